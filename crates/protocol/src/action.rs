@@ -1,0 +1,31 @@
+//! What an agent asks to do, in the form that policy judges and the user approves.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// Paths are relative to the work tree, as the agent gave them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Action {
+    Read {
+        path: String,
+    },
+    /// `diff` is the unified diff of the whole change.
+    Edit {
+        paths: Vec<String>,
+        diff: String,
+    },
+    Run {
+        command: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// All that stays in the sandbox is allowed.
+    #[default]
+    Unattended,
+    /// Commands and edits are asked.
+    Supervised,
+}

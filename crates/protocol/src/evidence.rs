@@ -1,0 +1,172 @@
+//! What the executor ran and saw for a feature.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Oid, SessionId, Time};
+
+/// One thing that was looked at, and how it came out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Evidence {
+    pub at: Time,
+    pub kind: EvidenceKind,
+    /// The build attempt that it belongs to; 0 before the first.
+    pub attempt: u32,
+    /// It came out as proof needs. For `red` and `tripwire`, that is when the command failed.
+    pub held: bool,
+    /// One line for people.
+    pub summary: String,
+    pub tree: Option<Oid>,
+    pub command: Option<CommandRun>,
+    pub findings: Vec<Finding>,
+    /// Where its output or activity can be read.
+    pub session: Option<SessionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum EvidenceKind {
+    Tests,
+    Red,
+    Build,
+    Setup,
+    Locks,
+    Verification,
+    Tripwire,
+    HeldOut,
+    Verify,
+    Hook,
+    Earlier,
+    Secrets,
+    Example,
+    Ruling,
+    Review,
+    Security,
+    Merge,
+}
+
+impl EvidenceKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Tests => "Tests",
+            Self::Red => "Red",
+            Self::Build => "Build",
+            Self::Setup => "Setup",
+            Self::Locks => "Locks",
+            Self::Verification => "Verification",
+            Self::Tripwire => "Tripwire",
+            Self::HeldOut => "Held-out tests",
+            Self::Verify => "Project checks",
+            Self::Hook => "Pre-commit hook",
+            Self::Earlier => "Earlier features",
+            Self::Secrets => "Secrets",
+            Self::Example => "Example",
+            Self::Ruling => "Ruling",
+            Self::Review => "Review",
+            Self::Security => "Security review",
+            Self::Merge => "Merge",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct CommandRun {
+    pub command: String,
+    /// None when it was ended at its deadline.
+    pub exit: Option<i32>,
+    /// None when no known test runner reported.
+    pub counts: Option<Counts>,
+    pub millis: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Counts {
+    pub passed: u32,
+    pub failed: u32,
+    pub skipped: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Finding {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub text: String,
+}
+
+/// The implementer's own account. It can take "proven" away and never gives it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Account {
+    pub works: Option<String>,
+    pub simulated: Option<String>,
+    pub missing: Option<String>,
+}
+
+/// Something that the user should know before accepting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Flag {
+    pub kind: FlagKind,
+    pub text: String,
+}
+
+/// In order of weight, the heaviest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum FlagKind {
+    /// One of the user's examples fails.
+    ExampleFailed,
+    /// Its check no longer passes on the branch.
+    Regressed,
+    Simulated,
+    Missing,
+    /// A part of the proof could not be shown.
+    NotShown,
+    /// A ruling amended a locked test.
+    TestAmended,
+    /// The tester changed tests that were there before.
+    OldTestsChanged,
+    /// Scripts or settings of the test runner changed.
+    RunnerChanged,
+    Flaky,
+}
+
+impl FlagKind {
+    /// Whether a feature with this flag is not proven.
+    pub fn denies_proof(self) -> bool {
+        self <= Self::NotShown
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ExampleFailed => "Example fails",
+            Self::Regressed => "Regressed",
+            Self::Simulated => "Simulated",
+            Self::Missing => "Missing",
+            Self::NotShown => "Not shown",
+            Self::TestAmended => "Test amended",
+            Self::OldTestsChanged => "Old tests changed",
+            Self::RunnerChanged => "Test set-up changed",
+            Self::Flaky => "Flaky",
+        }
+    }
+}
+
+/// A real case from the user, which no agent sees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Example {
+    /// A requirement's id (`RF-2`), or a feature's where the plan names no requirements.
+    pub requirement: String,
+    pub command: String,
+    /// Given to the command on stdin.
+    pub input: Option<String>,
+    /// The command must succeed and print exactly this on stdout, white space at line ends and around it aside.
+    pub expect: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct ExampleView {
+    pub id: u32,
+    pub example: Example,
+    /// None until it has run.
+    pub passed: Option<bool>,
+    pub session: Option<SessionId>,
+}

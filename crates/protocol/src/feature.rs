@@ -1,0 +1,168 @@
+//! A feature as clients see it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Account, Cost, Evidence, FeatureId, Flag, Oid, SessionId, SessionView, Time};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Pending,
+    InProgress,
+    Completed,
+    Blocked,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pending => "pending",
+            Self::InProgress => "in_progress",
+            Self::Completed => "completed",
+            Self::Blocked => "blocked",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Feature,
+    Fix,
+    Chore,
+    Docs,
+    Refactor,
+}
+
+impl Kind {
+    /// Whether tests are written and seen to fail before it is built.
+    pub fn starts_red(self) -> bool {
+        matches!(self, Self::Feature | Self::Fix)
+    }
+
+    /// Its type in a commit's subject.
+    pub fn commit_type(self) -> &'static str {
+        match self {
+            Self::Feature => "feat",
+            Self::Fix => "fix",
+            Self::Chore => "chore",
+            Self::Docs => "docs",
+            Self::Refactor => "refactor",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Test,
+    Red,
+    Build,
+    Check,
+    Review,
+    Land,
+}
+
+/// The part of a feature that the user can edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Brief {
+    pub id: FeatureId,
+    pub name: String,
+    pub description: String,
+    pub kind: Kind,
+    /// Empty when the plan gives none.
+    pub verification: String,
+    pub dependencies: Vec<FeatureId>,
+    pub requirements: Vec<String>,
+}
+
+/// A card on the board.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FeatureView {
+    pub brief: Brief,
+    pub status: Status,
+    /// Where its work stands, once it has started and until it lands.
+    pub stage: Option<Stage>,
+    /// The current build attempt, from 1; 0 before the first.
+    pub attempt: u32,
+    /// The dependencies that hold a pending feature back.
+    pub waits_for: Vec<FeatureId>,
+    /// Why it is blocked.
+    pub reason: Option<String>,
+    pub proven: bool,
+    /// The heaviest first.
+    pub flags: Vec<Flag>,
+    /// None for a feature that was already completed when its plan was imported.
+    pub commit: Option<Oid>,
+    /// It is on the user's own branch.
+    pub accepted: bool,
+    /// It is completed with work that the spec did not allow to be simulated, so its dependants wait.
+    pub holds_dependants: bool,
+    pub size: Option<Size>,
+    /// How many of its own tests passed.
+    pub tests: Option<u32>,
+    pub security_reviewed: bool,
+    pub started: Option<Time>,
+    pub cost: Cost,
+    /// The session that is running for it.
+    pub session: Option<SessionId>,
+    /// Grows whenever its `FeatureDetail` changes.
+    pub revision: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Size {
+    pub added: u32,
+    pub removed: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FeatureDetail {
+    pub requirements: Vec<Requirement>,
+    /// Oldest first, failed attempts included.
+    pub evidence: Vec<Evidence>,
+    /// The part of `evidence` that the landed commit rests on; empty until it lands.
+    pub proof: Vec<Evidence>,
+    /// Agents' sessions and the executor's commands, oldest first.
+    pub sessions: Vec<SessionView>,
+    pub account: Option<Account>,
+    /// The completed features that rejecting it would take along.
+    pub dependants: Vec<FeatureId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Requirement {
+    pub id: String,
+    /// Markdown, with its acceptance criteria.
+    pub text: String,
+}
+
+/// A feature's commit, or its work so far, without Sereno's own plan files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Diff {
+    pub commit: Option<Oid>,
+    pub files: Vec<FileDiff>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FileDiff {
+    pub path: String,
+    pub change: Change,
+    pub size: Size,
+    /// The file's part of `git diff`, with its header. None when it is too large to send.
+    pub patch: Option<String>,
+    pub binary: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Added,
+    Modified,
+    Deleted,
+}

@@ -1,0 +1,122 @@
+//! Identifiers and quantities.
+
+use std::fmt;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use specta_typescript::Number;
+
+macro_rules! serial {
+    ($($(#[$doc:meta])* $name:ident),*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+        pub struct $name(pub u32);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )*};
+}
+
+serial! {
+    /// A repository that the executor knows.
+    ProjectId,
+    /// One agent session or one command run by the executor: it has activity items and terminal output.
+    SessionId,
+    /// A question, numbered within its project.
+    QuestionId
+}
+
+/// A feature's id as its plan spells it: `7`, `F001` or `US-3`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+pub struct FeatureId(pub String);
+
+impl fmt::Display for FeatureId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl From<&str> for FeatureId {
+    fn from(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
+/// The hexadecimal id of a git commit or tree.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+pub struct Oid(pub String);
+
+impl Oid {
+    pub fn short(&self) -> &str {
+        self.0.get(..8).unwrap_or(&self.0)
+    }
+}
+
+impl fmt::Display for Oid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Milliseconds since the Unix epoch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+pub struct Time(#[specta(type = Number)] pub i64);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(0).plus(SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default())
+    }
+
+    pub fn plus(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+
+    /// Zero when `earlier` is later.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+}
+
+/// US dollars.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize, Type)]
+pub struct Usd(#[specta(type = Number)] pub f64);
+
+impl fmt::Display for Usd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "${:.2}", self.0)
+    }
+}
+
+/// What model calls have used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Cost {
+    /// The sum of every cost that is known.
+    pub usd: Usd,
+    /// Some calls had no price or reported none, so the true cost is higher than `usd`.
+    pub partly_unknown: bool,
+    /// Input and output tokens of the calls that had no price.
+    #[specta(type = Number)]
+    pub unpriced_tokens: u64,
+}
+
+impl std::ops::AddAssign for Cost {
+    fn add_assign(&mut self, more: Self) {
+        self.usd.0 += more.usd.0;
+        self.partly_unknown |= more.partly_unknown;
+        self.unpriced_tokens += more.unpriced_tokens;
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.partly_unknown, self.usd.0 > 0.0) {
+            (false, _) => self.usd.fmt(f),
+            (true, true) => write!(f, "at least {}", self.usd),
+            (true, false) => f.write_str("cost unknown"),
+        }
+    }
+}
