@@ -1,1 +1,12 @@
-//! x
+//! Finds or starts the executor and talks to it. Knows the protocol and nothing of what a command does.
+
+mod client;
+mod endpoint;
+mod follower;
+mod launch;
+mod line;
+
+pub use client::Client;
+pub use endpoint::Endpoint;
+pub use follower::{Follower, Update};
+pub use line::Line;

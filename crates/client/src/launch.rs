@@ -1,0 +1,81 @@
+//! Starting an executor that outlives its client.
+
+use std::fs::{self, OpenOptions};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+use crate::Endpoint;
+
+/// A longer log is emptied before the next start.
+const LOG_LIMIT: u64 = 1 << 20;
+
+pub(crate) struct Launch {
+    exit: Receiver<std::io::Result<ExitStatus>>,
+    log: PathBuf,
+    /// Where this process's part of the log begins.
+    logged: u64,
+}
+
+impl Launch {
+    pub(crate) fn begin(binary: &Path, endpoint: &Endpoint) -> Result<Self> {
+        endpoint.create_folder()?;
+        let log = endpoint.log();
+        let open_log = || {
+            let file = OpenOptions::new().create(true).append(true).mode(0o600).open(&log)?;
+            if file.metadata()?.len() > LOG_LIMIT {
+                file.set_len(0)?;
+            }
+            file.metadata().map(|found| (found.len(), file))
+        };
+        let (logged, stderr) = open_log().or_fail(ErrorCode::Io, format_args!("open {}", log.display()))?;
+
+        let mut command = Command::new(binary);
+        command
+            .args(["serve", "--detached"])
+            .current_dir("/")
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(stderr);
+        if endpoint.chosen {
+            command.env("SERENO_HOME", endpoint.folder());
+        }
+        let mut child = command
+            .spawn()
+            .or_fail(ErrorCode::Unreachable, format_args!("start the executor, {}", binary.display()))
+            .map_err(|failure| failure.hint("install the `sereno` program beside the app or on your PATH"))?;
+
+        // The thread also reaps an executor that leaves long after nobody listens here any more.
+        let (exited, exit) = mpsc::channel();
+        thread::spawn(move || exited.send(child.wait()));
+        Ok(Self { exit, log, logged })
+    }
+
+    /// Waits a moment, and tells whether the process is still there. It leaves without a failure
+    /// when it finds that another executor was quicker.
+    pub(crate) fn is_alive(&self) -> Result<bool> {
+        let Ok(status) = self.exit.recv_timeout(Duration::from_millis(10)) else { return Ok(true) };
+        let status = status.or_fail(ErrorCode::Unreachable, "wait for the executor")?;
+        if status.success() {
+            return Ok(false);
+        }
+        let log = fs::read(&self.log)
+            .or_fail(ErrorCode::Unreachable, format_args!("read why the executor ended ({status})"))?;
+        let said = String::from_utf8_lossy(log.get(self.logged as usize..).unwrap_or_default());
+        let said = format!("\n{}", said.trim());
+        let cause = said.rsplit("\nerror: ").next().unwrap_or_default().trim();
+        let (cause, hint) = match cause.rsplit_once("\nhint: ") {
+            Some((cause, hint)) => (cause.to_owned(), hint.to_owned()),
+            None => (
+                if cause.is_empty() { status.to_string() } else { cause.to_owned() },
+                format!("see {}", self.log.display()),
+            ),
+        };
+        Err(Failure::new(ErrorCode::Unreachable, format!("the executor could not start: {cause}")).hint(hint))
+    }
+}
