@@ -1,1 +1,70 @@
-fn main() {}
+//! The desktop shell: window, tray, notifications and file drop over the client crate. Decides nothing about a run.
+
+mod desktop;
+mod ipc;
+mod link;
+mod notices;
+mod standing;
+mod tray;
+mod window;
+
+use std::env;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use sereno_client::{Client, Endpoint};
+use tauri::Manager;
+
+fn main() -> ExitCode {
+    const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    if desktop::needs_plain_renderer(Path::new("/sys/module"), env::var_os(NO_DMABUF).is_some()) {
+        // SAFETY: no other thread exists yet.
+        #[expect(unsafe_code)]
+        unsafe {
+            env::set_var(NO_DMABUF, "1");
+        }
+    }
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            tracing::error!("could not open Sereno: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let beside = env::current_exe()?.with_file_name("sereno");
+    let binary = if beside.is_file() { beside } else { PathBuf::from("sereno") };
+    let client = Client::new(Endpoint::locate(env::var_os("SERENO_HOME"))?, binary);
+    let ipc = ipc::surface();
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .invoke_handler(ipc.invoke_handler())
+        .on_window_event(window::on_event)
+        .setup(move |app| {
+            ipc.mount_events(app);
+            if let Some(tray) = tray::Tray::create(app.handle()) {
+                app.manage(tray);
+            }
+            link::Link::start(app.handle(), client);
+            Ok(window::create(app.handle())?)
+        })
+        .build(tauri::generate_context!())?;
+    app.run(|_app, _event| {
+        #[cfg(target_os = "macos")]
+        if let tauri::RunEvent::Reopen { .. } = _event {
+            window::show(_app);
+        }
+    });
+    Ok(())
+}
+
+/// For what the shell does on the side, where a failure has nobody to return to.
+fn warn_unless<T>(doing: &str, result: Result<T, impl std::fmt::Display>) -> Option<T> {
+    result.inspect_err(|cause| tracing::warn!("could not {doing}: {cause}")).ok()
+}

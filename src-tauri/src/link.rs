@@ -1,0 +1,114 @@
+//! The shell's tie to the executor: commands out, and events on to the window, the tray and notifications.
+
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sereno_client::{Client, Follower, Update};
+use sereno_protocol::{Command, Event, Failure, Reply, Result};
+use tauri::{AppHandle, Manager};
+
+use crate::ipc::{Connection, ExecutorEvent, emit};
+use crate::notices::{self, Notice};
+use crate::standing::Standing;
+use crate::tray::Tray;
+use crate::{warn_unless, window};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+pub struct Link {
+    client: Client,
+    /// Tells the following thread that an executor may be there again.
+    nudge: SyncSender<()>,
+    standing: Mutex<Standing>,
+}
+
+impl Link {
+    pub fn start(app: &AppHandle, client: Client) {
+        let (nudge, nudges) = mpsc::sync_channel(1);
+        app.manage(Self { client: client.clone(), nudge, standing: Mutex::default() });
+        let app = app.clone();
+        thread::spawn(move || stay_connected(&app, &client, &nudges));
+    }
+
+    pub fn send(&self, command: Command) -> Result<Reply> {
+        let reply = self.client.send(command);
+        // A full channel already holds a nudge.
+        self.nudge.try_send(()).ok();
+        reply
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.standing.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
+    let notices = notices::start(app);
+    let mut pause = FIRST_PAUSE;
+    let mut attempt = client.follow();
+    loop {
+        let began = Instant::now();
+        let (failure, deliberate) = match attempt {
+            Ok(follower) => (relay(app, follower, &notices), client.was_shut_down()),
+            Err(failure) => (failure, false),
+        };
+        emit(app, Connection { failure: Some(failure) });
+        if began.elapsed() > LONGEST_PAUSE {
+            pause = FIRST_PAUSE;
+        }
+        // A nudge comes after a command, which has itself started the executor if that can be done.
+        let rejoin = || client.without_starting().follow().ok();
+        attempt = if deliberate {
+            stand(app, Standing::default());
+            match rejoin().or_else(|| nudges.iter().find_map(|()| rejoin())) {
+                Some(follower) => Ok(follower),
+                None => return,
+            }
+        } else {
+            let until = Instant::now() + pause;
+            pause = LONGEST_PAUSE.min(pause * 2);
+            std::iter::from_fn(|| nudges.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
+                .find_map(|()| rejoin())
+                .map_or_else(|| client.follow(), Ok)
+                .inspect_err(|_| stand(app, Standing::default()))
+        };
+    }
+}
+
+/// Passes events on until the connection ends.
+fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> Failure {
+    let mut update = Update::Renewed;
+    loop {
+        match update {
+            Update::Renewed => emit(app, Connection { failure: None }),
+            Update::Event(numbered) => {
+                if let Event::Notice { title, body, .. } = &numbered.event {
+                    warn_unless("notify", notices.send(Notice { title: title.clone(), body: body.clone() }));
+                }
+                emit(app, ExecutorEvent(numbered));
+            }
+        }
+        stand(app, Standing::of(follower.snapshot()));
+        update = match follower.wait() {
+            Ok(update) => update,
+            Err(failure) => return failure,
+        };
+    }
+}
+
+fn stand(app: &AppHandle, now: Standing) {
+    let link = app.state::<Link>();
+    let before = std::mem::replace(&mut *link.standing.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
+    if before == now {
+        return;
+    }
+    if let Some(tray) = app.try_state::<Tray>() {
+        warn_unless("update the tray", tray.show(&now));
+    }
+    if !before.going.is_empty() && now.going.is_empty() {
+        window::leave_if_out_of_reach(app);
+    }
+}

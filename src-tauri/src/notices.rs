@@ -1,0 +1,85 @@
+//! Native notifications. Several that come close together are shown as one.
+
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::Duration;
+
+use tauri::AppHandle;
+use tauri_plugin_notification::NotificationExt;
+
+use crate::{desktop, warn_unless};
+
+/// How long a notice waits for others.
+pub const GATHERING: Duration = Duration::from_secs(2);
+const MOST_LINES: usize = 5;
+const MOST_CHARACTERS: usize = 600;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub title: String,
+    pub body: String,
+}
+
+pub fn start(app: &AppHandle) -> Sender<Notice> {
+    let (sender, notices) = mpsc::channel();
+    let app = app.clone();
+    thread::spawn(move || {
+        while let Ok(first) = notices.recv() {
+            thread::sleep(GATHERING);
+            show(&app, &merge(first, notices.try_iter()));
+        }
+    });
+    sender
+}
+
+pub fn show(app: &AppHandle, notice: &Notice) {
+    let body = as_text(&notice.body, desktop::notifications_read_markup());
+    warn_unless("notify", app.notification().builder().title(as_text(&notice.title, false)).body(body).show());
+}
+
+/// The newest leads, because the end of a run comes after what caused it.
+fn merge(first: Notice, later: impl Iterator<Item = Notice>) -> Notice {
+    let mut earlier = Vec::new();
+    let mut newest = first;
+    for notice in later {
+        earlier.push(std::mem::replace(&mut newest, notice).title);
+    }
+    let mut lines = vec![newest.body];
+    lines.extend(earlier.iter().rev().take(MOST_LINES).cloned());
+    if earlier.len() > MOST_LINES {
+        lines.push(format!("and {} more", earlier.len() - MOST_LINES));
+    }
+    Notice { title: newest.title, body: lines.join("\n") }
+}
+
+fn as_text(text: &str, read_as_markup: bool) -> String {
+    let text: String = text.chars().filter(|&c| c == '\n' || !c.is_control()).take(MOST_CHARACTERS).collect();
+    if read_as_markup { text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn notice(n: usize) -> Notice {
+        Notice { title: format!("title {n}"), body: format!("body {n}") }
+    }
+
+    #[test]
+    fn a_single_notice_is_shown_as_it_is() {
+        assert_eq!(merge(notice(1), std::iter::empty()), notice(1));
+    }
+
+    #[test]
+    fn many_notices_become_one_that_the_newest_leads() {
+        let merged = merge(notice(1), (2..=8).map(notice));
+        assert_eq!(merged.title, "title 8");
+        assert_eq!(merged.body, "body 8\ntitle 7\ntitle 6\ntitle 5\ntitle 4\ntitle 3\nand 2 more");
+    }
+
+    #[test]
+    fn markup_is_escaped_only_where_it_would_be_read() {
+        assert_eq!(as_text("<a href='x'>R&D</a>\0", true), "&lt;a href='x'&gt;R&amp;D&lt;/a&gt;");
+        assert_eq!(as_text("Vec<u8> & co", false), "Vec<u8> & co");
+    }
+}

@@ -1,0 +1,94 @@
+//! All projects summed up in the few words that the tray has room for.
+
+use sereno_protocol::{ProjectId, ProjectView, RunState, Snapshot, Status, StopReason};
+
+/// The most pressing is last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mood {
+    #[default]
+    Idle,
+    Waiting,
+    Working,
+    NeedsYou,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing {
+    pub mood: Mood,
+    /// The most pressing project, and how far it is.
+    progress: Option<String>,
+    /// Projects whose run or planner goes on without the user.
+    pub going: Vec<ProjectId>,
+    pub pausable: Vec<ProjectId>,
+    pub stoppable: Vec<ProjectId>,
+}
+
+impl Standing {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let ids = |wanted: fn(&ProjectView) -> bool| {
+            snapshot.projects.iter().filter(|project| wanted(project)).map(|project| project.summary.id).collect()
+        };
+        // What a project was left at long ago must not hide the work of one that is running.
+        let foremost = snapshot
+            .projects
+            .iter()
+            .filter(|project| project.summary.plan.is_some())
+            .max_by_key(|project| (is_going(project), mood(project)));
+        Self {
+            mood: foremost.map(mood).unwrap_or_default(),
+            progress: foremost.map(progress),
+            going: ids(is_going),
+            pausable: ids(is_running),
+            stoppable: ids(|project| is_going(project) || state(project) == RunState::Paused),
+        }
+    }
+
+    pub fn headline(&self) -> String {
+        let word = match self.mood {
+            Mood::Idle => "Idle",
+            Mood::Waiting => "Waiting",
+            Mood::Working => "Working",
+            Mood::NeedsYou => "Needs you",
+        };
+        self.progress.as_ref().map_or_else(|| word.to_owned(), |progress| format!("{word} · {progress}"))
+    }
+}
+
+fn state(project: &ProjectView) -> RunState {
+    project.summary.run.as_ref().map_or(RunState::Idle, |run| run.state)
+}
+
+fn is_running(project: &ProjectView) -> bool {
+    matches!(state(project), RunState::Running | RunState::Waiting)
+}
+
+fn is_going(project: &ProjectView) -> bool {
+    is_running(project) || project.summary.plan.as_ref().is_some_and(|plan| plan.drafting.is_some())
+}
+
+fn mood(project: &ProjectView) -> Mood {
+    let summary = &project.summary;
+    let at_gate = summary.plan.as_ref().is_some_and(|plan| plan.gate.is_some());
+    let stuck = project.features.iter().any(|feature| feature.status == Status::Blocked)
+        || summary.run.as_ref().is_some_and(|run| {
+            use StopReason::{AgentFailing, Baseline, Guided, Interrupted};
+            matches!(run.stop_reason, Some(AgentFailing | Baseline | Guided | Interrupted))
+        });
+    match state(project) {
+        _ if !summary.questions.is_empty() => Mood::NeedsYou,
+        RunState::Waiting => Mood::Waiting,
+        _ if is_going(project) => Mood::Working,
+        RunState::Paused => Mood::NeedsYou,
+        _ if at_gate || stuck => Mood::NeedsYou,
+        _ => Mood::Idle,
+    }
+}
+
+fn progress(project: &ProjectView) -> String {
+    let name: String = project.summary.name.chars().filter(|c| !c.is_control()).take(40).collect();
+    let done = project.features.iter().filter(|feature| feature.status == Status::Completed).count();
+    match project.features.len() {
+        0 => name,
+        total => format!("{name}, {done} of {total} built"),
+    }
+}

@@ -1,0 +1,92 @@
+//! The one window: what it may load, what is dropped on it, and what closing it means.
+
+use std::thread;
+
+use tauri::webview::NewWindowResponse;
+use tauri::{AppHandle, DragDropEvent, Manager, Url, WebviewWindowBuilder, Window, WindowEvent};
+
+use crate::ipc::{FileDrag, emit};
+use crate::link::Link;
+use crate::tray::Tray;
+use crate::{desktop, notices, warn_unless};
+
+const LABEL: &str = "main";
+
+pub fn create(app: &AppHandle) -> tauri::Result<()> {
+    let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
+    let dev_server = app.config().build.dev_url.clone().filter(|_| tauri::is_dev());
+    WebviewWindowBuilder::from_config(app, config)?
+        .on_navigation(move |url| {
+            is_embedded(url) || dev_server.as_ref().is_some_and(|dev| dev.origin() == url.origin())
+        })
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .build()?;
+    Ok(())
+}
+
+fn is_embedded(url: &Url) -> bool {
+    (url.scheme(), url.host_str()) == ("tauri", Some("localhost"))
+}
+
+pub fn show(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        warn_unless(
+            "show the window",
+            window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()),
+        );
+    }
+}
+
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    let app = window.app_handle();
+    match event {
+        WindowEvent::DragDrop(DragDropEvent::Enter { .. }) => emit(app, FileDrag::Over),
+        WindowEvent::DragDrop(DragDropEvent::Leave) => emit(app, FileDrag::Left),
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            emit(app, FileDrag::Dropped { paths: paths.iter().map(|path| path.display().to_string()).collect() });
+        }
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            warn_unless("hide the window", window.hide());
+            let app = app.clone();
+            thread::spawn(move || leave_unless_wanted(&app));
+        }
+        _ => {}
+    }
+}
+
+/// Once a run has ended and its notification is out, an app with neither window nor tray has no more to do.
+pub fn leave_if_out_of_reach(app: &AppHandle) {
+    let app = app.clone();
+    thread::spawn(move || {
+        thread::sleep(notices::GATHERING * 3);
+        if app.get_webview_window(LABEL).is_some_and(|window| matches!(window.is_visible(), Ok(false))) {
+            leave_unless_wanted(&app);
+        }
+    });
+}
+
+fn leave_unless_wanted(app: &AppHandle) {
+    let in_tray = app.try_state::<Tray>().is_some() && desktop::has_tray_host();
+    if !in_tray && app.state::<Link>().standing().going.is_empty() {
+        app.exit(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_window_stays_on_the_embedded_ui() {
+        let allowed = |url: &str| super::is_embedded(&url.parse().unwrap());
+        assert!(allowed("tauri://localhost/index.html#board"));
+        for url in [
+            "https://example.com/",
+            "http://localhost/",
+            "tauri://example.com/",
+            "file:///tmp/prd.md",
+            "data:text/html,x",
+        ] {
+            assert!(!allowed(url), "{url}");
+        }
+    }
+}
