@@ -1,1 +1,96 @@
-//! x
+//! Decides whether an action is allowed. Performs no I/O and enforces nothing.
+//!
+//! A command is judged by what its text says. What a script or a program does once it runs is for the sandbox to confine.
+
+mod amendment;
+mod command;
+mod git;
+mod path;
+mod script;
+mod syntax;
+mod word;
+mod wrapper;
+
+use sereno_protocol::{Action, Mode, Role};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Allow,
+    /// `reason` is for the agent, and says what to do instead.
+    Deny {
+        reason: String,
+    },
+    Ask {
+        why: String,
+    },
+    /// `action` is allowed in place of the one that was asked for. Only in unattended mode.
+    Amend {
+        action: Action,
+        why: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rules<'a> {
+    pub mode: Mode,
+    pub role: Role,
+    /// Exact, normalised actions that the user approved.
+    pub granted: &'a [Action],
+}
+
+/// Gives the spellings of one action the same form, without looking at the disk.
+pub fn normalise(action: Action) -> Action {
+    match action {
+        Action::Read { path } => Action::Read { path: path::clean(&path) },
+        Action::Edit { paths, diff } => {
+            Action::Edit { paths: paths.iter().map(|path| path::clean(path)).collect(), diff }
+        }
+        Action::Run { command } => Action::Run { command: command.trim().to_owned() },
+    }
+}
+
+pub fn decide(action: &Action, rules: &Rules) -> Decision {
+    let action = normalise(action.clone());
+    if rules.mode == Mode::Unattended
+        && let Action::Run { command } = &action
+        && let Some((command, why)) = amendment::of(command)
+        && command::check(&command, rules.role).is_ok()
+    {
+        return Decision::Amend { action: Action::Run { command }, why };
+    }
+    if let Err(reason) = check(&action, rules.role) {
+        return Decision::Deny { reason };
+    }
+    if rules.mode == Mode::Unattended || rules.granted.contains(&action) {
+        return Decision::Allow;
+    }
+    match action {
+        Action::Read { .. } => Decision::Allow,
+        Action::Edit { .. } => Decision::Ask { why: "in supervised mode, each edit needs your approval".into() },
+        Action::Run { .. } => Decision::Ask { why: "in supervised mode, each command needs your approval".into() },
+    }
+}
+
+/// The error is the reason for a denial.
+type Verdict<T = ()> = Result<T, String>;
+
+fn check(action: &Action, role: Role) -> Verdict {
+    match action {
+        Action::Read { path } => path::check_inside(path),
+        Action::Edit { paths, .. } => {
+            check_edits(role)?;
+            paths.iter().try_for_each(|path| path::check_inside(path).and_then(|()| path::check_not_git(path)))
+        }
+        Action::Run { command } => command::check(command, role),
+    }
+}
+
+fn check_edits(role: Role) -> Verdict {
+    match role {
+        Role::Tester | Role::Implementer => Ok(()),
+        Role::Planner | Role::Reviewer | Role::Security => Err(format!(
+            "the {role} role changes no files in the work tree; put what should change in your result, \
+             and keep scratch files under /tmp"
+        )),
+    }
+}

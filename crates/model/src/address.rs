@@ -1,0 +1,55 @@
+//! Reads a `base_url` as people type it.
+
+use std::net::IpAddr;
+
+use rig_reqwest::reqwest::Url;
+use sereno_protocol::{ErrorCode, Failure, Provider, Result};
+
+/// The address to which the provider's route is appended.
+pub fn base(provider: Provider, typed: Option<&str>) -> Result<Url> {
+    let wrong = |cause: &str| {
+        Failure::new(ErrorCode::Settings, format!("the agent's base_url {cause}"))
+            .hint("give the server's address, such as http://127.0.0.1:8080/v1")
+    };
+    let typed = match (typed.map(str::trim).filter(|typed| !typed.is_empty()), provider) {
+        (Some(typed), _) => typed,
+        (None, Provider::Anthropic) => "https://api.anthropic.com",
+        (None, Provider::Openai) => "https://api.openai.com",
+        (None, Provider::OpenaiCompatible) => return Err(wrong("is missing")),
+    };
+    let mut url = parse(typed).map_err(|cause| wrong(&format!("is not an address: {cause}")))?;
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err(wrong("must start with http:// or https://"));
+    }
+    if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
+        return Err(wrong("holds a login or a query").hint("remove that part, and store a key with `sereno key set`"));
+    }
+    let path = url.path().trim_end_matches('/');
+    let route = ["/chat/completions", "/responses", "/messages"].into_iter().find_map(|route| path.strip_suffix(route));
+    let path = route.unwrap_or(path);
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let path = match provider {
+        Provider::Anthropic => path.strip_suffix("/v1").unwrap_or(path).to_owned(),
+        _ if route.is_some() || path.split('/').any(is_version) => path.to_owned(),
+        _ => format!("{path}/v1"),
+    };
+    url.set_path(&path);
+    url.set_fragment(None);
+    Ok(url)
+}
+
+/// With no scheme, only this machine is spoken to in the clear.
+fn parse(typed: &str) -> Result<Url, String> {
+    let parse = |text: &str| Url::parse(text).map_err(|cause| cause.to_string());
+    if typed.contains("://") {
+        return parse(typed);
+    }
+    let plain = parse(&format!("http://{typed}"))?;
+    if is_local(&plain) { Ok(plain) } else { parse(&format!("https://{typed}")) }
+}
+
+pub fn is_local(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback() || address.is_unspecified())
+}

@@ -1,0 +1,54 @@
+//! A model that plays back answers, whatever it is asked.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+use sereno_protocol::{Cost, ErrorCode, Failure};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Answer, Call, Conversation, Model, Trouble, Turn, block_on};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RecordedTurn {
+    pub say: String,
+    pub calls: Vec<RecordedCall>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RecordedCall {
+    pub tool: String,
+    pub input: Value,
+}
+
+/// Plays each turn once, in order, after `pause`. It costs nothing.
+pub fn recorded(turns: Vec<RecordedTurn>, pause: Duration) -> Box<dyn Model> {
+    Box::new(Recording { turns, pause, played: AtomicUsize::new(0) })
+}
+
+struct Recording {
+    turns: Vec<RecordedTurn>,
+    pause: Duration,
+    played: AtomicUsize,
+}
+
+impl Model for Recording {
+    fn costs_at_most(&self, _: &Conversation) -> Cost {
+        Cost::default()
+    }
+
+    fn turn(&self, _: &Conversation, time: Duration, cancel: &CancellationToken, heard: &mut dyn FnMut(&str)) -> Turn {
+        let outcome = block_on(time, cancel, async {
+            tokio::time::sleep(self.pause).await;
+            let ended = || Trouble::Rejected(Failure::new(ErrorCode::Agent, "the recording has no more answers"));
+            let turn = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed)).ok_or_else(ended)?;
+            heard(&turn.say);
+            let calls = turn.calls.iter().map(|call| Call { tool: call.tool.clone(), input: Some(call.input.clone()) });
+            Ok(Answer { text: turn.say.clone(), calls: calls.collect(), cut_short: false, message: None, tokens: None })
+        });
+        Turn { cost: Cost::default(), outcome }
+    }
+}

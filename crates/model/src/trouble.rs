@@ -1,0 +1,219 @@
+//! Sorts a provider's errors by what can be done about them: by the body first, then by the status.
+
+use std::error::Error;
+use std::time::Duration;
+
+use rig_core::http_client::{self, HeaderMap};
+use rig_core::{ProviderError, ProviderResponseError};
+use rig_reqwest::reqwest;
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
+use sereno_protocol::{ErrorCode, Failure, Provider};
+
+/// No text in it holds the key.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    /// A rate limit, an outage or a broken stream: the same request can work later. `after` is the provider's own delay.
+    Busy {
+        reason: String,
+        after: Option<Duration>,
+    },
+    /// No connection could be made.
+    Unreachable(Failure),
+    /// A wrong key, spent credit or an unknown model: nothing works until the user acts.
+    Refused(Failure),
+    /// This request or its answer was unusable. Another conversation may fare better.
+    Rejected(Failure),
+    /// The conversation no longer fits in the model's context.
+    Overflow,
+    OutOfTime,
+    Cancelled,
+}
+
+impl Trouble {
+    pub(crate) fn busy(reason: String) -> Self {
+        Self::Busy { reason, after: None }
+    }
+}
+
+const OVERFLOW: [&str; 9] = [
+    "prompt is too long",
+    "context_length_exceeded",
+    "request_too_large",
+    "exceed_context_size",
+    "maximum context length",
+    "exceed context limit",
+    "exceeds the context window",
+    "exceeds the available context",
+    "longer than the maximum model length",
+];
+const SPENT: [&str; 9] = [
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "usage_limit_exceeded",
+    "billing_hard_limit_reached",
+    "billing_error",
+    "enforced_spend_limit_reached",
+    "credit balance is too low",
+    "you have reached your specified",
+];
+const WRONG_KEY: [&str; 3] = ["authentication_error", "invalid_api_key", "api key not valid"];
+const NO_MODEL: [&str; 4] = ["model_not_found", "not_found_error", "not a valid model", "invalid model"];
+const PASSING: [&str; 5] = ["overloaded", "rate_limit", "rate limit", "server_error", "slow_down"];
+const MAX_QUOTED: usize = 400;
+
+pub(crate) struct Server {
+    pub provider: Provider,
+    pub origin: String,
+    pub model: String,
+    pub key: SecretString,
+}
+
+/// Whether the server turned down the request's output limit as too high.
+pub(crate) fn wants_less_output(error: &ProviderError) -> bool {
+    error.provider_response().is_some_and(|reply| {
+        matches!(reply.status.map(|status| status.as_u16()), Some(400 | 422))
+            && !reply.body.contains("unsupported_parameter")
+            && ["max_tokens", "max_output_tokens", "in the completion"].iter().any(|sign| reply.body.contains(sign))
+    })
+}
+
+impl Server {
+    pub fn trouble(&self, error: &ProviderError) -> Trouble {
+        if let Some(reply) = error.provider_response() {
+            return self.replied(reply);
+        }
+        let origin = &self.origin;
+        match error {
+            ProviderError::Http(error) => self.transport(error),
+            ProviderError::Truncated => Trouble::busy(format!("the answer from {origin} was cut off")),
+            ProviderError::Provider(cause) => self.broke_off(cause, &Value::Null),
+            other => Trouble::Rejected(
+                Failure::new(
+                    ErrorCode::Agent,
+                    format!("the exchange with {origin} was malformed: {}", self.quote(&other.to_string())),
+                )
+                .hint("check that the agent's provider matches what the server speaks"),
+            ),
+        }
+    }
+
+    pub fn declined(&self, cause: Option<&str>) -> Trouble {
+        let cause = self.quote(cause.unwrap_or("its content filter stopped the answer"));
+        Trouble::Rejected(
+            Failure::new(ErrorCode::Agent, format!("{} declined to answer: {cause}", self.model))
+                .hint("reword the feature, or choose another model"),
+        )
+    }
+
+    /// The stream ended in order, with a report that the turn failed.
+    pub fn broke_off(&self, cause: &str, details: &Value) -> Trouble {
+        let body = if details.is_object() { details.to_string() } else { cause.into() };
+        self.replied(&ProviderResponseError::without_status(body))
+    }
+
+    fn transport(&self, error: &http_client::Error) -> Trouble {
+        let origin = &self.origin;
+        let inner = match error {
+            http_client::Error::Instance(inner) => inner.as_ref() as &(dyn Error + 'static),
+            http_client::Error::InvalidContentType(_) => {
+                return Trouble::Rejected(
+                    Failure::new(ErrorCode::Agent, format!("{origin} did not answer with an event stream"))
+                        .hint("check that base_url is the address of a model's API, and that the server can stream"),
+                );
+            }
+            other => other,
+        };
+        let causes = || std::iter::successors(Some(inner), |error| (*error).source());
+        let is = |test: fn(&reqwest::Error) -> bool| causes().filter_map(|error| error.downcast_ref()).any(test);
+        let root = self.quote(&causes().last().unwrap_or(inner).to_string());
+        if is(reqwest::Error::is_connect) {
+            Trouble::Unreachable(
+                Failure::new(ErrorCode::Agent, format!("could not connect to {origin}: {root}"))
+                    .hint("check the network, the agent's base_url, and that its server is running"),
+            )
+        } else if is(reqwest::Error::is_timeout) {
+            Trouble::busy(format!("{origin} went silent"))
+        } else {
+            Trouble::busy(format!("the connection to {origin} broke: {root}"))
+        }
+    }
+
+    fn replied(&self, reply: &ProviderResponseError) -> Trouble {
+        let Self { origin, model, .. } = self;
+        let body = reply.body.to_lowercase();
+        let says = |signs: &[&str]| signs.iter().any(|sign| body.contains(sign));
+        // An error inside a stream comes with 200 or with no status.
+        let status = reply.status.filter(|status| !status.is_success()).map(|status| status.as_u16());
+        let after = reply.headers.as_ref().and_then(delay);
+        let said = match (status, self.quote(&message(&reply.body))) {
+            (Some(status), text) if text.is_empty() => format!("HTTP {status}"),
+            (Some(status), text) => format!("{text} (HTTP {status})"),
+            (None, text) => text,
+        };
+        let failure = |code, what: &str, hint: &str| Failure::new(code, format!("{origin} {what}: {said}")).hint(hint);
+        let busy = || Trouble::Busy { reason: format!("{origin} cannot answer now: {said}"), after };
+        let spent = || {
+            let hint = "add credit or raise the spending limit with the provider, then run again";
+            Trouble::Refused(failure(ErrorCode::Agent, "reports spent credit or a spending limit", hint))
+        };
+        let wrong_key = || {
+            let what = if self.key.expose_secret().is_empty() { "wants a key" } else { "refused the key" };
+            Trouble::Refused(failure(ErrorCode::Key, what, "store a valid key with `sereno key set NAME`"))
+        };
+        let no_model = || {
+            let what = format!("has no model {model} at this address");
+            Trouble::Refused(failure(ErrorCode::Settings, &what, "check the agent's model and base_url"))
+        };
+        match status {
+            _ if says(&OVERFLOW) => Trouble::Overflow,
+            _ if says(&SPENT) => spent(),
+            _ if says(&WRONG_KEY) => wrong_key(),
+            _ if says(&NO_MODEL) => no_model(),
+            // Anthropic's spend cap has the type of a rate limit, and no delay.
+            Some(429) if self.provider == Provider::Anthropic && after.is_none() && !says(&["rate limit"]) => spent(),
+            _ if says(&PASSING) => busy(),
+            Some(401) => wrong_key(),
+            Some(402) => spent(),
+            Some(403) => {
+                let hint = "check that the key may use this model, from this place";
+                Trouble::Refused(failure(ErrorCode::Key, "denied access", hint))
+            }
+            Some(404 | 405) => no_model(),
+            Some(413) => Trouble::Overflow,
+            Some(300..=399) => {
+                let hint = "a key is never sent on to another address; set base_url to the final one";
+                Trouble::Refused(failure(ErrorCode::Settings, "redirects elsewhere", hint))
+            }
+            None | Some(408 | 409 | 425 | 429 | 500..) => busy(),
+            Some(_) => {
+                let hint = "check that the agent's provider is right, and that its model can call tools";
+                Trouble::Rejected(failure(ErrorCode::Agent, "rejected the request", hint))
+            }
+        }
+    }
+
+    /// A server's words as one short line without the key.
+    fn quote(&self, text: &str) -> String {
+        let key = self.key.expose_secret();
+        let text = if key.is_empty() { text.into() } else { text.replace(key, "<key>") };
+        let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+        words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).take(MAX_QUOTED).collect()
+    }
+}
+
+fn message(body: &str) -> String {
+    let Ok(json) = serde_json::from_str::<Value>(body) else { return body.into() };
+    let places = ["/error/message", "/response/error/message", "/0/error/message", "/error", "/message", "/detail"];
+    places.iter().find_map(|place| json.pointer(place)?.as_str()).map_or_else(|| json.to_string(), str::to_owned)
+}
+
+fn delay(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| Some(headers.get(name)?.to_str().ok()?.trim());
+    let span = |name: &str, unit: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok();
+    span("retry-after-ms", 0.001).or_else(|| span("retry-after", 1.0)).or_else(|| {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header("retry-after")?).ok()?;
+        Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
+    })
+}

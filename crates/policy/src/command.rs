@@ -1,0 +1,100 @@
+//! The commands that are denied in every mode.
+
+use std::thread;
+
+use sereno_protocol::Role;
+
+use crate::script::{self, Step};
+use crate::syntax::{self, Unparsed};
+use crate::word::{UNKNOWN, Word};
+use crate::{Verdict, check_edits, git, path};
+
+pub fn check(command: &str, role: Role) -> Verdict {
+    syntax::check_text(command)?;
+    let mut at_top = true;
+    for step in steps(command)? {
+        match &step {
+            Step::Write { path } => check_write(path, at_top, role)?,
+            Step::Start { program, args, by_name } => {
+                check_program(program, args, *by_name)?;
+                written(program, args).into_iter().try_for_each(|path| check_write(path, at_top, role))?;
+                at_top &= !matches!(program.as_str(), "cd" | "pushd");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Parses on a stack of a known size, whichever thread asks.
+fn steps(command: &str) -> Verdict<Vec<Step>> {
+    thread::scope(|scope| {
+        let parsing = thread::Builder::new()
+            .stack_size(syntax::STACK)
+            .spawn_scoped(scope, || script::steps(command))
+            .map_err(|cause| format!("the command could not be checked: {cause}; try it again"))?;
+        parsing.join().unwrap_or_else(|_| Err(Unparsed::Invalid("the parser gave up".into()))).map_err(Unparsed::reason)
+    })
+}
+
+fn check_program(program: &str, args: &[Word], by_name: bool) -> Verdict {
+    let first = args.first().map(|arg| arg.text.as_str());
+    let kills_others = match program {
+        "pkill" | "killall" | "killall5" | "skill" => true,
+        "fuser" => args.iter().any(|arg| arg.text == "--kill" || has_flag(arg, 'k')),
+        // Signal 0 only asks whether a process is there. After the signal, `-1` means every process.
+        "kill" => first != Some("-0") && (by_name || args.iter().skip(1).any(|arg| arg.text == "-1")),
+        "sudo" | "doas" | "su" | "pkexec" => {
+            return Err(format!(
+                "{program} is not available: the sandbox grants no more rights. Install into the project \
+                 (a virtual environment, node_modules), or name the missing system package in your result"
+            ));
+        }
+        "git" => return git::check(args),
+        _ => false,
+    };
+    if kills_others {
+        return Err("stopping processes by name or port can hit ones that are not yours; \
+                    keep the id of what you start (`server & pid=$!`) and use `kill $pid`"
+            .into());
+    }
+    Ok(())
+}
+
+/// The files that the common file tools would change.
+fn written<'a>(program: &str, args: &'a [Word]) -> Vec<&'a str> {
+    let mut operands = args.iter().map(|arg| arg.text.as_str()).filter(|arg| !arg.starts_with('-'));
+    match program {
+        "rm" | "rmdir" | "unlink" | "mv" | "mkdir" | "touch" | "tee" | "truncate" => operands.collect(),
+        "chmod" | "chown" => operands.skip(1).collect(),
+        "cp" | "ln" if !args.iter().any(|arg| has_flag(arg, 't') || arg.text.starts_with("--target")) => {
+            operands.next();
+            operands.next_back().into_iter().collect()
+        }
+        "sed" if args.iter().any(|arg| has_flag(arg, 'i') || arg.text.starts_with("--in-place")) => {
+            operands.next_back().into_iter().collect()
+        }
+        "dd" => operands.filter_map(|arg| arg.strip_prefix("of=")).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Where a path leads is known only while the script is `at_top` of the tree, and only if it is spelled out.
+fn check_write(path: &str, at_top: bool, role: Role) -> Verdict {
+    let path = path::clean(path);
+    if path.starts_with('/') {
+        return path::check_not_system(&path);
+    }
+    if path.starts_with(['~', UNKNOWN]) {
+        return Ok(());
+    }
+    path::check_not_git(&path)?;
+    if at_top {
+        path::check_inside(&path)?;
+        check_edits(role)?;
+    }
+    Ok(())
+}
+
+pub fn has_flag(arg: &Word, letter: char) -> bool {
+    arg.text.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains(letter))
+}

@@ -1,0 +1,103 @@
+//! Parses shell text within bounds: the parser recurses and backtracks with no limit of its own.
+
+use brush_parser::{ParserOptions, Token, ast::Program};
+
+use crate::Verdict;
+
+/// Linux passes no longer argument to `bash -c`.
+const MAX_BYTES: usize = 128 * 1024 - 1;
+/// All the text that one command may have parsed, its substitutions and inner scripts included.
+const MAX_WORK: usize = 2 * 1024 * 1024;
+/// Constructs that could each add a level of recursion. With `STACK`, this rules out an overflow.
+const MAX_OPENERS: usize = 1000;
+/// Levels of the constructs that the parser reads more than once, which takes exponential time.
+const MAX_BACKTRACKING: usize = 8;
+pub const STACK: usize = 256 * 1024 * 1024;
+
+pub enum Unparsed {
+    Invalid(String),
+    TooIntricate,
+}
+
+impl Unparsed {
+    pub fn reason(self) -> String {
+        match self {
+            Self::Invalid(cause) => format!(
+                "the command could not be read as bash: {cause}; correct it, or write it to a script and run that"
+            ),
+            Self::TooIntricate => "the command is too deeply nested to be checked; split it into simpler ones".into(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Parser {
+    work: usize,
+}
+
+pub fn check_text(command: &str) -> Verdict {
+    if command.len() > MAX_BYTES {
+        return Err("the command is longer than 128 KiB; write long text to a file first".into());
+    }
+    if command.contains('\0') {
+        return Err("the command holds a NUL character, which bash cannot be given; write it as \\0".into());
+    }
+    Ok(())
+}
+
+impl Parser {
+    pub fn parse(&mut self, text: &str) -> Result<Program, Unparsed> {
+        self.charge(text.len() + 64)?;
+        let expansions = text.as_bytes().windows(2).filter(|pair| matches!(pair, [b'$', b'(' | b'{' | b'['])).count();
+        if expansions > MAX_OPENERS {
+            return Err(Unparsed::TooIntricate);
+        }
+        let options = ParserOptions::default();
+        // The tokenizer never returns if the text ends on the line that opens a here-document with an empty tag.
+        let tokens = brush_parser::uncached_tokenize_str(&format!("{text}\n\n\n"), &options.tokenizer_options())
+            .map_err(|cause| Unparsed::Invalid(cause.to_string()))?;
+        check_tokens(&tokens)?;
+        brush_parser::parse_tokens(&tokens, &options).map_err(|cause| Unparsed::Invalid(cause.to_string()))
+    }
+
+    pub fn charge(&mut self, bytes: usize) -> Result<(), Unparsed> {
+        self.work += bytes;
+        if self.work > MAX_WORK { Err(Unparsed::TooIntricate) } else { Ok(()) }
+    }
+}
+
+fn check_tokens(tokens: &[Token]) -> Result<(), Unparsed> {
+    let (mut openers, mut open) = (0, Vec::new());
+    let mut previous: Option<&Token> = None;
+    for token in tokens {
+        let text = token.to_str();
+        let starts_command = previous.is_none_or(|previous| {
+            matches!(previous, Token::Operator(..))
+                || matches!(previous.to_str(), "{" | "!" | "do" | "then" | "else" | "elif" | "if" | "while" | "until")
+        });
+        match text {
+            "(" => open.push(text),
+            "case" | "coproc" if starts_command => open.push(text),
+            ")" if open.last() == Some(&"(") => drop(open.pop()),
+            "esac" if starts_command && open.last() == Some(&"case") => drop(open.pop()),
+            _ => {}
+        }
+        if matches!(text, "(" | "{" | "!" | "if" | "case" | "for" | "while" | "until" | "coproc" | "function") {
+            openers += 1;
+        }
+        if openers > MAX_OPENERS || open.len() > MAX_BACKTRACKING {
+            return Err(Unparsed::TooIntricate);
+        }
+        // The parser panics on a descriptor number that does not fit.
+        if let (Token::Operator(..), Some(Token::Word(number, _))) = (token, previous)
+            && text.starts_with(['<', '>'])
+            && previous.is_some_and(|previous| previous.location().end.index == token.location().start.index)
+            && number.bytes().all(|byte| byte.is_ascii_digit())
+            && number.parse::<i32>().is_err()
+        {
+            return Err(Unparsed::Invalid(format!("{number} is not a file descriptor")));
+        }
+        previous = Some(token);
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Takes the quotes off a shell word and finds what it expands.
+//!
+//! The parser's own reading of words takes exponential time on nested expansions, so it is not used.
+
+use brush_parser::ast::Program;
+
+use crate::syntax::{Parser, Unparsed};
+
+/// Stands in a word for text that is known only once the command runs.
+pub const UNKNOWN: char = '\u{fffc}';
+
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    pub text: String,
+    /// It holds the output of a program that finds processes by name.
+    pub names_processes: bool,
+}
+
+pub enum Piece {
+    Text(char),
+    Variable(String),
+    /// `$(...)`, parsed as a subshell.
+    Substitution(Program),
+    Backquoted(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quoting {
+    Bare,
+    Double,
+    /// In the body of a here-document quotes are plain text.
+    Document,
+}
+
+pub fn pieces(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> Result<Vec<Piece>, Unparsed> {
+    let mut pieces = Vec::new();
+    while let Some(first) = take(&mut rest) {
+        match (first, quoting) {
+            ('\\', _) => match take(&mut rest) {
+                Some('\n') | None => {}
+                Some(next) if quoting == Quoting::Bare || "$`\"\\".contains(next) => pieces.push(Piece::Text(next)),
+                Some(next) => pieces.extend(['\\', next].map(Piece::Text)),
+            },
+            ('"', Quoting::Bare) => quoting = Quoting::Double,
+            ('"', Quoting::Double) => quoting = Quoting::Bare,
+            ('\'', Quoting::Bare) => {
+                let (quoted, after) = rest.split_once('\'').unwrap_or((rest, ""));
+                pieces.extend(quoted.chars().map(Piece::Text));
+                rest = after;
+            }
+            ('`', _) => pieces.push(Piece::Backquoted(backquoted(&mut rest))),
+            ('$', Quoting::Bare) if rest.starts_with('"') => {}
+            ('$', Quoting::Bare) if rest.starts_with('\'') => {
+                rest = &rest[1..];
+                pieces.extend(escaped(&mut rest).chars().map(Piece::Text));
+            }
+            ('$', _) if rest.starts_with('(') => pieces.push(Piece::Substitution(substitution(&mut rest, parser)?)),
+            ('$', _) => pieces.extend(variable(&mut rest)),
+            _ => pieces.push(Piece::Text(first)),
+        }
+    }
+    Ok(pieces)
+}
+
+fn take(rest: &mut &str) -> Option<char> {
+    let first = rest.chars().next()?;
+    *rest = &rest[first.len_utf8()..];
+    Some(first)
+}
+
+/// A substitution ends at the first `)` that completes a command, whatever quotes and here-documents lie between.
+fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, Unparsed> {
+    let mut cause = Unparsed::Invalid("a $( is never closed".into());
+    for (end, _) in rest.match_indices(')') {
+        let inside = if rest[1..end].trim().is_empty() { "(:)" } else { &rest[..=end] };
+        match parser.parse(inside) {
+            Ok(program) => {
+                *rest = &rest[end + 1..];
+                return Ok(program);
+            }
+            Err(Unparsed::TooIntricate) => return Err(Unparsed::TooIntricate),
+            Err(invalid) => cause = invalid,
+        }
+    }
+    Err(cause)
+}
+
+fn backquoted(rest: &mut &str) -> String {
+    let mut script = String::new();
+    while let Some(next) = take(rest) {
+        match next {
+            '`' => break,
+            '\\' if rest.starts_with(['`', '$', '\\']) => script.extend(take(rest)),
+            _ => script.push(next),
+        }
+    }
+    script
+}
+
+/// What follows the name in `${name:-word}` stays in `rest`, so that its substitutions are found too.
+fn variable(rest: &mut &str) -> Vec<Piece> {
+    let inside = rest.strip_prefix('{').unwrap_or(rest);
+    let braced = inside.len() < rest.len();
+    let end = inside.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(inside.len());
+    let (name, after) = inside.split_at(end);
+    *rest = after;
+    match after.strip_prefix('}') {
+        Some(after) if braced => *rest = after,
+        _ if braced => return vec![Piece::Text(UNKNOWN), Piece::Variable(name.into())],
+        _ if name.is_empty() && after.starts_with(['!', '$', '?', '@', '*', '#']) => *rest = &after[1..],
+        _ if name.is_empty() => return vec![Piece::Text('$')],
+        _ => {}
+    }
+    vec![Piece::Variable(name.into())]
+}
+
+/// The inside of `$'...'`.
+fn escaped(rest: &mut &str) -> String {
+    let mut text = String::new();
+    while let Some(next) = take(rest) {
+        match next {
+            '\'' => break,
+            '\\' if rest.starts_with(|c: char| c.is_digit(8)) => text.push(code(rest, 8, 3)),
+            '\\' => text.extend(take(rest).map(|letter| match letter {
+                'x' => code(rest, 16, 2),
+                'u' => code(rest, 16, 4),
+                'U' => code(rest, 16, 8),
+                'n' => '\n',
+                't' => '\t',
+                other => other,
+            })),
+            _ => text.push(next),
+        }
+    }
+    text
+}
+
+fn code(rest: &mut &str, radix: u32, most: usize) -> char {
+    let (digits, after) = rest.split_at(rest.chars().take(most).take_while(|c| c.is_digit(radix)).count());
+    *rest = after;
+    u32::from_str_radix(digits, radix).ok().and_then(char::from_u32).unwrap_or(UNKNOWN)
+}
