@@ -1,0 +1,48 @@
+//! The lines that a unified diff adds.
+
+use sereno_protocol::Finding;
+
+/// One added line. `line` is its number in the new file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Added<'a> {
+    pub path: &'a str,
+    pub line: u32,
+    pub text: &'a str,
+}
+
+impl Added<'_> {
+    pub(crate) fn finding(&self, text: String) -> Finding {
+        Finding { file: Some(self.path.to_owned()), line: Some(self.line), text }
+    }
+
+    pub(crate) fn is_comment(&self) -> bool {
+        re!(r"^\s*(#($|[^\[!])|//|/\*|\*( |/|$)|--|<!--)").is_match(self.text)
+    }
+}
+
+/// A path that git quoted keeps its escapes; `core.quotePath=false` leaves letters outside ASCII as they are.
+pub fn added_lines(unified_diff: &str) -> Vec<Added<'_>> {
+    let mut added = Vec::new();
+    let mut path = "";
+    // Counting a hunk's lines tells an added `++ x` from a header.
+    let (mut line, mut left) = (0u32, 0u32);
+    for text in unified_diff.lines() {
+        if left > 0 && !text.starts_with("diff ") {
+            if let Some(text) = text.strip_prefix('+') {
+                added.push(Added { path, line, text });
+            }
+            if !text.starts_with(['-', '\\']) {
+                (line, left) = (line.saturating_add(1), left - 1);
+            }
+        } else if let Some(name) = text.strip_prefix("+++ ") {
+            let name = name.split('\t').next().unwrap_or(name).trim_matches('"');
+            path = name.strip_prefix("b/").unwrap_or(name);
+        } else if let Some(hunk) = re!(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@").captures(text) {
+            let number = |group| hunk.get(group).and_then(|digits| digits.as_str().parse().ok()).unwrap_or(1);
+            (line, left) = (number(1), number(2));
+        } else {
+            left = 0;
+        }
+    }
+    added
+}

@@ -1,0 +1,3 @@
+#!/bin/sh
+[ "$1" = test ] && export GOFLAGS="$GOFLAGS -test.v -count=1"
+exec "$SERENO_GO" "$@"

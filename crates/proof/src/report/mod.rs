@@ -1,0 +1,182 @@
+//! What the runners in a command's output say about their tests.
+
+mod cargo;
+mod go;
+mod jest;
+mod junit;
+mod matching;
+mod node;
+mod python;
+mod shortfall;
+
+use serde::{Deserialize, Serialize};
+use sereno_protocol::Counts;
+
+use crate::declared::Declared;
+use crate::paths::{Language, file_name};
+pub use shortfall::Shortfall;
+
+/// Several runners or binaries in one output add up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub counts: Counts,
+    runs: Vec<Run>,
+}
+
+/// One runner's or one binary's part. `cases` may name fewer tests than `counts` has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Run {
+    /// `Other` for JUnit XML, which may speak for any language.
+    language: Language,
+    counts: Counts,
+    cases: Vec<Case>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Case {
+    /// The file, module, binary or package; empty where the runner does not say.
+    origin: String,
+    /// Its suites, then its own name. Empty for a file that could not be loaded.
+    path: Vec<String>,
+    /// Which row or subtest of that test this is.
+    row: String,
+    outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+impl Report {
+    /// `None` when no known runner reported. That is also what is left when code exits before a runner has printed
+    /// anything, so a check that had a report when red must have one when green.
+    pub fn read(output: &str, junit: &[String]) -> Option<Self> {
+        let lines: Vec<&str> = output.lines().map(str::trim_end).collect();
+        let readers = [
+            python::unittest,
+            python::pytest,
+            node::read,
+            jest::jest,
+            jest::vitest,
+            cargo::libtest,
+            cargo::nextest,
+            go::read,
+        ];
+        let mut runs: Vec<Run> = readers.iter().flat_map(|read| read(&lines)).collect();
+        let filed: Vec<Run> = junit.iter().filter_map(|xml| junit::read(xml)).collect();
+        // A runner that prints its results and files them too ran its tests once.
+        runs.retain(|printed| printed.unnamed() == 0 || !filed.iter().any(|run| run.counts == printed.counts));
+        let filed: Vec<Run> = filed.into_iter().filter(|run| !run.repeats(&runs)).collect();
+        runs.extend(filed);
+        let sum = |part: fn(&Counts) -> u32| runs.iter().map(|run| part(&run.counts)).fold(0, u32::saturating_add);
+        let counts = Counts { passed: sum(|c| c.passed), failed: sum(|c| c.failed), skipped: sum(|c| c.skipped) };
+        (!runs.is_empty()).then_some(Self { counts, runs })
+    }
+
+    /// Bare names, with no assertion text and no parameters. Where a runner writes a row's values into the name,
+    /// numbers and quoted or bracketed text are masked; `failed_among` hides bare words too.
+    pub fn failed_names(&self) -> Vec<String> {
+        distinct(self.cases(Outcome::Failed).map(|(language, case)| case.bare_name(language)))
+    }
+
+    /// The failed tests under the names that `tests` have in their source, which hold no value from a table.
+    pub fn failed_among(&self, tests: &[Declared]) -> Vec<String> {
+        distinct(self.cases(Outcome::Failed).map(|(language, case)| {
+            let declared = tests.iter().filter(|test| matching::matches(test, language, case));
+            declared
+                .min_by_key(|test| test.pieces.len())
+                .map_or_else(|| case.bare_name(language), |test| test.name.clone())
+        }))
+    }
+
+    /// Whether a test ran and failed, as opposed to a file that could not be loaded.
+    pub(crate) fn has_failed_test(&self) -> bool {
+        self.cases(Outcome::Failed).any(|(_, case)| !case.path.is_empty())
+    }
+
+    fn cases(&self, outcome: Outcome) -> impl Iterator<Item = (Language, &Case)> {
+        let all = self.runs.iter().flat_map(|run| run.cases.iter().map(|case| (run.language, case)));
+        all.filter(move |(_, case)| case.outcome == outcome)
+    }
+}
+
+impl Run {
+    /// A run that is counted from its cases.
+    fn of(language: Language, cases: Vec<Case>) -> Self {
+        let count = |outcome| count(cases.iter().filter(|case| case.outcome == outcome));
+        let counts =
+            Counts { passed: count(Outcome::Passed), failed: count(Outcome::Failed), skipped: count(Outcome::Skipped) };
+        Self { language, counts, cases }
+    }
+
+    /// The passes that are known only as a number.
+    fn unnamed(&self) -> u32 {
+        self.counts.passed.saturating_sub(count(self.cases.iter().filter(|case| case.outcome == Outcome::Passed)))
+    }
+
+    fn repeats(&self, printed: &[Run]) -> bool {
+        let cases = || printed.iter().flat_map(|run| &run.cases);
+        let is_printed = |filed: &Case| {
+            let same = |case: &Case| {
+                case.outcome == filed.outcome && !case.name().is_empty() && filed.name().contains(case.name())
+            };
+            filed.outcome == Outcome::Skipped || cases().any(same)
+        };
+        !printed.is_empty()
+            && (printed.iter().any(|run| run.counts == self.counts && run.counts.passed == 0)
+                || self.cases.iter().all(is_printed))
+    }
+}
+
+impl Case {
+    fn new<'a>(origin: &str, path: impl IntoIterator<Item = &'a str>, outcome: Outcome) -> Self {
+        let path = path.into_iter().map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        Self { origin: origin.to_owned(), path, row: String::new(), outcome }
+    }
+
+    fn unloadable(origin: &str) -> Self {
+        Self::new(origin, [], Outcome::Failed)
+    }
+
+    fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    fn bare_name(&self, language: Language) -> String {
+        if self.path.is_empty() {
+            return file_name(&self.origin).to_owned();
+        }
+        match language {
+            Language::Go => self.name().to_owned(),
+            Language::Python => re!(r"_\d+_.*").replace(self.name(), "_…").into_owned(),
+            Language::Rust => {
+                let is_row = |name: &&String| re!(r"^(case_\d|_)|_expects(_|$)|^\w+_\d+_").is_match(name);
+                let own = self.path.iter().rev().find(|name| !is_row(name)).filter(|name| *name != "tests");
+                own.map_or(self.name(), String::as_str).to_owned()
+            }
+            _ => {
+                let name = re!(r"^(\w+)(\[.*\]|\(.*\)(\[.*\])?| with data set .*)$").replace(self.name(), "$1");
+                re!(r#""[^"]*"|\B'[^']*'|\[.*\]|\{.*\}|\(.*\)|-?\b\d[\w.]*"#).replace_all(&name, "…").into_owned()
+            }
+        }
+    }
+}
+
+fn count<T>(items: impl Iterator<Item = T>) -> u32 {
+    u32::try_from(items.count()).unwrap_or(u32::MAX)
+}
+
+/// Adds up the numbers that stand before any of `words` in a summary such as `2 failed, 3 passed`.
+fn tally(summary: &str, words: &[&str]) -> u32 {
+    let found = re!(r"(\d+) ([a-z]+)").captures_iter(summary).filter(|found| words.contains(&&found[2]));
+    found.filter_map(|found| found[1].parse::<u32>().ok()).fold(0, u32::saturating_add)
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    names.filter(|name| seen.insert(name.clone())).collect()
+}

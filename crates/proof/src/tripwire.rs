@@ -1,0 +1,56 @@
+//! Breaks a feature's tests on purpose: a check that still passes does not load them.
+
+use crate::declared::declared_tests;
+use crate::paths::{Language, extension, file_name, is_named_as_test};
+
+pub const TRIPWIRE: &str = "SERENO_TRIPWIRE";
+
+/// The file with its tests made unparsable, or `None` if it has none to break. Helpers stay whole: a runner loads
+/// them even when it leaves the tests out.
+pub fn trip(path: &str, source: &[u8], is_test_file: bool) -> Option<Vec<u8>> {
+    let text = String::from_utf8_lossy(source);
+    let language = Language::of(path);
+    let is_fixture =
+        re!(r"(^|/)(fixtures?|testdata|test[-_]data|snapshots|__(snapshots|mocks|fixtures)__)/").is_match(path);
+    let declares = !declared_tests(path, &text).is_empty();
+    let has_tests = if is_test_file { !is_fixture && (declares || is_script(path, &text)) } else { declares };
+    if !has_tests || (!is_test_file && language != Language::Rust) {
+        return None;
+    }
+    if language == Language::Rust {
+        return Some([source, format!("\n#[cfg(test)]\ncompile_error!(\"{TRIPWIRE}\");\n").as_bytes()].concat());
+    }
+    // These lines decide whether and by what the file is loaded.
+    let kept = re!(r"\A#!.*\n|(?m)^//go:build .*\n|^package [\w.]+;?\r?\n").find_iter(&text).map(|line| line.as_str());
+    let opening = if extension(path) == "php" { "<?php\n" } else { "" };
+    Some(format!("{}{opening}{TRIPWIRE} ) ] }} {TRIPWIRE}\n", kept.collect::<String>()).into_bytes())
+}
+
+/// Whether a file that declares no test may be one as a whole, as a shell script is.
+fn is_script(path: &str, text: &str) -> bool {
+    let data = re!(
+        r"(?i)^(json[l5c]?|ndjson|ya?ml|toml|ini|cfg|conf|env|lock|xml|html?|css|svg|csv|tsv|txt|md|rst|log|snap|ambr",
+        r"|golden|in|out|expected|stderr|stdout|diff|patch|pem|mod|sum|properties|csproj|git\w+|keep)$",
+    );
+    let helper = re!(
+        r"(?i)^(__init__|conftest|mod|lib|main|index|world|base)\.|\.d\.ts$",
+        r"|(^|[._-])(help|util|support|common|set-?up|teardown|fixture|mock|fake|stub|factor|config|shared)",
+    );
+    let is_program = !extension(path).is_empty() || text.starts_with("#!");
+    !text.trim().is_empty()
+        && !text.contains('\0')
+        && is_program
+        && !data.is_match(extension(path))
+        && Language::of(path) != Language::Go
+        && (!helper.is_match(file_name(path)) || (is_named_as_test(path) && text.contains("assert")))
+}
+
+/// Whether a failure is the tripwire's doing.
+pub fn shows_tripwire(output: &str, tripped_files: &[String]) -> bool {
+    let names = |name: &str| {
+        let is_part = |c: char| c.is_alphanumeric() || c == '_';
+        (output.match_indices(name))
+            .any(|(at, _)| !output[..at].ends_with(is_part) && !output[at + name.len()..].starts_with(is_part))
+    };
+    output.contains(TRIPWIRE) || tripped_files.iter().any(|file| names(file_name(file)))
+}
