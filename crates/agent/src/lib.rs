@@ -1,1 +1,97 @@
-//! x
+//! Has an agent work on one assignment in a sandbox, and says how that ended.
+//!
+//! It judges nothing: what is allowed and what can be afforded are asked of a [`Witness`], and a result is passed on unread.
+
+mod builtin;
+mod command;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sereno_execution::{Cancel, Sandbox};
+use sereno_protocol::{Action, Activity, Cost, Failure, FeatureId, Result, Role, Time};
+
+pub use builtin::BuiltinAgent;
+pub use command::CommandAgent;
+
+pub trait Agent: Send + Sync {
+    /// For the end of a prompt: how this agent hands in the JSON result that the prompt describes.
+    fn delivery(&self) -> &'static str;
+
+    /// Blocks until the session ends. An error is trouble with this machine, never with the agent.
+    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending>;
+}
+
+pub struct Assignment {
+    pub role: Role,
+    pub feature: Option<FeatureId>,
+    pub prompt: String,
+    pub sandbox: Sandbox,
+    /// An empty folder outside the tree, for this session alone.
+    pub scratch: PathBuf,
+    /// Time spent waiting for the user or for a provider does not count.
+    pub timeout: Duration,
+    /// The most answers that the built-in agent asks its model for.
+    pub turns: u32,
+    pub cancel: Cancel,
+}
+
+/// Is told what a session does, on the thread that runs it, and decides what it may do.
+pub trait Witness {
+    fn activity(&self, activity: Activity);
+    /// For the live terminal view.
+    fn output(&self, bytes: &[u8]);
+    /// Follows each `afford` that said yes, exactly once, even when nothing was spent.
+    fn spent(&self, cost: Cost);
+    /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once for nothing.
+    fn afford(&self, at_most: Cost) -> bool;
+    /// May block for as long as the user takes.
+    fn permit(&self, action: Action) -> Permit;
+    /// Hosts that the proxy turned away.
+    fn refused(&self, hosts: &[String]);
+    /// Hosts that the user has allowed since the session began.
+    fn granted_hosts(&self) -> Vec<String>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Permit {
+    Go,
+    Instead { action: Action, why: String },
+    No { reason: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    /// `result` is an object, or None when the agent gave none that could be read.
+    Finished {
+        result: Option<serde_json::Value>,
+    },
+    /// Out of time, turns or context. The work so far stays in the tree.
+    Limit {
+        what: String,
+    },
+    OutOfBudget,
+    Cancelled,
+    /// The agent or its provider cannot work before `until`.
+    Wait {
+        until: Time,
+        reason: String,
+    },
+    /// The agent's own failure, worth a retry.
+    Failed(Failure),
+    /// A wrong key, spent credit or an unknown model: a retry cannot help.
+    Refused(Failure),
+}
+
+fn note(witness: &dyn Witness, text: impl Into<String>) {
+    witness.activity(Activity::Note { text: text.into() });
+}
+
+fn out_of_time(assignment: &Assignment) -> Ending {
+    Ending::Limit { what: format!("the session ran out of time after {}", span(assignment.timeout)) }
+}
+
+/// Such as `1m 30s`.
+fn span(duration: Duration) -> String {
+    format!("{:#}", jiff::SignedDuration::from_millis(duration.as_millis().try_into().unwrap_or(i64::MAX)))
+}

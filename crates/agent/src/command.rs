@@ -1,0 +1,149 @@
+//! Any program as an agent: the prompt goes to its stdin, and it leaves its result in a file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use sereno_execution::{Excerpt, Exit, Program, Sandbox, read_left_file};
+use sereno_protocol::{Cost, ErrorCode, Failure, Result, Time, Usd};
+
+use crate::{Agent, Assignment, Ending, Witness, note, out_of_time};
+
+const RESULT_FILE: &str = "result.json";
+const MAX_RESULT: u64 = 8 << 20;
+const QUOTED_OUTPUT: usize = 2000;
+/// Keeps an agent that names a time in the past from being started over and over.
+const LEAST_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct CommandAgent {
+    pub command: Vec<String>,
+    /// May hold keys.
+    pub env: BTreeMap<String, String>,
+    /// From the user's own settings, so they may be private addresses.
+    pub hosts: Vec<String>,
+    pub ports: Vec<u16>,
+}
+
+impl Agent for CommandAgent {
+    fn delivery(&self) -> &'static str {
+        "Before you exit, hand in your result by writing it, as one JSON object and nothing else, \
+         to the file named by the environment variable $SERENO_RESULT."
+    }
+
+    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending> {
+        let Some(name) = self.command.first() else {
+            let failure = Failure::new(ErrorCode::Settings, "the agent's command is empty");
+            return Ok(Ending::Refused(failure.hint("set `command` for it in config.toml")));
+        };
+        if !witness.afford(Cost::default()) {
+            return Ok(Ending::OutOfBudget);
+        }
+        let mut output = Excerpt::new(0, QUOTED_OUTPUT);
+        let sandbox = self.sandbox(name, assignment, witness);
+        let ran = sandbox.run(&self.program(assignment), &assignment.cancel, &mut |_, bytes| {
+            output.push(bytes);
+            witness.output(bytes);
+        });
+        let ran = ran.inspect_err(|_| witness.spent(Cost::default()))?;
+        if !ran.refused.is_empty() {
+            witness.refused(&ran.refused);
+        }
+        let result = read_result(&assignment.scratch);
+        witness.spent(cost(result.as_ref().ok()));
+
+        let exit = if assignment.cancel.is_cancelled() { Exit::Cancelled } else { ran.exit };
+        Ok(match (exit, result) {
+            (Exit::Cancelled, result) => {
+                if result.is_ok() {
+                    note(witness, "a result arrived after the cancel and was not applied");
+                }
+                Ending::Cancelled
+            }
+            (Exit::TimedOut, Err(_)) => out_of_time(assignment),
+            (Exit::TimedOut, Ok(result)) => {
+                note(witness, "the agent handed in its result but did not exit, and was stopped");
+                ending(result)
+            }
+            (Exit::Code(_), Ok(result)) => ending(result),
+            (Exit::Code(0), Err(fault)) => {
+                note(witness, fault);
+                Ending::Finished { result: None }
+            }
+            (Exit::Code(status), Err(fault)) => Ending::Failed(self.failure(name, status, &fault, &output.text())),
+        })
+    }
+}
+
+impl CommandAgent {
+    fn sandbox(&self, name: &str, assignment: &Assignment, witness: &dyn Witness) -> Sandbox {
+        let mut sandbox = assignment.sandbox.clone();
+        if Path::new(name).is_absolute() {
+            sandbox.read.push(name.into());
+        }
+        sandbox.write.push(assignment.scratch.clone());
+        sandbox.network.hosts.extend(witness.granted_hosts());
+        sandbox.network.trusted_hosts.extend_from_slice(&self.hosts);
+        sandbox.network.ports.extend_from_slice(&self.ports);
+        sandbox
+    }
+
+    fn program(&self, assignment: &Assignment) -> Program {
+        let mut env = self.env.clone();
+        env.extend([
+            ("SERENO_ROLE".into(), assignment.role.to_string()),
+            ("SERENO_FEATURE".into(), assignment.feature.as_ref().map(ToString::to_string).unwrap_or_default()),
+            ("SERENO_RESULT".into(), assignment.scratch.join(RESULT_FILE).display().to_string()),
+        ]);
+        let stdin = Some(assignment.prompt.clone().into_bytes());
+        Program { argv: self.command.clone(), env, stdin, terminal: false, timeout: assignment.timeout }
+    }
+
+    fn failure(&self, name: &str, status: i32, fault: &str, output: &str) -> Failure {
+        // A program that is refused tends to print its key. Shorter values are settings, such as `1` or `true`.
+        let secrets = self.env.iter().filter(|(_, value)| value.len() >= 8);
+        let output =
+            secrets.fold(output.trim().to_owned(), |text, (name, value)| text.replace(value, &format!("<{name}>")));
+        let end = if output.is_empty() { "it printed nothing".into() } else { format!("its output ends:\n{output}") };
+        let hint = match status {
+            126 | 127 => "check `command` in config.toml, and add what it needs to `read` under [sandbox]",
+            _ => "mend what its output names; it gets only the variables and hosts listed for it in config.toml",
+        };
+        Failure::new(ErrorCode::Agent, format!("{name} exited with status {status}, and {fault}; {end}")).hint(hint)
+    }
+}
+
+/// The error says what is there instead.
+fn read_result(scratch: &Path) -> Result<Value, String> {
+    let bytes = read_left_file(scratch, RESULT_FILE, MAX_RESULT)
+        .map_err(|failure| format!("the agent's result could not be read: {}", failure.message))?
+        .ok_or("the agent left no result")?;
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+        .map(Value::Object)
+        .map_err(|cause| format!("the agent's result is not a JSON object: {cause}"))
+}
+
+fn cost(result: Option<&Value>) -> Cost {
+    match result.and_then(|result| result["cost_usd"].as_f64()).filter(|usd| *usd >= 0.0) {
+        Some(usd) => Cost { usd: Usd(usd), ..Cost::default() },
+        None => Cost { partly_unknown: true, ..Cost::default() },
+    }
+}
+
+fn ending(result: Value) -> Ending {
+    let retry_at = &result["retry_at"];
+    if retry_at.is_null() || retry_at == "" {
+        return Ending::Finished { result: Some(result) };
+    }
+    match retry_at.as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok()) {
+        Some(time) => Ending::Wait {
+            until: Time(time.as_millisecond()).max(Time::now().plus(LEAST_WAIT)),
+            reason: "the agent asked to be tried again later".into(),
+        },
+        None => Ending::Failed(
+            Failure::new(ErrorCode::Agent, format!("the agent's retry_at is not a time: {:.80}", retry_at.to_string()))
+                .hint("have it give an RFC 3339 time with an offset, such as 2026-03-28T05:00:00Z"),
+        ),
+    }
+}

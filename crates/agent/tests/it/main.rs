@@ -1,0 +1,10 @@
+//! Real HTTP, files, processes and sandbox. Only the model is scripted.
+#![cfg(test)]
+
+mod command;
+mod conversation;
+mod server;
+mod tools;
+mod trouble;
+mod wire;
+mod world;

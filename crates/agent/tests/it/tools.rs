@@ -1,0 +1,169 @@
+use std::fs;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use sereno_agent::{BuiltinAgent, Ending, Permit};
+use sereno_model::recorded;
+use sereno_protocol::{Action, Activity, Cost, Provider};
+
+use crate::wire::{call, finish};
+use crate::world::{World, finished};
+
+/// What the model is told after each call.
+fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<String> {
+    let provider = Provider::OpenaiCompatible;
+    let turns = calls.into_iter().map(|(tool, input)| call(tool, input).on(provider));
+    let (ending, requests) = world.converse(provider, turns.chain([finish(provider)]));
+    assert_eq!(ending, finished());
+    requests[1..].iter().map(|request| request.messages().last().unwrap()["content"].as_str().unwrap().into()).collect()
+}
+
+fn playing(turns: Value) -> BuiltinAgent {
+    BuiltinAgent::new(recorded(serde_json::from_value(turns).unwrap(), Duration::ZERO))
+}
+
+#[test]
+fn files_are_written_edited_patched_read_and_searched_with_a_permit_for_each() {
+    let world = World::new();
+    let absolute = world.assignment.sandbox.tree.join("src/a.txt");
+    let replies = replies(
+        &world,
+        [
+            ("write", json!({"path": "src/a.txt", "content": "one\ntwo\nthree\n"})),
+            ("edit", json!({"path": absolute, "old": "two", "new": "2"})),
+            ("patch", json!({"diff": "--- a/src/a.txt\n+++ b/src/a.txt\n@@ -2,2 +2,2 @@\n 2\n-three\n+3\n"})),
+            ("read", json!({"path": "src/a.txt", "offset": "2", "limit": 1})),
+            ("search", json!({"pattern": "^o.e", "glob": "*.txt"})),
+            ("search", json!({"pattern": ""})),
+        ],
+    );
+    assert_eq!(world.file("src/a.txt").unwrap(), "one\n2\n3\n");
+    assert!(replies[3].starts_with("2\n") && replies[3].contains("offset 3"), "{}", replies[3]);
+    assert!(replies[4].contains("src/a.txt:1:") && replies[5].trim() == "src/a.txt", "{replies:?}");
+    let actions = world.actions.borrow();
+    assert_eq!(actions.len(), 6);
+    assert!(
+        matches!(&actions[1], Action::Edit { paths, diff } if paths == &["src/a.txt"] && diff.contains("-two\n+2"))
+    );
+    let edit = [
+        Activity::Called { tool: "edit".into(), subject: "src/a.txt".into() },
+        Activity::Returned { ok: true, summary: "+1 -1".into() },
+    ];
+    assert!(world.activities.borrow().windows(2).any(|pair| pair == edit));
+}
+
+#[test]
+fn a_tool_s_error_goes_back_to_the_model() {
+    let world = World::new();
+    let replies = replies(
+        &world,
+        [
+            ("read", json!({"path": "missing.txt"})),
+            ("write", json!({"path": "../outside", "content": "x"})),
+            ("search", json!({"pattern": "("})),
+            ("run", json!({"command": "echo oh >&2; exit 3"})),
+            ("run", json!({"command": "echo begun; sleep 600", "timeout_seconds": 2})),
+        ],
+    );
+    assert!(replies[..3].iter().all(|reply| reply.starts_with("Error: ")) && replies[0].contains("missing.txt"));
+    assert_eq!(world.file("../outside"), None);
+    assert!(replies[3].starts_with("exit 3") && replies[3].contains("oh"), "{}", replies[3]);
+    assert!(replies[4].starts_with("stopped after 2s"), "{}", replies[4]);
+}
+
+#[test]
+fn a_denied_call_does_nothing_and_an_amended_one_runs_as_amended() {
+    let permit = |action: &Action| match action {
+        Action::Run { command } if command == "touch asked" => {
+            Permit::Instead { action: Action::Run { command: "touch amended".into() }, why: "it is better".into() }
+        }
+        _ => Permit::No { reason: "not today".into() },
+    };
+    let world = World { permit, ..World::new() };
+    fs::write(world.assignment.sandbox.tree.join("private"), "hidden").unwrap();
+    let replies = replies(
+        &world,
+        [
+            ("write", json!({"path": "a", "content": "x"})),
+            ("run", json!({"command": "touch a"})),
+            ("read", json!({"path": "private"})),
+            ("search", json!({"pattern": "hid"})),
+            ("run", json!({"command": "touch asked"})),
+        ],
+    );
+    assert_eq!(replies[..4], ["Error: denied: not today"; 4]);
+    assert!(replies[4].contains("it is better"));
+    assert_eq!([world.file("a"), world.file("asked"), world.file("amended")], [None, None, Some(String::new())]);
+}
+
+#[test]
+fn a_command_has_a_terminal_and_long_output_is_cut_for_the_model_alone() {
+    let world = World::new();
+    let command = r"test -t 1 && printf '\033[31mfirst\033[0m\n'; seq 100000 | tee long; head -c 200000 /dev/zero | tr '\0' x > wide";
+    let replies = replies(
+        &world,
+        [("run", json!({"command": command})), ("read", json!({"path": "long"})), ("read", json!({"path": "wide"}))],
+    );
+    assert!(replies[0].starts_with("exit 0\nfirst\n1\n") && replies[0].trim_end().ends_with("100000"));
+    assert!(replies.iter().all(|reply| reply.len() < 60_000));
+    assert!(replies[1].contains("offset 2001"));
+    assert!(world.terminal().contains(&format!("$ {command}")) && world.terminal().contains("\n54321\r\n"));
+}
+
+#[test]
+fn a_host_that_the_proxy_refuses_is_reported_and_can_be_granted_within_the_session() {
+    let world = World::new();
+    let connect = r#"exec 3<>/dev/tcp/127.0.0.1/${HTTPS_PROXY##*:}; printf 'CONNECT localhost:PORT HTTP/1.1\r\n\r\n' >&3; head -n 1 <&3"#;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let command = connect.replace("PORT", &listener.local_addr().unwrap().port().to_string());
+    let replies = replies(&world, [("run", json!({"command": command})), ("run", json!({"command": command}))]);
+    assert!(replies[0].contains("403") && replies[0].contains("refused these hosts: localhost"), "{replies:?}");
+    // The grant admits the name, and the proxy then finds that its address is private.
+    assert!(!replies[0].contains("private address") && replies[1].contains("private address"), "{replies:?}");
+}
+
+#[test]
+fn a_result_is_taken_as_an_object_a_string_or_bare_fields() {
+    for input in
+        [json!({"result": {"works": "all"}}), json!({"result": r#"{"works": "all"}"#}), json!({"works": "all"})]
+    {
+        let world = World::new();
+        let agent = playing(json!([
+            {"calls": [{"tool": "finish", "input": {"result": "done"}}]},
+            {"say": "Sorry.", "calls": [{"tool": "finish", "input": input}, {"tool": "write", "input": {"path": "a", "content": "x"}}]},
+        ]));
+        assert_eq!((world.watch(&agent), world.file("a")), (finished(), Some("x".into())));
+        assert_eq!(*world.costs.borrow(), [Cost::default(); 2]);
+    }
+}
+
+#[test]
+fn after_a_cancel_nothing_more_is_applied() {
+    let turns = json!([{"say": "Here goes.", "calls": [
+        {"tool": "run", "input": {"command": "echo $((6 * 7)); sleep 600"}},
+        {"tool": "write", "input": {"path": "a", "content": "x"}},
+        {"tool": "finish", "input": {}},
+    ]}]);
+    for (sign, notes) in [("Here goes.", "an answer arrived after the cancel and was not applied"), ("42", "")] {
+        let world = World { cancel_at: Some(sign), ..World::new() };
+        assert_eq!((world.watch(&playing(turns.clone())), world.file("a")), (Ending::Cancelled, None));
+        assert_eq!(world.notes(), notes);
+    }
+}
+
+#[test]
+fn waiting_for_the_user_uses_none_of_the_time_but_a_command_does() {
+    let slow = |_: &Action| {
+        std::thread::sleep(Duration::from_secs(2));
+        Permit::Go
+    };
+    let mut world = World { permit: slow, ..World::new() };
+    world.assignment.timeout = Duration::from_secs(2);
+    let agent = playing(json!([
+        {"calls": [{"tool": "search", "input": {}}]},
+        {"calls": [{"tool": "write", "input": {"path": "a", "content": "x"}}]},
+        {"calls": [{"tool": "run", "input": {"command": "sleep 600"}}]},
+    ]));
+    assert_eq!(world.watch(&agent), Ending::Limit { what: "the session ran out of time after 2s".into() });
+    assert_eq!(world.file("a").unwrap(), "x");
+}

@@ -1,0 +1,147 @@
+//! A work tree in a sandbox, and a witness that keeps what it is told.
+
+use std::cell::{Cell, RefCell};
+use std::fs;
+use std::time::Duration;
+
+use serde_json::json;
+use sereno_agent::{Agent, Assignment, BuiltinAgent, Ending, Permit, Witness};
+use sereno_execution::{Cancel, Sandbox};
+use sereno_model::{Endpoint, connect};
+use sereno_protocol::{Action, Activity, Cost, Provider, Role};
+use tempfile::TempDir;
+
+use crate::server::{Request, Response, Server};
+
+pub const KEY: &str = "sk-dummy-0123456789";
+pub const PROMPT: &str = "Build the greeting.";
+
+pub struct World {
+    pub assignment: Assignment,
+    pub permit: fn(&Action) -> Permit,
+    /// Cancels once this shows in the terminal or in a note.
+    pub cancel_at: Option<&'static str>,
+    pub affordable: Cell<u32>,
+    pub activities: RefCell<Vec<Activity>>,
+    pub actions: RefCell<Vec<Action>>,
+    pub bounds: RefCell<Vec<Cost>>,
+    pub costs: RefCell<Vec<Cost>>,
+    pub output: RefCell<Vec<u8>>,
+    /// Each refused host is granted at once.
+    pub hosts: RefCell<Vec<String>>,
+    pub folder: TempDir,
+}
+
+pub fn finished() -> Ending {
+    Ending::Finished { result: Some(json!({"works": "all"})) }
+}
+
+pub fn endpoint(provider: Provider, server: &Server) -> Endpoint {
+    let key = Some(format!("{KEY}\n").into());
+    Endpoint { provider, base_url: Some(server.url.clone()), model: "scripted".into(), key, price: None }
+}
+
+impl World {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let [tree, home, caches, scratch] = ["tree", "home", "caches", "scratch"].map(|name| {
+            fs::create_dir(folder.path().join(name)).unwrap();
+            folder.path().join(name)
+        });
+        let user_env = [("PATH".into(), "/usr/bin:/bin".into())].into();
+        let bridge = env!("CARGO_BIN_EXE_sereno-agent-test-bridge").into();
+        let assignment = Assignment {
+            role: Role::Implementer,
+            feature: Some("7".into()),
+            prompt: PROMPT.into(),
+            sandbox: Sandbox { tree, home, caches, user_env, bridge, ..Sandbox::default() },
+            scratch,
+            timeout: Duration::from_secs(120),
+            turns: 20,
+            cancel: Cancel::new(),
+        };
+        Self {
+            assignment,
+            permit: |_| Permit::Go,
+            cancel_at: None,
+            affordable: Cell::new(u32::MAX),
+            activities: RefCell::default(),
+            actions: RefCell::default(),
+            bounds: RefCell::default(),
+            costs: RefCell::default(),
+            output: RefCell::default(),
+            hosts: RefCell::default(),
+            folder,
+        }
+    }
+
+    pub fn watch(&self, agent: &dyn Agent) -> Ending {
+        let ending = agent.work(&self.assignment, self).unwrap();
+        assert_eq!(self.bounds.borrow().len(), self.costs.borrow().len(), "each cost that was afforded is settled");
+        ending
+    }
+
+    pub fn ask(&self, endpoint: Endpoint) -> Ending {
+        self.watch(&BuiltinAgent::new(connect(endpoint).unwrap()))
+    }
+
+    pub fn converse(&self, provider: Provider, script: impl IntoIterator<Item = Response>) -> (Ending, Vec<Request>) {
+        let server = Server::start(script.into_iter().collect());
+        (self.ask(endpoint(provider, &server)), server.requests())
+    }
+
+    pub fn file(&self, path: &str) -> Option<String> {
+        fs::read_to_string(self.folder.path().join("tree").join(path)).ok()
+    }
+
+    pub fn terminal(&self) -> String {
+        String::from_utf8_lossy(&self.output.borrow()).into()
+    }
+
+    pub fn notes(&self) -> String {
+        let note = |activity: &Activity| if let Activity::Note { text } = activity { Some(text.clone()) } else { None };
+        self.activities.borrow().iter().filter_map(note).collect::<Vec<_>>().join("\n")
+    }
+
+    fn cancel_when_due(&self) {
+        if self.cancel_at.is_some_and(|sign| self.terminal().contains(sign) || self.notes().contains(sign)) {
+            self.assignment.cancel.cancel();
+        }
+    }
+}
+
+impl Witness for World {
+    fn activity(&self, activity: Activity) {
+        self.activities.borrow_mut().push(activity);
+        self.cancel_when_due();
+    }
+
+    fn output(&self, bytes: &[u8]) {
+        self.output.borrow_mut().extend(bytes);
+        self.cancel_when_due();
+    }
+
+    fn spent(&self, cost: Cost) {
+        self.costs.borrow_mut().push(cost);
+    }
+
+    fn afford(&self, at_most: Cost) -> bool {
+        let Some(left) = self.affordable.get().checked_sub(1) else { return false };
+        self.affordable.set(left);
+        self.bounds.borrow_mut().push(at_most);
+        true
+    }
+
+    fn permit(&self, action: Action) -> Permit {
+        self.actions.borrow_mut().push(action.clone());
+        (self.permit)(&action)
+    }
+
+    fn refused(&self, hosts: &[String]) {
+        self.hosts.borrow_mut().extend_from_slice(hosts);
+    }
+
+    fn granted_hosts(&self) -> Vec<String> {
+        self.hosts.borrow().clone()
+    }
+}
