@@ -1,1 +1,21 @@
-//! x
+//! Runs programs in a sandbox, and reads and changes the files of a work tree. Enforces limits but
+//! decides none: it knows nothing of policy, features or git, and reads no environment variable.
+
+mod bridge;
+mod clock;
+mod excerpt;
+mod files;
+mod network;
+mod outside;
+mod program;
+mod sandbox;
+
+pub use bridge::bridge;
+pub use clock::sleep_until;
+pub use excerpt::Excerpt;
+pub use files::{Edit, Files, Hit, read_left_file};
+pub use network::Network;
+pub use outside::run_outside;
+pub use program::{Exit, Program, Ran, Stream};
+pub use sandbox::{Sandbox, package_hosts, probe};
+pub use tokio_util::sync::CancellationToken as Cancel;

@@ -1,0 +1,117 @@
+//! The first process in a sandbox. It takes an order on stdin, furnishes the home folder, links the
+//! sandbox's loopback to the executor's sockets and runs the program. When stdin closes, because the
+//! executor has given up or died, it ends the program.
+
+mod order;
+#[cfg(unix)]
+mod relay;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, ExitCode, Stdio};
+use std::thread;
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+pub(crate) use order::{Home, Order, Route, STARTED};
+
+use crate::network::proxy_env;
+use crate::program::{kill_group, shell_code};
+
+/// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
+pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
+    if args != [order::VERSION] {
+        return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
+            .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
+    }
+    #[cfg(unix)]
+    portable_pty::unix::close_random_fds();
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)
+        .or_fail(ErrorCode::Io, "shield the bridge from the program")?;
+
+    let (mut order, input) = Order::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
+    order.home.furnish().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
+    #[cfg(unix)]
+    for (port, socket) in &order.ports {
+        relay::open_port(*port, socket).or_fail(ErrorCode::Io, format!("open port {port} in the sandbox"))?;
+    }
+    let proxy = match &order.proxy {
+        Route::Direct => None,
+        Route::Port(port) => Some(*port),
+        #[cfg(unix)]
+        Route::Socket(socket) => Some(relay::open_any_port(socket).or_fail(ErrorCode::Io, "reach the proxy")?),
+    };
+    for (name, value) in proxy.map(|port| proxy_env(port, &order.home.path)).unwrap_or_default() {
+        order.env.entry(name).or_insert(value);
+    }
+
+    let mut stdout = io::stdout();
+    stdout.write_all(STARTED).and_then(|()| stdout.flush()).or_fail(ErrorCode::Io, "reach the executor")?;
+    let ran = if order.terminal { terminal::run(&order, &input) } else { run_on_pipes(&order, &input) };
+    let code = match ran {
+        Ok(code) => u8::try_from(code).unwrap_or(1),
+        Err(cause) => {
+            let (code, cause) = match cause.kind() {
+                io::ErrorKind::NotFound => (127, "command not found".to_owned()),
+                _ => (126, cause.to_string()),
+            };
+            writeln!(io::stderr(), "{}: {cause}", order.program).or_fail(ErrorCode::Io, "reach the executor")?;
+            code
+        }
+    };
+    Ok(code.into())
+}
+
+fn run_on_pipes(order: &Order, input: &[u8]) -> io::Result<i32> {
+    let stdin = if input.is_empty() {
+        Stdio::null()
+    } else {
+        let mut file = tempfile::tempfile_in(&order.home.path)?;
+        file.write_all(input)?;
+        file.rewind()?;
+        file.into()
+    };
+    let mut command = Command::new(&order.program);
+    command.args(&order.args).env_clear().envs(&order.env).stdin(stdin);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = command.spawn()?;
+    supervise(child.id(), || child.wait().map(shell_code))
+}
+
+/// Waits for the program, then ends whatever it left in its process group.
+fn supervise(pid: u32, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+    thread::spawn(move || {
+        // The executor writes nothing more, so any outcome means that it has let go.
+        let outcome = io::stdin().read(&mut [0]);
+        tracing::debug!(?outcome, "the executor let go");
+        kill_group(pid);
+        std::process::exit(137);
+    });
+    let code = wait_among_orphans(pid, wait);
+    kill_group(pid);
+    code
+}
+
+/// As process 1 of its namespace, the bridge inherits every orphan and must reap it.
+#[cfg(unix)]
+fn wait_among_orphans(pid: u32, _: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{WaitOptions, wait};
+
+    loop {
+        if let Some((ended, status)) = rustix::io::retry_on_intr(|| wait(WaitOptions::empty()))?
+            && u32::try_from(ended.as_raw_pid()) == Ok(pid)
+        {
+            return Ok(shell_code(std::process::ExitStatus::from_raw(status.as_raw())));
+        }
+    }
+}
+
+#[cfg(windows)]
+fn wait_among_orphans(_: u32, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+    wait()
+}

@@ -1,0 +1,80 @@
+//! What the executor tells the bridge. It travels through a pipe, so no secret is in an argument or a file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, BufRead};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Opens the bridge's stdout once the sandbox stands. Without it, an exit status is not the program's.
+pub(crate) const STARTED: &[u8] = b"\0started\0";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Order {
+    pub program: String,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub terminal: bool,
+    pub home: Home,
+    pub proxy: Route,
+    /// Loopback ports to open, each with the socket that it leads to.
+    pub ports: Vec<(u16, PathBuf)>,
+    pub input_size: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Route {
+    Direct,
+    Port(u16),
+    #[cfg(unix)]
+    Socket(PathBuf),
+}
+
+/// A home folder that lasts for one command. All paths are absolute.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Home {
+    pub path: PathBuf,
+    pub folders: Vec<PathBuf>,
+    /// Symbolic links and their targets. A link wins over whatever would lie at or below it.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+    pub files: BTreeMap<PathBuf, String>,
+}
+
+impl Order {
+    pub const ARGS: [&str; 2] = ["bridge", VERSION];
+
+    pub fn encode(&self, input: &[u8]) -> io::Result<Vec<u8>> {
+        Ok([&serde_json::to_vec(self)?, b"\n".as_slice(), input].concat())
+    }
+
+    pub(super) fn read(from: &mut impl BufRead) -> io::Result<(Self, Vec<u8>)> {
+        let mut line = String::new();
+        from.read_line(&mut line)?;
+        let order: Self = serde_json::from_str(&line)?;
+        let mut input = vec![0; order.input_size];
+        from.read_exact(&mut input)?;
+        Ok((order, input))
+    }
+}
+
+impl Home {
+    pub(super) fn furnish(&self) -> io::Result<()> {
+        let linked = |path: &Path| path.ancestors().any(|above| self.links.contains_key(above));
+        self.folders.iter().try_for_each(fs::create_dir_all)?;
+        for (link, target) in &self.links {
+            let Some(parent) = link.parent().filter(|parent| !linked(parent)) else { continue };
+            fs::create_dir_all(parent)?;
+            #[cfg(unix)]
+            std::os::unix::fs::symlink(target, link)?;
+        }
+        for (file, text) in &self.files {
+            let Some(parent) = file.parent().filter(|_| !linked(file)) else { continue };
+            fs::create_dir_all(parent)?;
+            fs::write(file, text)?;
+        }
+        Ok(())
+    }
+}

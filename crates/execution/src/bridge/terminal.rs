@@ -1,0 +1,88 @@
+//! Runs the program on a terminal that nobody types at, and copies what it shows to stdout.
+
+use std::io::{self, Read, Write};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use tempfile::NamedTempFile;
+
+use super::{Order, supervise};
+
+const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 0, pixel_height: 0 };
+const WHERE_IS_THE_CURSOR: &[u8] = b"\x1b[6n";
+const CURSOR_AT_TOP: &[u8] = b"\x1b[1;1R";
+
+enum Event {
+    Shown(Vec<u8>),
+    Closed,
+    Exited(io::Result<i32>),
+}
+
+pub(super) fn run(order: &Order, input: &[u8]) -> io::Result<i32> {
+    let mut stdin = NamedTempFile::new_in(&order.home.path)?;
+    stdin.write_all(input)?;
+    let pty = native_pty_system().openpty(SIZE).map_err(io::Error::other)?;
+
+    // A terminal on stdin would make prompts and watch modes wait for ever.
+    let mut command = CommandBuilder::new("bash");
+    command.args(["-c", r#"exec "${@:2}" <"$1""#, "bash"]);
+    command.arg(if input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
+    command.arg(&order.program);
+    command.args(&order.args);
+    command.cwd(std::env::current_dir()?);
+    command.env_clear();
+    order.env.iter().for_each(|(name, value)| command.env(name, value));
+    let mut child = pty.slave.spawn_command(command).map_err(io::Error::other)?;
+    drop(pty.slave);
+    let pid = child.process_id().ok_or_else(|| io::Error::other("the program has no process id"))?;
+
+    let (send, events) = sync_channel(4);
+    let screen = pty.master.try_clone_reader().map_err(io::Error::other)?;
+    let keyboard = pty.master.take_writer().map_err(io::Error::other)?;
+    let shown = send.clone();
+    thread::spawn(move || read_screen(screen, keyboard, &shown));
+    thread::spawn(move || {
+        let code = supervise(pid, || child.wait().map(|status| status.exit_code().cast_signed()));
+        send.send(Event::Exited(code))
+    });
+
+    let show = |bytes: &[u8]| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    let mut closed = false;
+    let code = loop {
+        match events.recv().map_err(io::Error::other)? {
+            Event::Shown(bytes) => show(&bytes)?,
+            Event::Closed => closed = true,
+            Event::Exited(code) => break code,
+        }
+    };
+    // A detached process may hold the terminal open, so only about a buffer's worth is waited for.
+    for _ in 0..if closed { 0 } else { 64 } {
+        let Ok(Event::Shown(bytes)) = events.recv_timeout(Duration::from_millis(500)) else { break };
+        show(&bytes)?;
+    }
+    code
+}
+
+fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {
+    // Answers have their own thread: a program that asks and never reads must not stop its own output.
+    let (ask, asked) = sync_channel(16);
+    thread::spawn(move || asked.iter().try_for_each(|()| keyboard.write_all(CURSOR_AT_TOP)));
+
+    let mut buffer = vec![0; 64 * 1024];
+    let mut matched = 0;
+    while let Ok(count @ 1..) = screen.read(&mut buffer) {
+        for &byte in &buffer[..count] {
+            matched = if byte == WHERE_IS_THE_CURSOR[matched] { matched + 1 } else { usize::from(byte == 0x1b) };
+            if matched == WHERE_IS_THE_CURSOR.len() {
+                matched = 0;
+                ask.try_send(()).unwrap_or_else(|_| tracing::debug!("a cursor query went unanswered"));
+            }
+        }
+        if events.send(Event::Shown(buffer[..count].to_vec())).is_err() {
+            return;
+        }
+    }
+    events.send(Event::Closed).unwrap_or_else(|_| tracing::debug!("the terminal closed after the program ended"));
+}

@@ -1,0 +1,65 @@
+//! What a sandbox may reach, and the proxy that holds it to that.
+
+mod proxy;
+mod request;
+mod target;
+mod upstream;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub(crate) use proxy::Proxy;
+use target::{Pattern, Target};
+pub(crate) use upstream::PROXY_VARIABLES;
+
+/// A host is `name` (ports 80 and 443), `name:port` or `*.name` (its subdomains).
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    /// Admitted at public addresses only.
+    pub hosts: Vec<String>,
+    /// From the user's own settings: these may resolve to private addresses, as mirrors do.
+    pub trusted_hosts: Vec<String>,
+    /// Ports on the machine's loopback, reachable at the same port inside.
+    pub ports: Vec<u16>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Admission {
+    Refused,
+    IfPublic,
+    Anywhere,
+}
+
+impl Network {
+    /// Programs skip the proxy for loopback, so a trusted `localhost:4873` needs its port opened too.
+    pub(crate) fn local_ports(&self) -> BTreeSet<u16> {
+        let trusted = self.trusted_hosts.iter().filter_map(|host| Target::parse(host));
+        trusted.filter(Target::is_loopback).map(|target| target.port).chain(self.ports.iter().copied()).collect()
+    }
+
+    fn admission(&self, target: &Target) -> Admission {
+        let names = |hosts: &[String]| hosts.iter().any(|host| Pattern(host).matches(target));
+        if names(&self.trusted_hosts) || (target.is_loopback() && self.ports.contains(&target.port)) {
+            Admission::Anywhere
+        } else if names(&self.hosts) {
+            Admission::IfPublic
+        } else {
+            Admission::Refused
+        }
+    }
+}
+
+/// The variables that send programs to the proxy at this loopback port.
+pub(crate) fn proxy_env(port: u16, home: &Path) -> Vec<(String, String)> {
+    let url = format!("http://127.0.0.1:{port}");
+    // Java reads neither those variables nor HOME.
+    let java = ["http", "https"].map(|scheme| format!("-D{scheme}.proxyHost=127.0.0.1 -D{scheme}.proxyPort={port}"));
+    let java = format!("{} -Duser.home={}", java.join(" "), home.display());
+    let local = "localhost,127.0.0.1,::1,0.0.0.0,.localhost";
+    let mut env = vec![("NO_PROXY", local), ("no_proxy", local), ("NODE_USE_ENV_PROXY", "1")];
+    env.extend(["MAVEN_OPTS", "GRADLE_OPTS"].map(|name| (name, java.as_str())));
+    env.extend(
+        ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "YARN_HTTPS_PROXY"].map(|name| (name, &*url)),
+    );
+    env.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}

@@ -1,0 +1,193 @@
+//! A sandbox's only way out. Its tasks end with the runtime of the command that it serves.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, copy_bidirectional};
+use tokio::net::{TcpListener, TcpStream, lookup_host};
+use tokio::sync::Semaphore;
+
+use super::request::{Request, read_head};
+use super::target::{Target, is_public};
+use super::upstream::Upstream;
+use super::{Admission, Network};
+
+/// Each refusal becomes a question for the user.
+const MOST_REFUSALS: usize = 32;
+/// Further connections wait, so that a program cannot use up the executor's descriptors.
+const MOST_CONNECTIONS: usize = 128;
+
+pub(crate) struct Proxy {
+    network: Network,
+    upstream: Option<Upstream>,
+    refused: Mutex<BTreeSet<String>>,
+}
+
+enum Denial {
+    NotGranted,
+    Private,
+    Unreachable(io::Error),
+}
+
+impl Proxy {
+    pub fn new(network: &Network, user_env: &BTreeMap<String, String>) -> Arc<Self> {
+        Arc::new(Self { network: network.clone(), upstream: Upstream::from_env(user_env), refused: Mutex::default() })
+    }
+
+    pub fn refused(&self) -> Vec<String> {
+        self.refused.lock().iter().cloned().collect()
+    }
+
+    pub async fn listen_on_loopback(self: &Arc<Self>) -> io::Result<u16> {
+        let listener = Arc::new(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
+        let (port, proxy) = (listener.local_addr()?.port(), self.clone());
+        serve(move || {
+            let (listener, proxy) = (listener.clone(), proxy.clone());
+            async move { Ok(proxy.answer(listener.accept().await?.0)) }
+        });
+        Ok(port)
+    }
+
+    #[cfg(unix)]
+    pub fn listen_at(self: &Arc<Self>, socket: &std::path::Path) -> io::Result<()> {
+        let (listener, proxy) = (Arc::new(tokio::net::UnixListener::bind(socket)?), self.clone());
+        serve(move || {
+            let (listener, proxy) = (listener.clone(), proxy.clone());
+            async move { Ok(proxy.answer(listener.accept().await?.0)) }
+        });
+        Ok(())
+    }
+
+    /// Joins each connection at `socket` to a port on the machine's loopback.
+    #[cfg(unix)]
+    pub fn forward(socket: &std::path::Path, port: u16) -> io::Result<()> {
+        let listener = Arc::new(tokio::net::UnixListener::bind(socket)?);
+        let service: [SocketAddr; 2] =
+            [(Ipv4Addr::LOCALHOST, port).into(), (std::net::Ipv6Addr::LOCALHOST, port).into()];
+        serve(move || {
+            let listener = listener.clone();
+            async move {
+                let (mut client, _) = listener.accept().await?;
+                Ok(async move { copy_bidirectional(&mut client, &mut connect(&service).await?).await.map(drop) })
+            }
+        });
+        Ok(())
+    }
+
+    async fn answer(self: Arc<Self>, client: impl AsyncRead + AsyncWrite + Unpin) -> io::Result<()> {
+        let mut client = BufReader::new(client);
+        let Some(Request { target, forward }) = Request::parse(&read_head(&mut client).await?) else {
+            let text = "Sereno's sandbox proxy takes CONNECT and plain HTTP requests only.";
+            return reply(client, "400 Bad Request", text).await;
+        };
+        let mut server = match self.reach(&target).await {
+            Ok(server) => server,
+            Err(denial) => {
+                let (status, text) = denial.explain(&target);
+                return reply(client, &status, &text).await;
+            }
+        };
+        match forward {
+            Some(head) => server.write_all(&head).await?,
+            None => client.write_all(b"HTTP/1.1 200 Connection established\r\n\r\n").await?,
+        }
+        copy_bidirectional(&mut client, &mut server).await.map(drop)
+    }
+
+    async fn reach(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
+        // A name that was not granted is never looked up, since a lookup can carry data out.
+        let admission = self.network.admission(target);
+        if admission == Admission::Refused {
+            let mut refused = self.refused.lock();
+            if refused.len() < MOST_REFUSALS {
+                refused.insert(target.grant());
+            }
+            return Err(Denial::NotGranted);
+        }
+        let found = lookup_host(target.to_string()).await.map(Vec::from_iter);
+        if admission == Admission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
+            return Err(Denial::Private);
+        }
+        let connecting = async {
+            match self.upstream.as_ref().filter(|upstream| upstream.serves(target)) {
+                Some(upstream) => upstream.tunnel(target).await,
+                None => connect(&found?).await.map(BufReader::new),
+            }
+        };
+        let connected = tokio::time::timeout(Duration::from_secs(60), connecting).await;
+        connected.unwrap_or_else(|late| Err(late.into())).map_err(Denial::Unreachable)
+    }
+}
+
+impl Denial {
+    /// Clients show only the status line of a refused tunnel, so that names the host too.
+    fn explain(&self, target: &Target) -> (String, String) {
+        let host = target.grant();
+        let setting = format!("add \"{host}\" to `hosts` under [sandbox] in config.toml");
+        match self {
+            Self::NotGranted => (
+                format!("403 Sereno's sandbox blocked {host}"),
+                format!(
+                    "Sereno's sandbox blocked {host}: it is not an allowed host. \
+                     The user can allow it in the Inbox or with `sereno answer`, or {setting}."
+                ),
+            ),
+            Self::Private => (
+                format!("403 Sereno's sandbox blocked the private address of {host}"),
+                format!(
+                    "Sereno's sandbox blocked {host}: it has a private address. To allow that, the user must {setting}."
+                ),
+            ),
+            Self::Unreachable(cause) => ("502 Bad Gateway".to_owned(), format!("Could not reach {target}: {cause}.")),
+        }
+    }
+}
+
+/// Tries each address for a few seconds, so that a dead IPv6 route does not hide a live IPv4 one.
+async fn connect(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
+    let mut failure = io::Error::other("the name has no address");
+    let mut addresses = addresses.to_vec();
+    addresses.sort_by_key(SocketAddr::is_ipv6);
+    for address in addresses {
+        match tokio::time::timeout(Duration::from_secs(10), TcpStream::connect(address)).await {
+            Ok(Ok(stream)) => return stream.set_nodelay(true).map(|()| stream),
+            Ok(Err(cause)) => failure = cause,
+            Err(late) => failure = late.into(),
+        }
+    }
+    Err(failure)
+}
+
+async fn reply(mut client: impl AsyncWrite + Unpin, status: &str, text: &str) -> io::Result<()> {
+    let head = format!("Content-Type: text/plain\r\nContent-Length: {}\r\nConnection: close", text.len() + 1);
+    client.write_all(format!("HTTP/1.1 {status}\r\n{head}\r\n\r\n{text}\n").as_bytes()).await?;
+    client.shutdown().await
+}
+
+/// `accept` waits for a connection and gives the work of serving it.
+fn serve<Accepting, Serving>(accept: impl Fn() -> Accepting + Send + 'static)
+where
+    Accepting: Future<Output = io::Result<Serving>> + Send,
+    Serving: Future<Output = io::Result<()>> + Send + 'static,
+{
+    tokio::spawn(async move {
+        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        while let Ok(place) = places.clone().acquire_owned().await {
+            let accepted = accept().await;
+            match accepted {
+                Ok(serving) => drop(tokio::spawn(async move {
+                    serving.await.unwrap_or_else(|cause| tracing::debug!(%cause, "a sandbox's connection broke"));
+                    drop(place);
+                })),
+                Err(cause) => {
+                    tracing::warn!(%cause, "could not accept a sandbox's connection");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            }
+        }
+    });
+}

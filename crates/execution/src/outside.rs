@@ -1,0 +1,89 @@
+//! Commands that the user has approved to run with no sandbox.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use sereno_protocol::{ErrorCode, OrFail, Result};
+use tempfile::NamedTempFile;
+
+use crate::program::{kill_group, shell_code};
+use crate::{Cancel, Exit, Program, Ran, Stream};
+
+/// Runs `command` with exactly `env`. What it leaves running stays, unless it is cancelled or times out.
+pub fn run_outside(
+    command: &str,
+    dir: &Path,
+    env: &BTreeMap<String, String>,
+    timeout: Duration,
+    cancel: &Cancel,
+    output: &mut dyn FnMut(Stream, &[u8]),
+) -> Result<Ran> {
+    let argv = Program::shell(command, timeout).argv;
+    let mut shell = Command::new(&argv[0]);
+    shell.args(&argv[1..]).current_dir(dir).env_clear().envs(env).stdin(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+
+    let started = Instant::now();
+    let interruption = || match () {
+        () if cancel.is_cancelled() => Some(Exit::Cancelled),
+        () if started.elapsed() > timeout => Some(Exit::TimedOut),
+        () => None,
+    };
+    let exit = follow(shell, interruption, output).or_fail(ErrorCode::Io, format!("run bash in {}", dir.display()))?;
+    Ok(Ran { exit, refused: Vec::new(), took: started.elapsed() })
+}
+
+fn follow(
+    mut shell: Command,
+    interruption: impl Fn() -> Option<Exit>,
+    output: &mut dyn FnMut(Stream, &[u8]),
+) -> io::Result<Exit> {
+    if let Some(exit) = interruption() {
+        return Ok(exit);
+    }
+    let (mut stdout, mut stderr) = (Spool::new()?, Spool::new()?);
+    let mut child = shell.stdout(stdout.writer.try_clone()?).stderr(stderr.writer.try_clone()?).spawn()?;
+    loop {
+        let mut exit = child.try_wait()?.map(|status| Exit::Code(shell_code(status)));
+        if let (None, Some(interrupted)) = (exit, interruption()) {
+            kill_group(child.id());
+            child.wait()?;
+            exit = Some(interrupted);
+        }
+        stdout.pass_on(|bytes| output(Stream::Stdout, bytes))?;
+        stderr.pass_on(|bytes| output(Stream::Stderr, bytes))?;
+        match exit {
+            Some(exit) => return Ok(exit),
+            None => std::thread::sleep(Duration::from_millis(20)),
+        }
+    }
+}
+
+/// A nameless file in place of a pipe, whose closing would kill a service at its next line of output.
+struct Spool {
+    writer: File,
+    reader: io::Take<File>,
+    passed: u64,
+}
+
+impl Spool {
+    fn new() -> io::Result<Self> {
+        let file = NamedTempFile::new()?;
+        Ok(Self { reader: file.reopen()?.take(0), writer: file.into_file(), passed: 0 })
+    }
+
+    fn pass_on(&mut self, mut output: impl FnMut(&[u8])) -> io::Result<()> {
+        self.reader.set_limit(self.writer.metadata()?.len().saturating_sub(self.passed));
+        let mut buffer = [0; 16 * 1024];
+        while let count @ 1.. = self.reader.read(&mut buffer)? {
+            self.passed += count as u64;
+            output(&buffer[..count]);
+        }
+        Ok(())
+    }
+}

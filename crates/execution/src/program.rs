@@ -1,0 +1,73 @@
+//! What to run, and how it ended.
+
+use std::collections::BTreeMap;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub argv: Vec<String>,
+    /// Added to the sandbox's environment. It appears on no command line.
+    pub env: BTreeMap<String, String>,
+    /// With none, stdin is at its end from the start, on a terminal too.
+    pub stdin: Option<Vec<u8>>,
+    pub terminal: bool,
+    pub timeout: Duration,
+}
+
+impl Program {
+    pub fn shell(command: &str, timeout: Duration) -> Self {
+        let argv = ["bash", "-o", "pipefail", "-c", command].map(String::from).into();
+        Self { argv, env: BTreeMap::new(), stdin: None, terminal: false, timeout }
+    }
+}
+
+/// A terminal gives `Stdout` only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// As a shell reports it: 127 for a missing program, 128 plus the number of a fatal signal.
+    Code(i32),
+    TimedOut,
+    Cancelled,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ran {
+    pub exit: Exit,
+    /// Hosts that the proxy turned away, spelt as `Network::hosts` takes them.
+    pub refused: Vec<String>,
+    pub took: Duration,
+}
+
+pub(crate) fn shell_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap_or(1)
+}
+
+/// Kills the process group that `leader` leads.
+#[cfg(unix)]
+pub(crate) fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) else { return };
+    if let Err(cause) = kill_process_group(group, Signal::KILL) {
+        tracing::debug!(leader, %cause, "no process group was left to kill");
+    }
+}
+
+#[cfg(windows)]
+pub(crate) fn kill_group(leader: u32) {
+    if let Err(cause) = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output()
+    {
+        tracing::warn!(leader, %cause, "could not end a process tree");
+    }
+}

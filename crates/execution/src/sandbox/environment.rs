@@ -1,0 +1,97 @@
+//! The variables and the home folder that a command starts with.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::mirrors::{CARGO_CONFIG, Mirrors};
+use super::view::{Access, View};
+use super::{Launch, Sandbox, toolchains};
+use crate::Program;
+use crate::bridge::Home;
+use crate::network::PROXY_VARIABLES;
+
+const INHERITED: &str = "LANG LANGUAGE TZ USER LOGNAME RUSTUP_TOOLCHAIN RUSTUP_AUTO_INSTALL PYENV_VERSION RBENV_VERSION \
+    LOCALE_ARCHIVE PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR SystemRoot SYSTEMROOT PATHEXT ComSpec";
+
+const UNATTENDED: [(&str, &str); 6] = [
+    ("CI", "1"),
+    ("PAGER", "cat"),
+    ("GIT_PAGER", "cat"),
+    ("GIT_EDITOR", "true"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_OPTIONAL_LOCKS", "0"),
+];
+
+const CACHES: [(&str, &str); 11] = [
+    ("XDG_CACHE_HOME", "xdg"),
+    ("npm_config_cache", "npm"),
+    ("PNPM_HOME", "pnpm"),
+    ("YARN_GLOBAL_FOLDER", "yarn"),
+    ("BUN_INSTALL_CACHE_DIR", "bun"),
+    ("PIP_CACHE_DIR", "pip"),
+    ("UV_CACHE_DIR", "uv"),
+    ("GOPATH", "go"),
+    ("GOCACHE", "go-build"),
+    ("GRADLE_USER_HOME", "gradle"),
+    ("NUGET_PACKAGES", "nuget"),
+];
+
+/// A project's tests often commit to scratch repositories, which takes a name.
+const GIT_CONFIG: &str = "[user]\n\tname = Sereno\n\temail = sereno@localhost\n";
+
+pub(super) fn prepare(
+    sandbox: &Sandbox,
+    program: &Program,
+    launch: &Launch,
+    view: &View,
+    mirrors: Mirrors,
+) -> (Home, BTreeMap<String, String>) {
+    let (user, caches) = (&sandbox.user_env, &sandbox.caches);
+    // Cargo rebuilds everything when its home moves. Where ours does not, settings that one command
+    // writes there are gone by the next.
+    let cargo = if launch.steady_home { launch.home.join(".cargo") } else { caches.join("cargo") };
+
+    let inherits = |name: &str| {
+        name.starts_with("LC_")
+            || INHERITED.split_whitespace().any(|listed| listed == name)
+            || (sandbox.unconfined && PROXY_VARIABLES.contains(&name))
+    };
+    let mut env: BTreeMap<_, _> =
+        user.iter().filter(|(name, _)| inherits(name)).map(|(n, v)| (n.clone(), v.clone())).collect();
+    env.extend(mirrors.env);
+    env.extend(UNATTENDED.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    env.insert("TERM".into(), if program.terminal { "xterm-256color" } else { "dumb" }.into());
+
+    let visible = |path: &PathBuf| path.canonicalize().is_ok_and(|real| view.access(&real) != Access::Hidden);
+    let search_path = std::env::join_paths(toolchains::search_path(user).into_iter().filter(visible));
+    let mut paths = toolchains::roots(&sandbox.home, user);
+    paths.retain(|(_, root)| visible(root));
+    paths.extend(CACHES.map(|(name, folder)| (name, caches.join(folder))));
+    paths.extend([
+        ("PATH", search_path.unwrap_or_default().into()),
+        ("HOME", launch.home.clone()),
+        ("TMPDIR", launch.tmp.clone()),
+        ("CARGO_HOME", cargo.clone()),
+        ("GOENV", launch.home.join(".config/go/env")),
+    ]);
+    env.extend(paths.into_iter().map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned())));
+    env.extend(program.env.clone());
+
+    let place = |name: &str| if name == CARGO_CONFIG { cargo.join("config.toml") } else { launch.home.join(name) };
+    let mut files =
+        BTreeMap::from([(place(".gitconfig"), GIT_CONFIG.to_owned()), (place(CARGO_CONFIG), String::new())]);
+    files.extend(mirrors.files.into_iter().map(|(name, text)| (place(name), text)));
+
+    let mut links = BTreeMap::from([(launch.home.join(".m2/repository"), caches.join("maven"))]);
+    if launch.steady_home {
+        let shared = ["registry", "git", ".package-cache", ".package-cache-mutate"];
+        links.extend(shared.map(|name| (cargo.join(name), caches.join("cargo").join(name))));
+    }
+    for (name, real) in &view.names {
+        let below = name.strip_prefix(&sandbox.home).ok().filter(|below| *below != Path::new(""));
+        links.extend(below.filter(|_| *name != sandbox.tree).map(|below| (launch.home.join(below), real.clone())));
+    }
+    let mut folders = vec![launch.home.clone(), launch.tmp.clone()];
+    folders.extend(["cargo/registry", "cargo/git", "maven"].map(|folder| caches.join(folder)));
+    (Home { path: launch.home.clone(), folders, links, files }, env)
+}

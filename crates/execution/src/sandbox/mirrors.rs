@@ -1,0 +1,171 @@
+//! The user's mirror and certificate settings for package managers, with credentials taken out.
+//! Only settings that are listed here are kept.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use toml::{Table, Value};
+use url::Url;
+
+// In these lists, `*` at either end of a name stands for any text.
+const NPM: &str = "*registry cafile ca strict-ssl nodedir disturl *-mirror *-binary-host *-binary-site fetch-* fund audit \
+    update-notifier omit-lockfile-registry-resolved replace-registry-host legacy-peer-deps ignore-scripts save-exact \
+    min-release-age npmregistryserver httpscafilepath";
+const PIP: &str = "index-url extra-index-url trusted-host cert find-links no-index timeout default-timeout retries \
+    disable-pip-version-check only-binary";
+const GO: &str = "goproxy gosumdb gonosumdb goprivate gonoproxy goinsecure gotoolchain";
+const CARGO: &str = "source.* registries.*.index registry.default http.cainfo http.check-revoke net.retry net.offline";
+const UV: &str = "index.name index.url index.default index.explicit index-url extra-index-url find-links native-tls";
+const MISE: &str = "tools.*";
+const VARIABLES: &str = "ssl-cert-file ssl-cert-dir node-extra-ca-certs requests-ca-bundle curl-ca-bundle git-ssl-cainfo \
+    git-ssl-capath nix-ssl-cert-file deno-cert cargo-http-cainfo cargo-registry-default cargo-registries-*-index \
+    corepack-npm-registry yarn-registry yarn-npm-registry-server bun-config-registry uv-index uv-default-index \
+    uv-index-url uv-extra-index-url uv-find-links uv-native-tls playwright-download-host electron-mirror";
+
+/// A sandbox reads these where they are.
+const SYSTEM_FILES: [(&str, &str); 4] =
+    [("/etc/npmrc", NPM), ("/usr/etc/npmrc", NPM), ("/usr/local/etc/npmrc", NPM), ("/etc/pip.conf", PIP)];
+
+pub(super) const CARGO_CONFIG: &str = ".cargo/config.toml";
+
+#[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
+static LOGIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"://[^/ \t\n]*@").unwrap());
+
+pub(super) struct Mirrors {
+    pub env: BTreeMap<String, String>,
+    /// By their path below the sandbox's home.
+    pub files: BTreeMap<&'static str, String>,
+    system: Vec<String>,
+    home: PathBuf,
+}
+
+/// The hosts that the user's package-manager settings name, as `host` or `host:port`.
+pub fn package_hosts(home: &Path, user_env: &BTreeMap<String, String>) -> Vec<String> {
+    let mirrors = Mirrors::of(home, user_env);
+    let urls = mirrors.words().filter_map(|word| Url::parse(word.trim_start_matches("sparse+")).ok());
+    let hosts = urls.filter(|url| ["http", "https"].contains(&url.scheme())).filter_map(|url| {
+        let host = url.host_str()?;
+        Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
+    });
+    hosts.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+impl Mirrors {
+    pub fn of(home: &Path, env: &BTreeMap<String, String>) -> Self {
+        let place = |name: &str, usual: &str| env.get(name).map_or_else(|| home.join(usual), PathBuf::from);
+        let (config, cargo) = (place("XDG_CONFIG_HOME", ".config"), place("CARGO_HOME", ".cargo"));
+        let apple = home.join("Library/Application Support");
+        let pip =
+            [place("PIP_CONFIG_FILE", ".config/pip/pip.conf"), config.join("pip/pip.conf"), apple.join("pip/pip.conf")];
+        let lines = |places: &[PathBuf], keys| first_text(places).map(|text| keep_lines(&text, keys));
+        let table = |places: &[PathBuf], keys| keep_table(&first_text(places)?, keys);
+        let files = [
+            (".npmrc", lines(&[place("NPM_CONFIG_USERCONFIG", ".npmrc")], NPM)),
+            (".yarnrc", lines(&[home.join(".yarnrc")], NPM)),
+            (".yarnrc.yml", lines(&[home.join(".yarnrc.yml")], NPM).map(|text| top_level(&text))),
+            (".pip/pip.conf", lines(&[home.join(".pip/pip.conf")], PIP)),
+            (".config/pip/pip.conf", lines(&pip, PIP)),
+            (".config/go/env", lines(&[config.join("go/env"), apple.join("go/env")], GO)),
+            (".config/uv/uv.toml", table(&[config.join("uv/uv.toml")], UV)),
+            (".config/mise/config.toml", table(&[config.join("mise/config.toml")], MISE)),
+            (CARGO_CONFIG, table(&[cargo.join("config"), cargo.join("config.toml")], CARGO)),
+        ];
+        let passed = env.iter().filter(|(name, _)| is_mirror_variable(name));
+        Self {
+            env: passed.map(|(name, value)| (name.clone(), without_logins(value))).collect(),
+            files: files.into_iter().filter_map(|(name, text)| Some((name, without_logins(&text?)))).collect(),
+            system: SYSTEM_FILES.iter().filter_map(|(file, keys)| lines(&[file.into()], keys)).collect(),
+            home: home.to_owned(),
+        }
+    }
+
+    /// The certificate bundles and local package folders that the settings name.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        // A path may hold spaces, so whole values count as well as words.
+        let values =
+            self.texts().flat_map(str::lines).map(|line| line.split_once('=').map_or(line, |(_, value)| value));
+        let values = values.map(|value| value.trim().trim_matches(['"', '\'']));
+        let path = |text: &str| match text.strip_prefix("~/") {
+            Some(below) => self.home.join(below),
+            None => text.trim_start_matches("file://").into(),
+        };
+        values.chain(self.words()).map(path).filter(|path| path.is_absolute()).collect()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.env.values().chain(self.files.values()).chain(&self.system).map(String::as_str)
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.texts().flat_map(|text| text.split(|c: char| c.is_whitespace() || "\"',|=".contains(c)))
+    }
+}
+
+fn first_text(places: &[PathBuf]) -> Option<String> {
+    let bytes = places.iter().filter(|place| place.is_file()).find_map(|place| std::fs::read(place).ok())?;
+    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+fn without_logins(text: &str) -> String {
+    LOGIN.replace_all(text, "://").into_owned()
+}
+
+fn is_listed(name: &str, list: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    list.split_whitespace().any(|listed| match listed.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => name == listed,
+    })
+}
+
+fn is_mirror_variable(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let prefixed = [("npm_config_", NPM), ("pip_", PIP), ("", GO), ("", VARIABLES)];
+    prefixed.iter().any(|(prefix, list)| name.strip_prefix(prefix).is_some_and(|key| is_listed(key, list)))
+}
+
+/// Keeps the listed `key = value` lines, the indented lines that continue them, and pip's section headings.
+fn keep_lines(text: &str, keys: &str) -> String {
+    let mut continues = false;
+    let kept = text.lines().filter(|line| {
+        let key =
+            line.trim_start().split(['=', ' ', '\t']).next().unwrap_or_default().trim_end_matches([':', '[', ']']);
+        if key.starts_with(['#', ';']) || line.trim().is_empty() {
+            return false;
+        }
+        let continued = continues && line.starts_with([' ', '\t']) && (key.contains('/') || !line.contains('='));
+        continues = keys == PIP && (continued || is_listed(key, keys));
+        continues || is_listed(key.trim_matches('"'), keys) || (keys == PIP && line.starts_with('['))
+    });
+    kept.map(|line| format!("{line}\n")).collect()
+}
+
+/// Nested YAML means nothing without the lines above it.
+fn top_level(yaml: &str) -> String {
+    yaml.split_inclusive('\n').filter(|line| !line.starts_with(' ')).collect()
+}
+
+fn keep_table(text: &str, keys: &str) -> Option<String> {
+    fn keep(value: Value, path: &str, keys: &str) -> Option<Value> {
+        match value {
+            _ if is_listed(path, keys) && !value.is_table() => Some(value),
+            Value::Table(table) => {
+                let below = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+                let kept = table
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name.clone(), keep(value, &below(&name), keys)?)));
+                Some(kept.collect::<Table>()).filter(|kept| !kept.is_empty()).map(Value::Table)
+            }
+            Value::Array(items) => {
+                let kept: Vec<_> = items.into_iter().filter_map(|item| keep(item, path, keys)).collect();
+                (!kept.is_empty()).then_some(Value::Array(kept))
+            }
+            _ => None,
+        }
+    }
+    let table =
+        text.parse::<Table>().inspect_err(|_| tracing::warn!("a package manager's settings are not valid TOML"));
+    toml::to_string(&keep(Value::Table(table.ok()?), "", keys)?).ok()
+}

@@ -1,0 +1,117 @@
+//! The executor's end of a bridge: hands over the order, passes on output, and lets go at a deadline.
+
+use std::io;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::SyncSender;
+use std::time::Duration;
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStdin, ChildStdout};
+use tokio::time::{sleep, timeout};
+
+use crate::bridge::STARTED;
+use crate::program::shell_code;
+use crate::{Cancel, Exit, Stream};
+
+pub(super) type Output = SyncSender<(Stream, Vec<u8>)>;
+
+pub(super) async fn run(
+    mut command: Command,
+    order: &[u8],
+    limit: Duration,
+    cancel: &Cancel,
+    output: &Output,
+) -> Result<Exit> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // Ctrl-C at the executor's terminal must not look like a failing program.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let starting = format!("start {}", command.get_program().display());
+    let mut child =
+        tokio::process::Command::from(command).kill_on_drop(true).spawn().or_fail(ErrorCode::Io, &starting)?;
+    let (Some(mut lifeline), Some(mut stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(Failure::new(ErrorCode::Io, format!("could not {starting}: it has no pipes")));
+    };
+
+    let interruption = async {
+        tokio::select! {
+            () = cancel.cancelled() => Exit::Cancelled,
+            () = sleep(limit) => Exit::TimedOut,
+        }
+    };
+    tokio::pin!(interruption);
+    let greeted = tokio::select! {
+        greeted = greet(&mut lifeline, &mut stdout, order) => greeted,
+        exit = &mut interruption => return end(&mut child, lifeline).await.map(|()| exit),
+    };
+    if let Err(cause) = greeted {
+        end(&mut child, lifeline).await?;
+        let mut said = Vec::new();
+        stderr.take(4096).read_to_end(&mut said).await.or_fail(ErrorCode::Io, &starting)?;
+        let cause = if said.is_empty() { cause.to_string() } else { String::from_utf8_lossy(&said).trim().to_owned() };
+        return Err(Failure::new(ErrorCode::NoSandbox, format!("the sandbox did not start: {cause}"))
+            .hint("run `sereno doctor`, and check the grants in config.toml"));
+    }
+
+    let ended = Cancel::new();
+    let waiting = async {
+        let exit = tokio::select! {
+            biased;
+            status = child.wait() => status.map(|status| Exit::Code(shell_code(status))).or_fail(ErrorCode::Io, "wait for a command"),
+            exit = interruption => end(&mut child, lifeline).await.map(|()| exit),
+        };
+        ended.cancel();
+        exit
+    };
+    let (exit, out, err) = tokio::join!(
+        waiting,
+        pass_on(stdout, Stream::Stdout, &ended, output),
+        pass_on(stderr, Stream::Stderr, &ended, output)
+    );
+    out.and(err).or_fail(ErrorCode::Io, "read a command's output")?;
+    exit
+}
+
+async fn greet(lifeline: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
+    lifeline.write_all(order).await?;
+    let mut first = [0; STARTED.len()];
+    stdout.read_exact(&mut first).await?;
+    if first == STARTED { Ok(()) } else { Err(io::Error::other("another program answered in place of the bridge")) }
+}
+
+async fn end(child: &mut Child, lifeline: ChildStdin) -> Result<()> {
+    drop(lifeline);
+    match timeout(Duration::from_secs(5), child.wait()).await {
+        Ok(status) => status.map(drop),
+        Err(_) => child.kill().await,
+    }
+    .or_fail(ErrorCode::Io, "end a command")
+}
+
+async fn pass_on(mut pipe: impl AsyncRead + Unpin, stream: Stream, ended: &Cancel, output: &Output) -> io::Result<()> {
+    let mut buffer = vec![0; 64 * 1024];
+    // With no sandbox a detached process may hold the pipe open, so only a full pipe's worth is waited for.
+    let mut last_reads = 16;
+    while last_reads > 0 {
+        let silence = async {
+            ended.cancelled().await;
+            sleep(Duration::from_millis(250)).await;
+        };
+        let count = tokio::select! {
+            biased;
+            count = pipe.read(&mut buffer) => count?,
+            () = silence => 0,
+        };
+        if count == 0 {
+            break;
+        }
+        output.send((stream, buffer[..count].to_vec())).map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe))?;
+        last_reads -= i32::from(ended.is_cancelled());
+        // A flood of output must not keep the deadline and the proxy waiting.
+        tokio::task::yield_now().await;
+    }
+    Ok(())
+}

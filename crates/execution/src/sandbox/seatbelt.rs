@@ -1,0 +1,112 @@
+//! macOS: the view as a `sandbox-exec` profile. Loopback is shared with the machine there, so the
+//! ports that are in use when a command starts are closed to it.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use sereno_protocol::Result;
+
+use super::view::{Access, View};
+use super::{Launch, Sandbox, no_sandbox};
+use crate::bridge::Route;
+use crate::network::Proxy;
+
+const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
+
+const BASE: &str = r#"(version 1)
+(deny default)
+(allow process-exec process-fork pseudo-tty sysctl-read ipc-posix-sem ipc-posix-shm file-read-metadata)
+(allow signal process-info* (target same-sandbox))
+(allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom"))
+(allow file-read* file-write* file-ioctl
+  (literal "/dev/null") (literal "/dev/zero") (literal "/dev/tty") (literal "/dev/ptmx") (subpath "/dev/fd"))
+(allow file-read* file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.trustd.agent"))
+(allow network-bind network-inbound (local ip "localhost:*"))
+(allow network-outbound (remote tcp "localhost:*"))
+"#;
+
+pub(super) fn probe() -> Result<()> {
+    match Command::new(SANDBOX_EXEC).args(["-p", "(version 1) (allow default)", "/usr/bin/true"]).output() {
+        Ok(tried) if tried.status.success() => Ok(()),
+        Ok(tried) => Err(String::from_utf8_lossy(&tried.stderr).trim().to_owned()),
+        Err(cause) => Err(cause.to_string()),
+    }
+    .map_err(|cause| {
+        no_sandbox(format!("sandbox-exec does not work here: {cause}"), "start Sereno outside any other sandbox")
+    })
+}
+
+pub(super) async fn launch(sandbox: &Sandbox, view: &View, proxy: &Arc<Proxy>, scratch: &Path) -> io::Result<Launch> {
+    let sockets = Command::new("/usr/sbin/netstat").args(["-an", "-p", "tcp"]).output()?;
+    if !sockets.status.success() {
+        return Err(io::Error::other("netstat could not list the ports in use"));
+    }
+    let closed = &listening(&String::from_utf8_lossy(&sockets.stdout)) - &sandbox.network.local_ports();
+    let port = proxy.listen_on_loopback().await?;
+
+    let (scratch, bridge) = (scratch.canonicalize()?, sandbox.bridge.canonicalize()?);
+    let mut view = View { rules: view.rules.clone(), ..View::default() };
+    view.rules.extend([(scratch.clone(), Access::Write), (bridge.clone(), Access::Read)]);
+    let mut command = Command::new(SANDBOX_EXEC);
+    command.arg("-p").arg(profile(&view, &closed)).arg(bridge);
+    Ok(Launch::in_scratch(command, &scratch, Route::Port(port)))
+}
+
+fn listening(netstat: &str) -> BTreeSet<u16> {
+    let servers = netstat.lines().filter(|line| line.contains("LISTEN"));
+    servers.filter_map(|line| line.split_whitespace().nth(3)?.rsplit('.').next()?.parse().ok()).collect()
+}
+
+/// The last rule that matches decides, and the view lists parents first.
+fn profile(view: &View, closed_ports: &BTreeSet<u16>) -> String {
+    let quoted = |path: &Path| format!("\"{}\"", path.to_string_lossy().replace('\\', r"\\").replace('"', "\\\""));
+    let mut profile = BASE.to_owned();
+    for (path, access) in &view.rules {
+        let below = format!("(subpath {})", quoted(path));
+        profile += &match access {
+            Access::Hidden => format!("(deny file-read* file-write* {below})\n(allow file-read-metadata {below})\n"),
+            Access::Read => format!("(allow file-read* {below})\n(deny file-write* {below})\n"),
+            Access::Write => format!("(allow file-read* file-write* {below})\n"),
+        };
+    }
+    for folder in view.pinned() {
+        profile += &format!("(deny file-write-unlink (literal {}))\n", quoted(folder));
+    }
+    for port in closed_ports {
+        profile += &format!("(deny network-outbound (remote tcp \"localhost:{port}\"))\n");
+    }
+    profile
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_profile_narrows_from_parent_to_child_and_quotes_paths() {
+        let rules = [("/u/a \"b\"/.git", Access::Read), ("/u", Access::Hidden), ("/u/a \"b\"", Access::Write)];
+        let view = View { rules: rules.map(|(path, access)| (path.into(), access)).into(), ..View::default() };
+        let expected = r#"(deny file-read* file-write* (subpath "/u"))
+(allow file-read-metadata (subpath "/u"))
+(allow file-read* file-write* (subpath "/u/a \"b\""))
+(allow file-read* (subpath "/u/a \"b\"/.git"))
+(deny file-write* (subpath "/u/a \"b\"/.git"))
+(deny file-write-unlink (literal "/u/a \"b\""))
+(deny network-outbound (remote tcp "localhost:5432"))
+"#;
+        assert_eq!(profile(&view, &[5432].into()), format!("{BASE}{expected}"));
+    }
+
+    #[test]
+    fn only_listening_ports_are_taken_from_netstat() {
+        let netstat = "Proto Recv-Q Send-Q  Local Address  Foreign Address  (state)\n\
+            tcp4  0  0  127.0.0.1.5432  *.*  LISTEN\n\
+            tcp46 0  0  *.3000  *.*  LISTEN\n\
+            tcp4  0  0  127.0.0.1.50000  127.0.0.1.5432  ESTABLISHED\n";
+        assert_eq!(listening(netstat), [3000, 5432].into());
+    }
+}

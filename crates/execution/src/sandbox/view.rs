@@ -1,0 +1,146 @@
+//! What a sandbox sees of the machine's files. Each system enforces the same view in its own way.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use super::{Sandbox, toolchains};
+
+const SYSTEM: &[&str] = if cfg!(target_os = "macos") {
+    &[
+        "/usr",
+        "/bin",
+        "/sbin",
+        "/etc",
+        "/opt",
+        "/System/Library",
+        "/System/Cryptexes",
+        "/System/Volumes/Preboot",
+        "/Library/Apple",
+        "/Library/Developer",
+        "/Library/Frameworks",
+        "/Library/Java",
+        "/Library/Preferences",
+        "/Applications/Xcode.app",
+        "/var/db/timezone",
+        "/var/db/dyld",
+        "/var/select",
+        "/nix/store",
+        "/nix/var/nix/profiles",
+    ]
+} else {
+    &[
+        "/usr",
+        "/bin",
+        "/sbin",
+        "/lib",
+        "/lib32",
+        "/lib64",
+        "/libx32",
+        "/etc",
+        "/opt",
+        "/snap",
+        "/gnu/store",
+        "/nix/store",
+        "/nix/var/nix/profiles",
+        "/run/current-system",
+        "/home/linuxbrew/.linuxbrew",
+        "/var/lib/ca-certificates",
+        "/sys/devices/system/cpu",
+        "/sys/fs/cgroup",
+    ]
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Access {
+    Hidden,
+    Read,
+    Write,
+}
+
+#[derive(Default)]
+pub(super) struct View {
+    /// By real path, parents first. The nearest rule above a path decides, and with none it is hidden.
+    pub rules: BTreeMap<PathBuf, Access>,
+    /// Each visible path as it was named, with its real path.
+    pub names: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl View {
+    /// `named` are the files that the user's package settings refer to.
+    pub fn of(sandbox: &Sandbox, named: &[PathBuf]) -> Self {
+        let real = |paths: &[PathBuf]| paths.iter().filter_map(|path| path.canonicalize().ok()).collect::<Vec<_>>();
+        let own = [sandbox.caches.clone(), sandbox.tree.clone()];
+        let writable = real(&[sandbox.write.as_slice(), &own].concat());
+        let (hidden, home) = (real(&sandbox.hide), real(std::slice::from_ref(&sandbox.home)));
+        let resolve = |path: &PathBuf| {
+            let real = path.canonicalize().ok().filter(|_| path.is_absolute())?;
+            // Below a writable folder, a link may have been planted by an earlier command.
+            let above = path.ancestors().skip(1).filter_map(|above| above.canonicalize().ok()).collect::<Vec<_>>();
+            let planted = writable.iter().any(|folder| above.contains(folder) && !real.starts_with(folder));
+            (!planted).then(|| (path.clone(), real))
+        };
+
+        let mut view = Self::default();
+        view.show(SYSTEM.iter().filter_map(|path| resolve(&path.into())), Access::Read);
+        view.hide(home.iter().cloned());
+        let tools = toolchains::folders(&sandbox.home, &sandbox.user_env);
+        for (name, real) in tools.iter().chain(named).filter_map(resolve) {
+            let too_wide = real == Path::new("/tmp") || home.iter().any(|home| home.starts_with(&real));
+            if !too_wide && !hidden.iter().chain(&writable).any(|folder| real.starts_with(folder)) {
+                if view.access(&real) == Access::Hidden {
+                    view.rules.insert(real.clone(), Access::Read);
+                }
+                view.names.insert(name, real);
+            }
+        }
+        view.show(sandbox.read.iter().filter_map(resolve), Access::Read);
+        view.show(sandbox.write.iter().filter_map(resolve), Access::Write);
+        view.hide(hidden.iter().cloned().chain(real(&["/run".into()])));
+        #[cfg(unix)]
+        if rustix::process::geteuid().is_root() {
+            view.hide(real(&["/etc".into()]).iter().flat_map(|etc| kept_from_others(etc)));
+        }
+        view.show(own.iter().filter_map(resolve), Access::Write);
+        view.show(resolve(&sandbox.tree.join(".git")), Access::Read);
+        view
+    }
+
+    pub fn access(&self, path: &Path) -> Access {
+        path.ancestors().find_map(|above| self.rules.get(above)).copied().unwrap_or(Access::Hidden)
+    }
+
+    /// The writable folders that lead to a path which is not. Renaming one would move that path from under its rule.
+    pub fn pinned(&self) -> Vec<&Path> {
+        let guarded = self.rules.iter().filter(|(_, access)| **access != Access::Write);
+        let leading = guarded.flat_map(|(path, _)| path.ancestors().skip(1));
+        leading.filter(|above| self.access(above) == Access::Write).collect()
+    }
+
+    fn show(&mut self, paths: impl IntoIterator<Item = (PathBuf, PathBuf)>, access: Access) {
+        for (name, real) in paths {
+            self.rules.insert(real.clone(), access);
+            self.names.insert(name, real);
+        }
+        self.names.retain(|name, _| !name.components().any(|part| part == Component::ParentDir));
+    }
+
+    fn hide(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.rules.extend(paths.into_iter().map(|path| (path, Access::Hidden)));
+    }
+}
+
+/// What an ordinary user could not read. Root owns it, so dropping capabilities does not protect it.
+#[cfg(unix)]
+fn kept_from_others(folder: &Path) -> Vec<PathBuf> {
+    use std::os::unix::fs::MetadataExt;
+
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+    entries
+        .flat_map(|entry| match entry.metadata() {
+            Ok(found) if found.mode() & 0o004 == 0 && found.len() > 0 => vec![entry.path()],
+            Ok(found) if found.is_dir() => kept_from_others(&entry.path()),
+            _ => Vec::new(),
+        })
+        .collect()
+}

@@ -1,0 +1,68 @@
+//! `[limits]`.
+
+use std::time::Duration;
+
+use jiff::{Span, SpanRelativeTo};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use sereno_protocol::Usd;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    #[serde(deserialize_with = "positive")]
+    pub attempts: u32,
+    #[serde(deserialize_with = "duration")]
+    pub session: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub check: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub run: Duration,
+    #[serde(deserialize_with = "dollars")]
+    pub budget: Usd,
+    #[serde(deserialize_with = "dollars")]
+    pub feature_budget: Usd,
+    #[serde(deserialize_with = "positive")]
+    pub turns: u32,
+    /// A run's cap for models that have no price.
+    #[serde(deserialize_with = "positive")]
+    pub unpriced_tokens: u64,
+    /// How long until an unanswered question is a denial.
+    #[serde(deserialize_with = "duration")]
+    pub question: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            attempts: 3,
+            session: Duration::from_mins(30),
+            check: Duration::from_mins(10),
+            run: Duration::from_hours(8),
+            budget: Usd(25.0),
+            feature_budget: Usd(5.0),
+            turns: 150,
+            unpriced_tokens: 20_000_000,
+            question: Duration::from_hours(1),
+        }
+    }
+}
+
+fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default + PartialOrd>(from: D) -> Result<T, D::Error> {
+    let number = T::deserialize(from).ok().filter(|number| *number > T::default());
+    number.ok_or_else(|| Error::custom("expected a whole number above zero"))
+}
+
+fn dollars<'de, D: Deserializer<'de>>(from: D) -> Result<Usd, D::Error> {
+    let amount = f64::deserialize(from).ok().filter(|amount| amount.is_finite() && *amount > 0.0);
+    amount.map(Usd).ok_or_else(|| Error::custom("expected dollars as a number above zero, such as 25 or 2.5"))
+}
+
+fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+    let parse = |text: String| {
+        let span = text.trim().parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
+        Duration::try_from(span).ok().filter(|span| !span.is_zero())
+    };
+    let span = String::deserialize(from).ok().and_then(parse);
+    span.ok_or_else(|| Error::custom(r#"expected a length of time with its unit, such as "90s", "30m" or "1h 30m""#))
+}

@@ -1,0 +1,139 @@
+//! The user's `config.toml`.
+
+mod agent;
+mod grants;
+mod limits;
+mod setup;
+mod source;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use sereno_protocol::{ErrorCode, Failure, Provider, Result, Role};
+use toml::Spanned;
+
+pub use agent::{AgentConfig, Price};
+pub use grants::Grants;
+pub use limits::Limits;
+pub use setup::{set_up_agent, suggestions, waive_sandbox};
+
+use agent::{AgentTable, Kind};
+use grants::GrantsTable;
+use source::Source;
+
+const DEFAULT_ROLE: &str = "default";
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub agents: BTreeMap<String, AgentConfig>,
+    pub limits: Limits,
+    /// Agents of a kind that cannot run yet. They are an error only when used.
+    unsupported: BTreeMap<String, &'static str>,
+    roles: BTreeMap<String, String>,
+    sandbox: Grants,
+    projects: Vec<(PathBuf, Grants)>,
+    waived: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Tables {
+    agents: BTreeMap<Spanned<String>, AgentTable>,
+    roles: BTreeMap<Spanned<String>, String>,
+    sandbox: GrantsTable,
+    projects: BTreeMap<Spanned<String>, GrantsTable>,
+    limits: Limits,
+}
+
+impl Config {
+    /// A missing file gives the defaults.
+    pub fn load(file: &Path) -> Result<Self> {
+        Self::parse(&Source::read(file)?)
+    }
+
+    fn parse(source: &Source) -> Result<Self> {
+        let tables: Tables = source.parse()?;
+        let waived = tables.sandbox.allow_unconfined.unwrap_or(false);
+        let mut config = Self { limits: tables.limits, waived, sandbox: tables.sandbox.into(), ..Self::default() };
+        for (name, table) in tables.agents {
+            let fault = |cause| source.fault(name.span(), format!("the agent `{name}` {cause}"));
+            match table.kind {
+                Kind::Builtin => drop(config.agents.insert(name.to_string(), table.builtin().map_err(fault)?)),
+                Kind::Command => drop(config.agents.insert(name.to_string(), table.command().map_err(fault)?)),
+                Kind::Claude => drop(config.unsupported.insert(name.to_string(), "claude")),
+                Kind::Codex => drop(config.unsupported.insert(name.to_string(), "codex")),
+                Kind::Acp => drop(config.unsupported.insert(name.to_string(), "acp")),
+            }
+        }
+        for (role, agent) in tables.roles {
+            let known = Role::ALL.map(Role::as_str);
+            if role.get_ref() != DEFAULT_ROLE && !known.contains(&role.get_ref().as_str()) {
+                let hint = format!("use {DEFAULT_ROLE}, {}", known.join(", "));
+                return Err(source.fault(role.span(), format!("there is no role `{role}`")).hint(hint));
+            }
+            if !config.names().any(|name| *name == agent) {
+                return Err(source
+                    .fault(role.span(), format!("the role `{role}` names the agent `{agent}`, which is not set up"))
+                    .hint(format!("add [agents.{agent}], or name another agent")));
+            }
+            config.roles.insert(role.into_inner(), agent);
+        }
+        for (root, table) in tables.projects {
+            let fault = |cause: &str| source.fault(root.span(), cause);
+            if table.allow_unconfined.is_some() {
+                return Err(fault("`allow_unconfined` belongs under [sandbox]"));
+            }
+            config.projects.push((grants::absolute(root.get_ref()).map_err(fault)?, table.into()));
+        }
+        Ok(config)
+    }
+
+    /// The role's own agent, else the reviewer's for security, else the default, else the only one.
+    pub fn agent_for(&self, role: Role) -> Result<(String, AgentConfig)> {
+        let stand_in = if role == Role::Security { Role::Reviewer } else { role };
+        let chosen = [role.as_str(), stand_in.as_str(), DEFAULT_ROLE].into_iter().find_map(|role| self.roles.get(role));
+        let name = match (chosen, self.names().collect::<Vec<_>>().as_slice()) {
+            (Some(name), _) | (None, &[name]) => name,
+            (None, []) => {
+                let agent = setup::suggestion(Provider::Anthropic);
+                let (provider, base_url, model) = (agent.provider, agent.base_url, agent.model);
+                return Ok((
+                    agent.name,
+                    AgentConfig::Builtin { provider, base_url, model, key: None, key_env: None, price: None },
+                ));
+            }
+            (None, _) => {
+                return Err(Failure::new(
+                    ErrorCode::Settings,
+                    format!("several agents are set up, and none is the {role}"),
+                )
+                .hint("set `default` under [roles] in config.toml"));
+            }
+        };
+        self.agents.get(name).map(|agent| (name.clone(), agent.clone())).ok_or_else(|| {
+            let kind = self.unsupported.get(name).copied().unwrap_or_default();
+            Failure::new(
+                ErrorCode::Settings,
+                format!("the agent `{name}` is of the kind `{kind}`, which is not supported yet"),
+            )
+            .hint("use the kind `builtin` or `command` in config.toml")
+        })
+    }
+
+    /// `[sandbox]` together with this project's own table.
+    pub fn grants_for(&self, project_root: &Path) -> Grants {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let own = self.projects.iter().filter(|(root, _)| real(root) == real(project_root));
+        own.fold(self.sandbox.clone(), |all, (_, more)| all.with(more))
+    }
+
+    /// The user has chosen to run with no sandbox where none can be had.
+    pub fn sandbox_waived(&self) -> bool {
+        self.waived
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.agents.keys().chain(self.unsupported.keys())
+    }
+}

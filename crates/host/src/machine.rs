@@ -1,0 +1,67 @@
+//! Sereno's folders, and the environment that the user would have in a terminal.
+
+use std::collections::BTreeMap;
+use std::fs::DirBuilder;
+use std::path::{Path, PathBuf};
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+use crate::login;
+
+#[derive(Clone)]
+pub struct Machine {
+    pub home: PathBuf,
+    pub config_dir: PathBuf,
+    pub data_dir: PathBuf,
+    /// With the login shell's PATH after the current one, and without an AppImage's own entries.
+    pub env: BTreeMap<String, String>,
+}
+
+impl Machine {
+    /// Makes the folders if need be, and runs the user's login shell, for a few seconds at most.
+    pub fn detect() -> Result<Self> {
+        let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        let mut env: BTreeMap<_, _> = std::env::vars_os().filter_map(text).collect();
+        leave_app_image(&mut env);
+
+        let homeless = || Failure::new(ErrorCode::Settings, "this user has no home folder").hint("set HOME");
+        let home = dirs::home_dir().ok_or_else(homeless)?;
+        let (config_dir, data_dir) = match std::env::var_os("SERENO_HOME").filter(|folder| !folder.is_empty()) {
+            Some(folder) => (PathBuf::from(&folder), PathBuf::from(folder)),
+            None => (
+                dirs::config_dir().ok_or_else(homeless)?.join("sereno"),
+                dirs::data_local_dir().ok_or_else(homeless)?.join("sereno"),
+            ),
+        };
+        let (config_dir, data_dir) = (private_folder(&config_dir)?, private_folder(&data_dir)?);
+        login::extend_path(&mut env);
+        Ok(Self { home: home.canonicalize().unwrap_or(home), config_dir, data_dir, env })
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.config_dir.join("config.toml")
+    }
+}
+
+fn private_folder(folder: &Path) -> Result<PathBuf> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let made = builder.recursive(true).create(folder).and_then(|()| folder.canonicalize());
+    made.or_fail(ErrorCode::Io, format!("make the folder {}", folder.display()))
+}
+
+/// An AppImage points PATH, LD_LIBRARY_PATH, PYTHONHOME and the like into itself, which breaks other programs.
+fn leave_app_image(env: &mut BTreeMap<String, String>) {
+    let Some(bundle) = env.get("APPDIR").map(PathBuf::from).filter(|bundle| bundle.parent().is_some()) else { return };
+    env.retain(|name, value| {
+        let bundled = |entry: &str| Path::new(entry).starts_with(&bundle);
+        if !value.split(':').any(bundled) {
+            return !["APPIMAGE", "ARGV0", "OWD"].contains(&name.as_str());
+        }
+        *value = value.split(':').filter(|entry| !entry.is_empty() && !bundled(entry)).collect::<Vec<_>>().join(":");
+        !value.is_empty()
+    });
+}
