@@ -1,4 +1,19 @@
+import "@mantine/core/styles.layer.css";
+import "./theme.css";
+import "./parts/parts.css";
+
+import { MantineProvider } from "@mantine/core";
 import { createRoot } from "react-dom/client";
+import { connect } from "./executor/link";
+import { App } from "./shell/App";
+import { theme, variables } from "./theme";
+
+connect();
 
 const root = document.getElementById("root");
-if (root) createRoot(root).render(<h1>Sereno</h1>);
+if (!root) throw new Error("the page has no root element");
+createRoot(root).render(
+  <MantineProvider theme={theme} cssVariablesResolver={variables} defaultColorScheme="auto">
+    <App />
+  </MantineProvider>,
+);

@@ -1,0 +1,36 @@
+import { Checkbox } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useTask } from "../executor/hooks";
+import { updateSettings } from "../executor/settings";
+import { SandboxMark } from "../parts/Marks";
+import { FailureNotice } from "../parts/Notice";
+import type { SandboxView } from "../protocol";
+
+/** Whether agents are confined and, where they cannot be, the choice to go without. */
+export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: SandboxView }): ReactNode {
+  const task = useTask();
+  return (
+    <div className="stack">
+      <div className="row top">
+        <SandboxMark sandboxed={!unavailable} />
+        <p className="muted small">
+          {unavailable
+            ? "No sandbox can be had on this machine."
+            : "Agents and checks write only in their work tree, and reach only approved hosts."}
+        </p>
+      </div>
+      <FailureNotice failure={unavailable} />
+      {(unavailable || waived) && (
+        <Checkbox
+          label="Run without a sandbox"
+          description="Agents and checks can then read and change all that you can, and reach any host."
+          checked={waived}
+          disabled={task.busy !== null}
+          onChange={() => task.run("waive", () => updateSettings({ type: "waive_sandbox", waived: !waived }))}
+          data-testid="waive-sandbox"
+        />
+      )}
+      <FailureNotice failure={task.failure} />
+    </div>
+  );
+}

@@ -1,0 +1,182 @@
+import { Button, NativeSelect, Tabs } from "@mantine/core";
+import { useEffect, useRef, useState } from "react";
+import type { ReactNode } from "react";
+import { Changes } from "../diff/Changes";
+import { usePulse, useReply } from "../executor/hooks";
+import { awaitsReview, stagesOf } from "../model/project";
+import { EVIDENCE, ROLES, STAGES, clock } from "../model/words";
+import { FeatureName, Mark } from "../parts/Marks";
+import { Loaded } from "../parts/Vacant";
+import type { Evidence, FeatureView, ProjectId, SessionId } from "../protocol";
+import { Activity } from "../session/Activity";
+import { Output, Prompt } from "../session/Output";
+import { useGo } from "../shell/place";
+
+interface FeatureProps {
+  project: ProjectId;
+  feature: FeatureView;
+}
+
+function LiveChanges({ project, feature }: FeatureProps): ReactNode {
+  const pulse = usePulse(feature.session);
+  const diff = useReply({ type: "diff", project, feature: feature.brief.id }, "diff", `${feature.revision} ${pulse}`);
+  return <Loaded query={diff}>{({ files }) => <Changes files={files} />}</Loaded>;
+}
+
+interface StagesProps {
+  feature: FeatureView;
+  evidence: Evidence[];
+  onOpen(session: SessionId): void;
+}
+
+function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesProps): ReactNode {
+  const list = useRef<HTMLOListElement>(null);
+  const steps = evidence.length;
+  useEffect(() => {
+    if (steps > 0) list.current?.scrollTo(0, list.current.scrollHeight);
+  }, [steps]);
+  const stages = stagesOf(brief.kind);
+  const ahead = status === "completed" ? [] : stages.slice(stage ? Math.max(0, stages.indexOf(stage)) : 0);
+  return (
+    <ol ref={list} className="stages scroll" aria-label="Stages and evidence" data-testid="stages">
+      {evidence.map(({ kind, held, summary, session, attempt }, at) => (
+        <li key={at}>
+          {attempt > 1 && attempt !== evidence[at - 1]?.attempt && <p className="eyebrow">Attempt {attempt}</p>}
+          <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
+            <Mark state={held ? "passed" : "failed"} />
+            <span>
+              {EVIDENCE[kind]} <span className="muted small">{summary}</span>
+            </span>
+          </button>
+        </li>
+      ))}
+      {ahead.map((each) => {
+        const current = each === stage && status === "in_progress";
+        return (
+          <li key={each} className={`ahead ${current ? "blue" : "muted"}`}>
+            <Mark state={current ? "under way" : "to come"} />
+            {current ? STAGES[each].doing : STAGES[each].name}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+interface DrawerProps extends FeatureProps {
+  tab: string;
+  onTab(tab: string): void;
+  /** Set while the user's choice keeps the drawer from following the work. */
+  onFollow: (() => void) | null;
+}
+
+export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps): ReactNode {
+  const go = useGo();
+  const { id } = feature.brief;
+  const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
+  const [pinned, setPinned] = useState<SessionId | null>(null);
+  const sessions = detail.value?.sessions ?? [];
+  const agents = sessions.filter(({ role }) => role !== null);
+  const terminal = pinned ?? feature.session ?? sessions.at(-1)?.id;
+  const agent = (pinned === null ? agents.at(-1) : agents.find((session) => session.id === pinned))?.id;
+
+  const open = (session: SessionId | null): void => {
+    setPinned(session);
+    if (session !== null) onTab(agents.some((each) => each.id === session) ? "activity" : "terminal");
+  };
+  const nothing = (
+    <p className="vacant">
+      {pinned === null
+        ? "No agent has worked on this yet."
+        : "Sereno ran this command itself. Its output is under Terminal."}
+    </p>
+  );
+
+  return (
+    <section className="drawer" aria-label="Selected feature" data-testid="drawer" data-feature={id}>
+      <div className="fill side">
+        <div className="row heading">
+          <h2 className="grow clip" title={feature.brief.description}>
+            <FeatureName brief={feature.brief} />
+          </h2>
+          {onFollow && (
+            <Button size="xs" variant="subtle" onClick={onFollow}>
+              Follow the run
+            </Button>
+          )}
+          {awaitsReview(feature) && (
+            <Button size="xs" onClick={() => go({ screen: "review", feature: id })}>
+              Review
+            </Button>
+          )}
+        </div>
+        <Loaded query={detail}>
+          {({ evidence }) => <Stages feature={feature} evidence={evidence} onOpen={open} />}
+        </Loaded>
+      </div>
+      <Tabs value={tab} onChange={(next) => next && onTab(next)} keepMounted={false} className="fill">
+        <div className="row tab-bar">
+          <Tabs.List className="grow">
+            <Tabs.Tab value="activity" data-testid="tab-activity">
+              Activity
+            </Tabs.Tab>
+            <Tabs.Tab value="terminal" data-testid="tab-terminal">
+              Terminal
+            </Tabs.Tab>
+            <Tabs.Tab value="changes" data-testid="tab-changes">
+              Changes
+            </Tabs.Tab>
+            <Tabs.Tab value="prompt" data-testid="tab-prompt">
+              Prompt
+            </Tabs.Tab>
+          </Tabs.List>
+          {sessions.length > 0 && tab !== "changes" && (
+            <NativeSelect
+              size="xs"
+              w={200}
+              aria-label="Session"
+              value={pinned ?? ""}
+              onChange={({ currentTarget: { value } }) => open(value ? Number(value) : null)}
+              data={[
+                { value: "", label: "Latest session" },
+                ...sessions.map((each) => ({
+                  value: String(each.id),
+                  label: `${clock(each.started)} ${each.role ? ROLES[each.role] : each.title.slice(0, 60)}`,
+                })),
+              ]}
+            />
+          )}
+        </div>
+        <Tabs.Panel value="activity" className="tab-panel">
+          {agent === undefined ? detail.value && nothing : <Activity session={agent} />}
+        </Tabs.Panel>
+        <Tabs.Panel value="terminal" className="tab-panel">
+          {terminal === undefined ? detail.value && nothing : <Output session={terminal} />}
+        </Tabs.Panel>
+        <Tabs.Panel value="changes" className="tab-panel">
+          <LiveChanges project={project} feature={feature} />
+        </Tabs.Panel>
+        <Tabs.Panel value="prompt" className="tab-panel">
+          {agent === undefined ? detail.value && nothing : <Prompt session={agent} />}
+        </Tabs.Panel>
+      </Tabs>
+    </section>
+  );
+}
+
+/** The drawer while the run works on the project as a whole. */
+export function ProjectDrawer({ session }: { session: SessionId }): ReactNode {
+  return (
+    <section className="drawer" aria-label="Project checks" data-testid="project-drawer">
+      <div className="side">
+        <div className="row heading">
+          <h2>The whole project</h2>
+        </div>
+        <p className="stages muted">
+          Sereno runs the project's own commands before the first feature and after the last.
+        </p>
+      </div>
+      <Output session={session} />
+    </section>
+  );
+}

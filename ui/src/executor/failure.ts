@@ -1,0 +1,21 @@
+import type { ErrorCode, Failure } from "../protocol";
+
+/** Carries a `Failure` through `throw`. */
+export class Refusal extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}
+
+export function refusal(code: ErrorCode, message: string, hint: string): Refusal {
+  return new Refusal({ code, message, place: null, hint });
+}
+
+export function failureOf(thrown: unknown): Failure {
+  if (thrown instanceof Refusal) return thrown.failure;
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  return { code: "io", message, place: null, hint: "close the window and open it again; a run goes on meanwhile" };
+}

@@ -1,0 +1,38 @@
+import type { Command, Reply } from "../protocol";
+import { listen, send } from "../tauri/shell";
+import { Refusal, failureOf, refusal } from "./failure";
+import { Mirror } from "./mirror";
+
+export type ReplyType = Reply["type"];
+export type ValueOf<T extends ReplyType> = Extract<Reply, { type: T }> extends { value: infer V } ? V : undefined;
+
+/** Sends a command and gives its reply's value. Throws a `Refusal`. */
+export async function ask<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
+  const result = await send(command);
+  if (result.status === "error") {
+    // Tauri itself refuses a command that it cannot decode, and does so with a bare string.
+    throw typeof result.error === "string" ? new Error(result.error) : new Refusal(result.error);
+  }
+  const reply = result.data;
+  if (reply.type !== expected) {
+    const message = `the executor answered ${command.type} with ${reply.type}, not ${expected}`;
+    throw refusal("version", message, "quit Sereno and open it again");
+  }
+  return ("value" in reply ? reply.value : undefined) as ValueOf<T>;
+}
+
+export const mirror = new Mirror(() => ask({ type: "snapshot" }, "snapshot"));
+
+/** As `ask`, and waits until the mirror shows the outcome, since a reply can overtake its events. */
+export async function change<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
+  const value = await ask(command, expected);
+  await mirror.refresh();
+  return value;
+}
+
+export function connect(): void {
+  listen(mirror).then(
+    () => mirror.refresh(),
+    (thrown: unknown) => mirror.connection(failureOf(thrown)),
+  );
+}

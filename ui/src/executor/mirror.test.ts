@@ -1,0 +1,120 @@
+import { expect, test } from "vitest";
+import { feature, project } from "../../test/samples";
+import type { Failure, Numbered, Snapshot } from "../protocol";
+import { Refusal } from "./failure";
+import { Mirror } from "./mirror";
+
+const GONE: Failure = { code: "unreachable", message: "the executor has gone", place: null, hint: null };
+
+const settled = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+function attempt(seq: number, n: number): Numbered {
+  return { seq, event: { type: "changed", project: 1, summary: null, features: [feature("a", { attempt: n })] } };
+}
+
+/** A mirror whose requests for a snapshot wait for the test to answer them. */
+function rig() {
+  const requests: { resolve(snapshot: Snapshot): void; reject(thrown: unknown): void }[] = [];
+  const mirror = new Mirror(() => new Promise((resolve, reject) => requests.push({ resolve, reject })));
+  return {
+    mirror,
+    requests,
+    attempts: () => mirror.state().snapshot?.projects[0]?.features.map((card) => card.attempt),
+    answer(request: number, seq: number, n: number): Promise<void> {
+      requests[request]?.resolve({
+        seq,
+        executor_pid: 1,
+        projects: [project(1, [feature("a", { attempt: n }), feature("b")])],
+      });
+      return settled();
+    },
+  };
+}
+
+async function connected(seq: number) {
+  const parts = rig();
+  void parts.mirror.refresh();
+  await parts.answer(0, seq, 1);
+  return parts;
+}
+
+test("events that overtake the snapshot apply after it, unless it holds them already", async () => {
+  const { mirror, answer, attempts, requests } = rig();
+  void mirror.refresh();
+  mirror.event(attempt(6, 2));
+  mirror.event(attempt(4, 9));
+  await answer(0, 5, 1);
+  expect(attempts()).toEqual([2, 0]);
+  expect(requests).toHaveLength(1);
+});
+
+test("a gap brings one new snapshot, and nothing past the gap shows before it", async () => {
+  const { mirror, answer, attempts, requests } = await connected(5);
+  mirror.event(attempt(7, 3));
+  mirror.event(attempt(8, 4));
+  expect(attempts()).toEqual([1, 0]);
+  expect(requests).toHaveLength(2);
+  await answer(1, 7, 3);
+  expect(attempts()).toEqual([4, 0]);
+});
+
+test("progress takes its number and wakes only its own session's readers", async () => {
+  const { mirror, attempts, requests } = await connected(5);
+  const woken: number[] = [];
+  mirror.follow(1, () => woken.push(1));
+  mirror.follow(2, () => woken.push(2));
+  mirror.event({ seq: 6, event: { type: "progress", session: 2 } });
+  mirror.event(attempt(7, 2));
+  expect(woken).toEqual([2]);
+  expect(attempts()).toEqual([2, 0]);
+  expect(requests).toHaveLength(1);
+});
+
+test("a new snapshot wakes every reader, as it may stand for progress that was missed", async () => {
+  const { mirror, answer } = await connected(5);
+  let woken = 0;
+  mirror.follow(1, () => (woken += 1));
+  void mirror.refresh();
+  await answer(1, 9, 1);
+  expect(woken).toBe(1);
+});
+
+test("a project's view is replaced or takes its place by id", async () => {
+  const { mirror } = await connected(0);
+  for (const [at, id] of [3, 2, 1].entries())
+    mirror.event({ seq: at + 1, event: { type: "project", project: project(id) } });
+  expect(mirror.state().snapshot?.projects).toEqual([project(1), project(2), project(3)]);
+});
+
+test("nothing from an executor that has gone is applied over the next one's state", async () => {
+  const { mirror, answer, attempts } = await connected(50);
+  void mirror.refresh();
+  mirror.event(attempt(2, 8));
+  mirror.connection(null);
+  await answer(2, 1, 5);
+  await answer(1, 51, 9);
+  expect(attempts()).toEqual([5, 0]);
+  mirror.event(attempt(2, 6));
+  expect(attempts()).toEqual([6, 0]);
+});
+
+test("a lost connection keeps the last state and releases whoever waits for a snapshot", async () => {
+  const { mirror, answer, attempts } = await connected(5);
+  const waiting = mirror.refresh();
+  mirror.connection(GONE);
+  await answer(1, 6, 2);
+  await waiting;
+  expect(mirror.state().failure).toEqual(GONE);
+  expect(attempts()).toEqual([1, 0]);
+});
+
+test("a failed snapshot shows its failure until an event proves the executor is back", async () => {
+  const { mirror, answer, requests } = rig();
+  void mirror.refresh();
+  requests[0]?.reject(new Refusal(GONE));
+  await settled();
+  expect(mirror.state()).toEqual({ snapshot: null, failure: GONE });
+  mirror.event(attempt(1, 1));
+  await answer(1, 1, 1);
+  expect(mirror.state().failure).toBeNull();
+});

@@ -1,0 +1,139 @@
+/** What the spec gate and the plan gate share: the planner at work, its trouble, and asking it for a change. */
+import { Button, Loader, Textarea } from "@mantine/core";
+import type { ReactNode } from "react";
+import { FixAgent } from "../agent/FixAgent";
+import { useTask } from "../executor/hooks";
+import type { Task } from "../executor/hooks";
+import { change } from "../executor/link";
+import { costText, given } from "../model/words";
+import type { Draft } from "../parts/draft";
+import { keep, useKept } from "../parts/kept";
+import { FailureNotice, Notice } from "../parts/Notice";
+import { Loading } from "../parts/Vacant";
+import type { PlanView, ProjectId } from "../protocol";
+import { AgentSession } from "../session/Output";
+
+interface GateProps {
+  project: ProjectId;
+  plan: PlanView;
+}
+
+/** Names the change asked of one version of a document, so that trying again after a failure asks for it again. */
+function askedKey({ project, plan }: GateProps, hash: string | null): string {
+  return `asked ${project} ${plan.number} ${plan.gate} ${hash}`;
+}
+
+export function Drafting({ project, plan }: GateProps): ReactNode {
+  const task = useTask();
+  const session = plan.drafting?.session ?? null;
+  return (
+    <div className="fill page stack" data-testid="drafting">
+      <div className="row" style={{ gap: 14 }}>
+        <span className="medal">
+          <Loader size={18} color="var(--blue)" />
+        </span>
+        <output className="grow">
+          <strong>The planner is writing the {plan.gate}</strong>
+          <p className="muted small">It goes on if you close the window · {costText(plan.cost)} so far</p>
+        </output>
+        <Button
+          loading={task.busy !== null}
+          onClick={() => task.run("stop", () => change({ type: "stop", project }, "done"))}
+          data-testid="stop-drafting"
+        >
+          Stop
+        </Button>
+      </div>
+      <FailureNotice failure={task.failure} />
+      <div className="session-frame fill">
+        {session === null ? <Loading>Starting the planner</Loading> : <AgentSession session={session} />}
+      </div>
+    </div>
+  );
+}
+
+/** Why the planner gave no document, or that it has not been asked for one. */
+export function Trouble({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
+  const task = useTask();
+  const [note] = useKept<string | null>(
+    askedKey({ project, plan }, plan.gate === "spec" ? plan.spec_hash : plan.plan_hash),
+    null,
+  );
+  const failure = task.failure ?? plan.trouble;
+  if (!failure && !missing) return null;
+  const actions = (
+    <>
+      <FixAgent failure={failure} />
+      <Button
+        size="xs"
+        variant={missing ? "amber" : "default"}
+        loading={task.busy !== null}
+        onClick={() => task.run("redraft", () => change({ type: "redraft", project, note }, "done"))}
+        data-testid="redraft"
+      >
+        Try again
+      </Button>
+    </>
+  );
+  if (failure) return <FailureNotice failure={failure} actions={actions} />;
+  return <Notice tone="amber" title={`The planner stopped before the ${plan.gate} was written`} actions={actions} />;
+}
+
+interface AskProps extends GateProps {
+  task: Task;
+  /** Saves the user's edits, so that the planner starts from them, and gives the document's hash. */
+  save(): Promise<string>;
+}
+
+export function AskForChange({ project, plan, task, save }: AskProps): ReactNode {
+  const [note, setNote] = useKept(`change ${project} ${plan.number} ${plan.gate}`, "");
+  const send = (): void => {
+    if (!given(note)) return;
+    task.run("redraft", async () => {
+      keep(askedKey({ project, plan }, await save()), given(note));
+      await change({ type: "redraft", project, note: given(note) }, "done");
+      setNote("");
+    });
+  };
+  return (
+    <div className="foot" style={{ alignItems: "flex-end" }}>
+      <Textarea
+        className="grow"
+        aria-label="Ask for a change"
+        placeholder={`Ask the planner to change the ${plan.gate}, in your own words`}
+        autosize
+        maxRows={6}
+        value={note}
+        onChange={(event) => setNote(event.currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          send();
+        }}
+        data-testid="change-note"
+      />
+      <Button disabled={!given(note)} loading={task.busy === "redraft"} onClick={send} data-testid="ask-change">
+        Ask for a change
+      </Button>
+    </div>
+  );
+}
+
+export function Overtaken<T>({ draft, what }: { draft: Draft<T>; what: string }): ReactNode {
+  if (!draft.overtaken) return null;
+  const actions = (
+    <>
+      <Button size="xs" onClick={draft.discard} data-testid="take-theirs">
+        Load the new version
+      </Button>
+      <Button size="xs" onClick={draft.insist} data-testid="keep-mine">
+        Keep my edits
+      </Button>
+    </>
+  );
+  return (
+    <Notice tone="amber" title={`The ${what} changed while you were editing it`} actions={actions} testId="overtaken">
+      Your edits are still here. If you keep them, saving replaces the new version.
+    </Notice>
+  );
+}

@@ -1,0 +1,108 @@
+import { Button, Checkbox } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { ProposedEdit } from "../diff/Changes";
+import { useTask } from "../executor/hooks";
+import { change } from "../executor/link";
+import { clock, count, dotted, span, tag } from "../model/words";
+import { useNow } from "../parts/clock";
+import { FailureNotice } from "../parts/Notice";
+import type { Answer, Permission, ProjectView, Question } from "../protocol";
+import { verbAndObject } from "./permission";
+
+function Exactly({ permission }: { permission: Permission }): ReactNode {
+  const edit = permission.type === "action" && permission.action.type === "edit" ? permission.action : null;
+  return (
+    <>
+      <code className="command">{verbAndObject(permission)[1]}</code>
+      {edit && <ProposedEdit diff={edit.diff} />}
+    </>
+  );
+}
+
+function Expiry({ at }: { at: number }): ReactNode {
+  return (
+    <p className="grow muted small">
+      Counts as denied at {clock(at)}, in {span(at - useNow())}
+    </p>
+  );
+}
+
+function titleOf([first, ...rest]: Permission[]): string {
+  if (first?.type !== "action") return `Reach ${rest.length > 0 ? count(rest.length + 1, "host") : "a host"}?`;
+  return { read: "Read this file?", edit: "Make this edit?", run: "Run this command?" }[first.action.type];
+}
+
+interface QuestionCardProps {
+  project: ProjectView;
+  question: Question;
+  /** It is the one to answer first. */
+  leading: boolean;
+}
+
+export function QuestionCard({ project: { summary, features }, question, leading }: QuestionCardProps): ReactNode {
+  const { permissions } = question;
+  const task = useTask<Answer>();
+  const [unticked, setUnticked] = useState<number[]>([]);
+  const ticked = [...permissions.keys()].filter((at) => !unticked.includes(at));
+  const asker = features.find(({ brief }) => brief.id === question.feature)?.brief;
+  const hosts = permissions[0]?.type === "host";
+
+  const button = (answer: Answer, label: string): ReactNode => {
+    // An allowance names the positions that were on screen, since a batch can grow while it is open.
+    const only = answer !== "deny" && hosts ? ticked : null;
+    return (
+      <Button
+        variant={leading && answer === "once" ? "amber" : "default"}
+        disabled={only?.length === 0}
+        loading={task.busy === answer}
+        onClick={() =>
+          task.run(answer, () =>
+            change({ type: "answer", project: summary.id, question: question.id, answer, only }, "done"),
+          )
+        }
+        data-testid={`answer-${answer}`}
+      >
+        {label}
+      </Button>
+    );
+  };
+
+  return (
+    <li className="panel stack" data-testid={`question-${question.id}`}>
+      <div>
+        <div className="row">
+          <h3 className="grow">{titleOf(permissions)}</h3>
+          {question.parks && <span className="chip amber">Waiting for you</span>}
+        </div>
+        <p className="muted small">
+          {dotted(summary.name, asker ? `${tag(asker.id)} ${asker.name}` : "Project set-up")}
+        </p>
+      </div>
+      <p className="prose">{question.why}</p>
+      <div className="stack tight">
+        {permissions.map((permission, at) =>
+          permissions.length > 1 && permission.type === "host" ? (
+            <Checkbox
+              key={at}
+              label={<code>{permission.host}</code>}
+              checked={!unticked.includes(at)}
+              onChange={({ currentTarget: { checked } }) =>
+                setUnticked(checked ? unticked.filter((other) => other !== at) : [...unticked, at])
+              }
+            />
+          ) : (
+            <Exactly key={at} permission={permission} />
+          ),
+        )}
+      </div>
+      <FailureNotice failure={task.failure} />
+      <div className="row">
+        <Expiry at={question.expires} />
+        {button("deny", "Deny")}
+        {button("project", "Allow for this project")}
+        {button("once", hosts ? "Allow for this run" : "Allow once")}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,15 @@
+import type { Permission } from "../protocol";
+
+/** Characters that hide or reorder text on screen, so that a command could read as another. */
+const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cf}]/gu;
+
+function visible(text: string): string {
+  return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+export function verbAndObject(permission: Permission): [verb: string, object: string] {
+  if (permission.type === "host") return ["Reach", visible(permission.host)];
+  const { action } = permission;
+  if (action.type === "run") return ["Run", visible(action.command)];
+  return action.type === "read" ? ["Read", visible(action.path)] : ["Edit", visible(action.paths.join("\n"))];
+}

@@ -1,0 +1,53 @@
+import { Button, Modal, Textarea } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useTask } from "../executor/hooks";
+import { given } from "../model/words";
+import { useKept } from "./kept";
+import { FailureNotice } from "./Notice";
+
+interface NoteDialogProps {
+  /** Names the note, which stays until it is sent. */
+  noteKey: string;
+  title: string;
+  label: string;
+  action: string;
+  children: ReactNode;
+  send(note: string | null): Promise<unknown>;
+  onClose(): void;
+}
+
+/** Confirms an action that can carry a note to the next agent. */
+export function NoteDialog({ noteKey, title, label, action, children, send, onClose }: NoteDialogProps): ReactNode {
+  const [note, setNote] = useKept(noteKey, "");
+  const task = useTask();
+  const submit = (): void =>
+    task.run("send", async () => {
+      await send(given(note));
+      setNote("");
+      onClose();
+    });
+  return (
+    <Modal opened onClose={onClose} title={title} size={540}>
+      <div className="stack">
+        {children}
+        <Textarea
+          label={label}
+          autosize
+          minRows={4}
+          maxRows={12}
+          value={note}
+          onChange={(event) => setNote(event.currentTarget.value)}
+          data-autofocus
+          data-testid="note"
+        />
+        <FailureNotice failure={task.failure} />
+        <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="amber" loading={task.busy !== null} onClick={submit} data-testid="note-send">
+            {action}
+          </Button>
+        </div>
+      </div>
+    </Modal>
+  );
+}

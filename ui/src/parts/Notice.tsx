@@ -1,0 +1,61 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Failure } from "../protocol";
+
+const ICONS = { red: CircleAlert, amber: TriangleAlert, green: CircleCheck, blue: Info };
+
+export type Tone = keyof typeof ICONS;
+
+interface NoticeProps {
+  tone: Tone;
+  title: string;
+  children?: ReactNode;
+  actions?: ReactNode;
+  testId?: string;
+}
+
+export function Notice({ tone, title, children, actions, testId }: NoticeProps): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === "red" ? "alert" : "status"} data-testid={testId}>
+      <Icon size={16} aria-hidden />
+      <div className="words">
+        <strong>{title}</strong>
+        {children && <div className="muted">{children}</div>}
+      </div>
+      {actions && <div className="row wrap">{actions}</div>}
+    </div>
+  );
+}
+
+/** The executor writes in lower case. A first word that looks like a name or a path is left as it is. */
+function sentence(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]*,? )/, (first) => first.toUpperCase());
+}
+
+export function FailureWords({ failure }: { failure: Failure }): ReactNode {
+  return (
+    <>
+      <p>{sentence(failure.message)}</p>
+      <Advice failure={failure} />
+    </>
+  );
+}
+
+function Advice({ failure: { place, hint } }: { failure: Failure }): ReactNode {
+  return (
+    <>
+      {place && <code>{place}</code>}
+      {hint && <p>{sentence(hint)}</p>}
+    </>
+  );
+}
+
+export function FailureNotice({ failure, actions }: { failure: Failure | null; actions?: ReactNode }): ReactNode {
+  if (!failure) return null;
+  return (
+    <Notice tone="red" title={sentence(failure.message)} actions={actions} testId="failure">
+      <Advice failure={failure} />
+    </Notice>
+  );
+}

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { feature, plan } from "../../test/samples";
+import { moved, nextId, tidied, without } from "./edit";
+
+const briefs = [feature("1").brief, feature("2", {}, ["1"]).brief, feature("3", {}, ["1", "2"]).brief];
+
+test.each([
+  [[], "1"],
+  [["9", "10", "2"], "11"],
+  [["F001", "F009"], "F010"],
+  [["US-3", "login"], "US-4"],
+])("after %j comes %s", (ids, next) => {
+  expect(nextId(ids)).toBe(next);
+});
+
+test("a removed feature leaves no dependency behind", () => {
+  expect(without(briefs, "1").map(({ id, dependencies }) => [id, dependencies])).toEqual([
+    ["2", []],
+    ["3", ["2"]],
+  ]);
+});
+
+test("a feature moves by one place and stays within the list", () => {
+  expect(moved(briefs, 2, -1).map(({ id }) => id)).toEqual(["1", "3", "2"]);
+  expect(moved(briefs, 0, -1)).toEqual(briefs);
+  expect(moved(briefs, 2, 1)).toEqual(briefs);
+});
+
+test("blank commands are not saved", () => {
+  const { commands } = tidied({
+    features: [],
+    commands: { ...plan().commands, setup: " ", verify: ["", "npm test\n"] },
+  });
+  expect(commands).toMatchObject({ setup: null, verify: ["npm test"] });
+});

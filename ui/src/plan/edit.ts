@@ -1,0 +1,42 @@
+/** Edits to a plan's list of features. The executor judges the result. */
+import { given } from "../model/words";
+import type { Brief, FeatureId, PlanEdit } from "../protocol";
+
+/** An id after the highest, spelled the same way: `8` after `7`, `F010` after `F009`. */
+export function nextId(ids: FeatureId[]): FeatureId {
+  let [prefix, digits] = ["", "0"];
+  for (const id of ids) {
+    const [, before = "", number] = /^(.*?)(\d+)$/.exec(id) ?? [];
+    if (number && BigInt(number) >= BigInt(digits)) [prefix, digits] = [before, number];
+  }
+  return prefix + String(BigInt(digits) + 1n).padStart(digits.length, "0");
+}
+
+export function blankFeature(id: FeatureId): Brief {
+  return { id, name: "", description: "", kind: "feature", verification: "", dependencies: [], requirements: [] };
+}
+
+export function without(features: Brief[], id: FeatureId): Brief[] {
+  return features
+    .filter((feature) => feature.id !== id)
+    .map((feature) => ({ ...feature, dependencies: feature.dependencies.filter((other) => other !== id) }));
+}
+
+export function moved(features: Brief[], from: number, by: -1 | 1): Brief[] {
+  const [feature, neighbour] = [features[from], features[from + by]];
+  return feature && neighbour ? features.with(from, neighbour).with(from + by, feature) : features;
+}
+
+/** A command left blank is no command. */
+export function tidied({ features, commands }: PlanEdit): PlanEdit {
+  return {
+    features,
+    commands: {
+      ...commands,
+      setup: given(commands.setup ?? ""),
+      services: given(commands.services ?? ""),
+      junit: given(commands.junit ?? ""),
+      verify: commands.verify.flatMap((command) => given(command) ?? []),
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { FeatureName, SizeMark, Verdict } from "../parts/Marks";
+import type { FeatureId, FeatureView } from "../protocol";
+import { isRisky } from "./order";
+
+interface QueueProps {
+  queue: FeatureView[];
+  accepted: FeatureView[];
+  selected: FeatureId | undefined;
+  onSelect(id: FeatureId): void;
+}
+
+export function Queue({ queue, accepted, selected, onSelect }: QueueProps): ReactNode {
+  const risky = queue.filter(isRisky);
+  const groups = {
+    "Look first": risky,
+    [risky.length > 0 ? "The rest" : "To review"]: queue.filter((feature) => !isRisky(feature)),
+    Accepted: accepted,
+  };
+  return (
+    <nav className="queue" aria-label="Features">
+      {Object.entries(groups)
+        .filter(([, features]) => features.length > 0)
+        .map(([title, features]) => (
+          <section key={title}>
+            <h2 className="eyebrow">{title}</h2>
+            {features.map((feature) => (
+              <button
+                key={feature.brief.id}
+                type="button"
+                aria-current={feature.brief.id === selected}
+                onClick={() => onSelect(feature.brief.id)}
+                data-testid={`review-${feature.brief.id}`}
+                data-accepted={feature.accepted}
+              >
+                <strong>
+                  <FeatureName brief={feature.brief} />
+                </strong>
+                <span className="facts muted">
+                  <Verdict feature={feature} />
+                  {feature.security_reviewed ? (
+                    <span>Security reviewed</span>
+                  ) : (
+                    feature.size && <SizeMark size={feature.size} />
+                  )}
+                </span>
+              </button>
+            ))}
+          </section>
+        ))}
+    </nav>
+  );
+}

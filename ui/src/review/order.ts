@@ -1,0 +1,35 @@
+import { awaitsReview } from "../model/project";
+import { FLAGS } from "../model/words";
+import type { FeatureId, FeatureView } from "../protocol";
+
+const FLAG_ORDER = Object.keys(FLAGS);
+const UNPROVEN = FLAG_ORDER.indexOf("not_shown");
+const TOUCHES_SECURITY = FLAG_ORDER.length;
+const PLAIN = TOUCHES_SECURITY + 1;
+
+/** Lower is riskier. */
+function rank({ flags, proven, security_reviewed }: FeatureView): number {
+  const own = security_reviewed ? TOUCHES_SECURITY : PLAIN;
+  return Math.min(proven ? own : UNPROVEN, ...flags.map(({ kind }) => FLAG_ORDER.indexOf(kind)));
+}
+
+export function isRisky(feature: FeatureView): boolean {
+  return rank(feature) < PLAIN;
+}
+
+/** The features to review, riskiest first and otherwise in the plan's order. */
+export function reviewQueue(features: FeatureView[]): FeatureView[] {
+  return features
+    .filter(awaitsReview)
+    .toSorted((a, b) => rank(a) - rank(b) || Number(b.security_reviewed) - Number(a.security_reviewed));
+}
+
+/** The unaccepted features that this one stands on, by the plan, in the plan's order. */
+export function prerequisites(features: FeatureView[], id: FeatureId): FeatureId[] {
+  const dependencies = new Map(features.map(({ brief }) => [brief.id, brief.dependencies]));
+  const needed = new Set(dependencies.get(id));
+  for (const each of needed) for (const deeper of dependencies.get(each) ?? []) needed.add(deeper);
+  return features
+    .filter((feature) => needed.has(feature.brief.id) && awaitsReview(feature))
+    .map(({ brief }) => brief.id);
+}

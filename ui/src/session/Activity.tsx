@@ -1,0 +1,85 @@
+import "./session.css";
+
+import { useLayoutEffect, useRef, useState } from "react";
+import type { ReactNode } from "react";
+import { usePages } from "../executor/hooks";
+import { clock, count } from "../model/words";
+import { Mark } from "../parts/Marks";
+import { FailureNotice } from "../parts/Notice";
+import { Loading } from "../parts/Vacant";
+import type { Item, SessionId } from "../protocol";
+
+const SHOWN_AT_ONCE = 400;
+
+export function ActivityLine({ item: { at, activity } }: { item: Item }): ReactNode {
+  if (activity.type === "returned") {
+    return (
+      <li className="returned">
+        <Mark state={activity.ok ? "passed" : "failed"} />
+        <code className="prose">{activity.summary}</code>
+      </li>
+    );
+  }
+  return (
+    <li>
+      <time>{clock(at)}</time>
+      {activity.type === "called" ? (
+        <>
+          <span className="verb blue">{activity.tool}</span>
+          <code className="prose">{activity.subject}</code>
+        </>
+      ) : (
+        <>
+          <span className={`verb ${activity.type === "note" ? "amber" : "muted"}`}>
+            {activity.type === "note" ? "note" : "says"}
+          </span>
+          <span className="prose">{activity.text}</span>
+        </>
+      )}
+    </li>
+  );
+}
+
+function Feed({ session }: { session: SessionId }): ReactNode {
+  const [items, setItems] = useState<Item[] | null>(null);
+  const [shown, setShown] = useState(SHOWN_AT_ONCE);
+  const failure = usePages("items", session, (page) =>
+    setItems((known) => (known && page.items.length === 0 ? known : [...(known ?? []), ...page.items])),
+  );
+  const log = useRef<HTMLDivElement>(null);
+  const atEnd = useRef(true);
+  useLayoutEffect(() => {
+    if (items && atEnd.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [items]);
+
+  if (!items && !failure) return <Loading />;
+  const first = Math.max(0, (items?.length ?? 0) - shown);
+  return (
+    <div
+      ref={log}
+      className="activity scroll"
+      role="log"
+      aria-label="Activity"
+      tabIndex={0}
+      data-testid="activity"
+      onScroll={({ currentTarget: box }) => (atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < 24)}
+    >
+      {first > 0 && (
+        <button type="button" className="link" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
+          Show more of {count(first, "earlier line")}
+        </button>
+      )}
+      {items?.length === 0 && <p className="muted">No activity yet. What an agent prints is in its terminal.</p>}
+      <ol>
+        {items?.slice(first).map((item, at) => (
+          <ActivityLine key={first + at} item={item} />
+        ))}
+      </ol>
+      <FailureNotice failure={failure} />
+    </div>
+  );
+}
+
+export function Activity({ session }: { session: SessionId }): ReactNode {
+  return <Feed key={session} session={session} />;
+}

@@ -1,0 +1,71 @@
+import "./session.css";
+
+import { Modal, Tabs } from "@mantine/core";
+import { Suspense, lazy } from "react";
+import type { ReactNode } from "react";
+import { useReply } from "../executor/hooks";
+import { Loaded, Loading } from "../parts/Vacant";
+import type { SessionId } from "../protocol";
+import { Activity } from "./Activity";
+
+const Screen = lazy(() => import("./Screen"));
+
+export function Output({ session }: { session: SessionId }): ReactNode {
+  return (
+    <Suspense fallback={<Loading />}>
+      <Screen key={session} session={session} />
+    </Suspense>
+  );
+}
+
+export function Prompt({ session }: { session: SessionId }): ReactNode {
+  const prompt = useReply({ type: "prompt", session }, "text");
+  return (
+    <Loaded query={prompt}>
+      {(text) => (
+        <pre className="prompt prose scroll" tabIndex={0} data-testid="prompt">
+          {text}
+        </pre>
+      )}
+    </Loaded>
+  );
+}
+
+/** An agent's session, by what it did and by what it printed. */
+export function AgentSession({ session }: { session: SessionId }): ReactNode {
+  return (
+    <Tabs defaultValue="activity" keepMounted={false} className="fill">
+      <Tabs.List className="tab-bar">
+        <Tabs.Tab value="activity">Activity</Tabs.Tab>
+        <Tabs.Tab value="terminal">Terminal</Tabs.Tab>
+        <Tabs.Tab value="prompt">Prompt</Tabs.Tab>
+      </Tabs.List>
+      <Tabs.Panel value="activity" className="tab-panel">
+        <Activity session={session} />
+      </Tabs.Panel>
+      <Tabs.Panel value="terminal" className="tab-panel">
+        <Output session={session} />
+      </Tabs.Panel>
+      <Tabs.Panel value="prompt" className="tab-panel">
+        <Prompt session={session} />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
+
+export interface Opened {
+  session: SessionId;
+  title: string;
+  agent: boolean;
+}
+
+export function OutputDialog({ opened, onClose }: { opened: Opened | null; onClose(): void }): ReactNode {
+  if (!opened) return null;
+  return (
+    <Modal opened onClose={onClose} title={opened.title} size={940}>
+      <div className="session-frame" data-testid="output-dialog">
+        {opened.agent ? <AgentSession session={opened.session} /> : <Output session={opened.session} />}
+      </div>
+    </Modal>
+  );
+}

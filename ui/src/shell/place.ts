@@ -1,0 +1,40 @@
+import { createContext, use } from "react";
+import { activeRun, awaitsReview, isUnfinished } from "../model/project";
+import type { FeatureId, ProjectId, ProjectView } from "../protocol";
+
+export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "settings";
+
+export interface Place {
+  screen: Screen;
+  project: ProjectId | null;
+  feature?: FeatureId;
+}
+
+/** Goes to a screen, in the same project unless another is named. */
+export type Go = (to: Pick<Place, "screen"> & Partial<Place>) => void;
+
+export const GoContext = createContext<Go | null>(null);
+
+export function useGo(): Go {
+  const go = use(GoContext);
+  if (!go) throw new Error("a screen is shown outside the app");
+  return go;
+}
+
+/** The screen that matters most in a project now. */
+export function placeIn(view: ProjectView): Place {
+  const { id: project, plan } = view.summary;
+  if (!plan) return { screen: "start", project };
+  if (plan.gate === "spec") return { screen: "spec", project };
+  return { screen: !activeRun(view) && view.features.some(awaitsReview) ? "review" : "board", project };
+}
+
+/** Where the app opens: a run, else work to review, else an unfinished plan. Among equals, the latest. */
+export function landing(projects: ProjectView[]): Place {
+  const latestLast = projects.toSorted((a, b) => (a.summary.run?.started ?? 0) - (b.summary.run?.started ?? 0));
+  const pressing =
+    latestLast.findLast((project) => activeRun(project)) ??
+    latestLast.findLast((project) => project.features.some(awaitsReview)) ??
+    projects.findLast(isUnfinished);
+  return pressing ? placeIn(pressing) : { screen: "start", project: projects.at(-1)?.summary.id ?? null };
+}

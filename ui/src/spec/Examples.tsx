@@ -1,0 +1,183 @@
+import { ActionIcon, Button, NativeSelect, Textarea } from "@mantine/core";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useTask } from "../executor/hooks";
+import { change } from "../executor/link";
+import { tag } from "../model/words";
+import { useKept } from "../parts/kept";
+import { Mark } from "../parts/Marks";
+import { FailureNotice } from "../parts/Notice";
+import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
+import { OutputDialog } from "../session/Output";
+import type { Opened } from "../session/Output";
+
+const BLANK: Example = { requirement: "", command: "", input: null, expect: "" };
+
+interface Subject {
+  value: string;
+  label: string;
+}
+
+/** What an example can be attached to: the requirements or, where there are none, the features. */
+function subjects({ features }: ProjectView, requirements: string[]): Subject[] {
+  const ids = [...new Set([...requirements, ...features.flatMap(({ brief }) => brief.requirements)])];
+  if (ids.length > 0) return ids.map((id) => ({ value: id, label: id }));
+  return features.map(({ brief }) => ({ value: brief.id, label: `${tag(brief.id)} ${brief.name}` }));
+}
+
+function ExampleCard({
+  project,
+  view: { id, example, passed, session },
+}: {
+  project: ProjectId;
+  view: ExampleView;
+}): ReactNode {
+  const task = useTask();
+  const [opened, setOpened] = useState<Opened | null>(null);
+  return (
+    <li className="stack tight" data-testid={`example-${id}`} data-passed={passed}>
+      <div className="row">
+        <h3>{tag(example.requirement)}</h3>
+        {passed === null && (
+          <span className="verdict small muted">
+            <Mark state="to come" />
+            Runs once its features land
+          </span>
+        )}
+        {passed === true && (
+          <span className="verdict small green">
+            <Mark state="passed" />
+            Passes
+          </span>
+        )}
+        {passed === false && (
+          <span className="verdict small red">
+            <Mark state="failed" />
+            Fails
+          </span>
+        )}
+        <span className="grow" />
+        {session !== null && (
+          <Button
+            size="xs"
+            variant="subtle"
+            onClick={() => setOpened({ session, title: example.command, agent: false })}
+          >
+            Output
+          </Button>
+        )}
+        <ActionIcon
+          aria-label={`Remove this example of ${example.requirement}`}
+          onClick={() => task.run("remove", () => change({ type: "remove_example", project, id }, "done"))}
+        >
+          <Trash2 size={15} />
+        </ActionIcon>
+      </div>
+      <dl className="example">
+        <dt>Command</dt>
+        <dd>
+          <code className="prose">{example.command}</code>
+        </dd>
+        {example.input !== null && (
+          <>
+            <dt>Input</dt>
+            <dd>
+              <code className="prose">{example.input}</code>
+            </dd>
+          </>
+        )}
+        <dt>Prints</dt>
+        <dd>
+          <code className="prose">{example.expect}</code>
+        </dd>
+      </dl>
+      <FailureNotice failure={task.failure} />
+      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
+    </li>
+  );
+}
+
+function NewExample({ project, choices }: { project: ProjectId; choices: Subject[] }): ReactNode {
+  const [typed, setTyped] = useKept(`example ${project}`, BLANK);
+  const task = useTask();
+  const requirement = (choices.find(({ value }) => value === typed.requirement) ?? choices[0])?.value;
+  if (!requirement)
+    return <p className="panel muted">Examples can be added once there are requirements or features.</p>;
+  const field = (name: "command" | "input" | "expect", label: string, minRows: number): ReactNode => (
+    <Textarea
+      className="mono grow"
+      label={label}
+      autosize
+      minRows={minRows}
+      maxRows={10}
+      spellCheck={false}
+      value={typed[name] ?? ""}
+      onChange={(event) => setTyped({ ...typed, [name]: event.currentTarget.value })}
+      data-testid={`example-${name}`}
+    />
+  );
+  const add = (): void =>
+    task.run("add", async () => {
+      await change(
+        { type: "add_example", project, example: { ...typed, requirement, input: typed.input || null } },
+        "done",
+      );
+      setTyped({ ...BLANK, requirement });
+    });
+  return (
+    <div className="panel stack">
+      <div className="row top" style={{ gap: 12 }}>
+        <NativeSelect
+          w={180}
+          label="For"
+          data={choices}
+          value={requirement}
+          onChange={(event) => setTyped({ ...typed, requirement: event.currentTarget.value })}
+          data-testid="example-requirement"
+        />
+        {field("command", "Command, run in the project's folder", 1)}
+      </div>
+      <div className="pair">
+        {field("input", "Its input (optional)", 3)}
+        {field("expect", "Exactly what it must print", 3)}
+      </div>
+      <FailureNotice failure={task.failure} />
+      <div className="row end">
+        <Button disabled={!typed.command.trim()} loading={task.busy !== null} onClick={add} data-testid="add-example">
+          Add example
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function Examples({
+  project,
+  plan,
+  requirements,
+}: {
+  project: ProjectView;
+  plan: PlanView;
+  requirements: string[];
+}): ReactNode {
+  const { id } = project.summary;
+  return (
+    <div className="scroll">
+      <div className="page stack">
+        <p className="muted">
+          Give real cases whose answers you know. No agent sees them, so none can fit its code to them. Sereno runs each
+          once its features have landed, and a failure takes “proven” away.
+        </p>
+        {plan.examples.length > 0 && (
+          <ul className="panel rows">
+            {plan.examples.map((view) => (
+              <ExampleCard key={view.id} project={id} view={view} />
+            ))}
+          </ul>
+        )}
+        <NewExample project={id} choices={subjects(project, requirements)} />
+      </div>
+    </div>
+  );
+}

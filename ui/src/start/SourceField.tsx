@@ -1,0 +1,124 @@
+import { Button, Textarea } from "@mantine/core";
+import { useDebouncedValue, useWindowEvent } from "@mantine/hooks";
+import { FileDown, FileText, ListChecks } from "lucide-react";
+import type { ReactNode } from "react";
+import { useReply, useTask } from "../executor/hooks";
+import { count } from "../model/words";
+import { Mark } from "../parts/Marks";
+import { FailureNotice, Notice } from "../parts/Notice";
+import type { Failure, Inspection } from "../protocol";
+import { pickFile } from "../tauri/shell";
+import { offer } from "./offer";
+import type { Offer } from "./offer";
+
+export interface Inspected {
+  value: Inspection | null;
+  failure: Failure | null;
+}
+
+export function useInspection(offered: Offer | null): Inspected {
+  const [paused] = useDebouncedValue(offered, 350);
+  const asked = offered?.source.type === "text" && paused?.source.type === "text" ? paused : offered;
+  const blank = !asked || (asked.source.type === "text" && !asked.source.text.trim());
+  return useReply(blank ? null : { type: "inspect", source: asked.source }, "inspection", asked?.serial);
+}
+
+function kindText({ features, words }: Inspection): string {
+  return features === null
+    ? `A PRD of ${count(words, "word")}`
+    : `A plan of ${count(features, "feature")}, taken as it is`;
+}
+
+export function SourceField({ offered, inspected }: { offered: Offer | null; inspected: Inspected }): ReactNode {
+  const task = useTask();
+  const source = offered?.source;
+  const { value: inspection } = inspected;
+  const pick = (): void =>
+    task.run("pick", async () => {
+      const path = await pickFile();
+      if (path) offer({ type: "file", path });
+    });
+  useWindowEvent("paste", (event) => {
+    const text = event.clipboardData?.getData("text/plain");
+    const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    if (!text || source || inField) return;
+    event.preventDefault();
+    offer({ type: "text", text });
+  });
+
+  return (
+    <div className="stack tight">
+      {!source && (
+        <div className="drop-zone" data-testid="drop-zone">
+          <span className="medal amber">
+            <FileDown size={20} aria-hidden />
+          </span>
+          <strong>Drop a PRD here</strong>
+          <p className="muted small">Markdown or text, or a feature_list.json that you already have</p>
+          <div className="row">
+            <Button size="xs" onClick={pick} data-testid="pick-file">
+              Choose a file…
+            </Button>
+            <Button size="xs" onClick={() => offer({ type: "text", text: "" })} data-testid="type-prd">
+              Paste or type
+            </Button>
+          </div>
+        </div>
+      )}
+      {source?.type === "file" && (
+        <div className="panel row source" data-testid="drop-zone">
+          <span className="medal">
+            {inspection?.features ? <ListChecks size={20} aria-hidden /> : <FileText size={20} aria-hidden />}
+          </span>
+          <div className="grow">
+            {inspection && (
+              <div data-testid="inspection">
+                <h3 className="clip">{inspection.title}</h3>
+                <p className="muted small">{kindText(inspection)}</p>
+              </div>
+            )}
+            {!inspection && <h3>{inspected.failure ? "This file cannot be used" : "Reading…"}</h3>}
+            <code className="muted prose">{source.path}</code>
+          </div>
+          <Button size="xs" onClick={() => offer(null)} data-testid="clear-source">
+            Change
+          </Button>
+        </div>
+      )}
+      {source?.type === "text" && (
+        <>
+          <Textarea
+            aria-label="PRD"
+            placeholder="What is it for, who uses it, and what must it do?"
+            autosize
+            minRows={7}
+            maxRows={14}
+            autoFocus
+            value={source.text}
+            onChange={(event) => offer({ type: "text", text: event.currentTarget.value })}
+            data-testid="prd-text"
+          />
+          <div className="row small">
+            {inspection && (
+              <span className="row muted" data-testid="inspection">
+                <Mark state="passed" />
+                <span className="clip">
+                  {inspection.title} · {kindText(inspection)}
+                </span>
+              </span>
+            )}
+            <Button ml="auto" size="xs" variant="subtle" onClick={pick}>
+              Choose a file instead…
+            </Button>
+          </div>
+        </>
+      )}
+      {offered && offered.others > 0 && (
+        <Notice tone="amber" title={`You dropped ${offered.others + 1} files`}>
+          A plan starts from one, so this is the first of them.
+        </Notice>
+      )}
+      <FailureNotice failure={task.failure ?? inspected.failure} />
+    </div>
+  );
+}
