@@ -1,6 +1,7 @@
 //! Has an agent work on one assignment in a sandbox, and says how that ended.
 //!
-//! It judges nothing: what is allowed and what can be afforded are asked of a [`Witness`], and a result is passed on unread.
+//! It judges nothing: what is allowed and what can be afforded are asked of a [`Witness`], and a result is
+//! passed on unread.
 
 mod builtin;
 mod command;
@@ -43,7 +44,8 @@ pub trait Witness {
     fn output(&self, bytes: &[u8]);
     /// Follows each `afford` that said yes, exactly once, even when nothing was spent.
     fn spent(&self, cost: Cost);
-    /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once for nothing.
+    /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once
+    /// for nothing.
     fn afford(&self, at_most: Cost) -> bool;
     /// May block for as long as the user takes.
     fn permit(&self, action: Action) -> Permit;

@@ -68,7 +68,8 @@ impl Conversation {
         self.messages.push(Message::user(text));
     }
 
-    /// Adds an answer, with one reply to each of its calls in order. A call past the last reply is told that it did not run.
+    /// Adds an answer, with one reply to each of its calls in order. A call past the last reply is told that it
+    /// did not run.
     pub fn record(&mut self, answer: Answer, replies: Vec<Reply>) {
         match answer.tokens {
             Some(tokens) => (self.counted, self.uncounted) = (tokens, MESSAGE_TOKENS),

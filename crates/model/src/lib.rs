@@ -1,6 +1,7 @@
 //! Asks a language model for one turn, and says what the turn cost or what kind of trouble it met.
 //!
-//! Runs no tool, never waits out a provider and keeps no budget: those are the caller's. Reads no key from the environment.
+//! Runs no tool, never waits out a provider and keeps no budget: those are the caller's. Reads no key from the
+//! environment.
 
 mod address;
 mod conversation;

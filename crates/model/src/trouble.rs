@@ -13,7 +13,8 @@ use sereno_protocol::{ErrorCode, Failure, Provider};
 /// No text in it holds the key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Trouble {
-    /// A rate limit, an outage or a broken stream: the same request can work later. `after` is the provider's own delay.
+    /// A rate limit, an outage or a broken stream: the same request can work later. `after` is the provider's
+    /// own delay.
     Busy {
         reason: String,
         after: Option<Duration>,

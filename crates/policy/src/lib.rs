@@ -1,6 +1,7 @@
 //! Decides whether an action is allowed. Performs no I/O and enforces nothing.
 //!
-//! A command is judged by what its text says. What a script or a program does once it runs is for the sandbox to confine.
+//! A command is judged by what its text says. What a script or a program does once it runs is for the sandbox
+//! to confine.
 
 mod amendment;
 mod command;

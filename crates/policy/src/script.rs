@@ -125,7 +125,8 @@ impl Walk {
             }
             Compound::Arithmetic(arithmetic) => {
                 self.expand(&arithmetic.expr.value, Quoting::Document)?;
-                // The parser also takes two subshells, `( (a) )`, for arithmetic, where `>` compares and writes nothing.
+                // The parser also takes two subshells, `( (a) )`, for arithmetic, where `>` compares and writes
+                // nothing.
                 if let Ok(program) = self.parser.parse(&arithmetic.expr.value) {
                     let before = self.steps.len();
                     self.program(&program)?;

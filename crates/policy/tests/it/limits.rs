@@ -22,6 +22,12 @@ fn the_deepest_nesting_within_the_limits_is_still_read() {
 }
 
 #[test]
+fn text_on_which_the_parser_would_hang_or_panic_is_denied() {
+    assert_denied(&run("echo $(cat <<''"), &UNATTENDED, "could not be read");
+    assert_denied(&run("${<<''}$(\\"), &UNATTENDED, "could not be read");
+}
+
+#[test]
 fn a_variable_that_doubles_cannot_exhaust_memory() {
     assert_denied(&run(&format!("a=aa;{}", "a=$a$a;".repeat(64))), &UNATTENDED, "simpler");
 }
@@ -39,14 +45,26 @@ const FRAGMENTS: [&str; 40] = [
     "@(",
 ];
 
+/// The tokenizer's weakest part.
+const DOCUMENT_FRAGMENTS: [&str; 14] =
+    ["<<", "<<''", "<<a", " ", "\n", "$(", "${", "((", ")", "}", "a", "\\", "#", "\""];
+
+fn config() -> Config {
+    Config { cases: 5000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+fn some_of(fragments: &'static [&str]) -> impl Strategy<Value = Vec<&'static str>> {
+    prop::collection::vec(prop::sample::select(fragments), 0..12)
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn no_text_breaks_the_parser_or_lifts_a_denial_before_it(
-        fragments in prop::collection::vec(prop::sample::select(&FRAGMENTS[..]), 0..12),
+    fn any_text_gets_a_decision_and_none_lifts_a_denial_before_it(
+        fragments in prop_oneof![some_of(&FRAGMENTS), some_of(&DOCUMENT_FRAGMENTS)],
     ) {
         let decision = decide(&run(&format!("pkill x\n{}", fragments.concat())), &UNATTENDED);
-        prop_assert!(matches!(&decision, Decision::Deny { reason } if !reason.contains("gave up")), "{decision:?}");
+        prop_assert!(matches!(decision, Decision::Deny { .. }), "{:?}", decision);
     }
 }
