@@ -1,1 +1,35 @@
-//! x
+//! PRDs, specs and plans: reads them as people save them, finds their faults and writes `feature_list.json`.
+//!
+//! Starts no process and writes no file.
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+mod checklist;
+mod commands;
+mod document;
+mod docx;
+mod feature_json;
+mod feature_list;
+mod markdown;
+mod name;
+mod pdf;
+mod plan;
+mod problems;
+mod requirements;
+mod task;
+mod verification;
+
+pub use commands::{read_commands, write_commands};
+pub use document::{Document, read_file, read_plain, read_text, spec_beside};
+pub use feature_json::id_json;
+pub use name::slug;
+pub use pdf::pdf_text;
+pub use plan::{Feature, Places, Plan};
+pub use requirements::requirements;

@@ -1,1 +1,22 @@
-//! x
+//! The user's git repository: history, trees, refs, their checkout and Sereno's own worktrees.
+//!
+//! git2 reads and writes objects and refs. The `git` program does whatever touches a working tree, because only it
+//! applies filters and sparse checkouts. Neither runs a hook. Knows nothing of plans or features.
+
+mod checkout;
+mod diff;
+mod folder;
+mod git;
+mod history;
+mod merge;
+mod overlap;
+mod refs;
+mod repo;
+mod tree;
+mod worktree;
+
+pub use history::Commit;
+pub use merge::Merged;
+pub use repo::Repo;
+pub use tree::TreeEdit;
+pub use worktree::Worktree;

@@ -1,1 +1,13 @@
-//! x
+//! What the executor remembers: a log of facts for each project, replies to commands, and sessions' transcripts.
+//!
+//! Facts are opaque here. This crate orders and keeps them, and never decides anything from them.
+
+mod database;
+mod output;
+mod redaction;
+mod store;
+mod transcript;
+
+pub use redaction::redact;
+pub use store::Store;
+pub use transcript::Transcript;

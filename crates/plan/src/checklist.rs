@@ -1,0 +1,148 @@
+//! Finds the tasks of a Markdown plan: Spec Kit's, Kiro's, an SDD list or a plain checklist.
+
+use std::collections::HashSet;
+
+use sereno_protocol::{Result, Status};
+
+use crate::markdown::{self, Line};
+use crate::plan::{can_run_in_order, limit_features, number};
+use crate::task::{Checkbox, Task, split_id};
+use crate::{Places, Plan};
+
+/// None for a PRD, whose checkboxes are few or are criteria.
+pub(crate) fn plan(name: &str, lines: &[Line<'_>]) -> Result<Option<Plan>> {
+    let title = markdown::title(lines);
+    let tasks = under_headings(lines).unwrap_or_else(|| checkboxes(lines));
+    if !is_plan(title.as_deref().unwrap_or_default(), &tasks, lines) {
+        return Ok(None);
+    }
+    limit_features(name, tasks.len())?;
+    let ids: HashSet<_> = tasks.iter().filter_map(|task| task.id).collect();
+    let mut features: Vec<_> = tasks.iter().map(|task| task.feature(&ids)).collect();
+    number(&mut features);
+    // Where only some tasks state what they need, the others rely on the order.
+    let ordered = !tasks.iter().all(Task::states_dependencies) && can_run_in_order(&features);
+    let places = Places { file: Some(name.to_owned()), lines: tasks.iter().map(|task| task.line).collect() };
+    let label = pattern!(r"(?i)^(tasks|tareas|implementation plan)\s*[:—–-]\s*");
+    let project = title.map(|title| label.replace(&title, "").into_owned());
+    Ok(Some(Plan { project, features, ordered, places, ..Plan::default() }))
+}
+
+/// Tasks that are headings: `## 1. Name` above boxes numbered `1.x`, or `### US-001` and `### Task 1` above criteria.
+fn under_headings<'a>(lines: &'a [Line<'a>]) -> Option<Vec<Task<'a>>> {
+    let mut tasks = Vec::new();
+    let (mut at, mut boxes_inside) = (0, 0);
+    while at < lines.len() {
+        let start = at;
+        at += 1;
+        let Some((level, heading)) = lines[start].heading() else { continue };
+        let unlabelled = pattern!(r"^(?i:task|tarea|story|historia) +").replace(heading, "").len();
+        let labelled = unlabelled < heading.len();
+        let Some((id, text)) = split_id(&heading[heading.len() - unlabelled..], labelled) else { continue };
+        let body = markdown::section(&lines[start..], level);
+        let boxes: Vec<_> = body.iter().filter_map(Checkbox::of).collect();
+        let ids = || boxes.iter().filter_map(|checkbox| split_id(checkbox.text, false)).map(|(id, _)| id);
+        let is_parent = ids().any(|child| is_child(child, id));
+        let has_criteria = (labelled || pattern!(r"^(US|HU|T|TASK)-?[0-9]").is_match(id))
+            && !ids().any(|id| pattern!(r"^T-?[0-9]").is_match(id));
+        if is_parent || has_criteria {
+            let done = boxes.iter().filter(|checkbox| checkbox.status == Status::Completed).count();
+            let open = boxes.iter().any(|checkbox| checkbox.status != Status::Completed && !checkbox.optional);
+            let status = if done > 0 && !open { Status::Completed } else { Status::Pending };
+            tasks.push(Task {
+                id: Some(id),
+                text,
+                status,
+                optional: false,
+                line: lines[start].number,
+                section: None,
+                body,
+            });
+            at += body.len();
+            boxes_inside += boxes.len();
+        }
+    }
+    (boxes_inside * 2 > lines.iter().filter_map(Checkbox::of).count()).then_some(tasks)
+}
+
+/// Tasks that are checkboxes with none above them.
+fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
+    let criteria = pattern!(concat!(
+        r"(?i)^[^\p{L}]*(acceptance|success criteria|definition of done|done when|open questions",
+        r"|criterios? de (aceptaci|éxito)|验收标准)"
+    ));
+    let mut tasks: Vec<Task<'a>> = Vec::new();
+    let (mut at, mut section, mut are_criteria) = (0, None, false);
+    while let Some(line) = lines.get(at) {
+        let Some(checkbox) = Checkbox::of(line) else {
+            if let Some((_, heading)) = line.heading() {
+                section = Some((line.number, heading));
+                are_criteria = criteria.is_match(heading);
+            } else if !line.literal && !line.text.is_empty() {
+                are_criteria |= criteria.is_match(line.text);
+            }
+            at += 1;
+            continue;
+        };
+        let body = markdown::body(&lines[at..]);
+        at += 1 + body.len();
+        let (id, text) = split_id(checkbox.text, false).map_or((None, checkbox.text), |(id, text)| (Some(id), text));
+        let parent = tasks.last_mut().filter(|task| task.id.zip(id).is_some_and(|(parent, id)| is_child(id, parent)));
+        if let Some(parent) = parent {
+            parent.body = &lines[parent.line..at];
+        } else if !are_criteria {
+            let Checkbox { status, optional, .. } = checkbox;
+            tasks.push(Task { id, text, status, optional, line: line.number, section, body });
+        }
+    }
+
+    if is_numbered(&tasks) {
+        // A section with no numbered task is a closing checklist about the list itself.
+        let sections: HashSet<_> = tasks.iter().filter(|task| task.id.is_some()).map(|task| task.section).collect();
+        tasks.retain(|task| sections.contains(&task.section));
+    } else {
+        // "S3 upload" only looked like an id.
+        for task in &mut tasks {
+            task.id = None;
+            task.text = Checkbox::of(&lines[task.line - 1]).map_or(task.text, |checkbox| checkbox.text);
+        }
+    }
+    tasks
+}
+
+fn is_numbered(tasks: &[Task<'_>]) -> bool {
+    let (numbered, plain): (Vec<_>, Vec<_>) = tasks.iter().partition(|task| task.id.is_some());
+    let spec_kit = numbered.iter().filter(|task| task.id.is_some_and(|id| id.starts_with("T0"))).count();
+    numbered.len() > plain.len() || spec_kit > 1
+}
+
+fn is_child(id: &str, parent: &str) -> bool {
+    id.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// The more a document calls itself a plan, the less of it has to be tasks.
+fn is_plan(title: &str, tasks: &[Task<'_>], lines: &[Line<'_>]) -> bool {
+    let written = |lines: &[Line<'_>]| lines.iter().filter(|line| !line.literal && !line.text.is_empty()).count();
+    let in_tasks: usize = tasks.iter().map(|task| 1 + written(task.body)).sum();
+    let headings = lines.iter().filter(|line| line.heading().is_some()).count();
+    let percent = 100 * in_tasks / written(lines).saturating_sub(headings).max(1);
+
+    let first_id = tasks.iter().find_map(|task| task.id).unwrap_or_default();
+    let says_prd =
+        pattern!(r"(?i)\b(prd|requirements|requisitos|spec|specification|especificación)\b|需求").is_match(title);
+    let says_plan = pattern!(r"(?i)\b(plan|tasks|tareas|to-?do|checklist|backlog|roadmap)\b").is_match(title)
+        && !pattern!(r"(?i)\b(app|api|aplicación)\W*$").is_match(title);
+    let least_percent = if pattern!(r"^(T|TASK)-?[0-9]").is_match(first_id) {
+        if says_prd && !says_plan { 50 } else { 1 }
+    } else if pattern!(r"^(US|HU)-?[0-9]").is_match(first_id) && !says_plan {
+        // Stories with no progress are better read whole, with the goals and limits around them.
+        return tasks.iter().any(|task| task.status == Status::Completed);
+    } else {
+        match (says_plan, says_prd) {
+            (false, true) => return false,
+            (true, false) => 20,
+            _ => 60,
+        }
+    };
+    percent >= least_percent
+}

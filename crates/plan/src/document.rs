@@ -1,0 +1,128 @@
+//! From a file to a PRD or a plan. Its shape decides which, never its name.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+use crate::name::headline;
+use crate::{Plan, checklist, docx, markdown, pdf_text};
+
+const MOST_BYTES: usize = 20 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Document {
+    Prd { title: String, text: String },
+    Plan(Plan),
+}
+
+/// A plan is returned with its faults, which `Plan::problems` lists.
+pub fn read_file(path: &Path) -> Result<Document> {
+    let name = path.display().to_string();
+    let bytes = read_bytes(&name, path)?;
+    let extracted = match &bytes[..] {
+        [b'%', b'P', b'D', b'F', b'-', ..] => pdf_text(&bytes),
+        [b'P', b'K', 3, 4, ..] => docx::text(&bytes),
+        _ => return read_text(&name, &decode(&name, &bytes)?),
+    };
+    let text = clean(&name, &extracted.map_err(|failure| failure.at(&name))?)?;
+    Ok(Document::Prd { title: title(&name, &markdown::lines(&text)), text })
+}
+
+/// `name` stands for the text in messages.
+pub fn read_text(name: &str, text: &str) -> Result<Document> {
+    let text = clean(name, text)?;
+    // An answer copied from a chat keeps its code fence. The line break stays, so that lines keep their numbers.
+    let fenced = text.trim_end().strip_prefix("```json").and_then(|json| json.strip_suffix("```"));
+    let json = fenced.filter(|json| !json.contains("\n```")).unwrap_or(&text);
+    if pattern!(r#"^\s*(//.*\s*)*(\{([^{%\\]|$)|\[\s*([{"]|\]\s*$|$))"#).is_match(json) {
+        return Plan::parse(name, json).map(Document::Plan);
+    }
+    let lines = markdown::lines(&text);
+    let title = title(name, &lines);
+    Ok(match checklist::plan(name, &lines)? {
+        Some(plan) => Document::Plan(plan),
+        None => Document::Prd { title, text },
+    })
+}
+
+/// Any text file, with LF line ends.
+pub fn read_plain(path: &Path) -> Result<String> {
+    let name = path.display().to_string();
+    clean(&name, &decode(&name, &read_bytes(&name, path)?)?)
+}
+
+/// The `spec.md` or `requirements.md` in the folder of a plan, in any letter case.
+pub fn spec_beside(plan: &Path) -> Option<PathBuf> {
+    let plan = plan.canonicalize().ok()?;
+    let files: Vec<_> = fs::read_dir(plan.parent()?).ok()?.flatten().map(|entry| entry.path()).collect();
+    let named = |file: &Path, name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let find = |name| files.iter().find(|file| named(file, name) && **file != plan && file.is_file());
+    ["spec.md", "requirements.md"].into_iter().find_map(find).cloned()
+}
+
+fn read_bytes(name: &str, path: &Path) -> Result<Vec<u8>> {
+    let doing = format!("read {name}");
+    let metadata = match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Err(Failure::new(ErrorCode::NotFound, format!("{name} does not exist")).hint("check the path"));
+        }
+        other => other.or_fail(ErrorCode::Io, &doing)?,
+    };
+    if metadata.is_dir() {
+        return Err(refusal(format!("{name} is a folder"), "choose a file inside it"));
+    }
+    if !metadata.is_file() {
+        return Err(refusal(format!("{name} is not a regular file"), "save its content to a file, and use that"));
+    }
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    limit_size(name, read.or_fail(ErrorCode::Io, &doing)?).map(|()| bytes)
+}
+
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        let hint = "use Markdown, JSON or text saved as UTF-8, or a .docx or .pdf file";
+        return Err(refusal(format!("{name} is a binary file, not text"), hint));
+    }
+    if malformed {
+        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        let failure = refusal(format!("{name} is not UTF-8 text"), "if it is text, save it again as UTF-8");
+        return Err(failure.at(format!("{name}:{line}")));
+    }
+    Ok(text.into_owned())
+}
+
+fn clean(name: &str, text: &str) -> Result<String> {
+    limit_size(name, text.len())?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() {
+        return Err(refusal(format!("{name} is empty"), "write in it what you want built, and save it"));
+    }
+    Ok(text)
+}
+
+fn limit_size(name: &str, bytes: usize) -> Result<()> {
+    if bytes > MOST_BYTES {
+        return Err(refusal(format!("{name} is over the limit of 20 MB"), "split it, or take out its images"));
+    }
+    Ok(())
+}
+
+fn title(name: &str, lines: &[markdown::Line<'_>]) -> String {
+    let first = || lines.iter().find(|line| line.text.contains(char::is_alphanumeric)).map(|line| line.text);
+    // The first line with text between its tags, for a spec written like XML.
+    let untagged = || {
+        let texts = lines.iter().map(|line| pattern!(r"<[^>]*>").replace_all(line.text, ""));
+        texts.map(|text| headline(&text)).find(|text| text.contains(char::is_alphanumeric))
+    };
+    let opening = || if first()?.starts_with('<') { untagged() } else { first().map(headline) };
+    let stem = || Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    markdown::title(lines).or_else(opening).unwrap_or_else(stem)
+}
+
+pub(crate) fn refusal(message: impl Into<String>, hint: &str) -> Failure {
+    Failure::new(ErrorCode::BadInput, message).hint(hint)
+}

@@ -1,0 +1,182 @@
+//! A whole plan as JSON: `feature_list.json`, Ralph's `prd.json` and Task Master's `tasks.json`.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
+
+use crate::feature_json::{DEPENDENCIES, entry, get, scalar, take};
+use crate::plan::{distinct, limit_features, number};
+use crate::{Feature, Places, Plan};
+
+const LISTS: [&str; 4] = ["features", "userstories", "stories", "tasks"];
+/// A list may stand this many objects deep, as in `{"tags": {"master": {"tasks": []}}}`.
+const WRAPPERS: usize = 2;
+const COUNTED: [Status; 4] = [Status::Completed, Status::InProgress, Status::Pending, Status::Blocked];
+
+/// A list of features, and the keys that lead to it.
+struct List<'a> {
+    keys: Vec<&'a str>,
+    items: &'a [Value],
+}
+
+impl Plan {
+    /// `name` stands for the value in messages.
+    pub fn from_json(name: &str, value: &Value) -> Result<Self> {
+        Self::from_list(name, value, &the_list(name, value)?)
+    }
+
+    /// The text of `feature_list.json`.
+    pub fn to_feature_list(&self) -> String {
+        let mut top = Map::new();
+        top.extend(self.project.clone().map(|project| ("project".to_owned(), project.into())));
+        top.extend(self.extra.clone());
+        let mut metadata = match top.shift_remove("metadata") {
+            Some(Value::Object(metadata)) => metadata,
+            other => other.into_iter().map(|value| ("value".to_owned(), value)).collect(),
+        };
+        metadata.insert("total".to_owned(), self.features.len().into());
+        for status in COUNTED {
+            let count = self.features.iter().filter(|feature| feature.status == status).count();
+            metadata.extend((count > 0 || status != Status::Blocked).then(|| (status.to_string(), count.into())));
+        }
+        top.extend(self.ordered.then(|| ("ordered".to_owned(), true.into())));
+        top.insert("features".to_owned(), self.features.iter().map(Feature::to_json).collect());
+        top.insert("metadata".to_owned(), metadata.into());
+        format!("{:#}\n", Value::Object(top))
+    }
+
+    pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {
+        let value: Value = serde_json::from_str(text).map_err(|error| {
+            let hint = if error.is_eof() { "check that the file was saved whole" } else { "correct that line" };
+            Failure::new(ErrorCode::BadInput, format!("{name} is not valid JSON: {error}"))
+                .at(format!("{name}:{}", error.line()))
+                .hint(hint)
+        })?;
+        let list = the_list(name, &value)?;
+        let places = Places { file: Some(name.to_owned()), lines: lines_of(text, &list.keys).unwrap_or_default() };
+        Ok(Self { places, ..Self::from_list(name, &value, &list)? })
+    }
+
+    fn from_list(name: &str, value: &Value, list: &List<'_>) -> Result<Self> {
+        limit_features(name, list.items.len())?;
+        let feature = |(index, item): (usize, &Value)| match item {
+            Value::Object(fields) => Ok(Feature::from_fields(fields.clone())),
+            Value::String(_) => Ok(Feature::from_fields(Map::from_iter([("name".to_owned(), item.clone())]))),
+            _ => Err(Failure::new(ErrorCode::BadInput, format!("entry {} of {name} is not a feature", index + 1))
+                .hint(r#"write each feature as an object, such as {"id": 1, "name": "Log in"}"#)),
+        };
+        let mut features = list.items.iter().enumerate().map(feature).collect::<Result<Vec<_>>>()?;
+        number(&mut features);
+        resolve_dependencies(&mut features);
+
+        let mut extra = fields_around(value, &list.keys);
+        let mut objects = list.items.iter().filter_map(Value::as_object);
+        let stated = objects.any(|fields| DEPENDENCIES.iter().any(|key| get(fields, key).is_some()));
+        let ordered = take(&mut extra, "ordered", Value::as_bool).unwrap_or(!stated && !features.is_empty());
+        let project = take(&mut extra, "project", scalar).or_else(|| project_among(&extra));
+        drop_counts(&mut extra);
+        Ok(Self { project, features, ordered, extra, places: Places::default() })
+    }
+}
+
+fn the_list<'a>(name: &str, value: &'a Value) -> Result<List<'a>> {
+    if let Value::Array(items) = value {
+        return Ok(List { keys: Vec::new(), items });
+    }
+    let mut lists = lists_in(value, WRAPPERS);
+    if lists.iter().any(|list| !list.items.is_empty()) {
+        lists.retain(|list| !list.items.is_empty());
+    }
+    if lists.len() > 1 {
+        let describe =
+            |list: &List<'_>| format!("{} ({})", list.keys[..list.keys.len() - 1].join("."), list.items.len());
+        let names: Vec<_> = lists.iter().map(describe).collect();
+        return Err(Failure::new(
+            ErrorCode::BadInput,
+            format!("{name} holds several task lists: {}", names.join(", ")),
+        )
+        .hint("choose one: save a copy of the file with only that tag in it, and use the copy"));
+    }
+    lists.pop().ok_or_else(|| {
+        Failure::new(ErrorCode::BadInput, format!("{name} is JSON with no list of features"))
+            .hint(r#"put the list under "features", "userStories" or "tasks", or give a PRD as Markdown or text"#)
+    })
+}
+
+fn lists_in(value: &Value, wrappers: usize) -> Vec<List<'_>> {
+    let Value::Object(fields) = value else { return Vec::new() };
+    let own = LISTS.iter().filter_map(|key| entry(fields, key));
+    let own = own.filter_map(|(key, list)| Some(List { keys: vec![key], items: list.as_array()? }));
+    // A PRD in JSON may name its features in a list of strings beside the real list.
+    if let Some(list) = own.min_by_key(|list| !list.items.first().is_some_and(Value::is_object)) {
+        return vec![list];
+    }
+    let inner = fields.iter().filter(|_| wrappers > 0).flat_map(|(key, inner)| {
+        lists_in(inner, wrappers - 1)
+            .into_iter()
+            .map(|list| List { keys: [vec![&key[..]], list.keys].concat(), ..list })
+    });
+    inner.collect()
+}
+
+/// The fields beside the list and beside each of its wrappers.
+fn fields_around(mut value: &Value, keys: &[&str]) -> Map<String, Value> {
+    let mut around = Map::new();
+    for key in keys {
+        let beside = value.as_object().into_iter().flatten().filter(|(name, _)| name != key);
+        // The name `features` is needed for the list itself.
+        let renamed = |name: &String| if name == "features" { "imported_features".to_owned() } else { name.clone() };
+        around.extend(beside.map(|(name, field)| (renamed(name), field.clone())));
+        value = &value[key];
+    }
+    around
+}
+
+fn project_among(fields: &Map<String, Value>) -> Option<String> {
+    let named = |fields| ["projectname", "name", "title"].iter().find_map(|key| scalar(get(fields, key)?));
+    named(fields).or_else(|| ["project", "metadata"].iter().find_map(|key| named(get(fields, key)?.as_object()?)))
+}
+
+/// Files' own totals are often wrong, and are counted again on writing.
+fn drop_counts(extra: &mut Map<String, Value>) {
+    if let Some(Value::Object(metadata)) = extra.get_mut("metadata") {
+        metadata.retain(|key, _| key != "total" && !COUNTED.iter().any(|status| status.to_string() == *key));
+        if metadata.is_empty() {
+            extra.shift_remove("metadata");
+        }
+    }
+}
+
+/// Splits `"1, 2"`, and takes a subtask such as `29.1` to mean its task. An unknown id stays, to be reported.
+fn resolve_dependencies(features: &mut [Feature]) {
+    let known: HashSet<_> = features.iter().map(|feature| feature.id.0.clone()).collect();
+    for feature in features {
+        let written = feature.dependencies.iter().map(|id| &id.0[..]);
+        let parts =
+            written.flat_map(|id| if known.contains(id) { vec![id] } else { id.split(',').map(str::trim).collect() });
+        let resolved = parts.filter_map(|id| match id.trim_start_matches('#').split('.').next() {
+            _ if known.contains(id) => Some(id),
+            Some(task) if known.contains(task) => Some(task).filter(|task| *task != feature.id.0),
+            _ => Some(id).filter(|id| !id.is_empty() && !id.eq_ignore_ascii_case("none")),
+        });
+        feature.dependencies = distinct(resolved.map(FeatureId::from));
+    }
+}
+
+/// The line on which each item of the list starts.
+fn lines_of(text: &str, keys: &[&str]) -> Option<Vec<usize>> {
+    let mut list = text;
+    for key in keys {
+        list = serde_json::from_str::<HashMap<String, &RawValue>>(list).ok()?.remove(*key)?.get();
+    }
+    let (mut line, mut counted) = (1, 0);
+    let line_of = |item: &RawValue| {
+        let start = item.get().as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        line
+    };
+    Some(serde_json::from_str::<Vec<&RawValue>>(list).ok()?.into_iter().map(line_of).collect())
+}

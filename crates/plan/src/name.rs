@@ -1,0 +1,51 @@
+//! Short names made from longer text.
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) const LONGEST_NAME: usize = 200;
+const DERIVED_NAME: usize = 80;
+const LONGEST_SLUG: usize = 40;
+
+/// A name for a branch and a folder. Accents are folded, and other scripts are kept.
+pub fn slug(title: &str) -> String {
+    let title = pattern!(r"(?i)^\W*(prd|product requirements document)\b|\bprd\W*$").replace_all(title, "");
+    let mut folded = String::new();
+    for c in title.nfkc().flat_map(char::to_lowercase) {
+        match c {
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            '\'' | '’' | '\u{300}'..='\u{36f}' => {}
+            _ if c.is_alphanumeric() => folded.push(c.nfd().next().filter(char::is_ascii).unwrap_or(c)),
+            _ => folded.push(' '),
+        }
+    }
+    let slug = cut(&one_line(&folded), LONGEST_SLUG).replace(' ', "-");
+    match &slug[..] {
+        "" => "plan".to_owned(),
+        // Windows keeps these names for devices.
+        _ if pattern!(r"^(con|prn|aux|nul|com[0-9]|lpt[0-9])$").is_match(&slug) => format!("{slug}-plan"),
+        _ => slug,
+    }
+}
+
+/// The start of `text`, as a name for something that has none.
+pub(crate) fn headline(text: &str) -> String {
+    let line = one_line(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
+    let short = cut(&line, DERIVED_NAME);
+    if short.len() < line.len() { format!("{short}…") } else { line }
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// At most `most` characters, ending with a word where that leaves enough.
+fn cut(line: &str, most: usize) -> &str {
+    let Some((end, next)) = line.char_indices().nth(most) else { return line };
+    let word_end = if next == ' ' { None } else { line[..end].rfind(' ').filter(|at| *at >= end / 2) };
+    &line[..word_end.unwrap_or(end)]
+}

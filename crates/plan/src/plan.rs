@@ -1,0 +1,155 @@
+//! A plan in the form that Sereno stores, whichever file it came from.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use sereno_protocol::{Brief, ErrorCode, Failure, FeatureId, Kind, Result, Status};
+
+const MOST_FEATURES: usize = 5000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub project: Option<String>,
+    pub features: Vec<Feature>,
+    /// The source has no field for dependencies, so its order is all that is known of them.
+    pub ordered: bool,
+    /// The source's other top-level fields.
+    pub extra: Map<String, Value>,
+    #[serde(skip)]
+    pub places: Places,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Feature {
+    pub id: FeatureId,
+    pub name: String,
+    pub description: String,
+    pub status: Status,
+    pub kind: Kind,
+    /// A shell command, or empty.
+    pub verification: String,
+    pub dependencies: Vec<FeatureId>,
+    pub requirements: Vec<String>,
+    pub files: Vec<String>,
+    /// Criteria, steps and subtasks, for prompts.
+    pub criteria: Vec<String>,
+    /// What the spec allows to be simulated.
+    pub may_simulate: Option<String>,
+    pub completed_at: Option<String>,
+    pub session: Option<u32>,
+    /// The source's other fields.
+    pub extra: Map<String, Value>,
+}
+
+/// Where a plan's features stand in the file that was read. It is not stored, and plays no part in equality.
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    pub(crate) file: Option<String>,
+    pub(crate) lines: Vec<usize>,
+}
+
+impl PartialEq for Places {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Default for Feature {
+    fn default() -> Self {
+        Self {
+            id: FeatureId(String::new()),
+            name: String::new(),
+            description: String::new(),
+            status: Status::default(),
+            kind: Kind::default(),
+            verification: String::new(),
+            dependencies: Vec::new(),
+            requirements: Vec::new(),
+            files: Vec::new(),
+            criteria: Vec::new(),
+            may_simulate: None,
+            completed_at: None,
+            session: None,
+            extra: Map::new(),
+        }
+    }
+}
+
+impl Feature {
+    pub fn brief(&self) -> Brief {
+        Brief {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            description: self.description.clone(),
+            kind: self.kind,
+            verification: self.verification.clone(),
+            dependencies: self.dependencies.clone(),
+            requirements: self.requirements.clone(),
+        }
+    }
+}
+
+impl Plan {
+    pub fn feature(&self, id: &FeatureId) -> Option<&Feature> {
+        self.features.iter().find(|feature| feature.id == *id)
+    }
+
+    /// The features still to be built that need a verification and have none.
+    pub fn without_checks(&self) -> Vec<FeatureId> {
+        let open = self.features.iter().filter(|feature| feature.status != Status::Completed);
+        let unchecked = open.filter(|feature| feature.kind.starts_red() && feature.verification.trim().is_empty());
+        unchecked.map(|feature| feature.id.clone()).collect()
+    }
+
+    /// The plan with these features, in this order. What a brief does not cover is kept by id.
+    pub fn edited(&self, briefs: Vec<Brief>) -> Self {
+        let before: HashMap<_, _> = self.features.iter().rev().map(|feature| (&feature.id, feature)).collect();
+        let edit = |brief: Brief| {
+            let kept = before.get(&brief.id).copied().cloned().unwrap_or_default();
+            let Brief { id, name, description, kind, verification, dependencies, requirements } = brief;
+            let (name, verification) = (name.trim().to_owned(), verification.trim().to_owned());
+            Feature { id, name, description, kind, verification, dependencies, requirements, ..kept }
+        };
+        let features: Vec<_> = briefs.into_iter().map(edit).collect();
+        let ordered = self.ordered && can_run_in_order(&features);
+        Self { project: self.project.clone(), features, ordered, extra: self.extra.clone(), places: Places::default() }
+    }
+}
+
+pub(crate) fn can_run_in_order(features: &[Feature]) -> bool {
+    let mut earlier = HashSet::new();
+    features.iter().all(|feature| {
+        let ready = feature.dependencies.iter().all(|id| earlier.contains(id));
+        earlier.insert(&feature.id);
+        ready
+    })
+}
+
+/// Gives each feature that has no id its position, or the next free number.
+pub(crate) fn number(features: &mut [Feature]) {
+    let mut taken: HashSet<_> = features.iter().map(|feature| feature.id.0.clone()).collect();
+    let mut next = 0;
+    for (index, feature) in features.iter_mut().enumerate().filter(|(_, feature)| feature.id.0.is_empty()) {
+        next = next.max(index + 1);
+        while !taken.insert(next.to_string()) {
+            next += 1;
+        }
+        feature.id.0 = next.to_string();
+    }
+}
+
+pub(crate) fn limit_features(name: &str, count: usize) -> Result<()> {
+    if count > MOST_FEATURES {
+        let message = format!("{name} has {count} features, and the limit is 5,000");
+        return Err(Failure::new(ErrorCode::BadInput, message).hint("split it into several plans"));
+    }
+    Ok(())
+}
+
+pub(crate) fn distinct<T: Clone + Eq + std::hash::Hash>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    all.into_iter().filter(|one| seen.insert(one.clone())).collect()
+}

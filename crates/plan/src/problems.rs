@@ -1,0 +1,82 @@
+//! The faults that keep a plan from being approved.
+
+use std::collections::HashMap;
+
+use sereno_protocol::{ErrorCode, Failure};
+
+use crate::Plan;
+use crate::name::LONGEST_NAME;
+
+const LONGEST_ID: usize = 64;
+const MOST_CYCLES: usize = 10;
+
+impl Plan {
+    pub fn problems(&self) -> Vec<Failure> {
+        let mut problems = Vec::new();
+        let mut report = |index: usize, message: String, hint: &str| {
+            let line = self.places.lines.get(index).filter(|_| self.places.lines.len() == self.features.len());
+            let place =
+                self.places.file.as_ref().map(|file| line.map_or(file.clone(), |line| format!("{file}:{line}")));
+            problems.push(Failure { place, ..Failure::new(ErrorCode::BadPlan, message).hint(hint) });
+        };
+        if self.features.is_empty() {
+            report(0, "the plan has no features".to_owned(), "add at least one");
+        }
+        let positions: HashMap<_, _> =
+            self.features.iter().enumerate().rev().map(|(index, feature)| (&feature.id, index)).collect();
+        for (index, feature) in self.features.iter().enumerate() {
+            let id = &feature.id;
+            let unfit = |c: char| c.is_whitespace() || c.is_control() || "()".contains(c);
+            if id.0.is_empty() || id.0.chars().count() > LONGEST_ID || id.0.contains(unfit) {
+                let hint = format!("use 1 to {LONGEST_ID} characters with no space or bracket, such as 7 or F001");
+                report(index, format!("the id {:?} cannot go in a commit's subject", id.0), &hint);
+            }
+            if positions[id] != index {
+                report(index, format!("duplicate id: more than one feature has the id {id}"), "give each its own id");
+            }
+            if feature.name.trim().is_empty() {
+                report(index, format!("feature {id} has no name"), "give it a short name");
+            } else if feature.name.contains(char::is_control) || feature.name.chars().count() > LONGEST_NAME {
+                let hint = format!("keep it to one line of up to {LONGEST_NAME} characters");
+                report(index, format!("the name of feature {id} cannot go in a commit's subject"), &hint);
+            }
+            for missing in feature.dependencies.iter().filter(|needed| !positions.contains_key(needed)) {
+                let hint = format!("remove the dependency, or add feature {missing}");
+                report(index, format!("feature {id} depends on {missing}, which is not in the plan"), &hint);
+            }
+        }
+        let needs = self.features.iter().map(|feature| feature.dependencies.iter());
+        let needs: Vec<_> = needs.map(|ids| ids.filter_map(|id| positions.get(id).copied()).collect()).collect();
+        for cycle in cycles(&needs) {
+            let ids: Vec<_> = cycle.iter().chain(cycle.first()).map(|at| &self.features[*at].id.0[..]).collect();
+            let message = format!("the dependencies form a cycle: {}", ids.join(" -> "));
+            report(cycle[0], message, "remove one of these dependencies");
+        }
+        problems
+    }
+}
+
+/// A depth-first search with its own stack, since a chain of dependencies may be thousands long.
+fn cycles(needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut cycles = Vec::new();
+    let mut unexplored: Vec<_> = needs.iter().map(|needed| needed.iter()).collect();
+    let mut on_path = vec![false; needs.len()];
+    for start in 0..needs.len() {
+        let mut path = vec![start];
+        while let Some(&last) = path.last() {
+            on_path[last] = true;
+            match unexplored[last].next() {
+                Some(&next) if !on_path[next] => path.push(next),
+                Some(next) if cycles.len() < MOST_CYCLES => {
+                    cycles.push(path.iter().skip_while(|step| *step != next).copied().collect());
+                }
+                Some(_) => {}
+                None => {
+                    on_path[last] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    cycles
+}

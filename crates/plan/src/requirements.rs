@@ -1,0 +1,67 @@
+//! The numbered requirements of a spec.
+
+use std::collections::HashMap;
+
+use sereno_protocol::Requirement;
+
+use crate::markdown::{self, Line};
+
+/// Each requirement with the text and the criteria under it. Where an id starts several passages, as it does in a
+/// summary table, the longest is the requirement. Kiro's `Requirement 3` has the id `3`.
+pub fn requirements(spec: &str) -> Vec<Requirement> {
+    let lines = markdown::lines(spec.trim_start_matches('\u{feff}'));
+    let starts: Vec<_> = (0..lines.len()).map(|at| start(&lines, at)).collect();
+    let mut found: Vec<Requirement> = Vec::new();
+    let mut positions = HashMap::new();
+    for (at, start) in starts.iter().enumerate() {
+        let Some((id, opening)) = start else { continue };
+        let rest = &lines[at..];
+        let body = match rest[0].heading() {
+            Some((level, _)) => markdown::section(rest, level),
+            None if rest[0].text.starts_with('|') => &[],
+            None if rest[0].item().is_some() => markdown::body(rest),
+            None => {
+                let goes_on = |(line, start): &(&Line<'_>, &Option<_>)| {
+                    line.heading().is_none() && !line.is_rule() && (start.is_none() || line.indent > rest[0].indent)
+                };
+                &rest[1..=rest.iter().zip(&starts[at..]).skip(1).take_while(goes_on).count()]
+            }
+        };
+        let gap = if body.first().is_some_and(|line| line.text.is_empty()) { "\n\n" } else { "\n" };
+        let text = format!("{opening}{gap}{}", markdown::joined(body)).trim().to_owned();
+        let position = *positions.entry(id).or_insert(found.len());
+        match found.get_mut(position) {
+            Some(earlier) if earlier.text.len() < text.len() => earlier.text = text,
+            Some(_) => {}
+            None => found.push(Requirement { id: id.clone(), text }),
+        }
+    }
+    found
+}
+
+/// The id that a line starts with, and the rest of the line.
+fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
+    let line = lines.get(at).filter(|line| !line.literal)?;
+    let (heading, item, row) = (line.heading().map(|(_, text)| text), line.item(), line.text.strip_prefix('|'));
+    let text = heading.or(item).or(row).unwrap_or(line.text).trim_start();
+    let opening = pattern!(concat!(
+        r"^(?:\[[ xX]\] +|[0-9.]+ +)?([*_`\[]*)",
+        r"(?:((?:RF|RNF|FR|NFR|NF|REQ|R|RN|BR|SR|TR|UR|SC|US|HU)(?:[-‑–][A-Z]{1,10})?[-‑–]?[0-9]+[a-z]?(?:\.[0-9]+)*)",
+        r"|(?:Requirement|Requisito) ([0-9]+))([*_`\]]*)(?:( *[:：.)|—–-]+[*_]*)| |$)"
+    ))
+    .captures(text)?;
+    let id = opening.get(2).or(opening.get(3))?.as_str().replace(['‑', '–'], "-");
+    let set_off = heading.is_some() || !opening[1].is_empty() || opening.get(5).is_some();
+    let begins_block = item.is_some() || at == 0 || lines[at - 1].text.is_empty() || lines[at - 1].heading().is_some();
+    // "R2 stores the files" is a sentence, and a wrapped line may begin with a mention of "RF-3".
+    if !(set_off || begins_block && id.contains('-')) {
+        return None;
+    }
+    let rest = text[opening[0].len()..].trim_start_matches([' ', '—', '–', '-', ':']);
+    let rest = match row {
+        Some(_) => rest.split('|').map(str::trim).filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" | "),
+        None if opening[0].matches("**").count() == 1 => format!("**{rest}"),
+        None => rest.to_owned(),
+    };
+    Some((id, rest))
+}

@@ -1,0 +1,193 @@
+//! Files under one root whose content is not trusted. Paths are spelled as in git, and none can lead out of the root.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::{Dir, FileType, OpenOptions};
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+use crate::checkout::present;
+use crate::git::{child, native, parents};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    File,
+    Link,
+    Folder,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
+impl From<FileType> for Shape {
+    fn from(kind: FileType) -> Self {
+        match kind {
+            _ if kind.is_symlink() => Self::Link,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_file() => Self::File,
+            _ => Self::Special,
+        }
+    }
+}
+
+pub(crate) struct Folder {
+    dir: Dir,
+    root: PathBuf,
+}
+
+impl Folder {
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        let dir = Dir::open_ambient_dir(root, cap_std::ambient_authority());
+        Ok(Self { dir: dir.or_fail(ErrorCode::Io, format_args!("open {}", root.display()))?, root: root.to_owned() })
+    }
+
+    /// None also when a link or a file stands where one of its folders should be.
+    pub(crate) fn shape(&self, path: &[u8]) -> Result<Option<Shape>> {
+        let own = |path| {
+            let metadata = self.io("look at", path, |at| present(self.dir.symlink_metadata(at)))?;
+            Ok(metadata.map(|metadata| metadata.file_type().into()))
+        };
+        for parent in parents(path) {
+            if own(parent)? != Some(Shape::Folder) {
+                return Ok(None);
+            }
+        }
+        own(path)
+    }
+
+    /// The paths directly in a folder; the root is the empty path.
+    pub(crate) fn list(&self, folder: &[u8]) -> Result<Vec<(Vec<u8>, Shape)>> {
+        self.io("list", folder, |at| {
+            let described = self.dir.read_dir(at)?.map(|entry| {
+                let entry = entry?;
+                // Some file systems give no type with a name.
+                let shape = match entry.file_type()?.into() {
+                    Shape::Special => entry.metadata()?.file_type().into(),
+                    known => known,
+                };
+                Ok((child(folder, entry.file_name().as_encoded_bytes()), shape))
+            });
+            described.collect()
+        })
+    }
+
+    pub(crate) fn files_under(&self, folder: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let mut files = Vec::new();
+        self.walk(folder, |path, shape| {
+            files.extend((shape != Shape::Folder).then(|| path.to_vec()));
+            Ok(true)
+        })?;
+        Ok(files)
+    }
+
+    /// Visits all that is in `folder`, a folder before its content, which is skipped if `visit` returns false.
+    pub(crate) fn walk(&self, folder: &[u8], mut visit: impl FnMut(&[u8], Shape) -> Result<bool>) -> Result<()> {
+        let mut folders = vec![folder.to_vec()];
+        while let Some(folder) = folders.pop() {
+            for (path, shape) in self.list(&folder)? {
+                if visit(&path, shape)? && shape == Shape::Folder {
+                    folders.push(path);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the owner back the right to read and change a file or a folder.
+    pub(crate) fn unlock(&self, path: &[u8]) -> Result<()> {
+        self.io("unlock", path, |at| {
+            let metadata = self.dir.symlink_metadata(at)?;
+            let mut permissions = metadata.permissions();
+            #[cfg(unix)]
+            {
+                use cap_std::fs::PermissionsExt;
+                permissions.set_mode(permissions.mode() | if metadata.is_dir() { 0o700 } else { 0o600 });
+            }
+            #[cfg(not(unix))]
+            permissions.set_readonly(false);
+            if metadata.is_symlink() || permissions == metadata.permissions() {
+                return Ok(());
+            }
+            self.dir.set_permissions(at, permissions)
+        })
+    }
+
+    /// Removes whatever is at `path`. A link goes without its target being entered.
+    pub(crate) fn remove(&self, path: &[u8]) -> Result<()> {
+        match self.shape(path)? {
+            None => Ok(()),
+            Some(Shape::Folder) if self.dir.remove_dir_all(native(path)).is_ok() => Ok(()),
+            Some(Shape::Folder) => {
+                self.unlock(path)?;
+                self.walk(path, |inner, shape| {
+                    if shape == Shape::Folder { self.unlock(inner) } else { Ok(()) }.map(|()| true)
+                })?;
+                self.io("remove", path, |at| self.dir.remove_dir_all(at))
+            }
+            // On Windows a link to a folder is removed as a folder.
+            Some(Shape::Link) if cfg!(windows) && self.dir.remove_dir(native(path)).is_ok() => Ok(()),
+            Some(_) => self.io("remove", path, |at| self.dir.remove_file(at)),
+        }
+    }
+
+    pub(crate) fn remove_if_empty(&self, folder: &[u8]) -> Result<()> {
+        self.io("remove", folder, |at| match self.dir.remove_dir(at) {
+            Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
+            other => other,
+        })
+    }
+
+    pub(crate) fn read(&self, path: &[u8], most_bytes: u64) -> Result<Vec<u8>> {
+        self.io("read", path, |at| {
+            let mut bytes = Vec::new();
+            if self.dir.open(at)?.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+                return Err(io::Error::other(format!("it is over {} MiB", most_bytes >> 20)));
+            }
+            Ok(bytes)
+        })
+    }
+
+    /// Puts a new file at `path`, with the permissions of the one that it replaces. A link or a file that stands where
+    /// one of its folders should be is replaced by that folder.
+    pub(crate) fn write(&self, path: &[u8], bytes: &[u8]) -> Result<()> {
+        self.unlock(b"")?;
+        for parent in parents(path) {
+            if self.shape(parent)? != Some(Shape::Folder) {
+                self.remove(parent)?;
+                self.io("create", parent, |at| self.dir.create_dir(at))?;
+            }
+            self.unlock(parent)?;
+        }
+        let old = self.io("look at", path, |at| present(self.dir.symlink_metadata(at)))?;
+        self.remove(path)?;
+        self.io("write", path, |at| {
+            let mut file = self.dir.open_with(at, OpenOptions::new().write(true).create_new(true))?;
+            if let Some(old) = old.filter(|old| old.is_file()) {
+                file.set_permissions(old.permissions())?;
+            }
+            file.write_all(bytes)
+        })
+    }
+
+    fn io<T>(&self, verb: &str, path: &[u8], act: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+        let at = native(if path.is_empty() { b"." } else { path });
+        act(&at).or_fail(ErrorCode::Io, format_args!("{verb} {}", self.root.join(&at).display()))
+    }
+}
+
+/// Keeps the file's time, by which git knows which entries it may not judge by their size and time alone.
+pub(crate) fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
+    let written = from.metadata()?.modified()?;
+    fs::copy(from, to)?;
+    File::options().write(true).open(to)?.set_modified(written)
+}
+
+#[cfg(unix)]
+pub(crate) fn is_executable(file: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+pub(crate) fn is_executable(_: &fs::Metadata) -> bool {
+    true
+}

@@ -1,0 +1,140 @@
+//! Making and reading commits. Nothing here moves a ref.
+
+use git2::{Repository, Signature};
+use sereno_protocol::{Oid, Result};
+
+use crate::Repo;
+use crate::git::text;
+use crate::repo::OrGit;
+use crate::tree::{find_object, find_tree, public};
+
+const NAME: &str = "Sereno";
+const EMAIL: &str = "sereno@localhost";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commit {
+    pub id: Oid,
+    /// The first parent.
+    pub parent: Option<Oid>,
+    pub tree: Oid,
+    pub subject: String,
+    pub trailers: Vec<(String, String)>,
+}
+
+impl Repo {
+    /// An unsigned commit by the user, or by Sereno if git has no identity for them.
+    pub fn commit(&self, tree: &Oid, parent: Option<&Oid>, message: &str) -> Result<Oid> {
+        let user = self.identity()?;
+        let message = format!("{}\n", message.replace('\0', "").trim_end());
+        write(&self.open()?, &user, &user, &message, tree, parent)
+    }
+
+    /// A commit with the message and author of `original`.
+    pub fn recommit(&self, original: &Oid, tree: &Oid, parent: Option<&Oid>) -> Result<Oid> {
+        let git = self.open()?;
+        let original = find_commit(&git, original)?;
+        write(&git, &original.author(), &self.identity()?, &text(original.message_raw_bytes()), tree, parent)
+    }
+
+    /// Whether the user has git sign their commits.
+    pub fn signs(&self) -> Result<bool> {
+        Ok(self.git().config(&["--type=bool", "--get", "commit.gpgsign"])? == ["true"])
+    }
+
+    /// A signed copy of `commit` on `parent`.
+    pub fn sign(&self, commit: &Oid, parent: Option<&Oid>) -> Result<Oid> {
+        let git = self.open()?;
+        let commit = find_commit(&git, commit)?;
+        let (author, committer) = (commit.author(), self.identity()?);
+        let (when, offset) = (author.when(), author.when().offset_minutes().abs());
+        let signed = self
+            .git()
+            .env("GIT_AUTHOR_NAME", text(author.name_bytes()))
+            .env("GIT_AUTHOR_EMAIL", text(author.email_bytes()))
+            .env("GIT_AUTHOR_DATE", format!("@{} {}{:02}{:02}", when.seconds(), when.sign(), offset / 60, offset % 60))
+            .env("GIT_COMMITTER_NAME", text(committer.name_bytes()))
+            .env("GIT_COMMITTER_EMAIL", text(committer.email_bytes()))
+            .args(["commit-tree", "-S", &commit.tree_id().to_string()])
+            .args(parent.into_iter().flat_map(|parent| ["-p", &parent.0]))
+            .input(commit.message_raw_bytes().to_vec())
+            .run("sign a commit")
+            .map_err(|failure| {
+                failure.hint("unlock your signing key, check that `git commit -S` works, and try again")
+            })?;
+        Ok(Oid(text(signed.trim_ascii())))
+    }
+
+    /// Follows first parents from `tip`, newest first, leaving out whatever `hide` reaches.
+    pub fn log(&self, tip: &Oid, hide: Option<&Oid>, most: usize) -> Result<Vec<Commit>> {
+        let git = self.open()?;
+        let tip = find_commit(&git, tip)?.id();
+        let hide = hide.map(|hide| find_commit(&git, hide)).transpose()?;
+        let walk = || {
+            let mut walk = git.revwalk()?;
+            walk.simplify_first_parent()?;
+            walk.push(tip)?;
+            if let Some(hide) = &hide {
+                walk.hide(hide.id())?;
+            }
+            walk.take(most).map(|id| describe(&git.find_commit(id?)?)).collect::<Result<_, _>>()
+        };
+        walk().or_git("read the history")
+    }
+
+    pub fn show(&self, commit: &Oid) -> Result<Commit> {
+        describe(&find_commit(&self.open()?, commit)?).or_git(format_args!("read commit {commit}"))
+    }
+
+    /// Whether `commit` is `tip` or one of its ancestors.
+    pub fn contains(&self, tip: &Oid, commit: &Oid) -> Result<bool> {
+        let git = self.open()?;
+        reaches(&git, find_commit(&git, tip)?.id(), find_commit(&git, commit)?.id())
+    }
+
+    // Asked of the program, since libgit2 would read this process's home folder and not the user's.
+    fn identity(&self) -> Result<Signature<'static>> {
+        let settings = self.git().config(&["--get-regexp", r"^user\.(name|email)$"])?;
+        let last = |key| settings.iter().rev().find_map(|setting| setting.strip_prefix(key)).map(str::trim);
+        let set = |key| last(key).map(|value| value.replace(['<', '>'], "")).filter(|value| !value.is_empty());
+        let (name, email) = (set("user.name\n"), set("user.email\n"));
+        Signature::now(name.as_deref().unwrap_or(NAME), email.as_deref().unwrap_or(EMAIL))
+            .or_git("use git's user.name and user.email")
+    }
+}
+
+pub(crate) fn sereno() -> Result<Signature<'static>, git2::Error> {
+    Signature::now(NAME, EMAIL)
+}
+
+pub(crate) fn find_commit<'a>(git: &'a Repository, id: &Oid) -> Result<git2::Commit<'a>> {
+    find_object(git, id)?.peel_to_commit().or_git(format_args!("read commit {id}"))
+}
+
+pub(crate) fn reaches(git: &Repository, tip: git2::Oid, commit: git2::Oid) -> Result<bool> {
+    Ok(tip == commit || git.graph_descendant_of(tip, commit).or_git("read the history")?)
+}
+
+fn write(
+    git: &Repository,
+    author: &Signature<'_>,
+    committer: &Signature<'_>,
+    message: &str,
+    tree: &Oid,
+    parent: Option<&Oid>,
+) -> Result<Oid> {
+    let parent = parent.map(|parent| find_commit(git, parent)).transpose()?;
+    let id = git.commit(None, author, committer, message, &find_tree(git, tree)?, parent.as_ref().as_slice());
+    id.map(public).or_git("write a commit")
+}
+
+fn describe(commit: &git2::Commit<'_>) -> Result<Commit, git2::Error> {
+    let message = text(commit.message_bytes());
+    let trailers = git2::message_trailers_strs(&message)?;
+    Ok(Commit {
+        id: public(commit.id()),
+        parent: commit.parent_ids().next().map(public),
+        tree: public(commit.tree_id()),
+        subject: message.lines().next().unwrap_or_default().to_owned(),
+        trailers: trailers.iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+    })
+}

@@ -1,0 +1,106 @@
+//! Three-way merges of trees.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, Repository};
+use sereno_protocol::{Oid, Result};
+
+use crate::Repo;
+use crate::diff::is_binary;
+use crate::git::{parents, text};
+use crate::repo::OrGit;
+use crate::tree::{Draft, EXECUTABLE, Entry, FILE, find_tree, leaves, public};
+
+const OURS: &str = "branch";
+const THEIRS: &str = "feature";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Merged {
+    pub tree: Oid,
+    /// Paths in `tree` that someone must resolve.
+    pub conflicts: Vec<String>,
+}
+
+impl Repo {
+    /// Conflicts are written into the tree. Text gets markers, a binary file stays as in `ours`, a file that one side
+    /// deleted stays as the other changed it, and a file in the way of a folder moves to `NAME~branch` or
+    /// `NAME~feature`.
+    pub fn merge(&self, base: &Oid, ours: &Oid, theirs: &Oid) -> Result<Merged> {
+        let git = self.open()?;
+        let our_tree = find_tree(&git, ours)?;
+        let index =
+            git.merge_trees(&find_tree(&git, base)?, &our_tree, &find_tree(&git, theirs)?, None).or_git("merge")?;
+        let settled = index.iter().filter(|entry| entry.flags & STAGE_BITS == 0);
+        let mut files: BTreeMap<_, _> = settled.map(|file| (file.path.clone(), entry(&file))).collect();
+        let mut conflicts = BTreeSet::new();
+        for conflict in index.conflicts().or_git("merge")? {
+            if let Some((path, entry)) = conflict.and_then(|conflict| marked(&git, conflict)).or_git("merge")? {
+                conflicts.insert(path.clone());
+                files.insert(path, entry);
+            }
+        }
+
+        let our_files = leaves(&git, &our_tree)?;
+        let in_the_way: BTreeSet<_> = files
+            .keys()
+            .flat_map(|path| parents(path))
+            .filter(|path| files.contains_key(*path))
+            .map(Vec::from)
+            .collect();
+        for path in in_the_way {
+            let side = if our_files.contains_key(&path) { OURS } else { THEIRS };
+            let mut aside = [&path[..], b"~", side.as_bytes()].concat();
+            while files.contains_key(&aside) {
+                aside.push(b'_');
+            }
+            conflicts.remove(&path);
+            conflicts.insert(aside.clone());
+            let moved = files.remove(&path);
+            files.extend(moved.map(|entry| (aside, entry)));
+        }
+
+        let mut draft = Draft::of(&our_tree);
+        for path in our_files.keys().filter(|path| !files.contains_key(*path)) {
+            draft.set(&git, path, None)?;
+        }
+        for (path, entry) in files.iter().filter(|(path, entry)| our_files.get(*path) != Some(entry)) {
+            draft.set(&git, path, Some(*entry))?;
+        }
+        Ok(Merged { tree: public(draft.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })
+    }
+}
+
+const STAGE_BITS: u16 = 0x3000;
+
+fn entry(file: &IndexEntry) -> Entry {
+    Entry { mode: file.mode.cast_signed(), id: file.id }
+}
+
+/// What stands in the tree for a conflict. None for the old name of a file that both sides moved or deleted.
+fn marked(git: &Repository, conflict: IndexConflict) -> Result<Option<(Vec<u8>, Entry)>, git2::Error> {
+    let (ours, theirs) = match (conflict.our, conflict.their) {
+        (Some(ours), Some(theirs)) => (ours, theirs),
+        (ours, theirs) => return Ok(ours.or(theirs).map(|only| (only.path.clone(), entry(&only)))),
+    };
+    let text_of = |file: &IndexEntry| -> Result<_, git2::Error> {
+        let regular = [FILE, EXECUTABLE].contains(&entry(file).mode);
+        let content = regular.then(|| git.find_blob(file.id)).transpose()?.map(|blob| blob.content().to_vec());
+        Ok(content.filter(|content| !is_binary(content)))
+    };
+    let mut result = entry(&ours);
+    if let (Some(our_text), Some(their_text)) = (text_of(&ours)?, text_of(&theirs)?) {
+        let base_text = conflict.ancestor.as_ref().map(text_of).transpose()?.flatten().unwrap_or_default();
+        let [base, our_side, their_side] = [&base_text, &our_text, &their_text].map(|content| {
+            let mut input = MergeFileInput::new();
+            input.content(content);
+            input
+        });
+        let mut options = MergeFileOptions::new();
+        options.our_label(OURS)?.their_label(THEIRS)?;
+        result.id = git.blob(git2::merge_file(&base, &our_side, &their_side, Some(&mut options))?.content())?;
+        if conflict.ancestor.is_some_and(|base| base.mode == ours.mode) {
+            result.mode = entry(&theirs).mode;
+        }
+    }
+    Ok(Some((ours.path, result)))
+}

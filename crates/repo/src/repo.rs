@@ -1,0 +1,144 @@
+//! Finding a repository, and reading its settings.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, fs};
+
+use git2::{Config, Index, Repository};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+use crate::folder::is_executable;
+use crate::git::{Git, native, refusal};
+
+#[derive(Clone)]
+pub struct Repo {
+    root: PathBuf,
+    /// The git directory of this checkout, which differs from `common` in a linked worktree.
+    pub(crate) own: PathBuf,
+    common: PathBuf,
+    pub(crate) env: Arc<BTreeMap<String, String>>,
+}
+
+// The environment holds secrets, so it is left out.
+impl fmt::Debug for Repo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Repo").field(&self.root).finish()
+    }
+}
+
+impl Repo {
+    /// Finds the repository that holds `path`. `env` is the user's environment, for `git`.
+    pub fn discover(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
+        let outside = |cause: &str| {
+            Failure::new(ErrorCode::NotARepository, format!("{} {cause}", path.display()))
+                .hint("go to your project's folder, or run `git init` to start a repository")
+        };
+        if !path.is_dir() {
+            return Err(outside("is not a folder"));
+        }
+        let output = Git::plain(path, env)
+            .args(["rev-parse", "--is-bare-repository", "--path-format=absolute"])
+            .args(["--git-dir", "--git-common-dir", "--show-toplevel"])
+            .output()?;
+        let lines: Vec<_> = output.stdout.split(|byte| *byte == b'\n').collect();
+        match lines[..] {
+            [b"false", own, common, root, b""] if output.status.success() => {
+                let repo =
+                    Self { root: native(root), own: native(own), common: native(common), env: env.clone().into() };
+                repo.refuse_other_formats()?;
+                Ok(repo)
+            }
+            [b"true", ..] => Err(unusable(path, "is a bare repository", "clone it, and open the clone")),
+            _ if output.status.success() => Err(unusable(path, "has a line break in its path", "rename the folder")),
+            _ if output.stderr.starts_with(b"fatal: not a git repository (or any") => {
+                Err(outside("is not in a git repository"))
+            }
+            _ => Err(refusal(&format!("open the repository at {}", path.display()), &output)),
+        }
+    }
+
+    /// Starts a repository at `path`, unless it is the root of one or a folder with files inside one.
+    pub fn create(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
+        let doing = format!("create {}", path.display());
+        fs::create_dir_all(path).or_fail(ErrorCode::Io, &doing)?;
+        if fs::read_dir(path).or_fail(ErrorCode::Io, &doing)?.next().is_some() {
+            match Self::discover(path, env) {
+                Err(failure) if failure.code == ErrorCode::NotARepository => {}
+                found => return found,
+            }
+        }
+        Git::plain(path, env)
+            .settings(["init.defaultRefFormat=files"])
+            .args(["init", "--quiet", "--object-format=sha1"])
+            .run(&doing)?;
+        Self::discover(path, env)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The git directory that all of the repository's checkouts share.
+    pub fn git_dir(&self) -> &Path {
+        &self.common
+    }
+
+    /// The hook that git would run under this name.
+    pub fn hook(&self, name: &str) -> Result<Option<PathBuf>> {
+        let path = self.git().args(["rev-parse", "--git-path", &format!("hooks/{name}")]).run("find git's hooks")?;
+        let path = self.root.join(native(path.trim_ascii_end()));
+        Ok(path.metadata().is_ok_and(|file| file.is_file() && is_executable(&file)).then_some(path))
+    }
+
+    pub(crate) fn git(&self) -> Git {
+        Git::plain(&self.root, &self.env)
+    }
+
+    pub(crate) fn open(&self) -> Result<Repository> {
+        let open = || {
+            let git = Repository::open_bare(&self.common)?;
+            // libgit2 would look for attributes in the user's index, and cannot read a split or sparse one.
+            git.set_index(&mut Index::new()?)?;
+            Ok(git)
+        };
+        open().or_git(format_args!("open the repository at {}", self.root.display()))
+    }
+
+    fn refuse_other_formats(&self) -> Result<()> {
+        let config = Config::open(&self.common.join("config")).or_git("read the repository's settings")?;
+        let differs = |key, usual| config.get_string(key).ok().filter(|format| format != usual);
+        if let Some(format) = differs("extensions.objectformat", "sha1") {
+            let cause = format!("names its objects with {format}, and Sereno reads only sha1");
+            return Err(unusable(&self.root, &cause, "use a repository made with `git init --object-format=sha1`"));
+        }
+        if let Some(format) = differs("extensions.refstorage", "files") {
+            let cause = format!("keeps its refs as {format}, which Sereno cannot read");
+            return Err(unusable(&self.root, &cause, "convert it with `git refs migrate --ref-format=files`"));
+        }
+        Ok(())
+    }
+}
+
+fn unusable(path: &Path, cause: &str, hint: &str) -> Failure {
+    Failure::new(ErrorCode::BadInput, format!("{} {cause}", path.display())).hint(hint)
+}
+
+/// `OrFail` for git2, whose errors would print their class and code as well.
+pub(crate) trait OrGit<T> {
+    fn or_git(self, doing: impl fmt::Display) -> Result<T>;
+}
+
+impl<T> OrGit<T> for Result<T, git2::Error> {
+    fn or_git(self, doing: impl fmt::Display) -> Result<T> {
+        self.map_err(|error| error.message().to_owned()).or_fail(ErrorCode::Git, doing)
+    }
+}
+
+/// Tells "there is none" from a failure to look.
+pub(crate) fn found<T>(result: Result<T, git2::Error>) -> Result<Option<T>, git2::Error> {
+    match result {
+        Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}

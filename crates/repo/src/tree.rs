@@ -1,0 +1,224 @@
+//! Reading and editing trees, with no files on disk.
+
+use std::collections::BTreeMap;
+
+use git2::{Repository, Tree, TreeEntry};
+use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+
+use crate::Repo;
+use crate::git::{child, native, text};
+use crate::repo::{OrGit, found};
+
+pub(crate) const FOLDER: i32 = 0o040_000;
+pub(crate) const FILE: i32 = 0o100_644;
+pub(crate) const EXECUTABLE: i32 = 0o100_755;
+pub(crate) const SUBMODULE: i32 = 0o160_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TreeEdit {
+    /// Makes a regular file, which stays executable if it was.
+    Write {
+        path: String,
+        bytes: Vec<u8>,
+    },
+    /// Makes the path as it is in the commit or tree `from`, or removes it if it is not there.
+    Take {
+        path: String,
+        from: Oid,
+    },
+    Remove {
+        path: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub mode: i32,
+    pub id: git2::Oid,
+}
+
+impl Entry {
+    pub(crate) fn of(entry: &TreeEntry<'_>) -> Self {
+        Self { mode: entry.filemode(), id: entry.id() }
+    }
+}
+
+impl Repo {
+    pub fn empty_tree(&self) -> Result<Oid> {
+        Draft::empty().write(&self.open()?).map(public)
+    }
+
+    pub fn tree_of(&self, treeish: &Oid) -> Result<Oid> {
+        Ok(public(find_tree(&self.open()?, treeish)?.id()))
+    }
+
+    /// A file's bytes as git stores them, or a symbolic link's target.
+    pub fn read(&self, treeish: &Oid, path: &str) -> Result<Option<Vec<u8>>> {
+        let git = self.open()?;
+        let Some(inside) = inside(path) else { return Ok(None) };
+        let entry = entry_at(&find_tree(&git, treeish)?, &inside)?;
+        let file = entry.filter(|entry| ![FOLDER, SUBMODULE].contains(&entry.mode));
+        file.map(|file| Ok(git.find_blob(file.id).or_git(format_args!("read {path}"))?.content().to_vec())).transpose()
+    }
+
+    /// Every file with its blob's id, in the order of their paths.
+    pub fn entries(&self, treeish: &Oid) -> Result<Vec<(String, Oid)>> {
+        let files = self.leaves(treeish)?.into_iter().filter(|(_, entry)| entry.mode != SUBMODULE);
+        Ok(files.map(|(path, entry)| (text(&path), public(entry.id))).collect())
+    }
+
+    /// Why worktrees of this commit would be incomplete, if they would.
+    pub fn unsupported(&self, commit: &Oid) -> Result<Option<Failure>> {
+        let submodules = self.leaves(commit)?.into_iter().filter(|(_, entry)| entry.mode == SUBMODULE);
+        let names: Vec<_> = submodules.map(|(path, _)| text(&path)).collect();
+        Ok((!names.is_empty()).then(|| {
+            let message = format!("the repository has submodules, which Sereno does not check out: {}", listed(&names));
+            Failure::new(ErrorCode::BadInput, message)
+                .hint("commit their files to this repository, or open a submodule as a project of its own")
+        }))
+    }
+
+    /// Applies the edits in order. A file in the way of a folder is replaced, and so is the reverse.
+    pub fn edit(&self, treeish: &Oid, edits: &[TreeEdit]) -> Result<Oid> {
+        let git = self.open()?;
+        let tree = find_tree(&git, treeish)?;
+        let mut draft = Draft::of(&tree);
+        for edit in edits {
+            let (TreeEdit::Write { path, .. } | TreeEdit::Take { path, .. } | TreeEdit::Remove { path }) = edit;
+            let path = inside(path).ok_or_else(|| not_inside(path))?;
+            let entry = match edit {
+                TreeEdit::Write { bytes, .. } => {
+                    let executable = entry_at(&tree, &path)?.is_some_and(|old| old.mode == EXECUTABLE);
+                    let id = git.blob(bytes).or_git(format_args!("store {}", text(&path)))?;
+                    Some(Entry { mode: if executable { EXECUTABLE } else { FILE }, id })
+                }
+                TreeEdit::Take { from, .. } => entry_at(&find_tree(&git, from)?, &path)?,
+                TreeEdit::Remove { .. } => None,
+            };
+            draft.set(&git, &path, entry)?;
+        }
+        draft.write(&git).map(public)
+    }
+
+    fn leaves(&self, treeish: &Oid) -> Result<BTreeMap<Vec<u8>, Entry>> {
+        let git = self.open()?;
+        leaves(&git, &find_tree(&git, treeish)?)
+    }
+}
+
+/// A tree being edited. Only the folders on the way to an edit are read and written again.
+pub(crate) enum Draft {
+    Stored(Entry),
+    Open(BTreeMap<Vec<u8>, Draft>),
+}
+
+impl Draft {
+    pub(crate) fn empty() -> Self {
+        Self::Open(BTreeMap::new())
+    }
+
+    pub(crate) fn of(tree: &Tree<'_>) -> Self {
+        Self::Open(tree.iter().map(|entry| (entry.name_bytes().to_vec(), Self::Stored(Entry::of(&entry)))).collect())
+    }
+
+    pub(crate) fn set(&mut self, git: &Repository, path: &[u8], entry: Option<Entry>) -> Result<()> {
+        let mut node = self;
+        let mut names = path.split(|byte| *byte == b'/').peekable();
+        while let Some(name) = names.next() {
+            match node {
+                Self::Stored(Entry { mode: FOLDER, id }) => {
+                    *node = Self::of(&git.find_tree(*id).or_git("read a tree")?)
+                }
+                Self::Stored(_) if entry.is_some() => *node = Self::empty(),
+                _ => {}
+            }
+            let Self::Open(children) = node else { break };
+            node = children.entry(name.to_vec()).or_insert_with(Self::empty);
+            if names.peek().is_none() {
+                *node = entry.map_or_else(Self::empty, Self::Stored);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write(&self, git: &Repository) -> Result<git2::Oid> {
+        let written = match self.store(git) {
+            Ok(Some(entry)) => Ok(entry.id),
+            Ok(None) => git.treebuilder(None).and_then(|empty| empty.write()),
+            Err(error) => Err(error),
+        };
+        written.or_git("write a tree")
+    }
+
+    /// None for a folder with no file in it, which git does not keep.
+    fn store(&self, git: &Repository) -> Result<Option<Entry>, git2::Error> {
+        let children = match self {
+            Self::Stored(entry) => return Ok(Some(*entry)),
+            Self::Open(children) => children,
+        };
+        let mut builder = git.treebuilder(None)?;
+        for (name, node) in children {
+            if let Some(entry) = node.store(git)? {
+                builder.insert(name.as_slice(), entry.id, entry.mode)?;
+            }
+        }
+        (!builder.is_empty()).then(|| Ok(Entry { mode: FOLDER, id: builder.write()? })).transpose()
+    }
+}
+
+pub(crate) fn public(id: git2::Oid) -> Oid {
+    Oid(id.to_string())
+}
+
+pub(crate) fn find_object<'a>(git: &'a Repository, id: &Oid) -> Result<git2::Object<'a>> {
+    let object = found(git2::Oid::from_str(&id.0).and_then(|id| git.find_object(id, None)));
+    object
+        .or_git(format_args!("read the git object {id}"))?
+        .ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("the git object {id} is not in the repository")))
+}
+
+pub(crate) fn find_tree<'a>(git: &'a Repository, treeish: &Oid) -> Result<Tree<'a>> {
+    find_object(git, treeish)?.peel_to_tree().or_git(format_args!("read the tree of {treeish}"))
+}
+
+pub(crate) fn entry_at(tree: &Tree<'_>, path: &[u8]) -> Result<Option<Entry>> {
+    let entry = found(tree.get_path(&native(path))).or_git(format_args!("look up {}", text(path)))?;
+    Ok(entry.as_ref().map(Entry::of))
+}
+
+/// Everything in a tree but its folders.
+pub(crate) fn leaves(git: &Repository, tree: &Tree<'_>) -> Result<BTreeMap<Vec<u8>, Entry>> {
+    let mut leaves = BTreeMap::new();
+    let mut folders = vec![(Vec::new(), tree.id())];
+    while let Some((folder, id)) = folders.pop() {
+        for entry in &git.find_tree(id).or_git("read a tree")? {
+            let path = child(&folder, entry.name_bytes());
+            if entry.filemode() == FOLDER {
+                folders.push((path, entry.id()));
+            } else {
+                leaves.insert(path, Entry::of(&entry));
+            }
+        }
+    }
+    Ok(leaves)
+}
+
+/// A path as git spells it, or None if it is absolute, climbs with `..` or enters `.git`.
+pub(crate) fn inside(path: &str) -> Option<Vec<u8>> {
+    let names: Vec<_> = path.split(std::path::is_separator).filter(|name| !["", "."].contains(name)).collect();
+    let forbidden = |name: &&str| *name == ".." || name.eq_ignore_ascii_case(".git") || name.contains('\0');
+    (!names.is_empty() && !path.starts_with('/') && !names.iter().any(forbidden)).then(|| names.join("/").into_bytes())
+}
+
+pub(crate) fn not_inside(path: &str) -> Failure {
+    Failure::new(ErrorCode::BadInput, format!("{path:?} is not a path inside the project"))
+        .hint("give a path from the project's root, without `..` or `.git`")
+}
+
+pub(crate) fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 20;
+    match names.split_at_checked(SHOWN) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}

@@ -1,0 +1,217 @@
+//! A folder of files for an agent or a check, of which the user's repository has no record.
+//!
+//! | In its `dir` | Holds |
+//! |---|---|
+//! | `tree/` | The files. Nothing in it is trusted |
+//! | `tree/.git/` | A repository for the agent to read, which Sereno only ever replaces |
+//! | `index`, `base` | The last reset, as git's index and as ids |
+//! | `exclude`, `scratch/` | Patterns ignored in every project; temporary files |
+
+mod reset;
+mod survey;
+mod view;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use tempfile::TempDir;
+
+use crate::Repo;
+use crate::checkout::present;
+use crate::folder::{Folder, Shape, copy_index};
+use crate::git::{Git, parents, text};
+use crate::tree::{FOLDER, entry_at, find_tree, inside, not_inside};
+
+/// What tools leave behind, and no project means to commit. A project's own `.gitignore` overrides these.
+const EXCLUDE: &str = "node_modules\n__pycache__/\n*.pyc\n.venv\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.tox/\n\
+    .hypothesis/\n*.egg-info/\n.coverage\n.nyc_output/\n.next/\n.turbo/\n.parcel-cache/\n.gradle/\n.DS_Store\n";
+
+/// Settings that describe the user's checkout, or would let a change go unseen.
+const SETTINGS: [&str; 9] = [
+    "core.bare=false",
+    "core.sparseCheckout=false",
+    "index.sparse=false",
+    "core.splitIndex=false",
+    "core.untrackedCache=false",
+    "core.ignoreStat=false",
+    "core.trustctime=true",
+    "core.checkStat=default",
+    "core.safecrlf=false",
+];
+
+const MOST_BYTES_TAKEN: u64 = 64 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Worktree {
+    repo: Repo,
+    dir: PathBuf,
+    tree: PathBuf,
+    objects: Vec<PathBuf>,
+    filters: Vec<(String, String)>,
+}
+
+/// The last reset.
+struct Base {
+    head: Option<Oid>,
+    tree: Oid,
+    finished: bool,
+}
+
+impl Repo {
+    /// Makes or reopens the worktree in `dir`, which nothing else may be using. Files changed since its last reset are
+    /// kept, and a reset that was cut short is finished.
+    pub fn worktree(&self, dir: &Path) -> Result<Worktree> {
+        let doing = format!("prepare the worktree in {}", dir.display());
+        let dir = fs::create_dir_all(dir).and_then(|()| dir.canonicalize()).or_fail(ErrorCode::Io, &doing)?;
+        let (objects, filters) = (view::object_folders(self)?, filters(self)?);
+        let worktree = Worktree { repo: self.clone(), tree: dir.join("tree"), dir, objects, filters };
+
+        let own = Folder::open(&worktree.dir)?;
+        own.remove(b"index.lock")?;
+        own.remove(b"scratch")?;
+        own.write(b"exclude", EXCLUDE.as_bytes())?;
+        let had_files = worktree.make_root()?;
+        let base = worktree.base()?;
+        if worktree.read_tree(&base.tree, &[]).is_err() {
+            own.remove(b"index")?;
+            worktree.read_tree(&base.tree, &[])?;
+        }
+        match &base.head {
+            Some(head) if !(base.finished && had_files) => worktree.reset(head, &base.tree)?,
+            head => worktree.write_view(head.as_ref(), &base.tree)?,
+        }
+        Ok(worktree)
+    }
+}
+
+impl Worktree {
+    pub fn path(&self) -> &Path {
+        &self.tree
+    }
+
+    /// The folders that git needs to read when it runs inside.
+    pub fn readable(&self) -> Vec<PathBuf> {
+        self.objects.clone()
+    }
+
+    /// Reads a file and puts its path back as at the last reset. None for anything but a regular file that is reached
+    /// from the root without `..` or a link.
+    pub fn take_file(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let relative = Path::new(path).strip_prefix(&self.tree).ok().and_then(Path::to_str);
+        let Some(path) = inside(relative.unwrap_or(path)) else { return Ok(None) };
+        let folder = Folder::open(&self.tree)?;
+        if folder.shape(&path)? != Some(Shape::File) {
+            return Ok(None);
+        }
+        for step in parents(&path).chain([&path[..], b""]) {
+            folder.unlock(step)?;
+        }
+        let bytes = folder.read(&path, MOST_BYTES_TAKEN)?;
+        folder.remove(&path)?;
+
+        let git = self.repo.open()?;
+        let base = find_tree(&git, &self.base()?.tree)?;
+        if entry_at(&base, &path)?.is_some_and(|entry| entry.mode != FOLDER) {
+            let restore = self.git().args(["checkout-index", "--force", "-z", "--stdin"]).records([&path]);
+            restore.run(&format!("put {} back", text(&path)))?;
+        }
+        for parent in parents(&path).rev() {
+            folder.remove_if_empty(parent)?;
+        }
+        Ok(Some(bytes))
+    }
+
+    /// Writes a file on disk only, replacing any link on the way to it. The next reset undoes it, unless the path is
+    /// ignored.
+    pub fn put_file(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        Folder::open(&self.tree)?.write(&inside(path).ok_or_else(|| not_inside(path))?, bytes)
+    }
+
+    fn git(&self) -> Git {
+        // The user's settings describe the disk of their checkout, which may be another.
+        let disk = [("core.fileMode=true", cfg!(unix)), ("core.symlinks=true", cfg!(unix))];
+        let disk = disk.into_iter().chain([("core.ignoreCase=false", cfg!(target_os = "linux"))]);
+        let git = Git::on_files(self.repo.git_dir(), &self.tree, &self.repo.env)
+            .settings(SETTINGS)
+            .settings(disk.filter_map(|(setting, applies)| applies.then_some(setting)))
+            .env("GIT_INDEX_FILE", self.dir.join("index"))
+            .env("SERENO_CHECKOUT", self.repo.root())
+            .env("GIT_CONFIG_COUNT", self.filters.len().to_string());
+        self.filters.iter().enumerate().fold(git, |git, (n, (key, command))| {
+            git.env(&format!("GIT_CONFIG_KEY_{n}"), key).env(&format!("GIT_CONFIG_VALUE_{n}"), command)
+        })
+    }
+
+    /// Entries that stay the same keep what the index knows of their files.
+    fn read_tree(&self, tree: &Oid, options: &[&str]) -> Result<()> {
+        self.git().args(["read-tree", "--reset"]).args(options).args([&tree.0]).run("reset the worktree").map(drop)
+    }
+
+    /// Returns whether it was there already.
+    fn make_root(&self) -> Result<bool> {
+        let own = Folder::open(&self.dir)?;
+        if own.shape(b"tree")? == Some(Shape::Folder) {
+            return own.unlock(b"tree").map(|()| true);
+        }
+        own.remove(b"tree")?;
+        fs::create_dir(&self.tree).or_fail(ErrorCode::Io, format_args!("create {}", self.tree.display()))?;
+        Ok(false)
+    }
+
+    /// A temporary folder with a copy of the index in it.
+    fn scratch(&self) -> Result<(TempDir, PathBuf)> {
+        let make = || {
+            fs::create_dir_all(self.dir.join("scratch"))?;
+            let scratch = tempfile::tempdir_in(self.dir.join("scratch"))?;
+            let index = scratch.path().join("index");
+            copy_index(&self.dir.join("index"), &index).map(|()| (scratch, index))
+        };
+        make().or_fail(ErrorCode::Io, "copy the worktree's index")
+    }
+
+    /// A tree that `git gc` has pruned gives way to its head's, so that the files on disk can still be saved.
+    fn base(&self) -> Result<Base> {
+        let noted = present(fs::read(self.dir.join("base"))).or_fail(ErrorCode::Io, "read the worktree's base")?;
+        let noted = text(&noted.unwrap_or_default());
+        let mut words = noted.split_whitespace();
+        let mut stored = || words.next().map(|id| Oid(id.to_owned())).filter(|id| self.repo.tree_of(id).is_ok());
+        let (head, tree) = (stored(), stored());
+        if let Some(tree) = tree {
+            return Ok(Base { head, tree, finished: words.next() == Some("finished") });
+        }
+        let tree = head.as_ref().map_or_else(|| self.repo.empty_tree(), |head| self.repo.tree_of(head))?;
+        Folder::open(&self.dir)?.remove(b"index")?;
+        self.read_tree(&tree, &[])?;
+        let base = Base { head, tree, finished: true };
+        self.note(&base).map(|()| base)
+    }
+
+    fn note(&self, base: &Base) -> Result<()> {
+        let head = base.head.as_ref().map_or("none", |head| &head.0);
+        let write = || {
+            let draft = self.dir.join("base.new");
+            let mut file = File::create(&draft)?;
+            writeln!(file, "{head} {} {}", base.tree, if base.finished { "finished" } else { "started" })?;
+            // A "started" that outlived a power cut would have the next opening discard the work done since.
+            if base.finished {
+                file.sync_data()?;
+            }
+            fs::rename(draft, self.dir.join("base"))
+        };
+        write().or_fail(ErrorCode::Io, "note the worktree's base")
+    }
+}
+
+/// The user's filters, made to run in their own checkout. In the worktree, `./clean.sh` or `python -m strip` would be
+/// an agent's code running outside the sandbox. Git LFS runs nothing from the tree, and must see the real file.
+fn filters(repo: &Repo) -> Result<Vec<(String, String)>> {
+    let settings = repo.git().config(&["--get-regexp", r"^filter\..*\.(clean|smudge|process)$"])?;
+    let moved = settings.iter().filter_map(|setting| setting.split_once('\n')).map(|(key, command)| {
+        let stays = command.is_empty() || command.starts_with("git-lfs ");
+        let leave = r#"cd "$SERENO_CHECKOUT" || exit; unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE; "#;
+        (key.to_owned(), format!("{}{command}", if stays { "" } else { leave }))
+    });
+    Ok(moved.collect())
+}

@@ -1,0 +1,70 @@
+//! The SQLite file and its schema.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+/// Steps are only ever added at the end.
+const SCHEMA: [&str; 1] = ["
+    CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE) STRICT;
+    CREATE TABLE facts (
+        id INTEGER PRIMARY KEY,
+        project INTEGER NOT NULL REFERENCES projects,
+        at INTEGER NOT NULL,
+        fact TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX facts_by_project ON facts (project, id);
+    CREATE TABLE replies (key TEXT PRIMARY KEY, at INTEGER NOT NULL, reply TEXT NOT NULL) STRICT;
+    CREATE INDEX replies_by_time ON replies (at);
+    CREATE TABLE sessions (
+        id INTEGER PRIMARY KEY,
+        project INTEGER NOT NULL REFERENCES projects,
+        prompt TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE items (
+        session INTEGER NOT NULL REFERENCES sessions,
+        position INTEGER NOT NULL,
+        item TEXT NOT NULL,
+        PRIMARY KEY (session, position)
+    ) STRICT;
+"];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Durability {
+    /// A commit waits for the disk.
+    PowerCut,
+    /// A commit survives the process, and reaches the disk with the next durable one.
+    Crash,
+}
+
+pub(crate) fn connect(path: &Path, durability: Durability) -> Result<Connection> {
+    let doing = format!("open {}", path.display());
+    let unreadable = |error: rusqlite::Error| {
+        let failure = Failure::new(ErrorCode::Store, format!("could not {doing}: {error}"));
+        match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => {
+                failure.hint("move the file away to start with an empty history; your work is in git, not in this file")
+            }
+            _ => failure,
+        }
+    };
+    let mut connection = Connection::open(path).map_err(unreadable)?;
+    connection.busy_timeout(Duration::from_secs(30)).map_err(unreadable)?;
+    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(unreadable)?;
+    if version as usize > SCHEMA.len() {
+        return Err(Failure::new(ErrorCode::Version, format!("{} was written by a newer Sereno", path.display()))
+            .hint("update Sereno"));
+    }
+    let synchronous = match durability {
+        Durability::PowerCut => "FULL",
+        Durability::Crash => "NORMAL",
+    };
+    for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "ON")] {
+        connection.pragma_update(None, pragma, value).map_err(unreadable)?;
+    }
+    Migrations::new(SCHEMA.map(M::up).into()).to_latest(&mut connection).or_fail(ErrorCode::Store, &doing)?;
+    Ok(connection)
+}

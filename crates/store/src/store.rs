@@ -1,0 +1,115 @@
+//! Projects, their facts, and replies.
+
+use std::fs::DirBuilder;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sereno_protocol::{ErrorCode, OrFail, ProjectId, Reply, Result, Time};
+
+use crate::database::{Durability, connect};
+
+const REPLY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
+const FACTS_A_BATCH: u32 = 500;
+
+pub struct Store {
+    pub(crate) facts: Mutex<Connection>,
+    /// Items are many and none decides anything, so they do not wait for the disk.
+    pub(crate) items: Arc<Mutex<Connection>>,
+    pub(crate) sessions: PathBuf,
+}
+
+impl Store {
+    /// Opens or creates `dir/sereno.db` and `dir/sessions/`. Folders that it creates are the user's alone.
+    pub fn open(dir: &Path) -> Result<Self> {
+        let sessions = dir.join("sessions");
+        let mut folders = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders
+            .recursive(true)
+            .create(&sessions)
+            .or_fail(ErrorCode::Io, format_args!("create {}", sessions.display()))?;
+        let path = dir.join("sereno.db");
+        let facts = Mutex::new(connect(&path, Durability::PowerCut)?);
+        Ok(Self { facts, items: Arc::new(Mutex::new(connect(&path, Durability::Crash)?)), sessions })
+    }
+
+    /// Finds or adds the project whose repository is at `root`.
+    pub fn project(&self, root: &str) -> Result<ProjectId> {
+        let database = self.facts.lock();
+        database
+            .execute("INSERT INTO projects (root) VALUES (?1) ON CONFLICT DO NOTHING", [root])
+            .and_then(|_| database.query_row("SELECT id FROM projects WHERE root = ?1", [root], |row| row.get(0)))
+            .map(ProjectId)
+            .or_fail(ErrorCode::Store, "record the project")
+    }
+
+    pub fn projects(&self) -> Result<Vec<(ProjectId, String)>> {
+        let project = |row: &Row<'_>| Ok((ProjectId(row.get(0)?), row.get(1)?));
+        rows(&self.facts.lock(), "SELECT id, root FROM projects ORDER BY id", (), project)
+            .or_fail(ErrorCode::Store, "list the projects")
+    }
+
+    /// The fact is on disk when this returns.
+    pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, fact: &F) -> Result<()> {
+        const DOING: &str = "write to the event log";
+        let fact = serde_json::to_string(fact).or_fail(ErrorCode::Store, DOING)?;
+        let insert = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
+        self.facts.lock().execute(insert, (project.0, at.0, fact)).map(drop).or_fail(ErrorCode::Store, DOING)
+    }
+
+    /// Gives the project's facts in the order in which they were appended. `each` may use the store.
+    pub fn replay<F: DeserializeOwned>(&self, project: ProjectId, mut each: impl FnMut(Time, F)) -> Result<()> {
+        let select = "SELECT id, at, fact FROM facts WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
+        let mut last = 0_i64;
+        loop {
+            let fact = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, String>(2)?));
+            let batch = rows(&self.facts.lock(), select, (project.0, last, FACTS_A_BATCH), fact)
+                .or_fail(ErrorCode::Store, "read the event log")?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            for (id, at, fact) in batch {
+                last = id;
+                let fact = serde_json::from_str(&fact);
+                each(at, fact.or_fail(ErrorCode::Store, format_args!("read entry {id} of the event log"))?);
+            }
+        }
+    }
+
+    /// The reply that the command with this idempotency key got.
+    pub fn reply(&self, key: &str) -> Result<Option<Reply>> {
+        const DOING: &str = "read an earlier reply";
+        let reply = self.facts.lock().query_row("SELECT reply FROM replies WHERE key = ?1", [key], |row| row.get(0));
+        let reply: Option<String> = reply.optional().or_fail(ErrorCode::Store, DOING)?;
+        reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, DOING)
+    }
+
+    /// Keeps a key's first reply, and forgets those more than a day older than `at`.
+    pub fn remember(&self, key: &str, reply: &Reply, at: Time) -> Result<()> {
+        const DOING: &str = "record a reply";
+        let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, DOING)?;
+        let write = || {
+            let mut database = self.facts.lock();
+            let transaction = database.transaction()?;
+            transaction.execute("DELETE FROM replies WHERE at < ?1", [at.0.saturating_sub(REPLY_LIFE_MS)])?;
+            transaction
+                .execute("INSERT INTO replies VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING", (key, at.0, reply))?;
+            transaction.commit()
+        };
+        write().or_fail(ErrorCode::Store, DOING)
+    }
+}
+
+pub(crate) fn rows<T>(
+    database: &Connection,
+    select: &str,
+    params: impl Params,
+    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    database.prepare(select)?.query_map(params, read)?.collect()
+}

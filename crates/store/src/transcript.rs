@@ -1,0 +1,101 @@
+//! A session's prompt, activity and terminal output.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OptionalExtension};
+use sereno_protocol::{Activity, ErrorCode, Failure, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId};
+
+use crate::Store;
+use crate::output::{self, Output};
+use crate::redaction::Secrets;
+use crate::store::rows;
+
+const ITEMS_A_PAGE: u32 = 200;
+
+/// Records one session, with its secrets redacted before anything is stored.
+pub struct Transcript {
+    id: SessionId,
+    items: Arc<Mutex<Connection>>,
+    secrets: Secrets,
+    output: Mutex<Output>,
+}
+
+impl Store {
+    pub fn begin_session(&self, project: ProjectId, prompt: &str, secrets: &[String]) -> Result<Transcript> {
+        let secrets = Secrets::new(secrets);
+        let insert = "INSERT INTO sessions (project, prompt) VALUES (?1, ?2) RETURNING id";
+        let prompt = secrets.redact(prompt);
+        let id = rows(&self.facts.lock(), insert, (project.0, prompt), |row| row.get(0))
+            .and_then(|ids| ids.first().copied().ok_or(rusqlite::Error::QueryReturnedNoRows));
+        let id = SessionId(id.or_fail(ErrorCode::Store, "record a session")?);
+        let output = Output::create(&self.output_path(id)).or_fail(ErrorCode::Io, "create a session's output file")?;
+        Ok(Transcript { id, items: self.items.clone(), secrets, output: Mutex::new(output) })
+    }
+
+    pub fn prompt(&self, session: SessionId) -> Result<String> {
+        let select = "SELECT prompt FROM sessions WHERE id = ?1";
+        let prompt = self.items.lock().query_row(select, [session.0], |row| row.get(0)).optional();
+        prompt.or_fail(ErrorCode::Store, "read a prompt")?.ok_or_else(|| unknown(session))
+    }
+
+    pub fn items(&self, session: SessionId, from: u32) -> Result<ItemPage> {
+        const DOING: &str = "read a session's activity";
+        let select = "SELECT item FROM items WHERE session = ?1 AND position >= ?2 ORDER BY position LIMIT ?3";
+        let stored = rows(&self.items.lock(), select, (session.0, from, ITEMS_A_PAGE), |row| row.get::<_, String>(0));
+        let mut page = ItemPage { items: Vec::new(), next: from };
+        for item in stored.or_fail(ErrorCode::Store, DOING)? {
+            page.items.push(serde_json::from_str(&item).or_fail(ErrorCode::Store, DOING)?);
+            page.next += 1;
+        }
+        Ok(page)
+    }
+
+    /// Up to 256 KiB from the byte `from`, ending on a whole character. The session may still be writing.
+    pub fn output(&self, session: SessionId, from: u32) -> Result<OutputPage> {
+        match output::page(&self.output_path(session), from) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(unknown(session)),
+            page => page.or_fail(ErrorCode::Io, "read a session's output"),
+        }
+    }
+
+    fn output_path(&self, session: SessionId) -> PathBuf {
+        self.sessions.join(format!("{session}.log"))
+    }
+}
+
+impl Transcript {
+    pub fn id(&self) -> SessionId {
+        self.id
+    }
+
+    pub fn item(&self, item: &Item) -> Result<()> {
+        const DOING: &str = "record a session's activity";
+        let mut item = item.clone();
+        let texts = match &mut item.activity {
+            Activity::Said { text } | Activity::Note { text } | Activity::Returned { summary: text, .. } => vec![text],
+            Activity::Called { tool, subject } => vec![tool, subject],
+        };
+        for text in texts {
+            *text = self.secrets.redact(text);
+        }
+        let item = serde_json::to_string(&item).or_fail(ErrorCode::Store, DOING)?;
+        let insert = "INSERT INTO items SELECT ?1, coalesce(max(position) + 1, 0), ?2 FROM items WHERE session = ?1";
+        self.items.lock().execute(insert, (self.id.0, item)).map(drop).or_fail(ErrorCode::Store, DOING)
+    }
+
+    /// Adds terminal output. Only bytes that could be the start of a secret wait for the next call.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.output.lock().write(bytes, &self.secrets).or_fail(ErrorCode::Io, "write a session's output")
+    }
+
+    /// Writes what was held back and, if the output passed its cap, how much was left out and how it ended.
+    pub fn finish(&self) -> Result<()> {
+        self.output.lock().finish(&self.secrets).or_fail(ErrorCode::Io, "write a session's output")
+    }
+}
+
+fn unknown(session: SessionId) -> Failure {
+    Failure::new(ErrorCode::NotFound, format!("there is no record of session {session}"))
+}
