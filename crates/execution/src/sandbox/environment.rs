@@ -13,13 +13,15 @@ use crate::network::PROXY_VARIABLES;
 const INHERITED: &str = "LANG LANGUAGE TZ USER LOGNAME RUSTUP_TOOLCHAIN RUSTUP_AUTO_INSTALL PYENV_VERSION RBENV_VERSION \
     LOCALE_ARCHIVE PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR SystemRoot SYSTEMROOT PATHEXT ComSpec";
 
-const UNATTENDED: [(&str, &str); 6] = [
+const UNATTENDED: [(&str, &str); 7] = [
     ("CI", "1"),
     ("PAGER", "cat"),
     ("GIT_PAGER", "cat"),
     ("GIT_EDITOR", "true"),
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_OPTIONAL_LOCKS", "0"),
+    // As root, tar would fail on giving files away, which a sandbox has no right to do.
+    ("TAR_OPTIONS", "--no-same-owner"),
 ];
 
 const CACHES: [(&str, &str); 11] = [

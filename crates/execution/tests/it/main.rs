@@ -1,0 +1,13 @@
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used)]
+
+mod confinement;
+mod excerpt;
+mod files;
+mod installs;
+mod lifetime;
+mod network;
+mod patches;
+mod programs;
+mod scene;
+mod toolchains;

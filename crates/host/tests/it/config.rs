@@ -1,0 +1,144 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sereno_host::{AgentConfig, Config, Limits, set_up_agent, suggestions, waive_sandbox};
+use sereno_protocol::{AgentSetup, Result, Role, Usd};
+
+const TWO_AGENTS: &str = r#"# Mine
+[agents.mine]
+kind = "command"
+command = ["~/bin/agent", "--yes"]
+
+[agents.local]
+kind = "builtin"
+provider = "openai-compatible"
+base_url = "http://127.0.0.1:8080/v1"
+model = "small" # for now
+key_env = "LOCAL_KEY"
+price = { input = 1, output = 2.5 }
+"#;
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Config> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("config.toml"), bytes).unwrap();
+    Config::load(&folder.path().join("config.toml"))
+}
+
+#[test]
+fn with_no_file_every_role_has_the_built_in_agent_and_the_default_limits() {
+    let config = Config::load(Path::new("/no/such/config.toml")).unwrap();
+    assert!(
+        matches!(config.agent_for(Role::Tester).unwrap(), (name, AgentConfig::Builtin { key_env: None, .. }) if name == "anthropic")
+    );
+    assert!(config.limits == Limits::default() && !config.sandbox_waived());
+}
+
+#[test]
+fn a_role_falls_back_to_the_reviewer_the_default_or_the_only_agent() {
+    let config = load(format!("{TWO_AGENTS}[roles]\ndefault = 'mine'\nreviewer = 'local'")).unwrap();
+    assert_eq!(Role::ALL.map(|role| config.agent_for(role).unwrap().0), ["mine", "mine", "mine", "local", "local"]);
+    assert!(load(TWO_AGENTS).unwrap().agent_for(Role::Tester).unwrap_err().to_string().contains("[roles]"));
+    let only = load("[agents.c]\nkind = 'claude'").unwrap();
+    assert!(only.agent_for(Role::Tester).unwrap_err().message.contains("`claude`, which is not supported yet"));
+}
+
+#[test]
+fn the_file_reads_the_same_however_it_was_saved() {
+    let text = format!("{TWO_AGENTS}[limits]\ncheck = '1h 30m'\nbudget = 3\n");
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.clone().into_bytes(), windows.into_bytes(), utf16] {
+        let config = load(bytes).unwrap();
+        assert_eq!(config.agents, load(&text).unwrap().agents);
+        assert_eq!(config.limits, Limits { check: Duration::from_mins(90), budget: Usd(3.0), ..Limits::default() });
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_no_key_is_repeated() {
+    for (text, line, cause) in [
+        ("[limits]\nattemps = 2", 2, "attemps"),
+        ("[limits]\n\nattempts = 0", 3, "above zero"),
+        ("[limits]\nsession = 30", 2, "unit"),
+        ("[limits]\nbudget = nan", 2, "dollars"),
+        ("[sandbox]\nread = ['tools']", 2, "full path"),
+        ("[sandbox]\nhosts = ['https://example.com/']", 2, "not a URL"),
+        ("[sandbox]\nports = [70000]", 2, "port"),
+        ("[projects.'/p']\ncopy = ['../.env']", 2, "inside the repository"),
+        ("[roles]\ndefault = 'nobody'", 2, "nobody"),
+        ("[roles]\ncoder = 'a'", 2, "no role `coder`"),
+        ("\n[agents.a]\nkind = 'command'", 2, "needs a `command`"),
+        ("[agents.a]\nkind = 'command'\ncommand = ['a']\nmodel = 'm'", 1, "no `model`"),
+        ("[agents.a]\nkind = 'builtin'\napi_key = 'sk-canary'", 3, "sereno key set"),
+        ("agents = { a = { key = 'sk-canary' } }", 1, "sereno key set"),
+        ("\nANTHROPIC_API_KEY = 'sk-canary'", 2, "sereno key set"),
+        ("[agents.a]\napi_key = sk-canary", 2, "not valid TOML"),
+        ("[agents.a]\nkey_env = 'sk-canary'", 2, "name of an environment variable"),
+        ("[agents.a]\nenv = 'KEY=sk-canary'", 2, "expected a sequence"),
+        ("[agents.a]\nbase_url = 'https://me:sk-canary@example.com'", 2, "login"),
+    ] {
+        let failure = load(text).unwrap_err();
+        assert!(failure.place.as_ref().unwrap().ends_with(&format!("config.toml:{line}")), "{text}: {failure}");
+        assert!(failure.to_string().contains(cause) && !failure.to_string().contains("canary"), "{text}: {failure}");
+    }
+}
+
+#[test]
+fn a_project_gets_its_own_grants_on_top_of_the_common_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let (project, link) = (folder.path().join("project"), folder.path().join("link"));
+    fs::create_dir(&project).unwrap();
+    std::os::unix::fs::symlink(&project, &link).unwrap();
+    let own =
+        format!("[projects.'{}/']\nports = [5432]\nhosts = ['a.example.com', '*.example.org:81']", link.display());
+    let config = load(format!("[sandbox]\nread = ['~/tools']\nhosts = ['A.example.com']\n{own}")).unwrap();
+    let grants = config.grants_for(&project);
+    assert_eq!(grants.read, [std::env::home_dir().unwrap().join("tools")]);
+    assert_eq!((grants.ports, grants.hosts.join(" ")), (vec![5432], "a.example.com *.example.org:81".to_owned()));
+    assert!(config.grants_for(folder.path()).ports.is_empty());
+}
+
+fn local(base_url: &str) -> AgentSetup {
+    AgentSetup { base_url: Some(base_url.into()), model: "large".into(), ..suggestions().remove(2) }
+}
+
+fn linked_file(folder: &Path) -> PathBuf {
+    fs::write(folder.join("dotfile"), TWO_AGENTS.replace('\n', "\r\n")).unwrap();
+    std::os::unix::fs::symlink("dotfile", folder.join("config.toml")).unwrap();
+    folder.join("config.toml")
+}
+
+#[test]
+fn setting_up_keeps_the_users_comments_line_ends_and_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = linked_file(folder.path());
+    set_up_agent(&file, &local(" http://127.0.0.1:8080/v1/ ")).unwrap();
+    waive_sandbox(&file, true).unwrap();
+    let kept = TWO_AGENTS.replace("small", "large").replace("price = { input = 1, output = 2.5 }\n", "");
+    let expected = format!("{kept}\n[roles]\ndefault = \"local\"\n\n[sandbox]\nallow_unconfined = true\n");
+    assert_eq!(fs::read_to_string(&file).unwrap(), expected.replace('\n', "\r\n"));
+    assert!(file.is_symlink() && Config::load(&file).unwrap().sandbox_waived());
+}
+
+#[test]
+fn a_new_address_is_checked_and_does_not_inherit_the_old_ones_variable() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = linked_file(folder.path());
+    for address in ["", "localhost:8080", "file:///v1"] {
+        assert!(set_up_agent(&file, &local(address)).unwrap_err().message.contains("address"));
+    }
+    assert_eq!(Config::load(&file).unwrap().agents, load(TWO_AGENTS).unwrap().agents);
+    set_up_agent(&file, &local("https://example.com/v1")).unwrap();
+    assert!(matches!(Config::load(&file).unwrap().agents["local"], AgentConfig::Builtin { key_env: None, .. }));
+}
+
+#[test]
+fn each_suggestion_can_be_set_up_from_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("new/config.toml");
+    for agent in suggestions() {
+        set_up_agent(&file, &agent).unwrap();
+        assert_eq!(Config::load(&file).unwrap().agent_for(Role::Planner).unwrap().0, agent.name);
+    }
+}

@@ -1,0 +1,8 @@
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used)]
+
+mod child;
+mod config;
+mod keys;
+mod machine;
+mod watch;

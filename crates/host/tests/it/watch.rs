@@ -1,0 +1,53 @@
+use std::fs;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+
+use sereno_host::{Watch, watch};
+
+const AMPLE: Duration = Duration::from_secs(30);
+
+/// Each change is reported with the text that the file then has.
+fn watching(file: &Path) -> (Watch, Receiver<String>) {
+    let ((send, changes), watched) = (channel(), file.to_owned());
+    let report = move || send.send(fs::read_to_string(&watched).unwrap_or_default()).unwrap();
+    (watch(vec![file.to_owned()], report).unwrap(), changes)
+}
+
+#[test]
+fn saves_by_renaming_are_seen_and_reads_and_neighbours_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, draft) = (folder.path().join("spec.md"), folder.path().join("draft"));
+    let (watch, changes) = watching(&file);
+    for text in ["one", "two"] {
+        fs::write(&draft, text).unwrap();
+        fs::rename(&draft, &file).unwrap();
+        assert_eq!(changes.recv_timeout(AMPLE).unwrap(), text);
+    }
+    fs::write(&draft, "other").unwrap();
+    assert_eq!(changes.recv_timeout(Duration::from_millis(600)), Err(RecvTimeoutError::Timeout));
+    drop(watch);
+    assert_eq!(changes.recv_timeout(AMPLE), Err(RecvTimeoutError::Disconnected));
+}
+
+#[test]
+fn a_folder_that_cannot_be_watched_or_is_replaced_is_polled() {
+    for exists in [false, true] {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("specs");
+        if exists {
+            fs::create_dir(&folder).unwrap();
+        }
+        let (_watch, changes) = watching(&folder.join("spec.md"));
+        for text in ["one", "two"] {
+            let new = root.path().join("new");
+            fs::create_dir(&new).unwrap();
+            fs::write(new.join("spec.md"), text).unwrap();
+            if folder.exists() {
+                fs::remove_dir_all(&folder).unwrap();
+            }
+            fs::rename(new, &folder).unwrap();
+            while changes.recv_timeout(AMPLE).unwrap() != text {}
+        }
+    }
+}
