@@ -1,1 +1,19 @@
-//! x
+//! A project's state, folded from the facts in its log, and the decisions that follow from it: which
+//! gate stands, what runs next, when a limit is reached, what is proven. Performs no I/O, and is told the time.
+
+mod fact;
+mod permissions;
+mod plan;
+mod project;
+mod run;
+mod schedule;
+mod track;
+mod verdict;
+
+pub use fact::*;
+pub use permissions::Permissions;
+pub use plan::{AttachedExample, Draft, ExampleResult, Origin, PlanState, Spec};
+pub use project::{OpenSession, Project};
+pub use run::{Run, Shortage};
+pub use schedule::{Alarm, Move};
+pub use track::{Errand, Landing, Step, Tally, Track, Work};

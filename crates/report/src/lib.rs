@@ -1,1 +1,14 @@
-//! x
+//! The texts that Sereno writes about a project: `PROGRESS.md`, commit messages, the run's report and
+//! notifications. Each is a function of the state; nothing here reads or writes a file.
+
+mod commit;
+mod notice;
+mod overnight;
+mod progress;
+mod wording;
+
+pub use commit::{FEATURE_TRAILER, PLAN_TRAILER, feature_message, plan_message};
+pub use notice::{Notice, notice};
+pub use overnight::overnight;
+pub use progress::{Done, PROGRESS_MARK, feature_list, plan_document, progress, spec_with_approval};
+pub use wording::{count, one_line};

@@ -1,0 +1,205 @@
+//! Everything known about one repository, and how each fact changes it.
+
+use std::collections::BTreeMap;
+
+use sereno_protocol::{Cost, FeatureId, Role, SessionId, SessionView, StopReason, Time};
+
+use crate::{Advance, AttachedExample, ExampleResult, Fact, Intent, Owner, Permissions, PlanState, Run, Spec, Track};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    pub demo: bool,
+    pub plan: Option<PlanState>,
+    /// The current run, or the plan's last.
+    pub run: Option<Run>,
+    pub permissions: Permissions,
+    pub sessions: BTreeMap<SessionId, OpenSession>,
+    /// The last command that ran for the whole project in this run.
+    pub last_command: Option<SessionId>,
+    /// A branch move whose outcome is not yet recorded.
+    pub intent: Option<Intent>,
+    /// A feature has landed here, in any plan.
+    pub has_landed: bool,
+    runs: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenSession {
+    pub owner: Owner,
+    pub role: Option<Role>,
+    pub slot: Option<u32>,
+}
+
+impl Project {
+    /// The run that has not ended.
+    pub fn live_run(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|run| run.ended.is_none())
+    }
+
+    pub fn session_of(&self, owner: &Owner) -> Option<SessionId> {
+        self.sessions.iter().rev().find(|(_, open)| open.owner == *owner).map(|(id, _)| *id)
+    }
+
+    pub fn apply(&mut self, at: Time, fact: &Fact) {
+        match fact {
+            Fact::MarkedAsDemo => self.demo = true,
+            Fact::PlanStarted { origin } => {
+                (self.plan, self.run) = (Some(PlanState::new(origin.clone())), None);
+                self.permissions.open.clear();
+            }
+            Fact::RunStarted { limits } => {
+                self.runs += 1;
+                (self.run, self.last_command) = (Some(Run::new(self.runs, at, limits.clone())), None);
+            }
+            Fact::RunResumed { .. }
+            | Fact::RunPaused
+            | Fact::RunWaits { .. }
+            | Fact::RunClosing { .. }
+            | Fact::RunEnded { .. } => self.apply_to_run(at, fact),
+            Fact::SessionStarted { session, owner, role, title, slot } => {
+                self.sessions.insert(*session, OpenSession { owner: owner.clone(), role: *role, slot: *slot });
+                let (id, title) = (*session, title.clone());
+                if let Some(track) = self.track_of(owner) {
+                    let cost = Cost::default();
+                    track.sessions.push(SessionView { id, role: *role, title, started: at, ended: None, cost });
+                } else if *owner == Owner::Project {
+                    self.last_command = Some(id);
+                }
+            }
+            Fact::Spent { session, cost } => self.spend(*session, *cost),
+            Fact::SessionEnded { session, agent_failed } => self.end_session(at, *session, *agent_failed),
+            Fact::Feature { id, advance } => self.advance(at, id, advance),
+            Fact::Asked { question } => self.permissions.ask(question),
+            Fact::Answered { question, answer, only } => self.permissions.answer(*question, *answer, only.as_deref()),
+            Fact::GrantEnded { grant } => self.permissions.grants.retain(|known| known.id != *grant),
+            Fact::Intended { intent } => self.intent = Some(intent.clone()),
+            Fact::Settled { happened } => {
+                for fact in self.intent.take().filter(|_| *happened).into_iter().flat_map(|intent| intent.then) {
+                    self.apply(at, &fact);
+                }
+            }
+            _ => self.apply_to_plan(at, fact),
+        }
+    }
+
+    fn apply_to_plan(&mut self, at: Time, fact: &Fact) {
+        let Some(plan) = &mut self.plan else { return };
+        match fact {
+            Fact::DraftingStarted => (plan.drafting, plan.planner_trouble) = (true, None),
+            Fact::DraftingEnded { trouble } => (plan.drafting, plan.planner_trouble) = (false, trouble.clone()),
+            Fact::SpecWritten { text } => {
+                let approved = plan.approved_spec.clone().filter(|approved| approved.text == *text);
+                let requirements = sereno_plan::requirements(text);
+                plan.spec = approved.or(Some(Spec { text: text.clone(), requirements, approval: None }));
+                plan.planner_trouble = None;
+            }
+            Fact::SpecApproved { hash } => {
+                plan.spec.iter_mut().for_each(|spec| spec.approval = Some((at, hash.clone())));
+                plan.approved_spec = plan.spec.clone();
+                // The plan was approved for another spec, so it is looked at again.
+                plan.draft = plan.shown().cloned();
+            }
+            Fact::PlanDrafted { draft } => (plan.draft, plan.planner_trouble) = (Some((**draft).clone()), None),
+            Fact::DraftFilesRead { trouble } => plan.file_trouble = trouble.clone(),
+            Fact::PlanApproved { skeleton } => plan.approve(skeleton.clone()),
+            Fact::MendAdded { feature } => plan.add_mend(feature),
+            Fact::ExampleAdded { example } => {
+                plan.examples_added += 1;
+                let (id, example) = (plan.examples_added, example.clone());
+                plan.examples.push(AttachedExample { id, example, result: None, due: true });
+            }
+            Fact::ExampleRemoved { id } => plan.examples.retain(|attached| attached.id != *id),
+            Fact::ExampleRan { id, passed, session } => {
+                if let Some(attached) = plan.examples.iter_mut().find(|attached| attached.id == *id) {
+                    (attached.result, attached.due) =
+                        (Some(ExampleResult { passed: *passed, session: *session }), false);
+                }
+            }
+            Fact::Swept { regressed } => {
+                plan.swept = true;
+                plan.tracks.iter_mut().for_each(|(id, track)| track.regressed = regressed.contains(id));
+            }
+            Fact::Rewritten { rewrite } => {
+                plan.rewrite(rewrite);
+                if let Some(run) = self.run.as_mut().filter(|run| run.ended.is_none()) {
+                    run.landed.retain(|id| plan.landing(id).is_some());
+                }
+            }
+            Fact::Undone => plan.undo(),
+            Fact::Accepted { commits } => {
+                plan.move_landings(commits, true);
+                plan.undo = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn apply_to_run(&mut self, at: Time, fact: &Fact) {
+        let Some(run) = &mut self.run else { return };
+        match fact {
+            Fact::RunResumed { limits } => {
+                (run.paused, run.stop_reason, run.trouble, run.ended) = (false, None, None, None);
+                (run.limits, run.past_deadline) = (limits.clone(), false);
+            }
+            Fact::RunPaused => run.paused = true,
+            Fact::RunWaits { wait } => run.wait = wait.clone(),
+            Fact::RunClosing { reason, trouble } => {
+                run.past_deadline |= *reason == StopReason::Deadline;
+                if run.stop_reason.is_none() {
+                    (run.stop_reason, run.trouble) = (Some(*reason), trouble.clone());
+                }
+            }
+            Fact::RunEnded { reason, trouble } => {
+                (run.stop_reason, run.trouble, run.ended) = (Some(*reason), trouble.clone(), Some(at));
+                self.permissions.end_run();
+                self.plan.iter_mut().flat_map(|plan| plan.tracks.values_mut()).for_each(|track| track.active = false);
+            }
+            _ => {}
+        }
+    }
+
+    fn advance(&mut self, at: Time, id: &FeatureId, advance: &Advance) {
+        let Some(plan) = &mut self.plan else { return };
+        let Some(kind) = plan.feature(id).map(|feature| feature.kind) else { return };
+        plan.tracks.entry(id.clone()).or_default().advance(at, kind, self.runs, advance);
+        match (advance, &mut self.run) {
+            (Advance::Landed { .. }, Some(run)) => {
+                plan.note_landing(id);
+                run.landed.push(id.clone());
+                run.blocked_in_a_row = 0;
+                self.has_landed = true;
+            }
+            (Advance::Blocked { .. }, Some(run)) => run.blocked_in_a_row += 1,
+            (Advance::Retried { .. }, Some(run)) => run.blocked_in_a_row = 0,
+            _ => {}
+        }
+    }
+
+    fn track_of(&mut self, owner: &Owner) -> Option<&mut Track> {
+        let Owner::Feature(id) = owner else { return None };
+        let track = self.plan.as_mut()?.tracks.get_mut(id)?;
+        track.revision += 1;
+        Some(track)
+    }
+
+    fn spend(&mut self, session: SessionId, cost: Cost) {
+        let Some(owner) = self.sessions.get(&session).map(|open| open.owner.clone()) else { return };
+        if let Some(track) = self.track_of(&owner) {
+            track.cost += cost;
+            track.used.usd.0 += cost.usd.0;
+            track.sessions.iter_mut().filter(|view| view.id == session).for_each(|view| view.cost += cost);
+            self.run.iter_mut().for_each(|run| run.cost += cost);
+        } else if let Some(plan) = &mut self.plan {
+            plan.planner_cost += cost;
+        }
+    }
+
+    fn end_session(&mut self, at: Time, session: SessionId, agent_failed: bool) {
+        let Some(open) = self.sessions.remove(&session) else { return };
+        let Some(track) = self.track_of(&open.owner) else { return };
+        track.sessions.iter_mut().filter(|view| view.id == session).for_each(|view| view.ended = Some(at));
+        if let (Some(run), Some(_)) = (&mut self.run, open.role) {
+            run.agent_failures_in_a_row = if agent_failed { run.agent_failures_in_a_row + 1 } else { 0 };
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What a run does next.
+
+use sereno_plan::Feature;
+use sereno_protocol::{FeatureId, Status, StopReason, Time};
+
+use crate::{PlanState, Project, Run};
+
+/// So many blocked features with no landing between them point to a cause that they share.
+const BLOCKED_IN_A_ROW: u32 = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    Start(FeatureId),
+    RunExample(u32),
+    /// Run every landed feature's check on the branch's tip.
+    Sweep,
+    /// Nothing to do before the state changes.
+    Rest,
+    Stop(StopReason),
+}
+
+/// What the passing of time does to a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alarm {
+    /// A question has waited too long.
+    Expire,
+    EndWait,
+    Deadline,
+}
+
+impl Project {
+    /// The earliest thing that will happen by the clock.
+    pub fn next_alarm(&self) -> Option<(Time, Alarm)> {
+        let run = self.live_run()?;
+        let questions = self.permissions.open.iter().map(|question| (question.expires, Alarm::Expire));
+        let wait = run.wait.as_ref().map(|wait| (wait.until, Alarm::EndWait));
+        let deadline = (!run.past_deadline).then_some((run.limits.deadline, Alarm::Deadline));
+        questions.chain(deadline).chain(wait).min_by_key(|(at, _)| *at)
+    }
+
+    pub fn next_move(&self) -> Move {
+        let (Some(plan), Some(run)) = (&self.plan, self.live_run()) else { return Move::Stop(StopReason::Stopped) };
+        let active: Vec<_> = plan.features().iter().filter(|feature| plan.tracks[&feature.id].active).collect();
+        match run.stop_reason {
+            Some(reason) if active.is_empty() => return finish(plan, reason),
+            None if !run.paused && run.wait.is_none() => {}
+            _ => return Move::Rest,
+        }
+        if let Some(id) = plan.due_example() {
+            return Move::RunExample(id);
+        }
+
+        let (parked, ready): (Vec<_>, Vec<_>) = plan.ready().partition(|feature| self.permissions.parks(&feature.id));
+        let working = active.iter().filter(|feature| !self.permissions.parks(&feature.id)).count();
+        let full =
+            working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
+        let free = ready.iter().find(|feature| !active.iter().any(|other| overlap(feature, other)));
+        match free {
+            Some(feature) if !full && run.blocked_in_a_row < BLOCKED_IN_A_ROW => Move::Start(feature.id.clone()),
+            _ if !active.is_empty() => Move::Rest,
+            _ if plan.features().iter().all(|feature| plan.status(feature) == Status::Completed) => {
+                finish(plan, StopReason::Done)
+            }
+            _ if full && run.limits.max_features.is_some_and(|most| run.landed.len() >= most as usize) => {
+                finish(plan, StopReason::MaxFeatures)
+            }
+            _ if full => finish(plan, StopReason::Guided),
+            _ if !parked.is_empty() => Move::Rest,
+            _ => finish(plan, StopReason::Blocked),
+        }
+    }
+}
+
+impl PlanState {
+    /// The features that keep `feature` from starting or landing.
+    pub fn waits_for(&self, feature: &Feature) -> Vec<FeatureId> {
+        let unmet = |id: &&FeatureId| {
+            self.feature(id).is_none_or(|other| self.status(other) != Status::Completed || self.holds_dependants(other))
+        };
+        let foundation = self.foundation.iter().filter(|id| **id != feature.id && !feature.dependencies.contains(id));
+        feature.dependencies.iter().chain(foundation).filter(unmet).cloned().collect()
+    }
+
+    /// The pending features that may start, in the plan's order.
+    fn ready(&self) -> impl Iterator<Item = &Feature> {
+        // A list with no dependencies has only its order, so it goes one at a time, past blocked ones.
+        let in_order = self.approved.as_ref().is_some_and(|approved| approved.list.ordered);
+        let open = self.features().iter().filter(|f| matches!(self.status(f), Status::Pending | Status::InProgress));
+        open.take(if in_order { 1 } else { usize::MAX })
+            .filter(|feature| self.status(feature) == Status::Pending && self.waits_for(feature).is_empty())
+    }
+
+    /// Whether every feature of an example's requirement is completed.
+    pub fn can_show(&self, requirement: &str) -> bool {
+        let mut features = self.covering(requirement).peekable();
+        features.peek().is_some() && features.all(|feature| self.status(feature) == Status::Completed)
+    }
+
+    fn due_example(&self) -> Option<u32> {
+        let due = self.examples.iter().find(|attached| attached.due && self.can_show(&attached.example.requirement));
+        due.map(|attached| attached.id)
+    }
+}
+
+fn cap(run: &Run) -> Option<usize> {
+    if run.limits.guided { Some(1) } else { run.limits.max_features.map(|most| most as usize) }
+}
+
+fn finish(plan: &PlanState, reason: StopReason) -> Move {
+    let at_once = matches!(reason, StopReason::Stopped | StopReason::Interrupted | StopReason::Baseline);
+    if plan.swept || at_once { Move::Stop(reason) } else { Move::Sweep }
+}
+
+/// Whether two features' `files` globs may name one file, judged by what stands before any wildcard.
+fn overlap(one: &Feature, other: &Feature) -> bool {
+    fn stem(glob: &str) -> &str {
+        glob.split(['*', '?', '[', '{']).next().unwrap_or_default()
+    }
+    let meet = |a: &str, b: &str| stem(a).starts_with(stem(b)) || stem(b).starts_with(stem(a));
+    one.files.iter().any(|a| other.files.iter().any(|b| meet(a, b)))
+}

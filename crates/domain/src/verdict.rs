@@ -1,0 +1,87 @@
+//! Whether a feature is proven, and why not.
+
+use sereno_plan::Feature;
+use sereno_protocol::{Evidence, EvidenceKind, Flag, FlagKind};
+
+use crate::plan::covers;
+use crate::{PlanState, Track};
+
+impl PlanState {
+    /// What the user should know before accepting `feature`, the heaviest first.
+    pub fn flags(&self, feature: &Feature, track: &Track) -> Vec<Flag> {
+        let mut flags = track.passed.flags.clone();
+        let mut flag = |kind, text: String| flags.push(Flag { kind, text });
+        for attached in &self.examples {
+            let example = &attached.example;
+            if covers(feature, &example.requirement) && !attached.due && attached.result.is_some_and(|ran| !ran.passed)
+            {
+                let text = format!("Your example {} for {} gives another result.", attached.id, example.requirement);
+                flag(FlagKind::ExampleFailed, text);
+            }
+        }
+        if track.regressed {
+            flag(FlagKind::Regressed, "Its check passed when it landed, and fails on the branch now.".to_owned());
+        }
+        if let Some(account) = &track.account {
+            account.simulated.iter().for_each(|text| flag(FlagKind::Simulated, text.clone()));
+            account.missing.iter().for_each(|text| flag(FlagKind::Missing, text.clone()));
+        }
+        match track.work.as_ref().and_then(|work| work.red.as_ref()) {
+            None => {
+                let kind = feature.kind.commit_type();
+                flag(FlagKind::NotShown, format!("No test was seen to fail first, since its kind is {kind}."));
+            }
+            Some(red) => red.delivered_by.iter().for_each(|earlier| {
+                flag(FlagKind::NotShown, format!("Its tests passed already: #{earlier} delivered it."));
+            }),
+        }
+        if track.amended {
+            flag(FlagKind::TestAmended, "A tester amended a locked test after the build began.".to_owned());
+        }
+        flags.sort_by_key(|flag| flag.kind);
+        flags
+    }
+
+    /// Whether nothing stands against the proof of a feature that has passed its check and its reviews.
+    pub fn proves(&self, feature: &Feature, track: &Track) -> bool {
+        !self.flags(feature, track).iter().any(|flag| flag.kind.denies_proof())
+    }
+
+    pub fn is_proven(&self, feature: &Feature) -> bool {
+        self.tracks.get(&feature.id).is_some_and(|track| track.landing.is_some() && self.proves(feature, track))
+    }
+
+    /// Simulation that the spec did not allow is nothing to build on until the user says so.
+    pub fn holds_dependants(&self, feature: &Feature) -> bool {
+        self.tracks.get(&feature.id).is_some_and(|track| {
+            track.landing.as_ref().is_some_and(|landing| !landing.accepted)
+                && track.account.as_ref().is_some_and(|account| account.simulated.is_some())
+                && feature.may_simulate.is_none()
+                && !track.released
+        })
+    }
+}
+
+impl Track {
+    /// The evidence that the work, as it is now, rests on: the latest of each kind and command.
+    pub fn proof(&self) -> Vec<&Evidence> {
+        use EvidenceKind::{Merge, Red, Review, Ruling, Security, Setup, Tests};
+        let tree = self.work.as_ref().map(|work| &work.tree);
+        let command = |evidence: &Evidence| evidence.command.as_ref().map(|ran| ran.command.clone());
+        let mut proof: Vec<&Evidence> = Vec::new();
+        for evidence in &self.evidence {
+            let counts = match evidence.kind {
+                Setup | EvidenceKind::Build => false,
+                Ruling => true,
+                Tests | Red | Review | Security | Merge => evidence.held,
+                _ => evidence.held && evidence.tree.as_ref() == tree,
+            };
+            if counts {
+                proof
+                    .retain(|old| old.kind == Ruling || old.kind != evidence.kind || command(old) != command(evidence));
+                proof.push(evidence);
+            }
+        }
+        proof
+    }
+}

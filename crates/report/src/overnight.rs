@@ -1,0 +1,120 @@
+//! The report that the user reads after a run. What needs them comes first.
+
+use sereno_domain::{PlanState, Project, Run};
+use sereno_protocol::{FlagKind, Permission, Status, Time};
+
+use crate::wording::{count, inline, span, stamp, standing, title};
+
+pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> String {
+    let sections = [
+        ("Your examples that fail", failed_examples(plan)),
+        ("Needs you", needs(project, plan, run)),
+        ("Built", built(plan, run)),
+        ("Simulated, missing or not shown", caveats(plan, run, true)),
+        ("Worth a look", caveats(plan, run, false)),
+        ("Still to build", left(plan)),
+    ];
+    let mut text = format!("# {}: run {}\n\n{}\n", inline(&plan.origin.title), run.number, summary(plan, run, now));
+    for (heading, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+        text += &format!("\n## {heading}\n\n{}\n", lines.join("\n"));
+    }
+    text
+}
+
+fn summary(plan: &PlanState, run: &Run, now: Time) -> String {
+    let state = run.stop_reason.map_or("The run is going", |reason| reason.sentence());
+    let took = span(run.ended.unwrap_or(now).since(run.started));
+    let sandbox = if run.limits.sandboxed { "" } else { " **It ran without a sandbox.**" };
+    let (tally, started, branch) = (tally(plan, run), stamp(run.started), &plan.origin.branch);
+    format!("{state}. {tally}. Started {started}, {took}, {}. The work is on `{branch}`.{sandbox}", run.cost)
+}
+
+/// `6 features built, 5 proven, 1 blocked`.
+pub(crate) fn tally(plan: &PlanState, run: &Run) -> String {
+    let built: Vec<_> = plan.landed().filter(|(feature, ..)| run.landed.contains(&feature.id)).collect();
+    let proven = built.iter().filter(|(feature, ..)| plan.is_proven(feature)).count();
+    let blocked = plan.features().iter().filter(|feature| plan.status(feature) == Status::Blocked).count();
+    let blocked = if blocked > 0 { format!(", {blocked} blocked") } else { String::new() };
+    format!("{} built, {proven} proven{blocked}", count(built.len(), "feature"))
+}
+
+fn failed_examples(plan: &PlanState) -> Vec<String> {
+    let failed = plan.examples.iter().filter(|attached| attached.result.is_some_and(|result| !result.passed));
+    failed
+        .map(|attached| {
+            let [requirement, command, expect] =
+                [&attached.example.requirement, &attached.example.command, &attached.example.expect].map(|t| inline(t));
+            format!("- Example {} for {requirement}: {command} should give: {expect}", attached.id)
+        })
+        .collect()
+}
+
+fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
+    let mut lines: Vec<_> = run.trouble.iter().map(|trouble| format!("- {}", inline(&trouble.to_string()))).collect();
+    for question in &project.permissions.open {
+        let asked = question.permissions.iter().map(|permission| match permission {
+            Permission::Host { host } => format!("reach {}", inline(host)),
+            Permission::Action { .. } => "take an action".to_owned(),
+        });
+        let asked = asked.collect::<Vec<_>>().join(", ");
+        lines.push(format!("- Question {}: may an agent {asked}? Answer with `sereno answer`.", question.id));
+    }
+    for feature in plan.features() {
+        if let Some(reason) = &plan.tracks[&feature.id].blocked {
+            lines.push(format!("- {} is blocked. {}", title(feature), inline(reason)));
+        } else if plan.holds_dependants(feature) && plan.with_dependants([feature.id.clone()]).len() > 1 {
+            lines.push(format!(
+                "- {} is partly simulated, so its dependants wait: accept, release or reject it.",
+                title(feature)
+            ));
+        }
+    }
+    lines
+}
+
+fn built(plan: &PlanState, run: &Run) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (feature, track, landing) in
+        plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number)
+    {
+        let (size, attempts) = (landing.size, count(track.used.attempts as usize + 1, "attempt"));
+        let (result, commit) = (standing(plan, feature, track), landing.commit.short());
+        lines.push(format!(
+            "- **{}**: {result}. `{commit}`, +{} −{}, {attempts}, {}",
+            title(feature),
+            size.added,
+            size.removed,
+            track.cost
+        ));
+        lines.extend(track.proof().iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
+    }
+    lines
+}
+
+fn caveats(plan: &PlanState, run: &Run, denying_proof: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (feature, track, _) in plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number) {
+        for flag in plan.flags(feature, track) {
+            if flag.kind.denies_proof() == denying_proof && flag.kind != FlagKind::ExampleFailed {
+                lines.push(format!(
+                    "- {}, {}: {}",
+                    title(feature),
+                    flag.kind.label().to_lowercase(),
+                    inline(&flag.text)
+                ));
+            }
+        }
+    }
+    lines
+}
+
+fn left(plan: &PlanState) -> Vec<String> {
+    let pending = plan.features().iter().filter(|f| matches!(plan.status(f), Status::Pending | Status::InProgress));
+    pending
+        .map(|feature| {
+            let waits: Vec<_> = plan.waits_for(feature).iter().map(|id| inline(&format!("#{id}"))).collect();
+            let after = if waits.is_empty() { String::new() } else { format!(", after {}", waits.join(", ")) };
+            format!("- {}{after}", title(feature))
+        })
+        .collect()
+}

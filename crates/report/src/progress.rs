@@ -1,0 +1,98 @@
+//! The plan's files on the work branch, as they stand at one commit.
+
+use std::collections::BTreeMap;
+
+use sereno_domain::{PlanState, Spec};
+use sereno_plan::Plan;
+use sereno_protocol::{FeatureId, Status, Time};
+
+use crate::wording::{inline, stamp, standing, title};
+
+/// Tells Sereno's `PROGRESS.md` from one that the user wrote.
+pub const PROGRESS_MARK: &str = "<!-- Written by Sereno with each feature. Edits here are replaced. -->";
+
+/// The features that a commit holds, each with when it landed and in which run.
+pub type Done = BTreeMap<FeatureId, (Time, u32)>;
+
+pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
+    let mut list = list.clone();
+    list.project.get_or_insert_with(|| plan.origin.title.clone());
+    for feature in &mut list.features {
+        if let Some((at, run)) = done.get(&feature.id) {
+            (feature.status, feature.completed_at, feature.session) = (Status::Completed, Some(stamp(*at)), Some(*run));
+        } else if feature.status != Status::Completed {
+            feature.status = Status::Pending;
+        }
+    }
+    list.to_feature_list()
+}
+
+pub fn progress(plan: &PlanState, list: &Plan, done: &Done) -> String {
+    let (mut built, mut left) = (Vec::new(), Vec::new());
+    for feature in &list.features {
+        match (done.get(&feature.id), plan.tracks.get(&feature.id)) {
+            (Some((at, run)), Some(track)) => {
+                let result = standing(plan, feature, track);
+                built.push((*at, format!("| {} | {} | {run} | {result} |\n", title(feature), stamp(*at))));
+            }
+            _ if feature.status == Status::Completed => {
+                let at = feature.completed_at.as_deref().map(inline).unwrap_or_default();
+                built.push((
+                    Time::default(),
+                    format!("| {} | {at} | | completed before the import |\n", title(feature)),
+                ));
+            }
+            _ => left.push(format!("- {}\n", title(feature))),
+        }
+    }
+    built.sort_by_key(|(at, _)| *at);
+
+    let name = inline(&plan.origin.title);
+    let mut text = format!(
+        "# Progress: {name}\n\n{PROGRESS_MARK}\n\n{} of {} features are built.\n",
+        built.len(),
+        list.features.len()
+    );
+    if !built.is_empty() {
+        text += "\n| Feature | Landed | Run | Result |\n|---|---|---|---|\n";
+        text.extend(built.into_iter().map(|(_, row)| row));
+    }
+    if !left.is_empty() {
+        text += "\n## Still to build\n\n";
+        text.extend(left);
+    }
+    text
+}
+
+/// The plan as it was approved, for people who read the repository later.
+pub fn plan_document(plan: &PlanState, list: &Plan) -> String {
+    let mut text = format!("# Plan: {}\n", inline(&plan.origin.title));
+    for feature in &list.features {
+        text += &format!(
+            "\n## {}\n\n{}\n\n- Kind: {}\n",
+            title(feature),
+            inline(&feature.description),
+            feature.kind.commit_type()
+        );
+        let after: Vec<_> = feature.dependencies.iter().map(|id| format!("#{id}")).collect();
+        let facts = [
+            ("Covers", feature.requirements.join(", ")),
+            ("After", after.join(", ")),
+            ("Check", feature.verification.clone()),
+        ];
+        text.extend(
+            facts
+                .iter()
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(name, value)| format!("- {name}: {}\n", inline(value))),
+        );
+    }
+    text
+}
+
+pub fn spec_with_approval(spec: &Spec) -> String {
+    match &spec.approval {
+        Some((at, hash)) => format!("{}\n\n---\n\nApproved {}, as text {hash}.\n", spec.text.trim_end(), stamp(*at)),
+        None => spec.text.clone(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Small turns of phrase that the texts share.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sereno_domain::{PlanState, Track};
+use sereno_plan::Feature;
+use sereno_protocol::Time;
+
+/// `1 test`, `2 tests`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// Keeps someone's text from starting a line, a heading or a trailer of its own.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Someone's text within a line of Markdown: it makes no tag, link, image or table cell.
+pub(crate) fn inline(text: &str) -> String {
+    one_line(text).replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace('|', "\\|")
+}
+
+pub(crate) fn title(feature: &Feature) -> String {
+    inline(&format!("#{} {}", feature.id, feature.name))
+}
+
+/// RFC 3339, to the second, in UTC.
+pub(crate) fn stamp(time: Time) -> String {
+    Timestamp::from_second(time.0 / 1000).unwrap_or_default().to_string()
+}
+
+pub(crate) fn span(duration: Duration) -> String {
+    match duration.as_secs() {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min", seconds / 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+    }
+}
+
+/// `proven, 6 tests`, or `not proven` and why.
+pub(crate) fn standing(plan: &PlanState, feature: &Feature, track: &Track) -> String {
+    let tests = track.passed.tests.map(|n| format!(", {}", count(n as usize, "test"))).unwrap_or_default();
+    match plan.flags(feature, track).iter().find(|flag| flag.kind.denies_proof()) {
+        Some(flag) => format!("not proven ({}){tests}", flag.kind.label().to_lowercase()),
+        None => format!("proven{tests}"),
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads the result objects that agents hand in, as leniently as models write them.
+
+use serde_json::Value;
+use sereno_protocol::{Account, Finding};
+
+/// How models say that there is nothing to report.
+const NOTHING: [&str; 14] = [
+    "",
+    "none",
+    "null",
+    "nil",
+    "no",
+    "n/a",
+    "na",
+    "nothing",
+    "false",
+    "not applicable",
+    "ninguno",
+    "ninguna",
+    "nada",
+    "[]",
+];
+const MOST_CHARS: usize = 4_000;
+
+/// None when the field is absent or says "none".
+pub fn text(result: &Value, field: &str) -> Option<String> {
+    plain(result.get(field)?).map(|text| text.chars().take(MOST_CHARS).collect())
+}
+
+fn plain(value: &Value) -> Option<String> {
+    let text = match value {
+        Value::String(text) => text.trim().to_owned(),
+        Value::Array(items) => items.iter().filter_map(plain).collect::<Vec<_>>().join("; "),
+        Value::Object(fields) if fields.is_empty() => return None,
+        other => other.to_string(),
+    };
+    (!says_nothing(&text)).then_some(text)
+}
+
+/// "None", "(none)" and "Nothing is simulated." do; "None of the e-mail is real" does not.
+fn says_nothing(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let words = text.trim_matches(|c: char| !c.is_alphanumeric()).split_whitespace();
+    let filler = ["is", "was", "simulated", "missing", "known", "reported"];
+    let rest: Vec<_> =
+        words.enumerate().filter(|(at, word)| *at == 0 || !filler.contains(word)).map(|(_, word)| word).collect();
+    NOTHING.contains(&rest.join(" ").as_str())
+}
+
+/// A list of strings, or a lone one.
+pub fn texts(value: Option<&Value>) -> Vec<String> {
+    match value {
+        Some(Value::Array(items)) => items.iter().filter_map(plain).collect(),
+        Some(one) => plain(one).into_iter().collect(),
+        None => Vec::new(),
+    }
+}
+
+pub fn account(result: &Value) -> Account {
+    Account { works: text(result, "works"), simulated: text(result, "simulated"), missing: text(result, "missing") }
+}
+
+/// Whether a reviewer approves; None when it gave no verdict.
+pub fn approves(result: &Value) -> Option<bool> {
+    match result.get("verdict")?.as_str()?.trim().to_lowercase().as_str() {
+        "approve" | "approved" => Some(true),
+        verdict => verdict.contains("changes").then_some(false),
+    }
+}
+
+pub fn findings(result: &Value) -> Vec<Finding> {
+    let finding = |item: &Value| {
+        Some(Finding {
+            file: text(item, "file"),
+            line: text(item, "line").and_then(|line| line.parse().ok()),
+            text: text(item, "text").or_else(|| plain(item))?,
+        })
+    };
+    match result.get("findings") {
+        Some(Value::Array(items)) => items.iter().filter_map(finding).collect(),
+        lone => lone.and_then(finding).into_iter().collect(),
+    }
+}
+
+/// One finding a line, for a prompt.
+pub fn listed(findings: &[Finding]) -> String {
+    let line = |Finding { file, line, text }: &Finding| match (file, line) {
+        (Some(file), Some(line)) => format!("{file}:{line}: {text}"),
+        (Some(file), None) => format!("{file}: {text}"),
+        (None, _) => text.clone(),
+    };
+    findings.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Applies `change` to every string in `value`.
+pub fn map_text(value: &mut Value, change: &impl Fn(&str) -> String) {
+    match value {
+        Value::String(text) => *text = change(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| map_text(item, change)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| map_text(field, change)),
+        _ => {}
+    }
+}

@@ -1,0 +1,132 @@
+//! Bringing features to the user's own branch. Nothing else ever changes it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use sereno_domain::{Fact, Intent, PlanState};
+use sereno_execution::Cancel;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, Shown};
+use sereno_repo::Repo;
+
+use super::replay::{Chain, Holds, links, replay};
+use super::take_off::{follow_base, note_merged};
+use super::with_intent;
+use crate::reading;
+use crate::run::sweep::Examiner;
+use crate::site::Site;
+use crate::workshop::{Workshop, work_tip};
+
+pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
+    asked.iter().try_for_each(|shown| reading::find(site, &shown.id).map(drop))?;
+    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    note_merged(site, &repo)?;
+    let plan = site.with_plan(PlanState::clone)?;
+    let chosen = choose(&plan, asked)?;
+    if chosen.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let base = &plan.origin.base;
+    let onto = repo.tip(base)?;
+    if onto.is_none() && plan.anchor.is_some() {
+        return Err(Failure::new(ErrorCode::Conflict, format!("your branch {base} is gone"))
+            .hint("create it again, or merge the work branch by hand"));
+    }
+    let mut links = links(&repo, &plan, &work_tip(&repo, &plan.origin)?)?;
+    let waiting: BTreeSet<_> =
+        plan.landed().map(|(feature, ..)| feature.id.clone()).filter(|id| !chosen.contains(id)).collect();
+    if waiting.iter().any(|id| plan.landing(id).is_some_and(|landing| !landing.accepted)) {
+        let is_chosen = |holds: &Holds| matches!(holds, Holds::Feature(id) if chosen.contains(id));
+        links.truncate(links.iter().rposition(|link| is_chosen(&link.holds)).map_or(0, |last| last + 1));
+    }
+    let mut chain = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
+    if let Some((id, files)) = chain.conflicts.first() {
+        return Err(conflict(&plan, id, files, &waiting));
+    }
+    if let Some(lost) = chosen.iter().find(|id| !chain.commits.iter().any(|(held, _)| held == *id)) {
+        return Err(Failure::new(
+            ErrorCode::Conflict,
+            format!("feature {lost}'s commit is no longer on {}", plan.origin.branch),
+        )
+        .hint("move the work branch back to where Sereno left it"));
+    }
+    if chain.unchecked {
+        let shop = Workshop::open(site, &[])?;
+        if let Some(fault) = Examiner::open(&shop, &Cancel::new())?.first_fault(&chain, &[])? {
+            let context = format!("together with {base} as it is now, the accepted work would fail");
+            return Err(fault
+                .outcome
+                .failure(&context)
+                .hint("nothing was changed; `sereno run` follows your commits and mends the features"));
+        }
+    }
+    if repo.signs()? {
+        sign(&repo, onto.as_ref(), &mut chain)?;
+    }
+
+    let (Some(to), commits) = (chain.tip, chain.commits) else { return Ok(Vec::new()) };
+    let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
+    let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![Fact::Accepted { commits }] };
+    with_intent(site, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;
+    // The user's branch has moved, so this is accepted whatever follows. The next run follows the base again.
+    if let Err(failure) = follow_base(site, None, &Cancel::new()) {
+        tracing::warn!(%failure, "the rest of the work branch was not replayed");
+    }
+    Ok(accepted)
+}
+
+/// The features asked for and their prerequisites, less those accepted already.
+fn choose(plan: &PlanState, asked: &[Shown]) -> Result<BTreeSet<FeatureId>> {
+    for Shown { id, commit } in asked {
+        match (plan.landing(id), commit) {
+            (None, _)
+                if plan.feature(id).is_some_and(|feature| feature.status == sereno_protocol::Status::Completed) => {}
+            (None, _) => return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} is not completed"))),
+            (Some(landing), Some(shown)) if landing.commit != *shown && !landing.accepted => {
+                return Err(Failure::new(ErrorCode::Stale, format!("feature {id} has changed since it was shown"))
+                    .hint("look at it again"));
+            }
+            _ => {}
+        }
+    }
+    let mut chosen = match asked {
+        [] => plan.landed().map(|(feature, ..)| feature.id.clone()).collect(),
+        _ => plan.with_prerequisites(asked.iter().map(|shown| shown.id.clone())),
+    };
+    chosen.retain(|id| plan.landing(id).is_some_and(|landing| !landing.accepted));
+    if chosen.is_empty() && plan.landed().next().is_none() {
+        return Err(
+            Failure::new(ErrorCode::WrongState, "no feature is completed yet").hint("build some with `sereno run`")
+        );
+    }
+    Ok(chosen)
+}
+
+fn conflict(plan: &PlanState, id: &FeatureId, files: &[String], waiting: &BTreeSet<FeatureId>) -> Failure {
+    let since = plan.landing(id).map(|landing| landing.at);
+    let needed = plan.landed().filter(|(other, _, landing)| {
+        waiting.contains(&other.id)
+            && !landing.accepted
+            && Some(landing.at) <= since
+            && landing.files.iter().any(|file| files.contains(file))
+    });
+    let (needed, files) =
+        (needed.map(|(other, ..)| other.id.0.as_str()).collect::<Vec<_>>().join(" "), files.join(", "));
+    if needed.is_empty() {
+        Failure::new(ErrorCode::Conflict, format!("feature {id} conflicts with your newer commits in {files}"))
+            .hint("nothing was changed; `sereno run` has an agent resolve that, and it comes back for review")
+    } else {
+        Failure::new(ErrorCode::Conflict, format!("feature {id} builds on other features' lines in {files}"))
+            .hint(format!("accept them with it: `sereno accept {needed} {id}`"))
+    }
+}
+
+fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut Chain) -> Result<()> {
+    let Some(tip) = std::mem::replace(&mut chain.tip, onto.cloned()) else { return Ok(()) };
+    for commit in repo.log(&tip, onto, usize::MAX)?.iter().rev() {
+        let signed = repo.sign(&commit.id, chain.tip.as_ref())?;
+        chain.commits.iter_mut().filter(|(_, made)| *made == commit.id).for_each(|(_, made)| *made = signed.clone());
+        chain.tip = Some(signed);
+    }
+    Ok(())
+}

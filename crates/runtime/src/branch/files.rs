@@ -1,0 +1,91 @@
+//! The files on a work branch that the executor alone writes. They are made anew for each commit, so
+//! they never conflict.
+
+use sereno_domain::{Landing, PlanState};
+use sereno_protocol::{Commands, Oid, Result};
+use sereno_repo::{Repo, TreeEdit};
+use sereno_report::{Done, PLAN_TRAILER, PROGRESS_MARK, plan_message};
+
+pub const LIST_FILE: &str = "feature_list.json";
+pub const PROGRESS_FILE: &str = "PROGRESS.md";
+pub const COMMANDS_FILE: &str = "sereno.toml";
+/// How far back the plan before this one is looked for.
+const SEARCHED_COMMITS: usize = 2_000;
+
+pub fn is_managed(plan_folder: &str, path: &str) -> bool {
+    path == LIST_FILE
+        || path == PROGRESS_FILE
+        || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The landed features for which `counts` holds.
+pub fn done(plan: &PlanState, counts: impl Fn(&Landing) -> bool) -> Done {
+    let landed = plan.landed().filter(|(_, _, landing)| counts(landing));
+    landed.map(|(feature, _, landing)| (feature.id.clone(), (landing.at, landing.run))).collect()
+}
+
+/// `feature_list.json` and `PROGRESS.md` for a commit that holds the features in `done`.
+pub fn progress(plan: &PlanState, done: &Done) -> Vec<TreeEdit> {
+    let Some(draft) = plan.approved.as_ref().or(plan.draft.as_ref()) else { return Vec::new() };
+    vec![
+        write(LIST_FILE, sereno_report::feature_list(plan, &draft.list, done)),
+        write(PROGRESS_FILE, sereno_report::progress(plan, &draft.list, done)),
+    ]
+}
+
+/// A commit on `parent` that brings the plan's documents up to date, or `parent` itself if they are.
+pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &Done) -> Result<Oid> {
+    let before = parent.map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
+    let in_folder = |name: &str| format!("{}/{name}", plan.origin.folder);
+    let mut edits = Vec::new();
+    edits.extend(plan.origin.prd.clone().map(|prd| write(&in_folder("prd.md"), prd)));
+    edits.extend(
+        plan.approved_spec.as_ref().map(|spec| write(&in_folder("spec.md"), sereno_report::spec_with_approval(spec))),
+    );
+    if let Some(draft) = plan.approved.as_ref().or(plan.draft.as_ref()) {
+        if let Some(parent) = parent
+            && repo.read(parent, &in_folder("plan.md"))?.is_none()
+        {
+            edits.extend(set_aside(repo, plan, parent)?);
+        }
+        edits.push(write(&in_folder("plan.md"), sereno_report::plan_document(plan, &draft.list)));
+        edits.extend(progress(plan, done));
+        let proposed = shareable(&draft.commands);
+        if proposed != draft.inherited.clone().unwrap_or_default() {
+            edits.push(write(COMMANDS_FILE, sereno_plan::write_commands(&proposed)));
+        }
+    }
+    match (repo.edit(&before, &edits)?, parent) {
+        (tree, Some(parent)) if tree == before => Ok(parent.clone()),
+        (tree, _) => repo.commit(&tree, parent, &plan_message(&plan.origin)),
+    }
+}
+
+/// `commands` as a repository may hold them: its files never widen the sandbox.
+pub fn shareable(commands: &Commands) -> Commands {
+    Commands { hosts: Vec::new(), ..commands.clone() }
+}
+
+/// Moves an earlier plan's list and progress to that plan's folder, and a user's own files of those names
+/// to this plan's, so that writing ours loses neither.
+fn set_aside(repo: &Repo, plan: &PlanState, parent: &Oid) -> Result<Vec<TreeEdit>> {
+    let continued = plan.origin.imported.as_ref().is_some_and(|(path, _)| path == LIST_FILE);
+    let progress = repo.read(parent, PROGRESS_FILE)?;
+    let ours = progress.as_ref().is_some_and(|text| String::from_utf8_lossy(text).contains(PROGRESS_MARK));
+    let trailers = repo.log(parent, None, SEARCHED_COMMITS)?.into_iter().flat_map(|commit| commit.trailers);
+    let mut folders = trailers.filter(|(name, _)| name == PLAN_TRAILER).map(|(_, folder)| folder);
+    let earlier = folders
+        .find(|folder| ours && *folder != plan.origin.folder && folder.starts_with("specs/") && !folder.contains(".."));
+    let prefix = earlier.map_or(format!("{}/earlier-", plan.origin.folder), |folder| format!("{folder}/"));
+
+    let list = repo.read(parent, LIST_FILE)?.filter(|_| !continued);
+    let files = [(LIST_FILE, list), (PROGRESS_FILE, progress.filter(|_| !(continued && ours)))];
+    Ok(files
+        .into_iter()
+        .filter_map(|(name, bytes)| Some(TreeEdit::Write { path: format!("{prefix}{name}"), bytes: bytes? }))
+        .collect())
+}
+
+fn write(path: &str, text: String) -> TreeEdit {
+    TreeEdit::Write { path: path.to_owned(), bytes: text.into_bytes() }
+}

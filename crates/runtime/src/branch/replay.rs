@@ -1,0 +1,117 @@
+//! Making a work branch's commits again on another base, or without some features.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::PlanState;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
+use sereno_repo::{Commit, Repo, TreeEdit};
+use sereno_report::PLAN_TRAILER;
+
+use super::files::{self, LIST_FILE, PROGRESS_FILE};
+
+/// One commit of a work branch.
+pub struct Link {
+    pub commit: Commit,
+    pub holds: Holds,
+}
+
+#[derive(PartialEq)]
+pub enum Holds {
+    Plan,
+    Feature(FeatureId),
+    /// The user committed it to the work branch themselves.
+    Other,
+}
+
+#[derive(Default)]
+pub struct Chain {
+    /// None only when nothing was replayed in a repository with no commit.
+    pub tip: Option<Oid>,
+    /// The features that it holds, oldest first.
+    pub commits: Vec<(FeatureId, Oid)>,
+    /// Those that did not merge, each with its conflicting files. Their dependants are left out too.
+    pub conflicts: Vec<(FeatureId, Vec<String>)>,
+    /// Some feature now sits on other code than it was checked on.
+    pub unchecked: bool,
+}
+
+/// The work branch's own commits, oldest first, without those that the user has accepted.
+pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    for commit in repo.log(tip, plan.anchor.as_ref(), usize::MAX)?.into_iter().rev() {
+        let trailer = |wanted: &str| commit.trailers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value);
+        let holds = match trailer(sereno_report::FEATURE_TRAILER).map(|id| FeatureId(id.clone())) {
+            _ if trailer(PLAN_TRAILER) != Some(&plan.origin.folder) => Holds::Other,
+            Some(id) if plan.landing(&id).is_some_and(|landing| landing.accepted) => continue,
+            Some(id) => Holds::Feature(id),
+            None => Holds::Plan,
+        };
+        links.push(Link { commit, holds });
+    }
+    Ok(links)
+}
+
+/// Moves no ref. A commit whose parent is unchanged is kept as it is.
+pub fn replay(
+    repo: &Repo,
+    plan: &PlanState,
+    onto: Option<&Oid>,
+    links: &[Link],
+    without: &BTreeSet<FeatureId>,
+) -> Result<Chain> {
+    let (mut chain, mut without) = (Chain { tip: onto.cloned(), ..Chain::default() }, without.clone());
+    let (landed, mut done) = (files::done(plan, |_| true), files::done(plan, |landing| landing.accepted));
+    for Link { commit, holds } in links {
+        let in_place = commit.parent == chain.tip;
+        let next = match holds {
+            Holds::Feature(id) if without.contains(id) => continue,
+            Holds::Plan | Holds::Other if in_place => commit.id.clone(),
+            Holds::Plan => files::commit_plan(repo, plan, chain.tip.as_ref(), &done)?,
+            Holds::Other => match carry(repo, commit, chain.tip.as_ref())? {
+                Ok(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
+                Err(files) => return Err(foreign_conflict(plan, commit, &files)),
+            },
+            Holds::Feature(id) => {
+                let tree = if in_place { Ok(commit.tree.clone()) } else { carry(repo, commit, chain.tip.as_ref())? };
+                let tree = match tree {
+                    Ok(tree) => tree,
+                    Err(files) => {
+                        without.extend(plan.with_dependants([id.clone()]));
+                        chain.conflicts.push((id.clone(), files));
+                        continue;
+                    }
+                };
+                done.extend(landed.get(id).map(|when| (id.clone(), *when)));
+                let made = match in_place {
+                    true => commit.id.clone(),
+                    false => repo.recommit(
+                        &commit.id,
+                        &repo.edit(&tree, &files::progress(plan, &done))?,
+                        chain.tip.as_ref(),
+                    )?,
+                };
+                chain.unchecked |= !in_place;
+                chain.commits.push((id.clone(), made.clone()));
+                made
+            }
+        };
+        chain.tip = Some(next);
+    }
+    Ok(chain)
+}
+
+/// The tree of `onto` with `commit`'s change, or the files that conflict.
+fn carry(repo: &Repo, commit: &Commit, onto: Option<&Oid>) -> Result<Result<Oid, Vec<String>>> {
+    let or_empty = |commit: Option<&Oid>| commit.cloned().map_or_else(|| repo.empty_tree(), Ok);
+    let parent = or_empty(commit.parent.as_ref())?;
+    let unchanged =
+        [LIST_FILE, PROGRESS_FILE].map(|path| TreeEdit::Take { path: path.to_owned(), from: parent.clone() });
+    let merged = repo.merge(&parent, &or_empty(onto)?, &repo.edit(&commit.tree, &unchanged)?)?;
+    Ok(if merged.conflicts.is_empty() { Ok(merged.tree) } else { Err(merged.conflicts) })
+}
+
+fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Failure {
+    let (id, branch) = (commit.id.short(), &plan.origin.branch);
+    Failure::new(ErrorCode::Conflict, format!("your commit {id} on {branch} conflicts in {}", files.join(", ")))
+        .hint(format!("move that commit from {branch} to a branch of your own"))
+}

@@ -1,0 +1,160 @@
+//! Rewriting the work branch: without some features, or on the user's newer commits.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use sereno_domain::{Fact, Intent, PlanState, Removal, Rewrite};
+use sereno_execution::Cancel;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
+use sereno_repo::Repo;
+
+use super::move_work_branch;
+use super::replay::{Chain, Holds, Link, links, replay};
+use crate::reading;
+use crate::run::sweep::Examiner;
+use crate::site::Site;
+use crate::workshop::{Workshop, work_tip};
+
+pub fn reject(site: &Arc<Site>, id: &FeatureId, note: Option<String>) -> Result<Vec<FeatureId>> {
+    let _branches = site.branches.lock();
+    require_on_work_branch(site, id)?;
+    let removal = Removal::Rejected { note: note.filter(|note| !note.trim().is_empty()) };
+    take_off(site, None, vec![(id.clone(), removal)], &Cancel::new())
+}
+
+pub fn rewind(site: &Arc<Site>, before: &FeatureId) -> Result<Vec<FeatureId>> {
+    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    require_on_work_branch(site, before)?;
+    let plan = site.with_plan(PlanState::clone)?;
+    let later = features(&links(&repo, &plan, &work_tip(&repo, &plan.origin)?)?)
+        .skip_while(|id| id != before)
+        .collect::<Vec<_>>();
+    take_off(site, None, later.into_iter().map(|id| (id, Removal::Rewound)).collect(), &Cancel::new())
+}
+
+pub fn undo(site: &Site) -> Result<Vec<FeatureId>> {
+    let (repo, _gates, _branches) = (site.repo()?, site.gates.lock(), site.branches.lock());
+    if site.is_busy() {
+        return Err(Failure::new(ErrorCode::WrongState, "a run is going").hint("stop it first"));
+    }
+    let before = site.with_plan(PlanState::clone)?;
+    let to = before.undo_tip().cloned().ok_or_else(|| {
+        Failure::new(ErrorCode::WrongState, "there is no reject or rewind to undo, or the branch has moved on since")
+    })?;
+    let intent = Intent { branch: before.origin.branch.clone(), to, then: vec![Fact::Undone] };
+    move_work_branch(site, &repo, Some(&work_tip(&repo, &before.origin)?), intent)?;
+    site.with_plan(|plan| {
+        plan.landed().map(|(feature, ..)| feature.id.clone()).filter(|id| before.landing(id).is_none()).collect()
+    })
+}
+
+/// Takes features off with their dependants, and returns all that left. The caller holds `site.branches`.
+pub fn take_off(
+    site: &Arc<Site>,
+    shop: Option<&Workshop>,
+    removals: Vec<(FeatureId, Removal)>,
+    cancel: &Cancel,
+) -> Result<Vec<FeatureId>> {
+    rewrite(site, shop, site.with_plan(|plan| plan.anchor.clone())?, removals, cancel)
+}
+
+/// Puts the work branch on the base branch as it is now. The caller holds `site.branches`.
+pub fn follow_base(site: &Arc<Site>, shop: Option<&Workshop>, cancel: &Cancel) -> Result<()> {
+    let repo = site.repo()?;
+    note_merged(site, &repo)?;
+    let (base, anchor) = site.with_plan(|plan| (plan.origin.base.clone(), plan.anchor.clone()))?;
+    match repo.tip(&base)? {
+        Some(onto) if Some(&onto) != anchor.as_ref() => rewrite(site, shop, Some(onto), Vec::new(), cancel).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// Features that the user merged by hand count as accepted.
+pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
+    let (base, waiting) = site.with_plan(|plan| {
+        let waiting = plan.landed().filter(|(_, _, landing)| !landing.accepted);
+        (
+            plan.origin.base.clone(),
+            waiting.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect::<Vec<_>>(),
+        )
+    })?;
+    let (Some(base), mut commits) = (repo.tip(&base)?, Vec::new()) else { return Ok(()) };
+    for (id, commit) in waiting {
+        if repo.contains(&base, &commit)? {
+            commits.push((id, commit));
+        }
+    }
+    if commits.is_empty() { Ok(()) } else { site.record(Fact::Accepted { commits }) }
+}
+
+fn rewrite(
+    site: &Arc<Site>,
+    shop: Option<&Workshop>,
+    onto: Option<Oid>,
+    mut taken_off: Vec<(FeatureId, Removal)>,
+    cancel: &Cancel,
+) -> Result<Vec<FeatureId>> {
+    let (repo, plan) = (site.repo()?, site.with_plan(PlanState::clone)?);
+    let tip = work_tip(&repo, &plan.origin)?;
+    let mut links = links(&repo, &plan, &tip)?;
+    if let Some(onto) = &onto {
+        let merged = links.iter().map(|link| repo.contains(onto, &link.commit.id)).collect::<Result<Vec<_>>>()?;
+        links.drain(..merged.iter().take_while(|merged| **merged).count());
+    }
+    let without = plan.with_dependants(taken_off.iter().map(|(id, _)| id.clone()));
+    let mut chain = replay(&repo, &plan, onto.as_ref(), &links, &without)?;
+    if chain.unchecked {
+        let own = shop.is_none().then(|| Workshop::open(site, &[])).transpose()?;
+        if let Some(shop) = shop.or(own.as_ref()) {
+            chain = sift(&Examiner::open(shop, cancel)?, &plan, onto.as_ref(), &links, chain)?;
+        }
+    }
+
+    let by_user = taken_off.iter().any(|(_, removal)| matches!(removal, Removal::Rejected { .. } | Removal::Rewound));
+    let left: Vec<_> = features(&links).filter(|id| !chain.commits.iter().any(|(kept, _)| kept == id)).collect();
+    let displaced = left.iter().filter(|id| !taken_off.iter().any(|(named, _)| named == *id));
+    taken_off.extend(displaced.map(|id| (id.clone(), Removal::Displaced)).collect::<Vec<_>>());
+    let rewrite = Rewrite { onto, commits: chain.commits, taken_off, undo_to: by_user.then(|| tip.clone()) };
+    let intent = Intent {
+        branch: plan.origin.branch,
+        to: chain.tip.unwrap_or(tip.clone()),
+        then: vec![Fact::Rewritten { rewrite }],
+    };
+    move_work_branch(site, &repo, Some(&tip), intent).map(|()| left)
+}
+
+/// Leaves out, one by one, the features at which a replayed chain begins to fail its checks.
+fn sift(examiner: &Examiner, plan: &PlanState, onto: Option<&Oid>, links: &[Link], mut chain: Chain) -> Result<Chain> {
+    // These fail before any feature, so they are the base branch's own trouble.
+    let mut blameless = Vec::new();
+    while let Some(fault) = examiner.first_fault(&chain, &blameless)? {
+        let Some(culprit) = examiner.culprit(&chain, &fault)? else {
+            blameless.push(fault.outcome.command);
+            continue;
+        };
+        let mut without: BTreeSet<_> =
+            features(links).filter(|id| !chain.commits.iter().any(|(kept, _)| kept == id)).collect();
+        without.extend(plan.with_dependants([culprit]));
+        chain = replay(examiner.repo(), plan, onto, links, &without)?;
+    }
+    Ok(chain)
+}
+
+fn features(links: &[Link]) -> impl Iterator<Item = FeatureId> {
+    links.iter().filter_map(|link| match &link.holds {
+        Holds::Feature(id) => Some(id.clone()),
+        Holds::Plan | Holds::Other => None,
+    })
+}
+
+fn require_on_work_branch(site: &Site, id: &FeatureId) -> Result<()> {
+    note_merged(site, &site.repo()?)?;
+    match reading::find(site, id)?.1.landing {
+        Some(landing) if landing.accepted => {
+            Err(Failure::new(ErrorCode::WrongState, format!("feature {id} is already on your branch"))
+                .hint(format!("take it back there with `git revert {}`", landing.commit.short())))
+        }
+        Some(_) => Ok(()),
+        None => Err(Failure::new(ErrorCode::WrongState, format!("feature {id} is not on the work branch"))),
+    }
+}

@@ -1,0 +1,41 @@
+//! The sample project. Only the model's answers are recorded: the built-in agent's tools, git, the
+//! sandbox and every check run as in any other project.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sereno_agent::BuiltinAgent;
+use sereno_domain::Fact;
+use sereno_model::RecordedTurn;
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Role, Source};
+
+use crate::planning;
+use crate::site::{Common, Site};
+
+const PRD: &str = include_str!("../demo/prd.md");
+/// The turns of each session, under `ROLE CUE`.
+const RECORDING: &str = include_str!("../demo/recording.json");
+/// Slow enough to follow on the board.
+const PAUSE: Duration = Duration::from_millis(400);
+
+pub fn fresh_folder(common: &Common) -> PathBuf {
+    let demos = common.machine.data_dir.join("demos");
+    (1..).map(|n| demos.join(format!("demo-{n}"))).find(|folder| !folder.exists()).unwrap_or(demos)
+}
+
+pub fn start(site: &Arc<Site>) -> Result<()> {
+    site.record(Fact::MarkedAsDemo)?;
+    planning::start(site, &Source::Text { text: PRD.to_owned() })
+}
+
+pub fn agent(role: Role, cue: &str) -> Result<BuiltinAgent> {
+    let mut sessions: BTreeMap<String, Vec<RecordedTurn>> =
+        serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, "read the demo's recording")?;
+    let turns = sessions.remove(&format!("{role} {cue}")).ok_or_else(|| {
+        Failure::new(ErrorCode::Agent, format!("the demo has no recorded answer for this {role} session"))
+            .hint("it can only play its own plan; start it afresh, or use an agent of your own on another folder")
+    })?;
+    Ok(BuiltinAgent::new(sereno_model::recorded(turns, PAUSE)))
+}

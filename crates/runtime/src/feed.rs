@@ -1,0 +1,90 @@
+//! The views that clients mirror, and the numbered events that keep them current.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use sereno_protocol::{Event, Numbered, ProjectId, ProjectView, SessionId, Snapshot};
+
+/// How far a follower may fall behind before it loses events and has to take a new snapshot.
+const BACKLOG: usize = 4096;
+/// However fast a session writes, its followers hear of it this often at most.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+
+#[derive(Default)]
+pub struct Feed {
+    mirror: Mutex<Mirror>,
+    progressed: Mutex<BTreeSet<SessionId>>,
+    on_progress: Condvar,
+}
+
+#[derive(Default)]
+struct Mirror {
+    snapshot: Snapshot,
+    followers: Vec<SyncSender<Numbered>>,
+}
+
+impl Feed {
+    pub fn start() -> Arc<Self> {
+        let feed = Arc::new(Self::default());
+        feed.mirror.lock().snapshot.executor_pid = std::process::id();
+        let herald = Arc::clone(&feed);
+        thread::spawn(move || herald.announce_progress());
+        feed
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.mirror.lock().snapshot.clone()
+    }
+
+    pub fn project(&self, id: ProjectId) -> Option<ProjectView> {
+        self.mirror.lock().snapshot.project(id).cloned()
+    }
+
+    pub fn follow(&self) -> (Snapshot, Receiver<Numbered>) {
+        let (sender, receiver) = sync_channel(BACKLOG);
+        let mut mirror = self.mirror.lock();
+        mirror.followers.push(sender);
+        (mirror.snapshot.clone(), receiver)
+    }
+
+    /// Publishes the event, if any, that `change` makes of what clients see of a project now.
+    pub fn update(&self, id: ProjectId, change: impl FnOnce(Option<&ProjectView>) -> Option<Event>) {
+        let mut mirror = self.mirror.lock();
+        if let Some(event) = change(mirror.snapshot.project(id)) {
+            mirror.publish(event);
+        }
+    }
+
+    pub fn publish(&self, event: Event) {
+        self.mirror.lock().publish(event);
+    }
+
+    pub fn progress(&self, session: SessionId) {
+        if self.progressed.lock().insert(session) {
+            self.on_progress.notify_one();
+        }
+    }
+
+    fn announce_progress(&self) {
+        loop {
+            let mut progressed = self.progressed.lock();
+            self.on_progress.wait_while(&mut progressed, |sessions| sessions.is_empty());
+            let sessions = std::mem::take(&mut *progressed);
+            drop(progressed);
+            sessions.into_iter().for_each(|session| self.publish(Event::Progress { session }));
+            thread::sleep(PROGRESS_INTERVAL);
+        }
+    }
+}
+
+impl Mirror {
+    fn publish(&mut self, event: Event) {
+        let numbered = Numbered { seq: self.snapshot.seq + 1, event };
+        self.snapshot.apply(&numbered);
+        self.followers.retain(|to| !matches!(to.try_send(numbered.clone()), Err(TrySendError::Disconnected(_))));
+    }
+}

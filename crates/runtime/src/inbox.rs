@@ -1,0 +1,166 @@
+//! What waits for the user: permissions that agents ask for, and features that cannot go on alone.
+
+use std::time::Duration;
+
+use sereno_agent::Permit;
+use sereno_domain::{Advance, Fact, Owner, Project};
+use sereno_policy::{Decision, Rules};
+use sereno_protocol::{
+    Action, Answer, ErrorCode, Failure, FeatureId, Mode, Permission, Question, QuestionId, Result, Role, Time,
+};
+
+use crate::bench::Bench;
+use crate::reading;
+use crate::site::{Site, cancelled};
+use crate::workshop::Workshop;
+
+/// A question that holds nothing up can wait until the user is back.
+const LEISURE: Duration = Duration::from_secs(7 * 24 * 3600);
+/// Keeps a program that tries every host from burying the questions that matter.
+const MOST_OPEN_HOSTS: usize = 50;
+
+/// Puts an action to policy, and to the user where policy says so.
+pub fn permit(bench: &Bench, role: Role, action: Action) -> Result<Permit> {
+    let site = &bench.shop.site;
+    let (mut action, mut amended) = (sereno_policy::normalise(action), None);
+    loop {
+        let permission = Permission::Action { action: action.clone() };
+        let (mode, granted) = site.read(|state| {
+            (state.live_run().map_or(Mode::Unattended, |run| run.limits.mode), state.permissions.actions())
+        });
+        match sereno_policy::decide(&action, &Rules { mode, role, granted: &granted }) {
+            Decision::Allow if !use_grant(site, &permission, granted.contains(&action))? => {}
+            Decision::Allow => return Ok(amended.map_or(Permit::Go, |why| Permit::Instead { action, why })),
+            Decision::Deny { reason } | Decision::Amend { why: reason, .. } if amended.is_some() => {
+                return Ok(Permit::No { reason });
+            }
+            Decision::Deny { reason } => return Ok(Permit::No { reason }),
+            Decision::Amend { action: instead, why } => (action, amended) = (instead, Some(why)),
+            Decision::Ask { .. } if site.read(|state| state.permissions.is_denied(&permission)) => {
+                return Ok(Permit::No { reason: "the user did not allow this; find another way".to_owned() });
+            }
+            Decision::Ask { why } => await_answer(bench, permission, why)?,
+        }
+    }
+}
+
+/// Uses up a grant that lasts once. False if the action relied on a grant that has gone meanwhile.
+fn use_grant(site: &Site, permission: &Permission, relied_on: bool) -> Result<bool> {
+    let mut stands = !relied_on;
+    site.decide(|state| {
+        let grant = state.permissions.grant_of(permission);
+        stands |= grant.is_some();
+        Ok(grant.filter(|grant| grant.once).map(|grant| Fact::GrantEnded { grant: grant.id }))
+    })?;
+    Ok(stands)
+}
+
+fn await_answer(bench: &Bench, permission: Permission, why: String) -> Result<()> {
+    let Bench { shop, owner, cancel, .. } = bench;
+    let shown = format!("{permission:?}");
+    if shop.redact(&shown) != shown {
+        return Err(Failure::new(
+            ErrorCode::BadInput,
+            "this holds one of the user's secrets, so it cannot be put to them",
+        ));
+    }
+    let mut id = QuestionId(0);
+    shop.site.decide(|state| {
+        let question = question(shop, state, owner, vec![permission], why, true);
+        id = question.id;
+        Ok(Some(Fact::Asked { question }))
+    })?;
+    shop.site.wait_for(None, |state| match state.permissions.open.iter().any(|open| open.id == id) {
+        true => cancel.is_cancelled().then(|| Err(cancelled())),
+        false => Some(Ok(())),
+    })
+}
+
+/// Asks in one batch about the hosts on which the user has not spoken. True if there are any.
+pub fn ask_for_hosts(shop: &Workshop, owner: &Owner, hosts: &[String], why: &str, parks: bool) -> Result<bool> {
+    let parks = parks && matches!(owner, Owner::Feature(_));
+    let mut undecided = false;
+    shop.site.decide(|state| {
+        let known = &state.permissions;
+        let mut wanted: Vec<_> = hosts.iter().map(|host| Permission::Host { host: shop.redact(host) }).collect();
+        wanted.retain(|host| known.grant_of(host).is_none() && !known.is_denied(host));
+        undecided = !wanted.is_empty();
+        if !parks {
+            wanted.retain(|host| known.question_on(host).is_none());
+            wanted.truncate(MOST_OPEN_HOSTS.saturating_sub(known.open.iter().map(|open| open.permissions.len()).sum()));
+        }
+        let asked = !wanted.is_empty();
+        Ok(asked.then(|| Fact::Asked { question: question(shop, state, owner, wanted, why.to_owned(), parks) }))
+    })?;
+    Ok(undecided)
+}
+
+fn question(
+    shop: &Workshop,
+    state: &Project,
+    owner: &Owner,
+    permissions: Vec<Permission>,
+    why: String,
+    parks: bool,
+) -> Question {
+    let feature = match owner {
+        Owner::Feature(id) => Some(id.clone()),
+        Owner::Planner | Owner::Project => None,
+    };
+    let asked = Time::now();
+    let expires = asked.plus(if parks { shop.config.limits.question } else { LEISURE });
+    Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
+}
+
+pub fn answer(site: &Site, question: QuestionId, answer: Answer, only: Option<Vec<u32>>) -> Result<()> {
+    expire(site);
+    site.decide(|state| {
+        let open = state.permissions.open.iter().find(|open| open.id == question).ok_or_else(|| {
+            Failure::new(
+                ErrorCode::NotFound,
+                format!("question {question} is not open: it was answered, or it expired"),
+            )
+            .hint("`sereno answer` lists the open ones")
+        })?;
+        if only.iter().flatten().any(|position| *position as usize >= open.permissions.len()) {
+            let message =
+                format!("question {question} asks for {}", sereno_report::count(open.permissions.len(), "permission"));
+            return Err(Failure::new(ErrorCode::BadInput, message));
+        }
+        Ok(Some(Fact::Answered { question, answer, only }))
+    })
+}
+
+/// Counts each question that is past its time as denied.
+pub fn expire(site: &Site) {
+    let open = site.read(|state| state.permissions.open.clone());
+    for late in open.iter().filter(|question| question.expires <= Time::now()) {
+        site.record_regardless(Fact::Answered { question: late.id, answer: Answer::Deny, only: None });
+    }
+}
+
+pub fn revoke(site: &Site, grant: u32) -> Result<()> {
+    site.decide(|state| match state.permissions.grants.iter().any(|known| known.id == grant) {
+        true => Ok(Some(Fact::GrantEnded { grant })),
+        false => {
+            Err(Failure::new(ErrorCode::NotFound, format!("there is no grant {grant}"))
+                .hint("`sereno grants` lists them"))
+        }
+    })
+}
+
+pub fn retry(site: &Site, id: &FeatureId, note: Option<String>) -> Result<()> {
+    if reading::find(site, id)?.1.blocked.is_none() {
+        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} is not blocked"))
+            .hint("to have a completed feature built again, reject it with a note"));
+    }
+    site.advance(id, Advance::Retried { note: note.filter(|note| !note.trim().is_empty()) })
+}
+
+pub fn release(site: &Site, id: &FeatureId) -> Result<()> {
+    let (feature, _) = reading::find(site, id)?;
+    if !site.with_plan(|plan| plan.holds_dependants(&feature))? {
+        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} holds nothing back")));
+    }
+    site.advance(id, Advance::Released)
+}

@@ -1,0 +1,96 @@
+//! What every agent of a feature is told. Each part is bounded, so a prompt does not grow with the plan.
+
+use serde_json::{Value, json};
+use sereno_domain::{PlanState, Track, Work};
+use sereno_protocol::{Oid, Result};
+
+use super::Job;
+use crate::branch::files::is_managed;
+use crate::workshop::Workshop;
+
+const RECENT_COMMITS: usize = 8;
+const FILES_A_COMMIT: usize = 12;
+const TIPS: usize = 10;
+const TIP_CHARS: usize = 800;
+const INSTRUCTION_CHARS: usize = 30_000;
+
+impl Job<'_> {
+    /// Holds nothing that this feature's implementer said, so a reviewer may see all of it.
+    pub(super) fn briefing(&self, track: &Track, work: &Work) -> Result<Value> {
+        let Workshop { site, origin, commands, .. } = self.shop;
+        let feature = &self.feature;
+        let (requirements, is_foundation) =
+            site.with_plan(|plan| (plan.requirements_of(feature), plan.foundation.as_ref() == Some(&feature.id)))?;
+        Ok(json!({
+            "project": origin.title,
+            "feature": {
+                "id": feature.id,
+                "name": feature.name,
+                "description": feature.description,
+                "kind": feature.kind,
+                "criteria": feature.criteria,
+                "files": feature.files,
+                "verification": feature.verification,
+                "may_simulate": feature.may_simulate,
+                "is_foundation": is_foundation,
+            },
+            "requirements": requirements,
+            "spec_file": origin.prd.as_ref().map(|_| format!("{}/spec.md", origin.folder)),
+            "setup": commands.setup,
+            "verify": commands.verify,
+            "test_globs": commands.tests,
+            "instructions": self.shop.instructions(&work.base)?,
+            "commits": self.recent_commits(&work.base)?,
+            "user_notes": track.notes,
+            "tests": work.locks.files,
+        }))
+    }
+
+    /// The briefing of an agent that changes files.
+    pub(super) fn working_briefing(&self, track: &Track, work: &Work) -> Result<Value> {
+        let mut facts = self.briefing(track, work)?;
+        facts["tips"] = self.shop.site.with_plan(|plan| self.tips(plan))?.into();
+        facts["handover"] = json!(track.handover);
+        facts["setback"] = json!(track.setback);
+        Ok(facts)
+    }
+
+    fn recent_commits(&self, base: &Oid) -> Result<Vec<Value>> {
+        let Workshop { repo, origin, .. } = self.shop;
+        let mut commits = Vec::new();
+        for commit in repo.log(base, None, RECENT_COMMITS)? {
+            let changes = repo.changes(&commit.parent.map_or_else(|| repo.empty_tree(), Ok)?, &commit.tree)?;
+            let files = changes.into_iter().map(|(path, _)| path).filter(|path| !is_managed(&origin.folder, path));
+            commits.push(json!({"subject": commit.subject, "files": files.take(FILES_A_COMMIT).collect::<Vec<_>>()}));
+        }
+        Ok(commits)
+    }
+
+    /// From the skeleton and the feature's own dependencies first, then from the latest features.
+    fn tips(&self, plan: &PlanState) -> Vec<Value> {
+        let mut earlier: Vec<_> = plan.landed().filter(|(_, track, _)| track.tips.is_some()).collect();
+        earlier.sort_by_key(|(other, _, landing)| {
+            let needed = self.feature.dependencies.contains(&other.id) || plan.foundation.as_ref() == Some(&other.id);
+            std::cmp::Reverse((needed, landing.at))
+        });
+        let tips = earlier.into_iter().take(TIPS).rev();
+        tips.map(|(other, track, _)| {
+            let text: String = track.tips.iter().flat_map(|tips| tips.chars()).take(TIP_CHARS).collect();
+            json!({"id": other.id, "name": other.name, "text": text})
+        })
+        .collect()
+    }
+}
+
+impl Workshop {
+    /// The project's own instructions for agents.
+    pub fn instructions(&self, commit: &Oid) -> Result<Value> {
+        for file in ["AGENTS.md", "CLAUDE.md"] {
+            if let Some(text) = self.text(commit, file)? {
+                let shown: String = text.chars().take(INSTRUCTION_CHARS).collect();
+                return Ok(json!({"file": file, "cut": shown.len() < text.len(), "text": shown}));
+            }
+        }
+        Ok(Value::Null)
+    }
+}

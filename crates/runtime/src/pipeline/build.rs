@@ -1,0 +1,52 @@
+//! The implementer's session. Whatever it says, only its files go on to the check.
+
+use serde_json::json;
+use sereno_agent::Ending;
+use sereno_domain::{Advance, Track, Work};
+use sereno_protocol::{Evidence, EvidenceKind, Result, Role};
+use sereno_report::count;
+
+use super::Job;
+use crate::answers;
+
+impl Job<'_> {
+    pub(super) fn build(&self, track: &Track, work: &Work) -> Result<()> {
+        self.make_ready(Role::Implementer, work, &work.tree)?;
+        let mut facts = self.working_briefing(track, work)?;
+        facts["attempt"] = json!({"number": track.attempt(), "of": self.cap});
+        facts["has_held_out"] = work.locks.held_out.is_some().into();
+        facts["brings_runner"] = work.red.as_ref().is_some_and(|red| red.deferred).into();
+        let heard = self.call(Role::Implementer, track.attempt(), facts)?;
+
+        let tree = self.work_bench.snapshot()?;
+        let Ending::Finished { result } = &heard.ending else {
+            let progressed = tree != work.tree;
+            self.advance(Advance::Saved { tree })?;
+            return match &heard.ending {
+                Ending::Limit { what } => {
+                    self.advance(Advance::RanOut { progressed, what: what.clone(), notes: heard.last_words.clone() })
+                }
+                _ => self.stand_down(heard),
+            };
+        };
+        let result = result.clone().unwrap_or_default();
+        if let Some(reason) = answers::text(&result, "blocked") {
+            self.advance(Advance::Saved { tree })?;
+            return self.advance(Advance::Blocked { reason: format!("The implementer asks: {reason}") });
+        }
+
+        let objection = answers::text(&result, "dispute");
+        let summary = match &objection {
+            Some(objection) => format!("The implementer disputes a test: {objection}"),
+            None => {
+                format!("The implementer changed {}", count(self.shop.repo.changes(&work.tree, &tree)?.len(), "file"))
+            }
+        };
+        let seen = self.evidence(EvidenceKind::Build, objection.is_none(), summary, &tree)?;
+        self.saw(Evidence { session: Some(heard.record.id()), ..seen })?;
+        self.advance(match objection {
+            Some(objection) => Advance::Disputed { tree, objection },
+            None => Advance::Built { tree, account: answers::account(&result), tips: answers::text(&result, "notes") },
+        })
+    }
+}

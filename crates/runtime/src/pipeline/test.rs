@@ -1,0 +1,125 @@
+//! The tester's sessions: writing a feature's tests, mending them, and ruling on those in doubt.
+
+use serde_json::{Value, json};
+use sereno_agent::Ending;
+use sereno_domain::{Advance, Errand, HeldOut, Locks, Track, Work};
+use sereno_protocol::{Evidence, EvidenceKind, Oid, Result, Role, SessionId};
+use sereno_report::count;
+
+use super::Job;
+use crate::answers;
+use crate::vault::Bundle;
+
+impl Job<'_> {
+    pub(super) fn test(&self, track: &Track, work: &Work, errand: &Errand) -> Result<()> {
+        let (id, worktree) = (&self.feature.id, &self.work_bench.worktree);
+        let laid = self.enforce_locks(work)?.tree;
+        self.make_ready(Role::Tester, work, &laid)?;
+        for (path, bytes) in self.vault.held(work.locks.held_out.as_ref())?.iter().chain(&self.vault.shelved(id)?) {
+            worktree.put_file(path, bytes)?;
+        }
+
+        let mut facts = self.working_briefing(track, work)?;
+        facts["held_out"] = json!(work.locks.held_out);
+        facts["errand"] = match errand {
+            Errand::Write => json!({"type": "write"}),
+            Errand::Rewrite(setback) => json!({"type": "rewrite", "setback": setback}),
+            Errand::Ruling { case } => json!({"type": "ruling", "case": case}),
+            Errand::Conflict { files } => json!({"type": "conflict", "files": files}),
+        };
+        let heard = self.call(Role::Tester, track.attempt(), facts)?;
+        let Ending::Finished { result } = &heard.ending else {
+            let progressed = self.vault.shelve(id, worktree)?;
+            return match &heard.ending {
+                // Its last words may quote held-out tests, and reach only the next tester.
+                Ending::Limit { what } => {
+                    self.advance(Advance::RanOut { progressed, what: what.clone(), notes: heard.last_words.clone() })
+                }
+                _ => self.stand_down(heard),
+            };
+        };
+        let result = result.clone().unwrap_or_default();
+        if let Some(reason) = answers::text(&result, "blocked") {
+            self.vault.shelve(id, worktree)?;
+            return self.advance(Advance::Blocked { reason: format!("The tester asks: {reason}") });
+        }
+
+        let held_out = self.hold_out(&result["held_out"], work.locks.held_out.as_ref())?;
+        let written = self.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
+        let (locks, tree) = self.relock(work, errand, &laid, written, held_out)?;
+        match errand {
+            Errand::Ruling { .. } => self.rule(work, locks, tree, &result, heard.record.id())?,
+            _ => self.lock(work, locks, tree, heard.record.id())?,
+        }
+        self.vault.clear_shelf(id)
+    }
+
+    /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
+    fn hold_out(&self, named: &Value, before: Option<&HeldOut>) -> Result<Option<HeldOut>> {
+        let Some(check) = answers::text(named, "check").or(before.map(|held| held.check.clone())) else {
+            return Ok(None);
+        };
+        let worktree = &self.work_bench.worktree;
+        let tree = format!("{}/", worktree.path().display());
+        let mut paths = answers::texts(named.get("files"));
+        paths.extend(before.iter().flat_map(|held| held.files.clone()));
+        let mut files = Bundle::new();
+        // Only what the tester changed can be held out; a name that matches nothing holds nothing back.
+        for path in worktree.changed()? {
+            if paths.iter().any(|named| named.trim_start_matches(&tree).trim_start_matches("./") == path) {
+                files.extend(worktree.take_file(&path)?.map(|bytes| (path, bytes)));
+            }
+        }
+        (!files.is_empty()).then(|| self.vault.hold(&files, check)).transpose()
+    }
+
+    /// Before the build, all that the tester did stays, stubs and runner included. Once there is an
+    /// implementation, only its changes to tests count.
+    fn relock(
+        &self,
+        work: &Work,
+        errand: &Errand,
+        laid: &Oid,
+        written: Oid,
+        held_out: Option<HeldOut>,
+    ) -> Result<(Locks, Oid)> {
+        let (locked, tree) = if *laid == work.locks.tree && !matches!(errand, Errand::Ruling { .. }) {
+            (written.clone(), written)
+        } else {
+            let changed = self.test_changes(laid, &written)?;
+            (self.with_tests(&work.locks.tree, &written, &changed)?, self.with_tests(laid, &written, &changed)?)
+        };
+        Ok((Locks { files: self.test_changes(&work.base, &locked)?, tree: locked, held_out }, tree))
+    }
+
+    fn lock(&self, work: &Work, locks: Locks, tree: Oid, session: SessionId) -> Result<()> {
+        let written = self.new_tests(&work.base, &locks.tree, &locks.files)?.len();
+        let held = locks.held_out.as_ref().map(|held| format!(", and {} held out", count(held.files.len(), "file")));
+        let summary = match (locks.files.len(), written) {
+            (0, _) => "The tester changed no test, so the existing ones serve".to_owned(),
+            (files, 0) => format!("{} changed and locked", count(files, "test file")),
+            (files, _) => format!("{} written and locked in {}", count(written, "test"), count(files, "file")),
+        } + &held.unwrap_or_default();
+        self.saw(Evidence {
+            session: Some(session),
+            ..self.evidence(EvidenceKind::Tests, true, summary, &locks.tree)?
+        })?;
+        self.advance(Advance::Tested { locks, tree })
+    }
+
+    fn rule(&self, work: &Work, locks: Locks, tree: Oid, result: &Value, session: SessionId) -> Result<()> {
+        let amended = locks != work.locks;
+        let reasoning = answers::text(result, "reasoning");
+        let mut changed = self.test_changes(&work.locks.tree, &locks.tree)?;
+        changed.extend((locks.held_out != work.locks.held_out).then(|| "the held-out tests".to_owned()));
+        let verdict = if amended { format!("Amended {}", changed.join(", ")) } else { "Upheld the tests".to_owned() };
+        let summary = reasoning.as_ref().map_or(verdict.clone(), |reasoning| format!("{verdict}: {reasoning}"));
+        self.saw(Evidence {
+            session: Some(session),
+            ..self.evidence(EvidenceKind::Ruling, true, summary, &locks.tree)?
+        })?;
+        // This tester has read the held-out tests, so the implementer gets none of its words if there are any.
+        let reasoning = reasoning.filter(|_| locks.held_out.is_none());
+        self.advance(if amended { Advance::Amended { locks, tree } } else { Advance::Upheld { reasoning } })
+    }
+}

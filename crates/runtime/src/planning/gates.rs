@@ -1,0 +1,141 @@
+//! The user's edits and approvals of the spec and the plan.
+
+use std::sync::Arc;
+
+use sereno_domain::{Draft, Fact, Intent, PlanState, Rewrite};
+use sereno_proof::TestPaths;
+use sereno_protocol::{ErrorCode, Failure, Gate, Kind, PlanEdit, Result, Status};
+
+use super::drafts::{self, plan_hash, spec_hash};
+use super::{name, planner, require_idle};
+use crate::branch::replay::{Holds, links};
+use crate::branch::{files, move_work_branch};
+use crate::site::Site;
+use crate::workshop::{is_bare, work_tip};
+
+pub fn save_spec(site: &Site, text: &str, hash: &str) -> Result<()> {
+    let _gates = site.gates.lock();
+    take_in_readable_edits(site);
+    require_current(Gate::Spec, site.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
+    if text.trim().is_empty() {
+        return Err(Failure::new(ErrorCode::BadInput, "the spec is empty"));
+    }
+    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })?;
+    take_in_readable_edits(site);
+    Ok(())
+}
+
+pub fn save_plan(site: &Site, edit: PlanEdit, hash: &str) -> Result<()> {
+    let _gates = site.gates.lock();
+    take_in_readable_edits(site);
+    require_current(Gate::Plan, site.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
+    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
+    let draft =
+        Draft { list: shown.list.edited(edit.features), commands: edit.commands, inherited: shown.inherited.clone() };
+    if draft != shown {
+        drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) })?;
+        take_in_readable_edits(site);
+    }
+    Ok(())
+}
+
+/// A draft file that cannot be read shows as the plan's trouble. Saving from the app is one way to mend it.
+fn take_in_readable_edits(site: &Site) {
+    if let Err(failure) = drafts::take_in_edits(site) {
+        tracing::info!(%failure, "an edited draft cannot be read");
+    }
+}
+
+pub fn redraft(site: &Arc<Site>, note: Option<String>) -> Result<()> {
+    let _gates = site.gates.lock();
+    require_idle(site)?;
+    drafts::take_in_edits(site)?;
+    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    planner::launch(site, gate, note.filter(|note| !note.trim().is_empty()))
+}
+
+pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
+    let _gates = site.gates.lock();
+    let inherited = |site: &Site| site.with_plan(|plan| plan.shown().and_then(|draft| draft.inherited.clone()));
+    let before = inherited(site)?;
+    drafts::take_in_edits(site)?;
+    match (gate, site.with_plan(PlanState::gate)?) {
+        (Gate::Spec, _) if site.with_plan(|plan| plan.origin.prd.is_none())? => {
+            return Err(
+                Failure::new(ErrorCode::WrongState, "an imported plan has no spec").hint("use `sereno approve plan`")
+            );
+        }
+        (Gate::Plan, Some(Gate::Spec)) => {
+            return Err(Failure::new(ErrorCode::WrongState, "the spec comes first").hint("use `sereno approve spec`"));
+        }
+        (_, standing) if standing != Some(gate) => return Ok(()),
+        _ => require_idle(site)?,
+    }
+    if gate == Gate::Plan && inherited(site)? != before {
+        return Err(Failure::new(
+            ErrorCode::Stale,
+            "the repository's sereno.toml has changed, and its commands with it",
+        )
+        .hint("read them with `sereno show plan`, then approve again"));
+    }
+    let current = require_current(gate, site.with_plan(|plan| hash_at(plan, gate))?, hash)?;
+    match gate {
+        Gate::Spec => {
+            site.record(Fact::SpecApproved { hash: current })?;
+            if site.with_plan(|plan| plan.approved.is_none())? {
+                planner::launch(site, Gate::Plan, None)
+            } else {
+                Ok(())
+            }
+        }
+        Gate::Plan => approve_plan(site),
+    }
+}
+
+fn approve_plan(site: &Site) -> Result<()> {
+    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    let plan = site.with_plan(PlanState::clone)?;
+    let Some(draft) = &plan.draft else { return Ok(()) };
+    plan.problems(&draft.list).into_iter().next().map_or(Ok(()), Err)?;
+    TestPaths::new(&draft.commands.tests)?;
+
+    // Until something is built, the branch is one commit with the plan on the base as it is now.
+    let tip = work_tip(&repo, &plan.origin)?;
+    let unbuilt = links(&repo, &plan, &tip)?.iter().all(|link| link.holds == Holds::Plan);
+    let parent = if unbuilt { repo.tip(&plan.origin.base)?.or(plan.anchor.clone()) } else { Some(tip.clone()) };
+
+    let first = draft
+        .list
+        .features
+        .first()
+        .filter(|first| first.kind == Kind::Chore && plan.status(first) != Status::Completed);
+    let brings_checks = draft.inherited.is_none() && !draft.commands.verify.is_empty();
+    let is_new = parent.as_ref().map_or(Ok(true), |commit| is_bare(&repo, &plan.origin, commit))?;
+    let mut then =
+        vec![Fact::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) }];
+    then.extend(unbuilt.then(|| Fact::Rewritten { rewrite: Rewrite { onto: parent.clone(), ..Rewrite::default() } }));
+
+    let after = site.plan_after(&then)?;
+    let to = files::commit_plan(&repo, &after, parent.as_ref(), &files::done(&after, |_| true))?;
+    move_work_branch(site, &repo, Some(&tip), Intent { branch: plan.origin.branch.clone(), to, then })
+}
+
+pub fn hash_at(plan: &PlanState, gate: Gate) -> Option<String> {
+    match gate {
+        Gate::Spec => plan.spec.as_ref().map(|spec| spec_hash(&spec.text)),
+        Gate::Plan => plan.shown().map(plan_hash),
+    }
+}
+
+fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> Result<String> {
+    let document = name(gate);
+    match current {
+        None => Err(Failure::new(ErrorCode::WrongState, format!("there is no {document} yet"))
+            .hint("have it written with `sereno redraft`")),
+        Some(current) if seen.is_some_and(|seen| seen != current) => {
+            Err(Failure::new(ErrorCode::Stale, format!("the {document} has changed since it was shown"))
+                .hint("look at it again"))
+        }
+        Some(current) => Ok(current),
+    }
+}

@@ -1,0 +1,107 @@
+//! What a run does before it spends anything: follow the user's commits, start services, and see the
+//! project's own checks pass.
+
+use sereno_domain::{Fact, Owner};
+use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
+use sereno_plan::Feature;
+use sereno_proof::Absent;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Kind, Result, Status};
+
+use crate::bench::{Bench, Outcome, Side};
+use crate::session::Record;
+use crate::site::cancelled;
+use crate::workshop::{Reports, Workshop};
+use crate::{branch, planning};
+
+/// Fails with `CheckFailed` when the project is broken before any change.
+pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
+    let site = &shop.site;
+    start_services(shop, cancel)?;
+    {
+        let _branches = site.branches.lock();
+        branch::follow_base(site, Some(shop), cancel)?;
+    }
+    let applies = site.with_plan(|plan| {
+        let mut open = plan.features().iter().filter(|feature| plan.status(feature) != Status::Completed).peekable();
+        open.peek().is_some() && open.all(|feature| plan.foundation.as_ref() != Some(&feature.id))
+    })?;
+    let tip = shop.tip()?;
+    if !applies || shop.commands.setup.is_none() && shop.commands.verify.is_empty() || shop.is_bare(&tip)? {
+        return Ok(());
+    }
+
+    let slot = site.slot();
+    let bench = Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?;
+    let Some(failed) = first_failure(&bench)? else { return Ok(()) };
+    bench.wait_if_refused(&failed)?;
+    if mend {
+        return planning::drafts::record(site, Fact::MendAdded { feature: Box::new(mending(shop, &failed)?) });
+    }
+    Err(failed
+        .failure("the project fails before any change, so nothing was spent")
+        .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
+}
+
+fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
+    let (shop, tip) = (bench.shop, bench.shop.tip()?);
+    if let Some(failed) = bench.prepare(&tip, &tip)? {
+        return Ok(Some(failed));
+    }
+    let untested = !shop.repo.entries(&tip)?.iter().any(|(path, _)| shop.tests.is_test(path));
+    let mut reports = Reports::new();
+    for step in &shop.commands.verify {
+        let (outcome, _) = bench.recheck(step)?;
+        // In a project with no test yet, the first feature brings them.
+        let awaits_tests = untested && matches!(outcome.absent(), Some(Absent::NoTests | Absent::Scaffold(_)));
+        if !outcome.passed() && !awaits_tests {
+            return Ok(Some(outcome));
+        }
+        reports.push(outcome.report);
+    }
+    shop.keep_reports(&tip, reports);
+    Ok(None)
+}
+
+fn mending(shop: &Workshop, failed: &Outcome) -> Result<Feature> {
+    let id = shop.site.with_plan(|plan| {
+        (1..).map(|n| FeatureId(format!("mend-{n}"))).find(|id| plan.feature(id).is_none()).unwrap_or("mend".into())
+    })?;
+    let description = format!(
+        "Before any feature, {}. Find the cause and mend it, so that the project's own checks pass. Change nothing else.",
+        failed.sentence()
+    );
+    Ok(Feature {
+        id,
+        name: "Make the project's checks pass".to_owned(),
+        description,
+        kind: Kind::Chore,
+        ..Feature::default()
+    })
+}
+
+/// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
+fn start_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
+    let Some(command) = &shop.commands.services else { return Ok(()) };
+    let record = Record::begin(shop, &Owner::Project, None, command, command)?;
+    let (site, mut tail) = (&shop.site, Excerpt::new(0, 2_000));
+    let ran = run_outside(
+        command,
+        &site.root,
+        &site.common.machine.env,
+        shop.config.limits.check,
+        cancel,
+        &mut |_, bytes| {
+            record.output(bytes);
+            tail.push(bytes);
+        },
+    )?;
+    match ran.exit {
+        Exit::Code(0) => Ok(()),
+        Exit::Cancelled => Err(cancelled()),
+        Exit::Code(_) | Exit::TimedOut => {
+            let message = shop.redact(&format!("the services did not start: `{command}` failed\n{}", tail.text()));
+            Err(Failure::new(ErrorCode::CheckFailed, message.trim_end())
+                .hint("it must start them in the background and exit with 0"))
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A run's limits, from what the user asked and their settings.
+
+use sereno_domain::Fact;
+use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Time};
+
+use crate::workshop::Workshop;
+
+/// The fact that starts a run. An interrupted one goes on, within its own limits where none is given anew.
+pub fn opening(shop: &Workshop, options: &RunOptions) -> Result<Fact> {
+    let (now, defaults) = (Time::now(), &shop.config.limits);
+    let start = options.start_at.unwrap_or(now).max(now);
+    let wrong = |what: &str| Err(Failure::new(ErrorCode::BadInput, what));
+    match options {
+        RunOptions { deadline: Some(deadline), .. } if *deadline <= start => {
+            return wrong("the stop time is not after the start");
+        }
+        RunOptions { budget: Some(budget), .. } if !(budget.0.is_finite() && budget.0 > 0.0) => {
+            return wrong("the budget must be above zero");
+        }
+        RunOptions { jobs: Some(0), .. } | RunOptions { max_features: Some(0), .. } => {
+            return wrong("jobs and features start at 1");
+        }
+        _ => {}
+    }
+
+    let (first_run, earlier) =
+        shop.site.read(|state| (!state.has_landed, state.run.clone().filter(|run| run.can_resume(start))));
+    let given = earlier.as_ref().map_or(
+        RunLimits {
+            jobs: 1,
+            max_features: None,
+            deadline: start.plus(defaults.run),
+            budget: defaults.budget,
+            feature_budget: defaults.feature_budget,
+            attempts: defaults.attempts,
+            guided: first_run,
+            mode: Mode::Unattended,
+            sandboxed: shop.sandboxed,
+        },
+        |run| run.limits.clone(),
+    );
+    // Giving the same cap again repeats the command; another cap counts from now.
+    let landed = earlier.as_ref().map_or(0, |run| run.landed.len() as u32);
+    let cap = options.max_features.filter(|cap| Some(*cap) != given.max_features).map(|cap| cap.saturating_add(landed));
+    let limits = RunLimits {
+        // Jobs would share a granted port's service and its data.
+        jobs: if shop.grants.ports.is_empty() { options.jobs.unwrap_or(given.jobs) } else { 1 },
+        max_features: cap.or(given.max_features),
+        deadline: options.deadline.unwrap_or(given.deadline),
+        budget: options.budget.unwrap_or(given.budget),
+        guided: given.guided && !options.unattended,
+        mode: if options.supervised { Mode::Supervised } else { given.mode },
+        sandboxed: given.sandboxed && shop.sandboxed,
+        ..given
+    };
+    Ok(if earlier.is_some() { Fact::RunResumed { limits } } else { Fact::RunStarted { limits } })
+}

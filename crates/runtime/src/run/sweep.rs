@@ -1,0 +1,168 @@
+//! Checking a whole chain of feature commits, and finding the one at which a check begins to fail.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::{Advance, Fact, Owner, PlanState, Removal, Setback};
+use sereno_execution::Cancel;
+use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Oid, Result, Time};
+use sereno_repo::Repo;
+
+use super::examples;
+use crate::bench::{Bench, Outcome, Side};
+use crate::branch::replay::{Chain, links, replay};
+use crate::branch::take_off;
+use crate::site::Slot;
+use crate::workshop::Workshop;
+
+/// A landed feature's verification.
+pub struct StandingCheck {
+    pub feature: FeatureId,
+    pub command: String,
+    /// What its commit changed.
+    pub files: Vec<String>,
+    pub regressed: bool,
+    accepted: bool,
+}
+
+/// The checks of landed features, less those whose tests a later tester has removed from `tree`.
+pub fn standing_checks(shop: &Workshop, tree: &Oid) -> Result<Vec<StandingCheck>> {
+    let present: BTreeSet<_> = shop.repo.entries(tree)?.into_iter().map(|(path, _)| path).collect();
+    shop.site.with_plan(|plan| {
+        let standing = plan.landed().filter(|(feature, track, _)| {
+            let tests = track.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
+            !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
+        });
+        standing
+            .map(|(feature, track, landing)| StandingCheck {
+                feature: feature.id.clone(),
+                command: feature.verification.clone(),
+                files: landing.files.clone(),
+                regressed: track.regressed,
+                accepted: landing.accepted,
+            })
+            .collect()
+    })
+}
+
+/// Runs every landed feature's check on the tip. The feature that broke one is taken off and blocked.
+pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
+    let (site, _branches) = (&shop.site, shop.site.branches.lock());
+    let (plan, tip) = (site.with_plan(PlanState::clone)?, shop.tip()?);
+    let chain = replay(&shop.repo, &plan, plan.anchor.as_ref(), &links(&shop.repo, &plan, &tip)?, &BTreeSet::new())?;
+    let examiner = Examiner::open(shop, cancel)?;
+    // The last feature was checked on this very tree.
+    let mut settled = shop.commands.verify.clone();
+    settled.extend(
+        chain
+            .commits
+            .last()
+            .filter(|(_, commit)| *commit == tip)
+            .and_then(|(id, _)| Some(plan.feature(id)?.verification.clone())),
+    );
+    let mut regressed = Vec::new();
+    while let Some(fault) = examiner.first_fault(&chain, &settled)? {
+        let culprit = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature.as_ref());
+        if let (Some(culprit), Some(victim)) = (culprit, &fault.feature) {
+            drop(examiner);
+            return blame(shop, culprit, victim, &fault.outcome, cancel);
+        }
+        regressed.extend(fault.feature);
+        settled.push(fault.outcome.command);
+    }
+    examples::run_again(&examiner.bench)?;
+    site.record(Fact::Swept { regressed })
+}
+
+fn blame(shop: &Workshop, culprit: FeatureId, victim: &FeatureId, outcome: &Outcome, cancel: &Cancel) -> Result<()> {
+    let summary = format!("It breaks #{victim}: {}.", outcome.sentence());
+    shop.saw_after_landing(&culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
+    let removal = Removal::Culprit { setback: Setback::new(summary).with(outcome.shown()) };
+    take_off(&shop.site, Some(shop), vec![(culprit, removal)], cancel).map(drop)
+}
+
+impl Workshop {
+    pub fn saw_after_landing(
+        &self,
+        id: &FeatureId,
+        kind: EvidenceKind,
+        held: bool,
+        summary: String,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        let attempt = self.site.with_plan(|plan| plan.tracks[id].attempt())?;
+        let (tree, command, session) =
+            (Some(self.repo.tree_of(&self.tip()?)?), Some(outcome.as_run()), Some(outcome.session));
+        let evidence =
+            Evidence { at: Time::now(), kind, attempt, held, summary, tree, command, findings: Vec::new(), session };
+        self.site.advance(id, Advance::Saw { evidence: Box::new(evidence) })
+    }
+}
+
+pub struct Examiner<'a> {
+    pub bench: Bench<'a>,
+    _slot: Slot<'a>,
+}
+
+/// A check that failed twice.
+pub struct Fault {
+    /// Whose check it is; None for `setup` and `verify`.
+    feature: Option<FeatureId>,
+    pub outcome: Outcome,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn open(shop: &'a Workshop, cancel: &Cancel) -> Result<Self> {
+        let slot = shop.site.slot();
+        Ok(Self { bench: Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?, _slot: slot })
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.bench.shop.repo
+    }
+
+    /// Runs `setup`, `verify` and the checks of the features that the chain holds, all but `settled`.
+    pub fn first_fault(&self, chain: &Chain, settled: &[String]) -> Result<Option<Fault>> {
+        let (shop, Some(tip)) = (self.bench.shop, &chain.tip) else { return Ok(None) };
+        let mut checks: Vec<_> = shop.commands.verify.iter().map(|step| (None, step.clone())).collect();
+        let held = standing_checks(shop, tip)?.into_iter();
+        let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
+        checks.extend(held.map(|check| (Some(check.feature), check.command)));
+        let mut seen: BTreeSet<_> = settled.iter().cloned().collect();
+        checks.retain(|(_, command)| seen.insert(command.clone()));
+        if checks.is_empty() || shop.commands.setup.as_ref().is_some_and(|setup| settled.contains(setup)) {
+            return Ok(None);
+        }
+        if let Some(outcome) = self.bench.prepare(tip, tip)? {
+            return Ok(Some(Fault { feature: None, outcome }));
+        }
+        for (feature, command) in checks {
+            let (outcome, _) = self.bench.recheck(&command)?;
+            if !outcome.passed() {
+                return Ok(Some(Fault { feature, outcome }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first feature of the chain with which `fault`'s command fails. None if it fails before them all.
+    pub fn culprit(&self, chain: &Chain, fault: &Fault) -> Result<Option<FeatureId>> {
+        let fails = |commit: &Oid| -> Result<bool> {
+            Ok(self.bench.prepare(commit, commit)?.is_some() || !self.bench.recheck(&fault.outcome.command)?.0.passed())
+        };
+        let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature.as_ref());
+        let suspects = &chain.commits[own.unwrap_or(0)..];
+        let (mut low, mut high) = (0, suspects.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if fails(&suspects[middle].1)? { high = middle } else { low = middle + 1 }
+        }
+        let Some((id, commit)) = suspects.get(low) else { return Ok(None) };
+        // A check cannot pass before its own feature, nor `verify` before the skeleton.
+        let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature.as_ref());
+        let failed_before = match before {
+            Some(before) if !self.bench.shop.is_bare(&before)? => fails(&before)?,
+            _ => false,
+        };
+        Ok((!failed_before).then(|| id.clone()))
+    }
+}

@@ -1,0 +1,237 @@
+//! One project inside the executor: its state, the only way to change it, and the locks on its work.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use sereno_domain::{Advance, Fact, PlanState, Project};
+use sereno_execution::Cancel;
+use sereno_host::{Config, Keys, Machine, Watch};
+use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Time};
+use sereno_repo::Repo;
+use sereno_store::Store;
+
+use crate::feed::Feed;
+use crate::view;
+
+/// What all projects share.
+pub struct Common {
+    pub machine: Machine,
+    /// The `sereno` program, which also serves as the sandbox's bridge.
+    pub binary: PathBuf,
+    pub store: Store,
+    pub keys: Keys,
+    pub feed: Arc<Feed>,
+}
+
+impl Common {
+    pub fn config(&self) -> Result<Config> {
+        Config::load(&self.machine.config_file())
+    }
+}
+
+pub struct Site {
+    pub id: ProjectId,
+    pub root: PathBuf,
+    /// Its worktrees, caches, drafts and vault.
+    pub dir: PathBuf,
+    pub common: Arc<Common>,
+    /// Held while the plan, its gates or the start of a run are decided on.
+    pub gates: Mutex<()>,
+    /// Held while a branch moves, so that landings and replays come one at a time. Taken after `gates`.
+    pub branches: Mutex<()>,
+    pub watch: Mutex<Option<Watch>>,
+    state: Mutex<Project>,
+    changed: Condvar,
+    task: Mutex<Option<Task>>,
+    slots: Mutex<BTreeSet<u32>>,
+}
+
+/// The run or the planner. A project has one at a time.
+struct Task {
+    stop: Cancel,
+    /// A child of `stop`, replaced each time that it is cancelled.
+    stint: Cancel,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// The sole use of one pair of worktrees.
+pub struct Slot<'a> {
+    site: &'a Site,
+    pub number: u32,
+}
+
+impl Site {
+    pub fn load(common: &Arc<Common>, id: ProjectId, root: PathBuf) -> Result<Arc<Self>> {
+        let mut state = Project::default();
+        common.store.replay(id, |at, fact: Fact| state.apply(at, &fact))?;
+        let site = Self {
+            id,
+            root,
+            dir: common.machine.data_dir.join("projects").join(id.to_string()),
+            common: Arc::clone(common),
+            gates: Mutex::default(),
+            branches: Mutex::default(),
+            watch: Mutex::default(),
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            task: Mutex::default(),
+            slots: Mutex::default(),
+        };
+        site.read(|state| common.feed.update(id, |shown| view::change(&site, state, shown, None)));
+        Ok(Arc::new(site))
+    }
+
+    pub fn repo(&self) -> Result<Repo> {
+        let repo = Repo::discover(&self.root, &self.common.machine.env)?;
+        if repo.root() == self.root {
+            return Ok(repo);
+        }
+        let message = format!("{} is no longer a git repository", self.root.display());
+        Err(Failure::new(ErrorCode::NotARepository, message).hint("restore it, or open the project where it is now"))
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Project) -> T) -> T {
+        look(&self.state.lock())
+    }
+
+    pub fn with_plan<T>(&self, look: impl FnOnce(&PlanState) -> T) -> Result<T> {
+        self.read(|state| state.plan.as_ref().map(look)).ok_or_else(|| {
+            Failure::new(ErrorCode::WrongState, "this repository has no plan yet")
+                .hint("start one with `sereno new FILE`")
+        })
+    }
+
+    /// The plan as it would be after `facts`.
+    pub fn plan_after(&self, facts: &[Fact]) -> Result<PlanState> {
+        let mut state = self.read(Project::clone);
+        facts.iter().for_each(|fact| state.apply(Time::now(), fact));
+        state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, "this repository has no plan yet"))
+    }
+
+    /// Blocks until `look` finds something. `patience` bounds the wait for what the state does not show.
+    pub fn wait_for<T>(&self, patience: Option<Duration>, mut look: impl FnMut(&Project) -> Option<T>) -> T {
+        let mut state = self.state.lock();
+        loop {
+            match (look(&state), patience) {
+                (Some(found), _) => return found,
+                (None, Some(patience)) => _ = self.changed.wait_for(&mut state, patience),
+                (None, None) => self.changed.wait(&mut state),
+            }
+        }
+    }
+
+    pub fn record(&self, fact: Fact) -> Result<()> {
+        self.decide(|_| Ok(Some(fact)))
+    }
+
+    pub fn advance(&self, id: &FeatureId, advance: Advance) -> Result<()> {
+        self.record(Fact::Feature { id: id.clone(), advance })
+    }
+
+    /// Records the fact that `choose` draws from the state, which cannot change in between.
+    pub fn decide(&self, choose: impl FnOnce(&Project) -> Result<Option<Fact>>) -> Result<()> {
+        let mut state = self.state.lock();
+        let Some(fact) = choose(&state)? else { return Ok(()) };
+        let now = Time::now();
+        self.common.store.append(self.id, now, &fact)?;
+        self.apply(&mut state, now, &fact);
+        Ok(())
+    }
+
+    /// For the facts that wind work down, which must take effect on a full disk too. Recovery draws
+    /// the same ones from a log that lacks them.
+    pub fn record_regardless(&self, fact: Fact) {
+        let (mut state, now) = (self.state.lock(), Time::now());
+        if let Err(failure) = self.common.store.append(self.id, now, &fact) {
+            tracing::error!(%failure, "a fact was not stored");
+        }
+        self.apply(&mut state, now, &fact);
+    }
+
+    fn apply(&self, state: &mut Project, now: Time, fact: &Fact) {
+        let only = view::sole_feature(state, fact);
+        state.apply(now, fact);
+        self.common.feed.update(self.id, |shown| view::change(self, state, shown, only.as_ref()));
+        if let Some(notice) = sereno_report::notice(state, fact) {
+            self.common.feed.publish(Event::Notice { project: self.id, title: notice.title, body: notice.body });
+        }
+        self.changed.notify_all();
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(|plan| plan.drafting))
+    }
+
+    /// Runs `work` in the background, with the token that stops it. The caller holds `gates`.
+    pub fn launch(self: &Arc<Self>, work: impl FnOnce(&Arc<Self>, &Cancel) + Send + 'static) {
+        let (site, stop) = (Arc::clone(self), Cancel::new());
+        let mut task = self.task.lock();
+        let (stint, token) = (stop.child_token(), stop.clone());
+        *task = Some(Task { stop, stint, thread: Some(thread::spawn(move || work(&site, &token))) });
+    }
+
+    /// The token for work that a pause or a deadline cuts short.
+    pub fn stint(&self) -> Cancel {
+        self.task.lock().as_ref().map_or_else(Cancel::new, |task| task.stint.clone())
+    }
+
+    /// Cuts short what is being done now. The task itself goes on.
+    pub fn interrupt(&self) {
+        if let Some(task) = &mut *self.task.lock() {
+            std::mem::replace(&mut task.stint, task.stop.child_token()).cancel();
+        }
+        self.wake();
+    }
+
+    /// Cancels the task and waits until it has put its work away.
+    pub fn stop_task(&self) {
+        let thread = self.task.lock().as_mut().and_then(|task| {
+            task.stop.cancel();
+            task.thread.take()
+        });
+        self.wake();
+        if thread.is_some_and(|thread| thread.join().is_err()) {
+            tracing::error!("a task panicked");
+        }
+    }
+
+    /// Taking the lock keeps the signal from falling between a waiter's look and its sleep.
+    fn wake(&self) {
+        let _state = self.state.lock();
+        self.changed.notify_all();
+    }
+
+    /// The lowest free slot, whose worktrees are the warmest.
+    pub fn slot(&self) -> Slot<'_> {
+        let mut taken = self.slots.lock();
+        let number = (0..).find(|number| taken.insert(*number)).unwrap_or_default();
+        Slot { site: self, number }
+    }
+
+    pub fn slot_dir(&self, number: u32) -> PathBuf {
+        self.dir.join("jobs").join(number.to_string())
+    }
+}
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        self.site.slots.lock().remove(&self.number);
+    }
+}
+
+/// Ends a piece of work early, with no blame on anything.
+pub fn cancelled() -> Failure {
+    Failure::new(ErrorCode::Cancelled, "it was stopped")
+}
+
+/// Keeps a bug in one job from leaving the run waiting for it for ever.
+pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Failure::new(ErrorCode::WrongState, "Sereno met a bug of its own")
+            .hint("the executor's log has the details"))
+    })
+}

@@ -1,0 +1,88 @@
+//! Files that must stay out of git: held-out tests, and a tester's unfinished work, which may hold some.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use sereno_domain::HeldOut;
+use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
+use sereno_repo::Worktree;
+use sha2::{Digest, Sha256};
+
+use crate::site::Site;
+
+pub type Bundle = BTreeMap<String, Vec<u8>>;
+
+pub struct Vault(PathBuf);
+
+impl Vault {
+    pub fn of(site: &Site) -> Self {
+        Self(site.dir.join("vault"))
+    }
+
+    pub fn hold(&self, files: &Bundle, check: String) -> Result<HeldOut> {
+        let bytes = encode(files)?;
+        let held = HeldOut { files: files.keys().cloned().collect(), check, digest: digest(&bytes) };
+        save(&self.0.join(&held.digest), &bytes).map(|()| held)
+    }
+
+    pub fn held(&self, held: Option<&HeldOut>) -> Result<Bundle> {
+        held.map_or(Ok(Bundle::new()), |held| decode(fs::read(self.0.join(&held.digest))))
+    }
+
+    /// Moves what a tester has written out of `worktree`. True if that differs from what it had last time.
+    pub fn shelve(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
+        let mut files = Bundle::new();
+        for path in worktree.changed()? {
+            // What is no regular file, the tester can make again.
+            files.extend(worktree.take_file(&path).ok().flatten().map(|bytes| (path, bytes)));
+        }
+        let progressed = !files.is_empty() && files != self.shelved(feature)?;
+        if progressed {
+            save(&self.shelf(feature), &encode(&files)?)?;
+        }
+        Ok(progressed)
+    }
+
+    pub fn shelved(&self, feature: &FeatureId) -> Result<Bundle> {
+        let shelf = self.shelf(feature);
+        if shelf.exists() { decode(fs::read(shelf)) } else { Ok(Bundle::new()) }
+    }
+
+    pub fn clear_shelf(&self, feature: &FeatureId) -> Result<()> {
+        let shelf = self.shelf(feature);
+        if shelf.exists() { fs::remove_file(shelf).or_fail(ErrorCode::Io, "clear unfinished tests") } else { Ok(()) }
+    }
+
+    fn shelf(&self, feature: &FeatureId) -> PathBuf {
+        self.0.join(format!("unfinished-{}", digest(feature.0.as_bytes())))
+    }
+}
+
+fn encode(files: &Bundle) -> Result<Vec<u8>> {
+    serde_json::to_vec(files).or_fail(ErrorCode::Io, "encode tests for the vault")
+}
+
+fn decode(read: io::Result<Vec<u8>>) -> Result<Bundle> {
+    let doing = "read tests from the vault";
+    serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)
+}
+
+/// The first 64 bits of SHA-256, in hexadecimal.
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))[..16].to_owned()
+}
+
+/// Writes a file whole or not at all, making its folder.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let dir = path.parent().unwrap_or(path);
+        fs::create_dir_all(dir)?;
+        let mut file = tempfile::NamedTempFile::new_in(dir)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().or_fail(ErrorCode::Io, format_args!("write {}", path.display()))
+}

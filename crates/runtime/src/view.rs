@@ -1,0 +1,142 @@
+//! What clients see of a project's state.
+
+use sereno_domain::{Advance, Draft, Fact, Owner, PlanState, Project, Run, Track};
+use sereno_plan::Feature;
+use sereno_protocol::{
+    Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, PlanView, ProjectSummary, ProjectView, RunView,
+    Status,
+};
+
+use crate::planning::drafts::{self, DraftFiles};
+use crate::site::Site;
+
+/// The one feature whose card `fact` can change, when it leaves the plan and all other cards alone.
+/// Most facts are of this kind, so the cost of one does not grow with the plan.
+pub fn sole_feature(state: &Project, fact: &Fact) -> Option<FeatureId> {
+    let owner = match fact {
+        Fact::Feature { advance: Advance::Landed { .. } | Advance::Released, .. } => return None,
+        Fact::Feature { id, .. } => return Some(id.clone()),
+        Fact::SessionStarted { owner, .. } => owner,
+        Fact::Spent { session, .. } | Fact::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
+        _ => return None,
+    };
+    match owner {
+        Owner::Feature(id) => Some(id.clone()),
+        Owner::Planner | Owner::Project => None,
+    }
+}
+
+/// The event that brings `shown` up to date with `state`.
+pub fn change(site: &Site, state: &Project, shown: Option<&ProjectView>, only: Option<&FeatureId>) -> Option<Event> {
+    let (summary, features) = match (shown, only) {
+        (Some(shown), Some(id)) => {
+            let summary = ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() };
+            (summary, cards(state, |feature| feature.id == *id))
+        }
+        _ => {
+            let mut whole = ProjectView { summary: summary(site, state), features: cards(state, |_| true) };
+            let ids = |view: &ProjectView| view.features.iter().map(|card| card.brief.id.clone()).collect::<Vec<_>>();
+            let Some(shown) = shown.filter(|shown| ids(shown) == ids(&whole)) else {
+                return Some(Event::Project { project: Box::new(whole) });
+            };
+            let mut before = shown.features.iter();
+            whole.features.retain(|card| before.next() != Some(card));
+            (whole.summary, whole.features)
+        }
+    };
+    let summary = shown.is_none_or(|shown| shown.summary != summary).then(|| Box::new(summary));
+    (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: site.id, summary, features })
+}
+
+fn summary(site: &Site, state: &Project) -> ProjectSummary {
+    ProjectSummary {
+        id: site.id,
+        name: site.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        root: site.root.display().to_string(),
+        demo: state.demo,
+        plan: state.plan.as_ref().map(|known| plan(site, state, known)),
+        run: state.run.as_ref().map(|known| run(state, known)),
+        first_run: !state.has_landed,
+        questions: state.permissions.open.clone(),
+        grants: state.permissions.grants.clone(),
+        can_undo: state.plan.as_ref().is_some_and(|plan| plan.undo_tip().is_some()),
+    }
+}
+
+fn plan(site: &Site, state: &Project, plan: &PlanState) -> PlanView {
+    let (origin, files) = (&plan.origin, DraftFiles::of(site, plan));
+    let examples = plan.examples.iter().map(|attached| ExampleView {
+        id: attached.id,
+        example: attached.example.clone(),
+        passed: attached.result.map(|result| result.passed),
+        session: attached.result.map(|result| result.session),
+    });
+    PlanView {
+        number: origin.number,
+        title: origin.title.clone(),
+        branch: origin.branch.clone(),
+        base: origin.base.clone(),
+        gate: plan.gate(),
+        drafting: plan.drafting.then(|| Drafting { session: state.session_of(&Owner::Planner) }),
+        trouble: plan.file_trouble.clone().or(plan.planner_trouble.clone()),
+        has_prd: origin.prd.is_some(),
+        spec_hash: plan.spec.as_ref().map(|spec| drafts::spec_hash(&spec.text)),
+        plan_hash: plan.shown().map(drafts::plan_hash),
+        spec_file: files.spec.display().to_string(),
+        plan_file: files.list.display().to_string(),
+        commands: plan.shown().map(|draft| draft.commands.clone()).unwrap_or_default(),
+        uncovered: plan.shown().map(|draft| plan.uncovered(&draft.list)).unwrap_or_default(),
+        problems: plan.draft.as_ref().map(|draft| plan.problems(&draft.list)).unwrap_or_default(),
+        examples: examples.collect(),
+        cost: plan.planner_cost,
+    }
+}
+
+fn run(state: &Project, run: &Run) -> RunView {
+    RunView {
+        number: run.number,
+        state: run.state(),
+        started: run.started,
+        ended: run.ended,
+        limits: run.limits.clone(),
+        cost: run.cost,
+        landed: run.landed.clone(),
+        wait: run.wait.clone().filter(|_| run.ended.is_none()),
+        session: state.last_command,
+        stop_reason: run.ended.and(run.stop_reason),
+        trouble: run.trouble.clone(),
+    }
+}
+
+fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView> {
+    let Some((plan, Draft { list, .. })) = state.plan.as_ref().and_then(|plan| Some((plan, plan.shown()?))) else {
+        return Vec::new();
+    };
+    list.features.iter().filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
+}
+
+fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
+    let unstarted = Track::default();
+    let track = plan.tracks.get(&feature.id).unwrap_or(&unstarted);
+    let (status, landing) = (plan.status(feature), track.landing.as_ref());
+    FeatureView {
+        brief: feature.brief(),
+        status,
+        stage: track.stage(),
+        attempt: track.attempt(),
+        waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
+        reason: track.blocked.clone(),
+        proven: plan.is_proven(feature),
+        flags: landing.map(|_| plan.flags(feature, track)).unwrap_or_default(),
+        commit: landing.map(|landing| landing.commit.clone()),
+        accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
+        holds_dependants: plan.holds_dependants(feature),
+        size: landing.map(|landing| landing.size),
+        tests: landing.and(track.passed.tests),
+        security_reviewed: landing.is_some() && track.evidence.iter().any(|seen| seen.kind == EvidenceKind::Security),
+        started: track.started,
+        cost: track.cost,
+        session: state.session_of(&Owner::Feature(feature.id.clone())),
+        revision: track.revision,
+    }
+}

@@ -1,0 +1,139 @@
+//! All that a run, the planner or a replay works with, fixed when it starts.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_domain::Origin;
+use sereno_host::{Config, Grants};
+use sereno_proof::{Report, TestPaths, is_runner_setup};
+use sereno_protocol::{Commands, Cost, ErrorCode, Failure, FeatureId, Oid, OrFail, Result, Role};
+use sereno_repo::Repo;
+
+use crate::branch::files::{COMMANDS_FILE, is_managed};
+use crate::prompts::Prompts;
+use crate::site::Site;
+use crate::team::{Team, is_secret};
+
+/// Jobs start from the last few tips, so older reports are of no use.
+const KEPT_REPORTS: usize = 16;
+
+pub struct Workshop {
+    pub site: Arc<Site>,
+    pub repo: Repo,
+    pub origin: Origin,
+    pub config: Config,
+    pub grants: Grants,
+    /// The approved ones. Before the plan gate there are none.
+    pub commands: Commands,
+    pub tests: TestPaths,
+    pub team: Team,
+    pub prompts: Prompts,
+    pub sandboxed: bool,
+    /// The ignored files that the user has granted to worktrees.
+    pub copies: BTreeMap<String, Vec<u8>>,
+    pub secrets: Vec<String>,
+    /// The most that each job's model call in flight can cost.
+    pub reserved: Mutex<BTreeMap<FeatureId, Cost>>,
+    reports: Mutex<Vec<(Oid, Reports)>>,
+}
+
+/// What each `verify` step reported, in order.
+pub type Reports = Vec<Option<Report>>;
+
+impl Workshop {
+    /// With no `roles` it can run checks, and needs no key.
+    pub fn open(site: &Arc<Site>, roles: &[Role]) -> Result<Self> {
+        let (origin, commands) = site.with_plan(|plan| {
+            (plan.origin.clone(), plan.approved.as_ref().map(|approved| approved.commands.clone()).unwrap_or_default())
+        })?;
+        let config = site.common.config()?;
+        let sandboxed = match sereno_execution::probe() {
+            Ok(()) => true,
+            Err(_) if config.sandbox_waived() => false,
+            Err(failure) => return Err(failure),
+        };
+        let (team, grants) = (Team::hire(site, &config, roles)?, config.grants_for(&site.root));
+        let copy = |path: &String| {
+            let bytes = fs::read(site.root.join(path))
+                .or_fail(ErrorCode::Settings, format_args!("copy {path} for the worktrees"));
+            Ok((
+                path.clone(),
+                bytes.map_err(|failure| failure.hint("create it, or take it out of `copy` in config.toml"))?,
+            ))
+        };
+        let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
+        let secrets = team.secrets.iter().cloned().chain(copies.values().flat_map(|file| secrets_in(file))).collect();
+        Ok(Self {
+            site: Arc::clone(site),
+            repo: site.repo()?,
+            tests: TestPaths::new(&commands.tests)?,
+            prompts: Prompts::load(&site.common.machine)?,
+            reserved: Mutex::default(),
+            reports: Mutex::default(),
+            origin,
+            config,
+            grants,
+            commands,
+            team,
+            sandboxed,
+            copies,
+            secrets,
+        })
+    }
+
+    pub fn tip(&self) -> Result<Oid> {
+        work_tip(&self.repo, &self.origin)
+    }
+
+    pub fn text(&self, treeish: &Oid, path: &str) -> Result<Option<String>> {
+        Ok(self.repo.read(treeish, path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    pub fn is_bare(&self, commit: &Oid) -> Result<bool> {
+        is_bare(&self.repo, &self.origin, commit)
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        sereno_store::redact(text, &self.secrets)
+    }
+
+    pub fn reports_on(&self, commit: &Oid) -> Option<Reports> {
+        self.reports.lock().iter().find(|(known, _)| known == commit).map(|(_, reports)| reports.clone())
+    }
+
+    pub fn keep_reports(&self, commit: &Oid, reports: Reports) {
+        let mut kept = self.reports.lock();
+        kept.insert(0, (commit.clone(), reports));
+        kept.truncate(KEPT_REPORTS);
+    }
+}
+
+pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
+    repo.tip(&origin.branch)?.ok_or_else(|| {
+        Failure::new(ErrorCode::Conflict, format!("the work branch {} is gone", origin.branch))
+            .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
+    })
+}
+
+/// Whether a commit holds no code yet, so that `setup` and `verify` have nothing to apply to.
+pub fn is_bare(repo: &Repo, origin: &Origin, commit: &Oid) -> Result<bool> {
+    let no_code = |path: &str| is_prose(path) || is_managed(&origin.folder, path) || path == COMMANDS_FILE;
+    Ok(repo.entries(commit)?.iter().all(|(path, _)| no_code(path)))
+}
+
+/// A file that no program is built from.
+pub fn is_prose(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    [".md", ".txt", ".rst", ".pdf", ".docx"].iter().any(|ending| name.ends_with(ending)) && !is_runner_setup(path)
+        || ["license", "licence", "readme", ".git"].iter().any(|start| name.starts_with(start))
+}
+
+/// The credentials among a file's `NAME=value` lines.
+fn secrets_in(file: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(file);
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let pairs = pairs.map(|(name, value)| (name, value.trim().trim_matches(['"', '\''])));
+    pairs.filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.to_owned()).collect()
+}
