@@ -1,1 +1,7 @@
-//! x
+//! The executor's socket: commands in, events out, and when the process comes and goes. Decides nothing about a project.
+
+mod connection;
+mod lifetime;
+mod lock;
+
+pub use lifetime::{Served, serve};

@@ -1,0 +1,35 @@
+//! `inspect`: how a file is read, with no executor.
+
+use std::path::Path;
+
+use serde_json::json;
+use sereno_plan::{Document, Feature, Plan};
+use sereno_protocol::Result;
+
+use crate::print::{self, count, one_line, say, tag, tags};
+
+pub fn inspect(file: &Path, json: bool) -> Result<()> {
+    match sereno_plan::read_file(file)? {
+        Document::Prd { title, text } if json => print::json(&json!({"kind": "prd", "title": title, "text": text})),
+        Document::Prd { title, text } => {
+            say(format_args!("A PRD of {}: {}", count(text.split_whitespace().count(), "word"), one_line(&title)))
+        }
+        Document::Plan(plan) if json => {
+            let features: Vec<_> = plan.features.iter().map(Feature::to_json).collect();
+            print::json(&json!({"kind": "plan", "features": features, "problems": plan.problems()}))
+        }
+        Document::Plan(plan) => list(&plan),
+    }
+}
+
+fn list(plan: &Plan) -> Result<()> {
+    say(format_args!("A plan of {}", count(plan.features.len(), "feature")))?;
+    for Feature { id, name, status, dependencies, .. } in &plan.features {
+        let needs = if dependencies.is_empty() { String::new() } else { format!(" (needs {})", tags(dependencies)) };
+        say(format_args!("  {:<5} {status:<11} {}{needs}", tag(id), one_line(name)))?;
+    }
+    for problem in plan.problems() {
+        print::note(format_args!("warning: {problem}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! `log`: what was run and seen for one feature.
+
+use std::collections::VecDeque;
+
+use serde_json::json;
+use sereno_client::{Client, Update};
+use sereno_protocol::{
+    CommandRun, Event, Evidence, FeatureDetail, FeatureView, Finding, Result, SessionId, SessionView, Status,
+};
+
+use crate::args::LogArgs;
+use crate::print::{self, hanging, note, one_line, reader_left, say, tag};
+use crate::project::Project;
+use crate::session::Reading;
+use crate::{clock, run, status};
+
+const TAIL_LINES: usize = 20;
+
+pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
+    let feature = project.feature(&args.id)?;
+    if args.follow {
+        return follow(project, feature);
+    }
+    let detail = project.detail(&feature.brief.id)?;
+    if args.json {
+        let mut all = status::feature_json(feature);
+        let FeatureDetail { requirements, evidence, proof, sessions, account, .. } = detail;
+        all["requirements"] = json!(requirements);
+        all["account"] = json!(account);
+        all["evidence"] = json!(evidence);
+        all["proof"] = json!(proof);
+        all["sessions"] = json!(sessions);
+        return print::json(&all);
+    }
+
+    say_summary(feature, &detail)?;
+    let mut attempt = None;
+    for evidence in &detail.evidence {
+        if attempt.replace(evidence.attempt) != Some(evidence.attempt) {
+            say(if evidence.attempt == 0 {
+                "\nBefore building".to_owned()
+            } else {
+                format!("\nAttempt {}", evidence.attempt)
+            })?;
+        }
+        say_evidence(evidence)?;
+        if let Some(session) = evidence.session.filter(|_| !evidence.held && evidence.command.is_some() && !args.output)
+        {
+            say_tail(&project.client, session)?;
+        }
+    }
+    for session in detail.sessions.iter().filter(|_| args.output) {
+        say_heading(session)?;
+        say_more(&project.client, &mut Reading::of(session.id), true)?;
+    }
+    Ok(())
+}
+
+pub fn headline(evidence: &Evidence) -> String {
+    format!(
+        "{} {}: {}",
+        if evidence.held { "ok  " } else { "FAIL" },
+        evidence.kind.label(),
+        one_line(&evidence.summary)
+    )
+}
+
+fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
+    let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
+    say(format_args!("{id} {name}: {} ({})", hanging(&status::standing(feature), 4), feature.cost))?;
+    for flag in &feature.flags {
+        say(format_args!("  ! {}: {}", flag.kind.label(), hanging(&flag.text, 4)))?;
+    }
+    let Some(account) = &detail.account else { return Ok(()) };
+    say("\nThe implementer's own account")?;
+    [("works", &account.works), ("simulated", &account.simulated), ("missing", &account.missing)]
+        .into_iter()
+        .try_for_each(|(label, text)| {
+            say(format_args!("  {label:<10} {}", hanging(text.as_deref().unwrap_or("-"), 13)))
+        })
+}
+
+fn say_evidence(evidence: &Evidence) -> Result<()> {
+    say(format_args!("  {}", headline(evidence)))?;
+    let mut facts = vec![clock::moment(evidence.at)];
+    facts.extend(evidence.tree.iter().map(|tree| format!("tree {}", tree.short())));
+    if let Some(CommandRun { command, exit, counts, millis }) = &evidence.command {
+        say(format_args!("       $ {}", hanging(command, 9)))?;
+        facts.push(exit.map_or_else(|| "ended at its deadline".to_owned(), |exit| format!("exit {exit}")));
+        facts.extend(counts.map(|n| format!("{} passed, {} failed, {} skipped", n.passed, n.failed, n.skipped)));
+        facts.push(format!("{:.1} s", f64::from(*millis) / 1000.0));
+    }
+    say(format_args!("       {}", facts.join("; ")))?;
+    evidence.findings.iter().try_for_each(|Finding { file, line, text }| {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place = file.as_ref().map(|file| format!("{}{line}: ", one_line(file))).unwrap_or_default();
+        say(format_args!("       - {place}{}", hanging(text, 9)))
+    })
+}
+
+fn say_tail(client: &Client, session: SessionId) -> Result<()> {
+    let (mut tail, mut cut) = (VecDeque::new(), false);
+    Reading::of(session).output(client, true, |line| {
+        tail.push_back(line);
+        cut |= tail.len() > TAIL_LINES && tail.pop_front().is_some();
+        Ok(())
+    })?;
+    if cut {
+        tail.push_front("(--output shows what comes before)".to_owned());
+    }
+    tail.iter().try_for_each(|line| say(format_args!("       | {line}")))
+}
+
+fn say_heading(session: &SessionView) -> Result<()> {
+    let who = session.role.map_or_else(|| "$".to_owned(), |role| format!("{role}:"));
+    say(format_args!("\n{} {who} {}", clock::moment(session.started), hanging(&session.title, 8)))
+}
+
+fn say_more(client: &Client, reading: &mut Reading, to_the_end: bool) -> Result<()> {
+    reading.activity(client, |text| say(format_args!("  {}", hanging(&text, 4))))?;
+    reading.output(client, to_the_end, |line| say(format_args!("  | {line}")))
+}
+
+fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
+    let project = Project { client: project.client.without_starting(), id: project.id, view: project.view.clone() };
+    let (client, id) = (&project.client, &feature.brief.id);
+    let mut follower = client.follow()?;
+    let mut current: Option<Reading> = None;
+    while !reader_left() {
+        let view = follower.snapshot().project(project.id);
+        let Some((view, feature)) =
+            view.and_then(|view| Some((view, view.features.iter().find(|one| one.brief.id == *id)?)))
+        else {
+            break;
+        };
+        if let Some(mut ended) = current.take_if(|reading| feature.session != Some(reading.session)) {
+            say_more(client, &mut ended, true)?;
+        }
+        if let Some(session) = feature.session.filter(|_| current.is_none()) {
+            project.detail(id)?.sessions.iter().filter(|one| one.id == session).try_for_each(say_heading)?;
+            say_more(client, current.insert(Reading::of(session)), false)?;
+        }
+        if matches!(feature.status, Status::Completed | Status::Blocked) || !run::is_going(view) {
+            note(format_args!("{} {}", tag(id), status::standing(feature)));
+            break;
+        }
+        if let Update::Event(numbered) = follower.wait()?
+            && let Some(reading) = &mut current
+            && numbered.event == (Event::Progress { session: reading.session })
+        {
+            say_more(client, reading, false)?;
+        }
+    }
+    Ok(())
+}

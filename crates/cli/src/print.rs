@@ -1,0 +1,84 @@
+//! The only way to the terminal. Nothing that passes can move the cursor, recolour or reorder text.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result};
+
+static READER_LEFT: AtomicBool = AtomicBool::new(false);
+
+/// A line of the result, on stdout. A reader that has left, as `head` does, is no failure.
+pub fn say(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{}", harmless(&text.to_string())) {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
+            READER_LEFT.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written.or_fail(ErrorCode::Io, "write the output"),
+    }
+}
+
+pub fn reader_left() -> bool {
+    READER_LEFT.load(Ordering::Relaxed)
+}
+
+pub fn json(value: &serde_json::Value) -> Result<()> {
+    say(format_args!("{value:#}"))
+}
+
+/// A line of progress, on stderr.
+pub fn note(text: impl Display) {
+    // With stderr gone there is nowhere to report that.
+    writeln!(io::stderr(), "{}", harmless(&text.to_string())).ok();
+}
+
+pub fn failure(failure: &Failure) {
+    note(format_args!("error: {failure}"));
+}
+
+/// Spells out control characters and those that reorder text, the way JSON does, so JSON keeps its meaning.
+pub fn harmless(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut rest = text.chars().peekable();
+    while let Some(c) = rest.next() {
+        let layout = matches!(c, '\n' | '\t') || (c == '\r' && rest.peek() == Some(&'\n'));
+        if (c.is_control() && !layout) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            safe.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+/// For a name in a row, which must not start a row of its own.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Indents every line after the first, so that none can pass for one of Sereno's.
+pub fn hanging(text: &str, width: usize) -> String {
+    text.trim_end().replace('\n', &format!("\n{:width$}", ""))
+}
+
+pub fn tag(id: &FeatureId) -> String {
+    format!("#{}", one_line(&id.0))
+}
+
+pub fn tags(ids: &[FeatureId]) -> String {
+    ids.iter().map(tag).collect::<Vec<_>>().join(", ")
+}
+
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// As one word for a shell, in a command that the user may copy.
+pub fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

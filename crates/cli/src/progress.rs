@@ -1,0 +1,142 @@
+//! Lines on stderr while the executor works.
+
+use std::collections::HashMap;
+
+use sereno_client::Update;
+use sereno_protocol::{
+    ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time,
+};
+
+use crate::print::{hanging, note, one_line, tag};
+use crate::project::Project;
+use crate::session::Reading;
+use crate::{clock, log, questions, status};
+
+/// Reports changes since `project`'s view until `is_over`, and returns the project as it then stands.
+/// If the executor goes meanwhile, that is an error, and no other is started.
+pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectView) -> bool) -> Result<Project> {
+    if is_over(&project.view) {
+        return Ok(project);
+    }
+    let watched = Project { client: project.client.without_starting(), ..project };
+    let mut follower = watched.client.follow()?;
+    let mut progress = Progress::new(watched, with_activity)?;
+    let mut update = Update::Renewed;
+    loop {
+        match &update {
+            Update::Event(numbered) if let Event::Progress { session } = numbered.event => {
+                progress.activity(session)?
+            }
+            _ => {
+                let view = follower.snapshot().project(project.id);
+                let view =
+                    view.ok_or_else(|| Failure::new(ErrorCode::NotFound, "the executor no longer has this project"))?;
+                progress.take_in(view)?;
+                if is_over(view) {
+                    return Ok(Project { client: project.client, ..progress.project });
+                }
+            }
+        }
+        update = follower.wait()?;
+    }
+}
+
+struct Progress {
+    /// Its view is what has been reported.
+    project: Project,
+    /// How much of each feature's evidence has been reported, or is from before this watch.
+    evidence: HashMap<FeatureId, usize>,
+    began: Time,
+    /// The sessions whose activity is shown, with their labels. None when no activity is.
+    sessions: Option<HashMap<SessionId, (String, Reading)>>,
+}
+
+impl Progress {
+    fn new(project: Project, with_activity: bool) -> Result<Self> {
+        let now = project.view.clone();
+        let mut progress =
+            Self { project, evidence: HashMap::new(), began: Time::now(), sessions: with_activity.then(HashMap::new) };
+        // Whoever joins is told what is under way and what waits for them.
+        let known = &mut progress.project.view;
+        known.summary.questions.clear();
+        for feature in known.features.iter_mut().filter(|feature| feature.status == Status::InProgress) {
+            (feature.status, feature.stage) = (Status::Pending, None);
+        }
+        if let Some(run) = &mut known.summary.run {
+            (run.wait, run.session) = (None, None);
+        }
+        progress.take_in(&now).map(|()| progress)
+    }
+
+    fn take_in(&mut self, now: &ProjectView) -> Result<()> {
+        let before = std::mem::replace(&mut self.project.view, now.clone());
+        for (at, feature) in now.features.iter().enumerate() {
+            if let Some(was) = before.features.get(at).filter(|was| was.brief.id == feature.brief.id && *was != feature)
+            {
+                self.feature(was, feature)?;
+            }
+        }
+        if let Some(run) = &now.summary.run {
+            let was = before.summary.run.as_ref();
+            if let Some(wait) = run.wait.as_ref().filter(|&wait| was.and_then(|was| was.wait.as_ref()) != Some(wait)) {
+                line("", &format!("waiting until {}: {}", clock::moment(wait.until), wait.reason));
+            }
+            if run.session.is_some() && was.is_none_or(|was| was.session.is_none()) {
+                line("", "running the project's own commands");
+            }
+        }
+        for question in now.summary.questions.iter().filter(|&question| !before.summary.questions.contains(question)) {
+            note(questions::describe(question));
+        }
+
+        let planner = now.summary.plan.as_ref().and_then(|plan| plan.drafting.as_ref()?.session);
+        let working = now.features.iter().filter_map(|feature| Some((feature.session?, tag(&feature.brief.id))));
+        for (session, label) in working.chain(planner.map(|session| (session, String::new()))) {
+            if let Some(sessions) = self.sessions.as_mut().filter(|sessions| !sessions.contains_key(&session)) {
+                sessions.insert(session, (label, Reading::of(session)));
+                self.activity(session)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn feature(&mut self, was: &FeatureView, now: &FeatureView) -> Result<()> {
+        let (id, name) = (&now.brief.id, one_line(&now.brief.name));
+        let label = tag(id);
+        if now.status == Status::InProgress && was.status != now.status {
+            line(&label, &name);
+        }
+        if now.revision != was.revision {
+            let evidence = self.project.detail(id)?.evidence;
+            let reported = self.evidence.insert(id.clone(), evidence.len()).unwrap_or(0);
+            for evidence in evidence.iter().skip(reported).filter(|evidence| evidence.at >= self.began) {
+                line(&label, &format!("  {}", log::headline(evidence)));
+            }
+        }
+        match (now.status, now.stage) {
+            (Status::InProgress, Some(stage)) if (was.stage, was.attempt) != (now.stage, now.attempt) => {
+                let again = now.attempt > 1 && stage == Stage::Build;
+                let attempt = if again { format!(", attempt {}", now.attempt) } else { String::new() };
+                line(&label, &format!("{}{attempt}", status::doing(stage)));
+            }
+            (Status::InProgress, _) => {}
+            _ if was.status != now.status => line(&label, &format!("{name}: {}", status::standing(now))),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn activity(&mut self, session: SessionId) -> Result<()> {
+        let Some((label, reading)) = self.sessions.as_mut().and_then(|sessions| sessions.get_mut(&session)) else {
+            return Ok(());
+        };
+        reading.activity(&self.project.client, |text| {
+            line(label, &format!("    {text}"));
+            Ok(())
+        })
+    }
+}
+
+fn line(label: &str, text: &str) {
+    note(format_args!("{} {label:<4} {}", clock::to_the_second(Time::now()), hanging(text, 20)));
+}

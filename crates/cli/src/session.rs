@@ -1,0 +1,86 @@
+//! Reading a session's activity and terminal output, page by page, as plain lines.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use sereno_client::Client;
+use sereno_protocol::{Activity, Command, Result, SessionId};
+
+use crate::print::one_line;
+use crate::project::ask;
+
+/// Output that has not ended its line by this length is passed on as it is.
+const LONGEST_LINE: usize = 64 << 10;
+
+/// Each call passes on what has come since the last.
+pub struct Reading {
+    pub session: SessionId,
+    next_item: u32,
+    next_byte: u32,
+    open_line: String,
+}
+
+impl Reading {
+    pub fn of(session: SessionId) -> Self {
+        Self { session, next_item: 0, next_byte: 0, open_line: String::new() }
+    }
+
+    pub fn activity(&mut self, client: &Client, mut each: impl FnMut(String) -> Result<()>) -> Result<()> {
+        loop {
+            let page = ask!(client, Command::Items { session: self.session, from: self.next_item } => Items)?;
+            if page.items.is_empty() {
+                return Ok(());
+            }
+            self.next_item = page.next;
+            page.items.into_iter().try_for_each(|item| each(describe(item.activity)))?;
+        }
+    }
+
+    /// With `to_the_end`, a last line without a line end is passed on too.
+    pub fn output(
+        &mut self,
+        client: &Client,
+        to_the_end: bool,
+        mut each: impl FnMut(String) -> Result<()>,
+    ) -> Result<()> {
+        loop {
+            let page = ask!(client, Command::Output { session: self.session, from: self.next_byte } => Output)?;
+            self.next_byte = page.next;
+            self.open_line.push_str(&page.text);
+            let whole = (to_the_end && page.text.is_empty())
+                || self.open_line.len() > LONGEST_LINE && !self.open_line.contains('\n');
+            let end = if whole { self.open_line.len() } else { self.open_line.rfind('\n').map_or(0, |at| at + 1) };
+            self.open_line.drain(..end).as_str().lines().try_for_each(|line| each(plain(line)))?;
+            if page.text.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn describe(activity: Activity) -> String {
+    match activity {
+        Activity::Said { text } => text,
+        Activity::Called { tool, subject } => format!("> {tool} {}", one_line(&subject)),
+        Activity::Returned { ok, summary } => format!("  {}{summary}", if ok { "" } else { "failed: " }),
+        Activity::Note { text } => format!("note: {text}"),
+    }
+}
+
+/// A line without its colours and cursor moves, as a progress bar last drew it.
+fn plain(line: &str) -> String {
+    static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-Z\\^-~])")
+            .expect("the pattern is valid")
+    });
+    SEQUENCE.replace_all(line, "").rsplit('\r').find(|drawn| !drawn.is_empty()).unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_terminal_line_keeps_only_its_final_text() {
+        assert_eq!(super::plain("\x1b[1;31mFAIL\x1b(B\x1b[m año"), "FAIL año");
+        assert_eq!(super::plain("\x1b]0;title\x07 10%\r\x1b[K100%\r"), "100%");
+    }
+}

@@ -1,0 +1,167 @@
+//! `status`, and the words for where a feature or a run stands.
+
+use serde_json::{Value, json};
+use sereno_plan::id_json;
+use sereno_protocol::{Command, FeatureView, Result, RunState, RunView, Stage, Status, StopReason};
+
+use crate::planning::gate_name;
+use crate::print::{self, count, hanging, one_line, quoted, say, tag, tags};
+use crate::project::{Project, ask};
+use crate::{clock, run};
+
+pub fn status(project: &Project, json: bool) -> Result<()> {
+    if json {
+        return print::json(&as_json(project)?);
+    }
+    let Some(plan) = &project.view.summary.plan else {
+        return say(format_args!("{} has no plan.\nNext: sereno new FILE", one_line(&project.view.summary.name)));
+    };
+    say(format_args!("{}, on {} from {}", one_line(&plan.title), plan.branch, plan.base))?;
+    let features = &project.view.features;
+    let width = features.iter().map(|feature| tag(&feature.brief.id).chars().count()).max().unwrap_or(0);
+    for feature in features {
+        let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
+        say(format_args!("  {id:<width$}  {name}: {}", hanging(&standing(feature), width + 6)))?;
+    }
+    if let Some(trouble) = &plan.trouble {
+        say(format_args!("\n{trouble}"))?;
+    }
+    say("")?;
+    say_outcome(project)
+}
+
+fn as_json(project: &Project) -> Result<Value> {
+    let summary = &project.view.summary;
+    let (plan, run) = (summary.plan.as_ref(), summary.run.as_ref());
+    let pid = ask!(project.client, Command::Snapshot => Snapshot)?.executor_pid;
+    Ok(json!({
+        "branch": plan.map(|plan| &plan.branch),
+        "base": plan.map(|plan| &plan.base),
+        "gate": plan.and_then(|plan| plan.gate),
+        "drafting": plan.is_some_and(|plan| plan.drafting.is_some()),
+        "trouble": plan.and_then(|plan| plan.trouble.as_ref()),
+        "executor": {"pid": pid},
+        "run": {
+            "state": run.map_or(RunState::Idle, |run| run.state),
+            "stop_reason": run.and_then(|run| run.stop_reason),
+            "cost_usd": run.map_or(0.0, |run| run.cost.usd.0),
+            "cost_partly_unknown": run.is_some_and(|run| run.cost.partly_unknown),
+            "number": run.map(|run| run.number),
+            "sandboxed": run.map(|run| run.limits.sandboxed),
+            "wait": run.and_then(|run| run.wait.as_ref()),
+            "trouble": run.and_then(|run| run.trouble.as_ref()),
+        },
+        "features": project.view.features.iter().map(feature_json).collect::<Vec<_>>(),
+        "questions": summary.questions,
+    }))
+}
+
+pub fn feature_json(feature: &FeatureView) -> Value {
+    json!({
+        "id": id_json(&feature.brief.id),
+        "name": feature.brief.name,
+        "status": feature.status,
+        "proven": feature.proven,
+        "commit": feature.commit,
+        "reason": feature.reason,
+        "stage": feature.stage,
+        "attempt": feature.attempt,
+        "waits_for": feature.waits_for.iter().map(id_json).collect::<Vec<_>>(),
+        "flags": feature.flags,
+        "accepted": feature.accepted,
+        "holds_dependants": feature.holds_dependants,
+        "cost_usd": feature.cost.usd,
+    })
+}
+
+pub fn doing(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Test => "writing tests",
+        Stage::Red => "seeing the tests fail",
+        Stage::Build => "building",
+        Stage::Check => "checking",
+        Stage::Review => "in review",
+        Stage::Land => "landing",
+    }
+}
+
+pub fn standing(feature: &FeatureView) -> String {
+    match feature.status {
+        Status::Pending if feature.waits_for.is_empty() => "pending".to_owned(),
+        Status::Pending => format!("pending, waits for {}", tags(&feature.waits_for)),
+        Status::InProgress => feature.stage.map_or("in progress", doing).to_owned(),
+        Status::Blocked => format!("blocked: {}", feature.reason.as_deref().unwrap_or_default()),
+        Status::Completed => {
+            let Some(commit) = &feature.commit else { return "completed before this plan".to_owned() };
+            let mut flags: Vec<_> = feature.flags.iter().map(|flag| flag.kind.label().to_lowercase()).collect();
+            flags.dedup();
+            format!(
+                "{} as {}, {}{}",
+                if feature.accepted { "accepted" } else { "completed" },
+                commit.short(),
+                if feature.proven { "proven" } else { "not proven" },
+                if flags.is_empty() { String::new() } else { format!(" ({})", flags.join(", ")) },
+            )
+        }
+    }
+}
+
+/// How the run stands or why it ended, and what the user can do now.
+pub fn say_outcome(project: &Project) -> Result<()> {
+    if let Some(run) = &project.view.summary.run {
+        say(run_line(run))?;
+        run.trouble.iter().try_for_each(say)?;
+    }
+    next_steps(project)?.iter().try_for_each(|(command, why)| say(format_args!("Next: {command:<22} {why}")))
+}
+
+fn run_line(run: &RunView) -> String {
+    let state = match (run.state, &run.wait) {
+        (RunState::Idle, _) => run.stop_reason.map_or("The run has ended", StopReason::sentence).to_owned(),
+        (RunState::Paused, _) => "The run is paused".to_owned(),
+        (_, Some(wait)) => {
+            format!("Waiting until {}: {}", clock::moment(wait.until), one_line(&wait.reason).trim_end_matches('.'))
+        }
+        (_, None) => format!("Running since {}", clock::moment(run.started)),
+    };
+    let confinement = if run.limits.sandboxed { "" } else { ", without a sandbox" };
+    format!("{state}. Run {} landed {} ({}{confinement}).", run.number, count(run.landed.len(), "feature"), run.cost)
+}
+
+fn next_steps(project: &Project) -> Result<Vec<(String, String)>> {
+    let (plan, view) = (project.plan()?, &project.view);
+    let mut steps = Vec::new();
+    let mut step = |command: &str, why: &str| steps.push((format!("sereno {command}"), why.to_owned()));
+    if !view.summary.questions.is_empty() {
+        step("answer", &format!("see {}", count(view.summary.questions.len(), "open question")));
+    }
+    match plan.gate.map(gate_name) {
+        Some(gate) if plan.drafting.is_some() => step(&format!("show {gate}"), "once the planner has written it"),
+        Some(_) if plan.trouble.is_some() => step("redraft", "have the planner try again"),
+        Some(gate) => {
+            step(&format!("show {gate}"), "read it");
+            step(&format!("approve {gate}"), "pass the gate");
+        }
+        None => {}
+    }
+    for feature in &view.features {
+        let id = quoted(&feature.brief.id.0);
+        if feature.status == Status::Blocked {
+            step(&format!("retry {id}"), &format!("`sereno log {id}` shows why it is blocked"));
+        } else if feature.holds_dependants {
+            step(&format!("release {id}"), "build on its simulated work, or reject it");
+        }
+    }
+    let unaccepted = view.features.iter().filter(|feature| feature.commit.is_some() && !feature.accepted).count();
+    if unaccepted > 0 {
+        step("report", "then `sereno diff ID` and `sereno log ID` for a closer look");
+        step("accept", &format!("bring {} to {}", count(unaccepted, "feature"), plan.base));
+    }
+    let is_open = |feature: &FeatureView| {
+        matches!(feature.status, Status::Pending | Status::InProgress) && feature.waits_for.is_empty()
+    };
+    if plan.gate.is_none() && !run::is_going(view) && view.features.iter().any(is_open) {
+        step("run", "build what is left");
+    }
+    Ok(steps)
+}

@@ -1,0 +1,140 @@
+//! One client, from its `Hello` to its going.
+
+use std::io::{self, ErrorKind};
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::thread;
+
+use parking_lot::RwLock;
+use sereno_client::Line;
+use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, PROTOCOL_VERSION, Reply, Request, Response, Result};
+use sereno_runtime::Executor;
+
+use crate::lifetime::Happening;
+
+/// A follower that was this many events behind may have lost some. Far below what the executor queues.
+const BACKLOG: usize = 32;
+
+#[derive(Clone)]
+pub(crate) struct Connection {
+    pub(crate) executor: Executor,
+    /// Read-locked by every command that is under way.
+    pub(crate) commands: Arc<RwLock<()>>,
+    pub(crate) tell: Sender<Happening>,
+}
+
+impl Connection {
+    pub(crate) fn serve(self, stream: UnixStream) {
+        let mut line = Line::new(stream);
+        let happening = match self.converse(&mut line) {
+            Ok(happening) => happening,
+            Err(cause) if matches!(cause.kind(), ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
+                // The client may have gone too, and then there is nobody to tell.
+                line.write(&Response::Failure(unreadable(&cause))).ok();
+                Happening::Departed
+            }
+            Err(_) => Happening::Departed,
+        };
+        if matches!(happening, Happening::Dismissed) {
+            // The client takes the end of the connection for the end of the process.
+            std::mem::forget(line);
+        }
+        // Nobody listens once the executor is leaving.
+        self.tell.send(happening).ok();
+    }
+
+    fn converse(&self, line: &mut Line) -> io::Result<Happening> {
+        let theirs: Hello = line.read()?;
+        line.write(&Hello::of_this_release(std::process::id()))?;
+        loop {
+            let request = match line.read() {
+                Err(cause) if cause.kind() == ErrorKind::InvalidData => Err(unreadable(&cause)),
+                read => admit(read?, &theirs),
+            };
+            match request {
+                Err(failure) => line.write(&Response::Failure(failure))?,
+                Ok(Request::Follow) => return self.follow(line).map(|()| Happening::Departed),
+                Ok(Request::Command { key, command }) => {
+                    let dismisses = matches!(*command, Command::Shutdown { .. });
+                    let _under_way = self.commands.read();
+                    let reply = self.handle(key.as_deref(), *command);
+                    let dismissed = dismisses && reply.is_ok();
+                    let written = line.write(&reply.map_or_else(Response::Failure, Response::Reply));
+                    if dismissed {
+                        return Ok(Happening::Dismissed);
+                    }
+                    written?;
+                }
+            }
+        }
+    }
+
+    fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
+        // A broken connection would have the client send the same command again.
+        catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command))).unwrap_or_else(|_| {
+            Err(Failure::new(ErrorCode::Io, "this command met a fault in Sereno itself")
+                .hint("executor.log in the data folder says where"))
+        })
+    }
+
+    /// Returns when the client has gone. The writing thread finds that out at its next event.
+    fn follow(&self, line: &Line) -> io::Result<()> {
+        let (executor, writer) = (self.executor.clone(), Line::new(line.stream().try_clone()?));
+        thread::Builder::new().name("follower".to_owned()).spawn(move || {
+            if let Err(cause) = send_events(&executor, &writer)
+                && cause.kind() != ErrorKind::BrokenPipe
+            {
+                tracing::warn!("could not send events: {cause}");
+            }
+            writer.stream().shutdown(Shutdown::Both)
+        })?;
+        io::copy(&mut line.stream(), &mut io::sink()).map(drop)
+    }
+}
+
+fn send_events(executor: &Executor, line: &Line) -> io::Result<()> {
+    let (snapshot, mut events) = executor.follow();
+    line.write(&Response::Snapshot(snapshot))?;
+    while let Ok(first) = events.recv() {
+        let (mut sent, mut last) = (0, first.seq);
+        for numbered in std::iter::once(first).chain(events.try_iter()) {
+            (sent, last) = (sent + 1, numbered.seq);
+            line.write(&Response::Event(numbered))?;
+        }
+        if sent < BACKLOG {
+            continue;
+        }
+        // Had the newest events been lost, no later one would show the gap, and a run's end would go unseen.
+        let (snapshot, fresh) = executor.follow();
+        for numbered in std::mem::replace(&mut events, fresh).try_iter().take_while(|next| next.seq <= snapshot.seq) {
+            last = numbered.seq;
+            line.write(&Response::Event(numbered))?;
+        }
+        if last < snapshot.seq {
+            line.write(&Response::Snapshot(snapshot))?;
+        }
+    }
+    Ok(())
+}
+
+fn admit(request: Request, theirs: &Hello) -> Result<Request> {
+    let refuse = |code, message: String| Err(Failure::new(code, message));
+    match &request {
+        Request::Command { command, .. } if matches!(**command, Command::Shutdown { .. }) => Ok(request),
+        _ if theirs.protocol != PROTOCOL_VERSION => refuse(
+            ErrorCode::Version,
+            format!("this executor speaks protocol {PROTOCOL_VERSION}, and the client {}", theirs.protocol),
+        ),
+        Request::Follow if !theirs.capabilities.iter().any(|capability| capability == FOLLOW) => {
+            refuse(ErrorCode::Version, format!("the client's hello does not name the capability `{FOLLOW}`"))
+        }
+        _ => Ok(request),
+    }
+}
+
+fn unreadable(cause: &io::Error) -> Failure {
+    Failure::new(ErrorCode::BadInput, format!("the executor could not take or answer that message: {cause}"))
+}

@@ -1,0 +1,34 @@
+//! One executor a data folder.
+
+use std::fs::{File, TryLockError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sereno_client::Endpoint;
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+/// How long another executor may take to finish starting or leaving.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Takes the folder until this process ends, or returns false if another executor serves it.
+/// The system drops the lock however the process ends, and the file closes on exec, so no child keeps it.
+pub(crate) fn take(endpoint: &Endpoint) -> Result<bool> {
+    endpoint.create_folder()?;
+    let path = endpoint.folder().join("executor.lock");
+    let doing = format!("lock {}", path.display());
+    let file = File::options().create(true).append(true).open(&path).or_fail(ErrorCode::Io, &doing)?;
+    let began = Instant::now();
+    while began.elapsed() < PATIENCE {
+        match file.try_lock() {
+            Ok(()) => {
+                std::mem::forget(file);
+                return Ok(true);
+            }
+            Err(TryLockError::WouldBlock) if endpoint.connect()?.is_some() => return Ok(false),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(cause)) => return Err(cause).or_fail(ErrorCode::Io, doing),
+        }
+    }
+    Err(Failure::new(ErrorCode::Unreachable, format!("another executor holds {} and does not listen", path.display()))
+        .hint("end that `sereno serve` process and try again"))
+}
