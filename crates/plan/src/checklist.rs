@@ -6,7 +6,7 @@ use sereno_protocol::{Result, Status};
 
 use crate::markdown::{self, Line};
 use crate::plan::{can_run_in_order, limit_features, number};
-use crate::task::{Checkbox, Task, split_id};
+use crate::task::{Checkbox, Task, is_task_id, split_id};
 use crate::{Places, Plan};
 
 /// None for a PRD, whose checkboxes are few or are criteria.
@@ -43,8 +43,7 @@ fn under_headings<'a>(lines: &'a [Line<'a>]) -> Option<Vec<Task<'a>>> {
         let boxes: Vec<_> = body.iter().filter_map(Checkbox::of).collect();
         let ids = || boxes.iter().filter_map(|checkbox| split_id(checkbox.text, false)).map(|(id, _)| id);
         let is_parent = ids().any(|child| is_child(child, id));
-        let has_criteria = (labelled || pattern!(r"^(US|HU|T|TASK)-?[0-9]").is_match(id))
-            && !ids().any(|id| pattern!(r"^T-?[0-9]").is_match(id));
+        let has_criteria = (labelled || is_task_id(id) || is_story_id(id)) && !ids().any(is_task_id);
         if is_parent || has_criteria {
             let done = boxes.iter().filter(|checkbox| checkbox.status == Status::Completed).count();
             let open = boxes.iter().any(|checkbox| checkbox.status != Status::Completed && !checkbox.optional);
@@ -72,14 +71,14 @@ fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
         r"|criterios? de (aceptaci|éxito)|验收标准)"
     ));
     let mut tasks: Vec<Task<'a>> = Vec::new();
-    let (mut at, mut section, mut are_criteria) = (0, None, false);
+    let (mut at, mut section, mut under_heading, mut under_label) = (0, None, false, false);
     while let Some(line) = lines.get(at) {
         let Some(checkbox) = Checkbox::of(line) else {
             if let Some((_, heading)) = line.heading() {
                 section = Some((line.number, heading));
-                are_criteria = criteria.is_match(heading);
+                (under_heading, under_label) = (criteria.is_match(heading), false);
             } else if !line.literal && !line.text.is_empty() {
-                are_criteria |= criteria.is_match(line.text);
+                under_label = criteria.is_match(line.text);
             }
             at += 1;
             continue;
@@ -90,7 +89,7 @@ fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
         let parent = tasks.last_mut().filter(|task| task.id.zip(id).is_some_and(|(parent, id)| is_child(id, parent)));
         if let Some(parent) = parent {
             parent.body = &lines[parent.line..at];
-        } else if !are_criteria {
+        } else if !(under_heading || under_label) || id.is_some_and(is_task_id) {
             let Checkbox { status, optional, .. } = checkbox;
             tasks.push(Task { id, text, status, optional, line: line.number, section, body });
         }
@@ -116,6 +115,10 @@ fn is_numbered(tasks: &[Task<'_>]) -> bool {
     numbered.len() > plain.len() || spec_kit > 1
 }
 
+fn is_story_id(id: &str) -> bool {
+    pattern!(r"^(US|HU)-?[0-9]").is_match(id)
+}
+
 fn is_child(id: &str, parent: &str) -> bool {
     id.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
 }
@@ -132,9 +135,9 @@ fn is_plan(title: &str, tasks: &[Task<'_>], lines: &[Line<'_>]) -> bool {
         pattern!(r"(?i)\b(prd|requirements|requisitos|spec|specification|especificación)\b|需求").is_match(title);
     let says_plan = pattern!(r"(?i)\b(plan|tasks|tareas|to-?do|checklist|backlog|roadmap)\b").is_match(title)
         && !pattern!(r"(?i)\b(app|api|aplicación)\W*$").is_match(title);
-    let least_percent = if pattern!(r"^(T|TASK)-?[0-9]").is_match(first_id) {
+    let least_percent = if is_task_id(first_id) {
         if says_prd && !says_plan { 50 } else { 1 }
-    } else if pattern!(r"^(US|HU)-?[0-9]").is_match(first_id) && !says_plan {
+    } else if is_story_id(first_id) && !says_plan {
         // Stories with no progress are better read whole, with the goals and limits around them.
         return tasks.iter().any(|task| task.status == Status::Completed);
     } else {

@@ -112,13 +112,10 @@ fn limit_size(name: &str, bytes: usize) -> Result<()> {
 }
 
 fn title(name: &str, lines: &[markdown::Line<'_>]) -> String {
-    let first = || lines.iter().find(|line| line.text.contains(char::is_alphanumeric)).map(|line| line.text);
-    // The first line with text between its tags, for a spec written like XML.
-    let untagged = || {
-        let texts = lines.iter().map(|line| pattern!(r"<[^>]*>").replace_all(line.text, ""));
-        texts.map(|text| headline(&text)).find(|text| text.contains(char::is_alphanumeric))
-    };
-    let opening = || if first()?.starts_with('<') { untagged() } else { first().map(headline) };
+    // A spec may be written like XML, or open with a label such as "Project title:".
+    let texts = lines.iter().filter(|line| !line.literal).map(|line| pattern!(r"<[^>]*>").replace_all(line.text, ""));
+    let opening =
+        || texts.map(|text| headline(&text)).find(|text| text.contains(char::is_alphanumeric) && !text.ends_with(':'));
     let stem = || Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     markdown::title(lines).or_else(opening).unwrap_or_else(stem)
 }

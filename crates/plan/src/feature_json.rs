@@ -69,6 +69,11 @@ impl Feature {
             Some(name) if !name.is_empty() => name,
             _ => headline(&description),
         };
+        // These two are always written, so a value that could not be used needs another key.
+        for key in ["id", "name"] {
+            let unusable = fields.shift_remove(key);
+            fields.extend(unusable.map(|value| (format!("imported_{key}"), value)));
+        }
         let status = take_status(&mut fields);
         align_done_marks(&mut fields, status);
         let other_kind = get(&fields, "type").filter(|_| get(&fields, "kind").is_none()).and_then(kind);
@@ -238,10 +243,10 @@ fn take_verification(fields: &mut Fields, criteria: &mut Vec<String>) -> String 
     if certain {
         return all_of(&parts);
     }
-    let is_text = |part: &String| is_prose(part) || part.starts_with("{\"");
+
     // A list with a sentence in it is a list of steps, however its other lines begin.
-    let steps = parts.len() > 1 && parts.iter().any(is_text);
-    criteria.extend(parts.iter().filter(|part| steps || is_text(part)).cloned());
-    let commands = parts.iter().filter(|part| !steps && !part.starts_with("{\"")).filter_map(|part| command_in(part));
+    let steps = parts.len() > 1 && parts.iter().any(|part| is_prose(part));
+    criteria.extend(parts.iter().filter(|part| steps || is_prose(part)).cloned());
+    let commands = parts.iter().filter(|_| !steps).filter_map(|part| command_in(part));
     all_of(&commands.collect::<Vec<_>>())
 }

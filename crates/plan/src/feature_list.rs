@@ -50,8 +50,12 @@ impl Plan {
     pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {
         let value: Value = serde_json::from_str(text).map_err(|error| {
             let hint = if error.is_eof() { "check that the file was saved whole" } else { "correct that line" };
-            Failure::new(ErrorCode::BadInput, format!("{name} is not valid JSON: {error}"))
-                .at(format!("{name}:{}", error.line()))
+            // A fault at a line's end is reported at column 0 of the next.
+            let line = (error.line() - usize::from(error.column() == 0 && error.line() > 1)).max(1);
+            let cause = error.to_string();
+            let cause = cause.rsplit_once(" at line ").map_or(&cause[..], |(cause, _)| cause);
+            Failure::new(ErrorCode::BadInput, format!("{name} is not valid JSON at line {line}: {cause}"))
+                .at(format!("{name}:{line}"))
                 .hint(hint)
         })?;
         let list = the_list(name, &value)?;

@@ -62,6 +62,10 @@ pub(crate) fn split_id(text: &str, bare: bool) -> Option<(&str, &str)> {
     (marked && rest.starts_with(' ')).then(|| (id, rest.trim_start_matches([' ', '—', '–', '-', ':'])))
 }
 
+pub(crate) fn is_task_id(id: &str) -> bool {
+    pattern!(r"^(T|TASK)-?[0-9]").is_match(id)
+}
+
 impl Task<'_> {
     /// `ids` are those of all the plan's tasks.
     pub(crate) fn feature(&self, ids: &HashSet<&str>) -> Feature {
@@ -110,7 +114,7 @@ impl Task<'_> {
         feature.requirements = distinct(requirements.into_iter().map(whole));
         let tasks = needed.into_iter().map(|id| if ids.contains(&id[..]) { id } else { whole(id) });
         // A bare number that is no task is more likely a version or a phase than a mistake.
-        let tasks = tasks.filter(|id| ids.contains(&id[..]) || pattern!(r"^T-?[0-9]").is_match(id));
+        let tasks = tasks.filter(|id| ids.contains(&id[..]) || is_task_id(id));
         feature.dependencies = distinct(tasks.filter(|id| Some(&id[..]) != self.id).map(FeatureId));
         feature
     }

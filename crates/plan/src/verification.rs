@@ -7,8 +7,12 @@ pub(crate) fn is_prose(text: &str) -> bool {
         && !pattern!(r"^(R|Rscript)\s").is_match(text);
     let verdict = pattern!(r"^[^'\x22|&;]*\s(passes|succeeds|works|pasa|funciona|should (pass|succeed|work))\.?$");
     let only_words = pattern!(r"^[\p{L}0-9 ,]+\.?$").is_match(text);
-    let small_word = pattern!(r"\b(the|that|is|are|can|should|must|by|an?|manual(ly)?|el|la|los|las|que|se|una?)\b");
-    capitalised || verdict.is_match(text) || (only_words && small_word.is_match(text) && !starts_with_tool(text))
+    let small_word = pattern!(r"\b(the|that|is|are|can|should|must|by|manual(ly)?|el|la|los|las|que|se|una?)\b");
+    let object = text.starts_with("{\"");
+    capitalised
+        || object
+        || verdict.is_match(text)
+        || (only_words && small_word.is_match(text) && !starts_with_tool(text))
 }
 
 /// The command that `text` is, or the test command that it quotes, as in "`npm test -- login` passes".

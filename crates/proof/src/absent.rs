@@ -63,8 +63,8 @@ fn scaffold(command: &str, output: &str) -> Option<Absent> {
         return named.map(Absent::Scaffold);
     }
     let file = re!(
-        r"(?m)^\S*sh: (?:line \d+: )?(?:cd: )?([^:\n]+): No such file or directory",
-        r"|^\S*sh: \d+: (?:cannot open ([^:\n]+)|can't cd to (.+)|(\S*/\S+): not found)",
+        r"(?m)^(?:\S*/)?(?:ba|da|z)?sh: (?:line \d+: )?(?:cd: )?([^:\n]+): No such file or directory",
+        r"|^(?:\S*/)?(?:ba|da|z)?sh: \d+: (?:cannot open ([^:\n]+)|can't cd to (.+)|(\S*/\S+): not found)",
         r"|^make(?:\[\d+\])?: (\S*/\S+): No such file",
         r"|^\S*python[\d.]*: can't open file '([^']+)'",
         r"|^Error: Cannot find module '([^']+)'\r?\n(?:\s+at .*\n)+\s*code: 'MODULE_NOT_FOUND',\s*requireStack: \[\]",

@@ -29,11 +29,11 @@ fn accused<'a>(above: &[&str], line: &'a str, below: &[&str]) -> Option<&'a str>
     let formatter = re!(
         r"^\[(?:warn|error)\] (\S[^:]*\.\w+)(?:$|: )|^[Ww]ould reformat:? (.+)|^error: cannot format ([^:]+)",
         r"|^Diff in (.+?)(?::\d+:| at line \d+:)|^ERROR: (.+) Imports are incorrectly|^(\S+) (?:format|organizeImports) ━",
-        r"|^([\w./-]+\.go)$|^diff (?:-u )?\S+\.orig (\S+)|^\s*SyntaxError: (/[^:]+): |^In (\S+) line \d+:$",
+        r"|^([\w./-]+\.go)$|^diff (?:-u )?\S+\.orig (\S+)|^\s*SyntaxError: ([^:]+\.\w+): |^In (\S+) line \d+:$",
     );
     let located = re!(
         r"^(?:vet: )?([^\s:][^:]*):\d+:\d+(?:: | - error| lint/| parse )|^([^\s:][^:]*):\d+: (?:error|\[?[A-Z]\d{3,})",
-        r"|^([^\s(][^(]*)\(\d+,\d+\): error|^ +(/[^:]+):\d+:\d+ - error|^\s*(?:,-|╭─)\[([^:]+):\d+:\d+\]",
+        r"|^([^\s(][^(]*)\(\d+,\d+\): error|^ +([^\s:][^:]*):\d+:\d+ - error|^\s*(?:,-|╭─)\[([^:]+):\d+:\d+\]",
         r"|^([^\s:][^:]*): (?:line )?\d+: [Ss]yntax error",
     );
     if let Some(file) = group(formatter).or_else(|| group(located).filter(|_| !undefined.is_match(line))) {
@@ -47,7 +47,7 @@ fn accused<'a>(above: &[&str], line: &'a str, below: &[&str]) -> Option<&'a str>
             .map(|_| file);
     }
     // Python and Node point at the place first, and name the error a few lines on.
-    if let Some(file) = group(re!(r#"^\s*File "([^"]+)", line \d+$|^(?:file://)?(/.+):\d+$"#)) {
+    if let Some(file) = group(re!(r#"^\s*File "([^"]+)", line \d+$|^(?:file://)?(\S.*\.\w+):\d+$"#)) {
         let error = re!(r"^\s*(Syntax|Indentation|Tab)Error: ");
         return below.iter().take(5).any(|next| error.is_match(next) && !undefined.is_match(next)).then_some(file);
     }

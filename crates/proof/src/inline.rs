@@ -90,8 +90,14 @@ fn graft(
     edits: &mut Vec<(Range<usize>, String)>,
 ) {
     let mut given: Vec<&Item> = given.iter().filter(|item| holds_tests(item)).collect();
+    let taken: Vec<String> = own.iter().filter(|item| holds_tests(item)).map(|item| label(host, item)).collect();
     for item in own {
         let label = label(host, item);
+        // Product code may share its label with test code: a second `impl`, or a module with a double for tests.
+        let has_double = item.attributes.iter().any(|attribute| attribute.contains("not(test)"));
+        if !holds_tests(item) && (has_double || taken.contains(&label)) {
+            continue;
+        }
         let twin = given.iter().position(|other| self::label(donor, other) == label).map(|at| given.remove(at));
         match (twin, item.body) {
             (Some(twin), _)

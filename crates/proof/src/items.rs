@@ -142,11 +142,11 @@ pub(crate) fn plain<'a>(tokens: &Tokens<'a>, range: Range<usize>) -> Vec<&'a str
             && !tokens.outer(open + 1..tokens.partner(open).saturating_sub(1)).any(|at| tokens.text(at) == ";")
     };
     let mut plain: Vec<&str> = Vec::new();
-    for at in range {
+    for at in range.clone() {
         let text = match tokens.text(at) {
             "{" if is_optional(at) => continue,
             "}" if is_optional(tokens.partner(at)) => ",",
-            ";" if tokens.text(at + 1) == "}" => continue,
+            ";" if tokens.text(at + 1) == "}" && at + 1 < range.end => continue,
             text => text,
         };
         if matches!(text, ")" | "]" | "}" | ">" | ";" | "{") {

@@ -13,6 +13,7 @@ use crate::diff::deltas;
 use crate::folder::copy_index;
 use crate::git::{Git, native, records, text};
 use crate::overlap::{Staged, Uncommitted};
+use crate::refs::locked;
 use crate::repo::OrGit;
 use crate::tree::{Draft, Entry, find_tree, listed};
 
@@ -101,6 +102,10 @@ impl Checkout<'_> {
     /// Finds whatever would stop the switch, changing nothing. Returns the uncommitted files that it may replace.
     fn rehearse(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<Vec<Vec<u8>>> {
         let root = self.root.display();
+        let lock = self.git_dir.join("index.lock");
+        if lock.exists() {
+            return Err(locked("the index", &lock));
+        }
         let staged = self.staged(None)?;
         let unmerged: Vec<_> = staged.iter().filter(|(_, file)| file.unmerged).map(|(path, _)| text(path)).collect();
         let unfinished = UNFINISHED.iter().find(|(marker, _)| self.git_dir.join(marker).exists());

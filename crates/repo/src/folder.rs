@@ -96,7 +96,7 @@ impl Folder {
     /// Gives the owner back the right to read and change a file or a folder.
     pub(crate) fn unlock(&self, path: &[u8]) -> Result<()> {
         self.io("unlock", path, |at| {
-            let metadata = self.dir.symlink_metadata(at)?;
+            let Some(metadata) = present(self.dir.symlink_metadata(at))? else { return Ok(()) };
             let mut permissions = metadata.permissions();
             #[cfg(unix)]
             {

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
@@ -155,13 +156,17 @@ impl Repo {
             let mut transaction = git.transaction().or_git(&doing)?;
             match transaction.lock_ref(name) {
                 Err(error) if error.code() == git2::ErrorCode::Locked => {}
-                locked => return locked.map(|()| transaction).or_git(&doing),
+                taken => return taken.map(|()| transaction).or_git(&doing),
             }
         }
-        Err(Failure::new(ErrorCode::Git, format!("another git process has locked {name}"))
-            .at(lock.display().to_string())
-            .hint("let it finish; if none is running, delete that file"))
+        Err(locked(name, &lock))
     }
+}
+
+pub(crate) fn locked(what: &str, lock: &Path) -> Failure {
+    Failure::new(ErrorCode::Git, format!("another git process has locked {what}"))
+        .at(lock.display().to_string())
+        .hint("let it finish; if none is running, delete that file")
 }
 
 fn branch_ref(branch: &str) -> Result<String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
-use git2::{Config, Index, Repository};
+use git2::{Config, Index, Repository, RepositoryOpenFlags};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 use crate::folder::is_executable;
@@ -97,7 +97,9 @@ impl Repo {
 
     pub(crate) fn open(&self) -> Result<Repository> {
         let open = || {
-            let git = Repository::open_bare(&self.common)?;
+            // `open_bare` would not notice that a clone is shallow.
+            let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT | RepositoryOpenFlags::BARE;
+            let git = Repository::open_ext(&self.common, flags, None::<&Path>)?;
             // libgit2 would look for attributes in the user's index, and cannot read a split or sparse one.
             git.set_index(&mut Index::new()?)?;
             Ok(git)

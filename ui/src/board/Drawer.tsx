@@ -45,7 +45,7 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
           <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
             <Mark state={held ? "passed" : "failed"} />
             <span>
-              {EVIDENCE[kind]} <span className="muted small">{summary}</span>
+              {EVIDENCE[kind]} <span className="muted small">· {summary}</span>
             </span>
           </button>
         </li>

@@ -30,7 +30,10 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
           send={(note) => change({ type: "retry", project, feature: brief.id, note }, "done")}
           onClose={() => setOpen(false)}
         >
-          <p className="muted prose">{reason}</p>
+          <p className="prose">{reason}</p>
+          <p className="muted">
+            It gets fresh attempts in the run that is going, or else in the next one that you start.
+          </p>
         </NoteDialog>
       )}
     </>

@@ -1,12 +1,12 @@
 import { ActionIcon } from "@mantine/core";
-import { parsePatchFiles } from "@pierre/diffs";
-import type { CodeViewItem, FileDiffMetadata } from "@pierre/diffs";
+import type { CodeViewItem } from "@pierre/diffs";
 import { CodeView } from "@pierre/diffs/react";
 import type { CodeViewAnnotationArgs, CodeViewHandle, CodeViewReactOptions } from "@pierre/diffs/react";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import type { ReactNode } from "react";
 import type { Finding } from "../protocol";
+import { filesIn } from "./parse";
 
 export interface Patch {
   id: string;
@@ -40,14 +40,13 @@ const OPTIONS: CodeViewReactOptions<string, undefined> = {
   layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
   unsafeCSS: `
     :host { --diffs-bg: var(--ground); background: var(--ground); }
+    [data-change-icon] { display: none; }
+    [data-additions-count] { order: -1; color: var(--green); }
+    [data-deletions-count] { color: var(--red); }
     [data-diffs-header] { background: var(--panel); box-shadow: 0 -1px var(--line), inset 0 -1px var(--line); }`,
 };
 
 let version = 0;
-
-function filesIn(text: string): FileDiffMetadata[] {
-  return parsePatchFiles(text).flatMap((patch) => patch.files);
-}
 
 function itemsOf(patches: Patch[], findings: Finding[]): CodeViewItem<string>[] {
   // The view redraws an item only when its version changes.
@@ -95,6 +94,7 @@ export default function Patches({ patches, layout, findings, target, onToggle }:
       options={options}
       disableWorkerPool
       renderHeaderPrefix={foldButton}
+      renderHeaderFilenameSuffix={fateChip}
       renderAnnotation={findingNote}
     />
   );
@@ -107,4 +107,10 @@ function findingNote(...[{ metadata }]: CodeViewAnnotationArgs<string>): ReactNo
       <p className="prose">{metadata}</p>
     </div>
   );
+}
+
+function fateChip(item: CodeViewItem<string>): ReactNode {
+  const fate = item.type === "diff" && item.fileDiff.type;
+  if (fate === "new") return <span className="chip green">new</span>;
+  return fate === "deleted" && <span className="chip red">deleted</span>;
 }

@@ -1,7 +1,8 @@
-import { Button, Modal, Textarea } from "@mantine/core";
+import { Button, Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { given } from "../model/words";
+import { Dialog } from "./Dialog";
 import { useKept } from "./kept";
 import { FailureNotice } from "./Notice";
 
@@ -27,7 +28,7 @@ export function NoteDialog({ noteKey, title, label, action, children, send, onCl
       onClose();
     });
   return (
-    <Modal opened onClose={onClose} title={title} size={540}>
+    <Dialog onClose={onClose} title={title} size={540}>
       <div className="stack">
         {children}
         <Textarea
@@ -48,6 +49,6 @@ export function NoteDialog({ noteKey, title, label, action, children, send, onCl
           </Button>
         </div>
       </div>
-    </Modal>
+    </Dialog>
   );
 }

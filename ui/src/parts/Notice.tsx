@@ -8,7 +8,7 @@ export type Tone = keyof typeof ICONS;
 
 interface NoticeProps {
   tone: Tone;
-  title: string;
+  title: ReactNode;
   children?: ReactNode;
   actions?: ReactNode;
   testId?: string;
@@ -28,9 +28,10 @@ export function Notice({ tone, title, children, actions, testId }: NoticeProps):
   );
 }
 
-/** The executor writes in lower case. A first word that looks like a name or a path is left as it is. */
-function sentence(text: string): string {
-  return text.replace(/^[a-z](?=[a-z]*,? )/, (first) => first.toUpperCase());
+/** The executor writes in lower case, with commands in backticks. A first word like a path is left as it is. */
+function sentence(text: string): ReactNode {
+  const parts = text.replace(/^[a-z](?=[a-z]*,? )/, (first) => first.toUpperCase()).split(/`([^`\n]+)`/);
+  return parts.map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
 }
 
 export function FailureWords({ failure }: { failure: Failure }): ReactNode {

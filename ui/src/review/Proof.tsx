@@ -47,7 +47,7 @@ function EvidenceRow({
         </div>
         <p className="muted small prose">{summary}</p>
         {command && <code className="command">{command.command}</code>}
-        {command && <p className="particulars">{dotted(runText(command), tree && `tree ${shortId(tree)}`)}</p>}
+        {command && <p className="particulars">{dotted(runText(command), tree && `tree\u00a0${shortId(tree)}`)}</p>}
         {findings.map(({ file, line, text }, at) => (
           <p key={at} className="remark small prose" data-testid="finding">
             {file && (

@@ -1,11 +1,12 @@
 import "./review.css";
 
-import { Button, Modal } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { CheckCheck, GitCompareArrows, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { activeRun, hasWorkLeft, runTally } from "../model/project";
 import { STOP_REASONS, count, dotted } from "../model/words";
+import { Dialog } from "../parts/Dialog";
 import { FeatureName, Verdict } from "../parts/Marks";
 import { FailureNotice, Notice } from "../parts/Notice";
 import { Empty } from "../parts/Vacant";
@@ -40,7 +41,7 @@ function AcceptAll({ queue, decisions }: { queue: FeatureView[]; decisions: Deci
         Accept all{queue.length > 1 && ` ${queue.length}`}
       </Button>
       {asked && (
-        <Modal opened onClose={() => setAsked(null)} title="Some of this work is not proven">
+        <Dialog onClose={() => setAsked(null)} title="Some of this work is not proven">
           <div className="stack">
             <ul className="stack tight">
               {asked
@@ -63,7 +64,7 @@ function AcceptAll({ queue, decisions }: { queue: FeatureView[]; decisions: Deci
               </Button>
             </div>
           </div>
-        </Modal>
+        </Dialog>
       )}
     </>
   );

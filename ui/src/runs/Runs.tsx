@@ -5,14 +5,14 @@ import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { useReply } from "../executor/hooks";
 import { awaitsReview, blocked, landedIn } from "../model/project";
-import { costText, dollars, span } from "../model/words";
+import { STOP_REASONS, costText, dollars, span } from "../model/words";
 import { useNow } from "../parts/clock";
 import { Markdown } from "../parts/Markdown";
 import { SandboxMark } from "../parts/Marks";
 import { Empty, Loaded } from "../parts/Vacant";
 import type { ProjectView, RunView } from "../protocol";
 import { useGo } from "../shell/place";
-import { Outcome } from "./Outcome";
+import { Outcome, hasOwnNextStep } from "./Outcome";
 
 const DAY_AND_TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
@@ -60,8 +60,8 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
     <>
       <header className="bar">
         <h1>Run {run.number}</h1>
-        <p className="grow muted">
-          {run.state === "idle" ? "Started" : "Going since"} {DAY_AND_TIME.format(run.started)}
+        <p className="grow clip muted">
+          {run.stop_reason ? STOP_REASONS[run.stop_reason] : "Under way"} · started {DAY_AND_TIME.format(run.started)}
         </p>
         <SandboxMark sandboxed={run.limits.sandboxed} />
         {project.features.some(awaitsReview) && (
@@ -72,7 +72,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
       </header>
       <div className="scroll">
         <div className="page stack">
-          <Outcome project={project} />
+          {(run.trouble || hasOwnNextStep(project)) && <Outcome project={project} />}
           <Figures project={project} run={run} />
           <Loaded query={report}>
             {(text) => (

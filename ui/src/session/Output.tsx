@@ -1,9 +1,10 @@
 import "./session.css";
 
-import { Modal, Tabs } from "@mantine/core";
+import { Tabs } from "@mantine/core";
 import { Suspense, lazy } from "react";
 import type { ReactNode } from "react";
 import { useReply } from "../executor/hooks";
+import { Dialog } from "../parts/Dialog";
 import { Loaded, Loading } from "../parts/Vacant";
 import type { SessionId } from "../protocol";
 import { Activity } from "./Activity";
@@ -62,10 +63,10 @@ export interface Opened {
 export function OutputDialog({ opened, onClose }: { opened: Opened | null; onClose(): void }): ReactNode {
   if (!opened) return null;
   return (
-    <Modal opened onClose={onClose} title={opened.title} size={940}>
+    <Dialog onClose={onClose} title={opened.title} size={940}>
       <div className="session-frame" data-testid="output-dialog">
         {opened.agent ? <AgentSession session={opened.session} /> : <Output session={opened.session} />}
       </div>
-    </Modal>
+    </Dialog>
   );
 }

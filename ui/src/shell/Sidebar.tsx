@@ -93,7 +93,7 @@ function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView
         <button
           type="button"
           className="project-menu"
-          aria-label={`Project: ${summary.name}`}
+
           title={summary.root}
           data-testid="project-menu"
         >

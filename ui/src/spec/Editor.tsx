@@ -30,7 +30,7 @@ const EXTENSIONS = [
     ]),
   ),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "Spec, in Markdown", "data-testid": "spec-editor" }),
+  EditorView.contentAttributes.of({ "aria-label": "Spec, in Markdown", tabindex: "0", "data-testid": "spec-editor" }),
   EditorView.theme({
     "&": { height: "100%", fontSize: "12.5px" },
     "&.cm-focused": { outline: "none" },

@@ -12,6 +12,7 @@ import { useSettings } from "../executor/settings";
 import { DEFAULT_RUN } from "../model/project";
 import { clock, count, dollars, span } from "../model/words";
 import { useNow } from "../parts/clock";
+import { useFocusReturn } from "../parts/Dialog";
 import { FailureNotice } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { Loaded } from "../parts/Vacant";
@@ -192,6 +193,7 @@ function Form({
 
 export function Tonight({ project, onClose }: TonightProps): ReactNode {
   const query = useSettings();
+  useFocusReturn();
   return (
     <Drawer
       opened

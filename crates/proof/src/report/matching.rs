@@ -61,9 +61,10 @@ fn rust(test: &Declared, case: &Case) -> bool {
     let Some(modules) = case.path[..at].strip_suffix(test.suites.as_slice()) else { return false };
     let path = without_extension(&test.file);
     let module = file_name(path.strip_suffix("/mod").unwrap_or(path));
+    // `#[path]` is the usual way to keep a module's tests in a file beside it.
+    let may_be_renamed = re!(r"(^|/)src/.*(_tests?|/tests/\w+)\.rs$").is_match(&test.file);
     match modules.last() {
-        // `#[path]` can give a file of tests any name.
-        Some(own) => own == module || test.suites.is_empty() && !matches!(module, "lib" | "main"),
+        Some(own) => own == module || may_be_renamed,
         None if extension(&case.origin) == "rs" => same_file(&case.origin, &test.file),
         // nextest names the binary, and a quiet cargo nothing.
         None => case.origin.is_empty() || matches!(module, "lib" | "main") || case.origin.ends_with(module),

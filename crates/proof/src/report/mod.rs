@@ -9,6 +9,8 @@ mod node;
 mod python;
 mod shortfall;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use sereno_protocol::Counts;
 
@@ -40,6 +42,8 @@ struct Case {
     path: Vec<String>,
     /// Which row or subtest of that test this is.
     row: String,
+    /// Other cases are under it, and say all that it does. node:test prints a suite like a test with subtests.
+    is_parent: bool,
     outcome: Outcome,
 }
 
@@ -80,12 +84,12 @@ impl Report {
     /// Bare names, with no assertion text and no parameters. Where a runner writes a row's values into the name,
     /// numbers and quoted or bracketed text are masked; `failed_among` hides bare words too.
     pub fn failed_names(&self) -> Vec<String> {
-        distinct(self.cases(Outcome::Failed).map(|(language, case)| case.bare_name(language)))
+        distinct(self.leaves(Outcome::Failed).map(|(language, case)| case.bare_name(language)))
     }
 
     /// The failed tests under the names that `tests` have in their source, which hold no value from a table.
     pub fn failed_among(&self, tests: &[Declared]) -> Vec<String> {
-        distinct(self.cases(Outcome::Failed).map(|(language, case)| {
+        distinct(self.leaves(Outcome::Failed).map(|(language, case)| {
             let declared = tests.iter().filter(|test| matching::matches(test, language, case));
             declared
                 .min_by_key(|test| test.pieces.len())
@@ -96,6 +100,10 @@ impl Report {
     /// Whether a test ran and failed, as opposed to a file that could not be loaded.
     pub(crate) fn has_failed_test(&self) -> bool {
         self.cases(Outcome::Failed).any(|(_, case)| !case.path.is_empty())
+    }
+
+    fn leaves(&self, outcome: Outcome) -> impl Iterator<Item = (Language, &Case)> {
+        self.cases(outcome).filter(|(_, case)| !case.is_parent)
     }
 
     fn cases(&self, outcome: Outcome) -> impl Iterator<Item = (Language, &Case)> {
@@ -119,23 +127,23 @@ impl Run {
     }
 
     fn repeats(&self, printed: &[Run]) -> bool {
-        let cases = || printed.iter().flat_map(|run| &run.cases);
+        let names: HashSet<&str> = printed.iter().flat_map(|run| &run.cases).map(Case::name).collect();
+        // A file has suites before a test's name, or its row after it.
         let is_printed = |filed: &Case| {
-            let same = |case: &Case| {
-                case.outcome == filed.outcome && !case.name().is_empty() && filed.name().contains(case.name())
-            };
-            filed.outcome == Outcome::Skipped || cases().any(same)
+            let name = filed.name();
+            let tails = name.match_indices([' ', ':']).map(|(at, _)| &name[at + 1..]);
+            let mut forms = tails.chain([name]).chain(name.split(['[', '/']).take(1));
+            filed.outcome == Outcome::Skipped || forms.any(|form| names.contains(form))
         };
-        !printed.is_empty()
-            && (printed.iter().any(|run| run.counts == self.counts && run.counts.passed == 0)
-                || self.cases.iter().all(is_printed))
+        printed.iter().any(|run| run.counts == self.counts && run.counts.passed == 0)
+            || (!printed.is_empty() && self.cases.iter().all(is_printed))
     }
 }
 
 impl Case {
     fn new<'a>(origin: &str, path: impl IntoIterator<Item = &'a str>, outcome: Outcome) -> Self {
         let path = path.into_iter().map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-        Self { origin: origin.to_owned(), path, row: String::new(), outcome }
+        Self { origin: origin.to_owned(), path, row: String::new(), is_parent: false, outcome }
     }
 
     fn unloadable(origin: &str) -> Self {
@@ -177,6 +185,6 @@ fn tally(summary: &str, words: &[&str]) -> u32 {
 }
 
 fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     names.filter(|name| seen.insert(name.clone())).collect()
 }

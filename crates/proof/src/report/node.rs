@@ -27,10 +27,7 @@ pub(super) fn read(lines: &[&str]) -> Vec<Run> {
             if margin == opened && text == "..." {
                 details = None;
             } else if margin == opened && text == "type: 'suite'" {
-                // A suite stays only if its own code threw, which no test under it shows.
-                let inner_failed =
-                    reading.cases.iter().rev().nth(1).is_some_and(|case| case.outcome == Outcome::Failed);
-                reading.cases.pop_if(|suite| suite.outcome != Outcome::Failed || inner_failed);
+                reading.cases.pop_if(|suite| suite.outcome == Outcome::Passed);
             }
         } else if text.starts_with("TAP version ") {
             (reading, in_tap) = (Reading::default(), true);
@@ -58,16 +55,15 @@ pub(super) fn read(lines: &[&str]) -> Vec<Run> {
             }
         } else if text == "✖ failing tests:" {
             in_recap = true;
-        } else if let Some(found) = re!(r"^([✔✖﹣⚠▶]) (.*?)( \([\d.]+ms\))?( # .*)?$").captures(text) {
-            let is_timed = found.get(3).is_some();
-            in_recap &= &found[1] == "✖";
-            match &found[1] {
-                "▶" if !is_timed => reading.open(margin.len(), text["▶ ".len()..].to_owned()),
-                mark if is_timed && mark != "▶" && !in_recap => {
-                    reading.close(margin.len(), &found[2], mark == "✖", found.get(4).is_some() || mark == "﹣");
-                }
-                _ => {}
+        } else if let Some(found) = re!(r"^([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$").captures(text) {
+            let mark = &found[1];
+            in_recap &= mark == "✖";
+            if mark != "▶" && !in_recap {
+                reading.close(margin.len(), &found[2], mark == "✖", found.get(3).is_some() || mark == "﹣");
             }
+        } else if let Some(name) = text.strip_prefix("▶ ") {
+            in_recap = false;
+            reading.open(margin.len(), name.to_owned());
         }
     }
     runs
@@ -81,8 +77,11 @@ impl Reading {
 
     fn close(&mut self, indent: usize, name: &str, failed: bool, skipped: bool) {
         self.suites.retain(|(outer, _)| *outer < indent);
-        let is_path = re!(r"^(/|[A-Z]:\\).*\.[cm]?[jt]sx?$|^\S+/\S+\.[cm]?[jt]sx?$").is_match(name);
-        if indent == 0 && (is_path || (is_named_as_test(name) && !name.contains(' '))) {
+        // A suite may be named after the file that it tests.
+        let is_parent = self.cases.last().is_some_and(|last| last.path.len() > 1 && last.path[0] == name);
+        let is_path = re!(r"^((/|[A-Z]:\\).*|\S+)\.[cm]?[jt]sx?$").is_match(name)
+            || (is_named_as_test(name) && re!(r"^\S+/").is_match(name));
+        if indent == 0 && is_path && !is_parent {
             if failed {
                 self.cases.push(Case::unloadable(name));
             } else {
@@ -95,7 +94,12 @@ impl Reading {
             (_, true) => Outcome::Failed,
             _ => Outcome::Passed,
         };
-        self.cases.push(Case::new("", self.suites.iter().map(|(_, suite)| suite.as_str()).chain([name]), outcome));
+        let mut case = Case::new("", self.suites.iter().map(|(_, suite)| suite.as_str()).chain([name]), outcome);
+        let is_inner = |other: &&Case| other.path.len() > case.path.len() && other.path.starts_with(&case.path);
+        let inner: Vec<Outcome> = self.cases.iter().rev().take_while(is_inner).map(|other| other.outcome).collect();
+        // One whose own code threw has a failure that nothing under it shows.
+        case.is_parent = !inner.is_empty() && (!failed || inner.contains(&Outcome::Failed));
+        self.cases.push(case);
     }
 
     fn finish(mut self) -> Run {

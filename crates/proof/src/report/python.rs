@@ -20,10 +20,6 @@ pub(super) fn unittest(lines: &[&str]) -> Vec<Run> {
             cases.push(failed);
             continue;
         }
-        // Indented, it is a subtest of the test before.
-        if line.starts_with(' ') && re!(r"^ +\w+ \([\w.]+\) [(\[]").is_match(line) {
-            continue;
-        }
         if let Some(found) = re!(r"(?:^|\.\.\. )(\w+) \((\w+(?:\.[\w<>-]+)+)\)( \.\.\.|$)").captures(line) {
             cases.push(unittest_case(&found[1], &found[2], Outcome::Passed));
         }

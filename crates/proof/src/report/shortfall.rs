@@ -126,7 +126,7 @@ impl Report {
     }
 
     fn lost_cases<'a>(&'a self, before: &'a Report) -> Vec<(Language, &'a Case)> {
-        let mut lost: Vec<_> = before.cases(Outcome::Passed).collect();
+        let mut lost: Vec<_> = before.leaves(Outcome::Passed).collect();
         let mut fresh: Vec<_> = self.cases(Outcome::Passed).collect();
         pair_off(&mut lost, &mut fresh, |case| (&case.origin, &case.path, &case.row));
 

@@ -110,7 +110,7 @@ fn clear_the_way(folder: &Folder, old: &Files, new: &Files) -> Result<()> {
                 new_folders.contains(path)
                     || old.contains_key(path)
                     || [&b".git"[..], b".gitattributes"].contains(&name(path))
-                    || (shape == Shape::Special && name(path) == b".gitignore")
+                    || shape == Shape::Special
             }
         };
         if goes {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{ErrorCode, Failure, Oid, Result};
 
-use super::Worktree;
 use super::reset::{folders_of, name};
+use super::{Base, Worktree};
 use crate::folder::{Folder, Shape};
 use crate::git::{Git, parents, records, text};
 use crate::tree::{Entry, SUBMODULE, find_tree, inside, leaves};
@@ -39,6 +39,8 @@ impl Worktree {
         if present.is_empty() && gone.is_empty() {
             return Ok(base);
         }
+        let folder = Folder::open(&self.tree)?;
+        present.iter().try_for_each(|path| folder.unlock(path))?;
         let (_scratch, index) = self.scratch()?;
         let git = || self.git().env("GIT_INDEX_FILE", &index);
         for (paths, options) in [(gone, &["--force-remove"][..]), (present, &["--add", "--remove", "--replace"])] {
@@ -51,7 +53,11 @@ impl Worktree {
 
     pub(super) fn survey(&self) -> Result<Survey> {
         let folder = Folder::open(&self.tree)?;
-        let base = self.base()?.tree;
+        let Base { tree: base, finished: true, .. } = self.base()? else {
+            return Err(
+                Failure::new(ErrorCode::WrongState, "the worktree's last reset did not finish").hint("try again")
+            );
+        };
         let git = self.repo.open()?;
         let tracked = leaves(&git, &find_tree(&git, &base)?)?;
         let tracked_folders = folders_of(tracked.keys().map(Vec::as_slice));

@@ -1,0 +1,132 @@
+use sereno_proof::{Declared, added_tests, declared_tests};
+
+/// The names, with `?` before those that are skipped.
+fn names(tests: Vec<Declared>) -> Vec<String> {
+    tests.into_iter().map(|test| format!("{}{}", if test.skipped { "?" } else { "" }, test.name)).collect()
+}
+
+#[track_caller]
+fn assert_declares(path: &str, source: &str, expected: &[&str]) {
+    assert_eq!(names(declared_tests(path, source)), expected);
+    assert_eq!(names(declared_tests(path, &format!("\u{feff}{}", source.replace('\n', "\r\n")))), expected);
+}
+
+#[test]
+fn python_counts_only_what_a_runner_would_collect() {
+    let source = r#"def test_first(): pass
+needs_db = pytest.mark.skipif(True, reason="")
+TEXT = """
+def test_in_a_string(): pass
+"""
+# def test_commented(): pass
+def test_data(): return 1
+async def test_outer(
+    argument,
+):
+    def test_nested(): pass
+    test_data()
+@pytest.mark.parametrize("word", ["skip"])
+def test_rows(word): pass
+@needs_db
+def test_aliased(): pass
+if WINDOWS:
+    def test_conditional(): pass
+class TestA:
+    def test_leaves(self):
+        if slow: pytest.skip()
+    def test_stays(self): pass
+class B(unittest.TestCase):
+    def setUp(self): self.skipTest("no")
+    def test_after_set_up(self): pass
+"#;
+    let expected = [
+        "test_first",
+        "test_outer",
+        "test_rows",
+        "?test_aliased",
+        "?test_conditional",
+        "?test_leaves",
+        "test_stays",
+        "?test_after_set_up",
+    ];
+    assert_declares("tests/test_a.py", source, &expected);
+    assert_declares("tests/helpers.py", "def test_file(name): pass\n", &[]);
+}
+
+#[test]
+fn javascript_counts_calls_and_not_text() {
+    let source = r#"test('first', () => { render(<p>Don't {a / b}</p>); /it('in a pattern', f)/.test('x', y); });
+const text = `${ok ? `it('in a template', f)` : '}'}`; /* it('commented', f) */
+test.each<[number]>([[1]])('row %i', f);
+it('it\'s ' + "joined", f);
+test.beforeEach(f); test.step('no test', f);
+describe.skip('off', () => { it('inside', f); });
+test('optional', { skip: isWindows }, f);
+test('leaves', (t) => { if (slow) t.skip(); });
+test('parent', async (t) => { await t.test('child', f); });
+if (linux) { it('conditional', f); }
+it.todo('later'); xit('crossed', f); it.skipIf(ci)('unless', f);
+"#;
+    let expected = [
+        "first",
+        "row %i",
+        "it's joined",
+        "?inside",
+        "?optional",
+        "?leaves",
+        "parent",
+        "child",
+        "?conditional",
+        "?later",
+        "?crossed",
+        "?unless",
+    ];
+    assert_declares("a.test.tsx", source, &expected);
+}
+
+#[test]
+fn rust_counts_tests_in_any_module() {
+    let source = r##"const TEXT: &str = r#"" #[test] fn in_a_string() {}"#;
+fn brace<'a>(_: &'a str) -> char { '{' }
+/* /* nested */ #[test] fn commented() {} */
+macro_rules! make { ($name:ident) => { #[test] fn $name() {} } }
+#[tokio::test(flavor = "multi_thread")] async fn top() {}
+#[cfg(test)] mod tests {
+    fn helper() {}
+    #[test] #[ignore] fn ignored() {}
+    #[cfg(windows)] mod windows { #[test] fn gated() {} }
+    proptest! { #[test] fn property(x in 0..9) {} }
+}
+"##;
+    assert_declares("src/a.rs", source, &["top", "?ignored", "?gated", "property"]);
+}
+
+#[test]
+fn other_languages_count_their_marked_tests() {
+    let go = "package a\nfunc TestMain(m *testing.M) {}\nfunc Testify(t *testing.T) {}\nfunc TestA(t *testing.T) {}\n";
+    assert_declares("a_test.go", go, &["TestA"]);
+    assert_declares("a_test.go", &format!("// Slow.\n//go:build slow\n\n{go}"), &["?TestA"]);
+    let java = "class ATest {\n@Test void adds() {}\nvoid helper() {}\n@Disabled(\"x\") @Test void later() {}\n}";
+    assert_declares("ATest.java", java, &["adds", "?later"]);
+    assert_declares("ATest.kt", "class ATest { @Test fun `adds two`() {} }", &["adds two"]);
+    assert_declares(
+        "ATests.cs",
+        "class A { [Fact] void Adds() {} [Fact(Skip = \"x\")] void Later() {} }",
+        &["Adds", "?Later"],
+    );
+    assert_declares("ATest.php", "<?php class A { function testAdds() {} function helper() {} }", &["testAdds"]);
+    assert_declares(
+        "a_spec.rb",
+        "describe A do\n  it 'adds' do\n  end\n  xit 'later' do\n  end\nend\n",
+        &["adds", "?later"],
+    );
+}
+
+#[test]
+fn a_namesake_in_a_new_class_and_an_enabled_test_are_added() {
+    let before = "class TestA:\n    def test_x(self): pass\n@pytest.mark.skip\ndef test_y(): pass\n";
+    let after = "class TestA:\n    def test_x(self): 1\nclass TestB:\n    def test_x(self): pass\ndef test_y(): pass\n";
+    assert_eq!(names(added_tests("test_a.py", Some(before), Some(after))), ["test_x", "test_y"]);
+    assert_eq!(added_tests("test_a.py", Some(after), Some(before)), []);
+    assert_eq!(added_tests("test_a.py", None, Some(before)).len(), 2);
+}

@@ -1,0 +1,144 @@
+//! A project in a temporary folder, whose checks run as the executor runs them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use sereno_proof::{Absent, Declared, Report, TestPaths, absent, declared_tests, instrument, shows_tripwire, trip};
+use tempfile::TempDir;
+
+pub struct Project(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    command: String,
+    pub exit: i32,
+    pub output: String,
+}
+
+impl Project {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::Builder::new().prefix("proof é ").tempdir().unwrap());
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    pub fn with_node_modules(self) -> Self {
+        let modules = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/runners/node_modules");
+        let modules = modules.canonicalize().expect("run `npm ci` in tests/runners");
+        std::os::unix::fs::symlink(modules, self.path("node_modules")).unwrap();
+        self
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join("tree").join(path)
+    }
+
+    pub fn write(&self, path: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn declared(&self, path: &str) -> Vec<Declared> {
+        let tests = declared_tests(path, &self.read(path));
+        assert!(!tests.is_empty(), "{path} declares no test");
+        tests
+    }
+
+    pub fn run(&self, command: &str) -> Ran {
+        let scratch = tempfile::tempdir_in(self.0.path()).unwrap();
+        let read = |path: &str| fs::read_to_string(self.path(path)).ok();
+        let instrumented = instrument(command, scratch.path().to_str().unwrap(), &read);
+        instrumented.files.iter().for_each(|(name, text)| fs::write(scratch.path().join(name), text).unwrap());
+        let log = fs::File::create(scratch.path().join("log")).unwrap();
+        let toolchain = Path::new(env!("CARGO")).parent().unwrap().display();
+        let status = Command::new("bash")
+            .args(["-o", "pipefail", "-c", &instrumented.command])
+            .current_dir(self.path(""))
+            .env_clear()
+            .env("PATH", format!("{toolchain}:/usr/bin:/bin:{}", std::env::var("PATH").unwrap()))
+            .env("HOME", self.0.path())
+            .env("GOCACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("go"))
+            .envs([("CI", "1"), ("LANG", "C.UTF-8"), ("GOPROXY", "off"), ("CGO_ENABLED", "0")])
+            .envs([
+                ("npm_config_offline", "true"),
+                ("npm_config_update_notifier", "false"),
+                ("CARGO_NET_OFFLINE", "true"),
+            ])
+            .envs(instrumented.env)
+            .stdin(Stdio::null())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .status()
+            .unwrap();
+        let output = fs::read_to_string(scratch.path().join("log")).unwrap();
+        let output = regex::Regex::new(r"\x1b\[[\d;]*[A-Za-z]").unwrap().replace_all(&output, "");
+        let output = output.replace(self.path("").to_str().unwrap(), "");
+        Ran { command: command.to_owned(), exit: status.code().unwrap(), output }
+    }
+
+    /// The command's run with `path` tripped, which must fail and say why.
+    #[track_caller]
+    pub fn assert_trips(&self, command: &str, path: &str) -> Ran {
+        let source = self.read(path);
+        self.write(path, trip(path, source.as_bytes(), TestPaths::new(&[]).unwrap().is_test(path)).unwrap());
+        let ran = self.run(command);
+        self.write(path, source);
+        assert!(ran.exit != 0 && shows_tripwire(&ran.output, &[path.to_owned()]), "{}", ran.output);
+        ran
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn report(&self) -> Report {
+        Report::read(&self.output, &[]).unwrap_or_else(|| panic!("no report in:\n{}", self.output))
+    }
+
+    pub fn absent(&self) -> Option<Absent> {
+        absent(&self.command, self.exit, &self.output)
+    }
+
+    #[track_caller]
+    pub fn assert_counts(&self, expected: (u32, u32, u32)) {
+        let counts = self.report().counts;
+        assert_eq!((counts.passed, counts.failed, counts.skipped), expected, "{}", self.output);
+    }
+
+    #[track_caller]
+    pub fn assert_proves(&self, tests: &[Declared]) {
+        assert_eq!((self.exit, self.report().shortfall(tests)), (0, None), "{}", self.output);
+    }
+
+    /// It exits with 0, and only the names show that `missing` did not pass.
+    #[track_caller]
+    pub fn assert_lacks(&self, tests: &[Declared], missing: &[&str]) {
+        let mut names = self.report().shortfall(tests).unwrap_or_else(|| panic!("{}", self.output)).names;
+        names.sort();
+        assert_eq!((self.exit, names), (0, strings(missing)), "{}", self.output);
+    }
+
+    #[track_caller]
+    pub fn assert_red(&self) {
+        assert!(self.exit != 0 && self.report().counts.failed > 0, "{}", self.output);
+        self.assert_absent(None);
+    }
+
+    #[track_caller]
+    pub fn assert_absent(&self, expected: Option<Absent>) {
+        assert_eq!(self.absent(), expected, "{}", self.output);
+    }
+
+    #[track_caller]
+    pub fn assert_complains(&self, file: &str, expected: bool) {
+        assert_eq!(!sereno_proof::complaints(&self.output, &[file.to_owned()]).is_empty(), expected, "{}", self.output);
+    }
+}
+
+pub fn strings(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|text| (*text).to_owned()).collect()
+}

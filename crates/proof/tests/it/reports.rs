@@ -1,0 +1,62 @@
+//! Tools that the suite does not install, by samples of their output.
+
+use sereno_proof::{Report, complaints, declared_tests};
+
+use crate::project::strings;
+
+#[test]
+fn nextest_is_read_without_the_output_that_it_quotes() {
+    let output = "    Starting 2 tests across 1 binary (1 test skipped)
+        PASS [   0.025s] (1/2) calc tests::works
+        FAIL [   0.194s] (2/2) calc bad
+    running 1 test
+    test bad ... FAILED
+    test result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 2 filtered out; finished in 0.17s
+     Summary [   0.199s] 2 tests run: 1 passed, 1 failed, 1 skipped
+        FAIL [   0.194s] (2/2) calc bad";
+    let report = Report::read(output, &[]).unwrap();
+    assert_eq!((report.counts.passed, report.counts.failed, report.counts.skipped), (1, 1, 1));
+    let tests = declared_tests("src/lib.rs", "mod tests { #[test] fn works() {} } #[test] fn bad() {}");
+    assert_eq!(report.shortfall(&tests).unwrap().names, ["bad"]);
+}
+
+#[test]
+fn junit_tells_a_test_from_one_whose_name_it_begins() {
+    let xml = r#"<testsuite><testcase classname="ATest" name="addsTwo()"/>
+        <testcase classname="ATest" name="later"><skipped/></testcase></testsuite>"#;
+    let tests = declared_tests(
+        "ATest.java",
+        "class ATest { @Test void adds() {} @Test void addsTwo() {} @Test void later() {} }",
+    );
+    assert_eq!(Report::read("", &strings(&[xml])).unwrap().shortfall(&tests).unwrap().names, ["adds", "later"]);
+}
+
+#[test]
+fn builds_and_unknown_runners_give_no_report() {
+    let outputs =
+        ["", "OK", "ok 1 - works\n1..1", "  ✔ works\n\n  1 passing (3ms)", "error: could not compile `a` (lib)"];
+    outputs.iter().for_each(|output| assert_eq!(Report::read(output, &strings(&["<project/>"])), None, "{output}"));
+}
+
+#[test]
+fn linters_and_formatters_complain_and_failing_tests_do_not() {
+    let files = strings(&["tests/a.x", "tests/b.x"]);
+    let complaining = [
+        "tests/a.x:1:8: F401 `os` imported but unused",
+        "F401 `os` imported but unused\n --> tests/a.x:1:8",
+        "tests/a.x:3: error: Function is missing a type annotation",
+        "tests/a.x(3,5): error TS2345: Argument of type 'string' is not assignable",
+        "/home/me/app/tests/a.x\n  3:5  error  'x' is never used  no-unused-vars",
+        "[warn] tests/a.x",
+        "would reformat /home/me/app/tests/a.x",
+    ];
+    complaining.iter().for_each(|output| assert_eq!(complaints(output, &files), ["tests/a.x"], "{output}"));
+    let others = [
+        "tests/a.x:5: AssertionError",
+        "    at scale (tests/a.x:3:5)",
+        "tests/a.x(1,9): error TS2305: Module '../calc' has no exported member 'scale'",
+        "warning: unused import\n --> tests/a.x:1:5",
+        "[warn] src/tests_a.x",
+    ];
+    others.iter().for_each(|output| assert_eq!(complaints(output, &files), [""; 0], "{output}"));
+}

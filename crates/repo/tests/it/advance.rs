@@ -1,0 +1,189 @@
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use sereno_protocol::{ErrorCode, Oid, Result};
+
+use crate::user::{User, chmod, names, read, script, write};
+
+fn accept(user: &User, to: &Oid) -> Result<()> {
+    user.repo.advance("trunk", Some(&user.head()), to, &[])
+}
+
+#[test]
+fn uncommitted_work_beside_the_change_stays_as_it_is() {
+    let user = User::with(&[("mine", "0"), ("theirs", "0"), ("old/gone", "0"), ("flip", "0"), (".gitignore", ".env")]);
+    write(&user.root, "mine", "staged");
+    user.git(&["add", "mine"]);
+    for (path, text) in [("mine", "unstaged"), ("new/notes", "untracked"), (".env", "ignored")] {
+        write(&user.root, path, text);
+    }
+    let status = user.git(&["status", "--short", "--ignored", "-uall"]);
+    let next = user.draft(&user.head(), &[("theirs", "1"), ("old/gone", ""), ("new/f", "1"), ("flip/inner", "1")]);
+    accept(&user, &next).unwrap();
+
+    assert_eq!(user.head(), next);
+    assert_eq!(user.git(&["status", "--short", "--ignored", "-uall"]), status);
+    let texts = ["mine", "new/notes", ".env", "theirs", "flip/inner"].map(|path| read(&user.root, path));
+    assert_eq!(texts, ["unstaged", "untracked", "ignored", "1", "1"]);
+    assert_eq!(user.git(&["show", ":mine"]), "staged");
+    assert!(!user.root.join("old").exists());
+    assert_eq!(user.git(&["rev-parse", "trunk@{1}"]), user.git(&["rev-parse", "trunk^"]));
+}
+
+#[test]
+fn every_kind_of_overlap_is_named_and_changes_nothing() {
+    type Case = (&'static str, fn(&User));
+    let cases: [Case; 12] = [
+        ("edited", |user| write(&user.root, "edited", "unstaged")),
+        ("edited", |user| {
+            write(&user.root, "edited", "only in the index");
+            user.git(&["add", "edited"]);
+            write(&user.root, "edited", "0");
+        }),
+        ("edited", |user| fs::remove_file(user.root.join("edited")).unwrap()),
+        ("edited", |user| chmod(&user.root.join("edited"), 0o755)),
+        ("edited", |user| {
+            user.git(&["update-index", "--assume-unchanged", "edited"]);
+            write(&user.root, "edited", "hidden");
+        }),
+        ("edited", |user| {
+            user.git(&["update-index", "--skip-worktree", "edited"]);
+            write(&user.root, "edited", "hidden");
+        }),
+        ("removed", |user| write(&user.root, "removed", "unstaged")),
+        ("added", |user| write(&user.root, "added", "untracked")),
+        ("added/data.log", |user| write(&user.root, "added/data.log", "ignored, in the way of a file")),
+        ("new.log", |user| write(&user.root, "new.log", "ignored")),
+        ("local", |user| write(&user.root, "local", "ignored, in the way of a folder")),
+        ("local", |user| symlink(&user.home, user.root.join("local")).unwrap()),
+    ];
+    for (index, (path, work)) in cases.into_iter().enumerate() {
+        let user = User::with(&[("edited", "0"), ("removed", "0"), (".gitignore", "*.log\nlocal\n")]);
+        let incoming = [("edited", "1"), ("removed", ""), ("added", "1"), ("new.log", "1"), ("local/f", "1")];
+        let next = user.draft(&user.head(), &incoming);
+        work(&user);
+        let before = user.checkout();
+        let failure = accept(&user, &next).expect_err(&format!("case {index}"));
+        assert_eq!(failure.code, ErrorCode::Uncommitted, "case {index}: {failure}");
+        assert!(failure.message.contains(path), "case {index}: {failure}");
+        assert_eq!(user.checkout(), before, "case {index}");
+    }
+}
+
+#[test]
+fn a_file_is_replaced_only_if_it_is_the_imported_copy_or_the_incoming_one() {
+    let user = User::with(&[("tracked.json", "0")]);
+    let incoming = [("list.json", "new"), ("staged.json", "new"), ("tracked.json", "new"), ("same", "new")];
+    let next = user.draft(&user.head(), &incoming);
+    let imported = ["list.json", "staged.json", "tracked.json"].map(|path| (path.to_owned(), b"imported".to_vec()));
+    for (path, text) in [("list.json", "edited since"), ("staged.json", "imported"), ("tracked.json", "imported")] {
+        write(&user.root, path, text);
+    }
+    write(&user.root, "same", "new");
+    user.git(&["add", "staged.json"]);
+    let (head, before) = (user.head(), user.checkout());
+    let failure = user.repo.advance("trunk", Some(&head), &next, &imported).unwrap_err();
+    assert!(failure.message.ends_with(": list.json"), "{failure}");
+    assert_eq!(user.checkout(), before);
+
+    write(&user.root, "list.json", "imported");
+    user.repo.advance("trunk", Some(&head), &next, &imported).unwrap();
+    assert_eq!((user.head(), user.git(&["status", "--short"])), (next, String::new()));
+}
+
+#[test]
+fn an_unborn_branch_gets_its_first_files() {
+    let user = User::new();
+    write(&user.root, "prd.md", "mine");
+    let first =
+        user.draft(&user.repo.commit(&user.repo.empty_tree().unwrap(), None, "Start").unwrap(), &[("a/b", "1")]);
+    user.repo.advance("trunk", None, &first, &[]).unwrap();
+    assert_eq!((user.head(), user.git(&["status", "--short"])), (first, "?? prd.md".to_owned()));
+}
+
+#[test]
+fn a_branch_that_has_moved_or_diverged_is_left_alone() {
+    let user = User::with(&[("a", "0")]);
+    let (old, next) = (user.head(), user.draft(&user.head(), &[("b", "1")]));
+    user.commit(&[("a", "theirs")]);
+    let before = user.checkout();
+    assert_eq!(user.repo.advance("trunk", Some(&old), &next, &[]).unwrap_err().code, ErrorCode::Stale);
+    assert_eq!(accept(&user, &next).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(user.checkout(), before);
+}
+
+#[test]
+fn an_unfinished_merge_or_rebase_stops_it() {
+    for operation in ["merge", "rebase"] {
+        let user = User::with(&[("clash", "0")]);
+        let side = user.draft(&user.head(), &[("clash", "side")]);
+        let tip = user.commit(&[("clash", "trunk")]);
+        assert!(!user.try_git(&user.root, &[operation, &side.0]).status.success());
+        let before = user.checkout();
+        let failure = user.repo.advance("trunk", Some(&tip), &user.draft(&tip, &[("b", "1")]), &[]).unwrap_err();
+        assert!(failure.message.ends_with(&format!("{operation}: clash")), "{failure}");
+        assert_eq!((failure.code, user.checkout()), (ErrorCode::Uncommitted, before));
+    }
+}
+
+#[test]
+fn files_change_only_where_the_branch_is_checked_out() {
+    let user = User::with(&[("a", "0")]);
+    let (head, linked) = (user.head(), user.home.join("linked"));
+    user.git(&["branch", "idle"]);
+    user.git(&["worktree", "add", "-q", "-b", "side", linked.to_str().unwrap()]);
+    let (next, before) = (user.draft(&head, &[("a", "1")]), user.checkout());
+    for branch in ["idle", "side"] {
+        user.repo.advance(branch, Some(&head), &next, &[]).unwrap();
+        assert_eq!(user.repo.tip(branch).unwrap().as_ref(), Some(&next));
+    }
+    assert_eq!(user.checkout(), before);
+    assert_eq!((read(&linked, "a"), user.git_in(&linked, &["status", "--short"])), ("1".to_owned(), String::new()));
+}
+
+#[test]
+fn a_sparse_checkout_stays_sparse() {
+    let user = User::with(&[("in/a", "0"), ("out/a", "0")]);
+    user.git(&["sparse-checkout", "set", "--cone", "--sparse-index", "in"]);
+    accept(&user, &user.draft(&user.head(), &[("in/a", "1"), ("out/a", "1"), ("out/b", "1")])).unwrap();
+    assert_eq!(names(&user.root), ["in/a"]);
+    assert_eq!((read(&user.root, "in/a"), user.git(&["status", "--short"])), ("1".to_owned(), String::new()));
+}
+
+#[test]
+fn filters_apply_and_hooks_do_not_run() {
+    let user = User::new();
+    user.git(&["config", "filter.case.clean", "tr a-z A-Z"]);
+    user.git(&["config", "filter.case.smudge", "tr A-Z a-z"]);
+    let head = user.commit(&[(".gitattributes", "secret filter=case\n"), ("secret", "old")]);
+    user.git(&["update-index", "--split-index"]);
+    for hook in ["post-merge", "post-checkout", "post-index-change", "reference-transaction", "monitor"] {
+        script(&user.root, &format!(".git/hooks/{hook}"), "touch \"$HOME/ran\"");
+    }
+    user.git(&["config", "core.fsmonitor", ".git/hooks/monitor"]);
+    user.repo.advance("trunk", Some(&head), &user.draft(&head, &[("secret", "NEW")]), &[]).unwrap();
+    assert_eq!(read(&user.root, "secret"), "new");
+    assert!(!user.home.join("ran").exists());
+}
+
+#[test]
+fn an_advance_that_was_cut_short_can_be_repeated() {
+    let user = User::with(&[("a", "0"), ("gone", "0"), ("flip", "0")]);
+    let next = user.draft(&user.head(), &[("a", "1"), ("gone", ""), ("b", "1"), ("flip/inner", "1")]);
+    user.git(&["read-tree", "-m", "-u", "HEAD", &next.0]);
+    accept(&user, &next).unwrap();
+    assert_eq!((user.head(), user.git(&["status", "--short"])), (next, String::new()));
+}
+
+#[test]
+fn a_locked_index_is_left_locked_and_the_branch_stays() {
+    let user = User::with(&[("a", "0")]);
+    let next = user.draft(&user.head(), &[("a", "1")]);
+    write(&user.root, ".git/index.lock", "");
+    let before = user.checkout();
+    let failure = accept(&user, &next).unwrap_err();
+    assert!(failure.place.unwrap().ends_with("index.lock"));
+    assert_eq!(user.checkout(), before);
+    fs::remove_file(user.root.join(".git/index.lock")).unwrap();
+    accept(&user, &next).unwrap();
+}
