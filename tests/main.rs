@@ -9,6 +9,16 @@ mod contracts {
     mod server;
 }
 
+mod recovery;
+mod security;
+
 mod scenarios {
+    mod agents;
     mod cli;
+    mod demo;
+    mod morning;
+    mod night;
+    mod planning;
+    mod proof;
+    mod tools;
 }

@@ -151,8 +151,9 @@ impl World {
         command.args(args).current_dir(&self.repo).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env_clear().env("PATH", "/usr/local/bin:/usr/bin:/bin").env("LANG", "C.UTF-8");
         command.env("HOME", self.root.join("home")).env("SERENO_HOME", &self.data);
-        // Without an address, a keychain client would look for the real user's session bus.
-        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", self.root.display()));
+        // Without these, the keychain and keeping awake would look for the real machine's buses.
+        let no_bus = format!("unix:path={}/no-bus", self.root.display());
+        command.env("DBUS_SESSION_BUS_ADDRESS", &no_bus).env("DBUS_SYSTEM_BUS_ADDRESS", &no_bus);
         command
     }
 

@@ -6,11 +6,12 @@
 mod builtin;
 mod command;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use sereno_execution::{Cancel, Sandbox};
-use sereno_protocol::{Action, Activity, Cost, Failure, FeatureId, Result, Role, Time};
+use sereno_protocol::{Action, Activity, Cost, Failure, FeatureId, Result, Role, Time, Usd};
 
 pub use builtin::BuiltinAgent;
 pub use command::CommandAgent;
@@ -32,9 +33,21 @@ pub struct Assignment {
     pub scratch: PathBuf,
     /// Time spent waiting for the user or for a provider does not count.
     pub timeout: Duration,
-    /// The most answers that the built-in agent asks its model for.
+    /// The most answers that the agent asks its model for, if it can be told.
     pub turns: u32,
+    /// What the tightest limit leaves, for an agent that can be told.
+    pub budget: Usd,
+    pub tools: Vec<ToolServer>,
     pub cancel: Cancel,
+}
+
+/// An MCP server that speaks on its stdin and stdout, inside the session's sandbox.
+#[derive(Clone, PartialEq)]
+pub struct ToolServer {
+    pub name: String,
+    pub command: Vec<String>,
+    /// May hold keys.
+    pub env: BTreeMap<String, String>,
 }
 
 /// Is told what a session does, on the thread that runs it, and decides what it may do.
@@ -47,6 +60,8 @@ pub trait Witness {
     /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once
     /// for nothing.
     fn afford(&self, at_most: Cost) -> bool;
+    /// The agent is about to wait for its provider, which is no stall.
+    fn waits(&self);
     /// May block for as long as the user takes.
     fn permit(&self, action: Action) -> Permit;
     /// Hosts that the proxy turned away.

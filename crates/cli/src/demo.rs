@@ -25,7 +25,7 @@ pub fn demo(client: Client) -> Result<()> {
     let options = RunOptions { unattended: true, ..RunOptions::default() };
     let project = run::wait(project.after(Command::Run { project: project.id, options })?, false)?;
     say("")?;
-    review::report(&project, false)?;
+    review::report(&project, false, false)?;
 
     let folder = quoted(&project.view.summary.root);
     if !run::went_through(&project) {

@@ -2,7 +2,7 @@
 
 use sereno_protocol::{Command, Example, ExampleView, Result};
 
-use crate::args::ExampleVerb;
+use crate::args::planning::ExampleVerb;
 use crate::print::{hanging, one_line, say};
 use crate::project::Project;
 

@@ -1,16 +1,17 @@
 //! `serve`: this process as the executor.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use sereno_client::Endpoint;
 use sereno_host::Machine;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use sereno_runtime::Executor;
 use sereno_server::Served;
 
+use crate::project::{binary, endpoint};
+
 /// `detached` is how a client starts it: in a session of its own, which no closing terminal reaches.
-pub fn serve(endpoint: &Endpoint, binary: PathBuf, detached: bool, linger: Duration) -> Result<()> {
+pub fn serve(detached: bool, linger: Duration) -> Result<()> {
+    let (endpoint, binary) = (&endpoint()?, binary()?);
     if detached {
         rustix::process::setsid().or_fail(ErrorCode::Io, "leave the terminal's session")?;
     }

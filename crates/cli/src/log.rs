@@ -8,7 +8,7 @@ use sereno_protocol::{
     CommandRun, Event, Evidence, FeatureDetail, FeatureView, Finding, Result, SessionId, SessionView, Status,
 };
 
-use crate::args::LogArgs;
+use crate::args::review::LogArgs;
 use crate::print::{self, hanging, note, one_line, reader_left, say, tag};
 use crate::project::Project;
 use crate::session::Reading;

@@ -20,7 +20,7 @@ pub fn new(client: Client, file: &Path, folder: Option<&Path>) -> Result<()> {
         client.send(Command::Inspect { source: source.clone() })?;
     }
     let project = Project::open(client, folder.unwrap_or(".".as_ref()), folder.is_some())?;
-    let project = drafted(project.after(Command::NewPlan { project: project.id, source })?)?;
+    let project = drafted(project.after(Command::NewPlan { project: project.id, source, web: false })?)?;
     present(&project)?;
     match folder {
         Some(_) => say(format_args!("Run Sereno's commands in the project: cd {}", quoted(&project.view.summary.root))),
@@ -29,7 +29,7 @@ pub fn new(client: Client, file: &Path, folder: Option<&Path>) -> Result<()> {
 }
 
 pub fn redraft(project: &Project, note: Option<String>) -> Result<()> {
-    project.client.send(Command::Redraft { project: project.id, note })?;
+    project.client.send(Command::Redraft { project: project.id, note, web: false })?;
     present(&drafted(project.refreshed()?)?)
 }
 

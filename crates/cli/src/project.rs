@@ -1,8 +1,9 @@
 //! The project that a command is about, and typed replies.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
-use sereno_client::Client;
+use sereno_client::{Client, Endpoint};
 use sereno_protocol::{
     Command, ErrorCode, Failure, FeatureDetail, FeatureId, FeatureView, OrFail, PlanView, ProjectId, ProjectView,
     Reply, Result,
@@ -27,6 +28,18 @@ pub fn unexpected(reply: &Reply) -> Failure {
     .hint("run `sereno shutdown` and try again")
 }
 
+pub fn endpoint() -> Result<Endpoint> {
+    Endpoint::locate(env::var_os("SERENO_HOME"))
+}
+
+pub fn binary() -> Result<PathBuf> {
+    env::current_exe().or_fail(ErrorCode::Io, "find the `sereno` program")
+}
+
+pub fn client() -> Result<Client> {
+    Ok(Client::new(endpoint()?, binary()?))
+}
+
 pub struct Project {
     pub client: Client,
     pub id: ProjectId,
@@ -35,6 +48,11 @@ pub struct Project {
 }
 
 impl Project {
+    /// The repository that holds the current folder.
+    pub fn here() -> Result<Self> {
+        Self::open(client()?, ".".as_ref(), false)
+    }
+
     pub fn open(client: Client, folder: &Path, create: bool) -> Result<Self> {
         let path = absolute(folder)?;
         Self::from_reply(client, Command::Open { path, create })

@@ -9,12 +9,13 @@ use sereno_protocol::{Command, ErrorCode, OrFail, Result, Shown};
 use crate::print::{harmless, note, one_line, say, tag, tags};
 use crate::project::{Project, ask};
 
-pub fn report(project: &Project, save: bool) -> Result<()> {
-    let report = ask!(project.client, Command::Report { project: project.id } => Text)?;
+pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
+    let report = ask!(project.client, Command::Report { project: project.id, whole } => Text)?;
     if !save {
         return say(report.trim_end());
     }
-    let path = Path::new(&project.view.summary.root).join("overnight_report.md");
+    let path =
+        Path::new(&project.view.summary.root).join(if whole { "HARNESS_REPORT.md" } else { "overnight_report.md" });
     // Made anew, so that a link of that name in the repository cannot point the write elsewhere.
     match fs::remove_file(&path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
@@ -26,7 +27,7 @@ pub fn report(project: &Project, save: bool) -> Result<()> {
 
 pub fn diff(project: &Project, id: &str) -> Result<()> {
     let feature = project.feature_id(id)?;
-    let diff = ask!(project.client, Command::Diff { project: project.id, feature: feature.clone() } => Diff)?;
+    let diff = ask!(project.client, Command::Diff { project: project.id, feature: feature.clone(), since_last_look: false } => Diff)?;
     if diff.files.is_empty() {
         note(format_args!("{} has changed no file.", tag(&feature)));
     }
@@ -53,7 +54,10 @@ pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
 }
 
 pub fn reject(project: &Project, id: &str, note: Option<String>) -> Result<()> {
-    take_off(project, Command::Reject { project: project.id, feature: project.feature_id(id)?, note })
+    take_off(
+        project,
+        Command::Reject { project: project.id, feature: project.feature_id(id)?, note, comments: Vec::new() },
+    )
 }
 
 pub fn rewind(project: &Project, before: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use sereno_protocol::{Command, ErrorCode, ProjectView, Result, RunOptions, RunState, RunView, StopReason, Time};
 
-use crate::args::RunArgs;
+use crate::args::running::RunArgs;
 use crate::print::{self, count, note, say, tag};
 use crate::project::Project;
 use crate::{clock, progress, status};
@@ -64,6 +64,7 @@ fn options(args: &RunArgs) -> Result<RunOptions> {
         unattended: args.unattended,
         supervised: args.supervised,
         mend: args.mend,
+        nightly: args.nightly,
     })
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use sereno_client::Client;
 use sereno_protocol::{AgentSetup, Command, ErrorCode, Failure, KeyState, KeyText, OrFail, Result, SettingsView};
 
-use crate::args::{AgentVerb, KeyVerb};
+use crate::args::settings::{AgentVerb, KeyVerb};
 use crate::print::{one_line, quoted, say};
 use crate::project::ask;
 
@@ -35,7 +35,7 @@ fn say_agents(settings: &SettingsView) -> Result<()> {
         say("No agent is set up.\nNext: sereno agent add anthropic --provider anthropic")?;
     }
     for agent in &settings.agents {
-        let roles: Vec<_> = agent.roles.iter().map(|role| role.as_str()).collect();
+        let roles: Vec<_> = agent.duties.iter().map(|role| role.as_str()).collect();
         let key = match agent.key {
             KeyState::NotNeeded => "not needed".to_owned(),
             KeyState::Missing => format!("missing; store it with `sereno key set {}`", quoted(&agent.name)),

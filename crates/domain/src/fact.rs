@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    Account, Answer, Cost, Evidence, Example, Failure, FeatureId, Flag, Oid, Question, QuestionId, Role, RunLimits,
-    SessionId, Size, StopReason, Wait,
+    Answer, Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief, Measurement,
+    Oid, Question, QuestionId, Role, RunLimits, Schedule, SessionId, StopReason, Time, Wait,
 };
 
-use crate::{Draft, Origin};
+use crate::{Advance, Draft, Origin, Setback};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "fact", rename_all = "snake_case")]
@@ -24,6 +24,14 @@ pub enum Fact {
     SpecWritten {
         text: String,
     },
+    /// `heading` is the one under which answers go into the spec, in its language.
+    Discovered {
+        discovery: Discovery,
+        clarifications: Vec<Clarification>,
+        heading: Option<String>,
+    },
+    /// The answers are in the spec.
+    Clarified,
     SpecApproved {
         hash: String,
     },
@@ -38,9 +46,26 @@ pub enum Fact {
     PlanApproved {
         skeleton: Option<FeatureId>,
     },
-    /// Puts a feature that repairs the project's checks ahead of all others.
+    /// An errand that repairs the project's checks, and that all other features wait for.
     MendAdded {
         feature: Box<Feature>,
+    },
+
+    /// The user has seen these commands, which serve errands while no plan is approved.
+    CommandsConfirmed {
+        commands: Commands,
+    },
+    ErrandsAdded {
+        features: Vec<Feature>,
+    },
+    LoopStarted {
+        brief: LoopBrief,
+    },
+    /// The loop's next iteration becomes a feature.
+    Iterated,
+    Measured {
+        target: String,
+        measurement: Measurement,
     },
 
     ExampleAdded {
@@ -55,6 +80,9 @@ pub enum Fact {
         session: SessionId,
     },
 
+    Scheduled {
+        schedule: Option<Schedule>,
+    },
     RunStarted {
         limits: RunLimits,
     },
@@ -65,6 +93,10 @@ pub enum Fact {
     /// None when the wait is over.
     RunWaits {
         wait: Option<Wait>,
+    },
+    /// The wall clock leapt from `from` to now, as it does when the machine sleeps.
+    Slept {
+        from: Time,
     },
     /// No more agents start. The run ends once its jobs have put their work away.
     RunClosing {
@@ -109,6 +141,7 @@ pub enum Fact {
         question: QuestionId,
         answer: Answer,
         only: Option<Vec<u32>>,
+        expired: bool,
     },
     GrantEnded {
         grant: u32,
@@ -158,12 +191,22 @@ pub enum Owner {
     Project,
 }
 
+impl Owner {
+    pub fn feature(&self) -> Option<&FeatureId> {
+        if let Self::Feature(id) = self { Some(id) } else { None }
+    }
+}
+
 /// Why a landed feature left the work branch. Its work is kept in every case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "because", rename_all = "snake_case")]
 pub enum Removal {
     Rejected {
         note: Option<String>,
+        comments: Vec<Finding>,
+    },
+    TakenOver {
+        folder: String,
     },
     /// It needs a feature that left, or does not replay. It lands again once it merges and passes.
     Displaced,
@@ -175,155 +218,4 @@ pub enum Removal {
     Culprit {
         setback: Setback,
     },
-}
-
-/// One step of a feature, as the executor saw it end.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "snake_case")]
-pub enum Advance {
-    /// A job takes it up, or puts it down.
-    Taken,
-    Left,
-    Began {
-        base: Oid,
-        tree: Oid,
-    },
-    Saw {
-        evidence: Box<Evidence>,
-    },
-
-    Tested {
-        locks: Locks,
-        tree: Oid,
-    },
-    SeenRed {
-        red: Red,
-    },
-    /// The tests prove nothing as they are.
-    Empty {
-        setback: Setback,
-    },
-    Upheld {
-        reasoning: Option<String>,
-    },
-    Amended {
-        locks: Locks,
-        tree: Oid,
-    },
-
-    /// An implementer's unfinished work.
-    Saved {
-        tree: Oid,
-    },
-    /// A session reached its limit. `notes` are the last things that it said.
-    RanOut {
-        progressed: bool,
-        what: String,
-        notes: Option<String>,
-    },
-    /// `tips` are for the agents of later features.
-    Built {
-        tree: Oid,
-        account: Account,
-        tips: Option<String>,
-    },
-    /// `case` asks a tester for a ruling before the implementer goes on.
-    Failed {
-        tree: Oid,
-        setback: Setback,
-        case: Option<String>,
-    },
-    Disputed {
-        tree: Oid,
-        objection: String,
-    },
-    Checked {
-        tree: Oid,
-        passed: Passed,
-    },
-    Approved {
-        by: Role,
-    },
-    NoVerdict,
-
-    Rebased {
-        base: Oid,
-        locked: Oid,
-        tree: Oid,
-        in_tests: Vec<String>,
-        in_code: Vec<String>,
-    },
-    Landed {
-        commit: Oid,
-        size: Size,
-        files: Vec<String>,
-    },
-
-    Blocked {
-        reason: String,
-    },
-    Retried {
-        note: Option<String>,
-    },
-    /// The user lets its dependants build on simulated work.
-    Released,
-}
-
-/// The tests that the implementer cannot change.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Locks {
-    /// The base with everything that testers did.
-    pub tree: Oid,
-    /// The files whose tests a tester changed.
-    pub files: Vec<String>,
-    pub held_out: Option<HeldOut>,
-}
-
-/// Tests that the implementer never sees. Their text lies outside git, in the vault.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct HeldOut {
-    pub files: Vec<String>,
-    pub check: String,
-    /// Names their text in the vault.
-    pub digest: String,
-}
-
-/// What the failing run showed about the check itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Red {
-    /// A known runner reported, so it must report again when it passes.
-    pub runner_known: bool,
-    /// It loads the feature's tests, so the tripwire must hold.
-    pub loads_tests: bool,
-    /// The feature itself brings the runner, so red is seen when the work is checked.
-    pub deferred: bool,
-    /// The tests pass already, and fail just before this feature.
-    pub delivered_by: Option<FeatureId>,
-}
-
-/// What a passed check leaves for the reviewers and the user.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Passed {
-    pub flags: Vec<Flag>,
-    pub tests: Option<u32>,
-    /// Why the change needs a security review.
-    pub sensitive: Option<String>,
-}
-
-/// Why work goes back to an agent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setback {
-    pub summary: String,
-    /// Output or findings that the agent may see.
-    pub detail: Option<String>,
-}
-
-impl Setback {
-    pub fn new(summary: impl Into<String>) -> Self {
-        Self { summary: summary.into(), detail: None }
-    }
-
-    pub fn with(self, detail: impl Into<String>) -> Self {
-        Self { detail: Some(detail.into()), ..self }
-    }
 }

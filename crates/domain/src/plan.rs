@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{
-    Commands, Cost, ErrorCode, Example, Failure, FeatureId, Gate, Oid, Requirement, SessionId, Status, Time,
+    Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Gate, Intervention, Measurement, Oid,
+    Requirement, SessionId, Status, Time,
 };
 
-use crate::{Landing, Rewrite, Track};
+use crate::{Landing, Loop, Rewrite, Track};
 
 /// Where a plan came from and where it lives in git.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub number: u32,
     pub title: String,
@@ -20,6 +21,8 @@ pub struct Origin {
     pub branch: String,
     pub base: String,
     pub prd: Option<String>,
+    /// It began with a task or a loop, and has no documents.
+    pub only_errands: bool,
     /// The repository's own file that was imported, with its bytes then. Accepting may replace it.
     pub imported: Option<(String, Vec<u8>)>,
 }
@@ -56,11 +59,15 @@ pub struct ExampleResult {
     pub session: SessionId,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlanState {
     pub origin: Origin,
     /// The base branch's commit that the work branch starts from.
     pub anchor: Option<Oid>,
+    pub discovery: Option<Discovery>,
+    /// Those not yet answered, and the spec's heading for their answers.
+    pub clarifications: Vec<Clarification>,
+    pub clarifications_heading: Option<String>,
     pub spec: Option<Spec>,
     /// The spec as last approved, which agents work from while the user edits.
     pub approved_spec: Option<Spec>,
@@ -68,18 +75,29 @@ pub struct PlanState {
     pub draft: Option<Draft>,
     /// What runs work from.
     pub approved: Option<Draft>,
+    /// What errands work with while no plan is approved.
+    pub confirmed: Option<Commands>,
+    pub looping: Option<Loop>,
+    /// The features that the last change of the spec affects, until the plan is approved again.
+    pub respecified: Vec<FeatureId>,
     pub drafting: bool,
     pub planner_trouble: Option<Failure>,
     pub file_trouble: Option<Failure>,
     pub planner_cost: Cost,
+    pub planner_sessions: u32,
     /// The feature that all others wait for, since `setup` and `verify` first apply to its result.
     pub foundation: Option<FeatureId>,
     pub tracks: BTreeMap<FeatureId, Track>,
     pub examples: Vec<AttachedExample>,
     /// Every landed feature's check has run on the branch as it is.
     pub swept: bool,
+    /// By target, for the branch as it is.
+    pub measurements: BTreeMap<String, Measurement>,
+    pub interventions: Vec<Intervention>,
     pub(crate) undo: Option<Undo>,
     pub(crate) examples_added: u32,
+    /// The approved list, then the errands.
+    features: Vec<Feature>,
     positions: BTreeMap<FeatureId, usize>,
 }
 
@@ -91,32 +109,14 @@ pub(crate) struct Undo {
 
 impl PlanState {
     pub(crate) fn new(origin: Origin) -> Self {
-        Self {
-            origin,
-            anchor: None,
-            spec: None,
-            approved_spec: None,
-            draft: None,
-            approved: None,
-            drafting: false,
-            planner_trouble: None,
-            file_trouble: None,
-            planner_cost: Cost::default(),
-            foundation: None,
-            tracks: BTreeMap::new(),
-            examples: Vec::new(),
-            swept: true,
-            undo: None,
-            examples_added: 0,
-            positions: BTreeMap::new(),
-        }
+        Self { origin, swept: true, ..Self::default() }
     }
 
     pub fn gate(&self) -> Option<Gate> {
-        if self.origin.prd.is_some() && self.spec.as_ref().is_none_or(|spec| spec.approval.is_none()) {
+        if self.spec.as_ref().map_or(self.origin.prd.is_some(), |spec| spec.approval.is_none()) {
             Some(Gate::Spec)
         } else {
-            (self.draft.is_some() || self.approved.is_none()).then_some(Gate::Plan)
+            (self.draft.is_some() || self.approved.is_none() && !self.origin.only_errands).then_some(Gate::Plan)
         }
     }
 
@@ -125,9 +125,35 @@ impl PlanState {
         self.draft.as_ref().or(self.approved.as_ref())
     }
 
-    /// The approved features, in the plan's order.
+    /// The approved features in the plan's order, then the errands.
     pub fn features(&self) -> &[Feature] {
-        self.approved.as_ref().map_or(&[], |approved| &approved.list.features)
+        &self.features
+    }
+
+    /// Tasks, fixes, gaps and iterations. They are in no list, and pass no gate but the last.
+    pub fn errands(&self) -> &[Feature] {
+        &self.features[self.listed()..]
+    }
+
+    pub fn is_errand(&self, id: &FeatureId) -> bool {
+        self.positions.get(id).is_some_and(|at| *at >= self.listed())
+    }
+
+    fn listed(&self) -> usize {
+        self.approved.as_ref().map_or(0, |approved| approved.list.features.len())
+    }
+
+    /// The commands that the user has agreed to.
+    pub fn commands(&self) -> Option<&Commands> {
+        self.approved.as_ref().map(|approved| &approved.commands).or(self.confirmed.as_ref())
+    }
+
+    /// The ids of the form `stem-N` that no feature has.
+    pub fn free_ids(&self, stem: &str) -> impl Iterator<Item = FeatureId> {
+        let drafted = |id: &FeatureId| self.draft.as_ref().is_some_and(|draft| draft.list.feature(id).is_some());
+        (1..)
+            .map(move |n| FeatureId(format!("{stem}-{n}")))
+            .filter(move |id| !self.tracks.contains_key(id) && !drafted(id))
     }
 
     pub fn feature(&self, id: &FeatureId) -> Option<&Feature> {
@@ -162,25 +188,6 @@ impl PlanState {
         all.filter(|requirement| feature.requirements.contains(&requirement.id)).cloned().collect()
     }
 
-    pub fn uncovered(&self, list: &Plan) -> Vec<String> {
-        let covered: BTreeSet<_> = list.features.iter().flat_map(|feature| &feature.requirements).collect();
-        let all = self.spec.iter().flat_map(|spec| &spec.requirements);
-        all.map(|requirement| requirement.id.clone()).filter(|id| !covered.contains(id)).collect()
-    }
-
-    /// What keeps `list` from being approved.
-    pub fn problems(&self, list: &Plan) -> Vec<Failure> {
-        let unchecked = list.without_checks().into_iter().map(|id| {
-            Failure::new(ErrorCode::BadPlan, format!("feature {id} has no verification command"))
-                .hint("give it one, or have the planner propose the missing ones with `sereno redraft`")
-        });
-        let dropped = self.landed().filter(|(feature, ..)| list.feature(&feature.id).is_none()).map(|(feature, ..)| {
-            Failure::new(ErrorCode::BadPlan, format!("feature {} is built, and the edit removes it", feature.id))
-                .hint("keep it in the plan, or reject it first")
-        });
-        list.problems().into_iter().chain(unchecked).chain(dropped).collect()
-    }
-
     /// `roots` and every feature that depends on one of them, however indirectly.
     pub fn with_dependants(&self, roots: impl IntoIterator<Item = FeatureId>) -> BTreeSet<FeatureId> {
         closure(roots, |id| {
@@ -212,39 +219,62 @@ impl PlanState {
         self.undo.as_ref().map(|undo| &undo.tip)
     }
 
+    pub(crate) fn approve_spec(&mut self, at: Time, hash: &str) {
+        self.respecified = self.affected_by_spec();
+        for id in self.respecified.clone() {
+            let (Some(kind), Some(track)) = (self.feature(&id).map(|known| known.kind), self.tracks.get_mut(&id))
+            else {
+                continue;
+            };
+            if track.landing.is_some() { track.outdated = true } else { track.redefine(kind) }
+        }
+        self.spec.iter_mut().for_each(|spec| spec.approval = Some((at, hash.to_owned())));
+        self.approved_spec = self.spec.clone();
+        // The plan was approved for another spec, so it is looked at again.
+        self.draft = self.shown().cloned();
+    }
+
     pub(crate) fn approve(&mut self, skeleton: Option<FeatureId>) {
+        let redefined = self.redefined();
         let Some(draft) = self.draft.take() else { return };
         for feature in &draft.list.features {
-            let same = self.feature(&feature.id).is_none_or(|old| {
-                (&old.description, &old.verification, old.kind)
-                    == (&feature.description, &feature.verification, feature.kind)
-            });
             let track = self.tracks.entry(feature.id.clone()).or_default();
-            if !same && track.landing.is_none() {
-                track.redefine(feature.kind);
+            if redefined.contains(&feature.id) {
+                if track.landing.is_some() { track.outdated = true } else { track.redefine(feature.kind) }
             }
         }
-        self.tracks.retain(|id, _| draft.list.feature(id).is_some());
-        self.foundation = self.foundation.take().filter(|id| self.tracks.contains_key(id)).or(skeleton);
-        self.approved = Some(draft);
-        self.undo = None;
+        let errands = self.errands().to_vec();
+        self.features = [draft.list.features.clone(), errands].concat();
         self.index();
+        self.tracks.retain(|id, _| self.positions.contains_key(id));
+        self.foundation = self.foundation.take().filter(|id| self.tracks.contains_key(id)).or(skeleton);
+        (self.approved, self.undo) = (Some(draft), None);
+        self.respecified.clear();
     }
 
     fn index(&mut self) {
-        self.positions = self.features().iter().enumerate().map(|(at, feature)| (feature.id.clone(), at)).collect();
+        self.positions = self.features.iter().enumerate().map(|(at, feature)| (feature.id.clone(), at)).collect();
     }
 
-    pub(crate) fn add_mend(&mut self, feature: &Feature) {
-        let Some(approved) = &mut self.approved else { return };
-        approved.list.features.insert(0, feature.clone());
-        self.tracks.insert(feature.id.clone(), Track::default());
-        self.foundation = Some(feature.id.clone());
+    pub(crate) fn add_errands(&mut self, features: &[Feature]) {
+        self.tracks.extend(features.iter().map(|feature| (feature.id.clone(), Track::default())));
+        self.features.extend_from_slice(features);
         self.index();
+    }
+
+    pub(crate) fn drop_errand(&mut self, id: &FeatureId) {
+        self.features.retain(|feature| feature.id != *id);
+        self.index();
+    }
+
+    pub(crate) fn errand_mut(&mut self, id: &FeatureId) -> Option<&mut Feature> {
+        let at = *self.positions.get(id).filter(|_| self.is_errand(id))?;
+        self.features.get_mut(at)
     }
 
     pub(crate) fn note_landing(&mut self, id: &FeatureId) {
         (self.swept, self.undo) = (false, None);
+        self.measurements.clear();
         let Some(feature) = self.feature(id).cloned() else { return };
         for attached in &mut self.examples {
             attached.due |= covers(&feature, &attached.example.requirement);
@@ -260,8 +290,9 @@ impl PlanState {
         });
         self.move_landings(commits, false);
         for (id, removal) in taken_off {
-            if let Some(track) = self.tracks.get_mut(id) {
-                track.take_off(removal);
+            if let (Some(kind), Some(track)) = (self.feature(id).map(|known| known.kind), self.tracks.get_mut(id)) {
+                track.take_off(kind, removal);
+                self.measurements.clear();
             }
         }
     }

@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use sereno_protocol::{Cost, FeatureId, Role, SessionId, SessionView, StopReason, Time};
+use sereno_protocol::{
+    Cost, FeatureId, Intervention, Kind, Lull, Role, Schedule, Scope, SessionId, SessionView, StopReason, Time,
+};
 
-use crate::{Advance, AttachedExample, ExampleResult, Fact, Intent, Owner, Permissions, PlanState, Run, Spec, Track};
+use crate::chronicle::intervention;
+use crate::{
+    Advance, AttachedExample, ExampleResult, Fact, Intent, Loop, Owner, Permissions, PlanState, Run, Spec, Track,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -12,7 +17,11 @@ pub struct Project {
     pub plan: Option<PlanState>,
     /// The current run, or the plan's last.
     pub run: Option<Run>,
+    pub(crate) earlier_runs: Vec<Run>,
+    pub schedule: Option<Schedule>,
     pub permissions: Permissions,
+    /// The agents' questions that the user has answered, each with its answer.
+    pub decisions: Vec<(String, String)>,
     pub sessions: BTreeMap<SessionId, OpenSession>,
     /// The last command that ran for the whole project in this run.
     pub last_command: Option<SessionId>,
@@ -41,19 +50,26 @@ impl Project {
     }
 
     pub fn apply(&mut self, at: Time, fact: &Fact) {
+        if let (Some(plan), Some(what)) = (&mut self.plan, intervention(fact)) {
+            plan.interventions.push(Intervention { at, what });
+        }
         match fact {
             Fact::MarkedAsDemo => self.demo = true,
             Fact::PlanStarted { origin } => {
-                (self.plan, self.run) = (Some(PlanState::new(origin.clone())), None);
+                (self.plan, self.run, self.schedule) = (Some(PlanState::new(origin.clone())), None, None);
+                self.earlier_runs.clear();
                 self.permissions.open.clear();
             }
+            Fact::Scheduled { schedule } => self.schedule = schedule.clone(),
             Fact::RunStarted { limits } => {
+                self.earlier_runs.extend(self.run.take());
                 self.runs += 1;
                 (self.run, self.last_command) = (Some(Run::new(self.runs, at, limits.clone())), None);
             }
             Fact::RunResumed { .. }
             | Fact::RunPaused
             | Fact::RunWaits { .. }
+            | Fact::Slept { .. }
             | Fact::RunClosing { .. }
             | Fact::RunEnded { .. } => self.apply_to_run(at, fact),
             Fact::SessionStarted { session, owner, role, title, slot } => {
@@ -64,13 +80,17 @@ impl Project {
                     track.sessions.push(SessionView { id, role: *role, title, started: at, ended: None, cost });
                 } else if *owner == Owner::Project {
                     self.last_command = Some(id);
+                } else if let Some(plan) = &mut self.plan {
+                    plan.planner_sessions += 1;
                 }
             }
             Fact::Spent { session, cost } => self.spend(*session, *cost),
             Fact::SessionEnded { session, agent_failed } => self.end_session(at, *session, *agent_failed),
             Fact::Feature { id, advance } => self.advance(at, id, advance),
             Fact::Asked { question } => self.permissions.ask(question),
-            Fact::Answered { question, answer, only } => self.permissions.answer(*question, *answer, only.as_deref()),
+            Fact::Answered { question, answer, only, .. } => {
+                self.permissions.answer(*question, *answer, only.as_deref())
+            }
             Fact::GrantEnded { grant } => self.permissions.grants.retain(|known| known.id != *grant),
             Fact::Intended { intent } => self.intent = Some(intent.clone()),
             Fact::Settled { happened } => {
@@ -93,16 +113,30 @@ impl Project {
                 plan.spec = approved.or(Some(Spec { text: text.clone(), requirements, approval: None }));
                 plan.planner_trouble = None;
             }
-            Fact::SpecApproved { hash } => {
-                plan.spec.iter_mut().for_each(|spec| spec.approval = Some((at, hash.clone())));
-                plan.approved_spec = plan.spec.clone();
-                // The plan was approved for another spec, so it is looked at again.
-                plan.draft = plan.shown().cloned();
+            Fact::Discovered { discovery, clarifications, heading } => {
+                (plan.discovery, plan.clarifications) = (Some(discovery.clone()), clarifications.clone());
+                plan.clarifications_heading = heading.clone();
             }
+            Fact::Clarified => plan.clarifications.clear(),
+            Fact::SpecApproved { hash } => plan.approve_spec(at, hash),
             Fact::PlanDrafted { draft } => (plan.draft, plan.planner_trouble) = (Some((**draft).clone()), None),
             Fact::DraftFilesRead { trouble } => plan.file_trouble = trouble.clone(),
             Fact::PlanApproved { skeleton } => plan.approve(skeleton.clone()),
-            Fact::MendAdded { feature } => plan.add_mend(feature),
+            Fact::MendAdded { feature } => {
+                plan.add_errands(std::slice::from_ref(feature));
+                plan.foundation = Some(feature.id.clone());
+            }
+            Fact::CommandsConfirmed { commands } => plan.confirmed = Some(commands.clone()),
+            Fact::ErrandsAdded { features } => {
+                plan.add_errands(features);
+                let live = self.run.as_mut().filter(|run| run.ended.is_none());
+                if let Some(Scope::Only { features: scope }) = live.map(|run| &mut run.limits.scope) {
+                    scope.extend(features.iter().map(|feature| feature.id.clone()));
+                }
+            }
+            Fact::LoopStarted { brief } => plan.looping = Some(Loop::new(brief.clone())),
+            Fact::Iterated => plan.iterate(),
+            Fact::Measured { target, measurement } => _ = plan.measurements.insert(target.clone(), measurement.clone()),
             Fact::ExampleAdded { example } => {
                 plan.examples_added += 1;
                 let (id, example) = (plan.examples_added, example.clone());
@@ -139,10 +173,13 @@ impl Project {
         match fact {
             Fact::RunResumed { limits } => {
                 (run.paused, run.stop_reason, run.trouble, run.ended) = (false, None, None, None);
-                (run.limits, run.past_deadline) = (limits.clone(), false);
+                (run.limits, run.past_deadline, run.blocked_in_a_row) = (limits.clone(), false, 0);
             }
             Fact::RunPaused => run.paused = true,
             Fact::RunWaits { wait } => run.wait = wait.clone(),
+            Fact::Slept { from } => {
+                run.lulls.push(Lull { reason: "The machine slept".to_owned(), from: *from, to: Some(at) });
+            }
             Fact::RunClosing { reason, trouble } => {
                 run.past_deadline |= *reason == StopReason::Deadline;
                 if run.stop_reason.is_none() {
@@ -151,26 +188,40 @@ impl Project {
             }
             Fact::RunEnded { reason, trouble } => {
                 (run.stop_reason, run.trouble, run.ended) = (Some(*reason), trouble.clone(), Some(at));
+                run.going.clear();
                 self.permissions.end_run();
+                self.schedule.take_if(|_| *reason == StopReason::Done && run.limits.scope == Scope::Plan);
                 self.plan.iter_mut().flat_map(|plan| plan.tracks.values_mut()).for_each(|track| track.active = false);
             }
             _ => {}
         }
+        let waits = run.wait.as_ref().map(|wait| wait.reason.clone());
+        let reason = run.paused.then(|| "You paused the run".to_owned()).or(waits).filter(|_| run.ended.is_none());
+        run.lull(at, reason.as_deref());
     }
 
     fn advance(&mut self, at: Time, id: &FeatureId, advance: &Advance) {
         let Some(plan) = &mut self.plan else { return };
-        let Some(kind) = plan.feature(id).map(|feature| feature.kind) else { return };
-        plan.tracks.entry(id.clone()).or_default().advance(at, kind, self.runs, advance);
-        match (advance, &mut self.run) {
-            (Advance::Landed { .. }, Some(run)) => {
+        if let Some(run) = self.run.as_mut().filter(|run| run.ended.is_none()) {
+            run.follow(at, id, advance);
+        }
+        let kind = plan.feature(id).map(|feature| feature.kind).unwrap_or_default();
+        let Some(track) = plan.tracks.get_mut(id) else { return };
+        if let (Advance::Decided { answer }, Some(inquiry)) = (advance, &track.inquiry) {
+            self.decisions.push((inquiry.question.clone(), answer.clone()));
+        }
+        track.advance(at, kind, self.runs, advance);
+        plan.looping.iter_mut().for_each(|looping| looping.follow(id, advance));
+        match advance {
+            Advance::Landed { .. } | Advance::Recovered { .. } => {
                 plan.note_landing(id);
-                run.landed.push(id.clone());
-                run.blocked_in_a_row = 0;
                 self.has_landed = true;
             }
-            (Advance::Blocked { .. }, Some(run)) => run.blocked_in_a_row += 1,
-            (Advance::Retried { .. }, Some(run)) => run.blocked_in_a_row = 0,
+            Advance::Verifies { command } if let Some(errand) = plan.errand_mut(id) => {
+                errand.verification = command.clone();
+            }
+            Advance::Untestable if let Some(errand) = plan.errand_mut(id) => errand.kind = Kind::Chore,
+            Advance::Unchanged if plan.is_errand(id) => plan.drop_errand(id),
             _ => {}
         }
     }

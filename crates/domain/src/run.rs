@@ -1,8 +1,8 @@
 //! One run, and what it may still spend.
 
-use sereno_protocol::{Cost, Failure, FeatureId, RunLimits, RunState, StopReason, Time, Wait};
+use sereno_protocol::{Cost, Failure, FeatureId, Lull, RunLimits, RunState, Shift, StopReason, Time, Wait};
 
-use crate::Track;
+use crate::{Advance, Track};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
@@ -18,6 +18,11 @@ pub struct Run {
     pub trouble: Option<Failure>,
     pub ended: Option<Time>,
     pub agent_failures_in_a_row: u32,
+    /// A shift that is going ends at its feature's latest step, so that a crash does not stretch it.
+    pub shifts: Vec<Shift>,
+    pub lulls: Vec<Lull>,
+    /// The positions of the shifts that are going.
+    pub(crate) going: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
     pub(crate) past_deadline: bool,
 }
@@ -25,6 +30,7 @@ pub struct Run {
 /// The limit that a model call would pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortage {
+    MonthlyBudget,
     RunBudget,
     UnpricedTokens,
     FeatureBudget,
@@ -44,6 +50,9 @@ impl Run {
             trouble: None,
             ended: None,
             agent_failures_in_a_row: 0,
+            shifts: Vec::new(),
+            lulls: Vec::new(),
+            going: Vec::new(),
             blocked_in_a_row: 0,
             past_deadline: false,
         }
@@ -61,6 +70,52 @@ impl Run {
     /// An interrupted run goes on within its first limits, so that a restart resets none.
     pub fn can_resume(&self, now: Time) -> bool {
         self.stop_reason == Some(StopReason::Interrupted) && now < self.limits.deadline
+    }
+
+    /// A run that stopped for want of the user goes on within its limits once they have answered.
+    pub fn awaits_answer(&self, now: Time) -> bool {
+        let for_user = matches!(self.stop_reason, Some(StopReason::Blocked | StopReason::Baseline));
+        for_user && self.ended.is_some() && now < self.limits.deadline
+    }
+
+    /// With no end for those that are going.
+    pub fn shifts_so_far(&self) -> Vec<Shift> {
+        let mut shifts = self.shifts.clone();
+        self.going.iter().for_each(|at| shifts[*at].to = None);
+        shifts
+    }
+
+    pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, advance: &Advance) {
+        if *advance == Advance::Taken {
+            let lane = (0..).find(|lane| self.going.iter().all(|at| self.shifts[*at].lane != *lane)).unwrap_or(0);
+            self.going.push(self.shifts.len());
+            self.shifts.push(Shift { feature: id.clone(), lane, from: at, to: None });
+        }
+        if let Some(going) = self.going.iter().position(|shift| self.shifts[*shift].feature == *id) {
+            self.shifts[self.going[going]].to = Some(at);
+            if *advance == Advance::Left {
+                self.going.remove(going);
+            }
+        }
+        match advance {
+            Advance::Landed { .. } => {
+                self.landed.push(id.clone());
+                self.blocked_in_a_row = 0;
+            }
+            Advance::Blocked { .. } | Advance::Inquired { .. } => self.blocked_in_a_row += 1,
+            Advance::Retried { .. } | Advance::Decided { .. } => self.blocked_in_a_row = 0,
+            _ => {}
+        }
+    }
+
+    /// Ends the lull that is going, and begins one for `reason`, unless they are the same.
+    pub(crate) fn lull(&mut self, at: Time, reason: Option<&str>) {
+        match self.lulls.iter_mut().rfind(|lull| lull.to.is_none()) {
+            Some(going) if Some(going.reason.as_str()) == reason => return,
+            Some(going) => going.to = Some(at),
+            None => {}
+        }
+        self.lulls.extend(reason.map(|reason| Lull { reason: reason.to_owned(), from: at, to: None }));
     }
 
     /// Whether `track` may start a call that costs `at_most`, while other jobs' calls may cost `reserved`.

@@ -1,7 +1,7 @@
 //! What a run does next.
 
 use sereno_plan::Feature;
-use sereno_protocol::{FeatureId, Status, StopReason, Time};
+use sereno_protocol::{FeatureId, Scope, Status, StopReason, Time};
 
 use crate::{PlanState, Project, Run};
 
@@ -12,6 +12,8 @@ const BLOCKED_IN_A_ROW: u32 = 5;
 pub enum Move {
     Start(FeatureId),
     RunExample(u32),
+    /// Begin the loop's next iteration.
+    Iterate,
     /// Run every landed feature's check on the branch's tip.
     Sweep,
     /// Nothing to do before the state changes.
@@ -40,7 +42,7 @@ impl Project {
 
     pub fn next_move(&self) -> Move {
         let (Some(plan), Some(run)) = (&self.plan, self.live_run()) else { return Move::Stop(StopReason::Stopped) };
-        let active: Vec<_> = plan.features().iter().filter(|feature| plan.tracks[&feature.id].active).collect();
+        let active: Vec<_> = plan.tracks.iter().filter(|(_, track)| track.active).map(|(id, _)| id).collect();
         match run.stop_reason {
             Some(reason) if active.is_empty() => return finish(plan, reason),
             None if !run.paused && run.wait.is_none() => {}
@@ -50,15 +52,21 @@ impl Project {
             return Move::RunExample(id);
         }
 
-        let (parked, ready): (Vec<_>, Vec<_>) = plan.ready().partition(|feature| self.permissions.parks(&feature.id));
-        let working = active.iter().filter(|feature| !self.permissions.parks(&feature.id)).count();
+        let ready = plan.ready().filter(|feature| plan.is_in_scope(&run.limits.scope, &feature.id));
+        let (parked, ready): (Vec<_>, Vec<_>) = ready.partition(|feature| self.permissions.parks(&feature.id));
+        let working = active.iter().filter(|id| !self.permissions.parks(id)).count();
         let full =
             working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
-        let free = ready.iter().find(|feature| !active.iter().any(|other| overlap(feature, other)));
-        match free {
-            Some(feature) if !full && run.blocked_in_a_row < BLOCKED_IN_A_ROW => Move::Start(feature.id.clone()),
+        let may_start = !full && run.blocked_in_a_row < BLOCKED_IN_A_ROW;
+        let collides =
+            |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
+        let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
+        match ready.iter().find(|feature| !collides(feature)) {
+            Some(feature) if may_start => Move::Start(feature.id.clone()),
             _ if !active.is_empty() => Move::Rest,
-            _ if plan.features().iter().all(|feature| plan.status(feature) == Status::Completed) => {
+            _ if let Some(reason) = between.and_then(|looping| looping.ending()) => finish(plan, reason),
+            _ if between.is_some() && may_start && plan.has_foundation() => Move::Iterate,
+            _ if between.is_none() && plan.open_in(&run.limits.scope).next().is_none() => {
                 finish(plan, StopReason::Done)
             }
             _ if full && run.limits.max_features.is_some_and(|most| run.landed.len() >= most as usize) => {
@@ -81,13 +89,35 @@ impl PlanState {
         feature.dependencies.iter().chain(foundation).filter(unmet).cloned().collect()
     }
 
-    /// The pending features that may start, in the plan's order.
+    /// The pending features that may start: errands first, then the list in its order.
     fn ready(&self) -> impl Iterator<Item = &Feature> {
         // A list with no dependencies has only its order, so it goes one at a time, past blocked ones.
         let in_order = self.approved.as_ref().is_some_and(|approved| approved.list.ordered);
-        let open = self.features().iter().filter(|f| matches!(self.status(f), Status::Pending | Status::InProgress));
-        open.take(if in_order { 1 } else { usize::MAX })
+        let open = self.features().iter().filter(|feature| {
+            !self.is_errand(&feature.id) && matches!(self.status(feature), Status::Pending | Status::InProgress)
+        });
+        (self.errands().iter().chain(open.take(if in_order { 1 } else { usize::MAX })))
             .filter(|feature| self.status(feature) == Status::Pending && self.waits_for(feature).is_empty())
+    }
+
+    /// What a run of `scope` has yet to build.
+    pub fn open_in(&self, scope: &Scope) -> impl Iterator<Item = &Feature> {
+        (self.features().iter())
+            .filter(move |feature| self.status(feature) != Status::Completed && self.is_in_scope(scope, &feature.id))
+    }
+
+    fn is_in_scope(&self, scope: &Scope, id: &FeatureId) -> bool {
+        self.foundation.as_ref() == Some(id)
+            || match scope {
+                Scope::Plan => true,
+                Scope::Only { features } => features.contains(id),
+                Scope::Loop => self.looping.as_ref().is_some_and(|looping| looping.current.as_ref() == Some(id)),
+            }
+    }
+
+    /// Whether `setup` and `verify` apply to the branch already.
+    pub fn has_foundation(&self) -> bool {
+        self.foundation.iter().filter_map(|id| self.feature(id)).all(|first| self.status(first) == Status::Completed)
     }
 
     /// Whether every feature of an example's requirement is completed.

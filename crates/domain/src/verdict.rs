@@ -22,11 +22,18 @@ impl PlanState {
         if track.regressed {
             flag(FlagKind::Regressed, "Its check passed when it landed, and fails on the branch now.".to_owned());
         }
+        if track.outdated {
+            flag(FlagKind::Outdated, "What is asked of it was edited after it was built.".to_owned());
+        }
+        track.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
         if let Some(account) = &track.account {
             account.simulated.iter().for_each(|text| flag(FlagKind::Simulated, text.clone()));
             account.missing.iter().for_each(|text| flag(FlagKind::Missing, text.clone()));
         }
         match track.work.as_ref().and_then(|work| work.red.as_ref()) {
+            None if let Some(result) = &track.recovered => {
+                flag(FlagKind::NotShown, format!("Its evidence was lost with the store. Its commit says: {result}."));
+            }
             None => {
                 let kind = feature.kind.commit_type();
                 flag(FlagKind::NotShown, format!("No test was seen to fail first, since its kind is {kind}."));
@@ -65,7 +72,7 @@ impl PlanState {
 impl Track {
     /// The evidence that the work, as it is now, rests on: the latest of each kind and command.
     pub fn proof(&self) -> Vec<&Evidence> {
-        use EvidenceKind::{Merge, Red, Review, Ruling, Security, Setup, Tests};
+        use EvidenceKind::{Merge, Red, Review, Ruling, Screenshot, Security, Setup, Tests};
         let tree = self.work.as_ref().map(|work| &work.tree);
         let command = |evidence: &Evidence| evidence.command.as_ref().map(|ran| ran.command.clone());
         let mut proof: Vec<&Evidence> = Vec::new();
@@ -73,12 +80,13 @@ impl Track {
             let counts = match evidence.kind {
                 Setup | EvidenceKind::Build => false,
                 Ruling => true,
+                Screenshot => evidence.attempt == self.attempt(),
                 Tests | Red | Review | Security | Merge => evidence.held,
                 _ => evidence.held && evidence.tree.as_ref() == tree,
             };
             if counts {
-                proof
-                    .retain(|old| old.kind == Ruling || old.kind != evidence.kind || command(old) != command(evidence));
+                let replaced = |old: &Evidence| old.kind == evidence.kind && command(old) == command(evidence);
+                proof.retain(|old| matches!(old.kind, Ruling | Screenshot) || !replaced(old));
                 proof.push(evidence);
             }
         }

@@ -5,10 +5,14 @@ mod config;
 mod keys;
 mod login;
 mod machine;
+mod power;
 mod watch;
+mod webhook;
 
-pub use config::{AgentConfig, Config, Grants, Limits, Price, set_up_agent, suggestions, waive_sandbox};
+pub use config::*;
 pub use keys::Keys;
-pub use machine::Machine;
+pub use machine::{Machine, free_space};
+pub use power::{Awake, Battery, battery, keep_awake};
 pub use secrecy::{ExposeSecret, SecretString};
 pub use watch::{Watch, watch};
+pub use webhook::{check_address, post};

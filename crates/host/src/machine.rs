@@ -45,6 +45,12 @@ impl Machine {
     }
 }
 
+/// The bytes that are free on the disk that holds `folder`.
+pub fn free_space(folder: &Path) -> Result<u64> {
+    let disk = rustix::fs::statvfs(folder).or_fail(ErrorCode::Io, "measure the free space")?;
+    Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
 fn private_folder(folder: &Path) -> Result<PathBuf> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

@@ -68,5 +68,5 @@ fn known(usd: f64) -> Cost {
 }
 
 fn unknown(unpriced_tokens: u64) -> Cost {
-    Cost { usd: Usd(0.0), partly_unknown: true, unpriced_tokens }
+    Cost { partly_unknown: true, unpriced_tokens, ..Cost::default() }
 }

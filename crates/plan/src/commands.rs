@@ -39,6 +39,10 @@ pub fn read_commands(toml: &[u8]) -> Result<Commands> {
             "services" => commands.services = one()?,
             "tests" => commands.tests = many()?,
             "junit" => commands.junit = one()?,
+            "targets" => {
+                let form = || wrong("a list of tables, each with a `name` and a `command`");
+                commands.targets = value.clone().try_into().map_err(|_| form())?;
+            }
             _ if pattern!(
                 r"(?i)provider|key|token|url|model|agent|role|sandbox|limits|projects|^(ports|copy|env)$"
             )
@@ -49,7 +53,7 @@ pub fn read_commands(toml: &[u8]) -> Result<Commands> {
                 return Err(fault(at, message, "move it to your own config.toml; store a key with `sereno key set`"));
             }
             _ => {
-                let hint = "the settings are setup, verify, hosts, services, tests and junit";
+                let hint = "the settings are setup, verify, hosts, services, tests, junit and targets";
                 return Err(fault(at, format!("{FILE} has the unknown setting `{key}`"), hint));
             }
         }
@@ -67,6 +71,7 @@ pub fn write_commands(commands: &Commands) -> String {
         ("services", one(&commands.services)),
         ("tests", many(&commands.tests)),
         ("junit", one(&commands.junit)),
+        ("targets", Value::try_from(&commands.targets).ok().filter(|_| !commands.targets.is_empty())),
     ];
     settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
 }

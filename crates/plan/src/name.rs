@@ -32,7 +32,7 @@ pub fn slug(title: &str) -> String {
 }
 
 /// The start of `text`, as a name for something that has none.
-pub(crate) fn headline(text: &str) -> String {
+pub fn headline(text: &str) -> String {
     let line = one_line(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
     let short = cut(&line, DERIVED_NAME);
     if short.len() < line.len() { format!("{short}…") } else { line }

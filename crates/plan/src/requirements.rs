@@ -39,8 +39,15 @@ pub fn requirements(spec: &str) -> Vec<Requirement> {
     found
 }
 
+/// The ids of the requirements that `new` words otherwise or lacks. Wrapping a line anew is no change.
+pub fn changed_requirements(old: &[Requirement], new: &[Requirement]) -> Vec<String> {
+    let same =
+        |a: &Requirement, b: &Requirement| a.id == b.id && a.text.split_whitespace().eq(b.text.split_whitespace());
+    old.iter().filter(|old| !new.iter().any(|new| same(old, new))).map(|old| old.id.clone()).collect()
+}
+
 /// The id that a line starts with, and the rest of the line.
-fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
+pub(crate) fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
     let line = lines.get(at).filter(|line| !line.literal)?;
     let (heading, item, row) = (line.heading().map(|(_, text)| text), line.item(), line.text.strip_prefix('|'));
     let text = heading.or(item).or(row).unwrap_or(line.text).trim_start();

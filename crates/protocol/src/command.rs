@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    AgentSetup, Answer, Diff, Documents, Example, FeatureDetail, FeatureId, Gate, ItemPage, KeyText, Oid, OutputPage,
-    PlanEdit, ProjectId, ProjectView, QuestionId, RunOptions, SessionId, SettingsView, Snapshot,
+    AgentSetup, Answer, Diff, Documents, Duty, Errand, Example, FeatureDetail, FeatureId, FileContent, Finding,
+    FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe, ProjectId,
+    ProjectView, Proposal, Published, QuestionId, RunOptions, SessionId, SettingsView, Side, Snapshot, TerminalId,
+    TerminalPage, TerminalUse, Validation, Webhook,
 };
 
 /// Each variant's comment names its reply; the rest reply `done`. Paths are absolute.
@@ -28,14 +30,53 @@ pub enum Command {
         source: Source,
     },
     /// Starts a plan. Replies `project` at once; for a PRD the planner is then `drafting`.
+    /// With `web`, the planner may read any public host while it writes this spec.
     NewPlan {
         project: ProjectId,
         source: Source,
+        web: bool,
     },
     /// Has the planner write the current gate's document again, with `note` as the change asked for.
     Redraft {
         project: ProjectId,
         note: Option<String>,
+        web: bool,
+    },
+    /// Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
+    /// spec, and the planner works in those that differ. Replies `project`.
+    Clarify {
+        project: ProjectId,
+        answers: Vec<Option<String>>,
+    },
+    /// Has the planner split a feature. Replies `project`.
+    Split {
+        project: ProjectId,
+        feature: FeatureId,
+    },
+    /// Replies `validation`.
+    Validation {
+        project: ProjectId,
+    },
+    /// Adds a feature for what a requirement lacks. Replies `features` with it.
+    CloseGap {
+        project: ProjectId,
+        requirement: String,
+    },
+    /// May call the planner, and take minutes. Replies `proposal`.
+    Propose {
+        project: ProjectId,
+        errand: Errand,
+    },
+    /// Adds what was proposed, and starts a run of that alone. Its features join a run that is going.
+    /// Replies `project`.
+    StartErrand {
+        project: ProjectId,
+        proposal: Box<Proposal>,
+        options: RunOptions,
+    },
+    /// Tries all that a run needs, in a real worktree and sandbox. May take minutes. Replies `preflight`.
+    Doctor {
+        project: ProjectId,
     },
     /// Replies `documents`.
     Documents {
@@ -75,7 +116,7 @@ pub enum Command {
     Pause {
         project: ProjectId,
     },
-    /// Stops the run or the planner, and replies once it has stopped.
+    /// Stops the run or the planner, drops any schedule, and replies once it has stopped.
     Stop {
         project: ProjectId,
     },
@@ -84,6 +125,24 @@ pub enum Command {
         project: ProjectId,
         feature: FeatureId,
         note: Option<String>,
+    },
+    /// Blocks a feature, keeping its work, so that the run goes on to others.
+    Skip {
+        project: ProjectId,
+        feature: FeatureId,
+    },
+    /// A note for a feature's agents. One that is working starts again with it, from its work so far.
+    Tell {
+        project: ProjectId,
+        feature: FeatureId,
+        text: String,
+    },
+    /// Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a
+    /// run that had stopped for it goes on.
+    Decide {
+        project: ProjectId,
+        feature: FeatureId,
+        answer: Option<String>,
     },
     /// Lets the dependants of a feature with simulated work go ahead.
     Release {
@@ -106,10 +165,24 @@ pub enum Command {
         project: ProjectId,
         feature: FeatureId,
     },
-    /// Replies `diff`.
+    /// With `since_last_look`, only what changed since the user sent it back. Replies `diff`.
     Diff {
         project: ProjectId,
         feature: FeatureId,
+        since_last_look: bool,
+    },
+    /// One side of a file in that diff. Replies `file`.
+    File {
+        project: ProjectId,
+        feature: FeatureId,
+        since_last_look: bool,
+        path: String,
+        side: Side,
+    },
+    /// Replies `file`.
+    Screenshot {
+        project: ProjectId,
+        image: String,
     },
     /// Replies `items`.
     Items {
@@ -125,8 +198,13 @@ pub enum Command {
     Prompt {
         session: SessionId,
     },
-    /// The last run's report in Markdown. Replies `text`.
+    /// The last run's report in Markdown, or the whole plan's. Replies `text`.
     Report {
+        project: ProjectId,
+        whole: bool,
+    },
+    /// Replies `history`.
+    History {
         project: ProjectId,
     },
     /// Brings these features (none: all completed) and their prerequisites to the base branch.
@@ -135,11 +213,13 @@ pub enum Command {
         project: ProjectId,
         features: Vec<Shown>,
     },
+    /// Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`.
     /// Replies `features` with those that it took off the work branch.
     Reject {
         project: ProjectId,
         feature: FeatureId,
         note: Option<String>,
+        comments: Vec<Finding>,
     },
     /// Replies `features` with those that it took off the work branch.
     Rewind {
@@ -150,8 +230,89 @@ pub enum Command {
     Undo {
         project: ProjectId,
     },
+    /// Lays a feature's commit in a folder of its own, after `setup`. Replies `text` with the folder.
+    TryOut {
+        project: ProjectId,
+        feature: FeatureId,
+    },
+    /// Lays a feature's work in a folder for the user's editor; no agent touches it until it is handed back.
+    /// A completed one leaves the work branch as by `Reject`. Replies `text` with the folder.
+    TakeOver {
+        project: ProjectId,
+        feature: FeatureId,
+    },
+    /// The next run checks and reviews the folder's files like an agent's.
+    HandBack {
+        project: ProjectId,
+        feature: FeatureId,
+    },
+    /// Pushes the work branch. Replies `published`.
+    Publish {
+        project: ProjectId,
+    },
+    /// Replies `terminal`.
+    OpenTerminal {
+        purpose: TerminalUse,
+    },
+    /// Replies `terminal_page`.
+    ReadTerminal {
+        terminal: TerminalId,
+        from: u32,
+    },
+    Type {
+        terminal: TerminalId,
+        text: String,
+    },
+    Resize {
+        terminal: TerminalId,
+        columns: u16,
+        rows: u16,
+    },
+    CloseTerminal {
+        terminal: TerminalId,
+    },
     /// Replies `settings`.
     Settings,
+    /// Looks for agent CLIs and local model servers. Replies `found`.
+    FindAgents,
+    /// Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. Replies `settings`.
+    AdoptAgent {
+        name: String,
+        model: Option<String>,
+        with_key: bool,
+    },
+    /// None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`.
+    Assign {
+        duty: Duty,
+        agent: Option<String>,
+    },
+    /// Replies `settings`.
+    SetLimits {
+        limits: LimitSettings,
+    },
+    /// Replies `settings`.
+    SetBrowser {
+        on: bool,
+    },
+    /// Opens the user's Chromium on the project's browser profile, and replies once it is closed.
+    SignInBrowser {
+        project: ProjectId,
+    },
+    /// Replies `settings`.
+    SetWebhook {
+        webhook: Webhook,
+        address: KeyText,
+    },
+    /// Replies `settings`.
+    RemoveWebhook {
+        name: String,
+    },
+    /// Sends it a message, and fails if that is not taken.
+    TestWebhook {
+        name: String,
+    },
+    /// Versions, settings and the executor's log, with secrets removed. Replies `text`.
+    Diagnose,
     /// Replies `settings`.
     SetUpAgent {
         agent: AgentSetup,
@@ -177,7 +338,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it changes something, and so carries an idempotency key.
+    /// Whether it changes something that lasts, and so carries an idempotency key.
     pub fn changes_state(&self) -> bool {
         !matches!(
             self,
@@ -190,7 +351,16 @@ impl Command {
                 | Self::Output { .. }
                 | Self::Prompt { .. }
                 | Self::Report { .. }
+                | Self::History { .. }
+                | Self::Validation { .. }
+                | Self::File { .. }
+                | Self::Screenshot { .. }
+                | Self::ReadTerminal { .. }
+                | Self::Type { .. }
+                | Self::Resize { .. }
                 | Self::Settings
+                | Self::FindAgents
+                | Self::Diagnose
         )
     }
 }
@@ -224,7 +394,7 @@ pub enum Reply {
     Snapshot(Snapshot),
     Project(Box<ProjectView>),
     Inspection(Inspection),
-    Documents(Documents),
+    Documents(Box<Documents>),
     Feature(FeatureDetail),
     Features(Vec<FeatureId>),
     Diff(Diff),
@@ -232,4 +402,13 @@ pub enum Reply {
     Output(OutputPage),
     Text(String),
     Settings(SettingsView),
+    Validation(Validation),
+    Proposal(Proposal),
+    Preflight(Vec<Probe>),
+    History(History),
+    File(FileContent),
+    Published(Published),
+    Terminal(TerminalId),
+    TerminalPage(TerminalPage),
+    Found(Vec<FoundAgent>),
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureView, ProjectId, ProjectSummary, ProjectView, SessionId};
+use crate::{FeatureView, ProjectId, ProjectSummary, ProjectView, SessionId, TerminalId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Snapshot {
@@ -30,6 +30,8 @@ pub enum Event {
     Changed { project: ProjectId, summary: Option<Box<ProjectSummary>>, features: Vec<FeatureView> },
     /// A session has more items or output to read.
     Progress { session: SessionId },
+    /// A terminal has more to read. It comes again only after all of that is read.
+    Terminal { terminal: TerminalId },
     /// Worth a notification.
     Notice { project: ProjectId, title: String, body: String },
 }
@@ -60,7 +62,7 @@ impl Snapshot {
                     }
                 }
             }
-            Event::Progress { .. } | Event::Notice { .. } => {}
+            Event::Progress { .. } | Event::Terminal { .. } | Event::Notice { .. } => {}
         }
     }
 }

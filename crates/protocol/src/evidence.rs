@@ -21,6 +21,8 @@ pub struct Evidence {
     pub findings: Vec<Finding>,
     /// Where its output or activity can be read.
     pub session: Option<SessionId>,
+    /// The name under which `Command::Screenshot` gives its picture.
+    pub image: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -43,6 +45,7 @@ pub enum EvidenceKind {
     Review,
     Security,
     Merge,
+    Screenshot,
 }
 
 impl EvidenceKind {
@@ -65,6 +68,7 @@ impl EvidenceKind {
             Self::Review => "Review",
             Self::Security => "Security review",
             Self::Merge => "Merge",
+            Self::Screenshot => "Screenshot",
         }
     }
 }
@@ -116,10 +120,14 @@ pub enum FlagKind {
     ExampleFailed,
     /// Its check no longer passes on the branch.
     Regressed,
+    /// A requirement that it covers was edited after it was built.
+    Outdated,
     Simulated,
     Missing,
     /// A part of the proof could not be shown.
     NotShown,
+    /// An agent had a question, and went on with an answer of its own.
+    Assumption,
     /// A ruling amended a locked test.
     TestAmended,
     /// The tester changed tests that were there before.
@@ -139,6 +147,8 @@ impl FlagKind {
         match self {
             Self::ExampleFailed => "Example fails",
             Self::Regressed => "Regressed",
+            Self::Outdated => "Outdated",
+            Self::Assumption => "Assumption",
             Self::Simulated => "Simulated",
             Self::Missing => "Missing",
             Self::NotShown => "Not shown",

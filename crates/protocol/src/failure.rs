@@ -35,6 +35,8 @@ pub enum ErrorCode {
     NoSandbox,
     Git,
     Store,
+    /// The store cannot be read whole.
+    Damaged,
     Io,
     /// The executor cannot be started or reached.
     Unreachable,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Account, Cost, Evidence, FeatureId, Flag, Oid, SessionId, SessionView, Time};
+use crate::{Account, Cost, Evidence, FeatureId, Finding, Flag, Oid, SessionId, SessionView, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -94,6 +94,12 @@ pub struct FeatureView {
     pub waits_for: Vec<FeatureId>,
     /// Why it is blocked.
     pub reason: Option<String>,
+    /// Set when it is blocked on an agent's question.
+    pub inquiry: Option<Inquiry>,
+    /// The folder in which the user has taken it over.
+    pub in_hand: Option<String>,
+    /// It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list.
+    pub errand: bool,
     pub proven: bool,
     /// The heaviest first.
     pub flags: Vec<Flag>,
@@ -122,6 +128,12 @@ pub struct Size {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Inquiry {
+    pub question: String,
+    pub suggested: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct FeatureDetail {
     pub requirements: Vec<Requirement>,
     /// Oldest first, failed attempts included.
@@ -131,6 +143,8 @@ pub struct FeatureDetail {
     /// Agents' sessions and the executor's commands, oldest first.
     pub sessions: Vec<SessionView>,
     pub account: Option<Account>,
+    /// What the user said when they last sent it back.
+    pub comments: Vec<Finding>,
     /// The completed features that rejecting it would take along.
     pub dependants: Vec<FeatureId>,
 }
@@ -140,29 +154,4 @@ pub struct Requirement {
     pub id: String,
     /// Markdown, with its acceptance criteria.
     pub text: String,
-}
-
-/// A feature's commit, or its work so far, without Sereno's own plan files.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Diff {
-    pub commit: Option<Oid>,
-    pub files: Vec<FileDiff>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct FileDiff {
-    pub path: String,
-    pub change: Change,
-    pub size: Size,
-    /// The file's part of `git diff`, with its header. None when it is too large to send.
-    pub patch: Option<String>,
-    pub binary: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    Added,
-    Modified,
-    Deleted,
 }

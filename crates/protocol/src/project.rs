@@ -1,10 +1,11 @@
-//! A project, its plan and its run as clients see them.
+//! A project and its plan as clients see them.
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    Brief, Cost, ExampleView, Failure, FeatureId, FeatureView, Grant, Mode, ProjectId, Question, SessionId, Time, Usd,
+    Brief, Clarification, Cost, Estimate, ExampleView, Failure, FeatureId, FeatureView, Grant, LoopView, ProjectId,
+    Question, RunView, Schedule, SessionId, Target,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -24,6 +25,7 @@ pub struct ProjectSummary {
     pub plan: Option<PlanView>,
     /// The current run, or the last.
     pub run: Option<RunView>,
+    pub schedule: Option<Schedule>,
     /// No feature has landed here yet, so a run stops after one unless the user waives that.
     pub first_run: bool,
     /// Those still open.
@@ -47,6 +49,8 @@ pub struct PlanView {
     pub drafting: Option<Drafting>,
     /// Why the planner's last draft failed, or why an edit of a draft file cannot be read.
     pub trouble: Option<Failure>,
+    /// It has no PRD and no list, only tasks, fixes and loops.
+    pub only_errands: bool,
     /// False for an imported list.
     pub has_prd: bool,
     /// Identifies the spec's text; None until there is one.
@@ -61,6 +65,18 @@ pub struct PlanView {
     pub uncovered: Vec<String>,
     /// What keeps the plan from being approved.
     pub problems: Vec<Failure>,
+    /// What deserves a look before approval, such as a check that cannot fail.
+    pub warnings: Vec<Failure>,
+    /// The features that are too big for one session, and can be split.
+    pub oversized: Vec<FeatureId>,
+    /// The features that an edit since the last approval affects.
+    pub affected: Vec<FeatureId>,
+    /// The planner's open questions on the spec.
+    pub clarifications: Vec<Clarification>,
+    /// None when nothing is left to build.
+    pub estimate: Option<Estimate>,
+    /// The current loop, or the last.
+    pub looping: Option<LoopView>,
     pub examples: Vec<ExampleView>,
     /// What the planner has used.
     pub cost: Cost,
@@ -91,116 +107,12 @@ pub struct Commands {
     pub tests: Vec<String>,
     /// A glob for the JUnit XML files that the checks write.
     pub junit: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Documents {
-    pub prd: Option<String>,
-    pub spec: Option<String>,
-    pub spec_hash: Option<String>,
-    /// The ids of the spec's requirements.
-    pub requirements: Vec<String>,
+    /// The PRD's measurable targets, run once every feature is built.
+    pub targets: Vec<Target>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct PlanEdit {
     pub features: Vec<Brief>,
     pub commands: Commands,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct RunView {
-    pub number: u32,
-    pub state: RunState,
-    pub started: Time,
-    pub ended: Option<Time>,
-    pub limits: RunLimits,
-    pub cost: Cost,
-    /// The features that landed in it.
-    pub landed: Vec<FeatureId>,
-    /// Set while `state` is `waiting`.
-    pub wait: Option<Wait>,
-    /// The command that it is running for the whole project, such as the first or the last check.
-    pub session: Option<SessionId>,
-    pub stop_reason: Option<StopReason>,
-    /// More on why it stopped, with the next step.
-    pub trouble: Option<Failure>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum RunState {
-    Idle,
-    Running,
-    Waiting,
-    Paused,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Wait {
-    pub until: Time,
-    pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum StopReason {
-    Done,
-    Blocked,
-    Guided,
-    MaxFeatures,
-    Deadline,
-    Budget,
-    AgentFailing,
-    Baseline,
-    Stopped,
-    Interrupted,
-}
-
-impl StopReason {
-    pub fn sentence(self) -> &'static str {
-        match self {
-            Self::Done => "Every feature is built",
-            Self::Blocked => "The remaining features need you",
-            Self::Guided => "The first feature is ready for a look",
-            Self::MaxFeatures => "The feature cap is reached",
-            Self::Deadline => "The stop time is reached",
-            Self::Budget => "The budget is used up",
-            Self::AgentFailing => "The agent keeps failing",
-            Self::Baseline => "The project's own checks fail before any change",
-            Self::Stopped => "You stopped the run",
-            Self::Interrupted => "The run was interrupted",
-        }
-    }
-}
-
-/// What the user asks of a run. Whatever is left out takes its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct RunOptions {
-    pub jobs: Option<u32>,
-    pub max_features: Option<u32>,
-    pub start_at: Option<Time>,
-    pub deadline: Option<Time>,
-    pub budget: Option<Usd>,
-    /// Waives the stop after a project's first feature.
-    pub unattended: bool,
-    /// Asks before each command and edit of the built-in agent.
-    pub supervised: bool,
-    /// If the project's checks already fail, has that mended first.
-    pub mend: bool,
-}
-
-/// A run's limits, fixed when it starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct RunLimits {
-    pub jobs: u32,
-    pub max_features: Option<u32>,
-    pub deadline: Time,
-    pub budget: Usd,
-    pub feature_budget: Usd,
-    pub attempts: u32,
-    /// It stops after one feature for a look.
-    pub guided: bool,
-    pub mode: Mode,
-    pub sandboxed: bool,
 }

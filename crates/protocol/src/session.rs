@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, SessionId, Time};
+use crate::{Cost, FeatureId, ProjectId, SessionId, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -62,7 +62,7 @@ pub enum Activity {
     Said {
         text: String,
     },
-    /// A tool call begins. `tool` is `read`, `search`, `write`, `edit`, `patch` or `run`.
+    /// A tool call begins. `tool` is `read`, `search`, `write`, `edit`, `patch`, `run`, or another agent's own name for it.
     Called {
         tool: String,
         subject: String,
@@ -91,4 +91,21 @@ pub struct OutputPage {
     pub text: String,
     /// The byte at which the next page starts. An empty page means that there is no more yet.
     pub next: u32,
+}
+
+/// Why a terminal is opened. What passes through it is never stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TerminalUse {
+    /// The agent CLI's own login, in the sandbox.
+    SignIn { agent: String },
+    /// The user's shell in a checkout of a feature's commit, outside the sandbox.
+    TryOut { project: ProjectId, feature: FeatureId },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct TerminalPage {
+    pub output: OutputPage,
+    /// Set once its program has ended and all output is read.
+    pub exit: Option<i32>,
 }

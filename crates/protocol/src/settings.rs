@@ -17,10 +17,26 @@ pub struct SettingsView {
     /// Every role has an agent, with its key where it needs one.
     pub ready: bool,
     pub sandbox: SandboxView,
-    pub run_hours: u32,
+    pub limits: LimitSettings,
+    /// What all projects have cost in this calendar month.
+    pub spent_this_month: Usd,
+    pub webhooks: Vec<Webhook>,
+    /// Agents may drive the user's Chromium.
+    pub browser: bool,
+    /// The names of the MCP servers that agents get.
+    pub tool_servers: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct LimitSettings {
+    pub run_minutes: u32,
     pub run_budget: Usd,
     pub feature_budget: Usd,
+    pub monthly_budget: Usd,
     pub attempts: u32,
+    pub turns: u32,
+    pub session_minutes: u32,
+    pub stall_minutes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -28,8 +44,94 @@ pub struct AgentView {
     pub name: String,
     /// The provider and model, or the command.
     pub description: String,
-    pub roles: Vec<Role>,
+    pub duties: Vec<Duty>,
     pub key: KeyState,
+    /// Who is billed, in a few words.
+    pub billing: String,
+    /// How exactly it can be held to a budget, in a sentence.
+    pub cap: String,
+    /// It uses its CLI's own login, which `TerminalUse::SignIn` runs.
+    pub signs_in: bool,
+}
+
+/// A key of `[roles]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Duty {
+    Default,
+    Planner,
+    Tester,
+    Implementer,
+    Reviewer,
+    Security,
+    /// Stands in while another agent's provider makes it wait.
+    Fallback,
+    /// Takes over from the implementer after a failed attempt.
+    Retry,
+}
+
+impl Duty {
+    pub const ALL: [Self; 8] = [
+        Self::Default,
+        Self::Planner,
+        Self::Tester,
+        Self::Implementer,
+        Self::Reviewer,
+        Self::Security,
+        Self::Fallback,
+        Self::Retry,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Planner => "planner",
+            Self::Tester => "tester",
+            Self::Implementer => "implementer",
+            Self::Reviewer => "reviewer",
+            Self::Security => "security",
+            Self::Fallback => "fallback",
+            Self::Retry => "retry",
+        }
+    }
+}
+
+impl From<Role> for Duty {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Planner => Self::Planner,
+            Role::Tester => Self::Tester,
+            Role::Implementer => Self::Implementer,
+            Role::Reviewer => Self::Reviewer,
+            Role::Security => Self::Security,
+        }
+    }
+}
+
+/// An agent that is on this machine, ready to be adopted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FoundAgent {
+    /// `name` is `claude`, `codex`, `opencode` or `gemini`.
+    Cli { name: String, title: String, program: String },
+    /// `setup` holds the first of its `models`.
+    Server { title: String, setup: AgentSetup, models: Vec<String> },
+}
+
+/// Its address is a secret, and never travels to a client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Webhook {
+    pub name: String,
+    pub kind: WebhookKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum WebhookKind {
+    Slack,
+    Discord,
+    Ntfy,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -69,7 +171,7 @@ pub struct AgentSetup {
     pub model: String,
 }
 
-/// A key on its way to the keychain. It prints as `<key>`.
+/// A key or a webhook's address, on its way to the keychain. It prints as `<key>`.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct KeyText(pub String);
 

@@ -27,7 +27,9 @@ serial! {
     /// One agent session or one command run by the executor: it has activity items and terminal output.
     SessionId,
     /// A question, numbered within its project.
-    QuestionId
+    QuestionId,
+    /// A terminal that the user types at.
+    TerminalId
 }
 
 /// A feature's id as its plan spells it: `7`, `F001` or `US-3`.
@@ -101,6 +103,9 @@ pub struct Cost {
     /// Input and output tokens of the calls that had no price.
     #[specta(type = Number)]
     pub unpriced_tokens: u64,
+    /// Tokens that a subscription covers, so no dollars are owed for them.
+    #[specta(type = Number)]
+    pub subscription_tokens: u64,
 }
 
 impl std::ops::AddAssign for Cost {
@@ -108,15 +113,20 @@ impl std::ops::AddAssign for Cost {
         self.usd.0 += more.usd.0;
         self.partly_unknown |= more.partly_unknown;
         self.unpriced_tokens += more.unpriced_tokens;
+        self.subscription_tokens += more.subscription_tokens;
     }
 }
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.partly_unknown, self.usd.0 > 0.0) {
-            (false, _) => self.usd.fmt(f),
-            (true, true) => write!(f, "at least {}", self.usd),
-            (true, false) => f.write_str("cost unknown"),
-        }
+        let owed = match (self.partly_unknown, self.usd.0 > 0.0) {
+            (false, false) if self.subscription_tokens > 0 => None,
+            (false, _) => Some(self.usd.to_string()),
+            (true, true) => Some(format!("at least {}", self.usd)),
+            (true, false) => Some("cost unknown".to_owned()),
+        };
+        let covered = (self.subscription_tokens > 0)
+            .then(|| format!("{}k tokens of a subscription", self.subscription_tokens.div_ceil(1000)));
+        f.write_str(&owed.into_iter().chain(covered).collect::<Vec<_>>().join(" and "))
     }
 }

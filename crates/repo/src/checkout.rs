@@ -33,6 +33,13 @@ pub(crate) struct Checkout<'a> {
 }
 
 impl Repo {
+    /// What `git status` lists in the user's checkout. It takes no lock there.
+    pub fn uncommitted(&self) -> Result<Vec<String>> {
+        let status = Git::on_files(&self.own, self.root(), &self.env).env("GIT_OPTIONAL_LOCKS", "0");
+        let listed = status.args(["status", "--porcelain", "-z", "--no-renames"]).run("list uncommitted files")?;
+        Ok(records(&listed).map(|line| text(line.get(3..).unwrap_or_default())).collect())
+    }
+
     /// Whether any of the repository's worktrees is on `branch`, or is rebasing it.
     pub fn is_checked_out(&self, branch: &str) -> Result<bool> {
         Ok(!self.checkouts_of(branch)?.is_empty())

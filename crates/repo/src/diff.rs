@@ -67,6 +67,7 @@ impl Delta {
     fn diff(&self, git: &Repository, most_bytes: usize) -> Result<FileDiff, git2::Error> {
         let mut diff = FileDiff {
             path: text(&self.path),
+            renamed_from: None,
             change: self.change(),
             size: Size::default(),
             patch: None,

@@ -191,3 +191,9 @@ pub(crate) fn is_executable(file: &fs::Metadata) -> bool {
 pub(crate) fn is_executable(_: &fs::Metadata) -> bool {
     true
 }
+
+/// Removes a folder that agents have written to, read-only parts included. It follows no link.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else { return Ok(()) };
+    Folder::open(parent)?.remove(name.as_encoded_bytes())
+}

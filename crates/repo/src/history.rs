@@ -21,7 +21,18 @@ pub struct Commit {
     pub trailers: Vec<(String, String)>,
 }
 
+impl Commit {
+    pub fn trailer(&self, name: &str) -> Option<&str> {
+        self.trailers.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+}
+
 impl Repo {
+    /// What a commit's change is measured from.
+    pub fn parent_or_empty(&self, commit: &Oid) -> Result<Oid> {
+        self.show(commit)?.parent.map_or_else(|| self.empty_tree(), Ok)
+    }
+
     /// An unsigned commit by the user, or by Sereno if git has no identity for them.
     pub fn commit(&self, tree: &Oid, parent: Option<&Oid>, message: &str) -> Result<Oid> {
         let user = self.identity()?;

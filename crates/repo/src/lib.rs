@@ -15,6 +15,7 @@ mod repo;
 mod tree;
 mod worktree;
 
+pub use folder::remove_folder;
 pub use history::Commit;
 pub use merge::Merged;
 pub use repo::Repo;

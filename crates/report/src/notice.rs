@@ -4,17 +4,24 @@ use sereno_domain::{Advance, Fact, Project};
 use sereno_protocol::{Gate, StopReason};
 
 use crate::overnight::tally;
-use crate::wording::one_line;
+use crate::wording::{one_line, standing};
 
+#[derive(Clone)]
 pub struct Notice {
+    /// `feature_landed`, `feature_blocked`, `question`, `draft_ready` or `run_ended`.
+    pub event: &'static str,
     pub title: String,
     pub body: String,
+}
+
+impl Notice {
+    pub const LANDED: &str = "feature_landed";
 }
 
 /// `project` is the state after `fact`.
 pub fn notice(project: &Project, fact: &Fact) -> Option<Notice> {
     let plan = project.plan.as_ref()?;
-    let (title, body) = match fact {
+    let (event, title, body) = match fact {
         Fact::RunEnded { reason: StopReason::Stopped, .. } => return None,
         Fact::RunEnded { reason, trouble } => {
             let title = match reason {
@@ -23,15 +30,29 @@ pub fn notice(project: &Project, fact: &Fact) -> Option<Notice> {
                 _ => "the run has stopped",
             };
             let more = trouble.as_ref().map_or(tally(plan, project.run.as_ref()?), |trouble| trouble.message.clone());
-            (title.to_owned(), format!("{}: {more}", reason.sentence()))
+            ("run_ended", title.to_owned(), format!("{}: {more}", reason.sentence()))
         }
-        Fact::Feature { id, advance: Advance::Blocked { reason } } => (format!("#{id} is blocked"), reason.clone()),
-        Fact::Asked { question } => ("a question needs you".to_owned(), question.why.clone()),
+        Fact::Feature { id, advance: Advance::Landed { .. } } => {
+            let feature = plan.feature(id)?;
+            let body = format!("{}: {}", feature.name, standing(plan, feature, plan.tracks.get(id)?));
+            (Notice::LANDED, format!("#{id} has landed"), body)
+        }
+        Fact::Feature { id, advance: Advance::Blocked { reason } } => {
+            ("feature_blocked", format!("#{id} is blocked"), reason.clone())
+        }
+        Fact::Feature { id, advance: Advance::Inquired { inquiry, .. } } => {
+            ("question", format!("#{id} has a question"), inquiry.question.clone())
+        }
+        Fact::Asked { question } => ("question", "a question needs you".to_owned(), question.why.clone()),
         Fact::DraftingEnded { trouble: None } => {
             let document = if plan.gate() == Some(Gate::Spec) { "spec" } else { "plan" };
-            (format!("the {document} is ready"), "Read it, and approve it or ask for a change.".to_owned())
+            (
+                "draft_ready",
+                format!("the {document} is ready"),
+                "Read it, and approve it or ask for a change.".to_owned(),
+            )
         }
         _ => return None,
     };
-    Some(Notice { title: one_line(&format!("{}: {title}", plan.origin.title)), body: one_line(&body) })
+    Some(Notice { event, title: one_line(&format!("{}: {title}", plan.origin.title)), body: one_line(&body) })
 }

@@ -1,24 +1,37 @@
 //! The report that the user reads after a run. What needs them comes first.
 
 use sereno_domain::{PlanState, Project, Run};
-use sereno_protocol::{FlagKind, Permission, Status, Time};
+use sereno_protocol::{FlagKind, Lull, Permission, Scope, Status, Time};
 
-use crate::wording::{count, inline, span, stamp, standing, title};
+use crate::validation;
+use crate::wording::{count, document, inline, span, stamp, standing, title};
 
 pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> String {
+    let is_finished = plan.approved_spec.is_some() && plan.open_in(&Scope::Plan).next().is_none();
     let sections = [
         ("Your examples that fail", failed_examples(plan)),
         ("Needs you", needs(project, plan, run)),
         ("Built", built(plan, run)),
         ("Simulated, missing or not shown", caveats(plan, run, true)),
         ("Worth a look", caveats(plan, run, false)),
+        ("Requirements not met", if is_finished { validation::requirements(plan, false) } else { Vec::new() }),
+        ("Targets", if !plan.measurements.is_empty() { validation::targets(plan) } else { Vec::new() }),
         ("Still to build", left(plan)),
+        ("Waits", waits(run, now)),
     ];
-    let mut text = format!("# {}: run {}\n\n{}\n", inline(&plan.origin.title), run.number, summary(plan, run, now));
-    for (heading, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-        text += &format!("\n## {heading}\n\n{}\n", lines.join("\n"));
-    }
-    text
+    document(format!("# {}: run {}\n\n{}\n", inline(&plan.origin.title), run.number, summary(plan, run, now)), sections)
+}
+
+fn waits(run: &Run, now: Time) -> Vec<String> {
+    let line = |lull: &Lull| {
+        format!(
+            "- {}, for {}: {}",
+            stamp(lull.from),
+            span(lull.to.unwrap_or(now).since(lull.from)),
+            inline(&lull.reason)
+        )
+    };
+    run.lulls.iter().map(line).collect()
 }
 
 fn summary(plan: &PlanState, run: &Run, now: Time) -> String {

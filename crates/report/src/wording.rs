@@ -48,3 +48,9 @@ pub(crate) fn standing(plan: &PlanState, feature: &Feature, track: &Track) -> St
         None => format!("proven{tests}"),
     }
 }
+
+/// `opening`, then each section that has lines.
+pub(crate) fn document(opening: String, sections: impl IntoIterator<Item = (&'static str, Vec<String>)>) -> String {
+    let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+    filled.fold(opening, |text, (heading, lines)| format!("{text}\n## {heading}\n\n{}\n", lines.join("\n")))
+}

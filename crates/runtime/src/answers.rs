@@ -47,6 +47,21 @@ fn says_nothing(text: &str) -> bool {
     NOTHING.contains(&rest.join(" ").as_str())
 }
 
+/// For a field in which "No" is an answer.
+pub fn verbatim(result: &Value, field: &str) -> Option<String> {
+    Some(result.get(field)?.as_str()?.trim().chars().take(MOST_CHARS).collect::<String>())
+        .filter(|text| !text.is_empty())
+}
+
+pub fn yes(result: &Value, field: &str) -> bool {
+    text(result, field).is_some_and(|text| ["true", "yes"].contains(&text.to_lowercase().as_str()))
+}
+
+/// A whole document, such as a spec.
+pub fn document(result: &Value, field: &str) -> Option<String> {
+    plain(result.get(field)?)
+}
+
 /// A list of strings, or a lone one.
 pub fn texts(value: Option<&Value>) -> Vec<String> {
     match value {

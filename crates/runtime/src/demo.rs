@@ -27,7 +27,7 @@ pub fn fresh_folder(common: &Common) -> PathBuf {
 
 pub fn start(site: &Arc<Site>) -> Result<()> {
     site.record(Fact::MarkedAsDemo)?;
-    planning::start(site, &Source::Text { text: PRD.to_owned() })
+    planning::start(site, &Source::Text { text: PRD.to_owned() }, false)
 }
 
 pub fn agent(role: Role, cue: &str) -> Result<BuiltinAgent> {

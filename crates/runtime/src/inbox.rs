@@ -1,16 +1,17 @@
-//! What waits for the user: permissions that agents ask for, and features that cannot go on alone.
+//! What waits for the user: the permissions that agents ask for.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sereno_agent::Permit;
-use sereno_domain::{Advance, Fact, Owner, Project};
+use sereno_domain::{Fact, Owner, Project};
 use sereno_policy::{Decision, Rules};
 use sereno_protocol::{
-    Action, Answer, ErrorCode, Failure, FeatureId, Mode, Permission, Question, QuestionId, Result, Role, Time,
+    Action, Answer, ErrorCode, Failure, Mode, Permission, Question, QuestionId, Result, Role, StopReason, Time,
 };
 
 use crate::bench::Bench;
-use crate::reading;
+use crate::run;
 use crate::site::{Site, cancelled};
 use crate::workshop::Workshop;
 
@@ -103,17 +104,16 @@ fn question(
     why: String,
     parks: bool,
 ) -> Question {
-    let feature = match owner {
-        Owner::Feature(id) => Some(id.clone()),
-        Owner::Planner | Owner::Project => None,
-    };
+    let feature = owner.feature().cloned();
     let asked = Time::now();
     let expires = asked.plus(if parks { shop.config.limits.question } else { LEISURE });
     Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
 }
 
-pub fn answer(site: &Site, question: QuestionId, answer: Answer, only: Option<Vec<u32>>) -> Result<()> {
+/// Allowing the hosts for want of which the project's own commands failed resumes the run.
+pub fn answer(site: &Arc<Site>, question: QuestionId, answer: Answer, only: Option<Vec<u32>>) -> Result<()> {
     expire(site);
+    let mut stopped_for_it = false;
     site.decide(|state| {
         let open = state.permissions.open.iter().find(|open| open.id == question).ok_or_else(|| {
             Failure::new(
@@ -127,15 +127,18 @@ pub fn answer(site: &Site, question: QuestionId, answer: Answer, only: Option<Ve
                 format!("question {question} asks for {}", sereno_report::count(open.permissions.len(), "permission"));
             return Err(Failure::new(ErrorCode::BadInput, message));
         }
-        Ok(Some(Fact::Answered { question, answer, only }))
-    })
+        let failed_at_start = state.run.as_ref().is_some_and(|run| run.stop_reason == Some(StopReason::Baseline));
+        stopped_for_it = failed_at_start && open.feature.is_none() && answer != Answer::Deny;
+        Ok(Some(Fact::Answered { question, answer, only, expired: false }))
+    })?;
+    if stopped_for_it { run::resume_after_answer(site) } else { Ok(()) }
 }
 
 /// Counts each question that is past its time as denied.
 pub fn expire(site: &Site) {
     let open = site.read(|state| state.permissions.open.clone());
     for late in open.iter().filter(|question| question.expires <= Time::now()) {
-        site.record_regardless(Fact::Answered { question: late.id, answer: Answer::Deny, only: None });
+        site.record_regardless(Fact::Answered { question: late.id, answer: Answer::Deny, only: None, expired: true });
     }
 }
 
@@ -147,20 +150,4 @@ pub fn revoke(site: &Site, grant: u32) -> Result<()> {
                 .hint("`sereno grants` lists them"))
         }
     })
-}
-
-pub fn retry(site: &Site, id: &FeatureId, note: Option<String>) -> Result<()> {
-    if reading::find(site, id)?.1.blocked.is_none() {
-        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} is not blocked"))
-            .hint("to have a completed feature built again, reject it with a note"));
-    }
-    site.advance(id, Advance::Retried { note: note.filter(|note| !note.trim().is_empty()) })
-}
-
-pub fn release(site: &Site, id: &FeatureId) -> Result<()> {
-    let (feature, _) = reading::find(site, id)?;
-    if !site.with_plan(|plan| plan.holds_dependants(&feature))? {
-        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} holds nothing back")));
-    }
-    site.advance(id, Advance::Released)
 }

@@ -1,4 +1,4 @@
-//! The prompt templates, one a role. A file of the same name in the user's `prompts` folder replaces one.
+//! The prompt templates, one for each kind of session. A file of the same name in the user's `prompts` folder replaces one.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,18 +7,31 @@ use minijinja::Environment;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use sereno_host::Machine;
-use sereno_protocol::{ErrorCode, OrFail, Result, Role};
+use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::vault::save;
 
-const TEMPLATES: [(&str, &str); 7] = [
-    ("planner.md", include_str!("../prompts/planner.md")),
-    ("tester.md", include_str!("../prompts/tester.md")),
-    ("implementer.md", include_str!("../prompts/implementer.md")),
-    ("reviewer.md", include_str!("../prompts/reviewer.md")),
-    ("security.md", include_str!("../prompts/security.md")),
-    ("feature.md", include_str!("../prompts/feature.md")),
-    ("change.md", include_str!("../prompts/change.md")),
+macro_rules! templates {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../prompts/", $name)))),*] };
+}
+
+const TEMPLATES: &[(&str, &str)] = templates![
+    "change.md",
+    "commands.md",
+    "errand.md",
+    "feature.md",
+    "implementer.md",
+    "loop.md",
+    "planner.md",
+    "preflight.md",
+    "project.md",
+    "repair.md",
+    "repository.md",
+    "reviewer.md",
+    "security.md",
+    "spec.md",
+    "standing.md",
+    "tester.md",
 ];
 
 pub struct Prompts(Environment<'static>);
@@ -29,7 +42,7 @@ impl Prompts {
         let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build();
         templates.set_syntax(syntax.or_fail(ErrorCode::Settings, "set up the prompt templates")?);
         templates.add_filter("fenced", fenced);
-        for (name, default) in TEMPLATES {
+        for (name, default) in TEMPLATES.iter().copied() {
             let own = folder(machine).join(name);
             let text = if own.exists() { sereno_plan::read_plain(&own)? } else { default.to_owned() };
             templates
@@ -39,15 +52,15 @@ impl Prompts {
         Ok(Self(templates))
     }
 
-    pub fn render(&self, role: Role, facts: &serde_json::Value) -> Result<String> {
-        let prompt = self.0.get_template(&format!("{role}.md")).and_then(|template| template.render(Serde(facts)));
-        prompt.or_fail(ErrorCode::Settings, format_args!("fill in the {role} prompt"))
+    pub fn render(&self, name: &str, facts: &serde_json::Value) -> Result<String> {
+        let prompt = self.0.get_template(&format!("{name}.md")).and_then(|template| template.render(Serde(facts)));
+        prompt.or_fail(ErrorCode::Settings, format_args!("fill in the {name} prompt"))
     }
 }
 
 /// Puts the defaults where the user can read and copy them.
 pub fn publish_defaults(machine: &Machine) -> Result<()> {
-    for (name, text) in TEMPLATES {
+    for (name, text) in TEMPLATES.iter().copied() {
         let file = folder(machine).join("defaults").join(name);
         if !fs::read(&file).is_ok_and(|published| published == text.as_bytes()) {
             save(&file, text.as_bytes())?;

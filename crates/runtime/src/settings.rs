@@ -2,25 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use sereno_host::AgentConfig;
-use sereno_protocol::{AgentView, KeyState, Result, Role, SandboxView, SettingsView};
+use sereno_protocol::{Duty, KeyState, LimitSettings, Result, Role, SandboxView, SettingsView, Webhook};
 
 use crate::site::Common;
-use crate::team;
+use crate::team::describe;
 
 pub fn view(common: &Common) -> Result<SettingsView> {
     let config = common.config()?;
     let mut agents: BTreeMap<_, _> =
         config.agents.iter().map(|(name, agent)| (name.clone(), describe(common, name, agent))).collect();
-    let mut ready = true;
-    for role in Role::ALL {
-        let Ok((name, agent)) = config.agent_for(role) else {
-            ready = false;
-            continue;
-        };
+    let by_role = Role::ALL.map(|role| (role.into(), config.agent_for(role).ok()));
+    let mut ready = by_role.iter().all(|(_, agent)| agent.is_some());
+    let others = [Duty::Default, Duty::Fallback, Duty::Retry].map(|duty| (duty, config.assigned(duty)));
+    for (duty, (name, agent)) in by_role.into_iter().chain(others).filter_map(|(duty, agent)| Some((duty, agent?))) {
         let view = agents.entry(name.clone()).or_insert_with(|| describe(common, &name, &agent));
-        view.roles.push(role);
-        ready &= view.key != KeyState::Missing;
+        view.duties.push(duty);
+        ready &= view.key != KeyState::Missing || duty == Duty::Default;
     }
     Ok(SettingsView {
         file: common.machine.config_file().display().to_string(),
@@ -28,23 +25,14 @@ pub fn view(common: &Common) -> Result<SettingsView> {
         suggestions: sereno_host::suggestions(),
         ready,
         sandbox: SandboxView { unavailable: sereno_execution::probe().err(), waived: config.sandbox_waived() },
-        run_hours: config.limits.run.as_secs().div_ceil(3600).try_into().unwrap_or(u32::MAX),
-        run_budget: config.limits.budget,
-        feature_budget: config.limits.feature_budget,
-        attempts: config.limits.attempts,
+        limits: config.limits.settings(),
+        spent_this_month: common.ledger.this_month(),
+        webhooks: config.webhooks.iter().map(|(name, hook)| Webhook { name: name.clone(), kind: hook.kind }).collect(),
+        browser: config.browser.enabled,
+        tool_servers: config.mcp.into_keys().collect(),
     })
 }
 
-fn describe(common: &Common, name: &str, agent: &AgentConfig) -> AgentView {
-    let description = match agent {
-        AgentConfig::Command { command, .. } => command.join(" "),
-        AgentConfig::Builtin { model, base_url: Some(url), .. } => format!("{model} at {url}"),
-        AgentConfig::Builtin { model, .. } => model.clone(),
-    };
-    let key = match team::key_of(common, name, agent) {
-        Ok(Some((_, state))) => state,
-        Ok(None) => KeyState::NotNeeded,
-        Err(_) => KeyState::Missing,
-    };
-    AgentView { name: name.to_owned(), description, roles: Vec::new(), key }
+pub fn set_limits(common: &Common, limits: &LimitSettings) -> Result<()> {
+    sereno_host::set_limits(&common.machine.config_file(), &common.config()?.limits.settings(), limits)
 }

@@ -1,6 +1,6 @@
 //! One project inside the executor: its state, the only way to change it, and the locks on its work.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -12,10 +12,14 @@ use sereno_execution::Cancel;
 use sereno_host::{Config, Keys, Machine, Watch};
 use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Time};
 use sereno_repo::Repo;
+use sereno_report::Notice;
 use sereno_store::Store;
 
 use crate::feed::Feed;
-use crate::view;
+use crate::ledger::Ledger;
+use crate::terminals::Terminals;
+use crate::webhooks::Webhooks;
+use crate::{recovery, view};
 
 /// What all projects share.
 pub struct Common {
@@ -25,9 +29,18 @@ pub struct Common {
     pub store: Store,
     pub keys: Keys,
     pub feed: Arc<Feed>,
+    pub ledger: Ledger,
+    pub webhooks: Webhooks,
+    pub terminals: Terminals,
+    /// Cancelled when the executor leaves. It stops the work that a client is waiting for.
+    pub closing: Cancel,
 }
 
 impl Common {
+    pub fn project_dir(&self, id: ProjectId) -> PathBuf {
+        self.machine.data_dir.join("projects").join(id.to_string())
+    }
+
     pub fn config(&self) -> Result<Config> {
         Config::load(&self.machine.config_file())
     }
@@ -44,6 +57,12 @@ pub struct Site {
     /// Held while a branch moves, so that landings and replays come one at a time. Taken after `gates`.
     pub branches: Mutex<()>,
     pub watch: Mutex<Option<Watch>>,
+    /// What puts each working feature down.
+    pub jobs: Mutex<BTreeMap<FeatureId, Cancel>>,
+    /// Held by the thread that starts the nightly runs.
+    pub night_watch: Mutex<()>,
+    /// When its last fact before this executor was recorded.
+    pub last_used: Time,
     state: Mutex<Project>,
     changed: Condvar,
     task: Mutex<Option<Task>>,
@@ -66,16 +85,23 @@ pub struct Slot<'a> {
 
 impl Site {
     pub fn load(common: &Arc<Common>, id: ProjectId, root: PathBuf) -> Result<Arc<Self>> {
-        let mut state = Project::default();
-        common.store.replay(id, |at, fact: Fact| state.apply(at, &fact))?;
+        let (mut state, mut last_used) = (Project::default(), Time::now());
+        common.store.replay(id, |at, fact: Fact| {
+            common.ledger.note(at, &fact);
+            state.apply(at, &fact);
+            last_used = at;
+        })?;
         let site = Self {
             id,
             root,
-            dir: common.machine.data_dir.join("projects").join(id.to_string()),
+            dir: common.project_dir(id),
             common: Arc::clone(common),
             gates: Mutex::default(),
             branches: Mutex::default(),
             watch: Mutex::default(),
+            jobs: Mutex::default(),
+            night_watch: Mutex::default(),
+            last_used,
             state: Mutex::new(state),
             changed: Condvar::new(),
             task: Mutex::default(),
@@ -153,13 +179,31 @@ impl Site {
     }
 
     fn apply(&self, state: &mut Project, now: Time, fact: &Fact) {
-        let only = view::sole_feature(state, fact);
+        let (only, is_essential) = (view::sole_feature(state, fact), state.touches_essentials(fact));
+        let settled = match (fact, &state.intent) {
+            (Fact::Settled { happened: true }, Some(intent)) => intent.then.clone(),
+            _ => Vec::new(),
+        };
         state.apply(now, fact);
+        self.common.ledger.note(now, fact);
+        if is_essential && let Err(failure) = recovery::rebuild::keep_essentials(self, state) {
+            tracing::error!(%failure, "the plan's spare copy was not written");
+        }
         self.common.feed.update(self.id, |shown| view::change(self, state, shown, only.as_ref()));
-        if let Some(notice) = sereno_report::notice(state, fact) {
+        settled
+            .iter()
+            .chain([fact])
+            .filter_map(|fact| sereno_report::notice(state, fact))
+            .for_each(|it| self.announce(it));
+        self.changed.notify_all();
+    }
+
+    /// A landing is news for a phone, and not worth a notification at the desk.
+    pub fn announce(&self, notice: Notice) {
+        self.common.webhooks.send(notice.clone());
+        if notice.event != Notice::LANDED {
             self.common.feed.publish(Event::Notice { project: self.id, title: notice.title, body: notice.body });
         }
-        self.changed.notify_all();
     }
 
     pub fn is_busy(&self) -> bool {
@@ -184,6 +228,12 @@ impl Site {
         if let Some(task) = &mut *self.task.lock() {
             std::mem::replace(&mut task.stint, task.stop.child_token()).cancel();
         }
+        self.wake();
+    }
+
+    /// Cuts short the job that works on one feature, if there is any. Its work is kept.
+    pub fn put_down(&self, id: &FeatureId) {
+        self.jobs.lock().get(id).into_iter().for_each(Cancel::cancel);
         self.wake();
     }
 

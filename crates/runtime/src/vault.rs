@@ -1,4 +1,5 @@
-//! Files that must stay out of git: held-out tests, and a tester's unfinished work, which may hold some.
+//! Files that must stay out of git: held-out tests, a tester's unfinished work, which may hold some, and
+//! the browser's screenshots.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -53,6 +54,20 @@ impl Vault {
     pub fn clear_shelf(&self, feature: &FeatureId) -> Result<()> {
         let shelf = self.shelf(feature);
         if shelf.exists() { fs::remove_file(shelf).or_fail(ErrorCode::Io, "clear unfinished tests") } else { Ok(()) }
+    }
+
+    /// Returns the name under which `image` gives it back.
+    pub fn keep_image(&self, bytes: &[u8]) -> Result<String> {
+        let name = digest(bytes);
+        save(&self.image_file(&name), bytes).map(|()| name)
+    }
+
+    pub fn image(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.image_file(name)).ok()
+    }
+
+    fn image_file(&self, name: &str) -> PathBuf {
+        self.0.join(format!("image-{}", digest(name.as_bytes())))
     }
 
     fn shelf(&self, feature: &FeatureId) -> PathBuf {

@@ -1,10 +1,10 @@
 //! What clients see of a project's state.
 
-use sereno_domain::{Advance, Draft, Fact, Owner, PlanState, Project, Run, Track};
+use sereno_domain::{Advance, Fact, Owner, PlanState, Project, Run, Track};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, PlanView, ProjectSummary, ProjectView, RunView,
-    Status,
+    Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, LoopView, PlanView, ProjectSummary,
+    ProjectView, RunView, Status,
 };
 
 use crate::planning::drafts::{self, DraftFiles};
@@ -14,16 +14,16 @@ use crate::site::Site;
 /// Most facts are of this kind, so the cost of one does not grow with the plan.
 pub fn sole_feature(state: &Project, fact: &Fact) -> Option<FeatureId> {
     let owner = match fact {
-        Fact::Feature { advance: Advance::Landed { .. } | Advance::Released, .. } => return None,
+        Fact::Feature {
+            advance: Advance::Landed { .. } | Advance::Recovered { .. } | Advance::Released | Advance::Unchanged,
+            ..
+        } => return None,
         Fact::Feature { id, .. } => return Some(id.clone()),
         Fact::SessionStarted { owner, .. } => owner,
         Fact::Spent { session, .. } | Fact::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
         _ => return None,
     };
-    match owner {
-        Owner::Feature(id) => Some(id.clone()),
-        Owner::Planner | Owner::Project => None,
-    }
+    owner.feature().cloned()
 }
 
 /// The event that brings `shown` up to date with `state`.
@@ -56,6 +56,7 @@ fn summary(site: &Site, state: &Project) -> ProjectSummary {
         demo: state.demo,
         plan: state.plan.as_ref().map(|known| plan(site, state, known)),
         run: state.run.as_ref().map(|known| run(state, known)),
+        schedule: state.schedule.clone(),
         first_run: !state.has_landed,
         questions: state.permissions.open.clone(),
         grants: state.permissions.grants.clone(),
@@ -79,20 +80,31 @@ fn plan(site: &Site, state: &Project, plan: &PlanState) -> PlanView {
         gate: plan.gate(),
         drafting: plan.drafting.then(|| Drafting { session: state.session_of(&Owner::Planner) }),
         trouble: plan.file_trouble.clone().or(plan.planner_trouble.clone()),
+        only_errands: origin.only_errands,
         has_prd: origin.prd.is_some(),
         spec_hash: plan.spec.as_ref().map(|spec| drafts::spec_hash(&spec.text)),
         plan_hash: plan.shown().map(drafts::plan_hash),
         spec_file: files.spec.display().to_string(),
         plan_file: files.list.display().to_string(),
-        commands: plan.shown().map(|draft| draft.commands.clone()).unwrap_or_default(),
+        commands: plan.shown().map(|draft| &draft.commands).or(plan.commands()).cloned().unwrap_or_default(),
         uncovered: plan.shown().map(|draft| plan.uncovered(&draft.list)).unwrap_or_default(),
         problems: plan.draft.as_ref().map(|draft| plan.problems(&draft.list)).unwrap_or_default(),
+        warnings: plan.draft.as_ref().map(|draft| plan.warnings(&draft.list)).unwrap_or_default(),
+        oversized: plan.draft.as_ref().map(|draft| plan.oversized(&draft.list)).unwrap_or_default(),
+        affected: plan.gate().map(|_| plan.affected()).unwrap_or_default(),
+        clarifications: plan.clarifications.clone(),
+        estimate: state.estimate(),
+        looping: plan.looping.as_ref().map(|known| LoopView {
+            brief: known.brief.clone(),
+            iterations: known.iterations,
+            fulfilled: known.fulfilled,
+        }),
         examples: examples.collect(),
         cost: plan.planner_cost,
     }
 }
 
-fn run(state: &Project, run: &Run) -> RunView {
+pub fn run(state: &Project, run: &Run) -> RunView {
     RunView {
         number: run.number,
         state: run.state(),
@@ -109,10 +121,9 @@ fn run(state: &Project, run: &Run) -> RunView {
 }
 
 fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView> {
-    let Some((plan, Draft { list, .. })) = state.plan.as_ref().and_then(|plan| Some((plan, plan.shown()?))) else {
-        return Vec::new();
-    };
-    list.features.iter().filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
+    let Some(plan) = &state.plan else { return Vec::new() };
+    let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.errands());
+    features.filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
 }
 
 fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
@@ -126,6 +137,9 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         attempt: track.attempt(),
         waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
         reason: track.blocked.clone(),
+        inquiry: track.inquiry.clone(),
+        in_hand: track.in_hand.clone(),
+        errand: plan.is_errand(&feature.id),
         proven: plan.is_proven(feature),
         flags: landing.map(|_| plan.flags(feature, track)).unwrap_or_default(),
         commit: landing.map(|landing| landing.commit.clone()),

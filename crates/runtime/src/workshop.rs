@@ -8,13 +8,14 @@ use parking_lot::Mutex;
 use sereno_domain::Origin;
 use sereno_host::{Config, Grants};
 use sereno_proof::{Report, TestPaths, is_runner_setup};
-use sereno_protocol::{Commands, Cost, ErrorCode, Failure, FeatureId, Oid, OrFail, Result, Role};
+use sereno_protocol::{Commands, ErrorCode, Failure, Oid, OrFail, Result, Role};
 use sereno_repo::Repo;
 
 use crate::branch::files::{COMMANDS_FILE, is_managed};
 use crate::prompts::Prompts;
 use crate::site::Site;
 use crate::team::{Team, is_secret};
+use crate::tools;
 
 /// Jobs start from the last few tips, so older reports are of no use.
 const KEPT_REPORTS: usize = 16;
@@ -25,7 +26,7 @@ pub struct Workshop {
     pub origin: Origin,
     pub config: Config,
     pub grants: Grants,
-    /// The approved ones. Before the plan gate there are none.
+    /// Those that the user has agreed to. Until then there are none.
     pub commands: Commands,
     pub tests: TestPaths,
     pub team: Team,
@@ -33,9 +34,8 @@ pub struct Workshop {
     pub sandboxed: bool,
     /// The ignored files that the user has granted to worktrees.
     pub copies: BTreeMap<String, Vec<u8>>,
-    pub secrets: Vec<String>,
-    /// The most that each job's model call in flight can cost.
-    pub reserved: Mutex<BTreeMap<FeatureId, Cost>>,
+    /// Those of `copies` and of the tool servers.
+    secrets: Vec<String>,
     reports: Mutex<Vec<(Oid, Reports)>>,
 }
 
@@ -43,11 +43,13 @@ pub struct Workshop {
 pub type Reports = Vec<Option<Report>>;
 
 impl Workshop {
-    /// With no `roles` it can run checks, and needs no key.
+    /// With no `roles` it can run checks, and needs no key. With no plan it looks at the user's own branch.
     pub fn open(site: &Arc<Site>, roles: &[Role]) -> Result<Self> {
-        let (origin, commands) = site.with_plan(|plan| {
-            (plan.origin.clone(), plan.approved.as_ref().map(|approved| approved.commands.clone()).unwrap_or_default())
-        })?;
+        let planned = site.with_plan(|plan| (plan.origin.clone(), plan.commands().cloned().unwrap_or_default()));
+        let (origin, commands) = match planned {
+            Ok(planned) => planned,
+            Err(_) => (Origin { base: site.repo()?.current_branch()?, ..Origin::default() }, Commands::default()),
+        };
         let config = site.common.config()?;
         let sandboxed = match sereno_execution::probe() {
             Ok(()) => true,
@@ -64,13 +66,13 @@ impl Workshop {
             ))
         };
         let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
-        let secrets = team.secrets.iter().cloned().chain(copies.values().flat_map(|file| secrets_in(file))).collect();
+        let secrets =
+            copies.values().flat_map(|file| secrets_in(file)).chain(tools::secrets(&site.common, &config)).collect();
         Ok(Self {
             site: Arc::clone(site),
             repo: site.repo()?,
             tests: TestPaths::new(&commands.tests)?,
             prompts: Prompts::load(&site.common.machine)?,
-            reserved: Mutex::default(),
             reports: Mutex::default(),
             origin,
             config,
@@ -84,7 +86,15 @@ impl Workshop {
     }
 
     pub fn tip(&self) -> Result<Oid> {
-        work_tip(&self.repo, &self.origin)
+        if !self.origin.branch.is_empty() {
+            return work_tip(&self.repo, &self.origin);
+        }
+        self.repo.tip(&self.origin.base)?.map_or_else(|| self.repo.commit(&self.repo.empty_tree()?, None, "Empty"), Ok)
+    }
+
+    /// What must reach no log, prompt or commit.
+    pub fn secrets(&self) -> Vec<String> {
+        [self.team.secrets(), self.secrets.clone()].concat()
     }
 
     pub fn text(&self, treeish: &Oid, path: &str) -> Result<Option<String>> {
@@ -96,7 +106,7 @@ impl Workshop {
     }
 
     pub fn redact(&self, text: &str) -> String {
-        sereno_store::redact(text, &self.secrets)
+        sereno_store::redact(text, &self.secrets())
     }
 
     pub fn reports_on(&self, commit: &Oid) -> Option<Reports> {

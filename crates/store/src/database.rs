@@ -42,15 +42,7 @@ pub(crate) enum Durability {
 
 pub(crate) fn connect(path: &Path, durability: Durability) -> Result<Connection> {
     let doing = format!("open {}", path.display());
-    let unreadable = |error: rusqlite::Error| {
-        let failure = Failure::new(ErrorCode::Store, format!("could not {doing}: {error}"));
-        match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => {
-                failure.hint("move the file away to start with an empty history; your work is in git, not in this file")
-            }
-            _ => failure,
-        }
-    };
+    let unreadable = |error| failure(&doing, &error);
     let mut connection = Connection::open(path).map_err(unreadable)?;
     connection.busy_timeout(Duration::from_secs(30)).map_err(unreadable)?;
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(unreadable)?;
@@ -65,6 +57,20 @@ pub(crate) fn connect(path: &Path, durability: Durability) -> Result<Connection>
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "ON")] {
         connection.pragma_update(None, pragma, value).map_err(unreadable)?;
     }
+    if let Durability::PowerCut = durability {
+        let found: String = connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)).map_err(unreadable)?;
+        if found != "ok" {
+            return Err(Failure::new(ErrorCode::Damaged, format!("could not {doing}: {found}")));
+        }
+    }
     Migrations::new(SCHEMA.map(M::up).into()).to_latest(&mut connection).or_fail(ErrorCode::Store, &doing)?;
     Ok(connection)
+}
+
+fn failure(doing: &str, error: &rusqlite::Error) -> Failure {
+    let code = match error.sqlite_error_code() {
+        Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => ErrorCode::Damaged,
+        _ => ErrorCode::Store,
+    };
+    Failure::new(code, format!("could not {doing}: {error}"))
 }

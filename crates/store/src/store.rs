@@ -14,6 +14,7 @@ use crate::database::{Durability, connect};
 
 const REPLY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 const FACTS_A_BATCH: u32 = 500;
+const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
 
 pub struct Store {
     pub(crate) facts: Mutex<Connection>,
@@ -38,6 +39,32 @@ impl Store {
         Ok(Self { facts, items: Arc::new(Mutex::new(connect(&path, Durability::Crash)?)), sessions })
     }
 
+    /// Moves a store that nothing has open into a new folder of `dir`, which it returns.
+    pub fn set_aside(dir: &Path, now: Time) -> Result<PathBuf> {
+        let aside = dir.join(format!("damaged-{}", now.0));
+        let moved = std::fs::create_dir(&aside).and_then(|()| {
+            let parts = ["sessions", "sereno.db-shm", "sereno.db-wal", "sereno.db"];
+            let mut present = parts.iter().filter(|part| dir.join(part).exists());
+            present.try_for_each(|part| std::fs::rename(dir.join(part), aside.join(part)))
+        });
+        moved.or_fail(ErrorCode::Io, "set the damaged store aside").map(|()| aside)
+    }
+
+    /// Adds a project under the id that it had in a store that is gone, with all of `facts` or none.
+    pub fn restore<F: Serialize>(&self, project: ProjectId, root: &str, at: Time, facts: &[F]) -> Result<()> {
+        const DOING: &str = "restore a project";
+        let facts: Result<Vec<_>, _> = facts.iter().map(serde_json::to_string).collect();
+        let facts = facts.or_fail(ErrorCode::Store, DOING)?;
+        let write = || {
+            let mut database = self.facts.lock();
+            let transaction = database.transaction()?;
+            transaction.execute("INSERT INTO projects (id, root) VALUES (?1, ?2)", (project.0, root))?;
+            facts.iter().try_for_each(|fact| transaction.execute(APPEND, (project.0, at.0, fact)).map(drop))?;
+            transaction.commit()
+        };
+        write().or_fail(ErrorCode::Store, DOING)
+    }
+
     /// Finds or adds the project whose repository is at `root`.
     pub fn project(&self, root: &str) -> Result<ProjectId> {
         let database = self.facts.lock();
@@ -58,8 +85,7 @@ impl Store {
     pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, fact: &F) -> Result<()> {
         const DOING: &str = "write to the event log";
         let fact = serde_json::to_string(fact).or_fail(ErrorCode::Store, DOING)?;
-        let insert = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
-        self.facts.lock().execute(insert, (project.0, at.0, fact)).map(drop).or_fail(ErrorCode::Store, DOING)
+        self.facts.lock().execute(APPEND, (project.0, at.0, fact)).map(drop).or_fail(ErrorCode::Store, DOING)
     }
 
     /// Gives the project's facts in the order in which they were appended. `each` may use the store.
@@ -76,7 +102,7 @@ impl Store {
             for (id, at, fact) in batch {
                 last = id;
                 let fact = serde_json::from_str(&fact);
-                each(at, fact.or_fail(ErrorCode::Store, format_args!("read entry {id} of the event log"))?);
+                each(at, fact.or_fail(ErrorCode::Damaged, format_args!("read entry {id} of the event log"))?);
             }
         }
     }

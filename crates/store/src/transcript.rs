@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
@@ -55,9 +56,27 @@ impl Store {
     /// Up to 256 KiB from the byte `from`, ending on a whole character. The session may still be writing.
     pub fn output(&self, session: SessionId, from: u32) -> Result<OutputPage> {
         match output::page(&self.output_path(session), from) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(unknown(session)),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.prompt(session).map(|_| {
+                const PRUNED: &str = "This session's output has been pruned.\r\n";
+                OutputPage { text: if from == 0 { PRUNED } else { "" }.to_owned(), next: PRUNED.len() as u32 }
+            }),
             page => page.or_fail(ErrorCode::Io, "read a session's output"),
         }
+    }
+
+    /// Deletes the prompt, the activity and the output of each session that last wrote before `before`.
+    pub fn prune(&self, before: SystemTime) -> Result<()> {
+        const DOING: &str = "prune old sessions";
+        for entry in std::fs::read_dir(&self.sessions).or_fail(ErrorCode::Io, DOING)?.flatten() {
+            let is_old = entry.metadata().and_then(|file| file.modified()).is_ok_and(|written| written < before);
+            let id = entry.path().file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
+            let Some(id) = id.filter(|_| is_old) else { continue };
+            for forget in ["DELETE FROM items WHERE session = ?1", "UPDATE sessions SET prompt = '' WHERE id = ?1"] {
+                self.items.lock().execute(forget, [id]).or_fail(ErrorCode::Store, DOING)?;
+            }
+            std::fs::remove_file(entry.path()).or_fail(ErrorCode::Io, DOING)?;
+        }
+        Ok(())
     }
 
     fn output_path(&self, session: SessionId) -> PathBuf {

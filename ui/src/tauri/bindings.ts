@@ -34,7 +34,7 @@ export type Action = { type: "read"; path: string } |
 { type: "edit"; paths: string[]; diff: string } | { type: "run"; command: string };
 
 export type Activity = { type: "said"; text: string } | 
-/**  A tool call begins. `tool` is `read`, `search`, `write`, `edit`, `patch` or `run`. */
+/**  A tool call begins. `tool` is `read`, `search`, `write`, `edit`, `patch`, `run`, or another agent's own name for it. */
 { type: "called"; tool: string; subject: string } | 
 /**  The last call ended; `summary` is one line, such as `+14 -2` or `exit 1`. */
 { type: "returned"; ok: boolean; summary: string } | 
@@ -54,8 +54,14 @@ export type AgentView = {
 	name: string,
 	/**  The provider and model, or the command. */
 	description: string,
-	roles: Role[],
+	duties: Duty[],
 	key: KeyState,
+	/**  Who is billed, in a few words. */
+	billing: string,
+	/**  How exactly it can be held to a budget, in a sentence. */
+	cap: string,
+	/**  It uses its CLI's own login, which `TerminalUse::SignIn` runs. */
+	signs_in: boolean,
 };
 
 export type Answer = 
@@ -76,6 +82,12 @@ export type Brief = {
 
 export type Change = "added" | "modified" | "deleted";
 
+export type Clarification = {
+	question: string,
+	/**  What the spec assumes as it stands. */
+	suggested: string,
+};
+
 /**  Each variant's comment names its reply; the rest reply `done`. Paths are absolute. */
 export type Command = 
 /**  Replies `snapshot`. */
@@ -92,10 +104,33 @@ export type Command =
 { type: "demo" } | 
 /**  Reads a PRD or a plan and changes nothing. Replies `inspection`. */
 { type: "inspect"; source: Source } | 
-/**  Starts a plan. Replies `project` at once; for a PRD the planner is then `drafting`. */
-{ type: "new_plan"; project: ProjectId; source: Source } | 
+/**
+ *  Starts a plan. Replies `project` at once; for a PRD the planner is then `drafting`.
+ *  With `web`, the planner may read any public host while it writes this spec.
+ */
+{ type: "new_plan"; project: ProjectId; source: Source; web: boolean } | 
 /**  Has the planner write the current gate's document again, with `note` as the change asked for. */
-{ type: "redraft"; project: ProjectId; note: string | null } | 
+{ type: "redraft"; project: ProjectId; note: string | null; web: boolean } | 
+/**
+ *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
+ *  spec, and the planner works in those that differ. Replies `project`.
+ */
+{ type: "clarify"; project: ProjectId; answers: (string | null)[] } | 
+/**  Has the planner split a feature. Replies `project`. */
+{ type: "split"; project: ProjectId; feature: FeatureId } | 
+/**  Replies `validation`. */
+{ type: "validation"; project: ProjectId } | 
+/**  Adds a feature for what a requirement lacks. Replies `features` with it. */
+{ type: "close_gap"; project: ProjectId; requirement: string } | 
+/**  May call the planner, and take minutes. Replies `proposal`. */
+{ type: "propose"; project: ProjectId; errand: Errand } | 
+/**
+ *  Adds what was proposed, and starts a run of that alone. Its features join a run that is going.
+ *  Replies `project`.
+ */
+{ type: "start_errand"; project: ProjectId; proposal: Proposal; options: RunOptions } | 
+/**  Tries all that a run needs, in a real worktree and sandbox. May take minutes. Replies `preflight`. */
+{ type: "doctor"; project: ProjectId } | 
 /**  Replies `documents`. */
 { type: "documents"; project: ProjectId } | 
 /**  Fails with `stale` unless `hash` is still the spec's. Replies `documents`. */
@@ -106,39 +141,92 @@ export type Command =
 { type: "approve"; project: ProjectId; gate: Gate; hash: string | null } | { type: "add_example"; project: ProjectId; example: Example } | { type: "remove_example"; project: ProjectId; id: number } | 
 /**  Starts a run, resumes a paused or interrupted one, or leaves a running one be. Replies `project`. */
 { type: "run"; project: ProjectId; options: RunOptions } | { type: "pause"; project: ProjectId } | 
-/**  Stops the run or the planner, and replies once it has stopped. */
+/**  Stops the run or the planner, drops any schedule, and replies once it has stopped. */
 { type: "stop"; project: ProjectId } | 
 /**  Gives a blocked feature fresh attempts; `note` reaches its next agent. */
 { type: "retry"; project: ProjectId; feature: FeatureId; note: string | null } | 
+/**  Blocks a feature, keeping its work, so that the run goes on to others. */
+{ type: "skip"; project: ProjectId; feature: FeatureId } | 
+/**  A note for a feature's agents. One that is working starts again with it, from its work so far. */
+{ type: "tell"; project: ProjectId; feature: FeatureId; text: string } | 
+/**
+ *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a
+ *  run that had stopped for it goes on.
+ */
+{ type: "decide"; project: ProjectId; feature: FeatureId; answer: string | null } | 
 /**  Lets the dependants of a feature with simulated work go ahead. */
 { type: "release"; project: ProjectId; feature: FeatureId } | 
 /**  `only` narrows a batch to the permissions at these positions. */
 { type: "answer"; project: ProjectId; question: QuestionId; answer: Answer; only: number[] | null } | { type: "revoke"; project: ProjectId; grant: number } | 
 /**  Replies `feature`. */
 { type: "feature"; project: ProjectId; feature: FeatureId } | 
-/**  Replies `diff`. */
-{ type: "diff"; project: ProjectId; feature: FeatureId } | 
+/**  With `since_last_look`, only what changed since the user sent it back. Replies `diff`. */
+{ type: "diff"; project: ProjectId; feature: FeatureId; since_last_look: boolean } | 
+/**  One side of a file in that diff. Replies `file`. */
+{ type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: Side } | 
+/**  Replies `file`. */
+{ type: "screenshot"; project: ProjectId; image: string } | 
 /**  Replies `items`. */
 { type: "items"; session: SessionId; from: number } | 
 /**  Replies `output`. */
 { type: "output"; session: SessionId; from: number } | 
 /**  Replies `text`. */
 { type: "prompt"; session: SessionId } | 
-/**  The last run's report in Markdown. Replies `text`. */
-{ type: "report"; project: ProjectId } | 
+/**  The last run's report in Markdown, or the whole plan's. Replies `text`. */
+{ type: "report"; project: ProjectId; whole: boolean } | 
+/**  Replies `history`. */
+{ type: "history"; project: ProjectId } | 
 /**
  *  Brings these features (none: all completed) and their prerequisites to the base branch.
  *  Replies `features` with those that it brought.
  */
 { type: "accept"; project: ProjectId; features: Shown[] } | 
-/**  Replies `features` with those that it took off the work branch. */
-{ type: "reject"; project: ProjectId; feature: FeatureId; note: string | null } | 
+/**
+ *  Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`.
+ *  Replies `features` with those that it took off the work branch.
+ */
+{ type: "reject"; project: ProjectId; feature: FeatureId; note: string | null; comments: Finding[] } | 
 /**  Replies `features` with those that it took off the work branch. */
 { type: "rewind"; project: ProjectId; before: FeatureId } | 
 /**  Replies `features` with those that it put back. */
 { type: "undo"; project: ProjectId } | 
+/**  Lays a feature's commit in a folder of its own, after `setup`. Replies `text` with the folder. */
+{ type: "try_out"; project: ProjectId; feature: FeatureId } | 
+/**
+ *  Lays a feature's work in a folder for the user's editor; no agent touches it until it is handed back.
+ *  A completed one leaves the work branch as by `Reject`. Replies `text` with the folder.
+ */
+{ type: "take_over"; project: ProjectId; feature: FeatureId } | 
+/**  The next run checks and reviews the folder's files like an agent's. */
+{ type: "hand_back"; project: ProjectId; feature: FeatureId } | 
+/**  Pushes the work branch. Replies `published`. */
+{ type: "publish"; project: ProjectId } | 
+/**  Replies `terminal`. */
+{ type: "open_terminal"; purpose: TerminalUse } | 
+/**  Replies `terminal_page`. */
+{ type: "read_terminal"; terminal: TerminalId; from: number } | { type: "type"; terminal: TerminalId; text: string } | { type: "resize"; terminal: TerminalId; columns: number; rows: number } | { type: "close_terminal"; terminal: TerminalId } | 
 /**  Replies `settings`. */
 { type: "settings" } | 
+/**  Looks for agent CLIs and local model servers. Replies `found`. */
+{ type: "find_agents" } | 
+/**  Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. Replies `settings`. */
+{ type: "adopt_agent"; name: string; model: string | null; with_key: boolean } | 
+/**  None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`. */
+{ type: "assign"; duty: Duty; agent: string | null } | 
+/**  Replies `settings`. */
+{ type: "set_limits"; limits: LimitSettings } | 
+/**  Replies `settings`. */
+{ type: "set_browser"; on: boolean } | 
+/**  Opens the user's Chromium on the project's browser profile, and replies once it is closed. */
+{ type: "sign_in_browser"; project: ProjectId } | 
+/**  Replies `settings`. */
+{ type: "set_webhook"; webhook: Webhook; address: KeyText } | 
+/**  Replies `settings`. */
+{ type: "remove_webhook"; name: string } | 
+/**  Sends it a message, and fails if that is not taken. */
+{ type: "test_webhook"; name: string } | 
+/**  Versions, settings and the executor's log, with secrets removed. Replies `text`. */
+{ type: "diagnose" } | 
 /**  Replies `settings`. */
 { type: "set_up_agent"; agent: AgentSetup } | 
 /**  `in_memory` keeps the key only until the executor leaves. Replies `settings`. */
@@ -171,6 +259,8 @@ export type Commands = {
 	tests: string[],
 	/**  A glob for the JUnit XML files that the checks write. */
 	junit: string | null,
+	/**  The PRD's measurable targets, run once every feature is built. */
+	targets: Target[],
 };
 
 /**  With no failure, the shell has connected anew or has missed events: take a new snapshot. */
@@ -186,6 +276,8 @@ export type Cost = {
 	partly_unknown: boolean,
 	/**  Input and output tokens of the calls that had no price. */
 	unpriced_tokens: number,
+	/**  Tokens that a subscription covers, so no dollars are owed for them. */
+	subscription_tokens: number,
 };
 
 export type Counts = {
@@ -198,6 +290,22 @@ export type Counts = {
 export type Diff = {
 	commit: Oid | null,
 	files: FileDiff[],
+	/**  The user has sent an earlier commit of it back, so what changed since can be asked for. */
+	has_last_look: boolean,
+};
+
+/**  What the planner found before it wrote the spec. All texts are Markdown. */
+export type Discovery = {
+	/**  What exists, and for each need whether to adopt, extend or build, with what was checked. */
+	findings: string | null,
+	/**  Proposed for a repository that has none. */
+	constitution: string | null,
+	/**  The proposed `AGENTS.md`, for a repository that has no instructions for agents. */
+	instructions: string | null,
+	/**  Real data or examples on which the result depends, and which only the user has. */
+	examples_wanted: string[],
+	/**  The planner was allowed to read the web. */
+	web: boolean,
 };
 
 export type Documents = {
@@ -206,11 +314,30 @@ export type Documents = {
 	spec_hash: string | null,
 	/**  The ids of the spec's requirements. */
 	requirements: string[],
+	discovery: Discovery | null,
+	/**  The spec's lines that are vague or cannot be tested. */
+	spec_marks: Mark[],
+	/**  The PRD's lines that nothing in the spec cites. */
+	prd_marks: Mark[],
+	/**  Unified diffs against what was last approved; None where nothing has changed. */
+	spec_changes: string | null,
+	plan_changes: string | null,
 };
 
 export type Drafting = {
 	session: SessionId | null,
 };
+
+/**  A key of `[roles]`. */
+export type Duty = "default" | "planner" | "tester" | "implementer" | "reviewer" | "security" | 
+/**  Stands in while another agent's provider makes it wait. */
+"fallback" | 
+/**  Takes over from the implementer after a failed attempt. */
+"retry";
+
+export type Errand = { type: "task"; text: string } | 
+/**  A bug list or an issue, as pasted. */
+{ type: "bugs"; text: string } | { type: "loop"; brief: LoopBrief };
 
 /**  What a client may branch on. The text of a failure is for people only. */
 export type ErrorCode = 
@@ -227,9 +354,21 @@ export type ErrorCode =
 /**  Going on would overwrite uncommitted work. */
 "uncommitted" | "conflict" | "check_failed" | 
 /**  The provider refused the key, or none is stored. */
-"key" | "keychain_absent" | "keychain_locked" | "agent" | "no_sandbox" | "git" | "store" | "io" | 
+"key" | "keychain_absent" | "keychain_locked" | "agent" | "no_sandbox" | "git" | "store" | 
+/**  The store cannot be read whole. */
+"damaged" | "io" | 
 /**  The executor cannot be started or reached. */
 "unreachable" | "version" | "cancelled";
+
+/**  For the features that are left, one after the other. */
+export type Estimate = {
+	features: number,
+	seconds: number,
+	/**  None until a feature has been built. */
+	cost: Cost | null,
+	/**  How many built features it is drawn from. With none, a feature counts as 25 minutes. */
+	basis: number,
+};
 
 export type Event = 
 /**  A project is new, or its list of features has changed: it replaces the whole view. */
@@ -238,6 +377,8 @@ export type Event =
 { type: "changed"; project: ProjectId; summary: ProjectSummary | null; features: FeatureView[] } | 
 /**  A session has more items or output to read. */
 { type: "progress"; session: SessionId } | 
+/**  A terminal has more to read. It comes again only after all of that is read. */
+{ type: "terminal"; terminal: TerminalId } | 
 /**  Worth a notification. */
 { type: "notice"; project: ProjectId; title: string; body: string };
 
@@ -256,9 +397,11 @@ export type Evidence = {
 	findings: Finding[],
 	/**  Where its output or activity can be read. */
 	session: SessionId | null,
+	/**  The name under which `Command::Screenshot` gives its picture. */
+	image: string | null,
 };
 
-export type EvidenceKind = "tests" | "red" | "build" | "setup" | "locks" | "verification" | "tripwire" | "held_out" | "verify" | "hook" | "earlier" | "secrets" | "example" | "ruling" | "review" | "security" | "merge";
+export type EvidenceKind = "tests" | "red" | "build" | "setup" | "locks" | "verification" | "tripwire" | "held_out" | "verify" | "hook" | "earlier" | "secrets" | "example" | "ruling" | "review" | "security" | "merge" | "screenshot";
 
 /**  A real case from the user, which no agent sees. */
 export type Example = {
@@ -299,6 +442,8 @@ export type FeatureDetail = {
 	/**  Agents' sessions and the executor's commands, oldest first. */
 	sessions: SessionView[],
 	account: Account | null,
+	/**  What the user said when they last sent it back. */
+	comments: Finding[],
 	/**  The completed features that rejecting it would take along. */
 	dependants: FeatureId[],
 };
@@ -318,6 +463,12 @@ export type FeatureView = {
 	waits_for: FeatureId[],
 	/**  Why it is blocked. */
 	reason: string | null,
+	/**  Set when it is blocked on an agent's question. */
+	inquiry: Inquiry | null,
+	/**  The folder in which the user has taken it over. */
+	in_hand: string | null,
+	/**  It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list. */
+	errand: boolean,
 	proven: boolean,
 	/**  The heaviest first. */
 	flags: Flag[],
@@ -339,8 +490,16 @@ export type FeatureView = {
 	revision: number,
 };
 
+export type FileContent = { type: "text"; text: string } | 
+/**  PNG, JPEG, GIF or WebP, known by its content. */
+{ type: "image"; mime: string; base64: string } | 
+/**  Any other binary file, or one above 8 MB. */
+{ type: "unshown"; bytes: number } | { type: "absent" };
+
 export type FileDiff = {
 	path: string,
+	/**  Its old path. */
+	renamed_from: string | null,
 	change: Change,
 	size: Size,
 	/**  The file's part of `git diff`, with its header. None when it is too large to send. */
@@ -368,15 +527,33 @@ export type FlagKind =
 /**  One of the user's examples fails. */
 "example_failed" | 
 /**  Its check no longer passes on the branch. */
-"regressed" | "simulated" | "missing" | 
+"regressed" | 
+/**  A requirement that it covers was edited after it was built. */
+"outdated" | "simulated" | "missing" | 
 /**  A part of the proof could not be shown. */
 "not_shown" | 
+/**  An agent had a question, and went on with an answer of its own. */
+"assumption" | 
 /**  A ruling amended a locked test. */
 "test_amended" | 
 /**  The tester changed tests that were there before. */
 "old_tests_changed" | 
 /**  Scripts or settings of the test runner changed. */
 "runner_changed" | "flaky";
+
+/**  An agent that is on this machine, ready to be adopted. */
+export type FoundAgent = 
+/**  `name` is `claude`, `codex`, `opencode` or `gemini`. */
+{ type: "cli"; name: string; title: string; program: string } | 
+/**  `setup` holds the first of its `models`. */
+{ type: "server"; title: string; setup: AgentSetup; models: string[] };
+
+/**  The worst first. */
+export type Fulfilment = "missing" | "simulated" | 
+/**  Some of its features are still to build. */
+"pending" | 
+/**  Built and reviewed, with no test seen to fail and then pass. */
+"unproven" | "met";
 
 export type Gate = "spec" | "plan";
 
@@ -386,11 +563,34 @@ export type Grant = {
 	once: boolean,
 };
 
+export type Health = "good" | "warning" | 
+/**  A run would not get far. */
+"failed";
+
+export type History = {
+	/**  Oldest first. */
+	runs: RunRecord[],
+	spending: Spending[],
+	/**  Each time that the user stepped in, oldest first. */
+	interventions: Intervention[],
+};
+
+export type Inquiry = {
+	question: string,
+	suggested: string | null,
+};
+
 export type Inspection = {
 	title: string,
 	/**  None for a PRD. */
 	features: number | null,
 	words: number,
+};
+
+export type Intervention = {
+	at: Time,
+	/**  Such as `Retried #4`. */
+	what: string,
 };
 
 /**  One line of a session's activity. */
@@ -409,10 +609,57 @@ export type KeyState = "not_needed" | "missing" | "in_keychain" | "in_environmen
 /**  Held in the executor's memory until it leaves. */
 "in_memory";
 
-/**  A key on its way to the keychain. It prints as `<key>`. */
+/**  A key or a webhook's address, on its way to the keychain. It prints as `<key>`. */
 export type KeyText = string;
 
 export type Kind = "feature" | "fix" | "chore" | "docs" | "refactor";
+
+export type LimitSettings = {
+	run_minutes: number,
+	run_budget: Usd,
+	feature_budget: Usd,
+	monthly_budget: Usd,
+	attempts: number,
+	turns: number,
+	session_minutes: number,
+	stall_minutes: number,
+};
+
+export type LoopBrief = {
+	prompt: string,
+	/**  The loop ends when an agent's final message holds this, with the checks green. */
+	promise: string | null,
+	max_iterations: number,
+};
+
+export type LoopView = {
+	brief: LoopBrief,
+	/**  How many have begun. */
+	iterations: number,
+	/**  An agent gave the promise, with the checks green. */
+	fulfilled: boolean,
+};
+
+/**  A time in which a run did nothing: a wait, a pause, or the machine's sleep. */
+export type Lull = {
+	reason: string,
+	from: Time,
+	to: Time | null,
+};
+
+export type Mark = {
+	/**  From 1, both included. */
+	first_line: number,
+	last_line: number,
+	text: string,
+};
+
+export type Measurement = {
+	met: boolean,
+	/**  The last line that the command printed. */
+	figure: string,
+	session: SessionId,
+};
 
 export type Mode = 
 /**  All that stays in the sandbox is allowed. */
@@ -456,6 +703,8 @@ export type PlanView = {
 	drafting: Drafting | null,
 	/**  Why the planner's last draft failed, or why an edit of a draft file cannot be read. */
 	trouble: Failure | null,
+	/**  It has no PRD and no list, only tasks, fixes and loops. */
+	only_errands: boolean,
 	/**  False for an imported list. */
 	has_prd: boolean,
 	/**  Identifies the spec's text; None until there is one. */
@@ -470,10 +719,34 @@ export type PlanView = {
 	uncovered: string[],
 	/**  What keeps the plan from being approved. */
 	problems: Failure[],
+	/**  What deserves a look before approval, such as a check that cannot fail. */
+	warnings: Failure[],
+	/**  The features that are too big for one session, and can be split. */
+	oversized: FeatureId[],
+	/**  The features that an edit since the last approval affects. */
+	affected: FeatureId[],
+	/**  The planner's open questions on the spec. */
+	clarifications: Clarification[],
+	/**  None when nothing is left to build. */
+	estimate: Estimate | null,
+	/**  The current loop, or the last. */
+	looping: LoopView | null,
 	examples: ExampleView[],
 	/**  What the planner has used. */
 	cost: Cost,
 };
+
+export type Probe = {
+	subject: ProbeSubject,
+	health: Health,
+	/**  What was seen. */
+	summary: string,
+	/**  What to do about a warning or a failure. */
+	fix: string | null,
+	session: SessionId | null,
+};
+
+export type ProbeSubject = "sandbox" | "keychain" | "agent" | "setup" | "verify" | "disk" | "uncommitted" | "power";
 
 /**  A repository that the executor knows. */
 export type ProjectId = number;
@@ -487,6 +760,7 @@ export type ProjectSummary = {
 	plan: PlanView | null,
 	/**  The current run, or the last. */
 	run: RunView | null,
+	schedule: Schedule | null,
 	/**  No feature has landed here yet, so a run stops after one unless the user waives that. */
 	first_run: boolean,
 	/**  Those still open. */
@@ -502,7 +776,28 @@ export type ProjectView = {
 	features: FeatureView[],
 };
 
+/**  What an errand would do. Nothing of it has run. */
+export type Proposal = {
+	/**  Empty for a loop. */
+	features: Brief[],
+	looping: LoopBrief | null,
+	commands: Commands,
+	/**  It has commands or bugs that the user has not seen, so a client shows it before starting it. */
+	needs_confirmation: boolean,
+};
+
 export type Provider = "anthropic" | "openai" | "openai-compatible";
+
+/**  The work branch, pushed. */
+export type Published = {
+	remote: string,
+	branch: string,
+	title: string,
+	/**  The report, as the pull request's text. */
+	body: string,
+	/**  Set if the `gh` program opened the pull request, or found it open. */
+	pull_request: string | null,
+};
 
 export type Question = {
 	id: QuestionId,
@@ -521,12 +816,21 @@ export type Question = {
 /**  A question, numbered within its project. */
 export type QuestionId = number;
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] };
 
 export type Requirement = {
 	id: string,
 	/**  Markdown, with its acceptance criteria. */
 	text: string,
+};
+
+export type RequirementResult = {
+	requirement: Requirement,
+	fulfilment: Fulfilment,
+	/**  The features whose evidence stands for it. */
+	features: FeatureId[],
+	/**  Why it is not met, a sentence each. */
+	gaps: string[],
 };
 
 export type Role = "planner" | "tester" | "implementer" | "reviewer" | "security";
@@ -543,6 +847,9 @@ export type RunLimits = {
 	guided: boolean,
 	mode: Mode,
 	sandboxed: boolean,
+	scope: Scope,
+	/**  Set for a run that repeats: when it was meant to start. */
+	nightly: Time | null,
 };
 
 /**  What the user asks of a run. Whatever is left out takes its default. */
@@ -558,6 +865,14 @@ export type RunOptions = {
 	supervised: boolean,
 	/**  If the project's checks already fail, has that mended first. */
 	mend: boolean,
+	/**  While work is left, runs again each day at the same time, with the same limits. */
+	nightly: boolean,
+};
+
+export type RunRecord = {
+	run: RunView,
+	shifts: Shift[],
+	lulls: Lull[],
 };
 
 export type RunState = "idle" | "running" | "waiting" | "paused";
@@ -587,6 +902,17 @@ export type SandboxView = {
 	waived: boolean,
 };
 
+/**  The next of the runs that repeat every night until the plan is done. */
+export type Schedule = {
+	start: Time,
+	limits: RunLimits,
+};
+
+/**  What a run works on. */
+export type Scope = { type: "plan" } | 
+/**  A task or a list of bugs. The plan may be unfinished, or stand at a gate. */
+{ type: "only"; features: FeatureId[] } | { type: "loop" };
+
 /**  One agent session or one command run by the executor: it has activity items and terminal output. */
 export type SessionId = number;
 
@@ -610,10 +936,23 @@ export type SettingsView = {
 	/**  Every role has an agent, with its key where it needs one. */
 	ready: boolean,
 	sandbox: SandboxView,
-	run_hours: number,
-	run_budget: Usd,
-	feature_budget: Usd,
-	attempts: number,
+	limits: LimitSettings,
+	/**  What all projects have cost in this calendar month. */
+	spent_this_month: Usd,
+	webhooks: Webhook[],
+	/**  Agents may drive the user's Chromium. */
+	browser: boolean,
+	/**  The names of the MCP servers that agents get. */
+	tool_servers: string[],
+};
+
+/**  One job's unbroken work on one feature. */
+export type Shift = {
+	feature: FeatureId,
+	/**  From 0. No two shifts of a lane overlap. */
+	lane: number,
+	from: Time,
+	to: Time | null,
 };
 
 /**  A feature to accept. With `commit`, accepting fails with `stale` unless that is still its commit. */
@@ -621,6 +960,9 @@ export type Shown = {
 	id: FeatureId,
 	commit: Oid | null,
 };
+
+/**  One side of a file in a diff. */
+export type Side = "before" | "after";
 
 export type Size = {
 	added: number,
@@ -637,11 +979,50 @@ export type Snapshot = {
 
 export type Source = { type: "file"; path: string } | { type: "text"; text: string };
 
+export type Spending = {
+	/**  None for the planner. */
+	feature: FeatureId | null,
+	role: Role,
+	sessions: number,
+	cost: Cost,
+};
+
 export type Stage = "test" | "red" | "build" | "check" | "review" | "land";
 
 export type Status = "pending" | "in_progress" | "completed" | "blocked";
 
-export type StopReason = "done" | "blocked" | "guided" | "max_features" | "deadline" | "budget" | "agent_failing" | "baseline" | "stopped" | "interrupted";
+export type StopReason = "done" | "blocked" | "guided" | "max_features" | "deadline" | "budget" | "agent_failing" | "baseline" | "stopped" | "interrupted" | 
+/**  Only a loop stops for this. */
+"no_progress";
+
+export type Target = {
+	/**  Such as `Line coverage of at least 85%`. */
+	name: string,
+	/**  Prints the figure, and succeeds only if the target is met. */
+	command: string,
+};
+
+export type TargetResult = {
+	target: Target,
+	/**  None until it has run on the branch as it is. */
+	measurement: Measurement | null,
+};
+
+/**  A terminal that the user types at. */
+export type TerminalId = number;
+
+export type TerminalPage = {
+	output: OutputPage,
+	/**  Set once its program has ended and all output is read. */
+	exit: number | null,
+};
+
+/**  Why a terminal is opened. What passes through it is never stored. */
+export type TerminalUse = 
+/**  The agent CLI's own login, in the sandbox. */
+{ type: "sign_in"; agent: string } | 
+/**  The user's shell in a checkout of a feature's commit, outside the sandbox. */
+{ type: "try_out"; project: ProjectId; feature: FeatureId };
 
 /**  Milliseconds since the Unix epoch. */
 export type Time = number;
@@ -649,10 +1030,23 @@ export type Time = number;
 /**  US dollars. */
 export type Usd = number;
 
+export type Validation = {
+	requirements: RequirementResult[],
+	targets: TargetResult[],
+};
+
 export type Wait = {
 	until: Time,
 	reason: string,
 };
+
+/**  Its address is a secret, and never travels to a client. */
+export type Webhook = {
+	name: string,
+	kind: WebhookKind,
+};
+
+export type WebhookKind = "slack" | "discord" | "ntfy" | "json";
 
 /* Tauri Specta runtime */
 async function typedError<T, E>(result: Promise<T>): Promise<{ status: "ok"; data: T } | { status: "error"; error: E }> {

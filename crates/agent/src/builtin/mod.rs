@@ -142,6 +142,7 @@ impl Session<'_> {
             return Break(Ending::Wait { until: Time::now().plus(delay), reason });
         }
         note(self.witness, format!("{reason}; trying again in {}", span(delay)));
+        self.witness.waits();
         sleep_until(Time::now().plus(delay), &self.assignment.cancel);
         Continue(())
     }

@@ -8,7 +8,7 @@ use sereno_protocol::{Cost, Role, Time, Usd};
 
 use crate::world::{World, finished};
 
-const UNKNOWN: Cost = Cost { usd: Usd(0.0), partly_unknown: true, unpriced_tokens: 0 };
+const UNKNOWN: Cost = Cost { usd: Usd(0.0), partly_unknown: true, unpriced_tokens: 0, subscription_tokens: 0 };
 
 fn program(command: &[&str]) -> CommandAgent {
     let command = command.iter().map(|word| word.to_string()).collect();

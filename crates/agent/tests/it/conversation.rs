@@ -72,7 +72,7 @@ fn a_base_url_works_as_people_type_it_and_a_local_server_needs_no_key() {
 
 #[test]
 fn cached_tokens_are_priced_once_and_an_unknown_price_is_not_zero() {
-    let unknown = Cost { usd: Usd(0.0), partly_unknown: true, unpriced_tokens: 10_100 };
+    let unknown = Cost { usd: Usd(0.0), partly_unknown: true, unpriced_tokens: 10_100, subscription_tokens: 0 };
     let known = |usd| Cost { usd: Usd(usd), ..Cost::default() };
     for (provider, model, price, expected) in [
         (Provider::Anthropic, "claude-sonnet-4-5", None, known(0.003 + 0.0027 + 0.0015)),

@@ -58,6 +58,8 @@ impl World {
             scratch,
             timeout: Duration::from_secs(120),
             turns: 20,
+            budget: sereno_protocol::Usd(5.0),
+            tools: Vec::new(),
             cancel: Cancel::new(),
         };
         Self {
@@ -111,6 +113,8 @@ impl World {
 }
 
 impl Witness for World {
+    fn waits(&self) {}
+
     fn activity(&self, activity: Activity) {
         self.activities.borrow_mut().push(activity);
         self.cancel_when_due();

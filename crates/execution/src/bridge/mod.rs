@@ -8,14 +8,16 @@ mod relay;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::process::{Command, ExitCode, Stdio};
+use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 pub(crate) use order::{Home, Order, Route, STARTED};
 
+use crate::keyboard::Stroke;
 use crate::network::proxy_env;
 use crate::program::{kill_group, shell_code};
 
@@ -65,7 +67,9 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
 }
 
 fn run_on_pipes(order: &Order, input: &[u8]) -> io::Result<i32> {
-    let stdin = if input.is_empty() {
+    let stdin = if order.live {
+        Stdio::piped()
+    } else if input.is_empty() {
         Stdio::null()
     } else {
         let mut file = tempfile::tempfile_in(&order.home.path)?;
@@ -78,15 +82,26 @@ fn run_on_pipes(order: &Order, input: &[u8]) -> io::Result<i32> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = command.spawn()?;
-    supervise(child.id(), || child.wait().map(shell_code))
+    let (keys, strokes) = channel();
+    if let Some(mut stdin) = child.stdin.take() {
+        thread::spawn(move || {
+            strokes.iter().try_for_each(|stroke| match stroke {
+                Stroke::Text(text) => stdin.write_all(text.as_bytes()),
+                Stroke::Size { .. } => Ok(()),
+                Stroke::End => Err(io::ErrorKind::BrokenPipe.into()),
+            })
+        });
+    }
+    supervise(child.id(), keys, || child.wait().map(shell_code))
 }
 
 /// Waits for the program, then ends whatever it left in its process group.
-fn supervise(pid: u32, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+fn supervise(pid: u32, keys: Sender<Stroke>, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
     thread::spawn(move || {
-        // The executor writes nothing more, so any outcome means that it has let go.
-        let outcome = io::stdin().read(&mut [0]);
-        tracing::debug!(?outcome, "the executor let go");
+        // Strokes queue up, so that a program that reads none cannot hide that the executor has let go.
+        for stroke in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
+            keys.send(stroke).unwrap_or_else(|_| tracing::debug!("the program takes no more input"));
+        }
         kill_group(pid);
         std::process::exit(137);
     });

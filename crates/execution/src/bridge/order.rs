@@ -23,6 +23,8 @@ pub(crate) struct Order {
     /// Loopback ports to open, each with the socket that it leads to.
     pub ports: Vec<(u16, PathBuf)>,
     pub input_size: usize,
+    /// Strokes follow, one JSON value a line.
+    pub live: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,14 +1,15 @@
-//! Runs the program on a terminal that nobody types at, and copies what it shows to stdout.
+//! Runs the program on a terminal, and copies what it shows to stdout.
 
 use std::io::{self, Read, Write};
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
 use tempfile::NamedTempFile;
 
 use super::{Order, supervise};
+use crate::keyboard::Stroke;
 
 const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 0, pixel_height: 0 };
 const WHERE_IS_THE_CURSOR: &[u8] = b"\x1b[6n";
@@ -25,9 +26,9 @@ pub(super) fn run(order: &Order, input: &[u8]) -> io::Result<i32> {
     stdin.write_all(input)?;
     let pty = native_pty_system().openpty(SIZE).map_err(io::Error::other)?;
 
-    // A terminal on stdin would make prompts and watch modes wait for ever.
+    // With nobody to type, a terminal on stdin would make prompts and watch modes wait for ever.
     let mut command = CommandBuilder::new("bash");
-    command.args(["-c", r#"exec "${@:2}" <"$1""#, "bash"]);
+    command.args(["-c", if order.live { r#"exec "${@:2}""# } else { r#"exec "${@:2}" <"$1""# }, "bash"]);
     command.arg(if input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
     command.arg(&order.program);
     command.args(&order.args);
@@ -42,9 +43,18 @@ pub(super) fn run(order: &Order, input: &[u8]) -> io::Result<i32> {
     let screen = pty.master.try_clone_reader().map_err(io::Error::other)?;
     let keyboard = pty.master.take_writer().map_err(io::Error::other)?;
     let shown = send.clone();
+    let (keys, strokes) = channel();
+    // Whoever types has a terminal of their own, which answers for the cursor.
+    let keyboard: Box<dyn Write + Send> = if order.live {
+        let master = pty.master;
+        thread::spawn(move || type_in(&strokes, &*master, keyboard));
+        Box::new(io::sink())
+    } else {
+        keyboard
+    };
     thread::spawn(move || read_screen(screen, keyboard, &shown));
     thread::spawn(move || {
-        let code = supervise(pid, || child.wait().map(|status| status.exit_code().cast_signed()));
+        let code = supervise(pid, keys, || child.wait().map(|status| status.exit_code().cast_signed()));
         send.send(Event::Exited(code))
     });
 
@@ -63,6 +73,16 @@ pub(super) fn run(order: &Order, input: &[u8]) -> io::Result<i32> {
         show(&bytes)?;
     }
     code
+}
+
+fn type_in(strokes: &Receiver<Stroke>, terminal: &dyn MasterPty, mut keyboard: impl Write) -> io::Result<()> {
+    strokes.iter().try_for_each(|stroke| match stroke {
+        Stroke::Text(text) => keyboard.write_all(text.as_bytes()),
+        Stroke::Size { columns, rows } => {
+            terminal.resize(PtySize { rows, cols: columns, ..SIZE }).map_err(io::Error::other)
+        }
+        Stroke::End => keyboard.write_all(b"\x04"),
+    })
 }
 
 fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {

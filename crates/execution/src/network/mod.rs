@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub(crate) use proxy::Proxy;
-use target::{Pattern, Target};
+use target::{Pattern, Target, WEB_PORTS};
 pub(crate) use upstream::PROXY_VARIABLES;
 
 /// A host is `name` (ports 80 and 443), `name:port` or `*.name` (its subdomains).
@@ -21,6 +21,8 @@ pub struct Network {
     pub trusted_hosts: Vec<String>,
     /// Ports on the machine's loopback, reachable at the same port inside.
     pub ports: Vec<u16>,
+    /// Admits the web ports of every host, at public addresses only.
+    pub open_web: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -41,7 +43,7 @@ impl Network {
         let names = |hosts: &[String]| hosts.iter().any(|host| Pattern(host).matches(target));
         if names(&self.trusted_hosts) || (target.is_loopback() && self.ports.contains(&target.port)) {
             Admission::Anywhere
-        } else if names(&self.hosts) {
+        } else if names(&self.hosts) || self.open_web && WEB_PORTS.contains(&target.port) {
             Admission::IfPublic
         } else {
             Admission::Refused

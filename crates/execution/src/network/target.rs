@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use url::Host;
 
-const WEB_PORTS: [u16; 2] = [80, 443];
+pub(super) const WEB_PORTS: [u16; 2] = [80, 443];
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Target {

@@ -23,7 +23,7 @@ pub use mirrors::package_hosts;
 
 use crate::bridge::{Order, Route};
 use crate::network::Proxy;
-use crate::{Cancel, Exit, Network, Program, Ran, Stream};
+use crate::{Cancel, Exit, Input, Network, Program, Ran, Stream};
 use mirrors::Mirrors;
 use view::View;
 
@@ -81,6 +81,17 @@ fn no_sandbox(cause: String, remedy: &str) -> Failure {
 impl Sandbox {
     /// Runs `program` to its end. An error means that it never started; nothing that it started is left.
     pub fn run(&self, program: &Program, cancel: &Cancel, output: &mut dyn FnMut(Stream, &[u8])) -> Result<Ran> {
+        self.converse(program, None, cancel, output)
+    }
+
+    /// As [`run`](Self::run), with `input` in place of `program.stdin`. On a terminal, it is typed there.
+    pub fn converse(
+        &self,
+        program: &Program,
+        input: Option<Input>,
+        cancel: &Cancel,
+        output: &mut dyn FnMut(Stream, &[u8]),
+    ) -> Result<Ran> {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
         let (send, chunks) = sync_channel::<(Stream, Vec<u8>)>(8);
@@ -90,7 +101,7 @@ impl Sandbox {
             let running = scope.spawn(move || {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
                 let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
-                let exit = runtime.block_on(self.carry_out(program, proxy, cancel, &send));
+                let exit = runtime.block_on(self.carry_out(program, input, proxy, cancel, &send));
                 runtime.shutdown_background();
                 exit
             });
@@ -103,6 +114,7 @@ impl Sandbox {
     async fn carry_out(
         &self,
         program: &Program,
+        live: Option<Input>,
         proxy: &Arc<Proxy>,
         cancel: &Cancel,
         output: &process::Output,
@@ -135,10 +147,11 @@ impl Sandbox {
             proxy: launch.proxy,
             ports: launch.ports,
             input_size: input.len(),
+            live: live.is_some(),
         };
         let order = order.encode(input).or_fail(ErrorCode::BadInput, "describe the command")?;
         launch.command.args(Order::ARGS).current_dir(&self.tree).env_clear();
-        process::run(launch.command, &order, program.timeout, cancel, output).await
+        process::run(launch.command, &order, live, program.timeout, cancel, output).await
     }
 
     fn validate(&self) -> Result<()> {

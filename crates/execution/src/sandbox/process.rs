@@ -11,14 +11,16 @@ use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
 use crate::bridge::STARTED;
+use crate::keyboard::Stroke;
 use crate::program::shell_code;
-use crate::{Cancel, Exit, Stream};
+use crate::{Cancel, Exit, Input, Stream};
 
 pub(super) type Output = SyncSender<(Stream, Vec<u8>)>;
 
 pub(super) async fn run(
     mut command: Command,
     order: &[u8],
+    input: Option<Input>,
     limit: Duration,
     cancel: &Cancel,
     output: &Output,
@@ -62,6 +64,7 @@ pub(super) async fn run(
             biased;
             status = child.wait() => status.map(|status| Exit::Code(shell_code(status))).or_fail(ErrorCode::Io, "wait for a command"),
             exit = interruption => end(&mut child, lifeline).await.map(|()| exit),
+            never = type_in(&mut lifeline, input) => never,
         };
         ended.cancel();
         exit
@@ -80,6 +83,20 @@ async fn greet(lifeline: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]
     let mut first = [0; STARTED.len()];
     stdout.read_exact(&mut first).await?;
     if first == STARTED { Ok(()) } else { Err(io::Error::other("another program answered in place of the bridge")) }
+}
+
+/// Passes strokes on for as long as they come and the bridge takes them, and never returns.
+async fn type_in<T>(lifeline: &mut ChildStdin, input: Option<Input>) -> T {
+    if let Some(Input(mut strokes)) = input {
+        loop {
+            let stroke = strokes.recv().await.unwrap_or(Stroke::End);
+            let line = [serde_json::to_vec(&stroke).unwrap_or_default(), b"\n".into()].concat();
+            if lifeline.write_all(&line).await.is_err() || matches!(stroke, Stroke::End) {
+                break;
+            }
+        }
+    }
+    std::future::pending().await
 }
 
 async fn end(child: &mut Child, lifeline: ChildStdin) -> Result<()> {

@@ -19,6 +19,8 @@ pub enum AgentConfig {
         provider: Provider,
         base_url: Option<String>,
         model: String,
+        /// A cheaper model of the same provider, for sub-agents.
+        small_model: Option<String>,
         /// `key_name`: the name of its key in the keychain, if that is not the agent's name.
         key: Option<String>,
         /// A variable that holds the key, for a machine with no keychain.
@@ -57,6 +59,7 @@ pub(super) struct AgentTable {
     provider: Option<Provider>,
     base_url: Option<BaseUrl>,
     model: Option<String>,
+    small_model: Option<String>,
     key_name: Option<String>,
     key_env: Option<Variable>,
     price: Option<Price>,
@@ -70,6 +73,7 @@ impl AgentTable {
             ("provider", self.provider.is_some()),
             ("base_url", self.base_url.is_some()),
             ("model", self.model.is_some()),
+            ("small_model", self.small_model.is_some()),
             ("key_name", self.key_name.is_some()),
             ("key_env", self.key_env.is_some()),
             ("price", self.price.is_some()),
@@ -99,7 +103,15 @@ impl AgentTable {
             return Err("has a `price` that is not an amount of dollars".to_owned());
         }
         let (base_url, key_env) = (self.base_url.map(|url| url.0), self.key_env.map(|name| name.0));
-        Ok(AgentConfig::Builtin { provider, base_url, model, key: self.key_name, key_env, price: self.price })
+        Ok(AgentConfig::Builtin {
+            provider,
+            base_url,
+            model,
+            small_model: self.small_model,
+            key: self.key_name,
+            key_env,
+            price: self.price,
+        })
     }
 }
 
@@ -108,9 +120,9 @@ fn refuse_any(fields: impl IntoIterator<Item = (&'static str, bool)>) -> Result<
     stray.map_or(Ok(()), |(field, _)| Err(format!("is of a kind that takes no `{field}`")))
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Variable(String);
+pub(super) struct Variable(pub String);
 
 impl TryFrom<String> for Variable {
     type Error = &'static str;

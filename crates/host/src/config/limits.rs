@@ -1,11 +1,14 @@
 //! `[limits]`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use jiff::{Span, SpanRelativeTo};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use sereno_protocol::Usd;
+use sereno_protocol::{LimitSettings, Usd};
+
+use super::edit::{change, set, table};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,12 +19,18 @@ pub struct Limits {
     pub session: Duration,
     #[serde(deserialize_with = "duration")]
     pub check: Duration,
+    /// How long a tester or an implementer may go on without changing a file.
+    #[serde(deserialize_with = "duration")]
+    pub stall: Duration,
     #[serde(deserialize_with = "duration")]
     pub run: Duration,
     #[serde(deserialize_with = "dollars")]
     pub budget: Usd,
     #[serde(deserialize_with = "dollars")]
     pub feature_budget: Usd,
+    /// For all projects together, in a calendar month.
+    #[serde(deserialize_with = "dollars")]
+    pub monthly_budget: Usd,
     #[serde(deserialize_with = "positive")]
     pub turns: u32,
     /// A run's cap for models that have no price.
@@ -38,14 +47,57 @@ impl Default for Limits {
             attempts: 3,
             session: Duration::from_mins(30),
             check: Duration::from_mins(10),
+            stall: Duration::from_mins(15),
             run: Duration::from_hours(8),
             budget: Usd(25.0),
             feature_budget: Usd(5.0),
+            monthly_budget: Usd(200.0),
             turns: 150,
             unpriced_tokens: 20_000_000,
             question: Duration::from_hours(1),
         }
     }
+}
+
+impl Limits {
+    pub fn settings(&self) -> LimitSettings {
+        let minutes = |span: Duration| span.as_secs().div_ceil(60).try_into().unwrap_or(u32::MAX);
+        LimitSettings {
+            run_minutes: minutes(self.run),
+            run_budget: self.budget,
+            feature_budget: self.feature_budget,
+            monthly_budget: self.monthly_budget,
+            attempts: self.attempts,
+            turns: self.turns,
+            session_minutes: minutes(self.session),
+            stall_minutes: minutes(self.stall),
+        }
+    }
+}
+
+/// Writes the limits in which `new` differs from `old`.
+pub fn set_limits(file: &Path, old: &LimitSettings, new: &LimitSettings) -> sereno_protocol::Result<()> {
+    let fields = |limits: &LimitSettings| -> [(&str, toml_edit::Value); 8] {
+        [
+            ("run", format!("{}m", limits.run_minutes).into()),
+            ("budget", limits.run_budget.0.into()),
+            ("feature_budget", limits.feature_budget.0.into()),
+            ("monthly_budget", limits.monthly_budget.0.into()),
+            ("attempts", i64::from(limits.attempts).into()),
+            ("turns", i64::from(limits.turns).into()),
+            ("session", format!("{}m", limits.session_minutes).into()),
+            ("stall", format!("{}m", limits.stall_minutes).into()),
+        ]
+    };
+    change(file, |document| {
+        let table = table(document.as_table_mut(), "limits")?;
+        for ((field, value), (_, before)) in fields(new).into_iter().zip(fields(old)) {
+            if value.to_string() != before.to_string() {
+                set(table, field, value);
+            }
+        }
+        Some(())
+    })
 }
 
 fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default + PartialOrd>(from: D) -> Result<T, D::Error> {

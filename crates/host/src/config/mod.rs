@@ -1,36 +1,43 @@
 //! The user's `config.toml`.
 
 mod agent;
+mod edit;
 mod grants;
 mod limits;
 mod setup;
 mod source;
+mod tools;
+mod webhooks;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sereno_protocol::{ErrorCode, Failure, Provider, Result, Role};
+use sereno_protocol::{Duty, ErrorCode, Failure, Provider, Result, Role};
 use toml::Spanned;
 
-pub use agent::{AgentConfig, Price};
+pub use agent::*;
+pub use edit::{assign, waive_sandbox};
 pub use grants::Grants;
-pub use limits::Limits;
-pub use setup::{set_up_agent, suggestions, waive_sandbox};
+pub use limits::{Limits, set_limits};
+pub use setup::*;
+pub use tools::*;
+pub use webhooks::*;
 
 use agent::{AgentTable, Kind};
 use grants::GrantsTable;
 use source::Source;
 
-const DEFAULT_ROLE: &str = "default";
-
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub agents: BTreeMap<String, AgentConfig>,
     pub limits: Limits,
+    pub webhooks: BTreeMap<String, WebhookConfig>,
+    pub mcp: BTreeMap<String, McpConfig>,
+    pub browser: BrowserConfig,
     /// Agents of a kind that cannot run yet. They are an error only when used.
     unsupported: BTreeMap<String, &'static str>,
-    roles: BTreeMap<String, String>,
+    roles: BTreeMap<Duty, String>,
     sandbox: Grants,
     projects: Vec<(PathBuf, Grants)>,
     waived: bool,
@@ -44,6 +51,9 @@ struct Tables {
     sandbox: GrantsTable,
     projects: BTreeMap<Spanned<String>, GrantsTable>,
     limits: Limits,
+    webhooks: BTreeMap<String, WebhookConfig>,
+    mcp: BTreeMap<String, McpConfig>,
+    browser: BrowserConfig,
 }
 
 impl Config {
@@ -55,7 +65,15 @@ impl Config {
     fn parse(source: &Source) -> Result<Self> {
         let tables: Tables = source.parse()?;
         let waived = tables.sandbox.allow_unconfined.unwrap_or(false);
-        let mut config = Self { limits: tables.limits, waived, sandbox: tables.sandbox.into(), ..Self::default() };
+        let mut config = Self {
+            limits: tables.limits,
+            webhooks: tables.webhooks,
+            mcp: tables.mcp,
+            browser: tables.browser,
+            sandbox: tables.sandbox.into(),
+            waived,
+            ..Self::default()
+        };
         for (name, table) in tables.agents {
             let fault = |cause| source.fault(name.span(), format!("the agent `{name}` {cause}"));
             match table.kind {
@@ -67,17 +85,16 @@ impl Config {
             }
         }
         for (role, agent) in tables.roles {
-            let known = Role::ALL.map(Role::as_str);
-            if role.get_ref() != DEFAULT_ROLE && !known.contains(&role.get_ref().as_str()) {
-                let hint = format!("use {DEFAULT_ROLE}, {}", known.join(", "));
+            let Some(duty) = Duty::ALL.into_iter().find(|duty| duty.as_str() == role.get_ref()) else {
+                let hint = format!("use {}", Duty::ALL.map(Duty::as_str).join(", "));
                 return Err(source.fault(role.span(), format!("there is no role `{role}`")).hint(hint));
-            }
+            };
             if !config.names().any(|name| *name == agent) {
                 return Err(source
                     .fault(role.span(), format!("the role `{role}` names the agent `{agent}`, which is not set up"))
                     .hint(format!("add [agents.{agent}], or name another agent")));
             }
-            config.roles.insert(role.into_inner(), agent);
+            config.roles.insert(duty, agent);
         }
         for (root, table) in tables.projects {
             let fault = |cause: &str| source.fault(root.span(), cause);
@@ -92,7 +109,7 @@ impl Config {
     /// The role's own agent, else the reviewer's for security, else the default, else the only one.
     pub fn agent_for(&self, role: Role) -> Result<(String, AgentConfig)> {
         let stand_in = if role == Role::Security { Role::Reviewer } else { role };
-        let chosen = [role.as_str(), stand_in.as_str(), DEFAULT_ROLE].into_iter().find_map(|role| self.roles.get(role));
+        let chosen = [role.into(), stand_in.into(), Duty::Default].into_iter().find_map(|duty| self.roles.get(&duty));
         let name = match (chosen, self.names().collect::<Vec<_>>().as_slice()) {
             (Some(name), _) | (None, &[name]) => name,
             (None, []) => {
@@ -100,7 +117,15 @@ impl Config {
                 let (provider, base_url, model) = (agent.provider, agent.base_url, agent.model);
                 return Ok((
                     agent.name,
-                    AgentConfig::Builtin { provider, base_url, model, key: None, key_env: None, price: None },
+                    AgentConfig::Builtin {
+                        provider,
+                        base_url,
+                        model,
+                        small_model: None,
+                        key: None,
+                        key_env: None,
+                        price: None,
+                    },
                 ));
             }
             (None, _) => {
@@ -119,6 +144,12 @@ impl Config {
             )
             .hint("use the kind `builtin` or `command` in config.toml")
         })
+    }
+
+    /// The agent that `[roles]` names for this very duty.
+    pub fn assigned(&self, duty: Duty) -> Option<(String, AgentConfig)> {
+        let name = self.roles.get(&duty)?;
+        Some((name.clone(), self.agents.get(name)?.clone()))
     }
 
     /// `[sandbox]` together with this project's own table.

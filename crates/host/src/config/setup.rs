@@ -1,14 +1,12 @@
-//! Changes that Sereno makes to `config.toml` for the user. Their comments and layout stay.
+//! Setting up an agent in `config.toml`.
 
 use std::path::Path;
 
-use parking_lot::Mutex;
-use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use sereno_protocol::{AgentSetup, Duty, ErrorCode, Failure, Provider, Result};
+use toml_edit::Item;
 
 use super::agent::{BaseUrl, COMMAND_FIELDS};
-use super::source::Source;
-use super::{Config, DEFAULT_ROLE};
+use super::edit::{change, set, table};
 
 /// What the first screen offers, one for each provider.
 pub fn suggestions() -> Vec<AgentSetup> {
@@ -55,51 +53,7 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
         for (field, value) in fields.into_iter().chain(base_url.as_deref().map(|url| ("base_url", url))) {
             set(table, field, value.into());
         }
-        set(self::table(document.as_table_mut(), "roles")?, DEFAULT_ROLE, name.into());
+        set(self::table(document.as_table_mut(), "roles")?, Duty::Default.as_str(), name.into());
         Some(())
     })
-}
-
-/// Records whether runs may go without a sandbox where none can be had.
-pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
-    change(file, |document| {
-        table(document.as_table_mut(), "sandbox").map(|table| set(table, "allow_unconfined", waived.into()))
-    })
-}
-
-/// Saves only what loads. `edit` gives `None` when something that should be a table is not.
-fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<()> {
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
-    let old = Source::read(file)?;
-    let mut document = old.editable()?;
-    if edit(&mut document).is_none() {
-        return Config::parse(&old).and(Err(old.fault(0..0, "a setting that should be a table is not one")));
-    }
-    let mut new = Source { file: file.to_owned(), text: document.to_string() };
-    if old.text.contains("\r\n") {
-        new.text = new.text.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    // A fault is reported at its line in the file as the user has it.
-    Config::parse(&new).map_err(|fault| Config::parse(&old).err().unwrap_or(fault))?;
-    new.save()
-}
-
-fn table<'a>(parent: &'a mut dyn TableLike, name: &str) -> Option<&'a mut dyn TableLike> {
-    if !parent.contains_key(name) {
-        let mut table = Table::new();
-        table.set_implicit(true);
-        parent.insert(name, table.into());
-    }
-    parent.get_mut(name)?.as_table_like_mut()
-}
-
-fn set(table: &mut dyn TableLike, field: &str, mut value: Value) {
-    match table.get_mut(field).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
-        None => drop(table.insert(field, value.into())),
-    }
 }

@@ -20,7 +20,7 @@ use crate::workshop::Workshop;
 
 /// Stands in a file where an agent wrote one of the user's keys. The check refuses a diff that holds it.
 pub const REMOVED_SECRET: &str = "<a secret was removed here>";
-const MOST_SCANNED_BYTES: u64 = 16 << 20;
+pub const MOST_SCANNED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -51,16 +51,13 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn open(shop: &'a Workshop, slot: &Slot, side: Side, owner: Owner, cancel: &Cancel) -> Result<Self> {
-        let dir = shop.site.slot_dir(slot.number).join(side.folder());
-        Ok(Self {
-            shop,
-            worktree: shop.repo.worktree(&dir)?,
-            owner,
-            slot: slot.number,
-            cancel: cancel.clone(),
-            side,
-            dir,
-        })
+        let bench = Self::at(shop, shop.site.slot_dir(slot.number).join(side.folder()), side, owner, cancel)?;
+        Ok(Self { slot: slot.number, ..bench })
+    }
+
+    /// In a folder that belongs to no job.
+    pub fn at(shop: &'a Workshop, dir: PathBuf, side: Side, owner: Owner, cancel: &Cancel) -> Result<Self> {
+        Ok(Self { shop, worktree: shop.repo.worktree(&dir)?, owner, slot: 0, cancel: cancel.clone(), side, dir })
     }
 
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay.
@@ -92,20 +89,8 @@ impl<'a> Bench<'a> {
         save(&stamp, wanted.as_bytes()).map(|()| None)
     }
 
-    /// The files as they are now, with no granted copy and none of the user's keys in them.
     pub fn snapshot(&self) -> Result<Oid> {
-        let Workshop { secrets, copies, .. } = self.shop;
-        let changed = if secrets.is_empty() { Vec::new() } else { self.worktree.changed()? };
-        for path in changed.iter().filter(|path| !copies.contains_key(*path)) {
-            // Links, huge files and binary ones hold no text to mend.
-            let file = read_left_file(self.worktree.path(), path, MOST_SCANNED_BYTES).ok().flatten();
-            let Some(text) = file.and_then(|bytes| String::from_utf8(bytes).ok()) else { continue };
-            let clean = secrets.iter().fold(text.clone(), |text, secret| text.replace(secret, REMOVED_SECRET));
-            if clean != text {
-                self.worktree.put_file(path, clean.as_bytes())?;
-            }
-        }
-        self.worktree.snapshot(&copies.keys().cloned().collect::<Vec<_>>())
+        snapshot(self.shop, &self.worktree)
     }
 
     pub fn sandbox(&self) -> Sandbox {
@@ -129,6 +114,7 @@ impl<'a> Bench<'a> {
                 hosts: [commands.hosts.clone(), answered].concat(),
                 trusted_hosts: [grants.hosts.clone(), package_hosts(&machine.home, &machine.env)].concat(),
                 ports: grants.ports.clone(),
+                open_web: false,
             },
             bridge: site.common.binary.clone(),
             unconfined: !self.shop.sandboxed,
@@ -142,6 +128,22 @@ impl<'a> Bench<'a> {
             .tempdir_in(&self.dir)
             .or_fail(ErrorCode::Io, "make a scratch folder")
     }
+}
+
+/// The files as they are now, with no granted copy and none of the user's keys in them.
+pub fn snapshot(shop: &Workshop, worktree: &Worktree) -> Result<Oid> {
+    let (secrets, copies) = (shop.secrets(), &shop.copies);
+    let changed = if secrets.is_empty() { Vec::new() } else { worktree.changed()? };
+    for path in changed.iter().filter(|path| !copies.contains_key(*path)) {
+        // Links, huge files and binary ones hold no text to mend.
+        let file = read_left_file(worktree.path(), path, MOST_SCANNED_BYTES).ok().flatten();
+        let Some(text) = file.and_then(|bytes| String::from_utf8(bytes).ok()) else { continue };
+        let clean = secrets.iter().fold(text.clone(), |text, secret| text.replace(secret, REMOVED_SECRET));
+        if clean != text {
+            worktree.put_file(path, clean.as_bytes())?;
+        }
+    }
+    worktree.snapshot(&copies.keys().cloned().collect::<Vec<_>>())
 }
 
 /// Whether `command` has `path` as one of its words.

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sereno_domain::{Fact, Intent, PlanState};
-use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, Shown};
 use sereno_repo::Repo;
 
@@ -52,7 +51,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     }
     if chain.unchecked {
         let shop = Workshop::open(site, &[])?;
-        if let Some(fault) = Examiner::open(&shop, &Cancel::new())?.first_fault(&chain, &[])? {
+        if let Some(fault) = Examiner::open(&shop, &site.common.closing)?.first_fault(&chain, &[])? {
             let context = format!("together with {base} as it is now, the accepted work would fail");
             return Err(fault
                 .outcome
@@ -69,7 +68,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![Fact::Accepted { commits }] };
     with_intent(site, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;
     // The user's branch has moved, so this is accepted whatever follows. The next run follows the base again.
-    if let Err(failure) = follow_base(site, None, &Cancel::new()) {
+    if let Err(failure) = follow_base(site, None, &site.common.closing) {
         tracing::warn!(%failure, "the rest of the work branch was not replayed");
     }
     Ok(accepted)

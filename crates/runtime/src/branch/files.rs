@@ -1,21 +1,31 @@
 //! The files on a work branch that the executor alone writes. They are made anew for each commit, so
 //! they never conflict.
 
-use sereno_domain::{Landing, PlanState};
-use sereno_protocol::{Commands, Oid, Result};
+use sereno_domain::{Draft, Landing, PlanState};
+use sereno_protocol::{Commands, Oid, Result, Size};
 use sereno_repo::{Repo, TreeEdit};
 use sereno_report::{Done, PLAN_TRAILER, PROGRESS_MARK, plan_message};
 
 pub const LIST_FILE: &str = "feature_list.json";
 pub const PROGRESS_FILE: &str = "PROGRESS.md";
 pub const COMMANDS_FILE: &str = "sereno.toml";
-/// How far back the plan before this one is looked for.
-const SEARCHED_COMMITS: usize = 2_000;
+pub const CONSTITUTION_FILE: &str = "specs/constitution.md";
+pub const INSTRUCTIONS_FILE: &str = "AGENTS.md";
+pub const CLAUDE_FILE: &str = "CLAUDE.md";
+/// How far back Sereno's own commits are looked for.
+pub const SEARCHED_COMMITS: usize = 2_000;
 
 pub fn is_managed(plan_folder: &str, path: &str) -> bool {
     path == LIST_FILE
         || path == PROGRESS_FILE
         || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// How much changed between two trees and in which files, those of the plan aside.
+pub fn measure(repo: &Repo, plan_folder: &str, from: &Oid, to: &Oid) -> Result<(Size, Vec<String>)> {
+    let diff = repo.diff(from, to, &|path| !is_managed(plan_folder, path), 0)?;
+    let (added, removed) = diff.iter().fold((0, 0), |sum, file| (sum.0 + file.size.added, sum.1 + file.size.removed));
+    Ok((Size { added, removed }, diff.into_iter().map(|file| file.path).collect()))
 }
 
 /// The landed features for which `counts` holds.
@@ -26,8 +36,11 @@ pub fn done(plan: &PlanState, counts: impl Fn(&Landing) -> bool) -> Done {
 
 /// `feature_list.json` and `PROGRESS.md` for a commit that holds the features in `done`.
 pub fn progress(plan: &PlanState, done: &Done) -> Vec<TreeEdit> {
-    let Some(draft) = plan.approved.as_ref().or(plan.draft.as_ref()) else { return Vec::new() };
-    vec![
+    plan.approved.iter().flat_map(|approved| progress_of(plan, approved, done)).collect()
+}
+
+fn progress_of(plan: &PlanState, draft: &Draft, done: &Done) -> [TreeEdit; 2] {
+    [
         write(LIST_FILE, sereno_report::feature_list(plan, &draft.list, done)),
         write(PROGRESS_FILE, sereno_report::progress(plan, &draft.list, done)),
     ]
@@ -42,6 +55,20 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
     edits.extend(
         plan.approved_spec.as_ref().map(|spec| write(&in_folder("spec.md"), sereno_report::spec_with_approval(spec))),
     );
+    if let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) {
+        edits.extend(found.findings.clone().map(|findings| write(&in_folder("discovery.md"), findings)));
+        let pointer = found.instructions.as_ref().map(|_| format!("@{INSTRUCTIONS_FILE}\n"));
+        let proposed = [
+            (CONSTITUTION_FILE, &found.constitution),
+            (INSTRUCTIONS_FILE, &found.instructions),
+            (CLAUDE_FILE, &pointer),
+        ];
+        for (path, text) in proposed {
+            if repo.read(&before, path)?.is_none() {
+                edits.extend(text.clone().map(|text| write(path, text)));
+            }
+        }
+    }
     if let Some(draft) = plan.approved.as_ref().or(plan.draft.as_ref()) {
         if let Some(parent) = parent
             && repo.read(parent, &in_folder("plan.md"))?.is_none()
@@ -49,7 +76,7 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
             edits.extend(set_aside(repo, plan, parent)?);
         }
         edits.push(write(&in_folder("plan.md"), sereno_report::plan_document(plan, &draft.list)));
-        edits.extend(progress(plan, done));
+        edits.extend(progress_of(plan, draft, done));
         let proposed = shareable(&draft.commands);
         if proposed != draft.inherited.clone().unwrap_or_default() {
             edits.push(write(COMMANDS_FILE, sereno_plan::write_commands(&proposed)));

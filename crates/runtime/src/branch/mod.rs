@@ -2,6 +2,7 @@
 
 mod accept;
 pub mod files;
+mod publish;
 pub mod replay;
 mod take_off;
 
@@ -10,7 +11,8 @@ use sereno_protocol::{Oid, Result};
 use sereno_repo::Repo;
 
 pub use accept::accept;
-pub use take_off::{follow_base, reject, rewind, take_off, undo};
+pub use publish::publish;
+pub use take_off::{follow_base, rewind, take_off, undo, withdraw};
 
 use crate::site::Site;
 

@@ -39,9 +39,8 @@ pub struct Chain {
 pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<Link>> {
     let mut links = Vec::new();
     for commit in repo.log(tip, plan.anchor.as_ref(), usize::MAX)?.into_iter().rev() {
-        let trailer = |wanted: &str| commit.trailers.iter().find(|(name, _)| name == wanted).map(|(_, value)| value);
-        let holds = match trailer(sereno_report::FEATURE_TRAILER).map(|id| FeatureId(id.clone())) {
-            _ if trailer(PLAN_TRAILER) != Some(&plan.origin.folder) => Holds::Other,
+        let holds = match commit.trailer(sereno_report::FEATURE_TRAILER).map(FeatureId::from) {
+            _ if commit.trailer(PLAN_TRAILER) != Some(&plan.origin.folder) => Holds::Other,
             Some(id) if plan.landing(&id).is_some_and(|landing| landing.accepted) => continue,
             Some(id) => Holds::Feature(id),
             None => Holds::Plan,

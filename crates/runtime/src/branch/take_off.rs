@@ -15,11 +15,11 @@ use crate::run::sweep::Examiner;
 use crate::site::Site;
 use crate::workshop::{Workshop, work_tip};
 
-pub fn reject(site: &Arc<Site>, id: &FeatureId, note: Option<String>) -> Result<Vec<FeatureId>> {
+/// Takes a feature off on the user's word.
+pub fn withdraw(site: &Arc<Site>, id: &FeatureId, removal: Removal) -> Result<Vec<FeatureId>> {
     let _branches = site.branches.lock();
     require_on_work_branch(site, id)?;
-    let removal = Removal::Rejected { note: note.filter(|note| !note.trim().is_empty()) };
-    take_off(site, None, vec![(id.clone(), removal)], &Cancel::new())
+    take_off(site, None, vec![(id.clone(), removal)], &site.common.closing)
 }
 
 pub fn rewind(site: &Arc<Site>, before: &FeatureId) -> Result<Vec<FeatureId>> {
@@ -29,7 +29,7 @@ pub fn rewind(site: &Arc<Site>, before: &FeatureId) -> Result<Vec<FeatureId>> {
     let later = features(&links(&repo, &plan, &work_tip(&repo, &plan.origin)?)?)
         .skip_while(|id| id != before)
         .collect::<Vec<_>>();
-    take_off(site, None, later.into_iter().map(|id| (id, Removal::Rewound)).collect(), &Cancel::new())
+    take_off(site, None, later.into_iter().map(|id| (id, Removal::Rewound)).collect(), &site.common.closing)
 }
 
 pub fn undo(site: &Site) -> Result<Vec<FeatureId>> {

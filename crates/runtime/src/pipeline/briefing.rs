@@ -5,11 +5,13 @@ use sereno_domain::{PlanState, Track, Work};
 use sereno_protocol::{Oid, Result};
 
 use super::Job;
-use crate::branch::files::is_managed;
+use crate::answers;
+use crate::branch::files::{CLAUDE_FILE, INSTRUCTIONS_FILE, is_managed};
 use crate::workshop::Workshop;
 
 const RECENT_COMMITS: usize = 8;
 const FILES_A_COMMIT: usize = 12;
+const DECISIONS: usize = 20;
 const TIPS: usize = 10;
 const TIP_CHARS: usize = 800;
 const INSTRUCTION_CHARS: usize = 30_000;
@@ -21,6 +23,7 @@ impl Job<'_> {
         let feature = &self.feature;
         let (requirements, is_foundation) =
             site.with_plan(|plan| (plan.requirements_of(feature), plan.foundation.as_ref() == Some(&feature.id)))?;
+        let has_spec = site.with_plan(|plan| plan.approved.is_some() && plan.approved_spec.is_some())?;
         Ok(json!({
             "project": origin.title,
             "feature": {
@@ -33,15 +36,18 @@ impl Job<'_> {
                 "verification": feature.verification,
                 "may_simulate": feature.may_simulate,
                 "is_foundation": is_foundation,
+                "is_errand": self.is_errand()?,
             },
             "requirements": requirements,
-            "spec_file": origin.prd.as_ref().map(|_| format!("{}/spec.md", origin.folder)),
+            "spec_file": has_spec.then(|| format!("{}/spec.md", origin.folder)),
             "setup": commands.setup,
             "verify": commands.verify,
             "test_globs": commands.tests,
             "instructions": self.shop.instructions(&work.base)?,
             "commits": self.recent_commits(&work.base)?,
             "user_notes": track.notes,
+            "user_comments": answers::listed(&track.comments),
+            "decisions": self.shop.decisions(),
             "tests": work.locks.files,
         }))
     }
@@ -50,6 +56,7 @@ impl Job<'_> {
     pub(super) fn working_briefing(&self, track: &Track, work: &Work) -> Result<Value> {
         let mut facts = self.briefing(track, work)?;
         facts["tips"] = self.shop.site.with_plan(|plan| self.tips(plan))?.into();
+        facts["assumptions"] = json!(track.assumptions);
         facts["handover"] = json!(track.handover);
         facts["setback"] = json!(track.setback);
         Ok(facts)
@@ -83,9 +90,14 @@ impl Job<'_> {
 }
 
 impl Workshop {
+    /// The latest questions that the user has answered, each with its answer.
+    pub fn decisions(&self) -> Vec<(String, String)> {
+        self.site.read(|state| state.decisions[state.decisions.len().saturating_sub(DECISIONS)..].to_vec())
+    }
+
     /// The project's own instructions for agents.
     pub fn instructions(&self, commit: &Oid) -> Result<Value> {
-        for file in ["AGENTS.md", "CLAUDE.md"] {
+        for file in [INSTRUCTIONS_FILE, CLAUDE_FILE] {
             if let Some(text) = self.text(commit, file)? {
                 let shown: String = text.chars().take(INSTRUCTION_CHARS).collect();
                 return Ok(json!({"file": file, "cut": shown.len() < text.len(), "text": shown}));

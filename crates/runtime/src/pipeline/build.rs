@@ -6,7 +6,7 @@ use sereno_domain::{Advance, Track, Work};
 use sereno_protocol::{Evidence, EvidenceKind, Result, Role};
 use sereno_report::count;
 
-use super::Job;
+use super::{Job, iteration};
 use crate::answers;
 
 impl Job<'_> {
@@ -16,7 +16,9 @@ impl Job<'_> {
         facts["attempt"] = json!({"number": track.attempt(), "of": self.cap});
         facts["has_held_out"] = work.locks.held_out.is_some().into();
         facts["brings_runner"] = work.red.as_ref().is_some_and(|red| red.deferred).into();
-        let heard = self.call(Role::Implementer, track.attempt(), facts)?;
+        let (summons, looping) = (self.summons(Role::Implementer, track.attempt(), facts)?, self.own_loop()?);
+        let heard =
+            self.call(if let Some(looping) = &looping { iteration::brief(summons, looping) } else { summons }, work)?;
 
         let tree = self.work_bench.snapshot()?;
         let Ending::Finished { result } = &heard.ending else {
@@ -30,9 +32,15 @@ impl Job<'_> {
             };
         };
         let result = result.clone().unwrap_or_default();
-        if let Some(reason) = answers::text(&result, "blocked") {
+        if let Some(question) = self.questions(Role::Implementer, track, &result)? {
             self.advance(Advance::Saved { tree })?;
-            return self.advance(Advance::Blocked { reason: format!("The implementer asks: {reason}") });
+            return self.advance(question);
+        }
+        if let Some(looping) = &looping {
+            self.advance(iteration::report(looping, &result, heard.last_words.as_deref()))?;
+            if tree == self.shop.repo.tree_of(&work.base)? {
+                return self.advance(Advance::Unchanged);
+            }
         }
 
         let objection = answers::text(&result, "dispute");

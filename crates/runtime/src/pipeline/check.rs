@@ -54,7 +54,7 @@ impl Job<'_> {
             tree: &candidate.tree,
             held_out: self.vault.held(work.locks.held_out.as_ref())?,
             diff: self.shop.repo.diff(&work.base, &candidate.tree, &|_| true, MOST_SCANNED_BYTES)?,
-            added: self.new_tests(&work.base, &work.locks.tree, &work.locks.files)?,
+            added: self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?,
             passed: Passed::default(),
         };
         let tree = candidate.tree.clone();
@@ -81,7 +81,8 @@ impl Job<'_> {
         case: Option<String>,
     ) -> Result<Option<String>> {
         let mut reasons: Vec<_> = case.into_iter().collect();
-        let blamed = complaints(setback.detail.as_deref().unwrap_or_default(), &self.test_files(&work.locks.tree)?);
+        let blamed =
+            complaints(setback.detail.as_deref().unwrap_or_default(), &self.shop.test_files(&work.locks.tree)?);
         if !blamed.is_empty() {
             reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
         }
@@ -162,7 +163,8 @@ impl Check<'_> {
         for (path, text) in &hidden {
             lines.extend((1..).zip(text.lines()).map(|(line, text)| sereno_proof::Added { path, line, text }));
         }
-        let known: Vec<_> = self.job.shop.secrets.iter().map(String::as_str).chain([REMOVED_SECRET]).collect();
+        let own = self.job.shop.secrets();
+        let known: Vec<_> = own.iter().map(String::as_str).chain([REMOVED_SECRET]).collect();
         let findings = secrets(&lines, &known);
         if findings.is_empty() {
             return Ok(self.note(EvidenceKind::Secrets, true, "No secret is in the diff".to_owned())?);

@@ -2,7 +2,7 @@
 
 use sereno_domain::{Advance, Fact, Intent, Step, Track, Work};
 use sereno_proof::inline;
-use sereno_protocol::{EvidenceKind, Oid, Result, Size, Time};
+use sereno_protocol::{EvidenceKind, Oid, Result, Time};
 use sereno_repo::TreeEdit;
 use sereno_report::feature_message;
 
@@ -33,10 +33,10 @@ impl Job<'_> {
         let (repo, tip) = (&self.shop.repo, self.shop.tip()?);
         let Some(work) = self.track()?.work.filter(|work| work.base != tip) else { return Ok(()) };
         let (locked, in_tests) = self.merge_locks(&work, &tip)?;
-        let merged = repo.merge(&work.base, &tip, &self.put_back_plan(&work.base, &work.tree)?)?;
+        let merged = repo.merge(&work.base, &tip, &self.shop.put_back_plan(&work.base, &work.tree)?)?;
         let (tests, in_code): (Vec<_>, Vec<_>) =
             merged.conflicts.into_iter().partition(|path| self.shop.tests.is_test(path));
-        let tree = self.with_tests(&merged.tree, &locked, &tests)?;
+        let tree = self.shop.with_tests(&merged.tree, &locked, &tests)?;
 
         let conflicts = [in_tests.clone(), in_code.clone()].concat();
         let summary = match conflicts.as_slice() {
@@ -60,7 +60,7 @@ impl Job<'_> {
             .collect();
         let from_tip: Vec<_> = others.into_iter().map(|path| TreeEdit::Take { path, from: tip.clone() }).collect();
         let locked =
-            self.with_tests(&self.shop.repo.edit(&merged.tree, &from_tip)?, &work.locks.tree, &holding_tests)?;
+            self.shop.with_tests(&self.shop.repo.edit(&merged.tree, &from_tip)?, &work.locks.tree, &holding_tests)?;
         Ok((locked, in_tests))
     }
 
@@ -78,13 +78,8 @@ impl Job<'_> {
         })?;
         let commit = shop.repo.commit(&shop.repo.edit(&code, &plan_files)?, Some(&work.base), &message)?;
 
-        let diff = shop.repo.diff(&work.base, &code, &|_| true, 0)?;
-        let size = Size {
-            added: diff.iter().map(|file| file.size.added).sum(),
-            removed: diff.iter().map(|file| file.size.removed).sum(),
-        };
-        let advance =
-            Advance::Landed { commit: commit.clone(), size, files: diff.into_iter().map(|file| file.path).collect() };
+        let (size, files) = files::measure(&shop.repo, &shop.origin.folder, &work.base, &code)?;
+        let advance = Advance::Landed { commit: commit.clone(), size, files };
         if let Some(reports) = self.reports.take() {
             shop.keep_reports(&commit, reports);
         }

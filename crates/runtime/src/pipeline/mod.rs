@@ -5,6 +5,7 @@ mod agents;
 mod briefing;
 mod build;
 mod check;
+mod iteration;
 mod land;
 mod locks;
 mod project_checks;
@@ -42,7 +43,7 @@ struct Job<'a> {
 pub fn work_on(shop: &Workshop, id: &FeatureId, cancel: &Cancel) -> Result<()> {
     let slot = shop.site.slot();
     let bench = |side| Bench::open(shop, &slot, side, Owner::Feature(id.clone()), cancel);
-    let job = Job {
+    let mut job = Job {
         shop,
         feature: reading::find(&shop.site, id)?.0,
         cap: shop.site.read(|state| state.run.as_ref().map_or(1, |run| run.limits.attempts)),
@@ -53,6 +54,9 @@ pub fn work_on(shop: &Workshop, id: &FeatureId, cancel: &Cancel) -> Result<()> {
     };
     job.catch_up()?;
     loop {
+        // An errand can get its verification on the way, and an iteration that changes nothing is dropped.
+        let Some(feature) = shop.site.with_plan(|plan| plan.feature(id).cloned())? else { return Ok(()) };
+        job.feature = feature;
         let track = job.track()?;
         if track.landing.is_some() || track.blocked.is_some() {
             return Ok(());
@@ -60,7 +64,7 @@ pub fn work_on(shop: &Workshop, id: &FeatureId, cancel: &Cancel) -> Result<()> {
         if cancel.is_cancelled() || shop.site.read(|state| job.must_leave(state)) {
             return Err(cancelled());
         }
-        match (track.exhausted(job.cap), &track.work) {
+        match (track.exhausted(job.feature.kind, job.cap), &track.work) {
             (Some(reason), _) => job.advance(Advance::Blocked { reason })?,
             (None, None) => job.begin()?,
             (None, Some(work)) => job.step(&track, work)?,
@@ -97,7 +101,10 @@ impl Job<'_> {
         let (Some(plan), Some(run)) = (&state.plan, state.live_run()) else { return true };
         let halted =
             matches!(run.stop_reason, Some(StopReason::Stopped | StopReason::Interrupted | StopReason::Deadline));
-        halted || run.paused || !plan.waits_for(&self.feature).is_empty()
+        halted
+            || run.paused
+            || plan.tracks[&self.feature.id].blocked.is_some()
+            || !plan.waits_for(&self.feature).is_empty()
     }
 
     fn track(&self) -> Result<Track> {
@@ -123,7 +130,18 @@ impl Job<'_> {
     fn evidence(&self, kind: EvidenceKind, held: bool, summary: String, tree: &Oid) -> Result<Evidence> {
         let attempt = self.shop.site.with_plan(|plan| plan.tracks[&self.feature.id].attempt())?;
         let (at, tree) = (Time::now(), Some(tree.clone()));
-        Ok(Evidence { at, kind, attempt, held, summary, tree, command: None, findings: Vec::new(), session: None })
+        Ok(Evidence {
+            at,
+            kind,
+            attempt,
+            held,
+            summary,
+            tree,
+            command: None,
+            findings: Vec::new(),
+            session: None,
+            image: None,
+        })
     }
 
     fn saw(&self, evidence: Evidence) -> Result<()> {

@@ -73,7 +73,7 @@ impl Check<'_> {
         let with_tests = self.diff.iter().map(|file| &file.path);
         let with_tests = with_tests.filter(|path| job.shop.tests.is_test(path) || inline::may_hold_tests(path));
         // The locks have held, so a test that is gone was removed by a tester or has moved.
-        let excused = job.new_tests(self.tree, &self.work.base, &with_tests.cloned().collect::<Vec<_>>())?;
+        let excused = job.shop.new_tests(self.tree, &self.work.base, &with_tests.cloned().collect::<Vec<_>>())?;
         job.lay_with(self.work, self.tree, files)?;
         for (at, step) in job.shop.commands.verify.iter().enumerate() {
             let outcome = self.steady(step)?;
@@ -165,7 +165,7 @@ impl Check<'_> {
             if job.shop.tests.is_test(path) && file.size.removed > 0 {
                 old_tests.push(path);
             } else if is_runner_setup(path)
-                && runner_changed(path, &job.source(base, path)?, &job.source(self.tree, path)?)
+                && runner_changed(path, &job.shop.source(base, path)?, &job.shop.source(self.tree, path)?)
                 || file.change == Change::Modified
                     && !job.shop.tests.is_test(path)
                     && commands.iter().any(|run| names(run, path))

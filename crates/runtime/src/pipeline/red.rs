@@ -28,7 +28,10 @@ impl Job<'_> {
     }
 
     fn find_red(&self, work: &Work) -> Result<Seen> {
-        let mut tree = self.with_tests(&work.base, &work.locks.tree, &work.locks.files)?;
+        if self.feature.verification.is_empty() {
+            return Ok(Err(Setback::new("No command runs the tests. Give one as `verification` in your result.")));
+        }
+        let mut tree = self.shop.with_tests(&work.base, &work.locks.tree, &work.locks.files)?;
         let mut trial = self.try_on(work, &tree)?;
         // The tests may need what else the tester brought: the runner, or the `mod` line of a new file.
         let inline = work.locks.files.iter().any(|path| !self.shop.tests.is_test(path));
@@ -48,7 +51,7 @@ impl Job<'_> {
                 ),
             },
             Trial::Absent(Absent::Scaffold(missing), _) if !self.shop.tests.is_test(&missing) => Ok(Ok(deferred())),
-            Trial::Absent(Absent::Program(_), _) if self.test_files(&work.base)?.is_empty() => Ok(Ok(deferred())),
+            Trial::Absent(Absent::Program(_), _) if self.shop.test_files(&work.base)?.is_empty() => Ok(Ok(deferred())),
             Trial::Absent(Absent::Program(missing), outcome) => {
                 self.refuse(&tree, &outcome, &format!("The verification cannot run: {missing} is missing."))
             }
@@ -124,8 +127,8 @@ impl Job<'_> {
         while low < high {
             let middle = low.midpoint(high);
             let (_, id, commit) = &earlier[middle];
-            let before = self.shop.repo.show(commit)?.parent.map_or_else(|| self.shop.repo.empty_tree(), Ok)?;
-            let tree = self.with_tests(&before, &work.locks.tree, &work.locks.files)?;
+            let before = self.shop.repo.parent_or_empty(commit)?;
+            let tree = self.shop.with_tests(&before, &work.locks.tree, &work.locks.files)?;
             match self.try_on(work, &tree)? {
                 Trial::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
                 Trial::Absent(..) => (low, found) = (middle + 1, None),

@@ -17,7 +17,7 @@ const MOST_STUBS: usize = 30;
 impl Job<'_> {
     pub(super) fn review(&self, track: &Track, work: &Work, role: Role) -> Result<()> {
         self.make_ready(role, work, &work.tree)?;
-        let heard = self.call(role, track.attempt(), self.review_briefing(track, work)?)?;
+        let heard = self.call(self.summons(role, track.attempt(), self.review_briefing(track, work)?)?, work)?;
         let result = match &heard.ending {
             Ending::Finished { result } => result.clone().unwrap_or_default(),
             Ending::Limit { .. } => Value::Null,

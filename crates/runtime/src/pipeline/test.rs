@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use sereno_agent::Ending;
-use sereno_domain::{Advance, Errand, HeldOut, Locks, Track, Work};
-use sereno_protocol::{Evidence, EvidenceKind, Oid, Result, Role, SessionId};
+use sereno_domain::{Advance, HeldOut, Locks, TesterJob, Track, Work};
+use sereno_protocol::{Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
 use sereno_report::count;
 
 use super::Job;
@@ -11,7 +11,7 @@ use crate::answers;
 use crate::vault::Bundle;
 
 impl Job<'_> {
-    pub(super) fn test(&self, track: &Track, work: &Work, errand: &Errand) -> Result<()> {
+    pub(super) fn test(&self, track: &Track, work: &Work, job: &TesterJob) -> Result<()> {
         let (id, worktree) = (&self.feature.id, &self.work_bench.worktree);
         let laid = self.enforce_locks(work)?.tree;
         self.make_ready(Role::Tester, work, &laid)?;
@@ -21,13 +21,13 @@ impl Job<'_> {
 
         let mut facts = self.working_briefing(track, work)?;
         facts["held_out"] = json!(work.locks.held_out);
-        facts["errand"] = match errand {
-            Errand::Write => json!({"type": "write"}),
-            Errand::Rewrite(setback) => json!({"type": "rewrite", "setback": setback}),
-            Errand::Ruling { case } => json!({"type": "ruling", "case": case}),
-            Errand::Conflict { files } => json!({"type": "conflict", "files": files}),
+        facts["job"] = match job {
+            TesterJob::Write => json!({"type": "write"}),
+            TesterJob::Rewrite(setback) => json!({"type": "rewrite", "setback": setback}),
+            TesterJob::Ruling { case } => json!({"type": "ruling", "case": case}),
+            TesterJob::Conflict { files } => json!({"type": "conflict", "files": files}),
         };
-        let heard = self.call(Role::Tester, track.attempt(), facts)?;
+        let heard = self.call(self.summons(Role::Tester, track.attempt(), facts)?, work)?;
         let Ending::Finished { result } = &heard.ending else {
             let progressed = self.vault.shelve(id, worktree)?;
             return match &heard.ending {
@@ -39,19 +39,47 @@ impl Job<'_> {
             };
         };
         let result = result.clone().unwrap_or_default();
-        if let Some(reason) = answers::text(&result, "blocked") {
+        if let Some(question) = self.questions(Role::Tester, track, &result)? {
             self.vault.shelve(id, worktree)?;
-            return self.advance(Advance::Blocked { reason: format!("The tester asks: {reason}") });
+            return self.advance(question);
+        }
+        if matches!(job, TesterJob::Write | TesterJob::Rewrite(_)) {
+            if let Some(without_tests) = self.without_tests(&result)? {
+                return self.advance(without_tests);
+            }
+            self.name_verification(&result)?;
         }
 
         let held_out = self.hold_out(&result["held_out"], work.locks.held_out.as_ref())?;
-        let written = self.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
-        let (locks, tree) = self.relock(work, errand, &laid, written, held_out)?;
-        match errand {
-            Errand::Ruling { .. } => self.rule(work, locks, tree, &result, heard.record.id())?,
+        let written = self.shop.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
+        let (locks, tree) = self.relock(work, job, &laid, written, held_out)?;
+        match job {
+            TesterJob::Ruling { .. } => self.rule(work, locks, tree, &result, heard.record.id())?,
             _ => self.lock(work, locks, tree, heard.record.id())?,
         }
         self.vault.clear_shelf(id)
+    }
+
+    /// A bug may not be there, and a task may be nothing that a test can fail for.
+    fn without_tests(&self, result: &Value) -> Result<Option<Advance>> {
+        let unreproduced = answers::text(result, "not_reproduced").filter(|_| self.feature.kind == Kind::Fix);
+        let untestable =
+            answers::text(result, "no_test").is_some() && self.feature.kind == Kind::Feature && self.is_errand()?;
+        let blocked = unreproduced.map(|why| Advance::Blocked { reason: format!("It could not be reproduced. {why}") });
+        Ok(blocked.or(untestable.then_some(Advance::Untestable)))
+    }
+
+    /// No plan gave an errand its verification. Unless its tester names one, the project's checks serve.
+    fn name_verification(&self, result: &Value) -> Result<()> {
+        let whole_project = || self.feature.verification.is_empty().then(|| self.shop.commands.verify.join(" && "));
+        match answers::text(result, "verification").or_else(whole_project) {
+            Some(command) if self.is_errand()? => self.advance(Advance::Verifies { command }),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn is_errand(&self) -> Result<bool> {
+        self.shop.site.with_plan(|plan| plan.is_errand(&self.feature.id))
     }
 
     /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
@@ -78,22 +106,25 @@ impl Job<'_> {
     fn relock(
         &self,
         work: &Work,
-        errand: &Errand,
+        job: &TesterJob,
         laid: &Oid,
         written: Oid,
         held_out: Option<HeldOut>,
     ) -> Result<(Locks, Oid)> {
-        let (locked, tree) = if *laid == work.locks.tree && !matches!(errand, Errand::Ruling { .. }) {
+        let (locked, tree) = if *laid == work.locks.tree && !matches!(job, TesterJob::Ruling { .. }) {
             (written.clone(), written)
         } else {
-            let changed = self.test_changes(laid, &written)?;
-            (self.with_tests(&work.locks.tree, &written, &changed)?, self.with_tests(laid, &written, &changed)?)
+            let changed = self.shop.test_changes(laid, &written)?;
+            (
+                self.shop.with_tests(&work.locks.tree, &written, &changed)?,
+                self.shop.with_tests(laid, &written, &changed)?,
+            )
         };
-        Ok((Locks { files: self.test_changes(&work.base, &locked)?, tree: locked, held_out }, tree))
+        Ok((Locks { files: self.shop.test_changes(&work.base, &locked)?, tree: locked, held_out }, tree))
     }
 
     fn lock(&self, work: &Work, locks: Locks, tree: Oid, session: SessionId) -> Result<()> {
-        let written = self.new_tests(&work.base, &locks.tree, &locks.files)?.len();
+        let written = self.shop.new_tests(&work.base, &locks.tree, &locks.files)?.len();
         let held = locks.held_out.as_ref().map(|held| format!(", and {} held out", count(held.files.len(), "file")));
         let summary = match (locks.files.len(), written) {
             (0, _) => "The tester changed no test, so the existing ones serve".to_owned(),
@@ -110,7 +141,7 @@ impl Job<'_> {
     fn rule(&self, work: &Work, locks: Locks, tree: Oid, result: &Value, session: SessionId) -> Result<()> {
         let amended = locks != work.locks;
         let reasoning = answers::text(result, "reasoning");
-        let mut changed = self.test_changes(&work.locks.tree, &locks.tree)?;
+        let mut changed = self.shop.test_changes(&work.locks.tree, &locks.tree)?;
         changed.extend((locks.held_out != work.locks.held_out).then(|| "the held-out tests".to_owned()));
         let verdict = if amended { format!("Amended {}", changed.join(", ")) } else { "Upheld the tests".to_owned() };
         let summary = reasoning.as_ref().map_or(verdict.clone(), |reasoning| format!("{verdict}: {reasoning}"));

@@ -112,7 +112,7 @@ fn read_edits(site: &Site) -> Result<()> {
             plan.shown().cloned(),
         )
     })?;
-    if origin.prd.is_some() && files.spec.exists() {
+    if (origin.prd.is_some() || spec.is_some()) && files.spec.exists() {
         let text = tidy(&sereno_plan::read_plain(&files.spec)?);
         if Some(&text) != spec.as_ref() {
             site.record(Fact::SpecWritten { text })?;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Fact, Intent, PlanState, Rewrite};
 use sereno_proof::TestPaths;
-use sereno_protocol::{ErrorCode, Failure, Gate, Kind, PlanEdit, Result, Status};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
 
 use super::drafts::{self, plan_hash, spec_hash};
-use super::{name, planner, require_idle};
+use super::{name, planner, require_idle, spec};
 use crate::branch::replay::{Holds, links};
 use crate::branch::{files, move_work_branch};
+use crate::reading;
 use crate::site::Site;
 use crate::workshop::{is_bare, work_tip};
 
@@ -46,12 +47,32 @@ fn take_in_readable_edits(site: &Site) {
     }
 }
 
-pub fn redraft(site: &Arc<Site>, note: Option<String>) -> Result<()> {
+pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> {
     let _gates = site.gates.lock();
     require_idle(site)?;
     drafts::take_in_edits(site)?;
+    if site.with_plan(|plan| plan.origin.only_errands)? {
+        return Err(
+            Failure::new(ErrorCode::WrongState, "there is no spec or plan").hint("start one with `sereno new FILE`")
+        );
+    }
     let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
-    planner::launch(site, gate, note.filter(|note| !note.trim().is_empty()))
+    planner::launch(site, gate, note.filter(|note| !note.trim().is_empty()), web)
+}
+
+pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
+    let (feature, _) = reading::find(site, id)?;
+    if site.with_plan(|plan| {
+        plan.gate() == Some(Gate::Spec) || plan.is_errand(id) || plan.status(&feature) == Status::Completed
+    })? {
+        let message = "only a feature of the plan that is not built can be split, once the spec is approved";
+        return Err(Failure::new(ErrorCode::WrongState, message));
+    }
+    let note = format!(
+        "Split feature {id} into features of 20 to 30 minutes, with new ids, that together do all that it does. \
+         Whatever depended on it depends on the parts that it needs. Leave every other feature as it is."
+    );
+    redraft(site, Some(note), false)
 }
 
 pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
@@ -60,7 +81,7 @@ pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
     let before = inherited(site)?;
     drafts::take_in_edits(site)?;
     match (gate, site.with_plan(PlanState::gate)?) {
-        (Gate::Spec, _) if site.with_plan(|plan| plan.origin.prd.is_none())? => {
+        (Gate::Spec, _) if site.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
             return Err(
                 Failure::new(ErrorCode::WrongState, "an imported plan has no spec").hint("use `sereno approve plan`")
             );
@@ -78,12 +99,13 @@ pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
         )
         .hint("read them with `sereno show plan`, then approve again"));
     }
-    let current = require_current(gate, site.with_plan(|plan| hash_at(plan, gate))?, hash)?;
+    require_current(gate, site.with_plan(|plan| hash_at(plan, gate))?, hash)?;
     match gate {
         Gate::Spec => {
-            site.record(Fact::SpecApproved { hash: current })?;
-            if site.with_plan(|plan| plan.approved.is_none())? {
-                planner::launch(site, Gate::Plan, None)
+            spec::write_answers(site, &[])?;
+            site.record(Fact::SpecApproved { hash: site.with_plan(|plan| hash_at(plan, gate))?.unwrap_or_default() })?;
+            if site.with_plan(|plan| plan.shown().is_none())? {
+                planner::launch(site, Gate::Plan, None, false)
             } else {
                 Ok(())
             }
@@ -127,7 +149,7 @@ pub fn hash_at(plan: &PlanState, gate: Gate) -> Option<String> {
     }
 }
 
-fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> Result<String> {
+fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> Result<()> {
     let document = name(gate);
     match current {
         None => Err(Failure::new(ErrorCode::WrongState, format!("there is no {document} yet"))
@@ -136,6 +158,6 @@ fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> R
             Err(Failure::new(ErrorCode::Stale, format!("the {document} has changed since it was shown"))
                 .hint("look at it again"))
         }
-        Some(current) => Ok(current),
+        Some(_) => Ok(()),
     }
 }

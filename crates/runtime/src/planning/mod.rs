@@ -2,13 +2,16 @@
 
 pub mod drafts;
 mod gates;
-mod planner;
+mod plan;
+pub mod planner;
+mod spec;
 mod start;
 
 use sereno_protocol::{ErrorCode, Failure, Gate, Result};
 
-pub use gates::{approve, redraft, save_plan, save_spec};
-pub use start::{inspect, start};
+pub use gates::{approve, redraft, save_plan, save_spec, split};
+pub use spec::clarify;
+pub use start::{inspect, start, start_for_errands};
 
 use crate::site::Site;
 
@@ -20,7 +23,7 @@ pub fn name(gate: Gate) -> &'static str {
 }
 
 /// The caller holds `site.gates`, so that nothing can start after this has looked.
-fn require_idle(site: &Site) -> Result<()> {
+pub fn require_idle(site: &Site) -> Result<()> {
     if !site.is_busy() {
         return Ok(());
     }

@@ -1,20 +1,21 @@
-//! The planner's sessions: a spec from the PRD, then a plan from the spec.
+//! The planner's sessions: calling it until its answer can be used, and handing that to a gate.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use sereno_agent::Ending;
-use sereno_domain::{Draft, Fact, Owner, PlanState};
+use sereno_domain::{Fact, Owner, PlanState, Shortage};
 use sereno_execution::{Cancel, package_hosts, sleep_until};
 use sereno_plan::Plan;
-use sereno_protocol::{Commands, ErrorCode, Failure, Gate, Result, Role, Status, Time};
+use sereno_protocol::{Commands, ErrorCode, Failure, Gate, Result, Role, Target, Time};
 
 use super::gates::hash_at;
-use super::{drafts, name};
+use super::{drafts, name, plan, spec};
 use crate::answers;
 use crate::bench::{Bench, Side};
-use crate::session::consult;
+use crate::branch::files::{CONSTITUTION_FILE, is_managed};
+use crate::session::{Summons, consult};
 use crate::site::{Site, cancelled, contain};
 use crate::workshop::Workshop;
 
@@ -22,12 +23,25 @@ use crate::workshop::Workshop;
 const TRIES: u32 = 3;
 const LISTED_FILES: usize = 200;
 const PATIENCE: Duration = Duration::from_millis(100);
+/// The user is waiting for the planner, so they are told of a longer wait instead.
+const LONGEST_WAIT: Duration = Duration::from_mins(10);
+
+/// An answer that can be used, or its faults.
+pub type Read<T> = std::result::Result<T, Vec<String>>;
+
+pub struct Request<'a> {
+    pub template: &'a str,
+    /// What it is to write. For the demo, also the cue of its recorded session.
+    pub what: &'a str,
+    pub facts: Value,
+    pub open_web: bool,
+}
 
 /// Has the planner write the document for `gate` in the background. The caller holds `site.gates`.
-pub fn launch(site: &Arc<Site>, gate: Gate, note: Option<String>) -> Result<()> {
+pub fn launch(site: &Arc<Site>, gate: Gate, note: Option<String>, web: bool) -> Result<()> {
     site.record(Fact::DraftingStarted)?;
     site.launch(move |site, stop| {
-        let trouble = contain(|| draft(site, gate, note.as_deref(), stop)).err();
+        let trouble = contain(|| draft(site, gate, note.as_deref(), web, stop)).err();
         let trouble = trouble.map(|failure| match failure.code {
             ErrorCode::Cancelled => Failure { message: "the planner was stopped".to_owned(), ..failure },
             _ => failure,
@@ -41,48 +55,69 @@ pub fn launch(site: &Arc<Site>, gate: Gate, note: Option<String>) -> Result<()> 
     Ok(())
 }
 
-fn draft(site: &Arc<Site>, gate: Gate, note: Option<&str>, stop: &Cancel) -> Result<()> {
-    let (shop, plan) = (Workshop::open(site, &[Role::Planner])?, site.with_plan(PlanState::clone)?);
-    let (slot, tip) = (site.slot(), shop.tip()?);
+fn draft(site: &Arc<Site>, gate: Gate, note: Option<&str>, web: bool, stop: &Cancel) -> Result<()> {
+    let (shop, state, slot) = (Workshop::open(site, &[Role::Planner])?, site.with_plan(PlanState::clone)?, site.slot());
     let bench = Bench::open(&shop, &slot, Side::Work, Owner::Planner, stop)?;
-    let inherited = drafts::inherited_commands(site, &shop.repo, &plan.origin.base)?;
-    let mut facts = briefing(&shop, &plan, gate, note, inherited.as_ref())?;
-    let mut faults = Vec::new();
+    let inherited = drafts::inherited_commands(site, &shop.repo, &state.origin.base)?;
+    let mut facts = repository(&shop, inherited.as_ref())?;
+    facts["spec"] = json!(state.spec.as_ref().map(|spec| &spec.text));
+    facts["note"] = json!(note);
+    let written = match gate {
+        Gate::Spec => spec::draft(&bench, &state, facts, web)?,
+        Gate::Plan => vec![plan::draft(&bench, &state, facts, inherited)?],
+    };
+    deliver(site, &state, gate, written, stop)
+}
+
+/// `read` is told whether this is the last try.
+pub fn ask<T>(bench: &Bench, request: Request, read: impl Fn(&Value, bool) -> Read<T>) -> Result<T> {
+    let Request { template, what, mut facts, open_web } = request;
+    let (shop, tip, mut faults) = (bench.shop, bench.shop.tip()?, Vec::new());
     for tried in 1..=TRIES {
         bench.lay(&tip, &tip)?;
-        let result = match consult(&bench, Role::Planner, name(gate), facts.clone())?.ending {
+        let member = shop.team.member(Role::Planner, false, what)?;
+        let heard =
+            consult(bench, Summons { template, open_web, ..Summons::new(Role::Planner, member, facts.clone()) })?;
+        let result = match heard.ending {
             Ending::Finished { result } => result.unwrap_or_default(),
             Ending::Failed(failure) | Ending::Refused(failure) => return Err(failure),
-            Ending::Wait { until, .. } if sleep_until(until.max(Time::now().plus(PATIENCE)), stop) => {
-                faults = vec!["the provider asked for a wait".to_owned()];
+            Ending::Cancelled => return Err(cancelled()),
+            Ending::Wait { until, reason } => {
+                wait_out(bench, shop.team.rest(&heard.agent, until), &reason)?;
+                faults = vec![reason];
                 continue;
             }
-            Ending::Wait { .. } | Ending::Cancelled => return Err(cancelled()),
             Ending::Limit { what } => {
                 return Err(Failure::new(ErrorCode::Agent, format!("the planner stopped: {what}")));
             }
             Ending::OutOfBudget => {
-                return Err(Failure::new(ErrorCode::Agent, "the planner's next step could pass its budget")
-                    .hint("raise `feature_budget` under [limits] in config.toml, then use `sereno redraft`"));
+                return Err(shop.explain(heard.shortage.unwrap_or(Shortage::FeatureBudget)).unwrap_or_else(cancelled));
             }
         };
-        let read = match gate {
-            Gate::Spec => read_spec(&result),
-            Gate::Plan => read_plan(&plan, &result, note.is_some(), inherited.clone(), tried == TRIES),
-        };
-        match read {
-            Ok(fact) => return deliver(site, &plan, gate, fact, stop),
+        match read(&result, tried == TRIES) {
+            Ok(answer) => return Ok(answer),
             Err(found) => faults = found,
         }
         facts["rejected"] = json!({"answer": (!result.is_null()).then(|| result.to_string()), "faults": faults});
     }
-    let message = format!("the planner gave no usable {} in {TRIES} tries: {}", name(gate), faults.join("; "));
-    Err(Failure::new(ErrorCode::BadPlan, message)
-        .hint("nothing was lost; use `sereno redraft`, perhaps with a stronger model"))
+    let message = format!("the planner gave no usable {what} in {TRIES} tries: {}", faults.join("; "));
+    Err(Failure::new(ErrorCode::BadPlan, message).hint("nothing was lost; try again, perhaps with a stronger model"))
+}
+
+fn wait_out(bench: &Bench, until: Option<Time>, reason: &str) -> Result<()> {
+    match until.map(|until| (until, until.since(Time::now()))) {
+        Some((_, wait)) if wait > LONGEST_WAIT => {
+            let hint =
+                format!("try again in {} minutes, or set a `fallback` under [roles]", wait.as_secs().div_ceil(60));
+            Err(Failure::new(ErrorCode::Agent, format!("the planner has to wait: {reason}")).hint(hint))
+        }
+        Some((until, _)) if !sleep_until(until, &bench.cancel) => Err(cancelled()),
+        _ => Ok(()),
+    }
 }
 
 /// Never overwrites an edit that the user made while the planner worked.
-fn deliver(site: &Site, before: &PlanState, gate: Gate, fact: Fact, stop: &Cancel) -> Result<()> {
+fn deliver(site: &Site, before: &PlanState, gate: Gate, facts: Vec<Fact>, stop: &Cancel) -> Result<()> {
     // Whoever stops the planner holds `gates` until it has ended.
     let _gates = loop {
         match site.gates.try_lock_for(PATIENCE) {
@@ -98,116 +133,42 @@ fn deliver(site: &Site, before: &PlanState, gate: Gate, fact: Fact, stop: &Cance
             format!("you edited the {} while the planner worked, so your edit was kept", name(gate)),
         ));
     }
-    drafts::record(site, fact)
+    facts.into_iter().try_for_each(|fact| drafts::record(site, fact))
 }
 
-fn briefing(
-    shop: &Workshop,
-    plan: &PlanState,
-    gate: Gate,
-    note: Option<&str>,
-    inherited: Option<&Commands>,
-) -> Result<Value> {
+/// What every planner is told of the repository.
+pub fn repository(shop: &Workshop, own_commands: Option<&Commands>) -> Result<Value> {
     let (tip, machine) = (shop.tip()?, &shop.site.common.machine);
     let paths = shop.repo.entries(&tip)?.into_iter().map(|(path, _)| path);
-    let files: Vec<_> = paths.filter(|path| !crate::branch::files::is_managed(&plan.origin.folder, path)).collect();
+    let files: Vec<_> = paths.filter(|path| !is_managed(&shop.origin.folder, path)).collect();
+    let constitution =
+        files.iter().find(|path| *path == CONSTITUTION_FILE || path.to_lowercase().ends_with("constitution.md"));
     Ok(json!({
-        "task": name(gate),
-        "prd": plan.origin.prd,
-        "spec": plan.spec.as_ref().map(|spec| &spec.text),
-        "current_plan": plan.shown().map(|draft| draft.list.to_feature_list()),
-        "current_commands": plan.shown().map(|draft| &draft.commands),
-        "built": plan.landed().map(|(feature, ..)| &feature.id).collect::<Vec<_>>(),
-        "only_checks": note.is_none() && plan.origin.prd.is_none(),
-        "note": note,
         "is_new": shop.is_bare(&tip)?,
         "files": files.iter().take(LISTED_FILES).collect::<Vec<_>>(),
         "more_files": files.len().saturating_sub(LISTED_FILES),
         "instructions": shop.instructions(&tip)?,
-        "own_commands": inherited,
+        "constitution_file": constitution,
+        "decisions": shop.decisions(),
+        "own_commands": own_commands,
         "known_hosts": package_hosts(&machine.home, &machine.env),
     }))
 }
 
-type Read = std::result::Result<Fact, Vec<String>>;
-
-fn read_spec(result: &Value) -> Read {
-    let Some(text) = result["spec"].as_str().filter(|text| !text.trim().is_empty()) else {
-        return Err(vec!["the result is missing, is not valid JSON, or has no `spec` text".to_owned()]);
-    };
-    if sereno_plan::requirements(text).is_empty() {
-        return Err(vec!["the spec has no numbered requirement, such as `### RF-1 Name`".to_owned()]);
-    }
-    Ok(Fact::SpecWritten { text: drafts::tidy(text) })
-}
-
-/// On the last try, uncovered requirements are left for the user to see at the gate.
-fn read_plan(
-    plan: &PlanState,
-    result: &Value,
-    asked_for_change: bool,
-    inherited: Option<Commands>,
-    last_try: bool,
-) -> Read {
-    if !result["features"].is_array() {
+pub fn read_features(result: &Value) -> Read<Plan> {
+    if result["features"].as_array().is_none_or(Vec::is_empty) {
         return Err(vec!["the result is missing, is not valid JSON, or has no `features` array".to_owned()]);
     }
-    let answer = Plan::from_json("the plan", &json!({"features": result["features"]}))
-        .map_err(|failure| vec![failure.message])?;
-    let list = merge(plan, answer, asked_for_change);
-    let mut faults: Vec<_> = plan.problems(&list).into_iter().map(|problem| problem.message).collect();
-    let uncovered = plan.uncovered(&list);
-    if !uncovered.is_empty() && !last_try && !asked_for_change {
-        faults.push(format!("no feature covers {}", uncovered.join(", ")));
-    }
-    if !faults.is_empty() {
-        return Err(faults);
-    }
-
-    let proposed = Commands {
-        setup: answers::text(result, "setup"),
-        verify: answers::texts(result.get("verify")),
-        ..Commands::default()
-    };
-    let edited = plan.shown().map(|draft| draft.commands.clone()).filter(|commands| *commands != Commands::default());
-    let commands = match (edited, &inherited) {
-        (Some(edited), None) if asked_for_change => {
-            Commands { setup: proposed.setup, verify: proposed.verify, ..edited }
-        }
-        (edited, _) => edited.or(inherited.clone()).unwrap_or(proposed),
-    };
-    let mut hosts = [commands.hosts.clone(), answers::texts(result.get("hosts"))].concat();
-    hosts.sort();
-    hosts.dedup();
-    Ok(Fact::PlanDrafted { draft: Box::new(Draft { list, commands: Commands { hosts, ..commands }, inherited }) })
+    Plan::from_json("the plan", &json!({"features": result["features"]})).map_err(|failure| vec![failure.message])
 }
 
-/// An imported list is taken as it is, and gets only the checks that it lacks. In any plan, what is
-/// completed and the user's own fields are not the planner's to change.
-fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
-    let current = plan.shown().map(|draft| draft.list.clone());
-    if let Some(mut list) = current.clone().filter(|_| plan.origin.prd.is_none() && !asked_for_change) {
-        for feature in list.features.iter_mut().filter(|feature| feature.verification.is_empty()) {
-            if let Some(proposed) = answer.feature(&feature.id) {
-                (feature.verification, feature.kind) = (proposed.verification.clone(), proposed.kind);
-            }
-        }
-        return list;
-    }
-    for feature in &mut answer.features {
-        match current.as_ref().and_then(|list| list.feature(&feature.id)) {
-            Some(old) if plan.status(old) == Status::Completed => *feature = old.clone(),
-            old => {
-                feature.status = Status::Pending;
-                for (field, value) in old.iter().flat_map(|old| &old.extra) {
-                    feature.extra.entry(field).or_insert(value.clone());
-                }
-            }
-        }
-    }
-    Plan {
-        project: Some(plan.origin.title.clone()),
-        extra: current.map(|list| list.extra).unwrap_or_default(),
-        ..answer
+pub fn read_commands(result: &Value) -> Commands {
+    let target =
+        |one: &Value| Some(Target { name: answers::text(one, "name")?, command: answers::text(one, "command")? });
+    Commands {
+        setup: answers::text(result, "setup"),
+        verify: answers::texts(result.get("verify")),
+        targets: result["targets"].as_array().into_iter().flatten().filter_map(target).collect(),
+        ..Commands::default()
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Fact, Intent, Origin, Rewrite};
+use sereno_domain::{Draft, Fact, Intent, Origin, PlanState, Rewrite};
 use sereno_plan::{Document, slug};
 use sereno_protocol::{Gate, Inspection, Oid, Result, Role, Source};
 use sereno_repo::Repo;
@@ -33,15 +33,11 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
 }
 
 /// All that can be wrong with the input is found before the project's current plan is touched.
-pub fn start(site: &Arc<Site>, source: &Source) -> Result<()> {
+pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
     let _gates = site.gates.lock();
     require_idle(site)?;
     let (repo, document) = (site.repo()?, read(source)?);
     let base = repo.current_branch()?;
-    let onto = repo.tip(&base)?;
-    if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
-        return Err(unsupported);
-    }
     let inherited = drafts::inherited_commands(site, &repo, &base)?;
     let (title, prd, draft) = match document {
         Document::Prd { title, text } => {
@@ -58,24 +54,57 @@ pub fn start(site: &Arc<Site>, source: &Source) -> Result<()> {
         }
     };
 
-    let (number, name) = (next_number(site, &repo, onto.as_ref())?, slug(&title));
-    let (folder, branch) = (format!("specs/{number:03}-{name}"), free_branch(&repo, &name)?);
-    let origin = Origin { number, title, folder, branch: branch.clone(), base, prd, imported: imported(site, source) };
+    let origin = Origin { title, base, prd, imported: imported(site, source), ..Origin::default() };
     let needs_planner = draft.as_ref().is_none_or(|draft| !draft.list.without_checks().is_empty());
+    let mut then = Vec::new();
+    // The user wrote an imported list's spec, so the plan gate is the only one.
+    if draft.is_some()
+        && let Some(text) = spec_beside(source)?
+    {
+        let hash = drafts::spec_hash(&text);
+        then.extend([Fact::SpecWritten { text }, Fact::SpecApproved { hash }]);
+    }
+    then.extend(draft.map(|draft| Fact::PlanDrafted { draft: Box::new(draft) }));
+    branch_off(site, &repo, origin, then)?;
+    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    if needs_planner { planner::launch(site, gate, None, web) } else { Ok(()) }
+}
+
+/// Starts a work branch with no documents. The caller holds `site.gates`.
+pub fn start_for_errands(site: &Arc<Site>) -> Result<()> {
+    let repo = site.repo()?;
+    let origin =
+        Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_errands: true, ..Origin::default() };
+    branch_off(site, &repo, origin, Vec::new())
+}
+
+/// Gives `origin` its number, its folder and its branch, and makes it the project's plan, with `more` facts.
+fn branch_off(site: &Arc<Site>, repo: &Repo, origin: Origin, more: Vec<Fact>) -> Result<()> {
+    let onto = repo.tip(&origin.base)?;
+    if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
+        return Err(unsupported);
+    }
+    let (number, name) = (next_number(site, repo, onto.as_ref())?, slug(&origin.title));
+    let (folder, branch) = (format!("specs/{number:03}-{name}"), free_branch(repo, &name)?);
     let mut then = vec![
-        Fact::PlanStarted { origin },
+        Fact::PlanStarted { origin: Origin { number, folder, branch: branch.clone(), ..origin } },
         Fact::Rewritten { rewrite: Rewrite { onto: onto.clone(), ..Rewrite::default() } },
     ];
-    then.extend(draft.map(|draft| Fact::PlanDrafted { draft: Box::new(draft) }));
+    then.extend(more);
     let plan = site.plan_after(&then)?;
     drafts::write(site, &plan)?;
     {
         let _branches = site.branches.lock();
-        let to = commit_plan(&repo, &plan, onto.as_ref(), &Done::new())?;
-        move_work_branch(site, &repo, None, Intent { branch, to, then })?;
+        let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
+        move_work_branch(site, repo, None, Intent { branch, to, then })?;
     }
     drafts::watch(site);
-    if needs_planner { planner::launch(site, plan.gate().unwrap_or(Gate::Plan), None) } else { Ok(()) }
+    Ok(())
+}
+
+fn spec_beside(source: &Source) -> Result<Option<String>> {
+    let Source::File { path } = source else { return Ok(None) };
+    sereno_plan::spec_beside(Path::new(path)).map(|file| Ok(drafts::tidy(&sereno_plan::read_plain(&file)?))).transpose()
 }
 
 fn read(source: &Source) -> Result<Document> {

@@ -5,13 +5,13 @@ use sereno_domain::{Fact, Owner};
 use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
 use sereno_plan::Feature;
 use sereno_proof::Absent;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Kind, Result, Status};
+use sereno_protocol::{ErrorCode, Failure, Kind, Result, Scope};
 
 use crate::bench::{Bench, Outcome, Side};
+use crate::branch;
 use crate::session::Record;
 use crate::site::cancelled;
 use crate::workshop::{Reports, Workshop};
-use crate::{branch, planning};
 
 /// Fails with `CheckFailed` when the project is broken before any change.
 pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
@@ -21,10 +21,9 @@ pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
         let _branches = site.branches.lock();
         branch::follow_base(site, Some(shop), cancel)?;
     }
-    let applies = site.with_plan(|plan| {
-        let mut open = plan.features().iter().filter(|feature| plan.status(feature) != Status::Completed).peekable();
-        open.peek().is_some() && open.all(|feature| plan.foundation.as_ref() != Some(&feature.id))
-    })?;
+    let scope = site.read(|state| state.live_run().map(|run| run.limits.scope.clone())).unwrap_or_default();
+    let applies = site
+        .with_plan(|plan| plan.has_foundation() && (scope == Scope::Loop || plan.open_in(&scope).next().is_some()))?;
     let tip = shop.tip()?;
     if !applies || shop.commands.setup.is_none() && shop.commands.verify.is_empty() || shop.is_bare(&tip)? {
         return Ok(());
@@ -35,14 +34,15 @@ pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
     let Some(failed) = first_failure(&bench)? else { return Ok(()) };
     bench.wait_if_refused(&failed)?;
     if mend {
-        return planning::drafts::record(site, Fact::MendAdded { feature: Box::new(mending(shop, &failed)?) });
+        return site.record(Fact::MendAdded { feature: Box::new(mending(shop, &failed)?) });
     }
     Err(failed
         .failure("the project fails before any change, so nothing was spent")
         .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
 }
 
-fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
+/// Runs `setup` and `verify` on the tip.
+pub fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
     let (shop, tip) = (bench.shop, bench.shop.tip()?);
     if let Some(failed) = bench.prepare(&tip, &tip)? {
         return Ok(Some(failed));
@@ -63,9 +63,7 @@ fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
 }
 
 fn mending(shop: &Workshop, failed: &Outcome) -> Result<Feature> {
-    let id = shop.site.with_plan(|plan| {
-        (1..).map(|n| FeatureId(format!("mend-{n}"))).find(|id| plan.feature(id).is_none()).unwrap_or("mend".into())
-    })?;
+    let id = shop.site.with_plan(|plan| plan.free_ids("mend").next())?.unwrap_or("mend".into());
     let description = format!(
         "Before any feature, {}. Find the cause and mend it, so that the project's own checks pass. Change nothing else.",
         failed.sentence()
@@ -80,7 +78,7 @@ fn mending(shop: &Workshop, failed: &Outcome) -> Result<Feature> {
 }
 
 /// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
-fn start_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
+pub fn start_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let Some(command) = &shop.commands.services else { return Ok(()) };
     let record = Record::begin(shop, &Owner::Project, None, command, command)?;
     let (site, mut tail) = (&shop.site, Excerpt::new(0, 2_000));

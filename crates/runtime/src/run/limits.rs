@@ -1,12 +1,12 @@
 //! A run's limits, from what the user asked and their settings.
 
-use sereno_domain::Fact;
-use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Time};
+use sereno_domain::{Fact, Run};
+use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Scope, Time};
 
 use crate::workshop::Workshop;
 
-/// The fact that starts a run. An interrupted one goes on, within its own limits where none is given anew.
-pub fn opening(shop: &Workshop, options: &RunOptions) -> Result<Fact> {
+/// The fact that starts a run. An `earlier` one goes on, within its own limits where none is given anew.
+pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<Fact> {
     let (now, defaults) = (Time::now(), &shop.config.limits);
     let start = options.start_at.unwrap_or(now).max(now);
     let wrong = |what: &str| Err(Failure::new(ErrorCode::BadInput, what));
@@ -23,8 +23,7 @@ pub fn opening(shop: &Workshop, options: &RunOptions) -> Result<Fact> {
         _ => {}
     }
 
-    let (first_run, earlier) =
-        shop.site.read(|state| (!state.has_landed, state.run.clone().filter(|run| run.can_resume(start))));
+    let first_run = shop.site.read(|state| !state.has_landed);
     let given = earlier.as_ref().map_or(
         RunLimits {
             jobs: 1,
@@ -36,6 +35,8 @@ pub fn opening(shop: &Workshop, options: &RunOptions) -> Result<Fact> {
             guided: first_run,
             mode: Mode::Unattended,
             sandboxed: shop.sandboxed,
+            scope: scope.clone(),
+            nightly: None,
         },
         |run| run.limits.clone(),
     );
@@ -51,6 +52,7 @@ pub fn opening(shop: &Workshop, options: &RunOptions) -> Result<Fact> {
         guided: given.guided && !options.unattended,
         mode: if options.supervised { Mode::Supervised } else { given.mode },
         sandboxed: given.sandboxed && shop.sandboxed,
+        nightly: (options.nightly && *scope == Scope::Plan).then_some(start).or(given.nightly),
         ..given
     };
     Ok(if earlier.is_some() { Fact::RunResumed { limits } } else { Fact::RunStarted { limits } })

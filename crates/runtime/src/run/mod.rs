@@ -1,25 +1,24 @@
 //! A run: starting and stopping it, and making the moves that the domain names until it says stop.
 
-mod baseline;
+pub mod baseline;
 pub mod examples;
 mod limits;
+pub mod nightly;
 pub mod sweep;
+mod vigil;
 
 use std::sync::Arc;
-use std::thread::{self, Scope};
-use std::time::Duration;
+use std::thread;
 
-use sereno_domain::{Advance, Alarm, Fact, Move};
+use sereno_domain::{Advance, Fact, Move};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Result, Role, RunOptions, StopReason, Time, Wait};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
 
 use crate::site::{Site, contain};
 use crate::workshop::Workshop;
-use crate::{inbox, pipeline, planning};
+use crate::{pipeline, planning};
 
-const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];
-/// Timers stand still while the machine sleeps, so a run looks at the wall clock this often.
-const GLANCE: Duration = Duration::from_millis(250);
+pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];
 
 /// Starts a run, resumes a paused or interrupted one, or leaves a running one be.
 pub fn start(site: &Arc<Site>, options: &RunOptions) -> Result<()> {
@@ -28,13 +27,40 @@ pub fn start(site: &Arc<Site>, options: &RunOptions) -> Result<()> {
         let resumed = run.paused && run.stop_reason.is_none();
         return if resumed { site.record(Fact::RunResumed { limits: run.limits }) } else { Ok(()) };
     }
-    planning::drafts::take_in_edits(site)?;
-    if let Some(gate) = site.with_plan(|plan| plan.gate().or(plan.drafting.then_some(Gate::Plan)))? {
-        let document = planning::name(gate);
-        return Err(Failure::new(ErrorCode::WrongState, format!("the {document} is not approved yet"))
-            .hint(format!("read it with `sereno show {document}`, then `sereno approve {document}`")));
-    }
+    let start = options.start_at.unwrap_or_else(Time::now);
+    let earlier = site.read(|state| state.run.clone()).filter(|run| run.can_resume(start));
+    let scope = earlier.as_ref().map(|run| run.limits.scope.clone()).unwrap_or_default();
+    begin(site, options, &scope, |shop| limits::opening(shop, options, &scope, earlier))
+}
+
+/// Starts a run of an errand alone. The caller holds `site.gates`, and has seen that the project is idle.
+pub fn start_errand(site: &Arc<Site>, options: &RunOptions, scope: &Scope) -> Result<()> {
+    begin(site, options, scope, |shop| limits::opening(shop, options, scope, None))
+}
+
+/// The answer is kept whatever comes of this, so a run that cannot go on is no error.
+pub fn resume_after_answer(site: &Arc<Site>) -> Result<()> {
+    let _gates = site.gates.lock();
+    let Some(run) = site.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
+        return Ok(());
+    };
+    begin(site, &RunOptions::default(), &run.limits.scope, |_| Ok(Fact::RunResumed { limits: run.limits.clone() }))
+        .or_else(|failure| {
+            tracing::info!(%failure, "the run did not go on after an answer");
+            Ok(())
+        })
+}
+
+/// The caller holds `site.gates`.
+fn begin(
+    site: &Arc<Site>,
+    options: &RunOptions,
+    scope: &Scope,
+    opening: impl FnOnce(&Workshop) -> Result<Fact>,
+) -> Result<()> {
+    require_approval(site, scope)?;
     let shop = Workshop::open(site, &ROLES)?;
+    let opening = opening(&shop)?;
     if shop.repo.is_checked_out(&shop.origin.branch)? {
         let message =
             format!("the work branch {} is checked out, and a run would change your files", shop.origin.branch);
@@ -42,21 +68,47 @@ pub fn start(site: &Arc<Site>, options: &RunOptions) -> Result<()> {
             Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", shop.origin.base))
         );
     }
-    site.record(limits::opening(&shop, options)?)?;
+    if matches!(opening, Fact::RunStarted { .. }) {
+        mark_start(&shop)?;
+    }
+    site.record(opening)?;
     if let Some(until) = options.start_at {
         site.record_regardless(Fact::RunWaits {
             wait: Some(Wait { until, reason: "The run starts later".to_owned() }),
         });
     }
+    nightly::schedule_next(site);
     let mend = options.mend;
     site.launch(move |site, stop| {
         thread::scope(|scope| {
-            scope.spawn(|| keep_time(site));
+            scope.spawn(|| vigil::keep(site));
             let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, stop, mend));
             site.record_regardless(Fact::RunEnded { reason, trouble });
         });
     });
     Ok(())
+}
+
+/// An errand works from what was last approved, whatever stands at a gate.
+fn require_approval(site: &Site, scope: &Scope) -> Result<()> {
+    let of_plan = *scope == Scope::Plan;
+    if of_plan {
+        planning::drafts::take_in_edits(site)?;
+    }
+    let Some(gate) = site.with_plan(|plan| plan.gate().filter(|_| of_plan).or(plan.drafting.then_some(Gate::Plan)))?
+    else {
+        return Ok(());
+    };
+    let document = planning::name(gate);
+    Err(Failure::new(ErrorCode::WrongState, format!("the {document} is not approved yet"))
+        .hint(format!("read it with `sereno show {document}`, then `sereno approve {document}`")))
+}
+
+/// Points `sereno-backup/NAME` at the work branch as it is. Where it pointed before stays reachable.
+fn mark_start(shop: &Workshop) -> Result<()> {
+    let backup = shop.origin.branch.replacen("sereno/", "sereno-backup/", 1);
+    let (from, to) = (shop.repo.tip(&backup)?, shop.tip()?);
+    if from.as_ref() == Some(&to) { Ok(()) } else { shop.repo.move_branch(&backup, from.as_ref(), &to) }
 }
 
 pub fn pause(site: &Site) -> Result<()> {
@@ -71,6 +123,9 @@ pub fn pause(site: &Site) -> Result<()> {
 /// Stops the run or the planner, and returns once its work is put away.
 pub fn stop(site: &Site, reason: StopReason) {
     let _gates = site.gates.lock();
+    if reason == StopReason::Stopped && site.read(|state| state.schedule.is_some()) {
+        site.record_regardless(Fact::Scheduled { schedule: None });
+    }
     if site.read(|state| state.live_run().is_some()) {
         site.record_regardless(Fact::RunClosing { reason, trouble: None });
     }
@@ -79,7 +134,7 @@ pub fn stop(site: &Site, reason: StopReason) {
 
 fn make_moves<'a>(
     shop: &'a Workshop,
-    jobs: &'a Scope<'a, '_>,
+    jobs: &'a thread::Scope<'a, '_>,
     stop: &Cancel,
     mend: bool,
 ) -> (StopReason, Option<Failure>) {
@@ -91,14 +146,17 @@ fn make_moves<'a>(
         });
         let stint = site.stint();
         let made = contain(|| match (next.clone(), &closed) {
-            (Move::Stop(_) | Move::Start(_) | Move::RunExample(_) | Move::Sweep, None) if !prepared => {
+            (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::Sweep, None) if !prepared => {
                 baseline::prepare(shop, mend, &stint).map(|()| prepared = true)
             }
             (Move::Start(id), _) => {
+                let cancel = stint.child_token();
+                site.jobs.lock().insert(id.clone(), cancel.clone());
                 site.advance(&id, Advance::Taken)?;
-                jobs.spawn(move || run_job(shop, &id, &stint));
+                jobs.spawn(move || run_job(shop, &id, &cancel));
                 Ok(())
             }
+            (Move::Iterate, _) => site.record(Fact::Iterated),
             (Move::RunExample(id), _) => examples::run(shop, id, &stint),
             (Move::Sweep, _) if sweeps && !stop.is_cancelled() => sweep::sweep(shop, &stint),
             _ => Ok(()),
@@ -124,6 +182,9 @@ fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel) {
     let feature = |advance| Fact::Feature { id: id.clone(), advance };
     match contain(|| pipeline::work_on(shop, id, cancel)) {
         Ok(()) | Err(Failure { code: ErrorCode::Cancelled, .. }) => {}
+        Err(_) if let Some(full) = vigil::disk_trouble(&shop.site) => {
+            close(&shop.site, StopReason::Interrupted, Some(full))
+        }
         // What an agent left in its tree can upset git, and must not end the night for the others.
         Err(failure @ Failure { code: ErrorCode::Git | ErrorCode::BadInput | ErrorCode::NotFound, .. }) => {
             let reason = shop.redact(&format!("Sereno could not go on with it: {failure}"));
@@ -131,26 +192,11 @@ fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel) {
         }
         Err(failure) => close(&shop.site, StopReason::Interrupted, Some(failure)),
     }
+    shop.site.jobs.lock().remove(id);
     shop.site.record_regardless(feature(Advance::Left));
 }
 
 fn close(site: &Site, reason: StopReason, trouble: Option<Failure>) {
     site.record_regardless(Fact::RunClosing { reason, trouble });
     site.interrupt();
-}
-
-/// Sounds the run's alarms until it ends, whatever else it is busy with.
-fn keep_time(site: &Site) {
-    loop {
-        let due = site.wait_for(Some(GLANCE), |state| match state.live_run() {
-            Some(_) => state.next_alarm().filter(|(at, _)| *at <= Time::now()).map(|(_, alarm)| Some(alarm)),
-            None => Some(None),
-        });
-        match due {
-            None => return,
-            Some(Alarm::Deadline) => close(site, StopReason::Deadline, None),
-            Some(Alarm::EndWait) => site.record_regardless(Fact::RunWaits { wait: None }),
-            Some(Alarm::Expire) => inbox::expire(site),
-        }
-    }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use sereno_domain::{Advance, Fact, Owner, PlanState, Removal, Setback};
 use sereno_execution::Cancel;
-use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Oid, Result, Time};
+use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Measurement, Oid, Result, Scope, Time};
 use sereno_repo::Repo;
 
 use super::examples;
-use crate::bench::{Bench, Outcome, Side};
+use crate::bench::{Bench, Invocation, Outcome, Side};
 use crate::branch::replay::{Chain, links, replay};
 use crate::branch::take_off;
 use crate::site::Slot;
@@ -70,7 +70,22 @@ pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
         settled.push(fault.outcome.command);
     }
     examples::run_again(&examiner.bench)?;
+    if plan.open_in(&Scope::Plan).next().is_none() {
+        measure_targets(&examiner.bench, &tip)?;
+    }
     site.record(Fact::Swept { regressed })
+}
+
+/// A missed target is reported, and takes nothing off the branch.
+fn measure_targets(bench: &Bench, tip: &Oid) -> Result<()> {
+    for target in &bench.shop.commands.targets {
+        let outcome = bench.prepare(tip, tip)?.map_or_else(|| bench.run(Invocation::plain(&target.command)), Ok)?;
+        let last = outcome.text.lines().rfind(|line| !line.trim().is_empty());
+        let figure = last.map_or_else(|| outcome.sentence(), |line| line.trim().chars().take(300).collect());
+        let measurement = Measurement { met: outcome.passed(), figure, session: outcome.session };
+        bench.shop.site.record(Fact::Measured { target: target.name.clone(), measurement })?;
+    }
+    Ok(())
 }
 
 fn blame(shop: &Workshop, culprit: FeatureId, victim: &FeatureId, outcome: &Outcome, cancel: &Cancel) -> Result<()> {
@@ -92,8 +107,18 @@ impl Workshop {
         let attempt = self.site.with_plan(|plan| plan.tracks[id].attempt())?;
         let (tree, command, session) =
             (Some(self.repo.tree_of(&self.tip()?)?), Some(outcome.as_run()), Some(outcome.session));
-        let evidence =
-            Evidence { at: Time::now(), kind, attempt, held, summary, tree, command, findings: Vec::new(), session };
+        let evidence = Evidence {
+            at: Time::now(),
+            kind,
+            attempt,
+            held,
+            summary,
+            tree,
+            command,
+            findings: Vec::new(),
+            session,
+            image: None,
+        };
         self.site.advance(id, Advance::Saw { evidence: Box::new(evidence) })
     }
 }

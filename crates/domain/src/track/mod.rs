@@ -1,8 +1,12 @@
 //! One feature's way from pending to landed: which step follows which, and what each uses up.
 
-use sereno_protocol::{Account, Cost, Evidence, Kind, Oid, Role, SessionView, Size, Stage, Time, Usd};
+mod steering;
 
-use crate::{Advance, Locks, Passed, Red, Removal, Setback};
+use sereno_protocol::{
+    Account, Cost, Evidence, Finding, Inquiry, Kind, Oid, Role, SessionView, Size, Stage, Time, Usd,
+};
+
+use crate::{Advance, Locks, Passed, Red, Setback};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
@@ -15,6 +19,11 @@ pub struct Track {
     pub handover: Option<String>,
     /// From the user, for every agent on this feature.
     pub notes: Vec<String>,
+    /// The user's comments on lines, from when they last sent it back.
+    pub comments: Vec<Finding>,
+    /// The commit that they sent back.
+    pub last_look: Option<Oid>,
+    pub assumptions: Vec<String>,
     pub account: Option<Account>,
     /// What its implementer left for the agents of later features.
     pub tips: Option<String>,
@@ -22,7 +31,15 @@ pub struct Track {
     pub amended: bool,
     pub regressed: bool,
     pub released: bool,
+    pub outdated: bool,
+    /// What its commit says of its result, when all else about it was lost.
+    pub recovered: Option<String>,
     pub blocked: Option<String>,
+    pub inquiry: Option<Inquiry>,
+    /// The folder in which the user works on it.
+    pub in_hand: Option<String>,
+    /// Every failure that has used an attempt, fresh starts or not.
+    pub failed_attempts: u32,
     pub landing: Option<Landing>,
     /// A job is working on it.
     pub active: bool,
@@ -63,7 +80,7 @@ pub struct Landing {
 pub enum Step {
     #[default]
     Begin,
-    Test(Errand),
+    Test(TesterJob),
     Red,
     Build,
     Check,
@@ -73,7 +90,7 @@ pub enum Step {
 
 /// What a tester is called for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Errand {
+pub enum TesterJob {
     Write,
     Rewrite(Setback),
     Ruling { case: String },
@@ -89,6 +106,7 @@ pub struct Tally {
     pub conflicts: u32,
     pub continuations: u32,
     pub missing_verdicts: u32,
+    pub questions: u32,
     pub usd: Usd,
 }
 
@@ -116,7 +134,7 @@ impl Track {
     }
 
     /// Why the next step may not be taken, once a cap is reached.
-    pub fn exhausted(&self, cap: u32) -> Option<String> {
+    pub fn exhausted(&self, kind: Kind, cap: u32) -> Option<String> {
         let used = self.used;
         let last = self.setback.as_ref().map_or("", |setback| &setback.summary);
         let times = |n: u32| if n == 1 { "once".to_owned() } else { format!("{n} times") };
@@ -125,10 +143,12 @@ impl Track {
             _ if used.continuations > cap => {
                 Some(format!("Its agents ran out of time or turns {}. Split it up.", times(used.continuations)))
             }
-            Step::Test(Errand::Rewrite(setback)) if used.empty_checks >= cap => {
-                Some(format!("No failing test could be had. {}", setback.summary))
+            Step::Test(TesterJob::Rewrite(setback)) if used.empty_checks >= cap => {
+                let what =
+                    if kind == Kind::Fix { "It could not be reproduced" } else { "No failing test could be had" };
+                Some(format!("{what}. {}", setback.summary))
             }
-            Step::Test(Errand::Ruling { .. }) if used.rulings >= cap => {
+            Step::Test(TesterJob::Ruling { .. }) if used.rulings >= cap => {
                 Some(format!("Its tests were ruled on {} and are still in doubt. {last}", times(used.rulings)))
             }
             Step::Test(_) if used.empty_checks >= cap => Some("The tester changed nothing in its time.".to_owned()),
@@ -151,19 +171,40 @@ impl Track {
                 let (base, tree) = (base.clone(), tree.clone());
                 self.work =
                     Some(Work { base, locks, tree, red: None, conflicts: Vec::new(), built: false, approved: false });
-                self.next = if kind.starts_red() { Step::Test(Errand::Write) } else { Step::Build };
+                self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
             }
             Advance::Saw { evidence } => self.evidence.push((**evidence).clone()),
             Advance::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
+            Advance::Untestable => self.next = Step::Build,
             Advance::NoVerdict => self.used.missing_verdicts += 1,
             Advance::Landed { commit, size, files } => {
                 let (commit, files) = (commit.clone(), files.clone());
                 self.landing = Some(Landing { commit, at, run, size: *size, files, accepted: false });
-                self.setback = None;
+                (self.setback, self.blocked) = (None, None);
+            }
+            Advance::Recovered { commit, size, files, result } => {
+                let (commit, files) = (commit.clone(), files.clone());
+                self.landing = Some(Landing { commit, at, run, size: *size, files, accepted: false });
+                self.recovered = Some(result.clone());
+            }
+            Advance::Assumed { text, asked } => {
+                self.used.questions += u32::from(*asked);
+                if !self.assumptions.contains(text) {
+                    self.assumptions.push(text.clone());
+                }
+            }
+            Advance::Inquired { by, inquiry } => {
+                self.blocked = Some(format!("The {by} asks: {}", inquiry.question));
+                self.inquiry = Some(inquiry.clone());
             }
             Advance::Blocked { reason } => self.blocked = Some(reason.clone()),
-            Advance::Retried { note } => self.start_afresh(note.as_ref()),
-            Advance::Released => self.released = true,
+            Advance::Retried { .. }
+            | Advance::Decided { .. }
+            | Advance::Skipped
+            | Advance::Told { .. }
+            | Advance::Released
+            | Advance::TakenOver { .. }
+            | Advance::HandedBack { .. } => self.steer(kind, advance),
             _ => {
                 if let Some(mut work) = self.work.take() {
                     self.advance_work(&mut work, kind, advance);
@@ -183,7 +224,7 @@ impl Track {
             }
             Advance::Empty { setback } => {
                 self.used.empty_checks += 1;
-                self.next = Step::Test(Errand::Rewrite(setback.clone()));
+                self.next = Step::Test(TesterJob::Rewrite(setback.clone()));
             }
             Advance::Upheld { reasoning } => {
                 self.used.rulings += 1;
@@ -212,14 +253,14 @@ impl Track {
                 (work.tree, work.approved) = (tree.clone(), false);
                 self.use_attempt(setback.clone());
                 match case {
-                    Some(case) => self.next = Step::Test(Errand::Ruling { case: case.clone() }),
+                    Some(case) => self.next = Step::Test(TesterJob::Ruling { case: case.clone() }),
                     None => self.rebuild(work),
                 }
             }
             Advance::Disputed { tree, objection } => {
                 work.tree = tree.clone();
                 self.use_attempt(Setback::new(format!("The implementer disputed the tests: {objection}")));
-                self.next = Step::Test(Errand::Ruling { case: "The implementer disputes a test.".to_owned() });
+                self.next = Step::Test(TesterJob::Ruling { case: "The implementer disputes a test.".to_owned() });
             }
             Advance::Checked { tree, passed } => {
                 work.tree = tree.clone();
@@ -255,6 +296,7 @@ impl Track {
 
     fn use_attempt(&mut self, setback: Setback) {
         self.used.attempts += 1;
+        self.failed_attempts += 1;
         self.setback = Some(setback);
     }
 
@@ -282,59 +324,10 @@ impl Track {
             self.used.conflicts += 1;
         }
         if !in_tests.is_empty() {
-            self.next = Step::Test(Errand::Conflict { files: in_tests.to_vec() });
+            self.next = Step::Test(TesterJob::Conflict { files: in_tests.to_vec() });
         } else if !matches!(self.next, Step::Test(_) | Step::Red) {
             self.next = work.after_tests();
         }
-    }
-
-    fn start_afresh(&mut self, note: Option<&String>) {
-        self.blocked = None;
-        self.used = Tally::default();
-        self.notes.extend(note.cloned());
-    }
-
-    /// The user changed what the feature is, so its tests are looked at again.
-    pub(crate) fn redefine(&mut self, kind: Kind) {
-        self.start_afresh(None);
-        self.revision += 1;
-        let Some(mut work) = self.work.take() else { return };
-        self.rebuild(&mut work);
-        work.red = None;
-        if kind.starts_red() {
-            let why = Setback::new("The user has edited this feature. Bring its tests up to date.");
-            self.next = Step::Test(Errand::Rewrite(why));
-        }
-        self.work = Some(work);
-    }
-
-    pub(crate) fn take_off(&mut self, removal: &Removal) {
-        (self.landing, self.regressed, self.released) = (None, false, false);
-        self.revision += 1;
-        let Some(mut work) = self.work.take() else { return };
-        match removal {
-            Removal::Displaced => self.next = Step::Check,
-            Removal::Rewound => {
-                let Self { evidence, sessions, cost, revision, notes, .. } = std::mem::take(self);
-                *self = Self { evidence, sessions, cost, revision, notes, ..Self::default() };
-                return;
-            }
-            Removal::Rejected { note } => {
-                self.start_afresh(note.as_ref());
-                self.setback = Some(Setback::new("The user reviewed this work and sent it back."));
-                self.rebuild(&mut work);
-            }
-            Removal::FailedExample { setback } => {
-                self.use_attempt(setback.clone());
-                self.rebuild(&mut work);
-            }
-            Removal::Culprit { setback } => {
-                self.blocked = Some(setback.summary.clone());
-                self.use_attempt(setback.clone());
-                self.rebuild(&mut work);
-            }
-        }
-        self.work = Some(work);
     }
 }
 

@@ -1,14 +1,19 @@
 //! Closes what an executor that was killed left open, keeping the work that its agents had done.
 
+pub mod rebuild;
+
+use std::sync::Arc;
+
 use sereno_domain::{Advance, Fact, OpenSession, Owner, Step};
 use sereno_protocol::{ErrorCode, Failure, Result, Role, StopReason};
 
-use crate::bench::Side;
+use crate::bench::{Side, snapshot};
 use crate::site::Site;
 use crate::vault::Vault;
+use crate::workshop::Workshop;
 use crate::{branch, inbox, pipeline, reading};
 
-pub fn recover(site: &Site) -> Result<()> {
+pub fn recover(site: &Arc<Site>) -> Result<()> {
     branch::settle(site)?;
     for (session, open) in site.read(|state| state.sessions.clone()) {
         if let Err(failure) = save_work(site, &open) {
@@ -31,7 +36,7 @@ pub fn recover(site: &Site) -> Result<()> {
     Ok(())
 }
 
-fn save_work(site: &Site, session: &OpenSession) -> Result<()> {
+fn save_work(site: &Arc<Site>, session: &OpenSession) -> Result<()> {
     let OpenSession { owner: Owner::Feature(id), role: Some(role), slot: Some(slot) } = session else { return Ok(()) };
     let repo = site.repo()?;
     let worktree = repo.worktree(&site.slot_dir(*slot).join(Side::Work.folder()))?;
@@ -39,7 +44,9 @@ fn save_work(site: &Site, session: &OpenSession) -> Result<()> {
     match (role, reading::find(site, id)?.1.next) {
         (Role::Tester, Step::Test(_)) => Vault::of(site).shelve(id, &worktree).map(drop),
         (Role::Implementer, Step::Build) => {
-            let tree = worktree.snapshot(&site.common.config()?.grants_for(&site.root).copy)?;
+            // The implementer's key is wanted only to keep it out of git, and the work matters more.
+            let shop = Workshop::open(site, &[*role]).or_else(|_| Workshop::open(site, &[]))?;
+            let tree = snapshot(&shop, &worktree)?;
             pipeline::keep(site, &repo, id, &tree)?;
             site.advance(id, Advance::Saved { tree })
         }

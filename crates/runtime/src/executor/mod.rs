@@ -1,4 +1,6 @@
-//! The executor's front door: each command of the protocol, sent to the part that carries it out.
+//! The executor: its projects, its start and its end, and the desk at which commands arrive.
+
+mod routes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -6,6 +8,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 use parking_lot::{Condvar, Mutex};
+use sereno_domain::Fact;
+use sereno_execution::Cancel;
 use sereno_host::{Keys, Machine};
 use sereno_protocol::{Command, ErrorCode, Failure, Numbered, ProjectId, Reply, Result, Snapshot, StopReason, Time};
 use sereno_repo::Repo;
@@ -13,7 +17,8 @@ use sereno_store::Store;
 
 use crate::feed::Feed;
 use crate::site::{Common, Site, contain};
-use crate::{branch, demo, inbox, planning, prompts, reading, recovery, run, settings};
+use crate::webhooks::Webhooks;
+use crate::{planning, prompts, pruning, recovery, run};
 
 #[derive(Clone)]
 pub struct Executor(Arc<Inner>);
@@ -35,11 +40,22 @@ struct Desk {
 impl Executor {
     /// Loads every project and puts right whatever a crash left half done. Resumes no run.
     pub fn open(machine: Machine, binary: PathBuf) -> Result<Self> {
-        let store = Store::open(&machine.data_dir)?;
+        let store = open_store(&machine.data_dir)?;
         if let Err(failure) = prompts::publish_defaults(&machine) {
             tracing::warn!(%failure, "the default prompts were not written out");
         }
-        let common = Arc::new(Common { machine, binary, store, keys: Keys::new(), feed: Feed::start() });
+        let common = Arc::new_cyclic(|common| Common {
+            machine,
+            binary,
+            store,
+            keys: Keys::new(),
+            feed: Feed::start(),
+            ledger: Default::default(),
+            webhooks: Webhooks::new(common.clone()),
+            terminals: Default::default(),
+            closing: Cancel::new(),
+        });
+        recovery::rebuild::restore_projects(&common)?;
         let executor = Self(Arc::new(Inner {
             common,
             sites: Mutex::default(),
@@ -51,6 +67,7 @@ impl Executor {
                 tracing::error!(%failure, project = %id, "a project could not be loaded");
             }
         }
+        pruning::in_background(&executor.0.common);
         Ok(executor)
     }
 
@@ -58,8 +75,9 @@ impl Executor {
         self.0.common.feed.follow()
     }
 
+    /// Whether something runs, or is scheduled to.
     pub fn is_busy(&self) -> bool {
-        self.0.sites.lock().values().any(|site| site.is_busy())
+        self.0.sites.lock().values().any(|site| site.is_busy() || site.read(|state| state.schedule.is_some()))
     }
 
     /// A changing command that has succeeded under `key` gets that reply again and is not repeated.
@@ -94,80 +112,17 @@ impl Executor {
 
     fn shut_down(&self, if_idle: bool) -> Result<Reply> {
         let mut desk = self.0.desk.lock();
-        if if_idle && (self.is_busy() || !desk.in_hand.is_empty()) {
+        if if_idle && (self.0.sites.lock().values().any(|site| site.is_busy()) || !desk.in_hand.is_empty()) {
             return Err(Failure::new(ErrorCode::WrongState, "the executor is at work"));
         }
         desk.closed = true;
+        self.0.common.closing.cancel();
         self.0.desk_changed.wait_while(&mut desk, |desk| !desk.in_hand.is_empty());
         drop(desk);
         let sites: Vec<_> = self.0.sites.lock().values().cloned().collect();
         sites.iter().for_each(|site| run::stop(site, StopReason::Interrupted));
+        self.0.common.webhooks.flush();
         Ok(Reply::Done)
-    }
-
-    fn carry_out(&self, command: Command) -> Result<Reply> {
-        let common = &self.0.common;
-        let site = |id| self.site(id);
-        let done = |result: Result<()>| result.map(|()| Reply::Done);
-        let then_project = |id, result: Result<()>| result.and_then(|()| self.show(id));
-        let then_settings = |result: Result<()>| result.and_then(|()| settings::view(common)).map(Reply::Settings);
-        match command {
-            Command::Snapshot => Ok(Reply::Snapshot(common.feed.snapshot())),
-            Command::Open { path, create } => self.show(self.find(Path::new(&path), create)?.id),
-            Command::Demo => {
-                let site = self.find(&demo::fresh_folder(common), true)?;
-                then_project(site.id, demo::start(&site))
-            }
-            Command::Inspect { source } => planning::inspect(&source).map(Reply::Inspection),
-            Command::NewPlan { project, source } => then_project(project, planning::start(&site(project)?, &source)),
-            Command::Redraft { project, note } => done(planning::redraft(&site(project)?, note)),
-            Command::Documents { project } => reading::documents(&*site(project)?).map(Reply::Documents),
-            Command::SaveSpec { project, text, hash } => {
-                let site = site(project)?;
-                planning::save_spec(&site, &text, &hash)?;
-                reading::documents(&site).map(Reply::Documents)
-            }
-            Command::SavePlan { project, edit, hash } => {
-                then_project(project, planning::save_plan(&*site(project)?, edit, &hash))
-            }
-            Command::Approve { project, gate, hash } => {
-                then_project(project, planning::approve(&site(project)?, gate, hash.as_deref()))
-            }
-            Command::AddExample { project, example } => done(run::examples::add(&*site(project)?, example)),
-            Command::RemoveExample { project, id } => done(run::examples::remove(&*site(project)?, id)),
-            Command::Run { project, options } => then_project(project, run::start(&site(project)?, &options)),
-            Command::Pause { project } => done(run::pause(&*site(project)?)),
-            Command::Stop { project } => done(site(project).map(|site| run::stop(&site, StopReason::Stopped))),
-            Command::Retry { project, feature, note } => done(inbox::retry(&*site(project)?, &feature, note)),
-            Command::Release { project, feature } => done(inbox::release(&*site(project)?, &feature)),
-            Command::Answer { project, question, answer, only } => {
-                done(inbox::answer(&*site(project)?, question, answer, only))
-            }
-            Command::Revoke { project, grant } => done(inbox::revoke(&*site(project)?, grant)),
-            Command::Feature { project, feature } => reading::feature(&*site(project)?, &feature).map(Reply::Feature),
-            Command::Diff { project, feature } => reading::diff(&*site(project)?, &feature).map(Reply::Diff),
-            Command::Items { session, from } => common.store.items(session, from).map(Reply::Items),
-            Command::Output { session, from } => common.store.output(session, from).map(Reply::Output),
-            Command::Prompt { session } => common.store.prompt(session).map(Reply::Text),
-            Command::Report { project } => reading::report(&*site(project)?).map(Reply::Text),
-            Command::Accept { project, features } => branch::accept(&site(project)?, &features).map(Reply::Features),
-            Command::Reject { project, feature, note } => {
-                branch::reject(&site(project)?, &feature, note).map(Reply::Features)
-            }
-            Command::Rewind { project, before } => branch::rewind(&site(project)?, &before).map(Reply::Features),
-            Command::Undo { project } => branch::undo(&*site(project)?).map(Reply::Features),
-            Command::Settings => then_settings(Ok(())),
-            Command::SetUpAgent { agent } => {
-                then_settings(sereno_host::set_up_agent(&common.machine.config_file(), &agent))
-            }
-            Command::SetKey { name, key, in_memory: true } => then_settings(common.keys.hold(&name, &key.0)),
-            Command::SetKey { name, key, in_memory: false } => then_settings(common.keys.set(&name, &key.0)),
-            Command::RemoveKey { name } => then_settings(common.keys.remove(&name)),
-            Command::WaiveSandbox { waived } => {
-                then_settings(sereno_host::waive_sandbox(&common.machine.config_file(), waived))
-            }
-            Command::Shutdown { if_idle } => self.shut_down(if_idle),
-        }
     }
 
     fn find(&self, path: &Path, create: bool) -> Result<Arc<Site>> {
@@ -191,7 +146,10 @@ impl Executor {
         }
         let site = Site::load(&self.0.common, id, root)?;
         recovery::recover(&site)?;
+        site.read(|state| recovery::rebuild::keep_essentials(&site, state))?;
+        pruning::retire_worktrees(&site)?;
         planning::drafts::watch(&site);
+        run::nightly::watch(&site);
         sites.insert(id, Arc::clone(&site));
         Ok(site)
     }
@@ -202,6 +160,22 @@ impl Executor {
 
     fn show(&self, id: ProjectId) -> Result<Reply> {
         self.0.common.feed.project(id).map(|view| Reply::Project(Box::new(view))).ok_or_else(|| unknown(id))
+    }
+}
+
+/// A store that cannot be read whole is set aside, and a new one takes its place.
+fn open_store(dir: &Path) -> Result<Store> {
+    let whole = Store::open(dir).and_then(|store| {
+        store.projects()?.into_iter().try_for_each(|(id, _)| store.replay(id, |_, _: Fact| {}))?;
+        Ok(store)
+    });
+    match whole {
+        Err(failure) if failure.code == ErrorCode::Damaged => {
+            let aside = Store::set_aside(dir, Time::now())?;
+            tracing::error!(%failure, aside = %aside.display(), "the store is damaged, and is rebuilt from git");
+            Store::open(dir)
+        }
+        other => other,
     }
 }
 

@@ -1,0 +1,46 @@
+//! The commands about the executor and the program itself.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Subcommand};
+use clap_complete::Shell;
+use sereno_protocol::{Command, Result};
+
+use crate::print::say;
+use crate::project::{ask, client};
+use crate::{clock, executor};
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Run the executor in the foreground; other commands start it on their own
+    Serve {
+        #[arg(long, hide = true)]
+        detached: bool,
+        /// Leave after this long with no run and no client
+        #[arg(long, value_name = "SPAN", default_value = "10m", value_parser = clock::span)]
+        linger: Duration,
+    },
+    /// Stop all work and end the executor
+    Shutdown,
+    /// Print versions, settings and the executor's log, with secrets removed
+    #[command(after_help = "Example:\n  sereno diagnose > sereno-diagnosis.md")]
+    Diagnose,
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  sereno completions bash > ~/.local/share/bash-completion/completions/sereno")]
+    Completions { shell: Shell },
+}
+
+pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+    match verb {
+        Verb::Serve { detached, linger } => executor::serve(detached, linger),
+        Verb::Shutdown => client()?.send(Command::Shutdown { if_idle: false }).map(drop),
+        Verb::Diagnose => say(ask!(client()?, Command::Diagnose => Text)?),
+        Verb::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut super::Cli::command(), "sereno", &mut script);
+            say(String::from_utf8_lossy(&script))
+        }
+    }
+    .map(|()| ExitCode::SUCCESS)
+}

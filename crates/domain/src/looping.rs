@@ -1,0 +1,86 @@
+//! A loop: one prompt, repeated in iterations that each land like a feature.
+
+use sereno_plan::Feature;
+use sereno_protocol::{FeatureId, Kind, LoopBrief, StopReason};
+
+use crate::{Advance, PlanState};
+
+/// So many iterations in a row with no change and no new scenario end a loop.
+const MOST_IDLE: u32 = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loop {
+    pub brief: LoopBrief,
+    pub iterations: u32,
+    /// The iteration that has neither landed nor ended.
+    pub current: Option<FeatureId>,
+    pub fulfilled: bool,
+    /// What the agents have tried, and what they left for those after them.
+    pub scenarios: Vec<String>,
+    pub notes: Vec<String>,
+    promised: bool,
+    tried_anew: bool,
+    idle: u32,
+}
+
+impl Loop {
+    pub(crate) fn new(brief: LoopBrief) -> Self {
+        Self {
+            brief,
+            iterations: 0,
+            current: None,
+            fulfilled: false,
+            scenarios: Vec::new(),
+            notes: Vec::new(),
+            promised: false,
+            tried_anew: false,
+            idle: 0,
+        }
+    }
+
+    /// Why no further iteration begins.
+    pub(crate) fn ending(&self) -> Option<StopReason> {
+        match self {
+            Self { fulfilled: true, .. } => Some(StopReason::Done),
+            Self { idle: MOST_IDLE.., .. } => Some(StopReason::NoProgress),
+            _ => (self.iterations >= self.brief.max_iterations).then_some(StopReason::MaxFeatures),
+        }
+    }
+
+    /// The promise counts only once the iteration's checks have passed, or it has left a green tip alone.
+    pub(crate) fn follow(&mut self, id: &FeatureId, advance: &Advance) {
+        if self.current.as_ref() != Some(id) {
+            return;
+        }
+        let (green, progressed) = match advance {
+            Advance::Reported { promised, scenarios, notes } => {
+                self.promised = *promised;
+                for scenario in scenarios {
+                    if !self.scenarios.iter().any(|known| known.eq_ignore_ascii_case(scenario)) {
+                        self.scenarios.push(scenario.clone());
+                        self.tried_anew = true;
+                    }
+                }
+                return self.notes.extend(notes.clone());
+            }
+            Advance::Landed { .. } => (true, true),
+            Advance::Unchanged => (true, self.tried_anew),
+            Advance::Blocked { .. } | Advance::Inquired { .. } | Advance::Skipped => (false, false),
+            _ => return,
+        };
+        self.fulfilled = green && self.promised;
+        self.idle = if progressed { 0 } else { self.idle + 1 };
+        (self.current, self.promised, self.tried_anew) = (None, false, false);
+    }
+}
+
+impl PlanState {
+    pub(crate) fn iterate(&mut self) {
+        let id = self.free_ids("loop").next();
+        let (Some(id), Some(looping)) = (id, &mut self.looping) else { return };
+        looping.iterations += 1;
+        looping.current = Some(id.clone());
+        let (name, description) = (format!("Iteration {}", looping.iterations), looping.brief.prompt.clone());
+        self.add_errands(&[Feature { id, name, description, kind: Kind::Chore, ..Feature::default() }]);
+    }
+}

@@ -1,0 +1,100 @@
+//! What changes a feature's track from outside its pipeline: the user, and a rewrite of the branch.
+
+use sereno_protocol::Kind;
+
+use super::{Step, Tally, TesterJob, Track};
+use crate::{Advance, Removal, Setback};
+
+impl Track {
+    pub(super) fn steer(&mut self, kind: Kind, advance: &Advance) {
+        match advance {
+            Advance::Retried { note } => self.start_afresh(note.as_ref()),
+            Advance::Decided { answer } => {
+                let question = self.inquiry.take().map(|inquiry| inquiry.question).unwrap_or_default();
+                self.start_afresh(Some(&format!("Asked: {question}\nAnswer: {answer}")));
+            }
+            Advance::Skipped => self.blocked = Some("You skipped it.".to_owned()),
+            Advance::Told { note } => self.notes.push(note.clone()),
+            Advance::Released => self.released = true,
+            Advance::TakenOver { folder } => self.hand_over(folder),
+            Advance::HandedBack { locks, tree } => {
+                self.start_afresh(None);
+                let Some(mut work) = self.work.take() else { return };
+                (work.tree, work.built, work.approved) = (tree.clone(), true, false);
+                (self.account, self.setback, self.handover) = (None, None, None);
+                match locks {
+                    Some(locks) => self.relock(&mut work, kind, locks, tree),
+                    None if !matches!(self.next, Step::Test(TesterJob::Write) | Step::Red) => self.next = Step::Check,
+                    None => {}
+                }
+                if self.next == Step::Check && kind.starts_red() && work.red.is_none() {
+                    self.next = Step::Red;
+                }
+                self.work = Some(work);
+            }
+            _ => {}
+        }
+    }
+
+    fn hand_over(&mut self, folder: &str) {
+        self.blocked = Some("You have taken it over. Hand it back to have it checked.".to_owned());
+        (self.in_hand, self.inquiry) = (Some(folder.to_owned()), None);
+    }
+
+    fn start_afresh(&mut self, note: Option<&String>) {
+        (self.blocked, self.inquiry, self.in_hand) = (None, None, None);
+        self.used = Tally::default();
+        self.notes.extend(note.cloned());
+    }
+
+    /// The user changed what the feature is, so its tests are looked at again.
+    pub(crate) fn redefine(&mut self, kind: Kind) {
+        if self.in_hand.is_none() {
+            self.start_afresh(None);
+        }
+        self.revision += 1;
+        let Some(mut work) = self.work.take() else { return };
+        self.rebuild(&mut work);
+        work.red = None;
+        if kind.starts_red() {
+            let why = Setback::new("The user has edited this feature or its requirements. Bring its tests up to date.");
+            self.next = Step::Test(TesterJob::Rewrite(why));
+        }
+        self.work = Some(work);
+    }
+
+    pub(crate) fn take_off(&mut self, kind: Kind, removal: &Removal) {
+        let commit = self.landing.take().map(|landing| landing.commit);
+        (self.regressed, self.released, self.recovered) = (false, false, None);
+        self.revision += 1;
+        match removal {
+            Removal::Displaced if self.work.is_some() => self.next = Step::Check,
+            Removal::Displaced => {}
+            Removal::Rewound => {
+                let Self { evidence, sessions, cost, revision, notes, failed_attempts, .. } = std::mem::take(self);
+                *self = Self { evidence, sessions, cost, revision, notes, failed_attempts, ..Self::default() };
+            }
+            Removal::Rejected { note, comments } => {
+                self.start_afresh(note.as_ref());
+                (self.comments, self.last_look) = (comments.clone(), commit);
+                self.setback = Some(Setback::new("The user reviewed this work and sent it back."));
+            }
+            Removal::TakenOver { folder } => {
+                self.hand_over(folder);
+                self.last_look = commit;
+            }
+            Removal::FailedExample { setback } => self.use_attempt(setback.clone()),
+            Removal::Culprit { setback } => {
+                self.blocked = Some(setback.summary.clone());
+                self.use_attempt(setback.clone());
+            }
+        }
+        if let Some(mut work) = self.work.take_if(|_| *removal != Removal::Displaced) {
+            self.rebuild(&mut work);
+            self.work = Some(work);
+        }
+        if std::mem::take(&mut self.outdated) && self.blocked.is_none() {
+            self.redefine(kind);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Each requirement against the evidence of the features that cover it.
+
+use sereno_plan::Feature;
+use sereno_protocol::{FlagKind, Fulfilment, Requirement, RequirementResult, Status, TargetResult, Validation};
+
+use crate::PlanState;
+
+impl PlanState {
+    /// In a plan with no spec, each feature stands for a requirement.
+    pub fn validation(&self) -> Validation {
+        let requirements = match self.approved_spec.as_ref().filter(|spec| !spec.requirements.is_empty()) {
+            Some(spec) => spec.requirements.clone(),
+            None => (self.features().iter().filter(|feature| !self.closes_gap(feature)))
+                .map(|feature| Requirement { id: feature.id.0.clone(), text: feature.name.clone() })
+                .collect(),
+        };
+        let targets = self.commands().into_iter().flat_map(|commands| &commands.targets).map(|target| TargetResult {
+            measurement: self.measurements.get(&target.name).cloned(),
+            target: target.clone(),
+        });
+        Validation {
+            requirements: requirements.into_iter().map(|requirement| self.judge(requirement)).collect(),
+            targets: targets.collect(),
+        }
+    }
+
+    fn closes_gap(&self, feature: &Feature) -> bool {
+        self.is_errand(&feature.id) && !feature.requirements.is_empty()
+    }
+
+    fn judge(&self, requirement: Requirement) -> RequirementResult {
+        let covering: Vec<_> = self.covering(&requirement.id).collect();
+        // A feature that closes a gap was asked for all that the ones before it lacked.
+        let speaking = &covering[covering.iter().rposition(|feature| self.closes_gap(feature)).unwrap_or(0)..];
+        let mut gaps: Vec<_> = speaking.iter().flat_map(|feature| self.shortcomings(feature)).collect();
+        if speaking.iter().any(|feature| self.is_proven(feature)) {
+            gaps.retain(|(fulfilment, _)| *fulfilment != Fulfilment::Unproven);
+        }
+        if covering.is_empty() {
+            gaps.push((Fulfilment::Missing, "No feature covers it.".to_owned()));
+        }
+        RequirementResult {
+            fulfilment: gaps.iter().map(|(fulfilment, _)| *fulfilment).min().unwrap_or(Fulfilment::Met),
+            features: covering.iter().map(|feature| feature.id.clone()).collect(),
+            gaps: gaps.into_iter().map(|(_, text)| text).collect(),
+            requirement,
+        }
+    }
+
+    fn shortcomings(&self, feature: &Feature) -> Vec<(Fulfilment, String)> {
+        let (id, track) = (&feature.id, &self.tracks[&feature.id]);
+        match (self.status(feature), &track.landing) {
+            (Status::Blocked, _) => {
+                vec![(Fulfilment::Missing, format!("#{id} is blocked. {}", track.blocked.as_deref().unwrap_or("")))]
+            }
+            (Status::Pending | Status::InProgress, _) => {
+                vec![(Fulfilment::Pending, format!("#{id} is not built yet."))]
+            }
+            (Status::Completed, None) => {
+                vec![(Fulfilment::Unproven, format!("#{id} was completed before the import."))]
+            }
+            (Status::Completed, Some(_)) => (self.flags(feature, track).into_iter())
+                .filter(|flag| flag.kind.denies_proof())
+                .map(|flag| {
+                    let fulfilment = match flag.kind {
+                        FlagKind::Simulated => Fulfilment::Simulated,
+                        FlagKind::NotShown => Fulfilment::Unproven,
+                        _ => Fulfilment::Missing,
+                    };
+                    (fulfilment, format!("#{id}, {}: {}", flag.kind.label().to_lowercase(), flag.text))
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Input for a program that is already running.
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Stroke {
+    Text(String),
+    Size { columns: u16, rows: u16 },
+    End,
+}
+
+/// Never blocks. The program's stdin ends when the last clone is dropped.
+#[derive(Clone)]
+pub struct Keyboard(UnboundedSender<Stroke>);
+
+/// The other end, for [`Sandbox::converse`](crate::Sandbox::converse).
+pub struct Input(pub(crate) UnboundedReceiver<Stroke>);
+
+impl Keyboard {
+    pub fn plug() -> (Self, Input) {
+        let (sender, receiver) = unbounded_channel();
+        (Self(sender), Input(receiver))
+    }
+
+    /// False once the program has ended.
+    pub fn send(&self, text: impl Into<String>) -> bool {
+        self.0.send(Stroke::Text(text.into())).is_ok()
+    }
+
+    /// Means nothing to a program that has no terminal.
+    pub fn resize(&self, columns: u16, rows: u16) -> bool {
+        self.0.send(Stroke::Size { columns, rows }).is_ok()
+    }
+}

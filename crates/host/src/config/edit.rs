@@ -1,0 +1,66 @@
+//! Changes that Sereno makes to `config.toml` for the user. Their comments and layout stay.
+
+use std::path::Path;
+
+use parking_lot::Mutex;
+use sereno_protocol::{Duty, Result};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use super::Config;
+use super::source::Source;
+
+/// None takes the duty's own agent away.
+pub fn assign(file: &Path, duty: Duty, agent: Option<&str>) -> Result<()> {
+    change(file, |document| {
+        let roles = table(document.as_table_mut(), "roles")?;
+        match agent {
+            Some(agent) => set(roles, duty.as_str(), agent.into()),
+            None => drop(roles.remove(duty.as_str())),
+        }
+        Some(())
+    })
+}
+
+/// Records whether runs may go without a sandbox where none can be had.
+pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
+    change(file, |document| {
+        table(document.as_table_mut(), "sandbox").map(|table| set(table, "allow_unconfined", waived.into()))
+    })
+}
+
+/// Saves only what loads. `edit` gives `None` when something that should be a table is not.
+pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<()> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let old = Source::read(file)?;
+    let mut document = old.editable()?;
+    if edit(&mut document).is_none() {
+        return Config::parse(&old).and(Err(old.fault(0..0, "a setting that should be a table is not one")));
+    }
+    let mut new = Source { file: file.to_owned(), text: document.to_string() };
+    if old.text.contains("\r\n") {
+        new.text = new.text.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    // A fault is reported at its line in the file as the user has it.
+    Config::parse(&new).map_err(|fault| Config::parse(&old).err().unwrap_or(fault))?;
+    new.save()
+}
+
+pub(super) fn table<'a>(parent: &'a mut dyn TableLike, name: &str) -> Option<&'a mut dyn TableLike> {
+    if !parent.contains_key(name) {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        parent.insert(name, table.into());
+    }
+    parent.get_mut(name)?.as_table_like_mut()
+}
+
+pub(super) fn set(table: &mut dyn TableLike, field: &str, mut value: Value) {
+    match table.get_mut(field).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(field, value.into())),
+    }
+}

@@ -1,0 +1,72 @@
+//! What to point out in a spec and its PRD: wording that no test can decide, and passages that the spec leaves out.
+
+use std::ops::RangeInclusive;
+
+use sereno_protocol::Mark;
+
+use crate::markdown;
+use crate::requirements::{requirements, start};
+
+/// Vague words are known in English and Spanish.
+pub fn spec_marks(spec: &str) -> Vec<Mark> {
+    let vague = pattern!(concat!(
+        r"(?i)\b(fast|quick(ly)?|easy|easily|intuitive(ly)?|user-friendly|efficient(ly)?|robust|scalable|",
+        r"seamless(ly)?|appropriate(ly)?|adequate(ly)?|reasonabl[ey]|properly|gracefully|as needed|if possible|",
+        r"where possible|etc|and so on|tbd|r[aá]pid[oa]s?|r[aá]pidamente|f[aá]cil(es|mente)?|intuitiv[oa]s?|",
+        r"amigables?|eficientes?|robust[oa]s?|escalables?|adecuad[oa]s?|adecuadamente|razonables?|",
+        r"si es posible|por definir)\b"
+    ));
+    let (lines, all) = (markdown::lines(spec), requirements(spec));
+    let (mut marks, mut within) = (Vec::new(), None);
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.literal) {
+        let mut mark = |text| marks.push(Mark { first_line: line.number as u32, last_line: line.number as u32, text });
+        if let Some((id, _)) = start(&lines, at) {
+            within = all.iter().find(|requirement| requirement.id == id);
+            if within.is_some_and(|known| markdown::lines(&known.text).iter().all(|line| line.item().is_none())) {
+                mark(format!("{id} has no acceptance criteria, so its tester has to guess them."));
+            }
+        }
+        let prose = pattern!(r#"`[^`]*`|"[^"]*""#).replace_all(line.text, "");
+        if within.is_some_and(|known| line.heading().is_none() && known.text.contains(line.text))
+            && let Some(word) = vague.find(&prose)
+        {
+            mark(format!("No test can decide “{}”. Give a figure or an example.", word.as_str()));
+        }
+    }
+    marks
+}
+
+/// The runs of the PRD's lines that the spec never cites, as it does in `(PRD 4-6, 9)`. A spec with no
+/// citation at all was not written that way, and leaves nothing marked.
+pub fn prd_marks(prd: &str, spec: &str) -> Vec<Mark> {
+    let citations = pattern!(r"\(PRD:? ([0-9][0-9,;\s–-]*)\)").captures_iter(spec);
+    let cited: Vec<_> = citations.flat_map(|found| ranges(&found[1])).collect();
+    let (mut marks, mut adjoins): (Vec<Mark>, _) = (Vec::new(), false);
+    for line in
+        markdown::lines(prd).iter().filter(|line| !cited.is_empty() && line.text.contains(char::is_alphanumeric))
+    {
+        let number = line.number as u32;
+        let left_out = line.heading().is_none() && !cited.iter().any(|range| range.contains(&number));
+        match marks.last_mut() {
+            Some(mark) if left_out && adjoins => mark.last_line = number,
+            _ if left_out => {
+                marks.push(Mark {
+                    first_line: number,
+                    last_line: number,
+                    text: "The spec does not cover this.".into(),
+                });
+            }
+            _ => {}
+        }
+        adjoins = left_out;
+    }
+    marks
+}
+
+fn ranges(list: &str) -> Vec<RangeInclusive<u32>> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
+        Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+    };
+    list.split([',', ';']).filter_map(range).collect()
+}

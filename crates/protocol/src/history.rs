@@ -1,0 +1,56 @@
+//! Where a plan's time and money went.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Cost, FeatureId, Role, RunView, Time};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct History {
+    /// Oldest first.
+    pub runs: Vec<RunRecord>,
+    pub spending: Vec<Spending>,
+    /// Each time that the user stepped in, oldest first.
+    pub interventions: Vec<Intervention>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct RunRecord {
+    pub run: RunView,
+    pub shifts: Vec<Shift>,
+    pub lulls: Vec<Lull>,
+}
+
+/// One job's unbroken work on one feature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Shift {
+    pub feature: FeatureId,
+    /// From 0. No two shifts of a lane overlap.
+    pub lane: u32,
+    pub from: Time,
+    pub to: Option<Time>,
+}
+
+/// A time in which a run did nothing: a wait, a pause, or the machine's sleep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Lull {
+    pub reason: String,
+    pub from: Time,
+    pub to: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Spending {
+    /// None for the planner.
+    pub feature: Option<FeatureId>,
+    pub role: Role,
+    pub sessions: u32,
+    pub cost: Cost,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Intervention {
+    pub at: Time,
+    /// Such as `Retried #4`.
+    pub what: String,
+}

@@ -1,0 +1,117 @@
+//! The documents behind the first two gates, and the validation that closes a plan.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{FeatureId, Requirement, SessionId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Documents {
+    pub prd: Option<String>,
+    pub spec: Option<String>,
+    pub spec_hash: Option<String>,
+    /// The ids of the spec's requirements.
+    pub requirements: Vec<String>,
+    pub discovery: Option<Discovery>,
+    /// The spec's lines that are vague or cannot be tested.
+    pub spec_marks: Vec<Mark>,
+    /// The PRD's lines that nothing in the spec cites.
+    pub prd_marks: Vec<Mark>,
+    /// Unified diffs against what was last approved; None where nothing has changed.
+    pub spec_changes: Option<String>,
+    pub plan_changes: Option<String>,
+}
+
+/// What the planner found before it wrote the spec. All texts are Markdown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Discovery {
+    /// What exists, and for each need whether to adopt, extend or build, with what was checked.
+    pub findings: Option<String>,
+    /// Proposed for a repository that has none.
+    pub constitution: Option<String>,
+    /// The proposed `AGENTS.md`, for a repository that has no instructions for agents.
+    pub instructions: Option<String>,
+    /// Real data or examples on which the result depends, and which only the user has.
+    pub examples_wanted: Vec<String>,
+    /// The planner was allowed to read the web.
+    pub web: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Mark {
+    /// From 1, both included.
+    pub first_line: u32,
+    pub last_line: u32,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Clarification {
+    pub question: String,
+    /// What the spec assumes as it stands.
+    pub suggested: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Target {
+    /// Such as `Line coverage of at least 85%`.
+    pub name: String,
+    /// Prints the figure, and succeeds only if the target is met.
+    pub command: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Validation {
+    pub requirements: Vec<RequirementResult>,
+    pub targets: Vec<TargetResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct RequirementResult {
+    pub requirement: Requirement,
+    pub fulfilment: Fulfilment,
+    /// The features whose evidence stands for it.
+    pub features: Vec<FeatureId>,
+    /// Why it is not met, a sentence each.
+    pub gaps: Vec<String>,
+}
+
+/// The worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Fulfilment {
+    Missing,
+    Simulated,
+    /// Some of its features are still to build.
+    Pending,
+    /// Built and reviewed, with no test seen to fail and then pass.
+    Unproven,
+    Met,
+}
+
+impl Fulfilment {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Simulated => "simulated",
+            Self::Pending => "still to build",
+            Self::Unproven => "built, not proven",
+            Self::Met => "met",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct TargetResult {
+    pub target: Target,
+    /// None until it has run on the branch as it is.
+    pub measurement: Option<Measurement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Measurement {
+    pub met: bool,
+    /// The last line that the command printed.
+    pub figure: String,
+    pub session: SessionId,
+}

@@ -1,0 +1,65 @@
+//! What is known before a night: whether it can run, and what it will take.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Cost, SessionId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Probe {
+    pub subject: ProbeSubject,
+    pub health: Health,
+    /// What was seen.
+    pub summary: String,
+    /// What to do about a warning or a failure.
+    pub fix: Option<String>,
+    pub session: Option<SessionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ProbeSubject {
+    Sandbox,
+    Keychain,
+    Agent,
+    Setup,
+    Verify,
+    Disk,
+    Uncommitted,
+    Power,
+}
+
+impl ProbeSubject {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Sandbox => "Sandbox",
+            Self::Keychain => "Keychain",
+            Self::Agent => "Agent",
+            Self::Setup => "Setup",
+            Self::Verify => "Project checks",
+            Self::Disk => "Disk",
+            Self::Uncommitted => "Uncommitted files",
+            Self::Power => "Power",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Health {
+    Good,
+    Warning,
+    /// A run would not get far.
+    Failed,
+}
+
+/// For the features that are left, one after the other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Estimate {
+    pub features: u32,
+    pub seconds: u32,
+    /// None until a feature has been built.
+    pub cost: Option<Cost>,
+    /// How many built features it is drawn from. With none, a feature counts as 25 minutes.
+    pub basis: u32,
+}

@@ -1,0 +1,94 @@
+//! Checkouts for the user's own hands: to try a feature out, or to take it over and hand it back.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sereno_domain::{Advance, Locks, Owner, Removal, Work};
+use sereno_execution::{Program, Sandbox};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, TerminalId};
+
+use crate::bench::{Bench, Side};
+use crate::site::Site;
+use crate::vault::digest;
+use crate::workshop::Workshop;
+use crate::{branch, pipeline, reading, steering, terminals};
+
+const LONGEST_TRY: Duration = Duration::from_hours(24);
+
+pub fn try_out(site: &Arc<Site>, id: &FeatureId) -> Result<PathBuf> {
+    let (shop, (_, track)) = (Workshop::open(site, &[])?, reading::find(site, id)?);
+    let (head, tree) = match (track.landing, track.work) {
+        (Some(landing), _) => (landing.commit.clone(), landing.commit),
+        (None, Some(work)) => (work.base, work.tree),
+        (None, None) => return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} has no work yet"))),
+    };
+    lay(&shop, "try", id, &head, &tree)
+}
+
+pub fn open_terminal(site: &Arc<Site>, id: &FeatureId) -> Result<TerminalId> {
+    let (folder, shop) = (try_out(site, id)?, Workshop::open(site, &[])?);
+    // Inside the sandbox, the user's browser could not reach the app.
+    let sandbox = Sandbox { tree: folder, unconfined: true, ..bench(&shop, "try", id)?.sandbox() };
+    let shell = site.common.machine.env.get("SHELL").map_or("bash", String::as_str);
+    let program = Program { argv: vec![shell.to_owned()], terminal: true, ..Program::shell("", LONGEST_TRY) };
+    Ok(terminals::open(&site.common, sandbox, program))
+}
+
+pub fn take_over(site: &Arc<Site>, id: &FeatureId) -> Result<PathBuf> {
+    let (shop, (_, track)) = (Workshop::open(site, &[])?, reading::find(site, id)?);
+    let path = bench(&shop, "hands", id)?.worktree.path().to_owned();
+    let folder = path.display().to_string();
+    if track.in_hand.is_some() && path.read_dir().is_ok_and(|files| files.count() > 1) {
+        return Ok(path);
+    } else if track.landing.is_some() {
+        branch::withdraw(site, id, Removal::TakenOver { folder })?;
+    } else {
+        steering::open_status(site, id)?;
+        site.advance(id, Advance::TakenOver { folder })?;
+        site.put_down(id);
+        site.wait_for(None, |state| {
+            state.plan.as_ref()?.tracks.get(id).is_none_or(|track| !track.active).then_some(())
+        });
+    }
+    if reading::find(site, id)?.1.work.is_none() {
+        let base = shop.tip()?;
+        site.advance(id, Advance::Began { tree: shop.repo.tree_of(&base)?, base })?;
+    }
+    let work = work_in_hand(site, id)?;
+    lay(&shop, "hands", id, &work.base, &work.tree)
+}
+
+/// The user outranks a lock, so their changes to tests are kept, and seen to fail like a tester's.
+pub fn hand_back(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
+    let (shop, work) = (Workshop::open(site, &[])?, work_in_hand(site, id)?);
+    let tree = bench(&shop, "hands", id)?.snapshot()?;
+    let changed = shop.test_changes(&work.tree, &tree)?;
+    let locked = shop.with_tests(&work.locks.tree, &tree, &changed)?;
+    [&locked, &tree].into_iter().try_for_each(|tree| pipeline::keep(site, &shop.repo, id, tree))?;
+    let locks = Locks { files: shop.test_changes(&work.base, &locked)?, tree: locked, ..work.locks };
+    site.advance(id, Advance::HandedBack { locks: (!changed.is_empty()).then_some(locks), tree })
+}
+
+fn work_in_hand(site: &Site, id: &FeatureId) -> Result<Work> {
+    let (_, track) = reading::find(site, id)?;
+    track
+        .in_hand
+        .and(track.work)
+        .ok_or_else(|| Failure::new(ErrorCode::WrongState, format!("you have not taken feature {id} over")))
+}
+
+/// Whatever the user had left in the folder goes under a ref first. A failing `setup` is theirs to see there.
+fn lay(shop: &Workshop, purpose: &str, id: &FeatureId, head: &Oid, tree: &Oid) -> Result<PathBuf> {
+    let bench = bench(shop, purpose, id)?;
+    if !bench.worktree.changed()?.is_empty() {
+        shop.repo.keep(&format!("{purpose}/{}/{id}", shop.origin.number), &bench.snapshot()?)?;
+    }
+    bench.prepare(head, tree)?;
+    Ok(bench.worktree.path().to_owned())
+}
+
+fn bench<'a>(shop: &'a Workshop, purpose: &str, id: &FeatureId) -> Result<Bench<'a>> {
+    let name = format!("{}-{}-{}", shop.origin.number, sereno_plan::slug(&id.0), &digest(id.0.as_bytes())[..4]);
+    Bench::at(shop, shop.site.dir.join(purpose).join(name), Side::Work, Owner::Project, &shop.site.common.closing)
+}

@@ -1,0 +1,86 @@
+//! The plan as the planner writes it, joined with what is the user's.
+
+use serde_json::{Value, json};
+use sereno_domain::{Draft, Fact, PlanState};
+use sereno_plan::Plan;
+use sereno_protocol::{Commands, Result, Status};
+
+use super::planner::{self, Read, Request};
+use crate::answers;
+use crate::bench::Bench;
+
+pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, inherited: Option<Commands>) -> Result<Fact> {
+    let asked_for_change = !facts["note"].is_null();
+    facts["findings"] = json!(plan.discovery.as_ref().map(|found| &found.findings));
+    facts["current_plan"] = json!(plan.shown().map(|draft| draft.list.to_feature_list()));
+    facts["current_commands"] = json!(plan.shown().map(|draft| &draft.commands));
+    facts["built"] =
+        json!(plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_errand(id)).collect::<Vec<_>>());
+    facts["only_checks"] = (!asked_for_change && plan.origin.prd.is_none()).into();
+    let request = Request { template: "planner", what: "plan", facts, open_web: false };
+    planner::ask(bench, request, |result, last_try| {
+        let list = read_list(plan, result, asked_for_change, last_try)?;
+        let commands = commands(plan, result, asked_for_change, inherited.as_ref());
+        Ok(Fact::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: inherited.clone() }) })
+    })
+}
+
+/// On the last try, weak checks and uncovered requirements are left for the user to see at the gate.
+fn read_list(plan: &PlanState, result: &Value, asked_for_change: bool, last_try: bool) -> Read<Plan> {
+    let list = merge(plan, planner::read_features(result)?, asked_for_change);
+    let mut faults: Vec<_> = plan.problems(&list).into_iter().map(|problem| problem.message).collect();
+    if !last_try && !asked_for_change && plan.origin.prd.is_some() {
+        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message));
+        faults.extend(plan.uncovered(&list).into_iter().map(|id| format!("no feature covers {id}")));
+    }
+    if faults.is_empty() { Ok(list) } else { Err(faults) }
+}
+
+/// The repository's own commands and the user's edits stay, unless the user asked for a change of the latter.
+fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited: Option<&Commands>) -> Commands {
+    let proposed = planner::read_commands(result);
+    let edited = plan.shown().map(|draft| draft.commands.clone()).filter(|commands| *commands != Commands::default());
+    let mut commands = match (edited, inherited) {
+        (Some(edited), None) if asked_for_change && !proposed.verify.is_empty() => {
+            Commands { setup: proposed.setup.clone(), verify: proposed.verify.clone(), ..edited }
+        }
+        (edited, _) => edited.or(inherited.cloned()).unwrap_or(proposed.clone()),
+    };
+    let unknown = |name: &str| commands.targets.iter().all(|known| known.name != name);
+    let more: Vec<_> = proposed.targets.into_iter().filter(|target| unknown(&target.name)).collect();
+    commands.targets.extend(more);
+    commands.hosts.extend(answers::texts(result.get("hosts")));
+    commands.hosts.sort();
+    commands.hosts.dedup();
+    commands
+}
+
+/// An imported list is taken as it is, and gets only the checks that it lacks. In any plan, what is
+/// completed and the user's own fields are not the planner's to change.
+fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
+    let current = plan.shown().map(|draft| draft.list.clone());
+    if let Some(mut list) = current.clone().filter(|_| plan.origin.prd.is_none() && !asked_for_change) {
+        for feature in list.features.iter_mut().filter(|feature| feature.verification.is_empty()) {
+            if let Some(proposed) = answer.feature(&feature.id) {
+                (feature.verification, feature.kind) = (proposed.verification.clone(), proposed.kind);
+            }
+        }
+        return list;
+    }
+    for feature in &mut answer.features {
+        match current.as_ref().and_then(|list| list.feature(&feature.id)) {
+            Some(old) if plan.status(old) == Status::Completed => *feature = old.clone(),
+            old => {
+                feature.status = Status::Pending;
+                for (field, value) in old.iter().flat_map(|old| &old.extra) {
+                    feature.extra.entry(field).or_insert(value.clone());
+                }
+            }
+        }
+    }
+    Plan {
+        project: Some(plan.origin.title.clone()),
+        extra: current.map(|list| list.extra).unwrap_or_default(),
+        ..answer
+    }
+}

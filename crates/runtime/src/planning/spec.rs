@@ -1,0 +1,106 @@
+//! Discovery, the spec as the planner writes it, and the user's answers to its questions.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use sereno_domain::{Fact, PlanState};
+use sereno_protocol::{Clarification, Discovery, ErrorCode, Failure, Gate, Result};
+use sereno_report::one_line;
+
+use super::planner::{self, Read, Request};
+use super::{drafts, require_idle};
+use crate::answers;
+use crate::bench::Bench;
+use crate::branch::files::{CLAUDE_FILE, INSTRUCTIONS_FILE};
+use crate::site::Site;
+
+const MOST_QUESTIONS: usize = 8;
+
+pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool) -> Result<Vec<Fact>> {
+    let prd = plan.origin.prd.as_deref().unwrap_or_default();
+    // Files that the user has yet to commit are theirs too.
+    let on_disk = [INSTRUCTIONS_FILE, CLAUDE_FILE].iter().any(|file| bench.shop.site.root.join(file).exists());
+    let wants_instructions = facts["instructions"].is_null() && !on_disk;
+    let wants_constitution = facts["constitution_file"].is_null();
+    facts["prd"] =
+        (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect::<String>().into();
+    facts["discovery"] = json!(plan.discovery);
+    (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
+
+    planner::ask(bench, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
+        let text = read_spec(result)?;
+        let before = plan.discovery.clone().unwrap_or_default();
+        let document =
+            |field, kept: Option<String>| answers::document(result, field).map(|text| drafts::tidy(&text)).or(kept);
+        let discovery = Discovery {
+            findings: document("discovery", before.findings),
+            constitution: document("constitution", before.constitution).filter(|_| wants_constitution),
+            instructions: document("agents_md", before.instructions).filter(|_| wants_instructions),
+            examples_wanted: result
+                .get("examples_wanted")
+                .map_or(before.examples_wanted, |all| answers::texts(Some(all))),
+            web: web || before.web,
+        };
+        let question = |one: &Value| {
+            Some(Clarification {
+                question: answers::text(one, "question")?,
+                suggested: answers::verbatim(one, "suggested")?,
+            })
+        };
+        let clarifications =
+            result["questions"].as_array().into_iter().flatten().filter_map(question).take(MOST_QUESTIONS).collect();
+        let heading = answers::text(result, "questions_heading").or(plan.clarifications_heading.clone());
+        Ok(vec![Fact::SpecWritten { text }, Fact::Discovered { discovery, clarifications, heading }])
+    })
+}
+
+fn read_spec(result: &Value) -> Read<String> {
+    let Some(text) = result["spec"].as_str().filter(|text| !text.trim().is_empty()) else {
+        return Err(vec!["the result is missing, is not valid JSON, or has no `spec` text".to_owned()]);
+    };
+    if sereno_plan::requirements(text).is_empty() {
+        return Err(vec!["the spec has no numbered requirement, such as `### RF-1 Name`".to_owned()]);
+    }
+    Ok(drafts::tidy(text))
+}
+
+/// The spec assumes the suggested answers already, so the planner is called only for others.
+pub fn clarify(site: &Arc<Site>, given: &[Option<String>]) -> Result<()> {
+    let _gates = site.gates.lock();
+    require_idle(site)?;
+    drafts::take_in_edits(site)?;
+    let open = site.with_plan(|plan| plan.clarifications.len())?;
+    if open == 0 || given.len() > open {
+        return Err(Failure::new(
+            ErrorCode::Stale,
+            format!("the spec has {}", sereno_report::count(open, "open question")),
+        ));
+    }
+    let differing = write_answers(site, given)?;
+    if differing.is_empty() {
+        return Ok(());
+    }
+    let note = format!("I answered otherwise than you suggested. Bring the spec into line with:\n{differing}");
+    planner::launch(site, Gate::Spec, Some(note), false)
+}
+
+/// Ends the spec with each open question and its answer, and returns those that differ from the suggestion.
+pub(super) fn write_answers(site: &Site, given: &[Option<String>]) -> Result<String> {
+    let (open, heading, spec) =
+        site.with_plan(|plan| (plan.clarifications.clone(), plan.clarifications_heading.clone(), plan.spec.clone()))?;
+    let (Some(spec), mut all, mut differing) = (spec.filter(|_| !open.is_empty()), String::new(), String::new()) else {
+        return Ok(String::new());
+    };
+    for (at, Clarification { question, suggested }) in open.iter().enumerate() {
+        let own =
+            given.get(at).and_then(Option::as_deref).map(str::trim).filter(|own| !own.is_empty() && own != suggested);
+        let line = format!("- {} **{}**\n", one_line(question), one_line(own.unwrap_or(suggested)));
+        differing.extend(own.map(|_| line.as_str()));
+        all += &line;
+    }
+    let heading = format!("## {}", one_line(heading.as_deref().unwrap_or("Clarifications").trim_start_matches('#')));
+    let ends_with_them = spec.text.lines().rfind(|line| line.starts_with('#')) == Some(&heading);
+    let text = if ends_with_them { spec.text + &all } else { format!("{}\n{heading}\n\n{all}", spec.text) };
+    drafts::record(site, Fact::SpecWritten { text })?;
+    site.record(Fact::Clarified).map(|()| differing)
+}

@@ -1,0 +1,64 @@
+//! What a feature changes: its diff, and the files on either side of it.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sereno_domain::Track;
+use sereno_protocol::{Diff, FeatureId, FileContent, Oid, Result, Side};
+use sereno_repo::Repo;
+
+use super::find;
+use crate::branch::files::is_managed;
+use crate::site::Site;
+use crate::vault::Vault;
+
+const MOST_PATCH_BYTES: usize = 4 << 20;
+const MOST_FILE_BYTES: usize = 8 << 20;
+
+pub fn diff(site: &Site, id: &FeatureId, since_last_look: bool) -> Result<Diff> {
+    let (repo, (_, track), folder) =
+        (site.repo()?, find(site, id)?, site.with_plan(|plan| plan.origin.folder.clone())?);
+    let files = match ends(&repo, &track, since_last_look)? {
+        Some((from, to)) => repo.diff(&from, &to, &|path| !is_managed(&folder, path), MOST_PATCH_BYTES)?,
+        None => Vec::new(),
+    };
+    Ok(Diff { commit: track.landing.map(|landing| landing.commit), files, has_last_look: track.last_look.is_some() })
+}
+
+pub fn file(site: &Site, id: &FeatureId, since_last_look: bool, path: &str, side: Side) -> Result<FileContent> {
+    let repo = site.repo()?;
+    let Some((from, to)) = ends(&repo, &find(site, id)?.1, since_last_look)? else { return Ok(FileContent::Absent) };
+    Ok(content(repo.read(if side == Side::Before { &from } else { &to }, path)?))
+}
+
+pub fn screenshot(site: &Site, image: &str) -> FileContent {
+    content(Vault::of(site).image(image))
+}
+
+/// The last look is carried onto today's base first, so that other features' work does not show as a change.
+fn ends(repo: &Repo, track: &Track, since_last_look: bool) -> Result<Option<(Oid, Oid)>> {
+    let (base, to) = match (&track.landing, &track.work) {
+        (Some(landing), _) => (repo.parent_or_empty(&landing.commit)?, landing.commit.clone()),
+        (None, Some(work)) => (work.base.clone(), work.tree.clone()),
+        (None, None) => return Ok(None),
+    };
+    let from = match track.last_look.as_ref().filter(|_| since_last_look) {
+        Some(seen) => repo.merge(&repo.parent_or_empty(seen)?, &base, seen)?.tree,
+        None => base,
+    };
+    Ok(Some((from, to)))
+}
+
+fn content(bytes: Option<Vec<u8>>) -> FileContent {
+    let Some(bytes) = bytes else { return FileContent::Absent };
+    let unshown = FileContent::Unshown { bytes: bytes.len().try_into().unwrap_or(u32::MAX) };
+    let format = match bytes.as_slice() {
+        _ if bytes.len() > MOST_FILE_BYTES => return unshown,
+        [0x89, b'P', b'N', b'G', ..] => "png",
+        [0xff, 0xd8, 0xff, ..] => "jpeg",
+        [b'G', b'I', b'F', b'8', ..] => "gif",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "webp",
+        _ if bytes.contains(&0) => return unshown,
+        _ => return FileContent::Text { text: String::from_utf8_lossy(&bytes).into_owned() },
+    };
+    FileContent::Image { mime: format!("image/{format}"), base64: BASE64_STANDARD.encode(bytes) }
+}

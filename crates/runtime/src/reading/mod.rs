@@ -1,0 +1,92 @@
+//! The commands that only look: documents, a feature's evidence and changes, history and reports.
+
+mod changes;
+
+use sereno_domain::{Draft, Track};
+use sereno_plan::{Feature, prd_marks, spec_marks, write_commands};
+use sereno_protocol::{
+    Documents, ErrorCode, Failure, FeatureDetail, FeatureId, History, Result, RunRecord, Time, Validation,
+};
+
+pub use changes::{diff, file, screenshot};
+
+use crate::planning::drafts::spec_hash;
+use crate::site::Site;
+use crate::view;
+
+pub fn documents(site: &Site) -> Result<Documents> {
+    site.with_plan(|plan| {
+        let (prd, spec) = (plan.origin.prd.as_ref(), plan.spec.as_ref().map(|spec| &spec.text));
+        let whole = |draft: &Draft| draft.list.to_feature_list() + &write_commands(&draft.commands);
+        Documents {
+            prd: prd.cloned(),
+            spec: spec.cloned(),
+            spec_hash: spec.map(|text| spec_hash(text)),
+            requirements: plan.spec.iter().flat_map(|spec| &spec.requirements).map(|known| known.id.clone()).collect(),
+            discovery: plan.discovery.clone(),
+            spec_marks: spec.map(|text| spec_marks(text)).unwrap_or_default(),
+            prd_marks: prd.zip(spec).map(|(prd, spec)| prd_marks(prd, spec)).unwrap_or_default(),
+            spec_changes: plan.approved_spec.as_ref().zip(spec).and_then(|(old, new)| changes("spec", &old.text, new)),
+            plan_changes: (plan.approved.as_ref().zip(plan.draft.as_ref()))
+                .and_then(|(old, new)| changes("plan", &whole(old), &whole(new))),
+        }
+    })
+}
+
+fn changes(name: &str, old: &str, new: &str) -> Option<String> {
+    let (before, after) = (format!("a/{name}"), format!("b/{name}"));
+    (old != new).then(|| similar::TextDiff::from_lines(old, new).unified_diff().header(&before, &after).to_string())
+}
+
+/// A feature of the approved plan, or of the draft, with its track.
+pub fn find(site: &Site, id: &FeatureId) -> Result<(Feature, Track)> {
+    let found = site.with_plan(|plan| {
+        let feature = plan.feature(id).or_else(|| plan.shown()?.list.feature(id))?;
+        Some((feature.clone(), plan.tracks.get(id).cloned().unwrap_or_default()))
+    })?;
+    found.ok_or_else(|| {
+        Failure::new(ErrorCode::NotFound, format!("the plan has no feature {id}")).hint("`sereno status` lists them")
+    })
+}
+
+pub fn feature(site: &Site, id: &FeatureId) -> Result<FeatureDetail> {
+    let (feature, track) = find(site, id)?;
+    site.with_plan(|plan| {
+        let landed = |other: &FeatureId| other != id && plan.landing(other).is_some_and(|landing| !landing.accepted);
+        FeatureDetail {
+            requirements: plan.requirements_of(&feature),
+            proof: track.landing.iter().flat_map(|_| track.proof()).cloned().collect(),
+            dependants: plan.with_dependants([id.clone()]).into_iter().filter(landed).collect(),
+            evidence: track.evidence,
+            sessions: track.sessions,
+            account: track.account,
+            comments: track.comments,
+        }
+    })
+}
+
+pub fn validation(site: &Site) -> Result<Validation> {
+    site.with_plan(|plan| plan.validation())
+}
+
+pub fn history(site: &Site) -> Result<History> {
+    let (spending, interventions) = site.with_plan(|plan| (plan.spending(), plan.interventions.clone()))?;
+    let runs = site.read(|state| {
+        let record =
+            |run| RunRecord { run: view::run(state, run), shifts: run.shifts_so_far(), lulls: run.lulls.clone() };
+        state.runs().map(record).collect()
+    });
+    Ok(History { runs, spending, interventions })
+}
+
+pub fn report(site: &Site, whole: bool) -> Result<String> {
+    let report = site.read(|state| {
+        let (plan, run, now) = (state.plan.as_ref()?, state.run.as_ref()?, Time::now());
+        Some(if whole {
+            sereno_report::whole(state, plan, now)
+        } else {
+            sereno_report::overnight(state, plan, run, now)
+        })
+    });
+    report.ok_or_else(|| Failure::new(ErrorCode::WrongState, "nothing has run yet").hint("start with `sereno run`"))
+}

@@ -1,0 +1,80 @@
+//! Making a project's state again after its store was lost. Git knows what landed, and a spare copy beside
+//! the worktrees holds what the user wrote and approved.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sereno_domain::{Advance, Fact, Project};
+use sereno_protocol::{ErrorCode, FeatureId, OrFail, ProjectId, Result, Time};
+use sereno_repo::{Commit, Repo};
+use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
+
+use crate::branch::files::{SEARCHED_COMMITS, measure};
+use crate::site::{Common, Site};
+use crate::vault::save;
+
+const SPARE_COPY: &str = "plan.json";
+
+#[derive(Serialize, Deserialize)]
+struct Essentials {
+    root: PathBuf,
+    facts: Vec<Fact>,
+}
+
+pub fn keep_essentials(site: &Site, state: &Project) -> Result<()> {
+    let (file, essentials) =
+        (site.dir.join(SPARE_COPY), Essentials { root: site.root.clone(), facts: state.essentials() });
+    let bytes = serde_json::to_vec(&essentials).or_fail(ErrorCode::Io, "encode the plan")?;
+    if fs::read(&file).is_ok_and(|kept| kept == bytes) { Ok(()) } else { save(&file, &bytes) }
+}
+
+/// Adds to the store each project that has a spare copy and that it does not know.
+pub fn restore_projects(common: &Common) -> Result<()> {
+    let known = common.store.projects()?;
+    for entry in fs::read_dir(common.machine.data_dir.join("projects")).into_iter().flatten().flatten() {
+        let id = entry.file_name().to_str().and_then(|name| name.parse().ok()).map(ProjectId);
+        let Some(id) = id.filter(|id| known.iter().all(|(other, _)| other != id)) else { continue };
+        if let Err(failure) = restore(common, id, &entry.path().join(SPARE_COPY)) {
+            tracing::error!(%failure, project = %id, "a project could not be rebuilt");
+            // Its id will go to another repository, which must not find these worktrees.
+            let aside = entry.path().with_extension(format!("lost-{}", Time::now().0));
+            fs::rename(entry.path(), aside).or_fail(ErrorCode::Io, "set a project's folder aside")?;
+        }
+    }
+    Ok(())
+}
+
+fn restore(common: &Common, id: ProjectId, file: &Path) -> Result<()> {
+    let doing = format!("read {}", file.display());
+    let bytes = fs::read(file).or_fail(ErrorCode::Io, &doing)?;
+    let Essentials { root, mut facts } = serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, &doing)?;
+    let origin = facts.iter().find_map(|fact| match fact {
+        Fact::PlanStarted { origin } => Some(origin.clone()),
+        _ => None,
+    });
+    if let Some(origin) = origin {
+        let (repo, mut seen) = (Repo::discover(&root, &common.machine.env)?, Vec::new());
+        for branch in [&origin.base, &origin.branch] {
+            let log = repo.tip(branch)?.map(|tip| repo.log(&tip, None, SEARCHED_COMMITS)).transpose()?;
+            for commit in
+                log.iter().flatten().rev().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder))
+            {
+                let id = commit.trailer(FEATURE_TRAILER).map(FeatureId::from);
+                let Some(id) = id.filter(|id| !seen.contains(id)) else { continue };
+                facts.push(Fact::Feature { id: id.clone(), advance: landing(&repo, &origin.folder, commit)? });
+                facts.extend(
+                    (*branch == origin.base).then(|| Fact::Accepted { commits: vec![(id.clone(), commit.id.clone())] }),
+                );
+                seen.push(id);
+            }
+        }
+    }
+    common.store.restore(id, &root.to_string_lossy(), Time::now(), &facts)
+}
+
+fn landing(repo: &Repo, plan_folder: &str, commit: &Commit) -> Result<Advance> {
+    let (size, files) = measure(repo, plan_folder, &repo.parent_or_empty(&commit.id)?, &commit.tree)?;
+    let result = commit.trailer(RESULT_TRAILER).unwrap_or("nothing").to_owned();
+    Ok(Advance::Recovered { commit: commit.id.clone(), size, files, result })
+}

@@ -1,0 +1,83 @@
+//! Runs that repeat every night until the plan is done. The next is stored as soon as one begins.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+use sereno_domain::Fact;
+use sereno_protocol::{RunLimits, RunOptions, Schedule, Scope, Time};
+use sereno_report::Notice;
+
+use super::begin;
+use crate::site::Site;
+
+/// Timers stand still while the machine sleeps.
+const GLANCE: Duration = Duration::from_secs(5);
+
+pub(super) fn schedule_next(site: &Arc<Site>) {
+    if let Some(limits) = site.read(|state| Some(state.live_run()?.limits.clone())) {
+        postpone(site, &limits);
+    }
+    watch(site);
+}
+
+/// Schedules the night after that of `limits`, at the same time on the clock.
+fn postpone(site: &Site, limits: &RunLimits) {
+    let next_day = |at: Time| {
+        let local = Timestamp::from_millisecond(at.0).ok()?.to_zoned_datetime(TimeZone::system());
+        Some(Time(local.checked_add(1.day()).ok()?.timestamp().as_millisecond()))
+    };
+    if let Some((start, deadline)) = limits.nightly.and_then(next_day).zip(next_day(limits.deadline)) {
+        let limits = RunLimits { nightly: Some(start), deadline, guided: false, ..limits.clone() };
+        site.record_regardless(Fact::Scheduled { schedule: Some(Schedule { start, limits }) });
+    }
+}
+
+/// Starts each scheduled run in its time, in a thread that lasts as long as there is a schedule.
+pub fn watch(site: &Arc<Site>) {
+    if site.read(|state| state.schedule.is_none()) {
+        return;
+    }
+    let site = Arc::clone(site);
+    std::thread::spawn(move || {
+        // Whoever holds it lets go under `gates`, and only when there is no schedule.
+        let Some(watch) = ({
+            let _gates = site.gates.lock();
+            site.night_watch.try_lock()
+        }) else {
+            return;
+        };
+        let _awake = sereno_host::keep_awake("A run starts later").inspect_err(|failure| tracing::info!(%failure));
+        loop {
+            site.wait_for(Some(GLANCE), |state| match &state.schedule {
+                Some(schedule) => (schedule.start <= Time::now() && state.live_run().is_none()).then_some(()),
+                None => Some(()),
+            });
+            let _gates = site.gates.lock();
+            match site.read(|state| state.schedule.clone().map(|schedule| (schedule, state.live_run().is_some()))) {
+                Some((schedule, false)) if schedule.start <= Time::now() => start_night(&site, schedule.limits),
+                Some(_) => {}
+                None => return drop(watch),
+            }
+        }
+    });
+}
+
+/// A night that has passed, or cannot start, gives way to the next.
+fn start_night(site: &Arc<Site>, limits: RunLimits) {
+    postpone(site, &limits);
+    if Time::now() >= limits.deadline || site.common.closing.is_cancelled() {
+        return;
+    }
+    let started = begin(site, &RunOptions::default(), &Scope::Plan, |shop| {
+        Ok(Fact::RunStarted { limits: RunLimits { sandboxed: shop.sandboxed, ..limits } })
+    });
+    if let Err(failure) = started {
+        site.announce(Notice {
+            event: "run_ended",
+            title: "Tonight's run did not start".to_owned(),
+            body: failure.message,
+        });
+    }
+}

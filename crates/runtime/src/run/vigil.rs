@@ -1,0 +1,74 @@
+//! Watching over a run until it ends, whatever else it is busy with: the clock, the battery, the disk and sleep.
+
+use std::time::{Duration, Instant};
+
+use sereno_domain::{Alarm, Fact};
+use sereno_protocol::{ErrorCode, Failure, StopReason, Time, Wait};
+
+use super::close;
+use crate::inbox;
+use crate::site::Site;
+
+/// Timers stand still while the machine sleeps, so a run looks at the wall clock this often.
+const GLANCE: Duration = Duration::from_millis(250);
+/// How often it looks at the battery and the disk.
+const ROUND: Duration = Duration::from_secs(5);
+/// The wall clock gaining this much on the timers means that the machine slept.
+const LEAP: Duration = Duration::from_secs(60);
+const LOW_BATTERY_PERCENT: u8 = 10;
+/// Enough to put the work away in git and in the log.
+const LEAST_FREE_BYTES: u64 = 64 << 20;
+
+pub fn keep(site: &Site) {
+    let _awake = sereno_host::keep_awake("A run is going").inspect_err(|failure| tracing::info!(%failure));
+    let (mut wall, mut timer, mut next_round) = (Time::now(), Instant::now(), Instant::now());
+    loop {
+        let due = site.wait_for(Some(GLANCE), |state| {
+            let alarm = state.next_alarm().filter(|(at, _)| *at <= Time::now()).map(|(_, alarm)| alarm);
+            let is_over = state.live_run().is_none();
+            (is_over || alarm.is_some() || Instant::now() >= next_round).then_some((is_over, alarm))
+        });
+        if Time::now().since(wall) > timer.elapsed() + LEAP {
+            site.record_regardless(Fact::Slept { from: wall });
+        }
+        (wall, timer) = (Time::now(), Instant::now());
+        match due {
+            (true, _) => return,
+            (_, Some(Alarm::Deadline)) => close(site, StopReason::Deadline, None),
+            (_, Some(Alarm::EndWait)) => site.record_regardless(Fact::RunWaits { wait: battery_wait() }),
+            (_, Some(Alarm::Expire)) => inbox::expire(site),
+            (_, None) => {
+                next_round = timer + ROUND;
+                make_round(site);
+            }
+        }
+    }
+}
+
+fn make_round(site: &Site) {
+    if !site.read(|state| state.live_run().is_some_and(|run| run.stop_reason.is_none() && run.wait.is_none())) {
+        return;
+    }
+    if let Some(full) = disk_trouble(site) {
+        close(site, StopReason::Interrupted, Some(full));
+    } else if let Some(wait) = battery_wait() {
+        site.record_regardless(Fact::RunWaits { wait: Some(wait) });
+        site.interrupt();
+    }
+}
+
+fn battery_wait() -> Option<Wait> {
+    sereno_host::battery().filter(|battery| battery.discharging && battery.percent <= LOW_BATTERY_PERCENT)?;
+    let reason = "The battery is low. The run goes on once the machine is plugged in".to_owned();
+    Some(Wait { until: Time::now().plus(ROUND * 4), reason })
+}
+
+/// On a full disk everything fails, and no feature is to blame.
+pub fn disk_trouble(site: &Site) -> Option<Failure> {
+    let machine = &site.common.machine;
+    let full = [&machine.data_dir, &site.root]
+        .into_iter()
+        .find(|at| sereno_host::free_space(at).is_ok_and(|free| free < LEAST_FREE_BYTES))?;
+    let failure = Failure::new(ErrorCode::Io, format!("the disk that holds {} is full", full.display()));
+    Some(failure.hint("free some space, then go on with `sereno run`"))
+}

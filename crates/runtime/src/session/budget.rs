@@ -1,0 +1,69 @@
+//! Whether a model call can be paid for.
+
+use sereno_domain::{Owner, Shortage};
+use sereno_protocol::{Cost, ErrorCode, Failure, SessionId, Usd};
+
+use crate::ledger::Call;
+use crate::workshop::Workshop;
+
+impl Workshop {
+    /// Sets `at_most` aside for a session's next call, unless that could pass a limit. A session outside
+    /// any run, which has used `spent` so far, gets what one feature would.
+    pub fn reserve(
+        &self,
+        owner: &Owner,
+        session: Option<SessionId>,
+        at_most: Cost,
+        mut spent: Cost,
+    ) -> Option<Shortage> {
+        let (limits, call) = (&self.config.limits, Call { project: self.site.id, session, at_most });
+        self.site.common.ledger.reserve(&call, limits.monthly_budget, |by_others| match owner {
+            Owner::Feature(id) => self.site.read(|state| {
+                let track = state.plan.as_ref()?.tracks.get(id)?;
+                state.run.as_ref()?.shortage(track, at_most, by_others, limits.unpriced_tokens)
+            }),
+            Owner::Planner | Owner::Project => {
+                spent += at_most;
+                let over_tokens = (spent.unpriced_tokens > limits.unpriced_tokens).then_some(Shortage::UnpricedTokens);
+                over_tokens.or((spent.usd > limits.feature_budget).then_some(Shortage::FeatureBudget))
+            }
+        })
+    }
+
+    /// What the tightest limit leaves for a new session.
+    pub(super) fn allowance(&self, owner: &Owner) -> Usd {
+        let limits = &self.config.limits;
+        let in_run = self.site.read(|state| {
+            let (Owner::Feature(id), Some(run)) = (owner, &state.run) else { return None };
+            let used = state.plan.as_ref()?.tracks.get(id)?.used.usd;
+            Some((run.limits.budget.0 - run.cost.usd.0).min(run.limits.feature_budget.0 - used.0))
+        });
+        let this_month = limits.monthly_budget.0 - self.site.common.ledger.this_month().0;
+        Usd(in_run.unwrap_or(limits.feature_budget.0).min(this_month).max(0.0))
+    }
+
+    /// Names a limit that is not the run's own budget, and how to raise it.
+    pub fn explain(&self, shortage: Shortage) -> Option<Failure> {
+        let limits = &self.config.limits;
+        let (message, setting) = match shortage {
+            Shortage::RunBudget => return None,
+            Shortage::MonthlyBudget => (
+                format!("going on could pass this month's cap of {} for all projects", limits.monthly_budget),
+                "monthly_budget",
+            ),
+            Shortage::UnpricedTokens => (
+                format!(
+                    "the model has no `price`, and going on could pass the cap of {} tokens",
+                    limits.unpriced_tokens
+                ),
+                "unpriced_tokens",
+            ),
+            Shortage::FeatureBudget => {
+                (format!("going on could pass the budget of {}", limits.feature_budget), "feature_budget")
+            }
+        };
+        Some(
+            Failure::new(ErrorCode::Settings, message).hint(format!("raise `{setting}` under [limits] in config.toml")),
+        )
+    }
+}

@@ -1,0 +1,129 @@
+//! The agent for each session. Keys are read when an agent is first hired; who has which duty is read anew
+//! each time, so that a change takes effect in mid-run.
+
+mod builtin;
+pub mod external;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_agent::Agent;
+use sereno_host::{AgentConfig, Config};
+use sereno_protocol::{AgentView, Duty, Result, Role, Time};
+
+use crate::demo;
+use crate::site::{Common, Site};
+
+/// A shorter value of a passed-through variable is a setting, and blanking it would garble the output.
+const SHORTEST_SECRET: usize = 8;
+
+#[derive(Clone)]
+pub struct Member {
+    pub name: String,
+    pub agent: Arc<dyn Agent>,
+}
+
+/// An agent that is ready to work, and what of it must reach no log, prompt or commit.
+struct Engaged {
+    agent: Arc<dyn Agent>,
+    secrets: Vec<String>,
+}
+
+pub struct Team {
+    common: Arc<Common>,
+    recorded: bool,
+    /// The last that could be read.
+    config: Mutex<Config>,
+    hired: Mutex<Vec<(String, AgentConfig, Engaged)>>,
+    /// Until when each agent's provider makes it wait.
+    resting: Mutex<BTreeMap<String, Time>>,
+}
+
+impl Team {
+    /// Fails unless every agent that `roles` may call on can be had.
+    pub fn hire(site: &Site, config: &Config, roles: &[Role]) -> Result<Self> {
+        let team = Self {
+            common: Arc::clone(&site.common),
+            recorded: site.read(|state| state.demo),
+            config: Mutex::new(config.clone()),
+            hired: Mutex::default(),
+            resting: Mutex::default(),
+        };
+        if !team.recorded && !roles.is_empty() {
+            roles.iter().try_for_each(|role| team.engage(config.agent_for(*role)?).map(drop))?;
+            let mut stand_ins = [Duty::Fallback, Duty::Retry].into_iter().filter_map(|duty| config.assigned(duty));
+            stand_ins.try_for_each(|agent| team.engage(agent).map(drop))?;
+        }
+        Ok(team)
+    }
+
+    /// `cue` says which of the demo's recorded sessions this is.
+    pub fn member(&self, role: Role, is_retry: bool, cue: &str) -> Result<Member> {
+        if self.recorded {
+            return Ok(Member { name: "recorded".to_owned(), agent: Arc::new(demo::agent(role, cue)?) });
+        }
+        let config = self.current_config();
+        let own = config.assigned(Duty::Retry).filter(|_| is_retry).map_or_else(|| config.agent_for(role), Ok)?;
+        let stand_in = config.assigned(Duty::Fallback).filter(|(name, _)| self.rests(&own.0) && !self.rests(name));
+        self.engage(stand_in.unwrap_or(own))
+    }
+
+    pub fn engage(&self, (name, settings): (String, AgentConfig)) -> Result<Member> {
+        let mut hired = self.hired.lock();
+        if let Some((.., engaged)) = hired.iter().find(|(known, same, _)| *known == name && *same == settings) {
+            return Ok(Member { name, agent: Arc::clone(&engaged.agent) });
+        }
+        let engaged = match &settings {
+            AgentConfig::Builtin { .. } => builtin::engage(&self.common, &name, &settings)?,
+            _ => external::engage(&self.common, &name, &settings)?,
+        };
+        let agent = Arc::clone(&engaged.agent);
+        hired.push((name.clone(), settings, engaged));
+        Ok(Member { name, agent })
+    }
+
+    /// Notes that an agent cannot work before `until`. Returns when work can go on, or None if the
+    /// fallback can take it now.
+    pub fn rest(&self, name: &str, until: Time) -> Option<Time> {
+        self.resting.lock().insert(name.to_owned(), until);
+        match self.current_config().assigned(Duty::Fallback) {
+            Some((fallback, _)) if !self.rests(&fallback) => None,
+            Some(_) => self.resting.lock().values().copied().filter(|at| *at > Time::now()).min().or(Some(until)),
+            None => Some(until),
+        }
+    }
+
+    pub fn secrets(&self) -> Vec<String> {
+        self.hired.lock().iter().flat_map(|(.., engaged)| engaged.secrets.clone()).collect()
+    }
+
+    fn rests(&self, name: &str) -> bool {
+        self.resting.lock().get(name).is_some_and(|until| *until > Time::now())
+    }
+
+    /// A file that the user has half edited must not end the night.
+    fn current_config(&self) -> Config {
+        let mut config = self.config.lock();
+        match self.common.config() {
+            Ok(newer) => *config = newer,
+            Err(failure) => tracing::warn!(%failure, "the run goes on with its earlier settings"),
+        }
+        config.clone()
+    }
+}
+
+/// With no duties yet.
+pub fn describe(common: &Common, name: &str, agent: &AgentConfig) -> AgentView {
+    match agent {
+        AgentConfig::Builtin { .. } => builtin::describe(common, name, agent),
+        _ => external::describe(common, name, agent),
+    }
+}
+
+/// Whether a variable's name says that it holds a credential.
+pub fn is_secret(name: &str, value: &str) -> bool {
+    let name = name.to_uppercase();
+    let marks = ["KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH"];
+    value.len() >= SHORTEST_SECRET && marks.iter().any(|mark| name.contains(mark))
+}

@@ -1,0 +1,105 @@
+//! Telling the user's webhooks what happens. Each has a queue of its own, so a failing one holds nothing up.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use secrecy::{ExposeSecret, SecretString};
+use sereno_host::WebhookConfig;
+use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
+use sereno_report::Notice;
+
+use crate::site::Common;
+
+/// A webhook that falls further behind loses the newest messages.
+const BACKLOG: usize = 256;
+const LAST_WAIT: Duration = Duration::from_secs(3);
+
+pub struct Webhooks {
+    common: Weak<Common>,
+    queues: Mutex<BTreeMap<String, SyncSender<(WebhookConfig, Notice)>>>,
+    unsent: Mutex<usize>,
+    sent: Condvar,
+}
+
+impl Webhooks {
+    pub fn new(common: Weak<Common>) -> Self {
+        Self { common, queues: Mutex::default(), unsent: Mutex::default(), sent: Condvar::new() }
+    }
+
+    pub fn send(&self, notice: Notice) {
+        let Some(common) = self.common.upgrade() else { return };
+        for (name, hook) in common.config().map(|config| config.webhooks).unwrap_or_default() {
+            let (mut queues, mut unsent) = (self.queues.lock(), self.unsent.lock());
+            let queue = queues.entry(name.clone()).or_insert_with(|| carrier(Arc::clone(&common), name));
+            *unsent += usize::from(queue.try_send((hook, notice.clone())).is_ok());
+        }
+    }
+
+    /// Gives the last messages a moment to leave.
+    pub fn flush(&self) {
+        self.sent.wait_while_for(&mut self.unsent.lock(), |unsent| *unsent > 0, LAST_WAIT);
+    }
+}
+
+fn carrier(common: Arc<Common>, name: String) -> SyncSender<(WebhookConfig, Notice)> {
+    let (queue, messages) = sync_channel(BACKLOG);
+    thread::spawn(move || {
+        for (hook, notice) in messages {
+            if let Err(failure) = deliver(&common, &name, &hook, &notice) {
+                tracing::warn!(%failure, webhook = name, "a message was not delivered");
+            }
+            *common.webhooks.unsent.lock() -= 1;
+            common.webhooks.sent.notify_all();
+        }
+    });
+    queue
+}
+
+fn deliver(common: &Common, name: &str, hook: &WebhookConfig, notice: &Notice) -> Result<()> {
+    let post = sereno_report::post(hook.kind, notice);
+    sereno_host::post(address(common, name, hook)?.expose_secret(), &post.query, post.content_type, post.body)
+}
+
+pub fn address(common: &Common, name: &str, hook: &WebhookConfig) -> Result<SecretString> {
+    let found = match hook.address_env() {
+        Some(variable) => common.machine.env.get(variable).map(|address| address.as_str().into()),
+        None => common.keys.get(&key_name(name))?.map(|(address, _)| address),
+    };
+    found.ok_or_else(|| {
+        Failure::new(ErrorCode::Key, format!("the webhook {name} has no address"))
+            .hint("add it again with `sereno webhook add`, or set its `address_env`")
+    })
+}
+
+pub fn set(common: &Common, webhook: &Webhook, address: &str) -> Result<()> {
+    if webhook.name.trim().is_empty() {
+        return Err(Failure::new(ErrorCode::BadInput, "a webhook needs a name"));
+    }
+    common.keys.set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())?;
+    sereno_host::set_webhook(&common.machine.config_file(), webhook)
+}
+
+pub fn remove(common: &Common, name: &str) -> Result<()> {
+    if find(common, name)?.address_env().is_none() && common.keys.get(&key_name(name))?.is_some() {
+        common.keys.remove(&key_name(name))?;
+    }
+    sereno_host::remove_webhook(&common.machine.config_file(), name)
+}
+
+pub fn test(common: &Common, name: &str) -> Result<()> {
+    let notice = Notice { event: "test", title: "Sereno".to_owned(), body: "This webhook works.".to_owned() };
+    deliver(common, name, &find(common, name)?, &notice)
+}
+
+fn find(common: &Common, name: &str) -> Result<WebhookConfig> {
+    let unknown = || Failure::new(ErrorCode::NotFound, format!("there is no webhook {name}"));
+    common.config()?.webhooks.remove(name).ok_or_else(unknown)
+}
+
+fn key_name(webhook: &str) -> String {
+    format!("webhook-{webhook}")
+}

@@ -1,0 +1,1 @@
+//! External agents, from the settings to a commit.

@@ -1,0 +1,1 @@
+//! Reviewing, sending back and accepting.

@@ -1,0 +1,1 @@
+//! Limits, waits and steering.

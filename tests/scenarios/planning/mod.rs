@@ -1,0 +1,1 @@
+//! From a PRD, a list or an errand to work that can run.

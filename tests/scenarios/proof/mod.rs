@@ -1,0 +1,1 @@
+//! Shortcuts that must not land, and honest work that must.

@@ -1,0 +1,1 @@
+//! The built-in agent's MCP servers and browser, from the settings to the evidence.

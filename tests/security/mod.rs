@@ -1,0 +1,1 @@
+//! What an agent cannot reach, and where a key never goes.
