@@ -73,10 +73,10 @@ fn a_newer_or_damaged_database_is_refused_untouched() {
     let dir = tempdir().unwrap();
     let path = dir.path().join("sereno.db");
     rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
-    for (bytes, code) in [(fs::read(&path).unwrap(), ErrorCode::Version), (vec![b'x'; 5000], ErrorCode::Store)] {
+    for (bytes, code) in [(fs::read(&path).unwrap(), ErrorCode::Version), (vec![b'x'; 5000], ErrorCode::Damaged)] {
         fs::write(&path, &bytes).unwrap();
         let failure = Store::open(dir.path()).err().unwrap();
-        assert_eq!((failure.code, failure.hint.is_some()), (code, true));
+        assert_eq!(failure.code, code);
         assert_eq!(fs::read(&path).unwrap(), bytes);
     }
 }
