@@ -68,7 +68,7 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
         size="xs"
         variant={missing ? "amber" : "default"}
         loading={task.busy !== null}
-        onClick={() => task.run("redraft", () => change({ type: "redraft", project, note }, "done"))}
+        onClick={() => task.run("redraft", () => change({ type: "redraft", project, note, web: false }, "done"))}
         data-testid="redraft"
       >
         Try again
@@ -91,7 +91,7 @@ export function AskForChange({ project, plan, task, save }: AskProps): ReactNode
     if (!given(note)) return;
     task.run("redraft", async () => {
       keep(askedKey({ project, plan }, await save()), given(note));
-      await change({ type: "redraft", project, note: given(note) }, "done");
+      await change({ type: "redraft", project, note: given(note), web: false }, "done");
       setNote("");
     });
   };

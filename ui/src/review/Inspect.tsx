@@ -29,7 +29,7 @@ export function Inspect({ project: { summary, features }, feature, base, decisio
     "feature",
     `${feature.revision} ${features.filter(({ commit }) => commit).length}`,
   );
-  const diff = useReply({ type: "diff", project, feature: id }, "diff", feature.commit);
+  const diff = useReply({ type: "diff", project, feature: id, since_last_look: false }, "diff", feature.commit);
   const [rejecting, setRejecting] = useState(false);
   const findings = useMemo(() => detail.value?.proof.flatMap((evidence) => evidence.findings), [detail.value]);
   const shown = diff.value?.commit;

@@ -28,7 +28,7 @@ export function useDecisions(project: ProjectId, base: string, onDecided: () => 
     done,
     accept: (name, features) =>
       task.run(name, () => decide({ type: "accept", project, features }, (ids) => `Accepted ${ids} into ${base}`)),
-    reject: (feature, note) => decide({ type: "reject", project, feature, note }, (ids) => `Sent back ${ids}`),
+    reject: (feature, note) => decide({ type: "reject", project, feature, note, comments: [] }, (ids) => `Sent back ${ids}`),
     undo: () => task.run("undo", () => decide({ type: "undo", project }, (ids) => `Put back ${ids}`)),
   };
 }

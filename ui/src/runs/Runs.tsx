@@ -43,7 +43,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
   const go = useGo();
   const { id, run } = project.summary;
   const revision = `${run?.number} ${run?.state} ${project.features.map(({ status, accepted }) => `${status} ${accepted}`).join()}`;
-  const report = useReply(run && { type: "report", project: id }, "text", revision);
+  const report = useReply(run && { type: "report", project: id, whole: false }, "text", revision);
   if (!run) {
     const toBoard = (
       <Button variant="amber" onClick={() => go({ screen: "board" })}>
