@@ -99,7 +99,10 @@ fn a_run_reports_progress_and_the_log_shows_the_failed_attempt() {
     );
     world.plan(&[feature(1, &[])]);
     let run = world.sereno(&["run", "--unattended"]).exits(0);
-    run.notes("FAIL Verification").notes("building, attempt 2").says("Everything asked for is built").says("sereno accept");
+    run.notes("FAIL Verification")
+        .notes("building, attempt 2")
+        .says("Everything asked for is built")
+        .says("sereno accept");
 
     let log = world.sereno(&["log", "#1"]).exits(0);
     log.says("proven")

@@ -9,7 +9,8 @@ use crate::project::Project;
 use crate::{review, run};
 
 pub fn demo(client: Client) -> Result<()> {
-    note("Only the model's answers are recorded. Git, the sandbox, the tests and the checks really run.\n");
+    note("Only the model's answers are recorded, with one mistake staged in them.");
+    note("Git, the sandbox, the tests and the checks really run.\n");
     let mut project = Project::from_reply(client, Command::Demo)?;
     for gate in [Gate::Spec, Gate::Plan] {
         project = drafted(project)?;

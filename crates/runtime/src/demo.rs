@@ -15,7 +15,8 @@ use crate::planning;
 use crate::site::{Common, Site};
 
 const PRD: &str = include_str!("../demo/prd.md");
-/// The turns of each session, under `ROLE CUE`.
+/// The turns of each session, under `ROLE CUE`. They are model-written, and the lost cent in the first attempt
+/// at feature 3 is staged, to show a held-out test at work.
 const RECORDING: &str = include_str!("../demo/recording.json");
 /// Slow enough to follow on the board.
 const PAUSE: Duration = Duration::from_millis(400);
