@@ -2,6 +2,7 @@
 //! process's environment. It knows nothing of projects or runs, and never writes a key to a file.
 
 mod config;
+mod installed;
 mod keys;
 mod login;
 mod machine;
@@ -10,6 +11,7 @@ mod watch;
 mod webhook;
 
 pub use config::*;
+pub use installed::{find_program, local_servers};
 pub use keys::Keys;
 pub use machine::{Machine, free_space};
 pub use power::{Awake, Battery, battery, keep_awake};

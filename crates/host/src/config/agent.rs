@@ -27,6 +27,51 @@ pub enum AgentConfig {
         key_env: Option<String>,
         price: Option<Price>,
     },
+    Cli(CliConfig),
+}
+
+/// A coding agent with a loop and tools of its own. With no key, it uses its own login.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CliConfig {
+    pub kind: CliKind,
+    pub command: Vec<String>,
+    pub model: Option<String>,
+    pub base_url: Option<String>,
+    /// `key_name`.
+    pub key: Option<String>,
+    pub key_env: Option<String>,
+    /// The variable in which an ACP agent takes its key.
+    pub key_as: Option<String>,
+    pub price: Option<Price>,
+    pub env: Vec<String>,
+    pub hosts: Vec<String>,
+    pub ports: Vec<u16>,
+    pub login: Option<Login>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CliKind {
+    Claude,
+    Codex,
+    Acp,
+}
+
+/// How an ACP agent signs in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Login {
+    pub command: Vec<String>,
+    /// The variable that names its config folder.
+    pub folder_env: String,
+    /// Where in that folder it keeps its login.
+    pub files: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LoginTable {
+    command: Vec<String>,
+    folder_env: Variable,
+    files: Vec<String>,
 }
 
 /// US dollars for a million tokens.
@@ -39,7 +84,7 @@ pub struct Price {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
+enum Kind {
     Builtin,
     Command,
     Claude,
@@ -51,7 +96,7 @@ pub(super) enum Kind {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct AgentTable {
-    pub kind: Kind,
+    kind: Kind,
     command: Option<Vec<String>>,
     env: Option<Vec<Variable>>,
     hosts: Option<Vec<Host>>,
@@ -62,45 +107,87 @@ pub(super) struct AgentTable {
     small_model: Option<String>,
     key_name: Option<String>,
     key_env: Option<Variable>,
+    key_as: Option<Variable>,
     price: Option<Price>,
+    login: Option<LoginTable>,
 }
 
-pub(super) const COMMAND_FIELDS: [&str; 4] = ["command", "env", "hosts", "ports"];
+impl Kind {
+    fn takes(self, field: &str) -> bool {
+        match field {
+            "command" | "env" | "hosts" | "ports" => !matches!(self, Self::Builtin),
+            "provider" | "small_model" => matches!(self, Self::Builtin),
+            "base_url" => matches!(self, Self::Builtin | Self::Claude | Self::Codex),
+            "price" => matches!(self, Self::Builtin | Self::Codex),
+            "key_as" | "login" => matches!(self, Self::Acp),
+            _ => !matches!(self, Self::Command),
+        }
+    }
+}
 
 impl AgentTable {
-    pub fn command(self) -> Result<AgentConfig, String> {
-        refuse_any([
+    pub fn read(self) -> Result<AgentConfig, String> {
+        if let Some(field) = self.given().find(|field| !self.kind.takes(field)) {
+            return Err(format!("is of a kind that takes no `{field}`"));
+        }
+        let is_amount = |usd: &f64| (0.0..f64::INFINITY).contains(usd);
+        if self.price.is_some_and(|price| ![price.input, price.output].iter().all(is_amount)) {
+            return Err("has a `price` that is not an amount of dollars".to_owned());
+        }
+        match self.kind {
+            Kind::Builtin => self.builtin(),
+            Kind::Claude => self.cli(CliKind::Claude, Some("claude")).map(AgentConfig::Cli),
+            Kind::Codex => self.cli(CliKind::Codex, Some("codex")).map(AgentConfig::Cli),
+            Kind::Acp => self.cli(CliKind::Acp, None).map(AgentConfig::Cli),
+            Kind::Command => {
+                let CliConfig { command, env, hosts, ports, .. } = self.cli(CliKind::Acp, None)?;
+                Ok(AgentConfig::Command { command, env, hosts, ports })
+            }
+        }
+    }
+
+    fn given(&self) -> impl Iterator<Item = &'static str> {
+        let fields = [
+            ("command", self.command.is_some()),
+            ("env", self.env.is_some()),
+            ("hosts", self.hosts.is_some()),
+            ("ports", self.ports.is_some()),
             ("provider", self.provider.is_some()),
             ("base_url", self.base_url.is_some()),
             ("model", self.model.is_some()),
             ("small_model", self.small_model.is_some()),
             ("key_name", self.key_name.is_some()),
             ("key_env", self.key_env.is_some()),
+            ("key_as", self.key_as.is_some()),
             ("price", self.price.is_some()),
-        ])?;
-        let command = self.command.filter(|words| words.first().is_some_and(|program| !program.is_empty()));
-        let command = command.ok_or(r#"needs a `command`, such as ["my-agent", "--yes"]"#)?;
-        Ok(AgentConfig::Command {
-            command: command.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect(),
+            ("login", self.login.is_some()),
+        ];
+        fields.into_iter().filter_map(|(field, given)| given.then_some(field))
+    }
+
+    fn cli(self, kind: CliKind, usual_program: Option<&str>) -> Result<CliConfig, String> {
+        let command = self.command.or(usual_program.map(|program| vec![program.to_owned()]));
+        Ok(CliConfig {
+            kind,
+            command: command.and_then(program).ok_or(r#"needs a `command`, such as ["my-agent", "--yes"]"#)?,
+            model: self.model.filter(|model| !model.trim().is_empty()),
+            base_url: self.base_url.map(|url| url.0),
+            key: self.key_name,
+            key_env: self.key_env.map(|name| name.0),
+            key_as: self.key_as.map(|name| name.0),
+            price: self.price,
             env: self.env.into_iter().flatten().map(|name| name.0).collect(),
             hosts: self.hosts.into_iter().flatten().map(|host| host.0).collect(),
             ports: self.ports.into_iter().flatten().map(|port| port.0).collect(),
+            login: self.login.map(LoginTable::read).transpose()?,
         })
     }
 
-    pub fn builtin(self) -> Result<AgentConfig, String> {
-        let given = [self.command.is_some(), self.env.is_some(), self.hosts.is_some(), self.ports.is_some()];
-        refuse_any(COMMAND_FIELDS.into_iter().zip(given))?;
+    fn builtin(self) -> Result<AgentConfig, String> {
         let provider = self.provider.ok_or("needs a `provider`: anthropic, openai or openai-compatible")?;
         let model = self.model.filter(|model| !model.trim().is_empty()).ok_or("needs a `model`")?;
         if provider == Provider::OpenaiCompatible && self.base_url.is_none() {
             return Err("needs the `base_url` of its server".to_owned());
-        }
-        if self
-            .price
-            .is_some_and(|price| ![price.input, price.output].iter().all(|usd| (0.0..f64::INFINITY).contains(usd)))
-        {
-            return Err("has a `price` that is not an amount of dollars".to_owned());
         }
         let (base_url, key_env) = (self.base_url.map(|url| url.0), self.key_env.map(|name| name.0));
         Ok(AgentConfig::Builtin {
@@ -115,9 +202,20 @@ impl AgentTable {
     }
 }
 
-fn refuse_any(fields: impl IntoIterator<Item = (&'static str, bool)>) -> Result<(), String> {
-    let stray = fields.into_iter().find(|(_, given)| *given);
-    stray.map_or(Ok(()), |(field, _)| Err(format!("is of a kind that takes no `{field}`")))
+impl LoginTable {
+    fn read(self) -> Result<Login, &'static str> {
+        let inside = |file: &String| file.split('/').all(|part| !["", ".", ".."].contains(&part));
+        if self.files.is_empty() || !self.files.iter().all(inside) {
+            return Err(r#"needs `files` in its `login` that lie inside its config folder, such as ["auth.json"]"#);
+        }
+        let command = program(self.command).ok_or("has an empty `command` in its `login`")?;
+        Ok(Login { command, folder_env: self.folder_env.0, files: self.files })
+    }
+}
+
+fn program(words: Vec<String>) -> Option<Vec<String>> {
+    words.first().filter(|program| !program.is_empty())?;
+    Some(words.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect())
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -24,7 +24,7 @@ pub use setup::*;
 pub use tools::*;
 pub use webhooks::*;
 
-use agent::{AgentTable, Kind};
+use agent::{AgentTable, BaseUrl};
 use grants::GrantsTable;
 use source::Source;
 
@@ -35,8 +35,8 @@ pub struct Config {
     pub webhooks: BTreeMap<String, WebhookConfig>,
     pub mcp: BTreeMap<String, McpConfig>,
     pub browser: BrowserConfig,
-    /// Agents of a kind that cannot run yet. They are an error only when used.
-    unsupported: BTreeMap<String, &'static str>,
+    /// Where to look for model servers, in place of the usual ports.
+    pub local_servers: Option<Vec<String>>,
     roles: BTreeMap<Duty, String>,
     sandbox: Grants,
     projects: Vec<(PathBuf, Grants)>,
@@ -46,6 +46,7 @@ pub struct Config {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Tables {
+    local_servers: Option<Vec<BaseUrl>>,
     agents: BTreeMap<Spanned<String>, AgentTable>,
     roles: BTreeMap<Spanned<String>, String>,
     sandbox: GrantsTable,
@@ -66,6 +67,7 @@ impl Config {
         let tables: Tables = source.parse()?;
         let waived = tables.sandbox.allow_unconfined.unwrap_or(false);
         let mut config = Self {
+            local_servers: tables.local_servers.map(|all| all.into_iter().map(|url| url.0).collect()),
             limits: tables.limits,
             webhooks: tables.webhooks,
             mcp: tables.mcp,
@@ -76,20 +78,14 @@ impl Config {
         };
         for (name, table) in tables.agents {
             let fault = |cause| source.fault(name.span(), format!("the agent `{name}` {cause}"));
-            match table.kind {
-                Kind::Builtin => drop(config.agents.insert(name.to_string(), table.builtin().map_err(fault)?)),
-                Kind::Command => drop(config.agents.insert(name.to_string(), table.command().map_err(fault)?)),
-                Kind::Claude => drop(config.unsupported.insert(name.to_string(), "claude")),
-                Kind::Codex => drop(config.unsupported.insert(name.to_string(), "codex")),
-                Kind::Acp => drop(config.unsupported.insert(name.to_string(), "acp")),
-            }
+            config.agents.insert(name.to_string(), table.read().map_err(fault)?);
         }
         for (role, agent) in tables.roles {
             let Some(duty) = Duty::ALL.into_iter().find(|duty| duty.as_str() == role.get_ref()) else {
                 let hint = format!("use {}", Duty::ALL.map(Duty::as_str).join(", "));
                 return Err(source.fault(role.span(), format!("there is no role `{role}`")).hint(hint));
             };
-            if !config.names().any(|name| *name == agent) {
+            if !config.agents.contains_key(&agent) {
                 return Err(source
                     .fault(role.span(), format!("the role `{role}` names the agent `{agent}`, which is not set up"))
                     .hint(format!("add [agents.{agent}], or name another agent")));
@@ -110,7 +106,7 @@ impl Config {
     pub fn agent_for(&self, role: Role) -> Result<(String, AgentConfig)> {
         let stand_in = if role == Role::Security { Role::Reviewer } else { role };
         let chosen = [role.into(), stand_in.into(), Duty::Default].into_iter().find_map(|duty| self.roles.get(&duty));
-        let name = match (chosen, self.names().collect::<Vec<_>>().as_slice()) {
+        let name = match (chosen, self.agents.keys().collect::<Vec<_>>().as_slice()) {
             (Some(name), _) | (None, &[name]) => name,
             (None, []) => {
                 let agent = setup::suggestion(Provider::Anthropic);
@@ -136,14 +132,7 @@ impl Config {
                 .hint("set `default` under [roles] in config.toml"));
             }
         };
-        self.agents.get(name).map(|agent| (name.clone(), agent.clone())).ok_or_else(|| {
-            let kind = self.unsupported.get(name).copied().unwrap_or_default();
-            Failure::new(
-                ErrorCode::Settings,
-                format!("the agent `{name}` is of the kind `{kind}`, which is not supported yet"),
-            )
-            .hint("use the kind `builtin` or `command` in config.toml")
-        })
+        Ok((name.clone(), self.agents[name].clone()))
     }
 
     /// The agent that `[roles]` names for this very duty.
@@ -162,9 +151,5 @@ impl Config {
     /// The user has chosen to run with no sandbox where none can be had.
     pub fn sandbox_waived(&self) -> bool {
         self.waived
-    }
-
-    fn names(&self) -> impl Iterator<Item = &String> {
-        self.agents.keys().chain(self.unsupported.keys())
     }
 }

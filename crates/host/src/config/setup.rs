@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use sereno_protocol::{AgentSetup, Duty, ErrorCode, Failure, Provider, Result};
-use toml_edit::Item;
+use toml_edit::{Array, Item};
 
-use super::agent::{BaseUrl, COMMAND_FIELDS};
+use super::agent::{BaseUrl, CliKind};
 use super::edit::{change, set, table};
 
 /// What the first screen offers, one for each provider.
@@ -41,10 +41,10 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
     change(file, |document| {
         let table = table(table(document.as_table_mut(), "agents")?, name)?;
         let differs = |field, value: Option<&str>| table.get(field).and_then(Item::as_str) != value;
-        let mut stale = COMMAND_FIELDS.to_vec();
+        let mut stale = vec!["command", "env", "hosts", "ports", "key_as", "login"];
         // A key that was meant for one server must not follow the agent to another.
         if differs("provider", Some(provider)) || differs("base_url", base_url.as_deref()) {
-            stale.extend(["base_url", "key_name", "key_env", "price"]);
+            stale.extend(["base_url", "key_name", "key_env", "price", "small_model"]);
         } else if differs("model", Some(model)) {
             stale.push("price");
         }
@@ -52,6 +52,45 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
         let fields = [("kind", "builtin"), ("provider", provider), ("model", model)];
         for (field, value) in fields.into_iter().chain(base_url.as_deref().map(|url| ("base_url", url))) {
             set(table, field, value.into());
+        }
+        set(self::table(document.as_table_mut(), "roles")?, Duty::Default.as_str(), name.into());
+        Some(())
+    })
+}
+
+/// Adds or changes an agent CLI, and makes it the default. Its key, if it is to have one, has its name.
+pub fn set_up_cli(
+    file: &Path,
+    name: &str,
+    kind: CliKind,
+    command: &[&str],
+    model: Option<&str>,
+    with_key: bool,
+) -> Result<()> {
+    let kind = match kind {
+        CliKind::Claude => "claude",
+        CliKind::Codex => "codex",
+        CliKind::Acp => "acp",
+    };
+    change(file, |document| {
+        let table = table(table(document.as_table_mut(), "agents")?, name)?;
+        if table.get("kind").and_then(Item::as_str) != Some(kind) {
+            table.clear();
+            set(table, "kind", kind.into());
+            set(table, "command", Array::from_iter(command.iter().copied()).into());
+        }
+        if let Some(model) = model.map(str::trim).filter(|model| !model.is_empty()) {
+            if table.get("model").and_then(Item::as_str) != Some(model) {
+                table.remove("price");
+            }
+            set(table, "model", model.into());
+        }
+        if !with_key {
+            // An address that was meant for a key must not get the login.
+            let had_key = ["key_name", "key_env"].map(|field| table.remove(field).is_some()).contains(&true);
+            had_key.then(|| table.remove("base_url"));
+        } else if !table.contains_key("key_name") && !table.contains_key("key_env") {
+            set(table, "key_name", name.into());
         }
         set(self::table(document.as_table_mut(), "roles")?, Duty::Default.as_str(), name.into());
         Some(())

@@ -40,7 +40,7 @@ fn a_role_falls_back_to_the_reviewer_the_default_or_the_only_agent() {
     assert_eq!(Role::ALL.map(|role| config.agent_for(role).unwrap().0), ["mine", "mine", "mine", "local", "local"]);
     assert!(load(TWO_AGENTS).unwrap().agent_for(Role::Tester).unwrap_err().to_string().contains("[roles]"));
     let only = load("[agents.c]\nkind = 'claude'").unwrap();
-    assert!(only.agent_for(Role::Tester).unwrap_err().message.contains("`claude`, which is not supported yet"));
+    assert_eq!(only.agent_for(Role::Tester).unwrap().0, "c");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sereno_agent::CommandAgent;
-use sereno_host::AgentConfig;
+use sereno_host::{AgentConfig, CliKind, find_program, local_servers, set_up_cli};
 use sereno_protocol::{AgentView, ErrorCode, Failure, FoundAgent, KeyState, Result, TerminalId};
 
 use super::{Engaged, is_secret};
@@ -30,12 +30,29 @@ pub(super) fn describe(_common: &Common, name: &str, agent: &AgentConfig) -> Age
     }
 }
 
-pub fn find(_common: &Common) -> Result<Vec<FoundAgent>> {
-    Err(unsupported())
+/// Each with its title, and the command that starts it.
+const KNOWN: [(&str, CliKind, &[&str]); 4] = [
+    ("Claude Code", CliKind::Claude, &["claude"]),
+    ("Codex", CliKind::Codex, &["codex"]),
+    ("OpenCode", CliKind::Acp, &["opencode", "acp"]),
+    ("Gemini CLI", CliKind::Acp, &["gemini", "--acp", "--skip-trust"]),
+];
+
+pub fn find(common: &Common) -> Result<Vec<FoundAgent>> {
+    let clis = KNOWN.into_iter().filter_map(|(title, _, command)| {
+        let program = find_program(&common.machine.env, command[0])?.display().to_string();
+        Some(FoundAgent::Cli { name: command[0].to_owned(), title: title.to_owned(), program })
+    });
+    Ok(clis.chain(local_servers(common.config()?.local_servers)).collect())
 }
 
-pub fn adopt(_common: &Common, _name: &str, _model: Option<&str>, _with_key: bool) -> Result<()> {
-    Err(unsupported())
+pub fn adopt(common: &Common, name: &str, model: Option<&str>, with_key: bool) -> Result<()> {
+    let Some((_, kind, command)) = KNOWN.into_iter().find(|(.., command)| command[0] == name) else {
+        let names = KNOWN.map(|(.., command)| command[0]).join(", ");
+        return Err(Failure::new(ErrorCode::BadInput, format!("Sereno knows no agent CLI called {name}"))
+            .hint(format!("name one of {names}; or name a provider, for the built-in agent")));
+    };
+    set_up_cli(&common.machine.config_file(), name, kind, command, model, with_key)
 }
 
 pub fn sign_in(_common: &Arc<Common>, _agent: &str) -> Result<TerminalId> {

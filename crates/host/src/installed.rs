@@ -1,0 +1,54 @@
+//! The programs and model servers that this machine has.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use reqwest::blocking::Client;
+use reqwest::redirect::Policy;
+use serde_json::Value;
+use sereno_protocol::{AgentSetup, FoundAgent, Provider};
+use url::Url;
+
+/// Each with its usual port, the name of an agent that uses it, and its title.
+const SERVERS: [(u16, &str, &str); 3] =
+    [(11434, "ollama", "Ollama"), (1234, "lm-studio", "LM Studio"), (8080, "llama-cpp", "llama.cpp")];
+const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_BYTES: u64 = 4 << 20;
+
+/// `name` itself if it is a full path, or else the first of that name on the PATH.
+pub fn find_program(env: &BTreeMap<String, String>, name: &str) -> Option<PathBuf> {
+    let runs = |file: &PathBuf| {
+        file.is_absolute() && file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    };
+    let path = env.get("PATH").map_or("", String::as_str);
+    path.split(':').map(|folder| Path::new(folder).join(name)).find(runs)
+}
+
+/// Those of `addresses`, or of the usual ones, that list a model to talk to.
+pub fn local_servers(addresses: Option<Vec<String>>) -> Vec<FoundAgent> {
+    let addresses = addresses.unwrap_or_else(|| SERVERS.map(|(port, ..)| format!("http://127.0.0.1:{port}")).into());
+    thread::scope(|scope| {
+        let asked: Vec<_> = addresses.iter().map(|address| scope.spawn(|| ask(address))).collect();
+        asked.into_iter().filter_map(|answer| answer.join().ok()?).collect()
+    })
+}
+
+fn ask(address: &str) -> Option<FoundAgent> {
+    let base_url = format!("{}/v1", address.trim_end_matches("/v1"));
+    let client = Client::builder().timeout(PATIENCE).redirect(Policy::none()).no_proxy().build().ok()?;
+    let answer = client.get(format!("{base_url}/models")).send().ok()?.error_for_status().ok()?;
+    let list: Value = serde_json::from_reader(answer.take(MOST_BYTES)).ok()?;
+    let ids = list["data"].as_array()?.iter().filter_map(|model| model["id"].as_str());
+    let models: Vec<_> = ids.filter(|id| !id.contains("embed")).map(String::from).collect();
+    let port = Url::parse(address).ok()?.port_or_known_default()?;
+    let (name, title) = match SERVERS.into_iter().find(|(usual, ..)| *usual == port) {
+        Some((_, name, title)) => (name.to_owned(), title.to_owned()),
+        None => (format!("local-{port}"), format!("Model server on port {port}")),
+    };
+    let (provider, model) = (Provider::OpenaiCompatible, models.first()?.clone());
+    Some(FoundAgent::Server { title, setup: AgentSetup { name, provider, base_url: Some(base_url), model }, models })
+}
