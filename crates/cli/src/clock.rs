@@ -34,6 +34,23 @@ pub fn moment(time: Time) -> String {
     time.strftime(if time.date() == ZonedDateTime::now().date() { "%H:%M" } else { "%b %-d %H:%M" }).to_string()
 }
 
+/// In its two largest units, such as `2h 5m` or `40s`.
+pub fn length(span: Duration) -> String {
+    let seconds = span.as_secs();
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, 0) => format!("{minutes}m"),
+        (0, minutes, seconds) => format!("{minutes}m {seconds}s"),
+        (hours, 0, _) => format!("{hours}h"),
+        (hours, minutes, _) => format!("{hours}h {minutes}m"),
+    }
+}
+
+/// Such as `23:00 (in 2h 5m)`.
+pub fn countdown(to: Time) -> String {
+    format!("{} (in {})", moment(to), length(to.since(Time::now())))
+}
+
 pub fn to_the_second(time: Time) -> String {
     local(time).strftime("%H:%M:%S").to_string()
 }

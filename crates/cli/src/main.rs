@@ -3,9 +3,11 @@
 mod args;
 mod clock;
 mod demo;
+mod doctor;
 mod examples;
 mod executor;
 mod inspect;
+mod limits;
 mod log;
 mod planning;
 mod print;
@@ -14,9 +16,13 @@ mod project;
 mod questions;
 mod review;
 mod run;
+mod secret;
 mod session;
 mod settings;
 mod status;
+mod steering;
+mod ticker;
+mod webhooks;
 
 use std::env;
 use std::process::ExitCode;

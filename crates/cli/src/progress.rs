@@ -10,6 +10,7 @@ use sereno_protocol::{
 use crate::print::{hanging, note, one_line, tag};
 use crate::project::Project;
 use crate::session::Reading;
+use crate::ticker::Ticker;
 use crate::{clock, log, questions, status};
 
 /// Reports changes since `project`'s view until `is_over`, and returns the project as it then stands.
@@ -21,8 +22,9 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
     let watched = Project { client: project.client.without_starting(), ..project };
     let mut follower = watched.client.follow()?;
     let mut progress = Progress::new(watched, with_activity)?;
-    let mut update = Update::Renewed;
+    let (ticker, mut update) = (Ticker::start(), Update::Renewed);
     loop {
+        ticker.hide();
         match &update {
             Update::Event(numbered) if let Event::Progress { session } = numbered.event => {
                 progress.activity(session)?
@@ -37,6 +39,7 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
                 }
             }
         }
+        ticker.show(&progress.project.view);
         update = follower.wait()?;
     }
 }
@@ -79,7 +82,7 @@ impl Progress {
         if let Some(run) = &now.summary.run {
             let was = before.summary.run.as_ref();
             if let Some(wait) = run.wait.as_ref().filter(|&wait| was.and_then(|was| was.wait.as_ref()) != Some(wait)) {
-                line("", &format!("waiting until {}: {}", clock::moment(wait.until), wait.reason));
+                line("", &format!("waiting until {}: {}", clock::countdown(wait.until), wait.reason));
             }
             if run.session.is_some() && was.is_none_or(|was| was.session.is_none()) {
                 line("", "running the project's own commands");

@@ -1,16 +1,44 @@
-//! Permissions: `answer` and `grants`.
+//! What waits for the user's word, permissions and agents' questions: `answer` and `grants`.
 
-use sereno_protocol::{Action, Answer, Command, Permission, Question, QuestionId, Result};
+use serde_json::json;
+use sereno_protocol::{Action, Answer, Command, FeatureView, Permission, ProjectView, Question, QuestionId, Result};
 
-use crate::clock;
-use crate::print::{hanging, one_line, say, tag};
+use crate::print::{self, hanging, one_line, quoted, say, tag};
 use crate::project::Project;
+use crate::{clock, run, status};
 
-pub fn list(project: &Project) -> Result<()> {
-    match project.view.summary.questions.as_slice() {
-        [] => say("No question is open."),
-        questions => questions.iter().try_for_each(|question| say(describe(question))),
+pub fn list(project: &Project, json: bool) -> Result<()> {
+    let view = &project.view;
+    if json {
+        let asking = view.features.iter().filter(|feature| feature.inquiry.is_some()).map(status::feature_json);
+        return print::json(&json!({"questions": view.summary.questions, "features": asking.collect::<Vec<_>>()}));
     }
+    match open(view).as_slice() {
+        [] => say("No question is open."),
+        questions => questions.iter().try_for_each(say),
+    }
+}
+
+/// Each open question, with the command that answers it.
+pub fn open(view: &ProjectView) -> Vec<String> {
+    view.summary.questions.iter().map(describe).chain(view.features.iter().filter_map(inquiry)).collect()
+}
+
+fn inquiry(feature: &FeatureView) -> Option<String> {
+    let (inquiry, id) = (feature.inquiry.as_ref()?, &feature.brief.id);
+    let (suggestion, text) = match &inquiry.suggested {
+        Some(answer) => (format!("\n  It suggests: {}", hanging(answer, 4)), "[TEXT]"),
+        None => (String::new(), "TEXT"),
+    };
+    let question = hanging(&inquiry.question, 4);
+    Some(format!("{} asks: {question}{suggestion}\n  sereno answer --feature {} {text}", tag(id), quoted(&id.0)))
+}
+
+/// With no `answer`, the agent's own suggestion is taken.
+pub fn decide(project: &Project, id: &str, answer: Option<String>) -> Result<()> {
+    project.client.send(Command::Decide { project: project.id, feature: project.feature_id(id)?, answer })?;
+    let next = if run::is_going(&project.refreshed()?.view) { "The run goes on." } else { "Next: sereno run" };
+    say(format_args!("Every later agent is told your answer.\n{next}"))
 }
 
 /// With the whole action, since that is what an answer is bound to.

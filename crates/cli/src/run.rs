@@ -1,42 +1,50 @@
-//! Starting and steering a run: `run`, `pause`, `stop`, `retry` and `release`.
+//! Starting a run and waiting for it. `task` and `loop` share all but the start.
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use sereno_protocol::{Command, ErrorCode, ProjectView, Result, RunOptions, RunState, RunView, StopReason, Time};
+use sereno_host::Config;
+use sereno_protocol::{
+    Command, Duty, ErrorCode, ProjectView, Result, RunOptions, RunState, RunView, Scope, StopReason, Time,
+};
 
 use crate::args::running::RunArgs;
-use crate::print::{self, count, note, say, tag};
-use crate::project::Project;
+use crate::print::{self, count, note, one_line};
+use crate::project::{Project, ask};
 use crate::{clock, progress, status};
 
-const WORK_LEFT: u8 = 3;
+pub const WORK_LEFT: u8 = 3;
 
 pub fn run(project: &Project, args: &RunArgs) -> Result<ExitCode> {
     let options = options(args)?;
     let limits_asked = options != RunOptions { unattended: options.unattended, ..RunOptions::default() };
-    if is_going(&project.view) {
-        note(if limits_asked {
-            "Joining the current run, which keeps its own limits."
-        } else {
-            "Joining the current run."
-        });
+    if let Some(run) = project.view.summary.run.as_ref().filter(|run| run.state != RunState::Idle) {
+        let verb = if run.state == RunState::Paused { "Resuming" } else { "Joining" };
+        note(format_args!("{verb} the current run{}.", if limits_asked { ", which keeps its own limits" } else { "" }));
     }
-    let started = match project.after(Command::Run { project: project.id, options }) {
+    match project.after(Command::Run { project: project.id, options }) {
         Err(failure) if failure.code == ErrorCode::WrongState && project.plan().is_ok() => {
             print::failure(&failure);
-            return Ok(ExitCode::from(WORK_LEFT));
+            Ok(ExitCode::from(WORK_LEFT))
         }
-        started => started?,
-    };
-    let ended = wait(started, args.verbose)?;
+        started => see_through(started?, args.verbose),
+    }
+}
+
+/// Waits for the run that `started` shows, says how it ended, and gives the exit status for that.
+pub fn see_through(started: Project, verbose: bool) -> Result<ExitCode> {
+    let ended = wait(started, verbose)?;
     status::say_outcome(&ended)?;
     Ok(if went_through(&ended) { ExitCode::SUCCESS } else { ExitCode::from(WORK_LEFT) })
 }
 
-/// Shows a run's progress until it has stopped or is paused.
+/// Announces a run's terms, and shows its progress until it has stopped or is paused.
 pub fn wait(project: Project, verbose: bool) -> Result<Project> {
     if let Some(run) = project.view.summary.run.as_ref().filter(|_| is_going(&project.view)) {
-        note(format_args!("{}\nCtrl-C leaves it going; `sereno stop` stops it.", limits(run)));
+        note(limits(run));
+        // The run goes on with the settings that it has, even if the file cannot be read now.
+        terms(&project, run).unwrap_or_else(|failure| vec![failure.to_string()]).iter().for_each(note);
+        note("Ctrl-C leaves it going; `sereno stop` stops it.");
     }
     progress::watch(project, verbose, |view| !is_going(view))
 }
@@ -50,7 +58,7 @@ pub fn went_through(project: &Project) -> bool {
     matches!(reason, Some(StopReason::Done | StopReason::MaxFeatures))
 }
 
-fn options(args: &RunArgs) -> Result<RunOptions> {
+pub fn options(args: &RunArgs) -> Result<RunOptions> {
     let now = Time::now();
     let start_at = args.at.map(|at| clock::next(at, now)).transpose()?;
     let start = start_at.unwrap_or(now);
@@ -70,38 +78,43 @@ fn options(args: &RunArgs) -> Result<RunOptions> {
 
 fn limits(run: &RunView) -> String {
     let limits = &run.limits;
-    let cap = match limits.max_features {
-        _ if limits.guided => ", stopping after one feature for a look".to_owned(),
-        Some(most) => format!(", at most {}", count(most as usize, "feature")),
-        None => String::new(),
-    };
+    let cap = limits.max_features.map(|most| format!(", at most {}", count(most as usize, "feature")));
     let confinement = if limits.sandboxed { "" } else { ", WITHOUT A SANDBOX" };
-    let (jobs, until) = (count(limits.jobs as usize, "job"), clock::moment(limits.deadline));
-    format!("Run {}: {jobs}, until {until} or {}{cap}{confinement}.", run.number, limits.budget)
+    format!(
+        "Run {}: {}, until {} or {}{}; {} and {} a feature{confinement}.",
+        run.number,
+        count(limits.jobs as usize, "job"),
+        clock::moment(limits.deadline),
+        limits.budget,
+        cap.unwrap_or_default(),
+        limits.feature_budget,
+        count(limits.attempts as usize, "attempt"),
+    )
 }
 
-pub fn pause(project: &Project) -> Result<()> {
-    project.client.send(Command::Pause { project: project.id })?;
-    say("Paused. `sereno run` resumes.")
-}
-
-pub fn stop(project: &Project) -> Result<()> {
-    project.client.send(Command::Stop { project: project.id })?;
-    say("Stopped. The work so far is kept.")
-}
-
-pub fn retry(project: &Project, id: &str, note: Option<String>) -> Result<()> {
-    let feature = project.feature_id(id)?;
-    project.client.send(Command::Retry { project: project.id, feature: feature.clone(), note })?;
-    say(format_args!("{} has fresh attempts.{}", tag(&feature), run_next(project)))
-}
-
-pub fn release(project: &Project, id: &str) -> Result<()> {
-    let feature = project.feature_id(id)?;
-    project.client.send(Command::Release { project: project.id, feature: feature.clone() })?;
-    say(format_args!("The features that need {} can go ahead.{}", tag(&feature), run_next(project)))
-}
-
-fn run_next(project: &Project) -> &'static str {
-    if is_going(&project.view) { "" } else { "\nNext: sereno run" }
+/// What the user should know before they leave.
+fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
+    let (summary, mut lines) = (&project.view.summary, Vec::new());
+    if run.limits.guided {
+        lines.push("This first run stops after one feature for you to look; --unattended waives that.".to_owned());
+    }
+    lines.extend(summary.schedule.as_ref().map(status::schedule_line));
+    if summary.demo {
+        return Ok(lines);
+    }
+    let estimate = summary.plan.as_ref().and_then(|plan| plan.estimate.as_ref());
+    lines.extend(estimate.filter(|_| run.limits.scope == Scope::Plan).map(status::estimate_line));
+    let settings = ask!(project.client, Command::Settings => Settings)?;
+    let works = |duty: &Duty| !matches!(duty, Duty::Default | Duty::Planner);
+    for agent in settings.agents.iter().filter(|agent| agent.duties.iter().any(works)) {
+        lines.push(one_line(&format!("Agent {}. Billed: {}. {}", agent.name, agent.billing, agent.cap)));
+    }
+    let (spent, cap) = (settings.spent_this_month, settings.limits.monthly_budget);
+    lines.push(format!("All projects have spent {spent} of this month's {cap}."));
+    for port in Config::load(Path::new(&settings.file))?.grants_for(Path::new(&summary.root)).ports {
+        lines.push(format!(
+            "Port {port} is granted: agents can change that service's data, and one job runs at a time."
+        ));
+    }
+    Ok(lines)
 }

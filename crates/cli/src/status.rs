@@ -1,13 +1,15 @@
 //! `status`, and the words for where a feature or a run stands.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 use sereno_plan::id_json;
-use sereno_protocol::{Command, FeatureView, Result, RunState, RunView, Stage, Status, StopReason};
+use sereno_protocol::{Command, Estimate, FeatureView, Result, RunState, RunView, Schedule, Stage, Status, StopReason};
 
 use crate::planning::gate_name;
 use crate::print::{self, count, hanging, one_line, quoted, say, tag, tags};
 use crate::project::{Project, ask};
-use crate::{clock, run};
+use crate::{clock, questions, run};
 
 pub fn status(project: &Project, json: bool) -> Result<()> {
     if json {
@@ -27,7 +29,22 @@ pub fn status(project: &Project, json: bool) -> Result<()> {
         say(format_args!("\n{trouble}"))?;
     }
     say("")?;
+    questions::open(&project.view).iter().try_for_each(say)?;
+    plan.estimate.iter().map(estimate_line).try_for_each(say)?;
     say_outcome(project)
+}
+
+pub fn estimate_line(estimate: &Estimate) -> String {
+    let time = clock::length(Duration::from_secs(estimate.seconds.into()));
+    let basis = match estimate.cost {
+        Some(cost) => format!(" ({cost}), going by the {} built here", count(estimate.basis as usize, "feature")),
+        None => ", a guess until one is built".to_owned(),
+    };
+    format!("{} left: about {time} of work{basis}.", count(estimate.features as usize, "feature"))
+}
+
+pub fn schedule_line(schedule: &Schedule) -> String {
+    format!("While work is left, the next night starts {}.", clock::countdown(schedule.start))
 }
 
 fn as_json(project: &Project) -> Result<Value> {
@@ -49,10 +66,13 @@ fn as_json(project: &Project) -> Result<Value> {
             "number": run.map(|run| run.number),
             "sandboxed": run.map(|run| run.limits.sandboxed),
             "wait": run.and_then(|run| run.wait.as_ref()),
+            "limits": run.map(|run| &run.limits),
             "trouble": run.and_then(|run| run.trouble.as_ref()),
         },
         "features": project.view.features.iter().map(feature_json).collect::<Vec<_>>(),
         "questions": summary.questions,
+        "schedule": summary.schedule,
+        "estimate": plan.and_then(|plan| plan.estimate.as_ref()),
     }))
 }
 
@@ -64,6 +84,7 @@ pub fn feature_json(feature: &FeatureView) -> Value {
         "proven": feature.proven,
         "commit": feature.commit,
         "reason": feature.reason,
+        "question": feature.inquiry,
         "stage": feature.stage,
         "attempt": feature.attempt,
         "waits_for": feature.waits_for.iter().map(id_json).collect::<Vec<_>>(),
@@ -112,6 +133,7 @@ pub fn say_outcome(project: &Project) -> Result<()> {
         say(run_line(run))?;
         run.trouble.iter().try_for_each(say)?;
     }
+    project.view.summary.schedule.iter().map(schedule_line).try_for_each(say)?;
     next_steps(project)?.iter().try_for_each(|(command, why)| say(format_args!("Next: {command:<22} {why}")))
 }
 
@@ -120,9 +142,11 @@ fn run_line(run: &RunView) -> String {
         (RunState::Idle, _) => run.stop_reason.map_or("The run has ended", StopReason::sentence).to_owned(),
         (RunState::Paused, _) => "The run is paused".to_owned(),
         (_, Some(wait)) => {
-            format!("Waiting until {}: {}", clock::moment(wait.until), one_line(&wait.reason).trim_end_matches('.'))
+            format!("Waiting until {}: {}", clock::countdown(wait.until), one_line(&wait.reason).trim_end_matches('.'))
         }
-        (_, None) => format!("Running since {}", clock::moment(run.started)),
+        (_, None) => {
+            format!("Running since {}, until {}", clock::moment(run.started), clock::countdown(run.limits.deadline))
+        }
     };
     let confinement = if run.limits.sandboxed { "" } else { ", without a sandbox" };
     format!("{state}. Run {} landed {} ({}{confinement}).", run.number, count(run.landed.len(), "feature"), run.cost)
@@ -146,7 +170,9 @@ fn next_steps(project: &Project) -> Result<Vec<(String, String)>> {
     }
     for feature in &view.features {
         let id = quoted(&feature.brief.id.0);
-        if feature.status == Status::Blocked {
+        if feature.inquiry.is_some() {
+            step(&format!("answer --feature {id} TEXT"), &format!("or `sereno retry {id}` to have it try again"));
+        } else if feature.status == Status::Blocked {
             step(&format!("retry {id}"), &format!("`sereno log {id}` shows why it is blocked"));
         } else if feature.holds_dependants {
             step(&format!("release {id}"), "build on its simulated work, or reject it");

@@ -3,33 +3,45 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, Subcommand, value_parser};
+use clap::{ArgAction, Args, Subcommand, value_parser};
 use jiff::civil;
-use sereno_protocol::{Answer, Result, Usd};
+use sereno_protocol::{Answer, Result, Usd, WebhookKind};
 
 use super::names;
-use crate::project::Project;
-use crate::{clock, questions, run, status};
+use crate::limits::{LimitArgs, limits};
+use crate::project::{Project, client};
+use crate::webhooks::{WebhookVerb, webhook};
+use crate::{clock, doctor, questions, run, status, steering};
 
 #[derive(Subcommand)]
 pub enum Verb {
+    /// Try all that a night needs, in a real worktree and sandbox
+    #[command(after_help = "Example:\n  sereno doctor && sereno run --unattended\n\nExits with 1 if a probe failed.")]
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Work through the plan, or join the current run, and wait for it to stop
     #[command(after_help = "Examples:
   sereno run
   sereno run --unattended --jobs 2 --for 6h --budget 20
-  sereno run --unattended --at 23:00 --until 07:00
+  sereno run --unattended --at 23:00 --until 07:00 --nightly
 
 Ctrl-C leaves the run going; `sereno stop` stops it.")]
     Run(RunArgs),
     /// Show the plan and the run
+    #[command(after_help = "Example:\n  sereno status --json")]
     Status {
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
     /// Pause the run; `run` resumes it
+    #[command(after_help = "Example:\n  sereno pause")]
     Pause,
-    /// Stop the run or the planner, keeping the work so far
+    /// Stop the run or the planner, keeping the work so far, and drop any nightly schedule
+    #[command(after_help = "Example:\n  sereno stop")]
     Stop,
     /// Give a blocked feature fresh attempts
     #[command(after_help = "Example:\n  sereno retry 4 --note \"Dates are ISO 8601\"")]
@@ -39,10 +51,25 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
         #[arg(long, value_name = "TEXT")]
         note: Option<String>,
     },
+    /// Set a feature aside, keeping its work, so that the run goes on to others
+    #[command(after_help = "Example:\n  sereno skip 4")]
+    Skip { id: String },
+    /// Send a message to a feature's agents; one that is working starts again with it, from its work so far
+    #[command(after_help = "Example:\n  sereno tell 4 \"Use the parser in src/dates.ts\"")]
+    Tell {
+        id: String,
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
     /// Let the dependants of a feature with simulated work go ahead
+    #[command(after_help = "Example:\n  sereno release 4")]
     Release { id: String },
     /// List the open questions, or answer one
-    #[command(after_help = "Examples:\n  sereno answer\n  sereno answer 2 once\n  sereno answer 3 project --only 1,2")]
+    #[command(after_help = "Examples:
+  sereno answer
+  sereno answer --feature 4 \"Prices are in euros\"
+  sereno answer 2 once
+  sereno answer 3 project --only 1,2")]
     Answer {
         /// The question's number
         #[arg(requires = "answer")]
@@ -51,13 +78,27 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
         /// Allow only these items of a batch, as numbered in the list
         #[arg(long, value_name = "N,N", value_delimiter = ',', requires = "answer", value_parser = value_parser!(u32).range(1..))]
         only: Option<Vec<u32>>,
+        /// Answer the question of this feature's agent; with no TEXT, take its suggestion
+        #[arg(long, value_names = ["ID", "TEXT"], num_args = 1..=2, action = ArgAction::Set)]
+        #[arg(allow_negative_numbers = true, conflicts_with = "question")]
+        feature: Option<Vec<String>>,
+        /// List them as JSON
+        #[arg(long, conflicts_with_all = ["question", "feature"])]
+        json: bool,
     },
     /// List what you have allowed in this project
+    #[command(after_help = "Examples:\n  sereno grants\n  sereno grants --revoke 2")]
     Grants {
         /// Take this grant back
         #[arg(long, value_name = "N")]
         revoke: Option<u32>,
     },
+    /// Show the limits that runs start with, or set them
+    #[command(after_help = "Examples:\n  sereno limits\n  sereno limits --run 6h --budget 40 --monthly-budget 300")]
+    Limits(LimitArgs),
+    /// Have Slack, Discord, ntfy or your own server told about features, questions and the end of a run
+    #[command(subcommand, after_help = "Example:\n  sereno webhook add phone --kind ntfy")]
+    Webhook(WebhookVerb),
 }
 
 #[derive(Args)]
@@ -97,27 +138,38 @@ pub struct RunArgs {
     pub verbose: bool,
 }
 
-names! { AnswerName for Answer { Once, Project, Deny } }
+names! {
+    AnswerName for Answer { Once, Project, Deny }
+    WebhookKindName for WebhookKind { Slack, Discord, Ntfy, Json }
+}
 
 pub fn carry_out(verb: Verb) -> Result<ExitCode> {
-    let project = &Project::here()?;
+    let here = Project::here;
     match verb {
-        Verb::Run(args) => return run::run(project, &args),
-        Verb::Status { json } => status::status(project, json),
-        Verb::Pause => run::pause(project),
-        Verb::Stop => run::stop(project),
-        Verb::Retry { id, note } => run::retry(project, &id, note),
-        Verb::Release { id } => run::release(project, &id),
-        Verb::Answer { question: Some(question), answer: Some(answer), only } => {
-            questions::answer(project, question, answer.into(), only)
+        Verb::Doctor { json } => return doctor::doctor(json),
+        Verb::Run(args) => return run::run(&here()?, &args),
+        Verb::Status { json } => status::status(&here()?, json),
+        Verb::Pause => steering::pause(&here()?),
+        Verb::Stop => steering::stop(&here()?),
+        Verb::Retry { id, note } => steering::retry(&here()?, &id, note),
+        Verb::Skip { id } => steering::skip(&here()?, &id),
+        Verb::Tell { id, text } => steering::tell(&here()?, &id, text),
+        Verb::Release { id } => steering::release(&here()?, &id),
+        Verb::Answer { question: Some(question), answer: Some(answer), only, .. } => {
+            questions::answer(&here()?, question, answer.into(), only)
         }
-        Verb::Answer { .. } => questions::list(project),
-        Verb::Grants { revoke } => questions::grants(project, revoke),
+        Verb::Answer { feature, json, .. } => match feature.as_deref() {
+            Some([id, text @ ..]) => questions::decide(&here()?, id, text.first().cloned()),
+            _ => questions::list(&here()?, json),
+        },
+        Verb::Grants { revoke } => questions::grants(&here()?, revoke),
+        Verb::Limits(args) => limits(&client()?, &args),
+        Verb::Webhook(verb) => webhook(&client()?, verb),
     }
     .map(|()| ExitCode::SUCCESS)
 }
 
-fn dollars(text: &str) -> Result<Usd, &'static str> {
+pub fn dollars(text: &str) -> Result<Usd, &'static str> {
     let amount = text.trim_start_matches('$').parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0);
     amount.map(Usd).ok_or("give an amount of dollars above zero, such as 20 or 7.50")
 }

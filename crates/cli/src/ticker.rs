@@ -1,0 +1,83 @@
+//! The line under the progress lines that says how a run stands. Only a terminal gets it.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{env, thread};
+
+use sereno_protocol::{ProjectView, Status, Time};
+
+use crate::print::{harmless, one_line, tag};
+use crate::{clock, run, status};
+
+const ERASE: &str = "\r\x1b[K";
+/// A line that wraps could not be erased, so the terminal is told to cut it at its edge.
+const NO_WRAP: &str = "\x1b[?7l";
+const WRAP: &str = "\x1b[?7h";
+
+pub struct Ticker {
+    /// What is drawn. None while nothing is.
+    shown: Arc<Mutex<Option<ProjectView>>>,
+    /// The thread that keeps the countdown going ends with this.
+    ticking: Option<Sender<()>>,
+}
+
+impl Ticker {
+    pub fn start() -> Self {
+        let is_live = io::stderr().is_terminal() && env::var_os("TERM").is_some_and(|term| term != "dumb");
+        let shown = Arc::new(Mutex::new(None));
+        let ticking = is_live.then(|| {
+            let (shown, (ticking, ended)) = (Arc::clone(&shown), channel());
+            thread::spawn(move || {
+                while ended.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                    lock(&shown).iter().for_each(draw);
+                }
+            });
+            ticking
+        });
+        Self { shown, ticking }
+    }
+
+    /// Takes the line away, so that others can be printed.
+    pub fn hide(&self) {
+        if lock(&self.shown).take().is_some() {
+            put(ERASE);
+        }
+    }
+
+    pub fn show(&self, view: &ProjectView) {
+        if self.ticking.is_some() && run::is_going(view) {
+            draw(lock(&self.shown).insert(view.clone()));
+        }
+    }
+}
+
+impl Drop for Ticker {
+    fn drop(&mut self) {
+        self.hide();
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn draw(view: &ProjectView) {
+    let Some(run) = &view.summary.run else { return };
+    let left = |until: Time| clock::length(until.since(Time::now()));
+    let with = |status| view.features.iter().filter(move |feature| feature.status == status);
+    let mut parts = vec![
+        format!("{}/{} built", with(Status::Completed).count(), view.features.len()),
+        format!("{} of {}", run.cost, run.limits.budget),
+        format!("stops in {}", left(run.limits.deadline)),
+    ];
+    parts.extend(run.wait.iter().map(|wait| format!("waiting {}: {}", left(wait.until), wait.reason)));
+    parts.extend(with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), status::standing(it))));
+    put(&format!("{ERASE}{NO_WRAP}{}{WRAP}", harmless(&one_line(&parts.join(" | ")))));
+}
+
+fn put(text: &str) {
+    // With stderr gone there is nowhere to report that.
+    io::stderr().write_all(text.as_bytes()).ok();
+}
