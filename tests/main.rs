@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod model;
 mod world;
 
 mod contracts {

@@ -128,6 +128,13 @@ impl World {
         self.sereno(&["new", file.to_str().unwrap()])
     }
 
+    /// Has `features` built properly by the scripted agent, whose ids count from 1.
+    pub fn build(&self, features: &[Value]) {
+        (1..=features.len() as u32).for_each(|n| self.honest(n));
+        self.plan(features);
+        self.sereno(&["run", "--unattended"]).exits(0);
+    }
+
     pub fn plan(&self, features: &[Value]) {
         self.offer(features).exits(0);
         self.sereno(&["approve", "plan"]).exits(0);
@@ -200,6 +207,12 @@ impl World {
         Endpoint::locate(Some(self.data.clone().into())).unwrap()
     }
 
+    /// All that the executor has logged.
+    pub fn logs(&self) -> String {
+        let files = fs::read_dir(self.data.join("logs")).into_iter().flatten().flatten().map(|file| file.path());
+        files.chain([self.endpoint().log()]).filter_map(|file| fs::read_to_string(file).ok()).collect()
+    }
+
     /// It starts no executor, since one started from here would have the test's own environment.
     pub fn client(&self) -> Client {
         Client::new(self.endpoint(), SERENO.into()).without_starting()
@@ -226,7 +239,7 @@ impl Drop for World {
             // The harness shows this beside the failure.
             #[expect(clippy::print_stderr)]
             {
-                eprintln!("executor.log: {}", fs::read_to_string(self.endpoint().log()).unwrap_or_default());
+                eprintln!("the executor's log: {}", self.logs());
             }
         } else {
             outcome.exits(0);
@@ -255,11 +268,11 @@ pub fn writes(path: &str, text: &str) -> String {
     format!("mkdir -p \"$(dirname '{path}')\"\ncat > '{path}' <<'END OF FILE'\n{}\nEND OF FILE\n", text.trim_end())
 }
 
-fn source(n: u32) -> String {
+pub fn source(n: u32) -> String {
     format!("def total(price):\n    return price + {n}\n")
 }
 
-fn test_source(n: u32) -> String {
+pub fn test_source(n: u32) -> String {
     format!(
         "import unittest\n\nfrom fee{n} import total\n\n\nclass Fee(unittest.TestCase):\n    \
          def test_adds_the_fee(self):\n        self.assertEqual(total(100), {})\n",

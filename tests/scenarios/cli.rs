@@ -9,9 +9,7 @@ use crate::world::{HOLD, Outcome, World, builds, eventually, feature, write, wri
 
 fn built(features: &[Value]) -> World {
     let world = World::new();
-    (1..=features.len() as u32).for_each(|n| world.honest(n));
-    world.plan(features);
-    world.sereno(&["run", "--unattended"]).exits(0);
+    world.build(features);
     world
 }
 

@@ -6,7 +6,7 @@ use sereno_protocol::{Command, ErrorCode, Failure, Gate, Result, RunOptions};
 use crate::planning::{drafted, gate_name, say_plan, say_spec};
 use crate::print::{note, quoted, say};
 use crate::project::Project;
-use crate::{review, run};
+use crate::{reports, run};
 
 pub fn demo(client: Client) -> Result<()> {
     note("Only the model's answers are recorded, with one mistake staged in them.");
@@ -26,7 +26,7 @@ pub fn demo(client: Client) -> Result<()> {
     let options = RunOptions { unattended: true, ..RunOptions::default() };
     let project = run::wait(project.after(Command::Run { project: project.id, options })?, false)?;
     say("")?;
-    review::report(&project, false, false)?;
+    reports::report(&project, false, false)?;
 
     let folder = quoted(&project.view.summary.root);
     if !run::went_through(&project) {

@@ -1,13 +1,19 @@
 //! `serve`: this process as the executor.
 
+use std::path::Path;
 use std::time::Duration;
 
 use sereno_host::Machine;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
-use sereno_runtime::Executor;
+use sereno_runtime::{Executor, LOG_FOLDER};
 use sereno_server::Served;
+use tracing_appender::rolling::{RollingFileAppender, Rotation};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::project::{binary, endpoint};
+
+const LOGGED_DAYS: usize = 7;
 
 /// `detached` is how a client starts it: in a session of its own, which no closing terminal reaches.
 pub fn serve(detached: bool, linger: Duration) -> Result<()> {
@@ -15,7 +21,8 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
     if detached {
         rustix::process::setsid().or_fail(ErrorCode::Io, "leave the terminal's session")?;
     }
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
+    endpoint.create_folder()?;
+    start_log(&endpoint.folder().join(LOG_FOLDER))?;
     match sereno_server::serve(endpoint, linger, || Executor::open(Machine::detect()?, binary))? {
         Served::ByAnother if !detached => {
             let message = format!("an executor already serves {}", endpoint.folder().display());
@@ -23,4 +30,14 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
         }
         Served::ByAnother | Served::Left => Ok(()),
     }
+}
+
+/// One file a day. Libraries log addresses and headers, so only Sereno's own lines are kept.
+fn start_log(folder: &Path) -> Result<()> {
+    let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOGGED_DAYS);
+    let files = daily.filename_suffix("log").build(folder).or_fail(ErrorCode::Io, "open the executor's log")?;
+    let own = Targets::new().with_target("sereno", tracing::Level::INFO);
+    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(files)).with(own).init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    Ok(())
 }

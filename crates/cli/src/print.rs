@@ -1,7 +1,7 @@
 //! The only way to the terminal. Nothing that passes can move the cursor, recolour or reorder text.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result};
@@ -31,6 +31,18 @@ pub fn json(value: &serde_json::Value) -> Result<()> {
 pub fn note(text: impl Display) {
     // With stderr gone there is nowhere to report that.
     writeln!(io::stderr(), "{}", harmless(&text.to_string())).ok();
+}
+
+/// Whether the user says yes. None when stdin is no terminal, since nobody is there to ask.
+pub fn confirm(question: &str) -> Result<Option<bool>> {
+    if !io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    let mut answer = String::new();
+    write!(io::stderr(), "{question} [y/N] ")
+        .and_then(|()| io::stdin().read_line(&mut answer))
+        .or_fail(ErrorCode::Io, "ask")?;
+    Ok(Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
 }
 
 pub fn failure(failure: &Failure) {

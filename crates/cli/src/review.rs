@@ -1,33 +1,22 @@
-//! The morning: `report`, `diff`, `accept`, `reject`, `rewind` and `undo`.
+//! The third gate: `diff`, `accept`, `reject`, `rewind`, `undo` and `push`.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::io::{self, IsTerminal};
 
-use sereno_protocol::{Command, ErrorCode, OrFail, Result, Shown};
+use serde_json::json;
+use sereno_plan::id_json;
+use sereno_protocol::{Command, ErrorCode, Failure, FeatureId, Oid, OrFail, Result, Shown};
 
-use crate::print::{harmless, note, one_line, say, tag, tags};
+use crate::args::review::{Output, RejectArgs};
+use crate::print::{self, note, one_line, say, tag, tags};
 use crate::project::{Project, ask};
 
-pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
-    let report = ask!(project.client, Command::Report { project: project.id, whole } => Text)?;
-    if !save {
-        return say(report.trim_end());
-    }
-    let path =
-        Path::new(&project.view.summary.root).join(if whole { "HARNESS_REPORT.md" } else { "overnight_report.md" });
-    // Made anew, so that a link of that name in the repository cannot point the write elsewhere.
-    match fs::remove_file(&path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
-        _ => File::create_new(&path).and_then(|mut file| file.write_all(harmless(&report).as_bytes())),
-    }
-    .or_fail(ErrorCode::Io, format_args!("write {}", path.display()))?;
-    say(format_args!("Wrote {}", path.display()))
-}
-
-pub fn diff(project: &Project, id: &str) -> Result<()> {
+pub fn diff(project: &Project, id: &str, since_last_look: bool, output: Output) -> Result<()> {
     let feature = project.feature_id(id)?;
-    let diff = ask!(project.client, Command::Diff { project: project.id, feature: feature.clone(), since_last_look: false } => Diff)?;
+    let diff =
+        ask!(project.client, Command::Diff { project: project.id, feature: feature.clone(), since_last_look } => Diff)?;
+    if output.json {
+        return print::json(&json!(diff));
+    }
     if diff.files.is_empty() {
         note(format_args!("{} has changed no file.", tag(&feature)));
     }
@@ -43,37 +32,76 @@ pub fn diff(project: &Project, id: &str) -> Result<()> {
     })
 }
 
-pub fn accept(project: &Project, ids: &[String]) -> Result<()> {
-    let features =
-        ids.iter().map(|id| Ok(Shown { id: project.feature_id(id)?, commit: None })).collect::<Result<_>>()?;
+pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
+    let features = ids.iter().map(|typed| shown(project, typed)).collect::<Result<_>>()?;
     let brought = ask!(project.client, Command::Accept { project: project.id, features } => Features)?;
-    if brought.is_empty() {
-        return say("There is nothing new to accept.");
-    }
-    say(format_args!("Accepted {} onto {}.", tags(&brought), project.plan()?.base))
+    let sentence = match brought.as_slice() {
+        [] => "There is nothing new to accept.".to_owned(),
+        _ => format!("Accepted {} onto {}.", tags(&brought), project.plan()?.base),
+    };
+    moved(&brought, &sentence, output)
 }
 
-pub fn reject(project: &Project, id: &str, note: Option<String>) -> Result<()> {
+fn shown(project: &Project, typed: &str) -> Result<Shown> {
+    let Some((id, short)) = typed.rsplit_once('@').filter(|_| project.feature(typed).is_err()) else {
+        return Ok(Shown { id: project.feature_id(typed)?, commit: None });
+    };
+    let feature = project.feature(id)?;
+    let whole = feature.commit.clone().filter(|commit| !short.is_empty() && commit.0.starts_with(short));
+    Ok(Shown { id: feature.brief.id.clone(), commit: whole.or(Some(Oid(short.to_owned()))) })
+}
+
+pub fn reject(project: &Project, args: RejectArgs) -> Result<()> {
+    let feature = project.feature_id(&args.id)?;
+    let dependants = project.detail(&feature)?.dependants;
+    if args.dry_run {
+        let all = [vec![feature], dependants].concat();
+        return moved(&all, &format!("This would take {} off {}.", tags(&all), project.plan()?.branch), args.output);
+    }
+    if !dependants.is_empty() {
+        note(format_args!("{} would go with it, to be checked again once it is back.", tags(&dependants)));
+        if print::confirm("Go on?")? == Some(false) {
+            return Err(Failure::new(ErrorCode::Cancelled, "nothing was rejected"));
+        }
+    }
     take_off(
         project,
-        Command::Reject { project: project.id, feature: project.feature_id(id)?, note, comments: Vec::new() },
+        Command::Reject { project: project.id, feature, note: args.note, comments: args.comment },
+        args.output,
     )
 }
 
-pub fn rewind(project: &Project, before: &str) -> Result<()> {
-    take_off(project, Command::Rewind { project: project.id, before: project.feature_id(before)? })
+pub fn rewind(project: &Project, before: &str, output: Output) -> Result<()> {
+    take_off(project, Command::Rewind { project: project.id, before: project.feature_id(before)? }, output)
 }
 
-fn take_off(project: &Project, command: Command) -> Result<()> {
-    let taken = ask!(project.client, command => Features)?;
-    say(format_args!(
-        "Took {} off {}. `sereno run` builds anew; `sereno undo` takes this back.",
-        tags(&taken),
-        project.plan()?.branch
-    ))
+fn take_off(project: &Project, command: Command, output: Output) -> Result<()> {
+    let (taken, branch) = (ask!(project.client, command => Features)?, &project.plan()?.branch);
+    let sentence =
+        format!("Took {} off {branch}. `sereno run` goes on from here; `sereno undo` takes this back.", tags(&taken));
+    moved(&taken, &sentence, output)
 }
 
-pub fn undo(project: &Project) -> Result<()> {
+pub fn undo(project: &Project, output: Output) -> Result<()> {
     let back = ask!(project.client, Command::Undo { project: project.id } => Features)?;
-    say(format_args!("Put {} back on {}.", tags(&back), project.plan()?.branch))
+    moved(&back, &format!("Put {} back on {}.", tags(&back), project.plan()?.branch), output)
+}
+
+pub fn push(project: &Project, output: Output) -> Result<()> {
+    let published = ask!(project.client, Command::Publish { project: project.id } => Published)?;
+    if output.json {
+        return print::json(&json!(published));
+    }
+    say(format_args!("Pushed {} to {}.", published.branch, published.remote))?;
+    say(published
+        .pull_request
+        .unwrap_or("`gh` opened no pull request. Open one yourself, with `sereno report` as its text.".to_owned()))
+}
+
+fn moved(features: &[FeatureId], sentence: &str, output: Output) -> Result<()> {
+    if output.json {
+        print::json(&json!({"features": features.iter().map(id_json).collect::<Vec<_>>()}))
+    } else {
+        say(sentence)
+    }
 }

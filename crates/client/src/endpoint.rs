@@ -44,6 +44,7 @@ impl Endpoint {
     }
 
     /// Where an executor that a client started writes its warnings.
+    /// The stderr of an executor that a client started, which says why it could not start.
     pub fn log(&self) -> PathBuf {
         self.folder.join("executor.log")
     }

@@ -1,6 +1,6 @@
 //! What differs between two trees.
 
-use git2::{DiffFile, DiffOptions, Patch, Repository, Tree};
+use git2::{DiffFile, DiffFindOptions, DiffOptions, Patch, Repository, Tree};
 use sereno_protocol::{Change, FileDiff, Oid, Result, Size};
 
 use crate::Repo;
@@ -13,6 +13,7 @@ const MOST_BYTES_COMPARED: usize = 64 << 20;
 
 pub(crate) struct Delta {
     pub path: Vec<u8>,
+    renamed_from: Option<Vec<u8>>,
     pub old: Option<Entry>,
     pub new: Option<Entry>,
 }
@@ -33,22 +34,58 @@ impl Repo {
         include: &dyn Fn(&str) -> bool,
         most_bytes_a_file: usize,
     ) -> Result<Vec<FileDiff>> {
+        self.compare(from, to, false, include, most_bytes_a_file)
+    }
+
+    /// As `diff`, with a file that was moved as one change.
+    pub fn diff_with_renames(
+        &self,
+        from: &Oid,
+        to: &Oid,
+        include: &dyn Fn(&str) -> bool,
+        most_bytes_a_file: usize,
+    ) -> Result<Vec<FileDiff>> {
+        self.compare(from, to, true, include, most_bytes_a_file)
+    }
+
+    fn compare(
+        &self,
+        from: &Oid,
+        to: &Oid,
+        renames: bool,
+        include: &dyn Fn(&str) -> bool,
+        most_bytes: usize,
+    ) -> Result<Vec<FileDiff>> {
         let git = self.open()?;
-        let deltas = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
-        let included = deltas.iter().filter(|delta| include(&text(&delta.path)));
+        let deltas = find_deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?, renames)?;
+        // A file that is moved to a path that is left out must still be seen to go.
+        let included =
+            deltas.iter().filter(|delta| [&delta.path, delta.old_path()].iter().any(|path| include(&text(path))));
         included
-            .map(|delta| delta.diff(&git, most_bytes_a_file).or_git(format_args!("compare {}", text(&delta.path))))
+            .map(|delta| delta.diff(&git, most_bytes).or_git(format_args!("compare {}", text(&delta.path))))
             .collect()
     }
 }
 
 pub(crate) fn deltas(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> Result<Vec<Delta>> {
+    find_deltas(git, from, to, false)
+}
+
+fn find_deltas(git: &Repository, from: &Tree<'_>, to: &Tree<'_>, renames: bool) -> Result<Vec<Delta>> {
     let mut options = DiffOptions::new();
     options.include_typechange(true).skip_binary_check(true);
-    let diff = git.diff_tree_to_tree(Some(from), Some(to), Some(&mut options)).or_git("compare two trees")?;
+    let mut diff = git.diff_tree_to_tree(Some(from), Some(to), Some(&mut options)).or_git("compare two trees")?;
+    if renames {
+        diff.find_similar(Some(DiffFindOptions::new().renames(true))).or_git("look for renamed files")?;
+    }
     let entry = |file: DiffFile<'_>| file.exists().then(|| Entry { mode: file.mode().into(), id: file.id() });
     let delta = |delta: git2::DiffDelta<'_>| Delta {
         path: delta.new_file().path_bytes().unwrap_or_default().to_vec(),
+        renamed_from: delta
+            .old_file()
+            .path_bytes()
+            .filter(|_| delta.status() == git2::Delta::Renamed)
+            .map(<[u8]>::to_vec),
         old: entry(delta.old_file()),
         new: entry(delta.new_file()),
     };
@@ -67,14 +104,14 @@ impl Delta {
     fn diff(&self, git: &Repository, most_bytes: usize) -> Result<FileDiff, git2::Error> {
         let mut diff = FileDiff {
             path: text(&self.path),
-            renamed_from: None,
+            renamed_from: self.renamed_from.as_deref().map(text),
             change: self.change(),
             size: Size::default(),
             patch: None,
             binary: false,
         };
         let (Some(old), Some(new)) = (content(git, self.old)?, content(git, self.new)?) else { return Ok(diff) };
-        let (before, after) = (self.name("a/", self.old), self.name("b/", self.new));
+        let (before, after) = (name("a/", self.old.map(|_| self.old_path())), name("b/", self.new.map(|_| &self.path)));
         diff.binary = is_binary(&old) || is_binary(&new);
         let body = if diff.binary {
             format!("Binary files {before} and {after} differ\n")
@@ -103,13 +140,22 @@ impl Delta {
             }
             _ => String::new(),
         };
-        let either = self.old.or(self.new);
-        format!("diff --git {} {}\n{modes}", self.name("a/", either), self.name("b/", either))
+        let (old, new) = (Some(self.old_path()), Some(&self.path));
+        let moved = if old == new {
+            String::new()
+        } else {
+            format!("rename from {}\nrename to {}\n", name("", old), name("", new))
+        };
+        format!("diff --git {} {}\n{modes}{moved}", name("a/", old), name("b/", new))
     }
 
-    fn name(&self, side: &str, entry: Option<Entry>) -> String {
-        entry.map_or_else(|| "/dev/null".to_owned(), |_| text(&quoted(&[side.as_bytes(), &self.path].concat())))
+    fn old_path(&self) -> &Vec<u8> {
+        self.renamed_from.as_ref().unwrap_or(&self.path)
     }
+}
+
+fn name(side: &str, path: Option<&Vec<u8>>) -> String {
+    path.map_or_else(|| "/dev/null".to_owned(), |path| text(&quoted(&[side.as_bytes(), path].concat())))
 }
 
 fn content(git: &Repository, entry: Option<Entry>) -> Result<Option<Vec<u8>>, git2::Error> {

@@ -77,12 +77,23 @@ impl Repo {
 
     /// Follows first parents from `tip`, newest first, leaving out whatever `hide` reaches.
     pub fn log(&self, tip: &Oid, hide: Option<&Oid>, most: usize) -> Result<Vec<Commit>> {
+        self.walk(tip, hide, most, false)
+    }
+
+    /// As `log`, with the commits that merges brought in.
+    pub fn log_merged(&self, tip: &Oid, hide: Option<&Oid>, most: usize) -> Result<Vec<Commit>> {
+        self.walk(tip, hide, most, true)
+    }
+
+    fn walk(&self, tip: &Oid, hide: Option<&Oid>, most: usize, all_parents: bool) -> Result<Vec<Commit>> {
         let git = self.open()?;
         let tip = find_commit(&git, tip)?.id();
         let hide = hide.map(|hide| find_commit(&git, hide)).transpose()?;
         let walk = || {
             let mut walk = git.revwalk()?;
-            walk.simplify_first_parent()?;
+            if !all_parents {
+                walk.simplify_first_parent()?;
+            }
             walk.push(tip)?;
             if let Some(hide) = &hide {
                 walk.hide(hide.id())?;

@@ -11,6 +11,7 @@ mod history;
 mod merge;
 mod overlap;
 mod refs;
+mod remote;
 mod repo;
 mod tree;
 mod worktree;

@@ -9,12 +9,16 @@ use crate::site::Common;
 use crate::team::is_secret;
 use crate::{settings, webhooks};
 
+/// In the data folder.
+pub const LOG_FOLDER: &str = "logs";
 const LOG_LINES: usize = 300;
 
 pub fn report(common: &Common) -> Result<String> {
     let machine = &common.machine;
-    let log = fs::read(machine.data_dir.join("executor.log")).unwrap_or_default();
-    let log = String::from_utf8_lossy(&log);
+    let mut days: Vec<_> =
+        fs::read_dir(machine.data_dir.join(LOG_FOLDER)).into_iter().flatten().flatten().map(|day| day.path()).collect();
+    days.sort();
+    let log: String = days.iter().filter_map(|day| fs::read_to_string(day).ok()).collect();
     let lines: Vec<_> = log.lines().collect();
     let text = format!(
         "Sereno {} (protocol {PROTOCOL_VERSION}) on {} {}\n\n## Settings\n\n{:#?}\n\n## Log\n\n{}\n",

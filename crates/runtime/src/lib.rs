@@ -33,4 +33,5 @@ mod view;
 mod webhooks;
 mod workshop;
 
+pub use diagnostics::LOG_FOLDER;
 pub use executor::Executor;

@@ -3,42 +3,15 @@
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use sereno_protocol::Result;
+use sereno_protocol::{Finding, Result};
 
 use crate::project::Project;
-use crate::{log, review};
+use crate::{hands, log, reports, review};
 
 #[derive(Subcommand)]
 pub enum Verb {
-    /// Print a feature's commit, or its work so far
-    Diff { id: String },
-    /// Print what was run and seen for a feature
-    #[command(after_help = "Examples:\n  sereno log 3\n  sereno log 3 --output\n  sereno log 3 --follow")]
-    Log(LogArgs),
-    /// Bring features and their prerequisites to your own branch
-    #[command(after_help = "Examples:\n  sereno accept\n  sereno accept 1 3")]
-    Accept {
-        /// All completed features, if none is named
-        #[arg(value_name = "ID")]
-        ids: Vec<String>,
-    },
-    /// Take a feature and its dependants off the work branch and back to pending
-    #[command(after_help = "Example:\n  sereno reject 3 --note \"Use the existing date parser\"")]
-    Reject {
-        id: String,
-        /// Reaches its next agent
-        #[arg(long, value_name = "TEXT")]
-        note: Option<String>,
-    },
-    /// Take the work branch back to before a feature
-    Rewind {
-        /// The first feature to take off
-        #[arg(long, value_name = "ID")]
-        before: String,
-    },
-    /// Undo the last reject or rewind
-    Undo,
     /// Print the last run's report
+    #[command(after_help = "Examples:\n  sereno report\n  sereno report --all --save")]
     Report {
         /// Write it to overnight_report.md in the repository
         #[arg(long)]
@@ -46,7 +19,84 @@ pub enum Verb {
         /// Report on the whole plan instead; with --save, to HARNESS_REPORT.md
         #[arg(long)]
         all: bool,
+        /// Print the runs, the spending and the features as JSON
+        #[arg(long, conflicts_with = "save")]
+        json: bool,
     },
+    /// Print a feature's commit, or its work so far
+    #[command(after_help = "Examples:\n  sereno diff 3\n  sereno diff 3 --since-last-look")]
+    Diff {
+        id: String,
+        /// Only what changed since you sent it back
+        #[arg(long)]
+        since_last_look: bool,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print what was run and seen for a feature
+    #[command(after_help = "Examples:\n  sereno log 3\n  sereno log 3 --output\n  sereno log 3 --follow")]
+    Log(LogArgs),
+    /// Open your shell in a checkout of a feature, outside the sandbox
+    #[command(
+        after_help = "Examples:\n  sereno try 3\n  cd \"$(sereno try 3)\"    # in a script, it only prints the folder"
+    )]
+    Try { id: String },
+    /// Bring features and their prerequisites to your own branch
+    #[command(after_help = "Examples:\n  sereno accept\n  sereno accept 1 3\n  sereno accept 3@9fceb02")]
+    Accept {
+        /// All completed features, if none is named. ID@COMMIT refuses unless that is still its commit
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Send a feature back to be amended; its dependants leave the work branch with it
+    #[command(after_help = "Examples:
+  sereno reject 3 --note \"Use the existing date parser\"
+  sereno reject 3 --comment \"src/dates.js:40: This drops the time zone\"")]
+    Reject(RejectArgs),
+    /// Take the work branch back to before a feature
+    #[command(after_help = "Example:\n  sereno rewind --before 4")]
+    Rewind {
+        /// The first feature to take off
+        #[arg(long, value_name = "ID")]
+        before: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Undo the last reject or rewind
+    Undo(Output),
+    /// Print a folder in which you can work on a feature yourself
+    #[command(after_help = "Example:\n  code \"$(sereno take-over 3)\"")]
+    TakeOver { id: String },
+    /// Have your work on a feature checked and reviewed by the next run
+    #[command(after_help = "Example:\n  sereno hand-back 3")]
+    HandBack { id: String },
+    /// Push the work branch, and open a pull request with the report as its text
+    Push(Output),
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Output {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct RejectArgs {
+    pub id: String,
+    /// Reaches its next agent
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
+    /// A remark on one line of its change; may be repeated
+    #[arg(long, value_name = "FILE:LINE:TEXT", value_parser = comment)]
+    pub comment: Vec<Finding>,
+    /// Only say which features would leave the work branch
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Args)]
@@ -66,13 +116,31 @@ pub struct LogArgs {
 pub fn carry_out(verb: Verb) -> Result<ExitCode> {
     let project = &Project::here()?;
     match verb {
-        Verb::Diff { id } => review::diff(project, &id),
+        Verb::Report { json: true, .. } => reports::as_json(project),
+        Verb::Report { save, all, .. } => reports::report(project, save, all),
+        Verb::Diff { id, since_last_look, output } => review::diff(project, &id, since_last_look, output),
         Verb::Log(args) => log::log(project, &args),
-        Verb::Accept { ids } => review::accept(project, &ids),
-        Verb::Reject { id, note } => review::reject(project, &id, note),
-        Verb::Rewind { before } => review::rewind(project, &before),
-        Verb::Undo => review::undo(project),
-        Verb::Report { save, all } => review::report(project, save, all),
+        Verb::Try { id } => hands::try_out(project, &id),
+        Verb::Accept { ids, output } => review::accept(project, &ids, output),
+        Verb::Reject(args) => review::reject(project, args),
+        Verb::Rewind { before, output } => review::rewind(project, &before, output),
+        Verb::Undo(output) => review::undo(project, output),
+        Verb::TakeOver { id } => hands::take_over(project, &id),
+        Verb::HandBack { id } => hands::hand_back(project, &id),
+        Verb::Push(output) => review::push(project, output),
     }
     .map(|()| ExitCode::SUCCESS)
+}
+
+fn comment(typed: &str) -> Result<Finding, &'static str> {
+    let read = || {
+        let (file, (line, text)) =
+            typed.split_once(':').and_then(|(file, rest)| Some((file, rest.split_once(':')?)))?;
+        Some(Finding {
+            file: Some(file.to_owned()),
+            line: Some(line.trim().parse().ok()?),
+            text: text.trim().to_owned(),
+        })
+    };
+    read().ok_or("give a file, a line and a text, such as \"src/app.js:12: Check for null\"")
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sereno_domain::{Fact, Intent, PlanState};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, Shown};
-use sereno_repo::Repo;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Shown};
 
-use super::replay::{Chain, Holds, links, replay};
+use super::replay::{Holds, links, replay, sign};
 use super::take_off::{follow_base, note_merged};
 use super::with_intent;
 use crate::reading;
@@ -59,9 +58,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
                 .hint("nothing was changed; `sereno run` follows your commits and mends the features"));
         }
     }
-    if repo.signs()? {
-        sign(&repo, onto.as_ref(), &mut chain)?;
-    }
+    sign(&repo, onto.as_ref(), &mut chain)?;
 
     let (Some(to), commits) = (chain.tip, chain.commits) else { return Ok(Vec::new()) };
     let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
@@ -118,14 +115,4 @@ fn conflict(plan: &PlanState, id: &FeatureId, files: &[String], waiting: &BTreeS
         Failure::new(ErrorCode::Conflict, format!("feature {id} builds on other features' lines in {files}"))
             .hint(format!("accept them with it: `sereno accept {needed} {id}`"))
     }
-}
-
-fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut Chain) -> Result<()> {
-    let Some(tip) = std::mem::replace(&mut chain.tip, onto.cloned()) else { return Ok(()) };
-    for commit in repo.log(&tip, onto, usize::MAX)?.iter().rev() {
-        let signed = repo.sign(&commit.id, chain.tip.as_ref())?;
-        chain.commits.iter_mut().filter(|(_, made)| *made == commit.id).for_each(|(_, made)| *made = signed.clone());
-        chain.tip = Some(signed);
-    }
-    Ok(())
 }

@@ -1,9 +1,33 @@
 //! Pushing the work branch for a pull request. Only the user's command leads here.
 
+use sereno_domain::PlanState;
 use sereno_protocol::{ErrorCode, Failure, Published, Result};
 
+use super::replay::{Chain, sign};
+use crate::reading;
 use crate::site::Site;
+use crate::workshop::work_tip;
 
-pub fn publish(_site: &Site) -> Result<Published> {
-    Err(Failure::new(ErrorCode::Settings, "pushing is not supported yet"))
+/// GitHub refuses a longer text.
+const MOST_CHARS: usize = 60_000;
+
+pub fn publish(site: &Site) -> Result<Published> {
+    let repo = site.repo()?;
+    let (plan, tip) = {
+        let _branches = site.branches.lock();
+        let plan = site.with_plan(PlanState::clone)?;
+        let tip = work_tip(&repo, &plan.origin)?;
+        (plan, tip)
+    };
+    if plan.landed().all(|(.., landing)| landing.accepted) {
+        return Err(Failure::new(ErrorCode::WrongState, "the work branch holds no feature that your branch lacks"));
+    }
+    let mut chain = Chain { tip: Some(tip.clone()), ..Chain::default() };
+    sign(&repo, plan.anchor.as_ref(), &mut chain)?;
+
+    let (branch, base, title) = (plan.origin.branch, plan.origin.base, sereno_report::one_line(&plan.origin.title));
+    let body: String = reading::report(site, false)?.chars().take(MOST_CHARS).collect();
+    let remote = repo.push(&chain.tip.unwrap_or(tip), &branch, &base)?;
+    let pull_request = repo.open_pull_request(&branch, &base, &title, &body)?;
+    Ok(Published { remote, branch, title, body, pull_request })
 }

@@ -114,3 +114,17 @@ fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Fail
     Failure::new(ErrorCode::Conflict, format!("your commit {id} on {branch} conflicts in {}", files.join(", ")))
         .hint(format!("move that commit from {branch} to a branch of your own"))
 }
+
+/// Makes the chain of signed copies, if the user signs their commits.
+pub fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut Chain) -> Result<()> {
+    if !repo.signs()? {
+        return Ok(());
+    }
+    let Some(tip) = std::mem::replace(&mut chain.tip, onto.cloned()) else { return Ok(()) };
+    for commit in repo.log(&tip, onto, usize::MAX)?.iter().rev() {
+        let signed = repo.sign(&commit.id, chain.tip.as_ref())?;
+        chain.commits.iter_mut().filter(|(_, made)| *made == commit.id).for_each(|(_, made)| *made = signed.clone());
+        chain.tip = Some(signed);
+    }
+    Ok(())
+}

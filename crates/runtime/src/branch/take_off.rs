@@ -7,7 +7,9 @@ use sereno_domain::{Fact, Intent, PlanState, Removal, Rewrite};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
 use sereno_repo::Repo;
+use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
+use super::files::{SEARCHED_COMMITS, is_managed};
 use super::move_work_branch;
 use super::replay::{Chain, Holds, Link, links, replay};
 use crate::reading;
@@ -69,22 +71,34 @@ pub fn follow_base(site: &Arc<Site>, shop: Option<&Workshop>, cancel: &Cancel) -
     }
 }
 
-/// Features that the user merged by hand count as accepted.
+/// Features that the user merged, rebased or picked onto their branch count as accepted.
 pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
-    let (base, waiting) = site.with_plan(|plan| {
+    let (origin, anchor, waiting) = site.with_plan(|plan| {
         let waiting = plan.landed().filter(|(_, _, landing)| !landing.accepted);
-        (
-            plan.origin.base.clone(),
-            waiting.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect::<Vec<_>>(),
-        )
+        let waiting: Vec<_> =
+            waiting.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect();
+        (plan.origin.clone(), plan.anchor.clone(), waiting)
     })?;
-    let (Some(base), mut commits) = (repo.tip(&base)?, Vec::new()) else { return Ok(()) };
+    let (Some(base), mut commits) = (repo.tip(&origin.base)?, Vec::new()) else { return Ok(()) };
+    let mut copies = repo.log_merged(&base, anchor.as_ref(), SEARCHED_COMMITS)?;
+    copies.retain(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder));
     for (id, commit) in waiting {
+        let copy = copies.iter().find(|copy| copy.trailer(FEATURE_TRAILER) == Some(&id.0));
         if repo.contains(&base, &commit)? {
             commits.push((id, commit));
+        } else if let Some(copy) = copy
+            && is_same_change(repo, &origin.folder, &commit, &copy.id)?
+        {
+            commits.push((id, copy.id.clone()));
         }
     }
     if commits.is_empty() { Ok(()) } else { site.record(Fact::Accepted { commits }) }
+}
+
+/// Tells a copy of a feature's commit from a copy of an earlier version, which the user has since sent back.
+fn is_same_change(repo: &Repo, plan_folder: &str, one: &Oid, other: &Oid) -> Result<bool> {
+    let carried = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?.tree;
+    Ok(repo.changes(&carried, other)?.iter().all(|(path, _)| is_managed(plan_folder, path)))
 }
 
 fn rewrite(

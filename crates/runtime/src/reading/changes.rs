@@ -18,7 +18,7 @@ pub fn diff(site: &Site, id: &FeatureId, since_last_look: bool) -> Result<Diff> 
     let (repo, (_, track), folder) =
         (site.repo()?, find(site, id)?, site.with_plan(|plan| plan.origin.folder.clone())?);
     let files = match ends(&repo, &track, since_last_look)? {
-        Some((from, to)) => repo.diff(&from, &to, &|path| !is_managed(&folder, path), MOST_PATCH_BYTES)?,
+        Some((from, to)) => repo.diff_with_renames(&from, &to, &|path| !is_managed(&folder, path), MOST_PATCH_BYTES)?,
         None => Vec::new(),
     };
     Ok(Diff { commit: track.landing.map(|landing| landing.commit), files, has_last_look: track.last_look.is_some() })

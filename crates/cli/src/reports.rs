@@ -1,0 +1,34 @@
+//! `report`.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use serde_json::json;
+use sereno_protocol::{Command, ErrorCode, OrFail, Result};
+
+use crate::print::{self, harmless, say};
+use crate::project::{Project, ask};
+use crate::status::feature_json;
+
+pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
+    let report = ask!(project.client, Command::Report { project: project.id, whole } => Text)?;
+    if !save {
+        return say(report.trim_end());
+    }
+    let path =
+        Path::new(&project.view.summary.root).join(if whole { "HARNESS_REPORT.md" } else { "overnight_report.md" });
+    // Made anew, so that a link of that name in the repository cannot point the write elsewhere.
+    match fs::remove_file(&path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
+        _ => File::create_new(&path).and_then(|mut file| file.write_all(harmless(&report).as_bytes())),
+    }
+    .or_fail(ErrorCode::Io, format_args!("write {}", path.display()))?;
+    say(format_args!("Wrote {}", path.display()))
+}
+
+pub fn as_json(project: &Project) -> Result<()> {
+    let mut all = json!(ask!(project.client, Command::History { project: project.id } => History)?);
+    all["features"] = project.view.features.iter().map(feature_json).collect();
+    print::json(&all)
+}

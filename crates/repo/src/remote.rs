@@ -1,0 +1,70 @@
+//! Pushing a branch and opening its pull request, with the user's own programs and logins.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
+
+use crate::Repo;
+use crate::git::{Git, text};
+
+impl Repo {
+    /// Makes `branch` be `commit` on the remote to which `base` is pushed, and returns that remote. Commits that
+    /// others have pushed to it are never overwritten. The user's pre-push hook runs, since LFS needs it.
+    pub fn push(&self, commit: &Oid, branch: &str, base: &str) -> Result<String> {
+        let remote = self.push_remote(base)?;
+        // A fetch moves the tracking branch, so only a ref of our own knows what we pushed last.
+        let (own, target) = (format!("refs/sereno/pushed/{remote}/{branch}"), format!("refs/heads/{branch}"));
+        let last = self.open()?.refname_to_id(&own).map(|id| id.to_string()).unwrap_or_default();
+        let logins = self.env.iter().filter(|(name, _)| name.starts_with("GIT_SSH") || *name == "GIT_ASKPASS");
+        let git = logins.fold(Git::plain(self.root(), &self.env), |git, (name, value)| git.env(name, value));
+        let lease = format!("--force-with-lease={target}:{last}");
+        (git.args(["push", &lease, "--", &remote, &format!("{commit}:{target}")]).run(&format!("push to {remote}")))
+            .map_err(|failure| {
+                failure.hint("check that `git push` works with no prompt, and that nobody else pushed there")
+            })?;
+        self.git().args(["update-ref", &own, &commit.0]).run("note what was pushed")?;
+        Ok(remote)
+    }
+
+    /// The pull request's address. None where `gh` is missing or does not serve this remote.
+    pub fn open_pull_request(&self, branch: &str, base: &str, title: &str, body: &str) -> Result<Option<String>> {
+        let written =
+            tempfile::tempfile().and_then(|mut file| file.write_all(body.as_bytes()).and(file.rewind()).map(|()| file));
+        let mut gh = Command::new("gh");
+        gh.current_dir(self.root())
+            .env_clear()
+            .envs(self.env.iter())
+            .stdin(written.or_fail(ErrorCode::Io, "write the text")?);
+        gh.args(["pr", "create", "--body-file=-"]);
+        gh.args([format!("--head={branch}"), format!("--base={base}"), format!("--title={title}")]);
+        // For one that is open already, it fails and names it on stderr.
+        let said = gh.output().map(|output| text(&[output.stdout, output.stderr].concat())).unwrap_or_default();
+        Ok(said
+            .split_whitespace()
+            .find(|word| word.starts_with("https://") && word.contains("/pull/"))
+            .map(str::to_owned))
+    }
+
+    fn push_remote(&self, base: &str) -> Result<String> {
+        let listed = text(&self.git().args(["remote"]).run("list the remotes")?);
+        let remotes: Vec<_> = listed.lines().collect();
+        let mut chosen = Vec::new();
+        for setting in
+            [format!("branch.{base}.pushRemote"), "remote.pushDefault".to_owned(), format!("branch.{base}.remote")]
+        {
+            chosen.extend(self.git().config(&["--get", &setting])?);
+        }
+        let only = remotes.first().filter(|_| remotes.len() == 1);
+        let found = chosen
+            .iter()
+            .map(String::as_str)
+            .chain(["origin"])
+            .chain(only.copied())
+            .find(|name| remotes.contains(name));
+        found.map(str::to_owned).ok_or_else(|| {
+            Failure::new(ErrorCode::Git, format!("{base} has no remote to push to"))
+                .hint("add one with `git remote add origin URL`")
+        })
+    }
+}
