@@ -41,7 +41,7 @@ impl Uncommitted {
         let mut found = Self::default();
         let mut on_disk = Vec::new();
         for delta in incoming {
-            let Delta { path, old, new } = delta;
+            let Delta { path, old, new, .. } = delta;
             let index = staged.get(path);
             let entry = index.map(|file| file.entry);
             if new.is_none() && index.is_none() {
@@ -71,7 +71,7 @@ impl Uncommitted {
         }
 
         let mut filtered = hashes(checkout, on_disk.iter().filter(|(_, link)| !link).map(|(delta, _)| &delta.path))?;
-        for (Delta { path, old, new }, link) in on_disk {
+        for (Delta { path, old, new, .. }, link) in on_disk {
             let file = checkout.root.join(native(path));
             let bytes = if link {
                 fs::read_link(&file).map(|target| target.into_os_string().into_encoded_bytes())

@@ -1,1 +1,5 @@
 //! Reviewing, sending back and accepting.
+
+mod accepting;
+mod hands;
+mod sending_back;

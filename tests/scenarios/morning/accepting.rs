@@ -1,0 +1,101 @@
+//! Bringing work to the user's branch or their remote, in repositories as people have them.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::world::{Outcome, World, builds, feature, write};
+
+#[test]
+fn a_conflict_with_the_users_commit_goes_to_an_agent_and_comes_back_for_review() {
+    let world = World::new();
+    world.commit(&[("names.txt", "start\n")]);
+    world.honest(1);
+    let resolve = "sed -i '/^[<=>|]\\{7\\}/d' names.txt";
+    world.script("implementer", 1, &[&format!("echo fee >> names.txt\n{}", builds(1)), resolve]);
+    world.plan(&[feature(1, &[])]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    world.commit(&[("names.txt", "start\nmine\n")]);
+    let mine = world.git(&["rev-parse", "main"]);
+    world.sereno(&["accept"]).exits(1).notes("conflicts with your newer commits in names.txt");
+    assert_eq!(world.git(&["rev-parse", "main"]), mine);
+
+    world.sereno(&["run", "--unattended"]).exits(0);
+    assert_eq!(world.prompts("reviewer", 1).len(), 2);
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(fs::read_to_string(world.repo.join("names.txt")).unwrap(), "start\nmine\nfee\n");
+}
+
+#[test]
+fn pushed_and_accepted_commits_are_signed_and_a_merged_pull_request_counts_as_accepted() {
+    let world = World::new();
+    let (remote, bin) = (world.root.join("remote.git"), world.root.join("bin"));
+    let programs = [
+        ("sign", "cat > /dev/null; echo >&2; echo '[GNUPG:] SIG_CREATED ' >&2; echo '-----BEGIN PGP SIGNATURE-----'"),
+        ("gh", "{ echo \"$@\"; cat; } > \"$HOME/asked\"; echo https://forge.invalid/shop/pull/7"),
+    ];
+    for (name, script) in programs {
+        write(&bin.join(name), &format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(bin.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display());
+    Outcome::of(world.sereno_command(&["status"]).env("PATH", path).spawn().unwrap()).exits(0);
+    (1..=2).for_each(|n| world.honest(n));
+    world.plan(&[feature(1, &[]), feature(2, &[])]);
+    world.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+    world.sereno(&["push"]).exits(1).notes("git remote add");
+
+    world.git(&["init", "-q", "--bare", remote.to_str().unwrap()]);
+    world.git(&["remote", "add", "forge", remote.to_str().unwrap()]);
+    world.git(&["config", "commit.gpgsign", "true"]);
+    world.git(&["config", "gpg.program", bin.join("sign").to_str().unwrap()]);
+    world.sereno(&["push"]).exits(0).says("Pushed sereno/shop to forge").says("/pull/7");
+    let asked = fs::read_to_string(world.root.join("home/asked")).unwrap();
+    assert!(asked.contains("--head=sereno/shop --base=main") && asked.contains("#1 Fee of 1"), "{asked}");
+    let is_signed = |commit: &str| world.git(&["cat-file", "commit", commit]).contains("gpgsig");
+    assert!(is_signed("forge/sereno/shop") && !is_signed("sereno/shop"));
+
+    world.git(&["merge", "-q", "--no-ff", "-m", "Merge the pull request", "forge/sereno/shop"]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    assert_eq!(world.status()["features"][0]["accepted"], true);
+    world.git(&["push", "-qf", "forge", "main:sereno/shop"]);
+    world.sereno(&["push"]).exits(1).notes("nobody else pushed");
+    world.sereno(&["accept"]).exits(0).says("Accepted #2 onto");
+    assert!(is_signed("main"));
+    assert_eq!(world.git(&["log", "--format=%s", "--grep=^feat", "main"]).lines().count(), 2);
+}
+
+#[test]
+fn a_filter_a_sparse_checkout_and_an_odd_branch_name_all_work() {
+    let world = World::new();
+    world.git(&["branch", "-m", "año/2026+x"]);
+    for (side, command) in [("clean", "tr a-z n-za-m"), ("smudge", "tr a-z n-za-m")] {
+        world.git(&["config", &format!("filter.turn.{side}"), command]);
+    }
+    world.commit(&[(".gitattributes", "*.hidden filter=turn\n"), ("far/away.txt", "far\n")]);
+    world.git(&["sparse-checkout", "set", "tests"]);
+    world.honest(1);
+    world.script("implementer", 1, &[&format!("cp far/away.txt note.hidden\n{}", builds(1))]);
+    world.plan(&[feature(1, &[])]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(world.git(&["show", "HEAD:note.hidden"]), "sne");
+    assert_eq!(fs::read_to_string(world.repo.join("note.hidden")).unwrap(), "far\n");
+    assert!(!world.repo.join("far").exists());
+}
+
+#[test]
+fn a_detached_head_and_a_submodule_are_refused_at_the_start() {
+    let world = World::new();
+    world.git(&["switch", "-q", "--detach"]);
+    world.offer(&[feature(1, &[])]).exits(1).notes("HEAD is detached").notes("git switch");
+    world.git(&["switch", "-q", "main"]);
+    world.git(&[
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        &format!("160000,{},vendor/lib", world.git(&["rev-parse", "HEAD"])),
+    ]);
+    world.git(&["commit", "-qm", "Add a submodule"]);
+    world.offer(&[feature(1, &[])]).exits(1).notes("submodule").notes("vendor/lib");
+    assert_eq!(world.git(&["branch", "--list", "sereno*"]), "");
+}
