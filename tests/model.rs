@@ -99,7 +99,7 @@ impl World {
     /// Makes the built-in agent `local` the only one. `more` goes on inside its table, and may open others.
     pub fn use_model(&self, model: &Model, more: &str) {
         let config = format!(
-            "[agents.local]\nkind = \"builtin\"\nprovider = \"openai-compatible\"\nmodel = \"scripted\"\n\
+            "local_servers = []\n[agents.local]\nkind = \"builtin\"\nprovider = \"openai-compatible\"\nmodel = \"scripted\"\n\
              base_url = \"http://127.0.0.1:{}/v1\"\n{more}\n",
             model.port
         );

@@ -93,7 +93,7 @@ impl World {
         let command = json!(["bash", agent.join("agent.sh"), agent, self.notes]);
         let (read, writable) = (json!([agent]), json!([self.notes]));
         let config = format!(
-            "[agents.scripted]\nkind = \"command\"\ncommand = {command}\n[roles]\ndefault = \"scripted\"\n\
+            "local_servers = []\n[agents.scripted]\nkind = \"command\"\ncommand = {command}\n[roles]\ndefault = \"scripted\"\n\
              [sandbox]\nread = {read}\nwrite = {writable}\n[limits]\nattempts = 2\n{more}\n"
         );
         write(&self.data.join("config.toml"), &config);

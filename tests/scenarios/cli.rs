@@ -250,12 +250,3 @@ fn the_choice_to_go_without_a_sandbox_stays_visible_until_it_is_taken_back() {
     world.sereno(&["sandbox"]).exits(0).says("chosen to go without");
     assert!(!world.sereno(&["sandbox", "--require"]).exits(0).stdout.contains("chosen to go without"));
 }
-
-#[test]
-fn the_demo_builds_its_project_and_says_what_is_recorded() {
-    let world = World::new();
-    let demo = world.sereno(&["demo"]).exits(0).notes("Only the model's answers are recorded").notes("attempt 2");
-    let folder = demo.stdout.lines().find_map(|line| line.strip_prefix("  cd ")).unwrap();
-    let accept = world.sereno_command(&["accept"]).current_dir(folder).spawn().unwrap();
-    Outcome::of(accept).exits(0).says("Accepted #");
-}

@@ -34,6 +34,7 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
 
 /// One file a day. Libraries log addresses and headers, so only Sereno's own lines are kept.
 fn start_log(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).or_fail(ErrorCode::Io, format_args!("make {}", folder.display()))?;
     let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOGGED_DAYS);
     let files = daily.filename_suffix("log").build(folder).or_fail(ErrorCode::Io, "open the executor's log")?;
     let own = Targets::new().with_target("sereno", tracing::Level::INFO);

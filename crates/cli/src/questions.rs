@@ -56,6 +56,9 @@ pub fn describe(question: &Question) -> String {
 fn asked(permission: &Permission) -> String {
     match permission {
         Permission::Host { host } => format!("reach {host}"),
+        Permission::Action { action: Action::Tool { server, tool, input } } => {
+            format!("call {tool} of {server} with {input}")
+        }
         Permission::Action { action: Action::Read { path } } => format!("read {path}"),
         Permission::Action { action: Action::Run { command } } => format!("run {command}"),
         Permission::Action { action: Action::Edit { paths, diff } } => format!("edit {}\n{diff}", paths.join(", ")),

@@ -1,10 +1,8 @@
 //! The third gate: `diff`, `accept`, `reject`, `rewind`, `undo` and `push`.
 
-use std::io::{self, IsTerminal};
-
 use serde_json::json;
 use sereno_plan::id_json;
-use sereno_protocol::{Command, ErrorCode, Failure, FeatureId, Oid, OrFail, Result, Shown};
+use sereno_protocol::{Command, ErrorCode, Failure, FeatureId, Oid, Result, Shown};
 
 use crate::args::review::{Output, RejectArgs};
 use crate::print::{self, note, one_line, say, tag, tags};

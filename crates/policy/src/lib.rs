@@ -47,6 +47,7 @@ pub fn normalise(action: Action) -> Action {
             Action::Edit { paths: paths.iter().map(|path| path::clean(path)).collect(), diff }
         }
         Action::Run { command } => Action::Run { command: command.trim().to_owned() },
+        Action::Tool { .. } => action,
     }
 }
 
@@ -69,6 +70,7 @@ pub fn decide(action: &Action, rules: &Rules) -> Decision {
         Action::Read { .. } => Decision::Allow,
         Action::Edit { .. } => Decision::Ask { why: "in supervised mode, each edit needs your approval".into() },
         Action::Run { .. } => Decision::Ask { why: "in supervised mode, each command needs your approval".into() },
+        Action::Tool { .. } => Decision::Ask { why: "in supervised mode, each tool call needs your approval".into() },
     }
 }
 
@@ -83,6 +85,7 @@ fn check(action: &Action, role: Role) -> Verdict {
             paths.iter().try_for_each(|path| path::check_inside(path).and_then(|()| path::check_not_git(path)))
         }
         Action::Run { command } => command::check(command, role),
+        Action::Tool { .. } => Ok(()),
     }
 }
 

@@ -18,6 +18,12 @@ pub enum Action {
     Run {
         command: String,
     },
+    /// A call of an MCP server's tool. `input` is JSON.
+    Tool {
+        server: String,
+        tool: String,
+        input: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]

@@ -31,7 +31,9 @@ export type Account = {
 /**  Paths are relative to the work tree, as the agent gave them. */
 export type Action = { type: "read"; path: string } | 
 /**  `diff` is the unified diff of the whole change. */
-{ type: "edit"; paths: string[]; diff: string } | { type: "run"; command: string };
+{ type: "edit"; paths: string[]; diff: string } | { type: "run"; command: string } | 
+/**  A call of an MCP server's tool. `input` is JSON. */
+{ type: "tool"; server: string; tool: string; input: string };
 
 export type Activity = { type: "said"; text: string } | 
 /**  A tool call begins. `tool` is `read`, `search`, `write`, `edit`, `patch`, `run`, or another agent's own name for it. */
