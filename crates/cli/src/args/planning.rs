@@ -1,12 +1,14 @@
-//! The commands that lead to an approved plan.
+//! The commands that lead to an approved plan, and those that need none.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Subcommand;
-use sereno_protocol::{Gate, Result};
+use clap::{Args, Subcommand, value_parser};
+use sereno_protocol::{Errand, Gate, LoopBrief, Result};
 
 use super::names;
+use super::running::RunArgs;
+use crate::planning::{Document, errand, validate};
 use crate::project::{Project, client};
 use crate::{demo, examples, inspect, planning};
 
@@ -25,7 +27,7 @@ pub enum Verb {
     },
     /// Start a plan on a new work branch, and stop at its first gate
     #[command(after_help = "Examples:
-  sereno new PRD.md
+  sereno new PRD.md --web
   sereno new PRD.md --in ~/code/tasks
   sereno new - < notes.txt")]
     New {
@@ -34,21 +36,111 @@ pub enum Verb {
         /// Use this folder, making it and its repository if need be
         #[arg(long = "in", value_name = "DIR")]
         folder: Option<PathBuf>,
+        /// Let the planner read the web, this once, while it writes the spec
+        #[arg(long)]
+        web: bool,
     },
-    /// Print the spec, or the plan with every command that it will run
-    Show { gate: GateName },
+    /// Print the spec, the plan with every command that it will run, or what discovery found
+    #[command(after_help = "Examples:\n  sereno show spec\n  sereno show plan --json")]
+    Show {
+        document: Document,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Have the planner write the document at the current gate again
     #[command(after_help = "Example:\n  sereno redraft --note \"Leave out e-mail reminders\"")]
     Redraft {
         /// The change that you want
         #[arg(long, value_name = "TEXT")]
         note: Option<String>,
+        /// Let the planner read the web, this once, if it is the spec that it writes
+        #[arg(long)]
+        web: bool,
     },
+    /// List the planner's questions on the spec, or answer them
+    #[command(after_help = "Examples:
+  sereno clarify
+  sereno clarify --suggested
+  sereno clarify --answer 2=\"Only the owner may delete it\"")]
+    Clarify {
+        /// Answer question N; those that you leave out take their suggestions
+        #[arg(long, value_name = "N=TEXT", value_parser = numbered_answer)]
+        answer: Vec<(usize, String)>,
+        /// Take every suggested answer
+        #[arg(long)]
+        suggested: bool,
+        /// List the questions as JSON
+        #[arg(long, conflicts_with_all = ["answer", "suggested"])]
+        json: bool,
+    },
+    /// Have the planner split a feature that is too big for one session
+    #[command(after_help = "Example:\n  sereno split 4")]
+    Split { id: String },
     /// Pass a gate; an approved spec leads on to the plan
+    #[command(after_help = "Examples:\n  sereno approve spec\n  sereno approve plan")]
     Approve { gate: GateName },
+    /// Show each requirement as met, simulated or missing, and each measurable target
+    #[command(after_help = "Examples:\n  sereno validate\n  sereno validate --close RF-3 RF-7")]
+    Validate {
+        /// Add a feature for what each of these requirements lacks
+        #[arg(long, value_name = "REQUIREMENT", num_args = 1.., conflicts_with = "json")]
+        close: Vec<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make one small change, with the usual proof and with no spec or plan
+    #[command(after_help = "Example:\n  sereno task \"Show prices with two decimals\"")]
+    Task {
+        /// The change that you want
+        text: String,
+        #[command(flatten)]
+        args: ErrandArgs,
+    },
+    /// Reproduce each bug of a list or an issue in a failing test, then fix it
+    #[command(after_help = "Examples:\n  sereno fix bugs.md\n  gh issue view 12 | sereno fix - --unattended")]
+    Fix {
+        /// The bugs, in any wording; `-` reads stdin
+        file: PathBuf,
+        #[command(flatten)]
+        args: ErrandArgs,
+    },
+    /// Repeat a prompt in fresh sessions, landing each change that passes the checks and a review
+    #[command(after_help = "Examples:
+  sereno loop --template > harden.md
+  sereno loop harden.md --completion-promise HARDENED --max-iterations 10 --unattended")]
+    Loop {
+        /// The prompt; `-` reads stdin
+        #[arg(required_unless_present = "template")]
+        file: Option<PathBuf>,
+        /// End once an agent's final message has this on a line of its own, with the checks green
+        #[arg(long, value_name = "TEXT")]
+        completion_promise: Option<String>,
+        /// End after this many iterations
+        #[arg(long, value_name = "N", default_value_t = LoopBrief::USUAL_ITERATIONS)]
+        #[arg(value_parser = value_parser!(u32).range(1..))]
+        max_iterations: u32,
+        /// Print a prompt file to start from
+        #[arg(long, exclusive = true)]
+        template: bool,
+        #[command(flatten)]
+        args: ErrandArgs,
+    },
     /// Keep real cases that no agent sees
     #[command(subcommand)]
     Example(ExampleVerb),
+}
+
+#[derive(Args)]
+#[command(mut_arg("unattended", |arg| arg.help("Confirm the commands that it will run, and do not stop for a first look")))]
+#[command(mut_arg("nightly", |arg| arg.hide(true)))]
+pub struct ErrandArgs {
+    #[command(flatten)]
+    pub run: RunArgs,
+    /// Print JSON, and ask nothing
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Subcommand)]
@@ -82,11 +174,31 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
     match verb {
         Verb::Demo => demo::demo(client()?),
         Verb::Inspect { file, json } => inspect::inspect(&file, json),
-        Verb::New { file, folder } => planning::new(client()?, &file, folder.as_deref()),
-        Verb::Show { gate } => planning::show(&Project::here()?, gate.into()),
-        Verb::Redraft { note } => planning::redraft(&Project::here()?, note),
+        Verb::New { file, folder, web } => planning::new(client()?, &file, folder.as_deref(), web),
+        Verb::Show { document, json } => planning::show(&Project::here()?, document, json),
+        Verb::Redraft { note, web } => planning::redraft(&Project::here()?, note, web),
+        Verb::Clarify { answer, suggested: false, json } if answer.is_empty() => {
+            planning::list_questions(&Project::here()?, json)
+        }
+        Verb::Clarify { answer, .. } => planning::clarify(&Project::here()?, answer),
+        Verb::Split { id } => planning::split(&Project::here()?, &id),
         Verb::Approve { gate } => planning::approve(&Project::here()?, gate.into()),
+        Verb::Validate { close, json } if close.is_empty() => validate::validate(&Project::here()?, json),
+        Verb::Validate { close, .. } => validate::close(&Project::here()?, close),
+        Verb::Task { text, args } => return errand::carry_out(Errand::Task { text }, &args),
+        Verb::Fix { file, args } => return errand::fix(&file, &args),
+        Verb::Loop { file: Some(file), completion_promise, max_iterations, args, .. } => {
+            return errand::repeat(&file, completion_promise, max_iterations, &args);
+        }
+        Verb::Loop { file: None, .. } => errand::template(),
         Verb::Example(verb) => examples::example(&Project::here()?, verb),
     }
     .map(|()| ExitCode::SUCCESS)
+}
+
+fn numbered_answer(given: &str) -> Result<(usize, String), &'static str> {
+    let parsed = given.split_once('=').and_then(|(number, text)| Some((number.trim().parse().ok()?, text.to_owned())));
+    parsed
+        .filter(|(number, text)| *number > 0 && !text.trim().is_empty())
+        .ok_or("give a question's number and your answer, such as 2=Yes")
 }

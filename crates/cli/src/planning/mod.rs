@@ -1,0 +1,129 @@
+//! From a file to an approved plan: `new`, `redraft`, `clarify`, `split` and `approve`.
+
+pub mod errand;
+mod show;
+mod source;
+pub mod validate;
+
+use std::path::Path;
+
+use serde_json::json;
+use sereno_client::Client;
+use sereno_protocol::{Command, ErrorCode, Failure, Gate, PlanView, Result};
+
+pub use show::{Document, say_plan, say_spec, show};
+
+use crate::print::{self, count, note, quoted, say, tags};
+use crate::progress;
+use crate::project::Project;
+
+pub fn new(client: Client, file: &Path, folder: Option<&Path>, web: bool) -> Result<()> {
+    let source = source::source(file, "a PRD or a plan")?;
+    if folder.is_some() {
+        // No folder is made for a file that cannot be used.
+        client.send(Command::Inspect { source: source.clone() })?;
+    }
+    let before = Project::open(client, folder.unwrap_or(".".as_ref()), folder.is_some())?;
+    let project = before.after(Command::NewPlan { project: before.id, source, web })?;
+    note_left_behind(&before);
+    let project = drafted(project)?;
+    present(&project)?;
+    match folder {
+        Some(_) => say(format_args!("Run Sereno's commands in the project: cd {}", quoted(&project.view.summary.root))),
+        None => Ok(()),
+    }
+}
+
+fn note_left_behind(earlier: &Project) {
+    let unaccepted = earlier.view.features.iter().filter(|feature| feature.commit.is_some() && !feature.accepted);
+    let ids: Vec<_> = unaccepted.map(|feature| feature.brief.id.clone()).collect();
+    if let Some(PlanView { branch, .. }) = earlier.view.summary.plan.as_ref().filter(|_| !ids.is_empty()) {
+        note(format_args!(
+            "warning: the new plan starts without {}, which you have not accepted. `git merge {}` brings that work in.",
+            tags(&ids),
+            quoted(branch)
+        ));
+    }
+}
+
+pub fn redraft(project: &Project, note: Option<String>, web: bool) -> Result<()> {
+    project.client.send(Command::Redraft { project: project.id, note, web })?;
+    present(&drafted(project.refreshed()?)?)
+}
+
+pub fn split(project: &Project, id: &str) -> Result<()> {
+    present(&drafted(project.after(Command::Split { project: project.id, feature: project.feature_id(id)? })?)?)
+}
+
+pub fn list_questions(project: &Project, json: bool) -> Result<()> {
+    match project.plan()? {
+        plan if json => print::json(&json!(plan.clarifications)),
+        plan if plan.clarifications.is_empty() => say("The spec has no open question."),
+        plan => show::say_questions(plan),
+    }
+}
+
+/// `given` counts from 1, as the list does. The other questions take their suggestions.
+pub fn clarify(project: &Project, given: Vec<(usize, String)>) -> Result<()> {
+    let open = project.plan()?.clarifications.len();
+    let mut answers = vec![None; open];
+    for (number, text) in given {
+        *answers.get_mut(number - 1).ok_or_else(|| {
+            let message = format!("there is no question {number}: the spec has {}", count(open, "open question"));
+            Failure::new(ErrorCode::NotFound, message).hint("`sereno clarify` lists them")
+        })? = Some(text);
+    }
+    present(&drafted(project.after(Command::Clarify { project: project.id, answers })?)?)
+}
+
+pub fn approve(project: &Project, gate: Gate) -> Result<()> {
+    let project = project.after(Command::Approve { project: project.id, gate, hash: None })?;
+    match gate {
+        Gate::Spec => present(&drafted(project)?),
+        Gate::Plan => say(format_args!(
+            "Approved {}, to be built on {}.\nNext: sereno run",
+            count(project.view.features.iter().filter(|feature| !feature.errand).count(), "feature"),
+            project.plan()?.branch
+        )),
+    }
+}
+
+/// Waits for the planner, if it is at work.
+pub fn drafted(project: Project) -> Result<Project> {
+    let plan = project.plan()?;
+    if plan.drafting.is_some() {
+        note(format_args!("The planner is writing the {}.", plan.gate.map_or("plan", gate_name)));
+    }
+    let project =
+        progress::watch(project, true, |view| view.summary.plan.as_ref().is_none_or(|plan| plan.drafting.is_none()))?;
+    match project.plan()?.trouble.clone() {
+        Some(trouble) => Err(trouble),
+        None => Ok(project),
+    }
+}
+
+pub fn gate_name(gate: Gate) -> &'static str {
+    match gate {
+        Gate::Spec => "spec",
+        Gate::Plan => "plan",
+    }
+}
+
+/// Prints what stands at the gate and what to do with it.
+fn present(project: &Project) -> Result<()> {
+    let plan = project.plan()?;
+    match plan.gate {
+        Some(Gate::Spec) => say_spec(project)?,
+        _ => say_plan(project)?,
+    }
+    plan.gate.map_or(Ok(()), |gate| say(next_step(plan, gate)))
+}
+
+fn next_step(plan: &PlanView, gate: Gate) -> String {
+    let file = if gate == Gate::Spec { &plan.spec_file } else { &plan.plan_file };
+    format!(
+        "\nTo change it, edit {}\nor ask the planner: sereno redraft --note TEXT\nNext: sereno approve {}",
+        quoted(file),
+        gate_name(gate)
+    )
+}
