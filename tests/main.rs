@@ -6,6 +6,7 @@ mod model;
 mod world;
 
 mod contracts {
+    mod boundaries;
     mod client;
     mod server;
 }

@@ -122,7 +122,7 @@ impl Workshop {
 
 pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
     repo.tip(&origin.branch)?.ok_or_else(|| {
-        Failure::new(ErrorCode::Conflict, format!("the work branch {} is gone", origin.branch))
+        Failure::new(ErrorCode::WrongState, format!("the work branch {} is gone", origin.branch))
             .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
     })
 }

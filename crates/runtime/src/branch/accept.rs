@@ -27,7 +27,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     let base = &plan.origin.base;
     let onto = repo.tip(base)?;
     if onto.is_none() && plan.anchor.is_some() {
-        return Err(Failure::new(ErrorCode::Conflict, format!("your branch {base} is gone"))
+        return Err(Failure::new(ErrorCode::WrongState, format!("your branch {base} is gone"))
             .hint("create it again, or merge the work branch by hand"));
     }
     let mut links = links(&repo, &plan, &work_tip(&repo, &plan.origin)?)?;
@@ -43,7 +43,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     }
     if let Some(lost) = chosen.iter().find(|id| !chain.commits.iter().any(|(held, _)| held == *id)) {
         return Err(Failure::new(
-            ErrorCode::Conflict,
+            ErrorCode::WrongState,
             format!("feature {lost}'s commit is no longer on {}", plan.origin.branch),
         )
         .hint("move the work branch back to where Sereno left it"));
@@ -112,7 +112,7 @@ fn conflict(plan: &PlanState, id: &FeatureId, files: &[String], waiting: &BTreeS
         Failure::new(ErrorCode::Conflict, format!("feature {id} conflicts with your newer commits in {files}"))
             .hint("nothing was changed; `sereno run` has an agent resolve that, and it comes back for review")
     } else {
-        Failure::new(ErrorCode::Conflict, format!("feature {id} builds on other features' lines in {files}"))
+        Failure::new(ErrorCode::WrongState, format!("feature {id} builds on other features' lines in {files}"))
             .hint(format!("accept them with it: `sereno accept {needed} {id}`"))
     }
 }

@@ -111,7 +111,7 @@ fn carry(repo: &Repo, commit: &Commit, onto: Option<&Oid>) -> Result<Result<Oid,
 
 fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Failure {
     let (id, branch) = (commit.id.short(), &plan.origin.branch);
-    Failure::new(ErrorCode::Conflict, format!("your commit {id} on {branch} conflicts in {}", files.join(", ")))
+    Failure::new(ErrorCode::WrongState, format!("your commit {id} on {branch} conflicts in {}", files.join(", ")))
         .hint(format!("move that commit from {branch} to a branch of your own"))
 }
 

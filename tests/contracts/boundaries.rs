@@ -1,0 +1,65 @@
+//! The crates keep to what docs/architecture.md says of them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The crates in the order of the page's table.
+fn crates() -> Vec<String> {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    page.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
+}
+
+fn dependencies(folder: &str) -> Vec<String> {
+    let manifest = fs::read_to_string(root().join(folder).join("Cargo.toml")).unwrap();
+    let own = manifest.split("\n[dependencies]").nth(1).unwrap().split("\n[").next().unwrap();
+    own.lines().filter_map(|line| Some(line.strip_prefix("sereno-")?.split_once('.')?.0.to_owned())).collect()
+}
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn a_crate_depends_only_on_those_above_it() {
+    let crates = crates();
+    assert_eq!(crates.len(), fs::read_dir(root().join("crates")).unwrap().count());
+    for (at, name) in crates.iter().enumerate() {
+        for other in dependencies(&format!("crates/{name}")) {
+            assert!(crates[..at].contains(&other), "{name} depends on {other}");
+        }
+    }
+}
+
+#[test]
+fn surfaces_and_deciders_know_no_more_than_they_need() {
+    let allowed = [
+        (".", &["client", "protocol"][..]),
+        ("crates/client", &["protocol"]),
+        ("crates/policy", &["protocol"]),
+        ("crates/execution", &["protocol"]),
+        ("crates/domain", &["plan", "protocol"]),
+    ];
+    for (folder, known) in allowed {
+        assert!(dependencies(folder).iter().all(|other| known.contains(&other.as_str())), "{folder}");
+    }
+}
+
+#[test]
+fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
+    let io = ["std::fs", "std::process", "std::net", "std::env", "Time::now"];
+    let banned =
+        [("policy", &io[..]), ("proof", &io), ("domain", &io), ("report", &io), ("runtime", &["process::Command"])];
+    for (name, words) in banned {
+        for file in sources(&root().join("crates").join(name).join("src")) {
+            let text = fs::read_to_string(&file).unwrap();
+            // A crate may name these in text, as proof does when it looks for them in an agent's code.
+            let code: String = text.split('"').step_by(2).collect();
+            assert_eq!(words.iter().find(|word| code.contains(**word)), None, "{}", file.display());
+        }
+    }
+}
