@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import path from "node:path";
+import axe from "axe-core";
+import { remote } from "webdriverio";
+import { BINARIES } from "./user.js";
+import { eventually } from "./wait.js";
+
+export const PROGRAM = path.join(BINARIES, "sereno-desktop");
+
+/** A bare name is a `data-testid`; anything else is CSS, in which `@name` is one. */
+function css(target) {
+  return (/^[\w-]+$/.test(target) ? `@${target}` : target).replaceAll(/@([\w-]+)/g, '[data-testid="$1"]');
+}
+
+async function freePort() {
+  const server = net.createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** The real window. Every method that names a target waits for it. */
+export class App {
+  /** WebdriverIO's own object. */
+  browser;
+  #desktop;
+  #driver;
+
+  constructor(desktop) {
+    this.#desktop = desktop;
+  }
+
+  async open() {
+    const port = await freePort();
+    const automated = { TAURI_WEBVIEW_AUTOMATION: "true" };
+    this.#driver = this.#desktop.start("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], "", automated);
+    await eventually("the driver listens", () => fetch(`http://127.0.0.1:${port}/status`));
+    this.browser = await remote({
+      hostname: "127.0.0.1",
+      port,
+      logLevel: "silent",
+      connectionRetryCount: 0,
+      capabilities: {
+        "webkitgtk:browserOptions": { binary: PROGRAM },
+        "wdio:enforceWebDriverClassic": true,
+        timeouts: { script: 180_000 },
+      },
+    });
+    await this.see("nav-settings");
+  }
+
+  /** Ends the app, as logging out would. The executor stays. */
+  async quit() {
+    this.browser = undefined;
+    await this.#desktop.end(this.#driver);
+    await eventually("the app has gone", async () => !(await this.pid()));
+  }
+
+  pid() {
+    return this.#desktop.owner("dev.sereno.desktop.SingleInstance");
+  }
+
+  /** The window's X id, while it shows. */
+  window() {
+    return this.#desktop.xdotool("search", "--onlyvisible", "--name", "^Sereno$").catch(() => undefined);
+  }
+
+  /** Closes the window through the window manager. */
+  async closeWindow() {
+    await this.#desktop.xdotool("windowactivate", "--sync", await this.window(), "key", "alt+F4");
+    await eventually("the window has gone", async () => !(await this.window()));
+  }
+
+  /** The text of each match, now. */
+  texts(target) {
+    return this.browser.execute((all) => [...document.querySelectorAll(all)].map((one) => one.innerText), css(target));
+  }
+
+  async has(target) {
+    return (await this.texts(target)).length > 0;
+  }
+
+  /** Waits for a match that holds `text`, a string or a pattern, and gives all its text. */
+  async see(target, text = "") {
+    const holds = (shown) => (text instanceof RegExp ? text.test(shown) : shown.includes(text));
+    const found = await eventually(`${target} shows ${text}`, async () => {
+      const matches = (await this.texts(target)).filter((shown) => holds(shown ?? ""));
+      return matches.length > 0 && matches;
+    });
+    return found[0];
+  }
+
+  gone(target) {
+    return eventually(`${target} has gone`, async () => !(await this.has(target)));
+  }
+
+  async find(target) {
+    await this.see(target);
+    return this.browser.$(css(target));
+  }
+
+  async #use(doing, target, use) {
+    await eventually(`${target} can be ${doing}`, async () => {
+      const [id] = Object.values(await this.browser.findElement("css selector", `${css(target)}:not(:disabled)`));
+      await use(id);
+      return true;
+    });
+  }
+
+  click(target) {
+    return this.#use("clicked", target, (id) => this.browser.elementClick(id));
+  }
+
+  /** Replaces a field's text by typing. */
+  type(target, text) {
+    return this.#use("typed in", target, async (id) => {
+      await this.browser.execute((field) => document.querySelector(field).select?.(), css(target));
+      await this.browser.elementSendKeys(id, text);
+    });
+  }
+
+  /** Presses real keys, named as for xdotool: `press("ctrl+k", "Down", "Return")`. */
+  press(...keys) {
+    return this.#desktop.xdotool("key", ...keys);
+  }
+
+  /** Types with real keys, wherever the focus is. */
+  write(text) {
+    return this.#desktop.xdotool("type", text);
+  }
+
+  /** Presses Tab until the target has the focus. */
+  async tabTo(target) {
+    const focused = () => this.browser.execute((wanted) => document.activeElement.matches(wanted), css(target));
+    await eventually(`${target} has the focus`, async () => (await focused()) || void (await this.browser.keys("Tab")));
+  }
+
+  /** Sets the window's width, and the theme (`dark` or `light`) as Settings does. */
+  async look({ width, height = 860, theme }) {
+    if (width) {
+      await this.#desktop.xdotool("windowsize", await this.window(), width, height, "windowmove", await this.window(), 0, 0);
+      await eventually("the page has its width", () => this.browser.execute((w) => innerWidth === w, width));
+    }
+    if (theme) {
+      await this.browser.execute((newValue) => {
+        const key = "mantine-color-scheme-value";
+        localStorage.setItem(key, newValue);
+        dispatchEvent(new StorageEvent("storage", { key, newValue, storageArea: localStorage }));
+      }, theme);
+    }
+    await this.browser.executeAsync((done) =>
+      requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 300))),
+    );
+  }
+
+  async screenshot(file, look = {}) {
+    await this.look(look);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    await this.browser.saveScreenshot(file);
+  }
+
+  /** With `SCREENSHOTS` set to a folder, saves the screen there in both themes and widths. */
+  async portray(name) {
+    if (!process.env.SCREENSHOTS) return;
+    for (const [width, theme] of [[1024, "dark"], [1024, "light"], [1440, "light"], [1440, "dark"]]) {
+      await this.screenshot(path.join(process.env.SCREENSHOTS, `${name}-${width}-${theme}.png`), { width, theme });
+    }
+  }
+
+  /** Fails if axe finds anything serious on the screen. */
+  async scan(look = {}) {
+    await this.look(look);
+    if (!(await this.browser.execute(() => "axe" in window))) await this.browser.executeScript(axe.source, []);
+    const found = await this.browser.executeAsync((done) =>
+      window.axe.run({ resultTypes: ["violations"], preload: false }).then(({ violations }) => done(violations)),
+    );
+    const serious = found.filter(({ impact }) => impact === "serious" || impact === "critical");
+    assert.deepEqual(
+      serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`)),
+      [],
+    );
+  }
+}

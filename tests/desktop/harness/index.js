@@ -1,0 +1,38 @@
+import fs from "node:fs";
+import path from "node:path";
+import { App } from "./app.js";
+import { Desktop } from "./desktop.js";
+import { User } from "./user.js";
+
+export { PROGRAM } from "./app.js";
+export * from "./fees.js";
+export { scriptedModel } from "./model.js";
+export { write } from "./user.js";
+export { eventually } from "./wait.js";
+
+/**
+ * Runs `play({ user, desktop, app })` on a desktop of its own, and leaves no process or file behind. The app is not
+ * open yet. Each of `keychain`, `notifications`, `tray` and `agent` is there unless `options` sets it to false.
+ */
+export async function onDesktop(options, play) {
+  const user = new User();
+  const desktop = new Desktop(user);
+  const app = new App(desktop);
+  try {
+    await user.settle();
+    user.configure(options);
+    await desktop.open(options);
+    await play({ user, desktop, app });
+  } catch (thrown) {
+    const picture = `${user.root}-failure.png`;
+    await user.run("import", "-window", "root", picture);
+    const logs = [path.join(user.data, "executor.log"), path.join(user.root, "WebKitWebDriver.log")];
+    console.error(`The screen is in ${picture}`, ...logs.filter(fs.existsSync).map((log) => `\n${fs.readFileSync(log)}`));
+    throw thrown;
+  } finally {
+    if (app.browser) await app.quit();
+    await user.trySereno("shutdown");
+    await desktop.close();
+    fs.rmSync(user.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

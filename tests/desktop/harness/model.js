@@ -1,0 +1,41 @@
+import { once } from "node:events";
+import http from "node:http";
+import { json } from "node:stream/consumers";
+
+function stream(response, { say, tool, input }, id) {
+  const chunk = (delta, finish_reason = null, usage) => {
+    const choices = [{ index: 0, delta, finish_reason }];
+    return `data: ${JSON.stringify({ id, object: "chat.completion.chunk", model: "scripted", choices, usage })}\n\n`;
+  };
+  const call = { index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  if (say) response.write(chunk({ role: "assistant", content: say }));
+  response.write(chunk({ tool_calls: [call] }));
+  response.write(chunk({}, "tool_calls", { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 }));
+  response.end("data: [DONE]\n\n");
+}
+
+/**
+ * An OpenAI-compatible server on loopback that takes only `key`. `script(prompt)` gives the turns of the
+ * conversation that began with that prompt, each `{ say?, tool, input }`.
+ */
+export async function scriptedModel(test, key, script) {
+  const prompts = [];
+  const server = http.createServer(async (request, response) => {
+    if (request.headers.authorization !== `Bearer ${key}`) {
+      const error = { message: "Incorrect API key provided", type: "invalid_request_error", code: "invalid_api_key" };
+      response.writeHead(401, { "content-type": "application/json" }).end(JSON.stringify({ error }));
+      return;
+    }
+    const { messages } = await json(request);
+    const { content } = messages.find(({ role }) => role === "user");
+    const prompt = typeof content === "string" ? content : content.map(({ text }) => text).join("");
+    const turn = messages.filter(({ role }) => role === "assistant").length;
+    if (turn === 0) prompts.push(prompt);
+    const turns = script(prompt);
+    stream(response, turns[turn] ?? turns.at(-1), `call_${prompts.length}_${turn}`);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, prompts };
+}
