@@ -1,19 +1,33 @@
 //! All that the web view can call and hear. `ui/src/tauri/bindings.ts` is generated from it.
 
+use std::collections::HashMap;
+use std::fs;
+
 use serde::Serialize;
 use sereno_protocol::{Command, ErrorCode, Failure, Numbered, OrFail, Reply};
 use specta::Type;
 use tauri::async_runtime::spawn_blocking;
 use tauri::{AppHandle, Manager, WebviewWindow, Wry};
+use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use tauri_specta::{Builder, Event, collect_commands, collect_events};
 
 use crate::link::Link;
+use crate::tray::Tray;
 use crate::warn_unless;
+use crate::words::Words;
 
 pub fn surface() -> Builder<Wry> {
     Builder::new()
-        .commands(collect_commands![send, pick_file, pick_folder])
+        .commands(collect_commands![
+            send,
+            pick_file,
+            pick_folder,
+            save_text,
+            starts_at_login,
+            start_at_login,
+            translate
+        ])
         .events(collect_events![ExecutorEvent, Connection, FileDrag])
         .disable_serde_phases()
 }
@@ -53,7 +67,8 @@ async fn send(app: AppHandle, command: Command) -> Result<Reply, Failure> {
 #[tauri::command]
 #[specta::specta]
 async fn pick_file(window: WebviewWindow) -> Option<String> {
-    let dialog = window.dialog().file().set_parent(&window).set_title("Choose a PRD or a plan");
+    let dialog =
+        window.dialog().file().set_parent(&window).set_title(window.state::<Words>().say("Choose a PRD or a plan"));
     warn_unless("ask for a file", spawn_blocking(|| dialog.blocking_pick_file()).await)?.map(|path| path.to_string())
 }
 
@@ -61,9 +76,45 @@ async fn pick_file(window: WebviewWindow) -> Option<String> {
 #[tauri::command]
 #[specta::specta]
 async fn pick_folder(window: WebviewWindow) -> Option<String> {
-    let dialog = window.dialog().file().set_parent(&window).set_title("Choose the project's folder");
+    let dialog = window
+        .dialog()
+        .file()
+        .set_parent(&window)
+        .set_title(window.state::<Words>().say("Choose the project's folder"));
     warn_unless("ask for a folder", spawn_blocking(|| dialog.blocking_pick_folder()).await)?
         .map(|path| path.to_string())
+}
+
+/// Writes `text` to a file that the user chooses, and gives its path. Null when they cancel.
+#[tauri::command]
+#[specta::specta]
+async fn save_text(window: WebviewWindow, name: String, text: String) -> Result<Option<String>, Failure> {
+    let dialog = window.dialog().file().set_parent(&window).set_file_name(name);
+    let chosen = spawn_blocking(|| dialog.blocking_save_file()).await.or_fail(ErrorCode::Io, "ask for a file")?;
+    let Some(path) = chosen.map(|path| path.to_string()) else { return Ok(None) };
+    fs::write(&path, text).or_fail(ErrorCode::Io, format_args!("write {path}"))?;
+    Ok(Some(path))
+}
+
+#[tauri::command]
+#[specta::specta]
+fn starts_at_login(app: AppHandle) -> Result<bool, Failure> {
+    app.autolaunch().is_enabled().or_fail(ErrorCode::Io, "read what starts at login")
+}
+
+#[tauri::command]
+#[specta::specta]
+fn start_at_login(app: AppHandle, on: bool) -> Result<(), Failure> {
+    let launch = app.autolaunch();
+    if on { launch.enable() } else { launch.disable() }.or_fail(ErrorCode::Io, "change what starts at login")
+}
+
+/// Hands over the shell's own texts in the user's language, by their English.
+#[tauri::command]
+#[specta::specta]
+fn translate(app: AppHandle, translations: HashMap<String, String>) {
+    app.state::<Words>().learn(translations);
+    Tray::update(&app);
 }
 
 #[cfg(test)]

@@ -6,13 +6,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sereno_client::{Client, Follower, Update};
-use sereno_protocol::{Command, Event, Failure, Reply, Result};
+use sereno_protocol::{Command, Event, Failure, Reply, Result, Time};
 use tauri::{AppHandle, Manager};
 
 use crate::ipc::{Connection, ExecutorEvent, emit};
 use crate::notices::{self, Notice};
+use crate::revival::{Before, Revival};
 use crate::standing::Standing;
 use crate::tray::Tray;
+use crate::words::Words;
 use crate::{warn_unless, window};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -48,11 +50,23 @@ impl Link {
 fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
     let notices = notices::start(app);
     let mut pause = FIRST_PAUSE;
+    let mut revival = Revival::default();
+    let mut before = Before::Unseen { opened: Time::now() };
     let mut attempt = client.follow();
     loop {
         let began = Instant::now();
         let (failure, deliberate) = match attempt {
-            Ok(follower) => (relay(app, follower, &notices), client.was_shut_down()),
+            Ok(follower) => {
+                for failure in revival.resume(client, follower.snapshot(), &before).into_iter().filter_map(Result::err)
+                {
+                    let title = app.state::<Words>().say("The run could not go on");
+                    warn_unless("notify", notices.send(Notice { title, body: failure.to_string() }));
+                }
+                let failure = relay(app, follower, &notices);
+                let deliberate = client.was_shut_down();
+                before = Before::Going(if deliberate { Vec::new() } else { app.state::<Link>().standing().pausable });
+                (failure, deliberate)
+            }
             Err(failure) => (failure, false),
         };
         emit(app, Connection { failure: Some(failure) });
@@ -105,9 +119,7 @@ fn stand(app: &AppHandle, now: Standing) {
     if before == now {
         return;
     }
-    if let Some(tray) = app.try_state::<Tray>() {
-        warn_unless("update the tray", tray.show(&now));
-    }
+    Tray::update(app);
     if !before.going.is_empty() && now.going.is_empty() {
         window::leave_if_out_of_reach(app);
     }

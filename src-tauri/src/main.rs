@@ -4,9 +4,11 @@ mod desktop;
 mod ipc;
 mod link;
 mod notices;
+mod revival;
 mod standing;
 mod tray;
 mod window;
+mod words;
 
 use std::env;
 use std::error::Error;
@@ -15,6 +17,9 @@ use std::process::ExitCode;
 
 use sereno_client::{Client, Endpoint};
 use tauri::Manager;
+
+/// Given by the entry that starts the app at login, which then keeps to the tray.
+const AT_LOGIN: &str = "--at-login";
 
 fn main() -> ExitCode {
     const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
@@ -42,8 +47,10 @@ fn run() -> Result<(), Box<dyn Error>> {
     let ipc = ipc::surface();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
+        .plugin(tauri_plugin_autostart::Builder::new().arg(AT_LOGIN).build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .manage(words::Words::default())
         .invoke_handler(ipc.invoke_handler())
         .on_window_event(window::on_event)
         .setup(move |app| {
@@ -52,7 +59,7 @@ fn run() -> Result<(), Box<dyn Error>> {
                 app.manage(tray);
             }
             link::Link::start(app.handle(), client);
-            Ok(window::create(app.handle())?)
+            Ok(window::create(app.handle(), env::args_os().any(|arg| arg == AT_LOGIN))?)
         })
         .build(tauri::generate_context!())?;
     app.run(|_app, _event| {

@@ -47,7 +47,7 @@ fn merge(first: Notice, later: impl Iterator<Item = Notice>) -> Notice {
     let mut lines = vec![newest.body];
     lines.extend(earlier.iter().rev().take(MOST_LINES).cloned());
     if earlier.len() > MOST_LINES {
-        lines.push(format!("and {} more", earlier.len() - MOST_LINES));
+        lines.push(format!("+{}", earlier.len() - MOST_LINES));
     }
     Notice { title: newest.title, body: lines.join("\n") }
 }
@@ -74,7 +74,7 @@ mod tests {
     fn many_notices_become_one_that_the_newest_leads() {
         let merged = merge(notice(1), (2..=8).map(notice));
         assert_eq!(merged.title, "title 8");
-        assert_eq!(merged.body, "body 8\ntitle 7\ntitle 6\ntitle 5\ntitle 4\ntitle 3\nand 2 more");
+        assert_eq!(merged.body, "body 8\ntitle 7\ntitle 6\ntitle 5\ntitle 4\ntitle 3\n+2");
     }
 
     #[test]

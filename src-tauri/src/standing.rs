@@ -2,6 +2,8 @@
 
 use sereno_protocol::{ProjectId, ProjectView, RunState, Snapshot, Status, StopReason};
 
+use crate::words::Words;
+
 /// The most pressing is last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mood {
@@ -16,11 +18,19 @@ pub enum Mood {
 pub struct Standing {
     pub mood: Mood,
     /// The most pressing project, and how far it is.
-    progress: Option<String>,
+    progress: Option<Progress>,
     /// Projects whose run or planner goes on without the user.
     pub going: Vec<ProjectId>,
     pub pausable: Vec<ProjectId>,
+    pub paused: Vec<ProjectId>,
     pub stoppable: Vec<ProjectId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Progress {
+    name: String,
+    built: usize,
+    total: usize,
 }
 
 impl Standing {
@@ -39,18 +49,23 @@ impl Standing {
             progress: foremost.map(progress),
             going: ids(is_going),
             pausable: ids(is_running),
+            paused: ids(|project| state(project) == RunState::Paused),
             stoppable: ids(|project| is_going(project) || state(project) == RunState::Paused),
         }
     }
 
-    pub fn headline(&self) -> String {
-        let word = match self.mood {
+    pub fn headline(&self, words: &Words) -> String {
+        let word = words.say(match self.mood {
             Mood::Idle => "Idle",
             Mood::Waiting => "Waiting",
             Mood::Working => "Working",
             Mood::NeedsYou => "Needs you",
-        };
-        self.progress.as_ref().map_or_else(|| word.to_owned(), |progress| format!("{word} · {progress}"))
+        });
+        match &self.progress {
+            None => word,
+            Some(Progress { name, total: 0, .. }) => format!("{word} · {name}"),
+            Some(Progress { name, built, total }) => format!("{word} · {name} · {built}/{total}"),
+        }
     }
 }
 
@@ -84,11 +99,10 @@ fn mood(project: &ProjectView) -> Mood {
     }
 }
 
-fn progress(project: &ProjectView) -> String {
-    let name: String = project.summary.name.chars().filter(|c| !c.is_control()).take(40).collect();
-    let done = project.features.iter().filter(|feature| feature.status == Status::Completed).count();
-    match project.features.len() {
-        0 => name,
-        total => format!("{name}, {done} of {total} built"),
+fn progress(project: &ProjectView) -> Progress {
+    Progress {
+        name: project.summary.name.chars().filter(|c| !c.is_control()).take(40).collect(),
+        built: project.features.iter().filter(|feature| feature.status == Status::Completed).count(),
+        total: project.features.len(),
     }
 }

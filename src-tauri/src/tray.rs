@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
-use sereno_protocol::{Command, ProjectId};
+use sereno_protocol::{Command, ProjectId, RunOptions};
 use tauri::image::Image;
 use tauri::menu::{MenuBuilder, MenuEvent, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
@@ -12,14 +12,21 @@ use tauri::{AppHandle, Manager, Wry};
 use crate::link::Link;
 use crate::notices::{self, Notice};
 use crate::standing::{Mood, Standing};
+use crate::words::Words;
 use crate::{warn_unless, window};
 
 pub struct Tray {
     icon: TrayIcon,
-    headline: MenuItem<Wry>,
-    pause: MenuItem<Wry>,
-    stop: MenuItem<Wry>,
+    /// The headline, then the entries.
+    items: Vec<MenuItem<Wry>>,
 }
+
+/// Each entry's id is its English text.
+const OPEN: &str = "Open Sereno";
+const PAUSE: &str = "Pause";
+const RESUME: &str = "Resume";
+const STOP: &str = "Stop";
+const QUIT: &str = "Quit (a run goes on)";
 
 impl Tray {
     /// None where no tray can be made. One that is made may still have no panel to show in.
@@ -29,31 +36,40 @@ impl Tray {
     }
 
     fn build(app: &AppHandle) -> tauri::Result<Self> {
-        let disabled = |id: &str, text: &str| MenuItem::with_id(app, id, text, false, None::<&str>);
-        let headline = disabled("headline", &Standing::default().headline())?;
-        let (pause, stop) = (disabled("pause", "Pause")?, disabled("stop", "Stop")?);
-        let menu = MenuBuilder::new(app)
-            .item(&headline)
-            .separator()
-            .text("open", "Open Sereno")
-            .items(&[&pause, &stop])
-            .separator()
-            .text("quit", "Quit (a run goes on)")
-            .build()?;
+        let item = |text: &str| MenuItem::with_id(app, text, text, [OPEN, QUIT].contains(&text), None::<&str>);
+        let items = [item("Sereno")?, item(OPEN)?, item(PAUSE)?, item(RESUME)?, item(STOP)?, item(QUIT)?];
+        let [headline, open, pause, resume, stop, quit] = &items;
+        let menu =
+            MenuBuilder::new(app).item(headline).separator().items(&[open, pause, resume, stop]).separator().item(quit);
         let icon = TrayIconBuilder::with_id("sereno")
             .icon(picture(Mood::Idle)?)
-            .menu(&menu)
+            .menu(&menu.build()?)
             .on_menu_event(chosen)
             .build(app)?;
-        Ok(Self { icon, headline, pause, stop })
+        Ok(Self { icon, items: items.into() })
     }
 
-    pub fn show(&self, standing: &Standing) -> tauri::Result<()> {
-        let headline = standing.headline();
-        // In a menu, a single ampersand marks a shortcut.
-        self.headline.set_text(headline.replace('&', "&&"))?;
-        self.pause.set_enabled(!standing.pausable.is_empty())?;
-        self.stop.set_enabled(!standing.stoppable.is_empty())?;
+    /// Shows how things stand now, if there is a tray.
+    pub fn update(app: &AppHandle) {
+        if let Some(tray) = app.try_state::<Self>() {
+            warn_unless("update the tray", tray.show(&app.state::<Link>().standing(), &app.state()));
+        }
+    }
+
+    fn show(&self, standing: &Standing, words: &Words) -> tauri::Result<()> {
+        let headline = standing.headline(words);
+        for item in &self.items {
+            let (text, enabled) = match item.id().as_ref() {
+                id @ (OPEN | QUIT) => (words.say(id), true),
+                PAUSE => (words.say(PAUSE), !standing.pausable.is_empty()),
+                RESUME => (words.say(RESUME), !standing.paused.is_empty()),
+                STOP => (words.say(STOP), !standing.stoppable.is_empty()),
+                // In a menu, a single ampersand marks a shortcut.
+                _ => (headline.replace('&', "&&"), false),
+            };
+            item.set_text(text)?;
+            item.set_enabled(enabled)?;
+        }
         self.icon.set_tooltip(Some(headline))?;
         self.icon.set_icon(Some(picture(standing.mood)?))
     }
@@ -71,10 +87,11 @@ fn picture(mood: Mood) -> tauri::Result<Image<'static>> {
 fn chosen(app: &AppHandle, event: MenuEvent) {
     let standing = app.state::<Link>().standing();
     match event.id().as_ref() {
-        "open" => window::show(app),
-        "pause" => tell(app, standing.pausable, |project| Command::Pause { project }),
-        "stop" => tell(app, standing.stoppable, |project| Command::Stop { project }),
-        "quit" => app.exit(0),
+        OPEN => window::show(app),
+        PAUSE => tell(app, standing.pausable, |project| Command::Pause { project }),
+        RESUME => tell(app, standing.paused, |project| Command::Run { project, options: RunOptions::default() }),
+        STOP => tell(app, standing.stoppable, |project| Command::Stop { project }),
+        QUIT => app.exit(0),
         _ => {}
     }
 }
@@ -84,7 +101,10 @@ fn tell(app: &AppHandle, projects: Vec<ProjectId>, command: fn(ProjectId) -> Com
         let app = app.clone();
         thread::spawn(move || {
             if let Err(failure) = app.state::<Link>().send(command(project)) {
-                notices::show(&app, &Notice { title: "That did not work".to_owned(), body: failure.to_string() });
+                notices::show(
+                    &app,
+                    &Notice { title: app.state::<Words>().say("That did not work"), body: failure.to_string() },
+                );
             }
         });
     }

@@ -12,10 +12,11 @@ use crate::{desktop, notices, warn_unless};
 
 const LABEL: &str = "main";
 
-pub fn create(app: &AppHandle) -> tauri::Result<()> {
+pub fn create(app: &AppHandle, prefer_tray: bool) -> tauri::Result<()> {
     let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
     let dev_server = app.config().build.dev_url.clone().filter(|_| tauri::is_dev());
     WebviewWindowBuilder::from_config(app, config)?
+        .visible(!(prefer_tray && is_in_tray(app)))
         .on_navigation(move |url| {
             is_embedded(url) || dev_server.as_ref().is_some_and(|dev| dev.origin() == url.origin())
         })
@@ -66,9 +67,12 @@ pub fn leave_if_out_of_reach(app: &AppHandle) {
     });
 }
 
+fn is_in_tray(app: &AppHandle) -> bool {
+    app.try_state::<Tray>().is_some() && desktop::has_tray_host()
+}
+
 fn leave_unless_wanted(app: &AppHandle) {
-    let in_tray = app.try_state::<Tray>().is_some() && desktop::has_tray_host();
-    if !in_tray && app.state::<Link>().standing().going.is_empty() {
+    if !is_in_tray(app) && app.state::<Link>().standing().going.is_empty() {
         app.exit(0);
     }
 }
