@@ -1,7 +1,8 @@
 import { ActionIcon, Button, Drawer, Modal, createTheme } from "@mantine/core";
 import type { CSSVariablesResolver } from "@mantine/core";
+import { t } from "./language";
 
-const overlay = { closeButtonProps: { "aria-label": "Close" }, overlayProps: { backgroundOpacity: 0.5 } };
+const overlay = { closeButtonProps: { "aria-label": t("Close") }, overlayProps: { backgroundOpacity: 0.5 } };
 
 export const theme = createTheme({
   fontFamily: "var(--sans)",
@@ -19,7 +20,7 @@ export const theme = createTheme({
   },
 });
 
-// The palette in theme.css already follows the system, so both schemes point at it.
+// The palette in theme.css already follows the scheme, so both schemes point at it.
 const palette = {
   "--mantine-color-body": "var(--panel)",
   "--mantine-color-text": "var(--text)",

@@ -1,7 +1,7 @@
 /** Protocol values for tests, each plain until a test says otherwise. */
 import type { Cost, FeatureView, PlanView, ProjectSummary, ProjectView, RunView } from "../src/protocol";
 
-const FREE: Cost = { usd: 0, partly_unknown: false, unpriced_tokens: 0 };
+const FREE: Cost = { usd: 0, partly_unknown: false, unpriced_tokens: 0, subscription_tokens: 0 };
 
 export function feature(id: string, rest: Partial<FeatureView> = {}, dependencies: string[] = []): FeatureView {
   return {
@@ -19,6 +19,9 @@ export function feature(id: string, rest: Partial<FeatureView> = {}, dependencie
     attempt: 0,
     waits_for: [],
     reason: null,
+    inquiry: null,
+    in_hand: null,
+    errand: false,
     proven: false,
     flags: [],
     commit: null,
@@ -48,14 +51,21 @@ export function plan(rest: Partial<PlanView> = {}): PlanView {
     gate: null,
     drafting: null,
     trouble: null,
+    only_errands: false,
     has_prd: true,
     spec_hash: "s",
     plan_hash: "p",
     spec_file: "spec.md",
     plan_file: "feature_list.json",
-    commands: { setup: null, verify: [], hosts: [], services: null, tests: [], junit: null },
+    commands: { setup: null, verify: [], hosts: [], services: null, tests: [], junit: null, targets: [] },
     uncovered: [],
     problems: [],
+    warnings: [],
+    oversized: [],
+    affected: [],
+    clarifications: [],
+    estimate: null,
+    looping: null,
     examples: [],
     cost: FREE,
     ...rest,
@@ -78,6 +88,8 @@ export function run(rest: Partial<RunView> = {}): RunView {
       guided: false,
       mode: "unattended",
       sandboxed: true,
+      scope: { type: "plan" },
+      nightly: null,
     },
     cost: FREE,
     landed: [],
@@ -98,6 +110,7 @@ export function project(id: number, features: FeatureView[] = [], rest: Partial<
       demo: false,
       plan: plan(),
       run: null,
+      schedule: null,
       first_run: false,
       questions: [],
       grants: [],

@@ -1,32 +1,43 @@
-import { Button, PasswordInput, SegmentedControl, TextInput } from "@mantine/core";
+import { Button, Checkbox, PasswordInput, SegmentedControl, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
+import { t } from "../language";
 import { FailureNotice } from "../parts/Notice";
 import type { Failure, Provider, SettingsView } from "../protocol";
 import { isKeychainFailure } from "./useAgentForm";
-import type { AgentForm } from "./useAgentForm";
+import type { AgentForm, TypedKey } from "./useAgentForm";
 
 const PROVIDERS: Record<Provider, string> = {
   anthropic: "Anthropic",
   openai: "OpenAI",
-  "openai-compatible": "OpenAI-compatible",
+  "openai-compatible": t("OpenAI-compatible"),
 };
 
 interface KeyInputProps {
   label: string;
-  value: string;
-  onChange(key: string): void;
+  value: TypedKey;
+  onChange(key: TypedKey): void;
 }
 
 export function KeyInput({ label, value, onChange }: KeyInputProps): ReactNode {
   return (
-    <PasswordInput
-      label={label}
-      placeholder="Goes into your system's keychain"
-      autoComplete="off"
-      value={value}
-      onChange={(event) => onChange(event.currentTarget.value)}
-      data-testid="agent-key"
-    />
+    <div className="stack tight">
+      <PasswordInput
+        label={label}
+        placeholder={value.inMemory ? t("Is stored nowhere") : t("Goes into your system's keychain")}
+        autoComplete="off"
+        visibilityToggleButtonProps={{ "aria-label": t("Show the key") }}
+        value={value.text}
+        onChange={(event) => onChange({ ...value, text: event.currentTarget.value })}
+        data-testid="agent-key"
+      />
+      <Checkbox
+        size="xs"
+        label={t("Keep it in memory only, until Sereno shuts down")}
+        checked={value.inMemory}
+        onChange={() => onChange({ ...value, inMemory: !value.inMemory })}
+        data-testid="key-for-session"
+      />
+    </div>
   );
 }
 
@@ -37,12 +48,17 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
     return (
       <div className="stack tight">
         <KeyInput
-          label={`API key for ${keyless.name} (${keyless.description})`}
+          label={t("API key for {{name}}", { name: keyless.description })}
           value={form.key}
           onChange={form.setKey}
         />
-        <button type="button" className="link small" onClick={() => form.choose(setup.provider)}>
-          Use another provider or model
+        <button
+          type="button"
+          className="link small"
+          onClick={() => form.choose(setup.provider)}
+          data-testid="other-provider"
+        >
+          {t("Use another provider or model")}
         </button>
       </div>
     );
@@ -52,7 +68,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
     <div className="stack">
       <SegmentedControl<Provider>
         size="xs"
-        aria-label="Provider"
+        aria-label={t("Provider")}
         value={setup.provider}
         onChange={form.choose}
         data={settings.suggestions.map(({ provider }) => ({
@@ -62,7 +78,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
       />
       <div className="pair">
         <TextInput
-          label="Model"
+          label={t("Model")}
           className="mono"
           spellCheck={false}
           value={setup.model}
@@ -70,17 +86,17 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
           data-testid="agent-model"
         />
         <TextInput
-          label={ownServer ? "Base URL" : "Base URL (optional)"}
+          label={ownServer ? t("Base URL") : t("Base URL (optional)")}
           className="mono"
           spellCheck={false}
-          placeholder={ownServer ? "Ends in /v1" : "The provider's own"}
+          placeholder={ownServer ? t("Ends in /v1") : t("The provider's own")}
           value={setup.base_url ?? ""}
           onChange={(event) => form.edit({ base_url: event.currentTarget.value })}
           data-testid="agent-base-url"
         />
       </div>
       <KeyInput
-        label={ownServer ? "API key, if the server wants one" : "API key"}
+        label={ownServer ? t("API key, if the server wants one") : t("API key")}
         value={form.key}
         onChange={form.setKey}
       />
@@ -92,7 +108,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
 export function KeyFailure({ failure, keepInMemory }: { failure: Failure | null; keepInMemory(): void }): ReactNode {
   const offer = isKeychainFailure(failure) && (
     <Button size="xs" onClick={keepInMemory} data-testid="key-in-memory">
-      Keep the key in memory for now
+      {t("Keep the key in memory for now")}
     </Button>
   );
   return <FailureNotice failure={failure} actions={offer} />;

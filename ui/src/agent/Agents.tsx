@@ -1,36 +1,36 @@
+import "./agent.css";
+
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
-import { ROLES } from "../model/words";
+import { t } from "../language";
 import { FailureNotice } from "../parts/Notice";
 import type { AgentView, KeyState, SettingsView } from "../protocol";
 import { AgentFields, KeyFailure, KeyInput } from "./AgentFields";
-import { useAgentForm } from "./useAgentForm";
+import { Found } from "./Found";
+import { SignIn } from "./SignIn";
+import { NO_KEY, useAgentForm } from "./useAgentForm";
+import type { TypedKey } from "./useAgentForm";
 
 const KEY_STATES: Record<KeyState, [words: string, colour: string]> = {
-  not_needed: ["No key needed", "muted"],
-  missing: ["Key missing", "red"],
-  in_keychain: ["Key in the keychain", "green"],
-  in_environment: ["Key from the environment", "green"],
-  in_memory: ["Key in memory until Sereno quits", "amber"],
+  not_needed: [t("No key needed"), "muted"],
+  missing: [t("Key missing"), "red"],
+  in_keychain: [t("Key in the keychain"), "green"],
+  in_environment: [t("Key from the environment"), "green"],
+  in_memory: [t("Key in memory only"), "amber"],
 };
 
-export function rolesText({ roles }: AgentView): string {
-  if (roles.length === Object.keys(ROLES).length) return "Every role";
-  return roles.map((role) => ROLES[role]).join(", ") || "No role";
-}
-
 function Agent({ agent }: { agent: AgentView }): ReactNode {
-  const [key, setKey] = useState<string | null>(null);
+  const [key, setKey] = useState<TypedKey | null>(null);
   const task = useTask<"set" | "remove">();
   const { name } = agent;
   const [words, colour] = KEY_STATES[agent.key];
   const stored = agent.key === "in_keychain" || agent.key === "in_memory";
   const store = (inMemory: boolean): void =>
     task.run("set", async () => {
-      await updateSettings({ type: "set_key", name, key: key?.trim() ?? "", in_memory: inMemory });
+      if (key) await updateSettings({ type: "set_key", name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
       setKey(null);
     });
   return (
@@ -42,12 +42,13 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
             <span className={`chip ${colour}`}>{words}</span>
           </div>
           <p className="muted small prose">
-            {agent.description} · {rolesText(agent)}
+            {agent.description} · {agent.billing}
           </p>
         </div>
-        {key === null && (
-          <Button size="xs" onClick={() => setKey("")} data-testid="set-key">
-            {stored ? "Replace key" : "Set key"}
+        {agent.signs_in && <SignIn agent={name} />}
+        {key === null && !agent.signs_in && (
+          <Button size="xs" onClick={() => setKey(NO_KEY)} data-testid="set-key">
+            {stored ? t("Replace key") : t("Set key")}
           </Button>
         )}
         {stored && (
@@ -57,24 +58,24 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
             onClick={() => task.run("remove", () => updateSettings({ type: "remove_key", name }))}
             data-testid="remove-key"
           >
-            Remove key
+            {t("Remove key")}
           </Button>
         )}
       </div>
       {key !== null && (
         <form
-          className="row"
-          style={{ alignItems: "flex-end" }}
+          className="row top key-form"
           onSubmit={(event) => {
             event.preventDefault();
+            event.stopPropagation();
             store(false);
           }}
         >
           <div className="grow">
-            <KeyInput label={`API key for ${name}`} value={key} onChange={setKey} />
+            <KeyInput label={t("API key for {{name}}", { name })} value={key} onChange={setKey} />
           </div>
-          <Button type="submit" disabled={!key.trim()} loading={task.busy === "set"} data-testid="save-key">
-            Save key
+          <Button type="submit" disabled={!key.text.trim()} loading={task.busy === "set"} data-testid="save-key">
+            {t("Save key")}
           </Button>
           <Button
             variant="subtle"
@@ -83,7 +84,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
               task.clear();
             }}
           >
-            Cancel
+            {t("Cancel")}
           </Button>
         </form>
       )}
@@ -96,8 +97,8 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
   );
 }
 
-export function NewAgent({ settings, onSaved }: { settings: SettingsView; onSaved?(): void }): ReactNode {
-  const form = useAgentForm(settings);
+function NewAgent({ settings, onSaved }: { settings: SettingsView; onSaved?(): void }): ReactNode {
+  const form = useAgentForm(settings, false);
   const task = useTask();
   const save = (inMemory: boolean): void => task.run("save", () => form.save(inMemory).then(onSaved));
   return (
@@ -105,6 +106,7 @@ export function NewAgent({ settings, onSaved }: { settings: SettingsView; onSave
       className="panel stack"
       onSubmit={(event) => {
         event.preventDefault();
+        event.stopPropagation();
         save(false);
       }}
     >
@@ -112,7 +114,7 @@ export function NewAgent({ settings, onSaved }: { settings: SettingsView; onSave
       <KeyFailure failure={task.failure} keepInMemory={() => save(true)} />
       <div className="row end">
         <Button type="submit" loading={task.busy !== null} data-testid="save-agent">
-          {form.keyless ? "Save key" : "Use for every role"}
+          {t("Make it the default")}
         </Button>
       </div>
     </form>
@@ -133,11 +135,14 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
         </ul>
       )}
       {adding || none ? (
-        <NewAgent settings={settings} onSaved={() => setAdding(false)} />
+        <>
+          <Found onAdopted={() => setAdding(false)} />
+          <NewAgent settings={settings} onSaved={() => setAdding(false)} />
+        </>
       ) : (
         <div>
           <Button size="xs" onClick={() => setAdding(true)} data-testid="add-agent">
-            Use another provider or model
+            {t("Add an agent")}
           </Button>
         </div>
       )}

@@ -2,6 +2,7 @@ import { Checkbox } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
+import { t } from "../language";
 import { SandboxMark } from "../parts/Marks";
 import { FailureNotice } from "../parts/Notice";
 import type { SandboxView } from "../protocol";
@@ -15,15 +16,15 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
         <SandboxMark sandboxed={!unavailable} />
         <p className="muted small">
           {unavailable
-            ? "No sandbox can be had on this machine."
-            : "Agents and checks write only in their work tree, and reach only approved hosts."}
+            ? t("No sandbox can be had on this machine.")
+            : t("Agents and checks write only in their work tree, and reach only approved hosts.")}
         </p>
       </div>
       <FailureNotice failure={unavailable} />
       {(unavailable || waived) && (
         <Checkbox
-          label="Run without a sandbox"
-          description="Agents and checks can then read and change all that you can, and reach any host."
+          label={t("Run without a sandbox")}
+          description={t("Agents and checks can then read and change all that you can, and reach any host.")}
           checked={waived}
           disabled={task.busy !== null}
           onChange={() => task.run("waive", () => updateSettings({ type: "waive_sandbox", waived: !waived }))}

@@ -2,18 +2,27 @@ import { useState } from "react";
 import { refusal } from "../executor/failure";
 import { ask } from "../executor/link";
 import { updateSettings } from "../executor/settings";
+import { t } from "../language";
 import { given } from "../model/words";
 import type { AgentSetup, AgentView, Failure, Provider, SettingsView } from "../protocol";
 
+export interface TypedKey {
+  text: string;
+  /** It is to last only until the executor leaves. */
+  inMemory: boolean;
+}
+
+export const NO_KEY: TypedKey = { text: "", inMemory: false };
+
 export interface AgentForm {
-  /** An agent that is set up and lacks only its key. The form then asks for nothing else. */
+  /** When `completing`, an agent that is set up and lacks only its key. The form then asks for nothing else. */
   keyless: AgentView | null;
   setup: AgentSetup | null;
-  key: string;
+  key: TypedKey;
   touched: boolean;
   choose(provider: Provider): void;
   edit(part: Partial<AgentSetup>): void;
-  setKey(key: string): void;
+  setKey(key: TypedKey): void;
   save(inMemory: boolean): Promise<void>;
 }
 
@@ -22,12 +31,12 @@ export function isKeychainFailure(failure: Failure | null): boolean {
 }
 
 /** The key lives in this state alone, and leaves it once the executor has it. */
-export function useAgentForm(settings: SettingsView | null): AgentForm {
+export function useAgentForm(settings: SettingsView | null, completing: boolean): AgentForm {
   const [edited, setEdited] = useState<AgentSetup | null>(null);
-  const [key, setKey] = useState("");
+  const [key, setKey] = useState(NO_KEY);
   const setup = edited ?? settings?.suggestions[0] ?? null;
-  const lacking = settings?.agents.find((agent) => agent.key === "missing" && agent.roles.length > 0);
-  const keyless = edited ? null : (lacking ?? null);
+  const lacking = settings?.agents.find((agent) => agent.key === "missing" && agent.duties.length > 0);
+  const keyless = edited || !completing ? null : (lacking ?? null);
 
   async function save(inMemory: boolean): Promise<void> {
     const name = keyless?.name ?? setup?.name;
@@ -37,13 +46,13 @@ export function useAgentForm(settings: SettingsView | null): AgentForm {
       // Until the key is stored too, the settings on screen stay as they were, and so does this form.
       await ask({ type: "set_up_agent", agent }, "settings");
     }
-    const typed = given(key);
+    const typed = given(key.text);
     const saved = await updateSettings(
-      typed ? { type: "set_key", name, key: typed, in_memory: inMemory } : { type: "settings" },
+      typed ? { type: "set_key", name, key: typed, in_memory: inMemory || key.inMemory } : { type: "settings" },
     );
-    setKey("");
+    setKey(NO_KEY);
     if (saved.agents.some((agent) => agent.name === name && agent.key === "missing")) {
-      throw refusal("key", `the agent “${name}” has no key`, "paste an API key from your provider");
+      throw refusal("key", t("the agent “{{name}}” has no key", { name }), t("paste an API key from your provider"));
     }
   }
 
@@ -51,7 +60,7 @@ export function useAgentForm(settings: SettingsView | null): AgentForm {
     keyless,
     setup,
     key,
-    touched: edited !== null || key !== "",
+    touched: edited !== null || key.text !== "",
     choose: (provider) => setEdited(settings?.suggestions.find((each) => each.provider === provider) ?? null),
     edit: (part) => setEdited(setup && { ...setup, ...part }),
     setKey,

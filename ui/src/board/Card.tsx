@@ -1,13 +1,14 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
+import { plural, t } from "../language";
 import { activeRun, stagesOf } from "../model/project";
-import { STAGES, costText, count, dotted, span, tags } from "../model/words";
+import { STAGES, costText, dotted, span, tags } from "../model/words";
 import { useNow } from "../parts/clock";
 import { FeatureName, SizeMark, Verdict } from "../parts/Marks";
 import type { FeatureView, ProjectView } from "../protocol";
 import { useGo } from "../shell/place";
 import { parkedBy } from "./columns";
-import { Release, Retry } from "./Unblock";
+import { Decide, Release, Retry } from "./Unblock";
 
 interface BodyProps {
   project: ProjectView;
@@ -16,11 +17,10 @@ interface BodyProps {
 
 function Working({ project, feature: { brief, stage, attempt, started, cost } }: BodyProps): ReactNode {
   const now = useNow();
-  const run = activeRun(project);
-  const live = run?.state === "running";
+  const live = activeRun(project)?.state === "running";
   const stages = stagesOf(brief.kind);
   const at = stage ? stages.indexOf(stage) : -1;
-  const doing = stage ? STAGES[stage].doing : "Starting";
+  const doing = stage ? STAGES[stage].doing : t("Starting");
   return (
     <>
       <div className="steps" aria-hidden>
@@ -34,10 +34,10 @@ function Working({ project, feature: { brief, stage, attempt, started, cost } }:
         ))}
       </div>
       <p className="muted">
-        {live ? <span className="blue">{doing}</span> : `Resting at ${stage ?? "the start"}`}
+        {live ? <span className="blue">{doing}</span> : t("Resting")}
         {" · "}
         {dotted(
-          attempt > 1 && `attempt ${attempt}${run ? ` of ${run.limits.attempts}` : ""}`,
+          attempt > 1 && t("attempt {{n}}", { n: attempt }),
           live && started !== null && span(now - started),
           costText(cost),
         )}
@@ -54,13 +54,24 @@ function Body({ project, feature }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="amber">Asks:</span> {question.why}
+          <span className="amber">{t("Asks:")}</span> {question.why}
         </p>
         <div className="row">
           <Button size="xs" onClick={() => go({ screen: "inbox" })} data-testid="go-answer">
-            Answer
+            {t("Answer")}
           </Button>
         </div>
+      </>
+    );
+  }
+  if (feature.in_hand) return <p className="amber">{t("In your hands")}</p>;
+  if (feature.inquiry) {
+    return (
+      <>
+        <p className="muted reason">
+          <span className="amber">{t("Asks:")}</span> {feature.inquiry.question}
+        </p>
+        <Decide project={id} feature={feature} />
       </>
     );
   }
@@ -68,7 +79,7 @@ function Body({ project, feature }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="red">Blocked:</span> {feature.reason}
+          <span className="red">{t("Blocked:")}</span> {feature.reason}
         </p>
         <div className="row">
           <Retry project={id} feature={feature} />
@@ -81,16 +92,16 @@ function Body({ project, feature }: BodyProps): ReactNode {
     const { waits_for: waits, brief } = feature;
     return (
       <p className="muted">
-        {dotted(waits.length > 0 ? `After ${tags(waits)}` : "Ready", brief.requirements.join(", "))}
+        {dotted(waits.length > 0 ? t("After {{features}}", { features: tags(waits) }) : t("Ready"), brief.requirements.join(", "))}
       </p>
     );
   }
-  if (feature.commit === null) return <p className="muted">Done before this plan was imported</p>;
+  if (feature.commit === null) return <p className="muted">{t("Done before this plan was imported")}</p>;
   return (
     <>
       <p className="facts muted">
         <Verdict feature={feature} />
-        {feature.tests !== null && <span>{count(feature.tests, "test")}</span>}
+        {feature.tests !== null && <span>{plural(feature.tests, "1 test", "{{n}} tests")}</span>}
         {feature.size && <SizeMark size={feature.size} />}
       </p>
       {feature.holds_dependants && (

@@ -3,14 +3,17 @@ import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { Changes } from "../diff/Changes";
 import { usePulse, useReply } from "../executor/hooks";
+import { t } from "../language";
 import { awaitsReview, stagesOf } from "../model/project";
 import { EVIDENCE, ROLES, STAGES, clock } from "../model/words";
 import { FeatureName, Mark } from "../parts/Marks";
 import { Loaded } from "../parts/Vacant";
-import type { Evidence, FeatureView, ProjectId, SessionId } from "../protocol";
+import type { Evidence, FeatureView, ProjectId, ProjectView, SessionId } from "../protocol";
+import { Hands } from "../review/Hands";
 import { Activity } from "../session/Activity";
 import { Output, Prompt } from "../session/Output";
 import { useGo } from "../shell/place";
+import { Skip, Tell } from "./Steering";
 
 interface FeatureProps {
   project: ProjectId;
@@ -19,7 +22,8 @@ interface FeatureProps {
 
 function LiveChanges({ project, feature }: FeatureProps): ReactNode {
   const pulse = usePulse(feature.session);
-  const diff = useReply({ type: "diff", project, feature: feature.brief.id }, "diff", `${feature.revision} ${pulse}`);
+  const source = { project, feature: feature.brief.id, since_last_look: false };
+  const diff = useReply({ type: "diff", ...source }, "diff", `${feature.revision} ${pulse}`);
   return <Loaded query={diff}>{({ files }) => <Changes files={files} />}</Loaded>;
 }
 
@@ -38,10 +42,12 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
   const stages = stagesOf(brief.kind);
   const ahead = status === "completed" ? [] : stages.slice(stage ? Math.max(0, stages.indexOf(stage)) : 0);
   return (
-    <ol ref={list} className="stages scroll" aria-label="Stages and evidence" data-testid="stages">
+    <ol ref={list} className="stages scroll" aria-label={t("Stages and evidence")} data-testid="stages">
       {evidence.map(({ kind, held, summary, session, attempt }, at) => (
         <li key={at}>
-          {attempt > 1 && attempt !== evidence[at - 1]?.attempt && <p className="eyebrow">Attempt {attempt}</p>}
+          {attempt > 1 && attempt !== evidence[at - 1]?.attempt && (
+            <p className="eyebrow">{t("Attempt {{n}}", { n: attempt })}</p>
+          )}
           <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
             <Mark state={held ? "passed" : "failed"} />
             <span>
@@ -63,16 +69,20 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
   );
 }
 
-interface DrawerProps extends FeatureProps {
+interface DrawerProps {
+  view: ProjectView;
+  feature: FeatureView;
   tab: string;
   onTab(tab: string): void;
   /** Set while the user's choice keeps the drawer from following the work. */
   onFollow: (() => void) | null;
 }
 
-export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps): ReactNode {
+export function Drawer({ view, feature, tab, onTab, onFollow }: DrawerProps): ReactNode {
   const go = useGo();
   const { id } = feature.brief;
+  const project = view.summary.id;
+  const unbuilt = feature.status === "pending" || feature.status === "in_progress";
   const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
   const [pinned, setPinned] = useState<SessionId | null>(null);
   const sessions = detail.value?.sessions ?? [];
@@ -87,13 +97,13 @@ export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps):
   const nothing = (
     <p className="vacant">
       {pinned === null
-        ? "No agent has worked on this yet."
-        : "Sereno ran this command itself. Its output is under Terminal."}
+        ? t("No agent has worked on this yet.")
+        : t("Sereno ran this command itself. Its output is under Terminal.")}
     </p>
   );
 
   return (
-    <section className="drawer" aria-label="Selected feature" data-testid="drawer" data-feature={id}>
+    <section className="drawer" aria-label={t("Selected feature")} data-testid="drawer" data-feature={id}>
       <div className="fill side">
         <div className="row heading">
           <h2 className="grow clip" title={feature.brief.description}>
@@ -101,44 +111,50 @@ export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps):
           </h2>
           {onFollow && (
             <Button size="xs" variant="subtle" onClick={onFollow}>
-              Follow the run
+              {t("Follow the run")}
             </Button>
           )}
           {awaitsReview(feature) && (
             <Button size="xs" onClick={() => go({ screen: "review", feature: id })}>
-              Review
+              {t("Review")}
             </Button>
           )}
         </div>
         <Loaded query={detail}>
           {({ evidence }) => <Stages feature={feature} evidence={evidence} onOpen={open} />}
         </Loaded>
+        {feature.status !== "completed" && (
+          <div className="row wrap steering">
+            {unbuilt && !feature.in_hand && <Skip project={project} feature={id} />}
+            <Hands project={view} feature={feature} />
+          </div>
+        )}
       </div>
       <Tabs value={tab} onChange={(next) => next && onTab(next)} keepMounted={false} className="fill">
         <div className="row tab-bar">
           <Tabs.List className="grow">
             <Tabs.Tab value="activity" data-testid="tab-activity">
-              Activity
+              {t("Activity")}
             </Tabs.Tab>
             <Tabs.Tab value="terminal" data-testid="tab-terminal">
-              Terminal
+              {t("Terminal")}
             </Tabs.Tab>
             <Tabs.Tab value="changes" data-testid="tab-changes">
-              Changes
+              {t("Changes")}
             </Tabs.Tab>
             <Tabs.Tab value="prompt" data-testid="tab-prompt">
-              Prompt
+              {t("Prompt")}
             </Tabs.Tab>
           </Tabs.List>
           {sessions.length > 0 && tab !== "changes" && (
             <NativeSelect
               size="xs"
               w={200}
-              aria-label="Session"
+              aria-label={t("Session")}
               value={pinned ?? ""}
               onChange={({ currentTarget: { value } }) => open(value ? Number(value) : null)}
               data={[
-                { value: "", label: "Latest session" },
+                { value: "", label: t("Latest session") },
                 ...sessions.map((each) => ({
                   value: String(each.id),
                   label: `${clock(each.started)} ${each.role ? ROLES[each.role] : each.title.slice(0, 60)}`,
@@ -159,6 +175,7 @@ export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps):
         <Tabs.Panel value="prompt" className="tab-panel">
           {agent === undefined ? detail.value && nothing : <Prompt session={agent} />}
         </Tabs.Panel>
+        {unbuilt && <Tell project={project} feature={feature} />}
       </Tabs>
     </section>
   );
@@ -167,13 +184,13 @@ export function Drawer({ project, feature, tab, onTab, onFollow }: DrawerProps):
 /** The drawer while the run works on the project as a whole. */
 export function ProjectDrawer({ session }: { session: SessionId }): ReactNode {
   return (
-    <section className="drawer" aria-label="Project checks" data-testid="project-drawer">
+    <section className="drawer" aria-label={t("Project checks")} data-testid="project-drawer">
       <div className="side">
         <div className="row heading">
-          <h2>The whole project</h2>
+          <h2>{t("The whole project")}</h2>
         </div>
         <p className="stages muted">
-          Sereno runs the project's own commands before the first feature and after the last.
+          {t("Sereno runs the project's own commands before the first feature and after the last.")}
         </p>
       </div>
       <Output session={session} />

@@ -1,52 +1,24 @@
 import { Button } from "@mantine/core";
 import { Moon, Pause, Play, Square } from "lucide-react";
-import { useState } from "react";
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { FixAgent } from "../agent/FixAgent";
+import { FixAgent, TeamButton } from "../agent/FixAgent";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
 import { useSettings } from "../executor/settings";
-import { DEFAULT_RUN, activeRun, awaitsReview, hasWorkLeft } from "../model/project";
-import { clock, costText, dollars, span } from "../model/words";
+import { t } from "../language";
+import { DEFAULT_RUN, activeRun, awaitsReview, hasWorkLeft, runnable } from "../model/project";
+import { RUN_STATES, dollars, moment, span } from "../model/words";
 import { useNow } from "../parts/clock";
 import { SandboxMark } from "../parts/Marks";
 import { FailureNotice, Notice } from "../parts/Notice";
-import type { ProjectView, RunState, RunView, Wait } from "../protocol";
+import type { LoopView, ProjectView, RunLimits, Schedule, Wait } from "../protocol";
 import { Outcome, hasOwnNextStep } from "../runs/Outcome";
 import { useGo } from "../shell/place";
-import { Tonight } from "../tonight/Tonight";
-
-const STATES: Record<RunState, string> = {
-  idle: "Not running",
-  running: "Running",
-  waiting: "Waiting",
-  paused: "Paused",
-};
-
-function Meter({ share, colour, children }: { share: number; colour: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="meter">
-      <p className="clip">{children}</p>
-      <div className={colour} aria-hidden>
-        <span style={{ width: `${Math.min(1, Math.max(0, share || 0)) * 100}%` }} />
-      </div>
-    </div>
-  );
-}
-
-function Limits({ run: { cost, limits, started } }: { run: RunView }): ReactNode {
-  const now = useNow();
-  return (
-    <>
-      <Meter share={cost.usd / limits.budget} colour="blue">
-        <strong>{costText(cost)}</strong> of {dollars(limits.budget)}
-      </Meter>
-      <Meter share={(now - started) / (limits.deadline - started)} colour="blue">
-        <strong>Stops by {clock(limits.deadline)}</strong> · {span(limits.deadline - now)} left
-      </Meter>
-    </>
-  );
-}
+import { Tonight, useSheet } from "../tonight/Tonight";
+import { Meters } from "./Meters";
+import { STEER } from "./steer";
+import type { Steer } from "./steer";
 
 function Waiting({ wait }: { wait: Wait }): ReactNode {
   const left = Math.max(0, Math.ceil((wait.until - useNow()) / 1000));
@@ -54,7 +26,7 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
   return (
     <Notice
       tone="blue"
-      title={`Goes on at ${clock(wait.until)}`}
+      title={t("Goes on at {{time}}", { time: moment(wait.until) })}
       testId="wait"
       actions={<code role="timer">{countdown}</code>}
     >
@@ -63,105 +35,121 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
   );
 }
 
-export function RunHeader({ project: view, onEdit }: { project: ProjectView; onEdit(): void }): ReactNode {
+function Nightly({ schedule: { start, limits }, cancel }: { schedule: Schedule; cancel: ReactNode }): ReactNode {
+  return (
+    <Notice tone="blue" title={t("Runs again at {{time}}", { time: moment(start) })} testId="schedule" actions={cancel}>
+      {t("Every night until the plan is done, for up to {{amount}} a night.", { amount: dollars(limits.budget) })}
+    </Notice>
+  );
+}
+
+function Terms({ limits, looping, nightly }: { limits: RunLimits; looping?: LoopView | null; nightly: boolean }) {
+  const loop = limits.scope.type === "loop" && looping;
+  const terms = [
+    limits.mode === "supervised" && t("Supervised"),
+    limits.guided && t("Stops after one feature"),
+    limits.jobs > 1 && t("{{n}} at a time", { n: limits.jobs }),
+    nightly && t("Every night"),
+    loop && t("Iteration {{n}} of {{most}}", { n: loop.iterations, most: loop.brief.max_iterations }),
+  ];
+  return terms.filter(Boolean).map((term) => (
+    <span key={String(term)} className="chip muted">
+      {term}
+    </span>
+  ));
+}
+
+interface RunHeaderProps {
+  project: ProjectView;
+  onEdit(): void;
+  /** Goes beside the meters. */
+  children: ReactNode;
+}
+
+export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): ReactNode {
   const go = useGo();
-  const { id: project, demo, run: last } = view.summary;
+  const { id: project, demo, run: last, plan, schedule } = view.summary;
   const sandbox = useSettings().value?.sandbox;
-  const task = useTask<"run" | "pause" | "stop">();
-  const [sheet, setSheet] = useState(false);
+  const task = useTask<Steer | "start">();
+  const [sheet, setSheet] = useSheet(project);
   const run = activeRun(view);
-  const built = view.features.filter(({ status }) => status === "completed").length;
   const toReview = view.features.filter(awaitsReview).length;
-  const runnable = view.features.some(({ status }) => status === "pending" || status === "in_progress");
-  const lookFirst = toReview > 0 && (!runnable || last?.stop_reason === "guided" || last?.stop_reason === "blocked");
+  const forUser = last?.stop_reason === "guided" || last?.stop_reason === "blocked";
+  const lookFirst = toReview > 0 && (forUser || runnable(view).length === 0);
   const leads = !hasOwnNextStep(view);
   const sandboxed = run ? run.limits.sandboxed : sandbox && !sandbox.unavailable;
 
-  const send = (unattended: boolean): void =>
-    task.run("run", () => change({ type: "run", project, options: { ...DEFAULT_RUN, unattended } }, "project"));
+  const startDemo = (): void =>
+    task.run("start", () => change({ type: "run", project, options: { ...DEFAULT_RUN, unattended: true } }, "project"));
   // The demo has nothing to ask, unless it has to go without a sandbox.
-  const start = (): void => (demo && (!sandbox?.unavailable || sandbox.waived) ? send(true) : setSheet(true));
+  const start = (): void => (demo && (!sandbox?.unavailable || sandbox.waived) ? startDemo() : setSheet(true));
+  const steer = (how: Steer): void => task.run(how, () => STEER[how].send(project));
+  const control = (how: Steer, Icon: LucideIcon): ReactNode =>
+    run &&
+    STEER[how].fits(run) && (
+      <Button
+        variant={how === "resume" ? "amber" : "default"}
+        leftSection={<Icon size={13} />}
+        loading={task.busy === how}
+        onClick={() => steer(how)}
+        data-testid={how}
+      >
+        {STEER[how].name}
+      </Button>
+    );
+  const cancel = (
+    <Button size="xs" loading={task.busy === "stop"} onClick={() => steer("stop")} data-testid="unschedule">
+      {t("Cancel the schedule")}
+    </Button>
+  );
 
   return (
     <>
       <header className="bar run-bar">
         {run?.state === "running" && <span className="pulse" />}
         <h1 data-testid="run-state" data-state={last?.state ?? "idle"}>
-          {run || last ? STATES[run?.state ?? "idle"] : "Ready to run"}
+          {last ? RUN_STATES[last.state] : t("Ready to run")}
         </h1>
-        <span className="row grow" style={{ marginLeft: 6 }}>
+        <span className="row wrap grow terms">
           {sandboxed !== undefined && <SandboxMark sandboxed={sandboxed} />}
-          {run?.limits.mode === "supervised" && <span className="chip muted">Supervised</span>}
-          {run?.limits.guided && <span className="chip muted">Stops after one feature</span>}
+          {run && <Terms limits={run.limits} looping={plan?.looping} nightly={schedule !== null} />}
         </span>
-        <Button variant="subtle" onClick={onEdit} data-testid="edit-plan">
-          Edit plan
-        </Button>
-        {run && run.state !== "paused" && (
-          <Button
-            leftSection={<Pause size={14} />}
-            loading={task.busy === "pause"}
-            onClick={() => task.run("pause", () => change({ type: "pause", project }, "done"))}
-            data-testid="pause"
-          >
-            Pause
+        {!demo && <TeamButton variant="subtle">{t("Agents")}</TeamButton>}
+        {!plan?.only_errands && (
+          <Button variant="subtle" onClick={onEdit} data-testid="edit-plan">
+            {t("Edit plan")}
           </Button>
         )}
-        {run?.state === "paused" && (
-          <Button
-            variant="amber"
-            leftSection={<Play size={14} />}
-            loading={task.busy === "run"}
-            onClick={() => send(false)}
-            data-testid="resume"
-          >
-            Resume
-          </Button>
-        )}
-        {run && (
-          <Button
-            leftSection={<Square size={12} />}
-            loading={task.busy === "stop"}
-            onClick={() => task.run("stop", () => change({ type: "stop", project }, "done"))}
-            data-testid="stop"
-          >
-            Stop
-          </Button>
-        )}
+        {control("pause", Pause)}
+        {control("resume", Play)}
+        {control("stop", Square)}
         {!run && toReview > 0 && (
           <Button
             variant={leads && lookFirst ? "amber" : "default"}
             onClick={() => go({ screen: "review" })}
             data-testid="go-review"
           >
-            Review {toReview}
+            {t("Review {{n}}", { n: toReview })}
           </Button>
         )}
         {!run && hasWorkLeft(view) && (
           <Button
             variant={leads && !lookFirst ? "amber" : "default"}
             leftSection={<Moon size={14} />}
-            loading={task.busy === "run"}
+            loading={task.busy === "start"}
             onClick={start}
             data-testid="start-run"
           >
-            {demo ? "Start run" : "Start a run…"}
+            {demo ? t("Start the run") : t("Start a run…")}
           </Button>
         )}
       </header>
-      <div className="meters">
-        <Meter share={built / view.features.length} colour="green">
-          <strong data-testid="progress">
-            {built} of {view.features.length}
-          </strong>{" "}
-          built
-        </Meter>
-        {run && <Limits run={run} />}
-      </div>
+      <Meters project={view}>{children}</Meters>
       <div className="notices">
         <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
         {run?.wait && <Waiting wait={run.wait} />}
         <Outcome project={view} leading />
+        {!run && schedule && <Nightly schedule={schedule} cancel={cancel} />}
       </div>
       {sheet && <Tonight project={view} onClose={() => setSheet(false)} />}
     </>

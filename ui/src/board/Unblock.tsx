@@ -1,9 +1,11 @@
-/** The two ways in which the user lets held work go on. */
+/** The ways in which the user lets held work go on. */
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { refusal } from "../executor/failure";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { tag } from "../model/words";
 import { NoteDialog } from "../parts/NoteDialog";
 import { FailureNotice } from "../parts/Notice";
@@ -19,20 +21,20 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="retry">
-        Retry…
+        {t("Retry…")}
       </Button>
       {open && (
         <NoteDialog
           noteKey={`retry ${project} ${brief.id}`}
-          title={`Retry ${tag(brief.id)} ${brief.name}`}
-          label="A note for its next agent (optional)"
-          action="Retry"
+          title={t("Retry {{feature}}", { feature: `${tag(brief.id)} ${brief.name}` })}
+          label={t("A note for its next agent (optional)")}
+          action={t("Retry")}
           send={(note) => change({ type: "retry", project, feature: brief.id, note }, "done")}
           onClose={() => setOpen(false)}
         >
           <p className="prose">{reason}</p>
           <p className="muted">
-            It gets fresh attempts in the run that is going, or else in the next one that you start.
+            {t("It gets fresh attempts in the run that is going, or else in the next one that you start.")}
           </p>
         </NoteDialog>
       )}
@@ -47,9 +49,55 @@ export function Release({ project, feature }: UnblockProps): ReactNode {
   return (
     <>
       <Button size="xs" loading={task.busy !== null} onClick={release} data-testid="release">
-        Let dependants go on
+        {t("Let dependants go on")}
       </Button>
       <FailureNotice failure={task.failure} />
+    </>
+  );
+}
+
+/** Answers the question on which a feature is blocked, if there is one. */
+export function Decide({ project, feature: { brief, inquiry } }: UnblockProps): ReactNode {
+  const task = useTask();
+  const [open, setOpen] = useState(false);
+  if (!inquiry) return null;
+  const decide = (answer: string | null): Promise<unknown> =>
+    change({ type: "decide", project, feature: brief.id, answer }, "done");
+  const sendTyped = async (answer: string | null): Promise<unknown> => {
+    if (answer === null) throw refusal("bad_input", t("the answer is empty"), t("type it in the field above"));
+    return decide(answer);
+  };
+  return (
+    <>
+      <div className="row wrap">
+        {inquiry.suggested && (
+          <Button
+            size="xs"
+            className="suggestion"
+            loading={task.busy !== null}
+            onClick={() => task.run("decide", () => decide(null))}
+            data-testid="take-suggestion"
+          >
+            {inquiry.suggested}
+          </Button>
+        )}
+        <Button size="xs" onClick={() => setOpen(true)} data-testid="other-answer">
+          {inquiry.suggested ? t("Other…") : t("Answer…")}
+        </Button>
+      </div>
+      <FailureNotice failure={task.failure} />
+      {open && (
+        <NoteDialog
+          noteKey={`decide ${project} ${brief.id}`}
+          title={`${tag(brief.id)} ${brief.name}`}
+          label={t("Your answer, which every later agent is told")}
+          action={t("Answer")}
+          send={sendTyped}
+          onClose={() => setOpen(false)}
+        >
+          <p className="prose">{inquiry.question}</p>
+        </NoteDialog>
+      )}
     </>
   );
 }

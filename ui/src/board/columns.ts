@@ -1,14 +1,24 @@
+import { t } from "../language";
 import { awaitsReview } from "../model/project";
 import type { FeatureId, FeatureView, ProjectView, Question } from "../protocol";
 
 export type Column = "next" | "working" | "needs-you" | "to-review" | "accepted";
 
+export const COLUMN_NAMES: Record<Column, string> = {
+  next: t("Up next"),
+  working: t("Working"),
+  "needs-you": t("Needs you"),
+  "to-review": t("To review"),
+  accepted: t("Accepted"),
+};
+
 export function parkedBy({ summary }: ProjectView, feature: FeatureView): Question | undefined {
   return summary.questions.find((question) => question.parks && question.feature === feature.brief.id);
 }
 
-function columnOf(project: ProjectView, feature: FeatureView): Column {
-  if (feature.status === "blocked" || feature.holds_dependants || parkedBy(project, feature)) return "needs-you";
+export function columnOf(project: ProjectView, feature: FeatureView): Column {
+  if (feature.status === "blocked" || feature.holds_dependants || feature.in_hand || parkedBy(project, feature))
+    return "needs-you";
   if (feature.status === "pending") return "next";
   if (feature.status === "in_progress") return "working";
   return awaitsReview(feature) ? "to-review" : "accepted";

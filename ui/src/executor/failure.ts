@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { ErrorCode, Failure } from "../protocol";
 
 /** Carries a `Failure` through `throw`. */
@@ -17,5 +18,5 @@ export function refusal(code: ErrorCode, message: string, hint: string): Refusal
 export function failureOf(thrown: unknown): Failure {
   if (thrown instanceof Refusal) return thrown.failure;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return { code: "io", message, place: null, hint: "close the window and open it again; a run goes on meanwhile" };
+  return { code: "io", message, place: null, hint: t("quit Sereno and open it again; a run goes on meanwhile") };
 }

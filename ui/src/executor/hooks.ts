@@ -75,7 +75,10 @@ export function useReply<T extends ReplyType>(
   return {
     value: current?.value ?? null,
     failure: current?.failure ?? null,
-    retry: () => setTries(tries + 1),
+    retry() {
+      setAnswered(null);
+      setTries(tries + 1);
+    },
     put: (value) => settle({ question, value, failure: null }),
   };
 }
@@ -97,7 +100,7 @@ export function usePages<T extends "items" | "output">(
       (page) => onPage(page),
       (thrown) => setFailure(failureOf(thrown)),
     );
-    const leave = mirror.follow(session, wake);
+    const leave = mirror.follow(`session ${session}`, wake);
     wake();
     return () => {
       leave();
@@ -115,7 +118,7 @@ export function usePulse(session: SessionId | null): number {
   useEffect(() => {
     if (session === null) return undefined;
     let active = false;
-    const leave = mirror.follow(session, () => (active = true));
+    const leave = mirror.follow(`session ${session}`, () => (active = true));
     const timer = setInterval(() => {
       if (active) setPulse((last) => last + 1);
       active = false;

@@ -1,6 +1,7 @@
+import { t } from "../language";
 import type { Command, Reply } from "../protocol";
 import { listen, send } from "../tauri/shell";
-import { Refusal, failureOf, refusal } from "./failure";
+import { failureOf, refusal } from "./failure";
 import { Mirror } from "./mirror";
 
 export type ReplyType = Reply["type"];
@@ -8,15 +9,10 @@ export type ValueOf<T extends ReplyType> = Extract<Reply, { type: T }> extends {
 
 /** Sends a command and gives its reply's value. Throws a `Refusal`. */
 export async function ask<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
-  const result = await send(command);
-  if (result.status === "error") {
-    // Tauri itself refuses a command that it cannot decode, and does so with a bare string.
-    throw typeof result.error === "string" ? new Error(result.error) : new Refusal(result.error);
-  }
-  const reply = result.data;
+  const reply = await send(command);
   if (reply.type !== expected) {
-    const message = `the executor answered ${command.type} with ${reply.type}, not ${expected}`;
-    throw refusal("version", message, "quit Sereno and open it again");
+    const message = t("the executor gave the wrong kind of answer to {{command}}", { command: command.type });
+    throw refusal("version", message, t("quit Sereno and open it again"));
   }
   return ("value" in reply ? reply.value : undefined) as ValueOf<T>;
 }

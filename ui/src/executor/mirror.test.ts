@@ -61,8 +61,8 @@ test("a gap brings one new snapshot, and nothing past the gap shows before it", 
 test("progress takes its number and wakes only its own session's readers", async () => {
   const { mirror, attempts, requests } = await connected(5);
   const woken: number[] = [];
-  mirror.follow(1, () => woken.push(1));
-  mirror.follow(2, () => woken.push(2));
+  mirror.follow("session 1", () => woken.push(1));
+  mirror.follow("session 2", () => woken.push(2));
   mirror.event({ seq: 6, event: { type: "progress", session: 2 } });
   mirror.event(attempt(7, 2));
   expect(woken).toEqual([2]);
@@ -73,7 +73,7 @@ test("progress takes its number and wakes only its own session's readers", async
 test("a new snapshot wakes every reader, as it may stand for progress that was missed", async () => {
   const { mirror, answer } = await connected(5);
   let woken = 0;
-  mirror.follow(1, () => (woken += 1));
+  mirror.follow("session 1", () => (woken += 1));
   void mirror.refresh();
   await answer(1, 9, 1);
   expect(woken).toBe(1);

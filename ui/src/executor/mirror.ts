@@ -1,4 +1,4 @@
-import type { Event, Failure, Numbered, ProjectView, SessionId, Snapshot } from "../protocol";
+import type { Event, Failure, Numbered, ProjectView, SessionId, Snapshot, TerminalId } from "../protocol";
 import { failureOf } from "./failure";
 
 export interface Mirrored {
@@ -6,6 +6,9 @@ export interface Mirrored {
   snapshot: Snapshot | null;
   failure: Failure | null;
 }
+
+/** A record that grows. */
+export type Growing = `session ${SessionId}` | `terminal ${TerminalId}`;
 
 function projectsAfter(projects: ProjectView[], event: Event): ProjectView[] {
   if (event.type === "project") {
@@ -34,7 +37,7 @@ export class Mirror {
   #latest: Promise<void> = Promise.resolve();
   readonly #take: () => Promise<Snapshot>;
   readonly #watchers = new Set<() => void>();
-  readonly #followers = new Set<{ session: SessionId; wake: () => void }>();
+  readonly #followers = new Set<{ record: Growing; wake: () => void }>();
 
   constructor(take: () => Promise<Snapshot>) {
     this.#take = take;
@@ -47,9 +50,9 @@ export class Mirror {
     return () => this.#watchers.delete(watcher);
   };
 
-  /** Calls `wake` whenever the session may have more to read. */
-  follow(session: SessionId, wake: () => void): () => void {
-    const follower = { session, wake };
+  /** Calls `wake` whenever the record may have more to read. */
+  follow(record: Growing, wake: () => void): () => void {
+    const follower = { record, wake };
     this.#followers.add(follower);
     return () => this.#followers.delete(follower);
   }
@@ -63,7 +66,8 @@ export class Mirror {
       void this.refresh();
     } else if (seq > this.#seq) {
       this.#seq = seq;
-      if (event.type === "progress") this.#wake(event.session);
+      if (event.type === "progress") this.#wake(`session ${event.session}`);
+      if (event.type === "terminal") this.#wake(`terminal ${event.terminal}`);
       const projects = projectsAfter(snapshot.projects, event);
       if (projects !== snapshot.projects) this.#publish({ snapshot: { ...snapshot, seq, projects }, failure: null });
     }
@@ -103,8 +107,8 @@ export class Mirror {
     return undefined;
   }
 
-  #wake(session: SessionId): void {
-    for (const follower of this.#followers) if (follower.session === session) follower.wake();
+  #wake(record: Growing): void {
+    for (const follower of this.#followers) if (follower.record === record) follower.wake();
   }
 
   #publish(state: Mirrored): void {

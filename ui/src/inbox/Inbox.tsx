@@ -1,9 +1,10 @@
 import { Button } from "@mantine/core";
 import { Inbox as InboxIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { Release, Retry } from "../board/Unblock";
+import { Decide, Release, Retry } from "../board/Unblock";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { blocked, holding } from "../model/project";
 import { dotted } from "../model/words";
 import { FeatureName } from "../parts/Marks";
@@ -18,6 +19,7 @@ import { QuestionCard } from "./QuestionCard";
 function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureView }): ReactNode {
   const go = useGo();
   const stuck = feature.status === "blocked";
+  const simulated = feature.flags.find(({ kind }) => kind === "simulated")?.text;
   return (
     <li className="stack tight" data-testid={`held-${feature.brief.id}`}>
       <div className="row wrap">
@@ -28,9 +30,9 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
           <p className="muted small">
             {summary.name} ·{" "}
             {stuck ? (
-              <span className="red">Blocked</span>
+              <span className={feature.inquiry ? "amber" : "red"}>{feature.inquiry ? t("Asks you") : t("Blocked")}</span>
             ) : (
-              <span className="amber">Its dependants wait, as part of it is simulated</span>
+              <span className="amber">{t("Its dependants wait, as part of it is simulated")}</span>
             )}
           </p>
         </div>
@@ -39,11 +41,13 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
           variant="subtle"
           onClick={() => go({ screen: stuck ? "board" : "review", project: summary.id, feature: feature.brief.id })}
         >
-          Take a look
+          {t("Take a look")}
         </Button>
-        {stuck ? <Retry project={summary.id} feature={feature} /> : <Release project={summary.id} feature={feature} />}
+        {stuck && !feature.inquiry && <Retry project={summary.id} feature={feature} />}
+        {!stuck && <Release project={summary.id} feature={feature} />}
       </div>
-      <p className="prose">{stuck ? feature.reason : feature.flags.find(({ kind }) => kind === "simulated")?.text}</p>
+      <p className="prose">{stuck ? (feature.inquiry?.question ?? feature.reason) : simulated}</p>
+      <Decide project={summary.id} feature={feature} />
     </li>
   );
 }
@@ -51,7 +55,7 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
 function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant }): ReactNode {
   const task = useTask();
   const [verb, object] = verbAndObject(grant.permission);
-  const term = grant.permission.type === "host" ? "until the run ends" : "once";
+  const term = grant.permission.type === "host" ? t("until the run ends") : t("once");
   return (
     <li className="stack tight" data-testid={`grant-${grant.id}`}>
       <div className="row">
@@ -59,7 +63,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           <p className="prose">
             {verb} <code>{object}</code>
           </p>
-          <p className="muted small">{dotted(summary.name, grant.once ? term : "until you revoke it")}</p>
+          <p className="muted small">{dotted(summary.name, grant.once ? term : t("until you revoke it"))}</p>
         </div>
         <Button
           size="xs"
@@ -69,7 +73,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           }
           data-testid="revoke"
         >
-          Revoke
+          {t("Revoke")}
         </Button>
       </div>
       <FailureNotice failure={task.failure} />
@@ -90,15 +94,15 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
     summary.grants.map((grant) => <GrantRow key={`${summary.id} ${grant.id}`} summary={summary} grant={grant} />),
   );
   const calm = questions.length + held.length === 0 && (
-    <Empty icon={InboxIcon} title="Nothing needs you">
-      Questions from agents and blocked features appear here, from every project.
+    <Empty icon={InboxIcon} title={t("Nothing needs you")}>
+      {t("Questions from agents and blocked features appear here, from every project.")}
     </Empty>
   );
   return (
     <>
       <header className="bar">
-        <h1>Inbox</h1>
-        <p className="muted">Every project</p>
+        <h1>{t("Inbox")}</h1>
+        <p className="muted">{t("Every project")}</p>
       </header>
       {calm && grants.length === 0 ? (
         calm
@@ -107,7 +111,7 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
           <div className="page stack loose">
             {calm}
             {questions.length > 0 && (
-              <Section title="Questions">
+              <Section title={t("Permissions")}>
                 <ul className="stack">
                   {questions.map(({ project, question }, at) => (
                     <QuestionCard
@@ -121,12 +125,12 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
               </Section>
             )}
             {held.length > 0 && (
-              <Section title="Held up">
+              <Section title={t("Held up")}>
                 <ul className="panel rows">{held}</ul>
               </Section>
             )}
             {grants.length > 0 && (
-              <Section title="What you have allowed">
+              <Section title={t("What you have allowed")}>
                 <ul className="panel rows">{grants}</ul>
               </Section>
             )}

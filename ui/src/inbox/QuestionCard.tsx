@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { ProposedEdit } from "../diff/Changes";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
-import { clock, count, dotted, span, tag } from "../model/words";
+import { plural, t } from "../language";
+import { dotted, moment, span, tag } from "../model/words";
 import { useNow } from "../parts/clock";
 import { FailureNotice } from "../parts/Notice";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
@@ -23,14 +24,14 @@ function Exactly({ permission }: { permission: Permission }): ReactNode {
 function Expiry({ at }: { at: number }): ReactNode {
   return (
     <p className="grow muted small">
-      Counts as denied at {clock(at)}, in {span(at - useNow())}
+      {t("Counts as denied at {{time}}, in {{span}}", { time: moment(at), span: span(at - useNow()) })}
     </p>
   );
 }
 
 function titleOf([first, ...rest]: Permission[]): string {
-  if (first?.type !== "action") return `Reach ${rest.length > 0 ? count(rest.length + 1, "host") : "a host"}?`;
-  return { read: "Read this file?", edit: "Make this edit?", run: "Run this command?" }[first.action.type];
+  if (first?.type !== "action") return plural(rest.length + 1, "Reach a host?", "Reach {{n}} hosts?");
+  return { read: t("Read this file?"), edit: t("Make this edit?"), run: t("Run this command?") }[first.action.type];
 }
 
 interface QuestionCardProps {
@@ -73,10 +74,10 @@ export function QuestionCard({ project: { summary, features }, question, leading
       <div>
         <div className="row">
           <h3 className="grow">{titleOf(permissions)}</h3>
-          {question.parks && <span className="chip amber">Waiting for you</span>}
+          {question.parks && <span className="chip amber">{t("Waiting for you")}</span>}
         </div>
         <p className="muted small">
-          {dotted(summary.name, asker ? `${tag(asker.id)} ${asker.name}` : "Project set-up")}
+          {dotted(summary.name, asker ? `${tag(asker.id)} ${asker.name}` : t("Project set-up"))}
         </p>
       </div>
       <p className="prose">{question.why}</p>
@@ -97,11 +98,11 @@ export function QuestionCard({ project: { summary, features }, question, leading
         )}
       </div>
       <FailureNotice failure={task.failure} />
-      <div className="row">
+      <div className="row wrap">
         <Expiry at={question.expires} />
-        {button("deny", "Deny")}
-        {button("project", "Allow for this project")}
-        {button("once", hosts ? "Allow for this run" : "Allow once")}
+        {button("deny", t("Deny"))}
+        {button("project", t("Allow for this project"))}
+        {button("once", hosts ? t("Allow for this run") : t("Allow once"))}
       </div>
     </li>
   );

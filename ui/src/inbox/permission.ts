@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { Permission } from "../protocol";
 
 /** Characters that hide or reorder text on screen, so that a command could read as another. */
@@ -8,8 +9,8 @@ function visible(text: string): string {
 }
 
 export function verbAndObject(permission: Permission): [verb: string, object: string] {
-  if (permission.type === "host") return ["Reach", visible(permission.host)];
+  if (permission.type === "host") return [t("Reach"), visible(permission.host)];
   const { action } = permission;
-  if (action.type === "run") return ["Run", visible(action.command)];
-  return action.type === "read" ? ["Read", visible(action.path)] : ["Edit", visible(action.paths.join("\n"))];
+  if (action.type === "run") return [t("Run the command"), visible(action.command)];
+  return action.type === "read" ? [t("Read"), visible(action.path)] : [t("Edit"), visible(action.paths.join("\n"))];
 }

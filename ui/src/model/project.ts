@@ -1,6 +1,7 @@
 /** Readings of a project that several screens share. */
+import { t } from "../language";
 import type { FeatureView, Kind, ProjectView, RunOptions, RunView, Stage } from "../protocol";
-import { costText, dotted, span } from "./words";
+import { RUN_STATES, costText, dotted, span } from "./words";
 
 export const DEFAULT_RUN: RunOptions = {
   jobs: null,
@@ -11,6 +12,7 @@ export const DEFAULT_RUN: RunOptions = {
   unattended: false,
   supervised: false,
   mend: false,
+  nightly: false,
 };
 
 export function activeRun({ summary: { run } }: ProjectView): RunView | null {
@@ -25,9 +27,13 @@ export function hasWorkLeft({ features }: ProjectView): boolean {
   return features.some((feature) => feature.status !== "completed");
 }
 
+export function runnable({ features }: ProjectView): FeatureView[] {
+  return features.filter(({ status }) => status === "pending" || status === "in_progress");
+}
+
 export function isUnfinished(project: ProjectView): boolean {
   const { plan } = project.summary;
-  return plan !== null && (plan.gate !== null || hasWorkLeft(project) || project.features.some(awaitsReview));
+  return plan !== null && !plan.only_errands && (plan.gate !== null || hasWorkLeft(project) || project.features.some(awaitsReview));
 }
 
 export function blocked({ features }: ProjectView): FeatureView[] {
@@ -59,7 +65,8 @@ export function runTally(run: RunView, project: ProjectView): string {
   const landed = landedIn(run, project);
   const stuck = blocked(project).length;
   return dotted(
-    `${landed.length} built, ${landed.filter((feature) => feature.proven).length} proven${stuck ? `, ${stuck} blocked` : ""}`,
+    t("{{n}} built, {{proven}} proven", { n: landed.length, proven: landed.filter(({ proven }) => proven).length }),
+    stuck > 0 && t("{{n}} blocked", { n: stuck }),
     run.ended !== null && span(run.ended - run.started),
     costText(run.cost),
   );
@@ -70,9 +77,10 @@ export function standing(project: ProjectView): string {
   const { plan } = project.summary;
   const run = activeRun(project);
   const toReview = project.features.filter(awaitsReview).length;
-  if (!plan) return "No plan yet";
-  if (run) return run.state === "paused" ? "Paused" : "Running";
-  if (plan.gate) return plan.drafting ? `Writing the ${plan.gate}` : `The ${plan.gate} awaits you`;
-  if (toReview > 0) return `${toReview} to review`;
-  return hasWorkLeft(project) ? "Ready to run" : "Finished";
+  if (!plan) return t("No plan yet");
+  if (run) return RUN_STATES[run.state];
+  if (plan.gate === "spec") return plan.drafting ? t("Writing the spec") : t("The spec awaits you");
+  if (plan.gate === "plan") return plan.drafting ? t("Writing the plan") : t("The plan awaits you");
+  if (toReview > 0) return t("{{n}} to review", { n: toReview });
+  return hasWorkLeft(project) ? t("Ready to run") : t("Finished");
 }

@@ -1,5 +1,6 @@
 /** Quantities and the protocol's names, as people read them. */
-import type { Cost, Counts, EvidenceKind, FeatureId, FlagKind, Role, Stage, StopReason } from "../protocol";
+import { language, t } from "../language";
+import type { Cost, Counts, Duty, EvidenceKind, FeatureId, FlagKind, Role, RunState, Stage, StopReason } from "../protocol";
 
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
@@ -9,9 +10,11 @@ export function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }
 
-export function costText({ usd, partly_unknown }: Cost): string {
-  if (!partly_unknown) return dollars(usd);
-  return usd > 0 ? `at least ${dollars(usd)}` : "cost unknown";
+export function costText({ usd, partly_unknown, subscription_tokens }: Cost): string {
+  const tokens = new Intl.NumberFormat(language(), { notation: "compact" }).format(subscription_tokens);
+  const used = subscription_tokens > 0 && t("{{tokens}} tokens on a subscription", { tokens });
+  if (!partly_unknown) return dotted((usd > 0 || !used) && dollars(usd), used);
+  return dotted(usd > 0 ? t("at least {{amount}}", { amount: dollars(usd) }) : t("cost unknown"), used);
 }
 
 export function span(millis: number): string {
@@ -29,6 +32,13 @@ export function clock(time: number): string {
   return CLOCK.format(time);
 }
 
+/** A time, with its weekday unless it is today's. */
+export function moment(time: number): string {
+  const day = new Date(time);
+  if (day.toDateString() === new Date().toDateString()) return clock(time);
+  return `${day.toLocaleDateString(language(), { weekday: "short" })} ${clock(time)}`;
+}
+
 export function tag(id: FeatureId): string {
   return /^\d/.test(id) ? `#${id}` : id;
 }
@@ -42,7 +52,11 @@ export function shortId(oid: string): string {
 }
 
 export function countsText({ passed, failed, skipped }: Counts): string {
-  return dotted(`${passed} passed`, failed > 0 && `${failed} failed`, skipped > 0 && `${skipped} skipped`);
+  return dotted(
+    t("{{n}} passed", { n: passed }),
+    failed > 0 && t("{{n}} failed", { n: failed }),
+    skipped > 0 && t("{{n}} skipped", { n: skipped }),
+  );
 }
 
 export function dotted(...parts: (string | false | null | undefined)[]): string {
@@ -55,64 +69,82 @@ export function given(text: string): string | null {
 }
 
 export const STAGES: Record<Stage, { name: string; doing: string }> = {
-  test: { name: "Test", doing: "Writing tests" },
-  red: { name: "Red", doing: "Seeing them fail" },
-  build: { name: "Build", doing: "Building" },
-  check: { name: "Check", doing: "Checking" },
-  review: { name: "Review", doing: "In review" },
-  land: { name: "Land", doing: "Landing" },
+  test: { name: t("Test"), doing: t("Writing tests") },
+  red: { name: t("Red"), doing: t("Seeing them fail") },
+  build: { name: t("Build"), doing: t("Building") },
+  check: { name: t("Check"), doing: t("Checking") },
+  review: { name: t("Review"), doing: t("In review") },
+  land: { name: t("Land"), doing: t("Landing") },
 };
 
 export const ROLES: Record<Role, string> = {
-  planner: "Planner",
-  tester: "Tester",
-  implementer: "Implementer",
-  reviewer: "Reviewer",
-  security: "Security reviewer",
+  planner: t("Planner"),
+  tester: t("Tester"),
+  implementer: t("Implementer"),
+  reviewer: t("Reviewer"),
+  security: t("Security reviewer"),
+};
+
+export const DUTIES: Record<Duty, string> = {
+  default: t("Default"),
+  ...ROLES,
+  fallback: t("While another must wait"),
+  retry: t("After a failed attempt"),
 };
 
 export const EVIDENCE: Record<EvidenceKind, string> = {
-  tests: "Tests",
-  red: "Red",
-  build: "Build",
-  setup: "Setup",
-  locks: "Locks",
-  verification: "Verification",
-  tripwire: "Tripwire",
-  held_out: "Held-out tests",
-  verify: "Project checks",
-  hook: "Pre-commit hook",
-  earlier: "Earlier features",
-  secrets: "Secrets",
-  example: "Example",
-  ruling: "Ruling",
-  review: "Review",
-  security: "Security review",
-  merge: "Merge",
+  tests: t("Tests"),
+  red: t("Red"),
+  build: t("Build"),
+  setup: t("Setup"),
+  locks: t("Locks"),
+  verification: t("Verification"),
+  tripwire: t("Tripwire"),
+  held_out: t("Held-out tests"),
+  verify: t("Project checks"),
+  hook: t("Pre-commit hook"),
+  earlier: t("Earlier features"),
+  secrets: t("Secrets"),
+  example: t("Example"),
+  ruling: t("Ruling"),
+  review: t("Review"),
+  security: t("Security review"),
+  merge: t("Merge"),
+  screenshot: t("Screenshot"),
 };
 
 /** The heaviest first. */
 export const FLAGS: Record<FlagKind, string> = {
-  example_failed: "Example fails",
-  regressed: "Regressed",
-  simulated: "Simulated",
-  missing: "Missing",
-  not_shown: "Not shown",
-  test_amended: "Test amended",
-  old_tests_changed: "Old tests changed",
-  runner_changed: "Test set-up changed",
-  flaky: "Flaky",
+  example_failed: t("Example fails"),
+  regressed: t("Regressed"),
+  outdated: t("Outdated"),
+  simulated: t("Simulated"),
+  missing: t("Missing"),
+  not_shown: t("Not shown"),
+  assumption: t("Assumption"),
+  test_amended: t("Test amended"),
+  old_tests_changed: t("Old tests changed"),
+  runner_changed: t("Test set-up changed"),
+  flaky: t("Flaky"),
+};
+
+export const RUN_STATES: Record<RunState, string> = {
+  idle: t("Not running"),
+  running: t("Running"),
+  waiting: t("Waiting"),
+  paused: t("Paused"),
 };
 
 export const STOP_REASONS: Record<StopReason, string> = {
-  done: "Every feature is built",
-  blocked: "The remaining features need you",
-  guided: "The first feature is ready for a look",
-  max_features: "The feature cap is reached",
-  deadline: "The stop time is reached",
-  budget: "The budget is used up",
-  agent_failing: "The agent keeps failing",
-  baseline: "The project's own checks fail before any change",
-  stopped: "You stopped the run",
-  interrupted: "The run was interrupted",
+  done: t("Every feature is built"),
+  blocked: t("The remaining features need you"),
+  guided: t("The first feature is ready for a look"),
+  max_features: t("The feature cap is reached"),
+  deadline: t("The stop time is reached"),
+  budget: t("The budget is used up"),
+  agent_failing: t("The agent keeps failing"),
+  baseline: t("The project's own checks fail before any change"),
+  stopped: t("You stopped the run"),
+  interrupted: t("The run was interrupted"),
+  no_progress: t("The loop made no more progress"),
 };

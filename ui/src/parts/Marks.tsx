@@ -1,23 +1,24 @@
 /** Small signs of state. Each colour comes with a shape and a word. */
 import { Check, Circle, CircleDot, Minus, ShieldCheck, ShieldOff, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { t } from "../language";
 import { FLAGS, tag } from "../model/words";
 import type { Brief, FeatureView, Size } from "../protocol";
 
 const MARKS = {
-  passed: [Check, "green"],
-  failed: [X, "red"],
-  warning: [TriangleAlert, "amber"],
-  "under way": [CircleDot, "blue"],
-  "to come": [Circle, "muted"],
-  none: [Minus, "muted"],
+  passed: [Check, "green", t("passed")],
+  failed: [X, "red", t("failed")],
+  warning: [TriangleAlert, "amber", t("warning")],
+  "under way": [CircleDot, "blue", t("under way")],
+  "to come": [Circle, "muted", t("to come")],
+  none: [Minus, "muted", t("none")],
 } as const;
 
 export function Mark({ state }: { state: keyof typeof MARKS }): ReactNode {
-  const [Icon, colour] = MARKS[state];
+  const [Icon, colour, word] = MARKS[state];
   return (
     <span className={`mark ${colour}`}>
-      <Icon size={state === "to come" ? 11 : 14} strokeWidth={2.4} aria-label={state} />
+      <Icon size={state === "to come" ? 11 : 14} strokeWidth={2.4} aria-label={word} />
     </span>
   );
 }
@@ -46,7 +47,7 @@ export function Verdict({ feature: { proven, flags } }: { feature: FeatureView }
       {proven && (
         <span className="verdict green">
           <Mark state="passed" />
-          Proven
+          {t("Proven")}
         </span>
       )}
       {flag && (
@@ -58,7 +59,7 @@ export function Verdict({ feature: { proven, flags } }: { feature: FeatureView }
       {!proven && !flag && (
         <span className="verdict muted">
           <Mark state="none" />
-          Not proven
+          {t("Not proven")}
         </span>
       )}
     </>
@@ -70,7 +71,7 @@ export function SandboxMark({ sandboxed }: { sandboxed: boolean }): ReactNode {
   return (
     <span className={`chip ${sandboxed ? "green" : "red"}`} data-testid="sandbox-state">
       <Icon size={13} aria-hidden />
-      {sandboxed ? "Sandboxed" : "NOT sandboxed"}
+      {sandboxed ? t("Sandboxed") : t("NOT sandboxed")}
     </span>
   );
 }

@@ -1,6 +1,7 @@
 import { Button, Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
+import { t } from "../language";
 import { given } from "../model/words";
 import { Dialog } from "./Dialog";
 import { useKept } from "./kept";
@@ -43,7 +44,7 @@ export function NoteDialog({ noteKey, title, label, action, children, send, onCl
         />
         <FailureNotice failure={task.failure} />
         <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
+          <Button onClick={onClose}>{t("Cancel")}</Button>
           <Button variant="amber" loading={task.busy !== null} onClick={submit} data-testid="note-send">
             {action}
           </Button>

@@ -29,7 +29,7 @@ export function Notice({ tone, title, children, actions, testId }: NoticeProps):
 }
 
 /** The executor writes in lower case, with commands in backticks. A first word like a path is left as it is. */
-function sentence(text: string): ReactNode {
+export function sentence(text: string): ReactNode {
   const parts = text.replace(/^[a-z](?=[a-z]*,? )/, (first) => first.toUpperCase()).split(/`([^`\n]+)`/);
   return parts.map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
 }

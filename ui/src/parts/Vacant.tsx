@@ -3,6 +3,7 @@ import { Button, Loader } from "@mantine/core";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Query } from "../executor/hooks";
+import { t } from "../language";
 import { FailureNotice } from "./Notice";
 
 interface EmptyProps {
@@ -25,7 +26,7 @@ export function Empty({ icon: Icon, title, children, actions }: EmptyProps): Rea
   );
 }
 
-export function Loading({ children = "Loading" }: { children?: string }): ReactNode {
+export function Loading({ children = t("Loading") }: { children?: string }): ReactNode {
   return (
     <output className="vacant">
       <Loader size={18} color="var(--muted)" />
@@ -43,7 +44,7 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children: (val
         failure={query.failure}
         actions={
           <Button size="xs" onClick={query.retry}>
-            Try again
+            {t("Try again")}
           </Button>
         }
       />

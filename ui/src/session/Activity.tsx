@@ -3,7 +3,8 @@ import "./session.css";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { usePages } from "../executor/hooks";
-import { clock, count } from "../model/words";
+import { plural, t } from "../language";
+import { clock } from "../model/words";
 import { Mark } from "../parts/Marks";
 import { FailureNotice } from "../parts/Notice";
 import { Loading } from "../parts/Vacant";
@@ -31,7 +32,7 @@ export function ActivityLine({ item: { at, activity } }: { item: Item }): ReactN
       ) : (
         <>
           <span className={`verb ${activity.type === "note" ? "amber" : "muted"}`}>
-            {activity.type === "note" ? "note" : "says"}
+            {activity.type === "note" ? t("note") : t("says")}
           </span>
           <span className="prose">{activity.text}</span>
         </>
@@ -59,17 +60,17 @@ function Feed({ session }: { session: SessionId }): ReactNode {
       ref={log}
       className="activity scroll"
       role="log"
-      aria-label="Activity"
+      aria-label={t("Activity")}
       tabIndex={0}
       data-testid="activity"
       onScroll={({ currentTarget: box }) => (atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < 24)}
     >
       {first > 0 && (
         <button type="button" className="link" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
-          Show more of {count(first, "earlier line")}
+          {plural(first, "Show the earlier line", "Show more of {{n}} earlier lines")}
         </button>
       )}
-      {items?.length === 0 && <p className="muted">No activity yet. What an agent prints is in its terminal.</p>}
+      {items?.length === 0 && <p className="muted">{t("No activity yet. What an agent prints is in its terminal.")}</p>}
       <ol>
         {items?.slice(first).map((item, at) => (
           <ActivityLine key={first + at} item={item} />

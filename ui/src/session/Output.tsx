@@ -4,12 +4,23 @@ import { Tabs } from "@mantine/core";
 import { Suspense, lazy } from "react";
 import type { ReactNode } from "react";
 import { useReply } from "../executor/hooks";
+import { t } from "../language";
 import { Dialog } from "../parts/Dialog";
 import { Loaded, Loading } from "../parts/Vacant";
-import type { SessionId } from "../protocol";
+import type { SessionId, TerminalUse } from "../protocol";
 import { Activity } from "./Activity";
 
 const Screen = lazy(() => import("./Screen"));
+const Typing = lazy(() => import("./Typing"));
+
+/** A terminal that the user types at. It fills a flex parent, and its program ends when it is unmounted. */
+export function Console({ purpose }: { purpose: TerminalUse }): ReactNode {
+  return (
+    <Suspense fallback={<Loading />}>
+      <Typing key={JSON.stringify(purpose)} purpose={purpose} />
+    </Suspense>
+  );
+}
 
 export function Output({ session }: { session: SessionId }): ReactNode {
   return (
@@ -37,9 +48,9 @@ export function AgentSession({ session }: { session: SessionId }): ReactNode {
   return (
     <Tabs defaultValue="activity" keepMounted={false} className="fill">
       <Tabs.List className="tab-bar">
-        <Tabs.Tab value="activity">Activity</Tabs.Tab>
-        <Tabs.Tab value="terminal">Terminal</Tabs.Tab>
-        <Tabs.Tab value="prompt">Prompt</Tabs.Tab>
+        <Tabs.Tab value="activity">{t("Activity")}</Tabs.Tab>
+        <Tabs.Tab value="terminal">{t("Terminal")}</Tabs.Tab>
+        <Tabs.Tab value="prompt">{t("Prompt")}</Tabs.Tab>
       </Tabs.List>
       <Tabs.Panel value="activity" className="tab-panel">
         <Activity session={session} />

@@ -1,66 +1,139 @@
-import { Button } from "@mantine/core";
+import { Button, Checkbox } from "@mantine/core";
+import { useState } from "react";
 import type { ReactNode } from "react";
-import { Agents } from "../agent/Agents";
+import { Team } from "../agent/FixAgent";
 import { Sandbox } from "../agent/Sandbox";
-import { useSettings } from "../executor/settings";
-import { dollars } from "../model/words";
+import { useReply, useTask } from "../executor/hooks";
+import { ask } from "../executor/link";
+import { updateSettings, useSettings } from "../executor/settings";
+import { t } from "../language";
+import { Dialog } from "../parts/Dialog";
+import { FailureNotice } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { Loaded } from "../parts/Vacant";
+import type { ProjectView, SettingsView } from "../protocol";
+import { saveText } from "../tauri/shell";
+import { Limits } from "./Limits";
+import { Preferences } from "./Preferences";
+import { Webhooks } from "./Webhooks";
 
-export function Settings(): ReactNode {
-  const query = useSettings();
+interface SettingsProps {
+  project: ProjectView | null;
+}
+
+function Tools({ settings: { browser, tool_servers }, project }: SettingsProps & { settings: SettingsView }): ReactNode {
+  const task = useTask<"switch" | "sign in">();
+  const summary = project?.summary;
   return (
-    <>
-      <header className="bar">
-        <h1>Settings</h1>
-      </header>
-      <Loaded query={query}>
-        {(settings) => (
-          <div className="scroll">
-            <div className="page stack loose">
-              <Section title="Agents and keys">
-                <Agents settings={settings} />
-              </Section>
-              <Section title="Sandbox">
-                <div className="panel">
-                  <Sandbox sandbox={settings.sandbox} />
-                </div>
-              </Section>
-              <Section title="Default limits">
-                <dl className="panel figures">
-                  <div>
-                    <dt>Length of a run</dt>
-                    <dd>{settings.run_hours} h</dd>
-                  </div>
-                  <div>
-                    <dt>Budget of a run</dt>
-                    <dd>{dollars(settings.run_budget)}</dd>
-                  </div>
-                  <div>
-                    <dt>Budget of a feature</dt>
-                    <dd>{dollars(settings.feature_budget)}</dd>
-                  </div>
-                  <div>
-                    <dt>Attempts at a feature</dt>
-                    <dd>{settings.attempts}</dd>
-                  </div>
-                </dl>
-              </Section>
-              <Section title="Settings file">
-                <p className="muted">
-                  Limits, agents by role and what the sandbox may reach are set here. It never holds a key.
-                </p>
-                <div className="row">
-                  <code className="command grow" data-testid="config-path">
-                    {settings.file}
-                  </code>
-                  <Button onClick={query.retry}>Read it again</Button>
-                </div>
-              </Section>
+    <div className="panel stack">
+      <div className="row">
+        <Checkbox
+          className="grow"
+          label={t("Let agents use a browser")}
+          description={t("Your Chromium, inside the sandbox, to click through what they build.")}
+          checked={browser}
+          onChange={() => task.run("switch", () => updateSettings({ type: "set_browser", on: !browser }))}
+          data-testid="browser"
+        />
+        {browser && summary && (
+          <Button
+            size="xs"
+            loading={task.busy === "sign in"}
+            onClick={() => task.run("sign in", () => ask({ type: "sign_in_browser", project: summary.id }, "done"))}
+          >
+            {t("Sign in to sites for {{project}}…", { project: summary.name })}
+          </Button>
+        )}
+      </div>
+      {tool_servers.length > 0 && (
+        <p className="muted">{t("MCP servers: {{names}}", { names: tool_servers.join(", ") })}</p>
+      )}
+      <FailureNotice failure={task.failure} />
+    </div>
+  );
+}
+
+function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
+  const task = useTask();
+  const save = (text: string): void =>
+    task.run("save", async () => (await saveText("sereno-diagnostics.txt", text)) && onClose());
+  return (
+    <Dialog onClose={onClose} title={t("Diagnostics")} size={860}>
+      <Loaded query={useReply({ type: "diagnose" }, "text")}>
+        {(text) => (
+          <div className="stack">
+            <div className="session-frame">
+              <pre className="prompt prose scroll" tabIndex={0} data-testid="diagnostics">
+                {text}
+              </pre>
+            </div>
+            <FailureNotice failure={task.failure} />
+            <div className="row">
+              <p className="grow muted small">{t("Secrets are removed, and nothing is sent anywhere.")}</p>
+              <Button variant="amber" onClick={() => save(text)}>
+                {t("Save as a file…")}
+              </Button>
             </div>
           </div>
         )}
       </Loaded>
+    </Dialog>
+  );
+}
+
+export function Settings({ project }: SettingsProps): ReactNode {
+  const query = useSettings();
+  const [diagnosing, setDiagnosing] = useState(false);
+  return (
+    <>
+      <header className="bar">
+        <h1>{t("Settings")}</h1>
+        <Button ml="auto" variant="subtle" onClick={() => setDiagnosing(true)} data-testid="diagnose">
+          {t("Diagnostics")}
+        </Button>
+      </header>
+      <div className="scroll">
+        <div className="page stack loose">
+          <Loaded query={query}>
+            {(settings) => (
+              <>
+                <Section title={t("Agents and keys")}>
+                  <Team settings={settings} />
+                </Section>
+                <Section title={t("Limits")}>
+                  <Limits settings={settings} />
+                </Section>
+                <Section title={t("Sandbox")}>
+                  <div className="panel">
+                    <Sandbox sandbox={settings.sandbox} />
+                  </div>
+                </Section>
+                <Section title={t("Tools")}>
+                  <Tools settings={settings} project={project} />
+                </Section>
+                <Section title={t("Notifications")}>
+                  <Webhooks webhooks={settings.webhooks} />
+                </Section>
+                <Section title={t("Settings file")}>
+                  <p className="muted">
+                    {t("Paths, hosts and ports for the sandbox, other agents and MCP servers are set here. It never holds a key.")}
+                  </p>
+                  <div className="row">
+                    <code className="command grow" data-testid="config-path">
+                      {settings.file}
+                    </code>
+                    <Button onClick={query.retry}>{t("Read it again")}</Button>
+                  </div>
+                </Section>
+              </>
+            )}
+          </Loaded>
+          <Section title={t("This app")}>
+            <Preferences />
+          </Section>
+        </div>
+      </div>
+      {diagnosing && <Diagnostics onClose={() => setDiagnosing(false)} />}
     </>
   );
 }

@@ -2,12 +2,15 @@ import "./shell.css";
 
 import { Button } from "@mantine/core";
 import { CirclePlay, FileDown, FileText } from "lucide-react";
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { ReactNode } from "react";
+import { SignInDialog } from "../agent/SignIn";
 import { Board } from "../board/Board";
+import { Errand } from "../errand/Errand";
 import { useTask } from "../executor/hooks";
 import { mirror } from "../executor/link";
 import { Inbox } from "../inbox/Inbox";
+import { t } from "../language";
 import { FailureNotice } from "../parts/Notice";
 import { Empty, Loading } from "../parts/Vacant";
 import type { Failure, ProjectView } from "../protocol";
@@ -19,15 +22,17 @@ import { offerFiles } from "../start/offer";
 import { Start } from "../start/Start";
 import { onFileDrag } from "../tauri/shell";
 import { Boundary } from "./Boundary";
-import { GoContext, landing, useGo } from "./place";
-import type { Go, Place } from "./place";
+import { Palette } from "./Palette";
+import { GoContext, useGo } from "./place";
+import type { Place } from "./place";
 import { Sidebar } from "./Sidebar";
+import { usePlace } from "./usePlace";
 
 export function App(): ReactNode {
   const { snapshot, failure } = useSyncExternalStore(mirror.watch, mirror.state);
   if (snapshot) return <Window projects={snapshot.projects} failure={failure} />;
   return (
-    <main className="opening">{failure ? <Disconnected failure={failure} /> : <Loading>Starting Sereno</Loading>}</main>
+    <main className="opening">{failure ? <Disconnected failure={failure} /> : <Loading>{t("Starting Sereno")}</Loading>}</main>
   );
 }
 
@@ -35,7 +40,7 @@ function Disconnected({ failure }: { failure: Failure }): ReactNode {
   const task = useTask();
   const retry = (
     <Button size="xs" loading={task.busy !== null} onClick={() => task.run("connect", () => mirror.refresh())}>
-      Try again
+      {t("Try again")}
     </Button>
   );
   return (
@@ -46,44 +51,45 @@ function Disconnected({ failure }: { failure: Failure }): ReactNode {
 }
 
 function Window({ projects, failure }: { projects: ProjectView[]; failure: Failure | null }): ReactNode {
-  const [place, setPlace] = useState(() => landing(projects));
+  const [place, go] = usePlace(projects);
   const [hovering, setHovering] = useState(false);
-  const go: Go = (to) => setPlace((from) => ({ project: from.project, ...to }));
   useEffect(
-    () =>
-      onFileDrag({
-        hovering: setHovering,
-        dropped(paths) {
-          if (offerFiles(paths)) setPlace(({ project }) => ({ screen: "start", project }));
-        },
-      }),
-    [],
+    () => onFileDrag({ hovering: setHovering, dropped: (paths) => offerFiles(paths) && go({ screen: "start" }) }),
+    [go],
   );
+  const main = useRef<HTMLElement>(null);
+  const page = `${place.screen} ${place.project}`;
+  useEffect(() => {
+    // The keyboard carries on in the new screen, not in the sidebar.
+    if (page && !main.current?.contains(document.activeElement)) main.current?.focus();
+  }, [page]);
 
   const project = projects.find(({ summary }) => summary.id === place.project) ?? null;
   return (
     <GoContext value={go}>
       <div className="window">
         <Sidebar projects={projects} project={project} screen={place.screen} />
-        <main className="fill" data-testid={`screen-${place.screen}`}>
+        <main ref={main} tabIndex={-1} className="fill" data-testid={`screen-${place.screen}`}>
           {project?.summary.demo && place.screen !== "start" && (
             <p className="demo-banner" data-testid="demo-banner">
               <CirclePlay size={14} className="blue" aria-hidden />
               <span>
-                <strong>Demo.</strong> Only the model's answers are recorded (model-written). Git, the sandbox, tests
-                and checks really run.
+                <strong>{t("Demo.")}</strong>{" "}
+                {t("Only the model's answers are recorded (model-written). Git, the sandbox, tests and checks really run.")}
               </span>
             </p>
           )}
           {failure && <Disconnected failure={failure} />}
-          <Boundary key={place.screen}>
+          <Boundary key={page}>
             <CurrentScreen place={place} projects={projects} project={project} />
           </Boundary>
         </main>
+        <Palette projects={projects} project={project} />
+        <SignInDialog />
         {hovering && (
           <div className="drop-veil" data-testid="drop-veil">
             <FileDown size={30} aria-hidden />
-            Drop it to start a plan
+            {t("Drop it to start a plan")}
           </div>
         )}
       </div>
@@ -101,22 +107,37 @@ function CurrentScreen({ place: { screen, feature }, projects, project }: Curren
   const go = useGo();
   if (screen === "start") return <Start projects={projects} />;
   if (screen === "inbox") return <Inbox projects={projects} />;
-  if (screen === "settings") return <Settings />;
+  if (screen === "settings") return <Settings project={project} />;
+  if (screen === "task" && project) {
+    return (
+      <>
+        <header className="bar">
+          <h1>{t("Task")}</h1>
+          <p className="clip muted">{project.summary.root}</p>
+        </header>
+        <div className="scroll">
+          <div className="page">
+            <Errand project={project} />
+          </div>
+        </div>
+      </>
+    );
+  }
   const plan = project?.summary.plan;
   if (!project || !plan) {
     const start = (
       <Button variant="amber" onClick={() => go({ screen: "start" })}>
-        Start a plan
+        {t("Start a plan")}
       </Button>
     );
     return (
-      <Empty icon={FileText} title="No plan yet" actions={start}>
-        Drop a PRD on this window, and Sereno turns it into a spec and a plan.
+      <Empty icon={FileText} title={t("No plan yet")} actions={start}>
+        {t("Drop a PRD on this window, and Sereno turns it into a spec and a plan.")}
       </Empty>
     );
   }
-  // Another project or plan starts with fresh selections.
-  const key = `${project.summary.id} ${plan.number}`;
+  // Another plan starts with fresh selections.
+  const key = plan.number;
   if (screen === "spec") return <Spec key={key} project={project} plan={plan} />;
   if (screen === "board") return <Board key={key} project={project} plan={plan} feature={feature} />;
   if (screen === "review") return <Review key={key} project={project} plan={plan} feature={feature} />;

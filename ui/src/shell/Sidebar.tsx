@@ -1,24 +1,15 @@
 import { Menu } from "@mantine/core";
-import {
-  Check,
-  ChevronsUpDown,
-  Columns3,
-  FileText,
-  GitCompareArrows,
-  History,
-  Inbox,
-  Plus,
-  Settings,
-  ShieldOff,
-} from "lucide-react";
-import type { LucideIcon } from "lucide-react";
+import { spotlight } from "@mantine/spotlight";
+import { Check, ChevronsUpDown, Search, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSettings } from "../executor/settings";
+import { t } from "../language";
 import { activeRun, awaitsReview, inboxSize, standing } from "../model/project";
 import type { ProjectView } from "../protocol";
 import { Lantern } from "./Lantern";
 import { placeIn, useGo } from "./place";
 import type { Screen } from "./place";
+import { SCREENS, keysText, screensOf } from "./screens";
 
 interface SidebarProps {
   projects: ProjectView[];
@@ -32,45 +23,57 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
   const plan = project?.summary.plan;
   const run = project && activeRun(project);
   const unconfined = run ? !run.limits.sandboxed : sandbox?.waived && sandbox.unavailable;
-  const working = <span className="pulse" title="Working" />;
+  const working = <span className="pulse" title={t("Working")} />;
   const gateBadge = (gate: string): ReactNode => plan?.gate === gate && (plan.drafting ? working : <Due n={1} />);
+  const offered = screensOf(project);
 
-  const entry = (to: Screen, Icon: LucideIcon, label: string, badge?: ReactNode): ReactNode => (
-    <button
-      type="button"
-      className="nav-entry"
-      aria-current={screen === to ? "page" : undefined}
-      onClick={() => go({ screen: to })}
-      data-testid={`nav-${to}`}
-    >
-      <Icon size={16} aria-hidden />
-      <span className="label">{label}</span>
-      {badge}
-    </button>
-  );
+  const entry = (to: Screen, badge?: ReactNode): ReactNode => {
+    const { name, icon: Icon } = SCREENS[to];
+    return (
+      offered.includes(to) && (
+        <button
+          type="button"
+          className="nav-entry"
+          aria-current={screen === to ? "page" : undefined}
+          onClick={() => go({ screen: to })}
+          data-testid={`nav-${to}`}
+        >
+          <Icon size={16} aria-hidden />
+          <span className="label">{name}</span>
+          {badge}
+        </button>
+      )
+    );
+  };
 
   return (
-    <nav className="sidebar" aria-label="Screens">
+    <nav className="sidebar" aria-label={t("Screens")}>
       <div className="brand">
         <Lantern size={24} />
         <span className="wide">Sereno</span>
       </div>
       {project && <ProjectMenu projects={projects} project={project} />}
-      {project && entry("spec", FileText, "Spec", gateBadge("spec"))}
-      {project && entry("board", Columns3, "Board", run?.state === "running" ? working : gateBadge("plan"))}
-      {project && entry("review", GitCompareArrows, "Review", <Due n={project.features.filter(awaitsReview).length} />)}
-      {project && entry("runs", History, "Runs")}
+      {entry("spec", gateBadge("spec"))}
+      {entry("board", run?.state === "running" ? working : gateBadge("plan"))}
+      {entry("review", <Due n={project?.features.filter(awaitsReview).length ?? 0} />)}
+      {entry("runs")}
+      {entry("task")}
       {project && <hr />}
-      {entry("start", Plus, "New plan")}
-      {entry("inbox", Inbox, "Inbox", <Due n={projects.reduce((sum, each) => sum + inboxSize(each), 0)} />)}
+      {entry("start")}
+      {entry("inbox", <Due n={projects.reduce((sum, each) => sum + inboxSize(each), 0)} />)}
       <span className="grow" />
       {unconfined && (
         <p className="nav-entry unconfined">
           <ShieldOff size={16} aria-hidden />
-          <span className="label">NOT sandboxed</span>
+          <span className="label">{t("NOT sandboxed")}</span>
         </p>
       )}
-      {entry("settings", Settings, "Settings")}
+      <button type="button" className="nav-entry" onClick={spotlight.open} data-testid="nav-search">
+        <Search size={16} aria-hidden />
+        <span className="label">{t("Search")}</span>
+        <kbd className="wide">{keysText("K")}</kbd>
+      </button>
+      {entry("settings")}
     </nav>
   );
 }
@@ -78,7 +81,7 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
 function Due({ n }: { n: number }): ReactNode {
   return (
     n > 0 && (
-      <span className="due" title={`${n} waiting for you`}>
+      <span className="due" title={t("{{n}} waiting for you", { n })}>
         {n}
       </span>
     )
@@ -93,14 +96,13 @@ function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView
         <button
           type="button"
           className="project-menu"
-
           title={summary.root}
           data-testid="project-menu"
         >
           <span className="grow">
             <strong className="clip">{summary.name}</strong>
             <span className="wide clip muted small">
-              {summary.plan ? `${summary.plan.base} · plan ${summary.plan.number}` : "No plan yet"}
+              {summary.plan ? t("{{branch}} · plan {{n}}", { branch: summary.plan.base, n: summary.plan.number }) : t("No plan yet")}
             </span>
           </span>
           <ChevronsUpDown size={14} className="wide muted" aria-hidden />
@@ -111,7 +113,7 @@ function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView
           <Menu.Item
             key={each.summary.id}
             onClick={() => go(placeIn(each))}
-            rightSection={each.summary.id === summary.id && <Check size={14} aria-label="current" />}
+            rightSection={each.summary.id === summary.id && <Check size={14} aria-label={t("current")} />}
           >
             {each.summary.name}
             <div className="muted small">{standing(each)}</div>

@@ -1,8 +1,8 @@
 import { createContext, use } from "react";
-import { activeRun, awaitsReview, isUnfinished } from "../model/project";
+import { activeRun, awaitsReview, blocked, isUnfinished } from "../model/project";
 import type { FeatureId, ProjectId, ProjectView } from "../protocol";
 
-export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "settings";
+export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "task" | "settings";
 
 export interface Place {
   screen: Screen;
@@ -25,7 +25,7 @@ export function useGo(): Go {
 export function placeIn(view: ProjectView): Place {
   const { id: project, plan } = view.summary;
   if (!plan) return { screen: "start", project };
-  if (plan.gate === "spec") return { screen: "spec", project };
+  if (plan.gate === "spec" && !activeRun(view)) return { screen: "spec", project };
   return { screen: !activeRun(view) && view.features.some(awaitsReview) ? "review" : "board", project };
 }
 
@@ -35,6 +35,12 @@ export function landing(projects: ProjectView[]): Place {
   const pressing =
     latestLast.findLast((project) => activeRun(project)) ??
     latestLast.findLast((project) => project.features.some(awaitsReview)) ??
-    projects.findLast(isUnfinished);
+    projects.findLast((project) => isUnfinished(project) || blocked(project).length > 0);
   return pressing ? placeIn(pressing) : { screen: "start", project: projects.at(-1)?.summary.id ?? null };
+}
+
+/** The project whose run ended last, if it ended after `time`. */
+export function endedSince(projects: ProjectView[], time: number): ProjectView | undefined {
+  const ended = ({ summary }: ProjectView): number => summary.run?.ended ?? 0;
+  return projects.toSorted((a, b) => ended(a) - ended(b)).findLast((project) => ended(project) > time);
 }

@@ -1,13 +1,14 @@
-import { Button, TextInput } from "@mantine/core";
+import { Button, Checkbox, TextInput } from "@mantine/core";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { AgentFields, KeyFailure } from "../agent/AgentFields";
+import { KeyFailure } from "../agent/AgentFields";
 import { useAgentForm } from "../agent/useAgentForm";
 import { refusal } from "../executor/failure";
 import { useTask } from "../executor/hooks";
 import { ask, change } from "../executor/link";
 import { useSettings } from "../executor/settings";
+import { t } from "../language";
 import { isUnfinished } from "../model/project";
 import { useKept } from "../parts/kept";
 import { Notice } from "../parts/Notice";
@@ -16,6 +17,7 @@ import { Loaded } from "../parts/Vacant";
 import type { PlanView } from "../protocol";
 import { placeIn, useGo } from "../shell/place";
 import { pickFolder } from "../tauri/shell";
+import { Builder } from "./Builder";
 import { offer, useOffer } from "./offer";
 import { SourceField, useInspection } from "./SourceField";
 
@@ -31,10 +33,11 @@ export function NewPlan(): ReactNode {
   const offered = useOffer();
   const inspected = useInspection(offered);
   const settings = useSettings();
-  const agent = useAgentForm(settings.value);
+  const agent = useAgentForm(settings.value, true);
   const [path, setPath] = useKept("repository", "");
   const [unfinished, setUnfinished] = useState<PlanView | null>(null);
-  const task = useTask<"start" | "browse">();
+  const [web, setWeb] = useState(false);
+  const task = useTask<"start" | "errand" | "browse">();
   const imported = (inspected.value?.features ?? null) !== null;
 
   function changePath(next: string): void {
@@ -43,18 +46,29 @@ export function NewPlan(): ReactNode {
     task.clear();
   }
 
+  function chosenFolder(): string {
+    if (path.trim()) return path.trim();
+    throw refusal("bad_input", t("no folder is chosen"), t("name your repository, or a new folder to build in"));
+  }
+
+  async function toErrand(): Promise<void> {
+    const folder = chosenFolder();
+    if (settings.value?.ready === false && agent.touched) await agent.save(false);
+    const opened = await change({ type: "open", path: folder, create: false }, "project");
+    go({ screen: "task", project: opened.summary.id });
+  }
+
   async function start({ inMemory = false, create = false, setAside = false }: Consent): Promise<void> {
     if (!offered)
-      throw refusal("bad_input", "there is nothing to build from yet", "drop a PRD above, or choose or paste one");
-    if (!path.trim())
-      throw refusal("bad_input", "no folder is chosen", "name your repository, or a new folder to build in");
+      throw refusal("bad_input", t("there is nothing to build from yet"), t("drop a PRD above, or choose or paste one"));
+    const folder = chosenFolder();
     const { source } = offered;
     const { features } = await ask({ type: "inspect", source }, "inspection");
     // A finished list needs no planner, so its agent can wait until the first run.
     if (settings.value?.ready === false && (features === null || agent.touched)) await agent.save(inMemory);
-    const opened = await ask({ type: "open", path: path.trim(), create }, "project");
+    const opened = await ask({ type: "open", path: folder, create }, "project");
     if (isUnfinished(opened) && !setAside) return setUnfinished(opened.summary.plan);
-    const project = await change({ type: "new_plan", project: opened.summary.id, source }, "project");
+    const project = await change({ type: "new_plan", project: opened.summary.id, source, web }, "project");
     offer(null);
     return go(placeIn(project));
   }
@@ -79,35 +93,42 @@ export function NewPlan(): ReactNode {
       }}
     >
       <SourceField offered={offered} inspected={inspected} />
-      <Section title="Where to build it">
+      <Section title={t("Where to build it")}>
         <div className="row">
           <TextInput
             className="grow mono"
-            aria-label="Repository or new folder"
-            placeholder="The full path of a repository, or of a new folder"
+            aria-label={t("Repository or new folder")}
+            placeholder={t("The full path of a repository, or of a new folder")}
             spellCheck={false}
             value={path}
             onChange={(event) => changePath(event.currentTarget.value)}
             data-testid="repository"
           />
           <Button onClick={browse} data-testid="browse">
-            Browse…
+            {t("Browse…")}
           </Button>
         </div>
       </Section>
-      {!settings.value?.ready && (
-        <Section title="Who builds it">
-          <Loaded query={settings}>{(view) => <AgentFields form={agent} settings={view} />}</Loaded>
-        </Section>
+      <Section title={t("Who builds it")}>
+        <Loaded query={settings}>{(view) => <Builder form={agent} settings={view} />}</Loaded>
+      </Section>
+      {offered && !imported && (
+        <Checkbox
+          label={t("Let the planner read the web, this once")}
+          description={t("It looks for libraries and tools that already do the job. It can then reach any public host.")}
+          checked={web}
+          onChange={() => setWeb(!web)}
+          data-testid="allow-web"
+        />
       )}
-      {task.failure?.code === "not_a_repository" ? (
+      {offered && task.failure?.code === "not_a_repository" ? (
         <Notice
           tone="amber"
-          title="There is no git repository here yet"
+          title={t("There is no git repository here yet")}
           testId="not-a-repository"
           actions={
             <Button size="xs" onClick={() => submit({ create: true })} data-testid="create-repository">
-              Create it and go on
+              {t("Create it and go on")}
             </Button>
           }
         >
@@ -119,19 +140,24 @@ export function NewPlan(): ReactNode {
       {unfinished && (
         <Notice
           tone="amber"
-          title={`“${unfinished.title}” is not finished here`}
+          title={t("“{{title}}” is not finished here", { title: unfinished.title })}
           testId="set-aside-warning"
           actions={
             <Button size="xs" onClick={() => submit({ setAside: true })} data-testid="set-aside">
-              Set it aside and go on
+              {t("Set it aside and go on")}
             </Button>
           }
         >
-          A new plan sets it aside. What it has built stays on the branch <code>{unfinished.branch}</code>.
+          {t("A new plan sets it aside. What it has built stays on the branch {{branch}}.", { branch: unfinished.branch })}
         </Notice>
       )}
       <div className="row">
-        <p className="grow muted small">Your own branch changes only when you accept the work.</p>
+        <p className="grow muted small">{t("Your own branch changes only when you accept the work.")}</p>
+        {!offered && (
+          <Button loading={task.busy === "errand"} onClick={() => task.run("errand", toErrand)} data-testid="just-a-task">
+            {t("Just a task…")}
+          </Button>
+        )}
         <Button
           type="submit"
           variant="amber"
@@ -139,7 +165,7 @@ export function NewPlan(): ReactNode {
           rightSection={<ArrowRight size={15} />}
           data-testid="new-plan"
         >
-          {imported ? "Import the plan" : "Write the spec"}
+          {imported ? t("Import the plan") : t("Write the spec")}
         </Button>
       </div>
     </form>

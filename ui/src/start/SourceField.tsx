@@ -3,13 +3,21 @@ import { useDebouncedValue, useWindowEvent } from "@mantine/hooks";
 import { FileDown, FileText, ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import { useReply, useTask } from "../executor/hooks";
-import { count } from "../model/words";
+import { plural, t } from "../language";
 import { Mark } from "../parts/Marks";
 import { FailureNotice, Notice } from "../parts/Notice";
 import type { Failure, Inspection } from "../protocol";
 import { pickFile } from "../tauri/shell";
 import { offer } from "./offer";
 import type { Offer } from "./offer";
+
+const TEMPLATE = [
+  `# ${t("Name of the project")}`,
+  `## ${t("Purpose")}\n\n${t("What it is for, and who uses it.")}`,
+  `## ${t("What it must do")}\n\n- ${t("One behaviour a line, with an example of its input and its result.")}`,
+  `## ${t("Constraints")}\n\n${t("Language, libraries and figures to meet, if you have any in mind.")}`,
+  `## ${t("Out of scope")}\n`,
+].join("\n\n");
 
 export interface Inspected {
   value: Inspection | null;
@@ -25,8 +33,8 @@ export function useInspection(offered: Offer | null): Inspected {
 
 function kindText({ features, words }: Inspection): string {
   return features === null
-    ? `A PRD of ${count(words, "word")}`
-    : `A plan of ${count(features, "feature")}, taken as it is`;
+    ? plural(words, "A PRD of one word", "A PRD of {{n}} words")
+    : plural(features, "A plan of one feature, taken as it is", "A plan of {{n}} features, taken as it is");
 }
 
 export function SourceField({ offered, inspected }: { offered: Offer | null; inspected: Inspected }): ReactNode {
@@ -53,14 +61,17 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
           <span className="medal amber">
             <FileDown size={20} aria-hidden />
           </span>
-          <strong>Drop a PRD here</strong>
-          <p className="muted small">Markdown or text, or a feature_list.json that you already have</p>
+          <strong>{t("Drop a PRD here")}</strong>
+          <p className="muted small">{t("Markdown, text, Word or PDF, or a plan that you already have")}</p>
           <div className="row">
             <Button size="xs" onClick={pick} data-testid="pick-file">
-              Choose a file…
+              {t("Choose a file…")}
             </Button>
             <Button size="xs" onClick={() => offer({ type: "text", text: "" })} data-testid="type-prd">
-              Paste or type
+              {t("Paste or type")}
+            </Button>
+            <Button size="xs" onClick={() => offer({ type: "text", text: TEMPLATE })} data-testid="template">
+              {t("Use a template")}
             </Button>
           </div>
         </div>
@@ -77,11 +88,11 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
                 <p className="muted small">{kindText(inspection)}</p>
               </div>
             )}
-            {!inspection && <h3>{inspected.failure ? "This file cannot be used" : "Reading…"}</h3>}
+            {!inspection && <h3>{inspected.failure ? t("This file cannot be used") : t("Reading…")}</h3>}
             <code className="muted prose">{source.path}</code>
           </div>
           <Button size="xs" onClick={() => offer(null)} data-testid="clear-source">
-            Change
+            {t("Change")}
           </Button>
         </div>
       )}
@@ -89,7 +100,7 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
         <>
           <Textarea
             aria-label="PRD"
-            placeholder="What is it for, who uses it, and what must it do?"
+            placeholder={t("What is it for, who uses it, and what must it do?")}
             autosize
             minRows={7}
             maxRows={14}
@@ -108,14 +119,14 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
               </span>
             )}
             <Button ml="auto" size="xs" variant="subtle" onClick={pick}>
-              Choose a file instead…
+              {t("Choose a file instead…")}
             </Button>
           </div>
         </>
       )}
       {offered && offered.others > 0 && (
-        <Notice tone="amber" title={`You dropped ${offered.others + 1} files`}>
-          A plan starts from one, so this is the first of them.
+        <Notice tone="amber" title={t("You dropped {{n}} files", { n: offered.others + 1 })}>
+          {t("A plan starts from one, so this is the first of them.")}
         </Notice>
       )}
       <FailureNotice failure={task.failure ?? inspected.failure} />

@@ -5,6 +5,7 @@ import { CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { standing } from "../model/project";
 import { keep } from "../parts/kept";
 import { FailureNotice } from "../parts/Notice";
@@ -27,17 +28,16 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
     <div className="scroll">
       <div className="start">
         <header>
-          <h1>What shall we build?</h1>
-          <p className="muted">Approve a spec and a plan tonight. Wake to one tested commit for each feature.</p>
+          <h1>{t("What shall we build?")}</h1>
+          <p className="muted">{t("Approve a spec and a plan tonight. Wake to one tested commit for each feature.")}</p>
         </header>
         <NewPlan />
         <aside className="stack loose">
           <div className="panel stack">
             <div>
-              <h3>See it work first</h3>
+              <h3>{t("See it work first")}</h3>
               <p className="muted small">
-                A small project goes from PRD to accepted commits in a minute. It needs no key: the model's answers are
-                recorded.
+                {t("A small project goes from PRD to accepted commits. It needs no key: the model's answers are recorded.")}
               </p>
             </div>
             <Button
@@ -46,12 +46,12 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
               onClick={demo}
               data-testid="demo"
             >
-              Try the demo
+              {t("Try the demo")}
             </Button>
             <FailureNotice failure={task.failure} />
           </div>
           {projects.length > 0 && (
-            <Section title="Recent projects">
+            <Section title={t("Recent projects")}>
               <ul className="recent">
                 {projects
                   .slice(-RECENT)

@@ -11,6 +11,12 @@ export const commands = {
 	pickFile: () => __TAURI_INVOKE<string | null>("pick_file"),
 	/**  Asks for a project's folder. Null when the user cancels. */
 	pickFolder: () => __TAURI_INVOKE<string | null>("pick_folder"),
+	/**  Writes `text` to a file that the user chooses, and gives its path. Null when they cancel. */
+	saveText: (name: string, text: string) => typedError<string | null, Failure>(__TAURI_INVOKE("save_text", { name, text })),
+	startsAtLogin: () => typedError<boolean, Failure>(__TAURI_INVOKE("starts_at_login")),
+	startAtLogin: (on: boolean) => typedError<null, Failure>(__TAURI_INVOKE("start_at_login", { on })),
+	/**  Hands over the shell's own texts in the user's language, by their English. */
+	translate: (translations: { [key in string]: string }) => __TAURI_INVOKE<void>("translate", { translations }),
 };
 
 /** Events */

@@ -1,8 +1,43 @@
 /** All that the page asks of the desktop shell. No other module knows Tauri. */
+import { Refusal } from "../executor/failure";
+import { t } from "../language";
 import { commands, events } from "./bindings";
-import type { Failure, Numbered } from "./bindings";
+import type { Command, Failure, Numbered, Reply } from "./bindings";
 
-export const { send, pickFile, pickFolder } = commands;
+type Outcome<T> = { status: "ok"; data: T } | { status: "error"; error: Failure | string };
+
+async function settled<T>(coming: Promise<Outcome<T>>): Promise<T> {
+  const outcome = await coming;
+  if (outcome.status === "ok") return outcome.data;
+  // Tauri itself refuses a command that it cannot decode, and does so with a bare string.
+  throw typeof outcome.error === "string" ? new Error(outcome.error) : new Refusal(outcome.error);
+}
+
+export const { pickFile, pickFolder } = commands;
+export const send = (command: Command): Promise<Reply> => settled(commands.send(command));
+/** Gives the path that the user chose, or null if they cancelled. */
+export const saveText = (name: string, text: string): Promise<string | null> => settled(commands.saveText(name, text));
+export const startsAtLogin = (): Promise<boolean> => settled(commands.startsAtLogin());
+export const startAtLogin = (on: boolean): Promise<null> => settled(commands.startAtLogin(on));
+
+/** Gives the tray and the native dialogs their texts. */
+export function translateShell(): Promise<void> {
+  return commands.translate({
+    Idle: t("Idle"),
+    Waiting: t("Waiting"),
+    Working: t("Working"),
+    "Needs you": t("Needs you"),
+    "Open Sereno": t("Open Sereno"),
+    Pause: t("Pause"),
+    Resume: t("Resume"),
+    Stop: t("Stop"),
+    "Quit (a run goes on)": t("Quit (a run goes on)"),
+    "That did not work": t("That did not work"),
+    "The run could not go on": t("The run could not go on"),
+    "Choose a PRD or a plan": t("Choose a PRD or a plan"),
+    "Choose the project's folder": t("Choose the project's folder"),
+  });
+}
 
 export interface ShellListeners {
   event(numbered: Numbered): void;

@@ -1,190 +1,178 @@
 import "./tonight.css";
 
-import { Button, Checkbox, Drawer, NumberInput, TextInput } from "@mantine/core";
-import { useState } from "react";
+import { Button, Checkbox, Drawer } from "@mantine/core";
 import type { ReactNode } from "react";
-import { NewAgent, rolesText } from "../agent/Agents";
-import { FixAgent } from "../agent/FixAgent";
+import { Duties } from "../agent/Duties";
+import { FixAgent, TeamButton } from "../agent/FixAgent";
 import { Sandbox } from "../agent/Sandbox";
-import { useTask } from "../executor/hooks";
+import { useReply, useTask } from "../executor/hooks";
 import { change } from "../executor/link";
 import { useSettings } from "../executor/settings";
-import { DEFAULT_RUN } from "../model/project";
-import { clock, count, dollars, span } from "../model/words";
+import { plural, t } from "../language";
+import { costText, dotted, moment, span } from "../model/words";
 import { useNow } from "../parts/clock";
 import { useFocusReturn } from "../parts/Dialog";
-import { FailureNotice } from "../parts/Notice";
+import { useKept } from "../parts/kept";
+import { FailureNotice, Notice, sentence } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { Loaded } from "../parts/Vacant";
-import type { AgentView, ProjectView, RunOptions, SettingsView } from "../protocol";
-import { nextTime } from "./stopTime";
-
-const HOUR = 3_600_000;
-const BELOW = ["label", "input", "description", "error"] satisfies ("label" | "input" | "description" | "error")[];
+import type { Estimate, ProjectId, ProjectView, RunOptions, SettingsView } from "../protocol";
+import { LimitFields } from "./LimitFields";
+import { USUAL_NIGHT, readNight } from "./night";
+import type { Night } from "./night";
+import { Preflight } from "./Preflight";
 
 interface TonightProps {
   project: ProjectView;
   onClose(): void;
 }
 
-function Billing({ agents }: { agents: AgentView[] }): ReactNode {
+/** Whether the project's board shows the sheet. */
+export function useSheet(project: ProjectId | undefined): [boolean, (open: boolean) => void] {
+  return useKept(`tonight ${project}`, false);
+}
+
+function Billing({ settings: { agents, ready } }: { settings: SettingsView }): ReactNode {
   return (
-    <ul className="stack">
+    <>
       {agents
-        .filter(({ roles }) => roles.length > 0)
-        .map((agent) => (
-          <li key={agent.name}>
-            <p className="prose">
-              <strong>{rolesText(agent)}:</strong> {agent.description}
-            </p>
-            <p className="muted small">
-              {agent.key === "not_needed"
-                ? "Sereno holds no key for it. Any cost goes to the account that it uses itself."
-                : `Billed to the account of your key “${agent.name}”.`}
-            </p>
-          </li>
+        .filter(({ duties }) => duties.length > 0)
+        .map(({ name, billing, cap }) => (
+          <p key={name} className="prose" data-testid="billing">
+            <strong>{name}</strong> · {billing}
+            <br />
+            <span className="muted small">{sentence(cap)}</span>
+          </p>
         ))}
-    </ul>
+      {!ready && <Notice tone="amber" title={t("An agent or its key is missing")} />}
+      {agents.length > 1 && <Duties agents={agents} />}
+      <div>
+        <TeamButton size="xs">{t("Agents and keys")}</TeamButton>
+      </div>
+    </>
   );
 }
 
-/** A number field holds text while it is blank or half typed (`2.`). */
-function numberIn(field: string | number): number | null {
-  return field === "" ? null : Number(field);
+function Forecast({ estimate: { features, seconds, cost, basis } }: { estimate: Estimate }): ReactNode {
+  return (
+    <p data-testid="estimate">
+      <strong>
+        {dotted(
+          plural(features, "1 feature left", "{{n}} features left"),
+          t("about {{span}}", { span: span(seconds * 1000) }),
+          cost && costText(cost),
+        )}
+      </strong>
+      <br />
+      <span className="muted small">
+        {basis === 0
+          ? t("A guess, until a feature has been built here.")
+          : plural(basis, "From the one feature built so far.", "From the {{n}} features built so far.")}
+      </span>
+    </p>
+  );
 }
 
-function Form({
-  project: { summary, features },
-  settings,
-  onClose,
-}: TonightProps & { settings: SettingsView }): ReactNode {
+function Form({ project: { summary }, settings, onClose }: TonightProps & { settings: SettingsView }): ReactNode {
   const now = useNow();
-  const task = useTask();
-  // Until the user types a stop time, the executor's default holds, which can lie more than a day ahead.
-  const [until, setUntil] = useState<string | null>(null);
-  const [budget, setBudget] = useState<string | number>(settings.run_budget);
-  const [cap, setCap] = useState<string | number>("");
-  const [jobs, setJobs] = useState<string | number>(1);
-  const [supervised, setSupervised] = useState(false);
-  const [look, setLook] = useState(summary.first_run);
-
-  const usual = now + settings.run_hours * HOUR;
-  const deadline = until === null ? usual : nextTime(until, now);
-  const hasBudget = (numberIn(budget) ?? 0) > 0;
+  const task = useTask<"start" | "first">();
+  const [night, setNight] = useKept(`night ${summary.id}`, USUAL_NIGHT);
+  const set = (part: Partial<Night>): void => setNight({ ...night, ...part });
+  const { options, mistakes } = readNight(night, now);
   const { unavailable, waived } = settings.sandbox;
-  const canStart = deadline !== null && hasBudget && (settings.ready || summary.demo) && (!unavailable || waived);
-  const left = features.filter(({ status }) => status === "pending" || status === "in_progress").length;
-  const start = (): void =>
-    task.run("run", async () => {
-      const options: RunOptions = {
-        ...DEFAULT_RUN,
-        deadline: until === null ? null : deadline,
-        budget: numberIn(budget),
-        max_features: numberIn(cap),
-        jobs: numberIn(jobs),
-        unattended: summary.first_run && !look,
-        supervised,
-      };
-      await change({ type: "run", project: summary.id, options }, "project");
+  const possible = (settings.ready || summary.demo) && (!unavailable || waived);
+  const preflight = useReply(possible ? { type: "doctor", project: summary.id } : null, "preflight");
+  const troubled = preflight.value?.some(({ health }) => health === "failed");
+  const valid = possible && Object.keys(mistakes).length === 0;
+  const stopsEarly = summary.first_run && night.look;
+
+  const start = (name: "start" | "first", asked: RunOptions): void =>
+    task.run(name, async () => {
+      await change({ type: "run", project: summary.id, options: asked }, "project");
       onClose();
     });
+  const tick = (field: "look" | "supervised" | "mend", label: string, description: string): ReactNode => (
+    <Checkbox
+      label={label}
+      description={description}
+      checked={night[field]}
+      onChange={() => set({ [field]: !night[field] })}
+      data-testid={`run-${field}`}
+    />
+  );
+  const firstNow = (
+    <Button
+      size="xs"
+      disabled={!valid}
+      loading={task.busy === "first"}
+      onClick={() => start("first", { ...options, start_at: null, deadline: null, nightly: false })}
+      data-testid="build-first"
+    >
+      {t("Build it now")}
+    </Button>
+  );
+  const action = options.start_at === null ? t("Start") : t("Start at {{time}}", { time: moment(options.start_at) });
 
   return (
     <>
       <div className="scroll">
-        <div className="stack loose">
-          <Section title="Limits">
-            <div className="pair">
-              <TextInput
-                label="Stop by"
-                inputWrapperOrder={BELOW}
-                description={deadline !== null && `In ${span(deadline - now)}`}
-                error={deadline === null && "Type a time, such as 07:00"}
-                value={until ?? clock(usual)}
-                onChange={(event) => setUntil(event.currentTarget.value)}
-                data-autofocus
-                data-testid="run-until"
-              />
-              <NumberInput
-                label="Budget"
-                inputWrapperOrder={BELOW}
-                description={hasBudget && `At most ${dollars(settings.feature_budget)} a feature`}
-                error={!hasBudget && "Type an amount above zero"}
-                leftSection="$"
-                allowNegative={false}
-                decimalScale={2}
-                hideControls
-                value={budget}
-                onChange={setBudget}
-                data-testid="run-budget"
-              />
-              <NumberInput
-                label="Feature cap"
-                placeholder={`All ${left}`}
-                min={1}
-                allowNegative={false}
-                allowDecimal={false}
-                hideControls
-                value={cap}
-                onChange={setCap}
-                data-testid="run-cap"
-              />
-              <NumberInput
-                label="Features at a time"
-                min={1}
-                allowNegative={false}
-                allowDecimal={false}
-                hideControls
-                value={jobs}
-                onChange={setJobs}
-                data-testid="run-jobs"
-              />
-            </div>
-          </Section>
-          <Section title="Oversight">
-            {summary.first_run && (
-              <Checkbox
-                label="Stop after the first feature, for a look"
-                description="This is the project's first run. Untick this to let it go on through the night."
-                checked={look}
-                onChange={() => setLook(!look)}
-                data-testid="run-first-stop"
-              />
-            )}
-            <Checkbox
-              label="Ask me before each command and edit"
-              description="For the built-in agent. A feature waits in the Inbox until you answer."
-              checked={supervised}
-              onChange={() => setSupervised(!supervised)}
-              data-testid="run-supervised"
-            />
-          </Section>
-          {!summary.demo && (
-            <Section title="Agents, and who is billed">
-              {settings.ready ? <Billing agents={settings.agents} /> : <NewAgent settings={settings} />}
+        <div className="halves">
+          <div className="stack loose">
+            <Section title={t("Limits")}>
+              <LimitFields night={night} options={options} mistakes={mistakes} settings={settings} now={now} set={set} />
             </Section>
-          )}
-          <Section title="Sandbox">
-            <Sandbox sandbox={settings.sandbox} />
-          </Section>
+            <Section title={t("Oversight")}>
+              {summary.first_run &&
+                tick("look", t("Stop after the first feature, for a look"), t("This is the project's first run. Untick this to let it go on through the night."))}
+              {tick("supervised", t("Ask me before each command and edit"), t("A feature waits in the Inbox until you answer."))}
+              {tick("mend", t("Mend the project's checks if they already fail"), t("Otherwise the run stops before its first feature."))}
+            </Section>
+            {!summary.demo && (
+              <Section title={t("Agents, and who is billed")}>
+                <Billing settings={settings} />
+              </Section>
+            )}
+          </div>
+          <div className="stack loose">
+            {summary.plan?.estimate && (
+              <Section title={t("Estimate")}>
+                <Forecast estimate={summary.plan.estimate} />
+              </Section>
+            )}
+            {unavailable && (
+              <Section title={t("Sandbox")}>
+                <Sandbox sandbox={settings.sandbox} />
+              </Section>
+            )}
+            {possible && (
+              <Section title={t("Preflight")}>
+                <Preflight query={preflight} />
+              </Section>
+            )}
+          </div>
         </div>
       </div>
       <div className="notices">
+        {stopsEarly && (options.start_at !== null || night.nightly) && (
+          <Notice tone="amber" title={t("This night would stop after one feature")} actions={firstNow} testId="first-stop">
+            {t("Build that one now and look at it, and the night can go on to the rest.")}
+          </Notice>
+        )}
         <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
       </div>
       <div className="foot">
-        <p className="grow muted small">
-          {look ? `Builds 1 of ${count(left, "feature")}, then stops.` : "The run goes on when you close the window."}
+        <p className="grow muted small" data-testid="night-note">
+          {stopsEarly ? t("It builds one feature, then stops for your look.") : t("The run goes on when you close the window.")}
         </p>
-        <Button onClick={onClose}>Cancel</Button>
+        <Button onClick={onClose}>{t("Cancel")}</Button>
         <Button
           variant="amber"
-          disabled={!canStart}
-          loading={task.busy !== null}
-          onClick={start}
+          disabled={!valid}
+          loading={task.busy === "start"}
+          onClick={() => start("start", options)}
           data-testid="run-start"
         >
-          Start
+          {troubled ? t("{{start}} anyway", { start: action }) : action}
         </Button>
       </div>
     </>
@@ -195,14 +183,7 @@ export function Tonight({ project, onClose }: TonightProps): ReactNode {
   const query = useSettings();
   useFocusReturn();
   return (
-    <Drawer
-      opened
-      onClose={onClose}
-      position="right"
-      size={460}
-      title="Start a run"
-      classNames={{ content: "tonight" }}
-    >
+    <Drawer opened onClose={onClose} position="right" size={860} title={t("Tonight")} classNames={{ content: "tonight" }}>
       <div className="fill" data-testid="tonight">
         <Loaded query={query}>{(settings) => <Form project={project} settings={settings} onClose={onClose} />}</Loaded>
       </div>

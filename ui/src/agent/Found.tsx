@@ -1,0 +1,71 @@
+import { Button, NativeSelect } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useReply, useTask } from "../executor/hooks";
+import { updateSettings } from "../executor/settings";
+import { t } from "../language";
+import { FailureNotice } from "../parts/Notice";
+import type { FoundAgent } from "../protocol";
+import { signIn } from "./SignIn";
+
+interface FoundProps {
+  onAdopted?(): void;
+}
+
+function Offer({ found, onAdopted }: FoundProps & { found: FoundAgent }): ReactNode {
+  const task = useTask<"use" | "key">();
+  const [model, setModel] = useState(found.type === "server" ? found.setup.model : "");
+  const adopt = (how: "use" | "key"): void =>
+    task.run(how, async () => {
+      if (found.type === "server") {
+        await updateSettings({ type: "set_up_agent", agent: { ...found.setup, model } });
+      } else {
+        await updateSettings({ type: "adopt_agent", name: found.name, model: null, with_key: how === "key" });
+        if (how === "use") signIn(found.name);
+      }
+      onAdopted?.();
+    });
+  return (
+    <li className="stack tight" data-testid={`found-${found.type}`}>
+      <div className="row">
+        <div className="grow">
+          <h3 className="clip">{found.title}</h3>
+          <p className="clip muted small">
+            {t("Found at {{place}}", { place: found.type === "cli" ? found.program : (found.setup.base_url ?? "") })}
+          </p>
+        </div>
+        {found.type === "server" ? (
+          <NativeSelect
+            size="xs"
+            maw={200}
+            aria-label={t("Model")}
+            data={found.models}
+            value={model}
+            onChange={(event) => setModel(event.currentTarget.value)}
+          />
+        ) : (
+          <Button size="xs" variant="subtle" loading={task.busy === "key"} onClick={() => adopt("key")}>
+            {t("Use with a key")}
+          </Button>
+        )}
+        <Button size="xs" loading={task.busy === "use"} onClick={() => adopt("use")} data-testid="adopt">
+          {found.type === "cli" ? t("Use and sign in…") : t("Use")}
+        </Button>
+      </div>
+      <FailureNotice failure={task.failure} />
+    </li>
+  );
+}
+
+/** The agent CLIs and model servers on this machine, if there are any. */
+export function Found({ onAdopted }: FoundProps): ReactNode {
+  const { value: all, failure } = useReply({ type: "find_agents" }, "found");
+  if (!all?.length) return <FailureNotice failure={failure} />;
+  return (
+    <ul className="panel rows" aria-label={t("Agents on this machine")}>
+      {all.map((found) => (
+        <Offer key={JSON.stringify(found)} found={found} onAdopted={onAdopted} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,104 @@
+import "@xyflow/react/dist/base.css";
+import "./graph.css";
+
+import { Controls, Handle, Panel, Position, ReactFlow } from "@xyflow/react";
+import type { Edge, Node, NodeProps } from "@xyflow/react";
+import { useMemo } from "react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { STAGES } from "../model/words";
+import { FeatureName, Mark, Verdict } from "../parts/Marks";
+import type { FeatureView } from "../protocol";
+import { COLUMN_NAMES, columnOf } from "./columns";
+import type { Column } from "./columns";
+import type { LayoutProps } from "./Lanes";
+import { NODE, outline, positions } from "./layout";
+import type { Outline } from "./layout";
+
+type FeatureNode = Node<{ feature: FeatureView; column: Column; chosen: boolean }>;
+
+function Standing({ feature, column }: { feature: FeatureView; column: Column }): ReactNode {
+  if (column === "to-review") return <Verdict feature={feature} />;
+  const state = ({ next: "to come", working: "under way", "needs-you": "warning", accepted: "passed" } as const)[column];
+  return (
+    <span className="verdict muted">
+      <Mark state={state} />
+      {column === "working" && feature.stage ? STAGES[feature.stage].doing : COLUMN_NAMES[column]}
+    </span>
+  );
+}
+
+function Box({ id, data: { feature, column, chosen } }: NodeProps<FeatureNode>): ReactNode {
+  return (
+    <div className="card" style={NODE} data-selected={chosen || undefined} data-testid={`node-${id}`}>
+      <Handle type="target" position={Position.Left} isConnectable={false} />
+      <button type="button" className="name clip" aria-pressed={chosen} title={feature.brief.name}>
+        <FeatureName brief={feature.brief} />
+      </button>
+      <p className="facts">
+        <Standing feature={feature} column={column} />
+      </p>
+      <Handle type="source" position={Position.Right} isConnectable={false} />
+    </div>
+  );
+}
+
+const TYPES = { feature: Box };
+const FIT = { maxZoom: 1, minZoom: 0.55 };
+const HANDLES = [
+  { type: "target" as const, position: Position.Left, x: 0, y: NODE.height / 2 },
+  { type: "source" as const, position: Position.Right, x: NODE.width, y: NODE.height / 2 },
+];
+const LABELS = {
+  "controls.ariaLabel": t("Zoom"),
+  "controls.zoomIn.ariaLabel": t("Zoom in"),
+  "controls.zoomOut.ariaLabel": t("Zoom out"),
+  "controls.fitView.ariaLabel": t("Show all"),
+};
+
+export default function Graph({ project, selected, onSelect }: LayoutProps): ReactNode {
+  const drawn = outline(project.features, selected);
+  // Laying out is slow, and only the shape decides it.
+  const shape = JSON.stringify(drawn);
+  const places = useMemo(() => positions(JSON.parse(shape) as Outline), [shape]);
+  const nodes = project.features.flatMap((feature): FeatureNode[] => {
+    const { id } = feature.brief;
+    const position = places.get(id);
+    if (!position) return [];
+    const data = { feature, column: columnOf(project, feature), chosen: id === selected };
+    return [{ id, type: "feature", position, data, handles: HANDLES, measured: NODE, ...NODE }];
+  });
+  const edges = drawn.flatMap(([target, needs]) =>
+    needs.map((source): Edge => {
+      const className = source === selected || target === selected ? "near" : undefined;
+      return { id: `${source} ${target}`, source, target, className };
+    }),
+  );
+  return (
+    <div className="graph" data-testid="graph">
+      <ReactFlow
+        key={drawn[0]?.[0]}
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={TYPES}
+        onNodeClick={(_, { id }) => onSelect(id)}
+        fitView
+        fitViewOptions={FIT}
+        minZoom={0.15}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elementsSelectable={false}
+        ariaLabelConfig={LABELS}
+        proOptions={{ hideAttribution: true }}
+      >
+        <Controls showInteractive={false} position="bottom-right" />
+        {nodes.length < project.features.length && (
+          <Panel position="top-left" className="chip muted">
+            {t("The {{n}} features around the chosen one", { n: nodes.length })}
+          </Panel>
+        )}
+      </ReactFlow>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { Button, NumberInput } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useTask } from "../executor/hooks";
+import { updateSettings } from "../executor/settings";
+import { t } from "../language";
+import { dollars } from "../model/words";
+import { FailureNotice } from "../parts/Notice";
+import type { LimitSettings, SettingsView } from "../protocol";
+
+type Limit = keyof LimitSettings;
+
+const FIELDS: [Limit, label: string, unit: "$" | "min" | null][] = [
+  ["monthly_budget", t("Budget of a month"), "$"],
+  ["run_budget", t("Budget of a run"), "$"],
+  ["feature_budget", t("Budget of a feature"), "$"],
+  ["attempts", t("Attempts at a feature"), null],
+  ["run_minutes", t("Length of a run"), "min"],
+  ["session_minutes", t("Length of a session"), "min"],
+  ["stall_minutes", t("Time with no change"), "min"],
+  ["turns", t("Turns in a session"), null],
+];
+
+export function Limits({ settings: { limits: saved, spent_this_month: spent } }: { settings: SettingsView }): ReactNode {
+  const task = useTask();
+  const [typed, setTyped] = useState<Partial<Record<Limit, string | number>>>({});
+  const limits = { ...saved };
+  for (const [limit] of FIELDS) limits[limit] = Number(typed[limit] ?? saved[limit]);
+  const changed = FIELDS.filter(([limit]) => limit in typed && limits[limit] !== saved[limit]);
+  const isWrong = (limit: Limit): boolean => limit in typed && !(limits[limit] > 0);
+  return (
+    <form
+      className="panel stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        task.run("save", () => updateSettings({ type: "set_limits", limits }).then(() => setTyped({})));
+      }}
+    >
+      <div className="duties">
+        {FIELDS.map(([limit, label, unit]) => (
+          <NumberInput
+            key={limit}
+            label={label}
+            leftSection={unit === "$" && unit}
+            rightSection={unit === "min" && <span className="muted small">{unit}</span>}
+            rightSectionWidth={40}
+            allowNegative={false}
+            decimalScale={unit === "$" ? 2 : 0}
+            hideControls
+            error={isWrong(limit) && t("Type a number above zero")}
+            value={typed[limit] ?? saved[limit]}
+            onChange={(value) => setTyped({ ...typed, [limit]: value })}
+            data-testid={`limit-${limit}`}
+          />
+        ))}
+      </div>
+      <FailureNotice failure={task.failure} />
+      <div className="row">
+        <p className="grow muted" data-testid="spent">
+          {t("All projects have spent {{spent}} of {{month}} this month.", {
+            spent: dollars(spent),
+            month: dollars(saved.monthly_budget),
+          })}
+        </p>
+        <Button
+          type="submit"
+          variant="amber"
+          disabled={changed.length === 0 || changed.some(([limit]) => isWrong(limit))}
+          loading={task.busy !== null}
+          data-testid="save-limits"
+        >
+          {t("Save limits")}
+        </Button>
+      </div>
+    </form>
+  );
+}

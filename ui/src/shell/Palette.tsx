@@ -1,0 +1,86 @@
+import { useMantineColorScheme } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { Spotlight } from "@mantine/spotlight";
+import type { SpotlightActionData } from "@mantine/spotlight";
+import { Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { STEER } from "../board/steer";
+import { useTask } from "../executor/hooks";
+import { chooseLanguage, t } from "../language";
+import { activeRun, awaitsReview, hasWorkLeft, standing } from "../model/project";
+import { tag } from "../model/words";
+import { Dialog } from "../parts/Dialog";
+import { FailureNotice } from "../parts/Notice";
+import type { ProjectView } from "../protocol";
+import { LANGUAGES, THEMES } from "../settings/Preferences";
+import { useSheet } from "../tonight/Tonight";
+import { placeIn, useGo } from "./place";
+import { SCREENS, keysText, screensOf } from "./screens";
+
+function action(id: string, label: string, aside: ReactNode, onClick: () => void): SpotlightActionData {
+  return { id, label, onClick, rightSection: <span className="muted small">{aside}</span> };
+}
+
+/** Every screen, project, feature and run control by name, and the keys that open the screens. */
+export function Palette({ projects, project }: { projects: ProjectView[]; project: ProjectView | null }): ReactNode {
+  const go = useGo();
+  const task = useTask();
+  const { setColorScheme } = useMantineColorScheme();
+  const [, setSheet] = useSheet(project?.summary.id);
+  const screens = screensOf(project);
+  useHotkeys(
+    screens.map((screen) => [`mod+${SCREENS[screen].key}`, () => go({ screen })]),
+    [],
+    true,
+  );
+
+  function controls(view: ProjectView): SpotlightActionData[] {
+    const { id, name, plan } = view.summary;
+    const run = activeRun(view);
+    if (run) {
+      return Object.values(STEER)
+        .filter((control) => control.fits(run))
+        .map((control) => action(control.name, control.name, name, () => task.run(control.name, () => control.send(id))));
+    }
+    const tonight = (): void => {
+      go({ screen: "board" });
+      setSheet(true);
+    };
+    return plan?.gate === null && hasWorkLeft(view) ? [action("tonight", t("Start a run…"), name, tonight)] : [];
+  }
+
+  const actions = [
+    ...(project ? controls(project) : []),
+    ...screens.map((screen) => {
+      const { name, key } = SCREENS[screen];
+      return action(screen, name, <kbd>{keysText(key)}</kbd>, () => go({ screen }));
+    }),
+    ...projects.map((each) => action(`project ${each.summary.id}`, each.summary.name, standing(each), () => go(placeIn(each)))),
+    ...(project?.features ?? []).map((feature) => {
+      const { id, name } = feature.brief;
+      const screen = awaitsReview(feature) ? "review" : "board";
+      return action(`feature ${id}`, `${tag(id)} ${name}`, SCREENS[screen].name, () => go({ screen, feature: id }));
+    }),
+    ...THEMES.map(([scheme, name]) => action(scheme, `${t("Theme")}: ${name}`, null, () => setColorScheme(scheme))),
+    ...LANGUAGES.map(([code, name]) => action(code, `${t("Language")}: ${name}`, null, () => chooseLanguage(code))),
+  ];
+  const prompt = t("Go to a screen, a project or a feature, or steer the run");
+  return (
+    <>
+      <Spotlight
+        actions={actions}
+        limit={12}
+        nothingFound={t("Nothing matches")}
+        tagsToIgnore={[]}
+        triggerOnContentEditable
+        aria-label={t("Search")}
+        searchProps={{ leftSection: <Search size={16} />, placeholder: prompt, "aria-label": prompt }}
+      />
+      {task.failure && (
+        <Dialog onClose={task.clear} title={t("That did not work")}>
+          <FailureNotice failure={task.failure} />
+        </Dialog>
+      )}
+    </>
+  );
+}

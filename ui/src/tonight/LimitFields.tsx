@@ -1,0 +1,76 @@
+import { Checkbox, NumberInput, TextInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { clock, dollars, moment, span } from "../model/words";
+import type { RunOptions, SettingsView } from "../protocol";
+import type { Mistakes, Night } from "./night";
+
+const BELOW = ["label", "input", "description", "error"] satisfies ("label" | "input" | "description" | "error")[];
+
+interface LimitFieldsProps {
+  night: Night;
+  options: RunOptions;
+  mistakes: Mistakes;
+  settings: SettingsView;
+  now: number;
+  set(part: Partial<Night>): void;
+}
+
+export function LimitFields({ night, options, mistakes, settings, now, set }: LimitFieldsProps): ReactNode {
+  const { limits } = settings;
+  const start = options.start_at ?? now;
+  const stop = options.deadline ?? start + limits.run_minutes * 60_000;
+  const time = (field: "from" | "until", label: string, usual: string, reading: string | false): ReactNode => (
+    <TextInput
+      label={label}
+      placeholder={usual}
+      inputWrapperOrder={BELOW}
+      description={!mistakes[field] && reading}
+      error={mistakes[field]}
+      value={night[field]}
+      onChange={(event) => set({ [field]: event.currentTarget.value })}
+      data-autofocus={field === "from" || undefined}
+      data-testid={`run-${field}`}
+    />
+  );
+  const number = (field: "budget" | "cap" | "jobs", label: string, usual: string): ReactNode => (
+    <NumberInput
+      label={label}
+      placeholder={usual}
+      error={mistakes[field]}
+      leftSection={field === "budget" && "$"}
+      allowNegative={false}
+      decimalScale={field === "budget" ? 2 : 0}
+      hideControls
+      value={night[field]}
+      onChange={(value) => set({ [field]: value })}
+      data-testid={`run-${field}`}
+    />
+  );
+  return (
+    <>
+      <div className="pair">
+        {time("from", t("Start at"), t("Now"), start > now && t("In {{span}}", { span: span(start - now) }))}
+        {time("until", t("Stop by"), clock(stop), t("{{time}}, after {{span}}", { time: moment(stop), span: span(stop - start) }))}
+      </div>
+      <div className="trio">
+        {number("budget", t("Budget"), String(limits.run_budget))}
+        {number("cap", t("Feature cap"), t("None"))}
+        {number("jobs", t("At a time"), "1")}
+      </div>
+      <p className="muted small">
+        {t("At most {{feature}} a feature. This month: {{spent}} of {{month}}.", {
+          feature: dollars(limits.feature_budget),
+          spent: dollars(settings.spent_this_month),
+          month: dollars(limits.monthly_budget),
+        })}
+      </p>
+      <Checkbox
+        label={t("Again every night, until the plan is done")}
+        checked={night.nightly}
+        onChange={() => set({ nightly: !night.nightly })}
+        data-testid="run-nightly"
+      />
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { Button, Loader } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { TeamButton } from "../agent/FixAgent";
+import type { Query } from "../executor/hooks";
+import { t } from "../language";
+import { Mark } from "../parts/Marks";
+import { FailureNotice, sentence } from "../parts/Notice";
+import type { Probe, ProbeSubject } from "../protocol";
+import { OutputDialog } from "../session/Output";
+import type { Opened } from "../session/Output";
+
+const SUBJECTS: Record<ProbeSubject, string> = {
+  sandbox: t("Sandbox"),
+  keychain: t("Keychain"),
+  agent: t("Agent"),
+  setup: t("Setup"),
+  verify: t("Project checks"),
+  disk: t("Disk"),
+  uncommitted: t("Uncommitted files"),
+  power: t("Power"),
+};
+const WORST_FIRST = ["failed", "warning", "good"];
+
+function Result({ probe: { subject, health, summary, fix, session } }: { probe: Probe }): ReactNode {
+  const [opened, setOpened] = useState<Opened | null>(null);
+  const title = SUBJECTS[subject];
+  return (
+    <li className="row top" data-testid={`probe-${subject}`} data-health={health}>
+      <Mark state={health === "good" ? "passed" : health} />
+      <div className="grow stack tight">
+        <p className="prose">
+          <strong>{title}</strong> <span className="muted">{sentence(summary)}</span>
+        </p>
+        {fix && <p className="prose">{sentence(fix)}</p>}
+        {health !== "good" && (
+          <div className="row actions">
+            {(subject === "agent" || subject === "keychain") && (
+              <TeamButton size="xs">{t("Fix the key or agent")}</TeamButton>
+            )}
+            {session !== null && (
+              <Button size="xs" onClick={() => setOpened({ session, title, agent: subject === "agent" })}>
+                {t("See the output")}
+              </Button>
+            )}
+          </div>
+        )}
+      </div>
+      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
+    </li>
+  );
+}
+
+/** What was tried in a real worktree and sandbox, the worst first. */
+export function Preflight({ query: { value: probes, failure, retry } }: { query: Query<Probe[]> }): ReactNode {
+  if (!probes && !failure) {
+    return (
+      <output className="row muted">
+        <Loader size={14} color="var(--blue)" />
+        {t("Trying the agent, the setup and the project's checks…")}
+      </output>
+    );
+  }
+  return (
+    <>
+      <FailureNotice failure={failure} />
+      <ul className="probes stack tight" data-testid="preflight">
+        {probes
+          ?.toSorted((a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health))
+          .map((probe, at) => <Result key={at} probe={probe} />)}
+      </ul>
+      <div>
+        <Button size="xs" onClick={retry} data-testid="check-again">
+          {t("Check again")}
+        </Button>
+      </div>
+    </>
+  );
+}
