@@ -5,18 +5,21 @@ import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { DUTIES } from "../model/words";
+import { DUTIES, ROLES } from "../model/words";
 import { FailureNotice } from "../parts/Notice";
 import type { AgentView, Duty } from "../protocol";
 
-/** What it means for a duty to have no agent of its own. */
-function unassigned(duty: Duty): string {
-  return duty === "default" || duty === "fallback" || duty === "retry" ? t("Nobody") : t("The default");
-}
+const OPTIONAL = new Set<Duty>(["fallback", "retry"]);
 
 /** Which agent does what. A change is saved at once. */
 export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
   const task = useTask<Duty>();
+  const holder = (duty: Duty): string => agents.find(({ duties }) => duties.includes(duty))?.name ?? "";
+  const assign = (duty: Duty, name: string): void => {
+    // A role that is given the default agent goes on following the default.
+    const follows = duty in ROLES && name === holder("default");
+    task.run(duty, () => updateSettings({ type: "assign", duty, agent: follows ? null : name || null }));
+  };
   return (
     <>
       <div className="duties">
@@ -24,11 +27,9 @@ export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
           <NativeSelect
             key={duty}
             label={DUTIES[duty]}
-            value={agents.find(({ duties }) => duties.includes(duty))?.name ?? ""}
-            data={[{ value: "", label: unassigned(duty), disabled: duty === "default" }, ...agents.map(({ name }) => name)]}
-            onChange={({ currentTarget: { value } }) =>
-              task.run(duty, () => updateSettings({ type: "assign", duty, agent: value || null }))
-            }
+            value={holder(duty)}
+            data={[...(OPTIONAL.has(duty) ? [{ value: "", label: t("Nobody") }] : []), ...agents.map(({ name }) => name)]}
+            onChange={(event) => assign(duty, event.currentTarget.value)}
             data-testid={`duty-${duty}`}
           />
         ))}

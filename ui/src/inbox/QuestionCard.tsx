@@ -29,9 +29,16 @@ function Expiry({ at }: { at: number }): ReactNode {
   );
 }
 
+const ASKS = {
+  read: t("Read this file?"),
+  edit: t("Make this edit?"),
+  run: t("Run this command?"),
+  tool: t("Call this tool?"),
+};
+
 function titleOf([first, ...rest]: Permission[]): string {
   if (first?.type !== "action") return plural(rest.length + 1, "Reach a host?", "Reach {{n}} hosts?");
-  return { read: t("Read this file?"), edit: t("Make this edit?"), run: t("Run this command?") }[first.action.type];
+  return ASKS[first.action.type];
 }
 
 interface QuestionCardProps {

@@ -12,5 +12,6 @@ export function verbAndObject(permission: Permission): [verb: string, object: st
   if (permission.type === "host") return [t("Reach"), visible(permission.host)];
   const { action } = permission;
   if (action.type === "run") return [t("Run the command"), visible(action.command)];
+  if (action.type === "tool") return [t("Call"), visible(`${action.server}: ${action.tool}\n${action.input}`)];
   return action.type === "read" ? [t("Read"), visible(action.path)] : [t("Edit"), visible(action.paths.join("\n"))];
 }
