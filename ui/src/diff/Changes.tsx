@@ -1,115 +1,122 @@
 import "./diff.css";
 
-import { SegmentedControl } from "@mantine/core";
-import { Suspense, lazy, useMemo, useState } from "react";
-import type { ReactNode } from "react";
-import { count } from "../model/words";
+import { ActionIcon, SegmentedControl } from "@mantine/core";
+import { ListTree, UnfoldVertical } from "lucide-react";
+import { Suspense, lazy, useCallback, useImperativeHandle, useMemo, useState } from "react";
+import type { ReactNode, Ref } from "react";
+import { plural, t } from "../language";
+import { dotted } from "../model/words";
 import { useKept } from "../parts/kept";
 import { SizeMark } from "../parts/Marks";
 import { Loading } from "../parts/Vacant";
-import type { Change, FileDiff, Finding } from "../protocol";
+import type { FileDiff, Finding } from "../protocol";
+import { FileTree } from "./FileTree";
 import { foldReason, readingOrder } from "./fold";
+import { head } from "./notes";
+import type { Notes, Spot } from "./notes";
 import type { Layout } from "./Patches";
+import type { PlainProps } from "./Plain";
+import type { Source } from "./Remarks";
 
 const Patches = lazy(() => import("./Patches"));
+const Plain = lazy(() => import("./Plain"));
 
 const NO_FINDINGS: Finding[] = [];
-const LETTERS: Record<Change, [letter: string, colour: string]> = {
-  added: ["A", "green"],
-  modified: ["M", "blue"],
-  deleted: ["D", "red"],
-};
+const NOT_VIEWED = new Set<string>();
 
-/** A list of files over their diffs, with reviewers' findings at their lines. */
-export function Changes({ files, findings = NO_FINDINGS }: { files: FileDiff[]; findings?: Finding[] }): ReactNode {
-  const [layout, setLayout] = useKept<Layout>("diff layout", "unified");
-  const [chosen, setChosen] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [target, setTarget] = useState<{ id: string } | null>(null);
-  const ordered = useMemo(() => readingOrder(files), [files]);
-  const patches = useMemo(
-    () =>
-      ordered.flatMap((file) =>
-        file.patch === null || file.binary
-          ? []
-          : { id: file.path, text: file.patch, folded: chosen.get(file.path) ?? foldReason(file) !== null },
-      ),
-    [ordered, chosen],
+export interface ChangesHandle {
+  show(path: string, line?: number | null): void;
+}
+
+interface ChangesProps {
+  files: FileDiff[];
+  findings?: Finding[];
+  /** With it, context can be expanded and images are shown. */
+  source?: Source;
+  /** With them, lines can be commented on and files marked as viewed. */
+  notes?: Notes;
+  ref?: Ref<ChangesHandle>;
+}
+
+function toggle(label: string, on: boolean, set: (on: boolean) => void, icon: ReactNode, id: string): ReactNode {
+  return (
+    <ActionIcon aria-label={label} title={label} aria-pressed={on} onClick={() => set(!on)} data-testid={id}>
+      {icon}
+    </ActionIcon>
   );
-  if (files.length === 0) return <p className="vacant">No changes.</p>;
+}
 
-  const fold = (id: string, folded: boolean): void => setChosen(new Map(chosen).set(id, folded));
-  const show = (id: string): void => {
-    fold(id, false);
-    setTarget({ id });
-  };
+/** A tree of files with their diffs, and reviewers' findings at their lines. */
+export function Changes({ files, findings = NO_FINDINGS, source, notes, ref }: ChangesProps): ReactNode {
+  const [layout, setLayout] = useKept<Layout>("diff layout", "unified");
+  const [tree, setTree] = useKept("diff tree", true);
+  const [whole, setWhole] = useState(false);
+  const [chosen, setChosen] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const [cursor, setCursor] = useState<Spot | null>(null);
+  const viewed = notes?.viewed ?? NOT_VIEWED;
+  const ordered = useMemo(() => readingOrder(files), [files]);
+  const folded = useMemo(() => {
+    const isFolded = (file: FileDiff): boolean =>
+      chosen.get(file.path) ?? (viewed.has(file.path) || foldReason(file) !== null);
+    return new Set(files.filter(isFolded).map(({ path }) => path));
+  }, [files, chosen, viewed]);
+  const fold = useCallback((path: string, now: boolean) => setChosen((all) => new Map(all).set(path, now)), []);
+  const show = useCallback(
+    (path: string, line: number | null = null) => {
+      fold(path, false);
+      setCursor({ ...head(path), line: line ?? 0 });
+    },
+    [fold],
+  );
+  useImperativeHandle(ref, () => ({ show }), [show]);
+  if (files.length === 0) return <p className="vacant">{t("No changes.")}</p>;
+
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file.size[side], 0);
   return (
     <div className="changes" data-testid="diff">
-      <div className="files">
-        <div className="row">
-          <span className="muted small">{count(files.length, "file")}</span>
-          <SizeMark size={{ added: total("added"), removed: total("removed") }} />
-          <SegmentedControl<Layout>
-            ml="auto"
-            size="xs"
-            aria-label="Diff layout"
-            value={layout}
-            onChange={setLayout}
-            data={[
-              { value: "unified", label: "Unified" },
-              { value: "split", label: "Split" },
-            ]}
-          />
-        </div>
-        <ul>
-          {ordered.map((file) => (
-            <li key={file.path}>
-              <button
-                type="button"
-                className="row"
-                title={file.path}
-                disabled={file.patch === null || file.binary}
-                onClick={() => show(file.path)}
-                data-testid="diff-file"
-              >
-                <code className={LETTERS[file.change][1]} title={file.change}>
-                  {LETTERS[file.change][0]}
-                </code>
-                <code className="clip">{file.path}</code>
-                <span className="reason muted small">{foldReason(file)}</span>
-                {!file.binary && <SizeMark size={file.size} />}
-              </button>
-            </li>
-          ))}
-        </ul>
-      </div>
-      <Suspense fallback={<Loading />}>
-        <Patches
-          patches={patches}
-          layout={layout}
-          findings={findings}
-          target={target}
-          onToggle={(id) => fold(id, !patches.find((patch) => patch.id === id)?.folded)}
+      <div className="row tools">
+        {toggle(t("File tree"), tree, setTree, <ListTree size={15} />, "toggle-tree")}
+        <span className="muted small clip">
+          {dotted(
+            plural(files.length, "{{n}} file", "{{n}} files"),
+            viewed.size > 0 && plural(viewed.size, "one viewed", "{{n}} viewed"),
+          )}
+        </span>
+        <SizeMark size={{ added: total("added"), removed: total("removed") }} />
+        <span className="grow" />
+        {source && toggle(t("Whole files"), whole, setWhole, <UnfoldVertical size={15} />, "whole-files")}
+        <SegmentedControl<Layout>
+          size="xs"
+          aria-label={t("Diff layout")}
+          value={layout}
+          onChange={setLayout}
+          data={[
+            { value: "unified", label: t("Unified") },
+            { value: "split", label: t("Split") },
+          ]}
         />
-      </Suspense>
+      </div>
+      <div className="panes">
+        {tree && <FileTree files={ordered} viewed={viewed} onShow={show} />}
+        <Suspense fallback={<Loading />}>
+          <Patches
+            files={ordered}
+            {...{ folded, layout, whole, findings, source, notes, cursor }}
+            onCursor={setCursor}
+            onFold={fold}
+          />
+        </Suspense>
+      </div>
     </div>
   );
 }
 
-/** An edit that an agent asks to make. */
-export function ProposedEdit({ diff }: { diff: string }): ReactNode {
-  const [folded, setFolded] = useState(false);
-  const patches = useMemo(() => [{ id: "the edit", text: diff, folded }], [diff, folded]);
+/** A change to look at and no more. */
+export function ProposedEdit(props: PlainProps): ReactNode {
   return (
     <div className="proposed-edit" data-testid="diff">
       <Suspense fallback={<Loading />}>
-        <Patches
-          patches={patches}
-          layout="unified"
-          findings={NO_FINDINGS}
-          target={null}
-          onToggle={() => setFolded(!folded)}
-        />
+        <Plain {...props} />
       </Suspense>
     </div>
   );

@@ -1,116 +1,211 @@
-import { ActionIcon } from "@mantine/core";
-import type { CodeViewItem } from "@pierre/diffs";
+import { VisuallyHidden, useComputedColorScheme } from "@mantine/core";
+import type { CodeViewItem, FileDiffMetadata, SelectedLineRange } from "@pierre/diffs";
 import { CodeView } from "@pierre/diffs/react";
 import type { CodeViewAnnotationArgs, CodeViewHandle, CodeViewReactOptions } from "@pierre/diffs/react";
-import { ChevronDown, ChevronRight } from "lucide-react";
-import { useEffect, useMemo, useRef } from "react";
-import type { ReactNode } from "react";
-import type { Finding } from "../protocol";
-import { filesIn } from "./parse";
-
-export interface Patch {
-  id: string;
-  /** A unified diff, of one file or more. */
-  text: string;
-  folded: boolean;
-}
+import { useCallbackRef, useMergedRef } from "@mantine/hooks";
+import { useEffect, useMemo, useRef, useState } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
+import { failureOf, refusal } from "../executor/failure";
+import { ask } from "../executor/link";
+import { t } from "../language";
+import { FailureNotice } from "../parts/Notice";
+import type { Failure, FileDiff, Finding, Side } from "../protocol";
+import { FileHeader, HEADER_HEIGHT } from "./FileHeader";
+import { contentOf, itemsOf } from "./items";
+import type { Remark } from "./items";
+import { useKeys } from "./keys";
+import { linesOf } from "./lines";
+import { LOOK } from "./look";
+import { head, spotKey } from "./notes";
+import type { Notes, Spot } from "./notes";
+import { reachable } from "./Plain";
+import { CommentBox, FindingNote, Sides, fileCommand } from "./Remarks";
+import type { Source } from "./Remarks";
 
 export type Layout = "unified" | "split";
 
-export interface PatchesProps {
-  patches: Patch[];
+interface PatchesProps {
+  files: FileDiff[];
+  folded: ReadonlySet<string>;
   layout: Layout;
+  /** Shows the unchanged lines too. */
+  whole: boolean;
   findings: Finding[];
-  /** The patch to scroll to; a new object scrolls again. */
-  target: { id: string } | null;
-  onToggle(id: string): void;
+  source: Source | undefined;
+  notes: Notes | undefined;
+  /** Where the keyboard stands. A new object scrolls there. */
+  cursor: Spot | null;
+  onCursor(cursor: Spot): void;
+  onFold(path: string, folded: boolean): void;
 }
 
-const OPTIONS: CodeViewReactOptions<string, undefined> = {
-  theme: { dark: "github-dark-default", light: "github-light-default" },
-  themeType: "system",
-  preferredHighlighter: "highlights",
-  // Colouring a longer file takes memory out of all proportion.
-  tokenizeMaxLength: 5000,
-  pointerEventsOnScroll: true,
-  stickyHeaders: true,
-  overflow: "wrap",
-  diffIndicators: "classic",
-  hunkSeparators: "line-info-basic",
-  layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
-  unsafeCSS: `
-    :host { --diffs-bg: var(--ground); background: var(--ground); }
-    [data-change-icon] { display: none; }
-    [data-additions-count] { order: -1; color: var(--green); }
-    [data-deletions-count] { color: var(--red); }
-    [data-diffs-header] { background: var(--panel); box-shadow: 0 -1px var(--line), inset 0 -1px var(--line); }`,
-};
-
-let version = 0;
-
-function itemsOf(patches: Patch[], findings: Finding[]): CodeViewItem<string>[] {
-  // The view redraws an item only when its version changes.
-  version += 1;
-  return patches.flatMap(({ id, text, folded }) =>
-    filesIn(text).map((fileDiff, at): CodeViewItem<string> => ({
-      type: "diff",
-      id: `${at}:${id}`,
-      fileDiff,
-      version,
-      collapsed: folded,
-      annotations: findings
-        .filter((finding) => finding.file === id)
-        .map((finding) => ({ side: "additions", lineNumber: finding.line ?? 0, metadata: finding.text })),
-    })),
+async function textOf(source: Source, file: FileDiff, side: Side): Promise<{ name: string; contents: string }> {
+  const content = await ask(fileCommand(source, file, side), "file");
+  if (content.type === "text") return { name: file.path, contents: content.text };
+  throw refusal(
+    "bad_input",
+    t("{{path}} is too large to show whole", { path: file.path }),
+    t("open it with Try the app"),
   );
 }
 
-export default function Patches({ patches, layout, findings, target, onToggle }: PatchesProps): ReactNode {
-  const view = useRef<CodeViewHandle<string, undefined>>(null);
-  const items = useMemo(() => itemsOf(patches, findings), [patches, findings]);
-  const options = useMemo(() => ({ ...OPTIONS, diffStyle: layout }), [layout]);
-  useEffect(() => {
-    if (target) view.current?.scrollTo({ type: "item", id: `0:${target.id}`, align: "start" });
-  }, [target]);
+export default function Patches(props: PatchesProps): ReactNode {
+  const { files, folded, layout, whole, findings, source, notes, cursor, onCursor, onFold } = props;
+  const view = useRef<CodeViewHandle<Remark, undefined>>(null);
+  const region = useRef<HTMLDivElement>(null);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const byPath = useMemo(() => new Map(files.map((file) => [file.path, file])), [files]);
+  // Typing in a comment must not redraw the lines, so the items depend on the comments' places alone.
+  const spots = JSON.stringify(
+    (notes?.comments ?? [])
+      .map(({ file, side, line }) => ({ file, side, line }))
+      .toSorted((a, b) => spotKey(a).localeCompare(spotKey(b))),
+  );
+  const items = useMemo(() => itemsOf(files, folded, findings, JSON.parse(spots)), [files, folded, findings, spots]);
 
-  const foldButton = (item: CodeViewItem<string>): ReactNode => {
-    const id = item.id.slice(item.id.indexOf(":") + 1);
+  const file = (cursor && byPath.get(cursor.file)) ?? files[0];
+  const walked = cursor && file && !folded.has(file.path) ? file : null;
+  const lines = useMemo(() => (walked ? linesOf(contentOf(walked)) : []), [walked]);
+  const at = lines.findIndex(({ side, line }) => side === cursor?.side && line === cursor.line);
+
+  useEffect(() => {
+    if (!cursor) return;
+    const { file: id, side, line } = cursor;
+    view.current?.scrollTo(
+      line === 0
+        ? { type: "item", id, align: "start" }
+        : { type: "line", id, side, lineNumber: line, align: "nearest" },
+    );
+  }, [cursor]);
+
+  const commentAt = (spot: Spot): void => {
+    onFold(spot.file, false);
+    onCursor({ ...spot });
+    if (!notes?.comments.some((other) => spotKey(other) === spotKey(spot))) notes?.comment(spot, "");
+  };
+  const stepFile = (by: 1 | -1): void => {
+    const next = cursor && file ? files[files.indexOf(file) + by] : files[0];
+    if (next) onCursor(head(next.path));
+    region.current?.focus();
+  };
+  const stepLine = (by: 1 | -1): void => {
+    const next = lines[at + by];
+    if (next && file) onCursor({ file: file.path, side: next.side, line: next.line });
+    else if (at === 0 && by === -1 && file) onCursor(head(file.path));
+    else stepFile(by);
+  };
+  const markViewed = (one: FileDiff, viewed: boolean): void => {
+    notes?.view(one, viewed);
+    onFold(one.path, viewed);
+  };
+  useKeys({
+    n: !!notes && (() => stepFile(1)),
+    p: !!notes && (() => stepFile(-1)),
+    v: !!notes && !!file && (() => markViewed(file, !notes.viewed.has(file.path))),
+    c: !!notes && !!file && (() => commentAt(cursor ?? head(file.path))),
+  });
+  const walk = (event: KeyboardEvent): void => {
+    if (event.target !== region.current || !file) return;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") stepLine(event.key === "ArrowDown" ? 1 : -1);
+    else if (event.key === "Enter" && at < 0) onFold(file.path, !folded.has(file.path));
+    else if (event.key === "Enter" && cursor) commentAt(cursor);
+    else return;
+    event.preventDefault();
+  };
+
+  const loadDiffFiles = useCallbackRef(async ({ name }: FileDiffMetadata) => {
+    const one = byPath.get(name);
+    try {
+      if (!source || !one) throw new Error(`${name} is not in this diff`);
+      const [oldFile, newFile] = await Promise.all([textOf(source, one, "before"), textOf(source, one, "after")]);
+      return { oldFile, newFile };
+    } catch (thrown) {
+      setFailure(failureOf(thrown));
+      throw thrown;
+    }
+  });
+  const onGutterUtilityClick = useCallbackRef((range: SelectedLineRange, { item }: { item: { id: string } }) =>
+    commentAt({ file: item.id, side: range.endSide ?? range.side ?? "additions", line: range.end }),
+  );
+  const [expandable, commentable] = [source !== undefined, notes !== undefined];
+  const themeType = useComputedColorScheme();
+  const options = useMemo(
+    (): CodeViewReactOptions<Remark, undefined> => ({
+      ...LOOK,
+      themeType,
+      diffStyle: layout,
+      expandUnchanged: whole,
+      expansionLineCount: 30,
+      itemMetrics: { diffHeaderHeight: HEADER_HEIGHT },
+      ...(expandable && { loadDiffFiles }),
+      ...(commentable && {
+        enableGutterUtility: true,
+        onGutterUtilityClick,
+        lineHoverHighlight: "number",
+      }),
+    }),
+    [themeType, layout, whole, expandable, commentable, loadDiffFiles, onGutterUtilityClick],
+  );
+
+  const header = ({ id, collapsed }: CodeViewItem<Remark>): ReactNode => {
+    const one = byPath.get(id);
+    const review = one &&
+      notes && {
+        viewed: notes.viewed.has(id),
+        onViewed: (viewed: boolean) => markViewed(one, viewed),
+        onComment: () => commentAt(head(id)),
+      };
     return (
-      <ActionIcon
-        size="sm"
-        display="flex"
-        aria-label={`${item.collapsed ? "Unfold" : "Fold"} ${id}`}
-        onClick={() => onToggle(id)}
-      >
-        {item.collapsed ? <ChevronRight size={15} /> : <ChevronDown size={15} />}
-      </ActionIcon>
+      one && (
+        <div data-current={cursor?.file === id}>
+          <FileHeader file={one} folded={collapsed ?? false} onFold={(now) => onFold(id, now)} review={review} />
+        </div>
+      )
     );
   };
-  return (
-    <CodeView
-      ref={view}
-      className="patches"
-      items={items}
-      options={options}
-      disableWorkerPool
-      renderHeaderPrefix={foldButton}
-      renderHeaderFilenameSuffix={fateChip}
-      renderAnnotation={findingNote}
-    />
+  const remark = (...[{ metadata, lineNumber }, , { id }]: CodeViewAnnotationArgs<Remark>): ReactNode => {
+    if (metadata.type === "finding") return <FindingNote finding={metadata.finding} astray={lineNumber === 0} />;
+    const one = byPath.get(id);
+    if (metadata.type === "sides") return one && <Sides source={source} file={one} />;
+    const comment = notes?.comments.find((other) => spotKey(other) === spotKey(metadata.spot));
+    return (
+      comment && (
+        <CommentBox
+          key={spotKey(comment)}
+          comment={comment}
+          onChange={(text) => notes?.comment(metadata.spot, text)}
+          onDone={() => region.current?.focus()}
+        />
+      )
+    );
+  };
+  const selected = useMemo(
+    () =>
+      cursor?.line ? { id: cursor.file, range: { start: cursor.line, end: cursor.line, side: cursor.side } } : null,
+    [cursor],
   );
-}
 
-function findingNote(...[{ metadata }]: CodeViewAnnotationArgs<string>): ReactNode {
   return (
-    <div className="finding">
-      <span className="amber small">Reviewer</span>
-      <p className="prose">{metadata}</p>
+    <div className="fill" role="presentation" onKeyDown={walk}>
+      <div className="notices">
+        <FailureNotice failure={failure} />
+      </div>
+      <CodeView
+        ref={view}
+        containerRef={useMergedRef(region, reachable)}
+        className="patches"
+        items={items}
+        options={options}
+        selectedLines={selected}
+        disableWorkerPool
+        renderCustomHeader={header}
+        renderAnnotation={remark}
+      />
+      <VisuallyHidden aria-live="polite" data-testid="cursor">
+        {cursor?.line
+          ? `${cursor.side === "deletions" ? "−" : ""}${cursor.line}: ${lines[at]?.text.slice(0, 300) ?? ""}`
+          : cursor?.file}
+      </VisuallyHidden>
     </div>
   );
-}
-
-function fateChip(item: CodeViewItem<string>): ReactNode {
-  const fate = item.type === "diff" && item.fileDiff.type;
-  if (fate === "new") return <span className="chip green">new</span>;
-  return fate === "deleted" && <span className="chip red">deleted</span>;
 }

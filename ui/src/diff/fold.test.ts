@@ -3,7 +3,15 @@ import type { FileDiff } from "../protocol";
 import { foldReason, readingOrder } from "./fold";
 
 function file(path: string, rest: Partial<FileDiff> = {}): FileDiff {
-  return { path, change: "modified", size: { added: 1, removed: 0 }, patch: "+a", binary: false, ...rest };
+  return {
+    path,
+    renamed_from: null,
+    change: "modified",
+    size: { added: 1, removed: 0 },
+    patch: "+a",
+    binary: false,
+    ...rest,
+  };
 }
 
 test.each(["Cargo.lock", "web/package-lock.json", "pnpm-lock.yaml", "go.sum"])("%s starts folded", (path) => {

@@ -1,15 +1,19 @@
+import { t } from "../language";
 import type { FileDiff } from "../protocol";
 
 const LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+\.lockfile|[^/]+[-.]lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/;
+const GENERATED = /(^|\/)(dist|vendor|node_modules|__generated__)\/|\.(min\.(js|css)|(js|css)\.map|pb\.go)$|_pb2\.py$/;
+const PICTURE = /\.(png|jpe?g|gif|webp)$/i;
 const HUGE_LINES = 1500;
 const HUGE_CHARACTERS = 200_000;
 
-/** Why a file starts folded or cannot be shown. Null for one to read. */
+/** Why a file starts folded. Null for one to read. */
 export function foldReason({ path, binary, patch, size }: FileDiff): string | null {
-  if (binary) return "binary";
-  if (patch === null) return "too large to show";
-  if (LOCK_FILE.test(path)) return "lock file";
-  return size.added + size.removed > HUGE_LINES || patch.length > HUGE_CHARACTERS ? "large" : null;
+  if (binary) return PICTURE.test(path) ? null : t("binary");
+  if (patch === null) return t("too large to compare");
+  if (LOCK_FILE.test(path)) return t("lock file");
+  if (GENERATED.test(path)) return t("generated");
+  return size.added + size.removed > HUGE_LINES || patch.length > HUGE_CHARACTERS ? t("large") : null;
 }
 
 /** The files to read come first; otherwise the order stays. */

@@ -48,7 +48,9 @@ export function Confirmation({ proposal, onChange, children }: ConfirmationProps
     <div className="stack" style={{ gap: 18 }} data-testid="errand-proposal">
       <Section title={t("What will be built")}>
         {looping ? (
-          <p>{plural(looping.max_iterations, "One iteration of your prompt", "Up to {{n}} iterations of your prompt")}</p>
+          <p>
+            {plural(looping.max_iterations, "One iteration of your prompt", "Up to {{n}} iterations of your prompt")}
+          </p>
         ) : (
           <ul className="panel rows">
             {features.map((brief, at) => (

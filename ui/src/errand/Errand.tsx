@@ -2,6 +2,7 @@ import { Button, NumberInput, SegmentedControl, TextInput, Textarea } from "@man
 import { getHotkeyHandler } from "@mantine/hooks";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import template from "../../../crates/cli/src/loop-template.md?raw";
 import { FixAgent } from "../agent/FixAgent";
 import { useTask } from "../executor/hooks";
 import { ask, change } from "../executor/link";
@@ -23,7 +24,7 @@ interface Form extends Record<Sort, string> {
   budget: number | string;
 }
 
-const BLANK: Form = { sort: "task", task: "", bugs: "", loop: "", promise: "", iterations: 10, budget: "" };
+const BLANK: Form = { sort: "task", task: "", bugs: "", loop: template, promise: "", iterations: 10, budget: "" };
 
 const SORTS: Record<Sort, { name: string; label: string; about: string; action: string }> = {
   task: {
@@ -61,7 +62,10 @@ export function Errand({ project: view }: { project: ProjectView }): ReactNode {
   const task = useTask<"propose" | "start">();
   const { sort } = form;
   const set = (part: Partial<Form>): void => setForm({ ...form, ...part });
-  const ready = given(form[sort]) !== null && (sort !== "loop" || Number(form.iterations) >= 1) && !task.busy;
+  const ready =
+    given(form[sort]) !== null &&
+    (sort !== "loop" || Number(form.iterations) >= 1) &&
+    !task.busy;
 
   const start = async (proposal: Proposal): Promise<void> => {
     const budget = form.budget === "" ? null : Number(form.budget);

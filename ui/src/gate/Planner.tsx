@@ -1,12 +1,13 @@
 /** What the spec gate and the plan gate share: the planner at work, its trouble, and asking it for a change. */
-import { Button, Loader, Textarea } from "@mantine/core";
+import { Button, Checkbox, Loader, Textarea } from "@mantine/core";
+import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useTask } from "../executor/hooks";
 import type { Task } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { costText, given } from "../model/words";
-import type { Draft } from "../parts/draft";
 import { keep, useKept } from "../parts/kept";
 import { FailureNotice, Notice } from "../parts/Notice";
 import { Loading } from "../parts/Vacant";
@@ -33,20 +34,24 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
           <Loader size={18} color="var(--blue)" />
         </span>
         <output className="grow">
-          <strong>The planner is writing the {plan.gate}</strong>
-          <p className="muted small">It goes on if you close the window · {costText(plan.cost)} so far</p>
+          <strong>
+            {plan.gate === "spec" ? t("The planner is writing the spec") : t("The planner is writing the plan")}
+          </strong>
+          <p className="muted small">
+            {t("It goes on if you close the window · {{cost}} so far", { cost: costText(plan.cost) })}
+          </p>
         </output>
         <Button
           loading={task.busy !== null}
           onClick={() => task.run("stop", () => change({ type: "stop", project }, "done"))}
           data-testid="stop-drafting"
         >
-          Stop
+          {t("Stop")}
         </Button>
       </div>
       <FailureNotice failure={task.failure} />
       <div className="session-frame fill">
-        {session === null ? <Loading>Starting the planner</Loading> : <AgentSession session={session} />}
+        {session === null ? <Loading>{t("Starting the planner")}</Loading> : <AgentSession session={session} />}
       </div>
     </div>
   );
@@ -71,12 +76,12 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
         onClick={() => task.run("redraft", () => change({ type: "redraft", project, note, web: false }, "done"))}
         data-testid="redraft"
       >
-        Try again
+        {t("Try again")}
       </Button>
     </>
   );
   if (failure) return <FailureNotice failure={failure} actions={actions} />;
-  return <Notice tone="amber" title={`The planner stopped before the ${plan.gate} was written`} actions={actions} />;
+  return <Notice tone="amber" title={t("The planner stopped before it had finished")} actions={actions} />;
 }
 
 interface AskProps extends GateProps {
@@ -87,20 +92,22 @@ interface AskProps extends GateProps {
 
 export function AskForChange({ project, plan, task, save }: AskProps): ReactNode {
   const [note, setNote] = useKept(`change ${project} ${plan.number} ${plan.gate}`, "");
+  const [web, setWeb] = useState(false);
   const send = (): void => {
     if (!given(note)) return;
     task.run("redraft", async () => {
       keep(askedKey({ project, plan }, await save()), given(note));
-      await change({ type: "redraft", project, note: given(note), web: false }, "done");
+      await change({ type: "redraft", project, note: given(note), web }, "done");
       setNote("");
+      setWeb(false);
     });
   };
   return (
     <div className="foot" style={{ alignItems: "flex-end" }}>
       <Textarea
         className="grow"
-        aria-label="Ask for a change"
-        placeholder={`Ask the planner to change the ${plan.gate}, in your own words`}
+        aria-label={t("Ask for a change")}
+        placeholder={t("Tell the planner what to change, in your own words")}
         autosize
         maxRows={6}
         value={note}
@@ -112,28 +119,17 @@ export function AskForChange({ project, plan, task, save }: AskProps): ReactNode
         }}
         data-testid="change-note"
       />
+      <Checkbox
+        size="xs"
+        mb={8}
+        label={t("May read the web, this once")}
+        checked={web}
+        onChange={(event) => setWeb(event.currentTarget.checked)}
+        data-testid="change-web"
+      />
       <Button disabled={!given(note)} loading={task.busy === "redraft"} onClick={send} data-testid="ask-change">
-        Ask for a change
+        {t("Ask for a change")}
       </Button>
     </div>
-  );
-}
-
-export function Overtaken<T>({ draft, what }: { draft: Draft<T>; what: string }): ReactNode {
-  if (!draft.overtaken) return null;
-  const actions = (
-    <>
-      <Button size="xs" onClick={draft.discard} data-testid="take-theirs">
-        Load the new version
-      </Button>
-      <Button size="xs" onClick={draft.insist} data-testid="keep-mine">
-        Keep my edits
-      </Button>
-    </>
-  );
-  return (
-    <Notice tone="amber" title={`The ${what} changed while you were editing it`} actions={actions} testId="overtaken">
-      Your edits are still here. If you keep them, saving replaces the new version.
-    </Notice>
   );
 }

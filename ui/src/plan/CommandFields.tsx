@@ -1,10 +1,11 @@
-import { ActionIcon, Input, TagsInput, Textarea } from "@mantine/core";
+import { ActionIcon, Input, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ShieldOff, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Commands } from "../protocol";
+import { t } from "../language";
+import type { Commands, Target } from "../protocol";
 
 // Commands wrap and grow, so that none of what is approved lies out of sight.
-const COMMAND = { className: "mono grow", autosize: true, spellCheck: false, placeholder: "None" };
+const COMMAND = { className: "mono grow", autosize: true, spellCheck: false, placeholder: t("None") };
 
 export function CommandFields({
   commands,
@@ -14,13 +15,13 @@ export function CommandFields({
   onChange(commands: Commands): void;
 }): ReactNode {
   const set = (part: Partial<Commands>): void => onChange({ ...commands, ...part });
-  const { verify } = commands;
+  const { verify, targets } = commands;
   const outside = (
     <span className="row">
-      Services
+      {t("Services")}
       <span className={`chip ${commands.services ? "red" : "muted"}`}>
         <ShieldOff size={12} aria-hidden />
-        Outside the sandbox
+        {t("Outside the sandbox")}
       </span>
     </span>
   );
@@ -28,25 +29,25 @@ export function CommandFields({
     <div className="stack" style={{ gap: 16 }} data-testid="commands">
       <Textarea
         {...COMMAND}
-        label="Setup"
-        description="Prepares each work tree."
+        label={t("Setup")}
+        description={t("Prepares each work tree.")}
         value={commands.setup ?? ""}
         onChange={(event) => set({ setup: event.currentTarget.value || null })}
         data-testid="command-setup"
       />
-      <Input.Wrapper label="Project checks" labelElement="div" description="Must pass after every feature.">
+      <Input.Wrapper label={t("Project checks")} labelElement="div" description={t("Must pass after every feature.")}>
         <div className="stack tight" style={{ marginTop: 5 }}>
           {verify.map((command, at) => (
             <div key={at} className="row" style={{ gap: 2 }}>
               <Textarea
                 {...COMMAND}
-                aria-label={`Project check ${at + 1}`}
+                aria-label={t("Project check {{n}}", { n: at + 1 })}
                 value={command}
                 onChange={(event) => set({ verify: verify.with(at, event.currentTarget.value) })}
                 data-testid="command-verify"
               />
               <ActionIcon
-                aria-label={`Remove project check ${at + 1}`}
+                aria-label={t("Remove project check {{n}}", { n: at + 1 })}
                 onClick={() => set({ verify: verify.toSpliced(at, 1) })}
               >
                 <X size={14} />
@@ -54,14 +55,53 @@ export function CommandFields({
             </div>
           ))}
           <button type="button" className="link small" onClick={() => set({ verify: [...verify, ""] })}>
-            Add a check
+            {t("Add a check")}
+          </button>
+        </div>
+      </Input.Wrapper>
+      <Input.Wrapper label={t("Targets")} labelElement="div" description={t("Measured once every feature is built.")}>
+        <div className="stack tight" style={{ marginTop: 5 }}>
+          {targets.map((target, at) => {
+            const edit = (part: Partial<Target>): void => set({ targets: targets.with(at, { ...target, ...part }) });
+            return (
+              <div key={at} className="row top" style={{ gap: 2 }}>
+                <div className="grow stack tight">
+                  <TextInput
+                    aria-label={t("Name of target {{n}}", { n: at + 1 })}
+                    placeholder={t("Name")}
+                    value={target.name}
+                    onChange={(event) => edit({ name: event.currentTarget.value })}
+                  />
+                  <Textarea
+                    {...COMMAND}
+                    aria-label={t("Command of target {{n}}", { n: at + 1 })}
+                    value={target.command}
+                    onChange={(event) => edit({ command: event.currentTarget.value })}
+                    data-testid="command-target"
+                  />
+                </div>
+                <ActionIcon
+                  aria-label={t("Remove target {{n}}", { n: at + 1 })}
+                  onClick={() => set({ targets: targets.toSpliced(at, 1) })}
+                >
+                  <X size={14} />
+                </ActionIcon>
+              </div>
+            );
+          })}
+          <button
+            type="button"
+            className="link small"
+            onClick={() => set({ targets: [...targets, { name: "", command: "" }] })}
+          >
+            {t("Add a target")}
           </button>
         </div>
       </Input.Wrapper>
       <TagsInput
-        label="Hosts"
-        description="Reachable besides those that your package managers use."
-        placeholder="Add a host"
+        label={t("Hosts")}
+        description={t("Reachable besides those that your package managers use.")}
+        placeholder={t("Add a host")}
         splitChars={[",", " "]}
         value={commands.hosts}
         onChange={(hosts) => set({ hosts })}
@@ -70,18 +110,18 @@ export function CommandFields({
       <Textarea
         {...COMMAND}
         label={outside}
-        description="Starts before a run, with all your rights."
+        description={t("Starts before a run, with all your rights.")}
         value={commands.services ?? ""}
         onChange={(event) => set({ services: event.currentTarget.value || null })}
         data-testid="command-services"
       />
       <details open={commands.tests.length > 0 || commands.junit !== null || undefined}>
-        <summary className="muted small">How tests are found</summary>
+        <summary className="muted small">{t("How tests are found")}</summary>
         <div className="stack" style={{ marginTop: 10 }}>
           <TagsInput
-            label="Test files"
-            description="Globs, in place of the usual conventions."
-            placeholder="Add a glob"
+            label={t("Test files")}
+            description={t("Globs, in place of the usual conventions.")}
+            placeholder={t("Add a glob")}
             splitChars={[]}
             value={commands.tests}
             onChange={(tests) => set({ tests })}
@@ -89,7 +129,7 @@ export function CommandFields({
           <Textarea
             {...COMMAND}
             label="JUnit XML"
-            description="A glob for the reports that checks write."
+            description={t("A glob for the reports that checks write.")}
             value={commands.junit ?? ""}
             onChange={(event) => set({ junit: event.currentTarget.value || null })}
           />

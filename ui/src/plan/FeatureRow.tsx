@@ -1,11 +1,23 @@
-import { ActionIcon, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
-import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Trash2 } from "lucide-react";
+import { useSortable } from "@dnd-kit/sortable";
+import { ActionIcon, Button, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
+import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { t } from "../language";
 import { startsRed } from "../model/project";
 import { dotted, tag, tags } from "../model/words";
 import type { Brief, Kind } from "../protocol";
 
-const KINDS: Kind[] = ["feature", "fix", "chore", "docs", "refactor"];
+const KINDS: Record<Kind, string> = {
+  feature: t("feature"),
+  fix: t("fix"),
+  chore: t("chore"),
+  docs: t("docs"),
+  refactor: t("refactor"),
+};
+
+function kindText(kind: Kind): string {
+  return dotted(KINDS[kind], startsRed(kind) ? t("tests first") : t("skips tests-first"));
+}
 
 interface FieldsProps {
   brief: Brief;
@@ -21,24 +33,22 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
     <div className="stack fields">
       <div className="pair">
         <TextInput
-          label="Name"
+          label={t("Name")}
+          autoFocus={brief.name === ""}
           value={brief.name}
           onChange={(event) => set({ name: event.currentTarget.value })}
           data-testid="feature-name"
         />
         <NativeSelect
-          label="Kind"
+          label={t("Kind")}
           value={brief.kind}
-          data={KINDS.map((kind) => ({
-            value: kind,
-            label: `${kind} (${startsRed(kind) ? "tests first" : "skips tests-first"})`,
-          }))}
+          data={(Object.keys(KINDS) as Kind[]).map((value) => ({ value, label: kindText(value) }))}
           onChange={(event) => set({ kind: event.currentTarget.value as Kind })}
           data-testid="feature-kind"
         />
       </div>
       <Textarea
-        label="Description"
+        label={t("Description")}
         autosize
         minRows={2}
         value={brief.description}
@@ -46,7 +56,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
         data-testid="feature-description"
       />
       <Textarea
-        label="Check: the command that must pass"
+        label={t("Check: the command that must pass")}
         className="mono"
         autosize
         spellCheck={false}
@@ -56,7 +66,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
       />
       <div className="pair">
         <MultiSelect
-          label="Depends on"
+          label={t("Depends on")}
           searchable
           data={[...others].map(([value, label]) => ({ value, label }))}
           value={brief.dependencies}
@@ -64,7 +74,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
           data-testid="feature-dependencies"
         />
         <TagsInput
-          label="Covers requirements"
+          label={t("Covers requirements")}
           value={brief.requirements}
           onChange={(requirements) => set({ requirements })}
         />
@@ -76,9 +86,13 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
 interface FeatureRowProps extends FieldsProps {
   /** It has landed, so its words can no longer change what is built. */
   built: boolean;
+  oversized: boolean;
+  /** An edit since the last approval affects it. */
+  affected: boolean;
   open: boolean;
   onToggle(): void;
   onMove(by: -1 | 1): void;
+  onSplit(): void;
   onRemove(): void;
 }
 
@@ -86,17 +100,30 @@ export function FeatureRow({
   brief,
   all,
   built,
+  oversized,
+  affected,
   open,
   onChange,
   onToggle,
   onMove,
+  onSplit,
   onRemove,
 }: FeatureRowProps): ReactNode {
   const name = tag(brief.id);
   const Chevron = open ? ChevronDown : ChevronRight;
+  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id: brief.id });
   return (
-    <li className="panel feature-row" data-testid={`plan-feature-${brief.id}`}>
+    <li
+      ref={setNodeRef}
+      className="panel feature-row"
+      style={{ transform: transform ? `translateY(${transform.y}px)` : undefined, transition }}
+      data-dragged={isDragging}
+      data-testid={`plan-feature-${brief.id}`}
+    >
       <div className="row">
+        <span className="grip" {...listeners} aria-hidden data-testid="grip">
+          <GripVertical size={14} />
+        </span>
         <button
           type="button"
           className="row grow"
@@ -107,19 +134,43 @@ export function FeatureRow({
         >
           <Chevron size={15} className="muted" opacity={built ? 0 : 1} aria-hidden />
           <strong className="clip">
-            <span className="id">{name}</span> {brief.name || "Unnamed"}
+            <span className="id">{name}</span> {brief.name || t("Unnamed")}
           </strong>
-          {built && <span className="chip green">Built</span>}
-          {!startsRed(brief.kind) && <span className="chip muted">{brief.kind} · skips tests-first</span>}
+          {built && <span className="chip green">{t("Built")}</span>}
+          {!startsRed(brief.kind) && <span className="chip muted">{kindText(brief.kind)}</span>}
+          {affected && <span className="chip amber">{t("Affected")}</span>}
         </button>
         <ActionIcon.Group>
-          <ActionIcon aria-label={`Move ${name} up`} disabled={all[0] === brief} onClick={() => onMove(-1)}>
+          <ActionIcon
+            aria-label={t("Move {{name}} up", { name })}
+            data-testid="move-up"
+            disabled={all[0] === brief}
+            onClick={() => onMove(-1)}
+          >
             <ArrowUp size={14} />
           </ActionIcon>
-          <ActionIcon aria-label={`Move ${name} down`} disabled={all.at(-1) === brief} onClick={() => onMove(1)}>
+          <ActionIcon
+            aria-label={t("Move {{name}} down", { name })}
+            data-testid="move-down"
+            disabled={all.at(-1) === brief}
+            onClick={() => onMove(1)}
+          >
             <ArrowDown size={14} />
           </ActionIcon>
-          <ActionIcon aria-label={`Remove ${name}`} disabled={built} onClick={onRemove} data-testid="remove-feature">
+          <ActionIcon
+            aria-label={t("Split {{name}}", { name })}
+            title={t("Have the planner split it")}
+            disabled={built}
+            onClick={onSplit}
+          >
+            <Split size={14} />
+          </ActionIcon>
+          <ActionIcon
+            aria-label={t("Remove {{name}}", { name })}
+            disabled={built}
+            onClick={onRemove}
+            data-testid="remove-feature"
+          >
             <Trash2 size={14} />
           </ActionIcon>
         </ActionIcon.Group>
@@ -133,15 +184,23 @@ export function FeatureRow({
             {brief.verification ? (
               <code className="command">{brief.verification}</code>
             ) : (
-              !built && <span className="chip red">No check</span>
+              !built && <span className="chip red">{t("No check")}</span>
             )}
             <span className="muted small">
               {dotted(
-                brief.dependencies.length > 0 && `after ${tags(brief.dependencies)}`,
+                brief.dependencies.length > 0 && t("after {{ids}}", { ids: tags(brief.dependencies) }),
                 brief.requirements.join(", "),
               )}
             </span>
           </div>
+          {oversized && !built && (
+            <div className="row">
+              <span className="amber small">{t("It looks too big for one session.")}</span>
+              <Button size="xs" onClick={onSplit} data-testid="split-feature">
+                {t("Have the planner split it")}
+              </Button>
+            </div>
+          )}
         </div>
       )}
     </li>

@@ -1,21 +1,24 @@
 import "./plan.css";
 
 import { Button } from "@mantine/core";
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useTask } from "../executor/hooks";
+import { useReply, useTask } from "../executor/hooks";
 import { change } from "../executor/link";
-import { AskForChange, Overtaken, Trouble } from "../gate/Planner";
-import { count } from "../model/words";
+import { Overtaken } from "../gate/Overtaken";
+import { AskForChange, Drafting, Trouble } from "../gate/Planner";
+import { SinceApproval } from "../gate/SinceApproval";
+import { plural, t } from "../language";
+import { Dialog } from "../parts/Dialog";
 import { useDraft } from "../parts/draft";
-import { FailureNotice, Notice } from "../parts/Notice";
+import { FailureNotice, FailureWords, Notice } from "../parts/Notice";
 import { Section } from "../parts/Section";
-import type { Brief, FeatureId, PlanEdit, PlanView, ProjectView } from "../protocol";
+import type { FeatureId, PlanEdit, PlanView, ProjectView } from "../protocol";
 import { CommandFields } from "./CommandFields";
-import { blankFeature, moved, nextId, tidied, without } from "./edit";
-import { FeatureRow } from "./FeatureRow";
+import { tidied } from "./edit";
+import { FeatureList } from "./FeatureList";
+import { Forecast } from "./Forecast";
 
 interface PlanEditorProps {
   project: ProjectView;
@@ -25,24 +28,17 @@ interface PlanEditorProps {
 
 export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): ReactNode {
   const project = view.summary.id;
-  const saved = view.features.map((feature) => feature.brief);
-  const draft = useDraft<PlanEdit>(`plan ${project} ${plan.number}`, {
-    value: { features: saved, commands: plan.commands },
-    hash: plan.plan_hash ?? "",
-  });
-  const [open, setOpen] = useState<FeatureId | null>(null);
+  const name = `plan ${project} ${plan.number}`;
+  const listed = view.features.filter(({ errand }) => !errand).map(({ brief }) => brief);
+  const saved: PlanEdit = { features: listed, commands: plan.commands };
+  const draft = useDraft(name, { value: saved, hash: plan.plan_hash ?? "" });
+  const [comparing, setComparing] = useState(false);
   const task = useTask();
   const { features, commands } = draft.value;
   const atGate = plan.gate === "plan";
-  const built = new Set(view.features.filter(({ status }) => status === "completed").map(({ brief }) => brief.id));
+  const documents = useReply({ type: "documents", project }, "documents", `${plan.plan_hash} ${plan.gate}`);
+  const changes = documents.value?.plan_changes;
 
-  const setFeatures = (next: Brief[]): void => draft.edit({ features: next, commands });
-  const add = (): void => {
-    // A removed feature's id is not given again, or the new one would inherit its record.
-    const id = nextId([...saved, ...features].map((feature) => feature.id));
-    setFeatures([...features, blankFeature(id)]);
-    setOpen(id);
-  };
   const save = (): Promise<string> =>
     draft.save(async ({ value, hash }) => {
       const { summary } = await change({ type: "save_plan", project, edit: tidied(value), hash }, "project");
@@ -52,23 +48,29 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
     await change({ type: "approve", project, gate: "plan", hash: await save() }, "project");
     onDone();
   };
+  const split = (feature: FeatureId): void =>
+    task.run("split", async () => {
+      await save();
+      await change({ type: "split", project, feature }, "project");
+    });
+  if (plan.drafting) return <Drafting project={project} plan={plan} />;
   const unapprovable = draft.dirty ? draft.overtaken : !atGate || plan.problems.length > 0;
 
   return (
     <div className="fill" data-testid="plan-editor">
       <header className="bar">
-        <h1>Plan</h1>
+        <h1>{t("Plan")}</h1>
         <p className="grow clip muted" title={plan.plan_file}>
-          {plan.title} · {count(features.length, "feature")}
+          {plan.title} · {plural(features.length, "{{n}} feature", "{{n}} features")}
         </p>
         {draft.dirty && (
           <Button variant="subtle" onClick={draft.discard} data-testid="discard-plan">
-            Discard edits
+            {t("Discard edits")}
           </Button>
         )}
         {!atGate && (
           <Button onClick={onDone} data-testid="close-plan">
-            Back to the board
+            {t("Back to the board")}
           </Button>
         )}
         <Button
@@ -77,7 +79,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           onClick={() => task.run("save", save)}
           data-testid="save-plan"
         >
-          Save
+          {t("Save")}
         </Button>
         <Button
           variant="amber"
@@ -86,14 +88,20 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           onClick={() => task.run("approve", approve)}
           data-testid="approve-plan"
         >
-          Approve plan
+          {t("Approve plan")}
         </Button>
       </header>
       <div className="plan">
         <div className="fill">
           <div className="notices">
             <Trouble project={project} plan={plan} missing={false} />
-            {!task.busy && <Overtaken draft={draft} what="plan" />}
+            <Overtaken
+              {...{ name, draft, saved }}
+              title={t("The plan changed while you were editing it")}
+              saving={task.busy !== null}
+              write={(edit) => JSON.stringify(edit, null, 2)}
+              read={JSON.parse}
+            />
             <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
           </div>
           <div className="scroll features">
@@ -101,42 +109,61 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
               {plan.problems.map((problem) => (
                 <FailureNotice key={problem.message} failure={problem} />
               ))}
-              {plan.uncovered.length > 0 && (
-                <Notice tone="amber" title={`No feature covers ${plan.uncovered.join(", ")}`} testId="uncovered">
-                  What no feature covers is not built. Add a feature, or ask the planner to.
+              {changes && (
+                <Notice
+                  tone="blue"
+                  title={t("The plan has changed since you approved it")}
+                  actions={
+                    <Button size="xs" onClick={() => setComparing(true)} data-testid="plan-changes">
+                      {t("See what changed")}
+                    </Button>
+                  }
+                />
+              )}
+              {plan.warnings.length > 0 && (
+                <Notice tone="amber" title={t("Worth a look before you approve")} testId="warnings">
+                  <ul className="stack tight">
+                    {plan.warnings.map((warning, at) => (
+                      <li key={at}>
+                        <FailureWords failure={warning} />
+                      </li>
+                    ))}
+                  </ul>
                 </Notice>
               )}
-              <ol className="stack" style={{ gap: 8 }} aria-label="Features, in the order of building">
-                {features.map((brief, at) => (
-                  <FeatureRow
-                    key={brief.id}
-                    brief={brief}
-                    all={features}
-                    built={built.has(brief.id)}
-                    open={open === brief.id}
-                    onToggle={() => setOpen(open === brief.id ? null : brief.id)}
-                    onChange={(next) => setFeatures(features.with(at, next))}
-                    onMove={(by) => setFeatures(moved(features, at, by))}
-                    onRemove={() => setFeatures(without(features, brief.id))}
-                  />
-                ))}
-              </ol>
-              <div>
-                <Button leftSection={<Plus size={15} />} onClick={add} data-testid="add-feature">
-                  Add a feature
-                </Button>
-              </div>
+              {plan.uncovered.length > 0 && (
+                <Notice
+                  tone="amber"
+                  title={t("No feature covers {{ids}}", { ids: plan.uncovered.join(", ") })}
+                  testId="uncovered"
+                >
+                  {t("What no feature covers is not built. Add a feature, or ask the planner to.")}
+                </Notice>
+              )}
+              <FeatureList
+                project={view}
+                plan={plan}
+                features={features}
+                onChange={(next) => draft.edit({ features: next, commands })}
+                onSplit={split}
+              />
             </div>
           </div>
           {atGate && <AskForChange project={project} plan={plan} task={task} save={save} />}
         </div>
-        <aside aria-label="Commands">
-          <Section title="What will run">
-            <p className="muted small">Approving the plan lets Sereno run these, and each feature's check.</p>
+        <aside className="stack loose" aria-label={t("Commands")}>
+          {plan.estimate && <Forecast estimate={plan.estimate} />}
+          <Section title={t("What will run")}>
+            <p className="muted small">{t("Approving the plan lets Sereno run these, and each feature's check.")}</p>
             <CommandFields commands={commands} onChange={(next) => draft.edit({ features, commands: next })} />
           </Section>
         </aside>
       </div>
+      {comparing && changes && (
+        <Dialog onClose={() => setComparing(false)} title={t("Since you approved the plan")} size={860}>
+          <SinceApproval project={view} plan={plan} diff={changes} />
+        </Dialog>
+      )}
     </div>
   );
 }

@@ -20,16 +20,15 @@ test("a removed feature leaves no dependency behind", () => {
   ]);
 });
 
-test("a feature moves by one place and stays within the list", () => {
-  expect(moved(briefs, 2, -1).map(({ id }) => id)).toEqual(["1", "3", "2"]);
-  expect(moved(briefs, 0, -1)).toEqual(briefs);
-  expect(moved(briefs, 2, 1)).toEqual(briefs);
+test("a feature moves to its new place, and the others keep their order", () => {
+  expect(moved(briefs, 2, 0).map(({ id }) => id)).toEqual(["3", "1", "2"]);
+  expect(moved(briefs, 0, 1).map(({ id }) => id)).toEqual(["2", "1", "3"]);
 });
 
 test("blank commands are not saved", () => {
   const { commands } = tidied({
     features: [],
-    commands: { ...plan().commands, setup: " ", verify: ["", "npm test\n"] },
+    commands: { ...plan().commands, targets: [{ name: "", command: "" }], setup: " ", verify: ["", "npm test\n"] },
   });
-  expect(commands).toMatchObject({ setup: null, verify: ["npm test"] });
+  expect(commands).toMatchObject({ setup: null, targets: [], verify: ["npm test"] });
 });

@@ -22,9 +22,8 @@ export function without(features: Brief[], id: FeatureId): Brief[] {
     .map((feature) => ({ ...feature, dependencies: feature.dependencies.filter((other) => other !== id) }));
 }
 
-export function moved(features: Brief[], from: number, by: -1 | 1): Brief[] {
-  const [feature, neighbour] = [features[from], features[from + by]];
-  return feature && neighbour ? features.with(from, neighbour).with(from + by, feature) : features;
+export function moved(features: Brief[], from: number, to: number): Brief[] {
+  return features.toSpliced(from, 1).toSpliced(to, 0, ...features.slice(from, from + 1));
 }
 
 /** A command left blank is no command. */
@@ -37,6 +36,7 @@ export function tidied({ features, commands }: PlanEdit): PlanEdit {
       services: given(commands.services ?? ""),
       junit: given(commands.junit ?? ""),
       verify: commands.verify.flatMap((command) => given(command) ?? []),
+      targets: commands.targets.filter(({ command }) => given(command)),
     },
   };
 }

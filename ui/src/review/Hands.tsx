@@ -1,4 +1,4 @@
-import { Button, CopyButton } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { useReply, useTask } from "../executor/hooks";
@@ -9,13 +9,14 @@ import { tag, tags } from "../model/words";
 import { Dialog } from "../parts/Dialog";
 import { FailureNotice, Notice } from "../parts/Notice";
 import type { FeatureView, ProjectView } from "../protocol";
+import { Copy } from "../runs/Copy";
 
 interface HandsProps {
   project: ProjectView;
   feature: FeatureView;
 }
 
-export function TakeOverDialog({ project: view, feature, onClose }: HandsProps & { onClose(): void }): ReactNode {
+function TakeOverDialog({ project: view, feature, onClose }: HandsProps & { onClose(): void }): ReactNode {
   const task = useTask();
   const [project, { id, name }] = [view.summary.id, feature.brief];
   const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
@@ -64,13 +65,7 @@ function InHand({ project: view, feature, folder }: HandsProps & { folder: strin
   };
   const actions = (
     <>
-      <CopyButton value={folder}>
-        {({ copied, copy }) => (
-          <Button size="xs" onClick={copy}>
-            {copied ? t("Copied") : t("Copy the path")}
-          </Button>
-        )}
-      </CopyButton>
+      <Copy text={folder}>{t("Copy the path")}</Copy>
       <Button
         size="xs"
         loading={task.busy === "back"}
@@ -79,7 +74,7 @@ function InHand({ project: view, feature, folder }: HandsProps & { folder: strin
       >
         {t("Hand back")}
       </Button>
-      {!activeRun(view) && !feature.errand && (
+      {!activeRun(view) && (
         <Button size="xs" loading={task.busy === "check"} onClick={() => task.run("check", checkNow)}>
           {t("Hand back and run")}
         </Button>
@@ -98,14 +93,14 @@ function InHand({ project: view, feature, folder }: HandsProps & { folder: strin
 }
 
 /** Takes a feature over into the user's own editor, or hands it back. Empty for one that cannot be taken. */
-export function Hands({ project, feature }: HandsProps): ReactNode {
+export function Hands({ project, feature, size = "xs" }: HandsProps & { size?: "xs" | "sm" }): ReactNode {
   const [asking, setAsking] = useState(false);
   const settled = feature.status === "completed" && (feature.accepted || feature.commit === null);
   return (
     <>
       {feature.in_hand !== null && <InHand project={project} feature={feature} folder={feature.in_hand} />}
       {feature.in_hand === null && !settled && (
-        <Button size="xs" onClick={() => setAsking(true)} data-testid="take-over">
+        <Button size={size} onClick={() => setAsking(true)} data-testid="take-over">
           {t("Take over…")}
         </Button>
       )}

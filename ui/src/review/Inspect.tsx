@@ -1,100 +1,172 @@
-import { Button } from "@mantine/core";
+import { Button, SegmentedControl } from "@mantine/core";
 import { Check } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { Changes } from "../diff/Changes";
+import type { ChangesHandle } from "../diff/Changes";
+import { useKeys } from "../diff/keys";
+import { asFindings, useNotes } from "../diff/notes";
 import { useReply } from "../executor/hooks";
+import { plural, t } from "../language";
 import { tag, tags } from "../model/words";
 import { NoteDialog } from "../parts/NoteDialog";
 import { Notice } from "../parts/Notice";
 import { Loaded } from "../parts/Vacant";
-import type { FeatureView, ProjectView } from "../protocol";
+import type { FeatureView, PlanView, ProjectView } from "../protocol";
+import { AcceptDialog, asShown } from "./AcceptDialog";
+import { Hands } from "./Hands";
 import { prerequisites } from "./order";
-import { Proof } from "./Proof";
+import { Proof, Remarks } from "./Proof";
 import type { Decisions } from "./useDecisions";
 
 interface InspectProps {
   project: ProjectView;
+  plan: PlanView;
   feature: FeatureView;
-  base: string;
   decisions: Decisions;
 }
 
 /** One feature's diff and proof, and the decision on it. */
-export function Inspect({ project: { summary, features }, feature, base, decisions }: InspectProps): ReactNode {
-  const project = summary.id;
-  const { id, name } = feature.brief;
+export function Inspect({ project: view, plan, feature, decisions }: InspectProps): ReactNode {
+  const { summary, features } = view;
+  const [project, { base }, { id, name }] = [summary.id, plan, feature.brief];
+  const [scope, setScope] = useState<"since" | "all">(feature.accepted ? "all" : "since");
+  const [asking, setAsking] = useState<"accept" | "reject" | null>(null);
+  const changes = useRef<ChangesHandle>(null);
+  const source = { project, feature: id, since_last_look: scope === "since" };
   const detail = useReply(
     { type: "feature", project, feature: id },
     "feature",
     `${feature.revision} ${features.filter(({ commit }) => commit).length}`,
   );
-  const diff = useReply({ type: "diff", project, feature: id, since_last_look: false }, "diff", feature.commit);
-  const [rejecting, setRejecting] = useState(false);
+  const diff = useReply({ type: "diff", ...source }, "diff", feature.commit);
+  const [lookedBefore, setLookedBefore] = useState(false);
+  if (diff.value?.has_last_look && !lookedBefore) setLookedBefore(true);
+  const shown = diff.value?.commit ?? null;
+  const key = `${summary.root} ${plan.branch} ${id}`;
+  const notes = useNotes(key, diff.value?.files, shown);
+  const comments = asFindings(notes.comments);
   const findings = useMemo(() => detail.value?.proof.flatMap((evidence) => evidence.findings), [detail.value]);
-  const shown = diff.value?.commit;
+
   const brings = prerequisites(features, id);
+  const going = [...features.filter(({ brief }) => brings.includes(brief.id)), { ...feature, commit: shown }];
   const dependants = features.filter(({ brief }) => detail.value?.dependants.includes(brief.id));
   const { busy } = decisions.task;
+  const open = !feature.accepted && busy === null;
+  const [canAccept, canReject] = [open && shown !== null, open && detail.value !== null];
+  // One stray key must not change the user's branch, so the key asks where the button does not.
+  useKeys({ a: canAccept && (() => setAsking("accept")), x: canReject && (() => setAsking("reject")) });
+  const jump = (file: string, line: number | null): void => changes.current?.show(file, line);
+  const paths = diff.value?.files.map(({ path }) => path) ?? [];
 
   return (
     <div className="fill">
       <div className="inspect">
         <div className="fill">
-          <Loaded query={diff}>{({ files }) => <Changes files={files} findings={findings} />}</Loaded>
+          {lookedBefore && (
+            <div className="row since">
+              <SegmentedControl<"since" | "all">
+                size="xs"
+                aria-label={t("Changes shown")}
+                value={scope}
+                onChange={setScope}
+                data={[
+                  { value: "since", label: t("Since your last look") },
+                  { value: "all", label: t("The whole feature") },
+                ]}
+                data-testid="diff-scope"
+              />
+            </div>
+          )}
+          <Loaded query={diff}>
+            {({ files }) => (
+              <Changes
+                key={`${scope} ${shown}`}
+                ref={changes}
+                {...{ files, findings, source }}
+                notes={feature.accepted ? undefined : notes}
+              />
+            )}
+          </Loaded>
         </div>
-        <aside aria-label="Requirement and evidence" tabIndex={0}>
-          <Loaded query={detail}>{(value) => <Proof feature={feature} detail={value} />}</Loaded>
+        <aside aria-label={t("Requirement and evidence")} tabIndex={0}>
+          <Loaded query={detail}>
+            {(value) => <Proof project={project} feature={feature} detail={value} links={{ paths, jump }} />}
+          </Loaded>
         </aside>
       </div>
       <div className="foot">
         {feature.accepted ? (
           <span className="chip green">
             <Check size={13} aria-hidden />
-            Accepted, and on {base}
+            {t("Accepted, and on {{base}}", { base })}
           </span>
         ) : (
           <>
             <Button
-              disabled={!detail.value || busy !== null}
-              onClick={() => setRejecting(true)}
+              variant={comments.length > 0 ? "amber" : "default"}
+              disabled={!canReject}
+              onClick={() => setAsking("reject")}
+              aria-keyshortcuts="x"
+              rightSection={<kbd aria-hidden>X</kbd>}
               data-testid="send-back"
             >
-              Send back…
+              {comments.length > 0
+                ? plural(comments.length, "Send back with {{n}} comment", "Send back with {{n}} comments")
+                : t("Reject…")}
             </Button>
+            <Hands project={view} feature={feature} size="sm" />
             <p className="grow muted small consequence">
-              Accepting puts it on <code>{base}</code>
-              {brings.length > 0 && `, with ${tags(brings)}, which it needs`}
+              {brings.length > 0
+                ? t("Goes to {{base}} with {{ids}}, which it needs", { base, ids: tags(brings) })
+                : t("Goes to {{base}}", { base })}
             </p>
             <Button
-              variant="amber"
-              disabled={!shown || (busy !== null && busy !== "accept")}
+              variant={comments.length > 0 ? "default" : "amber"}
+              disabled={!canAccept && busy !== "accept"}
               loading={busy === "accept"}
-              onClick={() => shown && decisions.accept("accept", [{ id, commit: shown }])}
+              onClick={() => decisions.accept("accept", asShown(going))}
+              aria-keyshortcuts="a"
+              rightSection={<kbd aria-hidden>A</kbd>}
               data-testid="accept"
             >
-              Accept {tag(id)}
+              {t("Accept {{id}}", { id: tag(id) })}
             </Button>
           </>
         )}
       </div>
-      {rejecting && (
+      {asking === "accept" && (
+        <AcceptDialog
+          {...{ features, base }}
+          offered={going}
+          ticked={[id]}
+          onAccept={(chosen) => decisions.accept("accept", chosen)}
+          onClose={() => setAsking(null)}
+        />
+      )}
+      {asking === "reject" && (
         <NoteDialog
-          noteKey={`reject ${project} ${id}`}
-          title={`Send back ${tag(id)} ${name}`}
-          label="What should change?"
-          action="Send back"
-          send={(note) => decisions.reject(id, note)}
-          onClose={() => setRejecting(false)}
+          noteKey={`reject ${key}`}
+          title={t("Send back {{name}}", { name: `${tag(id)} ${name}` })}
+          label={comments.length > 0 ? t("Anything else?") : t("What should change?")}
+          action={t("Send back")}
+          send={async (note) => {
+            await decisions.reject(id, note, comments);
+            notes.clearComments();
+          }}
+          onClose={() => setAsking(null)}
         >
           <p className="muted">
-            It comes off the work branch and is built again in the next run, with your note. You can undo this.
+            {t(
+              "It comes off the work branch. In the next run an agent amends it, and it is proven again. You can undo this.",
+            )}
           </p>
           {dependants.length > 0 && (
-            <Notice tone="amber" title="These depend on it, and go back with it" testId="dependants">
+            <Notice tone="amber" title={t("These depend on it, and go back with it")} testId="dependants">
               {dependants.map(({ brief }) => `${tag(brief.id)} ${brief.name}`).join("\n")}
             </Notice>
           )}
+          <Remarks findings={comments} />
         </NoteDialog>
       )}
     </div>

@@ -1,32 +1,61 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { EVIDENCE, FLAGS, costText, count, countsText, dotted, shortId, span } from "../model/words";
+import { Picture } from "../diff/Picture";
+import { plural, t } from "../language";
+import { EVIDENCE, FLAGS, costText, countsText, dotted, shortId, span } from "../model/words";
+import { Dialog } from "../parts/Dialog";
 import { Markdown } from "../parts/Markdown";
 import { Mark } from "../parts/Marks";
 import { Notice } from "../parts/Notice";
 import { Section } from "../parts/Section";
-import type { Account, CommandRun, Evidence, FeatureDetail, FeatureView } from "../protocol";
+import type { Account, CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { Opened } from "../session/Output";
 
 function runText({ exit, counts, millis }: CommandRun): string {
   return dotted(
     counts && countsText(counts),
-    exit === null ? "ended at its deadline" : `exit ${exit}`,
+    exit === null ? t("ended at its deadline") : t("exit {{n}}", { n: exit }),
     millis >= 1000 && span(millis),
   );
 }
 
-function EvidenceRow({
-  evidence,
-  label,
-  onOpen,
-}: {
+/** The files of the diff beside the proof, and the way to one. */
+interface Links {
+  paths: string[];
+  jump(path: string, line: number | null): void;
+}
+
+export function Remarks({ findings, links }: { findings: Finding[]; links?: Links }): ReactNode {
+  return findings.map(({ file, line, text }, at) => {
+    const place = <code>{line === null ? file : `${file}:${line}`}</code>;
+    return (
+      <div key={at} className="remark small prose" data-testid="finding">
+        {file !== null && links?.paths.includes(file) ? (
+          <button type="button" className="link" onClick={() => links.jump(file, line)}>
+            {place}
+          </button>
+        ) : (
+          file && <span className="muted">{place}</span>
+        )}
+        <p>{text}</p>
+      </div>
+    );
+  });
+}
+
+interface EvidenceRowProps {
+  project: ProjectId;
   evidence: Evidence;
   label: string;
+  links: Links;
   onOpen: (() => void) | null;
-}): ReactNode {
-  const { held, summary, command, tree, findings } = evidence;
+}
+
+function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowProps): ReactNode {
+  const { held, summary, command, tree, findings, image } = evidence;
+  const [enlarged, setEnlarged] = useState(false);
+  const picture = image !== null && <Picture command={{ type: "screenshot", project, image }} name={summary} />;
   return (
     <li className="entry" data-testid={`evidence-${evidence.kind}`} data-held={held}>
       <Mark state={held ? "passed" : "failed"} />
@@ -37,29 +66,30 @@ function EvidenceRow({
             <button
               type="button"
               className="link small"
-              aria-label={`Output of ${label}`}
+              aria-label={t("Output of {{label}}", { label })}
               onClick={onOpen}
               data-testid="open-output"
             >
-              Output
+              {t("Output")}
             </button>
           )}
         </div>
         <p className="muted small prose">{summary}</p>
         {command && <code className="command">{command.command}</code>}
-        {command && <p className="particulars">{dotted(runText(command), tree && `tree\u00a0${shortId(tree)}`)}</p>}
-        {findings.map(({ file, line, text }, at) => (
-          <p key={at} className="remark small prose" data-testid="finding">
-            {file && (
-              <code className="muted">
-                {file}
-                {line !== null && `:${line}`}
-                {"\n"}
-              </code>
-            )}
-            {text}
-          </p>
-        ))}
+        {command && (
+          <p className="particulars">{dotted(runText(command), tree && `${t("tree")}\u00a0${shortId(tree)}`)}</p>
+        )}
+        {image !== null && (
+          <button type="button" aria-label={t("Enlarge the screenshot")} onClick={() => setEnlarged(true)}>
+            {picture}
+          </button>
+        )}
+        {enlarged && (
+          <Dialog onClose={() => setEnlarged(false)} title={summary} size="auto">
+            {picture}
+          </Dialog>
+        )}
+        <Remarks findings={findings} links={links} />
       </div>
     </li>
   );
@@ -71,7 +101,7 @@ function Claim({ label, text, state }: { label: string; text: string | null; sta
       <Mark state={text ? state : "none"} />
       <div className="grow">
         <strong>{label}</strong>
-        <p className="muted small prose">{text ?? "Nothing reported"}</p>
+        <p className="muted small prose">{text ?? t("Nothing reported")}</p>
       </div>
     </li>
   );
@@ -80,27 +110,33 @@ function Claim({ label, text, state }: { label: string; text: string | null; sta
 function AccountRows({ account: { works, simulated, missing } }: { account: Account }): ReactNode {
   return (
     <ul className="stack" data-testid="account">
-      <Claim label="Works" text={works} state="passed" />
-      <Claim label="Simulated" text={simulated} state="warning" />
-      <Claim label="Missing" text={missing} state="warning" />
+      <Claim label={t("Works")} text={works} state="passed" />
+      <Claim label={t("Simulated")} text={simulated} state="warning" />
+      <Claim label={t("Missing")} text={missing} state="warning" />
     </ul>
   );
 }
 
-export function Proof({ feature, detail }: { feature: FeatureView; detail: FeatureDetail }): ReactNode {
+interface ProofProps {
+  project: ProjectId;
+  feature: FeatureView;
+  detail: FeatureDetail;
+  links: Links;
+}
+
+export function Proof({ project, feature, detail, links }: ProofProps): ReactNode {
   const [opened, setOpened] = useState<Opened | null>(null);
   const failed = detail.evidence.filter(({ held }) => !held);
   const rows = (list: Evidence[], withAttempt: boolean): ReactNode => (
     <ol className="stack">
       {list.map((evidence, at) => {
         const { session, kind, attempt } = evidence;
-        const label = dotted(EVIDENCE[kind], withAttempt && attempt > 0 && `attempt ${attempt}`);
+        const label = dotted(EVIDENCE[kind], withAttempt && attempt > 0 && t("attempt {{n}}", { n: attempt }));
         const agent = detail.sessions.some(({ id, role }) => id === session && role !== null);
         return (
           <EvidenceRow
             key={at}
-            evidence={evidence}
-            label={label}
+            {...{ project, evidence, label, links }}
             onOpen={session === null ? null : () => setOpened({ session, title: label, agent })}
           />
         );
@@ -114,11 +150,25 @@ export function Proof({ feature, detail }: { feature: FeatureView; detail: Featu
           {feature.flags.map(({ kind, text }) => (
             <Notice key={kind + text} tone="amber" title={FLAGS[kind]} testId="flag">
               {text}
+              {links.paths
+                .filter((path) => text.includes(path))
+                .map((path) => (
+                  <button key={path} type="button" className="link small jump" onClick={() => links.jump(path, null)}>
+                    {t("See {{path}}", { path })}
+                  </button>
+                ))}
             </Notice>
           ))}
         </div>
       )}
-      <Section title="You asked for">
+      {detail.comments.length > 0 && (
+        <Section title={t("You sent it back with")}>
+          <div data-testid="last-comments">
+            <Remarks findings={detail.comments} links={links} />
+          </div>
+        </Section>
+      )}
+      <Section title={t("You asked for")}>
         {detail.requirements.length === 0 && <p className="prose">{feature.brief.description || feature.brief.name}</p>}
         {detail.requirements.map(({ id, text }) => (
           <div key={id} className="requirement">
@@ -127,29 +177,31 @@ export function Proof({ feature, detail }: { feature: FeatureView; detail: Featu
           </div>
         ))}
       </Section>
-      <Section title="What Sereno ran and saw">
+      <Section title={t("What Sereno ran and saw")}>
         <div data-testid="proof">
           {detail.proof.length > 0 ? (
             rows(detail.proof, false)
           ) : (
-            <p className="muted">No evidence of it is stored on this machine.</p>
+            <p className="muted">{t("No evidence of it is stored on this machine.")}</p>
           )}
         </div>
         {failed.length > 0 && (
           <details data-testid="earlier-attempts">
-            <summary className="link small">{count(failed.length, "failure")} along the way</summary>
+            <summary className="link small">
+              {plural(failed.length, "{{n}} failure along the way", "{{n}} failures along the way")}
+            </summary>
             {rows(failed, true)}
           </details>
         )}
       </Section>
       {detail.account && (
-        <Section title="The implementer says">
+        <Section title={t("The implementer says")}>
           <AccountRows account={detail.account} />
         </Section>
       )}
       <p className="muted small">
         {dotted(
-          feature.attempt > 0 && count(feature.attempt, "attempt"),
+          feature.attempt > 0 && plural(feature.attempt, "{{n}} attempt", "{{n}} attempts"),
           costText(feature.cost),
           feature.commit && `commit ${shortId(feature.commit)}`,
         )}

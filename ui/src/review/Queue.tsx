@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { t } from "../language";
 import { FeatureName, SizeMark, Verdict } from "../parts/Marks";
 import type { FeatureId, FeatureView } from "../protocol";
 import { isRisky } from "./order";
@@ -13,12 +14,12 @@ interface QueueProps {
 export function Queue({ queue, accepted, selected, onSelect }: QueueProps): ReactNode {
   const risky = queue.filter(isRisky);
   const groups = {
-    "Look first": risky,
-    [risky.length > 0 ? "The rest" : "To review"]: queue.filter((feature) => !isRisky(feature)),
-    Accepted: accepted,
+    [t("Look first")]: risky,
+    [risky.length > 0 ? t("The rest") : t("To review")]: queue.filter((feature) => !isRisky(feature)),
+    [t("Accepted")]: accepted,
   };
   return (
-    <nav className="queue" aria-label="Features">
+    <nav className="queue" aria-label={t("Features")}>
       {Object.entries(groups)
         .filter(([, features]) => features.length > 0)
         .map(([title, features]) => (
@@ -39,11 +40,14 @@ export function Queue({ queue, accepted, selected, onSelect }: QueueProps): Reac
                 <span className="facts muted">
                   <Verdict feature={feature} />
                   {feature.security_reviewed ? (
-                    <span>Security reviewed</span>
+                    <span>{t("Touches data or access")}</span>
                   ) : (
                     feature.size && <SizeMark size={feature.size} />
                   )}
                 </span>
+                {!feature.accepted && feature.flags[0] && (
+                  <span className="why muted small">{feature.flags[0].text}</span>
+                )}
               </button>
             ))}
           </section>

@@ -1,131 +1,119 @@
 import "./review.css";
 
-import { Button } from "@mantine/core";
-import { CheckCheck, GitCompareArrows, Undo2 } from "lucide-react";
+import { ActionIcon, Button, Menu } from "@mantine/core";
+import { CheckCheck, Ellipsis, GitCompareArrows, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { useKeys } from "../diff/keys";
+import { useTask } from "../executor/hooks";
+import { plural, t } from "../language";
 import { activeRun, hasWorkLeft, runTally } from "../model/project";
-import { STOP_REASONS, count, dotted } from "../model/words";
-import { Dialog } from "../parts/Dialog";
-import { FeatureName, Verdict } from "../parts/Marks";
+import { STOP_REASONS, dotted } from "../model/words";
 import { FailureNotice, Notice } from "../parts/Notice";
 import { Empty } from "../parts/Vacant";
-import type { FeatureId, FeatureView, PlanView, ProjectView } from "../protocol";
+import type { FeatureId, PlanView, ProjectView } from "../protocol";
 import { Outcome, hasOwnNextStep } from "../runs/Outcome";
 import { useGo } from "../shell/place";
+import { AcceptDialog, asShown } from "./AcceptDialog";
+import { Hands } from "./Hands";
 import { Inspect } from "./Inspect";
+import { Keys } from "./Keys";
 import { reviewQueue } from "./order";
+import { Publish } from "./Publish";
 import { Queue } from "./Queue";
+import { StartRun } from "./StartRun";
+import { TryOut } from "./TryOut";
 import { useDecisions } from "./useDecisions";
 import type { Decisions } from "./useDecisions";
 
-/** Accepting cannot be undone, so work that is not proven is named before it goes in with the rest. */
-function AcceptAll({ queue, decisions }: { queue: FeatureView[]; decisions: Decisions }): ReactNode {
-  const [asked, setAsked] = useState<FeatureView[] | null>(null);
-  const { busy } = decisions.task;
-  const accept = (features: FeatureView[]): void => {
-    setAsked(null);
-    decisions.accept(
-      "accept all",
-      features.map(({ brief, commit }) => ({ id: brief.id, commit })),
-    );
-  };
-  return (
-    <>
-      <Button
-        disabled={busy !== null && busy !== "accept all"}
-        loading={busy === "accept all"}
-        onClick={() => (queue.every(({ proven }) => proven) ? accept(queue) : setAsked(queue))}
-        data-testid="accept-all"
-      >
-        Accept all{queue.length > 1 && ` ${queue.length}`}
-      </Button>
-      {asked && (
-        <Dialog onClose={() => setAsked(null)} title="Some of this work is not proven">
-          <div className="stack">
-            <ul className="stack tight">
-              {asked
-                .filter(({ proven }) => !proven)
-                .map((feature) => (
-                  <li key={feature.brief.id} className="row">
-                    <span className="grow">
-                      <FeatureName brief={feature.brief} />
-                    </span>
-                    <span className="facts">
-                      <Verdict feature={feature} />
-                    </span>
-                  </li>
-                ))}
-            </ul>
-            <div className="row end">
-              <Button onClick={() => setAsked(null)}>Cancel</Button>
-              <Button variant="amber" onClick={() => accept(asked)} data-testid="accept-all-confirm">
-                Accept {count(asked.length, "feature")}
-              </Button>
-            </div>
-          </div>
-        </Dialog>
-      )}
-    </>
-  );
+interface ReviewProps {
+  project: ProjectView;
+  plan: PlanView;
 }
 
-function NothingToReview({
-  project,
-  base,
-  accepted,
-}: {
-  project: ProjectView;
-  base: string;
-  accepted: number;
-}): ReactNode {
+function NothingToReview({ project, plan: { base }, accepted }: ReviewProps & { accepted: number }): ReactNode {
   const go = useGo();
   const finished = project.features.length > 0 && !hasWorkLeft(project);
   const next = (
     <Button variant="amber" onClick={() => go({ screen: finished ? "start" : "board" })}>
-      {finished ? "Start another plan" : "Go to the board"}
+      {finished ? t("Start another plan") : t("Go to the board")}
     </Button>
   );
   if (accepted === 0) {
     return (
-      <Empty icon={GitCompareArrows} title="Nothing to review yet" actions={next}>
-        Each finished feature appears here with its diff and its evidence.
+      <Empty icon={GitCompareArrows} title={t("Nothing to review yet")} actions={next}>
+        {t("Each finished feature appears here with its diff and its evidence.")}
       </Empty>
     );
   }
   return (
-    <Empty icon={CheckCheck} title="All reviewed" actions={next}>
-      {count(accepted, "feature")} on <code>{base}</code>.
+    <Empty icon={CheckCheck} title={t("All reviewed")} actions={next}>
+      {plural(accepted, "{{n}} feature is on {{base}}.", "{{n}} features are on {{base}}.", { base })}
     </Empty>
   );
 }
 
-export function Review({
-  project,
-  plan,
-  feature: first,
-}: {
-  project: ProjectView;
-  plan: PlanView;
-  feature: FeatureId | undefined;
-}): ReactNode {
+function Notices({ project, plan: { base }, decisions }: ReviewProps & { decisions: Decisions }): ReactNode {
+  const starting = useTask();
+  const { done, task } = decisions;
+  const rework = (features: number, label: string): ReactNode =>
+    features > 0 && (
+      <StartRun project={project} features={features} task={starting}>
+        {label}
+      </StartRun>
+    );
+  return (
+    <div className="notices review-notices">
+      {(hasOwnNextStep(project) || project.summary.run?.trouble) && <Outcome project={project} />}
+      {task.busy?.startsWith("accept") && (
+        <Notice
+          tone="blue"
+          title={t("Checking the combined result before {{base}} changes…", { base })}
+          testId="accepting"
+        />
+      )}
+      <FailureNotice
+        failure={task.failure}
+        actions={
+          task.failure?.code === "conflict" && rework(reviewQueue(project.features).length, t("Hand it to an agent"))
+        }
+      />
+      {done && (
+        <Notice tone="green" title={done.words} actions={rework(done.toRebuild, t("Rework it now"))} testId="decided" />
+      )}
+      <FailureNotice failure={starting.failure} />
+      {project.features
+        .filter((feature) => feature.in_hand !== null)
+        .map((feature) => (
+          <Hands key={feature.brief.id} project={project} feature={feature} />
+        ))}
+    </div>
+  );
+}
+
+export function Review({ project, plan, feature: first }: ReviewProps & { feature: FeatureId | undefined }): ReactNode {
   const go = useGo();
   const { id, run, can_undo: canUndo } = project.summary;
   const [chosen, setChosen] = useState(first);
+  const [dialog, setDialog] = useState<"all" | "some" | "publish" | "try" | "keys" | null>(null);
   const decisions = useDecisions(id, plan.base, () => setChosen(undefined));
-  const { busy, failure } = decisions.task;
+  const { busy } = decisions.task;
   const queue = reviewQueue(project.features);
   const accepted = project.features.filter((feature) => feature.accepted && feature.commit !== null);
-  const shown = [...queue, ...accepted].find(({ brief }) => brief.id === chosen) ?? queue[0];
+  const listed = [...queue, ...accepted];
+  const shown = listed.find(({ brief }) => brief.id === chosen) ?? queue[0];
   // A riskier feature that lands meanwhile must not take the place of the one being read.
   if (shown && shown.brief.id !== chosen) setChosen(shown.brief.id);
-  const state = activeRun(project) ? "The run goes on" : run?.stop_reason && STOP_REASONS[run.stop_reason];
+  const state = activeRun(project) ? t("The run goes on") : run?.stop_reason && STOP_REASONS[run.stop_reason];
   const summary = run && dotted(state, runTally(run, project));
+  const close = (): void => setDialog(null);
+  const step = (by: number): void => setChosen((listed[(shown ? listed.indexOf(shown) : -1) + by] ?? shown)?.brief.id);
+  useKeys({ j: () => step(1), k: () => step(-1), "?": () => setDialog("keys") });
 
   return (
     <>
       <header className="bar">
-        <h1>Review</h1>
+        <h1>{t("Review")}</h1>
         <p className="grow clip muted" title={summary ?? undefined} data-testid="run-summary">
           {summary}
         </p>
@@ -137,34 +125,76 @@ export function Review({
             onClick={decisions.undo}
             data-testid="undo"
           >
-            Undo
+            {t("Undo")}
           </Button>
         )}
-        {run && (
-          <Button variant="subtle" onClick={() => go({ screen: "runs" })}>
-            Report
+        {shown && (
+          <Button onClick={() => setDialog("try")} data-testid="try-out">
+            {t("Try the app")}
           </Button>
         )}
-        {queue.length > 0 && <AcceptAll queue={queue} decisions={decisions} />}
+        {queue.length > 0 && (
+          <Button
+            disabled={busy !== null && busy !== "accept all"}
+            loading={busy === "accept all"}
+            onClick={() =>
+              queue.every(({ proven }) => proven) ? decisions.accept("accept all", asShown(queue)) : setDialog("all")
+            }
+            data-testid="accept-all"
+          >
+            {queue.length > 1 ? t("Accept all {{n}}", { n: queue.length }) : t("Accept all")}
+          </Button>
+        )}
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <ActionIcon size={32} aria-label={t("More actions")} data-testid="review-more">
+              <Ellipsis size={16} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item
+              disabled={queue.length < 2 || busy !== null}
+              onClick={() => setDialog("some")}
+              data-testid="accept-some"
+            >
+              {t("Accept some…")}
+            </Menu.Item>
+            <Menu.Item disabled={queue.length === 0} onClick={() => setDialog("publish")} data-testid="publish">
+              {t("Push for a pull request")}…
+            </Menu.Item>
+            <Menu.Item disabled={!run} onClick={() => go({ screen: "runs" })}>
+              {t("Report")}
+            </Menu.Item>
+            <Menu.Item onClick={() => setDialog("keys")} rightSection="?">
+              {t("Keys for reviewing")}
+            </Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
       </header>
-      <div className="notices review-notices">
-        {(hasOwnNextStep(project) || run?.trouble) && <Outcome project={project} />}
-        {busy?.startsWith("accept") && (
-          <Notice tone="blue" title={`Checking the combined result before ${plan.base} changes…`} testId="accepting" />
-        )}
-        <FailureNotice failure={failure} />
-        {decisions.done && <Notice tone="green" title={decisions.done} testId="decided" />}
-      </div>
+      <Notices project={project} plan={plan} decisions={decisions} />
       <div className="review">
-        {queue.length + accepted.length > 0 && (
+        {listed.length > 0 && (
           <Queue queue={queue} accepted={accepted} selected={shown?.brief.id} onSelect={setChosen} />
         )}
         {shown ? (
-          <Inspect key={shown.brief.id} project={project} feature={shown} base={plan.base} decisions={decisions} />
+          <Inspect key={shown.brief.id} project={project} plan={plan} feature={shown} decisions={decisions} />
         ) : (
-          <NothingToReview project={project} base={plan.base} accepted={accepted.length} />
+          <NothingToReview project={project} plan={plan} accepted={accepted.length} />
         )}
       </div>
+      {(dialog === "all" || dialog === "some") && (
+        <AcceptDialog
+          features={project.features}
+          offered={queue}
+          ticked={dialog === "all" ? queue.map(({ brief }) => brief.id) : []}
+          base={plan.base}
+          onAccept={(features) => decisions.accept("accept all", features)}
+          onClose={close}
+        />
+      )}
+      {dialog === "publish" && <Publish project={id} plan={plan} onClose={close} />}
+      {dialog === "try" && shown && <TryOut project={id} feature={shown} onClose={close} />}
+      {dialog === "keys" && <Keys onClose={close} />}
     </>
   );
 }

@@ -2,33 +2,42 @@ import { useState } from "react";
 import { useTask } from "../executor/hooks";
 import type { Task } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { tags } from "../model/words";
-import type { Command, FeatureId, ProjectId, Shown } from "../protocol";
+import type { Command, FeatureId, Finding, ProjectId, Shown } from "../protocol";
+
+type Kind = "accept" | "reject" | "undo";
 
 export interface Decisions {
   task: Task<"accept" | "accept all" | "undo">;
   /** What the last decision did. */
-  done: string | null;
+  done: { words: string; toRebuild: number } | null;
   accept(name: "accept" | "accept all", features: Shown[]): void;
-  reject(feature: FeatureId, note: string | null): Promise<void>;
+  reject(feature: FeatureId, note: string | null, comments: Finding[]): Promise<void>;
   undo(): void;
 }
 
 export function useDecisions(project: ProjectId, base: string, onDecided: () => void): Decisions {
   const task = useTask<"accept" | "accept all" | "undo">();
-  const [done, setDone] = useState<string | null>(null);
-  async function decide(command: Command, words: (features: string) => string): Promise<void> {
+  const [done, setDone] = useState<Decisions["done"]>(null);
+  async function decide(command: Extract<Command, { type: Kind }>): Promise<void> {
     setDone(null);
     task.clear();
-    setDone(words(tags(await change(command, "features"))));
+    const features = await change(command, "features");
+    const ids = tags(features);
+    const words: Record<Kind, string> = {
+      accept: t("Accepted {{ids}} into {{base}}", { ids, base }),
+      reject: t("Sent back {{ids}}", { ids }),
+      undo: t("Put back {{ids}}", { ids }),
+    };
+    setDone({ words: words[command.type], toRebuild: command.type === "reject" ? features.length : 0 });
     onDecided();
   }
   return {
     task,
     done,
-    accept: (name, features) =>
-      task.run(name, () => decide({ type: "accept", project, features }, (ids) => `Accepted ${ids} into ${base}`)),
-    reject: (feature, note) => decide({ type: "reject", project, feature, note, comments: [] }, (ids) => `Sent back ${ids}`),
-    undo: () => task.run("undo", () => decide({ type: "undo", project }, (ids) => `Put back ${ids}`)),
+    accept: (name, features) => task.run(name, () => decide({ type: "accept", project, features })),
+    reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),
+    undo: () => task.run("undo", () => decide({ type: "undo", project })),
   };
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { DEFAULT_RUN, runTally } from "../model/project";
 import { STOP_REASONS } from "../model/words";
 import { FailureNotice, FailureWords, Notice } from "../parts/Notice";
@@ -63,10 +64,10 @@ export function Outcome({ project, leading = false }: { project: ProjectView; le
       {trouble && session !== null && (
         <Button
           size="xs"
-          onClick={() => setOpened({ session, title: "Output", agent: trouble.code === "agent" })}
+          onClick={() => setOpened({ session, title: t("Output"), agent: trouble.code === "agent" })}
           data-testid="trouble-output"
         >
-          See the output
+          {t("See the output")}
         </Button>
       )}
       {reason === "baseline" && (
@@ -77,7 +78,7 @@ export function Outcome({ project, leading = false }: { project: ProjectView; le
           onClick={() => start(mending(run.limits))}
           data-testid="mend"
         >
-          Mend that first
+          {t("Mend that first")}
         </Button>
       )}
       {reason === "interrupted" && (
@@ -88,7 +89,7 @@ export function Outcome({ project, leading = false }: { project: ProjectView; le
           onClick={() => start(DEFAULT_RUN)}
           data-testid="carry-on"
         >
-          Carry on
+          {t("Carry on")}
         </Button>
       )}
     </>
@@ -97,7 +98,7 @@ export function Outcome({ project, leading = false }: { project: ProjectView; le
     <>
       <Notice
         tone={(reason && TONES[reason]) ?? (trouble ? "red" : "blue")}
-        title={reason ? STOP_REASONS[reason] : "The run needs you"}
+        title={reason ? STOP_REASONS[reason] : t("The run needs you")}
         actions={actions}
         testId="run-outcome"
       >

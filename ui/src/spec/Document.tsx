@@ -1,7 +1,9 @@
 import { Suspense, lazy, useDeferredValue, useMemo, useRef, useState } from "react";
 import type { ReactNode } from "react";
+import { t } from "../language";
 import { Markdown } from "../parts/Markdown";
 import { Loading } from "../parts/Vacant";
+import type { Mark } from "../protocol";
 import { outline } from "./outline";
 
 const Editor = lazy(() => import("./Editor"));
@@ -10,23 +12,42 @@ export type View = "read" | "both" | "edit";
 
 interface DocumentProps {
   text: string;
+  marks: Mark[];
   view: View;
   onChange?(text: string): void;
 }
 
-export function Document({ text, view, onChange }: DocumentProps): ReactNode {
+export function Document({ text, marks, view, onChange }: DocumentProps): ReactNode {
   const settled = useDeferredValue(text);
   const headings = useMemo(() => outline(settled), [settled]);
   const [target, setTarget] = useState<{ line: number } | null>(null);
   const preview = useRef<HTMLElement>(null);
   const jump = (line: number): void => {
     setTarget({ line });
-    preview.current?.querySelector(`[data-line="${line}"]`)?.scrollIntoView();
+    const heading = headings.findLast((one) => one.line <= line);
+    preview.current?.querySelector(`[data-line="${heading?.line}"]`)?.scrollIntoView();
   };
   return (
     <div className="document">
-      {headings.length > 1 && (
-        <nav className="outline" aria-label="Outline">
+      {(headings.length > 1 || marks.length > 0) && (
+        <nav className="outline" aria-label={t("Outline")}>
+          {marks.length > 0 && (
+            <div className="marks">
+              <h2 className="eyebrow">{t("To look at")}</h2>
+              {marks.map(({ first_line: line, text: reason }, at) => (
+                <button
+                  key={at}
+                  type="button"
+                  className="clip amber"
+                  title={reason}
+                  onClick={() => jump(line)}
+                  data-testid="mark"
+                >
+                  <span className="id">{line}</span> {reason}
+                </button>
+              ))}
+            </div>
+          )}
           {headings.map(({ text: title, depth, line }) => (
             <button
               key={line}
@@ -41,13 +62,13 @@ export function Document({ text, view, onChange }: DocumentProps): ReactNode {
           ))}
         </nav>
       )}
-      {view !== "read" && onChange && (
+      {view !== "read" && (
         <Suspense fallback={<Loading />}>
-          <Editor text={text} target={target} onChange={onChange} />
+          <Editor text={text} marks={marks} target={target} onChange={onChange} />
         </Suspense>
       )}
       {view !== "edit" && (
-        <section ref={preview} className="preview" aria-label="Preview" tabIndex={0} data-testid="preview">
+        <section ref={preview} className="preview" aria-label={t("Preview")} tabIndex={0} data-testid="preview">
           <Markdown text={settled} />
         </section>
       )}

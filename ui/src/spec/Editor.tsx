@@ -1,17 +1,22 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { markdownLanguage } from "@codemirror/lang-markdown";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { Annotation } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { ReactNode } from "react";
+import { t } from "../language";
+import type { Mark } from "../protocol";
+import { marking, setMarks } from "./marks";
 
 interface EditorProps {
   text: string;
   /** The line to scroll to; a new object scrolls again. */
   target: { line: number } | null;
-  onChange(text: string): void;
+  marks: Mark[];
+  /** Without it, the text is the PRD, which is only read. */
+  onChange?(text: string): void;
 }
 
 const fromOutside = Annotation.define<boolean>();
@@ -30,7 +35,7 @@ const EXTENSIONS = [
     ]),
   ),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "Spec, in Markdown", tabindex: "0", "data-testid": "spec-editor" }),
+  marking,
   EditorView.theme({
     "&": { height: "100%", fontSize: "12.5px" },
     "&.cm-focused": { outline: "none" },
@@ -39,10 +44,11 @@ const EXTENSIONS = [
   }),
 ];
 
-export default function Editor({ text, target, onChange }: EditorProps): ReactNode {
+export default function Editor({ text, marks, target, onChange }: EditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const changed = useEffectEvent(onChange);
+  const changed = useEffectEvent((typed: string) => onChange?.(typed));
+  const readOnly = !onChange;
   const firstText = useEffectEvent(() => text);
 
   useEffect(() => {
@@ -52,12 +58,21 @@ export default function Editor({ text, target, onChange }: EditorProps): ReactNo
     });
     const editor = new EditorView({
       doc: firstText(),
-      extensions: [EXTENSIONS, typing],
+      extensions: [
+        EXTENSIONS,
+        typing,
+        EditorState.readOnly.of(readOnly),
+        EditorView.contentAttributes.of({
+          "aria-label": readOnly ? t("PRD, in Markdown") : t("Spec, in Markdown"),
+          "data-testid": readOnly ? "prd-editor" : "spec-editor",
+          tabindex: "0",
+        }),
+      ],
       parent: host.current ?? undefined,
     });
     view.current = editor;
     return () => editor.destroy();
-  }, []);
+  }, [readOnly]);
 
   useEffect(() => {
     const editor = view.current;
@@ -67,6 +82,8 @@ export default function Editor({ text, target, onChange }: EditorProps): ReactNo
       annotations: fromOutside.of(true),
     });
   }, [text]);
+
+  useEffect(() => view.current?.dispatch({ effects: setMarks.of(marks) }), [marks]);
 
   useEffect(() => {
     const editor = view.current;

@@ -4,10 +4,11 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { useTask } from "../executor/hooks";
 import { change } from "../executor/link";
+import { t } from "../language";
 import { tag } from "../model/words";
 import { useKept } from "../parts/kept";
 import { Mark } from "../parts/Marks";
-import { FailureNotice } from "../parts/Notice";
+import { FailureNotice, Notice } from "../parts/Notice";
 import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { Opened } from "../session/Output";
@@ -42,19 +43,19 @@ function ExampleCard({
         {passed === null && (
           <span className="verdict small muted">
             <Mark state="to come" />
-            Runs once its features land
+            {t("Runs once its features land")}
           </span>
         )}
         {passed === true && (
           <span className="verdict small green">
             <Mark state="passed" />
-            Passes
+            {t("Passes")}
           </span>
         )}
         {passed === false && (
           <span className="verdict small red">
             <Mark state="failed" />
-            Fails
+            {t("Fails")}
           </span>
         )}
         <span className="grow" />
@@ -64,30 +65,30 @@ function ExampleCard({
             variant="subtle"
             onClick={() => setOpened({ session, title: example.command, agent: false })}
           >
-            Output
+            {t("Output")}
           </Button>
         )}
         <ActionIcon
-          aria-label={`Remove this example of ${example.requirement}`}
+          aria-label={t("Remove this example of {{id}}", { id: example.requirement })}
           onClick={() => task.run("remove", () => change({ type: "remove_example", project, id }, "done"))}
         >
           <Trash2 size={15} />
         </ActionIcon>
       </div>
       <dl className="example">
-        <dt>Command</dt>
+        <dt>{t("Command")}</dt>
         <dd>
           <code className="prose">{example.command}</code>
         </dd>
         {example.input !== null && (
           <>
-            <dt>Input</dt>
+            <dt>{t("Input")}</dt>
             <dd>
               <code className="prose">{example.input}</code>
             </dd>
           </>
         )}
-        <dt>Prints</dt>
+        <dt>{t("Prints")}</dt>
         <dd>
           <code className="prose">{example.expect}</code>
         </dd>
@@ -103,7 +104,7 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
   const task = useTask();
   const requirement = (choices.find(({ value }) => value === typed.requirement) ?? choices[0])?.value;
   if (!requirement)
-    return <p className="panel muted">Examples can be added once there are requirements or features.</p>;
+    return <p className="panel muted">{t("Examples can be added once there are requirements or features.")}</p>;
   const field = (name: "command" | "input" | "expect", label: string, minRows: number): ReactNode => (
     <Textarea
       className="mono grow"
@@ -130,54 +131,58 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
       <div className="row top" style={{ gap: 12 }}>
         <NativeSelect
           w={180}
-          label="For"
+          label={t("For")}
           data={choices}
           value={requirement}
           onChange={(event) => setTyped({ ...typed, requirement: event.currentTarget.value })}
           data-testid="example-requirement"
         />
-        {field("command", "Command, run in the project's folder", 1)}
+        {field("command", t("Command, run in the project's folder"), 1)}
       </div>
       <div className="pair">
-        {field("input", "Its input (optional)", 3)}
-        {field("expect", "Exactly what it must print", 3)}
+        {field("input", t("Its input (optional)"), 3)}
+        {field("expect", t("Exactly what it must print"), 3)}
       </div>
       <FailureNotice failure={task.failure} />
       <div className="row end">
         <Button disabled={!typed.command.trim()} loading={task.busy !== null} onClick={add} data-testid="add-example">
-          Add example
+          {t("Add example")}
         </Button>
       </div>
     </div>
   );
 }
 
-export function Examples({
-  project,
-  plan,
-  requirements,
-}: {
+interface ExamplesProps {
   project: ProjectView;
   plan: PlanView;
   requirements: string[];
-}): ReactNode {
+  /** What the planner asked the user for. */
+  wanted: string[];
+}
+
+export function Examples({ project, plan, requirements, wanted }: ExamplesProps): ReactNode {
   const { id } = project.summary;
   return (
-    <div className="scroll">
-      <div className="page stack">
-        <p className="muted">
-          Give real cases whose answers you know. No agent sees them, so none can fit its code to them. Sereno runs each
-          once its features have landed, and a failure takes “proven” away.
-        </p>
-        {plan.examples.length > 0 && (
-          <ul className="panel rows">
-            {plan.examples.map((view) => (
-              <ExampleCard key={view.id} project={id} view={view} />
-            ))}
-          </ul>
+    <div className="page stack">
+      <p className="muted">
+        {t(
+          "Give real cases whose answers you know. No agent sees them, so none can fit its code to them. Sereno runs each once its features have landed, and a failure takes “proven” away.",
         )}
-        <NewExample project={id} choices={subjects(project, requirements)} />
-      </div>
+      </p>
+      {wanted.length > 0 && (
+        <Notice tone="blue" title={t("The planner asks for real examples of")} testId="examples-wanted">
+          {wanted.join("\n")}
+        </Notice>
+      )}
+      {plan.examples.length > 0 && (
+        <ul className="panel rows">
+          {plan.examples.map((view) => (
+            <ExampleCard key={view.id} project={id} view={view} />
+          ))}
+        </ul>
+      )}
+      <NewExample project={id} choices={subjects(project, requirements)} />
     </div>
   );
 }

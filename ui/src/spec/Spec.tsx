@@ -8,109 +8,173 @@ import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useReply, useTask } from "../executor/hooks";
 import { ask, change } from "../executor/link";
-import { AskForChange, Drafting, Overtaken, Trouble } from "../gate/Planner";
+import { Overtaken } from "../gate/Overtaken";
+import { AskForChange, Drafting, Trouble } from "../gate/Planner";
+import { SinceApproval } from "../gate/SinceApproval";
+import { plural, t } from "../language";
+import { dotted } from "../model/words";
 import { useDraft } from "../parts/draft";
 import { useKept } from "../parts/kept";
-import { FailureNotice } from "../parts/Notice";
+import { FailureNotice, Notice } from "../parts/Notice";
 import { Loaded } from "../parts/Vacant";
-import type { PlanView, ProjectView } from "../protocol";
+import type { Documents, PlanView, ProjectView } from "../protocol";
 import { useGo } from "../shell/place";
+import { Discovered } from "./Discovered";
 import { Document } from "./Document";
 import type { View } from "./Document";
 import { Examples } from "./Examples";
+import { Questions, useAnswers } from "./Questions";
 
 const VIEWS: { value: View; label: string }[] = [
-  { value: "read", label: "Read" },
-  { value: "both", label: "Side by side" },
-  { value: "edit", label: "Edit" },
+  { value: "read", label: t("Preview") },
+  { value: "both", label: t("Side by side") },
+  { value: "edit", label: "Markdown" },
 ];
+
+function counted(label: string, n: number): string {
+  return dotted(label, n > 0 && String(n));
+}
+
+/** The tabs that have something to show, with their labels. */
+function tabsOf(plan: PlanView, documents: Documents | null, questions: number): [name: string, label: string][] {
+  const { findings, constitution, instructions } = documents?.discovery ?? {};
+  const labels = {
+    spec: (plan.has_prd || plan.spec_hash !== null) && t("Spec"),
+    questions: questions > 0 && counted(t("Questions"), questions),
+    changes: documents?.spec_changes && t("Changes"),
+    prd: plan.has_prd && counted(t("Your PRD"), documents?.prd_marks.length ?? 0),
+    discovery: (findings ?? constitution ?? instructions) && t("Discovery"),
+    examples: counted(t("Examples"), plan.examples.length),
+  };
+  return Object.entries(labels).flatMap(([name, label]) => (label ? [[name, label]] : []));
+}
 
 export function Spec({ project: view, plan }: { project: ProjectView; plan: PlanView }): ReactNode {
   const go = useGo();
   const project = view.summary.id;
-  const documents = useReply({ type: "documents", project }, "documents", plan.spec_hash);
-  const draft = useDraft(`spec ${project} ${plan.number}`, {
-    value: documents.value?.spec ?? "",
-    hash: documents.value?.spec_hash ?? "",
-  });
-  const [tab, setTab] = useState<string | null>(plan.has_prd ? "spec" : "examples");
+  const revision = `${plan.spec_hash} ${plan.gate} ${plan.drafting === null}`;
+  const documents = useReply({ type: "documents", project }, "documents", revision);
+  const [name, saved] = [`spec ${project} ${plan.number}`, documents.value?.spec ?? ""];
+  const draft = useDraft(name, { value: saved, hash: documents.value?.spec_hash ?? "" });
+  const [chosen, setChosen] = useState<string | null>(null);
   const [layout, setLayout] = useKept<View>("spec view", "both");
   const task = useTask();
 
   const atGate = plan.gate === "spec";
-  const written = (documents.value?.spec ?? null) !== null;
-  const editable = atGate && !plan.drafting && written;
+  const editable = !plan.drafting && saved !== "";
+  const questions = editable ? plan.clarifications : [];
+  const answers = useAnswers(project, questions);
+  const ownAnswers = answers.all.some(Boolean);
+  const tabs = tabsOf(plan, documents.value, questions.length);
+  const tab = (tabs.find(([one]) => one === chosen) ?? tabs[0])?.[0];
+
   const save = (): Promise<string> =>
     draft.save(async ({ value: text, hash }) => {
-      const saved = await ask({ type: "save_spec", project, text, hash }, "documents");
-      documents.put(saved);
-      return saved.spec_hash ?? hash;
+      const written = await ask({ type: "save_spec", project, text, hash }, "documents");
+      documents.put(written);
+      return written.spec_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
     await change({ type: "approve", project, gate: "spec", hash: await save() }, "project");
     go({ screen: "board" });
   };
+  const clarify = (): void =>
+    task.run("clarify", async () => {
+      await save();
+      await change({ type: "clarify", project, answers: answers.all }, "project");
+    });
   useHotkeys([["mod+S", () => editable && task.run("save", save)]], [], true);
+  const panel = (value: string, content: (documents: Documents) => ReactNode, className = "scroll"): ReactNode => (
+    <Tabs.Panel value={value} className={className} tabIndex={className === "scroll" ? 0 : undefined}>
+      <Loaded query={documents}>{content}</Loaded>
+    </Tabs.Panel>
+  );
 
   return (
-    <Tabs value={tab} onChange={setTab} keepMounted={false} className="fill">
+    <Tabs value={tab} onChange={setChosen} keepMounted={false} className="fill">
       <header className="bar">
-        <h1>Spec</h1>
+        <h1>{t("Spec")}</h1>
         <p className="grow clip muted" title={plan.spec_file}>
           {plan.title}
         </p>
-        {!atGate && plan.has_prd && (
+        {draft.dirty && (
+          <span className="muted small">{atGate ? t("Unsaved edits") : t("Saving reopens the approval")}</span>
+        )}
+        {!atGate && saved !== "" && !draft.dirty && (
           <span className="chip green" data-testid="spec-approved">
             <Check size={13} aria-hidden />
-            Approved
+            {t("Approved")}
           </span>
         )}
-        {editable && (
-          <>
-            {draft.dirty && <span className="muted small">Unsaved edits</span>}
-            <Button
-              disabled={!draft.dirty || draft.overtaken}
-              loading={task.busy === "save"}
-              onClick={() => task.run("save", save)}
-              data-testid="save-spec"
-            >
-              Save
-            </Button>
-            <Button
-              variant="amber"
-              disabled={draft.overtaken}
-              loading={task.busy === "approve"}
-              onClick={() => task.run("approve", approve)}
-              data-testid="approve-spec"
-            >
-              Approve spec
-            </Button>
-          </>
+        {editable && (atGate || draft.dirty) && (
+          <Button
+            disabled={!draft.dirty || draft.overtaken}
+            loading={task.busy === "save"}
+            onClick={() => task.run("save", save)}
+            data-testid="save-spec"
+          >
+            {t("Save")}
+          </Button>
+        )}
+        {editable && atGate && (
+          <Button
+            variant={tab === "questions" ? "default" : "amber"}
+            // Approving takes the suggestions, which would drop the answers that the user has typed.
+            disabled={(draft.overtaken && task.busy !== "approve") || ownAnswers}
+            loading={task.busy === "approve"}
+            onClick={() => task.run("approve", approve)}
+            data-testid="approve-spec"
+          >
+            {t("Approve spec")}
+          </Button>
         )}
       </header>
       <div className="row tab-bar">
         <Tabs.List className="grow">
-          {plan.has_prd && (
-            <Tabs.Tab value="spec" data-testid="tab-spec">
-              Spec
+          {tabs.map(([value, label]) => (
+            <Tabs.Tab key={value} value={value} data-testid={`tab-${value}`}>
+              {label}
             </Tabs.Tab>
-          )}
-          {plan.has_prd && (
-            <Tabs.Tab value="prd" data-testid="tab-prd">
-              Your PRD
-            </Tabs.Tab>
-          )}
-          <Tabs.Tab value="examples" data-testid="tab-examples">
-            Examples{plan.examples.length > 0 && ` · ${plan.examples.length}`}
-          </Tabs.Tab>
+          ))}
         </Tabs.List>
-        {editable && tab === "spec" && (
-          <SegmentedControl<View> size="xs" mr={8} aria-label="View" data={VIEWS} value={layout} onChange={setLayout} />
+        {((editable && tab === "spec") || tab === "prd") && (
+          <SegmentedControl<View>
+            size="xs"
+            mr={8}
+            aria-label={t("View")}
+            data={VIEWS}
+            value={layout}
+            onChange={setLayout}
+          />
         )}
       </div>
-      <div className="notices">
+      <div className="notices spec-notices">
         {atGate && !plan.drafting && <Trouble project={project} plan={plan} missing={plan.spec_hash === null} />}
-        {editable && !task.busy && <Overtaken draft={draft} what="spec" />}
+        {editable && (
+          <Overtaken
+            {...{ name, draft, saved }}
+            title={t("The spec changed while you were editing it")}
+            saving={task.busy !== null}
+            write={String}
+            read={String}
+          />
+        )}
+        {questions.length > 0 && tab !== "questions" && (
+          <Notice
+            tone="blue"
+            title={plural(questions.length, "The planner has {{n}} question", "The planner has {{n}} questions")}
+            actions={
+              <>
+                <Button size="xs" onClick={() => setChosen("questions")}>
+                  {t("Read and answer")}
+                </Button>
+                <Button size="xs" loading={task.busy === "clarify"} onClick={clarify} data-testid="take-suggestions">
+                  {ownAnswers ? t("Send my answers") : t("Take all suggestions")}
+                </Button>
+              </>
+            }
+          />
+        )}
         <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
       </div>
       <Tabs.Panel value="spec" className="tab-panel">
@@ -118,26 +182,35 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
           <Drafting project={project} plan={plan} />
         ) : (
           <Loaded query={documents}>
-            {({ spec }) => {
-              if (spec === null) return <p className="vacant">The spec will appear here.</p>;
+            {({ spec, spec_marks: marks }) => {
+              if (spec === null) return <p className="vacant">{t("The spec will appear here.")}</p>;
               return editable ? (
-                <Document text={draft.value} view={layout} onChange={draft.edit} />
+                <Document text={draft.value} marks={marks} view={layout} onChange={draft.edit} />
               ) : (
-                <Document text={spec} view="read" />
+                <Document text={spec} marks={marks} view="read" />
               );
             }}
           </Loaded>
         )}
-        {editable && <AskForChange project={project} plan={plan} task={task} save={save} />}
+        {editable && atGate && <AskForChange project={project} plan={plan} task={task} save={save} />}
       </Tabs.Panel>
-      <Tabs.Panel value="prd" className="tab-panel">
-        <Loaded query={documents}>{({ prd }) => <Document text={prd ?? ""} view="read" />}</Loaded>
-      </Tabs.Panel>
-      <Tabs.Panel value="examples" className="tab-panel">
-        <Loaded query={documents}>
-          {({ requirements }) => <Examples project={view} plan={plan} requirements={requirements} />}
-        </Loaded>
-      </Tabs.Panel>
+      {panel("questions", () => (
+        <Questions questions={questions} answers={answers} busy={task.busy === "clarify"} onSend={clarify} />
+      ))}
+      {panel("changes", ({ spec_changes: diff }) => (
+        <div className="page">{diff && <SinceApproval project={view} plan={plan} diff={diff} />}</div>
+      ))}
+      {panel(
+        "prd",
+        ({ prd, prd_marks: marks }) => (
+          <Document text={prd ?? ""} marks={marks} view={layout} />
+        ),
+        "tab-panel",
+      )}
+      {panel("discovery", ({ discovery }) => discovery && <Discovered discovery={discovery} />)}
+      {panel("examples", ({ requirements, discovery }) => (
+        <Examples project={view} plan={plan} requirements={requirements} wanted={discovery?.examples_wanted ?? []} />
+      ))}
     </Tabs>
   );
 }

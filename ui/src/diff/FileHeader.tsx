@@ -1,0 +1,53 @@
+import { ActionIcon, Checkbox } from "@mantine/core";
+import { ChevronDown, ChevronRight, MessageSquarePlus } from "lucide-react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { SizeMark } from "../parts/Marks";
+import type { FileDiff } from "../protocol";
+import { Fate } from "./FileTree";
+import { foldReason } from "./fold";
+
+export const HEADER_HEIGHT = 38;
+
+interface FileHeaderProps {
+  file: FileDiff;
+  folded: boolean;
+  onFold(folded: boolean): void;
+  /** Absent where the diff is only looked at. */
+  review?: { viewed: boolean; onViewed(viewed: boolean): void; onComment(): void };
+}
+
+export function FileHeader({ file, folded, onFold, review }: FileHeaderProps): ReactNode {
+  const { path, renamed_from: from } = file;
+  const name = from === null ? path : `${from} → ${path}`;
+  const reason = foldReason(file);
+  const [, oldMode, newMode] = /^old mode (\d+)\nnew mode (\d+)$/m.exec(file.patch?.slice(0, 2000) ?? "") ?? [];
+  const Chevron = folded ? ChevronRight : ChevronDown;
+  return (
+    <div className="row file-header" style={{ height: HEADER_HEIGHT }} data-testid="file-header" data-path={path}>
+      <button type="button" className="row grow" title={name} aria-expanded={!folded} onClick={() => onFold(!folded)}>
+        <Chevron size={15} className="muted" aria-hidden />
+        <Fate file={file} />
+        <code className="clip">{name}</code>
+        {!file.binary && <SizeMark size={file.size} />}
+        {reason && <span className="chip muted">{reason}</span>}
+        {oldMode && <span className="chip muted">{`${oldMode} → ${newMode}`}</span>}
+      </button>
+      {review && (
+        <>
+          <ActionIcon size="sm" aria-label={t("Comment on {{path}}", { path })} onClick={review.onComment}>
+            <MessageSquarePlus size={14} />
+          </ActionIcon>
+          <Checkbox
+            size="xs"
+            label={t("Viewed")}
+            aria-label={`${t("Viewed")}: ${path}`}
+            checked={review.viewed}
+            onChange={(event) => review.onViewed(event.currentTarget.checked)}
+            data-testid="viewed"
+          />
+        </>
+      )}
+    </div>
+  );
+}

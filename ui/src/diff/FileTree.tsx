@@ -1,0 +1,76 @@
+import { Check, ChevronRight } from "lucide-react";
+import { memo, useMemo } from "react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { SizeMark } from "../parts/Marks";
+import type { Change, FileDiff } from "../protocol";
+import { foldReason } from "./fold";
+import { treeOf } from "./tree";
+import type { Folder } from "./tree";
+
+const FATES: Record<Change | "renamed", [letter: string, colour: string, word: string]> = {
+  added: ["A", "green", t("added")],
+  modified: ["M", "blue", t("modified")],
+  deleted: ["D", "red", t("deleted")],
+  renamed: ["R", "blue", t("renamed")],
+};
+
+export function Fate({ file }: { file: FileDiff }): ReactNode {
+  const [letter, colour, word] = FATES[file.renamed_from === null ? file.change : "renamed"];
+  return (
+    <abbr className={`fate ${colour}`} title={word}>
+      {letter}
+    </abbr>
+  );
+}
+
+interface FileTreeProps {
+  files: FileDiff[];
+  viewed: ReadonlySet<string>;
+  onShow(path: string): void;
+}
+
+function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Folder }): ReactNode {
+  return (
+    <ul>
+      {folder.folders.map((inner) => (
+        <li key={`${inner.name}/`}>
+          <details open>
+            <summary className="row muted">
+              <ChevronRight size={12} aria-hidden />
+              <span className="clip">{inner.name}</span>
+            </summary>
+            <Level folder={inner} {...rest} />
+          </details>
+        </li>
+      ))}
+      {folder.files.map((file) => (
+        <li key={file.path}>
+          <button
+            type="button"
+            className="row"
+            title={file.path}
+            onClick={() => rest.onShow(file.path)}
+            data-testid="diff-file"
+            data-path={file.path}
+          >
+            <Fate file={file} />
+            <span className="clip">{file.path.slice(file.path.lastIndexOf("/") + 1)}</span>
+            <span className="reason muted small">{foldReason(file)}</span>
+            {rest.viewed.has(file.path) && <Check size={13} className="green" aria-label={t("Viewed")} />}
+            {!file.binary && <SizeMark size={file.size} />}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export const FileTree = memo(function FileTree({ files, ...rest }: FileTreeProps): ReactNode {
+  const root = useMemo(() => treeOf(files), [files]);
+  return (
+    <nav className="file-tree" aria-label={t("Changed files")}>
+      <Level folder={root} {...rest} />
+    </nav>
+  );
+});

@@ -1,0 +1,80 @@
+/** What stands between the lines of a diff. */
+import { ActionIcon, Textarea } from "@mantine/core";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import type { Command, FileDiff, Finding, Side } from "../protocol";
+import type { Comment } from "./notes";
+import { Picture } from "./Picture";
+
+/** Names the diff that the files are of. */
+export type Source = Omit<Extract<Command, { type: "diff" }>, "type">;
+
+export function fileCommand(source: Source, file: FileDiff, side: Side): Command {
+  return { type: "file", ...source, side, path: (side === "before" ? file.renamed_from : null) ?? file.path };
+}
+
+export function FindingNote({ finding, astray }: { finding: Finding; astray: boolean }): ReactNode {
+  return (
+    <div className="finding" data-testid="line-finding">
+      <span className="amber small">
+        {astray && finding.line ? t("Reviewer, on line {{n}}", { n: finding.line }) : t("Reviewer")}
+      </span>
+      <p className="prose">{finding.text}</p>
+    </div>
+  );
+}
+
+interface CommentBoxProps {
+  comment: Comment;
+  onChange(text: string | null): void;
+  onDone(): void;
+}
+
+export function CommentBox({ comment: { file, line, text }, onChange, onDone }: CommentBoxProps): ReactNode {
+  const finish = (kept: string | null): void => {
+    onChange(kept);
+    onDone();
+  };
+  return (
+    <div className="finding yours" data-testid="comment">
+      <div className="row">
+        <span className="blue small grow">{t("You")}</span>
+        <ActionIcon size="xs" aria-label={t("Remove this comment")} onClick={() => finish(null)}>
+          <X size={13} />
+        </ActionIcon>
+      </div>
+      <Textarea
+        variant="unstyled"
+        aria-label={t("Your comment on {{place}}", { place: line ? `${file}:${line}` : file })}
+        placeholder={t("What should change here? Esc returns to the lines.")}
+        autosize
+        autoFocus={text === ""}
+        value={text}
+        onChange={(event) => onChange(event.currentTarget.value)}
+        onKeyDown={({ key, ctrlKey, metaKey }) => {
+          if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) finish(text.trim() || null);
+        }}
+        data-testid="comment-text"
+      />
+    </div>
+  );
+}
+
+/** Stands in for the lines of a file that has none to show. */
+export function Sides({ source, file }: { source: Source | undefined; file: FileDiff }): ReactNode {
+  if (!source || (!file.binary && file.patch !== null))
+    return <p className="sides muted">{t("No lines changed that can be shown.")}</p>;
+  const side = (which: Side, name: string): ReactNode => (
+    <figure>
+      <figcaption className="eyebrow">{name}</figcaption>
+      <Picture command={fileCommand(source, file, which)} name={`${file.path}: ${name}`} />
+    </figure>
+  );
+  return (
+    <div className="sides" data-testid="sides">
+      {file.change !== "added" && side("before", t("Before"))}
+      {file.change !== "deleted" && side("after", t("After"))}
+    </div>
+  );
+}

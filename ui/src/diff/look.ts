@@ -1,0 +1,34 @@
+/** How every diff is drawn. */
+import { i18n } from "@pierre/diffs";
+import { language, t } from "../language";
+
+i18n.set({
+  locale: language(),
+  messages: {
+    unmodifiedLines: t("{count, plural, one {# unchanged line} other {# unchanged lines} }"),
+    unknownUnmodifiedLines: t("The rest of the file"),
+    expandAll: t("Show all"),
+    expandLine: t("Show the whole line"),
+    noNewlineAtEndOfFile: t("No newline at the end of the file"),
+    searchPlaceholder: t("Search"),
+  },
+});
+
+export const LOOK = {
+  theme: { dark: "github-dark-default", light: "github-light-default" },
+  preferredHighlighter: "highlights",
+  // Colouring a longer file takes memory out of all proportion.
+  tokenizeMaxLength: 5000,
+  pointerEventsOnScroll: true,
+  stickyHeaders: true,
+  overflow: "wrap",
+  diffIndicators: "classic",
+  hunkSeparators: "line-info-basic",
+  layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
+  unsafeCSS: `
+    :host { --diffs-bg: var(--ground); background: var(--ground); }
+    [data-change-icon] { display: none; }
+    [data-additions-count] { order: -1; color: var(--green); }
+    [data-deletions-count] { color: var(--red); }
+    [data-diffs-header] { background: var(--panel); box-shadow: 0 -1px var(--line), inset 0 -1px var(--line); }`,
+} as const;

@@ -1,0 +1,91 @@
+import { Button } from "@mantine/core";
+import { useEffect, useState } from "react";
+import type { ReactNode } from "react";
+import { ProposedEdit } from "../diff/Changes";
+import { refusal } from "../executor/failure";
+import { useTask } from "../executor/hooks";
+import { t } from "../language";
+import { Dialog } from "../parts/Dialog";
+import type { Draft } from "../parts/draft";
+import { keep, kept } from "../parts/kept";
+import { FailureNotice, Notice } from "../parts/Notice";
+
+interface OvertakenProps<T> {
+  /** The draft's key. */
+  name: string;
+  title: string;
+  draft: Draft<T>;
+  saved: T;
+  /** The user's own save is on its way, and looks like another's until it returns. */
+  saving: boolean;
+  write(value: T): string;
+  read(text: string): T;
+}
+
+/** Says that a document changed under the user's edits. Neither side is lost unless they choose so. */
+export function Overtaken<T>({ name, title, draft, saved, saving, write, read }: OvertakenProps<T>): ReactNode {
+  const task = useTask();
+  const [comparing, setComparing] = useState(false);
+  const [baseKey, theirs] = [`base of ${name}`, write(saved)];
+  useEffect(() => {
+    if (!draft.overtaken && kept<string | null>(baseKey, null) !== theirs) keep(baseKey, theirs);
+  }, [baseKey, theirs, draft.overtaken]);
+  if (!draft.overtaken || saving) return null;
+
+  const keepBoth = async (): Promise<void> => {
+    const { merged } = await import("../diff/merge");
+    const both = merged(kept(baseKey, ""), write(draft.value), theirs);
+    if (both === null)
+      throw refusal("conflict", t("Both versions change the same lines"), t("Compare them, and choose one."));
+    const value = read(both);
+    draft.discard();
+    draft.edit(value);
+  };
+  const choose = (choice: () => void) => (): void => {
+    setComparing(false);
+    task.clear();
+    choice();
+  };
+  const choices = (
+    <>
+      <Button size="xs" onClick={choose(draft.discard)} data-testid="take-theirs">
+        {t("Only the new version")}
+      </Button>
+      <Button size="xs" onClick={choose(draft.insist)} data-testid="keep-mine">
+        {t("Only mine")}
+      </Button>
+    </>
+  );
+  const actions = (
+    <>
+      <Button
+        size="xs"
+        variant="amber"
+        loading={task.busy !== null}
+        onClick={() => task.run("merge", keepBoth)}
+        data-testid="keep-both"
+      >
+        {t("Keep both")}
+      </Button>
+      <Button size="xs" onClick={() => setComparing(true)} data-testid="compare">
+        {t("Compare…")}
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Notice tone="amber" title={title} actions={actions} testId="overtaken">
+        {t("Your edits are still here, and nothing is saved until you choose.")}
+      </Notice>
+      <FailureNotice failure={task.failure} />
+      {comparing && (
+        <Dialog onClose={() => setComparing(false)} title={t("The new version (−) and yours (+)")} size={860}>
+          <div className="stack">
+            <ProposedEdit before={theirs} after={write(draft.value)} />
+            <div className="row end">{choices}</div>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { DndContext, PointerSensor, closestCenter, useSensor, useSensors } from "@dnd-kit/core";
+import { SortableContext, verticalListSortingStrategy } from "@dnd-kit/sortable";
+import { Button, VisuallyHidden } from "@mantine/core";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { tag } from "../model/words";
+import type { Brief, FeatureId, PlanView, ProjectView } from "../protocol";
+import { blankFeature, moved, nextId, without } from "./edit";
+import { FeatureRow } from "./FeatureRow";
+
+interface FeatureListProps {
+  project: ProjectView;
+  plan: PlanView;
+  features: Brief[];
+  onChange(features: Brief[]): void;
+  onSplit(id: FeatureId): void;
+}
+
+// The list announces each move itself, in the user's language.
+const silence = (): undefined => undefined;
+const QUIET = {
+  announcements: { onDragStart: silence, onDragOver: silence, onDragEnd: silence, onDragCancel: silence },
+};
+
+export function FeatureList({ project, plan, features, onChange, onSplit }: FeatureListProps): ReactNode {
+  const [open, setOpen] = useState<FeatureId | null>(null);
+  const [said, setSaid] = useState("");
+  const sensors = useSensors(useSensor(PointerSensor));
+  const ids = features.map(({ id }) => id);
+  const built = new Set(project.features.filter(({ status }) => status === "completed").map(({ brief }) => brief.id));
+  const add = (): void => {
+    // A removed feature's id is not given again, or the new one would inherit its record.
+    const id = nextId([...project.features.filter(({ errand }) => !errand).map(({ brief }) => brief.id), ...ids]);
+    onChange([...features, blankFeature(id)]);
+    setOpen(id);
+  };
+  const move = (id: FeatureId, to: number): void => {
+    if (!features[to]) return;
+    onChange(moved(features, ids.indexOf(id), to));
+    setSaid(t("{{id}} is now in place {{n}}", { id: tag(id), n: to + 1 }));
+  };
+  return (
+    <>
+      <DndContext
+        sensors={sensors}
+        collisionDetection={closestCenter}
+        accessibility={QUIET}
+        onDragEnd={({ active, over }) => over && move(String(active.id), ids.indexOf(String(over.id)))}
+      >
+        <SortableContext items={ids} strategy={verticalListSortingStrategy}>
+          <ol className="stack" style={{ gap: 8 }} aria-label={t("Features, in the order of building")}>
+            {features.map((brief, at) => (
+              <FeatureRow
+                key={brief.id}
+                brief={brief}
+                all={features}
+                built={built.has(brief.id)}
+                oversized={plan.oversized.includes(brief.id)}
+                affected={plan.affected.includes(brief.id)}
+                open={open === brief.id}
+                onToggle={() => setOpen(open === brief.id ? null : brief.id)}
+                onChange={(next) => onChange(features.with(at, next))}
+                onMove={(by) => move(brief.id, at + by)}
+                onSplit={() => onSplit(brief.id)}
+                onRemove={() => onChange(without(features, brief.id))}
+              />
+            ))}
+          </ol>
+        </SortableContext>
+      </DndContext>
+      <div>
+        <Button leftSection={<Plus size={15} />} onClick={add} data-testid="add-feature">
+          {t("Add a feature")}
+        </Button>
+        <VisuallyHidden aria-live="polite">{said}</VisuallyHidden>
+      </div>
+    </>
+  );
+}

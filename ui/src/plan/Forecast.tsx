@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { plural, t } from "../language";
+import { costText, dotted, span } from "../model/words";
+import { Section } from "../parts/Section";
+import type { Estimate } from "../protocol";
+
+export function Forecast({ estimate: { features, seconds, cost, basis } }: { estimate: Estimate }): ReactNode {
+  return (
+    <Section title={t("Estimate")}>
+      <div data-testid="estimate">
+        <strong>
+          {dotted(
+            plural(features, "{{n}} feature", "{{n}} features"),
+            t("about {{time}}", { time: span(seconds * 1000) }),
+            cost && costText(cost),
+          )}
+        </strong>
+        <p className="muted small">
+          {basis === 0
+            ? t("At 25 minutes each, one after the other. The cost is known once one is built.")
+            : plural(basis, "From the one feature built so far.", "From the {{n}} features built so far.")}
+        </p>
+      </div>
+    </Section>
+  );
+}

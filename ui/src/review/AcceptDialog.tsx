@@ -1,0 +1,78 @@
+import { Button, Checkbox } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { plural, t } from "../language";
+import { Dialog } from "../parts/Dialog";
+import { FeatureName, Verdict } from "../parts/Marks";
+import type { FeatureId, FeatureView, Shown } from "../protocol";
+import { prerequisites } from "./order";
+
+export function asShown(features: FeatureView[]): Shown[] {
+  return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
+}
+
+interface AcceptDialogProps {
+  features: FeatureView[];
+  offered: FeatureView[];
+  ticked: FeatureId[];
+  base: string;
+  onAccept(features: Shown[]): void;
+  onClose(): void;
+}
+
+/** Accepting cannot be undone, so this names all that goes in. What lands or changes while it is open does not. */
+export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: AcceptDialogProps): ReactNode {
+  const [offered] = useState(opened.offered);
+  const [ticked, setTicked] = useState(opened.ticked);
+  const needed = new Set(ticked.flatMap((id) => prerequisites(features, id)));
+  const chosen = offered.filter(({ brief }) => ticked.includes(brief.id) || needed.has(brief.id));
+  const proven = offered.filter((feature) => feature.proven).map(({ brief }) => brief.id);
+  return (
+    <Dialog onClose={onClose} title={t("Accept into {{base}}", { base })} size={560}>
+      <div className="stack">
+        <ul className="stack tight choices">
+          {offered.map((feature) => {
+            const { id } = feature.brief;
+            return (
+              <li key={id} className="row top">
+                <Checkbox
+                  className="grow"
+                  label={<FeatureName brief={feature.brief} />}
+                  description={needed.has(id) && t("Another chosen feature needs it")}
+                  disabled={needed.has(id)}
+                  checked={chosen.includes(feature)}
+                  onChange={() => setTicked(ticked.includes(id) ? ticked.filter((one) => one !== id) : [...ticked, id])}
+                  data-testid={`choose-${id}`}
+                />
+                <span className="facts">
+                  <Verdict feature={feature} />
+                </span>
+              </li>
+            );
+          })}
+        </ul>
+        {chosen.some((feature) => !feature.proven) && <p className="amber">{t("Some of this work is not proven.")}</p>}
+        <div className="row end">
+          {proven.length > 0 && proven.length < offered.length && (
+            <Button variant="subtle" mr="auto" onClick={() => setTicked(proven)}>
+              {t("Only the proven")}
+            </Button>
+          )}
+          <Button onClick={onClose}>{t("Cancel")}</Button>
+          <Button
+            variant="amber"
+            disabled={chosen.length === 0}
+            onClick={() => {
+              onAccept(asShown(chosen));
+              onClose();
+            }}
+            data-autofocus
+            data-testid="accept-all-confirm"
+          >
+            {plural(chosen.length, "Accept {{n}} feature", "Accept {{n}} features")}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

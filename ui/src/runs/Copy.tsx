@@ -1,0 +1,15 @@
+import { Button, CopyButton } from "@mantine/core";
+import type { ReactNode } from "react";
+import { t } from "../language";
+
+export function Copy({ text, children }: { text: string; children: string }): ReactNode {
+  return (
+    <CopyButton value={text}>
+      {({ copied, copy }) => (
+        <Button size="xs" onClick={copy}>
+          {copied ? t("Copied") : children}
+        </Button>
+      )}
+    </CopyButton>
+  );
+}

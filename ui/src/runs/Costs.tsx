@@ -1,0 +1,99 @@
+import { Coins } from "lucide-react";
+import type { ReactNode } from "react";
+import { plural, t } from "../language";
+import { ROLES, costText, tag } from "../model/words";
+import { Section } from "../parts/Section";
+import { Empty } from "../parts/Vacant";
+import type { Cost, History, ProjectView, Spending } from "../protocol";
+import { dayAndTime } from "./when";
+
+interface Total {
+  name: string;
+  sessions: number;
+  cost: Cost;
+}
+
+function totals(spending: Spending[], nameOf: (spent: Spending) => string): Total[] {
+  const byName = new Map<string, Total>();
+  for (const spent of spending) {
+    const name = nameOf(spent);
+    const { sessions, cost } = spent;
+    const before = byName.get(name);
+    byName.set(name, {
+      name,
+      sessions: sessions + (before?.sessions ?? 0),
+      cost: before ? sum(before.cost, cost) : cost,
+    });
+  }
+  return [...byName.values()].toSorted((a, b) => b.cost.usd - a.cost.usd || b.sessions - a.sessions);
+}
+
+function sum(a: Cost, b: Cost): Cost {
+  return {
+    usd: a.usd + b.usd,
+    partly_unknown: a.partly_unknown || b.partly_unknown,
+    unpriced_tokens: a.unpriced_tokens + b.unpriced_tokens,
+    subscription_tokens: a.subscription_tokens + b.subscription_tokens,
+  };
+}
+
+function Bars({ title, rows, testId }: { title: string; rows: Total[]; testId: string }): ReactNode {
+  const priced = rows.some(({ cost }) => cost.usd > 0);
+  const length = ({ cost, sessions }: Total): number => (priced ? cost.usd : sessions);
+  const longest = Math.max(...rows.map(length)) || 1;
+  return (
+    <Section title={title}>
+      <ul className="panel bars" data-testid={testId}>
+        {rows.map((row) => (
+          <li key={row.name}>
+            <span className="clip" title={row.name}>
+              {row.name}
+            </span>
+            <svg aria-hidden>
+              <rect width={`${(100 * length(row)) / longest}%`} height="100%" rx="3" />
+            </svg>
+            <span className="muted small">{plural(row.sessions, "{{n}} session", "{{n}} sessions")}</span>
+            <span>{costText(row.cost)}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+/** Where the whole plan's money went, and the user's own time. */
+export function Costs({ project, history }: { project: ProjectView; history: History }): ReactNode {
+  const { spending, interventions } = history;
+  if (spending.length === 0) {
+    return (
+      <Empty icon={Coins} title={t("Nothing spent yet")}>
+        {t("What each feature and each role costs appears here.")}
+      </Empty>
+    );
+  }
+  const names = new Map(project.features.map(({ brief }) => [brief.id, brief.name]));
+  const featureOf = ({ feature }: Spending): string =>
+    feature === null ? t("Planning") : `${tag(feature)} ${names.get(feature) ?? ""}`;
+  return (
+    <>
+      <Bars
+        title={t("By role, over the whole plan")}
+        rows={totals(spending, ({ role }) => ROLES[role])}
+        testId="cost-by-role"
+      />
+      <Bars title={t("By feature")} rows={totals(spending, featureOf)} testId="cost-by-feature" />
+      {interventions.length > 0 && (
+        <Section title={t("When you stepped in")}>
+          <ol className="panel rows">
+            {interventions.map(({ at, what }, index) => (
+              <li key={index} className="row top">
+                <span className="grow prose">{what}</span>
+                <span className="muted small">{dayAndTime(at)}</span>
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+    </>
+  );
+}

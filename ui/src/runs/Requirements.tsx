@@ -1,0 +1,152 @@
+import { Button } from "@mantine/core";
+import { ListChecks } from "lucide-react";
+import { useState } from "react";
+import type { ComponentProps, ReactNode } from "react";
+import { useReply, useTask } from "../executor/hooks";
+import { change } from "../executor/link";
+import { t } from "../language";
+import { tags } from "../model/words";
+import { Markdown } from "../parts/Markdown";
+import { FeatureName, Mark } from "../parts/Marks";
+import { FailureNotice } from "../parts/Notice";
+import { Section } from "../parts/Section";
+import { Empty, Loaded } from "../parts/Vacant";
+import type { FeatureId, Fulfilment, ProjectView, RequirementResult, TargetResult } from "../protocol";
+import { OutputDialog } from "../session/Output";
+import type { Opened } from "../session/Output";
+import { useGo } from "../shell/place";
+
+const STATES: Record<Fulfilment, [mark: ComponentProps<typeof Mark>["state"], colour: string, word: string]> = {
+  missing: ["failed", "red", t("Missing")],
+  simulated: ["warning", "amber", t("Simulated")],
+  pending: ["to come", "muted", t("To build")],
+  unproven: ["none", "muted", t("Not proven")],
+  met: ["passed", "green", t("Met")],
+};
+
+function rank({ fulfilment }: RequirementResult): number {
+  return Object.keys(STATES).indexOf(fulfilment);
+}
+
+function State({ of, word }: { of: Fulfilment; word?: string }): ReactNode {
+  const [mark, colour, usual] = STATES[of];
+  return (
+    <span className={`verdict small state ${colour}`}>
+      <Mark state={mark} />
+      {word ?? usual}
+    </span>
+  );
+}
+
+function Result({ project, result }: { project: ProjectView; result: RequirementResult }): ReactNode {
+  const go = useGo();
+  const task = useTask();
+  const [added, setAdded] = useState<FeatureId[]>([]);
+  const { requirement, fulfilment, gaps } = result;
+  const close = async (): Promise<void> =>
+    setAdded(await change({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"));
+  const [first = "", ...rest] = requirement.text.trim().split("\n");
+  const title = first.replace(/^[#\-*\s]+|\*\*/g, "");
+  return (
+    <li className="row top" data-testid={`requirement-${requirement.id}`} data-fulfilment={fulfilment}>
+      <State of={fulfilment} />
+      <div className="grow stack tight">
+        <details>
+          <summary>{title.includes(requirement.id) ? title : `${requirement.id} ${title}`}</summary>
+          <Markdown text={rest.join("\n")} />
+        </details>
+        {gaps.map((gap) => (
+          <p key={gap} className="muted small prose">
+            {gap}
+          </p>
+        ))}
+        <div className="facts">
+          {project.features
+            .filter(({ brief }) => result.features.includes(brief.id))
+            .map(({ brief, commit }) => (
+              <button
+                key={brief.id}
+                type="button"
+                className="link"
+                onClick={() => go({ screen: commit ? "review" : "board", feature: brief.id })}
+              >
+                <FeatureName brief={brief} />
+              </button>
+            ))}
+        </div>
+        {added.length > 0 && fulfilment === "pending" && (
+          <output className="green small">{t("Added {{ids}}. The next run builds it.", { ids: tags(added) })}</output>
+        )}
+        <FailureNotice failure={task.failure} />
+      </div>
+      {fulfilment !== "met" && fulfilment !== "pending" && (
+        <Button size="xs" loading={task.busy !== null} onClick={() => task.run("close", close)} data-testid="close-gap">
+          {t("Make it a feature")}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+function Measured({ result: { target, measurement } }: { result: TargetResult }): ReactNode {
+  const [opened, setOpened] = useState<Opened | null>(null);
+  return (
+    <li className="row top" data-testid="target">
+      {!measurement && <State of="pending" word={t("Not run yet")} />}
+      {measurement && (measurement.met ? <State of="met" /> : <State of="missing" word={t("Not met")} />)}
+      <div className="grow stack tight">
+        <span>{target.name}</span>
+        {measurement && <p className="muted small prose">{measurement.figure}</p>}
+        <code className="command">{target.command}</code>
+      </div>
+      {measurement && (
+        <Button size="xs" onClick={() => setOpened({ session: measurement.session, title: target.name, agent: false })}>
+          {t("Output")}
+        </Button>
+      )}
+      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
+    </li>
+  );
+}
+
+/** Each requirement against the features whose evidence stands for it, the worst first. */
+export function Requirements({ project, revision }: { project: ProjectView; revision: string }): ReactNode {
+  const validation = useReply({ type: "validation", project: project.summary.id }, "validation", revision);
+  return (
+    <Loaded query={validation}>
+      {({ requirements, targets }) => (
+        <>
+          {requirements.length === 0 ? (
+            <Empty icon={ListChecks} title={t("No requirements")}>
+              {t("A plan's requirements appear here, each with the features that meet it.")}
+            </Empty>
+          ) : (
+            <Section
+              title={t("{{met}} of {{n}} met", {
+                met: requirements.filter(({ fulfilment }) => fulfilment === "met").length,
+                n: requirements.length,
+              })}
+            >
+              <ul className="panel rows results">
+                {requirements
+                  .toSorted((a, b) => rank(a) - rank(b))
+                  .map((result) => (
+                    <Result key={result.requirement.id} project={project} result={result} />
+                  ))}
+              </ul>
+            </Section>
+          )}
+          {targets.length > 0 && (
+            <Section title={t("Targets")}>
+              <ul className="panel rows results">
+                {targets.map((result, at) => (
+                  <Measured key={at} result={result} />
+                ))}
+              </ul>
+            </Section>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

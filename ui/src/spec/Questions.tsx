@@ -1,0 +1,65 @@
+import { Button, Textarea } from "@mantine/core";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { given } from "../model/words";
+import { useKept } from "../parts/kept";
+import type { Clarification, ProjectId } from "../protocol";
+
+const UNANSWERED: Record<string, string> = {};
+
+export interface Answers {
+  /** By the question, so that a new batch never inherits an answer by its position. */
+  typed: Record<string, string>;
+  type(question: string, text: string): void;
+  /** In the questions' order; null takes the suggestion. */
+  all: (string | null)[];
+}
+
+export function useAnswers(project: ProjectId, questions: Clarification[]): Answers {
+  const [typed, setTyped] = useKept(`answers ${project}`, UNANSWERED);
+  return {
+    typed,
+    type: (question, text) => setTyped({ ...typed, [question]: text }),
+    all: questions.map(({ question }) => given(typed[question] ?? "")),
+  };
+}
+
+interface QuestionsProps {
+  questions: Clarification[];
+  answers: Answers;
+  busy: boolean;
+  onSend(): void;
+}
+
+export function Questions({ questions, answers, busy, onSend }: QuestionsProps): ReactNode {
+  return (
+    <div className="page stack" data-testid="questions">
+      <p className="muted">
+        {t("The spec assumes each suggested answer. Write your own where it is wrong, and the planner works that in.")}
+      </p>
+      <ol className="panel rows">
+        {questions.map(({ question, suggested }, at) => (
+          <li key={question} className="stack tight">
+            <h2 className="question prose">{question}</h2>
+            <p className="prose">
+              <span className="muted">{t("Suggested:")}</span> {suggested}
+            </p>
+            <Textarea
+              aria-label={question}
+              placeholder={t("Or your own answer")}
+              autosize
+              value={answers.typed[question] ?? ""}
+              onChange={(event) => answers.type(question, event.currentTarget.value)}
+              data-testid={`answer-${at}`}
+            />
+          </li>
+        ))}
+      </ol>
+      <div className="row end">
+        <Button variant="amber" loading={busy} onClick={onSend} data-testid="send-answers">
+          {answers.all.some(Boolean) ? t("Send my answers") : t("Take all suggestions")}
+        </Button>
+      </div>
+    </div>
+  );
+}
