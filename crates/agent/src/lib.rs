@@ -68,6 +68,10 @@ pub trait Witness {
     fn refused(&self, hosts: &[String]);
     /// Hosts that the user has allowed since the session began.
     fn granted_hosts(&self) -> Vec<String>;
+    /// `text` without the user's secrets, for what is about to go to a provider.
+    fn redact(&self, text: &str) -> String {
+        text.to_owned()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
