@@ -6,7 +6,7 @@ import { User } from "./user.js";
 
 export { PROGRAM } from "./app.js";
 export * from "./fees.js";
-export { scriptedModel } from "./model.js";
+export { finish, jobOf, scriptedModel } from "./model.js";
 export { write } from "./user.js";
 export { eventually } from "./wait.js";
 

@@ -2,6 +2,16 @@ import { once } from "node:events";
 import http from "node:http";
 import { json } from "node:stream/consumers";
 
+export function finish(result) {
+  return { tool: "finish", input: { result } };
+}
+
+/** The role and the feature of a prompt, such as `tester 2`. */
+export function jobOf(prompt) {
+  const role = /^You are the (\w+)/.exec(prompt)?.[1] ?? "preflight";
+  return [role, /^## The feature: #(\d+)/m.exec(prompt)?.[1]].join(" ").trim();
+}
+
 function stream(response, { say, tool, input }, id) {
   const chunk = (delta, finish_reason = null, usage) => {
     const choices = [{ index: 0, delta, finish_reason }];
@@ -16,13 +26,17 @@ function stream(response, { say, tool, input }, id) {
 }
 
 /**
- * An OpenAI-compatible server on loopback that takes only `key`. `script(prompt)` gives the turns of the
+ * An OpenAI-compatible server on loopback that takes only `key`, if one is given. `script(prompt)` gives the turns of the
  * conversation that began with that prompt, each `{ say?, tool, input }`.
  */
 export async function scriptedModel(test, key, script) {
   const prompts = [];
   const server = http.createServer(async (request, response) => {
-    if (request.headers.authorization !== `Bearer ${key}`) {
+    if (request.url === "/v1/models") {
+      response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
+      return;
+    }
+    if (key && request.headers.authorization !== `Bearer ${key}`) {
       const error = { message: "Incorrect API key provided", type: "invalid_request_error", code: "invalid_api_key" };
       response.writeHead(401, { "content-type": "application/json" }).end(JSON.stringify({ error }));
       return;
@@ -37,5 +51,6 @@ export async function scriptedModel(test, key, script) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   test.after(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, prompts };
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return { origin, url: `${origin}/v1`, prompts };
 }

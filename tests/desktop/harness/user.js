@@ -51,14 +51,14 @@ export class User {
   }
 
   /** Writes `config.toml`, with the scripted agent in every role unless `agent` is false. `more` ends `[limits]`. */
-  configure({ agent = true, more = "" } = {}) {
+  configure({ agent = true, servers = [], more = "" } = {}) {
     const steps = path.join(this.root, "agent");
     const command = JSON.stringify(["bash", path.join(steps, "agent.sh"), steps, this.notes]);
     const scripted = `[agents.scripted]\nkind = "command"\ncommand = ${command}\n[roles]\ndefault = "scripted"\n`;
     write(
       path.join(this.data, "config.toml"),
-      `local_servers = []\n${agent ? scripted : ""}[sandbox]\nread = ["${steps}"]\nwrite = ["${this.notes}"]\n` +
-        `[limits]\nattempts = 2\n${more}\n`,
+      `local_servers = ${JSON.stringify(servers)}\n${agent ? scripted : ""}` +
+        `[sandbox]\nread = ["${steps}"]\nwrite = ["${this.notes}"]\n[limits]\nattempts = 2\n${more}\n`,
     );
   }
 

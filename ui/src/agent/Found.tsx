@@ -26,7 +26,7 @@ function Offer({ found, onAdopted }: FoundProps & { found: FoundAgent }): ReactN
       onAdopted?.();
     });
   return (
-    <li className="stack tight" data-testid={`found-${found.type}`}>
+    <li className="stack tight" data-testid={`found-${found.type === "cli" ? found.name : "server"}`}>
       <div className="row">
         <div className="grow">
           <h3 className="clip">{found.title}</h3>

@@ -56,11 +56,14 @@ const LABELS = {
   "controls.fitView.ariaLabel": t("Show all"),
 };
 
+/** Laying out is slow, so it is done again only when the outline's JSON changes. */
+function usePlaces(shape: string): ReturnType<typeof positions> {
+  return useMemo(() => positions(JSON.parse(shape) as Outline), [shape]);
+}
+
 export default function Graph({ project, selected, onSelect }: LayoutProps): ReactNode {
   const drawn = outline(project.features, selected);
-  // Laying out is slow, and only the shape decides it.
-  const shape = JSON.stringify(drawn);
-  const places = useMemo(() => positions(JSON.parse(shape) as Outline), [shape]);
+  const places = usePlaces(JSON.stringify(drawn));
   const nodes = project.features.flatMap((feature): FeatureNode[] => {
     const { id } = feature.brief;
     const position = places.get(id);

@@ -34,6 +34,11 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
     true,
   );
 
+  function tonight(): void {
+    go({ screen: "board" });
+    setSheet(true);
+  }
+
   function controls(view: ProjectView): SpotlightActionData[] {
     const { id, name, plan } = view.summary;
     const run = activeRun(view);
@@ -42,10 +47,6 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
         .filter((control) => control.fits(run))
         .map((control) => action(control.name, control.name, name, () => task.run(control.name, () => control.send(id))));
     }
-    const tonight = (): void => {
-      go({ screen: "board" });
-      setSheet(true);
-    };
     return plan?.gate === null && hasWorkLeft(view) ? [action("tonight", t("Start a run…"), name, tonight)] : [];
   }
 
@@ -73,7 +74,7 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
         nothingFound={t("Nothing matches")}
         tagsToIgnore={[]}
         triggerOnContentEditable
-        aria-label={t("Search")}
+        attributes={{ content: { "aria-label": t("Search") } }}
         searchProps={{ leftSection: <Search size={16} />, placeholder: prompt, "aria-label": prompt }}
       />
       {task.failure && (

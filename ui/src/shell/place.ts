@@ -39,8 +39,11 @@ export function landing(projects: ProjectView[]): Place {
   return pressing ? placeIn(pressing) : { screen: "start", project: projects.at(-1)?.summary.id ?? null };
 }
 
+function ended({ summary }: ProjectView): number {
+  return summary.run?.ended ?? 0;
+}
+
 /** The project whose run ended last, if it ended after `time`. */
 export function endedSince(projects: ProjectView[], time: number): ProjectView | undefined {
-  const ended = ({ summary }: ProjectView): number => summary.run?.ended ?? 0;
   return projects.toSorted((a, b) => ended(a) - ended(b)).findLast((project) => ended(project) > time);
 }

@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+import { eventually, feature, finish, jobOf, onDesktop, scriptedModel, testSource, write } from "./harness/index.js";
+
+const LOGIN = `#!/bin/sh\nprintf 'Your code: '; read -r code; echo "signed in with $code at $(stty size)"\n`;
+
+function script(prompt) {
+  if (jobOf(prompt) !== "tester 1") return [finish({ works: "yes" })];
+  return [
+    { tool: "write", input: { path: "tests/test_fee1.py", content: testSource(1) } },
+    { tool: "run", input: { command: "echo '<i>first</i>' > first.txt" } },
+    { tool: "run", input: { command: "touch second.txt" } },
+    { tool: "run", input: { command: "touch third.txt" } },
+  ];
+}
+
+test("agents on this machine are adopted, and a supervised one asks in the Inbox", (context) =>
+  onDesktop({ agent: false, tray: false }, async ({ user, desktop, app }) => {
+    const model = await scriptedModel(context, null, script);
+    const config = () => fs.readFileSync(path.join(user.data, "config.toml"), "utf8");
+    const program = write(path.join(user.home, ".local/bin/codex"), LOGIN);
+    fs.chmodSync(program, 0o755);
+    user.env.PATH = `${path.dirname(program)}:${user.env.PATH}`;
+    write(path.join(user.home, ".profile"), `PATH=${user.env.PATH}\n`);
+    user.configure({ agent: false, servers: [model.origin] });
+    await user.plan([feature(1)]);
+    await app.open();
+
+    await app.click("nav-start");
+    await app.see("found-codex", program);
+    await app.portray("start-found");
+    await app.click("@found-codex @adopt");
+    await app.see("console", "Your code:");
+    await app.write("Abc-123\n");
+    await app.see("console", /signed in with Abc-123 at \d+ \d+[^]*status 0/);
+    await app.portray("sign-in");
+    await app.click("sign-in-done");
+    await app.see("builder", "codex");
+
+    await app.click("nav-board");
+    await app.click("team");
+    await app.click("add-agent");
+    await app.click("@found-server @adopt");
+    await (await app.find("duty-security")).selectByAttribute("value", "codex");
+    await eventually("the duty is saved", () => config().includes('security = "codex"'));
+    await app.portray("team");
+    await app.scan();
+    const other = await (await app.find("duty-default")).getValue();
+    await (await app.find("duty-security")).selectByAttribute("value", other);
+    await eventually("the role follows the default again", () => !config().includes("security ="));
+    await app.click("team-done");
+
+    await app.click("start-run");
+    await app.click("run-supervised");
+    await app.click("run-start");
+    await app.click("go-answer");
+    await app.see("question-1", /Make this edit\?[^]*tests\/test_fee1.py/);
+    await eventually("the edit shows as a diff", () =>
+      app.browser.execute(() => document.querySelector("diffs-container").shadowRoot.textContent.includes("total(100)")),
+    );
+    await app.portray("inbox-edit");
+    await app.scan();
+    await eventually("the question is notified", async () => (await desktop.notifications()).length > 0);
+    await app.click("@question-1 @answer-once");
+    await app.see("question-2", "echo '<i>first</i>' > first.txt");
+    await app.click("@question-2 @answer-project");
+    await app.see("question-3", "touch second.txt");
+    await app.portray("inbox-full");
+    await app.click("revoke");
+    await app.gone("revoke");
+    await app.click("@question-3 @answer-deny");
+    await app.see("question-4", "touch third.txt");
+    assert.match(await user.must("find", user.data, "-name", "first.txt", "-o", "-name", "second.txt"), /^\S+first.txt$/);
+  }));
+
+test("settings reach the executor, the keychain and the session, in either language", (context) =>
+  onDesktop({}, async ({ user, desktop, app }) => {
+    const messages = [];
+    const hook = http.createServer(async (request, response) => response.end(void messages.push(await text(request))));
+    await once(hook.listen(0, "127.0.0.1"), "listening");
+    context.after(() => hook.close().closeAllConnections());
+    const config = () => fs.readFileSync(path.join(user.data, "config.toml"), "utf8");
+    await app.open();
+    await app.press("ctrl+8");
+
+    await app.type("limit-monthly_budget", "0");
+    await app.see("@save-limits:disabled");
+    await app.type("limit-monthly_budget", "123");
+    await app.click("save-limits");
+    await app.see("spent", "$0.00 of $123.00");
+    await app.portray("settings-top");
+
+    await app.type("webhook-address", `http://127.0.0.1:${hook.address().port}/secret-path`);
+    await app.click("add-webhook");
+    await app.click("test-webhook");
+    await app.see("webhook-slack", "was taken");
+    assert.ok(JSON.parse(messages[0]).text);
+    assert.ok(!config().includes("secret-path"));
+
+    await app.click("choose-dark");
+    await app.see('html[data-mantine-color-scheme="dark"]');
+    await app.click("at-login");
+    await app.see("@at-login:checked");
+    await app.portray("settings-end");
+    await app.scan();
+    await app.click("diagnose");
+    assert.ok(!(await app.see("diagnostics", "123")).includes("secret-path"));
+    await app.press("Escape");
+
+    await app.click("choose-es");
+    await app.see('html[lang="es"][data-mantine-color-scheme="dark"] @screen-settings h1', "Ajustes");
+    await app.portray("settings-spanish");
+
+    await app.quit();
+    const folder = path.join(user.home, ".config/autostart");
+    const entry = fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0]), "utf8");
+    desktop.start("sh", ["-c", `exec ${/^Exec=(.*)$/m.exec(entry)[1]}`]);
+    await eventually("the window is made", () => desktop.xdotool("search", "--name", "^Sereno$"));
+    assert.equal(await app.window(), undefined);
+    await desktop.chooseInTray(1);
+    await eventually("the tray opens the window", () => app.window());
+  }));

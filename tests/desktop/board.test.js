@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { HOLD, builds, eventually, feature, onDesktop } from "./harness/index.js";
+
+const BARE = { tray: false, keychain: false, notifications: false };
+
+test("a night is scheduled, steered from the board, and outlasts a reload and a killed executor", () =>
+  onDesktop(BARE, async ({ user, app }) => {
+    user.honest(1, 2, 3);
+    user.script("implementer", 2, `result '{"blocked": "Are fees in euros?", "suggested": "Yes, in euros"}'`, builds(2));
+    user.script("implementer", 3, `${HOLD}\n${builds(3)}`);
+    await user.plan([feature(1), feature(2, [1]), feature(3, [1])]);
+    const told = (n, text) => eventually(`an agent is told ${text}`, () => user.prompts("implementer", n).at(-1).includes(text));
+    await app.open();
+    await app.portray("board-empty");
+
+    await app.click("start-run");
+    await app.see('@probe-verify[data-health="good"]');
+    await app.see("estimate", "3 features left");
+    await app.type("run-from", "soon");
+    await app.see("@run-start:disabled");
+    await app.type("run-from", String((new Date().getHours() + 5) % 24));
+    await app.see("first-stop", "would stop after one feature");
+    await app.portray("tonight");
+    await app.scan({ theme: "dark" });
+    await app.click("build-first");
+    await app.see("run-outcome", "ready for a look");
+
+    await app.click("start-run");
+    await app.click("run-nightly");
+    await app.click("run-start");
+    await app.see("wait", /\d h/);
+    await app.see("live-board", "Every night");
+    await app.portray("board-waiting");
+    await app.click("stop");
+    await app.see("run-outcome", "You stopped");
+    assert.ok(!(await app.has("schedule")));
+
+    await app.press("ctrl+k");
+    await app.see("input[aria-label^='Go to']:focus");
+    await app.write("start a run\n");
+    await app.see("@run-from:focus");
+    await app.press("ctrl+a", "BackSpace");
+    await app.type("run-budget", "7");
+    await app.tabTo("run-start");
+    await app.press("Return");
+    await user.held();
+    await app.see("@column-needs-you @card-2", "Are fees in euros?");
+    await app.portray("board-full");
+    await app.scan({ theme: "dark" });
+    await app.scan({ theme: "light" });
+
+    await app.browser.refresh();
+    await app.see('@column-working @card-3[data-stage="build"]');
+    await app.type("tell", "Round to cents");
+    await app.click("tell-send");
+    await told(3, "Round to cents");
+    await user.held();
+
+    const { pid } = (await user.status()).executor;
+    process.kill(pid, "SIGKILL");
+    await user.held();
+    await app.see('@run-state[data-state="running"]');
+    await app.see("progress", "$7.00");
+    assert.notEqual((await user.status()).executor.pid, pid);
+    assert.equal(user.prompts("tester", 3).length, 1);
+
+    await app.click("pause");
+    await app.click("resume");
+    await user.held();
+    await app.click("show-graph");
+    await app.click("node-3");
+    assert.equal((await app.texts(".react-flow__edge")).length, 2);
+    await app.portray("board-graph");
+    await app.scan();
+    await app.click("skip");
+    await app.see('@run-state[data-state="idle"]');
+
+    user.letGo();
+    await app.press("ctrl+7");
+    await app.see("held-3");
+    await app.portray("inbox-held");
+    await app.click("@held-3 @retry");
+    await app.type("note", "Try once more");
+    await app.click("note-send");
+    await app.gone("note");
+    await app.click("@held-2 @take-suggestion");
+    await told(2, "Yes, in euros");
+    await told(3, "Try once more");
+    await app.see("empty", "Nothing needs you");
+    await app.portray("inbox-empty");
+  }));
+
+test("a plan of a thousand features draws only what can be seen, and finds any of them", () =>
+  onDesktop(BARE, async ({ user, app }) => {
+    await user.plan(Array.from({ length: 1000 }, (_, n) => feature(n + 1, n > 0 ? [Math.ceil(n / 3)] : [])));
+    await app.open();
+    await app.see("@column-next h2", "1000");
+    assert.equal((await app.texts(".card")).length, 40);
+    await app.click("more");
+    await app.see("card-80");
+
+    await app.click("nav-search");
+    await app.see("input[aria-label^='Go to']:focus");
+    await app.write("of 987\n");
+    await app.see('@drawer[data-feature="987"]');
+    await app.click("show-graph");
+    await app.see("node-987");
+    assert.equal((await app.texts(".card")).length, 120);
+    await app.portray("board-huge");
+  }));
