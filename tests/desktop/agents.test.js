@@ -36,7 +36,8 @@ test("agents on this machine are adopted, and a supervised one asks in the Inbox
     await app.portray("start-found");
     await app.click("@found-codex @adopt");
     await app.see("console", "Your code:");
-    await app.write("Abc-123\n");
+    await app.write("Abc-123");
+    await app.press("Return");
     await app.see("console", /signed in with Abc-123 at \d+ \d+[^]*status 0/);
     await app.portray("sign-in");
     await app.click("sign-in-done");

@@ -38,7 +38,8 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
 
     await app.press("ctrl+k");
     await app.see("input[aria-label^='Go to']:focus");
-    await app.write("start a run\n");
+    await app.write("start a run");
+    await app.press("Return");
     await app.see("@run-from:focus");
     await app.press("ctrl+a", "BackSpace");
     await app.type("run-budget", "7");
@@ -102,7 +103,8 @@ test("a plan of a thousand features draws only what can be seen, and finds any o
 
     await app.click("nav-search");
     await app.see("input[aria-label^='Go to']:focus");
-    await app.write("of 987\n");
+    await app.write("of 987");
+    await app.press("Return");
     await app.see('@drawer[data-feature="987"]');
     await app.click("show-graph");
     await app.see("node-987");

@@ -1,8 +1,9 @@
 import { Button, Checkbox, PasswordInput, SegmentedControl, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { FailureNotice } from "../parts/Notice";
+import { FailureNotice, Notice } from "../parts/Notice";
 import type { Failure, Provider, SettingsView } from "../protocol";
+import { SignIn } from "./SignIn";
 import { isKeychainFailure } from "./useAgentForm";
 import type { AgentForm, TypedKey } from "./useAgentForm";
 
@@ -47,11 +48,20 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
   if (keyless) {
     return (
       <div className="stack tight">
-        <KeyInput
-          label={t("API key for {{name}}", { name: keyless.description })}
-          value={form.key}
-          onChange={form.setKey}
-        />
+        {keyless.signs_in ? (
+          <Notice
+            tone="amber"
+            title={t("Sign in to {{agent}}", { agent: keyless.name })}
+            actions={<SignIn agent={keyless.name} />}
+            testId="unsigned"
+          />
+        ) : (
+          <KeyInput
+            label={t("API key for {{name}}", { name: keyless.description })}
+            value={form.key}
+            onChange={form.setKey}
+          />
+        )}
         <button
           type="button"
           className="link small"

@@ -22,11 +22,16 @@ const KEY_STATES: Record<KeyState, [words: string, colour: string]> = {
   in_memory: [t("Key in memory only"), "amber"],
 };
 
+function keyState({ key, signs_in }: AgentView): [words: string, colour: string] {
+  if (!signs_in) return KEY_STATES[key];
+  return key === "missing" ? [t("Not signed in"), "red"] : [t("Signed in"), "green"];
+}
+
 function Agent({ agent }: { agent: AgentView }): ReactNode {
   const [key, setKey] = useState<TypedKey | null>(null);
   const task = useTask<"set" | "remove">();
   const { name } = agent;
-  const [words, colour] = KEY_STATES[agent.key];
+  const [words, colour] = keyState(agent);
   const stored = agent.key === "in_keychain" || agent.key === "in_memory";
   const store = (inMemory: boolean): void =>
     task.run("set", async () => {

@@ -1,8 +1,11 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useTask } from "../executor/hooks";
+import { updateSettings } from "../executor/settings";
 import { t } from "../language";
 import { Dialog } from "../parts/Dialog";
 import { keep, useKept } from "../parts/kept";
+import { FailureNotice } from "../parts/Notice";
 import { Console } from "../session/Output";
 
 const SIGNING_IN = "signing in";
@@ -22,8 +25,12 @@ export function SignIn({ agent }: { agent: string }): ReactNode {
 /** Belongs to the window, since adopting an agent takes away the list that offered it. */
 export function SignInDialog(): ReactNode {
   const [agent, setAgent] = useKept<string | null>(SIGNING_IN, null);
+  const task = useTask();
   if (agent === null) return null;
-  const close = (): void => setAgent(null);
+  const close = (): void => {
+    setAgent(null);
+    task.run("read", () => updateSettings({ type: "settings" }));
+  };
   return (
     <Dialog onClose={close} title={t("Sign in to {{agent}}", { agent })} size={860} zIndex={300} closeOnClickOutside={false}>
       <div className="stack">
@@ -31,6 +38,7 @@ export function SignInDialog(): ReactNode {
         <div className="session-frame">
           <Console purpose={{ type: "sign_in", agent }} />
         </div>
+        <FailureNotice failure={task.failure} />
         <div className="row end">
           <Button variant="amber" onClick={close} data-testid="sign-in-done">
             {t("Done")}

@@ -15,7 +15,7 @@ export interface TypedKey {
 export const NO_KEY: TypedKey = { text: "", inMemory: false };
 
 export interface AgentForm {
-  /** When `completing`, an agent that is set up and lacks only its key. The form then asks for nothing else. */
+  /** When `completing`, an agent that is set up and lacks only its key or its sign-in. The form then asks for nothing else. */
   keyless: AgentView | null;
   setup: AgentSetup | null;
   key: TypedKey;
@@ -41,6 +41,9 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
   async function save(inMemory: boolean): Promise<void> {
     const name = keyless?.name ?? setup?.name;
     if (!setup || !name) return;
+    if (keyless?.signs_in) {
+      throw refusal("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
+    }
     if (!keyless) {
       const agent = { ...setup, model: setup.model.trim(), base_url: given(setup.base_url ?? "") };
       // Until the key is stored too, the settings on screen stay as they were, and so does this form.

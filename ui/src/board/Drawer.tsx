@@ -24,7 +24,7 @@ function LiveChanges({ project, feature }: FeatureProps): ReactNode {
   const pulse = usePulse(feature.session);
   const source = { project, feature: feature.brief.id, since_last_look: false };
   const diff = useReply({ type: "diff", ...source }, "diff", `${feature.revision} ${pulse}`);
-  return <Loaded query={diff}>{({ files }) => <Changes files={files} />}</Loaded>;
+  return <Loaded query={diff}>{({ files }) => <Changes files={files} source={source} />}</Loaded>;
 }
 
 interface StagesProps {

@@ -2,10 +2,6 @@
 import { language, t } from "../language";
 import type { Cost, Counts, Duty, EvidenceKind, FeatureId, FlagKind, Role, RunState, Stage, StopReason } from "../protocol";
 
-export function count(n: number, noun: string): string {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-}
-
 export function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }

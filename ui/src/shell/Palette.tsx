@@ -71,6 +71,8 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
       <Spotlight
         actions={actions}
         limit={12}
+        centered={false}
+        overlayProps={{ blur: 0, backgroundOpacity: 0.5 }}
         nothingFound={t("Nothing matches")}
         tagsToIgnore={[]}
         triggerOnContentEditable

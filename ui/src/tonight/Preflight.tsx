@@ -30,7 +30,7 @@ function Result({ probe: { subject, health, summary, fix, session } }: { probe: 
       <Mark state={health === "good" ? "passed" : health} />
       <div className="grow stack tight">
         <p className="prose">
-          <strong>{title}</strong> <span className="muted">{sentence(summary)}</span>
+          <strong>{title}</strong> <span className="muted">· {sentence(summary)}</span>
         </p>
         {fix && <p className="prose">{sentence(fix)}</p>}
         {health !== "good" && (
