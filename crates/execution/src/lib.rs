@@ -19,5 +19,5 @@ pub use keyboard::{Input, Keyboard};
 pub use network::Network;
 pub use outside::run_outside;
 pub use program::{Exit, Program, Ran, Stream};
-pub use sandbox::{Sandbox, package_hosts, probe};
+pub use sandbox::{Room, Sandbox, package_hosts, probe};
 pub use tokio_util::sync::CancellationToken as Cancel;

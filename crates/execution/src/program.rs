@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-#[derive(Clone, Debug)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub argv: Vec<String>,
     /// Added to the sandbox's environment. It appears on no command line.
@@ -19,6 +21,10 @@ impl Program {
     pub fn shell(command: &str, timeout: Duration) -> Self {
         let argv = ["bash", "-o", "pipefail", "-c", command].map(String::from).into();
         Self { argv, env: BTreeMap::new(), stdin: None, terminal: false, timeout }
+    }
+
+    pub(crate) fn term(&self) -> &'static str {
+        if self.terminal { "xterm-256color" } else { "dumb" }
     }
 }
 

@@ -6,6 +6,7 @@ mod order;
 #[cfg(unix)]
 mod relay;
 mod terminal;
+pub(crate) mod usher;
 
 use std::ffi::OsString;
 use std::io::{self, Seek, Write};
@@ -23,7 +24,8 @@ use crate::program::{kill_group, shell_code};
 
 /// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
 pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
-    if args != [order::VERSION] {
+    let is_usher = args == [order::VERSION, usher::ARG];
+    if args != [order::VERSION] && !is_usher {
         return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
             .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
     }
@@ -32,6 +34,9 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
     #[cfg(target_os = "linux")]
     rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)
         .or_fail(ErrorCode::Io, "shield the bridge from the program")?;
+    if is_usher {
+        return usher::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
+    }
 
     let (mut order, input) = Order::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
     order.home.furnish().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;

@@ -36,7 +36,7 @@ pub(crate) enum Route {
 }
 
 /// A home folder that lasts for one command. All paths are absolute.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Home {
     pub path: PathBuf,
     pub folders: Vec<PathBuf>,

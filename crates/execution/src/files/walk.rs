@@ -33,13 +33,21 @@ impl Files {
         Ok(paths)
     }
 
-    /// The first `most` matching lines. Files that `read` refuses are passed over.
-    pub fn search(&self, regex: &str, glob: Option<&str>, most: usize) -> Result<Vec<Hit>> {
+    /// The first `most` matching lines. Files that `read` refuses are passed over. `censor` gets each line whole,
+    /// before a long one is cut.
+    pub fn search(
+        &self,
+        regex: &str,
+        glob: Option<&str>,
+        most: usize,
+        censor: impl Fn(&str) -> String,
+    ) -> Result<Vec<Hit>> {
         let regex = Regex::new(regex).or_fail(ErrorCode::BadInput, "read the regular expression")?;
         let hits_in = |path: String| {
             let text = self.read(&path).unwrap_or_default();
-            let hits = (1..).zip(text.lines()).filter_map(|(line, text)| {
-                Some(Hit { text: around(text, regex.find(text)?.start()), path: path.clone(), line })
+            let hits = (1..).zip(text.lines()).filter(|(_, text)| regex.is_match(text)).map(|(line, text)| {
+                let text = censor(text);
+                Hit { text: around(&text, regex.find(&text).map_or(0, |at| at.start())), path: path.clone(), line }
             });
             hits.take(most).collect::<Vec<_>>()
         };

@@ -22,7 +22,7 @@ const MOST_REFUSALS: usize = 32;
 const MOST_CONNECTIONS: usize = 128;
 
 pub(crate) struct Proxy {
-    network: Network,
+    network: Mutex<Network>,
     upstream: Option<Upstream>,
     refused: Mutex<BTreeSet<String>>,
 }
@@ -35,11 +35,22 @@ enum Denial {
 
 impl Proxy {
     pub fn new(network: &Network, user_env: &BTreeMap<String, String>) -> Arc<Self> {
-        Arc::new(Self { network: network.clone(), upstream: Upstream::from_env(user_env), refused: Mutex::default() })
+        Arc::new(Self {
+            network: Mutex::new(network.clone()),
+            upstream: Upstream::from_env(user_env),
+            refused: Mutex::default(),
+        })
     }
 
-    pub fn refused(&self) -> Vec<String> {
-        self.refused.lock().iter().cloned().collect()
+    pub fn admit(&self, hosts: Vec<String>) {
+        let known = &mut self.network.lock().hosts;
+        known.extend(hosts);
+        known.sort();
+        known.dedup();
+    }
+
+    pub fn take_refused(&self) -> Vec<String> {
+        std::mem::take(&mut *self.refused.lock()).into_iter().collect()
     }
 
     pub async fn listen_on_loopback(self: &Arc<Self>) -> io::Result<u16> {
@@ -100,7 +111,7 @@ impl Proxy {
 
     async fn reach(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
         // A name that was not granted is never looked up, since a lookup can carry data out.
-        let admission = self.network.admission(target);
+        let admission = self.network.lock().admission(target);
         if admission == Admission::Refused {
             let mut refused = self.refused.lock();
             if refused.len() < MOST_REFUSALS {

@@ -24,7 +24,7 @@ const PLACES: [&str; 4] = [
 const ISOLATION: [&str; 6] = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
 const KERNEL: [&str; 4] = ["--proc", "/proc", "--dev", "/dev"];
 
-const BRIDGE: &str = "/run/sereno/bridge";
+pub(super) const BRIDGE: &str = "/run/sereno/bridge";
 const SOCKETS: &str = "/run/sereno/sockets";
 const HOME: &str = "/run/sereno/home";
 

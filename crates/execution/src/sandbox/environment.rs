@@ -62,7 +62,7 @@ pub(super) fn prepare(
         user.iter().filter(|(name, _)| inherits(name)).map(|(n, v)| (n.clone(), v.clone())).collect();
     env.extend(mirrors.env);
     env.extend(UNATTENDED.map(|(name, value)| (name.to_owned(), value.to_owned())));
-    env.insert("TERM".into(), if program.terminal { "xterm-256color" } else { "dumb" }.into());
+    env.insert("TERM".into(), program.term().into());
 
     let visible = |path: &PathBuf| path.canonicalize().is_ok_and(|real| view.access(&real) != Access::Hidden);
     let search_path = std::env::join_paths(toolchains::search_path(user).into_iter().filter(visible));

@@ -5,6 +5,7 @@ mod bubblewrap;
 mod environment;
 mod mirrors;
 mod process;
+mod room;
 mod seatbelt;
 mod toolchains;
 mod view;
@@ -20,6 +21,7 @@ use std::time::Instant;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 pub use mirrors::package_hosts;
+pub use room::Room;
 
 use crate::bridge::{Order, Route};
 use crate::network::Proxy;
@@ -94,10 +96,21 @@ impl Sandbox {
     ) -> Result<Ran> {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
+        let exit = self.converse_through(&proxy, program, input, cancel, output)?;
+        Ok(Ran { exit, refused: proxy.take_refused(), took: started.elapsed() })
+    }
+
+    fn converse_through(
+        &self,
+        proxy: &Arc<Proxy>,
+        program: &Program,
+        input: Option<Input>,
+        cancel: &Cancel,
+        output: &mut dyn FnMut(Stream, &[u8]),
+    ) -> Result<Exit> {
         let (send, chunks) = sync_channel::<(Stream, Vec<u8>)>(8);
         // The runtime has a thread of its own, so that `output` may block or use another runtime.
-        let exit = std::thread::scope(|scope| {
-            let proxy = &proxy;
+        std::thread::scope(|scope| {
             let running = scope.spawn(move || {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
                 let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
@@ -107,8 +120,15 @@ impl Sandbox {
             });
             chunks.into_iter().for_each(|(stream, bytes)| output(stream, &bytes));
             running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        Ok(Ran { exit, refused: proxy.refused(), took: started.elapsed() })
+        })
+    }
+
+    fn bridge_inside(&self) -> String {
+        #[cfg(target_os = "linux")]
+        if !self.unconfined {
+            return bubblewrap::BRIDGE.to_owned();
+        }
+        self.bridge.to_string_lossy().into_owned()
     }
 
     async fn carry_out(

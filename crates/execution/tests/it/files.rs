@@ -40,7 +40,7 @@ fn no_path_leads_out_of_the_tree() {
         assert!(tree.files.write(path, "x").unwrap_err().message.contains("outside"), "{path}");
         assert!(read_left_file(&tree.path, path, 99).is_err(), "{path}");
     }
-    assert_eq!(tree.files.search("secret", None, 9).unwrap(), []);
+    assert_eq!(tree.files.search("secret", None, 9, str::to_owned).unwrap(), []);
     assert_eq!(tree.files.read(tree.path.join("src/./a").to_str().unwrap()).unwrap(), "inside");
 }
 
@@ -80,7 +80,7 @@ fn pipes_folders_binary_and_huge_files_are_refused_by_name() {
         let message = tree.files.read(path).unwrap_err().message;
         assert!(message.starts_with(path) && message.contains(cause), "{message}");
     }
-    assert_eq!(tree.files.search("a|PNG", None, 9).unwrap().len(), 1);
+    assert_eq!(tree.files.search("a|PNG", None, 9, str::to_owned).unwrap().len(), 1);
     assert_eq!(read_left_file(&tree.path, "logo.png", 4).unwrap().unwrap(), b"PNG\0");
     assert_eq!(read_left_file(&tree.path, "absent", 4).unwrap(), None);
     assert!(read_left_file(&tree.path, "logo.png", 3).is_err() && read_left_file(&tree.path, ".gitignore", 3).is_err());
@@ -104,12 +104,12 @@ fn listing_and_searching_pass_over_what_git_ignores() {
     assert_eq!(list(Some("*.{rs,py}")), "main.rs src/deep/local.rs");
     assert_eq!(list(Some("./src/deep")), "src/deep/local.rs");
     assert_eq!(
-        tree.files.search("needle$", None, 1).unwrap(),
+        tree.files.search("needle$", None, 1, str::to_owned).unwrap(),
         [Hit { path: "main.rs".into(), line: 2, text: "needle".into() }]
     );
-    let cut = tree.files.search("needle", Some("src/**"), 9).unwrap().remove(0).text;
+    let cut = tree.files.search("needle", Some("src/**"), 9, str::to_owned).unwrap().remove(0).text;
     assert!(cut.contains("needle") && cut.len() < 500);
-    assert_eq!(tree.files.search("(", None, 1).unwrap_err().code, ErrorCode::BadInput);
+    assert_eq!(tree.files.search("(", None, 1, str::to_owned).unwrap_err().code, ErrorCode::BadInput);
 }
 
 #[test]

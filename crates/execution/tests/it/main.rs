@@ -9,5 +9,6 @@ mod lifetime;
 mod network;
 mod patches;
 mod programs;
+mod room;
 mod scene;
 mod toolchains;

@@ -1,0 +1,136 @@
+//! The program that keeps a [`Room`](crate::Room) open. It starts each guest through a bridge of its own, and
+//! passes on what they all say in frames on stdout.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::process::{ChildStdin, Command, Stdio};
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Home, Order, Route, STARTED};
+use crate::keyboard::Stroke;
+use crate::program::shell_code;
+use crate::{Program, Stream};
+
+pub(crate) const ARG: &str = "usher";
+const HEADER: usize = 9;
+
+/// One a line on the usher's stdin, each with the number of its guest.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Wish {
+    Start { program: Program, live: bool },
+    Type(Stroke),
+    End,
+}
+
+pub(crate) enum News {
+    Said(Stream, Vec<u8>),
+    Exited(u8),
+}
+
+impl News {
+    fn tell(&self, guest: u32) -> io::Result<()> {
+        let (kind, body) = match self {
+            Self::Said(Stream::Stdout, bytes) => (1, bytes.as_slice()),
+            Self::Said(Stream::Stderr, bytes) => (2, bytes.as_slice()),
+            Self::Exited(code) => (0, std::slice::from_ref(code)),
+        };
+        let size = u32::try_from(body.len()).map_err(io::Error::other)?;
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&[&guest.to_le_bytes()[..], &size.to_le_bytes(), &[kind], body].concat())?;
+        stdout.flush()
+    }
+
+    /// Takes the first frame out of `heard`, if all of it is there.
+    pub fn take(heard: &mut Vec<u8>) -> Option<(u32, Self)> {
+        let [a, b, c, d, e, f, g, h, kind] = *heard.first_chunk::<HEADER>()?;
+        let end = HEADER + u32::from_le_bytes([e, f, g, h]) as usize;
+        let body = heard.get(HEADER..end)?.to_vec();
+        heard.drain(..end);
+        let news = match kind {
+            1 => Self::Said(Stream::Stdout, body),
+            2 => Self::Said(Stream::Stderr, body),
+            _ => Self::Exited(*body.first()?),
+        };
+        Some((u32::from_le_bytes([a, b, c, d]), news))
+    }
+}
+
+/// When it ends, each bridge loses its stdin and ends its guest.
+pub(super) fn serve() -> io::Result<()> {
+    let mut lifelines = BTreeMap::<u32, ChildStdin>::new();
+    for line in io::stdin().lines() {
+        match serde_json::from_str(&line?)? {
+            (guest, Wish::Start { program, live }) => match start(guest, program, live) {
+                Ok(lifeline) => drop(lifelines.insert(guest, lifeline)),
+                Err(cause) => {
+                    News::Said(Stream::Stderr, format!("could not start: {cause}\n").into()).tell(guest)?;
+                    News::Exited(126).tell(guest)?;
+                }
+            },
+            (guest, Wish::Type(stroke)) => {
+                let line = serde_json::to_string(&stroke)? + "\n";
+                if lifelines.get_mut(&guest).is_some_and(|lifeline| lifeline.write_all(line.as_bytes()).is_err()) {
+                    lifelines.remove(&guest);
+                }
+            }
+            (guest, Wish::End) => drop(lifelines.remove(&guest)),
+        }
+    }
+    Ok(())
+}
+
+fn start(guest: u32, program: Program, live: bool) -> io::Result<ChildStdin> {
+    let (name, args) = program.argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
+    let mut env: BTreeMap<_, _> = std::env::vars().collect();
+    env.insert("TERM".into(), program.term().into());
+    env.extend(program.env);
+    let input = program.stdin.unwrap_or_default();
+    let order = Order {
+        program: name.clone(),
+        args: args.to_vec(),
+        env,
+        terminal: program.terminal,
+        // The bridge keeps a program's stdin in this folder, and a guest may have removed it.
+        home: Home { path: std::env::temp_dir(), folders: vec![std::env::temp_dir()], ..Home::default() },
+        proxy: Route::Direct,
+        ports: Vec::new(),
+        input_size: input.len(),
+        live,
+    };
+
+    let mut command = Command::new(std::env::args_os().next().unwrap_or_default());
+    command.args(Order::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // The usher's own group is killed outright, which would leave a bridge no time to end its guest.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = command.spawn()?;
+    let (Some(mut lifeline), Some(mut stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(io::Error::other("the bridge has no pipes"));
+    };
+    lifeline.write_all(&order.encode(&input)?)?;
+    stdout.read_exact(&mut [0; STARTED.len()])?;
+
+    let (open, closed) = std::sync::mpsc::channel::<()>();
+    let (out, err) = (open.clone(), open);
+    thread::spawn(move || (pass_on(guest, stdout, Stream::Stdout), out).0);
+    thread::spawn(move || (pass_on(guest, stderr, Stream::Stderr), err).0);
+    thread::spawn(move || {
+        let code = child.wait().map_or(1, shell_code);
+        // A detached process may hold the pipes open.
+        _ = closed.recv_timeout(std::time::Duration::from_secs(5));
+        News::Exited(u8::try_from(code).unwrap_or(1)).tell(guest)
+    });
+    Ok(lifeline)
+}
+
+fn pass_on(guest: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
+    let mut buffer = vec![0; 64 * 1024];
+    while let count @ 1.. = pipe.read(&mut buffer)? {
+        News::Said(stream, buffer[..count].to_vec()).tell(guest)?;
+    }
+    Ok(())
+}
