@@ -15,7 +15,7 @@ use std::time::Duration;
 use sereno_protocol::Cost;
 use tokio_util::sync::CancellationToken;
 
-pub use conversation::{Answer, Call, Conversation, Reply, Tool};
+pub use conversation::{Answer, Call, Conversation, Picture, Reply, Tool};
 pub use provider::{Endpoint, connect, connect_with_idle_limit};
 pub use recording::{RecordedCall, RecordedTurn, recorded};
 pub use secrecy::SecretString;
@@ -24,6 +24,11 @@ pub use trouble::Trouble;
 pub trait Model: Send + Sync {
     /// An upper bound of what the next turn of `conversation` can cost.
     fn costs_at_most(&self, conversation: &Conversation) -> Cost;
+
+    /// How many tokens of conversation it has room for beside its longest answer, if that is known.
+    fn window(&self) -> Option<u64> {
+        None
+    }
 
     /// Blocks for one turn, for no longer than `time`. `heard` gets the answer's text as it arrives.
     fn turn(

@@ -28,6 +28,11 @@ impl Price {
         Self { input, output, cache_read: input * read, cache_write: input * write }
     }
 
+    /// How many tokens of output `usd` buys.
+    pub fn output_for(self, usd: f64) -> u64 {
+        (usd / self.output * 1e6) as u64
+    }
+
     fn is_free(self) -> bool {
         self.input == 0.0 && self.output == 0.0
     }

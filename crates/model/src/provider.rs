@@ -32,6 +32,10 @@ const COMPATIBLE_IDLE_LIMIT: Duration = Duration::from_secs(10 * 60);
 const LISTED_OUTPUT: u64 = 32_000;
 const UNLISTED_OUTPUT: u64 = 16_384;
 const LEAST_OUTPUT: u64 = 2048;
+/// The longest answer is set aside from the budget before each request, so a dear model gets a lower limit, though
+/// none too low to write a file.
+const DEAREST_ANSWER_USD: f64 = 0.5;
+const WORKABLE_OUTPUT: u64 = 8192;
 /// Ends the stream of a server that ignores the output limit.
 const MAX_ANSWER_BYTES: u64 = 8 * 1024 * 1024;
 
@@ -76,10 +80,13 @@ pub fn connect_with_idle_limit(endpoint: Endpoint, idle: Duration) -> Result<Box
     let listed = listing(provider, model);
     let own_price = endpoint.price.map(|price| Price::given(provider, price));
     let listed_output = listed.and_then(|listed| listed.max_output_tokens);
+    let price = own_price.or_else(|| listed?.pricing.map(Price::listed));
+    let affordable = price.map_or(u64::MAX, |price| price.output_for(DEAREST_ANSWER_USD).max(WORKABLE_OUTPUT));
     Ok(Box::new(Remote {
         wire,
-        price: own_price.or_else(|| listed?.pricing.map(Price::listed)),
-        max_output: listed_output.map_or(UNLISTED_OUTPUT, |most| LISTED_OUTPUT.min(most.into())),
+        price,
+        max_output: listed_output.map_or(UNLISTED_OUTPUT, |most| LISTED_OUTPUT.min(most.into())).min(affordable),
+        listed,
         server: Server { provider, origin: url.origin().ascii_serialization(), model: model.into(), key: key.into() },
     }))
 }
@@ -140,11 +147,16 @@ struct Remote {
     server: Server,
     price: Option<Price>,
     max_output: u64,
+    listed: Option<&'static ModelSpec>,
 }
 
 impl Model for Remote {
     fn costs_at_most(&self, conversation: &Conversation) -> Cost {
         price::at_most(self.price, conversation.most_tokens(), self.max_output)
+    }
+
+    fn window(&self) -> Option<u64> {
+        u64::from(self.listed?.context_window?).checked_sub(self.max_output)
     }
 
     fn turn(
@@ -179,12 +191,13 @@ impl Model for Remote {
 
 impl Remote {
     fn request(&self, conversation: &Conversation, max_output: u64) -> CompletionRequest {
-        let request = conversation.request().max_tokens(max_output).accept_unknown_finish_reasons(true);
+        let sees = self.listed.is_some_and(|listed| listed.input.image);
+        let request = conversation.request(sees).max_tokens(max_output).accept_unknown_finish_reasons(true);
         if self.server.provider != Provider::Openai {
             return request;
         }
         // The user's code is not kept at OpenAI, so reasoning has to travel with the conversation.
-        request.additional_params(json!({"store": false, "include": ["reasoning.encrypted_content"]}))
+        request.additional_params(json!({"store": false, "include": ["reasoning.encrypted_content"], "prompt_cache_key": format!("sereno-{:x}", conversation.cache_key)}))
     }
 
     /// `received` counts the answer's bytes, from the moment that it begins.

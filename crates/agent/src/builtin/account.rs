@@ -1,4 +1,4 @@
-//! A short record of a session's calls, from which a new conversation starts when the context is full.
+//! What a new conversation is told of the one before it.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -6,12 +6,15 @@ const MAX_CALLS: usize = 40;
 const MAX_FILES: usize = 100;
 const MAX_LINE: usize = 160;
 const MAX_REMARK: usize = 1500;
+const MAX_NOTES: usize = 8000;
 
 #[derive(Default)]
 pub struct Account {
     changed: BTreeSet<String>,
-    calls: VecDeque<String>,
+    /// Each in one line, with its result.
+    calls: VecDeque<(String, String)>,
     remark: String,
+    notes: String,
 }
 
 impl Account {
@@ -19,28 +22,54 @@ impl Account {
         self.changed.extend(paths);
     }
 
-    pub fn called(&mut self, tool: &str, subject: &str, summary: &str) {
+    pub fn into_changed(self) -> Vec<String> {
+        self.changed.into_iter().collect()
+    }
+
+    pub fn called(&mut self, line: String, result: &str) {
         if self.calls.len() == MAX_CALLS {
             self.calls.pop_front();
         }
-        self.calls.push_back(format!("- {tool} {}: {summary}", one_line(subject)));
+        self.calls.push_back((line, result.to_owned()));
     }
 
     pub fn said(&mut self, text: &str) {
         self.remark = text.chars().take(MAX_REMARK).collect();
     }
 
-    pub fn after(&self, prompt: &str) -> String {
+    pub fn noted(&mut self, notes: &str) {
+        self.notes = notes.chars().take(MAX_NOTES).collect();
+    }
+
+    /// The latest calls come with their whole results, as far as those fit in `bytes`.
+    pub fn tell(&self, mut bytes: usize) -> String {
+        let mut calls = Vec::new();
+        for (line, result) in self.calls.iter().rev() {
+            let left = bytes.checked_sub(result.len().max(1));
+            bytes = left.unwrap_or(0);
+            calls.push(if left.is_some() { format!("- {line}\n{}", quoted(result)) } else { format!("- {line}") });
+        }
+        calls.reverse();
         let changed: Vec<&str> = self.changed.iter().take(MAX_FILES).map(String::as_str).collect();
-        let changed = if changed.is_empty() { "none".into() } else { changed.join(", ") };
-        let calls = self.calls.iter().map(String::as_str).collect::<Vec<_>>().join("\n");
-        format!(
-            "{prompt}\n\n## So far\n\nYou began this task in a conversation that grew too long. Your changes are in \
-             the work tree: go on from there, and read only what you need.\n\nFiles that you edited: {changed}\n\n\
-             Your last calls:\n{calls}\n\nYour last remark: {}",
-            self.remark
+        let parts = [
+            ("Your notes:\n", self.notes.clone()),
+            ("Files that you edited: ", changed.join(", ")),
+            ("Your last calls, with what they gave:\n", calls.join("\n")),
+            ("Your last remark: ", self.remark.clone()),
+        ];
+        let parts = parts.iter().filter(|(_, text)| !text.is_empty());
+        parts.fold(
+            "## So far\n\nYou began this task in a conversation that grew too long. Your changes are in the work \
+             tree: go on from there, and read only what you need."
+                .to_owned(),
+            |all, (title, text)| format!("{all}\n\n{title}{text}"),
         )
     }
+}
+
+/// A result must not pass for a part of the task, beside which it now stands.
+fn quoted(result: &str) -> String {
+    result.lines().map(|line| format!("  > {line}")).collect::<Vec<_>>().join("\n")
 }
 
 pub fn one_line(text: &str) -> String {

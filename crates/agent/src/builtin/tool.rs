@@ -5,16 +5,52 @@ use serde_json::{Map, Value, json};
 use sereno_model::{Call, Tool};
 
 pub const USUAL_SECONDS: u64 = 300;
+/// Between the name of a server and that of its tool.
+const JOINT: &str = "__";
+const MAX_NAME: usize = 64;
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", content = "input", rename_all = "snake_case")]
 pub enum Task {
-    Read { path: String, offset: Option<usize>, limit: Option<usize> },
-    Search { pattern: Option<String>, glob: Option<String> },
-    Write { path: String, content: String },
-    Edit { path: String, old: String, new: String },
-    Patch { diff: String },
-    Run { command: String, timeout_seconds: Option<u64> },
+    Read {
+        path: String,
+        offset: Option<usize>,
+        limit: Option<usize>,
+    },
+    Search {
+        pattern: Option<String>,
+        glob: Option<String>,
+    },
+    Write {
+        path: String,
+        content: String,
+    },
+    Edit {
+        path: String,
+        old: String,
+        new: String,
+    },
+    Patch {
+        diff: String,
+    },
+    Run {
+        command: String,
+        timeout_seconds: Option<u64>,
+        background: Option<bool>,
+        wait_for: Option<String>,
+    },
+    Process {
+        id: usize,
+        timeout_seconds: Option<u64>,
+        wait_for: Option<String>,
+        stop: Option<bool>,
+    },
+    Delegate {
+        task: String,
+    },
+    /// A call for a tool server, by the name that the model knows.
+    #[serde(skip)]
+    Foreign(String, Map<String, Value>),
 }
 
 pub enum Request {
@@ -23,10 +59,10 @@ pub enum Request {
 }
 
 /// The error tells the model what was wrong with its call.
-pub fn request(call: &Call) -> Result<Request, String> {
+pub fn request(call: &Call, offered: &[Tool]) -> Result<Request, String> {
     let tool = call.tool.as_str();
-    let names: Vec<String> = all().into_iter().map(|tool| tool.name).collect();
-    if !names.iter().any(|name| name == tool) {
+    let names: Vec<&str> = offered.iter().map(|tool| tool.name.as_str()).collect();
+    if !names.contains(&tool) {
         return Err(format!("there is no tool named {tool}; the tools are {}", names.join(", ")));
     }
     let Some(Value::Object(mut input)) = call.input.clone() else {
@@ -35,10 +71,13 @@ pub fn request(call: &Call) -> Result<Request, String> {
     if tool == "finish" {
         return result(input).map(Request::Finish);
     }
-    // Small models quote their numbers.
-    for field in ["offset", "limit", "timeout_seconds"] {
-        if let Some(number) = input.get(field).and_then(|value| value.as_str()?.trim().parse::<u64>().ok()) {
-            input.insert(field.into(), number.into());
+    if tool.contains(JOINT) {
+        return Ok(Request::Task(Task::Foreign(tool.into(), input)));
+    }
+    // Small models quote their numbers and flags.
+    for field in ["offset", "limit", "timeout_seconds", "id", "background", "stop"] {
+        if let Some(bare) = input.get(field).and_then(|value| serde_json::from_str(value.as_str()?).ok()) {
+            input.insert(field.into(), bare);
         }
     }
     serde_json::from_value(json!({"tool": tool, "input": input}))
@@ -72,11 +111,25 @@ impl Task {
                 names.map(|name| name.strip_prefix("b/").unwrap_or(name)).collect::<Vec<_>>().join(", ")
             }
             Self::Run { command, .. } => command.clone(),
+            Self::Process { id, stop: Some(true), .. } => format!("stop {id}"),
+            Self::Process { id, .. } => id.to_string(),
+            Self::Delegate { task } => task.clone(),
+            Self::Foreign(_, input) => json!(input).to_string(),
         }
     }
 }
 
-pub fn all() -> Vec<Tool> {
+/// A name that every provider takes, and that no tool in `taken` has.
+pub fn foreign_name(server: &str, tool: &str, taken: &[Tool]) -> String {
+    let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let mut stem = format!("{:.24}{JOINT}{}", plain(server), plain(tool));
+    stem.truncate(MAX_NAME - 4);
+    let mut names = std::iter::once(stem.clone()).chain((2..).map(|n| format!("{stem}_{n}")));
+    names.find(|name| taken.iter().all(|tool| tool.name != *name)).unwrap_or_default()
+}
+
+pub fn own(with_delegate: bool) -> Vec<Tool> {
+    let flag = |about: &str| json!({"type": "boolean", "description": about});
     let text = |about: &str| json!({"type": "string", "description": about});
     let number = |about: &str| json!({"type": "integer", "description": about});
     let path = || text("Relative to the top of the work tree.");
@@ -85,7 +138,8 @@ pub fn all() -> Vec<Tool> {
         description: description.into(),
         input: json!({"type": "object", "properties": properties, "required": required}),
     };
-    vec![
+    let wait_for = || text("Return as soon as a background process prints this text.");
+    let mut tools = vec![
         tool(
             "read",
             "Reads a text file. A long one comes in parts.",
@@ -122,9 +176,25 @@ pub fn all() -> Vec<Tool> {
         ),
         tool(
             "run",
-            "Runs a bash command and gives its exit status and output. Long output loses its middle.",
-            json!({"command": text("For bash."), "timeout_seconds": number(&format!("{USUAL_SECONDS} if left out."))}),
+            "Runs a bash command and gives its exit status and output. Long output is cut, and kept whole in a file.",
+            json!({
+                "command": text("For bash."),
+                "timeout_seconds": number(&format!("How long to wait; {USUAL_SECONDS} if left out.")),
+                "background": flag("Leave it running until your work ends, as for a server. Add no &."),
+                "wait_for": wait_for(),
+            }),
             &["command"],
+        ),
+        tool(
+            "process",
+            "Gives the state and the new output of a background process, or stops it.",
+            json!({
+                "id": number("As `run` gave it."),
+                "timeout_seconds": number("How long to wait for its end."),
+                "wait_for": wait_for(),
+                "stop": flag("End it."),
+            }),
+            &["id"],
         ),
         tool(
             "finish",
@@ -136,5 +206,14 @@ pub fn all() -> Vec<Tool> {
             }}),
             &["result"],
         ),
-    ]
+    ];
+    tools.extend(with_delegate.then(|| {
+        tool(
+            "delegate",
+            "Hands a small job, such as a search or a routine edit, to a cheaper model, and gives its report.",
+            json!({"task": text("All that it needs to know, and what to report. It sees nothing of this conversation.")}),
+            &["task"],
+        )
+    }));
+    tools
 }

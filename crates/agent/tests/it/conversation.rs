@@ -33,7 +33,7 @@ fn each_provider_takes_a_task_through_real_tools_with_a_history_that_only_grows(
             }
         }
         let body = &requests[1].body;
-        assert_eq!((&body["stream"], body["tools"].as_array().unwrap().len()), (&json!(true), 7));
+        assert_eq!((&body["stream"], body["tools"].as_array().unwrap().len()), (&json!(true), 8));
         assert!(
             body["tool_choice"].is_null() || body["tool_choice"] == "auto" || body["tool_choice"]["type"] == "auto"
         );

@@ -1,6 +1,7 @@
 //! Real HTTP, files, processes and sandbox. Only the model is scripted.
 #![cfg(test)]
 
+mod builtin;
 mod command;
 mod conversation;
 mod server;

@@ -10,7 +10,7 @@ use crate::wire::{call, finish};
 use crate::world::{World, finished};
 
 /// What the model is told after each call.
-fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<String> {
+pub fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<String> {
     let provider = Provider::OpenaiCompatible;
     let turns = calls.into_iter().map(|(tool, input)| call(tool, input).on(provider));
     let (ending, requests) = world.converse(provider, turns.chain([finish(provider)]));
@@ -104,7 +104,18 @@ fn a_command_has_a_terminal_and_long_output_is_cut_for_the_model_alone() {
         &world,
         [("run", json!({"command": command})), ("read", json!({"path": "long"})), ("read", json!({"path": "wide"}))],
     );
-    assert!(replies[0].starts_with("exit 0\nfirst\n1\n") && replies[0].trim_end().ends_with("100000"));
+    let kept = replies[0].split_once("all 100001 lines are in ").unwrap().1.split_once(" for `read`").unwrap().0;
+    let spoil = format!("grep -c . {kept}; ! echo > {kept}");
+    let later = self::replies(
+        &world,
+        [("read", json!({"path": kept, "offset": 54_322, "limit": 1})), ("run", json!({"command": spoil}))],
+    );
+    assert!(later[0].starts_with("54321\n") && later[1].starts_with("exit 0\n100001\n"), "{later:?}");
+    assert!(
+        replies[0].contains("]\nfirst\n1\n")
+            && !replies[0].contains("54321")
+            && replies[0].trim_end().ends_with("100000")
+    );
     assert!(replies.iter().all(|reply| reply.len() < 60_000));
     assert!(replies[1].contains("offset 2001"));
     assert!(world.terminal().contains(&format!("$ {command}")) && world.terminal().contains("\n54321\r\n"));

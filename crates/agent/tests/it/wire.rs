@@ -1,21 +1,22 @@
 //! One turn in each provider's stream format.
 //!
-//! Each reports the same use: 1000 fresh input tokens, 9000 read from the cache, and 100 of output.
+//! Unless told otherwise, each reports 1000 fresh input tokens, 9000 read from the cache, and 100 of output.
 
 use serde_json::{Value, json};
 use sereno_protocol::Provider;
 
-use crate::server::Response;
+use super::server::Response;
 
 pub struct Turn {
     text: String,
     /// Each tool's name, with its input as the model spells it.
     calls: Vec<(String, String)>,
     at_limit: bool,
+    cached: u64,
 }
 
 pub fn say(text: &str) -> Turn {
-    Turn { text: text.into(), calls: Vec::new(), at_limit: false }
+    Turn { text: text.into(), calls: Vec::new(), at_limit: false, cached: 9000 }
 }
 
 pub fn call(tool: &str, input: Value) -> Turn {
@@ -34,6 +35,10 @@ impl Turn {
 
     pub fn at_limit(self) -> Self {
         Self { at_limit: true, ..self }
+    }
+
+    pub fn cached(self, cached: u64) -> Self {
+        Self { cached, ..self }
     }
 
     pub fn on(&self, provider: Provider) -> Response {
@@ -78,7 +83,7 @@ impl Turn {
                 deltas.into(),
             ));
         }
-        let usage = json!({"input_tokens": 1000, "cache_read_input_tokens": 9000, "output_tokens": 1});
+        let usage = json!({"input_tokens": 1000, "cache_read_input_tokens": self.cached, "output_tokens": 1});
         let mut events = vec![json!({"type": "message_start", "message": {"id": "msg_1", "usage": usage}})];
         for (index, (block, deltas)) in blocks.into_iter().enumerate() {
             events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
@@ -102,7 +107,7 @@ impl Turn {
             events.push(chunk(json!({"tool_calls": [start]}), None));
             events.push(chunk(json!({"tool_calls": [{"index": n, "function": {"arguments": second}}]}), None));
         }
-        let usage = json!({"prompt_tokens": 10_000, "prompt_tokens_details": {"cached_tokens": 9000}, "completion_tokens": 100});
+        let usage = json!({"prompt_tokens": 1000 + self.cached, "prompt_tokens_details": {"cached_tokens": self.cached}, "completion_tokens": 100});
         let stop = chunk(json!({}), Some(self.stop(["length", "tool_calls", "stop"])));
         (events, vec![stop, json!({"id": "c1", "choices": [], "usage": usage}), json!("[DONE]")])
     }
@@ -133,7 +138,7 @@ impl Turn {
             "status": status,
             "incomplete_details": self.at_limit.then(|| json!({"reason": "max_output_tokens"})),
             "output": items,
-            "usage": {"input_tokens": 10_000, "input_tokens_details": {"cached_tokens": 9000}, "output_tokens": 100},
+            "usage": {"input_tokens": 1000 + self.cached, "input_tokens_details": {"cached_tokens": self.cached}, "output_tokens": 100},
         });
         (events, vec![json!({"type": format!("response.{status}"), "response": response})])
     }

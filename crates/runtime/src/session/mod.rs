@@ -173,6 +173,10 @@ impl Witness for Observer<'_, '_> {
         self.record.stored(inbox::ask_for_hosts(self.bench.shop, &self.bench.owner, hosts, &why, false).map(drop));
     }
 
+    fn redact(&self, text: &str) -> String {
+        self.bench.shop.redact(text)
+    }
+
     fn granted_hosts(&self) -> Vec<String> {
         self.bench.shop.site.read(|state| state.permissions.hosts())
     }

@@ -5,21 +5,22 @@ use std::sync::Arc;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_agent::BuiltinAgent;
 use sereno_host::AgentConfig;
-use sereno_model::Endpoint;
+use sereno_model::{Endpoint, connect};
 use sereno_protocol::{AgentView, ErrorCode, Failure, KeyState, Provider, Result};
 
 use super::Engaged;
 use crate::site::Common;
 
 pub(super) fn engage(common: &Common, name: &str, settings: &AgentConfig) -> Result<Engaged> {
-    let AgentConfig::Builtin { provider, base_url, model, price, .. } = settings.clone() else {
+    let AgentConfig::Builtin { provider, base_url, model, small_model, price, .. } = settings.clone() else {
         return Err(Failure::new(ErrorCode::Settings, format!("the agent {name} is not built in")));
     };
     let key = key_of(common, name, settings)?.map(|(key, _)| key);
     let secrets = key.iter().map(|key| key.expose_secret().to_owned()).collect();
     let price = price.map(|price| (price.input, price.output));
-    let model = sereno_model::connect(Endpoint { provider, base_url, model, key, price })?;
-    Ok(Engaged { agent: Arc::new(BuiltinAgent::new(model)), secrets })
+    let endpoint = Endpoint { provider, base_url, model, key, price };
+    let small_model = small_model.map(|model| connect(Endpoint { model, ..endpoint.clone() })).transpose()?;
+    Ok(Engaged { agent: Arc::new(BuiltinAgent::new(connect(endpoint)?).with_small_model(small_model)), secrets })
 }
 
 pub(super) fn describe(common: &Common, name: &str, agent: &AgentConfig) -> AgentView {

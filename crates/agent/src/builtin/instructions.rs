@@ -1,0 +1,44 @@
+//! The AGENTS.md or CLAUDE.md of each folder that a model works in.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use sereno_execution::Files;
+
+const NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+const MAX_BYTES: usize = 16_000;
+
+/// Those that one conversation has been given, by folder. The top folder's come with its prompt.
+#[derive(Default)]
+pub struct Instructions(BTreeMap<PathBuf, String>);
+
+impl Instructions {
+    /// Those that apply to `path` and are new, outermost first.
+    pub fn reach(&mut self, files: &Files, path: &str, redact: impl Fn(&str) -> String) -> String {
+        let folders = Path::new(path.trim_start_matches("./")).ancestors().skip(1);
+        let folders: Vec<_> = folders.filter(|folder| folder.file_name().is_some()).collect();
+        let mut new = String::new();
+        for folder in folders.into_iter().rev() {
+            if !self.0.contains_key(folder)
+                && let Some(text) = of(files, folder, &redact)
+            {
+                new += &text;
+                self.0.insert(folder.to_owned(), text);
+            }
+        }
+        new
+    }
+
+    pub fn in_force(&self) -> String {
+        self.0.values().map(String::as_str).collect()
+    }
+}
+
+/// Ready to be appended to a message.
+pub fn of(files: &Files, folder: &Path, redact: impl Fn(&str) -> String) -> Option<String> {
+    let mut names = NAMES.into_iter().map(|name| folder.join(name).display().to_string());
+    let (name, text) = names.find_map(|name| files.read(&name).ok().map(|text| (name, redact(&text))))?;
+    let start = &text[..text.floor_char_boundary(MAX_BYTES)];
+    let rest = if start.len() < text.len() { "\n[It goes on. Read the rest there.]" } else { "" };
+    Some(format!("\n\n[Sereno: the project's instructions for this folder, from {name}]\n{}{rest}", start.trim_end()))
+}

@@ -1,0 +1,154 @@
+//! A client for one MCP server, which runs in the session's sandbox.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::channel::mpsc::{UnboundedSender, unbounded};
+use futures::{SinkExt, future, sink};
+use rmcp::model::{CallToolRequestParams, CallToolResult, ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::service::RunningService;
+use rmcp::{RoleClient, ServiceExt};
+use serde_json::{Map, Value, json};
+use sereno_execution::{Cancel, Keyboard, Program, Room, Stream};
+use sereno_model::{Picture, Reply, Tool};
+use tokio::runtime::Runtime;
+
+use super::processes::Process;
+use crate::{ToolServer, span};
+
+const MOST_MESSAGE_BYTES: usize = 64 << 20;
+const MOST_PICTURES: usize = 4;
+const MOST_SAID: usize = 600;
+
+pub struct Connection {
+    pub name: String,
+    /// Under the server's own names.
+    pub tools: Vec<Tool>,
+    service: RunningService<RoleClient, ()>,
+    process: Process,
+    runtime: Runtime,
+    cancel: Cancel,
+}
+
+impl Connection {
+    /// An error may quote the server, secrets and all, unless `redact` takes them out.
+    pub fn open(
+        server: &ToolServer,
+        room: &Arc<Room>,
+        time: Duration,
+        cancel: &Cancel,
+        redact: impl Fn(&str) -> String,
+    ) -> Result<Self, String> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let runtime = runtime.map_err(|cause| cause.to_string())?;
+        let ((keyboard, input), (heard, messages)) = (Keyboard::plug(), unbounded());
+        let program =
+            Program { argv: server.command.clone(), env: server.env.clone(), ..Program::shell("", Duration::MAX) };
+        let process = Process::start(room, program, Some(input), cancel, listener(heard));
+        let speaker = sink::drain().with(move |message: ClientJsonRpcMessage| {
+            // A server that has gone is noticed by the end of its messages.
+            keyboard.send(json!(message).to_string() + "\n");
+            future::ready(Ok::<_, Infallible>(()))
+        });
+        let greeting = async {
+            let service = ().serve((speaker, messages)).await.map_err(|cause| cause.to_string())?;
+            let tools = service.list_all_tools().await.map_err(|cause| cause.to_string())?;
+            Ok((service, tools))
+        };
+        let (service, tools) =
+            within(&runtime, time, cancel, greeting).map_err(|cause| explain(&cause, &process, &redact))?;
+        let tools = tools.into_iter().map(|tool| {
+            let mut input = Map::clone(&tool.input_schema);
+            input.insert("type".into(), "object".into());
+            // OpenAI refuses an object that lists no properties.
+            input.entry("properties").or_insert(json!({}));
+            let input = Value::Object(input);
+            Tool {
+                name: tool.name.into(),
+                description: redact(&tool.description.unwrap_or_default()),
+                input: serde_json::from_str(&redact(&input.to_string())).unwrap_or(json!({"type": "object"})),
+            }
+        });
+        Ok(Self {
+            name: server.name.clone(),
+            tools: tools.collect(),
+            service,
+            process,
+            runtime,
+            cancel: cancel.clone(),
+        })
+    }
+
+    pub fn call(
+        &self,
+        tool: &str,
+        input: Map<String, Value>,
+        time: Duration,
+        redact: impl Fn(&str) -> String,
+    ) -> Reply {
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
+        let calling = async { self.service.call_tool(request).await.map_err(|cause| cause.to_string()) };
+        match within(&self.runtime, time, &self.cancel, calling) {
+            Ok(result) => reply(result),
+            Err(cause) => Reply::error(format!("Error: {}", explain(&cause, &self.process, redact))),
+        }
+    }
+}
+
+/// Takes a server's messages from its stdout, and passes over the lines that are none.
+fn listener(heard: UnboundedSender<ServerJsonRpcMessage>) -> impl FnMut(Stream, &[u8]) -> bool {
+    let mut line = Vec::new();
+    move |stream, bytes| {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n').filter(|_| stream == Stream::Stdout) {
+            line.extend_from_slice(if line.len() < MOST_MESSAGE_BYTES { piece } else { &[] });
+            if piece.ends_with(b"\n") {
+                match serde_json::from_slice(&std::mem::take(&mut line)) {
+                    // Nothing reads between calls, so notices would pile up.
+                    Ok(JsonRpcMessage::Notification(_)) | Err(_) => {}
+                    Ok(message) => _ = heard.unbounded_send(message),
+                }
+            }
+        }
+        stream == Stream::Stdout
+    }
+}
+
+fn within<T>(
+    runtime: &Runtime,
+    time: Duration,
+    cancel: &Cancel,
+    work: impl Future<Output = Result<T, String>>,
+) -> Result<T, String> {
+    runtime.block_on(async {
+        let late = |_| Err(format!("no answer came in {}; the outcome is unknown", span(time)));
+        let ended = cancel.run_until_cancelled(tokio::time::timeout(time, work)).await;
+        ended.map_or_else(|| Err("cancelled".into()), |outcome| outcome.unwrap_or_else(late))
+    })
+}
+
+fn explain(cause: &str, process: &Process, redact: impl Fn(&str) -> String) -> String {
+    let (cause, said) = (redact(cause), redact(&process.take_output()));
+    match said[said.ceil_char_boundary(said.len().saturating_sub(MOST_SAID))..].trim() {
+        "" => cause,
+        said => format!("{cause}. The server said: {said}"),
+    }
+}
+
+fn reply(result: CallToolResult) -> Reply {
+    let (mut texts, mut pictures) = (Vec::new(), Vec::new());
+    for block in result.content.iter().map(|block| json!(block)) {
+        let text = |place: &str| block.pointer(place).and_then(Value::as_str).map(str::to_owned);
+        match (block["type"].as_str().unwrap_or_default(), text("/mimeType").zip(text("/data"))) {
+            ("image", Some((media_type, base64))) if pictures.len() < MOST_PICTURES => {
+                pictures.push(Picture { media_type, base64 });
+            }
+            (kind, _) => {
+                let text = ["/text", "/resource/text", "/uri"].into_iter().find_map(text);
+                texts.push(text.unwrap_or(format!("[Content of the type {kind} is left out.]")));
+            }
+        }
+    }
+    texts.extend(result.structured_content.filter(|_| texts.is_empty()).map(|value| value.to_string()));
+    Reply { ok: result.is_error != Some(true), text: texts.join("\n"), pictures }
+}

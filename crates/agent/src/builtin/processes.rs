@@ -1,0 +1,86 @@
+//! Programs that run beside a conversation.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, Room, Stream};
+use sereno_protocol::Result;
+
+const UNREAD_BYTES: usize = 1 << 20;
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// Ends with the session, or when dropped.
+pub struct Process {
+    /// Without what `Process::start`'s `take` kept for itself.
+    unread: Arc<Mutex<Excerpt>>,
+    stop: Cancel,
+    ends: Receiver<Result<Option<Exit>>>,
+    thread: Option<JoinHandle<()>>,
+    ended: Option<Result<Option<Exit>>>,
+}
+
+impl Process {
+    /// `take` is offered each piece of output first, and says whether it took it.
+    pub fn start(
+        room: &Arc<Room>,
+        program: Program,
+        input: Option<Input>,
+        cancel: &Cancel,
+        mut take: impl FnMut(Stream, &[u8]) -> bool + Send + 'static,
+    ) -> Self {
+        let (unread, stop) = (Arc::new(Mutex::new(nothing_unread())), cancel.child_token());
+        let (room, log, cancel, (end, ends)) = (Arc::clone(room), Arc::clone(&unread), stop.clone(), sync_channel(1));
+        let thread = thread::spawn(move || {
+            let exit = room.converse(&program, input, &cancel, &mut |stream, bytes| {
+                if !take(stream, bytes) {
+                    log.lock().push(bytes);
+                }
+            });
+            // The receiver outlives this thread.
+            _ = end.send(exit);
+        });
+        Self { unread, stop, ends, thread: Some(thread), ended: None }
+    }
+
+    /// Returns when the process has ended, `time` has passed, or its unread output holds `sign`.
+    pub fn wait(&mut self, time: Duration, sign: Option<&str>) {
+        let began = Instant::now();
+        while self.ended.is_none() && !sign.is_some_and(|sign| self.unread.lock().text().contains(sign)) {
+            match self.ends.recv_timeout(time.saturating_sub(began.elapsed()).min(GLANCE)) {
+                Ok(exit) => self.ended = Some(exit),
+                Err(RecvTimeoutError::Disconnected) => self.ended = Some(Ok(None)),
+                Err(RecvTimeoutError::Timeout) if began.elapsed() >= time => break,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    pub fn stop(&mut self) {
+        self.stop.cancel();
+        self.wait(Duration::MAX, None);
+    }
+
+    /// None while it runs.
+    pub fn ended(&mut self) -> Option<Result<Option<Exit>>> {
+        self.wait(Duration::ZERO, None);
+        self.ended.clone()
+    }
+
+    pub fn take_output(&self) -> String {
+        std::mem::replace(&mut *self.unread.lock(), nothing_unread()).text()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop.cancel();
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn nothing_unread() -> Excerpt {
+    Excerpt::new(UNREAD_BYTES, UNREAD_BYTES)
+}

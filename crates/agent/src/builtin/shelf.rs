@@ -1,0 +1,50 @@
+//! Output that is too long for a model, kept in files that the sandbox can read but not change.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use sereno_execution::{Excerpt, read_left_file};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+/// Of a command's start, and of its end.
+pub const KEPT_BYTES: usize = 16 << 20;
+
+pub struct Shelf {
+    scratch: PathBuf,
+    pub folder: PathBuf,
+}
+
+impl Shelf {
+    pub fn new(scratch: &Path) -> Result<Self> {
+        let folder = scratch.join("output");
+        fs::create_dir_all(&folder).or_fail(ErrorCode::Io, "make a folder for long output")?;
+        Ok(Self { scratch: scratch.to_owned(), folder })
+    }
+
+    /// `text` if it is short, else its two ends and where to find all of it. Secrets must be gone already, since a
+    /// cut could halve one.
+    pub fn fit(&self, text: String, head: usize, tail: usize) -> Result<String> {
+        if text.len() <= head + tail {
+            return Ok(text);
+        }
+        let (mut ends, mut name) = (Excerpt::new(head, tail), DefaultHasher::new());
+        ends.push(text.as_bytes());
+        text.hash(&mut name);
+        // Letters only, and the same for the same text, so that a repeated call still has the same result.
+        let name: String = name.finish().to_le_bytes().iter().map(|byte| char::from(b'a' + byte % 26)).collect();
+        let file = self.folder.join(name);
+        fs::write(&file, &text).or_fail(ErrorCode::Io, "keep long output")?;
+        let lines = text.lines().count();
+        Ok(format!("[Sereno: all {lines} lines are in {} for `read` or grep]\n{}", file.display(), ends.text()))
+    }
+
+    /// None for a path outside the session's own folder, where tool servers leave files too.
+    pub fn read(&self, path: &str) -> Option<Result<String>> {
+        Path::new(path).starts_with(&self.scratch).then(|| {
+            let bytes = read_left_file(&self.scratch, path, 4 * KEPT_BYTES as u64)?;
+            let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+            text.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no text at {path}")))
+        })
+    }
+}

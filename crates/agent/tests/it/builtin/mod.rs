@@ -1,0 +1,7 @@
+//! The built-in agent over long sessions, and with other programs and models beside it.
+
+mod context;
+mod delegate;
+mod facts;
+mod mcp;
+mod processes;
