@@ -1,15 +1,84 @@
 //! `[mcp.NAME]` and `[browser]`.
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+use sereno_protocol::{Result, Role};
+
+use super::agent::Variable;
+use super::edit::{change, set, table};
+use super::grants::{Host, Port, absolute, expand_home};
+
+/// An MCP server that speaks on its stdin and stdout.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "McpTable")]
 pub struct McpConfig {
     pub command: Vec<String>,
+    /// The names of variables to pass through.
+    pub env: Vec<String>,
+    pub hosts: Vec<String>,
+    pub ports: Vec<u16>,
+    pub read: Vec<PathBuf>,
+    /// None for all.
+    pub roles: Option<Vec<Role>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct McpTable {
+    command: Vec<String>,
+    env: Vec<Variable>,
+    hosts: Vec<Host>,
+    ports: Vec<Port>,
+    read: Vec<String>,
+    roles: Option<Vec<Role>>,
+}
+
+impl TryFrom<McpTable> for McpConfig {
+    type Error = &'static str;
+
+    fn try_from(McpTable { command, env, hosts, ports, read, roles }: McpTable) -> Result<Self, Self::Error> {
+        if command.first().is_none_or(String::is_empty) {
+            return Err(r#"a tool server needs a `command`, such as ["my-server", "--stdio"]"#);
+        }
+        Ok(Self {
+            command: command.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect(),
+            env: env.into_iter().map(|Variable(name)| name).collect(),
+            hosts: hosts.into_iter().map(|Host(host)| host).collect(),
+            ports: ports.into_iter().map(|Port(port)| port).collect(),
+            read: read.iter().map(|path| absolute(path)).collect::<Result<_, _>>()?,
+            roles,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct BrowserConfig {
     pub enabled: bool,
+    chromium: Option<String>,
+}
+
+impl BrowserConfig {
+    /// The program that the settings name, else the first Chromium on the PATH in `env` or among the applications.
+    pub fn chromium(&self, env: &BTreeMap<String, String>) -> Option<PathBuf> {
+        const USUAL: [&str; 6] = [
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            "google-chrome-stable",
+            "/Applications/Chromium.app/Contents/MacOS/Chromium",
+            "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        ];
+        let folders = std::env::split_paths(env.get("PATH").map_or("", String::as_str));
+        let folders: Vec<_> = folders.filter(|folder| folder.is_absolute()).chain(["/".into()]).collect();
+        let names = self.chromium.as_deref().map_or(USUAL.to_vec(), |name| vec![name]);
+        let mut places = names.into_iter().flat_map(|name| folders.iter().map(|folder| folder.join(expand_home(name))));
+        places.find(|place| place.is_file())
+    }
+}
+
+pub fn set_browser(file: &Path, on: bool) -> Result<()> {
+    change(file, |document| table(document.as_table_mut(), "browser").map(|table| set(table, "enabled", on.into())))
 }

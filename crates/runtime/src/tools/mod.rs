@@ -1,0 +1,75 @@
+//! The MCP servers that agents get, the browser among them.
+
+mod browser;
+mod playwright;
+mod profile;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use sereno_agent::ToolServer;
+use sereno_execution::Sandbox;
+use sereno_host::{Config, McpConfig};
+use sereno_protocol::{ErrorCode, Failure, Result, Role};
+
+pub use browser::{screenshots, set_browser};
+pub use profile::sign_in_browser;
+
+use crate::bench::Bench;
+use crate::site::Common;
+use crate::team::is_secret;
+
+/// The servers for one session. What they need is granted to `sandbox`.
+pub fn equip(bench: &Bench, role: Role, scratch: &Path, sandbox: &mut Sandbox) -> Result<Vec<ToolServer>> {
+    let (site, config, mut servers) = (&bench.shop.site, &bench.shop.config, Vec::new());
+    if site.read(|state| state.demo) {
+        return Ok(servers);
+    }
+    for (name, server) in &config.mcp {
+        check_name(name)?;
+        if server.roles.as_ref().is_some_and(|roles| !roles.contains(&role)) {
+            continue;
+        }
+        let program = server.command.first().map(PathBuf::from).filter(|program| program.is_absolute());
+        sandbox.read.extend(server.read.iter().cloned().chain(program));
+        sandbox.network.trusted_hosts.extend_from_slice(&server.hosts);
+        sandbox.network.ports.extend(&server.ports);
+        servers.push(ToolServer {
+            name: name.clone(),
+            command: server.command.clone(),
+            env: passed(&site.common, server),
+        });
+    }
+    if config.browser.enabled && matches!(role, Role::Implementer | Role::Reviewer | Role::Security) {
+        servers.push(browser::server(bench, scratch, sandbox)?);
+    }
+    Ok(servers)
+}
+
+/// What of the servers' settings must reach no log, prompt or commit.
+pub fn secrets(common: &Common, config: &Config) -> Vec<String> {
+    let variables = config.mcp.values().flat_map(|server| passed(common, server));
+    let keys = variables.filter(|(name, value)| is_secret(name, value) || holds_login(value)).map(|(_, value)| value);
+    keys.chain(profile::secrets(common)).collect()
+}
+
+fn passed(common: &Common, server: &McpConfig) -> BTreeMap<String, String> {
+    let named = common.machine.env.iter().filter(|(name, _)| server.env.contains(name));
+    named.map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// As a database's URL does.
+fn holds_login(value: &str) -> bool {
+    let login = value.split_once("://").and_then(|(_, rest)| rest.split_once('@'));
+    login.is_some_and(|(login, _)| login.contains(':'))
+}
+
+/// Agents make the names of tools and of their own settings from it.
+fn check_name(name: &str) -> Result<()> {
+    let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if plain && name != browser::NAME {
+        return Ok(());
+    }
+    Err(Failure::new(ErrorCode::Settings, format!("a tool server cannot be named `{name}`"))
+        .hint("rename it in config.toml with letters, digits, - and _; `browser` is Sereno's own"))
+}

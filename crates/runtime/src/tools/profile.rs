@@ -1,0 +1,120 @@
+//! The project's browser profile. Agents never get the profile itself, only a copy of the logins for allowed sites,
+//! so any number of jobs can use it at once.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sereno_execution::{Excerpt, Exit, Program, run_outside};
+use sereno_host::Config;
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+
+use super::playwright::{Chore, Playwright, output_of};
+use crate::site::{Common, Site};
+use crate::vault::save;
+
+const LONGEST_SIGN_IN: Duration = Duration::from_hours(2);
+const LONGEST_EXPORT: Duration = Duration::from_mins(5);
+const SHORTEST_SECRET: usize = 16;
+
+/// With no keychain, whose key the sandbox could not reach to read the cookies.
+const OPEN: &str = r#"exec "$SERENO_CHROMIUM" --user-data-dir="$SERENO_PROFILE" --password-store=basic --use-mock-keychain --restore-last-session --no-first-run --no-default-browser-check"#;
+
+/// Playwright's storage state.
+#[derive(Default, Serialize, Deserialize)]
+struct Logins {
+    cookies: Vec<Value>,
+    origins: Vec<Value>,
+}
+
+/// Returns once the user has closed the window.
+pub fn sign_in_browser(site: &Site) -> Result<()> {
+    static WINDOW: Mutex<()> = Mutex::new(());
+    let _window = WINDOW.try_lock().ok_or_else(|| {
+        Failure::new(ErrorCode::WrongState, "a window for signing in is open already").hint("close it first")
+    })?;
+    let (common, config, profile) = (&site.common, site.common.config()?, site.dir.join("browser/profile"));
+    let sandboxed =
+        sereno_execution::probe().map(|()| true).or_else(|no| config.sandbox_waived().then_some(false).ok_or(no))?;
+    let playwright = Playwright::ready(common, &config, sandboxed, &common.closing)?;
+    fs::create_dir_all(&profile).or_fail(ErrorCode::Io, "make the browser's profile")?;
+    show_window(common, &playwright.chromium, &profile)?;
+
+    let mut chore = Chore::new(common, sandboxed)?;
+    chore.sandbox.read = playwright.needs;
+    chore.sandbox.write = vec![profile.clone()];
+    let mut argv = Vec::from(["node", "-e", include_str!("logins.js")].map(String::from));
+    let paths = [playwright.folder.join("node_modules/playwright-core"), playwright.chromium, profile];
+    argv.extend(paths.map(|path| path.to_string_lossy().into_owned()));
+    argv.extend(allowed(site, &config).into_iter().filter(|host| !host.starts_with('*')));
+    let (program, doing) = (Program { argv, ..Program::shell("", LONGEST_EXPORT) }, "read the browser's logins");
+    let logins = output_of(&chore.sandbox, &program, &common.closing, doing)?;
+    save(&file(&site.dir), logins.as_bytes())
+}
+
+fn show_window(common: &Common, chromium: &Path, profile: &Path) -> Result<()> {
+    let (mut env, mut said) = (common.machine.env.clone(), Excerpt::new(0, 600));
+    let paths = [("SERENO_CHROMIUM", chromium), ("SERENO_PROFILE", profile)];
+    env.extend(paths.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned())));
+    let ran = run_outside(OPEN, profile, &env, LONGEST_SIGN_IN, &common.closing, &mut |_, bytes| said.push(bytes))?;
+    if ran.exit == Exit::Code(0) {
+        return Ok(());
+    }
+    Err(Failure::new(ErrorCode::Io, format!("Chromium did not open, or was not closed: {}", said.text().trim()))
+        .hint("if the executor was started with no display, run `sereno shutdown` and try again from the desktop"))
+}
+
+/// As Playwright's storage state.
+pub fn allowed_logins(site: &Site, config: &Config) -> Result<String> {
+    let (mut logins, hosts) = (load(&site.dir)?, allowed(site, config));
+    let is_allowed = |domain: &str| hosts.iter().any(|host| serves(without_port(host), domain));
+    logins.cookies.retain(|cookie| cookie["domain"].as_str().is_some_and(is_allowed));
+    logins.origins.retain(|storage| {
+        let address = storage["origin"].as_str().and_then(|origin| origin.split_once("://"));
+        address.is_some_and(|(_, host)| is_allowed(without_port(host)))
+    });
+    Ok(json!(logins).to_string())
+}
+
+/// The cookies that pages may not read, of every project.
+pub fn secrets(common: &Common) -> Vec<String> {
+    let projects = common.machine.data_dir.join("projects").read_dir().into_iter().flatten().flatten();
+    let cookies = projects.flat_map(|project| load(&project.path()).unwrap_or_default().cookies);
+    let values = cookies
+        .filter(|cookie| cookie["httpOnly"] == true)
+        .filter_map(|cookie| cookie["value"].as_str().map(String::from));
+    values.filter(|value| value.len() >= SHORTEST_SECRET).collect()
+}
+
+/// Those that the user named or answered for. A host that came with a plan or a package manager gets no login.
+fn allowed(site: &Site, config: &Config) -> Vec<String> {
+    let grants = config.grants_for(&site.root);
+    let local = grants.ports.iter().flat_map(|port| [format!("localhost:{port}"), format!("127.0.0.1:{port}")]);
+    local.chain(grants.hosts.clone()).chain(site.read(|state| state.permissions.hosts())).collect()
+}
+
+/// Whether a browser would send a cookie of `domain` to a host that `pattern` admits.
+fn serves(pattern: &str, domain: &str) -> bool {
+    let shared = domain.starts_with('.') && format!(".{pattern}").ends_with(domain);
+    shared || domain == pattern || pattern.strip_prefix('*').is_some_and(|below| domain.ends_with(below))
+}
+
+fn without_port(host: &str) -> &str {
+    host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name)
+}
+
+fn load(project_dir: &Path) -> Result<Logins> {
+    let (file, doing) = (file(project_dir), "read the browser's saved logins");
+    if !file.exists() {
+        return Ok(Logins::default());
+    }
+    let logins = serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, doing)?);
+    logins.or_fail(ErrorCode::Io, doing).map_err(|failure| failure.hint("sign in to the browser again"))
+}
+
+fn file(project_dir: &Path) -> PathBuf {
+    project_dir.join("browser/logins.json")
+}
