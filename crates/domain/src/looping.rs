@@ -61,11 +61,15 @@ impl Loop {
                         self.tried_anew = true;
                     }
                 }
-                return self.notes.extend(notes.clone());
+                return self.notes.extend(notes.clone().filter(|notes| self.notes.last() != Some(notes)));
             }
             Advance::Landed { .. } => (true, true),
             Advance::Unchanged => (true, self.tried_anew),
-            Advance::Blocked { .. } | Advance::Inquired { .. } | Advance::Skipped => (false, false),
+            Advance::Blocked { reason } => {
+                self.notes.push(format!("Nothing of iteration {} landed. {reason}", self.iterations));
+                (false, false)
+            }
+            Advance::Inquired { .. } | Advance::Skipped => (false, false),
             _ => return,
         };
         self.fulfilled = green && self.promised;
@@ -75,6 +79,19 @@ impl Loop {
 }
 
 impl PlanState {
+    /// The same prompt again goes on from the notes, and the unfinished iteration, of the loop before.
+    pub(crate) fn start_loop(&mut self, brief: LoopBrief) {
+        let mut next = Loop::new(brief);
+        match self.looping.take() {
+            Some(Loop { brief, current, scenarios, notes, .. }) if brief.prompt == next.brief.prompt => {
+                next = Loop { iterations: current.is_some().into(), current, scenarios, notes, ..next };
+            }
+            Some(Loop { current: Some(unfinished), .. }) => self.drop_errand(&unfinished),
+            _ => {}
+        }
+        self.looping = Some(next);
+    }
+
     pub(crate) fn iterate(&mut self) {
         let id = self.free_ids("loop").next();
         let (Some(id), Some(looping)) = (id, &mut self.looping) else { return };

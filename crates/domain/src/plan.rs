@@ -75,6 +75,7 @@ pub struct PlanState {
     pub draft: Option<Draft>,
     /// What runs work from.
     pub approved: Option<Draft>,
+    pub approved_at: Option<Time>,
     /// What errands work with while no plan is approved.
     pub confirmed: Option<Commands>,
     pub looping: Option<Loop>,
@@ -242,6 +243,10 @@ impl PlanState {
             if redefined.contains(&feature.id) {
                 if track.landing.is_some() { track.outdated = true } else { track.redefine(feature.kind) }
             }
+        }
+        if self.landed().next().is_some() && self.commands().is_none_or(|old| old.targets != draft.commands.targets) {
+            self.swept = false;
+            self.measurements.clear();
         }
         let errands = self.errands().to_vec();
         self.features = [draft.list.features.clone(), errands].concat();

@@ -64,7 +64,10 @@ impl PlanState {
 
     /// The approved features of which the draft asks something else.
     pub(crate) fn redefined(&self) -> Vec<FeatureId> {
-        let essence = |f: &Feature| (f.description.clone(), f.verification.clone(), f.kind, f.criteria.clone());
+        let essence = |f: &Feature| {
+            let asked = if f.description.is_empty() { &f.name } else { &f.description };
+            (asked.clone(), f.verification.clone(), f.kind, f.criteria.clone())
+        };
         let drafted = self.draft.iter().flat_map(|draft| &draft.list.features);
         let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| essence(old) != essence(new)));
         changed.map(|feature| feature.id.clone()).collect()

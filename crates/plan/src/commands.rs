@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sereno_protocol::{Commands, ErrorCode, Failure, Result};
+use sereno_protocol::{Commands, ErrorCode, Failure, OrFail, Result};
 use toml::{Spanned, Value};
+use toml_edit::DocumentMut;
 
 use crate::document::decode;
 
@@ -74,6 +75,41 @@ pub fn write_commands(commands: &Commands) -> String {
         ("targets", Value::try_from(&commands.targets).ok().filter(|_| !commands.targets.is_empty())),
     ];
     settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
+}
+
+/// The user's own `sereno.toml` with the settings in which `commands` differ. Its comments and its `hosts` stay.
+pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
+    let parse = |text: &str| text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, format_args!("read {FILE}"));
+    let had = read_commands(own)?;
+    let wanted = parse(&write_commands(&Commands { hosts: had.hosts.clone(), ..commands.clone() }))?;
+    let (had, mut file) = (parse(&write_commands(&had))?, parse(&decode(FILE, own)?)?);
+    file.retain(|key, _| wanted.contains_key(key) || !had.contains_key(key));
+    for (key, value) in wanted.iter() {
+        if had.get(key).map(ToString::to_string) != Some(value.to_string()) {
+            file[key] = value.clone();
+        }
+    }
+    Ok(file.to_string())
+}
+
+/// How a project with these files is checked by the custom of its ecosystem, for when nobody has said.
+pub fn usual_commands(files: &[String]) -> Commands {
+    let has = |file: &str| files.iter().any(|path| path == file);
+    let python_test = files.iter().find(|path| pattern!(r"^(tests?/)?test_[^/]*\.py$").is_match(path));
+    let (setup, verify) = match python_test.map(|path| path.split_once('/')) {
+        _ if has("Cargo.toml") => (Some("cargo fetch"), "cargo test".to_owned()),
+        _ if has("go.mod") => (Some("go mod download"), "go test ./...".to_owned()),
+        _ if has("package.json") => (has("package-lock.json").then_some("npm ci"), "npm test".to_owned()),
+        _ if ["pytest.ini", "conftest.py", "tests/conftest.py"].into_iter().any(has) => {
+            (None, "python3 -B -m pytest".to_owned())
+        }
+        Some(Some((folder, _))) if !has(&format!("{folder}/__init__.py")) => {
+            (None, format!("python3 -B -m unittest discover -s {folder}"))
+        }
+        Some(_) => (None, "python3 -B -m unittest discover".to_owned()),
+        None => return Commands::default(),
+    };
+    Commands { setup: setup.map(str::to_owned), verify: vec![verify], ..Commands::default() }
 }
 
 fn filled(text: &str) -> Option<String> {

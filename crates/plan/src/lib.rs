@@ -25,10 +25,11 @@ mod plan;
 mod problems;
 mod requirements;
 mod sizing;
+mod split;
 mod task;
 mod verification;
 
-pub use commands::{read_commands, write_commands};
+pub use commands::{amend_commands, read_commands, usual_commands, write_commands};
 pub use document::{Document, read_file, read_plain, read_text, spec_beside};
 pub use feature_json::id_json;
 pub use marks::{prd_marks, spec_marks};

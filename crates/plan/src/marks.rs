@@ -1,5 +1,6 @@
 //! What to point out in a spec and its PRD: wording that no test can decide, and passages that the spec leaves out.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use sereno_protocol::Mark;
@@ -17,17 +18,21 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
         r"si es posible|por definir)\b"
     ));
     let (lines, all) = (markdown::lines(spec), requirements(spec));
-    let (mut marks, mut within) = (Vec::new(), None);
+    let (mut marks, mut within, mut named) = (Vec::new(), None, HashSet::new());
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.literal) {
         let mut mark = |text| marks.push(Mark { first_line: line.number as u32, last_line: line.number as u32, text });
-        if let Some((id, _)) = start(&lines, at) {
-            within = all.iter().find(|requirement| requirement.id == id);
-            if within.is_some_and(|known| markdown::lines(&known.text).iter().all(|line| line.item().is_none())) {
+        let opens = start(&lines, at);
+        if let Some((id, opening)) = &opens {
+            // A summary table names a requirement again, and is not where it is stated.
+            within = all.iter().find(|known| known.id == *id && known.text.starts_with(opening.trim()));
+            let has_criteria = |text: &str| markdown::lines(text).iter().any(|line| line.item().is_some());
+            if within.is_some_and(|known| !has_criteria(&known.text)) && named.insert(id.clone()) {
                 mark(format!("{id} has no acceptance criteria, so its tester has to guess them."));
             }
         }
         let prose = pattern!(r#"`[^`]*`|"[^"]*""#).replace_all(line.text, "");
-        if within.is_some_and(|known| line.heading().is_none() && known.text.contains(line.text))
+        if within
+            .is_some_and(|known| line.heading().is_none() && (opens.is_some() || known.text.contains(line.text.trim())))
             && let Some(word) = vague.find(&prose)
         {
             mark(format!("No test can decide “{}”. Give a figure or an example.", word.as_str()));

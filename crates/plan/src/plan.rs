@@ -104,6 +104,11 @@ impl Plan {
         unchecked.map(|feature| feature.id.clone()).collect()
     }
 
+    /// Whether each feature comes after all that it depends on.
+    pub fn can_run_in_order(&self) -> bool {
+        can_run_in_order(&self.features)
+    }
+
     /// The plan with these features, in this order. What a brief does not cover is kept by id.
     pub fn edited(&self, briefs: Vec<Brief>) -> Self {
         let before: HashMap<_, _> = self.features.iter().rev().map(|feature| (&feature.id, feature)).collect();

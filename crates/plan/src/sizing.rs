@@ -21,7 +21,7 @@ impl Feature {
     /// How its check falls short, as the end of a sentence.
     pub fn weak_check(&self) -> Option<&'static str> {
         let check = self.verification.trim();
-        if pattern!(r"^(true|:|exit 0|echo( [^|&;]*)?)$|(\|\||;)\s*(true|:|exit 0)$").is_match(check) {
+        if pattern!(r"(^|\|\||;)\s*(true|:|exit 0|echo( [^|&;]*)?)$").is_match(check) {
             return Some("cannot fail");
         }
         let by_title =

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sereno_domain::{Fact, Owner, PlanState};
+use sereno_domain::{Fact, Origin, Owner, PlanState};
 use sereno_plan::{Feature, Plan, headline};
 use sereno_protocol::{
     Commands, Errand, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Proposal, Result, RunOptions, Scope,
+    Status,
 };
 
 use crate::bench::{Bench, Side};
@@ -19,12 +20,12 @@ const MOST_CHARS: usize = 200_000;
 
 /// Calls the planner only to tell bugs apart, or where nobody has said how the project is checked.
 pub fn propose(site: &Arc<Site>, errand: Errand) -> Result<Proposal> {
-    let (Errand::Task { text } | Errand::Bugs { text } | Errand::Loop { brief: LoopBrief { prompt: text, .. } }) =
-        &errand;
-    if text.trim().is_empty() || text.len() > MOST_CHARS {
-        return Err(Failure::new(ErrorCode::BadInput, "the text is empty, or longer than 200,000 characters"));
+    let text = usable_text(&errand)?;
+    let mut shop = Workshop::open(site, &[])?;
+    if site.with_plan(is_over).unwrap_or(false) {
+        // The user's branch has all that the work branch has, and may have moved on.
+        shop.origin = Origin { base: shop.repo.current_branch()?, ..Origin::default() };
     }
-    let shop = Workshop::open(site, &[])?;
     let agreed = site.with_plan(|plan| plan.commands().cloned()).ok().flatten();
     let known = known_commands(&shop, agreed.as_ref())?;
     let is_bugs = matches!(errand, Errand::Bugs { .. });
@@ -34,13 +35,17 @@ pub fn propose(site: &Arc<Site>, errand: Errand) -> Result<Proposal> {
     };
     let commands = known.unwrap_or(proposed);
     let (features, looping) = match errand {
+        Errand::Bugs { .. } if bugs.is_empty() => {
+            return Err(Failure::new(ErrorCode::BadInput, "the planner found no bug in the text")
+                .hint("say what happens and what should, or ask for a change with `sereno task`"));
+        }
         Errand::Bugs { .. } => (bugs, None),
         Errand::Task { text } => {
             (vec![Feature { name: headline(&text), description: text, ..Feature::default() }], None)
         }
         Errand::Loop { .. } if commands.verify.is_empty() => {
             return Err(Failure::new(ErrorCode::Settings, "a loop needs the project's own checks, and none is set")
-                .hint("set `verify` in sereno.toml"));
+                .hint("set `verify` in sereno.toml; an unfinished plan must then be approved again"));
         }
         Errand::Loop { brief } => (Vec::new(), Some(brief)),
     };
@@ -52,14 +57,36 @@ pub fn propose(site: &Arc<Site>, errand: Errand) -> Result<Proposal> {
     })
 }
 
-/// An approved plan's commands, else the repository's own as they are now, else those confirmed before.
+fn usable_text(errand: &Errand) -> Result<&str> {
+    let refuse = |why: &str, hint: &str| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
+    let (Errand::Task { text } | Errand::Bugs { text } | Errand::Loop { brief: LoopBrief { prompt: text, .. } }) =
+        errand;
+    match errand {
+        _ if text.trim().is_empty() => refuse("the text is empty", "say what you want done"),
+        _ if text.chars().count() > MOST_CHARS => {
+            refuse("the text is over the limit of 200,000 characters", "split it, or start a plan with `sereno new`")
+        }
+        Errand::Loop { brief } if brief.max_iterations == 0 => {
+            refuse("the loop has no iteration", "allow at least one")
+        }
+        Errand::Loop { brief: LoopBrief { promise: Some(promise), .. } }
+            if promise.trim().contains('\n') || !promise.contains(char::is_alphanumeric) =>
+        {
+            refuse("the completion promise is not one line of words", "use a word such as DONE, or leave it out")
+        }
+        _ => Ok(text),
+    }
+}
+
+/// Those of the run or of an unfinished plan, else the repository's own as they are now, else those agreed before.
 fn known_commands(shop: &Workshop, agreed: Option<&Commands>) -> Result<Option<Commands>> {
-    if shop.site.with_plan(|plan| plan.approved.is_some()).unwrap_or(false) {
-        return Ok(agreed.cloned());
+    let is_binding = |plan: &PlanState| plan.approved.is_some() && !is_over(plan);
+    if shop.site.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(is_binding)) {
+        return Ok(Some(agreed.cloned().unwrap_or_default()));
     }
     let own = drafts::inherited_commands(&shop.site, &shop.repo, &shop.origin.base)?;
     let hosts = agreed.map(|commands| commands.hosts.clone()).unwrap_or_default();
-    Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.cloned()))
+    Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.filter(|agreed| !agreed.verify.is_empty()).cloned()))
 }
 
 fn ask_planner(
@@ -73,7 +100,8 @@ fn ask_planner(
     let mut facts = planner::repository(shop, known)?;
     facts[if is_bugs { "bugs" } else { "task" }] = text.into();
     let read = |result: &Value, _| {
-        let bugs = if is_bugs { planner::read_features(result)?.features } else { Vec::new() };
+        let any = is_bugs && !result["features"].as_array().is_some_and(Vec::is_empty);
+        let bugs = if any { planner::read_features(result)?.features } else { Vec::new() };
         let bugs = bugs.into_iter().map(|bug| Feature {
             kind: Kind::Fix,
             dependencies: Vec::new(),
@@ -82,10 +110,20 @@ fn ask_planner(
         });
         Ok((bugs.collect(), Commands { hosts: answers::texts(result.get("hosts")), ..planner::read_commands(result) }))
     };
-    planner::ask(&bench, planner::Request { template: "errand", what: "list of bugs", facts, open_web: false }, read)
+    let request = planner::Request { template: "errand", what: "list of bugs", facts, open_web: false };
+    let (bugs, commands) = planner::ask(&bench, request, read)?;
+    if !commands.verify.is_empty() {
+        return Ok((bugs, commands));
+    }
+    let files: Vec<_> = shop.repo.entries(&shop.tip()?)?.into_iter().map(|(path, _)| path).collect();
+    let usual = sereno_plan::usual_commands(&files);
+    Ok((bugs, Commands { setup: commands.setup.or(usual.setup), verify: usual.verify, ..commands }))
 }
 
 pub fn start(site: &Arc<Site>, proposal: Proposal, options: &RunOptions) -> Result<()> {
+    if proposal.features.is_empty() && proposal.looping.is_none() {
+        return Err(Failure::new(ErrorCode::BadInput, "there is nothing to do").hint("keep at least one change"));
+    }
     let _gates = site.gates.lock();
     let going = site.read(|state| state.live_run().map(|run| run.limits.scope.clone()));
     if going.is_none() || going == Some(Scope::Loop) || proposal.looping.is_some() {
@@ -93,8 +131,11 @@ pub fn start(site: &Arc<Site>, proposal: Proposal, options: &RunOptions) -> Resu
     }
     // Whatever keeps a run from starting is found before the errand is added.
     let shop = Workshop::open(site, &run::ROLES)?;
-    let elsewhere = |plan: &PlanState| shop.repo.current_branch().is_ok_and(|current| current != plan.origin.base);
-    if site.with_plan(|plan| is_over(plan) && elsewhere(plan)).unwrap_or(true) {
+    let is_unfit = |plan: &PlanState| {
+        shop.repo.current_branch().is_ok_and(|current| current != plan.origin.base)
+            || plan.approved.as_ref().is_some_and(|approved| approved.commands != proposal.commands)
+    };
+    if going.is_none() && site.with_plan(|plan| is_over(plan) && is_unfit(plan)).unwrap_or(true) {
         planning::start_for_errands(site)?;
     }
     if going.is_none() && site.with_plan(|plan| plan.approved.is_none())? {
@@ -107,9 +148,10 @@ pub fn start(site: &Arc<Site>, proposal: Proposal, options: &RunOptions) -> Resu
     if going.is_some() { Ok(()) } else { run::start_errand(site, options, &scope) }
 }
 
+/// A bug that was not reproduced stays blocked for good, so a blocked errand keeps nothing open.
 fn is_over(plan: &PlanState) -> bool {
     plan.gate().is_none()
-        && plan.open_in(&Scope::Plan).next().is_none()
+        && plan.open_in(&Scope::Plan).all(|open| plan.is_errand(&open.id) && plan.status(open) == Status::Blocked)
         && plan.landed().all(|(.., landing)| landing.accepted)
 }
 
@@ -117,14 +159,22 @@ pub fn close_gap(site: &Site, requirement: &str) -> Result<Vec<FeatureId>> {
     let _gates = site.gates.lock();
     let results = site.with_plan(|plan| plan.validation().requirements)?;
     let found = results.into_iter().find(|result| result.requirement.id.eq_ignore_ascii_case(requirement));
-    let found =
-        found.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no requirement {requirement}")))?;
+    let hint = "`sereno validate` lists the requirements and their gaps";
+    let found = found.ok_or_else(|| {
+        Failure::new(ErrorCode::NotFound, format!("there is no requirement {requirement}")).hint(hint)
+    })?;
     let (id, state) = (found.requirement.id, found.fulfilment);
     if matches!(state, Fulfilment::Met | Fulfilment::Pending) {
-        return Err(Failure::new(ErrorCode::WrongState, format!("{id} is {}, so it has no gap", state.label())));
+        return Err(
+            Failure::new(ErrorCode::WrongState, format!("{id} is {}, so it has no gap", state.label())).hint(hint)
+        );
     }
     let (landed, asked) = site.with_plan(|plan| {
-        let landed = found.features.iter().filter(|id| plan.landing(id).is_some()).cloned().collect();
+        // Simulated work holds its dependants back, and this feature is the way out of that.
+        let is_firm = |id: &&FeatureId| {
+            plan.landing(id).is_some() && plan.feature(id).is_some_and(|feature| !plan.holds_dependants(feature))
+        };
+        let landed = found.features.iter().filter(is_firm).cloned().collect();
         (landed, plan.feature(&FeatureId(id.clone())).map(|feature| feature.description.clone()).unwrap_or_default())
     })?;
     // What an example holds is for no agent to see, and a gap names it only by number.

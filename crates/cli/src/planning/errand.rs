@@ -1,13 +1,11 @@
 //! Work with no spec and no plan gate: `task`, `fix` and `loop`.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use sereno_protocol::{
-    Command, Errand, ErrorCode, FeatureId, FeatureView, LoopBrief, LoopView, OrFail, ProjectView, Proposal, Result,
-    Status, StopReason,
+    Command, Errand, FeatureId, FeatureView, LoopBrief, LoopView, ProjectView, Proposal, Result, Status, StopReason,
 };
 
 use super::show::{brief_json, say_commands, say_feature};
@@ -44,6 +42,7 @@ pub fn carry_out(errand: Errand, args: &ErrandArgs) -> Result<ExitCode> {
     let (before, is_loop) = (before.refreshed()?, proposal.looping.is_some());
     let options = run::options(&args.run)?;
     let started = before.after(Command::StartErrand { project: before.id, proposal: Box::new(proposal), options })?;
+    note(format_args!("It is built on {}, for {}.", started.plan()?.branch, started.plan()?.base));
     let ended = if run::is_going(&before.view) {
         note("It joins the current run, which keeps its own limits.");
         let own: Vec<_> = added(&before.view, &started.view).map(|feature| feature.brief.id.clone()).collect();
@@ -94,13 +93,7 @@ fn confirm(proposal: &Proposal, args: &ErrandArgs) -> Result<bool> {
     proposal.features.iter().try_for_each(|brief| say_feature(brief, ""))?;
     say_commands(&proposal.commands)?;
     say("")?;
-    if args.run.unattended || !io::stdin().is_terminal() {
-        return Ok(args.run.unattended);
-    }
-    note("Go ahead, and run these commands? [y/N]");
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer).or_fail(ErrorCode::Io, "read your answer")?;
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    Ok(args.run.unattended || print::confirm("Go ahead, and run these commands?")? == Some(true))
 }
 
 /// The errands of `now` that are new since `before`. On a new work branch all are, whatever their ids.

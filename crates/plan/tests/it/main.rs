@@ -4,9 +4,11 @@ mod commands;
 mod files;
 mod json;
 mod markdown;
+mod marks;
 mod problems;
 mod properties;
 mod requirements;
+mod sizing;
 
 use sereno_plan::{Document, Feature, Plan, read_text};
 

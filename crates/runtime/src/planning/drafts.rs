@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Fact, PlanState};
 use sereno_plan::{Document, read_commands, write_commands};
-use sereno_protocol::{Commands, ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{Commands, ErrorCode, Failure, Gate, OrFail, Result};
 use sereno_repo::Repo;
 
 use crate::branch::files::{COMMANDS_FILE, LIST_FILE, shareable};
@@ -75,51 +75,71 @@ fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<Stri
     ]
 }
 
-/// Brings edits into the app as they are saved. Every gate reads the files too, so it does not rest on this.
+/// Brings edits into the app as they are saved, and those made while nothing watched. Every gate reads the
+/// files too, so it does not rest on this.
 pub fn watch(site: &Arc<Site>) {
     let Ok(files) = site.with_plan(|plan| DraftFiles::of(site, plan)) else { return };
-    let watched = Arc::downgrade(site);
+    let (watched, unwatched) = (Arc::downgrade(site), Arc::clone(site));
     let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {
         let Some(site) = watched.upgrade() else { return };
         let _gates = site.gates.lock();
-        if let Err(failure) = take_in_edits(&site) {
-            tracing::info!(%failure, "an edited draft cannot be read");
-        }
+        take_in_readable_edits(&site);
     });
     let watch = watch.inspect_err(|failure| tracing::warn!(%failure, "the drafts are not watched")).ok();
     let old = std::mem::replace(&mut *site.watch.lock(), watch);
-    // Its thread may be waiting for `gates`, which the caller can hold.
-    std::thread::spawn(move || drop(old));
+    // The caller can hold `gates`, which the old watch may be waiting for.
+    std::thread::spawn(move || {
+        drop(old);
+        let _gates = unwatched.gates.lock();
+        take_in_readable_edits(&unwatched);
+    });
 }
 
 /// Records what the user has changed in the draft files or in the repository's `sereno.toml`, which
 /// reopens its gate. The caller holds `site.gates`.
 pub fn take_in_edits(site: &Site) -> Result<()> {
-    let read = read_edits(site);
-    let trouble = read.clone().err().filter(|failure| failure.code != ErrorCode::WrongState);
+    take_in_each(site)?.into_iter().collect()
+}
+
+/// A file that cannot be read shows as the plan's trouble.
+pub fn take_in_readable_edits(site: &Site) {
+    if let Err(failure) = take_in_edits(site) {
+        tracing::info!(%failure, "an edited draft cannot be read");
+    }
+}
+
+/// Before a client's save replaces a document, so that it replaces no edit that is yet to be finished.
+pub fn take_in_edits_of(site: &Site, gate: Gate) -> Result<()> {
+    let [spec, plan, _] = take_in_each(site)?;
+    let (read, hint) = (if gate == Gate::Spec { spec } else { plan }, "mend that file, or delete it to drop its edit");
+    read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(hint) })
+}
+
+/// One file that cannot be read hides no edit of another.
+fn take_in_each(site: &Site) -> Result<[Result<()>; 3]> {
+    let files = site.with_plan(|plan| DraftFiles::of(site, plan))?;
+    let (spec, plan) = (take_in_spec(site, &files), take_in_plan(site, &files));
+    let own = if plan.is_ok() { take_in_own_commands(site) } else { Ok(()) };
+    let reads = [spec, plan, own];
+    let trouble = reads.iter().find_map(|read| read.clone().err());
     if site.with_plan(|plan| plan.file_trouble != trouble)? {
         site.record(Fact::DraftFilesRead { trouble })?;
     }
-    read
+    Ok(reads)
 }
 
-fn read_edits(site: &Site) -> Result<()> {
-    let (files, origin, spec, shown) = site.with_plan(|plan| {
-        (
-            DraftFiles::of(site, plan),
-            plan.origin.clone(),
-            plan.spec.as_ref().map(|spec| spec.text.clone()),
-            plan.shown().cloned(),
-        )
-    })?;
-    if (origin.prd.is_some() || spec.is_some()) && files.spec.exists() {
-        let text = tidy(&sereno_plan::read_plain(&files.spec)?);
-        if Some(&text) != spec.as_ref() {
-            site.record(Fact::SpecWritten { text })?;
-        }
+fn take_in_spec(site: &Site, files: &DraftFiles) -> Result<()> {
+    let (has_prd, spec) =
+        site.with_plan(|plan| (plan.origin.prd.is_some(), plan.spec.as_ref().map(|spec| spec.text.clone())))?;
+    if !(has_prd || spec.is_some()) || !files.spec.exists() {
+        return Ok(());
     }
+    let text = tidy(&sereno_plan::read_plain(&files.spec)?);
+    if Some(&text) == spec.as_ref() { Ok(()) } else { site.record(Fact::SpecWritten { text }) }
+}
 
-    let Some(shown) = shown else { return Ok(()) };
+fn take_in_plan(site: &Site, files: &DraftFiles) -> Result<()> {
+    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
@@ -129,23 +149,32 @@ fn read_edits(site: &Site) -> Result<()> {
         edited.list = list;
     }
     if let Some(bytes) = changed(&files.commands, &write_commands(&shown.commands)) {
-        edited.commands = read_commands(&bytes)?;
+        let in_drafts = |failure: Failure| Failure {
+            place: failure.place.map(|place| files.dir.join(place).display().to_string()),
+            ..failure
+        };
+        edited.commands = read_commands(&bytes).map_err(in_drafts)?;
     }
-    if plan_hash(&edited) != plan_hash(&shown) {
-        site.record(Fact::PlanDrafted { draft: Box::new(edited.clone()) })?;
+    if plan_hash(&edited) == plan_hash(&shown) {
+        return Ok(());
     }
+    site.record(Fact::PlanDrafted { draft: Box::new(edited) })
+}
 
-    let inherited = inherited_commands(site, &site.repo()?, &origin.base)?;
-    match inherited.filter(|own| Some(own) != edited.inherited.as_ref() && *own != shareable(&edited.commands)) {
-        Some(own) => {
-            let commands = Commands { hosts: edited.commands.hosts, ..own.clone() };
-            record(
-                site,
-                Fact::PlanDrafted { draft: Box::new(Draft { list: edited.list, commands, inherited: Some(own) }) },
-            )
-        }
-        None => Ok(()),
-    }
+fn take_in_own_commands(site: &Site) -> Result<()> {
+    let (base, shown) = site.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
+    let Some(Draft { list, commands, inherited }) = shown else { return Ok(()) };
+    let own = inherited_commands(site, &site.repo()?, &base)?;
+    let Some(own) = own.filter(|own| Some(own) != inherited.as_ref() && *own != shareable(&commands)) else {
+        return Ok(());
+    };
+    // The planner's targets were never in that file, so their absence from it takes none away.
+    let had = inherited.map(|earlier| earlier.targets).unwrap_or_default();
+    let is_listed = |name: &str| had.iter().chain(&own.targets).any(|known| known.name == name);
+    let planned = commands.targets.into_iter().filter(|target| !is_listed(&target.name));
+    let targets = own.targets.iter().cloned().chain(planned).collect();
+    let commands = Commands { hosts: commands.hosts, targets, ..own.clone() };
+    record(site, Fact::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: Some(own) }) })
 }
 
 fn changed(file: &Path, written: &str) -> Option<Vec<u8>> {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Fact, Intent, PlanState, Rewrite};
 use sereno_proof::TestPaths;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
+use sereno_repo::Repo;
 
 use super::drafts::{self, plan_hash, spec_hash};
+use super::planner::Wish;
 use super::{name, planner, require_idle, spec};
 use crate::branch::replay::{Holds, links};
 use crate::branch::{files, move_work_branch};
@@ -16,35 +18,22 @@ use crate::workshop::{is_bare, work_tip};
 
 pub fn save_spec(site: &Site, text: &str, hash: &str) -> Result<()> {
     let _gates = site.gates.lock();
-    take_in_readable_edits(site);
+    drafts::take_in_edits_of(site, Gate::Spec)?;
     require_current(Gate::Spec, site.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
     if text.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, "the spec is empty"));
+        return Err(Failure::new(ErrorCode::BadInput, "the spec is empty").hint("write what you want built"));
     }
-    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })?;
-    take_in_readable_edits(site);
-    Ok(())
+    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })
 }
 
 pub fn save_plan(site: &Site, edit: PlanEdit, hash: &str) -> Result<()> {
     let _gates = site.gates.lock();
-    take_in_readable_edits(site);
+    drafts::take_in_edits_of(site, Gate::Plan)?;
     require_current(Gate::Plan, site.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
     let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
     let draft =
         Draft { list: shown.list.edited(edit.features), commands: edit.commands, inherited: shown.inherited.clone() };
-    if draft != shown {
-        drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) })?;
-        take_in_readable_edits(site);
-    }
-    Ok(())
-}
-
-/// A draft file that cannot be read shows as the plan's trouble. Saving from the app is one way to mend it.
-fn take_in_readable_edits(site: &Site) {
-    if let Err(failure) = drafts::take_in_edits(site) {
-        tracing::info!(%failure, "an edited draft cannot be read");
-    }
+    if draft == shown { Ok(()) } else { drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) }) }
 }
 
 pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> {
@@ -56,23 +45,37 @@ pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> 
             Failure::new(ErrorCode::WrongState, "there is no spec or plan").hint("start one with `sereno new FILE`")
         );
     }
-    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
-    planner::launch(site, gate, note.filter(|note| !note.trim().is_empty()), web)
+    let (gate, note) =
+        (site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan), note.filter(|it| !it.trim().is_empty()));
+    let is_whole = |plan: &PlanState| {
+        plan.origin.prd.is_none() && plan.shown().is_some_and(|draft| draft.list.without_checks().is_empty())
+    };
+    if note.is_none() && site.with_plan(is_whole)? {
+        return Err(Failure::new(ErrorCode::WrongState, "this plan is your own, and lacks no check")
+            .hint("say what to change with `sereno redraft --note TEXT`"));
+    }
+    planner::launch(site, gate, Wish { note, web, split: None })
 }
 
 pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
-    let (feature, _) = reading::find(site, id)?;
-    if site.with_plan(|plan| {
-        plan.gate() == Some(Gate::Spec) || plan.is_errand(id) || plan.status(&feature) == Status::Completed
-    })? {
-        let message = "only a feature of the plan that is not built can be split, once the spec is approved";
-        return Err(Failure::new(ErrorCode::WrongState, message));
+    let _gates = site.gates.lock();
+    require_idle(site)?;
+    drafts::take_in_edits(site)?;
+    reading::find(site, id)?;
+    let is_open = |plan: &PlanState| {
+        let feature = plan.shown().and_then(|draft| draft.list.feature(id));
+        plan.gate() != Some(Gate::Spec) && feature.is_some_and(|feature| plan.status(feature) != Status::Completed)
+    };
+    if !site.with_plan(is_open)? {
+        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} cannot be split"))
+            .hint("only a feature of the plan that is not built can be, once the spec is approved"));
     }
     let note = format!(
-        "Split feature {id} into features of 20 to 30 minutes, with new ids, that together do all that it does. \
-         Whatever depended on it depends on the parts that it needs. Leave every other feature as it is."
+        "Split feature {id} into features of 20 to 30 minutes that together do all that it does, and cover its \
+         requirements. If it has `criteria`, hand them out among the parts under that name. Return only the parts, \
+         with ids that the plan does not use yet."
     );
-    redraft(site, Some(note), false)
+    planner::launch(site, Gate::Plan, Wish { note: Some(note), web: false, split: Some(id.clone()) })
 }
 
 pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
@@ -103,9 +106,10 @@ pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
     match gate {
         Gate::Spec => {
             spec::write_answers(site, &[])?;
-            site.record(Fact::SpecApproved { hash: site.with_plan(|plan| hash_at(plan, gate))?.unwrap_or_default() })?;
+            let hash = site.with_plan(|plan| hash_at(plan, gate))?.unwrap_or_default();
+            pass_gate(site, |_, _| Ok(Fact::SpecApproved { hash }))?;
             if site.with_plan(|plan| plan.shown().is_none())? {
-                planner::launch(site, Gate::Plan, None, false)
+                planner::launch(site, Gate::Plan, Wish::default())
             } else {
                 Ok(())
             }
@@ -115,26 +119,28 @@ pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
 }
 
 fn approve_plan(site: &Site) -> Result<()> {
-    let (repo, _branches) = (site.repo()?, site.branches.lock());
     let plan = site.with_plan(PlanState::clone)?;
     let Some(draft) = &plan.draft else { return Ok(()) };
     plan.problems(&draft.list).into_iter().next().map_or(Ok(()), Err)?;
     TestPaths::new(&draft.commands.tests)?;
+    let first = draft.list.features.first();
+    let first = first.filter(|first| first.kind == Kind::Chore && plan.status(first) != Status::Completed);
+    let brings_checks = draft.inherited.is_none() && !draft.commands.verify.is_empty();
+    pass_gate(site, |repo, parent| {
+        let is_new = parent.map_or(Ok(true), |commit| is_bare(repo, &plan.origin, commit))?;
+        Ok(Fact::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) })
+    })
+}
 
+/// Records an approval together with the commit that puts its documents on the work branch.
+fn pass_gate(site: &Site, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<Fact>) -> Result<()> {
+    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    let plan = site.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.
     let tip = work_tip(&repo, &plan.origin)?;
     let unbuilt = links(&repo, &plan, &tip)?.iter().all(|link| link.holds == Holds::Plan);
     let parent = if unbuilt { repo.tip(&plan.origin.base)?.or(plan.anchor.clone()) } else { Some(tip.clone()) };
-
-    let first = draft
-        .list
-        .features
-        .first()
-        .filter(|first| first.kind == Kind::Chore && plan.status(first) != Status::Completed);
-    let brings_checks = draft.inherited.is_none() && !draft.commands.verify.is_empty();
-    let is_new = parent.as_ref().map_or(Ok(true), |commit| is_bare(&repo, &plan.origin, commit))?;
-    let mut then =
-        vec![Fact::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) }];
+    let mut then = vec![approval(&repo, parent.as_ref())?];
     then.extend(unbuilt.then(|| Fact::Rewritten { rewrite: Rewrite { onto: parent.clone(), ..Rewrite::default() } }));
 
     let after = site.plan_after(&then)?;

@@ -7,6 +7,7 @@ pub mod planner;
 mod spec;
 mod start;
 
+use sereno_domain::PlanState;
 use sereno_protocol::{ErrorCode, Failure, Gate, Result};
 
 pub use gates::{approve, redraft, save_plan, save_spec, split};
@@ -20,6 +21,15 @@ pub fn name(gate: Gate) -> &'static str {
         Gate::Spec => "spec",
         Gate::Plan => "plan",
     }
+}
+
+/// The approved spec as the work branch holds it: with the date and the hash of its approval, and of the plan's.
+pub fn spec_file(plan: &PlanState) -> Option<String> {
+    let of_plan = plan.approved.as_ref().zip(plan.approved_at).and_then(|(approved, at)| {
+        let date = jiff::Timestamp::from_second(at.0 / 1000).ok()?;
+        Some(format!("\nPlan approved {date}, as plan {}.\n", drafts::plan_hash(approved)))
+    });
+    Some(sereno_report::spec_with_approval(plan.approved_spec.as_ref()?) + &of_plan.unwrap_or_default())
 }
 
 /// The caller holds `site.gates`, so that nothing can start after this has looked.

@@ -3,14 +3,20 @@
 use serde_json::{Value, json};
 use sereno_domain::{Draft, Fact, PlanState};
 use sereno_plan::Plan;
-use sereno_protocol::{Commands, Result, Status};
+use sereno_protocol::{Commands, Kind, Result, Status};
 
-use super::planner::{self, Read, Request};
+use super::planner::{self, Read, Request, Wish};
 use crate::answers;
 use crate::bench::Bench;
 
-pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, inherited: Option<Commands>) -> Result<Fact> {
-    let asked_for_change = !facts["note"].is_null();
+pub(super) fn draft(
+    bench: &Bench,
+    plan: &PlanState,
+    mut facts: Value,
+    inherited: Option<Commands>,
+    wish: &Wish,
+) -> Result<Fact> {
+    let asked_for_change = wish.note.is_some();
     facts["findings"] = json!(plan.discovery.as_ref().map(|found| &found.findings));
     facts["current_plan"] = json!(plan.shown().map(|draft| draft.list.to_feature_list()));
     facts["current_commands"] = json!(plan.shown().map(|draft| &draft.commands));
@@ -19,6 +25,12 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, inherited
     facts["only_checks"] = (!asked_for_change && plan.origin.prd.is_none()).into();
     let request = Request { template: "planner", what: "plan", facts, open_web: false };
     planner::ask(bench, request, |result, last_try| {
+        if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
+            let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
+            let known = faults(plan, &shown.list);
+            let brought = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
+            return unless(brought, Fact::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
+        }
         let list = read_list(plan, result, asked_for_change, last_try)?;
         let commands = commands(plan, result, asked_for_change, inherited.as_ref());
         Ok(Fact::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: inherited.clone() }) })
@@ -28,12 +40,20 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, inherited
 /// On the last try, weak checks and uncovered requirements are left for the user to see at the gate.
 fn read_list(plan: &PlanState, result: &Value, asked_for_change: bool, last_try: bool) -> Read<Plan> {
     let list = merge(plan, planner::read_features(result)?, asked_for_change);
-    let mut faults: Vec<_> = plan.problems(&list).into_iter().map(|problem| problem.message).collect();
+    let mut faults = faults(plan, &list);
     if !last_try && !asked_for_change && plan.origin.prd.is_some() {
         faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message));
         faults.extend(plan.uncovered(&list).into_iter().map(|id| format!("no feature covers {id}")));
     }
-    if faults.is_empty() { Ok(list) } else { Err(faults) }
+    unless(faults, list)
+}
+
+fn faults(plan: &PlanState, list: &Plan) -> Vec<String> {
+    plan.problems(list).into_iter().map(|problem| problem.message).collect()
+}
+
+fn unless<T>(faults: Vec<String>, answer: T) -> Read<T> {
+    if faults.is_empty() { Ok(answer) } else { Err(faults) }
 }
 
 /// The repository's own commands and the user's edits stay, unless the user asked for a change of the latter.
@@ -60,9 +80,13 @@ fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited:
 fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
     let current = plan.shown().map(|draft| draft.list.clone());
     if let Some(mut list) = current.clone().filter(|_| plan.origin.prd.is_none() && !asked_for_change) {
-        for feature in list.features.iter_mut().filter(|feature| feature.verification.is_empty()) {
+        let unchecked = list.without_checks();
+        for feature in list.features.iter_mut().filter(|feature| unchecked.contains(&feature.id)) {
             if let Some(proposed) = answer.feature(&feature.id) {
-                (feature.verification, feature.kind) = (proposed.verification.clone(), proposed.kind);
+                feature.verification = proposed.verification.clone();
+                if feature.kind == Kind::default() {
+                    feature.kind = proposed.kind;
+                }
             }
         }
         return list;
@@ -70,17 +94,20 @@ fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
     for feature in &mut answer.features {
         match current.as_ref().and_then(|list| list.feature(&feature.id)) {
             Some(old) if plan.status(old) == Status::Completed => *feature = old.clone(),
-            old => {
+            Some(old) => {
                 feature.status = Status::Pending;
-                for (field, value) in old.iter().flat_map(|old| &old.extra) {
+                if feature.criteria.is_empty() {
+                    feature.criteria = old.criteria.clone();
+                }
+                for (field, value) in &old.extra {
                     feature.extra.entry(field).or_insert(value.clone());
                 }
             }
+            None => feature.status = Status::Pending,
         }
     }
-    Plan {
-        project: Some(plan.origin.title.clone()),
-        extra: current.map(|list| list.extra).unwrap_or_default(),
-        ..answer
-    }
+    let current = current.unwrap_or_default();
+    // A list that had only its order keeps it, though the planner gives each feature its `dependencies`.
+    let ordered = answer.ordered || current.ordered && answer.can_run_in_order();
+    Plan { project: Some(plan.origin.title.clone()), ordered, extra: current.extra, ..answer }
 }

@@ -8,7 +8,7 @@ use sereno_agent::Ending;
 use sereno_domain::{Fact, Owner, PlanState, Shortage};
 use sereno_execution::{Cancel, package_hosts, sleep_until};
 use sereno_plan::Plan;
-use sereno_protocol::{Commands, ErrorCode, Failure, Gate, Result, Role, Target, Time};
+use sereno_protocol::{Commands, ErrorCode, Failure, FeatureId, Gate, Result, Role, Target, Time};
 
 use super::gates::hash_at;
 use super::{drafts, name, plan, spec};
@@ -37,11 +37,20 @@ pub struct Request<'a> {
     pub open_web: bool,
 }
 
+/// What the user asks of a draft.
+#[derive(Default)]
+pub struct Wish {
+    pub note: Option<String>,
+    pub web: bool,
+    /// Nothing is to change but this feature, into several.
+    pub split: Option<FeatureId>,
+}
+
 /// Has the planner write the document for `gate` in the background. The caller holds `site.gates`.
-pub fn launch(site: &Arc<Site>, gate: Gate, note: Option<String>, web: bool) -> Result<()> {
+pub fn launch(site: &Arc<Site>, gate: Gate, wish: Wish) -> Result<()> {
     site.record(Fact::DraftingStarted)?;
     site.launch(move |site, stop| {
-        let trouble = contain(|| draft(site, gate, note.as_deref(), web, stop)).err();
+        let trouble = contain(|| draft(site, gate, &wish, stop)).err();
         let trouble = trouble.map(|failure| match failure.code {
             ErrorCode::Cancelled => Failure { message: "the planner was stopped".to_owned(), ..failure },
             _ => failure,
@@ -55,16 +64,16 @@ pub fn launch(site: &Arc<Site>, gate: Gate, note: Option<String>, web: bool) -> 
     Ok(())
 }
 
-fn draft(site: &Arc<Site>, gate: Gate, note: Option<&str>, web: bool, stop: &Cancel) -> Result<()> {
+fn draft(site: &Arc<Site>, gate: Gate, wish: &Wish, stop: &Cancel) -> Result<()> {
     let (shop, state, slot) = (Workshop::open(site, &[Role::Planner])?, site.with_plan(PlanState::clone)?, site.slot());
     let bench = Bench::open(&shop, &slot, Side::Work, Owner::Planner, stop)?;
     let inherited = drafts::inherited_commands(site, &shop.repo, &state.origin.base)?;
     let mut facts = repository(&shop, inherited.as_ref())?;
     facts["spec"] = json!(state.spec.as_ref().map(|spec| &spec.text));
-    facts["note"] = json!(note);
+    facts["note"] = json!(wish.note);
     let written = match gate {
-        Gate::Spec => spec::draft(&bench, &state, facts, web)?,
-        Gate::Plan => vec![plan::draft(&bench, &state, facts, inherited)?],
+        Gate::Spec => spec::draft(&bench, &state, facts, wish.web)?,
+        Gate::Plan => vec![plan::draft(&bench, &state, facts, inherited, wish)?],
     };
     deliver(site, &state, gate, written, stop)
 }
@@ -100,8 +109,10 @@ pub fn ask<T>(bench: &Bench, request: Request, read: impl Fn(&Value, bool) -> Re
         }
         facts["rejected"] = json!({"answer": (!result.is_null()).then(|| result.to_string()), "faults": faults});
     }
+    let again = if bench.owner == Owner::Planner { "try again with `sereno redraft`" } else { "try again" };
     let message = format!("the planner gave no usable {what} in {TRIES} tries: {}", faults.join("; "));
-    Err(Failure::new(ErrorCode::BadPlan, message).hint("nothing was lost; try again, perhaps with a stronger model"))
+    Err(Failure::new(ErrorCode::BadPlan, message)
+        .hint(format!("nothing was lost; {again}, perhaps with a stronger model")))
 }
 
 fn wait_out(bench: &Bench, until: Option<Time>, reason: &str) -> Result<()> {

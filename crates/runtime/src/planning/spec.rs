@@ -7,29 +7,37 @@ use sereno_domain::{Fact, PlanState};
 use sereno_protocol::{Clarification, Discovery, ErrorCode, Failure, Gate, Result};
 use sereno_report::one_line;
 
-use super::planner::{self, Read, Request};
+use super::planner::{self, Read, Request, Wish};
 use super::{drafts, require_idle};
 use crate::answers;
 use crate::bench::Bench;
-use crate::branch::files::{CLAUDE_FILE, INSTRUCTIONS_FILE};
+use crate::branch::files::{CLAUDE_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE};
 use crate::site::Site;
 
 const MOST_QUESTIONS: usize = 8;
 
 pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool) -> Result<Vec<Fact>> {
     let prd = plan.origin.prd.as_deref().unwrap_or_default();
-    // Files that the user has yet to commit are theirs too.
-    let on_disk = [INSTRUCTIONS_FILE, CLAUDE_FILE].iter().any(|file| bench.shop.site.root.join(file).exists());
-    let wants_instructions = facts["instructions"].is_null() && !on_disk;
-    let wants_constitution = facts["constitution_file"].is_null();
+    // Files that the user has yet to commit are theirs too. Those that an earlier draft proposed are not.
+    let on_disk = |file: &str| bench.shop.site.root.join(file).exists();
+    let before = plan.discovery.clone().unwrap_or_default();
+    let wants_instructions = (facts["instructions"].is_null() || before.instructions.is_some())
+        && !on_disk(INSTRUCTIONS_FILE)
+        && !on_disk(CLAUDE_FILE);
+    let wants_constitution =
+        (facts["constitution_file"].is_null() || before.constitution.is_some()) && !on_disk(CONSTITUTION_FILE);
+    let answered = answered(plan);
     facts["prd"] =
         (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect::<String>().into();
     facts["discovery"] = json!(plan.discovery);
     (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
 
     planner::ask(bench, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
-        let text = read_spec(result)?;
-        let before = plan.discovery.clone().unwrap_or_default();
+        let (mut text, before) = (read_spec(result)?, before.clone());
+        // The user's answers stay, whether or not the planner repeats them.
+        if answered.lines().next().is_some_and(|heading| !text.lines().any(|line| line == heading)) {
+            text = drafts::tidy(&format!("{text}\n{answered}"));
+        }
         let document =
             |field, kept: Option<String>| answers::document(result, field).map(|text| drafts::tidy(&text)).or(kept);
         let discovery = Discovery {
@@ -47,9 +55,10 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool
                 suggested: answers::verbatim(one, "suggested")?,
             })
         };
+        let asked = result["questions"].as_array().into_iter().flatten().filter_map(question);
         let clarifications =
-            result["questions"].as_array().into_iter().flatten().filter_map(question).take(MOST_QUESTIONS).collect();
-        let heading = answers::text(result, "questions_heading").or(plan.clarifications_heading.clone());
+            asked.filter(|one| !answered.contains(&quoted(&one.question))).take(MOST_QUESTIONS).collect();
+        let heading = plan.clarifications_heading.clone().or_else(|| answers::text(result, "questions_heading"));
         Ok(vec![Fact::SpecWritten { text }, Fact::Discovered { discovery, clarifications, heading }])
     })
 }
@@ -74,33 +83,51 @@ pub fn clarify(site: &Arc<Site>, given: &[Option<String>]) -> Result<()> {
         return Err(Failure::new(
             ErrorCode::Stale,
             format!("the spec has {}", sereno_report::count(open, "open question")),
-        ));
+        )
+        .hint("`sereno clarify` lists them"));
     }
     let differing = write_answers(site, given)?;
     if differing.is_empty() {
         return Ok(());
     }
     let note = format!("I answered otherwise than you suggested. Bring the spec into line with:\n{differing}");
-    planner::launch(site, Gate::Spec, Some(note), false)
+    planner::launch(site, Gate::Spec, Wish { note: Some(note), ..Wish::default() })
 }
 
 /// Ends the spec with each open question and its answer, and returns those that differ from the suggestion.
 pub(super) fn write_answers(site: &Site, given: &[Option<String>]) -> Result<String> {
     let (open, heading, spec) =
-        site.with_plan(|plan| (plan.clarifications.clone(), plan.clarifications_heading.clone(), plan.spec.clone()))?;
+        site.with_plan(|plan| (plan.clarifications.clone(), heading(plan), plan.spec.clone()))?;
     let (Some(spec), mut all, mut differing) = (spec.filter(|_| !open.is_empty()), String::new(), String::new()) else {
         return Ok(String::new());
     };
     for (at, Clarification { question, suggested }) in open.iter().enumerate() {
         let own =
             given.get(at).and_then(Option::as_deref).map(str::trim).filter(|own| !own.is_empty() && own != suggested);
-        let line = format!("- {} **{}**\n", one_line(question), one_line(own.unwrap_or(suggested)));
+        let line = format!("- {} **{}**\n", quoted(question), one_line(own.unwrap_or(suggested)));
         differing.extend(own.map(|_| line.as_str()));
         all += &line;
     }
-    let heading = format!("## {}", one_line(heading.as_deref().unwrap_or("Clarifications").trim_start_matches('#')));
     let ends_with_them = spec.text.lines().rfind(|line| line.starts_with('#')) == Some(&heading);
     let text = if ends_with_them { spec.text + &all } else { format!("{}\n{heading}\n\n{all}", spec.text) };
     drafts::record(site, Fact::SpecWritten { text })?;
     site.record(Fact::Clarified).map(|()| differing)
+}
+
+/// The quotes keep a question that opens with `RF-2:` from being read as that requirement.
+fn quoted(question: &str) -> String {
+    format!("“{}”", one_line(question))
+}
+
+fn heading(plan: &PlanState) -> String {
+    let own = plan.clarifications_heading.as_deref().unwrap_or("Clarifications");
+    format!("## {}", one_line(own.trim_start_matches('#')))
+}
+
+/// The spec's section of answers, with its heading; empty while there is none.
+fn answered(plan: &PlanState) -> String {
+    let (heading, lines) = (heading(plan), plan.spec.iter().flat_map(|spec| spec.text.lines()));
+    let section =
+        lines.skip_while(|line| *line != heading).take_while(|line| *line == heading || !line.starts_with('#'));
+    section.map(|line| format!("{line}\n")).collect()
 }

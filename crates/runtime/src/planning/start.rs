@@ -10,6 +10,7 @@ use sereno_protocol::{Gate, Inspection, Oid, Result, Role, Source};
 use sereno_repo::Repo;
 use sereno_report::Done;
 
+use super::planner::Wish;
 use super::{drafts, planner, require_idle};
 use crate::branch::files::commit_plan;
 use crate::branch::move_work_branch;
@@ -67,7 +68,7 @@ pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
     then.extend(draft.map(|draft| Fact::PlanDrafted { draft: Box::new(draft) }));
     branch_off(site, &repo, origin, then)?;
     let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
-    if needs_planner { planner::launch(site, gate, None, web) } else { Ok(()) }
+    if needs_planner { planner::launch(site, gate, Wish { web, ..Wish::default() }) } else { Ok(()) }
 }
 
 /// Starts a work branch with no documents. The caller holds `site.gates`.

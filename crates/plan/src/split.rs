@@ -1,0 +1,46 @@
+//! Putting several features in the place of one.
+
+use sereno_protocol::{FeatureId, Status};
+
+use crate::plan::distinct;
+use crate::{Feature, Plan};
+
+impl Plan {
+    /// The parts are those of `offered` that are not other features of the plan. They need what the whole needed,
+    /// what needed it needs them all, and the last takes any requirement or criteria that none has taken.
+    /// The error says what is wrong with the offer.
+    pub fn split(&self, id: &FeatureId, offered: Vec<Feature>) -> Result<Self, String> {
+        let at = self.features.iter().position(|feature| feature.id == *id);
+        let at = at.ok_or_else(|| format!("the plan has no feature {id}"))?;
+        let (whole, mut plan) = (&self.features[at], self.clone());
+        let is_other = |known: &FeatureId| known != id && self.feature(known).is_some();
+        let (repeated, mut parts): (Vec<_>, Vec<_>) = offered.into_iter().partition(|part| is_other(&part.id));
+        // An offer may repeat the plan, but a part under another feature's id would be lost without a word.
+        if let Some(part) = repeated.iter().find(|part| self.feature(&part.id).is_some_and(|old| old.name != part.name))
+        {
+            return Err(format!("the id {} belongs to another feature, which must stay as it is", part.id));
+        }
+        if parts.len() < 2 {
+            return Err(format!("feature {id} needs at least two parts, with ids that the plan does not use"));
+        }
+
+        let ids: Vec<_> = parts.iter().map(|part| part.id.clone()).collect();
+        let covered: Vec<_> = parts.iter().flat_map(|part| part.requirements.clone()).collect();
+        let has_criteria = parts.iter().any(|part| !part.criteria.is_empty());
+        for part in &mut parts {
+            let own = part.dependencies.iter().filter(|needed| *needed != id || ids.contains(id));
+            (part.dependencies, part.status) =
+                (distinct(whole.dependencies.iter().chain(own).cloned()), Status::Pending);
+        }
+        if let Some(last) = parts.last_mut() {
+            last.requirements.extend(whole.requirements.iter().filter(|left| !covered.contains(left)).cloned());
+            last.criteria.extend(whole.criteria.iter().filter(|_| !has_criteria).cloned());
+        }
+        for feature in plan.features.iter_mut().filter(|feature| feature.dependencies.contains(id)) {
+            feature.dependencies.retain(|needed| needed != id);
+            feature.dependencies.extend(ids.iter().cloned());
+        }
+        plan.features.splice(at..=at, parts);
+        Ok(Self { ordered: plan.ordered && plan.can_run_in_order(), places: Default::default(), ..plan })
+    }
+}
