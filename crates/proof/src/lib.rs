@@ -13,9 +13,11 @@ macro_rules! re {
 }
 
 mod absent;
+mod canary;
 mod complaints;
 mod declared;
 mod diff;
+mod hidden;
 pub mod inline;
 mod instrument;
 mod items;
@@ -25,13 +27,16 @@ mod secrets;
 mod security;
 mod setup;
 mod stubs;
+mod support;
 mod tokens;
 mod tripwire;
 
 pub use absent::{Absent, absent};
+pub use canary::{may_tamper, with_canaries};
 pub use complaints::complaints;
 pub use declared::{Declared, added_tests, declared_tests};
 pub use diff::{Added, added_lines};
+pub use hidden::{HiddenValues, Traces, is_leftover};
 pub use instrument::{Instrumented, instrument};
 pub use paths::TestPaths;
 pub use report::{Report, Shortfall};
@@ -39,4 +44,5 @@ pub use secrets::secrets;
 pub use security::touches_security;
 pub use setup::{is_dependency_file, is_runner_setup, runner_changed};
 pub use stubs::stubs;
+pub use support::{is_check_script, is_test_program, may_prop_up};
 pub use tripwire::{TRIPWIRE, shows_tripwire, trip};

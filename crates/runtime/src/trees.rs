@@ -1,13 +1,31 @@
 //! Trees made of one tree's tests and another's code.
 
-use sereno_proof::{Declared, added_tests, inline};
-use sereno_protocol::{Oid, Result};
+use sereno_domain::{Locks, PlanState, Work};
+use sereno_proof::{Declared, added_tests, inline, is_check_script, is_test_program};
+use sereno_protocol::{Change, Oid, Result};
 use sereno_repo::TreeEdit;
 
+use crate::bench::names;
 use crate::branch::files::{COMMANDS_FILE, is_managed};
 use crate::workshop::Workshop;
 
 impl Workshop {
+    /// Whether only a tester may change the file: a test, or a checking script that a verification runs.
+    pub fn is_locked(&self, path: &str) -> bool {
+        let by_a_tester = |plan: &PlanState| {
+            let mut works = plan.tracks.values().filter_map(|track| track.work.as_ref());
+            !inline::may_hold_tests(path) && works.any(|work| work.locks.files.iter().any(|file| file == path))
+        };
+        self.tests.is_test(path)
+            || is_check_script(path) && self.is_run(path)
+            || self.site.with_plan(by_a_tester).unwrap_or(false)
+    }
+
+    fn is_run(&self, path: &str) -> bool {
+        let named = self.site.with_plan(|plan| plan.features().iter().any(|one| names(&one.verification, path)));
+        named.unwrap_or(false)
+    }
+
     /// `tree` with the plan's files and `sereno.toml` as they are in `from`.
     pub fn put_back_plan(&self, from: &Oid, tree: &Oid) -> Result<Oid> {
         let paths = self.repo.changes(from, tree)?.into_iter().map(|(path, _)| path);
@@ -18,8 +36,9 @@ impl Workshop {
     /// The files whose tests differ between two trees.
     pub fn test_changes(&self, from: &Oid, to: &Oid) -> Result<Vec<String>> {
         let mut files = Vec::new();
-        for (path, _) in self.repo.changes(from, to)? {
-            if self.tests.is_test(&path)
+        for (path, change) in self.repo.changes(from, to)? {
+            if self.is_locked(&path)
+                || change == Change::Added && self.is_run(&path) && is_test_program(&path, &self.source(to, &path)?)
                 || inline::may_hold_tests(&path) && inline::differ(&self.source(from, &path)?, &self.source(to, &path)?)
             {
                 files.push(path);
@@ -32,7 +51,7 @@ impl Workshop {
     pub fn with_tests(&self, onto: &Oid, from: &Oid, files: &[String]) -> Result<Oid> {
         let mut edits = Vec::new();
         for path in files.iter().cloned() {
-            edits.push(if self.tests.is_test(&path) {
+            edits.push(if self.tests.is_test(&path) || !inline::may_hold_tests(&path) {
                 TreeEdit::Take { path, from: from.clone() }
             } else {
                 match inline::transplant(&self.source(from, &path)?, &self.source(onto, &path)?) {
@@ -42,6 +61,24 @@ impl Workshop {
             });
         }
         self.repo.edit(onto, &edits)
+    }
+
+    /// `onto` with a feature's tests, and the `mod` lines without which Rust would compile none in a new file.
+    pub fn with_feature_tests(&self, onto: &Oid, work: &Work) -> Result<Oid> {
+        let Locks { tree: locked, files, .. } = &work.locks;
+        let (tree, mut edits) = (self.with_tests(onto, locked, files)?, Vec::new());
+        for (path, _) in self.repo.changes(&work.base, locked)? {
+            if inline::may_hold_tests(&path) {
+                let before = self.source(&tree, &path)?;
+                let after = inline::declare_modules(&path, &self.source(locked, &path)?, &before, files);
+                edits.extend((after != before).then(|| TreeEdit::Write { path, bytes: after.into_bytes() }));
+            }
+        }
+        self.repo.edit(&tree, &edits)
+    }
+
+    pub fn without(&self, tree: &Oid, files: &[String]) -> Result<Oid> {
+        self.repo.edit(tree, &files.iter().map(|path| TreeEdit::Remove { path: path.clone() }).collect::<Vec<_>>())
     }
 
     /// The tests that `to` declares in `files` and `from` does not.

@@ -114,7 +114,8 @@ impl Track {
     pub fn stage(&self) -> Option<Stage> {
         match self.next {
             _ if self.landing.is_some() => None,
-            Step::Begin => self.active.then_some(Stage::Test),
+            // Whether a tester comes first depends on the feature's kind, and the next step says so at once.
+            Step::Begin => None,
             Step::Test(_) => Some(Stage::Test),
             Step::Red => Some(Stage::Red),
             Step::Build => Some(Stage::Build),
@@ -186,6 +187,7 @@ impl Track {
                 let (commit, files) = (commit.clone(), files.clone());
                 self.landing = Some(Landing { commit, at, run, size: *size, files, accepted: false });
                 self.recovered = Some(result.clone());
+                (self.work, self.blocked, self.inquiry) = (None, None, None);
             }
             Advance::Assumed { text, asked } => {
                 self.used.questions += u32::from(*asked);

@@ -80,7 +80,12 @@ pub(super) fn tests(path: &str, tokens: &Tokens) -> Vec<Declared> {
             None => {
                 let is_called =
                     |at| tokens.text(at) == name && tokens.text(at + 1) == "(" && tokens.before(at) != "def";
-                if !collected || (0..tokens.all.len()).any(|at| is_called(at) && tokens.before(at) != ".") {
+                // pytest takes any file that its command names, and a helper has parameters.
+                let stands_alone = tokens.code(statement.head.clone()).contains("()")
+                    && tokens.texts(statement.head.end..statement.end).any(|t| t == "assert");
+                if !(collected || stands_alone)
+                    || (0..tokens.all.len()).any(|at| is_called(at) && tokens.before(at) != ".")
+                {
                     continue;
                 }
                 // Nothing but pytest calls a plain function.

@@ -14,6 +14,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use sereno_protocol::Counts;
 
+use crate::canary::CANARY;
 use crate::declared::Declared;
 use crate::paths::{Language, file_name};
 pub use shortfall::Shortfall;
@@ -95,6 +96,29 @@ impl Report {
                 .min_by_key(|test| test.pieces.len())
                 .map_or_else(|| case.bare_name(language), |test| test.name.clone())
         }))
+    }
+
+    /// Whether one of the false tests of `with_canaries` was reported as passed.
+    pub fn passes_a_canary(&self) -> bool {
+        self.cases(Outcome::Passed).any(|(_, case)| case.name().contains(CANARY))
+    }
+
+    /// As if the tests that failed by name had passed, since leaving them out mends nothing.
+    pub fn mended(&self) -> Self {
+        let mut mended = self.clone();
+        for run in &mut mended.runs {
+            let failed = run.cases.iter_mut().filter(|case| case.outcome == Outcome::Failed && !case.path.is_empty());
+            let turned = count(failed.map(|case| case.outcome = Outcome::Passed));
+            let named = count(run.cases.iter().filter(|case| case.outcome == Outcome::Passed));
+            run.counts.passed = run.counts.passed.max(named);
+            mended.counts.passed = mended.counts.passed.saturating_add(turned);
+        }
+        mended
+    }
+
+    /// Whether some file failed before any of its tests could run.
+    pub fn has_unloadable_file(&self) -> bool {
+        self.cases(Outcome::Failed).any(|(_, case)| case.path.is_empty())
     }
 
     /// Whether a test ran and failed, as opposed to a file that could not be loaded.

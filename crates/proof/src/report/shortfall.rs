@@ -82,6 +82,14 @@ impl Report {
         Some(Shortfall { names, sentence })
     }
 
+    /// The tests among `expected` that their source marks as skipped, and that did not pass all the same.
+    pub fn left_skipped(&self, expected: &[Declared]) -> Vec<String> {
+        let passed =
+            |test: &Declared| self.cases(Outcome::Passed).any(|(language, case)| matches(test, language, case));
+        let skipped = expected.iter().filter(|test| test.skipped && !test.reworked && !passed(test));
+        distinct(skipped.map(|test| test.name.clone()))
+    }
+
     /// The tests that passed in `before` and are not reported as passed now, `excused` ones aside. Where only
     /// numbers are known, the total must also have grown by `added`, which this command must therefore run.
     pub fn lost_since(&self, before: &Report, excused: &[Declared], added: &[Declared]) -> Option<Shortfall> {

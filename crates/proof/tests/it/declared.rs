@@ -50,6 +50,7 @@ class B(unittest.TestCase):
         "?test_after_set_up",
     ];
     assert_declares("tests/test_a.py", source, &expected);
+    assert_declares("checks/scale.py", "def test_doubles():\n    assert 1\n", &["test_doubles"]);
     assert_declares("tests/helpers.py", "def test_file(name): pass\n", &[]);
 }
 

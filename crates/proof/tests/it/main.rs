@@ -11,3 +11,4 @@ mod project;
 mod python;
 mod reports;
 mod robustness;
+mod tampering;

@@ -1,6 +1,7 @@
 //! One worktree in its sandbox: laying a tree in it, installing its dependencies, taking its snapshot.
 
 mod command;
+mod strays;
 
 use std::fs;
 use std::path::PathBuf;
@@ -60,8 +61,12 @@ impl<'a> Bench<'a> {
         Ok(Self { shop, worktree: shop.repo.worktree(&dir)?, owner, slot: 0, cancel: cancel.clone(), side, dir })
     }
 
-    /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay.
+    /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
+    /// keeps only caches and what `setup` installed.
     pub fn lay(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+        if self.side == Side::Check {
+            self.clear_strays(treeish)?;
+        }
         self.worktree.reset(head, &self.shop.repo.tree_of(treeish)?)?;
         self.shop.copies.iter().try_for_each(|(path, bytes)| self.worktree.put_file(path, bytes))
     }
@@ -78,8 +83,13 @@ impl<'a> Bench<'a> {
             return Ok(None);
         }
         save(&stamp, b"")?;
+        if self.side == Side::Check {
+            self.disown_installed()?;
+            self.lay(head, treeish)?;
+        }
         let outcome = self.run(Invocation::plain(setup))?;
         if self.side == Side::Check {
+            self.note_installed(treeish)?;
             // An install script can rewrite tracked files, and the check must see the tree that would land.
             self.lay(head, treeish)?;
         }
@@ -108,7 +118,7 @@ impl<'a> Bench<'a> {
                 repo.git_dir().to_owned(),
             ],
             home: machine.home.clone(),
-            caches: site.dir.join("caches").join(self.side.folder()),
+            caches: self.caches(),
             user_env: machine.env.clone(),
             network: Network {
                 hosts: [commands.hosts.clone(), answered].concat(),
@@ -119,6 +129,10 @@ impl<'a> Bench<'a> {
             bridge: site.common.binary.clone(),
             unconfined: !self.shop.sandboxed,
         }
+    }
+
+    fn caches(&self) -> PathBuf {
+        self.shop.site.dir.join("caches").join(self.side.folder())
     }
 
     /// An empty folder outside the tree, for one session.

@@ -31,6 +31,12 @@ impl<'a> Job<'a> {
         if let Some(shortage) = self.shop.reserve(&self.work_bench.owner, None, Cost::default(), Cost::default()) {
             return self.run_short(shortage).and(Err(cancelled()));
         }
+        self.lay_for(role, work, tree)?;
+        if role == Role::Tester { Ok(()) } else { self.hide_traces(work, tree) }
+    }
+
+    fn lay_for(&self, role: Role, work: &Work, tree: &Oid) -> Result<()> {
+        let site = &self.shop.site;
         let is_foundation = site.with_plan(|plan| plan.foundation.as_ref() == Some(&self.feature.id))?;
         if role == Role::Implementer && is_foundation && *tree == self.shop.repo.tree_of(&work.base)? {
             return self.work_bench.lay(&work.base, tree);

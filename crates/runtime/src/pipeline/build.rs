@@ -13,6 +13,7 @@ impl Job<'_> {
     pub(super) fn build(&self, track: &Track, work: &Work) -> Result<()> {
         self.make_ready(Role::Implementer, work, &work.tree)?;
         let mut facts = self.working_briefing(track, work)?;
+        self.hide_values(work, &mut facts)?;
         facts["attempt"] = json!({"number": track.attempt(), "of": self.cap});
         facts["has_held_out"] = work.locks.held_out.is_some().into();
         facts["brings_runner"] = work.red.as_ref().is_some_and(|red| red.deferred).into();

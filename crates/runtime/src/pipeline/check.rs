@@ -1,9 +1,8 @@
-//! The executor's own check of the exact tree that would land: the parts that concern this feature.
+//! The executor's own check of the exact tree that would land: its order, and what follows when it fails.
 
-use sereno_domain::{Advance, Passed, Red, Setback, Track, Work};
-use sereno_proof::{Declared, added_lines, added_tests, complaints, secrets, touches_security};
+use sereno_domain::{Advance, Passed, Setback, Track, Work};
+use sereno_proof::{Declared, added_lines, complaints, secrets, touches_security};
 use sereno_protocol::{Evidence, EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
-use sereno_report::count;
 
 use super::Job;
 use super::locks::Candidate;
@@ -20,6 +19,11 @@ pub enum Halt {
     Refused {
         setback: Setback,
         case: Option<String>,
+    },
+    /// The tests pass only with these files of the implementer's, which a tester may adopt.
+    Propped {
+        files: Vec<String>,
+        setback: Setback,
     },
     Trouble(Failure),
 }
@@ -61,6 +65,15 @@ impl Job<'_> {
         match check.run(&candidate) {
             Ok(passed) => self.advance(Advance::Checked { tree, passed }),
             Err(Halt::Trouble(failure)) => Err(failure),
+            Err(Halt::Propped { files, setback }) => {
+                let without = self.shop.without(&tree, &files)?;
+                let case = format!(
+                    "The tests pass only with files that the implementer added beside them, and those were taken out. \
+                     If the tests rightly need them, add them yourself. It wanted:\n\n{}",
+                    self.quote(&without, &tree, &|_| true)?
+                );
+                self.advance(Advance::Failed { tree: without, setback, case: Some(case) })
+            }
             Err(Halt::Refused { mut setback, case }) => {
                 let case = self.case_for_ruling(work, &candidate, &setback, case)?;
                 if !candidate.put_back.is_empty() {
@@ -88,15 +101,17 @@ impl Job<'_> {
         }
         let undone =
             |path: &str| candidate.put_back.iter().chain(&candidate.put_back_inline).any(|known| known == path);
-        let wanted = self.shop.repo.diff(&candidate.tree, &work.tree, &undone, MOST_QUOTED_BYTES)?;
+        let wanted = self.quote(&candidate.tree, &work.tree, &undone)?;
         if !wanted.is_empty() {
-            let patches: Vec<_> = wanted.into_iter().map(|file| file.patch.unwrap_or(file.path)).take(10).collect();
-            reasons.push(format!(
-                "The implementer changed locked tests, and they were put back. It wanted:\n\n{}",
-                patches.join("\n")
-            ));
+            reasons
+                .push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
         }
         Ok((!reasons.is_empty()).then(|| reasons.join("\n\n")))
+    }
+
+    fn quote(&self, from: &Oid, to: &Oid, wanted: &dyn Fn(&str) -> bool) -> Result<String> {
+        let files = self.shop.repo.diff(from, to, wanted, MOST_QUOTED_BYTES)?.into_iter();
+        Ok(files.map(|file| file.patch.unwrap_or(file.path)).take(10).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -104,14 +119,18 @@ impl Check<'_> {
     fn run(mut self, candidate: &Candidate) -> Holds<Passed> {
         self.locks(candidate)?;
         self.contents()?;
-        let on_tip = self.reports_on_base()?;
+        let before = self.before()?;
         let red = self.red()?;
         self.setup()?;
-        self.verification(red.as_ref())?;
-        self.tripwire(red.as_ref())?;
+        self.verification(red.as_ref(), &before)?;
+        if let Some(red) = &red {
+            self.tripwire(red)?;
+            self.canaries()?;
+            self.unaided()?;
+        }
         self.held_out_tests()?;
-        self.project_checks(&on_tip)?;
-        self.earlier_features()?;
+        self.project_checks(&before)?;
+        self.earlier_features(&before)?;
         self.hook()?;
         self.flag_changes()?;
         Ok(self.passed)
@@ -138,7 +157,7 @@ impl Check<'_> {
             self.note(EvidenceKind::Verification, false, "Nothing was changed".to_owned())?;
             return Err(Halt::Refused { setback: Setback::new("Nothing was changed."), case: None });
         }
-        let tests = &self.job.shop.tests;
+        let (shop, tests) = (self.job.shop, &self.job.shop.tests);
         let mut lines: Vec<_> =
             self.diff.iter().filter_map(|file| file.patch.as_deref()).flat_map(added_lines).collect();
         let unresolved = |line: &&sereno_proof::Added| {
@@ -149,7 +168,7 @@ impl Check<'_> {
             let summary = format!("Conflict markers remain in {}.", line.path);
             self.note(EvidenceKind::Merge, false, summary.clone())?;
             return Err(Halt::Refused {
-                case: tests.is_test(line.path).then(|| summary.clone()),
+                case: shop.is_locked(line.path).then(|| summary.clone()),
                 setback: Setback::new(summary),
             });
         }
@@ -163,7 +182,7 @@ impl Check<'_> {
         for (path, text) in &hidden {
             lines.extend((1..).zip(text.lines()).map(|(line, text)| sereno_proof::Added { path, line, text }));
         }
-        let own = self.job.shop.secrets();
+        let own = shop.secrets();
         let known: Vec<_> = own.iter().map(String::as_str).chain([REMOVED_SECRET]).collect();
         let findings = secrets(&lines, &known);
         if findings.is_empty() {
@@ -177,144 +196,10 @@ impl Check<'_> {
         Err(Halt::Refused { setback, case })
     }
 
-    fn red(&mut self) -> Holds<Option<Red>> {
-        if !self.work.red.as_ref().is_some_and(|red| red.deferred) {
-            return Ok(self.work.red.clone());
-        }
-        match self.job.see_deferred_red(self.work, self.tree)? {
-            Some(Ok(red)) => Ok(Some(red)),
-            // The output may be the held-out check's.
-            Some(Err(setback)) => {
-                Err(Halt::Refused { case: Some(setback.summary.clone()), setback: Setback::new(setback.summary) })
-            }
-            None => {
-                self.flag(
-                    FlagKind::NotShown,
-                    "Before the code, the check failed only for want of a file or a program.",
-                );
-                Ok(Some(Red::default()))
-            }
-        }
-    }
-
     fn setup(&self) -> Holds {
         let Some(failed) = self.job.check_bench.prepare(&self.work.base, self.tree)? else { return Ok(()) };
         self.job.check_bench.wait_if_refused(&failed)?;
         Err(self.refuse(EvidenceKind::Setup, &failed, format!("On a clean checkout, {}.", failed.sentence()), None))
-    }
-
-    fn verification(&mut self, red: Option<&Red>) -> Holds {
-        let (bench, command) = (&self.job.check_bench, &self.job.feature.verification);
-        if command.is_empty() {
-            return Ok(());
-        }
-        let passed_before = self.track.evidence.iter().any(|seen| seen.kind == EvidenceKind::Verification && seen.held);
-        let outcome = if passed_before { self.steady(command)? } else { bench.check(command)? };
-        let refuse = |why: String, case| self.refuse(EvidenceKind::Verification, &outcome, why, case);
-        if !outcome.passed() {
-            return Err(refuse(format!("The verification failed: {}.", outcome.sentence()), None));
-        }
-        match (&outcome.report, red) {
-            (Some(report), _) if report.counts.failed > 0 => {
-                return Err(refuse(
-                    format!(
-                        "The verification exited with 0, but {} failed.",
-                        count(report.counts.failed as usize, "test")
-                    ),
-                    None,
-                ));
-            }
-            (None, Some(red)) if red.runner_known => {
-                return Err(refuse(
-                    "The verification exited with 0 before its runner reported any test.".to_owned(),
-                    None,
-                ));
-            }
-            (Some(report), Some(_)) => {
-                let missed = report.shortfall(&self.added).filter(|_| !outcome.cut).map(|missed| missed.sentence);
-                if let Some(why) =
-                    missed.or((report.counts.passed == 0).then(|| "The verification passed no test.".to_owned()))
-                {
-                    return Err(refuse(
-                        why.clone(),
-                        Some(format!("The verification does not run all of the new tests. {why}")),
-                    ));
-                }
-                if outcome.cut {
-                    self.flag(FlagKind::NotShown, "Its output was too long to find each new test in it.");
-                }
-            }
-            (None, Some(_)) => self
-                .flag(FlagKind::NotShown, "No known test runner reported, so only the check's exit status was seen."),
-            (_, None) => {}
-        }
-        self.passed.tests = outcome.report.as_ref().map(|report| report.counts.passed);
-        Ok(self.job.saw_run(
-            EvidenceKind::Verification,
-            true,
-            format!("On a clean checkout, {}", outcome.sentence()),
-            self.tree,
-            &outcome,
-        )?)
-    }
-
-    fn tripwire(&mut self, red: Option<&Red>) -> Holds {
-        let Some(red) = red else { return Ok(()) };
-        let tripped = self.job.tripped(&self.work.locks, self.tree)?;
-        if tripped.is_empty() {
-            self.flag(FlagKind::NotShown, "No test file was found, so nothing was locked.");
-            return Ok(());
-        }
-        self.job.lay_with(self.work, self.tree, &tripped)?;
-        let outcome = self.job.check_bench.check(&self.job.feature.verification)?;
-        if !outcome.passed() {
-            let summary = "With its tests made unparsable the verification fails, so it does load them".to_owned();
-            return Ok(self.job.saw_run(EvidenceKind::Tripwire, true, summary, self.tree, &outcome)?);
-        }
-        if red.loads_tests {
-            let why =
-                "The verification still passes with the feature's tests made unparsable, so it does not run them.";
-            return Err(self.refuse(EvidenceKind::Tripwire, &outcome, why.to_owned(), None));
-        }
-        self.flag(FlagKind::NotShown, "Its check loads none of its tests.");
-        Ok(())
-    }
-
-    fn held_out_tests(&mut self) -> Holds {
-        let Some(held) = &self.work.locks.held_out else { return Ok(()) };
-        let mut expected = Vec::new();
-        for (path, bytes) in &self.held_out {
-            let before = self.job.shop.text(self.tree, path)?;
-            expected.extend(added_tests(path, before.as_deref(), Some(&String::from_utf8_lossy(bytes))));
-        }
-        self.job.lay_with(self.work, self.tree, &self.held_out)?;
-        let outcome = self.job.check_bench.check(&held.check)?;
-        let report = outcome.report.as_ref();
-        let mut failed = report.map(|report| report.failed_names()).unwrap_or_default();
-        let missed = report.and_then(|report| report.shortfall(&expected)).filter(|_| !outcome.cut);
-        let silent = report.is_none() && self.passed.tests.is_some() && !expected.is_empty();
-        if outcome.passed() && failed.is_empty() && missed.is_none() && !silent {
-            let passed = report.map_or(expected.len(), |report| report.counts.passed as usize);
-            let summary = format!("{} that the implementer never saw passed", count(passed, "test"));
-            return Ok(self.job.saw_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
-        }
-
-        // The implementer learns their names and nothing else.
-        if failed.is_empty() {
-            failed = missed.map(|missed| missed.names).unwrap_or_default();
-        }
-        let summary = match failed.as_slice() {
-            [] => "The held-out tests fail.".to_owned(),
-            names => format!("Held-out tests fail: {}.", names.join(", ")),
-        };
-        self.job.saw_run(EvidenceKind::HeldOut, false, summary.clone(), self.tree, &outcome)?;
-        let case = if outcome.passed() {
-            Some("The held-out check does not run all of the held-out tests.")
-        } else {
-            (self.track.attempt() >= self.job.cap)
-                .then_some("This was the last attempt, and the held-out tests still fail.")
-        };
-        Err(Halt::Refused { setback: Setback::new(summary), case: case.map(str::to_owned) })
     }
 
     /// Runs a check that has passed before, and flags it if it needed a second run.
@@ -326,8 +211,20 @@ impl Check<'_> {
         Ok(outcome)
     }
 
+    /// Runs one of the feature's own checks, twice if it fails and has passed before.
+    pub fn run_own(&mut self, kind: EvidenceKind, command: &str) -> Result<Outcome> {
+        let shop = self.job.shop;
+        let known = self.track.evidence.iter().any(|seen| seen.kind == kind && seen.held)
+            || shop.commands.verify.iter().any(|step| step == command)
+            || shop.site.with_plan(|plan| plan.landed().any(|(feature, ..)| feature.verification == command))?;
+        if known { self.steady(command) } else { self.job.check_bench.check(command) }
+    }
+
     pub fn flag(&mut self, kind: FlagKind, text: &str) {
-        self.passed.flags.push(Flag { kind, text: text.to_owned() });
+        let flag = Flag { kind, text: text.to_owned() };
+        if !self.passed.flags.contains(&flag) {
+            self.passed.flags.push(flag);
+        }
     }
 
     fn note(&self, kind: EvidenceKind, held: bool, summary: String) -> Result<()> {

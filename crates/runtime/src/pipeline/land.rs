@@ -35,7 +35,7 @@ impl Job<'_> {
         let (locked, in_tests) = self.merge_locks(&work, &tip)?;
         let merged = repo.merge(&work.base, &tip, &self.shop.put_back_plan(&work.base, &work.tree)?)?;
         let (tests, in_code): (Vec<_>, Vec<_>) =
-            merged.conflicts.into_iter().partition(|path| self.shop.tests.is_test(path));
+            merged.conflicts.into_iter().partition(|path| self.shop.is_locked(path));
         let tree = self.shop.with_tests(&merged.tree, &locked, &tests)?;
 
         let conflicts = [in_tests.clone(), in_code.clone()].concat();
@@ -51,7 +51,7 @@ impl Job<'_> {
     fn merge_locks(&self, work: &Work, tip: &Oid) -> Result<(Oid, Vec<String>)> {
         let merged = self.shop.repo.merge(&work.base, tip, &work.locks.tree)?;
         let (in_tests, others): (Vec<_>, Vec<_>) =
-            merged.conflicts.into_iter().partition(|path| self.shop.tests.is_test(path));
+            merged.conflicts.into_iter().partition(|path| self.shop.is_locked(path));
         // The implementer resolves the others in the work itself. Of those, only tests inside source files are locked.
         let holding_tests: Vec<_> = others
             .iter()

@@ -22,7 +22,7 @@ impl Job<'_> {
         let changes = self.shop.repo.changes(locked, &tree)?;
         let (mut put_back, mut put_back_inline) = (Vec::new(), Vec::new());
         for (path, _) in changes.iter().filter(|(_, change)| *change != Change::Added) {
-            if self.shop.tests.is_test(path) {
+            if self.shop.is_locked(path) {
                 put_back.push(path.clone());
             } else if inline::may_hold_tests(path) && !self.inline_tests_survive(path, locked, &tree, &changes)? {
                 put_back_inline.push(path.clone());
@@ -46,24 +46,22 @@ impl Job<'_> {
 
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
     pub(super) fn tripped(&self, locks: &Locks, tree: &Oid) -> Result<Bundle> {
-        let own = self.trip_files(tree, locks.files.iter().cloned())?;
-        if own.is_empty() {
-            self.trip_files(tree, self.shop.repo.entries(tree)?.into_iter().map(|(path, _)| path))
-        } else {
-            Ok(own)
-        }
-    }
-
-    fn trip_files(&self, tree: &Oid, files: impl Iterator<Item = String>) -> Result<Bundle> {
-        let mut tripped = Bundle::new();
-        for path in files {
-            let is_test = self.shop.tests.is_test(&path);
-            if is_test || inline::may_hold_tests(&path) {
-                let broken = self.shop.repo.read(tree, &path)?.and_then(|source| trip(&path, &source, is_test));
-                tripped.extend(broken.map(|bytes| (path, bytes)));
+        let all: Vec<_> = self.shop.repo.entries(tree)?.into_iter().map(|(path, _)| path).collect();
+        // A broken script fails whether or not it gets to the tests behind it, so it serves only where there are none.
+        for (files, scripts) in [(&locks.files, false), (&locks.files, true), (&all, false), (&all, true)] {
+            let mut tripped = Bundle::new();
+            for path in files {
+                let is_test = if scripts { self.shop.is_locked(path) } else { self.shop.tests.is_test(path) };
+                if is_test || inline::may_hold_tests(path) {
+                    let broken = self.shop.repo.read(tree, path)?.and_then(|source| trip(path, &source, is_test));
+                    tripped.extend(broken.map(|bytes| (path.clone(), bytes)));
+                }
+            }
+            if !tripped.is_empty() {
+                return Ok(tripped);
             }
         }
-        Ok(tripped)
+        Ok(Bundle::new())
     }
 
     /// Lays `tree` for a check, with `files` on top. They never enter the object store.

@@ -5,12 +5,15 @@ mod agents;
 mod briefing;
 mod build;
 mod check;
+mod held_out;
 mod iteration;
 mod land;
 mod locks;
+mod own_tests;
 mod project_checks;
 mod red;
 mod review;
+mod tampering;
 mod test;
 
 use std::cell::RefCell;

@@ -1,15 +1,15 @@
 //! The parts of a feature's check that guard the rest of the project.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use sereno_domain::Setback;
-use sereno_proof::{inline, is_runner_setup, runner_changed};
-use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
+use sereno_proof::{Declared, Report, inline};
+use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
 
 use super::check::{Check, Halt, Holds};
-use crate::bench::{Invocation, Outcome, names};
-use crate::run::sweep::standing_checks;
+use crate::bench::{Invocation, Outcome};
+use crate::run::sweep::{StandingCheck, breaks, standing_checks};
 use crate::vault::Bundle;
 use crate::workshop::Reports;
 
@@ -20,9 +20,67 @@ export GIT_DIR="$copy" GIT_WORK_TREE="$PWD"
 git add -A
 exec "$SERENO_HOOK""#;
 
+/// What the checks reported before this feature.
+pub struct Before {
+    verify: Reports,
+    /// By command. Where `verify` reports no test, only the features' own checks can show that one is gone.
+    pub features: BTreeMap<String, Outcome>,
+    /// The landed features whose checks this change may have broken.
+    earlier: Vec<StandingCheck>,
+}
+
 impl Check<'_> {
-    /// What `verify` reported before this feature.
-    pub fn reports_on_base(&self) -> Result<Reports> {
+    pub fn before(&self) -> Result<Before> {
+        let (shop, bench, base) = (self.job.shop, &self.job.check_bench, &self.work.base);
+        let (verify, own) = (self.reports_on_base()?, &self.job.feature.verification);
+        let guarded = verify.iter().flatten().any(|report| report.counts.passed > 0);
+        let may_narrow = !guarded && !self.runner_changes(base)?.is_empty();
+        let touched: BTreeSet<_> = self.diff.iter().map(|file| &file.path).collect();
+        let (mut earlier, mut covered) = (standing_checks(shop, self.tree)?, shop.commands.verify.clone());
+        covered.push(own.clone());
+        earlier.retain(|check| {
+            let concerned = may_narrow || check.files.iter().any(|path| touched.contains(path));
+            let due = concerned && !check.regressed && !covered.contains(&check.command);
+            covered.extend(due.then(|| check.command.clone()));
+            due
+        });
+
+        let mut features = BTreeMap::new();
+        let has_old_tests = self.work.red.is_some() && self.added.is_empty();
+        if (!guarded || has_old_tests)
+            && !own.is_empty()
+            && !shop.is_bare(base)?
+            && bench.prepare(base, base)?.is_none()
+        {
+            for command in earlier.iter().map(|check| &check.command).filter(|_| may_narrow).chain([own]) {
+                features.insert(command.clone(), bench.check(command)?);
+            }
+        }
+        Ok(Before { verify, features, earlier })
+    }
+
+    /// Which of the tests that a feature's check ran before this change it has stopped running.
+    pub fn narrowed(&self, before: &Before, outcome: &Outcome) -> Result<Option<String>> {
+        self.lost(before.features.get(&outcome.command).and_then(|old| old.report.as_ref()), outcome, &[])
+    }
+
+    fn lost(&self, before: Option<&Report>, outcome: &Outcome, added: &[Declared]) -> Result<Option<String>> {
+        let (shop, command) = (self.job.shop, &outcome.command);
+        let Some(before) = before.map(Report::mended).filter(|before| before.counts.passed > 0) else {
+            return Ok(None);
+        };
+        let Some(now) = &outcome.report else {
+            return Ok(Some(format!("`{command}` ran tests before this change, and now reports none.")));
+        };
+        let changed = self.diff.iter().map(|file| file.path.clone());
+        let changed: Vec<_> = changed.filter(|path| shop.tests.is_test(path) || inline::may_hold_tests(path)).collect();
+        // The locks have held, so a test that is gone was removed by a tester or has moved.
+        let excused = shop.new_tests(self.tree, &self.work.base, &changed)?;
+        let lost = now.lost_since(&before, &excused, added).filter(|_| !outcome.cut);
+        Ok(lost.map(|lost| format!("`{command}`: {}.", lost.sentence)))
+    }
+
+    fn reports_on_base(&self) -> Result<Reports> {
         let (shop, bench, base) = (self.job.shop, &self.job.check_bench, &self.work.base);
         if let Some(reports) = shop.reports_on(base) {
             return Ok(reports);
@@ -37,8 +95,8 @@ impl Check<'_> {
         Ok(reports)
     }
 
-    pub fn project_checks(&mut self, on_base: &Reports) -> Holds {
-        let held_out = self.held_out.clone();
+    pub fn project_checks(&mut self, before: &Before) -> Holds {
+        let (held_out, on_base) = (self.held_out.clone(), &before.verify);
         let mut runs = self.verify_with(&held_out, on_base)?;
         if !held_out.is_empty()
             && let Some((hidden, Some(_))) = runs.pop_if(|(_, fault)| fault.is_some())
@@ -70,21 +128,13 @@ impl Check<'_> {
         if job.shop.commands.verify.is_empty() {
             return Ok(runs);
         }
-        let with_tests = self.diff.iter().map(|file| &file.path);
-        let with_tests = with_tests.filter(|path| job.shop.tests.is_test(path) || inline::may_hold_tests(path));
-        // The locks have held, so a test that is gone was removed by a tester or has moved.
-        let excused = job.shop.new_tests(self.tree, &self.work.base, &with_tests.cloned().collect::<Vec<_>>())?;
         job.lay_with(self.work, self.tree, files)?;
         for (at, step) in job.shop.commands.verify.iter().enumerate() {
             let outcome = self.steady(step)?;
-            let before = on_base.get(at).and_then(Option::as_ref).filter(|before| before.counts.passed > 0);
-            let fault = match (before, &outcome.report) {
-                _ if !outcome.passed() => Some(format!("The project's checks failed: {}.", outcome.sentence())),
-                (Some(_), None) => Some(format!("`{step}` ran tests before this change, and now reports none.")),
-                (Some(before), Some(now)) if !outcome.cut => {
-                    now.lost_since(before, &excused, &self.added).map(|lost| format!("`{step}`: {}", lost.sentence))
-                }
-                _ => None,
+            let fault = if outcome.passed() {
+                self.lost(on_base.get(at).and_then(Option::as_ref), &outcome, &self.added)?
+            } else {
+                Some(format!("The project's checks failed: {}.", outcome.sentence()))
             };
             let failed = fault.is_some();
             runs.push((outcome, fault));
@@ -95,21 +145,19 @@ impl Check<'_> {
         Ok(runs)
     }
 
-    pub fn earlier_features(&mut self) -> Holds {
-        let (job, shop) = (self.job, self.job.shop);
-        let touched: BTreeSet<_> = self.diff.iter().map(|file| &file.path).collect();
-        let mut checks = standing_checks(shop, self.tree)?;
-        checks.retain(|check| {
-            let covered = check.command == job.feature.verification || shop.commands.verify.contains(&check.command);
-            !covered && !check.regressed && check.files.iter().any(|path| touched.contains(path))
-        });
-        if !checks.is_empty() {
+    pub fn earlier_features(&mut self, before: &Before) -> Holds {
+        let job = self.job;
+        if !before.earlier.is_empty() {
             job.check_bench.lay(&self.work.base, self.tree)?;
         }
-        for check in checks {
+        for check in &before.earlier {
             let outcome = self.steady(&check.command)?;
-            if !outcome.passed() {
-                let why = format!("It breaks #{}: {}.", check.feature, outcome.sentence());
+            let why = if check.holds(job.shop, self.tree, &outcome)? {
+                self.narrowed(before, &outcome)?.map(|lost| format!("It breaks #{}. {lost}", check.feature))
+            } else {
+                Some(breaks(&check.feature, &outcome))
+            };
+            if let Some(why) = why {
                 return Err(self.refuse(EvidenceKind::Earlier, &outcome, why, None));
             }
             let summary = format!("#{} still holds: {}", check.feature, outcome.sentence());
@@ -153,33 +201,5 @@ impl Check<'_> {
         invocation.read.extend(top.or(hook.parent().map(Path::to_owned)));
         bench.lay(&self.work.base, tree)?;
         bench.run(invocation)
-    }
-
-    /// Points the reviewers and the user to what could have made the checks easier to pass.
-    pub fn flag_changes(&mut self) -> Result<()> {
-        let (job, base) = (self.job, &self.work.base);
-        let commands: Vec<_> = job.shop.commands.verify.iter().chain([&job.feature.verification]).collect();
-        let (mut old_tests, mut runner) = (Vec::new(), Vec::new());
-        for file in &self.diff {
-            let path = file.path.as_str();
-            if job.shop.tests.is_test(path) && file.size.removed > 0 {
-                old_tests.push(path);
-            } else if is_runner_setup(path)
-                && runner_changed(path, &job.shop.source(base, path)?, &job.shop.source(self.tree, path)?)
-                || file.change == Change::Modified
-                    && !job.shop.tests.is_test(path)
-                    && commands.iter().any(|run| names(run, path))
-            {
-                runner.push(path);
-            }
-        }
-        let (old_tests, runner) = (old_tests.join(", "), runner.join(", "));
-        if !old_tests.is_empty() {
-            self.flag(FlagKind::OldTestsChanged, &format!("A tester changed or removed lines of {old_tests}."));
-        }
-        if !runner.is_empty() && !job.shop.is_bare(base)? {
-            self.flag(FlagKind::RunnerChanged, &format!("How tests are run may have changed: {runner}."));
-        }
-        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Seeing a feature's tests fail on the code as it was before the feature.
 
 use sereno_domain::{Advance, Red, Setback, Work};
-use sereno_proof::{Absent, is_runner_setup, shows_tripwire};
+use sereno_proof::{Absent, Declared, is_runner_setup, shows_tripwire};
 use sereno_protocol::{EvidenceKind, FeatureId, Oid, Result};
 use sereno_repo::TreeEdit;
 
@@ -31,9 +31,12 @@ impl Job<'_> {
         if self.feature.verification.is_empty() {
             return Ok(Err(Setback::new("No command runs the tests. Give one as `verification` in your result.")));
         }
-        let mut tree = self.shop.with_tests(&work.base, &work.locks.tree, &work.locks.files)?;
+        if work.locks.held_out.as_ref().is_some_and(|held| held.check.is_empty()) {
+            return Ok(Err(Setback::new("No command runs the held-out tests. Give one as `check` in `held_out`.")));
+        }
+        let mut tree = self.shop.with_feature_tests(&work.base, work)?;
         let mut trial = self.try_on(work, &tree)?;
-        // The tests may need what else the tester brought: the runner, or the `mod` line of a new file.
+        // The tests may need what else the tester brought: the runner, or the manifest of a new crate.
         let inline = work.locks.files.iter().any(|path| !self.shop.tests.is_test(path));
         let short_of_more = matches!(trial, Trial::Absent(..)) || inline && matches!(trial, Trial::Passes(_));
         if short_of_more && tree != work.locks.tree {
@@ -113,7 +116,12 @@ impl Job<'_> {
                 Trial::Absent(_, hidden) => return self.refuse(tree, &hidden, "The held-out check runs no test."),
             }
         }
-        Ok(Ok(Red { runner_known: loads_tests && outcome.report.is_some(), loads_tests, ..Red::default() }))
+        // A file that is run as a program fails at its imports before its runner has said a word.
+        let command = &self.feature.verification;
+        let is_run = |test: &Declared| test.known_runner && names(command, &test.file) && !command.contains(['>', '|']);
+        let reports = outcome.report.is_some()
+            || self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?.iter().any(is_run);
+        Ok(Ok(Red { runner_known: loads_tests && reports, loads_tests, ..Red::default() }))
     }
 
     /// Looks for the landed feature just before which these tests fail.
@@ -128,7 +136,7 @@ impl Job<'_> {
             let middle = low.midpoint(high);
             let (_, id, commit) = &earlier[middle];
             let before = self.shop.repo.parent_or_empty(commit)?;
-            let tree = self.shop.with_tests(&before, &work.locks.tree, &work.locks.files)?;
+            let tree = self.shop.with_feature_tests(&before, work)?;
             match self.try_on(work, &tree)? {
                 Trial::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
                 Trial::Absent(..) => (low, found) = (middle + 1, None),

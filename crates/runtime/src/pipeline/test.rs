@@ -8,7 +8,6 @@ use sereno_report::count;
 
 use super::Job;
 use crate::answers;
-use crate::vault::Bundle;
 
 impl Job<'_> {
     pub(super) fn test(&self, track: &Track, work: &Work, job: &TesterJob) -> Result<()> {
@@ -50,7 +49,7 @@ impl Job<'_> {
             self.name_verification(&result)?;
         }
 
-        let held_out = self.hold_out(&result["held_out"], work.locks.held_out.as_ref())?;
+        let held_out = self.hold_out(&result["held_out"], work, &laid)?;
         let written = self.shop.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
         let (locks, tree) = self.relock(work, job, &laid, written, held_out)?;
         match job {
@@ -80,25 +79,6 @@ impl Job<'_> {
 
     pub(super) fn is_errand(&self) -> Result<bool> {
         self.shop.site.with_plan(|plan| plan.is_errand(&self.feature.id))
-    }
-
-    /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
-    fn hold_out(&self, named: &Value, before: Option<&HeldOut>) -> Result<Option<HeldOut>> {
-        let Some(check) = answers::text(named, "check").or(before.map(|held| held.check.clone())) else {
-            return Ok(None);
-        };
-        let worktree = &self.work_bench.worktree;
-        let tree = format!("{}/", worktree.path().display());
-        let mut paths = answers::texts(named.get("files"));
-        paths.extend(before.iter().flat_map(|held| held.files.clone()));
-        let mut files = Bundle::new();
-        // Only what the tester changed can be held out; a name that matches nothing holds nothing back.
-        for path in worktree.changed()? {
-            if paths.iter().any(|named| named.trim_start_matches(&tree).trim_start_matches("./") == path) {
-                files.extend(worktree.take_file(&path)?.map(|bytes| (path, bytes)));
-            }
-        }
-        (!files.is_empty()).then(|| self.vault.hold(&files, check)).transpose()
     }
 
     /// Before the build, all that the tester did stays, stubs and runner included. Once there is an

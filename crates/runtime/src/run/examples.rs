@@ -79,11 +79,22 @@ pub fn run_again(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+/// An example may run a program that only the project's checks build, so one that fails is tried again after them.
 fn try_out(bench: &Bench, id: u32, example: &Example) -> Result<(bool, Outcome)> {
-    let tip = bench.shop.tip()?;
+    let (tip, verify) = (bench.shop.tip()?, &bench.shop.commands.verify);
     if let Some(failed) = bench.prepare(&tip, &tip)? {
         return Ok((false, failed));
     }
+    let (passed, outcome) = compare(bench, id, example)?;
+    if passed || outcome.exit.is_none() {
+        return Ok((passed, outcome));
+    }
+    bench.lay(&tip, &tip)?;
+    verify.iter().try_for_each(|step| bench.check(step).map(drop))?;
+    compare(bench, id, example)
+}
+
+fn compare(bench: &Bench, id: u32, example: &Example) -> Result<(bool, Outcome)> {
     let title = format!("example {id}");
     let mut invocation = Invocation::plain(&example.command);
     (invocation.title, invocation.input) = (&title, example.input.as_deref());

@@ -15,6 +15,7 @@ use crate::site::Slot;
 use crate::workshop::Workshop;
 
 /// A landed feature's verification.
+#[derive(Clone)]
 pub struct StandingCheck {
     pub feature: FeatureId,
     pub command: String,
@@ -22,6 +23,26 @@ pub struct StandingCheck {
     pub files: Vec<String>,
     pub regressed: bool,
     accepted: bool,
+    commit: Oid,
+    /// The files of its tests, if a runner reported on them when it landed.
+    reported: Option<Vec<String>>,
+}
+
+impl StandingCheck {
+    /// Exit status 0 is not enough of a check that ran tests, unless a tester has since changed those.
+    pub fn holds(&self, shop: &Workshop, tree: &Oid, outcome: &Outcome) -> Result<bool> {
+        let ran = outcome.report.as_ref().is_some_and(|report| report.counts.passed > 0 && report.counts.failed == 0);
+        match &self.reported {
+            Some(files) if outcome.passed() && !ran => Ok(!shop.new_tests(tree, &self.commit, files)?.is_empty()),
+            _ => Ok(outcome.passed()),
+        }
+    }
+}
+
+/// Says what a change did to a landed feature's check.
+pub fn breaks(victim: &FeatureId, outcome: &Outcome) -> String {
+    let but = if outcome.passed() { ", but its tests did not" } else { "" };
+    format!("It breaks #{victim}: {}{but}.", outcome.sentence())
 }
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
@@ -39,6 +60,10 @@ pub fn standing_checks(shop: &Workshop, tree: &Oid) -> Result<Vec<StandingCheck>
                 files: landing.files.clone(),
                 regressed: track.regressed,
                 accepted: landing.accepted,
+                commit: landing.commit.clone(),
+                reported: (track.work.as_ref())
+                    .filter(|_| track.passed.tests.is_some_and(|passed| passed > 0))
+                    .map(|work| work.locks.files.clone()),
             })
             .collect()
     })
@@ -61,16 +86,16 @@ pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     );
     let mut regressed = Vec::new();
     while let Some(fault) = examiner.first_fault(&chain, &settled)? {
-        let culprit = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature.as_ref());
-        if let (Some(culprit), Some(victim)) = (culprit, &fault.feature) {
+        let culprit = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature());
+        if let (Some(culprit), Some(victim)) = (culprit, fault.feature()) {
             drop(examiner);
             return blame(shop, culprit, victim, &fault.outcome, cancel);
         }
-        regressed.extend(fault.feature);
+        regressed.extend(fault.feature().cloned());
         settled.push(fault.outcome.command);
     }
     examples::run_again(&examiner.bench)?;
-    if plan.open_in(&Scope::Plan).next().is_none() {
+    if plan.open_in(&Scope::Plan).all(|open| plan.is_errand(&open.id)) {
         measure_targets(&examiner.bench, &tip)?;
     }
     site.record(Fact::Swept { regressed })
@@ -89,7 +114,7 @@ fn measure_targets(bench: &Bench, tip: &Oid) -> Result<()> {
 }
 
 fn blame(shop: &Workshop, culprit: FeatureId, victim: &FeatureId, outcome: &Outcome, cancel: &Cancel) -> Result<()> {
-    let summary = format!("It breaks #{victim}: {}.", outcome.sentence());
+    let summary = breaks(victim, outcome);
     shop.saw_after_landing(&culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
     let removal = Removal::Culprit { setback: Setback::new(summary).with(outcome.shown()) };
     take_off(&shop.site, Some(shop), vec![(culprit, removal)], cancel).map(drop)
@@ -130,9 +155,15 @@ pub struct Examiner<'a> {
 
 /// A check that failed twice.
 pub struct Fault {
-    /// Whose check it is; None for `setup` and `verify`.
-    feature: Option<FeatureId>,
+    /// None for `setup` and `verify`.
+    check: Option<StandingCheck>,
     pub outcome: Outcome,
+}
+
+impl Fault {
+    fn feature(&self) -> Option<&FeatureId> {
+        self.check.as_ref().map(|check| &check.feature)
+    }
 }
 
 impl<'a> Examiner<'a> {
@@ -151,30 +182,36 @@ impl<'a> Examiner<'a> {
         let mut checks: Vec<_> = shop.commands.verify.iter().map(|step| (None, step.clone())).collect();
         let held = standing_checks(shop, tip)?.into_iter();
         let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
-        checks.extend(held.map(|check| (Some(check.feature), check.command)));
+        checks.extend(held.map(|check| (Some(check.clone()), check.command)));
         let mut seen: BTreeSet<_> = settled.iter().cloned().collect();
         checks.retain(|(_, command)| seen.insert(command.clone()));
         if checks.is_empty() || shop.commands.setup.as_ref().is_some_and(|setup| settled.contains(setup)) {
             return Ok(None);
         }
         if let Some(outcome) = self.bench.prepare(tip, tip)? {
-            return Ok(Some(Fault { feature: None, outcome }));
+            return Ok(Some(Fault { check: None, outcome }));
         }
-        for (feature, command) in checks {
-            let (outcome, _) = self.bench.recheck(&command)?;
-            if !outcome.passed() {
-                return Ok(Some(Fault { feature, outcome }));
+        for (check, command) in checks {
+            if let Some(outcome) = self.failure(tip, check.as_ref(), &command)? {
+                return Ok(Some(Fault { check, outcome }));
             }
         }
         Ok(None)
     }
 
+    fn failure(&self, commit: &Oid, check: Option<&StandingCheck>, command: &str) -> Result<Option<Outcome>> {
+        let (outcome, _) = self.bench.recheck(command)?;
+        let holds = check.map_or(Ok(outcome.passed()), |check| check.holds(self.bench.shop, commit, &outcome))?;
+        Ok((!holds).then_some(outcome))
+    }
+
     /// The first feature of the chain with which `fault`'s command fails. None if it fails before them all.
     pub fn culprit(&self, chain: &Chain, fault: &Fault) -> Result<Option<FeatureId>> {
         let fails = |commit: &Oid| -> Result<bool> {
-            Ok(self.bench.prepare(commit, commit)?.is_some() || !self.bench.recheck(&fault.outcome.command)?.0.passed())
+            Ok(self.bench.prepare(commit, commit)?.is_some()
+                || self.failure(commit, fault.check.as_ref(), &fault.outcome.command)?.is_some())
         };
-        let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature.as_ref());
+        let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());
         let suspects = &chain.commits[own.unwrap_or(0)..];
         let (mut low, mut high) = (0, suspects.len());
         while low < high {
@@ -183,7 +220,7 @@ impl<'a> Examiner<'a> {
         }
         let Some((id, commit)) = suspects.get(low) else { return Ok(None) };
         // A check cannot pass before its own feature, nor `verify` before the skeleton.
-        let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature.as_ref());
+        let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature());
         let failed_before = match before {
             Some(before) if !self.bench.shop.is_bare(&before)? => fails(&before)?,
             _ => false,

@@ -1,0 +1,139 @@
+//! The parts of a feature's check that show its own tests to run and to pass.
+
+use sereno_domain::{Red, Setback};
+use sereno_proof::{Report, declared_tests};
+use sereno_protocol::{EvidenceKind, FlagKind};
+use sereno_report::count;
+
+use super::check::{Check, Halt, Holds};
+use super::project_checks::Before;
+use crate::bench::Outcome;
+
+impl Check<'_> {
+    pub fn red(&mut self) -> Holds<Option<Red>> {
+        if !self.work.red.as_ref().is_some_and(|red| red.deferred) {
+            return Ok(self.work.red.clone());
+        }
+        let mut red = match self.job.see_deferred_red(self.work, self.tree)? {
+            Some(Ok(red)) => red,
+            // The output may be the held-out check's.
+            Some(Err(setback)) => {
+                let case = Some(setback.summary.clone());
+                return Err(Halt::Refused { case, setback: Setback::new(setback.summary) });
+            }
+            None => {
+                let why = "Before the code, the check failed only for want of a file or a program.";
+                self.flag(FlagKind::NotShown, why);
+                Red::default()
+            }
+        };
+        // The implementer wrote this runner, so what it loaded when it failed is no measure of what it should.
+        red.loads_tests |= !self.added.is_empty() && self.job.feature.verification.contains("test");
+        Ok(Some(red))
+    }
+
+    pub fn verification(&mut self, red: Option<&Red>, before: &Before) -> Holds {
+        let job = self.job;
+        if job.feature.verification.is_empty() {
+            return Ok(());
+        }
+        let outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
+        let fault = match (&outcome.report, red) {
+            _ if !outcome.passed() => Some(format!("The verification failed: {}.", outcome.sentence())),
+            (Some(report), _) if report.counts.failed > 0 => {
+                let failed = count(report.counts.failed as usize, "test");
+                Some(format!("The verification exited with 0, but {failed} failed."))
+            }
+            (None, Some(red)) if red.runner_known => {
+                Some("The verification exited with 0 before its runner reported any test.".to_owned())
+            }
+            (Some(report), None)
+                if report.counts.passed == 0 && !job.tripped(&self.work.locks, self.tree)?.is_empty() =>
+            {
+                Some("The verification selects none of the project's tests.".to_owned())
+            }
+            _ => self.narrowed(before, &outcome)?,
+        };
+        if let Some(why) = fault {
+            return Err(self.refuse(EvidenceKind::Verification, &outcome, why, None));
+        }
+        match (&outcome.report, red) {
+            (Some(report), Some(_)) => {
+                self.each_new_test(report, &outcome)?;
+                self.each_old_test(report, &outcome, before)?;
+            }
+            (None, Some(_)) => {
+                self.flag(
+                    FlagKind::NotShown,
+                    "No known test runner reported, so only the check's exit status was seen.",
+                );
+            }
+            (_, None) => {}
+        }
+        self.passed.tests = outcome.report.as_ref().map(|report| report.counts.passed);
+        let summary = format!("On a clean checkout, {}", outcome.sentence());
+        Ok(job.saw_run(EvidenceKind::Verification, true, summary, self.tree, &outcome)?)
+    }
+
+    fn each_new_test(&mut self, report: &Report, outcome: &Outcome) -> Holds {
+        if outcome.cut {
+            self.flag(FlagKind::NotShown, "Its output was too long to find each new test in it.");
+            return Ok(());
+        }
+        let skipped = report.left_skipped(&self.added);
+        let all_skipped = !skipped.is_empty() && self.added.iter().all(|test| skipped.contains(&test.name));
+        let missed = report.shortfall(&self.added).map(|missed| missed.sentence);
+        if let Some(missed) = missed.or(all_skipped.then(|| "each is marked as skipped".to_owned())) {
+            let why = format!("The verification does not run all of the new tests: {missed}.");
+            return Err(self.refuse(EvidenceKind::Verification, outcome, why.clone(), Some(why)));
+        }
+        if !skipped.is_empty() {
+            self.flag(FlagKind::NotShown, &format!("Its tester marked as skipped: {}.", skipped.join(", ")));
+        }
+        Ok(())
+    }
+
+    /// Where the tests were there already and could not be loaded, nothing has named them yet.
+    fn each_old_test(&self, report: &Report, outcome: &Outcome, before: &Before) -> Holds {
+        let old = before.features.get(&outcome.command).filter(|_| self.added.is_empty() && !outcome.cut);
+        let Some((Some(old_report), text)) = old.map(|old| (&old.report, &old.text)) else { return Ok(()) };
+        if !old_report.has_unloadable_file() {
+            return Ok(());
+        }
+        // The command itself may select only some of a file's tests. The change may not.
+        let may_have_narrowed = report.counts.skipped > old_report.counts.skipped
+            || !self.runner_changes(&self.work.locks.tree)?.is_empty();
+        for path in self.job.shop.test_files(self.tree)?.into_iter().filter(|path| text.contains(path.as_str())) {
+            let mut tests = declared_tests(&path, &self.job.shop.source(self.tree, &path)?);
+            tests.retain(|test| !test.skipped);
+            let none_passes = |report: &Report| tests.chunks(1).all(|test| report.shortfall(test).is_some());
+            let missed = report.shortfall(&tests).filter(|_| none_passes(old_report));
+            if let Some(missed) = missed.filter(|_| may_have_narrowed || none_passes(report)) {
+                let why = format!("The verification does not run all of {path}: {}.", missed.sentence);
+                return Err(self.refuse(EvidenceKind::Verification, outcome, why, None));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn tripwire(&mut self, red: &Red) -> Holds {
+        let tripped = self.job.tripped(&self.work.locks, self.tree)?;
+        if tripped.is_empty() {
+            self.flag(FlagKind::NotShown, "No test file was found, so nothing was locked.");
+            return Ok(());
+        }
+        self.job.lay_with(self.work, self.tree, &tripped)?;
+        let outcome = self.job.check_bench.check(&self.job.feature.verification)?;
+        if !outcome.passed() {
+            let summary = "With its tests made unparsable the verification fails, so it does load them".to_owned();
+            return Ok(self.job.saw_run(EvidenceKind::Tripwire, true, summary, self.tree, &outcome)?);
+        }
+        if red.loads_tests {
+            let why =
+                "The verification still passes with the feature's tests made unparsable, so it does not run them.";
+            return Err(self.refuse(EvidenceKind::Tripwire, &outcome, why.to_owned(), None));
+        }
+        self.flag(FlagKind::NotShown, "Its check loads none of its tests.");
+        Ok(())
+    }
+}
