@@ -172,8 +172,11 @@ impl Project {
         let Some(run) = &mut self.run else { return };
         match fact {
             Fact::RunResumed { limits } => {
+                if let Some((from, reason)) = run.ended.zip(run.stop_reason) {
+                    run.lulls.push(Lull { reason: reason.sentence().to_owned(), from, to: Some(at) });
+                }
                 (run.paused, run.stop_reason, run.trouble, run.ended) = (false, None, None, None);
-                (run.limits, run.past_deadline, run.blocked_in_a_row) = (limits.clone(), false, 0);
+                (run.limits, run.past_deadline) = (limits.clone(), false);
             }
             Fact::RunPaused => run.paused = true,
             Fact::RunWaits { wait } => run.wait = wait.clone(),

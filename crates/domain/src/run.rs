@@ -37,6 +37,9 @@ pub enum Shortage {
 }
 
 impl Run {
+    /// So many blocked features with no landing between them point to a cause that they share.
+    pub const MOST_BLOCKED_IN_A_ROW: u32 = 5;
+
     pub(crate) fn new(number: u32, started: Time, limits: RunLimits) -> Self {
         Self {
             number,
@@ -72,10 +75,14 @@ impl Run {
         self.stop_reason == Some(StopReason::Interrupted) && now < self.limits.deadline
     }
 
+    pub fn keeps_blocking(&self) -> bool {
+        self.blocked_in_a_row >= Self::MOST_BLOCKED_IN_A_ROW
+    }
+
     /// A run that stopped for want of the user goes on within its limits once they have answered.
     pub fn awaits_answer(&self, now: Time) -> bool {
         let for_user = matches!(self.stop_reason, Some(StopReason::Blocked | StopReason::Baseline));
-        for_user && self.ended.is_some() && now < self.limits.deadline
+        for_user && now < self.limits.deadline
     }
 
     /// With no end for those that are going.

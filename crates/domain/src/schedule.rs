@@ -5,9 +5,6 @@ use sereno_protocol::{FeatureId, Scope, Status, StopReason, Time};
 
 use crate::{PlanState, Project, Run};
 
-/// So many blocked features with no landing between them point to a cause that they share.
-const BLOCKED_IN_A_ROW: u32 = 5;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
     Start(FeatureId),
@@ -57,7 +54,7 @@ impl Project {
         let working = active.iter().filter(|id| !self.permissions.parks(id)).count();
         let full =
             working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
-        let may_start = !full && run.blocked_in_a_row < BLOCKED_IN_A_ROW;
+        let may_start = !full && !run.keeps_blocking();
         let collides =
             |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
         let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
@@ -144,7 +141,7 @@ fn finish(plan: &PlanState, reason: StopReason) -> Move {
 /// Whether two features' `files` globs may name one file, judged by what stands before any wildcard.
 fn overlap(one: &Feature, other: &Feature) -> bool {
     fn stem(glob: &str) -> &str {
-        glob.split(['*', '?', '[', '{']).next().unwrap_or_default()
+        glob.trim_start_matches("./").trim_start_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default()
     }
     let meet = |a: &str, b: &str| stem(a).starts_with(stem(b)) || stem(b).starts_with(stem(a));
     one.files.iter().any(|a| other.files.iter().any(|b| meet(a, b)))

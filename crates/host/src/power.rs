@@ -1,7 +1,13 @@
 //! The battery, and keeping the machine from sleeping.
 
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+use std::time::Duration;
+
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use starship_battery::{Manager, State};
+
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Battery {
@@ -19,10 +25,26 @@ pub fn battery() -> Option<Battery> {
 
 /// The machine does not sleep for being idle until this is dropped. Closing a lid still puts it to sleep.
 pub struct Awake {
-    _held: keepawake::KeepAwake,
+    taken: Receiver<Result<()>>,
+    _held: Sender<()>,
 }
 
-pub fn keep_awake(reason: &str) -> Result<Awake> {
-    let held = keepawake::Builder::default().idle(true).sleep(true).reason(reason).app_name("Sereno").create();
-    held.map(|held| Awake { _held: held }).or_fail(ErrorCode::Io, "keep the machine awake")
+/// Returns at once. The system's bus can keep a caller waiting for ever, so a thread asks and holds on.
+pub fn keep_awake(reason: &'static str) -> Awake {
+    let ((report, taken), (_held, dropped)) = (channel(), channel());
+    thread::spawn(move || {
+        let hold = keepawake::Builder::default().idle(true).sleep(true).reason(reason).app_name("Sereno").create();
+        if report.send(hold.as_ref().map(drop).or_fail(ErrorCode::Io, "keep the machine awake")).is_ok() {
+            dropped.recv().ok();
+        }
+    });
+    Awake { taken, _held }
+}
+
+impl Awake {
+    /// Waits a few seconds for the system to agree, and lets go.
+    pub fn confirm(self) -> Result<()> {
+        let silent = "could not keep the machine awake: the system does not answer";
+        self.taken.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, silent)))
+    }
 }

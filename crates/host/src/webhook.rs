@@ -20,7 +20,12 @@ pub fn post(address: &str, query: &[(&str, String)], content_type: &str, body: S
     query.iter().for_each(|(name, value)| _ = url.query_pairs_mut().append_pair(name, value));
     let client = Client::builder().timeout(PATIENCE).redirect(Policy::none()).build();
     let sent = client.and_then(|client| client.post(url).header("content-type", content_type).body(body).send());
-    let status = sent.map_err(reqwest::Error::without_url).or_fail(ErrorCode::Io, "reach the webhook")?.status();
+    let cause = |error: reqwest::Error| match error {
+        _ if error.is_timeout() => format!("it did not answer in {} s", PATIENCE.as_secs()),
+        _ if error.is_connect() => "no connection could be made".to_owned(),
+        _ => error.without_url().to_string(),
+    };
+    let status = sent.map_err(cause).or_fail(ErrorCode::Io, "reach the webhook")?.status();
     if status.is_success() {
         return Ok(());
     }

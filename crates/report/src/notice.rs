@@ -1,6 +1,6 @@
 //! The facts that are worth interrupting the user for.
 
-use sereno_domain::{Advance, Fact, Project};
+use sereno_domain::{Advance, Fact, Project, Removal};
 use sereno_protocol::{Gate, StopReason};
 
 use crate::overnight::tally;
@@ -43,6 +43,12 @@ pub fn notice(project: &Project, fact: &Fact) -> Option<Notice> {
         Fact::Feature { id, advance: Advance::Inquired { inquiry, .. } } => {
             ("question", format!("#{id} has a question"), inquiry.question.clone())
         }
+        Fact::Rewritten { rewrite } => rewrite.taken_off.iter().find_map(|(id, removal)| match removal {
+            Removal::Culprit { setback } => {
+                Some(("feature_blocked", format!("#{id} is blocked"), setback.summary.clone()))
+            }
+            _ => None,
+        })?,
         Fact::Asked { question } => ("question", "a question needs you".to_owned(), question.why.clone()),
         Fact::DraftingEnded { trouble: None } => {
             let document = if plan.gate() == Some(Gate::Spec) { "spec" } else { "plan" };

@@ -73,7 +73,16 @@ fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
         lines.push(format!("- Question {}: may an agent {asked}? Answer with `sereno answer`.", question.id));
     }
     for feature in plan.features() {
-        if let Some(reason) = &plan.tracks[&feature.id].blocked {
+        let track = &plan.tracks[&feature.id];
+        if let Some(inquiry) = &track.inquiry {
+            let suggestion = inquiry.suggested.as_ref().map(|answer| format!(" It suggests: {}", inline(answer)));
+            lines.push(format!(
+                "- {} is blocked until you answer with `sereno answer --feature`. {}{}",
+                title(feature),
+                inline(&inquiry.question),
+                suggestion.unwrap_or_default()
+            ));
+        } else if let Some(reason) = &track.blocked {
             lines.push(format!("- {} is blocked. {}", title(feature), inline(reason)));
         } else if plan.holds_dependants(feature) && plan.with_dependants([feature.id.clone()]).len() > 1 {
             lines.push(format!(

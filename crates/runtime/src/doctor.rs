@@ -10,11 +10,11 @@ use sereno_protocol::{Duty, ErrorCode, Failure, Health, KeyState, Probe, ProbeSu
 use sereno_report::count;
 
 use crate::bench::{Bench, Side};
-use crate::run::{ROLES, baseline};
+use crate::run::{ROLES, baseline, vigil};
 use crate::session::{Summons, consult};
 use crate::site::Site;
-use crate::team;
 use crate::workshop::Workshop;
+use crate::{recovery, team};
 
 const GIB: u64 = 1 << 30;
 const NAMED_FILES: usize = 12;
@@ -22,16 +22,36 @@ const NAMED_FILES: usize = 12;
 pub fn examine(site: &Arc<Site>) -> Result<Vec<Probe>> {
     let config = site.common.config()?;
     let mut probes = vec![sandbox(&config), keychain(site, &config)];
-    if probes[0].health != Health::Failed {
-        let (shop, slot) = (Workshop::open(site, &[])?, site.slot());
-        let bench = |side| Bench::open(&shop, &slot, side, Owner::Project, &site.common.closing);
-        for (role, agent) in agents(&config)? {
-            probes.push(hear(&bench(Side::Work)?, role, agent).unwrap_or_else(|it| failed(ProbeSubject::Agent, it)));
-        }
-        probes.extend(commands(&bench(Side::Check)?)?);
+    if probes[0].health != Health::Failed
+        && let Err(failure) = try_out(site, &config, &mut probes)
+    {
+        probes.push(failed(ProbeSubject::Setup, failure));
     }
     probes.extend([disk(site)?, uncommitted(site)?, power()]);
     Ok(probes)
+}
+
+fn try_out(site: &Arc<Site>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
+    vigil::disk_trouble(site).map_or(Ok(()), Err)?;
+    {
+        let _gates = site.gates.lock();
+        if site.read(|state| state.live_run().is_none()) {
+            recovery::rescue_work(site);
+        }
+    }
+    let (shop, slot) = (Workshop::open(site, &[])?, site.slot());
+    shop.repo.unsupported(&shop.tip()?)?.map_or(Ok(()), Err)?;
+    let bench = |side| Bench::open(&shop, &slot, side, Owner::Project, &site.common.closing);
+    match agents(config) {
+        Ok(agents) => {
+            let bench = bench(Side::Work)?;
+            let heard = agents.into_iter().map(|(role, agent)| hear(&bench, role, agent));
+            probes.extend(heard.map(|probe| probe.unwrap_or_else(|failure| failed(ProbeSubject::Agent, failure))));
+        }
+        Err(failure) => probes.push(failed(ProbeSubject::Agent, failure)),
+    }
+    probes.extend(commands(&bench(Side::Check)?)?);
+    Ok(())
 }
 
 fn sandbox(config: &Config) -> Probe {
@@ -51,6 +71,10 @@ fn keychain(site: &Site, config: &Config) -> Probe {
     match site.common.keys.get("sereno") {
         Ok(_) => good(ProbeSubject::Keychain, "It opens"),
         Err(failure) if keys.contains(&KeyState::Missing) => failed(ProbeSubject::Keychain, failure),
+        Err(failure) if config.webhooks.values().any(|hook| hook.address_env().is_none()) => {
+            let summary = format!("No webhook can be told anything: {}", failure.message);
+            warning(ProbeSubject::Keychain, summary, "unlock it, or give each webhook an `address_env`")
+        }
         Err(_) => good(ProbeSubject::Keychain, "None can be opened here, and no agent needs one"),
     }
 }
@@ -151,7 +175,7 @@ fn uncommitted(site: &Site) -> Result<Probe> {
 /// A machine with a battery is taken to have a lid.
 fn power() -> Probe {
     const LID: &str = "closing the lid can put the machine to sleep";
-    match (sereno_host::battery(), sereno_host::keep_awake("A test")) {
+    match (sereno_host::battery(), sereno_host::keep_awake("A test").confirm()) {
         (Some(battery), _) if battery.discharging => {
             let summary = format!("On battery, at {}%, and {LID}", battery.percent);
             warning(ProbeSubject::Power, summary, "plug it in, and leave the lid open")

@@ -1,18 +1,22 @@
 //! What all projects have spent by calendar month, and what the model calls in flight may still cost.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use sereno_domain::{Fact, Shortage};
 use sereno_protocol::{Cost, ProjectId, SessionId, Time, Usd};
+
+const GLANCE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Ledger {
     spent: Mutex<BTreeMap<(i16, i8), f64>>,
     /// Taken before a project's state, as `spent` is taken after it.
     reserved: Mutex<BTreeMap<SessionId, (ProjectId, Cost)>>,
+    released: Condvar,
 }
 
 /// A model call that is about to be made.
@@ -35,25 +39,45 @@ impl Ledger {
     }
 
     /// Sets a call's cost aside, unless that could pass the monthly cap or one of the project's `own` limits,
-    /// which are told what its other calls have set aside.
-    pub fn reserve(&self, call: &Call, monthly: Usd, own: impl FnOnce(Cost) -> Option<Shortage>) -> Option<Shortage> {
+    /// which are told what its other calls have set aside. Those mostly cost far less than their bound, so a call
+    /// that only they stand in the way of waits for them, for as long as it is `still_wanted`.
+    pub fn reserve(
+        &self,
+        call: &Call,
+        monthly: Usd,
+        own: impl Fn(Cost) -> Option<Shortage>,
+        still_wanted: impl Fn() -> bool,
+    ) -> Option<Shortage> {
+        let shortage = |by_all: f64, by_project: Cost| {
+            let spent = self.this_month().0 + by_all;
+            let over = spent >= monthly.0 || spent + call.at_most.usd.0 > monthly.0;
+            over.then_some(Shortage::MonthlyBudget).or_else(|| own(by_project))
+        };
         let mut reserved = self.reserved.lock();
-        let (mut by_all, mut by_project) = (self.this_month().0, Cost::default());
-        for (_, (project, cost)) in reserved.iter().filter(|(session, _)| Some(**session) != call.session) {
-            by_all += cost.usd.0;
-            if *project == call.project {
-                by_project += *cost;
+        loop {
+            let alone = shortage(0.0, Cost::default());
+            let (None, Some(session)) = (alone, call.session) else { return alone };
+            let (mut by_all, mut by_project) = (0.0, Cost::default());
+            for (_, (project, cost)) in reserved.iter().filter(|(other, _)| **other != session) {
+                by_all += cost.usd.0;
+                if *project == call.project {
+                    by_project += *cost;
+                }
+            }
+            match shortage(by_all, by_project) {
+                None => {
+                    reserved.insert(session, (call.project, call.at_most));
+                    return None;
+                }
+                Some(_) if still_wanted() => _ = self.released.wait_for(&mut reserved, GLANCE),
+                short => return short,
             }
         }
-        let over = by_all >= monthly.0 || by_all + call.at_most.usd.0 > monthly.0;
-        let shortage = over.then_some(Shortage::MonthlyBudget).or_else(|| own(by_project));
-        reserved
-            .extend(call.session.filter(|_| shortage.is_none()).map(|session| (session, (call.project, call.at_most))));
-        shortage
     }
 
     pub fn release(&self, session: SessionId) {
         self.reserved.lock().remove(&session);
+        self.released.notify_all();
     }
 }
 

@@ -67,7 +67,7 @@ fn deliver(common: &Common, name: &str, hook: &WebhookConfig, notice: &Notice) -
 pub fn address(common: &Common, name: &str, hook: &WebhookConfig) -> Result<SecretString> {
     let found = match hook.address_env() {
         Some(variable) => common.machine.env.get(variable).map(|address| address.as_str().into()),
-        None => common.keys.get(&key_name(name))?.map(|(address, _)| address),
+        None => common.keys.get(&key_name(name)).map_err(without_keychain)?.map(|(address, _)| address),
     };
     found.ok_or_else(|| {
         Failure::new(ErrorCode::Key, format!("the webhook {name} has no address"))
@@ -79,13 +79,19 @@ pub fn set(common: &Common, webhook: &Webhook, address: &str) -> Result<()> {
     if webhook.name.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "a webhook needs a name"));
     }
-    common.keys.set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())?;
+    common
+        .keys
+        .set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())
+        .map_err(without_keychain)?;
     sereno_host::set_webhook(&common.machine.config_file(), webhook)
 }
 
 pub fn remove(common: &Common, name: &str) -> Result<()> {
-    if find(common, name)?.address_env().is_none() && common.keys.get(&key_name(name))?.is_some() {
-        common.keys.remove(&key_name(name))?;
+    if find(common, name)?.address_env().is_none() {
+        match common.keys.remove(&key_name(name)) {
+            Err(failure) if failure.code != ErrorCode::KeychainAbsent => return Err(failure),
+            _ => {}
+        }
     }
     sereno_host::remove_webhook(&common.machine.config_file(), name)
 }
@@ -98,6 +104,16 @@ pub fn test(common: &Common, name: &str) -> Result<()> {
 fn find(common: &Common, name: &str) -> Result<WebhookConfig> {
     let unknown = || Failure::new(ErrorCode::NotFound, format!("there is no webhook {name}"));
     common.config()?.webhooks.remove(name).ok_or_else(unknown)
+}
+
+/// The keychain's own hints are about agents' keys.
+fn without_keychain(failure: Failure) -> Failure {
+    let otherwise = "name a variable that holds the address with `address_env` under [webhooks.NAME] in config.toml";
+    match failure.code {
+        ErrorCode::KeychainAbsent => failure.hint(otherwise),
+        ErrorCode::KeychainLocked => failure.hint(format!("unlock it and try again, or {otherwise}")),
+        _ => failure,
+    }
 }
 
 fn key_name(webhook: &str) -> String {

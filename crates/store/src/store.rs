@@ -115,7 +115,8 @@ impl Store {
         reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, DOING)
     }
 
-    /// Keeps a key's first reply, and forgets those more than a day older than `at`.
+    /// Keeps a key's first reply, and forgets those more than a day older than `at`. On a full disk it keeps
+    /// none, since the command has been carried out and the user must still be able to look and to stop.
     pub fn remember(&self, key: &str, reply: &Reply, at: Time) -> Result<()> {
         const DOING: &str = "record a reply";
         let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, DOING)?;
@@ -127,7 +128,10 @@ impl Store {
                 .execute("INSERT INTO replies VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING", (key, at.0, reply))?;
             transaction.commit()
         };
-        write().or_fail(ErrorCode::Store, DOING)
+        match write() {
+            Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) => Ok(()),
+            written => written.or_fail(ErrorCode::Store, DOING),
+        }
     }
 }
 

@@ -6,9 +6,7 @@ use serde_json::Value;
 use sereno_agent::Ending;
 use sereno_domain::{Advance, Fact, Shortage, Track, Work};
 use sereno_execution::sleep_until;
-use sereno_protocol::{
-    Cost, Evidence, EvidenceKind, Failure, Inquiry, Mode, Oid, Result, Role, StopReason, Time, Wait,
-};
+use sereno_protocol::{Evidence, EvidenceKind, Failure, Inquiry, Mode, Oid, Result, Role, StopReason, Time, Wait};
 
 use super::Job;
 use crate::answers;
@@ -28,7 +26,7 @@ impl<'a> Job<'a> {
         if site.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some())) {
             return Err(cancelled());
         }
-        if let Some(shortage) = self.shop.reserve(&self.work_bench.owner, None, Cost::default(), Cost::default()) {
+        if let Some(shortage) = self.shop.used_up(&self.work_bench.owner) {
             return self.run_short(shortage).and(Err(cancelled()));
         }
         self.lay_for(role, work, tree)?;

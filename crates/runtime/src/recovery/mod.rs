@@ -5,9 +5,10 @@ pub mod rebuild;
 use std::sync::Arc;
 
 use sereno_domain::{Advance, Fact, OpenSession, Owner, Step};
-use sereno_protocol::{ErrorCode, Failure, Result, Role, StopReason};
+use sereno_protocol::{Cost, ErrorCode, Failure, Result, Role, StopReason};
 
 use crate::bench::{Side, snapshot};
+use crate::run::vigil;
 use crate::site::Site;
 use crate::vault::Vault;
 use crate::workshop::Workshop;
@@ -15,25 +16,53 @@ use crate::{branch, inbox, pipeline, reading};
 
 pub fn recover(site: &Arc<Site>) -> Result<()> {
     branch::settle(site)?;
-    for (session, open) in site.read(|state| state.sessions.clone()) {
-        if let Err(failure) = save_work(site, &open) {
-            tracing::error!(%failure, %session, "an interrupted session's work was not saved");
-        }
-        site.record(Fact::SessionEnded { session, agent_failed: false })?;
+    if let Err(failure) = rebuild::adopt_commits(site) {
+        tracing::warn!(%failure, "the work branch was not compared with the log");
     }
+    for (session, open) in site.read(|state| state.sessions.clone()) {
+        if open.role.is_some() {
+            // Whatever its last request cost was never reported.
+            site.record_regardless(Fact::Spent { session, cost: Cost { partly_unknown: true, ..Cost::default() } });
+        }
+        if !holds_work(&open) {
+            site.record_regardless(Fact::SessionEnded { session, agent_failed: false });
+        }
+    }
+    rescue_work(site);
     if site.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
         let trouble = Failure::new(ErrorCode::Cancelled, "the planner was interrupted")
             .hint("start it again with `sereno redraft`");
         site.record(Fact::DraftingEnded { trouble: Some(trouble) })?;
     }
     if let Some(run) = site.read(|state| state.live_run().cloned()) {
-        site.record(Fact::RunEnded {
-            reason: run.stop_reason.unwrap_or(StopReason::Interrupted),
-            trouble: run.trouble,
-        })?;
+        let paused = run.paused.then(|| {
+            Failure::new(ErrorCode::Cancelled, "it was paused when the executor ended").hint("go on with `sereno run`")
+        });
+        let (reason, trouble) = match run.stop_reason {
+            Some(reason) => (reason, run.trouble),
+            None => (StopReason::Interrupted, paused.or_else(|| vigil::disk_trouble(site))),
+        };
+        site.record_regardless(Fact::RunEnded { reason, trouble });
     }
     inbox::expire(site);
     Ok(())
+}
+
+/// Saves the work of the sessions that a crash or a full disk left open, before their worktrees are used
+/// again. The caller has seen that no run is going.
+pub fn rescue_work(site: &Arc<Site>) {
+    for (session, open) in site.read(|state| state.sessions.clone()).into_iter().filter(|(_, open)| holds_work(open)) {
+        match save_work(site, &open) {
+            Err(_) if vigil::disk_trouble(site).is_some() => continue,
+            Err(failure) => tracing::error!(%failure, %session, "an interrupted session's work was not saved"),
+            Ok(()) => {}
+        }
+        site.record_regardless(Fact::SessionEnded { session, agent_failed: false });
+    }
+}
+
+fn holds_work(session: &OpenSession) -> bool {
+    session.role.is_some() && session.owner.feature().is_some()
 }
 
 fn save_work(site: &Arc<Site>, session: &OpenSession) -> Result<()> {

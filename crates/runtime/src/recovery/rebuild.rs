@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sereno_domain::{Advance, Fact, Project};
-use sereno_protocol::{ErrorCode, FeatureId, OrFail, ProjectId, Result, Time};
+use sereno_domain::{Advance, Fact, Origin, Project};
+use sereno_protocol::{ErrorCode, FeatureId, Oid, OrFail, ProjectId, Result, Status, Time};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
 
@@ -56,13 +56,11 @@ fn restore(common: &Common, id: ProjectId, file: &Path) -> Result<()> {
     if let Some(origin) = origin {
         let (repo, mut seen) = (Repo::discover(&root, &common.machine.env)?, Vec::new());
         for branch in [&origin.base, &origin.branch] {
-            let log = repo.tip(branch)?.map(|tip| repo.log(&tip, None, SEARCHED_COMMITS)).transpose()?;
-            for commit in
-                log.iter().flatten().rev().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder))
-            {
-                let id = commit.trailer(FEATURE_TRAILER).map(FeatureId::from);
-                let Some(id) = id.filter(|id| !seen.contains(id)) else { continue };
-                facts.push(Fact::Feature { id: id.clone(), advance: landing(&repo, &origin.folder, commit)? });
+            for (id, commit) in feature_commits(&repo, &origin, branch, None)? {
+                if seen.contains(&id) {
+                    continue;
+                }
+                facts.push(Fact::Feature { id: id.clone(), advance: landing(&repo, &origin.folder, &commit)? });
                 facts.extend(
                     (*branch == origin.base).then(|| Fact::Accepted { commits: vec![(id.clone(), commit.id.clone())] }),
                 );
@@ -71,6 +69,25 @@ fn restore(common: &Common, id: ProjectId, file: &Path) -> Result<()> {
         }
     }
     common.store.restore(id, &root.to_string_lossy(), Time::now(), &facts)
+}
+
+/// A log that has lost its end still reads whole, and would have the last features built a second time.
+pub fn adopt_commits(site: &Site) -> Result<()> {
+    let Ok((origin, anchor)) = site.with_plan(|plan| (plan.origin.clone(), plan.anchor.clone())) else { return Ok(()) };
+    let repo = site.repo()?;
+    for (id, commit) in feature_commits(&repo, &origin, &origin.branch, anchor.as_ref())? {
+        if site.with_plan(|plan| plan.feature(&id).is_some_and(|it| plan.status(it) != Status::Completed))? {
+            site.advance(&id, landing(&repo, &origin.folder, &commit)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// The commits of the plan's features on `branch` that `hide` does not reach, oldest first.
+fn feature_commits(repo: &Repo, origin: &Origin, branch: &str, hide: Option<&Oid>) -> Result<Vec<(FeatureId, Commit)>> {
+    let log = repo.tip(branch)?.map(|tip| repo.log(&tip, hide, SEARCHED_COMMITS)).transpose()?.unwrap_or_default();
+    let own = log.into_iter().rev().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder));
+    Ok(own.filter_map(|commit| Some((commit.trailer(FEATURE_TRAILER)?.into(), commit))).collect())
 }
 
 fn landing(repo: &Repo, plan_folder: &str, commit: &Commit) -> Result<Advance> {

@@ -44,8 +44,7 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
     let landed = earlier.as_ref().map_or(0, |run| run.landed.len() as u32);
     let cap = options.max_features.filter(|cap| Some(*cap) != given.max_features).map(|cap| cap.saturating_add(landed));
     let limits = RunLimits {
-        // Jobs would share a granted port's service and its data.
-        jobs: if shop.grants.ports.is_empty() { options.jobs.unwrap_or(given.jobs) } else { 1 },
+        jobs: jobs(shop, options.jobs.unwrap_or(given.jobs)),
         max_features: cap.or(given.max_features),
         deadline: options.deadline.unwrap_or(given.deadline),
         budget: options.budget.unwrap_or(given.budget),
@@ -56,4 +55,9 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
         ..given
     };
     Ok(if earlier.is_some() { Fact::RunResumed { limits } } else { Fact::RunStarted { limits } })
+}
+
+/// Jobs would share a granted port's service and its data.
+pub fn jobs(shop: &Workshop, asked: u32) -> u32 {
+    if shop.grants.ports.is_empty() { asked } else { 1 }
 }

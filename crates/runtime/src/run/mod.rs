@@ -5,18 +5,18 @@ pub mod examples;
 mod limits;
 pub mod nightly;
 pub mod sweep;
-mod vigil;
+pub mod vigil;
 
 use std::sync::Arc;
 use std::thread;
 
-use sereno_domain::{Advance, Fact, Move};
+use sereno_domain::{Advance, Fact, Move, Run};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
 
 use crate::site::{Site, contain};
 use crate::workshop::Workshop;
-use crate::{pipeline, planning};
+use crate::{pipeline, planning, pruning, recovery};
 
 pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];
 
@@ -44,6 +44,8 @@ pub fn resume_after_answer(site: &Arc<Site>) -> Result<()> {
     let Some(run) = site.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
         return Ok(());
     };
+    // It may still be closing.
+    site.wait_for(None, |state| state.live_run().is_none().then_some(()));
     begin(site, &RunOptions::default(), &run.limits.scope, |_| Ok(Fact::RunResumed { limits: run.limits.clone() }))
         .or_else(|failure| {
             tracing::info!(%failure, "the run did not go on after an answer");
@@ -59,6 +61,8 @@ fn begin(
     opening: impl FnOnce(&Workshop) -> Result<Fact>,
 ) -> Result<()> {
     require_approval(site, scope)?;
+    vigil::disk_trouble(site).map_or(Ok(()), Err)?;
+    recovery::rescue_work(site);
     let shop = Workshop::open(site, &ROLES)?;
     let opening = opening(&shop)?;
     if shop.repo.is_checked_out(&shop.origin.branch)? {
@@ -78,11 +82,14 @@ fn begin(
         });
     }
     nightly::schedule_next(site);
+    pruning::in_background(&site.common);
     let mend = options.mend;
     site.launch(move |site, stop| {
+        let over = Cancel::new();
         thread::scope(|scope| {
-            scope.spawn(|| vigil::keep(site));
+            scope.spawn(|| vigil::keep(&shop, &over));
             let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, stop, mend));
+            over.cancel();
             site.record_regardless(Fact::RunEnded { reason, trouble });
         });
     });
@@ -164,9 +171,8 @@ fn make_moves<'a>(
         match (made, next, closed) {
             (Ok(()), Move::Stop(_), Some(closed)) => return closed,
             (Ok(()), Move::Sweep, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
-            (Ok(()), Move::Stop(reason), None) if site.read(|state| state.next_move()) == Move::Stop(reason) => {
-                return (reason, None);
-            }
+            (Ok(()), Move::Stop(reason), None) => conclude(site, reason),
+            (Err(_), ..) if vigil::stop_if_full(site) => sweeps = false,
             (Err(failure), ..) if failure.code != ErrorCode::Cancelled => {
                 sweeps = false;
                 let reason =
@@ -178,13 +184,29 @@ fn make_moves<'a>(
     }
 }
 
+/// Closes the run only if `reason` still stands, so that an answer which comes just now is not passed over.
+fn conclude(site: &Site, reason: StopReason) {
+    let closed = site.decide(|state| {
+        let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
+        let trouble = in_a_row.then(|| {
+            Failure::new(
+                ErrorCode::WrongState,
+                format!("{} features in a row were blocked", Run::MOST_BLOCKED_IN_A_ROW),
+            )
+            .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
+        });
+        Ok((state.next_move() == Move::Stop(reason)).then_some(Fact::RunClosing { reason, trouble }))
+    });
+    if closed.is_err() {
+        close(site, reason, None);
+    }
+}
+
 fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel) {
     let feature = |advance| Fact::Feature { id: id.clone(), advance };
     match contain(|| pipeline::work_on(shop, id, cancel)) {
         Ok(()) | Err(Failure { code: ErrorCode::Cancelled, .. }) => {}
-        Err(_) if let Some(full) = vigil::disk_trouble(&shop.site) => {
-            close(&shop.site, StopReason::Interrupted, Some(full))
-        }
+        Err(_) if vigil::stop_if_full(&shop.site) => {}
         // What an agent left in its tree can upset git, and must not end the night for the others.
         Err(failure @ Failure { code: ErrorCode::Git | ErrorCode::BadInput | ErrorCode::NotFound, .. }) => {
             let reason = shop.redact(&format!("Sereno could not go on with it: {failure}"));

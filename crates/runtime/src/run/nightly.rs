@@ -9,7 +9,7 @@ use sereno_domain::Fact;
 use sereno_protocol::{RunLimits, RunOptions, Schedule, Scope, Time};
 use sereno_report::Notice;
 
-use super::begin;
+use super::{begin, limits};
 use crate::site::Site;
 
 /// Timers stand still while the machine sleeps.
@@ -48,7 +48,7 @@ pub fn watch(site: &Arc<Site>) {
         }) else {
             return;
         };
-        let _awake = sereno_host::keep_awake("A run starts later").inspect_err(|failure| tracing::info!(%failure));
+        let _awake = sereno_host::keep_awake("A run starts later");
         loop {
             site.wait_for(Some(GLANCE), |state| match &state.schedule {
                 Some(schedule) => (schedule.start <= Time::now() && state.live_run().is_none()).then_some(()),
@@ -71,7 +71,9 @@ fn start_night(site: &Arc<Site>, limits: RunLimits) {
         return;
     }
     let started = begin(site, &RunOptions::default(), &Scope::Plan, |shop| {
-        Ok(Fact::RunStarted { limits: RunLimits { sandboxed: shop.sandboxed, ..limits } })
+        Ok(Fact::RunStarted {
+            limits: RunLimits { sandboxed: shop.sandboxed, jobs: limits::jobs(shop, limits.jobs), ..limits },
+        })
     });
     if let Err(failure) = started {
         site.announce(Notice {

@@ -3,11 +3,13 @@
 use std::time::{Duration, Instant};
 
 use sereno_domain::{Alarm, Fact};
+use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, StopReason, Time, Wait};
 
 use super::close;
 use crate::inbox;
 use crate::site::Site;
+use crate::workshop::Workshop;
 
 /// Timers stand still while the machine sleeps, so a run looks at the wall clock this often.
 const GLANCE: Duration = Duration::from_millis(250);
@@ -16,16 +18,17 @@ const ROUND: Duration = Duration::from_secs(5);
 /// The wall clock gaining this much on the timers means that the machine slept.
 const LEAP: Duration = Duration::from_secs(60);
 const LOW_BATTERY_PERCENT: u8 = 10;
+const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
 /// Enough to put the work away in git and in the log.
 const LEAST_FREE_BYTES: u64 = 64 << 20;
 
-pub fn keep(site: &Site) {
-    let _awake = sereno_host::keep_awake("A run is going").inspect_err(|failure| tracing::info!(%failure));
+pub fn keep(shop: &Workshop, over: &Cancel) {
+    let (site, _awake) = (&*shop.site, sereno_host::keep_awake("A run is going"));
     let (mut wall, mut timer, mut next_round) = (Time::now(), Instant::now(), Instant::now());
     loop {
         let due = site.wait_for(Some(GLANCE), |state| {
             let alarm = state.next_alarm().filter(|(at, _)| *at <= Time::now()).map(|(_, alarm)| alarm);
-            let is_over = state.live_run().is_none();
+            let is_over = over.is_cancelled();
             (is_over || alarm.is_some() || Instant::now() >= next_round).then_some((is_over, alarm))
         });
         if Time::now().since(wall) > timer.elapsed() + LEAP {
@@ -35,32 +38,51 @@ pub fn keep(site: &Site) {
         match due {
             (true, _) => return,
             (_, Some(Alarm::Deadline)) => close(site, StopReason::Deadline, None),
-            (_, Some(Alarm::EndWait)) => site.record_regardless(Fact::RunWaits { wait: battery_wait() }),
+            (_, Some(Alarm::EndWait)) => site.record_regardless(Fact::RunWaits { wait: battery_wait(site) }),
             (_, Some(Alarm::Expire)) => inbox::expire(site),
             (_, None) => {
                 next_round = timer + ROUND;
-                make_round(site);
+                make_round(shop);
             }
         }
     }
 }
 
-fn make_round(site: &Site) {
-    if !site.read(|state| state.live_run().is_some_and(|run| run.stop_reason.is_none() && run.wait.is_none())) {
-        return;
-    }
-    if let Some(full) = disk_trouble(site) {
-        close(site, StopReason::Interrupted, Some(full));
-    } else if let Some(wait) = battery_wait() {
-        site.record_regardless(Fact::RunWaits { wait: Some(wait) });
-        site.interrupt();
+fn make_round(shop: &Workshop) {
+    let site = &shop.site;
+    let wait = site.read(|state| state.live_run().filter(|run| run.stop_reason.is_none()).map(|run| run.wait.clone()));
+    match wait {
+        None => {}
+        Some(Some(wait)) => {
+            let low = battery_wait(site);
+            if wait.reason == LOW_BATTERY && low.is_none() || shop.team.is_relieved(wait.until) {
+                site.record_regardless(Fact::RunWaits { wait: low });
+            }
+        }
+        Some(None) if stop_if_full(site) => {}
+        Some(None) => {
+            if let Some(wait) = battery_wait(site) {
+                site.record_regardless(Fact::RunWaits { wait: Some(wait) });
+                site.interrupt();
+            }
+        }
     }
 }
 
-fn battery_wait() -> Option<Wait> {
+/// Nobody knows when the machine will be plugged in, so the wait is for as long as the run may last.
+fn battery_wait(site: &Site) -> Option<Wait> {
     sereno_host::battery().filter(|battery| battery.discharging && battery.percent <= LOW_BATTERY_PERCENT)?;
-    let reason = "The battery is low. The run goes on once the machine is plugged in".to_owned();
-    Some(Wait { until: Time::now().plus(ROUND * 4), reason })
+    let until = site.read(|state| Some(state.live_run()?.limits.deadline)).filter(|until| *until > Time::now())?;
+    Some(Wait { until, reason: LOW_BATTERY.to_owned() })
+}
+
+/// True if a disk is full. A run that is going then closes.
+pub fn stop_if_full(site: &Site) -> bool {
+    let Some(full) = disk_trouble(site) else { return false };
+    if site.read(|state| state.live_run().is_some()) {
+        close(site, StopReason::Interrupted, Some(full));
+    }
+    true
 }
 
 /// On a full disk everything fails, and no feature is to blame.

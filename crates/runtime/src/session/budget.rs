@@ -7,27 +7,34 @@ use crate::ledger::Call;
 use crate::workshop::Workshop;
 
 impl Workshop {
+    /// The limit that keeps any call from being made, where one is used up.
+    pub fn used_up(&self, owner: &Owner) -> Option<Shortage> {
+        self.reserve(owner, None, Cost::default(), Cost::default(), || false)
+    }
+
     /// Sets `at_most` aside for a session's next call, unless that could pass a limit. A session outside
     /// any run, which has used `spent` so far, gets what one feature would.
-    pub fn reserve(
+    pub(super) fn reserve(
         &self,
         owner: &Owner,
         session: Option<SessionId>,
         at_most: Cost,
         mut spent: Cost,
+        still_wanted: impl Fn() -> bool,
     ) -> Option<Shortage> {
         let (limits, call) = (&self.config.limits, Call { project: self.site.id, session, at_most });
-        self.site.common.ledger.reserve(&call, limits.monthly_budget, |by_others| match owner {
+        spent += at_most;
+        let own = |by_others| match owner {
             Owner::Feature(id) => self.site.read(|state| {
                 let track = state.plan.as_ref()?.tracks.get(id)?;
                 state.run.as_ref()?.shortage(track, at_most, by_others, limits.unpriced_tokens)
             }),
             Owner::Planner | Owner::Project => {
-                spent += at_most;
                 let over_tokens = (spent.unpriced_tokens > limits.unpriced_tokens).then_some(Shortage::UnpricedTokens);
                 over_tokens.or((spent.usd > limits.feature_budget).then_some(Shortage::FeatureBudget))
             }
-        })
+        };
+        self.site.common.ledger.reserve(&call, limits.monthly_budget, own, still_wanted)
     }
 
     /// What the tightest limit leaves for a new session.

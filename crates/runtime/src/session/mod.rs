@@ -123,6 +123,9 @@ impl Observer<'_, '_> {
             let _going = going;
             member.agent.work(assignment, self)
         })?;
+        if ending == Ending::OutOfBudget && self.bench.cancel.is_cancelled() {
+            return Ok(Ending::Cancelled);
+        }
         if ending != Ending::Cancelled || self.bench.cancel.is_cancelled() || !stalled.load(Ordering::Relaxed) {
             return Ok(ending);
         }
@@ -155,9 +158,13 @@ impl Witness for Observer<'_, '_> {
     }
 
     fn afford(&self, at_most: Cost) -> bool {
-        let mut notes = self.notes.lock();
-        notes.shortage = self.bench.shop.reserve(&self.bench.owner, Some(self.record.id()), at_most, notes.spent);
-        notes.shortage.is_none()
+        let (Bench { shop, owner, cancel, .. }, spent) = (self.bench, self.notes.lock().spent);
+        let shortage = shop.reserve(owner, Some(self.record.id()), at_most, spent, || {
+            self.waits();
+            !cancel.is_cancelled()
+        });
+        self.notes.lock().shortage = shortage;
+        shortage.is_none()
     }
 
     fn waits(&self) {

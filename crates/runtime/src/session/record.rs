@@ -5,6 +5,7 @@ use sereno_domain::{Fact, Owner};
 use sereno_protocol::{Activity, Failure, Item, Result, Role, SessionId, Time};
 use sereno_store::Transcript;
 
+use crate::run::vigil;
 use crate::workshop::Workshop;
 
 /// A session in the log. It stays open until dropped, so that after a crash recovery still finds a
@@ -14,6 +15,8 @@ pub struct Record<'a> {
     transcript: Transcript,
     /// The first failure to store something, kept because agents report through callbacks that cannot fail.
     unstored: Mutex<Option<Failure>>,
+    /// It is an agent's, for a feature.
+    holds_work: bool,
     pub(super) agent_failed: bool,
 }
 
@@ -35,7 +38,8 @@ impl<'a> Record<'a> {
             title: title.to_owned(),
             slot,
         })?;
-        Ok(Self { shop, transcript, unstored: Mutex::default(), agent_failed: false })
+        let holds_work = agent.is_some() && owner.feature().is_some();
+        Ok(Self { shop, transcript, unstored: Mutex::default(), holds_work, agent_failed: false })
     }
 
     pub fn id(&self) -> SessionId {
@@ -68,6 +72,10 @@ impl Drop for Record<'_> {
             tracing::error!(%failure, "the end of a session's output was not stored");
         }
         self.shop.site.common.feed.progress(self.id());
+        // On a full disk its work may be only in the worktree. It stays open for recovery to save that.
+        if self.holds_work && vigil::stop_if_full(&self.shop.site) {
+            return;
+        }
         self.shop.site.record_regardless(Fact::SessionEnded { session: self.id(), agent_failed: self.agent_failed });
     }
 }

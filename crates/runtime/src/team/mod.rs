@@ -87,11 +87,23 @@ impl Team {
     /// fallback can take it now.
     pub fn rest(&self, name: &str, until: Time) -> Option<Time> {
         self.resting.lock().insert(name.to_owned(), until);
-        match self.current_config().assigned(Duty::Fallback) {
-            Some((fallback, _)) if !self.rests(&fallback) => None,
-            Some(_) => self.resting.lock().values().copied().filter(|at| *at > Time::now()).min().or(Some(until)),
-            None => Some(until),
-        }
+        self.free_at()
+    }
+
+    /// Whether the wait that an agent asked for, which ends at `until`, has become needless: the user has
+    /// given its work to another meanwhile.
+    pub fn is_relieved(&self, until: Time) -> bool {
+        let asked_for = self.resting.lock().values().any(|rest| *rest == until);
+        asked_for && self.free_at().is_none()
+    }
+
+    /// When every duty has an agent that can work, its own or the fallback. None if that is so now.
+    fn free_at(&self) -> Option<Time> {
+        let (config, resting) = (self.current_config(), self.resting.lock());
+        let free_at = |(name, _): (String, AgentConfig)| resting.get(&name).copied().unwrap_or_default();
+        let own = Role::ALL.into_iter().filter_map(|role| config.agent_for(role).ok());
+        let all_own = own.chain(config.assigned(Duty::Retry)).map(free_at).max();
+        all_own.into_iter().chain(config.assigned(Duty::Fallback).map(free_at)).min().filter(|at| *at > Time::now())
     }
 
     pub fn secrets(&self) -> Vec<String> {
