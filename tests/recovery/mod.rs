@@ -1,1 +1,9 @@
-//! Kills, full disks and damaged stores.
+//! Crashes, a full disk and a damaged store: nothing is lost, repeated or left running.
+
+mod damage;
+mod disk;
+mod kills;
+mod mirror;
+pub mod peer;
+pub mod rig;
+mod soak;

@@ -43,10 +43,14 @@ fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Pro
         Some(why) => probe(ProbeSubject::Sandbox, Health::Failed, why.message, why.hint),
     }];
     probes.extend(agents.iter().filter(|agent| !agent.duties.is_empty()).map(|agent| {
-        let (health, summary, fix) = if agent.key == KeyState::Missing {
-            (Health::Failed, "has no key", format!("store it with `sereno key set {}`", quoted(&agent.name)))
-        } else {
-            (Health::Warning, "was not tried", "run `sereno doctor` inside a repository".to_owned())
+        let (health, summary, fix) = match agent.key {
+            KeyState::Missing if agent.signs_in => {
+                (Health::Failed, "is not signed in", "`sereno agent list` says how to sign in".to_owned())
+            }
+            KeyState::Missing => {
+                (Health::Failed, "has no key", format!("store it with `sereno key set {}`", quoted(&agent.name)))
+            }
+            _ => (Health::Warning, "was not tried", "run `sereno doctor` inside a repository".to_owned()),
         };
         probe(ProbeSubject::Agent, health, format!("{} {summary}", agent.name), Some(fix))
     }));

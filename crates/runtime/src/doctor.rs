@@ -21,7 +21,9 @@ const NAMED_FILES: usize = 12;
 
 pub fn examine(site: &Arc<Site>) -> Result<Vec<Probe>> {
     let config = site.common.config()?;
-    let mut probes = vec![sandbox(&config), keychain(site, &config)];
+    let mut probes = vec![sandbox(&config)];
+    probes.extend(config.grants_for(&site.root).ports.into_iter().map(granted));
+    probes.push(keychain(site, &config));
     if probes[0].health != Health::Failed
         && let Err(failure) = try_out(site, &config, &mut probes)
     {
@@ -65,9 +67,15 @@ fn sandbox(config: &Config) -> Probe {
     }
 }
 
+fn granted(port: u16) -> Probe {
+    let summary = format!("Port {port} is granted: agents can change its data, and features are built one at a time");
+    warning(ProbeSubject::Sandbox, summary, "keep nothing there that you cannot lose")
+}
+
 fn keychain(site: &Site, config: &Config) -> Probe {
     let agents = agents(config).unwrap_or_default();
-    let keys: Vec<_> = agents.iter().map(|(_, (name, agent))| team::describe(&site.common, name, agent).key).collect();
+    let views = agents.iter().map(|(_, (name, agent))| team::describe(&site.common, name, agent));
+    let keys: Vec<_> = views.filter(|agent| !agent.signs_in).map(|agent| agent.key).collect();
     match site.common.keys.get("sereno") {
         Ok(_) => good(ProbeSubject::Keychain, "It opens"),
         Err(failure) if keys.contains(&KeyState::Missing) => failed(ProbeSubject::Keychain, failure),

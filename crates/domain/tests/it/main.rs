@@ -1,0 +1,6 @@
+//! The log and the state that it folds to.
+
+#![cfg(test)]
+
+mod prefixes;
+mod simulation;

@@ -1,0 +1,72 @@
+//! A store that cannot be trusted. Git knows what landed.
+
+use std::fs;
+
+use super::rig::{Night, UNATTENDED, chore};
+use crate::world::Outcome;
+
+type Damage = fn(&Night);
+
+fn rewrite(night: &Night, change: impl FnOnce(&mut Vec<u8>)) {
+    let file = night.data.join("sereno.db");
+    let mut bytes = fs::read(&file).unwrap();
+    change(&mut bytes);
+    fs::write(file, bytes).unwrap();
+}
+
+fn execute(night: &Night, sql: &str) {
+    assert!(night.store().execute(sql, ()).unwrap() > 0);
+}
+
+#[test]
+fn whatever_happens_to_the_store_no_feature_is_lost_or_built_twice() {
+    let lose_the_end = |night: &Night| {
+        execute(
+            night,
+            "DELETE FROM facts WHERE id > (SELECT max(id) FROM facts WHERE fact ->> '$.advance.step' = 'built')",
+        );
+    };
+    // Each with whether there is something to set aside.
+    let damages: [(&str, Damage, bool); 7] = [
+        ("its end is lost", lose_the_end, false),
+        ("truncated", |night| rewrite(night, |bytes| bytes.truncate(bytes.len() / 2)), true),
+        ("garbled at its start", |night| rewrite(night, |bytes| bytes[..200].fill(b'x')), true),
+        ("garbled within", |night| rewrite(night, |bytes| bytes[8192..].fill(0xa5)), true),
+        ("one fact garbled", |night| execute(night, "UPDATE facts SET fact = '{\"fa' WHERE id = 2"), true),
+        ("emptied", |night| rewrite(night, Vec::clear), false),
+        ("deleted", |night| fs::remove_file(night.data.join("sereno.db")).unwrap(), false),
+    ];
+    let night = Night::new();
+    let other = night.another_repo();
+    night.plan_in(&other, &[chore(1)]);
+    night.plan_chores(8);
+    let set_aside = || {
+        let names = fs::read_dir(&night.data).unwrap().map(|entry| entry.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().starts_with("damaged-")).count()
+    };
+
+    for (built, (what, damage, is_kept)) in (1..).zip(damages) {
+        night.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+        if night.landed().len() < built {
+            // The run whose end was lost has been resumed, and had reached its cap.
+            night.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+        }
+        if built == 3 {
+            night.sereno(&["accept", "1"]).exits(0);
+        }
+        night.sereno(&["shutdown"]).exits(0);
+        night.store().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+        let before = set_aside();
+        damage(&night);
+
+        let completed = night.statuses().iter().filter(|status| *status == "completed").count();
+        assert_eq!((completed, set_aside() - before), (built, is_kept.into()), "{what}");
+        let status = night.status();
+        assert_eq!(status["features"][0]["accepted"], built >= 3, "{what}");
+        assert!(status["features"][built - 1]["flags"].to_string().contains("lost with the store"), "{what}");
+    }
+    night.sereno(UNATTENDED).exits(0);
+    assert_eq!(night.landed(), Vec::from_iter(1..=8));
+    assert!((1..=8).all(|n| night.calls("implementer", n) == 1));
+    Outcome::of(night.start_in(&other, UNATTENDED)).exits(0);
+}

@@ -1,0 +1,100 @@
+//! A long plan under random kills and provider faults. `scripts/soak` runs it.
+
+use std::process::Stdio;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::peer::{Peer, breaks_off, finishes, status};
+use super::rig::{Night, chore};
+use crate::world::eventually;
+
+/// SplitMix64.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)) % bound
+    }
+}
+
+fn setting(name: &str) -> u64 {
+    std::env::var(name).ok().and_then(|number| number.parse().ok()).expect("scripts/soak sets it")
+}
+
+#[test]
+#[ignore = "takes many minutes; run scripts/soak"]
+#[expect(clippy::print_stdout, reason = "the figures are the result")]
+fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
+    static FAULTS: AtomicUsize = AtomicUsize::new(0);
+    let (count, seed, began) = (setting("SOAK_FEATURES") as u32, setting("SOAK_SEED"), Instant::now());
+    let (mut dice, weather) = (Dice(seed), Mutex::new(Dice(!seed)));
+    let provider = Peer::start(move |_, request| {
+        let fault = match weather.lock().unwrap().below(40) {
+            0 => status(429, "retry-after: 1\r\n", "slow down"),
+            1 => status(529, "", "overloaded"),
+            2 => status(500, "", "internal error"),
+            3 => breaks_off(request),
+            4 => String::new(),
+            _ => return finishes(request),
+        };
+        FAULTS.fetch_add(1, Ordering::Relaxed);
+        fault
+    });
+    let night = Night::new();
+    night.set_up(&provider.agent("model"), "implementer = \"model\"\nreviewer = \"model\"");
+    let mut chores: Vec<_> = (1..=count).map(chore).collect();
+    for (earlier, later) in (1..).zip(&mut chores[1..]) {
+        later["dependencies"] = json!(Vec::from_iter((dice.below(3) == 0).then(|| 1 + dice.below(earlier))));
+    }
+    night.plan_in(&night.repo, &chores);
+
+    let (store, mut kills, mut asked_until) = (night.store(), 0, std::collections::BTreeMap::new());
+    let facts = || store.query_row("SELECT max(id) FROM facts", (), |row| row.get::<_, i64>(0)).unwrap();
+    loop {
+        // Counting in facts keeps the share of features that are hit the same on a slow machine.
+        let (executor, due) = (night.pid(), facts() + 1 + dice.below(100) as i64);
+        let mut run = night.sereno_command(&["run", "--unattended", "--jobs", "2"]);
+        let mut run = run.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        eventually("the next kill is due", || facts() >= due || run.try_wait().unwrap().is_some());
+        std::thread::sleep(Duration::from_millis(dice.below(100)));
+        if let Some(exit) = run.try_wait().unwrap() {
+            assert!(exit.success(), "{}", night.sereno(&["status"]).stdout);
+            break;
+        }
+        night.kill(executor, run);
+        kills += 1;
+        eventually("no process is left", || night.processes().is_empty());
+        let landed = night.landed();
+        assert!(asked_until.keys().all(|n| landed.contains(n)), "a landed feature was lost");
+        let asked = provider.requests().len();
+        landed.into_iter().for_each(|n| _ = asked_until.entry(n).or_insert(asked));
+        // Only the last check of all features is left, which is one step and needs time without a kill.
+        if asked_until.len() == count as usize {
+            night.sereno(&["run", "--unattended"]).exits(0);
+            break;
+        }
+    }
+
+    let (mut landed, requests) = (night.landed(), provider.requests());
+    landed.sort_unstable();
+    assert_eq!(landed, Vec::from_iter(1..=count));
+    for (at, n) in requests.iter().map(|request| request.chore().unwrap()).enumerate() {
+        assert!(asked_until.get(&n).is_none_or(|until| at < *until), "a model was asked about #{n} after it landed");
+    }
+    for feature in night.status()["features"].as_array().unwrap() {
+        assert_eq!((&feature["status"], &feature["attempt"]), (&json!("completed"), &json!(1)), "{feature}");
+    }
+    assert_eq!(night.git(&["ls-tree", "--name-only", "sereno/shop"]).matches("chore-").count(), count as usize);
+    assert_eq!(night.git(&["status", "--porcelain"]), "");
+    night.git(&["fsck", "--strict"]);
+    let (faults, asked, took) = (FAULTS.load(Ordering::Relaxed), requests.len(), began.elapsed().as_secs());
+    println!(
+        "seed {seed}: {count} features landed once each, through {kills} kills and {faults} faults in {asked} requests, in {took} s"
+    );
+}
