@@ -89,7 +89,7 @@ fn a_feature_that_has_used_its_budget_is_blocked_and_the_others_go_on() {
 fn an_agent_that_talks_and_changes_nothing_is_ended_by_the_stall_limit_or_with_its_session() {
     let night = Night::new();
     night.plan_chores(1);
-    night.script("implementer", 1, &["while echo still thinking; do sleep 0.1; done"]);
+    night.script("implementer", 1, &[r#"rm "$SERENO_RESULT"; while echo still thinking; do sleep 0.1; done"#]);
     for (limit, why) in [("stall", "changed no file for 500ms"), ("session", "ran out of time")] {
         night.configure(&format!("{limit} = \"500ms\""));
         night.sereno(UNATTENDED).exits(3).notes("It failed 2 times").notes(why);
