@@ -47,7 +47,8 @@ export class Desktop {
     const env = { ...this.#user.env, ...more };
     const child = spawn(program, args, { env, cwd: this.#user.home, detached: true, stdio: ["pipe", "pipe", log] });
     fs.closeSync(log);
-    child.stdin.end(input);
+    if (input) child.stdin.end(input);
+    else child.stdin.destroy();
     child.stdout.resume();
     this.#children.push(child);
     return child;

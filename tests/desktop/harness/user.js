@@ -67,7 +67,7 @@ export class User {
     return new Promise((resolve) => {
       const options = { cwd: this.repo, env: this.env, maxBuffer: 1 << 26 };
       const done = (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr });
-      execFile(program, args, options, done).stdin.end();
+      execFile(program, args, options, done).stdin.destroy();
     });
   }
 
