@@ -105,9 +105,9 @@ export class App {
 
   async #use(doing, target, use) {
     await eventually(`${target} can be ${doing}`, async () => {
-      const [id] = Object.values(await this.browser.findElement("css selector", `${css(target)}:not(:disabled)`));
-      await use(id);
-      return true;
+      const [found] = await this.browser.findElements("css selector", `${css(target)}:not(:disabled)`);
+      // WebdriverIO hands back an element that has gone as a value, and throws for other errors.
+      return found && !(await use(Object.values(found)[0]))?.error;
     });
   }
 
@@ -119,7 +119,7 @@ export class App {
   type(target, text) {
     return this.#use("typed in", target, async (id) => {
       await this.browser.execute((field) => document.querySelector(field).select?.(), css(target));
-      await this.browser.elementSendKeys(id, text);
+      return this.browser.elementSendKeys(id, text);
     });
   }
 
