@@ -29,7 +29,7 @@ export function FileHeader({ file, folded, onFold, review }: FileHeaderProps): R
         <Chevron size={15} className="muted" aria-hidden />
         <Fate file={file} />
         <code className="clip">{name}</code>
-        {!file.binary && <SizeMark size={file.size} />}
+        {file.size.added + file.size.removed > 0 && <SizeMark size={file.size} />}
         {reason && <span className="chip muted">{reason}</span>}
         {oldMode && <span className="chip muted">{`${oldMode} → ${newMode}`}</span>}
       </button>

@@ -33,17 +33,6 @@ interface FileTreeProps {
 function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Folder }): ReactNode {
   return (
     <ul>
-      {folder.folders.map((inner) => (
-        <li key={`${inner.name}/`}>
-          <details open>
-            <summary className="row muted">
-              <ChevronRight size={12} aria-hidden />
-              <span className="clip">{inner.name}</span>
-            </summary>
-            <Level folder={inner} {...rest} />
-          </details>
-        </li>
-      ))}
       {folder.files.map((file) => (
         <li key={file.path}>
           <button
@@ -58,8 +47,19 @@ function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Fol
             <span className="clip">{file.path.slice(file.path.lastIndexOf("/") + 1)}</span>
             <span className="reason muted small">{foldReason(file)}</span>
             {rest.viewed.has(file.path) && <Check size={13} className="green" aria-label={t("Viewed")} />}
-            {!file.binary && <SizeMark size={file.size} />}
+            {file.size.added + file.size.removed > 0 && <SizeMark size={file.size} />}
           </button>
+        </li>
+      ))}
+      {folder.folders.map((inner) => (
+        <li key={`${inner.name}/`}>
+          <details open>
+            <summary className="row muted">
+              <ChevronRight size={12} aria-hidden />
+              <span className="clip">{inner.name}</span>
+            </summary>
+            <Level folder={inner} {...rest} />
+          </details>
         </li>
       ))}
     </ul>

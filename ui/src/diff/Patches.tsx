@@ -1,5 +1,5 @@
 import { VisuallyHidden, useComputedColorScheme } from "@mantine/core";
-import type { CodeViewItem, FileDiffMetadata, SelectedLineRange } from "@pierre/diffs";
+import type { CodeViewItem, FileDiffMetadata } from "@pierre/diffs";
 import { CodeView } from "@pierre/diffs/react";
 import type { CodeViewAnnotationArgs, CodeViewHandle, CodeViewReactOptions } from "@pierre/diffs/react";
 import { useCallbackRef, useMergedRef } from "@mantine/hooks";
@@ -15,7 +15,7 @@ import { contentOf, itemsOf } from "./items";
 import type { Remark } from "./items";
 import { useKeys } from "./keys";
 import { linesOf } from "./lines";
-import { LOOK } from "./look";
+import { COMMENT_SIGN, LOOK } from "./look";
 import { head, spotKey } from "./notes";
 import type { Notes, Spot } from "./notes";
 import { reachable } from "./Plain";
@@ -124,8 +124,9 @@ export default function Patches(props: PatchesProps): ReactNode {
       throw thrown;
     }
   });
-  const onGutterUtilityClick = useCallbackRef((range: SelectedLineRange, { item }: { item: { id: string } }) =>
-    commentAt({ file: item.id, side: range.endSide ?? range.side ?? "additions", line: range.end }),
+  const onLineNumberClick = useCallbackRef(
+    (line: { lineNumber: number; annotationSide?: Spot["side"] }, { item }: { item: { id: string } }) =>
+      commentAt({ file: item.id, side: line.annotationSide ?? "additions", line: line.lineNumber }),
   );
   const [expandable, commentable] = [source !== undefined, notes !== undefined];
   const themeType = useComputedColorScheme();
@@ -138,13 +139,9 @@ export default function Patches(props: PatchesProps): ReactNode {
       expansionLineCount: 30,
       itemMetrics: { diffHeaderHeight: HEADER_HEIGHT },
       ...(expandable && { loadDiffFiles }),
-      ...(commentable && {
-        enableGutterUtility: true,
-        onGutterUtilityClick,
-        lineHoverHighlight: "number",
-      }),
+      ...(commentable && { onLineNumberClick, lineHoverHighlight: "number", unsafeCSS: LOOK.unsafeCSS + COMMENT_SIGN }),
     }),
-    [themeType, layout, whole, expandable, commentable, loadDiffFiles, onGutterUtilityClick],
+    [themeType, layout, whole, expandable, commentable, loadDiffFiles, onLineNumberClick],
   );
 
   const header = ({ id, collapsed }: CodeViewItem<Remark>): ReactNode => {

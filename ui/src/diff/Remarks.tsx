@@ -50,10 +50,10 @@ export function CommentBox({ comment: { file, line, text }, onChange, onDone }: 
         placeholder={t("What should change here? Esc returns to the lines.")}
         autosize
         autoFocus={text === ""}
-        value={text}
+        defaultValue={text}
         onChange={(event) => onChange(event.currentTarget.value)}
-        onKeyDown={({ key, ctrlKey, metaKey }) => {
-          if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) finish(text.trim() || null);
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) finish(currentTarget.value.trim() || null);
         }}
         data-testid="comment-text"
       />

@@ -1,5 +1,7 @@
 import { t } from "../language";
 import type { FileDiff } from "../protocol";
+import { treeOf } from "./tree";
+import type { Folder } from "./tree";
 
 const LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+\.lockfile|[^/]+[-.]lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/;
 const GENERATED = /(^|\/)(dist|vendor|node_modules|__generated__)\/|\.(min\.(js|css)|(js|css)\.map|pb\.go)$|_pb2\.py$/;
@@ -16,7 +18,11 @@ export function foldReason({ path, binary, patch, size }: FileDiff): string | nu
   return size.added + size.removed > HUGE_LINES || patch.length > HUGE_CHARACTERS ? t("large") : null;
 }
 
-/** The files to read come first; otherwise the order stays. */
+function flattened({ files, folders }: Folder): FileDiff[] {
+  return [...files, ...folders.flatMap(flattened)];
+}
+
+/** The files to read come first; otherwise the order is the tree's. */
 export function readingOrder(files: FileDiff[]): FileDiff[] {
-  return files.toSorted((a, b) => Number(foldReason(a) !== null) - Number(foldReason(b) !== null));
+  return flattened(treeOf(files)).toSorted((a, b) => Number(foldReason(a) !== null) - Number(foldReason(b) !== null));
 }

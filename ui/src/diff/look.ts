@@ -15,7 +15,7 @@ i18n.set({
 });
 
 export const LOOK = {
-  theme: { dark: "github-dark-default", light: "github-light-default" },
+  theme: { dark: "github-dark-default", light: "github-light-high-contrast" },
   preferredHighlighter: "highlights",
   // Colouring a longer file takes memory out of all proportion.
   tokenizeMaxLength: 5000,
@@ -25,10 +25,24 @@ export const LOOK = {
   diffIndicators: "classic",
   hunkSeparators: "line-info-basic",
   layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
+  // The library draws these buttons with an icon alone.
+  onPostRender({ shadowRoot }: HTMLElement) {
+    for (const button of shadowRoot?.querySelectorAll("[data-expand-button]:has(svg)") ?? []) {
+      button.setAttribute("aria-label", t("Show more lines"));
+    }
+  },
   unsafeCSS: `
     :host { --diffs-bg: var(--ground); background: var(--ground); }
+    [data-separator-content] { min-width: max-content; color: var(--muted); font-size: 12px; }
     [data-change-icon] { display: none; }
     [data-additions-count] { order: -1; color: var(--green); }
     [data-deletions-count] { color: var(--red); }
     [data-diffs-header] { background: var(--panel); box-shadow: 0 -1px var(--line), inset 0 -1px var(--line); }`,
 } as const;
+
+/** Shows that a click on a line's number starts a comment. */
+export const COMMENT_SIGN = `
+  [data-column-number][data-hovered]::after {
+    content: "+"; position: absolute; top: 1px; left: 4px; width: calc(100% - 8px); height: 18px; border-radius: 5px;
+    background: var(--blue); color: var(--ground); font: 600 14px/17px var(--sans); text-align: center; cursor: pointer;
+  }`;

@@ -62,10 +62,7 @@ export function Errand({ project: view }: { project: ProjectView }): ReactNode {
   const task = useTask<"propose" | "start">();
   const { sort } = form;
   const set = (part: Partial<Form>): void => setForm({ ...form, ...part });
-  const ready =
-    given(form[sort]) !== null &&
-    (sort !== "loop" || Number(form.iterations) >= 1) &&
-    !task.busy;
+  const ready = given(form[sort]) !== null && (sort !== "loop" || Number(form.iterations) >= 1) && !task.busy;
 
   const start = async (proposal: Proposal): Promise<void> => {
     const budget = form.budget === "" ? null : Number(form.budget);

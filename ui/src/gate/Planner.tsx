@@ -107,7 +107,7 @@ export function AskForChange({ project, plan, task, save }: AskProps): ReactNode
       <Textarea
         className="grow"
         aria-label={t("Ask for a change")}
-        placeholder={t("Tell the planner what to change, in your own words")}
+        placeholder={t("Tell the planner what to change")}
         autosize
         maxRows={6}
         value={note}

@@ -74,8 +74,14 @@ function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowPro
             </button>
           )}
         </div>
-        <p className="muted small prose">{summary}</p>
-        {command && <code className="command">{command.command}</code>}
+        <p className="muted small prose">
+          {summary.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}
+        </p>
+        {command && !summary.includes(command.command) && (
+          <p className="prose">
+            <code>{command.command}</code>
+          </p>
+        )}
         {command && (
           <p className="particulars">{dotted(runText(command), tree && `${t("tree")}\u00a0${shortId(tree)}`)}</p>
         )}

@@ -104,7 +104,10 @@ export function Review({ project, plan, feature: first }: ReviewProps & { featur
   const shown = listed.find(({ brief }) => brief.id === chosen) ?? queue[0];
   // A riskier feature that lands meanwhile must not take the place of the one being read.
   if (shown && shown.brief.id !== chosen) setChosen(shown.brief.id);
-  const state = activeRun(project) ? t("The run goes on") : run?.stop_reason && STOP_REASONS[run.stop_reason];
+  const undone = run?.stop_reason === "done" && hasWorkLeft(project);
+  const state = activeRun(project)
+    ? t("The run goes on")
+    : !undone && run?.stop_reason && STOP_REASONS[run.stop_reason];
   const summary = run && dotted(state, runTally(run, project));
   const close = (): void => setDialog(null);
   const step = (by: number): void => setChosen((listed[(shown ? listed.indexOf(shown) : -1) + by] ?? shown)?.brief.id);

@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { builds, eventually, feature, onDesktop, write, writes } from "./harness/index.js";
+import { testSource } from "./harness/fees.js";
+
+const PLAIN = { tray: false, keychain: false, notifications: false };
+const PRD = `# Fees
+
+The shop adds a fee of 1 to every price.
+
+The shop adds a fee of 2 to express orders.
+
+Refunds give the whole fee back to the customer within a day.
+`;
+const SPEC = `# Fees
+
+## Requirements
+
+### RF-1 The plain fee
+
+When a price is totalled, the system shall add 1. (PRD 3)
+
+- A price of 100 totals 101.
+
+### RF-2 The express fee
+
+When an express price is totalled, the system shall add 2 quickly and in a user-friendly way. (PRD 5)
+
+- A price of 100 totals 102.
+
+## Out of scope
+
+- Taxes.
+`;
+const DISCOVERY = {
+  spec: SPEC,
+  discovery: "`fee0.py` already totals a price, so **extend** it.",
+  constitution: "# Constitution\n\n- Money is a whole number of cents.",
+  agents_md: "# Shop\n\nRun the unit tests before you finish.",
+  examples_wanted: ["A real order with its total"],
+  questions: [
+    { question: "Is the fee rounded?", suggested: "No, prices are whole numbers" },
+    { question: "Do free items pay the fee?", suggested: "Yes" },
+  ],
+};
+
+function answers(result) {
+  return writes("$SERENO_RESULT", JSON.stringify(result)).replaceAll("'$SERENO_RESULT'", '"$SERENO_RESULT"');
+}
+
+function order(app) {
+  return app.texts("@edit-feature .id");
+}
+
+test("questions are answered, both sides' edits are kept, and the plan is reordered at the gates", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    const features = [1, 2, 3].map((n) => ({ ...feature(n), requirements: ["RF-1"] }));
+    features[2].complexity = "high";
+    const targets = [{ name: "Few lines", command: "wc -l fee1.py" }];
+    const reworked = { spec: SPEC.replace("- Taxes.", "- Taxes.\n- Fees on free items.") };
+    user.script("planner", "", answers(DISCOVERY), answers(reworked), answers({ features, targets }));
+    await user.sereno("new", write(path.join(user.root, "prd.md"), PRD));
+    await app.open();
+
+    await app.see(".marked", "user-friendly");
+    await app.scan();
+    await app.portray("spec");
+    await app.click("tab-prd");
+    await app.see("@prd-editor .marked", "Refunds");
+    await app.portray("spec-prd");
+    await app.click("tab-discovery");
+    await app.see("discovery", /extend[^]*whole number of cents[^]*Run the unit tests/);
+    await app.portray("spec-discovery");
+    await app.click("tab-examples");
+    await app.see("examples-wanted", "A real order");
+    await app.portray("spec-examples");
+    await app.click("tab-questions");
+    await app.type("answer-1", "Never");
+    await app.scan();
+    await app.portray("spec-questions");
+    await app.click("send-answers");
+    await app.see("preview", "Fees on free items");
+    assert.match(user.prompts("planner", "")[1], /Do free items pay the fee\? \*\*Never\*\*/);
+
+    await app.click("spec-editor");
+    await app.press("ctrl+End");
+    await app.write("Gift cards too.");
+    await app.see("preview", "Gift cards too.");
+    const file = await (await app.find("header.bar > p")).getAttribute("title");
+    write(file, fs.readFileSync(file, "utf8").replace("The plain fee", "The usual fee"));
+    await app.click("compare");
+    await app.see('[role="dialog"] .patches');
+    await app.portray("spec-compare");
+    await app.click('[role="dialog"] [aria-label="Close"]');
+    await app.click("keep-both");
+    await app.see("preview", /The usual fee[^]*Gift cards too/);
+    await app.click("approve-spec");
+
+    await app.see("uncovered", "RF-2");
+    assert.match(fs.readFileSync(file, "utf8"), /The usual fee[^]*Gift cards too/);
+    await app.see("estimate", "3 features");
+    assert.equal(await (await app.find("command-target")).getValue(), "wc -l fee1.py");
+    await app.see("@plan-feature-3 @split-feature");
+    await app.scan();
+    await app.portray("plan");
+    await app.tabTo("@plan-feature-1 @move-down");
+    await app.press("Return");
+    await eventually("#1 has moved down", async () => (await order(app)).join() === "#2,#1,#3");
+    const [from, to] = [await app.find("@plan-feature-3 @grip"), await app.find("@plan-feature-2 @grip")];
+    await app.browser
+      .action("pointer")
+      .move({ origin: from })
+      .down()
+      .move({ origin: to, y: 30 })
+      .pause(200)
+      .move({ origin: to })
+      .pause(200)
+      .up()
+      .perform();
+    await eventually("#3 has been dragged up", async () => (await order(app)).join() === "#3,#2,#1");
+    await app.click("@plan-feature-2 @edit-feature");
+    await app.type("feature-name", "Express fee");
+    await app.portray("plan-edit");
+    await app.click("approve-plan");
+    await app.see("live-board");
+    const approved = JSON.parse(await user.git("show", "sereno/fees:feature_list.json")).features;
+    assert.deepEqual(
+      approved.map(({ name }) => name),
+      ["Fee of 3", "Express fee", "Fee of 1"],
+    );
+
+    write(file, fs.readFileSync(file, "utf8").replace("shall add 1", "shall add 9"));
+    await app.click("nav-spec");
+    await app.click("tab-changes");
+    await app.see("affected", "Express fee");
+    await app.portray("spec-changes");
+  }));
+
+test("a task from the box shows the project's commands once, and is built", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    user.script("tester", "task-1", writes("tests/test_fee7.py", testSource(7)));
+    user.script("implementer", "task-1", builds(7));
+    await user.sereno("status");
+    await app.open();
+    await app.click("nav-task");
+    await app.click('@errand-sort input[value="loop"] + label');
+    assert.match(await (await app.find("errand-text")).getValue(), /Success criteria/i);
+    await app.portray("errand-loop");
+    await app.click('@errand-sort input[value="task"] + label');
+    await app.type("errand-text", "Add a fee of 7");
+    await app.scan();
+    await app.portray("errand");
+    await app.click("start-errand");
+    await app.see("errand-proposal", "unittest discover");
+    await app.portray("errand-confirm");
+    await app.click("confirm-errand");
+    await app.see("column-to-review", "Add a fee of 7");
+    await app.click("nav-review");
+    await app.see("review-task-1", "Proven");
+  }));
