@@ -78,9 +78,8 @@ pub fn connect_with_idle_limit(endpoint: Endpoint, idle: Duration) -> Result<Box
         }
     };
     let listed = listing(provider, model);
-    let own_price = endpoint.price.map(|price| Price::given(provider, price));
     let listed_output = listed.and_then(|listed| listed.max_output_tokens);
-    let price = own_price.or_else(|| listed?.pricing.map(Price::listed));
+    let price = price_of(provider, model, endpoint.price);
     let affordable = price.map_or(u64::MAX, |price| price.output_for(DEAREST_ANSWER_USD).max(WORKABLE_OUTPUT));
     Ok(Box::new(Remote {
         wire,
@@ -140,6 +139,25 @@ fn listing(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
         Provider::OpenaiCompatible => return None,
     };
     Catalog::builtin().find(ProviderId::catalog(vendor)?, model)
+}
+
+fn price_of(provider: Provider, model: &str, own: Option<(f64, f64)>) -> Option<Price> {
+    own.map(|price| Price::given(provider, price)).or_else(|| listing(provider, model)?.pricing.map(Price::listed))
+}
+
+/// What the tokens that another program has used cost. `input` has the `cached` ones in it. `price` goes before a
+/// listed one.
+pub fn cost_of_tokens(
+    provider: Provider,
+    model: &str,
+    price: Option<(f64, f64)>,
+    input: u64,
+    cached: u64,
+    output: u64,
+) -> Cost {
+    let mut usage = Usage::new();
+    (usage.input_tokens, usage.cached_input_tokens, usage.output_tokens) = (Some(input), Some(cached), Some(output));
+    price::of(price_of(provider, model, price), &usage, 0)
 }
 
 struct Remote {

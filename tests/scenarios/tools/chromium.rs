@@ -12,7 +12,8 @@ use super::{PROJECT, results, screenshots};
 use crate::model::Model;
 use crate::world::{Outcome, World, feature, source, write};
 
-const PAGE: &str = r#"<title>Fees</title><button onclick="document.title = 'Total ' + (100 + 1)">Add the fee</button>"#;
+const PAGE: &str = r#"<title>Fees</title><button onclick="document.title = 'Total ' + (100 + 1)">Add the fee</button>
+<form><input name=email><input type=password></form>"#;
 
 /// A site outside the sandbox. `/login` signs in, and any other page says who is there.
 fn site() -> u16 {
@@ -41,6 +42,11 @@ fn signing_in(port: u16) -> String {
     )
 }
 
+/// What a program says in the environment of whoever runs the tests.
+fn said(words: &[&str]) -> String {
+    String::from_utf8(process::Command::new(words[0]).args(&words[1..]).output().unwrap().stdout).unwrap().trim().into()
+}
+
 #[test]
 #[ignore = "installs Playwright MCP and needs Chromium: scripts/test-tools"]
 fn chromium_clicks_through_a_page_served_in_the_sandbox_signed_in_and_its_screenshots_become_evidence() {
@@ -64,10 +70,10 @@ fn chromium_clicks_through_a_page_served_in_the_sandbox_signed_in_and_its_screen
     let chromium = world.root.join("home/opt/chromium");
     write(&chromium, &signing_in(port));
     fs::set_permissions(&chromium, fs::Permissions::from_mode(0o755)).unwrap();
-    let registry = process::Command::new("npm").args(["config", "get", "registry"]).output().unwrap().stdout;
-    write(&world.root.join("home/.npmrc"), &format!("registry={}", String::from_utf8(registry).unwrap()));
+    write(&world.root.join("home/.npmrc"), &format!("registry={}", said(&["npm", "config", "get", "registry"])));
     world.use_model(&model, &format!("[sandbox]\nports = [{port}]\n[browser]\nchromium = \"~/opt/chromium\""));
-    let machine = std::env::vars().filter(|(name, _)| ["PATH", "NODE_EXTRA_CA_CERTS"].contains(&name.as_str()));
+    let path = format!("{}:/usr/bin:/bin", said(&["node", "-p", "path.dirname(process.execPath)"]));
+    let machine = std::env::vars().filter(|(name, _)| name == "NODE_EXTRA_CA_CERTS").chain([("PATH".into(), path)]);
     Outcome::of(world.sereno_command(&["status", "--json"]).envs(machine).spawn().unwrap()).exits(0);
     world.plan(&[feature(1, &[])]);
     world.client().send(Command::SetBrowser { on: true }).unwrap();

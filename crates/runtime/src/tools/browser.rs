@@ -22,8 +22,9 @@ const MOST_SCREENSHOT_BYTES: u64 = 4 << 20;
 const MOST_FILES_SEEN: usize = 5000;
 
 /// A screenshot that is given a name is saved in the server's own folder, which must not be the work tree. The
-/// proxy's port is known only inside the sandbox.
-const START: &str = r#"cd "$1" && shift && exec node "$@" ${NODE_USE_ENV_PROXY:+--proxy-server "$HTTPS_PROXY" --proxy-bypass "localhost,127.0.0.1,.localhost"}"#;
+/// proxy's port is known only inside the sandbox. Chromium's calls home are sent past the proxy, where they lead
+/// nowhere, so that they do not become questions for the user.
+const START: &str = r#"cd "$1" && shift && exec node "$@" ${NODE_USE_ENV_PROXY:+--proxy-server "$HTTPS_PROXY" --proxy-bypass "localhost,127.0.0.1,.localhost,update.googleapis.com,content-autofill.googleapis.com"}"#;
 
 pub fn server(bench: &Bench, scratch: &Path, sandbox: &mut Sandbox) -> Result<ToolServer> {
     let (shop, folder, logins) = (bench.shop, scratch.join(NAME), scratch.join("logins.json"));
