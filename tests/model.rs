@@ -13,7 +13,10 @@ use crate::world::{World, source, test_source, write};
 pub struct Request {
     /// The request line and the headers.
     pub head: String,
+    /// A string, if it is no JSON.
     pub body: Value,
+    /// How many requests came before it.
+    pub earlier: usize,
 }
 
 impl Request {
@@ -63,6 +66,12 @@ impl Request {
 pub enum Answer {
     /// It uses 1,000 input tokens and 100 of output.
     Call(String, Value),
+    /// The same, with several calls in one turn.
+    Calls(Vec<(String, Value)>),
+    /// A stream that ends before its turn does.
+    Cut,
+    /// The connection closes with no answer.
+    HangUp,
     /// A status, a header line or none, and the body's `error`.
     Error(u16, &'static str, Value),
 }
@@ -81,8 +90,10 @@ impl Model {
             for mut stream in listener.incoming().flatten() {
                 let (requests, script) = (Arc::clone(&requests), Arc::clone(&script));
                 thread::spawn(move || {
-                    let request = receive(&stream)?;
-                    requests.lock().unwrap().push(request.clone());
+                    let ((head, body), mut seen) = (receive(&stream)?, requests.lock().unwrap());
+                    let request = Request { head, body, earlier: seen.len() };
+                    seen.push(request.clone());
+                    drop(seen);
                     stream.write_all(response(script(&request)).as_bytes()).ok()
                 });
             }
@@ -108,23 +119,36 @@ impl World {
 }
 
 /// None if the client left first.
-fn receive(stream: &TcpStream) -> Option<Request> {
+fn receive(stream: &TcpStream) -> Option<(String, Value)> {
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
     while reader.read_line(&mut head).ok()? > 2 {}
     let length = head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok())?;
-    Some(Request { body: serde_json::from_reader(reader.take(length)).ok()?, head })
+    let mut body = vec![0; length];
+    reader.read_exact(&mut body).ok()?;
+    Some((head, serde_json::from_slice(&body).unwrap_or_else(|_| String::from_utf8_lossy(&body).into())))
 }
 
 fn response(answer: Answer) -> String {
+    const STREAM: &str = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n";
     match answer {
-        Answer::Call(name, input) => {
-            let function = json!({"name": name, "arguments": input.to_string()});
-            let delta = json!({"tool_calls": [{"index": 0, "id": "call", "type": "function", "function": function}]});
+        Answer::Call(name, input) => response(Answer::Calls(vec![(name, input)])),
+        Answer::Calls(calls) => {
+            let calls = calls.into_iter().enumerate().map(|(n, (name, input))| {
+                let function = json!({"name": name, "arguments": input.to_string()});
+                json!({"index": n, "id": format!("call_{n}"), "type": "function", "function": function})
+            });
+            let delta = json!({"tool_calls": calls.collect::<Vec<_>>()});
             let turn = json!({"id": "c", "choices": [{"index": 0, "delta": delta, "finish_reason": "tool_calls"}]});
             let usage = json!({"id": "c", "choices": [], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}});
-            let head = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close";
-            format!("{head}\r\n\r\ndata: {turn}\n\ndata: {usage}\n\ndata: [DONE]\n\n")
+            format!("{STREAM}data: {turn}\n\ndata: {usage}\n\ndata: [DONE]\n\n")
         }
+        Answer::Cut => {
+            format!(
+                "{STREAM}data: {}\n\n",
+                json!({"id": "c", "choices": [{"index": 0, "delta": {"content": "I will"}}]})
+            )
+        }
+        Answer::HangUp => String::new(),
         Answer::Error(status, header, error) => {
             let head =
                 format!("HTTP/1.1 {status} No\r\ncontent-type: application/json\r\nconnection: close\r\n{header}");

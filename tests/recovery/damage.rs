@@ -70,3 +70,18 @@ fn whatever_happens_to_the_store_no_feature_is_lost_or_built_twice() {
     assert!((1..=8).all(|n| night.calls("implementer", n) == 1));
     Outcome::of(night.start_in(&other, UNATTENDED)).exits(0);
 }
+
+#[test]
+fn with_the_whole_data_folder_gone_the_work_branch_alone_carries_the_plan_on() {
+    let night = Night::new();
+    night.plan_chores(2);
+    night.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+    night.sereno(&["shutdown"]).exits(0);
+    fs::remove_dir_all(&night.data).unwrap();
+    night.configure("");
+    night.git(&["switch", "-q", "sereno/shop"]);
+    night.sereno(&["new", "feature_list.json"]).exits(0);
+    night.sereno(&["approve", "plan"]).exits(0);
+    night.sereno(UNATTENDED).exits(0);
+    assert_eq!([1, 2].map(|n| night.calls("implementer", n)), [1, 1]);
+}

@@ -4,6 +4,6 @@ mod damage;
 mod disk;
 mod kills;
 mod mirror;
-pub mod peer;
+pub mod provider;
 pub mod rig;
 mod soak;

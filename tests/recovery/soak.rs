@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::peer::{Peer, breaks_off, finishes, status};
+use super::provider::{finishes, status};
 use super::rig::{Night, chore};
+use crate::model::{Answer, Model};
 use crate::world::eventually;
 
 /// SplitMix64.
@@ -34,20 +35,20 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
     static FAULTS: AtomicUsize = AtomicUsize::new(0);
     let (count, seed, began) = (setting("SOAK_FEATURES") as u32, setting("SOAK_SEED"), Instant::now());
     let (mut dice, weather) = (Dice(seed), Mutex::new(Dice(!seed)));
-    let provider = Peer::start(move |_, request| {
+    let provider = Model::start(move |request| {
         let fault = match weather.lock().unwrap().below(40) {
-            0 => status(429, "retry-after: 1\r\n", "slow down"),
+            0 => status(429, "retry-after: 1", "slow down"),
             1 => status(529, "", "overloaded"),
             2 => status(500, "", "internal error"),
-            3 => breaks_off(request),
-            4 => String::new(),
+            3 => Answer::Cut,
+            4 => Answer::HangUp,
             _ => return finishes(request),
         };
         FAULTS.fetch_add(1, Ordering::Relaxed);
         fault
     });
     let night = Night::new();
-    night.set_up(&provider.agent("model"), "implementer = \"model\"\nreviewer = \"model\"");
+    night.set_up(&provider.as_agent("model"), "implementer = \"model\"\nreviewer = \"model\"");
     let mut chores: Vec<_> = (1..=count).map(chore).collect();
     for (earlier, later) in (1..).zip(&mut chores[1..]) {
         later["dependencies"] = json!(Vec::from_iter((dice.below(3) == 0).then(|| 1 + dice.below(earlier))));

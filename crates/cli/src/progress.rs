@@ -110,13 +110,20 @@ impl Progress {
             line(&label, &name);
         }
         if now.revision != was.revision {
-            let evidence = self.project.detail(id)?.evidence;
+            let evidence = match self.project.detail(id) {
+                // A loop's iteration that changed nothing is dropped at once.
+                Err(failure) if failure.code == ErrorCode::NotFound => return Ok(()),
+                detail => detail?.evidence,
+            };
             let reported = self.evidence.insert(id.clone(), evidence.len()).unwrap_or(0);
             for evidence in evidence.iter().skip(reported).filter(|evidence| evidence.at >= self.began) {
                 line(&label, &format!("  {}", log::headline(evidence)));
             }
         }
+        let attempts = self.project.view.summary.run.as_ref().map_or(u32::MAX, |run| run.limits.attempts);
         match (now.status, now.stage) {
+            // It is about to be blocked.
+            (Status::InProgress, Some(Stage::Build)) if now.attempt > attempts => {}
             (Status::InProgress, Some(stage)) if (was.stage, was.attempt) != (now.stage, now.attempt) => {
                 let again = now.attempt > 1 && stage == Stage::Build;
                 let attempt = if again { format!(", attempt {}", now.attempt) } else { String::new() };

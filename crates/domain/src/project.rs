@@ -7,9 +7,7 @@ use sereno_protocol::{
 };
 
 use crate::chronicle::intervention;
-use crate::{
-    Advance, AttachedExample, ExampleResult, Fact, Intent, Loop, Owner, Permissions, PlanState, Run, Spec, Track,
-};
+use crate::{Advance, AttachedExample, ExampleResult, Fact, Intent, Owner, Permissions, PlanState, Run, Spec, Track};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -121,7 +119,10 @@ impl Project {
             Fact::SpecApproved { hash } => plan.approve_spec(at, hash),
             Fact::PlanDrafted { draft } => (plan.draft, plan.planner_trouble) = (Some((**draft).clone()), None),
             Fact::DraftFilesRead { trouble } => plan.file_trouble = trouble.clone(),
-            Fact::PlanApproved { skeleton } => plan.approve(skeleton.clone()),
+            Fact::PlanApproved { skeleton } => {
+                plan.approve(skeleton.clone());
+                plan.approved_at = Some(at);
+            }
             Fact::MendAdded { feature } => {
                 plan.add_errands(std::slice::from_ref(feature));
                 plan.foundation = Some(feature.id.clone());
@@ -134,7 +135,7 @@ impl Project {
                     scope.extend(features.iter().map(|feature| feature.id.clone()));
                 }
             }
-            Fact::LoopStarted { brief } => plan.looping = Some(Loop::new(brief.clone())),
+            Fact::LoopStarted { brief } => plan.start_loop(brief.clone()),
             Fact::Iterated => plan.iterate(),
             Fact::Measured { target, measurement } => _ = plan.measurements.insert(target.clone(), measurement.clone()),
             Fact::ExampleAdded { example } => {

@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use super::costs;
-use crate::recovery::peer::{Peer, finishes, turn};
+use crate::model::{Answer, Model};
+use crate::recovery::provider::finishes;
 use crate::recovery::rig::{Night, UNATTENDED, chore, does, holds};
 use crate::world::Outcome;
 
@@ -143,16 +144,16 @@ fn the_stop_time_ends_a_paused_run_and_a_waiting_one() {
 
 #[test]
 fn a_model_that_never_finishes_meets_its_turns_and_one_with_no_price_its_token_cap() {
-    let provider = Peer::start(|_, _| turn(&[("read", json!({"path": "fee0.py"}))]));
+    let provider = Model::start(|_| Answer::Call("read".to_owned(), json!({"path": "fee0.py"})));
     let night = Night::new();
     night.configure("turns = 3");
-    night.set_up(&provider.agent("model"), "implementer = \"model\"");
+    night.set_up(&provider.as_agent("model"), "implementer = \"model\"");
     night.plan_chores(1);
     night.sereno(UNATTENDED).exits(3).notes("all of its 3 turns").says("cost unknown");
     assert_eq!(provider.requests().len(), 6);
 
     night.configure("unpriced_tokens = 100");
-    night.set_up(&provider.agent("model"), "implementer = \"model\"");
+    night.set_up(&provider.as_agent("model"), "implementer = \"model\"");
     night.sereno(&["retry", "1"]).exits(0);
     night.sereno(UNATTENDED).exits(3).says("cap of 100 tokens");
     assert_eq!((provider.requests().len(), night.stop_reason()), (6, json!("budget")));
@@ -160,15 +161,15 @@ fn a_model_that_never_finishes_meets_its_turns_and_one_with_no_price_its_token_c
 
 #[test]
 fn jobs_take_turns_at_a_budget_that_bears_one_request_at_a_time_and_never_pass_it() {
-    let provider = Peer::start(|_, request| finishes(request));
+    let provider = Model::start(finishes);
     let night = Night::new();
-    night.set_up(&(provider.agent("model") + "price = { input = 0, output = 100 }"), "implementer = \"model\"");
+    night.set_up(&(provider.as_agent("model") + "price = { input = 0, output = 100 }"), "implementer = \"model\"");
     night.plan_chores(6);
     night.sereno(&["run", "--unattended", "--budget", "0.001"]).exits(3);
     assert!(provider.requests().is_empty());
 
     night.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
-    let asked = provider.requests()[0].json();
+    let asked = provider.requests().swap_remove(0).body;
     let bound = asked.get("max_tokens").unwrap_or(&asked["max_completion_tokens"]).as_f64().unwrap() * 100.0 / 1e6;
     // Each request costs a cent, so this bears three, and only one bound at a time.
     night.sereno(&["run", "--unattended", "--jobs", "3", "--budget", &(bound + 0.025).to_string()]).exits(3);

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::bus::Bus;
 use super::costs;
-use crate::recovery::peer::{Peer, Request, status};
+use crate::model::{Model, Request};
+use crate::recovery::provider::status;
 use crate::recovery::rig::{Night, UNATTENDED, chore, does};
 use crate::world::{Outcome, builds, eventually, feature};
 
@@ -15,14 +16,15 @@ const SECRET: &str = "secret-part-of-the-address";
 
 #[test]
 fn each_kind_of_webhook_hears_of_features_questions_and_the_end_whatever_the_others_do() {
-    let phone = Peer::start(|_, request| match request.target.split('/').nth(1) {
+    let phone = Model::start(|request| match request.head.split('/').nth(1) {
         Some("hanging") => loop {
             std::thread::park();
         },
         Some("failing") => status(500, "", SECRET),
         _ => status(200, "", ""),
     });
-    let (night, mut bus) = Bus::start(Night::new().with("HOOK", format!("{}/json/{SECRET}", phone.url)));
+    let url = format!("http://127.0.0.1:{}", phone.port);
+    let (night, mut bus) = Bus::start(Night::new().with("HOOK", format!("{url}/json/{SECRET}")));
     bus.add_keychain(&night);
     night.set_up("[webhooks.json]\nkind = \"json\"\naddress_env = \"HOOK\"", "");
     let add = |name: &str, kind: &str, address: &str| {
@@ -35,7 +37,7 @@ fn each_kind_of_webhook_hears_of_features_questions_and_the_end_whatever_the_oth
     for (name, kind) in
         [("slack", "slack"), ("discord", "discord"), ("ntfy", "ntfy"), ("failing", "json"), ("hanging", "json")]
     {
-        add(name, kind, &format!("{}/{name}/{SECRET}", phone.url)).exits(0);
+        add(name, kind, &format!("{url}/{name}/{SECRET}")).exits(0);
     }
     night.sereno(&["shutdown"]).exits(0);
 
@@ -44,21 +46,21 @@ fn each_kind_of_webhook_hears_of_features_questions_and_the_end_whatever_the_oth
     night.script("implementer", 3, &[""]);
     night.sereno(UNATTENDED).exits(3);
     let heard = |name: &str| -> Vec<Request> {
-        let to_it = || phone.requests().into_iter().filter(|it| it.target.starts_with(&format!("/{name}/{SECRET}")));
+        let to_it = || phone.requests().into_iter().filter(|it| it.head.starts_with(&format!("POST /{name}/{SECRET}")));
         eventually("the end is told", || {
-            to_it().any(|request| request.body.contains("The remaining features need you"))
+            to_it().any(|request| request.body.to_string().contains("The remaining features need you"))
         });
         to_it().collect()
     };
-    let events: Vec<_> = heard("json").iter().map(|request| request.json()["event"].take()).collect();
+    let events: Vec<_> = heard("json").iter().map(|request| request.body["event"].clone()).collect();
     assert_eq!(events, ["feature_landed", "question", "feature_blocked", "run_ended"]);
-    assert!(heard("slack")[1].json()["text"].as_str().unwrap().ends_with("Ask &lt;!channel&gt; @everyone [here](x)?"));
-    let discord = heard("discord")[1].json();
+    assert!(heard("slack")[1].body["text"].as_str().unwrap().ends_with("Ask &lt;!channel&gt; @everyone [here](x)?"));
+    let discord = heard("discord").swap_remove(1).body;
     assert!(
         discord["content"].as_str().unwrap().contains("[here] (x)")
             && discord["allowed_mentions"]["parse"] == json!([])
     );
-    assert!(heard("ntfy")[0].target.ends_with("?title=Shop%3A+%231+has+landed"));
+    assert!(heard("ntfy")[0].head.contains("?title=Shop%3A+%231+has+landed HTTP"));
     assert_eq!(heard("failing").len(), 4);
 
     night.sereno(&["webhook", "test", "slack"]).exits(0);

@@ -6,21 +6,23 @@ use std::sync::mpsc::channel;
 use serde_json::json;
 use sereno_protocol::Time;
 
-use crate::recovery::peer::{Peer, breaks_off, finishes, status};
+use crate::model::{Answer, Model};
+use crate::recovery::provider::{finishes, status};
 use crate::recovery::rig::{Night, UNATTENDED};
 use crate::world::{Outcome, eventually};
 
 const BY_THE_MODEL: &str = "implementer = \"model\"";
 
-fn limited_for(hours: u32) -> String {
-    status(429, &format!("retry-after: {}\r\n", hours * 3600), "rate limit reached")
+fn limited(header: &'static str) -> Answer {
+    status(429, header, "rate limit reached")
 }
 
 #[test]
 fn a_rate_limit_is_waited_out_to_its_stated_time_across_a_restart() {
-    let provider = Peer::start(|earlier, request| if earlier == 0 { limited_for(2) } else { finishes(request) });
+    let provider =
+        Model::start(|request| if request.earlier == 0 { limited("retry-after: 7200") } else { finishes(request) });
     let night = Night::new().with_loose_clock();
-    night.set_up(&provider.agent("model"), BY_THE_MODEL);
+    night.set_up(&provider.as_agent("model"), BY_THE_MODEL);
     night.plan_chores(1);
     let (asked, run) = (Time::now(), night.start(UNATTENDED));
     let wait = night.await_wait();
@@ -38,14 +40,19 @@ fn a_rate_limit_is_waited_out_to_its_stated_time_across_a_restart() {
 
 #[test]
 fn the_fallback_stands_in_and_hands_back_when_it_is_limited_itself() {
-    let own = Peer::start(|earlier, request| if earlier == 0 { limited_for(1) } else { finishes(request) });
+    let own =
+        Model::start(|request| if request.earlier == 0 { limited("retry-after: 3600") } else { finishes(request) });
     let (go, gate) = channel::<()>();
     let gate = Mutex::new(gate);
-    let spare = Peer::start(move |earlier, request| {
-        if earlier == 0 { finishes(request) } else { gate.lock().unwrap().recv().map(|()| limited_for(100)).unwrap() }
+    let spare = Model::start(move |request| {
+        if request.earlier == 0 {
+            finishes(request)
+        } else {
+            gate.lock().unwrap().recv().map(|()| limited("retry-after: 360000")).unwrap()
+        }
     });
     let night = Night::new().with_loose_clock();
-    night.set_up(&(own.agent("model") + &spare.agent("spare")), &format!("{BY_THE_MODEL}\nfallback = \"spare\""));
+    night.set_up(&(own.as_agent("model") + &spare.as_agent("spare")), &format!("{BY_THE_MODEL}\nfallback = \"spare\""));
     night.plan_chores(2);
     let run = night.start(UNATTENDED);
     eventually("the fallback is at its second feature", || spare.requests().len() == 2);
@@ -57,27 +64,27 @@ fn the_fallback_stands_in_and_hands_back_when_it_is_limited_itself() {
 
 #[test]
 fn giving_the_work_to_another_agent_ends_a_wait_and_a_failed_attempt_goes_to_the_retry_agent() {
-    let (own, strong) = (Peer::start(|_, _| limited_for(5)), Peer::start(|_, request| finishes(request)));
+    let (own, strong) = (Model::start(|_| limited("retry-after: 18000")), Model::start(finishes));
     let night = Night::new();
-    night.set_up(&own.agent("model"), BY_THE_MODEL);
+    night.set_up(&own.as_agent("model"), BY_THE_MODEL);
     night.plan_chores(1);
     night.script("implementer", 1, &["echo > wrong.cfg"]);
     let run = night.start(UNATTENDED);
     night.await_wait();
     night.configure("");
-    night.set_up(&strong.agent("strong"), "retry = \"strong\"");
+    night.set_up(&strong.as_agent("strong"), "retry = \"strong\"");
     Outcome::of(run).exits(0);
     assert_eq!((own.requests().len(), night.calls("implementer", 1), strong.requests().len()), (1, 1, 1));
 }
 
 #[test]
 fn a_key_that_stops_working_ends_the_run_with_one_notification_and_blames_no_feature() {
-    let provider = Peer::start(|_, request| match request.chore() {
+    let provider = Model::start(|request| match request.chore() {
         Some(1) => finishes(request),
         _ => status(401, "", "invalid api key"),
     });
     let night = Night::new();
-    night.set_up(&provider.agent("model"), BY_THE_MODEL);
+    night.set_up(&provider.as_agent("model"), BY_THE_MODEL);
     night.plan_chores(5);
     let mut follower = night.client().follow().unwrap();
     night.sereno(UNATTENDED).exits(3);
@@ -95,15 +102,15 @@ fn a_key_that_stops_working_ends_the_run_with_one_notification_and_blames_no_fea
 fn a_sleep_that_cuts_a_stream_costs_no_attempt_and_is_reported() {
     let (wake, gate) = channel::<()>();
     let gate = Mutex::new(gate);
-    let provider = Peer::start(move |earlier, request| {
-        if earlier == 0 {
-            gate.lock().unwrap().recv().map(|()| breaks_off(request)).unwrap()
+    let provider = Model::start(move |request| {
+        if request.earlier == 0 {
+            gate.lock().unwrap().recv().map(|()| Answer::Cut).unwrap()
         } else {
             finishes(request)
         }
     });
     let night = Night::new().with_loose_clock();
-    night.set_up(&provider.agent("model"), BY_THE_MODEL);
+    night.set_up(&provider.as_agent("model"), BY_THE_MODEL);
     night.plan_chores(1);
     let run = night.start(UNATTENDED);
     eventually("the model is asked", || provider.requests().len() == 1);
