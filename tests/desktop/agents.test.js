@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { eventually, feature, finish, jobOf, onDesktop, scriptedModel, testSource, write } from "./harness/index.js";
 
-const LOGIN = `#!/bin/sh\nprintf 'Your code: '; read -r code; echo "signed in with $code at $(stty size)"\n`;
+const LOGIN = `#!/bin/sh\nprintf 'Your code: '; read -r code; echo {} > "$CODEX_HOME/auth.json"; echo "signed in with $code at $(stty size)"\n`;
 
 function script(prompt) {
   if (jobOf(prompt) !== "tester 1") return [finish({ works: "yes" })];
@@ -121,7 +121,7 @@ test("settings reach the executor, the keychain and the session, in either langu
     const folder = path.join(user.home, ".config/autostart");
     const entry = fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0]), "utf8");
     desktop.start("sh", ["-c", `exec ${/^Exec=(.*)$/m.exec(entry)[1]}`]);
-    await eventually("the window is made", () => desktop.xdotool("search", "--name", "^Sereno$"));
+    await desktop.openTray();
     assert.equal(await app.window(), undefined);
     await desktop.chooseInTray(1);
     await eventually("the tray opens the window", () => app.window());

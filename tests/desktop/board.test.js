@@ -41,7 +41,6 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.write("start a run");
     await app.press("Return");
     await app.see("@run-from:focus");
-    await app.press("ctrl+a", "BackSpace");
     await app.type("run-budget", "7");
     await app.tabTo("run-start");
     await app.press("Return");
@@ -108,6 +107,7 @@ test("a plan of a thousand features draws only what can be seen, and finds any o
     await app.see('@drawer[data-feature="987"]');
     await app.click("show-graph");
     await app.see("node-987");
+    await app.see("node-329");
     assert.equal((await app.texts(".card")).length, 120);
     await app.portray("board-huge");
   }));

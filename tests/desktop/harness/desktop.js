@@ -86,12 +86,23 @@ export class Desktop {
     return shown.map(({ summary, body }) => ({ summary: summary.data, body: body.data }));
   }
 
-  /** Opens the tray's menu, and chooses the entry that lies `entry` enabled entries down, from 1. */
+  /** The tray's icon is one X window, and its open menu two more. */
+  async #trayWindows() {
+    return (await this.xdotool("search", "--onlyvisible", "--name", "^sereno-desktop$")).split("\n").length;
+  }
+
+  /** Opens the tray's menu, unless it is open. */
+  async openTray() {
+    const windows = await eventually("the tray has an icon", () => this.#trayWindows());
+    if (windows === 1) await this.xdotool("mousemove", 13, 987, "click", 1);
+    await eventually("the tray's menu opens", async () => (await this.#trayWindows()) > 2);
+  }
+
+  /** Chooses the entry of the tray's menu that lies `entry` enabled entries down, from 1. */
   async chooseInTray(entry) {
-    await this.xdotool("mousemove", 13, 987, "click", 1);
-    const menu = ["search", "--onlyvisible", "--name", "^sereno-desktop$"];
-    await eventually("the tray's menu opens", () => this.xdotool(...menu));
+    await this.openTray();
     await this.xdotool("key", "Home", ...Array(entry - 1).fill("Down"), "Return");
+    await eventually("the tray's menu closes", async () => (await this.#trayWindows()) === 1);
   }
 
   /** Drags a file from another program's window to the middle of the screen. Drops it once `noticed` is truthy. */

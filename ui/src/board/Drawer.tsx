@@ -7,6 +7,7 @@ import { t } from "../language";
 import { awaitsReview, stagesOf } from "../model/project";
 import { EVIDENCE, ROLES, STAGES, clock } from "../model/words";
 import { FeatureName, Mark } from "../parts/Marks";
+import { sentence } from "../parts/Notice";
 import { Loaded } from "../parts/Vacant";
 import type { Evidence, FeatureView, ProjectId, ProjectView, SessionId } from "../protocol";
 import { Hands } from "../review/Hands";
@@ -51,7 +52,7 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
           <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
             <Mark state={held ? "passed" : "failed"} />
             <span>
-              {EVIDENCE[kind]} <span className="muted small">· {summary}</span>
+              {EVIDENCE[kind]} <span className="muted small">· {sentence(summary)}</span>
             </span>
           </button>
         </li>

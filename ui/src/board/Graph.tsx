@@ -44,7 +44,8 @@ function Box({ id, data: { feature, column, chosen } }: NodeProps<FeatureNode>):
 }
 
 const TYPES = { feature: Box };
-const FIT = { maxZoom: 1, minZoom: 0.55 };
+const FIT = { maxZoom: 1, minZoom: 0.5 };
+const READABLE = 25;
 const HANDLES = [
   { type: "target" as const, position: Position.Left, x: 0, y: NODE.height / 2 },
   { type: "source" as const, position: Position.Right, x: NODE.width, y: NODE.height / 2 },
@@ -77,16 +78,19 @@ export default function Graph({ project, selected, onSelect }: LayoutProps): Rea
       return { id: `${source} ${target}`, source, target, className };
     }),
   );
+  const partial = nodes.length < project.features.length;
+  // A picture that is too big to read whole opens on the chosen feature.
+  const focus = nodes.length > READABLE ? [{ id: selected ?? nodes[0]?.id ?? "" }] : undefined;
   return (
     <div className="graph" data-testid="graph">
       <ReactFlow
-        key={drawn[0]?.[0]}
+        key={partial ? selected : undefined}
         nodes={nodes}
         edges={edges}
         nodeTypes={TYPES}
         onNodeClick={(_, { id }) => onSelect(id)}
         fitView
-        fitViewOptions={FIT}
+        fitViewOptions={{ ...FIT, nodes: focus }}
         minZoom={0.15}
         nodesDraggable={false}
         nodesFocusable={false}
@@ -96,7 +100,7 @@ export default function Graph({ project, selected, onSelect }: LayoutProps): Rea
         proOptions={{ hideAttribution: true }}
       >
         <Controls showInteractive={false} position="bottom-right" />
-        {nodes.length < project.features.length && (
+        {partial && (
           <Panel position="top-left" className="chip muted">
             {t("The {{n}} features around the chosen one", { n: nodes.length })}
           </Panel>

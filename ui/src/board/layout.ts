@@ -1,5 +1,5 @@
 import { graphlib, layout } from "@dagrejs/dagre";
-import type { FeatureId, FeatureView } from "../protocol";
+import type { Brief, FeatureId, FeatureView } from "../protocol";
 
 export const NODE = { width: 200, height: 54 };
 /** More cannot be read, and takes seconds to lay out. */
@@ -7,14 +7,25 @@ export const MOST_NODES = 120;
 
 export type Outline = [id: FeatureId, needs: FeatureId[]][];
 
-/** All the features, or of a huge plan the stretch around `centre`, with the dependencies among them. */
+/** The features that are the fewest dependencies away from `centre`. */
+function nearest(briefs: Brief[], centre: FeatureId): Set<FeatureId> {
+  const found = new Set([centre]);
+  for (const at of found) {
+    for (const { id, dependencies } of briefs) {
+      for (const next of id === at ? dependencies : dependencies.includes(at) ? [id] : []) {
+        if (found.size === MOST_NODES) return found;
+        found.add(next);
+      }
+    }
+  }
+  return found;
+}
+
+/** All the features, or of a huge plan those around `centre`, with the dependencies among them. */
 export function outline(features: FeatureView[], centre: FeatureId | undefined): Outline {
-  const at = features.findIndex(({ brief }) => brief.id === centre);
-  const third = MOST_NODES / 3;
-  // It moves in steps, so that choosing a neighbour does not rearrange the picture.
-  const from = Math.max(0, Math.min((Math.floor(at / third) - 1) * third, features.length - MOST_NODES));
-  const briefs = features.slice(from, from + MOST_NODES).map(({ brief }) => brief);
-  const ids = new Set(briefs.map(({ id }) => id));
+  const all = features.map(({ brief }) => brief);
+  const ids = all.length > MOST_NODES ? nearest(all, centre ?? all[0]?.id ?? "") : new Set(all.map(({ id }) => id));
+  const briefs = all.filter(({ id }) => ids.has(id));
   return briefs.map(({ id, dependencies }) => [id, dependencies.filter((need) => ids.has(need))]);
 }
 

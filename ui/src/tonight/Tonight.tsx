@@ -89,6 +89,8 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
   const start = (name: "start" | "first", asked: RunOptions): void =>
     task.run(name, async () => {
       await change({ type: "run", project: summary.id, options: asked }, "project");
+      // After the first feature, the night is still to be started as it was typed.
+      if (name === "start") setNight(USUAL_NIGHT);
       onClose();
     });
   const tick = (field: "look" | "supervised" | "mend", label: string, description: string): ReactNode => (
