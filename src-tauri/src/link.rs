@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sereno_client::{Client, Follower, Update};
-use sereno_protocol::{Command, Event, Failure, Reply, Result, Time};
+use sereno_protocol::{Command, ErrorCode, Event, Failure, Reply, Result, Time};
 use tauri::{AppHandle, Manager};
 
 use crate::ipc::{Connection, ExecutorEvent, emit};
@@ -36,10 +36,21 @@ impl Link {
     }
 
     pub fn send(&self, command: Command) -> Result<Reply> {
-        let reply = self.client.send(command);
+        let may_start = command.changes_state() || matches!(command, Command::Snapshot);
+        let reply = if may_start { self.client.send(command) } else { self.read(command) };
         // A full channel already holds a nudge.
         self.nudge.try_send(()).ok();
         reply
+    }
+
+    /// The page reads by itself as events come, which must not undo a `sereno shutdown`.
+    fn read(&self, command: Command) -> Result<Reply> {
+        match self.client.without_starting().send(command.clone()) {
+            Err(failure) if failure.code == ErrorCode::Unreachable && !self.client.was_shut_down() => {
+                self.client.send(command)
+            }
+            reply => reply,
+        }
     }
 
     pub fn standing(&self) -> Standing {

@@ -65,8 +65,8 @@ test("the tray steers a run, and neither a pause nor a shutdown is undone by a r
     assert.equal(user.prompts("implementer", 1).length, 4);
   }));
 
-test("the page can load nothing, run no injected script and use no plugin, and keeps a key without a keychain", (context) =>
-  onDesktop({ agent: false, tray: false, keychain: false }, async ({ user, app }) => {
+test("the page loads nothing and has no plugin, yet picks a file, and keeps a key with no keychain", (context) =>
+  onDesktop({ agent: false, tray: false, keychain: false }, async ({ user, desktop, app }) => {
     const requests = [];
     const server = http.createServer((request, response) => response.end(void requests.push(request.url)));
     await once(server.listen(0, "127.0.0.1"), "listening");
@@ -94,6 +94,15 @@ test("the page can load nothing, run no injected script and use no plugin, and k
       );
       assert.match(answer, /not allowed/, command);
     }
+
+    await app.click("pick-file");
+    const chooser = await eventually("the file chooser opens", () =>
+      desktop.xdotool("search", "--onlyvisible", "--name", "^Choose a PRD or a plan$"),
+    );
+    await desktop.xdotool("windowactivate", "--sync", chooser, "key", "ctrl+l");
+    await app.write(write(path.join(user.root, "picked.md"), "# Picked\n\nAdd a fee.\n"));
+    await eventually("the file is taken", async () => (await app.has("inspection")) || void (await app.press("Return")));
+    await app.see("inspection", "Picked");
 
     await app.click("nav-settings");
     await app.click("set-key");

@@ -116,7 +116,7 @@ export const FLAGS: Record<FlagKind, string> = {
   outdated: t("Outdated"),
   simulated: t("Simulated"),
   missing: t("Missing"),
-  not_shown: t("Not shown"),
+  not_shown: t("Not fully proven"),
   assumption: t("Assumption"),
   test_amended: t("Test amended"),
   old_tests_changed: t("Old tests changed"),
