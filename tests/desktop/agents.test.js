@@ -19,8 +19,8 @@ function script(prompt) {
   ];
 }
 
-test("agents on this machine are adopted, and a supervised one asks in the Inbox", (context) =>
-  onDesktop({ agent: false, tray: false }, async ({ user, desktop, app }) => {
+test("an agent CLI on this machine signs in through its own terminal, and is given a duty", (context) =>
+  onDesktop({ agent: false, tray: false, notifications: false }, async ({ user, app }) => {
     const model = await scriptedModel(context, null, script);
     const config = () => fs.readFileSync(path.join(user.data, "config.toml"), "utf8");
     const program = write(path.join(user.home, ".local/bin/codex"), LOGIN);
@@ -28,10 +28,8 @@ test("agents on this machine are adopted, and a supervised one asks in the Inbox
     user.env.PATH = `${path.dirname(program)}:${user.env.PATH}`;
     write(path.join(user.home, ".profile"), `PATH=${user.env.PATH}\n`);
     user.configure({ agent: false, servers: [model.origin] });
-    await user.plan([feature(1)]);
     await app.open();
 
-    await app.click("nav-start");
     await app.see("found-codex", program);
     await app.portray("start-found");
     await app.click("@found-codex @adopt");
@@ -43,7 +41,6 @@ test("agents on this machine are adopted, and a supervised one asks in the Inbox
     await app.click("sign-in-done");
     await app.see("builder", "codex");
 
-    await app.click("nav-board");
     await app.click("team");
     await app.click("add-agent");
     await app.click("@found-server @adopt");
@@ -54,15 +51,28 @@ test("agents on this machine are adopted, and a supervised one asks in the Inbox
     const other = await (await app.find("duty-default")).getValue();
     await (await app.find("duty-security")).selectByAttribute("value", other);
     await eventually("the role follows the default again", () => !config().includes("security ="));
-    await app.click("team-done");
+  }));
 
+test("a local model server is adopted with one click, and when supervised asks in the Inbox", (context) =>
+  onDesktop({ agent: false, tray: false }, async ({ user, desktop, app }) => {
+    const model = await scriptedModel(context, null, script);
+    user.configure({ agent: false, servers: [model.origin] });
+    await user.plan([feature(1)]);
+    await app.open();
+    await app.click("nav-start");
+    await app.click("@found-server @adopt");
+    await app.see("builder", "scripted");
+
+    await app.click("nav-board");
     await app.click("start-run");
     await app.click("run-supervised");
     await app.click("run-start");
     await app.click("go-answer");
     await app.see("question-1", /Make this edit\?[^]*tests\/test_fee1.py/);
     await eventually("the edit shows as a diff", () =>
-      app.browser.execute(() => document.querySelector("diffs-container").shadowRoot.textContent.includes("total(100)")),
+      app.browser.execute(() =>
+        document.querySelector("diffs-container").shadowRoot.textContent.includes("total(100)"),
+      ),
     );
     await app.portray("inbox-edit");
     await app.scan();
@@ -76,7 +86,10 @@ test("agents on this machine are adopted, and a supervised one asks in the Inbox
     await app.gone("revoke");
     await app.click("@question-3 @answer-deny");
     await app.see("question-4", "touch third.txt");
-    assert.match(await user.must("find", user.data, "-name", "first.txt", "-o", "-name", "second.txt"), /^\S+first.txt$/);
+    assert.match(
+      await user.must("find", user.data, "-name", "first.txt", "-o", "-name", "second.txt"),
+      /^\S+first.txt$/,
+    );
   }));
 
 test("settings reach the executor, the keychain and the session, in either language", (context) =>

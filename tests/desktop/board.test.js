@@ -7,10 +7,16 @@ const BARE = { tray: false, keychain: false, notifications: false };
 test("a night is scheduled, steered from the board, and outlasts a reload and a killed executor", () =>
   onDesktop(BARE, async ({ user, app }) => {
     user.honest(1, 2, 3);
-    user.script("implementer", 2, `result '{"blocked": "Are fees in euros?", "suggested": "Yes, in euros"}'`, builds(2));
+    user.script(
+      "implementer",
+      2,
+      `result '{"blocked": "Are fees in euros?", "suggested": "Yes, in euros"}'`,
+      builds(2),
+    );
     user.script("implementer", 3, `${HOLD}\n${builds(3)}`);
     await user.plan([feature(1), feature(2, [1]), feature(3, [1])]);
-    const told = (n, text) => eventually(`an agent is told ${text}`, () => user.prompts("implementer", n).at(-1).includes(text));
+    const told = (n, text) =>
+      eventually(`an agent is told ${text}`, () => user.prompts("implementer", n).at(-1).includes(text));
     await app.open();
     await app.portray("board-empty");
 

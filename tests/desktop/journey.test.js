@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { VERIFY, eventually, feature, finish, jobOf, onDesktop, scriptedModel, source, testSource, write } from "./harness/index.js";
+import {
+  VERIFY,
+  eventually,
+  feature,
+  finish,
+  jobOf,
+  onDesktop,
+  scriptedModel,
+  source,
+  testSource,
+  write,
+} from "./harness/index.js";
 
 const KEY = "sk-dummy-4f1c9a7e2b6d8035";
 const MARKUP = `<img src=x onerror="document.title='run'"><b id="injected">bold</b>`;
@@ -112,7 +123,15 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
     );
     assert.match(told.summary, /Fees/);
     const jobs = model.prompts.map(jobOf).filter((job) => /\d/.test(job));
-    assert.deepEqual(jobs, ["tester 1", "implementer 1", "reviewer 1", "tester 2", "implementer 2", "implementer 2", "reviewer 2"]);
+    assert.deepEqual(jobs, [
+      "tester 1",
+      "implementer 1",
+      "reviewer 1",
+      "tester 2",
+      "implementer 2",
+      "implementer 2",
+      "reviewer 2",
+    ]);
 
     await desktop.chooseInTray(1);
     await app.see("run-summary", "2 proven");
@@ -125,8 +144,10 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
     assert.equal(await user.must("python3", "-Bc", "import fee2; print(fee2.total(40))"), "42");
 
     const answers = await app.browser.executeAsync((done) => {
-      const ask = (type) => window["__TAURI_INTERNALS__"].invoke("send", { command: { type } });
-      Promise.all(["snapshot", "settings", "diagnose"].map(ask)).then((all) => done(JSON.stringify(all)));
+      const asked = ["snapshot", "settings", "diagnose"].map((type) =>
+        window["__TAURI_INTERNALS__"].invoke("send", { command: { type } }),
+      );
+      Promise.all(asked).then((all) => done(JSON.stringify(all)));
     });
     assert.ok(answers.includes("in_keychain") && !answers.includes(KEY));
     assert.equal((await user.run("grep", "-rlaF", "-D", "skip", KEY, user.root)).stdout, "");

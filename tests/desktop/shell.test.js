@@ -20,7 +20,12 @@ test("with no tray library and no notifications, a second launch shows the run t
   onDesktop({ keychain: false, notifications: false }, async ({ user, app }) => {
     // An empty file that is found first cannot be loaded, as if the library were missing.
     user.env.LD_LIBRARY_PATH = path.join(user.root, "lib");
-    for (const name of ["ayatana-appindicator3.so.1", "ayatana-appindicator3.so", "appindicator3.so.1", "appindicator3.so"]) {
+    for (const name of [
+      "ayatana-appindicator3.so.1",
+      "ayatana-appindicator3.so",
+      "appindicator3.so.1",
+      "appindicator3.so",
+    ]) {
       write(path.join(user.env.LD_LIBRARY_PATH, `lib${name}`), "");
     }
     await startHeldRun(user, app);
@@ -76,7 +81,9 @@ test("the page loads nothing and has no plugin, yet picks a file, and keeps a ke
     const address = `http://127.0.0.1:${server.address().port}/`;
     await app.browser.execute((url) => {
       window.refused = new Set();
-      addEventListener("securitypolicyviolation", (event) => window.refused.add(event.effectiveDirective.split("-")[0]));
+      addEventListener("securitypolicyviolation", (event) =>
+        window.refused.add(event.effectiveDirective.split("-")[0]),
+      );
       fetch(url).catch(() => undefined);
       document.head.append(
         Object.assign(new Image(), { src: url }),
@@ -101,7 +108,10 @@ test("the page loads nothing and has no plugin, yet picks a file, and keeps a ke
     );
     await desktop.xdotool("windowactivate", "--sync", chooser, "key", "ctrl+l");
     await app.write(write(path.join(user.root, "picked.md"), "# Picked\n\nAdd a fee.\n"));
-    await eventually("the file is taken", async () => (await app.has("inspection")) || void (await app.press("Return")));
+    await eventually(
+      "the file is taken",
+      async () => (await app.has("inspection")) || void (await app.press("Return")),
+    );
     await app.see("inspection", "Picked");
 
     await app.click("nav-settings");

@@ -10,10 +10,13 @@ const dictionaries = import.meta.glob<Record<string, string>>("./**/es.json", { 
 const LITERAL = String.raw`"(?:[^"\\\n]|\\.)*"`;
 const CALLS = new RegExp(String.raw`\bt\(\s*(${LITERAL})|\bplural\([^"]*(${LITERAL}),\s*(${LITERAL})`, "g");
 /** Words between two tags, or in an attribute that people read. */
-const BARE = /(?<![=\s])>\s*([A-Za-z][^<>{}=;()]* [^<>{}=;()]*|[A-Z][a-z]+)<\/|\b(?:label|title|placeholder|description)="([A-Z][a-z][^"]*)"/g;
+const BARE =
+  /(?<![=\s])>\s*([A-Za-z][^<>{}=;()]* [^<>{}=;()]*|[A-Z][a-z]+)<\/|\b(?:label|title|placeholder|description)="([A-Z][a-z][^"]*)"/g;
 
 const texts = Object.values(sources).flatMap((source) =>
-  [...source.matchAll(CALLS)].flatMap((call) => call.slice(1).flatMap((text) => (text ? [JSON.parse(text) as string] : []))),
+  [...source.matchAll(CALLS)].flatMap((call) =>
+    call.slice(1).flatMap((text) => (text ? [JSON.parse(text) as string] : [])),
+  ),
 );
 const translations = Object.values(dictionaries).flatMap((dictionary) => Object.entries(dictionary));
 
@@ -33,7 +36,9 @@ test("every text has its Spanish, with the same blanks to fill, and no Spanish i
 
 test("no component holds a text that bypasses translation", () => {
   const components = Object.entries(sources).filter(([file]) => file.endsWith(".tsx"));
-  const bare = components.flatMap(([file, source]) => [...source.matchAll(BARE)].map(([, a, b]) => `${file}: ${a ?? b}`));
+  const bare = components.flatMap(([file, source]) =>
+    [...source.matchAll(BARE)].map(([, a, b]) => `${file}: ${a ?? b}`),
+  );
   expect(bare).toEqual(["./shell/Sidebar.tsx: Sereno"]);
 });
 

@@ -142,7 +142,16 @@ export class App {
   /** Sets the window's width, and the theme (`dark` or `light`) as Settings does. */
   async look({ width, height = 860, theme }) {
     if (width) {
-      await this.#desktop.xdotool("windowsize", await this.window(), width, height, "windowmove", await this.window(), 0, 0);
+      await this.#desktop.xdotool(
+        "windowsize",
+        await this.window(),
+        width,
+        height,
+        "windowmove",
+        await this.window(),
+        0,
+        0,
+      );
       await eventually("the page has its width", () => this.browser.execute((w) => innerWidth === w, width));
     }
     if (theme) {
@@ -166,7 +175,12 @@ export class App {
   /** With `SCREENSHOTS` set to a folder, saves the screen there in both themes and widths. */
   async portray(name) {
     if (!process.env.SCREENSHOTS) return;
-    for (const [width, theme] of [[1024, "dark"], [1024, "light"], [1440, "light"], [1440, "dark"]]) {
+    for (const [width, theme] of [
+      [1024, "dark"],
+      [1024, "light"],
+      [1440, "light"],
+      [1440, "dark"],
+    ]) {
       await this.screenshot(path.join(process.env.SCREENSHOTS, `${name}-${width}-${theme}.png`), { width, theme });
     }
   }

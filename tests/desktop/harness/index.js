@@ -27,7 +27,10 @@ export async function onDesktop(options, play) {
     const picture = `${user.root}-failure.png`;
     await user.run("import", "-window", "root", picture);
     const logs = [path.join(user.data, "executor.log"), path.join(user.root, "WebKitWebDriver.log")];
-    console.error(`The screen is in ${picture}`, ...logs.filter(fs.existsSync).map((log) => `\n${fs.readFileSync(log)}`));
+    console.error(
+      `The screen is in ${picture}`,
+      ...logs.filter(fs.existsSync).map((log) => `\n${fs.readFileSync(log)}`),
+    );
     throw thrown;
   } finally {
     if (app.browser) await app.quit();

@@ -35,7 +35,8 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
   const stored = agent.key === "in_keychain" || agent.key === "in_memory";
   const store = (inMemory: boolean): void =>
     task.run("set", async () => {
-      if (key) await updateSettings({ type: "set_key", name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
+      if (key)
+        await updateSettings({ type: "set_key", name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
       setKey(null);
     });
   return (

@@ -28,7 +28,10 @@ export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
             key={duty}
             label={DUTIES[duty]}
             value={holder(duty)}
-            data={[...(OPTIONAL.has(duty) ? [{ value: "", label: t("Nobody") }] : []), ...agents.map(({ name }) => name)]}
+            data={[
+              ...(OPTIONAL.has(duty) ? [{ value: "", label: t("Nobody") }] : []),
+              ...agents.map(({ name }) => name),
+            ]}
             onChange={(event) => assign(duty, event.currentTarget.value)}
             data-testid={`duty-${duty}`}
           />

@@ -32,7 +32,13 @@ export function SignInDialog(): ReactNode {
     task.run("read", () => updateSettings({ type: "settings" }));
   };
   return (
-    <Dialog onClose={close} title={t("Sign in to {{agent}}", { agent })} size={860} zIndex={300} closeOnClickOutside={false}>
+    <Dialog
+      onClose={close}
+      title={t("Sign in to {{agent}}", { agent })}
+      size={860}
+      zIndex={300}
+      closeOnClickOutside={false}
+    >
       <div className="stack">
         <p className="muted">{t("This is the agent's own login. Sereno stores nothing of what passes here.")}</p>
         <div className="session-frame">

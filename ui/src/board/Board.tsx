@@ -101,7 +101,6 @@ export function Board({ project, plan, feature }: LiveProps & { plan: PlanView }
       </>
     );
   }
-  if (gate === "plan" || editing)
-    return <PlanEditor project={project} plan={plan} onDone={() => setEditing(false)} />;
+  if (gate === "plan" || editing) return <PlanEditor project={project} plan={plan} onDone={() => setEditing(false)} />;
   return <Live key={feature} project={project} feature={feature} onEdit={() => setEditing(true)} />;
 }

@@ -92,7 +92,10 @@ function Body({ project, feature }: BodyProps): ReactNode {
     const { waits_for: waits, brief } = feature;
     return (
       <p className="muted">
-        {dotted(waits.length > 0 ? t("After {{features}}", { features: tags(waits) }) : t("Ready"), brief.requirements.join(", "))}
+        {dotted(
+          waits.length > 0 ? t("After {{features}}", { features: tags(waits) }) : t("Ready"),
+          brief.requirements.join(", "),
+        )}
       </p>
     );
   }

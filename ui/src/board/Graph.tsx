@@ -19,7 +19,9 @@ type FeatureNode = Node<{ feature: FeatureView; column: Column; chosen: boolean 
 
 function Standing({ feature, column }: { feature: FeatureView; column: Column }): ReactNode {
   if (column === "to-review") return <Verdict feature={feature} />;
-  const state = ({ next: "to come", working: "under way", "needs-you": "warning", accepted: "passed" } as const)[column];
+  const state = ({ next: "to come", working: "under way", "needs-you": "warning", accepted: "passed" } as const)[
+    column
+  ];
   return (
     <span className="verdict muted">
       <Mark state={state} />

@@ -52,7 +52,12 @@ export function Meters({ project, children }: { project: ProjectView; children: 
   const built = project.features.filter(({ status }) => status === "completed").length;
   return (
     <div className="meters" data-testid="progress">
-      <Meter share={built / total} colour="green" figure={t("{{built}} of {{total}}", { built, total })} rest={t("built")} />
+      <Meter
+        share={built / total}
+        colour="green"
+        figure={t("{{built}} of {{total}}", { built, total })}
+        rest={t("built")}
+      />
       {run && <Limits run={run} />}
       {children}
     </div>

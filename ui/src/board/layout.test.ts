@@ -9,9 +9,12 @@ test("a feature stands to the right of what it needs, and clear of its siblings"
   expect(Math.abs((second?.y ?? 0) - (third?.y ?? 0))).toBeGreaterThan(NODE.height);
 });
 
-test.each(["0", "517", "999"])("of a huge plan, the stretch around feature %s is drawn with no loose edge", (centre) => {
-  const chain = Array.from({ length: 1000 }, (_, n) => feature(`${n}`, {}, n > 0 ? [`${n - 1}`] : []));
-  const drawn = new Map(outline(chain, centre));
-  expect([drawn.size, drawn.has(centre)]).toEqual([MOST_NODES, true]);
-  expect([...drawn.values()].flat().filter((need) => !drawn.has(need))).toEqual([]);
-});
+test.each(["0", "517", "999"])(
+  "of a huge plan, the stretch around feature %s is drawn with no loose edge",
+  (centre) => {
+    const chain = Array.from({ length: 1000 }, (_, n) => feature(`${n}`, {}, n > 0 ? [`${n - 1}`] : []));
+    const drawn = new Map(outline(chain, centre));
+    expect([drawn.size, drawn.has(centre)]).toEqual([MOST_NODES, true]);
+    expect([...drawn.values()].flat().filter((need) => !drawn.has(need))).toEqual([]);
+  },
+);

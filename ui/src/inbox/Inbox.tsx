@@ -30,7 +30,9 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
           <p className="muted small">
             {summary.name} ·{" "}
             {stuck ? (
-              <span className={feature.inquiry ? "amber" : "red"}>{feature.inquiry ? t("Asks you") : t("Blocked")}</span>
+              <span className={feature.inquiry ? "amber" : "red"}>
+                {feature.inquiry ? t("Asks you") : t("Blocked")}
+              </span>
             ) : (
               <span className="amber">{t("Its dependants wait, as part of it is simulated")}</span>
             )}

@@ -33,7 +33,11 @@ export function runnable({ features }: ProjectView): FeatureView[] {
 
 export function isUnfinished(project: ProjectView): boolean {
   const { plan } = project.summary;
-  return plan !== null && !plan.only_errands && (plan.gate !== null || hasWorkLeft(project) || project.features.some(awaitsReview));
+  return (
+    plan !== null &&
+    !plan.only_errands &&
+    (plan.gate !== null || hasWorkLeft(project) || project.features.some(awaitsReview))
+  );
 }
 
 export function blocked({ features }: ProjectView): FeatureView[] {

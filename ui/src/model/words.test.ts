@@ -3,7 +3,9 @@ import { costText, span } from "./words";
 
 test("a cost that is not known never reads as zero or as exact", () => {
   expect(costText({ usd: 0, partly_unknown: true, unpriced_tokens: 9, subscription_tokens: 0 })).toBe("cost unknown");
-  expect(costText({ usd: 1.5, partly_unknown: true, unpriced_tokens: 9, subscription_tokens: 0 })).toBe("at least $1.50");
+  expect(costText({ usd: 1.5, partly_unknown: true, unpriced_tokens: 9, subscription_tokens: 0 })).toBe(
+    "at least $1.50",
+  );
   expect(costText({ usd: 0, partly_unknown: false, unpriced_tokens: 0, subscription_tokens: 0 })).toBe("$0.00");
 });
 

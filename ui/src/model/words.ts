@@ -1,6 +1,17 @@
 /** Quantities and the protocol's names, as people read them. */
 import { language, t } from "../language";
-import type { Cost, Counts, Duty, EvidenceKind, FeatureId, FlagKind, Role, RunState, Stage, StopReason } from "../protocol";
+import type {
+  Cost,
+  Counts,
+  Duty,
+  EvidenceKind,
+  FeatureId,
+  FlagKind,
+  Role,
+  RunState,
+  Stage,
+  StopReason,
+} from "../protocol";
 
 export function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;

@@ -21,7 +21,11 @@ const FIELDS: [Limit, label: string, unit: "$" | "min" | null][] = [
   ["turns", t("Turns in a session"), null],
 ];
 
-export function Limits({ settings: { limits: saved, spent_this_month: spent } }: { settings: SettingsView }): ReactNode {
+export function Limits({
+  settings: { limits: saved, spent_this_month: spent },
+}: {
+  settings: SettingsView;
+}): ReactNode {
   const task = useTask();
   const [typed, setTyped] = useState<Partial<Record<Limit, string | number>>>({});
   const limits = { ...saved };

@@ -21,7 +21,10 @@ interface SettingsProps {
   project: ProjectView | null;
 }
 
-function Tools({ settings: { browser, tool_servers }, project }: SettingsProps & { settings: SettingsView }): ReactNode {
+function Tools({
+  settings: { browser, tool_servers },
+  project,
+}: SettingsProps & { settings: SettingsView }): ReactNode {
   const task = useTask<"switch" | "sign in">();
   const summary = project?.summary;
   return (
@@ -116,7 +119,9 @@ export function Settings({ project }: SettingsProps): ReactNode {
                 </Section>
                 <Section title={t("Settings file")}>
                   <p className="muted">
-                    {t("Paths, hosts and ports for the sandbox, other agents and MCP servers are set here. It never holds a key.")}
+                    {t(
+                      "Paths, hosts and ports for the sandbox, other agents and MCP servers are set here. It never holds a key.",
+                    )}
                   </p>
                   <div className="row">
                     <code className="command grow" data-testid="config-path">

@@ -47,7 +47,11 @@ function NewHook(): ReactNode {
   const [name, setName] = useState("");
   const [address, setAddress] = useState("");
   const save = async (): Promise<void> => {
-    await updateSettings({ type: "set_webhook", webhook: { name: given(name) ?? kind, kind }, address: address.trim() });
+    await updateSettings({
+      type: "set_webhook",
+      webhook: { name: given(name) ?? kind, kind },
+      address: address.trim(),
+    });
     setName("");
     setAddress("");
   };

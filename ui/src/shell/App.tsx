@@ -32,7 +32,9 @@ export function App(): ReactNode {
   const { snapshot, failure } = useSyncExternalStore(mirror.watch, mirror.state);
   if (snapshot) return <Window projects={snapshot.projects} failure={failure} />;
   return (
-    <main className="opening">{failure ? <Disconnected failure={failure} /> : <Loading>{t("Starting Sereno")}</Loading>}</main>
+    <main className="opening">
+      {failure ? <Disconnected failure={failure} /> : <Loading>{t("Starting Sereno")}</Loading>}
+    </main>
   );
 }
 
@@ -75,7 +77,9 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
               <CirclePlay size={14} className="blue" aria-hidden />
               <span>
                 <strong>{t("Demo.")}</strong>{" "}
-                {t("Only the model's answers are recorded (model-written). Git, the sandbox, tests and checks really run.")}
+                {t(
+                  "Only the model's answers are recorded (model-written). Git, the sandbox, tests and checks really run.",
+                )}
               </span>
             </p>
           )}

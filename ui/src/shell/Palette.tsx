@@ -45,7 +45,9 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
     if (run) {
       return Object.values(STEER)
         .filter((control) => control.fits(run))
-        .map((control) => action(control.name, control.name, name, () => task.run(control.name, () => control.send(id))));
+        .map((control) =>
+          action(control.name, control.name, name, () => task.run(control.name, () => control.send(id))),
+        );
     }
     return plan?.gate === null && hasWorkLeft(view) ? [action("tonight", t("Start a run…"), name, tonight)] : [];
   }
@@ -56,7 +58,9 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
       const { name, key } = SCREENS[screen];
       return action(screen, name, <kbd>{keysText(key)}</kbd>, () => go({ screen }));
     }),
-    ...projects.map((each) => action(`project ${each.summary.id}`, each.summary.name, standing(each), () => go(placeIn(each)))),
+    ...projects.map((each) =>
+      action(`project ${each.summary.id}`, each.summary.name, standing(each), () => go(placeIn(each))),
+    ),
     ...(project?.features ?? []).map((feature) => {
       const { id, name } = feature.brief;
       const screen = awaitsReview(feature) ? "review" : "board";

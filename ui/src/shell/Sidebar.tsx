@@ -93,16 +93,13 @@ function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView
   return (
     <Menu position="bottom-start" width={260} shadow="md">
       <Menu.Target>
-        <button
-          type="button"
-          className="project-menu"
-          title={summary.root}
-          data-testid="project-menu"
-        >
+        <button type="button" className="project-menu" title={summary.root} data-testid="project-menu">
           <span className="grow">
             <strong className="clip">{summary.name}</strong>
             <span className="wide clip muted small">
-              {summary.plan ? t("{{branch}} · plan {{n}}", { branch: summary.plan.base, n: summary.plan.number }) : t("No plan yet")}
+              {summary.plan
+                ? t("{{branch}} · plan {{n}}", { branch: summary.plan.base, n: summary.plan.number })
+                : t("No plan yet")}
             </span>
           </span>
           <ChevronsUpDown size={14} className="wide muted" aria-hidden />

@@ -60,7 +60,11 @@ export function NewPlan(): ReactNode {
 
   async function start({ inMemory = false, create = false, setAside = false }: Consent): Promise<void> {
     if (!offered)
-      throw refusal("bad_input", t("there is nothing to build from yet"), t("drop a PRD above, or choose or paste one"));
+      throw refusal(
+        "bad_input",
+        t("there is nothing to build from yet"),
+        t("drop a PRD above, or choose or paste one"),
+      );
     const folder = chosenFolder();
     const { source } = offered;
     const { features } = await ask({ type: "inspect", source }, "inspection");
@@ -115,7 +119,9 @@ export function NewPlan(): ReactNode {
       {offered && !imported && (
         <Checkbox
           label={t("Let the planner read the web, this once")}
-          description={t("It looks for libraries and tools that already do the job. It can then reach any public host.")}
+          description={t(
+            "It looks for libraries and tools that already do the job. It can then reach any public host.",
+          )}
           checked={web}
           onChange={() => setWeb(!web)}
           data-testid="allow-web"
@@ -148,13 +154,19 @@ export function NewPlan(): ReactNode {
             </Button>
           }
         >
-          {t("A new plan sets it aside. What it has built stays on the branch {{branch}}.", { branch: unfinished.branch })}
+          {t("A new plan sets it aside. What it has built stays on the branch {{branch}}.", {
+            branch: unfinished.branch,
+          })}
         </Notice>
       )}
       <div className="row">
         <p className="grow muted small">{t("Your own branch changes only when you accept the work.")}</p>
         {!offered && (
-          <Button loading={task.busy === "errand"} onClick={() => task.run("errand", toErrand)} data-testid="just-a-task">
+          <Button
+            loading={task.busy === "errand"}
+            onClick={() => task.run("errand", toErrand)}
+            data-testid="just-a-task"
+          >
             {t("Just a task…")}
           </Button>
         )}

@@ -37,7 +37,9 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
             <div>
               <h3>{t("See it work first")}</h3>
               <p className="muted small">
-                {t("A small project goes from PRD to accepted commits. It needs no key: the model's answers are recorded.")}
+                {t(
+                  "A small project goes from PRD to accepted commits. It needs no key: the model's answers are recorded.",
+                )}
               </p>
             </div>
             <Button

@@ -51,7 +51,12 @@ export function LimitFields({ night, options, mistakes, settings, now, set }: Li
     <>
       <div className="pair">
         {time("from", t("Start at"), t("Now"), start > now && t("In {{span}}", { span: span(start - now) }))}
-        {time("until", t("Stop by"), clock(stop), t("{{time}}, after {{span}}", { time: moment(stop), span: span(stop - start) }))}
+        {time(
+          "until",
+          t("Stop by"),
+          clock(stop),
+          t("{{time}}, after {{span}}", { time: moment(stop), span: span(stop - start) }),
+        )}
       </div>
       <div className="trio">
         {number("budget", t("Budget"), String(limits.run_budget))}

@@ -67,7 +67,9 @@ export function Preflight({ query: { value: probes, failure, retry } }: { query:
       <ul className="probes stack tight" data-testid="preflight">
         {probes
           ?.toSorted((a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health))
-          .map((probe, at) => <Result key={at} probe={probe} />)}
+          .map((probe, at) => (
+            <Result key={at} probe={probe} />
+          ))}
       </ul>
       <div>
         <Button size="xs" onClick={retry} data-testid="check-again">

@@ -121,13 +121,32 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
         <div className="halves">
           <div className="stack loose">
             <Section title={t("Limits")}>
-              <LimitFields night={night} options={options} mistakes={mistakes} settings={settings} now={now} set={set} />
+              <LimitFields
+                night={night}
+                options={options}
+                mistakes={mistakes}
+                settings={settings}
+                now={now}
+                set={set}
+              />
             </Section>
             <Section title={t("Oversight")}>
               {summary.first_run &&
-                tick("look", t("Stop after the first feature, for a look"), t("This is the project's first run. Untick this to let it go on through the night."))}
-              {tick("supervised", t("Ask me before each command and edit"), t("A feature waits in the Inbox until you answer."))}
-              {tick("mend", t("Mend the project's checks if they already fail"), t("Otherwise the run stops before its first feature."))}
+                tick(
+                  "look",
+                  t("Stop after the first feature, for a look"),
+                  t("This is the project's first run. Untick this to let it go on through the night."),
+                )}
+              {tick(
+                "supervised",
+                t("Ask me before each command and edit"),
+                t("A feature waits in the Inbox until you answer."),
+              )}
+              {tick(
+                "mend",
+                t("Mend the project's checks if they already fail"),
+                t("Otherwise the run stops before its first feature."),
+              )}
             </Section>
             {!summary.demo && (
               <Section title={t("Agents, and who is billed")}>
@@ -156,7 +175,12 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
       </div>
       <div className="notices">
         {stopsEarly && (options.start_at !== null || night.nightly) && (
-          <Notice tone="amber" title={t("This night would stop after one feature")} actions={firstNow} testId="first-stop">
+          <Notice
+            tone="amber"
+            title={t("This night would stop after one feature")}
+            actions={firstNow}
+            testId="first-stop"
+          >
             {t("Build that one now and look at it, and the night can go on to the rest.")}
           </Notice>
         )}
@@ -164,7 +188,9 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
       </div>
       <div className="foot">
         <p className="grow muted small" data-testid="night-note">
-          {stopsEarly ? t("It builds one feature, then stops for your look.") : t("The run goes on when you close the window.")}
+          {stopsEarly
+            ? t("It builds one feature, then stops for your look.")
+            : t("The run goes on when you close the window.")}
         </p>
         <Button onClick={onClose}>{t("Cancel")}</Button>
         <Button
@@ -185,7 +211,14 @@ export function Tonight({ project, onClose }: TonightProps): ReactNode {
   const query = useSettings();
   useFocusReturn();
   return (
-    <Drawer opened onClose={onClose} position="right" size={860} title={t("Tonight")} classNames={{ content: "tonight" }}>
+    <Drawer
+      opened
+      onClose={onClose}
+      position="right"
+      size={860}
+      title={t("Tonight")}
+      classNames={{ content: "tonight" }}
+    >
       <div className="fill" data-testid="tonight">
         <Loaded query={query}>{(settings) => <Form project={project} settings={settings} onClose={onClose} />}</Loaded>
       </div>
