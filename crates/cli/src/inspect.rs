@@ -9,6 +9,10 @@ use sereno_protocol::Result;
 use crate::print::{self, count, one_line, say, tag, tags};
 
 pub fn inspect(file: &Path, json: bool) -> Result<()> {
+    // The PDF library panics on some files, which the reader then refuses in its own words.
+    std::panic::set_hook(Box::new(|panic| {
+        print::note(format_args!("the reader stopped at: {}", panic.payload_as_str().unwrap_or("an unknown fault")));
+    }));
     match sereno_plan::read_file(file)? {
         Document::Prd { title, text } if json => print::json(&json!({"kind": "prd", "title": title, "text": text})),
         Document::Prd { title, text } => {
@@ -16,7 +20,9 @@ pub fn inspect(file: &Path, json: bool) -> Result<()> {
         }
         Document::Plan(plan) if json => {
             let features: Vec<_> = plan.features.iter().map(Feature::to_json).collect();
-            print::json(&json!({"kind": "plan", "features": features, "problems": plan.problems()}))
+            print::json(
+                &json!({"kind": "plan", "features": features, "problems": plan.problems(), "warnings": plan.doubts().as_slice()}),
+            )
         }
         Document::Plan(plan) => list(&plan),
     }
@@ -28,7 +34,7 @@ fn list(plan: &Plan) -> Result<()> {
         let needs = if dependencies.is_empty() { String::new() } else { format!(" (needs {})", tags(dependencies)) };
         say(format_args!("  {:<5} {status:<11} {}{needs}", tag(id), one_line(name)))?;
     }
-    for problem in plan.problems() {
+    for problem in plan.problems().into_iter().chain(plan.doubts()) {
         print::note(format_args!("warning: {problem}"));
     }
     Ok(())

@@ -31,14 +31,14 @@ impl PlanState {
         list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
     }
 
-    /// The checks that cannot show a feature to be built. A run would send each back to its tester.
+    /// The checks that cannot show a feature to be built, and any guess in the reading of an imported list.
     pub fn warnings(&self, list: &Plan) -> Vec<Failure> {
         let open = list.features.iter().filter(|f| f.kind.starts_red() && self.status(f) != Status::Completed);
         let warn = |feature: &Feature| {
             let message = format!("the check of feature {} {}", feature.id, feature.weak_check()?);
             Some(Failure::new(ErrorCode::BadPlan, message).hint("have it run the feature's own test file"))
         };
-        open.filter_map(warn).collect()
+        open.filter_map(warn).chain(list.doubts().filter(|_| self.approved.is_none())).collect()
     }
 
     pub fn oversized(&self, list: &Plan) -> Vec<FeatureId> {

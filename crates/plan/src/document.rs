@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 use crate::name::headline;
-use crate::{Plan, checklist, docx, markdown, pdf_text};
+use crate::{Plan, checklist, docx, markdown, pdf};
 
 const MOST_BYTES: usize = 20 << 20;
 
@@ -22,7 +22,7 @@ pub fn read_file(path: &Path) -> Result<Document> {
     let name = path.display().to_string();
     let bytes = read_bytes(&name, path)?;
     let extracted = match &bytes[..] {
-        [b'%', b'P', b'D', b'F', b'-', ..] => pdf_text(&bytes),
+        [b'%', b'P', b'D', b'F', b'-', ..] => pdf::text(&bytes),
         [b'P', b'K', 3, 4, ..] => docx::text(&bytes),
         _ => return read_text(&name, &decode(&name, &bytes)?),
     };
@@ -39,7 +39,9 @@ pub fn read_text(name: &str, text: &str) -> Result<Document> {
     if pattern!(r#"^\s*(//.*\s*)*(\{([^{%\\]|$)|\[\s*([{"]|\]\s*$|$))"#).is_match(json) {
         return Plan::parse(name, json).map(Document::Plan);
     }
-    let lines = markdown::lines(&text);
+    // Text copied from a web page has no-break spaces where it had spaces.
+    let spaced = text.replace(['\u{a0}', '\u{202f}'], " ");
+    let lines = markdown::lines(&spaced);
     let title = title(name, &lines);
     Ok(match checklist::plan(name, &lines)? {
         Some(plan) => Document::Plan(plan),

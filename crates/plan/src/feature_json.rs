@@ -5,6 +5,7 @@
 
 use serde_json::{Map, Value, json};
 use sereno_protocol::{FeatureId, Kind, Status};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Feature;
 use crate::name::{LONGEST_NAME, headline, one_line};
@@ -53,6 +54,12 @@ impl Feature {
         }
         align_done_marks(&mut fields, self.status);
         fields.into()
+    }
+
+    /// The source's status, where it is a word that Sereno does not know and so took for pending.
+    pub(crate) fn unknown_status(&self) -> Option<&str> {
+        let word = self.extra.get("imported_status")?.as_str()?;
+        (self.status == Status::Pending && !word.trim().is_empty()).then_some(word)
     }
 
     /// The id is left empty if there is none, and dependencies are as written.
@@ -104,7 +111,7 @@ impl Feature {
 
 /// A key or a word without its case and separators, so that `dependsOn` is `depends_on`.
 pub(crate) fn plain(word: &str) -> String {
-    word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    word.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub(crate) fn entry<'a>(fields: &'a Fields, key: &str) -> Option<(&'a String, &'a Value)> {

@@ -34,6 +34,5 @@ pub use document::{Document, read_file, read_plain, read_text, spec_beside};
 pub use feature_json::id_json;
 pub use marks::{prd_marks, spec_marks};
 pub use name::{headline, slug};
-pub use pdf::pdf_text;
 pub use plan::{Feature, Places, Plan};
 pub use requirements::{changed_requirements, requirements};

@@ -19,7 +19,8 @@ impl<'a> Line<'a> {
     pub(crate) fn heading(&self) -> Option<(usize, &'a str)> {
         let title = self.text.trim_start_matches('#');
         let level = self.text.len() - title.len();
-        (!self.literal && (1..=6).contains(&level) && title.starts_with([' ', '\t'])).then(|| (level, title.trim()))
+        (!self.literal && (1..=6).contains(&level) && title.starts_with(char::is_whitespace))
+            .then(|| (level, title.trim()))
     }
 
     /// The text after a bullet or a number.

@@ -9,8 +9,8 @@ use crate::document::refusal;
 /// A scan may still carry page numbers or a scanner's stamp.
 const FEWEST_LETTERS_A_PAGE: usize = 20;
 
-/// A panic in the PDF library is caught, but its time and memory are not bounded.
-pub fn pdf_text(bytes: &[u8]) -> Result<String> {
+/// A panic in the PDF library is caught, but its time, memory and stack are not bounded.
+pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     const EXPORT: &str = "export it again without a password, or as .docx or text";
     let read = || {
         let pages = pdf_extract::Document::load_mem(bytes)?.get_pages().len();

@@ -4,13 +4,22 @@ use std::collections::HashMap;
 
 use sereno_protocol::{ErrorCode, Failure};
 
-use crate::Plan;
 use crate::name::LONGEST_NAME;
+use crate::{Feature, Plan};
 
 const LONGEST_ID: usize = 64;
 const MOST_CYCLES: usize = 10;
 
 impl Plan {
+    /// Where the reader had to guess, and work might be done twice.
+    pub fn doubts(&self) -> Option<Failure> {
+        let (feature, word) = self.features.iter().find_map(|feature| Some((feature, feature.unknown_status()?)))?;
+        let all = self.features.iter().filter_map(Feature::unknown_status).count();
+        let more = if all > 1 { format!(", as are those of {} more", all - 1) } else { String::new() };
+        let message = format!("the status “{word}” of feature {} is unknown and read as pending{more}", feature.id);
+        Some(Failure::new(ErrorCode::BadPlan, message).hint("set `status` to completed wherever the work is done"))
+    }
+
     pub fn problems(&self) -> Vec<Failure> {
         let mut problems = Vec::new();
         let mut report = |index: usize, message: String, hint: &str| {

@@ -86,3 +86,32 @@ fn a_prd_too_long_for_the_model_is_refused_and_never_cut() {
     world.sereno(&["approve", "spec"]).exits(1).notes("there is no spec yet");
     assert!(world.on_work_branch("specs/001-fees/prd.md") == prd.trim_end());
 }
+
+#[test]
+fn a_pdf_that_crashes_its_reader_is_refused_and_the_executor_lives() {
+    let pdf = |content: &str| {
+        let objects = [
+            "<</Type/Catalog/Pages 2 0 R>>",
+            "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</XObject<</Page 4 0 R>>\
+             /Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            &format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
+        ];
+        let (body, table) =
+            (1..).zip(objects).fold(("%PDF-1.4\n".to_owned(), String::new()), |(body, table), (n, object)| {
+                (format!("{body}{n} 0 obj\n{object}\nendobj\n"), format!("{table}{:010} 00000 n \n", body.len()))
+            });
+        format!(
+            "{body}xref\n0 5\n0000000000 65535 f \n{table}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n",
+            body.len()
+        )
+    };
+    let world = World::new();
+    let executor = world.executor();
+    world.start_from(&pdf("/Page Do")).exits(1).notes("too much time or memory");
+    world.start_from(&pdf("BT /Absent 12 Tf (Fees) Tj ET")).exits(1).notes("font");
+    world.planner_gives(&[json!({"spec": SPEC})]);
+    world.start_from(&pdf("BT /F 12 Tf 50 700 Td (Add a fee of one to every price) Tj ET")).exits(0);
+    assert!(world.planner_prompts()[0].contains("1| Add a fee of one to every price"));
+    assert_eq!(world.executor(), executor);
+}

@@ -135,3 +135,13 @@ fn an_edit_reorders_adds_and_removes_and_keeps_the_other_fields() {
     assert_eq!((edited.ordered, edited.without_checks()), (true, vec!["3".into()]));
     assert!(!list.edited(vec![Brief { dependencies: vec!["3".into()], ..a }, c]).ordered);
 }
+
+#[test]
+fn a_status_that_is_not_understood_is_pointed_out() {
+    let read = plan(
+        r#"[{"name": "A", "status": "ｄｏｎｅ"}, {"name": "B", "status": "fertig"}, {"name": "C", "status": "skipped"}]"#,
+    );
+    assert_eq!(outline(&read), ["1 A completed", "2 B pending", "3 C blocked"]);
+    assert_eq!(read.doubts().unwrap().message, "the status “fertig” of feature 2 is unknown and read as pending");
+    assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).doubts(), None);
+}

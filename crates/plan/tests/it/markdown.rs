@@ -100,3 +100,10 @@ fn a_slug_is_short_and_plain() {
     ];
     assert_eq!(slugs.map(|(title, _)| slug(title)), slugs.map(|(_, slug)| slug));
 }
+
+#[test]
+fn no_break_spaces_read_as_spaces() {
+    let text = "# Tasks: Shop\n\n## Phase 1\n\n- [x] T001 Start\n- [ ] T002 Sell\n  Depends on: T001\n";
+    assert_eq!(plan(&text.replace(' ', "\u{a0}")), plan(text));
+    assert_eq!(outline(&plan(text)), ["T001 Start completed", "T002 Sell pending <T001"]);
+}

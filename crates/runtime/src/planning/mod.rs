@@ -4,6 +4,7 @@ pub mod drafts;
 mod gates;
 mod plan;
 pub mod planner;
+mod source;
 mod spec;
 mod start;
 

@@ -11,6 +11,7 @@ use sereno_repo::Repo;
 use sereno_report::Done;
 
 use super::planner::Wish;
+use super::source::read;
 use super::{drafts, planner, require_idle};
 use crate::branch::files::commit_plan;
 use crate::branch::move_work_branch;
@@ -35,9 +36,10 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
 
 /// All that can be wrong with the input is found before the project's current plan is touched.
 pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
+    let document = read(source)?;
     let _gates = site.gates.lock();
     require_idle(site)?;
-    let (repo, document) = (site.repo()?, read(source)?);
+    let repo = site.repo()?;
     let base = repo.current_branch()?;
     let inherited = drafts::inherited_commands(site, &repo, &base)?;
     let (title, prd, draft) = match document {
@@ -106,13 +108,6 @@ fn branch_off(site: &Arc<Site>, repo: &Repo, origin: Origin, more: Vec<Fact>) ->
 fn spec_beside(source: &Source) -> Result<Option<String>> {
     let Source::File { path } = source else { return Ok(None) };
     sereno_plan::spec_beside(Path::new(path)).map(|file| Ok(drafts::tidy(&sereno_plan::read_plain(&file)?))).transpose()
-}
-
-fn read(source: &Source) -> Result<Document> {
-    match source {
-        Source::File { path } => sereno_plan::read_file(Path::new(path)),
-        Source::Text { text } => sereno_plan::read_text("the pasted text", text),
-    }
 }
 
 /// The source's place in the repository and its bytes, if it lies there.
