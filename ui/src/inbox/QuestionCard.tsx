@@ -7,7 +7,7 @@ import { change } from "../executor/link";
 import { plural, t } from "../language";
 import { dotted, moment, span, tag } from "../model/words";
 import { useNow } from "../parts/clock";
-import { FailureNotice } from "../parts/Notice";
+import { FailureNotice, sentence } from "../parts/Notice";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
 import { verbAndObject } from "./permission";
 
@@ -87,7 +87,7 @@ export function QuestionCard({ project: { summary, features }, question, leading
           {dotted(summary.name, asker ? `${tag(asker.id)} ${asker.name}` : t("Project set-up"))}
         </p>
       </div>
-      <p className="prose">{question.why}</p>
+      <p className="prose">{sentence(question.why)}</p>
       <div className="stack tight">
         {permissions.map((permission, at) =>
           permissions.length > 1 && permission.type === "host" ? (

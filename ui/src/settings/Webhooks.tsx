@@ -41,11 +41,12 @@ function Hook({ webhook: { name, kind } }: { webhook: Webhook }): ReactNode {
   );
 }
 
-function NewHook(): ReactNode {
+function NewHook({ others }: { others: Webhook[] }): ReactNode {
   const task = useTask();
   const [kind, setKind] = useState<WebhookKind>("slack");
   const [name, setName] = useState("");
   const [address, setAddress] = useState("");
+  const replaces = others.some((other) => other.name === (given(name) ?? kind));
   const save = async (): Promise<void> => {
     await updateSettings({
       type: "set_webhook",
@@ -90,7 +91,7 @@ function NewHook(): ReactNode {
           data-testid="webhook-address"
         />
         <Button type="submit" disabled={!given(address)} loading={task.busy !== null} data-testid="add-webhook">
-          {t("Add")}
+          {replaces && given(address) ? t("Replace") : t("Add")}
         </Button>
       </div>
       <FailureNotice failure={task.failure} />
@@ -105,7 +106,7 @@ export function Webhooks({ webhooks }: { webhooks: Webhook[] }): ReactNode {
         <Hook key={webhook.name} webhook={webhook} />
       ))}
       <li>
-        <NewHook />
+        <NewHook others={webhooks} />
       </li>
     </ul>
   );
