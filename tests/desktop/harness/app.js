@@ -71,8 +71,12 @@ export class App {
 
   /** Closes the window through the window manager. */
   async closeWindow() {
-    await this.#desktop.xdotool("windowactivate", "--sync", await this.window(), "key", "alt+F4");
-    await eventually("the window has gone", async () => !(await this.window()));
+    // The window manager can miss a display's first key, as the keyboard's map changes with it.
+    await eventually("the window has gone", async () => {
+      if (!(await this.window())) return true;
+      await this.press("alt+F4");
+      return false;
+    });
   }
 
   /** The text of each match, now. */
