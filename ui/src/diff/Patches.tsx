@@ -134,6 +134,8 @@ export default function Patches(props: PatchesProps): ReactNode {
     (): CodeViewReactOptions<Remark, undefined> => ({
       ...LOOK,
       themeType,
+      // Room for the last file to come into view, since its height is known only once it is drawn.
+      layout: { ...LOOK.layout, paddingBottom: 320 },
       diffStyle: layout,
       expandUnchanged: whole,
       expansionLineCount: 30,

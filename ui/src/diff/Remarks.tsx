@@ -1,5 +1,6 @@
 /** What stands between the lines of a diff. */
 import { ActionIcon, Textarea } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { t } from "../language";
@@ -32,7 +33,10 @@ interface CommentBoxProps {
 }
 
 export function CommentBox({ comment: { file, line, text }, onChange, onDone }: CommentBoxProps): ReactNode {
+  // Storing a comment redraws the whole review, which is too slow for each key.
+  const store = useDebouncedCallback(onChange, { delay: 400, flushOnUnmount: true });
   const finish = (kept: string | null): void => {
+    store.cancel();
     onChange(kept);
     onDone();
   };
@@ -51,7 +55,8 @@ export function CommentBox({ comment: { file, line, text }, onChange, onDone }: 
         autosize
         autoFocus={text === ""}
         defaultValue={text}
-        onChange={(event) => onChange(event.currentTarget.value)}
+        onChange={(event) => store(event.currentTarget.value)}
+        onBlur={() => store.flush()}
         onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
           if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) finish(currentTarget.value.trim() || null);
         }}
