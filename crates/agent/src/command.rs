@@ -5,14 +5,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
-use sereno_execution::{Excerpt, Exit, Program, Sandbox, read_left_file};
-use sereno_protocol::{Cost, ErrorCode, Failure, Result, Time, Usd};
+use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_left_file};
+use sereno_protocol::{Activity, Cost, ErrorCode, Failure, Result, Time, Usd};
 
 use crate::{Agent, Assignment, Ending, Witness, note, out_of_time};
 
 const RESULT_FILE: &str = "result.json";
 const MAX_RESULT: u64 = 8 << 20;
 const QUOTED_OUTPUT: usize = 2000;
+const LONGEST_MESSAGE: usize = 64 << 10;
 /// Keeps an agent that names a time in the past from being started over and over.
 const LEAST_WAIT: Duration = Duration::from_secs(1);
 
@@ -42,13 +43,18 @@ impl Agent for CommandAgent {
         }
         let mut output = Excerpt::new(0, QUOTED_OUTPUT);
         let sandbox = self.sandbox(name, assignment, witness);
-        let ran = sandbox.run(&self.program(assignment), &assignment.cancel, &mut |_, bytes| {
+        let mut stdout = Excerpt::new(0, LONGEST_MESSAGE);
+        let ran = sandbox.run(&self.program(assignment), &assignment.cancel, &mut |stream, bytes| {
             output.push(bytes);
+            stdout.push(if stream == Stream::Stdout { bytes } else { &[] });
             witness.output(bytes);
         });
         let ran = ran.inspect_err(|_| witness.spent(Cost::default()))?;
         if !ran.refused.is_empty() {
             witness.refused(&ran.refused);
+        }
+        if let Some(line) = stdout.text().lines().map(str::trim).rfind(|line| !line.is_empty()) {
+            witness.activity(Activity::Said { text: line.to_owned() });
         }
         let result = read_result(&assignment.scratch);
         witness.spent(cost(result.as_ref().ok()));

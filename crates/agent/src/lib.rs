@@ -4,6 +4,7 @@
 //! passed on unread.
 
 mod builtin;
+mod cli;
 mod command;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use sereno_execution::{Cancel, Sandbox};
 use sereno_protocol::{Action, Activity, Cost, Failure, FeatureId, Result, Role, Time, Usd};
 
 pub use builtin::BuiltinAgent;
+pub use cli::{Brand, CliAgent, Payer, SignIn};
 pub use command::CommandAgent;
 
 pub trait Agent: Send + Sync {
@@ -55,7 +57,7 @@ pub trait Witness {
     fn activity(&self, activity: Activity);
     /// For the live terminal view.
     fn output(&self, bytes: &[u8]);
-    /// Follows each `afford` that said yes, exactly once, even when nothing was spent.
+    /// Follows each `afford` that said yes, even when nothing was spent. A CLI may report more while it is stopped.
     fn spent(&self, cost: Cost);
     /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once
     /// for nothing.
@@ -110,6 +112,10 @@ fn note(witness: &dyn Witness, text: impl Into<String>) {
 
 fn out_of_time(assignment: &Assignment) -> Ending {
     Ending::Limit { what: format!("the session ran out of time after {}", span(assignment.timeout)) }
+}
+
+fn out_of_turns(assignment: &Assignment) -> Ending {
+    Ending::Limit { what: format!("the session used all {} of its turns", assignment.turns) }
 }
 
 /// Such as `1m 30s`.

@@ -1,6 +1,8 @@
 //! The `sereno` binary: a client of the executor, and the executor itself under `serve`. Needs no GUI library.
 
+mod agents;
 mod args;
+mod attach;
 mod clock;
 mod demo;
 mod doctor;

@@ -2,7 +2,9 @@
 #![cfg(test)]
 
 mod builtin;
+mod cli;
 mod command;
+mod contract;
 mod conversation;
 mod server;
 mod tools;

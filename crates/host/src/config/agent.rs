@@ -117,7 +117,6 @@ impl Kind {
         match field {
             "command" | "env" | "hosts" | "ports" => !matches!(self, Self::Builtin),
             "provider" | "small_model" => matches!(self, Self::Builtin),
-            "base_url" => matches!(self, Self::Builtin | Self::Claude | Self::Codex),
             "price" => matches!(self, Self::Builtin | Self::Codex),
             "key_as" | "login" => matches!(self, Self::Acp),
             _ => !matches!(self, Self::Command),

@@ -142,3 +142,23 @@ fn each_suggestion_can_be_set_up_from_nothing() {
         assert_eq!(Config::load(&file).unwrap().agent_for(Role::Planner).unwrap().0, agent.name);
     }
 }
+
+#[test]
+fn an_agent_cli_s_settings_are_checked_and_its_key_s_address_never_gets_its_login() {
+    for (table, fault) in [
+        ("kind = 'acp'", "needs a `command`"),
+        ("kind = 'claude'\nprovider = 'openai'", "takes no `provider`"),
+        ("kind = 'acp'\ncommand = ['a']\nlogin = { command = ['a'], folder_env = 'A', files = ['../b'] }", "inside"),
+    ] {
+        assert!(load(format!("[agents.c]\n{table}")).unwrap_err().message.contains(fault), "{table}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("config.toml");
+    let mine = "[agents.claude]\nkind = 'claude'\nmodel = 'opus'\nkey_env = 'K'\nbase_url = 'https://gate.example'\n";
+    std::fs::write(&file, mine).unwrap();
+    sereno_host::set_up_cli(&file, "claude", sereno_host::CliKind::Claude, &["claude"], None, false).unwrap();
+    let sereno_host::AgentConfig::Cli(agent) = Config::load(&file).unwrap().agent_for(Role::Tester).unwrap().1 else {
+        panic!("it is no longer a CLI")
+    };
+    assert_eq!((agent.model.as_deref(), agent.key_env, agent.base_url), (Some("opus"), None, None));
+}

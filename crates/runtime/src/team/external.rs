@@ -1,25 +1,61 @@
 //! Agents that are programs of their own, from their settings.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use sereno_agent::CommandAgent;
-use sereno_host::{AgentConfig, CliKind, find_program, local_servers, set_up_cli};
+use secrecy::{ExposeSecret, SecretString};
+use sereno_agent::{Brand, CliAgent, CommandAgent, Payer, SignIn};
+use sereno_execution::Sandbox;
+use sereno_host::{AgentConfig, CliConfig, CliKind, find_program, local_servers, set_up_cli};
 use sereno_protocol::{AgentView, ErrorCode, Failure, FoundAgent, KeyState, Result, TerminalId};
 
 use super::{Engaged, is_secret};
 use crate::site::Common;
+use crate::terminals;
 
-pub(super) fn engage(common: &Common, _name: &str, settings: &AgentConfig) -> Result<Engaged> {
-    let AgentConfig::Command { command, env, hosts, ports } = settings.clone() else { return Err(unsupported()) };
-    let set = env.into_iter().filter_map(|name| Some((name.clone(), common.machine.env.get(&name)?.clone())));
-    let env: BTreeMap<_, _> = set.collect();
-    let secrets = env.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()).collect();
-    Ok(Engaged { agent: Arc::new(CommandAgent { command, env, hosts, ports }), secrets })
+const IDLE: Duration = Duration::from_mins(10);
+
+struct Known {
+    brand: Brand,
+    title: &'static str,
+    kind: CliKind,
+    /// Its first word is also the name of the agent, and of the folder for its login.
+    command: &'static [&'static str],
 }
 
-pub(super) fn describe(_common: &Common, name: &str, agent: &AgentConfig) -> AgentView {
-    AgentView {
+const KNOWN: [Known; 4] = [
+    Known { brand: Brand::Claude, title: "Claude Code", kind: CliKind::Claude, command: &["claude"] },
+    Known { brand: Brand::Codex, title: "Codex", kind: CliKind::Codex, command: &["codex"] },
+    Known { brand: Brand::OpenCode, title: "OpenCode", kind: CliKind::Acp, command: &["opencode", "acp"] },
+    Known {
+        brand: Brand::Gemini,
+        title: "Gemini CLI",
+        kind: CliKind::Acp,
+        command: &["gemini", "--acp", "--skip-trust"],
+    },
+];
+
+pub(super) fn engage(common: &Common, name: &str, settings: &AgentConfig) -> Result<Engaged> {
+    match settings.clone() {
+        AgentConfig::Command { command, env, hosts, ports } => {
+            let env = passed(common, &env);
+            Ok(Engaged { secrets: secrets(&env), agent: Arc::new(CommandAgent { command, env, hosts, ports }) })
+        }
+        AgentConfig::Cli(settings) => {
+            let key = key_of(common, name, &settings).transpose()?.map(|(key, _)| key);
+            let agent = CliAgent { key, ..usable(common, name, &settings)? };
+            let mut secrets = secrets(&agent.env);
+            secrets.extend(agent.key.as_ref().map(|key| key.expose_secret().to_owned()));
+            Ok(Engaged { agent: Arc::new(agent), secrets })
+        }
+        AgentConfig::Builtin { .. } => Err(Failure::new(ErrorCode::Settings, format!("the agent {name} is built in"))),
+    }
+}
+
+pub(super) fn describe(common: &Common, name: &str, agent: &AgentConfig) -> AgentView {
+    let view = AgentView {
         name: name.to_owned(),
         description: if let AgentConfig::Command { command, .. } = agent { command.join(" ") } else { String::new() },
         duties: Vec::new(),
@@ -27,38 +63,173 @@ pub(super) fn describe(_common: &Common, name: &str, agent: &AgentConfig) -> Age
         billing: "whoever its command is set up to bill".to_owned(),
         cap: "It can pass a budget by one session, and a cost that it does not report counts as unknown.".to_owned(),
         signs_in: false,
+    };
+    let AgentConfig::Cli(settings) = agent else { return view };
+    let (agent, key) = (cli(common, name, settings), key_of(common, name, settings));
+    let payer = if key.is_some() { Payer::Key } else { agent.payer() };
+    let title = known(settings).map_or_else(|| settings.command.join(" "), |known| known.title.to_owned());
+    let model = settings.model.as_ref().map(|model| format!(" with {model}")).unwrap_or_default();
+    let server = settings.base_url.as_ref().map(|url| format!(" at {url}")).unwrap_or_default();
+    let billing = match (payer, agent.brand) {
+        (Payer::Key, _) => "the account of its API key",
+        (Payer::Login, Brand::Claude) => "your Claude subscription",
+        (Payer::Login, Brand::Codex) => "your ChatGPT plan",
+        (Payer::Login, _) => "the account that it is signed in to",
+        (Payer::Unknown, _) => "whoever its model and its variables name",
+    };
+    let cap = match (payer, agent.brand) {
+        (Payer::Login, Brand::Claude | Brand::Codex) => {
+            "No dollar budget applies; at the plan's usage limit, the run waits."
+        }
+        (_, Brand::Claude) => "It is told what is left of the budget, and each job can pass that by one request.",
+        (_, Brand::Codex) => "It can pass a budget by one request. A model with no known price gets a token cap.",
+        _ => &view.cap,
+    };
+    AgentView {
+        description: format!("{title}{model}{server}"),
+        key: match key {
+            Some(key) => key.map_or(KeyState::Missing, |(_, state)| state),
+            None if payer == Payer::Login && !agent.is_signed_in() => KeyState::Missing,
+            None => KeyState::NotNeeded,
+        },
+        billing: billing.to_owned(),
+        cap: cap.to_owned(),
+        signs_in: payer != Payer::Key && agent.can_sign_in(),
+        ..view
     }
 }
 
-/// Each with its title, and the command that starts it.
-const KNOWN: [(&str, CliKind, &[&str]); 4] = [
-    ("Claude Code", CliKind::Claude, &["claude"]),
-    ("Codex", CliKind::Codex, &["codex"]),
-    ("OpenCode", CliKind::Acp, &["opencode", "acp"]),
-    ("Gemini CLI", CliKind::Acp, &["gemini", "--acp", "--skip-trust"]),
-];
-
 pub fn find(common: &Common) -> Result<Vec<FoundAgent>> {
-    let clis = KNOWN.into_iter().filter_map(|(title, _, command)| {
+    let clis = KNOWN.iter().filter_map(|Known { title, command, .. }| {
         let program = find_program(&common.machine.env, command[0])?.display().to_string();
-        Some(FoundAgent::Cli { name: command[0].to_owned(), title: title.to_owned(), program })
+        Some(FoundAgent::Cli { name: command[0].to_owned(), title: (*title).to_owned(), program })
     });
     Ok(clis.chain(local_servers(common.config()?.local_servers)).collect())
 }
 
 pub fn adopt(common: &Common, name: &str, model: Option<&str>, with_key: bool) -> Result<()> {
-    let Some((_, kind, command)) = KNOWN.into_iter().find(|(.., command)| command[0] == name) else {
-        let names = KNOWN.map(|(.., command)| command[0]).join(", ");
+    let Some(known) = KNOWN.iter().find(|known| known.command[0] == name) else {
+        let names = KNOWN.map(|known| known.command[0]).join(", ");
         return Err(Failure::new(ErrorCode::BadInput, format!("Sereno knows no agent CLI called {name}"))
             .hint(format!("name one of {names}; or name a provider, for the built-in agent")));
     };
-    set_up_cli(&common.machine.config_file(), name, kind, command, model, with_key)
+    locate(common, name, name)?;
+    set_up_cli(&common.machine.config_file(), name, known.kind, known.command, model, with_key)
 }
 
-pub fn sign_in(_common: &Arc<Common>, _agent: &str) -> Result<TerminalId> {
-    Err(unsupported())
+pub fn sign_in(common: &Arc<Common>, name: &str) -> Result<TerminalId> {
+    let (config, machine) = (common.config()?, &common.machine);
+    let settings = match config.agents.get(name) {
+        Some(AgentConfig::Cli(settings)) if settings.key.is_none() && settings.key_env.is_none() => settings,
+        found => {
+            let cause = if found.is_some() { "does not sign in" } else { "is not set up" };
+            return Err(Failure::new(ErrorCode::Settings, format!("the agent {name} {cause}"))
+                .hint("`sereno agent list` shows the agents, and `sereno agent find` those that can be added"));
+        }
+    };
+    let unconfined = match sereno_execution::probe() {
+        Err(failure) if !config.sandbox_waived() => return Err(failure),
+        probed => probed.is_err(),
+    };
+    let agent = usable(common, name, settings)?;
+    let (sandbox, program) = agent.sign_in(Sandbox {
+        read: config.grants_for(&agent.login_folder).read,
+        hide: vec![machine.data_dir.clone(), machine.config_dir.clone()],
+        home: machine.home.clone(),
+        caches: machine.data_dir.join("sign-in-caches"),
+        user_env: machine.env.clone(),
+        bridge: common.binary.clone(),
+        unconfined,
+        ..Sandbox::default()
+    })?;
+    Ok(terminals::open(common, sandbox, program))
 }
 
-fn unsupported() -> Failure {
-    Failure::new(ErrorCode::Settings, "agent CLIs are not supported yet")
+/// From `key_env` if there is one, or else from the keychain.
+pub(super) fn key(
+    common: &Common,
+    agent: &str,
+    key_name: &str,
+    key_env: Option<&str>,
+) -> Result<(SecretString, KeyState)> {
+    let Some(variable) = key_env else {
+        return common.keys.get(key_name)?.ok_or_else(|| {
+            Failure::new(ErrorCode::Key, format!("no key is stored for {key_name}"))
+                .hint(format!("enter it in Settings or with `sereno key set {key_name}`, or set up another agent"))
+        });
+    };
+    let value = common.machine.env.get(variable).map(|value| value.trim()).filter(|value| !value.is_empty());
+    value.map(|value| (value.into(), KeyState::InEnvironment)).ok_or_else(|| {
+        Failure::new(
+            ErrorCode::Key,
+            format!("agent {agent} takes its key from {variable}, which the executor does not have"),
+        )
+        .hint("export it, run `sereno shutdown`, and try again from that shell")
+    })
+}
+
+/// None unless its settings name a key, so that no stray one changes who is billed.
+fn key_of(common: &Common, name: &str, settings: &CliConfig) -> Option<Result<(SecretString, KeyState)>> {
+    let has_key = settings.key.is_some() || settings.key_env.is_some();
+    has_key.then(|| key(common, name, settings.key.as_deref().unwrap_or(name), settings.key_env.as_deref()))
+}
+
+fn usable(common: &Common, name: &str, settings: &CliConfig) -> Result<CliAgent> {
+    let mut settings = settings.clone();
+    settings.command[0] = locate(common, name, &settings.command[0])?;
+    let agent = cli(common, name, &settings);
+    let has_key = settings.key.is_some() || settings.key_env.is_some();
+    let fault = match agent.brand {
+        Brand::OpenCode | Brand::Other if agent.base_url.is_some() => "cannot be given a `base_url`",
+        Brand::Other if has_key && agent.key_as.is_none() => "needs `key_as`, the variable in which it takes its key",
+        _ => return Ok(agent),
+    };
+    Err(Failure::new(ErrorCode::Settings, format!("the agent {name} {fault}")).hint("change it in config.toml"))
+}
+
+/// With no key yet.
+fn cli(common: &Common, name: &str, settings: &CliConfig) -> CliAgent {
+    let CliConfig { command, model, base_url, key_as, price, env, hosts, ports, login, .. } = settings.clone();
+    let (known, env) = (known(settings), passed(common, &env));
+    let brand = known.map_or(Brand::Other, |known| known.brand);
+    let own = login.map(|login| SignIn { command: login.command, folder_env: login.folder_env, files: login.files });
+    let folder =
+        known.map_or_else(|| format!("acp-{}", crate::vault::digest(name.as_bytes())), |it| it.command[0].into());
+    CliAgent {
+        name: name.to_owned(),
+        brand,
+        sign_in: own.or_else(|| brand.sign_in(&command[0])),
+        command,
+        model,
+        base_url,
+        key: None,
+        key_as,
+        price: price.map(|price| (price.input, price.output)),
+        env,
+        hosts,
+        ports,
+        login_folder: common.machine.data_dir.join("logins").join(folder),
+        idle: IDLE,
+    }
+}
+
+fn known(settings: &CliConfig) -> Option<&'static Known> {
+    let is_named = |known: &Known| Path::new(&settings.command[0]).ends_with(known.command[0]);
+    KNOWN.iter().find(|known| known.kind == settings.kind && (known.kind != CliKind::Acp || is_named(known)))
+}
+
+fn locate(common: &Common, name: &str, program: &str) -> Result<String> {
+    find_program(&common.machine.env, program).map(|path| path.display().to_string()).ok_or_else(|| {
+        Failure::new(ErrorCode::Settings, format!("the program {program} is not on your login shell's PATH")).hint(
+            format!("install it and run `sereno shutdown`, or give its full path as `command` under [agents.{name}]"),
+        )
+    })
+}
+
+fn passed(common: &Common, names: &[String]) -> BTreeMap<String, String> {
+    names.iter().filter_map(|name| Some((name.clone(), common.machine.env.get(name)?.clone()))).collect()
+}
+
+fn secrets(env: &BTreeMap<String, String>) -> Vec<String> {
+    env.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()).collect()
 }

@@ -1,0 +1,132 @@
+//! What Sereno knows of each CLI: where it keeps things, and whom it talks to.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Brand {
+    Claude,
+    Codex,
+    OpenCode,
+    Gemini,
+    /// Any other that speaks the Agent Client Protocol.
+    Other,
+}
+
+/// How a CLI signs in, and where it keeps the result.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SignIn {
+    pub command: Vec<String>,
+    /// The variable that names its config folder.
+    pub folder_env: String,
+    /// Relative to that folder. The first is there once it has signed in.
+    pub files: Vec<String>,
+}
+
+impl Brand {
+    /// None of these needs a browser that can reach the sandbox.
+    pub fn sign_in(self, program: &str) -> Option<SignIn> {
+        let (arguments, folder_env, files) = match self {
+            Self::Claude => ("auth login --claudeai", "CLAUDE_CONFIG_DIR", ".credentials.json"),
+            Self::Codex => ("login --device-auth", "CODEX_HOME", "auth.json"),
+            Self::OpenCode => ("auth login", "XDG_DATA_HOME", "opencode/auth.json"),
+            Self::Gemini => {
+                ("--skip-trust", "GEMINI_CLI_HOME", ".gemini/oauth_creds.json .gemini/google_accounts.json")
+            }
+            Self::Other => return None,
+        };
+        let command = [program.to_owned()].into_iter().chain(words(arguments)).collect();
+        Some(SignIn { command, folder_env: folder_env.to_owned(), files: words(files) })
+    }
+
+    /// Where its key goes, for those that can be pointed at another address.
+    pub fn api(self) -> Option<&'static str> {
+        match self {
+            Self::Claude => Some("https://api.anthropic.com"),
+            Self::Codex => Some("https://api.openai.com/v1"),
+            Self::Gemini => Some("https://generativelanguage.googleapis.com"),
+            Self::OpenCode | Self::Other => None,
+        }
+    }
+
+    pub(super) fn key_env(self, model: Option<&str>) -> Option<String> {
+        let provider = match self {
+            Self::Claude => "anthropic",
+            Self::Codex => "sereno_codex",
+            Self::Gemini => "gemini",
+            Self::OpenCode => match model.and_then(|model| model.split_once('/')) {
+                Some(("google", _)) => "google_generative_ai",
+                Some((provider, _)) => provider,
+                None => "opencode",
+            },
+            Self::Other => return None,
+        };
+        Some(format!("{}_API_KEY", provider.to_uppercase().replace('-', "_")))
+    }
+
+    pub(super) fn bills_by(self, variable: &str) -> bool {
+        let starts = match self {
+            Self::Claude => "ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_USE_",
+            Self::Codex => "OPENAI_API_KEY CODEX_API_KEY CODEX_ACCESS_TOKEN",
+            Self::Gemini => "GEMINI_API_KEY GOOGLE_API_KEY",
+            Self::OpenCode | Self::Other => return variable.ends_with("_API_KEY"),
+        };
+        starts.split(' ').any(|start| variable.starts_with(start))
+    }
+
+    /// Its provider's, for requests and for signing in.
+    pub(super) fn hosts(self) -> Vec<String> {
+        words(match self {
+            Self::Claude => "api.anthropic.com platform.claude.com claude.ai claude.com",
+            Self::Codex => "chatgpt.com auth.openai.com api.openai.com",
+            Self::Gemini => {
+                "cloudcode-pa.googleapis.com generativelanguage.googleapis.com oauth2.googleapis.com www.googleapis.com"
+            }
+            Self::OpenCode => {
+                "opencode.ai *.opencode.ai models.dev api.anthropic.com api.openai.com auth.openai.com chatgpt.com \
+                 generativelanguage.googleapis.com openrouter.ai api.githubcopilot.com"
+            }
+            Self::Other => "",
+        })
+    }
+
+    /// Turns off what it would do beside its work: updates, reports, and opening a browser.
+    pub(super) fn quiet(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Claude => &[("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"), ("DISABLE_AUTOUPDATER", "1")],
+            Self::OpenCode => &[("OPENCODE_DISABLE_AUTOUPDATE", "1"), ("OPENCODE_DISABLE_LSP_DOWNLOAD", "1")],
+            Self::Gemini => &[("NO_BROWSER", "true")],
+            Self::Codex | Self::Other => &[],
+        }
+    }
+
+    /// The user's instructions and skills that it looks for in its config folder.
+    pub(super) fn habits(self) -> Option<Habits> {
+        let (folder_env, usual, names) = match self {
+            Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude", "CLAUDE.md rules skills agents commands"),
+            Self::Codex => ("CODEX_HOME", ".codex", "AGENTS.md AGENTS.override.md skills"),
+            Self::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/GEMINI.md .gemini/skills"),
+            Self::OpenCode | Self::Other => return None,
+        };
+        Some(Habits { folder_env, usual, names: words(names) })
+    }
+
+    /// Those that it looks for below the home folder.
+    pub(super) fn habits_at_home(self) -> Vec<String> {
+        words(match self {
+            Self::Claude => "",
+            Self::Codex | Self::Gemini | Self::Other => ".agents/skills",
+            Self::OpenCode => {
+                ".agents/skills .config/opencode/AGENTS.md .config/opencode/skills .claude/CLAUDE.md .claude/skills"
+            }
+        })
+    }
+}
+
+pub(super) struct Habits {
+    /// Names the user's own config folder, if that is not `usual` below their home.
+    pub folder_env: &'static str,
+    pub usual: &'static str,
+    pub names: Vec<String>,
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(String::from).collect()
+}

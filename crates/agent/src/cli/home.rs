@@ -1,0 +1,93 @@
+//! A CLI's config folder for one session. Its transcript goes when the session does; its login, and the user's
+//! skills and instructions, are links to what lasts.
+
+use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+use super::{CliAgent, Launch, Payer};
+
+const FOLDER: &str = "config";
+
+pub(super) struct Home<'a> {
+    scratch: &'a Path,
+    login_folder: &'a Path,
+    login_files: &'a [String],
+}
+
+impl<'a> Home<'a> {
+    pub fn furnish(agent: &'a CliAgent, scratch: &'a Path, launch: &mut Launch) -> Result<Self> {
+        let login = agent.sign_in.as_ref().filter(|_| agent.payer() == Payer::Login);
+        let login_files = login.map_or(&[][..], |login| &login.files);
+        let (home, sandbox) = (Self { scratch, login_folder: &agent.login_folder, login_files }, &mut launch.sandbox);
+        make_private(&scratch.join(FOLDER))?;
+        sandbox.write.push(scratch.to_owned());
+        sandbox.write.extend(login.map(|_| agent.login_folder.clone()));
+        let folder = scratch.join(FOLDER).display().to_string();
+        launch.env.extend(agent.sign_in.as_ref().map(|sign_in| (sign_in.folder_env.clone(), folder)));
+        for file in login_files {
+            home.place(file.as_ref(), |link| symlink(agent.login_folder.join(file), link))?;
+        }
+
+        // The sandbox shows what is granted below the user's home at the same place below its own.
+        let at_home = agent.brand.habits_at_home().into_iter().flat_map(|name| parts(&sandbox.home.join(name)));
+        sandbox.read.extend(at_home.collect::<Vec<_>>());
+        if let Some(habits) = agent.brand.habits() {
+            let theirs =
+                sandbox.home.join(sandbox.user_env.get(habits.folder_env).map_or(habits.usual, String::as_str));
+            for part in habits.names.iter().flat_map(|name| parts(&theirs.join(name))) {
+                let (Ok(real), Ok(name)) = (part.canonicalize(), part.strip_prefix(&theirs)) else { continue };
+                home.place(name, |link| symlink(&real, link))?;
+                sandbox.read.push(real);
+            }
+        }
+        Ok(home)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        self.place(name.as_ref(), |file| fs::write(file, text))
+    }
+
+    /// A CLI that saves a refreshed token by replacing the file has replaced our link, so that file is moved back.
+    pub fn leave(self) -> Result<()> {
+        let keep = |file: &String| {
+            // Both folders are the agent's to change, so no link may lead out of either.
+            let open = |folder| Dir::open_ambient_dir(folder, ambient_authority());
+            let (scratch, ours) = (open(self.scratch)?, Path::new(FOLDER).join(file));
+            if scratch.symlink_metadata(&ours).is_ok_and(|found| found.is_file()) {
+                scratch.rename(ours, &open(self.login_folder)?, file)?;
+            }
+            io::Result::Ok(())
+        };
+        self.login_files.iter().try_for_each(keep).or_fail(ErrorCode::Io, "keep the agent's refreshed login")
+    }
+
+    fn place(&self, name: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        let path = self.scratch.join(FOLDER).join(name);
+        path.parent().map(make_private).transpose()?;
+        make(&path).or_fail(ErrorCode::Io, format!("make {}", path.display()))
+    }
+}
+
+pub(super) fn make_private(folder: &Path) -> Result<()> {
+    let made = fs::DirBuilder::new().mode(0o700).recursive(true).create(folder);
+    made.or_fail(ErrorCode::Io, format!("make {}", folder.display()))
+}
+
+/// The program, and the packages that came with it.
+pub(super) fn installation(program: &Path) -> Vec<PathBuf> {
+    let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+    let packages = real.ancestors().filter(|above| above.ends_with("node_modules")).last();
+    vec![program.to_owned(), packages.unwrap_or(&real).to_owned()]
+}
+
+/// A file itself, or each thing in a folder: skills are often links to elsewhere, and a CLI adds its own beside them.
+fn parts(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
+    let shown = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    shown.map(|entry| entry.path()).collect()
+}

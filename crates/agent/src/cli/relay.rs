@@ -1,0 +1,157 @@
+//! Keeps a key out of the sandbox. The CLI sends its requests here with a token that lasts for one session, and
+//! they go on to the provider with the key in its place.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use reqwest::Url;
+use reqwest::blocking::{Client, Response};
+use reqwest::redirect::Policy;
+use secrecy::ExposeSecret;
+use serde_json::json;
+use sereno_model::SecretString;
+use sereno_protocol::{ErrorCode, OrFail, Result, Time};
+
+const MOST_HEAD: u64 = 64 << 10;
+const MOST_BODY: u64 = 64 << 20;
+const SILENCE: Duration = Duration::from_mins(15);
+/// Only these get the key. Another header might come back in an answer.
+const KEY_HEADERS: [&str; 3] = ["authorization", "x-api-key", "x-goog-api-key"];
+/// These are about one connection, and do not travel.
+const LOCAL_HEADERS: [&str; 7] =
+    ["host", "connection", "keep-alive", "content-length", "transfer-encoding", "accept-encoding", "upgrade"];
+
+pub(super) struct Relay {
+    pub port: u16,
+    pub token: String,
+    route: Arc<Route>,
+}
+
+struct Route {
+    client: Client,
+    upstream: String,
+    token: String,
+    key: SecretString,
+    /// What the provider's last answer asked for.
+    retry_at: Mutex<Option<Time>>,
+    closed: AtomicBool,
+}
+
+impl Relay {
+    pub fn open(upstream: &str, key: &SecretString) -> Result<Self> {
+        let opening = "open the relay that holds the agent's key";
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).or_fail(ErrorCode::Io, opening)?;
+        let port = listener.local_addr().or_fail(ErrorCode::Io, opening)?.port();
+        let client = Client::builder().timeout(SILENCE).redirect(Policy::none());
+        // A proxy would see the key in plain HTTP.
+        let client = if upstream.starts_with("https:") { client } else { client.no_proxy() };
+        let token = format!("sereno-{}", uuid::Uuid::new_v4().simple());
+        let route = Arc::new(Route {
+            client: client.build().or_fail(ErrorCode::Io, opening)?,
+            upstream: upstream.to_owned(),
+            token: token.clone(),
+            key: key.clone(),
+            retry_at: Mutex::default(),
+            closed: AtomicBool::default(),
+        });
+        let relay = Self { port, token, route: Arc::clone(&route) };
+        thread::spawn(move || {
+            for stream in listener.incoming().take_while(|_| !route.closed.load(Ordering::SeqCst)).flatten() {
+                let route = Arc::clone(&route);
+                thread::spawn(move || route.serve(&stream));
+            }
+        });
+        Ok(relay)
+    }
+
+    pub fn retry_at(&self) -> Option<Time> {
+        *self.route.retry_at.lock().ok()?
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.route.closed.store(true, Ordering::SeqCst);
+        // Wakes the listener. If that fails, it leaves at its next caller.
+        drop(TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)));
+    }
+}
+
+impl Route {
+    fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
+        stream.set_read_timeout(Some(SILENCE))?;
+        let mut answer = match self.pass_on(stream) {
+            Ok(answer) => answer,
+            Err((status, message)) => {
+                let body = json!({"type": "error", "error": {"type": "api_error", "message": message}});
+                return write!(stream, "HTTP/1.1 {status} \r\nconnection: close\r\n\r\n{body}");
+            }
+        };
+        let delay = answer.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
+        if let Ok(mut retry_at) = self.retry_at.lock() {
+            *retry_at = delay.map(|seconds| Time::now().plus(Duration::from_secs(seconds)));
+        }
+        let mut head = format!("HTTP/1.1 {} \r\nconnection: close\r\n", answer.status().as_u16());
+        for (name, value) in answer.headers().iter().filter(|(name, _)| !LOCAL_HEADERS.contains(&name.as_str())) {
+            head += &format!("{name}: {}\r\n", String::from_utf8_lossy(value.as_bytes()));
+        }
+        stream.write_all(self.without_key(&(head + "\r\n")).as_bytes())?;
+        if answer.status().is_success() {
+            return io::copy(&mut answer, &mut stream).map(drop);
+        }
+        let mut error = Vec::new();
+        answer.take(MOST_HEAD).read_to_end(&mut error)?;
+        stream.write_all(self.without_key(&String::from_utf8_lossy(&error)).as_bytes())
+    }
+
+    fn pass_on(&self, stream: &TcpStream) -> Result<Response, (u16, String)> {
+        let unreadable = || (400, "Sereno's relay could not read this request".to_owned());
+        let (mut reader, mut head) = (BufReader::new(stream).take(MOST_HEAD), String::new());
+        while reader.read_line(&mut head).map_err(|_| unreadable())? > 2 {}
+        let mut headers = [httparse::EMPTY_HEADER; 100];
+        let mut request = httparse::Request::new(&mut headers);
+        request.parse(head.as_bytes()).map_err(|_| unreadable())?;
+        let method = request.method.and_then(|method| method.parse().ok()).ok_or_else(unreadable)?;
+        let path = request.path.filter(|path| path.starts_with('/')).ok_or_else(unreadable)?;
+
+        let mut onward = self.client.request(method, format!("{}{path}", self.upstream));
+        let (mut length, mut has_token) = (0, false);
+        for header in request.headers {
+            let (name, value) = (header.name.to_lowercase(), String::from_utf8_lossy(header.value));
+            match name.as_str() {
+                "content-length" => length = value.trim().parse().map_err(|_| unreadable())?,
+                "transfer-encoding" => return Err((411, "Sereno's relay needs the request's length".to_owned())),
+                local if LOCAL_HEADERS.contains(&local) => {}
+                keyed if KEY_HEADERS.contains(&keyed) && value.contains(&self.token) => {
+                    has_token = true;
+                    onward = onward.header(name, value.replace(&self.token, self.key.expose_secret()));
+                }
+                _ => onward = onward.header(name, header.value),
+            }
+        }
+        let mut body = Vec::new();
+        reader.set_limit(MOST_BODY.min(length));
+        reader.read_to_end(&mut body).map_err(|_| unreadable())?;
+        if !has_token || self.closed.load(Ordering::SeqCst) {
+            return Err((401, "Sereno's relay takes only its own session's token".to_owned()));
+        }
+        onward
+            .body(body)
+            .send()
+            .map_err(|cause| (502, format!("could not reach {}: {}", self.upstream, cause.without_url())))
+    }
+
+    fn without_key(&self, text: &str) -> String {
+        text.replace(self.key.expose_secret(), "<key>")
+    }
+}
+
+/// As the sandbox's proxy spells it.
+pub(super) fn host_and_port(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?))
+}

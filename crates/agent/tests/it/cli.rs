@@ -1,0 +1,205 @@
+//! What is special to agents that are CLIs: logins, keys, their config folder and their final message.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use sereno_agent::{Agent, Brand, CliAgent, Ending, Permit, SignIn, ToolServer};
+use sereno_protocol::{Action, Activity, Cost, Time, Usd};
+
+use crate::server::{Server, error};
+use crate::world::{KEY, World, finished};
+
+pub const DONE: &str = "All done.\n```json\n{\"works\": \"all\"}\n```";
+const DIALECTS: [Brand; 3] = [Brand::Claude, Brand::Codex, Brand::Other];
+
+/// It has a key, and an address at which nothing is ever asked.
+pub fn stand_in(world: &World, brand: Brand, script: Value) -> CliAgent {
+    let program = include_str!("../stand_in.py");
+    let own = SignIn { command: vec!["true".into()], folder_env: "ITS_HOME".into(), files: vec!["deep/login".into()] };
+    CliAgent {
+        name: "mine".into(),
+        brand,
+        command: ["/usr/bin/python3", "-ISc", program].map(String::from).into(),
+        model: Some("some-model".into()),
+        base_url: brand.api().map(|_| "http://127.0.0.1:9".into()),
+        key: Some(KEY.into()),
+        key_as: (brand == Brand::Other).then(|| "STAND_IN_API_KEY".into()),
+        price: Some((1.0, 10.0)),
+        env: [("SCRIPT".into(), script.to_string())].into(),
+        hosts: Vec::new(),
+        ports: Vec::new(),
+        sign_in: brand.sign_in("true").or(Some(own)),
+        login_folder: world.folder.path().join("login"),
+        idle: Duration::from_secs(100),
+    }
+}
+
+fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+fn total(world: &World) -> Cost {
+    world.costs.borrow().iter().fold(Cost::default(), |mut total, cost| {
+        total += *cost;
+        total
+    })
+}
+
+#[test]
+fn a_login_is_needed_is_counted_in_tokens_and_keeps_its_refreshed_token() {
+    for brand in DIALECTS {
+        let world = World::new();
+        let agent = CliAgent { key: None, base_url: None, ..stand_in(&world, brand, json!([])) };
+        let Ending::Refused(failure) = world.watch(&agent) else { panic!("{brand:?} ran with no login") };
+        assert!(failure.hint.unwrap().contains("sereno agent login mine"));
+
+        let SignIn { folder_env, files, .. } = agent.sign_in.clone().unwrap();
+        let (kept, file) = (agent.login_folder.join(&files[0]), format!("${folder_env}/{}", files[0]));
+        write(&kept, "old\n");
+        let refresh =
+            format!("echo newer >> {file}; (cat {file}; echo newest) > /tmp/new; rm {file}; cp /tmp/new {file}");
+        let script = json!([["run", format!("{refresh}; touch ${folder_env}/transcript")], ["say", DONE]]);
+        assert_eq!(world.watch(&CliAgent { env: stand_in(&world, brand, script).env, ..agent.clone() }), finished());
+        assert_eq!(fs::read_to_string(kept).unwrap(), "old\nnewer\nnewest\n", "{brand:?}");
+        assert_eq!(total(&world), Cost { subscription_tokens: 20_200, ..Cost::default() }, "{brand:?}");
+        assert_eq!(agent.login_folder.read_dir().unwrap().count(), 1, "nothing of a session lasts but the login");
+    }
+}
+
+#[test]
+fn a_link_that_a_session_plants_moves_none_of_the_user_s_files() {
+    let world = World::new();
+    let theirs = world.assignment.sandbox.home.join("login");
+    write(&theirs, "private");
+    let plant = format!("rm -r $ITS_HOME/deep; ln -s {} $ITS_HOME/deep", world.assignment.sandbox.home.display());
+    let agent = CliAgent { key: None, ..stand_in(&world, Brand::Other, json!([["run", plant], ["say", DONE]])) };
+    write(&agent.login_folder.join("deep/login"), "old");
+    assert_eq!(world.watch(&agent), finished());
+    assert_eq!(fs::read_to_string(agent.login_folder.join("deep/login")).unwrap(), "old");
+    assert!(theirs.exists());
+}
+
+#[test]
+fn a_key_reaches_the_provider_and_never_the_sandbox() {
+    let server = Server::start(vec![error(429, "retry-after: 900", json!({"message": format!("slow down, {KEY}")}))]);
+    let world = World::new();
+    let post = |key: &str| {
+        format!(
+            "exec 3<>/dev/tcp/127.0.0.1/${{ANTHROPIC_BASE_URL##*:}}; \
+             printf 'POST /v1/messages HTTP/1.1\\r\\nx-api-key: %s\\r\\ncontent-length: 2\\r\\n\\r\\n{{}}' {key} >&3; cat <&3"
+        )
+    };
+    let look = format!(
+        "cat /proc/*/environ /proc/*/cmdline; grep -r . $CLAUDE_CONFIG_DIR {}/login",
+        world.folder.path().display()
+    );
+    let script = json!([["run", post("guess")], ["run", post("$ANTHROPIC_API_KEY")], ["run", look], ["limit", null]]);
+    let agent = CliAgent { base_url: Some(format!("{}/gate", server.url)), ..stand_in(&world, Brand::Claude, script) };
+    write(&agent.login_folder.join(".credentials.json"), "the-subscription");
+    let (began, ending) = (Time::now(), world.watch(&agent));
+
+    let [request] = &server.requests()[..] else { panic!("only the session's token is passed on") };
+    assert!(request.head.starts_with("post /gate/v1/messages") && request.head.contains(&format!("x-api-key: {KEY}")));
+    let shown = world.terminal();
+    assert!(shown.contains("HTTP/1.1 401") && shown.contains("slow down, <key>") && shown.contains("API_KEY=sereno-"));
+    assert!(!shown.contains(KEY) && !shown.contains("the-subscription"));
+    assert!(
+        matches!(ending, Ending::Wait { until, .. } if until >= began.plus(Duration::from_secs(900))),
+        "{ending:?}"
+    );
+}
+
+#[test]
+fn the_user_s_skills_and_instructions_are_there_to_read_and_nothing_else_of_theirs() {
+    let world = World::new();
+    let home = &world.assignment.sandbox.home;
+    write(&home.join(".claude/CLAUDE.md"), "Be brief.\n");
+    write(&home.join(".claude/projects/chat.jsonl"), "an old transcript");
+    write(&home.join("dotfiles/deploy/SKILL.md"), "Deploy so.\n");
+    fs::create_dir(home.join(".claude/skills")).unwrap();
+    std::os::unix::fs::symlink("../../dotfiles/deploy", home.join(".claude/skills/deploy")).unwrap();
+    let look = format!(
+        "cd $CLAUDE_CONFIG_DIR; echo more >> CLAUDE.md; echo more >> skills/deploy/SKILL.md; \
+         cat CLAUDE.md skills/*/SKILL.md {}/.claude/projects/* > $OLDPWD/seen",
+        home.display()
+    );
+    world.watch(&stand_in(&world, Brand::Claude, json!([["run", look], ["say", DONE]])));
+    assert_eq!(world.file("seen").unwrap(), "Be brief.\nDeploy so.\n");
+}
+
+#[test]
+fn the_model_the_tool_servers_an_edit_and_the_reason_for_a_refusal_get_through() {
+    for brand in DIALECTS {
+        let permit = |action: &Action| match action {
+            Action::Run { .. } => {
+                Permit::Instead { action: Action::Run { command: "touch b".into() }, why: "no sudo".into() }
+            }
+            _ => Permit::Go,
+        };
+        let mut world = World { permit, ..World::new() };
+        let (command, env) = (vec!["clock-server".into()], [("ZONE".into(), "Madrid".into())].into());
+        world.assignment.tools = vec![ToolServer { name: "clock".into(), command, env }];
+        let script = json!([["write", "a.txt"], ["run", "touch a"], ["say", DONE]]);
+        assert_eq!(world.watch(&stand_in(&world, brand, script)), finished());
+
+        let diff = "--- a/a.txt\n+++ b/a.txt\n@@ -0,0 +1 @@\n+x\n".to_owned();
+        assert_eq!(world.actions.borrow()[0], Action::Edit { paths: vec!["a.txt".into()], diff });
+        assert_eq!((world.file("a.txt").as_deref(), world.file("a")), (Some("x\n"), None));
+        let told = world.terminal();
+        assert!(["some-model", "clock-server", "Madrid", "touch b"].iter().all(|it| told.contains(it)), "{told}");
+        let usd = if brand == Brand::Codex { 0.033 } else { 0.03 };
+        assert!((total(&world).usd.0 - usd).abs() < 1e-9, "{brand:?}: {:?}", total(&world));
+        assert!(brand != Brand::Claude || told.contains("--max-turns=20") && told.contains("--max-budget-usd=5.0000"));
+    }
+}
+
+#[test]
+fn the_result_is_the_last_whole_object_and_a_missing_one_is_asked_for() {
+    let broken = "{\"works\": \"draft\"}\n```json\n{\"findings\": [\n  {\"works\": \"inner\"},\n";
+    for (messages, result, last_said) in [
+        (
+            vec!["Not {\"a\": 1} but\n{\"works\": \"all\"}\nDONE"],
+            Some(json!({"works": "all"})),
+            "Not {\"a\": 1} but\nDONE",
+        ),
+        (vec!["It is built.", "```json\n{\"works\": \"all\"}\n```"], Some(json!({"works": "all"})), "It is built."),
+        (vec![broken, "Well.", "Done."], None, "Done."),
+    ] {
+        let (world, script) = (World::new(), messages.iter().map(|text| json!(["say", text])).collect());
+        assert_eq!(world.watch(&stand_in(&world, Brand::Claude, script)), Ending::Finished { result });
+        assert_eq!(world.activities.borrow().last(), Some(&Activity::Said { text: last_said.into() }));
+        assert!((total(&world).usd.0 - 0.01 * messages.len() as f64).abs() < 1e-9, "its totals are not added up twice");
+    }
+}
+
+#[test]
+fn codex_is_held_to_the_turns_and_the_budget_that_it_cannot_be_told() {
+    let script = json!([["run", "true"], ["run", "true"], ["hang"]]);
+    let mut world = World::new();
+    world.assignment.turns = 2;
+    assert!(matches!(world.watch(&stand_in(&world, Brand::Codex, script.clone())), Ending::Limit { .. }));
+
+    let world = World::new();
+    world.affordable.set(2);
+    assert_eq!(world.watch(&stand_in(&world, Brand::Codex, script)), Ending::OutOfBudget);
+    assert_eq!(world.bounds.borrow()[1].usd, Usd(0.011), "the next request is taken to cost what the last did");
+}
+
+#[test]
+fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
+    let world = World::new();
+    let silent = CliAgent { idle: Duration::from_millis(500), ..stand_in(&world, Brand::Codex, json!([["hang"]])) };
+    // Under load it may not even have greeted by then.
+    match world.watch(&silent) {
+        Ending::Wait { reason, .. } => assert!(reason.contains("said nothing")),
+        ending => assert!(matches!(&ending, Ending::Failed(it) if it.message.contains("said nothing")), "{ending:?}"),
+    }
+
+    let world = World::new();
+    let ending = stand_in(&world, Brand::Claude, json!([["run", "true"], ["crash"]])).work(&world.assignment, &world);
+    assert!(matches!(ending, Ok(Ending::Failed(failure)) if failure.message.contains("it broke")));
+    assert_eq!(total(&world), Cost { partly_unknown: true, unpriced_tokens: 10_001, ..Cost::default() });
+}
