@@ -65,6 +65,17 @@ fn pushed_and_accepted_commits_are_signed_and_a_merged_pull_request_counts_as_ac
 }
 
 #[test]
+fn a_squash_merge_of_the_whole_branch_counts_as_accepted() {
+    let world = World::new();
+    world.build(&[feature(1, &[]), feature(2, &[])]);
+    world.git(&["merge", "-q", "--squash", "sereno/shop"]);
+    world.git(&["commit", "-qm", "Add fees"]);
+    let mine = world.git(&["rev-parse", "main"]);
+    world.sereno(&["accept"]).exits(0).says("nothing new");
+    assert_eq!(world.git(&["rev-parse", "main"]), mine);
+}
+
+#[test]
 fn a_filter_a_sparse_checkout_and_an_odd_branch_name_all_work() {
     let world = World::new();
     world.git(&["branch", "-m", "año/2026+x"]);

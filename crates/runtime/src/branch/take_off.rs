@@ -71,7 +71,7 @@ pub fn follow_base(site: &Arc<Site>, shop: Option<&Workshop>, cancel: &Cancel) -
     }
 }
 
-/// Features that the user merged, rebased or picked onto their branch count as accepted.
+/// Features that the user merged, squashed, rebased or picked onto their branch count as accepted.
 pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
     let (origin, anchor, waiting) = site.with_plan(|plan| {
         let waiting = plan.landed().filter(|(_, _, landing)| !landing.accepted);
@@ -82,6 +82,12 @@ pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
     let (Some(base), mut commits) = (repo.tip(&origin.base)?, Vec::new()) else { return Ok(()) };
     let mut copies = repo.log_merged(&base, anchor.as_ref(), SEARCHED_COMMITS)?;
     copies.retain(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder));
+    let squashed = match &anchor {
+        Some(anchor) if *anchor != base && !waiting.is_empty() => {
+            repo.merge(anchor, &base, &work_tip(repo, &origin)?)?.tree == repo.tree_of(&base)?
+        }
+        _ => false,
+    };
     for (id, commit) in waiting {
         let copy = copies.iter().find(|copy| copy.trailer(FEATURE_TRAILER) == Some(&id.0));
         if repo.contains(&base, &commit)? {
@@ -90,6 +96,8 @@ pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
             && is_same_change(repo, &origin.folder, &commit, &copy.id)?
         {
             commits.push((id, copy.id.clone()));
+        } else if squashed {
+            commits.push((id, commit));
         }
     }
     if commits.is_empty() { Ok(()) } else { site.record(Fact::Accepted { commits }) }
