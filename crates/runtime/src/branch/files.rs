@@ -2,9 +2,12 @@
 //! they never conflict.
 
 use sereno_domain::{Draft, Landing, PlanState};
+use sereno_plan::{amend_commands, write_commands};
 use sereno_protocol::{Commands, Oid, Result, Size};
 use sereno_repo::{Repo, TreeEdit};
 use sereno_report::{Done, PLAN_TRAILER, PROGRESS_MARK, plan_message};
+
+use crate::planning;
 
 pub const LIST_FILE: &str = "feature_list.json";
 pub const PROGRESS_FILE: &str = "PROGRESS.md";
@@ -23,9 +26,12 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
 
 /// How much changed between two trees and in which files, those of the plan aside.
 pub fn measure(repo: &Repo, plan_folder: &str, from: &Oid, to: &Oid) -> Result<(Size, Vec<String>)> {
-    let diff = repo.diff(from, to, &|path| !is_managed(plan_folder, path), 0)?;
+    let diff = repo.diff_with_renames(from, to, &|path| !is_managed(plan_folder, path), 0)?;
     let (added, removed) = diff.iter().fold((0, 0), |sum, file| (sum.0 + file.size.added, sum.1 + file.size.removed));
-    Ok((Size { added, removed }, diff.into_iter().map(|file| file.path).collect()))
+    Ok((
+        Size { added, removed },
+        diff.into_iter().flat_map(|file| file.renamed_from.into_iter().chain([file.path])).collect(),
+    ))
 }
 
 /// The landed features for which `counts` holds.
@@ -52,9 +58,7 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
     let in_folder = |name: &str| format!("{}/{name}", plan.origin.folder);
     let mut edits = Vec::new();
     edits.extend(plan.origin.prd.clone().map(|prd| write(&in_folder("prd.md"), prd)));
-    edits.extend(
-        plan.approved_spec.as_ref().map(|spec| write(&in_folder("spec.md"), sereno_report::spec_with_approval(spec))),
-    );
+    edits.extend(planning::spec_file(plan).map(|spec| write(&in_folder("spec.md"), spec)));
     if let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) {
         edits.extend(found.findings.clone().map(|findings| write(&in_folder("discovery.md"), findings)));
         let pointer = found.instructions.as_ref().map(|_| format!("@{INSTRUCTIONS_FILE}\n"));
@@ -79,7 +83,8 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
         edits.extend(progress_of(plan, draft, done));
         let proposed = shareable(&draft.commands);
         if proposed != draft.inherited.clone().unwrap_or_default() {
-            edits.push(write(COMMANDS_FILE, sereno_plan::write_commands(&proposed)));
+            let own = repo.read(&before, COMMANDS_FILE)?.and_then(|own| amend_commands(&own, &proposed).ok());
+            edits.push(write(COMMANDS_FILE, own.unwrap_or_else(|| write_commands(&proposed))));
         }
     }
     match (repo.edit(&before, &edits)?, parent) {
