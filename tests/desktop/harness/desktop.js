@@ -93,9 +93,16 @@ export class Desktop {
 
   /** Opens the tray's menu, unless it is open. */
   async openTray() {
-    const windows = await eventually("the tray has an icon", () => this.#trayWindows());
-    if (windows === 1) await this.xdotool("mousemove", 13, 987, "click", 1);
-    await eventually("the tray's menu opens", async () => (await this.#trayWindows()) > 2);
+    let again = 0;
+    await eventually("the tray's menu opens", async () => {
+      const windows = await this.#trayWindows();
+      // A menu does not open while the window manager holds the keyboard.
+      if (windows === 1 && Date.now() > again) {
+        await this.xdotool("mousemove", 13, 987, "click", 1);
+        again = Date.now() + 5000;
+      }
+      return windows > 2;
+    });
   }
 
   /** Chooses the entry of the tray's menu that lies `entry` enabled entries down, from 1. */

@@ -72,6 +72,12 @@ export function useReply<T extends ReplyType>(
   }, [request]);
 
   const current = answered?.question === question ? answered : null;
+  const unreached = current?.failure?.code === "unreachable";
+  useEffect(() => {
+    if (!unreached) return undefined;
+    return mirror.watch(() => mirror.state().failure === null && setTries((last) => last + 1));
+  }, [unreached]);
+
   return {
     value: current?.value ?? null,
     failure: current?.failure ?? null,
