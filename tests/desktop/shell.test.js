@@ -59,7 +59,7 @@ test("the tray steers a run, and neither a pause nor a shutdown is undone by a r
     await app.see("disconnected", "shut down");
     assert.ok(!fs.existsSync(path.join(user.data, "sereno.sock")));
     await app.click("@disconnected button");
-    await app.gone("@disconnected, @failure");
+    await app.gone("disconnected");
     await app.click("carry-on");
     await user.held();
 

@@ -18,6 +18,15 @@ export async function onDesktop(options, play) {
   const user = new User();
   const desktop = new Desktop(user);
   const app = new App(desktop);
+  const clear = async () => {
+    if (app.browser) await app.quit();
+    await user.trySereno("shutdown");
+    await desktop.close();
+    fs.rmSync(user.root, { recursive: true, force: true, maxRetries: 5 });
+  };
+  // The desktop's programs are in process groups of their own, which Ctrl+C does not reach.
+  const abandon = () => void clear().finally(() => process.exit(1));
+  process.on("SIGINT", abandon).on("SIGTERM", abandon);
   try {
     await user.settle();
     user.configure(options);
@@ -33,9 +42,7 @@ export async function onDesktop(options, play) {
     );
     throw thrown;
   } finally {
-    if (app.browser) await app.quit();
-    await user.trySereno("shutdown");
-    await desktop.close();
-    fs.rmSync(user.root, { recursive: true, force: true, maxRetries: 5 });
+    process.off("SIGINT", abandon).off("SIGTERM", abandon);
+    await clear();
   }
 }
