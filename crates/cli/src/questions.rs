@@ -45,10 +45,12 @@ pub fn decide(project: &Project, id: &str, answer: Option<String>) -> Result<()>
 pub fn describe(question: &Question) -> String {
     let asker = question.feature.as_ref().map_or_else(|| "the project's set-up".to_owned(), tag);
     let mut text = format!("Question {} from {asker}: {}\n", question.id, one_line(&question.why));
+    let is_batch = question.permissions.len() > 1;
     for (at, permission) in question.permissions.iter().enumerate() {
-        text += &format!("  {}. {}\n", at + 1, hanging(&asked(permission), 7));
+        let mark = if is_batch { format!("{}.", at + 1) } else { "-".to_owned() };
+        text += &format!("  {mark} {}\n", hanging(&asked(permission), 7));
     }
-    let narrow = if question.permissions.len() > 1 { " [--only 1,2]" } else { "" };
+    let narrow = if is_batch { " [--only 1,2]" } else { "" };
     let expiry = clock::moment(question.expires);
     text + &format!("  sereno answer {} once|project|deny{narrow}    (denied at {expiry} if unanswered)", question.id)
 }

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use sereno_plan::id_json;
-use sereno_protocol::{
-    Command, Estimate, FeatureView, Flag, FlagKind, Result, RunState, RunView, Schedule, Stage, Status, StopReason,
-};
+use sereno_protocol::{Command, Estimate, FeatureView, Result, RunState, RunView, Schedule, Stage, Status, StopReason};
+use sereno_report::flag_words;
 
 use crate::planning::gate_name;
 use crate::print::{self, count, hanging, one_line, quoted, say, tag, tags};
@@ -116,12 +115,8 @@ pub fn standing(feature: &FeatureView) -> String {
         Status::Blocked => format!("blocked: {}", feature.reason.as_deref().unwrap_or_default()),
         Status::Completed => {
             let Some(commit) = &feature.commit else { return "completed before this plan".to_owned() };
-            let word = |flag: &Flag| match flag.kind {
-                FlagKind::NotShown if !feature.brief.kind.starts_red() => "no test had to fail first".to_owned(),
-                FlagKind::NotShown => "a part of the proof is lacking".to_owned(),
-                kind => kind.label().to_lowercase(),
-            };
-            let mut flags: Vec<_> = feature.flags.iter().map(word).collect();
+            let mut flags: Vec<_> =
+                feature.flags.iter().map(|flag| flag_words(flag.kind, feature.brief.kind)).collect();
             flags.dedup();
             format!(
                 "{} as {}, {}{}",

@@ -72,6 +72,13 @@ impl Permissions {
         self.open.retain(|question| !question.permissions.is_empty());
     }
 
+    /// The user has allowed `hosts` with the plan, which leaves nothing to ask about them.
+    pub(crate) fn close_for(&mut self, hosts: &[String]) {
+        let is_allowed = |asked: &Permission| matches!(asked, Permission::Host { host } if hosts.contains(host));
+        self.open.iter_mut().for_each(|question| question.permissions.retain(|asked| !is_allowed(asked)));
+        self.open.retain(|question| !question.permissions.is_empty());
+    }
+
     pub(crate) fn end_run(&mut self) {
         self.denied.clear();
         self.grants.retain(|grant| !(grant.once && matches!(grant.permission, Permission::Host { .. })));

@@ -122,6 +122,7 @@ impl Project {
             Fact::PlanApproved { skeleton } => {
                 plan.approve(skeleton.clone());
                 plan.approved_at = Some(at);
+                self.permissions.close_for(plan.commands().map_or(&[], |commands| &commands.hosts));
             }
             Fact::MendAdded { feature } => {
                 plan.add_errands(std::slice::from_ref(feature));

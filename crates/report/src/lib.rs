@@ -16,4 +16,4 @@ pub use overnight::overnight;
 pub use progress::{Done, PROGRESS_MARK, feature_list, plan_document, progress, spec_with_approval};
 pub use webhook::{Post, post};
 pub use whole::whole;
-pub use wording::{count, one_line};
+pub use wording::{count, flag_words, one_line};

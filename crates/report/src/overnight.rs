@@ -1,7 +1,8 @@
 //! The report that the user reads after a run. What needs them comes first.
 
-use sereno_domain::{PlanState, Project, Run};
-use sereno_protocol::{FlagKind, Lull, Permission, Scope, Status, Time};
+use sereno_domain::{Landing, PlanState, Project, Run, Track};
+use sereno_plan::Feature;
+use sereno_protocol::{EvidenceKind, FlagKind, Lull, Permission, Scope, Status, Time};
 
 use crate::validation;
 use crate::wording::{count, document, inline, span, stamp, standing, title};
@@ -13,7 +14,7 @@ pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> S
         ("Needs you", needs(project, plan, run)),
         ("Built", built(plan, run)),
         ("Simulated, missing or not shown", caveats(plan, run, true)),
-        ("Worth a look", caveats(plan, run, false)),
+        ("Worth a look", [caveats(plan, run, false), reviewers_notes(plan, run)].concat()),
         ("Requirements not met", if is_finished { validation::requirements(plan, false) } else { Vec::new() }),
         ("Targets", if !plan.measurements.is_empty() { validation::targets(plan) } else { Vec::new() }),
         ("Still to build", left(plan)),
@@ -96,9 +97,7 @@ fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
 
 fn built(plan: &PlanState, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
-    for (feature, track, landing) in
-        plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number)
-    {
+    for (feature, track, landing) in to_review(plan, run) {
         let (size, attempts) = (landing.size, count(track.used.attempts as usize + 1, "attempt"));
         let (result, commit) = (standing(plan, feature, track), landing.commit.short());
         lines.push(format!(
@@ -108,14 +107,38 @@ fn built(plan: &PlanState, run: &Run) -> Vec<String> {
             size.removed,
             track.cost
         ));
-        lines.extend(track.proof().iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
+        // These read much the same for every feature, and would bury the test results.
+        use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
+        let (routine, telling): (Vec<_>, Vec<_>) = (track.proof().into_iter())
+            .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
+        lines.extend(telling.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
+        let mut routine: Vec<_> = routine.iter().map(|seen| seen.kind.label().to_lowercase()).collect();
+        routine.dedup();
+        lines.extend((!routine.is_empty()).then(|| format!("  - Also held: {}", routine.join(", "))));
+    }
+    lines
+}
+
+/// What this run landed, and whatever else the user has yet to accept.
+fn to_review<'a>(plan: &'a PlanState, run: &Run) -> impl Iterator<Item = (&'a Feature, &'a Track, &'a Landing)> {
+    plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number)
+}
+
+/// The findings that came with an approval.
+fn reviewers_notes(plan: &PlanState, run: &Run) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (feature, track, _) in to_review(plan, run) {
+        for finding in track.proof().into_iter().flat_map(|seen| &seen.findings) {
+            let place = finding.file.as_ref().map(|file| format!(" on {}", inline(file))).unwrap_or_default();
+            lines.push(format!("- {}, a reviewer's note{place}: {}", title(feature), inline(&finding.text)));
+        }
     }
     lines
 }
 
 fn caveats(plan: &PlanState, run: &Run, denying_proof: bool) -> Vec<String> {
     let mut lines = Vec::new();
-    for (feature, track, _) in plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number) {
+    for (feature, track, _) in to_review(plan, run) {
         for flag in plan.flags(feature, track) {
             if flag.kind.denies_proof() == denying_proof && flag.kind != FlagKind::ExampleFailed {
                 lines.push(format!(

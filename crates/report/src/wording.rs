@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sereno_domain::{PlanState, Track};
 use sereno_plan::Feature;
-use sereno_protocol::Time;
+use sereno_protocol::{FlagKind, Kind, Time};
 
 /// `1 test`, `2 tests`.
 pub fn count(n: usize, noun: &str) -> String {
@@ -44,8 +44,17 @@ pub(crate) fn span(duration: Duration) -> String {
 pub(crate) fn standing(plan: &PlanState, feature: &Feature, track: &Track) -> String {
     let tests = track.passed.tests.map(|n| format!(", {}", count(n as usize, "test"))).unwrap_or_default();
     match plan.flags(feature, track).iter().find(|flag| flag.kind.denies_proof()) {
-        Some(flag) => format!("not proven ({}){tests}", flag.kind.label().to_lowercase()),
+        Some(flag) => format!("not proven ({}){tests}", flag_words(flag.kind, feature.kind)),
         None => format!("proven{tests}"),
+    }
+}
+
+/// A flag on a feature of `kind`, in a few words.
+pub fn flag_words(flag: FlagKind, kind: Kind) -> String {
+    match flag {
+        FlagKind::NotShown if !kind.starts_red() => "no test had to fail first".to_owned(),
+        FlagKind::NotShown => "a part of the proof is lacking".to_owned(),
+        _ => flag.label().to_lowercase(),
     }
 }
 

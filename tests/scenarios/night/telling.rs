@@ -86,6 +86,8 @@ fn the_reports_put_what_needs_the_user_first_and_say_where_attempts_and_money_we
     );
     night.script("implementer", 2, &[&(does(2) + r#"result '{"simulated": "the bank", "missing": "refunds"}'"#)]);
     night.script("implementer", 3, &[r#"result '{"blocked": "Which <b>bank</b>?\n## Built"}'"#]);
+    let note = r#"result '{"verdict": "approve", "findings": [{"file": "fee1.py", "text": "No rounding"}]}'"#;
+    night.script("reviewer", 1, &[note]);
     night.sereno(UNATTENDED).exits(3);
 
     let report =
@@ -94,8 +96,8 @@ fn the_reports_put_what_needs_the_user_first_and_say_where_attempts_and_money_we
     let report =
         report.says(&format!("proven, 1 test. `{commit}`")).says("2 attempts").says("the bank").says("refunds");
     let headings: Vec<_> = report.stdout.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-    assert_eq!(headings, ["Needs you", "Built", "Simulated, missing or not shown", "Still to build"]);
-    report.says(r"Which \<b>bank").says("#4 Chore 4, after #3");
+    assert_eq!(headings, ["Needs you", "Built", "Simulated, missing or not shown", "Worth a look", "Still to build"]);
+    report.says(r"Which \<b>bank").says("#4 Chore 4, after #3").says("note on fee1.py: No rounding");
 
     night.sereno(&["report", "--all", "--save"]).exits(0);
     let whole = std::fs::read_to_string(night.repo.join("HARNESS_REPORT.md")).unwrap();

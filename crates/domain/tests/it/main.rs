@@ -3,4 +3,5 @@
 #![cfg(test)]
 
 mod prefixes;
+mod questions;
 mod simulation;
