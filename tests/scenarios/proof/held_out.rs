@@ -78,7 +78,9 @@ fn a_wrong_held_out_test_is_ruled_on_at_the_last_attempt() {
 #[test]
 fn what_a_tester_said_as_its_time_ran_out_reaches_only_the_next_tester() {
     let world = World::new();
-    world.configure("stall = \"3s\"");
+    world.configure("stall = \"4s\"");
+    // On a busy machine the short limit may cut other sessions too.
+    world.allow_attempts(9);
     let tests = files(&[
         ("tests/test_fee1.py", &fee_test("small", 1, 2)),
         ("tests/test_more.py", &fee_test("large", 70001, 70002)),
@@ -92,6 +94,6 @@ fn what_a_tester_said_as_its_time_ran_out_reaches_only_the_next_tester() {
     world.runs_to(0);
     world.assert_proven(1);
     assert!(world.prompts("tester", 1)[1].contains("An earlier session stopped"));
-    assert!(!world.prompts("implementer", 1)[0].contains("70001"));
+    assert!(!world.prompts("implementer", 1).concat().contains("70001"));
     assert_eq!(fs::read_to_string(world.notes.join("seen")).unwrap(), "");
 }

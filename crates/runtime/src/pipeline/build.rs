@@ -38,8 +38,10 @@ impl Job<'_> {
             return self.advance(question);
         }
         if let Some(looping) = &looping {
-            self.advance(iteration::report(looping, &result, heard.last_words.as_deref()))?;
-            if tree == self.shop.repo.tree_of(&work.base)? {
+            let unchanged = tree == self.shop.repo.tree_of(&work.base)?;
+            let report = iteration::report(looping, &result, heard.last_words.as_deref());
+            self.advance(if unchanged { self.try_promise(work, report)? } else { report })?;
+            if unchanged {
                 return self.advance(Advance::Unchanged);
             }
         }

@@ -1,7 +1,7 @@
 //! What sets a loop's iteration apart from a feature: its prompt, and what its agent reports.
 
 use serde_json::{Value, json};
-use sereno_domain::{Advance, Loop};
+use sereno_domain::{Advance, Loop, Work};
 use sereno_protocol::Result;
 
 use super::Job;
@@ -16,6 +16,20 @@ impl Job<'_> {
     pub(super) fn own_loop(&self) -> Result<Option<Loop>> {
         let is_own = |looping: &&Loop| looping.current.as_ref() == Some(&self.feature.id);
         self.shop.site.with_plan(|plan| plan.looping.as_ref().filter(is_own).cloned())
+    }
+
+    /// An iteration that changes nothing is never checked, so its promise counts only if the project passes as it is.
+    pub(super) fn try_promise(&self, work: &Work, report: Advance) -> Result<Advance> {
+        let Advance::Reported { promised: true, scenarios, .. } = &report else { return Ok(report) };
+        let mut failed = self.check_bench.prepare(&work.base, &work.base)?;
+        for step in &self.shop.commands.verify {
+            if failed.is_none() {
+                failed = Some(self.check_bench.recheck(step)?.0).filter(|outcome| !outcome.passed());
+            }
+        }
+        let Some(failed) = failed else { return Ok(report) };
+        let notes = Some(format!("The promise did not count: {}.", failed.sentence()));
+        Ok(Advance::Reported { promised: false, scenarios: scenarios.clone(), notes })
     }
 }
 

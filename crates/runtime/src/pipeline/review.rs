@@ -67,11 +67,18 @@ impl Job<'_> {
         let evidence =
             track.proof().into_iter().filter(told).map(|seen| format!("{}: {}", seen.kind.label(), seen.summary));
 
+        let sent_back = track.evidence.iter().rfind(|seen| {
+            matches!(seen.kind, EvidenceKind::Review | EvidenceKind::Security)
+                && !seen.held
+                && !seen.findings.is_empty()
+        });
+
         let mut facts = self.briefing(track, work)?;
         facts["diff"] = diff.into();
         facts["left_out"] = json!(left_out);
         facts["evidence"] = evidence.collect::<Vec<_>>().into();
         facts["flags"] = json!(track.passed.flags);
+        facts["earlier_findings"] = json!(sent_back.map(|seen| answers::listed(&seen.findings)));
         facts["amended"] = track.amended.into();
         facts["stubs"] = answers::listed(&pointers).into();
         facts["delivered_by"] = json!(work.red.as_ref().and_then(|red| red.delivered_by.as_ref()));
