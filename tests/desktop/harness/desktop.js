@@ -86,22 +86,24 @@ export class Desktop {
     return shown.map(({ summary, body }) => ({ summary: summary.data, body: body.data }));
   }
 
-  /** The tray's icon is one X window, and its open menu two more. */
-  async #trayWindows() {
-    return (await this.xdotool("search", "--onlyvisible", "--name", "^sereno-desktop$")).split("\n").length;
+  /** The tray's icon, its menu and GTK's own helper windows share one name, so size tells them apart. */
+  async #trayShows() {
+    const all = await this.xdotool("search", "--onlyvisible", "--name", "^sereno-desktop$", "getwindowgeometry", "%@");
+    const height = Math.max(...[...all.matchAll(/Geometry: \d+x(\d+)/g)].map(([, each]) => Number(each)));
+    return height > 50 ? "menu" : height > 15 && "icon";
   }
 
   /** Opens the tray's menu, unless it is open. */
   async openTray() {
     let again = 0;
     await eventually("the tray's menu opens", async () => {
-      const windows = await this.#trayWindows();
+      const shown = await this.#trayShows();
       // A menu does not open while the window manager holds the keyboard.
-      if (windows === 1 && Date.now() > again) {
+      if (shown === "icon" && Date.now() > again) {
         await this.xdotool("mousemove", 13, 987, "click", 1);
         again = Date.now() + 5000;
       }
-      return windows > 2;
+      return shown === "menu";
     });
   }
 
@@ -109,7 +111,7 @@ export class Desktop {
   async chooseInTray(entry) {
     await this.openTray();
     await this.xdotool("key", "Home", ...Array(entry - 1).fill("Down"), "Return");
-    await eventually("the tray's menu closes", async () => (await this.#trayWindows()) === 1);
+    await eventually("the tray's menu closes", async () => (await this.#trayShows()) === "icon");
   }
 
   /** Drags a file from another program's window to the middle of the screen. Drops it once `noticed` is truthy. */
