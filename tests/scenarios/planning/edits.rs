@@ -95,8 +95,9 @@ fn neither_the_editor_nor_the_app_overwrites_the_other_s_edit_of_the_plan() {
 #[test]
 fn the_planner_never_overwrites_an_edit_made_while_it_works() {
     let world = World::new();
+    let questions = json!([{"question": "Round the total?", "suggested": "No"}]);
     let second = format!("{HOLD}\n{}", hands_in(&json!({"spec": SPEC.replace("Fees", "The planner's")})));
-    world.script("planner", "", &[&hands_in(&json!({"spec": SPEC})), &second]);
+    world.script("planner", "", &[&hands_in(&json!({"spec": SPEC, "questions": questions})), &second]);
     world.start_from(PRD).exits(0);
     let redraft = world.spawn(&["redraft", "--note", "Shorter, please"]);
     eventually("the planner holds", || world.notes.join("holding").exists());
@@ -105,5 +106,9 @@ fn the_planner_never_overwrites_an_edit_made_while_it_works() {
     world.let_go();
     Outcome::of(redraft).exits(1).notes("your edit was kept");
     assert!(read(&file).starts_with("# Mine") && world.shown("spec")["text"] == read(&file));
-    assert!(world.planner_prompts()[1].contains("Shorter, please"));
+    let told = &world.planner_prompts()[1];
+    assert!(told.contains("Shorter, please") && told.contains("Round the total?"), "{told}");
+
+    world.sereno(&["redraft"]).exits(0).says("# The planner's");
+    assert_eq!(world.shown("spec")["questions"], questions);
 }

@@ -29,7 +29,7 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool
     let answered = answered(plan);
     facts["prd"] =
         (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect::<String>().into();
-    facts["discovery"] = json!(plan.discovery);
+    (facts["discovery"], facts["open_questions"]) = (json!(plan.discovery), json!(plan.clarifications));
     (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
 
     planner::ask(bench, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
@@ -55,9 +55,10 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool
                 suggested: answers::verbatim(one, "suggested")?,
             })
         };
-        let asked = result["questions"].as_array().into_iter().flatten().filter_map(question);
+        let asked = result["questions"].as_array().map(|all| all.iter().filter_map(question).collect());
+        let asked: Vec<_> = asked.unwrap_or_else(|| plan.clarifications.clone());
         let clarifications =
-            asked.filter(|one| !answered.contains(&quoted(&one.question))).take(MOST_QUESTIONS).collect();
+            asked.into_iter().filter(|one| !answered.contains(&quoted(&one.question))).take(MOST_QUESTIONS).collect();
         let heading = plan.clarifications_heading.clone().or_else(|| answers::text(result, "questions_heading"));
         Ok(vec![Fact::SpecWritten { text }, Fact::Discovered { discovery, clarifications, heading }])
     })
