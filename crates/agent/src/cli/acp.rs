@@ -17,6 +17,10 @@ use crate::Ending;
 
 const VERSION: u64 = 1;
 const AUTHENTICATION_REQUIRED: i64 = -32000;
+/// OpenCode would download its kit for plugins into each new home folder, unless that looks done. It gets no plugins.
+const WITHOUT_PLUGIN_KIT: &str = r#"mkdir -p ~/.config/opencode/node_modules &&
+    echo '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}' > ~/.config/opencode/package-lock.json
+    exec "$0" "$@""#;
 
 #[derive(Default)]
 pub(super) struct Acp {
@@ -37,6 +41,7 @@ impl Acp {
             let asked = json!({"bash": "ask", "edit": "ask", "external_directory": "allow", "question": "deny"});
             launch.env.insert("OPENCODE_PERMISSION".into(), asked.to_string());
             launch.env.insert("OPENCODE_DISABLE_PROJECT_CONFIG".into(), "1".into());
+            launch.argv.splice(..0, ["bash", "-c", WITHOUT_PLUGIN_KIT].map(String::from));
         }
         if agent.brand == Brand::Gemini {
             let auth = if agent.payer() == Payer::Login { "oauth-personal" } else { "gemini-api-key" };

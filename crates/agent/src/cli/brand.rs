@@ -102,7 +102,7 @@ impl Brand {
         let (folder_env, usual, names) = match self {
             Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude", "CLAUDE.md rules skills agents commands"),
             Self::Codex => ("CODEX_HOME", ".codex", "AGENTS.md AGENTS.override.md skills"),
-            Self::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/GEMINI.md .gemini/skills"),
+            Self::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/GEMINI.md .gemini/skills .agents/skills"),
             Self::OpenCode | Self::Other => return None,
         };
         Some(Habits { folder_env, usual, names: words(names) })
@@ -111,8 +111,8 @@ impl Brand {
     /// Those that it looks for below the home folder.
     pub(super) fn habits_at_home(self) -> Vec<String> {
         words(match self {
-            Self::Claude => "",
-            Self::Codex | Self::Gemini | Self::Other => ".agents/skills",
+            Self::Claude | Self::Gemini => "",
+            Self::Codex | Self::Other => ".agents/skills",
             Self::OpenCode => {
                 ".agents/skills .config/opencode/AGENTS.md .config/opencode/skills .claude/CLAUDE.md .claude/skills"
             }

@@ -9,9 +9,9 @@ use sereno_agent::{Brand, CommandAgent, Ending, Permit};
 use sereno_protocol::{Action, Activity, Provider, Time};
 
 use crate::cli::{DONE, stand_in};
-use crate::server::{PROVIDERS, error};
+use crate::server::{PROVIDERS, Server, error};
 use crate::wire::call;
-use crate::world::{World, finished};
+use crate::world::{World, endpoint, finished};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -54,7 +54,7 @@ fn play(world: &World, kind: Kind, steps: &[Step]) -> Ending {
                 Step::Limit => error(429, "retry-after: 7200", json!({"type": "rate_limit_error", "message": "slow"})),
                 Step::Refuse => error(401, "", json!({"type": "authentication_error", "message": "wrong key"})),
             };
-            world.converse(provider, steps.iter().map(answer)).0
+            world.ask(endpoint(provider, &Server::start(steps.iter().map(answer).collect())))
         }
         Kind::Command => {
             let result = |result: Value| format!("echo '{result}' > \"$SERENO_RESULT\"");
