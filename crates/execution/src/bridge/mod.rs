@@ -39,6 +39,11 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
     }
 
     let (mut order, input) = Order::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
+    #[cfg(target_os = "linux")]
+    if order.sweeps {
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
+            .or_fail(ErrorCode::Io, "adopt the program's orphans")?;
+    }
     order.home.furnish().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
     #[cfg(unix)]
     for (port, socket) in &order.ports {
@@ -100,19 +105,47 @@ fn run_on_pipes(order: &Order, input: &[u8]) -> io::Result<i32> {
     supervise(child.id(), keys, || child.wait().map(shell_code))
 }
 
-/// Waits for the program, then ends whatever it left in its process group.
+/// Waits for the program, then ends whatever it left behind.
 fn supervise(pid: u32, keys: Sender<Stroke>, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+    // Keeps the waiting thread from reporting, as an error, that the other has reaped the program.
+    static ENDING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
     thread::spawn(move || {
         // Strokes queue up, so that a program that reads none cannot hide that the executor has let go.
         for stroke in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
             keys.send(stroke).unwrap_or_else(|_| tracing::debug!("the program takes no more input"));
         }
-        kill_group(pid);
+        let _ending = ENDING.lock();
+        end_all(pid);
         std::process::exit(137);
     });
     let code = wait_among_orphans(pid, wait);
-    kill_group(pid);
+    let _ending = ENDING.lock();
+    end_all(pid);
     code
+}
+
+fn end_all(leader: u32) {
+    kill_group(leader);
+    // Each orphan that dies hands its own children to the bridge.
+    #[cfg(target_os = "linux")]
+    while end_children() > 0 {}
+}
+
+/// Returns how many it could end.
+#[cfg(target_os = "linux")]
+fn end_children() -> usize {
+    use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+
+    let threads = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    let children = lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?));
+    let killed: Vec<_> = children.filter(|pid| kill_process(*pid, Signal::KILL).is_ok()).collect();
+    for pid in &killed {
+        if let Err(cause) = waitpid(Some(*pid), WaitOptions::empty()) {
+            tracing::debug!(%cause, "the other thread has reaped it");
+        }
+    }
+    killed.len()
 }
 
 /// As process 1 of its namespace, the bridge inherits every orphan and must reap it.

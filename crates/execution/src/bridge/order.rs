@@ -25,6 +25,8 @@ pub(crate) struct Order {
     pub input_size: usize,
     /// Strokes follow, one JSON value a line.
     pub live: bool,
+    /// What the program has detached ends with it, also where no sandbox sees to that.
+    pub sweeps: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -98,6 +98,7 @@ fn start(guest: u32, program: Program, live: bool) -> io::Result<ChildStdin> {
         ports: Vec::new(),
         input_size: input.len(),
         live,
+        sweeps: false,
     };
 
     let mut command = Command::new(std::env::args_os().next().unwrap_or_default());

@@ -168,6 +168,8 @@ impl Sandbox {
             ports: launch.ports,
             input_size: input.len(),
             live: live.is_some(),
+            // A person at a terminal may have opened their editor or their browser from it.
+            sweeps: !(program.terminal && live.is_some()),
         };
         let order = order.encode(input).or_fail(ErrorCode::BadInput, "describe the command")?;
         launch.command.args(Order::ARGS).current_dir(&self.tree).env_clear();

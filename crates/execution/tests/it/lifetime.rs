@@ -27,11 +27,13 @@ fn nothing_outlives_a_command() {
 }
 
 #[test]
-fn without_a_sandbox_the_process_group_still_ends() {
+fn without_a_sandbox_even_a_detached_process_ends() {
     let mut scene = Scene::new();
     scene.sandbox.unconfined = true;
-    scene.ok(&leave(""));
-    wait_until(|| !is_held(&scene.sandbox.tree));
+    for how in ["", "setsid"] {
+        scene.ok(&format!("rm -f ready; {}", leave(how)));
+        assert!(!is_held(&scene.sandbox.tree), "{how}");
+    }
 }
 
 #[test]
