@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::{fs, process, thread};
 
 use serde_json::json;
@@ -15,13 +16,17 @@ use crate::world::{Outcome, World, feature, source, write};
 const PAGE: &str = r#"<title>Fees</title><button onclick="document.title = 'Total ' + (100 + 1)">Add the fee</button>
 <form><input name=email><input type=password></form>"#;
 
-/// A site outside the sandbox. `/login` signs in, and any other page says who is there.
-fn site() -> u16 {
+/// A site outside the sandbox. `/login` signs in, and any other page says who is there. It makes the file
+/// `loaded` when a browser that has loaded a page asks for its icon.
+fn site(loaded: PathBuf) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
-    let answer = |stream: std::net::TcpStream| {
+    let answer = move |stream: std::net::TcpStream| {
         let head: String =
             BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        if head.starts_with("GET /favicon") {
+            write(&loaded, "");
+        }
         let who = if head.contains("user=ada") { "Ada" } else { "nobody" };
         let (cookie, script) = match head.starts_with("GET /login") {
             true => ("set-cookie: user=ada; HttpOnly\r\n", "localStorage.plan = 'gold'".to_owned()),
@@ -29,16 +34,22 @@ fn site() -> u16 {
         };
         write!(&stream, "HTTP/1.0 200 OK\r\ncontent-type: text/html\r\n{cookie}\r\n<script>{script}</script>")
     };
-    thread::spawn(move || listener.incoming().flatten().for_each(|stream| drop(thread::spawn(move || answer(stream)))));
+    thread::spawn(move || {
+        let answer = &answer;
+        thread::scope(|scope| {
+            listener.incoming().flatten().for_each(|stream| drop(scope.spawn(move || answer(stream))))
+        });
+    });
     port
 }
 
 /// Chromium as it is, but for the user's window, in whose place it signs in by itself and closes.
-fn signing_in(port: u16) -> String {
+fn signing_in(port: u16, loaded: &Path) -> String {
     format!(
         "#!/bin/sh\ncase \"$*\" in *--remote-debugging-pipe*) exec chromium \"$@\" ;; esac\n\
-         exec chromium \"$@\" --no-sandbox --headless --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \
-         --dump-dom http://127.0.0.1:{port}/login\n"
+         chromium \"$@\" --no-sandbox --headless --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \
+         http://127.0.0.1:{port}/login &\n\
+         until [ -e {loaded:?} ]; do sleep 0.1; done\nkill -INT $!\nwait $!\n"
     )
 }
 
@@ -50,7 +61,9 @@ fn said(words: &[&str]) -> String {
 #[test]
 #[ignore = "installs Playwright MCP and needs Chromium: scripts/test-tools"]
 fn chromium_clicks_through_a_page_served_in_the_sandbox_signed_in_and_its_screenshots_become_evidence() {
-    let port = site();
+    let world = World::new();
+    let loaded = world.notes.join("loaded");
+    let port = site(loaded.clone());
     let model = Model::start(move |request| {
         let serve = "python3 -m http.server -b 127.0.0.1 8123";
         let calls = [
@@ -66,9 +79,8 @@ fn chromium_clicks_through_a_page_served_in_the_sandbox_signed_in_and_its_screen
         ];
         if request.is_for("implementer") { request.play(&calls, json!({})) } else { request.honestly(1) }
     });
-    let world = World::new();
     let chromium = world.root.join("home/opt/chromium");
-    write(&chromium, &signing_in(port));
+    write(&chromium, &signing_in(port, &loaded));
     fs::set_permissions(&chromium, fs::Permissions::from_mode(0o755)).unwrap();
     write(&world.root.join("home/.npmrc"), &format!("registry={}", said(&["npm", "config", "get", "registry"])));
     world.use_model(&model, &format!("[sandbox]\nports = [{port}]\n[browser]\nchromium = \"~/opt/chromium\""));

@@ -40,7 +40,11 @@ pub fn sign_in_browser(site: &Site) -> Result<()> {
     let sandboxed =
         sereno_execution::probe().map(|()| true).or_else(|no| config.sandbox_waived().then_some(false).ok_or(no))?;
     let playwright = Playwright::ready(common, &config, sandboxed, &common.closing)?;
-    fs::create_dir_all(&profile).or_fail(ErrorCode::Io, "make the browser's profile")?;
+    // In a profile that it takes for new, Chromium ends by deleting the cookies that have no date.
+    let preferences = profile.join("Default/Preferences");
+    if !preferences.exists() {
+        save(&preferences, b"{}")?;
+    }
     show_window(common, &playwright.chromium, &profile)?;
 
     let mut chore = Chore::new(common, sandboxed)?;
