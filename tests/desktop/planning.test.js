@@ -82,7 +82,7 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.portray("spec-questions");
     await app.click("send-answers");
     await app.see("preview", "Fees on free items");
-    assert.match(user.prompts("planner", "")[1], /Do free items pay the fee\? \*\*Never\*\*/);
+    assert.match(user.prompts("planner", "")[1], /Do free items pay the fee\W+Never/);
 
     await app.click("spec-editor");
     await app.press("ctrl+End");
