@@ -45,17 +45,25 @@ fn only_a_granted_port_is_reached_and_it_means_one_job() {
 #[test]
 fn a_copied_file_reaches_agents_and_checks_and_no_commit() {
     let world = World::new();
-    world.commit(&[(".gitignore", ".env\n"), ("sereno.toml", "verify = [\"grep -q DB_PASSWORD .env\"]\n")]);
-    write(&world.repo.join(".env"), "DB_PASSWORD=correct-horse-battery\n");
+    world.commit(&[
+        ("compose.yml", "dev-default-1 postgres\n"),
+        (".gitignore", ".env\n"),
+        ("sereno.toml", "verify = [\"grep -q DB_PASSWORD .env\"]\n"),
+    ]);
+    write(
+        &world.repo.join(".env"),
+        "DB_PASSWORD=postgres\nAUTH_KEY=dev-default-1\nDB_URL=pg://app:correct-horse-battery@db/app\n",
+    );
     grant(&world, "copy = [\".env\"]");
     world.honest(1);
-    let unignore = format!("cat .env; : > .gitignore\n{}", builds(1));
+    let unignore = format!("cat .env; echo postgres >> compose.yml; : > .gitignore\n{}", builds(1));
     world.script("implementer", 1, &[&format!("cp .env settings.ini\n{unignore}"), "rm settings.ini"]);
     world.plan(&[feature(1, &[])]);
     world.sereno(&["run", "--unattended"]).exits(0);
 
     world.sereno(&["log", "1", "--output"]).exits(0).says("DB_PASSWORD=").says("The change holds a secret");
     assert!(!world.git(&["ls-tree", "--name-only", "sereno/shop"]).contains(".env"));
+    assert_eq!(world.git(&["show", "sereno/shop:compose.yml"]), "dev-default-1 postgres\npostgres");
     let everything = world.git(&["log", "--all", "-p"]) + &world.sereno(&["log", "1", "--output"]).stdout;
     assert!(!everything.contains("correct-horse-battery"));
 }

@@ -113,3 +113,15 @@ fn with_no_keychain_a_named_variable_serves_and_no_other_does() {
     assert!(model.requests().iter().all(|request| request.head.contains(KEY) && !request.head.contains("stray")));
     assert_found_nowhere(&world);
 }
+
+#[test]
+fn a_stored_key_does_not_follow_its_agent_to_another_server() {
+    let world = World::new();
+    let add = |url: &str| {
+        world.sereno(&["agent", "add", "far", "--provider", "openai-compatible", "--model", "m", "--base-url", url])
+    };
+    add("https://one.invalid/v1").exits(0);
+    world.sereno_with_stdin(&["key", "set", "far", "--in-memory"], KEY.as_bytes()).exits(0);
+    add("https://one.invalid/v1/").exits(0);
+    add("https://two.invalid/v1").exits(1).notes("has a key for another server");
+}

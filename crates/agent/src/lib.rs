@@ -71,9 +71,7 @@ pub trait Witness {
     /// Hosts that the user has allowed since the session began.
     fn granted_hosts(&self) -> Vec<String>;
     /// `text` without the user's secrets, for what is about to go to a provider.
-    fn redact(&self, text: &str) -> String {
-        text.to_owned()
-    }
+    fn redact(&self, text: &str) -> String;
 }
 
 #[derive(Clone, Debug, PartialEq)]

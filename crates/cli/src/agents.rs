@@ -80,7 +80,7 @@ fn say_agents(settings: &SettingsView) -> Result<()> {
             KeyState::Missing if agent.signs_in => format!("login  missing; sign in with `sereno agent login {name}`"),
             KeyState::NotNeeded if agent.signs_in => "login  its own".to_owned(),
             KeyState::NotNeeded => "key    not needed".to_owned(),
-            KeyState::Missing => format!("key    missing; store it with `sereno key set {name}`"),
+            KeyState::Missing => format!("key    missing; store it with `sereno key set {}`", quoted(&agent.key_name)),
             KeyState::InKeychain => "key    in the keychain".to_owned(),
             KeyState::InEnvironment => "key    from the environment".to_owned(),
             KeyState::InMemory => "key    in memory, until the executor leaves".to_owned(),

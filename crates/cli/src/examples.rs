@@ -1,14 +1,16 @@
 //! `example`: the user's own cases.
 
+use serde_json::json;
 use sereno_protocol::{Command, Example, ExampleView, Result};
 
 use crate::args::planning::ExampleVerb;
-use crate::print::{hanging, one_line, say};
+use crate::print::{self, hanging, one_line, say};
 use crate::project::Project;
 
 pub fn example(project: &Project, verb: ExampleVerb) -> Result<()> {
     let command = match verb {
-        ExampleVerb::List => return list(project),
+        ExampleVerb::List(output) if output.json => return print::json(&json!({"examples": project.plan()?.examples})),
+        ExampleVerb::List(_) => return list(project),
         ExampleVerb::Remove { number } => Command::RemoveExample { project: project.id, id: number },
         ExampleVerb::Add { requirement, command, input, expect } => {
             let requirement = requirement.trim_start_matches('#').to_owned();

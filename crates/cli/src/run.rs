@@ -15,7 +15,7 @@ use crate::{clock, progress, status};
 
 pub const WORK_LEFT: u8 = 3;
 
-pub fn run(project: &Project, args: &RunArgs) -> Result<ExitCode> {
+pub fn run(project: &Project, args: &RunArgs, json: bool) -> Result<ExitCode> {
     let options = options(args)?;
     let limits_asked = options != RunOptions { unattended: options.unattended, ..RunOptions::default() };
     if let Some(run) = project.view.summary.run.as_ref().filter(|run| run.state != RunState::Idle) {
@@ -27,14 +27,14 @@ pub fn run(project: &Project, args: &RunArgs) -> Result<ExitCode> {
             print::failure(&failure);
             Ok(ExitCode::from(WORK_LEFT))
         }
-        started => see_through(started?, args.verbose),
+        started => see_through(started?, args.verbose, json),
     }
 }
 
 /// Waits for the run that `started` shows, says how it ended, and gives the exit status for that.
-pub fn see_through(started: Project, verbose: bool) -> Result<ExitCode> {
+pub fn see_through(started: Project, verbose: bool, json: bool) -> Result<ExitCode> {
     let ended = wait(started, verbose)?;
-    status::say_outcome(&ended)?;
+    if json { status::status(&ended, true) } else { status::say_outcome(&ended) }?;
     Ok(if went_through(&ended) { ExitCode::SUCCESS } else { ExitCode::from(WORK_LEFT) })
 }
 

@@ -65,7 +65,7 @@ pub enum Advance {
         scenarios: Vec<String>,
         notes: Option<String>,
     },
-    /// An iteration changed nothing, and leaves no commit.
+    /// An errand had nothing to change, and leaves no commit.
     Unchanged,
     /// `case` asks a tester for a ruling before the implementer goes on.
     Failed {

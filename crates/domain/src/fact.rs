@@ -42,6 +42,10 @@ pub enum Fact {
     DraftFilesRead {
         trouble: Option<Failure>,
     },
+    /// A version of the spec or the list that the user committed is now in the drafts.
+    EditSeen {
+        digest: String,
+    },
     /// `skeleton` is the feature that first makes `setup` and `verify` apply.
     PlanApproved {
         skeleton: Option<FeatureId>,

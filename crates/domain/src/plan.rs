@@ -84,6 +84,7 @@ pub struct PlanState {
     pub drafting: bool,
     pub planner_trouble: Option<Failure>,
     pub file_trouble: Option<Failure>,
+    pub seen_edits: Vec<String>,
     pub planner_cost: Cost,
     pub planner_sessions: u32,
     /// The feature that all others wait for, since `setup` and `verify` first apply to its result.
@@ -269,6 +270,7 @@ impl PlanState {
 
     pub(crate) fn drop_errand(&mut self, id: &FeatureId) {
         self.features.retain(|feature| feature.id != *id);
+        self.foundation.take_if(|first| first == id);
         self.index();
     }
 

@@ -118,6 +118,7 @@ impl Project {
             Fact::Clarified => plan.clarifications.clear(),
             Fact::SpecApproved { hash } => plan.approve_spec(at, hash),
             Fact::PlanDrafted { draft } => (plan.draft, plan.planner_trouble) = (Some((**draft).clone()), None),
+            Fact::EditSeen { digest } => plan.seen_edits.push(digest.clone()),
             Fact::DraftFilesRead { trouble } => plan.file_trouble = trouble.clone(),
             Fact::PlanApproved { skeleton } => {
                 plan.approve(skeleton.clone());

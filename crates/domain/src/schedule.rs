@@ -51,21 +51,25 @@ impl Project {
 
         let ready = plan.ready().filter(|feature| plan.is_in_scope(&run.limits.scope, &feature.id));
         let (parked, ready): (Vec<_>, Vec<_>) = ready.partition(|feature| self.permissions.parks(&feature.id));
-        let working = active.iter().filter(|id| !self.permissions.parks(id)).count();
+        let working = active.iter().filter(|id| run.limits.exclusive || !self.permissions.parks(id)).count();
         let full =
             working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
         let may_start = !full && !run.keeps_blocking();
         let collides =
             |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
         let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
+        // An errand that an earlier run could not do keeps no later one from being done.
+        let given_up = |feature: &Feature| {
+            plan.is_errand(&feature.id)
+                && plan.status(feature) == Status::Blocked
+                && run.shifts.iter().all(|shift| shift.feature != feature.id)
+        };
         match ready.iter().find(|feature| !collides(feature)) {
             Some(feature) if may_start => Move::Start(feature.id.clone()),
             _ if !active.is_empty() => Move::Rest,
             _ if let Some(reason) = between.and_then(|looping| looping.ending()) => finish(plan, reason),
             _ if between.is_some() && may_start && plan.has_foundation() => Move::Iterate,
-            _ if between.is_none() && plan.open_in(&run.limits.scope).next().is_none() => {
-                finish(plan, StopReason::Done)
-            }
+            _ if between.is_none() && plan.open_in(&run.limits.scope).all(given_up) => finish(plan, StopReason::Done),
             _ if full && run.limits.max_features.is_some_and(|most| run.landed.len() >= most as usize) => {
                 finish(plan, StopReason::MaxFeatures)
             }

@@ -48,6 +48,8 @@ pub struct Ran {
     pub exit: Exit,
     /// Hosts that the proxy turned away, spelt as `Network::hosts` takes them.
     pub refused: Vec<String>,
+    /// Its last connection to an allowed host could not be made.
+    pub offline: bool,
     pub took: Duration,
 }
 

@@ -100,6 +100,8 @@ pub struct FeatureView {
     pub in_hand: Option<String>,
     /// It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list.
     pub errand: bool,
+    /// Every other feature stands on it, so accepting any brings it too.
+    pub foundation: bool,
     pub proven: bool,
     /// The heaviest first.
     pub flags: Vec<Flag>,

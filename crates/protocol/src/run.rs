@@ -105,6 +105,9 @@ pub struct RunLimits {
     pub guided: bool,
     pub mode: Mode,
     pub sandboxed: bool,
+    /// A port is granted, so no second feature starts, even while the first waits for an answer.
+    pub exclusive: bool,
+    pub mend: bool,
     pub scope: Scope,
     /// Set for a run that repeats: when it was meant to start.
     pub nightly: Option<Time>,

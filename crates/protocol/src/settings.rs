@@ -46,6 +46,8 @@ pub struct AgentView {
     pub description: String,
     pub duties: Vec<Duty>,
     pub key: KeyState,
+    /// The name under which its key is stored.
+    pub key_name: String,
     /// Who is billed, in a few words.
     pub billing: String,
     /// How exactly it can be held to a budget, in a sentence.

@@ -61,6 +61,12 @@ impl Repo {
         file.map(|file| Ok(git.find_blob(file.id).or_git(format_args!("read {path}"))?.content().to_vec())).transpose()
     }
 
+    /// Whether any file holds `text`, which appears on no command line.
+    pub fn mentions(&self, treeish: &Oid, text: &str) -> Result<bool> {
+        let search = self.git().args(["grep", "-qF", "-f", "-", &treeish.0]).input(text.into());
+        Ok(search.output()?.status.success())
+    }
+
     /// Every file with its blob's id, in the order of their paths.
     pub fn entries(&self, treeish: &Oid) -> Result<Vec<(String, Oid)>> {
         let files = self.leaves(treeish)?.into_iter().filter(|(_, entry)| entry.mode != SUBMODULE);

@@ -35,3 +35,4 @@ mod workshop;
 
 pub use diagnostics::LOG_FOLDER;
 pub use executor::Executor;
+pub use planning::source::read_file;

@@ -140,6 +140,7 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         inquiry: track.inquiry.clone(),
         in_hand: track.in_hand.clone(),
         errand: plan.is_errand(&feature.id),
+        foundation: plan.foundation.as_ref() == Some(&feature.id),
         proven: plan.is_proven(feature),
         flags: landing.map(|_| plan.flags(feature, track)).unwrap_or_default(),
         commit: landing.map(|landing| landing.commit.clone()),

@@ -66,11 +66,16 @@ impl Workshop {
             ))
         };
         let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
-        let secrets =
-            copies.values().flat_map(|file| secrets_in(file)).chain(tools::secrets(&site.common, &config)).collect();
+        let (repo, mut secrets) = (site.repo()?, tools::secrets(&site.common, &config));
+        for value in copies.values().flat_map(|file| secrets_in(file)) {
+            // What the user has committed is a default, and blanking it would damage their files.
+            if !repo.tip(&origin.base)?.map_or(Ok(false), |tip| repo.mentions(&tip, &value))? {
+                secrets.push(value);
+            }
+        }
         Ok(Self {
             site: Arc::clone(site),
-            repo: site.repo()?,
+            repo,
             tests: TestPaths::new(&commands.tests)?,
             prompts: Prompts::load(&site.common.machine)?,
             reports: Mutex::default(),
@@ -140,10 +145,19 @@ pub fn is_prose(path: &str) -> bool {
         || ["license", "licence", "readme", ".git"].iter().any(|start| name.starts_with(start))
 }
 
-/// The credentials among a file's `NAME=value` lines.
+/// The credentials among a file's `NAME=value` lines. Of a URL only the password is one, and a short word
+/// such as `postgres` is none.
 fn secrets_in(file: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(file);
     let pairs = text.lines().filter_map(|line| line.split_once('='));
     let pairs = pairs.map(|(name, value)| (name, value.trim().trim_matches(['"', '\''])));
-    pairs.filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.to_owned()).collect()
+    let credential = |(name, value): (&str, &str)| {
+        let (name, value) = match value.split_once("://") {
+            Some((_, address)) => ("PASSWORD", address.split('/').next()?.rsplit_once('@')?.0.split_once(':')?.1),
+            None => (name, value),
+        };
+        let is_word = value.len() < 12 && value.chars().all(|c| c.is_ascii_lowercase());
+        (is_secret(name, value) && !is_word).then(|| value.to_owned())
+    };
+    pairs.filter_map(credential).collect()
 }

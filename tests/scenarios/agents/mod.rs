@@ -66,7 +66,12 @@ fn an_installed_agent_is_found_added_signed_in_to_and_chosen() {
     let (mut shown, mut typing) = (Vec::new(), login.stdin.take().unwrap());
     while !shown.ends_with(b"Paste the code: ") {
         let mut byte = [0];
-        login.stdout.as_mut().unwrap().read_exact(&mut byte).expect(&String::from_utf8_lossy(&shown));
+        login
+            .stdout
+            .as_mut()
+            .unwrap()
+            .read_exact(&mut byte)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&shown)));
         shown.push(byte[0]);
     }
     typing.write_all("código-123\r".as_bytes()).unwrap();

@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use serde_json::json;
+
 use crate::world::{Outcome, World, builds, feature, write};
 
 #[test]
@@ -109,4 +111,23 @@ fn a_detached_head_and_a_submodule_are_refused_at_the_start() {
     world.git(&["commit", "-qm", "Add a submodule"]);
     world.offer(&[feature(1, &[])]).exits(1).notes("submodule").notes("vendor/lib");
     assert_eq!(world.git(&["branch", "--list", "sereno*"]), "");
+}
+
+#[test]
+fn an_edit_of_the_list_that_the_user_commits_passes_the_gate_and_is_never_overwritten() {
+    let world = World::new();
+    let list = |n| json!({"features": (1..=n).map(|id| feature(id, &[])).collect::<Vec<_>>()}).to_string();
+    (1..=2).for_each(|n| world.honest(n));
+    world.commit(&[("feature_list.json", &list(1))]);
+    for args in [&["new", "feature_list.json"][..], &["approve", "plan"], &["run", "--unattended"]] {
+        world.sereno(args).exits(0);
+    }
+    world.commit(&[("feature_list.json", &list(2))]);
+    world.sereno(&["accept"]).exits(1).notes("you have changed feature_list.json");
+    world.sereno(&["run", "--unattended"]).exits(3).notes("the plan is not approved");
+    for args in [&["approve", "plan"][..], &["run", "--unattended"], &["accept"]] {
+        world.sereno(args).exits(0);
+    }
+    assert!(world.git(&["show", "main:PROGRESS.md"]).contains("2 of 2 features"));
+    assert_eq!(world.prompts("implementer", 1).len(), 1);
 }

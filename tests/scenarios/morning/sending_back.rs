@@ -87,3 +87,18 @@ fn a_diff_shows_renames_and_images_and_leaves_a_huge_file_folded() {
         matches!(file("logo.png", Side::After), Ok(Reply::File(FileContent::Image { mime, .. })) if mime == "image/png")
     );
 }
+
+#[test]
+fn the_preview_of_a_reject_names_features_that_only_sit_on_its_lines() {
+    let world = World::new();
+    world.commit(&[("names.txt", "start\n")]);
+    (1..=3).for_each(|n| world.honest(n));
+    for n in [1, 3] {
+        world.script("implementer", n, &[&format!("echo {n} >> names.txt\n{}", builds(n))]);
+    }
+    world.plan(&[feature(1, &[]), feature(2, &[]), feature(3, &[])]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    for args in [&["reject", "1", "--json", "--dry-run"][..], &["reject", "1", "--json"]] {
+        assert_eq!(world.sereno(args).exits(0).json(), json!({"features": [1, 3]}));
+    }
+}

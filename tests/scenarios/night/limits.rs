@@ -8,7 +8,7 @@ use super::costs;
 use crate::model::{Answer, Model};
 use crate::recovery::provider::finishes;
 use crate::recovery::rig::{Night, UNATTENDED, chore, does, holds};
-use crate::world::Outcome;
+use crate::world::{Outcome, eventually, write};
 
 #[test]
 fn the_defaults_are_finite_and_shown_and_setting_one_keeps_the_rest() {
@@ -90,13 +90,13 @@ fn a_feature_that_has_used_its_budget_is_blocked_and_the_others_go_on() {
 fn an_agent_that_talks_and_changes_nothing_is_ended_by_the_stall_limit_or_with_its_session() {
     let night = Night::new();
     night.plan_chores(1);
-    night.script("implementer", 1, &[r#"rm "$SERENO_RESULT"; while echo still thinking; do sleep 0.1; done"#]);
+    write(&night.root.join("agent/agent.sh"), "while echo still thinking; do sleep 0.1; done");
     for (limit, why) in [("stall", "changed no file for 500ms"), ("session", "ran out of time")] {
         night.configure(&format!("{limit} = \"500ms\""));
         night.sereno(UNATTENDED).exits(3).notes("It failed 2 times").notes(why);
         night.sereno(&["retry", "1"]).exits(0);
     }
-    assert_eq!(night.processes(), [""; 0]);
+    eventually("no process is left", || night.processes().is_empty());
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn the_monthly_cap_counts_all_projects_and_planning_and_starts_anew_with_the_mon
     assert_eq!(night.calls("reviewer", 2), 0);
 
     night.sereno(&["accept"]).exits(0);
-    crate::world::write(&night.root.join("prd.md"), "# Fees\n\nAdd a fee to every price.\n");
+    write(&night.root.join("prd.md"), "# Fees\n\nAdd a fee to every price.\n");
     night.sereno(&["new", "../../prd.md"]).exits(1).notes("this month's cap");
     assert!(night.prompts("planner", "").is_empty());
 

@@ -2,6 +2,7 @@
 
 mod bus;
 mod doctor;
+mod leftovers;
 mod limits;
 mod machine;
 mod parallel;

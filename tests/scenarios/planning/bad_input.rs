@@ -109,6 +109,8 @@ fn a_pdf_that_crashes_its_reader_is_refused_and_the_executor_lives() {
     let world = World::new();
     let executor = world.executor();
     world.start_from(&pdf("/Page Do")).exits(1).notes("too much time or memory");
+    crate::world::write(&world.repo.join("loop.pdf"), &pdf("/Page Do"));
+    world.sereno(&["inspect", "loop.pdf"]).exits(1).notes("too much time or memory");
     world.start_from(&pdf("BT /Absent 12 Tf (Fees) Tj ET")).exits(1).notes("font");
     world.planner_gives(&[json!({"spec": SPEC})]);
     world.start_from(&pdf("BT /F 12 Tf 50 700 Td (Add a fee of one to every price) Tj ET")).exits(0);

@@ -105,6 +105,14 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
           data-testid="agent-base-url"
         />
       </div>
+      <TextInput
+        label={t("Name")}
+        description={t("Another name adds an agent, so that roles can have different models.")}
+        spellCheck={false}
+        value={setup.name}
+        onChange={(event) => form.edit({ name: event.currentTarget.value })}
+        data-testid="agent-name"
+      />
       <KeyInput
         label={ownServer ? t("API key, if the server wants one") : t("API key")}
         value={form.key}

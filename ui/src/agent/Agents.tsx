@@ -36,7 +36,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
   const store = (inMemory: boolean): void =>
     task.run("set", async () => {
       if (key)
-        await updateSettings({ type: "set_key", name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
+        await updateSettings({ type: "set_key", name: agent.key_name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
       setKey(null);
     });
   return (
@@ -61,7 +61,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
           <Button
             size="xs"
             loading={task.busy === "remove"}
-            onClick={() => task.run("remove", () => updateSettings({ type: "remove_key", name }))}
+            onClick={() => task.run("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
             data-testid="remove-key"
           >
             {t("Remove key")}

@@ -16,8 +16,8 @@ export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
   const task = useTask<Duty>();
   const holder = (duty: Duty): string => agents.find(({ duties }) => duties.includes(duty))?.name ?? "";
   const assign = (duty: Duty, name: string): void => {
-    // A role that is given the default agent goes on following the default.
-    const follows = duty in ROLES && name === holder("default");
+    // A role that is given the agent that it would follow goes on following it.
+    const follows = duty in ROLES && name === holder(duty === "security" ? "reviewer" : "default");
     task.run(duty, () => updateSettings({ type: "assign", duty, agent: follows ? null : name || null }));
   };
   return (

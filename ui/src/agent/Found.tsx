@@ -1,9 +1,10 @@
-import { Button, NativeSelect } from "@mantine/core";
+import { Button, NativeSelect, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { useReply, useTask } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
+import { given } from "../model/words";
 import { FailureNotice } from "../parts/Notice";
 import type { FoundAgent } from "../protocol";
 import { signIn } from "./SignIn";
@@ -20,8 +21,10 @@ function Offer({ found, onAdopted }: FoundProps & { found: FoundAgent }): ReactN
       if (found.type === "server") {
         await updateSettings({ type: "set_up_agent", agent: { ...found.setup, model } });
       } else {
-        await updateSettings({ type: "adopt_agent", name: found.name, model: null, with_key: how === "key" });
-        if (how === "use") signIn(found.name);
+        const own = given(model);
+        const name = own ? `${found.name}-${own.replaceAll(/[^\w.]+/g, "-")}` : found.name;
+        await updateSettings({ type: "adopt_agent", name, model: own, with_key: how === "key" });
+        if (how === "use") signIn(name);
       }
       onAdopted?.();
     });
@@ -44,9 +47,20 @@ function Offer({ found, onAdopted }: FoundProps & { found: FoundAgent }): ReactN
             onChange={(event) => setModel(event.currentTarget.value)}
           />
         ) : (
-          <Button size="xs" variant="subtle" loading={task.busy === "key"} onClick={() => adopt("key")}>
-            {t("Use with a key")}
-          </Button>
+          <>
+            <TextInput
+              size="xs"
+              maw={130}
+              aria-label={t("Model")}
+              placeholder={t("Its usual model")}
+              spellCheck={false}
+              value={model}
+              onChange={(event) => setModel(event.currentTarget.value)}
+            />
+            <Button size="xs" variant="subtle" loading={task.busy === "key"} onClick={() => adopt("key")}>
+              {t("Use with a key")}
+            </Button>
+          </>
         )}
         <Button size="xs" loading={task.busy === "use"} onClick={() => adopt("use")} data-testid="adopt">
           {found.type === "cli" ? t("Use and sign in…") : t("Use")}

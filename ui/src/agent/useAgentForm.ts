@@ -39,19 +39,22 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
   const keyless = edited || !completing ? null : (lacking ?? null);
 
   async function save(inMemory: boolean): Promise<void> {
-    const name = keyless?.name ?? setup?.name;
+    const name = keyless?.name ?? setup?.name.trim();
     if (!setup || !name) return;
     if (keyless?.signs_in) {
       throw refusal("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
     }
+    const typed = given(key.text);
     if (!keyless) {
+      // A key that is being replaced must not keep the agent from moving to another server.
+      const old = settings?.agents.find((agent) => agent.name === name && agent.key_name === name);
+      if (typed && (old?.key === "in_keychain" || old?.key === "in_memory")) await ask({ type: "remove_key", name }, "settings");
       const agent = { ...setup, model: setup.model.trim(), base_url: given(setup.base_url ?? "") };
       // Until the key is stored too, the settings on screen stay as they were, and so does this form.
       await ask({ type: "set_up_agent", agent }, "settings");
     }
-    const typed = given(key.text);
     const saved = await updateSettings(
-      typed ? { type: "set_key", name, key: typed, in_memory: inMemory || key.inMemory } : { type: "settings" },
+      typed ? { type: "set_key", name: keyless?.key_name ?? name, key: typed, in_memory: inMemory || key.inMemory } : { type: "settings" },
     );
     setKey(NO_KEY);
     if (saved.agents.some((agent) => agent.name === name && agent.key === "missing")) {

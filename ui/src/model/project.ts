@@ -33,11 +33,8 @@ export function runnable({ features }: ProjectView): FeatureView[] {
 
 export function isUnfinished(project: ProjectView): boolean {
   const { plan } = project.summary;
-  return (
-    plan !== null &&
-    !plan.only_errands &&
-    (plan.gate !== null || hasWorkLeft(project) || project.features.some(awaitsReview))
-  );
+  if (project.features.some(awaitsReview)) return true;
+  return plan !== null && !plan.only_errands && (plan.gate !== null || hasWorkLeft(project));
 }
 
 export function blocked({ features }: ProjectView): FeatureView[] {

@@ -162,7 +162,7 @@ export function Inspect({ project: view, plan, feature, decisions }: InspectProp
             )}
           </p>
           {dependants.length > 0 && (
-            <Notice tone="amber" title={t("These depend on it, and go back with it")} testId="dependants">
+            <Notice tone="amber" title={t("These stand on it, and go back with it")} testId="dependants">
               {dependants.map(({ brief }) => `${tag(brief.id)} ${brief.name}`).join("\n")}
             </Notice>
           )}

@@ -36,4 +36,5 @@ test("accepting names the unaccepted features beneath it, at any depth", () => {
     landed("5", {}, ["3"]),
   ];
   expect(prerequisites(features, "5")).toEqual(["2", "3"]);
+  expect(prerequisites([landed("1", { foundation: true }), landed("task-1")], "task-1")).toEqual(["1"]);
 });

@@ -27,7 +27,8 @@ export function reviewQueue(features: FeatureView[]): FeatureView[] {
 /** The unaccepted features that this one stands on, by the plan, in the plan's order. */
 export function prerequisites(features: FeatureView[], id: FeatureId): FeatureId[] {
   const dependencies = new Map(features.map(({ brief }) => [brief.id, brief.dependencies]));
-  const needed = new Set(dependencies.get(id));
+  const foundations = features.filter(({ foundation, brief }) => foundation && brief.id !== id);
+  const needed = new Set([...(dependencies.get(id) ?? []), ...foundations.map(({ brief }) => brief.id)]);
   for (const each of needed) for (const deeper of dependencies.get(each) ?? []) needed.add(deeper);
   return features
     .filter((feature) => needed.has(feature.brief.id) && awaitsReview(feature))

@@ -64,6 +64,8 @@ export type AgentView = {
 	description: string,
 	duties: Duty[],
 	key: KeyState,
+	/**  The name under which its key is stored. */
+	key_name: string,
 	/**  Who is billed, in a few words. */
 	billing: string,
 	/**  How exactly it can be held to a budget, in a sentence. */
@@ -477,6 +479,8 @@ export type FeatureView = {
 	in_hand: string | null,
 	/**  It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list. */
 	errand: boolean,
+	/**  Every other feature stands on it, so accepting any brings it too. */
+	foundation: boolean,
 	proven: boolean,
 	/**  The heaviest first. */
 	flags: Flag[],
@@ -855,6 +859,9 @@ export type RunLimits = {
 	guided: boolean,
 	mode: Mode,
 	sandboxed: boolean,
+	/**  A port is granted, so no second feature starts, even while the first waits for an answer. */
+	exclusive: boolean,
+	mend: boolean,
 	scope: Scope,
 	/**  Set for a run that repeats: when it was meant to start. */
 	nightly: Time | null,

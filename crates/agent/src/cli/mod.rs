@@ -166,7 +166,7 @@ impl CliAgent {
     fn refusal(&self, what: &str) -> Failure {
         let name = &self.name;
         let hint = match self.payer() {
-            Payer::Key => format!("check its key, its credit and its model; `sereno key set {name}` replaces the key"),
+            Payer::Key => format!("check the key, the credit and the model of {name}; Settings can replace the key"),
             Payer::Login => format!("sign in from Settings, or with `sereno agent login {name}`"),
             Payer::Unknown => format!("check [agents.{name}] in config.toml"),
         };

@@ -113,6 +113,10 @@ impl World {
 }
 
 impl Witness for World {
+    fn redact(&self, text: &str) -> String {
+        text.to_owned()
+    }
+
     fn waits(&self) {}
 
     fn activity(&self, activity: Activity) {

@@ -24,6 +24,9 @@ pub enum Verb {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// This is the process that a PDF may crash
+        #[arg(long, hide = true)]
+        trial: bool,
     },
     /// Start a plan on a new work branch, and stop at its first gate
     #[command(after_help = "Examples:
@@ -163,7 +166,7 @@ pub enum ExampleVerb {
         expect: String,
     },
     /// List the examples and how they came out
-    List,
+    List(super::review::Output),
     /// Remove an example by its number
     Remove { number: u32 },
 }
@@ -173,7 +176,7 @@ names! { GateName for Gate { Spec, Plan } }
 pub fn carry_out(verb: Verb) -> Result<ExitCode> {
     match verb {
         Verb::Demo => demo::demo(client()?),
-        Verb::Inspect { file, json } => inspect::inspect(&file, json),
+        Verb::Inspect { file, json, trial } => inspect::inspect(&file, json, trial),
         Verb::New { file, folder, web } => planning::new(client()?, &file, folder.as_deref(), web),
         Verb::Show { document, json } => planning::show(&Project::here()?, document, json),
         Verb::Redraft { note, web } => planning::redraft(&Project::here()?, note, web),

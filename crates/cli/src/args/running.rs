@@ -29,7 +29,13 @@ pub enum Verb {
   sereno run --unattended --at 23:00 --until 07:00 --nightly
 
 Ctrl-C leaves the run going; `sereno stop` stops it.")]
-    Run(RunArgs),
+    Run {
+        #[command(flatten)]
+        args: RunArgs,
+        /// When it stops, print what `status --json` would
+        #[arg(long)]
+        json: bool,
+    },
     /// Show the plan and the run
     #[command(after_help = "Example:\n  sereno status --json")]
     Status {
@@ -92,6 +98,9 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
         /// Take this grant back
         #[arg(long, value_name = "N")]
         revoke: Option<u32>,
+        /// List them as JSON
+        #[arg(long, conflicts_with = "revoke")]
+        json: bool,
     },
     /// Show the limits that runs start with, or set them
     #[command(after_help = "Examples:\n  sereno limits\n  sereno limits --run 6h --budget 40 --monthly-budget 300")]
@@ -147,7 +156,7 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
     let here = Project::here;
     match verb {
         Verb::Doctor { json } => return doctor::doctor(json),
-        Verb::Run(args) => return run::run(&here()?, &args),
+        Verb::Run { args, json } => return run::run(&here()?, &args, json),
         Verb::Status { json } => status::status(&here()?, json),
         Verb::Pause => steering::pause(&here()?),
         Verb::Stop => steering::stop(&here()?),
@@ -162,7 +171,10 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
             Some([id, text @ ..]) => questions::decide(&here()?, id, text.first().cloned()),
             _ => questions::list(&here()?, json),
         },
-        Verb::Grants { revoke } => questions::grants(&here()?, revoke),
+        Verb::Grants { json: true, .. } => {
+            crate::print::json(&serde_json::json!({"grants": here()?.view.summary.grants}))
+        }
+        Verb::Grants { revoke, .. } => questions::grants(&here()?, revoke),
         Verb::Limits(args) => limits(&client()?, &args),
         Verb::Webhook(verb) => webhook(&client()?, verb),
     }

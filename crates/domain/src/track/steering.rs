@@ -20,8 +20,9 @@ impl Track {
             Advance::HandedBack { locks, tree } => {
                 self.start_afresh(None);
                 let Some(mut work) = self.work.take() else { return };
+                self.account.take_if(|_| work.tree != *tree);
                 (work.tree, work.built, work.approved) = (tree.clone(), true, false);
-                (self.account, self.setback, self.handover) = (None, None, None);
+                (self.setback, self.handover) = (None, None);
                 match locks {
                     Some(locks) => self.relock(&mut work, kind, locks, tree),
                     None if !matches!(self.next, Step::Test(TesterJob::Write) | Step::Red) => self.next = Step::Check,

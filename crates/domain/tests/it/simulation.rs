@@ -54,6 +54,8 @@ impl Simulation {
             guided: false,
             mode: Mode::Unattended,
             sandboxed: true,
+            exclusive: false,
+            mend: false,
             scope: Scope::Plan,
             nightly: None,
         };

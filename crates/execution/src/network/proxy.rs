@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -25,6 +26,7 @@ pub(crate) struct Proxy {
     network: Mutex<Network>,
     upstream: Option<Upstream>,
     refused: Mutex<BTreeSet<String>>,
+    lost: AtomicBool,
 }
 
 enum Denial {
@@ -39,6 +41,7 @@ impl Proxy {
             network: Mutex::new(network.clone()),
             upstream: Upstream::from_env(user_env),
             refused: Mutex::default(),
+            lost: AtomicBool::default(),
         })
     }
 
@@ -47,6 +50,10 @@ impl Proxy {
         known.extend(hosts);
         known.sort();
         known.dedup();
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
     }
 
     pub fn take_refused(&self) -> Vec<String> {
@@ -130,7 +137,9 @@ impl Proxy {
             }
         };
         let connected = tokio::time::timeout(Duration::from_secs(60), connecting).await;
-        connected.unwrap_or_else(|late| Err(late.into())).map_err(Denial::Unreachable)
+        let connected = connected.unwrap_or_else(|late| Err(late.into()));
+        self.lost.store(connected.is_err(), Ordering::Relaxed);
+        connected.map_err(Denial::Unreachable)
     }
 }
 

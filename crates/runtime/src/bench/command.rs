@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sereno_domain::Owner;
+use sereno_domain::{Fact, Owner};
 use sereno_execution::{Excerpt, Exit, Program, Stream, read_left_file};
 use sereno_proof::{Absent, Instrumented, Report};
-use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId};
+use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time, Wait};
 
 use super::Bench;
 use crate::inbox;
@@ -17,6 +17,7 @@ use crate::vault::save;
 
 /// How much of each end of the output is searched for a runner's report.
 const READ_BYTES: usize = 4 << 20;
+const OUTAGE_WAIT: Duration = Duration::from_mins(2);
 const MOST_JUNIT_BYTES: u64 = 32 << 20;
 /// How much of each end of the output goes into a prompt.
 const SHOWN_BYTES: (usize, usize) = (3_000, 9_000);
@@ -53,6 +54,7 @@ pub struct Outcome {
     pub cut: bool,
     pub report: Option<Report>,
     pub refused: Vec<String>,
+    offline: bool,
     pub session: SessionId,
     took: Duration,
 }
@@ -166,13 +168,14 @@ impl Bench<'_> {
             cut: both.is_cut(),
             report,
             refused: ran.refused,
+            offline: ran.offline,
             session,
             took: ran.took,
         })
     }
 
     /// A command that failed for want of a host says nothing about the work. Asks the user about such
-    /// hosts, and ends the step if they have yet to answer.
+    /// hosts, and ends the step if they have yet to answer, or until a lost network may be back.
     pub fn wait_if_refused(&self, outcome: &Outcome) -> Result<()> {
         let why = format!("{}, after the sandbox had refused a connection.", outcome.sentence());
         if !outcome.passed() && inbox::ask_for_hosts(self.shop, &self.owner, &outcome.refused, &why, true)? {
@@ -181,6 +184,13 @@ impl Bench<'_> {
                 Owner::Feature(_) => cancelled(),
                 _ => failure.hint("allow it in the Inbox or with `sereno answer`, then try again"),
             });
+        }
+        if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
+            let reason = format!("The network is down: {}", outcome.sentence());
+            self.shop
+                .site
+                .record(Fact::RunWaits { wait: Some(Wait { until: Time::now().plus(OUTAGE_WAIT), reason }) })?;
+            return Err(cancelled());
         }
         Ok(())
     }

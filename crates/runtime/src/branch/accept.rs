@@ -9,6 +9,7 @@ use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Shown};
 use super::replay::{Holds, links, replay, sign};
 use super::take_off::{follow_base, note_merged};
 use super::with_intent;
+use crate::planning::committed;
 use crate::reading;
 use crate::run::sweep::Examiner;
 use crate::site::Site;
@@ -17,6 +18,7 @@ use crate::workshop::{Workshop, work_tip};
 pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     asked.iter().try_for_each(|shown| reading::find(site, &shown.id).map(drop))?;
     let (repo, _branches) = (site.repo()?, site.branches.lock());
+    committed::require_approved(site, &repo)?;
     note_merged(site, &repo)?;
     let plan = site.with_plan(PlanState::clone)?;
     let chosen = choose(&plan, asked)?;

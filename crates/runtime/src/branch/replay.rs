@@ -8,6 +8,7 @@ use sereno_repo::{Commit, Repo, TreeEdit};
 use sereno_report::PLAN_TRAILER;
 
 use super::files::{self, LIST_FILE, PROGRESS_FILE};
+use crate::workshop::work_tip;
 
 /// One commit of a work branch.
 pub struct Link {
@@ -97,6 +98,25 @@ pub fn replay(
         chain.tip = Some(next);
     }
     Ok(chain)
+}
+
+/// The features that would leave the branch with `id`: its dependants, and those that sit on their lines.
+pub fn leaving_with(repo: &Repo, plan: &PlanState, id: &FeatureId) -> Result<Vec<FeatureId>> {
+    let links = links(repo, plan, &work_tip(repo, &plan.origin)?)?;
+    let mut later = links.iter().skip_while(|link| link.holds != Holds::Feature(id.clone()));
+    let Some(own) = later.next() else { return Ok(Vec::new()) };
+    let (mut tree, mut needing, mut leaving) =
+        (own.commit.parent.clone(), plan.with_dependants([id.clone()]), Vec::new());
+    for link in later {
+        match (&link.holds, carry(repo, &link.commit, tree.as_ref())?) {
+            (Holds::Feature(other), carried) if carried.is_err() || needing.contains(other) => {
+                needing.extend(plan.with_dependants([other.clone()]));
+                leaving.push(other.clone());
+            }
+            (_, carried) => tree = carried.ok().or(tree),
+        }
+    }
+    Ok(leaving)
 }
 
 /// The tree of `onto` with `commit`'s change, or the files that conflict.

@@ -12,6 +12,7 @@ use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 use super::files::{SEARCHED_COMMITS, is_managed};
 use super::move_work_branch;
 use super::replay::{Chain, Holds, Link, links, replay};
+use crate::planning::committed;
 use crate::reading;
 use crate::run::sweep::Examiner;
 use crate::site::Site;
@@ -63,6 +64,7 @@ pub fn take_off(
 /// Puts the work branch on the base branch as it is now. The caller holds `site.branches`.
 pub fn follow_base(site: &Arc<Site>, shop: Option<&Workshop>, cancel: &Cancel) -> Result<()> {
     let repo = site.repo()?;
+    committed::require_approved(site, &repo)?;
     note_merged(site, &repo)?;
     let (base, anchor) = site.with_plan(|plan| (plan.origin.base.clone(), plan.anchor.clone()))?;
     match repo.tip(&base)? {

@@ -6,7 +6,7 @@ use sereno_domain::Removal;
 use sereno_protocol::{Command, Reply, Result, StopReason, TerminalUse};
 
 use super::Executor;
-use crate::team::external;
+use crate::team::{builtin, external};
 use crate::{
     branch, demo, diagnostics, doctor, errand, hands, inbox, planning, reading, run, settings, steering, tools,
     webhooks,
@@ -127,9 +127,7 @@ impl Executor {
             Command::RemoveWebhook { name } => then_settings(webhooks::remove(common, &name)),
             Command::TestWebhook { name } => done(webhooks::test(common, &name)),
             Command::Diagnose => diagnostics::report(common).map(Reply::Text),
-            Command::SetUpAgent { agent } => {
-                then_settings(sereno_host::set_up_agent(&common.machine.config_file(), &agent))
-            }
+            Command::SetUpAgent { agent } => then_settings(builtin::set_up(common, &agent)),
             Command::SetKey { name, key, in_memory: true } => then_settings(common.keys.hold(&name, &key.0)),
             Command::SetKey { name, key, in_memory: false } => then_settings(common.keys.set(&name, &key.0)),
             Command::RemoveKey { name } => then_settings(common.keys.remove(&name)),

@@ -15,6 +15,7 @@ impl Job<'_> {
         let mut facts = self.working_briefing(track, work)?;
         self.hide_values(work, &mut facts)?;
         facts["attempt"] = json!({"number": track.attempt(), "of": self.cap});
+        facts["admitted"] = json!(track.account);
         facts["has_held_out"] = work.locks.held_out.is_some().into();
         facts["brings_runner"] = work.red.as_ref().is_some_and(|red| red.deferred).into();
         let (summons, looping) = (self.summons(Role::Implementer, track.attempt(), facts)?, self.own_loop()?);
@@ -32,6 +33,8 @@ impl Job<'_> {
                 _ => self.stand_down(heard),
             };
         };
+        // Silence takes back nothing that an earlier attempt admitted.
+        let account = result.as_ref().map(answers::account).or(track.account.clone()).unwrap_or_default();
         let result = result.clone().unwrap_or_default();
         if let Some(question) = self.questions(Role::Implementer, track, &result)? {
             self.advance(Advance::Saved { tree })?;
@@ -57,7 +60,7 @@ impl Job<'_> {
         self.saw(Evidence { session: Some(heard.record.id()), ..seen })?;
         self.advance(match objection {
             Some(objection) => Advance::Disputed { tree, objection },
-            None => Advance::Built { tree, account: answers::account(&result), tips: answers::text(&result, "notes") },
+            None => Advance::Built { tree, account, tips: answers::text(&result, "notes") },
         })
     }
 }

@@ -6,9 +6,9 @@ use sereno_protocol::{Evidence, EvidenceKind, Failure, FileDiff, Flag, FlagKind,
 
 use super::Job;
 use super::locks::Candidate;
-use crate::answers;
 use crate::bench::{Outcome, REMOVED_SECRET};
 use crate::vault::Bundle;
+use crate::{answers, inbox};
 
 const MOST_SCANNED_BYTES: usize = 16 << 20;
 const MOST_QUOTED_BYTES: usize = 20_000;
@@ -233,7 +233,9 @@ impl Check<'_> {
 
     /// Records a failed run, and sends its output back with the work.
     pub fn refuse(&self, kind: EvidenceKind, outcome: &Outcome, why: String, case: Option<String>) -> Halt {
-        match self.job.saw_run(kind, false, why.clone(), self.tree, outcome) {
+        // A test may fail for its own reasons and reach out besides, so this question holds nothing up.
+        let asked = inbox::ask_for_hosts(self.job.shop, &self.job.check_bench.owner, &outcome.refused, &why, false);
+        match asked.and(self.job.saw_run(kind, false, why.clone(), self.tree, outcome)) {
             Ok(()) => Halt::Refused { setback: Setback::new(why).with(outcome.shown()), case },
             Err(failure) => Halt::Trouble(failure),
         }

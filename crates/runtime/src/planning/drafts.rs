@@ -118,6 +118,7 @@ pub fn take_in_edits_of(site: &Site, gate: Gate) -> Result<()> {
 /// One file that cannot be read hides no edit of another.
 fn take_in_each(site: &Site) -> Result<[Result<()>; 3]> {
     let files = site.with_plan(|plan| DraftFiles::of(site, plan))?;
+    super::committed::copy_to_drafts(site)?;
     let (spec, plan) = (take_in_spec(site, &files), take_in_plan(site, &files));
     let own = if plan.is_ok() { take_in_own_commands(site) } else { Ok(()) };
     let reads = [spec, plan, own];

@@ -81,8 +81,12 @@ pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
 pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
     let _gates = site.gates.lock();
     let inherited = |site: &Site| site.with_plan(|plan| plan.shown().and_then(|draft| draft.inherited.clone()));
-    let before = inherited(site)?;
+    let (before, edits_seen) = (inherited(site)?, site.with_plan(|plan| plan.seen_edits.len())?);
     drafts::take_in_edits(site)?;
+    if site.with_plan(|plan| plan.seen_edits.len() != edits_seen && plan.gate().is_some())? {
+        return Err(Failure::new(ErrorCode::Stale, "a change that you committed is now in the draft")
+            .hint(format!("read it with `sereno show {}`, then approve again", name(gate))));
+    }
     match (gate, site.with_plan(PlanState::gate)?) {
         (Gate::Spec, _) if site.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
             return Err(

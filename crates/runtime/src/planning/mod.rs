@@ -1,10 +1,11 @@
 //! From a PRD or a list to an approved plan: the first two gates.
 
+pub mod committed;
 pub mod drafts;
 mod gates;
 mod plan;
 pub mod planner;
-mod source;
+pub mod source;
 mod spec;
 mod start;
 

@@ -12,16 +12,20 @@ use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
 
 const PDF_TIME: Duration = Duration::from_secs(60);
 /// 2 GB of memory, on systems that can set such a limit.
-const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 2000000; exec "$SERENO" inspect -- "$PDF""#;
+const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 2000000; exec "$SERENO" inspect --trial -- "$PDF""#;
 
 pub(super) fn read(source: &Source) -> Result<Document> {
     match source {
-        Source::File { path } if is_pdf(path.as_ref()) => {
-            try_pdf(path).and_then(|()| sereno_plan::read_file(path.as_ref()))
-        }
-        Source::File { path } => sereno_plan::read_file(path.as_ref()),
+        Source::File { path } => read_file(path.as_ref()),
         Source::Text { text } => sereno_plan::read_text("the pasted text", text),
     }
+}
+
+pub fn read_file(path: &Path) -> Result<Document> {
+    if is_pdf(path) {
+        try_pdf(&std::path::absolute(path).or_fail(ErrorCode::Io, "find the PDF")?.to_string_lossy())?;
+    }
+    sereno_plan::read_file(path)
 }
 
 fn is_pdf(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 mod changes;
 
-use sereno_domain::{Draft, Track};
+use sereno_domain::{Draft, PlanState, Track};
 use sereno_plan::{Feature, prd_marks, spec_marks, write_commands};
 use sereno_protocol::{
     Documents, ErrorCode, Failure, FeatureDetail, FeatureId, History, Result, RunRecord, Time, Validation,
@@ -10,6 +10,7 @@ use sereno_protocol::{
 
 pub use changes::{diff, file, screenshot};
 
+use crate::branch::replay::leaving_with;
 use crate::planning::drafts::spec_hash;
 use crate::site::Site;
 use crate::view;
@@ -51,17 +52,18 @@ pub fn find(site: &Site, id: &FeatureId) -> Result<(Feature, Track)> {
 
 pub fn feature(site: &Site, id: &FeatureId) -> Result<FeatureDetail> {
     let (feature, track) = find(site, id)?;
-    site.with_plan(|plan| {
-        let landed = |other: &FeatureId| other != id && plan.landing(other).is_some_and(|landing| !landing.accepted);
-        FeatureDetail {
-            requirements: plan.requirements_of(&feature),
-            proof: track.landing.iter().flat_map(|_| track.proof()).cloned().collect(),
-            dependants: plan.with_dependants([id.clone()]).into_iter().filter(landed).collect(),
-            evidence: track.evidence,
-            sessions: track.sessions,
-            account: track.account,
-            comments: track.comments,
-        }
+    let dependants = match &track.landing {
+        Some(landing) if !landing.accepted => leaving_with(&site.repo()?, &site.with_plan(PlanState::clone)?, id)?,
+        _ => Vec::new(),
+    };
+    Ok(FeatureDetail {
+        requirements: site.with_plan(|plan| plan.requirements_of(&feature))?,
+        proof: track.landing.iter().flat_map(|_| track.proof()).cloned().collect(),
+        dependants,
+        evidence: track.evidence,
+        sessions: track.sessions,
+        account: track.account,
+        comments: track.comments,
     })
 }
 

@@ -1,7 +1,7 @@
 //! What a run does before it spends anything: follow the user's commits, start services, and see the
 //! project's own checks pass.
 
-use sereno_domain::{Fact, Owner};
+use sereno_domain::{Advance, Fact, Owner};
 use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
 use sereno_plan::Feature;
 use sereno_proof::Absent;
@@ -14,16 +14,20 @@ use crate::site::cancelled;
 use crate::workshop::{Reports, Workshop};
 
 /// Fails with `CheckFailed` when the project is broken before any change.
-pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
+pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let site = &shop.site;
     start_services(shop, cancel)?;
     {
         let _branches = site.branches.lock();
         branch::follow_base(site, Some(shop), cancel)?;
     }
-    let scope = site.read(|state| state.live_run().map(|run| run.limits.scope.clone())).unwrap_or_default();
-    let applies = site
-        .with_plan(|plan| plan.has_foundation() && (scope == Scope::Loop || plan.open_in(&scope).next().is_some()))?;
+    let (scope, mend) =
+        site.read(|state| state.live_run().map(|run| (run.limits.scope.clone(), run.limits.mend))).unwrap_or_default();
+    let (under_way, applies) = site.with_plan(|plan| {
+        let under_way = plan.foundation.clone().filter(|id| plan.is_errand(id) && !plan.has_foundation());
+        let has_work = scope == Scope::Loop || plan.open_in(&scope).next().is_some();
+        (under_way.clone(), has_work && (plan.has_foundation() || under_way.is_some()))
+    })?;
     let tip = shop.tip()?;
     if !applies || shop.commands.setup.is_none() && shop.commands.verify.is_empty() || shop.is_bare(&tip)? {
         return Ok(());
@@ -31,7 +35,12 @@ pub fn prepare(shop: &Workshop, mend: bool, cancel: &Cancel) -> Result<()> {
 
     let slot = site.slot();
     let bench = Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?;
-    let Some(failed) = first_failure(&bench)? else { return Ok(()) };
+    let failed = match (first_failure(&bench)?, under_way) {
+        (Some(failed), None) => failed,
+        // The user has mended it themselves.
+        (None, Some(mending)) => return site.advance(&mending, Advance::Unchanged),
+        _ => return Ok(()),
+    };
     bench.wait_if_refused(&failed)?;
     if mend {
         return site.record(Fact::MendAdded { feature: Box::new(mending(shop, &failed)?) });

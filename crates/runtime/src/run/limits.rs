@@ -35,6 +35,8 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
             guided: first_run,
             mode: Mode::Unattended,
             sandboxed: shop.sandboxed,
+            exclusive: false,
+            mend: false,
             scope: scope.clone(),
             nightly: None,
         },
@@ -44,7 +46,8 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
     let landed = earlier.as_ref().map_or(0, |run| run.landed.len() as u32);
     let cap = options.max_features.filter(|cap| Some(*cap) != given.max_features).map(|cap| cap.saturating_add(landed));
     let limits = RunLimits {
-        jobs: jobs(shop, options.jobs.unwrap_or(given.jobs)),
+        jobs: options.jobs.unwrap_or(given.jobs),
+        mend: given.mend || options.mend,
         max_features: cap.or(given.max_features),
         deadline: options.deadline.unwrap_or(given.deadline),
         budget: options.budget.unwrap_or(given.budget),
@@ -54,10 +57,12 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
         nightly: (options.nightly && *scope == Scope::Plan).then_some(start).or(given.nightly),
         ..given
     };
+    let limits = with_ports(shop, limits);
     Ok(if earlier.is_some() { Fact::RunResumed { limits } } else { Fact::RunStarted { limits } })
 }
 
 /// Jobs would share a granted port's service and its data.
-pub fn jobs(shop: &Workshop, asked: u32) -> u32 {
-    if shop.grants.ports.is_empty() { asked } else { 1 }
+pub fn with_ports(shop: &Workshop, limits: RunLimits) -> RunLimits {
+    let exclusive = !shop.grants.ports.is_empty();
+    RunLimits { jobs: if exclusive { 1 } else { limits.jobs }, exclusive, ..limits }
 }

@@ -83,12 +83,11 @@ fn begin(
     }
     nightly::schedule_next(site);
     pruning::in_background(&site.common);
-    let mend = options.mend;
     site.launch(move |site, stop| {
         let over = Cancel::new();
         thread::scope(|scope| {
             scope.spawn(|| vigil::keep(&shop, &over));
-            let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, stop, mend));
+            let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, stop));
             over.cancel();
             site.record_regardless(Fact::RunEnded { reason, trouble });
         });
@@ -139,12 +138,7 @@ pub fn stop(site: &Site, reason: StopReason) {
     site.stop_task();
 }
 
-fn make_moves<'a>(
-    shop: &'a Workshop,
-    jobs: &'a thread::Scope<'a, '_>,
-    stop: &Cancel,
-    mend: bool,
-) -> (StopReason, Option<Failure>) {
+fn make_moves<'a>(shop: &'a Workshop, jobs: &'a thread::Scope<'a, '_>, stop: &Cancel) -> (StopReason, Option<Failure>) {
     let (site, mut prepared, mut sweeps) = (&shop.site, false, true);
     loop {
         let (next, closed) = site.wait_for(None, |state| {
@@ -154,7 +148,7 @@ fn make_moves<'a>(
         let stint = site.stint();
         let made = contain(|| match (next.clone(), &closed) {
             (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::Sweep, None) if !prepared => {
-                baseline::prepare(shop, mend, &stint).map(|()| prepared = true)
+                baseline::prepare(shop, &stint).map(|()| prepared = true)
             }
             (Move::Start(id), _) => {
                 let cancel = stint.child_token();

@@ -71,9 +71,7 @@ fn start_night(site: &Arc<Site>, limits: RunLimits) {
         return;
     }
     let started = begin(site, &RunOptions::default(), &Scope::Plan, |shop| {
-        Ok(Fact::RunStarted {
-            limits: RunLimits { sandboxed: shop.sandboxed, jobs: limits::jobs(shop, limits.jobs), ..limits },
-        })
+        Ok(Fact::RunStarted { limits: limits::with_ports(shop, RunLimits { sandboxed: shop.sandboxed, ..limits }) })
     });
     if let Err(failure) = started {
         site.announce(Notice {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sereno_domain::{Advance, Fact, Owner, PlanState, Removal, Setback};
 use sereno_execution::Cancel;
-use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Measurement, Oid, Result, Scope, Time};
+use sereno_protocol::{ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Oid, Result, Scope, Time};
 use sereno_repo::Repo;
 
 use super::examples;
@@ -86,6 +86,10 @@ pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     );
     let mut regressed = Vec::new();
     while let Some(fault) = examiner.first_fault(&chain, &settled)? {
+        if fault.check.is_none() {
+            let failure = fault.outcome.failure("the last check of all features could not be set up");
+            return Err(Failure { code: ErrorCode::Io, ..failure.hint("`sereno run` tries it again") });
+        }
         let culprit = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature());
         if let (Some(culprit), Some(victim)) = (culprit, fault.feature()) {
             drop(examiner);

@@ -6,9 +6,9 @@ use secrecy::{ExposeSecret, SecretString};
 use sereno_agent::BuiltinAgent;
 use sereno_host::AgentConfig;
 use sereno_model::{Endpoint, connect};
-use sereno_protocol::{AgentView, ErrorCode, Failure, KeyState, Provider, Result};
+use sereno_protocol::{AgentSetup, AgentView, ErrorCode, Failure, KeyState, Provider, Result};
 
-use super::Engaged;
+use super::{Engaged, external, key_name};
 use crate::site::Common;
 
 pub(super) fn engage(common: &Common, name: &str, settings: &AgentConfig) -> Result<Engaged> {
@@ -40,6 +40,7 @@ pub(super) fn describe(common: &Common, name: &str, agent: &AgentConfig) -> Agen
         description,
         duties: Vec::new(),
         key,
+        key_name: key_name(name, agent),
         billing: billing.to_owned(),
         cap: "It makes no request that could pass a budget. A model with no known price gets a token cap.".to_owned(),
         signs_in: false,
@@ -49,21 +50,24 @@ pub(super) fn describe(common: &Common, name: &str, agent: &AgentConfig) -> Agen
 /// None for an agent that can do without.
 fn key_of(common: &Common, name: &str, agent: &AgentConfig) -> Result<Option<(SecretString, KeyState)>> {
     let AgentConfig::Builtin { provider, key, key_env, .. } = agent else { return Ok(None) };
-    if let Some(variable) = key_env {
-        let value = common.machine.env.get(variable).map(|value| value.trim()).filter(|value| !value.is_empty());
-        return value.map(|value| Some((value.into(), KeyState::InEnvironment))).ok_or_else(|| {
-            Failure::new(
-                ErrorCode::Key,
-                format!("agent {name} takes its key from {variable}, which the executor does not have"),
-            )
-            .hint("export it, run `sereno shutdown`, and try again from that shell")
-        });
+    let optional = *provider == Provider::OpenaiCompatible && key.is_none() && key_env.is_none();
+    match external::key(common, name, key.as_deref().unwrap_or(name), key_env.as_deref()) {
+        Err(Failure { code: ErrorCode::Key | ErrorCode::KeychainAbsent, .. }) if optional => Ok(None),
+        found => found.map(Some),
     }
-    let (optional, name) = (*provider == Provider::OpenaiCompatible && key.is_none(), key.as_deref().unwrap_or(name));
-    match common.keys.get(name) {
-        Ok(None) | Err(Failure { code: ErrorCode::KeychainAbsent, .. }) if optional => Ok(None),
-        Ok(None) => Err(Failure::new(ErrorCode::Key, format!("no key is stored for {name}"))
-            .hint(format!("enter it in Settings or with `sereno key set {name}`, or set up another agent"))),
-        found => found,
+}
+
+/// Refuses to point an agent at another server while it has a key for the first.
+pub fn set_up(common: &Common, agent: &AgentSetup) -> Result<()> {
+    let name = agent.name.trim();
+    let address = agent.base_url.as_deref().map(|url| url.trim().trim_end_matches('/')).filter(|url| !url.is_empty());
+    let moves = common.config().ok().and_then(|mut config| config.agents.remove(name)).is_some_and(|old| {
+        !matches!(old, AgentConfig::Builtin { provider, base_url, .. } if provider == agent.provider && base_url.as_deref() == address)
+    });
+    if moves && common.keys.get(name).is_ok_and(|key| key.is_some()) {
+        return Err(Failure::new(ErrorCode::BadInput, format!("the agent {name} has a key for another server")).hint(
+            format!("give the new agent another name, or first remove that key with `sereno key remove {name}`"),
+        ));
     }
+    sereno_host::set_up_agent(&common.machine.config_file(), agent)
 }

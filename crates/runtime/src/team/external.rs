@@ -60,6 +60,7 @@ pub(super) fn describe(common: &Common, name: &str, agent: &AgentConfig) -> Agen
         description: if let AgentConfig::Command { command, .. } = agent { command.join(" ") } else { String::new() },
         duties: Vec::new(),
         key: KeyState::NotNeeded,
+        key_name: super::key_name(name, agent),
         billing: "whoever its command is set up to bill".to_owned(),
         cap: "It can pass a budget by one session, and a cost that it does not report counts as unknown.".to_owned(),
         signs_in: false,
@@ -107,13 +108,14 @@ pub fn find(common: &Common) -> Result<Vec<FoundAgent>> {
     Ok(clis.chain(local_servers(common.config()?.local_servers)).collect())
 }
 
+/// A name such as `claude-opus` makes a further agent of the same CLI.
 pub fn adopt(common: &Common, name: &str, model: Option<&str>, with_key: bool) -> Result<()> {
-    let Some(known) = KNOWN.iter().find(|known| known.command[0] == name) else {
+    let Some(known) = KNOWN.iter().find(|known| name.split('-').next() == Some(known.command[0])) else {
         let names = KNOWN.map(|known| known.command[0]).join(", ");
         return Err(Failure::new(ErrorCode::BadInput, format!("Sereno knows no agent CLI called {name}"))
             .hint(format!("name one of {names}; or name a provider, for the built-in agent")));
     };
-    locate(common, name, name)?;
+    locate(common, name, known.command[0])?;
     set_up_cli(&common.machine.config_file(), name, known.kind, known.command, model, with_key)
 }
 

@@ -1,7 +1,7 @@
 //! The agent for each session. Keys are read when an agent is first hired; who has which duty is read anew
 //! each time, so that a change takes effect in mid-run.
 
-mod builtin;
+pub mod builtin;
 pub mod external;
 
 use std::collections::BTreeMap;
@@ -131,6 +131,15 @@ pub fn describe(common: &Common, name: &str, agent: &AgentConfig) -> AgentView {
         AgentConfig::Builtin { .. } => builtin::describe(common, name, agent),
         _ => external::describe(common, name, agent),
     }
+}
+
+fn key_name(name: &str, agent: &AgentConfig) -> String {
+    let own = match agent {
+        AgentConfig::Builtin { key, .. } => key.as_deref(),
+        AgentConfig::Cli(settings) => settings.key.as_deref(),
+        AgentConfig::Command { .. } => None,
+    };
+    own.unwrap_or(name).to_owned()
 }
 
 /// Whether a variable's name says that it holds a credential.

@@ -1,0 +1,81 @@
+//! Edits that the user commits to the plan's files on their own branch. Sereno writes those files anew with each
+//! feature, so an edit must pass a gate before anything is replayed over it.
+
+use std::fs;
+
+use sereno_domain::{Fact, PlanState};
+use sereno_plan::Document;
+use sereno_protocol::{ErrorCode, Failure, Gate, Result};
+use sereno_repo::Repo;
+use sereno_report::PLAN_TRAILER;
+
+use super::drafts::DraftFiles;
+use crate::branch::files::{LIST_FILE, SEARCHED_COMMITS};
+use crate::site::Site;
+use crate::vault::{digest, save};
+
+/// Copies each new edit into its draft file, from where it reopens its gate. The draft that it replaces stays beside it.
+pub(super) fn copy_to_drafts(site: &Site) -> Result<()> {
+    let plan = site.with_plan(PlanState::clone)?;
+    let files = DraftFiles::of(site, &plan);
+    for (gate, path, bytes) in edits(&site.repo()?, &plan)? {
+        if !plan.seen_edits.contains(&digest(&bytes)) {
+            let file = if gate == Gate::Spec { &files.spec } else { &files.list };
+            fs::read(file).map_or(Ok(()), |earlier| save(&file.with_added_extension("earlier"), &earlier))?;
+            save(file, &as_draft(&plan, gate, &path, &bytes))?;
+            site.record(Fact::EditSeen { digest: digest(&bytes) })?;
+        }
+    }
+    Ok(())
+}
+
+pub fn require_approved(site: &Site, repo: &Repo) -> Result<()> {
+    let plan = site.with_plan(PlanState::clone)?;
+    let is_open = |bytes: &[u8]| plan.gate().is_some() || !plan.seen_edits.contains(&digest(bytes));
+    let Some((gate, path, _)) = edits(repo, &plan)?.into_iter().find(|(.., bytes)| is_open(bytes)) else {
+        return Ok(());
+    };
+    let (base, document) = (&plan.origin.base, super::name(gate));
+    Err(Failure::new(ErrorCode::WrongState, format!("you have changed {path} on {base}, and this would overwrite it"))
+        .hint(format!("take the change in with `sereno approve {document}`")))
+}
+
+/// The files of which the user's branch has a version that Sereno neither read nor wrote.
+fn edits(repo: &Repo, plan: &PlanState) -> Result<Vec<(Gate, String, Vec<u8>)>> {
+    let (origin, anchor, mut found) = (&plan.origin, plan.anchor.as_ref(), Vec::new());
+    let Some(base) = repo.tip(&origin.base)?.filter(|base| Some(base) != anchor) else { return Ok(found) };
+    let is_our_list = origin.imported.is_some() || repo.read(&base, &format!("{}/plan.md", origin.folder))?.is_some();
+    let spec = plan.approved_spec.as_ref().map(|_| (Gate::Spec, format!("{}/spec.md", origin.folder)));
+    for (gate, path) in spec.into_iter().chain(is_our_list.then(|| (Gate::Plan, LIST_FILE.to_owned()))) {
+        let Some(bytes) = repo.read(&base, &path)? else { continue };
+        let mut ours = repo.log_merged(&base, anchor, SEARCHED_COMMITS)?;
+        ours.extend(
+            repo.tip(&origin.branch)?.map(|tip| repo.log(&tip, anchor, usize::MAX)).transpose()?.unwrap_or_default(),
+        );
+        let ours =
+            ours.iter().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder)).map(|commit| &commit.id);
+        let mut is_known = origin.imported.as_ref().is_some_and(|(_, imported)| *imported == bytes);
+        for commit in anchor.into_iter().chain(ours) {
+            is_known = is_known || repo.read(commit, &path)?.as_ref() == Some(&bytes);
+        }
+        found.extend((!is_known).then_some((gate, path, bytes)));
+    }
+    Ok(found)
+}
+
+/// Without what Sereno adds on the branch: the approvals, and which features have landed.
+fn as_draft(plan: &PlanState, gate: Gate, path: &str, bytes: &[u8]) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(bytes) else { return bytes.into() };
+    if gate == Gate::Spec {
+        let is_approval = |line: &&str| {
+            line.starts_with("Plan approved ") || line.starts_with("Approved ") && line.contains(", as text ")
+        };
+        let own = text.lines().filter(|line| !is_approval(line)).collect::<Vec<_>>().join("\n");
+        return own.trim_end().trim_end_matches("---").into();
+    }
+    let Ok(Document::Plan(mut list)) = sereno_plan::read_text(path, text) else { return bytes.into() };
+    for feature in list.features.iter_mut().filter(|feature| plan.landing(&feature.id).is_some()) {
+        (feature.status, feature.completed_at, feature.session) = Default::default();
+    }
+    list.to_feature_list().into()
+}
