@@ -35,7 +35,7 @@ export async function onDesktop(options, play) {
   } catch (thrown) {
     const picture = `${user.root}-failure.png`;
     await user.run("import", "-window", "root", picture);
-    const logs = [path.join(user.data, "executor.log"), path.join(user.root, "WebKitWebDriver.log")];
+    const logs = [...executorLogs(user), path.join(user.root, "WebKitWebDriver.log")];
     console.error(
       `The screen is in ${picture}`,
       ...logs.filter(fs.existsSync).map((log) => `\n${fs.readFileSync(log)}`),
@@ -45,4 +45,9 @@ export async function onDesktop(options, play) {
     process.off("SIGINT", abandon).off("SIGTERM", abandon);
     await clear();
   }
+}
+
+function executorLogs({ data }) {
+  const folder = path.join(data, "logs");
+  return fs.existsSync(folder) ? fs.readdirSync(folder).map((day) => path.join(folder, day)) : [];
 }

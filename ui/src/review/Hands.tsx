@@ -33,7 +33,7 @@ function TakeOverDialog({ project: view, feature, onClose }: HandsProps & { onCl
           {feature.status === "completed" && ` ${t("It leaves the work branch meanwhile.")}`}
         </p>
         {dependants.length > 0 && (
-          <Notice tone="amber" title={t("These depend on it, and go back with it")}>
+          <Notice tone="amber" title={t("These stand on it, and go back with it")}>
             {tags(dependants)}
           </Notice>
         )}

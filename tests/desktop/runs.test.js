@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { VERIFY, builds, eventually, feature, onDesktop, writes } from "./harness/index.js";
+
+const BARE = { tray: false, keychain: false, notifications: false };
+
+test("hosts are narrowed in the Inbox, Runs shows lanes, waits and targets, and a loop starts from the box", () =>
+  onDesktop(BARE, async ({ user, app }) => {
+    const commands = `setup = "sh install.sh"\nverify = ["${VERIFY}"]\ntargets = [{ name = "Small", command = "wc -l fee1.py" }]\n`;
+    const fetch = (host) => `python3 -c "import urllib.request as web; web.urlopen('http://${host}.invalid/')"\n`;
+    await user.commit({ "sereno.toml": commands, "install.sh": fetch("one") + fetch("two") });
+    user.honest(1, 2);
+    user.script("implementer", 2, `result '{"retry_at": "2020-01-01T00:00:00Z"}'`, builds(2));
+    user.script("implementer", "loop-1", `${writes("NOTES.md", "Tried.")}result '{"message": "HARDENED"}'`);
+    await user.plan([feature(1), feature(2)]);
+    await app.open();
+    for (const screen of ["spec", "runs"]) {
+      await app.click(`nav-${screen}`);
+      await app.see(`screen-${screen}`);
+      await app.portray(`${screen}-empty`);
+    }
+
+    assert.equal((await user.trySereno("run", "--unattended", "--jobs", "2")).code, 3);
+    await user.commit({ "install.sh": "true\n" });
+    await app.click("nav-inbox");
+    await app.click('@question-1 input[type="checkbox"]');
+    await app.portray("inbox-hosts");
+    await app.click("answer-project");
+    await app.see("grant-1", "two.invalid");
+    await eventually("the run that stopped for it is done", async () => (await user.status()).run.stop_reason === "done");
+
+    await app.click("nav-runs");
+    await app.see("shift", "#2 Fee of 2");
+    await app.see("report", "tried again later");
+    await app.portray("runs-lanes");
+    await app.click("tab-requirements");
+    await app.see("target", "2 fee1.py");
+    await app.portray("runs-targets");
+
+    await app.click("nav-task");
+    await app.click('@errand-sort input[value="loop"] + label');
+    await app.type("errand-promise", "HARDENED");
+    await app.click("start-errand");
+    await app.see("column-to-review", "Iteration 1");
+    await eventually("the promise has ended the loop", async () => (await user.status()).run.stop_reason === "done");
+    assert.equal(user.prompts("implementer", "loop-2").length, 0);
+  }));
