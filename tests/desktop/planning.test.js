@@ -108,15 +108,24 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.tabTo("@plan-feature-1 @move-down");
     await app.press("Return");
     await eventually("#1 has moved down", async () => (await order(app)).join() === "#2,#1,#3");
+    // A point is fixed when the drag begins, so the rows must have slid into place by then.
+    await eventually("the rows are at rest", () =>
+      app.browser.execute(() => {
+        const rows = [...document.querySelectorAll('[data-testid^="plan-feature-"]')];
+        return rows.every((row) => row.getAnimations().length === 0 && getComputedStyle(row).transform === "none");
+      }),
+    );
     const [from, to] = [await app.find("@plan-feature-3 @grip"), await app.find("@plan-feature-2 @grip")];
     await app.browser
       .action("pointer")
       .move({ origin: from })
       .down()
-      .move({ origin: to, y: 30 })
-      .pause(200)
-      .move({ origin: to })
-      .pause(200)
+      .move({ origin: to, y: -5 })
+      .pause(300)
+      .move({ origin: to, y: -20 })
+      .pause(300)
+      .move({ origin: to, y: -30 })
+      .pause(300)
       .up()
       .perform();
     await eventually("#3 has been dragged up", async () => (await order(app)).join() === "#3,#2,#1");

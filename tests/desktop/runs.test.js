@@ -3,12 +3,12 @@ import { test } from "node:test";
 import { VERIFY, builds, eventually, feature, onDesktop, writes } from "./harness/index.js";
 
 const BARE = { tray: false, keychain: false, notifications: false };
+const reaches = (host) => `python3 -c "import urllib.request as web; web.urlopen('http://${host}.invalid/')"\n`;
 
 test("hosts are narrowed in the Inbox, Runs shows lanes, waits and targets, and a loop starts from the box", () =>
   onDesktop(BARE, async ({ user, app }) => {
     const commands = `setup = "sh install.sh"\nverify = ["${VERIFY}"]\ntargets = [{ name = "Small", command = "wc -l fee1.py" }]\n`;
-    const fetch = (host) => `python3 -c "import urllib.request as web; web.urlopen('http://${host}.invalid/')"\n`;
-    await user.commit({ "sereno.toml": commands, "install.sh": fetch("one") + fetch("two") });
+    await user.commit({ "sereno.toml": commands, "install.sh": reaches("one") + reaches("two") });
     user.honest(1, 2);
     user.script("implementer", 2, `result '{"retry_at": "2020-01-01T00:00:00Z"}'`, builds(2));
     user.script("implementer", "loop-1", `${writes("NOTES.md", "Tried.")}result '{"message": "HARDENED"}'`);
