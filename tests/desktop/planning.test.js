@@ -93,7 +93,7 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.click("compare");
     await app.see('[role="dialog"] .patches');
     await app.portray("spec-compare");
-    await app.click('[role="dialog"] [aria-label="Close"]');
+    await app.closeDialog();
     await app.click("keep-both");
     await app.see("preview", /The usual fee[^]*Gift cards too/);
     await app.click("approve-spec");
@@ -108,28 +108,18 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.tabTo("@plan-feature-1 @move-down");
     await app.press("Return");
     await eventually("#1 has moved down", async () => (await order(app)).join() === "#2,#1,#3");
-    // A point is fixed when the drag begins, so the rows must have slid into place by then.
-    await eventually("the rows are at rest", () =>
-      app.browser.execute(() => {
-        const rows = [...document.querySelectorAll('[data-testid^="plan-feature-"]')];
-        return rows.every((row) => row.getAnimations().length === 0 && getComputedStyle(row).transform === "none");
-      }),
-    );
-    const [from, to] = [await app.find("@plan-feature-3 @grip"), await app.find("@plan-feature-2 @grip")];
-    await app.browser
-      .action("pointer")
-      .move({ origin: from })
-      .down()
-      .move({ origin: to, y: -5 })
-      .pause(300)
-      .move({ origin: to, y: -20 })
-      .pause(300)
-      .move({ origin: to, y: -30 })
-      .pause(300)
-      .up()
-      .perform();
-    await eventually("#3 has been dragged up", async () => (await order(app)).join() === "#3,#2,#1");
-    await app.click("@plan-feature-2 @edit-feature");
+    // WebDriver aims at where a row is now, and rows slide into place after each move, so a gesture can miss.
+    await eventually("#3 has been dragged up", async () => {
+      const [from, to] = [await app.find("@plan-feature-3 @grip"), await app.find("uncovered")];
+      const drag = app.browser.action("pointer").move({ origin: from }).down();
+      await drag.move({ origin: to, y: 10 }).pause(200).move({ origin: to }).pause(200).up().pause(400).perform();
+      return (await order(app)).join() === "#3,#2,#1";
+    });
+    await eventually("#2 is open", async () => {
+      if (await app.has("feature-name")) return true;
+      await app.click("@plan-feature-2 @edit-feature");
+      return false;
+    });
     await app.type("feature-name", "Express fee");
     await app.portray("plan-edit");
     await app.click("approve-plan");

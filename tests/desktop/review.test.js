@@ -80,7 +80,7 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await app.write("python3 -B -c 'import fee2; print(fee2.total(4000))'\n");
     await app.see("console", "4002");
     await app.portray("review-try");
-    await app.click('[role="dialog"] [aria-label="Close"]');
+    await app.closeDialog();
 
     await app.click("take-over");
     await app.click("take-over-confirm");

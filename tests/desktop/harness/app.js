@@ -23,6 +23,17 @@ async function freePort() {
   return port;
 }
 
+/** Runs in the page. A click on what is still sliding into place, as a dialog does, lands beside it. */
+function isAtRest(selector, done) {
+  const element = document.querySelector(selector);
+  const before = JSON.stringify(element?.getBoundingClientRect());
+  setTimeout(() => {
+    const dialog = element?.closest('[role="dialog"]');
+    const isOpening = dialog && (dialog.getAnimations().length > 0 || getComputedStyle(dialog).opacity !== "1");
+    done(Boolean(element) && !isOpening && JSON.stringify(element.getBoundingClientRect()) === before);
+  }, 60);
+}
+
 /** The real window. Every method that names a target waits for it. */
 export class App {
   /** WebdriverIO's own object. */
@@ -116,7 +127,20 @@ export class App {
   }
 
   click(target) {
-    return this.#use("clicked", target, (id) => this.browser.elementClick(id));
+    return this.#use("clicked", target, async (id) =>
+      (await this.browser.executeAsync(isAtRest, `${css(target)}:not(:disabled)`))
+        ? this.browser.elementClick(id)
+        : { error: "it is moving" },
+    );
+  }
+
+  /** A dialog is centred, so its button can jump from under a click when its content arrives. */
+  closeDialog() {
+    return eventually("the dialog has closed", async () => {
+      const [button] = await this.browser.findElements("css selector", '[role="dialog"] [aria-label="Close"]');
+      if (button) await this.browser.elementClick(Object.values(button)[0]);
+      return !button;
+    });
   }
 
   /** Replaces a field's text by typing. */
