@@ -138,7 +138,8 @@ pub(crate) fn take<T>(fields: &mut Fields, key: &str, read: impl FnOnce(&Value) 
 pub(crate) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().to_owned()),
-        Value::Number(number) => Some(number.to_string()),
+        // Spreadsheets and data frames write 1 as 1.0.
+        Value::Number(number) => Some(number.to_string().trim_end_matches(".0").to_owned()),
         _ => None,
     }
 }

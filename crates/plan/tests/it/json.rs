@@ -145,3 +145,9 @@ fn a_status_that_is_not_understood_is_pointed_out() {
     assert_eq!(read.doubts().unwrap().message, "the status “fertig” of feature 2 is unknown and read as pending");
     assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).doubts(), None);
 }
+
+#[test]
+fn an_id_with_a_decimal_point_is_the_same_whole_number() {
+    let features = json!([{"id": 10.0, "name": "Add"}, {"id": 2, "name": "Sub", "dependencies": [10]}]);
+    assert_eq!(outline(&read(json!({"features": features}))), ["10 Add pending", "2 Sub pending <10"]);
+}
