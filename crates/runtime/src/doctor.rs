@@ -10,7 +10,7 @@ use sereno_protocol::{Duty, ErrorCode, Failure, Health, KeyState, Probe, ProbeSu
 use sereno_report::count;
 
 use crate::bench::{Bench, Side};
-use crate::run::{ROLES, baseline, vigil};
+use crate::run::{ROLES, baseline, services, vigil};
 use crate::session::{Summons, consult};
 use crate::site::Site;
 use crate::workshop::Workshop;
@@ -140,7 +140,7 @@ fn commands(bench: &Bench) -> Result<Vec<Probe>> {
     if !applies || shop.is_bare(&tip)? {
         return Ok(vec![good(verify, "Setup and the project's checks first apply to the skeleton's result")]);
     }
-    if let Err(failure) = baseline::start_services(shop, &bench.cancel) {
+    if let Err(failure) = services::start_services(shop, &bench.cancel) {
         return Ok(vec![failed(setup, failure)]);
     }
     let installed = shop.commands.setup.as_ref().map(|command| good(setup, format!("`{command}` works")));

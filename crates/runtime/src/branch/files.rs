@@ -8,6 +8,7 @@ use sereno_repo::{Moves, Repo, TreeEdit};
 use sereno_report::{Done, PLAN_TRAILER, PROGRESS_MARK, plan_message};
 
 use crate::planning;
+use crate::workshop::Workshop;
 
 pub const LIST_FILE: &str = "feature_list.json";
 pub const PROGRESS_FILE: &str = "PROGRESS.md";
@@ -22,6 +23,13 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
     path == LIST_FILE
         || path == PROGRESS_FILE
         || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+impl Workshop {
+    /// `treeish` as it would reach the user's branch, which is what checks run on.
+    pub fn as_delivered(&self, treeish: &Oid) -> Result<Oid> {
+        Ok(treeish.clone())
+    }
 }
 
 /// How much changed between two trees and in which files, those of the plan aside.

@@ -9,12 +9,14 @@ mod held_out;
 mod iteration;
 mod land;
 mod locks;
+mod merge;
 mod own_tests;
 mod project_checks;
 mod red;
 mod review;
 mod tampering;
 mod test;
+mod verify;
 
 use std::cell::RefCell;
 

@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use sereno_domain::Setback;
 use sereno_proof::{Declared, Report, inline};
 use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
 
-use super::check::{Check, Halt, Holds};
+use super::check::{Check, Holds};
 use crate::bench::{Invocation, Outcome};
 use crate::run::sweep::{StandingCheck, breaks, standing_checks};
-use crate::vault::Bundle;
 use crate::workshop::Reports;
 
 /// A hook expects staged changes and a git directory that it can write to, so it gets a copy of its own.
@@ -22,7 +20,7 @@ exec "$SERENO_HOOK""#;
 
 /// What the checks reported before this feature.
 pub struct Before {
-    verify: Reports,
+    pub verify: Reports,
     /// By command. Where `verify` reports no test, only the features' own checks can show that one is gone.
     pub features: BTreeMap<String, Outcome>,
     /// The landed features whose checks this change may have broken.
@@ -64,7 +62,7 @@ impl Check<'_> {
         self.lost(before.features.get(&outcome.command).and_then(|old| old.report.as_ref()), outcome, &[])
     }
 
-    fn lost(&self, before: Option<&Report>, outcome: &Outcome, added: &[Declared]) -> Result<Option<String>> {
+    pub fn lost(&self, before: Option<&Report>, outcome: &Outcome, added: &[Declared]) -> Result<Option<String>> {
         let (shop, command) = (self.job.shop, &outcome.command);
         let Some(before) = before.map(Report::mended).filter(|before| before.counts.passed > 0) else {
             return Ok(None);
@@ -93,56 +91,6 @@ impl Check<'_> {
         }
         shop.keep_reports(base, reports.clone());
         Ok(reports)
-    }
-
-    pub fn project_checks(&mut self, before: &Before) -> Holds {
-        let (held_out, on_base) = (self.held_out.clone(), &before.verify);
-        let mut runs = self.verify_with(&held_out, on_base)?;
-        if !held_out.is_empty()
-            && let Some((hidden, Some(_))) = runs.pop_if(|(_, fault)| fault.is_some())
-        {
-            // That output may quote held-out tests. Only what fails without them can be shown.
-            runs = self.verify_with(&Bundle::new(), on_base)?;
-            if runs.iter().all(|(_, fault)| fault.is_none()) {
-                let why = format!("`{}` fails only with the held-out tests in place.", hidden.command);
-                self.job.saw_run(EvidenceKind::Verify, false, why.clone(), self.tree, &hidden)?;
-                return Err(Halt::Refused {
-                    case: Some(format!("{why}\n\n{}", hidden.shown())),
-                    setback: Setback::new(why),
-                });
-            }
-        }
-        for (outcome, fault) in &runs {
-            if let Some(why) = fault {
-                return Err(self.refuse(EvidenceKind::Verify, outcome, why.clone(), None));
-            }
-            self.job.saw_run(EvidenceKind::Verify, true, outcome.sentence(), self.tree, outcome)?;
-        }
-        self.job.reports.replace(Some(runs.into_iter().map(|(outcome, _)| outcome.report).collect()));
-        Ok(())
-    }
-
-    /// Runs the `verify` steps up to the first that has a fault.
-    fn verify_with(&mut self, files: &Bundle, on_base: &Reports) -> Result<Vec<(Outcome, Option<String>)>> {
-        let (job, mut runs) = (self.job, Vec::new());
-        if job.shop.commands.verify.is_empty() {
-            return Ok(runs);
-        }
-        job.lay_with(self.work, self.tree, files)?;
-        for (at, step) in job.shop.commands.verify.iter().enumerate() {
-            let outcome = self.steady(step)?;
-            let fault = if outcome.passed() {
-                self.lost(on_base.get(at).and_then(Option::as_ref), &outcome, &self.added)?
-            } else {
-                Some(format!("The project's checks failed: {}.", outcome.sentence()))
-            };
-            let failed = fault.is_some();
-            runs.push((outcome, fault));
-            if failed {
-                break;
-            }
-        }
-        Ok(runs)
     }
 
     pub fn earlier_features(&mut self, before: &Before) -> Holds {

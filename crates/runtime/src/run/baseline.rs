@@ -2,15 +2,14 @@
 //! project's own checks pass.
 
 use sereno_domain::{Advance, Fact, Owner};
-use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
+use sereno_execution::Cancel;
 use sereno_plan::Feature;
 use sereno_proof::Absent;
-use sereno_protocol::{ErrorCode, Failure, Kind, Result, Scope};
+use sereno_protocol::{Kind, Result, Scope};
 
+use super::services::start_services;
 use crate::bench::{Bench, Outcome, Side};
 use crate::branch;
-use crate::session::Record;
-use crate::site::cancelled;
 use crate::workshop::{Reports, Workshop};
 
 /// Fails with `CheckFailed` when the project is broken before any change.
@@ -84,31 +83,4 @@ fn mending(shop: &Workshop, failed: &Outcome) -> Result<Feature> {
         kind: Kind::Chore,
         ..Feature::default()
     })
-}
-
-/// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
-pub fn start_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
-    let Some(command) = &shop.commands.services else { return Ok(()) };
-    let record = Record::begin(shop, &Owner::Project, None, command, command)?;
-    let (site, mut tail) = (&shop.site, Excerpt::new(0, 2_000));
-    let ran = run_outside(
-        command,
-        &site.root,
-        &site.common.machine.env,
-        shop.config.limits.check,
-        cancel,
-        &mut |_, bytes| {
-            record.output(bytes);
-            tail.push(bytes);
-        },
-    )?;
-    match ran.exit {
-        Exit::Code(0) => Ok(()),
-        Exit::Cancelled => Err(cancelled()),
-        Exit::Code(_) | Exit::TimedOut => {
-            let message = shop.redact(&format!("the services did not start: `{command}` failed\n{}", tail.text()));
-            Err(Failure::new(ErrorCode::CheckFailed, message.trim_end())
-                .hint("it must start them in the background and exit with 0"))
-        }
-    }
 }

@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod examples;
 mod limits;
 pub mod nightly;
+pub mod services;
 pub mod sweep;
 pub mod vigil;
 
