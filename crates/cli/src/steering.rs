@@ -45,6 +45,12 @@ pub fn release(project: &Project, id: &str) -> Result<()> {
     say(format_args!("The features that need {} can go ahead.{}", tag(&feature), run_next(project)))
 }
 
+pub fn clear(project: &Project, id: &str) -> Result<()> {
+    let feature = project.feature_id(id)?;
+    project.client.send(Command::Clear { project: project.id, feature: feature.clone() })?;
+    say(format_args!("Nothing in {} counts as simulated or missing any more.", tag(&feature)))
+}
+
 fn run_next(project: &Project) -> &'static str {
     if run::is_going(&project.view) { "" } else { "\nNext: sereno run" }
 }

@@ -59,6 +59,14 @@ pub enum Advance {
         account: Account,
         tips: Option<String>,
     },
+    /// What an implementer called simulated or missing in a session that did not end in `Built`.
+    Admitted {
+        account: Account,
+    },
+    /// A reviewer says that the code no longer bears these admissions out.
+    Resolved {
+        admissions: Vec<u32>,
+    },
     /// What a loop's agent said of its iteration.
     Reported {
         promised: bool,
@@ -140,6 +148,8 @@ pub enum Advance {
     },
     /// The user lets its dependants build on simulated work.
     Released,
+    /// The user withdraws its admissions.
+    Cleared,
 }
 
 /// The tests that the implementer cannot change.

@@ -90,6 +90,7 @@ pub(crate) fn intervention(fact: &Fact) -> Option<String> {
             Advance::Skipped => format!("Skipped #{id}"),
             Advance::Told { .. } => format!("Sent a message to #{id}"),
             Advance::Released => format!("Released #{id}"),
+            Advance::Cleared => format!("Withdrew the admissions of #{id}"),
             Advance::TakenOver { .. } => format!("Took #{id} over"),
             _ => return None,
         },

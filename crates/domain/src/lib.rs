@@ -24,4 +24,4 @@ pub use plan::{AttachedExample, Draft, ExampleResult, Origin, PlanState, Spec};
 pub use project::{OpenSession, Project};
 pub use run::{Run, Shortage};
 pub use schedule::{Alarm, Move};
-pub use track::{Landing, Step, Tally, TesterJob, Track, Work};
+pub use track::{Admission, Admissions, Landing, Step, Tally, TesterJob, Track, Work};

@@ -26,10 +26,7 @@ impl PlanState {
             flag(FlagKind::Outdated, "What is asked of it was edited after it was built.".to_owned());
         }
         track.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
-        if let Some(account) = &track.account {
-            account.simulated.iter().for_each(|text| flag(FlagKind::Simulated, text.clone()));
-            account.missing.iter().for_each(|text| flag(FlagKind::Missing, text.clone()));
-        }
+        track.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
         match track.work.as_ref().and_then(|work| work.red.as_ref()) {
             None if let Some(result) = &track.recovered => {
                 flag(FlagKind::NotShown, format!("Its evidence was lost with the store. Its commit says: {result}."));
@@ -62,7 +59,7 @@ impl PlanState {
     pub fn holds_dependants(&self, feature: &Feature) -> bool {
         self.tracks.get(&feature.id).is_some_and(|track| {
             track.landing.as_ref().is_some_and(|landing| !landing.accepted)
-                && track.account.as_ref().is_some_and(|account| account.simulated.is_some())
+                && track.admissions.has(FlagKind::Simulated)
                 && feature.may_simulate.is_none()
                 && !track.released
         })

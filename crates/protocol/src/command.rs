@@ -149,6 +149,11 @@ pub enum Command {
         project: ProjectId,
         feature: FeatureId,
     },
+    /// Withdraws a feature's admissions of simulated or missing work.
+    Clear {
+        project: ProjectId,
+        feature: FeatureId,
+    },
     /// `only` narrows a batch to the permissions at these positions.
     Answer {
         project: ProjectId,

@@ -126,6 +126,10 @@ pub enum FlagKind {
     Missing,
     /// A part of the proof could not be shown.
     NotShown,
+    /// Resolving a conflict removed or changed lines that were already on the branch.
+    LinesDropped,
+    /// It adds a very large file, or very many files.
+    LargeChange,
     /// An agent had a question, and went on with an answer of its own.
     Assumption,
     /// A ruling amended a locked test.
@@ -154,6 +158,8 @@ impl FlagKind {
             Self::Simulated => "Simulated",
             Self::Missing => "Missing",
             Self::NotShown => "Not fully proven",
+            Self::LinesDropped => "Lines dropped in a conflict",
+            Self::LargeChange => "Large change",
             Self::TestAmended => "Test amended",
             Self::OldTestsChanged => "Old tests changed",
             Self::RunnerChanged => "Test set-up changed",

@@ -27,6 +27,14 @@ pub fn release(site: &Site, id: &FeatureId) -> Result<()> {
     site.advance(id, Advance::Released)
 }
 
+/// Withdraws what a feature's implementers called simulated or missing, on the user's word.
+pub fn clear(site: &Site, id: &FeatureId) -> Result<()> {
+    if reading::find(site, id)?.1.admissions.standing.is_empty() {
+        return Err(wrong(id, "has no admission of simulated or missing work"));
+    }
+    site.advance(id, Advance::Cleared)
+}
+
 pub fn skip(site: &Site, id: &FeatureId) -> Result<()> {
     if open_status(site, id)? != Status::Blocked {
         site.advance(id, Advance::Skipped)?;

@@ -15,7 +15,12 @@ use crate::site::Site;
 pub fn sole_feature(state: &Project, fact: &Fact) -> Option<FeatureId> {
     let owner = match fact {
         Fact::Feature {
-            advance: Advance::Landed { .. } | Advance::Recovered { .. } | Advance::Released | Advance::Unchanged,
+            advance:
+                Advance::Landed { .. }
+                | Advance::Recovered { .. }
+                | Advance::Released
+                | Advance::Cleared
+                | Advance::Unchanged,
             ..
         } => return None,
         Fact::Feature { id, .. } => return Some(id.clone()),

@@ -81,6 +81,12 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
         /// The feature's id
         id: String,
     },
+    /// Withdraw a feature's admissions of simulated or missing work, once you have seen that the work is real
+    #[command(after_help = "Example:\n  sereno clear 4")]
+    Clear {
+        /// The feature's id
+        id: String,
+    },
     /// List the open questions, or answer one
     #[command(after_help = "Examples:
   sereno answer
@@ -168,6 +174,7 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
         Verb::Retry { id, note } => steering::retry(&here()?, &id, note),
         Verb::Skip { id } => steering::skip(&here()?, &id),
         Verb::Tell { id, text } => steering::tell(&here()?, &id, text),
+        Verb::Clear { id } => steering::clear(&here()?, &id),
         Verb::Release { id } => steering::release(&here()?, &id),
         Verb::Answer { question: Some(question), answer: Some(answer), only, .. } => {
             questions::answer(&here()?, question, answer.into(), only)

@@ -1,5 +1,6 @@
 //! Where one feature stands on its way from pending to landed, and what it has used up.
 
+mod admissions;
 mod steering;
 mod steps;
 
@@ -8,6 +9,8 @@ use sereno_plan::Feature;
 use sereno_protocol::{
     Account, Cost, Evidence, Finding, Inquiry, Kind, Oid, Role, SessionView, Size, Stage, Status, Time, Usd,
 };
+
+pub use admissions::{Admission, Admissions};
 
 use crate::{Locks, Passed, Red, Setback};
 
@@ -27,7 +30,9 @@ pub struct Track {
     /// The commit that they sent back.
     pub last_look: Option<Oid>,
     pub assumptions: Vec<String>,
+    /// What its latest implementer said.
     pub account: Option<Account>,
+    pub admissions: Admissions,
     /// What its implementer left for the agents of later features.
     pub tips: Option<String>,
     pub passed: Passed,

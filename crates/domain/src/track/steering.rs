@@ -16,11 +16,15 @@ impl Track {
             Advance::Skipped => self.blocked = Some("You skipped it.".to_owned()),
             Advance::Told { note } => self.notes.push(note.clone()),
             Advance::Released => self.released = true,
+            Advance::Cleared => self.admissions.standing.clear(),
             Advance::TakenOver { folder } => self.hand_over(folder),
             Advance::HandedBack { locks, tree } => {
                 self.start_afresh(None);
                 let Some(mut work) = self.work.take() else { return };
-                self.account.take_if(|_| work.tree != *tree);
+                if work.tree != *tree {
+                    self.account = None;
+                    self.admissions.latest.clear();
+                }
                 (work.tree, work.built, work.approved) = (tree.clone(), true, false);
                 (self.setback, self.handover) = (None, None);
                 match locks {

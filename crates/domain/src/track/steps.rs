@@ -27,6 +27,8 @@ impl Track {
             Advance::Saw { evidence } => self.evidence.push((**evidence).clone()),
             Advance::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
             Advance::Untestable => self.next = Step::Build,
+            Advance::Admitted { account } => self.admissions.admit(account),
+            Advance::Resolved { admissions } => self.admissions.resolve(admissions),
             Advance::NoVerdict => self.used.missing_verdicts += 1,
             Advance::Landed { commit, size, files } => {
                 self.landing = landing(commit, size, files);
@@ -53,6 +55,7 @@ impl Track {
             | Advance::Skipped
             | Advance::Told { .. }
             | Advance::Released
+            | Advance::Cleared
             | Advance::TakenOver { .. }
             | Advance::HandedBack { .. } => self.steer(kind, advance),
             _ => {
@@ -95,6 +98,7 @@ impl Track {
             Advance::Built { tree, account, tips } => {
                 (work.tree, work.built) = (tree.clone(), true);
                 self.account = Some(account.clone());
+                self.admissions.admit(account);
                 self.tips = tips.clone().or(self.tips.take());
                 self.handover = None;
                 self.next = Step::Check;

@@ -67,6 +67,7 @@ impl Executor {
             Command::Tell { project, feature, text } => done(steering::tell(&*site(project)?, &feature, &text)),
             Command::Decide { project, feature, answer } => done(steering::decide(&site(project)?, &feature, answer)),
             Command::Release { project, feature } => done(steering::release(&*site(project)?, &feature)),
+            Command::Clear { project, feature } => done(steering::clear(&*site(project)?, &feature)),
             Command::Answer { project, question, answer, only } => {
                 done(inbox::answer(&site(project)?, question, answer, only))
             }
