@@ -39,7 +39,7 @@ pub fn run_outside(
         () => None,
     };
     let exit = follow(shell, interruption, output).or_fail(ErrorCode::Io, format!("run bash in {}", dir.display()))?;
-    Ok(Ran { exit, refused: Vec::new(), offline: false, took: started.elapsed() })
+    Ok(Ran { exit, exceeded: None, refused: Vec::new(), offline: false, took: started.elapsed() })
 }
 
 fn follow(mut shell: Command, interruption: impl Fn() -> Option<Exit>, output: Listener) -> io::Result<Exit> {

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Exceeded;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub argv: Vec<String>,
@@ -48,6 +50,8 @@ pub enum Exit {
 #[derive(Clone, Debug)]
 pub struct Ran {
     pub exit: Exit,
+    /// It was ended for using too much. Then `exit` is a code other than 0, and its output ends with the reason.
+    pub exceeded: Option<Exceeded>,
     /// Hosts that the proxy turned away, spelt as `Network::hosts` takes them.
     pub refused: Vec<String>,
     /// Its last connection to an allowed host could not be made.

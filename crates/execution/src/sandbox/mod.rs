@@ -65,7 +65,13 @@ impl Sandbox {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
         let exit = self.converse_through(&proxy, program, input, cancel, output)?;
-        Ok(Ran { exit, refused: proxy.take_refused(), offline: proxy.is_lost(), took: started.elapsed() })
+        Ok(Ran {
+            exit,
+            exceeded: None,
+            refused: proxy.take_refused(),
+            offline: proxy.is_lost(),
+            took: started.elapsed(),
+        })
     }
 
     fn converse_through(
