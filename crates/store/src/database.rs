@@ -10,8 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-/// Steps are only ever added at the end.
-const SCHEMA: [&str; 1] = ["
+/// Steps are only ever added at the end. All that a store lacks are applied in one transaction.
+const SCHEMA: [&str; 2] = [FORMAT_1, FORMAT_2];
+
+const FORMAT_1: &str = "
     CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE) STRICT;
     CREATE TABLE facts (
         id INTEGER PRIMARY KEY,
@@ -33,7 +35,23 @@ const SCHEMA: [&str; 1] = ["
         item TEXT NOT NULL,
         PRIMARY KEY (session, position)
     ) STRICT;
-"];
+";
+
+/// The log may hold kinds of fact that format 1 lacks. A project is known by its `identity`, so several may have
+/// had one `root`.
+const FORMAT_2: &str = "
+    CREATE TABLE new_projects (
+        id INTEGER PRIMARY KEY,
+        root TEXT NOT NULL,
+        identity TEXT,
+        displaced INTEGER NOT NULL DEFAULT 0,
+        earlier_spending TEXT,
+        forgotten INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+    INSERT INTO new_projects (id, root) SELECT id, root FROM projects;
+    DROP TABLE projects;
+    ALTER TABLE new_projects RENAME TO projects;
+";
 
 pub const FORMAT: usize = SCHEMA.len();
 
@@ -67,7 +85,8 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
         Durability::PowerCut => "FULL",
         Durability::Crash => "NORMAL",
     };
-    for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "ON")] {
+    // A step may replace a table that others refer to, so references are enforced only after the last.
+    for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
         connection.pragma_update(None, pragma, value).map_err(unreadable)?;
     }
     if let Pages::Check = pages {
@@ -77,6 +96,7 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
         }
     }
     Migrations::new(SCHEMA.map(M::up).into()).to_latest(&mut connection).or_fail(ErrorCode::Store, &doing)?;
+    connection.pragma_update(None, "foreign_keys", "ON").map_err(unreadable)?;
     Ok(connection)
 }
 

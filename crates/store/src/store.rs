@@ -83,8 +83,9 @@ impl Store {
     /// Finds or adds the project whose repository is at `root`.
     pub fn project(&self, root: &str) -> Result<ProjectId> {
         let database = self.facts.lock();
+        let add = "INSERT INTO projects (root) SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM projects WHERE root = ?1)";
         let id = database
-            .execute("INSERT INTO projects (root) VALUES (?1) ON CONFLICT DO NOTHING", [root])
+            .execute(add, [root])
             .and_then(|_| database.query_row("SELECT id FROM projects WHERE root = ?1", [root], |row| row.get(0)));
         self.health.watch(id.map(ProjectId), "record the project")
     }

@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod log;
+mod migration;
 mod summary;
 mod transcript;

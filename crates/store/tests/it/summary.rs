@@ -52,7 +52,7 @@ fn damage_that_leaves_the_size_and_the_time_alone_is_not_hidden_by_the_summary()
     store.leave_summary(reader(dir), || 7).unwrap();
     drop(store);
     let (mut bytes, written) = (fs::read(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
-    bytes[4096..3 * 4096].fill(0xa5);
+    bytes[4096..].fill(0xa5);
     fs::write(&file, bytes).unwrap();
     fs::File::open(&file).unwrap().set_modified(written).unwrap();
     assert!(Store::resume::<u32>(dir, reader(dir)).unwrap().is_none());
