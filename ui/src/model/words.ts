@@ -170,6 +170,8 @@ export const FLAGS: Record<FlagKind, string> = {
   simulated: label("simulated"),
   missing: label("missing"),
   not_shown: label("not fully proven"),
+  lines_dropped: label("lines dropped in a conflict"),
+  large_change: label("large change"),
   assumption: label("assumption"),
   test_amended: label("test amended"),
   old_tests_changed: label("old tests changed"),

@@ -169,6 +169,8 @@ export type Command =
 { type: "decide"; project: ProjectId; feature: FeatureId; answer: string | null } | 
 /**  Lets the dependants of a feature with simulated work go ahead. */
 { type: "release"; project: ProjectId; feature: FeatureId } | 
+/**  Withdraws a feature's admissions of simulated or missing work. */
+{ type: "clear"; project: ProjectId; feature: FeatureId } | 
 /**  `only` narrows a batch to the permissions at these positions. */
 { type: "answer"; project: ProjectId; question: QuestionId; answer: Answer; only: number[] | null } | { type: "revoke"; project: ProjectId; grant: number } | 
 /**  Replies `feature`. */
@@ -547,6 +549,10 @@ export type FlagKind =
 "outdated" | "simulated" | "missing" | 
 /**  A part of the proof could not be shown. */
 "not_shown" | 
+/**  Resolving a conflict removed or changed lines that were already on the branch. */
+"lines_dropped" | 
+/**  It adds a very large file, or very many files. */
+"large_change" | 
 /**  An agent had a question, and went on with an answer of its own. */
 "assumption" | 
 /**  A ruling amended a locked test. */
