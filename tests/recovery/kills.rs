@@ -1,7 +1,7 @@
 //! The executor is held at a boundary from outside, and killed there. Every side effect lies between two facts
 //! of the log, so a trigger that never lets one be written holds it just after the side effect before.
 
-use std::fs::{self, File};
+use std::fs;
 use std::process::Child;
 use std::time::Duration;
 
@@ -44,15 +44,15 @@ impl Night {
         store.execute_batch("DROP TRIGGER hold").unwrap();
     }
 
-    /// Runs a command, and kills the executor between its intent to move a branch and the move.
-    fn kill_at_the_ref(&self, args: &[&str]) {
-        let (executor, store) = (self.pid(), self.store());
-        let turn = File::create(self.repo.join(".git/sereno-ref-update")).unwrap();
-        turn.lock().unwrap();
-        let client = self.start(args);
-        let intends = format!("SELECT {}", is(LAST_FACT, "intended"));
-        eventually("a move is intended", || store.query_row(&intends, (), |row| row.get(0)).unwrap());
-        self.kill(executor, client);
+    /// Runs a command, and leaves things as a kill between its intent to move `branch` and the move does.
+    fn kill_at_the_ref(&self, branch: &str, args: &[&str]) {
+        let before = self.git(&["rev-parse", branch]);
+        self.kill_before("settled", args);
+        if branch == "main" {
+            self.git(&["reset", "-q", "--hard", &before]);
+        } else {
+            self.git(&["branch", "-f", branch, &before]);
+        }
     }
 
     fn kill_at_note(&self, name: &str, client: Child) {
@@ -89,7 +89,7 @@ fn a_kill_on_either_side_of_each_step_loses_no_work_and_repeats_no_finished_step
         night.kill_after(step, UNATTENDED);
     }
     night.kill_before("intended", UNATTENDED);
-    night.kill_at_the_ref(UNATTENDED);
+    night.kill_at_the_ref("sereno/shop", UNATTENDED);
     assert_eq!((night.statuses(), night.landed()), (vec!["pending".to_owned()], vec![]));
     night.kill_before("settled", UNATTENDED);
     assert_eq!((night.statuses(), night.landed()), (vec!["completed".to_owned()], vec![1]));
@@ -122,7 +122,7 @@ fn a_kill_around_the_users_own_branch_moves_leaves_each_done_once_or_not_at_all(
     night.kill_before("settled", &["undo"]);
     assert_eq!((&night.statuses()[1][..], night.landed()), ("completed", vec![1, 2]));
 
-    night.kill_at_the_ref(&["accept"]);
+    night.kill_at_the_ref("main", &["accept"]);
     assert_eq!(night.status()["features"][0]["accepted"], false);
     assert!(!night.repo.join("chore-1.cfg").exists());
     night.kill_before("settled", &["accept"]);

@@ -13,9 +13,9 @@ use crate::diff::deltas;
 use crate::folder::copy_index;
 use crate::git::{Git, native, records, text};
 use crate::overlap::{Staged, Uncommitted};
-use crate::refs::locked;
 use crate::repo::OrGit;
 use crate::tree::{Draft, Entry, find_tree, listed};
+use crate::update::Update;
 
 /// What git leaves in its directory during an operation that the user has yet to finish.
 const UNFINISHED: [(&str, &str); 5] = [
@@ -27,8 +27,8 @@ const UNFINISHED: [(&str, &str); 5] = [
 ];
 
 pub(crate) struct Checkout<'a> {
-    repo: &'a Repo,
-    git_dir: PathBuf,
+    pub repo: &'a Repo,
+    pub git_dir: PathBuf,
     pub root: PathBuf,
 }
 
@@ -48,8 +48,8 @@ impl Repo {
     /// Fast-forwards the user's branch, and the index and files where it is checked out.
     ///
     /// Their uncommitted work, ignored files included, stays as it is. If some is in the way nothing changes, unless
-    /// it equals the incoming version or the bytes that `replaceable` gives for its path. After an interruption the
-    /// same call finishes the job.
+    /// it equals the incoming version or the bytes that `replaceable` gives for its path. If it fails, or is killed
+    /// before the branch moves, `recover` or the next call puts the index and the files back.
     pub fn advance(&self, branch: &str, from: Option<&Oid>, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<()> {
         if let Some(from) = from
             && !self.contains(to, from)?
@@ -58,14 +58,29 @@ impl Repo {
             return Err(Failure::new(ErrorCode::Conflict, message));
         }
         let before = from.cloned().map_or_else(|| self.empty_tree(), Ok)?;
-        self.swap_branch(branch, from, to, || {
+        let _only_one = self.lock_updates()?;
+        self.settle_updates()?;
+        let advance = || {
+            // Filters can take long, so the new files are made before any of git's locks is taken.
             let checkouts = self.checkouts_of(branch)?;
-            let rehearsed = checkouts.iter().map(|checkout| checkout.rehearse(&before, to, replaceable));
-            for (checkout, replaced) in checkouts.iter().zip(rehearsed.collect::<Result<Vec<_>>>()?) {
-                checkout.switch(None, &before, to, &replaced)?;
-            }
-            Ok(())
-        })
+            let updates = checkouts.iter().map(|checkout| Update::prepare(checkout, branch, &before, to));
+            let mut updates = updates.collect::<Result<Vec<_>>>()?;
+            self.swap_branch(branch, from, Some(to), |locks| {
+                checkouts.iter().try_for_each(|checkout| locks.lock_index(&checkout.git_dir))?;
+                if !self.checkouts_of(branch)?.iter().map(|now| &now.root).eq(checkouts.iter().map(|then| &then.root)) {
+                    let message = format!("the branch {branch} has moved in the meantime");
+                    return Err(Failure::new(ErrorCode::Stale, message).hint("try again"));
+                }
+                for (checkout, update) in checkouts.iter().zip(&mut updates) {
+                    update.write_journal(&checkout.rehearse(&before, to, replaceable)?)?;
+                }
+                updates.iter().try_for_each(Update::apply)
+            })
+        };
+        let advanced = advance();
+        // What cannot be tidied now keeps its journal, and is tried again.
+        _ = self.settle_updates();
+        advanced
     }
 
     pub(crate) fn checkouts_of(&self, branch: &str) -> Result<Vec<Checkout<'_>>> {
@@ -82,7 +97,7 @@ impl Repo {
         Ok(on_branch)
     }
 
-    fn checkouts(&self) -> Result<Vec<Checkout<'_>>> {
+    pub(crate) fn checkouts(&self) -> Result<Vec<Checkout<'_>>> {
         const DOING: &str = "list the repository's worktrees";
         let mut roots = BTreeMap::from([(self.own.clone(), self.root().to_owned())]);
         if self.own != self.git_dir() {
@@ -106,13 +121,9 @@ impl Repo {
 }
 
 impl Checkout<'_> {
-    /// Finds whatever would stop the switch, changing nothing. Returns the uncommitted files that it may replace.
-    fn rehearse(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<Vec<Vec<u8>>> {
+    /// Finds whatever would stop the update, changing nothing. Returns the index's entries.
+    fn rehearse(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<BTreeMap<Vec<u8>, Staged>> {
         let root = self.root.display();
-        let lock = self.git_dir.join("index.lock");
-        if lock.exists() {
-            return Err(locked("the index", &lock));
-        }
         let staged = self.staged(None)?;
         let unmerged: Vec<_> = staged.iter().filter(|(_, file)| file.unmerged).map(|(path, _)| text(path)).collect();
         let unfinished = UNFINISHED.iter().find(|(marker, _)| self.git_dir.join(marker).exists());
@@ -140,12 +151,13 @@ impl Checkout<'_> {
         let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "create a temporary folder")?;
         let index = scratch.path().join("index");
         present(copy_index(&self.git_dir.join("index"), &index)).or_fail(ErrorCode::Io, "copy git's index")?;
-        self.switch(Some(&index), from, to, &uncommitted.replaced).map_err(|failure| in_the_way(failure.message))?;
-        Ok(uncommitted.replaced)
+        self.ask_git(&index, from, to, &uncommitted.replaced).map_err(|failure| in_the_way(failure.message))?;
+        Ok(staged)
     }
 
-    /// With a `trial` index, no file of the user's is written.
-    fn switch(&self, trial: Option<&Path>, from: &Oid, to: &Oid, replaced: &[Vec<u8>]) -> Result<()> {
+    /// Fails if git itself would refuse. It works on `index`, a copy, and writes no file of the user's.
+    fn ask_git(&self, index: &Path, from: &Oid, to: &Oid, replaced: &[Vec<u8>]) -> Result<()> {
+        let trial = Some(index);
         let doing = format!("update the files in {}", self.root.display());
         let git = self.repo.open()?;
         let mut before = Draft::of(&find_tree(&git, from)?);
@@ -162,15 +174,10 @@ impl Checkout<'_> {
             }
         }
         let trees = [before.write(&git)?.to_string(), to.0.clone()];
-        self.git(trial)
-            .args(["read-tree", "-m", "-u"])
-            .args(trial.map(|_| "--dry-run"))
-            .args(trees)
-            .run(&doing)
-            .map(drop)
+        self.git(trial).args(["read-tree", "-m", "-u", "--dry-run"]).args(trees).run(&doing).map(drop)
     }
 
-    fn staged(&self, trial: Option<&Path>) -> Result<BTreeMap<Vec<u8>, Staged>> {
+    pub(crate) fn staged(&self, trial: Option<&Path>) -> Result<BTreeMap<Vec<u8>, Staged>> {
         let listing = self.git(trial).args(["ls-files", "--stage", "-t", "-z"]).run("read git's index")?;
         let parse = |record: &[u8]| {
             let tab = record.iter().position(|byte| *byte == b'\t')?;

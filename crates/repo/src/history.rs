@@ -1,7 +1,7 @@
 //! Making and reading commits. Nothing here moves a ref.
 
 use git2::{Repository, Signature};
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{Oid, Result, Time};
 
 use crate::Repo;
 use crate::git::text;
@@ -19,6 +19,8 @@ pub struct Commit {
     /// The second, of a merge.
     pub merged: Option<Oid>,
     pub tree: Oid,
+    /// When it was committed, to the second.
+    pub at: Time,
     pub subject: String,
     pub trailers: Vec<(String, String)>,
 }
@@ -166,6 +168,7 @@ fn describe(commit: &git2::Commit<'_>) -> Result<Commit, git2::Error> {
         parent: commit.parent_ids().next().map(public),
         merged: commit.parent_ids().nth(1).map(public),
         tree: public(commit.tree_id()),
+        at: Time(commit.time().seconds().saturating_mul(1000)),
         subject: message.lines().next().unwrap_or_default().to_owned(),
         trailers: trailers.iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
     })

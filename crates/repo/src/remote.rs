@@ -7,6 +7,7 @@ use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
 
 use crate::Repo;
 use crate::git::text;
+use crate::history::find_commit;
 
 impl Repo {
     /// Makes `branch` be `commit` on the remote to which `base` is pushed, and returns that remote. Commits that
@@ -31,7 +32,8 @@ impl Repo {
             .map_err(|failure| {
                 failure.hint("check that `git push` works with no prompt, and that nobody else pushed there")
             })?;
-        self.git().args(["update-ref", &own, &commit.0]).run("note what was pushed")?;
+        let git = self.open()?;
+        self.locks()?.update_ref(&git, &own, |_, _| Ok(Some(find_commit(&git, commit)?.id())))?;
         Ok(remote)
     }
 

@@ -8,7 +8,7 @@
 //! | `index` | Its head, for `tree/.git/` |
 //! | `exclude`, `scratch/` | Patterns ignored in every project; temporary files |
 
-mod filters;
+pub(crate) mod filters;
 mod marks;
 mod reset;
 mod scan;

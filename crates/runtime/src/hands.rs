@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sereno_domain::{Advance, Locks, Owner, Removal, Work};
+use sereno_domain::{Advance, Fact, Locks, Owner, Removal, Work};
 use sereno_execution::{Program, Sandbox};
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, TerminalId};
 use sereno_repo::Worktree;
@@ -42,22 +42,51 @@ pub fn take_over(site: &Arc<Site>, id: &FeatureId) -> Result<PathBuf> {
     let folder = path.display().to_string();
     if track.in_hand.is_some() && path.read_dir().is_ok_and(|files| files.count() > 1) {
         return Ok(path);
-    } else if track.landing.is_some() {
-        branch::withdraw(site, id, Removal::TakenOver { folder })?;
-    } else {
-        steering::open_status(site, id)?;
-        site.advance(id, Advance::TakenOver { folder })?;
-        site.put_down(id);
-        site.wait_for(None, |state| {
-            state.plan.as_ref()?.tracks.get(id).is_none_or(|track| !track.active).then_some(())
-        });
     }
+    take_from_agents(site, id, folder)?;
     if reading::find(site, id)?.1.work.is_none() {
         let base = shop.tip()?;
         site.advance(id, Advance::Began { tree: shop.repo.tree_of(&base)?, base })?;
     }
     let work = work_in_hand(site, id)?;
     lay(&shop, "hands", id, &work.base, &work.tree)
+}
+
+/// Returns once the feature is in the user's hands, off the work branch, and left by its job.
+fn take_from_agents(site: &Arc<Site>, id: &FeatureId, folder: String) -> Result<()> {
+    loop {
+        if reading::find(site, id)?.1.landing.is_some() {
+            match branch::withdraw(site, id, Removal::TakenOver { folder: folder.clone() }) {
+                // The run took it off the branch first.
+                Err(failure) if failure.code == ErrorCode::WrongState && !has_landed(site, id) => continue,
+                withdrawn => withdrawn?,
+            };
+            break;
+        }
+        match steering::open_status(site, id) {
+            Err(_) if has_landed(site, id) => continue,
+            open => open?,
+        };
+        // A landing is refused once this is recorded, and this is refused once a landing has begun.
+        let mut is_taken = false;
+        site.decide(|state| {
+            let is_landing = state.intent.as_ref().and_then(branch::landing_in) == Some(id);
+            is_taken = !is_landing && state.plan.as_ref().is_some_and(|plan| plan.landing(id).is_none());
+            let advance = Advance::TakenOver { folder: folder.clone() };
+            Ok(is_taken.then(|| Fact::Feature { id: id.clone(), advance }))
+        })?;
+        if is_taken {
+            break;
+        }
+        drop(branch::lock(site, &site.common.closing)?);
+    }
+    site.put_down(id);
+    site.wait_for(None, |state| state.plan.as_ref()?.tracks.get(id).is_none_or(|track| !track.active).then_some(()));
+    Ok(())
+}
+
+fn has_landed(site: &Site, id: &FeatureId) -> bool {
+    site.with_plan(|plan| plan.landing(id).is_some()).unwrap_or(false)
 }
 
 /// The user outranks a lock, so their changes to tests are kept, and seen to fail like a tester's.

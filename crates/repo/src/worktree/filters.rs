@@ -9,10 +9,10 @@ const IN_THE_CHECKOUT: &str = r#"cd "$SERENO_CHECKOUT" || exit; unset GIT_DIR GI
 /// Git LFS cuts a file that it stores to the size of its namesake under its root, and fetches from any server that
 /// `.lfsconfig` there names. So that root is the worktree for storing, and the user's checkout for writing files out.
 const FROM_ITS_ROOT: &str = r#"unset GIT_INDEX_FILE; GIT_WORK_TREE="$SERENO_LFS_ROOT" "#;
-pub(super) const LFS_ROOT: &str = "SERENO_LFS_ROOT";
+pub(crate) const LFS_ROOT: &str = "SERENO_LFS_ROOT";
 
 /// Each as a setting's key and its new value.
-pub(super) fn filters(repo: &Repo) -> Result<Vec<(String, String)>> {
+pub(crate) fn filters(repo: &Repo) -> Result<Vec<(String, String)>> {
     let settings = repo.git().config(&["--get-regexp", r"^filter\..*\.(clean|smudge|process)$"])?;
     let confined = settings.iter().filter_map(|setting| setting.split_once('\n')).map(|(key, command)| {
         let prefix = match command {

@@ -22,7 +22,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     asked.iter().try_for_each(|shown| reading::find(site, &shown.id).map(drop))?;
     let repo = site.repo()?;
     committed::require_same_commands(site, &repo)?;
-    let _branches = site.branches.lock();
+    let _branches = super::lock(site, &site.common.closing)?;
     committed::require_approved(site, &repo)?;
     require_as_shown(site)?;
     let plan = site.with_plan(PlanState::clone)?;

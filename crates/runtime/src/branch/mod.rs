@@ -3,14 +3,19 @@
 mod accept;
 mod by_hand;
 pub mod files;
+pub mod history;
 pub mod links;
 mod publish;
 pub mod replay;
 mod stock;
 mod take_off;
 
-use sereno_domain::{Fact, Intent};
-use sereno_protocol::{Oid, Result};
+use std::time::Duration;
+
+use parking_lot::MutexGuard;
+use sereno_domain::{Advance, Fact, Intent, Project};
+use sereno_execution::Cancel;
+use sereno_protocol::{FeatureId, Oid, Result};
 use sereno_repo::Repo;
 
 pub use accept::accept;
@@ -18,16 +23,53 @@ pub use publish::publish;
 pub use stock::catch_up;
 pub use take_off::{rewind, take_off, undo, withdraw};
 
-use crate::site::Site;
+use crate::site::{Site, cancelled};
+
+/// How soon a thread that waits for `site.branches` notices that it was cancelled.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Takes `site.branches`, whose holder may be running checks for minutes. Fails with `cancelled` if `cancel` comes first.
+pub fn lock<'a>(site: &'a Site, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
+    loop {
+        if let Some(guard) = site.branches.try_lock_for(POLL_INTERVAL) {
+            // The repository may have been out of reach when the last move was to be settled.
+            return settle(site).map(|()| guard);
+        }
+        if cancel.is_cancelled() {
+            return Err(cancelled());
+        }
+    }
+}
 
 /// The caller holds `site.branches`.
 pub fn move_work_branch(site: &Site, repo: &Repo, from: Option<&Oid>, intent: Intent) -> Result<()> {
     let (branch, to) = (intent.branch.clone(), intent.to.clone());
-    with_intent(site, intent, || if from == Some(&to) { Ok(()) } else { repo.move_branch(&branch, from, &to) })
+    history::keep_tip(repo, &branch)?;
+    log_and_move(site, repo, intent, || {
+        if from != Some(&to) {
+            repo.move_branch(&branch, from, &to)?;
+        }
+        history::note_tip(repo, &branch);
+        Ok(())
+    })
 }
 
 fn with_intent(site: &Site, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
-    site.record(Fact::Intended { intent })?;
+    log_and_move(site, &site.repo()?, intent, act)
+}
+
+/// The commit is put under a ref before the log names it.
+fn log_and_move(site: &Site, repo: &Repo, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
+    let work_branch = site.read(|state| {
+        let origin = state.plan.as_ref().map(|plan| &plan.origin).filter(|origin| origin.base == intent.branch);
+        origin.map_or(&intent.branch, |origin| &origin.branch).clone()
+    });
+    repo.keep(&history::made_for(&work_branch), &intent.to)?;
+    site.decide(|state| {
+        // The user may take a feature over, or skip it, up to this very moment.
+        let is_held_back = landing_in(&intent).is_some_and(|id| is_blocked(state, id));
+        if is_held_back { Err(cancelled()) } else { Ok(Some(Fact::Intended { intent })) }
+    })?;
     match act() {
         Ok(()) => site.record_regardless(Fact::Settled { happened: true }),
         Err(failure) => return settle(site).and(Err(failure)),
@@ -35,15 +77,32 @@ fn with_intent(site: &Site, intent: Intent, act: impl FnOnce() -> Result<()>) ->
     Ok(())
 }
 
-/// Records the outcome of a move that was begun and not seen to end.
+/// The feature that this move lands.
+pub fn landing_in(intent: &Intent) -> Option<&FeatureId> {
+    intent.then.iter().find_map(|fact| match fact {
+        Fact::Feature { id, advance: Advance::Landed { .. } } => Some(id),
+        _ => None,
+    })
+}
+
+fn is_blocked(state: &Project, id: &FeatureId) -> bool {
+    state.plan.as_ref().and_then(|plan| plan.tracks.get(id)).is_some_and(|track| track.blocked.is_some())
+}
+
+/// Records the outcome of a move that was begun and not seen to end. If the user's branch did not move, their checkout
+/// is first put back.
 pub fn settle(site: &Site) -> Result<()> {
     let Some(intent) = site.read(|state| state.intent.clone()) else { return Ok(()) };
     let repo = site.repo()?;
+    repo.recover()?;
     // The user may have committed on their own branch since; nobody but Sereno builds on the work branch.
     let is_base = site.read(|state| state.plan.as_ref().is_some_and(|plan| plan.origin.base == intent.branch));
     let happened = match repo.tip(&intent.branch)? {
         Some(tip) => tip == intent.to || is_base && repo.contains(&tip, &intent.to)?,
         None => false,
     };
+    if happened && !is_base {
+        history::note_tip(&repo, &intent.branch);
+    }
     site.record(Fact::Settled { happened })
 }

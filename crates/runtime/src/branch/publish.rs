@@ -19,7 +19,7 @@ const MOST_CHARS: usize = 60_000;
 pub fn publish(site: &Arc<Site>) -> Result<Published> {
     let repo = site.repo()?;
     let (plan, tip) = {
-        let _branches = site.branches.lock();
+        let _branches = super::lock(site, &site.common.closing)?;
         require_as_shown(site)?;
         let (base, anchor) = site.with_plan(|plan| (plan.origin.base.clone(), plan.anchor.clone()))?;
         // A commit that the user has taken off their branch must not reach the remote under the features.

@@ -20,13 +20,13 @@ use crate::workshop::{Workshop, work_tip};
 
 /// Takes a feature off on the user's word.
 pub fn withdraw(site: &Arc<Site>, id: &FeatureId, removal: Removal) -> Result<Vec<FeatureId>> {
-    let _branches = site.branches.lock();
+    let _branches = super::lock(site, &site.common.closing)?;
     require_on_work_branch(site, id)?;
     take_off(site, None, vec![(id.clone(), removal)], &site.common.closing)
 }
 
 pub fn rewind(site: &Arc<Site>, before: &FeatureId) -> Result<Vec<FeatureId>> {
-    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    let (repo, _branches) = (site.repo()?, super::lock(site, &site.common.closing)?);
     require_on_work_branch(site, before)?;
     let plan = site.with_plan(PlanState::clone)?;
     let later = features(&links(&repo, &plan, &work_tip(&repo, &plan.origin)?)?)
@@ -36,7 +36,7 @@ pub fn rewind(site: &Arc<Site>, before: &FeatureId) -> Result<Vec<FeatureId>> {
 }
 
 pub fn undo(site: &Site) -> Result<Vec<FeatureId>> {
-    let (repo, _gates, _branches) = (site.repo()?, site.gates.lock(), site.branches.lock());
+    let (repo, _gates, _branches) = (site.repo()?, site.gates.lock(), super::lock(site, &site.common.closing)?);
     if site.is_busy() {
         return Err(Failure::new(ErrorCode::WrongState, "a run is going").hint("stop it first"));
     }

@@ -11,7 +11,7 @@ use crate::site::cancelled;
 impl Job<'_> {
     /// Holds the branch through a second check too, so that no feature loses the race again and again.
     pub(super) fn land(&self) -> Result<()> {
-        let _branches = self.shop.site.branches.lock();
+        let _branches = branch::lock(&self.shop.site, &self.check_bench.cancel)?;
         self.catch_up()?;
         loop {
             if self.shop.site.read(|state| self.must_leave(state)) {

@@ -138,7 +138,7 @@ fn approve_plan(site: &Site) -> Result<()> {
 
 /// Records an approval together with the commit that puts its documents on the work branch.
 fn pass_gate(site: &Site, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<Fact>) -> Result<()> {
-    let (repo, _branches) = (site.repo()?, site.branches.lock());
+    let (repo, _branches) = (site.repo()?, crate::branch::lock(site, &site.common.closing)?);
     let plan = site.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.
     let tip = work_tip(&repo, &plan.origin)?;

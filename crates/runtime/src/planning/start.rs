@@ -97,7 +97,7 @@ fn branch_off(site: &Arc<Site>, repo: &Repo, origin: Origin, more: Vec<Fact>) ->
     let plan = site.plan_after(&then)?;
     drafts::write(site, &plan)?;
     {
-        let _branches = site.branches.lock();
+        let _branches = crate::branch::lock(site, &site.common.closing)?;
         let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
         move_work_branch(site, repo, None, Intent { branch, to, then })?;
     }

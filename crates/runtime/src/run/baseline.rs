@@ -17,7 +17,7 @@ pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let site = &shop.site;
     start_services(shop, cancel)?;
     {
-        let _branches = site.branches.lock();
+        let _branches = branch::lock(site, cancel)?;
         branch::catch_up(site, shop, cancel)?;
     }
     let (scope, mend) =

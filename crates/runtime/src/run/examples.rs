@@ -36,7 +36,7 @@ pub fn remove(site: &Site, id: u32) -> Result<()> {
 /// A failure sends the requirement's latest feature back while it has an attempt left. After that the
 /// feature stays, and is not proven.
 pub fn run(shop: &Workshop, id: u32, cancel: &Cancel) -> Result<()> {
-    let (site, _branches) = (&shop.site, shop.site.branches.lock());
+    let (site, _branches) = (&shop.site, crate::branch::lock(&shop.site, cancel)?);
     let Some(AttachedExample { example, .. }) = find(site, id)? else { return Ok(()) };
     let (passed, outcome) = try_out(&Examiner::open(shop, cancel)?.bench, id, &example)?;
     let cap = site.read(|state| state.run.as_ref().map_or(0, |run| run.limits.attempts));

@@ -72,7 +72,7 @@ pub fn standing_checks(shop: &Workshop, tree: &Oid) -> Result<Vec<StandingCheck>
 
 /// Runs every landed feature's check on the tip. The feature that broke one is taken off and blocked.
 pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
-    let (site, _branches) = (&shop.site, shop.site.branches.lock());
+    let (site, _branches) = (&shop.site, crate::branch::lock(&shop.site, cancel)?);
     let (plan, tip) = (site.with_plan(PlanState::clone)?, shop.tip()?);
     let chain = replay(&shop.repo, &plan, plan.anchor.as_ref(), &links(&shop.repo, &plan, &tip)?, &BTreeSet::new())?;
     let examiner = Examiner::open(shop, cancel)?;

@@ -1,0 +1,94 @@
+//! Making sure that a commit is whole, although `git gc --prune=now` may be deleting what no ref reached when it began.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use git2::{Oid, Repository, Tree};
+use sereno_protocol::{ErrorCode, Failure, Result};
+
+use crate::Repo;
+use crate::tree::{FOLDER, SUBMODULE};
+
+/// After this long git itself takes `gc.pid` for the remains of a gc that was killed.
+const LONGEST_GC: Duration = Duration::from_hours(12);
+
+impl Repo {
+    /// For objects that a ref has just come to reach. A gc that began earlier has not seen that ref, and may yet delete
+    /// them. It spares a pack that is newer than its own start, so while one runs they are copied to a new pack.
+    pub(crate) fn secure(&self, objects: &BTreeSet<Oid>) -> Result<()> {
+        if objects.is_empty() {
+            return Ok(());
+        }
+        let began = self.git_dir().join("gc.pid").metadata().and_then(|file| file.modified());
+        let gc_runs = began.is_ok_and(|began| !began.elapsed().is_ok_and(|since| since > LONGEST_GC));
+        // Opened anew, so that nothing is answered from a cache.
+        let git = self.open()?;
+        let pack = || {
+            let mut pack = git.packbuilder()?;
+            objects.iter().try_for_each(|id| pack.insert_object(*id, None))?;
+            pack.write(&self.git_dir().join("objects/pack"), 0)
+        };
+        if gc_runs { pack() } else { require(&git, objects) }.map_err(lost)
+    }
+}
+
+/// What `tip` reaches, and neither `held` nor any branch is known to. Fails if some of it is missing.
+pub(crate) fn new_objects(git: &Repository, tip: Oid, held: Option<Oid>) -> Result<BTreeSet<Oid>> {
+    let list = || {
+        let mut walk = git.revwalk()?;
+        walk.push(tip)?;
+        held.map(|held| walk.hide(held)).transpose()?;
+        // A broken branch of the user's only makes the walk longer.
+        _ = walk.hide_glob("refs/heads/*");
+        let head = git.head().and_then(|head| head.peel_to_tree()).ok();
+        let mut objects = BTreeSet::new();
+        for id in walk {
+            let commit = git.find_commit(id?)?;
+            let parents = commit.parent_ids().map(|parent| git.find_commit(parent)?.tree());
+            let known: Vec<_> = parents.chain(head.clone().map(Ok)).collect::<Result<_, _>>()?;
+            objects.insert(commit.id());
+            add_tree(git, commit.tree_id(), known, &mut objects)?;
+        }
+        require(git, &objects).map(|()| objects)
+    };
+    list().map_err(lost)
+}
+
+/// Adds the tree `root` and what is in it, less whatever one of the `known` trees has at the same path.
+fn add_tree<'a>(
+    git: &'a Repository,
+    root: Oid,
+    known: Vec<Tree<'a>>,
+    objects: &mut BTreeSet<Oid>,
+) -> Result<(), git2::Error> {
+    let mut pending = vec![(root, known)];
+    while let Some((id, known)) = pending.pop() {
+        if known.iter().any(|tree| tree.id() == id) || !objects.insert(id) {
+            continue;
+        }
+        for entry in &git.find_tree(id)? {
+            let namesakes: Vec<_> = known.iter().filter_map(|tree| tree.get_name_bytes(entry.name_bytes())).collect();
+            match entry.filemode() {
+                _ if namesakes.iter().any(|other| other.id() == entry.id()) => {}
+                SUBMODULE => {}
+                FOLDER => {
+                    let folders = namesakes.iter().filter(|other| other.filemode() == FOLDER);
+                    pending
+                        .push((entry.id(), folders.map(|other| git.find_tree(other.id())).collect::<Result<_, _>>()?));
+                }
+                _ => _ = objects.insert(entry.id()),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn require(git: &Repository, objects: &BTreeSet<Oid>) -> Result<(), git2::Error> {
+    let stored = git.odb()?;
+    objects.iter().try_for_each(|id| stored.read_header(*id).map(drop))
+}
+
+fn lost(error: git2::Error) -> Failure {
+    Failure::new(ErrorCode::Git, format!("new git objects could not be kept: {}", error.message()))
+        .hint("if `git gc` is running, let it finish and try again")
+}

@@ -1,0 +1,208 @@
+//! Bringing a user's checkout to a new commit, so that a kill at any moment can be undone.
+//!
+//! Git writes only in a temporary folder, under `sereno-update` in the checkout's git directory. Each file then takes
+//! its place by one rename, as does the index, and the branch moves last.
+//!
+//! | In that folder | Holds |
+//! |---|---|
+//! | `new/` | The incoming files, at their paths |
+//! | `old/N` | The file that the journal's change number N replaced or removed |
+//! | `journal` | The changes. Nothing of the user's is touched before it is written |
+
+mod files;
+mod undo;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+
+use crate::checkout::{Checkout, present};
+use crate::diff::{Delta, deltas};
+use crate::folder::{Folder, Shape, copy_index};
+use crate::git::{Git, child, native, parents};
+use crate::overlap::Staged;
+use crate::tree::{Entry, find_tree};
+use crate::{Repo, worktree::filters};
+
+const FOLDER: &str = "sereno-update";
+const JOURNAL: &str = "journal";
+
+pub(crate) struct Update<'a> {
+    checkout: &'a Checkout<'a>,
+    dir: PathBuf,
+    journal: Journal,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    branch: String,
+    to: Oid,
+    changes: Vec<Change>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Change {
+    path: Vec<u8>,
+    /// What the commit before has at the path.
+    committed: Option<Version>,
+    index_before: Option<IndexEntry>,
+    index_after: Option<IndexEntry>,
+    /// The `files::fingerprint` of what is put at the path.
+    written: Option<String>,
+    /// Nothing of the kind was on disk there, so undoing removes it.
+    is_new: bool,
+}
+
+/// A mode and an object's id, as `git update-index --index-info` reads them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Version(String);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct IndexEntry {
+    version: Version,
+    sparse: bool,
+}
+
+impl From<Entry> for Version {
+    fn from(entry: Entry) -> Self {
+        Self(format!("{:o} {}", entry.mode, entry.id))
+    }
+}
+
+impl From<&Staged> for IndexEntry {
+    fn from(staged: &Staged) -> Self {
+        Self { version: staged.entry.into(), sparse: staged.sparse }
+    }
+}
+
+impl<'a> Update<'a> {
+    /// Has git write the incoming files, through the user's filters and as far as a sparse checkout wants them.
+    pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &Oid, to: &Oid) -> Result<Self> {
+        let doing = format!("update the files in {}", checkout.root.display());
+        let make = || {
+            fs::create_dir_all(checkout.git_dir.join(FOLDER))?;
+            // A git that outlived an earlier Sereno may still be writing in that one's folder.
+            let dir = tempfile::Builder::new().prefix("").tempdir_in(checkout.git_dir.join(FOLDER))?.keep();
+            ["new", "old"].into_iter().try_for_each(|name| fs::create_dir(dir.join(name))).map(|()| dir)
+        };
+        let dir = make().or_fail(ErrorCode::Io, &doing)?;
+        let git = checkout.repo.open()?;
+        let incoming = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
+        copy_attributes(checkout, &incoming, &dir.join("new"))?;
+        let git = || checkout.git(Some(&dir.join("new.index"))).env("GIT_WORK_TREE", dir.join("new"));
+        git().args(["read-tree", &from.0]).run(&doing)?;
+        let write = with_filters_in(&checkout.root, checkout.repo, git())?;
+        write.args(["read-tree", "-m", "-u", &from.0, &to.0]).run(&doing)?;
+
+        let change = |Delta { path, old, new, .. }| {
+            let written = files::fingerprint(&dir.join("new").join(native(&path)))?.filter(|_| new.is_some());
+            let index_after = new.map(|new| IndexEntry { version: new.into(), sparse: written.is_none() });
+            Ok(Change {
+                path,
+                committed: old.map(Version::from),
+                index_before: None,
+                index_after,
+                written,
+                is_new: false,
+            })
+        };
+        let changes = incoming.into_iter().map(change).collect::<Result<_>>()?;
+        Ok(Self { checkout, dir, journal: Journal { branch: branch.to_owned(), to: to.clone(), changes } })
+    }
+
+    /// `staged` is the user's index, which is locked.
+    pub(crate) fn write_journal(&mut self, staged: &BTreeMap<Vec<u8>, Staged>) -> Result<()> {
+        let folder = Folder::open(&self.checkout.root)?;
+        for change in &mut self.journal.changes {
+            let on_disk = folder.shape(&change.path)?;
+            let replaces_folder = on_disk == Some(Shape::Folder) && change.written.as_deref() != Some(files::A_FOLDER);
+            change.is_new = on_disk.is_none() || replaces_folder;
+            change.index_before = staged.get(&change.path).map(IndexEntry::from);
+            if let (Some(IndexEntry { sparse: true, .. }), Some(after)) =
+                (&change.index_before, &mut change.index_after)
+            {
+                after.sparse = true;
+                change.written.take_if(|_| on_disk.is_none());
+            }
+        }
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.dir)?;
+            file.write_all(&serde_json::to_vec(&self.journal)?)?;
+            file.as_file().sync_data()?;
+            fs::rename(file.path(), self.dir.join(JOURNAL))
+        };
+        write().or_fail(ErrorCode::Io, format_args!("write {}", self.dir.join(JOURNAL).display()))
+    }
+
+    pub(crate) fn apply(&self) -> Result<()> {
+        let (root, changes) = (&self.checkout.root, &self.journal.changes);
+        let folder = Folder::open(root)?;
+        // Removals come first, since a folder may take the place of a file, or a file that of a folder.
+        for (number, Change { path, index_before, written, .. }) in changes.iter().enumerate().rev() {
+            if written.is_none() && index_before.is_some() {
+                files::take_away(root, path, &self.old_file(number))?;
+            }
+        }
+        for (number, Change { path, .. }) in changes.iter().enumerate().filter(|(_, it)| it.written.is_some()) {
+            if matches!(folder.shape(path)?, Some(Shape::File | Shape::Link)) {
+                files::back_up(&root.join(native(path)), &self.old_file(number))?;
+            }
+            files::put(&self.dir.join("new").join(native(path)), root, path)?;
+        }
+        self.write_index(
+            &changes.iter().map(|change| (&change.path[..], change.index_after.as_ref())).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Replaces the user's index, which is locked, with a copy that has these entries.
+    fn write_index(&self, entries: &[(&[u8], Option<&IndexEntry>)]) -> Result<()> {
+        let doing = format!("update the files in {}", self.checkout.root.display());
+        let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, &doing)?;
+        let (index, copy) = (self.checkout.git_dir.join("index"), scratch.path().join("index"));
+        present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, "copy git's index")?;
+        let update = || self.checkout.git(Some(&copy)).args(["update-index"]);
+
+        let removed = format!("0 {}", git2::Oid::ZERO_SHA1);
+        let (gone, there): (Vec<_>, Vec<_>) = entries.iter().partition(|(_, entry)| entry.is_none());
+        let line = |(path, entry): &(&[u8], Option<&IndexEntry>)| {
+            [entry.map_or(&removed, |entry| &entry.version.0).as_bytes(), b"\t", path].concat()
+        };
+        update().args(["-z", "--index-info"]).records(gone.into_iter().chain(there).map(line)).run(&doing)?;
+        let sparse: Vec<_> =
+            entries.iter().filter(|(_, entry)| entry.is_some_and(|it| it.sparse)).map(|(path, _)| path).collect();
+        if !sparse.is_empty() {
+            update().args(["--skip-worktree", "-z", "--stdin"]).records(sparse).run(&doing)?;
+        }
+        update().args(["-q", "--ignore-submodules", "--refresh"]).run(&doing)?;
+        let replace = || File::options().write(true).open(&copy)?.sync_data().and_then(|()| fs::rename(&copy, index));
+        // Git writes no index where there was none and nothing changed.
+        present(replace()).or_fail(ErrorCode::Io, &doing).map(drop)
+    }
+
+    fn old_file(&self, number: usize) -> PathBuf {
+        self.dir.join("old").join(number.to_string())
+    }
+}
+
+/// Git reads a `.gitattributes` from the disk where its index has none, so the user's untracked ones go along.
+fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Result<()> {
+    let (own, new, staged) = (Folder::open(&checkout.root)?, Folder::open(to)?, checkout.staged(None)?);
+    let folders: BTreeSet<_> = incoming.iter().flat_map(|delta| parents(&delta.path).chain([&b""[..]])).collect();
+    for path in folders.into_iter().map(|folder| child(folder, b".gitattributes")) {
+        let is_incoming = || incoming.iter().any(|delta| delta.path == path);
+        if !staged.contains_key(&path) && own.shape(&path)? == Some(Shape::File) && !is_incoming() {
+            new.write(&path, &own.read(&path, u32::MAX.into())?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Filters expect to run in the user's checkout, whichever folder `git` writes to.
+fn with_filters_in(root: &Path, repo: &Repo, git: Git) -> Result<Git> {
+    let git = git.env(filters::LFS_ROOT, root).env("SERENO_CHECKOUT", root);
+    Ok(git.settings(filters::filters(repo)?.into_iter().map(|(key, command)| format!("{key}={command}"))))
+}

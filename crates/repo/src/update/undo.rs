@@ -1,0 +1,132 @@
+//! Undoing an update of a checkout whose branch never moved. Whatever the user has changed since stays as it is.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+
+use super::{Change, FOLDER, IndexEntry, JOURNAL, Journal, Update, Version, files};
+use crate::Repo;
+use crate::checkout::{Checkout, present};
+use crate::folder::{Folder, Shape, remove_folder};
+use crate::git::{native, parents, text};
+use crate::tree::{self, entry_at, find_tree};
+
+/// In the git directory. Its holder alone may update a checkout, or settle an update.
+const ONLY_ONE: &str = "sereno-updating";
+
+impl Repo {
+    /// Puts right what a Sereno that was killed left in the repository: its locks, and an unfinished `advance`.
+    pub fn recover(&self) -> Result<()> {
+        self.remove_abandoned_locks()?;
+        if !self.checkouts()?.iter().any(|checkout| checkout.git_dir.join(FOLDER).exists()) {
+            return Ok(());
+        }
+        let _only_one = self.lock_updates()?;
+        self.settle_updates()
+    }
+
+    pub(crate) fn lock_updates(&self) -> Result<File> {
+        let path = self.git_dir().join(ONLY_ONE);
+        let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        locked.or_fail(ErrorCode::Io, format_args!("lock {}", path.display()))
+    }
+
+    /// Undoes each update whose branch has not moved, and removes the folders of all.
+    pub(crate) fn settle_updates(&self) -> Result<()> {
+        for checkout in &self.checkouts()? {
+            let folder = checkout.git_dir.join(FOLDER);
+            let doing = format!("read {}", folder.display());
+            let Some(dirs) = present(fs::read_dir(&folder)).or_fail(ErrorCode::Io, &doing)? else { continue };
+            for dir in dirs {
+                settle(checkout, dir.or_fail(ErrorCode::Io, &doing)?.path())?;
+            }
+            // A git that outlived its Sereno may still be writing there. The next call gets what is left.
+            _ = remove_folder(&folder);
+        }
+        Ok(())
+    }
+}
+
+fn settle(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
+    let (repo, file) = (checkout.repo, dir.join(JOURNAL));
+    let doing = format!("read {}", file.display());
+    let Some(bytes) = present(fs::read(&file)).or_fail(ErrorCode::Io, &doing)? else { return Ok(()) };
+    let journal: Journal = serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, &doing)?;
+    let has_moved = match repo.tip(&journal.branch)? {
+        Some(tip) if repo.tree_of(&journal.to).is_ok() => repo.contains(&tip, &journal.to)?,
+        _ => false,
+    };
+    if !has_moved {
+        Update { checkout, dir, journal }.undo()?;
+    }
+    fs::remove_file(&file).or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))
+}
+
+impl Update<'_> {
+    fn undo(&self) -> Result<()> {
+        let mut locks = self.checkout.repo.locks()?;
+        locks.lock_index(&self.checkout.git_dir)?;
+        let (root, changes) = (&self.checkout.root, self.uncommitted_changes()?);
+        let folder = Folder::open(root)?;
+        for (number, Change { path, written, is_new, .. }) in changes.iter().rev() {
+            let (file, old) = (root.join(native(path)), self.old_file(*number));
+            if has_plain_parents(&folder, path)? {
+                _ = fs::remove_file(file.with_file_name(files::PARTIAL_COPY));
+                let is_ours = written.is_some() && files::fingerprint(&file)? == *written;
+                if is_ours && old.symlink_metadata().is_ok() {
+                    files::put(&old, root, path)?;
+                } else if is_ours && *is_new {
+                    files::take_away(root, path, &old.with_extension("undone"))?;
+                }
+            }
+        }
+        for (number, Change { path, .. }) in changes.iter().filter(|(_, change)| change.written.is_none()) {
+            let old = self.old_file(*number);
+            if old.symlink_metadata().is_ok() && has_plain_parents(&folder, path)? && is_vacant(&folder, path)? {
+                files::put(&old, root, path)?;
+            }
+        }
+
+        let staged = self.checkout.staged(None)?;
+        let is_ours = |change: &&Change| {
+            let now = staged.get(&change.path).map(IndexEntry::from);
+            now == change.index_after && now != change.index_before
+        };
+        let ours = changes.iter().map(|(_, change)| *change).filter(is_ours);
+        let entries: Vec<_> = ours.map(|change| (&change.path[..], change.index_before.as_ref())).collect();
+        if entries.is_empty() { Ok(()) } else { self.write_index(&entries) }
+    }
+
+    /// Each with its number. Where the user has since committed a path or switched to another version, it is theirs.
+    fn uncommitted_changes(&self) -> Result<Vec<(usize, &Change)>> {
+        let head = self.checkout.git(None).args(["rev-parse", "-q", "--verify", "HEAD"]).output()?;
+        let git = self.checkout.repo.open()?;
+        let head = head.status.success().then(|| find_tree(&git, &Oid(text(head.stdout.trim_ascii())))).transpose()?;
+        let mut changes = Vec::new();
+        for (number, change) in self.journal.changes.iter().enumerate() {
+            let entry = head.as_ref().map(|head| entry_at(head, &change.path)).transpose()?.flatten();
+            if entry.filter(|entry| entry.mode != tree::FOLDER).map(Version::from) == change.committed {
+                changes.push((number, change));
+            }
+        }
+        Ok(changes)
+    }
+}
+
+/// Whether each folder on the way to `path` is one, or is not there.
+fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
+    for parent in parents(path) {
+        if folder.shape(parent)?.is_some_and(|shape| shape != Shape::Folder) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn is_vacant(folder: &Folder, path: &[u8]) -> Result<bool> {
+    Ok(match folder.shape(path)? {
+        Some(Shape::Folder) => folder.files_under(path)?.is_empty(),
+        shape => shape.is_none(),
+    })
+}
