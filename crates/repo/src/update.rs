@@ -164,7 +164,8 @@ impl<'a> Update<'a> {
         let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, &doing)?;
         let (index, copy) = (self.checkout.git_dir.join("index"), scratch.path().join("index"));
         present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, "copy git's index")?;
-        let update = || self.checkout.git(Some(&copy)).args(["update-index"]);
+        // In a sparse index git would add an entry beside the folder that stands for it. The user's git folds it again.
+        let update = || self.checkout.git(Some(&copy)).settings(["index.sparse=false"]).args(["update-index"]);
 
         let removed = format!("0 {}", git2::Oid::ZERO_SHA1);
         let (gone, there): (Vec<_>, Vec<_>) = entries.iter().partition(|(_, entry)| entry.is_none());

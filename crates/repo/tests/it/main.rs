@@ -3,6 +3,7 @@
 
 mod advance;
 mod discovery;
+mod garbage;
 mod history;
 mod refs;
 mod trees;
