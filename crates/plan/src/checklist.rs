@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use sereno_protocol::{Result, Status};
 
+use crate::limits::{MOST_CITED_IDS, too_much};
 use crate::markdown::{self, Line};
 use crate::plan::{can_run_in_order, limit_features, number};
 use crate::task::{Checkbox, Task, is_task_id, split_id};
@@ -18,7 +19,11 @@ pub(crate) fn plan(name: &str, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     }
     limit_features(name, tasks.len())?;
     let ids: HashSet<_> = tasks.iter().filter_map(|task| task.id).collect();
-    let mut features: Vec<_> = tasks.iter().map(|task| task.feature(&ids)).collect();
+    let mut citable = MOST_CITED_IDS + 1;
+    let mut features: Vec<_> = tasks.iter().map(|task| task.feature(&ids, &mut citable)).collect();
+    if citable == 0 {
+        return Err(too_much(format!("{name} is over the limit of 250,000 cited requirements and dependencies")));
+    }
     number(&mut features);
     // Where only some tasks state what they need, the others rely on the order.
     let ordered = !tasks.iter().all(Task::states_dependencies) && can_run_in_order(&features);
@@ -97,8 +102,9 @@ fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
 
     if is_numbered(&tasks) {
         // A section with no numbered task is a closing checklist about the list itself.
-        let sections: HashSet<_> = tasks.iter().filter(|task| task.id.is_some()).map(|task| task.section).collect();
-        tasks.retain(|task| sections.contains(&task.section));
+        let section = |task: &Task<'_>| task.section.map(|(line, _)| line);
+        let sections: HashSet<_> = tasks.iter().filter(|task| task.id.is_some()).map(section).collect();
+        tasks.retain(|task| sections.contains(&section(task)));
     } else {
         // "S3 upload" only looked like an id.
         for task in &mut tasks {

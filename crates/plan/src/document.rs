@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::limits::{MOST_BYTES, limit_json, limit_markdown, limit_size};
 use crate::name::headline;
 use crate::{Plan, checklist, docx, markdown, pdf};
-
-const MOST_BYTES: usize = 20 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Document {
@@ -24,21 +23,31 @@ pub fn read_file(path: &Path) -> Result<Document> {
     let extracted = match &bytes[..] {
         [b'%', b'P', b'D', b'F', b'-', ..] => pdf::text(&bytes),
         [b'P', b'K', 3, 4, ..] => docx::text(&bytes),
-        _ => return read_text(&name, &decode(&name, &bytes)?),
+        _ => {
+            let text = clean(&name, &decode(&name, &bytes)?)?;
+            drop(bytes);
+            return read_clean(&name, text);
+        }
     };
     let text = clean(&name, &extracted.map_err(|failure| failure.at(&name))?)?;
+    limit_markdown(&name, &text)?;
     Ok(Document::Prd { title: title(&name, &markdown::lines(&text)), text })
 }
 
 /// `name` stands for the text in messages.
 pub fn read_text(name: &str, text: &str) -> Result<Document> {
-    let text = clean(name, text)?;
+    read_clean(name, clean(name, text)?)
+}
+
+fn read_clean(name: &str, text: String) -> Result<Document> {
     // An answer copied from a chat keeps its code fence. The line break stays, so that lines keep their numbers.
     let fenced = text.trim_end().strip_prefix("```json").and_then(|json| json.strip_suffix("```"));
     let json = fenced.filter(|json| !json.contains("\n```")).unwrap_or(&text);
     if pattern!(r#"^\s*(//.*\s*)*(\{([^{%\\]|$)|\[\s*([{"]|\]\s*$|$))"#).is_match(json) {
+        limit_json(name, json)?;
         return Plan::parse(name, json).map(Document::Plan);
     }
+    limit_markdown(name, &text)?;
     // Text copied from a web page has no-break spaces where it had spaces.
     let spaced = text.replace(['\u{a0}', '\u{202f}'], " ");
     let lines = markdown::lines(&spaced);
@@ -52,7 +61,8 @@ pub fn read_text(name: &str, text: &str) -> Result<Document> {
 /// Any text file, with LF line ends.
 pub fn read_plain(path: &Path) -> Result<String> {
     let name = path.display().to_string();
-    clean(&name, &decode(&name, &read_bytes(&name, path)?)?)
+    let text = clean(&name, &decode(&name, &read_bytes(&name, path)?)?)?;
+    limit_markdown(&name, &text).map(|()| text)
 }
 
 /// The `spec.md` or `requirements.md` in the folder of a plan, in any letter case.
@@ -104,13 +114,6 @@ fn clean(name: &str, text: &str) -> Result<String> {
         return Err(refusal(format!("{name} is empty"), "write in it what you want built, and save it"));
     }
     Ok(text)
-}
-
-fn limit_size(name: &str, bytes: usize) -> Result<()> {
-    if bytes > MOST_BYTES {
-        return Err(refusal(format!("{name} is over the limit of 20 MB"), "split it, or take out its images"));
-    }
-    Ok(())
 }
 
 fn title(name: &str, lines: &[markdown::Line<'_>]) -> String {

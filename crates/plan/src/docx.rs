@@ -12,9 +12,11 @@ use sereno_protocol::{Failure, Result};
 use zip::ZipArchive;
 
 use crate::document::refusal;
+use crate::limits::limit_size;
 use crate::name::one_line;
 
 const MOST_XML_BYTES: u64 = 64 << 20;
+const DEEPEST_XML: usize = 1000;
 const BODY: &str = "word/document.xml";
 
 pub(crate) fn text(bytes: &[u8]) -> Result<String> {
@@ -47,7 +49,7 @@ fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<St
             "split it, or save it as text",
         ));
     }
-    Ok(Some(encoding_rs::UTF_8.decode(&xml).0.into_owned()))
+    Ok(Some(String::from_utf8(xml).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned())))
 }
 
 /// The Markdown that starts a paragraph of each style. A style's id is in the author's language; its name is not.
@@ -83,7 +85,8 @@ struct Page {
     in_text: bool,
     /// How many tables the reader is in. An inner one runs together in its cell.
     tables: usize,
-    cells: Vec<String>,
+    /// The row so far, and how many cells it has.
+    row: (String, usize),
     rows: usize,
 }
 
@@ -91,7 +94,9 @@ impl Page {
     fn read(&mut self, xml: &str) -> Result<()> {
         let mut reader = Reader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
+        let mut depth = 0_usize;
         loop {
+            limit_size("the Word document's text", self.markdown.len() + self.row.0.len())?;
             match reader.read_event().map_err(damaged)? {
                 // These repeat text that stands elsewhere, or hold tab stops and former styles.
                 Event::Start(tag)
@@ -99,8 +104,15 @@ impl Page {
                 {
                     reader.read_to_end(tag.name()).map_err(damaged)?;
                 }
-                Event::Start(tag) => self.open(&tag),
-                Event::End(tag) => self.close(tag.local_name().as_ref()),
+                Event::Start(_) if depth == DEEPEST_XML => return Err(damaged("its parts are nested too deeply")),
+                Event::Start(tag) => {
+                    depth += 1;
+                    self.open(&tag);
+                }
+                Event::End(tag) => {
+                    depth = depth.saturating_sub(1);
+                    self.close(tag.local_name().as_ref());
+                }
                 Event::Text(text) if self.in_text => self.paragraph.push_str(&text),
                 Event::GeneralRef(name) if self.in_text => {
                     self.paragraph.push_str(&unescape(&format!("&{};", &*name)).map_err(damaged)?);
@@ -137,12 +149,15 @@ impl Page {
                 }
             }
             ("p", _) => self.paragraph.push(' '),
-            ("tc", 1) => self.cells.push(one_line(&mem::take(&mut self.paragraph)).replace('|', "\\|")),
+            ("tc", 1) => {
+                self.row.0 += &format!(" {} |", one_line(&mem::take(&mut self.paragraph)).replace('|', "\\|"));
+                self.row.1 += 1;
+            }
             ("tr", 1) => {
-                let cells = mem::take(&mut self.cells);
-                self.markdown += &format!("| {} |\n", cells.join(" | "));
+                let (row, cells) = mem::take(&mut self.row);
+                self.markdown += &format!("|{row}\n");
                 if self.rows == 0 {
-                    self.markdown += &format!("|{}\n", "---|".repeat(cells.len()));
+                    self.markdown += &format!("|{}\n", "---|".repeat(cells));
                 }
                 self.rows += 1;
             }

@@ -33,15 +33,19 @@ pub fn slug(title: &str) -> String {
 
 /// The start of `text`, as a name for something that has none.
 pub fn headline(text: &str) -> String {
-    let line = one_line(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
+    let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let line = words(first).take(DERIVED_NAME).collect::<Vec<_>>().join(" ");
     let short = cut(&line, DERIVED_NAME);
     if short.len() < line.len() { format!("{short}…") } else { line }
 }
 
 /// Keeps someone's text from starting a line, a heading or a trailer of its own.
 pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
+    words(text).flat_map(|word| [" ", word]).skip(1).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
 }
 
 /// At most `most` characters, ending with a word where that leaves enough.

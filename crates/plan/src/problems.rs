@@ -9,6 +9,7 @@ use crate::{Feature, Plan};
 
 const LONGEST_ID: usize = 64;
 const MOST_CYCLES: usize = 10;
+const MOST_PROBLEMS: usize = 200;
 
 impl Plan {
     /// Where the reader had to guess, and work might be done twice.
@@ -20,9 +21,13 @@ impl Plan {
         Some(Failure::new(ErrorCode::BadPlan, message).hint("set `status` to completed wherever the work is done"))
     }
 
+    /// The first ones, if there are very many.
     pub fn problems(&self) -> Vec<Failure> {
         let mut problems = Vec::new();
         let mut report = |index: usize, message: String, hint: &str| {
+            if problems.len() == MOST_PROBLEMS {
+                return;
+            }
             let line = self.places.lines.get(index).filter(|_| self.places.lines.len() == self.features.len());
             let place =
                 self.places.file.as_ref().map(|file| line.map_or(file.clone(), |line| format!("{file}:{line}")));

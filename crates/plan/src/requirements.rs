@@ -6,6 +6,9 @@ use sereno_protocol::Requirement;
 
 use crate::markdown::{self, Line};
 
+/// A requirement holds the text of those nested in it, so without a bound a short spec could fill the memory.
+const DEEPEST_INDENT: usize = 12;
+
 /// Each requirement with the text and the criteria under it. Where an id starts several passages, as it does in a
 /// summary table, the longest is the requirement. Kiro's `Requirement 3` has the id `3`.
 pub fn requirements(spec: &str) -> Vec<Requirement> {
@@ -48,7 +51,7 @@ pub fn changed_requirements(old: &[Requirement], new: &[Requirement]) -> Vec<Str
 
 /// The id that a line starts with, and the rest of the line.
 pub(crate) fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
-    let line = lines.get(at).filter(|line| !line.literal)?;
+    let line = lines.get(at).filter(|line| !line.literal && line.indent <= DEEPEST_INDENT)?;
     let (heading, item, row) = (line.heading().map(|(_, text)| text), line.item(), line.text.strip_prefix('|'));
     let text = heading.or(item).or(row).unwrap_or(line.text).trim_start();
     let opening = pattern!(concat!(

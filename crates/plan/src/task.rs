@@ -11,6 +11,9 @@ use crate::plan::distinct;
 use crate::verification::quoted_command;
 
 const LONGEST_RANGE: u32 = 500;
+/// Each id of a range is padded to the width of the first.
+const LONGEST_NUMBER: usize = 10;
+const LONGEST_SECTION: usize = 1000;
 
 pub(crate) struct Checkbox<'a> {
     pub text: &'a str,
@@ -67,15 +70,17 @@ pub(crate) fn is_task_id(id: &str) -> bool {
 }
 
 impl Task<'_> {
-    /// `ids` are those of all the plan's tasks.
-    pub(crate) fn feature(&self, ids: &HashSet<&str>) -> Feature {
+    /// `ids` are those of all the plan's tasks. It reads no more than `citable` ids, and counts that down.
+    pub(crate) fn feature(&self, ids: &HashSet<&str>, citable: &mut usize) -> Feature {
         let text = self.text.replace("**", "");
         let tags = pattern!(r"^\s*((\[(P|US[0-9]+)\]|\(P\))\s*)*").find(&text).map_or("", |tags| tags.as_str());
         let text = &text[tags.len()..];
         let mut feature = Feature { name: headline(text), status: self.status, ..Feature::default() };
         feature.id.0 = self.id.unwrap_or_default().to_owned();
         let story = pattern!(r"US[0-9]+").find(tags).map(|story| story.as_str());
-        let labels = [("section", self.section.map(|(_, heading)| heading)), ("story", story)];
+        // Each task under a heading gets a copy of it.
+        let section = self.section.map(|(_, heading)| &heading[..heading.floor_char_boundary(LONGEST_SECTION)]);
+        let labels = [("section", section), ("story", story)];
         feature.extra.extend(labels.into_iter().filter_map(|(key, label)| Some((key.to_owned(), label?.into()))));
         feature.extra.extend(self.optional.then(|| ("optional".to_owned(), true.into())));
 
@@ -100,12 +105,12 @@ impl Task<'_> {
         feature.description = format!("{text}\n{}", markdown::joined(described)).trim().to_owned();
 
         let inline = pattern!(r"(?i)\((?:depends on|depende de):? ([^)]*)\)").captures(text).and_then(|all| all.get(1));
-        let mut needed = inline.map(|list| cited(list.as_str())).unwrap_or_default();
+        let mut needed = inline.map(|list| cited(list.as_str(), citable)).unwrap_or_default();
         let mut requirements = Vec::new();
         for field in self.body.iter().filter_map(field) {
             match field {
-                Field::Requirements(list) => requirements.extend(cited(list)),
-                Field::Dependencies(list) => needed.extend(cited(list)),
+                Field::Requirements(list) => requirements.extend(cited(list, citable)),
+                Field::Dependencies(list) => needed.extend(cited(list, citable)),
                 Field::DoneWhen(_) => {}
             }
         }
@@ -141,7 +146,7 @@ fn field<'a>(line: &Line<'a>) -> Option<Field<'a>> {
 }
 
 /// The ids in a list, with ranges such as `RF-1 a RF-6` or `T001-T004` spelled out.
-fn cited(list: &str) -> Vec<String> {
+fn cited(list: &str, citable: &mut usize) -> Vec<String> {
     let id_or_range = pattern!(concat!(
         r"(?-u:\b)([A-Z]{1,6}-?|)([0-9]+)([a-z]?(?:\.[0-9]+)*)(?-u:\b)",
         r"(?:(?: (?:a|al|to|through|hasta) | ?(?:[–-]|\.\.\.?|…) ?)([A-Z]{1,6}-?|)([0-9]+)(?-u:\b)([.0-9]*))?"
@@ -152,12 +157,17 @@ fn cited(list: &str) -> Vec<String> {
         let Some((other, last)) = found.get(4).zip(found.get(5)) else { return vec![only] };
         match (first.parse::<u32>(), last.as_str().parse::<u32>()) {
             (Ok(from), Ok(to))
-                if ["", prefix].contains(&other.as_str()) && from <= to && to - from <= LONGEST_RANGE =>
+                if ["", prefix].contains(&other.as_str())
+                    && from <= to
+                    && to - from <= LONGEST_RANGE
+                    && first.len() <= LONGEST_NUMBER =>
             {
                 (from..=to).map(|number| format!("{prefix}{number:0width$}", width = first.len())).collect()
             }
             _ => vec![only, format!("{}{}", other.as_str(), last.as_str())],
         }
     };
-    id_or_range.captures_iter(list).flat_map(spell).collect()
+    let ids: Vec<_> = id_or_range.captures_iter(list).flat_map(spell).take(*citable).collect();
+    *citable -= ids.len();
+    ids
 }

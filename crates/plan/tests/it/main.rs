@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod json;
+mod limits;
 mod markdown;
 mod marks;
 mod problems;
