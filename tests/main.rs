@@ -22,6 +22,7 @@ mod scenarios {
     mod morning;
     mod night;
     mod planning;
+    mod projects;
     mod proof;
     mod tools;
 }

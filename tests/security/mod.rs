@@ -1,5 +1,6 @@
 //! What an agent cannot reach, and where a key never goes.
 
+mod agent_form;
 mod approvals;
 mod confinement;
 mod diagnosis;

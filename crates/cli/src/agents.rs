@@ -56,7 +56,9 @@ fn add(client: &Client, Addition { name, provider, model, base_url, with_key }: 
         })
     };
     Ok(match usual {
-        Some(usual) => Command::SetUpAgent { agent: AgentSetup { name, model: model.unwrap_or(usual.model), ..usual } },
+        Some(usual) => {
+            Command::SetUpAgent { agent: AgentSetup { name, model: model.unwrap_or(usual.model), ..usual }, key: None }
+        }
         None => Command::AdoptAgent { name, model, with_key },
     })
 }

@@ -3,7 +3,7 @@
 use sereno_client::Client;
 use sereno_protocol::{Command, ErrorCode, Failure, Gate, Result, RunOptions};
 
-use crate::planning::{drafted, say_plan, say_spec};
+use crate::planning::{approve_as_shown, drafted, say_plan, say_spec};
 use crate::print::{note, quoted, say};
 use crate::project::Project;
 use crate::{reports, run};
@@ -19,7 +19,7 @@ pub fn demo(client: Client) -> Result<()> {
         note(format_args!(
             "\nHere you would read the {gate} and run `sereno approve {gate}`. The demo does that for you.\n"
         ));
-        project = project.after(Command::Approve { project: project.id, gate, hash: None })?;
+        project = approve_as_shown(&project, gate)?;
     }
 
     let options = RunOptions { unattended: true, ..RunOptions::default() };

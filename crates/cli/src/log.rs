@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use serde_json::json;
 use sereno_client::{Client, Update};
 use sereno_protocol::{
-    CommandRun, Event, Evidence, FeatureDetail, FeatureView, Finding, Result, SessionId, SessionView, Status,
+    CommandRun, Event, Evidence, FeatureDetail, FeatureView, Finding, FlagKind, Result, SessionId, SessionView, Status,
 };
 
 use crate::args::review::LogArgs;
-use crate::print::{self, hanging, note, one_line, reader_left, say, tag};
+use crate::print::{self, hanging, note, one_line, quoted, reader_left, say, tag};
 use crate::project::Project;
 use crate::session::Reading;
 use crate::{clock, run, status};
@@ -24,9 +24,10 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     let detail = project.detail(&feature.brief.id)?;
     if args.json {
         let mut all = status::feature_json(feature);
-        let FeatureDetail { requirements, evidence, proof, sessions, account, .. } = detail;
+        let FeatureDetail { requirements, evidence, proof, sessions, account, admissions, .. } = detail;
         all["requirements"] = json!(requirements);
         all["account"] = json!(account);
+        all["admissions"] = json!(admissions);
         all["evidence"] = json!(evidence);
         all["proof"] = json!(proof);
         all["sessions"] = json!(sessions);
@@ -68,16 +69,29 @@ pub fn headline(evidence: &Evidence) -> String {
 fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
     let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
     say(format_args!("{id} {name}: {} ({})", hanging(&status::standing(feature), 4), feature.cost))?;
-    for flag in &feature.flags {
+    // A feature has its flags only once it has landed.
+    for flag in feature.flags.iter().chain(detail.admissions.iter().filter(|it| !feature.flags.contains(it))) {
         say(format_args!("  ! {}: {}", flag.kind.label(), hanging(&flag.text, 4)))?;
+    }
+    if !detail.admissions.is_empty() {
+        say(format_args!(
+            "  Once that work is real, withdraw this with `sereno clear {}`.",
+            quoted(&feature.brief.id.0)
+        ))?;
     }
     let Some(account) = &detail.account else { return Ok(()) };
     say("\nThe implementer's own account")?;
-    [("works", &account.works), ("simulated", &account.simulated), ("missing", &account.missing)]
-        .into_iter()
-        .try_for_each(|(label, text)| {
-            say(format_args!("  {label:<10} {}", hanging(text.as_deref().unwrap_or("-"), 13)))
-        })
+    let row = |label: &str, text: &str| say(format_args!("  {label:<10} {}", hanging(text, 13)));
+    row("works", account.works.as_deref().unwrap_or("-"))?;
+    for (label, kind, latest) in
+        [("simulated", FlagKind::Simulated, &account.simulated), ("missing", FlagKind::Missing, &account.missing)]
+    {
+        let standing = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| it.text.clone());
+        let mut texts: Vec<_> = standing.collect();
+        texts.extend(latest.iter().find(|text| !texts.contains(text)).map(|text| format!("(withdrawn) {text}")));
+        row(label, &if texts.is_empty() { "-".to_owned() } else { texts.join("\n") })?;
+    }
+    Ok(())
 }
 
 fn say_evidence(evidence: &Evidence) -> Result<()> {

@@ -8,6 +8,7 @@ mod demo;
 mod doctor;
 mod examples;
 mod executor;
+mod forget;
 mod hands;
 mod inspect;
 mod limits;

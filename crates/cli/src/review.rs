@@ -32,7 +32,8 @@ pub fn diff(project: &Project, id: &str, since_last_look: bool, output: Output) 
 
 pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
     let features = ids.iter().map(|typed| shown(project, typed)).collect::<Result<_>>()?;
-    let brought = ask!(project.client, Command::Accept { project: project.id, features } => Features)?;
+    let brought =
+        ask!(project.client, Command::Accept { project: project.id, features, only_listed: false } => Features)?;
     note_departures(project, None)?;
     let sentence = match brought.as_slice() {
         [] => "There is nothing new to accept.".to_owned(),

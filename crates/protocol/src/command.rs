@@ -5,9 +5,9 @@ use specta::Type;
 
 use crate::{
     AgentSetup, Answer, Diff, Documents, Duty, Errand, Example, FeatureDetail, FeatureId, FileContent, Finding,
-    FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe, ProjectId,
-    ProjectView, Proposal, Published, QuestionId, RunOptions, SessionId, SettingsView, Side, Snapshot, TerminalId,
-    TerminalPage, TerminalUse, Validation, Webhook,
+    Forgetting, FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe,
+    ProjectId, ProjectView, Proposal, Published, QuestionId, RunOptions, SessionId, SettingsView, Side, Snapshot,
+    TerminalId, TerminalPage, TerminalUse, Validation, Webhook, WhichProject,
 };
 
 /// Each variant's comment names its reply; the rest reply `done`. Paths are absolute.
@@ -21,6 +21,12 @@ pub enum Command {
     Open {
         path: String,
         create: bool,
+    },
+    /// Drops all record of a project but what it has spent. Its repository is not touched. Fails with `wrong_state`
+    /// during a run. Replies `forgetting`, which with `dry_run` is all that it does.
+    Forget {
+        project: WhichProject,
+        dry_run: bool,
     },
     /// Makes a sample repository and starts a plan in it, with recorded answers for a model. It then
     /// goes through the gates like any other. Replies `project`.
@@ -37,10 +43,15 @@ pub enum Command {
         web: bool,
     },
     /// Has the planner write the current gate's document again, with `note` as the change asked for.
+    /// With no note after a request that failed, it makes that request again.
     Redraft {
         project: ProjectId,
         note: Option<String>,
         web: bool,
+    },
+    /// Makes the planner's last request again, if that failed. Fails rather than have an edit of the user's replaced.
+    RetryDraft {
+        project: ProjectId,
     },
     /// Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
     /// spec, and the planner works in those that differ. Replies `project`.
@@ -67,8 +78,8 @@ pub enum Command {
         project: ProjectId,
         errand: Errand,
     },
-    /// Adds what was proposed, and starts a run of that alone. Its features join a run that is going.
-    /// Replies `project`.
+    /// Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
+    /// would not keep to `options`, which fails with `wrong_state`. Replies `project`.
     StartErrand {
         project: ProjectId,
         proposal: Box<Proposal>,
@@ -78,9 +89,15 @@ pub enum Command {
     Doctor {
         project: ProjectId,
     },
-    /// Replies `documents`.
+    /// Takes in edits of the draft files first. Replies `documents`.
     Documents {
         project: ProjectId,
+    },
+    /// Notes which version of a document the user has been shown, for a client that keeps no state of its own.
+    MarkShown {
+        project: ProjectId,
+        gate: Gate,
+        hash: String,
     },
     /// Fails with `stale` unless `hash` is still the spec's. Replies `documents`.
     SaveSpec {
@@ -213,10 +230,13 @@ pub enum Command {
         project: ProjectId,
     },
     /// Brings these features (none: all completed) and their prerequisites to the base branch.
+    /// With `only_listed`, fails with `stale` rather than bring one that is not among them.
     /// Replies `features` with those that it brought.
     Accept {
         project: ProjectId,
         features: Vec<Shown>,
+        #[serde(default)]
+        only_listed: bool,
     },
     /// Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`.
     /// Replies `features` with those that it took off the work branch.
@@ -318,9 +338,11 @@ pub enum Command {
     },
     /// Versions, settings and the executor's log, with secrets removed. Replies `text`.
     Diagnose,
-    /// Replies `settings`.
+    /// `key` replaces the agent's own. If either is refused, both stay as they were. Replies `settings`.
     SetUpAgent {
         agent: AgentSetup,
+        #[serde(default)]
+        key: Option<NewKey>,
     },
     /// `in_memory` keeps the key only until the executor leaves. Replies `settings`.
     SetKey {
@@ -349,6 +371,8 @@ impl Command {
             self,
             Self::Snapshot
                 | Self::Inspect { .. }
+                | Self::Forget { dry_run: true, .. }
+                | Self::MarkShown { .. }
                 | Self::Documents { .. }
                 | Self::Feature { .. }
                 | Self::Diff { .. }
@@ -375,6 +399,13 @@ impl Command {
 pub enum Source {
     File { path: String },
     Text { text: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct NewKey {
+    pub text: KeyText,
+    /// It is kept only until the executor leaves.
+    pub in_memory: bool,
 }
 
 /// A feature to accept. With `commit`, accepting fails with `stale` unless that is still its commit.
@@ -416,4 +447,5 @@ pub enum Reply {
     Terminal(TerminalId),
     TerminalPage(TerminalPage),
     Found(Vec<FoundAgent>),
+    Forgetting(Forgetting),
 }

@@ -28,6 +28,8 @@ pub enum Event {
     Project { project: Box<ProjectView> },
     /// One step's changes to a project: its summary if that changed, and the features that did.
     Changed { project: ProjectId, summary: Option<Box<ProjectSummary>>, features: Vec<FeatureView> },
+    /// The user has had a project forgotten.
+    Forgotten { project: ProjectId },
     /// A session has more items or output to read.
     Progress { session: SessionId },
     /// A terminal has more to read. It comes again only after all of that is read.
@@ -62,6 +64,7 @@ impl Snapshot {
                     }
                 }
             }
+            Event::Forgotten { project } => self.projects.retain(|known| known.summary.id != *project),
             Event::Progress { .. } | Event::Terminal { .. } | Event::Notice { .. } => {}
         }
     }

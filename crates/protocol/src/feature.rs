@@ -85,6 +85,12 @@ pub struct Brief {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct FeatureView {
     pub brief: Brief,
+    /// Its criteria, steps and subtasks, which go into its agents' prompts.
+    #[serde(default)]
+    pub criteria: Vec<String>,
+    /// What the plan allows it to simulate.
+    #[serde(default)]
+    pub may_simulate: Option<String>,
     pub status: Status,
     /// Where its work stands, once it has started and until it lands.
     pub stage: Option<Stage>,
@@ -144,7 +150,11 @@ pub struct FeatureDetail {
     pub proof: Vec<Evidence>,
     /// Agents' sessions and the executor's commands, oldest first.
     pub sessions: Vec<SessionView>,
+    /// The latest implementer's own words. `admissions` says what stands.
     pub account: Option<Account>,
+    /// What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn.
+    #[serde(default)]
+    pub admissions: Vec<Flag>,
     /// What the user said when they last sent it back.
     pub comments: Vec<Finding>,
     /// The completed features that rejecting it would take along.

@@ -20,6 +20,11 @@ pub struct Documents {
     /// Unified diffs against what was last approved; None where nothing has changed.
     pub spec_changes: Option<String>,
     pub plan_changes: Option<String>,
+    /// The hashes that `mark_shown` was last given.
+    #[serde(default)]
+    pub shown_spec: Option<String>,
+    #[serde(default)]
+    pub shown_plan: Option<String>,
 }
 
 /// What the planner found before it wrote the spec. All texts are Markdown.

@@ -1,15 +1,18 @@
 //! What all projects share inside the executor.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sereno_execution::Cancel;
 use sereno_host::{Config, Keys, Machine};
-use sereno_protocol::{ProjectId, Result};
+use sereno_protocol::{ErrorCode, Failure, ProjectId, Result};
+use sereno_repo::Repo;
 use sereno_store::Store;
 
 use crate::feed::Feed;
+use crate::identity::Identity;
 use crate::ledger::Ledger;
+use crate::planning::watched::Watched;
 use crate::terminals::Terminals;
 use crate::webhooks::Webhooks;
 
@@ -23,6 +26,7 @@ pub struct Common {
     pub ledger: Ledger,
     pub webhooks: Webhooks,
     pub terminals: Terminals,
+    pub watched: Watched,
     /// Cancelled when the executor leaves. It stops the work that a client is waiting for.
     pub closing: Cancel,
 }
@@ -30,6 +34,20 @@ pub struct Common {
 impl Common {
     pub fn project_dir(&self, id: ProjectId) -> PathBuf {
         self.machine.data_dir.join("projects").join(id.to_string())
+    }
+
+    /// The repository at `root`, if it is the one with this identity.
+    pub fn repo_at(&self, root: &Path, identity: Option<&Identity>) -> Result<Repo> {
+        let repo = Repo::discover(root, &self.machine.env)?;
+        let found = Identity::read(&repo)?;
+        let message = if repo.root() != root {
+            format!("{} is no longer a git repository", root.display())
+        } else if identity.and_then(|known| known.matches(root, &found, root)).is_none() {
+            format!("{} now holds another repository", root.display())
+        } else {
+            return Ok(repo);
+        };
+        Err(Failure::new(ErrorCode::NotARepository, message).hint("restore it, or open the project where it is now"))
     }
 
     pub fn config(&self) -> Result<Config> {

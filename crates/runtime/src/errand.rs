@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sereno_domain::{Fact, Origin, Owner, PlanState};
+use sereno_domain::{Fact, Origin, Owner, PlanState, Run};
 use sereno_plan::{Feature, Plan, headline};
 use sereno_protocol::{
-    Commands, Errand, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Proposal, Result, RunOptions, Scope,
-    Status,
+    Commands, Errand, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Mode, Proposal, Result, RunOptions,
+    Scope, Status, Usd,
 };
 
 use crate::bench::{Bench, Side};
@@ -129,6 +129,7 @@ pub fn start(site: &Arc<Site>, proposal: Proposal, options: &RunOptions) -> Resu
     if going.is_none() || going == Some(Scope::Loop) || proposal.looping.is_some() {
         planning::require_idle(site)?;
     }
+    site.read(|state| state.live_run().map_or(Ok(()), |run| require_within(run, options, proposal.features.len())))?;
     // Whatever keeps a run from starting is found before the errand is added.
     let shop = Workshop::open(site, &run::ROLES)?;
     let is_unfit = |plan: &PlanState| {
@@ -146,6 +147,29 @@ pub fn start(site: &Arc<Site>, proposal: Proposal, options: &RunOptions) -> Resu
         None => Scope::Only { features: add(site, Plan::default().edited(proposal.features).features)? },
     };
     if going.is_some() { Ok(()) } else { run::start_within(site, options, &scope) }
+}
+
+/// A run has one set of limits, so an errand joins it only if those are as strict as the errand's own.
+fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()> {
+    let limits = &run.limits;
+    let left = Usd(limits.budget.0 - run.cost.usd.0);
+    let message = if options.supervised && limits.mode != Mode::Supervised {
+        "a run is going, and it does not ask before each command".to_owned()
+    } else if let Some(budget) = options.budget.filter(|budget| budget.0 < left.0) {
+        format!("a run is going, and it may spend {left} more, which is over your budget of {budget}")
+    } else if options.deadline.is_some_and(|deadline| deadline < limits.deadline) {
+        "a run is going, and it may go on past your stop time".to_owned()
+    } else if options.start_at.is_some() {
+        "a run is going, and it would not wait for your start time".to_owned()
+    } else if options.max_features.is_some_and(|most| (most as usize) < features)
+        || options.jobs.is_some_and(|jobs| jobs < limits.jobs)
+    {
+        "a run is going, and it would not keep to your number of features or jobs".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Failure::new(ErrorCode::WrongState, message)
+        .hint("nothing was added; leave that option out to join the run, or start this once the run has stopped"))
 }
 
 /// A bug that was not reproduced stays blocked for good, so a blocked errand keeps nothing open.

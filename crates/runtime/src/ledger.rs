@@ -33,6 +33,10 @@ pub struct Call {
 pub struct Spending(BTreeMap<i32, f64>);
 
 impl Spending {
+    pub fn this_month(&self) -> Usd {
+        Usd(self.0.get(&month(Time::now())).copied().unwrap_or_default())
+    }
+
     pub fn note(&mut self, at: Time, fact: &Fact) {
         if let Fact::Spent { cost, .. } = fact {
             *self.0.entry(month(at)).or_default() += cost.usd.0;
@@ -46,8 +50,7 @@ impl Ledger {
     }
 
     pub fn this_month(&self) -> Usd {
-        let now = month(Time::now());
-        Usd(self.spent.lock().values().filter_map(|spent| spent.0.get(&now)).fold(0.0, |sum, usd| sum + usd))
+        Usd(self.spent.lock().values().fold(0.0, |sum, spent| sum + spent.this_month().0))
     }
 
     /// Sets a call's cost aside, unless that could pass the monthly cap or one of the project's `own` limits,

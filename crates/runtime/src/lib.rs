@@ -13,6 +13,7 @@ mod executor;
 mod feed;
 mod files;
 mod hands;
+mod identity;
 mod inbox;
 mod ledger;
 mod pipeline;

@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sereno_protocol::{Duty, KeyState, LimitSettings, Result, Role, SandboxView, SettingsView, Webhook};
+use sereno_host::{ExposeSecret, Keys};
+use sereno_protocol::{
+    AgentSetup, Duty, ErrorCode, KeyState, LimitSettings, NewKey, OrFail, Result, Role, SandboxView, SettingsView,
+    Webhook,
+};
 
 use crate::common::Common;
 use crate::team::describe;
@@ -35,4 +39,31 @@ pub fn view(common: &Common) -> Result<SettingsView> {
 
 pub fn set_limits(common: &Common, limits: &LimitSettings) -> Result<()> {
     sereno_host::set_limits(&common.machine.config_file(), &common.config()?.limits.settings(), limits)
+}
+
+/// Replaces an agent and its key together. If either is refused, both stay as they were.
+pub fn set_up_agent_with_key(common: &Common, agent: &AgentSetup, key: &NewKey) -> Result<()> {
+    let (file, name, keys) = (common.machine.config_file(), agent.name.trim(), &common.keys);
+    common.config()?;
+    let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "make a temporary folder")?;
+    sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent)?;
+    Keys::new().hold(name, &key.text.0)?;
+
+    let old = keys.get(name).ok().flatten();
+    let stored = match (key.in_memory, &old) {
+        (false, _) => keys.set(name, &key.text.0),
+        (true, None) => keys.hold(name, &key.text.0),
+        // A key left in the keychain would go to the new server once the one in memory is gone.
+        (true, Some(_)) => keys.remove(name).and_then(|()| keys.hold(name, &key.text.0)),
+    };
+    let is_stored = stored.is_ok();
+    stored.and_then(|()| sereno_host::set_up_agent(&file, agent)).inspect_err(|_| {
+        let restored = match &old {
+            Some((old, KeyState::InMemory)) => keys.hold(name, old.expose_secret()),
+            Some((old, _)) if is_stored => keys.set(name, old.expose_secret()),
+            None if is_stored => keys.remove(name),
+            _ => Ok(()),
+        };
+        restored.unwrap_or_else(|failure| tracing::error!(%failure, "an agent's key was not put back"));
+    })
 }

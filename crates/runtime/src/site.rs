@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -10,17 +11,21 @@ use parking_lot::{Condvar, Mutex};
 use sereno_domain::{Advance, Fact, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_host::Watch;
-use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Time};
+use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Schedule, Time};
 use sereno_repo::Repo;
 use sereno_report::Notice;
+use sereno_store::ProjectRecord;
 
 use crate::common::Common;
+use crate::identity::Identity;
 use crate::recovery::opening::Folded;
 use crate::{recovery, view};
 
 pub struct Site {
     pub id: ProjectId,
     pub root: PathBuf,
+    /// None for a project of format 1 whose repository has not been seen since.
+    pub identity: Option<Identity>,
     /// Its worktrees, caches, drafts and vault.
     pub dir: PathBuf,
     pub common: Arc<Common>,
@@ -35,6 +40,7 @@ pub struct Site {
     pub night_watch: Mutex<()>,
     /// When its last fact was recorded.
     pub last_used: Mutex<Time>,
+    abandoned: AtomicBool,
     state: Mutex<Project>,
     changed: Condvar,
     task: Mutex<Option<Task>>,
@@ -56,12 +62,14 @@ pub struct Slot<'a> {
 }
 
 impl Site {
-    pub fn load(common: &Arc<Common>, id: ProjectId, root: PathBuf, folded: Folded) -> Arc<Self> {
+    pub fn load(common: &Arc<Common>, record: &ProjectRecord, folded: Folded) -> Arc<Self> {
         let Folded { state, last_used, spent } = folded;
+        let id = record.id;
         common.ledger.with_spending(id, |spending| *spending = spent);
         let site = Self {
             id,
-            root,
+            root: record.root.clone().into(),
+            identity: Identity::decode(record.identity.as_deref()),
             dir: common.project_dir(id),
             common: Arc::clone(common),
             gates: Mutex::default(),
@@ -70,6 +78,7 @@ impl Site {
             jobs: Mutex::default(),
             night_watch: Mutex::default(),
             last_used: Mutex::new(last_used),
+            abandoned: AtomicBool::new(false),
             state: Mutex::new(state),
             changed: Condvar::new(),
             task: Mutex::default(),
@@ -88,12 +97,7 @@ impl Site {
     }
 
     pub fn repo(&self) -> Result<Repo> {
-        let repo = Repo::discover(&self.root, &self.common.machine.env)?;
-        if repo.root() == self.root {
-            return Ok(repo);
-        }
-        let message = format!("{} is no longer a git repository", self.root.display());
-        Err(Failure::new(ErrorCode::NotARepository, message).hint("restore it, or open the project where it is now"))
+        self.common.repo_at(&self.root, self.identity.as_ref())
     }
 
     pub fn read<T>(&self, look: impl FnOnce(&Project) -> T) -> T {
@@ -139,7 +143,7 @@ impl Site {
         let mut state = self.state.lock();
         let Some(fact) = choose(&state)? else { return Ok(()) };
         let now = Time::now();
-        self.common.store.append(self.id, now, &fact)?;
+        self.store(now, &fact)?;
         self.apply(&mut state, now, &fact);
         Ok(())
     }
@@ -148,10 +152,25 @@ impl Site {
     /// the same ones from a log that lacks them.
     pub fn record_regardless(&self, fact: Fact) {
         let (mut state, now) = (self.state.lock(), Time::now());
-        if let Err(failure) = self.common.store.append(self.id, now, &fact) {
+        if let Err(failure) = self.store(now, &fact) {
             tracing::error!(%failure, "a fact was not stored");
         }
         self.apply(&mut state, now, &fact);
+    }
+
+    fn store(&self, now: Time, fact: &Fact) -> Result<()> {
+        let is_wanted = !self.is_abandoned() || matches!(fact, Fact::Spent { .. });
+        if is_wanted { self.common.store.append(self.id, now, fact) } else { Ok(()) }
+    }
+
+    /// From now on only spending is stored and nothing is announced, much as if the executor had been killed. It is for
+    /// work whose repository has moved, which can only fail. Loading the project anew recovers it.
+    pub fn abandon(&self) {
+        self.abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.abandoned.load(Ordering::Relaxed)
     }
 
     fn apply(&self, state: &mut Project, now: Time, fact: &Fact) {
@@ -177,10 +196,20 @@ impl Site {
 
     /// A landing is news for a phone, and not worth a notification at the desk.
     pub fn announce(&self, notice: Notice) {
+        if self.is_abandoned() {
+            return;
+        }
         self.common.webhooks.send(notice.clone());
         if notice.event != Notice::LANDED {
             self.common.feed.publish(Event::Notice { project: self.id, title: notice.title, body: notice.body });
         }
+    }
+
+    /// Changes the schedule in memory alone. With none, the thread that waits for it ends.
+    pub fn swap_schedule(&self, schedule: Option<Schedule>) -> Option<Schedule> {
+        let old = std::mem::replace(&mut self.state.lock().schedule, schedule);
+        self.wake();
+        old
     }
 
     pub fn is_busy(&self) -> bool {

@@ -137,6 +137,8 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
     let (status, landing) = (plan.status(feature), track.landing.as_ref());
     FeatureView {
         brief: feature.brief(),
+        criteria: feature.criteria.clone(),
+        may_simulate: feature.may_simulate.clone(),
         status,
         stage: track.stage(),
         attempt: track.attempt(),

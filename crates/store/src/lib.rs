@@ -4,6 +4,7 @@
 
 mod database;
 mod output;
+mod projects;
 mod redaction;
 mod store;
 mod summary;
@@ -11,6 +12,7 @@ mod transcript;
 
 pub use database::FORMAT;
 pub use output::whole_characters;
+pub use projects::ProjectRecord;
 pub use redaction::redact;
 pub use store::Store;
 pub use summary::Reader;

@@ -1,4 +1,4 @@
-//! Projects, their facts, and replies.
+//! Opening the store, facts, and replies.
 
 use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
@@ -18,7 +18,7 @@ pub(crate) const JOURNAL: &str = "sereno.db-wal";
 pub(crate) const SESSIONS: &str = "sessions";
 const REPLY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 const FACTS_A_BATCH: u32 = 500;
-const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
+pub(crate) const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
 
 pub struct Store {
     pub(crate) facts: Mutex<Connection>,
@@ -56,44 +56,13 @@ impl Store {
 
     /// Moves a store that nothing has open into a new folder of `dir`, which it returns.
     pub fn set_aside(dir: &Path, now: Time) -> Result<PathBuf> {
-        let aside = dir.join(format!("damaged-{}", now.0));
+        let aside = damaged_folder(dir, now);
         let moved = std::fs::create_dir(&aside).and_then(|()| {
             let parts = [SESSIONS, "sereno.db-shm", JOURNAL, DATABASE];
             let mut present = parts.iter().filter(|part| dir.join(part).exists());
             present.try_for_each(|part| std::fs::rename(dir.join(part), aside.join(part)))
         });
         moved.or_fail(ErrorCode::Io, "set the damaged store aside").map(|()| aside)
-    }
-
-    /// Adds a project under the id that it had in a store that is gone, with all of `facts` or none.
-    pub fn restore<F: Serialize>(&self, project: ProjectId, root: &str, at: Time, facts: &[F]) -> Result<()> {
-        const DOING: &str = "restore a project";
-        let facts: Result<Vec<_>, _> = facts.iter().map(serde_json::to_string).collect();
-        let facts = facts.or_fail(ErrorCode::Store, DOING)?;
-        let write = || {
-            let mut database = self.facts.lock();
-            let transaction = database.transaction()?;
-            transaction.execute("INSERT INTO projects (id, root) VALUES (?1, ?2)", (project.0, root))?;
-            facts.iter().try_for_each(|fact| transaction.execute(APPEND, (project.0, at.0, fact)).map(drop))?;
-            transaction.commit()
-        };
-        self.health.watch(write(), DOING)
-    }
-
-    /// Finds or adds the project whose repository is at `root`.
-    pub fn project(&self, root: &str) -> Result<ProjectId> {
-        let database = self.facts.lock();
-        let add = "INSERT INTO projects (root) SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM projects WHERE root = ?1)";
-        let id = database
-            .execute(add, [root])
-            .and_then(|_| database.query_row("SELECT id FROM projects WHERE root = ?1", [root], |row| row.get(0)));
-        self.health.watch(id.map(ProjectId), "record the project")
-    }
-
-    pub fn projects(&self) -> Result<Vec<(ProjectId, String)>> {
-        let project = |row: &Row<'_>| Ok((ProjectId(row.get(0)?), row.get(1)?));
-        let all = rows(&self.facts.lock(), "SELECT id, root FROM projects ORDER BY id", (), project);
-        self.health.watch(all, "list the projects")
     }
 
     /// The fact is on disk when this returns.
@@ -105,10 +74,44 @@ impl Store {
 
     /// Gives the project's facts in the order in which they were appended. `each` may use the store.
     pub fn replay<F: DeserializeOwned>(&self, project: ProjectId, mut each: impl FnMut(Time, F)) -> Result<()> {
-        let select = "SELECT id, at, fact FROM facts WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
+        self.entries(project, |id, at, fact| {
+            let fact = serde_json::from_slice(fact);
+            each(at, fact.or_fail(ErrorCode::Damaged, format_args!("read entry {id} of the event log"))?);
+            Ok(())
+        })
+    }
+
+    /// As `replay`, passing over the facts that cannot be read.
+    pub fn replay_readable<F: DeserializeOwned>(
+        &self,
+        project: ProjectId,
+        mut each: impl FnMut(Time, F),
+    ) -> Result<()> {
+        self.entries(project, |_, at, fact| {
+            serde_json::from_slice(fact).into_iter().for_each(|fact| each(at, fact));
+            Ok(())
+        })
+    }
+
+    /// Copies one project's log, an entry a line, into a new folder beside the database, and returns the file.
+    pub fn copy_log_aside(&self, project: ProjectId, now: Time) -> Result<PathBuf> {
+        let mut lines = Vec::new();
+        self.entries(project, |_, at, fact| {
+            lines.extend([format!("{} ", at.0).as_bytes(), fact, b"\n"].concat());
+            Ok(())
+        })?;
+        let folder = damaged_folder(&self.dir, now);
+        let file = folder.join(format!("project-{project}.log"));
+        let written = std::fs::create_dir_all(folder).and_then(|()| write_private(&file, &lines));
+        written.or_fail(ErrorCode::Io, "set a damaged log aside").map(|()| file)
+    }
+
+    fn entries(&self, project: ProjectId, mut each: impl FnMut(i64, Time, &[u8]) -> Result<()>) -> Result<()> {
+        // As bytes, so that text which is not UTF-8 is the fault of its entry and not of the query.
+        let select = "SELECT id, at, CAST(fact AS BLOB) FROM facts WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
         let mut last = 0_i64;
         loop {
-            let fact = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, String>(2)?));
+            let fact = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, Vec<u8>>(2)?));
             let batch = rows(&self.facts.lock(), select, (project.0, last, FACTS_A_BATCH), fact);
             let batch = self.health.watch(batch, "read the event log")?;
             if batch.is_empty() {
@@ -116,8 +119,7 @@ impl Store {
             }
             for (id, at, fact) in batch {
                 last = id;
-                let fact = serde_json::from_str(&fact);
-                each(at, fact.or_fail(ErrorCode::Damaged, format_args!("read entry {id} of the event log"))?);
+                each(id, at, &fact)?;
             }
         }
     }
@@ -148,6 +150,10 @@ impl Store {
             write => self.health.watch(write, DOING),
         }
     }
+}
+
+fn damaged_folder(dir: &Path, now: Time) -> PathBuf {
+    dir.join(format!("damaged-{}", now.0))
 }
 
 pub(crate) fn rows<T>(

@@ -78,13 +78,27 @@ impl Store {
         for entry in std::fs::read_dir(self.dir.join(SESSIONS)).or_fail(ErrorCode::Io, DOING)?.flatten() {
             let is_old = entry.metadata().and_then(|file| file.modified()).is_ok_and(|written| written < before);
             let id = entry.path().file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
-            let Some(id) = id.filter(|_| is_old) else { continue };
-            for forget in ["DELETE FROM items WHERE session = ?1", "UPDATE sessions SET prompt = '' WHERE id = ?1"] {
-                self.health.watch(self.items.lock().execute(forget, [id]), DOING)?;
-            }
-            std::fs::remove_file(entry.path()).or_fail(ErrorCode::Io, DOING)?;
+            id.filter(|_| is_old).map_or(Ok(()), |id| self.prune_session(SessionId(id)))?;
         }
         Ok(())
+    }
+
+    /// The same for every session of a project.
+    pub fn prune_project(&self, project: ProjectId) -> Result<()> {
+        let select = "SELECT id FROM sessions WHERE project = ?1";
+        let sessions = rows(&self.items.lock(), select, [project.0], |row| row.get(0).map(SessionId));
+        self.health.watch(sessions, "list a project's sessions")?.into_iter().try_for_each(|id| self.prune_session(id))
+    }
+
+    fn prune_session(&self, session: SessionId) -> Result<()> {
+        const DOING: &str = "prune old sessions";
+        for forget in ["DELETE FROM items WHERE session = ?1", "UPDATE sessions SET prompt = '' WHERE id = ?1"] {
+            self.health.watch(self.items.lock().execute(forget, [session.0]), DOING)?;
+        }
+        match std::fs::remove_file(self.output_path(session)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            removed => removed.or_fail(ErrorCode::Io, DOING),
+        }
     }
 
     fn output_path(&self, session: SessionId) -> PathBuf {

@@ -109,7 +109,7 @@ fn an_edit_of_the_list_that_the_user_commits_passes_the_gate_and_is_never_overwr
     world.commit(&[("feature_list.json", &list(2))]);
     world.sereno(&["accept"]).exits(1).notes("you have changed feature_list.json");
     world.sereno(&["run", "--unattended"]).exits(3).notes("the plan is not approved");
-    for args in [&["approve", "plan"][..], &["run", "--unattended"], &["accept"]] {
+    for args in [&["show", "plan"][..], &["approve", "plan"], &["run", "--unattended"], &["accept"]] {
         world.sereno(args).exits(0);
     }
     assert!(world.git(&["show", "main:PROGRESS.md"]).contains("2 of 2 features"));

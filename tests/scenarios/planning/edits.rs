@@ -50,6 +50,7 @@ fn an_edit_of_the_approved_spec_reopens_its_gate_and_marks_only_the_features_tha
     let both = read(&before.spec_file).replace("# Fees", "# Charges");
     save(both.clone(), plan_of(&world.planned_view()).spec_hash.unwrap()).unwrap();
     assert_eq!(read(&before.spec_file), both);
+    world.sereno(&["show", "spec"]).exits(0);
     world.sereno(&["approve", "spec"]).exits(0).says("The change affects #2.");
     world.sereno(&["approve", "plan"]).exits(0);
     assert!(world.on_work_branch("specs/001-fees/spec.md").starts_with(both.trim_end()));

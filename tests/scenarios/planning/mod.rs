@@ -3,8 +3,11 @@
 mod bad_input;
 mod bugs;
 mod edits;
+mod joining;
 mod loops;
 mod repository;
+mod retrying;
+mod shown;
 mod steps;
 mod tasks;
 

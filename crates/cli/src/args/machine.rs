@@ -1,5 +1,6 @@
 //! The commands about the executor and the program itself.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use sereno_protocol::{Command, Result};
 
 use crate::print::say;
 use crate::project::client;
-use crate::{clock, executor};
+use crate::{clock, executor, forget};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -25,6 +26,18 @@ pub enum Verb {
     /// Stop all work and end the executor
     #[command(after_help = "Example:\n  sereno shutdown")]
     Shutdown,
+    /// Drop Sereno's record of a project; its repository and your work stay
+    #[command(after_help = "Examples:\n  sereno forget --dry-run\n  sereno forget ~/old-project")]
+    Forget {
+        /// Its folder, which may be gone [default: the repository that you are in]
+        folder: Option<PathBuf>,
+        /// Only say what would go and what would stay
+        #[arg(long)]
+        dry_run: bool,
+        /// Print JSON, and ask nothing
+        #[arg(long)]
+        json: bool,
+    },
     /// Print versions, settings and the executor's log, with secrets removed
     #[command(after_help = "Example:\n  sereno diagnose > sereno-diagnosis.md")]
     Diagnose,
@@ -40,6 +53,7 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
     match verb {
         Verb::Serve { detached, linger } => executor::serve(detached, linger),
         Verb::Shutdown => client()?.send(Command::Shutdown { if_idle: false }).map(drop),
+        Verb::Forget { folder, dry_run, json } => forget::forget(folder.as_deref(), dry_run, json),
         Verb::Diagnose => executor::diagnose(),
         Verb::Completions { shell } => {
             let mut script = Vec::new();

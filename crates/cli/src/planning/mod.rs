@@ -78,7 +78,7 @@ pub fn clarify(project: &Project, given: Vec<(usize, String)>, json: bool) -> Re
 }
 
 pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
-    let project = project.after(Command::Approve { project: project.id, gate, hash: None })?;
+    let project = approve_as_shown(project, gate)?;
     match gate {
         Gate::Spec => present(&drafted(project)?, json),
         Gate::Plan if json => present(&project, json),
@@ -88,6 +88,21 @@ pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
             project.plan()?.branch
         )),
     }
+}
+
+/// Approves the version that was last printed, and no other.
+pub fn approve_as_shown(project: &Project, gate: Gate) -> Result<Project> {
+    let documents = show::documents(project)?;
+    let shown = if gate == Gate::Spec { documents.shown_spec } else { documents.shown_plan };
+    let approve = Command::Approve { project: project.id, gate, hash: Some(shown.clone().unwrap_or_default()) };
+    project.after(approve).map_err(|failure| match failure.code {
+        ErrorCode::Stale => {
+            let message = if shown.is_some() { failure.message } else { format!("the {gate} has not been shown yet") };
+            Failure::new(ErrorCode::Stale, message)
+                .hint(format!("read it with `sereno show {gate}`, then approve again"))
+        }
+        _ => failure,
+    })
 }
 
 /// Waits for the planner, if it is at work.
@@ -125,7 +140,7 @@ fn present(project: &Project, json: bool) -> Result<()> {
 fn next_step(plan: &PlanView, gate: Gate) -> String {
     let file = if gate == Gate::Spec { &plan.spec_file } else { &plan.plan_file };
     format!(
-        "\nTo change it, edit {}\nor ask the planner: sereno redraft --note TEXT\nNext: sereno approve {gate}",
+        "\nTo change it, edit {}\nand read it again with `sereno show {gate}`, or ask the planner: sereno redraft --note TEXT\nNext: sereno approve {gate}",
         quoted(file)
     )
 }

@@ -20,6 +20,10 @@ pub enum Document {
 }
 
 pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
+    project.plan()?;
+    // Asking for the documents takes in what was saved a moment ago, which the view may lack.
+    documents(project)?;
+    let project = &project.refreshed()?;
     let plan = project.plan()?;
     if let Some(trouble) = &plan.trouble {
         note(format_args!("warning: {trouble}"));
@@ -38,8 +42,14 @@ pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn documents(project: &Project) -> Result<Documents> {
+pub fn documents(project: &Project) -> Result<Documents> {
     ask!(project.client, Command::Documents { project: project.id } => Documents).map(|documents| *documents)
+}
+
+fn mark_shown(project: &Project, gate: Gate, hash: Option<&str>) -> Result<()> {
+    let mark =
+        |hash: &str| project.client.send(Command::MarkShown { project: project.id, gate, hash: hash.to_owned() });
+    hash.map(mark).transpose().map(drop)
 }
 
 fn unwritten(plan: &PlanView, document: &str) -> Failure {
@@ -56,6 +66,7 @@ fn unwritten(plan: &PlanView, document: &str) -> Failure {
 pub fn say_spec(project: &Project) -> Result<()> {
     let (plan, documents) = (project.plan()?, documents(project)?);
     say(documents.spec.as_ref().ok_or_else(|| unwritten(plan, "spec"))?.trim_end())?;
+    mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
     let remarks = documents.spec_marks.iter().map(|mark| format!("{}: {}", lines(mark), mark.text));
     section("Look at these lines of the spec", remarks)?;
     let prd: Vec<_> = documents.prd.iter().flat_map(|text| text.lines()).collect();
@@ -111,15 +122,18 @@ pub fn say_plan(project: &Project) -> Result<()> {
     let (plan, features) = (project.plan()?, listed(project)?);
     let (title, size) = (one_line(&plan.title), count(features.len(), "feature"));
     say(format_args!("{title}: {size}, on {} from {}", plan.branch, plan.base))?;
-    for FeatureView { brief, status, .. } in features {
+    for FeatureView { brief, status, criteria, may_simulate, .. } in features {
         let remark = match status {
             Status::Completed => " (completed)".to_owned(),
             _ if !brief.kind.starts_red() => format!(" ({}: no failing test comes first)", brief.kind.commit_type()),
             _ => String::new(),
         };
         say_feature(brief, &remark)?;
+        criteria.iter().try_for_each(|criterion| row("must", criterion))?;
+        row("may fake", may_simulate.as_deref().unwrap_or_default())?;
     }
     say_commands(&plan.commands)?;
+    mark_shown(project, Gate::Plan, plan.plan_hash.as_deref())?;
     plan.estimate.iter().try_for_each(|estimate| say(format_args!("\n{}", forecast(estimate))))?;
 
     let uncovered = (!plan.uncovered.is_empty()).then(|| format!("No feature covers {}.", plan.uncovered.join(", ")));
@@ -188,6 +202,7 @@ pub fn brief_json(brief: &Brief) -> Value {
 
 pub fn spec_json(project: &Project) -> Result<Value> {
     let (plan, documents) = (project.plan()?, documents(project)?);
+    mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
     Ok(json!({
         "text": documents.spec.ok_or_else(|| unwritten(plan, "spec"))?,
         "hash": documents.spec_hash,
@@ -207,8 +222,11 @@ pub fn plan_json(project: &Project) -> Result<Value> {
     let feature = |feature: &FeatureView| {
         let mut fields = brief_json(&feature.brief);
         fields["status"] = json!(feature.status);
+        fields["criteria"] = json!(feature.criteria);
+        fields["may_simulate"] = json!(feature.may_simulate);
         fields
     };
+    mark_shown(project, Gate::Plan, plan.plan_hash.as_deref())?;
     Ok(json!({
         "title": plan.title,
         "features": listed(project)?.into_iter().map(feature).collect::<Value>(),

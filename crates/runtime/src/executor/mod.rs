@@ -1,25 +1,30 @@
 //! The executor: its projects, its start and its end, and the desk at which commands arrive.
 
+mod forget;
+mod locate;
 mod routes;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use sereno_execution::Cancel;
 use sereno_host::{Keys, Machine, private_folder};
 use sereno_protocol::{Command, ErrorCode, Failure, Numbered, ProjectId, Reply, Result, Snapshot, StopReason, Time};
-use sereno_repo::Repo;
-use sereno_store::Reader;
+use sereno_store::{ProjectRecord, Reader};
 
 use crate::common::Common;
 use crate::feed::Feed;
-use crate::recovery::opening::{Folded, Summary, fold, open_store};
+use crate::recovery::opening::{Folded, Summary, open_store, spending};
 use crate::site::{Site, contain};
 use crate::webhooks::Webhooks;
-use crate::{planning, prompts, pruning, recovery, run};
+use crate::{prompts, pruning, recovery, run};
+
+/// Time for a command that only reads, or a thread that is ending, to let go of a project.
+const UNLOAD_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Executor(Arc<Inner>);
@@ -28,6 +33,8 @@ struct Inner {
     common: Arc<Common>,
     reader: Reader,
     sites: Mutex<BTreeMap<ProjectId, Arc<Site>>>,
+    /// Held while projects are told apart, loaded, moved or forgotten. Taken before any other lock.
+    loading: Mutex<()>,
     desk: Mutex<Desk>,
     desk_changed: Condvar,
 }
@@ -58,6 +65,7 @@ impl Executor {
             ledger: Default::default(),
             webhooks: Webhooks::new(common.clone()),
             terminals: Default::default(),
+            watched: Default::default(),
             closing: Cancel::new(),
         });
         recovery::rebuild::restore_projects(&common)?;
@@ -65,14 +73,26 @@ impl Executor {
             common,
             reader,
             sites: Mutex::default(),
+            loading: Mutex::default(),
             desk: Mutex::default(),
             desk_changed: Condvar::new(),
         }));
-        for (id, root) in executor.0.common.store.projects()? {
-            if let Err(failure) = executor.load(id, root.into(), summary.remove(&id)) {
-                tracing::error!(%failure, project = %id, "a project could not be loaded");
+        let common = &executor.0.common;
+        for mut project in common.store.projects()? {
+            let loaded = if project.forgotten {
+                forget::clear_away(common, &project)
+            } else {
+                locate::identify_old_project(common, &mut project)
+                    .and_then(|()| executor.load(project.clone(), summary.remove(&project.id)).map(drop))
+            };
+            if let Err(failure) = &loaded {
+                tracing::error!(%failure, project = %project.id, "a project could not be loaded");
+            }
+            if project.forgotten || loaded.is_err() {
+                executor.count_spending(project.id)?;
             }
         }
+        common.watched.begin(&executor.sites());
         pruning::in_background(&executor.0.common);
         Ok(executor)
     }
@@ -127,7 +147,7 @@ impl Executor {
         self.0.common.closing.cancel();
         self.0.desk_changed.wait_while(&mut desk, |desk| !desk.in_hand.is_empty());
         drop(desk);
-        let sites: Vec<_> = self.0.sites.lock().values().cloned().collect();
+        let sites = self.sites();
         sites.iter().for_each(|site| run::stop(site, StopReason::Interrupted));
         self.0.common.webhooks.flush();
         let sum_up = || sites.iter().map(|site| (site.id, site.folded())).collect::<Summary>();
@@ -138,43 +158,65 @@ impl Executor {
         Ok(Reply::Done)
     }
 
-    fn find(&self, path: &Path, create: bool) -> Result<Arc<Site>> {
-        let Common { machine, store, .. } = &*self.0.common;
-        let path = path.strip_prefix("~").map_or(path.to_owned(), |rest| machine.home.join(rest));
-        if path.is_relative() {
-            let message = format!("\"{}\" is not a full path", path.display());
-            return Err(Failure::new(ErrorCode::BadInput, message).hint("start it with / or ~/"));
-        }
-        // A folder in the user's hands has a `.git` of its own.
-        let holds = |site: &&Arc<Site>| path.starts_with(&site.dir);
-        if let Some(site) = self.0.sites.lock().values().find(holds) {
-            return Ok(Arc::clone(site));
-        }
-        let repo = if create { Repo::create(&path, &machine.env) } else { Repo::discover(&path, &machine.env) }?;
-        let root = repo.root().to_str().ok_or_else(|| {
-            Failure::new(ErrorCode::BadInput, format!("the path {} is not UTF-8", repo.root().display()))
-        })?;
-        self.load(store.project(root)?, root.into(), None)
+    fn sites(&self) -> Vec<Arc<Site>> {
+        self.0.sites.lock().values().cloned().collect()
     }
 
-    fn load(&self, id: ProjectId, root: PathBuf, folded: Option<Folded>) -> Result<Arc<Site>> {
-        let mut sites = self.0.sites.lock();
-        if let Some(site) = sites.get(&id) {
+    /// The projects that the user has not had forgotten, loaded or not.
+    fn records(&self) -> Result<Vec<ProjectRecord>> {
+        Ok(self.0.common.store.projects()?.into_iter().filter(|project| !project.forgotten).collect())
+    }
+
+    /// For a project that is not loaded.
+    fn count_spending(&self, id: ProjectId) -> Result<()> {
+        let Common { store, ledger, .. } = &*self.0.common;
+        for project in store.projects()?.iter().filter(|project| project.id == id) {
+            let spent = spending(store, project)?;
+            ledger.with_spending(id, |known| *known = spent);
+        }
+        Ok(())
+    }
+
+    /// The caller holds `loading`, unless the executor is yet to take commands.
+    fn load(&self, mut project: ProjectRecord, folded: Option<Folded>) -> Result<Arc<Site>> {
+        if let Some(site) = self.0.sites.lock().get(&project.id) {
             return Ok(Arc::clone(site));
         }
-        let folded = folded.map_or_else(|| fold(&self.0.common.store, id), Ok)?;
-        let site = Site::load(&self.0.common, id, root, folded);
+        let common = &self.0.common;
+        // A fact that makes the fold panic must keep no other project from loading.
+        let folded = folded.map_or_else(|| contain(|| recovery::rebuild::fold_or_rebuild(common, &mut project)), Ok)?;
+        let site = Site::load(common, &project, folded);
         recovery::recover(&site)?;
         site.read(|state| recovery::rebuild::keep_essentials(&site, state))?;
         pruning::retire_worktrees(&site)?;
-        planning::drafts::watch(&site);
         run::nightly::watch(&site);
-        sites.insert(id, Arc::clone(&site));
+        self.0.sites.lock().insert(project.id, Arc::clone(&site));
         Ok(site)
     }
 
+    /// Takes a project out of memory, unless a command is still at work on it. The caller holds `loading`.
+    fn unload(&self, id: ProjectId) -> Result<()> {
+        let Some(site) = self.0.sites.lock().remove(&id) else { return Ok(()) };
+        let schedule = site.swap_schedule(None);
+        let began = Instant::now();
+        while Arc::strong_count(&site) > 1 && began.elapsed() < UNLOAD_WAIT {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let Some(site) = Arc::try_unwrap(site).err().filter(|site| !site.is_abandoned()) else {
+            self.0.common.watched.remove(id);
+            return Ok(());
+        };
+        site.swap_schedule(schedule);
+        run::nightly::watch(&site);
+        self.0.sites.lock().insert(id, site);
+        Err(Failure::new(ErrorCode::WrongState, "another command is at work on this project")
+            .hint("try again once it has finished"))
+    }
+
     fn site(&self, id: ProjectId) -> Result<Arc<Site>> {
-        self.0.sites.lock().get(&id).cloned().ok_or_else(|| unknown(id))
+        let site = self.0.sites.lock().get(&id).cloned().ok_or_else(|| unknown(id))?;
+        self.0.common.watched.touch(&site);
+        Ok(site)
     }
 
     fn show(&self, id: ProjectId) -> Result<Reply> {

@@ -23,6 +23,7 @@ impl Executor {
         match command {
             Command::Snapshot => Ok(Reply::Snapshot(common.feed.snapshot())),
             Command::Open { path, create } => self.show(self.find(Path::new(&path), create)?.id),
+            Command::Forget { project, dry_run } => self.forget(&project, dry_run).map(Reply::Forgetting),
             Command::Demo => {
                 let site = self.find(&demo::fresh_folder(common), true)?;
                 then_project(site.id, demo::start(&site))
@@ -32,6 +33,7 @@ impl Executor {
                 then_project(project, planning::start(&site(project)?, &source, web))
             }
             Command::Redraft { project, note, web } => done(planning::redraft(&site(project)?, note, web)),
+            Command::RetryDraft { project } => done(planning::retry(&site(project)?)),
             Command::Clarify { project, answers } => {
                 then_project(project, planning::clarify(&site(project)?, &answers))
             }
@@ -45,14 +47,13 @@ impl Executor {
                 then_project(project, errand::start(&site(project)?, *proposal, &options))
             }
             Command::Doctor { project } => doctor::examine(&site(project)?).map(Reply::Preflight),
-            Command::Documents { project } => reading::documents(&*site(project)?).map(Box::new).map(Reply::Documents),
+            Command::Documents { project } => planning::documents(&*site(project)?).map(Box::new).map(Reply::Documents),
+            Command::MarkShown { project, gate, hash } => done(planning::shown::mark(&*site(project)?, gate, &hash)),
             Command::SaveSpec { project, text, hash } => {
-                let site = site(project)?;
-                planning::save_spec(&site, &text, &hash)?;
-                reading::documents(&site).map(Box::new).map(Reply::Documents)
+                planning::save_spec(&*site(project)?, &text, &hash).map(Box::new).map(Reply::Documents)
             }
             Command::SavePlan { project, edit, hash } => {
-                then_project(project, planning::save_plan(&*site(project)?, edit, &hash))
+                planning::save_plan(&*site(project)?, edit, &hash, || self.show(project))
             }
             Command::Approve { project, gate, hash } => {
                 then_project(project, planning::approve(&site(project)?, gate, hash.as_deref()))
@@ -85,7 +86,13 @@ impl Executor {
             Command::Prompt { session } => common.store.prompt(session).map(Reply::Text),
             Command::Report { project, whole } => reading::report(&*site(project)?, whole).map(Reply::Text),
             Command::History { project } => reading::history(&*site(project)?).map(Reply::History),
-            Command::Accept { project, features } => branch::accept(&site(project)?, &features).map(Reply::Features),
+            Command::Accept { project, features, only_listed } => {
+                let site = site(project)?;
+                if only_listed {
+                    planning::shown::require_listed(&site, &features)?;
+                }
+                branch::accept(&site, &features).map(Reply::Features)
+            }
             Command::Reject { project, feature, note, comments } => {
                 let removal = Removal::Rejected { note: note.filter(|note| !note.trim().is_empty()), comments };
                 branch::withdraw(&site(project)?, &feature, removal).map(Reply::Features)
@@ -128,7 +135,10 @@ impl Executor {
             Command::RemoveWebhook { name } => then_settings(webhooks::remove(common, &name)),
             Command::TestWebhook { name } => done(webhooks::test(common, &name)),
             Command::Diagnose => Ok(Reply::Text(diagnostics::diagnose(&common.machine, &common.keys, None))),
-            Command::SetUpAgent { agent } => then_settings(builtin::set_up(common, &agent)),
+            Command::SetUpAgent { agent, key: None } => then_settings(builtin::set_up(common, &agent)),
+            Command::SetUpAgent { agent, key: Some(key) } => {
+                then_settings(settings::set_up_agent_with_key(common, &agent, &key))
+            }
             Command::SetKey { name, key, in_memory: true } => then_settings(common.keys.hold(&name, &key.0)),
             Command::SetKey { name, key, in_memory: false } => then_settings(common.keys.set(&name, &key.0)),
             Command::RemoveKey { name } => then_settings(common.keys.remove(&name)),

@@ -18,7 +18,7 @@ pub struct DraftFiles {
     pub spec: PathBuf,
     pub list: PathBuf,
     commands: PathBuf,
-    dir: PathBuf,
+    pub(super) dir: PathBuf,
 }
 
 impl DraftFiles {
@@ -77,7 +77,7 @@ fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<Stri
 
 /// Brings edits into the app as they are saved, and those made while nothing watched. Every gate reads the
 /// files too, so it does not rest on this.
-pub fn watch(site: &Arc<Site>) {
+pub(super) fn watch(site: &Arc<Site>) {
     let Ok(files) = site.with_plan(|plan| DraftFiles::of(site, plan)) else { return };
     let (watched, unwatched) = (Arc::downgrade(site), Arc::clone(site));
     let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Fact, Intent, PlanState, Rewrite};
 use sereno_proof::TestPaths;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
+use sereno_protocol::{Documents, ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 
 use super::drafts::{self, plan_hash, spec_hash};
 use super::planner::Wish;
+use super::requests::{self, Request};
 use super::{planner, require_idle, spec};
 use crate::branch::links::{Holds, links};
 use crate::branch::{files, move_work_branch};
@@ -16,24 +17,37 @@ use crate::reading;
 use crate::site::Site;
 use crate::workshop::{is_bare, work_tip};
 
-pub fn save_spec(site: &Site, text: &str, hash: &str) -> Result<()> {
+/// The documents as the draft files have them now.
+pub fn documents(site: &Site) -> Result<Documents> {
+    let _gates = site.gates.lock();
+    drafts::take_in_readable_edits(site);
+    reading::documents(site)
+}
+
+/// A client approves the hash in the reply to its save, so no other edit may come between the two.
+pub fn save_spec(site: &Site, text: &str, hash: &str) -> Result<Documents> {
     let _gates = site.gates.lock();
     drafts::take_in_edits_of(site, Gate::Spec)?;
     require_current(Gate::Spec, site.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
     if text.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "the spec is empty").hint("write what you want built"));
     }
-    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })
+    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })?;
+    reading::documents(site)
 }
 
-pub fn save_plan(site: &Site, edit: PlanEdit, hash: &str) -> Result<()> {
+/// As in `save_spec`, `reply` is called before another edit can be taken in.
+pub fn save_plan<T>(site: &Site, edit: PlanEdit, hash: &str, reply: impl FnOnce() -> Result<T>) -> Result<T> {
     let _gates = site.gates.lock();
     drafts::take_in_edits_of(site, Gate::Plan)?;
     require_current(Gate::Plan, site.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
-    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
+    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return reply() };
     let draft =
         Draft { list: shown.list.edited(edit.features), commands: edit.commands, inherited: shown.inherited.clone() };
-    if draft == shown { Ok(()) } else { drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) }) }
+    if draft != shown {
+        drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) })?;
+    }
+    reply()
 }
 
 pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> {
@@ -47,6 +61,9 @@ pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> 
     }
     let (gate, note) =
         (site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan), note.filter(|it| !it.trim().is_empty()));
+    if let Some(failed) = requests::failed(site)?.filter(|_| note.is_none()) {
+        return planner::launch(site, failed.gate, Wish { web, ..failed.wish });
+    }
     let is_whole = |plan: &PlanState| {
         plan.origin.prd.is_none() && plan.shown().is_some_and(|draft| draft.list.without_checks().is_empty())
     };
@@ -55,6 +72,24 @@ pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> 
             .hint("say what to change with `sereno redraft --note TEXT`"));
     }
     planner::launch(site, gate, Wish { note, web, split: None })
+}
+
+/// Asks the planner again for what it failed to give, and for nothing more.
+pub fn retry(site: &Arc<Site>) -> Result<()> {
+    let _gates = site.gates.lock();
+    require_idle(site)?;
+    drafts::take_in_edits(site)?;
+    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    let (hash, is_imported) = site.with_plan(|plan| (hash_at(plan, gate), plan.origin.prd.is_none()))?;
+    match requests::failed(site)? {
+        // With nothing particular to change, the planner writes the whole document anew. An imported list only gains checks.
+        Some(Request { wish: Wish { note: None, .. }, hash: then, .. }) if then != hash && !is_imported => {}
+        Some(failed) => return planner::launch(site, failed.gate, failed.wish),
+        None if hash.is_none() => return planner::launch(site, gate, Wish::default()),
+        None => {}
+    }
+    Err(Failure::new(ErrorCode::Stale, format!("trying again would replace the {gate} as you have it"))
+        .hint("say what to change with `sereno redraft --note TEXT`"))
 }
 
 pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {

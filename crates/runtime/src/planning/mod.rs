@@ -5,14 +5,17 @@ pub mod drafts;
 mod gates;
 mod plan;
 pub mod planner;
+mod requests;
+pub mod shown;
 pub mod source;
 mod spec;
 mod start;
+pub mod watched;
 
 use sereno_domain::PlanState;
 use sereno_protocol::{ErrorCode, Failure, Result};
 
-pub use gates::{approve, redraft, save_plan, save_spec, split};
+pub use gates::{approve, documents, redraft, retry, save_plan, save_spec, split};
 pub use spec::clarify;
 pub use start::{inspect, start, start_for_errands};
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{Fact, Owner, PlanState, Shortage};
@@ -11,7 +12,7 @@ use sereno_plan::Plan;
 use sereno_protocol::{Commands, ErrorCode, Failure, FeatureId, Gate, Result, Role, Target, Time};
 
 use super::gates::hash_at;
-use super::{drafts, plan, spec};
+use super::{drafts, plan, requests, spec};
 use crate::answers;
 use crate::bench::{Bench, Side};
 use crate::branch::files::{CONSTITUTION_FILE, is_managed};
@@ -38,9 +39,11 @@ pub struct Request<'a> {
 }
 
 /// What the user asks of a draft.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Wish {
     pub note: Option<String>,
+    /// It is allowed once, so trying again does not have it.
+    #[serde(skip)]
     pub web: bool,
     /// Nothing is to change but this feature, into several.
     pub split: Option<FeatureId>,
@@ -48,6 +51,7 @@ pub struct Wish {
 
 /// Has the planner write the document for `gate` in the background. The caller holds `site.gates`.
 pub fn launch(site: &Arc<Site>, gate: Gate, wish: Wish) -> Result<()> {
+    requests::keep(site, gate, &wish)?;
     site.record(Fact::DraftingStarted)?;
     site.launch(move |site, stop| {
         let trouble = contain(|| draft(site, gate, &wish, stop)).err();

@@ -101,7 +101,7 @@ fn branch_off(site: &Arc<Site>, repo: &Repo, origin: Origin, more: Vec<Fact>) ->
         let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
         move_work_branch(site, repo, None, Intent { branch, to, then })?;
     }
-    drafts::watch(site);
+    site.common.watched.renew(site);
     Ok(())
 }
 

@@ -5,13 +5,14 @@ mod changes;
 use sereno_domain::{Draft, PlanState, Track};
 use sereno_plan::{Feature, prd_marks, spec_marks, write_commands};
 use sereno_protocol::{
-    Documents, ErrorCode, Failure, FeatureDetail, FeatureId, History, Result, RunRecord, Time, Validation,
+    Documents, ErrorCode, Failure, FeatureDetail, FeatureId, Flag, Gate, History, Result, RunRecord, Time, Validation,
 };
 
 pub use changes::{diff, file, picture_format, screenshot};
 
 use crate::branch::replay::leaving_with;
 use crate::planning::drafts::spec_hash;
+use crate::planning::shown;
 use crate::site::Site;
 use crate::view;
 
@@ -30,6 +31,8 @@ pub fn documents(site: &Site) -> Result<Documents> {
             spec_changes: plan.approved_spec.as_ref().zip(spec).and_then(|(old, new)| changes("spec", &old.text, new)),
             plan_changes: (plan.approved.as_ref().zip(plan.draft.as_ref()))
                 .and_then(|(old, new)| changes("plan", &whole(old), &whole(new))),
+            shown_spec: shown::last(site, plan, Gate::Spec),
+            shown_plan: shown::last(site, plan, Gate::Plan),
         }
     })
 }
@@ -63,6 +66,7 @@ pub fn feature(site: &Site, id: &FeatureId) -> Result<FeatureDetail> {
         evidence: track.evidence,
         sessions: track.sessions,
         account: track.account,
+        admissions: track.admissions.standing.into_iter().map(|it| Flag { kind: it.kind, text: it.text }).collect(),
         comments: track.comments,
     })
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sereno_domain::{Fact, Project};
 use sereno_protocol::{ErrorCode, ProjectId, Result, Time};
-use sereno_store::{Reader, Store};
+use sereno_store::{ProjectRecord, Reader, Store};
 
 use crate::ledger::Spending;
 
@@ -21,14 +21,9 @@ pub struct Folded {
 
 pub type Summary = BTreeMap<ProjectId, Folded>;
 
-/// A store that cannot be read whole is set aside, and a new one takes its place.
+/// A database that cannot be read whole is set aside, and a new one takes its place.
 pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
-    let whole = || {
-        let store = Store::open(dir)?;
-        let folded = store.projects()?.into_iter().map(|(id, _)| Ok((id, fold(&store, id)?)));
-        let summary = folded.collect::<Result<_>>()?;
-        Ok((store, summary))
-    };
+    let whole = || Store::open(dir).map(|store| (store, Summary::new()));
     match Store::resume(dir, reader).and_then(|resumed| resumed.map_or_else(whole, Ok)) {
         Err(failure) if failure.code == ErrorCode::Damaged => {
             let aside = Store::set_aside(dir, Time::now())?;
@@ -39,12 +34,29 @@ pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
     }
 }
 
-pub fn fold(store: &Store, id: ProjectId) -> Result<Folded> {
-    let mut folded = Folded { state: Project::default(), last_used: Time::now(), spent: Spending::default() };
-    store.replay(id, |at, fact: Fact| {
+/// Fails with `Damaged` if a fact cannot be read.
+pub fn fold(store: &Store, project: &ProjectRecord) -> Result<Folded> {
+    let mut folded = Folded { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
+    store.replay(project.id, |at, fact: Fact| {
         folded.spent.note(at, &fact);
         folded.state.apply(at, &fact);
         folded.last_used = at;
     })?;
     Ok(folded)
+}
+
+/// All that a project has spent, as far as its log can be read.
+pub fn spending(store: &Store, project: &ProjectRecord) -> Result<Spending> {
+    let mut spent = earlier_spending(project);
+    store.replay_readable(project.id, |at, fact: Fact| spent.note(at, &fact)).map(|()| spent)
+}
+
+/// Replaces a project's log with `facts`. What it has spent goes on counting.
+pub fn replace_log(store: &Store, project: &mut ProjectRecord, facts: &[Fact]) -> Result<()> {
+    project.earlier_spending = serde_json::to_string(&spending(store, project)?).ok();
+    store.replace_log(project, Time::now(), facts)
+}
+
+fn earlier_spending(project: &ProjectRecord) -> Spending {
+    project.earlier_spending.as_deref().and_then(|stored| serde_json::from_str(stored).ok()).unwrap_or_default()
 }

@@ -14,7 +14,10 @@ fn facts(store: &Store, project: ProjectId) -> Vec<(i64, u32)> {
 fn facts_come_back_by_project_in_the_order_written_whatever_the_clock_said() {
     let dir = tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
-    let (one, other) = (store.project("/a'; DROP TABLE facts; --").unwrap(), store.project("/ñ").unwrap());
+    let (one, other) = (
+        store.add_project(None, "/a'; DROP TABLE facts; --", None).unwrap(),
+        store.add_project(None, "/ñ", None).unwrap(),
+    );
     let written: Vec<_> = (0..520_u32).map(|n| (-i64::from(n), n)).collect();
     for (at, fact) in &written {
         store.append(one, Time(*at), fact).unwrap();
@@ -23,8 +26,8 @@ fn facts_come_back_by_project_in_the_order_written_whatever_the_clock_said() {
     drop(store);
 
     let store = Store::open(dir.path()).unwrap();
-    assert_eq!(store.project("/ñ").unwrap(), other);
-    assert_eq!(store.projects().unwrap(), [(one, "/a'; DROP TABLE facts; --".into()), (other, "/ñ".into())]);
+    let projects: Vec<_> = store.projects().unwrap().into_iter().map(|project| (project.id, project.root)).collect();
+    assert_eq!(projects, [(one, "/a'; DROP TABLE facts; --".into()), (other, "/ñ".into())]);
     assert_eq!((facts(&store, one), facts(&store, other)), (written, vec![(1, 7)]));
 }
 
@@ -32,7 +35,7 @@ fn facts_come_back_by_project_in_the_order_written_whatever_the_clock_said() {
 fn eight_writers_lose_nothing() {
     let dir = tempdir().unwrap();
     let stores = [Store::open(dir.path()).unwrap(), Store::open(dir.path()).unwrap()];
-    let project = stores[0].project("/a").unwrap();
+    let project = stores[0].add_project(None, "/a", None).unwrap();
     thread::scope(|scope| {
         for writer in 0..8_u32 {
             let store = &stores[writer as usize % 2];
@@ -48,7 +51,7 @@ fn eight_writers_lose_nothing() {
 fn an_unreadable_fact_is_named_and_other_projects_still_load() {
     let dir = tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
-    let (broken, sound) = (store.project("/a").unwrap(), store.project("/b").unwrap());
+    let (broken, sound) = (store.add_project(None, "/a", None).unwrap(), store.add_project(None, "/b", None).unwrap());
     store.append(sound, Time(0), &1).unwrap();
     store.append(broken, Time(0), &"not a number").unwrap();
     assert!(store.replay(broken, |_, _: u32| {}).unwrap_err().message.contains("entry 2"));

@@ -30,7 +30,7 @@ fn a_summary_counts_only_while_it_tells_the_whole_log_to_the_same_program() {
         let dir = dir.path();
         fs::write(dir.join("program"), "a build").unwrap();
         let store = Store::open(dir).unwrap();
-        store.append(store.project("/a").unwrap(), Time(0), &1).unwrap();
+        store.append(store.add_project(None, "/a", None).unwrap(), Time(0), &1).unwrap();
         let sum_up = || {
             meanwhile(&store, dir);
             7
@@ -48,7 +48,7 @@ fn damage_that_leaves_the_size_and_the_time_alone_is_not_hidden_by_the_summary()
     let (dir, file) = (dir.path(), dir.path().join("sereno.db"));
     fs::write(dir.join("program"), "a build").unwrap();
     let store = Store::open(dir).unwrap();
-    store.project("/a").unwrap();
+    store.add_project(None, "/a", None).unwrap();
     store.leave_summary(reader(dir), || 7).unwrap();
     drop(store);
     let (mut bytes, written) = (fs::read(&file).unwrap(), file.metadata().unwrap().modified().unwrap());

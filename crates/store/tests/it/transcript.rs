@@ -12,7 +12,9 @@ fn session() -> (TempDir, Store, Transcript) {
     let dir = tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
     let prompt = format!("Use {KEY}.");
-    let transcript = store.begin_session(store.project("/a").unwrap(), &prompt, &[KEY.into(), String::new()]).unwrap();
+    let transcript = store
+        .begin_session(store.add_project(None, "/a", None).unwrap(), &prompt, &[KEY.into(), String::new()])
+        .unwrap();
     (dir, store, transcript)
 }
 
@@ -116,7 +118,7 @@ fn where_chunks_are_cut_makes_no_difference() {
     let (_dir, store, _) = session();
     let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() };
     proptest!(config, |(text in "[xyñ]{0,30}", secrets in prop::collection::vec("[xyñ]{1,5}", 1..4), size in 1..8_usize)| {
-        let transcript = store.begin_session(store.project("/a").unwrap(), "", &secrets).unwrap();
+        let transcript = store.begin_session(store.add_project(None, "/a", None).unwrap(), "", &secrets).unwrap();
         text.as_bytes().chunks(size).for_each(|chunk| transcript.write(chunk).unwrap());
         transcript.finish().unwrap();
         let stored = output(&store, &transcript);

@@ -1,0 +1,37 @@
+//! What the planner was last asked for, so that trying again asks for the same.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sereno_protocol::{ErrorCode, Gate, OrFail, Result};
+
+use super::drafts::DraftFiles;
+use super::gates::hash_at;
+use super::planner::Wish;
+use crate::files::save;
+use crate::site::Site;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    pub gate: Gate,
+    pub wish: Wish,
+    /// That of the gate's document at the time.
+    pub hash: Option<String>,
+}
+
+pub(super) fn keep(site: &Site, gate: Gate, wish: &Wish) -> Result<()> {
+    let request = Request { gate, wish: wish.clone(), hash: site.with_plan(|plan| hash_at(plan, gate))? };
+    save(&file(site)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
+}
+
+/// The last request, while its failure stands and its gate has not been passed.
+pub(super) fn failed(site: &Site) -> Result<Option<Request>> {
+    let (has_failed, gate) = site.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
+    let last = fs::read(file(site)?).ok().and_then(|bytes| serde_json::from_slice::<Request>(&bytes).ok());
+    Ok(last.filter(|last| has_failed && last.gate == gate.unwrap_or(Gate::Plan)))
+}
+
+fn file(site: &Site) -> Result<PathBuf> {
+    site.with_plan(|plan| DraftFiles::of(site, plan).dir.join(".last-request"))
+}

@@ -1,0 +1,38 @@
+//! What the user has been shown at a gate. Nothing else passes it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sereno_domain::PlanState;
+use sereno_protocol::{ErrorCode, Failure, Gate, Result, Shown};
+
+use super::drafts::DraftFiles;
+use crate::files::save;
+use crate::site::Site;
+
+/// Notes the version of a document that the command line has printed.
+pub fn mark(site: &Site, gate: Gate, hash: &str) -> Result<()> {
+    let (file, before) = site.with_plan(|plan| (file(site, plan, gate), last(site, plan, gate)))?;
+    if before.as_deref() == Some(hash) { Ok(()) } else { save(&file, hash.as_bytes()) }
+}
+
+pub fn last(site: &Site, plan: &PlanState, gate: Gate) -> Option<String> {
+    fs::read_to_string(file(site, plan, gate)).ok()
+}
+
+/// A client is shown the draft's dependencies, and accepting follows the approved ones.
+pub fn require_listed(site: &Site, listed: &[Shown]) -> Result<()> {
+    let unlisted = site.with_plan(|plan| {
+        let waits = |id: &_| plan.landing(id).is_some_and(|landing| !landing.accepted);
+        let going = plan.with_prerequisites(listed.iter().map(|shown| shown.id.clone()));
+        going.into_iter().find(|id| waits(id) && listed.iter().all(|shown| shown.id != *id))
+    })?;
+    unlisted.map_or(Ok(()), |id| {
+        Err(Failure::new(ErrorCode::Stale, format!("this would also accept feature {id}, which was not shown"))
+            .hint("accept it first, or approve or undo your edit of the plan"))
+    })
+}
+
+fn file(site: &Site, plan: &PlanState, gate: Gate) -> PathBuf {
+    DraftFiles::of(site, plan).dir.join(format!(".shown-{gate}"))
+}

@@ -1,0 +1,49 @@
+//! Which projects have their draft files watched. A watch costs two threads and one of the few inotify instances
+//! that a user may have, so only the projects used last have one. Any other's edits are taken in when it is next used.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use sereno_protocol::ProjectId;
+
+use super::drafts;
+use crate::site::Site;
+
+const MOST_WATCHED: usize = 8;
+
+/// The project used last is at the front.
+#[derive(Default)]
+pub struct Watched(Mutex<VecDeque<(ProjectId, Weak<Site>)>>);
+
+impl Watched {
+    pub fn begin(&self, sites: &[Arc<Site>]) {
+        let mut planned: Vec<_> = sites.iter().filter(|site| site.read(|state| state.plan.is_some())).collect();
+        planned.sort_by_cached_key(|site| *site.last_used.lock());
+        planned.iter().skip(planned.len().saturating_sub(MOST_WATCHED)).for_each(|site| self.touch(site));
+    }
+
+    pub fn touch(&self, site: &Arc<Site>) {
+        let mut watched = self.0.lock();
+        if let Some(entry) = watched.iter().position(|(id, _)| *id == site.id).and_then(|at| watched.remove(at)) {
+            return watched.push_front(entry);
+        }
+        watched.push_front((site.id, Arc::downgrade(site)));
+        if watched.len() > MOST_WATCHED
+            && let Some(oldest) = watched.pop_back().and_then(|(_, site)| site.upgrade())
+        {
+            *oldest.watch.lock() = None;
+        }
+        drafts::watch(site);
+    }
+
+    /// Starts watching the files of a plan that is new.
+    pub fn renew(&self, site: &Arc<Site>) {
+        self.remove(site.id);
+        self.touch(site);
+    }
+
+    pub fn remove(&self, project: ProjectId) {
+        self.0.lock().retain(|(id, _)| *id != project);
+    }
+}

@@ -1,0 +1,75 @@
+//! The list of projects.
+
+use rusqlite::Row;
+use serde::Serialize;
+use sereno_protocol::{ErrorCode, OrFail, ProjectId, Result, Time};
+
+use crate::Store;
+use crate::store::{APPEND, rows};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProjectRecord {
+    pub id: ProjectId,
+    /// Where its repository was last seen.
+    pub root: String,
+    /// What tells its repository from any other. None for a project of format 1 that has not been seen since.
+    pub identity: Option<String>,
+    /// Another repository has been seen at `root` since.
+    pub displaced: bool,
+    /// What it spent in facts that are no longer in its log.
+    pub earlier_spending: Option<String>,
+    /// The user has had it forgotten. The record stays, so that its id is not given again and its spending counts.
+    pub forgotten: bool,
+}
+
+impl Store {
+    /// `id` is the one that the project had in a store that is gone.
+    pub fn add_project(&self, id: Option<ProjectId>, root: &str, identity: Option<&str>) -> Result<ProjectId> {
+        let database = self.facts.lock();
+        let insert = "INSERT INTO projects (id, root, identity) VALUES (?1, ?2, ?3)";
+        let added = database.execute(insert, (id.map(|id| id.0), root, identity));
+        self.health.watch(added.map(|_| ProjectId(database.last_insert_rowid() as u32)), "record the project")
+    }
+
+    pub fn projects(&self) -> Result<Vec<ProjectRecord>> {
+        let select = "SELECT id, root, identity, displaced, earlier_spending, forgotten FROM projects ORDER BY id";
+        let project = |row: &Row<'_>| {
+            Ok(ProjectRecord {
+                id: ProjectId(row.get(0)?),
+                root: row.get(1)?,
+                identity: row.get(2)?,
+                displaced: row.get(3)?,
+                earlier_spending: row.get(4)?,
+                forgotten: row.get(5)?,
+            })
+        };
+        self.health.watch(rows(&self.facts.lock(), select, (), project), "list the projects")
+    }
+
+    pub fn update_project(&self, project: &ProjectRecord) -> Result<()> {
+        self.health.watch(update(&self.facts.lock(), project), "record the project")
+    }
+
+    /// Updates the project and replaces its whole log with `facts`, or does neither.
+    pub fn replace_log<F: Serialize>(&self, project: &ProjectRecord, at: Time, facts: &[F]) -> Result<()> {
+        const DOING: &str = "replace a project's event log";
+        let facts: Result<Vec<_>, _> = facts.iter().map(serde_json::to_string).collect();
+        let facts = facts.or_fail(ErrorCode::Store, DOING)?;
+        let write = || {
+            let mut database = self.facts.lock();
+            let transaction = database.transaction()?;
+            update(&transaction, project)?;
+            transaction.execute("DELETE FROM facts WHERE project = ?1", [project.id.0])?;
+            facts.iter().try_for_each(|fact| transaction.execute(APPEND, (project.id.0, at.0, fact)).map(drop))?;
+            transaction.commit()
+        };
+        self.health.watch(write(), DOING)
+    }
+}
+
+fn update(database: &rusqlite::Connection, project: &ProjectRecord) -> rusqlite::Result<()> {
+    let ProjectRecord { id, root, identity, displaced, earlier_spending, forgotten } = project;
+    let update = "UPDATE projects SET root = ?2, identity = ?3, displaced = ?4, earlier_spending = ?5, forgotten = ?6 \
+                  WHERE id = ?1";
+    database.execute(update, (id.0, root, identity, displaced, earlier_spending, forgotten)).map(drop)
+}
