@@ -1,10 +1,9 @@
 import { useState } from "react";
 import { refusal } from "../executor/failure";
-import { ask } from "../executor/link";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
 import { given } from "../model/words";
-import type { AgentSetup, AgentView, Failure, Provider, SettingsView } from "../protocol";
+import type { AgentSetup, AgentView, Command, Failure, Provider, SettingsView } from "../protocol";
 
 export interface TypedKey {
   text: string;
@@ -45,19 +44,16 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
       throw refusal("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
     }
     const typed = given(key.text);
-    if (!keyless) {
-      // A key that is being replaced must not keep the agent from moving to another server.
-      const old = settings?.agents.find((agent) => agent.name === name && agent.key_name === name);
-      if (typed && (old?.key === "in_keychain" || old?.key === "in_memory")) await ask({ type: "remove_key", name }, "settings");
-      const agent = { ...setup, model: setup.model.trim(), base_url: given(setup.base_url ?? "") };
-      // Until the key is stored too, the settings on screen stay as they were, and so does this form.
-      await ask({ type: "set_up_agent", agent }, "settings");
-    }
-    const saved = await updateSettings(
-      typed ? { type: "set_key", name: keyless?.key_name ?? name, key: typed, in_memory: inMemory || key.inMemory } : { type: "settings" },
-    );
+    const in_memory = inMemory || key.inMemory;
+    const agent = { ...setup, model: setup.model.trim(), base_url: given(setup.base_url ?? "") };
+    // One command replaces both, so that a refusal leaves the agent and its stored key as they were.
+    const whole: Command = { type: "set_up_agent", agent, key: typed ? { text: typed, in_memory } : null };
+    const keyAlone: Command = typed
+      ? { type: "set_key", name: keyless?.key_name ?? name, key: typed, in_memory }
+      : { type: "settings" };
+    const saved = await updateSettings(keyless ? keyAlone : whole);
     setKey(NO_KEY);
-    if (saved.agents.some((agent) => agent.name === name && agent.key === "missing")) {
+    if (saved.agents.some((each) => each.name === name && each.key === "missing")) {
       throw refusal("key", t("the agent “{{name}}” has no key", { name }), t("paste an API key from your provider"));
     }
   }

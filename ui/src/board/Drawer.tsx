@@ -11,6 +11,7 @@ import { ROLES, STAGES, claim, clock, countsText, isPlain } from "../model/words
 import { FeatureName, Mark } from "../parts/Marks";
 import { Loaded } from "../parts/Vacant";
 import type { Evidence, FeatureView, ProjectId, ProjectView, SessionId } from "../protocol";
+import { Withdraw } from "../review/Admissions";
 import { Hands } from "../review/Hands";
 import { Activity } from "../session/Activity";
 import { Output, Prompt } from "../session/Output";
@@ -146,6 +147,7 @@ export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerPr
         {feature.status !== "completed" && (
           <div className="row wrap steering">
             {unbuilt && !feature.in_hand && <Skip project={project} feature={id} />}
+            <Withdraw project={project} feature={id} flags={detail.value?.admissions ?? []} />
             <div className="through" role="presentation" onFocus={onHold}>
               <Hands project={view} feature={feature} />
             </div>

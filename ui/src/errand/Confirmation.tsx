@@ -6,12 +6,14 @@ import { FeatureName } from "../parts/Marks";
 import { Section } from "../parts/Section";
 import type { Commands, Proposal } from "../protocol";
 
-function CommandList({ commands: { setup, verify, hosts, services, targets } }: { commands: Commands }): ReactNode {
+function CommandList({ commands }: { commands: Commands }): ReactNode {
+  const { setup, verify, hosts, services, targets, tests, junit } = commands;
   const groups = [
     { name: t("Setup"), lines: setup ? [setup] : [] },
     { name: t("Project checks"), lines: verify },
     { name: t("Targets"), lines: targets.map(({ command }) => command) },
     { name: t("Hosts"), lines: hosts },
+    { name: t("How tests are found"), lines: junit ? [...tests, junit] : tests },
     { name: t("Services"), lines: services ? [services] : [], outside: true },
   ].filter(({ lines }) => lines.length > 0);
   if (groups.length === 0) return <p className="muted">{t("The project has no commands of its own.")}</p>;

@@ -7,7 +7,7 @@ import { FixAgent } from "../agent/FixAgent";
 import { useTask } from "../executor/hooks";
 import { ask, change } from "../executor/link";
 import { t } from "../language";
-import { DEFAULT_RUN } from "../model/project";
+import { DEFAULT_RUN, activeRun } from "../model/project";
 import { given } from "../model/words";
 import { useKept } from "../parts/kept";
 import { FailureNotice, Notice } from "../parts/Notice";
@@ -65,6 +65,7 @@ export function Errand({ project: view }: { project: ProjectView }): ReactNode {
   const { sort } = form;
   const set = (part: Partial<Form>): void => setForm({ ...form, ...part });
   const supervised = form.supervised ?? view.summary.run?.limits.mode === "supervised";
+  const joins = sort !== "loop" && activeRun(view) !== null;
   const ready = given(form[sort]) !== null && (sort !== "loop" || Number(form.iterations) >= 1) && !task.busy;
 
   const start = async (proposal: Proposal): Promise<void> => {
@@ -158,17 +159,23 @@ export function Errand({ project: view }: { project: ProjectView }): ReactNode {
           {t("This can take a few minutes if the planner has to read it.")}
         </Notice>
       )}
+      {joins && (
+        <Notice tone="blue" title={t("It joins the run that is going")} testId="joins">
+          {t("It shares that run's budget and supervision. For stricter ones, stop the run first.")}
+        </Notice>
+      )}
       <Checkbox
         label={t("Ask me before each command and edit")}
         checked={supervised}
         onChange={() => set({ supervised: !supervised })}
+        data-testid="errand-supervised"
       />
       {failure}
       <div className="row" style={{ alignItems: "flex-end", justifyContent: "space-between" }}>
         <NumberInput
           w={180}
           label={t("Budget")}
-          placeholder={t("As in Settings")}
+          placeholder={joins ? t("As in the run") : t("As in Settings")}
           prefix="$"
           min={0.01}
           decimalScale={2}

@@ -15,6 +15,7 @@ function projectsAfter(projects: ProjectView[], event: Event): ProjectView[] {
     const others = projects.filter((known) => known.summary.id !== event.project.summary.id);
     return [...others, event.project].toSorted((a, b) => a.summary.id - b.summary.id);
   }
+  if (event.type === "forgotten") return projects.filter((known) => known.summary.id !== event.project);
   if (event.type !== "changed" || (!event.summary && event.features.length === 0)) return projects;
   const cards = new Map(event.features.map((card) => [card.brief.id, card]));
   return projects.map((known) =>

@@ -8,7 +8,7 @@ import type { Task } from "../executor/hooks";
 import { change } from "../executor/link";
 import { t } from "../language";
 import { costText, given } from "../model/words";
-import { keep, useKept } from "../parts/kept";
+import { useKept } from "../parts/kept";
 import { FailureNotice, Notice } from "../parts/Notice";
 import { Loading } from "../parts/Vacant";
 import type { PlanView, ProjectId } from "../protocol";
@@ -17,11 +17,6 @@ import { AgentSession } from "../session/Output";
 interface GateProps {
   project: ProjectId;
   plan: PlanView;
-}
-
-/** Names the change asked of one version of a document, so that trying again after a failure asks for it again. */
-function askedKey({ project, plan }: GateProps, hash: string | null): string {
-  return `asked ${project} ${plan.number} ${plan.gate} ${hash}`;
 }
 
 export function Drafting({ project, plan }: GateProps): ReactNode {
@@ -60,10 +55,6 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
 /** Why the planner gave no document, or that it has not been asked for one. */
 export function Trouble({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
   const task = useTask();
-  const [note] = useKept<string | null>(
-    askedKey({ project, plan }, plan.gate === "spec" ? plan.spec_hash : plan.plan_hash),
-    null,
-  );
   const failure = task.failure ?? plan.trouble;
   if (!failure && !missing) return null;
   const actions = (
@@ -73,7 +64,7 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
         size="xs"
         variant={missing ? "amber" : "default"}
         loading={task.busy !== null}
-        onClick={() => task.run("redraft", () => change({ type: "redraft", project, note, web: false }, "done"))}
+        onClick={() => task.run("redraft", () => change({ type: "retry_draft", project }, "done"))}
         data-testid="redraft"
       >
         {t("Try again")}
@@ -86,8 +77,8 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
 
 interface AskProps extends GateProps {
   task: Task;
-  /** Saves the user's edits, so that the planner starts from them, and gives the document's hash. */
-  save(): Promise<string>;
+  /** Saves the user's edits, so that the planner starts from them. */
+  save(): Promise<unknown>;
 }
 
 export function AskForChange({ project, plan, task, save }: AskProps): ReactNode {
@@ -96,7 +87,7 @@ export function AskForChange({ project, plan, task, save }: AskProps): ReactNode
   const send = (): void => {
     if (!given(note)) return;
     task.run("redraft", async () => {
-      keep(askedKey({ project, plan }, await save()), given(note));
+      await save();
       await change({ type: "redraft", project, note: given(note), web }, "done");
       setNote("");
       setWeb(false);

@@ -13,6 +13,7 @@ import { FailureNotice } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { Empty } from "../parts/Vacant";
 import type { FeatureView, Grant, ProjectSummary, ProjectView } from "../protocol";
+import { Withdraw } from "../review/Admissions";
 import { useGo } from "../shell/place";
 import { verbAndObject } from "./permission";
 import { QuestionCard } from "./QuestionCard";
@@ -47,6 +48,7 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
           {t("Take a look")}
         </Button>
         {stuck && !feature.inquiry && <Retry project={summary.id} feature={feature} />}
+        {!stuck && <Withdraw project={summary.id} feature={feature.brief.id} flags={feature.flags} />}
         {!stuck && <Release project={summary.id} feature={feature} />}
       </div>
       <p className="prose">{stuck ? (feature.inquiry?.question ?? sentence(feature.reason ?? "")) : simulated}</p>

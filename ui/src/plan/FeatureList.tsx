@@ -29,6 +29,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
   const [said, setSaid] = useState("");
   const sensors = useSensors(useSensor(PointerSensor));
   const ids = features.map(({ id }) => id);
+  const saved = new Map(project.features.map((feature) => [feature.brief.id, feature]));
   const built = new Set(project.features.filter(({ status }) => status === "completed").map(({ brief }) => brief.id));
   const add = (): void => {
     // A removed feature's id is not given again, or the new one would inherit its record.
@@ -56,6 +57,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
                 key={brief.id}
                 brief={brief}
                 all={features}
+                saved={saved.get(brief.id)}
                 built={built.has(brief.id)}
                 oversized={plan.oversized.includes(brief.id)}
                 affected={plan.affected.includes(brief.id)}

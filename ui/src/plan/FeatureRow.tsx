@@ -2,10 +2,10 @@ import { useSortable } from "@dnd-kit/sortable";
 import { ActionIcon, Button, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { t } from "../language";
+import { plural, t } from "../language";
 import { startsRed } from "../model/project";
 import { dotted, tag, tags } from "../model/words";
-import type { Brief, Kind } from "../protocol";
+import type { Brief, FeatureView, Kind } from "../protocol";
 
 const KINDS: Record<Kind, string> = {
   feature: t("feature"),
@@ -83,7 +83,25 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
   );
 }
 
+/** What is approved with a feature, and is edited only in the plan's file. */
+function Terms({ saved: { criteria = [], may_simulate } }: { saved: FeatureView }): ReactNode {
+  if (criteria.length === 0 && !may_simulate) return null;
+  return (
+    <div className="stack tight gist" data-testid="feature-terms">
+      {may_simulate && <p className="amber small prose">{t("It may simulate: {{text}}", { text: may_simulate })}</p>}
+      {criteria.length > 0 && (
+        <details>
+          <summary className="link small">{plural(criteria.length, "{{n}} criterion", "{{n}} criteria")}</summary>
+          <p className="muted small prose">{criteria.map((criterion) => `• ${criterion}`).join("\n")}</p>
+        </details>
+      )}
+    </div>
+  );
+}
+
 interface FeatureRowProps extends FieldsProps {
+  /** The feature as it was last saved, if it was. */
+  saved: FeatureView | undefined;
   /** It has landed, so its words can no longer change what is built. */
   built: boolean;
   oversized: boolean;
@@ -99,6 +117,7 @@ interface FeatureRowProps extends FieldsProps {
 export function FeatureRow({
   brief,
   all,
+  saved,
   built,
   oversized,
   affected,
@@ -203,6 +222,7 @@ export function FeatureRow({
           )}
         </div>
       )}
+      {saved && <Terms saved={saved} />}
     </li>
   );
 }

@@ -1,11 +1,14 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { flagText } from "../executor/said";
 import { plural, t } from "../language";
+import { FLAGS, tag } from "../model/words";
 import { Dialog } from "../parts/Dialog";
 import { FeatureName, Verdict } from "../parts/Marks";
+import { Notice } from "../parts/Notice";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
-import { prerequisites } from "./order";
+import { prerequisites, provenThroughout } from "./order";
 
 export function asShown(features: FeatureView[]): Shown[] {
   return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
@@ -26,7 +29,8 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
   const [ticked, setTicked] = useState(opened.ticked);
   const needed = new Set(ticked.flatMap((id) => prerequisites(features, id)));
   const chosen = offered.filter(({ brief }) => ticked.includes(brief.id) || needed.has(brief.id));
-  const proven = offered.filter((feature) => feature.proven).map(({ brief }) => brief.id);
+  const unproven = chosen.filter((feature) => !feature.proven);
+  const proven = provenThroughout(features, offered);
   return (
     <Dialog onClose={onClose} title={t("Accept into {{base}}", { base })} size={560}>
       <div className="stack">
@@ -51,7 +55,15 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
             );
           })}
         </ul>
-        {chosen.some((feature) => !feature.proven) && <p className="amber">{t("Some of this work is not proven.")}</p>}
+        {unproven.length > 0 && (
+          <Notice tone="amber" title={t("Some of this work is not proven.")} testId="unproven">
+            {unproven.map(({ brief, flags: [flag] }) => (
+              <p key={brief.id}>
+                {tag(brief.id)} {flag ? `${FLAGS[flag.kind]}: ${flagText(flag)}` : t("Not proven")}
+              </p>
+            ))}
+          </Notice>
+        )}
         <div className="row end">
           {proven.length > 0 && proven.length < offered.length && (
             <Button variant="subtle" mr="auto" onClick={() => setTicked(proven)}>

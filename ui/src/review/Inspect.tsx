@@ -16,7 +16,7 @@ import { Loaded } from "../parts/Vacant";
 import type { FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
 import { Hands } from "./Hands";
-import { prerequisites } from "./order";
+import { bringsUnproven, prerequisites } from "./order";
 import { Proof, Remarks } from "./Proof";
 import type { Decisions } from "./useDecisions";
 
@@ -57,7 +57,7 @@ export function Inspect({ project: view, plan, feature, decisions }: InspectProp
   const { busy } = decisions.task;
   const open = !feature.accepted && busy === null;
   const [canAccept, canReject] = [open && shown !== null, open && detail.value !== null];
-  // One stray key must not change the user's branch, so the key asks where the button does not.
+  // One stray key must not change the user's branch, so the key always asks.
   useKeys({ a: canAccept && (() => setAsking("accept")), x: canReject && (() => setAsking("reject")) });
   const jump = (file: string, line: number | null): void => changes.current?.show(file, line);
   const paths = diff.value?.files.map(({ path }) => path) ?? [];
@@ -128,7 +128,7 @@ export function Inspect({ project: view, plan, feature, decisions }: InspectProp
               variant={comments.length > 0 || decisions.needsAgent ? "default" : "amber"}
               disabled={!canAccept && busy !== "accept"}
               loading={busy === "accept"}
-              onClick={() => decisions.accept("accept", asShown(going))}
+              onClick={() => (bringsUnproven(going, id) ? setAsking("accept") : decisions.accept("accept", asShown(going)))}
               aria-keyshortcuts="a"
               rightSection={<kbd aria-hidden>A</kbd>}
               data-testid="accept"

@@ -12,9 +12,10 @@ import { Markdown } from "../parts/Markdown";
 import { Mark } from "../parts/Marks";
 import { Notice } from "../parts/Notice";
 import { Section } from "../parts/Section";
-import type { Account, CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
+import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { Opened } from "../session/Output";
+import { AccountRows, Withdraw, isAdmission } from "./Admissions";
 
 function runText({ exit, counts, millis }: CommandRun): string {
   return dotted(
@@ -106,28 +107,6 @@ function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowPro
   );
 }
 
-function Claim({ label, text, state }: { label: string; text: string | null; state: "passed" | "warning" }): ReactNode {
-  return (
-    <li className="entry">
-      <Mark state={text ? state : "none"} />
-      <div className="grow">
-        <strong>{label}</strong>
-        <p className="muted small prose">{text ?? t("Nothing reported")}</p>
-      </div>
-    </li>
-  );
-}
-
-function AccountRows({ account: { works, simulated, missing } }: { account: Account }): ReactNode {
-  return (
-    <ul className="stack" data-testid="account">
-      <Claim label={t("Works")} text={works} state="passed" />
-      <Claim label={t("Simulated")} text={simulated} state="warning" />
-      <Claim label={t("Missing")} text={missing} state="warning" />
-    </ul>
-  );
-}
-
 function isVerdict({ kind }: Evidence): boolean {
   return kind === "review" || kind === "security";
 }
@@ -181,6 +160,11 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
                     {t("See {{path}}", { path })}
                   </button>
                 ))}
+              {isAdmission({ kind, text }) && (
+                <div style={{ marginTop: 8 }}>
+                  <Withdraw project={project} feature={feature.brief.id} flags={feature.flags} />
+                </div>
+              )}
             </Notice>
           ))}
         </div>
@@ -226,7 +210,7 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
       </Section>
       {detail.account && (
         <Section title={t("The implementer says")}>
-          <AccountRows account={detail.account} />
+          <AccountRows account={detail.account} flags={feature.flags} />
         </Section>
       )}
       <p className="muted small">

@@ -19,7 +19,7 @@ import { AcceptDialog, asShown } from "./AcceptDialog";
 import { Hands } from "./Hands";
 import { Inspect } from "./Inspect";
 import { Keys } from "./Keys";
-import { reviewQueue } from "./order";
+import { bringsUnproven, reviewQueue } from "./order";
 import { Publish } from "./Publish";
 import { Queue } from "./Queue";
 import { StartRun } from "./StartRun";
@@ -188,9 +188,7 @@ export function Review({ project, plan, place }: ReviewProps & { place: Place })
           <Button
             disabled={busy !== null && busy !== "accept all"}
             loading={busy === "accept all"}
-            onClick={() =>
-              queue.every(({ proven }) => proven) ? decisions.accept("accept all", asShown(queue)) : setDialog("all")
-            }
+            onClick={() => (bringsUnproven(queue) ? setDialog("all") : decisions.accept("accept all", asShown(queue)))}
             data-testid="accept-all"
           >
             {queue.length > 1 ? t("Accept all {{n}}", { n: queue.length }) : t("Accept all")}

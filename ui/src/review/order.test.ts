@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { feature, landed } from "../../test/samples";
-import { prerequisites, reviewQueue } from "./order";
+import { bringsUnproven, prerequisites, provenThroughout, reviewQueue } from "./order";
 
 test("the heaviest flags come first, then security-reviewed work, then the plan's order", () => {
   const queue = reviewQueue([
@@ -37,4 +37,23 @@ test("accepting names the unaccepted features beneath it, at any depth", () => {
   ];
   expect(prerequisites(features, "5")).toEqual(["2", "3"]);
   expect(prerequisites([landed("1", { foundation: true }), landed("task-1")], "task-1")).toEqual(["1"]);
+});
+
+test("accepting asks first when it brings unproven work that is not the feature in view", () => {
+  const [simulated, proven] = [landed("1", { proven: false }), landed("2", {}, ["1"])];
+  expect(bringsUnproven([simulated, proven], "2")).toBe(true);
+  expect(bringsUnproven([simulated, proven])).toBe(true);
+  expect(bringsUnproven([simulated], "1")).toBe(false);
+  expect(bringsUnproven([proven])).toBe(false);
+});
+
+test("only the proven leaves out a proven feature that would bring an unproven one", () => {
+  const features = [
+    landed("1", { proven: false }),
+    landed("2", {}, ["1"]),
+    landed("3", {}, ["2"]),
+    landed("4", { proven: false, accepted: true }),
+    landed("5", {}, ["4"]),
+  ];
+  expect(provenThroughout(features, reviewQueue(features))).toEqual(["5"]);
 });

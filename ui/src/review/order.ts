@@ -34,3 +34,16 @@ export function prerequisites(features: FeatureView[], id: FeatureId): FeatureId
     .filter((feature) => needed.has(feature.brief.id) && awaitsReview(feature))
     .map(({ brief }) => brief.id);
 }
+
+/** Whether accepting `going` brings unproven work other than the feature that is `open`, whose flags are in view. */
+export function bringsUnproven(going: FeatureView[], open?: FeatureId): boolean {
+  return going.some(({ brief, proven }) => !proven && brief.id !== open);
+}
+
+/** Those of `offered` that are proven, as is all that accepting them brings along. */
+export function provenThroughout(features: FeatureView[], offered: FeatureView[]): FeatureId[] {
+  const unproven = new Set(features.filter((one) => awaitsReview(one) && !one.proven).map(({ brief }) => brief.id));
+  const ids = offered.map(({ brief }) => brief.id);
+  if (unproven.size === 0) return ids;
+  return ids.filter((id) => ![id, ...prerequisites(features, id)].some((each) => unproven.has(each)));
+}

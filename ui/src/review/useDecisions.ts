@@ -52,7 +52,7 @@ export function useDecisions(view: ProjectView, base: string, onDecided: (ids: F
     task,
     done,
     needsAgent: task.failure?.code === "conflict" || task.failure?.code === "check_failed",
-    accept: (name, features) => task.run(name, () => decide({ type: "accept", project, features })),
+    accept: (name, features) => task.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
     reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),
     undo: () => task.run("undo", () => decide({ type: "undo", project })),
   };

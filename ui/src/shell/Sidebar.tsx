@@ -1,11 +1,13 @@
 import { Menu } from "@mantine/core";
 import { spotlight } from "@mantine/spotlight";
 import { Check, ChevronsUpDown, Search, ShieldOff } from "lucide-react";
+import { useState } from "react";
 import type { ReactNode } from "react";
 import { useSettings } from "../executor/settings";
 import { t } from "../language";
 import { activeRun, awaitsReview, inboxSize, standing } from "../model/project";
-import type { ProjectView } from "../protocol";
+import type { ProjectSummary, ProjectView } from "../protocol";
+import { Forget } from "./Forget";
 import { Lantern } from "./Lantern";
 import { placeIn, useGo } from "./place";
 import type { Screen } from "./place";
@@ -19,6 +21,7 @@ interface SidebarProps {
 
 export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode {
   const go = useGo();
+  const [forgetting, setForgetting] = useState<ProjectSummary | null>(null);
   const sandbox = useSettings().value?.sandbox;
   const plan = project?.summary.plan;
   const run = project && activeRun(project);
@@ -52,7 +55,8 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
         <Lantern size={24} />
         <span className="wide">Sereno</span>
       </div>
-      {project && <ProjectMenu projects={projects} project={project} />}
+      {project && <ProjectMenu projects={projects} project={project} onForget={() => setForgetting(project.summary)} />}
+      {forgetting && <Forget summary={forgetting} onClose={() => setForgetting(null)} />}
       {entry("spec", gateBadge("spec"))}
       {entry("board", run?.state === "running" ? working : gateBadge("plan"))}
       {entry("review", <Due n={project?.features.filter(awaitsReview).length ?? 0} />)}
@@ -88,7 +92,13 @@ function Due({ n }: { n: number }): ReactNode {
   );
 }
 
-function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView[]; project: ProjectView }): ReactNode {
+interface ProjectMenuProps {
+  projects: ProjectView[];
+  project: ProjectView;
+  onForget(): void;
+}
+
+function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuProps): ReactNode {
   const go = useGo();
   return (
     <Menu position="bottom-start" width={260} shadow="md">
@@ -116,6 +126,10 @@ function ProjectMenu({ projects, project: { summary } }: { projects: ProjectView
             <div className="muted small">{standing(each)}</div>
           </Menu.Item>
         ))}
+        <Menu.Divider />
+        <Menu.Item onClick={onForget} data-testid="forget">
+          {t("Forget this project…")}
+        </Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );

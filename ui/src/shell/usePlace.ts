@@ -11,6 +11,8 @@ export function usePlace(projects: ProjectView[]): [Place, Go] {
   const [place, setPlace] = useState(
     () => (JSON.parse(sessionStorage.getItem(KEPT_AS) ?? "null") as Place | null) ?? landing(projects),
   );
+  const isForgotten = place.project !== null && projects.every(({ summary }) => summary.id !== place.project);
+  if (isForgotten) setPlace(landing(projects));
   useEffect(() => sessionStorage.setItem(KEPT_AS, JSON.stringify(place)), [place]);
 
   const hidden = useDocumentVisibility() === "hidden";

@@ -111,6 +111,11 @@ export type Command =
  */
 { type: "open"; path: string; create: boolean } | 
 /**
+ *  Drops all record of a project but what it has spent. Its repository is not touched. Fails with `wrong_state`
+ *  during a run. Replies `forgetting`, which with `dry_run` is all that it does.
+ */
+{ type: "forget"; project: WhichProject; dry_run: boolean } | 
+/**
  *  Makes a sample repository and starts a plan in it, with recorded answers for a model. It then
  *  goes through the gates like any other. Replies `project`.
  */
@@ -122,8 +127,13 @@ export type Command =
  *  With `web`, the planner may read any public host while it writes this spec.
  */
 { type: "new_plan"; project: ProjectId; source: Source; web: boolean } | 
-/**  Has the planner write the current gate's document again, with `note` as the change asked for. */
+/**
+ *  Has the planner write the current gate's document again, with `note` as the change asked for.
+ *  With no note after a request that failed, it makes that request again.
+ */
 { type: "redraft"; project: ProjectId; note: string | null; web: boolean } | 
+/**  Makes the planner's last request again, if that failed. Fails rather than have an edit of the user's replaced. */
+{ type: "retry_draft"; project: ProjectId } | 
 /**
  *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
  *  spec, and the planner works in those that differ. Replies `project`.
@@ -138,14 +148,16 @@ export type Command =
 /**  May call the planner, and take minutes. Replies `proposal`. */
 { type: "propose"; project: ProjectId; errand: Errand } | 
 /**
- *  Adds what was proposed, and starts a run of that alone. Its features join a run that is going.
- *  Replies `project`.
+ *  Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
+ *  would not keep to `options`, which fails with `wrong_state`. Replies `project`.
  */
 { type: "start_errand"; project: ProjectId; proposal: Proposal; options: RunOptions } | 
 /**  Tries all that a run needs, in a real worktree and sandbox. May take minutes. Replies `preflight`. */
 { type: "doctor"; project: ProjectId } | 
-/**  Replies `documents`. */
+/**  Takes in edits of the draft files first. Replies `documents`. */
 { type: "documents"; project: ProjectId } | 
+/**  Notes which version of a document the user has been shown, for a client that keeps no state of its own. */
+{ type: "mark_shown"; project: ProjectId; gate: Gate; hash: string } | 
 /**  Fails with `stale` unless `hash` is still the spec's. Replies `documents`. */
 { type: "save_spec"; project: ProjectId; text: string; hash: string } | 
 /**  Fails with `stale` unless `hash` is still the plan's. Reopens the plan gate. Replies `project`. */
@@ -193,9 +205,10 @@ export type Command =
 { type: "history"; project: ProjectId } | 
 /**
  *  Brings these features (none: all completed) and their prerequisites to the base branch.
+ *  With `only_listed`, fails with `stale` rather than bring one that is not among them.
  *  Replies `features` with those that it brought.
  */
-{ type: "accept"; project: ProjectId; features: Shown[] } | 
+{ type: "accept"; project: ProjectId; features: Shown[]; only_listed?: boolean } | 
 /**
  *  Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`.
  *  Replies `features` with those that it took off the work branch.
@@ -242,8 +255,8 @@ export type Command =
 { type: "test_webhook"; name: string } | 
 /**  Versions, settings and the executor's log, with secrets removed. Replies `text`. */
 { type: "diagnose" } | 
-/**  Replies `settings`. */
-{ type: "set_up_agent"; agent: AgentSetup } | 
+/**  `key` replaces the agent's own. If either is refused, both stay as they were. Replies `settings`. */
+{ type: "set_up_agent"; agent: AgentSetup; key?: NewKey | null } | 
 /**  `in_memory` keeps the key only until the executor leaves. Replies `settings`. */
 { type: "set_key"; name: string; key: KeyText; in_memory: boolean } | 
 /**  Replies `settings`. */
@@ -337,6 +350,9 @@ export type Documents = {
 	/**  Unified diffs against what was last approved; None where nothing has changed. */
 	spec_changes: string | null,
 	plan_changes: string | null,
+	/**  The hashes that `mark_shown` was last given. */
+	shown_spec?: string | null,
+	shown_plan?: string | null,
 };
 
 export type Drafting = {
@@ -390,6 +406,8 @@ export type Event =
 { type: "project"; project: ProjectView } | 
 /**  One step's changes to a project: its summary if that changed, and the features that did. */
 { type: "changed"; project: ProjectId; summary: ProjectSummary | null; features: FeatureView[] } | 
+/**  The user has had a project forgotten. */
+{ type: "forgotten"; project: ProjectId } | 
 /**  A session has more items or output to read. */
 { type: "progress"; session: SessionId } | 
 /**  A terminal has more to read. It comes again only after all of that is read. */
@@ -456,7 +474,10 @@ export type FeatureDetail = {
 	proof: Evidence[],
 	/**  Agents' sessions and the executor's commands, oldest first. */
 	sessions: SessionView[],
+	/**  The latest implementer's own words. `admissions` says what stands. */
 	account: Account | null,
+	/**  What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn. */
+	admissions?: Flag[],
 	/**  What the user said when they last sent it back. */
 	comments: Finding[],
 	/**  The completed features that rejecting it would take along. */
@@ -469,6 +490,10 @@ export type FeatureId = string;
 /**  A card on the board. */
 export type FeatureView = {
 	brief: Brief,
+	/**  Its criteria, steps and subtasks, which go into its agents' prompts. */
+	criteria?: string[],
+	/**  What the plan allows it to simulate. */
+	may_simulate?: string | null,
 	status: Status,
 	/**  Where its work stands, once it has started and until it lands. */
 	stage: Stage | null,
@@ -563,6 +588,22 @@ export type FlagKind =
 "runner_changed" | "flaky" | 
 /**  It left the branch for rework, and came back the same. */
 "unamended";
+
+/**  What stays of a project that is forgotten. */
+export type Forgetting = {
+	project: ProjectId,
+	root: string,
+	/**  Its repository is no longer at `root`. */
+	gone: boolean,
+	/**  The work branch. */
+	branch: string | null,
+	/**  The features that are built there, and not accepted. */
+	unaccepted: FeatureId[],
+	/**  The folder for its drafts, held-out tests and whatever else is not in git. None if it has nothing of the kind. */
+	kept_in: string | null,
+	/**  It goes on counting towards the monthly budget. */
+	spent_this_month: Usd,
+};
 
 /**  An agent that is on this machine, ready to be adopted. */
 export type FoundAgent = 
@@ -689,6 +730,12 @@ export type Mode =
 "unattended" | 
 /**  Commands and edits are asked. */
 "supervised";
+
+export type NewKey = {
+	text: KeyText,
+	/**  It is kept only until the executor leaves. */
+	in_memory: boolean,
+};
 
 /**  Events are numbered without gaps. A client that sees a gap takes a new snapshot. */
 export type Numbered = {
@@ -839,7 +886,7 @@ export type Question = {
 /**  A question, numbered within its project. */
 export type QuestionId = number;
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting };
 
 export type Requirement = {
 	id: string,
@@ -1075,6 +1122,10 @@ export type Webhook = {
 };
 
 export type WebhookKind = "slack" | "discord" | "ntfy" | "json";
+
+export type WhichProject = { type: "id"; id: ProjectId } | 
+/**  One that was at `path` and is gone, or else the one that is there now. */
+{ type: "folder"; path: string };
 
 /**  Texts of the executor's that the shell is about to show. The page answers with `worded`. */
 export type Wording = string[];

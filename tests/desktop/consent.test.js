@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { HOLD, builds, eventually, feature, onDesktop, write } from "./harness/index.js";
+
+const PLAIN = { tray: false, keychain: false, notifications: false };
+
+function result(value) {
+  return `result '${JSON.stringify(value)}'`;
+}
+
+test("no way of accepting brings a simulated prerequisite without a question, until its admission is withdrawn", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    user.honest(1, 2);
+    user.script("implementer", 1, `${builds(1)}${result({ works: "The fee", simulated: "The card gateway" })}`);
+    await user.plan([feature(1), feature(2, [1])]);
+    await user.trySereno("run", "--unattended");
+    await user.sereno("release", "1");
+    await user.sereno("run", "--unattended");
+    const main = await user.git("rev-parse", "main");
+    await app.open();
+    await app.click("review-2");
+    await app.see("@accept:not(:disabled)", "#2");
+
+    for (const accept of [() => app.click("accept"), () => app.press("a"), () => app.click("accept-all")]) {
+      await accept();
+      await app.see("unproven", "#1 Simulated: The card gateway");
+      await app.click("accept-cancel");
+      await app.gone('[role="dialog"]');
+    }
+    await app.click("accept");
+    await app.see("unproven");
+    await app.scan();
+    await app.portray("accept-unproven");
+    await app.click("accept-cancel");
+    assert.equal(await user.git("rev-parse", "main"), main);
+
+    await app.click("review-1");
+    await app.see("flag", "The card gateway");
+    await app.portray("admission");
+    await app.click("@flag @withdraw");
+    await app.see("admission", "The card gateway");
+    await app.scan();
+    await app.portray("admission-withdraw");
+    await app.click("withdraw-confirm");
+    await app.see("review-1", "Proven");
+    await app.see("account", "Withdrawn: The card gateway");
+    await app.click("review-2");
+    await app.see("@accept:not(:disabled)", "#2");
+    await app.click("accept");
+    await app.see("decided", "Accepted #1, #2 into main");
+  }));
+
+test("a refused agent form keeps the agent's stored key", () =>
+  onDesktop({ tray: false, notifications: false }, async ({ user, app }) => {
+    const keyState = async () => JSON.parse(await user.sereno("agent", "list", "--json"));
+    const fill = async (url, key) => {
+      await app.click("provider-openai-compatible");
+      await app.type("agent-name", "own");
+      await app.type("agent-model", "small-1");
+      await app.type("agent-base-url", url);
+      await app.type("agent-key", key);
+      await app.click("save-agent");
+    };
+    await app.open();
+    await app.click("nav-settings");
+    await app.click("add-agent");
+    await fill("http://127.0.0.1:1/v1", "dummy-first");
+    await app.see("agent-own", "127.0.0.1:1");
+    const before = await keyState();
+    assert.match(JSON.stringify(before), /in_keychain/);
+
+    await app.click("add-agent");
+    await fill("no address", "dummy-second");
+    await app.see("failure");
+    await app.portray("agent-refused");
+    assert.deepEqual(await keyState(), before);
+    await fill("http://127.0.0.1:2/v1", "dummy-second");
+    await app.see("agent-own", "127.0.0.1:2");
+  }));
+
+test("trying a failed split again keeps the edited plan, which shows what may be simulated", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    const parts = result({ features: [feature(3), feature(4)] });
+    user.script("planner", "", result({}), result({}), result({}), parts);
+    const terms = { may_simulate: "the card gateway", criteria: ["A price of 100 totals 101"] };
+    await user.offer([feature(1, [], terms), feature(2, [], { complexity: "high" })]);
+    await app.open();
+    await app.see("feature-terms", "It may simulate: the card gateway");
+    await app.click("@plan-feature-1 @edit-feature");
+    await app.type("feature-name", "My own name");
+    await app.click("split-feature");
+    await app.see("failure", "no usable plan");
+    await app.portray("split-failed");
+    await app.browser.refresh();
+    await app.click("redraft");
+    await app.see("plan-feature-4");
+    assert.deepEqual(await app.texts("@edit-feature strong"), ["#1 My own name", "#3 Fee of 3", "#4 Fee of 4"]);
+  }));
+
+test("a run takes no task with stricter limits, and a project is forgotten only after it", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    user.honest(1);
+    user.script("implementer", 1, `${HOLD}\n${builds(1)}`);
+    await user.plan([feature(1)]);
+    const run = user.sereno("run", "--unattended");
+    await user.held();
+    await app.open();
+    await app.click("nav-task");
+    await app.see("joins");
+    await app.type("errand-text", "Add a fee of 7");
+    await app.type("errand-budget", "1");
+    await app.click("start-errand");
+    await app.see("failure", "over your budget of $1.00");
+    await app.click("errand-supervised");
+    await app.click("start-errand");
+    await app.see("failure", "does not ask before each command");
+    await app.portray("task-refused");
+    assert.equal((await user.status()).features.length, 1);
+
+    const openForget = async () => {
+      await app.click("project-menu");
+      await app.click("forget");
+    };
+    await openForget();
+    await app.see('[role="dialog"]', "A run is going");
+    await app.see("@forget-confirm:disabled");
+    await app.click("forget-cancel");
+    user.letGo();
+    await run;
+
+    const moved = path.join(user.home, "store");
+    fs.renameSync(user.repo, moved);
+    write(path.join(user.repo, "other.txt"), "");
+    await openForget();
+    await app.see("forgetting", /no longer there[^]*#1, not accepted, on sereno\/shop[^]*forgotten\/shop-1/);
+    await app.scan();
+    await app.portray("forget");
+    await app.click("forget-confirm");
+    await app.see("screen-start");
+    await app.gone("project-menu");
+    await eventually("its folder has moved", () => fs.existsSync(path.join(user.data, "forgotten/shop-1/drafts")));
+    assert.match(await user.git("-C", moved, "show", "sereno/shop:fee1.py"), /price \+ 1/);
+  }));
