@@ -68,7 +68,8 @@ impl<'a> Bench<'a> {
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
     /// keeps only caches and what `setup` installed.
     pub fn lay(&self, head: &Oid, treeish: &Oid) -> Result<()> {
-        let treeish = if self.side == Side::Check { &self.shop.as_delivered(treeish)? } else { treeish };
+        let delivered = (self.side == Side::Check).then(|| self.shop.as_delivered(head, treeish)).transpose()?;
+        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree));
         let ignored = self.worktree.reset(head, treeish)?;
         if self.side == Side::Check {
             self.clear_strays(&ignored)?;
