@@ -46,3 +46,9 @@ pub fn added_lines(unified_diff: &str) -> Vec<Added<'_>> {
     }
     added
 }
+
+/// The lines that the diff of one file removes.
+pub fn removed_lines(unified_diff: &str) -> Vec<&str> {
+    let hunks = unified_diff.lines().skip_while(|line| !line.starts_with("@@ "));
+    hunks.filter_map(|line| line.strip_prefix('-')).collect()
+}

@@ -104,6 +104,24 @@ pub(crate) fn is_prose(path: &str) -> bool {
     matches!(extension(path), "md" | "mdx" | "rst" | "txt" | "adoc")
 }
 
+/// Whether the file is a program's text, in any language.
+pub fn is_source(path: &str) -> bool {
+    let others = re!(
+        r"^(c|cc|cpp|h|hpp|m|swift|dart|scala|groovy|exs?|erl|hs|ml|fs|clj|lua|pl|t|[rR]|jl|zig|nim|sh|bash|bats|ps1",
+        r"|vue|svelte|astro|feature)$",
+    );
+    Language::of(path) != Language::Other || others.is_match(extension(path))
+}
+
+/// Whether the path is one that tools write, such as a coverage report, a bundle or a lock file.
+pub fn is_generated(path: &str) -> bool {
+    re!(
+        r"^(coverage|dist|build|out|target|vendor)/|(^|/)(htmlcov|lcov-report|node_modules|playwright-report|test-results)/",
+        r"|(\.min\.(js|css)|\.map|\.lock|-lock\.(json|yaml)|(^|/)go\.sum)$",
+    )
+    .is_match(path)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Language {
     Python,

@@ -33,19 +33,22 @@ fn opens_private_key(lines: &[Added]) -> bool {
         })
 }
 
-/// `\w` would take in all of Unicode, at megabytes for each of these patterns.
+/// `\w` and `\b` would take in all of Unicode, at megabytes for each pattern, and slowly on bytes that are no text.
 fn token(text: &str) -> Option<&'static str> {
     let shapes = [
-        ("an AWS access key", re!(r"\b(?:AKIA|ASIA)([A-Z0-9]{16})\b")),
-        ("a GitHub token", re!(r"\b(?:gh[pousr]_|github_pat_)([[:word:]]{36,})")),
-        ("a GitLab token", re!(r"\bglpat-([[:word:]-]{20,})")),
-        ("a model provider's key", re!(r"\b(?:sk-|gsk_|xai-|hf_)([[:word:]-]{32,})")),
-        ("a Google API key", re!(r"\bAIza([[:word:]-]{35})")),
-        ("a Slack token", re!(r"\bxox[abprs]-([0-9]+-[[:word:]-]{16,})")),
+        ("an AWS access key", re!(r"(?-u:\b)(?:AKIA|ASIA)([A-Z0-9]{16})(?-u:\b)")),
+        ("a GitHub token", re!(r"(?-u:\b)(?:gh[pousr]_|github_pat_)([[:word:]]{36,})")),
+        ("a GitLab token", re!(r"(?-u:\b)glpat-([[:word:]-]{20,})")),
+        ("a model provider's key", re!(r"(?-u:\b)(?:sk-|gsk_|xai-|hf_)([[:word:]-]{32,})")),
+        ("a Google API key", re!(r"(?-u:\b)AIza([[:word:]-]{35})")),
+        ("a Slack token", re!(r"(?-u:\b)xox[abprs]-([0-9]+-[[:word:]-]{16,})")),
         ("a Slack token", re!(r"hooks\.slack\.com/services/T[[:word:]]+/B[[:word:]]+/([[:word:]]{20,})")),
-        ("a live Stripe key", re!(r"\b[sr]k_live_([[:word:]]{20,})")),
-        ("a SendGrid key", re!(r"\bSG\.([[:word:]-]{22}\.[[:word:]-]{43})")),
-        ("a package registry's token", re!(r"\bnpm_([A-Za-z0-9]{36})\b|\bpypi-AgE([[:word:]-]{50,})")),
+        ("a live Stripe key", re!(r"(?-u:\b)[sr]k_live_([[:word:]]{20,})")),
+        ("a SendGrid key", re!(r"(?-u:\b)SG\.([[:word:]-]{22}\.[[:word:]-]{43})")),
+        (
+            "a package registry's token",
+            re!(r"(?-u:\b)npm_([A-Za-z0-9]{36})(?-u:\b)|(?-u:\b)pypi-AgE([[:word:]-]{50,})"),
+        ),
     ];
     let is_real = |found: regex::Captures| {
         found.iter().skip(1).flatten().any(|body| is_random(body.as_str()) && !is_placeholder(body.as_str()))

@@ -40,6 +40,10 @@ pub(super) fn read(xml: &str) -> Option<Run> {
     is_junit.then(|| Run::of(Language::Other, cases))
 }
 
+pub(super) fn is_cut_short(xml: &str) -> bool {
+    xml.contains("<testcase") && !xml.rsplit("<testcase").next().is_some_and(|end| end.contains("</testsuite"))
+}
+
 fn attribute(element: &BytesStart, name: &str) -> String {
     let value = element.try_get_attribute(name).ok().flatten();
     value.and_then(|value| value.normalized_value(XmlVersion::Implicit1_0).ok()).unwrap_or_default().into_owned()

@@ -8,6 +8,7 @@ mod matching;
 mod node;
 mod python;
 mod shortfall;
+mod uncounted;
 
 use std::collections::HashSet;
 
@@ -18,11 +19,14 @@ use crate::declared::Declared;
 use crate::paths::{Language, file_name};
 use crate::text::single_spaced;
 pub use shortfall::Shortfall;
+pub use uncounted::names_a_test;
 
 /// Several runners or binaries in one output add up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     pub counts: Counts,
+    /// Some of what the runners said was lost, so a test may have run that is not in here.
+    pub partial: bool,
     runs: Vec<Run>,
 }
 
@@ -78,7 +82,8 @@ impl Report {
         runs.extend(filed);
         let sum = |part: fn(&Counts) -> u32| runs.iter().map(|run| part(&run.counts)).fold(0, u32::saturating_add);
         let counts = Counts { passed: sum(|c| c.passed), failed: sum(|c| c.failed), skipped: sum(|c| c.skipped) };
-        (!runs.is_empty()).then_some(Self { counts, runs })
+        let partial = junit.iter().any(|xml| junit::is_cut_short(xml));
+        (!runs.is_empty()).then_some(Self { counts, partial, runs })
     }
 
     /// The failed tests under the names that `tests` have in their source, which hold no value from a table. In the
@@ -110,13 +115,31 @@ impl Report {
         mended
     }
 
+    /// How many tests passed or failed, without the files that could not be loaded.
+    pub fn tests_run(&self) -> u32 {
+        let unloadable = count(self.cases(Outcome::Failed).filter(|(_, case)| case.path.is_empty()));
+        self.counts.passed.saturating_add(self.counts.failed.saturating_sub(unloadable))
+    }
+
+    pub fn failed_names(&self) -> Vec<String> {
+        self.names(Outcome::Failed)
+    }
+
+    pub fn passed_names(&self) -> Vec<String> {
+        self.names(Outcome::Passed)
+    }
+
+    fn names(&self, outcome: Outcome) -> Vec<String> {
+        distinct(self.leaves(outcome).map(|(_, case)| case.name().to_owned()).filter(|name| !name.is_empty()))
+    }
+
     /// Whether some file failed before any of its tests could run.
     pub fn has_unloadable_file(&self) -> bool {
         self.cases(Outcome::Failed).any(|(_, case)| case.path.is_empty())
     }
 
     /// Whether a test ran and failed, as opposed to a file that could not be loaded.
-    pub(crate) fn has_failed_test(&self) -> bool {
+    pub fn has_failed_test(&self) -> bool {
         self.cases(Outcome::Failed).any(|(_, case)| !case.path.is_empty())
     }
 

@@ -20,12 +20,8 @@ impl Report {
     /// The expected tests that were not reported as passed: by name where the runner gave names, else by number.
     /// Those marked as skipped in their source are not asked for, but a report with no pass always falls short.
     pub fn shortfall(&self, expected: &[Declared]) -> Option<Shortfall> {
-        // A Ruby test beside a pytest run is one whose runner is unknown, which is no fault of the work.
-        let is_readable = |test: &Declared| {
-            !matches!(Language::of(&test.file), Language::Ruby | Language::Annotated)
-                || self.runs.iter().any(|run| run.language == Language::Other)
-        };
-        let mut wanted: Vec<&Declared> = expected.iter().filter(|test| is_due(test) && is_readable(test)).collect();
+        let mut wanted: Vec<&Declared> =
+            expected.iter().filter(|test| is_due(test) && self.speaks_for(Language::of(&test.file))).collect();
         // Each test needs a pass of its own, so those that fit the fewest choose first.
         wanted.sort_by_key(|test| {
             let fixed: usize = test.pieces.iter().map(String::len).sum();

@@ -3,12 +3,15 @@
 mod cargo;
 mod declared;
 mod diffs;
+mod failures;
 mod files;
 mod go;
+mod helpers;
 mod inline;
 mod javascript;
 mod project;
 mod python;
 mod reports;
 mod robustness;
+mod setup;
 mod tampering;

@@ -1,0 +1,108 @@
+//! Telling a tester's helpers, which are locked, from its stubs of the feature's own code, which are not.
+
+use std::ops::Range;
+
+use crate::declared::declared_tests;
+use crate::paths::{Language, extension, file_name, is_generated};
+use crate::setup::is_check_setup;
+use crate::tokens::{Kind, Tokens};
+
+/// Whether a file that a tester has added outside the tests serves them. What the implementer must be able to
+/// change does not: a stub, a manifest, a tool's settings or output, and Rust source around its own tests.
+pub fn is_helper(path: &str, text: &str) -> bool {
+    let is_the_projects = re!(r"^(\.git\w+|\.\w+ignore|(README|AGENTS|CLAUDE)(\.\w+)?)$").is_match(file_name(path));
+    let holds_tests = Language::of(path) == Language::Rust && !declared_tests(path, text).is_empty();
+    !(is_the_projects || holds_tests || is_check_setup(path) || is_generated(path) || is_stub(path, text))
+}
+
+/// Whether its functions only raise or do nothing. One with no function is a stub if it holds no value either.
+fn is_stub(path: &str, text: &str) -> bool {
+    let has_braces = re!(r"^(c|cc|cpp|h|hpp|swift|dart|scala)$").is_match(extension(path));
+    let language = if has_braces { Language::Annotated } else { Language::of(path) };
+    let tokens = Tokens::new(text, language);
+    let bodies = match language {
+        Language::Other => return text.trim().is_empty(),
+        Language::Python | Language::Ruby => indented_bodies(&tokens),
+        _ => braced_bodies(&tokens, language),
+    };
+    if bodies.is_empty() {
+        return !holds_value(&tokens);
+    }
+    bodies.into_iter().all(|body| does_nothing(&tokens, body))
+}
+
+fn holds_value(tokens: &Tokens) -> bool {
+    let declares_only = |at: usize| tokens.text(at.wrapping_sub(2)) == "type" || tokens.before(at) == "__all__";
+    (0..tokens.all.len()).any(|at| match tokens.text(at) {
+        "=" => !declares_only(at) && tokens.text(at + 1) != ">",
+        "default" => tokens.before(at) == "export",
+        // A call at the top of a file, such as one that installs a mock.
+        "(" => tokens.text(at.wrapping_sub(2)) == ".",
+        _ => false,
+    })
+}
+
+fn does_nothing(tokens: &Tokens, body: Range<usize>) -> bool {
+    let is_empty = |at: usize| re!(r#"^(""|''|``)$"#).is_match(tokens.text(at));
+    let word = |at: usize| match tokens.is(at, Kind::Literal) {
+        true if is_empty(at) => "0",
+        true => "\"\"",
+        false => tokens.text(at),
+    };
+    // `return x`, where `x` is the first parameter.
+    let opening = (0..body.start).rev().take(8).find(|&at| tokens.text(at) == ")").map(|at| tokens.partner(at));
+    if let Some(open) = opening
+        && tokens.code(body.clone()).trim_end_matches(';').strip_prefix("return") == Some(tokens.text(open + 1))
+    {
+        return true;
+    }
+    let code: String = body.map(word).collect();
+    let idle = re!(
+        r#"^(?:"")?(?:let_=[^;]*;|void\w+;|_=\w+)*"#,
+        r"(?:(?:raise|throw).*|(?:todo!|unimplemented!|panic!?|TODO|abort|fatalError)\(.*\)|pass|\.\.\.",
+        r"|(?:return)?(?:(?:None|null|NULL|nil|undefined|[Ff]alse|0(?:\.0)?|\[\]|\{\}|Ok\(\(\)\)|Default::default\(\)),?)*);?$",
+    );
+    idle.is_match(&code)
+}
+
+/// What follows each `def`, up to the next line that is indented no deeper.
+fn indented_bodies(tokens: &Tokens) -> Vec<Range<usize>> {
+    let end = tokens.all.len();
+    let body = |def: usize| {
+        let indent = tokens.indent(def).or_else(|| tokens.indent(def.checked_sub(1)?))?;
+        let opens = |&at: &usize| tokens.text(at) == ":" || tokens.indent(at).is_some();
+        let open = tokens.outer(def + 1..end).find(opens)?;
+        let start = open + usize::from(tokens.text(open) == ":");
+        let closes = |&at: &usize| tokens.indent(at).is_some_and(|own| own <= indent);
+        Some(start..tokens.outer(start..end).find(closes).unwrap_or(end))
+    };
+    (0..end).filter(|&at| tokens.text(at) == "def").filter_map(body).collect()
+}
+
+/// The outermost blocks that follow a list of parameters, and what follows each `=>` of JavaScript.
+fn braced_bodies(tokens: &Tokens, language: Language) -> Vec<Range<usize>> {
+    let (mut bodies, mut after_parameters, mut at) = (Vec::new(), false, 0);
+    while at < tokens.all.len() {
+        let is_arrow = language == Language::JavaScript && tokens.before(at) == "=" && tokens.text(at) == ">";
+        match tokens.text(at) {
+            ")" => after_parameters = true,
+            ";" | "}" | "class" | "struct" | "enum" | "interface" | "impl" | "import" | "use" => {
+                after_parameters = false;
+            }
+            "{" if after_parameters => {
+                bodies.push(at + 1..tokens.partner(at));
+                (at, after_parameters) = (tokens.partner(at).max(at), false);
+            }
+            _ if is_arrow && tokens.text(at + 1) == "{" => after_parameters = true,
+            // In a type, such as `(x: number) => void`, the arrow has no body.
+            _ if is_arrow && !re!(r"^(void|number|string|boolean|Promise)$").is_match(tokens.text(at + 1)) => {
+                let ends = |&next: &usize| matches!(tokens.text(next), ";" | "," | ")" | "}" | "export" | "const");
+                bodies.push(at + 1..tokens.outer(at + 1..tokens.all.len()).find(ends).unwrap_or(tokens.all.len()));
+                after_parameters = false;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    bodies
+}

@@ -1,0 +1,56 @@
+use sereno_proof::is_helper;
+
+#[test]
+fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
+    let stubs = [
+        ("shop/__init__.py", ""),
+        ("shop/api.py", "from .cart import total\n__all__ = ['total']\n"),
+        (
+            "cart.py",
+            "class Cart:\n    def add(self, a: int) -> None:\n        \"\"\"Adds.\"\"\"\n        pass\n\n    async def total(self): ...\n",
+        ),
+        ("cart.py", "\u{feff}@cache\r\ndef total(\r\n    a,\r\n):\r\n    raise NotImplementedError('later')\r\n"),
+        (
+            "src/cart.ts",
+            "import { A } from './a';\nexport function total(a: A): number {\n  throw new Error(`not yet`);\n}\n",
+        ),
+        (
+            "src/cart.ts",
+            "export const total = (): number => 0;\nexport const Cart = () => null;\nexport const add = async () => {};",
+        ),
+        (
+            "src/cart.ts",
+            "export class Cart {\n  constructor(private a: number) {}\n  items(): string[] { return []; }\n}",
+        ),
+        ("src/types.ts", "export type Id = string;\nexport interface Cart { id: Id; onAdd: (id: Id) => void }\n"),
+        ("src/cart.rs", "pub struct Cart { a: u8 }\nimpl Cart {\n    pub fn total(&self) -> u8 { todo!() }\n}\n"),
+        (
+            "cart.go",
+            "package shop\n\nimport (\n\t\"io\"\n)\n\ntype Cart struct{ R io.Reader }\n\nfunc Total(a int) (int, error) {\n\treturn 0, nil\n}\n",
+        ),
+        ("src/main/Cart.java", "class Cart {\n  int total() { throw new UnsupportedOperationException(); }\n}"),
+        ("lib/cart.rb", "class Cart\n  def total(a)\n    raise NotImplementedError\n  end\nend\n"),
+        ("cart.py", "def total(price):\n    return price\n"),
+        ("cart.h", "int total(int a);\n"),
+    ];
+    stubs.iter().for_each(|(path, text)| assert!(!is_helper(path, text), "{path}: {text}"));
+}
+
+#[test]
+fn any_other_file_is_a_helper_except_the_projects_own() {
+    let helpers = [
+        ("sample_data.py", "PAIR = (2, 3)\n"),
+        ("check.py", "def same(a, b):\n    if a != b:\n        raise AssertionError\n"),
+        ("sample.py", "def name():\n    return 'Ada'\n\n\ndef reset():\n    pass\n"),
+        ("web/src/fake-api.ts", "export const fetchCart = async () => ({ total: 3 });\n"),
+        ("web/src/fake-api.ts", "export function fetchCart() {\n  return { total: 3 };\n}\n"),
+        ("src/rows.js", "export default [1, 2];"),
+        ("src/boot.js", "vi.mock('./api');"),
+        ("src/sample.rs", "pub const TOTAL: u8 = 3;"),
+        ("data/expected.txt", "3\n"),
+    ];
+    helpers.iter().for_each(|(path, text)| assert!(is_helper(path, text), "{path}: {text}"));
+    for path in ["package.json", "web/package-lock.json", "vitest.config.ts", ".gitignore", "coverage/index.html"] {
+        assert!(!is_helper(path, "{ \"a\": 1 }"), "{path}");
+    }
+}
