@@ -59,13 +59,14 @@ pub enum Advance {
         account: Account,
         tips: Option<String>,
     },
-    /// What an implementer called simulated or missing in a session that did not end in `Built`.
+    /// What an implementer called simulated or missing.
     Admitted {
         account: Account,
     },
-    /// A reviewer says that the code no longer bears these admissions out.
+    /// A reviewer says that the code no longer bears these admissions out, or allows the changed set-up.
     Resolved {
         admissions: Vec<u32>,
+        allows_setup: bool,
     },
     /// What a loop's agent said of its iteration.
     Reported {
@@ -159,6 +160,9 @@ pub struct Locks {
     pub tree: Oid,
     /// The files whose tests a tester changed.
     pub files: Vec<String>,
+    /// Those of `files` that a tester added for its tests, and that are not named like tests.
+    #[serde(default)]
+    pub helpers: Vec<String>,
     pub held_out: Option<HeldOut>,
 }
 
@@ -182,6 +186,14 @@ pub struct Red {
     pub deferred: bool,
     /// The tests pass already, and fail just before this feature.
     pub delivered_by: Option<FeatureId>,
+    /// How many tests ran, and the names of those that failed.
+    #[serde(default)]
+    pub ran: u32,
+    #[serde(default)]
+    pub failed: Vec<String>,
+    /// Hosts that it was refused and said nothing of, as with telemetry. They must be refused when it passes too.
+    #[serde(default)]
+    pub refused: Vec<String>,
 }
 
 /// What a passed check leaves for the reviewers and the user.
@@ -191,6 +203,17 @@ pub struct Passed {
     pub tests: Option<u32>,
     /// Why the change needs a security review.
     pub sensitive: Option<String>,
+    #[serde(default)]
+    pub setup_differences: Vec<SetupDifference>,
+}
+
+/// A check that passes with the feature's changes to how checks run, and not without them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetupDifference {
+    pub command: String,
+    pub files: Vec<String>,
+    /// What it printed with those files as they were.
+    pub output: String,
 }
 
 /// Why work goes back to an agent.

@@ -3,9 +3,9 @@
 
 mod advance;
 mod chronicle;
-mod delivery;
 mod essentials;
 mod fact;
+mod landing_order;
 mod looping;
 mod permissions;
 mod plan;
@@ -18,7 +18,6 @@ mod validation;
 mod verdict;
 
 pub use advance::*;
-pub use delivery::{Delivery, OwnFiles, Pass, RefusedBy, Verified};
 pub use fact::*;
 pub use looping::Loop;
 pub use permissions::Permissions;
@@ -26,4 +25,4 @@ pub use plan::{AttachedExample, Draft, ExampleResult, Origin, PlanState, Spec};
 pub use project::{OpenSession, Project};
 pub use run::{Run, Shortage};
 pub use schedule::{Alarm, Move};
-pub use track::{Admission, Admissions, Landing, Step, Tally, TesterJob, Track, Work};
+pub use track::{Admission, Admissions, ConflictedMerge, Landing, Step, Tally, TesterJob, Track, Work};

@@ -4,7 +4,7 @@ use sereno_plan::Feature;
 use sereno_protocol::{Evidence, EvidenceKind, Flag, FlagKind};
 
 use crate::plan::covers;
-use crate::{PlanState, Track};
+use crate::{PlanState, SetupDifference, Track};
 
 impl PlanState {
     /// What the user should know before accepting `feature`, the heaviest first.
@@ -27,6 +27,12 @@ impl PlanState {
         }
         track.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
         track.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
+        for SetupDifference { command, files, .. } in &track.passed.setup_differences {
+            if !track.allowed_setup.contains(command) {
+                let files = files.join(", ");
+                flag(FlagKind::NotShown, format!("`{command}` passes only with its changes to {files}."));
+            }
+        }
         match track.work.as_ref().and_then(|work| work.red.as_ref()) {
             None if let Some(result) = &track.recovered => {
                 flag(FlagKind::NotShown, format!("Its evidence was lost with the store. Its commit says: {result}."));
@@ -77,6 +83,7 @@ impl Track {
             let counts = match evidence.kind {
                 Setup | EvidenceKind::Build => false,
                 Ruling => true,
+                EvidenceKind::OldSetup => evidence.tree.as_ref() == tree,
                 Screenshot => evidence.attempt == self.attempt(),
                 Tests | Red | Review | Security | Merge => evidence.held,
                 _ => evidence.held && evidence.tree.as_ref() == tree,

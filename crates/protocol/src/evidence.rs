@@ -38,6 +38,8 @@ pub enum EvidenceKind {
     HeldOut,
     Verify,
     Hook,
+    /// A check, run again with the scripts and settings that it had before the feature.
+    OldSetup,
     Earlier,
     Secrets,
     Example,
@@ -61,6 +63,7 @@ impl EvidenceKind {
             Self::HeldOut => "Held-out tests",
             Self::Verify => "Project checks",
             Self::Hook => "Pre-commit hook",
+            Self::OldSetup => "Earlier set-up",
             Self::Earlier => "Earlier features",
             Self::Secrets => "Secrets",
             Self::Example => "Example",

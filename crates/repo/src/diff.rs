@@ -8,7 +8,7 @@ use sereno_protocol::{Change, FileDiff, Oid, Result, Size};
 use crate::Repo;
 use crate::git::{child, quoted, text};
 use crate::repo::OrGit;
-use crate::tree::{Entry, FOLDER, SUBMODULE, find_tree};
+use crate::tree::{Entry, FOLDER, SUBMODULE, entry_at, find_tree};
 
 /// A larger file is reported without being read.
 const MOST_BYTES_COMPARED: usize = 64 << 20;
@@ -34,6 +34,14 @@ impl Repo {
         let git = self.open()?;
         let deltas = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
         Ok(deltas.iter().map(|delta| (text(&delta.path), delta.change())).collect())
+    }
+
+    /// A file's size as git stores it, without reading it. Zero for one that is not there.
+    pub fn file_size(&self, treeish: &Oid, path: &str) -> Result<u64> {
+        let git = self.open()?;
+        let Some(entry) = entry_at(&find_tree(&git, treeish)?, path.as_bytes())? else { return Ok(0) };
+        let header = || git.odb()?.read_header(entry.id);
+        Ok(if entry.mode == SUBMODULE { 0 } else { header().or_git(format_args!("measure {path}"))?.0 as u64 })
     }
 
     /// Content alone decides whether a file is binary, so that `.gitattributes` cannot hide a change from review.

@@ -190,7 +190,8 @@ pub(crate) fn not_inside(path: &str) -> Failure {
         .hint("give a path from the project's root, without `..` or `.git`")
 }
 
-pub(crate) fn listed(names: &[String]) -> String {
+/// The first few of `names`, and how many more there are.
+pub fn listed(names: &[String]) -> String {
     const SHOWN: usize = 20;
     match names.split_at_checked(SHOWN) {
         Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),

@@ -1,7 +1,7 @@
 //! Trees made of one tree's tests and another's code.
 
 use sereno_domain::{Locks, PlanState, Work};
-use sereno_proof::{Declared, added_tests, inline, is_check_script, is_test_program};
+use sereno_proof::{Declared, added_tests, inline, is_check_script, is_check_setup, is_test_program};
 use sereno_protocol::{Change, Oid, Result};
 use sereno_repo::TreeEdit;
 
@@ -10,7 +10,7 @@ use crate::branch::files::{COMMANDS_FILE, is_managed};
 use crate::workshop::Workshop;
 
 impl Workshop {
-    /// Whether only a tester may change the file: a test, or a checking script that a verification runs.
+    /// Whether only a tester may change the file: a test, a tester's helper, or a checking script that a verification runs.
     pub fn is_locked(&self, path: &str) -> bool {
         let by_a_tester = |plan: &PlanState| {
             let mut works = plan.tracks.values().filter_map(|track| track.work.as_ref());
@@ -19,6 +19,15 @@ impl Workshop {
         self.tests.is_test(path)
             || is_check_script(path) && self.is_run(path)
             || self.site.with_plan(by_a_tester).unwrap_or(false)
+            || self.is_helper(path)
+    }
+
+    fn is_helper(&self, path: &str) -> bool {
+        let is_listed = |plan: &PlanState| {
+            let mut works = plan.tracks.values().filter_map(|track| track.work.as_ref());
+            works.any(|work| work.locks.helpers.iter().any(|helper| helper == path))
+        };
+        self.site.with_plan(is_listed).unwrap_or(false)
     }
 
     fn is_run(&self, path: &str) -> bool {
@@ -30,7 +39,7 @@ impl Workshop {
     pub fn put_back_plan(&self, from: &Oid, tree: &Oid) -> Result<Oid> {
         let paths = self.repo.changes(from, tree)?.into_iter().map(|(path, _)| path);
         let ours = paths.filter(|path| path == COMMANDS_FILE || is_managed(&self.origin.folder, path));
-        self.repo.edit(tree, &ours.map(|path| TreeEdit::Take { path, from: from.clone() }).collect::<Vec<_>>())
+        self.with_files(tree, from, &ours.collect::<Vec<_>>())
     }
 
     /// The files whose tests differ between two trees.
@@ -51,7 +60,7 @@ impl Workshop {
     pub fn with_tests(&self, onto: &Oid, from: &Oid, files: &[String]) -> Result<Oid> {
         let mut edits = Vec::new();
         for path in files.iter().cloned() {
-            edits.push(if self.tests.is_test(&path) || !inline::may_hold_tests(&path) {
+            edits.push(if self.tests.is_test(&path) || !inline::may_hold_tests(&path) || self.is_helper(&path) {
                 TreeEdit::Take { path, from: from.clone() }
             } else {
                 match inline::transplant(&self.source(from, &path)?, &self.source(onto, &path)?) {
@@ -63,18 +72,27 @@ impl Workshop {
         self.repo.edit(onto, &edits)
     }
 
-    /// `onto` with a feature's tests, and the `mod` lines without which Rust would compile none in a new file.
+    /// `onto` with a feature's tests and helpers, its tester's changes to manifests and settings, and the `mod` lines
+    /// without which Rust would compile no test in a new file.
     pub fn with_feature_tests(&self, onto: &Oid, work: &Work) -> Result<Oid> {
         let Locks { tree: locked, files, .. } = &work.locks;
         let (tree, mut edits) = (self.with_tests(onto, locked, files)?, Vec::new());
         for (path, _) in self.repo.changes(&work.base, locked)? {
-            if inline::may_hold_tests(&path) {
+            if is_check_setup(&path) {
+                edits.push(TreeEdit::Take { path, from: locked.clone() });
+            } else if inline::may_hold_tests(&path) {
                 let before = self.source(&tree, &path)?;
                 let after = inline::declare_modules(&path, &self.source(locked, &path)?, &before, files);
                 edits.extend((after != before).then(|| TreeEdit::Write { path, bytes: after.into_bytes() }));
             }
         }
         self.repo.edit(&tree, &edits)
+    }
+
+    /// `onto` with `files` as they are in `from`.
+    pub fn with_files(&self, onto: &Oid, from: &Oid, files: &[String]) -> Result<Oid> {
+        let take = |path: &String| TreeEdit::Take { path: path.clone(), from: from.clone() };
+        self.repo.edit(onto, &files.iter().map(take).collect::<Vec<_>>())
     }
 
     pub fn without(&self, tree: &Oid, files: &[String]) -> Result<Oid> {

@@ -5,10 +5,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{fs, io};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
 use sereno_domain::HeldOut;
+use sereno_execution::read_left_file;
 use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
 use sereno_repo::Worktree;
 
+use crate::bench::MOST_FILE_BYTES;
 use crate::files::{digest, save};
 use crate::site::Site;
 
@@ -33,15 +38,19 @@ impl Vault {
 
     /// Moves what a tester has written out of `worktree`. True if that differs from what it had last time.
     pub fn shelve(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
-        let mut files = Bundle::new();
+        let (mut files, before) = (Bundle::new(), self.shelved(feature)?);
         for path in worktree.changed()? {
             // What is no regular file, the tester can make again.
-            files.extend(worktree.take_file(&path).ok().flatten().map(|bytes| (path, bytes)));
+            files.extend(
+                read_left_file(worktree.path(), &path, MOST_FILE_BYTES).ok().flatten().map(|bytes| (path, bytes)),
+            );
         }
-        let progressed = !files.is_empty() && files != self.shelved(feature)?;
+        // They leave the tree only once they are stored. After a kill in between, the tree has some of the same.
+        let progressed = files.iter().any(|(path, bytes)| before.get(path) != Some(bytes));
         if progressed {
             save(&self.shelf(feature), &encode(&files)?)?;
         }
+        files.keys().for_each(|path| _ = worktree.take_file(path));
         Ok(progressed)
     }
 
@@ -74,11 +83,26 @@ impl Vault {
     }
 }
 
+/// A file in the vault. Release 0.1.0 wrote its bytes as numbers.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Base64(String),
+    Numbers(Vec<u8>),
+}
+
 fn encode(files: &Bundle) -> Result<Vec<u8>> {
-    serde_json::to_vec(files).or_fail(ErrorCode::Io, "encode tests for the vault")
+    let encoded: BTreeMap<_, _> = files.iter().map(|(path, bytes)| (path, STANDARD.encode(bytes))).collect();
+    serde_json::to_vec(&encoded).or_fail(ErrorCode::Io, "encode tests for the vault")
 }
 
 fn decode(read: io::Result<Vec<u8>>) -> Result<Bundle> {
     let doing = "read tests from the vault";
-    serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)
+    let stored: BTreeMap<String, Stored> =
+        serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)?;
+    let file = |(path, stored)| match stored {
+        Stored::Base64(text) => Ok((path, STANDARD.decode(text).or_fail(ErrorCode::NotFound, doing)?)),
+        Stored::Numbers(bytes) => Ok((path, bytes)),
+    };
+    stored.into_iter().map(file).collect()
 }

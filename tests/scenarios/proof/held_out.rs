@@ -21,7 +21,7 @@ fn neither_files_nor_prompts_give_held_out_values_away() {
         json!({"files": ["tests/more/", "private/test_odd.py"], "check": "python3 -m pytest tests/more private"});
     let tester = files(&[
         TEST,
-        ("scale.py", "double = abs"),
+        ("scale.py", "def double(x):\n    return x"),
         ("tests/more/test_large.py", hidden),
         (
             "private/test_odd.py",

@@ -1,11 +1,17 @@
 //! A feature is completed only when it works, and honest work is never trapped. Each runner is the real one.
 
 mod across;
+mod admissions;
+mod conflicts;
+mod guards;
 mod held_out;
+mod helpers;
 mod honest;
 mod node;
+mod old_setup;
 mod others;
 mod pytest;
+mod red;
 mod review;
 mod rust;
 
@@ -121,4 +127,10 @@ impl World {
         let story = self.story_of(id);
         assert!(story.contains(words), "the log lacks {words:?}:\n{story}");
     }
+}
+
+/// A unittest module with one test, whose lines are `body`.
+fn one_test(imports: &str, body: &str) -> String {
+    let body: String = body.lines().map(|line| format!("        {line}\n")).collect();
+    format!("import unittest\n{imports}\n\nclass Case(unittest.TestCase):\n    def test_it(self):\n{body}")
 }

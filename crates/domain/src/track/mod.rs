@@ -36,6 +36,8 @@ pub struct Track {
     /// What its implementer left for the agents of later features.
     pub tips: Option<String>,
     pub passed: Passed,
+    /// The commands whose `setup_differences` a reviewer has allowed.
+    pub allowed_setup: Vec<String>,
     pub amended: bool,
     pub regressed: bool,
     pub released: bool,
@@ -68,10 +70,19 @@ pub struct Work {
     pub red: Option<Red>,
     /// Files in which a merge left conflict markers.
     pub conflicts: Vec<String>,
+    /// Each merge that left conflicts, oldest first.
+    pub conflicted: Vec<ConflictedMerge>,
     /// An implementer has called `tree` finished.
     built: bool,
     /// The reviewers have approved it, and it has only been merged cleanly since.
     approved: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConflictedMerge {
+    /// The commit that the work sat on before it.
+    pub from: Oid,
+    pub files: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,6 +122,7 @@ pub struct Tally {
     pub attempts: u32,
     pub rulings: u32,
     pub empty_checks: u32,
+    /// Not capped: each follows from other work that landed first, which is no fault of this one.
     pub conflicts: u32,
     pub continuations: u32,
     pub missing_verdicts: u32,
@@ -153,7 +165,6 @@ impl Track {
         let last = self.setback.as_ref().map_or("", |setback| &setback.summary);
         let times = |n: u32| if n == 1 { "once".to_owned() } else { format!("{n} times") };
         match &self.next {
-            _ if used.conflicts > cap => Some(format!("It conflicted with other work {}.", times(used.conflicts))),
             _ if used.continuations > cap => {
                 Some(format!("Its agents ran out of time or turns {}. Split it up.", times(used.continuations)))
             }

@@ -2,7 +2,7 @@
 
 use sereno_protocol::{Kind, Oid, Role, Size, Time};
 
-use super::{Landing, Step, TesterJob, Track, Work};
+use super::{ConflictedMerge, Landing, Step, TesterJob, Track, Work};
 use crate::{Advance, Locks, Setback};
 
 impl Track {
@@ -18,17 +18,27 @@ impl Track {
             }
             Advance::Left => self.active = false,
             Advance::Began { base, tree } => {
-                let locks = Locks { tree: tree.clone(), files: Vec::new(), held_out: None };
-                let (base, tree) = (base.clone(), tree.clone());
-                self.work =
-                    Some(Work { base, locks, tree, red: None, conflicts: Vec::new(), built: false, approved: false });
+                self.work = Some(Work {
+                    base: base.clone(),
+                    locks: Locks { tree: tree.clone(), files: Vec::new(), helpers: Vec::new(), held_out: None },
+                    tree: tree.clone(),
+                    red: None,
+                    conflicts: Vec::new(),
+                    conflicted: Vec::new(),
+                    built: false,
+                    approved: false,
+                });
                 self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
             }
             Advance::Saw { evidence } => self.evidence.push((**evidence).clone()),
             Advance::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
             Advance::Untestable => self.next = Step::Build,
             Advance::Admitted { account } => self.admissions.admit(account),
-            Advance::Resolved { admissions } => self.admissions.resolve(admissions),
+            Advance::Resolved { admissions, allows_setup } => {
+                self.admissions.resolve(admissions);
+                let differences = self.passed.setup_differences.iter().filter(|_| *allows_setup);
+                self.allowed_setup = differences.map(|difference| difference.command.clone()).collect();
+            }
             Advance::NoVerdict => self.used.missing_verdicts += 1,
             Advance::Landed { commit, size, files } => {
                 self.landing = landing(commit, size, files);
@@ -120,6 +130,7 @@ impl Track {
                 work.tree = tree.clone();
                 work.conflicts.clear();
                 self.passed = passed.clone();
+                self.allowed_setup.retain(|_| work.approved);
                 self.next = if work.approved { Step::Land } else { Step::Review(Role::Reviewer) };
             }
             Advance::Approved { by: Role::Reviewer } if self.passed.sensitive.is_some() => {
@@ -130,6 +141,8 @@ impl Track {
                 self.next = Step::Land;
             }
             Advance::Rebased { base, locked, tree, in_tests, in_code } => {
+                let files = [in_tests.as_slice(), in_code].concat();
+                work.conflicted.extend((!files.is_empty()).then(|| ConflictedMerge { from: work.base.clone(), files }));
                 (work.base, work.locks.tree, work.tree) = (base.clone(), locked.clone(), tree.clone());
                 self.rebase(work, in_tests, in_code);
             }

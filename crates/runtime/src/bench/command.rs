@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use sereno_domain::{Fact, Owner};
-use sereno_execution::{Excerpt, Exit, Program, Stream, read_left_file};
+use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
 use sereno_proof::{Absent, Instrumented, Report};
 use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time, Wait};
 
@@ -50,11 +50,14 @@ pub struct Outcome {
     /// Both streams as plain text, with secrets removed.
     pub text: String,
     pub stdout: String,
-    /// The middle of the output is lost, and some tests' names with it.
+    /// The middle of the output or a JUnit file could not be read, and some tests' names are lost with it.
     pub cut: bool,
     pub report: Option<Report>,
     pub refused: Vec<String>,
+    /// Its output speaks of such a refusal. Telemetry that is refused says nothing.
+    pub shows_refusal: bool,
     offline: bool,
+    exceeded: Option<Exceeded>,
     pub session: SessionId,
     took: Duration,
 }
@@ -68,9 +71,17 @@ impl Outcome {
         sereno_proof::absent(&self.command, self.exit?, &self.text)
     }
 
+    /// Whether it was ended from outside. Its failure then says nothing about what it checks.
+    pub fn was_ended(&self) -> bool {
+        let has_failed_test = self.report.as_ref().is_some_and(Report::has_failed_test);
+        let was_killed = |code| code != 0 && sereno_proof::was_killed(code, &self.text, has_failed_test);
+        self.exceeded.is_some() || self.exit.is_none_or(was_killed)
+    }
+
     /// `` `npm test` exited with 1 (2 of 6 tests failed) ``.
     pub fn sentence(&self) -> String {
         let ending = match self.exit {
+            _ if let Some(exceeded) = self.exceeded => exceeded.to_string(),
             Some(0) => "passed".to_owned(),
             Some(code) => format!("exited with {code}"),
             None => format!("was ended at its deadline, after {} s", self.took.as_secs()),
@@ -114,7 +125,7 @@ impl Bench<'_> {
     /// For a check that has passed before: a failure runs once more. True if only that second run passed.
     pub fn recheck(&self, command: &str) -> Result<(Outcome, bool)> {
         let first = self.check(command)?;
-        if first.passed() || first.exit.is_none() {
+        if first.passed() || first.exit.is_none() || first.exceeded.is_some() {
             return Ok((first, false));
         }
         let second = self.check(command)?;
@@ -150,14 +161,23 @@ impl Bench<'_> {
                 stdout.push(bytes);
             }
         })?;
-        record.check_stored()?;
+        // A command that filled the disk made its own transcript fail, and its space is back.
+        if ran.exceeded.is_none() {
+            record.check_stored()?;
+        }
         let exit = match ran.exit {
             Exit::Code(code) => Some(code),
             Exit::TimedOut => None,
             Exit::Cancelled => return Err(cancelled()),
         };
         let mut text = self.shop.redact(&both.text()).replace(&format!("{}/", self.worktree.path().display()), "");
-        let report = if invocation.tests { Report::read(&text, &self.take_junit()?) } else { None };
+        let junit = if invocation.tests { self.take_junit()? } else { Vec::new() };
+        let cut = both.is_cut() || junit.contains(&None);
+        let junit: Vec<_> = junit.into_iter().flatten().collect();
+        let mut report = if invocation.tests { Report::read(&text, &junit) } else { None };
+        report.iter_mut().for_each(|report| report.partial |= cut || exit.is_none());
+        let cut = cut || report.as_ref().is_some_and(|report| report.partial && exit.is_some());
+        let shows_refusal = !ran.refused.is_empty() && sereno_proof::shows_refusal(&text, &ran.refused);
         if exit != Some(0) && !ran.refused.is_empty() {
             text += &format!("\nThe sandbox refused to connect to {}.\n", ran.refused.join(", "));
         }
@@ -167,10 +187,12 @@ impl Bench<'_> {
             exit,
             text,
             stdout,
-            cut: both.is_cut(),
+            cut,
             report,
             refused: ran.refused,
+            shows_refusal,
             offline: ran.offline,
+            exceeded: ran.exceeded,
             session,
             took: ran.took,
         })
@@ -187,6 +209,10 @@ impl Bench<'_> {
                 _ => failure.hint("allow it in the Inbox or with `sereno answer`, then try again"),
             });
         }
+        self.wait_if_offline(outcome)
+    }
+
+    pub fn wait_if_offline(&self, outcome: &Outcome) -> Result<()> {
         if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
             let reason = format!("The network is down: {}", outcome.sentence());
             self.shop
@@ -201,8 +227,9 @@ impl Bench<'_> {
         String::from_utf8(read_left_file(self.worktree.path(), path, 1 << 20).ok()??).ok()
     }
 
-    /// Removes the JUnit files as it reads them, so that none is credited to a later command.
-    fn take_junit(&self) -> Result<Vec<String>> {
+    /// Removes the JUnit files as it reads them, so that none is credited to a later command. None stands for one
+    /// that is too large.
+    fn take_junit(&self) -> Result<Vec<Option<String>>> {
         let Some(glob) = &self.shop.commands.junit else { return Ok(Vec::new()) };
         let tree = self.worktree.path();
         let pattern = format!("{}/{glob}", glob::Pattern::escape(&tree.to_string_lossy()));
@@ -210,9 +237,13 @@ impl Bench<'_> {
         for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, "read `junit` in sereno.toml")?.flatten() {
             // Reading first shows that no link leads out of the tree on the way to it.
             let path = file.strip_prefix(tree).unwrap_or(&file).to_string_lossy();
-            if let Ok(Some(bytes)) = read_left_file(tree, &path, MOST_JUNIT_BYTES) {
-                reports.push(String::from_utf8_lossy(&bytes).into_owned());
-                std::fs::remove_file(&file).or_fail(ErrorCode::Git, format_args!("remove {path}"))?;
+            match read_left_file(tree, &path, MOST_JUNIT_BYTES) {
+                Ok(Some(bytes)) => {
+                    reports.push(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()));
+                    std::fs::remove_file(&file).or_fail(ErrorCode::Git, format_args!("remove {path}"))?;
+                }
+                Err(_) if file.metadata().is_ok_and(|about| about.len() > MOST_JUNIT_BYTES) => reports.push(None),
+                Ok(None) | Err(_) => {}
             }
         }
         Ok(reports)

@@ -14,7 +14,7 @@ use sereno_repo::Worktree;
 use tempfile::TempDir;
 
 pub use command::{Invocation, Outcome};
-pub use snapshot::{MOST_SCANNED_BYTES, REMOVED_SECRET, snapshot};
+pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces, snapshot};
 
 use crate::site::Slot;
 use crate::workshop::Workshop;
@@ -68,8 +68,7 @@ impl<'a> Bench<'a> {
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
     /// keeps only caches and what `setup` installed.
     pub fn lay(&self, head: &Oid, treeish: &Oid) -> Result<()> {
-        let delivered = (self.side == Side::Check).then(|| self.shop.as_delivered(head, treeish)).transpose()?;
-        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree));
+        let treeish = if self.side == Side::Check { &self.shop.as_delivered(treeish)? } else { treeish };
         let ignored = self.worktree.reset(head, treeish)?;
         if self.side == Side::Check {
             self.clear_strays(&ignored)?;

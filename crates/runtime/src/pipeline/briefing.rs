@@ -11,6 +11,7 @@ use crate::workshop::Workshop;
 
 const RECENT_COMMITS: usize = 8;
 const FILES_A_COMMIT: usize = 12;
+const TEST_FILES: usize = 100;
 const DECISIONS: usize = 20;
 const TIPS: usize = 10;
 const TIP_CHARS: usize = 800;
@@ -48,7 +49,7 @@ impl Job<'_> {
             "user_notes": track.notes,
             "user_comments": answers::listed(&track.comments),
             "decisions": self.shop.decisions(),
-            "tests": work.locks.files,
+            "tests": work.locks.files.iter().take(TEST_FILES).collect::<Vec<_>>(),
         }))
     }
 

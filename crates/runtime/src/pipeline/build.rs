@@ -3,7 +3,7 @@
 use serde_json::json;
 use sereno_agent::Ending;
 use sereno_domain::{Advance, Track, Work};
-use sereno_protocol::{Evidence, EvidenceKind, Result, Role};
+use sereno_protocol::{Evidence, EvidenceKind, FlagKind, Result, Role};
 use sereno_report::count;
 
 use super::{Job, iteration};
@@ -15,7 +15,11 @@ impl Job<'_> {
         let mut facts = self.working_briefing(track, work)?;
         self.hide_values(work, &mut facts)?;
         facts["attempt"] = json!({"number": track.attempt(), "of": self.cap});
-        facts["admitted"] = json!(track.account);
+        let admitted = |kind| {
+            let of_kind = track.admissions.standing.iter().filter(|admission| admission.kind == kind);
+            of_kind.map(|admission| admission.text.as_str()).collect::<Vec<_>>().join("; ")
+        };
+        facts["admitted"] = json!({"simulated": admitted(FlagKind::Simulated), "missing": admitted(FlagKind::Missing)});
         facts["has_held_out"] = work.locks.held_out.is_some().into();
         facts["brings_runner"] = work.red.as_ref().is_some_and(|red| red.deferred).into();
         let (summons, looping) = (self.summons(Role::Implementer, track.attempt(), facts)?, self.own_loop()?);
@@ -33,9 +37,12 @@ impl Job<'_> {
                 _ => self.stand_down(heard),
             };
         };
-        // Silence takes back nothing that an earlier attempt admitted.
-        let account = result.as_ref().map(answers::account).or(track.account.clone()).unwrap_or_default();
         let result = result.clone().unwrap_or_default();
+        let account = answers::account(&result);
+        if account.simulated.is_some() || account.missing.is_some() {
+            // It stands however the session ends: with a question, a dispute or no change.
+            self.advance(Advance::Admitted { account: account.clone() })?;
+        }
         if let Some(question) = self.questions(Role::Implementer, track, &result)? {
             self.advance(Advance::Saved { tree })?;
             return self.advance(question);

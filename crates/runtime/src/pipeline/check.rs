@@ -1,18 +1,23 @@
 //! The executor's own check of the exact tree that would land: its order, and what follows when it fails.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use sereno_domain::{Advance, Passed, Setback, Track, Work};
-use sereno_proof::{Declared, added_lines, complaints, secrets, touches_security};
-use sereno_protocol::{Evidence, EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
-use sereno_repo::{Moves, is_set_aside};
+use sereno_proof::{Declared, complaints};
+use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
+use sereno_repo::{Moves, listed};
 
 use super::Job;
 use super::locks::Candidate;
-use crate::bench::{MOST_SCANNED_BYTES, Outcome, REMOVED_SECRET};
+use crate::bench::Outcome;
 use crate::branch::files::is_managed;
+use crate::inbox;
 use crate::vault::Bundle;
-use crate::{answers, inbox};
 
 const MOST_QUOTED_BYTES: usize = 20_000;
+/// A file with a larger diff is read from the disk instead.
+const MOST_PATCH_BYTES: usize = 2 << 20;
 
 /// Why a check did not pass.
 pub enum Halt {
@@ -47,6 +52,10 @@ pub struct Check<'a> {
     /// The tests that the tester added.
     pub added: Vec<Declared>,
     pub passed: Passed,
+    /// What a part of the check could not look at.
+    unshown: RefCell<Vec<String>>,
+    /// The hosts that the feature's own checks were refused.
+    refused: BTreeSet<String>,
 }
 
 impl Job<'_> {
@@ -58,14 +67,11 @@ impl Job<'_> {
             work,
             tree: &candidate.tree,
             held_out: self.vault.held(work.locks.held_out.as_ref())?,
-            diff: self.shop.repo.diff(
-                [&work.base, &candidate.tree],
-                Moves::AsTwo,
-                &|_| true,
-                MOST_SCANNED_BYTES as usize,
-            )?,
+            diff: self.shop.repo.diff([&work.base, &candidate.tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?,
             added: self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?,
             passed: Passed::default(),
+            unshown: RefCell::default(),
+            refused: BTreeSet::new(),
         };
         let tree = candidate.tree.clone();
         match check.run(&candidate) {
@@ -84,7 +90,7 @@ impl Job<'_> {
                 let case = self.case_for_ruling(work, &candidate, &setback, case)?;
                 if !candidate.put_back.is_empty() {
                     setback.summary +=
-                        &format!(" Changes to locked tests were undone first: {}.", candidate.put_back.join(", "));
+                        &format!(" Changes to locked tests were undone first: {}.", listed(&candidate.put_back));
                 }
                 self.advance(Advance::Failed { tree, setback, case })
             }
@@ -100,8 +106,8 @@ impl Job<'_> {
         case: Option<String>,
     ) -> Result<Option<String>> {
         let mut reasons: Vec<_> = case.into_iter().collect();
-        let blamed =
-            complaints(setback.detail.as_deref().unwrap_or_default(), &self.shop.test_files(&work.locks.tree)?);
+        let locked = [self.shop.test_files(&work.locks.tree)?, work.locks.helpers.clone()].concat();
+        let blamed = complaints(setback.detail.as_deref().unwrap_or_default(), &locked);
         if !blamed.is_empty() {
             reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
         }
@@ -111,6 +117,13 @@ impl Job<'_> {
         if !wanted.is_empty() {
             reasons
                 .push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
+        }
+        let helpers: Vec<_> = work.locks.helpers.iter().filter(|path| undone(path)).cloned().collect();
+        if !helpers.is_empty() {
+            let helpers = listed(&helpers);
+            reasons.push(format!(
+                "Locked as a tester's helpers: {helpers}. Name in `stubs` any that is the feature's own code."
+            ));
         }
         Ok((!reasons.is_empty()).then(|| reasons.join("\n\n")))
     }
@@ -124,22 +137,34 @@ impl Job<'_> {
 impl Check<'_> {
     fn run(mut self, candidate: &Candidate) -> Holds<Passed> {
         self.locks(candidate)?;
-        self.contents()?;
+        let comes_near_runner = self.contents()?;
         let before = self.before()?;
         let red = self.red()?;
         self.setup()?;
         self.verification(red.as_ref(), &before)?;
         if let Some(red) = &red {
             self.tripwire(red)?;
-            self.canaries()?;
+            self.canaries(comes_near_runner)?;
             self.unaided()?;
         }
         self.held_out_tests()?;
         self.project_checks(&before)?;
         self.earlier_features(&before)?;
         self.hook()?;
+        self.with_old_setup(&before)?;
         self.flag_changes()?;
+        self.flag_size()?;
+        self.flag_dropped_lines()?;
         self.flag_unamended()?;
+        let silenced: Vec<_> =
+            red.iter().flat_map(|red| &red.refused).filter(|host| !self.refused.contains(*host)).cloned().collect();
+        if !silenced.is_empty() {
+            self.not_shown(&format!(
+                "Before the code, its check was refused {}, and may have failed for that.",
+                listed(&silenced)
+            ));
+        }
+        self.unshown.take().iter().for_each(|why| self.flag(FlagKind::NotShown, why));
         Ok(self.passed)
     }
 
@@ -150,58 +175,17 @@ impl Check<'_> {
             self.note(EvidenceKind::Locks, false, summary.clone())?;
             return Err(Halt::Refused { case: Some(summary.clone()), setback: Setback::new(summary) });
         }
+        // Files are put back by name, which needs a name that is text.
+        if let Some(path) = candidate.put_back.iter().find(|path| path.contains(char::REPLACEMENT_CHARACTER)) {
+            let summary = format!("The locked test {path} was changed, and its name is not UTF-8. Undo that change.");
+            self.note(EvidenceKind::Locks, false, summary.clone())?;
+            return Err(Halt::Refused { case: None, setback: Setback::new(summary) });
+        }
         let summary = match candidate.put_back.as_slice() {
             [] => "The locked tests are unchanged".to_owned(),
-            files => format!("Changes to locked tests were undone: {}", files.join(", ")),
+            files => format!("Changes to locked tests were undone: {}", listed(files)),
         };
         Ok(self.note(EvidenceKind::Locks, true, summary)?)
-    }
-
-    /// What the diff alone shows: that it is not empty, has no conflict left, and holds no secret.
-    fn contents(&mut self) -> Holds {
-        let delivered = self.work.red.as_ref().is_some_and(|red| red.delivered_by.is_some());
-        if self.diff.is_empty() && !delivered {
-            self.note(EvidenceKind::Verification, false, "Nothing was changed".to_owned())?;
-            return Err(Halt::Refused { setback: Setback::new("Nothing was changed."), case: None });
-        }
-        let (shop, tests) = (self.job.shop, &self.job.shop.tests);
-        let mut lines: Vec<_> =
-            self.diff.iter().filter_map(|file| file.patch.as_deref()).flat_map(added_lines).collect();
-        let unresolved = |line: &&sereno_proof::Added| {
-            self.work.conflicts.iter().any(|path| path == line.path)
-                && (line.text.starts_with("<<<<<<< ") || line.text.starts_with(">>>>>>> "))
-        };
-        let marked = lines.iter().find(unresolved).map(|line| (line.path, "Conflict markers remain in"));
-        let aside = self.diff.iter().find(|file| is_set_aside(&file.path) && self.work.conflicts.contains(&file.path));
-        if let Some((path, fault)) = marked.or(aside.map(|file| (&*file.path, "One side of a conflict still lies in")))
-        {
-            let summary = format!("{fault} {path}.");
-            self.note(EvidenceKind::Merge, false, summary.clone())?;
-            let case = shop.is_locked(path).then(|| summary.clone());
-            return Err(Halt::Refused { case, setback: Setback::new(summary) });
-        }
-
-        let code: Vec<_> = lines.iter().filter(|line| !tests.is_test(line.path)).copied().collect();
-        let paths: Vec<_> =
-            self.diff.iter().map(|file| file.path.clone()).filter(|path| !tests.is_test(path)).collect();
-        self.passed.sensitive = touches_security(&code, &paths);
-
-        let hidden: Vec<_> = self.held_out.iter().map(|(path, bytes)| (path, String::from_utf8_lossy(bytes))).collect();
-        for (path, text) in &hidden {
-            lines.extend((1..).zip(text.lines()).map(|(line, text)| sereno_proof::Added { path, line, text }));
-        }
-        let own = shop.secrets();
-        let known: Vec<_> = own.iter().map(String::as_str).chain([REMOVED_SECRET]).collect();
-        let findings = secrets(&lines, &known);
-        if findings.is_empty() {
-            return Ok(self.note(EvidenceKind::Secrets, true, "No secret is in the diff".to_owned())?);
-        }
-        let summary = "The change holds a secret.".to_owned();
-        let locked = |path: &String| self.work.locks.files.contains(path) || self.held_out.contains_key(path);
-        let case = findings.iter().filter_map(|finding| finding.file.as_ref()).any(locked).then(|| summary.clone());
-        let setback = Setback::new(&summary).with(answers::listed(&findings));
-        self.job.saw(Evidence { findings, ..self.job.evidence(EvidenceKind::Secrets, false, summary, self.tree)? })?;
-        Err(Halt::Refused { setback, case })
     }
 
     fn flag_unamended(&mut self) -> Result<()> {
@@ -235,7 +219,9 @@ impl Check<'_> {
         let known = self.track.evidence.iter().any(|seen| seen.kind == kind && seen.held)
             || shop.commands.verify.iter().any(|step| step == command)
             || shop.site.with_plan(|plan| plan.landed().any(|(feature, ..)| feature.verification == command))?;
-        if known { self.steady(command) } else { self.job.check_bench.check(command) }
+        let outcome = if known { self.steady(command) } else { self.job.check_bench.check(command) }?;
+        self.refused.extend(outcome.refused.iter().cloned());
+        Ok(outcome)
     }
 
     pub fn flag(&mut self, kind: FlagKind, text: &str) {
@@ -245,7 +231,12 @@ impl Check<'_> {
         }
     }
 
-    fn note(&self, kind: EvidenceKind, held: bool, summary: String) -> Result<()> {
+    /// Takes "proven" away, for something that could not be seen.
+    pub fn not_shown(&self, why: &str) {
+        self.unshown.borrow_mut().push(why.to_owned());
+    }
+
+    pub fn note(&self, kind: EvidenceKind, held: bool, summary: String) -> Result<()> {
         self.job.saw(self.job.evidence(kind, held, summary, self.tree)?)
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use sereno_domain::{HeldOut, Setback, Work};
-use sereno_proof::{HiddenValues, Traces, added_tests, declared_tests, is_leftover};
+use sereno_proof::{HiddenValues, Traces, added_tests, declared_tests, is_leftover, names_a_test};
 use sereno_protocol::{EvidenceKind, Oid, Result, Time};
 use sereno_report::count;
 
@@ -15,16 +15,12 @@ impl Job<'_> {
     /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
     pub(super) fn hold_out(&self, named: &Value, work: &Work, laid: &Oid) -> Result<Option<HeldOut>> {
         let (worktree, before) = (&self.work_bench.worktree, work.locks.held_out.as_ref());
-        let top = format!("{}/", worktree.path().display());
         let mut places = answers::texts(named.get("files"));
         places.extend(before.iter().flat_map(|held| held.files.clone()));
         if places.is_empty() {
             return Ok(None);
         }
-        let places: Vec<_> = places
-            .iter()
-            .map(|place| place.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned())
-            .collect();
+        let places: Vec<_> = places.iter().map(|place| self.in_tree(place)).collect();
         let is_named = |path: &str| {
             let matches = |place: &String| glob::Pattern::new(place).is_ok_and(|pattern| pattern.matches(path));
             places.iter().any(|place| std::path::Path::new(path).starts_with(place) || matches(place))
@@ -100,6 +96,18 @@ impl Check<'_> {
         let missed = report.and_then(|report| report.shortfall(&expected)).filter(|_| !outcome.cut);
         let silent = report.is_none() && self.passed.tests.is_some() && !expected.is_empty();
         if outcome.passed() && failed.is_empty() && missed.is_none() && !silent {
+            let is_uncounted = |(path, bytes): (&String, &Vec<u8>)| {
+                let source = String::from_utf8_lossy(bytes);
+                report.is_none_or(|report| {
+                    report.cannot_count(path, &source, !declared.is_empty())
+                        && !names_a_test(&source, &report.passed_names())
+                })
+            };
+            if outcome.cut || self.passed.tests.is_some() && self.held_out.iter().any(is_uncounted) {
+                self.not_shown("The held-out check passed, but Sereno could not find each of its tests in the output.");
+                let summary = "The held-out check exited with 0".to_owned();
+                return Ok(self.job.saw_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
+            }
             let passed = report.map_or(expected.len(), |report| report.counts.passed as usize);
             let summary = format!("{} that the implementer never saw passed", count(passed, "test"));
             return Ok(self.job.saw_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);

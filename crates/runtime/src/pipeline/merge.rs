@@ -1,11 +1,15 @@
-//! Merging a feature's work onto the work branch's tip.
+//! Merging a feature's work onto the work branch's tip, and looking at how conflicts were resolved.
+
+use std::collections::HashMap;
 
 use sereno_domain::{Advance, Work};
-use sereno_proof::inline;
-use sereno_protocol::{EvidenceKind, Oid, Result};
-use sereno_repo::TreeEdit;
+use sereno_proof::{added_lines, inline, removed_lines};
+use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
+use sereno_repo::{Moves, TreeEdit, listed};
 
 use super::Job;
+use super::check::Check;
+use crate::site::cancelled;
 
 impl Job<'_> {
     /// Moves the work and its locks onto the branch's tip, if that has moved.
@@ -27,6 +31,16 @@ impl Job<'_> {
         self.advance(Advance::Rebased { base: tip, locked, tree, in_tests, in_code })
     }
 
+    /// Lets a feature that is resolving a conflict in the same files land first.
+    pub(super) fn wait_for_turn(&self, work: &Work) -> Result<()> {
+        let files: Vec<_> = self.shop.repo.changes(&work.base, &work.tree)?.into_iter().map(|(path, _)| path).collect();
+        let may_land = self.shop.site.wait_for(None, |state| {
+            let must_leave = self.work_bench.cancel.is_cancelled() || self.must_leave(state);
+            (must_leave || !state.must_land_later(&self.feature.id, &files)).then_some(!must_leave)
+        });
+        if may_land { Ok(()) } else { Err(cancelled()) }
+    }
+
     /// The locked tree on `tip`, and the test files in which it has conflict markers.
     fn merge_locks(&self, work: &Work, tip: &Oid) -> Result<(Oid, Vec<String>)> {
         let merged = self.shop.repo.merge(&work.base, tip, &work.locks.tree)?;
@@ -43,4 +57,43 @@ impl Job<'_> {
             self.shop.with_tests(&self.shop.repo.edit(&merged.tree, &from_tip)?, &work.locks.tree, &holding_tests)?;
         Ok((locked, in_tests))
     }
+}
+
+impl Check<'_> {
+    /// Resolving a conflict must keep what the other side did: the user's commits, or another feature.
+    pub fn flag_dropped_lines(&mut self) -> Result<()> {
+        let Some(first) = self.work.conflicted.first() else { return Ok(()) };
+        let (shop, base) = (self.job.shop, &self.work.base);
+        let conflicted =
+            |path: &str| self.work.conflicted.iter().any(|merge| merge.files.iter().any(|file| file == path));
+        let is_changed = |path: &str| self.diff.iter().any(|file| file.path == path);
+        // Without that commit, every line of the branch may be a new one.
+        let since = shop.repo.tree_of(&first.from).or_else(|_| shop.repo.empty_tree())?;
+        let mut files = Vec::new();
+        for theirs in shop.repo.diff([&since, base], Moves::AsTwo, &is_changed, usize::MAX)? {
+            let (path, patch) = (&theirs.path, theirs.patch.as_deref().filter(|_| !theirs.binary));
+            let (on_branch, resolved) = (shop.source(base, path)?, shop.source(self.tree, path)?);
+            let (on_branch, resolved) = (count_lines(&on_branch), count_lines(&resolved));
+            let is_dropped = |line: &str| resolved.get(line.trim()) < on_branch.get(line.trim());
+            let is_back = |line: &str| resolved.contains_key(line.trim()) && !on_branch.contains_key(line.trim());
+            let drops = patch.is_none_or(|patch| {
+                added_lines(patch).iter().any(|line| is_dropped(line.text))
+                    || conflicted(path) && removed_lines(patch).into_iter().any(is_back)
+            });
+            files.extend(drops.then(|| path.clone()));
+        }
+        if !files.is_empty() {
+            let text = format!("Resolving a conflict undid or replaced newer work in {}.", listed(&files));
+            self.flag(FlagKind::LinesDropped, &text);
+        }
+        Ok(())
+    }
+}
+
+/// How often each line stands in `text`, without indentation, and without lines that are only punctuation.
+fn count_lines(text: &str) -> HashMap<&str, usize> {
+    let mut counts = HashMap::new();
+    let lines = text.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric));
+    lines.for_each(|line| *counts.entry(line).or_default() += 1);
+    counts
 }

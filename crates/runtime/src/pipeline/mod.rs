@@ -5,15 +5,18 @@ mod agents;
 mod briefing;
 mod build;
 mod check;
+mod contents;
 mod held_out;
 mod iteration;
 mod land;
 mod locks;
 mod merge;
+mod old_setup;
 mod own_tests;
 mod project_checks;
 mod red;
 mod review;
+mod review_diff;
 mod tampering;
 mod test;
 mod verify;
@@ -57,7 +60,10 @@ pub fn work_on(shop: &Workshop, id: &FeatureId, cancel: &Cancel) -> Result<()> {
         vault: Vault::of(&shop.site),
         reports: RefCell::default(),
     };
-    job.catch_up()?;
+    // One that the user has just taken over must not move under them.
+    if job.track()?.blocked.is_none() {
+        job.catch_up()?;
+    }
     loop {
         // An errand can get its verification on the way, and an iteration that changes nothing is dropped.
         let Some(feature) = shop.site.with_plan(|plan| plan.feature(id).cloned())? else { return Ok(()) };
@@ -91,7 +97,7 @@ impl Job<'_> {
             Step::Build => self.build(track, work),
             Step::Check => self.check(track, work),
             Step::Review(role) => self.review(track, work, *role),
-            Step::Land => self.land(),
+            Step::Land => self.wait_for_turn(work).and_then(|()| self.land()),
         }
     }
 

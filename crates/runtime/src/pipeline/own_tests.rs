@@ -1,8 +1,9 @@
 //! The parts of a feature's check that show its own tests to run and to pass.
 
 use sereno_domain::{Red, Setback};
-use sereno_proof::{Report, declared_tests};
-use sereno_protocol::{EvidenceKind, FlagKind};
+use sereno_proof::{Report, declared_tests, names_a_test};
+use sereno_protocol::EvidenceKind;
+use sereno_repo::listed;
 use sereno_report::count;
 
 use super::check::{Check, Halt, Holds};
@@ -10,8 +11,13 @@ use super::project_checks::Before;
 use crate::bench::Outcome;
 
 impl Check<'_> {
-    pub fn red(&mut self) -> Holds<Option<Red>> {
+    pub fn red(&self) -> Holds<Option<Red>> {
         if !self.work.red.as_ref().is_some_and(|red| red.deferred) {
+            let loaded_none =
+                self.work.red.as_ref().is_some_and(|red| red.failed.is_empty() && red.delivered_by.is_none());
+            if loaded_none && self.job.passes_with_setup_alone(self.work, self.tree)? {
+                self.not_shown("Its tests pass with its dependencies and settings alone, and none of its code.");
+            }
             return Ok(self.work.red.clone());
         }
         let mut red = match self.job.see_deferred_red(self.work, self.tree)? {
@@ -23,7 +29,7 @@ impl Check<'_> {
             }
             None => {
                 let why = "Before the code, the check failed only for want of a file or a program.";
-                self.flag(FlagKind::NotShown, why);
+                self.not_shown(why);
                 Red::default()
             }
         };
@@ -58,15 +64,13 @@ impl Check<'_> {
             return Err(self.refuse(EvidenceKind::Verification, &outcome, why, None));
         }
         match (&outcome.report, red) {
-            (Some(report), Some(_)) => {
+            (Some(report), Some(red)) => {
                 self.each_new_test(report, &outcome)?;
+                self.uncounted_tests(red, report)?;
                 self.each_old_test(report, &outcome, before)?;
             }
             (None, Some(_)) => {
-                self.flag(
-                    FlagKind::NotShown,
-                    "No known test runner reported, so only the check's exit status was seen.",
-                );
+                self.not_shown("No known test runner reported, so only the check's exit status was seen.");
             }
             (_, None) => {}
         }
@@ -75,9 +79,9 @@ impl Check<'_> {
         Ok(job.saw_run(EvidenceKind::Verification, true, summary, self.tree, &outcome)?)
     }
 
-    fn each_new_test(&mut self, report: &Report, outcome: &Outcome) -> Holds {
+    fn each_new_test(&self, report: &Report, outcome: &Outcome) -> Holds {
         if outcome.cut {
-            self.flag(FlagKind::NotShown, "Its output was too long to find each new test in it.");
+            self.not_shown("Its output was too long to find each new test in it.");
             return Ok(());
         }
         let skipped = report.left_skipped(&self.added);
@@ -88,7 +92,26 @@ impl Check<'_> {
             return Err(self.refuse(EvidenceKind::Verification, outcome, why.clone(), Some(why)));
         }
         if !skipped.is_empty() {
-            self.flag(FlagKind::NotShown, &format!("Its tester marked as skipped: {}.", skipped.join(", ")));
+            self.not_shown(&format!("Its tester marked as skipped: {}.", skipped.join(", ")));
+        }
+        Ok(())
+    }
+
+    /// Tests that cannot be listed from their source were listed by their runner, if it ran them when they were red.
+    fn uncounted_tests(&self, red: &Red, report: &Report) -> Holds {
+        let (shop, passed) = (self.job.shop, report.passed_names());
+        let passes_all = report.counts.passed >= red.ran && red.failed.iter().all(|name| passed.contains(name));
+        let mut files = Vec::new();
+        for path in self.work.locks.files.iter().filter(|path| shop.tests.is_test(path)) {
+            let Some(source) = shop.text(self.tree, path)? else { continue };
+            let was_listed = passes_all && names_a_test(&source, &red.failed);
+            if report.cannot_count(path, &source, !self.added.is_empty()) && !was_listed {
+                files.push(path.clone());
+            }
+        }
+        if !files.is_empty() {
+            let files = listed(&files);
+            self.not_shown(&format!("Sereno cannot count the tests in {files}, so it did not see each of them pass."));
         }
         Ok(())
     }
@@ -116,14 +139,18 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub fn tripwire(&mut self, red: &Red) -> Holds {
+    pub fn tripwire(&self, red: &Red) -> Holds {
         let tripped = self.job.tripped(&self.work.locks, self.tree)?;
         if tripped.is_empty() {
-            self.flag(FlagKind::NotShown, "No test file was found, so nothing was locked.");
+            self.not_shown("No test file was found, so nothing was locked.");
             return Ok(());
         }
         self.job.lay_with(self.work, self.tree, &tripped)?;
         let outcome = self.job.check_bench.check(&self.job.feature.verification)?;
+        if outcome.was_ended() {
+            self.not_shown("The run with its tests made unparsable was ended early, so it was not seen to load them.");
+            return Ok(());
+        }
         if !outcome.passed() {
             let summary = "With its tests made unparsable the verification fails, so it does load them".to_owned();
             return Ok(self.job.saw_run(EvidenceKind::Tripwire, true, summary, self.tree, &outcome)?);
@@ -133,7 +160,7 @@ impl Check<'_> {
                 "The verification still passes with the feature's tests made unparsable, so it does not run them.";
             return Err(self.refuse(EvidenceKind::Tripwire, &outcome, why.to_owned(), None));
         }
-        self.flag(FlagKind::NotShown, "Its check loads none of its tests.");
+        self.not_shown("Its check loads none of its tests.");
         Ok(())
     }
 }

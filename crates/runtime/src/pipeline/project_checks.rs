@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use sereno_proof::{Declared, Report, inline};
-use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
+use sereno_protocol::{EvidenceKind, Oid, Result};
 
 use super::check::{Check, Holds};
 use crate::bench::{Invocation, Outcome};
@@ -74,7 +74,10 @@ impl Check<'_> {
         let changed: Vec<_> = changed.filter(|path| shop.tests.is_test(path) || inline::may_hold_tests(path)).collect();
         // The locks have held, so a test that is gone was removed by a tester or has moved.
         let excused = shop.new_tests(self.tree, &self.work.base, &changed)?;
-        let lost = now.lost_since(&before, &excused, added).filter(|_| !outcome.cut);
+        let lost = now.lost_since(&before, &excused, added).filter(|_| !now.partial);
+        if before.partial || now.partial {
+            self.not_shown(&format!("`{command}` printed too much to tell whether it still runs every earlier test."));
+        }
         Ok(lost.map(|lost| format!("`{command}`: {}.", lost.sentence)))
     }
 
@@ -114,7 +117,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub fn hook(&mut self) -> Holds {
+    pub fn hook(&self) -> Holds {
         let Some(hook) = self.job.shop.repo.hook("pre-commit")? else { return Ok(()) };
         let outcome = self.run_hook(&hook, self.tree)?;
         if outcome.passed() {
@@ -134,11 +137,11 @@ impl Check<'_> {
                 None,
             ));
         }
-        self.flag(FlagKind::NotShown, "The pre-commit hook cannot pass in the sandbox, even without this change.");
+        self.not_shown("The pre-commit hook cannot pass in the sandbox, even without this change.");
         Ok(())
     }
 
-    fn run_hook(&self, hook: &Path, tree: &Oid) -> Result<Outcome> {
+    pub fn run_hook(&self, hook: &Path, tree: &Oid) -> Result<Outcome> {
         let (bench, shop) = (&self.job.check_bench, self.job.shop);
         // A hook kept in the checkout calls its neighbours, as .husky/_/pre-commit does.
         let in_checkout = hook.strip_prefix(&shop.site.root).ok().filter(|_| !hook.starts_with(shop.repo.git_dir()));

@@ -1,13 +1,19 @@
 //! Seeing a feature's tests fail on the code as it was before the feature.
 
 use sereno_domain::{Advance, Red, Setback, Work};
-use sereno_proof::{Absent, Declared, is_runner_setup, shows_tripwire};
-use sereno_protocol::{EvidenceKind, FeatureId, Oid, Result};
-use sereno_repo::TreeEdit;
+use sereno_proof::{Absent, Declared, first_error, is_check_setup, is_runner_setup, shows_tripwire, unloadable_helper};
+use sereno_protocol::{EvidenceKind, FeatureId, Kind, Oid, Result};
+use sereno_repo::Moves;
+use sereno_report::count;
 
 use super::Job;
 use crate::bench::{Outcome, names};
+use crate::inbox;
 use crate::workshop::is_prose;
+
+/// The exit status of `timeout` when it has ended its command.
+const TIMED_OUT: i32 = 124;
+const MOST_FAILED_NAMES: usize = 200;
 
 /// How the verification came out on code that lacks the feature.
 enum Trial {
@@ -15,6 +21,8 @@ enum Trial {
     Passes(Outcome),
     /// It never got as far as a test.
     Absent(Absent, Outcome),
+    /// It failed for this reason, which is not the feature's absence.
+    Inconclusive(String, Outcome),
 }
 
 pub type Seen = std::result::Result<Red, Setback>;
@@ -34,16 +42,9 @@ impl Job<'_> {
         if work.locks.held_out.as_ref().is_some_and(|held| held.check.is_empty()) {
             return Ok(Err(Setback::new("No command runs the held-out tests. Give one as `check` in `held_out`.")));
         }
-        let mut tree = self.shop.with_feature_tests(&work.base, work)?;
-        let mut trial = self.try_on(work, &tree)?;
-        // The tests may need what else the tester brought: the runner, or the manifest of a new crate.
-        let inline = work.locks.files.iter().any(|path| !self.shop.tests.is_test(path));
-        let short_of_more = matches!(trial, Trial::Absent(..)) || inline && matches!(trial, Trial::Passes(_));
-        if short_of_more && tree != work.locks.tree {
-            tree = work.locks.tree.clone();
-            trial = self.try_on(work, &tree)?;
-        }
+        let (tree, trial) = self.try_before(work)?;
         match trial {
+            Trial::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why),
             Trial::Fails(outcome) => self.confirm_red(work, &tree, &outcome),
             Trial::Passes(outcome) => match self.deliverer(work)? {
                 Some(red) => Ok(Ok(red)),
@@ -62,6 +63,48 @@ impl Job<'_> {
         }
     }
 
+    /// Tries the tests on the base, and again with the tester's stubs and other edits if it made any. They must fail on
+    /// both: a stub that replaces working code gives no red, and neither does an edit that makes the tests pass.
+    fn try_before(&self, work: &Work) -> Result<(Oid, Trial)> {
+        let (shop, whole) = (self.shop, &work.locks.tree);
+        let bare = shop.with_feature_tests(&work.base, work)?;
+        let first = self.try_on(work, &bare)?;
+        let new_tests = shop.new_tests(&work.base, whole, &work.locks.files)?;
+        let left_tests_out = |outcome: &Outcome| {
+            !new_tests.is_empty()
+                && outcome.report.as_ref().is_some_and(|report| report.shortfall(&new_tests).is_some())
+        };
+        let is_settled = match &first {
+            Trial::Passes(outcome) => !left_tests_out(outcome),
+            Trial::Inconclusive(..) => true,
+            Trial::Fails(_) | Trial::Absent(..) => false,
+        };
+        if is_settled || shop.repo.changes(&bare, whole)?.iter().all(|(path, _)| is_prose(path)) {
+            return Ok((bare, first));
+        }
+        let is_code = |path: &str| !shop.is_locked(path) && !is_check_setup(path) && !is_prose(path);
+        let edits = shop.repo.diff([&work.base, whole], Moves::AsTwo, &is_code, 0)?;
+        let only_adds = edits.iter().all(|file| file.size.removed == 0);
+        Ok(match (first, self.try_on(work, whole)?) {
+            (_, second @ Trial::Passes(_)) => (whole.clone(), second),
+            (first @ Trial::Fails(_), Trial::Absent(..)) => (bare, first),
+            (_, second) if only_adds => (whole.clone(), second),
+            (first, _) => (bare, first),
+        })
+    }
+
+    /// Tests that could not be loaded may have lacked only a dependency or a setting. True if they pass with the
+    /// implementer's manifests and settings, and none of its code.
+    pub(super) fn passes_with_setup_alone(&self, work: &Work, candidate: &Oid) -> Result<bool> {
+        let changed = self.shop.repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
+        let setup: Vec<_> = changed.filter(|path| is_runner_setup(path)).collect();
+        if setup.is_empty() {
+            return Ok(false);
+        }
+        let tree = self.shop.with_files(&work.locks.tree, candidate, &setup)?;
+        Ok(matches!(self.try_on(work, &tree)?, Trial::Passes(_)))
+    }
+
     /// For a feature that brings its own runner: red on the base, the tests and that runner.
     /// None when the files that the verification names are the whole feature, so that nothing can be left out.
     pub(super) fn see_deferred_red(&self, work: &Work, candidate: &Oid) -> Result<Option<Seen>> {
@@ -69,9 +112,9 @@ impl Job<'_> {
         let changed = repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
         let (runner, rest): (Vec<_>, Vec<_>) =
             changed.partition(|path| is_runner_setup(path) || names(&self.feature.verification, path));
-        let edits: Vec<_> = runner.into_iter().map(|path| TreeEdit::Take { path, from: candidate.clone() }).collect();
-        let tree = repo.edit(&work.locks.tree, &edits)?;
+        let tree = self.shop.with_files(&work.locks.tree, candidate, &runner)?;
         match self.try_on(work, &tree)? {
+            Trial::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why).map(Some),
             Trial::Fails(outcome) => self.confirm_red(work, &tree, &outcome).map(Some),
             Trial::Passes(outcome) if rest.iter().any(|path| !self.shop.tests.is_test(path) && !is_prose(path)) => {
                 self.refuse(&tree, &outcome, "The verification passes without the feature's code.").map(Some)
@@ -85,12 +128,50 @@ impl Job<'_> {
             self.check_bench.wait_if_refused(&failed)?;
             return Ok(Trial::Absent(Absent::Program("what `setup` installs".to_owned()), failed));
         }
-        Ok(judge(self.check_bench.check(&self.feature.verification)?))
+        let outcome = self.check_bench.check(&self.feature.verification)?;
+        self.judge(outcome, &self.testers_files(work)?)
+    }
+
+    fn testers_files(&self, work: &Work) -> Result<Vec<(String, String)>> {
+        let with_text = |path: &String| Ok((path.clone(), self.shop.source(&work.locks.tree, path)?));
+        work.locks.files.iter().map(with_text).collect()
+    }
+
+    /// `files` are the tester's, each with its text.
+    fn judge(&self, outcome: Outcome, files: &[(String, String)]) -> Result<Trial> {
+        self.check_bench.wait_if_offline(&outcome)?;
+        let report = outcome.report.as_ref();
+        if outcome.passed() {
+            let ran_none = report.is_some_and(|report| report.counts.passed + report.counts.failed == 0);
+            return Ok(if ran_none { Trial::Absent(Absent::NoTests, outcome) } else { Trial::Passes(outcome) });
+        }
+        // Only a bug can be a hang, for which `timeout` is the test's own deadline.
+        let timed_out = outcome.exit == Some(TIMED_OUT) && self.feature.kind != Kind::Fix;
+        let why = if outcome.was_ended() || timed_out {
+            "The check was ended before it finished, which is no failure of a test. A test for a hang needs a short \
+             deadline of its own."
+                .to_owned()
+        } else if let Some(absent) = outcome.absent() {
+            return Ok(Trial::Absent(absent, outcome));
+        } else if outcome.shows_refusal {
+            let why = format!(
+                "The check failed after the sandbox refused it {}. Tests must not need the network.",
+                outcome.refused.join(", ")
+            );
+            inbox::ask_for_hosts(self.shop, &self.check_bench.owner, &outcome.refused, &why, false)?;
+            why
+        } else if let Some(helper) = unloadable_helper(&outcome.text, files, &self.shop.tests) {
+            format!("The check failed because {helper}, which belongs to the tests, could not be loaded.")
+        } else {
+            return Ok(Trial::Fails(outcome));
+        };
+        Ok(Trial::Inconclusive(why, outcome))
     }
 
     /// Learns what the failing check loads, and sees the held-out tests fail too.
     fn confirm_red(&self, work: &Work, tree: &Oid, outcome: &Outcome) -> Result<Seen> {
-        self.saw_run(EvidenceKind::Red, true, format!("Before the code, {}", outcome.sentence()), tree, outcome)?;
+        self.saw_run(EvidenceKind::Red, true, format!("Before the code, {}", failure_of(outcome)), tree, outcome)?;
+        let mut refused = outcome.refused.clone();
         let tripped = self.tripped(&work.locks, tree)?;
         let files: Vec<_> = tripped.keys().cloned().collect();
         let mut loads_tests = shows_tripwire(&outcome.text, &files);
@@ -99,16 +180,19 @@ impl Job<'_> {
             loads_tests = shows_tripwire(&self.check_bench.check(&self.feature.verification)?.text, &files);
         }
         if let Some(held) = &work.locks.held_out {
-            self.lay_with(work, tree, &self.vault.held(Some(held))?)?;
-            match judge(self.check_bench.check(&held.check)?) {
+            let (hidden, mut files) = (self.vault.held(Some(held))?, self.testers_files(work)?);
+            files
+                .extend(hidden.iter().map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into_owned())));
+            self.lay_with(work, tree, &hidden)?;
+            match self.judge(self.check_bench.check(&held.check)?, &files)? {
                 Trial::Fails(hidden) => {
-                    self.saw_run(
-                        EvidenceKind::Red,
-                        true,
-                        "Before the code, the held-out tests failed".to_owned(),
-                        tree,
-                        &hidden,
-                    )?;
+                    // Their error would give their values away.
+                    let summary = format!("Before the code, the held-out tests failed. {}.", tests_run(&hidden));
+                    self.saw_run(EvidenceKind::Red, true, summary, tree, &hidden)?;
+                    refused.extend(hidden.refused.into_iter().filter(|host| !outcome.refused.contains(host)));
+                }
+                Trial::Inconclusive(why, hidden) => {
+                    return self.refuse(tree, &hidden, &format!("The held-out tests were not seen to fail. {why}"));
                 }
                 Trial::Passes(hidden) => {
                     return self.refuse(tree, &hidden, "The held-out check passes before the feature is built.");
@@ -121,7 +205,10 @@ impl Job<'_> {
         let is_run = |test: &Declared| test.known_runner && names(command, &test.file) && !command.contains(['>', '|']);
         let reports = outcome.report.is_some()
             || self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?.iter().any(is_run);
-        Ok(Ok(Red { runner_known: loads_tests && reports, loads_tests, ..Red::default() }))
+        let ran = outcome.report.as_ref().map_or(0, |report| report.tests_run());
+        let mut failed = outcome.report.as_ref().map(|report| report.failed_names()).unwrap_or_default();
+        failed.truncate(MOST_FAILED_NAMES);
+        Ok(Ok(Red { runner_known: loads_tests && reports, loads_tests, ran, failed, refused, ..Red::default() }))
     }
 
     /// Looks for the landed feature just before which these tests fail.
@@ -139,14 +226,14 @@ impl Job<'_> {
             let tree = self.shop.with_feature_tests(&before, work)?;
             match self.try_on(work, &tree)? {
                 Trial::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
-                Trial::Absent(..) => (low, found) = (middle + 1, None),
+                Trial::Absent(..) | Trial::Inconclusive(..) => (low, found) = (middle + 1, None),
                 Trial::Passes(_) => high = middle,
             }
         }
         let Some((id, tree, outcome)) = found else { return Ok(None) };
-        self.saw_run(EvidenceKind::Red, true, format!("Just before #{id}, {}", outcome.sentence()), &tree, &outcome)?;
+        self.saw_run(EvidenceKind::Red, true, format!("Just before #{id}, {}", failure_of(&outcome)), &tree, &outcome)?;
         let runner_known = outcome.report.is_some();
-        Ok(Some(Red { runner_known, loads_tests: runner_known, deferred: false, delivered_by: Some(id.clone()) }))
+        Ok(Some(Red { runner_known, loads_tests: runner_known, delivered_by: Some(id.clone()), ..Red::default() }))
     }
 
     fn refuse(&self, tree: &Oid, outcome: &Outcome, why: &str) -> Result<Seen> {
@@ -155,13 +242,20 @@ impl Job<'_> {
     }
 }
 
-fn judge(outcome: Outcome) -> Trial {
-    let ran_none = outcome.report.as_ref().is_some_and(|report| report.counts.passed + report.counts.failed == 0);
-    match outcome.absent() {
-        _ if outcome.passed() && ran_none => Trial::Absent(Absent::NoTests, outcome),
-        _ if outcome.passed() => Trial::Passes(outcome),
-        Some(absent) => Trial::Absent(absent, outcome),
-        None => Trial::Fails(outcome),
+/// How it ended, whether any test ran, and its first error.
+fn failure_of(outcome: &Outcome) -> String {
+    let error = first_error(&outcome.text).map(|error| format!(": {error}")).unwrap_or(".".to_owned());
+    format!("{}. {}{error}", outcome.sentence(), tests_run(outcome))
+}
+
+fn tests_run(outcome: &Outcome) -> String {
+    match outcome.report.as_ref() {
+        None => "No test was reported".to_owned(),
+        Some(report) if report.tests_run() == 0 => "No test ran".to_owned(),
+        Some(report) if report.failed_names().is_empty() && report.has_unloadable_file() => {
+            "Other tests ran, and a file of tests could not be loaded".to_owned()
+        }
+        Some(report) => format!("{} ran", count(report.tests_run() as usize, "test")),
     }
 }
 

@@ -1,20 +1,18 @@
 //! The parts of a feature's check that look for a pass which is owed to something other than the product's code.
 
 use sereno_domain::{Setback, Work};
-use sereno_proof::{added_lines, inline, is_runner_setup, may_prop_up, may_tamper, runner_changed, with_canaries};
+use sereno_proof::{inline, is_runner_setup, may_prop_up, with_canaries};
 use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
+use sereno_repo::listed;
 
 use super::check::{Check, Halt, Holds};
-use crate::bench::names;
 use crate::vault::Bundle;
 
 impl Check<'_> {
     /// Where the implementer has come near the runner, tests that are false must not pass.
-    pub fn canaries(&self) -> Holds {
+    pub fn canaries(&self, comes_near_runner: bool) -> Holds {
         let (job, locks) = (self.job, &self.work.locks);
-        let built = self.diff.iter().filter(|file| !locks.files.contains(&file.path));
-        let mut lines = built.filter_map(|file| file.patch.as_deref()).flat_map(added_lines);
-        if !lines.any(|line| may_tamper(&line)) && self.runner_changes(&locks.tree)?.is_empty() {
+        if !comes_near_runner && self.runner_changes(&locks.tree)?.is_empty() {
             return Ok(());
         }
         let mut files = Bundle::new();
@@ -30,6 +28,9 @@ impl Check<'_> {
         if outcome.report.as_ref().is_some_and(|report| report.passes_a_canary()) {
             let why = "A test that asserts something false is reported as passed, so tests can no longer fail.";
             return Err(self.refuse(EvidenceKind::Tripwire, &outcome, why.to_owned(), None));
+        }
+        if outcome.was_ended() || outcome.cut {
+            self.not_shown("The run with false tests added could not be read to its end.");
         }
         Ok(())
     }
@@ -70,14 +71,11 @@ impl Check<'_> {
 
     /// The files that decide how tests run, and that differ from `since` in a way that can matter.
     pub fn runner_changes(&self, since: &Oid) -> Result<Vec<String>> {
-        let (shop, mut files) = (self.job.shop, Vec::new());
-        let commands: Vec<_> = shop.commands.verify.iter().chain([&self.job.feature.verification]).collect();
-        for (path, change) in shop.repo.changes(since, self.tree)? {
-            let is_run = !shop.tests.is_test(&path) && commands.iter().any(|command| names(command, &path));
-            if is_run && change == Change::Modified
-                || is_runner_setup(&path)
-                    && runner_changed(&path, &shop.source(since, &path)?, &shop.source(self.tree, &path)?)
-            {
+        let commands = self.job.shop.commands.verify.iter().chain([&self.job.feature.verification]);
+        let mut files =
+            self.setup_changes(&commands.map(|command| format!("{command}\n")).collect::<String>(), since)?;
+        for (path, _) in self.job.shop.repo.changes(since, self.tree)? {
+            if self.job.shop.tests.is_test(&path) && is_runner_setup(&path) {
                 files.push(path);
             }
         }
@@ -91,15 +89,22 @@ impl Check<'_> {
         for file in self.diff.iter().filter(|file| file.size.removed > 0 && locks.files.contains(&file.path)) {
             let path = file.path.as_str();
             if shop.is_locked(path) || !inline::intact(&shop.source(base, path)?, &shop.source(&locks.tree, path)?) {
-                old_tests.push(path);
+                old_tests.push(path.to_owned());
             }
         }
-        let (old_tests, runner) = (old_tests.join(", "), self.runner_changes(base)?.join(", "));
+        let (old_tests, runner) = (listed(&old_tests), listed(&self.runner_changes(base)?));
         if !old_tests.is_empty() {
             self.flag(FlagKind::OldTestsChanged, &format!("A tester changed or removed lines of {old_tests}."));
         }
         if !runner.is_empty() && !shop.is_bare(base)? {
             self.flag(FlagKind::RunnerChanged, &format!("How tests are run may have changed: {runner}."));
+        }
+        let by_setup = [self.job.work_bench.rewritten_by_setup(), self.job.check_bench.rewritten_by_setup()].concat();
+        let changed = self.diff.iter().map(|file| file.path.clone());
+        let rewritten: Vec<_> = changed.filter(|path| by_setup.contains(path)).collect();
+        if !rewritten.is_empty() {
+            let text = format!("It commits {}, which `setup` rewrites even without this feature.", listed(&rewritten));
+            self.flag(FlagKind::RunnerChanged, &text);
         }
         Ok(())
     }

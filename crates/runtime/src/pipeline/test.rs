@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{Advance, HeldOut, Locks, TesterJob, Track, Work};
-use sereno_protocol::{Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
+use sereno_proof::is_helper;
+use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
 use sereno_report::count;
 
 use super::Job;
@@ -51,7 +52,7 @@ impl Job<'_> {
 
         let held_out = self.hold_out(&result["held_out"], work, &laid)?;
         let written = self.shop.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
-        let (locks, tree) = self.relock(work, job, &laid, written, held_out)?;
+        let (locks, tree) = self.relock(work, job, [&laid, &written], &result, held_out)?;
         match job {
             TesterJob::Ruling { .. } => self.rule(work, locks, tree, &result, heard.record.id())?,
             _ => self.lock(work, locks, tree, heard.record.id())?,
@@ -82,25 +83,51 @@ impl Job<'_> {
     }
 
     /// Before the build, all that the tester did stays, stubs and runner included. Once there is an
-    /// implementation, only its changes to tests count.
+    /// implementation, only its changes to tests and their helpers count.
     fn relock(
         &self,
         work: &Work,
         job: &TesterJob,
-        laid: &Oid,
-        written: Oid,
+        [laid, written]: [&Oid; 2],
+        result: &Value,
         held_out: Option<HeldOut>,
     ) -> Result<(Locks, Oid)> {
-        let (locked, tree) = if *laid == work.locks.tree && !matches!(job, TesterJob::Ruling { .. }) {
-            (written.clone(), written)
+        let (shop, stubs) = (self.shop, self.named_stubs(result));
+        let is_before_build = *laid == work.locks.tree && !matches!(job, TesterJob::Ruling { .. });
+        let mut helpers = work.locks.helpers.clone();
+        for (path, change) in shop.repo.changes(laid, written)? {
+            let is_new =
+                if is_before_build { shop.repo.read(&work.base, &path)?.is_none() } else { change == Change::Added };
+            if change == Change::Deleted {
+                helpers.retain(|helper| *helper != path);
+            } else if is_new && !shop.is_locked(&path) && is_helper(&path, &shop.source(written, &path)?) {
+                helpers.push(path);
+            }
+        }
+        helpers.retain(|helper| !stubs.contains(helper));
+
+        let (locked, tree) = if is_before_build {
+            (written.clone(), written.clone())
         } else {
-            let changed = self.shop.test_changes(laid, &written)?;
-            (
-                self.shop.with_tests(&work.locks.tree, &written, &changed)?,
-                self.shop.with_tests(laid, &written, &changed)?,
-            )
+            let changed = shop.test_changes(laid, written)?;
+            let with_changes = |onto| shop.with_files(&shop.with_tests(onto, written, &changed)?, written, &helpers);
+            (with_changes(&work.locks.tree)?, with_changes(laid)?)
         };
-        Ok((Locks { files: self.shop.test_changes(&work.base, &locked)?, tree: locked, held_out }, tree))
+        let mut files = shop.test_changes(&work.base, &locked)?;
+        files.retain(|path| !helpers.contains(path));
+        files.retain(|path| !(stubs.contains(path) && work.locks.helpers.contains(path)));
+        files.extend(helpers.iter().cloned());
+        Ok((Locks { files, helpers, tree: locked, held_out }, tree))
+    }
+
+    fn named_stubs(&self, result: &Value) -> Vec<String> {
+        answers::texts(result.get("stubs")).iter().map(|path| self.in_tree(path)).collect()
+    }
+
+    /// A path as an agent wrote it, from the root of the tree.
+    pub(super) fn in_tree(&self, path: &str) -> String {
+        let top = format!("{}/", self.work_bench.worktree.path().display());
+        path.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned()
     }
 
     fn lock(&self, work: &Work, locks: Locks, tree: Oid, session: SessionId) -> Result<()> {
@@ -122,6 +149,9 @@ impl Job<'_> {
         let amended = locks != work.locks;
         let reasoning = answers::text(result, "reasoning");
         let mut changed = self.shop.test_changes(&work.locks.tree, &locks.tree)?;
+        let (old, new) = (&work.locks.helpers, &locks.helpers);
+        changed.extend(old.iter().chain(new).filter(|path| old.contains(path) != new.contains(path)).cloned());
+        changed.dedup();
         changed.extend((locks.held_out != work.locks.held_out).then(|| "the held-out tests".to_owned()));
         let verdict = if amended { format!("Amended {}", changed.join(", ")) } else { "Upheld the tests".to_owned() };
         let summary = reasoning.as_ref().map_or(verdict.clone(), |reasoning| format!("{verdict}: {reasoning}"));

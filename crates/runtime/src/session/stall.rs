@@ -6,11 +6,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use sereno_domain::Owner;
 use sereno_execution::read_left_file;
 
-use crate::bench::{Bench, MOST_SCANNED_BYTES};
+use crate::bench::Bench;
 use crate::files::digest;
 
 /// The files are compared this often in one stall limit, so it can be passed by that share.
 const LOOKS: u32 = 5;
+const MOST_READ_BYTES: u64 = 16 << 20;
 
 /// Returns true once the files have stood still for the stall limit, or false when `ended` hangs up.
 /// Waiting for the user, or for a provider as `waited` says, is no stall.
@@ -30,7 +31,7 @@ pub fn stalls(bench: &Bench, waited: &AtomicBool, ended: &Receiver<()>) -> bool 
 
 /// None if the agent has the tree in a state that cannot be read.
 fn fingerprint(bench: &Bench) -> Option<Vec<(String, Option<String>)>> {
-    let content = |path: &str| read_left_file(bench.worktree.path(), path, MOST_SCANNED_BYTES).ok().flatten();
+    let content = |path: &str| read_left_file(bench.worktree.path(), path, MOST_READ_BYTES).ok().flatten();
     let changed = bench.worktree.changed().ok()?.into_iter();
     Some(changed.map(|path| (path.clone(), content(&path).map(|bytes| digest(&bytes)))).collect())
 }

@@ -1,0 +1,99 @@
+//! Running a feature's checks again with the scripts and settings that they had before it changed them.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::SetupDifference;
+use sereno_proof::{is_check_setup, preloaded_files, runner_changed, scripts_behind, with_old_setup};
+use sereno_protocol::{Change, EvidenceKind, Oid, Result};
+use sereno_repo::{TreeEdit, listed};
+
+use super::check::Check;
+use super::project_checks::Before;
+use crate::bench::Outcome;
+
+impl Check<'_> {
+    /// A check that then fails takes "proven" away, unless the reviewer allows the change.
+    pub fn with_old_setup(&mut self, before: &Before) -> Result<()> {
+        let (job, base, locked) = (self.job, &self.work.base, &self.work.locks.tree);
+        if job.shop.is_bare(base)? {
+            return Ok(());
+        }
+        // A tester may set up how tests run. Where the feature brings its runner, there was no set-up before.
+        let brings_runner = self.work.red.as_ref().is_some_and(|red| red.deferred);
+        let own = Some(&job.feature.verification).filter(|own| !own.is_empty() && !brings_runner);
+        let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
+        let steps = job.shop.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
+        let steps = steps.map(|(at, step)| (step, if runs_tests(at) { locked } else { base }));
+        for (command, since) in own.map(|own| (own, locked)).into_iter().chain(steps) {
+            let files = self.setup_changes(command, since)?;
+            if !files.is_empty() {
+                job.check_bench.lay(base, &self.restored(since, &files)?)?;
+                let (outcome, _) = job.check_bench.recheck(command)?;
+                if outcome.passed() || outcome.absent().is_none() || !brings_runner {
+                    self.compare(&outcome, files)?;
+                }
+            }
+        }
+        if let Some(hook) = job.shop.repo.hook("pre-commit")? {
+            let files = self.setup_changes(&std::fs::read_to_string(&hook).unwrap_or_default(), base)?;
+            if !files.is_empty() {
+                self.compare(&self.run_hook(&hook, &self.restored(base, &files)?)?, files)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, outcome: &Outcome, files: Vec<String>) -> Result<()> {
+        let passed = outcome.passed() && outcome.report.as_ref().is_none_or(|report| report.counts.failed == 0);
+        let summary = format!("With {} as before, {}", listed(&files), outcome.sentence());
+        self.job.saw_run(EvidenceKind::OldSetup, passed, summary, self.tree, outcome)?;
+        let difference = SetupDifference { command: outcome.command.clone(), files, output: outcome.shown() };
+        self.passed.setup_differences.extend((!passed).then_some(difference));
+        Ok(())
+    }
+
+    /// The settings, and the scripts that `command` runs, which differ from `since` in a way that can matter.
+    pub fn setup_changes(&self, command: &str, since: &Oid) -> Result<Vec<String>> {
+        let shop = self.job.shop;
+        let mut changes = shop.repo.changes(since, self.tree)?;
+        // Files among the tests are locked, or are left out by `unaided`.
+        changes.retain(|(path, _)| !shop.tests.is_test(path));
+        // What a test runs is the product.
+        let read = |path: &str| shop.text(since, path).ok().flatten().filter(|_| !shop.tests.is_test(path));
+        let mut loaded = scripts_behind(command, &read);
+        loaded.extend(self.preloaded(since)?);
+        let mut files = Vec::new();
+        for (path, change) in changes {
+            let is_changed = if is_check_setup(&path) {
+                runner_changed(&path, &shop.source(since, &path)?, &shop.source(self.tree, &path)?)
+            } else {
+                change != Change::Added && loaded.contains(&path)
+            };
+            files.extend(is_changed.then_some(path));
+        }
+        Ok(files)
+    }
+
+    /// What the settings at the root have a runner load first.
+    fn preloaded(&self, since: &Oid) -> Result<BTreeSet<String>> {
+        let (shop, mut files) = (self.job.shop, BTreeSet::new());
+        let is_settings = |path: &str| !path.contains('/') && !path.contains("lock") && is_check_setup(path);
+        for (path, _) in shop.repo.entries(since, &is_settings)? {
+            files.extend(preloaded_files(&shop.source(since, &path)?));
+        }
+        Ok(files)
+    }
+
+    /// The tree with `files` as in `since`. A manifest keeps its new dependencies.
+    fn restored(&self, since: &Oid, files: &[String]) -> Result<Oid> {
+        let (shop, mut edits) = (self.job.shop, Vec::new());
+        for path in files.iter().cloned() {
+            let (before, after) = (shop.source(since, &path)?, shop.source(self.tree, &path)?);
+            edits.push(match with_old_setup(&path, &before, &after) {
+                merged if merged == before => TreeEdit::Take { path, from: since.clone() },
+                merged => TreeEdit::Write { path, bytes: merged.into_bytes() },
+            });
+        }
+        shop.repo.edit(self.tree, &edits)
+    }
+}
