@@ -64,6 +64,7 @@ impl Agent for CommandAgent {
                 }
                 Ending::Cancelled
             }
+            _ if let Some(exceeded) = ran.exceeded => Ending::over_limit(exceeded),
             (Exit::TimedOut, Err(_)) => Ending::out_of_time(assignment),
             (Exit::TimedOut, Ok(result)) => {
                 note(witness, "the agent handed in its result but did not exit, and was stopped");

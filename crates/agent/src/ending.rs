@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use sereno_execution::Exceeded;
 use sereno_protocol::{Failure, Time};
 
 use crate::{Assignment, span};
@@ -21,7 +22,7 @@ pub enum Ending {
     Finished {
         result: Option<serde_json::Value>,
     },
-    /// Out of time, turns or context. The work so far stays in the tree.
+    /// Out of time, turns or context, or over a limit of its sandbox. The work so far stays in the tree.
     Limit {
         what: String,
     },
@@ -45,6 +46,10 @@ impl Ending {
 
     pub(crate) fn out_of_turns(assignment: &Assignment) -> Self {
         Self::Limit { what: format!("the session used all of its {} turns", assignment.turns) }
+    }
+
+    pub(crate) fn over_limit(exceeded: Exceeded) -> Self {
+        Self::Limit { what: format!("the session {exceeded}") }
     }
 
     pub(crate) fn wait(until: Option<Time>, reason: String) -> Self {

@@ -20,7 +20,9 @@ pub(crate) use order::{Home, Order, Route, STARTED};
 
 use crate::keyboard::Stroke;
 use crate::network::proxy_env;
-use crate::system::{adopt_orphans, end_all, lead_group, shell_code, shield, wait_among_orphans};
+use crate::system::{
+    adopt_orphans, cap_processes, end_all, lead_group, offer_to_oom_killer, shell_code, shield, wait_among_orphans,
+};
 
 /// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
 pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
@@ -29,6 +31,7 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
         return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
             .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
     }
+    offer_to_oom_killer();
     shield().or_fail(ErrorCode::Io, "shield the bridge from the program")?;
     if is_usher {
         return usher::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
@@ -39,6 +42,7 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
     if order.sweeps || cfg!(windows) && !order.terminal {
         adopt_orphans().or_fail(ErrorCode::Io, "adopt the program's orphans")?;
     }
+    order.most_processes.into_iter().for_each(cap_processes);
     order.home.furnish().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
     #[cfg(target_os = "linux")]
     for (port, socket) in &order.ports {

@@ -31,6 +31,7 @@ pub(crate) struct Order {
     pub live: bool,
     /// What the program has detached ends with it, also where no sandbox sees to that.
     pub sweeps: bool,
+    pub most_processes: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +69,7 @@ impl Order {
             input: program.stdin.clone().unwrap_or_default(),
             live,
             sweeps: false,
+            most_processes: None,
         })
     }
 

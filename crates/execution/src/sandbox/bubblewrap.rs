@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use super::Sandbox;
 use super::launch::{Launch, no_sandbox};
 use super::view::{Access, View};
+use super::{FOLDERS_IN_MEMORY, Sandbox};
 use crate::bridge::Route;
 use crate::network::Proxy;
 
@@ -27,7 +27,7 @@ const KERNEL: [&str; 4] = ["--proc", "/proc", "--dev", "/dev"];
 
 pub(super) const BRIDGE: &str = "/run/sereno/bridge";
 const SOCKETS: &str = "/run/sereno/sockets";
-const HOME: &str = "/run/sereno/home";
+const HOME: &str = FOLDERS_IN_MEMORY[0];
 
 pub(super) fn locate() -> Result<&'static str> {
     PLACES.into_iter().find(|place| Path::new(place).is_file()).ok_or_else(|| {

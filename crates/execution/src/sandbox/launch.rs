@@ -1,12 +1,10 @@
 //! Which confinement this system has, and how it starts the bridge.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
-use tempfile::TempDir;
 
 #[cfg(target_os = "linux")]
 use super::bubblewrap;
@@ -44,14 +42,6 @@ pub(super) fn no_sandbox(cause: String, remedy: &str) -> Failure {
     Failure::new(ErrorCode::NoSandbox, cause).hint(format!(
         "{remedy}; or, to run agents with no protection, set `allow_unconfined = true` under [sandbox] in config.toml"
     ))
-}
-
-/// A private folder for one command. It is not below `TMPDIR`, which may be too long for the path of a socket.
-pub(super) fn scratch() -> io::Result<TempDir> {
-    let mut folder = tempfile::Builder::new();
-    #[cfg(unix)]
-    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    folder.prefix("sereno-").tempdir_in(if cfg!(unix) { "/tmp".into() } else { std::env::temp_dir() })
 }
 
 /// The path at which a program in `sandbox` finds the bridge.

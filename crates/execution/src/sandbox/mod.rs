@@ -26,11 +26,16 @@ pub use mirrors::package_hosts;
 pub use room::Room;
 
 use crate::bridge::Order;
+use crate::limits::Monitor;
 use crate::network::Proxy;
-use crate::{Cancel, Exit, Input, Listener, Network, Program, Ran, Stream};
+use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
 use launch::Launch;
 use mirrors::Mirrors;
 use view::View;
+
+/// Where a confined command on Linux can write to memory: its home first.
+#[cfg(unix)]
+pub(crate) const FOLDERS_IN_MEMORY: [&str; 4] = ["/run/sereno/home", "/tmp", "/var/tmp", "/dev"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Sandbox {
@@ -52,6 +57,10 @@ pub struct Sandbox {
     pub bridge: PathBuf,
     /// No confinement: only the cleaned environment, and a process group that ends with the command.
     pub unconfined: bool,
+    pub limits: Limits,
+    /// Nobody's work is in `tree`. A command that passes its disk limit then loses all that it made there, and not
+    /// only its large files and folders.
+    pub disposable: bool,
 }
 
 impl Sandbox {
@@ -64,14 +73,8 @@ impl Sandbox {
     pub fn converse(&self, program: &Program, input: Option<Input>, cancel: &Cancel, output: Listener) -> Result<Ran> {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
-        let exit = self.converse_through(&proxy, program, input, cancel, output)?;
-        Ok(Ran {
-            exit,
-            exceeded: None,
-            refused: proxy.take_refused(),
-            offline: proxy.is_lost(),
-            took: started.elapsed(),
-        })
+        let (exit, exceeded) = self.converse_through(&proxy, program, input, cancel, output)?;
+        Ok(Ran { exit, exceeded, refused: proxy.take_refused(), offline: proxy.is_lost(), took: started.elapsed() })
     }
 
     fn converse_through(
@@ -81,7 +84,7 @@ impl Sandbox {
         input: Option<Input>,
         cancel: &Cancel,
         output: Listener,
-    ) -> Result<Exit> {
+    ) -> Result<(Exit, Option<Exceeded>)> {
         let (send, chunks) = sync_channel::<(Stream, Vec<u8>)>(8);
         // The runtime has a thread of its own, so that `output` may block or use another runtime.
         std::thread::scope(|scope| {
@@ -104,12 +107,12 @@ impl Sandbox {
         proxy: &Arc<Proxy>,
         cancel: &Cancel,
         output: &process::Output,
-    ) -> Result<Exit> {
+    ) -> Result<(Exit, Option<Exceeded>)> {
         if cancel.is_cancelled() {
-            return Ok(Exit::Cancelled);
+            return Ok((Exit::Cancelled, None));
         }
         self.validate()?;
-        let scratch = launch::scratch().or_fail(ErrorCode::Io, "make a temporary folder")?;
+        let scratch = Scratch::for_sandbox().or_fail(ErrorCode::Io, "make a temporary folder")?;
         let mirrors = Mirrors::of(&self.home, &self.user_env);
         let view = View::of(self, &mirrors.paths());
         let mut launch = Launch::of(self, &view, proxy, scratch.path()).await?;
@@ -117,12 +120,25 @@ impl Sandbox {
 
         // A person at a terminal may have opened their editor or their browser from it.
         let sweeps = !(program.terminal && live.is_some());
+        let most_processes = sweeps.then(|| self.limits.most_processes());
         let order = Order::new(program, env, home, live.is_some())
-            .and_then(|order| Order { proxy: launch.proxy, ports: launch.ports, sweeps, ..order }.encode())
+            .and_then(|order| {
+                Order { proxy: launch.proxy, ports: launch.ports, sweeps, most_processes, ..order }.encode()
+            })
             .or_fail(ErrorCode::BadInput, "describe the command")?;
         // Parts of Windows do not load without this variable.
         launch.command.current_dir(&self.tree).env_clear().envs(self.user_env.get_key_value("SYSTEMROOT"));
-        process::run(launch.command, &order, live, program.timeout, cancel, output).await
+        let monitor = sweeps.then(|| Monitor::begin(self));
+        let (exit, exceeded) =
+            process::run(launch.command, &order, live, program.timeout, monitor.as_ref(), cancel, output).await?;
+        let Some(exceeded) = monitor.and_then(|monitor| monitor.conclude(exceeded)) else {
+            return Ok((exit, None));
+        };
+        if exit == Exit::Cancelled {
+            return Ok((exit, None));
+        }
+        output.send((Stream::Stderr, exceeded.last_line())).or_fail(ErrorCode::Io, "read a command's output")?;
+        Ok((Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded)))
     }
 
     fn validate(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
@@ -12,8 +13,9 @@ use tokio::time::{sleep, timeout};
 
 use crate::bridge::{STARTED, summon};
 use crate::keyboard::Stroke;
+use crate::limits::Monitor;
 use crate::system::shell_code;
-use crate::{Cancel, Exit, Input, Stream};
+use crate::{Cancel, Exceeded, Exit, Input, Stream};
 
 pub(super) type Output = SyncSender<(Stream, Vec<u8>)>;
 
@@ -22,9 +24,10 @@ pub(super) async fn run(
     order: &[u8],
     input: Option<Input>,
     limit: Duration,
+    monitor: Option<&Arc<Monitor>>,
     cancel: &Cancel,
     output: &Output,
-) -> Result<Exit> {
+) -> Result<(Exit, Option<Exceeded>)> {
     summon(&mut command);
     let starting = format!("start {}", command.get_program().display());
     let mut child =
@@ -44,7 +47,7 @@ pub(super) async fn run(
     tokio::pin!(interruption);
     let greeted = tokio::select! {
         greeted = greet(&mut lifeline, &mut stdout, order) => greeted,
-        exit = &mut interruption => return end(&mut child, lifeline).await.map(|()| exit),
+        exit = &mut interruption => return end(&mut child, lifeline).await.map(|()| (exit, None)),
     };
     if let Err(cause) = greeted {
         end(&mut child, lifeline).await?;
@@ -55,12 +58,20 @@ pub(super) async fn run(
             .hint("run `sereno doctor`, and check the grants in config.toml"));
     }
 
+    let watched = monitor.zip(child.id());
+    let excess = async {
+        match watched {
+            Some((monitor, pid)) => monitor.until_exceeded(pid).await,
+            None => std::future::pending().await,
+        }
+    };
     let ended = Cancel::new();
     let waiting = async {
         let exit = tokio::select! {
             biased;
-            status = child.wait() => status.map(|status| Exit::Code(shell_code(status))).or_fail(ErrorCode::Io, "wait for a command"),
-            exit = interruption => end(&mut child, lifeline).await.map(|()| exit),
+            status = child.wait() => status.map(|status| (Exit::Code(shell_code(status)), None)).or_fail(ErrorCode::Io, "wait for a command"),
+            exit = interruption => end(&mut child, lifeline).await.map(|()| (exit, None)),
+            exceeded = excess => end(&mut child, lifeline).await.map(|()| (Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded))),
             never = type_in(&mut lifeline, input) => never,
         };
         ended.cancel();

@@ -17,14 +17,14 @@ use crate::bridge::Order;
 use crate::bridge::usher::{self, News, Wish};
 use crate::keyboard::Stroke;
 use crate::network::Proxy;
-use crate::{Cancel, Exit, Input, Keyboard, Listener, Program, Stream};
+use crate::{Cancel, Exceeded, Exit, Input, Keyboard, Listener, Program, Stream};
 
 const FOR_EVER: Duration = Duration::from_hours(24 * 365);
 /// How long a program may take to end, before the whole sandbox is ended with it.
 const GRACE: Duration = Duration::from_secs(15);
 
 /// Its programs share a loopback, /tmp, a home and a list of processes. The sandbox starts with the first of them,
-/// starts again if one of them breaks it, and ends with all that is in it when this is dropped.
+/// starts again if one of them breaks it or they pass a limit together, and ends with all that is in it when this is dropped.
 pub struct Room {
     sandbox: Sandbox,
     proxy: Arc<Proxy>,
@@ -153,7 +153,13 @@ impl Stay {
                 }
             });
             close.cancel();
-            *guests.lock() = Err(ran.err());
+            let exceeded = ran.as_ref().ok().and_then(|(_, exceeded)| *exceeded);
+            let left = std::mem::replace(&mut *guests.lock(), Err(ran.err()));
+            for (listener, exceeded) in left.iter().flat_map(Guests::values).filter_map(|it| Some((it, exceeded?))) {
+                // A program that has just ended no longer listens.
+                _ = listener.blocking_send(News::Said(Stream::Stderr, exceeded.last_line()));
+                _ = listener.blocking_send(News::Exited(Exceeded::EXIT_CODE));
+            }
         });
         Self { door, thread: Some(thread) }
     }

@@ -36,6 +36,29 @@ pub(crate) fn shield() -> io::Result<()> {
     Ok(())
 }
 
+/// Should the machine run out of memory, the kernel then ends this process and its children before any other.
+pub(crate) fn offer_to_oom_killer() {
+    if let Err(cause) = std::fs::write("/proc/self/oom_score_adj", "1000") {
+        tracing::debug!(%cause, "this system has no order in which it ends processes");
+    }
+}
+
+/// Holds a fork loop until the executor has seen it pass `most`. The kernel exempts root, and may count all of
+/// the user's processes, so the cap leaves room for all that the machine has.
+pub(crate) fn cap_processes(most: u64) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let Some(existing) = load.split(['/', ' ']).nth(4).and_then(|count| count.parse::<u64>().ok()) else { return };
+    let (cap, before) = (most.saturating_add(existing).saturating_mul(2), getrlimit(Resource::Nproc));
+    let lower = |limit: Option<u64>| Some(limit.map_or(cap, |limit| limit.min(cap)));
+    if let Err(cause) =
+        setrlimit(Resource::Nproc, Rlimit { current: lower(before.current), maximum: lower(before.maximum) })
+    {
+        tracing::debug!(%cause, "the number of processes has no cap");
+    }
+}
+
 /// Brings what a program detaches within reach of [`end_all`], where the system can.
 pub(crate) fn adopt_orphans() -> io::Result<()> {
     #[cfg(target_os = "linux")]

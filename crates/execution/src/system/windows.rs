@@ -37,6 +37,10 @@ pub(crate) fn shield() -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn offer_to_oom_killer() {}
+
+pub(crate) fn cap_processes(_: u64) {}
+
 /// Whatever this process starts from now on ends with it, however it ends.
 pub(crate) fn adopt_orphans() -> io::Result<()> {
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;

@@ -26,7 +26,15 @@ fn the_same_holds_for_an_unprivileged_user() {
     if rustix::process::geteuid().is_root() {
         command.args(["--reuid=65534", "--regid=65534", "--clear-groups"]);
     }
-    command.arg(tests).args(["confinement::", "network::", "toolchains::", "lifetime::", "terminal"]);
+    command.arg(tests).args([
+        "confinement::",
+        "network::",
+        "toolchains::",
+        "lifetime::",
+        "limits::",
+        "scratch::",
+        "terminal",
+    ]);
     assert_tests_pass(command.args(["--skip", "unprivileged", "--skip", "leak"]).env_clear().current_dir("/"));
 }
 

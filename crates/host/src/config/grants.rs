@@ -1,8 +1,11 @@
 //! `[sandbox]` and `[projects."PATH"]`.
 
+use std::num::NonZeroU64;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
+
+use super::size::Size;
 
 /// What a sandbox may reach beyond the defaults.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +16,10 @@ pub struct Grants {
     pub ports: Vec<u16>,
     /// Ignored files that worktrees need, relative to the repository.
     pub copy: Vec<String>,
+    /// In bytes. For each of these three, None stands for the sandbox's default.
+    pub memory: Option<u64>,
+    pub disk: Option<u64>,
+    pub processes: Option<u64>,
 }
 
 impl Grants {
@@ -25,6 +32,9 @@ impl Grants {
         add(&mut self.hosts, &more.hosts);
         add(&mut self.ports, &more.ports);
         add(&mut self.copy, &more.copy);
+        self.memory = more.memory.or(self.memory);
+        self.disk = more.disk.or(self.disk);
+        self.processes = more.processes.or(self.processes);
         self
     }
 }
@@ -37,6 +47,9 @@ pub(super) struct GrantsTable {
     hosts: Vec<Host>,
     ports: Vec<Port>,
     copy: Vec<InRepository>,
+    memory: Option<Size>,
+    disk: Option<Size>,
+    processes: Option<NonZeroU64>,
     pub allow_unconfined: Option<bool>,
 }
 
@@ -48,6 +61,9 @@ impl From<GrantsTable> for Grants {
             hosts: table.hosts.into_iter().map(|host| host.0).collect(),
             ports: table.ports.into_iter().map(|port| port.0).collect(),
             copy: table.copy.into_iter().map(|path| path.0).collect(),
+            memory: table.memory.map(|size| size.0),
+            disk: table.disk.map(|size| size.0),
+            processes: table.processes.map(NonZeroU64::get),
         }
     }
 }

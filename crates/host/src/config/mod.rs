@@ -6,6 +6,7 @@ mod grants;
 mod limits;
 mod moved;
 mod setup;
+mod size;
 mod source;
 mod tools;
 mod webhooks;

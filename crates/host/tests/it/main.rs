@@ -5,4 +5,5 @@ mod child;
 mod config;
 mod keys;
 mod machine;
+mod sizes;
 mod watch;

@@ -8,7 +8,7 @@ mod strays;
 use std::path::PathBuf;
 
 use sereno_domain::Owner;
-use sereno_execution::{Cancel, Network, Sandbox, package_hosts};
+use sereno_execution::{Cancel, Limits, Network, Sandbox, package_hosts};
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
 use sereno_repo::Worktree;
 use tempfile::TempDir;
@@ -101,6 +101,8 @@ impl<'a> Bench<'a> {
             },
             bridge: site.common.binary.clone(),
             unconfined: !self.shop.sandboxed,
+            limits: Limits { memory: grants.memory, disk: grants.disk, processes: grants.processes },
+            disposable: self.side == Side::Check,
         }
     }
 

@@ -125,7 +125,10 @@ impl<'a> Talk<'a> {
         if assignment.cancel.is_cancelled() {
             return Ok(Ending::Cancelled);
         }
-        Ok(ending.or(talk.stopping.take()).unwrap_or_else(|| talk.left_early(ran.exit)))
+        Ok(ending
+            .or(talk.stopping.take())
+            .or(ran.exceeded.map(Ending::over_limit))
+            .unwrap_or_else(|| talk.left_early(ran.exit)))
     }
 
     /// None if the program has gone, or is given up on.

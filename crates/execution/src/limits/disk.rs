@@ -1,0 +1,119 @@
+//! The disk space that a sandbox takes. A disk's free space costs one system call, so only that is followed. Once
+//! enough has gone, the sandbox's folders are searched to see whether it was the sandbox that took it.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+
+use super::new_files::{LEAST_BYTES_A_FILE, NewFiles};
+use super::processes::Written;
+use super::{Exceeded, LEAST_FREE_BYTES};
+use crate::Sandbox;
+
+const DEFAULT_LIMIT: u64 = 20 << 30;
+/// No command is ended for less, and no smaller file counts as large.
+const NEGLIGIBLE_BYTES: u64 = 1 << 20;
+
+pub(super) struct Disks {
+    all: Vec<Disk>,
+    limit: u64,
+    began: SystemTime,
+    next_search: Instant,
+}
+
+struct Disk {
+    folders: Vec<(PathBuf, Kind)>,
+    /// The most that has been free since the command began.
+    most_free: Free,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Tree { disposable: bool },
+    Caches,
+    Granted,
+}
+
+#[derive(Clone, Copy)]
+struct Free {
+    bytes: u64,
+    files: u64,
+}
+
+impl Disks {
+    pub fn of(sandbox: &Sandbox) -> Self {
+        let own = [(&sandbox.tree, Kind::Tree { disposable: sandbox.disposable }), (&sandbox.caches, Kind::Caches)];
+        let mut by_device = BTreeMap::<_, Vec<_>>::new();
+        for (folder, kind) in own.into_iter().chain(sandbox.write.iter().map(|folder| (folder, Kind::Granted))) {
+            if let Ok(found) = folder.metadata() {
+                by_device.entry(found.dev()).or_default().push((folder.clone(), kind));
+            }
+        }
+        let all = by_device.into_values().filter_map(|folders| Some(Disk { most_free: free(&folders[0].0)?, folders }));
+        let limit = sandbox.limits.disk.unwrap_or(DEFAULT_LIMIT);
+        Self { all: all.collect(), limit, began: SystemTime::now(), next_search: Instant::now() }
+    }
+
+    /// `is_alone` says that no other sandbox runs, which could have written to the folders that they share.
+    pub fn check(&mut self, written: Written, is_alone: bool, is_last: bool) -> Option<Exceeded> {
+        for disk in &mut self.all {
+            let Some((gone, allowed)) = disk.measure(self.limit).filter(|(gone, allowed)| gone > allowed) else {
+                continue;
+            };
+            let began = Instant::now();
+            if began < self.next_search && !is_last {
+                continue;
+            }
+            let (mut own, mut shared) = (0, 0);
+            for (folder, kind) in &disk.folders {
+                let bytes = NewFiles::find(folder, self.began).bytes;
+                *(if matches!(kind, Kind::Tree { .. }) { &mut own } else { &mut shared }) += bytes;
+            }
+            own += if is_alone || written.anywhere > shared / 2 { shared } else { 0 };
+            // The search misses files that are deleted and still open, or in a folder that cannot be read.
+            if own.max(written.to_disk) > allowed {
+                return Some(if gone > self.limit { Exceeded::Disk(self.limit) } else { Exceeded::FreeSpace(gone) });
+            }
+            self.next_search = Instant::now() + began.elapsed() * 3;
+        }
+        None
+    }
+
+    /// Undoes what a command that passed its limit has added. Granted folders are the user's, and are left alone.
+    pub fn remove_new_files(&self) {
+        let folders = self.all.iter().flat_map(|disk| &disk.folders).filter(|(_, kind)| *kind != Kind::Granted);
+        let found: Vec<_> = folders.map(|(folder, kind)| (NewFiles::find(folder, self.began), *kind)).collect();
+        let total: u64 = found.iter().map(|(new, _)| new.bytes).sum();
+        let large = (total / 50).max(NEGLIGIBLE_BYTES);
+        for (new, kind) in found {
+            match kind {
+                Kind::Tree { disposable: false } => new.remove(large, false),
+                // Other jobs are using the caches.
+                Kind::Caches if new.bytes < total / 4 => {}
+                _ => new.remove(large, true),
+            }
+        }
+    }
+}
+
+impl Disk {
+    /// The bytes that have gone, whoever took them, and how many of them the sandbox may have taken.
+    fn measure(&mut self, limit: u64) -> Option<(u64, u64)> {
+        let (now, most) = (free(&self.folders[0].0)?, &mut self.most_free);
+        *most = Free { bytes: most.bytes.max(now.bytes), files: most.files.max(now.files) };
+        let gone = (most.bytes - now.bytes).max((most.files - now.files).saturating_mul(LEAST_BYTES_A_FILE));
+
+        // A disk may fill before the limit is reached. Then a sandbox that took a large part of it is ended.
+        let room = most.bytes.saturating_sub(LEAST_FREE_BYTES);
+        let is_short = now.bytes < LEAST_FREE_BYTES + (room / 4).min(1 << 30) || now.files < most.files / 20;
+        Some((gone, if is_short { limit.min((gone / 4).max(NEGLIGIBLE_BYTES)) } else { limit }))
+    }
+}
+
+fn free(folder: &Path) -> Option<Free> {
+    let disk = rustix::fs::statvfs(folder).ok()?;
+    // File systems that make inodes as they need them give a guess for their number, or none.
+    let files = if disk.f_files > u64::from(u32::MAX) { 0 } else { disk.f_favail };
+    Some(Free { bytes: disk.f_bavail.saturating_mul(disk.f_frsize), files })
+}

@@ -1,0 +1,94 @@
+//! How much of the machine one sandbox may use.
+//!
+//! The kernel's own limits do not serve: cgroups take rights that a user may lack, and Node, the JVM and Chromium
+//! reserve far more address space than they use. So the executor measures a sandbox while it runs, and ends it.
+
+#[cfg(unix)]
+mod disk;
+#[cfg(unix)]
+mod memory;
+#[cfg_attr(windows, path = "no_monitor.rs")]
+mod monitor;
+#[cfg(unix)]
+mod new_files;
+#[cfg(unix)]
+mod processes;
+
+use std::fmt;
+
+pub(crate) use monitor::Monitor;
+
+/// With less than this free, a disk counts as full. It is enough to save a feature's work in git and in the log.
+pub const LEAST_FREE_BYTES: u64 = 64 << 20;
+
+/// None stands for the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// In bytes, temporary files included. The default is half of the machine's.
+    pub memory: Option<u64>,
+    /// The bytes that the sandbox may add to a disk.
+    pub disk: Option<u64>,
+    /// Each thread counts.
+    pub processes: Option<u64>,
+}
+
+impl Limits {
+    pub(crate) fn most_processes(&self) -> u64 {
+        // Test runners start a worker, or a browser, for each core.
+        static DEFAULT: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+            std::thread::available_parallelism().map_or(0, |cores| cores.get() as u64 * 256).max(4096)
+        });
+        self.processes.unwrap_or(*DEFAULT)
+    }
+}
+
+/// The limit that a command was ended for, with its size. A machine that is short of memory lowers that limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exceeded {
+    /// In bytes.
+    Memory(u64),
+    /// As `Memory`, where most of it held files in `/tmp`, `/dev/shm` or the home folder.
+    TemporaryFiles(u64),
+    /// In bytes.
+    Disk(u64),
+    /// The disk ran short before the limit was reached. These bytes had gone.
+    FreeSpace(u64),
+    Processes(u64),
+}
+
+impl Exceeded {
+    /// As a shell reports a process that was killed.
+    pub(crate) const EXIT_CODE: u8 = 137;
+
+    /// Ends the command's output.
+    pub(crate) fn last_line(self) -> Vec<u8> {
+        let set_by = |key| format!("The limit is `{key}` under [sandbox] in config.toml.");
+        let advice = match self {
+            Self::Memory(_) | Self::TemporaryFiles(_) => set_by("memory"),
+            Self::Disk(_) => format!("The large files that it wrote were removed. {}", set_by("disk")),
+            Self::FreeSpace(_) => "The large files that it wrote were removed.".to_owned(),
+            Self::Processes(_) => set_by("processes"),
+        };
+        format!("\nThe command was ended: it {self}. {advice}\n").into()
+    }
+}
+
+impl fmt::Display for Exceeded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Memory(bytes) => write!(f, "used more than its {} of memory", size(bytes)),
+            Self::TemporaryFiles(bytes) => write!(f, "filled its {} of memory with temporary files", size(bytes)),
+            Self::Disk(bytes) => write!(f, "used more than its {} of disk space", size(bytes)),
+            Self::FreeSpace(bytes) => write!(f, "used up the free disk space, of {}", size(bytes)),
+            Self::Processes(count) => write!(f, "ran more than its {count} processes and threads"),
+        }
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match bytes.saturating_mul(10) >> 30 {
+        0..10 => format!("{} MB", bytes >> 20),
+        tenths if tenths % 10 == 0 => format!("{} GB", tenths / 10),
+        tenths => format!("{}.{} GB", tenths / 10, tenths % 10),
+    }
+}

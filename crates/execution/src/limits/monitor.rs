@@ -1,0 +1,94 @@
+//! Measures one sandbox at intervals, for as long as it runs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::disk::Disks;
+use super::processes::{Processes, Written};
+use super::{Exceeded, Limits, memory};
+use crate::Sandbox;
+
+/// A command that ends sooner is never measured.
+const INTERVAL: Duration = Duration::from_millis(50);
+/// The interval grows with the time that measuring takes, up to this.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
+
+static RUNNING: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) struct Monitor {
+    limits: Limits,
+    confined: bool,
+    disks: Mutex<Disks>,
+    written: Mutex<Written>,
+}
+
+impl Monitor {
+    /// Call this before the command starts.
+    pub fn begin(sandbox: &Sandbox) -> Arc<Self> {
+        RUNNING.fetch_add(1, Ordering::Relaxed);
+        let disks = Mutex::new(Disks::of(sandbox));
+        Arc::new(Self { limits: sandbox.limits, confined: !sandbox.unconfined, disks, written: Mutex::default() })
+    }
+
+    /// `child` is bubblewrap, or the bridge where there is no sandbox. A confined sandbox is killed on return.
+    pub async fn until_exceeded(self: &Arc<Self>, child: u32) -> Exceeded {
+        let processes = Processes { child, confined: self.confined };
+        // Apart, since looking through a large tree takes seconds.
+        let exceeded = tokio::select! {
+            exceeded = self.repeat(move |monitor| monitor.check_processes(processes)) => exceeded,
+            exceeded = self.repeat(|monitor| monitor.check_disks(false)) => exceeded,
+        };
+        processes.kill();
+        exceeded
+    }
+
+    /// For a command that has ended. It may have filled a disk since the last measurement. Gives that space back.
+    pub fn conclude(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
+        let exceeded = exceeded.or_else(|| self.check_disks(true));
+        if matches!(exceeded, Some(Exceeded::Disk(_) | Exceeded::FreeSpace(_))) {
+            self.disks.lock().remove_new_files();
+        }
+        exceeded
+    }
+
+    async fn repeat(self: &Arc<Self>, check: impl Fn(&Self) -> Option<Exceeded> + Copy + Send + 'static) -> Exceeded {
+        let mut interval = INTERVAL;
+        loop {
+            tokio::time::sleep(interval).await;
+            let (monitor, began) = (Arc::clone(self), Instant::now());
+            if let Ok(Some(exceeded)) = tokio::task::spawn_blocking(move || check(&monitor)).await {
+                return exceeded;
+            }
+            interval = (began.elapsed() * 20).clamp(INTERVAL, LONGEST_INTERVAL);
+        }
+    }
+
+    fn check_processes(&self, processes: Processes) -> Option<Exceeded> {
+        let most = self.limits.most_processes();
+        let all = processes.list(most);
+        // In a fork loop there is no time to read about each.
+        if all.len() as u64 > most {
+            return Some(Exceeded::Processes(most));
+        }
+        let statuses: Vec<_> = all.iter().map(|process| process.status()).collect();
+        if statuses.iter().map(|status| status.number("Threads")).sum::<u64>() > most {
+            return Some(Exceeded::Processes(most));
+        }
+        self.written.lock().update(&all);
+        memory::check(self.limits.memory, &all, &statuses, processes.root())
+    }
+
+    fn check_disks(&self, is_last: bool) -> Option<Exceeded> {
+        let (written, is_alone) = (*self.written.lock(), RUNNING.load(Ordering::Relaxed) == 1);
+        self.disks.lock().check(written, is_alone, is_last)
+    }
+}
+
+impl Drop for Monitor {
+    fn drop(&mut self) {
+        RUNNING.fetch_sub(1, Ordering::Relaxed);
+    }
+}

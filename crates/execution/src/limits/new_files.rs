@@ -1,0 +1,95 @@
+//! What has been written in a folder since a command began.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use cap_std::fs::{Dir, Metadata, MetadataExt};
+
+use crate::remove::remove_in;
+
+/// Empty files fill a disk too.
+pub(super) const LEAST_BYTES_A_FILE: u64 = 4096;
+
+/// More than a session writes by hand in a new folder.
+const MANY_FILES: u64 = 200;
+
+#[derive(Default)]
+pub(super) struct NewFiles {
+    top: Option<Dir>,
+    /// Of all the files that were made or changed.
+    pub bytes: u64,
+    /// The outermost files and folders that were made.
+    made: Vec<PathBuf>,
+    /// Files whose content has changed, with their sizes. Those that can be called large only.
+    changed: Vec<(PathBuf, u64)>,
+    /// Each after its parent.
+    folders: Vec<Folder>,
+}
+
+#[derive(Default)]
+struct Folder {
+    path: PathBuf,
+    parent: usize,
+    is_made: bool,
+    /// Of the new files in it, at any depth.
+    bytes: u64,
+    files: u64,
+}
+
+impl NewFiles {
+    /// Follows no link, and passes over what cannot be read.
+    pub fn find(folder: &Path, since: SystemTime) -> Self {
+        let Ok(top) = Dir::open_ambient_dir(folder, cap_std::ambient_authority()) else { return Self::default() };
+        let mut new = Self { folders: vec![Folder { path: ".".into(), ..Folder::default() }], ..Self::default() };
+        for at in 0.. {
+            let Some((folder, is_in_made)) = new.folders.get(at).map(|it| (it.path.clone(), it.is_made)) else { break };
+            for entry in top.read_dir(&folder).into_iter().flatten().flatten() {
+                let (Ok(about), path) = (entry.metadata(), folder.join(entry.file_name())) else { continue };
+                let is_made = about.created().is_ok_and(|made| made.into_std() >= since);
+                let size = (about.blocks() * 512).max(LEAST_BYTES_A_FILE);
+                if status_changed(&about) >= since {
+                    // A package manager links files from its store, which takes no space.
+                    new.folders[at].bytes += size / if about.is_dir() { 1 } else { about.nlink().max(1) };
+                    new.folders[at].files += 1;
+                }
+                if is_made && !is_in_made {
+                    new.made.push(path.clone());
+                }
+                if about.is_dir() {
+                    new.folders.push(Folder { path, parent: at, is_made: is_made || is_in_made, ..Folder::default() });
+                } else if size > 1 << 20 && (is_made || about.modified().is_ok_and(|at| at.into_std() >= since)) {
+                    new.changed.push((path, size));
+                }
+            }
+        }
+        for at in (1..new.folders.len()).rev() {
+            let Folder { parent, bytes, files, .. } = new.folders[at];
+            new.folders[parent].bytes += bytes;
+            new.folders[parent].files += files;
+        }
+        Self { top: Some(top), bytes: new.folders[0].bytes, ..new }
+    }
+
+    /// Removes the changed files of at least `large` bytes and, if asked, all that was made. Otherwise, where small
+    /// files took most of the space, it removes the innermost new folder that holds them.
+    pub fn remove(self, large: u64, all_made: bool) {
+        let Some(top) = self.top else { return };
+        let in_large: u64 = self.changed.iter().map(|(_, size)| *size).filter(|size| *size >= large).sum();
+        let is_heap = |folder: &Folder| {
+            folder.is_made && folder.files > MANY_FILES && folder.bytes.saturating_sub(in_large) > self.bytes / 2
+        };
+        let heap = self.folders.into_iter().rfind(is_heap).map(|folder| folder.path);
+        let changed = self.changed.into_iter().filter(|(_, size)| *size >= large).map(|(path, _)| path);
+        for path in changed.chain(if all_made { self.made } else { Vec::from_iter(heap) }) {
+            if let Err(cause) = remove_in(&top, &path) {
+                tracing::warn!(%cause, "a file that a runaway command wrote was not removed");
+            }
+        }
+    }
+}
+
+/// The one time of a file that no program can set.
+fn status_changed(about: &Metadata) -> SystemTime {
+    let (seconds, nanoseconds) = (about.ctime().try_into(), about.ctime_nsec().try_into());
+    UNIX_EPOCH + Duration::new(seconds.unwrap_or(0), nanoseconds.unwrap_or(0))
+}

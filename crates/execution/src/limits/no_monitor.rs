@@ -1,0 +1,22 @@
+//! Windows has no sandbox, and nothing is measured there.
+
+use std::sync::Arc;
+
+use super::Exceeded;
+use crate::Sandbox;
+
+pub(crate) struct Monitor;
+
+impl Monitor {
+    pub fn begin(_: &Sandbox) -> Arc<Self> {
+        Arc::new(Self)
+    }
+
+    pub async fn until_exceeded(self: &Arc<Self>, _: u32) -> Exceeded {
+        std::future::pending().await
+    }
+
+    pub fn conclude(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
+        exceeded
+    }
+}

@@ -1,0 +1,97 @@
+//! Removing what a command has left, however deep it is nested and whatever its permissions are.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::Dir;
+
+/// Each level takes a file descriptor and a stack frame. Deeper folders are moved to the top, and removed from there.
+const DEEPEST: usize = 32;
+
+/// Removes whatever is at `path`, if anything is. A link goes without its target being entered.
+pub fn remove_all(path: &Path) -> io::Result<()> {
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Ok(()) };
+    let parent = Dir::open_ambient_dir(parent, cap_std::ambient_authority());
+    unless_gone(parent.and_then(|parent| remove_in(&parent, name.as_ref())))
+}
+
+/// As [`remove_all`], for a path that cannot lead out of `dir`.
+pub fn remove_in(dir: &Dir, path: &Path) -> io::Result<()> {
+    unless_gone(dir.symlink_metadata(path).and_then(|about| {
+        if !about.is_dir() {
+            return remove_file(dir, path);
+        }
+        let (top, mut moved) = (enter(dir, path)?, 0);
+        loop {
+            let moved_before = moved;
+            empty(&top, &top, 0, &mut moved)?;
+            if moved == moved_before {
+                drop(top);
+                return dir.remove_dir(path);
+            }
+        }
+    }))
+}
+
+fn empty(dir: &Dir, top: &Dir, depth: usize, moved: &mut u64) -> io::Result<()> {
+    let mut folders = Vec::new();
+    for entry in dir.entries()? {
+        let entry = entry?;
+        let name = PathBuf::from(entry.file_name());
+        // Some file systems list no types.
+        if entry.file_type()?.is_dir() || remove_file(dir, &name).is_err() {
+            folders.push(name);
+        }
+    }
+    for name in folders {
+        if !dir.symlink_metadata(&name).is_ok_and(|about| about.is_dir()) {
+            unless_gone(remove_file(dir, &name))?;
+        } else if depth < DEEPEST {
+            empty(&enter(dir, &name)?, top, depth + 1, moved)?;
+            dir.remove_dir(&name)?;
+        } else {
+            unlock(dir, &name);
+            let mut free_names = (*moved..).map(|number| (number, format!("deep-{number}")));
+            let (number, free) = free_names.find(|(_, name)| top.symlink_metadata(name).is_err()).unwrap_or_default();
+            dir.rename(&name, top, free)?;
+            *moved = number + 1;
+        }
+    }
+    Ok(())
+}
+
+fn enter(dir: &Dir, path: &Path) -> io::Result<Dir> {
+    unlock(dir, path);
+    dir.open_dir(path)
+}
+
+fn remove_file(dir: &Dir, path: &Path) -> io::Result<()> {
+    // On Windows a file can be read-only, and a link to a folder is removed as a folder.
+    dir.remove_file(path).or_else(|cause| match cfg!(windows) {
+        true => {
+            unlock(dir, path);
+            dir.remove_file(path).or_else(|_| dir.remove_dir(path))
+        }
+        false => Err(cause),
+    })
+}
+
+/// If this fails, so does what it was for, with the better message.
+fn unlock(dir: &Dir, path: &Path) {
+    let Ok(about) = dir.symlink_metadata(path) else { return };
+    let mut permissions = about.permissions();
+    #[cfg(unix)]
+    {
+        use cap_std::fs::PermissionsExt;
+        permissions.set_mode(permissions.mode() | 0o700);
+    }
+    #[cfg(not(unix))]
+    permissions.set_readonly(false);
+    if permissions != about.permissions() && !about.is_symlink() {
+        _ = dir.set_permissions(path, permissions);
+    }
+}
+
+fn unless_gone(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+}

@@ -1,0 +1,87 @@
+//! Temporary folders that commands write in. Each is locked while it is in use, so one that a killed executor
+//! has left can be told from one of a living executor.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::remove_all;
+
+const SANDBOX_PREFIX: &str = "sereno-sandbox-";
+
+/// A private folder, which is removed when this is dropped.
+pub struct Scratch {
+    path: PathBuf,
+    /// None where a folder cannot be locked. There, none is pruned.
+    _lock: Option<File>,
+}
+
+impl Scratch {
+    pub fn new(parent: &Path, prefix: &str) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        loop {
+            let path = builder.prefix(prefix).tempdir_in(parent)?.keep();
+            let lock = File::open(&path).ok().filter(|folder| folder.lock().is_ok());
+            // It may have been pruned before it was locked.
+            if path.exists() {
+                return Ok(Self { path, _lock: lock });
+            }
+        }
+    }
+
+    /// For one command's sockets and, with no sandbox, its home and its temporary files.
+    pub(crate) fn for_sandbox() -> io::Result<Self> {
+        Self::new(&sandbox_parent(), SANDBOX_PREFIX)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Removes this user's folders in `parent` that were made with `prefix`, and that no process uses any more.
+    pub fn prune(parent: &Path, prefix: &str) {
+        for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(prefix)
+                && entry.metadata().is_ok_and(|about| about.is_dir() && is_own(&about))
+                && let Ok(folder) = File::open(entry.path())
+                && folder.try_lock().is_ok()
+            {
+                remove(&entry.path());
+            }
+        }
+    }
+
+    /// As [`prune`](Self::prune), for the folders that sandboxes have of their own.
+    pub fn prune_sandboxes() {
+        Self::prune(&sandbox_parent(), SANDBOX_PREFIX);
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+fn remove(folder: &Path) {
+    if let Err(cause) = remove_all(folder) {
+        tracing::warn!(%cause, folder = %folder.display(), "a temporary folder was not removed");
+    }
+}
+
+/// Not `TMPDIR`, which may be too long for the path of a socket.
+fn sandbox_parent() -> PathBuf {
+    if cfg!(unix) { "/tmp".into() } else { std::env::temp_dir() }
+}
+
+#[cfg(unix)]
+fn is_own(about: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::uid(about) == rustix::process::geteuid().as_raw()
+}
+
+#[cfg(not(unix))]
+fn is_own(_: &fs::Metadata) -> bool {
+    true
+}
