@@ -6,3 +6,4 @@ mod confinement;
 mod diagnosis;
 mod grants;
 mod keys;
+mod services;

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::{Dir, FileType, Metadata, OpenOptions};
+use sereno_execution::remove_in;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::checkout::present;
@@ -119,20 +120,10 @@ impl Folder {
 
     /// Removes whatever is at `path`. A link goes without its target being entered.
     pub(crate) fn remove(&self, path: &[u8]) -> Result<()> {
-        match self.shape(path)? {
-            None => Ok(()),
-            Some(Shape::Folder) if self.dir.remove_dir_all(native(path)).is_ok() => Ok(()),
-            Some(Shape::Folder) => {
-                self.unlock(path)?;
-                self.walk(path, |inner, shape| {
-                    if shape == Shape::Folder { self.unlock(inner) } else { Ok(()) }.map(|()| true)
-                })?;
-                self.io("remove", path, |at| self.dir.remove_dir_all(at))
-            }
-            // On Windows a link to a folder is removed as a folder.
-            Some(Shape::Link) if cfg!(windows) && self.dir.remove_dir(native(path)).is_ok() => Ok(()),
-            Some(_) => self.io("remove", path, |at| self.dir.remove_file(at)),
+        if self.shape(path)?.is_none() {
+            return Ok(());
         }
+        self.io("remove", path, |at| remove_in(&self.dir, at))
     }
 
     pub(crate) fn remove_if_empty(&self, folder: &[u8]) -> Result<()> {

@@ -20,7 +20,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
 use tempfile::TempDir;
 
 use crate::Repo;
@@ -132,6 +132,12 @@ impl Worktree {
     /// ignored.
     pub fn put_file(&self, path: &str, bytes: &[u8]) -> Result<()> {
         Folder::open(&self.tree)?.write(&inside(path).ok_or_else(|| not_inside(path))?, bytes)
+    }
+
+    /// Says that the files themselves may be the cause of a failure, by giving their folder as its place.
+    pub fn about_files(&self, failure: Failure) -> Failure {
+        let has_other_cause = failure.place.is_some() || failure.code == ErrorCode::NotFound;
+        if has_other_cause { failure } else { failure.at(self.tree.display().to_string()) }
     }
 
     /// The caller names an index.

@@ -14,7 +14,7 @@ use crate::run::{ROLES, baseline, services, vigil};
 use crate::session::{Summons, consult};
 use crate::site::Site;
 use crate::workshop::Workshop;
-use crate::{recovery, team};
+use crate::{disposable, recovery, team};
 
 const GIB: u64 = 1 << 30;
 const NAMED_FILES: usize = 12;
@@ -34,6 +34,7 @@ pub fn examine(site: &Arc<Site>) -> Result<Vec<Probe>> {
 }
 
 fn try_out(site: &Arc<Site>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
+    disposable::free_space(site);
     vigil::disk_trouble(site).map_or(Ok(()), Err)?;
     {
         let _gates = site.gates.lock();
@@ -140,7 +141,7 @@ fn commands(bench: &Bench) -> Result<Vec<Probe>> {
     if !applies || shop.is_bare(&tip)? {
         return Ok(vec![good(verify, "Setup and the project's checks first apply to the skeleton's result")]);
     }
-    if let Err(failure) = services::start_services(shop, &bench.cancel) {
+    if let Err(failure) = services::try_services(shop, &bench.cancel) {
         return Ok(vec![failed(setup, failure)]);
     }
     let installed = shop.commands.setup.as_ref().map(|command| good(setup, format!("`{command}` works")));

@@ -7,6 +7,7 @@ mod branch;
 mod common;
 mod demo;
 mod diagnostics;
+mod disposable;
 mod doctor;
 mod errand;
 mod executor;
@@ -38,5 +39,6 @@ mod webhooks;
 mod workshop;
 
 pub use diagnostics::{LOG_FOLDER, diagnose};
+pub use disposable::clean_up_at_start;
 pub use executor::Executor;
 pub use planning::source::read_file;

@@ -6,6 +6,8 @@ use sereno_host::Machine;
 
 /// A shorter value of a passed-through variable is a setting, and blanking it would garble the output.
 const SHORTEST_SECRET: usize = 8;
+/// Blanking values such as `1` or `en` would leave nothing to read.
+const SHORTEST_VALUE: usize = 4;
 
 /// Whether a variable's name says that it holds a credential.
 pub fn is_secret(name: &str, value: &str) -> bool {
@@ -37,9 +39,24 @@ pub fn secrets_and_logins(variables: &BTreeMap<String, String>) -> Vec<String> {
 
 /// The credentials among a file's `NAME=value` lines.
 pub fn secrets_in(file: &[u8]) -> Vec<String> {
+    variables_in(file).iter().filter_map(|(name, value)| credential(name, value)).collect()
+}
+
+pub fn variables_in(file: &[u8]) -> Vec<(String, String)> {
     let text = String::from_utf8_lossy(file);
     let pairs = text.lines().filter_map(|line| line.split_once('='));
-    pairs.filter_map(|(name, value)| credential(name, value.trim().trim_matches(['"', '\'']))).collect()
+    pairs.map(|(name, value)| (name.to_owned(), value.trim().trim_matches(['"', '\'']).to_owned())).collect()
+}
+
+/// For where no name can be trusted: each value, its lines, and its parts, such as the password in an address.
+pub fn values_and_parts(values: impl Iterator<Item = String>) -> Vec<String> {
+    let mut all = Vec::new();
+    for value in values {
+        let parts = value.split(|c: char| c.is_whitespace() || ":@=&;,?\"'".contains(c));
+        let pieces = parts.chain(value.lines()).chain([value.as_str()]);
+        all.extend(pieces.filter(|piece| piece.len() >= SHORTEST_VALUE).map(str::to_owned));
+    }
+    all
 }
 
 /// Of a URL only the password is one, and a short word such as `postgres` is none.

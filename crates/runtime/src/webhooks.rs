@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 use secrecy::{ExposeSecret, SecretString};
-use sereno_host::{Keys, Machine, WebhookConfig};
+use sereno_host::{Config, Keys, Machine, WebhookConfig};
 use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
 use sereno_report::Notice;
 
 use crate::common::Common;
+use crate::run::ROLES;
+use crate::team::require_whole;
 
 /// A webhook that falls further behind loses the newest messages.
 const BACKLOG: usize = 256;
@@ -21,18 +23,46 @@ const LAST_WAIT: Duration = Duration::from_secs(3);
 pub struct Webhooks {
     common: Weak<Common>,
     queues: Mutex<BTreeMap<String, SyncSender<(WebhookConfig, Notice)>>>,
+    /// Held by the runs that are going.
+    last_whole: Mutex<Weak<Mutex<Config>>>,
     unsent: Mutex<usize>,
     sent: Condvar,
 }
 
 impl Webhooks {
     pub fn new(common: Weak<Common>) -> Self {
-        Self { common, queues: Mutex::default(), unsent: Mutex::default(), sent: Condvar::new() }
+        Self {
+            common,
+            last_whole: Mutex::default(),
+            queues: Mutex::default(),
+            unsent: Mutex::default(),
+            sent: Condvar::new(),
+        }
+    }
+
+    /// For a run. Until the result is dropped, a `config.toml` that is missing, broken or half saved loses no message.
+    pub fn keep_settings(&self, config: &Config) -> Arc<Mutex<Config>> {
+        let mut last_whole = self.last_whole.lock();
+        let kept = last_whole.upgrade().unwrap_or_default();
+        *kept.lock() = config.clone();
+        *last_whole = Arc::downgrade(&kept);
+        kept
+    }
+
+    fn current(&self, common: &Common) -> BTreeMap<String, WebhookConfig> {
+        let Some(kept) = self.last_whole.lock().upgrade() else {
+            return common.config().map(|config| config.webhooks).unwrap_or_default();
+        };
+        let mut kept = kept.lock();
+        if let Ok(newer) = common.config().and_then(|newer| require_whole(&kept, &newer, &ROLES).map(|()| newer)) {
+            *kept = newer;
+        }
+        kept.webhooks.clone()
     }
 
     pub fn send(&self, notice: Notice) {
         let Some(common) = self.common.upgrade() else { return };
-        for (name, hook) in common.config().map(|config| config.webhooks).unwrap_or_default() {
+        for (name, hook) in self.current(&common) {
             let (mut queues, mut unsent) = (self.queues.lock(), self.unsent.lock());
             let queue = queues.entry(name.clone()).or_insert_with(|| carrier(Arc::clone(&common), name));
             *unsent += usize::from(queue.try_send((hook, notice.clone())).is_ok());

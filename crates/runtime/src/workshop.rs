@@ -13,6 +13,7 @@ use sereno_protocol::{Commands, ErrorCode, Failure, Oid, OrFail, Result, Role};
 use sereno_repo::{Repo, Worktree};
 
 use crate::branch::files::{COMMANDS_FILE, is_managed};
+use crate::branch::history::tip_or_restore;
 use crate::prompts::Prompts;
 use crate::secrets::secrets_in;
 use crate::site::Site;
@@ -142,7 +143,7 @@ pub fn is_sandboxed(config: &Config) -> Result<bool> {
 }
 
 pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
-    repo.tip(&origin.branch)?.ok_or_else(|| {
+    tip_or_restore(repo, &origin.branch)?.ok_or_else(|| {
         Failure::new(ErrorCode::WrongState, format!("the work branch {} is gone", origin.branch))
             .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
     })

@@ -43,6 +43,7 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
     let (on_signal, on_change, on_client) = (tell.clone(), tell.clone(), tell.clone());
     // Nobody listens once the executor is leaving.
     signals::on_request_to_end(move || _ = on_signal.send(Happening::Signalled))?;
+    sereno_runtime::clean_up_at_start(endpoint.folder());
     let executor = open()?;
     let listener = endpoint.listen()?;
 

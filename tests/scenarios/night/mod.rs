@@ -1,5 +1,6 @@
 //! Hours with nobody watching: limits, waits, steering, parallel work, and what the user is told.
 
+mod blame;
 mod bus;
 mod choosing;
 mod doctor;
@@ -8,6 +9,8 @@ mod limits;
 mod machine;
 mod memory;
 mod parallel;
+mod runaways;
+mod settings;
 mod steering;
 mod telling;
 mod waits;

@@ -44,6 +44,7 @@ pub struct Config {
     sandbox: Grants,
     projects: Vec<(PathBuf, Grants)>,
     waived: bool,
+    text: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -77,6 +78,7 @@ impl Config {
             browser: tables.browser,
             sandbox: tables.sandbox.into(),
             waived,
+            text: source.text.clone(),
             ..Self::default()
         };
         for (name, table) in tables.agents {
@@ -107,9 +109,7 @@ impl Config {
 
     /// The role's own agent, else the reviewer's for security, else the default, else the only one.
     pub fn agent_for(&self, role: Role) -> Result<(String, AgentConfig)> {
-        let stand_in = if role == Role::Security { Role::Reviewer } else { role };
-        let chosen = [role.into(), stand_in.into(), Duty::Default].into_iter().find_map(|duty| self.roles.get(&duty));
-        let name = match (chosen, self.agents.keys().collect::<Vec<_>>().as_slice()) {
+        let name = match (self.chosen_for(role), self.agents.keys().collect::<Vec<_>>().as_slice()) {
             (Some(name), _) | (None, &[name]) => name,
             (None, []) => {
                 let agent = setup::suggestion(Provider::Anthropic);
@@ -136,6 +136,18 @@ impl Config {
             }
         };
         Ok((name.clone(), self.agents[name].clone()))
+    }
+
+    /// The name of the agent that `[roles]` gives this role, in so many words or as its default.
+    pub fn chosen_for(&self, role: Role) -> Option<&String> {
+        let stand_in = if role == Role::Security { Role::Reviewer } else { role };
+        [role.into(), stand_in.into(), Duty::Default].into_iter().find_map(|duty| self.roles.get(&duty))
+    }
+
+    /// Whether this looks like `whole` caught while it is being saved: the start of its text, with an agent or a
+    /// part of one missing. An empty or a missing file is such a start.
+    pub fn is_cut_short_of(&self, whole: &Self) -> bool {
+        whole.text.starts_with(self.text.trim_end()) && self.agents != whole.agents
     }
 
     /// The agent that `[roles]` names for this very duty.

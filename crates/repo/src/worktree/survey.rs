@@ -53,10 +53,10 @@ impl Worktree {
             return Ok(base);
         }
         let folder = Folder::open(&self.tree)?;
-        present.iter().try_for_each(|path| folder.unlock(path))?;
+        present.iter().try_for_each(|path| folder.unlock(path)).map_err(|failure| self.about_files(failure))?;
         let sketch = self.sketch(&tree, present.iter().map(Vec::as_slice))?;
         let add = sketch.git().args(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]);
-        add.records(&present).run("save the worktree's files")?;
+        add.records(&present).run("save the worktree's files").map_err(|failure| self.about_files(failure))?;
 
         let (git, stored) = (self.repo.open()?, sketch.entries()?);
         let mut draft = Draft::of(&find_tree(&git, &base)?);
@@ -73,14 +73,14 @@ impl Worktree {
             );
         };
         let tree = self.repo.list(&base)?;
-        let scan = self.scan(&folder, &tree)?;
+        let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;
         let gone = scan.missing(&tree).into_iter().map(Vec::from).collect();
         let mut present = BTreeSet::new();
         if !scan.doubtful.is_empty() || !scan.others.is_empty() {
             let sketch = self.sketch(&tree, scan.doubtful.keys().copied())?;
-            let listed = sketch.others(&["--modified"])?;
+            let listed = sketch.others(&["--modified"]).map_err(|failure| self.about_files(failure))?;
             present.extend(listed.iter().filter(|path| scan.doubtful.contains_key(&path[..])).cloned());
-            let mut others = enter_repositories(&sketch, listed)?;
+            let mut others = enter_repositories(&sketch, listed).map_err(|failure| self.about_files(failure))?;
             others.retain(|path| !tree.files.contains_key(path));
             let caches = caches(&others, |path| !tree.folders.contains(path));
             present.extend(others.into_iter().filter(|path| !is_within(path, &caches)));

@@ -8,16 +8,19 @@ mod strays;
 use std::path::PathBuf;
 
 use sereno_domain::Owner;
-use sereno_execution::{Cancel, Limits, Network, Sandbox, package_hosts};
+use sereno_execution::{Cancel, Limits, Network, Sandbox, Scratch, package_hosts};
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
 use sereno_repo::Worktree;
-use tempfile::TempDir;
 
 pub use command::{Invocation, Outcome};
 pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces, snapshot};
 
+use crate::disposable::{SCRATCH_PREFIX, discard_worktree, holds_unsaved_work};
 use crate::site::Slot;
 use crate::workshop::Workshop;
+
+/// In a worktree's folder. It says what `setup` last succeeded on there.
+pub const SETUP_STAMP: &str = "installed";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -44,30 +47,55 @@ pub struct Bench<'a> {
     pub cancel: Cancel,
     side: Side,
     dir: PathBuf,
+    /// Not a folder of the user's, so it can be thrown away.
+    is_of_job: bool,
 }
 
 impl<'a> Bench<'a> {
     pub fn open(shop: &'a Workshop, slot: &Slot, side: Side, owner: Owner, cancel: &Cancel) -> Result<Self> {
         let dir = shop.site.slot_dir(slot.number).join(side.folder());
-        Ok(Self {
-            shop,
-            worktree: shop.job_worktree(&dir)?,
-            owner,
-            slot: slot.number,
-            cancel: cancel.clone(),
-            side,
-            dir,
-        })
+        let worktree = shop.job_worktree(&dir).or_else(|failure| {
+            if side == Side::Work && holds_unsaved_work(&shop.site, slot.number) {
+                return Err(failure);
+            }
+            tracing::warn!(%failure, "a worktree could not be opened, and is made anew");
+            discard_worktree(&dir).and_then(|()| shop.job_worktree(&dir))
+        })?;
+        Ok(Self { shop, worktree, owner, slot: slot.number, cancel: cancel.clone(), side, dir, is_of_job: true })
     }
 
     /// In a folder that belongs to no job.
     pub fn at(shop: &'a Workshop, dir: PathBuf, side: Side, owner: Owner, cancel: &Cancel) -> Result<Self> {
-        Ok(Self { shop, worktree: shop.repo.worktree(&dir)?, owner, slot: 0, cancel: cancel.clone(), side, dir })
+        Ok(Self {
+            shop,
+            worktree: shop.repo.worktree(&dir)?,
+            owner,
+            slot: 0,
+            cancel: cancel.clone(),
+            side,
+            dir,
+            is_of_job: false,
+        })
     }
 
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
-    /// keeps only caches and what `setup` installed.
+    /// keeps only caches and what `setup` installed. A job's tree that cannot be cleaned is thrown away and made anew.
     pub fn lay(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+        match self.lay_in_place(head, treeish) {
+            Err(failure) if self.is_of_job && failure.code != ErrorCode::NotFound => {
+                tracing::warn!(code = ?failure.code, "a worktree could not be cleaned, and is made anew");
+            }
+            laid => return laid,
+        }
+        let was_set_up = self.dir.join(SETUP_STAMP).metadata().is_ok_and(|stamp| stamp.len() > 0);
+        discard_worktree(&self.dir)?;
+        self.shop.repo.worktree(&self.dir)?;
+        self.lay_in_place(head, treeish).map_err(|failure| self.worktree.about_files(failure))?;
+        // The caller counts on the dependencies. Should `setup` fail now, so does what needs them.
+        if was_set_up { self.prepare(head, treeish).map(drop) } else { Ok(()) }
+    }
+
+    fn lay_in_place(&self, head: &Oid, treeish: &Oid) -> Result<()> {
         let treeish = if self.side == Side::Check { &self.shop.as_delivered(treeish)? } else { treeish };
         let ignored = self.worktree.reset(head, treeish)?;
         if self.side == Side::Check {
@@ -111,11 +139,8 @@ impl<'a> Bench<'a> {
     }
 
     /// An empty folder outside the tree, for one session.
-    pub fn scratch(&self) -> Result<TempDir> {
-        tempfile::Builder::new()
-            .prefix("scratch-")
-            .tempdir_in(&self.dir)
-            .or_fail(ErrorCode::Io, "make a scratch folder")
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new(&self.dir, SCRATCH_PREFIX).or_fail(ErrorCode::Io, "make a scratch folder")
     }
 }
 

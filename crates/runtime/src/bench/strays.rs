@@ -1,6 +1,4 @@
 //! Ignored files, which a reset leaves where they are: none may help a check, or give held-out tests away.
-//!
-//! Trouble with them is raised as git's is, so that it blocks the one feature and does not end the run.
 
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
@@ -8,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use sereno_execution::read_left_file;
+use sereno_execution::{read_left_file, remove_all};
 use sereno_proof::Traces;
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result, Time};
 
@@ -18,6 +16,9 @@ use crate::files::save;
 /// Lists what `setup` left in the check tree.
 const INSTALLED: &str = "installed-files";
 const MOST_SEARCHED_BYTES: u64 = 1 << 30;
+/// A folder that is deeper, or has a longer path, was made by a runaway program. Soon no path could reach into it.
+const DEEPEST: usize = 200;
+const LONGEST_PATH: usize = if cfg!(target_os = "macos") { 760 } else { 3_800 };
 /// Folders of dependencies, and of builds that notice by themselves what has changed.
 const CACHES: [&str; 12] = [
     "node_modules",
@@ -107,7 +108,8 @@ fn is_cache(folder: &Found) -> bool {
     is_named || CACHE_MARKS.iter().any(|mark| folder.path.join(mark).exists())
 }
 
-/// All that is in `top`, each folder before its content. It follows no link, and leaves `closed` folders out.
+/// All that is in `top`, each folder before its content. It follows no link, leaves `closed` folders out, and
+/// removes those that are too deep to search.
 fn search(top: &Path, closed: &dyn Fn(&Found) -> bool) -> Result<Vec<Found>> {
     let mut all = Vec::new();
     if top.symlink_metadata().is_ok_and(|about| about.is_dir()) {
@@ -118,13 +120,14 @@ fn search(top: &Path, closed: &dyn Fn(&Found) -> bool) -> Result<Vec<Found>> {
 
 fn enter(folder: &Path, prefix: &str, closed: &dyn Fn(&Found) -> bool, all: &mut Vec<Found>) -> io::Result<()> {
     unlock(folder)?;
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
+    for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
         let Some(about) = unless_gone(entry.metadata())? else { continue };
         let found =
             Found { name: format!("{prefix}{}", entry.file_name().to_string_lossy()), path: entry.path(), about };
         let inner = found.about.is_dir().then(|| format!("{}/", found.name));
-        if found.name != ".git" && !(inner.is_some() && closed(&found)) {
+        if inner.is_some() && (found.path.as_os_str().len() > LONGEST_PATH || prefix.matches('/').count() > DEEPEST) {
+            remove_all(&found.path)?;
+        } else if found.name != ".git" && !(inner.is_some() && closed(&found)) {
             all.push(found);
             inner.map_or(Ok(()), |inner| enter(&entry.path(), &inner, closed, all))?;
         }

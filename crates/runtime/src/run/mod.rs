@@ -2,24 +2,31 @@
 
 pub mod baseline;
 pub mod examples;
+mod jobs;
 mod limits;
 pub mod nightly;
 pub mod services;
 pub mod sweep;
+mod trouble;
 pub mod vigil;
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use sereno_domain::{Advance, Fact, Move, Run};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
+use sereno_protocol::{ErrorCode, Failure, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
 
+use self::jobs::{JobErrors, run_job};
+use self::trouble::Finding;
 use crate::site::{Site, contain};
 use crate::workshop::Workshop;
-use crate::{pipeline, planning, pruning, reading, recovery};
+use crate::{disposable, planning, pruning, reading, recovery};
 
 pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];
+/// How often `stop` looks again while another command holds `site.gates`.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Starts a run, resumes a paused or interrupted one, or leaves a running one be.
 pub fn start(site: &Arc<Site>, options: &RunOptions) -> Result<()> {
@@ -69,17 +76,12 @@ fn begin(
     opening: impl FnOnce(&Workshop) -> Result<Fact>,
 ) -> Result<()> {
     require_approval(site, scope)?;
+    disposable::free_space(site);
     vigil::disk_trouble(site).map_or(Ok(()), Err)?;
     recovery::rescue_work(site);
     let shop = Workshop::open(site, &ROLES)?;
     let opening = opening(&shop)?;
-    if shop.repo.is_checked_out(&shop.origin.branch)? {
-        let message =
-            format!("the work branch {} is checked out, and a run would change your files", shop.origin.branch);
-        return Err(
-            Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", shop.origin.base))
-        );
-    }
+    require_not_checked_out(&shop)?;
     if matches!(opening, Fact::RunStarted { .. }) {
         mark_start(&shop)?;
     }
@@ -93,16 +95,26 @@ fn begin(
     nightly::schedule_next(site);
     pruning::in_background(&site.common);
     site.launch(move |site, stop| {
-        let over = Cancel::new();
+        let _settings = site.common.webhooks.keep_settings(&shop.config);
+        let (over, errors) = (Cancel::new(), JobErrors::default());
         thread::scope(|scope| {
             scope.spawn(|| vigil::keep(&shop, &over));
-            let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, stop));
+            let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, &errors, stop));
             over.cancel();
+            disposable::free_space(site);
             tracing::info!(project = %site.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
             site.record_regardless(Fact::RunEnded { reason, trouble });
         });
     });
     Ok(())
+}
+
+fn require_not_checked_out(shop: &Workshop) -> Result<()> {
+    if !shop.repo.is_checked_out(&shop.origin.branch)? {
+        return Ok(());
+    }
+    let message = format!("the work branch {} is checked out, and a run would change your files", shop.origin.branch);
+    Err(Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", shop.origin.base)))
 }
 
 /// An errand works from what was last approved, whatever stands at a gate.
@@ -137,22 +149,33 @@ pub fn pause(site: &Site) -> Result<()> {
 
 /// Stops the run or the planner, and returns once its work is put away.
 pub fn stop(site: &Site, reason: StopReason) {
-    let _gates = site.gates.lock();
-    if reason == StopReason::Stopped && site.read(|state| state.schedule.is_some()) {
-        site.record_regardless(Fact::Scheduled { schedule: None });
+    loop {
+        // Their holder may be waiting behind an `accept`, for minutes. It may also be about to start a run.
+        let gates = site.gates.try_lock_for(POLL_INTERVAL);
+        if reason == StopReason::Stopped && site.read(|state| state.schedule.is_some()) {
+            site.record_regardless(Fact::Scheduled { schedule: None });
+        }
+        if site.read(|state| state.live_run().is_some()) {
+            site.record_regardless(Fact::RunClosing { reason, trouble: None });
+        }
+        site.stop_task();
+        if gates.is_some() || !site.is_busy() {
+            return;
+        }
     }
-    if site.read(|state| state.live_run().is_some()) {
-        site.record_regardless(Fact::RunClosing { reason, trouble: None });
-    }
-    site.stop_task();
 }
 
-fn make_moves<'a>(shop: &'a Workshop, jobs: &'a thread::Scope<'a, '_>, stop: &Cancel) -> (StopReason, Option<Failure>) {
-    let (site, mut prepared, mut sweeps) = (&shop.site, false, true);
+fn make_moves<'a>(
+    shop: &'a Workshop,
+    jobs: &'a thread::Scope<'a, '_>,
+    errors: &'a JobErrors,
+    stop: &Cancel,
+) -> (StopReason, Option<Failure>) {
+    let (site, mut prepared, mut sweeps, mut has_retried) = (&shop.site, false, true, false);
     loop {
         let (next, closed) = site.wait_for(None, |state| {
             let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.trouble.clone())));
-            Some((state.next_move(), closed)).filter(|(next, _)| *next != Move::Rest)
+            Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Rest)
         });
         let stint = site.stint();
         let made = contain(|| match (next.clone(), &closed) {
@@ -163,7 +186,7 @@ fn make_moves<'a>(shop: &'a Workshop, jobs: &'a thread::Scope<'a, '_>, stop: &Ca
                 let cancel = stint.child_token();
                 site.jobs.lock().insert(id.clone(), cancel.clone());
                 site.advance(&id, Advance::Taken)?;
-                jobs.spawn(move || run_job(shop, &id, &cancel));
+                jobs.spawn(move || run_job(shop, &id, &cancel, errors));
                 Ok(())
             }
             (Move::Iterate, _) => site.record(Fact::Iterated),
@@ -174,21 +197,29 @@ fn make_moves<'a>(shop: &'a Workshop, jobs: &'a thread::Scope<'a, '_>, stop: &Ca
         match (made, next, closed) {
             (Ok(()), Move::Stop(_), Some(closed)) => return closed,
             (Ok(()), Move::Sweep, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
-            (Ok(()), Move::Stop(reason), None) => conclude(site, reason),
+            (Ok(()), Move::Stop(reason), None) => conclude(site, reason, errors),
+            (Ok(()), ..) => has_retried = false,
             (Err(_), ..) if vigil::stop_if_full(site) => sweeps = false,
-            (Err(failure), ..) if failure.code != ErrorCode::Cancelled => {
+            (Err(Failure { code: ErrorCode::Cancelled, .. }), ..) => {}
+            (Err(failure @ Failure { code: ErrorCode::CheckFailed, .. }), ..) => {
                 sweeps = false;
-                let reason =
-                    if failure.code == ErrorCode::CheckFailed { StopReason::Baseline } else { StopReason::Interrupted };
-                close(site, reason, Some(failure));
+                close(site, StopReason::Baseline, Some(failure));
             }
-            _ => {}
+            (Err(failure), _, closed) => match trouble::look_into(shop, &failure, &stint) {
+                Ok(Finding::Passed) => {}
+                Ok(Finding::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
+                Ok(Finding::NothingWrong) => {
+                    sweeps = false;
+                    close(site, StopReason::Interrupted, Some(trouble::redacted(shop, failure)));
+                }
+                Err(_) => sweeps &= closed.is_none(),
+            },
         }
     }
 }
 
 /// Closes the run only if `reason` still stands, so that an answer which comes just now is not passed over.
-fn conclude(site: &Site, reason: StopReason) {
+fn conclude(site: &Site, reason: StopReason, errors: &JobErrors) {
     let closed = site.decide(|state| {
         let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
         let trouble = in_a_row.then(|| {
@@ -198,27 +229,15 @@ fn conclude(site: &Site, reason: StopReason) {
             )
             .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
         });
-        Ok((state.next_move() == Move::Stop(reason)).then_some(Fact::RunClosing { reason, trouble }))
+        let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
+            Some(cause) => Fact::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause) },
+            None => Fact::RunClosing { reason, trouble },
+        };
+        Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
     });
     if closed.is_err() {
         close(site, reason, None);
     }
-}
-
-fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel) {
-    let feature = |advance| Fact::Feature { id: id.clone(), advance };
-    match contain(|| pipeline::work_on(shop, id, cancel)) {
-        Ok(()) | Err(Failure { code: ErrorCode::Cancelled, .. }) => {}
-        Err(_) if vigil::stop_if_full(&shop.site) => {}
-        // What an agent left in its tree can upset git, and must not end the night for the others.
-        Err(failure @ Failure { code: ErrorCode::Git | ErrorCode::BadInput | ErrorCode::NotFound, .. }) => {
-            let reason = shop.redact(&format!("Sereno could not go on with it: {failure}"));
-            shop.site.record_regardless(feature(Advance::Blocked { reason }));
-        }
-        Err(failure) => close(&shop.site, StopReason::Interrupted, Some(failure)),
-    }
-    shop.site.jobs.lock().remove(id);
-    shop.site.record_regardless(feature(Advance::Left));
 }
 
 fn close(site: &Site, reason: StopReason, trouble: Option<Failure>) {

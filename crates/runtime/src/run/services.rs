@@ -1,36 +1,53 @@
-//! The project's `services` command, which runs outside the sandbox.
+//! The project's `services` command, which runs outside the sandbox with the user's whole environment. It can print
+//! any of that in any form, so its output is never stored and goes in no message.
+
+use std::fs;
 
 use sereno_domain::Owner;
 use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
 use sereno_protocol::{ErrorCode, Failure, Result};
 
+use crate::secrets::{values_and_parts, variables_in};
 use crate::session::Record;
 use crate::site::cancelled;
 use crate::workshop::Workshop;
 
-/// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
+/// Far more than is shown, so that a value is blanked before a cut can split it.
+const READ_BYTES: usize = 256 << 10;
+const SHOWN_BYTES: usize = 2_000;
+const NOT_STORED: &str = "The output of `services` is not stored, since it may hold your variables.\r\n";
+
 pub fn start_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
-    let Some(command) = &shop.commands.services else { return Ok(()) };
+    let Some(failure) = run(shop, cancel, &mut |_| {})? else { return Ok(()) };
+    Err(failure.hint("`sereno doctor` shows its output; it must start them in the background and exit with 0"))
+}
+
+/// As `start_services`, for the user who is watching. A failure has the end of the output, with their variables blanked.
+pub fn try_services(shop: &Workshop, cancel: &Cancel) -> Result<()> {
+    let mut output = Excerpt::new(0, READ_BYTES);
+    let Some(failure) = run(shop, cancel, &mut |bytes| output.push(bytes))? else { return Ok(()) };
+    // Docker Compose and the like read this file by themselves.
+    let file = fs::read(shop.site.root.join(".env")).unwrap_or_default();
+    let in_files = shop.copies.values().chain([&file]).flat_map(|file| variables_in(file)).map(|(_, value)| value);
+    let values = shop.site.common.machine.env.values().cloned().chain(in_files);
+    let mut shown = Excerpt::new(0, SHOWN_BYTES);
+    shown.push(sereno_store::redact(&output.text(), &[values_and_parts(values), shop.secrets()].concat()).as_bytes());
+    let message = format!("{}\n{}", failure.message, shown.text());
+    Err(Failure::new(failure.code, message.trim_end()).hint("it must start them in the background and exit with 0"))
+}
+
+/// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
+/// Returns the failure of a command that ran.
+fn run(shop: &Workshop, cancel: &Cancel, output: &mut dyn FnMut(&[u8])) -> Result<Option<Failure>> {
+    let Some(command) = &shop.commands.services else { return Ok(None) };
+    let (site, limit) = (&shop.site, shop.config.limits.check);
     let record = Record::begin(shop, &Owner::Project, None, command, command)?;
-    let (site, mut tail) = (&shop.site, Excerpt::new(0, 2_000));
-    let ran = run_outside(
-        command,
-        &site.root,
-        &site.common.machine.env,
-        shop.config.limits.check,
-        cancel,
-        &mut |_, bytes| {
-            record.output(bytes);
-            tail.push(bytes);
-        },
-    )?;
+    record.output(NOT_STORED.as_bytes());
+    let ran = run_outside(command, &site.root, &site.common.machine.env, limit, cancel, &mut |_, bytes| output(bytes))?;
+    let message = || shop.redact(&format!("the services did not start: `{command}` failed"));
     match ran.exit {
-        Exit::Code(0) => Ok(()),
+        Exit::Code(0) => Ok(None),
         Exit::Cancelled => Err(cancelled()),
-        Exit::Code(_) | Exit::TimedOut => {
-            let message = shop.redact(&format!("the services did not start: `{command}` failed\n{}", tail.text()));
-            Err(Failure::new(ErrorCode::CheckFailed, message.trim_end())
-                .hint("it must start them in the background and exit with 0"))
-        }
+        Exit::Code(_) | Exit::TimedOut => Ok(Some(Failure::new(ErrorCode::CheckFailed, message()))),
     }
 }

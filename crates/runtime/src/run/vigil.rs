@@ -7,6 +7,7 @@ use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, StopReason, Time, Wait};
 
 use super::close;
+use crate::disposable::is_full;
 use crate::inbox;
 use crate::site::Site;
 use crate::workshop::Workshop;
@@ -19,8 +20,6 @@ const ROUND: Duration = Duration::from_secs(5);
 const LEAP: Duration = Duration::from_secs(60);
 const LOW_BATTERY_PERCENT: u8 = 10;
 const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
-/// Enough to put the work away in git and in the log.
-const LEAST_FREE_BYTES: u64 = 64 << 20;
 
 pub fn keep(shop: &Workshop, over: &Cancel) {
     let (site, _awake) = (&*shop.site, sereno_host::keep_awake("A run is going"));
@@ -88,9 +87,7 @@ pub fn stop_if_full(site: &Site) -> bool {
 /// On a full disk everything fails, and no feature is to blame.
 pub fn disk_trouble(site: &Site) -> Option<Failure> {
     let machine = &site.common.machine;
-    let full = [&machine.data_dir, &site.root]
-        .into_iter()
-        .find(|at| sereno_host::free_space(at).is_ok_and(|free| free < LEAST_FREE_BYTES))?;
+    let full = [&machine.data_dir, &site.root].into_iter().find(|at| is_full(at))?;
     let failure = Failure::new(ErrorCode::Io, format!("the disk that holds {} is full", full.display()));
     Some(failure.hint("free some space, then go on with `sereno run`"))
 }

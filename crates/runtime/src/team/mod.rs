@@ -4,6 +4,7 @@
 pub mod builtin;
 mod external;
 mod key;
+mod settings;
 pub mod setup;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use sereno_host::{AgentConfig, Config};
 use sereno_protocol::{AgentView, Duty, Result, Role, Time};
 
 pub use key::find_key;
+pub use settings::require_whole;
 
 use crate::common::Common;
 use crate::demo;
@@ -35,7 +37,8 @@ struct Engaged {
 pub struct Team {
     common: Arc<Common>,
     recorded: bool,
-    /// The last that could be read.
+    roles: Vec<Role>,
+    /// The last that was whole, and whose agents could all be had.
     config: Mutex<Config>,
     hired: Mutex<Vec<(String, AgentConfig, Engaged)>>,
     /// Until when each agent's provider makes it wait.
@@ -48,16 +51,21 @@ impl Team {
         let team = Self {
             common: Arc::clone(&site.common),
             recorded: site.read(|state| state.demo),
+            roles: roles.to_vec(),
             config: Mutex::new(config.clone()),
             hired: Mutex::default(),
             resting: Mutex::default(),
         };
-        if !team.recorded && !roles.is_empty() {
-            roles.iter().try_for_each(|role| team.engage(config.agent_for(*role)?).map(drop))?;
-            let mut stand_ins = [Duty::Fallback, Duty::Retry].into_iter().filter_map(|duty| config.assigned(duty));
-            stand_ins.try_for_each(|agent| team.engage(agent).map(drop))?;
+        team.engage_all(config).map(|()| team)
+    }
+
+    fn engage_all(&self, config: &Config) -> Result<()> {
+        if self.recorded || self.roles.is_empty() {
+            return Ok(());
         }
-        Ok(team)
+        self.roles.iter().try_for_each(|role| self.engage(config.agent_for(*role)?).map(drop))?;
+        let mut stand_ins = [Duty::Fallback, Duty::Retry].into_iter().filter_map(|duty| config.assigned(duty));
+        stand_ins.try_for_each(|agent| self.engage(agent).map(drop))
     }
 
     /// `cue` says which of the demo's recorded sessions this is.
@@ -116,10 +124,14 @@ impl Team {
         self.resting.lock().get(name).is_some_and(|until| *until > Time::now())
     }
 
-    /// A file that the user has half edited must not end the night.
+    /// A file that the user has half edited must not end the night, nor give the work to an agent that they did not choose.
     fn current_config(&self) -> Config {
         let mut config = self.config.lock();
-        match self.common.config() {
+        let usable = |newer: Config| {
+            require_whole(&config, &newer, &self.roles)?;
+            self.engage_all(&newer).map(|()| newer)
+        };
+        match self.common.config().and_then(usable) {
             Ok(newer) => *config = newer,
             Err(failure) => tracing::warn!(%failure, "the run goes on with its earlier settings"),
         }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Stream, package_hosts};
+use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Scratch, Stream, package_hosts};
 use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
-use tempfile::TempDir;
 
 use crate::common::Common;
+use crate::disposable::SCRATCH_PREFIX;
 use crate::site::cancelled;
 
 /// It names the exact versions of all that it depends on.
@@ -69,14 +69,14 @@ fn install(chore: &Chore, folder: &Path, cancel: &Cancel) -> Result<()> {
 /// A sandbox with no network around an empty folder. It shares no cache with any agent.
 pub struct Chore {
     pub sandbox: Sandbox,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 impl Chore {
     pub fn new(common: &Common, sandboxed: bool) -> Result<Self> {
         let (machine, tools) = (&common.machine, common.machine.data_dir.join("tools"));
         let made = fs::create_dir_all(&tools).and_then(|()| {
-            let folder = tempfile::tempdir_in(&tools)?;
+            let folder = Scratch::new(&tools, SCRATCH_PREFIX)?;
             fs::create_dir(folder.path().join("tree")).map(|()| folder)
         });
         let folder = made.or_fail(ErrorCode::Io, format_args!("make a folder in {}", tools.display()))?;

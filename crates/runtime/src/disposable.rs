@@ -1,0 +1,81 @@
+//! What can be thrown away and made again: check trees, work trees whose work is saved, package caches, and the
+//! scratch folders that a kill has left.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sereno_execution::{LEAST_FREE_BYTES, Scratch, remove_all};
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+use crate::bench::{SETUP_STAMP, Side};
+use crate::site::Site;
+
+pub const SCRATCH_PREFIX: &str = "scratch-";
+
+/// For an executor that has yet to open its store, which on a full disk it could not.
+pub fn clean_up_at_start(data_dir: &Path) {
+    let projects = folders_in(&data_dir.join("projects"));
+    // Only the store can tell whose work is saved.
+    projects.iter().for_each(|project| remove_while_full(project, |_| true, |_| false));
+    let tools = data_dir.join("tools");
+    std::thread::spawn(move || {
+        Scratch::prune_sandboxes();
+        let jobs = projects.iter().flat_map(|project| folders_in(&project.join("jobs")));
+        jobs.flat_map(|job| folders_in(&job)).chain([tools]).for_each(|dir| Scratch::prune(&dir, SCRATCH_PREFIX));
+    });
+}
+
+/// If the disk is full, removes what the project can do without and is not using.
+pub fn free_space(site: &Site) {
+    if is_full(&site.dir) {
+        let count = folders_in(&site.dir.join("jobs")).len();
+        let slots: Vec<_> = (0..count).map(|_| site.slot()).collect();
+        let slot_of = |job: &Path| slots.iter().map(|slot| slot.number).find(|number| site.slot_dir(*number) == job);
+        let is_saved = |job: &Path| slot_of(job).is_some_and(|number| !holds_unsaved_work(site, number));
+        remove_while_full(&site.dir, |job| slot_of(job).is_some(), is_saved);
+    }
+}
+
+/// A session stays open until its work is saved.
+pub fn holds_unsaved_work(site: &Site, slot: u32) -> bool {
+    site.read(|state| state.sessions.values().any(|open| open.slot == Some(slot)))
+}
+
+/// Empties a worktree's folder, with all that is noted there about its files. Scratch folders may be in use, and stay.
+pub fn discard_worktree(dir: &Path) -> Result<()> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX));
+    let (folders, notes): (Vec<_>, Vec<_>) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
+    // The notes go first, so that none outlasts a kill and vouches for half a tree.
+    let removed = notes.iter().chain(&folders).try_for_each(|path| remove_all(path));
+    removed.or_fail(ErrorCode::Io, format_args!("discard the worktree in {}", dir.display()))
+}
+
+/// In the order of what is soonest made again.
+fn remove_while_full(project: &Path, is_idle: impl Fn(&Path) -> bool, is_saved: impl Fn(&Path) -> bool) {
+    let (idle, used): (Vec<_>, Vec<_>) = folders_in(&project.join("jobs")).into_iter().partition(|job| is_idle(job));
+    let remove = |path: &Path| remove_all(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display()));
+    let work = |job: &PathBuf| job.join(Side::Work.folder());
+    let checks = idle.iter().map(|job| job.join(Side::Check.folder()));
+    let mut trees = checks.chain(idle.iter().filter(|job| is_saved(job)).map(work)).take_while(|_| is_full(project));
+    let removed = trees.try_for_each(|dir| discard_worktree(&dir).and_then(|()| remove(&dir))).and_then(|()| {
+        if !used.is_empty() || !is_full(project) {
+            return Ok(());
+        }
+        // What `setup` has installed may lie in the caches.
+        idle.iter().try_for_each(|job| remove(&work(job).join(SETUP_STAMP)))?;
+        remove(&project.join("caches"))
+    });
+    if let Err(failure) = removed {
+        tracing::warn!(%failure, "not all disk space was given back");
+    }
+}
+
+pub fn is_full(folder: &Path) -> bool {
+    sereno_host::free_space(folder).is_ok_and(|free| free < LEAST_FREE_BYTES)
+}
+
+fn folders_in(parent: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()).collect()
+}

@@ -1,0 +1,88 @@
+//! One feature's job, and what follows when it ends with an error.
+
+use std::mem::{Discriminant, discriminant};
+use std::path::Path;
+
+use parking_lot::Mutex;
+use sereno_domain::{Advance, Fact, Move, Project, Step};
+use sereno_execution::Cancel;
+use sereno_protocol::{Failure, FeatureId, Time};
+
+use super::trouble::{self, Finding};
+use crate::site::contain;
+use crate::workshop::Workshop;
+use crate::{pipeline, reading};
+
+/// At one step, with nothing wrong in the repository or the machine. Each try may cost a session.
+const TRIES_WITH_OWN_FILES: usize = 2;
+const TRIES: usize = 3;
+
+/// The errors of one run's jobs for which nothing was wrong in the repository or the machine.
+#[derive(Default)]
+pub struct JobErrors {
+    steps: Mutex<Vec<(FeatureId, Discriminant<Step>)>>,
+    /// The features that this run leaves out, because Sereno itself keeps failing on them. None is blocked or has
+    /// used an attempt, so the next run takes them up.
+    left_out: Mutex<Vec<(FeatureId, Failure)>>,
+}
+
+impl JobErrors {
+    /// Returns how often the feature has now failed at this step.
+    fn count(&self, id: &FeatureId, step: &Step) -> usize {
+        let (mut steps, failed) = (self.steps.lock(), (id.clone(), discriminant(step)));
+        steps.push(failed.clone());
+        steps.iter().filter(|earlier| **earlier == failed).count()
+    }
+
+    /// As `Project::next_move`, without the features that are left out.
+    pub fn next_move(&self, state: &Project) -> Move {
+        let features = self.left_out.lock();
+        if features.is_empty() {
+            return state.next_move();
+        }
+        let mut without = state.clone();
+        for (id, _) in features.iter() {
+            let advance = Advance::Blocked { reason: String::new() };
+            without.apply(Time::now(), &Fact::Feature { id: id.clone(), advance });
+        }
+        without.next_move()
+    }
+
+    /// Why the first feature was left out, if any was.
+    pub fn cause(&self) -> Option<Failure> {
+        let (id, failure) = self.left_out.lock().first()?.clone();
+        Some(Failure { message: format!("Sereno could not go on with feature {id}: {}", failure.message), ..failure })
+    }
+}
+
+pub fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel, errors: &JobErrors) {
+    let site = &shop.site;
+    let feature = |advance| Fact::Feature { id: id.clone(), advance };
+    while let Err(failure) = contain(|| pipeline::work_on(shop, id, cancel)) {
+        match trouble::look_into(shop, &failure, cancel) {
+            Err(_) => break,
+            Ok(Finding::Passed) => continue,
+            Ok(Finding::NothingWrong) => tracing::warn!(feature = %id, code = ?failure.code, "a job has failed"),
+        }
+        let Ok((_, track)) = reading::find(site, id) else { break };
+        let tries = errors.count(id, &track.next);
+        let failure = trouble::redacted(shop, failure);
+        if tries >= TRIES_WITH_OWN_FILES && is_about_files(shop, &failure) {
+            let reason = format!("Sereno could not go on with it: {}", failure.message);
+            site.record_regardless(feature(Advance::Blocked { reason }));
+            break;
+        }
+        if tries >= TRIES {
+            errors.left_out.lock().push((id.clone(), failure));
+            break;
+        }
+    }
+    site.jobs.lock().remove(id);
+    site.record_regardless(feature(Advance::Left));
+}
+
+/// Whether the files in a job's worktree could not be stored or written. The branch's own can, so it is the feature's.
+fn is_about_files(shop: &Workshop, failure: &Failure) -> bool {
+    let worktrees = dunce::canonicalize(&shop.site.dir).unwrap_or_else(|_| shop.site.dir.clone());
+    failure.place.as_ref().is_some_and(|place| Path::new(place).starts_with(worktrees))
+}

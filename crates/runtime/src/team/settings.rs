@@ -1,0 +1,21 @@
+//! Whether a `config.toml` that has changed in mid-run can be taken up, or is empty, half saved or lacks an agent.
+
+use sereno_host::Config;
+use sereno_protocol::{ErrorCode, Failure, Result, Role};
+
+/// `roles` are those that the run may call on.
+pub fn require_whole(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
+    let refuse = |why: String| Err(Failure::new(ErrorCode::Settings, why));
+    if new.is_cut_short_of(old) {
+        return refuse("config.toml is empty or half saved".to_owned());
+    }
+    for role in roles {
+        let (before, (now, _)) = (old.agent_for(*role)?.0, new.agent_for(*role)?);
+        // With no word in [roles], the one agent that is left would get the work, or one that was never set up.
+        let is_chosen = new.chosen_for(*role).is_some();
+        if !is_chosen && (now != before || old.agents.contains_key(&before) && !new.agents.contains_key(&before)) {
+            return refuse(format!("config.toml no longer has the agent {before}, and names no other {role}"));
+        }
+    }
+    Ok(())
+}
