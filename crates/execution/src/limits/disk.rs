@@ -65,15 +65,23 @@ impl Disks {
             if began < self.next_search && !is_last {
                 continue;
             }
-            let (mut own, mut shared) = (0, 0);
+            let (mut tree, mut caches, mut granted) = (0, 0, 0);
             for (folder, kind) in &disk.folders {
-                let bytes = NewFiles::find(folder, self.began).bytes;
-                *(if matches!(kind, Kind::Tree { .. }) { &mut own } else { &mut shared }) += bytes;
+                *match kind {
+                    Kind::Tree { .. } => &mut tree,
+                    Kind::Caches => &mut caches,
+                    Kind::Granted => &mut granted,
+                } += NewFiles::find(folder, self.began).bytes;
             }
-            own += if is_alone || written.anywhere > shared / 2 { shared } else { 0 };
+            let if_own = |shared: u64| if is_alone || written.anywhere > shared / 2 { shared } else { 0 };
             // The search misses files that are deleted and still open, or in a folder that cannot be read.
-            if own.max(written.to_disk) > allowed {
-                return Some(if gone > self.limit { Exceeded::Disk(self.limit) } else { Exceeded::FreeSpace(gone) });
+            let own = (tree + if_own(caches)).max(written.to_disk.saturating_sub(granted));
+            if gone > self.limit && own + if_own(granted) > self.limit {
+                return Some(Exceeded::Disk(self.limit));
+            }
+            // Space in a granted folder cannot be given back, so a disk that is filled there stops the run instead.
+            if own > allowed {
+                return Some(Exceeded::FreeSpace(gone));
             }
             self.next_search = Instant::now() + began.elapsed() * 3;
         }
