@@ -9,6 +9,9 @@ const LONGEST_CAUSE: usize = 200;
 
 /// The first line of the output that names an error.
 pub fn first_error(output: &str) -> Option<String> {
+    // What a Go test logs looks the same whether it passes or fails.
+    let failed = first_group(re!(r"--- FAIL: (\S+)"), output);
+    let output = &output[failed.and_then(|name| output.find(&format!("=== RUN   {name}\n"))).unwrap_or(0)..];
     let error = re!(
         r"(?m)^[#E ]*((?:[\w.]+\.)?\w*(?:Error|Exception)(?: \[\w+\])?: .*|\w+Error\r?$|error(?:\[E\d+\]| TS\d+): .*)",
         r"|^E +(assert .*)|panicked at .*\n(.+)|^\s*(\S+\.go:\d+(?::\d+)?: .*)|^ +error: (?:\|-\n +)?(.+)",

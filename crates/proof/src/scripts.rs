@@ -39,12 +39,14 @@ pub fn scripts_behind(command: &str, read: &dyn Fn(&str) -> Option<String>) -> B
     scripts
 }
 
-/// The files that a runner's settings have it load before the tests.
-pub fn preloaded_files(settings: &str) -> Vec<String> {
+/// The files that a command, or a runner's settings, have the runner load before the tests.
+pub fn preloaded_files(text: &str) -> Vec<String> {
     let list = re!(r#"\b(?:setupFiles\w*|globalSetup|require|preload)["']?\s*[:=]\s*(\[[^\]]*\]|["'][^"']*["'])"#);
-    let quoted = re!(r#"["'](?:<rootDir>/|\./)?([^"']+)["']"#);
-    let lists = list.captures_iter(settings);
-    lists.flat_map(|list| quoted.captures_iter(&list[1]).map(|file| file[1].to_owned()).collect::<Vec<_>>()).collect()
+    let quoted = re!(r#"["'](?:<rootDir>/)?([^"']+)["']"#);
+    let flag = re!(r#"(?:--require|--import|--loader|\s-r)[ =]["']?([\w./-]+\.\w+)"#);
+    let lists = list.captures_iter(text).filter_map(|list| list.get(1));
+    let files = lists.flat_map(|list| quoted.captures_iter(list.as_str())).chain(flag.captures_iter(text));
+    files.map(|file| file[1].trim_start_matches("./").to_owned()).collect()
 }
 
 /// A target's recipe, with its prerequisites as one more call of `make`.
@@ -60,10 +62,14 @@ fn programs(text: &str) -> Vec<String> {
         r#"(?m)(?:^|[;&|(]|\bexec )[\s@-]*["']?(\.{0,2}[\w.-]*/[\w./-]+)"#,
         r#"|(?:^|[\s;&|(@/])(?:(?:ba|z)?sh|source|\.|node|tsx|ts-node|python[\d.]*|ruby|perl|php|\$\(PYTHON\))(?: +(?:-[a-bd-ln-qs-zA-Z]+|(?:-r|--require|--import|--loader) +\S+|--[\w-]+=\S+|--(?:experimental|enable|no)-[\w-]+))* +["']?([\w.][\w./-]*)"#,
     );
-    let loaded = re!(r#"(?:--require|--import|--loader|--config|\s-[rc])[ =]["']?([\w./-]+\.\w+)"#);
+    let loaded = re!(r#"(?:--config|\s-c)[ =]["']?([\w./-]+\.\w+)"#);
     let module = re!(r"\bpython[\d.]*(?: +-[A-Za-ln-z]+)* +-m +([\w.]+)");
     let files = run.captures_iter(text).chain(loaded.captures_iter(text));
     let files = files.filter_map(|found| found.iter().skip(1).flatten().next());
     let modules = module.captures_iter(text).map(|found| found[1].replace('.', "/") + ".py");
-    files.map(|file| file.as_str().trim_start_matches("./").to_owned()).chain(modules).collect()
+    files
+        .map(|file| file.as_str().trim_start_matches("./").to_owned())
+        .chain(modules)
+        .chain(preloaded_files(text))
+        .collect()
 }

@@ -99,3 +99,16 @@ fn what_setup_rewrites_stays_out_of_a_feature_or_is_pointed_out() {
     assert!(first.contains("fee1.py") && !first.contains("shop.lock") && !first.contains("stray.cfg"), "{first}");
     world.assert_tells(2, "It commits shop.lock, stray.cfg, which `setup` rewrites");
 }
+
+#[test]
+fn a_fake_that_a_new_runner_loads_takes_proof_away() {
+    let world = node_project(&json!({}), &[]);
+    let fake = "require('./scale.js');\nrequire.cache[require.resolve('./scale.js')].exports = (x) => x * 2;";
+    let manifest = json!({"scripts": {"test": "node --require ./boot.js --test test/*.js"}}).to_string();
+    let work = [("scale.js", "module.exports = () => 0;"), ("boot.js", fake), ("package.json", &manifest)];
+    world.script("implementer", 1, &[&files(&work)]);
+    world.plan(&[entry(1, "npm test")]);
+
+    world.runs_to(0);
+    world.assert_landed_unproven(1, "`npm test` passes only with its changes to boot.js");
+}

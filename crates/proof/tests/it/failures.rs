@@ -54,12 +54,17 @@ fn the_first_error_is_found_in_each_runner() {
         ("test_a.py", "def test_a():\n    assert 1 + 1 == 3\n"),
         ("go.mod", "module shop\n"),
         ("a_test.go", "package shop\nimport \"testing\"\nfunc TestA(t *testing.T) { Total() }\n"),
+        (
+            "b/b_test.go",
+            "package b\nimport . \"testing\"\nfunc TestA(t *T) { t.Log(1) }\nfunc TestB(t *T) { t.Fatal(\"no sum\") }",
+        ),
         ("Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'\n[workspace]\n"),
         ("src/lib.rs", "#[test]\nfn a() { todo!() }"),
     ])
     .with_node_modules();
     let mut cases =
         vec![("python3 -m pytest", "== 3"), ("go test", "undefined: Total"), ("cargo test --lib", "not yet")];
+    cases.push(("go test ./b", "no sum"));
     cases.extend(RUNNERS.map(|runner| (runner, "no total")));
     for (runner, words) in cases {
         project.write("test/a.test.js", javascript_test(runner, "fs", "throw new RangeError('no total');"));

@@ -15,11 +15,14 @@ impl Check<'_> {
     /// A check that then fails takes "proven" away, unless the reviewer allows the change.
     pub fn with_old_setup(&mut self, before: &Before) -> Result<()> {
         let (job, base, locked) = (self.job, &self.work.base, &self.work.locks.tree);
+        let brings_runner = self.work.red.as_ref().is_some_and(|red| red.deferred);
+        if brings_runner {
+            self.without_preloads()?;
+        }
         if job.shop.is_bare(base)? {
             return Ok(());
         }
-        // A tester may set up how tests run. Where the feature brings its runner, there was no set-up before.
-        let brings_runner = self.work.red.as_ref().is_some_and(|red| red.deferred);
+        // A tester may set up how tests run.
         let own = Some(&job.feature.verification).filter(|own| !own.is_empty() && !brings_runner);
         let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
         let steps = job.shop.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
@@ -41,6 +44,20 @@ impl Check<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A new runner has no earlier set-up, but it can do without what the implementer has it load first.
+    fn without_preloads(&mut self) -> Result<()> {
+        let (job, shop) = (self.job, self.job.shop);
+        let loaded = [Vec::from_iter(self.preloaded(self.tree)?), preloaded_files(&job.feature.verification)].concat();
+        let changed = shop.repo.changes(&self.work.locks.tree, self.tree)?.into_iter().map(|(path, _)| path);
+        let files: Vec<_> = changed.filter(|path| loaded.contains(path)).collect();
+        if files.is_empty() {
+            return Ok(());
+        }
+        let as_before = |path: &String| Ok((path.clone(), shop.source(&self.work.locks.tree, path)?.into_bytes()));
+        job.lay_with(self.work, self.tree, &files.iter().map(as_before).collect::<Result<_>>()?)?;
+        self.compare(&job.check_bench.recheck(&job.feature.verification)?.0, files)
     }
 
     fn compare(&mut self, outcome: &Outcome, files: Vec<String>) -> Result<()> {
