@@ -27,6 +27,8 @@ impl Project {
         facts.extend(plan.spec.iter().map(|spec| Fact::SpecWritten { text: spec.text.clone() }));
         facts.extend(plan.draft.clone().map(|draft| Fact::PlanDrafted { draft: Box::new(draft) }));
         facts.extend(plan.examples.iter().map(|attached| Fact::ExampleAdded { example: attached.example.clone() }));
+        let left_out = plan.delivery.left_out.clone().into_iter();
+        facts.extend(left_out.map(|(files, refused_by)| Fact::FilesLeftOut { files, refused_by }));
         facts
     }
 
@@ -43,6 +45,8 @@ impl Project {
             | Fact::Spent { .. }
             | Fact::SessionEnded { .. }
             | Fact::Intended { .. }
+            | Fact::TreePassed { .. }
+            | Fact::Verified { .. }
             | Fact::RunWaits { .. } => false,
             _ => true,
         }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{
     Answer, Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief, Measurement,
-    Oid, Question, QuestionId, Role, RunLimits, Schedule, SessionId, StopReason, Time, Wait,
+    Oid, Question, QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time, Wait,
 };
 
-use crate::{Advance, Draft, Origin, Setback};
+use crate::{Advance, Draft, Origin, OwnFiles, Pass, RefusedBy, Setback, Verified};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "fact", rename_all = "snake_case")]
@@ -115,6 +115,19 @@ pub enum Fact {
     Swept {
         regressed: Vec<FeatureId>,
     },
+    /// Some check has not passed on the branch's tip, so the run checks it before it ends.
+    SweepDue,
+    TreePassed {
+        pass: Pass,
+    },
+    Verified {
+        id: FeatureId,
+        verified: Verified,
+    },
+    FilesLeftOut {
+        files: OwnFiles,
+        refused_by: RefusedBy,
+    },
 
     /// `slot` is the job whose work tree an agent is using.
     SessionStarted {
@@ -160,6 +173,16 @@ pub enum Fact {
     },
     Rewritten {
         rewrite: Rewrite,
+    },
+    /// These features' commits were made again with the same trees, to bring a message up to date.
+    Reworded {
+        commits: Vec<(FeatureId, Oid)>,
+    },
+    /// The user has changed what a feature's commit does. `size` and `files` are those of their version.
+    AmendedByHand {
+        id: FeatureId,
+        size: Size,
+        files: Vec<String>,
     },
     Undone,
     Accepted {

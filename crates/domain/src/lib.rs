@@ -3,6 +3,7 @@
 
 mod advance;
 mod chronicle;
+mod delivery;
 mod essentials;
 mod fact;
 mod landing_order;
@@ -18,6 +19,7 @@ mod validation;
 mod verdict;
 
 pub use advance::*;
+pub use delivery::{Delivery, OwnFiles, Pass, RefusedBy, Verified};
 pub use fact::*;
 pub use looping::Loop;
 pub use permissions::Permissions;

@@ -9,7 +9,7 @@ use sereno_protocol::{
     Requirement, SessionId, Status, Time,
 };
 
-use crate::{Landing, Loop, Rewrite, Track};
+use crate::{Delivery, Landing, Loop, Rewrite, Track};
 
 /// Where a plan came from and where it lives in git.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +96,7 @@ pub struct PlanState {
     /// By target, for the branch as it is.
     pub measurements: BTreeMap<String, Measurement>,
     pub interventions: Vec<Intervention>,
+    pub delivery: Delivery,
     pub(crate) undo: Option<Undo>,
     pub(crate) examples_added: u32,
     /// The approved list, then the errands.
@@ -217,6 +218,13 @@ impl PlanState {
         self.features().iter().filter(move |feature| covers(feature, requirement))
     }
 
+    /// The user's examples for `feature` that have not run since it landed, or cannot have because it has yet to.
+    pub fn examples_not_run<'a>(&'a self, feature: &'a Feature) -> impl Iterator<Item = &'a AttachedExample> {
+        let has_landed = self.landing(&feature.id).is_some();
+        (self.examples.iter())
+            .filter(move |attached| covers(feature, &attached.example.requirement) && (attached.due || !has_landed))
+    }
+
     /// The tip to which the work branch goes back on undo.
     pub fn undo_tip(&self) -> Option<&Oid> {
         self.undo.as_ref().map(|undo| &undo.tip)
@@ -283,6 +291,7 @@ impl PlanState {
     pub(crate) fn note_landing(&mut self, id: &FeatureId) {
         (self.swept, self.undo) = (false, None);
         self.measurements.clear();
+        self.delivery.amended_by_hand.remove(id);
         let Some(feature) = self.feature(id).cloned() else { return };
         for attached in &mut self.examples {
             attached.due |= covers(&feature, &attached.example.requirement);
@@ -300,6 +309,9 @@ impl PlanState {
         for (id, removal) in taken_off {
             if let (Some(kind), Some(track)) = (self.feature(id).map(|known| known.kind), self.tracks.get_mut(id)) {
                 track.take_off(kind, removal);
+                if self.delivery.amended_by_hand.contains(id) {
+                    track.prove_again(kind);
+                }
                 self.measurements.clear();
             }
         }

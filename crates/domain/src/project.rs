@@ -157,6 +157,15 @@ impl Project {
                 plan.swept = true;
                 plan.tracks.iter_mut().for_each(|(id, track)| track.regressed = regressed.contains(id));
             }
+            Fact::SweepDue => plan.swept = false,
+            Fact::TreePassed { pass } => plan.note_pass(pass),
+            Fact::Verified { id, verified } => _ = plan.delivery.verified.insert(id.clone(), verified.clone()),
+            Fact::FilesLeftOut { files, refused_by } => _ = plan.delivery.left_out.insert(*files, refused_by.clone()),
+            Fact::Reworded { commits } => plan.move_landings(commits, false),
+            Fact::AmendedByHand { id, size, files } => {
+                plan.delivery.amended_by_hand.insert(id.clone());
+                plan.tracks.get_mut(id).into_iter().for_each(|track| track.amend_by_hand(*size, files));
+            }
             Fact::Rewritten { rewrite } => {
                 plan.rewrite(rewrite);
                 if let Some(run) = self.run.as_mut().filter(|run| run.ended.is_none()) {

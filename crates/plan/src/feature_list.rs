@@ -44,7 +44,7 @@ impl Plan {
         top.extend(self.ordered.then(|| ("ordered".to_owned(), true.into())));
         top.insert("features".to_owned(), self.features.iter().map(Feature::to_json).collect());
         top.insert("metadata".to_owned(), metadata.into());
-        format!("{:#}\n", Value::Object(top))
+        crate::json_layout::to_text(&Value::Object(top))
     }
 
     pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {

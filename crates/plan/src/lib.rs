@@ -17,6 +17,7 @@ mod document;
 mod docx;
 mod feature_json;
 mod feature_list;
+mod json_layout;
 mod limits;
 mod markdown;
 mod marks;

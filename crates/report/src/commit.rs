@@ -2,6 +2,7 @@
 
 use sereno_domain::{Origin, PlanState, Track};
 use sereno_plan::{Feature, one_line, slug};
+use sereno_protocol::FlagKind;
 
 use crate::wording::standing;
 
@@ -12,6 +13,11 @@ pub const FEATURE_TRAILER: &str = "Sereno-Feature";
 
 /// On a feature's commit; whether it is proven.
 pub const RESULT_TRAILER: &str = "Sereno-Result";
+const EVIDENCE_TRAILER: &str = "Sereno-Evidence";
+
+/// The flags that can go away while a feature stays on the branch.
+const WITHDRAWABLE: [FlagKind; 4] =
+    [FlagKind::ExampleFailed, FlagKind::Regressed, FlagKind::Simulated, FlagKind::Missing];
 
 pub fn plan_message(origin: &Origin) -> String {
     format!("chore(plan): {}\n\n{PLAN_TRAILER}: {}\n", one_line(&origin.title), origin.folder)
@@ -26,17 +32,62 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, track: &Track) -> St
     let told =
         if iterates { track.account.as_ref().and_then(|own| own.works.as_ref()) } else { Some(&feature.description) };
     let mut body: Vec<_> = told.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
-    body.extend(
-        plan.flags(feature, track).iter().map(|flag| format!("{}: {}", flag.kind.label(), one_line(&flag.text))),
-    );
+    body.extend(flag_lines(plan, feature, track).into_iter().map(|(_, line)| line));
 
-    let mut seen: Vec<_> = track.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
-    seen.dedup();
     let trailers = [
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
         format!("{FEATURE_TRAILER}: {}", feature.id),
-        format!("{RESULT_TRAILER}: {}", standing(plan, feature, track)),
-        format!("Sereno-Evidence: {}", seen.join(", ")),
+        result_line(plan, feature, track),
+        evidence_line(track),
     ];
     [vec![subject], body, vec![trailers.join("\n")]].concat().join("\n\n") + "\n"
+}
+
+/// A landed feature's `message`, with its result and the flags against its proof as they are now. All else stays,
+/// since the user may have reworded it. A message that states no result stays whole.
+pub fn updated_message(plan: &PlanState, feature: &Feature, track: &Track, message: &str) -> String {
+    let is_trailer = |line: &str, name: &str| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(':'));
+    let mut paragraphs: Vec<_> = message.trim_end().split("\n\n").map(str::to_owned).collect();
+    let states_result = |paragraph: &String| paragraph.lines().any(|line| is_trailer(line, RESULT_TRAILER));
+    let Some(trailers) = paragraphs.iter().rposition(states_result) else { return message.to_owned() };
+    let ending = paragraphs.split_off(trailers).join("\n\n");
+
+    let flags = flag_lines(plan, feature, track).into_iter().filter(|(kind, _)| kind.denies_proof());
+    let flags: Vec<_> = flags.map(|(_, line)| line).collect();
+    let is_withdrawn = |paragraph: &String| {
+        WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.label())))
+            && !flags.contains(paragraph)
+            && *paragraph != one_line(&feature.description)
+            // With its record lost, the message is all that still holds a feature's flags.
+            && track.recovered.is_none()
+    };
+    paragraphs.retain(|paragraph| !is_withdrawn(paragraph));
+    let new: Vec<_> = flags.iter().filter(|line| !paragraphs.contains(line)).cloned().collect();
+
+    let is_amended = plan.delivery.amended_by_hand.contains(&feature.id);
+    let ending = ending.lines().map(|line| match line {
+        _ if is_trailer(line, RESULT_TRAILER) => result_line(plan, feature, track),
+        _ if is_trailer(line, EVIDENCE_TRAILER) && is_amended => format!("{EVIDENCE_TRAILER}: none for this version"),
+        _ => line.to_owned(),
+    });
+    [paragraphs, new, vec![ending.collect::<Vec<_>>().join("\n")]].concat().join("\n\n") + "\n"
+}
+
+fn flag_lines(plan: &PlanState, feature: &Feature, track: &Track) -> Vec<(FlagKind, String)> {
+    let flags = plan.flags(feature, track).into_iter();
+    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(&flag.text)))).collect()
+}
+
+/// A commit can leave for the user's branch at any time, so it says "proven" only once their examples have run.
+fn result_line(plan: &PlanState, feature: &Feature, track: &Track) -> String {
+    if plan.proves(feature, track) && plan.examples_not_run(feature).next().is_some() {
+        return format!("{RESULT_TRAILER}: not proven (an example has not run yet)");
+    }
+    format!("{RESULT_TRAILER}: {}", standing(plan, feature, track))
+}
+
+fn evidence_line(track: &Track) -> String {
+    let mut seen: Vec<_> = track.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
+    seen.dedup();
+    format!("{EVIDENCE_TRAILER}: {}", seen.join(", "))
 }

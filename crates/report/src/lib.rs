@@ -4,15 +4,17 @@
 mod commit;
 mod notice;
 mod overnight;
+mod prettier;
 mod progress;
 mod validation;
 mod webhook;
 mod whole;
 mod wording;
 
-pub use commit::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_message, plan_message};
+pub use commit::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_message, plan_message, updated_message};
 pub use notice::{Notice, notice};
 pub use overnight::overnight;
+pub use prettier::{PRETTIER_FORMATS_NOTHING, ignored_by_prettier};
 pub use progress::{Done, PROGRESS_MARK, feature_list, plan_document, progress, spec_with_approval};
 pub use webhook::{Post, post};
 pub use whole::whole;

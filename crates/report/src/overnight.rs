@@ -1,6 +1,6 @@
 //! The report that the user reads after a run. What needs them comes first.
 
-use sereno_domain::{Landing, PlanState, Project, Run, Track};
+use sereno_domain::{Landing, OwnFiles, PlanState, Project, RefusedBy, Run, Track};
 use sereno_plan::Feature;
 use sereno_protocol::{EvidenceKind, FlagKind, Lull, Permission, Scope, Status, Time};
 
@@ -15,12 +15,30 @@ pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> S
         ("Built", built(plan, run)),
         ("Simulated, missing or not fully proven", caveats(plan, run, true)),
         ("Worth a look", [caveats(plan, run, false), reviewers_notes(plan, run)].concat()),
+        ("Files that stay on the work branch", left_out(plan)),
         ("Requirements not met", if is_finished { validation::requirements(plan, false) } else { Vec::new() }),
         ("Targets", if !plan.measurements.is_empty() { validation::targets(plan) } else { Vec::new() }),
         ("Still to build", left(plan)),
         ("Waits", waits(run, now)),
     ];
     document(format!("# {}: run {}\n\n{}\n", inline(&plan.origin.title), run.number, summary(plan, run, now)), sections)
+}
+
+fn left_out(plan: &PlanState) -> Vec<String> {
+    let line = |(files, refused_by): (&OwnFiles, &RefusedBy)| {
+        let names = match files {
+            OwnFiles::Plan => "feature_list.json, PROGRESS.md, specs/",
+            OwnFiles::AgentsFile => "AGENTS.md",
+            OwnFiles::ClaudeFile => "CLAUDE.md",
+            OwnFiles::CommandsFile => "sereno.toml",
+        };
+        let why = match refused_by {
+            RefusedBy::Check { command } => format!("`{}` fails on what Sereno writes there.", inline(command)),
+            RefusedBy::IgnoreRule => "Your ignore rules exclude what Sereno writes there.".to_owned(),
+        };
+        format!("- {names}: {why} The checks run without it, and `accept` and `push` leave it out.")
+    };
+    plan.delivery.left_out.iter().map(line).collect()
 }
 
 fn waits(run: &Run, now: Time) -> Vec<String> {

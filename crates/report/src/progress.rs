@@ -6,12 +6,13 @@ use sereno_domain::{PlanState, Spec};
 use sereno_plan::Plan;
 use sereno_protocol::{FeatureId, Status, Time};
 
-use crate::wording::{inline, stamp, standing, title};
+use crate::ignored_by_prettier;
+use crate::wording::{inline, stamp, title};
 
 /// Tells Sereno's `PROGRESS.md` from one that the user wrote.
 pub const PROGRESS_MARK: &str = "<!-- Written by Sereno with each feature. Edits here are replaced. -->";
 
-/// The features that a commit holds, each with when it landed and in which run.
+/// The features that a commit holds, each with when it was completed and in which run.
 pub type Done = BTreeMap<FeatureId, (Time, u32)>;
 
 pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
@@ -27,22 +28,18 @@ pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
     list.to_feature_list()
 }
 
+/// Holds nothing that a feature's check or review decides, since the check must see this very text.
 pub fn progress(plan: &PlanState, list: &Plan, done: &Done) -> String {
     let (mut built, mut left) = (Vec::new(), Vec::new());
     for feature in &list.features {
-        match (done.get(&feature.id), plan.tracks.get(&feature.id)) {
-            (Some((at, run)), Some(track)) => {
-                let result = standing(plan, feature, track);
-                built.push((*at, format!("| {} | {} | {run} | {result} |\n", title(feature), stamp(*at))));
-            }
-            _ if feature.status == Status::Completed => {
+        match done.get(&feature.id) {
+            Some((at, run)) => built.push((*at, format!("| {} | {} | {run} |\n", title(feature), stamp(*at)))),
+            None if feature.status == Status::Completed => {
                 let at = feature.completed_at.as_deref().map(inline).unwrap_or_default();
-                built.push((
-                    Time::default(),
-                    format!("| {} | {at} | | completed before the import |\n", title(feature)),
-                ));
+                let row = format!("| {} | {at} | completed before the import |\n", title(feature));
+                built.push((Time::default(), row));
             }
-            _ => left.push(format!("- {}\n", title(feature))),
+            None => left.push(format!("- {}\n", title(feature))),
         }
     }
     built.sort_by_key(|(at, _)| *at);
@@ -54,14 +51,14 @@ pub fn progress(plan: &PlanState, list: &Plan, done: &Done) -> String {
         list.features.len()
     );
     if !built.is_empty() {
-        text += "\n| Feature | Landed | Run | Result |\n|---|---|---|---|\n";
+        text += "\n| Feature | Completed | Run |\n|---|---|---|\n";
         text.extend(built.into_iter().map(|(_, row)| row));
     }
     if !left.is_empty() {
         text += "\n## Still to build\n\n";
         text.extend(left);
     }
-    text
+    ignored_by_prettier(&text)
 }
 
 /// The plan as it was approved, for people who read the repository later.

@@ -2,8 +2,12 @@
 
 mod accepting;
 mod by_hand;
+mod checked_trees;
 mod hands;
+mod plan_files;
+mod prettier;
 mod pushing;
 mod repositories;
+mod results;
 mod sending_back;
 mod work_branch;

@@ -3,7 +3,7 @@
 use super::work_branch::{AMEND, by_hand};
 use crate::world::{World, feature, source};
 
-fn with_remote() -> World {
+pub fn with_remote() -> World {
     let world = World::new();
     let remote = world.root.join("remote.git");
     world.git(&["init", "-q", "--bare", remote.to_str().unwrap()]);

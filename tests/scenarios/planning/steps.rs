@@ -103,8 +103,8 @@ fn a_spanish_prd_goes_through_all_six_steps() {
 
     world.sereno(&["accept"]).exits(0);
     assert_eq!(world.in_checkout("CLAUDE.md"), "@AGENTS.md\n");
-    assert_eq!(world.in_checkout("AGENTS.md"), "Lee specs/constitution.md.\n");
-    assert_eq!(world.in_checkout("specs/constitution.md"), "1. Los importes son enteros.\n");
+    assert!(world.in_checkout("AGENTS.md").contains("\nLee specs/constitution.md.\n"));
+    assert!(world.in_checkout("specs/constitution.md").contains("\n1. Los importes son enteros.\n"));
     assert_eq!(world.in_checkout("specs/001-tarifas-de-envio/prd.md"), PRD_ES);
 }
 

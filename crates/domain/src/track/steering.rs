@@ -1,6 +1,6 @@
 //! What changes a feature's track from outside its pipeline: the user, and a rewrite of the branch.
 
-use sereno_protocol::Kind;
+use sereno_protocol::{Flag, FlagKind, Kind, Size};
 
 use super::{Step, Tally, TesterJob, Track};
 use crate::{Advance, Removal, Setback};
@@ -66,6 +66,29 @@ impl Track {
             self.next = Step::Test(TesterJob::Rewrite(why));
         }
         self.work = Some(work);
+    }
+
+    /// The flag lasts until the feature's next check, which replaces `passed`.
+    pub(crate) fn amend_by_hand(&mut self, size: Size, files: &[String]) {
+        let text = "You amended its commit by hand, and the proof is of the version before. \
+                    To have yours proven, take it over and hand it back.";
+        let flag = Flag { kind: FlagKind::NotShown, text: text.to_owned() };
+        if !self.passed.flags.contains(&flag) {
+            self.passed.flags.push(flag);
+        }
+        if let Some(landing) = &mut self.landing {
+            (landing.size, landing.files) = (size, files.to_vec());
+        }
+        self.revision += 1;
+    }
+
+    /// Its tests must be seen to fail again, and its reviewers must approve it again.
+    pub(crate) fn prove_again(&mut self, kind: Kind) {
+        let Some(work) = &mut self.work else { return };
+        (work.red, work.approved) = (None, false);
+        if kind.starts_red() && !matches!(self.next, Step::Test(_)) {
+            self.next = Step::Red;
+        }
     }
 
     pub(crate) fn take_off(&mut self, kind: Kind, removal: &Removal) {

@@ -13,7 +13,7 @@ fn kinds<T: DeserializeOwned>(tag: &str) -> usize {
 fn a_new_kind_of_fact_comes_with_a_new_format() {
     assert_eq!(
         [kinds::<Fact>("fact"), kinds::<Advance>("step"), kinds::<Removal>("because")],
-        [42, 37, 6],
+        [48, 37, 6],
         "an older release would take the store for damaged: add a step to the store's SCHEMA, then change these"
     );
 }

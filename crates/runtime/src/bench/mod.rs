@@ -96,7 +96,8 @@ impl<'a> Bench<'a> {
     }
 
     fn lay_in_place(&self, head: &Oid, treeish: &Oid) -> Result<()> {
-        let treeish = if self.side == Side::Check { &self.shop.as_delivered(treeish)? } else { treeish };
+        let delivered = (self.side == Side::Check).then(|| self.shop.as_delivered(head, treeish)).transpose()?;
+        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree));
         let ignored = self.worktree.reset(head, treeish)?;
         if self.side == Side::Check {
             self.clear_strays(&ignored)?;

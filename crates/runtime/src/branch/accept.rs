@@ -6,17 +6,16 @@ use std::sync::Arc;
 use sereno_domain::{Fact, Intent, PlanState};
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Shown};
 
-use super::links::{Holds, Link, links};
+use super::delivery::{as_delivered, require_passing};
+use super::links::{Holds, links};
 use super::replay::{replay, sign};
 use super::stock::require_as_shown;
 use super::take_off::follow_base;
 use super::with_intent;
-use crate::bench::Outcome;
 use crate::planning::committed;
 use crate::reading;
-use crate::run::sweep::Examiner;
 use crate::site::Site;
-use crate::workshop::{Workshop, work_tip};
+use crate::workshop::work_tip;
 
 pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     asked.iter().try_for_each(|shown| reading::find(site, &shown.id).map(drop))?;
@@ -44,22 +43,12 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
         let is_chosen = |holds: &Holds| matches!(holds, Holds::Feature(id) if chosen.contains(id));
         links.truncate(links.iter().rposition(|link| is_chosen(&link.holds)).map_or(0, |last| last + 1));
     }
-    let mut chain = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
+    let chain = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
     if let Some((id, files)) = chain.conflicts.first() {
         return Err(conflict(&plan, id, files, &waiting));
     }
-    if chain.unchecked {
-        let shop = Workshop::open(site, &[])?;
-        let examiner = Examiner::open(&shop, &site.common.closing)?;
-        if let Some(fault) = examiner.first_fault(&chain, &[])? {
-            let (own, others): (Vec<_>, Vec<_>) = links.into_iter().partition(|link| link.holds == Holds::Other);
-            let is_own = !own.is_empty() && {
-                let without = replay(&repo, &plan, onto.as_ref(), &others, &waiting)?;
-                without.conflicts.is_empty() && examiner.first_fault(&without, &[])?.is_none()
-            };
-            return Err(failing(&plan, &fault.outcome, if is_own { &own } else { &[] }));
-        }
-    }
+    require_passing(site, onto.as_ref(), &links, &chain)?;
+    let mut chain = as_delivered(site, &repo, chain)?;
     sign(&repo, onto.as_ref(), &mut chain)?;
 
     let (Some(to), commits) = (chain.tip, chain.commits) else { return Ok(Vec::new()) };
@@ -98,19 +87,6 @@ fn choose(plan: &PlanState, asked: &[Shown]) -> Result<BTreeSet<FeatureId>> {
         );
     }
     Ok(chosen)
-}
-
-/// `own` are the user's commits on the work branch, if all is well without them. No agent mends those.
-fn failing(plan: &PlanState, outcome: &Outcome, own: &[Link]) -> Failure {
-    let (base, branch) = (&plan.origin.base, &plan.origin.branch);
-    if own.is_empty() {
-        return outcome
-            .failure(&format!("together with {base} as it is now, the accepted work would fail"))
-            .hint("nothing was changed; `sereno run` follows your commits and mends the features");
-    }
-    let ids = own.iter().map(|link| link.commit.id.short()).collect::<Vec<_>>().join(", ");
-    let failure = outcome.failure(&format!("with what you committed to {branch}, the accepted work would fail"));
-    Failure { code: ErrorCode::WrongState, ..failure }.hint(format!("nothing was changed; mend or remove {ids} there"))
 }
 
 fn conflict(plan: &PlanState, id: &FeatureId, files: &[String], waiting: &BTreeSet<FeatureId>) -> Failure {

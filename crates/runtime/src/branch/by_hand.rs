@@ -7,19 +7,24 @@ use sereno_protocol::{FeatureId, Oid, Result};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
+use super::amended::note_amendments;
 use super::files::{LIST_FILE, SEARCHED_COMMITS, is_managed};
+use super::history::made_for;
+use super::left_out::LeftOut;
 use super::links::{Holds, is_same_change, links};
 use crate::site::Site;
 use crate::workshop::work_tip;
 
-/// Features that the user merged, squashed, rebased or picked onto their branch count as accepted.
+/// Features that the user merged, squashed, rebased or picked onto their branch count as accepted. One that they
+/// amended first has lost its proof.
 pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
     let plan = site.with_plan(PlanState::clone)?;
+    let links = links(repo, &plan, &work_tip(repo, &plan.origin)?)?;
+    note_amendments(site, repo, &plan, &links)?;
     let Some(base) = repo.tip(&plan.origin.base)? else {
         return Ok(());
     };
     let (folder, newer) = (&plan.origin.folder, repo.log_merged(&base, plan.anchor.as_ref(), SEARCHED_COMMITS)?);
-    let links = links(repo, &plan, &work_tip(repo, &plan.origin)?)?;
     let (mut commits, mut waiting) = (Vec::new(), Vec::new());
     for (feature, _, landing) in plan.landed().filter(|(.., landing)| !landing.accepted) {
         let id = feature.id.clone();
@@ -38,31 +43,29 @@ pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
     }
     if let Some(anchor) = &plan.anchor {
         let others: Vec<_> = newer.iter().filter(|one| !commits.iter().any(|(_, copy)| *copy == one.id)).collect();
-        commits.extend(squashed(repo, folder, anchor, &others, waiting)?);
+        commits.extend(squashed(repo, &plan, anchor, &others, waiting)?);
     }
+    commits.iter().try_for_each(|(_, commit)| repo.keep(&made_for(&plan.origin.branch), commit))?;
     if commits.is_empty() { Ok(()) } else { site.record(Fact::Accepted { commits }) }
 }
 
 /// Those of `waiting` up to which one of the `newer` commits holds all that the work branch has changed.
 fn squashed(
     repo: &Repo,
-    plan_folder: &str,
+    plan: &PlanState,
     anchor: &Oid,
     newer: &[&Commit],
     mut waiting: Vec<(FeatureId, Oid)>,
 ) -> Result<Vec<(FeatureId, Oid)>> {
     let mut squashed = Vec::new();
     for (age, Commit { id: squash, .. }) in newer.iter().enumerate() {
-        // A squash brings the list with it, unless the user left that out.
-        if waiting.is_empty()
-            || age > 0 && repo.read(squash, LIST_FILE)? == repo.read(&repo.parent_or_empty(squash)?, LIST_FILE)?
-        {
+        if waiting.is_empty() || age > 0 && !may_be_squash(repo, plan, squash, &waiting)? {
             continue;
         }
         for (_, commit) in waiting.clone().iter().rev() {
             if waiting.iter().any(|(_, own)| own == commit)
-                && brought(repo, plan_folder, anchor, squash, commit)? == Brought::Nothing
-                && brought(repo, plan_folder, anchor, anchor, commit)? == Brought::Changes
+                && brought(repo, plan, anchor, squash, commit)? == Brought::Nothing
+                && brought(repo, plan, anchor, anchor, commit)? == Brought::Changes
             {
                 // A later feature may have changed an earlier one's lines.
                 let held: Vec<_> = repo.log(commit, Some(anchor), usize::MAX)?.into_iter().map(|one| one.id).collect();
@@ -71,6 +74,16 @@ fn squashed(
         }
     }
     Ok(squashed)
+}
+
+/// A squash brings the list with it. Where the list is left out, it brings at least a file of one of the features.
+fn may_be_squash(repo: &Repo, plan: &PlanState, commit: &Oid, waiting: &[(FeatureId, Oid)]) -> Result<bool> {
+    let parent = repo.parent_or_empty(commit)?;
+    if !LeftOut::of(plan).covers(LIST_FILE) {
+        return Ok(repo.read(commit, LIST_FILE)? != repo.read(&parent, LIST_FILE)?);
+    }
+    let files: BTreeSet<_> = waiting.iter().filter_map(|(id, _)| plan.landing(id)).flat_map(|own| &own.files).collect();
+    Ok(repo.changes(&parent, commit)?.iter().any(|(path, _)| files.contains(path)))
 }
 
 /// The newest commit whose trailers name the feature.
@@ -93,7 +106,7 @@ pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
             if repo.show(&landing.commit)?.subject == subject
                 && !dropped.contains(&found)
                 && !reset_off.contains(&found)
-                && change_of(repo, &plan.origin.folder, &landing.commit, &base)? == Brought::Changes
+                && change_of(repo, plan, &landing.commit, &base)? == Brought::Changes
             {
                 dropped.push(found);
             }
@@ -116,8 +129,8 @@ fn reset_off(repo: &Repo, plan: &PlanState, anchor: &Oid, base: &Oid) -> Result<
             continue;
         }
         if landing.files.iter().any(|path| lost.contains(path))
-            || change_of(repo, folder, commit, base)? == Brought::Changes
-                && change_of(repo, folder, commit, anchor)? != Brought::Changes
+            || change_of(repo, plan, commit, base)? == Brought::Changes
+                && change_of(repo, plan, commit, anchor)? != Brought::Changes
         {
             dropped.push((repo.log(commit, Some(&fork), SEARCHED_COMMITS)?.len(), feature.id.clone(), commit.clone()));
         }
@@ -134,12 +147,13 @@ enum Brought {
     Conflicts,
 }
 
-fn change_of(repo: &Repo, plan_folder: &str, commit: &Oid, onto: &Oid) -> Result<Brought> {
-    brought(repo, plan_folder, &repo.parent_or_empty(commit)?, onto, commit)
+fn change_of(repo: &Repo, plan: &PlanState, commit: &Oid, onto: &Oid) -> Result<Brought> {
+    brought(repo, plan, &repo.parent_or_empty(commit)?, onto, commit)
 }
 
-fn brought(repo: &Repo, plan_folder: &str, since: &Oid, onto: &Oid, commit: &Oid) -> Result<Brought> {
-    let (merged, is_code) = (repo.merge(since, onto, commit)?, |path: &String| !is_managed(plan_folder, path));
+fn brought(repo: &Repo, plan: &PlanState, since: &Oid, onto: &Oid, commit: &Oid) -> Result<Brought> {
+    let (merged, left_out) = (repo.merge(since, onto, commit)?, LeftOut::of(plan));
+    let is_code = |path: &String| !is_managed(&plan.origin.folder, path) && !left_out.covers(path);
     Ok(if merged.conflicts.iter().any(is_code) {
         Brought::Conflicts
     } else if repo.changes(onto, &merged.tree)?.iter().any(|(path, _)| is_code(path)) {

@@ -5,10 +5,9 @@ use sereno_domain::{Draft, Landing, PlanState};
 use sereno_plan::{amend_commands, write_commands};
 use sereno_protocol::{Commands, Oid, Result, Size};
 use sereno_repo::{Moves, Repo, TreeEdit};
-use sereno_report::{Done, PLAN_TRAILER, PROGRESS_MARK, plan_message};
+use sereno_report::{Done, PLAN_TRAILER, PRETTIER_FORMATS_NOTHING, PROGRESS_MARK, ignored_by_prettier, plan_message};
 
 use crate::planning;
-use crate::workshop::Workshop;
 
 pub const LIST_FILE: &str = "feature_list.json";
 pub const PROGRESS_FILE: &str = "PROGRESS.md";
@@ -16,6 +15,8 @@ pub const COMMANDS_FILE: &str = "sereno.toml";
 pub const CONSTITUTION_FILE: &str = "specs/constitution.md";
 pub const INSTRUCTIONS_FILE: &str = "AGENTS.md";
 pub const CLAUDE_FILE: &str = "CLAUDE.md";
+/// In the plan's folder.
+pub const PRETTIER_FILE: &str = ".prettierrc";
 /// How far back Sereno's own commits are looked for.
 pub const SEARCHED_COMMITS: usize = 2_000;
 
@@ -23,13 +24,6 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
     path == LIST_FILE
         || path == PROGRESS_FILE
         || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
-}
-
-impl Workshop {
-    /// `treeish` as it would reach the user's branch, which is what checks run on.
-    pub fn as_delivered(&self, treeish: &Oid) -> Result<Oid> {
-        Ok(treeish.clone())
-    }
 }
 
 /// How much changed between two trees and in which files, those of the plan aside.
@@ -45,7 +39,10 @@ pub fn measure(repo: &Repo, plan_folder: &str, from: &Oid, to: &Oid) -> Result<(
 /// The landed features for which `counts` holds.
 pub fn done(plan: &PlanState, counts: impl Fn(&Landing) -> bool) -> Done {
     let landed = plan.landed().filter(|(_, _, landing)| counts(landing));
-    landed.map(|(feature, _, landing)| (feature.id.clone(), (landing.at, landing.run))).collect()
+    let completed = |id, landing: &Landing| {
+        plan.delivery.verified.get(id).map_or((landing.at, landing.run), |verified| verified.completed)
+    };
+    landed.map(|(feature, _, landing)| (feature.id.clone(), completed(&feature.id, landing))).collect()
 }
 
 /// `feature_list.json` and `PROGRESS.md` for a commit that holds the features in `done`.
@@ -69,16 +66,10 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
     edits.extend(planning::spec_file(plan).map(|spec| write(&in_folder("spec.md"), spec)));
     if let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) {
         edits.extend(found.findings.clone().map(|findings| write(&in_folder("discovery.md"), findings)));
-        let pointer = found.instructions.as_ref().map(|_| format!("@{INSTRUCTIONS_FILE}\n"));
-        let proposed = [
-            (CONSTITUTION_FILE, &found.constitution),
-            (INSTRUCTIONS_FILE, &found.instructions),
-            (CLAUDE_FILE, &pointer),
-        ];
-        for (path, text) in proposed {
-            if repo.read(&before, path)?.is_none() {
-                edits.extend(text.clone().map(|text| write(path, text)));
-            }
+    }
+    for (path, text) in proposed_files(plan) {
+        if repo.read(&before, path)?.is_none() {
+            edits.push(write(path, text));
         }
     }
     if let Some(draft) = plan.approved.as_ref().or(plan.draft.as_ref()) {
@@ -95,10 +86,24 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &D
             edits.push(write(COMMANDS_FILE, own.unwrap_or_else(|| write_commands(&proposed))));
         }
     }
+    if !edits.is_empty() {
+        edits.push(write(&in_folder(PRETTIER_FILE), PRETTIER_FORMATS_NOTHING.to_owned()));
+    }
     match (repo.edit(&before, &edits)?, parent) {
         (tree, Some(parent)) if tree == before => Ok(parent.clone()),
         (tree, _) => repo.commit(&tree, parent, &plan_message(&plan.origin)),
     }
+}
+
+/// What the planner proposed for a repository that lacks these files. Once committed they are the project's own.
+pub fn proposed_files(plan: &PlanState) -> Vec<(&'static str, String)> {
+    let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) else { return Vec::new() };
+    let files = [
+        (CONSTITUTION_FILE, found.constitution.as_deref().map(ignored_by_prettier)),
+        (INSTRUCTIONS_FILE, found.instructions.as_deref().map(ignored_by_prettier)),
+        (CLAUDE_FILE, found.instructions.as_ref().map(|_| format!("@{INSTRUCTIONS_FILE}\n"))),
+    ];
+    files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect()
 }
 
 /// `commands` as a repository may hold them: its files never widen the sandbox.

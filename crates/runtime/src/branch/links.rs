@@ -8,8 +8,10 @@ use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
 use super::files::{SEARCHED_COMMITS, is_managed};
+use super::left_out::is_only_proposed;
 
 /// One commit of a work branch.
+#[derive(Clone)]
 pub struct Link {
     pub commit: Commit,
     pub holds: Holds,
@@ -22,7 +24,7 @@ impl Link {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Holds {
     Plan,
     Feature(FeatureId),
@@ -104,7 +106,9 @@ fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Resu
 pub(super) fn is_same_change(repo: &Repo, plan_folder: &str, one: &Oid, other: &Oid) -> Result<bool> {
     let carried = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?;
     let differing = repo.changes(&carried.tree, other)?.into_iter().map(|(path, _)| path);
-    Ok(differing.chain(carried.conflicts).all(|path| is_managed(plan_folder, &path)))
+    // Where Sereno's version of such a file was left out, the copy adds the file that the original edits.
+    let conflicts = carried.conflicts.into_iter().filter(|path| !is_only_proposed(path));
+    Ok(differing.chain(conflicts).all(|path| is_managed(plan_folder, &path)))
 }
 
 pub(super) fn has_copy(repo: &Repo, plan_folder: &str, commit: &Commit, among: &[Commit]) -> Result<bool> {

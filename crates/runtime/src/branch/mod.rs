@@ -1,10 +1,14 @@
 //! Everything that moves a branch. Each move is logged first, and after a crash git says whether it happened.
 
 mod accept;
+mod amended;
 mod by_hand;
+mod delivery;
 pub mod files;
 pub mod history;
+pub mod left_out;
 pub mod links;
+mod messages;
 mod publish;
 pub mod replay;
 mod stock;
@@ -19,6 +23,7 @@ use sereno_protocol::{FeatureId, Oid, Result};
 use sereno_repo::Repo;
 
 pub use accept::accept;
+pub use messages::{update_messages, update_messages_unless_busy};
 pub use publish::publish;
 pub use stock::catch_up;
 pub use take_off::{rewind, take_off, undo, withdraw};

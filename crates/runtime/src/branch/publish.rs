@@ -6,6 +6,9 @@ use sereno_domain::PlanState;
 use sereno_protocol::{ErrorCode, Failure, Published, Result};
 use sereno_report::count;
 
+use super::delivery::{as_delivered, require_passing};
+use super::links::links;
+use super::messages::update_messages;
 use super::replay::{Chain, sign};
 use super::stock::require_as_shown;
 use super::take_off::follow_base;
@@ -28,6 +31,7 @@ pub fn publish(site: &Arc<Site>) -> Result<Published> {
         {
             follow_base(site, None, &site.common.closing)?;
         }
+        update_messages(site);
         let plan = site.with_plan(PlanState::clone)?;
         let tip = work_tip(&repo, &plan.origin)?;
         (plan, tip)
@@ -35,7 +39,10 @@ pub fn publish(site: &Arc<Site>) -> Result<Published> {
     if plan.landed().all(|(.., landing)| landing.accepted) {
         return Err(Failure::new(ErrorCode::WrongState, "the work branch holds no feature that your branch lacks"));
     }
-    let mut chain = Chain { tip: Some(tip.clone()), ..Chain::default() };
+    let links = links(&repo, &plan, &tip)?;
+    let chain = Chain::of(&tip, &links);
+    require_passing(site, plan.anchor.as_ref(), &links, &chain)?;
+    let mut chain = as_delivered(site, &repo, chain)?;
     sign(&repo, plan.anchor.as_ref(), &mut chain)?;
 
     let offered: Vec<_> = plan.landed().filter(|(.., landing)| !landing.accepted).collect();

@@ -18,8 +18,19 @@ pub struct Chain {
     pub commits: Vec<(FeatureId, Oid)>,
     /// Those that did not merge, each with its conflicting files. Their dependants are left out too.
     pub conflicts: Vec<(FeatureId, Vec<String>)>,
-    /// It holds code that was not checked as it now stands.
+    /// It holds code that has moved, or that the user wrote.
     pub unchecked: bool,
+}
+
+impl Chain {
+    /// The work branch as it stands.
+    pub fn of(tip: &Oid, links: &[Link]) -> Self {
+        let commits = links.iter().filter_map(|link| match &link.holds {
+            Holds::Feature(id) => Some((id.clone(), link.commit.id.clone())),
+            Holds::Plan | Holds::Accepted | Holds::Other => None,
+        });
+        Self { tip: Some(tip.clone()), commits: commits.collect(), ..Self::default() }
+    }
 }
 
 /// Moves no ref. A commit whose parent is unchanged is kept as it is.

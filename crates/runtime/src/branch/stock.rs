@@ -10,6 +10,7 @@ use sereno_repo::Repo;
 
 use super::by_hand::{dropped, note_merged};
 use super::links::{Holds, Link, links, missing};
+use super::messages::update_messages;
 use super::replay::carry;
 use super::take_off::{follow_base, take_off};
 use crate::pipeline;
@@ -27,7 +28,11 @@ pub(super) struct Stock {
 pub fn catch_up(site: &Arc<Site>, shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let stock = take_stock(site, Some(shop), cancel)?;
     follow_base(site, Some(shop), cancel)?;
-    if stock.altered { take_off(site, Some(shop), Vec::new(), cancel).map(drop) } else { Ok(()) }
+    if stock.altered {
+        take_off(site, Some(shop), Vec::new(), cancel)?;
+    }
+    update_messages(site);
+    Ok(())
 }
 
 /// Refuses once if the work branch offers anything other than what the user could last see.

@@ -7,8 +7,10 @@ use sereno_domain::{Fact, Intent, PlanState, Removal, Rewrite};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
 
+use super::amended::note_amendments;
 use super::by_hand::{dropped, note_merged};
 use super::links::{Holds, Link, features, has_copy, links, not_on};
+use super::messages::update_messages;
 use super::replay::{Chain, replay};
 use super::stock::take_stock;
 use super::{files, move_work_branch};
@@ -58,6 +60,7 @@ pub fn undo(site: &Site) -> Result<Vec<FeatureId>> {
         }
     }
     move_work_branch(site, &repo, Some(&tip), Intent { branch: origin.branch.clone(), to, then: vec![Fact::Undone] })?;
+    update_messages(site);
     site.with_plan(|plan| {
         plan.landed().map(|(feature, ..)| feature.id.clone()).filter(|id| before.landing(id).is_none()).collect()
     })
@@ -92,9 +95,11 @@ fn rewrite(
     mut taken_off: Vec<(FeatureId, Removal)>,
     cancel: &Cancel,
 ) -> Result<Vec<FeatureId>> {
-    let (repo, mut plan) = (site.repo()?, site.with_plan(PlanState::clone)?);
-    let tip = work_tip(&repo, &plan.origin)?;
-    let mut links = links(&repo, &plan, &tip)?;
+    let (repo, before) = (site.repo()?, site.with_plan(PlanState::clone)?);
+    let tip = work_tip(&repo, &before.origin)?;
+    let mut links = links(&repo, &before, &tip)?;
+    note_amendments(site, &repo, &before, &links)?;
+    let mut plan = site.with_plan(PlanState::clone)?;
     if let Some(onto) = &onto {
         links = not_on(&repo, &plan, onto, links)?;
     }
@@ -128,12 +133,15 @@ fn rewrite(
         to: chain.tip.unwrap_or(tip.clone()),
         then: vec![Fact::Rewritten { rewrite }],
     };
-    move_work_branch(site, &repo, Some(&tip), intent).map(|()| left)
+    move_work_branch(site, &repo, Some(&tip), intent)?;
+    update_messages(site);
+    Ok(left)
 }
 
 /// Leaves out, one by one, the features at which a replayed chain begins to fail its checks.
 fn sift(examiner: &Examiner, plan: &PlanState, onto: Option<&Oid>, links: &[Link], mut chain: Chain) -> Result<Chain> {
-    // These fail before any feature, so they are the base branch's own trouble.
+    // These fail before any feature, so no feature leaves for them. They are not recorded as passed, and so `accept`
+    // and `push` refuse while they fail.
     let mut blameless = Vec::new();
     while let Some(fault) = examiner.first_fault(&chain, &blameless)? {
         let Some(culprit) = examiner.culprit(&chain, &fault)? else {

@@ -1,10 +1,11 @@
 //! Making a feature's one commit on the work branch's tip.
 
-use sereno_domain::{Advance, Fact, Intent, Step, Track, Work};
-use sereno_protocol::{Result, Time};
+use sereno_domain::{Advance, Fact, Intent, Pass, Step, Track, Verified, Work};
+use sereno_protocol::{Oid, Result, Time};
 use sereno_report::feature_message;
 
 use super::Job;
+use crate::branch::left_out::LeftOut;
 use crate::branch::{self, files};
 use crate::site::cancelled;
 
@@ -13,20 +14,54 @@ impl Job<'_> {
     pub(super) fn land(&self) -> Result<()> {
         let _branches = branch::lock(&self.shop.site, &self.check_bench.cancel)?;
         self.catch_up()?;
+        let mut has_checked = false;
         loop {
             if self.shop.site.read(|state| self.must_leave(state)) {
                 return Err(cancelled());
             }
             let track = self.track()?;
-            match (&track.next, &track.work) {
-                (Step::Check, Some(work)) => self.check(&track, work)?,
-                (Step::Land, Some(work)) => return self.commit(&track, work),
-                _ => return Ok(()),
+            let (Step::Check | Step::Land, Some(work)) = (&track.next, &track.work) else { return Ok(()) };
+            let verified = self.verified(work)?;
+            if track.next == Step::Land && (verified.is_some() || has_checked) {
+                return self.commit(&track, work, verified);
             }
+            self.check(&track, work)?;
+            has_checked = true;
         }
     }
 
-    fn commit(&self, track: &Track, work: &Work) -> Result<()> {
+    /// The time, and the run's number.
+    pub(super) fn now(&self) -> (Time, u32) {
+        (Time::now(), self.shop.site.read(|state| state.run.as_ref().map_or(0, |run| run.number)))
+    }
+
+    /// `tree` with `feature_list.json` and `PROGRESS.md` as this feature's commit has them.
+    pub(super) fn with_plan_files(&self, tree: &Oid, completed: (Time, u32)) -> Result<Oid> {
+        let plan_files = self.shop.site.with_plan(|plan| {
+            let mut done = files::done(plan, |_| true);
+            done.insert(self.feature.id.clone(), completed);
+            files::progress(plan, &done)
+        })?;
+        self.shop.repo.edit(tree, &plan_files)
+    }
+
+    /// What to record once `verify` has passed on `tree`.
+    pub(super) fn pass_of_verify(&self, work: &Work, tree: &Oid) -> Result<Pass> {
+        let (shop, commands) = (self.shop, &self.shop.commands);
+        let tree = shop.site.with_plan(LeftOut::of)?.tree(&shop.repo, &work.base, tree)?;
+        Ok(Pass { tree, setup: commands.setup.clone(), commands: commands.verify.iter().cloned().collect() })
+    }
+
+    /// The feature's last pass of `verify`, if that was of the very tree that would land now.
+    fn verified(&self, work: &Work) -> Result<Option<Verified>> {
+        let last = self.shop.site.with_plan(|plan| plan.delivery.verified.get(&self.feature.id).cloned())?;
+        let Some(last) = last else { return Ok(None) };
+        let now = self.pass_of_verify(work, &self.with_plan_files(&work.tree, last.completed)?)?;
+        Ok((now == last.pass).then_some(last))
+    }
+
+    /// A commit that is not `verified` gets no record of a pass, and is checked before it is delivered.
+    fn commit(&self, track: &Track, work: &Work, verified: Option<Verified>) -> Result<()> {
         let (shop, id) = (self.shop, &self.feature.id);
         let held_out = self.vault.held(work.locks.held_out.as_ref())?;
         let code = if held_out.is_empty() {
@@ -37,20 +72,19 @@ impl Job<'_> {
             self.check_bench.worktree.snapshot_of(held_out.keys())?
         };
 
-        let run = shop.site.read(|state| state.run.as_ref().map_or(0, |run| run.number));
-        let (message, plan_files) = shop.site.with_plan(|plan| {
-            let mut done = files::done(plan, |_| true);
-            done.insert(id.clone(), (Time::now(), run));
-            (feature_message(plan, &self.feature, track), files::progress(plan, &done))
-        })?;
-        let commit = shop.repo.commit(&shop.repo.edit(&code, &plan_files)?, Some(&work.base), &message)?;
+        let tree = self.with_plan_files(&code, verified.as_ref().map_or_else(|| self.now(), |it| it.completed))?;
+        let message = shop.site.with_plan(|plan| feature_message(plan, &self.feature, track))?;
+        let commit = shop.repo.commit(&tree, Some(&work.base), &message)?;
 
         let (size, files) = files::measure(&shop.repo, &shop.origin.folder, &work.base, &code)?;
         let advance = Advance::Landed { commit: commit.clone(), size, files };
         if let Some(reports) = self.reports.take() {
             shop.keep_reports(&commit, reports);
         }
-        let then = vec![Fact::Feature { id: id.clone(), advance }];
+        let mut then = vec![Fact::Feature { id: id.clone(), advance }];
+        if verified.is_some() {
+            then.push(Fact::TreePassed { pass: self.pass_of_verify(work, &tree)? });
+        }
         branch::move_work_branch(
             &shop.site,
             &shop.repo,

@@ -1,23 +1,41 @@
-//! Running the project's `verify` steps on the tree that would land.
+//! Running the project's `verify` steps on the tree that would land, the plan's files included.
 
-use sereno_domain::Setback;
-use sereno_protocol::{EvidenceKind, Result};
+use sereno_domain::{Fact, Setback, Verified};
+use sereno_protocol::{EvidenceKind, Oid, Result};
 
 use super::check::{Check, Halt, Holds};
 use super::project_checks::Before;
 use crate::bench::Outcome;
+use crate::branch::files::{
+    CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PROGRESS_FILE,
+};
+use crate::branch::left_out::leave_out_ignored;
 use crate::vault::Bundle;
 use crate::workshop::Reports;
 
 impl Check<'_> {
     pub fn project_checks(&mut self, before: &Before) -> Holds {
-        let (held_out, on_base) = (self.held_out.clone(), &before.verify);
-        let mut runs = self.verify_with(&held_out, on_base)?;
+        let (job, held_out, on_base) = (self.job, self.held_out.clone(), &before.verify);
+        let completed = job.now();
+        let tree = job.with_plan_files(self.tree, completed)?;
+        if self.diff.iter().any(|file| file.path.ends_with(".gitignore")) {
+            leave_out_ignored(&job.shop.site, &job.shop.repo, &self.work.base, &tree)?;
+        }
+        let (mut pass, mut runs);
+        loop {
+            // Another job may leave files out at any time, so this is taken before the tree is laid.
+            pass = job.pass_of_verify(self.work, &tree)?;
+            runs = self.verify_with(&tree, &held_out, on_base)?;
+            let Some((failed, _)) = runs.last().filter(|(outcome, _)| !outcome.passed()) else { break };
+            if job.pass_of_verify(self.work, &tree)? == pass && !self.leave_out_refused(&tree, failed)? {
+                break;
+            }
+        }
         if !held_out.is_empty()
             && let Some((hidden, Some(_))) = runs.pop_if(|(_, fault)| fault.is_some())
         {
             // That output may quote held-out tests. Only what fails without them can be shown.
-            runs = self.verify_with(&Bundle::new(), on_base)?;
+            runs = self.verify_with(&tree, &Bundle::new(), on_base)?;
             if runs.iter().all(|(_, fault)| fault.is_none()) {
                 let why = format!("`{}` fails only with the held-out tests in place.", hidden.command);
                 self.job.saw_run(EvidenceKind::Verify, false, why.clone(), self.tree, &hidden)?;
@@ -34,16 +52,46 @@ impl Check<'_> {
             self.job.saw_run(EvidenceKind::Verify, true, outcome.sentence(), self.tree, outcome)?;
         }
         self.job.reports.replace(Some(runs.into_iter().map(|(outcome, _)| outcome.report).collect()));
-        Ok(())
+        let verified = Verified { pass, completed };
+        Ok(job.shop.site.record(Fact::Verified { id: job.feature.id.clone(), verified })?)
+    }
+
+    /// Whether a command has failed on `tree` only because of Sereno's own files, which are then left out.
+    pub fn leave_out_refused(&self, tree: &Oid, failed: &Outcome) -> Result<bool> {
+        let bench = &self.job.check_bench;
+        bench.leave_out_refused((&self.work.base, tree), failed, &|head, tree| {
+            bench.lay(head, tree)?;
+            self.held_out.iter().try_for_each(|(path, bytes)| bench.worktree.put_file(path, bytes))?;
+            bench.passes_after_earlier_steps(&failed.command)
+        })
+    }
+
+    /// Whether a command's output names one of Sereno's own files, as a linter's does that refuses one.
+    #[expect(dead_code)]
+    pub fn names_own_file(&self, outcome: &Outcome) -> bool {
+        let names = [LIST_FILE, PROGRESS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE, COMMANDS_FILE];
+        names.into_iter().chain([self.job.shop.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
+    }
+
+    /// Has `run` lay a head and the tree that `verify` has just passed on, and run something there. If that fails only
+    /// because of Sereno's own files, it runs again without them.
+    #[expect(dead_code)]
+    pub fn run_as_it_lands(&self, run: &dyn Fn(&Oid, &Oid) -> Result<Outcome>) -> Result<Outcome> {
+        let (job, base) = (self.job, &self.work.base);
+        let completed = job.shop.site.with_plan(|plan| Some(plan.delivery.verified.get(&job.feature.id)?.completed))?;
+        let tree = job.with_plan_files(self.tree, completed.unwrap_or_else(|| job.now()))?;
+        let (outcome, passes) = (run(base, &tree)?, |head: &Oid, tree: &Oid| Ok(run(head, tree)?.passed()));
+        let is_excused = !outcome.passed() && job.check_bench.leave_out_refused((base, &tree), &outcome, &passes)?;
+        if is_excused { run(base, &tree) } else { Ok(outcome) }
     }
 
     /// Runs the `verify` steps up to the first that has a fault.
-    fn verify_with(&mut self, files: &Bundle, on_base: &Reports) -> Result<Vec<(Outcome, Option<String>)>> {
+    fn verify_with(&mut self, tree: &Oid, files: &Bundle, on_base: &Reports) -> Result<Vec<(Outcome, Option<String>)>> {
         let (job, mut runs) = (self.job, Vec::new());
         if job.shop.commands.verify.is_empty() {
             return Ok(runs);
         }
-        job.lay_with(self.work, self.tree, files)?;
+        job.lay_with(self.work, tree, files)?;
         for (at, step) in job.shop.commands.verify.iter().enumerate() {
             let outcome = self.steady(step)?;
             let fault = if outcome.passed() {

@@ -1,30 +1,43 @@
 //! What a run does before it spends anything: follow the user's commits, start services, and see the
 //! project's own checks pass.
 
-use sereno_domain::{Advance, Fact, Owner};
+use sereno_domain::{Advance, Fact, Owner, PlanState};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
 use sereno_proof::Absent;
 use sereno_protocol::{Kind, Result, Scope};
 
 use super::services::start_services;
+use super::sweep::has_passed;
 use crate::bench::{Bench, Outcome, Side};
 use crate::branch;
+use crate::branch::left_out::leave_out_ignored;
+use crate::branch::links::links;
+use crate::branch::replay::Chain;
 use crate::workshop::{Reports, Workshop};
 
 /// Fails with `CheckFailed` when the project is broken before any change.
 pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let site = &shop.site;
     start_services(shop, cancel)?;
-    {
+    let is_unchecked = {
         let _branches = branch::lock(site, cancel)?;
         branch::catch_up(site, shop, cancel)?;
-    }
+        let tip = shop.tip()?;
+        leave_out_ignored(site, &shop.repo, &tip, &tip)?;
+        let plan = site.with_plan(PlanState::clone)?;
+        let chain = Chain::of(&tip, &links(&shop.repo, &plan, &tip)?);
+        let is_unchecked = !chain.commits.is_empty() && !has_passed(&shop.repo, &plan, &chain)?;
+        if is_unchecked && plan.swept {
+            site.record(Fact::SweepDue)?;
+        }
+        is_unchecked
+    };
     let (scope, mend) =
         site.read(|state| state.live_run().map(|run| (run.limits.scope.clone(), run.limits.mend))).unwrap_or_default();
     let (under_way, applies) = site.with_plan(|plan| {
         let under_way = plan.foundation.clone().filter(|id| plan.is_errand(id) && !plan.has_foundation());
-        let has_work = scope == Scope::Loop || plan.open_in(&scope).next().is_some();
+        let has_work = scope == Scope::Loop || plan.open_in(&scope).next().is_some() || mend && is_unchecked;
         (under_way.clone(), has_work && (plan.has_foundation() || under_way.is_some()))
     })?;
     let tip = shop.tip()?;
@@ -62,7 +75,7 @@ pub fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
         // In a project with no test yet, the first feature brings them.
         let awaits_tests = untested && matches!(outcome.absent(), Some(Absent::NoTests | Absent::Scaffold(_)));
         if !outcome.passed() && !awaits_tests {
-            return Ok(Some(outcome));
+            return if bench.leave_out_refused_at(&tip, &outcome)? { first_failure(bench) } else { Ok(Some(outcome)) };
         }
         reports.push(outcome.report);
     }

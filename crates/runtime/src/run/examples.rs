@@ -6,7 +6,7 @@ use sereno_protocol::{ErrorCode, EvidenceKind, Example, Failure, Result};
 
 use super::sweep::Examiner;
 use crate::bench::{Bench, Invocation, Outcome};
-use crate::branch::take_off;
+use crate::branch::{self, take_off, update_messages};
 use crate::site::Site;
 use crate::workshop::Workshop;
 
@@ -25,12 +25,16 @@ pub fn add(site: &Site, example: Example) -> Result<()> {
     if example.command.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "the example has no command"));
     }
-    site.record(Fact::ExampleAdded { example: Example { requirement, ..example } })
+    change_examples(site, Fact::ExampleAdded { example: Example { requirement, ..example } })
 }
 
 pub fn remove(site: &Site, id: u32) -> Result<()> {
     find(site, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no example {id}")))?;
-    site.record(Fact::ExampleRemoved { id })
+    change_examples(site, Fact::ExampleRemoved { id })
+}
+
+fn change_examples(site: &Site, fact: Fact) -> Result<()> {
+    site.record(fact).map(|()| branch::update_messages_unless_busy(site))
 }
 
 /// A failure sends the requirement's latest feature back while it has an attempt left. After that the
@@ -59,7 +63,9 @@ pub fn run(shop: &Workshop, id: u32, cancel: &Cancel) -> Result<()> {
             take_off(site, Some(shop), vec![(feature, removal)], cancel)?;
         }
     }
-    site.record(Fact::ExampleRan { id, passed, session: outcome.session })
+    site.record(Fact::ExampleRan { id, passed, session: outcome.session })?;
+    update_messages(site);
+    Ok(())
 }
 
 /// Later features may have broken an example that passed.

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{Advance, Fact, Owner, PlanState, Removal, Setback};
+use sereno_domain::{Advance, Fact, Owner, Pass, PlanState, Removal, Setback};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Oid, Result, Scope, Time};
 use sereno_repo::Repo;
 
 use super::examples;
 use crate::bench::{Bench, Invocation, Outcome, Side};
+use crate::branch::left_out::LeftOut;
 use crate::branch::links::links;
-use crate::branch::replay::{Chain, replay};
-use crate::branch::take_off;
+use crate::branch::replay::Chain;
+use crate::branch::{take_off, update_messages};
 use crate::site::Slot;
 use crate::workshop::Workshop;
 
@@ -49,61 +50,115 @@ pub fn breaks(victim: &FeatureId, outcome: &Outcome) -> String {
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
 pub fn standing_checks(shop: &Workshop, tree: &Oid) -> Result<Vec<StandingCheck>> {
     let present = BTreeSet::from_iter(shop.repo.paths(tree)?);
-    shop.site.with_plan(|plan| {
-        let standing = plan.landed().filter(|(feature, track, _)| {
-            let tests = track.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
-            !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
-        });
-        standing
-            .map(|(feature, track, landing)| StandingCheck {
-                feature: feature.id.clone(),
-                command: feature.verification.clone(),
-                files: landing.files.clone(),
-                regressed: track.regressed,
-                accepted: landing.accepted,
-                commit: landing.commit.clone(),
-                reported: (track.work.as_ref())
-                    .filter(|_| track.passed.tests.is_some_and(|passed| passed > 0))
-                    .map(|work| work.locks.files.clone()),
-            })
-            .collect()
-    })
+    shop.site.with_plan(|plan| standing_among(plan, &present))
 }
 
-/// Runs every landed feature's check on the tip. The feature that broke one is taken off and blocked.
+fn standing_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<StandingCheck> {
+    let standing = plan.landed().filter(|(feature, track, _)| {
+        let tests = track.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
+        !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
+    });
+    standing
+        .map(|(feature, track, landing)| StandingCheck {
+            feature: feature.id.clone(),
+            command: feature.verification.clone(),
+            files: landing.files.clone(),
+            regressed: track.regressed,
+            accepted: landing.accepted,
+            commit: landing.commit.clone(),
+            reported: (track.work.as_ref())
+                .filter(|_| track.passed.tests.is_some_and(|passed| passed > 0))
+                .map(|work| work.locks.files.clone()),
+        })
+        .collect()
+}
+
+/// The checks of the features that are flagged as regressed. The user knows that those fail, so they stop no delivery.
+pub fn known_regressions(plan: &PlanState) -> Vec<String> {
+    let regressed = plan.landed().filter(|(_, track, _)| track.regressed);
+    let is_step = |command: &String| plan.commands().is_some_and(|commands| commands.verify.contains(command));
+    regressed.map(|(feature, ..)| feature.verification.clone()).filter(|command| !is_step(command)).collect()
+}
+
+/// Whether the log shows that the tree which `chain` would deliver has passed all that it must.
+pub fn has_passed(repo: &Repo, plan: &PlanState, chain: &Chain) -> Result<bool> {
+    let Some(tip) = &chain.tip else { return Ok(true) };
+    Ok(Unrecorded::of(repo, plan, tip, chain, &known_regressions(plan))?.is_none())
+}
+
+/// What a chain's tip has yet to pass.
+struct Unrecorded {
+    /// As it would be delivered.
+    tree: Oid,
+    /// The `verify` steps, then the checks of the features that the chain holds.
+    checks: Vec<(Option<StandingCheck>, String)>,
+}
+
+impl Unrecorded {
+    /// None if nothing is left, not even `setup`. What is `settled` counts as passed.
+    fn of(repo: &Repo, plan: &PlanState, tip: &Oid, chain: &Chain, settled: &[String]) -> Result<Option<Self>> {
+        let commands = plan.commands().cloned().unwrap_or_default();
+        let tree = LeftOut::of(plan).tree(repo, tip, tip)?;
+        let pass = plan.delivery.pass_of(&tree, commands.setup.as_ref());
+        let mut seen = pass.map(|pass| pass.commands.clone()).unwrap_or_default();
+        // A step may need what the steps before it build, so they run together.
+        if !commands.verify.iter().all(|step| seen.contains(step) || settled.contains(step)) {
+            seen.retain(|command| !commands.verify.contains(command));
+        }
+        seen.extend(settled.iter().cloned());
+
+        let held = standing_among(plan, &BTreeSet::from_iter(repo.paths(tip)?)).into_iter();
+        let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
+        let mut checks: Vec<_> = commands.verify.iter().map(|step| (None, step.clone())).collect();
+        checks.extend(held.map(|check| (Some(check.clone()), check.command)));
+        checks.retain(|(_, command)| seen.insert(command.clone()));
+        let is_left = match &commands.setup {
+            Some(setup) if settled.contains(setup) => false,
+            Some(_) if pass.is_none() && !chain.commits.is_empty() => true,
+            _ => !checks.is_empty(),
+        };
+        Ok(is_left.then_some(Self { tree, checks }))
+    }
+}
+
+/// Runs on the tip every check that has not passed there. The feature that broke one is taken off.
 pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     let (site, _branches) = (&shop.site, crate::branch::lock(&shop.site, cancel)?);
     let (plan, tip) = (site.with_plan(PlanState::clone)?, shop.tip()?);
-    let chain = replay(&shop.repo, &plan, plan.anchor.as_ref(), &links(&shop.repo, &plan, &tip)?, &BTreeSet::new())?;
+    let chain = Chain::of(&tip, &links(&shop.repo, &plan, &tip)?);
     let examiner = Examiner::open(shop, cancel)?;
-    // The last feature was checked on this very tree.
-    let mut settled = shop.commands.verify.clone();
-    settled.extend(
-        chain
-            .commits
-            .last()
-            .filter(|(_, commit)| *commit == tip)
-            .and_then(|(id, _)| Some(plan.feature(id)?.verification.clone())),
-    );
-    let mut regressed = Vec::new();
+    // With no feature to deliver, whether the project passes is the baseline's question.
+    let mut settled = if chain.commits.is_empty() { shop.commands.verify.clone() } else { Vec::new() };
+    let (mut regressed, mut broken) = (Vec::new(), None);
     while let Some(fault) = examiner.first_fault(&chain, &settled)? {
-        if fault.check.is_none() {
+        if shop.commands.setup.as_ref() == Some(&fault.outcome.command) && fault.is_the_projects() {
             let failure = fault.outcome.failure("the last check of all features could not be set up");
             return Err(Failure { code: ErrorCode::Io, ..failure.hint("`sereno run` tries it again") });
         }
-        let culprit = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature());
-        if let (Some(culprit), Some(victim)) = (culprit, fault.feature()) {
+        if let Some(culprit) = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature()) {
             drop(examiner);
-            return blame(shop, culprit, victim, &fault.outcome, cancel);
+            return match fault.feature() {
+                Some(victim) => blame(shop, culprit, victim, &fault.outcome, cancel),
+                None => take_off(site, Some(shop), vec![(culprit, Removal::Displaced)], cancel).map(drop),
+            };
         }
-        regressed.extend(fault.feature().cloned());
-        settled.push(fault.outcome.command);
+        settled.push(fault.outcome.command.clone());
+        match fault.feature() {
+            Some(victim) => regressed.push(victim.clone()),
+            None => broken = broken.or(Some(fault.outcome)),
+        }
     }
     examples::run_again(&examiner.bench)?;
     if plan.open_in(&Scope::Plan).all(|open| plan.is_errand(&open.id)) {
         measure_targets(&examiner.bench, &tip)?;
     }
-    site.record(Fact::Swept { regressed })
+    site.record(Fact::Swept { regressed })?;
+    update_messages(site);
+    broken.map_or(Ok(()), |outcome| {
+        Err(outcome
+            .failure("the work branch fails the project's checks through no feature's fault, so it cannot be accepted")
+            .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
+    })
 }
 
 /// A missed target is reported, and takes nothing off the branch.
@@ -166,6 +221,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// Whether `setup` or `verify` failed, and not a feature's own check.
+    pub fn is_the_projects(&self) -> bool {
+        self.check.is_none()
+    }
+
     fn feature(&self) -> Option<&FeatureId> {
         self.check.as_ref().map(|check| &check.feature)
     }
@@ -181,27 +241,37 @@ impl<'a> Examiner<'a> {
         &self.bench.shop.repo
     }
 
-    /// Runs `setup`, `verify` and the checks of the features that the chain holds, all but `settled`.
+    /// Runs `setup`, `verify` and the checks of the features that the chain holds, and records what passes. It skips
+    /// those that are `settled`, and those that have passed on this tree before.
     pub fn first_fault(&self, chain: &Chain, settled: &[String]) -> Result<Option<Fault>> {
         let (shop, Some(tip)) = (self.bench.shop, &chain.tip) else { return Ok(None) };
-        let mut checks: Vec<_> = shop.commands.verify.iter().map(|step| (None, step.clone())).collect();
-        let held = standing_checks(shop, tip)?.into_iter();
-        let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
-        checks.extend(held.map(|check| (Some(check.clone()), check.command)));
-        let mut seen: BTreeSet<_> = settled.iter().cloned().collect();
-        checks.retain(|(_, command)| seen.insert(command.clone()));
-        if checks.is_empty() || shop.commands.setup.as_ref().is_some_and(|setup| settled.contains(setup)) {
+        let plan = shop.site.with_plan(PlanState::clone)?;
+        let Some(Unrecorded { tree, checks }) = Unrecorded::of(&shop.repo, &plan, tip, chain, settled)? else {
             return Ok(None);
-        }
+        };
         if let Some(outcome) = self.bench.prepare(tip, tip)? {
             return Ok(Some(Fault { check: None, outcome }));
         }
+        let (mut pass, mut fault) =
+            (Pass { tree, setup: shop.commands.setup.clone(), commands: BTreeSet::new() }, None);
         for (check, command) in checks {
             if let Some(outcome) = self.failure(tip, check.as_ref(), &command)? {
-                return Ok(Some(Fault { check, outcome }));
+                fault = Some(Fault { check, outcome });
+                break;
             }
+            pass.commands.insert(command);
         }
-        Ok(None)
+        shop.site.record(Fact::TreePassed { pass })?;
+        match fault {
+            Some(fault) if self.bench.leave_out_refused_at(tip, &fault.outcome)? => self.first_fault(chain, settled),
+            fault => Ok(fault),
+        }
+    }
+
+    /// Whether `fault`'s command fails on `commit` too.
+    pub fn fails_at(&self, commit: &Oid, fault: &Fault) -> Result<bool> {
+        Ok(self.bench.prepare(commit, commit)?.is_some()
+            || self.failure(commit, fault.check.as_ref(), &fault.outcome.command)?.is_some())
     }
 
     fn failure(&self, commit: &Oid, check: Option<&StandingCheck>, command: &str) -> Result<Option<Outcome>> {
@@ -212,10 +282,7 @@ impl<'a> Examiner<'a> {
 
     /// The first feature of the chain with which `fault`'s command fails. None if it fails before them all.
     pub fn culprit(&self, chain: &Chain, fault: &Fault) -> Result<Option<FeatureId>> {
-        let fails = |commit: &Oid| -> Result<bool> {
-            Ok(self.bench.prepare(commit, commit)?.is_some()
-                || self.failure(commit, fault.check.as_ref(), &fault.outcome.command)?.is_some())
-        };
+        let fails = |commit: &Oid| self.fails_at(commit, fault);
         let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());
         let suspects = &chain.commits[own.unwrap_or(0)..];
         let (mut low, mut high) = (0, suspects.len());

@@ -1,0 +1,208 @@
+//! Sereno's own files in a project whose checks or ignore rules refuse them. They stay on the work branch, and are
+//! left out of every tree that is checked or delivered.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::{Fact, OwnFiles, PlanState, RefusedBy};
+use sereno_protocol::{Change, Oid, Result};
+use sereno_repo::{Repo, TreeEdit};
+use sereno_report::ignored_by_prettier;
+
+use super::files::{
+    CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PRETTIER_FILE, PROGRESS_FILE,
+    is_managed, proposed_files,
+};
+use crate::bench::{Bench, Outcome};
+use crate::site::Site;
+use crate::workshop::Workshop;
+
+type Groups = BTreeSet<OwnFiles>;
+
+/// Which files are Sereno's in the trees of one line of commits, and which of them are left out.
+#[derive(Clone)]
+pub struct LeftOut {
+    groups: Groups,
+    folder: String,
+    base: String,
+    proposed: Vec<(&'static str, String)>,
+}
+
+/// A file that Sereno has added to the user's, or changed.
+struct OwnFile {
+    group: OwnFiles,
+    path: String,
+    change: Change,
+}
+
+impl LeftOut {
+    pub fn of(plan: &PlanState) -> Self {
+        Self {
+            groups: plan.delivery.left_out.keys().copied().collect(),
+            folder: plan.origin.folder.clone(),
+            base: plan.origin.base.clone(),
+            proposed: proposed_files(plan),
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        self.groups.is_empty()
+    }
+
+    /// Whether what Sereno writes to `path` is left out.
+    pub fn covers(&self, path: &str) -> bool {
+        self.group_of(path).is_some_and(|group| self.groups.contains(&group))
+            || path == CLAUDE_FILE && self.groups.contains(&OwnFiles::AgentsFile)
+    }
+
+    /// The tree of `treeish`, which is `head` or work on it, with the left-out files as the user has them.
+    pub fn tree(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<Oid> {
+        if self.is_nothing() {
+            return repo.tree_of(treeish);
+        }
+        let from = self.users_version(repo, head)?;
+        let paths = self.own_files(repo, &from, treeish)?.into_iter().map(|file| file.path);
+        let edits = paths.filter(|path| self.covers(path)).map(|path| TreeEdit::Take { path, from: from.clone() });
+        repo.edit(treeish, &edits.collect::<Vec<_>>())
+    }
+
+    /// `head` and `treeish` for a checkout. A check may list files with git, so `head` must not have them either.
+    fn checkout(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
+        if self.is_nothing() {
+            return Ok((head.clone(), treeish.clone()));
+        }
+        let (commit, tree) = (repo.show(head)?, self.tree(repo, head, head)?);
+        let copy = if tree == commit.tree { commit.id } else { repo.recommit(head, &tree, commit.parent.as_ref())? };
+        Ok((copy, self.tree(repo, head, treeish)?))
+    }
+
+    fn and(&self, more: &Groups) -> Self {
+        Self { groups: &self.groups | more, ..self.clone() }
+    }
+
+    /// The newest commit under `head` that the user's branch has.
+    pub fn users_commit(&self, repo: &Repo, head: &Oid) -> Result<Option<Oid>> {
+        repo.tip(&self.base)?.map_or(Ok(None), |base| repo.fork(head, &base))
+    }
+
+    fn users_version(&self, repo: &Repo, head: &Oid) -> Result<Oid> {
+        self.users_commit(repo, head)?.map_or_else(|| repo.empty_tree(), Ok)
+    }
+
+    /// Sereno's files in `treeish` that are not left out yet.
+    fn remaining(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<Vec<OwnFile>> {
+        let mut files = self.own_files(repo, &self.users_version(repo, head)?, treeish)?;
+        files.retain(|file| !self.covers(&file.path));
+        Ok(files)
+    }
+
+    fn own_files(&self, repo: &Repo, users: &Oid, treeish: &Oid) -> Result<Vec<OwnFile>> {
+        let mut files = Vec::new();
+        for (path, change) in repo.changes(users, treeish)? {
+            let Some(group) = self.group_of(&path) else { continue };
+            if !is_only_proposed(&path) || change == Change::Added && self.is_as_proposed(repo, treeish, &path)? {
+                files.push(OwnFile { group, path, change });
+            }
+        }
+        Ok(files)
+    }
+
+    /// Once a feature has edited such a file, the file is that feature's work.
+    fn is_as_proposed(&self, repo: &Repo, treeish: &Oid, path: &str) -> Result<bool> {
+        let text = String::from_utf8_lossy(&repo.read(treeish, path)?.unwrap_or_default()).into_owned();
+        // Release 0.1.0 wrote them without the comments for Prettier.
+        let forms = [ignored_by_prettier(&text), text];
+        Ok(self.proposed.iter().any(|(name, proposed)| *name == path && forms.contains(proposed)))
+    }
+
+    fn group_of(&self, path: &str) -> Option<OwnFiles> {
+        let is_earlier_plans = path.starts_with("specs/")
+            && path.rsplit_once('/').is_some_and(|(_, name)| [LIST_FILE, PROGRESS_FILE].contains(&name));
+        match path {
+            INSTRUCTIONS_FILE => Some(OwnFiles::AgentsFile),
+            CLAUDE_FILE => Some(OwnFiles::ClaudeFile),
+            COMMANDS_FILE => Some(OwnFiles::CommandsFile),
+            CONSTITUTION_FILE => Some(OwnFiles::Plan),
+            _ => (is_managed(&self.folder, path) || is_earlier_plans).then_some(OwnFiles::Plan),
+        }
+    }
+}
+
+/// Whether Sereno writes `path` only where the repository has no such file, and leaves it to the project from then on.
+pub fn is_only_proposed(path: &str) -> bool {
+    [CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE].contains(&path)
+}
+
+/// Leaves out those of Sereno's files in `treeish` that the user could not add with `git add`.
+pub fn leave_out_ignored(site: &Site, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<()> {
+    let mut files = site.with_plan(LeftOut::of)?.remaining(repo, head, treeish)?;
+    // A rule against dot files is not meant for the plan.
+    files.retain(|file| file.change == Change::Added && !file.path.ends_with(PRETTIER_FILE));
+    if files.is_empty() {
+        return Ok(());
+    }
+    let ignored = repo.ignored(treeish, &files.iter().map(|file| file.path.clone()).collect::<Vec<_>>())?;
+    let groups = files.iter().filter(|file| ignored.contains(&file.path)).map(|file| file.group);
+    record(site, groups.collect(), &RefusedBy::IgnoreRule)
+}
+
+fn record(site: &Site, groups: Groups, refused_by: &RefusedBy) -> Result<()> {
+    groups.into_iter().try_for_each(|files| site.record(Fact::FilesLeftOut { files, refused_by: refused_by.clone() }))
+}
+
+impl Workshop {
+    /// `head` and `treeish` as they would reach the user's branch, which is what checks run on.
+    pub fn as_delivered(&self, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
+        match self.site.with_plan(LeftOut::of) {
+            Ok(left_out) => left_out.checkout(&self.repo, head, treeish),
+            Err(_) => Ok((head.clone(), treeish.clone())),
+        }
+    }
+}
+
+impl Bench<'_> {
+    /// Finds out whether a check has `failed` on `treeish` only because of Sereno's own files, and if so leaves those
+    /// out from now on. `passes` lays the head and the tree that it is given, and runs that check.
+    pub fn leave_out_refused(
+        &self,
+        (head, treeish): (&Oid, &Oid),
+        failed: &Outcome,
+        passes: &dyn Fn(&Oid, &Oid) -> Result<bool>,
+    ) -> Result<bool> {
+        let (site, repo) = (&self.shop.site, &self.shop.repo);
+        let Ok(left_out) = site.with_plan(LeftOut::of) else { return Ok(false) };
+        let passes_without = |groups: &Groups| {
+            let (head, tree) = left_out.and(groups).checkout(repo, head, treeish)?;
+            passes(&head, &tree)
+        };
+        let mut refused: Groups = left_out.remaining(repo, head, treeish)?.iter().map(|file| file.group).collect();
+        if refused.is_empty() || failed.exit.is_none() || !passes_without(&refused)? {
+            return Ok(false);
+        }
+        // Each group is put back if the check passes with it. That leaves none when the check was only flaky.
+        for group in refused.clone() {
+            refused.remove(&group);
+            if !passes_without(&refused)? {
+                refused.insert(group);
+            }
+        }
+        let found = !refused.is_empty();
+        record(site, refused, &RefusedBy::Check { command: failed.command.clone() }).map(|()| found)
+    }
+
+    /// Whether `command` passes on what is laid. A step of `verify` may need what the steps before it build.
+    pub fn passes_after_earlier_steps(&self, command: &str) -> Result<bool> {
+        let steps = &self.shop.commands.verify;
+        for step in &steps[..steps.iter().position(|step| step == command).unwrap_or(0)] {
+            self.check(step)?;
+        }
+        Ok(self.check(command)?.passed())
+    }
+
+    /// As `leave_out_refused`, for a command that has failed on a commit.
+    pub fn leave_out_refused_at(&self, commit: &Oid, failed: &Outcome) -> Result<bool> {
+        self.leave_out_refused((commit, commit), failed, &|head, tree| {
+            self.lay(head, tree)?;
+            self.passes_after_earlier_steps(&failed.command)
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! Keeping what a feature's commit says of its result in step with its status, which can change after it has landed.
+
+use sereno_domain::{Fact, Intent, PlanState};
+use sereno_execution::Cancel;
+use sereno_protocol::{FeatureId, Oid, Result};
+use sereno_repo::Repo;
+use sereno_report::updated_message;
+
+use super::by_hand::note_merged;
+use super::links::{Holds, links};
+use super::{lock, move_work_branch};
+use crate::site::Site;
+use crate::workshop::work_tip;
+
+/// Rewords the work branch's commits, which the user may merge with git alone. No tree changes. The caller holds
+/// `site.branches`.
+///
+/// It can fail, as while the user has that branch checked out. That stops nothing: `accept` and `push` word the
+/// commits that they deliver, and the next run tries again.
+pub fn update_messages(site: &Site) {
+    if let Err(failure) = reword_work_branch(site) {
+        tracing::warn!(%failure, "the messages on the work branch were not brought up to date");
+    }
+}
+
+/// For a command that must answer at once. A run that holds the branch brings its messages up to date before it ends.
+pub fn update_messages_unless_busy(site: &Site) {
+    let no_waiting = Cancel::new();
+    no_waiting.cancel();
+    if let Ok(_branches) = lock(site, &no_waiting) {
+        update_messages(site);
+    }
+}
+
+fn reword_work_branch(site: &Site) -> Result<()> {
+    let repo = site.repo()?;
+    note_merged(site, &repo)?;
+    let plan = site.with_plan(PlanState::clone)?;
+    let tip = work_tip(&repo, &plan.origin)?;
+    let (mut new_tip, mut commits) = (None, Vec::new());
+    for link in links(&repo, &plan, &tip)? {
+        let mut commit = match new_tip.as_ref() {
+            // A copy would lose the merge. The next run or decision replays such a branch.
+            Some(_) if link.commit.merged.is_some() => return Ok(()),
+            Some(parent) => repo.recommit(&link.commit.id, &link.commit.tree, Some(parent))?,
+            None => link.commit.id.clone(),
+        };
+        if let Holds::Feature(id) = &link.holds {
+            commit = with_updated_message(&repo, &plan, id, commit)?;
+            // One that the user has altered must still be seen as altered, so that it is checked and shown.
+            commits.extend((commit != link.commit.id && !link.is_altered(&plan)).then(|| (id.clone(), commit.clone())));
+        }
+        new_tip = (commit != link.commit.id).then_some(commit);
+    }
+    let Some(to) = new_tip else { return Ok(()) };
+    let intent = Intent { branch: plan.origin.branch, to, then: vec![Fact::Reworded { commits }] };
+    move_work_branch(site, &repo, Some(&tip), intent)
+}
+
+/// `commit` itself if its message is up to date.
+pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, id: &FeatureId, commit: Oid) -> Result<Oid> {
+    let (Some(feature), Some(track)) = (plan.feature(id), plan.tracks.get(id)) else { return Ok(commit) };
+    let message = repo.message(&commit)?;
+    let updated = updated_message(plan, feature, track, &message);
+    if updated.trim_end() == message.trim_end() { Ok(commit) } else { repo.reword(&commit, &updated) }
+}
