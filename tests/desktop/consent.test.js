@@ -143,3 +143,30 @@ test("a run takes no task with stricter limits, and a project is forgotten only 
     await eventually("its folder has moved", () => fs.existsSync(path.join(user.data, "forgotten/shop-1/drafts")));
     assert.match(await user.git("-C", moved, "show", "sereno/shop:fee1.py"), /price \+ 1/);
   }));
+
+test("a renamed project is opened at its new place, and is still one project", () =>
+  onDesktop(PLAIN, async ({ user, desktop, app }) => {
+    user.honest(1);
+    await user.plan([feature(1)]);
+    await user.sereno("run", "--unattended");
+    await app.open();
+    const moved = path.join(user.home, "store");
+    fs.renameSync(user.repo, moved);
+    user.repo = moved;
+    await app.click("project-menu");
+    await app.click("open-folder");
+    const chooser = await eventually("the folder chooser opens", () =>
+      desktop.xdotool("search", "--onlyvisible", "--name", "^Choose the project's folder$"),
+    );
+    await desktop.xdotool("windowactivate", "--sync", chooser, "key", "ctrl+l");
+    await app.write(moved);
+    const isOpen = async () => (await app.texts("project-menu")).join().includes("store");
+    await eventually("the folder is taken", async () => (await isOpen()) || void (await app.press("Return")));
+    await app.click("project-menu");
+    await app.see("forget");
+    await app.portray("project-menu");
+    assert.equal((await app.texts('[role="menuitem"]')).length, 3);
+    await app.press("Escape");
+    await app.click("accept-all");
+    await app.see("decided", "Accepted #1 into main");
+  }));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 use crate::limits::{MOST_BYTES, limit_json, limit_markdown, limit_size};
-use crate::name::headline;
+use crate::name::{headline, without_colours};
 use crate::{Plan, checklist, docx, markdown, pdf};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +109,7 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 
 fn clean(name: &str, text: &str) -> Result<String> {
     limit_size(name, text.len())?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = without_colours(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
         return Err(refusal(format!("{name} is empty"), "write in it what you want built, and save it"));
     }

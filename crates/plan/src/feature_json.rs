@@ -8,7 +8,7 @@ use sereno_protocol::{FeatureId, Kind, Status};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Feature;
-use crate::name::{LONGEST_NAME, headline, one_line};
+use crate::name::{LONGEST_NAME, headline, one_line, without_colours};
 use crate::verification::{all_of, command_in, is_prose};
 
 type Fields = Map<String, Value>;
@@ -72,7 +72,7 @@ impl Feature {
                 description = format!("{long}\n\n{description}").trim_end().to_owned();
                 headline(&long)
             }
-            Some(name) if name.contains(char::is_control) => one_line(&name),
+            Some(name) if name.contains(char::is_control) => one_line(&without_colours(&name)),
             Some(name) if !name.is_empty() => name,
             _ => headline(&description),
         };

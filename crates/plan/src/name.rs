@@ -1,5 +1,7 @@
 //! Short names made from longer text.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
 pub(crate) const LONGEST_NAME: usize = 200;
@@ -37,6 +39,11 @@ pub fn headline(text: &str) -> String {
     let line = words(first).take(DERIVED_NAME).collect::<Vec<_>>().join(" ");
     let short = cut(&line, DERIVED_NAME);
     if short.len() < line.len() { format!("{short}…") } else { line }
+}
+
+/// Text that was copied or piped from a terminal may have its colour codes.
+pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
+    pattern!(r"\x1b\[[0-9;]*m").replace_all(text, "")
 }
 
 /// Keeps someone's text from starting a line, a heading or a trailer of its own.

@@ -89,6 +89,9 @@ impl Task<'_> {
         while let Some(line) = self.body.get(at) {
             if let Some(subtask) = Checkbox::of(line) {
                 let details = markdown::body(&self.body[at..]);
+                // A labelled line that is not indented under the subtask is the task's own.
+                let is_own = |next: &Line<'_>| next.indent <= line.indent && field(next).is_some();
+                let details = &details[..details.iter().position(is_own).unwrap_or(details.len())];
                 let done = if subtask.status == Status::Completed { "(done) " } else { "" };
                 let optional = if subtask.optional { "(optional) " } else { "" };
                 let criterion = format!("{done}{optional}{}\n{}", subtask.text, markdown::joined(details));

@@ -3,10 +3,14 @@ import { spotlight } from "@mantine/spotlight";
 import { Check, ChevronsUpDown, Search, ShieldOff } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { failureOf } from "../executor/failure";
+import { useStrayFailure } from "../executor/hooks";
+import { change } from "../executor/link";
 import { useSettings } from "../executor/settings";
 import { t } from "../language";
 import { activeRun, awaitsReview, inboxSize, standing } from "../model/project";
 import type { ProjectSummary, ProjectView } from "../protocol";
+import { pickFolder } from "../tauri/shell";
 import { Forget } from "./Forget";
 import { Lantern } from "./Lantern";
 import { placeIn, useGo } from "./place";
@@ -100,6 +104,11 @@ interface ProjectMenuProps {
 
 function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuProps): ReactNode {
   const go = useGo();
+  const [, setFailure] = useStrayFailure();
+  const openFolder = async (): Promise<void> => {
+    const path = await pickFolder();
+    if (path) go(placeIn(await change({ type: "open", path, create: false }, "project")));
+  };
   return (
     <Menu position="bottom-start" width={260} shadow="md">
       <Menu.Target>
@@ -127,6 +136,12 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
           </Menu.Item>
         ))}
         <Menu.Divider />
+        <Menu.Item
+          onClick={() => openFolder().catch((thrown: unknown) => setFailure(failureOf(thrown)))}
+          data-testid="open-folder"
+        >
+          {t("Open a project's folder…")}
+        </Menu.Item>
         <Menu.Item onClick={onForget} data-testid="forget">
           {t("Forget this project…")}
         </Menu.Item>

@@ -10,6 +10,7 @@ mod problems;
 mod properties;
 mod requirements;
 mod sizing;
+mod typed;
 
 use sereno_plan::{Document, Feature, Plan, read_text};
 

@@ -21,7 +21,7 @@ const KEPT_FOLDER: &str = "forgotten";
 impl Executor {
     pub(super) fn forget(&self, which: &WhichProject, dry_run: bool) -> Result<Forgetting> {
         let common = &self.0.common;
-        let _loading = self.0.loading.lock();
+        let loading = self.0.loading.lock();
         let mut project = self.chosen(which)?;
         let site = self.0.sites.lock().get(&project.id).cloned();
         site.as_deref().map_or(Ok(()), require_idle)?;
@@ -55,6 +55,7 @@ impl Executor {
         project.forgotten = true;
         replace_log(&common.store, &mut project, &[])?;
         common.feed.publish(Event::Forgotten { project: project.id });
+        drop(loading);
         let removed = disposable.iter().try_for_each(|path| match path.is_file() {
             true => fs::remove_file(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display())),
             false => remove_folder(path),

@@ -11,8 +11,8 @@ use sereno_plan::Document;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
 
 const PDF_TIME: Duration = Duration::from_secs(60);
-/// 2 GB of memory, on systems that can set such a limit.
-const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 2000000; exec "$SERENO" inspect --trial -- "$PDF""#;
+/// 1 GB of memory, on systems that can set such a limit.
+const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 1000000; exec "$SERENO" inspect --trial -- "$PDF""#;
 
 pub(super) fn read(source: &Source) -> Result<Document> {
     match source {
