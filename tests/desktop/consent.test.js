@@ -158,7 +158,8 @@ test("a renamed project is opened at its new place, and is still one project", (
     const chooser = await eventually("the folder chooser opens", () =>
       desktop.xdotool("search", "--onlyvisible", "--name", "^Choose the project's folder$"),
     );
-    await desktop.xdotool("windowactivate", "--sync", chooser, "key", "ctrl+l");
+    // The chooser opens on its recent files, where it takes no folder.
+    await desktop.xdotool("windowactivate", "--sync", chooser, "key", "alt+Home", "sleep", "0.5", "key", "ctrl+l");
     await app.write(moved);
     const isOpen = async () => (await app.texts("project-menu")).join().includes("store");
     await eventually("the folder is taken", async () => (await isOpen()) || void (await app.press("Return")));
@@ -167,6 +168,6 @@ test("a renamed project is opened at its new place, and is still one project", (
     await app.portray("project-menu");
     assert.equal((await app.texts('[role="menuitem"]')).length, 3);
     await app.press("Escape");
-    await app.click("accept-all");
+    await app.click("accept");
     await app.see("decided", "Accepted #1 into main");
   }));

@@ -38,14 +38,16 @@ impl Common {
 
     /// The repository at `root`, if it is the one with this identity.
     pub fn repo_at(&self, root: &Path, identity: Option<&Identity>) -> Result<Repo> {
-        let repo = Repo::discover(root, &self.machine.env)?;
-        let found = Identity::read(&repo)?;
-        let message = if repo.root() != root {
-            format!("{} is no longer a git repository", root.display())
-        } else if identity.and_then(|known| known.matches(root, &found, root)).is_none() {
-            format!("{} now holds another repository", root.display())
-        } else {
-            return Ok(repo);
+        let message = match Repo::discover(root, &self.machine.env) {
+            Ok(repo) if repo.root() == root => {
+                let found = Identity::read(&repo)?;
+                if identity.is_some_and(|known| known.matches(root, &found, root).is_some()) {
+                    return Ok(repo);
+                }
+                format!("{} now holds another repository", root.display())
+            }
+            Err(failure) if failure.code != ErrorCode::NotARepository => return Err(failure),
+            _ => format!("{} is no longer a git repository", root.display()),
         };
         Err(Failure::new(ErrorCode::NotARepository, message).hint("restore it, or open the project where it is now"))
     }

@@ -87,7 +87,8 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
             </p>
           )}
           {failure && <Disconnected failure={failure} />}
-          <Boundary key={page}>
+          {/* What could not be read at a project's old place is asked for again at its new one. */}
+          <Boundary key={`${page} ${project?.summary.root}`}>
             <CurrentScreen place={place} projects={projects} project={project} />
           </Boundary>
         </main>
