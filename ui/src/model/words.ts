@@ -126,6 +126,7 @@ const EVIDENCE: Record<EvidenceKind, string> = {
   verify: t("Project checks"),
   hook: t("Pre-commit hook"),
   earlier: t("Earlier features"),
+  old_setup: t("Earlier set-up"),
   secrets: t("Secrets"),
   example: t("Example"),
   ruling: t("Ruling"),

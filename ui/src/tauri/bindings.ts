@@ -434,7 +434,9 @@ export type Evidence = {
 	image: string | null,
 };
 
-export type EvidenceKind = "tests" | "red" | "build" | "setup" | "locks" | "verification" | "tripwire" | "held_out" | "verify" | "hook" | "earlier" | "secrets" | "example" | "ruling" | "review" | "security" | "merge" | "screenshot";
+export type EvidenceKind = "tests" | "red" | "build" | "setup" | "locks" | "verification" | "tripwire" | "held_out" | "verify" | "hook" | 
+/**  A check, run again with the scripts and settings that it had before the feature. */
+"old_setup" | "earlier" | "secrets" | "example" | "ruling" | "review" | "security" | "merge" | "screenshot";
 
 /**  A real case from the user, which no agent sees. */
 export type Example = {
