@@ -163,11 +163,11 @@ test("a renamed project is opened at its new place, and is still one project", (
     await app.write(moved);
     const isOpen = async () => (await app.texts("project-menu")).join().includes("store");
     await eventually("the folder is taken", async () => (await isOpen()) || void (await app.press("Return")));
-    await app.click("project-menu");
-    await app.see("forget");
-    await app.portray("project-menu");
-    assert.equal((await app.texts('[role="menuitem"]')).length, 3);
     await app.press("Escape");
+    await app.click("nav-start");
+    await app.see("recent-1", moved);
+    assert.equal((await app.texts(".recent li")).length, 1);
+    await app.click("nav-review");
     await app.click("accept");
     await app.see("decided", "Accepted #1 into main");
   }));
