@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
 use rusqlite::Connection;
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 use serde_json::{Value, json};
 
 use crate::world::{Outcome, World, eventually, is_alive, write};
@@ -161,7 +161,43 @@ impl Night {
         client.kill().unwrap();
         client.wait().unwrap();
         kill_process(Pid::from_raw(executor.try_into().unwrap()).unwrap(), Signal::KILL).unwrap();
+        self.await_exit(executor);
+    }
+
+    /// The same, with the programs that the executor runs outside a sandbox, such as git.
+    pub fn kill_all(&self, executor: u32, mut client: Child) {
+        client.kill().unwrap();
+        client.wait().unwrap();
+        let leader = Pid::from_raw(executor.try_into().unwrap()).unwrap();
+        assert_eq!(getpgid(Some(leader)).unwrap(), leader, "the executor has a process group of its own");
+        kill_process_group(leader, Signal::KILL).unwrap();
+        self.await_exit(executor);
+    }
+
+    fn await_exit(&self, executor: u32) {
         eventually("the executor has gone", || !is_alive(executor) && self.endpoint().connect().unwrap().is_none());
+    }
+
+    /// Git's lock files, less those in Sereno's own temporary folders.
+    pub fn git_locks(&self) -> String {
+        let find = [".git", "-name", "sereno-update", "-prune", "-o", "-name", "*.lock", "-print"];
+        Outcome::of(self.command("find", &find).spawn().unwrap()).stdout
+    }
+
+    /// The names under `refs/sereno/`.
+    pub fn kept_refs(&self) -> Vec<String> {
+        self.git(&["for-each-ref", "--format=%(refname:lstrip=2)", "refs/sereno/"]).lines().map(Into::into).collect()
+    }
+
+    /// Leaves only what a ref reaches.
+    pub fn collect_garbage(&self) {
+        self.git(&["reflog", "expire", "--expire=now", "--all"]);
+        self.git(&["gc", "-q", "--prune=now"]);
+    }
+
+    /// The folder of the first project's worktrees and vault.
+    pub fn project_dir(&self) -> PathBuf {
+        self.data.join("projects/1")
     }
 
     /// The command lines of the processes that name this world, the executor aside.

@@ -1,4 +1,4 @@
-//! A long plan under random kills and provider faults. `scripts/soak` runs it.
+//! A long plan, built and accepted under random kills and provider faults. `scripts/soak` runs it.
 
 use std::process::Stdio;
 use std::sync::Mutex;
@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+use super::accepting::UserWork;
 use super::provider::{finishes, status};
 use super::rig::{Night, chore};
 use crate::model::{Answer, Model};
-use crate::world::eventually;
+use crate::world::{Outcome, eventually};
 
 /// SplitMix64.
 struct Dice(u64);
@@ -98,4 +99,50 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
     println!(
         "seed {seed}: {count} features landed once each, through {kills} kills and {faults} faults in {asked} requests, in {took} s"
     );
+
+    let began = Instant::now();
+    let (undone, finished) = accept_under_kills(&night, &mut dice);
+    assert_eq!(night.git(&["log", "--format=%s", "main"]).matches("Chore").count(), count as usize);
+    night.git(&["fsck", "--strict"]);
+    let (kills, took) = (undone + finished, began.elapsed().as_secs());
+    println!(
+        "all were accepted once each, through {kills} kills, {undone} of them before the branch moved, in {took} s"
+    );
+}
+
+/// Accepts the features one by one beside the user's uncommitted work. Returns how many kills came before their branch
+/// moved, and how many after.
+fn accept_under_kills(night: &Night, dice: &mut Dice) -> (u32, u32) {
+    let (store, mut work) = (night.store(), UserWork::begin(night));
+    let intents = "SELECT count(*) FROM facts WHERE fact ->> '$.fact' = 'intended'";
+    let intents = || store.query_row(intents, (), |row| row.get::<_, i64>(0)).unwrap();
+    // The kills are spread over the time in which a whole accept moves the branch, which follows the machine's load.
+    let (mut undone, mut finished, mut spread) = (0, 0, Duration::from_millis(50));
+    for n in night.landed() {
+        loop {
+            let (executor, before, main) = (night.pid(), intents(), night.git(&["rev-parse", "main"]));
+            let mut accept = night.start(&["accept", &n.to_string()]);
+            while intents() == before && accept.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            std::thread::sleep(spread * dice.below(1000) as u32 / 1000);
+            let was_killed = accept.try_wait().unwrap().is_none();
+            match (was_killed, dice.below(2)) {
+                (false, _) => _ = Outcome::of(accept).exits(0),
+                (true, 0) => night.kill(executor, accept),
+                (true, _) => night.kill_all(executor, accept),
+            }
+            work.go_on(night);
+            let accepted = night.status()["features"][n as usize - 1]["accepted"] == true;
+            work.assert_alone(night);
+            assert_eq!(accepted, night.git(&["rev-parse", "main"]) != main);
+            assert_eq!(accepted, night.repo.join(format!("chore-{n}.cfg")).exists());
+            if accepted {
+                (finished, spread) = (finished + u32::from(was_killed), spread * 4 / 5);
+                break;
+            }
+            (undone, spread) = (undone + 1, spread * 11 / 10);
+        }
+    }
+    (undone, finished)
 }

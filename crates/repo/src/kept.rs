@@ -9,7 +9,7 @@ use crate::history::{find_commit, reaches, sereno};
 use crate::objects::new_objects;
 use crate::refs::{branch_ref, ref_names, target};
 use crate::repo::OrGit;
-use crate::tree::{find_object, public};
+use crate::tree::{FOLDER, find_object, public};
 use crate::{Commit, Repo};
 
 const PREFIX: &str = "refs/sereno/";
@@ -28,15 +28,46 @@ impl Repo {
     pub fn keep(&self, name: &str, treeish: &Oid) -> Result<()> {
         let (git, name) = (self.open()?, kept_ref(name));
         let object = find_object(&git, treeish)?;
+        self.set_securely(&git, &name, |before| {
+            let tip = reaching(&git, &name, &object, before)?;
+            Ok((tip, new_objects(&git, tip, before)?))
+        })
+    }
+
+    /// Makes `kept_ref(name)` reach these commits and trees, which other refs still hold, and nothing else.
+    pub fn keep_only(&self, name: &str, treeishes: &[Oid]) -> Result<()> {
+        let (git, name) = (self.open()?, kept_ref(name));
+        let ids: BTreeSet<_> = treeishes.iter().map(|id| &id.0).collect();
+        let objects: Vec<_> = ids.into_iter().filter_map(|id| find_object(&git, &Oid(id.clone())).ok()).collect();
+        let wrap = || {
+            let mut trees = git.treebuilder(None)?;
+            for tree in objects.iter().filter_map(Object::as_tree).filter(|tree| !tree.is_empty()) {
+                trees.insert(tree.id().to_string(), tree.id(), FOLDER)?;
+            }
+            let (tree, parents) = (trees.write()?, Vec::from_iter(objects.iter().filter_map(Object::as_commit)));
+            let message = format!("{WRAPPER_SUBJECT}{name}\n");
+            Ok((git.commit(None, &sereno()?, &sereno()?, &message, &git.find_tree(tree)?, &parents)?, tree))
+        };
+        let (commit, tree) = wrap().or_git(format_args!("update {name}"))?;
+        self.set_securely(&git, &name, |_| Ok((commit, [commit, tree].into())))
+    }
+
+    /// `next` gives the ref's new commit from its old one, with the objects that no other ref holds.
+    fn set_securely(
+        &self,
+        git: &Repository,
+        name: &str,
+        next: impl FnOnce(Option<git2::Oid>) -> Result<(git2::Oid, BTreeSet<git2::Oid>)>,
+    ) -> Result<()> {
         let (mut locks, mut previous, mut objects) = (self.locks()?, None, BTreeSet::new());
-        locks.update_ref(&git, &name, |_, before| {
-            // A kill at the moment of such a loss leaves a ref that names nothing.
+        locks.update_ref(git, name, |_, before| {
+            // A kill at the moment of a loss to `git gc` leaves a ref that names nothing.
             previous = before.filter(|id| git.find_commit(*id).is_ok());
-            let tip = reaching(&git, &name, &object, previous)?;
-            objects = new_objects(&git, tip, previous)?;
+            let (tip, new) = next(previous)?;
+            objects = new;
             Ok(Some(tip))
         })?;
-        self.secure(&objects).or_else(|lost| locks.update_ref(&git, &name, |_, _| Ok(previous)).and(Err(lost)))
+        self.secure(&objects).or_else(|lost| locks.update_ref(git, name, |_, _| Ok(previous)).and(Err(lost)))
     }
 
     /// The commit at `kept_ref(name)`.

@@ -1,18 +1,38 @@
 //! Making sure that a commit is whole, although `git gc --prune=now` may be deleting what no ref reached when it began.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use git2::{Oid, Repository, Tree};
 use sereno_protocol::{ErrorCode, Failure, Result};
 
 use crate::Repo;
+use crate::folder::Folder;
+use crate::git::text;
 use crate::tree::{FOLDER, SUBMODULE};
 
 /// After this long git itself takes `gc.pid` for the remains of a gc that was killed.
 const LONGEST_GC: Duration = Duration::from_hours(12);
 
 impl Repo {
+    /// Whether this repository has every object that `git_dir` stores itself, and each of its commits under a ref.
+    pub fn has_all_objects_of(&self, git_dir: &Path) -> Result<bool> {
+        let (git, folder) = (self.open()?, git_dir.join("objects"));
+        for file in Folder::open(&folder)?.files_under(b"")?.iter().filter(|file| !file.starts_with(b"info/")) {
+            // What is in a pack is not looked into.
+            let Ok(object) = Oid::from_str(&text(file).replace('/', "")).and_then(|id| git.find_object(id, None))
+            else {
+                return Ok(false);
+            };
+            let holders = || self.git().args(["for-each-ref", "--count=1", "--contains", &object.id().to_string()]);
+            if object.as_commit().is_some() && holders().run("read the history")?.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// For objects that a ref has just come to reach. A gc that began earlier has not seen that ref, and may yet delete
     /// them. It spares a pack that is newer than its own start, so while one runs they are copied to a new pack.
     pub(crate) fn secure(&self, objects: &BTreeSet<Oid>) -> Result<()> {

@@ -1,24 +1,30 @@
 //! Checkouts for the user's own hands: to try a feature out, or to take it over and hand it back.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use sereno_domain::{Advance, Fact, Locks, Owner, Removal, Work};
 use sereno_execution::{Program, Sandbox};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result, TerminalId};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, OrFail, Result, TerminalId};
 use sereno_repo::Worktree;
 
 use crate::bench::{Bench, Side};
-use crate::files::digest;
+use crate::files::{digest, save};
+use crate::recovery::unsaved::save_waiting_work;
 use crate::site::Site;
 use crate::workshop::Workshop;
-use crate::{branch, pipeline, reading, steering, terminals};
+use crate::{branch, pipeline, pruning, reading, steering, terminals};
 
 const LONGEST_TRY: Duration = Duration::from_hours(24);
+/// Beside a taken-over folder until it holds the feature's work, so that one left from an earlier time is not taken for it.
+const NOT_LAID: &str = "not-laid";
 
 pub fn try_out(site: &Arc<Site>, id: &FeatureId) -> Result<PathBuf> {
-    let (shop, (_, track)) = (Workshop::open(site, &[])?, reading::find(site, id)?);
+    let shop = Workshop::open(site, &[])?;
+    save_waiting_work(site, None, Some(id))?;
+    let (_, track) = reading::find(site, id)?;
     let (head, tree) = match (track.landing, track.work) {
         (Some(landing), _) => (landing.commit.clone(), landing.commit),
         (None, Some(work)) => (work.base, work.tree),
@@ -38,18 +44,22 @@ pub fn open_terminal(site: &Arc<Site>, id: &FeatureId) -> Result<TerminalId> {
 
 pub fn take_over(site: &Arc<Site>, id: &FeatureId) -> Result<PathBuf> {
     let (shop, (_, track)) = (Workshop::open(site, &[])?, reading::find(site, id)?);
-    let path = Worktree::path_in(&place(&shop, "hands", id));
-    let folder = path.display().to_string();
-    if track.in_hand.is_some() && path.read_dir().is_ok_and(|files| files.count() > 1) {
+    let place = place(&shop, "hands", id);
+    let (path, not_laid) = (Worktree::path_in(&place), place.join(NOT_LAID));
+    if track.in_hand.is_some() && !not_laid.exists() && path.read_dir().is_ok_and(|files| files.count() > 1) {
         return Ok(path);
     }
-    take_from_agents(site, id, folder)?;
+    save(&not_laid, b"")?;
+    take_from_agents(site, id, path.display().to_string())?;
+    save_waiting_work(site, None, Some(id))?;
     if reading::find(site, id)?.1.work.is_none() {
         let base = shop.tip()?;
         site.advance(id, Advance::Began { tree: shop.repo.tree_of(&base)?, base })?;
     }
     let work = work_in_hand(site, id)?;
-    lay(&shop, "hands", id, &work.base, &work.tree)
+    let laid = lay(&shop, "hands", id, &work.base, &work.tree)?;
+    fs::remove_file(not_laid).or_fail(ErrorCode::Io, format_args!("prepare {}", laid.display()))?;
+    Ok(laid)
 }
 
 /// Returns once the feature is in the user's hands, off the work branch, and left by its job.
@@ -92,7 +102,13 @@ fn has_landed(site: &Site, id: &FeatureId) -> bool {
 /// The user outranks a lock, so their changes to tests are kept, and seen to fail like a tester's.
 pub fn hand_back(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
     let (shop, work) = (Workshop::open(site, &[])?, work_in_hand(site, id)?);
-    let tree = bench(&shop, "hands", id)?.snapshot()?;
+    // A folder that was never laid, or that the user has deleted, holds no version of the work.
+    let place = place(&shop, "hands", id);
+    let is_laid = !place.join(NOT_LAID).exists() && Worktree::path_in(&place).is_dir();
+    let tree = if is_laid { bench(&shop, "hands", id)?.snapshot()? } else { work.tree.clone() };
+    if tree != work.tree {
+        keep_edits(&shop, "hands", id, &tree)?;
+    }
     let changed = shop.test_changes(&work.tree, &tree)?;
     let locked = shop.with_tests(&work.locks.tree, &tree, &changed)?;
     [&locked, &tree].into_iter().try_for_each(|tree| pipeline::keep(site, &shop.repo, id, tree))?;
@@ -112,10 +128,15 @@ fn work_in_hand(site: &Site, id: &FeatureId) -> Result<Work> {
 fn lay(shop: &Workshop, purpose: &str, id: &FeatureId, head: &Oid, tree: &Oid) -> Result<PathBuf> {
     let bench = bench(shop, purpose, id)?;
     if !bench.worktree.changed()?.is_empty() {
-        shop.repo.keep(&format!("{purpose}/{}/{id}", shop.origin.number), &bench.snapshot()?)?;
+        keep_edits(shop, purpose, id, &bench.snapshot()?)?;
     }
-    bench.prepare(head, tree)?;
+    pruning::folders::laying(&place(shop, purpose, id), || bench.prepare(head, tree).map(drop))?;
     Ok(bench.worktree.path().to_owned())
+}
+
+/// These refs hold the user's own edits, and are never pruned.
+fn keep_edits(shop: &Workshop, purpose: &str, id: &FeatureId, tree: &Oid) -> Result<()> {
+    shop.repo.keep(&format!("{purpose}/{}/{id}", shop.origin.number), tree)
 }
 
 fn bench<'a>(shop: &'a Workshop, purpose: &str, id: &FeatureId) -> Result<Bench<'a>> {

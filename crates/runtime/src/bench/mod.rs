@@ -13,7 +13,7 @@ use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
 use sereno_repo::Worktree;
 
 pub use command::{Invocation, Outcome};
-pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces, snapshot};
+pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, encoded_forms, read_in_pieces, snapshot};
 
 use crate::disposable::{SCRATCH_PREFIX, discard_worktree, holds_unsaved_work};
 use crate::site::Slot;

@@ -44,7 +44,7 @@ pub fn snapshot(shop: &Workshop, worktree: &Worktree) -> Result<Oid> {
 }
 
 /// Each secret and what replaces it, in UTF-8 and in UTF-16.
-fn encoded_forms(secrets: &[String]) -> Vec<(Vec<u8>, Vec<u8>)> {
+pub fn encoded_forms(secrets: &[String]) -> Vec<(Vec<u8>, Vec<u8>)> {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

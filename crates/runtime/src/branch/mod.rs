@@ -28,6 +28,7 @@ pub use publish::publish;
 pub use stock::catch_up;
 pub use take_off::{rewind, take_off, undo, withdraw};
 
+use crate::pruning;
 use crate::site::{Site, cancelled};
 
 /// How soon a thread that waits for `site.branches` notices that it was cancelled.
@@ -49,6 +50,9 @@ pub fn lock<'a>(site: &'a Site, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
 /// The caller holds `site.branches`.
 pub fn move_work_branch(site: &Site, repo: &Repo, from: Option<&Oid>, intent: Intent) -> Result<()> {
     let (branch, to) = (intent.branch.clone(), intent.to.clone());
+    let starts_plan = intent.then.iter().any(|fact| matches!(fact, Fact::PlanStarted { .. }));
+    let replaced = site.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());
+    let is_landing = landing_in(&intent).is_some();
     history::keep_tip(repo, &branch)?;
     log_and_move(site, repo, intent, || {
         if from != Some(&to) {
@@ -56,7 +60,11 @@ pub fn move_work_branch(site: &Site, repo: &Repo, from: Option<&Oid>, intent: In
         }
         history::note_tip(repo, &branch);
         Ok(())
-    })
+    })?;
+    if !is_landing {
+        pruning::accepted_work(site, repo, replaced);
+    }
+    Ok(())
 }
 
 fn with_intent(site: &Site, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {

@@ -2,34 +2,34 @@
 
 pub mod opening;
 pub mod rebuild;
+mod session_note;
+pub mod unsaved;
 
 use std::sync::Arc;
 
-use sereno_domain::{Advance, Fact, OpenSession, Owner, Step};
-use sereno_protocol::{Cost, ErrorCode, Failure, Result, Role, StopReason};
+use sereno_domain::Fact;
+use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason};
 
-use crate::bench::{Side, snapshot};
+use self::unsaved::{WorkSession, save_waiting_work};
 use crate::run::vigil;
 use crate::site::Site;
-use crate::vault::Vault;
-use crate::workshop::Workshop;
-use crate::{branch, inbox, pipeline, reading};
+use crate::{branch, inbox};
 
 pub fn recover(site: &Arc<Site>) -> Result<()> {
-    branch::settle(site)?;
-    if let Err(failure) = rebuild::adopt_commits(site) {
-        tracing::warn!(%failure, "the work branch was not compared with the log");
+    // The project's folder may be away. Whoever next takes `site.branches` settles the move.
+    if let Err(failure) = recover_repository(site) {
+        tracing::warn!(%failure, "the repository was not compared with the log");
     }
     for (session, open) in site.read(|state| state.sessions.clone()) {
         if open.role.is_some() {
             // Whatever its last request cost was never reported.
             site.record_regardless(Fact::Spent { session, cost: Cost { partly_unknown: true, ..Cost::default() } });
         }
-        if !holds_work(&open) {
+        if WorkSession::of(session, &open).is_none() {
             site.record_regardless(Fact::SessionEnded { session, agent_failed: false });
         }
     }
-    rescue_work(site);
+    close_work_sessions(site)?;
     if site.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
         let trouble = Failure::new(ErrorCode::Cancelled, "the planner was interrupted")
             .hint("start it again with `sereno redraft`");
@@ -49,37 +49,29 @@ pub fn recover(site: &Arc<Site>) -> Result<()> {
     Ok(())
 }
 
-/// Saves the work of the sessions that a crash or a full disk left open, before their worktrees are used
-/// again. The caller has seen that no run is going.
-pub fn rescue_work(site: &Arc<Site>) {
-    for (session, open) in site.read(|state| state.sessions.clone()).into_iter().filter(|(_, open)| holds_work(open)) {
-        match save_work(site, &open) {
-            Err(_) if vigil::disk_trouble(site).is_some() => continue,
-            Err(failure) => tracing::error!(%failure, %session, "an interrupted session's work was not saved"),
-            Ok(()) => {}
-        }
-        site.record_regardless(Fact::SessionEnded { session, agent_failed: false });
-    }
-}
-
-fn holds_work(session: &OpenSession) -> bool {
-    session.role.is_some() && session.owner.feature().is_some()
-}
-
-fn save_work(site: &Arc<Site>, session: &OpenSession) -> Result<()> {
-    let OpenSession { owner: Owner::Feature(id), role: Some(role), slot: Some(slot) } = session else { return Ok(()) };
+fn recover_repository(site: &Site) -> Result<()> {
+    branch::settle(site)?;
+    let Ok(work_branch) = site.with_plan(|plan| plan.origin.branch.clone()) else { return Ok(()) };
     let repo = site.repo()?;
-    let worktree = repo.worktree(&site.slot_dir(*slot).join(Side::Work.folder()))?;
-    // A session whose step has moved on had its work recorded before the crash.
-    match (role, reading::find(site, id)?.1.next) {
-        (Role::Tester, Step::Test(_)) => Vault::of(site).shelve(id, &worktree).map(drop),
-        (Role::Implementer, Step::Build) => {
-            // The implementer's key is wanted only to keep it out of git, and the work matters more.
-            let shop = Workshop::open(site, &[*role]).or_else(|_| Workshop::open(site, &[]))?;
-            let tree = snapshot(&shop, &worktree)?;
-            pipeline::keep(site, &repo, id, &tree)?;
-            site.advance(id, Advance::Saved { tree })
-        }
-        _ => Ok(()),
+    repo.recover()?;
+    branch::history::note_tip(&repo, &work_branch);
+    rebuild::adopt_commits(site)
+}
+
+/// Saves the work of the sessions that are still open. The caller has seen that no run is going.
+pub fn rescue_work(site: &Arc<Site>) {
+    // What still cannot be saved holds up its own feature, and no other.
+    if let Err(failure) = close_work_sessions(site).and_then(|()| save_waiting_work(site, None, None)) {
+        tracing::warn!(code = ?failure.code, "an interrupted session's work still waits to be saved");
     }
+}
+
+/// Afterwards no job's worktree holds work that is not saved.
+fn close_work_sessions(site: &Arc<Site>) -> Result<()> {
+    for session in WorkSession::all(site) {
+        if session.save_or_move(site, None)? {
+            site.record_regardless(Fact::SessionEnded { session: session.id, agent_failed: false });
+        }
+    }
+    Ok(())
 }

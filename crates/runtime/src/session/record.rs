@@ -1,11 +1,12 @@
 //! The record that a session leaves, whether an agent's or a command's.
 
 use parking_lot::Mutex;
-use sereno_domain::{Fact, Owner};
-use sereno_protocol::{Activity, Failure, Item, Result, Role, SessionId, Time};
+use sereno_domain::{Fact, OpenSession, Owner};
+use sereno_protocol::{Activity, Failure, Item, Result, Role, SessionId, StopReason, Time};
 use sereno_store::Transcript;
 
-use crate::run::vigil;
+use crate::recovery::unsaved::{WorkSession, save_waiting_work};
+use crate::site::cancelled;
 use crate::workshop::Workshop;
 
 /// A session in the log. It stays open until dropped, so that after a crash recovery still finds a
@@ -15,8 +16,7 @@ pub struct Record<'a> {
     transcript: Transcript,
     /// The first failure to store something, kept because agents report through callbacks that cannot fail.
     unstored: Mutex<Option<Failure>>,
-    /// It is an agent's, for a feature.
-    holds_work: bool,
+    work: Option<WorkSession>,
     pub(super) agent_failed: bool,
 }
 
@@ -29,8 +29,16 @@ impl<'a> Record<'a> {
         title: &str,
         prompt: &str,
     ) -> Result<Self> {
+        if let (Some(id), Some(_)) = (owner.feature(), agent)
+            && save_waiting_work(&shop.site, Some(shop), Some(id))?
+        {
+            // The agent's tree was laid without that work, so the job starts again.
+            return Err(cancelled());
+        }
         let transcript = shop.site.common.store.begin_session(shop.site.id, prompt, &shop.secrets())?;
         let (session, (role, slot)) = (transcript.id(), agent.unzip());
+        let work = WorkSession::of(session, &OpenSession { owner: owner.clone(), role, slot });
+        work.iter().try_for_each(|work| work.write_note(shop))?;
         shop.site.record(Fact::SessionStarted {
             session,
             owner: owner.clone(),
@@ -38,8 +46,7 @@ impl<'a> Record<'a> {
             title: title.to_owned(),
             slot,
         })?;
-        let holds_work = agent.is_some() && owner.feature().is_some();
-        Ok(Self { shop, transcript, unstored: Mutex::default(), holds_work, agent_failed: false })
+        Ok(Self { shop, transcript, unstored: Mutex::default(), work, agent_failed: false })
     }
 
     pub fn id(&self) -> SessionId {
@@ -72,9 +79,16 @@ impl Drop for Record<'_> {
             tracing::error!(%failure, "the end of a session's output was not stored");
         }
         self.shop.site.common.feed.progress(self.id());
-        // On a full disk its work may be only in the worktree. It stays open for recovery to save that.
-        if self.holds_work && vigil::stop_if_full(&self.shop.site) {
-            return;
+        // An error may have come between the agent's end and the recording of its work.
+        match self.work.as_ref().map_or(Ok(true), |work| work.save_or_move(&self.shop.site, Some(self.shop))) {
+            Ok(true) => {}
+            Ok(false) => return,
+            // The work is still in the job's worktree, which the run must not use again.
+            Err(failure) => {
+                let site = &self.shop.site;
+                site.record_regardless(Fact::RunClosing { reason: StopReason::Interrupted, trouble: Some(failure) });
+                return site.interrupt();
+            }
         }
         self.shop.site.record_regardless(Fact::SessionEnded { session: self.id(), agent_failed: self.agent_failed });
     }

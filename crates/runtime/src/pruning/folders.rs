@@ -1,0 +1,107 @@
+//! Deleting the folders of `try` and `take-over` in which the user has changed nothing.
+
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+use sereno_protocol::Result;
+use sereno_repo::Worktree;
+
+use super::{WORKTREE_LIFE, is_older, list, move_to_trash};
+use crate::files::save;
+use crate::site::Site;
+
+/// Beside the files. It is written once they are laid, and holds their number.
+const LAID: &str = "laid";
+/// What running a project makes again. Nobody edits these by hand.
+const CACHES: [&str; 8] =
+    ["node_modules", "__pycache__", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".gradle"];
+
+/// Keeps a folder from being deleted while it is laid.
+static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Runs `lay`, so that what it writes in `place` does not count as the user's.
+pub fn laying(place: &Path, lay: impl FnOnce() -> Result<()>) -> Result<()> {
+    IN_USE.lock().push(place.to_owned());
+    // An ignored file of the user's outlasts `lay`, so a folder that was once edited stays so.
+    let was_edited = is_edited(place);
+    let laid = lay().and_then(|()| match files(place).filter(|_| !was_edited) {
+        Some(files) => save(&place.join(LAID), files.len().to_string().as_bytes()),
+        None => Ok(()),
+    });
+    IN_USE.lock().retain(|other| other != place);
+    laid
+}
+
+pub(super) fn prune(site: &Site) -> Result<()> {
+    let in_hand = |plan: &sereno_domain::PlanState| plan.tracks.values().filter_map(|it| it.in_hand.clone()).collect();
+    let in_hand: Vec<String> = site.with_plan(in_hand).unwrap_or_default();
+    for place in ["try", "hands"].into_iter().flat_map(|purpose| list(&site.dir.join(purpose))) {
+        let in_use = IN_USE.lock();
+        let is_open = in_use.contains(&place) || in_hand.iter().any(|folder| Path::new(folder).starts_with(&place));
+        if is_open || laid_at(&place).is_none_or(|at| !is_older(at, WORKTREE_LIFE)) {
+            continue;
+        }
+        let is_edited = is_edited(&place);
+        if !is_edited {
+            Worktree::spare_history(&place)?;
+        }
+        let mut holds_history = false;
+        for history in list(&place).filter(|path| super::name(path).starts_with("git-")) {
+            if site.repo()?.has_all_objects_of(&history)? {
+                move_to_trash(site, &history)?
+            } else {
+                holds_history = true
+            }
+        }
+        if !is_edited && !holds_history {
+            move_to_trash(site, &place)?;
+        }
+    }
+    Ok(())
+}
+
+/// Release 0.1.0 wrote no `LAID`. Its worktree's `base` is as old as the files, less those of `setup`.
+fn laid_at(place: &Path) -> Option<SystemTime> {
+    [LAID, "base"].into_iter().find_map(|name| place.join(name).metadata().ok()?.modified().ok())
+}
+
+/// Whether a file was added, changed or removed since it was laid, ignored ones included. True where that cannot be told.
+fn is_edited(place: &Path) -> bool {
+    let (Some(files), Some(laid)) = (files(place), laid_at(place)) else { return true };
+    let count = fs::read_to_string(place.join(LAID)).ok();
+    count.is_some_and(|count| count != files.len().to_string()) || files.iter().any(|file| changed_at(file) > laid)
+}
+
+/// All but `.git` and caches. None if some cannot be listed.
+fn files(place: &Path) -> Option<Vec<Metadata>> {
+    let root = Worktree::path_in(place);
+    let (mut files, mut folders) = (Vec::new(), Vec::from_iter(root.exists().then(|| root.clone())));
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).ok()? {
+            let entry = entry.ok()?;
+            let (path, found) = (entry.path(), entry.metadata().ok()?);
+            let is_cache =
+                || CACHES.iter().any(|name| entry.file_name() == *name) || path.join("CACHEDIR.TAG").exists();
+            if !found.is_dir() {
+                files.push(found);
+            } else if path != root.join(".git") && !is_cache() {
+                folders.push(path);
+            }
+        }
+    }
+    Some(files)
+}
+
+/// A file that was moved or unpacked there keeps an old time of modification.
+fn changed_at(file: &Metadata) -> SystemTime {
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        Some(SystemTime::UNIX_EPOCH + Duration::new(file.ctime().cast_unsigned(), file.ctime_nsec() as u32))
+    };
+    #[cfg(not(unix))]
+    let changed = file.created().ok().max(file.modified().ok());
+    changed.unwrap_or_else(|| SystemTime::now() + Duration::from_secs(1))
+}

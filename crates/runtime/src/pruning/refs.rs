@@ -1,0 +1,94 @@
+//! Deleting the refs under `refs/sereno/` that hold only accepted work and earlier tries at it.
+//!
+//! A ref goes only if the plan's own log accounts for every commit in it. So what an earlier plan or a lost store left
+//! under the same name stays.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::{PlanState, Track};
+use sereno_protocol::{FeatureId, Oid, Result, Time};
+use sereno_repo::{Commit, Repo, dropped_from, kept_ref};
+use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
+
+use super::{is_accepted, is_all_accepted};
+use crate::branch::history::{edits_of, last_tip_of, made_for};
+
+pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<()> {
+    let Some(base) = repo.tip(&plan.origin.base)? else { return Ok(()) };
+    let (branch, backup) = (&plan.origin.branch, plan.origin.branch.replacen("sereno/", "sereno-backup/", 1));
+    let is_spare = |tip: &Oid| -> Result<bool> {
+        for commit in repo.log_merged(tip, Some(&base), usize::MAX)? {
+            if !is_accounted_for(plan, &commit) && !repo.keeps(&edits_of(branch), &commit.id)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    let mut spare = spare_work_refs(repo, plan)?;
+    if is_all_accepted(plan) {
+        let names = [made_for(branch), dropped_from(branch), dropped_from(&backup)];
+        for name in names.into_iter().chain(is_replaced.then(|| last_tip_of(branch))) {
+            if repo.kept(&name)?.map_or(Ok(false), |tip| is_spare(&tip))? {
+                spare.push(name);
+            }
+        }
+    }
+    if repo.kept(&edits_of(branch))?.map_or(Ok(false), |tip| repo.contains(&base, &tip))? {
+        spare.push(edits_of(branch));
+    }
+
+    // An accepted feature comes back if the user reverts it, and then needs its last trees.
+    let last_trees = format!("plan/{}", plan.origin.number);
+    if !spare.is_empty() {
+        repo.keep_only(&last_trees, &plan.tracks.values().flat_map(named_objects).cloned().collect::<Vec<_>>())?;
+    }
+    spare.iter().try_for_each(|name| repo.stop_keeping(name))?;
+    if !is_replaced || !is_all_accepted(plan) {
+        return Ok(());
+    }
+    if plan.landed().all(|(.., landing)| repo.contains(&base, &landing.commit).unwrap_or(false)) {
+        repo.stop_keeping(&last_trees)?;
+    }
+    // The next plan has the same branch if the user deleted this one's.
+    if spare.contains(&last_tip_of(branch)) {
+        repo.forget_pushes(branch)?;
+    }
+    match repo.tip(&backup)? {
+        Some(tip) if is_spare(&tip)? && !repo.is_checked_out(&backup)? => repo.delete_branch(&backup, &tip),
+        _ => Ok(()),
+    }
+}
+
+/// The names of the refs with the work in progress of features that are now accepted.
+fn spare_work_refs(repo: &Repo, plan: &PlanState) -> Result<Vec<String>> {
+    let name = |id: &FeatureId| format!("work/{}/{id}", plan.origin.number);
+    let (accepted, open): (Vec<_>, Vec<_>) = plan.tracks.iter().partition(|(_, track)| is_accepted(track));
+    let needed: BTreeSet<_> = open.into_iter().map(|(id, _)| kept_ref(&name(id))).collect();
+    let mut spare = Vec::new();
+    for (id, track) in accepted.into_iter().filter(|(id, _)| !needed.contains(&kept_ref(&name(id)))) {
+        let Some(tip) = repo.kept(&name(id))? else { continue };
+        let wrappers = repo.log(&tip, None, usize::MAX)?.into_iter().take_while(Commit::is_wrapper);
+        if wrappers.last().is_some_and(|oldest| is_since_start(track, oldest.at)) {
+            spare.push(name(id));
+        }
+    }
+    Ok(spare)
+}
+
+/// Whether it is a wrapper, a commit of the plan's documents, or a version of a feature that is now accepted.
+fn is_accounted_for(plan: &PlanState, commit: &Commit) -> bool {
+    let is_of = |track: &Track| is_accepted(track) && is_since_start(track, commit.at);
+    commit.is_wrapper()
+        || commit.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
+            && commit.trailer(FEATURE_TRAILER).is_none_or(|id| plan.tracks.get(&id.into()).is_some_and(is_of))
+}
+
+/// Whether a commit's time, which is in whole seconds, lies after the feature's first session began.
+fn is_since_start(track: &Track, committed: Time) -> bool {
+    track.sessions.first().is_some_and(|first| committed.0 / 1000 >= first.started.0 / 1000)
+}
+
+fn named_objects(track: &Track) -> impl Iterator<Item = &Oid> {
+    let work = track.work.iter().flat_map(|work| [&work.base, &work.tree, &work.locks.tree]);
+    work.chain(&track.last_look).chain(track.landing.iter().map(|landing| &landing.commit))
+}

@@ -1,0 +1,220 @@
+//! Saving the files of a tester or an implementer whose session ended before they were recorded.
+//!
+//! A worktree that cannot be saved at once leaves its job's folder for `unsaved-SESSION`, where nothing reuses or prunes
+//! it. Its session stays open in the log, and the feature's next agent does not start, until it is saved or set aside.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_domain::{Advance, Fact, OpenSession, Owner, Step, Track, Work};
+use sereno_protocol::{
+    ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Oid, OrFail, Result, Role, SessionId, Time,
+};
+use sereno_repo::{Worktree, remove_folder};
+use sereno_report::Notice;
+
+use super::session_note::SessionNote;
+use crate::bench::{Side, snapshot};
+use crate::pipeline;
+use crate::run::vigil;
+use crate::site::{Site, contain};
+use crate::vault::Vault;
+use crate::workshop::Workshop;
+
+/// A `git gc` can spoil one try or two.
+const TRIES: usize = 3;
+
+/// Keeps two threads from saving the same folder.
+static SAVING: Mutex<()> = Mutex::new(());
+
+/// An open session whose files belong to a feature.
+pub struct WorkSession {
+    pub id: SessionId,
+    feature: FeatureId,
+    role: Role,
+    slot: u32,
+}
+
+enum NotSaved {
+    /// The settings, the machine or the repository are in the way, so a later try may do.
+    ForNow(Failure),
+    /// The files themselves are.
+    Ever(Failure),
+}
+
+impl From<Failure> for NotSaved {
+    fn from(failure: Failure) -> Self {
+        Self::ForNow(failure)
+    }
+}
+
+impl WorkSession {
+    pub fn of(id: SessionId, open: &OpenSession) -> Option<Self> {
+        let OpenSession { owner: Owner::Feature(feature), role: Some(role), slot: Some(slot) } = open else {
+            return None;
+        };
+        let session = Self { id, feature: feature.clone(), role: *role, slot: *slot };
+        matches!(role, Role::Tester | Role::Implementer).then_some(session)
+    }
+
+    pub fn all(site: &Site) -> Vec<Self> {
+        site.read(|state| state.sessions.iter().filter_map(|(id, open)| Self::of(*id, open)).collect())
+    }
+
+    /// To be called before the agent starts.
+    pub fn write_note(&self, shop: &Workshop) -> Result<()> {
+        // A store that was rebuilt may give out a session's id a second time.
+        let earlier = self.unsaved_dir(&shop.site);
+        if earlier.exists() {
+            let renamed = fs::rename(&earlier, earlier.with_extension(Time::now().0.to_string()));
+            renamed.or_fail(ErrorCode::Io, format_args!("rename {}", earlier.display()))?;
+        }
+        let work = shop.site.with_plan(|plan| Some(plan.tracks.get(&self.feature)?.work.as_ref()?.tree.clone()))?;
+        work.map_or(Ok(()), |tree| SessionNote::write(shop, &self.job_dir(&shop.site), self.id, tree))
+    }
+
+    /// For a session that has just ended, or that a crash left open. Saves whatever of its work is not recorded yet, or
+    /// else moves its worktree out of the job's folder. True if the session can be closed.
+    pub fn save_or_move(&self, site: &Arc<Site>, shop: Option<&Workshop>) -> Result<bool> {
+        let (dir, moved) = (self.job_dir(site), self.unsaved_dir(site));
+        if moved.exists() {
+            return Ok(false);
+        }
+        if !self.holds_unrecorded_work(site, &dir) {
+            return Ok(true);
+        }
+        let saved =
+            contain(|| self.save(site, shop, &dir).map_err(|(NotSaved::ForNow(why) | NotSaved::Ever(why))| why));
+        let Err(failure) = saved else { return Ok(true) };
+        tracing::warn!(code = ?failure.code, session = %self.id, "a session's work waits to be saved");
+        fs::rename(dir, &moved).or_fail(ErrorCode::Io, format_args!("move unsaved work to {}", moved.display()))?;
+        Ok(false)
+    }
+
+    /// Saves the worktree that `save_or_move` moved, or sets it aside if that can never be done. Closes the session.
+    fn save_moved(&self, site: &Arc<Site>, shop: Option<&Workshop>) -> Result<()> {
+        let (_saving, dir) = (SAVING.lock(), self.unsaved_dir(site));
+        if !site.read(|state| state.sessions.contains_key(&self.id)) {
+            return Ok(());
+        }
+        let close = || site.record(Fact::SessionEnded { session: self.id, agent_failed: false });
+        match self.save(site, shop, &dir) {
+            Ok(()) => close().map(|()| _ = remove_folder(&dir)),
+            Err(NotSaved::Ever(why)) => self.say_where(site, &dir, &why).and_then(|()| close()),
+            Err(NotSaved::ForNow(failure)) => Err(failure),
+        }
+    }
+
+    fn holds_unrecorded_work(&self, site: &Site, dir: &Path) -> bool {
+        let Some((next, work)) = self.progress(site) else { return false };
+        let is_due = match (self.role, SessionNote::read(dir)) {
+            (_, Some(note)) if !note.is_of(self.id) => false,
+            (Role::Tester, _) => matches!(next, Step::Test(_)),
+            // An edit of the plan sends a feature back to its tester at any moment.
+            (_, Some(note)) => note.tree == work.tree && matches!(next, Step::Build | Step::Test(_)),
+            (_, None) => next == Step::Build,
+        };
+        is_due && Worktree::path_in(dir).is_dir()
+    }
+
+    /// None once the session's feature is no longer in the plan.
+    fn progress(&self, site: &Site) -> Option<(Step, Work)> {
+        let is_own = |track: &&Track| track.sessions.iter().any(|session| session.id == self.id);
+        site.read(|state| {
+            let plan = state.plan.as_ref().filter(|plan| plan.feature(&self.feature).is_some())?;
+            let track = plan.tracks.get(&self.feature).filter(is_own)?;
+            Some((track.next.clone(), track.work.clone()?))
+        })
+    }
+
+    fn save(&self, site: &Arc<Site>, shop: Option<&Workshop>, dir: &Path) -> Result<(), NotSaved> {
+        let moved_on = || NotSaved::Ever(Failure::new(ErrorCode::Stale, "its feature has changed since"));
+        let progress = self.progress(site).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
+        let (_, work) = progress.ok_or_else(moved_on)?;
+        let note = SessionNote::read(dir);
+        // Without a note, only the agent's present key tells what must stay out of git.
+        let roles = Vec::from_iter(note.is_none().then_some(self.role));
+        let opened;
+        let shop = match shop {
+            Some(shop) => shop,
+            None => {
+                opened = Workshop::open(site, &roles)?;
+                &opened
+            }
+        };
+        let Some(tree) = self.read_files(shop, dir, note.as_ref())? else { return Ok(()) };
+        // The feature may have been merged onto a newer tip while this waited.
+        let merged = match note.filter(|note| note.tree != work.tree) {
+            Some(note) => Some(shop.repo.merge(&note.tree, &work.tree, &tree)?),
+            None => None,
+        };
+        let tree = merged.map_or(Ok(tree), |it| if it.conflicts.is_empty() { Ok(it.tree) } else { Err(moved_on()) })?;
+        if tree != work.tree {
+            pipeline::keep(site, &shop.repo, &self.feature, &tree)?;
+            site.advance(&self.feature, Advance::Saved { tree })?;
+        }
+        Ok(())
+    }
+
+    /// Puts a tester's files in the vault, or gives the tree of an implementer's if it changed any.
+    fn read_files(&self, shop: &Workshop, dir: &Path, note: Option<&SessionNote>) -> Result<Option<Oid>, NotSaved> {
+        vigil::disk_trouble(&shop.site).map_or(Ok(()), Err)?;
+        let read = || {
+            let worktree = shop.repo.worktree(dir)?;
+            note.map_or(Ok(()), |note| note.remove_former_secrets(shop, &worktree))?;
+            match self.role {
+                Role::Tester => Vault::of(&shop.site).shelve(&self.feature, &worktree).map(|_| None),
+                _ if worktree.changed()?.is_empty() => Ok(None),
+                _ => snapshot(shop, &worktree).map(Some),
+            }
+        };
+        (1..TRIES).fold(read(), |tried, _| tried.or_else(|_| read())).or_else(|failure| {
+            // The files are to blame only if the disk has room and the repository takes other objects.
+            vigil::disk_trouble(&shop.site).map_or(Ok(()), Err)?;
+            shop.repo.commit(&shop.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
+            Err(NotSaved::Ever(Failure { message: shop.redact(&failure.message), ..failure }))
+        })
+    }
+
+    fn say_where(&self, site: &Site, dir: &Path, why: &Failure) -> Result<()> {
+        let (role, folder) = (self.role, Worktree::path_in(dir));
+        let summary = format!("The {role}'s unfinished work is set aside in {}: {}", folder.display(), why.message);
+        tracing::warn!(session = %self.id, folder = %folder.display(), "a session's work is set aside");
+        let title = format!("Work on #{} could not be saved", self.feature);
+        site.announce(Notice { event: "work_set_aside", title, body: summary.clone() });
+        if self.progress(site).is_none() {
+            return Ok(());
+        }
+        let evidence = Evidence {
+            at: Time::now(),
+            kind: EvidenceKind::Build,
+            attempt: site.with_plan(|plan| plan.tracks.get(&self.feature).map_or(0, Track::attempt))?,
+            held: false,
+            summary,
+            tree: None,
+            command: None,
+            findings: Vec::new(),
+            session: Some(self.id),
+            image: None,
+        };
+        site.advance(&self.feature, Advance::Saw { evidence: Box::new(evidence) })
+    }
+
+    fn job_dir(&self, site: &Site) -> PathBuf {
+        site.slot_dir(self.slot).join(Side::Work.folder())
+    }
+
+    fn unsaved_dir(&self, site: &Site) -> PathBuf {
+        site.dir.join(format!("unsaved-{}", self.id))
+    }
+}
+
+/// Saves the work that waits in `unsaved-SESSION` for one feature, or for all. True if there was any.
+pub fn save_waiting_work(site: &Arc<Site>, shop: Option<&Workshop>, feature: Option<&FeatureId>) -> Result<bool> {
+    let mut waiting = WorkSession::all(site);
+    waiting.retain(|session| feature.is_none_or(|id| *id == session.feature) && session.unsaved_dir(site).exists());
+    waiting.iter().try_for_each(|session| session.save_moved(site, shop))?;
+    Ok(!waiting.is_empty())
+}
