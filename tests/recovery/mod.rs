@@ -1,6 +1,7 @@
 //! Crashes, a full disk and a damaged store: nothing is lost, repeated or left running.
 
 mod accepting;
+mod branches;
 mod damage;
 mod disk;
 mod kills;

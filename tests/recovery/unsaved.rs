@@ -125,9 +125,10 @@ fn work_that_a_run_cannot_save_outlasts_the_next_job_and_reaches_the_user_who_ta
     let lock = night.repo.join(".git/refs/sereno/work-1-1.lock");
     write(&lock, "");
     let run = night.start(UNATTENDED);
-    eventually("its work waits", || !unsaved_folders(&night).is_empty());
+    night.await_status("the run waits", |status| status["run"]["state"] == "waiting");
     night.sereno(&["stop"]).exits(0);
     Outcome::of(run);
+    assert_eq!(unsaved_folders(&night).len(), 1);
     night.sereno(&["skip", "1"]).exits(0);
     night.sereno(UNATTENDED);
     assert_eq!(night.landed(), [2]);
