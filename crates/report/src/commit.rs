@@ -14,6 +14,7 @@ pub const FEATURE_TRAILER: &str = "Sereno-Feature";
 /// On a feature's commit; whether it is proven.
 pub const RESULT_TRAILER: &str = "Sereno-Result";
 const EVIDENCE_TRAILER: &str = "Sereno-Evidence";
+const NO_EVIDENCE: &str = "none for this version";
 
 /// The flags that can go away while a feature stays on the branch.
 const WITHDRAWABLE: [FlagKind; 4] =
@@ -34,11 +35,13 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, track: &Track) -> St
     let mut body: Vec<_> = told.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
     body.extend(flag_lines(plan, feature, track).into_iter().map(|(_, line)| line));
 
+    let mut seen: Vec<_> = track.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
+    seen.dedup();
     let trailers = [
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
         format!("{FEATURE_TRAILER}: {}", feature.id),
-        result_line(plan, feature, track),
-        evidence_line(track),
+        format!("{RESULT_TRAILER}: {}", result(plan, feature, track)),
+        format!("{EVIDENCE_TRAILER}: {}", seen.join(", ")),
     ];
     [vec![subject], body, vec![trailers.join("\n")]].concat().join("\n\n") + "\n"
 }
@@ -46,7 +49,6 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, track: &Track) -> St
 /// A landed feature's `message`, with its result and the flags against its proof as they are now. All else stays,
 /// since the user may have reworded it. A message that states no result stays whole.
 pub fn updated_message(plan: &PlanState, feature: &Feature, track: &Track, message: &str) -> String {
-    let is_trailer = |line: &str, name: &str| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(':'));
     let mut paragraphs: Vec<_> = message.trim_end().split("\n\n").map(str::to_owned).collect();
     let states_result = |paragraph: &String| paragraph.lines().any(|line| is_trailer(line, RESULT_TRAILER));
     let Some(trailers) = paragraphs.iter().rposition(states_result) else { return message.to_owned() };
@@ -64,13 +66,27 @@ pub fn updated_message(plan: &PlanState, feature: &Feature, track: &Track, messa
     paragraphs.retain(|paragraph| !is_withdrawn(paragraph));
     let new: Vec<_> = flags.iter().filter(|line| !paragraphs.contains(line)).cloned().collect();
 
-    let is_amended = plan.delivery.amended_by_hand.contains(&feature.id);
-    let ending = ending.lines().map(|line| match line {
-        _ if is_trailer(line, RESULT_TRAILER) => result_line(plan, feature, track),
-        _ if is_trailer(line, EVIDENCE_TRAILER) && is_amended => format!("{EVIDENCE_TRAILER}: none for this version"),
-        _ => line.to_owned(),
-    });
-    [paragraphs, new, vec![ending.collect::<Vec<_>>().join("\n")]].concat().join("\n\n") + "\n"
+    let mut ending = with_trailer(&ending, RESULT_TRAILER, &result(plan, feature, track));
+    if plan.delivery.amended_by_hand.contains(&feature.id) {
+        ending = with_trailer(&ending, EVIDENCE_TRAILER, NO_EVIDENCE);
+    }
+    [paragraphs, new, vec![ending]].concat().join("\n\n") + "\n"
+}
+
+/// For a copy of a feature's commit that the user has changed, and that no longer stands for the feature.
+pub fn message_without_proof(message: &str) -> String {
+    let message = with_trailer(message, RESULT_TRAILER, "not proven (amended by hand)");
+    with_trailer(&message, EVIDENCE_TRAILER, NO_EVIDENCE) + "\n"
+}
+
+fn is_trailer(line: &str, name: &str) -> bool {
+    line.strip_prefix(name).is_some_and(|rest| rest.starts_with(':'))
+}
+
+/// Replaces a trailer's value, and adds no trailer.
+fn with_trailer(text: &str, name: &str, value: &str) -> String {
+    let lines = text.lines().map(|line| if is_trailer(line, name) { format!("{name}: {value}") } else { line.into() });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn flag_lines(plan: &PlanState, feature: &Feature, track: &Track) -> Vec<(FlagKind, String)> {
@@ -79,15 +95,9 @@ fn flag_lines(plan: &PlanState, feature: &Feature, track: &Track) -> Vec<(FlagKi
 }
 
 /// A commit can leave for the user's branch at any time, so it says "proven" only once their examples have run.
-fn result_line(plan: &PlanState, feature: &Feature, track: &Track) -> String {
+fn result(plan: &PlanState, feature: &Feature, track: &Track) -> String {
     if plan.proves(feature, track) && plan.examples_not_run(feature).next().is_some() {
-        return format!("{RESULT_TRAILER}: not proven (an example has not run yet)");
+        return "not proven (an example has not run yet)".to_owned();
     }
-    format!("{RESULT_TRAILER}: {}", standing(plan, feature, track))
-}
-
-fn evidence_line(track: &Track) -> String {
-    let mut seen: Vec<_> = track.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
-    seen.dedup();
-    format!("{EVIDENCE_TRAILER}: {}", seen.join(", "))
+    standing(plan, feature, track)
 }

@@ -11,7 +11,10 @@ mod webhook;
 mod whole;
 mod wording;
 
-pub use commit::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_message, plan_message, updated_message};
+pub use commit::{
+    FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_message, message_without_proof, plan_message,
+    updated_message,
+};
 pub use notice::{Notice, notice};
 pub use overnight::overnight;
 pub use prettier::{PRETTIER_FORMATS_NOTHING, ignored_by_prettier};

@@ -6,7 +6,7 @@ use sereno_domain::Advance;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
 
 use crate::site::Site;
-use crate::{reading, run};
+use crate::{branch, reading, run};
 
 pub fn retry(site: &Site, id: &FeatureId, note: Option<String>) -> Result<()> {
     let (_, track) = reading::find(site, id)?;
@@ -32,7 +32,7 @@ pub fn clear(site: &Site, id: &FeatureId) -> Result<()> {
     if reading::find(site, id)?.1.admissions.standing.is_empty() {
         return Err(wrong(id, "has no admission of simulated or missing work"));
     }
-    site.advance(id, Advance::Cleared)
+    site.advance(id, Advance::Cleared).map(|()| branch::update_messages_unless_busy(site))
 }
 
 pub fn skip(site: &Site, id: &FeatureId) -> Result<()> {

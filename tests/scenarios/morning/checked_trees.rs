@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::pushing::with_remote;
+use super::results::add_example;
 use super::work_branch::by_hand;
 use crate::world::{HOLD, Outcome, World, feature};
 
@@ -26,7 +27,10 @@ fn runs(world: &World) -> usize {
 fn a_night_verifies_each_feature_once_and_delivering_it_runs_nothing_again() {
     let world = with_remote();
     count_runs(&world);
-    world.build(&[feature(1, &[]), feature(2, &[1])]);
+    (1..=2).for_each(|n| world.honest(n));
+    world.plan(&[feature(1, &[]), feature(2, &[1])]);
+    add_example(&world, "2");
+    world.sereno(&["run", "--unattended"]).exits(0);
     assert_eq!(runs(&world), 3, "once before any change, and once for each feature");
     world.sereno(&["shutdown"]).exits(0);
     // With no settings, no check could run.

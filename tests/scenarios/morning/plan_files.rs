@@ -1,12 +1,13 @@
 //! Sereno's own files, and the project's checks and ignore rules.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
 use super::checked_trees::verify_with;
 use super::pushing::with_remote;
-use crate::world::{World, builds, feature, hands_in, writes};
+use crate::world::{World, builds, feature, hands_in, write, writes};
 
 /// Fails on the list once a feature is completed. It finds files with git, as many format checks do.
 const REFUSES_COMPLETED: &str = "test -z \"$(git ls-files '*.json' | xargs -r grep -l completed_at 2>&1)\"";
@@ -56,6 +57,30 @@ fn files_that_a_check_refuses_stay_on_the_work_branch_and_nothing_is_blamed() {
 }
 
 #[test]
+fn the_pre_commit_hook_sees_the_list_as_it_lands_and_blames_no_feature_for_it() {
+    let world = World::new();
+    let hook = world.repo.join(".git/hooks/pre-commit");
+    write(&hook, "#!/bin/sh\n! git diff --cached | grep -q '^+.*completed_at'\n");
+    fs::set_permissions(hook, fs::Permissions::from_mode(0o755)).unwrap();
+    world.build(&[feature(1, &[])]);
+    assert_eq!(world.prompts("implementer", 1).len(), 1);
+    world.sereno(&["report"]).exits(0).says("1 proven").says("`pre-commit hook` fails on what Sereno writes");
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(own_files(&world, "main"), "");
+}
+
+#[test]
+fn a_features_own_check_that_refuses_the_list_uses_no_attempt() {
+    let world = World::new();
+    let mut first = feature(1, &[]);
+    first["verification"] = format!("{} && {REFUSES_SPACES}", first["verification"].as_str().unwrap()).into();
+    world.build(&[first]);
+    assert_eq!(world.prompts("implementer", 1).len(), 1);
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(own_files(&world, "main"), "");
+}
+
+#[test]
 fn a_feature_that_fails_a_check_is_not_excused_by_leaving_files_out() {
     let world = World::new();
     verify_with(&world, "test ! -e stray.txt");
@@ -81,7 +106,7 @@ fn a_check_that_passes_on_its_third_run_leaves_no_file_out() {
 fn files_that_the_user_ignores_are_left_out() {
     for (file, rule) in [(".gitignore", "/specs/\n"), (".git/info/exclude", "PROGRESS.md\n")] {
         let world = World::new();
-        crate::world::write(&world.repo.join(file), rule);
+        write(&world.repo.join(file), rule);
         world.git(&["add", "-A"]);
         world.git(&["commit", "-q", "--allow-empty", "-m", "Ignore notes"]);
         world.build(&[feature(1, &[])]);
@@ -124,7 +149,7 @@ fn only_the_refused_files_are_left_out_and_a_features_edit_of_one_is_delivered()
     (1..=2).for_each(|n| world.honest(n));
     world.script("implementer", 2, &[&(builds(2) + &writes("AGENTS.md", "We receive cents."))]);
     let prd = world.root.join("prd.md");
-    crate::world::write(&prd, "# Shop\n\nCharge a fee on each price.\n");
+    write(&prd, "# Shop\n\nCharge a fee on each price.\n");
     for args in
         [&["new", prd.to_str().unwrap()][..], &["approve", "spec"], &["approve", "plan"], &["run", "--unattended"]]
     {

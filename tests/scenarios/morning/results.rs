@@ -17,7 +17,7 @@ fn is_proven(world: &World) -> bool {
     world.status()["features"][0]["proven"] == true
 }
 
-fn add_example(world: &World, expect: &str) {
+pub fn add_example(world: &World, expect: &str) {
     let command = "python3 -B -c 'import fee1; print(fee1.total(1))'";
     world.sereno(&["example", "add", "1", "--command", command, "--expect", expect]).exits(0);
 }
@@ -48,6 +48,21 @@ fn a_feature_that_the_user_amends_and_merges_is_accepted_and_not_proven() {
         world.sereno(&["accept"]).exits(0).says("nothing new");
         assert!(!is_proven(&world));
     }
+}
+
+#[test]
+fn what_the_user_amends_into_an_accepted_commit_is_not_delivered_as_proven() {
+    let world = World::new();
+    (1..=2).for_each(|n| world.honest(n));
+    world.plan(&[feature(1, &[]), feature(2, &[])]);
+    world.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+    world.sereno(&["accept"]).exits(0);
+    by_hand(&world, &[("note.txt", "mine\n")], AMEND);
+    world.commit(&[("newer.txt", "")]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    world.sereno(&["accept"]).exits(0);
+    let commit = world.git(&["log", "-1", "--format=%H", "main", "--", "note.txt"]);
+    assert_eq!(result(&world, &commit), "not proven (amended by hand)");
 }
 
 #[test]
@@ -118,6 +133,19 @@ fn the_commit_of_a_regressed_feature_says_so_and_can_still_be_accepted() {
 }
 
 #[test]
+fn the_commit_of_a_feature_that_the_user_has_redefined_says_that_it_is_outdated() {
+    let world = World::new();
+    world.build(&[feature(1, &[])]);
+    let draft = world.data.join("projects/1/drafts/001/feature_list.json");
+    let list = std::fs::read_to_string(&draft).unwrap();
+    std::fs::write(&draft, list.replace("plus 1", "plus 2")).unwrap();
+    world.sereno(&["show", "plan"]).exits(0);
+    world.sereno(&["approve", "plan"]).exits(0);
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(result(&world, "main~"), "not proven (outdated), 1 test");
+}
+
+#[test]
 fn a_cleared_admission_leaves_the_message_that_is_accepted() {
     let world = World::new();
     world.honest(1);
@@ -126,6 +154,7 @@ fn a_cleared_admission_leaves_the_message_that_is_accepted() {
     world.sereno(&["run", "--unattended"]);
     assert_eq!(result(&world, "sereno/shop"), "not proven (simulated), 1 test");
     world.sereno(&["clear", "1"]).exits(0);
+    assert_eq!(result(&world, "sereno/shop"), "proven, 1 test");
     world.sereno(&["accept"]).exits(0);
     assert_eq!(result(&world, "main"), "proven, 1 test");
     assert!(!world.git(&["log", "-1", "--format=%B", "main"]).contains("the bank"));

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use sereno_domain::PlanState;
 use sereno_protocol::{ErrorCode, Failure, Oid, Result};
 use sereno_repo::Repo;
-use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
 use super::left_out::{LeftOut, leave_out_ignored};
-use super::links::{Holds, Link};
+use super::links::{Holds, Link, links_since};
 use super::messages::with_updated_message;
 use super::replay::{Chain, replay};
 use crate::run::services::start_services;
@@ -78,20 +77,17 @@ fn fails_with_own_commits(plan: &PlanState, fault: &Fault, own: &[Link]) -> Fail
 pub fn as_delivered(site: &Site, repo: &Repo, mut chain: Chain) -> Result<Chain> {
     let (plan, Some(tip)) = (site.with_plan(PlanState::clone)?, chain.tip.take()) else { return Ok(chain) };
     let left_out = LeftOut::of(&plan);
-    chain.tip = left_out.users_commit(repo, &tip)?.or(plan.anchor.clone());
-    for commit in repo.log(&tip, chain.tip.as_ref(), usize::MAX)?.into_iter().rev() {
+    chain.tip = left_out.users_commit(repo, &tip)?;
+    for Link { commit, holds } in links_since(repo, &plan, chain.tip.as_ref(), &tip)? {
         let tree = left_out.tree(repo, &tip, &commit.id)?;
-        let feature = chain.commits.iter_mut().find(|(_, own)| *own == commit.id);
         let before = chain.tip.as_ref().map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
-        if commit.trailer(PLAN_TRAILER).is_some() && commit.trailer(FEATURE_TRAILER).is_none() && tree == before {
+        if holds == Holds::Plan && tree == before {
             continue;
         }
         let is_unchanged = tree == commit.tree && commit.parent == chain.tip;
-        let mut made = if is_unchanged { commit.id } else { repo.recommit(&commit.id, &tree, chain.tip.as_ref())? };
-        if let Some((id, own)) = feature {
-            made = with_updated_message(repo, &plan, id, made)?;
-            *own = made.clone();
-        }
+        let copy = if is_unchanged { commit.id.clone() } else { repo.recommit(&commit.id, &tree, chain.tip.as_ref())? };
+        let made = with_updated_message(repo, &plan, &holds, copy)?;
+        chain.commits.iter_mut().filter(|(_, own)| *own == commit.id).for_each(|(_, own)| *own = made.clone());
         chain.tip = Some(made);
     }
     Ok(chain)

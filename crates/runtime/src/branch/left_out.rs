@@ -24,6 +24,7 @@ pub struct LeftOut {
     groups: Groups,
     folder: String,
     base: String,
+    anchor: Option<Oid>,
     proposed: Vec<(&'static str, String)>,
 }
 
@@ -40,6 +41,7 @@ impl LeftOut {
             groups: plan.delivery.left_out.keys().copied().collect(),
             folder: plan.origin.folder.clone(),
             base: plan.origin.base.clone(),
+            anchor: plan.anchor.clone(),
             proposed: proposed_files(plan),
         }
     }
@@ -79,9 +81,9 @@ impl LeftOut {
         Self { groups: &self.groups | more, ..self.clone() }
     }
 
-    /// The newest commit under `head` that the user's branch has.
+    /// The newest commit under `head` that the user's branch has, or had when it was last seen.
     pub fn users_commit(&self, repo: &Repo, head: &Oid) -> Result<Option<Oid>> {
-        repo.tip(&self.base)?.map_or(Ok(None), |base| repo.fork(head, &base))
+        repo.tip(&self.base)?.map_or(Ok(self.anchor.clone()), |base| repo.fork(head, &base))
     }
 
     fn users_version(&self, repo: &Repo, head: &Oid) -> Result<Oid> {

@@ -36,8 +36,13 @@ pub enum Holds {
 
 /// The work branch's own commits, oldest first.
 pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<Link>> {
+    links_since(repo, plan, plan.anchor.as_ref(), tip)
+}
+
+/// As `links`, for commits that were replayed on `start`.
+pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, tip: &Oid) -> Result<Vec<Link>> {
     let (folder, mut links) = (&plan.origin.folder, Vec::new());
-    for commit in repo.log(tip, plan.anchor.as_ref(), usize::MAX)?.into_iter().rev() {
+    for commit in repo.log(tip, start, usize::MAX)?.into_iter().rev() {
         let holds = match commit.trailer(FEATURE_TRAILER).map(FeatureId::from) {
             _ if commit.trailer(PLAN_TRAILER) != Some(folder) => Holds::Other,
             Some(id) => match plan.landing(&id).filter(|landing| landing.accepted) {

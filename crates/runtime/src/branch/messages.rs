@@ -2,9 +2,9 @@
 
 use sereno_domain::{Fact, Intent, PlanState};
 use sereno_execution::Cancel;
-use sereno_protocol::{FeatureId, Oid, Result};
+use sereno_protocol::{Oid, Result};
 use sereno_repo::Repo;
-use sereno_report::updated_message;
+use sereno_report::{PLAN_TRAILER, message_without_proof, updated_message};
 
 use super::by_hand::note_merged;
 use super::links::{Holds, links};
@@ -39,14 +39,14 @@ fn reword_work_branch(site: &Site) -> Result<()> {
     let tip = work_tip(&repo, &plan.origin)?;
     let (mut new_tip, mut commits) = (None, Vec::new());
     for link in links(&repo, &plan, &tip)? {
-        let mut commit = match new_tip.as_ref() {
+        let copy = match new_tip.as_ref() {
             // A copy would lose the merge. The next run or decision replays such a branch.
             Some(_) if link.commit.merged.is_some() => return Ok(()),
             Some(parent) => repo.recommit(&link.commit.id, &link.commit.tree, Some(parent))?,
             None => link.commit.id.clone(),
         };
+        let commit = with_updated_message(&repo, &plan, &link.holds, copy)?;
         if let Holds::Feature(id) = &link.holds {
-            commit = with_updated_message(&repo, &plan, id, commit)?;
             // One that the user has altered must still be seen as altered, so that it is checked and shown.
             commits.extend((commit != link.commit.id && !link.is_altered(&plan)).then(|| (id.clone(), commit.clone())));
         }
@@ -58,9 +58,20 @@ fn reword_work_branch(site: &Site) -> Result<()> {
 }
 
 /// `commit` itself if its message is up to date.
-pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, id: &FeatureId, commit: Oid) -> Result<Oid> {
-    let (Some(feature), Some(track)) = (plan.feature(id), plan.tracks.get(id)) else { return Ok(commit) };
+pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &Holds, commit: Oid) -> Result<Oid> {
     let message = repo.message(&commit)?;
-    let updated = updated_message(plan, feature, track, &message);
+    let updated = match holds {
+        Holds::Feature(id) if let (Some(feature), Some(track)) = (plan.feature(id), plan.tracks.get(id)) => {
+            updated_message(plan, feature, track, &message)
+        }
+        Holds::Other if is_amended_after_accepting(repo, plan, &commit)? => message_without_proof(&message),
+        _ => return Ok(commit),
+    };
     if updated.trim_end() == message.trim_end() { Ok(commit) } else { repo.reword(&commit, &updated) }
+}
+
+/// For a commit that counts as the user's own. One that they have merged into their branch is never reworded.
+fn is_amended_after_accepting(repo: &Repo, plan: &PlanState, commit: &Oid) -> Result<bool> {
+    Ok(repo.show(commit)?.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
+        && !repo.tip(&plan.origin.base)?.map_or(Ok(false), |base| repo.contains(&base, commit))?)
 }

@@ -40,7 +40,7 @@ impl Check<'_> {
         if let Some(hook) = job.shop.repo.hook("pre-commit")? {
             let files = self.setup_changes(&std::fs::read_to_string(&hook).unwrap_or_default(), base)?;
             if !files.is_empty() {
-                self.compare(&self.run_hook(&hook, &self.restored(base, &files)?)?, files)?;
+                self.compare(&self.run_hook(&hook, base, &self.restored(base, &files)?)?, files)?;
             }
         }
         Ok(())

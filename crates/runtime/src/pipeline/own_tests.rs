@@ -43,7 +43,12 @@ impl Check<'_> {
         if job.feature.verification.is_empty() {
             return Ok(());
         }
-        let outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
+        let mut outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
+        // Most failures here are the feature's, so only one that names a file of Sereno's is tried without them.
+        if !outcome.passed() && self.names_own_file(&outcome) && self.leave_out_refused(self.tree, &outcome)? {
+            job.check_bench.lay(&self.work.base, self.tree)?;
+            outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
+        }
         let fault = match (&outcome.report, red) {
             _ if !outcome.passed() => Some(format!("The verification failed: {}.", outcome.sentence())),
             (Some(report), _) if report.counts.failed > 0 => {

@@ -119,7 +119,7 @@ impl Check<'_> {
 
     pub fn hook(&self) -> Holds {
         let Some(hook) = self.job.shop.repo.hook("pre-commit")? else { return Ok(()) };
-        let outcome = self.run_hook(&hook, self.tree)?;
+        let outcome = self.run_as_it_lands(&|head, tree| self.run_hook(&hook, head, tree))?;
         if outcome.passed() {
             return Ok(self.job.saw_run(
                 EvidenceKind::Hook,
@@ -129,7 +129,7 @@ impl Check<'_> {
                 &outcome,
             )?);
         }
-        if outcome.absent().is_none() && self.run_hook(&hook, &self.work.base)?.passed() {
+        if outcome.absent().is_none() && self.run_hook(&hook, &self.work.base, &self.work.base)?.passed() {
             return Err(self.refuse(
                 EvidenceKind::Hook,
                 &outcome,
@@ -141,7 +141,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub fn run_hook(&self, hook: &Path, tree: &Oid) -> Result<Outcome> {
+    pub fn run_hook(&self, hook: &Path, head: &Oid, tree: &Oid) -> Result<Outcome> {
         let (bench, shop) = (&self.job.check_bench, self.job.shop);
         // A hook kept in the checkout calls its neighbours, as .husky/_/pre-commit does.
         let in_checkout = hook.strip_prefix(&shop.site.root).ok().filter(|_| !hook.starts_with(shop.repo.git_dir()));
@@ -150,7 +150,7 @@ impl Check<'_> {
         invocation.title = "pre-commit hook";
         invocation.env.insert("SERENO_HOOK".to_owned(), hook.to_string_lossy().into_owned());
         invocation.read.extend(top.or(hook.parent().map(Path::to_owned)));
-        bench.lay(&self.work.base, tree)?;
+        bench.lay(head, tree)?;
         bench.run(invocation)
     }
 }

@@ -67,7 +67,6 @@ impl Check<'_> {
     }
 
     /// Whether a command's output names one of Sereno's own files, as a linter's does that refuses one.
-    #[expect(dead_code)]
     pub fn names_own_file(&self, outcome: &Outcome) -> bool {
         let names = [LIST_FILE, PROGRESS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE, COMMANDS_FILE];
         names.into_iter().chain([self.job.shop.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
@@ -75,7 +74,6 @@ impl Check<'_> {
 
     /// Has `run` lay a head and the tree that `verify` has just passed on, and run something there. If that fails only
     /// because of Sereno's own files, it runs again without them.
-    #[expect(dead_code)]
     pub fn run_as_it_lands(&self, run: &dyn Fn(&Oid, &Oid) -> Result<Outcome>) -> Result<Outcome> {
         let (job, base) = (self.job, &self.work.base);
         let completed = job.shop.site.with_plan(|plan| Some(plan.delivery.verified.get(&job.feature.id)?.completed))?;

@@ -64,7 +64,11 @@ pub fn run(shop: &Workshop, id: u32, cancel: &Cancel) -> Result<()> {
         }
     }
     site.record(Fact::ExampleRan { id, passed, session: outcome.session })?;
+    // New messages change no tree, so `verify` need not run again for the next feature to start from its reports.
+    let reports = shop.reports_on(&shop.tip()?);
     update_messages(site);
+    let tip = shop.tip()?;
+    reports.into_iter().for_each(|reports| shop.keep_reports(&tip, reports));
     Ok(())
 }
 
