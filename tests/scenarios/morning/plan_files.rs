@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::checked_trees::verify_with;
 use super::pushing::with_remote;
-use crate::world::{World, builds, feature, hands_in, write, writes};
+use crate::world::{World, builds, feature, hands_in, test_source, write, writes};
 
 /// Fails on the list once a feature is completed. It finds files with git, as many format checks do.
 const REFUSES_COMPLETED: &str = "test -z \"$(git ls-files '*.json' | xargs -r grep -l completed_at 2>&1)\"";
@@ -54,6 +54,22 @@ fn files_that_a_check_refuses_stay_on_the_work_branch_and_nothing_is_blamed() {
         assert_eq!(world.git(&["log", "--format=%s", "--grep=^chore", "main"]), "", "an empty commit was delivered");
         assert!(world.on_work_branch("PROGRESS.md").contains("2 of 2"));
     }
+}
+
+#[test]
+fn a_feature_with_held_out_tests_keeps_the_left_out_files_on_the_work_branch() {
+    let world = World::new();
+    verify_with(&world, REFUSES_SPACES);
+    let held_out = json!({"files": ["tests/test_more.py"], "check": "python3 -B -m unittest tests.test_more"});
+    let more = test_source(1).replace("10", "70").replace("adds_the_fee", "adds_it_to_more");
+    let tests = writes("tests/test_fee1.py", &test_source(1)) + &writes("tests/test_more.py", &more);
+    world.script("tester", 1, &[&(tests + &hands_in(&json!({"held_out": held_out})))]);
+    world.script("implementer", 1, &[&format!("test ! -e tests/test_more.py || exit 1\n{}", builds(1))]);
+    world.plan(&[feature(1, &[])]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    assert_eq!(own_files(&world, "sereno/shop"), "PROGRESS.md\nfeature_list.json\nspecs");
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(world.git(&["ls-files", "tests/test_more.py", "specs"]), "tests/test_more.py");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use sereno_domain::{Advance, Fact, Intent, Pass, Step, Track, Verified, Work};
 use sereno_protocol::{Oid, Result, Time};
+use sereno_repo::TreeEdit;
 use sereno_report::feature_message;
 
 use super::Job;
@@ -69,7 +70,10 @@ impl Job<'_> {
         } else {
             // By way of the disk, so that the user's filters see them.
             self.lay_with(work, &work.tree, &held_out)?;
-            self.check_bench.worktree.snapshot_of(held_out.keys())?
+            // Only they are taken from there, since a check tree may lack Sereno's own files.
+            let stored = self.check_bench.worktree.snapshot_of(held_out.keys())?;
+            let tests = held_out.keys().map(|path| TreeEdit::Take { path: path.clone(), from: stored.clone() });
+            shop.repo.edit(&work.tree, &tests.collect::<Vec<_>>())?
         };
 
         let tree = self.with_plan_files(&code, verified.as_ref().map_or_else(|| self.now(), |it| it.completed))?;
