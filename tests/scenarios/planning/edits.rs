@@ -55,6 +55,10 @@ fn an_edit_of_the_approved_spec_reopens_its_gate_and_marks_only_the_features_tha
     world.sereno(&["approve", "plan"]).exits(0);
     assert!(world.on_work_branch("specs/001-fees/spec.md").starts_with(both.trim_end()));
     assert_eq!(world.planner_prompts().len(), 2);
+    let results = world.git(&["log", "--reverse", "--format=%(trailers:key=Sereno-Result,valueonly)", "sereno/fees"]);
+    let proven: Vec<_> =
+        results.lines().filter(|line| !line.is_empty()).map(|line| line.starts_with("proven")).collect();
+    assert_eq!(proven, [true, false], "{results}");
     let validation = world.sereno(&["validate", "--json"]).exits(0).json();
     assert_eq!(validation["requirements"][0]["fulfilment"], "met");
     assert_ne!(validation["requirements"][1]["fulfilment"], "met");

@@ -12,7 +12,7 @@ use super::planner::Wish;
 use super::requests::{self, Request};
 use super::{planner, require_idle, spec};
 use crate::branch::links::{Holds, links};
-use crate::branch::{files, move_work_branch};
+use crate::branch::{files, move_work_branch, update_messages};
 use crate::reading;
 use crate::site::Site;
 use crate::workshop::{is_bare, work_tip};
@@ -184,7 +184,10 @@ fn pass_gate(site: &Site, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<F
 
     let after = site.plan_after(&then)?;
     let to = files::commit_plan(&repo, &after, parent.as_ref(), &files::done(&after, |_| true))?;
-    move_work_branch(site, &repo, Some(&tip), Intent { branch: plan.origin.branch.clone(), to, then })
+    move_work_branch(site, &repo, Some(&tip), Intent { branch: plan.origin.branch.clone(), to, then })?;
+    // The commit of a feature that the approval makes outdated must stop saying that it is proven.
+    update_messages(site);
+    Ok(())
 }
 
 pub fn hash_at(plan: &PlanState, gate: Gate) -> Option<String> {
