@@ -3,7 +3,7 @@ use std::os::unix::fs::symlink;
 
 use sereno_protocol::{ErrorCode, Oid, Result};
 
-use crate::user::{User, chmod, names, read, script, write};
+use crate::user::{User, chmod, files, names, read, script, write};
 
 fn accept(user: &User, to: &Oid) -> Result<()> {
     user.repo.advance("trunk", Some(&user.head()), to, &[])
@@ -186,4 +186,36 @@ fn a_locked_index_is_left_locked_and_the_branch_stays() {
     assert_eq!(user.checkout(), before);
     fs::remove_file(user.root.join(".git/index.lock")).unwrap();
     accept(&user, &next).unwrap();
+}
+
+#[test]
+fn a_filter_runs_in_the_checkout_by_incoming_and_untracked_attributes() {
+    let user = User::new();
+    script(&user.root, "lower.sh", "tr A-Z a-z");
+    user.git(&["config", "filter.case.clean", "tr a-z A-Z"]);
+    user.git(&["config", "filter.case.smudge", "./lower.sh"]);
+    let head = user.commit(&[]);
+    write(&user.root, "own/.gitattributes", "b filter=case\n");
+    let incoming = [(".gitattributes", "a filter=case\n"), ("a", "NEW"), ("own/b", "NEW")];
+    accept(&user, &user.draft(&head, &incoming)).unwrap();
+    assert_eq!(["a", "own/b"].map(|path| read(&user.root, path)), ["new", "new"]);
+    assert_eq!(user.git(&["status", "--short"]), "?? own/.gitattributes");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn links_programs_and_folders_reach_a_checkout_on_another_disk() {
+    let user = User::with(&[("changed", "0"), ("gone", "0"), ("folder/a", "0")]);
+    let (head, disk) = (user.head(), tempfile::tempdir_in("/dev/shm").unwrap());
+    let linked = disk.path().join("linked");
+    user.git(&["worktree", "add", "-q", "-b", "side", linked.to_str().unwrap()]);
+    user.git(&["rm", "-qr", "gone", "folder"]);
+    script(&user.root, "bin/run", "true");
+    symlink("changed", user.root.join("link")).unwrap();
+    let next = user.commit(&[("changed", "1"), ("folder", "a file")]);
+
+    user.repo.advance("side", Some(&head), &next, &[]).unwrap();
+    assert_eq!(user.git_in(&linked, &["status", "--short"]), "");
+    fs::remove_file(linked.join(".git")).unwrap();
+    assert_eq!(files(&linked), files(&user.root));
 }
