@@ -33,6 +33,15 @@ pub fn remove_in(dir: &Dir, path: &Path) -> io::Result<()> {
     }))
 }
 
+/// Gives its owner back the right to enter a folder that a command has shut.
+pub(crate) fn unlock_folder(path: &Path) {
+    if let (Some(parent), Some(name)) = (path.parent(), path.file_name())
+        && let Ok(parent) = Dir::open_ambient_dir(parent, cap_std::ambient_authority())
+    {
+        unlock(&parent, name.as_ref());
+    }
+}
+
 fn empty(dir: &Dir, top: &Dir, depth: usize, moved: &mut u64) -> io::Result<()> {
     let mut folders = Vec::new();
     for entry in dir.entries()? {

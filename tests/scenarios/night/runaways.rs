@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::recovery::rig::{Night, UNATTENDED, chore, does, holds, is_under};
 use crate::world::{eventually, write};
@@ -47,10 +47,19 @@ fn a_check_or_an_agent_that_passes_a_limit_fails_with_that_reason_and_the_night_
     }
     night.sereno(UNATTENDED).exits(3);
     assert_eq!(night.statuses(), ["blocked", "blocked", "blocked", "completed"]);
-    assert!(night.prompts("implementer", 1)[1].contains("more than its 96 MB of memory"));
-    for feature in &night.status()["features"].as_array().unwrap()[1..3] {
+    for feature in &night.status()["features"].as_array().unwrap()[..3] {
         assert!(feature["reason"].to_string().contains("more than its 96 MB of memory"), "{feature}");
     }
+}
+
+#[test]
+fn an_agent_program_that_passes_a_limit_is_no_failing_agent() {
+    let night = Night::new();
+    let agent = format!("[agents.hog]\nkind = \"acp\"\ncommand = {}", json!(["bash", "-c", HOG]));
+    night.set_up(&format!("{agent}\n[projects.\"~/shop\"]\nmemory = \"96 MB\""), "implementer = \"hog\"");
+    night.plan_chores(2);
+    night.sereno(UNATTENDED).exits(3).notes("more than its 96 MB of memory");
+    assert_eq!(night.stop_reason(), "blocked");
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub use room::Room;
 use crate::bridge::Order;
 use crate::limits::Monitor;
 use crate::network::Proxy;
+use crate::remove::unlock_folder;
 use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
 use launch::Launch;
 use mirrors::Mirrors;
@@ -111,6 +112,7 @@ impl Sandbox {
         if cancel.is_cancelled() {
             return Ok((Exit::Cancelled, None));
         }
+        [&self.tree, &self.caches].into_iter().for_each(|folder| unlock_folder(folder));
         self.validate()?;
         let scratch = Scratch::for_sandbox().or_fail(ErrorCode::Io, "make a temporary folder")?;
         let mirrors = Mirrors::of(&self.home, &self.user_env);

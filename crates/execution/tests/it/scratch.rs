@@ -27,3 +27,10 @@ fn only_a_folder_that_nobody_uses_is_pruned() {
     drop(used);
     assert_eq!(fs::read_dir(&parent).unwrap().count(), 1);
 }
+
+#[test]
+fn a_command_that_shuts_its_tree_and_its_caches_does_not_keep_the_next_from_starting() {
+    let scene = Scene::new();
+    scene.ok(r#"chmod 0 "${npm_config_cache%/*}" ."#);
+    scene.ok("touch built");
+}
