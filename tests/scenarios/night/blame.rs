@@ -47,11 +47,11 @@ fn a_lock_on_the_work_branch_is_named_waited_out_and_left_alone() {
 }
 
 #[test]
-fn a_git_that_fails_for_a_while_is_waited_out() {
+fn a_git_that_fails_for_a_while_is_waited_out_and_the_agents_work_is_kept() {
     let night =
         Night::new().with_faulty_git(r#"[ -e "$NOTES/broken" ] && { echo 'fatal: out of order' >&2; exit 128; }"#);
     night.plan_chores(2);
-    night.script("implementer", 1, &[&(does(1) + r#"touch "$NOTES/broken""#), &does(1)]);
+    night.script("implementer", 1, &[&(does(1) + r#"touch "$NOTES/broken""#), ""]);
     let run = night.start(UNATTENDED);
     // The command line needs git too, so the executor is asked directly.
     let mut follower = night.client().follow().unwrap();
