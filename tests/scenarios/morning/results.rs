@@ -141,6 +141,8 @@ fn the_commit_of_a_feature_that_the_user_has_redefined_says_that_it_is_outdated(
     std::fs::write(&draft, list.replace("plus 1", "plus 2")).unwrap();
     world.sereno(&["show", "plan"]).exits(0);
     world.sereno(&["approve", "plan"]).exits(0);
+    let commit = world.status()["features"][0]["commit"].as_str().unwrap().to_owned();
+    assert_eq!(result(&world, &commit), "not proven (outdated), 1 test");
     world.sereno(&["accept"]).exits(0);
     assert_eq!(result(&world, "main~"), "not proven (outdated), 1 test");
 }
