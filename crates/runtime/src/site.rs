@@ -270,7 +270,9 @@ impl Site {
     /// The lowest free slot, whose worktrees are the warmest.
     pub fn slot(&self) -> Slot<'_> {
         let mut taken = self.slots.lock();
-        let number = (0..).find(|number| taken.insert(*number)).unwrap_or_default();
+        // A session stays open until its work is saved.
+        let unsaved: Vec<_> = self.read(|state| state.sessions.values().filter_map(|open| open.slot).collect());
+        let number = (0..).find(|number| !unsaved.contains(number) && taken.insert(*number)).unwrap_or_default();
         Slot { site: self, number }
     }
 

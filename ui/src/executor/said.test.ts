@@ -71,6 +71,9 @@ test("sentences within sentences are translated, and commands and agents' words 
   expect(said("before any change: `make` exited with 2\nblocked\nhint: try again")).toBe(
     "antes de cambiar nada: `make` terminó con el código 2\nblocked\nconsejo: inténtalo de nuevo",
   );
+  expect(said("Before the code, `make` exited with 1 (1 failed, 0 passed). 1 test ran: assert 2 == 4")).toBe(
+    "Antes del código, `make` terminó con el código 1 (fallan: 1, pasan: 0). 1 prueba en total: assert 2 == 4",
+  );
   expect(said("What if the list is empty")).toBe("What if the list is empty");
   expect(flagText({ kind: "simulated", text: "Tests" })).toBe("Tests");
 });
