@@ -7,6 +7,7 @@ mod hands;
 mod plan_files;
 mod prettier;
 mod pushing;
+mod replays;
 mod repositories;
 mod results;
 mod sending_back;

@@ -97,6 +97,13 @@ impl LeftOut {
         Ok(files)
     }
 
+    /// The paths that differ between two trees, less Sereno's own files.
+    pub fn users_files(&self, repo: &Repo, before: &Oid, after: &Oid) -> Result<Vec<String>> {
+        let own = self.own_files(repo, before, after)?;
+        let paths = repo.changes(before, after)?.into_iter().map(|(path, _)| path);
+        Ok(paths.filter(|path| !own.iter().any(|file| file.path == *path)).collect())
+    }
+
     fn own_files(&self, repo: &Repo, users: &Oid, treeish: &Oid) -> Result<Vec<OwnFile>> {
         let mut files = Vec::new();
         for (path, change) in repo.changes(users, treeish)? {

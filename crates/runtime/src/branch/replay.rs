@@ -7,6 +7,7 @@ use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
 use sereno_repo::{Commit, Repo, TreeEdit};
 
 use super::files::{self, LIST_FILE, PROGRESS_FILE};
+use super::left_out::{LeftOut, is_only_proposed};
 use super::links::{Holds, Link, links};
 use crate::workshop::work_tip;
 
@@ -49,7 +50,13 @@ pub fn replay(
             Holds::Feature(id) if without.contains(id) => continue,
             Holds::Accepted if onto != plan.anchor.as_ref() => continue,
             Holds::Plan | Holds::Accepted | Holds::Other if in_place => commit.id.clone(),
-            Holds::Plan => files::commit_plan(repo, plan, chain.tip.as_ref(), &done)?,
+            Holds::Plan => {
+                let written = files::commit_plan(repo, plan, chain.tip.as_ref(), &done)?;
+                match with_amendments(repo, plan, commit, chain.tip.as_ref(), &written)? {
+                    Some(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
+                    None => written,
+                }
+            }
             Holds::Accepted | Holds::Other => match carry(repo, commit, chain.tip.as_ref())? {
                 Ok(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
                 Err(files) => return Err(foreign_conflict(plan, commit, &files)),
@@ -82,6 +89,39 @@ pub fn replay(
         chain.tip = Some(next);
     }
     Ok(chain)
+}
+
+/// The tree of `written`, a plan's `commit` made anew on `onto`, with what the user had amended into that commit.
+/// None if that adds nothing.
+fn with_amendments(
+    repo: &Repo,
+    plan: &PlanState,
+    commit: &Commit,
+    onto: Option<&Oid>,
+    written: &Oid,
+) -> Result<Option<Oid>> {
+    let parent = repo.parent_or_empty(&commit.id)?;
+    let (mut proposed, mut others) = (Vec::new(), Vec::new());
+    for path in LeftOut::of(plan).users_files(repo, &parent, &commit.id)? {
+        let is_proposed = is_only_proposed(&path) && repo.read(&parent, &path)?.is_none();
+        let is_on_base = onto.map(|onto| repo.read(onto, &path)).transpose()?.flatten().is_some();
+        let take = TreeEdit::Take { path, from: commit.id.clone() };
+        match (is_proposed, is_on_base) {
+            (true, false) => proposed.push(take),
+            // The version on the user's branch takes the place of a proposed file.
+            (true, true) => {}
+            (false, _) => others.push(take),
+        }
+    }
+    if proposed.is_empty() && others.is_empty() {
+        return Ok(None);
+    }
+    let merged = repo.merge(&parent, written, &repo.edit(&parent, &others)?)?;
+    if !merged.conflicts.is_empty() {
+        return Err(foreign_conflict(plan, commit, &merged.conflicts));
+    }
+    let tree = repo.edit(&merged.tree, &proposed)?;
+    Ok((tree != repo.tree_of(written)?).then_some(tree))
 }
 
 /// The features that would leave the branch with `id`: its dependants, and those that sit on their lines.

@@ -66,7 +66,7 @@ pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
 pub fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
     let (shop, tip) = (bench.shop, bench.shop.tip()?);
     if let Some(failed) = bench.prepare(&tip, &tip)? {
-        return Ok(Some(failed));
+        return if bench.leave_out_refused_at(&tip, &failed)? { first_failure(bench) } else { Ok(Some(failed)) };
     }
     let untested = shop.test_files(&tip)?.is_empty();
     let mut reports = Reports::new();

@@ -9,6 +9,7 @@ use sereno_repo::Repo;
 
 use super::examples;
 use crate::bench::{Bench, Invocation, Outcome, Side};
+use crate::branch::history::made_for;
 use crate::branch::left_out::LeftOut;
 use crate::branch::links::links;
 use crate::branch::replay::Chain;
@@ -249,7 +250,12 @@ impl<'a> Examiner<'a> {
         let Some(Unrecorded { tree, checks }) = Unrecorded::of(&shop.repo, &plan, tip, chain, settled)? else {
             return Ok(None);
         };
+        // No branch holds a replayed chain yet, and `git gc` may run during its checks.
+        shop.repo.keep(&made_for(&shop.origin.branch), tip)?;
         if let Some(outcome) = self.bench.prepare(tip, tip)? {
+            if self.bench.leave_out_refused_at(tip, &outcome)? {
+                return self.first_fault(chain, settled);
+            }
             return Ok(Some(Fault { check: None, outcome }));
         }
         let (mut pass, mut fault) =
