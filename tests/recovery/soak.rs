@@ -13,6 +13,9 @@ use super::rig::{Night, chore};
 use crate::model::{Answer, Model};
 use crate::world::{Outcome, eventually};
 
+/// Each accept runs the checks of all features accepted so far, so there are no more for a longer plan.
+const ACCEPTS: usize = 12;
+
 /// SplitMix64.
 struct Dice(u64);
 
@@ -110,7 +113,7 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
     );
 }
 
-/// Accepts the features one by one beside the user's uncommitted work. Returns how many kills came before their branch
+/// Accepts the features in batches beside the user's uncommitted work. Returns how many kills came before their branch
 /// moved, and how many after.
 fn accept_under_kills(night: &Night, dice: &mut Dice) -> (u32, u32) {
     let (store, mut work) = (night.store(), UserWork::begin(night));
@@ -118,10 +121,19 @@ fn accept_under_kills(night: &Night, dice: &mut Dice) -> (u32, u32) {
     let intents = || store.query_row(intents, (), |row| row.get::<_, i64>(0)).unwrap();
     // The kills are spread over the time in which a whole accept moves the branch, which follows the machine's load.
     let (mut undone, mut finished, mut spread) = (0, 0, Duration::from_millis(50));
-    for n in night.landed() {
+    let landed = night.landed();
+    for (turn, batch) in landed.chunks(landed.len().div_ceil(ACCEPTS)).enumerate() {
+        let (n, ids) = (batch[0], Vec::from_iter(batch.iter().map(u32::to_string)));
+        let command = Vec::from_iter(["accept"].into_iter().chain(ids.iter().map(String::as_str)));
+        // Now and then one runs to its end, in which the work branch follows the user's and refs are pruned.
+        if turn % 4 == 3 {
+            night.sereno(&command).exits(0);
+            work.assert_alone(night);
+            continue;
+        }
         loop {
             let (executor, before, main) = (night.pid(), intents(), night.git(&["rev-parse", "main"]));
-            let mut accept = night.start(&["accept", &n.to_string()]);
+            let mut accept = night.start(&command);
             while intents() == before && accept.try_wait().unwrap().is_none() {
                 std::thread::sleep(Duration::from_millis(1));
             }
