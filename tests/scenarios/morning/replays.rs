@@ -51,3 +51,16 @@ fn files_that_setup_refuses_are_left_out_from_the_start_or_from_a_replay_on() {
         assert_eq!(world.git(&["ls-files", "fee1.py", "PROGRESS.md"]), "fee1.py");
     }
 }
+
+#[test]
+fn a_run_that_follows_the_users_commits_runs_their_examples_again() {
+    let world = World::new();
+    world.commit(&[("rate.txt", "4\n")]);
+    world.honest(1);
+    world.plan(&[feature(1, &[])]);
+    world.sereno(&["example", "add", "1", "--command", "cat rate.txt", "--expect", "4"]).exits(0);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    world.commit(&[("rate.txt", "5\n")]);
+    world.sereno(&["run", "--unattended"]);
+    assert!(world.git(&["log", "-1", "sereno/shop"]).contains("Sereno-Result: not proven (example fails)"));
+}

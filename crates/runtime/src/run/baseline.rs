@@ -22,13 +22,16 @@ pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
     start_services(shop, cancel)?;
     let is_unchecked = {
         let _branches = branch::lock(site, cancel)?;
+        let tree_before = shop.repo.tree_of(&shop.tip()?)?;
         branch::catch_up(site, shop, cancel)?;
         let tip = shop.tip()?;
         leave_out_ignored(site, &shop.repo, &tip, &tip)?;
         let plan = site.with_plan(PlanState::clone)?;
         let chain = Chain::of(&tip, &links(&shop.repo, &plan, &tip)?);
         let is_unchecked = !chain.commits.is_empty() && !has_passed(&shop.repo, &plan, &chain)?;
-        if is_unchecked && plan.swept {
+        // A replay runs the checks, but only the sweep runs the user's examples.
+        let has_stale_examples = !plan.examples.is_empty() && shop.repo.tree_of(&tip)? != tree_before;
+        if (is_unchecked || has_stale_examples) && plan.swept {
             site.record(Fact::SweepDue)?;
         }
         is_unchecked
