@@ -87,6 +87,8 @@ fn kill_half_way(night: &Night) {
     night.kill_all(executor, client);
     assert_eq!(read(night, "changed.txt"), "new");
     fs::remove_file(night.notes.join("held")).unwrap();
+    // What a kill leaves while a file is being written.
+    write(&night.repo.join("flip/.sereno-partial-copy"), "ne");
 }
 
 #[test]

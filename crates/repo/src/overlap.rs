@@ -11,7 +11,7 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 use crate::checkout::Checkout;
 use crate::diff::Delta;
 use crate::folder::{Folder, Shape};
-use crate::git::{native, parents, quoted, text};
+use crate::git::{child, native, parents, quoted, text};
 use crate::repo::OrGit;
 use crate::tree::{Entry, SUBMODULE};
 
@@ -46,6 +46,14 @@ impl Uncommitted {
             let entry = index.map(|file| file.entry);
             if new.is_none() && index.is_none() {
                 continue;
+            }
+            if new.is_some() {
+                // The index cannot have a file and a folder of one name, and may hold the only copy of either.
+                let inside = child(path, b"");
+                let under = staged.range(inside.clone()..).map(|(other, _)| &other[..]);
+                let under = under.take_while(|other| other.starts_with(&inside));
+                let displaced = under.chain(parents(path).filter(|parent| staged.contains_key(*parent)));
+                found.in_the_way.extend(displaced.filter(|other| !changing.contains(other)).map(<[u8]>::to_vec));
             }
             let shape = folder.shape(path)?;
             if matches!(shape, Some(Shape::File | Shape::Link)) {

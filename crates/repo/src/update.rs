@@ -1,7 +1,7 @@
 //! Bringing a user's checkout to a new commit, so that a kill at any moment can be undone.
 //!
-//! Git writes only in a temporary folder, under `sereno-update` in the checkout's git directory. Each file then takes
-//! its place by one rename, as does the index, and the branch moves last.
+//! Git writes only in a temporary folder, under `sereno-update` in the checkout's git directory. Each file is then
+//! copied beside its place and takes it by one rename, as does the index, and the branch moves last.
 //!
 //! | In that folder | Holds |
 //! |---|---|
@@ -92,14 +92,18 @@ impl<'a> Update<'a> {
         let dir = make().or_fail(ErrorCode::Io, &doing)?;
         let git = checkout.repo.open()?;
         let incoming = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
-        copy_attributes(checkout, &incoming, &dir.join("new"))?;
+        let staged_attributes = copy_attributes(checkout, &incoming, &dir.join("new"))?;
         let git = || checkout.git(Some(&dir.join("new.index"))).env("GIT_WORK_TREE", dir.join("new"));
         git().args(["read-tree", &from.0]).run(&doing)?;
+        if !staged_attributes.is_empty() {
+            git().args(["update-index", "-z", "--index-info"]).records(staged_attributes).run(&doing)?;
+        }
         let write = with_filters_in(&checkout.root, checkout.repo, git())?;
         write.args(["read-tree", "-m", "-u", &from.0, &to.0]).run(&doing)?;
 
         let change = |Delta { path, old, new, .. }| {
-            let written = files::fingerprint(&dir.join("new").join(native(&path)))?.filter(|_| new.is_some());
+            // The way to a removed file may now lead through a link.
+            let written = new.map_or(Ok(None), |_| files::fingerprint(&dir.join("new").join(native(&path))))?;
             let index_after = new.map(|new| IndexEntry { version: new.into(), sparse: written.is_none() });
             Ok(Change {
                 path,
@@ -151,7 +155,7 @@ impl<'a> Update<'a> {
             if matches!(folder.shape(path)?, Some(Shape::File | Shape::Link)) {
                 files::back_up(&root.join(native(path)), &self.old_file(number))?;
             }
-            files::put(&self.dir.join("new").join(native(path)), root, path)?;
+            files::put_new(&self.dir.join("new").join(native(path)), root, path)?;
         }
         self.write_index(
             &changes.iter().map(|change| (&change.path[..], change.index_after.as_ref())).collect::<Vec<_>>(),
@@ -189,17 +193,23 @@ impl<'a> Update<'a> {
     }
 }
 
-/// Git reads a `.gitattributes` from the disk where its index has none, so the user's untracked ones go along.
-fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Result<()> {
+/// Git reads a `.gitattributes` from its index, or else from the disk. So this copies the user's untracked ones, and
+/// returns their staged ones as lines for `git update-index --index-info`.
+fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Result<Vec<Vec<u8>>> {
     let (own, new, staged) = (Folder::open(&checkout.root)?, Folder::open(to)?, checkout.staged(None)?);
     let folders: BTreeSet<_> = incoming.iter().flat_map(|delta| parents(&delta.path).chain([&b""[..]])).collect();
+    let mut lines = Vec::new();
     for path in folders.into_iter().map(|folder| child(folder, b".gitattributes")) {
         let is_incoming = || incoming.iter().any(|delta| delta.path == path);
-        if !staged.contains_key(&path) && own.shape(&path)? == Some(Shape::File) && !is_incoming() {
-            new.write(&path, &own.read(&path, u32::MAX.into())?)?;
+        match staged.get(&path) {
+            Some(file) if !is_incoming() => lines.push([Version::from(file.entry).0.as_bytes(), b"\t", &path].concat()),
+            None if own.shape(&path)? == Some(Shape::File) && !is_incoming() => {
+                new.write(&path, &own.read(&path, u32::MAX.into())?)?;
+            }
+            _ => {}
         }
     }
-    Ok(())
+    Ok(lines)
 }
 
 /// Filters expect to run in the user's checkout, whichever folder `git` writes to.

@@ -1,6 +1,6 @@
 //! Moving single files into and out of the user's checkout, each whole or not at all.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::folder::{Folder, Shape, is_executable};
 use crate::git::{native, parents};
 use crate::repo::OrGit;
 
-/// Where the git directory is on another disk, a file is copied to this name beside its place, and renamed from there.
+/// A file is copied to this name beside its place, and renamed from there.
 pub(super) const PARTIAL_COPY: &str = ".sereno-partial-copy";
 /// The fingerprint of any folder. A submodule is an empty one.
 pub(super) const A_FOLDER: &str = "folder";
@@ -61,6 +61,36 @@ pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
 
 /// Moves `source` to `path`, over a file or over folders that hold none.
 pub(super) fn put(source: &Path, root: &Path, path: &[u8]) -> Result<()> {
+    put_by(source, root, path, move_file)
+}
+
+/// As `put`, but a regular file is created in its folder, which gives it that folder's group and access rules.
+pub(super) fn put_new(source: &Path, root: &Path, path: &[u8]) -> Result<()> {
+    put_by(source, root, path, |source, file| {
+        let found = source.symlink_metadata()?;
+        if !found.is_file() {
+            return move_file(source, file);
+        }
+        let (partial, mut options) = (file.with_file_name(PARTIAL_COPY), File::options());
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable(&found) { 0o777 } else { 0o666 });
+        present(fs::remove_file(&partial))?;
+        io::copy(&mut File::open(source)?, &mut options.write(true).create_new(true).open(&partial)?)?;
+        fs::rename(partial, file).and_then(|()| fs::remove_file(source))
+    })
+}
+
+fn move_file(source: &Path, file: &Path) -> io::Result<()> {
+    match fs::rename(source, file) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+            let partial = file.with_file_name(PARTIAL_COPY);
+            copy(source, &partial).and_then(|()| fs::rename(partial, file))
+        }
+        moved => moved,
+    }
+}
+
+fn put_by(source: &Path, root: &Path, path: &[u8], place: impl Fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
     let file = root.join(native(path));
     let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|found| found.is_dir());
     let put = || {
@@ -76,13 +106,7 @@ pub(super) fn put(source: &Path, root: &Path, path: &[u8]) -> Result<()> {
             (false, true) => remove_empty_folders(&file)?,
             (false, false) => {}
         }
-        match fs::rename(source, &file) {
-            Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-                let partial = file.with_file_name(PARTIAL_COPY);
-                copy(source, &partial).and_then(|()| fs::rename(partial, &file))
-            }
-            moved => moved,
-        }
+        place(source, &file)
     };
     put().or_fail(ErrorCode::Io, format_args!("write {}", file.display()))
 }

@@ -9,7 +9,7 @@ use super::{Change, FOLDER, IndexEntry, JOURNAL, Journal, Update, Version, files
 use crate::Repo;
 use crate::checkout::{Checkout, present};
 use crate::folder::{Folder, Shape, remove_folder};
-use crate::git::{native, parents, text};
+use crate::git::{name, native, parents, text};
 use crate::tree::{self, entry_at, find_tree};
 
 /// In the git directory. Its holder alone may update a checkout, or settle an update.
@@ -69,10 +69,13 @@ impl Update<'_> {
         locks.lock_index(&self.checkout.git_dir)?;
         let (root, changes) = (&self.checkout.root, self.uncommitted_changes()?);
         let folder = Folder::open(root)?;
+        for Change { path, .. } in &self.journal.changes {
+            let partial = [&path[..path.len() - name(path).len()], files::PARTIAL_COPY.as_bytes()].concat();
+            files::take_away(root, &partial, &self.dir.join("old").join(files::PARTIAL_COPY))?;
+        }
         for (number, Change { path, written, is_new, .. }) in changes.iter().rev() {
             let (file, old) = (root.join(native(path)), self.old_file(*number));
             if has_plain_parents(&folder, path)? {
-                _ = fs::remove_file(file.with_file_name(files::PARTIAL_COPY));
                 let is_ours = written.is_some() && files::fingerprint(&file)? == *written;
                 if is_ours && old.symlink_metadata().is_ok() {
                     files::put(&old, root, path)?;

@@ -219,3 +219,54 @@ fn links_programs_and_folders_reach_a_checkout_on_another_disk() {
     fs::remove_file(linked.join(".git")).unwrap();
     assert_eq!(files(&linked), files(&user.root));
 }
+
+#[test]
+fn a_staged_file_that_is_gone_from_disk_is_in_the_way_of_a_file_named_like_its_folder() {
+    let user = User::with(&[("a", "0")]);
+    let next = user.draft(&user.head(), &[("notes", "1")]);
+    write(&user.root, "notes/draft", "only in the index");
+    user.git(&["add", "notes"]);
+    fs::remove_dir_all(user.root.join("notes")).unwrap();
+    let failure = accept(&user, &next).unwrap_err();
+    assert!(failure.message.ends_with(": notes/draft"), "{failure}");
+    assert_eq!(user.git(&["show", ":notes/draft"]), "only in the index");
+}
+
+#[test]
+fn staged_attributes_decide_the_line_ends() {
+    let user = User::with(&[(".gitattributes", "# none\n")]);
+    write(&user.root, ".gitattributes", "*.bat eol=crlf\n");
+    write(&user.root, "own/.gitattributes", "*.cmd eol=crlf\n");
+    user.git(&["add", "-A"]);
+    accept(&user, &user.draft(&user.head(), &[("a.bat", "1\n"), ("own/b.cmd", "1\n")])).unwrap();
+    assert_eq!(
+        ["a.bat", "own/b.cmd"].map(|path| fs::read(user.root.join(path)).unwrap()),
+        [b"1\r\n".to_vec(), b"1\r\n".to_vec()]
+    );
+    assert_eq!(user.git(&["status", "--short"]), "M  .gitattributes\nA  own/.gitattributes");
+}
+
+#[test]
+fn a_folder_may_become_a_link_that_leads_nowhere() {
+    let user = User::with(&[("data/a", "0")]);
+    let head = user.head();
+    fs::remove_dir_all(user.root.join("data")).unwrap();
+    symlink("data", user.root.join("data")).unwrap();
+    let next = user.commit(&[]);
+    user.git(&["reset", "-q", "--hard", &head.0]);
+    accept(&user, &next).unwrap();
+    assert_eq!((user.head(), user.git(&["status", "--short"])), (next, String::new()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_gets_the_default_access_rules_of_its_folder() {
+    let user = User::with(&[("shared/old", "0")]);
+    // The kernel's form of `setfacl -d -m u::rwx,g::rwx,o::-`.
+    let rules = [&[2, 0, 0, 0][..], &[1, 0, 7, 0, 0, 0, 0, 0], &[4, 0, 7, 0, 0, 0, 0, 0], &[32, 0, 0, 0, 0, 0, 0, 0]];
+    let flags = rustix::fs::XattrFlags::empty();
+    rustix::fs::setxattr(user.root.join("shared"), "system.posix_acl_default", &rules.concat(), flags).unwrap();
+    accept(&user, &user.draft(&user.head(), &[("shared/old", "1"), ("shared/inner/new", "1")])).unwrap();
+    let mode = |path| std::os::unix::fs::MetadataExt::mode(&user.root.join(path).metadata().unwrap()) & 0o777;
+    assert_eq!(["shared/old", "shared/inner/new"].map(mode), [0o660; 2]);
+}
