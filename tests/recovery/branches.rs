@@ -60,7 +60,7 @@ fn a_landing_whose_objects_a_gc_takes_is_done_again_and_uses_no_attempt() {
 fn the_next_executor_removes_the_lock_that_a_kill_left_on_any_ref() {
     let night = Night::new();
     night.plan_chores(1);
-    for name in ["refs/heads/sereno/shop", "refs/sereno/work-1-1", "packed-refs"] {
+    for name in ["refs/heads/sereno/shop", "refs/sereno/work-1-1-sereno-shop", "packed-refs"] {
         night.end_executor(Signal::KILL);
         let (list, lock) = (night.repo.join(".git/sereno-ref-update"), night.repo.join(format!(".git/{name}.lock")));
         write(&list, name);

@@ -38,7 +38,7 @@ fn an_accepted_plan_leaves_no_ref_and_no_test_in_the_vault_and_can_be_reverted_u
     night.sereno(&["reject", "1"]).exits(0);
     night.sereno(UNATTENDED).exits(0);
     night.sereno(&["accept"]).exits(0);
-    assert_eq!(night.kept_refs(), ["plan-1", "tip-sereno-shop"]);
+    assert_eq!(night.kept_refs(), ["plan-1-sereno-shop", "tip-sereno-shop"]);
 
     night.git(&["reset", "-q", "--hard", "HEAD~2"]);
     night.collect_garbage();
@@ -73,7 +73,7 @@ fn unaccepted_work_and_the_users_edits_outlast_their_plan() {
     night.sereno(UNATTENDED).exits(3);
     night.sereno(&["accept"]).exits(0);
     next_plan(&night);
-    assert!(!night.kept_refs().iter().any(|name| ["work-1-1", "work-1-2"].contains(&name.as_str())));
+    assert!(!night.kept_refs().iter().any(|name| name.starts_with("work-1-1") || name.starts_with("work-1-2")));
     assert_eq!(["never-finished", "handed-back", "amended-by-hand"].map(|text| is_kept(&night, text)), [true; 3]);
 }
 
@@ -117,4 +117,23 @@ fn an_old_folder_goes_unless_the_user_has_changed_it_or_still_has_its_feature() 
         night.status();
         assert_eq!((tried.each_ref().map(|folder| folder.exists()), taken.exists()), (left, true), "{days}");
     }
+}
+
+#[test]
+fn accepting_in_one_worktree_prunes_nothing_of_a_plan_in_another() {
+    let night = Night::new();
+    let (side, file) = (night.root.join("home/side"), night.root.join("plan.json"));
+    night.git(&["worktree", "add", "-q", "-b", "side", side.to_str().unwrap()]);
+    night.script("implementer", 1, &[&does(1), "echo never-finished > other.cfg"]);
+    // Both plans have the number 1, and branches with the same ASCII in their names.
+    for (folder, title, code) in [(&night.repo, "Магазин", 0), (&side, "Склад", 3)] {
+        let sereno = |args: &[&str]| Outcome::of(night.start_in(folder, args));
+        write(&file, &json!({"project": title, "features": [chore(1)]}).to_string());
+        sereno(&["new", file.to_str().unwrap()]).exits(0);
+        sereno(&["approve", "plan"]).exits(0);
+        sereno(UNATTENDED).exits(code);
+    }
+    night.git(&["branch", "-qD", "sereno/магазин"]);
+    night.sereno(&["accept"]).exits(0);
+    assert!(night.repo.join("chore-1.cfg").exists() && is_kept(&night, "never-finished"));
 }

@@ -35,7 +35,7 @@ const OBSTACLES: [(&str, Obstacle); 4] = [
     ("a missing copy", |night, is_there| move_away(&night.repo.join("local.ini"), is_there)),
     ("the folder is away", |night, is_there| move_away(&night.repo.join(".git"), is_there)),
     ("the ref is locked", |night, is_there| {
-        let lock = night.repo.join(".git/refs/sereno/work-1-1.lock");
+        let lock = night.repo.join(".git/refs/sereno/work-1-1-sereno-shop.lock");
         if is_there { write(&lock, "") } else { fs::remove_file(lock).unwrap() }
     }),
 ];
@@ -96,7 +96,7 @@ fn a_key_and_a_copy_that_the_settings_have_since_lost_do_not_reach_git() {
 
     night.configure("");
     night.status();
-    assert_eq!(night.git(&["show", "refs/sereno/work-1-1:chore-1.cfg"]), "a<a secret was removed here>b");
+    assert_eq!(night.git(&["show", "refs/sereno/work-1-1-sereno-shop:chore-1.cfg"]), "a<a secret was removed here>b");
     let objects = night.command("git", &["cat-file", "--batch-all-objects", "--batch"]).output().unwrap().stdout;
     let objects = String::from_utf8_lossy(&objects);
     assert!(!objects.contains(KEY) && !objects.contains("private words"));
@@ -122,7 +122,7 @@ fn work_that_a_run_cannot_save_outlasts_the_next_job_and_reaches_the_user_who_ta
     let night = Night::new();
     night.plan_of(&[chore(1), chore(2)]);
     night.script("implementer", 1, &[&does(1), ""]);
-    let lock = night.repo.join(".git/refs/sereno/work-1-1.lock");
+    let lock = night.repo.join(".git/refs/sereno/work-1-1-sereno-shop.lock");
     write(&lock, "");
     let run = night.start(UNATTENDED);
     night.await_status("the run waits", |status| status["run"]["state"] == "waiting");

@@ -80,7 +80,7 @@ fn a_feature_that_sereno_keeps_failing_on_is_left_for_the_next_run_and_the_other
     let night = Night::new();
     night.plan_chores(2);
     // Git cannot make a ref where it has a folder of refs, which Sereno does not expect.
-    let in_the_way = night.repo.join(".git/refs/sereno/work-1-1");
+    let in_the_way = night.repo.join(".git/refs/sereno/work-1-1-sereno-shop");
     write(&in_the_way.join("stray"), "not an object\n");
     night.sereno(UNATTENDED).exits(3).says("could not go on with feature 1");
     assert_eq!(

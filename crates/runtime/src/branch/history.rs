@@ -1,21 +1,40 @@
 //! The refs that hold a work branch's commits, whatever becomes of the branch.
 
-use sereno_protocol::{ErrorCode, Oid, Result};
+use sereno_domain::Origin;
+use sereno_protocol::{ErrorCode, FeatureId, Oid, Result};
 use sereno_repo::{Repo, dropped_from};
+
+use crate::files::digest;
 
 /// The name of the ref that holds each commit to which Sereno was about to move `branch`, or the user's branch for it.
 pub fn made_for(branch: &str) -> String {
-    format!("commits-{branch}")
+    format!("commits-{}", distinct(branch))
 }
 
 /// The name of the ref that holds each state of `branch` that was not Sereno's doing.
 pub fn edits_of(branch: &str) -> String {
-    format!("edits-{branch}")
+    format!("edits-{}", distinct(branch))
 }
 
 /// The name of the ref that marks where `branch` was last seen.
 pub fn last_tip_of(branch: &str) -> String {
-    format!("tip-{branch}")
+    format!("tip-{}", distinct(branch))
+}
+
+/// The name of the ref that holds a feature's work in progress. Each worktree of a repository numbers its plans by
+/// itself, so only the branch tells whose it is.
+pub fn work_of(origin: &Origin, id: &FeatureId) -> String {
+    format!("work/{}/{id}/{}", origin.number, distinct(&origin.branch))
+}
+
+/// The name of the ref that holds the last trees of a plan's features, once their work in progress is pruned.
+pub fn last_trees_of(origin: &Origin) -> String {
+    format!("plan/{}/{}", origin.number, distinct(&origin.branch))
+}
+
+/// A ref's name keeps only ASCII, so two branches named in another script would share their refs.
+fn distinct(branch: &str) -> String {
+    if branch.is_ascii() { branch.to_owned() } else { format!("{branch}-{}", digest(branch.as_bytes())) }
 }
 
 /// The tip of a work branch, which is first put back if the user has deleted it. None if it was never seen.

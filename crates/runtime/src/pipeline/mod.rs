@@ -85,7 +85,7 @@ pub fn work_on(shop: &Workshop, id: &FeatureId, cancel: &Cancel) -> Result<()> {
 
 /// Puts a feature's tree under a ref, out of reach of `git gc`.
 pub fn keep(site: &Site, repo: &Repo, id: &FeatureId, tree: &Oid) -> Result<()> {
-    repo.keep(&format!("work/{}/{id}", site.with_plan(|plan| plan.origin.number)?), tree)
+    repo.keep(&site.with_plan(|plan| crate::branch::history::work_of(&plan.origin, id))?, tree)
 }
 
 impl Job<'_> {

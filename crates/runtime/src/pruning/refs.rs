@@ -11,7 +11,7 @@ use sereno_repo::{Commit, Repo, dropped_from, kept_ref};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
 use super::{is_accepted, is_all_accepted};
-use crate::branch::history::{edits_of, last_tip_of, made_for};
+use crate::branch::history::{edits_of, last_tip_of, last_trees_of, made_for, work_of};
 
 pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<()> {
     let Some(base) = repo.tip(&plan.origin.base)? else { return Ok(()) };
@@ -38,7 +38,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
     }
 
     // An accepted feature comes back if the user reverts it, and then needs its last trees.
-    let last_trees = format!("plan/{}", plan.origin.number);
+    let last_trees = last_trees_of(&plan.origin);
     if !spare.is_empty() {
         repo.keep_only(&last_trees, &plan.tracks.values().flat_map(named_objects).cloned().collect::<Vec<_>>())?;
     }
@@ -61,7 +61,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
 
 /// The names of the refs with the work in progress of features that are now accepted.
 fn spare_work_refs(repo: &Repo, plan: &PlanState) -> Result<Vec<String>> {
-    let name = |id: &FeatureId| format!("work/{}/{id}", plan.origin.number);
+    let name = |id: &FeatureId| work_of(&plan.origin, id);
     let (accepted, open): (Vec<_>, Vec<_>) = plan.tracks.iter().partition(|(_, track)| is_accepted(track));
     let needed: BTreeSet<_> = open.into_iter().map(|(id, _)| kept_ref(&name(id))).collect();
     let mut spare = Vec::new();
