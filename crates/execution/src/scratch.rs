@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::remove_all;
 
 const SANDBOX_PREFIX: &str = "sereno-sandbox-";
+/// More than `mktemp` or a person would put after a prefix, so that no folder of the user's is taken for one of these.
+const RANDOM_LETTERS: usize = 16;
 
 /// A private folder, which is removed when this is dropped.
 pub struct Scratch {
@@ -22,7 +24,7 @@ impl Scratch {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         loop {
-            let path = builder.prefix(prefix).tempdir_in(parent)?.keep();
+            let path = builder.prefix(prefix).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)?.keep();
             let lock = File::open(&path).ok().filter(|folder| folder.lock().is_ok());
             // It may have been pruned before it was locked.
             if path.exists() {
@@ -42,20 +44,25 @@ impl Scratch {
 
     /// Removes this user's folders in `parent` that were made with `prefix`, and that no process uses any more.
     pub fn prune(parent: &Path, prefix: &str) {
-        for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(prefix)
-                && entry.metadata().is_ok_and(|about| about.is_dir() && is_own(&about))
-                && let Ok(folder) = File::open(entry.path())
-                && folder.try_lock().is_ok()
-            {
-                remove(&entry.path());
-            }
-        }
+        prune_named(parent, |name| name.starts_with(prefix));
     }
 
-    /// As [`prune`](Self::prune), for the folders that sandboxes have of their own.
+    /// As [`prune`](Self::prune), for the folders that sandboxes have of their own. They lie among the user's.
     pub fn prune_sandboxes() {
-        Self::prune(&sandbox_parent(), SANDBOX_PREFIX);
+        let is_random = |rest: &str| rest.len() == RANDOM_LETTERS && rest.bytes().all(|it| it.is_ascii_alphanumeric());
+        prune_named(&sandbox_parent(), |name| name.strip_prefix(SANDBOX_PREFIX).is_some_and(is_random));
+    }
+}
+
+fn prune_named(parent: &Path, is_scratch: impl Fn(&str) -> bool) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        if is_scratch(&entry.file_name().to_string_lossy())
+            && entry.metadata().is_ok_and(|about| about.is_dir() && is_own(&about))
+            && let Ok(folder) = File::open(entry.path())
+            && folder.try_lock().is_ok()
+        {
+            remove(&entry.path());
+        }
     }
 }
 

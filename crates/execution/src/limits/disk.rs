@@ -14,6 +14,8 @@ use crate::Sandbox;
 const DEFAULT_LIMIT: u64 = 20 << 30;
 /// No command is ended for less, and no smaller file counts as large.
 const NEGLIGIBLE_BYTES: u64 = 1 << 20;
+/// About what a fast disk takes between two measurements. More would end builds for which there is room.
+const LARGEST_MARGIN: u64 = 256 << 20;
 
 pub(super) struct Disks {
     all: Vec<Disk>,
@@ -113,10 +115,13 @@ impl Disk {
         let gone = (most.bytes - now.bytes).max((most.files - now.files).saturating_mul(LEAST_BYTES_A_FILE));
 
         // A disk may fill before the limit is reached. Then a sandbox that took a large part of it is ended.
-        let room = most.bytes.saturating_sub(LEAST_FREE_BYTES);
-        let is_short = now.bytes < LEAST_FREE_BYTES + (room / 4).min(1 << 30) || now.files < most.files / 20;
+        let is_short = is_nearly_full(now.bytes, most.bytes) || now.files < most.files / 20;
         Some((gone, if is_short { limit.min((gone / 4).max(NEGLIGIBLE_BYTES)) } else { limit }))
     }
+}
+
+fn is_nearly_full(free: u64, most_free: u64) -> bool {
+    free < LEAST_FREE_BYTES + (most_free.saturating_sub(LEAST_FREE_BYTES) / 4).min(LARGEST_MARGIN)
 }
 
 fn free(folder: &Path) -> Option<Free> {
@@ -124,4 +129,15 @@ fn free(folder: &Path) -> Option<Free> {
     // File systems that make inodes as they need them give a guess for their number, or none.
     let files = if disk.f_files > u64::from(u32::MAX) { 0 } else { disk.f_favail };
     Some(Free { bytes: disk.f_bavail.saturating_mul(disk.f_frsize), files })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_nearly_full;
+
+    #[test]
+    fn a_build_may_take_all_of_a_small_disk_but_a_few_hundred_megabytes() {
+        assert!(!is_nearly_full(400 << 20, 4 << 30));
+        assert!(is_nearly_full(200 << 20, 4 << 30));
+    }
 }

@@ -20,8 +20,8 @@ pub(super) struct NewFiles {
     pub bytes: u64,
     /// The outermost files and folders that were made.
     made: Vec<PathBuf>,
-    /// Files whose content has changed, with their sizes. Those that can be called large only.
-    changed: Vec<(PathBuf, u64)>,
+    /// Files whose content has changed, with their sizes and folders. Those that can be called large only.
+    changed: Vec<(PathBuf, u64, usize)>,
     /// Each after its parent.
     folders: Vec<Folder>,
 }
@@ -31,7 +31,7 @@ struct Folder {
     path: PathBuf,
     parent: usize,
     is_made: bool,
-    /// Of the new files in it, at any depth.
+    /// Of the new files directly in it.
     bytes: u64,
     files: u64,
 }
@@ -58,34 +58,46 @@ impl NewFiles {
                 if about.is_dir() {
                     new.folders.push(Folder { path, parent: at, is_made: is_made || is_in_made, ..Folder::default() });
                 } else if size > 1 << 20 && (is_made || about.modified().is_ok_and(|at| at.into_std() >= since)) {
-                    new.changed.push((path, size));
+                    new.changed.push((path, size, at));
                 }
             }
         }
-        for at in (1..new.folders.len()).rev() {
-            let Folder { parent, bytes, files, .. } = new.folders[at];
-            new.folders[parent].bytes += bytes;
-            new.folders[parent].files += files;
-        }
-        Self { top: Some(top), bytes: new.folders[0].bytes, ..new }
+        Self { top: Some(top), bytes: new.folders.iter().map(|folder| folder.bytes).sum(), ..new }
     }
 
     /// Removes the changed files of at least `large` bytes and, if asked, all that was made. Otherwise, where small
-    /// files took most of the space, it removes the innermost new folder that holds them.
-    pub fn remove(self, large: u64, all_made: bool) {
+    /// files took most of the space, it removes the innermost new folders that hold them.
+    pub fn remove(mut self, large: u64, all_made: bool) {
         let Some(top) = self.top else { return };
-        let in_large: u64 = self.changed.iter().map(|(_, size)| *size).filter(|size| *size >= large).sum();
-        let is_heap = |folder: &Folder| {
-            folder.is_made && folder.files > MANY_FILES && folder.bytes.saturating_sub(in_large) > self.bytes / 2
-        };
-        let heap = self.folders.into_iter().rfind(is_heap).map(|folder| folder.path);
-        let changed = self.changed.into_iter().filter(|(_, size)| *size >= large).map(|(path, _)| path);
-        for path in changed.chain(if all_made { self.made } else { Vec::from_iter(heap) }) {
+        self.changed.retain(|(_, size, _)| *size >= large);
+        for (_, size, at) in &self.changed {
+            self.folders[*at].bytes = self.folders[*at].bytes.saturating_sub(*size);
+        }
+        let whole = if all_made { self.made } else { heaps(self.folders, self.bytes) };
+        for path in self.changed.into_iter().map(|(path, ..)| path).chain(whole) {
             if let Err(cause) = remove_in(&top, &path) {
                 tracing::warn!(%cause, "a file that a runaway command wrote was not removed");
             }
         }
     }
+}
+
+/// The new folders with many files that each took a good part of `total`. What one holds does not count for its
+/// parent, so that the source files beside several `node_modules` stay.
+fn heaps(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
+    let mut heaps = Vec::new();
+    if folders.iter().map(|folder| folder.bytes).sum::<u64>() <= total / 2 {
+        return heaps;
+    }
+    while let Some(Folder { path, parent, is_made, bytes, files }) = folders.pop() {
+        if is_made && files > MANY_FILES && bytes > total / 10 {
+            heaps.push(path);
+        } else if let Some(parent) = folders.get_mut(parent) {
+            parent.bytes += bytes;
+            parent.files += files;
+        }
+    }
+    heaps
 }
 
 /// The one time of a file that no program can set.

@@ -119,6 +119,20 @@ fn a_command_that_fills_its_tree_or_the_caches_is_ended_and_the_space_comes_back
 }
 
 #[test]
+fn the_source_files_beside_several_folders_that_took_the_space_stay() {
+    if !is_on_own_disk(400 * MB) {
+        return;
+    }
+    let scene = limited(Limits { disk: Some(28 * MB), ..Limits::default() });
+    let before = free_space();
+    let install = "for app in apps/{web,api,cli}; do mkdir -p $app/node_modules; echo work > $app/main.js; \
+        head -c 10M /dev/zero | split -b 16K - $app/node_modules/; done";
+    assert_ended(&scene, &format!("{install}; {STAY}"), Exceeded::Disk(28 * MB));
+    assert_eq!(scene.ok("cat apps/*/main.js"), "work\n".repeat(3));
+    assert!(before - free_space() < MB);
+}
+
+#[test]
 fn a_disk_that_fills_before_the_limit_ends_the_command_that_filled_it_and_no_other() {
     if !is_on_own_disk(150 * MB) {
         return;

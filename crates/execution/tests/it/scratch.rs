@@ -34,3 +34,10 @@ fn a_command_that_shuts_its_tree_and_its_caches_does_not_keep_the_next_from_star
     scene.ok(r#"chmod 0 "${npm_config_cache%/*}" ."#);
     scene.ok("touch built");
 }
+
+#[test]
+fn a_folder_of_the_users_that_is_named_like_a_sandboxs_is_not_pruned() {
+    let mine = tempfile::Builder::new().prefix("sereno-sandbox-").tempdir_in("/tmp").unwrap();
+    Scratch::prune_sandboxes();
+    assert!(mine.path().exists());
+}
