@@ -70,3 +70,14 @@ fn the_next_start_finishes_a_forgetting_that_was_cut_short() {
     assert!(!night.has_plan(&night.repo));
     assert!(night.data.join("forgotten/shop-1/drafts").exists() && !night.data.join("projects/1").exists());
 }
+
+#[test]
+fn naming_a_folder_inside_a_repository_does_not_forget_the_project_around_it() {
+    let night = Night::new();
+    night.plan_chores(1);
+    write(&night.repo.join("vendored/file"), "");
+    night.sereno(&["forget", "vendored"]).exits(1).notes("it is inside the repository");
+    assert!(night.has_plan(&night.repo));
+    night.sereno(&["forget", "."]).exits(0);
+    assert!(!night.has_plan(&night.repo));
+}

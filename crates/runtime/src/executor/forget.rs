@@ -76,6 +76,12 @@ impl Executor {
             return Ok(gone.clone());
         }
         if let Ok(repo) = Repo::discover(&path, &common.machine.env) {
+            // The folder may have been a project of its own, and the one around it is not what was asked for.
+            if repo.root() != path {
+                let message = format!("no project is known at {}", path.display());
+                let hint = format!("it is inside the repository {}; name that to forget it", repo.root().display());
+                return Err(Failure::new(ErrorCode::NotFound, message).hint(hint));
+            }
             let project = self.project_of(&repo)?;
             if let Err(failure) = self.load(project.clone(), None) {
                 tracing::warn!(%failure, "a project is forgotten without being loaded");
