@@ -107,3 +107,21 @@ fn a_work_branch_that_is_checked_out_in_mid_run_stops_it_and_the_next_run_goes_o
     night.sereno(UNATTENDED).exits(0);
     night.assert_built_at_the_first_try(&[1, 2]);
 }
+
+#[test]
+fn a_repository_that_is_renamed_in_mid_run_is_waited_for() {
+    let night = Night::new();
+    night.plan_chores(2);
+    night.script("implementer", 1, &[&(does(1) + &holds("agent")), ""]);
+    let run = night.start(UNATTENDED);
+    night.await_note("agent");
+    let (mut follower, elsewhere) = (night.client().follow().unwrap(), night.repo.with_file_name("elsewhere"));
+    fs::rename(&night.repo, &elsewhere).unwrap();
+    night.note("agent-over");
+    while !serde_json::to_string(follower.snapshot()).unwrap().contains("Trouble with the repository") {
+        follower.wait().unwrap();
+    }
+    fs::rename(&elsewhere, &night.repo).unwrap();
+    Outcome::of(run).exits(0);
+    night.assert_built_at_the_first_try(&[1, 2]);
+}
