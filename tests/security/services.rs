@@ -22,8 +22,18 @@ fn what_services_print_is_in_no_message_and_no_file_and_the_doctor_blanks_the_us
     told.extend(phone.requests().iter().map(|request| request.body.to_string()));
     told.extend([&["report"][..], &["status", "--json"], &["diagnose"]].map(|args| night.sereno(args).stdout));
     assert!(told.iter().all(|text| !text.contains("canary") && !text.contains("yranac")), "{told:?}");
-    let search = ["-rlE", "canary|yranac", night.data.to_str().unwrap()];
-    assert_eq!(Outcome::of(night.command("grep", &search).spawn().unwrap()).stdout, "");
 
     night.sereno(&["doctor"]).exits(1).says("port is taken: [redacted] [redacted] [redacted]");
+    let search = ["-rlE", "canary|yranac", night.data.to_str().unwrap()];
+    assert_eq!(Outcome::of(night.command("grep", &search).spawn().unwrap()).stdout, "");
+}
+
+#[test]
+fn the_doctor_shows_why_services_fail_in_a_project_that_has_no_code_yet() {
+    let night = Night::new();
+    night.git(&["rm", "-rq", "--ignore-unmatch", "."]);
+    night.commit(&[("sereno.toml", "services = \"echo port $((5400 + 32)) is taken; exit 7\"\n")]);
+    night.plan_chores(1);
+    night.sereno(UNATTENDED).exits(3).says("exited with 7");
+    night.sereno(&["doctor"]).exits(1).says("port 5432 is taken");
 }

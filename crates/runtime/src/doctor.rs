@@ -33,6 +33,12 @@ pub fn examine(site: &Arc<Site>) -> Result<Vec<Probe>> {
     Ok(probes)
 }
 
+/// What may be stored of the probes. Their further lines are a command's output, which may be that of `services`.
+pub fn without_output(probes: &[Probe]) -> Vec<Probe> {
+    let first_line = |probe: &Probe| probe.summary.lines().next().unwrap_or_default().to_owned();
+    probes.iter().map(|probe| Probe { summary: first_line(probe), ..probe.clone() }).collect()
+}
+
 fn try_out(site: &Arc<Site>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
     disposable::free_space(site);
     vigil::disk_trouble(site).map_or(Ok(()), Err)?;
@@ -138,11 +144,12 @@ fn commands(bench: &Bench) -> Result<Vec<Probe>> {
         let summary = "Setup and the project's checks were not tried, since you have approved no command yet";
         return Ok(vec![warning(verify, summary, "approve a plan, then look again")]);
     };
-    if !applies || shop.is_bare(&tip)? {
-        return Ok(vec![good(verify, "Setup and the project's checks first apply to the skeleton's result")]);
-    }
+    // A run starts them before the skeleton too.
     if let Err(failure) = services::try_services(shop, &bench.cancel) {
         return Ok(vec![failed(setup, failure)]);
+    }
+    if !applies || shop.is_bare(&tip)? {
+        return Ok(vec![good(verify, "Setup and the project's checks first apply to the skeleton's result")]);
     }
     let installed = shop.commands.setup.as_ref().map(|command| good(setup, format!("`{command}` works")));
     let Some(outcome) = baseline::first_failure(bench)? else {

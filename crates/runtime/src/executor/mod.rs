@@ -21,7 +21,7 @@ use crate::feed::Feed;
 use crate::recovery::opening::{Folded, Summary, open_store, spending};
 use crate::site::{Site, contain};
 use crate::webhooks::Webhooks;
-use crate::{prompts, pruning, recovery, run};
+use crate::{doctor, prompts, pruning, recovery, run};
 
 /// Time for a command that only reads, or a thread that is ending, to let go of a project.
 const UNLOAD_WAIT: Duration = Duration::from_secs(5);
@@ -129,13 +129,21 @@ impl Executor {
             Some(earlier) => Ok(earlier),
             // Opening twice does no harm, and each command of the CLI begins with it.
             None if matches!(command, Command::Open { .. }) => self.carry_out(command),
-            None => self
-                .carry_out(command)
-                .and_then(|reply| common.store.remember(key, &reply, Time::now()).map(|()| reply)),
+            None => self.carry_out(command).and_then(|reply| self.remember(key, &reply).map(|()| reply)),
         });
         desk.lock().in_hand.remove(key);
         desk_changed.notify_all();
         reply
+    }
+
+    fn remember(&self, key: &str, reply: &Reply) -> Result<()> {
+        let store = &self.0.common.store;
+        match reply {
+            Reply::Preflight(probes) => {
+                store.remember(key, &Reply::Preflight(doctor::without_output(probes)), Time::now())
+            }
+            _ => store.remember(key, reply, Time::now()),
+        }
     }
 
     fn shut_down(&self, if_idle: bool) -> Result<Reply> {

@@ -44,10 +44,13 @@ fn run(shop: &Workshop, cancel: &Cancel, output: &mut dyn FnMut(&[u8])) -> Resul
     let record = Record::begin(shop, &Owner::Project, None, command, command)?;
     record.output(NOT_STORED.as_bytes());
     let ran = run_outside(command, &site.root, &site.common.machine.env, limit, cancel, &mut |_, bytes| output(bytes))?;
-    let message = || shop.redact(&format!("the services did not start: `{command}` failed"));
-    match ran.exit {
-        Exit::Code(0) => Ok(None),
-        Exit::Cancelled => Err(cancelled()),
-        Exit::Code(_) | Exit::TimedOut => Ok(Some(Failure::new(ErrorCode::CheckFailed, message()))),
-    }
+    let message = match ran.exit {
+        Exit::Code(0) => return Ok(None),
+        Exit::Cancelled => return Err(cancelled()),
+        Exit::Code(code) => format!("the services did not start: `{command}` exited with {code}"),
+        Exit::TimedOut => {
+            format!("the services did not start: `{command}` was still running after {} s", limit.as_secs())
+        }
+    };
+    Ok(Some(Failure::new(ErrorCode::CheckFailed, shop.redact(&message))))
 }
