@@ -2,9 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, ChildStdin, Command, Stdio};
 
 use rusqlite::Connection;
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
@@ -18,6 +19,8 @@ pub struct Night {
     world: World,
     /// Added to the environment of each `sereno`, and so of the executor.
     pub env: Vec<(String, String)>,
+    /// Owns libfaketime's shared memory, until its input is closed.
+    clock_owner: Option<ChildStdin>,
 }
 
 impl Deref for Night {
@@ -33,7 +36,7 @@ impl Night {
     pub fn new() -> Self {
         let world = World::new();
         world.commit(&[("sereno.toml", "verify = []\n")]);
-        Self { world, env: Vec::new() }
+        Self { world, env: Vec::new(), clock_owner: None }
     }
 
     pub fn with(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
@@ -48,13 +51,21 @@ impl Night {
             folders.find_map(|folder| Some(folder.join("faketime/libfaketimeMT.so.1")).filter(|it| it.exists()));
         self.move_clock(0);
         let file = self.root.join("clock");
-        self.with("LD_PRELOAD", library.expect("libfaketime is installed"))
+        let mut night = self
+            .with("LD_PRELOAD", library.expect("libfaketime is installed"))
             .with("FAKETIME_TIMESTAMP_FILE", file)
             .with("FAKETIME_NO_CACHE", "1")
             .with("FAKETIME_DONT_FAKE_MONOTONIC", "1")
             .with("FAKETIME_DISABLE_SHM", "1")
             .with("NO_FAKE_STAT", "1")
-            .with("TZ", "UTC0")
+            .with("TZ", "UTC0");
+        // The first process makes that memory and removes it as it ends, which would fail one that is just starting.
+        let mut owner = night.command("sh", &["-c", "echo $FAKETIME_SHARED; read -r _"]);
+        let mut owner = owner.envs(night.env.clone()).stdin(Stdio::piped()).spawn().unwrap();
+        let shared = BufReader::new(owner.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        night.clock_owner = owner.stdin.take();
+        std::thread::spawn(move || owner.wait());
+        if shared.is_empty() { night } else { night.with("FAKETIME_SHARED", shared) }
     }
 
     /// To so many hours from the true time.
