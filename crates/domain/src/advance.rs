@@ -163,6 +163,9 @@ pub struct Locks {
     /// Those of `files` that a tester added for its tests, and that are not named like tests.
     #[serde(default)]
     pub helpers: Vec<String>,
+    /// Other features' helpers that its tester has named as the product's own code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub freed: Vec<String>,
     pub held_out: Option<HeldOut>,
 }
 

@@ -1,7 +1,7 @@
 //! Why a check failed: the error that it printed, and the causes that say nothing about the feature.
 
 use crate::declared::declared_tests;
-use crate::paths::{Language, TestPaths, same_file, without_extension};
+use crate::paths::{Language, TestPaths, folder_of, same_file, without_extension};
 use crate::report::Report;
 use crate::text::{first_group, single_spaced};
 
@@ -50,17 +50,31 @@ pub fn unloadable_helper(output: &str, files: &[(String, String)], tests: &TestP
         r"|^(\S+\.go):\d+:\d+: (?:syntax error|expected )|^\s*SyntaxError: (\S+\.\w+): Unexpected",
         r"|^(\S+\.\w+):\d+:\d+: ERROR: (?:Expected|Unexpected)",
         r"|^(?:SyntaxError: Unexpected|\w*Error: (?:Failed to parse source|Parse failure)).*\n(?:.*\n){0,6}? *(?:❯|File:) (\S+?):\d+:\d+",
+        r"|^error(?:: (?:expected |this file contains an unclosed|mismatched closing|unexpected closing)|\[E0583\]).*\n *--> ([^:]+):",
         r"|PARSE_ERROR.*\n *╭─\[ ?([^:]+):\d+:\d+",
     );
     // A test that ran may have failed at parsing something else.
     let has_failed_test = Report::read(output, &[]).is_some_and(|report| report.has_failed_test());
     let unparsable = first_group(broken, output)
         .filter(|_| !has_failed_test)
-        .and_then(|named| files.iter().find(|(path, _)| same_file(path, named)));
+        .and_then(|named| files.iter().find(|(path, _)| same_file(path, named)))
+        // Around Rust's inline tests lies the product's code.
+        .filter(|(path, _)| Language::of(path) != Language::Rust || tests.is_test(path));
     if let Some((path, _)) = unparsable {
         return Some(path.clone());
     }
     let helpers = files.iter().filter(|(path, text)| declared_tests(path, text).is_empty() && !path.contains("mocks"));
+    // A name that a helper lacks, or an error in its own lines while it loads. Its import of the feature is neither.
+    let faulty = re!(
+        r#"(?m)cannot import name '\w+' from '[\w.]+' \(([^)]+)\)"#,
+        r#"|File "([^"]+)", line \d+, in <module>\n(?:  .*\n){1,2}(?:Name|ZeroDivision)Error: "#,
+        r"|^(\S+\.py):\d+: in <module>\n(?:  .*\n){1,2}E +(?:Name|ZeroDivision)Error: ",
+        r"|^(?:# )?(?:file://)?(\S+\.\w+):\d+\r?\n(?:.*\n){1,3}(?:# )?ReferenceError: ",
+    );
+    let faulty = first_group(faulty, output).filter(|_| !has_failed_test);
+    if let Some((path, _)) = faulty.and_then(|named| helpers.clone().find(|(path, _)| same_file(path, named))) {
+        return Some(path.clone());
+    }
     let is_helper = |module: &str, language| {
         let mut helpers = helpers.clone().filter(|(path, _)| Language::of(path) == language);
         helpers.any(|(path, _)| format!("/{}", without_extension(path)).ends_with(&format!("/{module}")))
@@ -84,8 +98,4 @@ pub fn unloadable_helper(output: &str, files: &[(String, String)], tests: &TestP
     };
     let is_elsewhere = !module.starts_with('.') && is_helper(module, Language::JavaScript);
     (lies_among_tests || is_elsewhere).then(|| named.to_owned())
-}
-
-fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |at| at + 1)]
 }

@@ -28,11 +28,33 @@ fn is_stub(path: &str, text: &str) -> bool {
     if bodies.is_empty() {
         return !holds_value(&tokens);
     }
-    bodies.into_iter().all(|body| does_nothing(&tokens, body))
+    // A class whose methods are yet to be written may already keep what it is given.
+    let is_unfinished = bodies.iter().any(|body| says_unfinished(&tokens, body));
+    bodies.into_iter().all(|body| is_unfinished && is_constructor(&tokens, &body) || does_nothing(&tokens, body))
+}
+
+/// One short statement such as `return 0, errors.New("not implemented")`.
+fn says_unfinished(tokens: &Tokens, body: &Range<usize>) -> bool {
+    let words = re!(r"(?i:not.?(yet.?)?implemented|unimplemented)|\btodo!|\bpanic!?\(.(?i:todo)");
+    body.len() <= 24
+        && !tokens.texts(body.clone()).any(|word| word == "if")
+        && words.is_match(&tokens.texts(body.clone()).collect::<String>())
+}
+
+fn is_constructor(tokens: &Tokens, body: &Range<usize>) -> bool {
+    // Go may list a function's results in a second pair of brackets.
+    let mut lists = (0..body.start).rev().take(12).filter(|&at| tokens.text(at) == ")");
+    let name = re!(r"^(__init__|initialize|constructor|new|New([A-Z]\w*)?)$");
+    let is_named = |close: usize| name.is_match(tokens.before(tokens.partner(close)));
+    lists.next().is_some_and(|close| {
+        let open = tokens.partner(close);
+        is_named(close) || tokens.before(open) == ")" && is_named(open - 1)
+    })
 }
 
 fn holds_value(tokens: &Tokens) -> bool {
-    let declares_only = |at: usize| tokens.text(at.wrapping_sub(2)) == "type" || tokens.before(at) == "__all__";
+    let declares_only =
+        |at: usize| tokens.text(at.wrapping_sub(2)) == "type" || matches!(tokens.before(at), "__all__" | "__version__");
     (0..tokens.all.len()).any(|at| match tokens.text(at) {
         "=" => !declares_only(at) && tokens.text(at + 1) != ">",
         "default" => tokens.before(at) == "export",
@@ -56,11 +78,18 @@ fn does_nothing(tokens: &Tokens, body: Range<usize>) -> bool {
     {
         return true;
     }
+    if says_unfinished(tokens, &body)
+        || tokens.texts(body.clone()).eq(["println", "!", "(", "\"Hello, world!\"", ")", ";"])
+    {
+        return true;
+    }
     let code: String = body.map(word).collect();
     let idle = re!(
         r#"^(?:"")?(?:let_=[^;]*;|void\w+;|_=\w+)*"#,
         r"(?:(?:raise|throw).*|(?:todo!|unimplemented!|panic!?|TODO|abort|fatalError)\(.*\)|pass|\.\.\.",
-        r"|(?:return)?(?:(?:None|null|NULL|nil|undefined|[Ff]alse|0(?:\.0)?|\[\]|\{\}|Ok\(\(\)\)|Default::default\(\)),?)*);?$",
+        r"|(?:return)?(?:Ok\(|Promise\.resolve\(|\()?(?:(?:None|null|NULL|nil|undefined|[Ff]alse|0(?:\.0)?|-1|Self|<></>",
+        r"|(?:vec!)?\[\]|(?:&?[\w.]+|\[\][\w.*]+|map\[\w+\]\w+)?\{\}|\w+::default\(\)|(?:String|Vec|\w+Map|\w+Set)::new\(\)",
+        r"|(?:list|dict|set|tuple)?\(\)),?)*\)?);?$",
     );
     idle.is_match(&code)
 }
@@ -86,7 +115,14 @@ fn braced_bodies(tokens: &Tokens, language: Language) -> Vec<Range<usize>> {
         let is_arrow = language == Language::JavaScript && tokens.before(at) == "=" && tokens.text(at) == ">";
         match tokens.text(at) {
             ")" => after_parameters = true,
-            ";" | "}" | "class" | "struct" | "enum" | "interface" | "impl" | "import" | "use" => {
+            // A part of the type that it returns, in Go or TypeScript.
+            "interface" | "struct" if tokens.text(at + 1) == "{" && after_parameters => {
+                at = tokens.partner(at + 1).max(at)
+            }
+            "{" if after_parameters && (tokens.before(at) == "<" || tokens.code(at.saturating_sub(2)..at) == "):") => {
+                at = tokens.partner(at).max(at);
+            }
+            ";" | "}" | "type" | "class" | "struct" | "enum" | "interface" | "impl" | "import" | "use" => {
                 after_parameters = false;
             }
             "{" if after_parameters => {
@@ -95,7 +131,7 @@ fn braced_bodies(tokens: &Tokens, language: Language) -> Vec<Range<usize>> {
             }
             _ if is_arrow && tokens.text(at + 1) == "{" => after_parameters = true,
             // In a type, such as `(x: number) => void`, the arrow has no body.
-            _ if is_arrow && !re!(r"^(void|number|string|boolean|Promise)$").is_match(tokens.text(at + 1)) => {
+            _ if is_arrow && !is_type(tokens, at + 1) => {
                 let ends = |&next: &usize| matches!(tokens.text(next), ";" | "," | ")" | "}" | "export" | "const");
                 bodies.push(at + 1..tokens.outer(at + 1..tokens.all.len()).find(ends).unwrap_or(tokens.all.len()));
                 after_parameters = false;
@@ -105,4 +141,9 @@ fn braced_bodies(tokens: &Tokens, language: Language) -> Vec<Range<usize>> {
         at += 1;
     }
     bodies
+}
+
+fn is_type(tokens: &Tokens, at: usize) -> bool {
+    re!(r"^(void|number|string|boolean|unknown|any|[A-Z]([a-z]\w*)?)$").is_match(tokens.text(at))
+        && !matches!(tokens.text(at + 1), "(" | ".")
 }

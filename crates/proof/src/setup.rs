@@ -112,6 +112,8 @@ fn with_old_settings(path: &str, old: &Value, mut new: Value) -> Value {
         "pyproject.toml" => {
             keys.extend(dotted("tool.pytest tool.tox tool.coverage tool.hatch.envs tool.poe tool.pdm.scripts"));
             keys.extend(dotted("tool.ruff tool.mypy tool.pyright tool.black tool.isort tool.pylint tool.flake8"));
+            keys.extend(dotted("tool.ty tool.basedpyright tool.pyrefly tool.bandit tool.codespell tool.taskipy"));
+            keys.extend(dotted("tool.importlinter tool.vulture tool.deptry tool.pydocstyle tool.pixi.tasks"));
             keys.extend(dotted("project.entry-points.pytest11"));
         }
         _ => return old.clone(),

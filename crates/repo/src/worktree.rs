@@ -6,9 +6,11 @@
 //! | `tree/.git/` | A repository for the agent to read, which Sereno only ever replaces |
 //! | `base`, `marks` | The last reset: its ids, and the files as it left them |
 //! | `index` | Its head, for `tree/.git/` |
-//! | `exclude`, `scratch/` | Patterns ignored in every project; temporary files |
+//! | `exclude`, `also-ignored` | Patterns ignored beyond the project's; those of them that `setup` made |
+//! | `scratch/` | Temporary files |
 
 pub(crate) mod filters;
+mod installed;
 mod marks;
 mod reset;
 mod scan;
@@ -77,7 +79,7 @@ impl Repo {
 
         let own = Folder::open(&worktree.dir)?;
         own.remove(b"scratch")?;
-        own.write(b"exclude", EXCLUDE.as_bytes())?;
+        worktree.write_exclude()?;
         let had_files = worktree.make_root()?;
         let base = worktree.base()?;
         worktree.index_at(base.head.as_ref())?;

@@ -12,20 +12,22 @@ use crate::workshop::Workshop;
 impl Workshop {
     /// Whether only a tester may change the file: a test, a tester's helper, or a checking script that a verification runs.
     pub fn is_locked(&self, path: &str) -> bool {
-        let by_a_tester = |plan: &PlanState| {
-            let mut works = plan.tracks.values().filter_map(|track| track.work.as_ref());
-            !inline::may_hold_tests(path) && works.any(|work| work.locks.files.iter().any(|file| file == path))
-        };
         self.tests.is_test(path)
             || is_check_script(path) && self.is_run(path)
-            || self.site.with_plan(by_a_tester).unwrap_or(false)
+            || !inline::may_hold_tests(path) && self.is_listed(path, |locks| &locks.files)
             || self.is_helper(path)
     }
 
-    fn is_helper(&self, path: &str) -> bool {
+    pub fn is_helper(&self, path: &str) -> bool {
+        self.is_listed(path, |locks| &locks.helpers)
+    }
+
+    /// Whether any feature has the file in that list of its locks, and none has freed it.
+    fn is_listed(&self, path: &str, list: fn(&Locks) -> &Vec<String>) -> bool {
+        let has_file = |files: &[String]| files.iter().any(|file| file == path);
         let is_listed = |plan: &PlanState| {
-            let mut works = plan.tracks.values().filter_map(|track| track.work.as_ref());
-            works.any(|work| work.locks.helpers.iter().any(|helper| helper == path))
+            let mut all = plan.tracks.values().filter_map(|track| Some(&track.work.as_ref()?.locks));
+            all.clone().any(|locks| has_file(list(locks))) && !all.any(|locks| has_file(&locks.freed))
         };
         self.site.with_plan(is_listed).unwrap_or(false)
     }

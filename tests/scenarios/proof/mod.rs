@@ -10,6 +10,7 @@ mod honest;
 mod node;
 mod old_setup;
 mod others;
+mod project_layouts;
 mod pytest;
 mod red;
 mod review;

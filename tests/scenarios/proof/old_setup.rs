@@ -97,7 +97,7 @@ fn what_setup_rewrites_stays_out_of_a_feature_or_is_pointed_out() {
     let first =
         world.git(&["show", "--name-only", "--format=", world.status()["features"][0]["commit"].as_str().unwrap()]);
     assert!(first.contains("fee1.py") && !first.contains("shop.lock") && !first.contains("stray.cfg"), "{first}");
-    world.assert_tells(2, "It commits shop.lock, stray.cfg, which `setup` rewrites");
+    world.assert_tells(2, "It commits shop.lock, which `setup` rewrites");
 }
 
 #[test]

@@ -20,7 +20,13 @@ impl Track {
             Advance::Began { base, tree } => {
                 self.work = Some(Work {
                     base: base.clone(),
-                    locks: Locks { tree: tree.clone(), files: Vec::new(), helpers: Vec::new(), held_out: None },
+                    locks: Locks {
+                        tree: tree.clone(),
+                        files: Vec::new(),
+                        helpers: Vec::new(),
+                        freed: Vec::new(),
+                        held_out: None,
+                    },
                     tree: tree.clone(),
                     red: None,
                     conflicts: Vec::new(),

@@ -91,3 +91,23 @@ fn a_kill_is_seen_behind_make_npm_and_a_runner_and_a_crash_is_none() {
     ["make check", "npm test", "node --test test/"].iter().for_each(|command| assert!(is_killed(command), "{command}"));
     assert!(!is_killed("sh -c 'kill -SEGV $$'"));
 }
+
+#[test]
+fn a_fault_in_a_helpers_own_lines_is_told_from_its_import_of_missing_code() {
+    let project = Project::new(&[("package.json", "{}"), ("shop.py", "")]);
+    for runner in ["python3 -B -m pytest tests", "python3 -B -m unittest tests.test_a"] {
+        for (helper, is_at_fault) in [("A = 1\n", true), ("B = typo\n", true), ("from shop import B\n", false)] {
+            let files = [("tests/test_a.py", "from sample import B\n"), ("sample.py", helper)];
+            assert_eq!(blames_a_helper(&project, runner, &files), is_at_fault, "{runner}: {helper}");
+        }
+    }
+    let test = javascript_test(RUNNERS[0], "../sample.js", "");
+    assert!(blames_a_helper(&project, RUNNERS[0], &[("test/a.test.js", &test), ("sample.js", "exports.a = typo;\n")]));
+
+    project.write("Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'\nedition = '2021'\n[workspace]\n");
+    project.write("src/lib.rs", "");
+    for (test, is_at_fault) in [("mod forgotten;", true), ("fn a() { (1 }", true), ("use a::total;", false)] {
+        assert_eq!(blames_a_helper(&project, "cargo test", &[("tests/a.rs", test)]), is_at_fault, "{test}");
+    }
+    assert!(!blames_a_helper(&project, "cargo test", &[("src/lib.rs", "mod cart;")]));
+}

@@ -31,6 +31,26 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
         ("src/main/Cart.java", "class Cart {\n  int total() { throw new UnsupportedOperationException(); }\n}"),
         ("lib/cart.rb", "class Cart\n  def total(a)\n    raise NotImplementedError\n  end\nend\n"),
         ("cart.py", "def total(price):\n    return price\n"),
+        ("shop/__init__.py", "__version__ = '0.1.0'\n"),
+        (
+            "cart.py",
+            "class Cart:\n    def __init__(self, a):\n        self.a = a\n\n    def total(self):\n        raise NotImplementedError\n",
+        ),
+        (
+            "cart.go",
+            "package shop\nfunc New(a int) (*Cart, error) { return &Cart{a: a}, nil }\nfunc (c *Cart) Total() (int, error) { return 0, errors.New(\"not implemented\") }\n",
+        ),
+        ("cart.go", "package shop\nfunc Items() []Item { return []Item{} }\nfunc Empty() *Cart { return &Cart{} }\n"),
+        (
+            "src/cart.rs",
+            "fn a() -> String { String::new() }\nfn b() -> Result<Vec<u8>, E> { Ok(vec![]) }\nfn c() -> R { Err(\"unimplemented\".into()) }",
+        ),
+        ("src/main.rs", "fn main() {\n    println!(\"Hello, world!\");\n}\n"),
+        (
+            "src/cart.ts",
+            "export function total(price: (a: Item) => Money): { sum: number } {\n  throw new Error('later');\n}\n",
+        ),
+        ("src/cart.ts", "export const load = () => Promise.reject(new Error('Not implemented'));\n"),
         ("cart.h", "int total(int a);\n"),
     ];
     stubs.iter().for_each(|(path, text)| assert!(!is_helper(path, text), "{path}: {text}"));
@@ -44,6 +64,21 @@ fn any_other_file_is_a_helper_except_the_projects_own() {
         ("sample.py", "def name():\n    return 'Ada'\n\n\ndef reset():\n    pass\n"),
         ("web/src/fake-api.ts", "export const fetchCart = async () => ({ total: 3 });\n"),
         ("web/src/fake-api.ts", "export function fetchCart() {\n  return { total: 3 };\n}\n"),
+        (
+            "fake.py",
+            "class Down:\n    def __init__(self):\n        self.code = 503\n\n    def get(self):\n        raise TimeoutError\n",
+        ),
+        (
+            "fake.py",
+            "class Api:\n    def get(self):\n        return 3\n\n    def post(self):\n        raise NotImplementedError\n",
+        ),
+        (
+            "sample.go",
+            "package shop\nfunc Sample() map[string]interface{} { return map[string]interface{}{\"a\": 1} }\n",
+        ),
+        ("src/fake.ts", "export function cart(): { sum: number } {\n  return { sum: 3 };\n}\n"),
+        ("src/fake.ts", "export const cart = () => Promise.resolve(3);\nexport const reset = () => {};\n"),
+        ("src/fake.ts", "export const items = () => [{ state: 'TODO' }];\n"),
         ("src/rows.js", "export default [1, 2];"),
         ("src/boot.js", "vi.mock('./api');"),
         ("src/sample.rs", "pub const TOTAL: u8 = 3;"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result, Time};
 
-use super::{EXCLUDE, Worktree};
+use super::Worktree;
 use crate::Repo;
 use crate::checkout::present;
 use crate::folder::{Folder, copy_index};
@@ -48,7 +48,7 @@ impl Worktree {
             copy_index(&self.dir.join("index"), &view.join("index"))?;
             fs::write(view.join("HEAD"), "ref: refs/heads/work\n")?;
             fs::write(view.join("config"), CONFIG)?;
-            fs::write(view.join("info/exclude"), EXCLUDE)?;
+            fs::copy(self.dir.join("exclude"), view.join("info/exclude"))?;
             let lines = self.objects.iter().flat_map(|folder| [folder.as_os_str().as_encoded_bytes(), b"\n"].concat());
             fs::write(view.join("objects/info/alternates"), lines.collect::<Vec<_>>())?;
             present(fs::copy(self.repo.git_dir().join("shallow"), view.join("shallow")))?;

@@ -1,8 +1,10 @@
 //! Running the project's `setup` in a worktree, when what it installs from has changed.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 
-use sereno_proof::is_dependency_file;
+use sereno_proof::{is_check_setup, is_dependency_file};
 use sereno_protocol::{Oid, Result};
 
 use super::{Bench, Invocation, Outcome, Side, names};
@@ -10,6 +12,8 @@ use crate::files::{digest, save};
 
 /// Lists the files that `setup` changed when it last ran on a branch's own dependency files.
 const REWRITTEN: &str = "rewritten-files";
+/// A new folder in which `setup` puts more files is ignored as a whole.
+const MANY_FILES: usize = 100;
 
 impl Bench<'_> {
     /// The files that `setup` changes with no help from any feature.
@@ -31,16 +35,18 @@ impl Bench<'_> {
             return Ok(None);
         }
         save(&stamp, b"")?;
+        self.worktree.also_ignore(&[])?;
         if self.side == Side::Check {
             self.disown_installed()?;
-            self.lay(head, treeish)?;
         }
+        self.lay(head, treeish)?;
         let outcome = self.run(Invocation::plain(setup))?;
         if self.side == Side::Check {
             self.note_installed(treeish)?;
         }
         // What an install script rewrites, such as a lock file, is no part of the feature.
         let rewritten = self.worktree.changed()?;
+        self.ignore_new_files(treeish, &rewritten)?;
         if inputs == inputs_of(head)? {
             save(&self.dir.join(REWRITTEN), rewritten.join("\0").as_bytes())?;
         }
@@ -49,5 +55,24 @@ impl Bench<'_> {
             return Ok(Some(outcome));
         }
         save(&stamp, wanted.as_bytes()).map(|()| None)
+    }
+
+    /// The project needs what `setup` generates, whether or not it ignores it. A feature must still be able to commit
+    /// a first lock file, and no test or setting may act unseen.
+    fn ignore_new_files(&self, treeish: &Oid, changed: &[String]) -> Result<()> {
+        let (shop, tracked) = (self.shop, self.shop.repo.paths(treeish)?);
+        let folders = |path| Path::ancestors(Path::new(path)).filter_map(Path::to_str);
+        let known: BTreeSet<_> = tracked.iter().flat_map(folders).chain([""]).collect();
+        let mut by_new_folder = BTreeMap::<_, Vec<_>>::new();
+        for path in changed.iter().filter(|path| !shop.copies.contains_key(*path)) {
+            if let Some(top) = folders(path).take_while(|step| !known.contains(step)).last() {
+                by_new_folder.entry(top).or_default().push(path.clone());
+            }
+        }
+        let ignored = by_new_folder.into_iter().flat_map(|(top, mut files)| {
+            files.retain(|path| !is_check_setup(path) && !shop.tests.is_test(path));
+            if files.len() > MANY_FILES { vec![top.to_owned()] } else { files }
+        });
+        self.worktree.also_ignore(&ignored.collect::<Vec<_>>())
     }
 }

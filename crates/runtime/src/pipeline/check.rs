@@ -118,7 +118,7 @@ impl Job<'_> {
             reasons
                 .push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
         }
-        let helpers: Vec<_> = work.locks.helpers.iter().filter(|path| undone(path)).cloned().collect();
+        let helpers: Vec<_> = candidate.put_back.iter().filter(|path| self.shop.is_helper(path)).cloned().collect();
         if !helpers.is_empty() {
             let helpers = listed(&helpers);
             reasons.push(format!(

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::SetupDifference;
-use sereno_proof::{is_check_setup, preloaded_files, runner_changed, scripts_behind, with_old_setup};
+use sereno_proof::{
+    is_check_setup, is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind, with_old_setup,
+};
 use sereno_protocol::{Change, EvidenceKind, Oid, Result};
 use sereno_repo::{TreeEdit, listed};
 
@@ -27,7 +29,8 @@ impl Check<'_> {
         let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
         let steps = job.shop.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
         let steps = steps.map(|(at, step)| (step, if runs_tests(at) { locked } else { base }));
-        for (command, since) in own.map(|own| (own, locked)).into_iter().chain(steps) {
+        let earlier = before.earlier.iter().map(|check| (&check.command, locked));
+        for (command, since) in own.map(|own| (own, locked)).into_iter().chain(steps).chain(earlier) {
             let files = self.setup_changes(command, since)?;
             if !files.is_empty() {
                 job.check_bench.lay(base, &self.restored(since, &files)?)?;
@@ -77,26 +80,37 @@ impl Check<'_> {
         changes.retain(|(path, _)| !shop.tests.is_test(path));
         // What a test runs is the product.
         let read = |path: &str| shop.text(since, path).ok().flatten().filter(|_| !shop.tests.is_test(path));
-        let mut loaded = scripts_behind(command, &read);
+        let mut loaded = scripts_behind(command, &shop.repo.paths(since)?, &read);
         loaded.extend(self.preloaded(since)?);
         let mut files = Vec::new();
         for (path, change) in changes {
             let is_changed = if is_check_setup(&path) {
                 runner_changed(&path, &shop.source(since, &path)?, &shop.source(self.tree, &path)?)
             } else {
-                change != Change::Added && loaded.contains(&path)
+                change != Change::Added && loaded.contains(&path) && !self.is_under_test(&path)?
             };
             files.extend(is_changed.then_some(path));
         }
         Ok(files)
     }
 
-    /// What the settings at the root have a runner load first.
+    /// A check may also run the product itself, as a smoke test does.
+    fn is_under_test(&self, path: &str) -> Result<bool> {
+        let locks = &self.work.locks;
+        for test in locks.files.iter().filter(|file| !locks.helpers.contains(file)) {
+            if is_under_test(path, &self.job.shop.source(&locks.tree, test)?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What tools' settings have them load.
     fn preloaded(&self, since: &Oid) -> Result<BTreeSet<String>> {
         let (shop, mut files) = (self.job.shop, BTreeSet::new());
-        let is_settings = |path: &str| !path.contains('/') && !path.contains("lock") && is_check_setup(path);
+        let is_settings = |path: &str| !path.contains("lock") && !shop.tests.is_test(path) && is_check_setup(path);
         for (path, _) in shop.repo.entries(since, &is_settings)? {
-            files.extend(preloaded_files(&shop.source(since, &path)?));
+            files.extend(loaded_by_settings(&path, &shop.source(since, &path)?));
         }
         Ok(files)
     }

@@ -24,7 +24,7 @@ pub struct Before {
     /// By command. Where `verify` reports no test, only the features' own checks can show that one is gone.
     pub features: BTreeMap<String, Outcome>,
     /// The landed features whose checks this change may have broken.
-    earlier: Vec<StandingCheck>,
+    pub earlier: Vec<StandingCheck>,
 }
 
 impl Check<'_> {

@@ -22,10 +22,16 @@ pub struct ReviewDiff {
 impl ReviewDiff {
     pub fn of(files: &[FileDiff], tests: &TestPaths) -> Self {
         let counts = count_by_folder(files.iter().map(|file| &*file.path));
+        let mut at_any_depth = BTreeMap::<_, usize>::new();
+        files
+            .iter()
+            .flat_map(|file| folders_above(&file.path))
+            .for_each(|it| *at_any_depth.entry(it).or_default() += 1);
         let mut ranked: Vec<_> = files.iter().collect();
         ranked.sort_by_cached_key(|FileDiff { path, patch, .. }| {
-            let is_crowded = counts[top_folder(path)] > CROWDED;
-            (is_generated(path), !is_source(path), tests.is_test(path), is_crowded, patch.as_ref().map(String::len))
+            // With a crowded web/coverage/, web/ is crowded too, and web/src/ is not.
+            let crowds = folders_above(path).filter(|folder| at_any_depth[folder] > CROWDED).count();
+            (is_generated(path), !is_source(path), tests.is_test(path), crowds, patch.as_ref().map(String::len))
         });
         let (mut shown, mut left_out, mut unseen_code, mut room) =
             (BTreeMap::new(), Vec::new(), Vec::new(), MOST_BYTES);
@@ -62,6 +68,10 @@ fn count_by_folder<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str
     let mut counts = BTreeMap::new();
     paths.for_each(|path| *counts.entry(top_folder(path)).or_default() += 1);
     counts
+}
+
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..at])
 }
 
 /// With its slash; empty for a file at the root.

@@ -117,7 +117,10 @@ impl Job<'_> {
         files.retain(|path| !helpers.contains(path));
         files.retain(|path| !(stubs.contains(path) && work.locks.helpers.contains(path)));
         files.extend(helpers.iter().cloned());
-        Ok((Locks { files, helpers, tree: locked, held_out }, tree))
+        let mut freed = work.locks.freed.clone();
+        freed.extend(stubs.into_iter().filter(|path| shop.is_helper(path) && !work.locks.helpers.contains(path)));
+        files.retain(|path| !freed.contains(path));
+        Ok((Locks { files, helpers, freed, tree: locked, held_out }, tree))
     }
 
     fn named_stubs(&self, result: &Value) -> Vec<String> {
@@ -151,6 +154,7 @@ impl Job<'_> {
         let mut changed = self.shop.test_changes(&work.locks.tree, &locks.tree)?;
         let (old, new) = (&work.locks.helpers, &locks.helpers);
         changed.extend(old.iter().chain(new).filter(|path| old.contains(path) != new.contains(path)).cloned());
+        changed.extend(locks.freed.iter().filter(|path| !work.locks.freed.contains(path)).cloned());
         changed.dedup();
         changed.extend((locks.held_out != work.locks.held_out).then(|| "the held-out tests".to_owned()));
         let verdict = if amended { format!("Amended {}", changed.join(", ")) } else { "Upheld the tests".to_owned() };

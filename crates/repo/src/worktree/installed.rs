@@ -1,0 +1,29 @@
+//! Files that one worktree ignores beyond the project's own rules, because its `setup` made them.
+
+use std::fs;
+
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+use super::{EXCLUDE, Worktree};
+use crate::checkout::present;
+use crate::folder::Folder;
+
+const PATTERNS: &str = "also-ignored";
+
+impl Worktree {
+    /// From now on a reset leaves these files and folders, and a snapshot leaves them out. Replaces the earlier list.
+    pub fn also_ignore(&self, paths: &[String]) -> Result<()> {
+        let escaped = |c: char| "\\*?[ ".contains(c).then_some('\\').into_iter().chain([c]);
+        let paths = paths.iter().filter(|path| !path.contains(['\n', '\r']));
+        let patterns: String =
+            paths.flat_map(|path| ['/'].into_iter().chain(path.chars().flat_map(escaped)).chain(['\n'])).collect();
+        Folder::open(&self.dir)?.write(PATTERNS.as_bytes(), patterns.as_bytes())?;
+        self.write_exclude()
+    }
+
+    pub(super) fn write_exclude(&self) -> Result<()> {
+        let own =
+            present(fs::read(self.dir.join(PATTERNS))).or_fail(ErrorCode::Io, "read what the worktree ignores")?;
+        Folder::open(&self.dir)?.write(b"exclude", &[EXCLUDE.as_bytes(), &own.unwrap_or_default()].concat())
+    }
+}
