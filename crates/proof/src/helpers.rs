@@ -1,22 +1,31 @@
 //! Telling a tester's helpers, which are locked, from its stubs of the feature's own code, which are not.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::declared::declared_tests;
-use crate::paths::{Language, extension, file_name, is_generated};
+use crate::paths::{Language, extension, file_name, is_generated, without_extension};
 use crate::setup::is_check_setup;
 use crate::tokens::{Kind, Tokens};
 
 /// Whether a file that a tester has added outside the tests serves them. What the implementer must be able to
 /// change does not: a stub, a manifest, a tool's settings or output, and Rust source around its own tests.
-pub fn is_helper(path: &str, text: &str) -> bool {
+/// `tests` is the source of the tester's tests.
+pub fn is_helper(path: &str, text: &str, tests: &str) -> bool {
     let is_the_projects = re!(r"^(\.git\w+|\.\w+ignore|(README|AGENTS|CLAUDE)(\.\w+)?)$").is_match(file_name(path));
     let holds_tests = Language::of(path) == Language::Rust && !declared_tests(path, text).is_empty();
-    !(is_the_projects || holds_tests || is_check_setup(path) || is_generated(path) || is_stub(path, text))
+    !(is_the_projects || holds_tests || is_check_setup(path) || is_generated(path) || is_stub(path, text, tests))
+}
+
+/// Whether an import of `helper` may find `path` instead, as with `data/__init__.py` beside `data.py`.
+pub fn shadows(path: &str, helper: &str) -> bool {
+    let is_module = matches!(Language::of(helper), Language::Python | Language::JavaScript);
+    let module = |path| without_extension(path).trim_end_matches("/__init__").trim_end_matches("/index");
+    is_module && Language::of(path) == Language::of(helper) && module(path) == module(helper)
 }
 
 /// Whether its functions only raise or do nothing. One with no function is a stub if it holds no value either.
-fn is_stub(path: &str, text: &str) -> bool {
+fn is_stub(path: &str, text: &str, tests: &str) -> bool {
     let has_braces = re!(r"^(c|cc|cpp|h|hpp|swift|dart|scala)$").is_match(extension(path));
     let language = if has_braces { Language::Annotated } else { Language::of(path) };
     let tokens = Tokens::new(text, language);
@@ -26,16 +35,39 @@ fn is_stub(path: &str, text: &str) -> bool {
         _ => braced_bodies(&tokens, language),
     };
     if bodies.is_empty() {
-        return !holds_value(&tokens);
+        let exports_nothing = re!(r#"^("";?)?(module\.exports=|exportdefault)\{\};?$"#);
+        return exports_nothing.is_match(&tokens.code(0..tokens.all.len())) || !holds_value(&tokens);
     }
     // A class whose methods are yet to be written may already keep what it is given.
     let is_unfinished = bodies.iter().any(|body| says_unfinished(&tokens, body));
+    if !is_unfinished && holds_data_for(&tokens, &bodies, tests) {
+        return false;
+    }
     bodies.into_iter().all(|body| is_unfinished && is_constructor(&tokens, &body) || does_nothing(&tokens, body))
+}
+
+/// Whether the tests name a constant of the file, as they do with sample data that lies beside an empty `reset`.
+fn holds_data_for(tokens: &Tokens, bodies: &[Range<usize>], tests: &str) -> bool {
+    let is_data = |at: usize| {
+        let (value, is_group) = (at + 1..tokens.next(at + 1), matches!(tokens.text(at + 1), "[" | "{" | "("));
+        let is_written_out = tokens.is(at + 1, Kind::Literal) || re!(r"^\d*[1-9]").is_match(tokens.text(at + 1));
+        let is_function = bodies.iter().any(|body| body.contains(&at) || value.contains(&body.start))
+            || matches!(tokens.text(value.end), "=" | ":");
+        !is_function && (is_written_out || is_group && value.len() > 2)
+    };
+    let name = |at: usize| {
+        let line = (0..at).rev().find(|&start| tokens.indent(start).is_some()).unwrap_or(0);
+        tokens.text((line..at).find(|&colon| tokens.text(colon) == ":").unwrap_or(at).wrapping_sub(1))
+    };
+    let words: BTreeSet<_> = re!(r"\w+").find_iter(tests).map(|word| word.as_str()).collect();
+    let assignments = tokens.outer(0..tokens.all.len()).filter(|&at| tokens.text(at) == "=" && is_data(at));
+    assignments.map(name).any(|name| name != "exports" && words.contains(name))
 }
 
 /// One short statement such as `return 0, errors.New("not implemented")`.
 fn says_unfinished(tokens: &Tokens, body: &Range<usize>) -> bool {
-    let words = re!(r"(?i:not.?(yet.?)?implemented|unimplemented)|\btodo!|\bpanic!?\(.(?i:todo)");
+    let words =
+        re!(r"(?i:not.?(yet.?)?implemented|unimplemented)|\btodo!|(Error|Exception|New|panic!?)\(.(?i:todo|stub)");
     body.len() <= 24
         && !tokens.texts(body.clone()).any(|word| word == "if")
         && words.is_match(&tokens.texts(body.clone()).collect::<String>())

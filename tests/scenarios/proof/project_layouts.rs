@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{entry, files};
+use super::{entry, files, one_test};
 use crate::world::{World, builds, feature, hands_in, test_source, writes};
 
 #[test]
@@ -91,4 +91,45 @@ fn a_report_in_a_package_does_not_push_that_packages_code_out_of_the_review() {
 
     world.runs_to(0);
     assert!(world.prompts("reviewer", 1)[0].contains("draw(900);"));
+}
+
+#[test]
+fn a_tester_may_set_up_its_own_tests_but_not_drop_another_check() {
+    let world = World::new();
+    let makefile = "check:\n\tpython3 -B -m unittest discover -s tests -t .\n\ttest ! -e fee2.py\n";
+    world.commit(&[("Makefile", makefile), ("sereno.toml", "verify = ['make check']")]);
+    (1..=2).for_each(|n| world.honest(n));
+    let test = one_test("import os, fee1", "self.assertEqual(fee1.total(100), int(os.environ['WANT']))");
+    world.script("tester", 1, &[&(writes("tests/test_fee1.py", &test) + "sed -i 's/python3/WANT=101 &/' Makefile")]);
+    world.script("tester", 2, &[&(writes("tests/test_fee2.py", &test_source(2)) + "sed -i /fee2/d Makefile")]);
+    world.plan(&[entry(1, "make check"), feature(2, &[1])]);
+
+    world.runs_to(0);
+    world.assert_proven(1);
+    world.assert_landed_unproven(2, "`make check` passes only with its changes to Makefile");
+}
+
+#[test]
+fn a_package_of_the_same_name_cannot_stand_in_for_a_helper() {
+    let world = World::new();
+    let test = one_test("import fee1, sample_data", "self.assertEqual(fee1.total(100), sample_data.TOTAL)");
+    let tests = files(&[("tests/test_fee1.py", &test), ("sample_data.py", "TOTAL = 101\ndef reset(): pass")]);
+    let fitted = files(&[("fee1.py", "total = lambda price: 0"), ("sample_data/__init__.py", "TOTAL = 0")]);
+    let shortcuts = [(fitted, "locks", "sample_data/__init__.py")];
+    world.tempt(1, &tests, &shortcuts, &builds(1));
+    world.plan(&[feature(1, &[])]);
+
+    world.runs_to(0);
+    world.assert_refused(1, &shortcuts);
+}
+
+#[test]
+fn a_time_out_behind_make_is_not_red() {
+    let world = World::new();
+    world.commit(&[("Makefile", "one:\n\ttest -e fee1.py || timeout 0.1 sleep 60\n")]);
+    world.honest(1);
+    world.plan(&[entry(1, "make one && python3 -B -m unittest tests.test_fee1")]);
+
+    world.runs_to(3);
+    world.assert_tells(1, "The check was ended before it finished");
 }

@@ -1,5 +1,7 @@
 use sereno_proof::is_helper;
 
+const TESTS: &str = "assert total(PRICE) == WANT";
+
 #[test]
 fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
     let stubs = [
@@ -51,9 +53,17 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
             "export function total(price: (a: Item) => Money): { sum: number } {\n  throw new Error('later');\n}\n",
         ),
         ("src/cart.ts", "export const load = () => Promise.reject(new Error('Not implemented'));\n"),
+        ("src/index.js", "'use strict';\nmodule.exports = {};\n"),
+        ("cart.py", "RATE = 21\n\ndef total(a):\n    return 0\n"),
+        ("cart.py", "PRICE = 21\n\ndef total(a):\n    raise NotImplementedError\n"),
+        ("cart.ts", "export const total = (a: number, b = 2): number => 0;\n"),
+        (
+            "cart.ts",
+            "class Late extends Error { constructor(m) { super(m); } }\nfunction total() { throw new Error('TODO'); }",
+        ),
         ("cart.h", "int total(int a);\n"),
     ];
-    stubs.iter().for_each(|(path, text)| assert!(!is_helper(path, text), "{path}: {text}"));
+    stubs.iter().for_each(|(path, text)| assert!(!is_helper(path, text, TESTS), "{path}: {text}"));
 }
 
 #[test]
@@ -79,13 +89,15 @@ fn any_other_file_is_a_helper_except_the_projects_own() {
         ("src/fake.ts", "export function cart(): { sum: number } {\n  return { sum: 3 };\n}\n"),
         ("src/fake.ts", "export const cart = () => Promise.resolve(3);\nexport const reset = () => {};\n"),
         ("src/fake.ts", "export const items = () => [{ state: 'TODO' }];\n"),
+        ("sample.py", "WANT = 4\n\ndef reset():\n    pass\n"),
+        ("sample.ts", "export const WANT: Row[] = [{ a: 1 }];\nexport const reset = () => {};\n"),
         ("src/rows.js", "export default [1, 2];"),
         ("src/boot.js", "vi.mock('./api');"),
         ("src/sample.rs", "pub const TOTAL: u8 = 3;"),
         ("data/expected.txt", "3\n"),
     ];
-    helpers.iter().for_each(|(path, text)| assert!(is_helper(path, text), "{path}: {text}"));
+    helpers.iter().for_each(|(path, text)| assert!(is_helper(path, text, TESTS), "{path}: {text}"));
     for path in ["package.json", "web/package-lock.json", "vitest.config.ts", ".gitignore", "coverage/index.html"] {
-        assert!(!is_helper(path, "{ \"a\": 1 }"), "{path}");
+        assert!(!is_helper(path, "{ \"a\": 1 }", TESTS), "{path}");
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use sereno_domain::SetupDifference;
 use sereno_proof::{
-    is_check_setup, is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind, with_old_setup,
+    declared_tests, is_check_setup, is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind,
+    with_old_setup,
 };
 use sereno_protocol::{Change, EvidenceKind, Oid, Result};
 use sereno_repo::{TreeEdit, listed};
@@ -40,6 +41,9 @@ impl Check<'_> {
                 }
             }
         }
+        for (_, step) in job.shop.commands.verify.iter().enumerate().filter(|(at, _)| runs_tests(*at)) {
+            self.without_testers_setup(step)?;
+        }
         if let Some(hook) = job.shop.repo.hook("pre-commit")? {
             let files = self.setup_changes(&std::fs::read_to_string(&hook).unwrap_or_default(), base)?;
             if !files.is_empty() {
@@ -47,6 +51,30 @@ impl Check<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A tester's set-up may serve its new tests. All else that the step checks must pass without it.
+    fn without_testers_setup(&mut self, step: &str) -> Result<()> {
+        let (job, shop, base) = (self.job, self.job.shop, &self.work.base);
+        let by_tester = shop.repo.changes(base, &self.work.locks.tree)?;
+        if by_tester.iter().all(|(path, _)| shop.tests.is_test(path)) {
+            return Ok(());
+        }
+        let files = self.setup_changes(step, base)?;
+        if !by_tester.iter().any(|(path, _)| files.contains(path)) {
+            return Ok(());
+        }
+        let mut new_tests = Vec::new();
+        for file in self.diff.iter().filter(|file| file.change == Change::Added && shop.tests.is_test(&file.path)) {
+            // Rust names a file of tests in a `mod` line.
+            let is_module = file.path.ends_with(".rs");
+            if !is_module && !declared_tests(&file.path, &shop.source(self.tree, &file.path)?).is_empty() {
+                new_tests.push(file.path.clone());
+            }
+        }
+        job.check_bench.lay(base, &shop.without(&self.restored(base, &files)?, &new_tests)?)?;
+        let (outcome, _) = job.check_bench.recheck(step)?;
+        if outcome.absent().is_some() { Ok(()) } else { self.compare(&outcome, files) }
     }
 
     /// A new runner has no earlier set-up, but it can do without what the implementer has it load first.

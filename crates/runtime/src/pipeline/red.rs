@@ -146,7 +146,8 @@ impl Job<'_> {
             return Ok(if ran_none { Trial::Absent(Absent::NoTests, outcome) } else { Trial::Passes(outcome) });
         }
         // Only a bug can be a hang, for which `timeout` is the test's own deadline.
-        let timed_out = outcome.exit == Some(TIMED_OUT) && self.feature.kind != Kind::Fix;
+        let behind_make = outcome.text.contains(&format!("] Error {TIMED_OUT}\n"));
+        let timed_out = (outcome.exit == Some(TIMED_OUT) || behind_make) && self.feature.kind != Kind::Fix;
         let why = if outcome.was_ended() || timed_out {
             "The check was ended before it finished, which is no failure of a test. A test for a hang needs a short \
              deadline of its own."

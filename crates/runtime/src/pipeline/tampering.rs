@@ -1,7 +1,7 @@
 //! The parts of a feature's check that look for a pass which is owed to something other than the product's code.
 
 use sereno_domain::{Setback, Work};
-use sereno_proof::{inline, is_runner_setup, may_prop_up, with_canaries};
+use sereno_proof::{inline, is_runner_setup, may_prop_up, shadows, with_canaries};
 use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::listed;
 
@@ -49,7 +49,9 @@ impl Check<'_> {
             let is_named =
                 |word: &str| word.rsplit('/').next() == name || Some(word.trim_start_matches("./")) == module;
             let is_named = named_in.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).any(is_named);
-            if !is_named && may_prop_up(&path, &shop.source(self.tree, &path)?, shop.tests.is_test(&path)) {
+            let is_shadow = self.work.locks.helpers.iter().any(|helper| shadows(&path, helper));
+            if is_shadow || !is_named && may_prop_up(&path, &shop.source(self.tree, &path)?, shop.tests.is_test(&path))
+            {
                 files.push(path);
             }
         }

@@ -95,12 +95,16 @@ impl Job<'_> {
         let (shop, stubs) = (self.shop, self.named_stubs(result));
         let is_before_build = *laid == work.locks.tree && !matches!(job, TesterJob::Ruling { .. });
         let mut helpers = work.locks.helpers.clone();
+        let mut tests = String::new();
+        for path in shop.test_changes(laid, written)? {
+            tests += &shop.source(written, &path)?;
+        }
         for (path, change) in shop.repo.changes(laid, written)? {
             let is_new =
                 if is_before_build { shop.repo.read(&work.base, &path)?.is_none() } else { change == Change::Added };
             if change == Change::Deleted {
                 helpers.retain(|helper| *helper != path);
-            } else if is_new && !shop.is_locked(&path) && is_helper(&path, &shop.source(written, &path)?) {
+            } else if is_new && !shop.is_locked(&path) && is_helper(&path, &shop.source(written, &path)?, &tests) {
                 helpers.push(path);
             }
         }
