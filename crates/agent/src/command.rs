@@ -12,14 +12,14 @@ use crate::{Agent, Assignment, Ending, Witness, note};
 
 const RESULT_FILE: &str = "result.json";
 const MAX_RESULT: u64 = 8 << 20;
-const LONGEST_MESSAGE: usize = 64 << 10;
+const MAX_MESSAGE_BYTES: usize = 64 << 10;
 
 #[derive(Clone)]
 pub struct CommandAgent {
     pub command: Vec<String>,
     /// May hold keys.
     pub env: BTreeMap<String, String>,
-    /// From the user's own settings, so they may be private addresses.
+    /// From the user's own settings, so they are trusted and may be private addresses.
     pub hosts: Vec<String>,
     pub ports: Vec<u16>,
 }
@@ -30,49 +30,49 @@ impl Agent for CommandAgent {
          to the file named by the environment variable $SERENO_RESULT."
     }
 
-    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending> {
+    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
         let Some(name) = self.command.first() else {
             let failure = Failure::new(ErrorCode::Settings, "the agent's command is empty");
             return Ok(Ending::Refused(failure.hint("set `command` for it in config.toml")));
         };
-        if !witness.afford(Cost::default()) {
+        if !host.afford(Cost::default()) {
             return Ok(Ending::OutOfBudget);
         }
         let mut output = Excerpt::new(0, QUOTED_OUTPUT);
-        let sandbox = self.sandbox(name, assignment, witness);
-        let mut stdout = Excerpt::new(0, LONGEST_MESSAGE);
+        let sandbox = self.sandbox(name, assignment, host);
+        let mut stdout = Excerpt::new(0, MAX_MESSAGE_BYTES);
         let ran = sandbox.run(&self.program(assignment), &assignment.cancel, &mut |stream, bytes| {
             output.push(bytes);
             stdout.push(if stream == Stream::Stdout { bytes } else { &[] });
-            witness.output(bytes);
+            host.output(bytes);
         });
-        let ran = ran.inspect_err(|_| witness.spent(Cost::default()))?;
+        let ran = ran.inspect_err(|_| host.spent(Cost::default()))?;
         if !ran.refused.is_empty() {
-            witness.refused(&ran.refused);
+            host.refused(&ran.refused);
         }
         if let Some(line) = stdout.text().lines().map(str::trim).rfind(|line| !line.is_empty()) {
-            witness.activity(Activity::Said { text: line.to_owned() });
+            host.activity(Activity::Said { text: line.to_owned() });
         }
         let result = read_result(&assignment.scratch);
-        witness.spent(cost(result.as_ref().ok()));
+        host.spent(cost(result.as_ref().ok()));
 
         let exit = if assignment.cancel.is_cancelled() { Exit::Cancelled } else { ran.exit };
         Ok(match (exit, result) {
             (Exit::Cancelled, result) => {
                 if result.is_ok() {
-                    note(witness, "a result arrived after the cancel and was not applied");
+                    note(host, "a result arrived after the cancel and was not applied");
                 }
                 Ending::Cancelled
             }
             _ if let Some(exceeded) = ran.exceeded => Ending::over_limit(exceeded),
             (Exit::TimedOut, Err(_)) => Ending::out_of_time(assignment),
             (Exit::TimedOut, Ok(result)) => {
-                note(witness, "the agent handed in its result but did not exit, and was stopped");
+                note(host, "the agent handed in its result but did not exit, and was stopped");
                 ending(result)
             }
             (Exit::Code(_), Ok(result)) => ending(result),
             (Exit::Code(0), Err(fault)) => {
-                note(witness, fault);
+                note(host, fault);
                 Ending::Finished { result: None }
             }
             (Exit::Code(status), Err(fault)) => Ending::Failed(self.failure(name, status, &fault, &output.text())),
@@ -81,13 +81,13 @@ impl Agent for CommandAgent {
 }
 
 impl CommandAgent {
-    fn sandbox(&self, name: &str, assignment: &Assignment, witness: &dyn Witness) -> Sandbox {
+    fn sandbox(&self, name: &str, assignment: &Assignment, host: &dyn Witness) -> Sandbox {
         let mut sandbox = assignment.sandbox.clone();
         if Path::new(name).is_absolute() {
             sandbox.read.push(name.into());
         }
         sandbox.write.push(assignment.scratch.clone());
-        sandbox.network.hosts.extend(witness.granted_hosts());
+        sandbox.network.hosts.extend(host.granted_hosts());
         sandbox.network.trusted_hosts.extend_from_slice(&self.hosts);
         sandbox.network.ports.extend_from_slice(&self.ports);
         sandbox
@@ -105,7 +105,7 @@ impl CommandAgent {
     }
 
     fn failure(&self, name: &str, status: i32, fault: &str, output: &str) -> Failure {
-        // A program that is refused tends to print its key. Shorter values are settings, such as `1` or `true`.
+        // A program whose key is rejected often prints it. Values under 8 bytes are settings, such as `1` or `true`.
         let secrets = self.env.iter().filter(|(_, value)| value.len() >= 8);
         let output = secrets.fold(output.to_owned(), |text, (name, value)| text.replace(value, &format!("<{name}>")));
         let end = quote_output(&output);
@@ -117,7 +117,7 @@ impl CommandAgent {
     }
 }
 
-/// The error says what is there instead.
+/// The error says why there is no usable result.
 fn read_result(scratch: &Path) -> Result<Value, String> {
     let bytes = read_left_file(scratch, RESULT_FILE, MAX_RESULT)
         .map_err(|failure| format!("the agent's result could not be read: {}", failure.message))?

@@ -1,19 +1,19 @@
-//! How a session ends, in the words and with the waits that all kinds of agent share.
+//! The ways in which a session can end, with the messages and wait times that all kinds of agent share.
 
 use std::time::Duration;
 
 use sereno_execution::Exceeded;
 use sereno_protocol::{Failure, Time};
 
-use crate::{Assignment, span};
+use crate::{Assignment, format_duration};
 
-/// For a provider that does not say when to come back.
-const USUAL_WAIT: Duration = Duration::from_mins(5);
-/// A longer wait ends the session, so that the run can show it and it outlasts a restart.
-pub(crate) const LONGEST_RETRY: Duration = Duration::from_mins(1);
+/// Used when a provider gives no retry time.
+const DEFAULT_WAIT: Duration = Duration::from_mins(5);
+/// A longer wait ends the session, so that the run can show the wait and keep it across a restart.
+pub(crate) const MAX_RETRY_DELAY: Duration = Duration::from_mins(1);
 /// Keeps an agent that names a time in the past from being started over and over.
-const LEAST_WAIT: Duration = Duration::from_secs(1);
-/// The bytes at the end of a program's output that its failure quotes.
+const MIN_WAIT: Duration = Duration::from_secs(1);
+/// How many bytes from the end of a program's output a failure message quotes.
 pub(crate) const QUOTED_OUTPUT: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub enum Ending {
 
 impl Ending {
     pub(crate) fn out_of_time(assignment: &Assignment) -> Self {
-        Self::Limit { what: format!("the session ran out of time after {}", span(assignment.timeout)) }
+        Self::Limit { what: format!("the session ran out of time after {}", format_duration(assignment.timeout)) }
     }
 
     pub(crate) fn out_of_turns(assignment: &Assignment) -> Self {
@@ -54,7 +54,7 @@ impl Ending {
 
     pub(crate) fn wait(until: Option<Time>, reason: String) -> Self {
         let now = Time::now();
-        Self::Wait { until: until.unwrap_or(now.plus(USUAL_WAIT)).max(now.plus(LEAST_WAIT)), reason }
+        Self::Wait { until: until.unwrap_or(now.plus(DEFAULT_WAIT)).max(now.plus(MIN_WAIT)), reason }
     }
 }
 

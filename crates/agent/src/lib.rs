@@ -1,7 +1,6 @@
-//! Has an agent work on one assignment in a sandbox, and says how that ended.
+//! Runs an agent on one assignment in a sandbox, and reports how the session ended.
 //!
-//! It judges nothing: what is allowed and what can be afforded are asked of a [`Witness`], and a result is
-//! passed on unread.
+//! Decides nothing: a [`SessionHost`] rules on permissions and budget, and the agent's result is passed on unchecked.
 
 mod builtin;
 mod cli;
@@ -21,11 +20,11 @@ pub use command::CommandAgent;
 pub use ending::Ending;
 
 pub trait Agent: Send + Sync {
-    /// For the end of a prompt: how this agent hands in the JSON result that the prompt describes.
+    /// Text for the end of a prompt, which tells this agent how to return its JSON result.
     fn delivery(&self) -> &'static str;
 
-    /// Blocks until the session ends. An error is trouble with this machine, never with the agent.
-    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending>;
+    /// Blocks until the session ends. `Err` is a fault of this machine; the agent's own failures are an [`Ending`].
+    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending>;
 }
 
 pub struct Assignment {
@@ -37,9 +36,9 @@ pub struct Assignment {
     pub scratch: PathBuf,
     /// Time spent waiting for the user or for a provider does not count.
     pub timeout: Duration,
-    /// The most answers that the agent asks its model for, if it can be told.
+    /// The most model responses that the agent may request, if it supports such a limit.
     pub turns: u32,
-    /// What the tightest limit leaves, for an agent that can be told.
+    /// What is left under the tightest spending limit, for an agent that accepts a budget.
     pub budget: Usd,
     pub tools: Vec<ToolServer>,
     pub cancel: Cancel,
@@ -54,25 +53,25 @@ pub struct ToolServer {
     pub env: BTreeMap<String, String>,
 }
 
-/// Is told what a session does, on the thread that runs it, and decides what it may do.
+/// Receives a session's events, on the thread that runs it, and decides what the session may do.
 pub trait Witness {
     fn activity(&self, activity: Activity);
     /// For the live terminal view.
     fn output(&self, bytes: &[u8]);
-    /// Follows each `afford` that said yes, even when nothing was spent. A CLI may report more while it is stopped.
+    /// Follows each `reserve_budget` that returned true, even at no cost. A CLI may report more while being stopped.
     fn spent(&self, cost: Cost);
-    /// Comes before each request, with an upper bound of its cost. A command agent has no bound, and asks once
-    /// for nothing.
+    /// Called before each request with an upper bound of its cost; false ends the session. A command agent has no
+    /// bound, and calls it once with zero.
     fn afford(&self, at_most: Cost) -> bool;
-    /// The agent is about to wait for its provider, which is no stall.
+    /// The agent is about to wait for its provider, which must not be taken for a stall.
     fn waits(&self);
     /// May block for as long as the user takes.
     fn permit(&self, action: Action) -> Permit;
-    /// Hosts that the proxy turned away.
+    /// Hosts that the sandbox's proxy blocked.
     fn refused(&self, hosts: &[String]);
     /// Hosts that the user has allowed since the session began.
     fn granted_hosts(&self) -> Vec<String>;
-    /// `text` without the user's secrets, for what is about to go to a provider.
+    /// Removes the user's secrets from text that is about to be sent to a provider.
     fn redact(&self, text: &str) -> String;
 }
 
@@ -83,11 +82,11 @@ pub enum Permit {
     No { reason: String },
 }
 
-fn note(witness: &dyn Witness, text: impl Into<String>) {
-    witness.activity(Activity::Note { text: text.into() });
+fn note(host: &dyn Witness, text: impl Into<String>) {
+    host.activity(Activity::Note { text: text.into() });
 }
 
 /// Such as `1m 30s`.
-fn span(duration: Duration) -> String {
+fn format_duration(duration: Duration) -> String {
     format!("{:#}", jiff::SignedDuration::from_millis(duration.as_millis().try_into().unwrap_or(i64::MAX)))
 }

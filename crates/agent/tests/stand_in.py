@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Stands in for Claude Code 2.1, Codex 0.177 or an ACP agent, in the messages that the real ones send.
 
-Its arguments choose the dialect. $SCRIPT is a JSON list of steps: ["run", COMMAND], ["write", PATH], ["say", TEXT],
+Its arguments choose the protocol. $SCRIPT is a JSON list of steps: ["run", COMMAND], ["write", PATH], ["say", TEXT],
 which ends a turn, ["limit", RESET_SECONDS], ["refuse"], ["hang"] or ["crash"]. Each model request uses 10,100 tokens.
 It echoes what it is sent, in lines that are not JSON.
 """

@@ -1,4 +1,4 @@
-//! Reaching an executor of a version that will do, and sending it commands.
+//! Connects to an executor of a compatible version, and sends it commands.
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
@@ -8,21 +8,21 @@ use std::time::{Duration, Instant};
 
 use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, OrFail, Reply, Request, Response, Result};
 
-use crate::launch::Launch;
+use crate::launch::ExecutorProcess;
 use crate::{Endpoint, Follower, Line};
 
 /// Recovery comes before the socket opens, and can take long in a large repository.
-const START_LIMIT: Duration = Duration::from_secs(180);
-const HELLO_LIMIT: Duration = Duration::from_secs(30);
-/// A command that ends the executor every time must not be sent for ever.
-const SENDS: u32 = 3;
+const START_TIMEOUT: Duration = Duration::from_secs(180);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
+/// Limits resending, in case a command crashes the executor every time.
+const MAX_ATTEMPTS: u32 = 3;
 
 /// Each call has a connection of its own, so a slow command holds up no other.
 #[derive(Clone)]
 pub struct Client {
     endpoint: Endpoint,
     binary: Option<PathBuf>,
-    /// Replacing is tried once, since `binary` may be as old as the executor that it replaced.
+    /// An outdated executor is replaced only once, since `binary` may be just as old.
     replaced: Arc<AtomicBool>,
 }
 
@@ -40,19 +40,19 @@ impl Client {
     /// If the connection breaks before the reply, sends the command again under the same key.
     pub fn send(&self, command: Command) -> Result<Reply> {
         if let Command::Shutdown { if_idle } = command {
-            if let Some((line, _)) = self.greet()? {
-                dismiss(line, if_idle)?;
+            if let Some((line, _)) = self.handshake()? {
+                shut_down(line, if_idle)?;
             }
             return Ok(Reply::Done);
         }
         let request = request(command);
-        let mut sends = 0;
+        let mut attempts = 0;
         loop {
             let (mut line, _) = self.connect()?;
-            sends += 1;
+            attempts += 1;
             match line.write(&request).and_then(|()| line.read()) {
                 Ok(response) => return reply(response),
-                Err(cause) if is_break(&cause) && sends < SENDS => {}
+                Err(cause) if is_disconnect(&cause) && attempts < MAX_ATTEMPTS => {}
                 Err(cause) => return Err(self.lost(&cause)),
             }
         }
@@ -62,15 +62,15 @@ impl Client {
     pub fn follow(&self) -> Result<Follower> {
         let (mut line, hello) = self.connect()?;
         if !hello.capabilities.iter().any(|capability| capability == FOLLOW) {
-            return Err(mismatch(&hello));
+            return Err(version_error(&hello));
         }
         match line.write(&Request::Follow).and_then(|()| line.read()).map_err(|cause| self.lost(&cause))? {
             Response::Snapshot(snapshot) => Ok(Follower::new(self.without_starting(), line, snapshot)),
-            other => Err(reply(other).err().unwrap_or_else(out_of_turn)),
+            other => Err(reply(other).err().unwrap_or_else(unexpected_message)),
         }
     }
 
-    /// Whether the last executor left in good order, which removes its socket, and none has come since.
+    /// Whether the last executor shut down cleanly, which removes its socket, and none has started since.
     pub fn was_shut_down(&self) -> bool {
         self.endpoint.socket().symlink_metadata().is_err()
     }
@@ -90,12 +90,13 @@ impl Client {
     fn connect(&self) -> Result<(Line, Hello)> {
         let ours = Hello::of_this_release(std::process::id());
         loop {
-            let (line, theirs) = match self.greet()? {
-                Some(greeted) => greeted,
+            let (line, theirs) = match self.handshake()? {
+                Some(connected) => connected,
                 None => self.start()?,
             };
-            if self.binary.is_some() && age(&theirs) < age(&ours) && !self.replaced.swap(true, Ordering::Relaxed) {
-                match dismiss(line, true) {
+            let is_outdated = version(&theirs) < version(&ours);
+            if self.binary.is_some() && is_outdated && !self.replaced.swap(true, Ordering::Relaxed) {
+                match shut_down(line, true) {
                     Err(failure) if failure.code != ErrorCode::WrongState => return Err(failure),
                     _ => continue,
                 }
@@ -104,45 +105,47 @@ impl Client {
                 return Ok((line, theirs));
             }
             self.replaced.store(false, Ordering::Relaxed);
-            return Err(mismatch(&theirs));
+            return Err(version_error(&theirs));
         }
     }
 
-    /// None when no executor is there, or when it is just leaving.
-    fn greet(&self) -> Result<Option<(Line, Hello)>> {
+    /// None when no executor is running, or when it is shutting down.
+    fn handshake(&self) -> Result<Option<(Line, Hello)>> {
         let Some(stream) = self.endpoint.connect()? else { return Ok(None) };
         let mut line = Line::new(stream);
         let mut exchange = || {
-            line.stream().set_read_timeout(Some(HELLO_LIMIT))?;
+            line.stream().set_read_timeout(Some(HELLO_TIMEOUT))?;
             line.write(&Hello::of_this_release(std::process::id()))?;
             let hello = line.read()?;
             line.stream().set_read_timeout(None).map(|()| hello)
         };
         match exchange() {
             Ok(hello) => Ok(Some((line, hello))),
-            Err(cause) if is_break(&cause) => Ok(None),
-            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => Err(self.silent()),
+            Err(cause) if is_disconnect(&cause) => Ok(None),
+            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => Err(self.timed_out()),
             Err(cause) => Err(cause).or_fail(ErrorCode::Unreachable, "greet the executor"),
         }
     }
 
     fn start(&self) -> Result<(Line, Hello)> {
-        let Some(binary) = &self.binary else { return Err(self.lost(&io::Error::other("it is not running"))) };
+        let Some(binary) = &self.binary else {
+            return Err(self.lost(&io::Error::other("it is not running")));
+        };
         let began = Instant::now();
-        let mut launch = Launch::begin(binary, &self.endpoint)?;
-        while began.elapsed() < START_LIMIT {
+        let mut launch = ExecutorProcess::spawn(binary, &self.endpoint)?;
+        while began.elapsed() < START_TIMEOUT {
             let alive = launch.is_alive()?;
-            if let Some(greeted) = self.greet()? {
-                return Ok(greeted);
+            if let Some(connected) = self.handshake()? {
+                return Ok(connected);
             }
             if !alive {
-                launch = Launch::begin(binary, &self.endpoint)?;
+                launch = ExecutorProcess::spawn(binary, &self.endpoint)?;
             }
         }
-        Err(self.silent())
+        Err(self.timed_out())
     }
 
-    fn silent(&self) -> Failure {
+    fn timed_out(&self) -> Failure {
         Failure::new(ErrorCode::Unreachable, "the executor does not answer").hint(format!(
             "see {}; if `sereno serve` is suspended in a terminal, resume it",
             self.endpoint.log().display()
@@ -150,13 +153,13 @@ impl Client {
     }
 }
 
-/// Asks the executor to leave. It keeps the connection open until its process ends.
-fn dismiss(mut line: Line, if_idle: bool) -> Result<()> {
+/// Asks the executor to shut down, and waits for the connection to close, which happens when its process exits.
+fn shut_down(mut line: Line, if_idle: bool) -> Result<()> {
     let mut next = line.write(&request(Command::Shutdown { if_idle })).and_then(|()| line.read());
     loop {
         match next {
             Ok(response) => reply(response)?,
-            Err(cause) if is_break(&cause) => return Ok(()),
+            Err(cause) if is_disconnect(&cause) => return Ok(()),
             Err(cause) => return Err(cause).or_fail(ErrorCode::Unreachable, "shut the executor down"),
         };
         next = line.read();
@@ -174,34 +177,34 @@ fn reply(response: Response) -> Result<Reply> {
     match response {
         Response::Reply(reply) => Ok(reply),
         Response::Failure(failure) => Err(failure),
-        Response::Snapshot(_) | Response::Event(_) => Err(out_of_turn()),
+        Response::Snapshot(_) | Response::Event(_) => Err(unexpected_message()),
     }
 }
 
-fn is_break(cause: &io::Error) -> bool {
+fn is_disconnect(cause: &io::Error) -> bool {
     use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     matches!(cause.kind(), UnexpectedEof | BrokenPipe | ConnectionReset | ConnectionAborted)
 }
 
 /// Orders by protocol, then by the numbers of the release.
-fn age(hello: &Hello) -> (u32, Vec<u32>) {
+fn version(hello: &Hello) -> (u32, Vec<u32>) {
     (hello.protocol, hello.release.split(['.', '-']).map_while(|part| part.parse().ok()).collect())
 }
 
-fn mismatch(theirs: &Hello) -> Failure {
+fn version_error(theirs: &Hello) -> Failure {
     let ours = Hello::of_this_release(0);
     let message = format!(
         "the running executor is Sereno {} (protocol {}), which this Sereno {} (protocol {}) cannot work with",
         theirs.release, theirs.protocol, ours.release, ours.protocol
     );
-    Failure::new(ErrorCode::Version, message).hint(if age(theirs) < age(&ours) {
+    Failure::new(ErrorCode::Version, message).hint(if version(theirs) < version(&ours) {
         "wait for its run to end, or end it with `sereno shutdown`"
     } else {
         "use the newer Sereno, or end that executor with `sereno shutdown`"
     })
 }
 
-pub(crate) fn out_of_turn() -> Failure {
+pub(crate) fn unexpected_message() -> Failure {
     Failure::new(ErrorCode::Version, "the executor sent a message out of turn")
         .hint("run `sereno shutdown` and try again")
 }

@@ -14,23 +14,23 @@ const SOCKET: &str = "sereno.sock";
 pub struct Endpoint {
     folder: PathBuf,
     /// `SERENO_HOME` named the folder.
-    pub(crate) chosen: bool,
+    pub(crate) from_env: bool,
 }
 
 impl Endpoint {
-    /// `sereno_home` is the value of `SERENO_HOME`; without one, the platform's data folder serves.
+    /// `sereno_home` is the value of `SERENO_HOME`. Without it, the platform's data folder is used.
     pub fn locate(sereno_home: Option<OsString>) -> Result<Self> {
         if let Some(home) = sereno_home.filter(|home| !home.is_empty()) {
             return Ok(Self {
                 folder: std::path::absolute(home).or_fail(ErrorCode::Io, "resolve SERENO_HOME")?,
-                chosen: true,
+                from_env: true,
             });
         }
         let data = dirs::data_local_dir().ok_or_else(|| {
             Failure::new(ErrorCode::Settings, "this user has no home folder")
                 .hint("set SERENO_HOME to a folder for Sereno's data")
         })?;
-        Ok(Self { folder: data.join("sereno"), chosen: false })
+        Ok(Self { folder: data.join("sereno"), from_env: false })
     }
 
     pub fn folder(&self) -> &Path {
@@ -57,7 +57,7 @@ impl Endpoint {
         let socket = self.socket();
         let opened = match socket.symlink_metadata() {
             // Keys travel over this socket, so one that somebody else may have put here is never opened.
-            Ok(found) if !system::is_users_own(&socket, &found) => {
+            Ok(found) if !system::is_owned_by_user(&socket, &found) => {
                 let message = format!("{} belongs to another user", socket.display());
                 return Err(
                     Failure::new(ErrorCode::Unreachable, message).hint("set SERENO_HOME to a folder of your own")
@@ -71,7 +71,7 @@ impl Endpoint {
         }
     }
 
-    /// Takes the place of any socket that is there, so only the holder of the folder's lock may call it.
+    /// Replaces any existing socket, so only the holder of the folder's lock may call it.
     pub fn listen(&self) -> Result<Listener> {
         let doing = format!("listen on {}", self.socket().display());
         system::listen(&self.folder, SOCKET).or_fail(ErrorCode::Io, doing)

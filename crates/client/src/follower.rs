@@ -2,7 +2,7 @@
 
 use sereno_protocol::{Numbered, Response, Result, Snapshot};
 
-use crate::client::out_of_turn;
+use crate::client::unexpected_message;
 use crate::{Client, Line};
 
 /// Follows one executor for as long as it lives, and never starts another.
@@ -14,7 +14,7 @@ pub struct Follower {
 
 #[derive(Debug, PartialEq)]
 pub enum Update {
-    /// The snapshot has taken this event in.
+    /// The snapshot already includes this event.
     Event(Numbered),
     /// Events were missed, so the whole snapshot is new.
     Renewed,
@@ -39,7 +39,7 @@ impl Follower {
             Response::Event(_) => *self = self.client.follow()?,
             Response::Snapshot(snapshot) => self.snapshot = snapshot,
             Response::Failure(failure) => return Err(failure),
-            Response::Reply(_) => return Err(out_of_turn()),
+            Response::Reply(_) => return Err(unexpected_message()),
         }
         Ok(Update::Renewed)
     }

@@ -1,4 +1,4 @@
-//! One connection, carrying one JSON message a line.
+//! A connection that carries one JSON message per line.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 

@@ -1,18 +1,18 @@
-//! What tokens cost. A price that is not known is never taken for zero.
+//! What tokens cost. An unknown price is never treated as zero.
 
 use rig_core::completion::Usage;
 use sereno_protocol::{Cost, Provider, Usd};
 
 /// US dollars for a million tokens.
 #[derive(Clone, Copy)]
-pub struct Price {
+pub struct Rates {
     input: f64,
     output: f64,
     cache_read: f64,
     cache_write: f64,
 }
 
-impl Price {
+impl Rates {
     pub fn listed(listed: rig_core::catalog::Pricing) -> Self {
         Self {
             input: listed.input,
@@ -38,7 +38,7 @@ impl Price {
     }
 }
 
-pub fn at_most(price: Option<Price>, input: u64, output: u64) -> Cost {
+pub fn upper_bound(price: Option<Rates>, input: u64, output: u64) -> Cost {
     match price {
         Some(price) => known(dollars(input, price.input.max(price.cache_write)) + dollars(output, price.output)),
         None => unknown(input + output),
@@ -46,7 +46,7 @@ pub fn at_most(price: Option<Price>, input: u64, output: u64) -> Cost {
 }
 
 /// `estimate` is the number of tokens to count when the provider gave none.
-pub fn of(price: Option<Price>, usage: &Usage, estimate: u64) -> Cost {
+pub fn of(price: Option<Rates>, usage: &Usage, estimate: u64) -> Cost {
     match (price, usage.input_tokens.zip(usage.output_tokens)) {
         (Some(price), _) if price.is_free() => known(0.0),
         (Some(price), Some((input, output))) => {

@@ -19,25 +19,25 @@ use sereno_protocol::{Cost, ErrorCode, Failure, OrFail, Provider, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::conversation::BYTES_PER_TOKEN;
-use crate::price::{self, Price};
-use crate::trouble::{self, Server};
-use crate::{Answer, Call, Conversation, Model, Trouble, Turn, address, block_on};
+use crate::error::{self, Classifier};
+use crate::price::{self, Rates};
+use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, address, block_on};
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(20);
-const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 /// A model on the user's own hardware can read a long prompt for minutes before its first byte.
-const COMPATIBLE_IDLE_LIMIT: Duration = Duration::from_secs(10 * 60);
+const COMPATIBLE_IDLE_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
 /// Output tokens in one turn: for a model in the catalogue, for any other, and the least that is worth asking for.
 const LISTED_OUTPUT: u64 = 32_000;
 const UNLISTED_OUTPUT: u64 = 16_384;
-const LEAST_OUTPUT: u64 = 2048;
-/// The longest answer is set aside from the budget before each request, so a dear model gets a lower limit, though
-/// none too low to write a file.
-const DEAREST_ANSWER_USD: f64 = 0.5;
-const WORKABLE_OUTPUT: u64 = 8192;
+const MIN_OUTPUT: u64 = 2048;
+/// The cost of the longest possible response is reserved before each request, so an expensive model gets a lower output
+/// limit, but never one too low to write a file.
+const MAX_RESPONSE_USD: f64 = 0.5;
+const MIN_OUTPUT_FOR_A_FILE: u64 = 8192;
 /// Ends the stream of a server that ignores the output limit.
-const MAX_ANSWER_BYTES: u64 = 8 * 1024 * 1024;
+const MAX_RESPONSE_BYTES: u64 = 8 * 1024 * 1024;
 
 #[derive(Clone, Debug)]
 pub struct Endpoint {
@@ -45,13 +45,13 @@ pub struct Endpoint {
     pub base_url: Option<String>,
     pub model: String,
     pub key: Option<SecretString>,
-    /// The user's own US dollars for a million input and output tokens. It goes before any listed price.
+    /// The user's own price, in US dollars for a million input and output tokens. It overrides the catalogue's.
     pub price: Option<(f64, f64)>,
 }
 
 /// Checks the endpoint's settings. Sends nothing.
 pub fn connect(endpoint: Endpoint) -> Result<Box<dyn Model>> {
-    let idle = if endpoint.provider == Provider::OpenaiCompatible { COMPATIBLE_IDLE_LIMIT } else { IDLE_LIMIT };
+    let idle = if endpoint.provider == Provider::OpenaiCompatible { COMPATIBLE_IDLE_TIMEOUT } else { IDLE_TIMEOUT };
     connect_with_idle_limit(endpoint, idle)
 }
 
@@ -77,16 +77,21 @@ pub fn connect_with_idle_limit(endpoint: Endpoint, idle: Duration) -> Result<Box
             openai(OpenAIConfig::with_key(&dialect, key)).connect(http).chat(model).erase()
         }
     };
-    let listed = listing(provider, model);
+    let listed = catalog_entry(provider, model);
     let listed_output = listed.and_then(|listed| listed.max_output_tokens);
     let price = price_of(provider, model, endpoint.price);
-    let affordable = price.map_or(u64::MAX, |price| price.output_for(DEAREST_ANSWER_USD).max(WORKABLE_OUTPUT));
-    Ok(Box::new(Remote {
+    let affordable = price.map_or(u64::MAX, |price| price.output_for(MAX_RESPONSE_USD).max(MIN_OUTPUT_FOR_A_FILE));
+    Ok(Box::new(HttpModel {
         wire,
         price,
         max_output: listed_output.map_or(UNLISTED_OUTPUT, |most| LISTED_OUTPUT.min(most.into())).min(affordable),
         listed,
-        server: Server { provider, origin: url.origin().ascii_serialization(), model: model.into(), key: key.into() },
+        errors: Classifier {
+            provider,
+            origin: url.origin().ascii_serialization(),
+            model: model.into(),
+            key: key.into(),
+        },
     }))
 }
 
@@ -116,9 +121,9 @@ fn check(endpoint: &Endpoint, model: &str, key: &str) -> Result<()> {
 fn client(url: &Url, idle: Duration) -> Result<ReqwestClient> {
     let mut builder = Client::builder()
         .redirect(redirect::Policy::none())
-        .connect_timeout(CONNECT_LIMIT)
+        .connect_timeout(CONNECT_TIMEOUT)
         .read_timeout(idle)
-        // A connection dies with the runtime of its turn.
+        // Each turn has its own async runtime, and a connection cannot outlive it.
         .pool_max_idle_per_host(0);
     // A proxy could read the key in plain HTTP, and cannot reach this machine's loopback.
     if url.scheme() == "http" || address::is_local(url) {
@@ -132,7 +137,7 @@ fn client(url: &Url, idle: Duration) -> Result<ReqwestClient> {
 }
 
 /// A compatible server's model of the same name need not have the vendor's price.
-fn listing(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
+fn catalog_entry(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
     let vendor = match provider {
         Provider::Anthropic => "anthropic",
         Provider::Openai => "openai",
@@ -141,12 +146,12 @@ fn listing(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
     Catalog::builtin().find(ProviderId::catalog(vendor)?, model)
 }
 
-fn price_of(provider: Provider, model: &str, own: Option<(f64, f64)>) -> Option<Price> {
-    own.map(|price| Price::given(provider, price)).or_else(|| listing(provider, model)?.pricing.map(Price::listed))
+fn price_of(provider: Provider, model: &str, own: Option<(f64, f64)>) -> Option<Rates> {
+    own.map(|price| Rates::given(provider, price))
+        .or_else(|| catalog_entry(provider, model)?.pricing.map(Rates::listed))
 }
 
-/// What the tokens that another program has used cost. `input` has the `cached` ones in it. `price` goes before a
-/// listed one.
+/// The cost of tokens that another program used. `input` includes `cached`. `price` overrides the catalogue's.
 pub fn cost_of_tokens(
     provider: Provider,
     model: &str,
@@ -160,20 +165,20 @@ pub fn cost_of_tokens(
     price::of(price_of(provider, model, price), &usage, 0)
 }
 
-struct Remote {
+struct HttpModel {
     wire: DynModel<Completion>,
-    server: Server,
-    price: Option<Price>,
+    errors: Classifier,
+    price: Option<Rates>,
     max_output: u64,
     listed: Option<&'static ModelSpec>,
 }
 
-impl Model for Remote {
-    fn costs_at_most(&self, conversation: &Conversation) -> Cost {
-        price::at_most(self.price, conversation.most_tokens(), self.max_output)
+impl Model for HttpModel {
+    fn max_cost(&self, conversation: &Conversation) -> Cost {
+        price::upper_bound(self.price, conversation.max_tokens(), self.max_output)
     }
 
-    fn window(&self) -> Option<u64> {
+    fn context_window(&self) -> Option<u64> {
         u64::from(self.listed?.context_window?).checked_sub(self.max_output)
     }
 
@@ -182,48 +187,48 @@ impl Model for Remote {
         conversation: &Conversation,
         time: Duration,
         cancel: &CancellationToken,
-        heard: &mut dyn FnMut(&str),
+        on_text: &mut dyn FnMut(&str),
     ) -> Turn {
         let mut received = None;
         let response = block_on(time, cancel, async {
             let mut max_output = self.max_output;
             loop {
-                match self.stream(self.request(conversation, max_output), &mut received, heard).await {
-                    Err(error) if max_output > LEAST_OUTPUT && trouble::wants_less_output(&error) => max_output /= 2,
-                    outcome => return outcome.map_err(|error| self.server.trouble(&error)),
+                match self.stream(self.request(conversation, max_output), &mut received, on_text).await {
+                    Err(error) if max_output > MIN_OUTPUT && error::is_output_limit_too_high(&error) => max_output /= 2,
+                    outcome => return outcome.map_err(|error| self.errors.classify(&error)),
                 }
             }
         });
-        let estimate = conversation.likely_tokens() + received.unwrap_or(0) / BYTES_PER_TOKEN;
+        let estimate = conversation.token_estimate() + received.unwrap_or(0) / BYTES_PER_TOKEN;
         let cost = match &response {
             Ok(response) => price::of(self.price, &response.usage, estimate),
-            // A turn that was under way is billed, though its counts never came.
-            Err(trouble) if received.is_some() || matches!(trouble, Trouble::Cancelled | Trouble::OutOfTime) => {
+            // A turn that had started is billed, even though its token counts never arrived.
+            Err(cause) if received.is_some() || matches!(cause, ModelError::Cancelled | ModelError::OutOfTime) => {
                 price::of(self.price, &Usage::new(), estimate)
             }
             Err(_) => Cost::default(),
         };
-        Turn { cost, outcome: response.and_then(|response| self.answer(&response)) }
+        Turn { cost, outcome: response.and_then(|response| self.parse_response(&response)) }
     }
 }
 
-impl Remote {
+impl HttpModel {
     fn request(&self, conversation: &Conversation, max_output: u64) -> CompletionRequest {
-        let sees = self.listed.is_some_and(|listed| listed.input.image);
-        let request = conversation.request(sees).max_tokens(max_output).accept_unknown_finish_reasons(true);
-        if self.server.provider != Provider::Openai {
+        let supports_images = self.listed.is_some_and(|listed| listed.input.image);
+        let request = conversation.request(supports_images).max_tokens(max_output).accept_unknown_finish_reasons(true);
+        if self.errors.provider != Provider::Openai {
             return request;
         }
-        // The user's code is not kept at OpenAI, so reasoning has to travel with the conversation.
+        // OpenAI is told not to store the user's code, so reasoning must be sent back with each request.
         request.additional_params(json!({"store": false, "include": ["reasoning.encrypted_content"], "prompt_cache_key": format!("sereno-{:x}", conversation.cache_key)}))
     }
 
-    /// `received` counts the answer's bytes, from the moment that it begins.
+    /// `received` counts the response's bytes, and is None until the stream's first event.
     async fn stream(
         &self,
         request: CompletionRequest,
         received: &mut Option<u64>,
-        heard: &mut dyn FnMut(&str),
+        on_text: &mut dyn FnMut(&str),
     ) -> Result<CompletionResponse, ProviderError> {
         let mut stream = self.wire.stream(request)?;
         while let Some(item) = stream.next().await {
@@ -235,35 +240,35 @@ impl Remote {
             };
             let bytes = received.get_or_insert(0);
             *bytes += fragment.len() as u64;
-            if *bytes > MAX_ANSWER_BYTES {
+            if *bytes > MAX_RESPONSE_BYTES {
                 return Err(ProviderError::Response("the answer went on past 8 MiB".into()));
             }
             if matches!(event, StreamEvent::Text { .. }) {
-                heard(fragment);
+                on_text(fragment);
             }
         }
         stream.finish().await
     }
 
-    fn answer(&self, response: &CompletionResponse) -> Result<Answer, Trouble> {
+    fn parse_response(&self, response: &CompletionResponse) -> Result<ModelResponse, ModelError> {
         let finish = response.finish_reason();
         match (&finish, &response.error) {
-            (Some(FinishReason::ContentFilter), cause) => return Err(self.server.declined(cause.as_deref())),
-            (_, Some(cause)) => return Err(self.server.broke_off(cause, &response.raw["error"])),
+            (Some(FinishReason::ContentFilter), cause) => return Err(self.errors.declined(cause.as_deref())),
+            (_, Some(cause)) => return Err(self.errors.stream_failed(cause, &response.raw["error"])),
             (Some(FinishReason::Other(reason)), _) if !matches!(reason.as_str(), "eos" | "eos_token") => {
-                return Err(self.server.broke_off(reason, &response.raw["error"]));
+                return Err(self.errors.stream_failed(reason, &response.raw["error"]));
             }
             _ => {}
         }
-        let calls = response.tool_calls().map(|call| Call {
+        let calls = response.tool_calls().map(|call| ToolCall {
             tool: call.function.name.as_str().into(),
             input: call.function.invalid_arguments.is_none().then(|| call.function.arguments_value()),
         });
         let Usage { input_tokens, output_tokens, .. } = response.usage;
-        Ok(Answer {
+        Ok(ModelResponse {
             text: response.text(),
             calls: calls.collect(),
-            cut_short: finish == Some(FinishReason::Length),
+            truncated: finish == Some(FinishReason::Length),
             message: response.message(),
             tokens: input_tokens.filter(|input| *input > 0).zip(output_tokens).and_then(|(a, b)| a.checked_add(b)),
         })

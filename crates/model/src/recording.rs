@@ -8,7 +8,7 @@ use serde_json::Value;
 use sereno_protocol::{Cost, ErrorCode, Failure};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Answer, Call, Conversation, Model, Trouble, Turn, block_on};
+use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, block_on};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -36,18 +36,25 @@ struct Recording {
 }
 
 impl Model for Recording {
-    fn costs_at_most(&self, _: &Conversation) -> Cost {
+    fn max_cost(&self, _: &Conversation) -> Cost {
         Cost::default()
     }
 
-    fn turn(&self, _: &Conversation, time: Duration, cancel: &CancellationToken, heard: &mut dyn FnMut(&str)) -> Turn {
+    fn turn(&self, _: &Conversation, time: Duration, cancel: &CancellationToken, emit: &mut dyn FnMut(&str)) -> Turn {
         let outcome = block_on(time, cancel, async {
             tokio::time::sleep(self.pause).await;
-            let ended = || Trouble::Rejected(Failure::new(ErrorCode::Agent, "the recording has no more answers"));
+            let ended = || ModelError::Rejected(Failure::new(ErrorCode::Agent, "the recording has no more answers"));
             let turn = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed)).ok_or_else(ended)?;
-            heard(&turn.say);
-            let calls = turn.calls.iter().map(|call| Call { tool: call.tool.clone(), input: Some(call.input.clone()) });
-            Ok(Answer { text: turn.say.clone(), calls: calls.collect(), cut_short: false, message: None, tokens: None })
+            emit(&turn.say);
+            let calls =
+                turn.calls.iter().map(|call| ToolCall { tool: call.tool.clone(), input: Some(call.input.clone()) });
+            Ok(ModelResponse {
+                text: turn.say.clone(),
+                calls: calls.collect(),
+                truncated: false,
+                message: None,
+                tokens: None,
+            })
         });
         Turn { cost: Cost::default(), outcome }
     }

@@ -6,15 +6,15 @@ const PROJECT_TOOLS: [&str; 9] = ["cargo", "chmod", "mkdir", "node", "npm", "npx
 const WATCHERS: [&str; 4] = ["jest", "mocha", "tsc", "webpack"];
 
 /// The command to run instead, and why. Only a single command of plain words is ever rewritten.
-pub fn of(command: &str) -> Option<(String, String)> {
+pub fn amend(command: &str) -> Option<(String, String)> {
     if !command.chars().all(|c| c.is_ascii_alphanumeric() || " -_./+@:".contains(c)) {
         return None;
     }
     let words: Vec<&str> = command.split_whitespace().collect();
     let is_watch = |word: &str| matches!(word, "--watch" | "--watchAll");
-    let reaches_out = |word: &&str| word.starts_with('/') || matches!(*word, "-g" | "--global" | "global");
+    let is_global = |word: &&str| word.starts_with('/') || matches!(*word, "-g" | "--global" | "global");
     match words.as_slice() {
-        ["sudo", tool, rest @ ..] if PROJECT_TOOLS.contains(tool) && !rest.iter().any(reaches_out) => {
+        ["sudo", tool, rest @ ..] if PROJECT_TOOLS.contains(tool) && !rest.iter().any(is_global) => {
             Some((words[1..].join(" "), "sudo was dropped: the sandbox has none, and this needs none".into()))
         }
         [start @ .., last] if is_watch(last) => {

@@ -4,18 +4,18 @@ use std::thread;
 
 use sereno_protocol::Role;
 
-use crate::script::{self, Step};
-use crate::syntax::{self, Unparsed};
+use crate::script::{self, Effect};
+use crate::syntax::{self, ParseError};
 use crate::word::{UNKNOWN, Word};
-use crate::{Verdict, check_edits, git, path};
+use crate::{PolicyResult, check_edits, git, path};
 
-pub fn check(command: &str, role: Role) -> Verdict {
+pub fn check(command: &str, role: Role) -> PolicyResult {
     syntax::check_text(command)?;
     let mut at_top = true;
-    for step in steps(command)? {
-        match &step {
-            Step::Write { path } => check_write(path, at_top, role)?,
-            Step::Start { program, args, by_name } => {
+    for effect in effects(command)? {
+        match &effect {
+            Effect::Write { path } => check_write(path, at_top, role)?,
+            Effect::Start { program, args, by_name } => {
                 check_program(program, args, *by_name)?;
                 written(program, args).into_iter().try_for_each(|path| check_write(path, at_top, role))?;
                 at_top &= !matches!(program.as_str(), "cd" | "pushd");
@@ -25,18 +25,21 @@ pub fn check(command: &str, role: Role) -> Verdict {
     Ok(())
 }
 
-/// Parses on a stack of a known size, whichever thread asks.
-fn steps(command: &str) -> Verdict<Vec<Step>> {
+/// Parses on a new thread, so that the stack size does not depend on the caller.
+fn effects(command: &str) -> PolicyResult<Vec<Effect>> {
     thread::scope(|scope| {
         let parsing = thread::Builder::new()
-            .stack_size(syntax::STACK)
-            .spawn_scoped(scope, || script::steps(command))
+            .stack_size(syntax::STACK_BYTES)
+            .spawn_scoped(scope, || script::effects(command))
             .map_err(|cause| format!("the command could not be checked: {cause}; try it again"))?;
-        parsing.join().unwrap_or_else(|_| Err(Unparsed::Invalid("the parser gave up".into()))).map_err(Unparsed::reason)
+        parsing
+            .join()
+            .unwrap_or_else(|_| Err(ParseError::Invalid("the parser gave up".into())))
+            .map_err(ParseError::reason)
     })
 }
 
-fn check_program(program: &str, args: &[Word], by_name: bool) -> Verdict {
+fn check_program(program: &str, args: &[Word], by_name: bool) -> PolicyResult {
     let first = args.first().map(|arg| arg.text.as_str());
     let kills_others = match program {
         "pkill" | "killall" | "killall5" | "skill" => true,
@@ -78,8 +81,8 @@ fn written<'a>(program: &str, args: &'a [Word]) -> Vec<&'a str> {
     }
 }
 
-/// Where a path leads is known only while the script is `at_top` of the tree, and only if it is spelled out.
-fn check_write(path: &str, at_top: bool, role: Role) -> Verdict {
+/// A relative path can be resolved only if it is literal and the script is still `at_top` of the tree (no `cd` yet).
+fn check_write(path: &str, at_top: bool, role: Role) -> PolicyResult {
     let path = path::clean(path);
     if path.starts_with('/') {
         return path::check_not_system(&path);

@@ -1,16 +1,16 @@
 //! Which uses of git only read.
 
-use crate::Verdict;
+use crate::PolicyResult;
 use crate::command::has_flag;
 use crate::word::Word;
 use crate::wrapper::after_options;
 
-const VALUED: [&str; 5] = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
-const LISTING: [&str; 8] =
+const OPTIONS_WITH_VALUE: [&str; 5] = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
+const LIST_OPTIONS: [&str; 8] =
     ["-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--format"];
 
-pub fn check(args: &[Word]) -> Verdict {
-    let from_verb = after_options(args, &VALUED);
+pub fn check(args: &[Word]) -> PolicyResult {
+    let from_verb = after_options(args, &OPTIONS_WITH_VALUE);
     if args[..args.len() - from_verb.len()].iter().any(|option| option.text.starts_with("alias.")) {
         return Err("a git alias hides what it runs; use the git command itself".into());
     }
@@ -29,7 +29,7 @@ pub fn check(args: &[Word]) -> Verdict {
         }
         "mv" | "rm" => "use plain mv or rm",
         "apply" if has(&["--index", "--cached", "--3way", "-3"]) => "apply the patch to the files alone",
-        "branch" | "tag" if operands.is_empty() || has(&LISTING) => return Ok(()),
+        "branch" | "tag" if operands.is_empty() || has(&LIST_OPTIONS) => return Ok(()),
         "config" if starts_with(&["get", "list"]) || has(&["--get", "--get-all", "--get-regexp"]) => return Ok(()),
         "config" if operands.len() < 2 && !has(&["--unset", "--unset-all", "--edit", "-e"]) => return Ok(()),
         "symbolic-ref" if operands.len() < 2 && !has(&["-d", "--delete"]) => return Ok(()),

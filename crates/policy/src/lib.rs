@@ -39,7 +39,7 @@ pub struct Rules<'a> {
     pub granted: &'a [Action],
 }
 
-/// Gives the spellings of one action the same form, without looking at the disk.
+/// Puts an action in canonical form, so that equal actions compare equal. Does not look at the disk.
 pub fn normalise(action: Action) -> Action {
     match action {
         Action::Read { path } => Action::Read { path: path::clean(&path) },
@@ -55,7 +55,7 @@ pub fn decide(action: &Action, rules: &Rules) -> Decision {
     let action = normalise(action.clone());
     if rules.mode == Mode::Unattended
         && let Action::Run { command } = &action
-        && let Some((command, why)) = amendment::of(command)
+        && let Some((command, why)) = amendment::amend(command)
         && command::check(&command, rules.role).is_ok()
     {
         return Decision::Amend { action: Action::Run { command }, why };
@@ -75,9 +75,9 @@ pub fn decide(action: &Action, rules: &Rules) -> Decision {
 }
 
 /// The error is the reason for a denial.
-type Verdict<T = ()> = Result<T, String>;
+type PolicyResult<T = ()> = Result<T, String>;
 
-fn check(action: &Action, role: Role) -> Verdict {
+fn check(action: &Action, role: Role) -> PolicyResult {
     match action {
         Action::Read { path } => path::check_inside(path),
         Action::Edit { paths, .. } => {
@@ -89,7 +89,7 @@ fn check(action: &Action, role: Role) -> Verdict {
     }
 }
 
-fn check_edits(role: Role) -> Verdict {
+fn check_edits(role: Role) -> PolicyResult {
     match role {
         Role::Tester | Role::Implementer => Ok(()),
         Role::Planner | Role::Reviewer | Role::Security => Err(format!(

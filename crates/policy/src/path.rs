@@ -1,6 +1,6 @@
-//! Paths as text.
+//! Normalises and checks paths as strings, without touching the disk.
 
-use crate::Verdict;
+use crate::PolicyResult;
 
 /// Read-only in every sandbox, and never where a work tree lies.
 const SYSTEM: [&str; 9] = ["/bin", "/boot", "/etc", "/lib", "/sbin", "/sys", "/usr/bin", "/usr/lib", "/usr/share"];
@@ -23,7 +23,7 @@ pub fn clean(path: &str) -> String {
     }
 }
 
-pub fn check_inside(clean: &str) -> Verdict {
+pub fn check_inside(clean: &str) -> PolicyResult {
     let drive = matches!(clean.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     if drive || clean.starts_with(['/', '\\']) || clean.starts_with("~/") || parts(clean).any(|part| part == "..") {
         return Err(format!("{clean} is outside the work tree; give a path inside it, relative to its top folder"));
@@ -31,7 +31,7 @@ pub fn check_inside(clean: &str) -> Verdict {
     Ok(())
 }
 
-pub fn check_not_git(clean: &str) -> Verdict {
+pub fn check_not_git(clean: &str) -> PolicyResult {
     // On macOS and Windows `.GIT` is the same folder.
     if parts(clean).any(|part| part.eq_ignore_ascii_case(".git")) {
         return Err(format!("{clean} belongs to git, which is read-only here; change only the project's own files"));
@@ -39,7 +39,7 @@ pub fn check_not_git(clean: &str) -> Verdict {
     Ok(())
 }
 
-pub fn check_not_system(clean: &str) -> Verdict {
+pub fn check_not_system(clean: &str) -> PolicyResult {
     let within =
         |folder: &&str| clean.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     if matches!(clean, "/" | "/*" | "/usr") || SYSTEM.iter().any(within) {

@@ -7,15 +7,15 @@ use brush_parser::ast::{
     ExtendedTestExpr as Test, IoFileRedirectKind as Kind, IoFileRedirectTarget as Target, IoRedirect,
 };
 
-use crate::syntax::{Parser, Unparsed};
-use crate::word::{self, Piece, Quoting, UNKNOWN, Word};
-use crate::wrapper::{self, Inner};
+use crate::syntax::{ParseError, Parser};
+use crate::word::{self, Quoting, UNKNOWN, Word, WordPart};
+use crate::wrapper::{self, Wrapped};
 
 const MAX_DEPTH: usize = 24;
 const PROCESS_FINDERS: [&str; 7] = ["fuser", "lsof", "netstat", "pgrep", "pidof", "ps", "ss"];
 
-pub enum Step {
-    /// `program` is a name with no folder. `by_name` is set when processes found by name reach its arguments or input.
+pub enum Effect {
+    /// `program` is a base name. `by_name`: its arguments or stdin come from a process finder, such as `pgrep`.
     Start {
         program: String,
         args: Vec<Word>,
@@ -26,41 +26,41 @@ pub enum Step {
     },
 }
 
-pub fn steps(script: &str) -> Result<Vec<Step>, Unparsed> {
-    let mut walk = Walk::default();
+pub fn effects(script: &str) -> Result<Vec<Effect>, ParseError> {
+    let mut walk = ScriptWalker::default();
     walk.script(script)?;
-    Ok(walk.steps)
+    Ok(walk.effects)
 }
 
-type Walked<T = ()> = Result<T, Unparsed>;
+type WalkResult<T = ()> = Result<T, ParseError>;
 
 #[derive(Default)]
-struct Walk {
+struct ScriptWalker {
     parser: Parser,
-    steps: Vec<Step>,
+    effects: Vec<Effect>,
     variables: HashMap<String, Word>,
     depth: usize,
-    /// How often processes have been found by name so far. A rise across a word or a pipe marks what it yields.
-    finds: usize,
-    /// Processes found by name are on the standard input of the command at hand.
-    fed_by_name: bool,
-    /// What is known of the text on that input.
+    /// Counts uses of a process finder's output. If it rises across a word or a pipe, that value may hold process ids.
+    finder_uses: usize,
+    /// The current command's stdin comes from a process finder.
+    stdin_from_finder: bool,
+    /// The text on the current command's stdin, if known.
     input: Option<String>,
 }
 
-impl Walk {
-    fn script(&mut self, text: &str) -> Walked {
+impl ScriptWalker {
+    fn script(&mut self, text: &str) -> WalkResult {
         let program = self.parser.parse(text)?;
         self.program(&program)
     }
 
-    fn program(&mut self, program: &ast::Program) -> Walked {
-        self.deeper(|walk| program.complete_commands.iter().try_for_each(|list| walk.list(list)))
+    fn program(&mut self, program: &ast::Program) -> WalkResult {
+        self.nested(|walk| program.complete_commands.iter().try_for_each(|list| walk.list(list)))
     }
 
-    fn deeper(&mut self, walk: impl FnOnce(&mut Self) -> Walked) -> Walked {
+    fn nested(&mut self, walk: impl FnOnce(&mut Self) -> WalkResult) -> WalkResult {
         if self.depth == MAX_DEPTH {
-            return Err(Unparsed::TooIntricate);
+            return Err(ParseError::TooComplex);
         }
         self.depth += 1;
         walk(self)?;
@@ -68,20 +68,20 @@ impl Walk {
         Ok(())
     }
 
-    fn list(&mut self, list: &ast::CompoundList) -> Walked {
+    fn list(&mut self, list: &ast::CompoundList) -> WalkResult {
         for (_, pipeline) in list.0.iter().flat_map(|item| &item.0) {
-            let (finds, fed_by_name) = (self.finds, self.fed_by_name);
+            let (finder_uses, stdin_from_finder) = (self.finder_uses, self.stdin_from_finder);
             for command in &pipeline.seq {
-                self.fed_by_name |= self.finds > finds;
+                self.stdin_from_finder |= self.finder_uses > finder_uses;
                 self.command(command)?;
             }
-            self.fed_by_name = fed_by_name;
+            self.stdin_from_finder = stdin_from_finder;
             self.input = None;
         }
         Ok(())
     }
 
-    fn command(&mut self, command: &Command) -> Walked {
+    fn command(&mut self, command: &Command) -> WalkResult {
         let (compound, redirects) = match command {
             Command::Simple(simple) => return self.simple(simple),
             Command::Compound(compound, redirects) => (Some(compound), redirects),
@@ -95,7 +95,7 @@ impl Walk {
         compound.map_or(Ok(()), |compound| self.compound(compound))
     }
 
-    fn compound(&mut self, compound: &Compound) -> Walked {
+    fn compound(&mut self, compound: &Compound) -> WalkResult {
         match compound {
             Compound::BraceGroup(group) => self.list(&group.list),
             Compound::Subshell(subshell) => self.list(&subshell.list),
@@ -128,17 +128,17 @@ impl Walk {
                 // The parser also takes two subshells, `( (a) )`, for arithmetic, where `>` compares and writes
                 // nothing.
                 if let Ok(program) = self.parser.parse(&arithmetic.expr.value) {
-                    let before = self.steps.len();
+                    let before = self.effects.len();
                     self.program(&program)?;
-                    let steps = self.steps.split_off(before);
-                    self.steps.extend(steps.into_iter().filter(|step| matches!(step, Step::Start { .. })));
+                    let effects = self.effects.split_off(before);
+                    self.effects.extend(effects.into_iter().filter(|effect| matches!(effect, Effect::Start { .. })));
                 }
                 Ok(())
             }
         }
     }
 
-    fn test(&mut self, test: &Test) -> Walked {
+    fn test(&mut self, test: &Test) -> WalkResult {
         match test {
             Test::And(left, right) | Test::Or(left, right) => self.test(left).and_then(|()| self.test(right)),
             Test::Not(inner) | Test::Parenthesized(inner) => self.test(inner),
@@ -147,14 +147,14 @@ impl Walk {
         }
     }
 
-    fn simple(&mut self, simple: &ast::SimpleCommand) -> Walked {
+    fn simple(&mut self, simple: &ast::SimpleCommand) -> WalkResult {
         let mut words = Vec::new();
         for item in simple.prefix.iter().flat_map(|prefix| &prefix.0) {
             self.item(item)?;
         }
         if let Some(name) = &simple.word_or_name {
             let name = self.word(name)?;
-            words.extend(name.text.split_whitespace().map(|text| Word { text: text.into(), names_processes: false }));
+            words.extend(name.text.split_whitespace().map(|text| Word { text: text.into(), from_finder: false }));
         }
         for item in simple.suffix.iter().flat_map(|suffix| &suffix.0) {
             words.extend(self.item(item)?);
@@ -162,13 +162,13 @@ impl Walk {
         self.start(&words)
     }
 
-    fn item(&mut self, item: &Item) -> Walked<Option<Word>> {
+    fn item(&mut self, item: &Item) -> WalkResult<Option<Word>> {
         match item {
             Item::Word(word) => self.word(word).map(Some),
             Item::IoRedirect(redirect) => self.redirect(redirect).map(|()| None),
             Item::ProcessSubstitution(_, subshell) => {
                 self.list(&subshell.list)?;
-                Ok(Some(Word { text: UNKNOWN.into(), names_processes: false }))
+                Ok(Some(Word { text: UNKNOWN.into(), from_finder: false }))
             }
             Item::AssignmentWord(assignment, _) => {
                 let value = match &assignment.value {
@@ -183,8 +183,8 @@ impl Walk {
         }
     }
 
-    fn redirect(&mut self, redirect: &IoRedirect) -> Walked {
-        let finds = self.finds;
+    fn redirect(&mut self, redirect: &IoRedirect) -> WalkResult {
+        let finder_uses = self.finder_uses;
         match redirect {
             IoRedirect::File(
                 _,
@@ -199,7 +199,7 @@ impl Walk {
                 let descriptor = matches!(redirect, IoRedirect::File(_, Kind::DuplicateOutput, _))
                     && path.chars().all(|c| c.is_ascii_digit() || c == '-');
                 if !descriptor {
-                    self.steps.push(Step::Write { path });
+                    self.effects.push(Effect::Write { path });
                 }
             }
             IoRedirect::File(_, _, Target::ProcessSubstitution(_, subshell)) => self.list(&subshell.list)?,
@@ -210,31 +210,31 @@ impl Walk {
             }
             IoRedirect::HereDocument(_, here) => self.input = Some(here.doc.value.clone()),
         }
-        self.fed_by_name |= self.finds > finds;
+        self.stdin_from_finder |= self.finder_uses > finder_uses;
         Ok(())
     }
 
-    fn start(&mut self, words: &[Word]) -> Walked {
+    fn start(&mut self, words: &[Word]) -> WalkResult {
         let [name, args @ ..] = words else { return Ok(()) };
         self.parser.charge(args.iter().map(|arg| arg.text.len() + 1).sum())?;
         let program = name.text.rsplit('/').next().unwrap_or_default();
-        let by_name = self.fed_by_name || args.iter().any(|arg| arg.names_processes);
-        self.steps.push(Step::Start { program: program.into(), args: args.to_vec(), by_name });
-        self.finds += usize::from(PROCESS_FINDERS.contains(&program));
+        let by_name = self.stdin_from_finder || args.iter().any(|arg| arg.from_finder);
+        self.effects.push(Effect::Start { program: program.into(), args: args.to_vec(), by_name });
+        self.finder_uses += usize::from(PROCESS_FINDERS.contains(&program));
 
-        let (input, fed_by_name) = (self.input.take(), std::mem::replace(&mut self.fed_by_name, by_name));
+        let (input, stdin_from_finder) = (self.input.take(), std::mem::replace(&mut self.stdin_from_finder, by_name));
         for inner in wrapper::inner(program, args) {
             match (inner, &input) {
-                (Inner::Command(words), _) => {
+                (Wrapped::Command(words), _) => {
                     self.input.clone_from(&input);
-                    self.deeper(|walk| walk.start(words))?;
+                    self.nested(|walk| walk.start(words))?;
                 }
-                (Inner::Script(script), _) => self.script(&script)?,
-                (Inner::Input, Some(script)) => self.script(script)?,
-                (Inner::Input, None) => {}
+                (Wrapped::Script(script), _) => self.script(&script)?,
+                (Wrapped::Input, Some(script)) => self.script(script)?,
+                (Wrapped::Input, None) => {}
             }
         }
-        self.fed_by_name = fed_by_name;
+        self.stdin_from_finder = stdin_from_finder;
         self.input = match program {
             "echo" | "printf" => Some(wrapper::joined(wrapper::after_options(args, &[])).replace("\\n", "\n")),
             "cat" => input,
@@ -243,44 +243,44 @@ impl Walk {
         Ok(())
     }
 
-    fn word(&mut self, word: &ast::Word) -> Walked<Word> {
+    fn word(&mut self, word: &ast::Word) -> WalkResult<Word> {
         self.expand(&word.value, Quoting::Bare)
     }
 
-    /// Walks each word, and gives one that may be any of them.
-    fn any_of<'a>(&mut self, words: impl IntoIterator<Item = &'a ast::Word>) -> Walked<Word> {
-        let mut names_processes = false;
+    /// Walks each word, and returns a placeholder that stands for any of them.
+    fn any_of<'a>(&mut self, words: impl IntoIterator<Item = &'a ast::Word>) -> WalkResult<Word> {
+        let mut from_finder = false;
         for word in words {
-            names_processes |= self.word(word)?.names_processes;
+            from_finder |= self.word(word)?.from_finder;
         }
-        Ok(Word { text: UNKNOWN.into(), names_processes })
+        Ok(Word { text: UNKNOWN.into(), from_finder })
     }
 
-    fn expand(&mut self, source: &str, quoting: Quoting) -> Walked<Word> {
-        let (finds, input) = (self.finds, self.input.take());
+    fn expand(&mut self, source: &str, quoting: Quoting) -> WalkResult<Word> {
+        let (finder_uses, input) = (self.finder_uses, self.input.take());
         let mut text = String::new();
-        for piece in word::pieces(source, quoting, &mut self.parser)? {
-            match piece {
-                Piece::Text(next) => text.push(next),
-                Piece::Variable(name) => match self.variables.get(&name) {
+        for part in word::parts(source, quoting, &mut self.parser)? {
+            match part {
+                WordPart::Text(next) => text.push(next),
+                WordPart::Variable(name) => match self.variables.get(&name) {
                     Some(value) => {
                         self.parser.charge(value.text.len())?;
-                        self.finds += usize::from(value.names_processes);
+                        self.finder_uses += usize::from(value.from_finder);
                         text.push_str(&value.text);
                     }
                     None => text.push(UNKNOWN),
                 },
-                Piece::Substitution(program) => {
+                WordPart::Substitution(program) => {
                     self.program(&program)?;
                     text.push(UNKNOWN);
                 }
-                Piece::Backquoted(script) => {
+                WordPart::Backquoted(script) => {
                     self.script(&script)?;
                     text.push(UNKNOWN);
                 }
             }
         }
         self.input = input;
-        Ok(Word { text, names_processes: self.finds > finds })
+        Ok(Word { text, from_finder: self.finder_uses > finder_uses })
     }
 }

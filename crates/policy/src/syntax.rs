@@ -2,30 +2,30 @@
 
 use brush_parser::{ParserOptions, Token, ast::Program};
 
-use crate::Verdict;
+use crate::PolicyResult;
 
-/// Linux passes no longer argument to `bash -c`.
+/// Linux's limit on one argument, and so on the script of `bash -c`.
 const MAX_BYTES: usize = 128 * 1024 - 1;
-/// All the text that one command may have parsed, its substitutions and inner scripts included.
+/// The total bytes parsed for one command, including its substitutions and inner scripts.
 const MAX_WORK: usize = 2 * 1024 * 1024;
-/// Constructs that could each add a level of recursion. With `STACK`, this rules out an overflow.
+/// Constructs that could each add a level of recursion. With `STACK_BYTES`, this rules out an overflow.
 const MAX_OPENERS: usize = 1000;
 /// Levels of the constructs that the parser reads more than once, which takes exponential time.
 const MAX_BACKTRACKING: usize = 8;
-pub const STACK: usize = 256 * 1024 * 1024;
+pub const STACK_BYTES: usize = 256 * 1024 * 1024;
 
-pub enum Unparsed {
+pub enum ParseError {
     Invalid(String),
-    TooIntricate,
+    TooComplex,
 }
 
-impl Unparsed {
+impl ParseError {
     pub fn reason(self) -> String {
         match self {
             Self::Invalid(cause) => format!(
                 "the command could not be read as bash: {cause}; correct it, or write it to a script and run that"
             ),
-            Self::TooIntricate => "the command is too deeply nested to be checked; split it into simpler ones".into(),
+            Self::TooComplex => "the command is too deeply nested to be checked; split it into simpler ones".into(),
         }
     }
 }
@@ -35,7 +35,7 @@ pub struct Parser {
     work: usize,
 }
 
-pub fn check_text(command: &str) -> Verdict {
+pub fn check_text(command: &str) -> PolicyResult {
     if command.len() > MAX_BYTES {
         return Err("the command is longer than 128 KiB; write long text to a file first".into());
     }
@@ -46,27 +46,27 @@ pub fn check_text(command: &str) -> Verdict {
 }
 
 impl Parser {
-    pub fn parse(&mut self, text: &str) -> Result<Program, Unparsed> {
+    pub fn parse(&mut self, text: &str) -> Result<Program, ParseError> {
         self.charge(text.len() + 64)?;
         let expansions = text.as_bytes().windows(2).filter(|pair| matches!(pair, [b'$', b'(' | b'{' | b'['])).count();
         if expansions > MAX_OPENERS {
-            return Err(Unparsed::TooIntricate);
+            return Err(ParseError::TooComplex);
         }
         let options = ParserOptions::default();
         // The tokenizer never returns if the text ends on the line that opens a here-document with an empty tag.
         let tokens = brush_parser::uncached_tokenize_str(&format!("{text}\n\n\n"), &options.tokenizer_options())
-            .map_err(|cause| Unparsed::Invalid(cause.to_string()))?;
+            .map_err(|cause| ParseError::Invalid(cause.to_string()))?;
         check_tokens(&tokens)?;
-        brush_parser::parse_tokens(&tokens, &options).map_err(|cause| Unparsed::Invalid(cause.to_string()))
+        brush_parser::parse_tokens(&tokens, &options).map_err(|cause| ParseError::Invalid(cause.to_string()))
     }
 
-    pub fn charge(&mut self, bytes: usize) -> Result<(), Unparsed> {
+    pub fn charge(&mut self, bytes: usize) -> Result<(), ParseError> {
         self.work += bytes;
-        if self.work > MAX_WORK { Err(Unparsed::TooIntricate) } else { Ok(()) }
+        if self.work > MAX_WORK { Err(ParseError::TooComplex) } else { Ok(()) }
     }
 }
 
-fn check_tokens(tokens: &[Token]) -> Result<(), Unparsed> {
+fn check_tokens(tokens: &[Token]) -> Result<(), ParseError> {
     let (mut openers, mut open) = (0, Vec::new());
     let mut previous: Option<&Token> = None;
     for token in tokens {
@@ -86,7 +86,7 @@ fn check_tokens(tokens: &[Token]) -> Result<(), Unparsed> {
             openers += 1;
         }
         if openers > MAX_OPENERS || open.len() > MAX_BACKTRACKING {
-            return Err(Unparsed::TooIntricate);
+            return Err(ParseError::TooComplex);
         }
         // The parser panics on a descriptor number that does not fit.
         if let (Token::Operator(..), Some(Token::Word(number, _))) = (token, previous)
@@ -95,7 +95,7 @@ fn check_tokens(tokens: &[Token]) -> Result<(), Unparsed> {
             && number.bytes().all(|byte| byte.is_ascii_digit())
             && number.parse::<i32>().is_err()
         {
-            return Err(Unparsed::Invalid(format!("{number} is not a file descriptor")));
+            return Err(ParseError::Invalid(format!("{number} is not a file descriptor")));
         }
         previous = Some(token);
     }

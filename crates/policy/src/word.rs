@@ -4,19 +4,19 @@
 
 use brush_parser::ast::Program;
 
-use crate::syntax::{Parser, Unparsed};
+use crate::syntax::{ParseError, Parser};
 
-/// Stands in a word for text that is known only once the command runs.
+/// A placeholder for text that is known only when the command runs.
 pub const UNKNOWN: char = '\u{fffc}';
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
     pub text: String,
     /// It holds the output of a program that finds processes by name.
-    pub names_processes: bool,
+    pub from_finder: bool,
 }
 
-pub enum Piece {
+pub enum WordPart {
     Text(char),
     Variable(String),
     /// `$(...)`, parsed as a subshell.
@@ -32,34 +32,34 @@ pub enum Quoting {
     Document,
 }
 
-pub fn pieces(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> Result<Vec<Piece>, Unparsed> {
-    let mut pieces = Vec::new();
+pub fn parts(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> Result<Vec<WordPart>, ParseError> {
+    let mut parts = Vec::new();
     while let Some(first) = take(&mut rest) {
         match (first, quoting) {
             ('\\', _) => match take(&mut rest) {
                 Some('\n') | None => {}
-                Some(next) if quoting == Quoting::Bare || "$`\"\\".contains(next) => pieces.push(Piece::Text(next)),
-                Some(next) => pieces.extend(['\\', next].map(Piece::Text)),
+                Some(next) if quoting == Quoting::Bare || "$`\"\\".contains(next) => parts.push(WordPart::Text(next)),
+                Some(next) => parts.extend(['\\', next].map(WordPart::Text)),
             },
             ('"', Quoting::Bare) => quoting = Quoting::Double,
             ('"', Quoting::Double) => quoting = Quoting::Bare,
             ('\'', Quoting::Bare) => {
                 let (quoted, after) = rest.split_once('\'').unwrap_or((rest, ""));
-                pieces.extend(quoted.chars().map(Piece::Text));
+                parts.extend(quoted.chars().map(WordPart::Text));
                 rest = after;
             }
-            ('`', _) => pieces.push(Piece::Backquoted(backquoted(&mut rest))),
+            ('`', _) => parts.push(WordPart::Backquoted(backquoted(&mut rest))),
             ('$', Quoting::Bare) if rest.starts_with('"') => {}
             ('$', Quoting::Bare) if rest.starts_with('\'') => {
                 rest = &rest[1..];
-                pieces.extend(escaped(&mut rest).chars().map(Piece::Text));
+                parts.extend(escaped(&mut rest).chars().map(WordPart::Text));
             }
-            ('$', _) if rest.starts_with('(') => pieces.push(Piece::Substitution(substitution(&mut rest, parser)?)),
-            ('$', _) => pieces.extend(variable(&mut rest)),
-            _ => pieces.push(Piece::Text(first)),
+            ('$', _) if rest.starts_with('(') => parts.push(WordPart::Substitution(substitution(&mut rest, parser)?)),
+            ('$', _) => parts.extend(variable(&mut rest)),
+            _ => parts.push(WordPart::Text(first)),
         }
     }
-    Ok(pieces)
+    Ok(parts)
 }
 
 fn take(rest: &mut &str) -> Option<char> {
@@ -69,8 +69,8 @@ fn take(rest: &mut &str) -> Option<char> {
 }
 
 /// A substitution ends at the first `)` that completes a command, whatever quotes and here-documents lie between.
-fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, Unparsed> {
-    let mut cause = Unparsed::Invalid("a $( is never closed".into());
+fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, ParseError> {
+    let mut cause = ParseError::Invalid("a $( is never closed".into());
     for (end, _) in rest.match_indices(')') {
         let inside = if rest[1..end].trim().is_empty() { "(:)" } else { &rest[..=end] };
         match parser.parse(inside) {
@@ -78,7 +78,7 @@ fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, Unparse
                 *rest = &rest[end + 1..];
                 return Ok(program);
             }
-            Err(Unparsed::TooIntricate) => return Err(Unparsed::TooIntricate),
+            Err(ParseError::TooComplex) => return Err(ParseError::TooComplex),
             Err(invalid) => cause = invalid,
         }
     }
@@ -98,7 +98,7 @@ fn backquoted(rest: &mut &str) -> String {
 }
 
 /// What follows the name in `${name:-word}` stays in `rest`, so that its substitutions are found too.
-fn variable(rest: &mut &str) -> Vec<Piece> {
+fn variable(rest: &mut &str) -> Vec<WordPart> {
     let inside = rest.strip_prefix('{').unwrap_or(rest);
     let braced = inside.len() < rest.len();
     let end = inside.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(inside.len());
@@ -106,12 +106,12 @@ fn variable(rest: &mut &str) -> Vec<Piece> {
     *rest = after;
     match after.strip_prefix('}') {
         Some(after) if braced => *rest = after,
-        _ if braced => return vec![Piece::Text(UNKNOWN), Piece::Variable(name.into())],
+        _ if braced => return vec![WordPart::Text(UNKNOWN), WordPart::Variable(name.into())],
         _ if name.is_empty() && after.starts_with(['!', '$', '?', '@', '*', '#']) => *rest = &after[1..],
-        _ if name.is_empty() => return vec![Piece::Text('$')],
+        _ if name.is_empty() => return vec![WordPart::Text('$')],
         _ => {}
     }
-    vec![Piece::Variable(name.into())]
+    vec![WordPart::Variable(name.into())]
 }
 
 /// The inside of `$'...'`.

@@ -2,7 +2,7 @@
 
 use crate::word::Word;
 
-pub enum Inner<'a> {
+pub enum Wrapped<'a> {
     Command(&'a [Word]),
     Script(String),
     /// A shell that reads its script from standard input.
@@ -10,16 +10,16 @@ pub enum Inner<'a> {
 }
 
 /// What `program` starts when it is given `args`.
-pub fn inner<'a>(program: &str, args: &'a [Word]) -> Vec<Inner<'a>> {
+pub fn inner<'a>(program: &str, args: &'a [Word]) -> Vec<Wrapped<'a>> {
     let after = |valued: &[&str]| after_options(args, valued);
     let command = match program {
         "bash" | "sh" | "dash" | "zsh" | "ksh" => return shell(args).into_iter().collect(),
-        "eval" => return vec![Inner::Script(joined(after(&[])))],
-        "watch" => return vec![Inner::Script(joined(after(&["-n", "--interval"])))],
-        "trap" => return after(&[]).first().map(|word| Inner::Script(word.text.clone())).into_iter().collect(),
-        "find" => return found(args),
+        "eval" => return vec![Wrapped::Script(joined(after(&[])))],
+        "watch" => return vec![Wrapped::Script(joined(after(&["-n", "--interval"])))],
+        "trap" => return after(&[]).first().map(|word| Wrapped::Script(word.text.clone())).into_iter().collect(),
+        "find" => return find_exec_commands(args),
         "env" => match args.iter().position(|arg| matches!(arg.text.as_str(), "-S" | "--split-string")) {
-            Some(at) => return vec![Inner::Script(joined(&args[at + 1..]))],
+            Some(at) => return vec![Wrapped::Script(joined(&args[at + 1..]))],
             None => {
                 let rest = after(&["-u", "--unset", "-C", "--chdir"]);
                 &rest[rest.iter().take_while(|word| word.text.contains('=')).count()..]
@@ -35,10 +35,10 @@ pub fn inner<'a>(program: &str, args: &'a [Word]) -> Vec<Inner<'a>> {
         "timeout" => after(&["-k", "--kill-after", "-s", "--signal"]).get(1..).unwrap_or_default(),
         _ => &[],
     };
-    if command.is_empty() { Vec::new() } else { vec![Inner::Command(command)] }
+    if command.is_empty() { Vec::new() } else { vec![Wrapped::Command(command)] }
 }
 
-/// `args` from the first that is no option. Each option in `valued` takes the next word as its value.
+/// Skips the leading options in `args`. Each option in `valued` takes the next word as its value.
 pub fn after_options<'a>(mut args: &'a [Word], valued: &[&str]) -> &'a [Word] {
     while let [first, rest @ ..] = args
         && first.text.starts_with('-')
@@ -55,7 +55,7 @@ pub fn joined(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn shell(args: &[Word]) -> Option<Inner<'_>> {
+fn shell(args: &[Word]) -> Option<Wrapped<'_>> {
     let (mut inline, mut from_input) = (false, false);
     let mut args = args.iter().map(|arg| arg.text.as_str());
     while let Some(arg) = args.next() {
@@ -68,16 +68,16 @@ fn shell(args: &[Word]) -> Option<Inner<'_>> {
                     args.next();
                 }
             }
-            None if inline => return Some(Inner::Script(arg.into())),
-            None => return from_input.then_some(Inner::Input),
+            None if inline => return Some(Wrapped::Script(arg.into())),
+            None => return from_input.then_some(Wrapped::Input),
         }
     }
-    Some(Inner::Input)
+    Some(Wrapped::Input)
 }
 
-fn found(args: &[Word]) -> Vec<Inner<'_>> {
+fn find_exec_commands(args: &[Word]) -> Vec<Wrapped<'_>> {
     let starts = |arg: &Word| matches!(arg.text.as_str(), "-exec" | "-execdir" | "-ok" | "-okdir");
     args.split(|arg| matches!(arg.text.as_str(), ";" | "+"))
-        .filter_map(|clause| Some(Inner::Command(&clause[clause.iter().position(starts)? + 1..])))
+        .filter_map(|clause| Some(Wrapped::Command(&clause[clause.iter().position(starts)? + 1..])))
         .collect()
 }

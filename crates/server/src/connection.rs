@@ -1,4 +1,4 @@
-//! One client, from its `Hello` to its going.
+//! Serves one client, from its `Hello` until it disconnects.
 
 use std::io::{self, ErrorKind};
 use std::net::Shutdown;
@@ -12,58 +12,58 @@ use sereno_client::{Line, Stream};
 use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, PROTOCOL_VERSION, Reply, Request, Response, Result};
 use sereno_runtime::Executor;
 
-use crate::lifetime::Happening;
+use crate::lifecycle::ServerEvent;
 
 /// A follower that was this many events behind may have lost some. Far below what the executor queues.
 const BACKLOG: usize = 32;
 
 #[derive(Clone)]
-pub(crate) struct Connection {
+pub(crate) struct ClientHandler {
     pub(crate) executor: Executor,
     /// Read-locked by every command that is under way.
     pub(crate) commands: Arc<RwLock<()>>,
-    pub(crate) tell: Sender<Happening>,
+    pub(crate) notify: Sender<ServerEvent>,
 }
 
-impl Connection {
+impl ClientHandler {
     pub(crate) fn serve(self, stream: Stream) {
         let mut line = Line::new(stream);
-        let happening = match self.converse(&mut line) {
-            Ok(happening) => happening,
+        let event = match self.handle_requests(&mut line) {
+            Ok(event) => event,
             Err(cause) if matches!(cause.kind(), ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
                 // The client may have gone too, and then there is nobody to tell.
                 line.write(&Response::Failure(unreadable(&cause))).ok();
-                Happening::Departed
+                ServerEvent::ClientDisconnected
             }
-            Err(_) => Happening::Departed,
+            Err(_) => ServerEvent::ClientDisconnected,
         };
-        if matches!(happening, Happening::Dismissed) {
-            // The client takes the end of the connection for the end of the process.
+        if matches!(event, ServerEvent::ShutdownRequested) {
+            // Keep it open: the client treats the connection's close as the exit of the process.
             std::mem::forget(line);
         }
-        // Nobody listens once the executor is leaving.
-        self.tell.send(happening).ok();
+        // The receiver is gone once the executor is shutting down.
+        self.notify.send(event).ok();
     }
 
-    fn converse(&self, line: &mut Line) -> io::Result<Happening> {
+    fn handle_requests(&self, line: &mut Line) -> io::Result<ServerEvent> {
         let theirs: Hello = line.read()?;
         line.write(&Hello::of_this_release(std::process::id()))?;
         loop {
             let request = match line.read() {
                 Err(cause) if cause.kind() == ErrorKind::InvalidData => Err(unreadable(&cause)),
-                read => admit(read?, &theirs),
+                read => check_compatible(read?, &theirs),
             };
             match request {
                 Err(failure) => line.write(&Response::Failure(failure))?,
-                Ok(Request::Follow) => return self.follow(line).map(|()| Happening::Departed),
+                Ok(Request::Follow) => return self.follow(line).map(|()| ServerEvent::ClientDisconnected),
                 Ok(Request::Command { key, command }) => {
-                    let dismisses = matches!(*command, Command::Shutdown { .. });
-                    let _under_way = self.commands.read();
+                    let is_shutdown = matches!(*command, Command::Shutdown { .. });
+                    let _running = self.commands.read();
                     let reply = self.handle(key.as_deref(), *command);
-                    let dismissed = dismisses && reply.is_ok();
+                    let shut_down = is_shutdown && reply.is_ok();
                     let written = line.write(&reply.map_or_else(Response::Failure, Response::Reply));
-                    if dismissed {
-                        return Ok(Happening::Dismissed);
+                    if shut_down {
+                        return Ok(ServerEvent::ShutdownRequested);
                     }
                     written?;
                 }
@@ -72,14 +72,14 @@ impl Connection {
     }
 
     fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
-        // A broken connection would have the client send the same command again.
+        // Catch a panic: it would break the connection, and the client would send the same command again.
         catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command))).unwrap_or_else(|_| {
             Err(Failure::new(ErrorCode::Io, "this command met a fault in Sereno itself")
                 .hint("`sereno diagnose` shows where"))
         })
     }
 
-    /// Returns when the client has gone. The writing thread finds that out at its next event.
+    /// Returns when the client disconnects. The writer thread notices that at its next event.
     fn follow(&self, line: &Line) -> io::Result<()> {
         let (executor, writer) = (self.executor.clone(), Line::new(line.stream().try_clone()?));
         thread::Builder::new().name("follower".to_owned()).spawn(move || {
@@ -106,7 +106,7 @@ fn send_events(executor: &Executor, line: &Line) -> io::Result<()> {
         if sent < BACKLOG {
             continue;
         }
-        // Had the newest events been lost, no later one would show the gap, and a run's end would go unseen.
+        // If the newest events were dropped, no later one would reveal the gap, and the client could miss a run's end.
         let (snapshot, fresh) = executor.follow();
         for numbered in std::mem::replace(&mut events, fresh).try_iter().take_while(|next| next.seq <= snapshot.seq) {
             last = numbered.seq;
@@ -119,7 +119,7 @@ fn send_events(executor: &Executor, line: &Line) -> io::Result<()> {
     Ok(())
 }
 
-fn admit(request: Request, theirs: &Hello) -> Result<Request> {
+fn check_compatible(request: Request, theirs: &Hello) -> Result<Request> {
     let refuse = |code, message: String| Err(Failure::new(code, message));
     match &request {
         Request::Command { command, .. } if matches!(**command, Command::Shutdown { .. }) => Ok(request),

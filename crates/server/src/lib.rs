@@ -1,8 +1,8 @@
-//! The executor's socket: commands in, events out, and when the process comes and goes. Decides nothing about a project.
+//! The executor's socket server: commands in, events out, startup and shutdown. Decides nothing about a project.
 
 mod connection;
-mod lifetime;
+mod lifecycle;
 mod lock;
 mod signals;
 
-pub use lifetime::{Served, serve};
+pub use lifecycle::{Served, serve};

@@ -1,4 +1,4 @@
-//! One executor a data folder.
+//! Ensures that only one executor uses a data folder.
 
 use std::fs::{File, TryLockError};
 use std::thread;
@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 use sereno_client::Endpoint;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-/// How long another executor may take to finish starting or leaving.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// How long another executor may take to finish starting or shutting down.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Takes the folder until this process ends, or returns false if another executor serves it.
-/// The system drops the lock however the process ends, and the file closes on exec, so no child keeps it.
-pub(crate) fn take(endpoint: &Endpoint) -> Result<bool> {
+/// Locks the folder until this process ends, or returns false if another executor serves it. The system releases the
+/// lock however the process ends, and the file closes on exec, so no child keeps it.
+pub(crate) fn acquire(endpoint: &Endpoint) -> Result<bool> {
     endpoint.create_folder()?;
     let path = endpoint.folder().join("executor.lock");
     let doing = format!("lock {}", path.display());
     let file = File::options().create(true).write(true).truncate(false).open(&path).or_fail(ErrorCode::Io, &doing)?;
     let began = Instant::now();
-    while began.elapsed() < PATIENCE {
+    while began.elapsed() < LOCK_TIMEOUT {
         match file.try_lock() {
             Ok(()) => {
                 std::mem::forget(file);

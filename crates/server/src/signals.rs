@@ -1,19 +1,19 @@
-//! How the system asks a process to end.
+//! Handles termination signals.
 
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 #[cfg(unix)]
-pub(crate) fn on_request_to_end(tell: impl Fn() + Send + 'static) -> Result<()> {
+pub(crate) fn on_termination(notify: impl Fn() + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP]);
     let mut signals = signals.or_fail(ErrorCode::Io, "handle signals")?;
-    std::thread::spawn(move || signals.forever().for_each(|_| tell()));
+    std::thread::spawn(move || signals.forever().for_each(|_| notify()));
     Ok(())
 }
 
 /// Ctrl-C and Ctrl-Break. Closing the console or logging off ends the process as a crash would.
 #[cfg(windows)]
-pub(crate) fn on_request_to_end(tell: impl Fn() + Send + 'static) -> Result<()> {
-    ctrlc::set_handler(tell).or_fail(ErrorCode::Io, "handle Ctrl-C")
+pub(crate) fn on_termination(notify: impl Fn() + Send + 'static) -> Result<()> {
+    ctrlc::set_handler(notify).or_fail(ErrorCode::Io, "handle Ctrl-C")
 }

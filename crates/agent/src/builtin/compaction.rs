@@ -1,12 +1,12 @@
-//! Keeps a conversation within its model's context. Providers bind reasoning and caches to an unchanged history, so
-//! none is ever edited: a new conversation starts from the task and an account of the old one.
+//! Keeps a conversation within the model's context window. Cached prompts and reasoning blocks are valid only for an
+//! unchanged history, so instead of editing it, a new conversation starts from the task and a summary.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use sereno_model::{Answer, Conversation, Model};
+use sereno_model::{Conversation, Model, ModelResponse};
 use sereno_protocol::{ErrorCode, Failure};
 
-use super::rut::Rut;
+use super::loop_detector::LoopDetector;
 use super::session::{SYSTEM, Session};
 use crate::{Ending, note};
 
@@ -14,52 +14,52 @@ const WRITE_NOTES: &str = "This conversation is about to be replaced by a new on
                            no tool now. Write brief notes for yourself: what you found out, what is done, what failed \
                            and why, and what comes next.";
 
-/// Beyond this, each request costs too much of a budget, whatever the model could hold.
-const MOST_TOKENS: u64 = 100_000;
-const MOST_RESULT_BYTES: u64 = 16_000;
+/// Compact here even if the model could hold more, since larger requests cost too much.
+const MAX_TOKENS: u64 = 100_000;
+const MAX_RESULT_BYTES: u64 = 16_000;
 /// A shorter conversation would hardly shrink.
-const FEWEST_ANSWERS: u32 = 3;
+const MIN_TURNS: u32 = 3;
 const MAX_OVERFLOWS: u32 = 3;
 
-pub struct Context {
+pub struct CompactionState {
     /// The tokens at which to compact.
-    mark: u64,
-    /// In the present conversation.
-    answers: u32,
+    threshold: u64,
+    /// Counted since the last compaction.
+    turns: u32,
     overflows: u32,
     is_first: bool,
 }
 
-impl Context {
+impl CompactionState {
     pub fn of(model: &dyn Model) -> Self {
-        let mark = model.window().map_or(MOST_TOKENS, |window| short_of(window).min(MOST_TOKENS));
-        Self { mark, answers: 0, overflows: 0, is_first: true }
+        let threshold = model.context_window().map_or(MAX_TOKENS, |window| three_quarters(window).min(MAX_TOKENS));
+        Self { threshold, turns: 0, overflows: 0, is_first: true }
     }
 }
 
-fn short_of(tokens: u64) -> u64 {
+fn three_quarters(tokens: u64) -> u64 {
     tokens / 4 * 3
 }
 
 impl Session<'_, '_> {
-    pub(super) fn next_answer(&mut self) -> ControlFlow<Ending, Answer> {
-        if self.context.answers >= FEWEST_ANSWERS && self.conversation.likely_tokens() > self.context.mark {
-            self.conversation.tell(WRITE_NOTES);
-            match self.ask()? {
-                Some(answer) if !answer.text.trim().is_empty() => {
-                    note(self.bench.witness, format!("the model's notes: {}", answer.text.trim()));
-                    self.account.noted(answer.text.trim());
-                    self.start_over();
+    pub(super) fn next_response(&mut self) -> ControlFlow<Ending, ModelResponse> {
+        if self.compaction.turns >= MIN_TURNS && self.conversation.token_estimate() > self.compaction.threshold {
+            self.conversation.push_user(WRITE_NOTES);
+            match self.request_response()? {
+                Some(response) if !response.text.trim().is_empty() => {
+                    note(self.runner.host, format!("the model's notes: {}", response.text.trim()));
+                    self.work_summary.set_notes(response.text.trim());
+                    self.compact();
                 }
-                Some(_) => self.start_over(),
+                Some(_) => self.compact(),
                 None => self.overflowed()?,
             }
         }
         loop {
-            match self.ask()? {
-                Some(answer) => {
-                    self.context.answers += 1;
-                    return Continue(answer);
+            match self.request_response()? {
+                Some(response) => {
+                    self.compaction.turns += 1;
+                    return Continue(response);
                 }
                 None => self.overflowed()?,
             }
@@ -67,30 +67,30 @@ impl Session<'_, '_> {
     }
 
     fn overflowed(&mut self) -> ControlFlow<Ending> {
-        let context = &mut self.context;
-        if context.answers == 0 && context.is_first {
+        let compaction = &mut self.compaction;
+        if compaction.turns == 0 && compaction.is_first {
             let failure = Failure::new(ErrorCode::Settings, "the prompt alone does not fit in the model's context");
             return Break(Ending::Failed(failure.hint("choose a larger model, or raise the server's context size")));
         }
-        if context.answers == 0 || context.overflows == MAX_OVERFLOWS {
+        if compaction.turns == 0 || compaction.overflows == MAX_OVERFLOWS {
             return Break(Ending::Limit { what: "the session ran out of context".into() });
         }
-        context.overflows += 1;
-        // It may have been a picture that was refused, which says nothing of the window.
-        if !self.conversation.has_pictures() {
-            context.mark = context.mark.min(short_of(self.conversation.likely_tokens()));
+        compaction.overflows += 1;
+        // The provider may have rejected an image, which says nothing about the size of the context window.
+        if !self.conversation.has_images() {
+            compaction.threshold = compaction.threshold.min(three_quarters(self.conversation.token_estimate()));
         }
-        self.start_over();
+        self.compact();
         Continue(())
     }
 
-    fn start_over(&mut self) {
-        note(self.bench.witness, "the conversation is too long; starting a new one from the work so far");
-        let account = self.account.tell((self.context.mark / 4).min(MOST_RESULT_BYTES) as usize);
-        let (rules, running) = (self.instructions.in_force(), self.bench.running().concat());
+    fn compact(&mut self) {
+        note(self.runner.host, "the conversation is too long; starting a new one from the work so far");
+        let account = self.work_summary.render((self.compaction.threshold / 4).min(MAX_RESULT_BYTES) as usize);
+        let (rules, running) = (self.instructions.all(), self.runner.running().concat());
         let prompt = format!("{}{rules}\n\n{account}\n{running}", self.prompt);
-        self.conversation = Conversation::new(SYSTEM, self.tools.clone(), &self.bench.witness.redact(&prompt));
-        // What the model has forgotten, it may read again.
-        (self.rut, self.context.answers, self.context.is_first) = (Rut::default(), 0, false);
+        self.conversation = Conversation::new(SYSTEM, self.tools.clone(), &self.runner.host.redact(&prompt));
+        // Resets the loop detector, since the model may need to read again what it has forgotten.
+        (self.loop_detector, self.compaction.turns, self.compaction.is_first) = (LoopDetector::default(), 0, false);
     }
 }

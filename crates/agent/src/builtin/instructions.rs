@@ -8,19 +8,19 @@ use sereno_execution::Files;
 const NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 const MAX_BYTES: usize = 16_000;
 
-/// Those that one conversation has been given, by folder. The top folder's come with its prompt.
+/// The instructions that a conversation has been given, by folder. The top folder's are in the prompt instead.
 #[derive(Default)]
 pub struct Instructions(BTreeMap<PathBuf, String>);
 
 impl Instructions {
-    /// Those that apply to `path` and are new, outermost first.
-    pub fn reach(&mut self, files: &Files, path: &str, redact: impl Fn(&str) -> String) -> String {
+    /// Returns the instructions that apply to `path` and have not been given yet, outermost folder first.
+    pub fn load_for(&mut self, files: &Files, path: &str, redact: impl Fn(&str) -> String) -> String {
         let folders = Path::new(path.trim_start_matches("./")).ancestors().skip(1);
         let folders: Vec<_> = folders.filter(|folder| folder.file_name().is_some()).collect();
         let mut new = String::new();
         for folder in folders.into_iter().rev() {
             if !self.0.contains_key(folder)
-                && let Some(text) = of(files, folder, &redact)
+                && let Some(text) = read(files, folder, &redact)
             {
                 new += &text;
                 self.0.insert(folder.to_owned(), text);
@@ -29,13 +29,13 @@ impl Instructions {
         new
     }
 
-    pub fn in_force(&self) -> String {
+    pub fn all(&self) -> String {
         self.0.values().map(String::as_str).collect()
     }
 }
 
-/// Ready to be appended to a message.
-pub fn of(files: &Files, folder: &Path, redact: impl Fn(&str) -> String) -> Option<String> {
+/// The instructions in `folder`, formatted for appending to a message.
+pub fn read(files: &Files, folder: &Path, redact: impl Fn(&str) -> String) -> Option<String> {
     let mut names = NAMES.into_iter().map(|name| folder.join(name).display().to_string());
     let (name, text) = names.find_map(|name| files.read(&name).ok().map(|text| (name, redact(&text))))?;
     let start = &text[..text.floor_char_boundary(MAX_BYTES)];

@@ -11,28 +11,28 @@ use rmcp::service::RunningService;
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Map, Value, json};
 use sereno_execution::{Cancel, Keyboard, Program, Room, Stream};
-use sereno_model::{Picture, Reply, Tool};
+use sereno_model::{Tool, ToolImage, ToolResult};
 use tokio::runtime::Runtime;
 
-use super::processes::Process;
-use crate::{ToolServer, span};
+use super::processes::BackgroundProcess;
+use crate::{ToolServer, format_duration};
 
-const MOST_MESSAGE_BYTES: usize = 64 << 20;
-const MOST_PICTURES: usize = 4;
-const MOST_SAID: usize = 600;
+const MAX_MESSAGE_BYTES: usize = 64 << 20;
+const MAX_IMAGES: usize = 4;
+const MAX_QUOTED_BYTES: usize = 600;
 
-pub struct Connection {
+pub struct McpClient {
     pub name: String,
-    /// Under the server's own names.
+    /// Named as the server names them, without our prefix.
     pub tools: Vec<Tool>,
     service: RunningService<RoleClient, ()>,
-    process: Process,
+    process: BackgroundProcess,
     runtime: Runtime,
     cancel: Cancel,
 }
 
-impl Connection {
-    /// An error may quote the server, secrets and all, unless `redact` takes them out.
+impl McpClient {
+    /// An error may quote the server's output, so `redact` must remove any secrets.
     pub fn open(
         server: &ToolServer,
         room: &Arc<Room>,
@@ -42,22 +42,22 @@ impl Connection {
     ) -> Result<Self, String> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.map_err(|cause| cause.to_string())?;
-        let ((keyboard, input), (heard, messages)) = (Keyboard::plug(), unbounded());
+        let ((stdin, input), (incoming, messages)) = (Keyboard::plug(), unbounded());
         let program =
             Program { argv: server.command.clone(), env: server.env.clone(), ..Program::shell("", Duration::MAX) };
-        let process = Process::start(room, program, Some(input), cancel, listener(heard));
-        let speaker = sink::drain().with(move |message: ClientJsonRpcMessage| {
-            // A server that has gone is noticed by the end of its messages.
-            keyboard.send(json!(message).to_string() + "\n");
+        let process = BackgroundProcess::start(room, program, Some(input), cancel, message_parser(incoming));
+        let outgoing = sink::drain().with(move |message: ClientJsonRpcMessage| {
+            // A failed write is ignored: a server's exit is detected when its stdout closes.
+            stdin.send(json!(message).to_string() + "\n");
             future::ready(Ok::<_, Infallible>(()))
         });
-        let greeting = async {
-            let service = ().serve((speaker, messages)).await.map_err(|cause| cause.to_string())?;
+        let handshake = async {
+            let service = ().serve((outgoing, messages)).await.map_err(|cause| cause.to_string())?;
             let tools = service.list_all_tools().await.map_err(|cause| cause.to_string())?;
             Ok((service, tools))
         };
-        let (service, tools) =
-            within(&runtime, time, cancel, greeting).map_err(|cause| explain(&cause, &process, &redact))?;
+        let (service, tools) = block_on_with_timeout(&runtime, time, cancel, handshake)
+            .map_err(|cause| with_server_output(&cause, &process, &redact))?;
         let tools = tools.into_iter().map(|tool| {
             let mut input = Map::clone(&tool.input_schema);
             input.insert("type".into(), "object".into());
@@ -86,27 +86,27 @@ impl Connection {
         input: Map<String, Value>,
         time: Duration,
         redact: impl Fn(&str) -> String,
-    ) -> Reply {
+    ) -> ToolResult {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
         let calling = async { self.service.call_tool(request).await.map_err(|cause| cause.to_string()) };
-        match within(&self.runtime, time, &self.cancel, calling) {
+        match block_on_with_timeout(&self.runtime, time, &self.cancel, calling) {
             Ok(result) => reply(result),
-            Err(cause) => Reply::error(format!("Error: {}", explain(&cause, &self.process, redact))),
+            Err(cause) => ToolResult::error(format!("Error: {}", with_server_output(&cause, &self.process, redact))),
         }
     }
 }
 
-/// Takes a server's messages from its stdout, and passes over the lines that are none.
-fn listener(heard: UnboundedSender<ServerJsonRpcMessage>) -> impl FnMut(Stream, &[u8]) -> bool {
+/// Parses JSON-RPC messages from a server's stdout, and skips other lines.
+fn message_parser(incoming: UnboundedSender<ServerJsonRpcMessage>) -> impl FnMut(Stream, &[u8]) -> bool {
     let mut line = Vec::new();
     move |stream, bytes| {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n').filter(|_| stream == Stream::Stdout) {
-            line.extend_from_slice(if line.len() < MOST_MESSAGE_BYTES { piece } else { &[] });
+            line.extend_from_slice(if line.len() < MAX_MESSAGE_BYTES { piece } else { &[] });
             if piece.ends_with(b"\n") {
                 match serde_json::from_slice(&std::mem::take(&mut line)) {
-                    // Nothing reads between calls, so notices would pile up.
+                    // Nothing reads between calls, so notifications would pile up.
                     Ok(JsonRpcMessage::Notification(_)) | Err(_) => {}
-                    Ok(message) => _ = heard.unbounded_send(message),
+                    Ok(message) => _ = incoming.unbounded_send(message),
                 }
             }
         }
@@ -114,34 +114,34 @@ fn listener(heard: UnboundedSender<ServerJsonRpcMessage>) -> impl FnMut(Stream, 
     }
 }
 
-fn within<T>(
+fn block_on_with_timeout<T>(
     runtime: &Runtime,
     time: Duration,
     cancel: &Cancel,
     work: impl Future<Output = Result<T, String>>,
 ) -> Result<T, String> {
     runtime.block_on(async {
-        let late = |_| Err(format!("no answer came in {}; the outcome is unknown", span(time)));
+        let late = |_| Err(format!("no answer came in {}; the outcome is unknown", format_duration(time)));
         let ended = cancel.run_until_cancelled(tokio::time::timeout(time, work)).await;
         ended.map_or_else(|| Err("cancelled".into()), |outcome| outcome.unwrap_or_else(late))
     })
 }
 
-fn explain(cause: &str, process: &Process, redact: impl Fn(&str) -> String) -> String {
+fn with_server_output(cause: &str, process: &BackgroundProcess, redact: impl Fn(&str) -> String) -> String {
     let (cause, said) = (redact(cause), redact(&process.take_output()));
-    match said[said.ceil_char_boundary(said.len().saturating_sub(MOST_SAID))..].trim() {
+    match said[said.ceil_char_boundary(said.len().saturating_sub(MAX_QUOTED_BYTES))..].trim() {
         "" => cause,
         said => format!("{cause}. The server said: {said}"),
     }
 }
 
-fn reply(result: CallToolResult) -> Reply {
-    let (mut texts, mut pictures) = (Vec::new(), Vec::new());
+fn reply(result: CallToolResult) -> ToolResult {
+    let (mut texts, mut images) = (Vec::new(), Vec::new());
     for block in result.content.iter().map(|block| json!(block)) {
         let text = |place: &str| block.pointer(place).and_then(Value::as_str).map(str::to_owned);
         match (block["type"].as_str().unwrap_or_default(), text("/mimeType").zip(text("/data"))) {
-            ("image", Some((media_type, base64))) if pictures.len() < MOST_PICTURES => {
-                pictures.push(Picture { media_type, base64 });
+            ("image", Some((media_type, base64))) if images.len() < MAX_IMAGES => {
+                images.push(ToolImage { media_type, base64 });
             }
             (kind, _) => {
                 let text = ["/text", "/resource/text", "/uri"].into_iter().find_map(text);
@@ -150,5 +150,5 @@ fn reply(result: CallToolResult) -> Reply {
         }
     }
     texts.extend(result.structured_content.filter(|_| texts.is_empty()).map(|value| value.to_string()));
-    Reply { ok: result.is_error != Some(true), text: texts.join("\n"), pictures }
+    ToolResult { ok: result.is_error != Some(true), text: texts.join("\n"), images }
 }

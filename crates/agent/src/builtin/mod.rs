@@ -1,19 +1,19 @@
 //! The built-in agent: asks a model for turns and carries out its calls.
 
-mod account;
-mod asking;
-mod bench;
 mod calls;
-mod clock;
 mod commands;
 mod compaction;
 mod instructions;
+mod loop_detector;
 mod mcp;
 mod pages;
 mod processes;
-mod rut;
+mod request;
+mod runner;
 mod session;
-mod shelf;
+mod spill;
+mod summary;
+mod timer;
 mod tool;
 
 use std::sync::atomic::AtomicBool;
@@ -22,7 +22,7 @@ use sereno_model::Model;
 use sereno_protocol::Result;
 
 use crate::{Agent, Assignment, Ending, Witness};
-use bench::Bench;
+use runner::ToolRunner;
 use session::Session;
 
 /// Keep one for a whole run: a server that it has once reached is waited for, and one that it never has is a failure.
@@ -48,9 +48,9 @@ impl Agent for BuiltinAgent {
         "Hand in your result by calling the `finish` tool, with the JSON object as its `result`. That ends your work."
     }
 
-    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending> {
-        let (mut bench, mut tools) = (Bench::new(assignment, witness)?, tool::own(self.small_model.is_some()));
-        let prompt = assignment.prompt.clone() + &bench.start_servers(&mut tools);
-        Session::new(self, &*self.model, &mut bench, prompt, tools).work()
+    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
+        let (mut runner, mut tools) = (ToolRunner::new(assignment, host)?, tool::schemas(self.small_model.is_some()));
+        let prompt = assignment.prompt.clone() + &runner.start_servers(&mut tools);
+        Session::new(self, &*self.model, &mut runner, prompt, tools).run()
     }
 }

@@ -1,4 +1,4 @@
-//! Programs that run beside a conversation.
+//! Background processes of a session.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
@@ -10,11 +10,11 @@ use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, Room, Stream};
 use sereno_protocol::Result;
 
 const UNREAD_BYTES: usize = 1 << 20;
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Ends with the session, or when dropped.
-pub struct Process {
-    /// Without what `Process::start`'s `take` kept for itself.
+pub struct BackgroundProcess {
+    /// Output not yet read, except what the `intercept` callback of `start` consumed.
     unread: Arc<Mutex<Excerpt>>,
     stop: Cancel,
     ends: Receiver<Result<Option<Exit>>>,
@@ -22,20 +22,20 @@ pub struct Process {
     ended: Option<Result<Option<Exit>>>,
 }
 
-impl Process {
-    /// `take` is offered each piece of output first, and says whether it took it.
+impl BackgroundProcess {
+    /// `intercept` sees each chunk of output first, and returns true to consume it.
     pub fn start(
         room: &Arc<Room>,
         program: Program,
         input: Option<Input>,
         cancel: &Cancel,
-        mut take: impl FnMut(Stream, &[u8]) -> bool + Send + 'static,
+        mut intercept: impl FnMut(Stream, &[u8]) -> bool + Send + 'static,
     ) -> Self {
-        let (unread, stop) = (Arc::new(Mutex::new(nothing_unread())), cancel.child_token());
+        let (unread, stop) = (Arc::new(Mutex::new(empty_buffer())), cancel.child_token());
         let (room, log, cancel, (end, ends)) = (Arc::clone(room), Arc::clone(&unread), stop.clone(), sync_channel(1));
         let thread = thread::spawn(move || {
             let exit = room.converse(&program, input, &cancel, &mut |stream, bytes| {
-                if !take(stream, bytes) {
+                if !intercept(stream, bytes) {
                     log.lock().push(bytes);
                 }
             });
@@ -45,11 +45,11 @@ impl Process {
         Self { unread, stop, ends, thread: Some(thread), ended: None }
     }
 
-    /// Returns when the process has ended, `time` has passed, or its unread output holds `sign`.
-    pub fn wait(&mut self, time: Duration, sign: Option<&str>) {
+    /// Returns when the process has ended, `time` has passed, or its unread output contains `wait_for`.
+    pub fn wait(&mut self, time: Duration, wait_for: Option<&str>) {
         let began = Instant::now();
-        while self.ended.is_none() && !sign.is_some_and(|sign| self.unread.lock().text().contains(sign)) {
-            match self.ends.recv_timeout(time.saturating_sub(began.elapsed()).min(GLANCE)) {
+        while self.ended.is_none() && !wait_for.is_some_and(|wait_for| self.unread.lock().text().contains(wait_for)) {
+            match self.ends.recv_timeout(time.saturating_sub(began.elapsed()).min(POLL_INTERVAL)) {
                 Ok(exit) => self.ended = Some(exit),
                 Err(RecvTimeoutError::Disconnected) => self.ended = Some(Ok(None)),
                 Err(RecvTimeoutError::Timeout) if began.elapsed() >= time => break,
@@ -70,17 +70,17 @@ impl Process {
     }
 
     pub fn take_output(&self) -> String {
-        std::mem::replace(&mut *self.unread.lock(), nothing_unread()).text()
+        std::mem::replace(&mut *self.unread.lock(), empty_buffer()).text()
     }
 }
 
-impl Drop for Process {
+impl Drop for BackgroundProcess {
     fn drop(&mut self) {
         self.stop.cancel();
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn nothing_unread() -> Excerpt {
+fn empty_buffer() -> Excerpt {
     Excerpt::new(UNREAD_BYTES, UNREAD_BYTES)
 }

@@ -1,44 +1,44 @@
-//! One model's work on one task: the loop of answers and calls.
+//! The agent loop for one model and one task: request a response, run its tool calls, repeat.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use sereno_model::{Answer, Conversation, Model, Reply, Tool};
+use sereno_model::{Conversation, Model, ModelResponse, Tool, ToolResult};
 use sereno_protocol::{Activity, ErrorCode, Failure, Result};
 
 use super::BuiltinAgent;
-use super::account::{self, Account};
-use super::bench::Bench;
-use super::compaction::Context;
+use super::compaction::CompactionState;
 use super::instructions::Instructions;
-use super::rut::Rut;
-use super::tool::{self, Request, Task};
+use super::loop_detector::LoopDetector;
+use super::runner::ToolRunner;
+use super::summary::{self, WorkSummary};
+use super::tool::{self, ParsedCall, ToolInput};
 use crate::{Ending, note};
 
 pub const SYSTEM: &str = include_str!("system.txt");
-const NUDGE: &str = "Go on with your tools if work is left. Otherwise call `finish` with the result now.";
-const CUT_SHORT: &str = "Your answer reached the output limit, so none of its calls ran. \
-                         Go on in smaller steps, and write a long file in parts.";
-const IN_A_RUT: &str = "You are repeating calls that gave the same results before. Take another way, \
-                        or call `finish` and say what stands in yours.";
+const REMINDER: &str = "Go on with your tools if work is left. Otherwise call `finish` with the result now.";
+const TRUNCATION_WARNING: &str = "Your answer reached the output limit, so none of its calls ran. \
+    Go on in smaller steps, and write a long file in parts.";
+const REPETITION_WARNING: &str = "You are repeating calls that gave the same results before. Take another way, \
+    or call `finish` and say what stands in yours.";
 
-const MAX_NUDGES: u32 = 2;
+const MAX_REMINDERS: u32 = 2;
 const MAX_UNUSABLE: u32 = 5;
 const MAX_DELEGATED_ANSWERS: u32 = 25;
 
 pub struct Session<'s, 'a> {
     pub agent: &'s BuiltinAgent,
     pub model: &'s dyn Model,
-    pub bench: &'s mut Bench<'a>,
+    pub runner: &'s mut ToolRunner<'a>,
     pub prompt: String,
     pub tools: Vec<Tool>,
     pub conversation: Conversation,
-    pub context: Context,
-    pub account: Account,
+    pub compaction: CompactionState,
+    pub work_summary: WorkSummary,
     pub instructions: Instructions,
-    pub rut: Rut,
-    pub is_delegate: bool,
-    /// Answers in a row with no call, and with no call that could be read.
-    nudges: u32,
+    pub loop_detector: LoopDetector,
+    pub is_sub_agent: bool,
+    /// Counts of consecutive responses: those with no call, and those with no usable call.
+    reminders: u32,
     unusable: u32,
 }
 
@@ -46,31 +46,31 @@ impl<'s, 'a> Session<'s, 'a> {
     pub fn new(
         agent: &'s BuiltinAgent,
         model: &'s dyn Model,
-        bench: &'s mut Bench<'a>,
+        runner: &'s mut ToolRunner<'a>,
         prompt: String,
         tools: Vec<Tool>,
     ) -> Self {
         Self {
             agent,
             model,
-            bench,
+            runner,
             conversation: Conversation::new(SYSTEM, tools.clone(), &prompt),
             prompt,
             tools,
-            context: Context::of(model),
-            account: Account::default(),
+            compaction: CompactionState::of(model),
+            work_summary: WorkSummary::default(),
             instructions: Instructions::default(),
-            rut: Rut::default(),
-            is_delegate: false,
-            nudges: 0,
+            loop_detector: LoopDetector::default(),
+            is_sub_agent: false,
+            reminders: 0,
             unusable: 0,
         }
     }
 
-    pub fn work(&mut self) -> Result<Ending> {
-        for _ in 0..if self.is_delegate { MAX_DELEGATED_ANSWERS } else { u32::MAX } {
-            let step = match self.next_answer() {
-                Continue(answer) => self.follow(answer)?,
+    pub fn run(&mut self) -> Result<Ending> {
+        for _ in 0..if self.is_sub_agent { MAX_DELEGATED_ANSWERS } else { u32::MAX } {
+            let step = match self.next_response() {
+                Continue(response) => self.handle_response(response)?,
                 Break(ending) => Break(ending),
             };
             if let Break(ending) = step {
@@ -80,96 +80,96 @@ impl<'s, 'a> Session<'s, 'a> {
         Ok(Ending::Limit { what: format!("it was not done after {MAX_DELEGATED_ANSWERS} turns") })
     }
 
-    fn follow(&mut self, answer: Answer) -> Result<ControlFlow<Ending>> {
-        let (text, witness) = (answer.text.trim(), self.bench.witness);
+    fn handle_response(&mut self, response: ModelResponse) -> Result<ControlFlow<Ending>> {
+        let (text, host) = (response.text.trim(), self.runner.host);
         if !text.is_empty() {
-            self.account.said(text);
-            // What is said last counts as the session's own word.
-            match self.is_delegate {
-                true => note(witness, format!("the sub-agent said: {text}")),
-                false => witness.activity(Activity::Said { text: text.into() }),
+            self.work_summary.set_last_message(text);
+            // The last `Said` counts as the session's final message, so a sub-agent's text is logged as a note.
+            match self.is_sub_agent {
+                true => note(host, format!("the sub-agent said: {text}")),
+                false => host.activity(Activity::Said { text: text.into() }),
             }
         }
-        if self.bench.assignment.cancel.is_cancelled() {
-            note(witness, "an answer arrived after the cancel and was not applied");
+        if self.runner.assignment.cancel.is_cancelled() {
+            note(host, "an answer arrived after the cancel and was not applied");
             return Ok(Break(Ending::Cancelled));
         }
-        if answer.cut_short {
-            note(witness, "the answer reached the output limit; none of its calls ran");
-            self.conversation.record(answer, Vec::new());
-            self.conversation.tell(CUT_SHORT);
+        if response.truncated {
+            note(host, "the answer reached the output limit; none of its calls ran");
+            self.conversation.record(response, Vec::new());
+            self.conversation.push_user(TRUNCATION_WARNING);
             return Ok(self.count_unusable("each reached the output limit"));
         }
-        if answer.calls.is_empty() && self.is_delegate && !text.is_empty() {
+        if response.calls.is_empty() && self.is_sub_agent && !text.is_empty() {
             return Ok(Break(Ending::Finished { result: Some(serde_json::json!({"report": text})) }));
         }
-        if answer.calls.is_empty() {
-            return Ok(self.nudge(answer));
+        if response.calls.is_empty() {
+            return Ok(self.remind(response));
         }
-        self.nudges = 0;
-        self.follow_calls(answer)
+        self.reminders = 0;
+        self.handle_calls(response)
     }
 
-    fn follow_calls(&mut self, answer: Answer) -> Result<ControlFlow<Ending>> {
+    fn handle_calls(&mut self, response: ModelResponse) -> Result<ControlFlow<Ending>> {
         let (mut replies, mut result, mut faults) = (Vec::new(), None, Vec::new());
-        for call in &answer.calls {
-            match tool::request(call, &self.tools) {
+        for call in &response.calls {
+            match tool::parse(call, &self.tools) {
                 // The session ends with this turn, so no reply is sent. Its other calls still run first.
-                Ok(Request::Finish(given)) => result = Some(given),
-                Ok(Request::Task(task)) => {
+                Ok(ParsedCall::Finish(given)) => result = Some(given),
+                Ok(ParsedCall::Tool(input)) => {
                     if let Break(ending) = self.check_limits() {
                         return Ok(Break(ending));
                     }
-                    if matches!(task, Task::Process { timeout_seconds: Some(1..), .. }) {
-                        self.rut.waited();
+                    if matches!(input, ToolInput::Process { timeout_seconds: Some(1..), .. }) {
+                        self.loop_detector.record_wait();
                     }
-                    let reply = self.carry_out(&call.tool, task)?;
-                    self.rut.saw(call, &reply.text);
+                    let reply = self.run_tool(&call.tool, input)?;
+                    self.loop_detector.record_call(call, &reply.text);
                     replies.push(reply);
                 }
                 Err(fault) => {
-                    note(self.bench.witness, format!("a call could not be read: {}", account::one_line(&fault)));
-                    replies.push(Reply::error(&fault));
+                    note(self.runner.host, format!("a call could not be read: {}", summary::one_line(&fault)));
+                    replies.push(ToolResult::error(&fault));
                     faults.push(fault);
                 }
             }
         }
         if result.is_some() {
-            if self.bench.assignment.cancel.is_cancelled() {
-                note(self.bench.witness, "the result arrived after the cancel and was not applied");
+            if self.runner.assignment.cancel.is_cancelled() {
+                note(self.runner.host, "the result arrived after the cancel and was not applied");
                 return Ok(Break(Ending::Cancelled));
             }
             return Ok(Break(Ending::Finished { result }));
         }
-        let all_faulty = faults.len() == answer.calls.len();
-        self.conversation.record(answer, replies);
+        let all_faulty = faults.len() == response.calls.len();
+        self.conversation.record(response, replies);
         if let Some(fault) = faults.last().filter(|_| all_faulty) {
-            return Ok(self.count_unusable(&account::one_line(fault)));
+            return Ok(self.count_unusable(&summary::one_line(fault)));
         }
         self.unusable = 0;
-        Ok(self.watch_for_a_rut())
+        Ok(self.check_for_loop())
     }
 
-    fn watch_for_a_rut(&mut self) -> ControlFlow<Ending> {
-        self.rut.end_of_answer();
-        if self.rut.is_hopeless() {
+    fn check_for_loop(&mut self) -> ControlFlow<Ending> {
+        self.loop_detector.end_turn();
+        if self.loop_detector.should_stop() {
             return Break(Ending::Limit { what: "the agent kept repeating the same calls".into() });
         }
-        if self.rut.needs_warning() {
-            note(self.bench.witness, "the model is repeating itself, and is told so");
-            self.conversation.tell(IN_A_RUT);
+        if self.loop_detector.needs_warning() {
+            note(self.runner.host, "the model is repeating itself, and is told so");
+            self.conversation.push_user(REPETITION_WARNING);
         }
         Continue(())
     }
 
-    fn nudge(&mut self, answer: Answer) -> ControlFlow<Ending> {
-        if self.nudges == MAX_NUDGES {
-            note(self.bench.witness, "the model stopped without handing in a result");
+    fn remind(&mut self, response: ModelResponse) -> ControlFlow<Ending> {
+        if self.reminders == MAX_REMINDERS {
+            note(self.runner.host, "the model stopped without handing in a result");
             return Break(Ending::Finished { result: None });
         }
-        self.nudges += 1;
-        self.conversation.record(answer, Vec::new());
-        self.conversation.tell(NUDGE);
+        self.reminders += 1;
+        self.conversation.record(response, Vec::new());
+        self.conversation.push_user(REMINDER);
         Continue(())
     }
 
@@ -183,9 +183,10 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     pub(super) fn check_limits(&self) -> ControlFlow<Ending> {
-        if self.bench.assignment.cancel.is_cancelled() {
+        let ToolRunner { assignment, timer, .. } = &*self.runner;
+        if assignment.cancel.is_cancelled() {
             return Break(Ending::Cancelled);
         }
-        if self.bench.clock.left().is_zero() { Break(Ending::out_of_time(self.bench.assignment)) } else { Continue(()) }
+        if timer.left().is_zero() { Break(Ending::out_of_time(assignment)) } else { Continue(()) }
     }
 }

@@ -1,17 +1,17 @@
-//! The tools as a model sees them, and the reading of its calls.
+//! The tool definitions that a model is given, and the parsing of its calls.
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use sereno_model::{Call, Tool};
+use sereno_model::{Tool, ToolCall};
 
 pub const USUAL_SECONDS: u64 = 300;
-/// Between the name of a server and that of its tool.
+/// Separates an MCP server's name from its tool's name.
 const JOINT: &str = "__";
 const MAX_NAME: usize = 64;
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", content = "input", rename_all = "snake_case")]
-pub enum Task {
+pub enum ToolInput {
     Read {
         path: String,
         offset: Option<usize>,
@@ -48,18 +48,18 @@ pub enum Task {
     Delegate {
         task: String,
     },
-    /// A call for a tool server, by the name that the model knows.
+    /// A call of an MCP server's tool, by the name shown to the model.
     #[serde(skip)]
-    Foreign(String, Map<String, Value>),
+    Mcp(String, Map<String, Value>),
 }
 
-pub enum Request {
-    Task(Task),
+pub enum ParsedCall {
+    Tool(ToolInput),
     Finish(Value),
 }
 
 /// The error tells the model what was wrong with its call.
-pub fn request(call: &Call, offered: &[Tool]) -> Result<Request, String> {
+pub fn parse(call: &ToolCall, offered: &[Tool]) -> Result<ParsedCall, String> {
     let tool = call.tool.as_str();
     let names: Vec<&str> = offered.iter().map(|tool| tool.name.as_str()).collect();
     if !names.contains(&tool) {
@@ -69,10 +69,10 @@ pub fn request(call: &Call, offered: &[Tool]) -> Result<Request, String> {
         return Err(format!("the input of {tool} was not a JSON object"));
     };
     if tool == "finish" {
-        return result(input).map(Request::Finish);
+        return result(input).map(ParsedCall::Finish);
     }
     if tool.contains(JOINT) {
-        return Ok(Request::Task(Task::Foreign(tool.into(), input)));
+        return Ok(ParsedCall::Tool(ToolInput::Mcp(tool.into(), input)));
     }
     // Small models quote their numbers and flags.
     for field in ["offset", "limit", "timeout_seconds", "id", "background", "stop"] {
@@ -81,7 +81,7 @@ pub fn request(call: &Call, offered: &[Tool]) -> Result<Request, String> {
         }
     }
     serde_json::from_value(json!({"tool": tool, "input": input}))
-        .map(Request::Task)
+        .map(ParsedCall::Tool)
         .map_err(|cause| format!("the input of {tool} is wrong: {cause}"))
 }
 
@@ -96,8 +96,8 @@ fn result(mut input: Map<String, Value>) -> Result<Value, String> {
     if result.is_object() { Ok(result) } else { Err("the result is not a JSON object".into()) }
 }
 
-impl Task {
-    /// What the call is about, for the record.
+impl ToolInput {
+    /// What the call acts on, for the session's log.
     pub fn subject(&self) -> String {
         match self {
             Self::Read { path, .. } | Self::Write { path, .. } | Self::Edit { path, .. } => path.clone(),
@@ -114,13 +114,13 @@ impl Task {
             Self::Process { id, stop: Some(true), .. } => format!("stop {id}"),
             Self::Process { id, .. } => id.to_string(),
             Self::Delegate { task } => task.clone(),
-            Self::Foreign(_, input) => json!(input).to_string(),
+            Self::Mcp(_, input) => json!(input).to_string(),
         }
     }
 }
 
-/// A name that every provider takes, and that no tool in `taken` has.
-pub fn foreign_name(server: &str, tool: &str, taken: &[Tool]) -> String {
+/// A tool name that every provider accepts, and that no tool in `taken` has.
+pub fn mcp_tool_name(server: &str, tool: &str, taken: &[Tool]) -> String {
     let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
     let mut stem = format!("{:.24}{JOINT}{}", plain(server), plain(tool));
     stem.truncate(MAX_NAME - 4);
@@ -128,7 +128,7 @@ pub fn foreign_name(server: &str, tool: &str, taken: &[Tool]) -> String {
     names.find(|name| taken.iter().all(|tool| tool.name != *name)).unwrap_or_default()
 }
 
-pub fn own(with_delegate: bool) -> Vec<Tool> {
+pub fn schemas(with_delegate: bool) -> Vec<Tool> {
     let flag = |about: &str| json!({"type": "boolean", "description": about});
     let text = |about: &str| json!({"type": "string", "description": about});
     let number = |about: &str| json!({"type": "integer", "description": about});

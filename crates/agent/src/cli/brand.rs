@@ -1,4 +1,4 @@
-//! What Sereno knows of each CLI: where it keeps things, and whom it talks to.
+//! Facts about each CLI: its login, config files, environment variables and hosts.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Brand {
@@ -10,13 +10,13 @@ pub enum Brand {
     Other,
 }
 
-/// How a CLI signs in, and where it keeps the result.
+/// How a CLI signs in, and where it stores the credentials.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SignIn {
     pub command: Vec<String>,
     /// The variable that names its config folder.
     pub folder_env: String,
-    /// Relative to that folder. The first is there once it has signed in.
+    /// Relative to that folder. The first exists once the CLI has signed in.
     pub files: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ impl Brand {
         Some(SignIn { command, folder_env: folder_env.to_owned(), files: words(files) })
     }
 
-    /// Where its key goes, for those that can be pointed at another address.
+    /// The default API address, for CLIs whose address can be overridden.
     pub fn api(self) -> Option<&'static str> {
         match self {
             Self::Claude => Some("https://api.anthropic.com"),
@@ -61,7 +61,7 @@ impl Brand {
         Some(format!("{}_API_KEY", provider.to_uppercase().replace('-', "_")))
     }
 
-    pub(super) fn bills_by(self, variable: &str) -> bool {
+    pub(super) fn is_billing_variable(self, variable: &str) -> bool {
         let starts = match self {
             Self::Claude => "ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_USE_",
             Self::Codex => "OPENAI_API_KEY CODEX_API_KEY CODEX_ACCESS_TOKEN",
@@ -71,7 +71,7 @@ impl Brand {
         starts.split(' ').any(|start| variable.starts_with(start))
     }
 
-    /// Its provider's, for requests and for signing in.
+    /// The provider's hosts, for requests and for signing in.
     pub(super) fn hosts(self) -> Vec<String> {
         words(match self {
             Self::Claude => "api.anthropic.com platform.claude.com claude.ai claude.com",
@@ -87,8 +87,8 @@ impl Brand {
         })
     }
 
-    /// Turns off what it would do beside its work: updates, reports, and opening a browser.
-    pub(super) fn quiet(self) -> &'static [(&'static str, &'static str)] {
+    /// Environment variables that turn off auto-updates, telemetry and opening a browser.
+    pub(super) fn quiet_env(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Claude => &[("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"), ("DISABLE_AUTOUPDATER", "1")],
             Self::OpenCode => &[("OPENCODE_DISABLE_AUTOUPDATE", "1"), ("OPENCODE_DISABLE_LSP_DOWNLOAD", "1")],
@@ -98,18 +98,18 @@ impl Brand {
     }
 
     /// The user's instructions and skills that it looks for in its config folder.
-    pub(super) fn habits(self) -> Option<Habits> {
-        let (folder_env, usual, names) = match self {
+    pub(super) fn user_config(self) -> Option<UserConfig> {
+        let (folder_env, default_folder, names) = match self {
             Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude", "CLAUDE.md rules skills agents commands"),
             Self::Codex => ("CODEX_HOME", ".codex", "AGENTS.md AGENTS.override.md skills"),
             Self::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/GEMINI.md .gemini/skills .agents/skills"),
             Self::OpenCode | Self::Other => return None,
         };
-        Some(Habits { folder_env, usual, names: words(names) })
+        Some(UserConfig { folder_env, default_folder, names: words(names) })
     }
 
-    /// Those that it looks for below the home folder.
-    pub(super) fn habits_at_home(self) -> Vec<String> {
+    /// The user's instructions and skills that it looks for under the home folder.
+    pub(super) fn user_config_in_home(self) -> Vec<String> {
         words(match self {
             Self::Claude | Self::Gemini => "",
             Self::Codex | Self::Other => ".agents/skills",
@@ -120,10 +120,10 @@ impl Brand {
     }
 }
 
-pub(super) struct Habits {
-    /// Names the user's own config folder, if that is not `usual` below their home.
+pub(super) struct UserConfig {
+    /// The variable that overrides the config folder, which is otherwise `default_folder` under the user's home.
     pub folder_env: &'static str,
-    pub usual: &'static str,
+    pub default_folder: &'static str,
     pub names: Vec<String>,
 }
 

@@ -1,14 +1,14 @@
-//! Coding agents that are programs of their own, each spoken to in its own JSON dialect.
+//! Agents that are external programs. Each is driven through an adapter for its JSON protocol.
 
 mod acp;
 mod brand;
 mod claude;
 mod codex;
-mod home;
+mod config_dir;
+mod error;
 mod relay;
 mod result;
-mod talk;
-mod trouble;
+mod session;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -21,13 +21,13 @@ use sereno_protocol::{ErrorCode, Failure, Result};
 pub use brand::{Brand, SignIn};
 
 use crate::{Agent, Assignment, Ending, Witness};
-use home::Home;
+use config_dir::{ConfigDir, installation, make_private};
 use relay::Relay;
-use talk::{Dialect, Talk};
+use session::{CliAdapter, CliSession};
 
-/// A session keeps its own clock, which stops while it waits for the user.
-const NO_LIMIT: Duration = Duration::from_hours(24 * 30);
-const SIGN_IN_LIMIT: Duration = Duration::from_mins(30);
+/// In effect no timeout: the session enforces its own, which pauses while it waits for the user.
+const NO_TIMEOUT: Duration = Duration::from_hours(24 * 30);
+const SIGN_IN_TIMEOUT: Duration = Duration::from_mins(30);
 
 #[derive(Clone)]
 pub struct CliAgent {
@@ -45,7 +45,7 @@ pub struct CliAgent {
     pub price: Option<(f64, f64)>,
     /// May hold keys.
     pub env: BTreeMap<String, String>,
-    /// From the user's own settings, so they may be private addresses.
+    /// From the user's own settings, so they are trusted and may be private addresses.
     pub hosts: Vec<String>,
     pub ports: Vec<u16>,
     pub sign_in: Option<SignIn>,
@@ -59,12 +59,12 @@ pub struct CliAgent {
 pub enum Payer {
     Key,
     Login,
-    /// Whoever its variables or its own settings name.
+    /// Billing depends on the CLI's environment variables or its own settings.
     Unknown,
 }
 
-/// What starts the program for one session.
-struct Launch {
+/// The sandbox, arguments and environment with which the CLI starts.
+struct CliLaunch {
     sandbox: Sandbox,
     argv: Vec<String>,
     env: BTreeMap<String, String>,
@@ -78,43 +78,43 @@ impl Agent for CliAgent {
          Nobody can answer a question before then."
     }
 
-    fn work(&self, assignment: &Assignment, witness: &dyn Witness) -> Result<Ending> {
+    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
         if self.payer() == Payer::Login && !self.is_signed_in() {
             return Ok(Ending::Refused(self.refusal("is not signed in")));
         }
         let upstream = self.base_url.as_deref().or(self.brand.api());
         let relay = self.key.as_ref().zip(upstream).map(|(key, upstream)| Relay::open(upstream, key)).transpose()?;
         let mut launch = self.launch(assignment.sandbox.clone());
-        launch.sandbox.network.hosts.extend(witness.granted_hosts());
+        launch.sandbox.network.hosts.extend(host.granted_hosts());
         self.connect(&mut launch, relay.as_ref());
-        let home = Home::furnish(self, &assignment.scratch, &mut launch)?;
-        let dialect: Box<dyn Dialect> = match self.brand {
+        let dir = ConfigDir::create(self, &assignment.scratch, &mut launch)?;
+        let adapter: Box<dyn CliAdapter> = match self.brand {
             Brand::Claude => Box::new(claude::Claude::prepare(self, assignment, &mut launch)),
-            Brand::Codex => Box::new(codex::Codex::prepare(self, assignment, &home, &mut launch)?),
-            Brand::OpenCode | Brand::Gemini | Brand::Other => Box::new(acp::Acp::prepare(self, &home, &mut launch)?),
+            Brand::Codex => Box::new(codex::Codex::prepare(self, assignment, &dir, &mut launch)?),
+            Brand::OpenCode | Brand::Gemini | Brand::Other => Box::new(acp::Acp::prepare(self, &dir, &mut launch)?),
         };
-        // What the user passes by name goes before our own settings.
+        // The user's variables override ours.
         launch.env.extend(self.env.clone());
-        let program = Program { argv: launch.argv, env: launch.env, stdin: None, terminal: false, timeout: NO_LIMIT };
-        let ending = Talk::hold(self, assignment, witness, relay.as_ref(), dialect, &launch.sandbox, &program);
-        home.leave().and(ending)
+        let program = Program { argv: launch.argv, env: launch.env, stdin: None, terminal: false, timeout: NO_TIMEOUT };
+        let ending = CliSession::run(self, assignment, host, relay.as_ref(), adapter, &launch.sandbox, &program);
+        dir.save_refreshed_login().and(ending)
     }
 }
 
 impl CliAgent {
     pub fn payer(&self) -> Payer {
-        // A model that the user names may be a local or a free one. Left to itself, OpenCode would choose a stranger's.
-        let may_go_without = self.brand == Brand::OpenCode && self.model.is_some() && !self.is_signed_in();
+        // A model that the user names may be local or free. With none named, OpenCode would pick a third party's.
+        let needs_no_login = self.brand == Brand::OpenCode && self.model.is_some() && !self.is_signed_in();
         match self.key {
             Some(_) => Payer::Key,
-            None if self.can_sign_in() && !may_go_without => Payer::Login,
+            None if self.can_sign_in() && !needs_no_login => Payer::Login,
             None => Payer::Unknown,
         }
     }
 
-    /// Not if a variable that the user passes to it names someone else to bill.
+    /// False if the user passes it a variable, such as an API key, that would be billed instead of the login.
     pub fn can_sign_in(&self) -> bool {
-        self.sign_in.is_some() && !self.env.keys().any(|name| self.brand.bills_by(name))
+        self.sign_in.is_some() && !self.env.keys().any(|name| self.brand.is_billing_variable(name))
     }
 
     pub fn is_signed_in(&self) -> bool {
@@ -122,32 +122,33 @@ impl CliAgent {
         file.is_some_and(|file| self.login_folder.join(file).is_file())
     }
 
-    /// The CLI's own login, to be run on a terminal. `sandbox` gets its tree from here.
+    /// The CLI's login command, to be run in a terminal, and `sandbox` with the login folder as its tree.
     pub fn sign_in(&self, sandbox: Sandbox) -> Result<(Sandbox, Program)> {
         let Some(sign_in) = &self.sign_in else {
             return Err(Failure::new(ErrorCode::Settings, format!("Sereno does not know how {} signs in", self.name))
                 .hint("give it a `login` in config.toml, or a key with `key_name` and `key_as`"));
         };
-        home::make_private(&self.login_folder)?;
-        let Launch { mut sandbox, mut env, .. } = self.launch(Sandbox { tree: self.login_folder.clone(), ..sandbox });
+        make_private(&self.login_folder)?;
+        let CliLaunch { mut sandbox, mut env, .. } =
+            self.launch(Sandbox { tree: self.login_folder.clone(), ..sandbox });
         sandbox.network.trusted_hosts.extend(self.brand.hosts());
         env.insert(sign_in.folder_env.clone(), self.login_folder.display().to_string());
         env.extend(self.env.clone());
-        // With CI set, a CLI takes it that nobody is there to type.
+        // With `CI` set, a CLI assumes that nobody can type.
         let argv = ["env", "-u", "CI"].map(String::from).into_iter().chain(sign_in.command.clone()).collect();
-        Ok((sandbox, Program { argv, env, stdin: None, terminal: true, timeout: SIGN_IN_LIMIT }))
+        Ok((sandbox, Program { argv, env, stdin: None, terminal: true, timeout: SIGN_IN_TIMEOUT }))
     }
 
-    fn launch(&self, mut sandbox: Sandbox) -> Launch {
-        sandbox.read.extend(self.command.first().into_iter().flat_map(|program| home::installation(program.as_ref())));
+    fn launch(&self, mut sandbox: Sandbox) -> CliLaunch {
+        sandbox.read.extend(self.command.first().into_iter().flat_map(|program| installation(program.as_ref())));
         sandbox.network.trusted_hosts.extend_from_slice(&self.hosts);
         sandbox.network.ports.extend_from_slice(&self.ports);
-        let env = self.brand.quiet().iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        Launch { sandbox, argv: self.command.clone(), env, base_url: self.base_url.clone() }
+        let env = self.brand.quiet_env().iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        CliLaunch { sandbox, argv: self.command.clone(), env, base_url: self.base_url.clone() }
     }
 
-    /// Opens the way to its provider, and gives it the key or what stands for it.
-    fn connect(&self, launch: &mut Launch, relay: Option<&Relay>) {
+    /// Lets the CLI reach its provider, and passes it the key or the relay's token.
+    fn connect(&self, launch: &mut CliLaunch, relay: Option<&Relay>) {
         let network = &mut launch.sandbox.network;
         let key = if let Some(relay) = relay {
             network.ports.push(relay.port);
@@ -162,7 +163,7 @@ impl CliAgent {
         launch.env.extend(variable.zip(key));
     }
 
-    /// For trouble that only the user can mend.
+    /// A failure that only the user can fix.
     fn refusal(&self, what: &str) -> Failure {
         let name = &self.name;
         let hint = match self.payer() {

@@ -16,27 +16,27 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
 use sereno_protocol::{ErrorCode, OrFail, Result, Time};
 
-const MOST_HEAD: u64 = 64 << 10;
-const MOST_BODY: u64 = 64 << 20;
-const SILENCE: Duration = Duration::from_mins(15);
-/// Only these get the key. Another header might come back in an answer.
+const MAX_HEAD_BYTES: u64 = 64 << 10;
+const MAX_BODY_BYTES: u64 = 64 << 20;
+const IDLE_TIMEOUT: Duration = Duration::from_mins(15);
+/// The key is put only into these headers, since a provider might echo another one in its response.
 const KEY_HEADERS: [&str; 3] = ["authorization", "x-api-key", "x-goog-api-key"];
-/// These are about one connection, and do not travel.
-const LOCAL_HEADERS: [&str; 7] =
+/// Hop-by-hop headers, which are not forwarded.
+const HOP_HEADERS: [&str; 7] =
     ["host", "connection", "keep-alive", "content-length", "transfer-encoding", "accept-encoding", "upgrade"];
 
 pub(super) struct Relay {
     pub port: u16,
     pub token: String,
-    route: Arc<Route>,
+    forwarder: Arc<Forwarder>,
 }
 
-struct Route {
+struct Forwarder {
     client: Client,
     upstream: String,
     token: String,
     key: SecretString,
-    /// What the provider's last answer asked for.
+    /// From the `retry-after` header of the provider's last response.
     retry_at: Mutex<Option<Time>>,
     closed: AtomicBool,
 }
@@ -46,11 +46,11 @@ impl Relay {
         let opening = "open the relay that holds the agent's key";
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).or_fail(ErrorCode::Io, opening)?;
         let port = listener.local_addr().or_fail(ErrorCode::Io, opening)?.port();
-        let client = Client::builder().timeout(SILENCE).redirect(Policy::none());
+        let client = Client::builder().timeout(IDLE_TIMEOUT).redirect(Policy::none());
         // A proxy would see the key in plain HTTP.
         let client = if upstream.starts_with("https:") { client } else { client.no_proxy() };
         let token = format!("sereno-{}", uuid::Uuid::new_v4().simple());
-        let route = Arc::new(Route {
+        let forwarder = Arc::new(Forwarder {
             client: client.build().or_fail(ErrorCode::Io, opening)?,
             upstream: upstream.to_owned(),
             token: token.clone(),
@@ -58,57 +58,57 @@ impl Relay {
             retry_at: Mutex::default(),
             closed: AtomicBool::default(),
         });
-        let relay = Self { port, token, route: Arc::clone(&route) };
+        let relay = Self { port, token, forwarder: Arc::clone(&forwarder) };
         thread::spawn(move || {
-            for stream in listener.incoming().take_while(|_| !route.closed.load(Ordering::SeqCst)).flatten() {
-                let route = Arc::clone(&route);
-                thread::spawn(move || route.serve(&stream));
+            for stream in listener.incoming().take_while(|_| !forwarder.closed.load(Ordering::SeqCst)).flatten() {
+                let forwarder = Arc::clone(&forwarder);
+                thread::spawn(move || forwarder.serve(&stream));
             }
         });
         Ok(relay)
     }
 
     pub fn retry_at(&self) -> Option<Time> {
-        *self.route.retry_at.lock()
+        *self.forwarder.retry_at.lock()
     }
 }
 
 impl Drop for Relay {
     fn drop(&mut self) {
-        self.route.closed.store(true, Ordering::SeqCst);
-        // Wakes the listener. If that fails, it leaves at its next caller.
+        self.forwarder.closed.store(true, Ordering::SeqCst);
+        // Wakes the listener thread so that it exits. If this fails, it exits at the next connection.
         drop(TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)));
     }
 }
 
-impl Route {
+impl Forwarder {
     fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
-        stream.set_read_timeout(Some(SILENCE))?;
-        let mut answer = match self.pass_on(stream) {
-            Ok(answer) => answer,
+        stream.set_read_timeout(Some(IDLE_TIMEOUT))?;
+        let mut response = match self.forward(stream) {
+            Ok(response) => response,
             Err((status, message)) => {
                 let body = json!({"type": "error", "error": {"type": "api_error", "message": message}});
                 return write!(stream, "HTTP/1.1 {status} \r\nconnection: close\r\n\r\n{body}");
             }
         };
-        let delay = answer.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
+        let delay = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
         *self.retry_at.lock() = delay.map(|seconds| Time::now().plus(Duration::from_secs(seconds)));
-        let mut head = format!("HTTP/1.1 {} \r\nconnection: close\r\n", answer.status().as_u16());
-        for (name, value) in answer.headers().iter().filter(|(name, _)| !LOCAL_HEADERS.contains(&name.as_str())) {
+        let mut head = format!("HTTP/1.1 {} \r\nconnection: close\r\n", response.status().as_u16());
+        for (name, value) in response.headers().iter().filter(|(name, _)| !HOP_HEADERS.contains(&name.as_str())) {
             head += &format!("{name}: {}\r\n", String::from_utf8_lossy(value.as_bytes()));
         }
         stream.write_all(self.without_key(&(head + "\r\n")).as_bytes())?;
-        if answer.status().is_success() {
-            return io::copy(&mut answer, &mut stream).map(drop);
+        if response.status().is_success() {
+            return io::copy(&mut response, &mut stream).map(drop);
         }
         let mut error = Vec::new();
-        answer.take(MOST_HEAD).read_to_end(&mut error)?;
+        response.take(MAX_HEAD_BYTES).read_to_end(&mut error)?;
         stream.write_all(self.without_key(&String::from_utf8_lossy(&error)).as_bytes())
     }
 
-    fn pass_on(&self, stream: &TcpStream) -> Result<Response, (u16, String)> {
+    fn forward(&self, stream: &TcpStream) -> Result<Response, (u16, String)> {
         let unreadable = || (400, "Sereno's relay could not read this request".to_owned());
-        let (mut reader, mut head) = (BufReader::new(stream).take(MOST_HEAD), String::new());
+        let (mut reader, mut head) = (BufReader::new(stream).take(MAX_HEAD_BYTES), String::new());
         while reader.read_line(&mut head).map_err(|_| unreadable())? > 2 {}
         let mut headers = [httparse::EMPTY_HEADER; 100];
         let mut request = httparse::Request::new(&mut headers);
@@ -116,28 +116,28 @@ impl Route {
         let method = request.method.and_then(|method| method.parse().ok()).ok_or_else(unreadable)?;
         let path = request.path.filter(|path| path.starts_with('/')).ok_or_else(unreadable)?;
 
-        let mut onward = self.client.request(method, format!("{}{path}", self.upstream));
+        let mut forwarded = self.client.request(method, format!("{}{path}", self.upstream));
         let (mut length, mut has_token) = (0, false);
         for header in request.headers {
             let (name, value) = (header.name.to_lowercase(), String::from_utf8_lossy(header.value));
             match name.as_str() {
                 "content-length" => length = value.trim().parse().map_err(|_| unreadable())?,
                 "transfer-encoding" => return Err((411, "Sereno's relay needs the request's length".to_owned())),
-                local if LOCAL_HEADERS.contains(&local) => {}
+                local if HOP_HEADERS.contains(&local) => {}
                 keyed if KEY_HEADERS.contains(&keyed) && value.contains(&self.token) => {
                     has_token = true;
-                    onward = onward.header(name, value.replace(&self.token, self.key.expose_secret()));
+                    forwarded = forwarded.header(name, value.replace(&self.token, self.key.expose_secret()));
                 }
-                _ => onward = onward.header(name, header.value),
+                _ => forwarded = forwarded.header(name, header.value),
             }
         }
         let mut body = Vec::new();
-        reader.set_limit(MOST_BODY.min(length));
+        reader.set_limit(MAX_BODY_BYTES.min(length));
         reader.read_to_end(&mut body).map_err(|_| unreadable())?;
         if !has_token || self.closed.load(Ordering::SeqCst) {
             return Err((401, "Sereno's relay takes only its own session's token".to_owned()));
         }
-        onward
+        forwarded
             .body(body)
             .send()
             .map_err(|cause| (502, format!("could not reach {}: {}", self.upstream, cause.without_url())))
@@ -148,7 +148,7 @@ impl Route {
     }
 }
 
-/// As the sandbox's proxy spells it.
+/// `host:port`, the form that the sandbox's proxy expects.
 pub(super) fn host_and_port(url: &str) -> Option<String> {
     let url = Url::parse(url).ok()?;
     Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?))

@@ -11,7 +11,7 @@ pub(super) fn split(message: &str) -> (Option<Value>, String) {
             continue;
         }
         let mut objects = Deserializer::from_str(&message[start..]).into_iter::<Map<String, Value>>();
-        // After a broken object, an earlier one is an example or a draft.
+        // If the last object is malformed, return none: an earlier one is only an example or a draft.
         found = objects.next().and_then(Result::ok).map(|object| {
             from = start + objects.byte_offset();
             (object, start, from)

@@ -12,9 +12,9 @@ use crate::server::{Server, error};
 use crate::world::{KEY, World, finished};
 
 pub const DONE: &str = "All done.\n```json\n{\"works\": \"all\"}\n```";
-const DIALECTS: [Brand; 3] = [Brand::Claude, Brand::Codex, Brand::Other];
+const BRANDS: [Brand; 3] = [Brand::Claude, Brand::Codex, Brand::Other];
 
-/// It has a key, and an address at which nothing is ever asked.
+/// A fake CLI, with a key and a base URL that never gets a request.
 pub fn stand_in(world: &World, brand: Brand, script: Value) -> CliAgent {
     let program = include_str!("../stand_in.py");
     let own = SignIn { command: vec!["true".into()], folder_env: "ITS_HOME".into(), files: vec!["deep/login".into()] };
@@ -50,10 +50,10 @@ fn total(world: &World) -> Cost {
 
 #[test]
 fn a_login_is_needed_is_counted_in_tokens_and_keeps_its_refreshed_token() {
-    for brand in DIALECTS {
+    for brand in BRANDS {
         let world = World::new();
         let agent = CliAgent { key: None, base_url: None, ..stand_in(&world, brand, json!([])) };
-        let Ending::Refused(failure) = world.watch(&agent) else { panic!("{brand:?} ran with no login") };
+        let Ending::Refused(failure) = world.run(&agent) else { panic!("{brand:?} ran with no login") };
         assert!(failure.hint.unwrap().contains("sereno agent login mine"));
 
         let SignIn { folder_env, files, .. } = agent.sign_in.clone().unwrap();
@@ -62,7 +62,7 @@ fn a_login_is_needed_is_counted_in_tokens_and_keeps_its_refreshed_token() {
         let refresh =
             format!("echo newer >> {file}; (cat {file}; echo newest) > /tmp/new; rm {file}; cp /tmp/new {file}");
         let script = json!([["run", format!("{refresh}; touch ${folder_env}/transcript")], ["say", DONE]]);
-        assert_eq!(world.watch(&CliAgent { env: stand_in(&world, brand, script).env, ..agent.clone() }), finished());
+        assert_eq!(world.run(&CliAgent { env: stand_in(&world, brand, script).env, ..agent.clone() }), finished());
         assert_eq!(fs::read_to_string(kept).unwrap(), "old\nnewer\nnewest\n", "{brand:?}");
         assert_eq!(total(&world), Cost { subscription_tokens: 20_200, ..Cost::default() }, "{brand:?}");
         assert_eq!(agent.login_folder.read_dir().unwrap().count(), 1, "nothing of a session lasts but the login");
@@ -77,7 +77,7 @@ fn a_link_that_a_session_plants_moves_none_of_the_user_s_files() {
     let plant = format!("rm -r $ITS_HOME/deep; ln -s {} $ITS_HOME/deep", world.assignment.sandbox.home.display());
     let agent = CliAgent { key: None, ..stand_in(&world, Brand::Other, json!([["run", plant], ["say", DONE]])) };
     write(&agent.login_folder.join("deep/login"), "old");
-    assert_eq!(world.watch(&agent), finished());
+    assert_eq!(world.run(&agent), finished());
     assert_eq!(fs::read_to_string(agent.login_folder.join("deep/login")).unwrap(), "old");
     assert!(theirs.exists());
 }
@@ -99,7 +99,7 @@ fn a_key_reaches_the_provider_and_never_the_sandbox() {
     let script = json!([["run", post("guess")], ["run", post("$ANTHROPIC_API_KEY")], ["run", look], ["limit", null]]);
     let agent = CliAgent { base_url: Some(format!("{}/gate", server.url)), ..stand_in(&world, Brand::Claude, script) };
     write(&agent.login_folder.join(".credentials.json"), "the-subscription");
-    let (began, ending) = (Time::now(), world.watch(&agent));
+    let (began, ending) = (Time::now(), world.run(&agent));
 
     let [request] = &server.requests()[..] else { panic!("only the session's token is passed on") };
     assert!(request.head.starts_with("post /gate/v1/messages") && request.head.contains(&format!("x-api-key: {KEY}")));
@@ -126,13 +126,13 @@ fn the_user_s_skills_and_instructions_are_there_to_read_and_nothing_else_of_thei
          cat CLAUDE.md skills/*/SKILL.md {}/.claude/projects/* > $OLDPWD/seen",
         home.display()
     );
-    world.watch(&stand_in(&world, Brand::Claude, json!([["run", look], ["say", DONE]])));
+    world.run(&stand_in(&world, Brand::Claude, json!([["run", look], ["say", DONE]])));
     assert_eq!(world.file("seen").unwrap(), "Be brief.\nDeploy so.\n");
 }
 
 #[test]
 fn the_model_the_tool_servers_an_edit_and_the_reason_for_a_refusal_get_through() {
-    for brand in DIALECTS {
+    for brand in BRANDS {
         let permit = |action: &Action| match action {
             Action::Run { .. } => {
                 Permit::Instead { action: Action::Run { command: "touch b".into() }, why: "no sudo".into() }
@@ -143,7 +143,7 @@ fn the_model_the_tool_servers_an_edit_and_the_reason_for_a_refusal_get_through()
         let (command, env) = (vec!["clock-server".into()], [("ZONE".into(), "Madrid".into())].into());
         world.assignment.tools = vec![ToolServer { name: "clock".into(), command, env }];
         let script = json!([["write", "a.txt"], ["run", "touch a"], ["say", DONE]]);
-        assert_eq!(world.watch(&stand_in(&world, brand, script)), finished());
+        assert_eq!(world.run(&stand_in(&world, brand, script)), finished());
 
         let diff = "--- a/a.txt\n+++ b/a.txt\n@@ -0,0 +1 @@\n+x\n".to_owned();
         assert_eq!(world.actions.borrow()[0], Action::Edit { paths: vec!["a.txt".into()], diff });
@@ -169,7 +169,7 @@ fn the_result_is_the_last_whole_object_and_a_missing_one_is_asked_for() {
         (vec![broken, "Well.", "Done."], None, "Done."),
     ] {
         let (world, script) = (World::new(), messages.iter().map(|text| json!(["say", text])).collect());
-        assert_eq!(world.watch(&stand_in(&world, Brand::Claude, script)), Ending::Finished { result });
+        assert_eq!(world.run(&stand_in(&world, Brand::Claude, script)), Ending::Finished { result });
         assert_eq!(world.activities.borrow().last(), Some(&Activity::Said { text: last_said.into() }));
         assert!((total(&world).usd.0 - 0.01 * messages.len() as f64).abs() < 1e-9, "its totals are not added up twice");
     }
@@ -180,11 +180,11 @@ fn codex_is_held_to_the_turns_and_the_budget_that_it_cannot_be_told() {
     let script = json!([["run", "true"], ["run", "true"], ["hang"]]);
     let mut world = World::new();
     world.assignment.turns = 2;
-    assert!(matches!(world.watch(&stand_in(&world, Brand::Codex, script.clone())), Ending::Limit { .. }));
+    assert!(matches!(world.run(&stand_in(&world, Brand::Codex, script.clone())), Ending::Limit { .. }));
 
     let world = World::new();
     world.affordable.set(2);
-    assert_eq!(world.watch(&stand_in(&world, Brand::Codex, script)), Ending::OutOfBudget);
+    assert_eq!(world.run(&stand_in(&world, Brand::Codex, script)), Ending::OutOfBudget);
     assert_eq!(world.bounds.borrow()[1].usd, Usd(0.011), "the next request is taken to cost what the last did");
 }
 
@@ -192,8 +192,8 @@ fn codex_is_held_to_the_turns_and_the_budget_that_it_cannot_be_told() {
 fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
     let world = World::new();
     let silent = CliAgent { idle: Duration::from_millis(500), ..stand_in(&world, Brand::Codex, json!([["hang"]])) };
-    // Under load it may not even have greeted by then.
-    match world.watch(&silent) {
+    // Under load it may not even have finished its handshake by then.
+    match world.run(&silent) {
         Ending::Wait { reason, .. } => assert!(reason.contains("said nothing")),
         ending => assert!(matches!(&ending, Ending::Failed(it) if it.message.contains("said nothing")), "{ending:?}"),
     }

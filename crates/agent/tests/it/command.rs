@@ -27,14 +27,14 @@ fn it_starts_in_the_tree_with_the_prompt_and_its_variables() {
     );
     let mut world = World::new();
     world.assignment.prompt = "it's \"日本語\" $HOME\n".repeat(15_000);
-    assert_eq!(world.watch(&agent), Ending::Finished { result: Some(json!({"works": "all", "cost_usd": 0.25})) });
+    assert_eq!(world.run(&agent), Ending::Finished { result: Some(json!({"works": "all", "cost_usd": 0.25})) });
     assert!(world.file("prompt").unwrap() == world.assignment.prompt);
     assert_eq!(world.terminal(), "implementer/7/my-secret\n");
     assert_eq!(*world.costs.borrow(), [Cost { usd: Usd(0.25), ..Cost::default() }]);
 
     let mut world = World::new();
     (world.assignment.role, world.assignment.feature) = (Role::Planner, None);
-    world.watch(&agent);
+    world.run(&agent);
     assert_eq!(world.terminal(), "planner//my-secret\n");
 }
 
@@ -45,14 +45,14 @@ fn a_program_outside_the_sandbox_s_usual_paths_is_made_readable() {
     // Copied by another process: a file that this one has had open for writing can be busy when it is run.
     assert!(std::process::Command::new("cp").arg("/bin/bash").arg(&path).status().unwrap().success());
     let agent = program(&[path.to_str().unwrap(), "-c", r#"echo '{"works": "all"}' > "$SERENO_RESULT""#]);
-    assert_eq!(World::new().watch(&agent), finished());
+    assert_eq!(World::new().run(&agent), finished());
 }
 
 #[test]
 fn a_result_counts_whatever_the_exit_status_and_with_a_byte_order_mark() {
     let world = World::new();
     let agent = script(r#"printf '\357\273\277{"works": "all"}\r\n' > "$SERENO_RESULT"; exit 1"#);
-    assert_eq!((world.watch(&agent), world.costs.borrow().clone()), (finished(), vec![UNKNOWN]));
+    assert_eq!((world.run(&agent), world.costs.borrow().clone()), (finished(), vec![UNKNOWN]));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn an_unreadable_result_is_none_with_a_note() {
         (link.as_str(), "could not be read"),
     ] {
         let world = World::new();
-        assert_eq!(world.watch(&script(does)), Ending::Finished { result: None });
+        assert_eq!(world.run(&script(does)), Ending::Finished { result: None });
         assert!(world.notes().contains(note), "{does}: {}", world.notes());
     }
 }
@@ -81,7 +81,7 @@ fn a_failure_with_no_result_names_the_end_of_the_output() {
         (program(&["/no/such/agent"]), ["/no/such/agent", "not found"]),
         (script(r#"echo '{"retry_at": "soon"}' > "$SERENO_RESULT""#), ["retry_at", "soon"]),
     ] {
-        let ending = World::new().watch(&agent);
+        let ending = World::new().run(&agent);
         let Ending::Failed(failure) = ending else { panic!("{says:?}: {ending:?}") };
         assert!(says.iter().all(|words| failure.message.contains(words)) && failure.message.len() < 3000, "{failure}");
     }
@@ -92,7 +92,7 @@ fn retry_at_makes_the_run_wait_whatever_the_exit_status() {
     for status in [0, 1] {
         let agent =
             script(&format!(r#"echo '{{"retry_at": "2100-01-01T01:00:00+01:00"}}' > "$SERENO_RESULT"; exit {status}"#));
-        assert!(matches!(World::new().watch(&agent), Ending::Wait { until: Time(4_102_444_800_000), .. }));
+        assert!(matches!(World::new().run(&agent), Ending::Wait { until: Time(4_102_444_800_000), .. }));
     }
 }
 
@@ -100,7 +100,7 @@ fn retry_at_makes_the_run_wait_whatever_the_exit_status() {
 fn a_result_after_a_cancel_is_recorded_and_not_applied() {
     let world = World { cancel_at: Some("written"), ..World::new() };
     let agent = script(r#"echo '{"cost_usd": 2}' > "$SERENO_RESULT"; echo written; sleep 600"#);
-    assert_eq!((world.watch(&agent), world.costs.borrow()[0].usd), (Ending::Cancelled, Usd(2.0)));
+    assert_eq!((world.run(&agent), world.costs.borrow()[0].usd), (Ending::Cancelled, Usd(2.0)));
     assert!(world.notes().contains("after the cancel"));
 }
 
@@ -110,15 +110,15 @@ fn it_reaches_the_ports_that_it_is_given() {
     let port = listener.local_addr().unwrap().port();
     std::thread::spawn(move || listener.accept().unwrap().0.write_all(br#"{"works": "all"}"#).unwrap());
     let agent = script(&format!(r#"cat < /dev/tcp/127.0.0.1/{port} > "$SERENO_RESULT""#));
-    assert!(matches!(World::new().watch(&agent), Ending::Failed(_)));
-    assert_eq!(World::new().watch(&CommandAgent { ports: vec![port], ..agent }), finished());
+    assert!(matches!(World::new().run(&agent), Ending::Failed(_)));
+    assert_eq!(World::new().run(&CommandAgent { ports: vec![port], ..agent }), finished());
 }
 
 #[test]
 fn it_is_stopped_at_its_time_and_not_started_past_the_budget() {
     let mut world = World::new();
     world.assignment.timeout = Duration::from_millis(300);
-    assert!(matches!(world.watch(&script("sleep 600")), Ending::Limit { .. }));
+    assert!(matches!(world.run(&script("sleep 600")), Ending::Limit { .. }));
     world.affordable.set(0);
-    assert_eq!((world.watch(&script("touch a")), world.file("a")), (Ending::OutOfBudget, None));
+    assert_eq!((world.run(&script("touch a")), world.file("a")), (Ending::OutOfBudget, None));
 }

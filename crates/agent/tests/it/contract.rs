@@ -31,7 +31,7 @@ enum Step {
 
 const TWO_HOURS: Duration = Duration::from_hours(2);
 
-/// Each kind has a thread with its name, which a failure shows.
+/// Runs each kind on a thread named after it, so that a failure names the kind.
 fn for_every_kind(holds: impl Fn(Kind) + Sync) {
     let clis = [Brand::Claude, Brand::Codex, Brand::Other].map(Kind::Cli);
     thread::scope(|scope| {
@@ -60,12 +60,14 @@ fn play(world: &World, kind: Kind, steps: &[Step]) -> Ending {
             let result = |result: Value| format!("echo '{result}' > \"$SERENO_RESULT\"");
             let line = |step: &Step| match step {
                 Step::Run(command) => command.to_string(),
-                Step::Finish => format!("echo All done.; echo; echo noise >&2; {}", result(json!({"works": "all"}))),
+                Step::Finish => {
+                    format!("echo All done.; echo; echo noise >&2; {}", result(json!({"works": "all"})))
+                }
                 Step::Limit => result(json!({"retry_at": jiff::Timestamp::from_millisecond(resets.0).unwrap()})),
                 Step::Refuse => "exit 1".to_owned(),
             };
             let command = vec!["bash".into(), "-c".into(), steps.iter().map(line).collect::<Vec<_>>().join("\n")];
-            world.watch(&CommandAgent { command, env: [].into(), hosts: Vec::new(), ports: Vec::new() })
+            world.run(&CommandAgent { command, env: [].into(), hosts: Vec::new(), ports: Vec::new() })
         }
         Kind::Cli(brand) => {
             let step = |step: &Step| match step {
@@ -74,7 +76,7 @@ fn play(world: &World, kind: Kind, steps: &[Step]) -> Ending {
                 Step::Limit => json!(["limit", resets.0 / 1000]),
                 Step::Refuse => json!(["refuse"]),
             };
-            world.watch(&stand_in(world, brand, steps.iter().map(step).collect()))
+            world.run(&stand_in(world, brand, steps.iter().map(step).collect()))
         }
     }
 }

@@ -143,7 +143,7 @@ fn a_result_is_taken_as_an_object_a_string_or_bare_fields() {
             {"calls": [{"tool": "finish", "input": {"result": "done"}}]},
             {"say": "Sorry.", "calls": [{"tool": "finish", "input": input}, {"tool": "write", "input": {"path": "a", "content": "x"}}]},
         ]));
-        assert_eq!((world.watch(&agent), world.file("a")), (finished(), Some("x".into())));
+        assert_eq!((world.run(&agent), world.file("a")), (finished(), Some("x".into())));
         assert_eq!(*world.costs.borrow(), [Cost::default(); 2]);
     }
 }
@@ -157,7 +157,7 @@ fn after_a_cancel_nothing_more_is_applied() {
     ]}]);
     for (sign, notes) in [("Here goes.", "an answer arrived after the cancel and was not applied"), ("42", "")] {
         let world = World { cancel_at: Some(sign), ..World::new() };
-        assert_eq!((world.watch(&playing(turns.clone())), world.file("a")), (Ending::Cancelled, None));
+        assert_eq!((world.run(&playing(turns.clone())), world.file("a")), (Ending::Cancelled, None));
         assert_eq!(world.notes(), notes);
     }
 }
@@ -175,6 +175,6 @@ fn waiting_for_the_user_uses_none_of_the_time_but_a_command_does() {
         {"calls": [{"tool": "write", "input": {"path": "a", "content": "x"}}]},
         {"calls": [{"tool": "run", "input": {"command": "sleep 600"}}]},
     ]));
-    assert_eq!(world.watch(&agent), Ending::Limit { what: "the session ran out of time after 2s".into() });
+    assert_eq!(world.run(&agent), Ending::Limit { what: "the session ran out of time after 2s".into() });
     assert_eq!(world.file("a").unwrap(), "x");
 }

@@ -7,7 +7,7 @@ use sereno_protocol::Provider;
 
 use super::server::Response;
 
-pub struct Turn {
+pub struct ScriptedTurn {
     text: String,
     /// Each tool's name, with its input as the model spells it.
     calls: Vec<(String, String)>,
@@ -15,11 +15,11 @@ pub struct Turn {
     cached: u64,
 }
 
-pub fn say(text: &str) -> Turn {
-    Turn { text: text.into(), calls: Vec::new(), at_limit: false, cached: 9000 }
+pub fn say(text: &str) -> ScriptedTurn {
+    ScriptedTurn { text: text.into(), calls: Vec::new(), at_limit: false, cached: 9000 }
 }
 
-pub fn call(tool: &str, input: Value) -> Turn {
+pub fn call(tool: &str, input: Value) -> ScriptedTurn {
     say("On it.").and(tool, &input.to_string())
 }
 
@@ -27,7 +27,7 @@ pub fn finish(provider: Provider) -> Response {
     call("finish", json!({"result": {"works": "all"}})).on(provider)
 }
 
-impl Turn {
+impl ScriptedTurn {
     pub fn and(mut self, tool: &str, input: &str) -> Self {
         self.calls.push((tool.into(), input.into()));
         self
@@ -47,7 +47,7 @@ impl Turn {
     }
 
     /// All but the events that end the turn.
-    pub fn unended(&self, provider: Provider) -> Vec<Value> {
+    pub fn unfinished(&self, provider: Provider) -> Vec<Value> {
         self.parts(provider).0
     }
 

@@ -1,4 +1,4 @@
-//! A work tree in a sandbox, and a witness that keeps what it is told.
+//! A work tree in a sandbox, and a `SessionHost` that records every call.
 
 use std::cell::{Cell, RefCell};
 use std::fs;
@@ -77,14 +77,14 @@ impl World {
         }
     }
 
-    pub fn watch(&self, agent: &dyn Agent) -> Ending {
+    pub fn run(&self, agent: &dyn Agent) -> Ending {
         let ending = agent.work(&self.assignment, self).unwrap();
         assert_eq!(self.bounds.borrow().len(), self.costs.borrow().len(), "each cost that was afforded is settled");
         ending
     }
 
     pub fn ask(&self, endpoint: Endpoint) -> Ending {
-        self.watch(&BuiltinAgent::new(connect(endpoint).unwrap()))
+        self.run(&BuiltinAgent::new(connect(endpoint).unwrap()))
     }
 
     pub fn converse(&self, provider: Provider, script: impl IntoIterator<Item = Response>) -> (Ending, Vec<Request>) {

@@ -1,4 +1,4 @@
-//! How each operating system keeps a folder and a socket to one user, and a process from its terminal.
+//! Per operating system: restricts a folder and a socket to one user, and detaches a process from its terminal.
 
 #[cfg(unix)]
 mod unix;

@@ -1,4 +1,4 @@
-//! By owners and modes.
+//! Unix restricts access by file owner and mode.
 
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io;
@@ -17,7 +17,7 @@ pub(crate) fn append_private(file: &Path) -> io::Result<File> {
     OpenOptions::new().create(true).append(true).mode(0o600).open(file)
 }
 
-pub(crate) fn is_users_own(_: &Path, found: &Metadata) -> bool {
+pub(crate) fn is_owned_by_user(_: &Path, found: &Metadata) -> bool {
     found.uid() == rustix::process::geteuid().as_raw()
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn connect(folder: &Path, name: &str) -> io::Result<Stream> {
 }
 
 pub(crate) fn listen(folder: &Path, name: &str) -> io::Result<Listener> {
-    // A socket is born with the umask's permissions. It stays in a private folder until it has its own.
+    // A new socket gets the umask's permissions, so bind it in a private folder and move it after `chmod`.
     let private = folder.join(".bind");
     if private.exists() {
         fs::remove_dir_all(&private)?;
@@ -41,7 +41,7 @@ pub(crate) fn listen(folder: &Path, name: &str) -> io::Result<Listener> {
 /// `serve --detached` leaves the terminal's session by itself.
 pub(crate) fn detach(_: &mut Command) {}
 
-/// A socket's address holds about 100 bytes. Linux reaches a deeper one through an open folder.
+/// A socket address is limited to about 100 bytes. On Linux a longer path is reached through `/proc/self/fd`.
 fn at_address<T>(folder: &Path, name: &str, open: impl FnOnce(&SocketAddr) -> io::Result<T>) -> io::Result<T> {
     match SocketAddr::from_pathname(folder.join(name)) {
         Ok(address) => open(&address),

@@ -1,5 +1,5 @@
-//! By place. A new file takes its folder's access list, and that of the user's profile admits no other user.
-//! Connecting to a socket takes the right to write to its file.
+//! Windows restricts access by location: a file inherits its folder's access list, and the user's profile admits no
+//! other user. Connecting to a socket needs write access to its file.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -23,7 +23,7 @@ pub(crate) fn append_private(file: &Path) -> io::Result<File> {
     File::options().create(true).append(true).open(file)
 }
 
-pub(crate) fn is_users_own(socket: &Path, _: &Metadata) -> bool {
+pub(crate) fn is_owned_by_user(socket: &Path, _: &Metadata) -> bool {
     socket.parent().is_some_and(is_in_profile)
 }
 
@@ -39,12 +39,12 @@ pub(crate) fn listen(folder: &Path, name: &str) -> io::Result<Listener> {
     Listener::bind(socket)
 }
 
-/// It gets a console of its own that has no window. With none at all, each program that it starts would open one.
+/// Gives the process a hidden console. With no console, each program that it starts would open a window.
 pub(crate) fn detach(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }
 
-/// With links followed, as far as `folder` exists.
+/// Follows symlinks in the part of `folder` that exists.
 fn is_in_profile(folder: &Path) -> bool {
     let real = folder.ancestors().find_map(|above| above.canonicalize().ok());
     let profile = dirs::home_dir().and_then(|profile| profile.canonicalize().ok());

@@ -29,7 +29,7 @@ fn wrong_settings_are_refused_with_their_cause_and_without_a_secret() {
 #[test]
 fn the_bound_of_a_turn_allows_for_a_token_a_byte_a_cache_write_and_the_longest_answer() {
     let conversation = Conversation::new("", Vec::new(), &"x".repeat(100_000));
-    let bound = connect(local()).unwrap().costs_at_most(&conversation);
+    let bound = connect(local()).unwrap().max_cost(&conversation);
     let least = (100_000.0 * 3.75 + 32_000.0 * 15.0) / 1e6;
     assert!((least..least * 1.01).contains(&bound.usd.0) && !bound.partly_unknown, "{bound:?}");
 }

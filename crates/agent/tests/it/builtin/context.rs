@@ -8,7 +8,7 @@ use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 
 use crate::server::{PROVIDERS, Request, Server};
 use crate::tools::replies;
-use crate::wire::{Turn, call, finish, say};
+use crate::wire::{ScriptedTurn, call, finish, say};
 use crate::world::{PROMPT, World, endpoint, finished};
 
 fn with_files(files: &[(&str, &str)]) -> World {
@@ -22,7 +22,7 @@ fn with_files(files: &[(&str, &str)]) -> World {
     world
 }
 
-fn read_line(n: u64) -> Turn {
+fn read_line(n: u64) -> ScriptedTurn {
     call("read", json!({"path": "numbers", "offset": n + 1, "limit": 1}))
 }
 

@@ -2,6 +2,6 @@
 
 mod context;
 mod delegate;
-mod facts;
 mod mcp;
 mod processes;
+mod streams;

@@ -1,24 +1,24 @@
-//! What a new conversation is told of the one before it.
+//! A summary of the work so far, which starts the new conversation after compaction.
 
 use std::collections::{BTreeSet, VecDeque};
 
 const MAX_CALLS: usize = 40;
 const MAX_FILES: usize = 100;
 const MAX_LINE: usize = 160;
-const MAX_REMARK: usize = 1500;
+const MAX_LAST_MESSAGE: usize = 1500;
 const MAX_NOTES: usize = 8000;
 
 #[derive(Default)]
-pub struct Account {
+pub struct WorkSummary {
     changed: BTreeSet<String>,
-    /// Each in one line, with its result.
+    /// A one-line description of each call, and its result.
     calls: VecDeque<(String, String)>,
-    remark: String,
+    last_message: String,
     notes: String,
 }
 
-impl Account {
-    pub fn changed(&mut self, paths: Vec<String>) {
+impl WorkSummary {
+    pub fn add_changed(&mut self, paths: Vec<String>) {
         self.changed.extend(paths);
     }
 
@@ -26,23 +26,23 @@ impl Account {
         self.changed.into_iter().collect()
     }
 
-    pub fn called(&mut self, line: String, result: &str) {
+    pub fn add_call(&mut self, line: String, result: &str) {
         if self.calls.len() == MAX_CALLS {
             self.calls.pop_front();
         }
         self.calls.push_back((line, result.to_owned()));
     }
 
-    pub fn said(&mut self, text: &str) {
-        self.remark = text.chars().take(MAX_REMARK).collect();
+    pub fn set_last_message(&mut self, text: &str) {
+        self.last_message = text.chars().take(MAX_LAST_MESSAGE).collect();
     }
 
-    pub fn noted(&mut self, notes: &str) {
+    pub fn set_notes(&mut self, notes: &str) {
         self.notes = notes.chars().take(MAX_NOTES).collect();
     }
 
     /// The latest calls come with their whole results, as far as those fit in `bytes`.
-    pub fn tell(&self, mut bytes: usize) -> String {
+    pub fn render(&self, mut bytes: usize) -> String {
         let mut calls = Vec::new();
         for (line, result) in self.calls.iter().rev() {
             let left = bytes.checked_sub(result.len().max(1));
@@ -55,7 +55,7 @@ impl Account {
             ("Your notes:\n", self.notes.clone()),
             ("Files that you edited: ", changed.join(", ")),
             ("Your last calls, with what they gave:\n", calls.join("\n")),
-            ("Your last remark: ", self.remark.clone()),
+            ("Your last remark: ", self.last_message.clone()),
         ];
         let parts = parts.iter().filter(|(_, text)| !text.is_empty());
         parts.fold(
@@ -67,7 +67,7 @@ impl Account {
     }
 }
 
-/// A result must not pass for a part of the task, beside which it now stands.
+/// Marks a result as a quotation, so that the model does not take it for part of the task in the same prompt.
 fn quoted(result: &str) -> String {
     result.lines().map(|line| format!("  > {line}")).collect::<Vec<_>>().join("\n")
 }

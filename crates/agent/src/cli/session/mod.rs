@@ -1,6 +1,6 @@
-//! One session with a CLI: lines of JSON both ways, and its clocks.
+//! One session with a CLI: exchanges JSON lines with it, and enforces the session and idle timeouts.
 
-mod doings;
+mod adapter_api;
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
@@ -14,86 +14,86 @@ use sereno_protocol::{Cost, ErrorCode, Failure, Result};
 use super::relay::Relay;
 use super::{CliAgent, result};
 use crate::ending::{QUOTED_OUTPUT, quote_output};
-use crate::{Assignment, Ending, Witness, span};
+use crate::{Assignment, Ending, Witness, format_duration};
 
 const TICK: Duration = Duration::from_millis(50);
-/// For a CLI that has been interrupted, or has no more input, to report its cost and save its login.
+/// Time for a CLI to report its cost and save its login, after an interrupt or the end of its input.
 const GRACE: Duration = Duration::from_secs(3);
-const LONGEST_LINE: usize = 64 << 20;
-const REMINDERS: u32 = 2;
+const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_REMINDERS: u32 = 2;
 const REMINDER: &str = "Your last message held no result that could be read. If work is left, go on with it. Then end \
     with the result that was described to you, as one JSON object in a ```json code block.";
 
-pub(super) trait Dialect {
-    /// Says what leads up to the assignment's prompt, and that prompt.
-    fn begin(&mut self, talk: &mut Talk);
-    fn hear(&mut self, message: &Value, talk: &mut Talk) -> Option<TurnEnd>;
+pub(super) trait CliAdapter {
+    /// Starts the protocol's handshake, which ends with sending the assignment's prompt.
+    fn begin(&mut self, session: &mut CliSession);
+    fn on_message(&mut self, message: &Value, session: &mut CliSession) -> Option<TurnEnd>;
     /// Starts a further turn.
-    fn prompt(&mut self, text: &str, talk: &mut Talk);
+    fn prompt(&mut self, text: &str, session: &mut CliSession);
     /// False if no turn is under way.
-    fn interrupt(&mut self, talk: &mut Talk) -> bool;
+    fn interrupt(&mut self, session: &mut CliSession) -> bool;
     /// What has been used and not yet reported, at the session's end.
-    fn unreported(&self, talk: &Talk) -> Cost;
+    fn unreported_cost(&self, session: &CliSession) -> Cost;
 }
 
 pub(super) enum TurnEnd {
     Answered,
-    Broken(Ending),
+    Ended(Ending),
 }
 
-pub(super) struct Talk<'a> {
+pub(super) struct CliSession<'a> {
     pub agent: &'a CliAgent,
     pub assignment: &'a Assignment,
-    pub witness: &'a dyn Witness,
+    pub host: &'a dyn Witness,
     relay: Option<&'a Relay>,
-    keyboard: Option<Keyboard>,
+    stdin: Option<Keyboard>,
     /// The message that the agent is writing, or has just written.
     message: String,
     running: BTreeSet<String>,
-    /// Reasons for refusals that its dialect has no way to give at once.
-    pub untold: Vec<String>,
+    /// Reasons for denials that the protocol could not carry. They are sent with the next prompt.
+    pub pending_denials: Vec<String>,
     reminders: u32,
     deadline: Instant,
-    /// None until it has spoken.
-    last_heard: Option<Instant>,
+    /// None until the first message.
+    last_message_at: Option<Instant>,
     /// Why the turn is being cut short.
     stopping: Option<Ending>,
-    /// It was kept from a step for that reason, so no result of its own can stand.
-    hindered: bool,
-    /// The witness has afforded a cost and not yet been told it.
-    owing: bool,
+    /// An action was denied because the session is stopping, so any result that it returns is discarded.
+    denied_while_stopping: bool,
+    /// The host has reserved budget, and the actual cost has not been reported yet.
+    budget_reserved: bool,
     errors: Excerpt,
 }
 
-impl<'a> Talk<'a> {
-    pub fn hold(
+impl<'a> CliSession<'a> {
+    pub fn run(
         agent: &'a CliAgent,
         assignment: &'a Assignment,
-        witness: &'a dyn Witness,
+        host: &'a dyn Witness,
         relay: Option<&'a Relay>,
-        mut dialect: Box<dyn Dialect>,
+        mut adapter: Box<dyn CliAdapter>,
         sandbox: &Sandbox,
         program: &Program,
     ) -> Result<Ending> {
-        if !witness.afford(Cost::default()) {
+        if !host.afford(Cost::default()) {
             return Ok(Ending::OutOfBudget);
         }
-        let ((keyboard, input), kill, (send, chunks)) = (Keyboard::plug(), &Cancel::new(), sync_channel(64));
-        let mut talk = Self {
+        let ((stdin, input), kill, (send, chunks)) = (Keyboard::plug(), &Cancel::new(), sync_channel(64));
+        let mut session = Self {
             agent,
             assignment,
-            witness,
+            host,
             relay,
-            keyboard: Some(keyboard),
+            stdin: Some(stdin),
             message: String::new(),
             running: BTreeSet::new(),
-            untold: Vec::new(),
+            pending_denials: Vec::new(),
             reminders: 0,
             deadline: Instant::now() + assignment.timeout,
-            last_heard: None,
+            last_message_at: None,
             stopping: None,
-            hindered: false,
-            owing: true,
+            denied_while_stopping: false,
+            budget_reserved: true,
             errors: Excerpt::new(0, QUOTED_OUTPUT),
         };
         let (ending, ran) = thread::scope(|scope| {
@@ -104,72 +104,72 @@ impl<'a> Talk<'a> {
             });
             let ending = {
                 let (_kill, chunks) = (kill.clone().drop_guard(), chunks);
-                dialect.begin(&mut talk);
-                let ending = talk.listen(&mut *dialect, &chunks);
-                talk.keyboard = None;
+                adapter.begin(&mut session);
+                let ending = session.read_messages(&mut *adapter, &chunks);
+                session.stdin = None;
                 let until = Instant::now() + GRACE;
                 while Instant::now() < until && chunks.recv_timeout(TICK) != Err(RecvTimeoutError::Disconnected) {}
                 ending
             };
             (ending, running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
-        talk.flush();
-        let rest = dialect.unreported(&talk);
-        if talk.owing || rest != Cost::default() {
-            witness.spent(rest);
+        session.flush();
+        let rest = adapter.unreported_cost(&session);
+        if session.budget_reserved || rest != Cost::default() {
+            host.spent(rest);
         }
         let ran = ran?;
         if !ran.refused.is_empty() {
-            witness.refused(&ran.refused);
+            host.refused(&ran.refused);
         }
         if assignment.cancel.is_cancelled() {
             return Ok(Ending::Cancelled);
         }
         Ok(ending
-            .or(talk.stopping.take())
+            .or(session.stopping.take())
             .or(ran.exceeded.map(Ending::over_limit))
-            .unwrap_or_else(|| talk.left_early(ran.exit)))
+            .unwrap_or_else(|| session.early_exit(ran.exit)))
     }
 
-    /// None if the program has gone, or is given up on.
-    fn listen(&mut self, dialect: &mut dyn Dialect, chunks: &Receiver<(Stream, Vec<u8>)>) -> Option<Ending> {
+    /// None if the program has exited, or is being stopped and did not end its turn in time.
+    fn read_messages(&mut self, adapter: &mut dyn CliAdapter, chunks: &Receiver<(Stream, Vec<u8>)>) -> Option<Ending> {
         let (began, mut line, mut give_up) = (Instant::now(), Vec::new(), None);
         loop {
             match chunks.recv_timeout(TICK) {
                 Ok((Stream::Stdout, bytes)) => {
                     for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
                         line.extend_from_slice(piece);
-                        if (piece.ends_with(b"\n") || line.len() > LONGEST_LINE)
-                            && let Some(ending) = self.take_in(&std::mem::take(&mut line), dialect)
+                        if (piece.ends_with(b"\n") || line.len() > MAX_LINE_BYTES)
+                            && let Some(ending) = self.on_line(&std::mem::take(&mut line), adapter)
                         {
                             return Some(ending);
                         }
                     }
                 }
-                Ok((Stream::Stderr, bytes)) => self.stray(&bytes),
+                Ok((Stream::Stderr, bytes)) => self.on_other_output(&bytes),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return None,
             }
-            self.look_at_the_clocks(began);
+            self.check_timeouts(began);
             match give_up {
                 None if self.stopping.is_none() => {}
-                None if dialect.interrupt(self) => give_up = Some(Instant::now() + GRACE),
+                None if adapter.interrupt(self) => give_up = Some(Instant::now() + GRACE),
                 Some(at) if Instant::now() < at => {}
                 _ => return None,
             }
         }
     }
 
-    fn look_at_the_clocks(&mut self, began: Instant) {
+    fn check_timeouts(&mut self, began: Instant) {
         let name = &self.agent.name;
         if self.assignment.cancel.is_cancelled() {
             self.stop(Ending::Cancelled);
         } else if Instant::now() > self.deadline {
             self.stop(Ending::out_of_time(self.assignment));
-        } else if self.running.is_empty() && self.last_heard.unwrap_or(began).elapsed() > self.agent.idle {
-            let reason = format!("{name} said nothing for {}", span(self.agent.idle));
-            // Some wait out a provider's limit in silence.
-            self.stop(match self.last_heard {
+        } else if self.running.is_empty() && self.last_message_at.unwrap_or(began).elapsed() > self.agent.idle {
+            let reason = format!("{name} said nothing for {}", format_duration(self.agent.idle));
+            // Some CLIs wait out a rate limit without printing anything.
+            self.stop(match self.last_message_at {
                 Some(_) => Ending::wait(None, reason),
                 None => {
                     Ending::Failed(Failure::new(ErrorCode::Agent, reason).hint("check its `command` in config.toml"))
@@ -178,41 +178,41 @@ impl<'a> Talk<'a> {
         }
     }
 
-    fn take_in(&mut self, line: &[u8], dialect: &mut dyn Dialect) -> Option<Ending> {
+    fn on_line(&mut self, line: &[u8], adapter: &mut dyn CliAdapter) -> Option<Ending> {
         let Ok(message @ Value::Object(_)) = serde_json::from_slice(line) else {
-            self.stray(line);
+            self.on_other_output(line);
             return None;
         };
-        let end = dialect.hear(&message, self);
-        self.last_heard = Some(Instant::now());
-        if let TurnEnd::Broken(ending) = end? {
+        let end = adapter.on_message(&message, self);
+        self.last_message_at = Some(Instant::now());
+        if let TurnEnd::Ended(ending) = end? {
             return self.stopping.take().or(Some(ending));
         }
         let (result, prose) = result::split(&self.message);
-        // What it says when reminded is its result alone, so its final message is the one before.
+        // The reply to a reminder is only the result, so the message before it stays the final message.
         if !prose.is_empty() || self.reminders > 0 {
             self.message = prose;
         }
         self.flush();
         self.running.clear();
-        if self.stopping.is_some() && (self.hindered || result.is_none()) {
+        if self.stopping.is_some() && (self.denied_while_stopping || result.is_none()) {
             return self.stopping.take();
         }
-        if result.is_some() || (self.untold.is_empty() && self.reminders == REMINDERS) {
+        if result.is_some() || (self.pending_denials.is_empty() && self.reminders == MAX_REMINDERS) {
             return Some(Ending::Finished { result });
         }
-        self.reminders += u32::from(self.untold.is_empty());
-        let text = self.untold.drain(..).chain([REMINDER.to_owned()]).collect::<Vec<_>>().join("\n");
-        dialect.prompt(&text, self);
+        self.reminders += u32::from(self.pending_denials.is_empty());
+        let text = self.pending_denials.drain(..).chain([REMINDER.to_owned()]).collect::<Vec<_>>().join("\n");
+        adapter.prompt(&text, self);
         None
     }
 
-    fn stray(&mut self, bytes: &[u8]) {
+    fn on_other_output(&mut self, bytes: &[u8]) {
         self.errors.push(bytes);
-        self.witness.output(bytes);
+        self.host.output(bytes);
     }
 
-    fn left_early(&self, exit: Exit) -> Ending {
+    fn early_exit(&self, exit: Exit) -> Ending {
         let how =
             if let Exit::Code(status) = exit { format!("exited with status {status}") } else { "fell silent".into() };
         let (name, end) = (&self.agent.name, quote_output(&self.errors.text()));

@@ -7,23 +7,23 @@ use std::path::{Path, PathBuf};
 use sereno_execution::{Excerpt, read_left_file};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-/// Of a command's start, and of its end.
+/// How much is kept from each end of a command's output.
 pub const KEPT_BYTES: usize = 16 << 20;
 
-pub struct Shelf {
+pub struct SpillFiles {
     scratch: PathBuf,
     pub folder: PathBuf,
 }
 
-impl Shelf {
+impl SpillFiles {
     pub fn new(scratch: &Path) -> Result<Self> {
         let folder = scratch.join("output");
         fs::create_dir_all(&folder).or_fail(ErrorCode::Io, "make a folder for long output")?;
         Ok(Self { scratch: scratch.to_owned(), folder })
     }
 
-    /// `text` if it is short, else its two ends and where to find all of it. Secrets must be gone already, since a
-    /// cut could halve one.
+    /// Returns `text` if it is short; otherwise saves it, and returns its start, its end and the file's path. Redact it
+    /// first, since truncating could split a secret.
     pub fn fit(&self, text: String, head: usize, tail: usize) -> Result<String> {
         if text.len() <= head + tail {
             return Ok(text);
@@ -39,7 +39,7 @@ impl Shelf {
         Ok(format!("[Sereno: all {lines} lines are in {} for `read` or grep]\n{}", file.display(), ends.text()))
     }
 
-    /// None for a path outside the session's own folder, where tool servers leave files too.
+    /// Reads a file in the session's scratch folder, where MCP servers also write. None for any other path.
     pub fn read(&self, path: &str) -> Option<Result<String>> {
         Path::new(path).starts_with(&self.scratch).then(|| {
             let bytes = read_left_file(&self.scratch, path, 4 * KEPT_BYTES as u64)?;

@@ -1,4 +1,4 @@
-//! Sorts a provider's errors by what can be done about them: by the body first, then by the status.
+//! Classifies a provider's errors by what the caller can do: by the body first, then by the HTTP status.
 
 use std::error::Error;
 use std::time::Duration;
@@ -10,9 +10,9 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use sereno_protocol::{ErrorCode, Failure, Provider};
 
-/// No text in it holds the key.
+/// The API key is removed from every message.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
+pub enum ModelError {
     /// A rate limit, an outage or a broken stream: the same request can work later. `after` is the provider's
     /// own delay.
     Busy {
@@ -31,7 +31,7 @@ pub enum Trouble {
     Cancelled,
 }
 
-impl Trouble {
+impl ModelError {
     pub(crate) fn busy(reason: String) -> Self {
         Self::Busy { reason, after: None }
     }
@@ -48,7 +48,7 @@ const OVERFLOW: [&str; 9] = [
     "exceeds the available context",
     "longer than the maximum model length",
 ];
-const SPENT: [&str; 9] = [
+const OUT_OF_CREDIT: [&str; 9] = [
     "insufficient_quota",
     "credit_balance_exhausted",
     "spend_limit_exceeded",
@@ -61,10 +61,10 @@ const SPENT: [&str; 9] = [
 ];
 const WRONG_KEY: [&str; 3] = ["authentication_error", "invalid_api_key", "api key not valid"];
 const NO_MODEL: [&str; 4] = ["model_not_found", "not_found_error", "not a valid model", "invalid model"];
-const PASSING: [&str; 5] = ["overloaded", "rate_limit", "rate limit", "server_error", "slow_down"];
+const TRANSIENT: [&str; 5] = ["overloaded", "rate_limit", "rate limit", "server_error", "slow_down"];
 const MAX_QUOTED: usize = 400;
 
-pub(crate) struct Server {
+pub(crate) struct Classifier {
     pub provider: Provider,
     pub origin: String,
     pub model: String,
@@ -72,25 +72,25 @@ pub(crate) struct Server {
 }
 
 /// Whether the server turned down the request's output limit as too high.
-pub(crate) fn wants_less_output(error: &ProviderError) -> bool {
+pub(crate) fn is_output_limit_too_high(error: &ProviderError) -> bool {
     error.provider_response().is_some_and(|reply| {
         matches!(reply.status.map(|status| status.as_u16()), Some(400 | 422))
             && !reply.body.contains("unsupported_parameter")
-            && ["max_tokens", "max_output_tokens", "in the completion"].iter().any(|sign| reply.body.contains(sign))
+            && ["max_tokens", "max_output_tokens", "in the completion"].iter().any(|text| reply.body.contains(text))
     })
 }
 
-impl Server {
-    pub fn trouble(&self, error: &ProviderError) -> Trouble {
+impl Classifier {
+    pub fn classify(&self, error: &ProviderError) -> ModelError {
         if let Some(reply) = error.provider_response() {
-            return self.replied(reply);
+            return self.classify_response(reply);
         }
         let origin = &self.origin;
         match error {
             ProviderError::Http(error) => self.transport(error),
-            ProviderError::Truncated => Trouble::busy(format!("the answer from {origin} was cut off")),
-            ProviderError::Provider(cause) => self.broke_off(cause, &Value::Null),
-            other => Trouble::Rejected(
+            ProviderError::Truncated => ModelError::busy(format!("the answer from {origin} was cut off")),
+            ProviderError::Provider(cause) => self.stream_failed(cause, &Value::Null),
+            other => ModelError::Rejected(
                 Failure::new(
                     ErrorCode::Agent,
                     format!("the exchange with {origin} was malformed: {}", self.quote(&other.to_string())),
@@ -100,26 +100,26 @@ impl Server {
         }
     }
 
-    pub fn declined(&self, cause: Option<&str>) -> Trouble {
+    pub fn declined(&self, cause: Option<&str>) -> ModelError {
         let cause = self.quote(cause.unwrap_or("its content filter stopped the answer"));
-        Trouble::Rejected(
+        ModelError::Rejected(
             Failure::new(ErrorCode::Agent, format!("{} declined to answer: {cause}", self.model))
                 .hint("reword the feature, or choose another model"),
         )
     }
 
-    /// The stream ended in order, with a report that the turn failed.
-    pub fn broke_off(&self, cause: &str, details: &Value) -> Trouble {
+    /// The stream closed normally, but reported that the turn failed.
+    pub fn stream_failed(&self, cause: &str, details: &Value) -> ModelError {
         let body = if details.is_object() { details.to_string() } else { cause.into() };
-        self.replied(&ProviderResponseError::without_status(body))
+        self.classify_response(&ProviderResponseError::without_status(body))
     }
 
-    fn transport(&self, error: &http_client::Error) -> Trouble {
+    fn transport(&self, error: &http_client::Error) -> ModelError {
         let origin = &self.origin;
         let inner = match error {
             http_client::Error::Instance(inner) => inner.as_ref() as &(dyn Error + 'static),
             http_client::Error::InvalidContentType(_) => {
-                return Trouble::Rejected(
+                return ModelError::Rejected(
                     Failure::new(ErrorCode::Agent, format!("{origin} did not answer with an event stream"))
                         .hint("check that base_url is the address of a model's API, and that the server can stream"),
                 );
@@ -130,21 +130,21 @@ impl Server {
         let is = |test: fn(&reqwest::Error) -> bool| causes().filter_map(|error| error.downcast_ref()).any(test);
         let root = self.quote(&causes().last().unwrap_or(inner).to_string());
         if is(reqwest::Error::is_connect) {
-            Trouble::Unreachable(
+            ModelError::Unreachable(
                 Failure::new(ErrorCode::Agent, format!("could not connect to {origin}: {root}"))
                     .hint("check the network, the agent's base_url, and that its server is running"),
             )
         } else if is(reqwest::Error::is_timeout) {
-            Trouble::busy(format!("{origin} went silent"))
+            ModelError::busy(format!("{origin} went silent"))
         } else {
-            Trouble::busy(format!("the connection to {origin} broke: {root}"))
+            ModelError::busy(format!("the connection to {origin} broke: {root}"))
         }
     }
 
-    fn replied(&self, reply: &ProviderResponseError) -> Trouble {
+    fn classify_response(&self, reply: &ProviderResponseError) -> ModelError {
         let Self { origin, model, .. } = self;
         let body = reply.body.to_lowercase();
-        let says = |signs: &[&str]| signs.iter().any(|sign| body.contains(sign));
+        let mentions = |patterns: &[&str]| patterns.iter().any(|pattern| body.contains(pattern));
         // An error inside a stream comes with 200 or with no status.
         let status = reply.status.filter(|status| !status.is_success()).map(|status| status.as_u16());
         let after = reply.headers.as_ref().and_then(delay);
@@ -154,48 +154,50 @@ impl Server {
             (None, text) => text,
         };
         let failure = |code, what: &str, hint: &str| Failure::new(code, format!("{origin} {what}: {said}")).hint(hint);
-        let busy = || Trouble::Busy { reason: format!("{origin} cannot answer now: {said}"), after };
+        let busy = || ModelError::Busy { reason: format!("{origin} cannot answer now: {said}"), after };
         let spent = || {
             let hint = "add credit or raise the spending limit with the provider, then run again";
-            Trouble::Refused(failure(ErrorCode::Agent, "reports spent credit or a spending limit", hint))
+            ModelError::Refused(failure(ErrorCode::Agent, "reports spent credit or a spending limit", hint))
         };
         let wrong_key = || {
             let what = if self.key.expose_secret().is_empty() { "wants a key" } else { "refused the key" };
-            Trouble::Refused(failure(ErrorCode::Key, what, "store a valid key with `sereno key set NAME`"))
+            ModelError::Refused(failure(ErrorCode::Key, what, "store a valid key with `sereno key set NAME`"))
         };
         let no_model = || {
             let what = format!("has no model {model} at this address");
-            Trouble::Refused(failure(ErrorCode::Settings, &what, "check the agent's model and base_url"))
+            ModelError::Refused(failure(ErrorCode::Settings, &what, "check the agent's model and base_url"))
         };
         match status {
-            _ if says(&OVERFLOW) => Trouble::Overflow,
-            _ if says(&SPENT) => spent(),
-            _ if says(&WRONG_KEY) => wrong_key(),
-            _ if says(&NO_MODEL) => no_model(),
+            _ if mentions(&OVERFLOW) => ModelError::Overflow,
+            _ if mentions(&OUT_OF_CREDIT) => spent(),
+            _ if mentions(&WRONG_KEY) => wrong_key(),
+            _ if mentions(&NO_MODEL) => no_model(),
             // Anthropic's spend cap has the type of a rate limit, and no delay.
-            Some(429) if self.provider == Provider::Anthropic && after.is_none() && !says(&["rate limit"]) => spent(),
-            _ if says(&PASSING) => busy(),
+            Some(429) if self.provider == Provider::Anthropic && after.is_none() && !mentions(&["rate limit"]) => {
+                spent()
+            }
+            _ if mentions(&TRANSIENT) => busy(),
             Some(401) => wrong_key(),
             Some(402) => spent(),
             Some(403) => {
                 let hint = "check that the key may use this model, from this place";
-                Trouble::Refused(failure(ErrorCode::Key, "denied access", hint))
+                ModelError::Refused(failure(ErrorCode::Key, "denied access", hint))
             }
             Some(404 | 405) => no_model(),
-            Some(413) => Trouble::Overflow,
+            Some(413) => ModelError::Overflow,
             Some(300..=399) => {
                 let hint = "a key is never sent on to another address; set base_url to the final one";
-                Trouble::Refused(failure(ErrorCode::Settings, "redirects elsewhere", hint))
+                ModelError::Refused(failure(ErrorCode::Settings, "redirects elsewhere", hint))
             }
             None | Some(408 | 409 | 425 | 429 | 500..) => busy(),
             Some(_) => {
                 let hint = "check that the agent's provider is right, and that its model can call tools";
-                Trouble::Rejected(failure(ErrorCode::Agent, "rejected the request", hint))
+                ModelError::Rejected(failure(ErrorCode::Agent, "rejected the request", hint))
             }
         }
     }
 
-    /// A server's words as one short line without the key.
+    /// Shortens a server's message to one line, and removes the key.
     fn quote(&self, text: &str) -> String {
         let key = self.key.expose_secret();
         let text = if key.is_empty() { text.into() } else { text.replace(key, "<key>") };

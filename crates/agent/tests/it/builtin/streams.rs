@@ -1,4 +1,4 @@
-//! What providers document about their streams, beyond a plain turn.
+//! What providers document about their streams, beyond a simple turn.
 
 use serde_json::{Value, json};
 use sereno_model::Endpoint;

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-pub struct Clock {
+pub struct Timer {
     started: Instant,
     allowed: Duration,
 }
 
-impl Clock {
+impl Timer {
     pub fn start(allowed: Duration) -> Self {
         Self { started: Instant::now(), allowed }
     }
@@ -16,8 +16,8 @@ impl Clock {
         self.allowed.saturating_sub(self.started.elapsed())
     }
 
-    /// The time from `since` until now was not the agent's doing.
-    pub fn give_back(&mut self, since: Instant) {
+    /// Excludes the time from `since` until now, which was spent waiting for the user or a provider.
+    pub fn exclude_since(&mut self, since: Instant) {
         self.allowed = self.allowed.saturating_add(since.elapsed());
     }
 }

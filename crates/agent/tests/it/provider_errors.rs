@@ -7,10 +7,10 @@ use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 use sereno_protocol::{ErrorCode, Time};
 
 use crate::server::{PROVIDERS, Response, Server, error};
-use crate::wire::{Turn, call, finish};
+use crate::wire::{ScriptedTurn, call, finish};
 use crate::world::{KEY, World, endpoint, finished};
 
-fn write() -> Turn {
+fn write() -> ScriptedTurn {
     call("write", json!({"path": "a", "content": "x"}))
 }
 
@@ -90,7 +90,7 @@ fn a_stream_that_is_cut_or_fails_runs_no_call_and_is_asked_for_again() {
         ),
         (OpenaiCompatible, json!({"error": {"code": 502, "message": "oops"}})),
     ] {
-        let (world, cut) = (World::new(), write().unended(provider));
+        let (world, cut) = (World::new(), write().unfinished(provider));
         let failed = [cut.clone(), vec![failure]].concat();
         let (ending, requests) =
             world.converse(provider, [Response::Events(cut), Response::Events(failed), finish(provider)]);
@@ -112,9 +112,9 @@ fn spent_credit_inside_a_stream_is_not_retried() {
 fn a_silent_stream_is_given_up_and_the_wait_uses_none_of_the_time() {
     let mut world = World::new();
     world.assignment.timeout = Duration::from_secs(4);
-    let script = vec![Response::Stall(write().unended(Anthropic)), rate_limit("retry-after: 4"), finish(Anthropic)];
+    let script = vec![Response::Stall(write().unfinished(Anthropic)), rate_limit("retry-after: 4"), finish(Anthropic)];
     let model = connect_with_idle_limit(endpoint(Anthropic, &Server::start(script)), Duration::from_secs(1)).unwrap();
-    assert_eq!((world.watch(&BuiltinAgent::new(model)), world.file("a")), (finished(), None));
+    assert_eq!((world.run(&BuiltinAgent::new(model)), world.file("a")), (finished(), None));
     assert!(world.notes().contains("went silent"), "{}", world.notes());
 }
 
@@ -122,14 +122,14 @@ fn a_silent_stream_is_given_up_and_the_wait_uses_none_of_the_time() {
 fn a_stalled_stream_ends_with_the_time_of_the_session() {
     let mut world = World::new();
     world.assignment.timeout = Duration::from_millis(300);
-    let (ending, _) = world.converse(Anthropic, [Response::Stall(write().unended(Anthropic))]);
+    let (ending, _) = world.converse(Anthropic, [Response::Stall(write().unfinished(Anthropic))]);
     assert_eq!(ending, Ending::Limit { what: "the session ran out of time after 300ms".into() });
 }
 
 #[test]
 fn a_cancel_ends_a_stream_and_a_wait() {
     for (sign, response) in
-        [("On it.", Response::Stall(write().unended(Anthropic))), ("trying again", rate_limit("retry-after: 60"))]
+        [("On it.", Response::Stall(write().unfinished(Anthropic))), ("trying again", rate_limit("retry-after: 60"))]
     {
         let world = World { cancel_at: Some(sign), ..World::new() };
         let (ending, requests) = world.converse(Anthropic, [response, finish(Anthropic)]);
@@ -139,7 +139,7 @@ fn a_cancel_ends_a_stream_and_a_wait() {
 
 #[test]
 fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_for() {
-    // A port that is taken by a connection's own end, so that nothing can listen on it.
+    // The local port of an open connection, so that nothing can listen on it.
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let taken = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let server = Server::start(vec![finish(OpenaiCompatible)]);
@@ -149,6 +149,6 @@ fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_f
     assert!(failure.message.contains("refused") && failure.hint.unwrap().contains("server is running"));
 
     let agent = BuiltinAgent::new(connect(endpoint(OpenaiCompatible, &server)).unwrap());
-    assert_eq!(World::new().watch(&agent), finished());
-    assert_eq!(World { cancel_at: Some("trying again in 2s"), ..World::new() }.watch(&agent), Ending::Cancelled);
+    assert_eq!(World::new().run(&agent), finished());
+    assert_eq!(World { cancel_at: Some("trying again in 2s"), ..World::new() }.run(&agent), Ending::Cancelled);
 }

@@ -1,5 +1,5 @@
-//! A CLI's config folder for one session. Its transcript goes when the session does; its login, and the user's
-//! skills and instructions, are links to what lasts.
+//! A CLI's config folder for one session, deleted afterwards with its transcript. The login and the user's skills and
+//! instructions are symlinks to permanent files.
 
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
@@ -10,53 +10,54 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use super::{CliAgent, Launch, Payer};
+use super::{CliAgent, CliLaunch, Payer};
 
 const FOLDER: &str = "config";
 
-pub(super) struct Home<'a> {
+pub(super) struct ConfigDir<'a> {
     scratch: &'a Path,
     login_folder: &'a Path,
     login_files: &'a [String],
 }
 
-impl<'a> Home<'a> {
-    pub fn furnish(agent: &'a CliAgent, scratch: &'a Path, launch: &mut Launch) -> Result<Self> {
+impl<'a> ConfigDir<'a> {
+    pub fn create(agent: &'a CliAgent, scratch: &'a Path, launch: &mut CliLaunch) -> Result<Self> {
         let login = agent.sign_in.as_ref().filter(|_| agent.payer() == Payer::Login);
         let login_files = login.map_or(&[][..], |login| &login.files);
-        let (home, sandbox) = (Self { scratch, login_folder: &agent.login_folder, login_files }, &mut launch.sandbox);
+        let (dir, sandbox) = (Self { scratch, login_folder: &agent.login_folder, login_files }, &mut launch.sandbox);
         make_private(&scratch.join(FOLDER))?;
         sandbox.write.push(scratch.to_owned());
         sandbox.write.extend(login.map(|_| agent.login_folder.clone()));
         let folder = scratch.join(FOLDER).display().to_string();
         launch.env.extend(agent.sign_in.as_ref().map(|sign_in| (sign_in.folder_env.clone(), folder)));
         for file in login_files {
-            home.place(file.as_ref(), |link| symlink(agent.login_folder.join(file), link))?;
+            dir.create_entry(file.as_ref(), |link| symlink(agent.login_folder.join(file), link))?;
         }
 
-        // The sandbox shows what is granted below the user's home at the same place below its own.
-        let at_home = agent.brand.habits_at_home().into_iter().flat_map(|name| parts(&sandbox.home.join(name)));
+        // A path granted under the user's home appears at the same place under the sandbox's home.
+        let at_home = agent.brand.user_config_in_home().into_iter().flat_map(|name| entries(&sandbox.home.join(name)));
         sandbox.read.extend(at_home.collect::<Vec<_>>());
-        if let Some(habits) = agent.brand.habits() {
-            let theirs =
-                sandbox.home.join(sandbox.user_env.get(habits.folder_env).map_or(habits.usual, String::as_str));
-            for part in habits.names.iter().flat_map(|name| parts(&theirs.join(name))) {
-                let (Ok(real), Ok(name)) = (part.canonicalize(), part.strip_prefix(&theirs)) else { continue };
-                home.place(name, |link| symlink(&real, link))?;
+        if let Some(config) = agent.brand.user_config() {
+            let source = sandbox
+                .home
+                .join(sandbox.user_env.get(config.folder_env).map_or(config.default_folder, String::as_str));
+            for part in config.names.iter().flat_map(|name| entries(&source.join(name))) {
+                let (Ok(real), Ok(name)) = (part.canonicalize(), part.strip_prefix(&source)) else { continue };
+                dir.create_entry(name, |link| symlink(&real, link))?;
                 sandbox.read.push(real);
             }
         }
-        Ok(home)
+        Ok(dir)
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        self.place(name.as_ref(), |file| fs::write(file, text))
+        self.create_entry(name.as_ref(), |file| fs::write(file, text))
     }
 
-    /// A CLI that saves a refreshed token by replacing the file has replaced our link, so that file is moved back.
-    pub fn leave(self) -> Result<()> {
+    /// A CLI may save a refreshed token by replacing our symlink with a file. Moves that file to the login folder.
+    pub fn save_refreshed_login(self) -> Result<()> {
         let keep = |file: &String| {
-            // Both folders are the agent's to change, so no link may lead out of either.
+            // The agent can write to both folders, so never follow a symlink out of either.
             let open = |folder| Dir::open_ambient_dir(folder, ambient_authority());
             let (scratch, ours) = (open(self.scratch)?, Path::new(FOLDER).join(file));
             if scratch.symlink_metadata(&ours).is_ok_and(|found| found.is_file()) {
@@ -67,7 +68,7 @@ impl<'a> Home<'a> {
         self.login_files.iter().try_for_each(keep).or_fail(ErrorCode::Io, "keep the agent's refreshed login")
     }
 
-    fn place(&self, name: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+    fn create_entry(&self, name: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let path = self.scratch.join(FOLDER).join(name);
         path.parent().map(make_private).transpose()?;
         make(&path).or_fail(ErrorCode::Io, format!("make {}", path.display()))
@@ -96,8 +97,8 @@ pub(super) fn installation(program: &Path) -> Vec<PathBuf> {
     vec![program.to_owned(), packages.unwrap_or(&real).to_owned()]
 }
 
-/// A file itself, or each thing in a folder: skills are often links to elsewhere, and a CLI adds its own beside them.
-fn parts(path: &Path) -> Vec<PathBuf> {
+/// A file itself, or a folder's entries: skills are often symlinks, and a CLI adds its own skills beside them.
+fn entries(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
     let shown = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     shown.map(|entry| entry.path()).collect()

@@ -1,0 +1,204 @@
+//! Runs a model's tool calls, asking permission for each. A session and its sub-agents share one runner.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value};
+use sereno_execution::{Edit, Files, Room};
+use sereno_model::{Tool, ToolResult};
+use sereno_protocol::{Action, Failure, Result};
+
+use super::mcp::McpClient;
+use super::pages::{MAX_BYTES, listing, page};
+use super::processes::BackgroundProcess;
+use super::spill::SpillFiles;
+use super::summary::one_line;
+use super::timer::Timer;
+use super::tool::{self, USUAL_SECONDS};
+use crate::{Assignment, Permit, Witness, note};
+
+const MAX_HITS: usize = 100;
+const MAX_PATHS: usize = 500;
+/// A server may install itself first.
+const SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
+
+pub struct ToolRunner<'a> {
+    pub assignment: &'a Assignment,
+    pub host: &'a dyn Witness,
+    pub files: Files,
+    pub timer: Timer,
+    pub turns_left: u32,
+    pub spill: SpillFiles,
+    pub room: Arc<Room>,
+    /// Background processes, each with its command. A process's id is its index plus 1.
+    pub processes: Vec<(String, BackgroundProcess)>,
+    servers: Vec<McpClient>,
+    /// For each MCP tool: the name shown to the model, the index in `servers`, and the server's name for it.
+    routes: Vec<(String, usize, String)>,
+}
+
+/// Secrets are already redacted from its text.
+pub struct ToolOutput {
+    pub summary: String,
+    pub reply: ToolResult,
+    /// The files that it changed.
+    pub changed: Vec<String>,
+}
+
+impl ToolOutput {
+    pub fn new(ok: bool, summary: String, text: String) -> Self {
+        Self { summary, reply: ToolResult { ok, text, images: Vec::new() }, changed: Vec::new() }
+    }
+}
+
+pub enum ToolError {
+    /// Goes back to the model, which can correct its call.
+    ForModel(String),
+    Fatal(Failure),
+}
+
+impl From<Failure> for ToolError {
+    fn from(failure: Failure) -> Self {
+        Self::ForModel(failure.to_string())
+    }
+}
+
+pub type CallResult<T = ToolOutput> = Result<T, ToolError>;
+
+impl<'a> ToolRunner<'a> {
+    pub fn new(assignment: &'a Assignment, host: &'a dyn Witness) -> Result<Self> {
+        let (spill, mut sandbox) = (SpillFiles::new(&assignment.scratch)?, assignment.sandbox.clone());
+        sandbox.read.push(spill.folder.clone());
+        Ok(Self {
+            assignment,
+            host,
+            files: Files::open(&sandbox.tree)?,
+            timer: Timer::start(assignment.timeout),
+            turns_left: assignment.turns,
+            spill,
+            room: Arc::new(Room::new(sandbox)),
+            processes: Vec::new(),
+            servers: Vec::new(),
+            routes: Vec::new(),
+        })
+    }
+
+    /// Adds the servers' tools to `tools`. Returns what the model must be told of those that did not start.
+    pub fn start_servers(&mut self, tools: &mut Vec<Tool>) -> String {
+        let mut absent = String::new();
+        for server in &self.assignment.tools {
+            let (time, cancel) = (SERVER_START_TIMEOUT.min(self.timer.left()), &self.assignment.cancel);
+            match McpClient::open(server, &self.room, time, cancel, |text| self.host.redact(text)) {
+                Ok(mut connection) => {
+                    for tool in connection.tools.drain(..) {
+                        let name = tool::mcp_tool_name(&server.name, &tool.name, tools);
+                        self.routes.push((name.clone(), self.servers.len(), tool.name));
+                        tools.push(Tool { name, description: tool.description, input: tool.input });
+                    }
+                    self.servers.push(connection);
+                }
+                Err(cause) => {
+                    note(self.host, format!("the tool server {} did not start: {cause}", server.name));
+                    absent += &format!("\n\n[Sereno: `{}` did not start. Work without it, and say so.]", server.name);
+                }
+            }
+        }
+        self.report_blocked_hosts();
+        absent
+    }
+
+    /// Makes `path` relative to the work tree, as the tools and policy expect.
+    pub fn relative(&self, path: &str) -> String {
+        Path::new(path)
+            .strip_prefix(&self.assignment.sandbox.tree)
+            .map_or(path.into(), |path| path.display().to_string())
+    }
+
+    pub fn read(&mut self, path: &str, offset: Option<usize>, limit: Option<usize>) -> CallResult {
+        let text = match self.spill.read(path) {
+            Some(kept) => kept?,
+            None => {
+                self.permit_unamended(Action::Read { path: path.into() })?;
+                self.files.read(path)?
+            }
+        };
+        page(&self.host.redact(&text), offset.unwrap_or(1), limit.filter(|limit| *limit > 0))
+    }
+
+    pub fn search(&mut self, pattern: Option<&str>, glob: Option<&str>) -> CallResult {
+        self.permit_unamended(Action::Read { path: ".".into() })?;
+        let [pattern, glob] = [pattern, glob].map(|text| text.filter(|text| !text.is_empty()));
+        let Some(pattern) = pattern else { return Ok(listing(self.files.list(glob)?, MAX_PATHS, "file")) };
+        let hits = self.files.search(pattern, glob, MAX_HITS + 1, |line| self.host.redact(line))?;
+        let lines = hits.iter().map(|hit| format!("{}:{}: {}", hit.path, hit.line, hit.text));
+        Ok(listing(lines.collect(), MAX_HITS, "line"))
+    }
+
+    pub fn change(&mut self, prepare: impl FnOnce(&Files) -> Result<Edit>) -> CallResult {
+        let edit = prepare(&self.files)?;
+        let (changed, size) = (edit.paths(), edit.size());
+        self.permit_unamended(Action::Edit { paths: changed.clone(), diff: edit.diff() })?;
+        self.files.apply(edit)?;
+        let summary = format!("+{} -{}", size.added, size.removed);
+        let text = format!("Saved {} ({summary}).", changed.join(", "));
+        Ok(ToolOutput { changed, ..ToolOutput::new(true, summary, text) })
+    }
+
+    pub fn call_server(&mut self, name: &str, input: Map<String, Value>) -> CallResult {
+        let route = self.routes.iter().find(|(known, ..)| known == name).cloned();
+        let (_, server, tool) = route.ok_or_else(|| ToolError::ForModel(format!("no server has the tool {name}")))?;
+        let (name, asked) = (self.servers[server].name.clone(), Value::Object(input.clone()).to_string());
+        self.permit_unamended(Action::Tool { server: name, tool: tool.clone(), input: asked })?;
+        self.room.admit(self.host.granted_hosts());
+        let time = Duration::from_secs(USUAL_SECONDS).min(self.timer.left());
+        let mut reply = self.servers[server].call(&tool, input, time, |text| self.host.redact(text));
+        let text = self.host.redact(&reply.text);
+        let summary = one_line(&text);
+        let text = self.spill.fit(text, MAX_BYTES / 2, MAX_BYTES / 8).map_err(ToolError::Fatal)?;
+        reply.text = self.report_blocked_hosts() + &text;
+        Ok(ToolOutput { summary, reply, changed: Vec::new() })
+    }
+
+    /// Reports newly blocked hosts, and returns a line about them for the model, or an empty string.
+    pub fn report_blocked_hosts(&self) -> String {
+        let hosts = self.room.refused();
+        if hosts.is_empty() {
+            return String::new();
+        }
+        self.host.refused(&hosts);
+        let hosts = hosts.join(", ");
+        format!("[Sereno: the sandbox refused these hosts: {hosts}. Only the user can allow them, and is told]\n")
+    }
+
+    /// Asks for permission. If policy amends the action, returns the replacement and the reason.
+    pub fn permit(&mut self, action: Action) -> CallResult<Option<(Action, String)>> {
+        let started = Instant::now();
+        let permit = self.host.permit(action);
+        self.timer.exclude_since(started);
+        match permit {
+            _ if self.assignment.cancel.is_cancelled() => Err(ToolError::ForModel("cancelled".into())),
+            Permit::Go => Ok(None),
+            Permit::Instead { action, why } => Ok(Some((action, why))),
+            Permit::No { reason } => Err(denied(&reason)),
+        }
+    }
+
+    /// Treats an amendment as a denial, since only a command can be amended.
+    pub fn permit_unamended(&mut self, action: Action) -> CallResult<()> {
+        self.permit(action)?.map_or(Ok(()), |(_, why)| Err(denied(&why)))
+    }
+
+    pub fn show(&self, line: &str) {
+        self.host.output(format!("\x1b[0;1m{}\x1b[0m\r\n", for_terminal(line)).as_bytes());
+    }
+}
+
+pub fn denied(reason: &str) -> ToolError {
+    ToolError::ForModel(format!("denied: {reason}"))
+}
+
+/// Strips control characters from a model's text, so that it cannot send escape sequences to the terminal.
+pub fn for_terminal(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "").replace('\n', "\r\n")
+}
