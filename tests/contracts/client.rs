@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::os::unix::net::UnixListener;
 use std::thread;
 
-use sereno_client::{Line, Update};
+use sereno_client::{JsonLines, Update};
 use sereno_protocol::{
     Command, ErrorCode, Event, Failure, Hello, Numbered, PROTOCOL_VERSION, ProjectId, Reply, Request, Response,
     SessionId, Snapshot,
@@ -27,20 +27,20 @@ impl StandIn {
         Self::new(world, PROTOCOL_VERSION, env!("CARGO_PKG_VERSION"))
     }
 
-    fn greet(&self) -> Line {
-        let mut line = Line::new(self.listener.accept().unwrap().0);
+    fn greet(&self) -> JsonLines {
+        let mut line = JsonLines::new(self.listener.accept().unwrap().0);
         line.read::<Hello>().unwrap();
         line.write(&self.hello).unwrap();
         line
     }
 
-    fn next_request(&self) -> (Line, Request) {
+    fn next_request(&self) -> (JsonLines, Request) {
         let mut line = self.greet();
         let request = line.read().unwrap();
         (line, request)
     }
 
-    fn asked_to_leave_if_idle(&self, response: &Response) -> Line {
+    fn asked_to_leave_if_idle(&self, response: &Response) -> JsonLines {
         let (line, request) = self.next_request();
         assert!(matches!(request, Request::Command { command, .. } if *command == Command::Shutdown { if_idle: true }));
         line.write(response).unwrap();

@@ -6,20 +6,20 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 
 use rustix::process::{Pid, Signal, getsid};
-use sereno_client::Line;
+use sereno_client::JsonLines;
 use sereno_protocol::{Command, ErrorCode, Hello, Reply, Request, Response, Source};
 
 use crate::world::{HOLD, Outcome, World, builds, eventually, feature, is_alive};
 
-fn greeted(world: &World, hello: &Hello) -> Line {
+fn greeted(world: &World, hello: &Hello) -> JsonLines {
     world.executor();
-    let mut line = Line::new(world.endpoint().connect().unwrap().unwrap());
+    let mut line = JsonLines::new(world.endpoint().connect().unwrap().unwrap());
     line.write(hello).unwrap();
     line.read::<Hello>().unwrap();
     line
 }
 
-fn ask(line: &mut Line, key: Option<&str>, command: Command) -> Response {
+fn ask(line: &mut JsonLines, key: Option<&str>, command: Command) -> Response {
     line.write(&Request::Command { key: key.map(str::to_owned), command: Box::new(command) }).unwrap();
     line.read().unwrap()
 }

@@ -8,7 +8,7 @@ use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_left_file};
 use sereno_protocol::{Activity, Cost, ErrorCode, Failure, Result, Time, Usd};
 
 use crate::ending::{QUOTED_OUTPUT, quote_output};
-use crate::{Agent, Assignment, Ending, Witness, note};
+use crate::{Agent, Assignment, Ending, SessionHost, note};
 
 const RESULT_FILE: &str = "result.json";
 const MAX_RESULT: u64 = 8 << 20;
@@ -25,17 +25,17 @@ pub struct CommandAgent {
 }
 
 impl Agent for CommandAgent {
-    fn delivery(&self) -> &'static str {
+    fn result_instructions(&self) -> &'static str {
         "Before you exit, hand in your result by writing it, as one JSON object and nothing else, \
          to the file named by the environment variable $SERENO_RESULT."
     }
 
-    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
+    fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         let Some(name) = self.command.first() else {
             let failure = Failure::new(ErrorCode::Settings, "the agent's command is empty");
             return Ok(Ending::Refused(failure.hint("set `command` for it in config.toml")));
         };
-        if !host.afford(Cost::default()) {
+        if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
         }
         let mut output = Excerpt::new(0, QUOTED_OUTPUT);
@@ -46,15 +46,15 @@ impl Agent for CommandAgent {
             stdout.push(if stream == Stream::Stdout { bytes } else { &[] });
             host.output(bytes);
         });
-        let ran = ran.inspect_err(|_| host.spent(Cost::default()))?;
+        let ran = ran.inspect_err(|_| host.record_cost(Cost::default()))?;
         if !ran.refused.is_empty() {
-            host.refused(&ran.refused);
+            host.on_blocked_hosts(&ran.refused);
         }
         if let Some(line) = stdout.text().lines().map(str::trim).rfind(|line| !line.is_empty()) {
             host.activity(Activity::Said { text: line.to_owned() });
         }
         let result = read_result(&assignment.scratch);
-        host.spent(cost(result.as_ref().ok()));
+        host.record_cost(cost(result.as_ref().ok()));
 
         let exit = if assignment.cancel.is_cancelled() { Exit::Cancelled } else { ran.exit };
         Ok(match (exit, result) {
@@ -81,7 +81,7 @@ impl Agent for CommandAgent {
 }
 
 impl CommandAgent {
-    fn sandbox(&self, name: &str, assignment: &Assignment, host: &dyn Witness) -> Sandbox {
+    fn sandbox(&self, name: &str, assignment: &Assignment, host: &dyn SessionHost) -> Sandbox {
         let mut sandbox = assignment.sandbox.clone();
         if Path::new(name).is_absolute() {
             sandbox.read.push(name.into());

@@ -21,10 +21,10 @@ pub use ending::Ending;
 
 pub trait Agent: Send + Sync {
     /// Text for the end of a prompt, which tells this agent how to return its JSON result.
-    fn delivery(&self) -> &'static str;
+    fn result_instructions(&self) -> &'static str;
 
     /// Blocks until the session ends. `Err` is a fault of this machine; the agent's own failures are an [`Ending`].
-    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending>;
+    fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending>;
 }
 
 pub struct Assignment {
@@ -54,21 +54,21 @@ pub struct ToolServer {
 }
 
 /// Receives a session's events, on the thread that runs it, and decides what the session may do.
-pub trait Witness {
+pub trait SessionHost {
     fn activity(&self, activity: Activity);
     /// For the live terminal view.
     fn output(&self, bytes: &[u8]);
     /// Follows each `reserve_budget` that returned true, even at no cost. A CLI may report more while being stopped.
-    fn spent(&self, cost: Cost);
+    fn record_cost(&self, cost: Cost);
     /// Called before each request with an upper bound of its cost; false ends the session. A command agent has no
     /// bound, and calls it once with zero.
-    fn afford(&self, at_most: Cost) -> bool;
+    fn reserve_budget(&self, at_most: Cost) -> bool;
     /// The agent is about to wait for its provider, which must not be taken for a stall.
-    fn waits(&self);
+    fn on_provider_wait(&self);
     /// May block for as long as the user takes.
     fn permit(&self, action: Action) -> Permit;
     /// Hosts that the sandbox's proxy blocked.
-    fn refused(&self, hosts: &[String]);
+    fn on_blocked_hosts(&self, hosts: &[String]);
     /// Hosts that the user has allowed since the session began.
     fn granted_hosts(&self) -> Vec<String>;
     /// Removes the user's secrets from text that is about to be sent to a provider.
@@ -77,12 +77,12 @@ pub trait Witness {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Permit {
-    Go,
-    Instead { action: Action, why: String },
-    No { reason: String },
+    Allow,
+    Amend { action: Action, why: String },
+    Deny { reason: String },
 }
 
-fn note(host: &dyn Witness, text: impl Into<String>) {
+fn note(host: &dyn SessionHost, text: impl Into<String>) {
     host.activity(Activity::Note { text: text.into() });
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sereno_host::{Keys, Machine, private_folder};
 use sereno_protocol::{Command, ErrorCode, Failure, OrFail, Result};
 use sereno_runtime::{Executor, LOG_FOLDER};
-use sereno_server::Served;
+use sereno_server::ServeOutcome;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -27,11 +27,11 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
     endpoint.create_folder()?;
     start_log(&endpoint.folder().join(LOG_FOLDER))?;
     match sereno_server::serve(endpoint, linger, || Executor::open(Machine::detect()?, binary))? {
-        Served::ByAnother if !detached => {
+        ServeOutcome::AlreadyRunning if !detached => {
             let message = format!("an executor already serves {}", endpoint.folder().display());
             Err(Failure::new(ErrorCode::WrongState, message).hint("end it first with `sereno shutdown`"))
         }
-        Served::ByAnother | Served::Left => Ok(()),
+        ServeOutcome::AlreadyRunning | ServeOutcome::Stopped => Ok(()),
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, OrFail, Reply, Request, Response, Result};
 
 use crate::launch::ExecutorProcess;
-use crate::{Endpoint, Follower, Line};
+use crate::{Endpoint, Follower, JsonLines};
 
 /// Recovery comes before the socket opens, and can take long in a large repository.
 const START_TIMEOUT: Duration = Duration::from_secs(180);
@@ -40,17 +40,17 @@ impl Client {
     /// If the connection breaks before the reply, sends the command again under the same key.
     pub fn send(&self, command: Command) -> Result<Reply> {
         if let Command::Shutdown { if_idle } = command {
-            if let Some((line, _)) = self.handshake()? {
-                shut_down(line, if_idle)?;
+            if let Some((socket, _)) = self.handshake()? {
+                shut_down(socket, if_idle)?;
             }
             return Ok(Reply::Done);
         }
         let request = request(command);
         let mut attempts = 0;
         loop {
-            let (mut line, _) = self.connect()?;
+            let (mut socket, _) = self.connect()?;
             attempts += 1;
-            match line.write(&request).and_then(|()| line.read()) {
+            match socket.write(&request).and_then(|()| socket.read()) {
                 Ok(response) => return reply(response),
                 Err(cause) if is_disconnect(&cause) && attempts < MAX_ATTEMPTS => {}
                 Err(cause) => return Err(self.lost(&cause)),
@@ -60,12 +60,12 @@ impl Client {
 
     /// Takes a snapshot and subscribes to what follows it.
     pub fn follow(&self) -> Result<Follower> {
-        let (mut line, hello) = self.connect()?;
+        let (mut socket, hello) = self.connect()?;
         if !hello.capabilities.iter().any(|capability| capability == FOLLOW) {
             return Err(version_error(&hello));
         }
-        match line.write(&Request::Follow).and_then(|()| line.read()).map_err(|cause| self.lost(&cause))? {
-            Response::Snapshot(snapshot) => Ok(Follower::new(self.without_starting(), line, snapshot)),
+        match socket.write(&Request::Follow).and_then(|()| socket.read()).map_err(|cause| self.lost(&cause))? {
+            Response::Snapshot(snapshot) => Ok(Follower::new(self.without_starting(), socket, snapshot)),
             other => Err(reply(other).err().unwrap_or_else(unexpected_message)),
         }
     }
@@ -87,22 +87,22 @@ impl Client {
         }
     }
 
-    fn connect(&self) -> Result<(Line, Hello)> {
+    fn connect(&self) -> Result<(JsonLines, Hello)> {
         let ours = Hello::of_this_release(std::process::id());
         loop {
-            let (line, theirs) = match self.handshake()? {
+            let (socket, theirs) = match self.handshake()? {
                 Some(connected) => connected,
                 None => self.start()?,
             };
             let is_outdated = version(&theirs) < version(&ours);
             if self.binary.is_some() && is_outdated && !self.replaced.swap(true, Ordering::Relaxed) {
-                match shut_down(line, true) {
+                match shut_down(socket, true) {
                     Err(failure) if failure.code != ErrorCode::WrongState => return Err(failure),
                     _ => continue,
                 }
             }
             if theirs.protocol == ours.protocol {
-                return Ok((line, theirs));
+                return Ok((socket, theirs));
             }
             self.replaced.store(false, Ordering::Relaxed);
             return Err(version_error(&theirs));
@@ -110,24 +110,24 @@ impl Client {
     }
 
     /// None when no executor is running, or when it is shutting down.
-    fn handshake(&self) -> Result<Option<(Line, Hello)>> {
+    fn handshake(&self) -> Result<Option<(JsonLines, Hello)>> {
         let Some(stream) = self.endpoint.connect()? else { return Ok(None) };
-        let mut line = Line::new(stream);
+        let mut socket = JsonLines::new(stream);
         let mut exchange = || {
-            line.stream().set_read_timeout(Some(HELLO_TIMEOUT))?;
-            line.write(&Hello::of_this_release(std::process::id()))?;
-            let hello = line.read()?;
-            line.stream().set_read_timeout(None).map(|()| hello)
+            socket.stream().set_read_timeout(Some(HELLO_TIMEOUT))?;
+            socket.write(&Hello::of_this_release(std::process::id()))?;
+            let hello = socket.read()?;
+            socket.stream().set_read_timeout(None).map(|()| hello)
         };
         match exchange() {
-            Ok(hello) => Ok(Some((line, hello))),
+            Ok(hello) => Ok(Some((socket, hello))),
             Err(cause) if is_disconnect(&cause) => Ok(None),
             Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => Err(self.timed_out()),
             Err(cause) => Err(cause).or_fail(ErrorCode::Unreachable, "greet the executor"),
         }
     }
 
-    fn start(&self) -> Result<(Line, Hello)> {
+    fn start(&self) -> Result<(JsonLines, Hello)> {
         let Some(binary) = &self.binary else {
             return Err(self.lost(&io::Error::other("it is not running")));
         };
@@ -154,15 +154,15 @@ impl Client {
 }
 
 /// Asks the executor to shut down, and waits for the connection to close, which happens when its process exits.
-fn shut_down(mut line: Line, if_idle: bool) -> Result<()> {
-    let mut next = line.write(&request(Command::Shutdown { if_idle })).and_then(|()| line.read());
+fn shut_down(mut socket: JsonLines, if_idle: bool) -> Result<()> {
+    let mut next = socket.write(&request(Command::Shutdown { if_idle })).and_then(|()| socket.read());
     loop {
         match next {
             Ok(response) => reply(response)?,
             Err(cause) if is_disconnect(&cause) => return Ok(()),
             Err(cause) => return Err(cause).or_fail(ErrorCode::Unreachable, "shut the executor down"),
         };
-        next = line.read();
+        next = socket.read();
     }
 }
 

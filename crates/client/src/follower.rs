@@ -3,12 +3,12 @@
 use sereno_protocol::{Numbered, Response, Result, Snapshot};
 
 use crate::client::unexpected_message;
-use crate::{Client, Line};
+use crate::{Client, JsonLines};
 
 /// Follows one executor for as long as it lives, and never starts another.
 pub struct Follower {
     client: Client,
-    line: Line,
+    socket: JsonLines,
     snapshot: Snapshot,
 }
 
@@ -21,8 +21,8 @@ pub enum Update {
 }
 
 impl Follower {
-    pub(crate) fn new(client: Client, line: Line, snapshot: Snapshot) -> Self {
-        Self { client, line, snapshot }
+    pub(crate) fn new(client: Client, socket: JsonLines, snapshot: Snapshot) -> Self {
+        Self { client, socket, snapshot }
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -31,7 +31,7 @@ impl Follower {
 
     /// Blocks until something changes. Fails with `unreachable` once the executor has gone.
     pub fn wait(&mut self) -> Result<Update> {
-        match self.line.read().map_err(|cause| self.client.lost(&cause))? {
+        match self.socket.read().map_err(|cause| self.client.lost(&cause))? {
             Response::Event(numbered) if numbered.seq == self.snapshot.seq.wrapping_add(1) => {
                 self.snapshot.apply(&numbered);
                 return Ok(Update::Event(numbered));

@@ -3,12 +3,12 @@
 mod client;
 mod endpoint;
 mod follower;
+mod json_lines;
 mod launch;
-mod line;
 mod system;
 
 pub use client::Client;
 pub use endpoint::Endpoint;
 pub use follower::{Follower, Update};
-pub use line::Line;
+pub use json_lines::JsonLines;
 pub use system::{Listener, Stream};

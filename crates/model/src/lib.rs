@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use conversation::{Conversation, ModelResponse, Tool, ToolCall, ToolImage, ToolResult};
 pub use error::ModelError;
-pub use provider::{Endpoint, connect, connect_with_idle_limit, cost_of_tokens};
+pub use provider::{ModelConfig, connect, connect_with_idle_limit, cost_of_tokens};
 pub use recording::{RecordedCall, RecordedTurn, recorded};
 
 pub trait Model: Send + Sync {

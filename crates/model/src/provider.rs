@@ -40,7 +40,7 @@ const MIN_OUTPUT_FOR_A_FILE: u64 = 8192;
 const MAX_RESPONSE_BYTES: u64 = 8 * 1024 * 1024;
 
 #[derive(Clone, Debug)]
-pub struct Endpoint {
+pub struct ModelConfig {
     pub provider: Provider,
     pub base_url: Option<String>,
     pub model: String,
@@ -49,19 +49,19 @@ pub struct Endpoint {
     pub price: Option<(f64, f64)>,
 }
 
-/// Checks the endpoint's settings. Sends nothing.
-pub fn connect(endpoint: Endpoint) -> Result<Box<dyn Model>> {
-    let idle = if endpoint.provider == Provider::OpenaiCompatible { COMPATIBLE_IDLE_TIMEOUT } else { IDLE_TIMEOUT };
-    connect_with_idle_limit(endpoint, idle)
+/// Checks the settings. Sends nothing.
+pub fn connect(settings: ModelConfig) -> Result<Box<dyn Model>> {
+    let idle = if settings.provider == Provider::OpenaiCompatible { COMPATIBLE_IDLE_TIMEOUT } else { IDLE_TIMEOUT };
+    connect_with_idle_limit(settings, idle)
 }
 
 /// As [`connect`], giving up on a server that sends no byte for `idle`.
-pub fn connect_with_idle_limit(endpoint: Endpoint, idle: Duration) -> Result<Box<dyn Model>> {
-    let Endpoint { provider, .. } = endpoint;
-    let model = endpoint.model.trim();
-    let key = endpoint.key.as_ref().map_or("", |key| key.expose_secret().trim());
-    let url = address::base(provider, endpoint.base_url.as_deref())?;
-    check(&endpoint, model, key)?;
+pub fn connect_with_idle_limit(settings: ModelConfig, idle: Duration) -> Result<Box<dyn Model>> {
+    let ModelConfig { provider, .. } = settings;
+    let model = settings.model.trim();
+    let key = settings.key.as_ref().map_or("", |key| key.expose_secret().trim());
+    let url = address::base(provider, settings.base_url.as_deref())?;
+    check(&settings, model, key)?;
 
     let (http, base) = (client(&url, idle)?, url.as_str().trim_end_matches('/'));
     let openai = |config: OpenAIConfig| config.with_base_url(base).with_auth(Auth::OptionalBearer);
@@ -77,38 +77,34 @@ pub fn connect_with_idle_limit(endpoint: Endpoint, idle: Duration) -> Result<Box
             openai(OpenAIConfig::with_key(&dialect, key)).connect(http).chat(model).erase()
         }
     };
-    let listed = catalog_entry(provider, model);
+    let listed = spec_of(provider, model);
     let listed_output = listed.and_then(|listed| listed.max_output_tokens);
-    let price = price_of(provider, model, endpoint.price);
+    let price = price_of(provider, model, settings.price);
     let affordable = price.map_or(u64::MAX, |price| price.output_for(MAX_RESPONSE_USD).max(MIN_OUTPUT_FOR_A_FILE));
+    let origin = url.origin().ascii_serialization();
     Ok(Box::new(HttpModel {
         wire,
         price,
         max_output: listed_output.map_or(UNLISTED_OUTPUT, |most| LISTED_OUTPUT.min(most.into())).min(affordable),
         listed,
-        errors: Classifier {
-            provider,
-            origin: url.origin().ascii_serialization(),
-            model: model.into(),
-            key: key.into(),
-        },
+        errors: Classifier { provider, origin, model: model.into(), key: key.into() },
     }))
 }
 
-fn check(endpoint: &Endpoint, model: &str, key: &str) -> Result<()> {
+fn check(settings: &ModelConfig, model: &str, key: &str) -> Result<()> {
     let wrong = |code, message: &str, hint: &str| Err(Failure::new(code, message).hint(hint));
     let usable = |price: f64| price.is_finite() && price >= 0.0;
     if model.is_empty() {
         return wrong(ErrorCode::Settings, "the agent names no model", "set `model` for it in config.toml");
     }
-    if endpoint.price.is_some_and(|(input, output)| !usable(input) || !usable(output)) {
+    if settings.price.is_some_and(|(input, output)| !usable(input) || !usable(output)) {
         return wrong(
             ErrorCode::Settings,
             "the agent's price is not an amount",
             "give US dollars for a million tokens",
         );
     }
-    if key.is_empty() && endpoint.base_url.is_none() {
+    if key.is_empty() && settings.base_url.is_none() {
         return wrong(ErrorCode::Key, "the agent has no key for its provider", "store one with `sereno key set NAME`");
     }
     if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -137,7 +133,7 @@ fn client(url: &Url, idle: Duration) -> Result<ReqwestClient> {
 }
 
 /// A compatible server's model of the same name need not have the vendor's price.
-fn catalog_entry(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
+fn spec_of(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
     let vendor = match provider {
         Provider::Anthropic => "anthropic",
         Provider::Openai => "openai",
@@ -147,8 +143,7 @@ fn catalog_entry(provider: Provider, model: &str) -> Option<&'static ModelSpec> 
 }
 
 fn price_of(provider: Provider, model: &str, own: Option<(f64, f64)>) -> Option<Rates> {
-    own.map(|price| Rates::given(provider, price))
-        .or_else(|| catalog_entry(provider, model)?.pricing.map(Rates::listed))
+    own.map(|price| Rates::given(provider, price)).or_else(|| spec_of(provider, model)?.pricing.map(Rates::listed))
 }
 
 /// The cost of tokens that another program used. `input` includes `cached`. `price` overrides the catalogue's.

@@ -46,15 +46,9 @@ impl Model for Recording {
             let ended = || ModelError::Rejected(Failure::new(ErrorCode::Agent, "the recording has no more answers"));
             let turn = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed)).ok_or_else(ended)?;
             emit(&turn.say);
-            let calls =
-                turn.calls.iter().map(|call| ToolCall { tool: call.tool.clone(), input: Some(call.input.clone()) });
-            Ok(ModelResponse {
-                text: turn.say.clone(),
-                calls: calls.collect(),
-                truncated: false,
-                message: None,
-                tokens: None,
-            })
+            let calls = turn.calls.iter().map(|it| ToolCall { tool: it.tool.clone(), input: Some(it.input.clone()) });
+            let text = turn.say.clone();
+            Ok(ModelResponse { text, calls: calls.collect(), truncated: false, message: None, tokens: None })
         });
         Turn { cost: Cost::default(), outcome }
     }

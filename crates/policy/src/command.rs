@@ -32,10 +32,8 @@ fn effects(command: &str) -> PolicyResult<Vec<Effect>> {
             .stack_size(syntax::STACK_BYTES)
             .spawn_scoped(scope, || script::effects(command))
             .map_err(|cause| format!("the command could not be checked: {cause}; try it again"))?;
-        parsing
-            .join()
-            .unwrap_or_else(|_| Err(ParseError::Invalid("the parser gave up".into())))
-            .map_err(ParseError::reason)
+        let parsed = parsing.join().unwrap_or_else(|_| Err(ParseError::Invalid("the parser gave up".into())));
+        parsed.map_err(ParseError::reason)
     })
 }
 

@@ -31,14 +31,14 @@ pub fn permit(bench: &Bench, role: Role, action: Action) -> Result<Permit> {
         });
         match sereno_policy::decide(&action, &Rules { mode, role, granted: &granted }) {
             Decision::Allow if !use_grant(site, &permission, granted.contains(&action))? => {}
-            Decision::Allow => return Ok(amended.map_or(Permit::Go, |why| Permit::Instead { action, why })),
+            Decision::Allow => return Ok(amended.map_or(Permit::Allow, |why| Permit::Amend { action, why })),
             Decision::Deny { reason } | Decision::Amend { why: reason, .. } if amended.is_some() => {
-                return Ok(Permit::No { reason });
+                return Ok(Permit::Deny { reason });
             }
-            Decision::Deny { reason } => return Ok(Permit::No { reason }),
+            Decision::Deny { reason } => return Ok(Permit::Deny { reason }),
             Decision::Amend { action: instead, why } => (action, amended) = (instead, Some(why)),
             Decision::Ask { .. } if site.read(|state| state.permissions.is_denied(&permission)) => {
-                return Ok(Permit::No { reason: "the user did not allow this; find another way".to_owned() });
+                return Ok(Permit::Deny { reason: "the user did not allow this; find another way".to_owned() });
             }
             Decision::Ask { why } => await_answer(bench, permission, why)?,
         }

@@ -8,7 +8,7 @@ use std::sync::mpsc::Sender;
 use std::thread;
 
 use parking_lot::RwLock;
-use sereno_client::{Line, Stream};
+use sereno_client::{JsonLines, Stream};
 use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, PROTOCOL_VERSION, Reply, Request, Response, Result};
 use sereno_runtime::Executor;
 
@@ -27,41 +27,41 @@ pub(crate) struct ClientHandler {
 
 impl ClientHandler {
     pub(crate) fn serve(self, stream: Stream) {
-        let mut line = Line::new(stream);
-        let event = match self.handle_requests(&mut line) {
+        let mut socket = JsonLines::new(stream);
+        let event = match self.handle_requests(&mut socket) {
             Ok(event) => event,
             Err(cause) if matches!(cause.kind(), ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
                 // The client may have gone too, and then there is nobody to tell.
-                line.write(&Response::Failure(unreadable(&cause))).ok();
+                socket.write(&Response::Failure(unreadable(&cause))).ok();
                 ServerEvent::ClientDisconnected
             }
             Err(_) => ServerEvent::ClientDisconnected,
         };
         if matches!(event, ServerEvent::ShutdownRequested) {
             // Keep it open: the client treats the connection's close as the exit of the process.
-            std::mem::forget(line);
+            std::mem::forget(socket);
         }
         // The receiver is gone once the executor is shutting down.
         self.notify.send(event).ok();
     }
 
-    fn handle_requests(&self, line: &mut Line) -> io::Result<ServerEvent> {
-        let theirs: Hello = line.read()?;
-        line.write(&Hello::of_this_release(std::process::id()))?;
+    fn handle_requests(&self, socket: &mut JsonLines) -> io::Result<ServerEvent> {
+        let theirs: Hello = socket.read()?;
+        socket.write(&Hello::of_this_release(std::process::id()))?;
         loop {
-            let request = match line.read() {
+            let request = match socket.read() {
                 Err(cause) if cause.kind() == ErrorKind::InvalidData => Err(unreadable(&cause)),
                 read => check_compatible(read?, &theirs),
             };
             match request {
-                Err(failure) => line.write(&Response::Failure(failure))?,
-                Ok(Request::Follow) => return self.follow(line).map(|()| ServerEvent::ClientDisconnected),
+                Err(failure) => socket.write(&Response::Failure(failure))?,
+                Ok(Request::Follow) => return self.follow(socket).map(|()| ServerEvent::ClientDisconnected),
                 Ok(Request::Command { key, command }) => {
                     let is_shutdown = matches!(*command, Command::Shutdown { .. });
                     let _running = self.commands.read();
                     let reply = self.handle(key.as_deref(), *command);
                     let shut_down = is_shutdown && reply.is_ok();
-                    let written = line.write(&reply.map_or_else(Response::Failure, Response::Reply));
+                    let written = socket.write(&reply.map_or_else(Response::Failure, Response::Reply));
                     if shut_down {
                         return Ok(ServerEvent::ShutdownRequested);
                     }
@@ -80,8 +80,8 @@ impl ClientHandler {
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.
-    fn follow(&self, line: &Line) -> io::Result<()> {
-        let (executor, writer) = (self.executor.clone(), Line::new(line.stream().try_clone()?));
+    fn follow(&self, socket: &JsonLines) -> io::Result<()> {
+        let (executor, writer) = (self.executor.clone(), JsonLines::new(socket.stream().try_clone()?));
         thread::Builder::new().name("follower".to_owned()).spawn(move || {
             if let Err(cause) = send_events(&executor, &writer)
                 && cause.kind() != ErrorKind::BrokenPipe
@@ -90,18 +90,18 @@ impl ClientHandler {
             }
             writer.stream().shutdown(Shutdown::Both)
         })?;
-        io::copy(&mut line.stream(), &mut io::sink()).map(drop)
+        io::copy(&mut socket.stream(), &mut io::sink()).map(drop)
     }
 }
 
-fn send_events(executor: &Executor, line: &Line) -> io::Result<()> {
+fn send_events(executor: &Executor, socket: &JsonLines) -> io::Result<()> {
     let (snapshot, mut events) = executor.follow();
-    line.write(&Response::Snapshot(snapshot))?;
+    socket.write(&Response::Snapshot(snapshot))?;
     while let Ok(first) = events.recv() {
         let (mut sent, mut last) = (0, first.seq);
         for numbered in std::iter::once(first).chain(events.try_iter()) {
             (sent, last) = (sent + 1, numbered.seq);
-            line.write(&Response::Event(numbered))?;
+            socket.write(&Response::Event(numbered))?;
         }
         if sent < BACKLOG {
             continue;
@@ -110,10 +110,10 @@ fn send_events(executor: &Executor, line: &Line) -> io::Result<()> {
         let (snapshot, fresh) = executor.follow();
         for numbered in std::mem::replace(&mut events, fresh).try_iter().take_while(|next| next.seq <= snapshot.seq) {
             last = numbered.seq;
-            line.write(&Response::Event(numbered))?;
+            socket.write(&Response::Event(numbered))?;
         }
         if last < snapshot.seq {
-            line.write(&Response::Snapshot(snapshot))?;
+            socket.write(&Response::Snapshot(snapshot))?;
         }
     }
     Ok(())

@@ -5,4 +5,4 @@ mod lifecycle;
 mod lock;
 mod signals;
 
-pub use lifecycle::{Served, serve};
+pub use lifecycle::{ServeOutcome, serve};

@@ -17,10 +17,10 @@ use crate::{lock, signals};
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
 
 #[derive(Debug, PartialEq)]
-pub enum Served {
-    Left,
+pub enum ServeOutcome {
+    Stopped,
     /// Another executor has the data folder; this one did nothing.
-    ByAnother,
+    AlreadyRunning,
 }
 
 pub(crate) enum ServerEvent {
@@ -35,9 +35,9 @@ pub(crate) enum ServerEvent {
 
 /// Serves until a `Shutdown` command, a signal, or `linger` with no client and no work. The process must then exit,
 /// which releases the lock and tells clients that it has stopped.
-pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Result<Executor>) -> Result<Served> {
+pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Result<Executor>) -> Result<ServeOutcome> {
     if !lock::acquire(endpoint)? {
-        return Ok(Served::ByAnother);
+        return Ok(ServeOutcome::AlreadyRunning);
     }
     let (notify, queue) = mpsc::channel();
     let (on_signal, on_change, on_client) = (notify.clone(), notify.clone(), notify.clone());
@@ -60,7 +60,7 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
     // Never released, so that no command starts only to be cut short by the exit.
     std::mem::forget(commands.try_write_for(SHUTDOWN_GRACE));
     stopped?;
-    removed.or_fail(ErrorCode::Io, "remove the socket").map(|()| Served::Left)
+    removed.or_fail(ErrorCode::Io, "remove the socket").map(|()| ServeOutcome::Stopped)
 }
 
 fn accept(listener: &Listener, notify: &Sender<ServerEvent>) {

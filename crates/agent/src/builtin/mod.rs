@@ -21,7 +21,7 @@ use std::sync::atomic::AtomicBool;
 use sereno_model::Model;
 use sereno_protocol::Result;
 
-use crate::{Agent, Assignment, Ending, Witness};
+use crate::{Agent, Assignment, Ending, SessionHost};
 use runner::ToolRunner;
 use session::Session;
 
@@ -44,11 +44,11 @@ impl BuiltinAgent {
 }
 
 impl Agent for BuiltinAgent {
-    fn delivery(&self) -> &'static str {
+    fn result_instructions(&self) -> &'static str {
         "Hand in your result by calling the `finish` tool, with the JSON object as its `result`. That ends your work."
     }
 
-    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
+    fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         let (mut runner, mut tools) = (ToolRunner::new(assignment, host)?, tool::schemas(self.small_model.is_some()));
         let prompt = assignment.prompt.clone() + &runner.start_servers(&mut tools);
         Session::new(self, &*self.model, &mut runner, prompt, tools).run()

@@ -28,7 +28,7 @@ impl Session<'_, '_> {
                 return Break(Ending::out_of_turns(assignment));
             }
             let started = Instant::now();
-            if !host.afford(model.max_cost(&self.conversation)) {
+            if !host.reserve_budget(model.max_cost(&self.conversation)) {
                 return Break(Ending::OutOfBudget);
             }
             self.runner.timer.exclude_since(started);
@@ -40,7 +40,7 @@ impl Session<'_, '_> {
             if printed {
                 host.output(b"\r\n");
             }
-            host.spent(turn.cost);
+            host.record_cost(turn.cost);
             let reached = !matches!(
                 turn.outcome,
                 Err(ModelError::Unreachable(_) | ModelError::Cancelled | ModelError::OutOfTime)
@@ -78,7 +78,7 @@ impl Session<'_, '_> {
             return Break(Ending::wait(until, reason));
         }
         note(self.runner.host, format!("{reason}; trying again in {}", format_duration(delay)));
-        self.runner.host.waits();
+        self.runner.host.on_provider_wait();
         sleep_until(Time::now().plus(delay), &self.runner.assignment.cancel);
         Continue(())
     }

@@ -16,7 +16,7 @@ use super::spill::SpillFiles;
 use super::summary::one_line;
 use super::timer::Timer;
 use super::tool::{self, USUAL_SECONDS};
-use crate::{Assignment, Permit, Witness, note};
+use crate::{Assignment, Permit, SessionHost, note};
 
 const MAX_HITS: usize = 100;
 const MAX_PATHS: usize = 500;
@@ -25,7 +25,7 @@ const SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct ToolRunner<'a> {
     pub assignment: &'a Assignment,
-    pub host: &'a dyn Witness,
+    pub host: &'a dyn SessionHost,
     pub files: Files,
     pub timer: Timer,
     pub turns_left: u32,
@@ -67,7 +67,7 @@ impl From<Failure> for ToolError {
 pub type CallResult<T = ToolOutput> = Result<T, ToolError>;
 
 impl<'a> ToolRunner<'a> {
-    pub fn new(assignment: &'a Assignment, host: &'a dyn Witness) -> Result<Self> {
+    pub fn new(assignment: &'a Assignment, host: &'a dyn SessionHost) -> Result<Self> {
         let (spill, mut sandbox) = (SpillFiles::new(&assignment.scratch)?, assignment.sandbox.clone());
         sandbox.read.push(spill.folder.clone());
         Ok(Self {
@@ -166,7 +166,7 @@ impl<'a> ToolRunner<'a> {
         if hosts.is_empty() {
             return String::new();
         }
-        self.host.refused(&hosts);
+        self.host.on_blocked_hosts(&hosts);
         let hosts = hosts.join(", ");
         format!("[Sereno: the sandbox refused these hosts: {hosts}. Only the user can allow them, and is told]\n")
     }
@@ -178,9 +178,9 @@ impl<'a> ToolRunner<'a> {
         self.timer.exclude_since(started);
         match permit {
             _ if self.assignment.cancel.is_cancelled() => Err(ToolError::ForModel("cancelled".into())),
-            Permit::Go => Ok(None),
-            Permit::Instead { action, why } => Ok(Some((action, why))),
-            Permit::No { reason } => Err(denied(&reason)),
+            Permit::Allow => Ok(None),
+            Permit::Amend { action, why } => Ok(Some((action, why))),
+            Permit::Deny { reason } => Err(denied(&reason)),
         }
     }
 

@@ -24,7 +24,7 @@ const SKIP_PLUGIN_SDK: &str = r#"mkdir -p ~/.config/opencode/node_modules &&
 
 #[derive(Default)]
 pub(super) struct Acp {
-    session_id: Value,
+    session: Value,
     in_turn: bool,
     /// Tool calls by id, merged from updates that each hold only the changed fields.
     calls: BTreeMap<String, ToolCall>,
@@ -80,16 +80,16 @@ impl Acp {
             }
             "initialize" => open_session(cli),
             "session/new" => {
-                self.session_id = result["sessionId"].clone();
+                self.session = result["sessionId"].clone();
                 let option = list(&result["configOptions"]).iter().find(|option| option["category"] == "model");
                 match (&cli.agent.model, option) {
                     (None, _) => self.prompt(&cli.assignment.prompt, cli),
                     (Some(model), Some(option)) => cli.request(
                         "session/set_config_option",
-                        json!({"sessionId": self.session_id, "configId": option["id"], "value": model}),
+                        json!({"sessionId": self.session, "configId": option["id"], "value": model}),
                     ),
                     (Some(model), None) => {
-                        cli.request("session/set_model", json!({"sessionId": self.session_id, "modelId": model}))
+                        cli.request("session/set_model", json!({"sessionId": self.session, "modelId": model}))
                     }
                 }
             }
@@ -215,15 +215,12 @@ impl CliAdapter for Acp {
 
     fn prompt(&mut self, text: &str, cli: &mut CliSession) {
         self.in_turn = true;
-        cli.request(
-            "session/prompt",
-            json!({"sessionId": self.session_id, "prompt": [{"type": "text", "text": text}]}),
-        );
+        cli.request("session/prompt", json!({"sessionId": self.session, "prompt": [{"type": "text", "text": text}]}));
     }
 
     fn interrupt(&mut self, cli: &mut CliSession) -> bool {
         if self.in_turn {
-            cli.send(&json!({"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self.session_id}}));
+            cli.send(&json!({"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self.session}}));
         }
         self.in_turn
     }

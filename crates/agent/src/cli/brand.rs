@@ -99,13 +99,13 @@ impl Brand {
 
     /// The user's instructions and skills that it looks for in its config folder.
     pub(super) fn user_config(self) -> Option<UserConfig> {
-        let (folder_env, default_folder, names) = match self {
+        let (folder_env, default_dir, names) = match self {
             Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude", "CLAUDE.md rules skills agents commands"),
             Self::Codex => ("CODEX_HOME", ".codex", "AGENTS.md AGENTS.override.md skills"),
             Self::Gemini => ("GEMINI_CLI_HOME", "", ".gemini/GEMINI.md .gemini/skills .agents/skills"),
             Self::OpenCode | Self::Other => return None,
         };
-        Some(UserConfig { folder_env, default_folder, names: words(names) })
+        Some(UserConfig { folder_env, default_dir, names: words(names) })
     }
 
     /// The user's instructions and skills that it looks for under the home folder.
@@ -123,7 +123,7 @@ impl Brand {
 pub(super) struct UserConfig {
     /// The variable that overrides the config folder, which is otherwise `default_folder` under the user's home.
     pub folder_env: &'static str,
-    pub default_folder: &'static str,
+    pub default_dir: &'static str,
     pub names: Vec<String>,
 }
 

@@ -204,12 +204,12 @@ fn decide(request: &Value, cli: &mut CliSession) -> Value {
             cli.permit(Action::Edit { diff: diff(&subject, text(&input["old_string"]), &new), paths: vec![subject] })
         }
         // Reads and network access are confined by the sandbox.
-        _ => Permit::Go,
+        _ => Permit::Allow,
     };
     match permit {
-        Permit::Go => {}
-        Permit::Instead { action: Action::Run { command }, .. } => input["command"] = command.into(),
-        Permit::No { reason } | Permit::Instead { why: reason, .. } => {
+        Permit::Allow => {}
+        Permit::Amend { action: Action::Run { command }, .. } => input["command"] = command.into(),
+        Permit::Deny { reason } | Permit::Amend { why: reason, .. } => {
             return json!({"behavior": "deny", "message": reason});
         }
     }

@@ -38,9 +38,8 @@ impl<'a> ConfigDir<'a> {
         let at_home = agent.brand.user_config_in_home().into_iter().flat_map(|name| entries(&sandbox.home.join(name)));
         sandbox.read.extend(at_home.collect::<Vec<_>>());
         if let Some(config) = agent.brand.user_config() {
-            let source = sandbox
-                .home
-                .join(sandbox.user_env.get(config.folder_env).map_or(config.default_folder, String::as_str));
+            let source =
+                sandbox.home.join(sandbox.user_env.get(config.folder_env).map_or(config.default_dir, String::as_str));
             for part in config.names.iter().flat_map(|name| entries(&source.join(name))) {
                 let (Ok(real), Ok(name)) = (part.canonicalize(), part.strip_prefix(&source)) else { continue };
                 dir.create_entry(name, |link| symlink(&real, link))?;

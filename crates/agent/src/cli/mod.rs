@@ -20,7 +20,7 @@ use sereno_protocol::{ErrorCode, Failure, Result};
 
 pub use brand::{Brand, SignIn};
 
-use crate::{Agent, Assignment, Ending, Witness};
+use crate::{Agent, Assignment, Ending, SessionHost};
 use config_dir::{ConfigDir, installation, make_private};
 use relay::Relay;
 use session::{CliAdapter, CliSession};
@@ -73,12 +73,12 @@ struct CliLaunch {
 }
 
 impl Agent for CliAgent {
-    fn delivery(&self) -> &'static str {
+    fn result_instructions(&self) -> &'static str {
         "Hand in your result at the end of your final message, as one JSON object in a ```json code block. \
          Nobody can answer a question before then."
     }
 
-    fn work(&self, assignment: &Assignment, host: &dyn Witness) -> Result<Ending> {
+    fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         if self.payer() == Payer::Login && !self.is_signed_in() {
             return Ok(Ending::Refused(self.refusal("is not signed in")));
         }

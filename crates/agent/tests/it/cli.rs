@@ -135,9 +135,9 @@ fn the_model_the_tool_servers_an_edit_and_the_reason_for_a_refusal_get_through()
     for brand in BRANDS {
         let permit = |action: &Action| match action {
             Action::Run { .. } => {
-                Permit::Instead { action: Action::Run { command: "touch b".into() }, why: "no sudo".into() }
+                Permit::Amend { action: Action::Run { command: "touch b".into() }, why: "no sudo".into() }
             }
-            _ => Permit::Go,
+            _ => Permit::Allow,
         };
         let mut world = World { permit, ..World::new() };
         let (command, env) = (vec!["clock-server".into()], [("ZONE".into(), "Madrid".into())].into());
@@ -199,7 +199,7 @@ fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
     }
 
     let world = World::new();
-    let ending = stand_in(&world, Brand::Claude, json!([["run", "true"], ["crash"]])).work(&world.assignment, &world);
+    let ending = stand_in(&world, Brand::Claude, json!([["run", "true"], ["crash"]])).run(&world.assignment, &world);
     assert!(matches!(ending, Ok(Ending::Failed(failure)) if failure.message.contains("it broke")));
     assert_eq!(total(&world), Cost { partly_unknown: true, unpriced_tokens: 10_001, ..Cost::default() });
 }

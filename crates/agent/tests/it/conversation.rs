@@ -1,6 +1,6 @@
 use serde_json::json;
 use sereno_agent::Ending;
-use sereno_model::Endpoint;
+use sereno_model::ModelConfig;
 use sereno_protocol::{Cost, Provider, Usd};
 
 use crate::server::{PROVIDERS, Server, error};
@@ -61,7 +61,7 @@ fn a_base_url_works_as_people_type_it_and_a_local_server_needs_no_key() {
         for (folder, end) in [("", "/"), ("", "/v1/ "), ("/api", ""), ("", route)] {
             let (world, server) = (World::new(), Server::start(vec![finish(provider)]));
             let base_url = Some(format!("{}{folder}{end}", server.url));
-            assert_eq!(world.ask(Endpoint { base_url, key: None, ..endpoint(provider, &server) }), finished());
+            assert_eq!(world.ask(ModelConfig { base_url, key: None, ..endpoint(provider, &server) }), finished());
             let head = &server.requests()[0].head;
             assert!(head.starts_with(&format!("post {folder}{route} ")) && !head.contains("authorization"), "{head}");
         }
@@ -82,7 +82,7 @@ fn cached_tokens_are_priced_once_and_an_unknown_price_is_not_zero() {
         (Provider::OpenaiCompatible, "local", Some((0.0, 0.0)), known(0.0)),
     ] {
         let (world, server) = (World::new(), Server::start(vec![say("Hm.").on(provider), finish(provider)]));
-        world.ask(Endpoint { model: model.into(), price, ..endpoint(provider, &server) });
+        world.ask(ModelConfig { model: model.into(), price, ..endpoint(provider, &server) });
         let (bound, spent) = (world.bounds.borrow()[1], world.costs.borrow()[1]);
         assert!((spent.usd.0 - expected.usd.0).abs() < 1e-9, "{model}: {spent:?}");
         assert_eq!(Cost { usd: expected.usd, ..spent }, expected, "{model}");

@@ -144,7 +144,7 @@ fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_f
     let taken = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let server = Server::start(vec![finish(OpenaiCompatible)]);
     let base_url = Some(format!("http://{}", taken.local_addr().unwrap()));
-    let ending = World::new().ask(sereno_model::Endpoint { base_url, ..endpoint(OpenaiCompatible, &server) });
+    let ending = World::new().ask(sereno_model::ModelConfig { base_url, ..endpoint(OpenaiCompatible, &server) });
     let Ending::Failed(failure) = ending else { panic!("{ending:?}") };
     assert!(failure.message.contains("refused") && failure.hint.unwrap().contains("server is running"));
 

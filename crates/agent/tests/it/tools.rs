@@ -75,9 +75,9 @@ fn a_tool_s_error_goes_back_to_the_model() {
 fn a_denied_call_does_nothing_and_an_amended_one_runs_as_amended() {
     let permit = |action: &Action| match action {
         Action::Run { command } if command == "touch asked" => {
-            Permit::Instead { action: Action::Run { command: "touch amended".into() }, why: "it is better".into() }
+            Permit::Amend { action: Action::Run { command: "touch amended".into() }, why: "it is better".into() }
         }
-        _ => Permit::No { reason: "not today".into() },
+        _ => Permit::Deny { reason: "not today".into() },
     };
     let world = World { permit, ..World::new() };
     fs::write(world.assignment.sandbox.tree.join("private"), "hidden").unwrap();
@@ -166,7 +166,7 @@ fn after_a_cancel_nothing_more_is_applied() {
 fn waiting_for_the_user_uses_none_of_the_time_but_a_command_does() {
     let slow = |_: &Action| {
         std::thread::sleep(Duration::from_secs(2));
-        Permit::Go
+        Permit::Allow
     };
     let mut world = World { permit: slow, ..World::new() };
     world.assignment.timeout = Duration::from_secs(2);

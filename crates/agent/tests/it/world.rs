@@ -5,9 +5,9 @@ use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
-use sereno_agent::{Agent, Assignment, BuiltinAgent, Ending, Permit, Witness};
+use sereno_agent::{Agent, Assignment, BuiltinAgent, Ending, Permit, SessionHost};
 use sereno_execution::{Cancel, Sandbox};
-use sereno_model::{Endpoint, connect};
+use sereno_model::{ModelConfig, connect};
 use sereno_protocol::{Action, Activity, Cost, Provider, Role};
 use tempfile::TempDir;
 
@@ -36,9 +36,9 @@ pub fn finished() -> Ending {
     Ending::Finished { result: Some(json!({"works": "all"})) }
 }
 
-pub fn endpoint(provider: Provider, server: &Server) -> Endpoint {
+pub fn endpoint(provider: Provider, server: &Server) -> ModelConfig {
     let key = Some(format!("{KEY}\n").into());
-    Endpoint { provider, base_url: Some(server.url.clone()), model: "scripted".into(), key, price: None }
+    ModelConfig { provider, base_url: Some(server.url.clone()), model: "scripted".into(), key, price: None }
 }
 
 impl World {
@@ -64,7 +64,7 @@ impl World {
         };
         Self {
             assignment,
-            permit: |_| Permit::Go,
+            permit: |_| Permit::Allow,
             cancel_at: None,
             affordable: Cell::new(u32::MAX),
             activities: RefCell::default(),
@@ -78,12 +78,12 @@ impl World {
     }
 
     pub fn run(&self, agent: &dyn Agent) -> Ending {
-        let ending = agent.work(&self.assignment, self).unwrap();
+        let ending = agent.run(&self.assignment, self).unwrap();
         assert_eq!(self.bounds.borrow().len(), self.costs.borrow().len(), "each cost that was afforded is settled");
         ending
     }
 
-    pub fn ask(&self, endpoint: Endpoint) -> Ending {
+    pub fn ask(&self, endpoint: ModelConfig) -> Ending {
         self.run(&BuiltinAgent::new(connect(endpoint).unwrap()))
     }
 
@@ -112,12 +112,12 @@ impl World {
     }
 }
 
-impl Witness for World {
+impl SessionHost for World {
     fn redact(&self, text: &str) -> String {
         text.to_owned()
     }
 
-    fn waits(&self) {}
+    fn on_provider_wait(&self) {}
 
     fn activity(&self, activity: Activity) {
         self.activities.borrow_mut().push(activity);
@@ -129,11 +129,11 @@ impl Witness for World {
         self.cancel_when_due();
     }
 
-    fn spent(&self, cost: Cost) {
+    fn record_cost(&self, cost: Cost) {
         self.costs.borrow_mut().push(cost);
     }
 
-    fn afford(&self, at_most: Cost) -> bool {
+    fn reserve_budget(&self, at_most: Cost) -> bool {
         let Some(left) = self.affordable.get().checked_sub(1) else { return false };
         self.affordable.set(left);
         self.bounds.borrow_mut().push(at_most);
@@ -145,7 +145,7 @@ impl Witness for World {
         (self.permit)(&action)
     }
 
-    fn refused(&self, hosts: &[String]) {
+    fn on_blocked_hosts(&self, hosts: &[String]) {
         self.hosts.borrow_mut().extend_from_slice(hosts);
     }
 

@@ -1,24 +1,24 @@
 //! What can be seen of a model with no request. The agent crate's tests speak to each provider over HTTP.
 
-use sereno_model::{Conversation, Endpoint, connect};
+use sereno_model::{Conversation, ModelConfig, connect};
 use sereno_protocol::{ErrorCode, Provider};
 
-fn local() -> Endpoint {
+fn local() -> ModelConfig {
     let base_url = Some("http://127.0.0.1:1".into());
-    Endpoint { provider: Provider::Anthropic, base_url, model: "claude-sonnet-4-5".into(), key: None, price: None }
+    ModelConfig { provider: Provider::Anthropic, base_url, model: "claude-sonnet-4-5".into(), key: None, price: None }
 }
 
 #[test]
 fn wrong_settings_are_refused_with_their_cause_and_without_a_secret() {
-    let at = |url: &str| Endpoint { base_url: Some(url.into()), ..local() };
+    let at = |url: &str| ModelConfig { base_url: Some(url.into()), ..local() };
     for (endpoint, code, cause) in [
-        (Endpoint { provider: Provider::OpenaiCompatible, ..at(" ") }, ErrorCode::Settings, "base_url is missing"),
+        (ModelConfig { provider: Provider::OpenaiCompatible, ..at(" ") }, ErrorCode::Settings, "base_url is missing"),
         (at("ftp://127.0.0.1"), ErrorCode::Settings, "must start with http"),
         (at("http://127.0.0.1:port"), ErrorCode::Settings, "not an address"),
         (at("http://me:hunter2@127.0.0.1"), ErrorCode::Settings, "holds a login"),
-        (Endpoint { model: " ".into(), ..local() }, ErrorCode::Settings, "no model"),
-        (Endpoint { price: Some((-1.0, f64::NAN)), ..local() }, ErrorCode::Settings, "price"),
-        (Endpoint { key: Some("hunter2\nx: y".into()), ..local() }, ErrorCode::Key, "line break"),
+        (ModelConfig { model: " ".into(), ..local() }, ErrorCode::Settings, "no model"),
+        (ModelConfig { price: Some((-1.0, f64::NAN)), ..local() }, ErrorCode::Settings, "price"),
+        (ModelConfig { key: Some("hunter2\nx: y".into()), ..local() }, ErrorCode::Key, "line break"),
     ] {
         let failure = connect(endpoint).err().unwrap();
         assert_eq!(failure.code, code, "{failure}");

@@ -10,7 +10,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use sereno_agent::{Assignment, Ending, Permit, Witness};
+use sereno_agent::{Assignment, Ending, Permit, SessionHost};
 use sereno_domain::{Fact, Shortage};
 use sereno_protocol::{Action, Activity, Cost, Result, Role};
 
@@ -60,7 +60,7 @@ pub fn consult<'a>(bench: &Bench<'a>, summons: Summons) -> Result<Heard<'a>> {
     let (shop, scratch, mut sandbox) = (bench.shop, bench.scratch()?, bench.sandbox());
     sandbox.network.open_web = open_web;
     let tools = tools::equip(bench, role, scratch.path(), &mut sandbox)?;
-    facts["delivery"] = member.agent.delivery().into();
+    facts["delivery"] = member.agent.result_instructions().into();
     facts["tools"] = tools.iter().map(|server| server.name.clone()).collect();
     let prompt = shop.redact(&shop.prompts.render(template, &facts)?);
     let record = Record::begin(shop, &bench.owner, Some((role, bench.slot)), &member.name, &prompt)?;
@@ -121,7 +121,7 @@ impl Observer<'_, '_> {
                 }
             });
             let _going = going;
-            member.agent.work(assignment, self)
+            member.agent.run(assignment, self)
         })?;
         if ending == Ending::OutOfBudget && self.bench.cancel.is_cancelled() {
             return Ok(Ending::Cancelled);
@@ -136,7 +136,7 @@ impl Observer<'_, '_> {
     }
 }
 
-impl Witness for Observer<'_, '_> {
+impl SessionHost for Observer<'_, '_> {
     fn activity(&self, activity: Activity) {
         if let Activity::Said { text } = &activity {
             let text = self.bench.shop.redact(text);
@@ -150,32 +150,32 @@ impl Witness for Observer<'_, '_> {
         self.record.output(bytes);
     }
 
-    fn spent(&self, cost: Cost) {
+    fn record_cost(&self, cost: Cost) {
         let site = &self.bench.shop.site;
         self.notes.lock().spent += cost;
         site.record_regardless(Fact::Spent { session: self.record.id(), cost });
         site.common.ledger.release(self.record.id());
     }
 
-    fn afford(&self, at_most: Cost) -> bool {
+    fn reserve_budget(&self, at_most: Cost) -> bool {
         let (Bench { shop, owner, cancel, .. }, spent) = (self.bench, self.notes.lock().spent);
         let shortage = shop.reserve(owner, Some(self.record.id()), at_most, spent, || {
-            self.waits();
+            self.on_provider_wait();
             !cancel.is_cancelled()
         });
         self.notes.lock().shortage = shortage;
         shortage.is_none()
     }
 
-    fn waits(&self) {
+    fn on_provider_wait(&self) {
         self.waited.store(true, Ordering::Relaxed);
     }
 
     fn permit(&self, action: Action) -> Permit {
-        inbox::permit(self.bench, self.role, action).unwrap_or_else(|failure| Permit::No { reason: failure.message })
+        inbox::permit(self.bench, self.role, action).unwrap_or_else(|failure| Permit::Deny { reason: failure.message })
     }
 
-    fn refused(&self, hosts: &[String]) {
+    fn on_blocked_hosts(&self, hosts: &[String]) {
         let why = format!("The {} agent tried to connect, and went on without.", self.role);
         self.record.stored(inbox::ask_for_hosts(self.bench.shop, &self.bench.owner, hosts, &why, false).map(drop));
     }

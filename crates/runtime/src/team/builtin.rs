@@ -5,7 +5,7 @@ use std::sync::Arc;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_agent::BuiltinAgent;
 use sereno_host::AgentConfig;
-use sereno_model::{Endpoint, connect};
+use sereno_model::{ModelConfig, connect};
 use sereno_protocol::{AgentSetup, AgentView, ErrorCode, Failure, KeyState, Provider, Result};
 
 use super::{Engaged, find_key, key_name};
@@ -18,8 +18,8 @@ pub(super) fn engage(common: &Common, name: &str, settings: &AgentConfig) -> Res
     let key = key_of(common, name, settings)?.map(|(key, _)| key);
     let secrets = key.iter().map(|key| key.expose_secret().to_owned()).collect();
     let price = price.map(|price| (price.input, price.output));
-    let endpoint = Endpoint { provider, base_url, model, key, price };
-    let small_model = small_model.map(|model| connect(Endpoint { model, ..endpoint.clone() })).transpose()?;
+    let endpoint = ModelConfig { provider, base_url, model, key, price };
+    let small_model = small_model.map(|model| connect(ModelConfig { model, ..endpoint.clone() })).transpose()?;
     Ok(Engaged { agent: Arc::new(BuiltinAgent::new(connect(endpoint)?).with_small_model(small_model)), secrets })
 }
 

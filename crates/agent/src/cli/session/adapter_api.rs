@@ -69,12 +69,12 @@ impl CliSession<'_> {
     pub fn permit(&mut self, action: Action) -> Permit {
         if self.stopping.is_some() || self.assignment.cancel.is_cancelled() {
             self.denied_while_stopping = true;
-            return Permit::No { reason: "the session is ending".to_owned() };
+            return Permit::Deny { reason: "the session is ending".to_owned() };
         }
         let asked = Instant::now();
         let permit = self.host.permit(action);
         self.deadline += asked.elapsed();
-        if let Permit::No { reason } | Permit::Instead { why: reason, .. } = &permit {
+        if let Permit::Deny { reason } | Permit::Amend { why: reason, .. } = &permit {
             note(self.host, format!("not allowed as it was asked: {reason}"));
         }
         permit
@@ -83,18 +83,18 @@ impl CliSession<'_> {
     /// For a protocol that can only allow or deny, and cannot amend. The error is the text for the agent.
     pub fn allow(&mut self, action: Action) -> Result<(), String> {
         match self.permit(action) {
-            Permit::Go => Ok(()),
-            Permit::Instead { action: Action::Run { command }, why } => {
+            Permit::Allow => Ok(()),
+            Permit::Amend { action: Action::Run { command }, why } => {
                 Err(format!("Refused: {why}. Run this instead: {command}"))
             }
-            Permit::No { reason } | Permit::Instead { why: reason, .. } => Err(format!("Refused: {reason}")),
+            Permit::Deny { reason } | Permit::Amend { why: reason, .. } => Err(format!("Refused: {reason}")),
         }
     }
 
     /// Reports `cost`, and stops the turn unless `next` can be reserved from the budget.
     pub fn spend(&mut self, cost: Cost, next: Cost) {
-        self.host.spent(cost);
-        self.budget_reserved = self.budget_reserved && self.host.afford(next);
+        self.host.record_cost(cost);
+        self.budget_reserved = self.budget_reserved && self.host.reserve_budget(next);
         if !self.budget_reserved {
             self.stop(Ending::OutOfBudget);
         }
@@ -103,7 +103,7 @@ impl CliSession<'_> {
     /// The CLI is waiting to retry a request. The delay does not count against the session's timeout.
     pub fn on_retry(&mut self, delay: Duration, why: &str) {
         self.deadline += delay;
-        self.host.waits();
+        self.host.on_provider_wait();
         note(self.host, format!("{} is trying again: {why}", self.agent.name));
     }
 

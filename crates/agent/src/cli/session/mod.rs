@@ -14,7 +14,7 @@ use sereno_protocol::{Cost, ErrorCode, Failure, Result};
 use super::relay::Relay;
 use super::{CliAgent, result};
 use crate::ending::{QUOTED_OUTPUT, quote_output};
-use crate::{Assignment, Ending, Witness, format_duration};
+use crate::{Assignment, Ending, SessionHost, format_duration};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Time for a CLI to report its cost and save its login, after an interrupt or the end of its input.
@@ -44,7 +44,7 @@ pub(super) enum TurnEnd {
 pub(super) struct CliSession<'a> {
     pub agent: &'a CliAgent,
     pub assignment: &'a Assignment,
-    pub host: &'a dyn Witness,
+    pub host: &'a dyn SessionHost,
     relay: Option<&'a Relay>,
     stdin: Option<Keyboard>,
     /// The message that the agent is writing, or has just written.
@@ -69,13 +69,13 @@ impl<'a> CliSession<'a> {
     pub fn run(
         agent: &'a CliAgent,
         assignment: &'a Assignment,
-        host: &'a dyn Witness,
+        host: &'a dyn SessionHost,
         relay: Option<&'a Relay>,
         mut adapter: Box<dyn CliAdapter>,
         sandbox: &Sandbox,
         program: &Program,
     ) -> Result<Ending> {
-        if !host.afford(Cost::default()) {
+        if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
         }
         let ((stdin, input), kill, (send, chunks)) = (Keyboard::plug(), &Cancel::new(), sync_channel(64));
@@ -116,11 +116,11 @@ impl<'a> CliSession<'a> {
         session.flush();
         let rest = adapter.unreported_cost(&session);
         if session.budget_reserved || rest != Cost::default() {
-            host.spent(rest);
+            host.record_cost(rest);
         }
         let ran = ran?;
         if !ran.refused.is_empty() {
-            host.refused(&ran.refused);
+            host.on_blocked_hosts(&ran.refused);
         }
         if assignment.cancel.is_cancelled() {
             return Ok(Ending::Cancelled);

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 use sereno_agent::Ending;
-use sereno_model::Endpoint;
+use sereno_model::ModelConfig;
 use sereno_protocol::Activity;
 use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 
@@ -60,7 +60,7 @@ fn what_is_set_aside_for_a_request_leaves_most_of_five_dollars_for_work() {
         let turns = (0..60).map(|n| read_line(n).cached(8000 + 1000 * n).on(provider)).chain([finish(provider)]);
         let (world, server) = (with_files(&[("numbers", &numbers())]), Server::start(turns.collect()));
         let price = (model == "claude-opus-4-1").then_some((15.0, 75.0));
-        assert_eq!(world.ask(Endpoint { model: model.into(), price, ..endpoint(provider, &server) }), finished());
+        assert_eq!(world.ask(ModelConfig { model: model.into(), price, ..endpoint(provider, &server) }), finished());
         let (mut spent, mut borne) = (0.0, 0);
         for (bound, cost) in world.bounds.borrow().iter().zip(&*world.costs.borrow()) {
             assert!(bound.usd >= cost.usd && !bound.partly_unknown);

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 use sereno_agent::{BuiltinAgent, Ending, Permit};
-use sereno_model::{Endpoint, connect};
+use sereno_model::{ModelConfig, connect};
 use sereno_protocol::Provider::OpenaiCompatible as CHAT;
 use sereno_protocol::{Action, Activity};
 
@@ -14,7 +14,7 @@ use crate::world::{PROMPT, World, endpoint, finished};
 fn delegating(world: &World, small: &[Response]) -> (Ending, Vec<Request>) {
     let delegate = call("delegate", json!({"task": "Write the notes."})).on(CHAT);
     let server = Server::start([&[delegate], small, &[finish(CHAT)]].concat());
-    let model = |name: &str| connect(Endpoint { model: name.into(), ..endpoint(CHAT, &server) }).unwrap();
+    let model = |name: &str| connect(ModelConfig { model: name.into(), ..endpoint(CHAT, &server) }).unwrap();
     (world.run(&BuiltinAgent::new(model("big")).with_small_model(Some(model("small")))), server.requests())
 }
 
@@ -25,8 +25,8 @@ fn write(path: &str) -> Response {
 #[test]
 fn a_sub_agent_works_on_the_small_model_under_the_same_policy_and_only_its_report_comes_back() {
     let permit = |action: &Action| match action {
-        Action::Edit { paths, .. } if paths == &["locked"] => Permit::No { reason: "not that".into() },
-        _ => Permit::Go,
+        Action::Edit { paths, .. } if paths == &["locked"] => Permit::Deny { reason: "not that".into() },
+        _ => Permit::Allow,
     };
     let world = World { permit, ..World::new() };
     fs::write(world.assignment.sandbox.tree.join("CLAUDE.md"), "Be brief.").unwrap();

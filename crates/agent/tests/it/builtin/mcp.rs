@@ -1,6 +1,6 @@
 use serde_json::json;
 use sereno_agent::{Permit, ToolServer};
-use sereno_model::Endpoint;
+use sereno_model::ModelConfig;
 use sereno_protocol::Action;
 use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 
@@ -20,8 +20,8 @@ fn with_shop() -> World {
 #[test]
 fn each_call_of_a_server_s_tools_needs_a_permit_and_its_result_or_its_death_goes_to_the_model() {
     let permit = |action: &Action| match format!("{action:?}").contains("666") {
-        true => Permit::No { reason: "too much".into() },
-        false => Permit::Go,
+        true => Permit::Deny { reason: "too much".into() },
+        false => Permit::Allow,
     };
     let world = World { permit, ..with_shop() };
     let replies = replies(
@@ -65,7 +65,7 @@ fn a_picture_goes_only_to_a_model_that_sees_and_is_dropped_if_the_provider_refus
         let refusal = sees.then(|| error(400, "", json!({"message": "image dimensions exceed the allowed size"})));
         let script = [call("shop__photo", json!({})).on(provider)].into_iter().chain(refusal).chain([finish(provider)]);
         let server = Server::start(script.collect());
-        assert_eq!(with_shop().ask(Endpoint { model: model.into(), ..endpoint(provider, &server) }), finished());
+        assert_eq!(with_shop().ask(ModelConfig { model: model.into(), ..endpoint(provider, &server) }), finished());
         let shown: Vec<_> = server.requests().iter().map(|request| request.last().contains("UElDVFVSRQ==")).collect();
         assert_eq!(shown, if sees { vec![false, true, false] } else { vec![false; 2] }, "{model}");
     }

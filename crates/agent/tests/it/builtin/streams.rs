@@ -1,7 +1,7 @@
 //! What providers document about their streams, beyond a simple turn.
 
 use serde_json::{Value, json};
-use sereno_model::Endpoint;
+use sereno_model::ModelConfig;
 use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 
 use crate::server::{Response, Server, error};
@@ -29,7 +29,10 @@ fn interleaved_thinking_is_replayed_in_order_and_cumulative_counts_are_not_added
     events.push(json!({"type": "message_stop"}));
 
     let (world, server) = (World::new(), Server::start(vec![Response::Events(events), finish(Anthropic)]));
-    assert_eq!(world.ask(Endpoint { model: "claude-sonnet-4-5".into(), ..endpoint(Anthropic, &server) }), finished());
+    assert_eq!(
+        world.ask(ModelConfig { model: "claude-sonnet-4-5".into(), ..endpoint(Anthropic, &server) }),
+        finished()
+    );
     let messages = server.requests()[1].messages();
     assert_eq!(messages[1]["content"], json!(blocks));
     let answered: Vec<&Value> = messages[2]["content"].as_array().unwrap().iter().map(|r| &r["tool_use_id"]).collect();

@@ -8,9 +8,9 @@ use sereno_protocol::MAX_MESSAGE_BYTES;
 
 use crate::Stream;
 
-pub struct Line(BufReader<Stream>);
+pub struct JsonLines(BufReader<Stream>);
 
-impl Line {
+impl JsonLines {
     pub fn new(stream: Stream) -> Self {
         Self(BufReader::new(stream))
     }
