@@ -106,6 +106,9 @@ fn an_old_folder_goes_unless_the_user_has_changed_it_or_still_has_its_feature() 
     write(&tried[0].join("__pycache__/fee0.pyc"), "made by running it");
     write(&tried[1].join("fee0.py"), "edited");
     write(&tried[2].join("keys.local"), "ignored");
+    // Release 0.1.0 did not note when it laid a folder.
+    fs::remove_file(tried[2].with_file_name("laid")).unwrap();
+    folder_of(&night, &["try", "3"]);
     fs::remove_file(tried[3].join("fee0.py")).unwrap();
     night.git(&["-C", tried[4].to_str().unwrap(), "commit", "-q", "--allow-empty", "-m", "Only here"]);
     night.git(&["-C", tried[5].to_str().unwrap(), "commit", "-q", "--allow-empty", "-m", "Fetched"]);

@@ -14,6 +14,8 @@ use crate::site::Site;
 
 /// Beside the files. It is written once they are laid, and holds their number.
 const LAID: &str = "laid";
+/// In `LAID`, in place of the number, once the user has changed a file.
+const EDITED: &str = "edited";
 /// What running a project makes again. Nobody edits these by hand.
 const CACHES: [&str; 8] =
     ["node_modules", "__pycache__", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".gradle"];
@@ -26,7 +28,8 @@ pub fn laying(place: &Path, lay: impl FnOnce() -> Result<()>) -> Result<()> {
     IN_USE.lock().push(place.to_owned());
     // An ignored file of the user's outlasts `lay`, so a folder that was once edited stays so.
     let was_edited = is_edited(place);
-    let laid = lay().and_then(|()| match files(place).filter(|_| !was_edited) {
+    let noted = if was_edited { save(&place.join(LAID), EDITED.as_bytes()) } else { Ok(()) };
+    let laid = noted.and_then(|()| lay()).and_then(|()| match files(place).filter(|_| !was_edited) {
         Some(files) => save(&place.join(LAID), files.len().to_string().as_bytes()),
         None => Ok(()),
     });
