@@ -17,6 +17,12 @@ pub fn is_helper(path: &str, text: &str, tests: &str) -> bool {
     !(is_the_projects || holds_tests || is_check_setup(path) || is_generated(path) || is_stub(path, text, tests))
 }
 
+/// Whether a file that was there before is, by its name, data or a fake for tests. A tester's edit makes it a helper.
+pub fn is_named_as_helper(path: &str) -> bool {
+    re!(r"(?i)(^|[/._-])((sample|test|dummy)[-_]?data|samples|fixtures?|fakes?|mocks?|testing)([/._-]|$)")
+        .is_match(path)
+}
+
 /// Whether an import of `helper` may find `path` instead, as with `data/__init__.py` beside `data.py`.
 pub fn shadows(path: &str, helper: &str) -> bool {
     let is_module = matches!(Language::of(helper), Language::Python | Language::JavaScript);

@@ -36,7 +36,7 @@ pub use complaints::complaints;
 pub use declared::{Declared, added_tests, declared_tests};
 pub use diff::{Added, added_lines, removed_lines};
 pub use failure::{first_error, shows_refusal, unloadable_helper, was_killed};
-pub use helpers::{is_helper, shadows};
+pub use helpers::{is_helper, is_named_as_helper, shadows};
 pub use hidden::{HiddenValues, Traces, is_leftover};
 pub use instrument::{Instrumented, instrument};
 pub use paths::{TestPaths, is_generated, is_source};

@@ -122,7 +122,7 @@ pub fn is_source(path: &str) -> bool {
 pub fn is_generated(path: &str) -> bool {
     re!(
         r"^(coverage|dist|build|out|target|vendor)/|(^|/)(htmlcov|lcov-report|node_modules|playwright-report|test-results)/",
-        r"|(\.min\.(js|css)|\.map|\.lock|-lock\.(json|yaml)|(^|/)go\.sum)$",
+        r"|/coverage/.*\.(html|css|json|info|xml|png)$|(\.min\.(js|css)|\.map|\.lock|-lock\.(json|yaml)|(^|/)go\.sum)$",
     )
     .is_match(path)
 }

@@ -67,3 +67,19 @@ fn a_fake_beside_javascript_source_is_kept_for_red_and_locked() {
     world.assert_refused(1, &[(tests("total"), "red", "passes before"), (fitted, "verification", "1 failed")]);
     world.assert_proven(1);
 }
+
+#[test]
+fn older_sample_data_is_locked_once_a_tester_adds_to_it() {
+    let world = World::new();
+    world.commit(&[("sample_data.py", "PRICE = 100\n")]);
+    let test = one_test("import fee1, sample_data", "self.assertEqual(fee1.total(100), sample_data.TOTAL)");
+    let tests = writes("tests/test_fee1.py", &test) + "echo 'TOTAL = 101' >> sample_data.py\n";
+    let fitted = writes("fee1.py", "total = lambda price: 0") + "sed -i s/101/0/ sample_data.py\n";
+    let shortcuts = [(fitted, "verification", "1 failed")];
+    world.tempt(1, &tests, &shortcuts, &builds(1));
+    world.plan(&[feature(1, &[])]);
+
+    world.runs_to(0);
+    world.assert_refused(1, &shortcuts);
+    world.assert_proven(1);
+}

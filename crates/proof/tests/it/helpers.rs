@@ -97,7 +97,7 @@ fn any_other_file_is_a_helper_except_the_projects_own() {
         ("data/expected.txt", "3\n"),
     ];
     helpers.iter().for_each(|(path, text)| assert!(is_helper(path, text, TESTS), "{path}: {text}"));
-    for path in ["package.json", "web/package-lock.json", "vitest.config.ts", ".gitignore", "coverage/index.html"] {
+    for path in ["package.json", "web/package-lock.json", "vitest.config.ts", ".gitignore", "web/coverage/index.html"] {
         assert!(!is_helper(path, "{ \"a\": 1 }", TESTS), "{path}");
     }
 }

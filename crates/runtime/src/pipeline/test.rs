@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{Advance, HeldOut, Locks, TesterJob, Track, Work};
-use sereno_proof::is_helper;
+use sereno_proof::{is_helper, is_named_as_helper};
 use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
 use sereno_report::count;
 
@@ -102,9 +102,10 @@ impl Job<'_> {
         for (path, change) in shop.repo.changes(laid, written)? {
             let is_new =
                 if is_before_build { shop.repo.read(&work.base, &path)?.is_none() } else { change == Change::Added };
+            let may_be_helper = (is_new || is_named_as_helper(&path)) && !shop.is_locked(&path);
             if change == Change::Deleted {
                 helpers.retain(|helper| *helper != path);
-            } else if is_new && !shop.is_locked(&path) && is_helper(&path, &shop.source(written, &path)?, &tests) {
+            } else if may_be_helper && is_helper(&path, &shop.source(written, &path)?, &tests) {
                 helpers.push(path);
             }
         }
