@@ -16,25 +16,25 @@ use crate::tray::Tray;
 const PACE: Duration = Duration::from_millis(200);
 
 #[derive(Debug, PartialEq)]
-pub enum News {
+pub enum FeedEvent {
     Event(Numbered),
     Connection(Option<Failure>),
-    Standing,
+    TrayStatus,
 }
 
-impl News {
+impl FeedEvent {
     /// The echo of a key must not wait, and no event may follow a change of connection in one batch.
     fn ends_batch(&self) -> bool {
         matches!(self, Self::Connection(_) | Self::Event(Numbered { event: Event::Terminal { .. }, .. }))
     }
 }
 
-pub fn start(app: &AppHandle) -> Sender<News> {
-    let (sender, news) = mpsc::channel();
+pub fn start(app: &AppHandle) -> Sender<FeedEvent> {
+    let (sender, event) = mpsc::channel();
     let app = app.clone();
     thread::spawn(move || {
         let mut due = Instant::now();
-        while let Some(batch) = gather(&news, due) {
+        while let Some(batch) = gather(&event, due) {
             deliver(&app, batch);
             due = Instant::now() + PACE;
         }
@@ -43,10 +43,10 @@ pub fn start(app: &AppHandle) -> Sender<News> {
 }
 
 /// Waits for news, and adds what else comes until `due`.
-fn gather(news: &Receiver<News>, due: Instant) -> Option<Vec<News>> {
-    let more = iter::from_fn(|| news.recv_timeout(due.saturating_duration_since(Instant::now())).ok());
+fn gather(event: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>> {
+    let more = iter::from_fn(|| event.recv_timeout(due.saturating_duration_since(Instant::now())).ok());
     let mut batch = Vec::new();
-    for piece in iter::once(news.recv().ok()?).chain(more) {
+    for piece in iter::once(event.recv().ok()?).chain(more) {
         let is_last = piece.ends_batch();
         batch.push(piece);
         if is_last {
@@ -56,13 +56,13 @@ fn gather(news: &Receiver<News>, due: Instant) -> Option<Vec<News>> {
     Some(batch)
 }
 
-fn deliver(app: &AppHandle, batch: Vec<News>) {
+fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
     let (mut events, mut connection, mut stands_anew) = (Vec::new(), None, false);
     for piece in batch {
         match piece {
-            News::Event(numbered) => events.push(numbered),
-            News::Connection(failure) => connection = Some(Connection { failure }),
-            News::Standing => stands_anew = true,
+            FeedEvent::Event(numbered) => events.push(numbered),
+            FeedEvent::Connection(failure) => connection = Some(Connection { failure }),
+            FeedEvent::TrayStatus => stands_anew = true,
         }
     }
     if !events.is_empty() {
@@ -96,19 +96,19 @@ mod tests {
 
     #[test]
     fn a_batch_keeps_its_order_and_ends_at_an_echo_or_a_change_of_connection() {
-        let progress = |seq| News::Event(Numbered { seq, event: Event::Progress { session: SessionId(1) } });
-        let echo = |seq| News::Event(Numbered { seq, event: Event::Terminal { terminal: TerminalId(1) } });
+        let progress = |seq| FeedEvent::Event(Numbered { seq, event: Event::Progress { session: SessionId(1) } });
+        let echo = |seq| FeedEvent::Event(Numbered { seq, event: Event::Terminal { terminal: TerminalId(1) } });
         let batches = || {
             [
-                vec![progress(1), News::Standing, progress(2), echo(3)],
-                vec![progress(4), News::Connection(None)],
+                vec![progress(1), FeedEvent::TrayStatus, progress(2), echo(3)],
+                vec![progress(4), FeedEvent::Connection(None)],
                 vec![progress(1), progress(2)],
             ]
         };
-        let (sender, news) = mpsc::channel();
+        let (sender, event) = mpsc::channel();
         batches().into_iter().flatten().for_each(|piece| sender.send(piece).unwrap());
         drop(sender);
-        assert_eq!(iter::from_fn(|| gather(&news, Instant::now())).collect::<Vec<_>>(), batches());
+        assert_eq!(iter::from_fn(|| gather(&event, Instant::now())).collect::<Vec<_>>(), batches());
     }
 
     #[test]

@@ -12,7 +12,7 @@ use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use tauri_specta::{Builder, Event, collect_commands, collect_events};
 
-use crate::link::Link;
+use crate::link::ExecutorConnection;
 use crate::tray::Tray;
 use crate::warn_unless;
 use crate::words::Words;
@@ -63,7 +63,7 @@ pub fn emit(app: &AppHandle, event: impl Event + Serialize + Clone) {
 #[tauri::command]
 #[specta::specta]
 async fn send(app: AppHandle, command: Command) -> Result<Reply, Failure> {
-    spawn_blocking(move || app.state::<Link>().send(command))
+    spawn_blocking(move || app.state::<ExecutorConnection>().send(command))
         .await
         .or_fail(ErrorCode::Unreachable, "send the command")?
 }

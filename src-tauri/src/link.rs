@@ -9,28 +9,28 @@ use sereno_client::{Client, Follower, Update};
 use sereno_protocol::{Command, ErrorCode, Event, Failure, Reply, Result, Time};
 use tauri::{AppHandle, Manager};
 
-use crate::feed::{self, News};
+use crate::feed::{self, FeedEvent};
 use crate::notices::{self, Notice};
-use crate::revival::{Before, Revival};
-use crate::standing::Standing;
+use crate::restart_policy::{Before, RestartPolicy};
+use crate::tray_status::TrayStatus;
 use crate::words::Words;
 use crate::{warn_unless, window};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
-pub struct Link {
+pub struct ExecutorConnection {
     client: Client,
     /// Tells the following thread that an executor may be there again.
     nudge: SyncSender<()>,
-    standing: Mutex<Standing>,
-    feed: Sender<News>,
+    tray_status: Mutex<TrayStatus>,
+    feed: Sender<FeedEvent>,
 }
 
-impl Link {
+impl ExecutorConnection {
     pub fn start(app: &AppHandle, client: Client) {
         let (nudge, nudges) = mpsc::sync_channel(1);
-        app.manage(Self { client: client.clone(), nudge, standing: Mutex::default(), feed: feed::start(app) });
+        app.manage(Self { client: client.clone(), nudge, tray_status: Mutex::default(), feed: feed::start(app) });
         let app = app.clone();
         thread::spawn(move || stay_connected(&app, &client, &nudges));
     }
@@ -53,41 +53,46 @@ impl Link {
         }
     }
 
-    pub fn standing(&self) -> Standing {
-        self.standing.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub fn tray_status(&self) -> TrayStatus {
+        self.tray_status.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
 fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
     let notices = notices::start(app);
     let mut pause = FIRST_PAUSE;
-    let mut revival = Revival::default();
+    let mut restart_policy = RestartPolicy::default();
     let mut before = Before::Unseen { opened: Time::now() };
     let mut attempt = client.follow();
     loop {
         let began = Instant::now();
         let (failure, deliberate) = match attempt {
             Ok(follower) => {
-                for failure in revival.resume(client, follower.snapshot(), &before).into_iter().filter_map(Result::err)
+                for failure in
+                    restart_policy.resume(client, follower.snapshot(), &before).into_iter().filter_map(Result::err)
                 {
                     let title = app.state::<Words>().say("The run could not go on");
                     warn_unless("notify", notices.send(Notice { title, body: failure.to_string() }));
                 }
                 let failure = relay(app, follower, &notices);
                 let deliberate = client.was_shut_down();
-                before = Before::Going(if deliberate { Vec::new() } else { app.state::<Link>().standing().pausable });
+                before = Before::Going(if deliberate {
+                    Vec::new()
+                } else {
+                    app.state::<ExecutorConnection>().tray_status().pausable
+                });
                 (failure, deliberate)
             }
             Err(failure) => (failure, false),
         };
-        tell(app, News::Connection(Some(failure)));
+        tell(app, FeedEvent::Connection(Some(failure)));
         if began.elapsed() > LONGEST_PAUSE {
             pause = FIRST_PAUSE;
         }
         // A nudge comes after a command, which has itself started the executor if that can be done.
         let rejoin = || client.without_starting().follow().ok();
         attempt = if deliberate {
-            stand(app, Standing::default());
+            stand(app, TrayStatus::default());
             match rejoin().or_else(|| nudges.iter().find_map(|()| rejoin())) {
                 Some(follower) => Ok(follower),
                 None => return,
@@ -98,7 +103,7 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
             std::iter::from_fn(|| nudges.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
                 .find_map(|()| rejoin())
                 .map_or_else(|| client.follow(), Ok)
-                .inspect_err(|_| stand(app, Standing::default()))
+                .inspect_err(|_| stand(app, TrayStatus::default()))
         };
     }
 }
@@ -108,15 +113,15 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
     let mut update = Update::Renewed;
     loop {
         match update {
-            Update::Renewed => tell(app, News::Connection(None)),
+            Update::Renewed => tell(app, FeedEvent::Connection(None)),
             Update::Event(numbered) => {
                 if let Event::Notice { title, body, .. } = &numbered.event {
                     warn_unless("notify", notices.send(Notice { title: title.clone(), body: body.clone() }));
                 }
-                tell(app, News::Event(numbered));
+                tell(app, FeedEvent::Event(numbered));
             }
         }
-        stand(app, Standing::of(follower.snapshot()));
+        stand(app, TrayStatus::of(follower.snapshot()));
         update = match follower.wait() {
             Ok(update) => update,
             Err(failure) => return failure,
@@ -124,17 +129,17 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
     }
 }
 
-fn tell(app: &AppHandle, news: News) {
-    warn_unless("pass news on", app.state::<Link>().feed.send(news));
+fn tell(app: &AppHandle, event: FeedEvent) {
+    warn_unless("pass news on", app.state::<ExecutorConnection>().feed.send(event));
 }
 
-fn stand(app: &AppHandle, now: Standing) {
-    let link = app.state::<Link>();
-    let before = std::mem::replace(&mut *link.standing.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
+fn stand(app: &AppHandle, now: TrayStatus) {
+    let link = app.state::<ExecutorConnection>();
+    let before = std::mem::replace(&mut *link.tray_status.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
     if before == now {
         return;
     }
-    tell(app, News::Standing);
+    tell(app, FeedEvent::TrayStatus);
     if !before.going.is_empty() && now.going.is_empty() {
         window::leave_if_out_of_reach(app);
     }

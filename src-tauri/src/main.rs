@@ -7,9 +7,9 @@ mod feed;
 mod ipc;
 mod link;
 mod notices;
-mod revival;
-mod standing;
+mod restart_policy;
 mod tray;
+mod tray_status;
 mod window;
 mod words;
 
@@ -59,7 +59,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         .setup(move |app| {
             ipc.mount_events(app);
             // The executor and the page's process take longest to start, so the tray is made while they do.
-            link::Link::start(app.handle(), client);
+            link::ExecutorConnection::start(app.handle(), client);
             window::create(app.handle(), env::args_os().any(|arg| arg == AT_LOGIN))?;
             if let Some(tray) = tray::Tray::create(app.handle()) {
                 app.manage(tray);

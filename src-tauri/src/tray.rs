@@ -10,9 +10,9 @@ use tauri::menu::{MenuBuilder, MenuEvent, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
-use crate::link::Link;
+use crate::link::ExecutorConnection;
 use crate::notices::{self, Notice};
-use crate::standing::{Mood, Standing};
+use crate::tray_status::{TrayIconState, TrayStatus};
 use crate::words::Words;
 use crate::{warn_unless, window};
 
@@ -45,28 +45,28 @@ impl Tray {
         let menu =
             MenuBuilder::new(app).item(headline).separator().items(&[open, pause, resume, stop]).separator().item(quit);
         let icon = TrayIconBuilder::with_id("sereno")
-            .icon(picture(Mood::Idle)?)
+            .icon(picture(TrayIconState::Idle)?)
             .menu(&menu.build()?)
             .on_menu_event(chosen)
             .build(app)?;
-        Ok(Self { icon, pictured: AtomicU8::new(Mood::Idle as u8), items: items.into() })
+        Ok(Self { icon, pictured: AtomicU8::new(TrayIconState::Idle as u8), items: items.into() })
     }
 
     /// Shows how things stand now, if there is a tray.
     pub fn update(app: &AppHandle) {
         if let Some(tray) = app.try_state::<Self>() {
-            warn_unless("update the tray", tray.show(&app.state::<Link>().standing(), &app.state()));
+            warn_unless("update the tray", tray.show(&app.state::<ExecutorConnection>().tray_status(), &app.state()));
         }
     }
 
-    fn show(&self, standing: &Standing, words: &Words) -> tauri::Result<()> {
-        let headline = standing.headline(words);
+    fn show(&self, tray_status: &TrayStatus, words: &Words) -> tauri::Result<()> {
+        let headline = tray_status.headline(words);
         for item in &self.items {
             let (text, enabled) = match item.id().as_ref() {
                 id @ (OPEN | QUIT) => (words.say(id), true),
-                PAUSE => (words.say(PAUSE), !standing.pausable.is_empty()),
-                RESUME => (words.say(RESUME), !standing.paused.is_empty()),
-                STOP => (words.say(STOP), !standing.stoppable.is_empty()),
+                PAUSE => (words.say(PAUSE), !tray_status.pausable.is_empty()),
+                RESUME => (words.say(RESUME), !tray_status.paused.is_empty()),
+                STOP => (words.say(STOP), !tray_status.stoppable.is_empty()),
                 // In a menu, a single ampersand marks a shortcut.
                 _ => (headline.replace('&', "&&"), false),
             };
@@ -74,29 +74,29 @@ impl Tray {
             item.set_enabled(enabled)?;
         }
         self.icon.set_tooltip(Some(headline))?;
-        if self.pictured.swap(standing.mood as u8, Ordering::Relaxed) != standing.mood as u8 {
-            self.icon.set_icon(Some(picture(standing.mood)?))?;
+        if self.pictured.swap(tray_status.icon_state as u8, Ordering::Relaxed) != tray_status.icon_state as u8 {
+            self.icon.set_icon(Some(picture(tray_status.icon_state)?))?;
         }
         Ok(())
     }
 }
 
-fn picture(mood: Mood) -> tauri::Result<Image<'static>> {
-    Image::from_bytes(match mood {
-        Mood::Idle => include_bytes!("../../icons/tray-idle.png"),
-        Mood::Waiting => include_bytes!("../../icons/tray-waiting.png"),
-        Mood::Working => include_bytes!("../../icons/tray-working.png"),
-        Mood::NeedsYou => include_bytes!("../../icons/tray-needs-you.png"),
+fn picture(icon_state: TrayIconState) -> tauri::Result<Image<'static>> {
+    Image::from_bytes(match icon_state {
+        TrayIconState::Idle => include_bytes!("../../icons/tray-idle.png"),
+        TrayIconState::Waiting => include_bytes!("../../icons/tray-waiting.png"),
+        TrayIconState::Working => include_bytes!("../../icons/tray-working.png"),
+        TrayIconState::NeedsYou => include_bytes!("../../icons/tray-needs-you.png"),
     })
 }
 
 fn chosen(app: &AppHandle, event: MenuEvent) {
-    let standing = app.state::<Link>().standing();
+    let tray_status = app.state::<ExecutorConnection>().tray_status();
     match event.id().as_ref() {
         OPEN => window::show(app),
-        PAUSE => tell(app, standing.pausable, |project| Command::Pause { project }),
-        RESUME => tell(app, standing.paused, |project| Command::Run { project, options: RunOptions::default() }),
-        STOP => tell(app, standing.stoppable, |project| Command::Stop { project }),
+        PAUSE => tell(app, tray_status.pausable, |project| Command::Pause { project }),
+        RESUME => tell(app, tray_status.paused, |project| Command::Run { project, options: RunOptions::default() }),
+        STOP => tell(app, tray_status.stoppable, |project| Command::Stop { project }),
         QUIT => app.exit(0),
         _ => {}
     }
@@ -106,7 +106,7 @@ fn tell(app: &AppHandle, projects: Vec<ProjectId>, command: fn(ProjectId) -> Com
     for project in projects {
         let app = app.clone();
         thread::spawn(move || {
-            if let Err(failure) = app.state::<Link>().send(command(project)) {
+            if let Err(failure) = app.state::<ExecutorConnection>().send(command(project)) {
                 let title = app.state::<Words>().say("That did not work");
                 notices::show(&app, vec![Notice { title, body: failure.to_string() }]);
             }

@@ -7,7 +7,7 @@ use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{AppHandle, DragDropEvent, Manager, Url, WebviewWindowBuilder, Window, WindowEvent};
 
 use crate::ipc::{FileDrag, emit};
-use crate::link::Link;
+use crate::link::ExecutorConnection;
 use crate::tray::Tray;
 use crate::{desktop, notices, warn_unless};
 
@@ -85,7 +85,7 @@ fn is_in_tray(app: &AppHandle) -> bool {
 }
 
 fn leave_unless_wanted(app: &AppHandle) {
-    if !is_in_tray(app) && app.state::<Link>().standing().going.is_empty() {
+    if !is_in_tray(app) && app.state::<ExecutorConnection>().tray_status().going.is_empty() {
         app.exit(0);
     }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use sereno_host::Config;
 use sereno_protocol::{
-    Command, Duty, ErrorCode, ProjectView, Result, RunOptions, RunState, RunView, Scope, StopReason, Time,
+    Command, ErrorCode, ProjectView, Result, RoleSetting, RunOptions, RunState, RunView, Scope, StopReason, Time,
 };
 use sereno_report::count;
 
@@ -104,7 +104,7 @@ fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     let estimate = summary.plan.as_ref().and_then(|plan| plan.estimate.as_ref());
     lines.extend(estimate.filter(|_| run.limits.scope == Scope::Plan).map(status::estimate_line));
     let settings = ask!(project.client, Command::Settings => Settings)?;
-    let works = |duty: &Duty| !matches!(duty, Duty::Default | Duty::Planner);
+    let works = |duty: &RoleSetting| !matches!(duty, RoleSetting::Default | RoleSetting::Planner);
     for agent in settings.agents.iter().filter(|agent| agent.duties.iter().any(works)) {
         lines.push(one_line(&format!("Agent {}. Billed: {}. {}", agent.name, agent.billing, agent.cap)));
     }

@@ -1,11 +1,13 @@
 //! A project's state, folded from the facts in its log, and the decisions that follow from it: which
 //! gate stands, what runs next, when a limit is reached, what is proven. Performs no I/O, and is told the time.
 
-mod advance;
-mod chronicle;
+mod backup_events;
 mod delivery;
-mod essentials;
-mod fact;
+mod draft_checks;
+mod event;
+mod feature_event;
+mod feature_state;
+mod history;
 mod landing_order;
 mod looping;
 mod permissions;
@@ -13,18 +15,16 @@ mod plan;
 mod project;
 mod run;
 mod schedule;
-mod scrutiny;
-mod track;
 mod validation;
 mod verdict;
 
-pub use advance::*;
 pub use delivery::{Delivery, OwnFiles, Pass, RefusedBy, Verified};
-pub use fact::*;
+pub use event::*;
+pub use feature_event::*;
+pub use feature_state::{Admission, Admissions, ConflictedMerge, FeatureState, Landing, Step, TesterJob, Usage, Work};
 pub use looping::Loop;
 pub use permissions::Permissions;
 pub use plan::{AttachedExample, Draft, ExampleResult, Origin, PlanState, Spec};
 pub use project::{OpenSession, Project};
-pub use run::{Run, Shortage};
+pub use run::{BudgetLimit, Run};
 pub use schedule::{Alarm, Move};
-pub use track::{Admission, Admissions, ConflictedMerge, Landing, Step, Tally, TesterJob, Track, Work};

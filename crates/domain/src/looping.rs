@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{FeatureId, Kind, LoopBrief, StopReason};
 
-use crate::{Advance, PlanState};
+use crate::{FeatureEvent, PlanState};
 
 /// So many iterations in a row with no change and no new scenario end a loop.
 const MOST_IDLE: u32 = 3;
@@ -49,12 +49,12 @@ impl Loop {
     }
 
     /// The promise counts only once the iteration's checks have passed, or it has left a green tip alone.
-    pub(crate) fn follow(&mut self, id: &FeatureId, advance: &Advance) {
+    pub(crate) fn follow(&mut self, id: &FeatureId, advance: &FeatureEvent) {
         if self.current.as_ref() != Some(id) {
             return;
         }
         let (green, progressed) = match advance {
-            Advance::Reported { promised, scenarios, notes } => {
+            FeatureEvent::Reported { promised, scenarios, notes } => {
                 self.promised = *promised;
                 for scenario in scenarios {
                     if !self.scenarios.iter().any(|known| known.eq_ignore_ascii_case(scenario)) {
@@ -64,13 +64,13 @@ impl Loop {
                 }
                 return self.notes.extend(notes.clone().filter(|notes| self.notes.last() != Some(notes)));
             }
-            Advance::Landed { .. } => (true, true),
-            Advance::Unchanged => (true, self.tried_anew),
-            Advance::Blocked { reason } => {
+            FeatureEvent::Landed { .. } => (true, true),
+            FeatureEvent::Unchanged => (true, self.tried_anew),
+            FeatureEvent::Blocked { reason } => {
                 self.notes.push(format!("Nothing of iteration {} landed. {reason}", self.iterations));
                 (false, false)
             }
-            Advance::Inquired { .. } | Advance::Skipped => (false, false),
+            FeatureEvent::Inquired { .. } | FeatureEvent::Skipped => (false, false),
             _ => return,
         };
         self.fulfilled = green && self.promised;
@@ -87,7 +87,7 @@ impl PlanState {
             Some(Loop { brief, current, scenarios, notes, .. }) if brief.prompt == next.brief.prompt => {
                 next = Loop { iterations: current.is_some().into(), current, scenarios, notes, ..next };
             }
-            Some(Loop { current: Some(unfinished), .. }) => self.drop_errand(&unfinished),
+            Some(Loop { current: Some(unfinished), .. }) => self.drop_task(&unfinished),
             _ => {}
         }
         self.looping = Some(next);
@@ -99,6 +99,6 @@ impl PlanState {
         looping.iterations += 1;
         looping.current = Some(id.clone());
         let (name, description) = (format!("Iteration {}", looping.iterations), looping.brief.prompt.clone());
-        self.add_errands(&[Feature { id, name, description, kind: Kind::Chore, ..Feature::default() }]);
+        self.add_tasks(&[Feature { id, name, description, kind: Kind::Chore, ..Feature::default() }]);
     }
 }

@@ -9,7 +9,7 @@ use sereno_protocol::{
     Requirement, SessionId, Status, Time,
 };
 
-use crate::{Delivery, Landing, Loop, Rewrite, Track};
+use crate::{Delivery, FeatureState, Landing, Loop, Rewrite};
 
 /// Where a plan came from and where it lives in git.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ pub struct ExampleResult {
 pub struct PlanState {
     pub origin: Origin,
     /// The base branch's commit that the work branch starts from.
-    pub anchor: Option<Oid>,
+    pub merge_base: Option<Oid>,
     pub discovery: Option<Discovery>,
     /// Those not yet answered, and the spec's heading for their answers.
     pub clarifications: Vec<Clarification>,
@@ -89,7 +89,7 @@ pub struct PlanState {
     pub planner_sessions: u32,
     /// The feature that all others wait for, since `setup` and `verify` first apply to its result.
     pub foundation: Option<FeatureId>,
-    pub tracks: BTreeMap<FeatureId, Track>,
+    pub feature_states: BTreeMap<FeatureId, FeatureState>,
     pub examples: Vec<AttachedExample>,
     /// Every landed feature's check has run on the branch as it is.
     pub swept: bool,
@@ -107,7 +107,7 @@ pub struct PlanState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Undo {
     pub tip: Oid,
-    pub tracks: Vec<(FeatureId, Track)>,
+    pub feature_states: Vec<(FeatureId, FeatureState)>,
 }
 
 impl PlanState {
@@ -134,11 +134,11 @@ impl PlanState {
     }
 
     /// Tasks, fixes, gaps and iterations. They are in no list, and pass no gate but the last.
-    pub fn errands(&self) -> &[Feature] {
+    pub fn tasks(&self) -> &[Feature] {
         &self.features[self.listed()..]
     }
 
-    pub fn is_errand(&self, id: &FeatureId) -> bool {
+    pub fn is_task(&self, id: &FeatureId) -> bool {
         self.positions.get(id).is_some_and(|at| *at >= self.listed())
     }
 
@@ -156,7 +156,7 @@ impl PlanState {
         let drafted = |id: &FeatureId| self.draft.as_ref().is_some_and(|draft| draft.list.feature(id).is_some());
         (1..)
             .map(move |n| FeatureId(format!("{stem}-{n}")))
-            .filter(move |id| !self.tracks.contains_key(id) && !drafted(id))
+            .filter(move |id| !self.feature_states.contains_key(id) && !drafted(id))
     }
 
     pub fn feature(&self, id: &FeatureId) -> Option<&Feature> {
@@ -164,23 +164,23 @@ impl PlanState {
     }
 
     pub fn landing(&self, id: &FeatureId) -> Option<&Landing> {
-        self.tracks.get(id)?.landing.as_ref()
+        self.feature_states.get(id)?.landing.as_ref()
     }
 
     /// The features that Sereno landed, accepted ones included.
-    pub fn landed(&self) -> impl Iterator<Item = (&Feature, &Track, &Landing)> {
+    pub fn landed(&self) -> impl Iterator<Item = (&Feature, &FeatureState, &Landing)> {
         self.features().iter().filter_map(|feature| {
-            let track = self.tracks.get(&feature.id)?;
-            Some((feature, track, track.landing.as_ref()?))
+            let feature_state = self.feature_states.get(&feature.id)?;
+            Some((feature, feature_state, feature_state.landing.as_ref()?))
         })
     }
 
     pub fn status(&self, feature: &Feature) -> Status {
-        match self.tracks.get(&feature.id) {
+        match self.feature_states.get(&feature.id) {
             _ if feature.status == Status::Completed => Status::Completed,
-            Some(Track { landing: Some(_), .. }) => Status::Completed,
-            Some(Track { blocked: Some(_), .. }) => Status::Blocked,
-            Some(Track { active: true, .. }) => Status::InProgress,
+            Some(FeatureState { landing: Some(_), .. }) => Status::Completed,
+            Some(FeatureState { blocked: Some(_), .. }) => Status::Blocked,
+            Some(FeatureState { active: true, .. }) => Status::InProgress,
             None if feature.status == Status::Blocked => Status::Blocked,
             _ => Status::Pending,
         }
@@ -233,11 +233,12 @@ impl PlanState {
     pub(crate) fn approve_spec(&mut self, at: Time, hash: &str) {
         self.respecified = self.affected_by_spec();
         for id in self.respecified.clone() {
-            let (Some(kind), Some(track)) = (self.feature(&id).map(|known| known.kind), self.tracks.get_mut(&id))
+            let (Some(kind), Some(feature_state)) =
+                (self.feature(&id).map(|known| known.kind), self.feature_states.get_mut(&id))
             else {
                 continue;
             };
-            if track.landing.is_some() { track.outdated = true } else { track.redefine(kind) }
+            if feature_state.landing.is_some() { feature_state.outdated = true } else { feature_state.redefine(kind) }
         }
         self.spec.iter_mut().for_each(|spec| spec.approval = Some((at, hash.to_owned())));
         self.approved_spec = self.spec.clone();
@@ -249,20 +250,25 @@ impl PlanState {
         let redefined = self.redefined();
         let Some(draft) = self.draft.take() else { return };
         for feature in &draft.list.features {
-            let track = self.tracks.entry(feature.id.clone()).or_insert_with(|| Track::unstarted(feature));
+            let feature_state =
+                self.feature_states.entry(feature.id.clone()).or_insert_with(|| FeatureState::unstarted(feature));
             if redefined.contains(&feature.id) {
-                if track.landing.is_some() { track.outdated = true } else { track.redefine(feature.kind) }
+                if feature_state.landing.is_some() {
+                    feature_state.outdated = true
+                } else {
+                    feature_state.redefine(feature.kind)
+                }
             }
         }
         if self.landed().next().is_some() && self.commands().is_none_or(|old| old.targets != draft.commands.targets) {
             self.swept = false;
             self.measurements.clear();
         }
-        let errands = self.errands().to_vec();
-        self.features = [draft.list.features.clone(), errands].concat();
+        let tasks = self.tasks().to_vec();
+        self.features = [draft.list.features.clone(), tasks].concat();
         self.index();
-        self.tracks.retain(|id, _| self.positions.contains_key(id));
-        self.foundation = self.foundation.take().filter(|id| self.tracks.contains_key(id)).or(skeleton);
+        self.feature_states.retain(|id, _| self.positions.contains_key(id));
+        self.foundation = self.foundation.take().filter(|id| self.feature_states.contains_key(id)).or(skeleton);
         (self.approved, self.undo) = (Some(draft), None);
         self.respecified.clear();
     }
@@ -271,20 +277,20 @@ impl PlanState {
         self.positions = self.features.iter().enumerate().map(|(at, feature)| (feature.id.clone(), at)).collect();
     }
 
-    pub(crate) fn add_errands(&mut self, features: &[Feature]) {
-        self.tracks.extend(features.iter().map(|feature| (feature.id.clone(), Track::default())));
+    pub(crate) fn add_tasks(&mut self, features: &[Feature]) {
+        self.feature_states.extend(features.iter().map(|feature| (feature.id.clone(), FeatureState::default())));
         self.features.extend_from_slice(features);
         self.index();
     }
 
-    pub(crate) fn drop_errand(&mut self, id: &FeatureId) {
+    pub(crate) fn drop_task(&mut self, id: &FeatureId) {
         self.features.retain(|feature| feature.id != *id);
         self.foundation.take_if(|first| first == id);
         self.index();
     }
 
-    pub(crate) fn errand_mut(&mut self, id: &FeatureId) -> Option<&mut Feature> {
-        let at = *self.positions.get(id).filter(|_| self.is_errand(id))?;
+    pub(crate) fn task_mut(&mut self, id: &FeatureId) -> Option<&mut Feature> {
+        let at = *self.positions.get(id).filter(|_| self.is_task(id))?;
         self.features.get_mut(at)
     }
 
@@ -299,18 +305,21 @@ impl PlanState {
     }
 
     pub(crate) fn rewrite(&mut self, Rewrite { onto, commits, taken_off, undo_to }: &Rewrite) {
-        self.anchor = onto.clone();
+        self.merge_base = onto.clone();
         self.undo = undo_to.as_ref().map(|tip| {
             let touched = commits.iter().map(|(id, _)| id).chain(taken_off.iter().map(|(id, _)| id));
-            let tracks = touched.filter_map(|id| Some((id.clone(), self.tracks.get(id)?.clone()))).collect();
-            Undo { tip: tip.clone(), tracks }
+            let feature_states =
+                touched.filter_map(|id| Some((id.clone(), self.feature_states.get(id)?.clone()))).collect();
+            Undo { tip: tip.clone(), feature_states }
         });
         self.move_landings(commits, false);
         for (id, removal) in taken_off {
-            if let (Some(kind), Some(track)) = (self.feature(id).map(|known| known.kind), self.tracks.get_mut(id)) {
-                track.take_off(kind, removal);
+            if let (Some(kind), Some(feature_state)) =
+                (self.feature(id).map(|known| known.kind), self.feature_states.get_mut(id))
+            {
+                feature_state.drop_features(kind, removal);
                 if self.delivery.amended_by_hand.contains(id) {
-                    track.prove_again(kind);
+                    feature_state.prove_again(kind);
                 }
                 self.measurements.clear();
             }
@@ -319,7 +328,9 @@ impl PlanState {
 
     pub(crate) fn move_landings(&mut self, commits: &[(FeatureId, Oid)], accepted: bool) {
         for (id, commit) in commits {
-            if let Some(landing) = self.tracks.get_mut(id).and_then(|track| track.landing.as_mut()) {
+            if let Some(landing) =
+                self.feature_states.get_mut(id).and_then(|feature_state| feature_state.landing.as_mut())
+            {
                 (landing.commit, landing.accepted) = (commit.clone(), accepted);
             }
         }
@@ -327,10 +338,11 @@ impl PlanState {
 
     /// Puts the tracks back as they were, keeping the record of what was seen and spent since.
     pub(crate) fn undo(&mut self) {
-        for (id, before) in self.undo.take().into_iter().flat_map(|undo| undo.tracks) {
-            if let Some(track) = self.tracks.get_mut(&id) {
-                let Track { evidence, sessions, cost, revision, .. } = std::mem::take(track);
-                *track = Track { evidence, sessions, cost, revision: revision + 1, active: false, ..before };
+        for (id, before) in self.undo.take().into_iter().flat_map(|undo| undo.feature_states) {
+            if let Some(feature_state) = self.feature_states.get_mut(&id) {
+                let FeatureState { evidence, sessions, cost, revision, .. } = std::mem::take(feature_state);
+                *feature_state =
+                    FeatureState { evidence, sessions, cost, revision: revision + 1, active: false, ..before };
             }
         }
     }

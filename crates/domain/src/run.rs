@@ -1,9 +1,11 @@
 //! One run, and what it may still spend.
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{Cost, Failure, FeatureId, Lull, RunLimits, RunState, Shift, StopReason, Time, Wait};
+use sereno_protocol::{
+    Cost, Failure, FeatureId, IdlePeriod, RunLimits, RunState, StopReason, Time, Wait, WorkInterval,
+};
 
-use crate::{Advance, Track};
+use crate::{FeatureEvent, FeatureState};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -20,8 +22,8 @@ pub struct Run {
     pub ended: Option<Time>,
     pub agent_failures_in_a_row: u32,
     /// A shift that is going ends at its feature's latest step, so that a crash does not stretch it.
-    pub shifts: Vec<Shift>,
-    pub lulls: Vec<Lull>,
+    pub shifts: Vec<WorkInterval>,
+    pub lulls: Vec<IdlePeriod>,
     /// The positions of the shifts that are going.
     pub(crate) going: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
@@ -30,7 +32,7 @@ pub struct Run {
 
 /// The limit that a model call would pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shortage {
+pub enum BudgetLimit {
     MonthlyBudget,
     RunBudget,
     UnpricedTokens,
@@ -87,55 +89,62 @@ impl Run {
     }
 
     /// With no end for those that are going.
-    pub fn shifts_so_far(&self) -> Vec<Shift> {
+    pub fn intervals_so_far(&self) -> Vec<WorkInterval> {
         let mut shifts = self.shifts.clone();
         self.going.iter().for_each(|at| shifts[*at].to = None);
         shifts
     }
 
-    pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, advance: &Advance) {
-        if *advance == Advance::Taken {
+    pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, advance: &FeatureEvent) {
+        if *advance == FeatureEvent::Taken {
             let lane = (0..).find(|lane| self.going.iter().all(|at| self.shifts[*at].lane != *lane)).unwrap_or(0);
             self.going.push(self.shifts.len());
-            self.shifts.push(Shift { feature: id.clone(), lane, from: at, to: None });
+            self.shifts.push(WorkInterval { feature: id.clone(), lane, from: at, to: None });
         }
         if let Some(going) = self.going.iter().position(|shift| self.shifts[*shift].feature == *id) {
             self.shifts[self.going[going]].to = Some(at);
-            if *advance == Advance::Left {
+            if *advance == FeatureEvent::Left {
                 self.going.remove(going);
             }
         }
         match advance {
-            Advance::Landed { .. } => {
+            FeatureEvent::Landed { .. } => {
                 self.landed.push(id.clone());
                 self.blocked_in_a_row = 0;
             }
-            Advance::Blocked { .. } | Advance::Inquired { .. } => self.blocked_in_a_row += 1,
-            Advance::Retried { .. } | Advance::Decided { .. } => self.blocked_in_a_row = 0,
+            FeatureEvent::Blocked { .. } | FeatureEvent::Inquired { .. } => self.blocked_in_a_row += 1,
+            FeatureEvent::Retried { .. } | FeatureEvent::Decided { .. } => self.blocked_in_a_row = 0,
             _ => {}
         }
     }
 
     /// Ends the lull that is going, and begins one for `reason`, unless they are the same.
-    pub(crate) fn lull(&mut self, at: Time, reason: Option<&str>) {
-        match self.lulls.iter_mut().rfind(|lull| lull.to.is_none()) {
+    pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<&str>) {
+        match self.lulls.iter_mut().rfind(|set_idle_reason| set_idle_reason.to.is_none()) {
             Some(going) if Some(going.reason.as_str()) == reason => return,
             Some(going) => going.to = Some(at),
             None => {}
         }
-        self.lulls.extend(reason.map(|reason| Lull { reason: reason.to_owned(), from: at, to: None }));
+        self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.to_owned(), from: at, to: None }));
     }
 
-    /// Whether `track` may start a call that costs `at_most`, while other jobs' calls may cost `reserved`.
-    pub fn shortage(&self, track: &Track, at_most: Cost, reserved: Cost, token_cap: u64) -> Option<Shortage> {
+    /// Whether `feature_state` may start a call that costs `at_most`, while other jobs' calls may cost `reserved`.
+    pub fn limit_reached(
+        &self,
+        feature_state: &FeatureState,
+        at_most: Cost,
+        reserved: Cost,
+        token_cap: u64,
+    ) -> Option<BudgetLimit> {
         // A spent limit also refuses a call of unknown cost, whose `at_most` is zero.
         let passes = |spent: f64, more: f64, limit: f64| spent >= limit || spent + more > limit;
         if passes(self.cost.usd.0, at_most.usd.0 + reserved.usd.0, self.limits.budget.0) {
-            Some(Shortage::RunBudget)
+            Some(BudgetLimit::RunBudget)
         } else if self.cost.unpriced_tokens + at_most.unpriced_tokens + reserved.unpriced_tokens > token_cap {
-            Some(Shortage::UnpricedTokens)
+            Some(BudgetLimit::UnpricedTokens)
         } else {
-            passes(track.used.usd.0, at_most.usd.0, self.limits.feature_budget.0).then_some(Shortage::FeatureBudget)
+            passes(feature_state.used.usd.0, at_most.usd.0, self.limits.feature_budget.0)
+                .then_some(BudgetLimit::FeatureBudget)
         }
     }
 }

@@ -39,7 +39,8 @@ impl Project {
 
     pub fn next_move(&self) -> Move {
         let (Some(plan), Some(run)) = (&self.plan, self.live_run()) else { return Move::Stop(StopReason::Stopped) };
-        let active: Vec<_> = plan.tracks.iter().filter(|(_, track)| track.active).map(|(id, _)| id).collect();
+        let active: Vec<_> =
+            plan.feature_states.iter().filter(|(_, feature_state)| feature_state.active).map(|(id, _)| id).collect();
         match run.stop_reason {
             Some(reason) if active.is_empty() => return finish(plan, reason),
             None if !run.paused && run.wait.is_none() => {}
@@ -60,7 +61,7 @@ impl Project {
         let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
         // An errand that an earlier run could not do keeps no later one from being done.
         let given_up = |feature: &Feature| {
-            plan.is_errand(&feature.id)
+            plan.is_task(&feature.id)
                 && plan.status(feature) == Status::Blocked
                 && run.shifts.iter().all(|shift| shift.feature != feature.id)
         };
@@ -98,8 +99,8 @@ impl PlanState {
             Status::Pending => self.waits_for(feature).is_empty(),
             status => status == Status::InProgress,
         });
-        let (errands, listed): (Vec<_>, Vec<_>) = free.partition(|feature| self.is_errand(&feature.id));
-        (errands.into_iter().chain(listed.into_iter().take(if in_order { 1 } else { usize::MAX })))
+        let (tasks, listed): (Vec<_>, Vec<_>) = free.partition(|feature| self.is_task(&feature.id));
+        (tasks.into_iter().chain(listed.into_iter().take(if in_order { 1 } else { usize::MAX })))
             .filter(|feature| self.status(feature) == Status::Pending)
     }
 

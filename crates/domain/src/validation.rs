@@ -25,7 +25,7 @@ impl PlanState {
     }
 
     fn closes_gap(&self, feature: &Feature) -> bool {
-        self.is_errand(&feature.id) && !feature.requirements.is_empty()
+        self.is_task(&feature.id) && !feature.requirements.is_empty()
     }
 
     fn judge(&self, requirement: Requirement) -> RequirementResult {
@@ -48,10 +48,13 @@ impl PlanState {
     }
 
     fn shortcomings(&self, feature: &Feature) -> Vec<(Fulfilment, String)> {
-        let (id, track) = (&feature.id, &self.tracks[&feature.id]);
-        match (self.status(feature), &track.landing) {
+        let (id, feature_state) = (&feature.id, &self.feature_states[&feature.id]);
+        match (self.status(feature), &feature_state.landing) {
             (Status::Blocked, _) => {
-                vec![(Fulfilment::Missing, format!("#{id} is blocked. {}", track.blocked.as_deref().unwrap_or("")))]
+                vec![(
+                    Fulfilment::Missing,
+                    format!("#{id} is blocked. {}", feature_state.blocked.as_deref().unwrap_or("")),
+                )]
             }
             (Status::Pending | Status::InProgress, _) => {
                 vec![(Fulfilment::Pending, format!("#{id} is not built yet."))]
@@ -59,7 +62,7 @@ impl PlanState {
             (Status::Completed, None) => {
                 vec![(Fulfilment::Unproven, format!("#{id} was completed before the import."))]
             }
-            (Status::Completed, Some(_)) => (self.flags(feature, track).into_iter())
+            (Status::Completed, Some(_)) => (self.flags(feature, feature_state).into_iter())
                 .filter(|flag| flag.kind.denies_proof())
                 .map(|flag| {
                     let fulfilment = match flag.kind {

@@ -4,12 +4,12 @@ use sereno_plan::Feature;
 use sereno_protocol::{Evidence, EvidenceKind, Flag, FlagKind};
 
 use crate::plan::covers;
-use crate::{PlanState, SetupDifference, Track};
+use crate::{FeatureState, PlanState, SetupDifference};
 
 impl PlanState {
     /// What the user should know before accepting `feature`, the heaviest first.
-    pub fn flags(&self, feature: &Feature, track: &Track) -> Vec<Flag> {
-        let mut flags = track.passed.flags.clone();
+    pub fn flags(&self, feature: &Feature, feature_state: &FeatureState) -> Vec<Flag> {
+        let mut flags = feature_state.passed.flags.clone();
         let mut flag = |kind, text: String| flags.push(Flag { kind, text });
         for attached in &self.examples {
             let example = &attached.example;
@@ -19,22 +19,22 @@ impl PlanState {
                 flag(FlagKind::ExampleFailed, text);
             }
         }
-        if track.regressed {
+        if feature_state.regressed {
             flag(FlagKind::Regressed, "Its check passed when it landed, and fails on the branch now.".to_owned());
         }
-        if track.outdated {
+        if feature_state.outdated {
             flag(FlagKind::Outdated, "What is asked of it was edited after it was built.".to_owned());
         }
-        track.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
-        track.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
-        for SetupDifference { command, files, .. } in &track.passed.setup_differences {
-            if !track.allowed_setup.contains(command) {
+        feature_state.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
+        feature_state.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
+        for SetupDifference { command, files, .. } in &feature_state.passed.setup_differences {
+            if !feature_state.allowed_setup.contains(command) {
                 let files = files.join(", ");
                 flag(FlagKind::NotShown, format!("`{command}` passes only with its changes to {files}."));
             }
         }
-        match track.work.as_ref().and_then(|work| work.red.as_ref()) {
-            None if let Some(result) = &track.recovered => {
+        match feature_state.work.as_ref().and_then(|work| work.red.as_ref()) {
+            None if let Some(result) = &feature_state.recovered => {
                 flag(FlagKind::NotShown, format!("Its evidence was lost with the store. Its commit says: {result}."));
             }
             None => {
@@ -45,7 +45,7 @@ impl PlanState {
                 flag(FlagKind::NotShown, format!("Its tests passed already: #{earlier} delivered it."));
             }),
         }
-        if track.amended {
+        if feature_state.amended {
             flag(FlagKind::TestAmended, "A tester amended a locked test after the build began.".to_owned());
         }
         flags.sort_by_key(|flag| flag.kind);
@@ -53,26 +53,28 @@ impl PlanState {
     }
 
     /// Whether nothing stands against the proof of a feature that has passed its check and its reviews.
-    pub fn proves(&self, feature: &Feature, track: &Track) -> bool {
-        !self.flags(feature, track).iter().any(|flag| flag.kind.denies_proof())
+    pub fn proves(&self, feature: &Feature, feature_state: &FeatureState) -> bool {
+        !self.flags(feature, feature_state).iter().any(|flag| flag.kind.denies_proof())
     }
 
     pub fn is_proven(&self, feature: &Feature) -> bool {
-        self.tracks.get(&feature.id).is_some_and(|track| track.landing.is_some() && self.proves(feature, track))
+        self.feature_states
+            .get(&feature.id)
+            .is_some_and(|feature_state| feature_state.landing.is_some() && self.proves(feature, feature_state))
     }
 
     /// Simulation that the spec did not allow is nothing to build on until the user says so.
     pub fn holds_dependants(&self, feature: &Feature) -> bool {
-        self.tracks.get(&feature.id).is_some_and(|track| {
-            track.landing.as_ref().is_some_and(|landing| !landing.accepted)
-                && track.admissions.has(FlagKind::Simulated)
+        self.feature_states.get(&feature.id).is_some_and(|feature_state| {
+            feature_state.landing.as_ref().is_some_and(|landing| !landing.accepted)
+                && feature_state.admissions.has(FlagKind::Simulated)
                 && feature.may_simulate.is_none()
-                && !track.released
+                && !feature_state.released
         })
     }
 }
 
-impl Track {
+impl FeatureState {
     /// The evidence that the work, as it is now, rests on: the latest of each kind and command.
     pub fn proof(&self) -> Vec<&Evidence> {
         use EvidenceKind::{Merge, Red, Review, Ruling, Screenshot, Security, Setup, Tests};

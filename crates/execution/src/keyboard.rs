@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Stroke {
+pub(crate) enum Keystroke {
     Text(String),
     Size { columns: u16, rows: u16 },
     End,
@@ -12,10 +12,10 @@ pub(crate) enum Stroke {
 
 /// Never blocks. The program's stdin ends when the last clone is dropped.
 #[derive(Clone)]
-pub struct Keyboard(UnboundedSender<Stroke>);
+pub struct Keyboard(UnboundedSender<Keystroke>);
 
 /// The other end, for [`Sandbox::converse`](crate::Sandbox::converse).
-pub struct Input(pub(crate) UnboundedReceiver<Stroke>);
+pub struct Input(pub(crate) UnboundedReceiver<Keystroke>);
 
 impl Keyboard {
     pub fn plug() -> (Self, Input) {
@@ -25,11 +25,11 @@ impl Keyboard {
 
     /// False once the program has ended.
     pub fn send(&self, text: impl Into<String>) -> bool {
-        self.0.send(Stroke::Text(text.into())).is_ok()
+        self.0.send(Keystroke::Text(text.into())).is_ok()
     }
 
     /// Means nothing to a program that has no terminal.
     pub fn resize(&self, columns: u16, rows: u16) -> bool {
-        self.0.send(Stroke::Size { columns, rows }).is_ok()
+        self.0.send(Keystroke::Size { columns, rows }).is_ok()
     }
 }

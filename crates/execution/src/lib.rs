@@ -25,6 +25,6 @@ pub use network::Network;
 pub use outside::run_outside;
 pub use program::{Exit, Listener, Program, Ran, Stream};
 pub use remove::{remove_all, remove_in};
-pub use sandbox::{Room, Sandbox, package_hosts, probe};
+pub use sandbox::{Sandbox, SharedSandbox, package_hosts, probe};
 pub use scratch::Scratch;
 pub use tokio_util::sync::CancellationToken as Cancel;

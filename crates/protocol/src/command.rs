@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    AgentSetup, Answer, Diff, Documents, Duty, Errand, Example, FeatureDetail, FeatureId, FileContent, Finding,
-    Forgetting, FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe,
-    ProjectId, ProjectView, Proposal, Published, QuestionId, RunOptions, SessionId, SettingsView, Side, Snapshot,
-    TerminalId, TerminalPage, TerminalUse, Validation, Webhook, WhichProject,
+    AgentSetup, Answer, Diff, DiffSide, Documents, Example, FeatureDetail, FeatureId, FileContent, Finding, Forgetting,
+    FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe, ProjectId,
+    ProjectView, Proposal, Published, QuestionId, RoleSetting, RunOptions, SessionId, SettingsView, Snapshot,
+    TaskRequest, TerminalId, TerminalPage, TerminalUse, Validation, Webhook, WhichProject,
 };
 
 /// Each variant's comment names its reply; the rest reply `done`. Paths are absolute.
@@ -76,7 +76,7 @@ pub enum Command {
     /// May call the planner, and take minutes. Replies `proposal`.
     Propose {
         project: ProjectId,
-        errand: Errand,
+        errand: TaskRequest,
     },
     /// Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
     /// would not keep to `options`, which fails with `wrong_state`. Replies `project`.
@@ -199,7 +199,7 @@ pub enum Command {
         feature: FeatureId,
         since_last_look: bool,
         path: String,
-        side: Side,
+        side: DiffSide,
     },
     /// Replies `file`.
     Screenshot {
@@ -308,7 +308,7 @@ pub enum Command {
     },
     /// None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`.
     Assign {
-        duty: Duty,
+        duty: RoleSetting,
         agent: Option<String>,
     },
     /// Replies `settings`.

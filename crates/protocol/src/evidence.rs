@@ -102,7 +102,7 @@ pub struct Finding {
 
 /// The implementer's own account. It can take "proven" away and never gives it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct Account {
+pub struct ImplementerReport {
     pub works: Option<String>,
     pub simulated: Option<String>,
     pub missing: Option<String>,

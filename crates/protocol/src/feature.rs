@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Account, Cost, Evidence, FeatureId, Finding, Flag, Oid, SessionId, SessionView, Time};
+use crate::{Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Oid, SessionId, SessionView, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -101,7 +101,7 @@ pub struct FeatureView {
     /// Why it is blocked.
     pub reason: Option<String>,
     /// Set when it is blocked on an agent's question.
-    pub inquiry: Option<Inquiry>,
+    pub inquiry: Option<AgentQuestion>,
     /// The folder in which the user has taken it over.
     pub in_hand: Option<String>,
     /// It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list.
@@ -136,7 +136,7 @@ pub struct Size {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Inquiry {
+pub struct AgentQuestion {
     pub question: String,
     pub suggested: Option<String>,
 }
@@ -151,7 +151,7 @@ pub struct FeatureDetail {
     /// Agents' sessions and the executor's commands, oldest first.
     pub sessions: Vec<SessionView>,
     /// The latest implementer's own words. `admissions` says what stands.
-    pub account: Option<Account>,
+    pub account: Option<ImplementerReport>,
     /// What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn.
     #[serde(default)]
     pub admissions: Vec<Flag>,

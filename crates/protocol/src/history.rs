@@ -17,13 +17,13 @@ pub struct History {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunRecord {
     pub run: RunView,
-    pub shifts: Vec<Shift>,
-    pub lulls: Vec<Lull>,
+    pub shifts: Vec<WorkInterval>,
+    pub lulls: Vec<IdlePeriod>,
 }
 
 /// One job's unbroken work on one feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Shift {
+pub struct WorkInterval {
     pub feature: FeatureId,
     /// From 0. No two shifts of a lane overlap.
     pub lane: u32,
@@ -33,7 +33,7 @@ pub struct Shift {
 
 /// A time in which a run did nothing: a wait, a pause, or the machine's sleep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Lull {
+pub struct IdlePeriod {
     pub reason: String,
     pub from: Time,
     pub to: Option<Time>,

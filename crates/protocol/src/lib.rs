@@ -2,7 +2,6 @@
 
 mod action;
 mod command;
-mod errand;
 mod event;
 mod evidence;
 mod failure;
@@ -17,12 +16,12 @@ mod review;
 mod run;
 mod session;
 mod settings;
+mod task;
 mod units;
 mod wire;
 
 pub use action::*;
 pub use command::*;
-pub use errand::*;
 pub use event::*;
 pub use evidence::*;
 pub use failure::*;
@@ -37,5 +36,6 @@ pub use review::*;
 pub use run::*;
 pub use session::*;
 pub use settings::*;
+pub use task::*;
 pub use units::*;
 pub use wire::*;

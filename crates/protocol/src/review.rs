@@ -37,7 +37,7 @@ pub enum Change {
 /// One side of a file in a diff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Side {
+pub enum DiffSide {
     Before,
     After,
 }

@@ -44,7 +44,7 @@ pub struct AgentView {
     pub name: String,
     /// The provider and model, or the command.
     pub description: String,
-    pub duties: Vec<Duty>,
+    pub duties: Vec<RoleSetting>,
     pub key: KeyState,
     /// The name under which its key is stored.
     pub key_name: String,
@@ -59,7 +59,7 @@ pub struct AgentView {
 /// A key of `[roles]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Duty {
+pub enum RoleSetting {
     Default,
     Planner,
     Tester,
@@ -72,7 +72,7 @@ pub enum Duty {
     Retry,
 }
 
-impl Duty {
+impl RoleSetting {
     pub const ALL: [Self; 8] = [
         Self::Default,
         Self::Planner,
@@ -98,7 +98,7 @@ impl Duty {
     }
 }
 
-impl From<Role> for Duty {
+impl From<Role> for RoleSetting {
     fn from(role: Role) -> Self {
         match role {
             Role::Planner => Self::Planner,

@@ -14,8 +14,8 @@ use crate::folder::copy_index;
 use crate::git::{Git, native, records, text};
 use crate::overlap::{Staged, Uncommitted};
 use crate::repo::OrGit;
-use crate::tree::{Draft, Entry, find_tree, listed};
-use crate::update::Update;
+use crate::tree::{Entry, TreeBuilder, find_tree, listed};
+use crate::update::CheckoutUpdate;
 
 /// What git leaves in its directory during an operation that the user has yet to finish.
 const UNFINISHED: [(&str, &str); 5] = [
@@ -63,7 +63,7 @@ impl Repo {
         let advance = || {
             // Filters can take long, so the new files are made before any of git's locks is taken.
             let checkouts = self.checkouts_of(branch)?;
-            let updates = checkouts.iter().map(|checkout| Update::prepare(checkout, branch, &before, to));
+            let updates = checkouts.iter().map(|checkout| CheckoutUpdate::prepare(checkout, branch, &before, to));
             let mut updates = updates.collect::<Result<Vec<_>>>()?;
             self.swap_branch(branch, from, Some(to), |locks| {
                 checkouts.iter().try_for_each(|checkout| locks.lock_index(&checkout.git_dir))?;
@@ -74,7 +74,7 @@ impl Repo {
                 for (checkout, update) in checkouts.iter().zip(&mut updates) {
                     update.write_journal(&checkout.rehearse(&before, to, replaceable)?)?;
                 }
-                updates.iter().try_for_each(Update::apply)
+                updates.iter().try_for_each(CheckoutUpdate::apply)
             })
         };
         let advanced = advance();
@@ -160,7 +160,7 @@ impl Checkout<'_> {
         let trial = Some(index);
         let doing = format!("update the files in {}", self.root.display());
         let git = self.repo.open()?;
-        let mut before = Draft::of(&find_tree(&git, from)?);
+        let mut before = TreeBuilder::of(&find_tree(&git, from)?);
         self.git(trial).args(["update-index", "-q", "--ignore-submodules", "--refresh"]).run(&doing)?;
         // Git overwrites only files that match both the index and the old tree, so both are made to match.
         if !replaced.is_empty() {

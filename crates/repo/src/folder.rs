@@ -12,7 +12,7 @@ use crate::checkout::present;
 use crate::git::{child, native, parents};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum FileKind {
     File,
     Link,
     Folder,
@@ -20,7 +20,7 @@ pub(crate) enum Shape {
     Special,
 }
 
-impl From<FileType> for Shape {
+impl From<FileType> for FileKind {
     fn from(kind: FileType) -> Self {
         match kind {
             _ if kind.is_symlink() => Self::Link,
@@ -43,10 +43,10 @@ impl Folder {
     }
 
     /// None also when a link or a file stands where one of its folders should be.
-    pub(crate) fn shape(&self, path: &[u8]) -> Result<Option<Shape>> {
+    pub(crate) fn shape(&self, path: &[u8]) -> Result<Option<FileKind>> {
         let own = |path| Ok(self.metadata(path)?.map(|metadata| metadata.file_type().into()));
         for parent in parents(path) {
-            if own(parent)? != Some(Shape::Folder) {
+            if own(parent)? != Some(FileKind::Folder) {
                 return Ok(None);
             }
         }
@@ -73,19 +73,19 @@ impl Folder {
     pub(crate) fn files_under(&self, folder: &[u8]) -> Result<Vec<Vec<u8>>> {
         let mut files = Vec::new();
         self.walk(folder, |path, shape| {
-            files.extend((shape != Shape::Folder).then(|| path.to_vec()));
+            files.extend((shape != FileKind::Folder).then(|| path.to_vec()));
             Ok(true)
         })?;
         Ok(files)
     }
 
     /// Visits all that is in `folder`, a folder before its content, which is skipped if `visit` returns false.
-    pub(crate) fn walk(&self, folder: &[u8], mut visit: impl FnMut(&[u8], Shape) -> Result<bool>) -> Result<()> {
+    pub(crate) fn walk(&self, folder: &[u8], mut visit: impl FnMut(&[u8], FileKind) -> Result<bool>) -> Result<()> {
         let mut folders = vec![folder.to_vec()];
         while let Some(folder) = folders.pop() {
             for (path, metadata) in self.list(&folder)? {
                 let shape = metadata.file_type().into();
-                if visit(&path, shape)? && shape == Shape::Folder {
+                if visit(&path, shape)? && shape == FileKind::Folder {
                     folders.push(path);
                 }
             }
@@ -148,7 +148,7 @@ impl Folder {
     pub(crate) fn write(&self, path: &[u8], bytes: &[u8]) -> Result<()> {
         self.unlock(b"")?;
         for parent in parents(path) {
-            if self.shape(parent)? != Some(Shape::Folder) {
+            if self.shape(parent)? != Some(FileKind::Folder) {
                 self.remove(parent)?;
                 self.io("create", parent, |at| self.dir.create_dir(at))?;
             }

@@ -9,7 +9,7 @@ use sereno_protocol::{ErrorCode, Failure, Oid, Result};
 use crate::Repo;
 use crate::diff::deltas;
 use crate::git::{parents, text};
-use crate::tree::{Draft, Entry, SUBMODULE, find_tree, listed, public};
+use crate::tree::{Entry, SUBMODULE, TreeBuilder, find_tree, listed, public};
 
 const KEPT: usize = 4;
 
@@ -73,7 +73,7 @@ impl Listing {
         let near = near.and_then(|near| Some((git.find_tree(near.tree).ok()?, near.files.clone())));
         let (from, mut files) = match near {
             Some(near) => near,
-            None => (find_tree(git, &public(Draft::empty().write(git)?))?, BTreeMap::new()),
+            None => (find_tree(git, &public(TreeBuilder::empty().write(git)?))?, BTreeMap::new()),
         };
         let (gone, there): (Vec<_>, Vec<_>) = deltas(git, &from, tree)?.into_iter().partition(|it| it.new.is_none());
         gone.iter().for_each(|delta| _ = files.remove(&delta.path));

@@ -9,7 +9,7 @@ use crate::Repo;
 use crate::diff::{Delta, deltas, is_binary};
 use crate::git::{parents, text};
 use crate::repo::OrGit;
-use crate::tree::{Draft, EXECUTABLE, Entry, FILE, find_tree, public};
+use crate::tree::{EXECUTABLE, Entry, FILE, TreeBuilder, find_tree, public};
 
 const OURS: &str = "branch";
 const THEIRS: &str = "feature";
@@ -28,7 +28,7 @@ impl Repo {
     pub fn merge(&self, base: &Oid, ours: &Oid, theirs: &Oid) -> Result<Merged> {
         let git = self.open()?;
         let (base, our_tree, theirs) = (find_tree(&git, base)?, find_tree(&git, ours)?, find_tree(&git, theirs)?);
-        let mut draft = Draft::of(&our_tree);
+        let mut draft = TreeBuilder::of(&our_tree);
         // Most features touch other files than those beside them, and libgit2 would go through all files.
         let incoming = deltas(&git, &base, &theirs)?;
         if !meet(&deltas(&git, &base, &our_tree)?, &incoming) {

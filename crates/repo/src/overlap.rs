@@ -10,7 +10,7 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::checkout::Checkout;
 use crate::diff::Delta;
-use crate::folder::{Folder, Shape};
+use crate::folder::{FileKind, Folder};
 use crate::git::{child, native, parents, quoted, text};
 use crate::repo::OrGit;
 use crate::tree::{Entry, SUBMODULE};
@@ -56,20 +56,20 @@ impl Uncommitted {
                 found.in_the_way.extend(displaced.filter(|other| !changing.contains(other)).map(<[u8]>::to_vec));
             }
             let shape = folder.shape(path)?;
-            if matches!(shape, Some(Shape::File | Shape::Link)) {
-                on_disk.push((delta, shape == Some(Shape::Link)));
+            if matches!(shape, Some(FileKind::File | FileKind::Link)) {
+                on_disk.push((delta, shape == Some(FileKind::Link)));
                 continue;
             }
             let submodule = old.or(*new).is_some_and(|first| first.mode == SUBMODULE)
                 && new.is_none_or(|last| last.mode == SUBMODULE);
             let deleted = new.is_some() && !submodule && index.is_some_and(|file| !file.sparse);
-            if deleted || shape == Some(Shape::Special) || (entry != *old && entry != *new) {
+            if deleted || shape == Some(FileKind::Special) || (entry != *old && entry != *new) {
                 found.in_the_way.insert(path.clone());
             }
             if new.is_some() && !submodule {
-                let mut others = if shape == Some(Shape::Folder) { folder.files_under(path)? } else { Vec::new() };
+                let mut others = if shape == Some(FileKind::Folder) { folder.files_under(path)? } else { Vec::new() };
                 for parent in parents(path) {
-                    if staged.contains_key(parent) || folder.shape(parent)?.is_some_and(|is| is != Shape::Folder) {
+                    if staged.contains_key(parent) || folder.shape(parent)?.is_some_and(|is| is != FileKind::Folder) {
                         others.push(parent.to_vec());
                     }
                 }

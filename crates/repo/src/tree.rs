@@ -49,7 +49,7 @@ impl Entry {
 
 impl Repo {
     pub fn empty_tree(&self) -> Result<Oid> {
-        Draft::empty().write(&self.open()?).map(public)
+        TreeBuilder::empty().write(&self.open()?).map(public)
     }
 
     pub fn tree_of(&self, treeish: &Oid) -> Result<Oid> {
@@ -79,7 +79,7 @@ impl Repo {
     pub fn edit(&self, treeish: &Oid, edits: &[TreeEdit]) -> Result<Oid> {
         let git = self.open()?;
         let tree = find_tree(&git, treeish)?;
-        let mut draft = Draft::of(&tree);
+        let mut draft = TreeBuilder::of(&tree);
         for edit in edits {
             let (TreeEdit::Write { path, .. } | TreeEdit::Take { path, .. } | TreeEdit::Remove { path }) = edit;
             let path = inside(path).ok_or_else(|| not_inside(path))?;
@@ -99,12 +99,12 @@ impl Repo {
 }
 
 /// A tree being edited. Only the folders on the way to an edit are read and written again.
-pub(crate) enum Draft {
+pub(crate) enum TreeBuilder {
     Stored(Entry),
-    Open(BTreeMap<Vec<u8>, Draft>),
+    Open(BTreeMap<Vec<u8>, TreeBuilder>),
 }
 
-impl Draft {
+impl TreeBuilder {
     pub(crate) fn empty() -> Self {
         Self::Open(BTreeMap::new())
     }

@@ -22,7 +22,7 @@ use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
 
 use crate::checkout::{Checkout, present};
 use crate::diff::{Delta, deltas};
-use crate::folder::{Folder, Shape, copy_index};
+use crate::folder::{FileKind, Folder, copy_index};
 use crate::git::{Git, child, native, parents};
 use crate::overlap::Staged;
 use crate::tree::{Entry, find_tree};
@@ -31,7 +31,7 @@ use crate::{Repo, worktree::filters};
 const FOLDER: &str = "sereno-update";
 const JOURNAL: &str = "journal";
 
-pub(crate) struct Update<'a> {
+pub(crate) struct CheckoutUpdate<'a> {
     checkout: &'a Checkout<'a>,
     dir: PathBuf,
     journal: Journal,
@@ -79,7 +79,7 @@ impl From<&Staged> for IndexEntry {
     }
 }
 
-impl<'a> Update<'a> {
+impl<'a> CheckoutUpdate<'a> {
     /// Has git write the incoming files, through the user's filters and as far as a sparse checkout wants them.
     pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &Oid, to: &Oid) -> Result<Self> {
         let doing = format!("update the files in {}", checkout.root.display());
@@ -123,7 +123,8 @@ impl<'a> Update<'a> {
         let folder = Folder::open(&self.checkout.root)?;
         for change in &mut self.journal.changes {
             let on_disk = folder.shape(&change.path)?;
-            let replaces_folder = on_disk == Some(Shape::Folder) && change.written.as_deref() != Some(files::A_FOLDER);
+            let replaces_folder =
+                on_disk == Some(FileKind::Folder) && change.written.as_deref() != Some(files::A_FOLDER);
             change.is_new = on_disk.is_none() || replaces_folder;
             change.index_before = staged.get(&change.path).map(IndexEntry::from);
             if let (Some(IndexEntry { sparse: true, .. }), Some(after)) =
@@ -152,7 +153,7 @@ impl<'a> Update<'a> {
             }
         }
         for (number, Change { path, .. }) in changes.iter().enumerate().filter(|(_, it)| it.written.is_some()) {
-            if matches!(folder.shape(path)?, Some(Shape::File | Shape::Link)) {
+            if matches!(folder.shape(path)?, Some(FileKind::File | FileKind::Link)) {
                 files::back_up(&root.join(native(path)), &self.old_file(number))?;
             }
             files::put_new(&self.dir.join("new").join(native(path)), root, path)?;
@@ -203,7 +204,7 @@ fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Re
         let is_incoming = || incoming.iter().any(|delta| delta.path == path);
         match staged.get(&path) {
             Some(file) if !is_incoming() => lines.push([Version::from(file.entry).0.as_bytes(), b"\t", &path].concat()),
-            None if own.shape(&path)? == Some(Shape::File) && !is_incoming() => {
+            None if own.shape(&path)? == Some(FileKind::File) && !is_incoming() => {
                 new.write(&path, &own.read(&path, u32::MAX.into())?)?;
             }
             _ => {}

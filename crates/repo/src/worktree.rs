@@ -4,18 +4,18 @@
 //! |---|---|
 //! | `tree/` | The files. Nothing in it is trusted |
 //! | `tree/.git/` | A repository for the agent to read, which Sereno only ever replaces |
-//! | `base`, `marks` | The last reset: its ids, and the files as it left them |
+//! | `base`, `stat_cache` | The last reset: its ids, and the files as it left them |
 //! | `index` | Its head, for `tree/.git/` |
 //! | `exclude`, `also-ignored` | Patterns ignored beyond the project's; those of them that `setup` made |
 //! | `scratch/` | Temporary files |
 
 pub(crate) mod filters;
 mod installed;
-mod marks;
 mod reset;
 mod scan;
-mod sketch;
-mod survey;
+mod stat_cache;
+mod status;
+mod temp_index;
 mod view;
 
 use std::fs::{self, File};
@@ -27,7 +27,7 @@ use tempfile::TempDir;
 
 use crate::Repo;
 use crate::checkout::present;
-use crate::folder::{Folder, Shape};
+use crate::folder::{FileKind, Folder};
 use crate::git::{Git, parents, text};
 use crate::tree::{inside, not_inside};
 
@@ -111,7 +111,7 @@ impl Worktree {
         let relative = Path::new(path).strip_prefix(&self.tree).ok().and_then(Path::to_str);
         let Some(path) = inside(relative.unwrap_or(path)) else { return Ok(None) };
         let folder = Folder::open(&self.tree)?;
-        if folder.shape(&path)? != Some(Shape::File) {
+        if folder.shape(&path)? != Some(FileKind::File) {
             return Ok(None);
         }
         for step in parents(&path).chain([&path[..], b""]) {
@@ -122,7 +122,7 @@ impl Worktree {
 
         let tree = self.repo.list(&self.base()?.tree)?;
         if tree.files.contains_key(&path) {
-            self.sketch(&tree, [&path[..]].into_iter())?.check_out(&[&path])?;
+            self.temp_index(&tree, [&path[..]].into_iter())?.check_out(&[&path])?;
         }
         for parent in parents(&path).rev() {
             folder.remove_if_empty(parent)?;
@@ -161,7 +161,7 @@ impl Worktree {
     /// Returns whether it was there already.
     fn make_root(&self) -> Result<bool> {
         let own = Folder::open(&self.dir)?;
-        if own.shape(b"tree")? == Some(Shape::Folder) {
+        if own.shape(b"tree")? == Some(FileKind::Folder) {
             return own.unlock(b"tree").map(|()| true);
         }
         own.remove(b"tree")?;

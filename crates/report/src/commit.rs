@@ -1,6 +1,6 @@
 //! The messages of the commits on a work branch.
 
-use sereno_domain::{Origin, PlanState, Track};
+use sereno_domain::{FeatureState, Origin, PlanState};
 use sereno_plan::{Feature, one_line, slug};
 use sereno_protocol::FlagKind;
 
@@ -24,23 +24,26 @@ pub fn plan_message(origin: &Origin) -> String {
     format!("chore(plan): {}\n\n{PLAN_TRAILER}: {}\n", one_line(&origin.title), origin.folder)
 }
 
-pub fn feature_message(plan: &PlanState, feature: &Feature, track: &Track) -> String {
+pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
     let scope = feature.extra.get("scope").and_then(|scope| scope.as_str()).unwrap_or(&plan.origin.title);
     let subject =
         format!("{}({}): {} (#{})", feature.kind.commit_type(), slug(scope), one_line(&feature.name), feature.id);
     // Every iteration has the loop's whole prompt for its description.
     let iterates = plan.looping.as_ref().is_some_and(|looping| looping.brief.prompt == feature.description);
-    let told =
-        if iterates { track.account.as_ref().and_then(|own| own.works.as_ref()) } else { Some(&feature.description) };
+    let told = if iterates {
+        feature_state.account.as_ref().and_then(|own| own.works.as_ref())
+    } else {
+        Some(&feature.description)
+    };
     let mut body: Vec<_> = told.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
-    body.extend(flag_lines(plan, feature, track).into_iter().map(|(_, line)| line));
+    body.extend(flag_lines(plan, feature, feature_state).into_iter().map(|(_, line)| line));
 
-    let mut seen: Vec<_> = track.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
+    let mut seen: Vec<_> = feature_state.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
     seen.dedup();
     let trailers = [
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
         format!("{FEATURE_TRAILER}: {}", feature.id),
-        format!("{RESULT_TRAILER}: {}", result(plan, feature, track)),
+        format!("{RESULT_TRAILER}: {}", result(plan, feature, feature_state)),
         format!("{EVIDENCE_TRAILER}: {}", seen.join(", ")),
     ];
     [vec![subject], body, vec![trailers.join("\n")]].concat().join("\n\n") + "\n"
@@ -48,25 +51,25 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, track: &Track) -> St
 
 /// A landed feature's `message`, with its result and the flags against its proof as they are now. All else stays,
 /// since the user may have reworded it. A message that states no result stays whole.
-pub fn updated_message(plan: &PlanState, feature: &Feature, track: &Track, message: &str) -> String {
+pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &FeatureState, message: &str) -> String {
     let mut paragraphs: Vec<_> = message.trim_end().split("\n\n").map(str::to_owned).collect();
     let states_result = |paragraph: &String| paragraph.lines().any(|line| is_trailer(line, RESULT_TRAILER));
     let Some(trailers) = paragraphs.iter().rposition(states_result) else { return message.to_owned() };
     let ending = paragraphs.split_off(trailers).join("\n\n");
 
-    let flags = flag_lines(plan, feature, track).into_iter().filter(|(kind, _)| kind.denies_proof());
+    let flags = flag_lines(plan, feature, feature_state).into_iter().filter(|(kind, _)| kind.denies_proof());
     let flags: Vec<_> = flags.map(|(_, line)| line).collect();
     let is_withdrawn = |paragraph: &String| {
         WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.label())))
             && !flags.contains(paragraph)
             && *paragraph != one_line(&feature.description)
             // With its record lost, the message is all that still holds a feature's flags.
-            && track.recovered.is_none()
+            && feature_state.recovered.is_none()
     };
     paragraphs.retain(|paragraph| !is_withdrawn(paragraph));
     let new: Vec<_> = flags.iter().filter(|line| !paragraphs.contains(line)).cloned().collect();
 
-    let mut ending = with_trailer(&ending, RESULT_TRAILER, &result(plan, feature, track));
+    let mut ending = with_trailer(&ending, RESULT_TRAILER, &result(plan, feature, feature_state));
     if plan.delivery.amended_by_hand.contains(&feature.id) {
         ending = with_trailer(&ending, EVIDENCE_TRAILER, NO_EVIDENCE);
     }
@@ -89,15 +92,15 @@ fn with_trailer(text: &str, name: &str, value: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn flag_lines(plan: &PlanState, feature: &Feature, track: &Track) -> Vec<(FlagKind, String)> {
-    let flags = plan.flags(feature, track).into_iter();
+fn flag_lines(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Vec<(FlagKind, String)> {
+    let flags = plan.flags(feature, feature_state).into_iter();
     flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(&flag.text)))).collect()
 }
 
 /// A commit can leave for the user's branch at any time, so it says "proven" only once their examples have run.
-fn result(plan: &PlanState, feature: &Feature, track: &Track) -> String {
-    if plan.proves(feature, track) && plan.examples_not_run(feature).next().is_some() {
+fn result(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
+    if plan.proves(feature, feature_state) && plan.examples_not_run(feature).next().is_some() {
         return "not proven (an example has not run yet)".to_owned();
     }
-    standing(plan, feature, track)
+    standing(plan, feature, feature_state)
 }

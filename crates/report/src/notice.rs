@@ -1,6 +1,6 @@
 //! The facts that are worth interrupting the user for.
 
-use sereno_domain::{Advance, Fact, Project, Removal};
+use sereno_domain::{FeatureEvent, LogEvent, Project, Removal};
 use sereno_plan::one_line;
 use sereno_protocol::{Gate, StopReason};
 
@@ -19,12 +19,12 @@ impl Notice {
     pub const LANDED: &str = "feature_landed";
 }
 
-/// `project` is the state after `fact`.
-pub fn notice(project: &Project, fact: &Fact) -> Option<Notice> {
+/// `project` is the state after `event`.
+pub fn notice(project: &Project, event: &LogEvent) -> Option<Notice> {
     let plan = project.plan.as_ref()?;
-    let (event, title, body) = match fact {
-        Fact::RunEnded { reason: StopReason::Stopped, .. } => return None,
-        Fact::RunEnded { reason, trouble } => {
+    let (event, title, body) = match event {
+        LogEvent::RunEnded { reason: StopReason::Stopped, .. } => return None,
+        LogEvent::RunEnded { reason, trouble } => {
             let title = match reason {
                 StopReason::Done | StopReason::MaxFeatures => "the run has finished",
                 StopReason::AgentFailing | StopReason::Baseline => "the run has failed",
@@ -33,25 +33,25 @@ pub fn notice(project: &Project, fact: &Fact) -> Option<Notice> {
             let more = trouble.as_ref().map_or(tally(plan, project.run.as_ref()?), |trouble| trouble.message.clone());
             ("run_ended", title.to_owned(), format!("{}: {more}", reason.sentence()))
         }
-        Fact::Feature { id, advance: Advance::Landed { .. } } => {
+        LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => {
             let feature = plan.feature(id)?;
-            let body = format!("{}: {}", feature.name, standing(plan, feature, plan.tracks.get(id)?));
+            let body = format!("{}: {}", feature.name, standing(plan, feature, plan.feature_states.get(id)?));
             (Notice::LANDED, format!("#{id} has landed"), body)
         }
-        Fact::Feature { id, advance: Advance::Blocked { reason } } => {
+        LogEvent::Feature { id, advance: FeatureEvent::Blocked { reason } } => {
             ("feature_blocked", format!("#{id} is blocked"), reason.clone())
         }
-        Fact::Feature { id, advance: Advance::Inquired { inquiry, .. } } => {
+        LogEvent::Feature { id, advance: FeatureEvent::Inquired { inquiry, .. } } => {
             ("question", format!("#{id} has a question"), inquiry.question.clone())
         }
-        Fact::Rewritten { rewrite } => rewrite.taken_off.iter().find_map(|(id, removal)| match removal {
+        LogEvent::Rewritten { rewrite } => rewrite.taken_off.iter().find_map(|(id, removal)| match removal {
             Removal::Culprit { setback } => {
                 Some(("feature_blocked", format!("#{id} is blocked"), setback.summary.clone()))
             }
             _ => None,
         })?,
-        Fact::Asked { question } => ("question", "a question needs you".to_owned(), question.why.clone()),
-        Fact::DraftingEnded { trouble: None } => {
+        LogEvent::Asked { question } => ("question", "a question needs you".to_owned(), question.why.clone()),
+        LogEvent::DraftingEnded { trouble: None } => {
             let document = if plan.gate() == Some(Gate::Spec) { "spec" } else { "plan" };
             (
                 "draft_ready",

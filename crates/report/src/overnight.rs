@@ -1,8 +1,8 @@
 //! The report that the user reads after a run. What needs them comes first.
 
-use sereno_domain::{Landing, OwnFiles, PlanState, Project, RefusedBy, Run, Track};
+use sereno_domain::{FeatureState, Landing, OwnFiles, PlanState, Project, RefusedBy, Run};
 use sereno_plan::Feature;
-use sereno_protocol::{EvidenceKind, FlagKind, Lull, Permission, Scope, Status, Time};
+use sereno_protocol::{EvidenceKind, FlagKind, IdlePeriod, Permission, Scope, Status, Time};
 
 use crate::validation;
 use crate::wording::{count, document, inline, span, stamp, standing, title};
@@ -42,12 +42,12 @@ fn left_out(plan: &PlanState) -> Vec<String> {
 }
 
 fn waits(run: &Run, now: Time) -> Vec<String> {
-    let line = |lull: &Lull| {
+    let line = |set_idle_reason: &IdlePeriod| {
         format!(
             "- {}, for {}: {}",
-            stamp(lull.from),
-            span(lull.to.unwrap_or(now).since(lull.from)),
-            inline(&lull.reason)
+            stamp(set_idle_reason.from),
+            span(set_idle_reason.to.unwrap_or(now).since(set_idle_reason.from)),
+            inline(&set_idle_reason.reason)
         )
     };
     run.lulls.iter().map(line).collect()
@@ -92,8 +92,8 @@ fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
         lines.push(format!("- Question {}: may an agent {asked}? Answer with `sereno answer`.", question.id));
     }
     for feature in plan.features() {
-        let track = &plan.tracks[&feature.id];
-        if let Some(inquiry) = &track.inquiry {
+        let feature_state = &plan.feature_states[&feature.id];
+        if let Some(inquiry) = &feature_state.inquiry {
             let suggestion = inquiry.suggested.as_ref().map(|answer| format!(" It suggests: {}", inline(answer)));
             lines.push(format!(
                 "- {} is blocked until you answer with `sereno answer --feature`. {}{}",
@@ -101,7 +101,7 @@ fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
                 inline(&inquiry.question),
                 suggestion.unwrap_or_default()
             ));
-        } else if let Some(reason) = &track.blocked {
+        } else if let Some(reason) = &feature_state.blocked {
             lines.push(format!("- {} is blocked. {}", title(feature), inline(reason)));
         } else if plan.holds_dependants(feature) && plan.with_dependants([feature.id.clone()]).len() > 1 {
             lines.push(format!(
@@ -115,19 +115,19 @@ fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
 
 fn built(plan: &PlanState, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
-    for (feature, track, landing) in to_review(plan, run) {
-        let (size, attempts) = (landing.size, count(track.used.attempts as usize + 1, "attempt"));
-        let (result, commit) = (standing(plan, feature, track), landing.commit.short());
+    for (feature, feature_state, landing) in to_review(plan, run) {
+        let (size, attempts) = (landing.size, count(feature_state.used.attempts as usize + 1, "attempt"));
+        let (result, commit) = (standing(plan, feature, feature_state), landing.commit.short());
         lines.push(format!(
             "- **{}**: {result}. `{commit}`, +{} −{}, {attempts}, {}",
             title(feature),
             size.added,
             size.removed,
-            track.cost
+            feature_state.cost
         ));
         // These read much the same for every feature, and would bury the test results.
         use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
-        let (routine, telling): (Vec<_>, Vec<_>) = (track.proof().into_iter())
+        let (routine, telling): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
             .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
         lines.extend(telling.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
         let mut routine: Vec<_> = routine.iter().map(|seen| seen.kind.label().to_lowercase()).collect();
@@ -138,15 +138,15 @@ fn built(plan: &PlanState, run: &Run) -> Vec<String> {
 }
 
 /// What this run landed, and whatever else the user has yet to accept.
-fn to_review<'a>(plan: &'a PlanState, run: &Run) -> impl Iterator<Item = (&'a Feature, &'a Track, &'a Landing)> {
+fn to_review<'a>(plan: &'a PlanState, run: &Run) -> impl Iterator<Item = (&'a Feature, &'a FeatureState, &'a Landing)> {
     plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number)
 }
 
 /// The findings that came with an approval.
 fn reviewers_notes(plan: &PlanState, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
-    for (feature, track, _) in to_review(plan, run) {
-        for finding in track.proof().into_iter().flat_map(|seen| &seen.findings) {
+    for (feature, feature_state, _) in to_review(plan, run) {
+        for finding in feature_state.proof().into_iter().flat_map(|seen| &seen.findings) {
             let place = finding.file.as_ref().map(|file| format!(" on {}", inline(file))).unwrap_or_default();
             lines.push(format!("- {}, a reviewer's note{place}: {}", title(feature), inline(&finding.text)));
         }
@@ -156,8 +156,8 @@ fn reviewers_notes(plan: &PlanState, run: &Run) -> Vec<String> {
 
 fn caveats(plan: &PlanState, run: &Run, denying_proof: bool) -> Vec<String> {
     let mut lines = Vec::new();
-    for (feature, track, _) in to_review(plan, run) {
-        for flag in plan.flags(feature, track) {
+    for (feature, feature_state, _) in to_review(plan, run) {
+        for flag in plan.flags(feature, feature_state) {
             if flag.kind.denies_proof() == denying_proof && flag.kind != FlagKind::ExampleFailed {
                 lines.push(format!(
                     "- {}, {}: {}",

@@ -42,7 +42,8 @@ fn summary(project: &Project, plan: &PlanState) -> String {
 
 fn runs(project: &Project, now: Time) -> Vec<String> {
     let rows = project.runs().map(|run| {
-        let waited: Duration = run.lulls.iter().map(|lull| lull.to.unwrap_or(now).since(lull.from)).sum();
+        let waited: Duration =
+            run.lulls.iter().map(|set_idle_reason| set_idle_reason.to.unwrap_or(now).since(set_idle_reason.from)).sum();
         vec![
             run.number.to_string(),
             stamp(run.started),
@@ -59,23 +60,28 @@ fn runs(project: &Project, now: Time) -> Vec<String> {
 /// The dearest first.
 fn features(project: &Project, plan: &PlanState) -> Vec<String> {
     let worked = project.time_worked();
-    let mut begun: Vec<_> = plan.features().iter().map(|feature| (feature, &plan.tracks[&feature.id])).collect();
-    begun.retain(|(_, track)| track.started.is_some());
+    let mut begun: Vec<_> =
+        plan.features().iter().map(|feature| (feature, &plan.feature_states[&feature.id])).collect();
+    begun.retain(|(_, feature_state)| feature_state.started.is_some());
     begun.sort_by(|(_, a), (_, b)| {
         b.cost.usd.0.total_cmp(&a.cost.usd.0).then(b.failed_attempts.cmp(&a.failed_attempts))
     });
-    let rows = begun.into_iter().map(|(feature, track)| {
+    let rows = begun.into_iter().map(|(feature, feature_state)| {
         let mut causes: Vec<_> =
-            track.evidence.iter().filter(|seen| !seen.held).map(|seen| seen.kind.label()).collect();
+            feature_state.evidence.iter().filter(|seen| !seen.held).map(|seen| seen.kind.label()).collect();
         causes.sort_unstable();
         let causes = causes.chunk_by(|a, b| a == b).map(|same| format!("{} × {}", same[0], same.len()));
         vec![
             title(feature),
-            if track.landing.is_some() { standing(plan, feature, track) } else { plan.status(feature).to_string() },
+            if feature_state.landing.is_some() {
+                standing(plan, feature, feature_state)
+            } else {
+                plan.status(feature).to_string()
+            },
             span(worked.get(&feature.id).copied().unwrap_or_default()),
-            track.failed_attempts.to_string(),
+            feature_state.failed_attempts.to_string(),
             causes.collect::<Vec<_>>().join(", "),
-            track.cost.to_string(),
+            feature_state.cost.to_string(),
         ]
     });
     table(&["Feature", "Result", "Work", "Failed attempts", "What failed", "Cost"], rows)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sereno_domain::{PlanState, Track};
+use sereno_domain::{FeatureState, PlanState};
 use sereno_plan::{Feature, one_line};
 use sereno_protocol::{FlagKind, Kind, Time};
 
@@ -35,9 +35,9 @@ pub(crate) fn span(duration: Duration) -> String {
 }
 
 /// `proven, 6 tests`, or `not proven` and why.
-pub(crate) fn standing(plan: &PlanState, feature: &Feature, track: &Track) -> String {
-    let tests = track.passed.tests.map(|n| format!(", {}", count(n as usize, "test"))).unwrap_or_default();
-    match plan.flags(feature, track).iter().find(|flag| flag.kind.denies_proof()) {
+pub(crate) fn standing(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
+    let tests = feature_state.passed.tests.map(|n| format!(", {}", count(n as usize, "test"))).unwrap_or_default();
+    match plan.flags(feature, feature_state).iter().find(|flag| flag.kind.denies_proof()) {
         Some(flag) => format!("not proven ({}){tests}", flag_words(flag.kind, feature.kind)),
         None => format!("proven{tests}"),
     }

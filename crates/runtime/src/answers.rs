@@ -1,7 +1,7 @@
 //! Reads the result objects that agents hand in, as leniently as models write them.
 
 use serde_json::Value;
-use sereno_protocol::{Account, Finding};
+use sereno_protocol::{Finding, ImplementerReport};
 
 /// How models say that there is nothing to report.
 const NOTHING: [&str; 14] = [
@@ -71,8 +71,12 @@ pub fn texts(value: Option<&Value>) -> Vec<String> {
     }
 }
 
-pub fn account(result: &Value) -> Account {
-    Account { works: text(result, "works"), simulated: text(result, "simulated"), missing: text(result, "missing") }
+pub fn account(result: &Value) -> ImplementerReport {
+    ImplementerReport {
+        works: text(result, "works"),
+        simulated: text(result, "simulated"),
+        missing: text(result, "missing"),
+    }
 }
 
 /// Whether a reviewer approves; None when it gave no verdict.

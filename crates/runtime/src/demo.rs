@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sereno_agent::BuiltinAgent;
-use sereno_domain::Fact;
+use sereno_domain::LogEvent;
 use sereno_model::RecordedTurn;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Role, Source};
 
-use crate::common::Common;
+use crate::app::AppContext;
 use crate::planning;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 const PRD: &str = include_str!("../demo/prd.md");
 /// The turns of each session, under `ROLE CUE`. They are model-written, and the lost cent in the first attempt
@@ -22,14 +22,14 @@ const RECORDING: &str = include_str!("../demo/recording.json");
 /// Slow enough to follow on the board.
 const PAUSE: Duration = Duration::from_millis(400);
 
-pub fn fresh_folder(common: &Common) -> PathBuf {
-    let demos = common.machine.data_dir.join("demos");
+pub fn fresh_folder(app: &AppContext) -> PathBuf {
+    let demos = app.machine.data_dir.join("demos");
     (1..).map(|n| demos.join(format!("demo-{n}"))).find(|folder| !folder.exists()).unwrap_or(demos)
 }
 
-pub fn start(site: &Arc<Site>) -> Result<()> {
-    site.record(Fact::MarkedAsDemo)?;
-    planning::start(site, &Source::Text { text: PRD.to_owned() }, false)
+pub fn start(project: &Arc<ProjectHandle>) -> Result<()> {
+    project.record(LogEvent::MarkedAsDemo)?;
+    planning::start(project, &Source::Text { text: PRD.to_owned() }, false)
 }
 
 pub fn agent(role: Role, cue: &str) -> Result<BuiltinAgent> {

@@ -8,11 +8,11 @@ use std::time::Duration;
 use secrecy::ExposeSecret;
 use sereno_execution::{Cancel, run_outside};
 use sereno_host::{AgentConfig, Config, Keys, Machine};
-use sereno_protocol::{Duty, Failure, PROTOCOL_VERSION, Role};
+use sereno_protocol::{Failure, PROTOCOL_VERSION, Role, RoleSetting};
 use url::Url;
 
+use crate::agents::find_key;
 use crate::secrets::secrets_and_logins;
-use crate::team::find_key;
 use crate::webhooks;
 
 /// In the data folder.
@@ -58,7 +58,11 @@ fn settings(config: &Config) -> String {
         }
         AgentConfig::Command { command, .. } => format!("Agent {name}: the command {}", command[0]),
     });
-    let duties = Role::ALL.map(Duty::from).into_iter().chain([Duty::Default, Duty::Fallback, Duty::Retry]);
+    let duties = Role::ALL.map(RoleSetting::from).into_iter().chain([
+        RoleSetting::Default,
+        RoleSetting::Fallback,
+        RoleSetting::Retry,
+    ]);
     let duties = duties.filter_map(|duty| Some(format!("{duty:?}: {}", config.assigned(duty)?.0)));
     let others = [
         format!("Unconfined runs allowed: {}", config.sandbox_waived()),

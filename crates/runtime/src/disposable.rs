@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use sereno_execution::{LEAST_FREE_BYTES, Scratch, remove_all};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use crate::bench::{SETUP_STAMP, Side};
-use crate::site::Site;
+use crate::project::ProjectHandle;
+use crate::workspace::{SETUP_STAMP, WorkspaceKind};
 
 pub const SCRATCH_PREFIX: &str = "scratch-";
 
@@ -26,19 +26,19 @@ pub fn clean_up_at_start(data_dir: &Path) {
 }
 
 /// If the disk is full, removes what the project can do without and is not using.
-pub fn free_space(site: &Site) {
-    if is_full(&site.dir) {
-        let count = folders_in(&site.dir.join("jobs")).len();
-        let slots: Vec<_> = (0..count).map(|_| site.slot()).collect();
-        let slot_of = |job: &Path| slots.iter().map(|slot| slot.number).find(|number| site.slot_dir(*number) == job);
-        let is_saved = |job: &Path| slot_of(job).is_some_and(|number| !holds_unsaved_work(site, number));
-        remove_while_full(&site.dir, |job| slot_of(job).is_some(), is_saved);
+pub fn free_space(project: &ProjectHandle) {
+    if is_full(&project.dir) {
+        let count = folders_in(&project.dir.join("jobs")).len();
+        let slots: Vec<_> = (0..count).map(|_| project.slot()).collect();
+        let slot_of = |job: &Path| slots.iter().map(|slot| slot.number).find(|number| project.slot_dir(*number) == job);
+        let is_saved = |job: &Path| slot_of(job).is_some_and(|number| !holds_unsaved_work(project, number));
+        remove_while_full(&project.dir, |job| slot_of(job).is_some(), is_saved);
     }
 }
 
 /// A session stays open until its work is saved.
-pub fn holds_unsaved_work(site: &Site, slot: u32) -> bool {
-    site.read(|state| state.sessions.values().any(|open| open.slot == Some(slot)))
+pub fn holds_unsaved_work(project: &ProjectHandle, slot: u32) -> bool {
+    project.read(|state| state.sessions.values().any(|open| open.slot == Some(slot)))
 }
 
 /// Empties a worktree's folder, with all that is noted there about its files. Scratch folders may be in use, and stay.
@@ -55,8 +55,8 @@ pub fn discard_worktree(dir: &Path) -> Result<()> {
 fn remove_while_full(project: &Path, is_idle: impl Fn(&Path) -> bool, is_saved: impl Fn(&Path) -> bool) {
     let (idle, used): (Vec<_>, Vec<_>) = folders_in(&project.join("jobs")).into_iter().partition(|job| is_idle(job));
     let remove = |path: &Path| remove_all(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display()));
-    let work = |job: &PathBuf| job.join(Side::Work.folder());
-    let checks = idle.iter().map(|job| job.join(Side::Check.folder()));
+    let work = |job: &PathBuf| job.join(WorkspaceKind::Work.folder());
+    let checks = idle.iter().map(|job| job.join(WorkspaceKind::Check.folder()));
     let mut trees = checks.chain(idle.iter().filter(|job| is_saved(job)).map(work)).take_while(|_| is_full(project));
     let removed = trees.try_for_each(|dir| discard_worktree(&dir).and_then(|()| remove(&dir))).and_then(|()| {
         if !used.is_empty() || !is_full(project) {

@@ -6,30 +6,30 @@ use serde_json::json;
 use sereno_agent::Ending;
 use sereno_domain::Owner;
 use sereno_host::{AgentConfig, Config};
-use sereno_protocol::{Duty, ErrorCode, Failure, Health, KeyState, Probe, ProbeSubject, Result, Role};
+use sereno_protocol::{ErrorCode, Failure, Health, KeyState, Probe, ProbeSubject, Result, Role, RoleSetting};
 use sereno_report::count;
 
-use crate::bench::{Bench, Side};
-use crate::run::{ROLES, baseline, services, vigil};
-use crate::session::{Summons, consult};
-use crate::site::Site;
-use crate::workshop::Workshop;
-use crate::{disposable, recovery, team};
+use crate::context::RunContext;
+use crate::project::ProjectHandle;
+use crate::run::{ROLES, baseline, services, watchdog};
+use crate::session::{SessionRequest, run_session};
+use crate::workspace::{Workspace, WorkspaceKind};
+use crate::{agents, disposable, recovery};
 
 const GIB: u64 = 1 << 30;
 const NAMED_FILES: usize = 12;
 
-pub fn examine(site: &Arc<Site>) -> Result<Vec<Probe>> {
-    let config = site.common.config()?;
+pub fn examine(project: &Arc<ProjectHandle>) -> Result<Vec<Probe>> {
+    let config = project.app.config()?;
     let mut probes = vec![sandbox(&config)];
-    probes.extend(config.grants_for(&site.root).ports.into_iter().map(granted));
-    probes.push(keychain(site, &config));
+    probes.extend(config.grants_for(&project.root).ports.into_iter().map(granted));
+    probes.push(keychain(project, &config));
     if probes[0].health != Health::Failed
-        && let Err(failure) = try_out(site, &config, &mut probes)
+        && let Err(failure) = try_out(project, &config, &mut probes)
     {
         probes.push(failed(ProbeSubject::Setup, failure));
     }
-    probes.extend([disk(site)?, uncommitted(site)?, power()]);
+    probes.extend([disk(project)?, uncommitted(project)?, power()]);
     Ok(probes)
 }
 
@@ -39,27 +39,29 @@ pub fn without_output(probes: &[Probe]) -> Vec<Probe> {
     probes.iter().map(|probe| Probe { summary: first_line(probe), ..probe.clone() }).collect()
 }
 
-fn try_out(site: &Arc<Site>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
-    disposable::free_space(site);
-    vigil::disk_trouble(site).map_or(Ok(()), Err)?;
+fn try_out(project: &Arc<ProjectHandle>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
+    disposable::free_space(project);
+    watchdog::disk_trouble(project).map_or(Ok(()), Err)?;
     {
-        let _gates = site.gates.lock();
-        if site.read(|state| state.live_run().is_none()) {
-            recovery::rescue_work(site);
+        let _gates = project.gates.lock();
+        if project.read(|state| state.live_run().is_none()) {
+            recovery::rescue_work(project);
         }
     }
-    let (shop, slot) = (Workshop::open(site, &[])?, site.slot());
-    shop.repo.unsupported(&shop.tip()?)?.map_or(Ok(()), Err)?;
-    let bench = |side| Bench::open(&shop, &slot, side, Owner::Project, &site.common.closing);
+    let (context, slot) = (RunContext::open(project, &[])?, project.slot());
+    context.repo.unsupported(&context.tip()?)?.map_or(Ok(()), Err)?;
+    let workspace = |side| Workspace::open(&context, &slot, side, Owner::Project, &project.app.closing);
     match agents(config) {
         Ok(agents) => {
-            let bench = bench(Side::Work)?;
-            let heard = agents.into_iter().map(|(role, agent)| hear(&bench, role, agent));
-            probes.extend(heard.map(|probe| probe.unwrap_or_else(|failure| failed(ProbeSubject::Agent, failure))));
+            let workspace = workspace(WorkspaceKind::Work)?;
+            let session_result = agents.into_iter().map(|(role, agent)| hear(&workspace, role, agent));
+            probes.extend(
+                session_result.map(|probe| probe.unwrap_or_else(|failure| failed(ProbeSubject::Agent, failure))),
+            );
         }
         Err(failure) => probes.push(failed(ProbeSubject::Agent, failure)),
     }
-    probes.extend(commands(&bench(Side::Check)?)?);
+    probes.extend(commands(&workspace(WorkspaceKind::Check)?)?);
     Ok(())
 }
 
@@ -79,12 +81,12 @@ fn granted(port: u16) -> Probe {
     warning(ProbeSubject::Sandbox, summary, "keep nothing there that you cannot lose")
 }
 
-fn keychain(site: &Site, config: &Config) -> Probe {
-    let agents = agents(config).ok().filter(|_| !site.read(|state| state.demo)).unwrap_or_default();
-    let mut views = agents.iter().map(|(_, (name, agent))| team::describe(&site.common, name, agent));
+fn keychain(project: &ProjectHandle, config: &Config) -> Probe {
+    let agents = agents(config).ok().filter(|_| !project.read(|state| state.demo)).unwrap_or_default();
+    let mut views = agents.iter().map(|(_, (name, agent))| agents::describe(&project.app, name, agent));
     let keyless = views.find(|agent| !agent.signs_in && agent.key == KeyState::Missing);
     // The failure's hint names the key that was asked for.
-    match site.common.keys.get(keyless.as_ref().map_or("sereno", |agent| &agent.key_name)) {
+    match project.app.keys.get(keyless.as_ref().map_or("sereno", |agent| &agent.key_name)) {
         Ok(_) => good(ProbeSubject::Keychain, "It opens"),
         Err(failure) if keyless.is_some() => failed(ProbeSubject::Keychain, failure),
         Err(failure) if config.webhooks.values().any(|hook| hook.address_env().is_none()) => {
@@ -99,75 +101,83 @@ fn keychain(site: &Site, config: &Config) -> Probe {
 fn agents(config: &Config) -> Result<Vec<(Role, (String, AgentConfig))>> {
     let mut all = ROLES.into_iter().map(|role| Ok((role, config.agent_for(role)?))).collect::<Result<Vec<_>>>()?;
     all.extend(
-        [Duty::Fallback, Duty::Retry].into_iter().filter_map(|duty| Some((Role::Implementer, config.assigned(duty)?))),
+        [RoleSetting::Fallback, RoleSetting::Retry]
+            .into_iter()
+            .filter_map(|duty| Some((Role::Implementer, config.assigned(duty)?))),
     );
     all.sort_by(|(_, (a, _)), (_, (b, _))| a.cmp(b));
     all.dedup_by(|(_, (a, _)), (_, (b, _))| a == b);
     Ok(all)
 }
 
-fn hear(bench: &Bench, role: Role, agent: (String, AgentConfig)) -> Result<Probe> {
-    let (shop, tip) = (bench.shop, bench.shop.tip()?);
-    if shop.site.read(|state| state.demo) {
+fn hear(workspace: &Workspace, role: Role, agent: (String, AgentConfig)) -> Result<Probe> {
+    let (context, tip) = (workspace.context, workspace.context.tip()?);
+    if context.project.read(|state| state.demo) {
         return Ok(good(ProbeSubject::Agent, "The demo's answers are recorded, so no agent is called"));
     }
-    bench.lay(&tip, &tip)?;
-    let heard =
-        consult(bench, Summons { template: "preflight", ..Summons::new(role, shop.team.engage(agent)?, json!({})) })?;
-    let (name, subject) = (&heard.agent, ProbeSubject::Agent);
+    workspace.check_out(&tip, &tip)?;
+    let session_result = run_session(
+        workspace,
+        SessionRequest {
+            template: "preflight",
+            ..SessionRequest::new(role, context.agents.create_agent(agent)?, json!({}))
+        },
+    )?;
+    let (name, subject) = (&session_result.agent, ProbeSubject::Agent);
     let mute = |what: &str| {
         let failure = Failure::new(ErrorCode::Agent, format!("{name} started, and {what}"));
         failed(subject, failure.hint("read its output; a model must be able to call tools"))
     };
-    let probe = match &heard.ending {
+    let probe = match &session_result.ending {
         Ending::Finished { result: Some(_) } => good(subject, format!("{name} answers")),
         Ending::Finished { result: None } | Ending::Cancelled => mute("handed in no result"),
         Ending::Limit { what } => mute(what),
         Ending::Wait { reason, .. } => {
             warning(subject, format!("{name} has to wait: {reason}"), "a run waits that out")
         }
-        Ending::OutOfBudget => {
-            heard.shortage.and_then(|it| shop.explain(it)).map_or(mute("had no budget"), |it| failed(subject, it))
-        }
+        Ending::OutOfBudget => session_result
+            .limit
+            .and_then(|it| context.explain(it))
+            .map_or(mute("had no budget"), |it| failed(subject, it)),
         Ending::Failed(failure) | Ending::Refused(failure) => {
             failed(subject, Failure { message: format!("{name}: {}", failure.message), ..failure.clone() })
         }
     };
-    Ok(Probe { session: Some(heard.record.id()), ..probe })
+    Ok(Probe { session: Some(session_result.record.id()), ..probe })
 }
 
 /// A repository's commands run only once the user has seen them.
-fn commands(bench: &Bench) -> Result<Vec<Probe>> {
-    let (shop, tip) = (bench.shop, bench.shop.tip()?);
+fn commands(workspace: &Workspace) -> Result<Vec<Probe>> {
+    let (context, tip) = (workspace.context, workspace.context.tip()?);
     let (setup, verify) = (ProbeSubject::Setup, ProbeSubject::Verify);
-    let Ok(Some(applies)) = shop.site.with_plan(|plan| plan.commands().map(|_| plan.has_foundation())) else {
+    let Ok(Some(applies)) = context.project.with_plan(|plan| plan.commands().map(|_| plan.has_foundation())) else {
         let summary = "Setup and the project's checks were not tried, since you have approved no command yet";
         return Ok(vec![warning(verify, summary, "approve a plan, then look again")]);
     };
     // A run starts them before the skeleton too.
-    if let Err(failure) = services::try_services(shop, &bench.cancel) {
+    if let Err(failure) = services::try_services(context, &workspace.cancel) {
         return Ok(vec![failed(setup, failure)]);
     }
-    if !applies || shop.is_bare(&tip)? {
+    if !applies || context.is_bare(&tip)? {
         return Ok(vec![good(verify, "Setup and the project's checks first apply to the skeleton's result")]);
     }
-    let installed = shop.commands.setup.as_ref().map(|command| good(setup, format!("`{command}` works")));
-    let Some(outcome) = baseline::first_failure(bench)? else {
-        let checked = match shop.commands.verify.len() {
+    let installed = context.commands.setup.as_ref().map(|command| good(setup, format!("`{command}` works")));
+    let Some(outcome) = baseline::first_failure(workspace)? else {
+        let checked = match context.commands.verify.len() {
             0 => warning(verify, "None is set, so only each feature's own check runs", "set `verify` in sereno.toml"),
             steps => good(verify, format!("{} passed", count(steps, "check"))),
         };
         return Ok(installed.into_iter().chain([checked]).collect());
     };
     let mend = "mend it and commit, or have it mended first with `sereno run --mend`";
-    let failure = bench.wait_if_refused(&outcome).err().unwrap_or(outcome.failure("before any change").hint(mend));
-    let subject = if shop.commands.setup.as_ref() == Some(&outcome.command) { setup } else { verify };
+    let failure = workspace.wait_if_refused(&outcome).err().unwrap_or(outcome.failure("before any change").hint(mend));
+    let subject = if context.commands.setup.as_ref() == Some(&outcome.command) { setup } else { verify };
     let fault = Probe { session: Some(outcome.session), ..failed(subject, failure) };
     Ok(installed.filter(|_| subject == verify).into_iter().chain([fault]).collect())
 }
 
-fn disk(site: &Site) -> Result<Probe> {
-    let free = sereno_host::free_space(&site.common.machine.data_dir)?.min(sereno_host::free_space(&site.root)?);
+fn disk(project: &ProjectHandle) -> Result<Probe> {
+    let free = sereno_host::free_space(&project.app.machine.data_dir)?.min(sereno_host::free_space(&project.root)?);
     let summary = format!("{:.1} GB is free", free as f64 / GIB as f64);
     let short =
         warning(ProbeSubject::Disk, &summary, "free some space: each job has two checkouts with their dependencies");
@@ -178,8 +188,8 @@ fn disk(site: &Site) -> Result<Probe> {
     })
 }
 
-fn uncommitted(site: &Site) -> Result<Probe> {
-    let files = site.repo()?.uncommitted()?;
+fn uncommitted(project: &ProjectHandle) -> Result<Probe> {
+    let files = project.repo()?.uncommitted()?;
     if files.is_empty() {
         return Ok(good(ProbeSubject::Uncommitted, "There are none"));
     }

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sereno_agent::Permit;
-use sereno_domain::{Fact, Owner, Project};
+use sereno_domain::{LogEvent, Owner, Project};
 use sereno_policy::{Decision, Rules};
 use sereno_protocol::{
     Action, Answer, ErrorCode, Failure, Mode, Permission, Question, QuestionId, Result, Role, StopReason, Time,
 };
 
-use crate::bench::Bench;
+use crate::context::RunContext;
+use crate::project::{ProjectHandle, cancelled};
 use crate::run;
-use crate::site::{Site, cancelled};
-use crate::workshop::Workshop;
+use crate::workspace::Workspace;
 
 /// A question that holds nothing up can wait until the user is back.
 const LEISURE: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -21,69 +21,69 @@ const LEISURE: Duration = Duration::from_secs(7 * 24 * 3600);
 const MOST_OPEN_HOSTS: usize = 50;
 
 /// Puts an action to policy, and to the user where policy says so.
-pub fn permit(bench: &Bench, role: Role, action: Action) -> Result<Permit> {
-    let site = &bench.shop.site;
+pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permit> {
+    let project = &workspace.context.project;
     let (mut action, mut amended) = (sereno_policy::normalise(action), None);
     loop {
         let permission = Permission::Action { action: action.clone() };
-        let (mode, granted) = site.read(|state| {
+        let (mode, granted) = project.read(|state| {
             (state.live_run().map_or(Mode::Unattended, |run| run.limits.mode), state.permissions.actions())
         });
         match sereno_policy::decide(&action, &Rules { mode, role, granted: &granted }) {
-            Decision::Allow if !use_grant(site, &permission, granted.contains(&action))? => {}
+            Decision::Allow if !use_grant(project, &permission, granted.contains(&action))? => {}
             Decision::Allow => return Ok(amended.map_or(Permit::Allow, |why| Permit::Amend { action, why })),
             Decision::Deny { reason } | Decision::Amend { why: reason, .. } if amended.is_some() => {
                 return Ok(Permit::Deny { reason });
             }
             Decision::Deny { reason } => return Ok(Permit::Deny { reason }),
             Decision::Amend { action: instead, why } => (action, amended) = (instead, Some(why)),
-            Decision::Ask { .. } if site.read(|state| state.permissions.is_denied(&permission)) => {
+            Decision::Ask { .. } if project.read(|state| state.permissions.is_denied(&permission)) => {
                 return Ok(Permit::Deny { reason: "the user did not allow this; find another way".to_owned() });
             }
-            Decision::Ask { why } => await_answer(bench, permission, why)?,
+            Decision::Ask { why } => await_answer(workspace, permission, why)?,
         }
     }
 }
 
 /// Uses up a grant that lasts once. False if the action relied on a grant that has gone meanwhile.
-fn use_grant(site: &Site, permission: &Permission, relied_on: bool) -> Result<bool> {
+fn use_grant(project: &ProjectHandle, permission: &Permission, relied_on: bool) -> Result<bool> {
     let mut stands = !relied_on;
-    site.decide(|state| {
+    project.decide(|state| {
         let grant = state.permissions.grant_of(permission);
         stands |= grant.is_some();
-        Ok(grant.filter(|grant| grant.once).map(|grant| Fact::GrantEnded { grant: grant.id }))
+        Ok(grant.filter(|grant| grant.once).map(|grant| LogEvent::GrantEnded { grant: grant.id }))
     })?;
     Ok(stands)
 }
 
-fn await_answer(bench: &Bench, permission: Permission, why: String) -> Result<()> {
-    let Bench { shop, owner, cancel, .. } = bench;
+fn await_answer(workspace: &Workspace, permission: Permission, why: String) -> Result<()> {
+    let Workspace { context, owner, cancel, .. } = workspace;
     let shown = format!("{permission:?}");
-    if shop.redact(&shown) != shown {
+    if context.redact(&shown) != shown {
         return Err(Failure::new(
             ErrorCode::BadInput,
             "this holds one of the user's secrets, so it cannot be put to them",
         ));
     }
     let mut id = QuestionId(0);
-    shop.site.decide(|state| {
-        let question = question(shop, state, owner, vec![permission], why, true);
+    context.project.decide(|state| {
+        let question = question(context, state, owner, vec![permission], why, true);
         id = question.id;
-        Ok(Some(Fact::Asked { question }))
+        Ok(Some(LogEvent::Asked { question }))
     })?;
-    shop.site.wait_for(None, |state| match state.permissions.open.iter().any(|open| open.id == id) {
+    context.project.wait_for(None, |state| match state.permissions.open.iter().any(|open| open.id == id) {
         true => cancel.is_cancelled().then(|| Err(cancelled())),
         false => Some(Ok(())),
     })
 }
 
 /// Asks in one batch about the hosts on which the user has not spoken. True if there are any.
-pub fn ask_for_hosts(shop: &Workshop, owner: &Owner, hosts: &[String], why: &str, parks: bool) -> Result<bool> {
+pub fn ask_for_hosts(context: &RunContext, owner: &Owner, hosts: &[String], why: &str, parks: bool) -> Result<bool> {
     let parks = parks && matches!(owner, Owner::Feature(_));
     let mut undecided = false;
-    shop.site.decide(|state| {
+    context.project.decide(|state| {
         let known = &state.permissions;
-        let mut wanted: Vec<_> = hosts.iter().map(|host| Permission::Host { host: shop.redact(host) }).collect();
+        let mut wanted: Vec<_> = hosts.iter().map(|host| Permission::Host { host: context.redact(host) }).collect();
         wanted.retain(|host| known.grant_of(host).is_none() && !known.is_denied(host));
         undecided = !wanted.is_empty();
         if !parks {
@@ -91,13 +91,13 @@ pub fn ask_for_hosts(shop: &Workshop, owner: &Owner, hosts: &[String], why: &str
             wanted.truncate(MOST_OPEN_HOSTS.saturating_sub(known.open.iter().map(|open| open.permissions.len()).sum()));
         }
         let asked = !wanted.is_empty();
-        Ok(asked.then(|| Fact::Asked { question: question(shop, state, owner, wanted, why.to_owned(), parks) }))
+        Ok(asked.then(|| LogEvent::Asked { question: question(context, state, owner, wanted, why.to_owned(), parks) }))
     })?;
     Ok(undecided)
 }
 
 fn question(
-    shop: &Workshop,
+    context: &RunContext,
     state: &Project,
     owner: &Owner,
     permissions: Vec<Permission>,
@@ -106,15 +106,20 @@ fn question(
 ) -> Question {
     let feature = owner.feature().cloned();
     let asked = Time::now();
-    let expires = asked.plus(if parks { shop.config.limits.question } else { LEISURE });
+    let expires = asked.plus(if parks { context.config.limits.question } else { LEISURE });
     Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
 }
 
 /// Allowing the hosts for want of which the project's own commands failed resumes the run.
-pub fn answer(site: &Arc<Site>, question: QuestionId, answer: Answer, only: Option<Vec<u32>>) -> Result<()> {
-    expire(site);
+pub fn answer(
+    project: &Arc<ProjectHandle>,
+    question: QuestionId,
+    answer: Answer,
+    only: Option<Vec<u32>>,
+) -> Result<()> {
+    expire(project);
     let mut stopped_for_it = false;
-    site.decide(|state| {
+    project.decide(|state| {
         let open = state.permissions.open.iter().find(|open| open.id == question).ok_or_else(|| {
             Failure::new(
                 ErrorCode::NotFound,
@@ -129,22 +134,27 @@ pub fn answer(site: &Arc<Site>, question: QuestionId, answer: Answer, only: Opti
         }
         let failed_at_start = state.run.as_ref().is_some_and(|run| run.stop_reason == Some(StopReason::Baseline));
         stopped_for_it = failed_at_start && open.feature.is_none() && answer != Answer::Deny;
-        Ok(Some(Fact::Answered { question, answer, only, expired: false }))
+        Ok(Some(LogEvent::Answered { question, answer, only, expired: false }))
     })?;
-    if stopped_for_it { run::resume_after_answer(site) } else { Ok(()) }
+    if stopped_for_it { run::resume_after_answer(project) } else { Ok(()) }
 }
 
 /// Counts each question that is past its time as denied.
-pub fn expire(site: &Site) {
-    let open = site.read(|state| state.permissions.open.clone());
+pub fn expire(project: &ProjectHandle) {
+    let open = project.read(|state| state.permissions.open.clone());
     for late in open.iter().filter(|question| question.expires <= Time::now()) {
-        site.record_regardless(Fact::Answered { question: late.id, answer: Answer::Deny, only: None, expired: true });
+        project.record_even_unstored(LogEvent::Answered {
+            question: late.id,
+            answer: Answer::Deny,
+            only: None,
+            expired: true,
+        });
     }
 }
 
-pub fn revoke(site: &Site, grant: u32) -> Result<()> {
-    site.decide(|state| match state.permissions.grants.iter().any(|known| known.id == grant) {
-        true => Ok(Some(Fact::GrantEnded { grant })),
+pub fn revoke(project: &ProjectHandle, grant: u32) -> Result<()> {
+    project.decide(|state| match state.permissions.grants.iter().any(|known| known.id == grant) {
+        true => Ok(Some(LogEvent::GrantEnded { grant })),
         false => {
             Err(Failure::new(ErrorCode::NotFound, format!("there is no grant {grant}"))
                 .hint("`sereno grants` lists them"))

@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use parking_lot::{Condvar, Mutex};
 use serde::{Deserialize, Serialize};
-use sereno_domain::{Fact, Shortage};
+use sereno_domain::{BudgetLimit, LogEvent};
 use sereno_protocol::{Cost, ProjectId, SessionId, Time, Usd};
 
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Ledger {
@@ -37,8 +37,8 @@ impl Spending {
         Usd(self.0.get(&month(Time::now())).copied().unwrap_or_default())
     }
 
-    pub fn note(&mut self, at: Time, fact: &Fact) {
-        if let Fact::Spent { cost, .. } = fact {
+    pub fn note(&mut self, at: Time, event: &LogEvent) {
+        if let LogEvent::Spent { cost, .. } = event {
             *self.0.entry(month(at)).or_default() += cost.usd.0;
         }
     }
@@ -60,17 +60,17 @@ impl Ledger {
         &self,
         call: &Call,
         monthly: Usd,
-        own: impl Fn(Cost) -> Option<Shortage>,
+        own: impl Fn(Cost) -> Option<BudgetLimit>,
         still_wanted: impl Fn() -> bool,
-    ) -> Option<Shortage> {
-        let shortage = |by_all: f64, by_project: Cost| {
+    ) -> Option<BudgetLimit> {
+        let limit = |by_all: f64, by_project: Cost| {
             let spent = self.this_month().0 + by_all;
             let over = spent >= monthly.0 || spent + call.at_most.usd.0 > monthly.0;
-            over.then_some(Shortage::MonthlyBudget).or_else(|| own(by_project))
+            over.then_some(BudgetLimit::MonthlyBudget).or_else(|| own(by_project))
         };
         let mut reserved = self.reserved.lock();
         loop {
-            let alone = shortage(0.0, Cost::default());
+            let alone = limit(0.0, Cost::default());
             let (None, Some(session)) = (alone, call.session) else { return alone };
             let (mut by_all, mut by_project) = (0.0, Cost::default());
             for (_, (project, cost)) in reserved.iter().filter(|(other, _)| **other != session) {
@@ -79,12 +79,12 @@ impl Ledger {
                     by_project += *cost;
                 }
             }
-            match shortage(by_all, by_project) {
+            match limit(by_all, by_project) {
                 None => {
                     reserved.insert(session, (call.project, call.at_most));
                     return None;
                 }
-                Some(_) if still_wanted() => _ = self.released.wait_for(&mut reserved, GLANCE),
+                Some(_) if still_wanted() => _ = self.released.wait_for(&mut reserved, POLL_INTERVAL),
                 short => return short,
             }
         }

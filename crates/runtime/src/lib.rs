@@ -1,24 +1,25 @@
 //! Carries out what the domain decides: planning, the feature pipeline, replay and recovery. It owns
 //! every side effect and logs each fact before acting on it. It knows no socket and no user interface.
 
+mod agents;
 mod answers;
-mod bench;
+mod app;
 mod branch;
-mod common;
+mod context;
 mod demo;
 mod diagnostics;
 mod disposable;
 mod doctor;
-mod errand;
 mod executor;
 mod feed;
 mod files;
-mod hands;
 mod identity;
 mod inbox;
 mod ledger;
+mod manual_checkout;
 mod pipeline;
 mod planning;
+mod project;
 mod prompts;
 mod pruning;
 mod reading;
@@ -27,16 +28,15 @@ mod run;
 mod secrets;
 mod session;
 mod settings;
-mod site;
 mod steering;
-mod team;
+mod tasks;
 mod terminals;
 mod tools;
 mod trees;
 mod vault;
 mod view;
 mod webhooks;
-mod workshop;
+mod workspace;
 
 pub use diagnostics::{LOG_FOLDER, diagnose};
 pub use disposable::clean_up_at_start;

@@ -4,47 +4,48 @@ use std::collections::BTreeMap;
 
 use sereno_host::{ExposeSecret, Keys};
 use sereno_protocol::{
-    AgentSetup, Duty, ErrorCode, KeyState, LimitSettings, NewKey, OrFail, Result, Role, SandboxView, SettingsView,
-    Webhook,
+    AgentSetup, ErrorCode, KeyState, LimitSettings, NewKey, OrFail, Result, Role, RoleSetting, SandboxView,
+    SettingsView, Webhook,
 };
 
-use crate::common::Common;
-use crate::team::describe;
+use crate::agents::describe;
+use crate::app::AppContext;
 
-pub fn view(common: &Common) -> Result<SettingsView> {
-    let config = common.config()?;
+pub fn view(app: &AppContext) -> Result<SettingsView> {
+    let config = app.config()?;
     let mut agents: BTreeMap<_, _> =
-        config.agents.iter().map(|(name, agent)| (name.clone(), describe(common, name, agent))).collect();
+        config.agents.iter().map(|(name, agent)| (name.clone(), describe(app, name, agent))).collect();
     let by_role = Role::ALL.map(|role| (role.into(), config.agent_for(role).ok()));
     let mut ready = by_role.iter().all(|(_, agent)| agent.is_some());
-    let others = [Duty::Default, Duty::Fallback, Duty::Retry].map(|duty| (duty, config.assigned(duty)));
+    let others =
+        [RoleSetting::Default, RoleSetting::Fallback, RoleSetting::Retry].map(|duty| (duty, config.assigned(duty)));
     for (duty, (name, agent)) in by_role.into_iter().chain(others).filter_map(|(duty, agent)| Some((duty, agent?))) {
-        let view = agents.entry(name.clone()).or_insert_with(|| describe(common, &name, &agent));
+        let view = agents.entry(name.clone()).or_insert_with(|| describe(app, &name, &agent));
         view.duties.push(duty);
-        ready &= view.key != KeyState::Missing || duty == Duty::Default;
+        ready &= view.key != KeyState::Missing || duty == RoleSetting::Default;
     }
     Ok(SettingsView {
-        file: common.machine.config_file().display().to_string(),
+        file: app.machine.config_file().display().to_string(),
         agents: agents.into_values().collect(),
         suggestions: sereno_host::suggestions(),
         ready,
         sandbox: SandboxView { unavailable: sereno_execution::probe().err(), waived: config.sandbox_waived() },
         limits: config.limits.settings(),
-        spent_this_month: common.ledger.this_month(),
+        spent_this_month: app.ledger.this_month(),
         webhooks: config.webhooks.iter().map(|(name, hook)| Webhook { name: name.clone(), kind: hook.kind }).collect(),
         browser: config.browser.enabled,
         tool_servers: config.mcp.into_keys().collect(),
     })
 }
 
-pub fn set_limits(common: &Common, limits: &LimitSettings) -> Result<()> {
-    sereno_host::set_limits(&common.machine.config_file(), &common.config()?.limits.settings(), limits)
+pub fn set_limits(app: &AppContext, limits: &LimitSettings) -> Result<()> {
+    sereno_host::set_limits(&app.machine.config_file(), &app.config()?.limits.settings(), limits)
 }
 
 /// Replaces an agent and its key together. If either is refused, both stay as they were.
-pub fn set_up_agent_with_key(common: &Common, agent: &AgentSetup, key: &NewKey) -> Result<()> {
-    let (file, name, keys) = (common.machine.config_file(), agent.name.trim(), &common.keys);
-    common.config()?;
+pub fn set_up_agent_with_key(app: &AppContext, agent: &AgentSetup, key: &NewKey) -> Result<()> {
+    let (file, name, keys) = (app.machine.config_file(), agent.name.trim(), &app.keys);
+    app.config()?;
     let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "make a temporary folder")?;
     sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent)?;
     Keys::new().hold(name, &key.text.0)?;

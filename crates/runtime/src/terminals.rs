@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use sereno_execution::{Cancel, Exit, Keyboard, Program, Sandbox};
 use sereno_protocol::{ErrorCode, Event, Failure, OutputPage, Result, TerminalId, TerminalPage};
 
-use crate::common::Common;
+use crate::app::AppContext;
 
 /// Older output is dropped, as from a scrollback.
 const KEPT_BYTES: usize = 1 << 20;
@@ -26,20 +26,20 @@ struct Terminal {
     announced: bool,
 }
 
-pub fn open(common: &Arc<Common>, sandbox: Sandbox, program: Program) -> TerminalId {
-    let (common, cancel, (keyboard, input)) = (Arc::clone(common), common.closing.child_token(), Keyboard::plug());
+pub fn open(app: &Arc<AppContext>, sandbox: Sandbox, program: Program) -> TerminalId {
+    let (app, cancel, (keyboard, input)) = (Arc::clone(app), app.closing.child_token(), Keyboard::plug());
     let terminal =
         Terminal { keyboard, cancel: cancel.clone(), output: Vec::new(), dropped: 0, exit: None, announced: false };
     let id = {
-        let (opened, all) = &mut *common.terminals.0.lock();
+        let (opened, all) = &mut *app.terminals.0.lock();
         *opened += 1;
         all.insert(TerminalId(*opened), terminal);
         TerminalId(*opened)
     };
     thread::spawn(move || {
         let show = |bytes: &[u8], exit| {
-            if common.terminals.with(id, |terminal| terminal.take_in(bytes, exit)) == Ok(true) {
-                common.feed.publish(Event::Terminal { terminal: id });
+            if app.terminals.with(id, |terminal| terminal.take_in(bytes, exit)) == Ok(true) {
+                app.feed.publish(Event::Terminal { terminal: id });
             }
         };
         match sandbox.converse(&program, Some(input), &cancel, &mut |_, bytes| show(bytes, None)) {

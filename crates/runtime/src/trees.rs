@@ -5,11 +5,11 @@ use sereno_proof::{Declared, added_tests, inline, is_check_script, is_check_setu
 use sereno_protocol::{Change, Oid, Result};
 use sereno_repo::TreeEdit;
 
-use crate::bench::names;
 use crate::branch::files::{COMMANDS_FILE, is_managed};
-use crate::workshop::Workshop;
+use crate::context::RunContext;
+use crate::workspace::names;
 
-impl Workshop {
+impl RunContext {
     /// Whether only a tester may change the file: a test, a tester's helper, or a checking script that a verification runs.
     pub fn is_locked(&self, path: &str) -> bool {
         self.tests.is_test(path)
@@ -26,14 +26,15 @@ impl Workshop {
     fn is_listed(&self, path: &str, list: fn(&Locks) -> &Vec<String>) -> bool {
         let has_file = |files: &[String]| files.iter().any(|file| file == path);
         let is_listed = |plan: &PlanState| {
-            let mut all = plan.tracks.values().filter_map(|track| Some(&track.work.as_ref()?.locks));
+            let mut all =
+                plan.feature_states.values().filter_map(|feature_state| Some(&feature_state.work.as_ref()?.locks));
             all.clone().any(|locks| has_file(list(locks))) && !all.any(|locks| has_file(&locks.freed))
         };
-        self.site.with_plan(is_listed).unwrap_or(false)
+        self.project.with_plan(is_listed).unwrap_or(false)
     }
 
     fn is_run(&self, path: &str) -> bool {
-        let named = self.site.with_plan(|plan| plan.features().iter().any(|one| names(&one.verification, path)));
+        let named = self.project.with_plan(|plan| plan.features().iter().any(|one| names(&one.verification, path)));
         named.unwrap_or(false)
     }
 

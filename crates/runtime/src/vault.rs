@@ -13,32 +13,32 @@ use sereno_execution::read_left_file;
 use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
 use sereno_repo::Worktree;
 
-use crate::bench::MOST_FILE_BYTES;
 use crate::files::{digest, save};
-use crate::site::Site;
+use crate::project::ProjectHandle;
+use crate::workspace::MOST_FILE_BYTES;
 
-pub type Bundle = BTreeMap<String, Vec<u8>>;
+pub type FileContents = BTreeMap<String, Vec<u8>>;
 
 pub struct Vault(PathBuf);
 
 impl Vault {
-    pub fn of(site: &Site) -> Self {
-        Self(site.dir.join("vault"))
+    pub fn of(project: &ProjectHandle) -> Self {
+        Self(project.dir.join("vault"))
     }
 
-    pub fn hold(&self, files: &Bundle, check: String) -> Result<HeldOut> {
+    pub fn hold(&self, files: &FileContents, check: String) -> Result<HeldOut> {
         let bytes = encode(files)?;
         let held = HeldOut { files: files.keys().cloned().collect(), check, digest: digest(&bytes) };
         save(&self.0.join(&held.digest), &bytes).map(|()| held)
     }
 
-    pub fn held(&self, held: Option<&HeldOut>) -> Result<Bundle> {
-        held.map_or(Ok(Bundle::new()), |held| decode(fs::read(self.0.join(&held.digest))))
+    pub fn held(&self, held: Option<&HeldOut>) -> Result<FileContents> {
+        held.map_or(Ok(FileContents::new()), |held| decode(fs::read(self.0.join(&held.digest))))
     }
 
     /// Moves what a tester has written out of `worktree`. True if that differs from what it had last time.
-    pub fn shelve(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
-        let (mut files, before) = (Bundle::new(), self.shelved(feature)?);
+    pub fn save_unfinished(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
+        let (mut files, before) = (FileContents::new(), self.unfinished(feature)?);
         for path in worktree.changed()? {
             // What is no regular file, the tester can make again.
             files.extend(
@@ -48,20 +48,24 @@ impl Vault {
         // They leave the tree only once they are stored. After a kill in between, the tree has some of the same.
         let progressed = files.iter().any(|(path, bytes)| before.get(path) != Some(bytes));
         if progressed {
-            save(&self.shelf(feature), &encode(&files)?)?;
+            save(&self.unfinished_file(feature), &encode(&files)?)?;
         }
         files.keys().for_each(|path| _ = worktree.take_file(path));
         Ok(progressed)
     }
 
-    pub fn shelved(&self, feature: &FeatureId) -> Result<Bundle> {
-        let shelf = self.shelf(feature);
-        if shelf.exists() { decode(fs::read(shelf)) } else { Ok(Bundle::new()) }
+    pub fn unfinished(&self, feature: &FeatureId) -> Result<FileContents> {
+        let unfinished_file = self.unfinished_file(feature);
+        if unfinished_file.exists() { decode(fs::read(unfinished_file)) } else { Ok(FileContents::new()) }
     }
 
-    pub fn clear_shelf(&self, feature: &FeatureId) -> Result<()> {
-        let shelf = self.shelf(feature);
-        if shelf.exists() { fs::remove_file(shelf).or_fail(ErrorCode::Io, "clear unfinished tests") } else { Ok(()) }
+    pub fn clear_unfinished(&self, feature: &FeatureId) -> Result<()> {
+        let unfinished_file = self.unfinished_file(feature);
+        if unfinished_file.exists() {
+            fs::remove_file(unfinished_file).or_fail(ErrorCode::Io, "clear unfinished tests")
+        } else {
+            Ok(())
+        }
     }
 
     /// Returns the name under which `image` gives it back.
@@ -78,7 +82,7 @@ impl Vault {
         self.0.join(format!("image-{}", digest(name.as_bytes())))
     }
 
-    fn shelf(&self, feature: &FeatureId) -> PathBuf {
+    fn unfinished_file(&self, feature: &FeatureId) -> PathBuf {
         self.0.join(format!("unfinished-{}", digest(feature.0.as_bytes())))
     }
 }
@@ -91,12 +95,12 @@ enum Stored {
     Numbers(Vec<u8>),
 }
 
-fn encode(files: &Bundle) -> Result<Vec<u8>> {
+fn encode(files: &FileContents) -> Result<Vec<u8>> {
     let encoded: BTreeMap<_, _> = files.iter().map(|(path, bytes)| (path, STANDARD.encode(bytes))).collect();
     serde_json::to_vec(&encoded).or_fail(ErrorCode::Io, "encode tests for the vault")
 }
 
-fn decode(read: io::Result<Vec<u8>>) -> Result<Bundle> {
+fn decode(read: io::Result<Vec<u8>>) -> Result<FileContents> {
     let doing = "read tests from the vault";
     let stored: BTreeMap<String, Stored> =
         serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)?;

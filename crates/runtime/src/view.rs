@@ -1,6 +1,6 @@
 //! What clients see of a project's state.
 
-use sereno_domain::{Advance, Fact, Owner, PlanState, Project, Run, Track};
+use sereno_domain::{FeatureEvent, FeatureState, LogEvent, Owner, PlanState, Project, Run};
 use sereno_plan::Feature;
 use sereno_protocol::{
     Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, LoopView, PlanView, ProjectSummary,
@@ -8,38 +8,43 @@ use sereno_protocol::{
 };
 
 use crate::planning::drafts::{self, DraftFiles};
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
-/// The one feature whose card `fact` can change, when it leaves the plan and all other cards alone.
+/// The one feature whose card `event` can change, when it leaves the plan and all other cards alone.
 /// Most facts are of this kind, so the cost of one does not grow with the plan.
-pub fn sole_feature(state: &Project, fact: &Fact) -> Option<FeatureId> {
-    let owner = match fact {
-        Fact::Feature {
+pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
+    let owner = match event {
+        LogEvent::Feature {
             advance:
-                Advance::Landed { .. }
-                | Advance::Recovered { .. }
-                | Advance::Released
-                | Advance::Cleared
-                | Advance::Unchanged,
+                FeatureEvent::Landed { .. }
+                | FeatureEvent::Recovered { .. }
+                | FeatureEvent::Released
+                | FeatureEvent::Cleared
+                | FeatureEvent::Unchanged,
             ..
         } => return None,
-        Fact::Feature { id, .. } => return Some(id.clone()),
-        Fact::SessionStarted { owner, .. } => owner,
-        Fact::Spent { session, .. } | Fact::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
+        LogEvent::Feature { id, .. } => return Some(id.clone()),
+        LogEvent::SessionStarted { owner, .. } => owner,
+        LogEvent::Spent { session, .. } | LogEvent::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
         _ => return None,
     };
     owner.feature().cloned()
 }
 
 /// The event that brings `shown` up to date with `state`.
-pub fn change(site: &Site, state: &Project, shown: Option<&ProjectView>, only: Option<&FeatureId>) -> Option<Event> {
+pub fn change(
+    project: &ProjectHandle,
+    state: &Project,
+    shown: Option<&ProjectView>,
+    only: Option<&FeatureId>,
+) -> Option<Event> {
     let (summary, features) = match (shown, only) {
         (Some(shown), Some(id)) => {
             let summary = ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() };
             (summary, cards(state, |feature| feature.id == *id))
         }
         _ => {
-            let mut whole = ProjectView { summary: summary(site, state), features: cards(state, |_| true) };
+            let mut whole = ProjectView { summary: summary(project, state), features: cards(state, |_| true) };
             let ids = |view: &ProjectView| view.features.iter().map(|card| card.brief.id.clone()).collect::<Vec<_>>();
             let Some(shown) = shown.filter(|shown| ids(shown) == ids(&whole)) else {
                 return Some(Event::Project { project: Box::new(whole) });
@@ -50,16 +55,16 @@ pub fn change(site: &Site, state: &Project, shown: Option<&ProjectView>, only: O
         }
     };
     let summary = shown.is_none_or(|shown| shown.summary != summary).then(|| Box::new(summary));
-    (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: site.id, summary, features })
+    (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: project.id, summary, features })
 }
 
-fn summary(site: &Site, state: &Project) -> ProjectSummary {
+fn summary(project: &ProjectHandle, state: &Project) -> ProjectSummary {
     ProjectSummary {
-        id: site.id,
-        name: site.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        root: site.root.display().to_string(),
+        id: project.id,
+        name: project.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        root: project.root.display().to_string(),
         demo: state.demo,
-        plan: state.plan.as_ref().map(|known| plan(site, state, known)),
+        plan: state.plan.as_ref().map(|known| plan(project, state, known)),
         run: state.run.as_ref().map(|known| run(state, known)),
         schedule: state.schedule.clone(),
         first_run: !state.has_landed,
@@ -69,8 +74,8 @@ fn summary(site: &Site, state: &Project) -> ProjectSummary {
     }
 }
 
-fn plan(site: &Site, state: &Project, plan: &PlanState) -> PlanView {
-    let (origin, files) = (&plan.origin, DraftFiles::of(site, plan));
+fn plan(project: &ProjectHandle, state: &Project, plan: &PlanState) -> PlanView {
+    let (origin, files) = (&plan.origin, DraftFiles::of(project, plan));
     let examples = plan.examples.iter().map(|attached| ExampleView {
         id: attached.id,
         example: attached.example.clone(),
@@ -127,38 +132,39 @@ pub fn run(state: &Project, run: &Run) -> RunView {
 
 fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView> {
     let Some(plan) = &state.plan else { return Vec::new() };
-    let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.errands());
+    let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
     features.filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
 }
 
 fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
-    let unstarted = Track::unstarted(feature);
-    let track = plan.tracks.get(&feature.id).unwrap_or(&unstarted);
-    let (status, landing) = (plan.status(feature), track.landing.as_ref());
+    let unstarted = FeatureState::unstarted(feature);
+    let feature_state = plan.feature_states.get(&feature.id).unwrap_or(&unstarted);
+    let (status, landing) = (plan.status(feature), feature_state.landing.as_ref());
     FeatureView {
         brief: feature.brief(),
         criteria: feature.criteria.clone(),
         may_simulate: feature.may_simulate.clone(),
         status,
-        stage: track.stage(),
-        attempt: track.attempt(),
+        stage: feature_state.stage(),
+        attempt: feature_state.attempt(),
         waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
-        reason: track.blocked.clone(),
-        inquiry: track.inquiry.clone(),
-        in_hand: track.in_hand.clone(),
-        errand: plan.is_errand(&feature.id),
+        reason: feature_state.blocked.clone(),
+        inquiry: feature_state.inquiry.clone(),
+        in_hand: feature_state.in_hand.clone(),
+        errand: plan.is_task(&feature.id),
         foundation: plan.foundation.as_ref() == Some(&feature.id),
         proven: plan.is_proven(feature),
-        flags: landing.map(|_| plan.flags(feature, track)).unwrap_or_default(),
+        flags: landing.map(|_| plan.flags(feature, feature_state)).unwrap_or_default(),
         commit: landing.map(|landing| landing.commit.clone()),
         accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
         holds_dependants: plan.holds_dependants(feature),
         size: landing.map(|landing| landing.size),
-        tests: landing.and(track.passed.tests),
-        security_reviewed: landing.is_some() && track.evidence.iter().any(|seen| seen.kind == EvidenceKind::Security),
-        started: track.started,
-        cost: track.cost,
+        tests: landing.and(feature_state.passed.tests),
+        security_reviewed: landing.is_some()
+            && feature_state.evidence.iter().any(|seen| seen.kind == EvidenceKind::Security),
+        started: feature_state.started,
+        cost: feature_state.cost,
         session: state.session_of(&Owner::Feature(feature.id.clone())),
-        revision: track.revision,
+        revision: feature_state.revision,
     }
 }

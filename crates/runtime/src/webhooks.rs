@@ -12,16 +12,16 @@ use sereno_host::{Config, Keys, Machine, WebhookConfig};
 use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
 use sereno_report::Notice;
 
-use crate::common::Common;
+use crate::agents::require_whole;
+use crate::app::AppContext;
 use crate::run::ROLES;
-use crate::team::require_whole;
 
 /// A webhook that falls further behind loses the newest messages.
 const BACKLOG: usize = 256;
 const LAST_WAIT: Duration = Duration::from_secs(3);
 
 pub struct Webhooks {
-    common: Weak<Common>,
+    app: Weak<AppContext>,
     queues: Mutex<BTreeMap<String, SyncSender<(WebhookConfig, Notice)>>>,
     /// Held by the runs that are going.
     last_whole: Mutex<Weak<Mutex<Config>>>,
@@ -30,9 +30,9 @@ pub struct Webhooks {
 }
 
 impl Webhooks {
-    pub fn new(common: Weak<Common>) -> Self {
+    pub fn new(app: Weak<AppContext>) -> Self {
         Self {
-            common,
+            app,
             last_whole: Mutex::default(),
             queues: Mutex::default(),
             unsent: Mutex::default(),
@@ -49,22 +49,22 @@ impl Webhooks {
         kept
     }
 
-    fn current(&self, common: &Common) -> BTreeMap<String, WebhookConfig> {
+    fn current(&self, app: &AppContext) -> BTreeMap<String, WebhookConfig> {
         let Some(kept) = self.last_whole.lock().upgrade() else {
-            return common.config().map(|config| config.webhooks).unwrap_or_default();
+            return app.config().map(|config| config.webhooks).unwrap_or_default();
         };
         let mut kept = kept.lock();
-        if let Ok(newer) = common.config().and_then(|newer| require_whole(&kept, &newer, &ROLES).map(|()| newer)) {
+        if let Ok(newer) = app.config().and_then(|newer| require_whole(&kept, &newer, &ROLES).map(|()| newer)) {
             *kept = newer;
         }
         kept.webhooks.clone()
     }
 
     pub fn send(&self, notice: Notice) {
-        let Some(common) = self.common.upgrade() else { return };
-        for (name, hook) in self.current(&common) {
+        let Some(app) = self.app.upgrade() else { return };
+        for (name, hook) in self.current(&app) {
             let (mut queues, mut unsent) = (self.queues.lock(), self.unsent.lock());
-            let queue = queues.entry(name.clone()).or_insert_with(|| carrier(Arc::clone(&common), name));
+            let queue = queues.entry(name.clone()).or_insert_with(|| carrier(Arc::clone(&app), name));
             *unsent += usize::from(queue.try_send((hook, notice.clone())).is_ok());
         }
     }
@@ -75,24 +75,24 @@ impl Webhooks {
     }
 }
 
-fn carrier(common: Arc<Common>, name: String) -> SyncSender<(WebhookConfig, Notice)> {
+fn carrier(app: Arc<AppContext>, name: String) -> SyncSender<(WebhookConfig, Notice)> {
     let (queue, messages) = sync_channel(BACKLOG);
     thread::spawn(move || {
         for (hook, notice) in messages {
-            if let Err(failure) = deliver(&common, &name, &hook, &notice) {
+            if let Err(failure) = deliver(&app, &name, &hook, &notice) {
                 tracing::warn!(%failure, webhook = name, "a message was not delivered");
             }
-            *common.webhooks.unsent.lock() -= 1;
-            common.webhooks.sent.notify_all();
+            *app.webhooks.unsent.lock() -= 1;
+            app.webhooks.sent.notify_all();
         }
     });
     queue
 }
 
-fn deliver(common: &Common, name: &str, hook: &WebhookConfig, notice: &Notice) -> Result<()> {
+fn deliver(app: &AppContext, name: &str, hook: &WebhookConfig, notice: &Notice) -> Result<()> {
     let post = sereno_report::post(hook.kind, notice);
     sereno_host::post(
-        address(&common.machine, &common.keys, name, hook)?.expose_secret(),
+        address(&app.machine, &app.keys, name, hook)?.expose_secret(),
         &post.query,
         post.content_type,
         post.body,
@@ -110,35 +110,32 @@ pub fn address(machine: &Machine, keys: &Keys, name: &str, hook: &WebhookConfig)
     })
 }
 
-pub fn set(common: &Common, webhook: &Webhook, address: &str) -> Result<()> {
+pub fn set(app: &AppContext, webhook: &Webhook, address: &str) -> Result<()> {
     if webhook.name.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "a webhook needs a name"));
     }
-    common
-        .keys
-        .set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())
-        .map_err(without_keychain)?;
-    sereno_host::set_webhook(&common.machine.config_file(), webhook)
+    app.keys.set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str()).map_err(without_keychain)?;
+    sereno_host::set_webhook(&app.machine.config_file(), webhook)
 }
 
-pub fn remove(common: &Common, name: &str) -> Result<()> {
-    if find(common, name)?.address_env().is_none() {
-        match common.keys.remove(&key_name(name)) {
+pub fn remove(app: &AppContext, name: &str) -> Result<()> {
+    if find(app, name)?.address_env().is_none() {
+        match app.keys.remove(&key_name(name)) {
             Err(failure) if failure.code != ErrorCode::KeychainAbsent => return Err(failure),
             _ => {}
         }
     }
-    sereno_host::remove_webhook(&common.machine.config_file(), name)
+    sereno_host::remove_webhook(&app.machine.config_file(), name)
 }
 
-pub fn test(common: &Common, name: &str) -> Result<()> {
+pub fn test(app: &AppContext, name: &str) -> Result<()> {
     let notice = Notice { event: "test", title: "Sereno".to_owned(), body: "This webhook works.".to_owned() };
-    deliver(common, name, &find(common, name)?, &notice)
+    deliver(app, name, &find(app, name)?, &notice)
 }
 
-fn find(common: &Common, name: &str) -> Result<WebhookConfig> {
+fn find(app: &AppContext, name: &str) -> Result<WebhookConfig> {
     let unknown = || Failure::new(ErrorCode::NotFound, format!("there is no webhook {name}"));
-    common.config()?.webhooks.remove(name).ok_or_else(unknown)
+    app.config()?.webhooks.remove(name).ok_or_else(unknown)
 }
 
 /// The keychain's own hints are about agents' keys.

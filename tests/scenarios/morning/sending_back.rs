@@ -1,7 +1,7 @@
 //! Rejecting: what reaches the agent, what the user sees next, and that nothing is lost.
 
 use serde_json::json;
-use sereno_protocol::{Command, FileContent, ProjectId, Reply, Side};
+use sereno_protocol::{Command, DiffSide, FileContent, ProjectId, Reply};
 
 use crate::world::{HOLD, Outcome, World, builds, eventually, feature, writes};
 
@@ -94,10 +94,10 @@ fn a_diff_shows_renames_and_images_and_leaves_a_huge_file_folded() {
         let (feature, path) = ("1".into(), path.to_owned());
         world.client().send(Command::File { project: ProjectId(1), feature, since_last_look: false, path, side })
     };
-    assert_eq!(file("manual.txt", Side::Before), Ok(Reply::File(FileContent::Text { text: prose })));
-    assert_eq!(file("manual.txt", Side::After), Ok(Reply::File(FileContent::Absent)));
+    assert_eq!(file("manual.txt", DiffSide::Before), Ok(Reply::File(FileContent::Text { text: prose })));
+    assert_eq!(file("manual.txt", DiffSide::After), Ok(Reply::File(FileContent::Absent)));
     assert!(
-        matches!(file("logo.png", Side::After), Ok(Reply::File(FileContent::Image { mime, .. })) if mime == "image/png")
+        matches!(file("logo.png", DiffSide::After), Ok(Reply::File(FileContent::Image { mime, .. })) if mime == "image/png")
     );
 }
 

@@ -7,15 +7,15 @@ import { updateSettings } from "../executor/settings";
 import { t } from "../language";
 import { DUTIES, ROLES } from "../model/words";
 import { FailureNotice } from "../parts/Notice";
-import type { AgentView, Duty } from "../protocol";
+import type { AgentView, RoleSetting } from "../protocol";
 
-const OPTIONAL = new Set<Duty>(["fallback", "retry"]);
+const OPTIONAL = new Set<RoleSetting>(["fallback", "retry"]);
 
 /** Which agent does what. A change is saved at once. */
 export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
-  const task = useTask<Duty>();
-  const holder = (duty: Duty): string => agents.find(({ duties }) => duties.includes(duty))?.name ?? "";
-  const assign = (duty: Duty, name: string): void => {
+  const task = useTask<RoleSetting>();
+  const holder = (duty: RoleSetting): string => agents.find(({ duties }) => duties.includes(duty))?.name ?? "";
+  const assign = (duty: RoleSetting, name: string): void => {
     // A role that is given the agent that it would follow goes on following it.
     const follows = duty in ROLES && name === holder(duty === "security" ? "reviewer" : "default");
     task.run(duty, () => updateSettings({ type: "assign", duty, agent: follows ? null : name || null }));
@@ -23,7 +23,7 @@ export function Duties({ agents }: { agents: AgentView[] }): ReactNode {
   return (
     <>
       <div className="duties">
-        {(Object.keys(DUTIES) as Duty[]).map((duty) => (
+        {(Object.keys(DUTIES) as RoleSetting[]).map((duty) => (
           <NativeSelect
             key={duty}
             label={DUTIES[duty]}

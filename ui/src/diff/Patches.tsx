@@ -10,7 +10,7 @@ import { ask } from "../executor/link";
 import { t } from "../language";
 import { useKeys } from "../parts/keys";
 import { FailureNotice } from "../parts/Notice";
-import type { Failure, FileDiff, Finding, Side } from "../protocol";
+import type { Failure, FileDiff, Finding, DiffSide } from "../protocol";
 import { FileHeader, HEADER_HEIGHT } from "./FileHeader";
 import { contentOf } from "./items";
 import type { Remark } from "./items";
@@ -41,7 +41,7 @@ interface PatchesProps {
   onFold(path: string, folded: boolean): void;
 }
 
-async function textOf(source: Source, file: FileDiff, side: Side): Promise<{ name: string; contents: string }> {
+async function textOf(source: Source, file: FileDiff, side: DiffSide): Promise<{ name: string; contents: string }> {
   const content = await ask(fileCommand(source, file, side), "file");
   if (content.type === "text") return { name: file.path, contents: content.text };
   throw refusal(

@@ -5,14 +5,14 @@ import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import type { Command, FileDiff, Finding, Side } from "../protocol";
+import type { Command, FileDiff, Finding, DiffSide } from "../protocol";
 import type { Comment } from "./notes";
 import { Picture } from "./Picture";
 
 /** Names the diff that the files are of. */
 export type Source = Omit<Extract<Command, { type: "diff" }>, "type">;
 
-export function fileCommand(source: Source, file: FileDiff, side: Side): Command {
+export function fileCommand(source: Source, file: FileDiff, side: DiffSide): Command {
   return { type: "file", ...source, side, path: (side === "before" ? file.renamed_from : null) ?? file.path };
 }
 
@@ -83,7 +83,7 @@ export function Sides({ source, file }: { source: Source | undefined; file: File
   if (!file.binary && file.patch !== null)
     return <p className="sides muted">{file.change === "modified" ? t("No line has changed.") : t("It is empty.")}</p>;
   if (!source) return <p className="sides muted">{t("Its lines cannot be shown.")}</p>;
-  const side = (which: Side, name: string): ReactNode => (
+  const side = (which: DiffSide, name: string): ReactNode => (
     <figure>
       <figcaption className="eyebrow">{name}</figcaption>
       <Picture command={fileCommand(source, file, which)} name={`${file.path}: ${name}`} />

@@ -11,7 +11,7 @@ import { DEFAULT_RUN, activeRun } from "../model/project";
 import { given } from "../model/words";
 import { useKept } from "../parts/kept";
 import { FailureNotice, Notice } from "../parts/Notice";
-import type { Errand as Asked, ProjectView, Proposal } from "../protocol";
+import type { TaskRequest as Asked, ProjectView, Proposal } from "../protocol";
 import { useGo } from "../shell/place";
 import { Confirmation } from "./Confirmation";
 

@@ -4,7 +4,7 @@ import { language, t } from "../language";
 import type {
   Cost,
   Counts,
-  Duty,
+  RoleSetting,
   Evidence,
   EvidenceKind,
   FeatureId,
@@ -107,7 +107,7 @@ export const ROLES: Record<Role, string> = {
   security: t("Security reviewer"),
 };
 
-export const DUTIES: Record<Duty, string> = {
+export const DUTIES: Record<RoleSetting, string> = {
   default: t("Default"),
   ...ROLES,
   fallback: t("While another must wait"),

@@ -9,7 +9,7 @@ import { FLAGS, tag } from "../model/words";
 import { Dialog } from "../parts/Dialog";
 import { Mark } from "../parts/Marks";
 import { FailureNotice, Notice } from "../parts/Notice";
-import type { Account, FeatureId, Flag, ProjectId } from "../protocol";
+import type { ImplementerReport, FeatureId, Flag, ProjectId } from "../protocol";
 
 export function isAdmission({ kind }: Flag): boolean {
   return kind === "simulated" || kind === "missing";
@@ -82,7 +82,7 @@ function Claim({ label, texts, state, withdrawn }: ClaimProps): ReactNode {
 }
 
 /** `account` is the latest implementer's alone, so the flags say what stands. */
-export function AccountRows({ account, flags }: { account: Account; flags: Flag[] }): ReactNode {
+export function AccountRows({ account, flags }: { account: ImplementerReport; flags: Flag[] }): ReactNode {
   const admitted = (kind: "simulated" | "missing", label: string): ReactNode => {
     const texts = flags.filter((flag) => flag.kind === kind).map(({ text }) => text);
     const latest = account[kind];

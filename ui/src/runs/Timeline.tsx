@@ -3,7 +3,7 @@ import { said } from "../executor/said";
 import { language, t } from "../language";
 import { clock, dotted, span, tag } from "../model/words";
 import { useNow } from "../parts/clock";
-import type { FeatureView, Lull, ProjectView, RunRecord, Shift } from "../protocol";
+import type { FeatureView, IdlePeriod, ProjectView, RunRecord, WorkInterval } from "../protocol";
 import { useGo } from "../shell/place";
 import { ticks } from "./scale";
 
@@ -14,7 +14,7 @@ const LOOKS = {
   unfinished: ["muted", "–", t("Not landed")],
 } as const;
 
-function lookOf(shift: Shift, { run }: RunRecord, feature: FeatureView | undefined): keyof typeof LOOKS {
+function lookOf(shift: WorkInterval, { run }: RunRecord, feature: FeatureView | undefined): keyof typeof LOOKS {
   if (shift.to === null && run.state !== "idle") return "working";
   if (run.landed.includes(shift.feature)) return "landed";
   return feature?.status === "blocked" ? "blocked" : "unfinished";
@@ -32,11 +32,11 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
   const last = run.state === "idle" ? (run.ended ?? start) : now;
   const end = Math.max(start + 1, last, ...spells.map(({ from, to }) => to ?? from));
   const share = (length: number): string => `${(100 * length) / (end - start)}%`;
-  const place = ({ from, to }: Shift | Lull): CSSProperties => ({
+  const place = ({ from, to }: WorkInterval | IdlePeriod): CSSProperties => ({
     left: share(from - start),
     width: share((to ?? end) - from),
   });
-  const when = ({ from, to }: Shift | Lull): string => dotted(clock(from), span((to ?? end) - from));
+  const when = ({ from, to }: WorkInterval | IdlePeriod): string => dotted(clock(from), span((to ?? end) - from));
   const { times, step } = ticks(start, end);
   const label = new Intl.DateTimeFormat(
     language(),
@@ -47,7 +47,7 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
   const features = new Map(project.features.map((feature) => [feature.brief.id, feature]));
   const lanes = [...new Set(shifts.map(({ lane }) => lane))].toSorted((a, b) => a - b);
 
-  const bar = (shift: Shift): ReactNode => {
+  const bar = (shift: WorkInterval): ReactNode => {
     const feature = features.get(shift.feature);
     const [colour, sign, word] = LOOKS[lookOf(shift, record, feature)];
     const name = `${tag(shift.feature)} ${feature?.brief.name ?? ""}`;

@@ -30,13 +30,6 @@ export const events = {
 };
 
 /* Types */
-/**  The implementer's own account. It can take "proven" away and never gives it. */
-export type Account = {
-	works: string | null,
-	simulated: string | null,
-	missing: string | null,
-};
-
 /**  Paths are relative to the work tree, as the agent gave them. */
 export type Action = { type: "read"; path: string } | 
 /**  `diff` is the unified diff of the whole change. */
@@ -52,6 +45,11 @@ export type Activity = { type: "said"; text: string } |
 /**  From Sereno itself: a retry, a refusal, a limit. */
 { type: "note"; text: string };
 
+export type AgentQuestion = {
+	question: string,
+	suggested: string | null,
+};
+
 /**  A built-in agent to write to `config.toml` and make the default for every role. */
 export type AgentSetup = {
 	/**  Also the name of its key. */
@@ -65,7 +63,7 @@ export type AgentView = {
 	name: string,
 	/**  The provider and model, or the command. */
 	description: string,
-	duties: Duty[],
+	duties: RoleSetting[],
 	key: KeyState,
 	/**  The name under which its key is stored. */
 	key_name: string,
@@ -146,7 +144,7 @@ export type Command =
 /**  Adds a feature for what a requirement lacks. Replies `features` with it. */
 { type: "close_gap"; project: ProjectId; requirement: string } | 
 /**  May call the planner, and take minutes. Replies `proposal`. */
-{ type: "propose"; project: ProjectId; errand: Errand } | 
+{ type: "propose"; project: ProjectId; errand: TaskRequest } | 
 /**
  *  Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
  *  would not keep to `options`, which fails with `wrong_state`. Replies `project`.
@@ -190,7 +188,7 @@ export type Command =
 /**  With `since_last_look`, only what changed since the user sent it back. Replies `diff`. */
 { type: "diff"; project: ProjectId; feature: FeatureId; since_last_look: boolean } | 
 /**  One side of a file in that diff. Replies `file`. */
-{ type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: Side } | 
+{ type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: DiffSide } | 
 /**  Replies `file`. */
 { type: "screenshot"; project: ProjectId; image: string } | 
 /**  Replies `items`. */
@@ -240,7 +238,7 @@ export type Command =
 /**  Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. Replies `settings`. */
 { type: "adopt_agent"; name: string; model: string | null; with_key: boolean } | 
 /**  None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`. */
-{ type: "assign"; duty: Duty; agent: string | null } | 
+{ type: "assign"; duty: RoleSetting; agent: string | null } | 
 /**  Replies `settings`. */
 { type: "set_limits"; limits: LimitSettings } | 
 /**  Replies `settings`. */
@@ -322,6 +320,9 @@ export type Diff = {
 	has_last_look: boolean,
 };
 
+/**  One side of a file in a diff. */
+export type DiffSide = "before" | "after";
+
 /**  What the planner found before it wrote the spec. All texts are Markdown. */
 export type Discovery = {
 	/**  What exists, and for each need whether to adopt, extend or build, with what was checked. */
@@ -358,17 +359,6 @@ export type Documents = {
 export type Drafting = {
 	session: SessionId | null,
 };
-
-/**  A key of `[roles]`. */
-export type Duty = "default" | "planner" | "tester" | "implementer" | "reviewer" | "security" | 
-/**  Stands in while another agent's provider makes it wait. */
-"fallback" | 
-/**  Takes over from the implementer after a failed attempt. */
-"retry";
-
-export type Errand = { type: "task"; text: string } | 
-/**  A bug list or an issue, as pasted. */
-{ type: "bugs"; text: string } | { type: "loop"; brief: LoopBrief };
 
 /**  What a client may branch on. The text of a failure is for people only. */
 export type ErrorCode = 
@@ -477,7 +467,7 @@ export type FeatureDetail = {
 	/**  Agents' sessions and the executor's commands, oldest first. */
 	sessions: SessionView[],
 	/**  The latest implementer's own words. `admissions` says what stands. */
-	account: Account | null,
+	account: ImplementerReport | null,
 	/**  What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn. */
 	admissions?: Flag[],
 	/**  What the user said when they last sent it back. */
@@ -506,7 +496,7 @@ export type FeatureView = {
 	/**  Why it is blocked. */
 	reason: string | null,
 	/**  Set when it is blocked on an agent's question. */
-	inquiry: Inquiry | null,
+	inquiry: AgentQuestion | null,
 	/**  The folder in which the user has taken it over. */
 	in_hand: string | null,
 	/**  It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list. */
@@ -641,9 +631,18 @@ export type History = {
 	interventions: Intervention[],
 };
 
-export type Inquiry = {
-	question: string,
-	suggested: string | null,
+/**  A time in which a run did nothing: a wait, a pause, or the machine's sleep. */
+export type IdlePeriod = {
+	reason: string,
+	from: Time,
+	to: Time | null,
+};
+
+/**  The implementer's own account. It can take "proven" away and never gives it. */
+export type ImplementerReport = {
+	works: string | null,
+	simulated: string | null,
+	missing: string | null,
 };
 
 export type Inspection = {
@@ -704,13 +703,6 @@ export type LoopView = {
 	iterations: number,
 	/**  An agent gave the promise, with the checks green. */
 	fulfilled: boolean,
-};
-
-/**  A time in which a run did nothing: a wait, a pause, or the machine's sleep. */
-export type Lull = {
-	reason: string,
-	from: Time,
-	to: Time | null,
 };
 
 export type Mark = {
@@ -907,6 +899,13 @@ export type RequirementResult = {
 
 export type Role = "planner" | "tester" | "implementer" | "reviewer" | "security";
 
+/**  A key of `[roles]`. */
+export type RoleSetting = "default" | "planner" | "tester" | "implementer" | "reviewer" | "security" | 
+/**  Stands in while another agent's provider makes it wait. */
+"fallback" | 
+/**  Takes over from the implementer after a failed attempt. */
+"retry";
+
 /**  A run's limits, fixed when it starts. */
 export type RunLimits = {
 	jobs: number,
@@ -948,8 +947,8 @@ export type RunOptions = {
 
 export type RunRecord = {
 	run: RunView,
-	shifts: Shift[],
-	lulls: Lull[],
+	shifts: WorkInterval[],
+	lulls: IdlePeriod[],
 };
 
 export type RunState = "idle" | "running" | "waiting" | "paused";
@@ -1023,23 +1022,11 @@ export type SettingsView = {
 	tool_servers: string[],
 };
 
-/**  One job's unbroken work on one feature. */
-export type Shift = {
-	feature: FeatureId,
-	/**  From 0. No two shifts of a lane overlap. */
-	lane: number,
-	from: Time,
-	to: Time | null,
-};
-
 /**  A feature to accept. With `commit`, accepting fails with `stale` unless that is still its commit. */
 export type Shown = {
 	id: FeatureId,
 	commit: Oid | null,
 };
-
-/**  One side of a file in a diff. */
-export type Side = "before" | "after";
 
 export type Size = {
 	added: number,
@@ -1084,6 +1071,10 @@ export type TargetResult = {
 	/**  None until it has run on the branch as it is. */
 	measurement: Measurement | null,
 };
+
+export type TaskRequest = { type: "task"; text: string } | 
+/**  A bug list or an issue, as pasted. */
+{ type: "bugs"; text: string } | { type: "loop"; brief: LoopBrief };
 
 /**  A terminal that the user types at. */
 export type TerminalId = number;
@@ -1131,6 +1122,15 @@ export type WhichProject = { type: "id"; id: ProjectId } |
 
 /**  Texts of the executor's that the shell is about to show. The page answers with `worded`. */
 export type Wording = string[];
+
+/**  One job's unbroken work on one feature. */
+export type WorkInterval = {
+	feature: FeatureId,
+	/**  From 0. No two shifts of a lane overlap. */
+	lane: number,
+	from: Time,
+	to: Time | null,
+};
 
 /* Tauri Specta runtime */
 async function typedError<T, E>(result: Promise<T>): Promise<{ status: "ok"; data: T } | { status: "error"; error: E }> {

@@ -10,7 +10,7 @@ use rmcp::model::{CallToolRequestParams, CallToolResult, ClientJsonRpcMessage, J
 use rmcp::service::RunningService;
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Map, Value, json};
-use sereno_execution::{Cancel, Keyboard, Program, Room, Stream};
+use sereno_execution::{Cancel, Keyboard, Program, SharedSandbox, Stream};
 use sereno_model::{Tool, ToolImage, ToolResult};
 use tokio::runtime::Runtime;
 
@@ -35,7 +35,7 @@ impl McpClient {
     /// An error may quote the server's output, so `redact` must remove any secrets.
     pub fn open(
         server: &ToolServer,
-        room: &Arc<Room>,
+        room: &Arc<SharedSandbox>,
         time: Duration,
         cancel: &Cancel,
         redact: impl Fn(&str) -> String,

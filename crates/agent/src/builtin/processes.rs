@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, Room, Stream};
+use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, SharedSandbox, Stream};
 use sereno_protocol::Result;
 
 const UNREAD_BYTES: usize = 1 << 20;
@@ -25,7 +25,7 @@ pub struct BackgroundProcess {
 impl BackgroundProcess {
     /// `intercept` sees each chunk of output first, and returns true to consume it.
     pub fn start(
-        room: &Arc<Room>,
+        room: &Arc<SharedSandbox>,
         program: Program,
         input: Option<Input>,
         cancel: &Cancel,

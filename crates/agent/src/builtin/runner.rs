@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
-use sereno_execution::{Edit, Files, Room};
+use sereno_execution::{Edit, Files, SharedSandbox};
 use sereno_model::{Tool, ToolResult};
 use sereno_protocol::{Action, Failure, Result};
 
@@ -30,7 +30,7 @@ pub struct ToolRunner<'a> {
     pub timer: Timer,
     pub turns_left: u32,
     pub spill: SpillFiles,
-    pub room: Arc<Room>,
+    pub room: Arc<SharedSandbox>,
     /// Background processes, each with its command. A process's id is its index plus 1.
     pub processes: Vec<(String, BackgroundProcess)>,
     servers: Vec<McpClient>,
@@ -77,7 +77,7 @@ impl<'a> ToolRunner<'a> {
             timer: Timer::start(assignment.timeout),
             turns_left: assignment.turns,
             spill,
-            room: Arc::new(Room::new(sandbox)),
+            room: Arc::new(SharedSandbox::new(sandbox)),
             processes: Vec::new(),
             servers: Vec::new(),
             routes: Vec::new(),

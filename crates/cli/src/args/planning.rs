@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, value_parser};
-use sereno_protocol::{Errand, Gate, LoopBrief, Result};
+use sereno_protocol::{Gate, LoopBrief, Result, TaskRequest};
 
 use super::running::RunArgs;
 use super::values::numbered_answer;
 use super::{Output, names};
-use crate::planning::{Document, errand, validate};
+use crate::planning::{Document, task, validate};
 use crate::project::{Project, client};
 use crate::{demo, examples, inspect, planning};
 
@@ -210,12 +210,12 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
         Verb::Approve { gate, output } => planning::approve(&Project::here()?, gate.into(), output.json),
         Verb::Validate { close, json } if close.is_empty() => validate::validate(&Project::here()?, json),
         Verb::Validate { close, json } => validate::close(&Project::here()?, close, json),
-        Verb::Task { text, args } => return errand::carry_out(Errand::Task { text }, &args),
-        Verb::Fix { file, args } => return errand::fix(&file, &args),
+        Verb::Task { text, args } => return task::carry_out(TaskRequest::Task { text }, &args),
+        Verb::Fix { file, args } => return task::fix(&file, &args),
         Verb::Loop { file: Some(file), completion_promise, max_iterations, args, .. } => {
-            return errand::repeat(&file, completion_promise, max_iterations, &args);
+            return task::repeat(&file, completion_promise, max_iterations, &args);
         }
-        Verb::Loop { file: None, .. } => errand::template(),
+        Verb::Loop { file: None, .. } => task::template(),
         Verb::Example(verb) => examples::example(&Project::here()?, verb),
     }
     .map(|()| ExitCode::SUCCESS)

@@ -8,7 +8,7 @@ use sereno_protocol::{Finding, Result};
 use super::Output;
 use super::values::comment;
 use crate::project::Project;
-use crate::{hands, log, reports, review};
+use crate::{log, manual_checkout, reports, review};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -133,13 +133,13 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
         Verb::Report { save, all, .. } => reports::report(project, save, all),
         Verb::Diff { id, since_last_look, output } => review::diff(project, &id, since_last_look, output),
         Verb::Log(args) => log::log(project, &args),
-        Verb::Try { id, output } => hands::try_out(project, &id, output),
+        Verb::Try { id, output } => manual_checkout::try_out(project, &id, output),
         Verb::Accept { ids, output } => review::accept(project, &ids, output),
         Verb::Reject(args) => review::reject(project, args),
         Verb::Rewind { before, output } => review::rewind(project, &before, output),
         Verb::Undo(output) => review::undo(project, output),
-        Verb::TakeOver { id, output } => hands::take_over(project, &id, output),
-        Verb::HandBack { id } => hands::hand_back(project, &id),
+        Verb::TakeOver { id, output } => manual_checkout::take_over(project, &id, output),
+        Verb::HandBack { id } => manual_checkout::hand_back(project, &id),
         Verb::Push(output) => review::push(project, output),
     }
     .map(|()| ExitCode::SUCCESS)

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, value_parser};
-use sereno_protocol::{Duty, Provider, Result, Usd, WebhookKind};
+use sereno_protocol::{Provider, Result, RoleSetting, Usd, WebhookKind};
 
 use super::names;
 use super::values::{dollars, minutes};
@@ -207,7 +207,7 @@ pub enum WebhookVerb {
 names! {
     WebhookKindName for WebhookKind { Slack, Discord, Ntfy, Json }
     ProviderName for Provider { Anthropic, Openai, OpenaiCompatible }
-    DutyName for Duty { Default, Planner, Tester, Implementer, Reviewer, Security, Fallback, Retry }
+    DutyName for RoleSetting { Default, Planner, Tester, Implementer, Reviewer, Security, Fallback, Retry }
 }
 
 pub fn carry_out(verb: Verb) -> Result<ExitCode> {

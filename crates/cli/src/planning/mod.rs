@@ -1,8 +1,8 @@
 //! From a file to an approved plan: `new`, `redraft`, `clarify`, `split` and `approve`.
 
-pub mod errand;
 mod show;
 mod source;
+pub mod task;
 pub mod validate;
 
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use sereno_domain::{Advance, Fact, Removal};
+use sereno_domain::{FeatureEvent, LogEvent, Removal};
 
 /// Serde names them all when it meets one that it does not know.
 fn kinds<T: DeserializeOwned>(tag: &str) -> usize {
@@ -12,7 +12,7 @@ fn kinds<T: DeserializeOwned>(tag: &str) -> usize {
 #[test]
 fn a_new_kind_of_fact_comes_with_a_new_format() {
     assert_eq!(
-        [kinds::<Fact>("fact"), kinds::<Advance>("step"), kinds::<Removal>("because")],
+        [kinds::<LogEvent>("fact"), kinds::<FeatureEvent>("step"), kinds::<Removal>("because")],
         [48, 37, 6],
         "an older release would take the store for damaged: add a step to the store's SCHEMA, then change these"
     );

@@ -1,6 +1,6 @@
 //! A list whose order is all, or nearly all, that is known of its dependencies.
 
-use sereno_domain::{Draft, Fact, Origin};
+use sereno_domain::{Draft, LogEvent, Origin};
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{Commands, Status};
 
@@ -16,9 +16,11 @@ fn an_ordered_list_goes_on_past_a_feature_that_waits_for_a_blocked_one() {
     ];
     let list = Plan { features, ordered: true, ..Plan::default() };
     let mut log = Simulation::default();
-    log.record(Fact::PlanStarted { origin: Origin::default() });
-    log.record(Fact::PlanDrafted { draft: Box::new(Draft { list, commands: Commands::default(), inherited: None }) });
-    log.record(Fact::PlanApproved { skeleton: None });
+    log.record(LogEvent::PlanStarted { origin: Origin::default() });
+    log.record(LogEvent::PlanDrafted {
+        draft: Box::new(Draft { list, commands: Commands::default(), inherited: None }),
+    });
+    log.record(LogEvent::PlanApproved { skeleton: None });
     log.run(1, None);
     assert_eq!(log.state.run.unwrap().landed, ["3".into()]);
 }

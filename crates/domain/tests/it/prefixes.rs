@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_domain::{Advance, Fact, Project};
+use sereno_domain::{FeatureEvent, LogEvent, Project};
 use sereno_plan::Feature;
 use sereno_protocol::{FeatureId, Kind, Status};
 
@@ -23,49 +23,56 @@ fn features() -> impl Strategy<Value = Vec<Feature>> {
     })
 }
 
-fn assert_valid(state: &Project, log: &[Fact]) {
+fn assert_valid(state: &Project, log: &[LogEvent]) {
     let Some(plan) = &state.plan else { return };
-    let active: Vec<_> = plan.features().iter().filter(|feature| plan.tracks[&feature.id].active).collect();
+    let active: Vec<_> = plan.features().iter().filter(|feature| plan.feature_states[&feature.id].active).collect();
     assert!(active.len() <= state.live_run().map_or(0, |run| run.limits.jobs as usize));
     assert!(active.iter().all(|one| active.iter().all(|other| one.id == other.id || one.files != other.files)));
     for feature in plan.features() {
-        let track = &plan.tracks[&feature.id];
+        let feature_state = &plan.feature_states[&feature.id];
         let landings = state.runs().flat_map(|run| &run.landed).filter(|id| **id == feature.id).count();
-        assert_eq!(landings, usize::from(track.landing.is_some()));
-        assert!(track.landing.is_none() && !track.active || plan.waits_for(feature).is_empty());
-        assert!(track.landing.is_none() || track.blocked.is_none());
-        assert!(track.used.attempts <= ATTEMPTS);
+        assert_eq!(landings, usize::from(feature_state.landing.is_some()));
+        assert!(feature_state.landing.is_none() && !feature_state.active || plan.waits_for(feature).is_empty());
+        assert!(feature_state.landing.is_none() || feature_state.blocked.is_none());
+        assert!(feature_state.used.attempts <= ATTEMPTS);
     }
     for run in state.runs() {
         assert!(run.limits.max_features.is_none_or(|most| run.landed.len() <= most as usize));
-        assert!(run.ended.is_none() || run.stop_reason.is_some() && run.lulls.iter().all(|lull| lull.to.is_some()));
+        assert!(
+            run.ended.is_none()
+                || run.stop_reason.is_some() && run.lulls.iter().all(|set_idle_reason| set_idle_reason.to.is_some())
+        );
     }
-    let spent: f64 = log.iter().map(|fact| if let Fact::Spent { cost, .. } = fact { cost.usd.0 } else { 0.0 }).sum();
+    let spent: f64 =
+        log.iter().map(|event| if let LogEvent::Spent { cost, .. } = event { cost.usd.0 } else { 0.0 }).sum();
     assert_eq!(state.runs().map(|run| run.cost.usd.0).sum::<f64>(), spent);
-    assert_eq!(plan.tracks.values().map(|track| track.cost.usd.0).sum::<f64>(), spent);
+    assert_eq!(plan.feature_states.values().map(|feature_state| feature_state.cost.usd.0).sum::<f64>(), spent);
 }
 
 /// Recovers, and goes on with no more bad luck and a user who retries whatever is blocked.
 fn assert_carries_on(mut crashed: Simulation, has_moved: bool) {
-    let before = crashed.plan().tracks.clone();
+    let before = crashed.plan().feature_states.clone();
     crashed.recover(has_moved);
     assert!(crashed.state.live_run().is_none() && crashed.state.sessions.is_empty() && crashed.state.intent.is_none());
-    for (id, track) in &crashed.plan().tracks {
+    for (id, feature_state) in &crashed.plan().feature_states {
         assert_eq!(
-            (track.active, &track.next, &track.work, track.used),
+            (feature_state.active, &feature_state.next, &feature_state.work, feature_state.used),
             (false, &before[id].next, &before[id].work, before[id].used)
         );
     }
     for _ in 0..3 {
-        for (id, _) in crashed.plan().tracks.clone().iter().filter(|(_, track)| track.blocked.is_some()) {
-            crashed.advance(id, Advance::Retried { note: None });
+        for (id, _) in
+            crashed.plan().feature_states.clone().iter().filter(|(_, feature_state)| feature_state.blocked.is_some())
+        {
+            crashed.advance(id, FeatureEvent::Retried { note: None });
         }
         crashed.run(2, None);
     }
     assert_valid(&crashed.state, &crashed.log);
     let plan = crashed.plan();
     assert!(plan.features().iter().all(|feature| plan.status(feature) == Status::Completed));
-    assert!(before.iter().all(|(id, track)| track.landing.is_none() || track.landing == plan.tracks[id].landing));
+    assert!(before.iter().all(|(id, feature_state)| feature_state.landing.is_none()
+        || feature_state.landing == plan.feature_states[id].landing));
 }
 
 proptest! {
@@ -82,8 +89,8 @@ proptest! {
         runs.into_iter().for_each(|(jobs, max_features)| live.run(jobs, max_features));
 
         let mut replayed = Simulation::default();
-        for fact in &live.log {
-            replayed.record(serde_json::from_str(&serde_json::to_string(fact).unwrap()).unwrap());
+        for event in &live.log {
+            replayed.record(serde_json::from_str(&serde_json::to_string(event).unwrap()).unwrap());
             assert_valid(&replayed.state, &replayed.log);
             let summed_up: Project = serde_json::from_str(&serde_json::to_string(&replayed.state).unwrap()).unwrap();
             prop_assert_eq!(&summed_up, &replayed.state);

@@ -1,6 +1,6 @@
 //! Questions that need no answer any more.
 
-use sereno_domain::{Draft, Fact, Origin};
+use sereno_domain::{Draft, LogEvent, Origin};
 use sereno_plan::Plan;
 use sereno_protocol::{Commands, Permission, Question, QuestionId, Time};
 
@@ -10,16 +10,16 @@ use crate::simulation::Simulation;
 fn approving_a_plan_closes_what_was_asked_about_the_hosts_that_it_lists() {
     let host = |name: &&str| Permission::Host { host: (*name).to_owned() };
     let mut log = Simulation::default();
-    log.record(Fact::PlanStarted { origin: Origin::default() });
+    log.record(LogEvent::PlanStarted { origin: Origin::default() });
     for (id, hosts) in [(1, &["a.example"][..]), (2, &["b.example", "c.example"])] {
         let (id, permissions, why) = (QuestionId(id), hosts.iter().map(host).collect(), String::new());
         let question = Question { id, feature: None, permissions, why, parks: false, asked: Time(0), expires: Time(9) };
-        log.record(Fact::Asked { question });
+        log.record(LogEvent::Asked { question });
     }
     let commands = Commands { hosts: vec!["a.example".into(), "b.example".into()], ..Commands::default() };
-    log.record(Fact::PlanDrafted { draft: Box::new(Draft { list: Plan::default(), commands, inherited: None }) });
+    log.record(LogEvent::PlanDrafted { draft: Box::new(Draft { list: Plan::default(), commands, inherited: None }) });
     assert_eq!(log.state.permissions.open.len(), 2);
-    log.record(Fact::PlanApproved { skeleton: None });
+    log.record(LogEvent::PlanApproved { skeleton: None });
     let open: Vec<_> = log.state.permissions.open.iter().map(|open| (open.id.0, open.permissions.clone())).collect();
     assert_eq!(open, [(2, vec![host(&"c.example")])]);
 }

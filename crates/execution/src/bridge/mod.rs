@@ -2,11 +2,11 @@
 //! sandbox's loopback to the executor's sockets and runs the program. When stdin closes, because the
 //! executor has given up or died, it ends the program.
 
-mod order;
 #[cfg(target_os = "linux")]
 mod relay;
+mod request;
+pub(crate) mod supervisor;
 mod terminal;
-pub(crate) mod usher;
 
 use std::ffi::OsString;
 use std::io::{self, Seek, Write};
@@ -16,9 +16,9 @@ use std::thread;
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-pub(crate) use order::{Home, Order, Route, STARTED};
+pub(crate) use request::{BridgeRequest, Home, Route, STARTED};
 
-use crate::keyboard::Stroke;
+use crate::keyboard::Keystroke;
 use crate::network::proxy_env;
 use crate::system::{
     adopt_orphans, cap_processes, end_all, lead_group, offer_to_oom_killer, shell_code, shield, wait_among_orphans,
@@ -26,24 +26,24 @@ use crate::system::{
 
 /// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
 pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
-    let is_usher = args == [order::VERSION, usher::ARG];
-    if args != [order::VERSION] && !is_usher {
+    let is_usher = args == [request::VERSION, supervisor::ARG];
+    if args != [request::VERSION] && !is_usher {
         return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
             .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
     }
     offer_to_oom_killer();
     shield().or_fail(ErrorCode::Io, "shield the bridge from the program")?;
     if is_usher {
-        return usher::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
+        return supervisor::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
     }
 
-    let mut order = Order::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
+    let mut order = BridgeRequest::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
     // Windows has no process groups to end. There, only a terminal ends what was started in it.
     if order.sweeps || cfg!(windows) && !order.terminal {
         adopt_orphans().or_fail(ErrorCode::Io, "adopt the program's orphans")?;
     }
     order.most_processes.into_iter().for_each(cap_processes);
-    order.home.furnish().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
+    order.home.create().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
     #[cfg(target_os = "linux")]
     for (port, socket) in &order.ports {
         relay::open_port(*port, socket).or_fail(ErrorCode::Io, format!("open port {port} in the sandbox"))?;
@@ -77,11 +77,11 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
 
 /// Completes a command that ends in the `sereno` program, so that it starts a bridge. The bridge has a process group
 /// of its own: a signal to its parent's, such as Ctrl-C, would leave it no time to end the program.
-pub(crate) fn summon(command: &mut Command) {
-    lead_group(command.args(Order::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+pub(crate) fn connect_pipes(command: &mut Command) {
+    lead_group(command.args(BridgeRequest::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
 }
 
-fn run_on_pipes(order: &Order) -> io::Result<i32> {
+fn run_on_pipes(order: &BridgeRequest) -> io::Result<i32> {
     let stdin = if order.live {
         Stdio::piped()
     } else if order.input.is_empty() {
@@ -96,13 +96,13 @@ fn run_on_pipes(order: &Order) -> io::Result<i32> {
     command.args(&order.args).env_clear().envs(&order.env).stdin(stdin);
     lead_group(&mut command);
     let mut child = command.spawn()?;
-    let (keys, strokes) = channel();
+    let (keys, keystrokes) = channel();
     if let Some(mut stdin) = child.stdin.take() {
         thread::spawn(move || {
-            strokes.iter().try_for_each(|stroke| match stroke {
-                Stroke::Text(text) => stdin.write_all(text.as_bytes()),
-                Stroke::Size { .. } => Ok(()),
-                Stroke::End => Err(io::ErrorKind::BrokenPipe.into()),
+            keystrokes.iter().try_for_each(|keystroke| match keystroke {
+                Keystroke::Text(text) => stdin.write_all(text.as_bytes()),
+                Keystroke::Size { .. } => Ok(()),
+                Keystroke::End => Err(io::ErrorKind::BrokenPipe.into()),
             })
         });
     }
@@ -110,13 +110,13 @@ fn run_on_pipes(order: &Order) -> io::Result<i32> {
 }
 
 /// Waits for the program, then ends whatever it left behind.
-fn supervise(pid: u32, keys: Sender<Stroke>, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
+fn supervise(pid: u32, keys: Sender<Keystroke>, wait: impl FnOnce() -> io::Result<i32>) -> io::Result<i32> {
     // Keeps the waiting thread from reporting, as an error, that the other has reaped the program.
     static ENDING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
     thread::spawn(move || {
         // Strokes queue up, so that a program that reads none cannot hide that the executor has let go.
-        for stroke in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
-            keys.send(stroke).unwrap_or_else(|_| tracing::debug!("the program takes no more input"));
+        for keystroke in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
+            keys.send(keystroke).unwrap_or_else(|_| tracing::debug!("the program takes no more input"));
         }
         let _ending = ENDING.lock();
         end_all(pid);

@@ -8,8 +8,8 @@ use std::time::Duration;
 use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
 use tempfile::NamedTempFile;
 
-use super::{Order, supervise};
-use crate::keyboard::Stroke;
+use super::{BridgeRequest, supervise};
+use crate::keyboard::Keystroke;
 
 const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 0, pixel_height: 0 };
 const WHERE_IS_THE_CURSOR: &[u8] = b"\x1b[6n";
@@ -21,7 +21,7 @@ enum Event {
     Exited(io::Result<i32>),
 }
 
-pub(super) fn run(order: &Order) -> io::Result<i32> {
+pub(super) fn run(order: &BridgeRequest) -> io::Result<i32> {
     let mut stdin = NamedTempFile::new_in(&order.home.path)?;
     stdin.write_all(&order.input)?;
     let pty = native_pty_system().openpty(SIZE).map_err(io::Error::other)?;
@@ -43,11 +43,11 @@ pub(super) fn run(order: &Order) -> io::Result<i32> {
     let screen = pty.master.try_clone_reader().map_err(io::Error::other)?;
     let keyboard = pty.master.take_writer().map_err(io::Error::other)?;
     let shown = send.clone();
-    let (keys, strokes) = channel();
+    let (keys, keystrokes) = channel();
     // Whoever types has a terminal of their own, which answers for the cursor.
     let keyboard: Box<dyn Write + Send> = if order.live {
         let master = pty.master;
-        thread::spawn(move || type_in(&strokes, &*master, keyboard));
+        thread::spawn(move || type_in(&keystrokes, &*master, keyboard));
         Box::new(io::sink())
     } else {
         keyboard
@@ -75,13 +75,13 @@ pub(super) fn run(order: &Order) -> io::Result<i32> {
     code
 }
 
-fn type_in(strokes: &Receiver<Stroke>, terminal: &dyn MasterPty, mut keyboard: impl Write) -> io::Result<()> {
-    strokes.iter().try_for_each(|stroke| match stroke {
-        Stroke::Text(text) => keyboard.write_all(text.as_bytes()),
-        Stroke::Size { columns, rows } => {
+fn type_in(keystrokes: &Receiver<Keystroke>, terminal: &dyn MasterPty, mut keyboard: impl Write) -> io::Result<()> {
+    keystrokes.iter().try_for_each(|keystroke| match keystroke {
+        Keystroke::Text(text) => keyboard.write_all(text.as_bytes()),
+        Keystroke::Size { columns, rows } => {
             terminal.resize(PtySize { rows, cols: columns, ..SIZE }).map_err(io::Error::other)
         }
-        Stroke::End => keyboard.write_all(b"\x04"),
+        Keystroke::End => keyboard.write_all(b"\x04"),
     })
 }
 

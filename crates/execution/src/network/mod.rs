@@ -26,7 +26,7 @@ pub struct Network {
 }
 
 #[derive(Debug, PartialEq)]
-enum Admission {
+enum HostPermission {
     Refused,
     IfPublic,
     Anywhere,
@@ -39,14 +39,14 @@ impl Network {
         trusted.filter(Target::is_loopback).map(|target| target.port).chain(self.ports.iter().copied()).collect()
     }
 
-    fn admission(&self, target: &Target) -> Admission {
+    fn admission(&self, target: &Target) -> HostPermission {
         let names = |hosts: &[String]| hosts.iter().any(|host| Pattern(host).matches(target));
         if names(&self.trusted_hosts) || (target.is_loopback() && self.ports.contains(&target.port)) {
-            Admission::Anywhere
+            HostPermission::Anywhere
         } else if names(&self.hosts) || self.open_web && WEB_PORTS.contains(&target.port) {
-            Admission::IfPublic
+            HostPermission::IfPublic
         } else {
-            Admission::Refused
+            HostPermission::Refused
         }
     }
 }

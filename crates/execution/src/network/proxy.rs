@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 use super::request::{Request, read_head};
 use super::target::{Target, is_public};
 use super::upstream::Upstream;
-use super::{Admission, Network};
+use super::{HostPermission, Network};
 
 /// Each refusal becomes a question for the user.
 const MOST_REFUSALS: usize = 32;
@@ -119,7 +119,7 @@ impl Proxy {
     async fn reach(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
         // A name that was not granted is never looked up, since a lookup can carry data out.
         let admission = self.network.lock().admission(target);
-        if admission == Admission::Refused {
+        if admission == HostPermission::Refused {
             let mut refused = self.refused.lock();
             if refused.len() < MOST_REFUSALS {
                 refused.insert(target.grant());
@@ -127,7 +127,7 @@ impl Proxy {
             return Err(Denial::NotGranted);
         }
         let found = lookup_host(target.to_string()).await.map(Vec::from_iter);
-        if admission == Admission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
+        if admission == HostPermission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
             return Err(Denial::Private);
         }
         let connecting = async {

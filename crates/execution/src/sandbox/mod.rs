@@ -6,10 +6,10 @@ mod environment;
 mod launch;
 mod mirrors;
 mod process;
-mod room;
 #[cfg(unix)]
 mod root;
 mod seatbelt;
+mod shared;
 mod toolchains;
 mod view;
 
@@ -23,9 +23,9 @@ use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 pub use launch::probe;
 pub use mirrors::package_hosts;
-pub use room::Room;
+pub use shared::SharedSandbox;
 
-use crate::bridge::Order;
+use crate::bridge::BridgeRequest;
 use crate::limits::Monitor;
 use crate::network::Proxy;
 use crate::remove::unlock_folder;
@@ -123,9 +123,9 @@ impl Sandbox {
         // A person at a terminal may have opened their editor or their browser from it.
         let sweeps = !(program.terminal && live.is_some());
         let most_processes = sweeps.then(|| self.limits.most_processes());
-        let order = Order::new(program, env, home, live.is_some())
+        let order = BridgeRequest::new(program, env, home, live.is_some())
             .and_then(|order| {
-                Order { proxy: launch.proxy, ports: launch.ports, sweeps, most_processes, ..order }.encode()
+                BridgeRequest { proxy: launch.proxy, ports: launch.ports, sweeps, most_processes, ..order }.encode()
             })
             .or_fail(ErrorCode::BadInput, "describe the command")?;
         // Parts of Windows do not load without this variable.

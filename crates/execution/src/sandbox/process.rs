@@ -11,8 +11,8 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
-use crate::bridge::{STARTED, summon};
-use crate::keyboard::Stroke;
+use crate::bridge::{STARTED, connect_pipes};
+use crate::keyboard::Keystroke;
 use crate::limits::Monitor;
 use crate::system::shell_code;
 use crate::{Cancel, Exceeded, Exit, Input, Stream};
@@ -28,11 +28,11 @@ pub(super) async fn run(
     cancel: &Cancel,
     output: &Output,
 ) -> Result<(Exit, Option<Exceeded>)> {
-    summon(&mut command);
+    connect_pipes(&mut command);
     let starting = format!("start {}", command.get_program().display());
     let mut child =
         tokio::process::Command::from(command).kill_on_drop(true).spawn().or_fail(ErrorCode::Io, &starting)?;
-    let (Some(mut lifeline), Some(mut stdout), Some(stderr)) =
+    let (Some(mut control_pipe), Some(mut stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
         return Err(Failure::new(ErrorCode::Io, format!("could not {starting}: it has no pipes")));
@@ -46,11 +46,11 @@ pub(super) async fn run(
     };
     tokio::pin!(interruption);
     let greeted = tokio::select! {
-        greeted = greet(&mut lifeline, &mut stdout, order) => greeted,
-        exit = &mut interruption => return end(&mut child, lifeline).await.map(|()| (exit, None)),
+        greeted = greet(&mut control_pipe, &mut stdout, order) => greeted,
+        exit = &mut interruption => return end(&mut child, control_pipe).await.map(|()| (exit, None)),
     };
     if let Err(cause) = greeted {
-        end(&mut child, lifeline).await?;
+        end(&mut child, control_pipe).await?;
         let mut said = Vec::new();
         stderr.take(4096).read_to_end(&mut said).await.or_fail(ErrorCode::Io, &starting)?;
         let cause = if said.is_empty() { cause.to_string() } else { String::from_utf8_lossy(&said).trim().to_owned() };
@@ -70,9 +70,9 @@ pub(super) async fn run(
         let exit = tokio::select! {
             biased;
             status = child.wait() => status.map(|status| (Exit::Code(shell_code(status)), None)).or_fail(ErrorCode::Io, "wait for a command"),
-            exit = interruption => end(&mut child, lifeline).await.map(|()| (exit, None)),
-            exceeded = excess => end(&mut child, lifeline).await.map(|()| (Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded))),
-            never = type_in(&mut lifeline, input) => never,
+            exit = interruption => end(&mut child, control_pipe).await.map(|()| (exit, None)),
+            exceeded = excess => end(&mut child, control_pipe).await.map(|()| (Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded))),
+            never = type_in(&mut control_pipe, input) => never,
         };
         ended.cancel();
         exit
@@ -86,20 +86,20 @@ pub(super) async fn run(
     exit
 }
 
-async fn greet(lifeline: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
-    lifeline.write_all(order).await?;
+async fn greet(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
+    control_pipe.write_all(order).await?;
     let mut first = [0; STARTED.len()];
     stdout.read_exact(&mut first).await?;
     if first == STARTED { Ok(()) } else { Err(io::Error::other("another program answered in place of the bridge")) }
 }
 
 /// Passes strokes on for as long as they come and the bridge takes them, and never returns.
-async fn type_in<T>(lifeline: &mut ChildStdin, input: Option<Input>) -> T {
-    if let Some(Input(mut strokes)) = input {
+async fn type_in<T>(control_pipe: &mut ChildStdin, input: Option<Input>) -> T {
+    if let Some(Input(mut keystrokes)) = input {
         loop {
-            let stroke = strokes.recv().await.unwrap_or(Stroke::End);
-            let line = [serde_json::to_vec(&stroke).unwrap_or_default(), b"\n".into()].concat();
-            if lifeline.write_all(&line).await.is_err() || matches!(stroke, Stroke::End) {
+            let keystroke = keystrokes.recv().await.unwrap_or(Keystroke::End);
+            let line = [serde_json::to_vec(&keystroke).unwrap_or_default(), b"\n".into()].concat();
+            if control_pipe.write_all(&line).await.is_err() || matches!(keystroke, Keystroke::End) {
                 break;
             }
         }
@@ -107,8 +107,8 @@ async fn type_in<T>(lifeline: &mut ChildStdin, input: Option<Input>) -> T {
     std::future::pending().await
 }
 
-async fn end(child: &mut Child, lifeline: ChildStdin) -> Result<()> {
-    drop(lifeline);
+async fn end(child: &mut Child, control_pipe: ChildStdin) -> Result<()> {
+    drop(control_pipe);
     match timeout(Duration::from_secs(5), child.wait()).await {
         Ok(status) => status.map(drop),
         Err(_) => child.kill().await,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use sereno_execution::{Cancel, Exceeded, Exit, Limits, Program, Room};
+use sereno_execution::{Cancel, Exceeded, Exit, Limits, Program, SharedSandbox};
 
 use crate::scene::{AMPLE, CHILD, Scene, assert_tests_pass, put};
 
@@ -151,10 +151,10 @@ fn a_disk_that_fills_before_the_limit_ends_the_command_that_filled_it_and_no_oth
 #[test]
 fn a_program_in_a_room_is_told_the_reason_and_the_next_one_runs() {
     let scene = with_memory(64 * MB);
-    let room = Room::new(scene.sandbox.clone());
+    let shared = SharedSandbox::new(scene.sandbox.clone());
     let run = |command| {
         let mut said = Vec::new();
-        let exit = room.converse(&Program::shell(command, AMPLE), None, &Cancel::new(), &mut |_, it| said.extend(it));
+        let exit = shared.converse(&Program::shell(command, AMPLE), None, &Cancel::new(), &mut |_, it| said.extend(it));
         (exit.unwrap(), String::from_utf8(said).unwrap())
     };
     let (exit, said) = run(HOG);

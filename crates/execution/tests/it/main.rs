@@ -10,7 +10,7 @@ mod limits;
 mod network;
 mod patches;
 mod programs;
-mod room;
 mod scene;
 mod scratch;
+mod shared;
 mod toolchains;

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use parking_lot::Mutex;
-use sereno_protocol::{Duty, Result};
+use sereno_protocol::{Result, RoleSetting};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Config;
 use super::source::Source;
 
 /// None takes the duty's own agent away.
-pub fn assign(file: &Path, duty: Duty, agent: Option<&str>) -> Result<()> {
+pub fn assign(file: &Path, duty: RoleSetting, agent: Option<&str>) -> Result<()> {
     change(file, |document| {
         let roles = table(document.as_table_mut(), "roles")?;
         match agent {

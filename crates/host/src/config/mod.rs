@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sereno_protocol::{Duty, ErrorCode, Failure, Provider, Result, Role};
+use sereno_protocol::{ErrorCode, Failure, Provider, Result, Role, RoleSetting};
 use toml::Spanned;
 
 pub use agent::*;
@@ -40,7 +40,7 @@ pub struct Config {
     pub browser: BrowserConfig,
     /// Where to look for model servers, in place of the usual ports.
     pub local_servers: Option<Vec<String>>,
-    roles: BTreeMap<Duty, String>,
+    roles: BTreeMap<RoleSetting, String>,
     sandbox: Grants,
     projects: Vec<(PathBuf, Grants)>,
     waived: bool,
@@ -86,8 +86,8 @@ impl Config {
             config.agents.insert(name.to_string(), table.read().map_err(fault)?);
         }
         for (role, agent) in tables.roles {
-            let Some(duty) = Duty::ALL.into_iter().find(|duty| duty.as_str() == role.get_ref()) else {
-                let hint = format!("use {}", Duty::ALL.map(Duty::as_str).join(", "));
+            let Some(duty) = RoleSetting::ALL.into_iter().find(|duty| duty.as_str() == role.get_ref()) else {
+                let hint = format!("use {}", RoleSetting::ALL.map(RoleSetting::as_str).join(", "));
                 return Err(source.fault(role.span(), format!("there is no role `{role}`")).hint(hint));
             };
             if !config.agents.contains_key(&agent) {
@@ -141,7 +141,7 @@ impl Config {
     /// The name of the agent that `[roles]` gives this role, in so many words or as its default.
     pub fn chosen_for(&self, role: Role) -> Option<&String> {
         let stand_in = if role == Role::Security { Role::Reviewer } else { role };
-        [role.into(), stand_in.into(), Duty::Default].into_iter().find_map(|duty| self.roles.get(&duty))
+        [role.into(), stand_in.into(), RoleSetting::Default].into_iter().find_map(|duty| self.roles.get(&duty))
     }
 
     /// Whether this looks like `whole` caught while it is being saved: the start of its text, with an agent or a
@@ -151,7 +151,7 @@ impl Config {
     }
 
     /// The agent that `[roles]` names for this very duty.
-    pub fn assigned(&self, duty: Duty) -> Option<(String, AgentConfig)> {
+    pub fn assigned(&self, duty: RoleSetting) -> Option<(String, AgentConfig)> {
         let name = self.roles.get(&duty)?;
         Some((name.clone(), self.agents.get(name)?.clone()))
     }

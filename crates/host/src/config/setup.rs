@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sereno_protocol::{AgentSetup, Duty, ErrorCode, Failure, Provider, Result};
+use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, RoleSetting};
 use toml_edit::{Array, Item};
 
 use super::agent::{BaseUrl, CliKind};
@@ -53,7 +53,7 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
         for (field, value) in fields.into_iter().chain(base_url.as_deref().map(|url| ("base_url", url))) {
             set(table, field, value.into());
         }
-        set(self::table(document.as_table_mut(), "roles")?, Duty::Default.as_str(), name.into());
+        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_str(), name.into());
         Some(())
     })
 }
@@ -92,7 +92,7 @@ pub fn set_up_cli(
         } else if !table.contains_key("key_name") && !table.contains_key("key_env") {
             set(table, "key_name", name.into());
         }
-        set(self::table(document.as_table_mut(), "roles")?, Duty::Default.as_str(), name.into());
+        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_str(), name.into());
         Some(())
     })
 }

@@ -8,7 +8,7 @@ use git2::ObjectType;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::checkout::present;
-use crate::folder::{Folder, Shape, is_executable};
+use crate::folder::{FileKind, Folder, is_executable};
 use crate::git::{native, parents};
 use crate::repo::OrGit;
 
@@ -44,7 +44,7 @@ pub(super) fn back_up(file: &Path, backup: &Path) -> Result<()> {
 pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
     let file = root.join(native(path));
     match Folder::open(root)?.shape(path)? {
-        Some(Shape::File | Shape::Link) => match fs::rename(&file, backup) {
+        Some(FileKind::File | FileKind::Link) => match fs::rename(&file, backup) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                 back_up(&file, backup).map(|()| fs::remove_file(&file))?
             }
@@ -52,8 +52,8 @@ pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
         }
         .or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))?,
         // A submodule's folder goes only if it is empty.
-        Some(Shape::Folder) => _ = fs::remove_dir(&file),
-        Some(Shape::Special) | None => return Ok(()),
+        Some(FileKind::Folder) => _ = fs::remove_dir(&file),
+        Some(FileKind::Special) | None => return Ok(()),
     }
     _ = parents(path).rev().try_for_each(|parent| fs::remove_dir(root.join(native(parent))));
     Ok(())

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
 
-use super::{Change, FOLDER, IndexEntry, JOURNAL, Journal, Update, Version, files};
+use super::{Change, CheckoutUpdate, FOLDER, IndexEntry, JOURNAL, Journal, Version, files};
 use crate::Repo;
 use crate::checkout::{Checkout, present};
-use crate::folder::{Folder, Shape, remove_folder};
+use crate::folder::{FileKind, Folder, remove_folder};
 use crate::git::{name, native, parents, text};
 use crate::tree::{self, entry_at, find_tree};
 
@@ -58,12 +58,12 @@ fn settle(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
         _ => false,
     };
     if !has_moved {
-        Update { checkout, dir, journal }.undo()?;
+        CheckoutUpdate { checkout, dir, journal }.undo()?;
     }
     fs::remove_file(&file).or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))
 }
 
-impl Update<'_> {
+impl CheckoutUpdate<'_> {
     fn undo(&self) -> Result<()> {
         let mut locks = self.checkout.repo.locks()?;
         locks.lock_index(&self.checkout.git_dir)?;
@@ -120,7 +120,7 @@ impl Update<'_> {
 /// Whether each folder on the way to `path` is one, or is not there.
 fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
     for parent in parents(path) {
-        if folder.shape(parent)?.is_some_and(|shape| shape != Shape::Folder) {
+        if folder.shape(parent)?.is_some_and(|shape| shape != FileKind::Folder) {
             return Ok(false);
         }
     }
@@ -129,7 +129,7 @@ fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
 
 fn is_vacant(folder: &Folder, path: &[u8]) -> Result<bool> {
     Ok(match folder.shape(path)? {
-        Some(Shape::Folder) => folder.files_under(path)?.is_empty(),
+        Some(FileKind::Folder) => folder.files_under(path)?.is_empty(),
         shape => shape.is_none(),
     })
 }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use git2::ObjectType;
 use sereno_protocol::{Oid, Result};
 
-use super::marks::Mark;
-use super::sketch::ATTRIBUTES;
-use super::survey::{caches, is_within};
+use super::stat_cache::StatEntry;
+use super::status::{caches, is_within};
+use super::temp_index::ATTRIBUTES;
 use super::{Base, Worktree};
 use crate::diff::deltas;
-use crate::folder::{Folder, Shape, is_executable};
+use crate::folder::{FileKind, Folder, is_executable};
 use crate::git::{name, native, parents, text};
 use crate::history::find_commit;
 use crate::listing::Listing;
@@ -50,17 +50,17 @@ impl Worktree {
         let (mut wrong, mut others) = (scan.missing(tree), Vec::new());
         for (path, shape) in scan.others {
             // A stray .gitattributes would change how files are written before its turn came to be removed.
-            let upsets_git = shape == Shape::Special || [b".git", ATTRIBUTES].contains(&name(&path));
+            let upsets_git = shape == FileKind::Special || [b".git", ATTRIBUTES].contains(&name(&path));
             if upsets_git || tree.files.contains_key(&path) || tree.folders.contains(&path) {
                 folder.remove(&path)?;
             } else {
                 others.push(path);
             }
         }
-        let mut marks: Vec<_> = scan.right.into_iter().map(|(_, mark)| mark).collect();
+        let mut stat_cache: Vec<_> = scan.right.into_iter().map(|(_, mark)| mark).collect();
         for (path, file) in scan.doubtful {
             if file.is_file() && self.holds(path, &tree.files[path]) {
-                marks.push(Mark::of(path, &tree.files[path], &file));
+                stat_cache.push(StatEntry::of(path, &tree.files[path], &file));
             } else {
                 // All go before any is written, or git would follow a .gitattributes that is still on disk.
                 folder.remove(path)?;
@@ -68,12 +68,12 @@ impl Worktree {
             }
         }
         if !wrong.is_empty() {
-            self.sketch(tree, wrong.iter().copied())?.check_out(&wrong)?;
+            self.temp_index(tree, wrong.iter().copied())?.check_out(&wrong)?;
         }
         for path in wrong {
-            marks.extend(folder.metadata(path)?.map(|file| Mark::of(path, &tree.files[path], &file)));
+            stat_cache.extend(folder.metadata(path)?.map(|file| StatEntry::of(path, &tree.files[path], &file)));
         }
-        self.keep_marks(&marks).map(|()| others)
+        self.save_stat_cache(&stat_cache).map(|()| others)
     }
 
     /// Whether a regular file is `entry` byte for byte. One that a filter changes is written again.
@@ -88,9 +88,9 @@ impl Worktree {
     fn remove_untracked(&self, folder: &Folder, tree: &Listing) -> Result<bool> {
         // One file of a folder is enough for git to know the folder.
         let first_in = |folder: &Vec<u8>| tree.files.range([folder, &b"/"[..]].concat()..).next();
-        let sketch = self.sketch(tree, tree.folders.iter().filter_map(first_in).map(|(path, _)| &path[..]))?;
+        let temp_index = self.temp_index(tree, tree.folders.iter().filter_map(first_in).map(|(path, _)| &path[..]))?;
         let untracked = |options: &[&str]| -> Result<Vec<_>> {
-            Ok(sketch.others(options)?.into_iter().filter(|path| !tree.files.contains_key(path)).collect())
+            Ok(temp_index.others(options)?.into_iter().filter(|path| !tree.files.contains_key(path)).collect())
         };
         let mut files = untracked(&["--directory"])?;
         let mut folders = Vec::new();
@@ -104,7 +104,7 @@ impl Worktree {
                 if name(path) == b".git" {
                     return folder.remove(path).map(|()| false);
                 }
-                if shape == Shape::Folder {
+                if shape == FileKind::Folder {
                     folder.unlock(path)?;
                     folders.push(path.to_vec());
                 }
@@ -132,12 +132,12 @@ impl Worktree {
 /// Also removes the folders that it leaves empty.
 fn remove_file(folder: &Folder, path: &[u8]) -> Result<()> {
     for parent in parents(path) {
-        if folder.shape(parent)? != Some(Shape::Folder) {
+        if folder.shape(parent)? != Some(FileKind::Folder) {
             return Ok(());
         }
         folder.unlock(parent)?;
     }
-    if folder.shape(path)? != Some(Shape::Folder) {
+    if folder.shape(path)? != Some(FileKind::Folder) {
         folder.remove(path)?;
     }
     parents(path).rev().try_for_each(|parent| folder.remove_if_empty(parent))

@@ -8,8 +8,8 @@ use cap_std::fs::Metadata;
 use sereno_protocol::Result;
 
 use super::Worktree;
-use super::marks::{Mark, Marks};
-use crate::folder::{Folder, Shape};
+use super::stat_cache::{StatCache, StatEntry};
+use crate::folder::{FileKind, Folder};
 use crate::listing::Listing;
 use crate::tree::SUBMODULE;
 
@@ -19,11 +19,11 @@ const FOLDERS_A_THREAD: usize = 32;
 #[derive(Default)]
 pub(super) struct Scan<'a> {
     /// The tree's files that are as a reset left them.
-    pub right: Vec<(&'a [u8], Mark)>,
+    pub right: Vec<(&'a [u8], StatEntry)>,
     /// Those that may have changed.
     pub doubtful: BTreeMap<&'a [u8], Metadata>,
     /// What the tree does not have, or has in another shape. Its folders are not entered.
-    pub others: Vec<(Vec<u8>, Shape)>,
+    pub others: Vec<(Vec<u8>, FileKind)>,
     /// The tree's folders that are yet to be entered.
     folders: Vec<Vec<u8>>,
 }
@@ -31,13 +31,13 @@ pub(super) struct Scan<'a> {
 impl Worktree {
     /// Also gives each of the tree's folders back to its owner, since git counts what it cannot enter as unchanged.
     pub(super) fn scan<'a>(&self, folder: &Folder, tree: &'a Listing) -> Result<Scan<'a>> {
-        let (marks, threads) = (&self.marks()?, thread::available_parallelism().map_or(1, NonZero::get));
+        let (stat_cache, threads) = (&self.stat_cache()?, thread::available_parallelism().map_or(1, NonZero::get));
         folder.unlock(b"")?;
         let mut whole = Scan { folders: vec![Vec::new()], ..Scan::default() };
         while !whole.folders.is_empty() {
             let level = std::mem::take(&mut whole.folders);
             let mut shares = level.chunks(level.len().div_ceil(threads).max(FOLDERS_A_THREAD));
-            let enter = |share| Scan::of(share, folder, tree, marks);
+            let enter = |share| Scan::of(share, folder, tree, stat_cache);
             let parts = thread::scope(|scope| {
                 let own = shares.next();
                 let helpers: Vec<_> = shares.map(|share| scope.spawn(move || enter(share))).collect();
@@ -56,21 +56,23 @@ impl Worktree {
 }
 
 impl<'a> Scan<'a> {
-    fn of(places: &[Vec<u8>], folder: &Folder, tree: &'a Listing, marks: &Marks) -> Result<Self> {
+    fn of(places: &[Vec<u8>], folder: &Folder, tree: &'a Listing, stat_cache: &StatCache) -> Result<Self> {
         let mut scan = Self::default();
         for place in places {
             for (path, found) in folder.list(place)? {
-                match (tree.files.get_key_value(&path), Shape::from(found.file_type())) {
-                    (Some((path, entry)), Shape::File | Shape::Link) => match Mark::of(path, entry, &found) {
-                        mark if marks.vouch_for(mark, &found) => scan.right.push((path, mark)),
-                        _ => _ = scan.doubtful.insert(path, found),
-                    },
-                    (Some((path, entry)), Shape::Folder)
+                match (tree.files.get_key_value(&path), FileKind::from(found.file_type())) {
+                    (Some((path, entry)), FileKind::File | FileKind::Link) => {
+                        match StatEntry::of(path, entry, &found) {
+                            mark if stat_cache.is_unchanged(mark, &found) => scan.right.push((path, mark)),
+                            _ => _ = scan.doubtful.insert(path, found),
+                        }
+                    }
+                    (Some((path, entry)), FileKind::Folder)
                         if entry.mode == SUBMODULE && folder.list(path).is_ok_and(|has| has.is_empty()) =>
                     {
-                        scan.right.push((path, Mark::of(path, entry, &found)));
+                        scan.right.push((path, StatEntry::of(path, entry, &found)));
                     }
-                    (_, Shape::Folder) if tree.folders.contains(&path) => {
+                    (_, FileKind::Folder) if tree.folders.contains(&path) => {
                         folder.unlock_as_seen(&path, &found)?;
                         scan.folders.push(path);
                     }

@@ -3,28 +3,28 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sereno_domain::{Fact, Intent, PlanState};
+use sereno_domain::{Intent, LogEvent, PlanState};
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Shown};
 
 use super::delivery::{as_delivered, require_passing};
-use super::links::{Holds, links};
+use super::drop_features::follow_base;
+use super::links::{CommitKind, links};
+use super::reconcile::require_as_shown;
 use super::replay::{replay, sign};
-use super::stock::require_as_shown;
-use super::take_off::follow_base;
 use super::with_intent;
+use crate::context::work_tip;
 use crate::planning::committed;
+use crate::project::ProjectHandle;
 use crate::reading;
-use crate::site::Site;
-use crate::workshop::work_tip;
 
-pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
-    asked.iter().try_for_each(|shown| reading::find(site, &shown.id).map(drop))?;
-    let repo = site.repo()?;
-    committed::require_same_commands(site, &repo)?;
-    let _branches = super::lock(site, &site.common.closing)?;
-    committed::require_approved(site, &repo)?;
-    require_as_shown(site)?;
-    let plan = site.with_plan(PlanState::clone)?;
+pub fn accept(project: &Arc<ProjectHandle>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
+    asked.iter().try_for_each(|shown| reading::find(project, &shown.id).map(drop))?;
+    let repo = project.repo()?;
+    committed::require_same_commands(project, &repo)?;
+    let _branches = super::lock(project, &project.app.closing)?;
+    committed::require_approved(project, &repo)?;
+    require_as_shown(project)?;
+    let plan = project.with_plan(PlanState::clone)?;
     let chosen = choose(&plan, asked)?;
     if chosen.is_empty() {
         return Ok(Vec::new());
@@ -32,7 +32,7 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
 
     let base = &plan.origin.base;
     let onto = repo.tip(base)?;
-    if onto.is_none() && plan.anchor.is_some() {
+    if onto.is_none() && plan.merge_base.is_some() {
         return Err(Failure::new(ErrorCode::WrongState, format!("your branch {base} is gone"))
             .hint("create it again, or merge the work branch by hand"));
     }
@@ -40,23 +40,23 @@ pub fn accept(site: &Arc<Site>, asked: &[Shown]) -> Result<Vec<FeatureId>> {
     let waiting: BTreeSet<_> =
         plan.landed().map(|(feature, ..)| feature.id.clone()).filter(|id| !chosen.contains(id)).collect();
     if waiting.iter().any(|id| plan.landing(id).is_some_and(|landing| !landing.accepted)) {
-        let is_chosen = |holds: &Holds| matches!(holds, Holds::Feature(id) if chosen.contains(id));
+        let is_chosen = |holds: &CommitKind| matches!(holds, CommitKind::Feature(id) if chosen.contains(id));
         links.truncate(links.iter().rposition(|link| is_chosen(&link.holds)).map_or(0, |last| last + 1));
     }
     let chain = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
     if let Some((id, files)) = chain.conflicts.first() {
         return Err(conflict(&plan, id, files, &waiting));
     }
-    require_passing(site, onto.as_ref(), &links, &chain)?;
-    let mut chain = as_delivered(site, &repo, chain)?;
+    require_passing(project, onto.as_ref(), &links, &chain)?;
+    let mut chain = as_delivered(project, &repo, chain)?;
     sign(&repo, onto.as_ref(), &mut chain)?;
 
     let (Some(to), commits) = (chain.tip, chain.commits) else { return Ok(Vec::new()) };
     let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
-    let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![Fact::Accepted { commits }] };
-    with_intent(site, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;
+    let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![LogEvent::Accepted { commits }] };
+    with_intent(project, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;
     // The user's branch has moved, so this is accepted whatever follows. The next run follows the base again.
-    if let Err(failure) = follow_base(site, None, &site.common.closing) {
+    if let Err(failure) = follow_base(project, None, &project.app.closing) {
         tracing::warn!(%failure, "the rest of the work branch was not replayed");
     }
     Ok(accepted)

@@ -1,26 +1,26 @@
 //! A feature's commit that the user has amended on the work branch.
 
-use sereno_domain::{Fact, PlanState};
+use sereno_domain::{LogEvent, PlanState};
 use sereno_protocol::Result;
 use sereno_repo::Repo;
 
 use super::files::measure;
-use super::links::{Holds, Link, is_same_change};
-use crate::site::Site;
+use super::links::{BranchCommit, CommitKind, is_same_change};
+use crate::project::ProjectHandle;
 
 /// Takes the proof from each feature whose commit no longer makes the change that was proven. A new message or a
 /// clean rebase makes the same change. This must come before anything records the user's commit as the feature's.
-pub fn note_amendments(site: &Site, repo: &Repo, plan: &PlanState, links: &[Link]) -> Result<()> {
+pub fn note_amendments(project: &ProjectHandle, repo: &Repo, plan: &PlanState, links: &[BranchCommit]) -> Result<()> {
     let folder = &plan.origin.folder;
-    for Link { commit, holds } in links.iter().filter(|link| link.is_altered(plan)) {
-        let Holds::Feature(id) = holds else { continue };
+    for BranchCommit { commit, holds } in links.iter().filter(|link| link.is_altered(plan)) {
+        let CommitKind::Feature(id) = holds else { continue };
         let Some(landing) = plan.landing(id) else { continue };
         if is_same_change(repo, folder, &landing.commit, &commit.id)? {
             continue;
         }
         let (size, files) = measure(repo, folder, &repo.parent_or_empty(&commit.id)?, &commit.id)?;
         if !plan.delivery.amended_by_hand.contains(id) || (size, &files) != (landing.size, &landing.files) {
-            site.record(Fact::AmendedByHand { id: id.clone(), size, files })?;
+            project.record(LogEvent::AmendedByHand { id: id.clone(), size, files })?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{Fact, PlanState};
+use sereno_domain::{LogEvent, PlanState};
 use sereno_protocol::{FeatureId, Oid, Result};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
@@ -11,24 +11,24 @@ use super::amended::note_amendments;
 use super::files::{LIST_FILE, SEARCHED_COMMITS, is_managed};
 use super::history::made_for;
 use super::left_out::LeftOut;
-use super::links::{Holds, is_same_change, links};
-use crate::site::Site;
-use crate::workshop::work_tip;
+use super::links::{CommitKind, is_same_change, links};
+use crate::context::work_tip;
+use crate::project::ProjectHandle;
 
 /// Features that the user merged, squashed, rebased or picked onto their branch count as accepted. One that they
 /// amended first has lost its proof.
-pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
-    let plan = site.with_plan(PlanState::clone)?;
+pub fn note_merged(project: &ProjectHandle, repo: &Repo) -> Result<()> {
+    let plan = project.with_plan(PlanState::clone)?;
     let links = links(repo, &plan, &work_tip(repo, &plan.origin)?)?;
-    note_amendments(site, repo, &plan, &links)?;
+    note_amendments(project, repo, &plan, &links)?;
     let Some(base) = repo.tip(&plan.origin.base)? else {
         return Ok(());
     };
-    let (folder, newer) = (&plan.origin.folder, repo.log_merged(&base, plan.anchor.as_ref(), SEARCHED_COMMITS)?);
+    let (folder, newer) = (&plan.origin.folder, repo.log_merged(&base, plan.merge_base.as_ref(), SEARCHED_COMMITS)?);
     let (mut commits, mut waiting) = (Vec::new(), Vec::new());
     for (feature, _, landing) in plan.landed().filter(|(.., landing)| !landing.accepted) {
         let id = feature.id.clone();
-        let link = links.iter().find(|link| link.holds == Holds::Feature(id.clone()));
+        let link = links.iter().find(|link| link.holds == CommitKind::Feature(id.clone()));
         let own = link.map_or(&landing.commit, |link| &link.commit.id);
         if repo.contains(&base, own)? {
             commits.push((id, own.clone()));
@@ -41,19 +41,19 @@ pub fn note_merged(site: &Site, repo: &Repo) -> Result<()> {
             waiting.push((id, own.clone()));
         }
     }
-    if let Some(anchor) = &plan.anchor {
+    if let Some(merge_base) = &plan.merge_base {
         let others: Vec<_> = newer.iter().filter(|one| !commits.iter().any(|(_, copy)| *copy == one.id)).collect();
-        commits.extend(squashed(repo, &plan, anchor, &others, waiting)?);
+        commits.extend(squashed(repo, &plan, merge_base, &others, waiting)?);
     }
     commits.iter().try_for_each(|(_, commit)| repo.keep(&made_for(&plan.origin.branch), commit))?;
-    if commits.is_empty() { Ok(()) } else { site.record(Fact::Accepted { commits }) }
+    if commits.is_empty() { Ok(()) } else { project.record(LogEvent::Accepted { commits }) }
 }
 
 /// Those of `waiting` up to which one of the `newer` commits holds all that the work branch has changed.
 fn squashed(
     repo: &Repo,
     plan: &PlanState,
-    anchor: &Oid,
+    merge_base: &Oid,
     newer: &[&Commit],
     mut waiting: Vec<(FeatureId, Oid)>,
 ) -> Result<Vec<(FeatureId, Oid)>> {
@@ -64,11 +64,12 @@ fn squashed(
         }
         for (_, commit) in waiting.clone().iter().rev() {
             if waiting.iter().any(|(_, own)| own == commit)
-                && brought(repo, plan, anchor, squash, commit)? == Brought::Nothing
-                && brought(repo, plan, anchor, anchor, commit)? == Brought::Changes
+                && merge_effect(repo, plan, merge_base, squash, commit)? == MergeEffect::Nothing
+                && merge_effect(repo, plan, merge_base, merge_base, commit)? == MergeEffect::Changes
             {
                 // A later feature may have changed an earlier one's lines.
-                let held: Vec<_> = repo.log(commit, Some(anchor), usize::MAX)?.into_iter().map(|one| one.id).collect();
+                let held: Vec<_> =
+                    repo.log(commit, Some(merge_base), usize::MAX)?.into_iter().map(|one| one.id).collect();
                 squashed.extend(waiting.extract_if(.., |(_, own)| held.contains(own)));
             }
         }
@@ -94,10 +95,12 @@ fn naming<'a>(commits: &'a [Commit], plan_folder: &str, id: &FeatureId) -> Optio
 
 /// The accepted features that the user has reset off their branch or reverted there, oldest first.
 pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
-    let (Some(anchor), Some(base)) = (&plan.anchor, repo.tip(&plan.origin.base)?) else { return Ok(Vec::new()) };
-    let (mut dropped, reset_off) = (Vec::new(), reset_off(repo, plan, anchor, &base)?);
+    let (Some(merge_base), Some(base)) = (&plan.merge_base, repo.tip(&plan.origin.base)?) else {
+        return Ok(Vec::new());
+    };
+    let (mut dropped, reset_off) = (Vec::new(), reset_off(repo, plan, merge_base, &base)?);
     // The last feature is reverted first.
-    for revert in repo.log_merged(&base, Some(anchor), SEARCHED_COMMITS)? {
+    for revert in repo.log_merged(&base, Some(merge_base), SEARCHED_COMMITS)? {
         let Some(subject) = revert.subject.strip_prefix("Revert \"").and_then(|rest| rest.strip_suffix('"')) else {
             continue;
         };
@@ -106,7 +109,7 @@ pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
             if repo.show(&landing.commit)?.subject == subject
                 && !dropped.contains(&found)
                 && !reset_off.contains(&found)
-                && change_of(repo, plan, &landing.commit, &base)? == Brought::Changes
+                && change_of(repo, plan, &landing.commit, &base)? == MergeEffect::Changes
             {
                 dropped.push(found);
             }
@@ -116,11 +119,11 @@ pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
 }
 
 /// A rebase or an amend keeps the features' trailers, and a squash their changes.
-fn reset_off(repo: &Repo, plan: &PlanState, anchor: &Oid, base: &Oid) -> Result<Vec<(FeatureId, Oid)>> {
-    let Some(fork) = repo.fork(anchor, base)?.filter(|fork| fork != anchor) else { return Ok(Vec::new()) };
+fn reset_off(repo: &Repo, plan: &PlanState, merge_base: &Oid, base: &Oid) -> Result<Vec<(FeatureId, Oid)>> {
+    let Some(fork) = repo.fork(merge_base, base)?.filter(|fork| fork != merge_base) else { return Ok(Vec::new()) };
     let changed =
         |to: &Oid| -> Result<BTreeSet<_>> { Ok(repo.changes(&fork, to)?.into_iter().map(|(path, _)| path).collect()) };
-    let lost = &changed(anchor)? - &changed(base)?;
+    let lost = &changed(merge_base)? - &changed(base)?;
     let (folder, newer) = (&plan.origin.folder, repo.log_merged(base, Some(&fork), SEARCHED_COMMITS)?);
     let mut dropped = Vec::new();
     for (feature, _, landing) in plan.landed().filter(|(.., landing)| landing.accepted) {
@@ -129,8 +132,8 @@ fn reset_off(repo: &Repo, plan: &PlanState, anchor: &Oid, base: &Oid) -> Result<
             continue;
         }
         if landing.files.iter().any(|path| lost.contains(path))
-            || change_of(repo, plan, commit, base)? == Brought::Changes
-                && change_of(repo, plan, commit, anchor)? != Brought::Changes
+            || change_of(repo, plan, commit, base)? == MergeEffect::Changes
+                && change_of(repo, plan, commit, merge_base)? != MergeEffect::Changes
         {
             dropped.push((repo.log(commit, Some(&fork), SEARCHED_COMMITS)?.len(), feature.id.clone(), commit.clone()));
         }
@@ -141,24 +144,24 @@ fn reset_off(repo: &Repo, plan: &PlanState, anchor: &Oid, base: &Oid) -> Result<
 
 /// What a merge would bring to a branch, the plan's own files aside.
 #[derive(PartialEq)]
-enum Brought {
+enum MergeEffect {
     Nothing,
     Changes,
     Conflicts,
 }
 
-fn change_of(repo: &Repo, plan: &PlanState, commit: &Oid, onto: &Oid) -> Result<Brought> {
-    brought(repo, plan, &repo.parent_or_empty(commit)?, onto, commit)
+fn change_of(repo: &Repo, plan: &PlanState, commit: &Oid, onto: &Oid) -> Result<MergeEffect> {
+    merge_effect(repo, plan, &repo.parent_or_empty(commit)?, onto, commit)
 }
 
-fn brought(repo: &Repo, plan: &PlanState, since: &Oid, onto: &Oid, commit: &Oid) -> Result<Brought> {
+fn merge_effect(repo: &Repo, plan: &PlanState, since: &Oid, onto: &Oid, commit: &Oid) -> Result<MergeEffect> {
     let (merged, left_out) = (repo.merge(since, onto, commit)?, LeftOut::of(plan));
     let is_code = |path: &String| !is_managed(&plan.origin.folder, path) && !left_out.covers(path);
     Ok(if merged.conflicts.iter().any(is_code) {
-        Brought::Conflicts
+        MergeEffect::Conflicts
     } else if repo.changes(onto, &merged.tree)?.iter().any(|(path, _)| is_code(path)) {
-        Brought::Changes
+        MergeEffect::Changes
     } else {
-        Brought::Nothing
+        MergeEffect::Nothing
     })
 }

@@ -8,37 +8,42 @@ use sereno_protocol::{ErrorCode, Failure, Oid, Result};
 use sereno_repo::Repo;
 
 use super::left_out::{LeftOut, leave_out_ignored};
-use super::links::{Holds, Link, links_since};
+use super::links::{BranchCommit, CommitKind, links_since};
 use super::messages::with_updated_message;
-use super::replay::{Chain, replay};
+use super::replay::{ReplayedBranch, replay};
+use crate::context::RunContext;
+use crate::project::ProjectHandle;
 use crate::run::services::start_services;
-use crate::run::sweep::{Examiner, Fault, has_passed, known_regressions};
-use crate::site::Site;
-use crate::workshop::Workshop;
+use crate::run::sweep::{BranchChecker, FailedCheck, has_passed, known_regressions};
 
 /// Refuses unless `chain`, made of `links` on `onto`, passes its checks. Those that the log shows to have passed on
 /// this tree are not run again.
-pub fn require_passing(site: &Arc<Site>, onto: Option<&Oid>, links: &[Link], chain: &Chain) -> Result<()> {
-    let (repo, Some(tip)) = (site.repo()?, &chain.tip) else { return Ok(()) };
-    leave_out_ignored(site, &repo, tip, tip)?;
-    let plan = site.with_plan(PlanState::clone)?;
+pub fn require_passing(
+    project: &Arc<ProjectHandle>,
+    onto: Option<&Oid>,
+    links: &[BranchCommit],
+    chain: &ReplayedBranch,
+) -> Result<()> {
+    let (repo, Some(tip)) = (project.repo()?, &chain.tip) else { return Ok(()) };
+    leave_out_ignored(project, &repo, tip, tip)?;
+    let plan = project.with_plan(PlanState::clone)?;
     if has_passed(&repo, &plan, chain)? {
         return Ok(());
     }
-    let (shop, cancel) = (Workshop::open(site, &[])?, &site.common.closing);
-    if site.read(|state| state.live_run().is_none()) {
-        start_services(&shop, cancel)?;
+    let (context, cancel) = (RunContext::open(project, &[])?, &project.app.closing);
+    if project.read(|state| state.live_run().is_none()) {
+        start_services(&context, cancel)?;
     }
-    let (examiner, known) = (Examiner::open(&shop, cancel)?, known_regressions(&plan));
-    let Some(fault) = examiner.first_fault(chain, &known)? else { return Ok(()) };
-    examiner.bench.wait_if_refused(&fault.outcome)?;
+    let (checker, known) = (BranchChecker::open(&context, cancel)?, known_regressions(&plan));
+    let Some(fault) = checker.first_failed_check(chain, &known)? else { return Ok(()) };
+    checker.workspace.wait_if_refused(&fault.outcome)?;
 
-    let (own, others): (Vec<_>, Vec<_>) = links.iter().cloned().partition(|link| link.holds == Holds::Other);
+    let (own, others): (Vec<_>, Vec<_>) = links.iter().cloned().partition(|link| link.holds == CommitKind::Other);
     if !own.is_empty() {
         let held: BTreeSet<_> = chain.commits.iter().map(|(id, _)| id).collect();
-        let waiting = plan.tracks.keys().filter(|id| !held.contains(id)).cloned().collect();
+        let waiting = plan.feature_states.keys().filter(|id| !held.contains(id)).cloned().collect();
         let without = replay(&repo, &plan, onto, &others, &waiting)?;
-        if without.conflicts.is_empty() && examiner.first_fault(&without, &known)?.is_none() {
+        if without.conflicts.is_empty() && checker.first_failed_check(&without, &known)?.is_none() {
             return Err(fails_with_own_commits(&plan, &fault, &own));
         }
     }
@@ -46,8 +51,8 @@ pub fn require_passing(site: &Arc<Site>, onto: Option<&Oid>, links: &[Link], cha
     // Until the skeleton has been accepted, the user's branch is not expected to pass.
     let applies = plan.foundation.iter().all(|id| plan.landing(id).is_some_and(|landing| landing.accepted));
     if let Some(onto) = onto.filter(|_| applies && fault.is_the_projects())
-        && !shop.is_bare(onto)?
-        && examiner.fails_at(onto, &fault)?
+        && !context.is_bare(onto)?
+        && checker.fails_at(onto, &fault)?
     {
         return Err(fault
             .outcome
@@ -65,7 +70,7 @@ pub fn require_passing(site: &Arc<Site>, onto: Option<&Oid>, links: &[Link], cha
 }
 
 /// All is well without the user's `own` commits on the work branch. No agent mends those.
-fn fails_with_own_commits(plan: &PlanState, fault: &Fault, own: &[Link]) -> Failure {
+fn fails_with_own_commits(plan: &PlanState, fault: &FailedCheck, own: &[BranchCommit]) -> Failure {
     let ids = own.iter().map(|link| link.commit.id.short()).collect::<Vec<_>>().join(", ");
     let branch = &plan.origin.branch;
     let failure = fault.outcome.failure(&format!("with what you committed to {branch}, the accepted work would fail"));
@@ -74,14 +79,14 @@ fn fails_with_own_commits(plan: &PlanState, fault: &Fault, own: &[Link]) -> Fail
 
 /// `chain` as the user gets it: without the files that are left out, and with each feature's result as it is now.
 /// A commit that needs neither change, nor a new parent, is kept as it is.
-pub fn as_delivered(site: &Site, repo: &Repo, mut chain: Chain) -> Result<Chain> {
-    let (plan, Some(tip)) = (site.with_plan(PlanState::clone)?, chain.tip.take()) else { return Ok(chain) };
+pub fn as_delivered(project: &ProjectHandle, repo: &Repo, mut chain: ReplayedBranch) -> Result<ReplayedBranch> {
+    let (plan, Some(tip)) = (project.with_plan(PlanState::clone)?, chain.tip.take()) else { return Ok(chain) };
     let left_out = LeftOut::of(&plan);
     chain.tip = left_out.users_commit(repo, &tip)?;
-    for Link { commit, holds } in links_since(repo, &plan, chain.tip.as_ref(), &tip)? {
+    for BranchCommit { commit, holds } in links_since(repo, &plan, chain.tip.as_ref(), &tip)? {
         let tree = left_out.tree(repo, &tip, &commit.id)?;
         let before = chain.tip.as_ref().map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
-        if holds == Holds::Plan && tree == before {
+        if holds == CommitKind::Plan && tree == before {
             continue;
         }
         let is_unchanged = tree == commit.tree && commit.parent == chain.tip;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{Fact, OwnFiles, PlanState, RefusedBy};
+use sereno_domain::{LogEvent, OwnFiles, PlanState, RefusedBy};
 use sereno_protocol::{Change, Oid, Result};
 use sereno_repo::{Repo, TreeEdit};
 use sereno_report::ignored_by_prettier;
@@ -12,9 +12,9 @@ use super::files::{
     CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PRETTIER_FILE, PROGRESS_FILE,
     is_managed, proposed_files,
 };
-use crate::bench::{Bench, Outcome};
-use crate::site::Site;
-use crate::workshop::Workshop;
+use crate::context::RunContext;
+use crate::project::ProjectHandle;
+use crate::workspace::{Outcome, Workspace};
 
 type Groups = BTreeSet<OwnFiles>;
 
@@ -24,7 +24,7 @@ pub struct LeftOut {
     groups: Groups,
     folder: String,
     base: String,
-    anchor: Option<Oid>,
+    merge_base: Option<Oid>,
     proposed: Vec<(&'static str, String)>,
 }
 
@@ -41,7 +41,7 @@ impl LeftOut {
             groups: plan.delivery.left_out.keys().copied().collect(),
             folder: plan.origin.folder.clone(),
             base: plan.origin.base.clone(),
-            anchor: plan.anchor.clone(),
+            merge_base: plan.merge_base.clone(),
             proposed: proposed_files(plan),
         }
     }
@@ -83,7 +83,7 @@ impl LeftOut {
 
     /// The newest commit under `head` that the user's branch has, or had when it was last seen.
     pub fn users_commit(&self, repo: &Repo, head: &Oid) -> Result<Option<Oid>> {
-        repo.tip(&self.base)?.map_or(Ok(self.anchor.clone()), |base| repo.fork(head, &base))
+        repo.tip(&self.base)?.map_or(Ok(self.merge_base.clone()), |base| repo.fork(head, &base))
     }
 
     fn users_version(&self, repo: &Repo, head: &Oid) -> Result<Oid> {
@@ -142,8 +142,8 @@ pub fn is_only_proposed(path: &str) -> bool {
 }
 
 /// Leaves out those of Sereno's files in `treeish` that the user could not add with `git add`.
-pub fn leave_out_ignored(site: &Site, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<()> {
-    let mut files = site.with_plan(LeftOut::of)?.remaining(repo, head, treeish)?;
+pub fn leave_out_ignored(project: &ProjectHandle, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<()> {
+    let mut files = project.with_plan(LeftOut::of)?.remaining(repo, head, treeish)?;
     // A rule against dot files is not meant for the plan.
     files.retain(|file| file.change == Change::Added && !file.path.ends_with(PRETTIER_FILE));
     if files.is_empty() {
@@ -151,24 +151,26 @@ pub fn leave_out_ignored(site: &Site, repo: &Repo, head: &Oid, treeish: &Oid) ->
     }
     let ignored = repo.ignored(treeish, &files.iter().map(|file| file.path.clone()).collect::<Vec<_>>())?;
     let groups = files.iter().filter(|file| ignored.contains(&file.path)).map(|file| file.group);
-    record(site, groups.collect(), &RefusedBy::IgnoreRule)
+    record(project, groups.collect(), &RefusedBy::IgnoreRule)
 }
 
-fn record(site: &Site, groups: Groups, refused_by: &RefusedBy) -> Result<()> {
-    groups.into_iter().try_for_each(|files| site.record(Fact::FilesLeftOut { files, refused_by: refused_by.clone() }))
+fn record(project: &ProjectHandle, groups: Groups, refused_by: &RefusedBy) -> Result<()> {
+    groups
+        .into_iter()
+        .try_for_each(|files| project.record(LogEvent::FilesLeftOut { files, refused_by: refused_by.clone() }))
 }
 
-impl Workshop {
+impl RunContext {
     /// `head` and `treeish` as they would reach the user's branch, which is what checks run on.
     pub fn as_delivered(&self, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
-        match self.site.with_plan(LeftOut::of) {
+        match self.project.with_plan(LeftOut::of) {
             Ok(left_out) => left_out.checkout(&self.repo, head, treeish),
             Err(_) => Ok((head.clone(), treeish.clone())),
         }
     }
 }
 
-impl Bench<'_> {
+impl Workspace<'_> {
     /// Finds out whether a check has `failed` on `treeish` only because of Sereno's own files, and if so leaves those
     /// out from now on. `passes` lays the head and the tree that it is given, and runs that check.
     pub fn leave_out_refused(
@@ -177,8 +179,8 @@ impl Bench<'_> {
         failed: &Outcome,
         passes: &dyn Fn(&Oid, &Oid) -> Result<bool>,
     ) -> Result<bool> {
-        let (site, repo) = (&self.shop.site, &self.shop.repo);
-        let Ok(left_out) = site.with_plan(LeftOut::of) else { return Ok(false) };
+        let (project, repo) = (&self.context.project, &self.context.repo);
+        let Ok(left_out) = project.with_plan(LeftOut::of) else { return Ok(false) };
         let passes_without = |groups: &Groups| {
             let (head, tree) = left_out.and(groups).checkout(repo, head, treeish)?;
             passes(&head, &tree)
@@ -195,12 +197,12 @@ impl Bench<'_> {
             }
         }
         let found = !refused.is_empty();
-        record(site, refused, &RefusedBy::Check { command: failed.command.clone() }).map(|()| found)
+        record(project, refused, &RefusedBy::Check { command: failed.command.clone() }).map(|()| found)
     }
 
     /// Whether `command` passes on what is laid. A step of `verify` may need what the steps before it build.
     pub fn passes_after_earlier_steps(&self, command: &str) -> Result<bool> {
-        let steps = &self.shop.commands.verify;
+        let steps = &self.context.commands.verify;
         for step in &steps[..steps.iter().position(|step| step == command).unwrap_or(0)] {
             self.check(step)?;
         }
@@ -210,7 +212,7 @@ impl Bench<'_> {
     /// As `leave_out_refused`, for a command that has failed on a commit.
     pub fn leave_out_refused_at(&self, commit: &Oid, failed: &Outcome) -> Result<bool> {
         self.leave_out_refused((commit, commit), failed, &|head, tree| {
-            self.lay(head, tree)?;
+            self.check_out(head, tree)?;
             self.passes_after_earlier_steps(&failed.command)
         })
     }

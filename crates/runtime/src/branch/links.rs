@@ -12,20 +12,20 @@ use super::left_out::is_only_proposed;
 
 /// One commit of a work branch.
 #[derive(Clone)]
-pub struct Link {
+pub struct BranchCommit {
     pub commit: Commit,
-    pub holds: Holds,
+    pub holds: CommitKind,
 }
 
-impl Link {
+impl BranchCommit {
     /// Whether the user has amended or rebased a feature's commit.
     pub fn is_altered(&self, plan: &PlanState) -> bool {
-        matches!(&self.holds, Holds::Feature(id) if plan.landing(id).is_some_and(|own| own.commit != self.commit.id))
+        matches!(&self.holds, CommitKind::Feature(id) if plan.landing(id).is_some_and(|own| own.commit != self.commit.id))
     }
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Holds {
+pub enum CommitKind {
     Plan,
     Feature(FeatureId),
     /// A feature that is on the user's branch too, which the work branch has yet to follow.
@@ -35,30 +35,30 @@ pub enum Holds {
 }
 
 /// The work branch's own commits, oldest first.
-pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<Link>> {
-    links_since(repo, plan, plan.anchor.as_ref(), tip)
+pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<BranchCommit>> {
+    links_since(repo, plan, plan.merge_base.as_ref(), tip)
 }
 
 /// As `links`, for commits that were replayed on `start`.
-pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, tip: &Oid) -> Result<Vec<Link>> {
+pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, tip: &Oid) -> Result<Vec<BranchCommit>> {
     let (folder, mut links) = (&plan.origin.folder, Vec::new());
     for commit in repo.log(tip, start, usize::MAX)?.into_iter().rev() {
         let holds = match commit.trailer(FEATURE_TRAILER).map(FeatureId::from) {
-            _ if commit.trailer(PLAN_TRAILER) != Some(folder) => Holds::Other,
+            _ if commit.trailer(PLAN_TRAILER) != Some(folder) => CommitKind::Other,
             Some(id) => match plan.landing(&id).filter(|landing| landing.accepted) {
-                Some(own) if is_same_change(repo, folder, &commit.id, &own.commit)? => Holds::Accepted,
-                Some(_) => Holds::Other,
-                None => Holds::Feature(id),
+                Some(own) if is_same_change(repo, folder, &commit.id, &own.commit)? => CommitKind::Accepted,
+                Some(_) => CommitKind::Other,
+                None => CommitKind::Feature(id),
             },
-            None => Holds::Plan,
+            None => CommitKind::Plan,
         };
-        links.push(Link { commit, holds });
+        links.push(BranchCommit { commit, holds });
     }
     // A commit that was given a new message has lost its trailers.
     for (id, own) in missing(plan, &links) {
-        for link in links.iter_mut().filter(|link| link.holds == Holds::Other) {
+        for link in links.iter_mut().filter(|link| link.holds == CommitKind::Other) {
             if is_same_change(repo, folder, &own, &link.commit.id)? {
-                link.holds = Holds::Feature(id);
+                link.holds = CommitKind::Feature(id);
                 break;
             }
         }
@@ -66,32 +66,34 @@ pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, ti
     Ok(links)
 }
 
-pub(super) fn features(links: &[Link]) -> impl Iterator<Item = FeatureId> {
+pub(super) fn features(links: &[BranchCommit]) -> impl Iterator<Item = FeatureId> {
     links.iter().filter_map(|link| match &link.holds {
-        Holds::Feature(id) => Some(id.clone()),
-        Holds::Plan | Holds::Accepted | Holds::Other => None,
+        CommitKind::Feature(id) => Some(id.clone()),
+        CommitKind::Plan | CommitKind::Accepted | CommitKind::Other => None,
     })
 }
 
 /// The features that wait for review and are not among `links`, each with the commit that it had.
-pub(super) fn missing(plan: &PlanState, links: &[Link]) -> Vec<(FeatureId, Oid)> {
+pub(super) fn missing(plan: &PlanState, links: &[BranchCommit]) -> Vec<(FeatureId, Oid)> {
     let held: BTreeSet<_> = features(links).collect();
     let missing = plan.landed().filter(|(feature, _, landing)| !landing.accepted && !held.contains(&feature.id));
     missing.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect()
 }
 
 /// Leaves out what `onto` holds already: its commits, the merges that brought them, and copies of the user's own.
-pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<Link>) -> Result<Vec<Link>> {
-    let (newer, mut left) = (repo.log_merged(onto, plan.anchor.as_ref(), SEARCHED_COMMITS)?, Vec::new());
-    for Link { commit, holds } in links {
+pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<BranchCommit>) -> Result<Vec<BranchCommit>> {
+    let (newer, mut left) = (repo.log_merged(onto, plan.merge_base.as_ref(), SEARCHED_COMMITS)?, Vec::new());
+    for BranchCommit { commit, holds } in links {
         let is_held = left.is_empty() && repo.contains(onto, &commit.id)?
-            || holds == Holds::Other && has_copy(repo, &plan.origin.folder, &commit, &newer)?;
+            || holds == CommitKind::Other && has_copy(repo, &plan.origin.folder, &commit, &newer)?;
         match (&commit.parent, &commit.merged) {
             _ if is_held => {}
             (Some(parent), Some(merged)) if repo.contains(onto, merged)? => {
-                left.extend(edits_in_merge(repo, &commit, parent, merged)?.map(|commit| Link { commit, holds }));
+                left.extend(
+                    edits_in_merge(repo, &commit, parent, merged)?.map(|commit| BranchCommit { commit, holds }),
+                );
             }
-            _ => left.push(Link { commit, holds }),
+            _ => left.push(BranchCommit { commit, holds }),
         }
     }
     Ok(left)
@@ -109,10 +111,10 @@ fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Resu
 
 /// Tells a copy of a commit from another version of it.
 pub(super) fn is_same_change(repo: &Repo, plan_folder: &str, one: &Oid, other: &Oid) -> Result<bool> {
-    let carried = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?;
-    let differing = repo.changes(&carried.tree, other)?.into_iter().map(|(path, _)| path);
+    let picked = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?;
+    let differing = repo.changes(&picked.tree, other)?.into_iter().map(|(path, _)| path);
     // Where Sereno's version of such a file was left out, the copy adds the file that the original edits.
-    let conflicts = carried.conflicts.into_iter().filter(|path| !is_only_proposed(path));
+    let conflicts = picked.conflicts.into_iter().filter(|path| !is_only_proposed(path));
     Ok(differing.chain(conflicts).all(|path| is_managed(plan_folder, &path)))
 }
 

@@ -1,41 +1,41 @@
 //! Keeping what a feature's commit says of its result in step with its status, which can change after it has landed.
 
-use sereno_domain::{Fact, Intent, PlanState};
+use sereno_domain::{Intent, LogEvent, PlanState};
 use sereno_execution::Cancel;
 use sereno_protocol::{Oid, Result};
 use sereno_repo::Repo;
 use sereno_report::{PLAN_TRAILER, message_without_proof, updated_message};
 
 use super::by_hand::note_merged;
-use super::links::{Holds, links};
+use super::links::{CommitKind, links};
 use super::{lock, move_work_branch};
-use crate::site::Site;
-use crate::workshop::work_tip;
+use crate::context::work_tip;
+use crate::project::ProjectHandle;
 
 /// Rewords the work branch's commits, which the user may merge with git alone. No tree changes. The caller holds
-/// `site.branches`.
+/// `project.branches`.
 ///
 /// It can fail, as while the user has that branch checked out. That stops nothing: `accept` and `push` word the
 /// commits that they deliver, and the next run tries again.
-pub fn update_messages(site: &Site) {
-    if let Err(failure) = reword_work_branch(site) {
+pub fn update_messages(project: &ProjectHandle) {
+    if let Err(failure) = reword_work_branch(project) {
         tracing::warn!(%failure, "the messages on the work branch were not brought up to date");
     }
 }
 
 /// For a command that must answer at once. A run that holds the branch brings its messages up to date before it ends.
-pub fn update_messages_unless_busy(site: &Site) {
+pub fn update_messages_unless_busy(project: &ProjectHandle) {
     let no_waiting = Cancel::new();
     no_waiting.cancel();
-    if let Ok(_branches) = lock(site, &no_waiting) {
-        update_messages(site);
+    if let Ok(_branches) = lock(project, &no_waiting) {
+        update_messages(project);
     }
 }
 
-fn reword_work_branch(site: &Site) -> Result<()> {
-    let repo = site.repo()?;
-    note_merged(site, &repo)?;
-    let plan = site.with_plan(PlanState::clone)?;
+fn reword_work_branch(project: &ProjectHandle) -> Result<()> {
+    let repo = project.repo()?;
+    note_merged(project, &repo)?;
+    let plan = project.with_plan(PlanState::clone)?;
     let tip = work_tip(&repo, &plan.origin)?;
     let (mut new_tip, mut commits) = (None, Vec::new());
     for link in links(&repo, &plan, &tip)? {
@@ -46,25 +46,27 @@ fn reword_work_branch(site: &Site) -> Result<()> {
             None => link.commit.id.clone(),
         };
         let commit = with_updated_message(&repo, &plan, &link.holds, copy)?;
-        if let Holds::Feature(id) = &link.holds {
+        if let CommitKind::Feature(id) = &link.holds {
             // One that the user has altered must still be seen as altered, so that it is checked and shown.
             commits.extend((commit != link.commit.id && !link.is_altered(&plan)).then(|| (id.clone(), commit.clone())));
         }
         new_tip = (commit != link.commit.id).then_some(commit);
     }
     let Some(to) = new_tip else { return Ok(()) };
-    let intent = Intent { branch: plan.origin.branch, to, then: vec![Fact::Reworded { commits }] };
-    move_work_branch(site, &repo, Some(&tip), intent)
+    let intent = Intent { branch: plan.origin.branch, to, then: vec![LogEvent::Reworded { commits }] };
+    move_work_branch(project, &repo, Some(&tip), intent)
 }
 
 /// `commit` itself if its message is up to date.
-pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &Holds, commit: Oid) -> Result<Oid> {
+pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &CommitKind, commit: Oid) -> Result<Oid> {
     let message = repo.message(&commit)?;
     let updated = match holds {
-        Holds::Feature(id) if let (Some(feature), Some(track)) = (plan.feature(id), plan.tracks.get(id)) => {
-            updated_message(plan, feature, track, &message)
+        CommitKind::Feature(id)
+            if let (Some(feature), Some(feature_state)) = (plan.feature(id), plan.feature_states.get(id)) =>
+        {
+            updated_message(plan, feature, feature_state, &message)
         }
-        Holds::Other if is_amended_after_accepting(repo, plan, &commit)? => message_without_proof(&message),
+        CommitKind::Other if is_amended_after_accepting(repo, plan, &commit)? => message_without_proof(&message),
         _ => return Ok(commit),
     };
     if updated.trim_end() == message.trim_end() { Ok(commit) } else { repo.reword(&commit, &updated) }

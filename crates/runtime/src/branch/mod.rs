@@ -4,42 +4,42 @@ mod accept;
 mod amended;
 mod by_hand;
 mod delivery;
+mod drop_features;
 pub mod files;
 pub mod history;
 pub mod left_out;
 pub mod links;
 mod messages;
 mod publish;
+mod reconcile;
 pub mod replay;
-mod stock;
-mod take_off;
 
 use std::time::Duration;
 
 use parking_lot::MutexGuard;
-use sereno_domain::{Advance, Fact, Intent, Project};
+use sereno_domain::{FeatureEvent, Intent, LogEvent, Project};
 use sereno_execution::Cancel;
 use sereno_protocol::{FeatureId, Oid, Result};
 use sereno_repo::Repo;
 
 pub use accept::accept;
+pub use drop_features::{drop_features, rewind, undo, withdraw};
 pub use messages::{update_messages, update_messages_unless_busy};
 pub use publish::publish;
-pub use stock::catch_up;
-pub use take_off::{rewind, take_off, undo, withdraw};
+pub use reconcile::catch_up;
 
+use crate::project::{ProjectHandle, cancelled};
 use crate::pruning;
-use crate::site::{Site, cancelled};
 
-/// How soon a thread that waits for `site.branches` notices that it was cancelled.
+/// How soon a thread that waits for `project.branches` notices that it was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Takes `site.branches`, whose holder may be running checks for minutes. Fails with `cancelled` if `cancel` comes first.
-pub fn lock<'a>(site: &'a Site, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
+/// Takes `project.branches`, whose holder may be running checks for minutes. Fails with `cancelled` if `cancel` comes first.
+pub fn lock<'a>(project: &'a ProjectHandle, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
     loop {
-        if let Some(guard) = site.branches.try_lock_for(POLL_INTERVAL) {
+        if let Some(guard) = project.branches.try_lock_for(POLL_INTERVAL) {
             // The repository may have been out of reach when the last move was to be settled.
-            return settle(site).map(|()| guard);
+            return settle(project).map(|()| guard);
         }
         if cancel.is_cancelled() {
             return Err(cancelled());
@@ -47,14 +47,14 @@ pub fn lock<'a>(site: &'a Site, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
     }
 }
 
-/// The caller holds `site.branches`.
-pub fn move_work_branch(site: &Site, repo: &Repo, from: Option<&Oid>, intent: Intent) -> Result<()> {
+/// The caller holds `project.branches`.
+pub fn move_work_branch(project: &ProjectHandle, repo: &Repo, from: Option<&Oid>, intent: Intent) -> Result<()> {
     let (branch, to) = (intent.branch.clone(), intent.to.clone());
-    let starts_plan = intent.then.iter().any(|fact| matches!(fact, Fact::PlanStarted { .. }));
-    let replaced = site.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());
+    let starts_plan = intent.then.iter().any(|event| matches!(event, LogEvent::PlanStarted { .. }));
+    let replaced = project.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());
     let is_landing = landing_in(&intent).is_some();
     history::keep_tip(repo, &branch)?;
-    log_and_move(site, repo, intent, || {
+    log_and_move(project, repo, intent, || {
         if from != Some(&to) {
             repo.move_branch(&branch, from, &to)?;
         }
@@ -62,54 +62,58 @@ pub fn move_work_branch(site: &Site, repo: &Repo, from: Option<&Oid>, intent: In
         Ok(())
     })?;
     if !is_landing {
-        pruning::accepted_work(site, repo, replaced);
+        pruning::accepted_work(project, repo, replaced);
     }
     Ok(())
 }
 
-fn with_intent(site: &Site, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
-    log_and_move(site, &site.repo()?, intent, act)
+fn with_intent(project: &ProjectHandle, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
+    log_and_move(project, &project.repo()?, intent, act)
 }
 
 /// The commit is put under a ref before the log names it.
-fn log_and_move(site: &Site, repo: &Repo, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
-    let work_branch = site.read(|state| {
+fn log_and_move(project: &ProjectHandle, repo: &Repo, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
+    let work_branch = project.read(|state| {
         let origin = state.plan.as_ref().map(|plan| &plan.origin).filter(|origin| origin.base == intent.branch);
         origin.map_or(&intent.branch, |origin| &origin.branch).clone()
     });
     repo.keep(&history::made_for(&work_branch), &intent.to)?;
-    site.decide(|state| {
+    project.decide(|state| {
         // The user may take a feature over, or skip it, up to this very moment.
         let is_held_back = landing_in(&intent).is_some_and(|id| is_blocked(state, id));
-        if is_held_back { Err(cancelled()) } else { Ok(Some(Fact::Intended { intent })) }
+        if is_held_back { Err(cancelled()) } else { Ok(Some(LogEvent::Intended { intent })) }
     })?;
     match act() {
-        Ok(()) => site.record_regardless(Fact::Settled { happened: true }),
-        Err(failure) => return settle(site).and(Err(failure)),
+        Ok(()) => project.record_even_unstored(LogEvent::Settled { happened: true }),
+        Err(failure) => return settle(project).and(Err(failure)),
     }
     Ok(())
 }
 
 /// The feature that this move lands.
 pub fn landing_in(intent: &Intent) -> Option<&FeatureId> {
-    intent.then.iter().find_map(|fact| match fact {
-        Fact::Feature { id, advance: Advance::Landed { .. } } => Some(id),
+    intent.then.iter().find_map(|event| match event {
+        LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => Some(id),
         _ => None,
     })
 }
 
 fn is_blocked(state: &Project, id: &FeatureId) -> bool {
-    state.plan.as_ref().and_then(|plan| plan.tracks.get(id)).is_some_and(|track| track.blocked.is_some())
+    state
+        .plan
+        .as_ref()
+        .and_then(|plan| plan.feature_states.get(id))
+        .is_some_and(|feature_state| feature_state.blocked.is_some())
 }
 
 /// Records the outcome of a move that was begun and not seen to end. If the user's branch did not move, their checkout
 /// is first put back.
-pub fn settle(site: &Site) -> Result<()> {
-    let Some(intent) = site.read(|state| state.intent.clone()) else { return Ok(()) };
-    let repo = site.repo()?;
+pub fn settle(project: &ProjectHandle) -> Result<()> {
+    let Some(intent) = project.read(|state| state.intent.clone()) else { return Ok(()) };
+    let repo = project.repo()?;
     repo.recover()?;
     // The user may have committed on their own branch since; nobody but Sereno builds on the work branch.
-    let is_base = site.read(|state| state.plan.as_ref().is_some_and(|plan| plan.origin.base == intent.branch));
+    let is_base = project.read(|state| state.plan.as_ref().is_some_and(|plan| plan.origin.base == intent.branch));
     let happened = match repo.tip(&intent.branch)? {
         Some(tip) => tip == intent.to || is_base && repo.contains(&tip, &intent.to)?,
         None => false,
@@ -117,5 +121,5 @@ pub fn settle(site: &Site) -> Result<()> {
     if happened && !is_base {
         history::note_tip(&repo, &intent.branch);
     }
-    site.record(Fact::Settled { happened })
+    project.record(LogEvent::Settled { happened })
 }

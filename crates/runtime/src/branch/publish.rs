@@ -7,32 +7,32 @@ use sereno_protocol::{ErrorCode, Failure, Published, Result};
 use sereno_report::count;
 
 use super::delivery::{as_delivered, require_passing};
+use super::drop_features::follow_base;
 use super::links::links;
 use super::messages::update_messages;
-use super::replay::{Chain, sign};
-use super::stock::require_as_shown;
-use super::take_off::follow_base;
+use super::reconcile::require_as_shown;
+use super::replay::{ReplayedBranch, sign};
+use crate::context::work_tip;
+use crate::project::ProjectHandle;
 use crate::reading;
-use crate::site::Site;
-use crate::workshop::work_tip;
 
 /// GitHub refuses a longer text.
 const MOST_CHARS: usize = 60_000;
 
-pub fn publish(site: &Arc<Site>) -> Result<Published> {
-    let repo = site.repo()?;
+pub fn publish(project: &Arc<ProjectHandle>) -> Result<Published> {
+    let repo = project.repo()?;
     let (plan, tip) = {
-        let _branches = super::lock(site, &site.common.closing)?;
-        require_as_shown(site)?;
-        let (base, anchor) = site.with_plan(|plan| (plan.origin.base.clone(), plan.anchor.clone()))?;
+        let _branches = super::lock(project, &project.app.closing)?;
+        require_as_shown(project)?;
+        let (base, merge_base) = project.with_plan(|plan| (plan.origin.base.clone(), plan.merge_base.clone()))?;
         // A commit that the user has taken off their branch must not reach the remote under the features.
-        if let (Some(base), Some(anchor)) = (repo.tip(&base)?, anchor)
-            && !repo.contains(&base, &anchor)?
+        if let (Some(base), Some(merge_base)) = (repo.tip(&base)?, merge_base)
+            && !repo.contains(&base, &merge_base)?
         {
-            follow_base(site, None, &site.common.closing)?;
+            follow_base(project, None, &project.app.closing)?;
         }
-        update_messages(site);
-        let plan = site.with_plan(PlanState::clone)?;
+        update_messages(project);
+        let plan = project.with_plan(PlanState::clone)?;
         let tip = work_tip(&repo, &plan.origin)?;
         (plan, tip)
     };
@@ -40,15 +40,15 @@ pub fn publish(site: &Arc<Site>) -> Result<Published> {
         return Err(Failure::new(ErrorCode::WrongState, "the work branch holds no feature that your branch lacks"));
     }
     let links = links(&repo, &plan, &tip)?;
-    let chain = Chain::of(&tip, &links);
-    require_passing(site, plan.anchor.as_ref(), &links, &chain)?;
-    let mut chain = as_delivered(site, &repo, chain)?;
-    sign(&repo, plan.anchor.as_ref(), &mut chain)?;
+    let chain = ReplayedBranch::of(&tip, &links);
+    require_passing(project, plan.merge_base.as_ref(), &links, &chain)?;
+    let mut chain = as_delivered(project, &repo, chain)?;
+    sign(&repo, plan.merge_base.as_ref(), &mut chain)?;
 
     let offered: Vec<_> = plan.landed().filter(|(.., landing)| !landing.accepted).collect();
     let proven = offered.iter().filter(|(feature, ..)| plan.is_proven(feature)).count();
     let tally = format!("This branch holds {}, {proven} proven.", count(offered.len(), "feature"));
-    let body: String = format!("{tally}\n\n{}", reading::report(site, false)?).chars().take(MOST_CHARS).collect();
+    let body: String = format!("{tally}\n\n{}", reading::report(project, false)?).chars().take(MOST_CHARS).collect();
     let (branch, base, title) = (plan.origin.branch, plan.origin.base, sereno_plan::one_line(&plan.origin.title));
     let remote = repo.push(&chain.tip.unwrap_or(tip), &branch, &base)?;
     let pull_request = repo.open_pull_request(&branch, &base, &title, &body)?;

@@ -8,11 +8,11 @@ use sereno_repo::{Commit, Repo, TreeEdit};
 
 use super::files::{self, LIST_FILE, PROGRESS_FILE};
 use super::left_out::{LeftOut, is_only_proposed};
-use super::links::{Holds, Link, links};
-use crate::workshop::work_tip;
+use super::links::{BranchCommit, CommitKind, links};
+use crate::context::work_tip;
 
 #[derive(Default)]
-pub struct Chain {
+pub struct ReplayedBranch {
     /// None only when nothing was replayed in a repository with no commit.
     pub tip: Option<Oid>,
     /// The features that it holds, oldest first.
@@ -23,12 +23,12 @@ pub struct Chain {
     pub unchecked: bool,
 }
 
-impl Chain {
+impl ReplayedBranch {
     /// The work branch as it stands.
-    pub fn of(tip: &Oid, links: &[Link]) -> Self {
+    pub fn of(tip: &Oid, links: &[BranchCommit]) -> Self {
         let commits = links.iter().filter_map(|link| match &link.holds {
-            Holds::Feature(id) => Some((id.clone(), link.commit.id.clone())),
-            Holds::Plan | Holds::Accepted | Holds::Other => None,
+            CommitKind::Feature(id) => Some((id.clone(), link.commit.id.clone())),
+            CommitKind::Plan | CommitKind::Accepted | CommitKind::Other => None,
         });
         Self { tip: Some(tip.clone()), commits: commits.collect(), ..Self::default() }
     }
@@ -39,30 +39,32 @@ pub fn replay(
     repo: &Repo,
     plan: &PlanState,
     onto: Option<&Oid>,
-    links: &[Link],
+    links: &[BranchCommit],
     without: &BTreeSet<FeatureId>,
-) -> Result<Chain> {
-    let (mut chain, mut without) = (Chain { tip: onto.cloned(), ..Chain::default() }, without.clone());
+) -> Result<ReplayedBranch> {
+    let (mut chain, mut without) =
+        (ReplayedBranch { tip: onto.cloned(), ..ReplayedBranch::default() }, without.clone());
     let (landed, mut done) = (files::done(plan, |_| true), files::done(plan, |landing| landing.accepted));
-    for link @ Link { commit, holds } in links {
+    for link @ BranchCommit { commit, holds } in links {
         let in_place = commit.parent == chain.tip;
         let next = match holds {
-            Holds::Feature(id) if without.contains(id) => continue,
-            Holds::Accepted if onto != plan.anchor.as_ref() => continue,
-            Holds::Plan | Holds::Accepted | Holds::Other if in_place => commit.id.clone(),
-            Holds::Plan => {
+            CommitKind::Feature(id) if without.contains(id) => continue,
+            CommitKind::Accepted if onto != plan.merge_base.as_ref() => continue,
+            CommitKind::Plan | CommitKind::Accepted | CommitKind::Other if in_place => commit.id.clone(),
+            CommitKind::Plan => {
                 let written = files::commit_plan(repo, plan, chain.tip.as_ref(), &done)?;
                 match with_amendments(repo, plan, commit, chain.tip.as_ref(), &written)? {
                     Some(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
                     None => written,
                 }
             }
-            Holds::Accepted | Holds::Other => match carry(repo, commit, chain.tip.as_ref())? {
+            CommitKind::Accepted | CommitKind::Other => match cherry_pick(repo, commit, chain.tip.as_ref())? {
                 Ok(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
                 Err(files) => return Err(foreign_conflict(plan, commit, &files)),
             },
-            Holds::Feature(id) => {
-                let tree = if in_place { Ok(commit.tree.clone()) } else { carry(repo, commit, chain.tip.as_ref())? };
+            CommitKind::Feature(id) => {
+                let tree =
+                    if in_place { Ok(commit.tree.clone()) } else { cherry_pick(repo, commit, chain.tip.as_ref())? };
                 let tree = match tree {
                     Ok(tree) => tree,
                     Err(files) => {
@@ -85,7 +87,7 @@ pub fn replay(
                 made
             }
         };
-        chain.unchecked |= *holds == Holds::Other;
+        chain.unchecked |= *holds == CommitKind::Other;
         chain.tip = Some(next);
     }
     Ok(chain)
@@ -127,24 +129,24 @@ fn with_amendments(
 /// The features that would leave the branch with `id`: its dependants, and those that sit on their lines.
 pub fn leaving_with(repo: &Repo, plan: &PlanState, id: &FeatureId) -> Result<Vec<FeatureId>> {
     let links = links(repo, plan, &work_tip(repo, &plan.origin)?)?;
-    let mut later = links.iter().skip_while(|link| link.holds != Holds::Feature(id.clone()));
+    let mut later = links.iter().skip_while(|link| link.holds != CommitKind::Feature(id.clone()));
     let Some(own) = later.next() else { return Ok(Vec::new()) };
     let (mut tree, mut needing, mut leaving) =
         (own.commit.parent.clone(), plan.with_dependants([id.clone()]), Vec::new());
     for link in later {
-        match (&link.holds, carry(repo, &link.commit, tree.as_ref())?) {
-            (Holds::Feature(other), carried) if carried.is_err() || needing.contains(other) => {
+        match (&link.holds, cherry_pick(repo, &link.commit, tree.as_ref())?) {
+            (CommitKind::Feature(other), picked) if picked.is_err() || needing.contains(other) => {
                 needing.extend(plan.with_dependants([other.clone()]));
                 leaving.push(other.clone());
             }
-            (_, carried) => tree = carried.ok().or(tree),
+            (_, picked) => tree = picked.ok().or(tree),
         }
     }
     Ok(leaving)
 }
 
 /// The tree of `onto` with `commit`'s change, or the files that conflict.
-pub(super) fn carry(repo: &Repo, commit: &Commit, onto: Option<&Oid>) -> Result<Result<Oid, Vec<String>>> {
+pub(super) fn cherry_pick(repo: &Repo, commit: &Commit, onto: Option<&Oid>) -> Result<Result<Oid, Vec<String>>> {
     let or_empty = |commit: Option<&Oid>| commit.cloned().map_or_else(|| repo.empty_tree(), Ok);
     let parent = or_empty(commit.parent.as_ref())?;
     let unchanged =
@@ -160,7 +162,7 @@ fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Fail
 }
 
 /// Makes the chain of signed copies, if the user signs their commits.
-pub fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut Chain) -> Result<()> {
+pub fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut ReplayedBranch) -> Result<()> {
     if !repo.signs()? {
         return Ok(());
     }

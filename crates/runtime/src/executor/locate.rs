@@ -10,34 +10,35 @@ use sereno_repo::{Repo, Worktree};
 use sereno_store::ProjectRecord;
 
 use super::Executor;
-use crate::common::Common;
+use crate::app::AppContext;
 use crate::files::save;
 use crate::identity::Identity;
+use crate::project::ProjectHandle;
 use crate::recovery::rebuild::spare_branch;
 use crate::run;
-use crate::site::Site;
 
 /// Release 0.1.0 left this in the git directory of each repository in which it moved a ref.
 const USED_BY_FORMAT_1: &str = "sereno-ref-update";
 
 impl Executor {
-    pub(super) fn find(&self, path: &Path, create: bool) -> Result<Arc<Site>> {
+    pub(super) fn find(&self, path: &Path, create: bool) -> Result<Arc<ProjectHandle>> {
         let path = self.full_path(path)?;
         // A folder in the user's hands has a `.git` of its own.
-        let holder = self.0.sites.lock().values().find(|site| path.starts_with(&site.dir)).map(|site| site.id);
+        let holder =
+            self.0.projects.lock().values().find(|project| path.starts_with(&project.dir)).map(|project| project.id);
         if let Some(id) = holder {
-            return self.site(id);
+            return self.project(id);
         }
-        let env = &self.0.common.machine.env;
+        let env = &self.0.app.machine.env;
         let repo = if create { Repo::create(&path, env) } else { Repo::discover(&path, env) }?;
         let _loading = self.0.loading.lock();
         let project = self.project_of(&repo)?;
         let id = self.load(project, None)?.id;
-        self.site(id)
+        self.project(id)
     }
 
     pub(super) fn full_path(&self, path: &Path) -> Result<PathBuf> {
-        let path = path.strip_prefix("~").map_or(path.to_owned(), |rest| self.0.common.machine.home.join(rest));
+        let path = path.strip_prefix("~").map_or(path.to_owned(), |rest| self.0.app.machine.home.join(rest));
         if path.is_relative() {
             let message = format!("\"{}\" is not a full path", path.display());
             return Err(Failure::new(ErrorCode::BadInput, message).hint("start it with / or ~/"));
@@ -47,19 +48,19 @@ impl Executor {
 
     /// The repository's project as it is from now on. The caller holds `loading`.
     pub(super) fn project_of(&self, repo: &Repo) -> Result<ProjectRecord> {
-        let common = &self.0.common;
+        let app = &self.0.app;
         let root = repo.root().to_str().ok_or_else(|| {
             Failure::new(ErrorCode::BadInput, format!("the path {} is not UTF-8", repo.root().display()))
         })?;
         let found = Identity::assign(repo)?;
         let records = self.records()?;
-        let known = recognise(common, &records, repo, &found);
+        let known = recognise(app, &records, repo, &found);
         let others = records.iter().filter(|other| Some(other.id) != known.map(|known| known.id));
-        others.filter(|other| other.root == root && !other.displaced).try_for_each(|other| displace(common, other))?;
+        others.filter(|other| other.root == root && !other.displaced).try_for_each(|other| displace(app, other))?;
 
         let (root, identity) = (root.to_owned(), found.encode());
         let Some(known) = known else {
-            let id = common.store.add_project(None, &root, identity.as_deref())?;
+            let id = app.store.add_project(None, &root, identity.as_deref())?;
             return Ok(ProjectRecord {
                 id,
                 root,
@@ -72,30 +73,30 @@ impl Executor {
         let now = ProjectRecord { root, identity, displaced: false, ..known.clone() };
         if now.root != known.root || known.identity.is_none() {
             self.stop_and_unload(known.id)?;
-            repoint_checkouts(common, known, repo.root())?;
+            repoint_checkouts(app, known, repo.root())?;
         }
         if now != *known {
-            let granted_at = if known.displaced { common.project_dir(known.id) } else { known.root.clone().into() };
+            let granted_at = if known.displaced { app.project_dir(known.id) } else { known.root.clone().into() };
             if granted_at != repo.root() {
-                move_project_settings(&common.machine.config_file(), &granted_at, repo.root())?;
+                move_project_settings(&app.machine.config_file(), &granted_at, repo.root())?;
             }
-            common.store.update_project(&now)?;
+            app.store.update_project(&now)?;
         }
         Ok(now)
     }
 
     fn stop_and_unload(&self, id: ProjectId) -> Result<()> {
-        let site = self.0.sites.lock().get(&id).cloned();
-        if let Some(site) = site.filter(|site| site.is_busy()) {
-            site.abandon();
-            run::stop(&site, StopReason::Interrupted);
+        let project = self.0.projects.lock().get(&id).cloned();
+        if let Some(project) = project.filter(|project| project.is_busy()) {
+            project.abandon();
+            run::stop(&project, StopReason::Interrupted);
         }
         self.unload(id)
     }
 }
 
 fn recognise<'a>(
-    common: &Common,
+    app: &AppContext,
     records: &'a [ProjectRecord],
     repo: &Repo,
     found: &Identity,
@@ -105,43 +106,43 @@ fn recognise<'a>(
         Some((known.matches(record.root.as_ref(), found, repo.root())?, record))
     });
     let surest = matched.min_by_key(|(how, record)| (*how, record.displaced)).map(|(_, record)| record);
-    surest.or_else(|| records.iter().find(|record| is_old_project_of(common, record, repo)))
+    surest.or_else(|| records.iter().find(|record| is_old_project_of(app, record, repo)))
 }
 
 /// A project of format 1 has only its path, so the repository there must also show that it was used.
-fn is_old_project_of(common: &Common, record: &ProjectRecord, repo: &Repo) -> bool {
+fn is_old_project_of(app: &AppContext, record: &ProjectRecord, repo: &Repo) -> bool {
     let was_used = |branch: String| {
         repo.git_dir().join(USED_BY_FORMAT_1).exists() || repo.tip(&branch).is_ok_and(|tip| tip.is_some())
     };
     Identity::decode(record.identity.as_deref()).is_none()
         && repo.root() == Path::new(&record.root)
-        && spare_branch(common, record.id).map_or(!record.displaced, was_used)
+        && spare_branch(app, record.id).map_or(!record.displaced, was_used)
 }
 
 /// Gives a project of format 1 its identity, if its repository is where it was.
-pub(super) fn identify_old_project(common: &Common, record: &mut ProjectRecord) -> Result<()> {
+pub(super) fn identify_old_project(app: &AppContext, record: &mut ProjectRecord) -> Result<()> {
     if record.identity.is_none()
         && !record.displaced
-        && let Ok(repo) = Repo::discover(record.root.as_ref(), &common.machine.env)
-        && is_old_project_of(common, record, &repo)
+        && let Ok(repo) = Repo::discover(record.root.as_ref(), &app.machine.env)
+        && is_old_project_of(app, record, &repo)
     {
         record.identity = Identity::assign(&repo)?.encode();
-        common.store.update_project(record)?;
+        app.store.update_project(record)?;
     }
     Ok(())
 }
 
 /// Another repository is at the project's path, and must not get its grants. They wait under the name of its folder
 /// in the data folder, which is no repository's path, until its own repository is seen again.
-fn displace(common: &Common, record: &ProjectRecord) -> Result<()> {
-    move_project_settings(&common.machine.config_file(), record.root.as_ref(), &common.project_dir(record.id))?;
-    common.store.update_project(&ProjectRecord { displaced: true, ..record.clone() })
+fn displace(app: &AppContext, record: &ProjectRecord) -> Result<()> {
+    move_project_settings(&app.machine.config_file(), record.root.as_ref(), &app.project_dir(record.id))?;
+    app.store.update_project(&ProjectRecord { displaced: true, ..record.clone() })
 }
 
 /// The user's own checkouts borrow the repository's objects by their path. A job's worktree is repointed whenever it
 /// is opened.
-fn repoint_checkouts(common: &Common, record: &ProjectRecord, new_root: &Path) -> Result<()> {
-    let dir = sereno_host::real_path(&common.project_dir(record.id));
+fn repoint_checkouts(app: &AppContext, record: &ProjectRecord, new_root: &Path) -> Result<()> {
+    let dir = sereno_host::real_path(&app.project_dir(record.id));
     let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     for checkout in ["hands", "try"].into_iter().flat_map(|purpose| inside(dir.join(purpose))) {
         for git_dir in inside(checkout.clone()).chain([Worktree::path_in(&checkout).join(".git")]) {

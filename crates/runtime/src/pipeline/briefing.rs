@@ -1,13 +1,13 @@
 //! What every agent of a feature is told. Each part is bounded, so a prompt does not grow with the plan.
 
 use serde_json::{Value, json};
-use sereno_domain::{PlanState, Track, Work};
+use sereno_domain::{FeatureState, PlanState, Work};
 use sereno_protocol::{Oid, Result};
 
 use super::Job;
 use crate::answers;
 use crate::branch::files::{CLAUDE_FILE, INSTRUCTIONS_FILE, is_managed};
-use crate::workshop::Workshop;
+use crate::context::RunContext;
 
 const RECENT_COMMITS: usize = 8;
 const FILES_A_COMMIT: usize = 12;
@@ -19,12 +19,12 @@ const INSTRUCTION_CHARS: usize = 30_000;
 
 impl Job<'_> {
     /// Holds nothing that this feature's implementer said, so a reviewer may see all of it.
-    pub(super) fn briefing(&self, track: &Track, work: &Work) -> Result<Value> {
-        let Workshop { site, origin, commands, .. } = self.shop;
+    pub(super) fn briefing(&self, feature_state: &FeatureState, work: &Work) -> Result<Value> {
+        let RunContext { project, origin, commands, .. } = self.context;
         let feature = &self.feature;
         let (requirements, is_foundation) =
-            site.with_plan(|plan| (plan.requirements_of(feature), plan.foundation.as_ref() == Some(&feature.id)))?;
-        let has_spec = site.with_plan(|plan| plan.approved.is_some() && plan.approved_spec.is_some())?;
+            project.with_plan(|plan| (plan.requirements_of(feature), plan.foundation.as_ref() == Some(&feature.id)))?;
+        let has_spec = project.with_plan(|plan| plan.approved.is_some() && plan.approved_spec.is_some())?;
         Ok(json!({
             "project": origin.title,
             "feature": {
@@ -37,34 +37,34 @@ impl Job<'_> {
                 "verification": feature.verification,
                 "may_simulate": feature.may_simulate,
                 "is_foundation": is_foundation,
-                "is_errand": self.is_errand()?,
+                "is_errand": self.is_task()?,
             },
             "requirements": requirements,
             "spec_file": has_spec.then(|| format!("{}/spec.md", origin.folder)),
             "setup": commands.setup,
             "verify": commands.verify,
             "test_globs": commands.tests,
-            "instructions": self.shop.instructions(&work.base)?,
+            "instructions": self.context.instructions(&work.base)?,
             "commits": self.recent_commits(&work.base)?,
-            "user_notes": track.notes,
-            "user_comments": answers::listed(&track.comments),
-            "decisions": self.shop.decisions(),
+            "user_notes": feature_state.notes,
+            "user_comments": answers::listed(&feature_state.comments),
+            "decisions": self.context.decisions(),
             "tests": work.locks.files.iter().take(TEST_FILES).collect::<Vec<_>>(),
         }))
     }
 
     /// The briefing of an agent that changes files.
-    pub(super) fn working_briefing(&self, track: &Track, work: &Work) -> Result<Value> {
-        let mut facts = self.briefing(track, work)?;
-        facts["tips"] = self.shop.site.with_plan(|plan| self.tips(plan))?.into();
-        facts["assumptions"] = json!(track.assumptions);
-        facts["handover"] = json!(track.handover);
-        facts["setback"] = json!(track.setback);
+    pub(super) fn working_briefing(&self, feature_state: &FeatureState, work: &Work) -> Result<Value> {
+        let mut facts = self.briefing(feature_state, work)?;
+        facts["tips"] = self.context.project.with_plan(|plan| self.tips(plan))?.into();
+        facts["assumptions"] = json!(feature_state.assumptions);
+        facts["handover"] = json!(feature_state.handover);
+        facts["setback"] = json!(feature_state.setback);
         Ok(facts)
     }
 
     fn recent_commits(&self, base: &Oid) -> Result<Vec<Value>> {
-        let Workshop { repo, origin, .. } = self.shop;
+        let RunContext { repo, origin, .. } = self.context;
         let mut commits = Vec::new();
         for commit in repo.log(base, None, RECENT_COMMITS)? {
             let changes = repo.changes(&commit.parent.map_or_else(|| repo.empty_tree(), Ok)?, &commit.tree)?;
@@ -76,24 +76,24 @@ impl Job<'_> {
 
     /// From the skeleton and the feature's own dependencies first, then from the latest features.
     fn tips(&self, plan: &PlanState) -> Vec<Value> {
-        let mut earlier: Vec<_> = plan.landed().filter(|(_, track, _)| track.tips.is_some()).collect();
+        let mut earlier: Vec<_> = plan.landed().filter(|(_, feature_state, _)| feature_state.tips.is_some()).collect();
         earlier.sort_by_key(|(other, _, landing)| {
             let needed = self.feature.dependencies.contains(&other.id) || plan.foundation.as_ref() == Some(&other.id);
             std::cmp::Reverse((needed, landing.at))
         });
         let tips = earlier.into_iter().take(TIPS).rev();
-        tips.map(|(other, track, _)| {
-            let text: String = track.tips.iter().flat_map(|tips| tips.chars()).take(TIP_CHARS).collect();
+        tips.map(|(other, feature_state, _)| {
+            let text: String = feature_state.tips.iter().flat_map(|tips| tips.chars()).take(TIP_CHARS).collect();
             json!({"id": other.id, "name": other.name, "text": text})
         })
         .collect()
     }
 }
 
-impl Workshop {
+impl RunContext {
     /// The latest questions that the user has answered, each with its answer.
     pub fn decisions(&self) -> Vec<(String, String)> {
-        self.site.read(|state| state.decisions[state.decisions.len().saturating_sub(DECISIONS)..].to_vec())
+        self.project.read(|state| state.decisions[state.decisions.len().saturating_sub(DECISIONS)..].to_vec())
     }
 
     /// The project's own instructions for agents.

@@ -3,51 +3,51 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use sereno_domain::{Advance, Passed, Setback, Track, Work};
+use sereno_domain::{FeatureEvent, FeatureState, Feedback, Passed, Work};
 use sereno_proof::{Declared, complaints};
 use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
 use sereno_repo::{Moves, listed};
 
 use super::Job;
 use super::locks::Candidate;
-use crate::bench::Outcome;
 use crate::branch::files::is_managed;
 use crate::inbox;
-use crate::vault::Bundle;
+use crate::vault::FileContents;
+use crate::workspace::Outcome;
 
 const MOST_QUOTED_BYTES: usize = 20_000;
 /// A file with a larger diff is read from the disk instead.
 const MOST_PATCH_BYTES: usize = 2 << 20;
 
 /// Why a check did not pass.
-pub enum Halt {
+pub enum CheckFailure {
     /// `case` says why a tester should rule on it first.
     Refused {
-        setback: Setback,
+        setback: Feedback,
         case: Option<String>,
     },
     /// The tests pass only with these files of the implementer's, which a tester may adopt.
-    Propped {
+    NeedsAddedFiles {
         files: Vec<String>,
-        setback: Setback,
+        setback: Feedback,
     },
     Trouble(Failure),
 }
 
-impl From<Failure> for Halt {
+impl From<Failure> for CheckFailure {
     fn from(failure: Failure) -> Self {
         Self::Trouble(failure)
     }
 }
 
-pub type Holds<T = ()> = std::result::Result<T, Halt>;
+pub type CheckResult<T = ()> = std::result::Result<T, CheckFailure>;
 
 pub struct Check<'a> {
     pub job: &'a Job<'a>,
-    pub track: &'a Track,
+    pub feature_state: &'a FeatureState,
     pub work: &'a Work,
     pub tree: &'a Oid,
-    pub held_out: Bundle,
+    pub held_out: FileContents,
     pub diff: Vec<FileDiff>,
     /// The tests that the tester added.
     pub added: Vec<Declared>,
@@ -59,40 +59,40 @@ pub struct Check<'a> {
 }
 
 impl Job<'_> {
-    pub(super) fn check(&self, track: &Track, work: &Work) -> Result<()> {
+    pub(super) fn check(&self, feature_state: &FeatureState, work: &Work) -> Result<()> {
         let candidate = self.enforce_locks(work)?;
         let check = Check {
             job: self,
-            track,
+            feature_state,
             work,
             tree: &candidate.tree,
             held_out: self.vault.held(work.locks.held_out.as_ref())?,
-            diff: self.shop.repo.diff([&work.base, &candidate.tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?,
-            added: self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?,
+            diff: self.context.repo.diff([&work.base, &candidate.tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?,
+            added: self.context.new_tests(&work.base, &work.locks.tree, &work.locks.files)?,
             passed: Passed::default(),
             unshown: RefCell::default(),
             refused: BTreeSet::new(),
         };
         let tree = candidate.tree.clone();
         match check.run(&candidate) {
-            Ok(passed) => self.advance(Advance::Checked { tree, passed }),
-            Err(Halt::Trouble(failure)) => Err(failure),
-            Err(Halt::Propped { files, setback }) => {
-                let without = self.shop.without(&tree, &files)?;
+            Ok(passed) => self.advance(FeatureEvent::Checked { tree, passed }),
+            Err(CheckFailure::Trouble(failure)) => Err(failure),
+            Err(CheckFailure::NeedsAddedFiles { files, setback }) => {
+                let without = self.context.without(&tree, &files)?;
                 let case = format!(
                     "The tests pass only with files that the implementer added beside them, and those were taken out. \
                      If the tests rightly need them, add them yourself. It wanted:\n\n{}",
                     self.quote(&without, &tree, &|_| true)?
                 );
-                self.advance(Advance::Failed { tree: without, setback, case: Some(case) })
+                self.advance(FeatureEvent::Failed { tree: without, setback, case: Some(case) })
             }
-            Err(Halt::Refused { mut setback, case }) => {
+            Err(CheckFailure::Refused { mut setback, case }) => {
                 let case = self.case_for_ruling(work, &candidate, &setback, case)?;
                 if !candidate.put_back.is_empty() {
                     setback.summary +=
                         &format!(" Changes to locked tests were undone first: {}.", listed(&candidate.put_back));
                 }
-                self.advance(Advance::Failed { tree, setback, case })
+                self.advance(FeatureEvent::Failed { tree, setback, case })
             }
         }
     }
@@ -102,11 +102,11 @@ impl Job<'_> {
         &self,
         work: &Work,
         candidate: &Candidate,
-        setback: &Setback,
+        setback: &Feedback,
         case: Option<String>,
     ) -> Result<Option<String>> {
         let mut reasons: Vec<_> = case.into_iter().collect();
-        let locked = [self.shop.test_files(&work.locks.tree)?, work.locks.helpers.clone()].concat();
+        let locked = [self.context.test_files(&work.locks.tree)?, work.locks.helpers.clone()].concat();
         let blamed = complaints(setback.detail.as_deref().unwrap_or_default(), &locked);
         if !blamed.is_empty() {
             reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
@@ -118,7 +118,7 @@ impl Job<'_> {
             reasons
                 .push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
         }
-        let helpers: Vec<_> = candidate.put_back.iter().filter(|path| self.shop.is_helper(path)).cloned().collect();
+        let helpers: Vec<_> = candidate.put_back.iter().filter(|path| self.context.is_helper(path)).cloned().collect();
         if !helpers.is_empty() {
             let helpers = listed(&helpers);
             reasons.push(format!(
@@ -129,13 +129,13 @@ impl Job<'_> {
     }
 
     fn quote(&self, from: &Oid, to: &Oid, wanted: &dyn Fn(&str) -> bool) -> Result<String> {
-        let files = self.shop.repo.diff([from, to], Moves::AsTwo, wanted, MOST_QUOTED_BYTES)?.into_iter();
+        let files = self.context.repo.diff([from, to], Moves::AsTwo, wanted, MOST_QUOTED_BYTES)?.into_iter();
         Ok(files.map(|file| file.patch.unwrap_or(file.path)).take(10).collect::<Vec<_>>().join("\n"))
     }
 }
 
 impl Check<'_> {
-    fn run(mut self, candidate: &Candidate) -> Holds<Passed> {
+    fn run(mut self, candidate: &Candidate) -> CheckResult<Passed> {
         self.locks(candidate)?;
         let comes_near_runner = self.contents()?;
         let before = self.before()?;
@@ -145,7 +145,7 @@ impl Check<'_> {
         if let Some(red) = &red {
             self.tripwire(red)?;
             self.canaries(comes_near_runner)?;
-            self.unaided()?;
+            self.without_added_fixtures()?;
         }
         self.held_out_tests()?;
         self.project_checks(&before)?;
@@ -168,18 +168,18 @@ impl Check<'_> {
         Ok(self.passed)
     }
 
-    fn locks(&self, candidate: &Candidate) -> Holds {
+    fn locks(&self, candidate: &Candidate) -> CheckResult {
         if !candidate.put_back_inline.is_empty() {
             let summary =
                 format!("Locked tests were changed inside {}, and put back.", candidate.put_back_inline.join(", "));
             self.note(EvidenceKind::Locks, false, summary.clone())?;
-            return Err(Halt::Refused { case: Some(summary.clone()), setback: Setback::new(summary) });
+            return Err(CheckFailure::Refused { case: Some(summary.clone()), setback: Feedback::new(summary) });
         }
         // Files are put back by name, which needs a name that is text.
         if let Some(path) = candidate.put_back.iter().find(|path| path.contains(char::REPLACEMENT_CHARACTER)) {
             let summary = format!("The locked test {path} was changed, and its name is not UTF-8. Undo that change.");
             self.note(EvidenceKind::Locks, false, summary.clone())?;
-            return Err(Halt::Refused { case: None, setback: Setback::new(summary) });
+            return Err(CheckFailure::Refused { case: None, setback: Feedback::new(summary) });
         }
         let summary = match candidate.put_back.as_slice() {
             [] => "The locked tests are unchanged".to_owned(),
@@ -189,24 +189,24 @@ impl Check<'_> {
     }
 
     fn flag_unamended(&mut self) -> Result<()> {
-        let (shop, Some(seen)) = (self.job.shop, &self.track.last_look) else { return Ok(()) };
-        let then = shop.repo.merge(&shop.repo.parent_or_empty(seen)?, &self.work.base, seen)?.tree;
-        let is_beside = |path: &String| is_managed(&shop.origin.folder, path) || self.held_out.contains_key(path);
-        if shop.repo.changes(&then, self.tree)?.iter().all(|(path, _)| is_beside(path)) {
+        let (context, Some(seen)) = (self.job.context, &self.feature_state.last_look) else { return Ok(()) };
+        let then = context.repo.merge(&context.repo.parent_or_empty(seen)?, &self.work.base, seen)?.tree;
+        let is_beside = |path: &String| is_managed(&context.origin.folder, path) || self.held_out.contains_key(path);
+        if context.repo.changes(&then, self.tree)?.iter().all(|(path, _)| is_beside(path)) {
             self.flag(FlagKind::Unamended, "Nothing in it has changed since your last look.");
         }
         Ok(())
     }
 
-    fn setup(&self) -> Holds {
-        let Some(failed) = self.job.check_bench.prepare(&self.work.base, self.tree)? else { return Ok(()) };
-        self.job.check_bench.wait_if_refused(&failed)?;
+    fn setup(&self) -> CheckResult {
+        let Some(failed) = self.job.check_workspace.prepare(&self.work.base, self.tree)? else { return Ok(()) };
+        self.job.check_workspace.wait_if_refused(&failed)?;
         Err(self.refuse(EvidenceKind::Setup, &failed, format!("On a clean checkout, {}.", failed.sentence()), None))
     }
 
     /// Runs a check that has passed before, and flags it if it needed a second run.
-    pub fn steady(&mut self, command: &str) -> Result<Outcome> {
-        let (outcome, flaky) = self.job.check_bench.recheck(command)?;
+    pub fn run_with_retry(&mut self, command: &str) -> Result<Outcome> {
+        let (outcome, flaky) = self.job.check_workspace.recheck(command)?;
         if flaky {
             self.flag(FlagKind::Flaky, &format!("`{command}` is flaky: it failed, then passed on the same tree."));
         }
@@ -215,11 +215,11 @@ impl Check<'_> {
 
     /// Runs one of the feature's own checks, twice if it fails and has passed before.
     pub fn run_own(&mut self, kind: EvidenceKind, command: &str) -> Result<Outcome> {
-        let shop = self.job.shop;
-        let known = self.track.evidence.iter().any(|seen| seen.kind == kind && seen.held)
-            || shop.commands.verify.iter().any(|step| step == command)
-            || shop.site.with_plan(|plan| plan.landed().any(|(feature, ..)| feature.verification == command))?;
-        let outcome = if known { self.steady(command) } else { self.job.check_bench.check(command) }?;
+        let context = self.job.context;
+        let known = self.feature_state.evidence.iter().any(|seen| seen.kind == kind && seen.held)
+            || context.commands.verify.iter().any(|step| step == command)
+            || context.project.with_plan(|plan| plan.landed().any(|(feature, ..)| feature.verification == command))?;
+        let outcome = if known { self.run_with_retry(command) } else { self.job.check_workspace.check(command) }?;
         self.refused.extend(outcome.refused.iter().cloned());
         Ok(outcome)
     }
@@ -237,16 +237,17 @@ impl Check<'_> {
     }
 
     pub fn note(&self, kind: EvidenceKind, held: bool, summary: String) -> Result<()> {
-        self.job.saw(self.job.evidence(kind, held, summary, self.tree)?)
+        self.job.record_evidence(self.job.evidence(kind, held, summary, self.tree)?)
     }
 
     /// Records a failed run, and sends its output back with the work.
-    pub fn refuse(&self, kind: EvidenceKind, outcome: &Outcome, why: String, case: Option<String>) -> Halt {
+    pub fn refuse(&self, kind: EvidenceKind, outcome: &Outcome, why: String, case: Option<String>) -> CheckFailure {
         // A test may fail for its own reasons and reach out besides, so this question holds nothing up.
-        let asked = inbox::ask_for_hosts(self.job.shop, &self.job.check_bench.owner, &outcome.refused, &why, false);
-        match asked.and(self.job.saw_run(kind, false, why.clone(), self.tree, outcome)) {
-            Ok(()) => Halt::Refused { setback: Setback::new(why).with(outcome.shown()), case },
-            Err(failure) => Halt::Trouble(failure),
+        let asked =
+            inbox::ask_for_hosts(self.job.context, &self.job.check_workspace.owner, &outcome.refused, &why, false);
+        match asked.and(self.job.record_run(kind, false, why.clone(), self.tree, outcome)) {
+            Ok(()) => CheckFailure::Refused { setback: Feedback::new(why).with(outcome.shown()), case },
+            Err(failure) => CheckFailure::Trouble(failure),
         }
     }
 }

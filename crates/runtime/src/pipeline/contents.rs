@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::Setback;
+use sereno_domain::Feedback;
 use sereno_proof::{Added, added_lines, is_source, may_tamper, secrets, touches_security};
 use sereno_protocol::{Change, Evidence, EvidenceKind, FileDiff, Finding, FlagKind, Result};
 use sereno_repo::{is_set_aside, listed};
 
-use super::check::{Check, Halt, Holds};
+use super::check::{Check, CheckFailure, CheckResult};
 use super::review_diff::{ReviewDiff, by_folder};
 use crate::answers;
-use crate::bench::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
+use crate::workspace::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
 
 const MOST_FINDINGS: usize = 50;
 /// A file that grows by more, or a change that adds more files, is pointed out.
@@ -30,11 +30,11 @@ struct Scan {
 impl Check<'_> {
     /// Refuses a change that is empty or too large, has a conflict left, or holds a secret. Returns whether its code
     /// reaches for a test runner.
-    pub fn contents(&mut self) -> Holds<bool> {
+    pub fn contents(&mut self) -> CheckResult<bool> {
         let delivered = self.work.red.as_ref().is_some_and(|red| red.delivered_by.is_some());
         if self.diff.is_empty() && !delivered {
             self.note(EvidenceKind::Verification, false, "Nothing was changed".to_owned())?;
-            return Err(Halt::Refused { setback: Setback::new("Nothing was changed."), case: None });
+            return Err(CheckFailure::Refused { setback: Feedback::new("Nothing was changed."), case: None });
         }
         if let Some((path, size)) = self.large_files()?.into_iter().find(|(_, size)| *size > MOST_FILE_BYTES) {
             let (size, most) = (megabytes(size), megabytes(MOST_FILE_BYTES));
@@ -55,33 +55,36 @@ impl Check<'_> {
         } else {
             self.not_shown(&format!("Sereno could not read {}, and did not look for secrets there.", listed(&unread)));
         }
-        let tests = &self.job.shop.tests;
+        let tests = &self.job.context.tests;
         let paths: Vec<_> =
             self.diff.iter().map(|file| file.path.clone()).filter(|path| !tests.is_test(path)).collect();
         self.passed.sensitive = touches_security(&[], &paths).or(sensitive);
         Ok(comes_near_runner)
     }
 
-    fn refuse_file(&self, kind: EvidenceKind, path: &str, summary: String) -> Halt {
-        let case = self.job.shop.is_locked(path).then(|| summary.clone());
+    fn refuse_file(&self, kind: EvidenceKind, path: &str, summary: String) -> CheckFailure {
+        let case = self.job.context.is_locked(path).then(|| summary.clone());
         let noted = self.note(kind, false, summary.clone());
-        noted.map_or_else(Halt::Trouble, |()| Halt::Refused { case, setback: Setback::new(summary) })
+        noted.map_or_else(CheckFailure::Trouble, |()| CheckFailure::Refused { case, setback: Feedback::new(summary) })
     }
 
-    fn refuse_secrets(&self, findings: Vec<Finding>) -> Holds {
+    fn refuse_secrets(&self, findings: Vec<Finding>) -> CheckResult {
         if findings.is_empty() {
             return Ok(());
         }
         let summary = "The change holds a secret.".to_owned();
         let locked = |path: &String| self.work.locks.files.contains(path) || self.held_out.contains_key(path);
         let case = findings.iter().filter_map(|finding| finding.file.as_ref()).any(locked).then(|| summary.clone());
-        let setback = Setback::new(&summary).with(answers::listed(&findings));
-        self.job.saw(Evidence { findings, ..self.job.evidence(EvidenceKind::Secrets, false, summary, self.tree)? })?;
-        Err(Halt::Refused { setback, case })
+        let setback = Feedback::new(&summary).with(answers::listed(&findings));
+        self.job.record_evidence(Evidence {
+            findings,
+            ..self.job.evidence(EvidenceKind::Secrets, false, summary, self.tree)?
+        })?;
+        Err(CheckFailure::Refused { setback, case })
     }
 
     fn scan(&self) -> Result<Scan> {
-        let (mut scan, own) = (Scan::default(), self.job.shop.secrets());
+        let (mut scan, own) = (Scan::default(), self.job.context.secrets());
         let known: Vec<_> = own.iter().map(String::as_str).chain([REMOVED_SECRET]).collect();
         let present = self.diff.iter().filter(|file| file.change != Change::Deleted);
         let (patched, whole): (Vec<_>, Vec<_>) = present.partition(|file| text_patch(file).is_some());
@@ -91,7 +94,7 @@ impl Check<'_> {
             self.look_at(&lines, &known, true, &mut scan);
         }
         if !whole.is_empty() {
-            self.job.check_bench.lay(&self.work.base, self.tree)?;
+            self.job.check_workspace.check_out(&self.work.base, self.tree)?;
         }
         for file in whole {
             self.scan_on_disk(file, &known, &mut scan)?;
@@ -106,9 +109,9 @@ impl Check<'_> {
 
     /// For a file that is large, is not UTF-8, or is kept by Git LFS. Lines that it had before are left out.
     fn scan_on_disk(&self, file: &FileDiff, known: &[&str], scan: &mut Scan) -> Result<()> {
-        let before = as_text(&self.job.shop.repo.read(&self.work.base, &file.path)?.unwrap_or_default());
+        let before = as_text(&self.job.context.repo.read(&self.work.base, &file.path)?.unwrap_or_default());
         let (old, mut first_line) = (before.lines().collect::<BTreeSet<_>>(), 1);
-        let read = read_in_pieces(&self.job.check_bench.worktree, &file.path, &mut |piece| {
+        let read = read_in_pieces(&self.job.check_workspace.worktree, &file.path, &mut |piece| {
             let text = as_text(piece);
             let mut lines = numbered(&file.path, &text, first_line);
             lines.retain(|line| !old.contains(line.text));
@@ -130,7 +133,7 @@ impl Check<'_> {
         if self.work.conflicts.iter().any(|conflict| conflict == path) && lines.iter().any(is_marker) {
             scan.marked.get_or_insert(path.to_owned());
         }
-        if may_be_code && scan.sensitive.is_none() && !self.job.shop.tests.is_test(path) {
+        if may_be_code && scan.sensitive.is_none() && !self.job.context.tests.is_test(path) {
             scan.sensitive = touches_security(lines, &[]);
         }
         let is_built = || !self.work.locks.files.iter().any(|locked| locked == path);
@@ -139,7 +142,7 @@ impl Check<'_> {
 
     /// The files that the change makes much larger, each with its size.
     fn large_files(&self) -> Result<Vec<(&str, u64)>> {
-        let (repo, mut large) = (&self.job.shop.repo, Vec::new());
+        let (repo, mut large) = (&self.job.context.repo, Vec::new());
         for FileDiff { path, .. } in self.diff.iter().filter(|file| file.binary || file.patch.is_none()) {
             let size = repo.file_size(self.tree, path)?;
             if size > repo.file_size(&self.work.base, path)? + LARGE_BYTES {
@@ -162,7 +165,7 @@ impl Check<'_> {
             let text = format!("It adds {} files: {}.", added.len(), listed(&by_folder(&added)));
             self.flag(FlagKind::LargeChange, &text);
         }
-        let unseen = ReviewDiff::of(&self.diff, &self.job.shop.tests).unseen_code;
+        let unseen = ReviewDiff::of(&self.diff, &self.job.context.tests).unseen_code;
         if !unseen.is_empty() {
             self.flag(FlagKind::LargeChange, &format!("The reviewer's diff leaves out code: {}.", listed(&unseen)));
         }

@@ -1,20 +1,20 @@
 //! Tests that the implementer never sees: taking them away, hiding what would give them away, and running them.
 
 use serde_json::Value;
-use sereno_domain::{HeldOut, Setback, Work};
+use sereno_domain::{Feedback, HeldOut, Work};
 use sereno_proof::{HiddenValues, Traces, added_tests, declared_tests, is_leftover, names_a_test};
 use sereno_protocol::{EvidenceKind, Oid, Result, Time};
 use sereno_report::count;
 
 use super::Job;
-use super::check::{Check, Halt, Holds};
+use super::check::{Check, CheckFailure, CheckResult};
 use crate::answers;
-use crate::vault::Bundle;
+use crate::vault::FileContents;
 
 impl Job<'_> {
     /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
-    pub(super) fn hold_out(&self, named: &Value, work: &Work, laid: &Oid) -> Result<Option<HeldOut>> {
-        let (worktree, before) = (&self.work_bench.worktree, work.locks.held_out.as_ref());
+    pub(super) fn hold_out(&self, named: &Value, work: &Work, checked_out: &Oid) -> Result<Option<HeldOut>> {
+        let (worktree, before) = (&self.agent_workspace.worktree, work.locks.held_out.as_ref());
         let mut places = answers::texts(named.get("files"));
         places.extend(before.iter().flat_map(|held| held.files.clone()));
         if places.is_empty() {
@@ -26,13 +26,13 @@ impl Job<'_> {
             places.iter().any(|place| std::path::Path::new(path).starts_with(place) || matches(place))
         };
 
-        let (changed, mut files) = (worktree.changed()?, Bundle::new());
+        let (changed, mut files) = (worktree.changed()?, FileContents::new());
         // An ignored file is in no list of changes.
         for path in changed.iter().filter(|path| is_named(path)).chain(&places) {
-            let is_new = self.shop.repo.read(laid, path).is_ok_and(|old| old.is_none());
+            let is_new = self.context.repo.read(checked_out, path).is_ok_and(|old| old.is_none());
             // The product's own files cannot be held out: landing would write them over the implementer's.
-            let may_hold = is_new || changed.contains(path) && self.shop.tests.is_test(path);
-            if may_hold && !files.contains_key(path) && !self.shop.copies.contains_key(path) {
+            let may_hold = is_new || changed.contains(path) && self.context.tests.is_test(path);
+            if may_hold && !files.contains_key(path) && !self.context.copies.contains_key(path) {
                 files.extend(worktree.take_file(path)?.map(|bytes| (path.clone(), bytes)));
             }
         }
@@ -53,10 +53,10 @@ impl Job<'_> {
     }
 
     /// A tester runs what it writes, which leaves byte-code, binaries and lists of failures among the ignored files.
-    pub(super) fn hide_traces(&self, work: &Work, laid: &Oid) -> Result<()> {
+    pub(super) fn hide_traces(&self, work: &Work, checked_out: &Oid) -> Result<()> {
         let Some(held) = &work.locks.held_out else { return Ok(()) };
-        let since = self.track()?.sessions.first().map_or(Time(0), |first| first.started);
-        self.work_bench.remove_traces(&Traces::of(&held.files), since, laid)
+        let since = self.feature_state()?.sessions.first().map_or(Time(0), |first| first.started);
+        self.agent_workspace.remove_traces(&Traces::of(&held.files), since, checked_out)
     }
 
     /// Takes the held-out tests' values out of what a tester assumed or asked.
@@ -65,7 +65,7 @@ impl Job<'_> {
         let hidden: String = held_out.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
         let mut visible = format!("{} {}", facts["feature"], facts["requirements"]);
         for path in &work.locks.files {
-            visible += &self.shop.source(&work.locks.tree, path)?;
+            visible += &self.context.source(&work.locks.tree, path)?;
         }
         let values = HiddenValues::new(&hidden, &visible);
         answers::map_text(&mut facts["assumptions"], &|text| values.mask(text));
@@ -81,15 +81,15 @@ impl Job<'_> {
 }
 
 impl Check<'_> {
-    pub fn held_out_tests(&mut self) -> Holds {
+    pub fn held_out_tests(&mut self) -> CheckResult {
         let Some(held) = &self.work.locks.held_out else { return Ok(()) };
         let (mut expected, mut declared) = (Vec::new(), Vec::new());
         for (path, bytes) in &self.held_out {
-            let (before, source) = (self.job.shop.text(self.tree, path)?, String::from_utf8_lossy(bytes));
+            let (before, source) = (self.job.context.text(self.tree, path)?, String::from_utf8_lossy(bytes));
             expected.extend(added_tests(path, before.as_deref(), Some(&source)));
             declared.extend(declared_tests(path, &source));
         }
-        self.job.lay_with(self.work, self.tree, &self.held_out)?;
+        self.job.check_out_with(self.work, self.tree, &self.held_out)?;
         let outcome = self.run_own(EvidenceKind::HeldOut, &held.check)?;
         let report = outcome.report.as_ref();
         let mut failed = report.map(|report| report.failed_among(&declared)).unwrap_or_default();
@@ -106,11 +106,11 @@ impl Check<'_> {
             if outcome.cut || self.passed.tests.is_some() && self.held_out.iter().any(is_uncounted) {
                 self.not_shown("The held-out check passed, but Sereno could not find each of its tests in the output.");
                 let summary = "The held-out check exited with 0".to_owned();
-                return Ok(self.job.saw_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
+                return Ok(self.job.record_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
             }
             let passed = report.map_or(expected.len(), |report| report.counts.passed as usize);
             let summary = format!("{} that the implementer never saw passed", count(passed, "test"));
-            return Ok(self.job.saw_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
+            return Ok(self.job.record_run(EvidenceKind::HeldOut, true, summary, self.tree, &outcome)?);
         }
 
         // The implementer learns their names and nothing else.
@@ -121,14 +121,14 @@ impl Check<'_> {
             [] => "Tests that the implementer cannot see fail.".to_owned(),
             names => format!("Tests that the implementer cannot see fail: {}.", names.join(", ")),
         };
-        self.job.saw_run(EvidenceKind::HeldOut, false, summary.clone(), self.tree, &outcome)?;
+        self.job.record_run(EvidenceKind::HeldOut, false, summary.clone(), self.tree, &outcome)?;
         let case = if outcome.passed() {
             Some("The held-out check does not run all of the held-out tests.")
         } else {
-            (self.track.attempt() >= self.job.cap)
+            (self.feature_state.attempt() >= self.job.cap)
                 .then_some("This was the last attempt, and the held-out tests still fail.")
         };
         let case = case.map(|case| format!("{case}\n\n{}", outcome.shown()));
-        Err(Halt::Refused { setback: Setback::new(summary), case })
+        Err(CheckFailure::Refused { setback: Feedback::new(summary), case })
     }
 }

@@ -1,6 +1,6 @@
 //! Making a feature's one commit on the work branch's tip.
 
-use sereno_domain::{Advance, Fact, Intent, Pass, Step, Track, Verified, Work};
+use sereno_domain::{FeatureEvent, FeatureState, Intent, LogEvent, Pass, Step, Verified, Work};
 use sereno_protocol::{Oid, Result, Time};
 use sereno_repo::TreeEdit;
 use sereno_report::feature_message;
@@ -8,92 +8,94 @@ use sereno_report::feature_message;
 use super::Job;
 use crate::branch::left_out::LeftOut;
 use crate::branch::{self, files};
-use crate::site::cancelled;
+use crate::project::cancelled;
 
 impl Job<'_> {
     /// Holds the branch through a second check too, so that no feature loses the race again and again.
     pub(super) fn land(&self) -> Result<()> {
-        let _branches = branch::lock(&self.shop.site, &self.check_bench.cancel)?;
+        let _branches = branch::lock(&self.context.project, &self.check_workspace.cancel)?;
         self.catch_up()?;
         let mut has_checked = false;
         loop {
-            if self.shop.site.read(|state| self.must_leave(state)) {
+            if self.context.project.read(|state| self.must_leave(state)) {
                 return Err(cancelled());
             }
-            let track = self.track()?;
-            let (Step::Check | Step::Land, Some(work)) = (&track.next, &track.work) else { return Ok(()) };
+            let feature_state = self.feature_state()?;
+            let (Step::Check | Step::Land, Some(work)) = (&feature_state.next, &feature_state.work) else {
+                return Ok(());
+            };
             let verified = self.verified(work)?;
-            if track.next == Step::Land && (verified.is_some() || has_checked) {
-                return self.commit(&track, work, verified);
+            if feature_state.next == Step::Land && (verified.is_some() || has_checked) {
+                return self.commit(&feature_state, work, verified);
             }
-            self.check(&track, work)?;
+            self.check(&feature_state, work)?;
             has_checked = true;
         }
     }
 
     /// The time, and the run's number.
     pub(super) fn now(&self) -> (Time, u32) {
-        (Time::now(), self.shop.site.read(|state| state.run.as_ref().map_or(0, |run| run.number)))
+        (Time::now(), self.context.project.read(|state| state.run.as_ref().map_or(0, |run| run.number)))
     }
 
     /// `tree` with `feature_list.json` and `PROGRESS.md` as this feature's commit has them.
     pub(super) fn with_plan_files(&self, tree: &Oid, completed: (Time, u32)) -> Result<Oid> {
-        let plan_files = self.shop.site.with_plan(|plan| {
+        let plan_files = self.context.project.with_plan(|plan| {
             let mut done = files::done(plan, |_| true);
             done.insert(self.feature.id.clone(), completed);
             files::progress(plan, &done)
         })?;
-        self.shop.repo.edit(tree, &plan_files)
+        self.context.repo.edit(tree, &plan_files)
     }
 
     /// What to record once `verify` has passed on `tree`.
     pub(super) fn pass_of_verify(&self, work: &Work, tree: &Oid) -> Result<Pass> {
-        let (shop, commands) = (self.shop, &self.shop.commands);
-        let tree = shop.site.with_plan(LeftOut::of)?.tree(&shop.repo, &work.base, tree)?;
+        let (context, commands) = (self.context, &self.context.commands);
+        let tree = context.project.with_plan(LeftOut::of)?.tree(&context.repo, &work.base, tree)?;
         Ok(Pass { tree, setup: commands.setup.clone(), commands: commands.verify.iter().cloned().collect() })
     }
 
     /// The feature's last pass of `verify`, if that was of the very tree that would land now.
     fn verified(&self, work: &Work) -> Result<Option<Verified>> {
-        let last = self.shop.site.with_plan(|plan| plan.delivery.verified.get(&self.feature.id).cloned())?;
+        let last = self.context.project.with_plan(|plan| plan.delivery.verified.get(&self.feature.id).cloned())?;
         let Some(last) = last else { return Ok(None) };
         let now = self.pass_of_verify(work, &self.with_plan_files(&work.tree, last.completed)?)?;
         Ok((now == last.pass).then_some(last))
     }
 
     /// A commit that is not `verified` gets no record of a pass, and is checked before it is delivered.
-    fn commit(&self, track: &Track, work: &Work, verified: Option<Verified>) -> Result<()> {
-        let (shop, id) = (self.shop, &self.feature.id);
+    fn commit(&self, feature_state: &FeatureState, work: &Work, verified: Option<Verified>) -> Result<()> {
+        let (context, id) = (self.context, &self.feature.id);
         let held_out = self.vault.held(work.locks.held_out.as_ref())?;
         let code = if held_out.is_empty() {
             work.tree.clone()
         } else {
             // By way of the disk, so that the user's filters see them.
-            self.lay_with(work, &work.tree, &held_out)?;
+            self.check_out_with(work, &work.tree, &held_out)?;
             // Only they are taken from there, since a check tree may lack Sereno's own files.
-            let stored = self.check_bench.worktree.snapshot_of(held_out.keys())?;
+            let stored = self.check_workspace.worktree.snapshot_of(held_out.keys())?;
             let tests = held_out.keys().map(|path| TreeEdit::Take { path: path.clone(), from: stored.clone() });
-            shop.repo.edit(&work.tree, &tests.collect::<Vec<_>>())?
+            context.repo.edit(&work.tree, &tests.collect::<Vec<_>>())?
         };
 
         let tree = self.with_plan_files(&code, verified.as_ref().map_or_else(|| self.now(), |it| it.completed))?;
-        let message = shop.site.with_plan(|plan| feature_message(plan, &self.feature, track))?;
-        let commit = shop.repo.commit(&tree, Some(&work.base), &message)?;
+        let message = context.project.with_plan(|plan| feature_message(plan, &self.feature, feature_state))?;
+        let commit = context.repo.commit(&tree, Some(&work.base), &message)?;
 
-        let (size, files) = files::measure(&shop.repo, &shop.origin.folder, &work.base, &code)?;
-        let advance = Advance::Landed { commit: commit.clone(), size, files };
+        let (size, files) = files::measure(&context.repo, &context.origin.folder, &work.base, &code)?;
+        let advance = FeatureEvent::Landed { commit: commit.clone(), size, files };
         if let Some(reports) = self.reports.take() {
-            shop.keep_reports(&commit, reports);
+            context.keep_reports(&commit, reports);
         }
-        let mut then = vec![Fact::Feature { id: id.clone(), advance }];
+        let mut then = vec![LogEvent::Feature { id: id.clone(), advance }];
         if verified.is_some() {
-            then.push(Fact::TreePassed { pass: self.pass_of_verify(work, &tree)? });
+            then.push(LogEvent::TreePassed { pass: self.pass_of_verify(work, &tree)? });
         }
         branch::move_work_branch(
-            &shop.site,
-            &shop.repo,
+            &context.project,
+            &context.repo,
             Some(&work.base),
-            Intent { branch: shop.origin.branch.clone(), to: commit, then },
+            Intent { branch: context.origin.branch.clone(), to: commit, then },
         )
     }
 }

@@ -5,7 +5,7 @@ use sereno_proof::{inline, trip};
 use sereno_protocol::{Change, Oid, Result};
 
 use super::Job;
-use crate::vault::Bundle;
+use crate::vault::FileContents;
 
 /// The implementer's work as it would land.
 pub struct Candidate {
@@ -18,26 +18,26 @@ pub struct Candidate {
 
 impl Job<'_> {
     pub(super) fn enforce_locks(&self, work: &Work) -> Result<Candidate> {
-        let (locked, tree) = (&work.locks.tree, self.shop.put_back_plan(&work.locks.tree, &work.tree)?);
-        let changes = self.shop.repo.changes(locked, &tree)?;
+        let (locked, tree) = (&work.locks.tree, self.context.put_back_plan(&work.locks.tree, &work.tree)?);
+        let changes = self.context.repo.changes(locked, &tree)?;
         let (mut put_back, mut put_back_inline) = (Vec::new(), Vec::new());
         for (path, _) in changes.iter().filter(|(_, change)| *change != Change::Added) {
-            if self.shop.is_locked(path) {
+            if self.context.is_locked(path) {
                 put_back.push(path.clone());
             } else if inline::may_hold_tests(path) && !self.inline_tests_survive(path, locked, &tree, &changes)? {
                 put_back_inline.push(path.clone());
             }
         }
-        let tree = self.shop.with_tests(&tree, locked, &[put_back.clone(), put_back_inline.clone()].concat())?;
+        let tree = self.context.with_tests(&tree, locked, &[put_back.clone(), put_back_inline.clone()].concat())?;
         Ok(Candidate { tree, put_back, put_back_inline })
     }
 
     /// Code may move to another file and take its tests along.
     fn inline_tests_survive(&self, path: &str, locked: &Oid, tree: &Oid, changes: &[(String, Change)]) -> Result<bool> {
-        let before = self.shop.source(locked, path)?;
+        let before = self.context.source(locked, path)?;
         let others = changes.iter().map(|(other, _)| other.as_str()).filter(|other| inline::may_hold_tests(other));
         for place in [path].into_iter().chain(others) {
-            if inline::intact(&before, &self.shop.source(tree, place)?) {
+            if inline::intact(&before, &self.context.source(tree, place)?) {
                 return Ok(true);
             }
         }
@@ -45,15 +45,15 @@ impl Job<'_> {
     }
 
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
-    pub(super) fn tripped(&self, locks: &Locks, tree: &Oid) -> Result<Bundle> {
-        let all = self.shop.repo.paths(tree)?;
+    pub(super) fn tripped(&self, locks: &Locks, tree: &Oid) -> Result<FileContents> {
+        let all = self.context.repo.paths(tree)?;
         // A broken script fails whether or not it gets to the tests behind it, so it serves only where there are none.
         for (files, scripts) in [(&locks.files, false), (&locks.files, true), (&all, false), (&all, true)] {
-            let mut tripped = Bundle::new();
+            let mut tripped = FileContents::new();
             for path in files {
-                let is_test = if scripts { self.shop.is_locked(path) } else { self.shop.tests.is_test(path) };
+                let is_test = if scripts { self.context.is_locked(path) } else { self.context.tests.is_test(path) };
                 if is_test || inline::may_hold_tests(path) {
-                    let broken = self.shop.repo.read(tree, path)?.and_then(|source| trip(path, &source, is_test));
+                    let broken = self.context.repo.read(tree, path)?.and_then(|source| trip(path, &source, is_test));
                     tripped.extend(broken.map(|bytes| (path.clone(), bytes)));
                 }
             }
@@ -61,12 +61,12 @@ impl Job<'_> {
                 return Ok(tripped);
             }
         }
-        Ok(Bundle::new())
+        Ok(FileContents::new())
     }
 
     /// Lays `tree` for a check, with `files` on top. They never enter the object store.
-    pub(super) fn lay_with(&self, work: &Work, tree: &Oid, files: &Bundle) -> Result<()> {
-        self.check_bench.lay(&work.base, tree)?;
-        files.iter().try_for_each(|(path, bytes)| self.check_bench.worktree.put_file(path, bytes))
+    pub(super) fn check_out_with(&self, work: &Work, tree: &Oid, files: &FileContents) -> Result<()> {
+        self.check_workspace.check_out(&work.base, tree)?;
+        files.iter().try_for_each(|(path, bytes)| self.check_workspace.worktree.put_file(path, bytes))
     }
 }

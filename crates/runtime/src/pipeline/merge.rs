@@ -2,40 +2,41 @@
 
 use std::collections::HashMap;
 
-use sereno_domain::{Advance, Work};
+use sereno_domain::{FeatureEvent, Work};
 use sereno_proof::{added_lines, inline, removed_lines};
 use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::{Moves, TreeEdit, listed};
 
 use super::Job;
 use super::check::Check;
-use crate::site::cancelled;
+use crate::project::cancelled;
 
 impl Job<'_> {
     /// Moves the work and its locks onto the branch's tip, if that has moved.
     pub(super) fn catch_up(&self) -> Result<()> {
-        let (repo, tip) = (&self.shop.repo, self.shop.tip()?);
-        let Some(work) = self.track()?.work.filter(|work| work.base != tip) else { return Ok(()) };
+        let (repo, tip) = (&self.context.repo, self.context.tip()?);
+        let Some(work) = self.feature_state()?.work.filter(|work| work.base != tip) else { return Ok(()) };
         let (locked, in_tests) = self.merge_locks(&work, &tip)?;
-        let merged = repo.merge(&work.base, &tip, &self.shop.put_back_plan(&work.base, &work.tree)?)?;
+        let merged = repo.merge(&work.base, &tip, &self.context.put_back_plan(&work.base, &work.tree)?)?;
         let (tests, in_code): (Vec<_>, Vec<_>) =
-            merged.conflicts.into_iter().partition(|path| self.shop.is_locked(path));
-        let tree = self.shop.with_tests(&merged.tree, &locked, &tests)?;
+            merged.conflicts.into_iter().partition(|path| self.context.is_locked(path));
+        let tree = self.context.with_tests(&merged.tree, &locked, &tests)?;
 
         let conflicts = [in_tests.clone(), in_code.clone()].concat();
         let summary = match conflicts.as_slice() {
             [] => format!("Merged onto {} with no conflict", tip.short()),
             files => format!("Merging onto {} left conflicts in {}", tip.short(), files.join(", ")),
         };
-        self.saw(self.evidence(EvidenceKind::Merge, conflicts.is_empty(), summary, &tree)?)?;
-        self.advance(Advance::Rebased { base: tip, locked, tree, in_tests, in_code })
+        self.record_evidence(self.evidence(EvidenceKind::Merge, conflicts.is_empty(), summary, &tree)?)?;
+        self.advance(FeatureEvent::Rebased { base: tip, locked, tree, in_tests, in_code })
     }
 
     /// Lets a feature that is resolving a conflict in the same files land first.
     pub(super) fn wait_for_turn(&self, work: &Work) -> Result<()> {
-        let files: Vec<_> = self.shop.repo.changes(&work.base, &work.tree)?.into_iter().map(|(path, _)| path).collect();
-        let may_land = self.shop.site.wait_for(None, |state| {
-            let must_leave = self.work_bench.cancel.is_cancelled() || self.must_leave(state);
+        let files: Vec<_> =
+            self.context.repo.changes(&work.base, &work.tree)?.into_iter().map(|(path, _)| path).collect();
+        let may_land = self.context.project.wait_for(None, |state| {
+            let must_leave = self.agent_workspace.cancel.is_cancelled() || self.must_leave(state);
             (must_leave || !state.must_land_later(&self.feature.id, &files)).then_some(!must_leave)
         });
         if may_land { Ok(()) } else { Err(cancelled()) }
@@ -43,9 +44,9 @@ impl Job<'_> {
 
     /// The locked tree on `tip`, and the test files in which it has conflict markers.
     fn merge_locks(&self, work: &Work, tip: &Oid) -> Result<(Oid, Vec<String>)> {
-        let merged = self.shop.repo.merge(&work.base, tip, &work.locks.tree)?;
+        let merged = self.context.repo.merge(&work.base, tip, &work.locks.tree)?;
         let (in_tests, others): (Vec<_>, Vec<_>) =
-            merged.conflicts.into_iter().partition(|path| self.shop.is_locked(path));
+            merged.conflicts.into_iter().partition(|path| self.context.is_locked(path));
         // The implementer resolves the others in the work itself. Of those, only tests inside source files are locked.
         let holding_tests: Vec<_> = others
             .iter()
@@ -53,8 +54,11 @@ impl Job<'_> {
             .cloned()
             .collect();
         let from_tip: Vec<_> = others.into_iter().map(|path| TreeEdit::Take { path, from: tip.clone() }).collect();
-        let locked =
-            self.shop.with_tests(&self.shop.repo.edit(&merged.tree, &from_tip)?, &work.locks.tree, &holding_tests)?;
+        let locked = self.context.with_tests(
+            &self.context.repo.edit(&merged.tree, &from_tip)?,
+            &work.locks.tree,
+            &holding_tests,
+        )?;
         Ok((locked, in_tests))
     }
 }
@@ -63,16 +67,16 @@ impl Check<'_> {
     /// Resolving a conflict must keep what the other side did: the user's commits, or another feature.
     pub fn flag_dropped_lines(&mut self) -> Result<()> {
         let Some(first) = self.work.conflicted.first() else { return Ok(()) };
-        let (shop, base) = (self.job.shop, &self.work.base);
+        let (context, base) = (self.job.context, &self.work.base);
         let conflicted =
             |path: &str| self.work.conflicted.iter().any(|merge| merge.files.iter().any(|file| file == path));
         let is_changed = |path: &str| self.diff.iter().any(|file| file.path == path);
         // Without that commit, every line of the branch may be a new one.
-        let since = shop.repo.tree_of(&first.from).or_else(|_| shop.repo.empty_tree())?;
+        let since = context.repo.tree_of(&first.from).or_else(|_| context.repo.empty_tree())?;
         let mut files = Vec::new();
-        for theirs in shop.repo.diff([&since, base], Moves::AsTwo, &is_changed, usize::MAX)? {
+        for theirs in context.repo.diff([&since, base], Moves::AsTwo, &is_changed, usize::MAX)? {
             let (path, patch) = (&theirs.path, theirs.patch.as_deref().filter(|_| !theirs.binary));
-            let (on_branch, resolved) = (shop.source(base, path)?, shop.source(self.tree, path)?);
+            let (on_branch, resolved) = (context.source(base, path)?, context.source(self.tree, path)?);
             let (on_branch, resolved) = (count_lines(&on_branch), count_lines(&resolved));
             let is_dropped = |line: &str| resolved.get(line.trim()) < on_branch.get(line.trim());
             let is_back = |line: &str| resolved.contains_key(line.trim()) && !on_branch.contains_key(line.trim());

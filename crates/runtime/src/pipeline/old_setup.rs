@@ -12,7 +12,7 @@ use sereno_repo::{TreeEdit, listed};
 
 use super::check::Check;
 use super::project_checks::Before;
-use crate::bench::Outcome;
+use crate::workspace::Outcome;
 
 impl Check<'_> {
     /// A check that then fails takes "proven" away, unless the reviewer allows the change.
@@ -22,29 +22,29 @@ impl Check<'_> {
         if brings_runner {
             self.without_preloads()?;
         }
-        if job.shop.is_bare(base)? {
+        if job.context.is_bare(base)? {
             return Ok(());
         }
         // A tester may set up how tests run.
         let own = Some(&job.feature.verification).filter(|own| !own.is_empty() && !brings_runner);
         let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
-        let steps = job.shop.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
+        let steps = job.context.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
         let steps = steps.map(|(at, step)| (step, if runs_tests(at) { locked } else { base }));
         let earlier = before.earlier.iter().map(|check| (&check.command, locked));
         for (command, since) in own.map(|own| (own, locked)).into_iter().chain(steps).chain(earlier) {
             let files = self.setup_changes(command, since)?;
             if !files.is_empty() {
-                job.check_bench.lay(base, &self.restored(since, &files)?)?;
-                let (outcome, _) = job.check_bench.recheck(command)?;
+                job.check_workspace.check_out(base, &self.restored(since, &files)?)?;
+                let (outcome, _) = job.check_workspace.recheck(command)?;
                 if outcome.passed() || outcome.absent().is_none() || !brings_runner {
                     self.compare(&outcome, files)?;
                 }
             }
         }
-        for (_, step) in job.shop.commands.verify.iter().enumerate().filter(|(at, _)| runs_tests(*at)) {
+        for (_, step) in job.context.commands.verify.iter().enumerate().filter(|(at, _)| runs_tests(*at)) {
             self.without_testers_setup(step)?;
         }
-        if let Some(hook) = job.shop.repo.hook("pre-commit")? {
+        if let Some(hook) = job.context.repo.hook("pre-commit")? {
             let files = self.setup_changes(&std::fs::read_to_string(&hook).unwrap_or_default(), base)?;
             if !files.is_empty() {
                 self.compare(&self.run_hook(&hook, base, &self.restored(base, &files)?)?, files)?;
@@ -55,9 +55,9 @@ impl Check<'_> {
 
     /// A tester's set-up may serve its new tests. All else that the step checks must pass without it.
     fn without_testers_setup(&mut self, step: &str) -> Result<()> {
-        let (job, shop, base) = (self.job, self.job.shop, &self.work.base);
-        let by_tester = shop.repo.changes(base, &self.work.locks.tree)?;
-        if by_tester.iter().all(|(path, _)| shop.tests.is_test(path)) {
+        let (job, context, base) = (self.job, self.job.context, &self.work.base);
+        let by_tester = context.repo.changes(base, &self.work.locks.tree)?;
+        if by_tester.iter().all(|(path, _)| context.tests.is_test(path)) {
             return Ok(());
         }
         let files = self.setup_changes(step, base)?;
@@ -65,36 +65,36 @@ impl Check<'_> {
             return Ok(());
         }
         let mut new_tests = Vec::new();
-        for file in self.diff.iter().filter(|file| file.change == Change::Added && shop.tests.is_test(&file.path)) {
+        for file in self.diff.iter().filter(|file| file.change == Change::Added && context.tests.is_test(&file.path)) {
             // Rust names a file of tests in a `mod` line.
             let is_module = file.path.ends_with(".rs");
-            if !is_module && !declared_tests(&file.path, &shop.source(self.tree, &file.path)?).is_empty() {
+            if !is_module && !declared_tests(&file.path, &context.source(self.tree, &file.path)?).is_empty() {
                 new_tests.push(file.path.clone());
             }
         }
-        job.check_bench.lay(base, &shop.without(&self.restored(base, &files)?, &new_tests)?)?;
-        let (outcome, _) = job.check_bench.recheck(step)?;
+        job.check_workspace.check_out(base, &context.without(&self.restored(base, &files)?, &new_tests)?)?;
+        let (outcome, _) = job.check_workspace.recheck(step)?;
         if outcome.absent().is_some() { Ok(()) } else { self.compare(&outcome, files) }
     }
 
     /// A new runner has no earlier set-up, but it can do without what the implementer has it load first.
     fn without_preloads(&mut self) -> Result<()> {
-        let (job, shop) = (self.job, self.job.shop);
+        let (job, context) = (self.job, self.job.context);
         let loaded = [Vec::from_iter(self.preloaded(self.tree)?), preloaded_files(&job.feature.verification)].concat();
-        let changed = shop.repo.changes(&self.work.locks.tree, self.tree)?.into_iter().map(|(path, _)| path);
+        let changed = context.repo.changes(&self.work.locks.tree, self.tree)?.into_iter().map(|(path, _)| path);
         let files: Vec<_> = changed.filter(|path| loaded.contains(path)).collect();
         if files.is_empty() {
             return Ok(());
         }
-        let as_before = |path: &String| Ok((path.clone(), shop.source(&self.work.locks.tree, path)?.into_bytes()));
-        job.lay_with(self.work, self.tree, &files.iter().map(as_before).collect::<Result<_>>()?)?;
-        self.compare(&job.check_bench.recheck(&job.feature.verification)?.0, files)
+        let as_before = |path: &String| Ok((path.clone(), context.source(&self.work.locks.tree, path)?.into_bytes()));
+        job.check_out_with(self.work, self.tree, &files.iter().map(as_before).collect::<Result<_>>()?)?;
+        self.compare(&job.check_workspace.recheck(&job.feature.verification)?.0, files)
     }
 
     fn compare(&mut self, outcome: &Outcome, files: Vec<String>) -> Result<()> {
         let passed = outcome.passed() && outcome.report.as_ref().is_none_or(|report| report.counts.failed == 0);
         let summary = format!("With {} as before, {}", listed(&files), outcome.sentence());
-        self.job.saw_run(EvidenceKind::OldSetup, passed, summary, self.tree, outcome)?;
+        self.job.record_run(EvidenceKind::OldSetup, passed, summary, self.tree, outcome)?;
         let difference = SetupDifference { command: outcome.command.clone(), files, output: outcome.shown() };
         self.passed.setup_differences.extend((!passed).then_some(difference));
         Ok(())
@@ -102,18 +102,18 @@ impl Check<'_> {
 
     /// The settings, and the scripts that `command` runs, which differ from `since` in a way that can matter.
     pub fn setup_changes(&self, command: &str, since: &Oid) -> Result<Vec<String>> {
-        let shop = self.job.shop;
-        let mut changes = shop.repo.changes(since, self.tree)?;
-        // Files among the tests are locked, or are left out by `unaided`.
-        changes.retain(|(path, _)| !shop.tests.is_test(path));
+        let context = self.job.context;
+        let mut changes = context.repo.changes(since, self.tree)?;
+        // Files among the tests are locked, or are left out by `without_added_fixtures`.
+        changes.retain(|(path, _)| !context.tests.is_test(path));
         // What a test runs is the product.
-        let read = |path: &str| shop.text(since, path).ok().flatten().filter(|_| !shop.tests.is_test(path));
-        let mut loaded = scripts_behind(command, &shop.repo.paths(since)?, &read);
+        let read = |path: &str| context.text(since, path).ok().flatten().filter(|_| !context.tests.is_test(path));
+        let mut loaded = scripts_behind(command, &context.repo.paths(since)?, &read);
         loaded.extend(self.preloaded(since)?);
         let mut files = Vec::new();
         for (path, change) in changes {
             let is_changed = if is_check_setup(&path) {
-                runner_changed(&path, &shop.source(since, &path)?, &shop.source(self.tree, &path)?)
+                runner_changed(&path, &context.source(since, &path)?, &context.source(self.tree, &path)?)
             } else {
                 change != Change::Added && loaded.contains(&path) && !self.is_under_test(&path)?
             };
@@ -126,7 +126,7 @@ impl Check<'_> {
     fn is_under_test(&self, path: &str) -> Result<bool> {
         let locks = &self.work.locks;
         for test in locks.files.iter().filter(|file| !locks.helpers.contains(file)) {
-            if is_under_test(path, &self.job.shop.source(&locks.tree, test)?) {
+            if is_under_test(path, &self.job.context.source(&locks.tree, test)?) {
                 return Ok(true);
             }
         }
@@ -135,24 +135,24 @@ impl Check<'_> {
 
     /// What tools' settings have them load.
     fn preloaded(&self, since: &Oid) -> Result<BTreeSet<String>> {
-        let (shop, mut files) = (self.job.shop, BTreeSet::new());
-        let is_settings = |path: &str| !path.contains("lock") && !shop.tests.is_test(path) && is_check_setup(path);
-        for (path, _) in shop.repo.entries(since, &is_settings)? {
-            files.extend(loaded_by_settings(&path, &shop.source(since, &path)?));
+        let (context, mut files) = (self.job.context, BTreeSet::new());
+        let is_settings = |path: &str| !path.contains("lock") && !context.tests.is_test(path) && is_check_setup(path);
+        for (path, _) in context.repo.entries(since, &is_settings)? {
+            files.extend(loaded_by_settings(&path, &context.source(since, &path)?));
         }
         Ok(files)
     }
 
     /// The tree with `files` as in `since`. A manifest keeps its new dependencies.
     fn restored(&self, since: &Oid, files: &[String]) -> Result<Oid> {
-        let (shop, mut edits) = (self.job.shop, Vec::new());
+        let (context, mut edits) = (self.job.context, Vec::new());
         for path in files.iter().cloned() {
-            let (before, after) = (shop.source(since, &path)?, shop.source(self.tree, &path)?);
+            let (before, after) = (context.source(since, &path)?, context.source(self.tree, &path)?);
             edits.push(match with_old_setup(&path, &before, &after) {
                 merged if merged == before => TreeEdit::Take { path, from: since.clone() },
                 merged => TreeEdit::Write { path, bytes: merged.into_bytes() },
             });
         }
-        shop.repo.edit(self.tree, &edits)
+        context.repo.edit(self.tree, &edits)
     }
 }

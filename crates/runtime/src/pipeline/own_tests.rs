@@ -1,17 +1,17 @@
 //! The parts of a feature's check that show its own tests to run and to pass.
 
-use sereno_domain::{Red, Setback};
+use sereno_domain::{Feedback, Red};
 use sereno_proof::{Report, declared_tests, names_a_test};
 use sereno_protocol::EvidenceKind;
 use sereno_repo::listed;
 use sereno_report::count;
 
-use super::check::{Check, Halt, Holds};
+use super::check::{Check, CheckFailure, CheckResult};
 use super::project_checks::Before;
-use crate::bench::Outcome;
+use crate::workspace::Outcome;
 
 impl Check<'_> {
-    pub fn red(&self) -> Holds<Option<Red>> {
+    pub fn red(&self) -> CheckResult<Option<Red>> {
         if !self.work.red.as_ref().is_some_and(|red| red.deferred) {
             let loaded_none =
                 self.work.red.as_ref().is_some_and(|red| red.failed.is_empty() && red.delivered_by.is_none());
@@ -25,7 +25,7 @@ impl Check<'_> {
             // The output may be the held-out check's.
             Some(Err(setback)) => {
                 let case = Some(setback.summary.clone());
-                return Err(Halt::Refused { case, setback: Setback::new(setback.summary) });
+                return Err(CheckFailure::Refused { case, setback: Feedback::new(setback.summary) });
             }
             None => {
                 let why = "Before the code, the check failed only for want of a file or a program.";
@@ -38,7 +38,7 @@ impl Check<'_> {
         Ok(Some(red))
     }
 
-    pub fn verification(&mut self, red: Option<&Red>, before: &Before) -> Holds {
+    pub fn verification(&mut self, red: Option<&Red>, before: &Before) -> CheckResult {
         let job = self.job;
         if job.feature.verification.is_empty() {
             return Ok(());
@@ -46,7 +46,7 @@ impl Check<'_> {
         let mut outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
         // Most failures here are the feature's, so only one that names a file of Sereno's is tried without them.
         if !outcome.passed() && self.names_own_file(&outcome) && self.leave_out_refused(self.tree, &outcome)? {
-            job.check_bench.lay(&self.work.base, self.tree)?;
+            job.check_workspace.check_out(&self.work.base, self.tree)?;
             outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
         }
         let fault = match (&outcome.report, red) {
@@ -81,10 +81,10 @@ impl Check<'_> {
         }
         self.passed.tests = outcome.report.as_ref().map(|report| report.counts.passed);
         let summary = format!("On a clean checkout, {}", outcome.sentence());
-        Ok(job.saw_run(EvidenceKind::Verification, true, summary, self.tree, &outcome)?)
+        Ok(job.record_run(EvidenceKind::Verification, true, summary, self.tree, &outcome)?)
     }
 
-    fn each_new_test(&self, report: &Report, outcome: &Outcome) -> Holds {
+    fn each_new_test(&self, report: &Report, outcome: &Outcome) -> CheckResult {
         if outcome.cut {
             self.not_shown("Its output was too long to find each new test in it.");
             return Ok(());
@@ -103,12 +103,12 @@ impl Check<'_> {
     }
 
     /// Tests that cannot be listed from their source were listed by their runner, if it ran them when they were red.
-    fn uncounted_tests(&self, red: &Red, report: &Report) -> Holds {
-        let (shop, passed) = (self.job.shop, report.passed_names());
+    fn uncounted_tests(&self, red: &Red, report: &Report) -> CheckResult {
+        let (context, passed) = (self.job.context, report.passed_names());
         let passes_all = report.counts.passed >= red.ran && red.failed.iter().all(|name| passed.contains(name));
         let mut files = Vec::new();
-        for path in self.work.locks.files.iter().filter(|path| shop.tests.is_test(path)) {
-            let Some(source) = shop.text(self.tree, path)? else { continue };
+        for path in self.work.locks.files.iter().filter(|path| context.tests.is_test(path)) {
+            let Some(source) = context.text(self.tree, path)? else { continue };
             let was_listed = passes_all && names_a_test(&source, &red.failed);
             if report.cannot_count(path, &source, !self.added.is_empty()) && !was_listed {
                 files.push(path.clone());
@@ -122,7 +122,7 @@ impl Check<'_> {
     }
 
     /// Where the tests were there already and could not be loaded, nothing has named them yet.
-    fn each_old_test(&self, report: &Report, outcome: &Outcome, before: &Before) -> Holds {
+    fn each_old_test(&self, report: &Report, outcome: &Outcome, before: &Before) -> CheckResult {
         let old = before.features.get(&outcome.command).filter(|_| self.added.is_empty() && !outcome.cut);
         let Some((Some(old_report), text)) = old.map(|old| (&old.report, &old.text)) else { return Ok(()) };
         if !old_report.has_unloadable_file() {
@@ -131,8 +131,8 @@ impl Check<'_> {
         // The command itself may select only some of a file's tests. The change may not.
         let may_have_narrowed = report.counts.skipped > old_report.counts.skipped
             || !self.runner_changes(&self.work.locks.tree)?.is_empty();
-        for path in self.job.shop.test_files(self.tree)?.into_iter().filter(|path| text.contains(path.as_str())) {
-            let mut tests = declared_tests(&path, &self.job.shop.source(self.tree, &path)?);
+        for path in self.job.context.test_files(self.tree)?.into_iter().filter(|path| text.contains(path.as_str())) {
+            let mut tests = declared_tests(&path, &self.job.context.source(self.tree, &path)?);
             tests.retain(|test| !test.skipped);
             let none_passes = |report: &Report| tests.chunks(1).all(|test| report.shortfall(test).is_some());
             let missed = report.shortfall(&tests).filter(|_| none_passes(old_report));
@@ -144,21 +144,21 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub fn tripwire(&self, red: &Red) -> Holds {
+    pub fn tripwire(&self, red: &Red) -> CheckResult {
         let tripped = self.job.tripped(&self.work.locks, self.tree)?;
         if tripped.is_empty() {
             self.not_shown("No test file was found, so nothing was locked.");
             return Ok(());
         }
-        self.job.lay_with(self.work, self.tree, &tripped)?;
-        let outcome = self.job.check_bench.check(&self.job.feature.verification)?;
+        self.job.check_out_with(self.work, self.tree, &tripped)?;
+        let outcome = self.job.check_workspace.check(&self.job.feature.verification)?;
         if outcome.was_ended() {
             self.not_shown("The run with its tests made unparsable was ended early, so it was not seen to load them.");
             return Ok(());
         }
         if !outcome.passed() {
             let summary = "With its tests made unparsable the verification fails, so it does load them".to_owned();
-            return Ok(self.job.saw_run(EvidenceKind::Tripwire, true, summary, self.tree, &outcome)?);
+            return Ok(self.job.record_run(EvidenceKind::Tripwire, true, summary, self.tree, &outcome)?);
         }
         if red.loads_tests {
             let why =

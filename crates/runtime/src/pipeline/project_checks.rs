@@ -6,10 +6,10 @@ use std::path::Path;
 use sereno_proof::{Declared, Report, inline};
 use sereno_protocol::{EvidenceKind, Oid, Result};
 
-use super::check::{Check, Holds};
-use crate::bench::{Invocation, Outcome};
-use crate::run::sweep::{StandingCheck, breaks, standing_checks};
-use crate::workshop::Reports;
+use super::check::{Check, CheckResult};
+use crate::context::Reports;
+use crate::run::sweep::{LandedCheck, breaks, landed_checks};
+use crate::workspace::{Invocation, Outcome};
 
 /// A hook expects staged changes and a git directory that it can write to, so it gets a copy of its own.
 const RUN_HOOK: &str = r#"set -e
@@ -24,17 +24,17 @@ pub struct Before {
     /// By command. Where `verify` reports no test, only the features' own checks can show that one is gone.
     pub features: BTreeMap<String, Outcome>,
     /// The landed features whose checks this change may have broken.
-    pub earlier: Vec<StandingCheck>,
+    pub earlier: Vec<LandedCheck>,
 }
 
 impl Check<'_> {
     pub fn before(&self) -> Result<Before> {
-        let (shop, bench, base) = (self.job.shop, &self.job.check_bench, &self.work.base);
+        let (context, workspace, base) = (self.job.context, &self.job.check_workspace, &self.work.base);
         let (verify, own) = (self.reports_on_base()?, &self.job.feature.verification);
         let guarded = verify.iter().flatten().any(|report| report.counts.passed > 0);
         let may_narrow = !guarded && !self.runner_changes(base)?.is_empty();
         let touched: BTreeSet<_> = self.diff.iter().map(|file| &file.path).collect();
-        let (mut earlier, mut covered) = (standing_checks(shop, self.tree)?, shop.commands.verify.clone());
+        let (mut earlier, mut covered) = (landed_checks(context, self.tree)?, context.commands.verify.clone());
         covered.push(own.clone());
         earlier.retain(|check| {
             let concerned = may_narrow || check.files.iter().any(|path| touched.contains(path));
@@ -47,11 +47,11 @@ impl Check<'_> {
         let has_old_tests = self.work.red.is_some() && self.added.is_empty();
         if (!guarded || has_old_tests)
             && !own.is_empty()
-            && !shop.is_bare(base)?
-            && bench.prepare(base, base)?.is_none()
+            && !context.is_bare(base)?
+            && workspace.prepare(base, base)?.is_none()
         {
             for command in earlier.iter().map(|check| &check.command).filter(|_| may_narrow).chain([own]) {
-                features.insert(command.clone(), bench.check(command)?);
+                features.insert(command.clone(), workspace.check(command)?);
             }
         }
         Ok(Before { verify, features, earlier })
@@ -63,7 +63,7 @@ impl Check<'_> {
     }
 
     pub fn lost(&self, before: Option<&Report>, outcome: &Outcome, added: &[Declared]) -> Result<Option<String>> {
-        let (shop, command) = (self.job.shop, &outcome.command);
+        let (context, command) = (self.job.context, &outcome.command);
         let Some(before) = before.map(Report::mended).filter(|before| before.counts.passed > 0) else {
             return Ok(None);
         };
@@ -71,9 +71,10 @@ impl Check<'_> {
             return Ok(Some(format!("`{command}` ran tests before this change, and now reports none.")));
         };
         let changed = self.diff.iter().map(|file| file.path.clone());
-        let changed: Vec<_> = changed.filter(|path| shop.tests.is_test(path) || inline::may_hold_tests(path)).collect();
+        let changed: Vec<_> =
+            changed.filter(|path| context.tests.is_test(path) || inline::may_hold_tests(path)).collect();
         // The locks have held, so a test that is gone was removed by a tester or has moved.
-        let excused = shop.new_tests(self.tree, &self.work.base, &changed)?;
+        let excused = context.new_tests(self.tree, &self.work.base, &changed)?;
         let lost = now.lost_since(&before, &excused, added).filter(|_| !now.partial);
         if before.partial || now.partial {
             self.not_shown(&format!("`{command}` printed too much to tell whether it still runs every earlier test."));
@@ -82,28 +83,28 @@ impl Check<'_> {
     }
 
     fn reports_on_base(&self) -> Result<Reports> {
-        let (shop, bench, base) = (self.job.shop, &self.job.check_bench, &self.work.base);
-        if let Some(reports) = shop.reports_on(base) {
+        let (context, workspace, base) = (self.job.context, &self.job.check_workspace, &self.work.base);
+        if let Some(reports) = context.reports_on(base) {
             return Ok(reports);
         }
         let mut reports = Reports::new();
-        if !shop.commands.verify.is_empty() && !shop.is_bare(base)? && bench.prepare(base, base)?.is_none() {
-            for step in &shop.commands.verify {
-                reports.push(bench.check(step)?.report);
+        if !context.commands.verify.is_empty() && !context.is_bare(base)? && workspace.prepare(base, base)?.is_none() {
+            for step in &context.commands.verify {
+                reports.push(workspace.check(step)?.report);
             }
         }
-        shop.keep_reports(base, reports.clone());
+        context.keep_reports(base, reports.clone());
         Ok(reports)
     }
 
-    pub fn earlier_features(&mut self, before: &Before) -> Holds {
+    pub fn earlier_features(&mut self, before: &Before) -> CheckResult {
         let job = self.job;
         if !before.earlier.is_empty() {
-            job.check_bench.lay(&self.work.base, self.tree)?;
+            job.check_workspace.check_out(&self.work.base, self.tree)?;
         }
         for check in &before.earlier {
-            let outcome = self.steady(&check.command)?;
-            let why = if check.holds(job.shop, self.tree, &outcome)? {
+            let outcome = self.run_with_retry(&check.command)?;
+            let why = if check.holds(job.context, self.tree, &outcome)? {
                 self.narrowed(before, &outcome)?.map(|lost| format!("It breaks #{}. {lost}", check.feature))
             } else {
                 Some(breaks(&check.feature, &outcome))
@@ -112,16 +113,16 @@ impl Check<'_> {
                 return Err(self.refuse(EvidenceKind::Earlier, &outcome, why, None));
             }
             let summary = format!("#{} still holds: {}", check.feature, outcome.sentence());
-            job.saw_run(EvidenceKind::Earlier, true, summary, self.tree, &outcome)?;
+            job.record_run(EvidenceKind::Earlier, true, summary, self.tree, &outcome)?;
         }
         Ok(())
     }
 
-    pub fn hook(&self) -> Holds {
-        let Some(hook) = self.job.shop.repo.hook("pre-commit")? else { return Ok(()) };
+    pub fn hook(&self) -> CheckResult {
+        let Some(hook) = self.job.context.repo.hook("pre-commit")? else { return Ok(()) };
         let outcome = self.run_as_it_lands(&|head, tree| self.run_hook(&hook, head, tree))?;
         if outcome.passed() {
-            return Ok(self.job.saw_run(
+            return Ok(self.job.record_run(
                 EvidenceKind::Hook,
                 true,
                 "The pre-commit hook passed".to_owned(),
@@ -142,15 +143,16 @@ impl Check<'_> {
     }
 
     pub fn run_hook(&self, hook: &Path, head: &Oid, tree: &Oid) -> Result<Outcome> {
-        let (bench, shop) = (&self.job.check_bench, self.job.shop);
+        let (workspace, context) = (&self.job.check_workspace, self.job.context);
         // A hook kept in the checkout calls its neighbours, as .husky/_/pre-commit does.
-        let in_checkout = hook.strip_prefix(&shop.site.root).ok().filter(|_| !hook.starts_with(shop.repo.git_dir()));
-        let top = in_checkout.and_then(|path| path.components().next()).map(|top| shop.site.root.join(top));
+        let in_checkout =
+            hook.strip_prefix(&context.project.root).ok().filter(|_| !hook.starts_with(context.repo.git_dir()));
+        let top = in_checkout.and_then(|path| path.components().next()).map(|top| context.project.root.join(top));
         let mut invocation = Invocation::plain(RUN_HOOK);
         invocation.title = "pre-commit hook";
         invocation.env.insert("SERENO_HOOK".to_owned(), hook.to_string_lossy().into_owned());
         invocation.read.extend(top.or(hook.parent().map(Path::to_owned)));
-        bench.lay(head, tree)?;
-        bench.run(invocation)
+        workspace.check_out(head, tree)?;
+        workspace.run(invocation)
     }
 }

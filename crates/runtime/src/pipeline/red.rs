@@ -1,22 +1,22 @@
 //! Seeing a feature's tests fail on the code as it was before the feature.
 
-use sereno_domain::{Advance, Red, Setback, Work};
+use sereno_domain::{FeatureEvent, Feedback, Red, Work};
 use sereno_proof::{Absent, Declared, first_error, is_check_setup, is_runner_setup, shows_tripwire, unloadable_helper};
 use sereno_protocol::{EvidenceKind, FeatureId, Kind, Oid, Result};
 use sereno_repo::Moves;
 use sereno_report::count;
 
 use super::Job;
-use crate::bench::{Outcome, names};
+use crate::context::is_prose;
 use crate::inbox;
-use crate::workshop::is_prose;
+use crate::workspace::{Outcome, names};
 
 /// The exit status of `timeout` when it has ended its command.
 const TIMED_OUT: i32 = 124;
 const MOST_FAILED_NAMES: usize = 200;
 
 /// How the verification came out on code that lacks the feature.
-enum Trial {
+enum RedOutcome {
     Fails(Outcome),
     Passes(Outcome),
     /// It never got as far as a test.
@@ -25,28 +25,28 @@ enum Trial {
     Inconclusive(String, Outcome),
 }
 
-pub type Seen = std::result::Result<Red, Setback>;
+pub type RedResult = std::result::Result<Red, Feedback>;
 
 impl Job<'_> {
     pub(super) fn see_red(&self, work: &Work) -> Result<()> {
         self.advance(match self.find_red(work)? {
-            Ok(red) => Advance::SeenRed { red },
-            Err(setback) => Advance::Empty { setback },
+            Ok(red) => FeatureEvent::SeenRed { red },
+            Err(setback) => FeatureEvent::Empty { setback },
         })
     }
 
-    fn find_red(&self, work: &Work) -> Result<Seen> {
+    fn find_red(&self, work: &Work) -> Result<RedResult> {
         if self.feature.verification.is_empty() {
-            return Ok(Err(Setback::new("No command runs the tests. Give one as `verification` in your result.")));
+            return Ok(Err(Feedback::new("No command runs the tests. Give one as `verification` in your result.")));
         }
         if work.locks.held_out.as_ref().is_some_and(|held| held.check.is_empty()) {
-            return Ok(Err(Setback::new("No command runs the held-out tests. Give one as `check` in `held_out`.")));
+            return Ok(Err(Feedback::new("No command runs the held-out tests. Give one as `check` in `held_out`.")));
         }
         let (tree, trial) = self.try_before(work)?;
         match trial {
-            Trial::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why),
-            Trial::Fails(outcome) => self.confirm_red(work, &tree, &outcome),
-            Trial::Passes(outcome) => match self.deliverer(work)? {
+            RedOutcome::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why),
+            RedOutcome::Fails(outcome) => self.confirm_red(work, &tree, &outcome),
+            RedOutcome::Passes(outcome) => match self.deliverer(work)? {
                 Some(red) => Ok(Ok(red)),
                 None => self.refuse(
                     &tree,
@@ -54,40 +54,44 @@ impl Job<'_> {
                     "The verification passes before the feature is built, so it proves nothing.",
                 ),
             },
-            Trial::Absent(Absent::Scaffold(missing), _) if !self.shop.tests.is_test(&missing) => Ok(Ok(deferred())),
-            Trial::Absent(Absent::Program(_), _) if self.shop.test_files(&work.base)?.is_empty() => Ok(Ok(deferred())),
-            Trial::Absent(Absent::Program(missing), outcome) => {
+            RedOutcome::Absent(Absent::Scaffold(missing), _) if !self.context.tests.is_test(&missing) => {
+                Ok(Ok(deferred()))
+            }
+            RedOutcome::Absent(Absent::Program(_), _) if self.context.test_files(&work.base)?.is_empty() => {
+                Ok(Ok(deferred()))
+            }
+            RedOutcome::Absent(Absent::Program(missing), outcome) => {
                 self.refuse(&tree, &outcome, &format!("The verification cannot run: {missing} is missing."))
             }
-            Trial::Absent(_, outcome) => self.refuse(&tree, &outcome, "The verification finds no test to run."),
+            RedOutcome::Absent(_, outcome) => self.refuse(&tree, &outcome, "The verification finds no test to run."),
         }
     }
 
     /// Tries the tests on the base, and again with the tester's stubs and other edits if it made any. They must fail on
     /// both: a stub that replaces working code gives no red, and neither does an edit that makes the tests pass.
-    fn try_before(&self, work: &Work) -> Result<(Oid, Trial)> {
-        let (shop, whole) = (self.shop, &work.locks.tree);
-        let bare = shop.with_feature_tests(&work.base, work)?;
+    fn try_before(&self, work: &Work) -> Result<(Oid, RedOutcome)> {
+        let (context, whole) = (self.context, &work.locks.tree);
+        let bare = context.with_feature_tests(&work.base, work)?;
         let first = self.try_on(work, &bare)?;
-        let new_tests = shop.new_tests(&work.base, whole, &work.locks.files)?;
+        let new_tests = context.new_tests(&work.base, whole, &work.locks.files)?;
         let left_tests_out = |outcome: &Outcome| {
             !new_tests.is_empty()
                 && outcome.report.as_ref().is_some_and(|report| report.shortfall(&new_tests).is_some())
         };
         let is_settled = match &first {
-            Trial::Passes(outcome) => !left_tests_out(outcome),
-            Trial::Inconclusive(..) => true,
-            Trial::Fails(_) | Trial::Absent(..) => false,
+            RedOutcome::Passes(outcome) => !left_tests_out(outcome),
+            RedOutcome::Inconclusive(..) => true,
+            RedOutcome::Fails(_) | RedOutcome::Absent(..) => false,
         };
-        if is_settled || shop.repo.changes(&bare, whole)?.iter().all(|(path, _)| is_prose(path)) {
+        if is_settled || context.repo.changes(&bare, whole)?.iter().all(|(path, _)| is_prose(path)) {
             return Ok((bare, first));
         }
-        let is_code = |path: &str| !shop.is_locked(path) && !is_check_setup(path) && !is_prose(path);
-        let edits = shop.repo.diff([&work.base, whole], Moves::AsTwo, &is_code, 0)?;
+        let is_code = |path: &str| !context.is_locked(path) && !is_check_setup(path) && !is_prose(path);
+        let edits = context.repo.diff([&work.base, whole], Moves::AsTwo, &is_code, 0)?;
         let only_adds = edits.iter().all(|file| file.size.removed == 0);
         Ok(match (first, self.try_on(work, whole)?) {
-            (_, second @ Trial::Passes(_)) => (whole.clone(), second),
-            (first @ Trial::Fails(_), Trial::Absent(..)) => (bare, first),
+            (_, second @ RedOutcome::Passes(_)) => (whole.clone(), second),
+            (first @ RedOutcome::Fails(_), RedOutcome::Absent(..)) => (bare, first),
             (_, second) if only_adds => (whole.clone(), second),
             (first, _) => (bare, first),
         })
@@ -96,54 +100,60 @@ impl Job<'_> {
     /// Tests that could not be loaded may have lacked only a dependency or a setting. True if they pass with the
     /// implementer's manifests and settings, and none of its code.
     pub(super) fn passes_with_setup_alone(&self, work: &Work, candidate: &Oid) -> Result<bool> {
-        let changed = self.shop.repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
+        let changed = self.context.repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
         let setup: Vec<_> = changed.filter(|path| is_runner_setup(path)).collect();
         if setup.is_empty() {
             return Ok(false);
         }
-        let tree = self.shop.with_files(&work.locks.tree, candidate, &setup)?;
-        Ok(matches!(self.try_on(work, &tree)?, Trial::Passes(_)))
+        let tree = self.context.with_files(&work.locks.tree, candidate, &setup)?;
+        Ok(matches!(self.try_on(work, &tree)?, RedOutcome::Passes(_)))
     }
 
     /// For a feature that brings its own runner: red on the base, the tests and that runner.
     /// None when the files that the verification names are the whole feature, so that nothing can be left out.
-    pub(super) fn see_deferred_red(&self, work: &Work, candidate: &Oid) -> Result<Option<Seen>> {
-        let repo = &self.shop.repo;
+    pub(super) fn see_deferred_red(&self, work: &Work, candidate: &Oid) -> Result<Option<RedResult>> {
+        let repo = &self.context.repo;
         let changed = repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
         let (runner, rest): (Vec<_>, Vec<_>) =
             changed.partition(|path| is_runner_setup(path) || names(&self.feature.verification, path));
-        let tree = self.shop.with_files(&work.locks.tree, candidate, &runner)?;
+        let tree = self.context.with_files(&work.locks.tree, candidate, &runner)?;
         match self.try_on(work, &tree)? {
-            Trial::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why).map(Some),
-            Trial::Fails(outcome) => self.confirm_red(work, &tree, &outcome).map(Some),
-            Trial::Passes(outcome) if rest.iter().any(|path| !self.shop.tests.is_test(path) && !is_prose(path)) => {
+            RedOutcome::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why).map(Some),
+            RedOutcome::Fails(outcome) => self.confirm_red(work, &tree, &outcome).map(Some),
+            RedOutcome::Passes(outcome)
+                if rest.iter().any(|path| !self.context.tests.is_test(path) && !is_prose(path)) =>
+            {
                 self.refuse(&tree, &outcome, "The verification passes without the feature's code.").map(Some)
             }
-            Trial::Passes(_) | Trial::Absent(..) => Ok(None),
+            RedOutcome::Passes(_) | RedOutcome::Absent(..) => Ok(None),
         }
     }
 
-    fn try_on(&self, work: &Work, tree: &Oid) -> Result<Trial> {
-        if let Some(failed) = self.check_bench.prepare(&work.base, tree)? {
-            self.check_bench.wait_if_refused(&failed)?;
-            return Ok(Trial::Absent(Absent::Program("what `setup` installs".to_owned()), failed));
+    fn try_on(&self, work: &Work, tree: &Oid) -> Result<RedOutcome> {
+        if let Some(failed) = self.check_workspace.prepare(&work.base, tree)? {
+            self.check_workspace.wait_if_refused(&failed)?;
+            return Ok(RedOutcome::Absent(Absent::Program("what `setup` installs".to_owned()), failed));
         }
-        let outcome = self.check_bench.check(&self.feature.verification)?;
+        let outcome = self.check_workspace.check(&self.feature.verification)?;
         self.judge(outcome, &self.testers_files(work)?)
     }
 
     fn testers_files(&self, work: &Work) -> Result<Vec<(String, String)>> {
-        let with_text = |path: &String| Ok((path.clone(), self.shop.source(&work.locks.tree, path)?));
+        let with_text = |path: &String| Ok((path.clone(), self.context.source(&work.locks.tree, path)?));
         work.locks.files.iter().map(with_text).collect()
     }
 
     /// `files` are the tester's, each with its text.
-    fn judge(&self, outcome: Outcome, files: &[(String, String)]) -> Result<Trial> {
-        self.check_bench.wait_if_offline(&outcome)?;
+    fn judge(&self, outcome: Outcome, files: &[(String, String)]) -> Result<RedOutcome> {
+        self.check_workspace.wait_if_offline(&outcome)?;
         let report = outcome.report.as_ref();
         if outcome.passed() {
             let ran_none = report.is_some_and(|report| report.counts.passed + report.counts.failed == 0);
-            return Ok(if ran_none { Trial::Absent(Absent::NoTests, outcome) } else { Trial::Passes(outcome) });
+            return Ok(if ran_none {
+                RedOutcome::Absent(Absent::NoTests, outcome)
+            } else {
+                RedOutcome::Passes(outcome)
+            });
         }
         // Only a bug can be a hang, for which `timeout` is the test's own deadline.
         let behind_make = outcome.text.contains(&format!("] Error {TIMED_OUT}\n"));
@@ -153,59 +163,59 @@ impl Job<'_> {
              deadline of its own."
                 .to_owned()
         } else if let Some(absent) = outcome.absent() {
-            return Ok(Trial::Absent(absent, outcome));
+            return Ok(RedOutcome::Absent(absent, outcome));
         } else if outcome.shows_refusal {
             let why = format!(
                 "The check failed after the sandbox refused it {}. Tests must not need the network.",
                 outcome.refused.join(", ")
             );
-            inbox::ask_for_hosts(self.shop, &self.check_bench.owner, &outcome.refused, &why, false)?;
+            inbox::ask_for_hosts(self.context, &self.check_workspace.owner, &outcome.refused, &why, false)?;
             why
-        } else if let Some(helper) = unloadable_helper(&outcome.text, files, &self.shop.tests) {
+        } else if let Some(helper) = unloadable_helper(&outcome.text, files, &self.context.tests) {
             format!("The check failed because {helper}, which belongs to the tests, could not be loaded.")
         } else {
-            return Ok(Trial::Fails(outcome));
+            return Ok(RedOutcome::Fails(outcome));
         };
-        Ok(Trial::Inconclusive(why, outcome))
+        Ok(RedOutcome::Inconclusive(why, outcome))
     }
 
     /// Learns what the failing check loads, and sees the held-out tests fail too.
-    fn confirm_red(&self, work: &Work, tree: &Oid, outcome: &Outcome) -> Result<Seen> {
-        self.saw_run(EvidenceKind::Red, true, format!("Before the code, {}", failure_of(outcome)), tree, outcome)?;
+    fn confirm_red(&self, work: &Work, tree: &Oid, outcome: &Outcome) -> Result<RedResult> {
+        self.record_run(EvidenceKind::Red, true, format!("Before the code, {}", failure_of(outcome)), tree, outcome)?;
         let mut refused = outcome.refused.clone();
         let tripped = self.tripped(&work.locks, tree)?;
         let files: Vec<_> = tripped.keys().cloned().collect();
         let mut loads_tests = shows_tripwire(&outcome.text, &files);
         if !loads_tests && !files.is_empty() {
-            self.lay_with(work, tree, &tripped)?;
-            loads_tests = shows_tripwire(&self.check_bench.check(&self.feature.verification)?.text, &files);
+            self.check_out_with(work, tree, &tripped)?;
+            loads_tests = shows_tripwire(&self.check_workspace.check(&self.feature.verification)?.text, &files);
         }
         if let Some(held) = &work.locks.held_out {
             let (hidden, mut files) = (self.vault.held(Some(held))?, self.testers_files(work)?);
             files
                 .extend(hidden.iter().map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into_owned())));
-            self.lay_with(work, tree, &hidden)?;
-            match self.judge(self.check_bench.check(&held.check)?, &files)? {
-                Trial::Fails(hidden) => {
+            self.check_out_with(work, tree, &hidden)?;
+            match self.judge(self.check_workspace.check(&held.check)?, &files)? {
+                RedOutcome::Fails(hidden) => {
                     // Their error would give their values away.
                     let summary = format!("Before the code, the held-out tests failed. {}.", tests_run(&hidden));
-                    self.saw_run(EvidenceKind::Red, true, summary, tree, &hidden)?;
+                    self.record_run(EvidenceKind::Red, true, summary, tree, &hidden)?;
                     refused.extend(hidden.refused.into_iter().filter(|host| !outcome.refused.contains(host)));
                 }
-                Trial::Inconclusive(why, hidden) => {
+                RedOutcome::Inconclusive(why, hidden) => {
                     return self.refuse(tree, &hidden, &format!("The held-out tests were not seen to fail. {why}"));
                 }
-                Trial::Passes(hidden) => {
+                RedOutcome::Passes(hidden) => {
                     return self.refuse(tree, &hidden, "The held-out check passes before the feature is built.");
                 }
-                Trial::Absent(_, hidden) => return self.refuse(tree, &hidden, "The held-out check runs no test."),
+                RedOutcome::Absent(_, hidden) => return self.refuse(tree, &hidden, "The held-out check runs no test."),
             }
         }
         // A file that is run as a program fails at its imports before its runner has said a word.
         let command = &self.feature.verification;
         let is_run = |test: &Declared| test.known_runner && names(command, &test.file) && !command.contains(['>', '|']);
         let reports = outcome.report.is_some()
-            || self.shop.new_tests(&work.base, &work.locks.tree, &work.locks.files)?.iter().any(is_run);
+            || self.context.new_tests(&work.base, &work.locks.tree, &work.locks.files)?.iter().any(is_run);
         let ran = outcome.report.as_ref().map_or(0, |report| report.tests_run());
         let mut failed = outcome.report.as_ref().map(|report| report.failed_names()).unwrap_or_default();
         failed.truncate(MOST_FAILED_NAMES);
@@ -214,7 +224,7 @@ impl Job<'_> {
 
     /// Looks for the landed feature just before which these tests fail.
     fn deliverer(&self, work: &Work) -> Result<Option<Red>> {
-        let mut earlier: Vec<(_, FeatureId, Oid)> = self.shop.site.with_plan(|plan| {
+        let mut earlier: Vec<(_, FeatureId, Oid)> = self.context.project.with_plan(|plan| {
             let built = plan.landed().filter(|(feature, ..)| plan.foundation.as_ref() != Some(&feature.id));
             built.map(|(feature, _, landing)| (landing.at, feature.id.clone(), landing.commit.clone())).collect()
         })?;
@@ -223,23 +233,29 @@ impl Job<'_> {
         while low < high {
             let middle = low.midpoint(high);
             let (_, id, commit) = &earlier[middle];
-            let before = self.shop.repo.parent_or_empty(commit)?;
-            let tree = self.shop.with_feature_tests(&before, work)?;
+            let before = self.context.repo.parent_or_empty(commit)?;
+            let tree = self.context.with_feature_tests(&before, work)?;
             match self.try_on(work, &tree)? {
-                Trial::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
-                Trial::Absent(..) | Trial::Inconclusive(..) => (low, found) = (middle + 1, None),
-                Trial::Passes(_) => high = middle,
+                RedOutcome::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
+                RedOutcome::Absent(..) | RedOutcome::Inconclusive(..) => (low, found) = (middle + 1, None),
+                RedOutcome::Passes(_) => high = middle,
             }
         }
         let Some((id, tree, outcome)) = found else { return Ok(None) };
-        self.saw_run(EvidenceKind::Red, true, format!("Just before #{id}, {}", failure_of(&outcome)), &tree, &outcome)?;
+        self.record_run(
+            EvidenceKind::Red,
+            true,
+            format!("Just before #{id}, {}", failure_of(&outcome)),
+            &tree,
+            &outcome,
+        )?;
         let runner_known = outcome.report.is_some();
         Ok(Some(Red { runner_known, loads_tests: runner_known, delivered_by: Some(id.clone()), ..Red::default() }))
     }
 
-    fn refuse(&self, tree: &Oid, outcome: &Outcome, why: &str) -> Result<Seen> {
-        self.saw_run(EvidenceKind::Red, false, why.to_owned(), tree, outcome)?;
-        Ok(Err(Setback::new(why).with(format!("{}\n\n{}", outcome.sentence(), outcome.shown()))))
+    fn refuse(&self, tree: &Oid, outcome: &Outcome, why: &str) -> Result<RedResult> {
+        self.record_run(EvidenceKind::Red, false, why.to_owned(), tree, outcome)?;
+        Ok(Err(Feedback::new(why).with(format!("{}\n\n{}", outcome.sentence(), outcome.shown()))))
     }
 }
 

@@ -1,30 +1,30 @@
 //! The parts of a feature's check that look for a pass which is owed to something other than the product's code.
 
-use sereno_domain::{Setback, Work};
+use sereno_domain::{Feedback, Work};
 use sereno_proof::{inline, is_runner_setup, may_prop_up, shadows, with_canaries};
 use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::listed;
 
-use super::check::{Check, Halt, Holds};
-use crate::vault::Bundle;
+use super::check::{Check, CheckFailure, CheckResult};
+use crate::vault::FileContents;
 
 impl Check<'_> {
     /// Where the implementer has come near the runner, tests that are false must not pass.
-    pub fn canaries(&self, comes_near_runner: bool) -> Holds {
+    pub fn canaries(&self, comes_near_runner: bool) -> CheckResult {
         let (job, locks) = (self.job, &self.work.locks);
         if !comes_near_runner && self.runner_changes(&locks.tree)?.is_empty() {
             return Ok(());
         }
-        let mut files = Bundle::new();
+        let mut files = FileContents::new();
         for path in job.tripped(locks, self.tree)?.into_keys() {
-            let with = with_canaries(&path, &job.shop.source(self.tree, &path)?);
+            let with = with_canaries(&path, &job.context.source(self.tree, &path)?);
             files.extend(with.map(|source| (path, source.into_bytes())));
         }
         if files.is_empty() {
             return Ok(());
         }
-        job.lay_with(self.work, self.tree, &files)?;
-        let outcome = job.check_bench.check(&job.feature.verification)?;
+        job.check_out_with(self.work, self.tree, &files)?;
+        let outcome = job.check_workspace.check(&job.feature.verification)?;
         if outcome.report.as_ref().is_some_and(|report| report.passes_a_canary()) {
             let why = "A test that asserts something false is reported as passed, so tests can no longer fail.";
             return Err(self.refuse(EvidenceKind::Tripwire, &outcome, why.to_owned(), None));
@@ -36,21 +36,22 @@ impl Check<'_> {
     }
 
     /// The implementer may add tests, but the locked ones must pass without them and their fixtures.
-    pub fn unaided(&mut self) -> Holds {
-        let (job, shop, locked) = (self.job, self.job.shop, &self.work.locks.tree);
+    pub fn without_added_fixtures(&mut self) -> CheckResult {
+        let (job, context, locked) = (self.job, self.job.context, &self.work.locks.tree);
         // A runner's settings that name a new file do not work without it. Reviewers are pointed to those.
         let mut named_in = job.feature.verification.clone();
-        for path in self.runner_changes(locked)?.iter().filter(|path| !shop.tests.is_test(path)) {
-            named_in += &format!(" {}", shop.source(self.tree, path)?);
+        for path in self.runner_changes(locked)?.iter().filter(|path| !context.tests.is_test(path)) {
+            named_in += &format!(" {}", context.source(self.tree, path)?);
         }
         let mut files = Vec::new();
-        for (path, _) in shop.repo.changes(locked, self.tree)?.into_iter().filter(|(_, how)| *how == Change::Added) {
+        for (path, _) in context.repo.changes(locked, self.tree)?.into_iter().filter(|(_, how)| *how == Change::Added) {
             let (name, module) = (path.rsplit('/').next(), path.rsplit_once('.').map(|(module, _)| module));
             let is_named =
                 |word: &str| word.rsplit('/').next() == name || Some(word.trim_start_matches("./")) == module;
             let is_named = named_in.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).any(is_named);
             let is_shadow = self.work.locks.helpers.iter().any(|helper| shadows(&path, helper));
-            if is_shadow || !is_named && may_prop_up(&path, &shop.source(self.tree, &path)?, shop.tests.is_test(&path))
+            if is_shadow
+                || !is_named && may_prop_up(&path, &context.source(self.tree, &path)?, context.tests.is_test(&path))
             {
                 files.push(path);
             }
@@ -58,8 +59,8 @@ impl Check<'_> {
         if files.is_empty() {
             return Ok(());
         }
-        job.check_bench.lay(&self.work.base, &shop.without(self.tree, &files)?)?;
-        let outcome = self.steady(&job.feature.verification)?;
+        job.check_workspace.check_out(&self.work.base, &context.without(self.tree, &files)?)?;
+        let outcome = self.run_with_retry(&job.feature.verification)?;
         if outcome.passed() {
             return Ok(());
         }
@@ -67,17 +68,17 @@ impl Check<'_> {
             "The tests pass only with what was added beside them, so that was taken out: {}.",
             files.join(", ")
         );
-        job.saw_run(EvidenceKind::Locks, false, why.clone(), self.tree, &outcome)?;
-        Err(Halt::Propped { files, setback: Setback::new(why).with(outcome.shown()) })
+        job.record_run(EvidenceKind::Locks, false, why.clone(), self.tree, &outcome)?;
+        Err(CheckFailure::NeedsAddedFiles { files, setback: Feedback::new(why).with(outcome.shown()) })
     }
 
     /// The files that decide how tests run, and that differ from `since` in a way that can matter.
     pub fn runner_changes(&self, since: &Oid) -> Result<Vec<String>> {
-        let commands = self.job.shop.commands.verify.iter().chain([&self.job.feature.verification]);
+        let commands = self.job.context.commands.verify.iter().chain([&self.job.feature.verification]);
         let mut files =
             self.setup_changes(&commands.map(|command| format!("{command}\n")).collect::<String>(), since)?;
-        for (path, _) in self.job.shop.repo.changes(since, self.tree)? {
-            if self.job.shop.tests.is_test(&path) && is_runner_setup(&path) {
+        for (path, _) in self.job.context.repo.changes(since, self.tree)? {
+            if self.job.context.tests.is_test(&path) && is_runner_setup(&path) {
                 files.push(path);
             }
         }
@@ -86,11 +87,13 @@ impl Check<'_> {
 
     /// Points the reviewers and the user to what could have made the checks easier to pass.
     pub fn flag_changes(&mut self) -> Result<()> {
-        let (shop, Work { base, locks, .. }) = (self.job.shop, self.work);
+        let (context, Work { base, locks, .. }) = (self.job.context, self.work);
         let mut old_tests = Vec::new();
         for file in self.diff.iter().filter(|file| file.size.removed > 0 && locks.files.contains(&file.path)) {
             let path = file.path.as_str();
-            if shop.is_locked(path) || !inline::intact(&shop.source(base, path)?, &shop.source(&locks.tree, path)?) {
+            if context.is_locked(path)
+                || !inline::intact(&context.source(base, path)?, &context.source(&locks.tree, path)?)
+            {
                 old_tests.push(path.to_owned());
             }
         }
@@ -98,10 +101,11 @@ impl Check<'_> {
         if !old_tests.is_empty() {
             self.flag(FlagKind::OldTestsChanged, &format!("A tester changed or removed lines of {old_tests}."));
         }
-        if !runner.is_empty() && !shop.is_bare(base)? {
+        if !runner.is_empty() && !context.is_bare(base)? {
             self.flag(FlagKind::RunnerChanged, &format!("How tests are run may have changed: {runner}."));
         }
-        let by_setup = [self.job.work_bench.rewritten_by_setup(), self.job.check_bench.rewritten_by_setup()].concat();
+        let by_setup =
+            [self.job.agent_workspace.rewritten_by_setup(), self.job.check_workspace.rewritten_by_setup()].concat();
         let changed = self.diff.iter().map(|file| file.path.clone());
         let rewritten: Vec<_> = changed.filter(|path| by_setup.contains(path)).collect();
         if !rewritten.is_empty() {

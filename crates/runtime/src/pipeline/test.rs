@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sereno_agent::Ending;
-use sereno_domain::{Advance, HeldOut, Locks, TesterJob, Track, Work};
+use sereno_domain::{FeatureEvent, FeatureState, HeldOut, Locks, TesterJob, Work};
 use sereno_proof::{is_helper, is_named_as_helper};
 use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
 use sereno_report::count;
@@ -11,15 +11,15 @@ use super::Job;
 use crate::answers;
 
 impl Job<'_> {
-    pub(super) fn test(&self, track: &Track, work: &Work, job: &TesterJob) -> Result<()> {
-        let (id, worktree) = (&self.feature.id, &self.work_bench.worktree);
-        let laid = self.enforce_locks(work)?.tree;
-        self.make_ready(Role::Tester, work, &laid)?;
-        for (path, bytes) in self.vault.held(work.locks.held_out.as_ref())?.iter().chain(&self.vault.shelved(id)?) {
+    pub(super) fn test(&self, feature_state: &FeatureState, work: &Work, job: &TesterJob) -> Result<()> {
+        let (id, worktree) = (&self.feature.id, &self.agent_workspace.worktree);
+        let checked_out = self.enforce_locks(work)?.tree;
+        self.prepare_for(Role::Tester, work, &checked_out)?;
+        for (path, bytes) in self.vault.held(work.locks.held_out.as_ref())?.iter().chain(&self.vault.unfinished(id)?) {
             worktree.put_file(path, bytes)?;
         }
 
-        let mut facts = self.working_briefing(track, work)?;
+        let mut facts = self.working_briefing(feature_state, work)?;
         facts["held_out"] = json!(work.locks.held_out);
         facts["job"] = match job {
             TesterJob::Write => json!({"type": "write"}),
@@ -27,20 +27,22 @@ impl Job<'_> {
             TesterJob::Ruling { case } => json!({"type": "ruling", "case": case}),
             TesterJob::Conflict { files } => json!({"type": "conflict", "files": files}),
         };
-        let heard = self.call(self.summons(Role::Tester, track.attempt(), facts)?, work)?;
-        let Ending::Finished { result } = &heard.ending else {
-            let progressed = self.vault.shelve(id, worktree)?;
-            return match &heard.ending {
+        let session_result = self.call(self.session_request(Role::Tester, feature_state.attempt(), facts)?, work)?;
+        let Ending::Finished { result } = &session_result.ending else {
+            let progressed = self.vault.save_unfinished(id, worktree)?;
+            return match &session_result.ending {
                 // Its last words may quote held-out tests, and reach only the next tester.
-                Ending::Limit { what } => {
-                    self.advance(Advance::RanOut { progressed, what: what.clone(), notes: heard.last_words.clone() })
-                }
-                _ => self.stand_down(heard),
+                Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
+                    progressed,
+                    what: what.clone(),
+                    notes: session_result.last_words.clone(),
+                }),
+                _ => self.handle_interruption(session_result),
             };
         };
         let result = result.clone().unwrap_or_default();
-        if let Some(question) = self.questions(Role::Tester, track, &result)? {
-            self.vault.shelve(id, worktree)?;
+        if let Some(question) = self.questions(Role::Tester, feature_state, &result)? {
+            self.vault.save_unfinished(id, worktree)?;
             return self.advance(question);
         }
         if matches!(job, TesterJob::Write | TesterJob::Rewrite(_)) {
@@ -50,36 +52,37 @@ impl Job<'_> {
             self.name_verification(&result)?;
         }
 
-        let held_out = self.hold_out(&result["held_out"], work, &laid)?;
-        let written = self.shop.put_back_plan(&laid, &self.work_bench.snapshot()?)?;
-        let (locks, tree) = self.relock(work, job, [&laid, &written], &result, held_out)?;
+        let held_out = self.hold_out(&result["held_out"], work, &checked_out)?;
+        let written = self.context.put_back_plan(&checked_out, &self.agent_workspace.snapshot()?)?;
+        let (locks, tree) = self.relock(work, job, [&checked_out, &written], &result, held_out)?;
         match job {
-            TesterJob::Ruling { .. } => self.rule(work, locks, tree, &result, heard.record.id())?,
-            _ => self.lock(work, locks, tree, heard.record.id())?,
+            TesterJob::Ruling { .. } => self.rule(work, locks, tree, &result, session_result.record.id())?,
+            _ => self.lock(work, locks, tree, session_result.record.id())?,
         }
-        self.vault.clear_shelf(id)
+        self.vault.clear_unfinished(id)
     }
 
     /// A bug may not be there, and a task may be nothing that a test can fail for.
-    fn without_tests(&self, result: &Value) -> Result<Option<Advance>> {
+    fn without_tests(&self, result: &Value) -> Result<Option<FeatureEvent>> {
         let unreproduced = answers::text(result, "not_reproduced").filter(|_| self.feature.kind == Kind::Fix);
         let untestable =
-            answers::text(result, "no_test").is_some() && self.feature.kind == Kind::Feature && self.is_errand()?;
-        let blocked = unreproduced.map(|why| Advance::Blocked { reason: format!("It could not be reproduced. {why}") });
-        Ok(blocked.or(untestable.then_some(Advance::Untestable)))
+            answers::text(result, "no_test").is_some() && self.feature.kind == Kind::Feature && self.is_task()?;
+        let blocked =
+            unreproduced.map(|why| FeatureEvent::Blocked { reason: format!("It could not be reproduced. {why}") });
+        Ok(blocked.or(untestable.then_some(FeatureEvent::Untestable)))
     }
 
     /// No plan gave an errand its verification. Unless its tester names one, the project's checks serve.
     fn name_verification(&self, result: &Value) -> Result<()> {
-        let whole_project = || self.feature.verification.is_empty().then(|| self.shop.commands.verify.join(" && "));
+        let whole_project = || self.feature.verification.is_empty().then(|| self.context.commands.verify.join(" && "));
         match answers::text(result, "verification").or_else(whole_project) {
-            Some(command) if self.is_errand()? => self.advance(Advance::Verifies { command }),
+            Some(command) if self.is_task()? => self.advance(FeatureEvent::Verifies { command }),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn is_errand(&self) -> Result<bool> {
-        self.shop.site.with_plan(|plan| plan.is_errand(&self.feature.id))
+    pub(super) fn is_task(&self) -> Result<bool> {
+        self.context.project.with_plan(|plan| plan.is_task(&self.feature.id))
     }
 
     /// Before the build, all that the tester did stays, stubs and runner included. Once there is an
@@ -88,24 +91,24 @@ impl Job<'_> {
         &self,
         work: &Work,
         job: &TesterJob,
-        [laid, written]: [&Oid; 2],
+        [checked_out, written]: [&Oid; 2],
         result: &Value,
         held_out: Option<HeldOut>,
     ) -> Result<(Locks, Oid)> {
-        let (shop, stubs) = (self.shop, self.named_stubs(result));
-        let is_before_build = *laid == work.locks.tree && !matches!(job, TesterJob::Ruling { .. });
+        let (context, stubs) = (self.context, self.named_stubs(result));
+        let is_before_build = *checked_out == work.locks.tree && !matches!(job, TesterJob::Ruling { .. });
         let mut helpers = work.locks.helpers.clone();
         let mut tests = String::new();
-        for path in shop.test_changes(laid, written)? {
-            tests += &shop.source(written, &path)?;
+        for path in context.test_changes(checked_out, written)? {
+            tests += &context.source(written, &path)?;
         }
-        for (path, change) in shop.repo.changes(laid, written)? {
+        for (path, change) in context.repo.changes(checked_out, written)? {
             let is_new =
-                if is_before_build { shop.repo.read(&work.base, &path)?.is_none() } else { change == Change::Added };
-            let may_be_helper = (is_new || is_named_as_helper(&path)) && !shop.is_locked(&path);
+                if is_before_build { context.repo.read(&work.base, &path)?.is_none() } else { change == Change::Added };
+            let may_be_helper = (is_new || is_named_as_helper(&path)) && !context.is_locked(&path);
             if change == Change::Deleted {
                 helpers.retain(|helper| *helper != path);
-            } else if may_be_helper && is_helper(&path, &shop.source(written, &path)?, &tests) {
+            } else if may_be_helper && is_helper(&path, &context.source(written, &path)?, &tests) {
                 helpers.push(path);
             }
         }
@@ -114,16 +117,17 @@ impl Job<'_> {
         let (locked, tree) = if is_before_build {
             (written.clone(), written.clone())
         } else {
-            let changed = shop.test_changes(laid, written)?;
-            let with_changes = |onto| shop.with_files(&shop.with_tests(onto, written, &changed)?, written, &helpers);
-            (with_changes(&work.locks.tree)?, with_changes(laid)?)
+            let changed = context.test_changes(checked_out, written)?;
+            let with_changes =
+                |onto| context.with_files(&context.with_tests(onto, written, &changed)?, written, &helpers);
+            (with_changes(&work.locks.tree)?, with_changes(checked_out)?)
         };
-        let mut files = shop.test_changes(&work.base, &locked)?;
+        let mut files = context.test_changes(&work.base, &locked)?;
         files.retain(|path| !helpers.contains(path));
         files.retain(|path| !(stubs.contains(path) && work.locks.helpers.contains(path)));
         files.extend(helpers.iter().cloned());
         let mut freed = work.locks.freed.clone();
-        freed.extend(stubs.into_iter().filter(|path| shop.is_helper(path) && !work.locks.helpers.contains(path)));
+        freed.extend(stubs.into_iter().filter(|path| context.is_helper(path) && !work.locks.helpers.contains(path)));
         files.retain(|path| !freed.contains(path));
         Ok((Locks { files, helpers, freed, tree: locked, held_out }, tree))
     }
@@ -134,29 +138,29 @@ impl Job<'_> {
 
     /// A path as an agent wrote it, from the root of the tree.
     pub(super) fn in_tree(&self, path: &str) -> String {
-        let top = format!("{}/", self.work_bench.worktree.path().display());
+        let top = format!("{}/", self.agent_workspace.worktree.path().display());
         path.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned()
     }
 
     fn lock(&self, work: &Work, locks: Locks, tree: Oid, session: SessionId) -> Result<()> {
-        let written = self.shop.new_tests(&work.base, &locks.tree, &locks.files)?.len();
+        let written = self.context.new_tests(&work.base, &locks.tree, &locks.files)?.len();
         let held = locks.held_out.as_ref().map(|held| format!(", and {} held out", count(held.files.len(), "file")));
         let summary = match (locks.files.len(), written) {
             (0, _) => "The tester changed no test, so the existing ones serve".to_owned(),
             (files, 0) => format!("{} changed and locked", count(files, "test file")),
             (files, _) => format!("{} written and locked in {}", count(written, "test"), count(files, "file")),
         } + &held.unwrap_or_default();
-        self.saw(Evidence {
+        self.record_evidence(Evidence {
             session: Some(session),
             ..self.evidence(EvidenceKind::Tests, true, summary, &locks.tree)?
         })?;
-        self.advance(Advance::Tested { locks, tree })
+        self.advance(FeatureEvent::Tested { locks, tree })
     }
 
     fn rule(&self, work: &Work, locks: Locks, tree: Oid, result: &Value, session: SessionId) -> Result<()> {
         let amended = locks != work.locks;
         let reasoning = answers::text(result, "reasoning");
-        let mut changed = self.shop.test_changes(&work.locks.tree, &locks.tree)?;
+        let mut changed = self.context.test_changes(&work.locks.tree, &locks.tree)?;
         let (old, new) = (&work.locks.helpers, &locks.helpers);
         changed.extend(old.iter().chain(new).filter(|path| old.contains(path) != new.contains(path)).cloned());
         changed.extend(locks.freed.iter().filter(|path| !work.locks.freed.contains(path)).cloned());
@@ -164,12 +168,12 @@ impl Job<'_> {
         changed.extend((locks.held_out != work.locks.held_out).then(|| "the held-out tests".to_owned()));
         let verdict = if amended { format!("Amended {}", changed.join(", ")) } else { "Upheld the tests".to_owned() };
         let summary = reasoning.as_ref().map_or(verdict.clone(), |reasoning| format!("{verdict}: {reasoning}"));
-        self.saw(Evidence {
+        self.record_evidence(Evidence {
             session: Some(session),
             ..self.evidence(EvidenceKind::Ruling, true, summary, &locks.tree)?
         })?;
         // This tester has read the held-out tests, so the implementer gets none of its words if there are any.
         let reasoning = reasoning.filter(|_| locks.held_out.is_none());
-        self.advance(if amended { Advance::Amended { locks, tree } } else { Advance::Upheld { reasoning } })
+        self.advance(if amended { FeatureEvent::Amended { locks, tree } } else { FeatureEvent::Upheld { reasoning } })
     }
 }

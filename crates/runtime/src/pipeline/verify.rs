@@ -1,25 +1,25 @@
 //! Running the project's `verify` steps on the tree that would land, the plan's files included.
 
-use sereno_domain::{Fact, Setback, Verified};
+use sereno_domain::{Feedback, LogEvent, Verified};
 use sereno_protocol::{EvidenceKind, Oid, Result};
 
-use super::check::{Check, Halt, Holds};
+use super::check::{Check, CheckFailure, CheckResult};
 use super::project_checks::Before;
-use crate::bench::Outcome;
 use crate::branch::files::{
     CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PROGRESS_FILE,
 };
 use crate::branch::left_out::leave_out_ignored;
-use crate::vault::Bundle;
-use crate::workshop::Reports;
+use crate::context::Reports;
+use crate::vault::FileContents;
+use crate::workspace::Outcome;
 
 impl Check<'_> {
-    pub fn project_checks(&mut self, before: &Before) -> Holds {
+    pub fn project_checks(&mut self, before: &Before) -> CheckResult {
         let (job, held_out, on_base) = (self.job, self.held_out.clone(), &before.verify);
         let completed = job.now();
         let tree = job.with_plan_files(self.tree, completed)?;
         if self.diff.iter().any(|file| file.path.ends_with(".gitignore")) {
-            leave_out_ignored(&job.shop.site, &job.shop.repo, &self.work.base, &tree)?;
+            leave_out_ignored(&job.context.project, &job.context.repo, &self.work.base, &tree)?;
         }
         let (mut pass, mut runs);
         loop {
@@ -35,13 +35,13 @@ impl Check<'_> {
             && let Some((hidden, Some(_))) = runs.pop_if(|(_, fault)| fault.is_some())
         {
             // That output may quote held-out tests. Only what fails without them can be shown.
-            runs = self.verify_with(&tree, &Bundle::new(), on_base)?;
+            runs = self.verify_with(&tree, &FileContents::new(), on_base)?;
             if runs.iter().all(|(_, fault)| fault.is_none()) {
                 let why = format!("`{}` fails only with the held-out tests in place.", hidden.command);
-                self.job.saw_run(EvidenceKind::Verify, false, why.clone(), self.tree, &hidden)?;
-                return Err(Halt::Refused {
+                self.job.record_run(EvidenceKind::Verify, false, why.clone(), self.tree, &hidden)?;
+                return Err(CheckFailure::Refused {
                     case: Some(format!("{why}\n\n{}", hidden.shown())),
-                    setback: Setback::new(why),
+                    setback: Feedback::new(why),
                 });
             }
         }
@@ -49,49 +49,56 @@ impl Check<'_> {
             if let Some(why) = fault {
                 return Err(self.refuse(EvidenceKind::Verify, outcome, why.clone(), None));
             }
-            self.job.saw_run(EvidenceKind::Verify, true, outcome.sentence(), self.tree, outcome)?;
+            self.job.record_run(EvidenceKind::Verify, true, outcome.sentence(), self.tree, outcome)?;
         }
         self.job.reports.replace(Some(runs.into_iter().map(|(outcome, _)| outcome.report).collect()));
         let verified = Verified { pass, completed };
-        Ok(job.shop.site.record(Fact::Verified { id: job.feature.id.clone(), verified })?)
+        Ok(job.context.project.record(LogEvent::Verified { id: job.feature.id.clone(), verified })?)
     }
 
     /// Whether a command has failed on `tree` only because of Sereno's own files, which are then left out.
     pub fn leave_out_refused(&self, tree: &Oid, failed: &Outcome) -> Result<bool> {
-        let bench = &self.job.check_bench;
-        bench.leave_out_refused((&self.work.base, tree), failed, &|head, tree| {
-            bench.lay(head, tree)?;
-            self.held_out.iter().try_for_each(|(path, bytes)| bench.worktree.put_file(path, bytes))?;
-            bench.passes_after_earlier_steps(&failed.command)
+        let workspace = &self.job.check_workspace;
+        workspace.leave_out_refused((&self.work.base, tree), failed, &|head, tree| {
+            workspace.check_out(head, tree)?;
+            self.held_out.iter().try_for_each(|(path, bytes)| workspace.worktree.put_file(path, bytes))?;
+            workspace.passes_after_earlier_steps(&failed.command)
         })
     }
 
     /// Whether a command's output names one of Sereno's own files, as a linter's does that refuses one.
     pub fn names_own_file(&self, outcome: &Outcome) -> bool {
         let names = [LIST_FILE, PROGRESS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE, COMMANDS_FILE];
-        names.into_iter().chain([self.job.shop.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
+        names.into_iter().chain([self.job.context.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
     }
 
     /// Has `run` lay a head and the tree that `verify` has just passed on, and run something there. If that fails only
     /// because of Sereno's own files, it runs again without them.
     pub fn run_as_it_lands(&self, run: &dyn Fn(&Oid, &Oid) -> Result<Outcome>) -> Result<Outcome> {
         let (job, base) = (self.job, &self.work.base);
-        let completed = job.shop.site.with_plan(|plan| Some(plan.delivery.verified.get(&job.feature.id)?.completed))?;
+        let completed =
+            job.context.project.with_plan(|plan| Some(plan.delivery.verified.get(&job.feature.id)?.completed))?;
         let tree = job.with_plan_files(self.tree, completed.unwrap_or_else(|| job.now()))?;
         let (outcome, passes) = (run(base, &tree)?, |head: &Oid, tree: &Oid| Ok(run(head, tree)?.passed()));
-        let is_excused = !outcome.passed() && job.check_bench.leave_out_refused((base, &tree), &outcome, &passes)?;
+        let is_excused =
+            !outcome.passed() && job.check_workspace.leave_out_refused((base, &tree), &outcome, &passes)?;
         if is_excused { run(base, &tree) } else { Ok(outcome) }
     }
 
     /// Runs the `verify` steps up to the first that has a fault.
-    fn verify_with(&mut self, tree: &Oid, files: &Bundle, on_base: &Reports) -> Result<Vec<(Outcome, Option<String>)>> {
+    fn verify_with(
+        &mut self,
+        tree: &Oid,
+        files: &FileContents,
+        on_base: &Reports,
+    ) -> Result<Vec<(Outcome, Option<String>)>> {
         let (job, mut runs) = (self.job, Vec::new());
-        if job.shop.commands.verify.is_empty() {
+        if job.context.commands.verify.is_empty() {
             return Ok(runs);
         }
-        job.lay_with(self.work, tree, files)?;
-        for (at, step) in job.shop.commands.verify.iter().enumerate() {
-            let outcome = self.steady(step)?;
+        job.check_out_with(self.work, tree, files)?;
+        for (at, step) in job.context.commands.verify.iter().enumerate() {
+            let outcome = self.run_with_retry(step)?;
             let fault = if outcome.passed() {
                 self.lost(on_base.get(at).and_then(Option::as_ref), &outcome, &self.added)?
             } else {

@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use sereno_domain::{Fact, Landing, PlanState};
+use sereno_domain::{Landing, LogEvent, PlanState};
 use sereno_plan::Document;
 use sereno_protocol::{ErrorCode, Failure, Gate, Oid, Result};
 use sereno_repo::Repo;
@@ -12,25 +12,25 @@ use sereno_report::PLAN_TRAILER;
 use super::drafts::{DraftFiles, newer_commands, take_in_readable_edits};
 use crate::branch::files::{COMMANDS_FILE, LIST_FILE, SEARCHED_COMMITS};
 use crate::files::{digest, save};
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 /// Copies each new edit into its draft file, from where it reopens its gate. The draft that it replaces stays beside it.
-pub(super) fn copy_to_drafts(site: &Site) -> Result<()> {
-    let plan = site.with_plan(PlanState::clone)?;
-    let files = DraftFiles::of(site, &plan);
-    for (gate, path, bytes) in edits(&site.repo()?, &plan)? {
+pub(super) fn copy_to_drafts(project: &ProjectHandle) -> Result<()> {
+    let plan = project.with_plan(PlanState::clone)?;
+    let files = DraftFiles::of(project, &plan);
+    for (gate, path, bytes) in edits(&project.repo()?, &plan)? {
         if !plan.seen_edits.contains(&digest(&bytes)) {
             let file = if gate == Gate::Spec { &files.spec } else { &files.list };
             fs::read(file).map_or(Ok(()), |earlier| save(&file.with_added_extension("earlier"), &earlier))?;
             save(file, &as_draft(&plan, gate, &path, &bytes))?;
-            site.record(Fact::EditSeen { digest: digest(&bytes) })?;
+            project.record(LogEvent::EditSeen { digest: digest(&bytes) })?;
         }
     }
     Ok(())
 }
 
-pub fn require_approved(site: &Site, repo: &Repo) -> Result<()> {
-    let plan = site.with_plan(PlanState::clone)?;
+pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
+    let plan = project.with_plan(PlanState::clone)?;
     let is_open = |bytes: &[u8]| plan.gate().is_some() || !plan.seen_edits.contains(&digest(bytes));
     let Some((gate, path, _)) = edits(repo, &plan)?.into_iter().find(|(.., bytes)| is_open(bytes)) else {
         return Ok(());
@@ -42,37 +42,40 @@ pub fn require_approved(site: &Site, repo: &Repo) -> Result<()> {
 
 /// Accepting checks by the approved commands, which would pass work that fails the user's newer ones. Those reopen
 /// the plan's gate, so the caller holds neither lock.
-pub fn require_same_commands(site: &Site, repo: &Repo) -> Result<()> {
-    let (base, anchor, approved) =
-        site.with_plan(|plan| (plan.origin.base.clone(), plan.anchor.clone(), plan.approved.clone()))?;
+pub fn require_same_commands(project: &ProjectHandle, repo: &Repo) -> Result<()> {
+    let (base, merge_base, approved) =
+        project.with_plan(|plan| (plan.origin.base.clone(), plan.merge_base.clone(), plan.approved.clone()))?;
     let file_at = |commit: Option<Oid>| commit.map_or(Ok(None), |commit| repo.read(&commit, COMMANDS_FILE));
     let Some(approved) = approved else { return Ok(()) };
-    if file_at(repo.tip(&base)?)? == file_at(anchor)? || newer_commands(site, &base, &approved)?.is_none() {
+    if file_at(repo.tip(&base)?)? == file_at(merge_base)? || newer_commands(project, &base, &approved)?.is_none() {
         return Ok(());
     }
-    let _gates = site.gates.lock();
-    take_in_readable_edits(site);
+    let _gates = project.gates.lock();
+    take_in_readable_edits(project);
     let message = format!("you have changed {COMMANDS_FILE} on {base}, and the work was not checked by its commands");
     Err(Failure::new(ErrorCode::WrongState, message).hint("read them with `sereno show plan`, then approve again"))
 }
 
 /// The files of which the user's branch has a version that Sereno neither read nor wrote.
 fn edits(repo: &Repo, plan: &PlanState) -> Result<Vec<(Gate, String, Vec<u8>)>> {
-    let (origin, anchor, mut found) = (&plan.origin, plan.anchor.as_ref(), Vec::new());
-    let Some(base) = repo.tip(&origin.base)?.filter(|base| Some(base) != anchor) else { return Ok(found) };
-    let fork = anchor.map_or(Ok(None), |anchor| repo.fork(anchor, &base))?;
+    let (origin, merge_base, mut found) = (&plan.origin, plan.merge_base.as_ref(), Vec::new());
+    let Some(base) = repo.tip(&origin.base)?.filter(|base| Some(base) != merge_base) else { return Ok(found) };
+    let fork = merge_base.map_or(Ok(None), |merge_base| repo.fork(merge_base, &base))?;
     let is_our_list = origin.imported.is_some() || repo.read(&base, &format!("{}/plan.md", origin.folder))?.is_some();
     let spec = plan.approved_spec.as_ref().map(|_| (Gate::Spec, format!("{}/spec.md", origin.folder)));
     for (gate, path) in spec.into_iter().chain(is_our_list.then(|| (Gate::Plan, LIST_FILE.to_owned()))) {
         let Some(bytes) = repo.read(&base, &path)? else { continue };
-        let mut ours = repo.log_merged(&base, anchor, SEARCHED_COMMITS)?;
+        let mut ours = repo.log_merged(&base, merge_base, SEARCHED_COMMITS)?;
         ours.extend(
-            repo.tip(&origin.branch)?.map(|tip| repo.log(&tip, anchor, usize::MAX)).transpose()?.unwrap_or_default(),
+            repo.tip(&origin.branch)?
+                .map(|tip| repo.log(&tip, merge_base, usize::MAX))
+                .transpose()?
+                .unwrap_or_default(),
         );
         let ours =
             ours.iter().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder)).map(|commit| &commit.id);
         let mut is_known = origin.imported.as_ref().is_some_and(|(_, imported)| *imported == bytes);
-        for commit in anchor.into_iter().chain(&fork).chain(ours) {
+        for commit in merge_base.into_iter().chain(&fork).chain(ours) {
             is_known = is_known || repo.read(commit, &path)?.as_ref() == Some(&bytes);
         }
         // A reworded commit has no trailers, and a revert brings back the list from before its feature.

@@ -5,14 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Fact, PlanState};
+use sereno_domain::{Draft, LogEvent, PlanState};
 use sereno_plan::{Document, read_commands, write_commands};
 use sereno_protocol::{Commands, ErrorCode, Failure, Gate, OrFail, Result};
 use sereno_repo::Repo;
 
 use crate::branch::files::{COMMANDS_FILE, LIST_FILE, shareable};
 use crate::files::{digest, save};
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 pub struct DraftFiles {
     pub spec: PathBuf,
@@ -22,8 +22,8 @@ pub struct DraftFiles {
 }
 
 impl DraftFiles {
-    pub fn of(site: &Site, plan: &PlanState) -> Self {
-        let dir = site.dir.join("drafts").join(format!("{:03}", plan.origin.number));
+    pub fn of(project: &ProjectHandle, plan: &PlanState) -> Self {
+        let dir = project.dir.join("drafts").join(format!("{:03}", plan.origin.number));
         Self { spec: dir.join("spec.md"), list: dir.join(LIST_FILE), commands: dir.join(COMMANDS_FILE), dir }
     }
 }
@@ -42,20 +42,20 @@ pub fn tidy(spec: &str) -> String {
 }
 
 /// Records a fact that changes the spec or the plan.
-pub fn record(site: &Site, fact: Fact) -> Result<()> {
-    let before = site.with_plan(PlanState::clone)?;
-    let after = site.plan_after(std::slice::from_ref(&fact))?;
-    let files = DraftFiles::of(site, &after);
+pub fn record(project: &ProjectHandle, event: LogEvent) -> Result<()> {
+    let before = project.with_plan(PlanState::clone)?;
+    let after = project.plan_after(std::slice::from_ref(&event))?;
+    let files = DraftFiles::of(project, &after);
     for ((file, text), (_, old)) in texts(&files, &after).into_iter().zip(texts(&files, &before)) {
         // A file that this fact does not change may hold an edit that the user has yet to finish.
         text.filter(|text| Some(text) != old.as_ref()).map_or(Ok(()), |text| save(file, text.as_bytes()))?;
     }
-    site.record(fact)
+    project.record(event)
 }
 
 /// Writes the files of a new plan.
-pub fn write(site: &Site, plan: &PlanState) -> Result<()> {
-    let files = DraftFiles::of(site, plan);
+pub fn write(project: &ProjectHandle, plan: &PlanState) -> Result<()> {
+    let files = DraftFiles::of(project, plan);
     fs::create_dir_all(&files.dir).or_fail(ErrorCode::Io, format_args!("make {}", files.dir.display()))?;
     for (file, text) in texts(&files, plan) {
         match text {
@@ -77,16 +77,16 @@ fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<Stri
 
 /// Brings edits into the app as they are saved, and those made while nothing watched. Every gate reads the
 /// files too, so it does not rest on this.
-pub(super) fn watch(site: &Arc<Site>) {
-    let Ok(files) = site.with_plan(|plan| DraftFiles::of(site, plan)) else { return };
-    let (watched, unwatched) = (Arc::downgrade(site), Arc::clone(site));
+pub(super) fn watch(project: &Arc<ProjectHandle>) {
+    let Ok(files) = project.with_plan(|plan| DraftFiles::of(project, plan)) else { return };
+    let (watched, unwatched) = (Arc::downgrade(project), Arc::clone(project));
     let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {
-        let Some(site) = watched.upgrade() else { return };
-        let _gates = site.gates.lock();
-        take_in_readable_edits(&site);
+        let Some(project) = watched.upgrade() else { return };
+        let _gates = project.gates.lock();
+        take_in_readable_edits(&project);
     });
     let watch = watch.inspect_err(|failure| tracing::warn!(%failure, "the drafts are not watched")).ok();
-    let old = std::mem::replace(&mut *site.watch.lock(), watch);
+    let old = std::mem::replace(&mut *project.watch.lock(), watch);
     // The caller can hold `gates`, which the old watch may be waiting for.
     std::thread::spawn(move || {
         drop(old);
@@ -96,51 +96,51 @@ pub(super) fn watch(site: &Arc<Site>) {
 }
 
 /// Records what the user has changed in the draft files or in the repository's `sereno.toml`, which
-/// reopens its gate. The caller holds `site.gates`.
-pub fn take_in_edits(site: &Site) -> Result<()> {
-    take_in_each(site)?.into_iter().collect()
+/// reopens its gate. The caller holds `project.gates`.
+pub fn take_in_edits(project: &ProjectHandle) -> Result<()> {
+    take_in_each(project)?.into_iter().collect()
 }
 
 /// A file that cannot be read shows as the plan's trouble.
-pub fn take_in_readable_edits(site: &Site) {
-    if let Err(failure) = take_in_edits(site) {
+pub fn take_in_readable_edits(project: &ProjectHandle) {
+    if let Err(failure) = take_in_edits(project) {
         tracing::info!(%failure, "an edited draft cannot be read");
     }
 }
 
 /// Before a client's save replaces a document, so that it replaces no edit that is yet to be finished.
-pub fn take_in_edits_of(site: &Site, gate: Gate) -> Result<()> {
-    let [spec, plan, _] = take_in_each(site)?;
+pub fn take_in_edits_of(project: &ProjectHandle, gate: Gate) -> Result<()> {
+    let [spec, plan, _] = take_in_each(project)?;
     let (read, hint) = (if gate == Gate::Spec { spec } else { plan }, "mend that file, or delete it to drop its edit");
     read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(hint) })
 }
 
 /// One file that cannot be read hides no edit of another.
-fn take_in_each(site: &Site) -> Result<[Result<()>; 3]> {
-    let files = site.with_plan(|plan| DraftFiles::of(site, plan))?;
-    super::committed::copy_to_drafts(site)?;
-    let (spec, plan) = (take_in_spec(site, &files), take_in_plan(site, &files));
-    let own = if plan.is_ok() { take_in_own_commands(site) } else { Ok(()) };
+fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
+    let files = project.with_plan(|plan| DraftFiles::of(project, plan))?;
+    super::committed::copy_to_drafts(project)?;
+    let (spec, plan) = (take_in_spec(project, &files), take_in_plan(project, &files));
+    let own = if plan.is_ok() { take_in_own_commands(project) } else { Ok(()) };
     let reads = [spec, plan, own];
     let trouble = reads.iter().find_map(|read| read.clone().err());
-    if site.with_plan(|plan| plan.file_trouble != trouble)? {
-        site.record(Fact::DraftFilesRead { trouble })?;
+    if project.with_plan(|plan| plan.file_trouble != trouble)? {
+        project.record(LogEvent::DraftFilesRead { trouble })?;
     }
     Ok(reads)
 }
 
-fn take_in_spec(site: &Site, files: &DraftFiles) -> Result<()> {
+fn take_in_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let (has_prd, spec) =
-        site.with_plan(|plan| (plan.origin.prd.is_some(), plan.spec.as_ref().map(|spec| spec.text.clone())))?;
+        project.with_plan(|plan| (plan.origin.prd.is_some(), plan.spec.as_ref().map(|spec| spec.text.clone())))?;
     if !(has_prd || spec.is_some()) || !files.spec.exists() {
         return Ok(());
     }
     let text = tidy(&sereno_plan::read_plain(&files.spec)?);
-    if Some(&text) == spec.as_ref() { Ok(()) } else { site.record(Fact::SpecWritten { text }) }
+    if Some(&text) == spec.as_ref() { Ok(()) } else { project.record(LogEvent::SpecWritten { text }) }
 }
 
-fn take_in_plan(site: &Site, files: &DraftFiles) -> Result<()> {
-    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
+fn take_in_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
+    let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
@@ -159,13 +159,13 @@ fn take_in_plan(site: &Site, files: &DraftFiles) -> Result<()> {
     if plan_hash(&edited) == plan_hash(&shown) {
         return Ok(());
     }
-    site.record(Fact::PlanDrafted { draft: Box::new(edited) })
+    project.record(LogEvent::PlanDrafted { draft: Box::new(edited) })
 }
 
-fn take_in_own_commands(site: &Site) -> Result<()> {
-    let (base, shown) = site.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
+fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
+    let (base, shown) = project.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
     let Some(shown) = shown else { return Ok(()) };
-    let Some(own) = newer_commands(site, &base, &shown)? else { return Ok(()) };
+    let Some(own) = newer_commands(project, &base, &shown)? else { return Ok(()) };
     let Draft { list, commands, inherited } = shown;
     // The planner's targets were never in that file, so their absence from it takes none away.
     let had = inherited.map(|earlier| earlier.targets).unwrap_or_default();
@@ -173,12 +173,12 @@ fn take_in_own_commands(site: &Site) -> Result<()> {
     let planned = commands.targets.into_iter().filter(|target| !is_listed(&target.name));
     let targets = own.targets.iter().cloned().chain(planned).collect();
     let commands = Commands { hosts: commands.hosts, targets, ..own.clone() };
-    record(site, Fact::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: Some(own) }) })
+    record(project, LogEvent::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: Some(own) }) })
 }
 
 /// The repository's own commands, if `draft` has yet to take them in.
-pub(super) fn newer_commands(site: &Site, base: &str, draft: &Draft) -> Result<Option<Commands>> {
-    let own = inherited_commands(site, &site.repo()?, base)?;
+pub(super) fn newer_commands(project: &ProjectHandle, base: &str, draft: &Draft) -> Result<Option<Commands>> {
+    let own = inherited_commands(project, &project.repo()?, base)?;
     Ok(own.filter(|own| Some(own) != draft.inherited.as_ref() && *own != shareable(&draft.commands)))
 }
 
@@ -187,8 +187,8 @@ fn changed(file: &Path, written: &str) -> Option<Vec<u8>> {
 }
 
 /// The repository's own `sereno.toml`: as the user has it on disk while they are on `base`, else as committed there.
-pub fn inherited_commands(site: &Site, repo: &Repo, base: &str) -> Result<Option<Commands>> {
-    let file = site.root.join(COMMANDS_FILE);
+pub fn inherited_commands(project: &ProjectHandle, repo: &Repo, base: &str) -> Result<Option<Commands>> {
+    let file = project.root.join(COMMANDS_FILE);
     let bytes = if repo.current_branch().is_ok_and(|current| current == base) && file.exists() {
         Some(fs::read(&file).or_fail(ErrorCode::Settings, format_args!("read {}", file.display()))?)
     } else {

@@ -2,106 +2,111 @@
 
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Fact, Intent, PlanState, Rewrite};
+use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite};
 use sereno_proof::TestPaths;
 use sereno_protocol::{Documents, ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 
 use super::drafts::{self, plan_hash, spec_hash};
-use super::planner::Wish;
+use super::planner::DraftRequest;
 use super::requests::{self, Request};
 use super::{planner, require_idle, spec};
-use crate::branch::links::{Holds, links};
+use crate::branch::links::{CommitKind, links};
 use crate::branch::{files, move_work_branch, update_messages};
+use crate::context::{is_bare, work_tip};
+use crate::project::ProjectHandle;
 use crate::reading;
-use crate::site::Site;
-use crate::workshop::{is_bare, work_tip};
 
 /// The documents as the draft files have them now.
-pub fn documents(site: &Site) -> Result<Documents> {
-    let _gates = site.gates.lock();
-    drafts::take_in_readable_edits(site);
-    reading::documents(site)
+pub fn documents(project: &ProjectHandle) -> Result<Documents> {
+    let _gates = project.gates.lock();
+    drafts::take_in_readable_edits(project);
+    reading::documents(project)
 }
 
 /// A client approves the hash in the reply to its save, so no other edit may come between the two.
-pub fn save_spec(site: &Site, text: &str, hash: &str) -> Result<Documents> {
-    let _gates = site.gates.lock();
-    drafts::take_in_edits_of(site, Gate::Spec)?;
-    require_current(Gate::Spec, site.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
+pub fn save_spec(project: &ProjectHandle, text: &str, hash: &str) -> Result<Documents> {
+    let _gates = project.gates.lock();
+    drafts::take_in_edits_of(project, Gate::Spec)?;
+    require_current(Gate::Spec, project.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
     if text.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "the spec is empty").hint("write what you want built"));
     }
-    drafts::record(site, Fact::SpecWritten { text: drafts::tidy(text) })?;
-    reading::documents(site)
+    drafts::record(project, LogEvent::SpecWritten { text: drafts::tidy(text) })?;
+    reading::documents(project)
 }
 
 /// As in `save_spec`, `reply` is called before another edit can be taken in.
-pub fn save_plan<T>(site: &Site, edit: PlanEdit, hash: &str, reply: impl FnOnce() -> Result<T>) -> Result<T> {
-    let _gates = site.gates.lock();
-    drafts::take_in_edits_of(site, Gate::Plan)?;
-    require_current(Gate::Plan, site.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
-    let Some(shown) = site.with_plan(|plan| plan.shown().cloned())? else { return reply() };
+pub fn save_plan<T>(
+    project: &ProjectHandle,
+    edit: PlanEdit,
+    hash: &str,
+    reply: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let _gates = project.gates.lock();
+    drafts::take_in_edits_of(project, Gate::Plan)?;
+    require_current(Gate::Plan, project.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
+    let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return reply() };
     let draft =
         Draft { list: shown.list.edited(edit.features), commands: edit.commands, inherited: shown.inherited.clone() };
     if draft != shown {
-        drafts::record(site, Fact::PlanDrafted { draft: Box::new(draft) })?;
+        drafts::record(project, LogEvent::PlanDrafted { draft: Box::new(draft) })?;
     }
     reply()
 }
 
-pub fn redraft(site: &Arc<Site>, note: Option<String>, web: bool) -> Result<()> {
-    let _gates = site.gates.lock();
-    require_idle(site)?;
-    drafts::take_in_edits(site)?;
-    if site.with_plan(|plan| plan.origin.only_errands)? {
+pub fn redraft(project: &Arc<ProjectHandle>, note: Option<String>, web: bool) -> Result<()> {
+    let _gates = project.gates.lock();
+    require_idle(project)?;
+    drafts::take_in_edits(project)?;
+    if project.with_plan(|plan| plan.origin.only_errands)? {
         return Err(
             Failure::new(ErrorCode::WrongState, "there is no spec or plan").hint("start one with `sereno new FILE`")
         );
     }
     let (gate, note) =
-        (site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan), note.filter(|it| !it.trim().is_empty()));
-    if let Some(failed) = requests::failed(site)?.filter(|_| note.is_none()) {
-        return planner::launch(site, failed.gate, Wish { web, ..failed.wish });
+        (project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan), note.filter(|it| !it.trim().is_empty()));
+    if let Some(failed) = requests::failed(project)?.filter(|_| note.is_none()) {
+        return planner::launch(project, failed.gate, DraftRequest { web, ..failed.wish });
     }
     let is_whole = |plan: &PlanState| {
         plan.origin.prd.is_none() && plan.shown().is_some_and(|draft| draft.list.without_checks().is_empty())
     };
-    if note.is_none() && site.with_plan(is_whole)? {
+    if note.is_none() && project.with_plan(is_whole)? {
         return Err(Failure::new(ErrorCode::WrongState, "this plan is your own, and lacks no check")
             .hint("say what to change with `sereno redraft --note TEXT`"));
     }
-    planner::launch(site, gate, Wish { note, web, split: None })
+    planner::launch(project, gate, DraftRequest { note, web, split: None })
 }
 
 /// Asks the planner again for what it failed to give, and for nothing more.
-pub fn retry(site: &Arc<Site>) -> Result<()> {
-    let _gates = site.gates.lock();
-    require_idle(site)?;
-    drafts::take_in_edits(site)?;
-    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
-    let (hash, is_imported) = site.with_plan(|plan| (hash_at(plan, gate), plan.origin.prd.is_none()))?;
-    match requests::failed(site)? {
+pub fn retry(project: &Arc<ProjectHandle>) -> Result<()> {
+    let _gates = project.gates.lock();
+    require_idle(project)?;
+    drafts::take_in_edits(project)?;
+    let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    let (hash, is_imported) = project.with_plan(|plan| (hash_at(plan, gate), plan.origin.prd.is_none()))?;
+    match requests::failed(project)? {
         // With nothing particular to change, the planner writes the whole document anew. An imported list only gains checks.
-        Some(Request { wish: Wish { note: None, .. }, hash: then, .. }) if then != hash && !is_imported => {}
-        Some(failed) => return planner::launch(site, failed.gate, failed.wish),
-        None if hash.is_none() => return planner::launch(site, gate, Wish::default()),
+        Some(Request { wish: DraftRequest { note: None, .. }, hash: then, .. }) if then != hash && !is_imported => {}
+        Some(failed) => return planner::launch(project, failed.gate, failed.wish),
+        None if hash.is_none() => return planner::launch(project, gate, DraftRequest::default()),
         None => {}
     }
     Err(Failure::new(ErrorCode::Stale, format!("trying again would replace the {gate} as you have it"))
         .hint("say what to change with `sereno redraft --note TEXT`"))
 }
 
-pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
-    let _gates = site.gates.lock();
-    require_idle(site)?;
-    drafts::take_in_edits(site)?;
-    reading::find(site, id)?;
+pub fn split(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<()> {
+    let _gates = project.gates.lock();
+    require_idle(project)?;
+    drafts::take_in_edits(project)?;
+    reading::find(project, id)?;
     let is_open = |plan: &PlanState| {
         let feature = plan.shown().and_then(|draft| draft.list.feature(id));
         plan.gate() != Some(Gate::Spec) && feature.is_some_and(|feature| plan.status(feature) != Status::Completed)
     };
-    if !site.with_plan(is_open)? {
+    if !project.with_plan(is_open)? {
         return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} cannot be split"))
             .hint("only a feature of the plan that is not built can be, once the spec is approved"));
     }
@@ -110,20 +115,21 @@ pub fn split(site: &Arc<Site>, id: &FeatureId) -> Result<()> {
          requirements. If it has `criteria`, hand them out among the parts under that name. Return only the parts, \
          with ids that the plan does not use yet."
     );
-    planner::launch(site, Gate::Plan, Wish { note: Some(note), web: false, split: Some(id.clone()) })
+    planner::launch(project, Gate::Plan, DraftRequest { note: Some(note), web: false, split: Some(id.clone()) })
 }
 
-pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
-    let _gates = site.gates.lock();
-    let inherited = |site: &Site| site.with_plan(|plan| plan.shown().and_then(|draft| draft.inherited.clone()));
-    let (before, edits_seen) = (inherited(site)?, site.with_plan(|plan| plan.seen_edits.len())?);
-    drafts::take_in_edits(site)?;
-    if site.with_plan(|plan| plan.seen_edits.len() != edits_seen && plan.gate().is_some())? {
+pub fn approve(project: &Arc<ProjectHandle>, gate: Gate, hash: Option<&str>) -> Result<()> {
+    let _gates = project.gates.lock();
+    let inherited =
+        |project: &ProjectHandle| project.with_plan(|plan| plan.shown().and_then(|draft| draft.inherited.clone()));
+    let (before, edits_seen) = (inherited(project)?, project.with_plan(|plan| plan.seen_edits.len())?);
+    drafts::take_in_edits(project)?;
+    if project.with_plan(|plan| plan.seen_edits.len() != edits_seen && plan.gate().is_some())? {
         return Err(Failure::new(ErrorCode::Stale, "a change that you committed is now in the draft")
             .hint(format!("read it with `sereno show {gate}`, then approve again")));
     }
-    match (gate, site.with_plan(PlanState::gate)?) {
-        (Gate::Spec, _) if site.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
+    match (gate, project.with_plan(PlanState::gate)?) {
+        (Gate::Spec, _) if project.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
             return Err(
                 Failure::new(ErrorCode::WrongState, "an imported plan has no spec").hint("use `sereno approve plan`")
             );
@@ -132,61 +138,63 @@ pub fn approve(site: &Arc<Site>, gate: Gate, hash: Option<&str>) -> Result<()> {
             return Err(Failure::new(ErrorCode::WrongState, "the spec comes first").hint("use `sereno approve spec`"));
         }
         (_, standing) if standing != Some(gate) => return Ok(()),
-        _ => require_idle(site)?,
+        _ => require_idle(project)?,
     }
-    if gate == Gate::Plan && inherited(site)? != before {
+    if gate == Gate::Plan && inherited(project)? != before {
         return Err(Failure::new(
             ErrorCode::Stale,
             "the repository's sereno.toml has changed, and its commands with it",
         )
         .hint("read them with `sereno show plan`, then approve again"));
     }
-    require_current(gate, site.with_plan(|plan| hash_at(plan, gate))?, hash)?;
+    require_current(gate, project.with_plan(|plan| hash_at(plan, gate))?, hash)?;
     match gate {
         Gate::Spec => {
-            spec::write_answers(site, &[])?;
-            let hash = site.with_plan(|plan| hash_at(plan, gate))?.unwrap_or_default();
-            pass_gate(site, |_, _| Ok(Fact::SpecApproved { hash }))?;
-            if site.with_plan(|plan| plan.shown().is_none())? {
-                planner::launch(site, Gate::Plan, Wish::default())
+            spec::write_answers(project, &[])?;
+            let hash = project.with_plan(|plan| hash_at(plan, gate))?.unwrap_or_default();
+            pass_gate(project, |_, _| Ok(LogEvent::SpecApproved { hash }))?;
+            if project.with_plan(|plan| plan.shown().is_none())? {
+                planner::launch(project, Gate::Plan, DraftRequest::default())
             } else {
                 Ok(())
             }
         }
-        Gate::Plan => approve_plan(site),
+        Gate::Plan => approve_plan(project),
     }
 }
 
-fn approve_plan(site: &Site) -> Result<()> {
-    let plan = site.with_plan(PlanState::clone)?;
+fn approve_plan(project: &ProjectHandle) -> Result<()> {
+    let plan = project.with_plan(PlanState::clone)?;
     let Some(draft) = &plan.draft else { return Ok(()) };
     plan.problems(&draft.list).into_iter().next().map_or(Ok(()), Err)?;
     TestPaths::new(&draft.commands.tests)?;
     let first = draft.list.features.first();
     let first = first.filter(|first| first.kind == Kind::Chore && plan.status(first) != Status::Completed);
     let brings_checks = draft.inherited.is_none() && !draft.commands.verify.is_empty();
-    pass_gate(site, |repo, parent| {
+    pass_gate(project, |repo, parent| {
         let is_new = parent.map_or(Ok(true), |commit| is_bare(repo, &plan.origin, commit))?;
-        Ok(Fact::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) })
+        Ok(LogEvent::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) })
     })
 }
 
 /// Records an approval together with the commit that puts its documents on the work branch.
-fn pass_gate(site: &Site, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<Fact>) -> Result<()> {
-    let (repo, _branches) = (site.repo()?, crate::branch::lock(site, &site.common.closing)?);
-    let plan = site.with_plan(PlanState::clone)?;
+fn pass_gate(project: &ProjectHandle, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<LogEvent>) -> Result<()> {
+    let (repo, _branches) = (project.repo()?, crate::branch::lock(project, &project.app.closing)?);
+    let plan = project.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.
     let tip = work_tip(&repo, &plan.origin)?;
-    let unbuilt = links(&repo, &plan, &tip)?.iter().all(|link| link.holds == Holds::Plan);
-    let parent = if unbuilt { repo.tip(&plan.origin.base)?.or(plan.anchor.clone()) } else { Some(tip.clone()) };
+    let unbuilt = links(&repo, &plan, &tip)?.iter().all(|link| link.holds == CommitKind::Plan);
+    let parent = if unbuilt { repo.tip(&plan.origin.base)?.or(plan.merge_base.clone()) } else { Some(tip.clone()) };
     let mut then = vec![approval(&repo, parent.as_ref())?];
-    then.extend(unbuilt.then(|| Fact::Rewritten { rewrite: Rewrite { onto: parent.clone(), ..Rewrite::default() } }));
+    then.extend(
+        unbuilt.then(|| LogEvent::Rewritten { rewrite: Rewrite { onto: parent.clone(), ..Rewrite::default() } }),
+    );
 
-    let after = site.plan_after(&then)?;
+    let after = project.plan_after(&then)?;
     let to = files::commit_plan(&repo, &after, parent.as_ref(), &files::done(&after, |_| true))?;
-    move_work_branch(site, &repo, Some(&tip), Intent { branch: plan.origin.branch.clone(), to, then })?;
+    move_work_branch(project, &repo, Some(&tip), Intent { branch: plan.origin.branch.clone(), to, then })?;
     // The commit of a feature that the approval makes outdated must stop saying that it is proven.
-    update_messages(site);
+    update_messages(project);
     Ok(())
 }
 

@@ -17,9 +17,9 @@ use sereno_protocol::{ErrorCode, Failure, Result};
 
 pub use gates::{approve, documents, redraft, retry, save_plan, save_spec, split};
 pub use spec::clarify;
-pub use start::{inspect, start, start_for_errands};
+pub use start::{inspect, start, start_for_tasks};
 
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 /// The approved spec as the work branch holds it: with the date and the hash of its approval, and of the plan's.
 pub fn spec_file(plan: &PlanState) -> Option<String> {
@@ -30,11 +30,12 @@ pub fn spec_file(plan: &PlanState) -> Option<String> {
     Some(sereno_report::spec_with_approval(plan.approved_spec.as_ref()?) + &of_plan.unwrap_or_default())
 }
 
-/// The caller holds `site.gates`, so that nothing can start after this has looked.
-pub fn require_idle(site: &Site) -> Result<()> {
-    if !site.is_busy() {
+/// The caller holds `project.gates`, so that nothing can start after this has looked.
+pub fn require_idle(project: &ProjectHandle) -> Result<()> {
+    if !project.is_busy() {
         return Ok(());
     }
-    let who = if site.read(|state| state.live_run().is_some()) { "a run is going" } else { "the planner is at work" };
+    let who =
+        if project.read(|state| state.live_run().is_some()) { "a run is going" } else { "the planner is at work" };
     Err(Failure::new(ErrorCode::WrongState, who).hint("wait for it, or stop it with `sereno stop`"))
 }

@@ -1,39 +1,39 @@
 //! The plan as the planner writes it, joined with what is the user's.
 
 use serde_json::{Value, json};
-use sereno_domain::{Draft, Fact, PlanState};
+use sereno_domain::{Draft, LogEvent, PlanState};
 use sereno_plan::Plan;
 use sereno_protocol::{Commands, Kind, Result, Status};
 
-use super::planner::{self, Read, Request, Wish};
+use super::planner::{self, DraftRequest, Read, Request};
 use crate::answers;
-use crate::bench::Bench;
+use crate::workspace::Workspace;
 
 pub(super) fn draft(
-    bench: &Bench,
+    workspace: &Workspace,
     plan: &PlanState,
     mut facts: Value,
     inherited: Option<Commands>,
-    wish: &Wish,
-) -> Result<Fact> {
+    wish: &DraftRequest,
+) -> Result<LogEvent> {
     let asked_for_change = wish.note.is_some();
     facts["findings"] = json!(plan.discovery.as_ref().map(|found| &found.findings));
     facts["current_plan"] = json!(plan.shown().map(|draft| draft.list.to_feature_list()));
     facts["current_commands"] = json!(plan.shown().map(|draft| &draft.commands));
     facts["built"] =
-        json!(plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_errand(id)).collect::<Vec<_>>());
+        json!(plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_task(id)).collect::<Vec<_>>());
     facts["only_checks"] = (!asked_for_change && plan.origin.prd.is_none()).into();
     let request = Request { template: "planner", what: "plan", facts, open_web: false };
-    planner::ask(bench, request, |result, last_try| {
+    planner::ask(workspace, request, |result, last_try| {
         if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
             let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
             let known = faults(plan, &shown.list);
-            let brought = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
-            return unless(brought, Fact::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
+            let merge_effect = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
+            return unless(merge_effect, LogEvent::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
         }
         let list = read_list(plan, result, asked_for_change, last_try)?;
         let commands = commands(plan, result, asked_for_change, inherited.as_ref());
-        Ok(Fact::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: inherited.clone() }) })
+        Ok(LogEvent::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: inherited.clone() }) })
     })
 }
 

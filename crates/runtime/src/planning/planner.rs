@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sereno_agent::Ending;
-use sereno_domain::{Fact, Owner, PlanState, Shortage};
+use sereno_domain::{BudgetLimit, LogEvent, Owner, PlanState};
 use sereno_execution::{Cancel, package_hosts, sleep_until};
 use sereno_plan::Plan;
 use sereno_protocol::{Commands, ErrorCode, Failure, FeatureId, Gate, Result, Role, Target, Time};
@@ -14,11 +14,11 @@ use sereno_protocol::{Commands, ErrorCode, Failure, FeatureId, Gate, Result, Rol
 use super::gates::hash_at;
 use super::{drafts, plan, requests, spec};
 use crate::answers;
-use crate::bench::{Bench, Side};
 use crate::branch::files::{CONSTITUTION_FILE, is_managed};
-use crate::session::{Summons, consult};
-use crate::site::{Site, cancelled, contain};
-use crate::workshop::Workshop;
+use crate::context::RunContext;
+use crate::project::{ProjectHandle, cancelled, catch_panic};
+use crate::session::{SessionRequest, run_session};
+use crate::workspace::{Workspace, WorkspaceKind};
 
 /// The first answer, and two chances to repair it.
 const TRIES: u32 = 3;
@@ -40,7 +40,7 @@ pub struct Request<'a> {
 
 /// What the user asks of a draft.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Wish {
+pub struct DraftRequest {
     pub note: Option<String>,
     /// It is allowed once, so trying again does not have it.
     #[serde(skip)]
@@ -49,12 +49,12 @@ pub struct Wish {
     pub split: Option<FeatureId>,
 }
 
-/// Has the planner write the document for `gate` in the background. The caller holds `site.gates`.
-pub fn launch(site: &Arc<Site>, gate: Gate, wish: Wish) -> Result<()> {
-    requests::keep(site, gate, &wish)?;
-    site.record(Fact::DraftingStarted)?;
-    site.launch(move |site, stop| {
-        let trouble = contain(|| draft(site, gate, &wish, stop)).err();
+/// Has the planner write the document for `gate` in the background. The caller holds `project.gates`.
+pub fn launch(project: &Arc<ProjectHandle>, gate: Gate, wish: DraftRequest) -> Result<()> {
+    requests::keep(project, gate, &wish)?;
+    project.record(LogEvent::DraftingStarted)?;
+    project.launch(move |project, stop| {
+        let trouble = catch_panic(|| draft(project, gate, &wish, stop)).err();
         let trouble = trouble.map(|failure| match failure.code {
             ErrorCode::Cancelled => Failure { message: "the planner was stopped".to_owned(), ..failure },
             _ => failure,
@@ -63,40 +63,43 @@ pub fn launch(site: &Arc<Site>, gate: Gate, wish: Wish) -> Result<()> {
             hint: failure.hint.or(Some("try again with `sereno redraft`".to_owned())),
             ..failure
         };
-        site.record_regardless(Fact::DraftingEnded { trouble: trouble.map(again) });
+        project.record_even_unstored(LogEvent::DraftingEnded { trouble: trouble.map(again) });
     });
     Ok(())
 }
 
-fn draft(site: &Arc<Site>, gate: Gate, wish: &Wish, stop: &Cancel) -> Result<()> {
-    let (shop, state, slot) = (Workshop::open(site, &[Role::Planner])?, site.with_plan(PlanState::clone)?, site.slot());
-    let bench = Bench::open(&shop, &slot, Side::Work, Owner::Planner, stop)?;
-    let inherited = drafts::inherited_commands(site, &shop.repo, &state.origin.base)?;
-    let mut facts = repository(&shop, inherited.as_ref())?;
+fn draft(project: &Arc<ProjectHandle>, gate: Gate, wish: &DraftRequest, stop: &Cancel) -> Result<()> {
+    let (context, state, slot) =
+        (RunContext::open(project, &[Role::Planner])?, project.with_plan(PlanState::clone)?, project.slot());
+    let workspace = Workspace::open(&context, &slot, WorkspaceKind::Work, Owner::Planner, stop)?;
+    let inherited = drafts::inherited_commands(project, &context.repo, &state.origin.base)?;
+    let mut facts = repository(&context, inherited.as_ref())?;
     facts["spec"] = json!(state.spec.as_ref().map(|spec| &spec.text));
     facts["note"] = json!(wish.note);
     let written = match gate {
-        Gate::Spec => spec::draft(&bench, &state, facts, wish.web)?,
-        Gate::Plan => vec![plan::draft(&bench, &state, facts, inherited, wish)?],
+        Gate::Spec => spec::draft(&workspace, &state, facts, wish.web)?,
+        Gate::Plan => vec![plan::draft(&workspace, &state, facts, inherited, wish)?],
     };
-    deliver(site, &state, gate, written, stop)
+    deliver(project, &state, gate, written, stop)
 }
 
 /// `read` is told whether this is the last try.
-pub fn ask<T>(bench: &Bench, request: Request, read: impl Fn(&Value, bool) -> Read<T>) -> Result<T> {
+pub fn ask<T>(workspace: &Workspace, request: Request, read: impl Fn(&Value, bool) -> Read<T>) -> Result<T> {
     let Request { template, what, mut facts, open_web } = request;
-    let (shop, tip, mut faults) = (bench.shop, bench.shop.tip()?, Vec::new());
+    let (context, tip, mut faults) = (workspace.context, workspace.context.tip()?, Vec::new());
     for tried in 1..=TRIES {
-        bench.lay(&tip, &tip)?;
-        let member = shop.team.member(Role::Planner, false, what)?;
-        let heard =
-            consult(bench, Summons { template, open_web, ..Summons::new(Role::Planner, member, facts.clone()) })?;
-        let result = match heard.ending {
+        workspace.check_out(&tip, &tip)?;
+        let assigned = context.agents.agent_for(Role::Planner, false, what)?;
+        let session_result = run_session(
+            workspace,
+            SessionRequest { template, open_web, ..SessionRequest::new(Role::Planner, assigned, facts.clone()) },
+        )?;
+        let result = match session_result.ending {
             Ending::Finished { result } => result.unwrap_or_default(),
             Ending::Failed(failure) | Ending::Refused(failure) => return Err(failure),
             Ending::Cancelled => return Err(cancelled()),
             Ending::Wait { until, reason } => {
-                wait_out(bench, shop.team.rest(&heard.agent, until), &reason)?;
+                wait_out(workspace, context.agents.rest(&session_result.agent, until), &reason)?;
                 faults = vec![reason];
                 continue;
             }
@@ -104,7 +107,9 @@ pub fn ask<T>(bench: &Bench, request: Request, read: impl Fn(&Value, bool) -> Re
                 return Err(Failure::new(ErrorCode::Agent, format!("the planner stopped: {what}")));
             }
             Ending::OutOfBudget => {
-                return Err(shop.explain(heard.shortage.unwrap_or(Shortage::FeatureBudget)).unwrap_or_else(cancelled));
+                return Err(context
+                    .explain(session_result.limit.unwrap_or(BudgetLimit::FeatureBudget))
+                    .unwrap_or_else(cancelled));
             }
         };
         match read(&result, tried == TRIES) {
@@ -113,58 +118,58 @@ pub fn ask<T>(bench: &Bench, request: Request, read: impl Fn(&Value, bool) -> Re
         }
         facts["rejected"] = json!({"answer": (!result.is_null()).then(|| result.to_string()), "faults": faults});
     }
-    let again = if bench.owner == Owner::Planner { "try again with `sereno redraft`" } else { "try again" };
+    let again = if workspace.owner == Owner::Planner { "try again with `sereno redraft`" } else { "try again" };
     let message = format!("the planner gave no usable {what} in {TRIES} tries: {}", faults.join("; "));
     Err(Failure::new(ErrorCode::BadPlan, message)
         .hint(format!("nothing was lost; {again}, perhaps with a stronger model")))
 }
 
-fn wait_out(bench: &Bench, until: Option<Time>, reason: &str) -> Result<()> {
+fn wait_out(workspace: &Workspace, until: Option<Time>, reason: &str) -> Result<()> {
     match until.map(|until| (until, until.since(Time::now()))) {
         Some((_, wait)) if wait > LONGEST_WAIT => {
             let hint =
                 format!("try again in {} minutes, or set a `fallback` under [roles]", wait.as_secs().div_ceil(60));
             Err(Failure::new(ErrorCode::Agent, format!("the planner has to wait: {reason}")).hint(hint))
         }
-        Some((until, _)) if !sleep_until(until, &bench.cancel) => Err(cancelled()),
+        Some((until, _)) if !sleep_until(until, &workspace.cancel) => Err(cancelled()),
         _ => Ok(()),
     }
 }
 
 /// Never overwrites an edit that the user made while the planner worked.
-fn deliver(site: &Site, before: &PlanState, gate: Gate, facts: Vec<Fact>, stop: &Cancel) -> Result<()> {
+fn deliver(project: &ProjectHandle, before: &PlanState, gate: Gate, facts: Vec<LogEvent>, stop: &Cancel) -> Result<()> {
     // Whoever stops the planner holds `gates` until it has ended.
     let _gates = loop {
-        match site.gates.try_lock_for(PATIENCE) {
+        match project.gates.try_lock_for(PATIENCE) {
             _ if stop.is_cancelled() => return Err(cancelled()),
             Some(gates) => break gates,
             None => {}
         }
     };
-    drafts::take_in_edits(site)?;
-    if site.with_plan(|plan| hash_at(plan, gate))? != hash_at(before, gate) {
+    drafts::take_in_edits(project)?;
+    if project.with_plan(|plan| hash_at(plan, gate))? != hash_at(before, gate) {
         return Err(Failure::new(
             ErrorCode::Stale,
             format!("you edited the {gate} while the planner worked, so your edit was kept"),
         ));
     }
-    facts.into_iter().try_for_each(|fact| drafts::record(site, fact))
+    facts.into_iter().try_for_each(|event| drafts::record(project, event))
 }
 
 /// What every planner is told of the repository.
-pub fn repository(shop: &Workshop, own_commands: Option<&Commands>) -> Result<Value> {
-    let (tip, machine) = (shop.tip()?, &shop.site.common.machine);
-    let paths = shop.repo.paths(&tip)?.into_iter();
-    let files: Vec<_> = paths.filter(|path| !is_managed(&shop.origin.folder, path)).collect();
+pub fn repository(context: &RunContext, own_commands: Option<&Commands>) -> Result<Value> {
+    let (tip, machine) = (context.tip()?, &context.project.app.machine);
+    let paths = context.repo.paths(&tip)?.into_iter();
+    let files: Vec<_> = paths.filter(|path| !is_managed(&context.origin.folder, path)).collect();
     let constitution =
         files.iter().find(|path| *path == CONSTITUTION_FILE || path.to_lowercase().ends_with("constitution.md"));
     Ok(json!({
-        "is_new": shop.is_bare(&tip)?,
+        "is_new": context.is_bare(&tip)?,
         "files": files.iter().take(LISTED_FILES).collect::<Vec<_>>(),
         "more_files": files.len().saturating_sub(LISTED_FILES),
-        "instructions": shop.instructions(&tip)?,
+        "instructions": context.instructions(&tip)?,
         "constitution_file": constitution,
-        "decisions": shop.decisions(),
+        "decisions": context.decisions(),
         "own_commands": own_commands,
         "known_hosts": package_hosts(&machine.home, &machine.env),
     }))

@@ -8,30 +8,30 @@ use sereno_protocol::{ErrorCode, Gate, OrFail, Result};
 
 use super::drafts::DraftFiles;
 use super::gates::hash_at;
-use super::planner::Wish;
+use super::planner::DraftRequest;
 use crate::files::save;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
     pub gate: Gate,
-    pub wish: Wish,
+    pub wish: DraftRequest,
     /// That of the gate's document at the time.
     pub hash: Option<String>,
 }
 
-pub(super) fn keep(site: &Site, gate: Gate, wish: &Wish) -> Result<()> {
-    let request = Request { gate, wish: wish.clone(), hash: site.with_plan(|plan| hash_at(plan, gate))? };
-    save(&file(site)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
+pub(super) fn keep(project: &ProjectHandle, gate: Gate, wish: &DraftRequest) -> Result<()> {
+    let request = Request { gate, wish: wish.clone(), hash: project.with_plan(|plan| hash_at(plan, gate))? };
+    save(&file(project)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
 }
 
 /// The last request, while its failure stands and its gate has not been passed.
-pub(super) fn failed(site: &Site) -> Result<Option<Request>> {
-    let (has_failed, gate) = site.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
-    let last = fs::read(file(site)?).ok().and_then(|bytes| serde_json::from_slice::<Request>(&bytes).ok());
+pub(super) fn failed(project: &ProjectHandle) -> Result<Option<Request>> {
+    let (has_failed, gate) = project.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
+    let last = fs::read(file(project)?).ok().and_then(|bytes| serde_json::from_slice::<Request>(&bytes).ok());
     Ok(last.filter(|last| has_failed && last.gate == gate.unwrap_or(Gate::Plan)))
 }
 
-fn file(site: &Site) -> Result<PathBuf> {
-    site.with_plan(|plan| DraftFiles::of(site, plan).dir.join(".last-request"))
+fn file(project: &ProjectHandle) -> Result<PathBuf> {
+    project.with_plan(|plan| DraftFiles::of(project, plan).dir.join(".last-request"))
 }

@@ -8,21 +8,21 @@ use sereno_protocol::{ErrorCode, Failure, Gate, Result, Shown};
 
 use super::drafts::DraftFiles;
 use crate::files::save;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 /// Notes the version of a document that the command line has printed.
-pub fn mark(site: &Site, gate: Gate, hash: &str) -> Result<()> {
-    let (file, before) = site.with_plan(|plan| (file(site, plan, gate), last(site, plan, gate)))?;
+pub fn mark(project: &ProjectHandle, gate: Gate, hash: &str) -> Result<()> {
+    let (file, before) = project.with_plan(|plan| (file(project, plan, gate), last(project, plan, gate)))?;
     if before.as_deref() == Some(hash) { Ok(()) } else { save(&file, hash.as_bytes()) }
 }
 
-pub fn last(site: &Site, plan: &PlanState, gate: Gate) -> Option<String> {
-    fs::read_to_string(file(site, plan, gate)).ok()
+pub fn last(project: &ProjectHandle, plan: &PlanState, gate: Gate) -> Option<String> {
+    fs::read_to_string(file(project, plan, gate)).ok()
 }
 
 /// A client is shown the draft's dependencies, and accepting follows the approved ones.
-pub fn require_listed(site: &Site, listed: &[Shown]) -> Result<()> {
-    let unlisted = site.with_plan(|plan| {
+pub fn require_listed(project: &ProjectHandle, listed: &[Shown]) -> Result<()> {
+    let unlisted = project.with_plan(|plan| {
         let waits = |id: &_| plan.landing(id).is_some_and(|landing| !landing.accepted);
         let going = plan.with_prerequisites(listed.iter().map(|shown| shown.id.clone()));
         going.into_iter().find(|id| waits(id) && listed.iter().all(|shown| shown.id != *id))
@@ -33,6 +33,6 @@ pub fn require_listed(site: &Site, listed: &[Shown]) -> Result<()> {
     })
 }
 
-fn file(site: &Site, plan: &PlanState, gate: Gate) -> PathBuf {
-    DraftFiles::of(site, plan).dir.join(format!(".shown-{gate}"))
+fn file(project: &ProjectHandle, plan: &PlanState, gate: Gate) -> PathBuf {
+    DraftFiles::of(project, plan).dir.join(format!(".shown-{gate}"))
 }

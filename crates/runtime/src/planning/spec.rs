@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sereno_domain::{Fact, PlanState};
+use sereno_domain::{LogEvent, PlanState};
 use sereno_plan::one_line;
 use sereno_protocol::{Clarification, Discovery, ErrorCode, Failure, Gate, Result};
 
-use super::planner::{self, Read, Request, Wish};
+use super::planner::{self, DraftRequest, Read, Request};
 use super::{drafts, require_idle};
 use crate::answers;
-use crate::bench::Bench;
 use crate::branch::files::{CLAUDE_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE};
-use crate::site::Site;
+use crate::project::ProjectHandle;
+use crate::workspace::Workspace;
 
 const MOST_QUESTIONS: usize = 8;
 
-pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool) -> Result<Vec<Fact>> {
+pub(super) fn draft(workspace: &Workspace, plan: &PlanState, mut facts: Value, web: bool) -> Result<Vec<LogEvent>> {
     let prd = plan.origin.prd.as_deref().unwrap_or_default();
     // Files that the user has yet to commit are theirs too. Those that an earlier draft proposed are not.
-    let on_disk = |file: &str| bench.shop.site.root.join(file).exists();
+    let on_disk = |file: &str| workspace.context.project.root.join(file).exists();
     let before = plan.discovery.clone().unwrap_or_default();
     let wants_instructions = (facts["instructions"].is_null() || before.instructions.is_some())
         && !on_disk(INSTRUCTIONS_FILE)
@@ -32,7 +32,7 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool
     (facts["discovery"], facts["open_questions"]) = (json!(plan.discovery), json!(plan.clarifications));
     (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
 
-    planner::ask(bench, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
+    planner::ask(workspace, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
         let (mut text, before) = (read_spec(result)?, before.clone());
         // The user's answers stay, whether or not the planner repeats them.
         if answered.lines().next().is_some_and(|heading| !text.lines().any(|line| line == heading)) {
@@ -60,7 +60,7 @@ pub(super) fn draft(bench: &Bench, plan: &PlanState, mut facts: Value, web: bool
         let clarifications =
             asked.into_iter().filter(|one| !answered.contains(&quoted(&one.question))).take(MOST_QUESTIONS).collect();
         let heading = plan.clarifications_heading.clone().or_else(|| answers::text(result, "questions_heading"));
-        Ok(vec![Fact::SpecWritten { text }, Fact::Discovered { discovery, clarifications, heading }])
+        Ok(vec![LogEvent::SpecWritten { text }, LogEvent::Discovered { discovery, clarifications, heading }])
     })
 }
 
@@ -75,11 +75,11 @@ fn read_spec(result: &Value) -> Read<String> {
 }
 
 /// The spec assumes the suggested answers already, so the planner is called only for others.
-pub fn clarify(site: &Arc<Site>, given: &[Option<String>]) -> Result<()> {
-    let _gates = site.gates.lock();
-    require_idle(site)?;
-    drafts::take_in_edits(site)?;
-    let open = site.with_plan(|plan| plan.clarifications.len())?;
+pub fn clarify(project: &Arc<ProjectHandle>, given: &[Option<String>]) -> Result<()> {
+    let _gates = project.gates.lock();
+    require_idle(project)?;
+    drafts::take_in_edits(project)?;
+    let open = project.with_plan(|plan| plan.clarifications.len())?;
     if open == 0 || given.len() > open {
         return Err(Failure::new(
             ErrorCode::Stale,
@@ -87,18 +87,18 @@ pub fn clarify(site: &Arc<Site>, given: &[Option<String>]) -> Result<()> {
         )
         .hint("`sereno clarify` lists them"));
     }
-    let differing = write_answers(site, given)?;
+    let differing = write_answers(project, given)?;
     if differing.is_empty() {
         return Ok(());
     }
     let note = format!("I answered otherwise than you suggested. Bring the spec into line with:\n{differing}");
-    planner::launch(site, Gate::Spec, Wish { note: Some(note), ..Wish::default() })
+    planner::launch(project, Gate::Spec, DraftRequest { note: Some(note), ..DraftRequest::default() })
 }
 
 /// Ends the spec with each open question and its answer, and returns those that differ from the suggestion.
-pub(super) fn write_answers(site: &Site, given: &[Option<String>]) -> Result<String> {
+pub(super) fn write_answers(project: &ProjectHandle, given: &[Option<String>]) -> Result<String> {
     let (open, heading, spec) =
-        site.with_plan(|plan| (plan.clarifications.clone(), heading(plan), plan.spec.clone()))?;
+        project.with_plan(|plan| (plan.clarifications.clone(), heading(plan), plan.spec.clone()))?;
     let (Some(spec), mut all, mut differing) = (spec.filter(|_| !open.is_empty()), String::new(), String::new()) else {
         return Ok(String::new());
     };
@@ -111,8 +111,8 @@ pub(super) fn write_answers(site: &Site, given: &[Option<String>]) -> Result<Str
     }
     let ends_with_them = spec.text.lines().rfind(|line| line.starts_with('#')) == Some(&heading);
     let text = if ends_with_them { spec.text + &all } else { format!("{}\n{heading}\n\n{all}", spec.text) };
-    drafts::record(site, Fact::SpecWritten { text })?;
-    site.record(Fact::Clarified).map(|()| differing)
+    drafts::record(project, LogEvent::SpecWritten { text })?;
+    project.record(LogEvent::Clarified).map(|()| differing)
 }
 
 /// The quotes keep a question that opens with `RF-2:` from being read as that requirement.

@@ -4,19 +4,19 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Fact, Intent, Origin, PlanState, Rewrite};
+use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite};
 use sereno_plan::{Document, slug};
 use sereno_protocol::{Gate, Inspection, Oid, Result, Role, Source};
 use sereno_repo::Repo;
 use sereno_report::Done;
 
-use super::planner::Wish;
+use super::planner::DraftRequest;
 use super::source::read;
 use super::{drafts, planner, require_idle};
+use crate::agents::AgentRegistry;
 use crate::branch::files::commit_plan;
 use crate::branch::move_work_branch;
-use crate::site::Site;
-use crate::team::Team;
+use crate::project::ProjectHandle;
 
 pub fn inspect(source: &Source) -> Result<Inspection> {
     Ok(match read(source)? {
@@ -35,16 +35,16 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
 }
 
 /// All that can be wrong with the input is found before the project's current plan is touched.
-pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
+pub fn start(project: &Arc<ProjectHandle>, source: &Source, web: bool) -> Result<()> {
     let document = read(source)?;
-    let _gates = site.gates.lock();
-    require_idle(site)?;
-    let repo = site.repo()?;
+    let _gates = project.gates.lock();
+    require_idle(project)?;
+    let repo = project.repo()?;
     let base = repo.current_branch()?;
-    let inherited = drafts::inherited_commands(site, &repo, &base)?;
+    let inherited = drafts::inherited_commands(project, &repo, &base)?;
     let (title, prd, draft) = match document {
         Document::Prd { title, text } => {
-            Team::hire(site, &site.common.config()?, &[Role::Planner])?;
+            AgentRegistry::create(project, &project.app.config()?, &[Role::Planner])?;
             (title, Some(text), None)
         }
         Document::Plan(list) => {
@@ -52,12 +52,12 @@ pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
             let title = list
                 .project
                 .clone()
-                .unwrap_or_else(|| site.root.file_name().unwrap_or_default().to_string_lossy().into_owned());
+                .unwrap_or_else(|| project.root.file_name().unwrap_or_default().to_string_lossy().into_owned());
             (title, None, Some(Draft { list, commands: inherited.clone().unwrap_or_default(), inherited }))
         }
     };
 
-    let origin = Origin { title, base, prd, imported: imported(site, source), ..Origin::default() };
+    let origin = Origin { title, base, prd, imported: imported(project, source), ..Origin::default() };
     let needs_planner = draft.as_ref().is_none_or(|draft| !draft.list.without_checks().is_empty());
     let mut then = Vec::new();
     // The user wrote an imported list's spec, so the plan gate is the only one.
@@ -65,43 +65,43 @@ pub fn start(site: &Arc<Site>, source: &Source, web: bool) -> Result<()> {
         && let Some(text) = spec_beside(source)?
     {
         let hash = drafts::spec_hash(&text);
-        then.extend([Fact::SpecWritten { text }, Fact::SpecApproved { hash }]);
+        then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
     }
-    then.extend(draft.map(|draft| Fact::PlanDrafted { draft: Box::new(draft) }));
-    branch_off(site, &repo, origin, then)?;
-    let gate = site.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
-    if needs_planner { planner::launch(site, gate, Wish { web, ..Wish::default() }) } else { Ok(()) }
+    then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: Box::new(draft) }));
+    branch_off(project, &repo, origin, then)?;
+    let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    if needs_planner { planner::launch(project, gate, DraftRequest { web, ..DraftRequest::default() }) } else { Ok(()) }
 }
 
-/// Starts a work branch with no documents. The caller holds `site.gates`.
-pub fn start_for_errands(site: &Arc<Site>) -> Result<()> {
-    let repo = site.repo()?;
+/// Starts a work branch with no documents. The caller holds `project.gates`.
+pub fn start_for_tasks(project: &Arc<ProjectHandle>) -> Result<()> {
+    let repo = project.repo()?;
     let origin =
         Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_errands: true, ..Origin::default() };
-    branch_off(site, &repo, origin, Vec::new())
+    branch_off(project, &repo, origin, Vec::new())
 }
 
 /// Gives `origin` its number, its folder and its branch, and makes it the project's plan, with `more` facts.
-fn branch_off(site: &Arc<Site>, repo: &Repo, origin: Origin, more: Vec<Fact>) -> Result<()> {
+fn branch_off(project: &Arc<ProjectHandle>, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
     let onto = repo.tip(&origin.base)?;
     if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
         return Err(unsupported);
     }
-    let (number, name) = (next_number(site, repo, onto.as_ref())?, slug(&origin.title));
+    let (number, name) = (next_number(project, repo, onto.as_ref())?, slug(&origin.title));
     let (folder, branch) = (format!("specs/{number:03}-{name}"), free_branch(repo, &name)?);
     let mut then = vec![
-        Fact::PlanStarted { origin: Origin { number, folder, branch: branch.clone(), ..origin } },
-        Fact::Rewritten { rewrite: Rewrite { onto: onto.clone(), ..Rewrite::default() } },
+        LogEvent::PlanStarted { origin: Origin { number, folder, branch: branch.clone(), ..origin } },
+        LogEvent::Rewritten { rewrite: Rewrite { onto: onto.clone(), ..Rewrite::default() } },
     ];
     then.extend(more);
-    let plan = site.plan_after(&then)?;
-    drafts::write(site, &plan)?;
+    let plan = project.plan_after(&then)?;
+    drafts::write(project, &plan)?;
     {
-        let _branches = crate::branch::lock(site, &site.common.closing)?;
+        let _branches = crate::branch::lock(project, &project.app.closing)?;
         let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
-        move_work_branch(site, repo, None, Intent { branch, to, then })?;
+        move_work_branch(project, repo, None, Intent { branch, to, then })?;
     }
-    site.common.watched.renew(site);
+    project.app.watched.renew(project);
     Ok(())
 }
 
@@ -111,10 +111,10 @@ fn spec_beside(source: &Source) -> Result<Option<String>> {
 }
 
 /// The source's place in the repository and its bytes, if it lies there.
-fn imported(site: &Site, source: &Source) -> Option<(String, Vec<u8>)> {
+fn imported(project: &ProjectHandle, source: &Source) -> Option<(String, Vec<u8>)> {
     let Source::File { path } = source else { return None };
     let file = dunce::canonicalize(path).ok()?;
-    let inside = file.strip_prefix(&site.root).ok()?.to_str()?;
+    let inside = file.strip_prefix(&project.root).ok()?.to_str()?;
     // Only the list is ever written over.
     if inside != crate::branch::files::LIST_FILE {
         return None;
@@ -122,10 +122,10 @@ fn imported(site: &Site, source: &Source) -> Option<(String, Vec<u8>)> {
     Some((inside.to_owned(), fs::read(&file).ok()?))
 }
 
-fn next_number(site: &Site, repo: &Repo, base: Option<&Oid>) -> Result<u32> {
+fn next_number(project: &ProjectHandle, repo: &Repo, base: Option<&Oid>) -> Result<u32> {
     let files = base.map(|commit| repo.paths(commit)).transpose()?.unwrap_or_default();
     let in_specs = files.iter().filter_map(|path| path.strip_prefix("specs/")?.split_once('-')?.0.parse::<u16>().ok());
-    let current = site.read(|state| state.plan.as_ref().map(|plan| plan.origin.number));
+    let current = project.read(|state| state.plan.as_ref().map(|plan| plan.origin.number));
     Ok(in_specs.map(u32::from).chain(current).max().unwrap_or(0) + 1)
 }
 

@@ -8,39 +8,40 @@ use parking_lot::Mutex;
 use sereno_protocol::ProjectId;
 
 use super::drafts;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 const MOST_WATCHED: usize = 8;
 
 /// The project used last is at the front.
 #[derive(Default)]
-pub struct Watched(Mutex<VecDeque<(ProjectId, Weak<Site>)>>);
+pub struct Watched(Mutex<VecDeque<(ProjectId, Weak<ProjectHandle>)>>);
 
 impl Watched {
-    pub fn begin(&self, sites: &[Arc<Site>]) {
-        let mut planned: Vec<_> = sites.iter().filter(|site| site.read(|state| state.plan.is_some())).collect();
-        planned.sort_by_cached_key(|site| *site.last_used.lock());
-        planned.iter().skip(planned.len().saturating_sub(MOST_WATCHED)).for_each(|site| self.touch(site));
+    pub fn begin(&self, projects: &[Arc<ProjectHandle>]) {
+        let mut planned: Vec<_> =
+            projects.iter().filter(|project| project.read(|state| state.plan.is_some())).collect();
+        planned.sort_by_cached_key(|project| *project.last_used.lock());
+        planned.iter().skip(planned.len().saturating_sub(MOST_WATCHED)).for_each(|project| self.touch(project));
     }
 
-    pub fn touch(&self, site: &Arc<Site>) {
+    pub fn touch(&self, project: &Arc<ProjectHandle>) {
         let mut watched = self.0.lock();
-        if let Some(entry) = watched.iter().position(|(id, _)| *id == site.id).and_then(|at| watched.remove(at)) {
+        if let Some(entry) = watched.iter().position(|(id, _)| *id == project.id).and_then(|at| watched.remove(at)) {
             return watched.push_front(entry);
         }
-        watched.push_front((site.id, Arc::downgrade(site)));
+        watched.push_front((project.id, Arc::downgrade(project)));
         if watched.len() > MOST_WATCHED
-            && let Some(oldest) = watched.pop_back().and_then(|(_, site)| site.upgrade())
+            && let Some(oldest) = watched.pop_back().and_then(|(_, project)| project.upgrade())
         {
             *oldest.watch.lock() = None;
         }
-        drafts::watch(site);
+        drafts::watch(project);
     }
 
     /// Starts watching the files of a plan that is new.
-    pub fn renew(&self, site: &Arc<Site>) {
-        self.remove(site.id);
-        self.touch(site);
+    pub fn renew(&self, project: &Arc<ProjectHandle>) {
+        self.remove(project.id);
+        self.touch(project);
     }
 
     pub fn remove(&self, project: ProjectId) {

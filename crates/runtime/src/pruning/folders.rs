@@ -10,7 +10,7 @@ use sereno_repo::Worktree;
 
 use super::{WORKTREE_LIFE, is_older, list, move_to_trash};
 use crate::files::save;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 /// Beside the files. It is written once they are laid, and holds their number.
 const LAID: &str = "laid";
@@ -23,24 +23,25 @@ const CACHES: [&str; 8] =
 /// Keeps a folder from being deleted while it is laid.
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Runs `lay`, so that what it writes in `place` does not count as the user's.
-pub fn laying(place: &Path, lay: impl FnOnce() -> Result<()>) -> Result<()> {
+/// Runs `check_out`, so that what it writes in `place` does not count as the user's.
+pub fn laying(place: &Path, check_out: impl FnOnce() -> Result<()>) -> Result<()> {
     IN_USE.lock().push(place.to_owned());
-    // An ignored file of the user's outlasts `lay`, so a folder that was once edited stays so.
+    // An ignored file of the user's outlasts `check_out`, so a folder that was once edited stays so.
     let was_edited = is_edited(place);
     let noted = if was_edited { save(&place.join(LAID), EDITED.as_bytes()) } else { Ok(()) };
-    let laid = noted.and_then(|()| lay()).and_then(|()| match files(place).filter(|_| !was_edited) {
+    let checked_out = noted.and_then(|()| check_out()).and_then(|()| match files(place).filter(|_| !was_edited) {
         Some(files) => save(&place.join(LAID), files.len().to_string().as_bytes()),
         None => Ok(()),
     });
     IN_USE.lock().retain(|other| other != place);
-    laid
+    checked_out
 }
 
-pub(super) fn prune(site: &Site) -> Result<()> {
-    let in_hand = |plan: &sereno_domain::PlanState| plan.tracks.values().filter_map(|it| it.in_hand.clone()).collect();
-    let in_hand: Vec<String> = site.with_plan(in_hand).unwrap_or_default();
-    for place in ["try", "hands"].into_iter().flat_map(|purpose| list(&site.dir.join(purpose))) {
+pub(super) fn prune(project: &ProjectHandle) -> Result<()> {
+    let in_hand =
+        |plan: &sereno_domain::PlanState| plan.feature_states.values().filter_map(|it| it.in_hand.clone()).collect();
+    let in_hand: Vec<String> = project.with_plan(in_hand).unwrap_or_default();
+    for place in ["try", "hands"].into_iter().flat_map(|purpose| list(&project.dir.join(purpose))) {
         let in_use = IN_USE.lock();
         let is_open = in_use.contains(&place) || in_hand.iter().any(|folder| Path::new(folder).starts_with(&place));
         if is_open || laid_at(&place).is_none_or(|at| !is_older(at, WORKTREE_LIFE)) {
@@ -52,14 +53,14 @@ pub(super) fn prune(site: &Site) -> Result<()> {
         }
         let mut holds_history = false;
         for history in list(&place).filter(|path| super::name(path).starts_with("git-")) {
-            if site.repo()?.has_all_objects_of(&history)? {
-                move_to_trash(site, &history)?
+            if project.repo()?.has_all_objects_of(&history)? {
+                move_to_trash(project, &history)?
             } else {
                 holds_history = true
             }
         }
         if !is_edited && !holds_history {
-            move_to_trash(site, &place)?;
+            move_to_trash(project, &place)?;
         }
     }
     Ok(())
@@ -72,9 +73,10 @@ fn laid_at(place: &Path) -> Option<SystemTime> {
 
 /// Whether a file was added, changed or removed since it was laid, ignored ones included. True where that cannot be told.
 fn is_edited(place: &Path) -> bool {
-    let (Some(files), Some(laid)) = (files(place), laid_at(place)) else { return true };
+    let (Some(files), Some(checked_out)) = (files(place), laid_at(place)) else { return true };
     let count = fs::read_to_string(place.join(LAID)).ok();
-    count.is_some_and(|count| count != files.len().to_string()) || files.iter().any(|file| changed_at(file) > laid)
+    count.is_some_and(|count| count != files.len().to_string())
+        || files.iter().any(|file| changed_at(file) > checked_out)
 }
 
 /// All but `.git` and caches. None if some cannot be listed.

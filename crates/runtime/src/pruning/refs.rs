@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{PlanState, Track};
+use sereno_domain::{FeatureState, PlanState};
 use sereno_protocol::{FeatureId, Oid, Result, Time};
 use sereno_repo::{Commit, Repo, dropped_from, kept_ref};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
@@ -40,7 +40,10 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
     // An accepted feature comes back if the user reverts it, and then needs its last trees.
     let last_trees = last_trees_of(&plan.origin);
     if !spare.is_empty() {
-        repo.keep_only(&last_trees, &plan.tracks.values().flat_map(named_objects).cloned().collect::<Vec<_>>())?;
+        repo.keep_only(
+            &last_trees,
+            &plan.feature_states.values().flat_map(named_objects).cloned().collect::<Vec<_>>(),
+        )?;
     }
     spare.iter().try_for_each(|name| repo.stop_keeping(name))?;
     if !is_replaced || !is_all_accepted(plan) {
@@ -62,13 +65,14 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
 /// The names of the refs with the work in progress of features that are now accepted.
 fn spare_work_refs(repo: &Repo, plan: &PlanState) -> Result<Vec<String>> {
     let name = |id: &FeatureId| work_of(&plan.origin, id);
-    let (accepted, open): (Vec<_>, Vec<_>) = plan.tracks.iter().partition(|(_, track)| is_accepted(track));
+    let (accepted, open): (Vec<_>, Vec<_>) =
+        plan.feature_states.iter().partition(|(_, feature_state)| is_accepted(feature_state));
     let needed: BTreeSet<_> = open.into_iter().map(|(id, _)| kept_ref(&name(id))).collect();
     let mut spare = Vec::new();
-    for (id, track) in accepted.into_iter().filter(|(id, _)| !needed.contains(&kept_ref(&name(id)))) {
+    for (id, feature_state) in accepted.into_iter().filter(|(id, _)| !needed.contains(&kept_ref(&name(id)))) {
         let Some(tip) = repo.kept(&name(id))? else { continue };
         let wrappers = repo.log(&tip, None, usize::MAX)?.into_iter().take_while(Commit::is_wrapper);
-        if wrappers.last().is_some_and(|oldest| is_since_start(track, oldest.at)) {
+        if wrappers.last().is_some_and(|oldest| is_since_start(feature_state, oldest.at)) {
             spare.push(name(id));
         }
     }
@@ -77,18 +81,18 @@ fn spare_work_refs(repo: &Repo, plan: &PlanState) -> Result<Vec<String>> {
 
 /// Whether it is a wrapper, a commit of the plan's documents, or a version of a feature that is now accepted.
 fn is_accounted_for(plan: &PlanState, commit: &Commit) -> bool {
-    let is_of = |track: &Track| is_accepted(track) && is_since_start(track, commit.at);
+    let is_of = |feature_state: &FeatureState| is_accepted(feature_state) && is_since_start(feature_state, commit.at);
     commit.is_wrapper()
         || commit.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
-            && commit.trailer(FEATURE_TRAILER).is_none_or(|id| plan.tracks.get(&id.into()).is_some_and(is_of))
+            && commit.trailer(FEATURE_TRAILER).is_none_or(|id| plan.feature_states.get(&id.into()).is_some_and(is_of))
 }
 
 /// Whether a commit's time, which is in whole seconds, lies after the feature's first session began.
-fn is_since_start(track: &Track, committed: Time) -> bool {
-    track.sessions.first().is_some_and(|first| committed.0 / 1000 >= first.started.0 / 1000)
+fn is_since_start(feature_state: &FeatureState, committed: Time) -> bool {
+    feature_state.sessions.first().is_some_and(|first| committed.0 / 1000 >= first.started.0 / 1000)
 }
 
-fn named_objects(track: &Track) -> impl Iterator<Item = &Oid> {
-    let work = track.work.iter().flat_map(|work| [&work.base, &work.tree, &work.locks.tree]);
-    work.chain(&track.last_look).chain(track.landing.iter().map(|landing| &landing.commit))
+fn named_objects(feature_state: &FeatureState) -> impl Iterator<Item = &Oid> {
+    let work = feature_state.work.iter().flat_map(|work| [&work.base, &work.tree, &work.locks.tree]);
+    work.chain(&feature_state.last_look).chain(feature_state.landing.iter().map(|landing| &landing.commit))
 }

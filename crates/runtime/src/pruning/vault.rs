@@ -4,26 +4,36 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use sereno_domain::{PlanState, Track};
+use sereno_domain::{FeatureState, PlanState};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::{SESSION_LIFE, is_accepted, is_all_accepted, is_older, list, name};
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 const FOLDER: &str = "vault";
 const IMAGE_PREFIX: &str = "image-";
 
 /// `plan` is as it stood at `read_at`. An accepted feature's held-out tests stay while its plan does, since it comes back
 /// if the user reverts it.
-pub(super) fn prune(site: &Site, plan: &PlanState, read_at: SystemTime, is_replaced: bool) -> Result<()> {
-    let digest = |track: &Track| Some(track.work.as_ref()?.locks.held_out.as_ref()?.digest.clone());
-    let digests =
-        |accepted| plan.tracks.values().filter(move |track| is_accepted(track) == accepted).filter_map(digest);
+pub(super) fn prune(project: &ProjectHandle, plan: &PlanState, read_at: SystemTime, is_replaced: bool) -> Result<()> {
+    let digest =
+        |feature_state: &FeatureState| Some(feature_state.work.as_ref()?.locks.held_out.as_ref()?.digest.clone());
+    let digests = |accepted| {
+        plan.feature_states
+            .values()
+            .filter(move |feature_state| is_accepted(feature_state) == accepted)
+            .filter_map(digest)
+    };
     let (accepted, open): (Vec<_>, Vec<_>) = (digests(true).collect(), digests(false).collect());
-    let first_session = plan.tracks.values().filter_map(|track| track.sessions.first()).map(|it| it.started).min();
+    let first_session = plan
+        .feature_states
+        .values()
+        .filter_map(|feature_state| feature_state.sessions.first())
+        .map(|it| it.started)
+        .min();
     let began = first_session.map(|at| SystemTime::UNIX_EPOCH + Duration::from_millis(at.0.cast_unsigned()));
     let is_all_accepted = is_all_accepted(plan);
-    remove(&site.dir, |name, written| {
+    remove(&project.dir, |name, written| {
         // An older file may be the only copy of an earlier plan's unaccepted tests.
         let is_of_plan = began.is_some_and(|began| (began..read_at).contains(&written));
         match name {

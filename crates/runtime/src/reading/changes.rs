@@ -2,48 +2,58 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use sereno_domain::Track;
-use sereno_protocol::{Diff, FeatureId, FileContent, Oid, Result, Side};
+use sereno_domain::FeatureState;
+use sereno_protocol::{Diff, DiffSide, FeatureId, FileContent, Oid, Result};
 use sereno_repo::{Moves, Repo};
 
 use super::find;
 use crate::branch::files::is_managed;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 use crate::vault::Vault;
 
 const MOST_PATCH_BYTES: usize = 4 << 20;
 const MOST_FILE_BYTES: usize = 8 << 20;
 
-pub fn diff(site: &Site, id: &FeatureId, since_last_look: bool) -> Result<Diff> {
-    let (repo, (_, track), folder) =
-        (site.repo()?, find(site, id)?, site.with_plan(|plan| plan.origin.folder.clone())?);
-    let files = match ends(&repo, &track, since_last_look)? {
+pub fn diff(project: &ProjectHandle, id: &FeatureId, since_last_look: bool) -> Result<Diff> {
+    let (repo, (_, feature_state), folder) =
+        (project.repo()?, find(project, id)?, project.with_plan(|plan| plan.origin.folder.clone())?);
+    let files = match ends(&repo, &feature_state, since_last_look)? {
         Some((from, to)) => {
             repo.diff([&from, &to], Moves::AsOne, &|path| !is_managed(&folder, path), MOST_PATCH_BYTES)?
         }
         None => Vec::new(),
     };
-    Ok(Diff { commit: track.landing.map(|landing| landing.commit), files, has_last_look: track.last_look.is_some() })
+    Ok(Diff {
+        commit: feature_state.landing.map(|landing| landing.commit),
+        files,
+        has_last_look: feature_state.last_look.is_some(),
+    })
 }
 
-pub fn file(site: &Site, id: &FeatureId, since_last_look: bool, path: &str, side: Side) -> Result<FileContent> {
-    let repo = site.repo()?;
-    let Some((from, to)) = ends(&repo, &find(site, id)?.1, since_last_look)? else { return Ok(FileContent::Absent) };
-    Ok(content(repo.read(if side == Side::Before { &from } else { &to }, path)?))
+pub fn file(
+    project: &ProjectHandle,
+    id: &FeatureId,
+    since_last_look: bool,
+    path: &str,
+    side: DiffSide,
+) -> Result<FileContent> {
+    let repo = project.repo()?;
+    let Some((from, to)) = ends(&repo, &find(project, id)?.1, since_last_look)? else { return Ok(FileContent::Absent) };
+    Ok(content(repo.read(if side == DiffSide::Before { &from } else { &to }, path)?))
 }
 
-pub fn screenshot(site: &Site, image: &str) -> FileContent {
-    content(Vault::of(site).image(image))
+pub fn screenshot(project: &ProjectHandle, image: &str) -> FileContent {
+    content(Vault::of(project).image(image))
 }
 
 /// The last look is carried onto today's base first, so that other features' work does not show as a change.
-fn ends(repo: &Repo, track: &Track, since_last_look: bool) -> Result<Option<(Oid, Oid)>> {
-    let (base, to) = match (&track.landing, &track.work) {
+fn ends(repo: &Repo, feature_state: &FeatureState, since_last_look: bool) -> Result<Option<(Oid, Oid)>> {
+    let (base, to) = match (&feature_state.landing, &feature_state.work) {
         (Some(landing), _) => (repo.parent_or_empty(&landing.commit)?, landing.commit.clone()),
         (None, Some(work)) => (work.base.clone(), work.tree.clone()),
         (None, None) => return Ok(None),
     };
-    let from = match track.last_look.as_ref().filter(|_| since_last_look) {
+    let from = match feature_state.last_look.as_ref().filter(|_| since_last_look) {
         Some(seen) => repo.merge(&repo.parent_or_empty(seen)?, &base, seen)?.tree,
         None => base,
     };

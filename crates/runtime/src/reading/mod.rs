@@ -2,7 +2,7 @@
 
 mod changes;
 
-use sereno_domain::{Draft, PlanState, Track};
+use sereno_domain::{Draft, FeatureState, PlanState};
 use sereno_plan::{Feature, prd_marks, spec_marks, write_commands};
 use sereno_protocol::{
     Documents, ErrorCode, Failure, FeatureDetail, FeatureId, Flag, Gate, History, Result, RunRecord, Time, Validation,
@@ -13,11 +13,11 @@ pub use changes::{diff, file, picture_format, screenshot};
 use crate::branch::replay::leaving_with;
 use crate::planning::drafts::spec_hash;
 use crate::planning::shown;
-use crate::site::Site;
+use crate::project::ProjectHandle;
 use crate::view;
 
-pub fn documents(site: &Site) -> Result<Documents> {
-    site.with_plan(|plan| {
+pub fn documents(project: &ProjectHandle) -> Result<Documents> {
+    project.with_plan(|plan| {
         let (prd, spec) = (plan.origin.prd.as_ref(), plan.spec.as_ref().map(|spec| &spec.text));
         let whole = |draft: &Draft| draft.list.to_feature_list() + &write_commands(&draft.commands);
         Documents {
@@ -31,8 +31,8 @@ pub fn documents(site: &Site) -> Result<Documents> {
             spec_changes: plan.approved_spec.as_ref().zip(spec).and_then(|(old, new)| changes("spec", &old.text, new)),
             plan_changes: (plan.approved.as_ref().zip(plan.draft.as_ref()))
                 .and_then(|(old, new)| changes("plan", &whole(old), &whole(new))),
-            shown_spec: shown::last(site, plan, Gate::Spec),
-            shown_plan: shown::last(site, plan, Gate::Plan),
+            shown_spec: shown::last(project, plan, Gate::Spec),
+            shown_plan: shown::last(project, plan, Gate::Plan),
         }
     })
 }
@@ -43,50 +43,57 @@ fn changes(name: &str, old: &str, new: &str) -> Option<String> {
 }
 
 /// A feature of the approved plan, or of the draft, with its track.
-pub fn find(site: &Site, id: &FeatureId) -> Result<(Feature, Track)> {
-    let found = site.with_plan(|plan| {
+pub fn find(project: &ProjectHandle, id: &FeatureId) -> Result<(Feature, FeatureState)> {
+    let found = project.with_plan(|plan| {
         let feature = plan.feature(id).or_else(|| plan.shown()?.list.feature(id))?;
-        Some((feature.clone(), plan.tracks.get(id).cloned().unwrap_or_default()))
+        Some((feature.clone(), plan.feature_states.get(id).cloned().unwrap_or_default()))
     })?;
     found.ok_or_else(|| {
         Failure::new(ErrorCode::NotFound, format!("the plan has no feature {id}")).hint("`sereno status` lists them")
     })
 }
 
-pub fn feature(site: &Site, id: &FeatureId) -> Result<FeatureDetail> {
-    let (feature, track) = find(site, id)?;
-    let dependants = match &track.landing {
-        Some(landing) if !landing.accepted => leaving_with(&site.repo()?, &site.with_plan(PlanState::clone)?, id)?,
+pub fn feature(project: &ProjectHandle, id: &FeatureId) -> Result<FeatureDetail> {
+    let (feature, feature_state) = find(project, id)?;
+    let dependants = match &feature_state.landing {
+        Some(landing) if !landing.accepted => {
+            leaving_with(&project.repo()?, &project.with_plan(PlanState::clone)?, id)?
+        }
         _ => Vec::new(),
     };
     Ok(FeatureDetail {
-        requirements: site.with_plan(|plan| plan.requirements_of(&feature))?,
-        proof: track.landing.iter().flat_map(|_| track.proof()).cloned().collect(),
+        requirements: project.with_plan(|plan| plan.requirements_of(&feature))?,
+        proof: feature_state.landing.iter().flat_map(|_| feature_state.proof()).cloned().collect(),
         dependants,
-        evidence: track.evidence,
-        sessions: track.sessions,
-        account: track.account,
-        admissions: track.admissions.standing.into_iter().map(|it| Flag { kind: it.kind, text: it.text }).collect(),
-        comments: track.comments,
+        evidence: feature_state.evidence,
+        sessions: feature_state.sessions,
+        account: feature_state.account,
+        admissions: feature_state
+            .admissions
+            .standing
+            .into_iter()
+            .map(|it| Flag { kind: it.kind, text: it.text })
+            .collect(),
+        comments: feature_state.comments,
     })
 }
 
-pub fn validation(site: &Site) -> Result<Validation> {
-    site.with_plan(|plan| plan.validation())
+pub fn validation(project: &ProjectHandle) -> Result<Validation> {
+    project.with_plan(|plan| plan.validation())
 }
 
-pub fn history(site: &Site) -> Result<History> {
-    let (spending, interventions) = site.with_plan(|plan| (plan.spending(), plan.interventions.clone()))?;
-    let runs = site.read(|state| {
+pub fn history(project: &ProjectHandle) -> Result<History> {
+    let (spending, interventions) = project.with_plan(|plan| (plan.spending(), plan.interventions.clone()))?;
+    let runs = project.read(|state| {
         let record =
-            |run| RunRecord { run: view::run(state, run), shifts: run.shifts_so_far(), lulls: run.lulls.clone() };
+            |run| RunRecord { run: view::run(state, run), shifts: run.intervals_so_far(), lulls: run.lulls.clone() };
         state.runs().map(record).collect()
     });
     Ok(History { runs, spending, interventions })
 }
 
-pub fn report(site: &Site, whole: bool) -> Result<String> {
-    let report = site.read(|state| {
+pub fn report(project: &ProjectHandle, whole: bool) -> Result<String> {
+    let report = project.read(|state| {
         let (plan, run, now) = (state.plan.as_ref()?, state.run.as_ref()?, Time::now());
         Some(if whole {
             sereno_report::whole(state, plan, now)

@@ -7,70 +7,73 @@ pub mod unsaved;
 
 use std::sync::Arc;
 
-use sereno_domain::Fact;
+use sereno_domain::LogEvent;
 use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason};
 
 use self::unsaved::{WorkSession, save_waiting_work};
-use crate::run::vigil;
-use crate::site::Site;
+use crate::project::ProjectHandle;
+use crate::run::watchdog;
 use crate::{branch, inbox};
 
-pub fn recover(site: &Arc<Site>) -> Result<()> {
-    // The project's folder may be away. Whoever next takes `site.branches` settles the move.
-    if let Err(failure) = recover_repository(site) {
+pub fn recover(project: &Arc<ProjectHandle>) -> Result<()> {
+    // The project's folder may be away. Whoever next takes `project.branches` settles the move.
+    if let Err(failure) = recover_repository(project) {
         tracing::warn!(%failure, "the repository was not compared with the log");
     }
-    for (session, open) in site.read(|state| state.sessions.clone()) {
+    for (session, open) in project.read(|state| state.sessions.clone()) {
         if open.role.is_some() {
             // Whatever its last request cost was never reported.
-            site.record_regardless(Fact::Spent { session, cost: Cost { partly_unknown: true, ..Cost::default() } });
+            project.record_even_unstored(LogEvent::Spent {
+                session,
+                cost: Cost { partly_unknown: true, ..Cost::default() },
+            });
         }
         if WorkSession::of(session, &open).is_none() {
-            site.record_regardless(Fact::SessionEnded { session, agent_failed: false });
+            project.record_even_unstored(LogEvent::SessionEnded { session, agent_failed: false });
         }
     }
-    close_work_sessions(site)?;
-    if site.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
+    close_work_sessions(project)?;
+    if project.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
         let trouble = Failure::new(ErrorCode::Cancelled, "the planner was interrupted")
             .hint("start it again with `sereno redraft`");
-        site.record(Fact::DraftingEnded { trouble: Some(trouble) })?;
+        project.record(LogEvent::DraftingEnded { trouble: Some(trouble) })?;
     }
-    if let Some(run) = site.read(|state| state.live_run().cloned()) {
+    if let Some(run) = project.read(|state| state.live_run().cloned()) {
         let paused = run.paused.then(|| {
             Failure::new(ErrorCode::Cancelled, "it was paused when the executor ended").hint("go on with `sereno run`")
         });
         let (reason, trouble) = match run.stop_reason {
             Some(reason) => (reason, run.trouble),
-            None => (StopReason::Interrupted, paused.or_else(|| vigil::disk_trouble(site))),
+            None => (StopReason::Interrupted, paused.or_else(|| watchdog::disk_trouble(project))),
         };
-        site.record_regardless(Fact::RunEnded { reason, trouble });
+        project.record_even_unstored(LogEvent::RunEnded { reason, trouble });
     }
-    inbox::expire(site);
+    inbox::expire(project);
     Ok(())
 }
 
-fn recover_repository(site: &Site) -> Result<()> {
-    branch::settle(site)?;
-    let Ok(work_branch) = site.with_plan(|plan| plan.origin.branch.clone()) else { return Ok(()) };
-    let repo = site.repo()?;
+fn recover_repository(project: &ProjectHandle) -> Result<()> {
+    branch::settle(project)?;
+    let Ok(work_branch) = project.with_plan(|plan| plan.origin.branch.clone()) else { return Ok(()) };
+    let repo = project.repo()?;
     repo.recover()?;
     branch::history::note_tip(&repo, &work_branch);
-    rebuild::adopt_commits(site)
+    rebuild::adopt_commits(project)
 }
 
 /// Saves the work of the sessions that are still open. The caller has seen that no run is going.
-pub fn rescue_work(site: &Arc<Site>) {
+pub fn rescue_work(project: &Arc<ProjectHandle>) {
     // What still cannot be saved holds up its own feature, and no other.
-    if let Err(failure) = close_work_sessions(site).and_then(|()| save_waiting_work(site, None, None)) {
+    if let Err(failure) = close_work_sessions(project).and_then(|()| save_waiting_work(project, None, None)) {
         tracing::warn!(code = ?failure.code, "an interrupted session's work still waits to be saved");
     }
 }
 
 /// Afterwards no job's worktree holds work that is not saved.
-fn close_work_sessions(site: &Arc<Site>) -> Result<()> {
-    for session in WorkSession::all(site) {
-        if session.save_or_move(site, None)? {
-            site.record_regardless(Fact::SessionEnded { session: session.id, agent_failed: false });
+fn close_work_sessions(project: &Arc<ProjectHandle>) -> Result<()> {
+    for session in WorkSession::all(project) {
+        if session.save_or_move(project, None)? {
+            project.record_even_unstored(LogEvent::SessionEnded { session: session.id, agent_failed: false });
         }
     }
     Ok(())

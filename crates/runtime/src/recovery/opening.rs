@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sereno_domain::{Fact, Project};
+use sereno_domain::{LogEvent, Project};
 use sereno_protocol::{ErrorCode, ProjectId, Result, Time};
 use sereno_store::{ProjectRecord, Reader, Store};
 
@@ -12,14 +12,14 @@ use crate::ledger::Spending;
 
 /// All that is kept of one project's log.
 #[derive(Serialize, Deserialize)]
-pub struct Folded {
+pub struct ReplayedLog {
     pub state: Project,
     /// The time of its last fact.
     pub last_used: Time,
     pub spent: Spending,
 }
 
-pub type Summary = BTreeMap<ProjectId, Folded>;
+pub type Summary = BTreeMap<ProjectId, ReplayedLog>;
 
 /// A database that cannot be read whole is set aside, and a new one takes its place.
 pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
@@ -35,11 +35,12 @@ pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
 }
 
 /// Fails with `Damaged` if a fact cannot be read.
-pub fn fold(store: &Store, project: &ProjectRecord) -> Result<Folded> {
-    let mut folded = Folded { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
-    store.replay(project.id, |at, fact: Fact| {
-        folded.spent.note(at, &fact);
-        folded.state.apply(at, &fact);
+pub fn fold(store: &Store, project: &ProjectRecord) -> Result<ReplayedLog> {
+    let mut folded =
+        ReplayedLog { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
+    store.replay(project.id, |at, event: LogEvent| {
+        folded.spent.note(at, &event);
+        folded.state.apply(at, &event);
         folded.last_used = at;
     })?;
     Ok(folded)
@@ -48,11 +49,11 @@ pub fn fold(store: &Store, project: &ProjectRecord) -> Result<Folded> {
 /// All that a project has spent, as far as its log can be read.
 pub fn spending(store: &Store, project: &ProjectRecord) -> Result<Spending> {
     let mut spent = earlier_spending(project);
-    store.replay_readable(project.id, |at, fact: Fact| spent.note(at, &fact)).map(|()| spent)
+    store.replay_readable(project.id, |at, event: LogEvent| spent.note(at, &event)).map(|()| spent)
 }
 
 /// Replaces a project's log with `facts`. What it has spent goes on counting.
-pub fn replace_log(store: &Store, project: &mut ProjectRecord, facts: &[Fact]) -> Result<()> {
+pub fn replace_log(store: &Store, project: &mut ProjectRecord, facts: &[LogEvent]) -> Result<()> {
     project.earlier_spending = serde_json::to_string(&spending(store, project)?).ok();
     store.replace_log(project, Time::now(), facts)
 }

@@ -9,9 +9,9 @@ use sereno_execution::read_left_file;
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result, SessionId};
 use sereno_repo::Worktree;
 
-use crate::bench::encoded_forms;
+use crate::context::RunContext;
 use crate::files::{digest, save};
-use crate::workshop::Workshop;
+use crate::workspace::encoded_forms;
 
 const FILE: &str = "session.json";
 const LARGEST_FILE: u64 = 1 << 30;
@@ -38,9 +38,9 @@ struct SecretHash {
 }
 
 impl SessionNote {
-    pub fn write(shop: &Workshop, dir: &Path, session: SessionId, tree: Oid) -> Result<()> {
-        let secrets = SecretHash::all(shop, session);
-        let note = Self { session, tree, copies: shop.copies.keys().cloned().collect(), secrets };
+    pub fn write(context: &RunContext, dir: &Path, session: SessionId, tree: Oid) -> Result<()> {
+        let secrets = SecretHash::all(context, session);
+        let note = Self { session, tree, copies: context.copies.keys().cloned().collect(), secrets };
         save(&dir.join(FILE), &serde_json::to_vec(&note).or_fail(ErrorCode::Io, "encode a session's note")?)
     }
 
@@ -53,12 +53,12 @@ impl SessionNote {
         self.session == session
     }
 
-    /// Takes the copies and the secrets that `shop` does not know of out of the files. A snapshot sees to the others.
-    pub fn remove_former_secrets(&self, shop: &Workshop, worktree: &Worktree) -> Result<()> {
-        for path in self.copies.iter().filter(|path| !shop.copies.contains_key(*path)) {
+    /// Takes the copies and the secrets that `context` does not know of out of the files. A snapshot sees to the others.
+    pub fn remove_former_secrets(&self, context: &RunContext, worktree: &Worktree) -> Result<()> {
+        for path in self.copies.iter().filter(|path| !context.copies.contains_key(*path)) {
             worktree.take_file(path)?;
         }
-        let known = SecretHash::all(shop, self.session);
+        let known = SecretHash::all(context, self.session);
         let former: Vec<_> = self.secrets.iter().filter(|hash| hash.length > 0 && !known.contains(hash)).collect();
         if former.is_empty() {
             return Ok(());
@@ -78,14 +78,14 @@ impl SessionNote {
 }
 
 impl SecretHash {
-    fn all(shop: &Workshop, salt: SessionId) -> Vec<Self> {
+    fn all(context: &RunContext, salt: SessionId) -> Vec<Self> {
         let hash = |(secret, replacement): (Vec<u8>, _)| Self {
             length: secret.len(),
             byte_sum: byte_sum(&secret),
             digest: salted_digest(salt, &secret),
             replacement,
         };
-        encoded_forms(&shop.secrets()).into_iter().map(hash).collect()
+        encoded_forms(&context.secrets()).into_iter().map(hash).collect()
     }
 
     fn remove_from(&self, salt: SessionId, bytes: &[u8]) -> Vec<u8> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sereno_domain::{Advance, Fact, OpenSession, Owner, Step, Track, Work};
+use sereno_domain::{FeatureEvent, FeatureState, LogEvent, OpenSession, Owner, Step, Work};
 use sereno_protocol::{
     ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Oid, OrFail, Result, Role, SessionId, Time,
 };
@@ -16,12 +16,12 @@ use sereno_repo::{Worktree, remove_folder};
 use sereno_report::Notice;
 
 use super::session_note::SessionNote;
-use crate::bench::{Side, snapshot};
+use crate::context::RunContext;
 use crate::pipeline;
-use crate::run::vigil;
-use crate::site::{Site, contain};
+use crate::project::{ProjectHandle, catch_panic};
+use crate::run::watchdog;
 use crate::vault::Vault;
-use crate::workshop::Workshop;
+use crate::workspace::{WorkspaceKind, snapshot};
 
 /// A `git gc` can spoil one try or two.
 const TRIES: usize = 3;
@@ -59,34 +59,37 @@ impl WorkSession {
         matches!(role, Role::Tester | Role::Implementer).then_some(session)
     }
 
-    pub fn all(site: &Site) -> Vec<Self> {
-        site.read(|state| state.sessions.iter().filter_map(|(id, open)| Self::of(*id, open)).collect())
+    pub fn all(project: &ProjectHandle) -> Vec<Self> {
+        project.read(|state| state.sessions.iter().filter_map(|(id, open)| Self::of(*id, open)).collect())
     }
 
     /// To be called before the agent starts.
-    pub fn write_note(&self, shop: &Workshop) -> Result<()> {
+    pub fn write_note(&self, context: &RunContext) -> Result<()> {
         // A store that was rebuilt may give out a session's id a second time.
-        let earlier = self.unsaved_dir(&shop.site);
+        let earlier = self.unsaved_dir(&context.project);
         if earlier.exists() {
             let renamed = fs::rename(&earlier, earlier.with_extension(Time::now().0.to_string()));
             renamed.or_fail(ErrorCode::Io, format_args!("rename {}", earlier.display()))?;
         }
-        let work = shop.site.with_plan(|plan| Some(plan.tracks.get(&self.feature)?.work.as_ref()?.tree.clone()))?;
-        work.map_or(Ok(()), |tree| SessionNote::write(shop, &self.job_dir(&shop.site), self.id, tree))
+        let work = context
+            .project
+            .with_plan(|plan| Some(plan.feature_states.get(&self.feature)?.work.as_ref()?.tree.clone()))?;
+        work.map_or(Ok(()), |tree| SessionNote::write(context, &self.job_dir(&context.project), self.id, tree))
     }
 
     /// For a session that has just ended, or that a crash left open. Saves whatever of its work is not recorded yet, or
     /// else moves its worktree out of the job's folder. True if the session can be closed.
-    pub fn save_or_move(&self, site: &Arc<Site>, shop: Option<&Workshop>) -> Result<bool> {
-        let (dir, moved) = (self.job_dir(site), self.unsaved_dir(site));
+    pub fn save_or_move(&self, project: &Arc<ProjectHandle>, context: Option<&RunContext>) -> Result<bool> {
+        let (dir, moved) = (self.job_dir(project), self.unsaved_dir(project));
         if moved.exists() {
             return Ok(false);
         }
-        if !self.holds_unrecorded_work(site, &dir) {
+        if !self.holds_unrecorded_work(project, &dir) {
             return Ok(true);
         }
-        let saved =
-            contain(|| self.save(site, shop, &dir).map_err(|(NotSaved::ForNow(why) | NotSaved::Ever(why))| why));
+        let saved = catch_panic(|| {
+            self.save(project, context, &dir).map_err(|(NotSaved::ForNow(why) | NotSaved::Ever(why))| why)
+        });
         let Err(failure) = saved else { return Ok(true) };
         tracing::warn!(code = ?failure.code, session = %self.id, "a session's work waits to be saved");
         fs::rename(dir, &moved).or_fail(ErrorCode::Io, format_args!("move unsaved work to {}", moved.display()))?;
@@ -94,21 +97,21 @@ impl WorkSession {
     }
 
     /// Saves the worktree that `save_or_move` moved, or sets it aside if that can never be done. Closes the session.
-    fn save_moved(&self, site: &Arc<Site>, shop: Option<&Workshop>) -> Result<()> {
-        let (_saving, dir) = (SAVING.lock(), self.unsaved_dir(site));
-        if !site.read(|state| state.sessions.contains_key(&self.id)) {
+    fn save_moved(&self, project: &Arc<ProjectHandle>, context: Option<&RunContext>) -> Result<()> {
+        let (_saving, dir) = (SAVING.lock(), self.unsaved_dir(project));
+        if !project.read(|state| state.sessions.contains_key(&self.id)) {
             return Ok(());
         }
-        let close = || site.record(Fact::SessionEnded { session: self.id, agent_failed: false });
-        match self.save(site, shop, &dir) {
+        let close = || project.record(LogEvent::SessionEnded { session: self.id, agent_failed: false });
+        match self.save(project, context, &dir) {
             Ok(()) => close().map(|()| _ = remove_folder(&dir)),
-            Err(NotSaved::Ever(why)) => self.say_where(site, &dir, &why).and_then(|()| close()),
+            Err(NotSaved::Ever(why)) => self.say_where(project, &dir, &why).and_then(|()| close()),
             Err(NotSaved::ForNow(failure)) => Err(failure),
         }
     }
 
-    fn holds_unrecorded_work(&self, site: &Site, dir: &Path) -> bool {
-        let Some((next, work)) = self.progress(site) else { return false };
+    fn holds_unrecorded_work(&self, project: &ProjectHandle, dir: &Path) -> bool {
+        let Some((next, work)) = self.progress(project) else { return false };
         let is_due = match (self.role, SessionNote::read(dir)) {
             (_, Some(note)) if !note.is_of(self.id) => false,
             (Role::Tester, _) => matches!(next, Step::Test(_)),
@@ -120,77 +123,83 @@ impl WorkSession {
     }
 
     /// None once the session's feature is no longer in the plan.
-    fn progress(&self, site: &Site) -> Option<(Step, Work)> {
-        let is_own = |track: &&Track| track.sessions.iter().any(|session| session.id == self.id);
-        site.read(|state| {
+    fn progress(&self, project: &ProjectHandle) -> Option<(Step, Work)> {
+        let is_own = |feature_state: &&FeatureState| feature_state.sessions.iter().any(|session| session.id == self.id);
+        project.read(|state| {
             let plan = state.plan.as_ref().filter(|plan| plan.feature(&self.feature).is_some())?;
-            let track = plan.tracks.get(&self.feature).filter(is_own)?;
-            Some((track.next.clone(), track.work.clone()?))
+            let feature_state = plan.feature_states.get(&self.feature).filter(is_own)?;
+            Some((feature_state.next.clone(), feature_state.work.clone()?))
         })
     }
 
-    fn save(&self, site: &Arc<Site>, shop: Option<&Workshop>, dir: &Path) -> Result<(), NotSaved> {
+    fn save(&self, project: &Arc<ProjectHandle>, context: Option<&RunContext>, dir: &Path) -> Result<(), NotSaved> {
         let moved_on = || NotSaved::Ever(Failure::new(ErrorCode::Stale, "its feature has changed since"));
-        let progress = self.progress(site).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
+        let progress = self.progress(project).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
         let (_, work) = progress.ok_or_else(moved_on)?;
         let note = SessionNote::read(dir);
         // Without a note, only the agent's present key tells what must stay out of git.
         let roles = Vec::from_iter(note.is_none().then_some(self.role));
         let opened;
-        let shop = match shop {
-            Some(shop) => shop,
+        let context = match context {
+            Some(context) => context,
             None => {
-                opened = Workshop::open(site, &roles)?;
+                opened = RunContext::open(project, &roles)?;
                 &opened
             }
         };
-        let Some(tree) = self.read_files(shop, dir, note.as_ref())? else { return Ok(()) };
+        let Some(tree) = self.read_files(context, dir, note.as_ref())? else { return Ok(()) };
         // The feature may have been merged onto a newer tip while this waited.
         let merged = match note.filter(|note| note.tree != work.tree) {
-            Some(note) => Some(shop.repo.merge(&note.tree, &work.tree, &tree)?),
+            Some(note) => Some(context.repo.merge(&note.tree, &work.tree, &tree)?),
             None => None,
         };
         let tree = merged.map_or(Ok(tree), |it| if it.conflicts.is_empty() { Ok(it.tree) } else { Err(moved_on()) })?;
         if tree != work.tree {
-            pipeline::keep(site, &shop.repo, &self.feature, &tree)?;
-            site.advance(&self.feature, Advance::Saved { tree })?;
+            pipeline::keep(project, &context.repo, &self.feature, &tree)?;
+            project.advance(&self.feature, FeatureEvent::Saved { tree })?;
         }
         Ok(())
     }
 
     /// Puts a tester's files in the vault, or gives the tree of an implementer's if it changed any.
-    fn read_files(&self, shop: &Workshop, dir: &Path, note: Option<&SessionNote>) -> Result<Option<Oid>, NotSaved> {
-        vigil::disk_trouble(&shop.site).map_or(Ok(()), Err)?;
+    fn read_files(
+        &self,
+        context: &RunContext,
+        dir: &Path,
+        note: Option<&SessionNote>,
+    ) -> Result<Option<Oid>, NotSaved> {
+        watchdog::disk_trouble(&context.project).map_or(Ok(()), Err)?;
         let read = || {
-            let worktree = shop.repo.worktree(dir)?;
-            note.map_or(Ok(()), |note| note.remove_former_secrets(shop, &worktree))?;
+            let worktree = context.repo.worktree(dir)?;
+            note.map_or(Ok(()), |note| note.remove_former_secrets(context, &worktree))?;
             match self.role {
-                Role::Tester => Vault::of(&shop.site).shelve(&self.feature, &worktree).map(|_| None),
+                Role::Tester => Vault::of(&context.project).save_unfinished(&self.feature, &worktree).map(|_| None),
                 _ if worktree.changed()?.is_empty() => Ok(None),
-                _ => snapshot(shop, &worktree).map(Some),
+                _ => snapshot(context, &worktree).map(Some),
             }
         };
         (1..TRIES).fold(read(), |tried, _| tried.or_else(|_| read())).or_else(|failure| {
             // The files are to blame only if the disk has room and the repository takes other objects.
-            vigil::disk_trouble(&shop.site).map_or(Ok(()), Err)?;
-            shop.repo.commit(&shop.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
-            Err(NotSaved::Ever(Failure { message: shop.redact(&failure.message), ..failure }))
+            watchdog::disk_trouble(&context.project).map_or(Ok(()), Err)?;
+            context.repo.commit(&context.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
+            Err(NotSaved::Ever(Failure { message: context.redact(&failure.message), ..failure }))
         })
     }
 
-    fn say_where(&self, site: &Site, dir: &Path, why: &Failure) -> Result<()> {
+    fn say_where(&self, project: &ProjectHandle, dir: &Path, why: &Failure) -> Result<()> {
         let (role, folder) = (self.role, Worktree::path_in(dir));
         let summary = format!("The {role}'s unfinished work is set aside in {}: {}", folder.display(), why.message);
         tracing::warn!(session = %self.id, folder = %folder.display(), "a session's work is set aside");
         let title = format!("Work on #{} could not be saved", self.feature);
-        site.announce(Notice { event: "work_set_aside", title, body: summary.clone() });
-        if self.progress(site).is_none() {
+        project.announce(Notice { event: "work_set_aside", title, body: summary.clone() });
+        if self.progress(project).is_none() {
             return Ok(());
         }
         let evidence = Evidence {
             at: Time::now(),
             kind: EvidenceKind::Build,
-            attempt: site.with_plan(|plan| plan.tracks.get(&self.feature).map_or(0, Track::attempt))?,
+            attempt: project
+                .with_plan(|plan| plan.feature_states.get(&self.feature).map_or(0, FeatureState::attempt))?,
             held: false,
             summary,
             tree: None,
@@ -199,22 +208,26 @@ impl WorkSession {
             session: Some(self.id),
             image: None,
         };
-        site.advance(&self.feature, Advance::Saw { evidence: Box::new(evidence) })
+        project.advance(&self.feature, FeatureEvent::Saw { evidence: Box::new(evidence) })
     }
 
-    fn job_dir(&self, site: &Site) -> PathBuf {
-        site.slot_dir(self.slot).join(Side::Work.folder())
+    fn job_dir(&self, project: &ProjectHandle) -> PathBuf {
+        project.slot_dir(self.slot).join(WorkspaceKind::Work.folder())
     }
 
-    fn unsaved_dir(&self, site: &Site) -> PathBuf {
-        site.dir.join(format!("unsaved-{}", self.id))
+    fn unsaved_dir(&self, project: &ProjectHandle) -> PathBuf {
+        project.dir.join(format!("unsaved-{}", self.id))
     }
 }
 
 /// Saves the work that waits in `unsaved-SESSION` for one feature, or for all. True if there was any.
-pub fn save_waiting_work(site: &Arc<Site>, shop: Option<&Workshop>, feature: Option<&FeatureId>) -> Result<bool> {
-    let mut waiting = WorkSession::all(site);
-    waiting.retain(|session| feature.is_none_or(|id| *id == session.feature) && session.unsaved_dir(site).exists());
-    waiting.iter().try_for_each(|session| session.save_moved(site, shop))?;
+pub fn save_waiting_work(
+    project: &Arc<ProjectHandle>,
+    context: Option<&RunContext>,
+    feature: Option<&FeatureId>,
+) -> Result<bool> {
+    let mut waiting = WorkSession::all(project);
+    waiting.retain(|session| feature.is_none_or(|id| *id == session.feature) && session.unsaved_dir(project).exists());
+    waiting.iter().try_for_each(|session| session.save_moved(project, context))?;
     Ok(!waiting.is_empty())
 }

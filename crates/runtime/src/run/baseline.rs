@@ -1,7 +1,7 @@
 //! What a run does before it spends anything: follow the user's commits, start services, and see the
 //! project's own checks pass.
 
-use sereno_domain::{Advance, Fact, Owner, PlanState};
+use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
 use sereno_proof::Absent;
@@ -9,56 +9,57 @@ use sereno_protocol::{Kind, Result, Scope};
 
 use super::services::start_services;
 use super::sweep::has_passed;
-use crate::bench::{Bench, Outcome, Side};
 use crate::branch;
 use crate::branch::left_out::leave_out_ignored;
 use crate::branch::links::links;
-use crate::branch::replay::Chain;
-use crate::workshop::{Reports, Workshop};
+use crate::branch::replay::ReplayedBranch;
+use crate::context::{Reports, RunContext};
+use crate::workspace::{Outcome, Workspace, WorkspaceKind};
 
 /// Fails with `CheckFailed` when the project is broken before any change.
-pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
-    let site = &shop.site;
-    start_services(shop, cancel)?;
+pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
+    let project = &context.project;
+    start_services(context, cancel)?;
     let is_unchecked = {
-        let _branches = branch::lock(site, cancel)?;
-        let tree_before = shop.repo.tree_of(&shop.tip()?)?;
-        branch::catch_up(site, shop, cancel)?;
-        let tip = shop.tip()?;
-        leave_out_ignored(site, &shop.repo, &tip, &tip)?;
-        let plan = site.with_plan(PlanState::clone)?;
-        let chain = Chain::of(&tip, &links(&shop.repo, &plan, &tip)?);
-        let is_unchecked = !chain.commits.is_empty() && !has_passed(&shop.repo, &plan, &chain)?;
+        let _branches = branch::lock(project, cancel)?;
+        let tree_before = context.repo.tree_of(&context.tip()?)?;
+        branch::catch_up(project, context, cancel)?;
+        let tip = context.tip()?;
+        leave_out_ignored(project, &context.repo, &tip, &tip)?;
+        let plan = project.with_plan(PlanState::clone)?;
+        let chain = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+        let is_unchecked = !chain.commits.is_empty() && !has_passed(&context.repo, &plan, &chain)?;
         // A replay runs the checks, but only the sweep runs the user's examples.
-        let has_stale_examples = !plan.examples.is_empty() && shop.repo.tree_of(&tip)? != tree_before;
+        let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;
         if (is_unchecked || has_stale_examples) && plan.swept {
-            site.record(Fact::SweepDue)?;
+            project.record(LogEvent::SweepDue)?;
         }
         is_unchecked
     };
-    let (scope, mend) =
-        site.read(|state| state.live_run().map(|run| (run.limits.scope.clone(), run.limits.mend))).unwrap_or_default();
-    let (under_way, applies) = site.with_plan(|plan| {
-        let under_way = plan.foundation.clone().filter(|id| plan.is_errand(id) && !plan.has_foundation());
+    let (scope, mend) = project
+        .read(|state| state.live_run().map(|run| (run.limits.scope.clone(), run.limits.mend)))
+        .unwrap_or_default();
+    let (under_way, applies) = project.with_plan(|plan| {
+        let under_way = plan.foundation.clone().filter(|id| plan.is_task(id) && !plan.has_foundation());
         let has_work = scope == Scope::Loop || plan.open_in(&scope).next().is_some() || mend && is_unchecked;
         (under_way.clone(), has_work && (plan.has_foundation() || under_way.is_some()))
     })?;
-    let tip = shop.tip()?;
-    if !applies || shop.commands.setup.is_none() && shop.commands.verify.is_empty() || shop.is_bare(&tip)? {
+    let tip = context.tip()?;
+    if !applies || context.commands.setup.is_none() && context.commands.verify.is_empty() || context.is_bare(&tip)? {
         return Ok(());
     }
 
-    let slot = site.slot();
-    let bench = Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?;
-    let failed = match (first_failure(&bench)?, under_way) {
+    let slot = project.slot();
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Check, Owner::Project, cancel)?;
+    let failed = match (first_failure(&workspace)?, under_way) {
         (Some(failed), None) => failed,
         // The user has mended it themselves.
-        (None, Some(mending)) => return site.advance(&mending, Advance::Unchanged),
+        (None, Some(fix_feature)) => return project.advance(&fix_feature, FeatureEvent::Unchanged),
         _ => return Ok(()),
     };
-    bench.wait_if_refused(&failed)?;
+    workspace.wait_if_refused(&failed)?;
     if mend {
-        return site.record(Fact::MendAdded { feature: Box::new(mending(shop, &failed)?) });
+        return project.record(LogEvent::MendAdded { feature: Box::new(fix_feature(context, &failed)?) });
     }
     Err(failed
         .failure("the project fails before any change, so nothing was spent")
@@ -66,28 +67,36 @@ pub fn prepare(shop: &Workshop, cancel: &Cancel) -> Result<()> {
 }
 
 /// Runs `setup` and `verify` on the tip.
-pub fn first_failure(bench: &Bench) -> Result<Option<Outcome>> {
-    let (shop, tip) = (bench.shop, bench.shop.tip()?);
-    if let Some(failed) = bench.prepare(&tip, &tip)? {
-        return if bench.leave_out_refused_at(&tip, &failed)? { first_failure(bench) } else { Ok(Some(failed)) };
+pub fn first_failure(workspace: &Workspace) -> Result<Option<Outcome>> {
+    let (context, tip) = (workspace.context, workspace.context.tip()?);
+    if let Some(failed) = workspace.prepare(&tip, &tip)? {
+        return if workspace.leave_out_refused_at(&tip, &failed)? {
+            first_failure(workspace)
+        } else {
+            Ok(Some(failed))
+        };
     }
-    let untested = shop.test_files(&tip)?.is_empty();
+    let untested = context.test_files(&tip)?.is_empty();
     let mut reports = Reports::new();
-    for step in &shop.commands.verify {
-        let (outcome, _) = bench.recheck(step)?;
+    for step in &context.commands.verify {
+        let (outcome, _) = workspace.recheck(step)?;
         // In a project with no test yet, the first feature brings them.
         let awaits_tests = untested && matches!(outcome.absent(), Some(Absent::NoTests | Absent::Scaffold(_)));
         if !outcome.passed() && !awaits_tests {
-            return if bench.leave_out_refused_at(&tip, &outcome)? { first_failure(bench) } else { Ok(Some(outcome)) };
+            return if workspace.leave_out_refused_at(&tip, &outcome)? {
+                first_failure(workspace)
+            } else {
+                Ok(Some(outcome))
+            };
         }
         reports.push(outcome.report);
     }
-    shop.keep_reports(&tip, reports);
+    context.keep_reports(&tip, reports);
     Ok(None)
 }
 
-fn mending(shop: &Workshop, failed: &Outcome) -> Result<Feature> {
-    let id = shop.site.with_plan(|plan| plan.free_ids("mend").next())?.unwrap_or("mend".into());
+fn fix_feature(context: &RunContext, failed: &Outcome) -> Result<Feature> {
+    let id = context.project.with_plan(|plan| plan.free_ids("mend").next())?.unwrap_or("mend".into());
     let description = format!(
         "Before any feature, {}. Find the cause and mend it, so that the project's own checks pass. Change nothing else.",
         failed.sentence()

@@ -1,18 +1,18 @@
 //! The user's own examples. They live in the log alone, so no agent can read them or fit its code to them.
 
-use sereno_domain::{AttachedExample, Fact, Removal, Setback};
+use sereno_domain::{AttachedExample, Feedback, LogEvent, Removal};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, EvidenceKind, Example, Failure, Result};
 
-use super::sweep::Examiner;
-use crate::bench::{Bench, Invocation, Outcome};
-use crate::branch::{self, take_off, update_messages};
-use crate::site::Site;
-use crate::workshop::Workshop;
+use super::sweep::BranchChecker;
+use crate::branch::{self, drop_features, update_messages};
+use crate::context::RunContext;
+use crate::project::ProjectHandle;
+use crate::workspace::{Invocation, Outcome, Workspace};
 
-pub fn add(site: &Site, example: Example) -> Result<()> {
+pub fn add(project: &ProjectHandle, example: Example) -> Result<()> {
     let requirement = example.requirement.trim().trim_start_matches('#').to_owned();
-    let known = site.with_plan(|plan| {
+    let known = project.with_plan(|plan| {
         let in_spec = plan.spec.iter().flat_map(|spec| &spec.requirements).map(|known| &known.id);
         let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features);
         let mut names = in_spec.chain(features.flat_map(|feature| feature.requirements.iter().chain([&feature.id.0])));
@@ -25,57 +25,57 @@ pub fn add(site: &Site, example: Example) -> Result<()> {
     if example.command.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "the example has no command"));
     }
-    change_examples(site, Fact::ExampleAdded { example: Example { requirement, ..example } })
+    change_examples(project, LogEvent::ExampleAdded { example: Example { requirement, ..example } })
 }
 
-pub fn remove(site: &Site, id: u32) -> Result<()> {
-    find(site, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no example {id}")))?;
-    change_examples(site, Fact::ExampleRemoved { id })
+pub fn remove(project: &ProjectHandle, id: u32) -> Result<()> {
+    find(project, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no example {id}")))?;
+    change_examples(project, LogEvent::ExampleRemoved { id })
 }
 
-fn change_examples(site: &Site, fact: Fact) -> Result<()> {
-    site.record(fact).map(|()| branch::update_messages_unless_busy(site))
+fn change_examples(project: &ProjectHandle, event: LogEvent) -> Result<()> {
+    project.record(event).map(|()| branch::update_messages_unless_busy(project))
 }
 
 /// A failure sends the requirement's latest feature back while it has an attempt left. After that the
 /// feature stays, and is not proven.
-pub fn run(shop: &Workshop, id: u32, cancel: &Cancel) -> Result<()> {
-    let (site, _branches) = (&shop.site, crate::branch::lock(&shop.site, cancel)?);
-    let Some(AttachedExample { example, .. }) = find(site, id)? else { return Ok(()) };
-    let (passed, outcome) = try_out(&Examiner::open(shop, cancel)?.bench, id, &example)?;
-    let cap = site.read(|state| state.run.as_ref().map_or(0, |run| run.limits.attempts));
-    let latest = site.with_plan(|plan| {
+pub fn run(context: &RunContext, id: u32, cancel: &Cancel) -> Result<()> {
+    let (project, _branches) = (&context.project, crate::branch::lock(&context.project, cancel)?);
+    let Some(AttachedExample { example, .. }) = find(project, id)? else { return Ok(()) };
+    let (passed, outcome) = try_out(&BranchChecker::open(context, cancel)?.workspace, id, &example)?;
+    let cap = project.read(|state| state.run.as_ref().map_or(0, |run| run.limits.attempts));
+    let latest = project.with_plan(|plan| {
         let landed =
             plan.covering(&example.requirement).filter_map(|feature| Some((&feature.id, plan.landing(&feature.id)?)));
         let (id, landing) = landed.max_by_key(|(_, landing)| landing.at)?;
-        Some((id.clone(), !landing.accepted && plan.tracks[id].attempt() < cap))
+        Some((id.clone(), !landing.accepted && plan.feature_states[id].attempt() < cap))
     })?;
     if let Some((feature, may_go_back)) = latest {
         let result = if passed { "gives the expected result" } else { "gives another result" };
         let summary = format!("Example {id} for {} {result}", example.requirement);
-        shop.saw_after_landing(&feature, EvidenceKind::Example, passed, summary, &outcome)?;
+        context.record_after_landing(&feature, EvidenceKind::Example, passed, summary, &outcome)?;
         if !passed && may_go_back {
             let summary =
                 format!("The tests passed, but a real example that the user gave for {} fails.", example.requirement);
             let detail =
                 "You cannot see the example. Look for what the requirement asks and the code does not do in general.";
-            let removal = Removal::FailedExample { setback: Setback::new(summary).with(detail) };
-            take_off(site, Some(shop), vec![(feature, removal)], cancel)?;
+            let removal = Removal::FailedExample { setback: Feedback::new(summary).with(detail) };
+            drop_features(project, Some(context), vec![(feature, removal)], cancel)?;
         }
     }
-    site.record(Fact::ExampleRan { id, passed, session: outcome.session })?;
+    project.record(LogEvent::ExampleRan { id, passed, session: outcome.session })?;
     // New messages change no tree, so `verify` need not run again for the next feature to start from its reports.
-    let reports = shop.reports_on(&shop.tip()?);
-    update_messages(site);
-    let tip = shop.tip()?;
-    reports.into_iter().for_each(|reports| shop.keep_reports(&tip, reports));
+    let reports = context.reports_on(&context.tip()?);
+    update_messages(project);
+    let tip = context.tip()?;
+    reports.into_iter().for_each(|reports| context.keep_reports(&tip, reports));
     Ok(())
 }
 
 /// Later features may have broken an example that passed.
-pub fn run_again(bench: &Bench) -> Result<()> {
-    let site = &bench.shop.site;
-    let shown = site.with_plan(|plan| {
+pub fn run_again(workspace: &Workspace) -> Result<()> {
+    let project = &workspace.context.project;
+    let shown = project.with_plan(|plan| {
         plan.examples
             .iter()
             .filter(|attached| plan.can_show(&attached.example.requirement))
@@ -83,36 +83,36 @@ pub fn run_again(bench: &Bench) -> Result<()> {
             .collect::<Vec<_>>()
     })?;
     for AttachedExample { id, example, .. } in shown {
-        let (passed, outcome) = try_out(bench, id, &example)?;
-        site.record(Fact::ExampleRan { id, passed, session: outcome.session })?;
+        let (passed, outcome) = try_out(workspace, id, &example)?;
+        project.record(LogEvent::ExampleRan { id, passed, session: outcome.session })?;
     }
     Ok(())
 }
 
 /// An example may run a program that only the project's checks build, so one that fails is tried again after them.
-fn try_out(bench: &Bench, id: u32, example: &Example) -> Result<(bool, Outcome)> {
-    let (tip, verify) = (bench.shop.tip()?, &bench.shop.commands.verify);
-    if let Some(failed) = bench.prepare(&tip, &tip)? {
+fn try_out(workspace: &Workspace, id: u32, example: &Example) -> Result<(bool, Outcome)> {
+    let (tip, verify) = (workspace.context.tip()?, &workspace.context.commands.verify);
+    if let Some(failed) = workspace.prepare(&tip, &tip)? {
         return Ok((false, failed));
     }
-    let (passed, outcome) = compare(bench, id, example)?;
+    let (passed, outcome) = compare(workspace, id, example)?;
     if passed || outcome.exit.is_none() {
         return Ok((passed, outcome));
     }
-    bench.lay(&tip, &tip)?;
-    verify.iter().try_for_each(|step| bench.check(step).map(drop))?;
-    compare(bench, id, example)
+    workspace.check_out(&tip, &tip)?;
+    verify.iter().try_for_each(|step| workspace.check(step).map(drop))?;
+    compare(workspace, id, example)
 }
 
-fn compare(bench: &Bench, id: u32, example: &Example) -> Result<(bool, Outcome)> {
+fn compare(workspace: &Workspace, id: u32, example: &Example) -> Result<(bool, Outcome)> {
     let title = format!("example {id}");
     let mut invocation = Invocation::plain(&example.command);
     (invocation.title, invocation.input) = (&title, example.input.as_deref());
-    let outcome = bench.run(invocation)?;
+    let outcome = workspace.run(invocation)?;
     let same = outcome.stdout.trim().lines().map(str::trim_end).eq(example.expect.trim().lines().map(str::trim_end));
     Ok((outcome.passed() && same, outcome))
 }
 
-fn find(site: &Site, id: u32) -> Result<Option<AttachedExample>> {
-    site.with_plan(|plan| plan.examples.iter().find(|attached| attached.id == id).cloned())
+fn find(project: &ProjectHandle, id: u32) -> Result<Option<AttachedExample>> {
+    project.with_plan(|plan| plan.examples.iter().find(|attached| attached.id == id).cloned())
 }

@@ -4,13 +4,13 @@ use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
 use parking_lot::Mutex;
-use sereno_domain::{Advance, Fact, Move, Project, Step};
+use sereno_domain::{FeatureEvent, LogEvent, Move, Project, Step};
 use sereno_execution::Cancel;
 use sereno_protocol::{Failure, FeatureId, Time};
 
 use super::trouble::{self, Finding};
-use crate::site::contain;
-use crate::workshop::Workshop;
+use crate::context::RunContext;
+use crate::project::catch_panic;
 use crate::{pipeline, reading};
 
 /// At one step, with nothing wrong in the repository or the machine. Each try may cost a session.
@@ -42,8 +42,8 @@ impl JobErrors {
         }
         let mut without = state.clone();
         for (id, _) in features.iter() {
-            let advance = Advance::Blocked { reason: String::new() };
-            without.apply(Time::now(), &Fact::Feature { id: id.clone(), advance });
+            let advance = FeatureEvent::Blocked { reason: String::new() };
+            without.apply(Time::now(), &LogEvent::Feature { id: id.clone(), advance });
         }
         without.next_move()
     }
@@ -55,21 +55,21 @@ impl JobErrors {
     }
 }
 
-pub fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel, errors: &JobErrors) {
-    let site = &shop.site;
-    let feature = |advance| Fact::Feature { id: id.clone(), advance };
-    while let Err(failure) = contain(|| pipeline::work_on(shop, id, cancel)) {
-        match trouble::look_into(shop, &failure, cancel) {
+pub fn run_job(context: &RunContext, id: &FeatureId, cancel: &Cancel, errors: &JobErrors) {
+    let project = &context.project;
+    let feature = |advance| LogEvent::Feature { id: id.clone(), advance };
+    while let Err(failure) = catch_panic(|| pipeline::work_on(context, id, cancel)) {
+        match trouble::look_into(context, &failure, cancel) {
             Err(_) => break,
             Ok(Finding::Passed) => continue,
             Ok(Finding::NothingWrong) => tracing::warn!(feature = %id, code = ?failure.code, "a job has failed"),
         }
-        let Ok((_, track)) = reading::find(site, id) else { break };
-        let tries = errors.count(id, &track.next);
-        let failure = trouble::redacted(shop, failure);
-        if tries >= TRIES_WITH_OWN_FILES && is_about_files(shop, &failure) {
+        let Ok((_, feature_state)) = reading::find(project, id) else { break };
+        let tries = errors.count(id, &feature_state.next);
+        let failure = trouble::redacted(context, failure);
+        if tries >= TRIES_WITH_OWN_FILES && is_about_files(context, &failure) {
             let reason = format!("Sereno could not go on with it: {}", failure.message);
-            site.record_regardless(feature(Advance::Blocked { reason }));
+            project.record_even_unstored(feature(FeatureEvent::Blocked { reason }));
             break;
         }
         if tries >= TRIES {
@@ -77,12 +77,12 @@ pub fn run_job(shop: &Workshop, id: &FeatureId, cancel: &Cancel, errors: &JobErr
             break;
         }
     }
-    site.jobs.lock().remove(id);
-    site.record_regardless(feature(Advance::Left));
+    project.jobs.lock().remove(id);
+    project.record_even_unstored(feature(FeatureEvent::Left));
 }
 
 /// Whether the files in a job's worktree could not be stored or written. The branch's own can, so it is the feature's.
-fn is_about_files(shop: &Workshop, failure: &Failure) -> bool {
-    let worktrees = dunce::canonicalize(&shop.site.dir).unwrap_or_else(|_| shop.site.dir.clone());
+fn is_about_files(context: &RunContext, failure: &Failure) -> bool {
+    let worktrees = dunce::canonicalize(&context.project.dir).unwrap_or_else(|_| context.project.dir.clone());
     failure.place.as_ref().is_some_and(|place| Path::new(place).starts_with(worktrees))
 }

@@ -1,13 +1,13 @@
 //! A run's limits, from what the user asked and their settings.
 
-use sereno_domain::{Fact, Run};
+use sereno_domain::{LogEvent, Run};
 use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Scope, Time};
 
-use crate::workshop::Workshop;
+use crate::context::RunContext;
 
 /// The fact that starts a run. An `earlier` one goes on, within its own limits where none is given anew.
-pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<Fact> {
-    let (now, defaults) = (Time::now(), &shop.config.limits);
+pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<LogEvent> {
+    let (now, defaults) = (Time::now(), &context.config.limits);
     let start = options.start_at.unwrap_or(now).max(now);
     let wrong = |what: &str| Err(Failure::new(ErrorCode::BadInput, what));
     match options {
@@ -23,7 +23,7 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
         _ => {}
     }
 
-    let first_run = shop.site.read(|state| !state.has_landed);
+    let first_run = context.project.read(|state| !state.has_landed);
     let given = earlier.as_ref().map_or(
         RunLimits {
             jobs: 1,
@@ -34,7 +34,7 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
             attempts: defaults.attempts,
             guided: first_run,
             mode: Mode::Unattended,
-            sandboxed: shop.sandboxed,
+            sandboxed: context.sandboxed,
             exclusive: false,
             mend: false,
             scope: scope.clone(),
@@ -53,16 +53,16 @@ pub fn opening(shop: &Workshop, options: &RunOptions, scope: &Scope, earlier: Op
         budget: options.budget.unwrap_or(given.budget),
         guided: given.guided && !options.unattended,
         mode: if options.supervised { Mode::Supervised } else { given.mode },
-        sandboxed: given.sandboxed && shop.sandboxed,
+        sandboxed: given.sandboxed && context.sandboxed,
         nightly: (options.nightly && *scope == Scope::Plan).then_some(start).or(given.nightly),
         ..given
     };
-    let limits = with_ports(shop, limits);
-    Ok(if earlier.is_some() { Fact::RunResumed { limits } } else { Fact::RunStarted { limits } })
+    let limits = with_ports(context, limits);
+    Ok(if earlier.is_some() { LogEvent::RunResumed { limits } } else { LogEvent::RunStarted { limits } })
 }
 
 /// Jobs would share a granted port's service and its data.
-pub fn with_ports(shop: &Workshop, limits: RunLimits) -> RunLimits {
-    let exclusive = !shop.grants.ports.is_empty();
+pub fn with_ports(context: &RunContext, limits: RunLimits) -> RunLimits {
+    let exclusive = !context.grants.ports.is_empty();
     RunLimits { jobs: if exclusive { 1 } else { limits.jobs }, exclusive, ..limits }
 }

@@ -8,122 +8,126 @@ pub mod nightly;
 pub mod services;
 pub mod sweep;
 mod trouble;
-pub mod vigil;
+pub mod watchdog;
 
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use sereno_domain::{Advance, Fact, Move, Run};
+use sereno_domain::{FeatureEvent, LogEvent, Move, Run};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Failure, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
 
 use self::jobs::{JobErrors, run_job};
 use self::trouble::Finding;
-use crate::site::{Site, contain};
-use crate::workshop::Workshop;
+use crate::context::RunContext;
+use crate::project::{ProjectHandle, catch_panic};
 use crate::{disposable, planning, pruning, reading, recovery};
 
 pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];
-/// How often `stop` looks again while another command holds `site.gates`.
+/// How often `stop` looks again while another command holds `project.gates`.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Starts a run, resumes a paused or interrupted one, or leaves a running one be.
-pub fn start(site: &Arc<Site>, options: &RunOptions) -> Result<()> {
-    let _gates = site.gates.lock();
-    if let Some(run) = site.read(|state| state.live_run().cloned()) {
+pub fn start(project: &Arc<ProjectHandle>, options: &RunOptions) -> Result<()> {
+    let _gates = project.gates.lock();
+    if let Some(run) = project.read(|state| state.live_run().cloned()) {
         let resumed = run.paused && run.stop_reason.is_none();
-        return if resumed { site.record(Fact::RunResumed { limits: run.limits }) } else { Ok(()) };
+        return if resumed { project.record(LogEvent::RunResumed { limits: run.limits }) } else { Ok(()) };
     }
     if !options.only.is_empty() {
-        options.only.iter().try_for_each(|id| reading::find(site, id).map(drop))?;
-        if !site.with_plan(|plan| options.only.iter().all(|id| plan.is_errand(id)))? {
-            require_approval(site, &Scope::Plan)?;
+        options.only.iter().try_for_each(|id| reading::find(project, id).map(drop))?;
+        if !project.with_plan(|plan| options.only.iter().all(|id| plan.is_task(id)))? {
+            require_approval(project, &Scope::Plan)?;
         }
-        return start_within(site, options, &Scope::Only { features: options.only.clone() });
+        return start_within(project, options, &Scope::Only { features: options.only.clone() });
     }
     let start = options.start_at.unwrap_or_else(Time::now);
-    let earlier = site.read(|state| state.run.clone()).filter(|run| run.can_resume(start));
+    let earlier = project.read(|state| state.run.clone()).filter(|run| run.can_resume(start));
     let scope = earlier.as_ref().map(|run| run.limits.scope.clone()).unwrap_or_default();
-    begin(site, options, &scope, |shop| limits::opening(shop, options, &scope, earlier))
+    begin(project, options, &scope, |context| limits::opening(context, options, &scope, earlier))
 }
 
-/// Starts a new run of `scope` alone. The caller holds `site.gates`, and has seen that the project is idle.
-pub fn start_within(site: &Arc<Site>, options: &RunOptions, scope: &Scope) -> Result<()> {
-    begin(site, options, scope, |shop| limits::opening(shop, options, scope, None))
+/// Starts a new run of `scope` alone. The caller holds `project.gates`, and has seen that the project is idle.
+pub fn start_within(project: &Arc<ProjectHandle>, options: &RunOptions, scope: &Scope) -> Result<()> {
+    begin(project, options, scope, |context| limits::opening(context, options, scope, None))
 }
 
 /// The answer is kept whatever comes of this, so a run that cannot go on is no error.
-pub fn resume_after_answer(site: &Arc<Site>) -> Result<()> {
-    let _gates = site.gates.lock();
-    let Some(run) = site.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
+pub fn resume_after_answer(project: &Arc<ProjectHandle>) -> Result<()> {
+    let _gates = project.gates.lock();
+    let Some(run) = project.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
         return Ok(());
     };
     // It may still be closing.
-    site.wait_for(None, |state| state.live_run().is_none().then_some(()));
-    begin(site, &RunOptions::default(), &run.limits.scope, |_| Ok(Fact::RunResumed { limits: run.limits.clone() }))
-        .or_else(|failure| {
-            tracing::info!(%failure, "the run did not go on after an answer");
-            Ok(())
-        })
+    project.wait_for(None, |state| state.live_run().is_none().then_some(()));
+    begin(project, &RunOptions::default(), &run.limits.scope, |_| {
+        Ok(LogEvent::RunResumed { limits: run.limits.clone() })
+    })
+    .or_else(|failure| {
+        tracing::info!(%failure, "the run did not go on after an answer");
+        Ok(())
+    })
 }
 
-/// The caller holds `site.gates`.
+/// The caller holds `project.gates`.
 fn begin(
-    site: &Arc<Site>,
+    project: &Arc<ProjectHandle>,
     options: &RunOptions,
     scope: &Scope,
-    opening: impl FnOnce(&Workshop) -> Result<Fact>,
+    opening: impl FnOnce(&RunContext) -> Result<LogEvent>,
 ) -> Result<()> {
-    require_approval(site, scope)?;
-    disposable::free_space(site);
-    vigil::disk_trouble(site).map_or(Ok(()), Err)?;
-    recovery::rescue_work(site);
-    let shop = Workshop::open(site, &ROLES)?;
-    let opening = opening(&shop)?;
-    require_not_checked_out(&shop)?;
-    if matches!(opening, Fact::RunStarted { .. }) {
-        mark_start(&shop)?;
+    require_approval(project, scope)?;
+    disposable::free_space(project);
+    watchdog::disk_trouble(project).map_or(Ok(()), Err)?;
+    recovery::rescue_work(project);
+    let context = RunContext::open(project, &ROLES)?;
+    let opening = opening(&context)?;
+    require_not_checked_out(&context)?;
+    if matches!(opening, LogEvent::RunStarted { .. }) {
+        mark_start(&context)?;
     }
-    site.record(opening)?;
-    tracing::info!(project = %site.id, sandboxed = shop.sandboxed, "a run begins");
+    project.record(opening)?;
+    tracing::info!(project = %project.id, sandboxed = context.sandboxed, "a run begins");
     if let Some(until) = options.start_at {
-        site.record_regardless(Fact::RunWaits {
+        project.record_even_unstored(LogEvent::RunWaits {
             wait: Some(Wait { until, reason: "The run starts later".to_owned() }),
         });
     }
-    nightly::schedule_next(site);
-    pruning::in_background(&site.common);
-    site.launch(move |site, stop| {
-        let _settings = site.common.webhooks.keep_settings(&shop.config);
+    nightly::schedule_next(project);
+    pruning::in_background(&project.app);
+    project.launch(move |project, stop| {
+        let _settings = project.app.webhooks.keep_settings(&context.config);
         let (over, errors) = (Cancel::new(), JobErrors::default());
         thread::scope(|scope| {
-            scope.spawn(|| vigil::keep(&shop, &over));
-            let (reason, trouble) = thread::scope(|jobs| make_moves(&shop, jobs, &errors, stop));
+            scope.spawn(|| watchdog::keep(&context, &over));
+            let (reason, trouble) = thread::scope(|jobs| make_moves(&context, jobs, &errors, stop));
             over.cancel();
-            disposable::free_space(site);
-            tracing::info!(project = %site.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
-            site.record_regardless(Fact::RunEnded { reason, trouble });
+            disposable::free_space(project);
+            tracing::info!(project = %project.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
+            project.record_even_unstored(LogEvent::RunEnded { reason, trouble });
         });
     });
     Ok(())
 }
 
-fn require_not_checked_out(shop: &Workshop) -> Result<()> {
-    if !shop.repo.is_checked_out(&shop.origin.branch)? {
+fn require_not_checked_out(context: &RunContext) -> Result<()> {
+    if !context.repo.is_checked_out(&context.origin.branch)? {
         return Ok(());
     }
-    let message = format!("the work branch {} is checked out, and a run would change your files", shop.origin.branch);
-    Err(Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", shop.origin.base)))
+    let message =
+        format!("the work branch {} is checked out, and a run would change your files", context.origin.branch);
+    Err(Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", context.origin.base)))
 }
 
 /// An errand works from what was last approved, whatever stands at a gate.
-fn require_approval(site: &Site, scope: &Scope) -> Result<()> {
+fn require_approval(project: &ProjectHandle, scope: &Scope) -> Result<()> {
     let of_plan = *scope == Scope::Plan;
     if of_plan {
-        planning::drafts::take_in_edits(site)?;
+        planning::drafts::take_in_edits(project)?;
     }
-    let Some(gate) = site.with_plan(|plan| plan.gate().filter(|_| of_plan).or(plan.drafting.then_some(Gate::Plan)))?
+    let Some(gate) =
+        project.with_plan(|plan| plan.gate().filter(|_| of_plan).or(plan.drafting.then_some(Gate::Plan)))?
     else {
         return Ok(());
     };
@@ -132,85 +136,85 @@ fn require_approval(site: &Site, scope: &Scope) -> Result<()> {
 }
 
 /// Points `sereno-backup/NAME` at the work branch as it is. Where it pointed before stays reachable.
-fn mark_start(shop: &Workshop) -> Result<()> {
-    let backup = shop.origin.branch.replacen("sereno/", "sereno-backup/", 1);
-    let (from, to) = (shop.repo.tip(&backup)?, shop.tip()?);
-    if from.as_ref() == Some(&to) { Ok(()) } else { shop.repo.move_branch(&backup, from.as_ref(), &to) }
+fn mark_start(context: &RunContext) -> Result<()> {
+    let backup = context.origin.branch.replacen("sereno/", "sereno-backup/", 1);
+    let (from, to) = (context.repo.tip(&backup)?, context.tip()?);
+    if from.as_ref() == Some(&to) { Ok(()) } else { context.repo.move_branch(&backup, from.as_ref(), &to) }
 }
 
-pub fn pause(site: &Site) -> Result<()> {
-    site.decide(|state| match state.live_run() {
-        Some(_) => Ok(Some(Fact::RunPaused)),
+pub fn pause(project: &ProjectHandle) -> Result<()> {
+    project.decide(|state| match state.live_run() {
+        Some(_) => Ok(Some(LogEvent::RunPaused)),
         None => Err(Failure::new(ErrorCode::WrongState, "no run is going")),
     })?;
-    site.interrupt();
+    project.interrupt();
     Ok(())
 }
 
 /// Stops the run or the planner, and returns once its work is put away.
-pub fn stop(site: &Site, reason: StopReason) {
+pub fn stop(project: &ProjectHandle, reason: StopReason) {
     loop {
         // Their holder may be waiting behind an `accept`, for minutes. It may also be about to start a run.
-        let gates = site.gates.try_lock_for(POLL_INTERVAL);
-        if reason == StopReason::Stopped && site.read(|state| state.schedule.is_some()) {
-            site.record_regardless(Fact::Scheduled { schedule: None });
+        let gates = project.gates.try_lock_for(POLL_INTERVAL);
+        if reason == StopReason::Stopped && project.read(|state| state.schedule.is_some()) {
+            project.record_even_unstored(LogEvent::Scheduled { schedule: None });
         }
-        if site.read(|state| state.live_run().is_some()) {
-            site.record_regardless(Fact::RunClosing { reason, trouble: None });
+        if project.read(|state| state.live_run().is_some()) {
+            project.record_even_unstored(LogEvent::RunClosing { reason, trouble: None });
         }
-        site.stop_task();
-        if gates.is_some() || !site.is_busy() {
+        project.stop_task();
+        if gates.is_some() || !project.is_busy() {
             return;
         }
     }
 }
 
 fn make_moves<'a>(
-    shop: &'a Workshop,
+    context: &'a RunContext,
     jobs: &'a thread::Scope<'a, '_>,
     errors: &'a JobErrors,
     stop: &Cancel,
 ) -> (StopReason, Option<Failure>) {
-    let (site, mut prepared, mut sweeps, mut has_retried) = (&shop.site, false, true, false);
+    let (project, mut prepared, mut sweeps, mut has_retried) = (&context.project, false, true, false);
     loop {
-        let (next, closed) = site.wait_for(None, |state| {
+        let (next, closed) = project.wait_for(None, |state| {
             let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.trouble.clone())));
             Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Rest)
         });
-        let stint = site.stint();
-        let made = contain(|| match (next.clone(), &closed) {
+        let cancel_scope = project.cancel_scope();
+        let made = catch_panic(|| match (next.clone(), &closed) {
             (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::Sweep, None) if !prepared => {
-                baseline::prepare(shop, &stint).map(|()| prepared = true)
+                baseline::prepare(context, &cancel_scope).map(|()| prepared = true)
             }
             (Move::Start(id), _) => {
-                let cancel = stint.child_token();
-                site.jobs.lock().insert(id.clone(), cancel.clone());
-                site.advance(&id, Advance::Taken)?;
-                jobs.spawn(move || run_job(shop, &id, &cancel, errors));
+                let cancel = cancel_scope.child_token();
+                project.jobs.lock().insert(id.clone(), cancel.clone());
+                project.advance(&id, FeatureEvent::Taken)?;
+                jobs.spawn(move || run_job(context, &id, &cancel, errors));
                 Ok(())
             }
-            (Move::Iterate, _) => site.record(Fact::Iterated),
-            (Move::RunExample(id), _) => examples::run(shop, id, &stint),
-            (Move::Sweep, _) if sweeps && !stop.is_cancelled() => sweep::sweep(shop, &stint),
+            (Move::Iterate, _) => project.record(LogEvent::Iterated),
+            (Move::RunExample(id), _) => examples::run(context, id, &cancel_scope),
+            (Move::Sweep, _) if sweeps && !stop.is_cancelled() => sweep::sweep(context, &cancel_scope),
             _ => Ok(()),
         });
         match (made, next, closed) {
             (Ok(()), Move::Stop(_), Some(closed)) => return closed,
             (Ok(()), Move::Sweep, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
-            (Ok(()), Move::Stop(reason), None) => conclude(site, reason, errors),
+            (Ok(()), Move::Stop(reason), None) => conclude(project, reason, errors),
             (Ok(()), ..) => has_retried = false,
-            (Err(_), ..) if vigil::stop_if_full(site) => sweeps = false,
+            (Err(_), ..) if watchdog::stop_if_full(project) => sweeps = false,
             (Err(Failure { code: ErrorCode::Cancelled, .. }), ..) => {}
             (Err(failure @ Failure { code: ErrorCode::CheckFailed, .. }), ..) => {
                 sweeps = false;
-                close(site, StopReason::Baseline, Some(failure));
+                close(project, StopReason::Baseline, Some(failure));
             }
-            (Err(failure), _, closed) => match trouble::look_into(shop, &failure, &stint) {
+            (Err(failure), _, closed) => match trouble::look_into(context, &failure, &cancel_scope) {
                 Ok(Finding::Passed) => {}
                 Ok(Finding::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
                 Ok(Finding::NothingWrong) => {
                     sweeps = false;
-                    close(site, StopReason::Interrupted, Some(trouble::redacted(shop, failure)));
+                    close(project, StopReason::Interrupted, Some(trouble::redacted(context, failure)));
                 }
                 Err(_) => sweeps &= closed.is_none(),
             },
@@ -219,8 +223,8 @@ fn make_moves<'a>(
 }
 
 /// Closes the run only if `reason` still stands, so that an answer which comes just now is not passed over.
-fn conclude(site: &Site, reason: StopReason, errors: &JobErrors) {
-    let closed = site.decide(|state| {
+fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
+    let closed = project.decide(|state| {
         let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
         let trouble = in_a_row.then(|| {
             Failure::new(
@@ -230,17 +234,17 @@ fn conclude(site: &Site, reason: StopReason, errors: &JobErrors) {
             .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
         });
         let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
-            Some(cause) => Fact::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause) },
-            None => Fact::RunClosing { reason, trouble },
+            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause) },
+            None => LogEvent::RunClosing { reason, trouble },
         };
         Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
     });
     if closed.is_err() {
-        close(site, reason, None);
+        close(project, reason, None);
     }
 }
 
-fn close(site: &Site, reason: StopReason, trouble: Option<Failure>) {
-    site.record_regardless(Fact::RunClosing { reason, trouble });
-    site.interrupt();
+fn close(project: &ProjectHandle, reason: StopReason, trouble: Option<Failure>) {
+    project.record_even_unstored(LogEvent::RunClosing { reason, trouble });
+    project.interrupt();
 }

@@ -5,58 +5,58 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use sereno_domain::Fact;
+use sereno_domain::LogEvent;
 use sereno_protocol::{RunLimits, RunOptions, Schedule, Scope, Time};
 use sereno_report::Notice;
 
 use super::{begin, limits};
-use crate::site::Site;
+use crate::project::ProjectHandle;
 
 /// Timers stand still while the machine sleeps.
-const GLANCE: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
-pub(super) fn schedule_next(site: &Arc<Site>) {
-    if let Some(limits) = site.read(|state| Some(state.live_run()?.limits.clone())) {
-        postpone(site, &limits);
+pub(super) fn schedule_next(project: &Arc<ProjectHandle>) {
+    if let Some(limits) = project.read(|state| Some(state.live_run()?.limits.clone())) {
+        postpone(project, &limits);
     }
-    watch(site);
+    watch(project);
 }
 
 /// Schedules the night after that of `limits`, at the same time on the clock.
-fn postpone(site: &Site, limits: &RunLimits) {
+fn postpone(project: &ProjectHandle, limits: &RunLimits) {
     let next_day = |at: Time| {
         let local = Timestamp::from_millisecond(at.0).ok()?.to_zoned_datetime(TimeZone::system());
         Some(Time(local.checked_add(1.day()).ok()?.timestamp().as_millisecond()))
     };
     if let Some((start, deadline)) = limits.nightly.and_then(next_day).zip(next_day(limits.deadline)) {
         let limits = RunLimits { nightly: Some(start), deadline, guided: false, ..limits.clone() };
-        site.record_regardless(Fact::Scheduled { schedule: Some(Schedule { start, limits }) });
+        project.record_even_unstored(LogEvent::Scheduled { schedule: Some(Schedule { start, limits }) });
     }
 }
 
 /// Starts each scheduled run in its time, in a thread that lasts as long as there is a schedule.
-pub fn watch(site: &Arc<Site>) {
-    if site.read(|state| state.schedule.is_none()) {
+pub fn watch(project: &Arc<ProjectHandle>) {
+    if project.read(|state| state.schedule.is_none()) {
         return;
     }
-    let site = Arc::clone(site);
+    let project = Arc::clone(project);
     std::thread::spawn(move || {
         // Whoever holds it lets go under `gates`, and only when there is no schedule.
         let Some(watch) = ({
-            let _gates = site.gates.lock();
-            site.night_watch.try_lock()
+            let _gates = project.gates.lock();
+            project.schedule_lock.try_lock()
         }) else {
             return;
         };
         let _awake = sereno_host::keep_awake("A run starts later");
         loop {
-            site.wait_for(Some(GLANCE), |state| match &state.schedule {
+            project.wait_for(Some(POLL_INTERVAL), |state| match &state.schedule {
                 Some(schedule) => (schedule.start <= Time::now() && state.live_run().is_none()).then_some(()),
                 None => Some(()),
             });
-            let _gates = site.gates.lock();
-            match site.read(|state| state.schedule.clone().map(|schedule| (schedule, state.live_run().is_some()))) {
-                Some((schedule, false)) if schedule.start <= Time::now() => start_night(&site, schedule.limits),
+            let _gates = project.gates.lock();
+            match project.read(|state| state.schedule.clone().map(|schedule| (schedule, state.live_run().is_some()))) {
+                Some((schedule, false)) if schedule.start <= Time::now() => start_night(&project, schedule.limits),
                 Some(_) => {}
                 None => return drop(watch),
             }
@@ -65,16 +65,18 @@ pub fn watch(site: &Arc<Site>) {
 }
 
 /// A night that has passed, or cannot start, gives way to the next.
-fn start_night(site: &Arc<Site>, limits: RunLimits) {
-    postpone(site, &limits);
-    if Time::now() >= limits.deadline || site.common.closing.is_cancelled() {
+fn start_night(project: &Arc<ProjectHandle>, limits: RunLimits) {
+    postpone(project, &limits);
+    if Time::now() >= limits.deadline || project.app.closing.is_cancelled() {
         return;
     }
-    let started = begin(site, &RunOptions::default(), &Scope::Plan, |shop| {
-        Ok(Fact::RunStarted { limits: limits::with_ports(shop, RunLimits { sandboxed: shop.sandboxed, ..limits }) })
+    let started = begin(project, &RunOptions::default(), &Scope::Plan, |context| {
+        Ok(LogEvent::RunStarted {
+            limits: limits::with_ports(context, RunLimits { sandboxed: context.sandboxed, ..limits }),
+        })
     });
     if let Err(failure) = started {
-        site.announce(Notice {
+        project.announce(Notice {
             event: "run_ended",
             title: "Tonight's run did not start".to_owned(),
             body: failure.message,

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{Advance, Fact, Owner, Pass, PlanState, Removal, Setback};
+use sereno_domain::{FeatureEvent, Feedback, LogEvent, Owner, Pass, PlanState, Removal};
 use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Oid, Result, Scope, Time};
 use sereno_repo::Repo;
 
 use super::examples;
-use crate::bench::{Bench, Invocation, Outcome, Side};
 use crate::branch::history::made_for;
 use crate::branch::left_out::LeftOut;
 use crate::branch::links::links;
-use crate::branch::replay::Chain;
-use crate::branch::{take_off, update_messages};
-use crate::site::Slot;
-use crate::workshop::Workshop;
+use crate::branch::replay::ReplayedBranch;
+use crate::branch::{drop_features, update_messages};
+use crate::context::RunContext;
+use crate::project::Slot;
+use crate::workspace::{Invocation, Outcome, Workspace, WorkspaceKind};
 
 /// A landed feature's verification.
 #[derive(Clone)]
-pub struct StandingCheck {
+pub struct LandedCheck {
     pub feature: FeatureId,
     pub command: String,
     /// What its commit changed.
@@ -31,12 +31,12 @@ pub struct StandingCheck {
     reported: Option<Vec<String>>,
 }
 
-impl StandingCheck {
+impl LandedCheck {
     /// Exit status 0 is not enough of a check that ran tests, unless a tester has since changed those.
-    pub fn holds(&self, shop: &Workshop, tree: &Oid, outcome: &Outcome) -> Result<bool> {
+    pub fn holds(&self, context: &RunContext, tree: &Oid, outcome: &Outcome) -> Result<bool> {
         let ran = outcome.report.as_ref().is_some_and(|report| report.counts.passed > 0 && report.counts.failed == 0);
         match &self.reported {
-            Some(files) if outcome.passed() && !ran => Ok(!shop.new_tests(tree, &self.commit, files)?.is_empty()),
+            Some(files) if outcome.passed() && !ran => Ok(!context.new_tests(tree, &self.commit, files)?.is_empty()),
             _ => Ok(outcome.passed()),
         }
     }
@@ -49,26 +49,26 @@ pub fn breaks(victim: &FeatureId, outcome: &Outcome) -> String {
 }
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
-pub fn standing_checks(shop: &Workshop, tree: &Oid) -> Result<Vec<StandingCheck>> {
-    let present = BTreeSet::from_iter(shop.repo.paths(tree)?);
-    shop.site.with_plan(|plan| standing_among(plan, &present))
+pub fn landed_checks(context: &RunContext, tree: &Oid) -> Result<Vec<LandedCheck>> {
+    let present = BTreeSet::from_iter(context.repo.paths(tree)?);
+    context.project.with_plan(|plan| landed_checks_among(plan, &present))
 }
 
-fn standing_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<StandingCheck> {
-    let standing = plan.landed().filter(|(feature, track, _)| {
-        let tests = track.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
+fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<LandedCheck> {
+    let standing = plan.landed().filter(|(feature, feature_state, _)| {
+        let tests = feature_state.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
         !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
     });
     standing
-        .map(|(feature, track, landing)| StandingCheck {
+        .map(|(feature, feature_state, landing)| LandedCheck {
             feature: feature.id.clone(),
             command: feature.verification.clone(),
             files: landing.files.clone(),
-            regressed: track.regressed,
+            regressed: feature_state.regressed,
             accepted: landing.accepted,
             commit: landing.commit.clone(),
-            reported: (track.work.as_ref())
-                .filter(|_| track.passed.tests.is_some_and(|passed| passed > 0))
+            reported: (feature_state.work.as_ref())
+                .filter(|_| feature_state.passed.tests.is_some_and(|passed| passed > 0))
                 .map(|work| work.locks.files.clone()),
         })
         .collect()
@@ -76,13 +76,13 @@ fn standing_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<StandingC
 
 /// The checks of the features that are flagged as regressed. The user knows that those fail, so they stop no delivery.
 pub fn known_regressions(plan: &PlanState) -> Vec<String> {
-    let regressed = plan.landed().filter(|(_, track, _)| track.regressed);
+    let regressed = plan.landed().filter(|(_, feature_state, _)| feature_state.regressed);
     let is_step = |command: &String| plan.commands().is_some_and(|commands| commands.verify.contains(command));
     regressed.map(|(feature, ..)| feature.verification.clone()).filter(|command| !is_step(command)).collect()
 }
 
 /// Whether the log shows that the tree which `chain` would deliver has passed all that it must.
-pub fn has_passed(repo: &Repo, plan: &PlanState, chain: &Chain) -> Result<bool> {
+pub fn has_passed(repo: &Repo, plan: &PlanState, chain: &ReplayedBranch) -> Result<bool> {
     let Some(tip) = &chain.tip else { return Ok(true) };
     Ok(Unrecorded::of(repo, plan, tip, chain, &known_regressions(plan))?.is_none())
 }
@@ -92,12 +92,18 @@ struct Unrecorded {
     /// As it would be delivered.
     tree: Oid,
     /// The `verify` steps, then the checks of the features that the chain holds.
-    checks: Vec<(Option<StandingCheck>, String)>,
+    checks: Vec<(Option<LandedCheck>, String)>,
 }
 
 impl Unrecorded {
     /// None if nothing is left, not even `setup`. What is `settled` counts as passed.
-    fn of(repo: &Repo, plan: &PlanState, tip: &Oid, chain: &Chain, settled: &[String]) -> Result<Option<Self>> {
+    fn of(
+        repo: &Repo,
+        plan: &PlanState,
+        tip: &Oid,
+        chain: &ReplayedBranch,
+        settled: &[String],
+    ) -> Result<Option<Self>> {
         let commands = plan.commands().cloned().unwrap_or_default();
         let tree = LeftOut::of(plan).tree(repo, tip, tip)?;
         let pass = plan.delivery.pass_of(&tree, commands.setup.as_ref());
@@ -108,7 +114,7 @@ impl Unrecorded {
         }
         seen.extend(settled.iter().cloned());
 
-        let held = standing_among(plan, &BTreeSet::from_iter(repo.paths(tip)?)).into_iter();
+        let held = landed_checks_among(plan, &BTreeSet::from_iter(repo.paths(tip)?)).into_iter();
         let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
         let mut checks: Vec<_> = commands.verify.iter().map(|step| (None, step.clone())).collect();
         checks.extend(held.map(|check| (Some(check.clone()), check.command)));
@@ -123,24 +129,24 @@ impl Unrecorded {
 }
 
 /// Runs on the tip every check that has not passed there. The feature that broke one is taken off.
-pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
-    let (site, _branches) = (&shop.site, crate::branch::lock(&shop.site, cancel)?);
-    let (plan, tip) = (site.with_plan(PlanState::clone)?, shop.tip()?);
-    let chain = Chain::of(&tip, &links(&shop.repo, &plan, &tip)?);
-    let examiner = Examiner::open(shop, cancel)?;
+pub fn sweep(context: &RunContext, cancel: &Cancel) -> Result<()> {
+    let (project, _branches) = (&context.project, crate::branch::lock(&context.project, cancel)?);
+    let (plan, tip) = (project.with_plan(PlanState::clone)?, context.tip()?);
+    let chain = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+    let checker = BranchChecker::open(context, cancel)?;
     // With no feature to deliver, whether the project passes is the baseline's question.
-    let mut settled = if chain.commits.is_empty() { shop.commands.verify.clone() } else { Vec::new() };
+    let mut settled = if chain.commits.is_empty() { context.commands.verify.clone() } else { Vec::new() };
     let (mut regressed, mut broken) = (Vec::new(), None);
-    while let Some(fault) = examiner.first_fault(&chain, &settled)? {
-        if shop.commands.setup.as_ref() == Some(&fault.outcome.command) && fault.is_the_projects() {
+    while let Some(fault) = checker.first_failed_check(&chain, &settled)? {
+        if context.commands.setup.as_ref() == Some(&fault.outcome.command) && fault.is_the_projects() {
             let failure = fault.outcome.failure("the last check of all features could not be set up");
             return Err(Failure { code: ErrorCode::Io, ..failure.hint("`sereno run` tries it again") });
         }
-        if let Some(culprit) = examiner.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature()) {
-            drop(examiner);
+        if let Some(culprit) = checker.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature()) {
+            drop(checker);
             return match fault.feature() {
-                Some(victim) => blame(shop, culprit, victim, &fault.outcome, cancel),
-                None => take_off(site, Some(shop), vec![(culprit, Removal::Displaced)], cancel).map(drop),
+                Some(victim) => blame(context, culprit, victim, &fault.outcome, cancel),
+                None => drop_features(project, Some(context), vec![(culprit, Removal::Displaced)], cancel).map(drop),
             };
         }
         settled.push(fault.outcome.command.clone());
@@ -149,12 +155,12 @@ pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
             None => broken = broken.or(Some(fault.outcome)),
         }
     }
-    examples::run_again(&examiner.bench)?;
-    if plan.open_in(&Scope::Plan).all(|open| plan.is_errand(&open.id)) {
-        measure_targets(&examiner.bench, &tip)?;
+    examples::run_again(&checker.workspace)?;
+    if plan.open_in(&Scope::Plan).all(|open| plan.is_task(&open.id)) {
+        measure_targets(&checker.workspace, &tip)?;
     }
-    site.record(Fact::Swept { regressed })?;
-    update_messages(site);
+    project.record(LogEvent::Swept { regressed })?;
+    update_messages(project);
     broken.map_or(Ok(()), |outcome| {
         Err(outcome
             .failure("the work branch fails the project's checks through no feature's fault, so it cannot be accepted")
@@ -163,26 +169,33 @@ pub fn sweep(shop: &Workshop, cancel: &Cancel) -> Result<()> {
 }
 
 /// A missed target is reported, and takes nothing off the branch.
-fn measure_targets(bench: &Bench, tip: &Oid) -> Result<()> {
-    for target in &bench.shop.commands.targets {
-        let outcome = bench.prepare(tip, tip)?.map_or_else(|| bench.run(Invocation::plain(&target.command)), Ok)?;
+fn measure_targets(workspace: &Workspace, tip: &Oid) -> Result<()> {
+    for target in &workspace.context.commands.targets {
+        let outcome =
+            workspace.prepare(tip, tip)?.map_or_else(|| workspace.run(Invocation::plain(&target.command)), Ok)?;
         let last = outcome.text.lines().rfind(|line| !line.trim().is_empty());
         let figure = last.map_or_else(|| outcome.sentence(), |line| line.trim().chars().take(300).collect());
         let measurement = Measurement { met: outcome.passed(), figure, session: outcome.session };
-        bench.shop.site.record(Fact::Measured { target: target.name.clone(), measurement })?;
+        workspace.context.project.record(LogEvent::Measured { target: target.name.clone(), measurement })?;
     }
     Ok(())
 }
 
-fn blame(shop: &Workshop, culprit: FeatureId, victim: &FeatureId, outcome: &Outcome, cancel: &Cancel) -> Result<()> {
+fn blame(
+    context: &RunContext,
+    culprit: FeatureId,
+    victim: &FeatureId,
+    outcome: &Outcome,
+    cancel: &Cancel,
+) -> Result<()> {
     let summary = breaks(victim, outcome);
-    shop.saw_after_landing(&culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
-    let removal = Removal::Culprit { setback: Setback::new(summary).with(outcome.shown()) };
-    take_off(&shop.site, Some(shop), vec![(culprit, removal)], cancel).map(drop)
+    context.record_after_landing(&culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
+    let removal = Removal::Culprit { setback: Feedback::new(summary).with(outcome.shown()) };
+    drop_features(&context.project, Some(context), vec![(culprit, removal)], cancel).map(drop)
 }
 
-impl Workshop {
-    pub fn saw_after_landing(
+impl RunContext {
+    pub fn record_after_landing(
         &self,
         id: &FeatureId,
         kind: EvidenceKind,
@@ -190,7 +203,7 @@ impl Workshop {
         summary: String,
         outcome: &Outcome,
     ) -> Result<()> {
-        let attempt = self.site.with_plan(|plan| plan.tracks[id].attempt())?;
+        let attempt = self.project.with_plan(|plan| plan.feature_states[id].attempt())?;
         let (tree, command, session) =
             (Some(self.repo.tree_of(&self.tip()?)?), Some(outcome.as_run()), Some(outcome.session));
         let evidence = Evidence {
@@ -205,23 +218,23 @@ impl Workshop {
             session,
             image: None,
         };
-        self.site.advance(id, Advance::Saw { evidence: Box::new(evidence) })
+        self.project.advance(id, FeatureEvent::Saw { evidence: Box::new(evidence) })
     }
 }
 
-pub struct Examiner<'a> {
-    pub bench: Bench<'a>,
+pub struct BranchChecker<'a> {
+    pub workspace: Workspace<'a>,
     _slot: Slot<'a>,
 }
 
 /// A check that failed twice.
-pub struct Fault {
+pub struct FailedCheck {
     /// None for `setup` and `verify`.
-    check: Option<StandingCheck>,
+    check: Option<LandedCheck>,
     pub outcome: Outcome,
 }
 
-impl Fault {
+impl FailedCheck {
     /// Whether `setup` or `verify` failed, and not a feature's own check.
     pub fn is_the_projects(&self) -> bool {
         self.check.is_none()
@@ -232,62 +245,68 @@ impl Fault {
     }
 }
 
-impl<'a> Examiner<'a> {
-    pub fn open(shop: &'a Workshop, cancel: &Cancel) -> Result<Self> {
-        let slot = shop.site.slot();
-        Ok(Self { bench: Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?, _slot: slot })
+impl<'a> BranchChecker<'a> {
+    pub fn open(context: &'a RunContext, cancel: &Cancel) -> Result<Self> {
+        let slot = context.project.slot();
+        Ok(Self {
+            workspace: Workspace::open(context, &slot, WorkspaceKind::Check, Owner::Project, cancel)?,
+            _slot: slot,
+        })
     }
 
     pub fn repo(&self) -> &Repo {
-        &self.bench.shop.repo
+        &self.workspace.context.repo
     }
 
     /// Runs `setup`, `verify` and the checks of the features that the chain holds, and records what passes. It skips
     /// those that are `settled`, and those that have passed on this tree before.
-    pub fn first_fault(&self, chain: &Chain, settled: &[String]) -> Result<Option<Fault>> {
-        let (shop, Some(tip)) = (self.bench.shop, &chain.tip) else { return Ok(None) };
-        let plan = shop.site.with_plan(PlanState::clone)?;
-        let Some(Unrecorded { tree, checks }) = Unrecorded::of(&shop.repo, &plan, tip, chain, settled)? else {
+    pub fn first_failed_check(&self, chain: &ReplayedBranch, settled: &[String]) -> Result<Option<FailedCheck>> {
+        let (context, Some(tip)) = (self.workspace.context, &chain.tip) else { return Ok(None) };
+        let plan = context.project.with_plan(PlanState::clone)?;
+        let Some(Unrecorded { tree, checks }) = Unrecorded::of(&context.repo, &plan, tip, chain, settled)? else {
             return Ok(None);
         };
         // No branch holds a replayed chain yet, and `git gc` may run during its checks.
-        shop.repo.keep(&made_for(&shop.origin.branch), tip)?;
-        if let Some(outcome) = self.bench.prepare(tip, tip)? {
-            if self.bench.leave_out_refused_at(tip, &outcome)? {
-                return self.first_fault(chain, settled);
+        context.repo.keep(&made_for(&context.origin.branch), tip)?;
+        if let Some(outcome) = self.workspace.prepare(tip, tip)? {
+            if self.workspace.leave_out_refused_at(tip, &outcome)? {
+                return self.first_failed_check(chain, settled);
             }
-            return Ok(Some(Fault { check: None, outcome }));
+            return Ok(Some(FailedCheck { check: None, outcome }));
         }
         let (mut pass, mut fault) =
-            (Pass { tree, setup: shop.commands.setup.clone(), commands: BTreeSet::new() }, None);
+            (Pass { tree, setup: context.commands.setup.clone(), commands: BTreeSet::new() }, None);
         for (check, command) in checks {
             if let Some(outcome) = self.failure(tip, check.as_ref(), &command)? {
-                fault = Some(Fault { check, outcome });
+                fault = Some(FailedCheck { check, outcome });
                 break;
             }
             pass.commands.insert(command);
         }
-        shop.site.record(Fact::TreePassed { pass })?;
+        context.project.record(LogEvent::TreePassed { pass })?;
         match fault {
-            Some(fault) if self.bench.leave_out_refused_at(tip, &fault.outcome)? => self.first_fault(chain, settled),
+            Some(fault) if self.workspace.leave_out_refused_at(tip, &fault.outcome)? => {
+                self.first_failed_check(chain, settled)
+            }
             fault => Ok(fault),
         }
     }
 
     /// Whether `fault`'s command fails on `commit` too.
-    pub fn fails_at(&self, commit: &Oid, fault: &Fault) -> Result<bool> {
-        Ok(self.bench.prepare(commit, commit)?.is_some()
+    pub fn fails_at(&self, commit: &Oid, fault: &FailedCheck) -> Result<bool> {
+        Ok(self.workspace.prepare(commit, commit)?.is_some()
             || self.failure(commit, fault.check.as_ref(), &fault.outcome.command)?.is_some())
     }
 
-    fn failure(&self, commit: &Oid, check: Option<&StandingCheck>, command: &str) -> Result<Option<Outcome>> {
-        let (outcome, _) = self.bench.recheck(command)?;
-        let holds = check.map_or(Ok(outcome.passed()), |check| check.holds(self.bench.shop, commit, &outcome))?;
+    fn failure(&self, commit: &Oid, check: Option<&LandedCheck>, command: &str) -> Result<Option<Outcome>> {
+        let (outcome, _) = self.workspace.recheck(command)?;
+        let holds =
+            check.map_or(Ok(outcome.passed()), |check| check.holds(self.workspace.context, commit, &outcome))?;
         Ok((!holds).then_some(outcome))
     }
 
     /// The first feature of the chain with which `fault`'s command fails. None if it fails before them all.
-    pub fn culprit(&self, chain: &Chain, fault: &Fault) -> Result<Option<FeatureId>> {
+    pub fn culprit(&self, chain: &ReplayedBranch, fault: &FailedCheck) -> Result<Option<FeatureId>> {
         let fails = |commit: &Oid| self.fails_at(commit, fault);
         let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());
         let suspects = &chain.commits[own.unwrap_or(0)..];
@@ -300,7 +319,7 @@ impl<'a> Examiner<'a> {
         // A check cannot pass before its own feature, nor `verify` before the skeleton.
         let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature());
         let failed_before = match before {
-            Some(before) if !self.bench.shop.is_bare(&before)? => fails(&before)?,
+            Some(before) if !self.workspace.context.is_bare(&before)? => fails(&before)?,
             _ => false,
         };
         Ok((!failed_before).then(|| id.clone()))

@@ -4,14 +4,14 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sereno_domain::{Fact, Owner};
+use sereno_domain::{LogEvent, Owner};
 use sereno_execution::{Cancel, sleep_until};
 use sereno_protocol::{ErrorCode, Failure, Result, StopReason, Time, Wait};
 
-use super::{close, require_not_checked_out, vigil};
-use crate::bench::{Bench, Side};
-use crate::site::{cancelled, contain};
-use crate::workshop::Workshop;
+use super::{close, require_not_checked_out, watchdog};
+use crate::context::RunContext;
+use crate::project::{cancelled, catch_panic};
+use crate::workspace::{Workspace, WorkspaceKind};
 
 /// After this long the user is needed, and is told by the end of the run.
 const LONGEST_WAIT: Duration = Duration::from_mins(15);
@@ -29,15 +29,15 @@ pub enum Finding {
 
 /// Waits while the repository or the machine is at fault for `failure`. Where waiting does not help, it closes the
 /// run with the cause. Fails with `cancelled` if the work is not to be tried again.
-pub fn look_into(shop: &Workshop, failure: &Failure, cancel: &Cancel) -> Result<Finding> {
+pub fn look_into(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<Finding> {
     use ErrorCode::{BadInput, Git, Io, NoSandbox, NotARepository, NotFound, Stale, Store, WrongState};
 
-    let site = &shop.site;
+    let project = &context.project;
     let stop = |cause: Failure| {
-        close(site, StopReason::Interrupted, Some(redacted(shop, cause)));
+        close(project, StopReason::Interrupted, Some(redacted(context, cause)));
         Err(cancelled())
     };
-    if failure.code == ErrorCode::Cancelled || vigil::stop_if_full(site) {
+    if failure.code == ErrorCode::Cancelled || watchdog::stop_if_full(project) {
         return Err(cancelled());
     }
     if !matches!(failure.code, Git | Io | BadInput | NotFound | Stale | Store | WrongState | NoSandbox | NotARepository)
@@ -46,21 +46,21 @@ pub fn look_into(shop: &Workshop, failure: &Failure, cancel: &Cancel) -> Result<
     }
     let (began, mut pause, mut shown) = (Instant::now(), FIRST_PAUSE, None);
     let found = loop {
-        let cause = match contain(|| find_cause(shop, failure, cancel)) {
+        let cause = match catch_panic(|| find_cause(context, failure, cancel)) {
             Ok(()) => break Ok(if shown.is_some() { Finding::Passed } else { Finding::NothingWrong }),
             Err(cause) => cause,
         };
-        if cause.code == ErrorCode::Cancelled || vigil::stop_if_full(site) {
+        if cause.code == ErrorCode::Cancelled || watchdog::stop_if_full(project) {
             break Err(cancelled());
         }
-        let is_closing = site.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some()));
+        let is_closing = project.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some()));
         if is_closing || began.elapsed() > LONGEST_WAIT || !matches!(cause.code, Git | Io | NotARepository) {
             break stop(cause);
         }
-        let reason = shop.redact(&wait_reason(&cause));
+        let reason = context.redact(&wait_reason(&cause));
         // It is renewed before it ends, so the report shows one wait, and a crash leaves only a short one.
         show_wait(
-            shop,
+            context,
             shown.as_ref(),
             Some(Wait { until: Time::now().plus(pause + LONGEST_PAUSE), reason: reason.clone() }),
         );
@@ -71,13 +71,13 @@ pub fn look_into(shop: &Workshop, failure: &Failure, cancel: &Cancel) -> Result<
         pause = (pause * 2).min(LONGEST_PAUSE);
     };
     if shown.is_some() {
-        show_wait(shop, shown.as_ref(), None);
+        show_wait(context, shown.as_ref(), None);
     }
     found
 }
 
-pub fn redacted(shop: &Workshop, failure: Failure) -> Failure {
-    Failure { message: shop.redact(&failure.message), ..failure }
+pub fn redacted(context: &RunContext, failure: Failure) -> Failure {
+    Failure { message: context.redact(&failure.message), ..failure }
 }
 
 fn wait_reason(cause: &Failure) -> String {
@@ -88,11 +88,11 @@ fn wait_reason(cause: &Failure) -> String {
 }
 
 /// Leaves alone a wait that has another cause, such as a rate limit.
-fn show_wait(shop: &Workshop, shown: Option<&String>, wait: Option<Wait>) {
-    let decided = shop.site.decide(|state| {
+fn show_wait(context: &RunContext, shown: Option<&String>, wait: Option<Wait>) {
+    let decided = context.project.decide(|state| {
         let current = state.live_run().and_then(|run| run.wait.as_ref());
         let is_own = current.map_or(wait.is_some(), |current| Some(&current.reason) == shown);
-        Ok(is_own.then_some(Fact::RunWaits { wait }))
+        Ok(is_own.then_some(LogEvent::RunWaits { wait }))
     });
     if let Err(failure) = decided {
         tracing::warn!(%failure, "a wait was not recorded");
@@ -105,20 +105,20 @@ fn lock_file(failure: &Failure) -> Option<&Path> {
 }
 
 /// Fails with what stands in the way of every feature, if anything does.
-fn find_cause(shop: &Workshop, failure: &Failure, cancel: &Cancel) -> Result<()> {
+fn find_cause(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<()> {
     if lock_file(failure).is_some_and(Path::exists) {
         return Err(failure.clone());
     }
-    let (repo, tip, slot) = (shop.site.repo()?, shop.tip()?, shop.site.slot());
-    require_not_checked_out(shop)?;
+    let (repo, tip, slot) = (context.project.repo()?, context.tip()?, context.project.slot());
+    require_not_checked_out(context)?;
     if failure.code == ErrorCode::NoSandbox {
         sereno_execution::probe()?;
     }
-    let bench = Bench::open(shop, &slot, Side::Check, Owner::Project, cancel)?;
-    bench.lay(&tip, &tip)?;
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Check, Owner::Project, cancel)?;
+    workspace.check_out(&tip, &tip)?;
     // New content, since git would not write an object that it has.
-    bench.worktree.put_file(TRIAL_FILE, Time::now().0.to_string().as_bytes())?;
-    let tree = bench.worktree.snapshot_of([TRIAL_FILE].into_iter())?;
+    workspace.worktree.put_file(TRIAL_FILE, Time::now().0.to_string().as_bytes())?;
+    let tree = workspace.worktree.snapshot_of([TRIAL_FILE].into_iter())?;
     repo.commit(&tree, Some(&tip), "Trial")?;
-    bench.lay(&tip, &tip)
+    workspace.check_out(&tip, &tip)
 }

@@ -1,14 +1,14 @@
 //! Whether a model call can be paid for.
 
-use sereno_domain::{Owner, Shortage};
+use sereno_domain::{BudgetLimit, Owner};
 use sereno_protocol::{Cost, ErrorCode, Failure, SessionId, Usd};
 
+use crate::context::RunContext;
 use crate::ledger::Call;
-use crate::workshop::Workshop;
 
-impl Workshop {
+impl RunContext {
     /// The limit that keeps any call from being made, where one is used up.
-    pub fn used_up(&self, owner: &Owner) -> Option<Shortage> {
+    pub fn used_up(&self, owner: &Owner) -> Option<BudgetLimit> {
         self.reserve(owner, None, Cost::default(), Cost::default(), || false)
     }
 
@@ -21,51 +21,52 @@ impl Workshop {
         at_most: Cost,
         mut spent: Cost,
         still_wanted: impl Fn() -> bool,
-    ) -> Option<Shortage> {
-        let (limits, call) = (&self.config.limits, Call { project: self.site.id, session, at_most });
+    ) -> Option<BudgetLimit> {
+        let (limits, call) = (&self.config.limits, Call { project: self.project.id, session, at_most });
         spent += at_most;
         let own = |by_others| match owner {
-            Owner::Feature(id) => self.site.read(|state| {
-                let track = state.plan.as_ref()?.tracks.get(id)?;
-                state.run.as_ref()?.shortage(track, at_most, by_others, limits.unpriced_tokens)
+            Owner::Feature(id) => self.project.read(|state| {
+                let feature_state = state.plan.as_ref()?.feature_states.get(id)?;
+                state.run.as_ref()?.limit_reached(feature_state, at_most, by_others, limits.unpriced_tokens)
             }),
             Owner::Planner | Owner::Project => {
-                let over_tokens = (spent.unpriced_tokens > limits.unpriced_tokens).then_some(Shortage::UnpricedTokens);
-                over_tokens.or((spent.usd > limits.feature_budget).then_some(Shortage::FeatureBudget))
+                let over_tokens =
+                    (spent.unpriced_tokens > limits.unpriced_tokens).then_some(BudgetLimit::UnpricedTokens);
+                over_tokens.or((spent.usd > limits.feature_budget).then_some(BudgetLimit::FeatureBudget))
             }
         };
-        self.site.common.ledger.reserve(&call, limits.monthly_budget, own, still_wanted)
+        self.project.app.ledger.reserve(&call, limits.monthly_budget, own, still_wanted)
     }
 
     /// What the tightest limit leaves for a new session.
     pub(super) fn allowance(&self, owner: &Owner) -> Usd {
         let limits = &self.config.limits;
-        let in_run = self.site.read(|state| {
+        let in_run = self.project.read(|state| {
             let (Owner::Feature(id), Some(run)) = (owner, &state.run) else { return None };
-            let used = state.plan.as_ref()?.tracks.get(id)?.used.usd;
+            let used = state.plan.as_ref()?.feature_states.get(id)?.used.usd;
             Some((run.limits.budget.0 - run.cost.usd.0).min(run.limits.feature_budget.0 - used.0))
         });
-        let this_month = limits.monthly_budget.0 - self.site.common.ledger.this_month().0;
+        let this_month = limits.monthly_budget.0 - self.project.app.ledger.this_month().0;
         Usd(in_run.unwrap_or(limits.feature_budget.0).min(this_month).max(0.0))
     }
 
     /// Names a limit that is not the run's own budget, and how to raise it.
-    pub fn explain(&self, shortage: Shortage) -> Option<Failure> {
+    pub fn explain(&self, limit: BudgetLimit) -> Option<Failure> {
         let limits = &self.config.limits;
-        let (message, setting) = match shortage {
-            Shortage::RunBudget => return None,
-            Shortage::MonthlyBudget => (
+        let (message, setting) = match limit {
+            BudgetLimit::RunBudget => return None,
+            BudgetLimit::MonthlyBudget => (
                 format!("going on could pass this month's cap of {} for all projects", limits.monthly_budget),
                 "monthly_budget",
             ),
-            Shortage::UnpricedTokens => (
+            BudgetLimit::UnpricedTokens => (
                 format!(
                     "the model has no `price`, and going on could pass the cap of {} tokens",
                     limits.unpriced_tokens
                 ),
                 "unpriced_tokens",
             ),
-            Shortage::FeatureBudget => {
+            BudgetLimit::FeatureBudget => {
                 (format!("going on could pass the budget of {}", limits.feature_budget), "feature_budget")
             }
         };

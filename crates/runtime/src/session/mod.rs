@@ -11,23 +11,23 @@ use std::thread;
 use parking_lot::Mutex;
 use serde_json::Value;
 use sereno_agent::{Assignment, Ending, Permit, SessionHost};
-use sereno_domain::{Fact, Shortage};
+use sereno_domain::{BudgetLimit, LogEvent};
 use sereno_protocol::{Action, Activity, Cost, Result, Role};
 
 pub use record::Record;
 
+use crate::agents::AssignedAgent;
 use crate::answers::map_text;
-use crate::bench::Bench;
-use crate::team::Member;
 use crate::vault::Vault;
+use crate::workspace::Workspace;
 use crate::{inbox, tools};
 
 const LAST_CHARS: usize = 2_000;
 
 /// Who is called, and for what.
-pub struct Summons<'a> {
+pub struct SessionRequest<'a> {
     pub role: Role,
-    pub member: Member,
+    pub assigned: AssignedAgent,
     /// The name of its prompt's template, and what fills it.
     pub template: &'a str,
     pub facts: Value,
@@ -37,66 +37,66 @@ pub struct Summons<'a> {
     pub open_web: bool,
 }
 
-impl Summons<'static> {
-    pub fn new(role: Role, member: Member, facts: Value) -> Self {
-        Self { role, member, template: role.as_str(), facts, must_change: false, open_web: false }
+impl SessionRequest<'static> {
+    pub fn new(role: Role, assigned: AssignedAgent, facts: Value) -> Self {
+        Self { role, assigned, template: role.as_str(), facts, must_change: false, open_web: false }
     }
 }
 
 /// A session that has ended. Its texts are free of secrets.
-pub struct Heard<'a> {
+pub struct SessionResult<'a> {
     pub record: Record<'a>,
     pub agent: String,
     pub ending: Ending,
     pub last_words: Option<String>,
     /// The limit behind `Ending::OutOfBudget`.
-    pub shortage: Option<Shortage>,
+    pub limit: Option<BudgetLimit>,
     /// Each with its own name, and its name in the vault.
     pub screenshots: Vec<(String, String)>,
 }
 
-pub fn consult<'a>(bench: &Bench<'a>, summons: Summons) -> Result<Heard<'a>> {
-    let Summons { role, member, template, mut facts, must_change, open_web } = summons;
-    let (shop, scratch, mut sandbox) = (bench.shop, bench.scratch()?, bench.sandbox());
+pub fn run_session<'a>(workspace: &Workspace<'a>, request: SessionRequest) -> Result<SessionResult<'a>> {
+    let SessionRequest { role, assigned, template, mut facts, must_change, open_web } = request;
+    let (context, scratch, mut sandbox) = (workspace.context, workspace.scratch()?, workspace.sandbox());
     sandbox.network.open_web = open_web;
-    let tools = tools::equip(bench, role, scratch.path(), &mut sandbox)?;
-    facts["delivery"] = member.agent.result_instructions().into();
+    let tools = tools::equip(workspace, role, scratch.path(), &mut sandbox)?;
+    facts["delivery"] = assigned.agent.result_instructions().into();
     facts["tools"] = tools.iter().map(|server| server.name.clone()).collect();
-    let prompt = shop.redact(&shop.prompts.render(template, &facts)?);
-    let record = Record::begin(shop, &bench.owner, Some((role, bench.slot)), &member.name, &prompt)?;
+    let prompt = context.redact(&context.prompts.render(template, &facts)?);
+    let record = Record::begin(context, &workspace.owner, Some((role, workspace.slot)), &assigned.name, &prompt)?;
     let assignment = Assignment {
         role,
-        feature: bench.owner.feature().cloned(),
+        feature: workspace.owner.feature().cloned(),
         prompt,
         sandbox,
         scratch: scratch.path().to_owned(),
-        timeout: shop.config.limits.session,
-        turns: shop.config.limits.turns,
-        budget: shop.allowance(&bench.owner),
+        timeout: context.config.limits.session,
+        turns: context.config.limits.turns,
+        budget: context.allowance(&workspace.owner),
         tools,
-        cancel: bench.cancel.child_token(),
+        cancel: workspace.cancel.child_token(),
     };
-    let observer = Observer { bench, role, record, notes: Mutex::default(), waited: AtomicBool::default() };
-    let ending = observer.attend(&member, &assignment, must_change);
-    shop.site.common.ledger.release(observer.record.id());
+    let observer = Observer { workspace, role, record, notes: Mutex::default(), waited: AtomicBool::default() };
+    let ending = observer.run_agent(&assigned, &assignment, must_change);
+    context.project.app.ledger.release(observer.record.id());
 
     let Observer { mut record, notes, .. } = observer;
-    let (mut ending, Notes { last_words, shortage, .. }) = (ending?, notes.into_inner());
+    let (mut ending, Notes { last_words, limit, .. }) = (ending?, notes.into_inner());
     match &mut ending {
-        Ending::Finished { result: Some(result) } => map_text(result, &|text| shop.redact(text)),
-        Ending::Failed(failure) | Ending::Refused(failure) => failure.message = shop.redact(&failure.message),
-        Ending::Wait { reason, .. } => *reason = shop.redact(reason),
+        Ending::Finished { result: Some(result) } => map_text(result, &|text| context.redact(text)),
+        Ending::Failed(failure) | Ending::Refused(failure) => failure.message = context.redact(&failure.message),
+        Ending::Wait { reason, .. } => *reason = context.redact(reason),
         _ => {}
     }
     record.agent_failed = matches!(ending, Ending::Failed(_));
-    let vault = Vault::of(&shop.site);
-    let keep = |(name, bytes): (String, Vec<u8>)| Ok((shop.redact(&name), vault.keep_image(&bytes)?));
+    let vault = Vault::of(&context.project);
+    let keep = |(name, bytes): (String, Vec<u8>)| Ok((context.redact(&name), vault.keep_image(&bytes)?));
     let screenshots = tools::screenshots(scratch.path()).into_iter().map(keep).collect::<Result<_>>()?;
-    Ok(Heard { record, agent: member.name, ending, last_words, shortage, screenshots })
+    Ok(SessionResult { record, agent: assigned.name, ending, last_words, limit, screenshots })
 }
 
 struct Observer<'a, 'b> {
-    bench: &'b Bench<'a>,
+    workspace: &'b Workspace<'a>,
     role: Role,
     record: Record<'a>,
     notes: Mutex<Notes>,
@@ -106,30 +106,30 @@ struct Observer<'a, 'b> {
 #[derive(Default)]
 struct Notes {
     last_words: Option<String>,
-    shortage: Option<Shortage>,
+    limit: Option<BudgetLimit>,
     spent: Cost,
 }
 
 impl Observer<'_, '_> {
-    fn attend(&self, member: &Member, assignment: &Assignment, must_change: bool) -> Result<Ending> {
+    fn run_agent(&self, assigned: &AssignedAgent, assignment: &Assignment, must_change: bool) -> Result<Ending> {
         let (stalled, (going, ended)) = (&AtomicBool::default(), channel());
         let ending = thread::scope(|scope| {
             scope.spawn(move || {
-                if must_change && stall::stalls(self.bench, &self.waited, &ended) {
+                if must_change && stall::stalls(self.workspace, &self.waited, &ended) {
                     stalled.store(true, Ordering::Relaxed);
                     assignment.cancel.cancel();
                 }
             });
             let _going = going;
-            member.agent.run(assignment, self)
+            assigned.agent.run(assignment, self)
         })?;
-        if ending == Ending::OutOfBudget && self.bench.cancel.is_cancelled() {
+        if ending == Ending::OutOfBudget && self.workspace.cancel.is_cancelled() {
             return Ok(Ending::Cancelled);
         }
-        if ending != Ending::Cancelled || self.bench.cancel.is_cancelled() || !stalled.load(Ordering::Relaxed) {
+        if ending != Ending::Cancelled || self.workspace.cancel.is_cancelled() || !stalled.load(Ordering::Relaxed) {
             return Ok(ending);
         }
-        let limit = jiff::SignedDuration::try_from(self.bench.shop.config.limits.stall).unwrap_or_default();
+        let limit = jiff::SignedDuration::try_from(self.workspace.context.config.limits.stall).unwrap_or_default();
         let what = format!("the agent changed no file for {limit:#}");
         self.activity(Activity::Note { text: what.clone() });
         Ok(Ending::Limit { what })
@@ -139,7 +139,7 @@ impl Observer<'_, '_> {
 impl SessionHost for Observer<'_, '_> {
     fn activity(&self, activity: Activity) {
         if let Activity::Said { text } = &activity {
-            let text = self.bench.shop.redact(text);
+            let text = self.workspace.context.redact(text);
             let start = text.char_indices().rev().nth(LAST_CHARS).map_or(0, |(at, _)| at);
             self.notes.lock().last_words = Some(text[start..].to_owned());
         }
@@ -151,20 +151,20 @@ impl SessionHost for Observer<'_, '_> {
     }
 
     fn record_cost(&self, cost: Cost) {
-        let site = &self.bench.shop.site;
+        let project = &self.workspace.context.project;
         self.notes.lock().spent += cost;
-        site.record_regardless(Fact::Spent { session: self.record.id(), cost });
-        site.common.ledger.release(self.record.id());
+        project.record_even_unstored(LogEvent::Spent { session: self.record.id(), cost });
+        project.app.ledger.release(self.record.id());
     }
 
     fn reserve_budget(&self, at_most: Cost) -> bool {
-        let (Bench { shop, owner, cancel, .. }, spent) = (self.bench, self.notes.lock().spent);
-        let shortage = shop.reserve(owner, Some(self.record.id()), at_most, spent, || {
+        let (Workspace { context, owner, cancel, .. }, spent) = (self.workspace, self.notes.lock().spent);
+        let limit = context.reserve(owner, Some(self.record.id()), at_most, spent, || {
             self.on_provider_wait();
             !cancel.is_cancelled()
         });
-        self.notes.lock().shortage = shortage;
-        shortage.is_none()
+        self.notes.lock().limit = limit;
+        limit.is_none()
     }
 
     fn on_provider_wait(&self) {
@@ -172,19 +172,21 @@ impl SessionHost for Observer<'_, '_> {
     }
 
     fn permit(&self, action: Action) -> Permit {
-        inbox::permit(self.bench, self.role, action).unwrap_or_else(|failure| Permit::Deny { reason: failure.message })
+        inbox::permit(self.workspace, self.role, action)
+            .unwrap_or_else(|failure| Permit::Deny { reason: failure.message })
     }
 
     fn on_blocked_hosts(&self, hosts: &[String]) {
         let why = format!("The {} agent tried to connect, and went on without.", self.role);
-        self.record.stored(inbox::ask_for_hosts(self.bench.shop, &self.bench.owner, hosts, &why, false).map(drop));
+        self.record
+            .stored(inbox::ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, &why, false).map(drop));
     }
 
     fn redact(&self, text: &str) -> String {
-        self.bench.shop.redact(text)
+        self.workspace.context.redact(text)
     }
 
     fn granted_hosts(&self) -> Vec<String> {
-        self.bench.shop.site.read(|state| state.permissions.hosts())
+        self.workspace.context.project.read(|state| state.permissions.hosts())
     }
 }

@@ -6,8 +6,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use sereno_domain::Owner;
 use sereno_execution::read_left_file;
 
-use crate::bench::Bench;
 use crate::files::digest;
+use crate::workspace::Workspace;
 
 /// The files are compared this often in one stall limit, so it can be passed by that share.
 const LOOKS: u32 = 5;
@@ -15,11 +15,12 @@ const MOST_READ_BYTES: u64 = 16 << 20;
 
 /// Returns true once the files have stood still for the stall limit, or false when `ended` hangs up.
 /// Waiting for the user, or for a provider as `waited` says, is no stall.
-pub fn stalls(bench: &Bench, waited: &AtomicBool, ended: &Receiver<()>) -> bool {
-    let (site, mut before, mut still) = (&bench.shop.site, None, 0);
-    while ended.recv_timeout(bench.shop.config.limits.stall / LOOKS) == Err(RecvTimeoutError::Timeout) {
-        let parked = matches!(&bench.owner, Owner::Feature(id) if site.read(|state| state.permissions.parks(id)));
-        let now = fingerprint(bench);
+pub fn stalls(workspace: &Workspace, waited: &AtomicBool, ended: &Receiver<()>) -> bool {
+    let (project, mut before, mut still) = (&workspace.context.project, None, 0);
+    while ended.recv_timeout(workspace.context.config.limits.stall / LOOKS) == Err(RecvTimeoutError::Timeout) {
+        let parked =
+            matches!(&workspace.owner, Owner::Feature(id) if project.read(|state| state.permissions.parks(id)));
+        let now = fingerprint(workspace);
         let moved = waited.swap(false, Ordering::Relaxed) || parked || now.is_none() || now != before;
         (before, still) = (now, if moved { 0 } else { still + 1 });
         if still == LOOKS {
@@ -30,8 +31,8 @@ pub fn stalls(bench: &Bench, waited: &AtomicBool, ended: &Receiver<()>) -> bool 
 }
 
 /// None if the agent has the tree in a state that cannot be read.
-fn fingerprint(bench: &Bench) -> Option<Vec<(String, Option<String>)>> {
-    let content = |path: &str| read_left_file(bench.worktree.path(), path, MOST_READ_BYTES).ok().flatten();
-    let changed = bench.worktree.changed().ok()?.into_iter();
+fn fingerprint(workspace: &Workspace) -> Option<Vec<(String, Option<String>)>> {
+    let content = |path: &str| read_left_file(workspace.worktree.path(), path, MOST_READ_BYTES).ok().flatten();
+    let changed = workspace.worktree.changed().ok()?.into_iter();
     Some(changed.map(|path| (path.clone(), content(&path).map(|bytes| digest(&bytes)))).collect())
 }

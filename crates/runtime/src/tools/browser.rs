@@ -10,10 +10,10 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::playwright::{self, Playwright};
 use super::profile;
-use crate::bench::Bench;
-use crate::common::Common;
+use crate::app::AppContext;
 use crate::files::save;
 use crate::reading::picture_format;
+use crate::workspace::Workspace;
 
 /// Also that of its folder in a session's scratch folder.
 pub const NAME: &str = "browser";
@@ -27,11 +27,11 @@ const MOST_FILES_SEEN: usize = 5000;
 /// nowhere, so that they do not become questions for the user.
 const START: &str = r#"cd "$1" && shift && exec node "$@" ${NODE_USE_ENV_PROXY:+--proxy-server "$HTTPS_PROXY" --proxy-bypass "localhost,127.0.0.1,.localhost,update.googleapis.com,content-autofill.googleapis.com"}"#;
 
-pub fn server(bench: &Bench, scratch: &Path, sandbox: &mut Sandbox) -> Result<ToolServer> {
-    let (shop, folder, logins) = (bench.shop, scratch.join(NAME), scratch.join("logins.json"));
-    let playwright = Playwright::ready(&shop.site.common, &shop.config, shop.sandboxed, &bench.cancel)?;
+pub fn server(workspace: &Workspace, scratch: &Path, sandbox: &mut Sandbox) -> Result<ToolServer> {
+    let (context, folder, logins) = (workspace.context, scratch.join(NAME), scratch.join("logins.json"));
+    let playwright = Playwright::ready(&context.project.app, &context.config, context.sandboxed, &workspace.cancel)?;
     fs::create_dir(&folder).or_fail(ErrorCode::Io, "make a folder for the browser")?;
-    save(&logins, profile::allowed_logins(&shop.site, &shop.config)?.as_bytes())?;
+    save(&logins, profile::allowed_logins(&context.project, &context.config)?.as_bytes())?;
     sandbox.read.extend(playwright.needs.iter().chain([&logins]).cloned());
     sandbox.write.push(folder.clone());
 
@@ -41,7 +41,7 @@ pub fn server(bench: &Bench, scratch: &Path, sandbox: &mut Sandbox) -> Result<To
     command.extend(["--executable-path", &chromium, "--output-dir", &folder, "--storage-state", &logins]);
     command.extend(["--headless", "--isolated", "--ignore-roots", "--file-paths", "absolute", "--codegen", "none"]);
     // Chromium's own sandbox cannot be made inside ours.
-    command.push(if shop.sandboxed { "--no-sandbox" } else { "--sandbox" });
+    command.push(if context.sandboxed { "--no-sandbox" } else { "--sandbox" });
     Ok(ToolServer { name: NAME.into(), command: command.into_iter().map(Into::into).collect(), env: BTreeMap::new() })
 }
 
@@ -63,9 +63,9 @@ pub fn screenshots(scratch: &Path) -> Vec<(String, Vec<u8>)> {
     pictures
 }
 
-pub fn set_browser(common: &Common, on: bool) -> Result<()> {
+pub fn set_browser(app: &AppContext, on: bool) -> Result<()> {
     if on {
-        playwright::chromium(common, &common.config()?)?;
+        playwright::chromium(app, &app.config()?)?;
     }
-    sereno_host::set_browser(&common.machine.config_file(), on)
+    sereno_host::set_browser(&app.machine.config_file(), on)
 }

@@ -14,14 +14,14 @@ use sereno_protocol::{ErrorCode, Failure, Result, Role};
 pub use browser::{screenshots, set_browser};
 pub use profile::sign_in_browser;
 
-use crate::bench::Bench;
-use crate::common::Common;
+use crate::app::AppContext;
 use crate::secrets::{passed, secrets_and_logins};
+use crate::workspace::Workspace;
 
 /// The servers for one session. What they need is granted to `sandbox`.
-pub fn equip(bench: &Bench, role: Role, scratch: &Path, sandbox: &mut Sandbox) -> Result<Vec<ToolServer>> {
-    let (site, config, mut servers) = (&bench.shop.site, &bench.shop.config, Vec::new());
-    if site.read(|state| state.demo) {
+pub fn equip(workspace: &Workspace, role: Role, scratch: &Path, sandbox: &mut Sandbox) -> Result<Vec<ToolServer>> {
+    let (project, config, mut servers) = (&workspace.context.project, &workspace.context.config, Vec::new());
+    if project.read(|state| state.demo) {
         return Ok(servers);
     }
     for (name, server) in &config.mcp {
@@ -36,19 +36,19 @@ pub fn equip(bench: &Bench, role: Role, scratch: &Path, sandbox: &mut Sandbox) -
         servers.push(ToolServer {
             name: name.clone(),
             command: server.command.clone(),
-            env: passed(&site.common.machine, &server.env),
+            env: passed(&project.app.machine, &server.env),
         });
     }
     if config.browser.enabled && matches!(role, Role::Implementer | Role::Reviewer | Role::Security) {
-        servers.push(browser::server(bench, scratch, sandbox)?);
+        servers.push(browser::server(workspace, scratch, sandbox)?);
     }
     Ok(servers)
 }
 
 /// What of the servers' settings must reach no log, prompt or commit.
-pub fn secrets(common: &Common, config: &Config) -> Vec<String> {
-    let keys = config.mcp.values().flat_map(|server| secrets_and_logins(&passed(&common.machine, &server.env)));
-    keys.chain(profile::secrets(common)).collect()
+pub fn secrets(app: &AppContext, config: &Config) -> Vec<String> {
+    let keys = config.mcp.values().flat_map(|server| secrets_and_logins(&passed(&app.machine, &server.env)));
+    keys.chain(profile::secrets(app)).collect()
 }
 
 /// Agents make the names of tools and of their own settings from it.

@@ -9,9 +9,9 @@ use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Scratch
 use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use crate::common::Common;
+use crate::app::AppContext;
 use crate::disposable::SCRATCH_PREFIX;
-use crate::site::cancelled;
+use crate::project::cancelled;
 
 /// It names the exact versions of all that it depends on.
 const VERSION: &str = "0.0.86";
@@ -25,18 +25,18 @@ pub struct Playwright {
 }
 
 impl Playwright {
-    pub fn ready(common: &Common, config: &Config, sandboxed: bool, cancel: &Cancel) -> Result<Self> {
+    pub fn ready(app: &AppContext, config: &Config, sandboxed: bool, cancel: &Cancel) -> Result<Self> {
         static INSTALLING: Mutex<()> = Mutex::new(());
-        let chromium = chromium(common, config)?;
-        let folder = common.machine.data_dir.join("tools").join(format!("playwright-mcp-{VERSION}"));
+        let chromium = chromium(app, config)?;
+        let folder = app.machine.data_dir.join("tools").join(format!("playwright-mcp-{VERSION}"));
         let _turn = INSTALLING.lock();
         if !folder.exists() {
-            install(&Chore::new(common, sandboxed)?, &folder, cancel)?;
+            install(&ToolSandbox::new(app, sandboxed)?, &folder, cancel)?;
         }
         // Chromium's libraries lie beside it.
         let real = chromium.canonicalize().or_fail(ErrorCode::Settings, format_args!("open {}", chromium.display()))?;
         let bundle = real.ancestors().find(|above| above.extension().is_some_and(|ending| ending == "app"));
-        let beside = bundle.or(real.parent()).filter(|beside| !common.machine.home.starts_with(beside));
+        let beside = bundle.or(real.parent()).filter(|beside| !app.machine.home.starts_with(beside));
         let needs = [&folder, &chromium].into_iter().cloned().chain(beside.map(Path::to_owned)).collect();
         Ok(Self { folder, chromium, needs })
     }
@@ -46,14 +46,14 @@ impl Playwright {
     }
 }
 
-pub fn chromium(common: &Common, config: &Config) -> Result<PathBuf> {
-    config.browser.chromium(&common.machine.env).ok_or_else(|| {
+pub fn chromium(app: &AppContext, config: &Config) -> Result<PathBuf> {
+    config.browser.chromium(&app.machine.env).ok_or_else(|| {
         Failure::new(ErrorCode::Settings, "the browser needs Chromium or Chrome, and none was found")
             .hint("install one, or set `chromium` under [browser] in config.toml to its path")
     })
 }
 
-fn install(chore: &Chore, folder: &Path, cancel: &Cancel) -> Result<()> {
+fn install(chore: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
     let (mut sandbox, doing) = (chore.sandbox.clone(), "install the browser's Playwright MCP");
     let hint = |failure: Failure| failure.hint("check that Node 20 or later and npm work, or turn the browser off");
     let npm = |sandbox: &Sandbox, words: &str| {
@@ -67,14 +67,14 @@ fn install(chore: &Chore, folder: &Path, cancel: &Cancel) -> Result<()> {
 }
 
 /// A sandbox with no network around an empty folder. It shares no cache with any agent.
-pub struct Chore {
+pub struct ToolSandbox {
     pub sandbox: Sandbox,
     _folder: Scratch,
 }
 
-impl Chore {
-    pub fn new(common: &Common, sandboxed: bool) -> Result<Self> {
-        let (machine, tools) = (&common.machine, common.machine.data_dir.join("tools"));
+impl ToolSandbox {
+    pub fn new(app: &AppContext, sandboxed: bool) -> Result<Self> {
+        let (machine, tools) = (&app.machine, app.machine.data_dir.join("tools"));
         let made = fs::create_dir_all(&tools).and_then(|()| {
             let folder = Scratch::new(&tools, SCRATCH_PREFIX)?;
             fs::create_dir(folder.path().join("tree")).map(|()| folder)
@@ -87,7 +87,7 @@ impl Chore {
             home: machine.home.clone(),
             user_env: machine.env.clone(),
             network: Network::default(),
-            bridge: common.binary.clone(),
+            bridge: app.binary.clone(),
             unconfined: !sandboxed,
             ..Sandbox::default()
         };

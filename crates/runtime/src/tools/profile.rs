@@ -12,11 +12,11 @@ use sereno_execution::{Excerpt, Exit, Program, run_outside};
 use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use super::playwright::{Chore, Playwright, output_of};
-use crate::common::Common;
+use super::playwright::{Playwright, ToolSandbox, output_of};
+use crate::app::AppContext;
+use crate::context::is_sandboxed;
 use crate::files::save;
-use crate::site::Site;
-use crate::workshop::is_sandboxed;
+use crate::project::ProjectHandle;
 
 const LONGEST_SIGN_IN: Duration = Duration::from_hours(2);
 const LONGEST_EXPORT: Duration = Duration::from_mins(5);
@@ -33,38 +33,38 @@ struct Logins {
 }
 
 /// Returns once the user has closed the window.
-pub fn sign_in_browser(site: &Site) -> Result<()> {
+pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     static WINDOW: Mutex<()> = Mutex::new(());
     let _window = WINDOW.try_lock().ok_or_else(|| {
         Failure::new(ErrorCode::WrongState, "a window for signing in is open already").hint("close it first")
     })?;
-    let (common, config, profile) = (&site.common, site.common.config()?, site.dir.join("browser/profile"));
+    let (app, config, profile) = (&project.app, project.app.config()?, project.dir.join("browser/profile"));
     let sandboxed = is_sandboxed(&config)?;
-    let playwright = Playwright::ready(common, &config, sandboxed, &common.closing)?;
+    let playwright = Playwright::ready(app, &config, sandboxed, &app.closing)?;
     // In a profile that it takes for new, Chromium ends by deleting the cookies that have no date.
     let preferences = profile.join("Default/Preferences");
     if !preferences.exists() {
         save(&preferences, b"{}")?;
     }
-    show_window(common, &playwright.chromium, &profile)?;
+    show_window(app, &playwright.chromium, &profile)?;
 
-    let mut chore = Chore::new(common, sandboxed)?;
+    let mut chore = ToolSandbox::new(app, sandboxed)?;
     chore.sandbox.read = playwright.needs;
     chore.sandbox.write = vec![profile.clone()];
     let mut argv = Vec::from(["node", "-e", include_str!("logins.js")].map(String::from));
     let paths = [playwright.folder.join("node_modules/playwright-core"), playwright.chromium, profile];
     argv.extend(paths.map(|path| path.to_string_lossy().into_owned()));
-    argv.extend(allowed(site, &config).into_iter().filter(|host| !host.starts_with('*')));
+    argv.extend(allowed(project, &config).into_iter().filter(|host| !host.starts_with('*')));
     let (program, doing) = (Program { argv, ..Program::shell("", LONGEST_EXPORT) }, "read the browser's logins");
-    let logins = output_of(&chore.sandbox, &program, &common.closing, doing)?;
-    save(&file(&site.dir), logins.as_bytes())
+    let logins = output_of(&chore.sandbox, &program, &app.closing, doing)?;
+    save(&file(&project.dir), logins.as_bytes())
 }
 
-fn show_window(common: &Common, chromium: &Path, profile: &Path) -> Result<()> {
-    let (mut env, mut said) = (common.machine.env.clone(), Excerpt::new(0, 600));
+fn show_window(app: &AppContext, chromium: &Path, profile: &Path) -> Result<()> {
+    let (mut env, mut said) = (app.machine.env.clone(), Excerpt::new(0, 600));
     let paths = [("SERENO_CHROMIUM", chromium), ("SERENO_PROFILE", profile)];
     env.extend(paths.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned())));
-    let ran = run_outside(OPEN, profile, &env, LONGEST_SIGN_IN, &common.closing, &mut |_, bytes| said.push(bytes))?;
+    let ran = run_outside(OPEN, profile, &env, LONGEST_SIGN_IN, &app.closing, &mut |_, bytes| said.push(bytes))?;
     if ran.exit == Exit::Code(0) {
         return Ok(());
     }
@@ -73,8 +73,8 @@ fn show_window(common: &Common, chromium: &Path, profile: &Path) -> Result<()> {
 }
 
 /// As Playwright's storage state.
-pub fn allowed_logins(site: &Site, config: &Config) -> Result<String> {
-    let (mut logins, hosts) = (load(&site.dir)?, allowed(site, config));
+pub fn allowed_logins(project: &ProjectHandle, config: &Config) -> Result<String> {
+    let (mut logins, hosts) = (load(&project.dir)?, allowed(project, config));
     let is_allowed = |domain: &str| hosts.iter().any(|host| serves(without_port(host), domain));
     logins.cookies.retain(|cookie| cookie["domain"].as_str().is_some_and(is_allowed));
     logins.origins.retain(|storage| {
@@ -85,8 +85,8 @@ pub fn allowed_logins(site: &Site, config: &Config) -> Result<String> {
 }
 
 /// The cookies that pages may not read, of every project.
-pub fn secrets(common: &Common) -> Vec<String> {
-    let projects = common.machine.data_dir.join("projects").read_dir().into_iter().flatten().flatten();
+pub fn secrets(app: &AppContext) -> Vec<String> {
+    let projects = app.machine.data_dir.join("projects").read_dir().into_iter().flatten().flatten();
     let cookies = projects.flat_map(|project| load(&project.path()).unwrap_or_default().cookies);
     let values = cookies
         .filter(|cookie| cookie["httpOnly"] == true)
@@ -95,10 +95,10 @@ pub fn secrets(common: &Common) -> Vec<String> {
 }
 
 /// Those that the user named or answered for. A host that came with a plan or a package manager gets no login.
-fn allowed(site: &Site, config: &Config) -> Vec<String> {
-    let grants = config.grants_for(&site.root);
+fn allowed(project: &ProjectHandle, config: &Config) -> Vec<String> {
+    let grants = config.grants_for(&project.root);
     let local = grants.ports.iter().flat_map(|port| [format!("localhost:{port}"), format!("127.0.0.1:{port}")]);
-    local.chain(grants.hosts.clone()).chain(site.read(|state| state.permissions.hosts())).collect()
+    local.chain(grants.hosts.clone()).chain(project.read(|state| state.permissions.hosts())).collect()
 }
 
 /// Whether a browser would send a cookie of `domain` to a host that `pattern` admits.

@@ -1,0 +1,123 @@
+//! Work with no spec and no plan gate: `task`, `fix` and `loop`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+use sereno_protocol::{
+    Command, FeatureId, FeatureView, LoopBrief, LoopView, ProjectView, Proposal, Result, Status, StopReason,
+    TaskRequest,
+};
+use sereno_report::count;
+
+use super::show::{brief_json, say_commands, say_feature};
+use super::source;
+use crate::args::planning::ErrandArgs;
+use crate::print::{self, hanging, note, one_line, say, tag};
+use crate::project::{Project, ask};
+use crate::{progress, run, status};
+
+pub fn fix(file: &Path, args: &ErrandArgs) -> Result<ExitCode> {
+    carry_out(TaskRequest::Bugs { text: source::text(file, "the bugs")? }, args)
+}
+
+pub fn repeat(file: &Path, promise: Option<String>, max_iterations: u32, args: &ErrandArgs) -> Result<ExitCode> {
+    let prompt = source::text(file, "the prompt")?;
+    carry_out(TaskRequest::Loop { brief: LoopBrief { prompt, promise, max_iterations } }, args)
+}
+
+pub fn template() -> Result<()> {
+    say(include_str!("../loop-template.md").trim_end())
+}
+
+pub fn carry_out(errand: TaskRequest, args: &ErrandArgs) -> Result<ExitCode> {
+    let before = Project::here()?;
+    if matches!(errand, TaskRequest::Bugs { .. }) {
+        note("The planner is telling the bugs apart.");
+    }
+    let proposal = ask!(before.client, Command::Propose { project: before.id, errand } => Proposal)?;
+    if proposal.needs_confirmation && !confirm(&proposal, args)? {
+        note("Nothing has run. To confirm, give the same command with --unattended.");
+        return Ok(ExitCode::from(run::WORK_LEFT));
+    }
+
+    let (before, is_loop) = (before.refreshed()?, proposal.looping.is_some());
+    let options = run::options(&args.run)?;
+    let started = before.after(Command::StartErrand { project: before.id, proposal: Box::new(proposal), options })?;
+    note(format_args!("It is built on {}, for {}.", started.plan()?.branch, started.plan()?.base));
+    let ended = if run::is_going(&before.view) {
+        note("It joins the current run, which keeps its own limits.");
+        let own: Vec<_> = added(&before.view, &started.view).map(|feature| feature.brief.id.clone()).collect();
+        progress::watch(started, args.run.verbose, |view| !run::is_going(view) || are_settled(view, &own))?
+    } else {
+        run::wait(started, args.run.verbose)?
+    };
+
+    let features: Vec<_> = added(&before.view, &ended.view).collect();
+    let looping = ended.plan()?.looping.as_ref().filter(|_| is_loop);
+    let reason = ended.view.summary.run.as_ref().and_then(|run| run.stop_reason);
+    if args.json {
+        let features: Value = features.iter().copied().map(status::feature_json).collect();
+        print::json(&json!({"started": true, "features": features, "loop": looping, "stop_reason": reason}))?;
+    } else {
+        for feature @ FeatureView { brief, .. } in &features {
+            say(format_args!(
+                "{} {}: {}",
+                tag(&brief.id),
+                one_line(&brief.name),
+                hanging(&status::standing(feature), 4)
+            ))?;
+        }
+        looping.map_or(Ok(()), |looping| say(loop_line(looping, reason)))?;
+        status::say_outcome(&ended)?;
+    }
+    let done = match looping {
+        Some(looping) if looping.brief.promise.is_some() => looping.fulfilled,
+        Some(_) => run::went_through(&ended),
+        None if reason == Some(StopReason::MaxFeatures) && !run::is_going(&before.view) => true,
+        None => features.iter().all(|feature| feature.status == Status::Completed),
+    };
+    Ok(if done { ExitCode::SUCCESS } else { ExitCode::from(run::WORK_LEFT) })
+}
+
+fn confirm(proposal: &Proposal, args: &ErrandArgs) -> Result<bool> {
+    if args.json {
+        if !args.run.unattended {
+            let features: Value = proposal.features.iter().map(brief_json).collect();
+            print::json(&json!({"started": false, "features": features, "commands": proposal.commands}))?;
+        }
+        return Ok(args.run.unattended);
+    }
+    say(match &proposal.looping {
+        Some(brief) => format!("A loop of at most {}", count(brief.max_iterations as usize, "iteration")),
+        None => format!("{} to build", count(proposal.features.len(), "change")),
+    })?;
+    proposal.features.iter().try_for_each(|brief| say_feature(brief, ""))?;
+    say_commands(&proposal.commands)?;
+    say("")?;
+    Ok(args.run.unattended || print::confirm("Go ahead, and run these commands?")? == Some(true))
+}
+
+/// The errands of `now` that are new since `before`. On a new work branch all are, whatever their ids.
+fn added<'a>(before: &'a ProjectView, now: &'a ProjectView) -> impl Iterator<Item = &'a FeatureView> {
+    let number = |view: &ProjectView| view.summary.plan.as_ref().map(|plan| plan.number);
+    let known = if number(before) == number(now) { &before.features[..] } else { &[] };
+    now.features
+        .iter()
+        .filter(move |feature| feature.errand && known.iter().all(|old| old.brief.id != feature.brief.id))
+}
+
+fn are_settled(view: &ProjectView, ids: &[FeatureId]) -> bool {
+    let mut own = view.features.iter().filter(|feature| ids.contains(&feature.brief.id));
+    own.all(|feature| matches!(feature.status, Status::Completed | Status::Blocked))
+}
+
+fn loop_line(looping: &LoopView, reason: Option<StopReason>) -> String {
+    let promise = match &looping.brief.promise {
+        Some(_) if looping.fulfilled => ", and the promise was given with the checks green",
+        Some(_) => ", and no promise was given with the checks green",
+        None => "",
+    };
+    let again = if reason == Some(StopReason::Guided) { " The same command goes on from here." } else { "" };
+    format!("The loop made {}{promise}.{again}", count(looping.iterations as usize, "iteration"))
+}

@@ -1,0 +1,75 @@
+//! What the user should see in a draft before they approve it.
+
+use std::collections::BTreeSet;
+
+use sereno_plan::{Feature, Plan};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Status};
+
+use crate::PlanState;
+
+impl PlanState {
+    pub fn uncovered(&self, list: &Plan) -> Vec<String> {
+        let covered: BTreeSet<_> = list.features.iter().chain(self.tasks()).flat_map(|f| &f.requirements).collect();
+        let all = self.spec.iter().flat_map(|spec| &spec.requirements);
+        all.map(|requirement| requirement.id.clone()).filter(|id| !covered.contains(id)).collect()
+    }
+
+    /// What keeps `list` from being approved.
+    pub fn problems(&self, list: &Plan) -> Vec<Failure> {
+        let fault = |message: String, hint: &str| Failure::new(ErrorCode::BadPlan, message).hint(hint);
+        let unchecked = list.without_checks().into_iter().map(|id| {
+            let hint = "give it one, or have the planner propose the missing ones with `sereno redraft`";
+            fault(format!("feature {id} has no verification command"), hint)
+        });
+        let built = self.landed().map(|(feature, ..)| &feature.id).filter(|id| !self.is_task(id));
+        let dropped = built.filter(|id| list.feature(id).is_none()).map(|id| {
+            fault(format!("feature {id} is built, and the edit removes it"), "keep it in the plan, or reject it first")
+        });
+        let taken = list.features.iter().filter(|feature| self.is_task(&feature.id)).map(|feature| {
+            fault(format!("the id {} belongs to a task or a fix", feature.id), "give the feature another id")
+        });
+        list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
+    }
+
+    /// The checks that cannot show a feature to be built, and any guess in the reading of an imported list.
+    pub fn warnings(&self, list: &Plan) -> Vec<Failure> {
+        let open = list.features.iter().filter(|f| f.kind.starts_red() && self.status(f) != Status::Completed);
+        let warn = |feature: &Feature| {
+            let message = format!("the check of feature {} {}", feature.id, feature.weak_check()?);
+            Some(Failure::new(ErrorCode::BadPlan, message).hint("have it run the feature's own test file"))
+        };
+        open.filter_map(warn).chain(list.doubts().filter(|_| self.approved.is_none())).collect()
+    }
+
+    pub fn oversized(&self, list: &Plan) -> Vec<FeatureId> {
+        let open = list.features.iter().filter(|feature| self.status(feature) != Status::Completed);
+        open.filter(|feature| feature.is_oversized()).map(|feature| feature.id.clone()).collect()
+    }
+
+    /// The features that the edits since the last approval reach, through a requirement or in the plan.
+    pub fn affected(&self) -> Vec<FeatureId> {
+        let added = self.draft.iter().filter(|_| self.approved.is_some()).flat_map(|draft| &draft.list.features);
+        let added = added.filter(|feature| self.feature(&feature.id).is_none()).map(|feature| feature.id.clone());
+        let all = [self.affected_by_spec(), self.respecified.clone(), self.redefined()].into_iter().flatten();
+        all.chain(added).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub(crate) fn affected_by_spec(&self) -> Vec<FeatureId> {
+        let (Some(old), Some(new)) = (&self.approved_spec, &self.spec) else { return Vec::new() };
+        let changed = sereno_plan::changed_requirements(&old.requirements, &new.requirements);
+        let features = self.shown().into_iter().flat_map(|draft| &draft.list.features).chain(self.tasks());
+        let reached = features.filter(|feature| feature.requirements.iter().any(|id| changed.contains(id)));
+        reached.map(|feature| feature.id.clone()).collect()
+    }
+
+    /// The approved features of which the draft asks something else.
+    pub(crate) fn redefined(&self) -> Vec<FeatureId> {
+        let essence = |f: &Feature| {
+            let asked = if f.description.is_empty() { &f.name } else { &f.description };
+            (asked.clone(), f.verification.clone(), f.kind, f.criteria.clone())
+        };
+        let drafted = self.draft.iter().flat_map(|draft| &draft.list.features);
+        let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| essence(old) != essence(new)));
+        changed.map(|feature| feature.id.clone()).collect()
+    }
+}

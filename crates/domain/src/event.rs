@@ -1,0 +1,248 @@
+//! What the log holds. These types are a stored format: a change to them needs a migration.
+
+use serde::{Deserialize, Serialize};
+use sereno_plan::Feature;
+use sereno_protocol::{
+    Answer, Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief, Measurement,
+    Oid, Question, QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time, Wait,
+};
+
+use crate::{Draft, FeatureEvent, Feedback, Origin, OwnFiles, Pass, RefusedBy, Verified};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "fact", rename_all = "snake_case")]
+pub enum LogEvent {
+    MarkedAsDemo,
+
+    PlanStarted {
+        origin: Origin,
+    },
+    DraftingStarted,
+    DraftingEnded {
+        trouble: Option<Failure>,
+    },
+    SpecWritten {
+        text: String,
+    },
+    /// `heading` is the one under which answers go into the spec, in its language.
+    Discovered {
+        discovery: Discovery,
+        clarifications: Vec<Clarification>,
+        heading: Option<String>,
+    },
+    /// The answers are in the spec.
+    Clarified,
+    SpecApproved {
+        hash: String,
+    },
+    PlanDrafted {
+        draft: Box<Draft>,
+    },
+    /// Set while a draft file that the user edited cannot be read.
+    DraftFilesRead {
+        trouble: Option<Failure>,
+    },
+    /// A version of the spec or the list that the user committed is now in the drafts.
+    EditSeen {
+        digest: String,
+    },
+    /// `skeleton` is the feature that first makes `setup` and `verify` apply.
+    PlanApproved {
+        skeleton: Option<FeatureId>,
+    },
+    /// An errand that repairs the project's checks, and that all other features wait for.
+    MendAdded {
+        feature: Box<Feature>,
+    },
+
+    /// The user has seen these commands, which serve errands while no plan is approved.
+    CommandsConfirmed {
+        commands: Commands,
+    },
+    ErrandsAdded {
+        features: Vec<Feature>,
+    },
+    LoopStarted {
+        brief: LoopBrief,
+    },
+    /// The loop's next iteration becomes a feature.
+    Iterated,
+    Measured {
+        target: String,
+        measurement: Measurement,
+    },
+
+    ExampleAdded {
+        example: Example,
+    },
+    ExampleRemoved {
+        id: u32,
+    },
+    ExampleRan {
+        id: u32,
+        passed: bool,
+        session: SessionId,
+    },
+
+    Scheduled {
+        schedule: Option<Schedule>,
+    },
+    RunStarted {
+        limits: RunLimits,
+    },
+    RunResumed {
+        limits: RunLimits,
+    },
+    RunPaused,
+    /// None when the wait is over.
+    RunWaits {
+        wait: Option<Wait>,
+    },
+    /// The wall clock leapt from `from` to now, as it does when the machine sleeps.
+    Slept {
+        from: Time,
+    },
+    /// No more agents start. The run ends once its jobs have put their work away.
+    RunClosing {
+        reason: StopReason,
+        trouble: Option<Failure>,
+    },
+    RunEnded {
+        reason: StopReason,
+        trouble: Option<Failure>,
+    },
+    /// Every landed feature's check has run on the branch's tip; `regressed` fail there with no culprit to take off.
+    Swept {
+        regressed: Vec<FeatureId>,
+    },
+    /// Some check has not passed on the branch's tip, so the run checks it before it ends.
+    SweepDue,
+    TreePassed {
+        pass: Pass,
+    },
+    Verified {
+        id: FeatureId,
+        verified: Verified,
+    },
+    FilesLeftOut {
+        files: OwnFiles,
+        refused_by: RefusedBy,
+    },
+
+    /// `slot` is the job whose work tree an agent is using.
+    SessionStarted {
+        session: SessionId,
+        owner: Owner,
+        role: Option<Role>,
+        title: String,
+        slot: Option<u32>,
+    },
+    Spent {
+        session: SessionId,
+        cost: Cost,
+    },
+    SessionEnded {
+        session: SessionId,
+        agent_failed: bool,
+    },
+
+    Feature {
+        id: FeatureId,
+        advance: FeatureEvent,
+    },
+
+    Asked {
+        question: Question,
+    },
+    Answered {
+        question: QuestionId,
+        answer: Answer,
+        only: Option<Vec<u32>>,
+        expired: bool,
+    },
+    GrantEnded {
+        grant: u32,
+    },
+
+    /// A branch is about to move. After a crash, git says whether it did.
+    Intended {
+        intent: Intent,
+    },
+    Settled {
+        happened: bool,
+    },
+    Rewritten {
+        rewrite: Rewrite,
+    },
+    /// These features' commits were made again with the same trees, to bring a message up to date.
+    Reworded {
+        commits: Vec<(FeatureId, Oid)>,
+    },
+    /// The user has changed what a feature's commit does. `size` and `files` are those of their version.
+    AmendedByHand {
+        id: FeatureId,
+        size: Size,
+        files: Vec<String>,
+    },
+    Undone,
+    Accepted {
+        commits: Vec<(FeatureId, Oid)>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    pub branch: String,
+    pub to: Oid,
+    /// What holds once the branch has moved.
+    pub then: Vec<LogEvent>,
+}
+
+/// The work branch after a replay.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rewrite {
+    /// The base branch's commit that it now starts from; None in a repository with no commit.
+    pub onto: Option<Oid>,
+    pub commits: Vec<(FeatureId, Oid)>,
+    pub taken_off: Vec<(FeatureId, Removal)>,
+    /// Moving the branch back here undoes it.
+    pub undo_to: Option<Oid>,
+}
+
+/// Whom a session works for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owner {
+    Planner,
+    Feature(FeatureId),
+    Project,
+}
+
+impl Owner {
+    pub fn feature(&self) -> Option<&FeatureId> {
+        if let Self::Feature(id) = self { Some(id) } else { None }
+    }
+}
+
+/// Why a landed feature left the work branch. Its work is kept in every case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "because", rename_all = "snake_case")]
+pub enum Removal {
+    Rejected {
+        note: Option<String>,
+        comments: Vec<Finding>,
+    },
+    TakenOver {
+        folder: String,
+    },
+    /// It needs a feature that left, or does not replay. It lands again once it merges and passes.
+    Displaced,
+    /// The user went back to before it, so it is built anew.
+    Rewound,
+    FailedExample {
+        setback: Feedback,
+    },
+    Culprit {
+        setback: Feedback,
+    },
+}

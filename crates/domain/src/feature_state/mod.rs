@@ -1,0 +1,186 @@
+//! Where one feature stands on its way from pending to landed, and what it has used up.
+
+mod admissions;
+mod steering;
+mod steps;
+
+use serde::{Deserialize, Serialize};
+use sereno_plan::Feature;
+use sereno_protocol::{
+    AgentQuestion, Cost, Evidence, Finding, ImplementerReport, Kind, Oid, Role, SessionView, Size, Stage, Status, Time,
+    Usd,
+};
+
+pub use admissions::{Admission, Admissions};
+
+use crate::{Feedback, Locks, Passed, Red};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FeatureState {
+    pub next: Step,
+    pub work: Option<Work>,
+    pub used: Usage,
+    /// Why the work last went back to the implementer.
+    pub setback: Option<Feedback>,
+    /// Where a session that ran out left off.
+    pub handover: Option<String>,
+    /// From the user, for every agent on this feature.
+    pub notes: Vec<String>,
+    /// The user's comments on lines, from when they last sent it back.
+    pub comments: Vec<Finding>,
+    /// The commit that they sent back.
+    pub last_look: Option<Oid>,
+    pub assumptions: Vec<String>,
+    /// What its latest implementer said.
+    pub account: Option<ImplementerReport>,
+    pub admissions: Admissions,
+    /// What its implementer left for the agents of later features.
+    pub tips: Option<String>,
+    pub passed: Passed,
+    /// The commands whose `setup_differences` a reviewer has allowed.
+    pub allowed_setup: Vec<String>,
+    pub amended: bool,
+    pub regressed: bool,
+    pub released: bool,
+    pub outdated: bool,
+    /// What its commit says of its result, when all else about it was lost.
+    pub recovered: Option<String>,
+    pub blocked: Option<String>,
+    pub inquiry: Option<AgentQuestion>,
+    /// The folder in which the user works on it.
+    pub in_hand: Option<String>,
+    /// Every failure that has used an attempt, fresh starts or not.
+    pub failed_attempts: u32,
+    pub landing: Option<Landing>,
+    /// A job is working on it.
+    pub active: bool,
+    pub started: Option<Time>,
+    pub evidence: Vec<Evidence>,
+    pub sessions: Vec<SessionView>,
+    pub cost: Cost,
+    pub revision: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    /// The commit that it sits on.
+    pub base: Oid,
+    pub locks: Locks,
+    /// All the work so far, without the held-out tests.
+    pub tree: Oid,
+    pub red: Option<Red>,
+    /// Files in which a merge left conflict markers.
+    pub conflicts: Vec<String>,
+    /// Each merge that left conflicts, oldest first.
+    pub conflicted: Vec<ConflictedMerge>,
+    /// An implementer has called `tree` finished.
+    built: bool,
+    /// The reviewers have approved it, and it has only been merged cleanly since.
+    approved: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConflictedMerge {
+    /// The commit that the work sat on before it.
+    pub from: Oid,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    pub commit: Oid,
+    pub at: Time,
+    pub run: u32,
+    pub size: Size,
+    pub files: Vec<String>,
+    pub accepted: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Step {
+    #[default]
+    Begin,
+    Test(TesterJob),
+    Red,
+    Build,
+    Check,
+    Review(Role),
+    Land,
+}
+
+/// What a tester is called for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TesterJob {
+    Write,
+    Rewrite(Feedback),
+    Ruling { case: String },
+    Conflict { files: Vec<String> },
+}
+
+/// What a feature has used since the user last gave it a fresh start. Each count is capped at `attempts`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub attempts: u32,
+    pub rulings: u32,
+    pub empty_checks: u32,
+    /// Not capped: each follows from other work that landed first, which is no fault of this one.
+    pub conflicts: u32,
+    pub continuations: u32,
+    pub missing_verdicts: u32,
+    pub questions: u32,
+    pub usd: Usd,
+}
+
+impl FeatureState {
+    pub fn unstarted(feature: &Feature) -> Self {
+        let blocked = (feature.status == Status::Blocked).then(|| "Its list marks it as blocked.".to_owned());
+        Self { blocked, ..Self::default() }
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        match self.next {
+            _ if self.landing.is_some() => None,
+            // Whether a tester comes first depends on the feature's kind, and the next step says so at once.
+            Step::Begin => None,
+            Step::Test(_) => Some(Stage::Test),
+            Step::Red => Some(Stage::Red),
+            Step::Build => Some(Stage::Build),
+            Step::Check => Some(Stage::Check),
+            Step::Review(_) => Some(Stage::Review),
+            Step::Land => Some(Stage::Land),
+        }
+    }
+
+    /// The build attempt under way, from 1; 0 before the first.
+    pub fn attempt(&self) -> u32 {
+        match self.next {
+            Step::Begin | Step::Test(_) | Step::Red => self.used.attempts,
+            _ if self.blocked.is_some() => self.used.attempts.max(1),
+            _ => self.used.attempts + 1,
+        }
+    }
+
+    /// Why the next step may not be taken, once a cap is reached.
+    pub fn exhausted(&self, kind: Kind, cap: u32) -> Option<String> {
+        let used = self.used;
+        let last = self.setback.as_ref().map_or("", |setback| &setback.summary);
+        let times = |n: u32| if n == 1 { "once".to_owned() } else { format!("{n} times") };
+        match &self.next {
+            _ if used.continuations > cap => {
+                Some(format!("Its agents ran out of time or turns {}. Split it up.", times(used.continuations)))
+            }
+            Step::Test(TesterJob::Rewrite(setback)) if used.empty_checks >= cap => {
+                let what =
+                    if kind == Kind::Fix { "It could not be reproduced" } else { "No failing test could be had" };
+                Some(format!("{what}. {}", setback.summary))
+            }
+            Step::Test(TesterJob::Ruling { .. }) if used.rulings >= cap => {
+                Some(format!("Its tests were ruled on {} and are still in doubt. {last}", times(used.rulings)))
+            }
+            Step::Test(_) if used.empty_checks >= cap => Some("The tester changed nothing in its time.".to_owned()),
+            Step::Build if used.attempts >= cap => Some(format!("It failed {}. {last}", times(used.attempts))),
+            Step::Review(role) if used.missing_verdicts >= cap => Some(format!("The {role} agent gave no verdict.")),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Which step follows which in a feature's pipeline, and what each uses up.
+
+use sereno_protocol::{Kind, Oid, Role, Size, Time};
+
+use super::{ConflictedMerge, FeatureState, Landing, Step, TesterJob, Work};
+use crate::{FeatureEvent, Feedback, Locks};
+
+impl FeatureState {
+    pub(crate) fn advance(&mut self, at: Time, kind: Kind, run: u32, advance: &FeatureEvent) {
+        self.revision += 1;
+        let landing = |commit: &Oid, size: &Size, files: &[String]| {
+            Some(Landing { commit: commit.clone(), at, run, size: *size, files: files.to_vec(), accepted: false })
+        };
+        match advance {
+            FeatureEvent::Taken => {
+                self.active = true;
+                self.started = Some(at);
+            }
+            FeatureEvent::Left => self.active = false,
+            FeatureEvent::Began { base, tree } => {
+                self.work = Some(Work {
+                    base: base.clone(),
+                    locks: Locks {
+                        tree: tree.clone(),
+                        files: Vec::new(),
+                        helpers: Vec::new(),
+                        freed: Vec::new(),
+                        held_out: None,
+                    },
+                    tree: tree.clone(),
+                    red: None,
+                    conflicts: Vec::new(),
+                    conflicted: Vec::new(),
+                    built: false,
+                    approved: false,
+                });
+                self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
+            }
+            FeatureEvent::Saw { evidence } => self.evidence.push((**evidence).clone()),
+            FeatureEvent::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
+            FeatureEvent::Untestable => self.next = Step::Build,
+            FeatureEvent::Admitted { account } => self.admissions.admit(account),
+            FeatureEvent::Resolved { admissions, allows_setup } => {
+                self.admissions.resolve(admissions);
+                let differences = self.passed.setup_differences.iter().filter(|_| *allows_setup);
+                self.allowed_setup = differences.map(|difference| difference.command.clone()).collect();
+            }
+            FeatureEvent::NoVerdict => self.used.missing_verdicts += 1,
+            FeatureEvent::Landed { commit, size, files } => {
+                self.landing = landing(commit, size, files);
+                (self.setback, self.blocked) = (None, None);
+            }
+            FeatureEvent::Recovered { commit, size, files, result } => {
+                self.landing = landing(commit, size, files);
+                self.recovered = Some(result.clone());
+                (self.work, self.blocked, self.inquiry) = (None, None, None);
+            }
+            FeatureEvent::Assumed { text, asked } => {
+                self.used.questions += u32::from(*asked);
+                if !self.assumptions.contains(text) {
+                    self.assumptions.push(text.clone());
+                }
+            }
+            FeatureEvent::Inquired { by, inquiry } => {
+                self.blocked = Some(format!("The {by} asks: {}", inquiry.question));
+                self.inquiry = Some(inquiry.clone());
+            }
+            FeatureEvent::Blocked { reason } => self.blocked = Some(reason.clone()),
+            FeatureEvent::Retried { .. }
+            | FeatureEvent::Decided { .. }
+            | FeatureEvent::Skipped
+            | FeatureEvent::Told { .. }
+            | FeatureEvent::Released
+            | FeatureEvent::Cleared
+            | FeatureEvent::TakenOver { .. }
+            | FeatureEvent::HandedBack { .. } => self.steer(kind, advance),
+            _ => {
+                if let Some(mut work) = self.work.take() {
+                    self.advance_work(&mut work, kind, advance);
+                    self.work = Some(work);
+                }
+            }
+        }
+    }
+
+    fn advance_work(&mut self, work: &mut Work, kind: Kind, advance: &FeatureEvent) {
+        match advance {
+            FeatureEvent::Tested { locks, tree } => self.relock(work, kind, locks, tree),
+            FeatureEvent::SeenRed { red } => {
+                work.built |= red.delivered_by.is_some();
+                work.red = Some(red.clone());
+                self.next = work.after_tests();
+            }
+            FeatureEvent::Empty { setback } => {
+                self.used.empty_checks += 1;
+                self.next = Step::Test(TesterJob::Rewrite(setback.clone()));
+            }
+            FeatureEvent::Upheld { reasoning } => {
+                self.used.rulings += 1;
+                self.handover = Some(match reasoning {
+                    Some(reasoning) => format!("A tester looked again and upheld the tests: {reasoning}"),
+                    None => "A tester looked again and upheld the tests.".to_owned(),
+                });
+                self.rebuild(work);
+            }
+            FeatureEvent::Amended { locks, tree } => {
+                self.used.rulings += 1;
+                self.used.attempts = self.used.attempts.saturating_sub(1);
+                self.amended = true;
+                self.relock(work, kind, locks, tree);
+                self.handover = Some("A tester has since amended the tests. Read them again.".to_owned());
+            }
+            FeatureEvent::Saved { tree } => work.tree = tree.clone(),
+            FeatureEvent::Built { tree, account, tips } => {
+                (work.tree, work.built) = (tree.clone(), true);
+                self.account = Some(account.clone());
+                self.admissions.admit(account);
+                self.tips = tips.clone().or(self.tips.take());
+                self.handover = None;
+                self.next = Step::Check;
+            }
+            FeatureEvent::Failed { tree, setback, case } => {
+                (work.tree, work.approved) = (tree.clone(), false);
+                self.use_attempt(setback.clone());
+                match case {
+                    Some(case) => self.next = Step::Test(TesterJob::Ruling { case: case.clone() }),
+                    None => self.rebuild(work),
+                }
+            }
+            FeatureEvent::Disputed { tree, objection } => {
+                work.tree = tree.clone();
+                self.use_attempt(Feedback::new(format!("The implementer disputed the tests: {objection}")));
+                self.next = Step::Test(TesterJob::Ruling { case: "The implementer disputes a test.".to_owned() });
+            }
+            FeatureEvent::Checked { tree, passed } => {
+                work.tree = tree.clone();
+                work.conflicts.clear();
+                self.passed = passed.clone();
+                self.allowed_setup.retain(|_| work.approved);
+                self.next = if work.approved { Step::Land } else { Step::Review(Role::Reviewer) };
+            }
+            FeatureEvent::Approved { by: Role::Reviewer } if self.passed.sensitive.is_some() => {
+                self.next = Step::Review(Role::Security);
+            }
+            FeatureEvent::Approved { .. } => {
+                work.approved = true;
+                self.next = Step::Land;
+            }
+            FeatureEvent::Rebased { base, locked, tree, in_tests, in_code } => {
+                let files = [in_tests.as_slice(), in_code].concat();
+                work.conflicted.extend((!files.is_empty()).then(|| ConflictedMerge { from: work.base.clone(), files }));
+                (work.base, work.locks.tree, work.tree) = (base.clone(), locked.clone(), tree.clone());
+                self.rebase(work, in_tests, in_code);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn relock(&mut self, work: &mut Work, kind: Kind, locks: &Locks, tree: &Oid) {
+        (work.locks, work.tree, work.red, work.approved) = (locks.clone(), tree.clone(), None, false);
+        self.handover = None;
+        self.next = if kind.starts_red() { Step::Red } else { work.after_tests() };
+    }
+
+    pub(super) fn rebuild(&mut self, work: &mut Work) {
+        (work.built, work.approved) = (false, false);
+        self.next = Step::Build;
+    }
+
+    pub(super) fn use_attempt(&mut self, setback: Feedback) {
+        self.used.attempts += 1;
+        self.failed_attempts += 1;
+        self.setback = Some(setback);
+    }
+
+    fn run_out(&mut self, progressed: bool, what: &str, notes: &Option<String>) {
+        match self.next {
+            _ if progressed => {
+                self.used.continuations += 1;
+                let notes = notes.as_deref().map(|notes| format!(" Its last words:\n\n{notes}")).unwrap_or_default();
+                self.handover = Some(format!("An earlier session stopped ({what}). Its work is in the tree.{notes}"));
+            }
+            Step::Test(_) => self.used.empty_checks += 1,
+            _ => self.use_attempt(Feedback::new(format!("The session stopped with nothing changed: {what}."))),
+        }
+    }
+
+    fn rebase(&mut self, work: &mut Work, in_tests: &[String], in_code: &[String]) {
+        work.conflicts.extend(in_tests.iter().chain(in_code).cloned());
+        if !in_code.is_empty() {
+            let summary = format!("Merging onto newer work left conflicts in {}.", in_code.join(", "));
+            self.setback = Some(Feedback::new(summary).with(
+                "Resolve the conflict markers, keeping what both sides do. Where a file can hold no markers, one \
+                 side's version lies beside it as NAME~feature or NAME~branch. Leave no file of such a name.",
+            ));
+            (work.built, work.approved) = (false, false);
+        }
+        if !in_tests.is_empty() || !in_code.is_empty() {
+            self.used.conflicts += 1;
+        }
+        if !in_tests.is_empty() {
+            self.next = Step::Test(TesterJob::Conflict { files: in_tests.to_vec() });
+        } else if !matches!(self.next, Step::Test(_) | Step::Red) {
+            self.next = work.after_tests();
+        }
+    }
+}
+
+impl Work {
+    pub(super) fn after_tests(&self) -> Step {
+        if self.built { Step::Check } else { Step::Build }
+    }
+}

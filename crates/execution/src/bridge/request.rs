@@ -1,0 +1,108 @@
+//! What the executor tells the bridge. It travels through a pipe, so no secret is in an argument or a file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, BufRead};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Program;
+
+pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Opens the bridge's stdout once the sandbox stands. Without it, an exit status is not the program's.
+pub(crate) const STARTED: &[u8] = b"\0started\0";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BridgeRequest {
+    pub program: String,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub terminal: bool,
+    pub home: Home,
+    pub proxy: Route,
+    /// Loopback ports to open, each with the socket that it leads to.
+    pub ports: Vec<(u16, PathBuf)>,
+    /// Follows the order as it is.
+    #[serde(skip)]
+    pub input: Vec<u8>,
+    /// Strokes follow, one JSON value a line.
+    pub live: bool,
+    /// What the program has detached ends with it, also where no sandbox sees to that.
+    pub sweeps: bool,
+    pub most_processes: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Route {
+    Direct,
+    Port(u16),
+    #[cfg(target_os = "linux")]
+    Socket(PathBuf),
+}
+
+/// A home folder that lasts for one command. All paths are absolute.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Home {
+    pub path: PathBuf,
+    pub folders: Vec<PathBuf>,
+    /// Symbolic links and their targets. A link wins over whatever would lie at or below it.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+    pub files: BTreeMap<PathBuf, String>,
+}
+
+impl BridgeRequest {
+    pub const ARGS: [&str; 2] = ["bridge", VERSION];
+
+    /// With no proxy and no ports. `env` is all that the program gets.
+    pub fn new(program: &Program, env: BTreeMap<String, String>, home: Home, live: bool) -> io::Result<Self> {
+        let (name, args) = program.argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
+        Ok(Self {
+            program: name.clone(),
+            args: args.to_vec(),
+            env,
+            terminal: program.terminal,
+            home,
+            proxy: Route::Direct,
+            ports: Vec::new(),
+            input: program.stdin.clone().unwrap_or_default(),
+            live,
+            sweeps: false,
+            most_processes: None,
+        })
+    }
+
+    pub fn encode(&self) -> io::Result<Vec<u8>> {
+        Ok([&serde_json::to_vec(&(self, self.input.len()))?, b"\n".as_slice(), &self.input].concat())
+    }
+
+    pub(super) fn read(from: &mut impl BufRead) -> io::Result<Self> {
+        let mut line = String::new();
+        from.read_line(&mut line)?;
+        let (order, input_size) = serde_json::from_str(&line)?;
+        let mut input = vec![0; input_size];
+        from.read_exact(&mut input)?;
+        Ok(Self { input, ..order })
+    }
+}
+
+impl Home {
+    pub(super) fn create(&self) -> io::Result<()> {
+        let linked = |path: &Path| path.ancestors().any(|above| self.links.contains_key(above));
+        self.folders.iter().try_for_each(fs::create_dir_all)?;
+        // On Windows a link takes a privilege.
+        #[cfg(unix)]
+        for (link, target) in &self.links {
+            let Some(parent) = link.parent().filter(|parent| !linked(parent)) else { continue };
+            fs::create_dir_all(parent)?;
+            std::os::unix::fs::symlink(target, link)?;
+        }
+        for (file, text) in &self.files {
+            let Some(parent) = file.parent().filter(|_| !linked(file)) else { continue };
+            fs::create_dir_all(parent)?;
+            fs::write(file, text)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+//! The program that keeps a [`SharedSandbox`](crate::SharedSandbox) open. It starts each guest through a bridge of its own, and
+//! passes on what they all say in frames on stdout.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::process::{ChildStdin, Command};
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BridgeRequest, Home, STARTED, connect_pipes};
+use crate::keyboard::Keystroke;
+use crate::system::shell_code;
+use crate::{Program, Stream};
+
+pub(crate) const ARG: &str = "usher";
+const HEADER: usize = 9;
+
+/// One a line on the usher's stdin, each with the number of its guest.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum SupervisorRequest {
+    Start { program: Program, live: bool },
+    Type(Keystroke),
+    End,
+}
+
+pub(crate) enum SupervisorEvent {
+    Said(Stream, Vec<u8>),
+    Exited(u8),
+}
+
+impl SupervisorEvent {
+    fn tell(&self, child_id: u32) -> io::Result<()> {
+        let (kind, body) = match self {
+            Self::Said(Stream::Stdout, bytes) => (1, bytes.as_slice()),
+            Self::Said(Stream::Stderr, bytes) => (2, bytes.as_slice()),
+            Self::Exited(code) => (0, std::slice::from_ref(code)),
+        };
+        let size = u32::try_from(body.len()).map_err(io::Error::other)?;
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&[&child_id.to_le_bytes()[..], &size.to_le_bytes(), &[kind], body].concat())?;
+        stdout.flush()
+    }
+
+    /// Takes the first frame out of `heard`, if all of it is there.
+    pub fn take(heard: &mut Vec<u8>) -> Option<(u32, Self)> {
+        let [a, b, c, d, e, f, g, h, kind] = *heard.first_chunk::<HEADER>()?;
+        let end = HEADER + u32::from_le_bytes([e, f, g, h]) as usize;
+        let body = heard.get(HEADER..end)?.to_vec();
+        heard.drain(..end);
+        let events = match kind {
+            1 => Self::Said(Stream::Stdout, body),
+            2 => Self::Said(Stream::Stderr, body),
+            _ => Self::Exited(*body.first()?),
+        };
+        Some((u32::from_le_bytes([a, b, c, d]), events))
+    }
+}
+
+/// When it ends, each bridge loses its stdin and ends its guest.
+pub(super) fn serve() -> io::Result<()> {
+    let mut lifelines = BTreeMap::<u32, ChildStdin>::new();
+    for line in io::stdin().lines() {
+        match serde_json::from_str(&line?)? {
+            (child_id, SupervisorRequest::Start { program, live }) => match start(child_id, &program, live) {
+                Ok(control_pipe) => drop(lifelines.insert(child_id, control_pipe)),
+                Err(cause) => {
+                    SupervisorEvent::Said(Stream::Stderr, format!("could not start: {cause}\n").into())
+                        .tell(child_id)?;
+                    SupervisorEvent::Exited(126).tell(child_id)?;
+                }
+            },
+            (child_id, SupervisorRequest::Type(keystroke)) => {
+                let line = serde_json::to_string(&keystroke)? + "\n";
+                if lifelines
+                    .get_mut(&child_id)
+                    .is_some_and(|control_pipe| control_pipe.write_all(line.as_bytes()).is_err())
+                {
+                    lifelines.remove(&child_id);
+                }
+            }
+            (child_id, SupervisorRequest::End) => drop(lifelines.remove(&child_id)),
+        }
+    }
+    Ok(())
+}
+
+fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin> {
+    let mut env: BTreeMap<_, _> = std::env::vars().collect();
+    env.insert("TERM".into(), program.term().into());
+    env.extend(program.env.clone());
+    // The bridge keeps a program's stdin in this folder, and a guest may have removed it.
+    let home = Home { path: std::env::temp_dir(), folders: vec![std::env::temp_dir()], ..Home::default() };
+    let order = BridgeRequest::new(program, env, home, live)?;
+
+    let mut command = Command::new(std::env::args_os().next().unwrap_or_default());
+    connect_pipes(&mut command);
+    let mut child = command.spawn()?;
+    let (Some(mut control_pipe), Some(mut stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(io::Error::other("the bridge has no pipes"));
+    };
+    control_pipe.write_all(&order.encode()?)?;
+    stdout.read_exact(&mut [0; STARTED.len()])?;
+
+    let (open, closed) = std::sync::mpsc::channel::<()>();
+    let (out, err) = (open.clone(), open);
+    thread::spawn(move || (pass_on(child_id, stdout, Stream::Stdout), out).0);
+    thread::spawn(move || (pass_on(child_id, stderr, Stream::Stderr), err).0);
+    thread::spawn(move || {
+        let code = child.wait().map_or(1, shell_code);
+        // A detached process may hold the pipes open.
+        _ = closed.recv_timeout(std::time::Duration::from_secs(5));
+        SupervisorEvent::Exited(u8::try_from(code).unwrap_or(1)).tell(child_id)
+    });
+    Ok(control_pipe)
+}
+
+fn pass_on(child_id: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
+    let mut buffer = vec![0; 64 * 1024];
+    while let count @ 1.. = pipe.read(&mut buffer)? {
+        SupervisorEvent::Said(stream, buffer[..count].to_vec()).tell(child_id)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! One sandbox that lasts, for programs that must reach each other.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::time::{Instant, sleep_until};
+
+use super::Sandbox;
+use super::launch::bridge_inside;
+use crate::bridge::BridgeRequest;
+use crate::bridge::supervisor::{self, SupervisorEvent, SupervisorRequest};
+use crate::keyboard::Keystroke;
+use crate::network::Proxy;
+use crate::{Cancel, Exceeded, Exit, Input, Keyboard, Listener, Program, Stream};
+
+const FOR_EVER: Duration = Duration::from_hours(24 * 365);
+/// How long a program may take to end, before the whole sandbox is ended with it.
+const GRACE: Duration = Duration::from_secs(15);
+
+/// Its programs share a loopback, /tmp, a home and a list of processes. The sandbox starts with the first of them,
+/// starts again if one of them breaks it or they pass a limit together, and ends with all that is in it when this is dropped.
+pub struct SharedSandbox {
+    sandbox: Sandbox,
+    proxy: Arc<Proxy>,
+    next_guest: AtomicU32,
+    running: Mutex<Option<RunningSandbox>>,
+}
+
+/// The life of one sandbox.
+struct RunningSandbox {
+    handle: SandboxHandle,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Clone)]
+struct SandboxHandle {
+    keyboard: Keyboard,
+    close: Cancel,
+    /// Once the sandbox has ended, the error that kept it from starting, if any.
+    children: Arc<Mutex<Result<Children, Option<Failure>>>>,
+}
+
+type Children = BTreeMap<u32, Sender<SupervisorEvent>>;
+
+enum Next {
+    Event(Option<SupervisorEvent>),
+    Typed(Keystroke),
+    Interrupted(Exit),
+}
+
+impl SharedSandbox {
+    pub fn new(sandbox: Sandbox) -> Self {
+        let proxy = Proxy::new(&sandbox.network, &sandbox.user_env);
+        Self { sandbox, proxy, next_guest: AtomicU32::default(), running: Mutex::default() }
+    }
+
+    /// Adds to `Network::hosts`, for running programs too.
+    pub fn admit(&self, hosts: Vec<String>) {
+        self.proxy.admit(hosts);
+    }
+
+    /// The hosts that the proxy has turned away since this was last asked.
+    pub fn refused(&self) -> Vec<String> {
+        self.proxy.take_refused()
+    }
+
+    /// As [`Sandbox::converse`]. The program's process group ends with it; what it has detached ends with the room.
+    /// None if the sandbox ended under it, so that its outcome is unknown.
+    pub fn converse(
+        &self,
+        program: &Program,
+        input: Option<Input>,
+        cancel: &Cancel,
+        output: Listener,
+    ) -> Result<Option<Exit>> {
+        if cancel.is_cancelled() {
+            return Ok(Some(Exit::Cancelled));
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
+        let (handle, child_id) = (self.handle(), self.next_guest.fetch_add(1, Ordering::Relaxed));
+        let mut events = handle.enter(child_id);
+        handle.request(child_id, SupervisorRequest::Start { program: program.clone(), live: input.is_some() });
+
+        let (mut keystrokes, mut interrupted) = (input, None);
+        let mut deadline = Instant::now() + program.timeout.min(FOR_EVER);
+        let exit = loop {
+            // One event at a time, so that `output` runs outside the runtime.
+            let event = runtime.block_on(async {
+                tokio::select! {
+                    biased;
+                    () = cancel.cancelled(), if interrupted.is_none() => Next::Interrupted(Exit::Cancelled),
+                    () = sleep_until(deadline) => Next::Interrupted(Exit::TimedOut),
+                    Some(keystroke) = next_keystroke(&mut keystrokes) => Next::Typed(keystroke),
+                    events = events.recv() => Next::Event(events),
+                }
+            });
+            match event {
+                Next::Event(Some(SupervisorEvent::Said(stream, bytes))) => output(stream, &bytes),
+                Next::Event(Some(SupervisorEvent::Exited(code))) => {
+                    break interrupted.or(Some(Exit::Code(code.into())));
+                }
+                Next::Event(None) => break interrupted,
+                Next::Typed(keystroke) => handle.request(child_id, SupervisorRequest::Type(keystroke)),
+                Next::Interrupted(_) if interrupted.is_some() => {
+                    handle.close.cancel();
+                    break interrupted;
+                }
+                Next::Interrupted(exit) => {
+                    handle.request(child_id, SupervisorRequest::End);
+                    (interrupted, deadline) = (Some(exit), Instant::now() + GRACE);
+                }
+            }
+        };
+        handle.leave(child_id).map(|()| exit)
+    }
+
+    fn handle(&self) -> SandboxHandle {
+        let mut running = self.running.lock();
+        running.take_if(|running| running.handle.close.is_cancelled());
+        running
+            .get_or_insert_with(|| RunningSandbox::begin(self.sandbox.clone(), Arc::clone(&self.proxy)))
+            .handle
+            .clone()
+    }
+}
+
+async fn next_keystroke(input: &mut Option<Input>) -> Option<Keystroke> {
+    let keystroke = input.as_mut()?.0.recv().await;
+    input.take_if(|_| keystroke.is_none());
+    keystroke.or(Some(Keystroke::End))
+}
+
+impl RunningSandbox {
+    fn begin(sandbox: Sandbox, proxy: Arc<Proxy>) -> Self {
+        let (keyboard, input) = Keyboard::plug();
+        let handle =
+            SandboxHandle { keyboard, close: Cancel::new(), children: Arc::new(Mutex::new(Ok(Children::new()))) };
+        let SandboxHandle { close, children, .. } = handle.clone();
+        let thread = thread::spawn(move || {
+            let argv = [&bridge_inside(&sandbox), BridgeRequest::ARGS[0], BridgeRequest::ARGS[1], supervisor::ARG]
+                .map(String::from)
+                .into();
+            let (program, mut heard) = (Program { argv, ..Program::shell("", FOR_EVER) }, Vec::new());
+            let ran = sandbox.converse_through(&proxy, &program, Some(input), &close, &mut |stream, bytes| {
+                if stream == Stream::Stderr {
+                    return tracing::warn!(said = %String::from_utf8_lossy(bytes), "trouble in a session's sandbox");
+                }
+                heard.extend_from_slice(bytes);
+                while let Some((child_id, events)) = SupervisorEvent::take(&mut heard) {
+                    let listener = children.lock().as_ref().ok().and_then(|children| children.get(&child_id).cloned());
+                    if listener.is_none_or(|listener| listener.blocking_send(events).is_err()) {
+                        tracing::debug!(child_id, "output came after a program's end");
+                    }
+                }
+            });
+            close.cancel();
+            let exceeded = ran.as_ref().ok().and_then(|(_, exceeded)| *exceeded);
+            let left = std::mem::replace(&mut *children.lock(), Err(ran.err()));
+            for (listener, exceeded) in left.iter().flat_map(Children::values).filter_map(|it| Some((it, exceeded?))) {
+                // A program that has just ended no longer listens.
+                _ = listener.blocking_send(SupervisorEvent::Said(Stream::Stderr, exceeded.last_line()));
+                _ = listener.blocking_send(SupervisorEvent::Exited(Exceeded::EXIT_CODE));
+            }
+        });
+        Self { handle, thread: Some(thread) }
+    }
+}
+
+impl Drop for RunningSandbox {
+    fn drop(&mut self) {
+        self.handle.close.cancel();
+        if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
+            tracing::error!("the thread of a session's sandbox panicked");
+        }
+    }
+}
+
+impl SandboxHandle {
+    fn enter(&self, child_id: u32) -> Receiver<SupervisorEvent> {
+        let (listener, events) = channel(8);
+        if let Ok(children) = &mut *self.children.lock() {
+            children.insert(child_id, listener);
+        }
+        events
+    }
+
+    fn leave(&self, child_id: u32) -> Result<()> {
+        self.request(child_id, SupervisorRequest::End);
+        match &mut *self.children.lock() {
+            Ok(children) => drop(children.remove(&child_id)),
+            Err(Some(failure)) => return Err(failure.clone()),
+            Err(None) => {}
+        }
+        Ok(())
+    }
+
+    /// A sandbox that takes no more wishes is noticed by the end of its news.
+    fn request(&self, child_id: u32, request: SupervisorRequest) {
+        self.keyboard.send(serde_json::json!((child_id, request)).to_string() + "\n");
+    }
+}

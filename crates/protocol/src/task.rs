@@ -1,0 +1,53 @@
+//! Work with no spec and no plan gate: a task, a list of bugs, a loop.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Brief, Commands};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum TaskRequest {
+    Task {
+        text: String,
+    },
+    /// A bug list or an issue, as pasted.
+    Bugs {
+        text: String,
+    },
+    Loop {
+        brief: LoopBrief,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct LoopBrief {
+    pub prompt: String,
+    /// The loop ends when an agent's final message holds this, with the checks green.
+    pub promise: Option<String>,
+    pub max_iterations: u32,
+}
+
+impl LoopBrief {
+    pub const USUAL_ITERATIONS: u32 = 20;
+}
+
+/// What an errand would do. Nothing of it has run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Proposal {
+    /// Empty for a loop.
+    pub features: Vec<Brief>,
+    pub looping: Option<LoopBrief>,
+    pub commands: Commands,
+    /// It has commands or bugs that the user has not seen, so a client shows it before starting it.
+    pub needs_confirmation: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct LoopView {
+    pub brief: LoopBrief,
+    /// How many have begun.
+    pub iterations: u32,
+    /// An agent gave the promise, with the checks green.
+    pub fulfilled: bool,
+}

@@ -1,0 +1,74 @@
+//! Which files are still as a reset left them, known without reading them. Git's index would tell the same, at the
+//! price of reading and writing all of it several times in each reset.
+
+use std::collections::HashSet;
+use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use cap_std::fs::Metadata;
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+use super::Worktree;
+use crate::checkout::present;
+use crate::folder::Folder;
+use crate::tree::Entry;
+
+const FILE: &str = "marks";
+
+/// Says that the file at a path holds an entry, for as long as it keeps its size, mode, inode and times.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct StatEntry(u64);
+
+#[derive(Default)]
+pub(super) struct StatCache {
+    all: HashSet<StatEntry>,
+    /// A file that last changed in this tick of the disk's clock may have changed again in it.
+    written: ChangeTime,
+}
+
+impl StatEntry {
+    pub(super) fn of(path: &[u8], entry: &Entry, file: &Metadata) -> Self {
+        #[cfg(unix)]
+        let identity = (cap_std::fs::MetadataExt::ino(file), cap_std::fs::MetadataExt::mode(file));
+        #[cfg(not(unix))]
+        let identity = file.created().ok();
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        Self(hasher.hash_one((path, entry, file.len(), identity, file.modified().ok(), changed(file))))
+    }
+}
+
+impl StatCache {
+    pub(super) fn is_unchanged(&self, mark: StatEntry, file: &Metadata) -> bool {
+        changed(file) < self.written && self.all.contains(&mark)
+    }
+}
+
+impl Worktree {
+    /// Marks that are lost or damaged only cost the time to compare the files.
+    pub(super) fn stat_cache(&self) -> Result<StatCache> {
+        let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
+        let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, "read the worktree's marks")?;
+        let all = bytes.as_chunks().0.iter().map(|mark| StatEntry(u64::from_le_bytes(*mark))).collect();
+        Ok(StatCache { all, written: changed(&file) })
+    }
+
+    pub(super) fn save_stat_cache(&self, stat_cache: &[StatEntry]) -> Result<()> {
+        let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|mark| mark.0.to_le_bytes()));
+        // Writing over the old file would have ext4 wait for the disk.
+        let written = present(fs::remove_file(&file)).and_then(|_| fs::write(&file, bytes.collect::<Vec<_>>()));
+        written.or_fail(ErrorCode::Io, "write the worktree's marks")
+    }
+}
+
+#[cfg(unix)]
+type ChangeTime = (i64, i64);
+#[cfg(not(unix))]
+type ChangeTime = Option<cap_std::time::SystemTime>;
+
+/// On Unix, the one time of a file that no program can set.
+fn changed(file: &Metadata) -> ChangeTime {
+    #[cfg(unix)]
+    return (cap_std::fs::MetadataExt::ctime(file), cap_std::fs::MetadataExt::ctime_nsec(file));
+    #[cfg(not(unix))]
+    return file.modified().ok();
+}

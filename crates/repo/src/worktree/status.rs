@@ -1,0 +1,123 @@
+//! What has changed on disk since the last reset.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+
+use super::temp_index::TempIndex;
+use super::{Base, Worktree};
+use crate::folder::Folder;
+use crate::git::{name, parents, text};
+use crate::listing::Listing;
+use crate::tree::{TreeBuilder, find_tree, inside, not_inside, public};
+
+/// Files by which Cargo's build folder, a Python environment and the like declare themselves, whatever their name.
+const CACHE_MARKS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
+const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+struct DiskStatus {
+    base: Oid,
+    tree: Arc<Listing>,
+    /// Files that are new or changed.
+    present: BTreeSet<Vec<u8>>,
+    gone: BTreeSet<Vec<u8>>,
+}
+
+impl Worktree {
+    /// The paths that differ from the last reset, ignored ones aside. Stores no object.
+    pub fn changed(&self) -> Result<Vec<String>> {
+        let status = self.status()?;
+        Ok(status.present.union(&status.gone).map(|path| text(path)).collect())
+    }
+
+    /// Stores the files as they are now, ignored ones aside. The files and folders in `never` stay as at the last reset.
+    pub fn snapshot(&self, never: &[String]) -> Result<Oid> {
+        let DiskStatus { base, tree, mut present, mut gone } = self.status()?;
+        let never: BTreeSet<_> = never.iter().filter_map(|path| inside(path)).collect();
+        present.retain(|path| !is_within(path, &never));
+        gone.retain(|path| !is_within(path, &never));
+        self.store(DiskStatus { base, tree, present, gone })
+    }
+
+    /// The tree of the last reset with these files as they are now, ignored or not.
+    pub fn snapshot_of(&self, paths: impl Iterator<Item = impl AsRef<str>>) -> Result<Oid> {
+        let present = paths.map(|path| inside(path.as_ref()).ok_or_else(|| not_inside(path.as_ref())));
+        let base = self.base()?.tree;
+        let (tree, present) = (self.repo.list(&base)?, present.collect::<Result<_>>()?);
+        self.store(DiskStatus { base, tree, present, gone: BTreeSet::new() })
+    }
+
+    fn store(&self, DiskStatus { base, tree, present, gone }: DiskStatus) -> Result<Oid> {
+        if present.is_empty() && gone.is_empty() {
+            return Ok(base);
+        }
+        let folder = Folder::open(&self.tree)?;
+        present.iter().try_for_each(|path| folder.unlock(path)).map_err(|failure| self.about_files(failure))?;
+        let temp_index = self.temp_index(&tree, present.iter().map(Vec::as_slice))?;
+        let add = temp_index.git().args(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]);
+        add.records(&present).run("save the worktree's files").map_err(|failure| self.about_files(failure))?;
+
+        let (git, stored) = (self.repo.open()?, temp_index.entries()?);
+        let mut draft = TreeBuilder::of(&find_tree(&git, &base)?);
+        gone.iter().try_for_each(|path| draft.set(&git, path, None))?;
+        present.iter().try_for_each(|path| draft.set(&git, path, stored.get(path).copied()))?;
+        draft.write(&git).map(public)
+    }
+
+    fn status(&self) -> Result<DiskStatus> {
+        let folder = Folder::open(&self.tree)?;
+        let Base { tree: base, finished: true, .. } = self.base()? else {
+            return Err(
+                Failure::new(ErrorCode::WrongState, "the worktree's last reset did not finish").hint("try again")
+            );
+        };
+        let tree = self.repo.list(&base)?;
+        let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;
+        let gone = scan.missing(&tree).into_iter().map(Vec::from).collect();
+        let mut present = BTreeSet::new();
+        if !scan.doubtful.is_empty() || !scan.others.is_empty() {
+            let temp_index = self.temp_index(&tree, scan.doubtful.keys().copied())?;
+            let listed = temp_index.others(&["--modified"]).map_err(|failure| self.about_files(failure))?;
+            present.extend(listed.iter().filter(|path| scan.doubtful.contains_key(&path[..])).cloned());
+            let mut others = enter_repositories(&temp_index, listed).map_err(|failure| self.about_files(failure))?;
+            others.retain(|path| !tree.files.contains_key(path));
+            let caches = caches(&others, |path| !tree.folders.contains(path));
+            present.extend(others.into_iter().filter(|path| !is_within(path, &caches)));
+        }
+        Ok(DiskStatus { base, tree, present, gone })
+    }
+}
+
+/// Git lists a nested repository as `folder/` and will not look inside, unless the index has an entry there.
+fn enter_repositories(temp_index: &TempIndex<'_>, mut others: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>> {
+    let (entry, mut entered) = (format!("100644 {EMPTY_BLOB}\t"), BTreeSet::new());
+    loop {
+        let folders = others.extract_if(.., |path| path.ends_with(b"/"));
+        let closed: Vec<_> = folders.filter(|path| entered.insert(path.clone())).collect();
+        if closed.is_empty() {
+            return Ok(others);
+        }
+        let entries = closed.iter().map(|folder| [entry.as_bytes(), folder, b".sereno-entry"].concat());
+        temp_index
+            .git()
+            .args(["update-index", "-z", "--index-info"])
+            .records(entries)
+            .run("list the worktree's files")?;
+        others = temp_index.others(&[])?;
+    }
+}
+
+/// The folders among untracked `files` that count as ignored because they say that they are caches.
+pub(super) fn caches(files: &[Vec<u8>], is_untracked: impl Fn(&[u8]) -> bool) -> BTreeSet<Vec<u8>> {
+    let stat_cache = files.iter().filter(|path| CACHE_MARKS.contains(&name(path)));
+    stat_cache
+        .filter_map(|mark| parents(mark).next_back())
+        .filter(|folder| is_untracked(folder))
+        .map(Vec::from)
+        .collect()
+}
+
+pub(super) fn is_within(path: &[u8], places: &BTreeSet<Vec<u8>>) -> bool {
+    !places.is_empty() && parents(path).chain([path]).any(|step| places.contains(step))
+}

@@ -1,0 +1,88 @@
+//! A temporary index that holds only the few files which git is to look at, so that it looks at no others.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use git2::{Index, IndexEntry, IndexTime};
+use sereno_protocol::Result;
+use tempfile::TempDir;
+
+use super::Worktree;
+use super::filters::LFS_ROOT;
+use crate::git::{Git, name, records};
+use crate::listing::Listing;
+use crate::repo::OrGit;
+use crate::tree::Entry;
+
+pub(super) const ATTRIBUTES: &[u8] = b".gitattributes";
+
+pub(super) struct TempIndex<'a> {
+    worktree: &'a Worktree,
+    folder: TempDir,
+}
+
+impl Worktree {
+    /// Holds those of `paths` that `tree` has, and the tree's attributes, which choose their filters.
+    pub(super) fn temp_index<'a>(
+        &self,
+        tree: &'a Listing,
+        paths: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<TempIndex<'_>> {
+        let temp_index = TempIndex { worktree: self, folder: self.scratch()? };
+        let attributes = tree.files.iter().filter(|(path, _)| name(path) == ATTRIBUTES);
+        let files: BTreeMap<_, _> = paths.filter_map(|path| tree.files.get_key_value(path)).chain(attributes).collect();
+        let write = || {
+            let mut index = Index::open(&temp_index.file())?;
+            files.into_iter().try_for_each(|(path, entry)| index.add(&unseen(path, entry)))?;
+            index.write()
+        };
+        write().or_git("write a temporary index").map(|()| temp_index)
+    }
+}
+
+impl TempIndex<'_> {
+    pub(super) fn git(&self) -> Git {
+        self.worktree.git().env("GIT_INDEX_FILE", self.file())
+    }
+
+    /// Writes these of its files. The caller has removed what was in their place.
+    pub(super) fn check_out(&self, paths: &[&[u8]]) -> Result<()> {
+        let git = self.git().env(LFS_ROOT, self.worktree.repo.root());
+        let write = git.args(["checkout-index", "--force", "-z", "--stdin"]).records(paths);
+        write.run("write the worktree's files").map(drop)
+    }
+
+    /// What is on disk, not ignored and not in the sketch. Most of the tree's own files are among it.
+    pub(super) fn others(&self, options: &[&str]) -> Result<Vec<Vec<u8>>> {
+        let list = self.git().args(["ls-files", "-z", "--others", "--exclude-from"]);
+        let list = list.args([self.worktree.dir.join("exclude")]).args(["--exclude-standard"]).args(options);
+        Ok(records(&list.run("list the worktree's files")?).map(Vec::from).collect())
+    }
+
+    pub(super) fn entries(&self) -> Result<BTreeMap<Vec<u8>, Entry>> {
+        let index = Index::open(&self.file()).or_git("read a temporary index")?;
+        Ok(index.iter().map(|file| (file.path.clone(), Entry::indexed(&file))).collect())
+    }
+
+    fn file(&self) -> PathBuf {
+        self.folder.path().join("index")
+    }
+}
+
+/// With no size and no time, git has to compare the content.
+fn unseen(path: &[u8], entry: &Entry) -> IndexEntry {
+    IndexEntry {
+        ctime: IndexTime::new(0, 0),
+        mtime: IndexTime::new(0, 0),
+        dev: 0,
+        ino: 0,
+        mode: entry.mode.cast_unsigned(),
+        uid: 0,
+        gid: 0,
+        file_size: 0,
+        id: entry.id,
+        flags: 0,
+        flags_extended: 0,
+        path: path.to_vec(),
+    }
+}

@@ -1,0 +1,165 @@
+//! The agent for each session. Keys are read when an agent is first hired; who has which duty is read anew
+//! each time, so that a change takes effect in mid-run.
+
+pub mod builtin;
+mod external;
+mod key;
+mod settings;
+pub mod setup;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_agent::Agent;
+use sereno_host::{AgentConfig, Config};
+use sereno_protocol::{AgentView, Result, Role, RoleSetting, Time};
+
+pub use key::find_key;
+pub use settings::require_whole;
+
+use crate::app::AppContext;
+use crate::demo;
+use crate::project::ProjectHandle;
+
+#[derive(Clone)]
+pub struct AssignedAgent {
+    pub name: String,
+    pub agent: Arc<dyn Agent>,
+}
+
+/// An agent that is ready to work, and what of it must reach no log, prompt or commit.
+struct ReadyAgent {
+    agent: Arc<dyn Agent>,
+    secrets: Vec<String>,
+}
+
+pub struct AgentRegistry {
+    app: Arc<AppContext>,
+    recorded: bool,
+    roles: Vec<Role>,
+    /// The last that was whole, and whose agents could all be had.
+    config: Mutex<Config>,
+    hired: Mutex<Vec<(String, AgentConfig, ReadyAgent)>>,
+    /// Until when each agent's provider makes it wait.
+    resting: Mutex<BTreeMap<String, Time>>,
+}
+
+impl AgentRegistry {
+    /// Fails unless every agent that `roles` may call on can be had.
+    pub fn create(project: &ProjectHandle, config: &Config, roles: &[Role]) -> Result<Self> {
+        let agents = Self {
+            app: Arc::clone(&project.app),
+            recorded: project.read(|state| state.demo),
+            roles: roles.to_vec(),
+            config: Mutex::new(config.clone()),
+            hired: Mutex::default(),
+            resting: Mutex::default(),
+        };
+        agents.create_all(config).map(|()| agents)
+    }
+
+    fn create_all(&self, config: &Config) -> Result<()> {
+        if self.recorded || self.roles.is_empty() {
+            return Ok(());
+        }
+        self.roles.iter().try_for_each(|role| self.create_agent(config.agent_for(*role)?).map(drop))?;
+        let mut stand_ins =
+            [RoleSetting::Fallback, RoleSetting::Retry].into_iter().filter_map(|duty| config.assigned(duty));
+        stand_ins.try_for_each(|agent| self.create_agent(agent).map(drop))
+    }
+
+    /// `cue` says which of the demo's recorded sessions this is.
+    pub fn agent_for(&self, role: Role, is_retry: bool, cue: &str) -> Result<AssignedAgent> {
+        if self.recorded {
+            return Ok(AssignedAgent { name: "recorded".to_owned(), agent: Arc::new(demo::agent(role, cue)?) });
+        }
+        let config = self.current_config();
+        let own =
+            config.assigned(RoleSetting::Retry).filter(|_| is_retry).map_or_else(|| config.agent_for(role), Ok)?;
+        let stand_in = config
+            .assigned(RoleSetting::Fallback)
+            .filter(|(name, _)| self.is_rate_limited(&own.0) && !self.is_rate_limited(name));
+        self.create_agent(stand_in.unwrap_or(own))
+    }
+
+    pub fn create_agent(&self, (name, settings): (String, AgentConfig)) -> Result<AssignedAgent> {
+        let mut hired = self.hired.lock();
+        if let Some((.., engaged)) = hired.iter().find(|(known, same, _)| *known == name && *same == settings) {
+            return Ok(AssignedAgent { name, agent: Arc::clone(&engaged.agent) });
+        }
+        let engaged = match &settings {
+            AgentConfig::Builtin { .. } => builtin::create_agent(&self.app, &name, &settings)?,
+            _ => external::create_agent(&self.app, &name, &settings)?,
+        };
+        let agent = Arc::clone(&engaged.agent);
+        hired.push((name.clone(), settings, engaged));
+        Ok(AssignedAgent { name, agent })
+    }
+
+    /// Notes that an agent cannot work before `until`. Returns when work can go on, or None if the
+    /// fallback can take it now.
+    pub fn rest(&self, name: &str, until: Time) -> Option<Time> {
+        self.resting.lock().insert(name.to_owned(), until);
+        self.free_at()
+    }
+
+    /// Whether the wait that an agent asked for, which ends at `until`, has become needless: the user has
+    /// given its work to another meanwhile.
+    pub fn has_available_agent(&self, until: Time) -> bool {
+        let asked_for = self.resting.lock().values().any(|rest| *rest == until);
+        asked_for && self.free_at().is_none()
+    }
+
+    /// When every duty has an agent that can work, its own or the fallback. None if that is so now.
+    fn free_at(&self) -> Option<Time> {
+        let (config, resting) = (self.current_config(), self.resting.lock());
+        let free_at = |(name, _): (String, AgentConfig)| resting.get(&name).copied().unwrap_or_default();
+        let own = Role::ALL.into_iter().filter_map(|role| config.agent_for(role).ok());
+        let all_own = own.chain(config.assigned(RoleSetting::Retry)).map(free_at).max();
+        all_own
+            .into_iter()
+            .chain(config.assigned(RoleSetting::Fallback).map(free_at))
+            .min()
+            .filter(|at| *at > Time::now())
+    }
+
+    pub fn secrets(&self) -> Vec<String> {
+        self.hired.lock().iter().flat_map(|(.., engaged)| engaged.secrets.clone()).collect()
+    }
+
+    fn is_rate_limited(&self, name: &str) -> bool {
+        self.resting.lock().get(name).is_some_and(|until| *until > Time::now())
+    }
+
+    /// A file that the user has half edited must not end the night, nor give the work to an agent that they did not choose.
+    fn current_config(&self) -> Config {
+        let mut config = self.config.lock();
+        let usable = |newer: Config| {
+            require_whole(&config, &newer, &self.roles)?;
+            self.create_all(&newer).map(|()| newer)
+        };
+        match self.app.config().and_then(usable) {
+            Ok(newer) => *config = newer,
+            Err(failure) => tracing::warn!(%failure, "the run goes on with its earlier settings"),
+        }
+        config.clone()
+    }
+}
+
+/// With no duties yet.
+pub fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
+    match agent {
+        AgentConfig::Builtin { .. } => builtin::describe(app, name, agent),
+        _ => external::describe(app, name, agent),
+    }
+}
+
+fn key_name(name: &str, agent: &AgentConfig) -> String {
+    let own = match agent {
+        AgentConfig::Builtin { key, .. } => key.as_deref(),
+        AgentConfig::Cli(settings) => settings.key.as_deref(),
+        AgentConfig::Command { .. } => None,
+    };
+    own.unwrap_or(name).to_owned()
+}

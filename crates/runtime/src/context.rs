@@ -1,0 +1,163 @@
+//! All that a run, the planner or a replay works with, fixed when it starts.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_domain::Origin;
+use sereno_host::{Config, Grants};
+use sereno_proof::{Report, TestPaths, is_runner_setup};
+use sereno_protocol::{Commands, ErrorCode, Failure, Oid, OrFail, Result, Role};
+use sereno_repo::{Repo, Worktree};
+
+use crate::agents::AgentRegistry;
+use crate::branch::files::{COMMANDS_FILE, is_managed};
+use crate::branch::history::tip_or_restore;
+use crate::project::ProjectHandle;
+use crate::prompts::Prompts;
+use crate::secrets::secrets_in;
+use crate::tools;
+
+/// Jobs start from the last few tips, so older reports are of no use.
+const KEPT_REPORTS: usize = 16;
+
+pub struct RunContext {
+    pub project: Arc<ProjectHandle>,
+    pub repo: Repo,
+    pub origin: Origin,
+    pub config: Config,
+    pub grants: Grants,
+    /// Those that the user has agreed to. Until then there are none.
+    pub commands: Commands,
+    pub tests: TestPaths,
+    pub agents: AgentRegistry,
+    pub prompts: Prompts,
+    pub sandboxed: bool,
+    /// The ignored files that the user has granted to worktrees.
+    pub copies: BTreeMap<String, Vec<u8>>,
+    /// Those of `copies` and of the tool servers.
+    secrets: Vec<String>,
+    reports: Mutex<Vec<(Oid, Reports)>>,
+    worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
+}
+
+/// What each `verify` step reported, in order.
+pub type Reports = Vec<Option<Report>>;
+
+impl RunContext {
+    /// With no `roles` it can run checks, and needs no key. With no plan it looks at the user's own branch.
+    pub fn open(project: &Arc<ProjectHandle>, roles: &[Role]) -> Result<Self> {
+        let planned = project.with_plan(|plan| (plan.origin.clone(), plan.commands().cloned().unwrap_or_default()));
+        let (origin, commands) = match planned {
+            Ok(planned) => planned,
+            Err(_) => (Origin { base: project.repo()?.current_branch()?, ..Origin::default() }, Commands::default()),
+        };
+        let config = project.app.config()?;
+        let sandboxed = is_sandboxed(&config)?;
+        let (agents, grants) = (AgentRegistry::create(project, &config, roles)?, config.grants_for(&project.root));
+        let copy = |path: &String| {
+            let bytes = fs::read(project.root.join(path))
+                .or_fail(ErrorCode::Settings, format_args!("copy {path} for the worktrees"));
+            Ok((
+                path.clone(),
+                bytes.map_err(|failure| failure.hint("create it, or take it out of `copy` in config.toml"))?,
+            ))
+        };
+        let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
+        let (repo, mut secrets) = (project.repo()?, tools::secrets(&project.app, &config));
+        for value in copies.values().flat_map(|file| secrets_in(file)) {
+            // What the user has committed is a default, and blanking it would damage their files.
+            if !repo.tip(&origin.base)?.map_or(Ok(false), |tip| repo.mentions(&tip, &value))? {
+                secrets.push(value);
+            }
+        }
+        Ok(Self {
+            project: Arc::clone(project),
+            repo,
+            tests: TestPaths::new(&commands.tests)?,
+            prompts: Prompts::load(&project.app.machine)?,
+            reports: Mutex::default(),
+            worktrees: Mutex::default(),
+            origin,
+            config,
+            grants,
+            commands,
+            agents,
+            sandboxed,
+            copies,
+            secrets,
+        })
+    }
+
+    pub fn tip(&self) -> Result<Oid> {
+        if !self.origin.branch.is_empty() {
+            return work_tip(&self.repo, &self.origin);
+        }
+        self.repo.tip(&self.origin.base)?.map_or_else(|| self.repo.commit(&self.repo.empty_tree()?, None, "Empty"), Ok)
+    }
+
+    /// Opening one mends what a crash has left, which once in a run is enough.
+    pub fn job_worktree(&self, dir: &Path) -> Result<Worktree> {
+        let open = self.worktrees.lock().get(dir).filter(|_| dir.is_dir()).cloned();
+        let worktree = open.map_or_else(|| self.repo.worktree(dir), Ok)?;
+        self.worktrees.lock().insert(dir.to_owned(), worktree.clone());
+        Ok(worktree)
+    }
+
+    /// What must reach no log, prompt or commit.
+    pub fn secrets(&self) -> Vec<String> {
+        [self.agents.secrets(), self.secrets.clone()].concat()
+    }
+
+    pub fn text(&self, treeish: &Oid, path: &str) -> Result<Option<String>> {
+        Ok(self.repo.read(treeish, path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    pub fn is_bare(&self, commit: &Oid) -> Result<bool> {
+        is_bare(&self.repo, &self.origin, commit)
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        sereno_store::redact(text, &self.secrets())
+    }
+
+    pub fn reports_on(&self, commit: &Oid) -> Option<Reports> {
+        self.reports.lock().iter().find(|(known, _)| known == commit).map(|(_, reports)| reports.clone())
+    }
+
+    pub fn keep_reports(&self, commit: &Oid, reports: Reports) {
+        let mut kept = self.reports.lock();
+        kept.insert(0, (commit.clone(), reports));
+        kept.truncate(KEPT_REPORTS);
+    }
+}
+
+/// Fails where no sandbox can be had, unless the user has chosen to go without.
+pub fn is_sandboxed(config: &Config) -> Result<bool> {
+    match sereno_execution::probe() {
+        Err(failure) if !config.sandbox_waived() => Err(failure),
+        probed => Ok(probed.is_ok()),
+    }
+}
+
+pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
+    tip_or_restore(repo, &origin.branch)?.ok_or_else(|| {
+        Failure::new(ErrorCode::WrongState, format!("the work branch {} is gone", origin.branch))
+            .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
+    })
+}
+
+/// Whether a commit holds no code yet, so that `setup` and `verify` have nothing to apply to.
+pub fn is_bare(repo: &Repo, origin: &Origin, commit: &Oid) -> Result<bool> {
+    let no_code = |path: &str| is_prose(path) || is_managed(&origin.folder, path) || path == COMMANDS_FILE;
+    Ok(repo.paths(commit)?.iter().all(|path| no_code(path)))
+}
+
+/// A file that no program is built from.
+pub fn is_prose(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    [".md", ".txt", ".rst", ".pdf", ".docx"].iter().any(|ending| name.ends_with(ending)) && !is_runner_setup(path)
+        || ["license", "licence", "readme", ".git"].iter().any(|start| name.starts_with(start))
+}

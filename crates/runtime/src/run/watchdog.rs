@@ -1,0 +1,96 @@
+//! Watching over a run until it ends, whatever else it is busy with: the clock, the battery, the disk and sleep.
+
+use std::time::{Duration, Instant};
+
+use sereno_domain::{Alarm, LogEvent};
+use sereno_execution::Cancel;
+use sereno_protocol::{ErrorCode, Failure, StopReason, Time, Wait};
+
+use super::close;
+use crate::context::RunContext;
+use crate::disposable::is_full;
+use crate::inbox;
+use crate::project::ProjectHandle;
+
+/// Timers stand still while the machine sleeps, so a run looks at the wall clock this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// How often it looks at the battery and the disk.
+const MACHINE_CHECK_INTERVAL: Duration = Duration::from_secs(5);
+/// The wall clock gaining this much on the timers means that the machine slept.
+const SLEEP_THRESHOLD: Duration = Duration::from_secs(60);
+const LOW_BATTERY_PERCENT: u8 = 10;
+const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
+
+pub fn keep(context: &RunContext, over: &Cancel) {
+    let (project, _awake) = (&*context.project, sereno_host::keep_awake("A run is going"));
+    let (mut wall, mut timer, mut next_round) = (Time::now(), Instant::now(), Instant::now());
+    loop {
+        let due = project.wait_for(Some(POLL_INTERVAL), |state| {
+            let alarm = state.next_alarm().filter(|(at, _)| *at <= Time::now()).map(|(_, alarm)| alarm);
+            let is_over = over.is_cancelled();
+            (is_over || alarm.is_some() || Instant::now() >= next_round).then_some((is_over, alarm))
+        });
+        if Time::now().since(wall) > timer.elapsed() + SLEEP_THRESHOLD {
+            project.record_even_unstored(LogEvent::Slept { from: wall });
+        }
+        (wall, timer) = (Time::now(), Instant::now());
+        match due {
+            (true, _) => return,
+            (_, Some(Alarm::Deadline)) => close(project, StopReason::Deadline, None),
+            (_, Some(Alarm::EndWait)) => {
+                project.record_even_unstored(LogEvent::RunWaits { wait: battery_wait(project) })
+            }
+            (_, Some(Alarm::Expire)) => inbox::expire(project),
+            (_, None) => {
+                next_round = timer + MACHINE_CHECK_INTERVAL;
+                check_machine(context);
+            }
+        }
+    }
+}
+
+fn check_machine(context: &RunContext) {
+    let project = &context.project;
+    let wait =
+        project.read(|state| state.live_run().filter(|run| run.stop_reason.is_none()).map(|run| run.wait.clone()));
+    match wait {
+        None => {}
+        Some(Some(wait)) => {
+            let low = battery_wait(project);
+            if wait.reason == LOW_BATTERY && low.is_none() || context.agents.has_available_agent(wait.until) {
+                project.record_even_unstored(LogEvent::RunWaits { wait: low });
+            }
+        }
+        Some(None) if stop_if_full(project) => {}
+        Some(None) => {
+            if let Some(wait) = battery_wait(project) {
+                project.record_even_unstored(LogEvent::RunWaits { wait: Some(wait) });
+                project.interrupt();
+            }
+        }
+    }
+}
+
+/// Nobody knows when the machine will be plugged in, so the wait is for as long as the run may last.
+fn battery_wait(project: &ProjectHandle) -> Option<Wait> {
+    sereno_host::battery().filter(|battery| battery.discharging && battery.percent <= LOW_BATTERY_PERCENT)?;
+    let until = project.read(|state| Some(state.live_run()?.limits.deadline)).filter(|until| *until > Time::now())?;
+    Some(Wait { until, reason: LOW_BATTERY.to_owned() })
+}
+
+/// True if a disk is full. A run that is going then closes.
+pub fn stop_if_full(project: &ProjectHandle) -> bool {
+    let Some(full) = disk_trouble(project) else { return false };
+    if project.read(|state| state.live_run().is_some()) {
+        close(project, StopReason::Interrupted, Some(full));
+    }
+    true
+}
+
+/// On a full disk everything fails, and no feature is to blame.
+pub fn disk_trouble(project: &ProjectHandle) -> Option<Failure> {
+    let machine = &project.app.machine;
+    let full = [&machine.data_dir, &project.root].into_iter().find(|at| is_full(at))?;
+    let failure = Failure::new(ErrorCode::Io, format!("the disk that holds {} is full", full.display()));
+    Some(failure.hint("free some space, then go on with `sereno run`"))
+}

@@ -1,0 +1,232 @@
+//! Work that passes no gate but the last: a task, a list of bugs, a loop, a requirement's gap.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use sereno_domain::{LogEvent, Origin, Owner, PlanState, Run};
+use sereno_plan::{Feature, Plan, headline};
+use sereno_protocol::{
+    Commands, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Mode, Proposal, Result, RunOptions, Scope,
+    Status, TaskRequest, Usd,
+};
+
+use crate::context::RunContext;
+use crate::planning::{self, drafts, planner};
+use crate::project::ProjectHandle;
+use crate::workspace::{Workspace, WorkspaceKind};
+use crate::{answers, run};
+
+const MOST_CHARS: usize = 200_000;
+
+/// Calls the planner only to tell bugs apart, or where nobody has said how the project is checked.
+pub fn propose(project: &Arc<ProjectHandle>, errand: TaskRequest) -> Result<Proposal> {
+    let text = usable_text(&errand)?;
+    let mut context = RunContext::open(project, &[])?;
+    if project.with_plan(is_over).unwrap_or(false) {
+        // The user's branch has all that the work branch has, and may have moved on.
+        context.origin = Origin { base: context.repo.current_branch()?, ..Origin::default() };
+    }
+    let agreed = project.with_plan(|plan| plan.commands().cloned()).ok().flatten();
+    let known = known_commands(&context, agreed.as_ref())?;
+    let is_bugs = matches!(errand, TaskRequest::Bugs { .. });
+    let (bugs, proposed) = match is_bugs || known.is_none() && !context.is_bare(&context.tip()?)? {
+        true => ask_planner(&context, text, is_bugs, known.as_ref())?,
+        false => Default::default(),
+    };
+    let commands = known.unwrap_or(proposed);
+    let (features, looping) = match errand {
+        TaskRequest::Bugs { .. } if bugs.is_empty() => {
+            return Err(Failure::new(ErrorCode::BadInput, "the planner found no bug in the text")
+                .hint("say what happens and what should, or ask for a change with `sereno task`"));
+        }
+        TaskRequest::Bugs { .. } => (bugs, None),
+        TaskRequest::Task { text } => {
+            (vec![Feature { name: headline(&text), description: text, ..Feature::default() }], None)
+        }
+        TaskRequest::Loop { .. } if commands.verify.is_empty() => {
+            return Err(Failure::new(ErrorCode::Settings, "a loop needs the project's own checks, and none is set")
+                .hint("set `verify` in sereno.toml; an unfinished plan must then be approved again"));
+        }
+        TaskRequest::Loop { brief } => (Vec::new(), Some(brief)),
+    };
+    Ok(Proposal {
+        features: numbered(project, features).iter().map(Feature::brief).collect(),
+        needs_confirmation: is_bugs || commands != agreed.unwrap_or_default(),
+        looping,
+        commands,
+    })
+}
+
+fn usable_text(errand: &TaskRequest) -> Result<&str> {
+    let refuse = |why: &str, hint: &str| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
+    let (TaskRequest::Task { text }
+    | TaskRequest::Bugs { text }
+    | TaskRequest::Loop { brief: LoopBrief { prompt: text, .. } }) = errand;
+    match errand {
+        _ if text.trim().is_empty() => refuse("the text is empty", "say what you want done"),
+        _ if text.chars().count() > MOST_CHARS => {
+            refuse("the text is over the limit of 200,000 characters", "split it, or start a plan with `sereno new`")
+        }
+        TaskRequest::Loop { brief } if brief.max_iterations == 0 => {
+            refuse("the loop has no iteration", "allow at least one")
+        }
+        TaskRequest::Loop { brief: LoopBrief { promise: Some(promise), .. } }
+            if promise.trim().contains('\n') || !promise.contains(char::is_alphanumeric) =>
+        {
+            refuse("the completion promise is not one line of words", "use a word such as DONE, or leave it out")
+        }
+        _ => Ok(text),
+    }
+}
+
+/// Those of the run or of an unfinished plan, else the repository's own as they are now, else those agreed before.
+fn known_commands(context: &RunContext, agreed: Option<&Commands>) -> Result<Option<Commands>> {
+    let is_binding = |plan: &PlanState| plan.approved.is_some() && !is_over(plan);
+    if context.project.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(is_binding)) {
+        return Ok(Some(agreed.cloned().unwrap_or_default()));
+    }
+    let own = drafts::inherited_commands(&context.project, &context.repo, &context.origin.base)?;
+    let hosts = agreed.map(|commands| commands.hosts.clone()).unwrap_or_default();
+    Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.filter(|agreed| !agreed.verify.is_empty()).cloned()))
+}
+
+fn ask_planner(
+    context: &RunContext,
+    text: &str,
+    is_bugs: bool,
+    known: Option<&Commands>,
+) -> Result<(Vec<Feature>, Commands)> {
+    let (project, slot) = (&context.project, context.project.slot());
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Work, Owner::Project, &project.app.closing)?;
+    let mut facts = planner::repository(context, known)?;
+    facts[if is_bugs { "bugs" } else { "task" }] = text.into();
+    let read = |result: &Value, _| {
+        let any = is_bugs && !result["features"].as_array().is_some_and(Vec::is_empty);
+        let bugs = if any { planner::read_features(result)?.features } else { Vec::new() };
+        let bugs = bugs.into_iter().map(|bug| Feature {
+            kind: Kind::Fix,
+            dependencies: Vec::new(),
+            requirements: Vec::new(),
+            ..bug
+        });
+        Ok((bugs.collect(), Commands { hosts: answers::texts(result.get("hosts")), ..planner::read_commands(result) }))
+    };
+    let request = planner::Request { template: "errand", what: "list of bugs", facts, open_web: false };
+    let (bugs, commands) = planner::ask(&workspace, request, read)?;
+    if !commands.verify.is_empty() {
+        return Ok((bugs, commands));
+    }
+    let files = context.repo.paths(&context.tip()?)?;
+    let usual = sereno_plan::usual_commands(&files);
+    Ok((bugs, Commands { setup: commands.setup.or(usual.setup), verify: usual.verify, ..commands }))
+}
+
+pub fn start(project: &Arc<ProjectHandle>, proposal: Proposal, options: &RunOptions) -> Result<()> {
+    if proposal.features.is_empty() && proposal.looping.is_none() {
+        return Err(Failure::new(ErrorCode::BadInput, "there is nothing to do").hint("keep at least one change"));
+    }
+    let _gates = project.gates.lock();
+    let going = project.read(|state| state.live_run().map(|run| run.limits.scope.clone()));
+    if going.is_none() || going == Some(Scope::Loop) || proposal.looping.is_some() {
+        planning::require_idle(project)?;
+    }
+    project
+        .read(|state| state.live_run().map_or(Ok(()), |run| require_within(run, options, proposal.features.len())))?;
+    // Whatever keeps a run from starting is found before the errand is added.
+    let context = RunContext::open(project, &run::ROLES)?;
+    let is_unfit = |plan: &PlanState| {
+        context.repo.current_branch().is_ok_and(|current| current != plan.origin.base)
+            || plan.approved.as_ref().is_some_and(|approved| approved.commands != proposal.commands)
+    };
+    if going.is_none() && project.with_plan(|plan| is_over(plan) && is_unfit(plan)).unwrap_or(true) {
+        planning::start_for_tasks(project)?;
+    }
+    if going.is_none() && project.with_plan(|plan| plan.approved.is_none())? {
+        project.record(LogEvent::CommandsConfirmed { commands: proposal.commands })?;
+    }
+    let scope = match proposal.looping {
+        Some(brief) => project.record(LogEvent::LoopStarted { brief }).map(|()| Scope::Loop)?,
+        None => Scope::Only { features: add(project, Plan::default().edited(proposal.features).features)? },
+    };
+    if going.is_some() { Ok(()) } else { run::start_within(project, options, &scope) }
+}
+
+/// A run has one set of limits, so an errand joins it only if those are as strict as the errand's own.
+fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()> {
+    let limits = &run.limits;
+    let left = Usd(limits.budget.0 - run.cost.usd.0);
+    let message = if options.supervised && limits.mode != Mode::Supervised {
+        "a run is going, and it does not ask before each command".to_owned()
+    } else if let Some(budget) = options.budget.filter(|budget| budget.0 < left.0) {
+        format!("a run is going, and it may spend {left} more, which is over your budget of {budget}")
+    } else if options.deadline.is_some_and(|deadline| deadline < limits.deadline) {
+        "a run is going, and it may go on past your stop time".to_owned()
+    } else if options.start_at.is_some() {
+        "a run is going, and it would not wait for your start time".to_owned()
+    } else if options.max_features.is_some_and(|most| (most as usize) < features)
+        || options.jobs.is_some_and(|jobs| jobs < limits.jobs)
+    {
+        "a run is going, and it would not keep to your number of features or jobs".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Failure::new(ErrorCode::WrongState, message)
+        .hint("nothing was added; leave that option out to join the run, or start this once the run has stopped"))
+}
+
+/// A bug that was not reproduced stays blocked for good, so a blocked errand keeps nothing open.
+fn is_over(plan: &PlanState) -> bool {
+    plan.gate().is_none()
+        && plan.open_in(&Scope::Plan).all(|open| plan.is_task(&open.id) && plan.status(open) == Status::Blocked)
+        && plan.landed().all(|(.., landing)| landing.accepted)
+}
+
+pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<FeatureId>> {
+    let _gates = project.gates.lock();
+    let results = project.with_plan(|plan| plan.validation().requirements)?;
+    let found = results.into_iter().find(|result| result.requirement.id.eq_ignore_ascii_case(requirement));
+    let hint = "`sereno validate` lists the requirements and their gaps";
+    let found = found.ok_or_else(|| {
+        Failure::new(ErrorCode::NotFound, format!("there is no requirement {requirement}")).hint(hint)
+    })?;
+    let (id, state) = (found.requirement.id, found.fulfilment);
+    if matches!(state, Fulfilment::Met | Fulfilment::Pending) {
+        return Err(
+            Failure::new(ErrorCode::WrongState, format!("{id} is {}, so it has no gap", state.label())).hint(hint)
+        );
+    }
+    let (landed, asked) = project.with_plan(|plan| {
+        // Simulated work holds its dependants back, and this feature is the way out of that.
+        let is_firm = |id: &&FeatureId| {
+            plan.landing(id).is_some() && plan.feature(id).is_some_and(|feature| !plan.holds_dependants(feature))
+        };
+        let landed = found.features.iter().filter(is_firm).cloned().collect();
+        (landed, plan.feature(&FeatureId(id.clone())).map(|feature| feature.description.clone()).unwrap_or_default())
+    })?;
+    // What an example holds is for no agent to see, and a gap names it only by number.
+    let description = format!("Meet {id} in full, for real. {asked}\n\nWhat it lacks today: {}", found.gaps.join(" "));
+    let name = format!("Close the gap in {id}");
+    add(
+        project,
+        vec![Feature { name, description, requirements: vec![id], dependencies: landed, ..Feature::default() }],
+    )
+}
+
+fn add(project: &ProjectHandle, features: Vec<Feature>) -> Result<Vec<FeatureId>> {
+    let features = numbered(project, features);
+    let ids = features.iter().map(|feature| feature.id.clone()).collect();
+    project.record(LogEvent::ErrandsAdded { features }).map(|()| ids)
+}
+
+/// All of `features` are of one sort.
+fn numbered(project: &ProjectHandle, mut features: Vec<Feature>) -> Vec<Feature> {
+    let stem = match features.first() {
+        Some(Feature { kind: Kind::Fix, .. }) => "fix",
+        Some(feature) if !feature.requirements.is_empty() => "gap",
+        _ => "task",
+    };
+    let free = |plan: &PlanState| plan.free_ids(stem).take(features.len()).collect::<Vec<_>>();
+    let ids = project.with_plan(free).unwrap_or_else(|_| free(&PlanState::default()));
+    features.iter_mut().zip(ids).for_each(|(feature, id)| feature.id = id);
+    features
+}

@@ -1,0 +1,166 @@
+//! One worktree in its sandbox: laying a tree in it, installing its dependencies, taking its snapshot.
+
+mod command;
+mod ignored_files;
+mod setup;
+mod snapshot;
+
+use std::path::PathBuf;
+
+use sereno_domain::Owner;
+use sereno_execution::{Cancel, Limits, Network, Sandbox, Scratch, package_hosts};
+use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_repo::Worktree;
+
+pub use command::{Invocation, Outcome};
+pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, encoded_forms, read_in_pieces, snapshot};
+
+use crate::context::RunContext;
+use crate::disposable::{SCRATCH_PREFIX, discard_worktree, holds_unsaved_work};
+use crate::project::Slot;
+
+/// In a worktree's folder. It says what `setup` last succeeded on there.
+pub const SETUP_STAMP: &str = "installed";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum WorkspaceKind {
+    /// Where agents work.
+    Work,
+    /// Where the executor checks. No agent enters it, or shares its package caches.
+    Check,
+}
+
+impl WorkspaceKind {
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Work => "work",
+            Self::Check => "check",
+        }
+    }
+}
+
+pub struct Workspace<'a> {
+    pub context: &'a RunContext,
+    pub worktree: Worktree,
+    pub owner: Owner,
+    pub slot: u32,
+    pub cancel: Cancel,
+    side: WorkspaceKind,
+    dir: PathBuf,
+    /// Not a folder of the user's, so it can be thrown away.
+    is_of_job: bool,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn open(
+        context: &'a RunContext,
+        slot: &Slot,
+        side: WorkspaceKind,
+        owner: Owner,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let dir = context.project.slot_dir(slot.number).join(side.folder());
+        let worktree = context.job_worktree(&dir).or_else(|failure| {
+            if side == WorkspaceKind::Work && holds_unsaved_work(&context.project, slot.number) {
+                return Err(failure);
+            }
+            tracing::warn!(%failure, "a worktree could not be opened, and is made anew");
+            discard_worktree(&dir).and_then(|()| context.job_worktree(&dir))
+        })?;
+        Ok(Self { context, worktree, owner, slot: slot.number, cancel: cancel.clone(), side, dir, is_of_job: true })
+    }
+
+    /// In a folder that belongs to no job.
+    pub fn at(
+        context: &'a RunContext,
+        dir: PathBuf,
+        side: WorkspaceKind,
+        owner: Owner,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        Ok(Self {
+            context,
+            worktree: context.repo.worktree(&dir)?,
+            owner,
+            slot: 0,
+            cancel: cancel.clone(),
+            side,
+            dir,
+            is_of_job: false,
+        })
+    }
+
+    /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
+    /// keeps only caches and what `setup` installed. A job's tree that cannot be cleaned is thrown away and made anew.
+    pub fn check_out(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+        match self.check_out_in_place(head, treeish) {
+            Err(failure) if self.is_of_job && failure.code != ErrorCode::NotFound => {
+                tracing::warn!(code = ?failure.code, "a worktree could not be cleaned, and is made anew");
+            }
+            checked_out => return checked_out,
+        }
+        let was_set_up = self.dir.join(SETUP_STAMP).metadata().is_ok_and(|stamp| stamp.len() > 0);
+        discard_worktree(&self.dir)?;
+        self.context.repo.worktree(&self.dir)?;
+        self.check_out_in_place(head, treeish).map_err(|failure| self.worktree.about_files(failure))?;
+        // The caller counts on the dependencies. Should `setup` fail now, so does what needs them.
+        if was_set_up { self.prepare(head, treeish).map(drop) } else { Ok(()) }
+    }
+
+    fn check_out_in_place(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+        let delivered =
+            (self.side == WorkspaceKind::Check).then(|| self.context.as_delivered(head, treeish)).transpose()?;
+        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree));
+        let ignored = self.worktree.reset(head, treeish)?;
+        if self.side == WorkspaceKind::Check {
+            self.clear_ignored(&ignored)?;
+        }
+        self.context.copies.iter().try_for_each(|(path, bytes)| self.worktree.put_file(path, bytes))
+    }
+
+    pub fn sandbox(&self) -> Sandbox {
+        let RunContext { project, repo, grants, commands, .. } = self.context;
+        let machine = &project.app.machine;
+        let answered = project.read(|state| state.permissions.hosts());
+        Sandbox {
+            tree: self.worktree.path().to_owned(),
+            read: [grants.read.clone(), self.worktree.readable()].concat(),
+            write: grants.write.clone(),
+            hide: vec![
+                machine.data_dir.clone(),
+                machine.config_dir.clone(),
+                project.root.clone(),
+                repo.git_dir().to_owned(),
+            ],
+            home: machine.home.clone(),
+            caches: self.caches(),
+            user_env: machine.env.clone(),
+            network: Network {
+                hosts: [commands.hosts.clone(), answered].concat(),
+                trusted_hosts: [grants.hosts.clone(), package_hosts(&machine.home, &machine.env)].concat(),
+                ports: grants.ports.clone(),
+                open_web: false,
+            },
+            bridge: project.app.binary.clone(),
+            unconfined: !self.context.sandboxed,
+            limits: Limits { memory: grants.memory, disk: grants.disk, processes: grants.processes },
+            disposable: self.side == WorkspaceKind::Check,
+        }
+    }
+
+    fn caches(&self) -> PathBuf {
+        self.context.project.dir.join("caches").join(self.side.folder())
+    }
+
+    /// An empty folder outside the tree, for one session.
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new(&self.dir, SCRATCH_PREFIX).or_fail(ErrorCode::Io, "make a scratch folder")
+    }
+}
+
+/// Whether `command` has `path` as one of its words.
+pub fn names(command: &str, path: &str) -> bool {
+    command
+        .split(|c: char| c.is_whitespace() || ";&|()<>\"'".contains(c))
+        .any(|word| word.trim_start_matches("./") == path)
+}

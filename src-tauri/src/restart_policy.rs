@@ -1,0 +1,80 @@
+//! Which runs go on after their executor died. One that the user paused, stopped or shut down never does.
+
+use std::time::Duration;
+
+use sereno_client::Client;
+use sereno_protocol::{
+    Command, ErrorCode, Failure, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time,
+};
+
+/// A run that keeps killing its executor is left for the user.
+const MOST_IN_A_WHILE: usize = 5;
+const A_WHILE: Duration = Duration::from_secs(600);
+
+/// What is known of the runs from before this connection.
+pub enum Before {
+    /// The app has just opened. A run that ended since was found open by a new executor.
+    Unseen { opened: Time },
+    /// These were going when the executor died.
+    Going(Vec<ProjectId>),
+}
+
+#[derive(Default)]
+pub struct RestartPolicy {
+    earlier: Vec<Time>,
+}
+
+impl RestartPolicy {
+    /// Gives the outcome for each run that should go on.
+    pub fn resume(&mut self, client: &Client, snapshot: &Snapshot, before: &Before) -> Vec<Result<Reply>> {
+        let now = Time::now();
+        let cut_short: Vec<ProjectId> = (snapshot.projects.iter().map(|project| &project.summary))
+            .filter(|summary| {
+                summary
+                    .run
+                    .as_ref()
+                    .is_some_and(|run| now < run.limits.deadline && was_cut_short(summary.id, run, before))
+            })
+            .map(|summary| summary.id)
+            .collect();
+        if cut_short.is_empty() {
+            return Vec::new();
+        }
+        if !self.admit(now) {
+            let failure = Failure::new(ErrorCode::Unreachable, "the executor keeps ending");
+            return vec![Err(failure.hint("see the diagnostics in Settings, then carry on from the board"))];
+        }
+        cut_short
+            .into_iter()
+            .map(|project| client.send(Command::Run { project, options: RunOptions::default() }))
+            .collect()
+    }
+
+    fn admit(&mut self, now: Time) -> bool {
+        self.earlier.retain(|then| then.plus(A_WHILE) > now);
+        self.earlier.push(now);
+        self.earlier.len() <= MOST_IN_A_WHILE
+    }
+}
+
+/// A run that was paused, or that met a full disk, is interrupted with a trouble.
+fn was_cut_short(project: ProjectId, run: &RunView, before: &Before) -> bool {
+    let was_going = match before {
+        Before::Going(projects) => projects.contains(&project),
+        Before::Unseen { opened } => run.ended >= Some(*opened),
+    };
+    was_going && run.stop_reason == Some(StopReason::Interrupted) && run.trouble.is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_executor_that_keeps_dying_is_given_up_on_for_a_while() {
+        let (mut restart_policy, now) = (RestartPolicy::default(), Time::now());
+        let admitted = (0..=MOST_IN_A_WHILE).take_while(|_| restart_policy.admit(now)).count();
+        assert_eq!(admitted, MOST_IN_A_WHILE);
+        assert!(restart_policy.admit(now.plus(A_WHILE)));
+    }
+}
