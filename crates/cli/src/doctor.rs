@@ -1,4 +1,4 @@
-//! `doctor`: trying all that a night needs.
+//! `doctor`: trying everything that a run needs.
 
 use std::process::ExitCode;
 
@@ -34,7 +34,7 @@ fn say_probe(probe: &Probe) -> Result<()> {
     probe.fix.iter().try_for_each(|fix| say(format_args!("      fix: {}", hanging(fix, 8))))
 }
 
-/// What the settings show, for where there is no repository to try anything in.
+/// Probes based on the settings alone, for use outside a repository.
 fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Probe> {
     let probe = |subject, health, summary, fix| Probe { subject, health, summary, fix, session: None };
     let mut probes = vec![match sandbox.unavailable {

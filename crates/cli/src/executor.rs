@@ -16,7 +16,7 @@ use crate::project::{ask, binary, client, endpoint};
 
 const LOGGED_DAYS: usize = 7;
 
-/// `detached` is how a client starts it: in a session of its own, which no closing terminal reaches.
+/// Clients start it `detached`: in a session of its own, so that closing a terminal does not end it.
 pub fn serve(detached: bool, linger: Duration) -> Result<()> {
     sereno_host::keep_one_heap();
     let (endpoint, binary) = (&endpoint()?, binary()?);
@@ -35,7 +35,7 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
     }
 }
 
-/// A report is needed most where the executor does not start.
+/// Falls back to a local report, since one is needed most when the executor does not start.
 pub fn diagnose() -> Result<()> {
     let alone =
         |failure| -> Result<_> { Ok(sereno_runtime::diagnose(&Machine::detect()?, &Keys::new(), Some(&failure))) };

@@ -10,7 +10,7 @@ use sereno_report::count;
 use crate::print::{self, one_line, say, tag, tags};
 
 pub fn inspect(file: &Path, json: bool, trial: bool) -> Result<()> {
-    // The PDF library panics on some files, which the reader then refuses in its own words.
+    // The PDF library panics on some files. The reader then reports an error of its own.
     std::panic::set_hook(Box::new(|panic| {
         print::note(format_args!("the reader stopped at: {}", panic.payload_as_str().unwrap_or("an unknown fault")));
     }));

@@ -1,4 +1,4 @@
-//! A feature in the user's own hands: `try`, `take-over` and `hand-back`.
+//! Checkouts of a feature for the user: `try`, `take-over` and `hand-back`.
 
 use std::io::{self, IsTerminal};
 use std::{env, process};

@@ -1,4 +1,4 @@
-//! The only way to the terminal. Nothing that passes can move the cursor, recolour or reorder text.
+//! All terminal output goes through here, so that no text can move the cursor, recolour or reorder the screen.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -9,7 +9,7 @@ use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result};
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
-/// A line of the result, on stdout. A reader that has left, as `head` does, is no failure.
+/// A line of the result, on stdout. A closed pipe, as with `head`, is not a failure.
 pub fn say(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{}", harmless(&text.to_string())) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
@@ -34,7 +34,7 @@ pub fn note(text: impl Display) {
     writeln!(io::stderr(), "{}", harmless(&text.to_string())).ok();
 }
 
-/// Whether the user says yes. None when stdin is no terminal, since nobody is there to ask.
+/// Whether the user says yes. None when stdin is not a terminal, since nobody is there to ask.
 pub fn confirm(question: &str) -> Result<Option<bool>> {
     if !io::stdin().is_terminal() {
         return Ok(None);
@@ -50,7 +50,7 @@ pub fn failure(failure: &Failure) {
     note(format_args!("error: {failure}"));
 }
 
-/// Spells out control characters and those that reorder text, the way JSON does, so JSON keeps its meaning.
+/// Escapes control and text-direction characters the way JSON does, so JSON keeps its meaning.
 pub fn harmless(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     let mut rest = text.chars().peekable();

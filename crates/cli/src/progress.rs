@@ -13,8 +13,8 @@ use crate::session::Reading;
 use crate::ticker::Ticker;
 use crate::{clock, log, questions, status};
 
-/// Reports changes since `project`'s view until `is_over`, and returns the project as it then stands.
-/// If the executor goes meanwhile, that is an error, and no other is started.
+/// Reports changes since `project`'s view until `is_over`, and returns the updated project. If the executor exits
+/// meanwhile, that is an error, and no other is started.
 pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectView) -> bool) -> Result<Project> {
     if is_over(&project.view) {
         return Ok(project);
@@ -59,7 +59,7 @@ impl Progress {
         let now = project.view.clone();
         let mut progress =
             Self { project, evidence: HashMap::new(), began: Time::now(), sessions: with_activity.then(HashMap::new) };
-        // Whoever joins is told what is under way and what waits for them.
+        // Clear these from the known view, so that work in progress and open questions are reported on joining.
         let known = &mut progress.project.view;
         known.summary.questions.clear();
         for feature in known.features.iter_mut().filter(|feature| feature.status == Status::InProgress) {

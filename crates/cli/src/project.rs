@@ -63,7 +63,7 @@ impl Project {
         Ok(Self { client, id: view.summary.id, view })
     }
 
-    /// The project as a command that replies with it has left it.
+    /// Sends a command that replies with the project, and returns the updated project.
     pub fn after(&self, command: Command) -> Result<Self> {
         Self::from_reply(self.client.clone(), command)
     }

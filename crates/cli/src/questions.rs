@@ -1,4 +1,4 @@
-//! What waits for the user's word, permissions and agents' questions: `answer` and `grants`.
+//! `answer` and `grants`: permission requests and agents' questions that wait for the user.
 
 use serde_json::json;
 use sereno_protocol::{Action, Answer, Command, FeatureView, Permission, ProjectView, Question, QuestionId, Result};
@@ -41,7 +41,7 @@ pub fn decide(project: &Project, id: &str, answer: Option<String>) -> Result<()>
     say(format_args!("Every later agent is told your answer.\n{next}"))
 }
 
-/// With the whole action, since that is what an answer is bound to.
+/// Includes the whole action, since an answer applies to exactly that action.
 pub fn describe(question: &Question) -> String {
     let asker = question.feature.as_ref().map_or_else(|| "the project's set-up".to_owned(), tag);
     let mut text = format!("Question {} from {asker}: {}\n", question.id, one_line(&question.why));

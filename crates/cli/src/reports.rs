@@ -18,7 +18,7 @@ pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
     }
     let path =
         Path::new(&project.view.summary.root).join(if whole { "HARNESS_REPORT.md" } else { "overnight_report.md" });
-    // Made anew, so that a link of that name in the repository cannot point the write elsewhere.
+    // Removed and recreated, so that a link of that name in the repository cannot redirect the write.
     match fs::remove_file(&path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
         _ => File::create_new(&path).and_then(|mut file| file.write_all(harmless(&report).as_bytes())),

@@ -42,7 +42,7 @@ pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
     moved(&brought, &sentence, output)
 }
 
-/// Names the features that have left the work branch since `before`, other than the one that was `asked` to.
+/// Names the features that have left the work branch since `before`, except `asked`, which the user removed.
 pub fn note_departures(before: &Project, asked: Option<&FeatureId>) -> Result<()> {
     let now = before.refreshed()?.view.features;
     let was_landed = |id: &FeatureId| before.feature(&id.0).is_ok_and(|feature| feature.commit.is_some());

@@ -36,11 +36,11 @@ pub fn run(project: &Project, args: &RunArgs, only: &[String], json: bool) -> Re
     Ok(if went_through(&ended) { ExitCode::SUCCESS } else { ExitCode::from(WORK_LEFT) })
 }
 
-/// Announces a run's terms, and shows its progress until it has stopped or is paused.
+/// Prints a run's limits and billing, and shows its progress until it has stopped or is paused.
 pub fn wait(project: Project, verbose: bool) -> Result<Project> {
     if let Some(run) = project.view.summary.run.as_ref().filter(|_| is_going(&project.view)) {
         note(limits(run));
-        // The run goes on with the settings that it has, even if the file cannot be read now.
+        // The run continues with the settings that it has, even if the file cannot be read now.
         terms(&project, run).unwrap_or_else(|failure| vec![failure.to_string()]).iter().for_each(note);
         note("Ctrl-C leaves it going; `sereno stop` stops it.");
     }
@@ -91,7 +91,7 @@ fn limits(run: &RunView) -> String {
     )
 }
 
-/// What the user should know before they leave.
+/// What the user should know before leaving the run unattended.
 fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     let (summary, mut lines) = (&project.view.summary, Vec::new());
     if run.limits.guided {

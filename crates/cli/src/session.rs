@@ -9,7 +9,7 @@ use sereno_protocol::{Activity, Command, Result, SessionId};
 use crate::print::one_line;
 use crate::project::ask;
 
-/// Output that has not ended its line by this length is passed on as it is.
+/// An unfinished line that exceeds this length is passed on as it is.
 const LONGEST_LINE: usize = 64 << 10;
 
 /// Each call passes on what has come since the last.

@@ -1,4 +1,4 @@
-//! `status`, and the words for where a feature or a run stands.
+//! `status`, and the wording for the state of a feature or a run.
 
 use std::time::Duration;
 
@@ -130,7 +130,7 @@ pub fn standing(feature: &FeatureView) -> String {
     }
 }
 
-/// How the run stands or why it ended, and what the user can do now.
+/// The run's state or why it ended, and what the user can do now.
 pub fn say_outcome(project: &Project) -> Result<()> {
     if let Some(run) = &project.view.summary.run {
         let reopened = project.view.features.iter().any(|feature| feature.status != Status::Completed);

@@ -1,4 +1,4 @@
-//! The line under the progress lines that says how a run stands. Only a terminal gets it.
+//! The live status line under the progress lines. It is drawn only on a terminal.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
@@ -19,7 +19,7 @@ const WRAP: &str = "\x1b[?7h";
 pub struct Ticker {
     /// What is drawn. None while nothing is.
     shown: Arc<Mutex<Option<ProjectView>>>,
-    /// The thread that keeps the countdown going ends with this.
+    /// Dropping this ends the thread that updates the countdown.
     ticking: Option<Sender<()>>,
 }
 
@@ -39,7 +39,7 @@ impl Ticker {
         Self { shown, ticking }
     }
 
-    /// Takes the line away, so that others can be printed.
+    /// Erases the line, so that others can be printed.
     pub fn hide(&self) {
         if lock(&self.shown).take().is_some() {
             put(ERASE);

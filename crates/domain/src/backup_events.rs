@@ -3,7 +3,7 @@
 use crate::{FeatureEvent, LogEvent, Project, Rewrite};
 
 impl Project {
-    /// The fewest facts from which the plan stands as it does now, with nothing built.
+    /// The shortest list of events that recreates the current plan, with nothing built.
     pub fn backup_events(&self) -> Vec<LogEvent> {
         let mut facts = Vec::from_iter(self.demo.then_some(LogEvent::MarkedAsDemo));
         let Some(plan) = &self.plan else { return facts };
@@ -32,7 +32,7 @@ impl Project {
         facts
     }
 
-    /// Whether `event`, which is yet to be applied, can change the essentials.
+    /// Whether `event`, which is not applied yet, can change the result of `backup_events`.
     pub fn changes_backup(&self, event: &LogEvent) -> bool {
         match event {
             LogEvent::Settled { .. } => {

@@ -1,4 +1,4 @@
-//! What decides whether a tree may reach the user's branch, and in which form.
+//! The state that decides whether a tree may reach the user's branch, and in which form.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +16,7 @@ pub struct Delivery {
     passes: Vec<Pass>,
     /// The latest for each feature.
     pub verified: BTreeMap<FeatureId, Verified>,
-    /// Sereno's files that the project refuses. Checks run without them, and they do not reach the user's branch.
+    /// Sereno's files that the project's checks or ignore rules refuse. Checks and the user's branch omit them.
     pub left_out: BTreeMap<OwnFiles, RefusedBy>,
     /// The features whose change the user has amended since Sereno last landed them.
     pub amended_by_hand: BTreeSet<FeatureId>,
@@ -30,11 +30,11 @@ pub struct Pass {
     pub commands: BTreeSet<String>,
 }
 
-/// A pass of `verify` on what a feature would land. Its tree lacks the held-out tests, which are not in git yet.
+/// A pass of `verify` on a feature's tree to land. That tree lacks the held-out tests, which are not in git yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verified {
     pub pass: Pass,
-    /// What `feature_list.json` and `PROGRESS.md` say in that tree of when, and in which run, it was completed.
+    /// The completion time and run number, as `feature_list.json` and `PROGRESS.md` give them in that tree.
     pub completed: (Time, u32),
 }
 

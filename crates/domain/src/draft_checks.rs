@@ -31,7 +31,7 @@ impl PlanState {
         list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
     }
 
-    /// The checks that cannot show a feature to be built, and any guess in the reading of an imported list.
+    /// Checks too weak to show that a feature is built, and any guess made while parsing an imported list.
     pub fn warnings(&self, list: &Plan) -> Vec<Failure> {
         let open = list.features.iter().filter(|f| f.kind.starts_red() && self.status(f) != Status::Completed);
         let warn = |feature: &Feature| {
@@ -46,7 +46,7 @@ impl PlanState {
         open.filter(|feature| feature.is_oversized()).map(|feature| feature.id.clone()).collect()
     }
 
-    /// The features that the edits since the last approval reach, through a requirement or in the plan.
+    /// The features affected by edits since the last approval, through a requirement or in the plan.
     pub fn affected(&self) -> Vec<FeatureId> {
         let added = self.draft.iter().filter(|_| self.approved.is_some()).flat_map(|draft| &draft.list.features);
         let added = added.filter(|feature| self.feature(&feature.id).is_none()).map(|feature| feature.id.clone());
@@ -62,7 +62,7 @@ impl PlanState {
         reached.map(|feature| feature.id.clone()).collect()
     }
 
-    /// The approved features of which the draft asks something else.
+    /// The approved features whose definition the draft changes.
     pub(crate) fn redefined(&self) -> Vec<FeatureId> {
         let essence = |f: &Feature| {
             let asked = if f.description.is_empty() { &f.name } else { &f.description };

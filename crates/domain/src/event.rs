@@ -1,4 +1,4 @@
-//! What the log holds. These types are a stored format: a change to them needs a migration.
+//! The events in a project's log. These types are a stored format: a change to them needs a migration.
 
 use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
@@ -50,12 +50,12 @@ pub enum LogEvent {
     PlanApproved {
         skeleton: Option<FeatureId>,
     },
-    /// An errand that repairs the project's checks, and that all other features wait for.
+    /// Adds a task that repairs the project's checks. All other features wait for it.
     MendAdded {
         feature: Box<Feature>,
     },
 
-    /// The user has seen these commands, which serve errands while no plan is approved.
+    /// The user has confirmed these commands. Tasks use them while no plan is approved.
     CommandsConfirmed {
         commands: Commands,
     },
@@ -98,11 +98,11 @@ pub enum LogEvent {
     RunWaits {
         wait: Option<Wait>,
     },
-    /// The wall clock leapt from `from` to now, as it does when the machine sleeps.
+    /// The wall clock jumped from `from` to now, as it does when the machine sleeps.
     Slept {
         from: Time,
     },
-    /// No more agents start. The run ends once its jobs have put their work away.
+    /// No more agents start. The run ends once its jobs have saved their work.
     RunClosing {
         reason: StopReason,
         trouble: Option<Failure>,
@@ -111,7 +111,7 @@ pub enum LogEvent {
         reason: StopReason,
         trouble: Option<Failure>,
     },
-    /// Every landed feature's check has run on the branch's tip; `regressed` fail there with no culprit to take off.
+    /// Every landed feature's check has run on the branch's tip; `regressed` fail there, with no culprit to drop.
     Swept {
         regressed: Vec<FeatureId>,
     },
@@ -174,7 +174,7 @@ pub enum LogEvent {
     Rewritten {
         rewrite: Rewrite,
     },
-    /// These features' commits were made again with the same trees, to bring a message up to date.
+    /// These features' commits were recreated with the same trees, to update a message.
     Reworded {
         commits: Vec<(FeatureId, Oid)>,
     },
@@ -194,7 +194,7 @@ pub enum LogEvent {
 pub struct Intent {
     pub branch: String,
     pub to: Oid,
-    /// What holds once the branch has moved.
+    /// The events to apply once the branch has moved.
     pub then: Vec<LogEvent>,
 }
 
@@ -235,9 +235,9 @@ pub enum Removal {
     TakenOver {
         folder: String,
     },
-    /// It needs a feature that left, or does not replay. It lands again once it merges and passes.
+    /// It depends on a removed feature, or could not be replayed. It lands again once it merges and passes.
     Displaced,
-    /// The user went back to before it, so it is built anew.
+    /// The user rewound to before it, so it is built from scratch.
     Rewound,
     FailedExample {
         setback: Feedback,

@@ -1,13 +1,13 @@
-//! The facts about one feature. Like all facts they are a stored format: a change to them needs a migration.
+//! The events of one feature. Like all events they are a stored format: a change to them needs a migration.
 
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{AgentQuestion, Evidence, FeatureId, Flag, ImplementerReport, Oid, Role, Size};
 
-/// One step of a feature, as the executor saw it end.
+/// The outcome of one step of a feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum FeatureEvent {
-    /// A job takes it up, or puts it down.
+    /// A job starts working on the feature (`Taken`), or stops (`Left`).
     Taken,
     Left,
     Began {
@@ -18,11 +18,11 @@ pub enum FeatureEvent {
         evidence: Box<Evidence>,
     },
 
-    /// An errand had no verification, and its tester named one.
+    /// A task had no verification, and its tester named one.
     Verifies {
         command: String,
     },
-    /// A task that no test can fail for, such as a change to the docs. It goes on as a chore.
+    /// A task that cannot have a failing test, such as a change to the docs. It continues as a chore.
     Untestable,
     Tested {
         locks: Locks,
@@ -47,7 +47,7 @@ pub enum FeatureEvent {
     Saved {
         tree: Oid,
     },
-    /// A session reached its limit. `notes` are the last things that it said.
+    /// A session reached its limit. `notes` are its last messages.
     RanOut {
         progressed: bool,
         what: String,
@@ -63,7 +63,7 @@ pub enum FeatureEvent {
     Admitted {
         account: ImplementerReport,
     },
-    /// A reviewer says that the code no longer bears these admissions out, or allows the changed set-up.
+    /// A reviewer says that these admissions no longer apply to the code, or allows the changed set-up.
     Resolved {
         admissions: Vec<u32>,
         allows_setup: bool,
@@ -74,9 +74,9 @@ pub enum FeatureEvent {
         scenarios: Vec<String>,
         notes: Option<String>,
     },
-    /// An errand had nothing to change, and leaves no commit.
+    /// A task had nothing to change, and leaves no commit.
     Unchanged,
-    /// `case` asks a tester for a ruling before the implementer goes on.
+    /// With `case`, a tester must give a ruling before the implementer continues.
     Failed {
         tree: Oid,
         setback: Feedback,
@@ -108,7 +108,7 @@ pub enum FeatureEvent {
         files: Vec<String>,
     },
 
-    /// Found in git after its record was lost. `result` is what its commit says.
+    /// Found in git after its record was lost. `result` comes from its commit message.
     Recovered {
         commit: Oid,
         size: Size,
@@ -116,7 +116,7 @@ pub enum FeatureEvent {
         result: String,
     },
 
-    /// An agent went on with an answer of its own. `asked` if it ended its session to ask first.
+    /// An agent continued on an assumption of its own. `asked` is true if it first ended its session to ask.
     Assumed {
         text: String,
         asked: bool,
@@ -156,14 +156,14 @@ pub enum FeatureEvent {
 /// The tests that the implementer cannot change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Locks {
-    /// The base with everything that testers did.
+    /// The base tree plus all changes by testers.
     pub tree: Oid,
     /// The files whose tests a tester changed.
     pub files: Vec<String>,
     /// Those of `files` that a tester added for its tests, and that are not named like tests.
     #[serde(default)]
     pub helpers: Vec<String>,
-    /// Other features' helpers that its tester has named as the product's own code.
+    /// Other features' helpers that this feature's tester has declared to be product code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub freed: Vec<String>,
     pub held_out: Option<HeldOut>,
@@ -174,7 +174,7 @@ pub struct Locks {
 pub struct HeldOut {
     pub files: Vec<String>,
     pub check: String,
-    /// Names their text in the vault.
+    /// The key of their text in the vault.
     pub digest: String,
 }
 
@@ -183,23 +183,23 @@ pub struct HeldOut {
 pub struct Red {
     /// A known runner reported, so it must report again when it passes.
     pub runner_known: bool,
-    /// It loads the feature's tests, so the tripwire must hold.
+    /// The check loads the feature's tests, so it must fail under the tripwire.
     pub loads_tests: bool,
-    /// The feature itself brings the runner, so red is seen when the work is checked.
+    /// The feature itself adds the test runner, so the red run waits until the work is checked.
     pub deferred: bool,
-    /// The tests pass already, and fail just before this feature.
+    /// The earlier feature that already makes the tests pass: they fail just before its commit.
     pub delivered_by: Option<FeatureId>,
     /// How many tests ran, and the names of those that failed.
     #[serde(default)]
     pub ran: u32,
     #[serde(default)]
     pub failed: Vec<String>,
-    /// Hosts that it was refused and said nothing of, as with telemetry. They must be refused when it passes too.
+    /// Hosts that were refused but are not in the output, such as telemetry. The passing run must be refused them too.
     #[serde(default)]
     pub refused: Vec<String>,
 }
 
-/// What a passed check leaves for the reviewers and the user.
+/// The results of a passed check, for the reviewers and the user.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Passed {
     pub flags: Vec<Flag>,
@@ -215,7 +215,7 @@ pub struct Passed {
 pub struct SetupDifference {
     pub command: String,
     pub files: Vec<String>,
-    /// What it printed with those files as they were.
+    /// Its output with the old versions of those files.
     pub output: String,
 }
 

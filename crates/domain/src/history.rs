@@ -16,7 +16,7 @@ impl Project {
         self.earlier_runs.iter().chain(&self.run)
     }
 
-    /// How long jobs have worked on each feature.
+    /// The total time that jobs have spent on each feature.
     pub fn time_worked(&self) -> BTreeMap<&FeatureId, Duration> {
         let mut worked = BTreeMap::new();
         for shift in self.runs().flat_map(|run| &run.shifts) {
@@ -25,7 +25,7 @@ impl Project {
         worked
     }
 
-    /// The mean of the features that were built here, times those that are left.
+    /// The mean time and cost of the features built here, times the number of features left.
     pub fn estimate(&self) -> Option<Estimate> {
         let plan = self.plan.as_ref()?;
         let listed = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
@@ -71,7 +71,7 @@ impl PlanState {
     }
 }
 
-/// What the user did, if `event` is their stepping in. Passing a gate is none.
+/// Describes `event` if it is an intervention by the user. Approving at a gate does not count.
 pub(crate) fn intervention(event: &LogEvent) -> Option<String> {
     Some(match event {
         LogEvent::RunPaused => "Paused the run".to_owned(),

@@ -1,4 +1,4 @@
-//! Which of the features that are built side by side lands first.
+//! Which of the features that are built in parallel lands first.
 
 use std::cmp::Reverse;
 
@@ -7,8 +7,8 @@ use sereno_protocol::FeatureId;
 use crate::Project;
 
 impl Project {
-    /// Whether landing `files` now would undo a conflict's resolution for a feature that has had more of them. That
-    /// one goes first, so that none pays for a new resolution again and again.
+    /// Whether landing `files` now would invalidate a conflict resolution of a feature that has had more conflicts.
+    /// That feature lands first, so that none has to resolve conflicts over and over.
     pub fn must_land_later(&self, id: &FeatureId, files: &[String]) -> bool {
         let Some((plan, own)) = self.plan.as_ref().and_then(|plan| Some((plan, plan.feature_states.get(id)?))) else {
             return false;

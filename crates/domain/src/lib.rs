@@ -1,5 +1,5 @@
-//! A project's state, folded from the facts in its log, and the decisions that follow from it: which
-//! gate stands, what runs next, when a limit is reached, what is proven. Performs no I/O, and is told the time.
+//! A project's state, folded from the events in its log, and the decisions that follow from it: which gate is pending,
+//! what runs next, when a limit is reached, what is proven. Performs no I/O and reads no clock.
 
 mod backup_events;
 mod delivery;

@@ -6,7 +6,7 @@ use sereno_protocol::{FeatureId, Kind, LoopBrief, StopReason};
 
 use crate::{FeatureEvent, PlanState};
 
-/// So many iterations in a row with no change and no new scenario end a loop.
+/// A loop ends after this many iterations in a row with no change and no new scenario.
 const MOST_IDLE: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Loop {
     /// The iteration that has neither landed nor ended.
     pub current: Option<FeatureId>,
     pub fulfilled: bool,
-    /// What the agents have tried, and what they left for those after them.
+    /// The scenarios that agents have tried, and their notes for later iterations.
     pub scenarios: Vec<String>,
     pub notes: Vec<String>,
     promised: bool,
@@ -39,7 +39,7 @@ impl Loop {
         }
     }
 
-    /// Why no further iteration begins.
+    /// The reason to start no further iteration, if there is one.
     pub(crate) fn ending(&self) -> Option<StopReason> {
         match self {
             Self { fulfilled: true, .. } => Some(StopReason::Done),
@@ -48,7 +48,7 @@ impl Loop {
         }
     }
 
-    /// The promise counts only once the iteration's checks have passed, or it has left a green tip alone.
+    /// The completion promise counts only if the iteration passed its checks, or left a passing branch unchanged.
     pub(crate) fn follow(&mut self, id: &FeatureId, advance: &FeatureEvent) {
         if self.current.as_ref() != Some(id) {
             return;
@@ -80,7 +80,7 @@ impl Loop {
 }
 
 impl PlanState {
-    /// The same prompt again goes on from the notes, and the unfinished iteration, of the loop before.
+    /// With the same prompt as the previous loop, it continues from that loop's notes and unfinished iteration.
     pub(crate) fn start_loop(&mut self, brief: LoopBrief) {
         let mut next = Loop::new(brief);
         match self.looping.take() {

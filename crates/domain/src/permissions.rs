@@ -58,7 +58,7 @@ impl Permissions {
     pub(crate) fn answer(&mut self, id: QuestionId, answer: Answer, only: Option<&[u32]>) {
         let Some(at) = self.open.iter().position(|question| question.id == id) else { return };
         for (position, permission) in (0..).zip(self.open.remove(at).permissions) {
-            // Another feature may wait on the same host, and the user has now spoken about it.
+            // The answer also applies to other features that wait on the same host.
             if matches!(permission, Permission::Host { .. }) {
                 self.open.iter_mut().for_each(|other| other.permissions.retain(|asked| *asked != permission));
             }
@@ -73,7 +73,7 @@ impl Permissions {
         self.open.retain(|question| !question.permissions.is_empty());
     }
 
-    /// The user has allowed `hosts` with the plan, which leaves nothing to ask about them.
+    /// Removes `hosts` from the open questions, since the user has allowed them with the plan.
     pub(crate) fn close_for(&mut self, hosts: &[String]) {
         let is_allowed = |asked: &Permission| matches!(asked, Permission::Host { host } if hosts.contains(host));
         self.open.iter_mut().for_each(|question| question.permissions.retain(|asked| !is_allowed(asked)));

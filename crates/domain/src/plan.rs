@@ -1,4 +1,4 @@
-//! A plan: its documents, its gates and the tracks of its features.
+//! A plan: its documents, its gates and the states of its features.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,7 +27,7 @@ pub struct Origin {
     pub imported: Option<(String, Vec<u8>)>,
 }
 
-/// What stands at the plan gate.
+/// What the user approves at the plan gate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub list: Plan,
@@ -40,7 +40,7 @@ pub struct Draft {
 pub struct Spec {
     pub text: String,
     pub requirements: Vec<Requirement>,
-    /// When this very text was approved, and its hash.
+    /// When this exact text was approved, and its hash.
     pub approval: Option<(Time, String)>,
 }
 
@@ -76,7 +76,7 @@ pub struct PlanState {
     /// What runs work from.
     pub approved: Option<Draft>,
     pub approved_at: Option<Time>,
-    /// What errands work with while no plan is approved.
+    /// The commands that tasks use while no plan is approved.
     pub confirmed: Option<Commands>,
     pub looping: Option<Loop>,
     /// The features that the last change of the spec affects, until the plan is approved again.
@@ -99,7 +99,7 @@ pub struct PlanState {
     pub delivery: Delivery,
     pub(crate) undo: Option<Undo>,
     pub(crate) examples_added: u32,
-    /// The approved list, then the errands.
+    /// The approved list, then the tasks.
     features: Vec<Feature>,
     positions: BTreeMap<FeatureId, usize>,
 }
@@ -128,12 +128,12 @@ impl PlanState {
         self.draft.as_ref().or(self.approved.as_ref())
     }
 
-    /// The approved features in the plan's order, then the errands.
+    /// The approved features in the plan's order, then the tasks.
     pub fn features(&self) -> &[Feature] {
         &self.features
     }
 
-    /// Tasks, fixes, gaps and iterations. They are in no list, and pass no gate but the last.
+    /// Tasks, fixes, gap features and loop iterations. They are in no list, and pass only the last gate.
     pub fn tasks(&self) -> &[Feature] {
         &self.features[self.listed()..]
     }
@@ -218,7 +218,7 @@ impl PlanState {
         self.features().iter().filter(move |feature| covers(feature, requirement))
     }
 
-    /// The user's examples for `feature` that have not run since it landed, or cannot have because it has yet to.
+    /// The user's examples for `feature` that have not run since it landed; all of them if it has not landed.
     pub fn examples_not_run<'a>(&'a self, feature: &'a Feature) -> impl Iterator<Item = &'a AttachedExample> {
         let has_landed = self.landing(&feature.id).is_some();
         (self.examples.iter())
@@ -242,7 +242,7 @@ impl PlanState {
         }
         self.spec.iter_mut().for_each(|spec| spec.approval = Some((at, hash.to_owned())));
         self.approved_spec = self.spec.clone();
-        // The plan was approved for another spec, so it is looked at again.
+        // The plan was approved for another spec, so it needs approval again.
         self.draft = self.shown().cloned();
     }
 
@@ -336,7 +336,7 @@ impl PlanState {
         }
     }
 
-    /// Puts the tracks back as they were, keeping the record of what was seen and spent since.
+    /// Restores the features' states, keeping the evidence, sessions and cost recorded since.
     pub(crate) fn undo(&mut self) {
         for (id, before) in self.undo.take().into_iter().flat_map(|undo| undo.feature_states) {
             if let Some(feature_state) = self.feature_states.get_mut(&id) {

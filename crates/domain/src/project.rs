@@ -1,4 +1,4 @@
-//! Everything known about one repository, and how each fact changes it.
+//! Everything known about one repository, and how each event changes it.
 
 use std::collections::BTreeMap;
 

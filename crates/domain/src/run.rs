@@ -16,21 +16,21 @@ pub struct Run {
     pub landed: Vec<FeatureId>,
     pub paused: bool,
     pub wait: Option<Wait>,
-    /// Set from the moment that it begins to close.
+    /// Set as soon as the run begins to close.
     pub stop_reason: Option<StopReason>,
     pub trouble: Option<Failure>,
     pub ended: Option<Time>,
     pub agent_failures_in_a_row: u32,
-    /// A shift that is going ends at its feature's latest step, so that a crash does not stretch it.
+    /// An open interval ends at its feature's latest event, so that a crash does not stretch it.
     pub shifts: Vec<WorkInterval>,
     pub lulls: Vec<IdlePeriod>,
-    /// The positions of the shifts that are going.
+    /// The indices of the open intervals in `shifts`.
     pub(crate) going: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
     pub(crate) past_deadline: bool,
 }
 
-/// The limit that a model call would pass.
+/// The limit that a model call would exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BudgetLimit {
     MonthlyBudget,
@@ -40,7 +40,7 @@ pub enum BudgetLimit {
 }
 
 impl Run {
-    /// So many blocked features with no landing between them point to a cause that they share.
+    /// This many blocked features with no landing between them suggest a common cause.
     pub const MOST_BLOCKED_IN_A_ROW: u32 = 5;
 
     pub(crate) fn new(number: u32, started: Time, limits: RunLimits) -> Self {
@@ -73,7 +73,7 @@ impl Run {
         }
     }
 
-    /// An interrupted run goes on within its first limits, so that a restart resets none.
+    /// An interrupted run resumes with its original limits, so that a restart does not reset them.
     pub fn can_resume(&self, now: Time) -> bool {
         self.stop_reason == Some(StopReason::Interrupted) && now < self.limits.deadline
     }
@@ -82,13 +82,13 @@ impl Run {
         self.blocked_in_a_row >= Self::MOST_BLOCKED_IN_A_ROW
     }
 
-    /// A run that stopped for want of the user goes on within its limits once they have answered.
+    /// A run that stopped because it needs the user resumes, with the same limits, once they have answered.
     pub fn awaits_answer(&self, now: Time) -> bool {
         let for_user = matches!(self.stop_reason, Some(StopReason::Blocked | StopReason::Baseline));
         for_user && now < self.limits.deadline
     }
 
-    /// With no end for those that are going.
+    /// The work intervals, with `to` unset in those that are still open.
     pub fn intervals_so_far(&self) -> Vec<WorkInterval> {
         let mut shifts = self.shifts.clone();
         self.going.iter().for_each(|at| shifts[*at].to = None);
@@ -118,7 +118,7 @@ impl Run {
         }
     }
 
-    /// Ends the lull that is going, and begins one for `reason`, unless they are the same.
+    /// Ends the current idle period and begins one for `reason`, unless the reason is unchanged.
     pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<&str>) {
         match self.lulls.iter_mut().rfind(|set_idle_reason| set_idle_reason.to.is_none()) {
             Some(going) if Some(going.reason.as_str()) == reason => return,
@@ -128,7 +128,7 @@ impl Run {
         self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.to_owned(), from: at, to: None }));
     }
 
-    /// Whether `feature_state` may start a call that costs `at_most`, while other jobs' calls may cost `reserved`.
+    /// The limit that forbids a call costing up to `at_most`, if any, while other jobs' calls may cost `reserved`.
     pub fn limit_reached(
         &self,
         feature_state: &FeatureState,
@@ -136,7 +136,7 @@ impl Run {
         reserved: Cost,
         token_cap: u64,
     ) -> Option<BudgetLimit> {
-        // A spent limit also refuses a call of unknown cost, whose `at_most` is zero.
+        // A budget that is used up also refuses a call of unknown cost, whose `at_most` is zero.
         let passes = |spent: f64, more: f64, limit: f64| spent >= limit || spent + more > limit;
         if passes(self.cost.usd.0, at_most.usd.0 + reserved.usd.0, self.limits.budget.0) {
             Some(BudgetLimit::RunBudget)

@@ -18,7 +18,7 @@ pub enum Move {
     Stop(StopReason),
 }
 
-/// What the passing of time does to a run.
+/// An event that a run's timer triggers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alarm {
     /// A question has waited too long.
@@ -28,7 +28,7 @@ pub enum Alarm {
 }
 
 impl Project {
-    /// The earliest thing that will happen by the clock.
+    /// The alarm that is due first, and when.
     pub fn next_alarm(&self) -> Option<(Time, Alarm)> {
         let run = self.live_run()?;
         let questions = self.permissions.open.iter().map(|question| (question.expires, Alarm::Expire));
@@ -59,7 +59,7 @@ impl Project {
         let collides =
             |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
         let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
-        // An errand that an earlier run could not do keeps no later one from being done.
+        // A task that was blocked in an earlier run does not keep this run from ending as done.
         let given_up = |feature: &Feature| {
             plan.is_task(&feature.id)
                 && plan.status(feature) == Status::Blocked
@@ -91,9 +91,9 @@ impl PlanState {
         feature.dependencies.iter().chain(foundation).filter(unmet).cloned().collect()
     }
 
-    /// The pending features that may start: errands first, then the list in its order.
+    /// The pending features that may start: tasks first, then the list in its order.
     fn ready(&self, scope: &Scope) -> impl Iterator<Item = &Feature> {
-        // A list with no dependencies has only its order, so it goes one at a time, past blocked ones.
+        // A list with no dependencies has only its order, so it is built one at a time, skipping blocked features.
         let in_order = self.approved.as_ref().is_some_and(|approved| approved.list.ordered);
         let free = self.open_in(scope).filter(|feature| match self.status(feature) {
             Status::Pending => self.waits_for(feature).is_empty(),
@@ -145,7 +145,7 @@ fn finish(plan: &PlanState, reason: StopReason) -> Move {
     if plan.swept || at_once { Move::Stop(reason) } else { Move::Sweep }
 }
 
-/// Whether two features' `files` globs may name one file, judged by what stands before any wildcard.
+/// Whether two features' `files` globs may match the same file, judged by the prefix before any wildcard.
 fn overlap(one: &Feature, other: &Feature) -> bool {
     fn stem(glob: &str) -> &str {
         glob.trim_start_matches("./").trim_start_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default()

@@ -1,4 +1,4 @@
-//! Each requirement against the evidence of the features that cover it.
+//! Judges each requirement by the evidence of the features that cover it.
 
 use sereno_plan::Feature;
 use sereno_protocol::{FlagKind, Fulfilment, Requirement, RequirementResult, Status, TargetResult, Validation};
@@ -6,7 +6,7 @@ use sereno_protocol::{FlagKind, Fulfilment, Requirement, RequirementResult, Stat
 use crate::PlanState;
 
 impl PlanState {
-    /// In a plan with no spec, each feature stands for a requirement.
+    /// In a plan with no spec, each feature counts as a requirement.
     pub fn validation(&self) -> Validation {
         let requirements = match self.approved_spec.as_ref().filter(|spec| !spec.requirements.is_empty()) {
             Some(spec) => spec.requirements.clone(),
@@ -30,7 +30,7 @@ impl PlanState {
 
     fn judge(&self, requirement: Requirement) -> RequirementResult {
         let covering: Vec<_> = self.covering(&requirement.id).collect();
-        // A feature that closes a gap was asked for all that the ones before it lacked.
+        // A feature that closes a gap had to supply all that earlier ones lacked, so those no longer count.
         let speaking = &covering[covering.iter().rposition(|feature| self.closes_gap(feature)).unwrap_or(0)..];
         let mut gaps: Vec<_> = speaking.iter().flat_map(|feature| self.shortcomings(feature)).collect();
         if speaking.iter().any(|feature| self.is_proven(feature)) {

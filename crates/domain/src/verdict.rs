@@ -7,7 +7,7 @@ use crate::plan::covers;
 use crate::{FeatureState, PlanState, SetupDifference};
 
 impl PlanState {
-    /// What the user should know before accepting `feature`, the heaviest first.
+    /// What the user should know before accepting `feature`, most serious first.
     pub fn flags(&self, feature: &Feature, feature_state: &FeatureState) -> Vec<Flag> {
         let mut flags = feature_state.passed.flags.clone();
         let mut flag = |kind, text: String| flags.push(Flag { kind, text });
@@ -52,7 +52,7 @@ impl PlanState {
         flags
     }
 
-    /// Whether nothing stands against the proof of a feature that has passed its check and its reviews.
+    /// Whether no flag denies the proof of a feature that has passed its check and its reviews.
     pub fn proves(&self, feature: &Feature, feature_state: &FeatureState) -> bool {
         !self.flags(feature, feature_state).iter().any(|flag| flag.kind.denies_proof())
     }
@@ -63,7 +63,7 @@ impl PlanState {
             .is_some_and(|feature_state| feature_state.landing.is_some() && self.proves(feature, feature_state))
     }
 
-    /// Simulation that the spec did not allow is nothing to build on until the user says so.
+    /// Whether its dependants wait for the user, because it simulates something that the spec did not allow.
     pub fn holds_dependants(&self, feature: &Feature) -> bool {
         self.feature_states.get(&feature.id).is_some_and(|feature_state| {
             feature_state.landing.as_ref().is_some_and(|landing| !landing.accepted)
@@ -75,7 +75,7 @@ impl PlanState {
 }
 
 impl FeatureState {
-    /// The evidence that the work, as it is now, rests on: the latest of each kind and command.
+    /// The evidence that applies to the current work: the latest of each kind and command.
     pub fn proof(&self) -> Vec<&Evidence> {
         use EvidenceKind::{Merge, Red, Review, Ruling, Screenshot, Security, Setup, Tests};
         let tree = self.work.as_ref().map(|work| &work.tree);

@@ -1,4 +1,4 @@
-//! Why a failing check is no real red.
+//! Why a failing check does not count as red.
 
 use crate::paths::{is_conventional, same_file};
 use crate::report::Report;
@@ -14,7 +14,7 @@ pub enum Absent {
     NoTests,
 }
 
-/// A test that cannot import or start the code under test is real red, and gives `None`.
+/// A test that cannot import or start the code under test counts as red, and gives `None`.
 pub fn absent(command: &str, exit: i32, output: &str) -> Option<Absent> {
     let report = Report::read(output, &[]);
     // A test that failed may quote any of the messages below.
@@ -128,7 +128,7 @@ fn finds_no_tests(output: &str) -> bool {
     (said.is_match(output) && !is_load_error) || output.split("\nERROR: ").skip(1).any(is_missing_test_module)
 }
 
-/// unittest words a missing test module like a failed import inside one, but has no frame of the project to show.
+/// unittest reports a missing test module like a failed import inside one, but with no stack frame in the project.
 fn is_missing_test_module(error: &str) -> bool {
     let mut frames = error.lines().filter(|line| line.starts_with("  File \""));
     error.lines().next().is_some_and(|heading| heading.contains("(unittest.loader._FailedTest"))

@@ -6,14 +6,14 @@ use crate::paths::Language;
 
 pub(crate) const CANARY: &str = "sereno_canary";
 
-/// Whether the line is of code that reaches for a runner or its assertions.
+/// Whether the line is code that refers to a test runner or its assertions.
 pub fn may_tamper(line: &Added) -> bool {
     matches!(Language::of(line.path), Language::Python | Language::JavaScript)
         && re!(r"(?i)unittest|pytest|jest|vitest|node:test|assert|\bexpect\b").is_match(line.text)
 }
 
-/// The file with one false test more for each kind of assertion that it uses. `None` for languages in which code
-/// cannot replace an assertion while it runs.
+/// The file plus one test that must fail for each kind of assertion that it uses. `None` for languages in which code
+/// cannot replace an assertion at run time.
 pub fn with_canaries(path: &str, source: &str) -> Option<String> {
     let canaries = match Language::of(path) {
         _ if declared_tests(path, source).is_empty() => return None,

@@ -1,10 +1,10 @@
-//! The files that a tool, as opposed to a failing test, finds fault with.
+//! The files that a tool, as opposed to a failing test, reports errors in.
 
 use crate::paths::same_file;
 use crate::text::first_group;
 
-/// The files among `files` that a linter, a type checker, a formatter or a parser complains of, or whose snapshots
-/// are obsolete. A name that the code under test does not define yet is no complaint of the test that uses it.
+/// The files among `files` that a linter, a type checker, a formatter or a parser complains of, or whose snapshots are
+/// obsolete. A test that uses a name which the code under test does not define yet is not counted.
 pub fn complaints(output: &str, files: &[String]) -> Vec<String> {
     // node:test passes on what a file printed as TAP comments, and pytest marks an exception's lines with E.
     let lines: Vec<&str> = (output.lines().map(str::trim_end))

@@ -22,10 +22,10 @@ pub fn first_error(output: &str) -> Option<String> {
     Some(single_spaced(line).chars().take(LONGEST_CAUSE).collect())
 }
 
-/// Whether something outside the tests ended them. A crash, such as SIGSEGV or SIGABRT, is their own failure.
-/// A test that failed by name may have killed a program of its own, and quote that.
+/// Whether the tests were killed from outside. A crash, such as SIGSEGV or SIGABRT, is their own failure. If a named
+/// test failed, the output is ignored: that test may have killed a child of its own and printed so.
 pub fn was_killed(exit: i32, output: &str, has_failed_test: bool) -> bool {
-    // 128 and SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGXCPU or SIGXFSZ.
+    // 128 plus SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGXCPU or SIGXFSZ.
     let is_signal = matches!(exit, 129 | 130 | 137 | 143 | 152 | 153);
     let passed_on = re!(
         r"(?m)\bsignal[:=] ?(?:\d+, )?'?(?:SIG(?:KILL|TERM)|killed|terminated)\b|\] (?:Killed|Terminated|Error 1(?:37|43))\r?$",
@@ -34,7 +34,7 @@ pub fn was_killed(exit: i32, output: &str, has_failed_test: bool) -> bool {
     is_signal || !has_failed_test && passed_on.is_match(output)
 }
 
-/// Whether the output speaks of a connection that the sandbox refused.
+/// Whether the output mentions a connection that the sandbox refused.
 pub fn shows_refusal(output: &str, hosts: &[String]) -> bool {
     let name = |host: &str| host.split(':').next().unwrap_or(host).to_owned();
     hosts.iter().any(|host| output.contains(&name(host)))
@@ -58,7 +58,7 @@ pub fn unloadable_helper(output: &str, files: &[(String, String)], tests: &TestP
     let unparsable = first_group(broken, output)
         .filter(|_| !has_failed_test)
         .and_then(|named| files.iter().find(|(path, _)| same_file(path, named)))
-        // Around Rust's inline tests lies the product's code.
+        // A Rust file with inline tests also holds product code, so its error may not be the tester's.
         .filter(|(path, _)| Language::of(path) != Language::Rust || tests.is_test(path));
     if let Some((path, _)) = unparsable {
         return Some(path.clone());

@@ -8,9 +8,9 @@ use crate::paths::{Language, extension, file_name, is_generated, without_extensi
 use crate::setup::is_check_setup;
 use crate::tokens::{Kind, Tokens};
 
-/// Whether a file that a tester has added outside the tests serves them. What the implementer must be able to
-/// change does not: a stub, a manifest, a tool's settings or output, and Rust source around its own tests.
-/// `tests` is the source of the tester's tests.
+/// Whether a file that a tester has added outside the tests is a test helper. Files that the implementer must be able
+/// to change are not: a stub, a manifest, a tool's settings or output, and Rust source with inline tests. `tests` is
+/// the source of the tester's tests.
 pub fn is_helper(path: &str, text: &str, tests: &str) -> bool {
     let is_the_projects = re!(r"^(\.git\w+|\.\w+ignore|(README|AGENTS|CLAUDE)(\.\w+)?)$").is_match(file_name(path));
     let holds_tests = Language::of(path) == Language::Rust && !declared_tests(path, text).is_empty();
@@ -44,7 +44,7 @@ fn is_stub(path: &str, text: &str, tests: &str) -> bool {
         let exports_nothing = re!(r#"^("";?)?(module\.exports=|exportdefault)\{\};?$"#);
         return exports_nothing.is_match(&tokens.code(0..tokens.all.len())) || !holds_value(&tokens);
     }
-    // A class whose methods are yet to be written may already keep what it is given.
+    // A class whose methods are stubs may already have a constructor that stores its arguments.
     let is_unfinished = bodies.iter().any(|body| says_unfinished(&tokens, body));
     if !is_unfinished && holds_data_for(&tokens, &bodies, tests) {
         return false;
@@ -52,7 +52,7 @@ fn is_stub(path: &str, text: &str, tests: &str) -> bool {
     bodies.into_iter().all(|body| is_unfinished && is_constructor(&tokens, &body) || does_nothing(&tokens, body))
 }
 
-/// Whether the tests name a constant of the file, as they do with sample data that lies beside an empty `reset`.
+/// Whether the tests use a constant of the file, such as sample data next to an empty `reset`.
 fn holds_data_for(tokens: &Tokens, bodies: &[Range<usize>], tests: &str) -> bool {
     let is_data = |at: usize| {
         let (value, is_group) = (at + 1..tokens.next(at + 1), matches!(tokens.text(at + 1), "[" | "{" | "("));

@@ -1,4 +1,4 @@
-//! What would give held-out tests away.
+//! Detects values and files that would leak held-out tests.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use crate::paths::{file_name, without_extension};
 
-/// The numbers and strings that held-out tests hold, and nothing that the implementer can read.
+/// The numbers and strings that are in held-out tests and in nothing that the implementer can read.
 pub struct HiddenValues(BTreeSet<String>);
 
 impl HiddenValues {
@@ -35,7 +35,7 @@ fn number() -> Rc<Regex> {
     re!(r"\b\d+(\.\d+)?\b")
 }
 
-/// Recognises what tools make of held-out files: byte-code, binaries, lists of failures, logs and copies.
+/// Recognises files derived from held-out files: byte-code, binaries, lists of failures, logs and copies.
 pub struct Traces(Vec<String>);
 
 impl Traces {
@@ -55,7 +55,7 @@ impl Traces {
         })
     }
 
-    /// Compilers and runners write down the path of the file that they read.
+    /// Compilers and runners record the path of the file that they read.
     pub fn in_content(&self, bytes: &[u8]) -> bool {
         self.0.iter().any(|held| memchr::memmem::find(bytes, held.as_bytes()).is_some())
     }

@@ -16,8 +16,8 @@ pub fn differ(before: &str, after: &str) -> bool {
     Parts::of(before) != Parts::of(after)
 }
 
-/// Whether every locked test and helper is still there and enabled, formatting and comments aside. Added tests,
-/// helpers and imports are fine, unless they take over a name that the locked tests use.
+/// Whether every locked test and helper is still there and enabled, formatting and comments aside. Added tests, helpers
+/// and imports are fine, unless they shadow a name that the locked tests use.
 pub fn intact(locked: &str, current: &str) -> bool {
     let (old, new) = (Parts::of(locked), Parts::of(current));
     // A name is seen in its own module and, through `use super::*`, in those inside it.
@@ -63,8 +63,8 @@ pub fn transplant(from: &str, onto: &str) -> String {
     result + &onto[copied..]
 }
 
-/// `onto` with those of `from`'s `mod name;` lines that it lacks and that lead to one of `files`. `path` is where
-/// both stand. Without them, tests in a new source file would be compiled by nothing, and red could not be seen.
+/// `onto` plus those of `from`'s `mod name;` lines that it lacks and that lead to one of `files`. Both are versions of
+/// `path`. Without those lines, tests in a new source file would not be compiled, and red could not be seen.
 pub fn declare_modules(path: &str, from: &str, onto: &str, files: &[String]) -> String {
     let (donor, host) = (Tokens::new(from, Language::Rust), Tokens::new(onto, Language::Rust));
     let own = items::parse(&host);
@@ -80,7 +80,7 @@ pub fn declare_modules(path: &str, from: &str, onto: &str, files: &[String]) -> 
     result
 }
 
-/// Adds the edits that give `own`, the items of a block of `host` that closes at byte `end`, the tests of `given`.
+/// Adds the edits that put the tests of `given` into `own`, the items of a block of `host` that ends at byte `end`.
 fn graft(
     donor: &Tokens,
     given: &[Item],
@@ -162,7 +162,7 @@ struct Part<'a> {
     name: &'a str,
     tokens: Vec<&'a str>,
     is_test: bool,
-    /// An inner `cfg`, which switches off all that is beside it.
+    /// An inner `cfg` attribute, which can disable everything in its module.
     is_gate: bool,
 }
 

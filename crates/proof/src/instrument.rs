@@ -22,7 +22,7 @@ pub fn instrument(command: &str, scratch: &str, read: &dyn Fn(&str) -> Option<St
     ];
     let env = [
         ("SERENO_SCRATCH", scratch),
-        // Byte-code is trusted by size and second, which two quick checkouts can share.
+        // Python validates byte-code by size and mtime in seconds, which two quick checkouts can share.
         ("PYTHONDONTWRITEBYTECODE", "1"),
         ("CARGO_TERM_QUIET", "false"),
         ("NEXTEST_STATUS_LEVEL", "pass"),
@@ -51,7 +51,7 @@ pub fn instrument(command: &str, scratch: &str, read: &dyn Fn(&str) -> Option<St
 }
 
 fn with_flags(command: &str, read: &dyn Fn(&str) -> Option<String>) -> String {
-    // Each pattern's first alternative steps over quoted text, which is an argument and no command.
+    // Each pattern's first alternative skips quoted text, which is an argument and not a command.
     macro_rules! outside_quotes {
         ($pattern:expr) => {
             re!(r#"(?<quoted>'[^']*'|"(?:\\.|[^"\\])*")|"#, $pattern)

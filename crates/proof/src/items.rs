@@ -11,7 +11,7 @@ pub(crate) struct Item<'a> {
     pub range: Range<usize>,
     /// The first token after the attributes.
     pub head: usize,
-    /// What stands between `#[` and `]`, without spaces or the contents of strings.
+    /// The text between `#[` and `]`, without spaces or the contents of strings.
     pub attributes: Vec<String>,
     /// `fn`, `mod`, `use` and so on; `#!` for an inner attribute; empty for a macro call.
     pub keyword: &'a str,

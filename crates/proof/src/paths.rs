@@ -99,7 +99,7 @@ pub(crate) fn without_extension(path: &str) -> &str {
     path.strip_suffix(extension(path)).and_then(|rest| rest.strip_suffix('.')).unwrap_or(path)
 }
 
-/// Tools print paths from the root of the disk, of the repository or of a package.
+/// Compares the ends of the paths: tools print them as absolute, or relative to the repository or a package.
 pub(crate) fn same_file(one: &str, other: &str) -> bool {
     let parts = |path| str::rsplit(path, ['/', '\\']).take_while(|part| !matches!(*part, "" | "." | ".."));
     parts(one).next().is_some() && parts(other).next().is_some() && parts(one).zip(parts(other)).all(|(a, b)| a == b)
@@ -109,7 +109,7 @@ pub(crate) fn is_prose(path: &str) -> bool {
     matches!(extension(path), "md" | "mdx" | "rst" | "txt" | "adoc")
 }
 
-/// Whether the file is a program's text, in any language.
+/// Whether the file is source code, in any language.
 pub fn is_source(path: &str) -> bool {
     let others = re!(
         r"^(c|cc|cpp|h|hpp|m|swift|dart|scala|groovy|exs?|erl|hs|ml|fs|clj|lua|pl|t|[rR]|jl|zig|nim|sh|bash|bats|ps1",

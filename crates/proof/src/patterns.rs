@@ -7,7 +7,7 @@ use regex::Regex;
 
 static COMPILED: Mutex<BTreeMap<&str, Regex>> = Mutex::new(BTreeMap::new());
 
-/// Each thread has its own handle on the pattern, so what its searches cache ends with the thread.
+/// Each thread has its own clone of the pattern, so its search cache is freed when the thread ends.
 macro_rules! re {
     ($($part:expr),+ $(,)?) => {{
         thread_local! {

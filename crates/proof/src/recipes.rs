@@ -38,7 +38,7 @@ pub(crate) fn recipes(program: &str, arguments: &[&str], read: &dyn Fn(&str) -> 
         .collect()
 }
 
-/// The text with its own variables replaced, also where one's value names another.
+/// The text with its variables expanded, including one whose value refers to another.
 fn with_values(text: &str) -> String {
     let settings = re!(r"(?m)^(?:export +)?(\w+) *[:?]?= *(.*?)\r?$");
     let values: BTreeMap<_, _> =

@@ -66,7 +66,7 @@ fn folders_entered(start: &str, text: &str, paths: &[String]) -> BTreeSet<String
         let manifests = paths.iter().filter(|path| file_name(path) == "package.json");
         folders.extend(manifests.map(|path| folder_of(path).to_owned()));
     }
-    // A script that enters a folder and calls itself would otherwise lead ever deeper.
+    // A script that enters a folder and calls itself would otherwise recurse forever.
     folders.retain(|folder| paths.iter().any(|path| path.starts_with(folder)));
     folders.insert(start.to_owned());
     folders
@@ -110,7 +110,7 @@ fn parts_of_tool(path: &str, source: &str, paths: &[String]) -> Vec<String> {
     paths.iter().filter(is_part).filter(is_named).cloned().collect()
 }
 
-/// `path` as seen from the root, where it is written from `folder`.
+/// Turns `path`, which is relative to `folder`, into a path relative to the root.
 fn joined(folder: &str, path: &str) -> String {
     let mut parts = Vec::new();
     for part in folder.split_terminator('/').chain(path.split('/')) {
@@ -133,7 +133,7 @@ pub fn preloaded_files(text: &str) -> Vec<String> {
     files.map(|file| file[1].trim_start_matches("./").to_owned()).collect()
 }
 
-/// The words of shell text that may name a file which it runs. A file that is only a tool's argument is none.
+/// The words of shell text that may name a file which it runs. A file that is only a tool's argument is left out.
 fn programs(text: &str) -> Vec<String> {
     let run = re!(
         r#"(?m)(?:^|[;&|(]|\bexec )[\s@-]*["']?(\.{0,2}[\w.-]*/[\w./-]+)"#,

@@ -22,7 +22,7 @@ pub fn secrets(added: &[Added], known: &[&str]) -> Vec<Finding> {
     findings
 }
 
-/// The heading alone is also in code that parses keys.
+/// Also requires key material, since the `BEGIN` line alone appears in code that parses keys.
 fn opens_private_key(lines: &[Added]) -> bool {
     let material = re!(r"[A-Za-z0-9+/]{40,}");
     re!(r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----").is_match(lines[0].text)
@@ -33,7 +33,7 @@ fn opens_private_key(lines: &[Added]) -> bool {
         })
 }
 
-/// `\w` and `\b` would take in all of Unicode, at megabytes for each pattern, and slowly on bytes that are no text.
+/// `\w` and `\b` would cover all of Unicode, which costs megabytes for each pattern and is slow on binary data.
 fn token(text: &str) -> Option<&'static str> {
     let shapes = [
         ("an AWS access key", re!(r"(?-u:\b)(?:AKIA|ASIA)([A-Z0-9]{16})(?-u:\b)")),
@@ -70,7 +70,7 @@ fn is_placeholder(text: &str) -> bool {
     re!(r"(?i)example|placeholder|dummy|fake|sample|redacted|change.?me|your[-_]|not.?a?.?real|xxxxx|000000|123456|abcdef|passw").is_match(text)
 }
 
-/// Whether it has a stretch that no one would type as a word.
+/// Whether it has a run of letters and digits that does not look like words.
 fn is_random(text: &str) -> bool {
     re!(r"[A-Za-z0-9]{10,}").find_iter(text).any(|run| {
         let run = run.as_str();
@@ -79,7 +79,7 @@ fn is_random(text: &str) -> bool {
     })
 }
 
-/// What must not be committed of a known value: nothing, if it is a setting that code may well repeat.
+/// The parts of a known value that must not be committed: none, if it is a setting that code may well repeat.
 fn secret_parts(value: &str) -> Vec<&str> {
     let value = value.trim().trim_matches(['"', '\'']);
     if value.contains('\n') {

@@ -4,7 +4,7 @@ use crate::diff::Added;
 use crate::paths::{is_conventional, is_prose};
 use crate::setup::lists_dependencies;
 
-/// Why the change touches data or access. `paths` are all the changed files: taking a check out adds no line.
+/// Why the change touches data or access. `paths` are all the changed files, since removing a check adds no line.
 pub fn touches_security(added: &[Added], paths: &[String]) -> Option<String> {
     let ships = |path: &str| {
         let is_record = path == "feature_list.json" || re!(r"^specs/\d+-|\.(css|scss|svg)$").is_match(path);

@@ -69,7 +69,7 @@ pub fn with_old_setup(path: &str, before: &str, after: &str) -> String {
         if extension(path) == "toml" {
             return toml::to_string(&merged).ok();
         }
-        // The project's formatter may look at it.
+        // Keep the indentation, since the project's formatter may check this file.
         let indent = first_group(re!(r"\n([ \t]+)"), after).unwrap_or("  ");
         let mut bytes = Vec::new();
         let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes()));

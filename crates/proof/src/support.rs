@@ -22,12 +22,12 @@ pub fn may_prop_up(path: &str, text: &str, is_test_file: bool) -> bool {
         }
 }
 
-/// Whether the name is that of a script which checks the product, and is no part of it.
+/// Whether the name is that of a script which checks the product, and is not part of it.
 pub fn is_check_script(path: &str) -> bool {
     re!(r"(?i)(^|[._-])(checks?|verify|smoke|tests?)([._-].*)?\.(ba)?sh$").is_match(file_name(path))
 }
 
-/// Whether a program that follows no convention for tests is one by what it does.
+/// Whether a program that is not named like a test contains assertions or tests.
 pub fn is_test_program(path: &str, text: &str) -> bool {
     matches!(Language::of(path), Language::Python | Language::JavaScript)
         && (re!(r"(?m)^\s*assert\b").is_match(text) || !declared_tests(path, text).is_empty())

@@ -1,10 +1,10 @@
-//! Small readings of text that the parsers share.
+//! Small text helpers that the parsers share.
 
 use std::rc::Rc;
 
 use regex::Regex;
 
-/// For a pattern of alternatives that each have a group of their own.
+/// The first group that matched, for a pattern whose alternatives each have their own group.
 pub(crate) fn first_group(pattern: Rc<Regex>, text: &str) -> Option<&str> {
     pattern.captures(text)?.iter().skip(1).flatten().next().map(|found| found.as_str())
 }

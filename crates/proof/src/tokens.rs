@@ -1,4 +1,4 @@
-//! Source text as words, strings and marks, without comments. Accepts any text, including what does not compile.
+//! Splits source into words, literals and punctuation, without comments. Accepts text that does not compile.
 
 use std::ops::Range;
 
@@ -85,7 +85,7 @@ impl<'a> Tokens<'a> {
         self.partner(index).max(index) + 1
     }
 
-    /// The indices in `range` that are in no bracket within it.
+    /// The indices in `range` that are not nested in brackets within it.
     pub fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(range.start), |&index| Some(self.next(index))).take_while(move |&i| i < range.end)
     }

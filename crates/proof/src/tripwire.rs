@@ -46,7 +46,7 @@ fn is_script(path: &str, text: &str) -> bool {
         && (!helper.is_match(file_name(path)) || (is_named_as_test(path) && text.contains("assert")))
 }
 
-/// Whether a failure is the tripwire's doing.
+/// Whether the tripwire caused a failure.
 pub fn shows_tripwire(output: &str, tripped_files: &[String]) -> bool {
     let names = |name: &str| {
         let is_part = |c: char| c.is_alphanumeric() || c == '_';

@@ -32,6 +32,6 @@ pub enum Mode {
     /// All that stays in the sandbox is allowed.
     #[default]
     Unattended,
-    /// Commands and edits are asked.
+    /// Commands and edits need the user's permission.
     Supervised,
 }

@@ -22,8 +22,8 @@ pub enum Command {
         path: String,
         create: bool,
     },
-    /// Drops all record of a project but what it has spent. Its repository is not touched. Fails with `wrong_state`
-    /// during a run. Replies `forgetting`, which with `dry_run` is all that it does.
+    /// Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
+    /// during a run. Replies `forgetting`; with `dry_run` it changes nothing.
     Forget {
         project: WhichProject,
         dry_run: bool,
@@ -49,12 +49,12 @@ pub enum Command {
         note: Option<String>,
         web: bool,
     },
-    /// Makes the planner's last request again, if that failed. Fails rather than have an edit of the user's replaced.
+    /// Repeats the planner's last request, if that failed. Fails rather than overwrite an edit by the user.
     RetryDraft {
         project: ProjectId,
     },
-    /// Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
-    /// spec, and the planner works in those that differ. Replies `project`.
+    /// Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the spec, and
+    /// the planner revises it for those that differ from the suggestion. Replies `project`.
     Clarify {
         project: ProjectId,
         answers: Vec<Option<String>>,
@@ -78,8 +78,8 @@ pub enum Command {
         project: ProjectId,
         errand: TaskRequest,
     },
-    /// Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
-    /// would not keep to `options`, which fails with `wrong_state`. Replies `project`.
+    /// Adds what was proposed, and starts a run of that alone. If a run is active, the features join it; if that would
+    /// violate `options`, it fails with `wrong_state`. Replies `project`.
     StartErrand {
         project: ProjectId,
         proposal: Box<Proposal>,
@@ -89,7 +89,7 @@ pub enum Command {
     Doctor {
         project: ProjectId,
     },
-    /// Takes in edits of the draft files first. Replies `documents`.
+    /// Loads any edits of the draft files first. Replies `documents`.
     Documents {
         project: ProjectId,
     },
@@ -111,7 +111,7 @@ pub enum Command {
         edit: PlanEdit,
         hash: String,
     },
-    /// With `hash`, fails with `stale` unless that is what stands at the gate. Replies `project`.
+    /// With `hash`, fails with `stale` unless the document at the gate has that hash. Replies `project`.
     Approve {
         project: ProjectId,
         gate: Gate,
@@ -125,7 +125,7 @@ pub enum Command {
         project: ProjectId,
         id: u32,
     },
-    /// Starts a run, resumes a paused or interrupted one, or leaves a running one be. Replies `project`.
+    /// Starts a run, or resumes a paused or interrupted one. An active run is unchanged. Replies `project`.
     Run {
         project: ProjectId,
         options: RunOptions,
@@ -148,14 +148,14 @@ pub enum Command {
         project: ProjectId,
         feature: FeatureId,
     },
-    /// A note for a feature's agents. One that is working starts again with it, from its work so far.
+    /// A note for a feature's agents. A running agent is restarted with it, and keeps its work so far.
     Tell {
         project: ProjectId,
         feature: FeatureId,
         text: String,
     },
-    /// Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a
-    /// run that had stopped for it goes on.
+    /// Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run that
+    /// had stopped for it resumes.
     Decide {
         project: ProjectId,
         feature: FeatureId,
@@ -255,13 +255,13 @@ pub enum Command {
     Undo {
         project: ProjectId,
     },
-    /// Lays a feature's commit in a folder of its own, after `setup`. Replies `text` with the folder.
+    /// Checks out a feature's commit in a folder of its own, and runs `setup`. Replies `text` with the folder.
     TryOut {
         project: ProjectId,
         feature: FeatureId,
     },
-    /// Lays a feature's work in a folder for the user's editor; no agent touches it until it is handed back.
-    /// A completed one leaves the work branch as by `Reject`. Replies `text` with the folder.
+    /// Checks out a feature's work for the user to edit; no agent touches it until it is handed back. A completed one
+    /// leaves the work branch as by `Reject`. Replies `text` with the folder.
     TakeOver {
         project: ProjectId,
         feature: FeatureId,
@@ -306,7 +306,7 @@ pub enum Command {
         model: Option<String>,
         with_key: bool,
     },
-    /// None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`.
+    /// None unassigns the role's agent. A run uses the change from its next session. Replies `settings`.
     Assign {
         duty: RoleSetting,
         agent: Option<String>,
@@ -332,7 +332,7 @@ pub enum Command {
     RemoveWebhook {
         name: String,
     },
-    /// Sends it a message, and fails if that is not taken.
+    /// Sends the webhook a message, and fails if that is not accepted.
     TestWebhook {
         name: String,
     },
@@ -344,7 +344,7 @@ pub enum Command {
         #[serde(default)]
         key: Option<NewKey>,
     },
-    /// `in_memory` keeps the key only until the executor leaves. Replies `settings`.
+    /// `in_memory` keeps the key only until the executor exits. Replies `settings`.
     SetKey {
         name: String,
         key: KeyText,
@@ -365,7 +365,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it changes something that lasts, and so carries an idempotency key.
+    /// Whether it changes persistent state, and so carries an idempotency key.
     pub fn changes_state(&self) -> bool {
         !matches!(
             self,
@@ -404,7 +404,7 @@ pub enum Source {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct NewKey {
     pub text: KeyText,
-    /// It is kept only until the executor leaves.
+    /// Keep the key only until the executor exits.
     pub in_memory: bool,
 }
 

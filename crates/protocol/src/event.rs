@@ -28,11 +28,11 @@ pub enum Event {
     Project { project: Box<ProjectView> },
     /// One step's changes to a project: its summary if that changed, and the features that did.
     Changed { project: ProjectId, summary: Option<Box<ProjectSummary>>, features: Vec<FeatureView> },
-    /// The user has had a project forgotten.
+    /// The project was forgotten at the user's request.
     Forgotten { project: ProjectId },
     /// A session has more items or output to read.
     Progress { session: SessionId },
-    /// A terminal has more to read. It comes again only after all of that is read.
+    /// A terminal has more to read. Not sent again until all of that is read.
     Terminal { terminal: TerminalId },
     /// Worth a notification.
     Notice { project: ProjectId, title: String, body: String },
@@ -43,7 +43,7 @@ impl Snapshot {
         self.projects.iter().find(|project| project.summary.id == id)
     }
 
-    /// Takes in the event that follows `seq`.
+    /// Applies the event that follows `seq`.
     pub fn apply(&mut self, Numbered { seq, event }: &Numbered) {
         self.seq = *seq;
         match event {

@@ -5,14 +5,14 @@ use specta::Type;
 
 use crate::{Oid, SessionId, Time};
 
-/// One thing that was looked at, and how it came out.
+/// One thing that was run or inspected, and its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Evidence {
     pub at: Time,
     pub kind: EvidenceKind,
     /// The build attempt that it belongs to; 0 before the first.
     pub attempt: u32,
-    /// It came out as proof needs. For `red` and `tripwire`, that is when the command failed.
+    /// The result is the one that proof needs. For `red` and `tripwire`, that means that the command failed.
     pub held: bool,
     /// One line for people.
     pub summary: String,
@@ -21,7 +21,7 @@ pub struct Evidence {
     pub findings: Vec<Finding>,
     /// Where its output or activity can be read.
     pub session: Option<SessionId>,
-    /// The name under which `Command::Screenshot` gives its picture.
+    /// The name to pass to `Command::Screenshot` for its picture.
     pub image: Option<String>,
 }
 
@@ -79,7 +79,7 @@ impl EvidenceKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct CommandRun {
     pub command: String,
-    /// None when it was ended at its deadline.
+    /// None when it was killed at its deadline.
     pub exit: Option<i32>,
     /// None when no known test runner reported.
     pub counts: Option<Counts>,
@@ -100,7 +100,7 @@ pub struct Finding {
     pub text: String,
 }
 
-/// The implementer's own account. It can take "proven" away and never gives it.
+/// The implementer's own report. It can make a feature not proven, but never proven.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct ImplementerReport {
     pub works: Option<String>,
@@ -115,7 +115,7 @@ pub struct Flag {
     pub text: String,
 }
 
-/// In order of weight, the heaviest first.
+/// Ordered by severity, most serious first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum FlagKind {
@@ -133,7 +133,7 @@ pub enum FlagKind {
     LinesDropped,
     /// It adds a very large file, or very many files.
     LargeChange,
-    /// An agent had a question, and went on with an answer of its own.
+    /// An agent had a question, and continued on an assumption of its own.
     Assumption,
     /// A ruling amended a locked test.
     TestAmended,
@@ -180,7 +180,7 @@ pub struct Example {
     pub command: String,
     /// Given to the command on stdin.
     pub input: Option<String>,
-    /// The command must succeed and print exactly this on stdout, white space at line ends and around it aside.
+    /// The command must succeed and print exactly this on stdout, ignoring white space at line ends and around it.
     pub expect: String,
 }
 

@@ -23,7 +23,7 @@ pub enum ErrorCode {
     WrongState,
     /// What was shown has changed since.
     Stale,
-    /// Going on would overwrite uncommitted work.
+    /// Continuing would overwrite uncommitted work.
     Uncommitted,
     Conflict,
     CheckFailed,
@@ -35,7 +35,7 @@ pub enum ErrorCode {
     NoSandbox,
     Git,
     Store,
-    /// The store cannot be read whole.
+    /// The store is corrupt, in whole or in part.
     Damaged,
     Io,
     /// The executor cannot be started or reached.

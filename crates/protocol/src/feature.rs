@@ -92,7 +92,7 @@ pub struct FeatureView {
     #[serde(default)]
     pub may_simulate: Option<String>,
     pub status: Status,
-    /// Where its work stands, once it has started and until it lands.
+    /// Its pipeline stage, once it has started and until it lands.
     pub stage: Option<Stage>,
     /// The current build attempt, from 1; 0 before the first.
     pub attempt: u32,
@@ -106,10 +106,10 @@ pub struct FeatureView {
     pub in_hand: Option<String>,
     /// It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list.
     pub errand: bool,
-    /// Every other feature stands on it, so accepting any brings it too.
+    /// Every other feature depends on it, so accepting any of them accepts it too.
     pub foundation: bool,
     pub proven: bool,
-    /// The heaviest first.
+    /// Most serious first.
     pub flags: Vec<Flag>,
     /// None for a feature that was already completed when its plan was imported.
     pub commit: Option<Oid>,
@@ -150,14 +150,14 @@ pub struct FeatureDetail {
     pub proof: Vec<Evidence>,
     /// Agents' sessions and the executor's commands, oldest first.
     pub sessions: Vec<SessionView>,
-    /// The latest implementer's own words. `admissions` says what stands.
+    /// The latest implementer's own words. `admissions` lists those that still apply.
     pub account: Option<ImplementerReport>,
     /// What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn.
     #[serde(default)]
     pub admissions: Vec<Flag>,
     /// What the user said when they last sent it back.
     pub comments: Vec<Finding>,
-    /// The completed features that rejecting it would take along.
+    /// The completed features that would leave the branch with it if it were rejected.
     pub dependants: Vec<FeatureId>,
 }
 

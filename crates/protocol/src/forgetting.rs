@@ -30,6 +30,6 @@ pub struct Forgetting {
     pub unaccepted: Vec<FeatureId>,
     /// The folder for its drafts, held-out tests and whatever else is not in git. None if it has nothing of the kind.
     pub kept_in: Option<String>,
-    /// It goes on counting towards the monthly budget.
+    /// Still counts towards the monthly budget.
     pub spent_this_month: Usd,
 }

@@ -25,7 +25,7 @@ pub struct RunRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct WorkInterval {
     pub feature: FeatureId,
-    /// From 0. No two shifts of a lane overlap.
+    /// From 0. No two intervals in a lane overlap.
     pub lane: u32,
     pub from: Time,
     pub to: Option<Time>,

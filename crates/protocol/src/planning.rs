@@ -75,7 +75,7 @@ pub struct Validation {
 pub struct RequirementResult {
     pub requirement: Requirement,
     pub fulfilment: Fulfilment,
-    /// The features whose evidence stands for it.
+    /// The features that cover it.
     pub features: Vec<FeatureId>,
     /// Why it is not met, a sentence each.
     pub gaps: Vec<String>,

@@ -1,4 +1,4 @@
-//! What is known before a night: whether it can run, and what it will take.
+//! What is known before a run: whether it can work, and its estimated time and cost.
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -53,13 +53,13 @@ pub enum Health {
     Failed,
 }
 
-/// For the features that are left, one after the other.
+/// For building the remaining features one after the other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Estimate {
     pub features: u32,
     pub seconds: u32,
     /// None until a feature has been built.
     pub cost: Option<Cost>,
-    /// How many built features it is drawn from. With none, a feature counts as 25 minutes.
+    /// How many built features it is based on. With none, a feature counts as 25 minutes.
     pub basis: u32,
 }

@@ -22,7 +22,7 @@ pub struct ProjectSummary {
     pub id: ProjectId,
     pub name: String,
     pub root: String,
-    /// Its model's answers are recorded.
+    /// It is the demo, whose model replays recorded answers.
     pub demo: bool,
     pub plan: Option<PlanView>,
     /// The current run, or the last.
@@ -45,7 +45,7 @@ pub struct PlanView {
     pub branch: String,
     /// The user's branch, which accepting changes.
     pub base: String,
-    /// The gate that it stands at; None once the plan is approved.
+    /// The gate that it waits at; None once the plan is approved.
     pub gate: Option<Gate>,
     /// Set while the planner writes the document for this gate.
     pub drafting: Option<Drafting>,
@@ -105,7 +105,7 @@ pub struct Drafting {
     pub session: Option<SessionId>,
 }
 
-/// What a run will execute and reach besides each feature's verification. Approved with the plan.
+/// The commands that a run executes besides each feature's verification, and its hosts. Approved with the plan.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Commands {
     pub setup: Option<String>,

@@ -10,7 +10,7 @@ use crate::{Oid, Size};
 pub struct Diff {
     pub commit: Option<Oid>,
     pub files: Vec<FileDiff>,
-    /// The user has sent an earlier commit of it back, so what changed since can be asked for.
+    /// A run would fail early.
     pub has_last_look: bool,
 }
 

@@ -86,7 +86,7 @@ pub struct RunOptions {
     pub unattended: bool,
     /// Asks before each command and edit of the built-in agent.
     pub supervised: bool,
-    /// If the project's checks already fail, has that mended first.
+    /// If the project's checks already fail, has them fixed first.
     pub mend: bool,
     /// While work is left, runs again each day at the same time, with the same limits.
     pub nightly: bool,
@@ -104,7 +104,7 @@ pub struct RunLimits {
     pub budget: Usd,
     pub feature_budget: Usd,
     pub attempts: u32,
-    /// It stops after one feature for a look.
+    /// It stops after one feature, for the user to review.
     pub guided: bool,
     pub mode: Mode,
     pub sandboxed: bool,
@@ -122,7 +122,7 @@ pub struct RunLimits {
 pub enum Scope {
     #[default]
     Plan,
-    /// A task or a list of bugs. The plan may be unfinished, or stand at a gate.
+    /// A task or a list of bugs. The plan may be unfinished, or waiting at a gate.
     Only {
         features: Vec<FeatureId>,
     },

@@ -50,7 +50,7 @@ pub struct AgentView {
     pub key_name: String,
     /// Who is billed, in a few words.
     pub billing: String,
-    /// How exactly it can be held to a budget, in a sentence.
+    /// How precisely a budget can be enforced on it, in a sentence.
     pub cap: String,
     /// It uses its CLI's own login, which `TerminalUse::SignIn` runs.
     pub signs_in: bool,
@@ -66,7 +66,7 @@ pub enum RoleSetting {
     Implementer,
     Reviewer,
     Security,
-    /// Stands in while another agent's provider makes it wait.
+    /// Used while another agent has to wait for its provider.
     Fallback,
     /// Takes over from the implementer after a failed attempt.
     Retry,
@@ -143,13 +143,13 @@ pub enum KeyState {
     Missing,
     InKeychain,
     InEnvironment,
-    /// Held in the executor's memory until it leaves.
+    /// Held in the executor's memory until it exits.
     InMemory,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct SandboxView {
-    /// Why no sandbox can be had here, and how to mend that.
+    /// Why no sandbox is available here, and how to fix that.
     pub unavailable: Option<Failure>,
     /// The user has chosen to run without one.
     pub waived: bool,

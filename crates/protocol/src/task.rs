@@ -23,7 +23,7 @@ pub enum TaskRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct LoopBrief {
     pub prompt: String,
-    /// The loop ends when an agent's final message holds this, with the checks green.
+    /// The loop ends when an agent's final message contains this and the checks pass.
     pub promise: Option<String>,
     pub max_iterations: u32,
 }
@@ -32,7 +32,7 @@ impl LoopBrief {
     pub const USUAL_ITERATIONS: u32 = 20;
 }
 
-/// What an errand would do. Nothing of it has run.
+/// What a `TaskRequest` would do. None of it has run yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Proposal {
     /// Empty for a loop.
@@ -48,6 +48,6 @@ pub struct LoopView {
     pub brief: LoopBrief,
     /// How many have begun.
     pub iterations: u32,
-    /// An agent gave the promise, with the checks green.
+    /// An agent gave the completion promise, and the checks passed.
     pub fulfilled: bool,
 }

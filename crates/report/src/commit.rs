@@ -49,8 +49,8 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
     [vec![subject], body, vec![trailers.join("\n")]].concat().join("\n\n") + "\n"
 }
 
-/// A landed feature's `message`, with its result and the flags against its proof as they are now. All else stays,
-/// since the user may have reworded it. A message that states no result stays whole.
+/// A landed feature's `message`, with its result and the flags that deny proof brought up to date. The rest is kept,
+/// since the user may have reworded it. A message with no result trailer is unchanged.
 pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &FeatureState, message: &str) -> String {
     let mut paragraphs: Vec<_> = message.trim_end().split("\n\n").map(str::to_owned).collect();
     let states_result = |paragraph: &String| paragraph.lines().any(|line| is_trailer(line, RESULT_TRAILER));
@@ -63,7 +63,7 @@ pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
         WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.label())))
             && !flags.contains(paragraph)
             && *paragraph != one_line(&feature.description)
-            // With its record lost, the message is all that still holds a feature's flags.
+            // If a feature's record was lost, the message is the only copy of its flags.
             && feature_state.recovered.is_none()
     };
     paragraphs.retain(|paragraph| !is_withdrawn(paragraph));
@@ -76,7 +76,7 @@ pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
     [paragraphs, new, vec![ending]].concat().join("\n\n") + "\n"
 }
 
-/// For a copy of a feature's commit that the user has changed, and that no longer stands for the feature.
+/// For a copy of a feature's commit that the user has changed, and that no longer counts as the feature.
 pub fn message_without_proof(message: &str) -> String {
     let message = with_trailer(message, RESULT_TRAILER, "not proven (amended by hand)");
     with_trailer(&message, EVIDENCE_TRAILER, NO_EVIDENCE) + "\n"
@@ -97,7 +97,7 @@ fn flag_lines(plan: &PlanState, feature: &Feature, feature_state: &FeatureState)
     flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(&flag.text)))).collect()
 }
 
-/// A commit can leave for the user's branch at any time, so it says "proven" only once their examples have run.
+/// A commit can reach the user's branch at any time, so it says "proven" only once their examples have run.
 fn result(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
     if plan.proves(feature, feature_state) && plan.examples_not_run(feature).next().is_some() {
         return "not proven (an example has not run yet)".to_owned();

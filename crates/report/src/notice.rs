@@ -1,4 +1,4 @@
-//! The facts that are worth interrupting the user for.
+//! The events that are worth a notification.
 
 use sereno_domain::{FeatureEvent, LogEvent, Project, Removal};
 use sereno_plan::one_line;

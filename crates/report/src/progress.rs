@@ -1,4 +1,4 @@
-//! The plan's files on the work branch, as they stand at one commit.
+//! The plan's files on the work branch, as of one commit.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
     list.to_feature_list()
 }
 
-/// Holds nothing that a feature's check or review decides, since the check must see this very text.
+/// Contains nothing that depends on a feature's check or review, since the check must see this exact text.
 pub fn progress(plan: &PlanState, list: &Plan, done: &Done) -> String {
     let (mut built, mut left) = (Vec::new(), Vec::new());
     for feature in &list.features {

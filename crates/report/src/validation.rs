@@ -1,4 +1,4 @@
-//! The lines of a report that set each requirement and target against its evidence.
+//! The lines of a report that compare each requirement and target with its evidence.
 
 use sereno_domain::PlanState;
 use sereno_protocol::{Fulfilment, Measurement, RequirementResult};

@@ -57,7 +57,7 @@ fn runs(project: &Project, now: Time) -> Vec<String> {
     table(&["Run", "Started", "Took", "Waited", "Features", "Cost", "End"], rows)
 }
 
-/// The dearest first.
+/// Most expensive first.
 fn features(project: &Project, plan: &PlanState) -> Vec<String> {
     let worked = project.time_worked();
     let mut begun: Vec<_> =

@@ -1,4 +1,4 @@
-//! Small turns of phrase that the texts share.
+//! Formatting helpers that the texts share.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
-/// Someone's text within a line of Markdown: it makes no tag, link, image or table cell.
+/// Escapes text for one line of Markdown, so that it cannot form a tag, link, image or table cell.
 pub(crate) fn inline(text: &str) -> String {
     one_line(text).replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace('|', "\\|")
 }

@@ -10,7 +10,7 @@ use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-/// Steps are only ever added at the end. All that a store lacks are applied in one transaction.
+/// Migrations, only ever appended. Those that a store lacks are applied in one transaction.
 const SCHEMA: [&str; 2] = [FORMAT_1, FORMAT_2];
 
 const FORMAT_1: &str = "
@@ -37,8 +37,8 @@ const FORMAT_1: &str = "
     ) STRICT;
 ";
 
-/// The log may hold kinds of fact that format 1 lacks. A project is known by its `identity`, so several may have
-/// had one `root`.
+/// The log may hold kinds of event that format 1 lacks. A project is identified by its `identity`, so several may have
+/// had the same `root`.
 const FORMAT_2: &str = "
     CREATE TABLE new_projects (
         id INTEGER PRIMARY KEY,
@@ -76,7 +76,7 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
     connection.busy_timeout(Duration::from_secs(30)).map_err(unreadable)?;
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(unreadable)?;
     if version as usize > FORMAT {
-        // Closing would fold in a journal that the newer release has left.
+        // Closing would otherwise checkpoint a journal that the newer release has left.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(unreadable)?;
         return Err(Failure::new(ErrorCode::Version, format!("{} was written by a newer Sereno", path.display()))
             .hint("update Sereno"));
@@ -85,7 +85,7 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
         Durability::PowerCut => "FULL",
         Durability::Crash => "NORMAL",
     };
-    // A step may replace a table that others refer to, so references are enforced only after the last.
+    // A migration may replace a table that others refer to, so foreign keys are enforced only after the last.
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
         connection.pragma_update(None, pragma, value).map_err(unreadable)?;
     }
@@ -100,7 +100,7 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
     Ok(connection)
 }
 
-/// Whether any query has failed. The database may then be damaged, or lack a fact that took effect.
+/// Records whether any query has failed. The database may then be damaged, or lack an event that took effect.
 #[derive(Clone, Default)]
 pub(crate) struct Health(Arc<AtomicBool>);
 

@@ -1,6 +1,6 @@
-//! What the executor remembers: a log of facts for each project, replies to commands, and sessions' transcripts.
+//! The executor's storage: a log of events for each project, replies to commands, and sessions' transcripts.
 //!
-//! Facts are opaque here. This crate orders and keeps them, and never decides anything from them.
+//! Events are opaque here. This crate orders and keeps them, and never decides anything from them.
 
 mod database;
 mod output;

@@ -51,7 +51,7 @@ impl Output {
 
     fn keep(&mut self, bytes: &[u8]) -> io::Result<()> {
         let mut fits = HEAD_BYTES.saturating_sub(self.written).min(bytes.len());
-        // The head may pass its cap to end on a whole character.
+        // The head may exceed its cap to end on a whole character.
         if self.tail.is_empty() {
             let spare = (HEAD_BYTES + 3).saturating_sub(self.written + fits).min(3);
             fits += bytes[fits..].iter().take(spare).take_while(|byte| continues(**byte)).count();

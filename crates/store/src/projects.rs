@@ -12,18 +12,18 @@ pub struct ProjectRecord {
     pub id: ProjectId,
     /// Where its repository was last seen.
     pub root: String,
-    /// What tells its repository from any other. None for a project of format 1 that has not been seen since.
+    /// Identifies its repository. None for a project of format 1 that has not been seen since the migration.
     pub identity: Option<String>,
     /// Another repository has been seen at `root` since.
     pub displaced: bool,
-    /// What it spent in facts that are no longer in its log.
+    /// Its spending in events that are no longer in its log.
     pub earlier_spending: Option<String>,
-    /// The user has had it forgotten. The record stays, so that its id is not given again and its spending counts.
+    /// Forgotten at the user's request. The record stays, so that its id is not reused and its spending counts.
     pub forgotten: bool,
 }
 
 impl Store {
-    /// `id` is the one that the project had in a store that is gone.
+    /// Pass `id` to keep the id that the project had in a lost store.
     pub fn add_project(&self, id: Option<ProjectId>, root: &str, identity: Option<&str>) -> Result<ProjectId> {
         let database = self.facts.lock();
         let insert = "INSERT INTO projects (id, root, identity) VALUES (?1, ?2, ?3)";

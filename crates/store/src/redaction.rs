@@ -41,7 +41,7 @@ impl Secrets {
         found
     }
 
-    /// Where the longest end of `bytes` starts that more bytes could turn into a secret.
+    /// The start of the longest suffix of `bytes` that more bytes could turn into a secret.
     fn undecided(&self, bytes: &[u8]) -> usize {
         let starts = self.0.iter().map(Finder::needle).filter_map(|secret| {
             (bytes.len().saturating_sub(secret.len() - 1)..bytes.len()).find(|at| secret.starts_with(&bytes[*at..]))
@@ -54,7 +54,7 @@ impl Secrets {
 #[derive(Default)]
 pub(crate) struct Redaction {
     held: Vec<u8>,
-    /// How many of the held bytes belong to a secret whose mark is already out.
+    /// How many of the held bytes belong to a secret for which `[redacted]` was already written.
     hidden: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Opening the store, facts, and replies.
+//! Opening the store, and reading and writing events and replies.
 
 use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
@@ -22,7 +22,7 @@ pub(crate) const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?
 
 pub struct Store {
     pub(crate) facts: Mutex<Connection>,
-    /// Items are many and none decides anything, so they do not wait for the disk.
+    /// Items are many and affect no decision, so their writes do not wait for the disk.
     pub(crate) items: Arc<Mutex<Connection>>,
     pub(crate) dir: PathBuf,
     pub(crate) health: Health,
@@ -34,7 +34,7 @@ impl Store {
         Self::connect(dir, Pages::Check)
     }
 
-    /// What it creates is the user's alone.
+    /// Only the user can access the files and folders that it creates.
     pub(crate) fn connect(dir: &Path, pages: Pages) -> Result<Self> {
         let sessions = dir.join(SESSIONS);
         let mut folders = DirBuilder::new();
@@ -65,14 +65,14 @@ impl Store {
         moved.or_fail(ErrorCode::Io, "set the damaged store aside").map(|()| aside)
     }
 
-    /// The fact is on disk when this returns.
+    /// The event is on disk when this returns.
     pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, fact: &F) -> Result<()> {
         const DOING: &str = "write to the event log";
         let fact = serde_json::to_string(fact).or_fail(ErrorCode::Store, DOING)?;
         self.health.watch(self.facts.lock().execute(APPEND, (project.0, at.0, fact)).map(drop), DOING)
     }
 
-    /// Gives the project's facts in the order in which they were appended. `each` may use the store.
+    /// Calls `each` with the project's events in the order in which they were appended. `each` may use the store.
     pub fn replay<F: DeserializeOwned>(&self, project: ProjectId, mut each: impl FnMut(Time, F)) -> Result<()> {
         self.entries(project, |id, at, fact| {
             let fact = serde_json::from_slice(fact);
@@ -81,7 +81,7 @@ impl Store {
         })
     }
 
-    /// As `replay`, passing over the facts that cannot be read.
+    /// Like `replay`, but skips the events that cannot be read.
     pub fn replay_readable<F: DeserializeOwned>(
         &self,
         project: ProjectId,
@@ -107,7 +107,7 @@ impl Store {
     }
 
     fn entries(&self, project: ProjectId, mut each: impl FnMut(i64, Time, &[u8]) -> Result<()>) -> Result<()> {
-        // As bytes, so that text which is not UTF-8 is the fault of its entry and not of the query.
+        // Read as bytes, so that invalid UTF-8 fails only its own entry and not the whole query.
         let select = "SELECT id, at, CAST(fact AS BLOB) FROM facts WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
         let mut last = 0_i64;
         loop {
@@ -132,8 +132,8 @@ impl Store {
         reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, DOING)
     }
 
-    /// Keeps a key's first reply, and forgets those more than a day older than `at`. On a full disk it keeps
-    /// none, since the command has been carried out and the user must still be able to look and to stop.
+    /// Stores a key's first reply, and deletes those more than a day older than `at`. A full disk is ignored, since the
+    /// command has already run and the user must still be able to inspect and stop a run.
     pub fn remember(&self, key: &str, reply: &Reply, at: Time) -> Result<()> {
         const DOING: &str = "record a reply";
         let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, DOING)?;

@@ -1,7 +1,7 @@
-//! What the log came to when the store was last closed, so that opening it takes no longer as the log grows.
+//! The state folded from the log when the store was last closed, so that opening does not slow down as the log grows.
 //!
-//! A summary is only a cache. It counts while the database and the program are the very files that they were; after
-//! a crash, an upgrade or a change from outside, the whole store is checked and read again.
+//! A summary is only a cache. It is valid while the database and the program files are unchanged; after a crash, an
+//! upgrade or a change from outside, the whole store is checked and read again.
 
 use std::fs;
 use std::path::Path;
@@ -37,7 +37,7 @@ impl Seal {
     }
 }
 
-/// The build that folds the log, as it was when it started: an upgrade replaces the file while it runs.
+/// The size and mtime of the program that folds the log, taken at its start: an upgrade replaces the running file.
 #[derive(Clone, Copy)]
 pub struct Reader(Option<(u64, SystemTime)>);
 
@@ -52,8 +52,8 @@ fn size_and_time(file: &Path) -> Option<(u64, SystemTime)> {
 }
 
 impl Store {
-    /// Opens the store with the summary that `reader` left, if that still counts. It serves once, so that after a start
-    /// which fails the next one checks everything.
+    /// Opens the store with the summary that `reader` left, if that is still valid. The summary is then deleted, so
+    /// that after a failed start the next one checks everything.
     pub fn resume<S: DeserializeOwned>(dir: &Path, reader: Reader) -> Result<Option<(Self, S)>> {
         let summary = fs::read(dir.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let seal = reader.0.and_then(|program| Seal::of(dir, program));
@@ -64,7 +64,7 @@ impl Store {
         Ok(store.projects().is_ok().then_some((store, summary.content)))
     }
 
-    /// Leaves what `sum_up` makes of the facts so far. It leaves none if a fact comes meanwhile, or a query has failed.
+    /// Saves the result of `sum_up` as the summary, unless an event is appended meanwhile or a query has failed.
     pub fn leave_summary<S: Serialize>(&self, reader: Reader, sum_up: impl FnOnce() -> S) -> Result<()> {
         const DOING: &str = "write the store's summary";
         let (file, written) = (self.dir.join(FILE), self.facts.lock().total_changes());

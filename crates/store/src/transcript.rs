@@ -83,7 +83,7 @@ impl Store {
         Ok(())
     }
 
-    /// The same for every session of a project.
+    /// Like `prune`, for every session of a project.
     pub fn prune_project(&self, project: ProjectId) -> Result<()> {
         let select = "SELECT id FROM sessions WHERE project = ?1";
         let sessions = rows(&self.items.lock(), select, [project.0], |row| row.get(0).map(SessionId));
@@ -132,7 +132,7 @@ impl Transcript {
         self.output.lock().write(bytes, &self.secrets).or_fail(ErrorCode::Io, "write a session's output")
     }
 
-    /// Writes what was held back and, if the output passed its cap, how much was left out and how it ended.
+    /// Writes what was held back and, if the output exceeded its cap, how much was left out and its tail.
     pub fn finish(&self) -> Result<()> {
         self.output.lock().finish(&self.secrets).or_fail(ErrorCode::Io, "write a session's output")
     }

@@ -1,4 +1,4 @@
-//! The commands of the morning.
+//! The commands that review a run's results.
 
 use std::process::ExitCode;
 

@@ -1,4 +1,4 @@
-//! Joins the user's terminal to one of the executor's. What the program draws passes unchanged.
+//! Connects the user's terminal to one of the executor's. The program's output passes unchanged.
 
 #[cfg(unix)]
 mod unix;

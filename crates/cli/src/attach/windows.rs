@@ -7,7 +7,7 @@ use crossterm_winapi::{ConsoleMode, Handle, ScreenBuffer};
 
 const ENABLE_VIRTUAL_TERMINAL_INPUT: u32 = 0x200;
 const ENABLE_VIRTUAL_TERMINAL_PROCESSING: u32 = 0x4;
-/// A change of size is told only to a program that reads records in place of text.
+/// The size is polled: only a program that reads input records instead of text is told of a resize.
 const GLANCE: Duration = Duration::from_millis(250);
 
 /// While `act` runs, each key arrives at once and unchanged.

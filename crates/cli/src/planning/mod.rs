@@ -105,7 +105,7 @@ pub fn approve_as_shown(project: &Project, gate: Gate) -> Result<Project> {
     })
 }
 
-/// Waits for the planner, if it is at work.
+/// Waits for the planner, if it is running.
 pub fn drafted(project: Project) -> Result<Project> {
     let plan = project.plan()?;
     if plan.drafting.is_some() {
@@ -119,7 +119,7 @@ pub fn drafted(project: Project) -> Result<Project> {
     }
 }
 
-/// Prints what stands at the gate and what to do with it.
+/// Prints the document at the current gate, and what to do with it.
 fn present(project: &Project, json: bool) -> Result<()> {
     let plan = project.plan()?;
     if json {

@@ -21,7 +21,7 @@ pub enum Document {
 
 pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     project.plan()?;
-    // Asking for the documents takes in what was saved a moment ago, which the view may lack.
+    // Asking for the documents makes the executor load recent edits, which the view may lack.
     documents(project)?;
     let project = &project.refreshed()?;
     let plan = project.plan()?;

@@ -98,7 +98,7 @@ fn confirm(proposal: &Proposal, args: &ErrandArgs) -> Result<bool> {
     Ok(args.run.unattended || print::confirm("Go ahead, and run these commands?")? == Some(true))
 }
 
-/// The errands of `now` that are new since `before`. On a new work branch all are, whatever their ids.
+/// The tasks of `now` that are new since `before`. On a new work branch all are, whatever their ids.
 fn added<'a>(before: &'a ProjectView, now: &'a ProjectView) -> impl Iterator<Item = &'a FeatureView> {
     let number = |view: &ProjectView| view.summary.plan.as_ref().map(|plan| plan.number);
     let known = if number(before) == number(now) { &before.features[..] } else { &[] };

@@ -5,7 +5,7 @@ use sereno_protocol::{FlagKind, ImplementerReport};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Admission {
-    /// Never given twice within a feature.
+    /// Never reused within a feature.
     pub id: u32,
     /// `Simulated` or `Missing`.
     pub kind: FlagKind,
@@ -25,7 +25,7 @@ impl Admissions {
         self.standing.iter().any(|admission| admission.kind == kind)
     }
 
-    /// Those that the code may have outgrown since they were made.
+    /// Admissions that the latest implementer did not repeat, which may no longer apply.
     pub fn earlier(&self) -> impl Iterator<Item = &Admission> {
         self.standing.iter().filter(|admission| !self.latest.contains(&admission.id))
     }

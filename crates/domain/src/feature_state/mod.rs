@@ -1,4 +1,4 @@
-//! Where one feature stands on its way from pending to landed, and what it has used up.
+//! One feature's progress from pending to landed, and how much of its limits it has used.
 
 mod admissions;
 mod steering;
@@ -22,7 +22,7 @@ pub struct FeatureState {
     pub used: Usage,
     /// Why the work last went back to the implementer.
     pub setback: Option<Feedback>,
-    /// Where a session that ran out left off.
+    /// A note for the next agent, such as where a session stopped at its limit.
     pub handover: Option<String>,
     /// From the user, for every agent on this feature.
     pub notes: Vec<String>,
@@ -43,13 +43,13 @@ pub struct FeatureState {
     pub regressed: bool,
     pub released: bool,
     pub outdated: bool,
-    /// What its commit says of its result, when all else about it was lost.
+    /// The result stated in its commit message, if its record was lost.
     pub recovered: Option<String>,
     pub blocked: Option<String>,
     pub inquiry: Option<AgentQuestion>,
     /// The folder in which the user works on it.
     pub in_hand: Option<String>,
-    /// Every failure that has used an attempt, fresh starts or not.
+    /// Counts every failure that used an attempt. Unlike `used`, it is never reset.
     pub failed_attempts: u32,
     pub landing: Option<Landing>,
     /// A job is working on it.
@@ -63,7 +63,7 @@ pub struct FeatureState {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {
-    /// The commit that it sits on.
+    /// The commit that the work is based on.
     pub base: Oid,
     pub locks: Locks,
     /// All the work so far, without the held-out tests.
@@ -81,7 +81,7 @@ pub struct Work {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ConflictedMerge {
-    /// The commit that the work sat on before it.
+    /// The work's base commit before this merge.
     pub from: Oid,
     pub files: Vec<String>,
 }
@@ -108,7 +108,7 @@ pub enum Step {
     Land,
 }
 
-/// What a tester is called for.
+/// What a tester is asked to do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TesterJob {
     Write,
@@ -123,7 +123,7 @@ pub struct Usage {
     pub attempts: u32,
     pub rulings: u32,
     pub empty_checks: u32,
-    /// Not capped: each follows from other work that landed first, which is no fault of this one.
+    /// Not capped: a conflict comes from other work that landed first, which is not this feature's fault.
     pub conflicts: u32,
     pub continuations: u32,
     pub missing_verdicts: u32,
@@ -140,7 +140,7 @@ impl FeatureState {
     pub fn stage(&self) -> Option<Stage> {
         match self.next {
             _ if self.landing.is_some() => None,
-            // Whether a tester comes first depends on the feature's kind, and the next step says so at once.
+            // Whether a tester comes first depends on the feature's kind. The next event, `Began`, decides that.
             Step::Begin => None,
             Step::Test(_) => Some(Stage::Test),
             Step::Red => Some(Stage::Red),

@@ -1,4 +1,4 @@
-//! What changes a feature's track from outside its pipeline: the user, and a rewrite of the branch.
+//! Changes to a feature's state from outside its pipeline: the user's commands, and rewrites of the branch.
 
 use sereno_protocol::{Flag, FlagKind, Kind, Size};
 
@@ -52,7 +52,7 @@ impl FeatureState {
         self.notes.extend(note.cloned());
     }
 
-    /// The user changed what the feature is, so its tests are looked at again.
+    /// The user changed the feature's definition, so its tests must be updated.
     pub(crate) fn redefine(&mut self, kind: Kind) {
         if self.in_hand.is_none() {
             self.reset_usage(None);

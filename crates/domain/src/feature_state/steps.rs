@@ -1,4 +1,4 @@
-//! Which step follows which in a feature's pipeline, and what each uses up.
+//! The pipeline's state machine: which step follows which, and what each counts against the limits.
 
 use sereno_protocol::{Kind, Oid, Role, Size, Time};
 

@@ -18,15 +18,15 @@ pub struct Declared {
     pub skipped: bool,
     /// It is written for a runner that `Report` reads, so a check that reports nothing has not shown it to pass.
     pub known_runner: bool,
-    /// The classes, modules or `describe` blocks around it, outermost first, where their names are plain.
+    /// The classes, modules or `describe` blocks around it, outermost first, where their names are constant.
     pub(crate) suites: Vec<String>,
-    /// For a name that is filled in at run time: the fixed pieces, between which anything may stand.
+    /// For a name that is filled in at run time: the fixed pieces, with any text allowed between them.
     pub(crate) pieces: Vec<String>,
     /// Other files or classes may run it as their own.
     pub(crate) shared: bool,
     /// It runs once for each row of some table.
     pub(crate) tabular: bool,
-    /// It is on both sides of a change that may have altered its rows.
+    /// It exists before and after a change that may have altered its table's rows.
     pub(crate) reworked: bool,
 }
 

@@ -1,4 +1,4 @@
-//! `#[test]` functions and their kin, wherever in a file they are.
+//! Functions marked `#[test]` or a similar attribute, anywhere in a file.
 
 use super::Declared;
 use crate::items::{self, Item};

@@ -12,7 +12,7 @@ pub(super) const DOCS: &str = "documentation";
 #[derive(Default)]
 struct Binary {
     cases: Vec<Case>,
-    /// The tests whose verdict was parted from their name by other output.
+    /// The tests whose verdict was separated from their name by other output.
     undecided: Vec<Case>,
     announced: u32,
 }

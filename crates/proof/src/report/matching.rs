@@ -4,7 +4,7 @@ use super::Case;
 use crate::declared::Declared;
 use crate::paths::{Language, extension, file_name, same_file, without_extension};
 
-/// Whether a run in `language` can speak for the test at all.
+/// Whether a run in `language` could include the test at all.
 pub(super) fn covers(language: Language, test: &Declared) -> bool {
     language == Language::Other || language == Language::of(&test.file)
 }
@@ -38,7 +38,7 @@ fn python(test: &Declared, case: &Case) -> bool {
 }
 
 fn javascript(test: &Declared, case: &Case) -> bool {
-    // Vitest joins names with a mark that a name may hold too.
+    // Vitest joins names with ` > `, which a name may contain too.
     let splits_at = |at: usize| {
         has_name(test, &case.path[at..].join(" > ")) && in_order(&case.path[..at].join(" > "), &test.suites)
     };
@@ -66,7 +66,7 @@ fn rust(test: &Declared, case: &Case) -> bool {
     match modules.last() {
         Some(own) => own == module || may_be_renamed,
         None if extension(&case.origin) == "rs" => same_file(&case.origin, &test.file),
-        // nextest names the binary, and a quiet cargo nothing.
+        // nextest names the binary, and a quiet cargo names nothing.
         None => case.origin.is_empty() || matches!(module, "lib" | "main") || case.origin.ends_with(module),
     }
 }

@@ -25,7 +25,7 @@ pub use uncounted::names_a_test;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     pub counts: Counts,
-    /// Some of what the runners said was lost, so a test may have run that is not in here.
+    /// Some of the runners' output was lost, so a test may have run that is not listed here.
     pub partial: bool,
     runs: Vec<Run>,
 }
@@ -33,7 +33,7 @@ pub struct Report {
 /// One runner's or one binary's part. `cases` may name fewer tests than `counts` has.
 #[derive(Clone, Debug, PartialEq)]
 struct Run {
-    /// `Other` for JUnit XML, which may speak for any language.
+    /// `Other` for JUnit XML, which may cover any language.
     language: Language,
     counts: Counts,
     cases: Vec<Case>,
@@ -47,7 +47,7 @@ struct Case {
     path: Vec<String>,
     /// Which row or subtest of that test this is.
     row: String,
-    /// Other cases are under it, and say all that it does. node:test prints a suite like a test with subtests.
+    /// It has child cases, which already show its outcome. node:test prints a suite like a test with subtests.
     is_parent: bool,
     outcome: Outcome,
 }
@@ -60,8 +60,8 @@ enum Outcome {
 }
 
 impl Report {
-    /// `None` when no known runner reported. That is also what is left when code exits before a runner has printed
-    /// anything, so a check that had a report when red must have one when green.
+    /// `None` when no known runner reported. That also happens when code exits before a runner has printed anything, so
+    /// a check that had a report when red must have one when green.
     pub fn read(output: &str, junit: &[String]) -> Option<Self> {
         let lines: Vec<&str> = output.lines().map(str::trim_end).collect();
         let readers = [
@@ -76,7 +76,7 @@ impl Report {
         ];
         let mut runs: Vec<Run> = readers.iter().flat_map(|read| read(&lines)).collect();
         let filed: Vec<Run> = junit.iter().filter_map(|xml| junit::read(xml)).collect();
-        // A runner that prints its results and files them too ran its tests once.
+        // A runner that both prints its results and writes JUnit XML must be counted once.
         runs.retain(|printed| printed.unnamed() == 0 || !filed.iter().any(|run| run.counts == printed.counts));
         let filed: Vec<Run> = filed.into_iter().filter(|run| !run.repeats(&runs)).collect();
         runs.extend(filed);
@@ -86,8 +86,8 @@ impl Report {
         (!runs.is_empty()).then_some(Self { counts, partial, runs })
     }
 
-    /// The failed tests under the names that `tests` have in their source, which hold no value from a table. In the
-    /// name of any other, numbers and quoted or bracketed text are masked.
+    /// The names of the failed tests. Those in `tests` get their name in the source, which holds no value from a table.
+    /// In any other name, numbers and quoted or bracketed text are masked.
     pub fn failed_among(&self, tests: &[Declared]) -> Vec<String> {
         distinct(self.leaves(Outcome::Failed).map(|(language, case)| {
             let declared = tests.iter().filter(|test| matching::matches(test, language, case));
@@ -102,7 +102,7 @@ impl Report {
         self.cases(Outcome::Passed).any(|(_, case)| case.name().contains(CANARY))
     }
 
-    /// As if the tests that failed by name had passed, since leaving them out mends nothing.
+    /// The report as if its named failures had passed, so that removing a failing test does not count as fixing it.
     pub fn mended(&self) -> Self {
         let mut mended = self.clone();
         for run in &mut mended.runs {
@@ -154,7 +154,7 @@ impl Report {
 }
 
 impl Run {
-    /// A run that is counted from its cases.
+    /// A run whose counts are computed from its cases.
     fn of(language: Language, cases: Vec<Case>) -> Self {
         let count = |outcome| count(cases.iter().filter(|case| case.outcome == outcome));
         let counts =
@@ -169,7 +169,7 @@ impl Run {
 
     fn repeats(&self, printed: &[Run]) -> bool {
         let names: HashSet<&str> = printed.iter().flat_map(|run| &run.cases).map(Case::name).collect();
-        // A file has suites before a test's name, or its row after it.
+        // JUnit XML has suites before a test's name, or its row after it.
         let is_printed = |filed: &Case| {
             let name = filed.name();
             let tails = name.match_indices([' ', ':']).map(|(at, _)| &name[at + 1..]);

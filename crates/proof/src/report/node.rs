@@ -97,7 +97,7 @@ impl Reading {
         let mut case = Case::new("", self.suites.iter().map(|(_, suite)| suite.as_str()).chain([name]), outcome);
         let is_inner = |other: &&Case| other.path.len() > case.path.len() && other.path.starts_with(&case.path);
         let inner: Vec<Outcome> = self.cases.iter().rev().take_while(is_inner).map(|other| other.outcome).collect();
-        // One whose own code threw has a failure that nothing under it shows.
+        // A parent whose own code threw has a failure that none of its children shows.
         case.is_parent = !inner.is_empty() && (!failed || inner.contains(&Outcome::Failed));
         self.cases.push(case);
     }

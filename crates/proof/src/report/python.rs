@@ -7,8 +7,8 @@ use sereno_protocol::Counts;
 use super::{Case, Outcome, Run, tally};
 use crate::paths::Language;
 
-/// A test's own output can stand between its name and its `ok`, so one that started has passed unless the runner
-/// says otherwise, provided that the runner lived to print its summary.
+/// A test's own output can come between its name and its `ok`. So a test that started counts as passed unless the
+/// runner says otherwise, provided that the runner printed its summary.
 pub(super) fn unittest(lines: &[&str]) -> Vec<Run> {
     let mut runs = Vec::new();
     let mut cases: Vec<Case> = Vec::new();

@@ -1,4 +1,4 @@
-//! Holds a report against the tests that should be in it.
+//! Compares a report with the tests that should be in it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,12 +17,12 @@ pub struct Shortfall {
 }
 
 impl Report {
-    /// The expected tests that were not reported as passed: by name where the runner gave names, else by number.
-    /// Those marked as skipped in their source are not asked for, but a report with no pass always falls short.
+    /// The expected tests that were not reported as passed: by name where the runner gave names, else by number. Those
+    /// marked as skipped in their source are not required, but a report with no pass is always a shortfall.
     pub fn shortfall(&self, expected: &[Declared]) -> Option<Shortfall> {
         let mut wanted: Vec<&Declared> =
             expected.iter().filter(|test| is_due(test) && self.speaks_for(Language::of(&test.file))).collect();
-        // Each test needs a pass of its own, so those that fit the fewest choose first.
+        // Each test needs a pass of its own, so the most specific tests are matched first.
         wanted.sort_by_key(|test| {
             let fixed: usize = test.pieces.iter().map(String::len).sum();
             (test.pieces.len() > 1, test.shared, std::cmp::Reverse(fixed + test.suites.len()))
@@ -78,7 +78,7 @@ impl Report {
         Some(Shortfall { names, sentence })
     }
 
-    /// The tests among `expected` that their source marks as skipped, and that did not pass all the same.
+    /// The tests among `expected` that their source marks as skipped, and that were not reported as passed.
     pub fn left_skipped(&self, expected: &[Declared]) -> Vec<String> {
         let passed =
             |test: &Declared| self.cases(Outcome::Passed).any(|(language, case)| matches(test, language, case));
@@ -113,7 +113,7 @@ impl Report {
                     .fold(0, u32::saturating_add)
             };
             let gone = || excused.iter().filter(|test| covers(language, test));
-            // Nothing says how many runs these stood for.
+            // It is unknown how many cases such tests produced.
             if gone().any(|test| test.tabular || test.shared) {
                 return None;
             }

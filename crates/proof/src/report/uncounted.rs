@@ -6,8 +6,8 @@ use crate::paths::{Language, is_named_as_test, is_source};
 use crate::tripwire::trip;
 
 impl Report {
-    /// Whether `shortfall` says nothing about the tests in this test file. Beside tests that it does count, only a
-    /// file that is named as a test is taken for one: the others may be their input.
+    /// Whether `shortfall` cannot check the tests in this test file. With `has_counted_tests`, only a file that is
+    /// named as a test is treated as one: the others may be test input.
     pub fn cannot_count(&self, path: &str, text: &str, has_counted_tests: bool) -> bool {
         let language = Language::of(path);
         if language == Language::Other || text.contains('\0') {
@@ -24,7 +24,7 @@ impl Report {
     }
 }
 
-/// Whether one of the names that a runner reported is written in `source`. A suite's name may stand before it.
+/// Whether one of the names that a runner reported appears in `source`. A reported name may start with its suite's.
 pub fn names_a_test(source: &str, reported: &[String]) -> bool {
     let words = |text: &str| format!(" {} ", re!(r"[\W_]+").replace_all(&text.to_lowercase(), " ").trim());
     let source = words(&source.replace('\0', ""));
