@@ -1,4 +1,4 @@
-//! Reads the result objects that agents hand in, as leniently as models write them.
+//! Parses the result objects that agents return. It is lenient, because models write them loosely.
 
 use serde_json::Value;
 use sereno_protocol::{Finding, ImplementerReport};
@@ -37,7 +37,7 @@ fn plain(value: &Value) -> Option<String> {
     (!says_nothing(&text)).then_some(text)
 }
 
-/// "None", "(none)" and "Nothing is simulated." do; "None of the e-mail is real" does not.
+/// True for "None", "(none)" and "Nothing is simulated.", but not for "None of the e-mail is real".
 fn says_nothing(text: &str) -> bool {
     let text = text.to_lowercase();
     let words = text.trim_matches(|c: char| !c.is_alphanumeric()).split_whitespace();
@@ -47,7 +47,7 @@ fn says_nothing(text: &str) -> bool {
     NOTHING.contains(&rest.join(" ").as_str())
 }
 
-/// For a field in which "No" is an answer.
+/// Like `text`, but keeps words such as "No", which are a real answer in some fields.
 pub fn verbatim(result: &Value, field: &str) -> Option<String> {
     Some(result.get(field)?.as_str()?.trim().chars().take(MOST_CHARS).collect::<String>())
         .filter(|text| !text.is_empty())
@@ -57,7 +57,7 @@ pub fn yes(result: &Value, field: &str) -> bool {
     text(result, field).is_some_and(|text| ["true", "yes"].contains(&text.to_lowercase().as_str()))
 }
 
-/// A whole document, such as a spec.
+/// Like `text`, with no length limit. For a whole document, such as a spec.
 pub fn document(result: &Value, field: &str) -> Option<String> {
     plain(result.get(field)?)
 }

@@ -27,7 +27,7 @@ pub struct AppContext {
     pub webhooks: Webhooks,
     pub terminals: Terminals,
     pub watched: Watched,
-    /// Cancelled when the executor leaves. It stops the work that a client is waiting for.
+    /// Cancelled when the executor shuts down. It stops the work that a client is waiting for.
     pub closing: Cancel,
 }
 

@@ -1,4 +1,4 @@
-//! All that a run, the planner or a replay works with, fixed when it starts.
+//! The run context: everything that a run, the planner or a replay works with, fixed when it starts.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -29,7 +29,7 @@ pub struct RunContext {
     pub origin: Origin,
     pub config: Config,
     pub grants: Grants,
-    /// Those that the user has agreed to. Until then there are none.
+    /// The commands that the user has approved. Empty until then.
     pub commands: Commands,
     pub tests: TestPaths,
     pub agents: AgentRegistry,
@@ -37,7 +37,7 @@ pub struct RunContext {
     pub sandboxed: bool,
     /// The ignored files that the user has granted to worktrees.
     pub copies: BTreeMap<String, Vec<u8>>,
-    /// Those of `copies` and of the tool servers.
+    /// The secrets in `copies` and in the tool servers' settings.
     secrets: Vec<String>,
     reports: Mutex<Vec<(Oid, Reports)>>,
     worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
@@ -68,7 +68,7 @@ impl RunContext {
         let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
         let (repo, mut secrets) = (project.repo()?, tools::secrets(&project.app, &config));
         for value in copies.values().flat_map(|file| secrets_in(file)) {
-            // What the user has committed is a default, and blanking it would damage their files.
+            // A value that the user has committed is only a default, and redacting it would damage their files.
             if !repo.tip(&origin.base)?.map_or(Ok(false), |tip| repo.mentions(&tip, &value))? {
                 secrets.push(value);
             }
@@ -98,7 +98,7 @@ impl RunContext {
         self.repo.tip(&self.origin.base)?.map_or_else(|| self.repo.commit(&self.repo.empty_tree()?, None, "Empty"), Ok)
     }
 
-    /// Opening one mends what a crash has left, which once in a run is enough.
+    /// Opening a worktree runs crash recovery, so each is opened once per run and cached.
     pub fn job_worktree(&self, dir: &Path) -> Result<Worktree> {
         let open = self.worktrees.lock().get(dir).filter(|_| dir.is_dir()).cloned();
         let worktree = open.map_or_else(|| self.repo.worktree(dir), Ok)?;
@@ -106,7 +106,7 @@ impl RunContext {
         Ok(worktree)
     }
 
-    /// What must reach no log, prompt or commit.
+    /// The values to keep out of logs, prompts and commits.
     pub fn secrets(&self) -> Vec<String> {
         [self.agents.secrets(), self.secrets.clone()].concat()
     }
@@ -134,7 +134,7 @@ impl RunContext {
     }
 }
 
-/// Fails where no sandbox can be had, unless the user has chosen to go without.
+/// Fails if no sandbox is available, unless the user has waived it.
 pub fn is_sandboxed(config: &Config) -> Result<bool> {
     match sereno_execution::probe() {
         Err(failure) if !config.sandbox_waived() => Err(failure),

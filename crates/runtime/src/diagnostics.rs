@@ -20,7 +20,7 @@ pub const LOG_FOLDER: &str = "logs";
 const LOG_LINES: usize = 300;
 const VERSIONS: &str = "git --version; bwrap --version 2> /dev/null";
 
-/// `unreached` says why no executor could make the report.
+/// `unreached` is why the executor could not be reached, if it could not.
 pub fn diagnose(machine: &Machine, keys: &Keys, unreached: Option<&Failure>) -> String {
     let config = Config::load(&machine.config_file());
     let mut programs = Vec::new();

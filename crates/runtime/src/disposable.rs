@@ -12,7 +12,7 @@ use crate::workspace::{SETUP_STAMP, WorkspaceKind};
 
 pub const SCRATCH_PREFIX: &str = "scratch-";
 
-/// For an executor that has yet to open its store, which on a full disk it could not.
+/// Runs before the executor opens its store, which would fail on a full disk.
 pub fn clean_up_at_start(data_dir: &Path) {
     let projects = folders_in(&data_dir.join("projects"));
     // Only the store can tell whose work is saved.
@@ -25,7 +25,7 @@ pub fn clean_up_at_start(data_dir: &Path) {
     });
 }
 
-/// If the disk is full, removes what the project can do without and is not using.
+/// If the disk is full, removes the project's unused worktrees and caches.
 pub fn free_space(project: &ProjectHandle) {
     if is_full(&project.dir) {
         let count = folders_in(&project.dir.join("jobs")).len();
@@ -41,17 +41,17 @@ pub fn holds_unsaved_work(project: &ProjectHandle, slot: u32) -> bool {
     project.read(|state| state.sessions.values().any(|open| open.slot == Some(slot)))
 }
 
-/// Empties a worktree's folder, with all that is noted there about its files. Scratch folders may be in use, and stay.
+/// Empties a worktree's folder, including its metadata files. Scratch folders may be in use, and stay.
 pub fn discard_worktree(dir: &Path) -> Result<()> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten();
     let entries = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX));
     let (folders, notes): (Vec<_>, Vec<_>) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
-    // The notes go first, so that none outlasts a kill and vouches for half a tree.
+    // Metadata goes first, so that after a kill it cannot describe a half-deleted tree as intact.
     let removed = notes.iter().chain(&folders).try_for_each(|path| remove_all(path));
     removed.or_fail(ErrorCode::Io, format_args!("discard the worktree in {}", dir.display()))
 }
 
-/// In the order of what is soonest made again.
+/// Removes what is cheapest to recreate first: check trees, then saved work trees, then caches.
 fn remove_while_full(project: &Path, is_idle: impl Fn(&Path) -> bool, is_saved: impl Fn(&Path) -> bool) {
     let (idle, used): (Vec<_>, Vec<_>) = folders_in(&project.join("jobs")).into_iter().partition(|job| is_idle(job));
     let remove = |path: &Path| remove_all(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display()));

@@ -1,4 +1,4 @@
-//! Trying all that a night needs, the way that the night will: in a real worktree and sandbox.
+//! Preflight: tries everything that a run needs, the way a run does, in a real worktree and sandbox.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub fn examine(project: &Arc<ProjectHandle>) -> Result<Vec<Probe>> {
     Ok(probes)
 }
 
-/// What may be stored of the probes. Their further lines are a command's output, which may be that of `services`.
+/// The probes cut to their first lines, for storing. Later lines are command output, perhaps that of `services`.
 pub fn without_output(probes: &[Probe]) -> Vec<Probe> {
     let first_line = |probe: &Probe| probe.summary.lines().next().unwrap_or_default().to_owned();
     probes.iter().map(|probe| Probe { summary: first_line(probe), ..probe.clone() }).collect()
@@ -154,7 +154,7 @@ fn commands(workspace: &Workspace) -> Result<Vec<Probe>> {
         let summary = "Setup and the project's checks were not tried, since you have approved no command yet";
         return Ok(vec![warning(verify, summary, "approve a plan, then look again")]);
     };
-    // A run starts them before the skeleton too.
+    // A run starts the services even before the skeleton is built.
     if let Err(failure) = services::try_services(context, &workspace.cancel) {
         return Ok(vec![failed(setup, failure)]);
     }

@@ -51,7 +51,7 @@ impl Feed {
         (mirror.snapshot.clone(), receiver)
     }
 
-    /// Publishes the event, if any, that `change` makes of what clients see of a project now.
+    /// Calls `change` with the project's current view, and publishes the event that it returns, if any.
     pub fn update(&self, id: ProjectId, change: impl FnOnce(Option<&ProjectView>) -> Option<Event>) {
         let mut mirror = self.mirror.lock();
         if let Some(event) = change(mirror.snapshot.project(id)) {

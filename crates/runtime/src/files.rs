@@ -12,7 +12,7 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))[..16].to_owned()
 }
 
-/// Writes a file whole or not at all, making its folder.
+/// Writes a file atomically, creating its folder.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let dir = path.parent().unwrap_or(path);

@@ -1,7 +1,7 @@
-//! What tells a repository from every other, wherever it is moved.
+//! Identifies a repository, wherever it is moved.
 //!
-//! A token in its git directory tells it from a clone and from a new repository. A copy has the same token, so the
-//! file system's own record of its `.git` tells it from a copy.
+//! A token in its git directory distinguishes it from a clone or a new repository. A copy has the same token, so the
+//! inode and creation time of `.git` distinguish it from a copy.
 
 use std::fs;
 use std::io::Write;
@@ -24,11 +24,11 @@ pub struct Identity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Token {
     text: String,
-    /// A move and a restored backup keep it. `cp -r` does not.
+    /// A move or a restored backup preserves this time. `cp -r` does not.
     modified: Duration,
 }
 
-/// A rename keeps all of it. A device's number may change when the machine restarts.
+/// A rename preserves all fields. The device number may change when the machine restarts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct FileId {
     device: u64,
@@ -36,7 +36,7 @@ struct FileId {
     created: Option<Duration>,
 }
 
-/// How sure it is that a repository is a known one. The surest comes first.
+/// How a repository matches a known one, from most to least certain.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Match {
     SameFolder,
@@ -106,13 +106,13 @@ impl Identity {
         if root == last_root {
             return Some(Match::Restored);
         }
-        // While its disk is not mounted, nothing says that it has left.
+        // If its old disk is not mounted, there is no evidence that it has moved.
         let old_place = last_root.ancestors().find_map(|folder| FileId::of(folder).ok());
         let has_left = old_place.is_some_and(|place| place.device == self.dot_git.device);
         (has_left && found.dot_git.device != self.dot_git.device).then_some(Match::MovedAcrossDisks)
     }
 
-    /// Where it is now, if it was only given another name.
+    /// Its new path, if it was only renamed within the same parent folder.
     fn renamed_from(&self, last_root: &Path) -> Option<PathBuf> {
         let beside = fs::read_dir(last_root.parent()?).ok()?.flatten().map(|entry| entry.path());
         beside.into_iter().find(|folder| self.is_folder(folder))

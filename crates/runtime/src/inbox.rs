@@ -15,12 +15,12 @@ use crate::project::{ProjectHandle, cancelled};
 use crate::run;
 use crate::workspace::Workspace;
 
-/// A question that holds nothing up can wait until the user is back.
+/// How long a question that blocks nothing stays open.
 const LEISURE: Duration = Duration::from_secs(7 * 24 * 3600);
 /// Keeps a program that tries every host from burying the questions that matter.
 const MOST_OPEN_HOSTS: usize = 50;
 
-/// Puts an action to policy, and to the user where policy says so.
+/// Checks an action against the policy, and asks the user if the policy says so.
 pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permit> {
     let project = &workspace.context.project;
     let (mut action, mut amended) = (sereno_policy::normalise(action), None);
@@ -45,7 +45,7 @@ pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permi
     }
 }
 
-/// Uses up a grant that lasts once. False if the action relied on a grant that has gone meanwhile.
+/// Consumes a one-time grant. False if the action relied on a grant that has ended meanwhile.
 fn use_grant(project: &ProjectHandle, permission: &Permission, relied_on: bool) -> Result<bool> {
     let mut stands = !relied_on;
     project.decide(|state| {
@@ -77,7 +77,7 @@ fn await_answer(workspace: &Workspace, permission: Permission, why: String) -> R
     })
 }
 
-/// Asks in one batch about the hosts on which the user has not spoken. True if there are any.
+/// Asks in one batch about the hosts that the user has neither granted nor denied. True if there are any.
 pub fn ask_for_hosts(context: &RunContext, owner: &Owner, hosts: &[String], why: &str, parks: bool) -> Result<bool> {
     let parks = parks && matches!(owner, Owner::Feature(_));
     let mut undecided = false;
@@ -110,7 +110,7 @@ fn question(
     Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
 }
 
-/// Allowing the hosts for want of which the project's own commands failed resumes the run.
+/// If the run stopped because the project's own commands needed these hosts, allowing them resumes it.
 pub fn answer(
     project: &Arc<ProjectHandle>,
     question: QuestionId,

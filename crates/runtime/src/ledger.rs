@@ -15,7 +15,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Ledger {
     spent: Mutex<BTreeMap<ProjectId, Spending>>,
-    /// Taken before a project's state, as `spent` is taken after it.
+    /// Lock order: `reserved`, then a project's state, then `spent`.
     reserved: Mutex<BTreeMap<SessionId, (ProjectId, Cost)>>,
     released: Condvar,
 }
@@ -23,12 +23,12 @@ pub struct Ledger {
 /// A model call that is about to be made.
 pub struct Call {
     pub project: ProjectId,
-    /// None to ask without setting anything aside.
+    /// None to check the limits without reserving anything.
     pub session: Option<SessionId>,
     pub at_most: Cost,
 }
 
-/// One project's, in dollars by month.
+/// One project's spending, in dollars by month.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Spending(BTreeMap<i32, f64>);
 
@@ -53,9 +53,9 @@ impl Ledger {
         Usd(self.spent.lock().values().fold(0.0, |sum, spent| sum + spent.this_month().0))
     }
 
-    /// Sets a call's cost aside, unless that could pass the monthly cap or one of the project's `own` limits,
-    /// which are told what its other calls have set aside. Those mostly cost far less than their bound, so a call
-    /// that only they stand in the way of waits for them, for as long as it is `still_wanted`.
+    /// Reserves a call's cost, or returns the limit that it could exceed: the monthly cap or one of the project's `own`
+    /// limits, which is given what the project's other calls have reserved. Calls usually cost far less than they
+    /// reserve, so a call blocked only by reservations waits for them while it is `still_wanted`.
     pub fn reserve(
         &self,
         call: &Call,
@@ -96,7 +96,7 @@ impl Ledger {
     }
 }
 
-/// As 202603.
+/// The local year and month as one number, such as 202603.
 fn month(at: Time) -> i32 {
     let local = Timestamp::from_millisecond(at.0).unwrap_or_default().to_zoned_datetime(TimeZone::system());
     i32::from(local.year()) * 100 + i32::from(local.month())

@@ -1,5 +1,5 @@
-//! Carries out what the domain decides: planning, the feature pipeline, replay and recovery. It owns
-//! every side effect and logs each fact before acting on it. It knows no socket and no user interface.
+//! Carries out what the domain decides: planning, the feature pipeline, replay and recovery. It owns every side effect
+//! and logs each event before acting on it. It knows no socket and no user interface.
 
 mod agents;
 mod answers;

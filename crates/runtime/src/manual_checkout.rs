@@ -1,4 +1,4 @@
-//! Checkouts for the user's own hands: to try a feature out, or to take it over and hand it back.
+//! Manual checkouts, in which the user tries a feature out, or takes it over and hands it back.
 
 use std::fs;
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use crate::workspace::{Workspace, WorkspaceKind};
 use crate::{branch, pipeline, pruning, reading, steering, terminals};
 
 const LONGEST_TRY: Duration = Duration::from_hours(24);
-/// Beside a taken-over folder until it holds the feature's work, so that one left from an earlier time is not taken for it.
+/// A marker beside a taken-over folder until its checkout completes, so that a stale folder is not mistaken for it.
 const NOT_LAID: &str = "not-laid";
 
 pub fn try_out(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<PathBuf> {
@@ -62,12 +62,12 @@ pub fn take_over(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<PathBuf
     Ok(checked_out)
 }
 
-/// Returns once the feature is in the user's hands, off the work branch, and left by its job.
+/// Returns once the feature is marked as taken over, is off the work branch, and its job has ended.
 fn take_from_agents(project: &Arc<ProjectHandle>, id: &FeatureId, folder: String) -> Result<()> {
     loop {
         if reading::find(project, id)?.1.landing.is_some() {
             match branch::withdraw(project, id, Removal::TakenOver { folder: folder.clone() }) {
-                // The run took it off the branch first.
+                // The run dropped it from the branch first.
                 Err(failure) if failure.code == ErrorCode::WrongState && !has_landed(project, id) => continue,
                 withdrawn => withdrawn?,
             };
@@ -101,10 +101,10 @@ fn has_landed(project: &ProjectHandle, id: &FeatureId) -> bool {
     project.with_plan(|plan| plan.landing(id).is_some()).unwrap_or(false)
 }
 
-/// The user outranks a lock, so their changes to tests are kept, and seen to fail like a tester's.
+/// The user overrides test locks: their test changes are kept, and must be seen red like a tester's.
 pub fn hand_back(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<()> {
     let (context, work) = (RunContext::open(project, &[])?, taken_over_work(project, id)?);
-    // A folder that was never laid, or that the user has deleted, holds no version of the work.
+    // A folder that was never checked out, or that the user has deleted, holds no version of the work.
     let place = place(&context, "hands", id);
     let is_laid = !place.join(NOT_LAID).exists() && Worktree::path_in(&place).is_dir();
     let tree = if is_laid { workspace(&context, "hands", id)?.snapshot()? } else { work.tree.clone() };
@@ -126,7 +126,7 @@ fn taken_over_work(project: &ProjectHandle, id: &FeatureId) -> Result<Work> {
         .ok_or_else(|| Failure::new(ErrorCode::WrongState, format!("you have not taken feature {id} over")))
 }
 
-/// Whatever the user had left in the folder goes under a ref first. A failing `setup` is theirs to see there.
+/// First saves the user's edits in the folder under a ref. A failing `setup` is no error: the user will see it there.
 fn check_out(context: &RunContext, purpose: &str, id: &FeatureId, head: &Oid, tree: &Oid) -> Result<PathBuf> {
     let workspace = workspace(context, purpose, id)?;
     if !workspace.worktree.changed()?.is_empty() {

@@ -34,11 +34,11 @@ pub struct ProjectHandle {
     /// Held while a branch moves, so that landings and replays come one at a time. Taken after `gates`.
     pub branches: Mutex<()>,
     pub watch: Mutex<Option<Watch>>,
-    /// What puts each working feature down.
+    /// The cancel token of each running job.
     pub jobs: Mutex<BTreeMap<FeatureId, Cancel>>,
     /// Held by the thread that starts the nightly runs.
     pub schedule_lock: Mutex<()>,
-    /// When its last fact was recorded.
+    /// When its last event was recorded.
     pub last_used: Mutex<Time>,
     abandoned: AtomicBool,
     state: Mutex<Project>,
@@ -55,7 +55,7 @@ struct Task {
     thread: Option<JoinHandle<()>>,
 }
 
-/// The sole use of one pair of worktrees.
+/// Exclusive use of one pair of worktrees.
 pub struct Slot<'a> {
     project: &'a ProjectHandle,
     pub number: u32,
@@ -111,14 +111,14 @@ impl ProjectHandle {
         })
     }
 
-    /// The plan as it would be after `facts`.
+    /// The plan as it would be after these events.
     pub fn plan_after(&self, facts: &[LogEvent]) -> Result<PlanState> {
         let mut state = self.read(Project::clone);
         facts.iter().for_each(|event| state.apply(Time::now(), event));
         state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, "this repository has no plan yet"))
     }
 
-    /// Blocks until `look` finds something. `patience` bounds the wait for what the state does not show.
+    /// Blocks until `look` returns Some. It runs on each state change, and at least every `patience` if that is set.
     pub fn wait_for<T>(&self, patience: Option<Duration>, mut look: impl FnMut(&Project) -> Option<T>) -> T {
         let mut state = self.state.lock();
         loop {
@@ -138,7 +138,7 @@ impl ProjectHandle {
         self.record(LogEvent::Feature { id: id.clone(), advance })
     }
 
-    /// Records the fact that `choose` draws from the state, which cannot change in between.
+    /// Records the event that `choose` returns. The state stays locked from the choice until the event is applied.
     pub fn decide(&self, choose: impl FnOnce(&Project) -> Result<Option<LogEvent>>) -> Result<()> {
         let mut state = self.state.lock();
         let Some(event) = choose(&state)? else { return Ok(()) };
@@ -148,8 +148,8 @@ impl ProjectHandle {
         Ok(())
     }
 
-    /// For the facts that wind work down, which must take effect on a full disk too. Recovery draws
-    /// the same ones from a log that lacks them.
+    /// Applies the event even if it cannot be stored. For events that end work, which must take effect on a full disk
+    /// too. Recovery derives the same events from a log that lacks them.
     pub fn record_even_unstored(&self, event: LogEvent) {
         let (mut state, now) = (self.state.lock(), Time::now());
         if let Err(failure) = self.store(now, &event) {
@@ -194,7 +194,7 @@ impl ProjectHandle {
         self.changed.notify_all();
     }
 
-    /// A landing is news for a phone, and not worth a notification at the desk.
+    /// Landings go to webhooks only, since they are not worth a desktop notification.
     pub fn announce(&self, notice: Notice) {
         if self.is_abandoned() {
             return;
@@ -222,7 +222,7 @@ impl ProjectHandle {
         let mut task = self.task.lock();
         let (cancel_scope, token) = (stop.child_token(), stop.clone());
         let thread = thread::spawn(move || {
-            // What its own thread has cached goes with that thread.
+            // `work` gets its own thread, so that its thread-local caches are freed before memory is given back.
             if thread::spawn(move || work(&project, &token)).join().is_err() {
                 tracing::error!("a task panicked");
             }
@@ -251,7 +251,7 @@ impl ProjectHandle {
         self.wake();
     }
 
-    /// Cancels the task and waits until it has put its work away.
+    /// Cancels the task and waits until it has saved its work and ended.
     pub fn stop_task(&self) {
         let thread = self.task.lock().as_mut().and_then(|task| {
             task.stop.cancel();
@@ -261,13 +261,13 @@ impl ProjectHandle {
         thread.map(JoinHandle::join);
     }
 
-    /// Taking the lock keeps the signal from falling between a waiter's look and its sleep.
+    /// Takes the lock so that the signal cannot fall between a waiter's check and its sleep.
     fn wake(&self) {
         let _state = self.state.lock();
         self.changed.notify_all();
     }
 
-    /// The lowest free slot, whose worktrees are the warmest.
+    /// The lowest free slot, whose worktrees are the most likely to have warm caches.
     pub fn slot(&self) -> Slot<'_> {
         let mut taken = self.slots.lock();
         // A session stays open until its work is saved.
@@ -287,12 +287,12 @@ impl Drop for Slot<'_> {
     }
 }
 
-/// Ends a piece of work early, with no blame on anything.
+/// The error that ends work early without counting as a failure.
 pub fn cancelled() -> Failure {
     Failure::new(ErrorCode::Cancelled, "it was stopped")
 }
 
-/// Keeps a bug in one job from leaving the run waiting for it for ever.
+/// Turns a panic into an error, so that a bug in one job does not leave the run waiting for ever.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(Failure::new(ErrorCode::WrongState, "Sereno met a bug of its own")

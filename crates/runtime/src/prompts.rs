@@ -1,4 +1,4 @@
-//! The prompt templates, one for each kind of session. A file of the same name in the user's `prompts` folder replaces one.
+//! One prompt template for each kind of session. A file of the same name in the user's `prompts` folder replaces one.
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! Giving disk space back. The only copy of unaccepted work, or of the user's edits, is never pruned.
+//! Frees disk space. The only copy of unaccepted work, or of the user's edits, is never pruned.
 
 pub mod folders;
 mod refs;
@@ -20,7 +20,7 @@ const SESSION_LIFE: Duration = Duration::from_hours(30 * 24);
 const WORKTREE_LIFE: Duration = Duration::from_hours(14 * 24);
 const TRASH: &str = "trash";
 
-/// For a project that is being loaded and has been recovered, so that its jobs' worktrees are unused and saved.
+/// Call while loading a project, after recovery, when its jobs' worktrees are unused and their work is saved.
 pub fn retire_worktrees(project: &ProjectHandle) -> Result<()> {
     let unused = Time::now().since(*project.last_used.lock()) > WORKTREE_LIFE;
     for folder in ["jobs", "caches"].map(|name| project.dir.join(name)).iter().filter(|it| unused && it.exists()) {
@@ -30,11 +30,11 @@ pub fn retire_worktrees(project: &ProjectHandle) -> Result<()> {
     Ok(())
 }
 
-/// Prunes what accepting has made spare, in the project's plan or in the one that it has just `replaced`. The caller
-/// holds `project.branches`.
+/// Prunes what accepted features no longer need, in the project's plan or in the one that it has just `replaced`. The
+/// caller holds `project.branches`.
 pub fn accepted_work(project: &ProjectHandle, repo: &Repo, replaced: Option<PlanState>) {
     let (read_at, is_replaced) = (SystemTime::now(), replaced.is_some());
-    // An undo brings back tracks that the plan does not show.
+    // An undo would restore feature states that the plan does not show.
     let is_due = |plan: &PlanState| plan.undo_tip().is_none() && plan.feature_states.values().any(is_accepted);
     let plan = match replaced {
         Some(plan) => Some(with_merged_as_accepted(repo, plan)).filter(is_due),
@@ -98,7 +98,7 @@ fn is_older(at: SystemTime, life: Duration) -> bool {
     at.elapsed().is_ok_and(|age| age > life)
 }
 
-/// Nothing for a folder that cannot be read.
+/// Empty for a folder that cannot be read.
 fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use sereno_host::Machine;
 
-/// A shorter value of a passed-through variable is a setting, and blanking it would garble the output.
+/// A shorter value of a passed-through variable is a setting, and redacting it would garble the output.
 const SHORTEST_SECRET: usize = 8;
-/// Blanking values such as `1` or `en` would leave nothing to read.
+/// Redacting values such as `1` or `en` would leave nothing to read.
 const SHORTEST_VALUE: usize = 4;
 
 /// Whether a variable's name says that it holds a credential.
@@ -48,7 +48,7 @@ pub fn variables_in(file: &[u8]) -> Vec<(String, String)> {
     pairs.map(|(name, value)| (name.to_owned(), value.trim().trim_matches(['"', '\'']).to_owned())).collect()
 }
 
-/// For where no name can be trusted: each value, its lines, and its parts, such as the password in an address.
+/// What to redact when names are no guide: each value, its lines, and its parts, such as a URL's password.
 pub fn values_and_parts(values: impl Iterator<Item = String>) -> Vec<String> {
     let mut all = Vec::new();
     for value in values {
@@ -59,7 +59,7 @@ pub fn values_and_parts(values: impl Iterator<Item = String>) -> Vec<String> {
     all
 }
 
-/// Of a URL only the password is one, and a short word such as `postgres` is none.
+/// The credential in a value. In a URL only the password counts, and a short word such as `postgres` never does.
 fn credential(name: &str, value: &str) -> Option<String> {
     let (name, value) = match value.split_once("://") {
         Some((_, address)) => ("PASSWORD", address.split('/').next()?.rsplit_once('@')?.0.split_once(':')?.1),

@@ -27,7 +27,7 @@ pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     project.advance(id, FeatureEvent::Released)
 }
 
-/// Withdraws what a feature's implementers called simulated or missing, on the user's word.
+/// Withdraws a feature's admissions of simulated or missing work, at the user's request.
 pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     if reading::find(project, id)?.1.admissions.standing.is_empty() {
         return Err(wrong(id, "has no admission of simulated or missing work"));
@@ -43,7 +43,7 @@ pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     Ok(())
 }
 
-/// No agent can be spoken to in mid-command, so one that is working starts again from its work so far.
+/// An agent cannot receive a message during a command, so a working one is restarted from its work so far.
 pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
     open_status(project, id)?;
     if text.trim().is_empty() {

@@ -1,4 +1,4 @@
-//! Work that passes no gate but the last: a task, a list of bugs, a loop, a requirement's gap.
+//! Work that skips the spec and plan gates: a task, a list of bugs, a loop, a requirement's gap.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::{answers, run};
 
 const MOST_CHARS: usize = 200_000;
 
-/// Calls the planner only to tell bugs apart, or where nobody has said how the project is checked.
+/// Calls the planner only to split a text into bugs, or when the project's check commands are unknown.
 pub fn propose(project: &Arc<ProjectHandle>, errand: TaskRequest) -> Result<Proposal> {
     let text = usable_text(&errand)?;
     let mut context = RunContext::open(project, &[])?;
@@ -79,7 +79,7 @@ fn usable_text(errand: &TaskRequest) -> Result<&str> {
     }
 }
 
-/// Those of the run or of an unfinished plan, else the repository's own as they are now, else those agreed before.
+/// The commands of the run or unfinished plan, else the repository's current ones, else those approved before.
 fn known_commands(context: &RunContext, agreed: Option<&Commands>) -> Result<Option<Commands>> {
     let is_binding = |plan: &PlanState| plan.approved.is_some() && !is_over(plan);
     if context.project.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(is_binding)) {
@@ -132,7 +132,7 @@ pub fn start(project: &Arc<ProjectHandle>, proposal: Proposal, options: &RunOpti
     }
     project
         .read(|state| state.live_run().map_or(Ok(()), |run| require_within(run, options, proposal.features.len())))?;
-    // Whatever keeps a run from starting is found before the errand is added.
+    // Find anything that would stop a run from starting before the task is added.
     let context = RunContext::open(project, &run::ROLES)?;
     let is_unfit = |plan: &PlanState| {
         context.repo.current_branch().is_ok_and(|current| current != plan.origin.base)
@@ -151,7 +151,7 @@ pub fn start(project: &Arc<ProjectHandle>, proposal: Proposal, options: &RunOpti
     if going.is_some() { Ok(()) } else { run::start_within(project, options, &scope) }
 }
 
-/// A run has one set of limits, so an errand joins it only if those are as strict as the errand's own.
+/// A run has one set of limits, so a task can join it only if they are at least as strict as the task's own.
 fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()> {
     let limits = &run.limits;
     let left = Usd(limits.budget.0 - run.cost.usd.0);
@@ -174,7 +174,7 @@ fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()
         .hint("nothing was added; leave that option out to join the run, or start this once the run has stopped"))
 }
 
-/// A bug that was not reproduced stays blocked for good, so a blocked errand keeps nothing open.
+/// Whether the plan is finished. Blocked tasks are ignored, since an unreproduced bug stays blocked for good.
 fn is_over(plan: &PlanState) -> bool {
     plan.gate().is_none()
         && plan.open_in(&Scope::Plan).all(|open| plan.is_task(&open.id) && plan.status(open) == Status::Blocked)
@@ -196,14 +196,14 @@ pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<Featu
         );
     }
     let (landed, asked) = project.with_plan(|plan| {
-        // Simulated work holds its dependants back, and this feature is the way out of that.
+        // Do not depend on simulated work: it holds its dependants back, and this feature is meant to replace it.
         let is_firm = |id: &&FeatureId| {
             plan.landing(id).is_some() && plan.feature(id).is_some_and(|feature| !plan.holds_dependants(feature))
         };
         let landed = found.features.iter().filter(is_firm).cloned().collect();
         (landed, plan.feature(&FeatureId(id.clone())).map(|feature| feature.description.clone()).unwrap_or_default())
     })?;
-    // What an example holds is for no agent to see, and a gap names it only by number.
+    // No agent may see an example's contents, so a gap names it only by number.
     let description = format!("Meet {id} in full, for real. {asked}\n\nWhat it lacks today: {}", found.gaps.join(" "));
     let name = format!("Close the gap in {id}");
     add(
@@ -218,7 +218,7 @@ fn add(project: &ProjectHandle, features: Vec<Feature>) -> Result<Vec<FeatureId>
     project.record(LogEvent::ErrandsAdded { features }).map(|()| ids)
 }
 
-/// All of `features` are of one sort.
+/// Gives `features` free ids. They must all be fixes, all gaps or all tasks.
 fn numbered(project: &ProjectHandle, mut features: Vec<Feature>) -> Vec<Feature> {
     let stem = match features.first() {
         Some(Feature { kind: Kind::Fix, .. }) => "fix",

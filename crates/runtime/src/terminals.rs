@@ -80,7 +80,7 @@ impl Terminals {
 }
 
 impl Terminal {
-    /// True if clients are to be told.
+    /// Appends output. True if clients need to be notified.
     fn take_in(&mut self, bytes: &[u8], exit: Option<i32>) -> bool {
         self.output.extend_from_slice(bytes);
         if self.output.len() > 2 * KEPT_BYTES {

@@ -10,7 +10,7 @@ use crate::context::RunContext;
 use crate::workspace::names;
 
 impl RunContext {
-    /// Whether only a tester may change the file: a test, a tester's helper, or a checking script that a verification runs.
+    /// Whether only a tester may change the file: a test, a tester's helper, or a check script run by a verification.
     pub fn is_locked(&self, path: &str) -> bool {
         self.tests.is_test(path)
             || is_check_script(path) && self.is_run(path)

@@ -40,12 +40,12 @@ impl Vault {
     pub fn save_unfinished(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
         let (mut files, before) = (FileContents::new(), self.unfinished(feature)?);
         for path in worktree.changed()? {
-            // What is no regular file, the tester can make again.
+            // Skip anything but regular files. The tester can recreate it.
             files.extend(
                 read_left_file(worktree.path(), &path, MOST_FILE_BYTES).ok().flatten().map(|bytes| (path, bytes)),
             );
         }
-        // They leave the tree only once they are stored. After a kill in between, the tree has some of the same.
+        // Files are removed only once stored. After a kill in between, the tree holds a subset of the stored ones.
         let progressed = files.iter().any(|(path, bytes)| before.get(path) != Some(bytes));
         if progressed {
             save(&self.unfinished_file(feature), &encode(&files)?)?;
@@ -68,7 +68,7 @@ impl Vault {
         }
     }
 
-    /// Returns the name under which `image` gives it back.
+    /// Stores an image, and returns the name to pass to `image`.
     pub fn keep_image(&self, bytes: &[u8]) -> Result<String> {
         let name = digest(bytes);
         save(&self.image_file(&name), bytes).map(|()| name)

@@ -10,8 +10,8 @@ use sereno_protocol::{
 use crate::planning::drafts::{self, DraftFiles};
 use crate::project::ProjectHandle;
 
-/// The one feature whose card `event` can change, when it leaves the plan and all other cards alone.
-/// Most facts are of this kind, so the cost of one does not grow with the plan.
+/// The one feature whose card `event` can change, if it leaves the plan and all other cards alone. Most events are of
+/// this kind, so their cost does not grow with the plan.
 pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
     let owner = match event {
         LogEvent::Feature {

@@ -1,4 +1,4 @@
-//! Telling the user's webhooks what happens. Each has a queue of its own, so a failing one holds nothing up.
+//! Sends notices to the user's webhooks. Each has its own queue, so a failing one blocks nothing.
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -23,7 +23,7 @@ const LAST_WAIT: Duration = Duration::from_secs(3);
 pub struct Webhooks {
     app: Weak<AppContext>,
     queues: Mutex<BTreeMap<String, SyncSender<(WebhookConfig, Notice)>>>,
-    /// Held by the runs that are going.
+    /// The last complete config. The runs in progress keep it alive.
     last_whole: Mutex<Weak<Mutex<Config>>>,
     unsent: Mutex<usize>,
     sent: Condvar,
@@ -69,7 +69,7 @@ impl Webhooks {
         }
     }
 
-    /// Gives the last messages a moment to leave.
+    /// Waits briefly for queued messages to be sent.
     pub fn flush(&self) {
         self.sent.wait_while_for(&mut self.unsent.lock(), |unsent| *unsent > 0, LAST_WAIT);
     }

@@ -1,4 +1,4 @@
-//! The built-in agent, from its settings and its key.
+//! Creates the built-in agent from its settings and its key.
 
 use std::sync::Arc;
 
@@ -47,7 +47,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
     }
 }
 
-/// None for an agent that can do without.
+/// None if the agent has no key and needs none.
 fn key_of(app: &AppContext, name: &str, agent: &AgentConfig) -> Result<Option<(SecretString, KeyState)>> {
     let AgentConfig::Builtin { provider, key, key_env, .. } = agent else { return Ok(None) };
     let optional = *provider == Provider::OpenaiCompatible && key.is_none() && key_env.is_none();

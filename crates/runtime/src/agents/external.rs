@@ -1,4 +1,4 @@
-//! Agents that are programs of their own, from their settings.
+//! Creates the agents that are external programs, from their settings.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -101,7 +101,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
     }
 }
 
-/// None unless its settings name a key, so that no stray one changes who is billed.
+/// None unless its settings name a key, so that an unrelated key cannot change who is billed.
 fn key_of(app: &AppContext, name: &str, settings: &CliConfig) -> Option<Result<(SecretString, KeyState)>> {
     let has_key = settings.key.is_some() || settings.key_env.is_some();
     has_key.then(|| find_key(&app.machine, &app.keys, name, settings.key.as_deref(), settings.key_env.as_deref()))
@@ -120,7 +120,7 @@ pub(super) fn usable(app: &AppContext, name: &str, settings: &CliConfig) -> Resu
     Err(Failure::new(ErrorCode::Settings, format!("the agent {name} {fault}")).hint("change it in config.toml"))
 }
 
-/// With no key yet.
+/// The agent without its key, which the caller adds.
 fn cli(app: &AppContext, name: &str, settings: &CliConfig) -> CliAgent {
     let CliConfig { command, model, base_url, key_as, price, env, hosts, ports, login, .. } = settings.clone();
     let (known, env) = (known(settings), passed(&app.machine, &env));

@@ -1,5 +1,3 @@
-//! Finding an agent's key.
-
 use secrecy::SecretString;
 use sereno_host::{Keys, Machine};
 use sereno_protocol::{ErrorCode, Failure, KeyState, Result};

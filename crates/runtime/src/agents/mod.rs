@@ -1,5 +1,5 @@
-//! The agent for each session. Keys are read when an agent is first hired; who has which duty is read anew
-//! each time, so that a change takes effect in mid-run.
+//! Chooses the agent for each session. Keys are read when an agent is first created. Role assignments are read each
+//! time, so that a change takes effect during a run.
 
 pub mod builtin;
 mod external;
@@ -28,7 +28,7 @@ pub struct AssignedAgent {
     pub agent: Arc<dyn Agent>,
 }
 
-/// An agent that is ready to work, and what of it must reach no log, prompt or commit.
+/// An agent that is ready to work, with the secrets to keep out of logs, prompts and commits.
 struct ReadyAgent {
     agent: Arc<dyn Agent>,
     secrets: Vec<String>,
@@ -38,15 +38,15 @@ pub struct AgentRegistry {
     app: Arc<AppContext>,
     recorded: bool,
     roles: Vec<Role>,
-    /// The last that was whole, and whose agents could all be had.
+    /// The last config that was complete, and whose agents could all be created.
     config: Mutex<Config>,
     hired: Mutex<Vec<(String, AgentConfig, ReadyAgent)>>,
-    /// Until when each agent's provider makes it wait.
+    /// When each agent's rate limit or other provider wait ends.
     resting: Mutex<BTreeMap<String, Time>>,
 }
 
 impl AgentRegistry {
-    /// Fails unless every agent that `roles` may call on can be had.
+    /// Fails unless every agent that `roles` may use can be created.
     pub fn create(project: &ProjectHandle, config: &Config, roles: &[Role]) -> Result<Self> {
         let agents = Self {
             app: Arc::clone(&project.app),
@@ -104,14 +104,14 @@ impl AgentRegistry {
         self.free_at()
     }
 
-    /// Whether the wait that an agent asked for, which ends at `until`, has become needless: the user has
-    /// given its work to another meanwhile.
+    /// Whether the provider wait that ends at `until` can end early, because the user has since assigned the work to
+    /// another agent.
     pub fn has_available_agent(&self, until: Time) -> bool {
         let asked_for = self.resting.lock().values().any(|rest| *rest == until);
         asked_for && self.free_at().is_none()
     }
 
-    /// When every duty has an agent that can work, its own or the fallback. None if that is so now.
+    /// When every role will have an available agent, its own or the fallback. None if that is so now.
     fn free_at(&self) -> Option<Time> {
         let (config, resting) = (self.current_config(), self.resting.lock());
         let free_at = |(name, _): (String, AgentConfig)| resting.get(&name).copied().unwrap_or_default();
@@ -132,7 +132,7 @@ impl AgentRegistry {
         self.resting.lock().get(name).is_some_and(|until| *until > Time::now())
     }
 
-    /// A file that the user has half edited must not end the night, nor give the work to an agent that they did not choose.
+    /// Ignores a half-edited file, which must not end the run or give work to an agent the user did not choose.
     fn current_config(&self) -> Config {
         let mut config = self.config.lock();
         let usable = |newer: Config| {
@@ -147,7 +147,7 @@ impl AgentRegistry {
     }
 }
 
-/// With no duties yet.
+/// The view's `duties` are left empty.
 pub fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
     match agent {
         AgentConfig::Builtin { .. } => builtin::describe(app, name, agent),

@@ -1,4 +1,4 @@
-//! Whether a `config.toml` that has changed in mid-run can be taken up, or is empty, half saved or lacks an agent.
+//! Rejects a `config.toml` that changed during a run and is now empty, half saved or missing an agent.
 
 use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, Result, Role};
@@ -11,7 +11,7 @@ pub fn require_whole(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
     }
     for role in roles {
         let (before, (now, _)) = (old.agent_for(*role)?.0, new.agent_for(*role)?);
-        // With no word in [roles], the one agent that is left would get the work, or one that was never set up.
+        // With no entry in [roles], the work would go to the only remaining agent, or to one that was never set up.
         let is_chosen = new.chosen_for(*role).is_some();
         if !is_chosen && (now != before || old.agents.contains_key(&before) && !new.agents.contains_key(&before)) {
             return refuse(format!("config.toml no longer has the agent {before}, and names no other {role}"));

@@ -55,7 +55,7 @@ pub fn accept(project: &Arc<ProjectHandle>, asked: &[Shown]) -> Result<Vec<Featu
     let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
     let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![LogEvent::Accepted { commits }] };
     with_intent(project, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;
-    // The user's branch has moved, so this is accepted whatever follows. The next run follows the base again.
+    // The user's branch has moved, so the accept has succeeded even if this fails. The next run replays again.
     if let Err(failure) = follow_base(project, None, &project.app.closing) {
         tracing::warn!(%failure, "the rest of the work branch was not replayed");
     }

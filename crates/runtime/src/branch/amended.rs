@@ -8,8 +8,8 @@ use super::files::measure;
 use super::links::{BranchCommit, CommitKind, is_same_change};
 use crate::project::ProjectHandle;
 
-/// Takes the proof from each feature whose commit no longer makes the change that was proven. A new message or a
-/// clean rebase makes the same change. This must come before anything records the user's commit as the feature's.
+/// Removes the proof of each feature whose commit no longer makes the proven change. Rewording or a clean rebase keeps
+/// the change the same. Call this before anything records the user's commit as the feature's.
 pub fn note_amendments(project: &ProjectHandle, repo: &Repo, plan: &PlanState, links: &[BranchCommit]) -> Result<()> {
     let folder = &plan.origin.folder;
     for BranchCommit { commit, holds } in links.iter().filter(|link| link.is_altered(plan)) {

@@ -1,4 +1,4 @@
-//! What the user has done with features on their own branch, with git alone.
+//! Detects what the user has done to features on their own branch with plain git.
 
 use std::collections::BTreeSet;
 
@@ -49,7 +49,7 @@ pub fn note_merged(project: &ProjectHandle, repo: &Repo) -> Result<()> {
     if commits.is_empty() { Ok(()) } else { project.record(LogEvent::Accepted { commits }) }
 }
 
-/// Those of `waiting` up to which one of the `newer` commits holds all that the work branch has changed.
+/// The squashed features among `waiting`: one `newer` commit holds all the work branch's changes up to them.
 fn squashed(
     repo: &Repo,
     plan: &PlanState,
@@ -77,7 +77,7 @@ fn squashed(
     Ok(squashed)
 }
 
-/// A squash brings the list with it. Where the list is left out, it brings at least a file of one of the features.
+/// A squash changes `feature_list.json`. If that file is left out, it changes at least one file of a waiting feature.
 fn may_be_squash(repo: &Repo, plan: &PlanState, commit: &Oid, waiting: &[(FeatureId, Oid)]) -> Result<bool> {
     let parent = repo.parent_or_empty(commit)?;
     if !LeftOut::of(plan).covers(LIST_FILE) {
@@ -118,7 +118,7 @@ pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
     Ok([dropped, reset_off].concat())
 }
 
-/// A rebase or an amend keeps the features' trailers, and a squash their changes.
+/// The accepted features removed by a reset. A rebase or amend keeps their trailers, and a squash their changes.
 fn reset_off(repo: &Repo, plan: &PlanState, merge_base: &Oid, base: &Oid) -> Result<Vec<(FeatureId, Oid)>> {
     let Some(fork) = repo.fork(merge_base, base)?.filter(|fork| fork != merge_base) else { return Ok(Vec::new()) };
     let changed =
@@ -142,7 +142,7 @@ fn reset_off(repo: &Repo, plan: &PlanState, merge_base: &Oid, base: &Oid) -> Res
     Ok(dropped.into_iter().map(|(_, id, commit)| (id, commit)).collect())
 }
 
-/// What a merge would bring to a branch, the plan's own files aside.
+/// What a merge would change on a branch, ignoring the plan's own files.
 #[derive(PartialEq)]
 enum MergeEffect {
     Nothing,

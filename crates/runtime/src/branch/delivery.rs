@@ -1,4 +1,4 @@
-//! What `accept` and `push` share: the check of the very tree that they deliver, and the commits that hold it.
+//! Shared by `accept` and `push`: checking the exact tree that they deliver, and making the commits that hold it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -69,7 +69,7 @@ pub fn require_passing(
         .hint("nothing was changed; `sereno run` follows your commits and mends the features"))
 }
 
-/// All is well without the user's `own` commits on the work branch. No agent mends those.
+/// The error when the checks pass without the user's `own` commits on the work branch. No agent fixes those commits.
 fn fails_with_own_commits(plan: &PlanState, fault: &FailedCheck, own: &[BranchCommit]) -> Failure {
     let ids = own.iter().map(|link| link.commit.id.short()).collect::<Vec<_>>().join(", ");
     let branch = &plan.origin.branch;

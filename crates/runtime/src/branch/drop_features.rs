@@ -20,7 +20,7 @@ use crate::project::ProjectHandle;
 use crate::reading;
 use crate::run::sweep::BranchChecker;
 
-/// Takes a feature off on the user's word.
+/// Removes a feature from the work branch at the user's request.
 pub fn withdraw(project: &Arc<ProjectHandle>, id: &FeatureId, removal: Removal) -> Result<Vec<FeatureId>> {
     let _branches = super::lock(project, &project.app.closing)?;
     require_on_work_branch(project, id)?;
@@ -72,7 +72,7 @@ pub fn undo(project: &ProjectHandle) -> Result<Vec<FeatureId>> {
     })
 }
 
-/// Takes features off with their dependants, and returns all that left. The caller holds `project.branches`.
+/// Drops features and their dependants, and returns all that were dropped. The caller holds `project.branches`.
 pub fn drop_features(
     project: &Arc<ProjectHandle>,
     context: Option<&RunContext>,
@@ -82,7 +82,7 @@ pub fn drop_features(
     rewrite(project, context, project.with_plan(|plan| plan.merge_base.clone())?, removals, cancel)
 }
 
-/// Puts the work branch on the base branch as it is now. The caller holds `project.branches`.
+/// Replays the work branch on the base branch's current tip. The caller holds `project.branches`.
 pub fn follow_base(project: &Arc<ProjectHandle>, context: Option<&RunContext>, cancel: &Cancel) -> Result<()> {
     let repo = project.repo()?;
     committed::require_approved(project, &repo)?;
@@ -114,7 +114,7 @@ fn rewrite(
     let (mut start, commits) =
         (onto.clone(), if onto == plan.merge_base { Vec::new() } else { dropped(&repo, &plan)? });
     if !commits.is_empty() {
-        // They come back for review, and the user's own dropped commits do not.
+        // Features that the user reset or reverted come back for review. The user's own dropped commits do not.
         let link = |(id, commit): &(FeatureId, Oid)| {
             Ok(BranchCommit { commit: repo.show(commit)?, holds: CommitKind::Feature(id.clone()) })
         };
@@ -156,8 +156,8 @@ fn drop_failing_features(
     links: &[BranchCommit],
     mut chain: ReplayedBranch,
 ) -> Result<ReplayedBranch> {
-    // These fail before any feature, so no feature leaves for them. They are not recorded as passed, and so `accept`
-    // and `push` refuse while they fail.
+    // Commands that already fail before the first feature, so no feature is dropped for them. They are not recorded as
+    // passed, so `accept` and `push` refuse while they fail.
     let mut blameless = Vec::new();
     while let Some(fault) = checker.first_failed_check(&chain, &blameless)? {
         let Some(culprit) = checker.culprit(&chain, &fault)? else {

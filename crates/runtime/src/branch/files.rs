@@ -26,7 +26,7 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
         || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// How much changed between two trees and in which files, those of the plan aside.
+/// How much changed between two trees and in which files, ignoring the plan's files.
 pub fn measure(repo: &Repo, plan_folder: &str, from: &Oid, to: &Oid) -> Result<(Size, Vec<String>)> {
     let diff = repo.diff([from, to], Moves::AsOne, &|path| !is_managed(plan_folder, path), 0)?;
     let (added, removed) = diff.iter().fold((0, 0), |sum, file| (sum.0 + file.size.added, sum.1 + file.size.removed));
@@ -106,7 +106,7 @@ pub fn proposed_files(plan: &PlanState) -> Vec<(&'static str, String)> {
     files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect()
 }
 
-/// `commands` as a repository may hold them: its files never widen the sandbox.
+/// `commands` without the hosts, since a file in the repository must never widen the sandbox.
 pub fn shareable(commands: &Commands) -> Commands {
     Commands { hosts: Vec::new(), ..commands.clone() }
 }

@@ -1,4 +1,4 @@
-//! The refs that hold a work branch's commits, whatever becomes of the branch.
+//! The refs that keep a work branch's commits reachable, even if the branch is moved or deleted.
 
 use sereno_domain::Origin;
 use sereno_protocol::{ErrorCode, FeatureId, Oid, Result};
@@ -6,12 +6,12 @@ use sereno_repo::{Repo, dropped_from};
 
 use crate::files::digest;
 
-/// The name of the ref that holds each commit to which Sereno was about to move `branch`, or the user's branch for it.
+/// The name of the ref that keeps every commit that Sereno was about to move `branch`, or its base branch, to.
 pub fn made_for(branch: &str) -> String {
     format!("commits-{}", distinct(branch))
 }
 
-/// The name of the ref that holds each state of `branch` that was not Sereno's doing.
+/// The name of the ref that keeps each tip of `branch` that Sereno did not make.
 pub fn edits_of(branch: &str) -> String {
     format!("edits-{}", distinct(branch))
 }
@@ -21,8 +21,8 @@ pub fn last_tip_of(branch: &str) -> String {
     format!("tip-{}", distinct(branch))
 }
 
-/// The name of the ref that holds a feature's work in progress. Each worktree of a repository numbers its plans by
-/// itself, so only the branch tells whose it is.
+/// The name of the ref that keeps a feature's work in progress. It includes the branch, because each worktree of a
+/// repository numbers its plans independently.
 pub fn work_of(origin: &Origin, id: &FeatureId) -> String {
     format!("work/{}/{id}/{}", origin.number, distinct(&origin.branch))
 }
@@ -32,7 +32,7 @@ pub fn last_trees_of(origin: &Origin) -> String {
     format!("plan/{}/{}", origin.number, distinct(&origin.branch))
 }
 
-/// A ref's name keeps only ASCII, so two branches named in another script would share their refs.
+/// Ref names keep only ASCII, so non-ASCII branch names get a digest to stop them from sharing refs.
 fn distinct(branch: &str) -> String {
     if branch.is_ascii() { branch.to_owned() } else { format!("{branch}-{}", digest(branch.as_bytes())) }
 }
@@ -46,14 +46,14 @@ pub fn tip_or_restore(repo: &Repo, branch: &str) -> Result<Option<Oid>> {
     let Some(last) = repo.kept(&last_tip_of(branch))? else { return Ok(None) };
     match repo.move_branch(branch, None, &last) {
         Ok(()) => tracing::info!("a deleted work branch was put back"),
-        // Another job was quicker.
+        // Another job restored it first.
         Err(failure) if failure.code == ErrorCode::Stale => {}
         Err(failure) => return Err(failure),
     }
     repo.tip(branch)
 }
 
-/// Remembers where a work branch is now. A failure is made up for the next time that the branch is read.
+/// Records a work branch's tip. If that fails, it is tried again the next time that the branch is read.
 pub fn note_tip(repo: &Repo, branch: &str) {
     if let Err(failure) = keep_tip(repo, branch) {
         tracing::warn!(%failure, "the work branch's tip was not noted");

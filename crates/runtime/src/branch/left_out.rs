@@ -67,7 +67,7 @@ impl LeftOut {
         repo.edit(treeish, &edits.collect::<Vec<_>>())
     }
 
-    /// `head` and `treeish` for a checkout. A check may list files with git, so `head` must not have them either.
+    /// `head` and `treeish` without the left-out files. `head` is filtered too, since a check may list files with git.
     fn checkout(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
         if self.is_nothing() {
             return Ok((head.clone(), treeish.clone()));
@@ -115,7 +115,7 @@ impl LeftOut {
         Ok(files)
     }
 
-    /// Once a feature has edited such a file, the file is that feature's work.
+    /// Whether the file is still as the planner proposed it. Once a feature edits it, it is that feature's work.
     fn is_as_proposed(&self, repo: &Repo, treeish: &Oid, path: &str) -> Result<bool> {
         let text = String::from_utf8_lossy(&repo.read(treeish, path)?.unwrap_or_default()).into_owned();
         // Release 0.1.0 wrote them without the comments for Prettier.
@@ -144,7 +144,7 @@ pub fn is_only_proposed(path: &str) -> bool {
 /// Leaves out those of Sereno's files in `treeish` that the user could not add with `git add`.
 pub fn leave_out_ignored(project: &ProjectHandle, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<()> {
     let mut files = project.with_plan(LeftOut::of)?.remaining(repo, head, treeish)?;
-    // A rule against dot files is not meant for the plan.
+    // A rule that ignores dot files must not cause the whole plan to be left out.
     files.retain(|file| file.change == Change::Added && !file.path.ends_with(PRETTIER_FILE));
     if files.is_empty() {
         return Ok(());
@@ -172,7 +172,7 @@ impl RunContext {
 
 impl Workspace<'_> {
     /// Finds out whether a check has `failed` on `treeish` only because of Sereno's own files, and if so leaves those
-    /// out from now on. `passes` lays the head and the tree that it is given, and runs that check.
+    /// out from now on. `passes` checks out the given head and tree, and runs that check.
     pub fn leave_out_refused(
         &self,
         (head, treeish): (&Oid, &Oid),
@@ -200,7 +200,7 @@ impl Workspace<'_> {
         record(project, refused, &RefusedBy::Check { command: failed.command.clone() }).map(|()| found)
     }
 
-    /// Whether `command` passes on what is laid. A step of `verify` may need what the steps before it build.
+    /// Whether `command` passes on the current checkout. Earlier `verify` steps run first: it may need their output.
     pub fn passes_after_earlier_steps(&self, command: &str) -> Result<bool> {
         let steps = &self.context.commands.verify;
         for step in &steps[..steps.iter().position(|step| step == command).unwrap_or(0)] {

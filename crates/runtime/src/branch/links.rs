@@ -1,4 +1,4 @@
-//! Reading a work branch: which of its commits holds what.
+//! Reads a work branch and classifies each of its commits.
 
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ impl BranchCommit {
 pub enum CommitKind {
     Plan,
     Feature(FeatureId),
-    /// A feature that is on the user's branch too, which the work branch has yet to follow.
+    /// A feature that is also on the user's branch. The work branch has not been replayed on that yet.
     Accepted,
     /// The user committed it to the work branch themselves, or amended it there after accepting it.
     Other,
@@ -54,7 +54,7 @@ pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, ti
         };
         links.push(BranchCommit { commit, holds });
     }
-    // A commit that was given a new message has lost its trailers.
+    // A reworded commit may have lost its trailers, so match it by its change.
     for (id, own) in missing(plan, &links) {
         for link in links.iter_mut().filter(|link| link.holds == CommitKind::Other) {
             if is_same_change(repo, folder, &own, &link.commit.id)? {
@@ -80,7 +80,7 @@ pub(super) fn missing(plan: &PlanState, links: &[BranchCommit]) -> Vec<(FeatureI
     missing.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect()
 }
 
-/// Leaves out what `onto` holds already: its commits, the merges that brought them, and copies of the user's own.
+/// `links` without what `onto` already has: its commits, the merges of them, and copies of the user's own commits.
 pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<BranchCommit>) -> Result<Vec<BranchCommit>> {
     let (newer, mut left) = (repo.log_merged(onto, plan.merge_base.as_ref(), SEARCHED_COMMITS)?, Vec::new());
     for BranchCommit { commit, holds } in links {
@@ -99,7 +99,7 @@ pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<Branc
     Ok(left)
 }
 
-/// A commit of what the user added to a clean merge. How they resolved a conflict belongs to no one feature.
+/// A commit of what the user added to a clean merge. None after a conflict, whose resolution belongs to no one feature.
 fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Result<Option<Commit>> {
     let plain = repo.merge(&repo.fork(ours, theirs)?.map_or_else(|| repo.empty_tree(), Ok)?, ours, theirs)?;
     if !plain.conflicts.is_empty() || plain.tree == merge.tree {
@@ -109,11 +109,11 @@ fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Resu
     repo.show(&repo.recommit(&merge.id, &merge.tree, Some(&parent))?).map(Some)
 }
 
-/// Tells a copy of a commit from another version of it.
+/// Whether two commits make the same change, ignoring the plan's files.
 pub(super) fn is_same_change(repo: &Repo, plan_folder: &str, one: &Oid, other: &Oid) -> Result<bool> {
     let picked = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?;
     let differing = repo.changes(&picked.tree, other)?.into_iter().map(|(path, _)| path);
-    // Where Sereno's version of such a file was left out, the copy adds the file that the original edits.
+    // If Sereno's version of a proposed file was left out, the copy adds the file that the original edits.
     let conflicts = picked.conflicts.into_iter().filter(|path| !is_only_proposed(path));
     Ok(differing.chain(conflicts).all(|path| is_managed(plan_folder, &path)))
 }

@@ -1,4 +1,4 @@
-//! Keeping what a feature's commit says of its result in step with its status, which can change after it has landed.
+//! Keeps the result in a feature's commit message in step with its status, which can change after it has landed.
 
 use sereno_domain::{Intent, LogEvent, PlanState};
 use sereno_execution::Cancel;
@@ -12,18 +12,18 @@ use super::{lock, move_work_branch};
 use crate::context::work_tip;
 use crate::project::ProjectHandle;
 
-/// Rewords the work branch's commits, which the user may merge with git alone. No tree changes. The caller holds
+/// Rewords the work branch's commits, since the user may merge them with plain git. No tree changes. The caller holds
 /// `project.branches`.
 ///
-/// It can fail, as while the user has that branch checked out. That stops nothing: `accept` and `push` word the
-/// commits that they deliver, and the next run tries again.
+/// It can fail, for example while the user has that branch checked out. That is harmless: `accept` and `push` reword
+/// the commits that they deliver, and the next run tries again.
 pub fn update_messages(project: &ProjectHandle) {
     if let Err(failure) = reword_work_branch(project) {
         tracing::warn!(%failure, "the messages on the work branch were not brought up to date");
     }
 }
 
-/// For a command that must answer at once. A run that holds the branch brings its messages up to date before it ends.
+/// For a command that must answer at once. If a run holds the lock, it updates the messages before it ends.
 pub fn update_messages_unless_busy(project: &ProjectHandle) {
     let no_waiting = Cancel::new();
     no_waiting.cancel();
@@ -47,7 +47,7 @@ fn reword_work_branch(project: &ProjectHandle) -> Result<()> {
         };
         let commit = with_updated_message(&repo, &plan, &link.holds, copy)?;
         if let CommitKind::Feature(id) = &link.holds {
-            // One that the user has altered must still be seen as altered, so that it is checked and shown.
+            // Do not record a commit that the user altered: it must still count as altered, to be checked and shown.
             commits.extend((commit != link.commit.id && !link.is_altered(&plan)).then(|| (id.clone(), commit.clone())));
         }
         new_tip = (commit != link.commit.id).then_some(commit);
@@ -72,7 +72,7 @@ pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &Commit
     if updated.trim_end() == message.trim_end() { Ok(commit) } else { repo.reword(&commit, &updated) }
 }
 
-/// For a commit that counts as the user's own. One that they have merged into their branch is never reworded.
+/// Whether a commit that counts as the user's has the plan's trailer. One on their branch is never reworded.
 fn is_amended_after_accepting(repo: &Repo, plan: &PlanState, commit: &Oid) -> Result<bool> {
     Ok(repo.show(commit)?.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
         && !repo.tip(&plan.origin.base)?.map_or(Ok(false), |base| repo.contains(&base, commit))?)

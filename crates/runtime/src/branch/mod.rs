@@ -34,11 +34,11 @@ use crate::pruning;
 /// How soon a thread that waits for `project.branches` notices that it was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Takes `project.branches`, whose holder may be running checks for minutes. Fails with `cancelled` if `cancel` comes first.
+/// Takes `project.branches`, whose holder may run checks for minutes. Fails with `cancelled` if `cancel` comes first.
 pub fn lock<'a>(project: &'a ProjectHandle, cancel: &Cancel) -> Result<MutexGuard<'a, ()>> {
     loop {
         if let Some(guard) = project.branches.try_lock_for(POLL_INTERVAL) {
-            // The repository may have been out of reach when the last move was to be settled.
+            // The repository may have been unreachable when the last move's outcome was due to be recorded.
             return settle(project).map(|()| guard);
         }
         if cancel.is_cancelled() {
@@ -79,7 +79,7 @@ fn log_and_move(project: &ProjectHandle, repo: &Repo, intent: Intent, act: impl 
     });
     repo.keep(&history::made_for(&work_branch), &intent.to)?;
     project.decide(|state| {
-        // The user may take a feature over, or skip it, up to this very moment.
+        // The user may take the feature over, or skip it, until the intent is logged.
         let is_held_back = landing_in(&intent).is_some_and(|id| is_blocked(state, id));
         if is_held_back { Err(cancelled()) } else { Ok(Some(LogEvent::Intended { intent })) }
     })?;
@@ -106,8 +106,8 @@ fn is_blocked(state: &Project, id: &FeatureId) -> bool {
         .is_some_and(|feature_state| feature_state.blocked.is_some())
 }
 
-/// Records the outcome of a move that was begun and not seen to end. If the user's branch did not move, their checkout
-/// is first put back.
+/// Records the outcome of a branch move that was logged but not seen to finish. If the user's branch did not move,
+/// their checkout is restored first.
 pub fn settle(project: &ProjectHandle) -> Result<()> {
     let Some(intent) = project.read(|state| state.intent.clone()) else { return Ok(()) };
     let repo = project.repo()?;

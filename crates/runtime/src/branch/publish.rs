@@ -25,7 +25,7 @@ pub fn publish(project: &Arc<ProjectHandle>) -> Result<Published> {
         let _branches = super::lock(project, &project.app.closing)?;
         require_as_shown(project)?;
         let (base, merge_base) = project.with_plan(|plan| (plan.origin.base.clone(), plan.merge_base.clone()))?;
-        // A commit that the user has taken off their branch must not reach the remote under the features.
+        // A commit that the user has removed from their branch must not be pushed as an ancestor of the features.
         if let (Some(base), Some(merge_base)) = (repo.tip(&base)?, merge_base)
             && !repo.contains(&base, &merge_base)?
         {

@@ -1,4 +1,4 @@
-//! Catching up with what the user has done to either branch, before a decision or a run. The caller holds
+//! Reconciles the log with the user's changes to either branch, before a decision or a run. The caller holds
 //! `project.branches`.
 
 use std::sync::Arc;
@@ -24,7 +24,7 @@ pub(super) struct Reconciled {
     returned: Vec<FeatureId>,
 }
 
-/// Puts the work branch, checked as it stands, on the base branch.
+/// Reconciles, replays the work branch on the base branch, and checks again any commits that the user altered.
 pub fn catch_up(project: &Arc<ProjectHandle>, context: &RunContext, cancel: &Cancel) -> Result<()> {
     let stock = reconcile(project, Some(context), cancel)?;
     follow_base(project, Some(context), cancel)?;
@@ -86,7 +86,7 @@ fn has_taken_in_base(repo: &Repo, plan: &PlanState, links: &[BranchCommit]) -> R
     Ok(false)
 }
 
-/// Adds what the user amended to the feature's kept work, from which any rework starts.
+/// Merges the user's amendment into the feature's saved work, from which any rework starts.
 fn keep_amendment(
     project: &Arc<ProjectHandle>,
     repo: &Repo,

@@ -1,4 +1,4 @@
-//! Making a work branch's commits again on another base, or without some features.
+//! Replays a work branch's commits on another base, or without some features.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ pub struct ReplayedBranch {
     pub commits: Vec<(FeatureId, Oid)>,
     /// Those that did not merge, each with its conflicting files. Their dependants are left out too.
     pub conflicts: Vec<(FeatureId, Vec<String>)>,
-    /// It holds code that has moved, or that the user wrote.
+    /// It needs a check: it holds a feature with a new parent, or code that the user wrote.
     pub unchecked: bool,
 }
 
@@ -93,8 +93,8 @@ pub fn replay(
     Ok(chain)
 }
 
-/// The tree of `written`, a plan's `commit` made anew on `onto`, with what the user had amended into that commit.
-/// None if that adds nothing.
+/// The tree of `written`, which is the plan's `commit` rewritten on `onto`, plus what the user had amended into
+/// `commit`. None if that adds nothing.
 fn with_amendments(
     repo: &Repo,
     plan: &PlanState,
@@ -126,7 +126,7 @@ fn with_amendments(
     Ok((tree != repo.tree_of(written)?).then_some(tree))
 }
 
-/// The features that would leave the branch with `id`: its dependants, and those that sit on their lines.
+/// The features that would leave the branch with `id`: its dependants, and features that changed the same lines.
 pub fn leaving_with(repo: &Repo, plan: &PlanState, id: &FeatureId) -> Result<Vec<FeatureId>> {
     let links = links(repo, plan, &work_tip(repo, &plan.origin)?)?;
     let mut later = links.iter().skip_while(|link| link.holds != CommitKind::Feature(id.clone()));
@@ -161,7 +161,7 @@ fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Fail
         .hint(format!("move that commit from {branch} to a branch of your own"))
 }
 
-/// Makes the chain of signed copies, if the user signs their commits.
+/// Replaces the chain's commits with signed copies, if the user signs their commits.
 pub fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut ReplayedBranch) -> Result<()> {
     if !repo.signs()? {
         return Ok(());

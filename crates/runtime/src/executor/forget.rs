@@ -76,7 +76,7 @@ impl Executor {
             return Ok(gone.clone());
         }
         if let Ok(repo) = Repo::discover(&path, &app.machine.env) {
-            // The folder may have been a project of its own, and the one around it is not what was asked for.
+            // The folder may once have been a project of its own, so do not forget the enclosing repository by mistake.
             if repo.root() != path {
                 let message = format!("no project is known at {}", path.display());
                 let hint = format!("it is inside the repository {}; name that to forget it", repo.root().display());

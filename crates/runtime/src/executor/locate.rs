@@ -23,7 +23,7 @@ const USED_BY_FORMAT_1: &str = "sereno-ref-update";
 impl Executor {
     pub(super) fn find(&self, path: &Path, create: bool) -> Result<Arc<ProjectHandle>> {
         let path = self.full_path(path)?;
-        // A folder in the user's hands has a `.git` of its own.
+        // A `try` or `take-over` folder has its own `.git`, so match it by path.
         let holder =
             self.0.projects.lock().values().find(|project| path.starts_with(&project.dir)).map(|project| project.id);
         if let Some(id) = holder {
@@ -46,7 +46,7 @@ impl Executor {
         Ok(path)
     }
 
-    /// The repository's project as it is from now on. The caller holds `loading`.
+    /// Finds or adds the repository's project, and updates its record if it has moved. The caller holds `loading`.
     pub(super) fn project_of(&self, repo: &Repo) -> Result<ProjectRecord> {
         let app = &self.0.app;
         let root = repo.root().to_str().ok_or_else(|| {
@@ -109,7 +109,7 @@ fn recognise<'a>(
     surest.or_else(|| records.iter().find(|record| is_old_project_of(app, record, repo)))
 }
 
-/// A project of format 1 has only its path, so the repository there must also show that it was used.
+/// A format 1 project is known only by its path, so the repository there must also show that Sereno used it.
 fn is_old_project_of(app: &AppContext, record: &ProjectRecord, repo: &Repo) -> bool {
     let was_used = |branch: String| {
         repo.git_dir().join(USED_BY_FORMAT_1).exists() || repo.tip(&branch).is_ok_and(|tip| tip.is_some())
@@ -132,8 +132,8 @@ pub(super) fn identify_old_project(app: &AppContext, record: &mut ProjectRecord)
     Ok(())
 }
 
-/// Another repository is at the project's path, and must not get its grants. They wait under the name of its folder
-/// in the data folder, which is no repository's path, until its own repository is seen again.
+/// Another repository is now at the project's path, and must not get its grants. They are kept under the path of the
+/// project's data directory, which is no repository's path, until its own repository is seen again.
 fn displace(app: &AppContext, record: &ProjectRecord) -> Result<()> {
     move_project_settings(&app.machine.config_file(), record.root.as_ref(), &app.project_dir(record.id))?;
     app.store.update_project(&ProjectRecord { displaced: true, ..record.clone() })

@@ -1,4 +1,4 @@
-//! The executor: its projects, its start and its end, and the desk at which commands arrive.
+//! The executor: its projects, its startup and shutdown, and the entry point for commands.
 
 mod forget;
 mod locate;
@@ -23,7 +23,7 @@ use crate::recovery::opening::{ReplayedLog, Summary, open_store, spending};
 use crate::webhooks::Webhooks;
 use crate::{doctor, prompts, pruning, recovery, run};
 
-/// Time for a command that only reads, or a thread that is ending, to let go of a project.
+/// How long to wait for a read-only command, or a thread that is ending, to release a project.
 const UNLOAD_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
@@ -33,7 +33,7 @@ struct Inner {
     app: Arc<AppContext>,
     reader: Reader,
     projects: Mutex<BTreeMap<ProjectId, Arc<ProjectHandle>>>,
-    /// Held while projects are told apart, loaded, moved or forgotten. Taken before any other lock.
+    /// Held while projects are identified, loaded, moved or forgotten. Taken before any other lock.
     loading: Mutex<()>,
     queue: Mutex<CommandQueue>,
     queue_changed: Condvar,
@@ -41,13 +41,13 @@ struct Inner {
 
 #[derive(Default)]
 struct CommandQueue {
-    /// The keys of the changing commands that are being carried out.
+    /// The keys of the state-changing commands in progress.
     in_hand: BTreeSet<String>,
     closed: bool,
 }
 
 impl Executor {
-    /// Loads every project and puts right whatever a crash left half done. Resumes no run.
+    /// Loads every project and runs crash recovery. Resumes no run.
     pub fn open(machine: Machine, binary: PathBuf) -> Result<Self> {
         tracing::info!(release = env!("CARGO_PKG_VERSION"), pid = std::process::id(), "the executor starts");
         private_folder(&machine.data_dir.join("projects"))?;
@@ -110,7 +110,7 @@ impl Executor {
             .any(|project| project.is_busy() || project.read(|state| state.schedule.is_some()))
     }
 
-    /// A changing command that has succeeded under `key` gets that reply again and is not repeated.
+    /// A state-changing command that has already succeeded under `key` is not repeated, and gets the same reply.
     pub fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
         if let Command::Shutdown { if_idle } = command {
             return self.shut_down(if_idle);
@@ -131,7 +131,7 @@ impl Executor {
         }
         let reply = catch_panic(|| match app.store.reply(key)? {
             Some(earlier) => Ok(earlier),
-            // Opening twice does no harm, and each command of the CLI begins with it.
+            // Its reply is not stored: opening twice is harmless, and every CLI command begins with it.
             None if matches!(command, Command::Open { .. }) => self.dispatch(command),
             None => self.dispatch(command).and_then(|reply| self.remember(key, &reply).map(|()| reply)),
         });
@@ -174,12 +174,12 @@ impl Executor {
         self.0.projects.lock().values().cloned().collect()
     }
 
-    /// The projects that the user has not had forgotten, loaded or not.
+    /// All projects that are not forgotten, loaded or not.
     fn records(&self) -> Result<Vec<ProjectRecord>> {
         Ok(self.0.app.store.projects()?.into_iter().filter(|project| !project.forgotten).collect())
     }
 
-    /// For a project that is not loaded.
+    /// Adds to the ledger the spending of a project that is not loaded.
     fn count_spending(&self, id: ProjectId) -> Result<()> {
         let AppContext { store, ledger, .. } = &*self.0.app;
         for project in store.projects()?.iter().filter(|project| project.id == id) {
@@ -189,13 +189,13 @@ impl Executor {
         Ok(())
     }
 
-    /// The caller holds `loading`, unless the executor is yet to take commands.
+    /// The caller holds `loading`, except at startup, before any command arrives.
     fn load(&self, mut project: ProjectRecord, folded: Option<ReplayedLog>) -> Result<Arc<ProjectHandle>> {
         if let Some(project) = self.0.projects.lock().get(&project.id) {
             return Ok(Arc::clone(project));
         }
         let app = &self.0.app;
-        // A fact that makes the fold panic must keep no other project from loading.
+        // An event that makes the fold panic must not stop other projects from loading.
         let folded =
             folded.map_or_else(|| catch_panic(|| recovery::rebuild::fold_or_rebuild(app, &mut project)), Ok)?;
         let project = ProjectHandle::load(app, &project, folded);

@@ -1,4 +1,4 @@
-//! Each command of the protocol, sent to the part that carries it out.
+//! Routes each protocol command to its handler.
 
 use std::path::{Path, PathBuf};
 

@@ -22,7 +22,7 @@ const RETRY_PAUSE: Duration = Duration::from_secs(2);
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 
 impl<'a> Job<'a> {
-    /// Lays `tree` for `role`'s agent, unless the run can start no session now.
+    /// Checks out `tree` for `role`'s agent. Fails with `cancelled` if the run cannot start a session now.
     pub(super) fn prepare_for(&self, role: Role, work: &Work, tree: &Oid) -> Result<()> {
         let project = &self.context.project;
         if project.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some())) {
@@ -41,7 +41,7 @@ impl<'a> Job<'a> {
         if role == Role::Implementer && is_foundation && *tree == self.context.repo.tree_of(&work.base)? {
             return self.agent_workspace.check_out(&work.base, tree);
         }
-        // Any other failure of `setup` is the agent's to find and mend.
+        // Unless `setup` failed for lack of network access, the agent has to find and fix the failure.
         self.agent_workspace
             .prepare(&work.base, tree)?
             .map_or(Ok(()), |failed| self.agent_workspace.wait_if_refused(&failed))
@@ -70,8 +70,8 @@ impl<'a> Job<'a> {
         Ok(session_result)
     }
 
-    /// Takes in what an agent assumed, and returns what follows from its question if it has one. With nobody
-    /// watching, a question that is easy to reverse takes its suggested answer.
+    /// Records an agent's assumptions, and returns the event for its question if it has one. In an unattended run, a
+    /// question that is easy to reverse takes its suggested answer.
     pub(super) fn questions(
         &self,
         by: Role,

@@ -1,4 +1,4 @@
-//! The implementer's session. Whatever it says, only its files go on to the check.
+//! The implementer's session. The check judges only its files, not its claims.
 
 use serde_json::json;
 use sereno_agent::Ending;
@@ -43,7 +43,7 @@ impl Job<'_> {
         let result = result.clone().unwrap_or_default();
         let account = answers::account(&result);
         if account.simulated.is_some() || account.missing.is_some() {
-            // It stands however the session ends: with a question, a dispute or no change.
+            // The admission is recorded even if the session ends with a question, a dispute or no change.
             self.advance(FeatureEvent::Admitted { account: account.clone() })?;
         }
         if let Some(question) = self.questions(Role::Implementer, feature_state, &result)? {

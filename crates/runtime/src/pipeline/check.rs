@@ -21,7 +21,7 @@ const MOST_PATCH_BYTES: usize = 2 << 20;
 
 /// Why a check did not pass.
 pub enum CheckFailure {
-    /// `case` says why a tester should rule on it first.
+    /// `case`, if set, is why a tester should make a ruling first.
     Refused {
         setback: Feedback,
         case: Option<String>,
@@ -52,7 +52,7 @@ pub struct Check<'a> {
     /// The tests that the tester added.
     pub added: Vec<Declared>,
     pub passed: Passed,
-    /// What a part of the check could not look at.
+    /// What the check could not observe. Each becomes a `NotShown` flag.
     unshown: RefCell<Vec<String>>,
     /// The hosts that the feature's own checks were refused.
     refused: BTreeSet<String>,
@@ -97,7 +97,7 @@ impl Job<'_> {
         }
     }
 
-    /// A lock must never trap honest work, so a failure that a lock may have caused goes to a tester.
+    /// A wrong locked test must not block correct work, so a failure that a lock may have caused goes to a tester.
     fn case_for_ruling(
         &self,
         work: &Work,
@@ -175,7 +175,7 @@ impl Check<'_> {
             self.note(EvidenceKind::Locks, false, summary.clone())?;
             return Err(CheckFailure::Refused { case: Some(summary.clone()), setback: Feedback::new(summary) });
         }
-        // Files are put back by name, which needs a name that is text.
+        // Files are restored by name, which works only for UTF-8 names.
         if let Some(path) = candidate.put_back.iter().find(|path| path.contains(char::REPLACEMENT_CHARACTER)) {
             let summary = format!("The locked test {path} was changed, and its name is not UTF-8. Undo that change.");
             self.note(EvidenceKind::Locks, false, summary.clone())?;
@@ -231,7 +231,7 @@ impl Check<'_> {
         }
     }
 
-    /// Takes "proven" away, for something that could not be seen.
+    /// Notes something that could not be observed, so the feature will not count as proven.
     pub fn not_shown(&self, why: &str) {
         self.unshown.borrow_mut().push(why.to_owned());
     }
@@ -240,9 +240,9 @@ impl Check<'_> {
         self.job.record_evidence(self.job.evidence(kind, held, summary, self.tree)?)
     }
 
-    /// Records a failed run, and sends its output back with the work.
+    /// Records a failed command, and returns a failure that gives its output to the next agent.
     pub fn refuse(&self, kind: EvidenceKind, outcome: &Outcome, why: String, case: Option<String>) -> CheckFailure {
-        // A test may fail for its own reasons and reach out besides, so this question holds nothing up.
+        // The test may have failed for reasons unrelated to the refused hosts, so this question blocks nothing.
         let asked =
             inbox::ask_for_hosts(self.job.context, &self.job.check_workspace.owner, &outcome.refused, &why, false);
         match asked.and(self.job.record_run(kind, false, why.clone(), self.tree, outcome)) {

@@ -1,4 +1,4 @@
-//! What a feature's new lines show without running anything, in files of any size and encoding.
+//! Static checks of a feature's new lines, in files of any size and encoding.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::answers;
 use crate::workspace::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
 
 const MOST_FINDINGS: usize = 50;
-/// A file that grows by more, or a change that adds more files, is pointed out.
+/// A change is flagged if it grows a file by more bytes, or adds more files, than these limits.
 const LARGE_BYTES: u64 = 5 << 20;
 const MANY_FILES: usize = 100;
 
@@ -28,8 +28,8 @@ struct Scan {
 }
 
 impl Check<'_> {
-    /// Refuses a change that is empty or too large, has a conflict left, or holds a secret. Returns whether its code
-    /// reaches for a test runner.
+    /// Refuses a change that is empty or too large, has an unresolved conflict, or holds a secret. Returns whether its
+    /// code may tamper with a test runner.
     pub fn contents(&mut self) -> CheckResult<bool> {
         let delivered = self.work.red.as_ref().is_some_and(|red| red.delivered_by.is_some());
         if self.diff.is_empty() && !delivered {
@@ -123,7 +123,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// `lines` are of one file.
+    /// All `lines` must come from one file.
     fn look_at(&self, lines: &[Added], known: &[&str], may_be_code: bool, scan: &mut Scan) {
         let Some(path) = lines.first().map(|line| line.path) else { return };
         if scan.secrets.len() < MOST_FINDINGS {
@@ -152,7 +152,7 @@ impl Check<'_> {
         Ok(large)
     }
 
-    /// Points out what a count of lines hides, and code that the reviewers' prompt has no room for.
+    /// Flags large files, many new files, and code that does not fit in the reviewers' prompt.
     pub fn flag_size(&mut self) -> Result<()> {
         let large: Vec<_> =
             self.large_files()?.into_iter().map(|(path, size)| format!("{path} ({})", megabytes(size))).collect();

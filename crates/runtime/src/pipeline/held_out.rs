@@ -1,4 +1,4 @@
-//! Tests that the implementer never sees: taking them away, hiding what would give them away, and running them.
+//! Held-out tests: moving them to the vault, hiding their traces from the implementer, and running them.
 
 use serde_json::Value;
 use sereno_domain::{Feedback, HeldOut, Work};
@@ -27,7 +27,7 @@ impl Job<'_> {
         };
 
         let (changed, mut files) = (worktree.changed()?, FileContents::new());
-        // An ignored file is in no list of changes.
+        // `changed` omits ignored files, so the named paths are tried too.
         for path in changed.iter().filter(|path| is_named(path)).chain(&places) {
             let is_new = self.context.repo.read(checked_out, path).is_ok_and(|old| old.is_none());
             // The product's own files cannot be held out: landing would write them over the implementer's.
@@ -52,7 +52,7 @@ impl Job<'_> {
         Ok(Some(held))
     }
 
-    /// A tester runs what it writes, which leaves byte-code, binaries and lists of failures among the ignored files.
+    /// Removes what running the held-out tests left among the ignored files: byte-code, binaries and lists of failures.
     pub(super) fn hide_traces(&self, work: &Work, checked_out: &Oid) -> Result<()> {
         let Some(held) = &work.locks.held_out else { return Ok(()) };
         let since = self.feature_state()?.sessions.first().map_or(Time(0), |first| first.started);

@@ -1,4 +1,4 @@
-//! What sets a loop's iteration apart from a feature: its prompt, and what its agent reports.
+//! How a loop's iteration differs from a feature: its prompt, and what its agent reports.
 
 use serde_json::{Value, json};
 use sereno_domain::{FeatureEvent, Loop, Work};
@@ -46,7 +46,7 @@ pub(super) fn brief(mut request: SessionRequest<'static>, looping: &Loop) -> Ses
     SessionRequest { template: "loop", must_change: false, ..request }
 }
 
-/// The promise counts on a line of its own, so that "I cannot say DONE yet" is none.
+/// The promise counts only on its own line or in `<promise>` tags, so "I cannot say DONE yet" does not count.
 pub(super) fn report(looping: &Loop, result: &Value, last_words: Option<&str>) -> FeatureEvent {
     let said = [answers::document(result, "message"), answers::text(result, "works"), last_words.map(str::to_owned)];
     let bare = |line: &str| {

@@ -11,7 +11,7 @@ use crate::branch::{self, files};
 use crate::project::cancelled;
 
 impl Job<'_> {
-    /// Holds the branch through a second check too, so that no feature loses the race again and again.
+    /// Holds the branch lock during any recheck, so that other features cannot keep landing first.
     pub(super) fn land(&self) -> Result<()> {
         let _branches = branch::lock(&self.context.project, &self.check_workspace.cancel)?;
         self.catch_up()?;
@@ -55,7 +55,7 @@ impl Job<'_> {
         Ok(Pass { tree, setup: commands.setup.clone(), commands: commands.verify.iter().cloned().collect() })
     }
 
-    /// The feature's last pass of `verify`, if that was of the very tree that would land now.
+    /// The feature's last pass of `verify`, if that was on exactly the tree that would land now.
     fn verified(&self, work: &Work) -> Result<Option<Verified>> {
         let last = self.context.project.with_plan(|plan| plan.delivery.verified.get(&self.feature.id).cloned())?;
         let Some(last) = last else { return Ok(None) };
@@ -70,9 +70,9 @@ impl Job<'_> {
         let code = if held_out.is_empty() {
             work.tree.clone()
         } else {
-            // By way of the disk, so that the user's filters see them.
+            // Write the held-out tests to disk first, so that the user's git filters apply to them.
             self.check_out_with(work, &work.tree, &held_out)?;
-            // Only they are taken from there, since a check tree may lack Sereno's own files.
+            // Take only those files from the check tree, since it may lack Sereno's own files.
             let stored = self.check_workspace.worktree.snapshot_of(held_out.keys())?;
             let tests = held_out.keys().map(|path| TreeEdit::Take { path: path.clone(), from: stored.clone() });
             context.repo.edit(&work.tree, &tests.collect::<Vec<_>>())?

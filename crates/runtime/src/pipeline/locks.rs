@@ -1,4 +1,4 @@
-//! Holding the implementer to the locked tests, and making those unparsable for the tripwire.
+//! Undoes the implementer's changes to locked tests, and makes those tests unparsable for the tripwire.
 
 use sereno_domain::{Locks, Work};
 use sereno_proof::{inline, trip};
@@ -47,7 +47,7 @@ impl Job<'_> {
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
     pub(super) fn tripped(&self, locks: &Locks, tree: &Oid) -> Result<FileContents> {
         let all = self.context.repo.paths(tree)?;
-        // A broken script fails whether or not it gets to the tests behind it, so it serves only where there are none.
+        // A broken script fails whether or not it runs the tests, so scripts are broken only if there is no test file.
         for (files, scripts) in [(&locks.files, false), (&locks.files, true), (&all, false), (&all, true)] {
             let mut tripped = FileContents::new();
             for path in files {
@@ -64,7 +64,7 @@ impl Job<'_> {
         Ok(FileContents::new())
     }
 
-    /// Lays `tree` for a check, with `files` on top. They never enter the object store.
+    /// Checks out `tree` in the check workspace, with `files` on top. They never enter the object store.
     pub(super) fn check_out_with(&self, work: &Work, tree: &Oid, files: &FileContents) -> Result<()> {
         self.check_workspace.check_out(&work.base, tree)?;
         files.iter().try_for_each(|(path, bytes)| self.check_workspace.worktree.put_file(path, bytes))

@@ -71,7 +71,7 @@ impl Check<'_> {
         let conflicted =
             |path: &str| self.work.conflicted.iter().any(|merge| merge.files.iter().any(|file| file == path));
         let is_changed = |path: &str| self.diff.iter().any(|file| file.path == path);
-        // Without that commit, every line of the branch may be a new one.
+        // If that commit is gone, treat every line on the branch as new.
         let since = context.repo.tree_of(&first.from).or_else(|_| context.repo.empty_tree())?;
         let mut files = Vec::new();
         for theirs in context.repo.diff([&since, base], Moves::AsTwo, &is_changed, usize::MAX)? {
@@ -94,7 +94,7 @@ impl Check<'_> {
     }
 }
 
-/// How often each line stands in `text`, without indentation, and without lines that are only punctuation.
+/// How often each line occurs in `text`, ignoring indentation and lines that are only punctuation.
 fn count_lines(text: &str) -> HashMap<&str, usize> {
     let mut counts = HashMap::new();
     let lines = text.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric));

@@ -1,5 +1,5 @@
-//! One feature, from its tests to its commit. Each step ends in one recorded fact, and the domain says
-//! which step follows, so a job can be put down after any step and taken up by another run.
+//! One feature, from its tests to its commit. Each step ends in one recorded event, and the domain says which step
+//! follows, so a job can be stopped after any step and resumed by another run.
 
 mod agents;
 mod briefing;
@@ -38,16 +38,16 @@ use crate::workspace::{Outcome, Workspace, WorkspaceKind};
 struct Job<'a> {
     context: &'a RunContext,
     feature: Feature,
-    /// How often each thing may go wrong.
+    /// The run's `attempts` limit, which caps each kind of failure.
     cap: u32,
     agent_workspace: Workspace<'a>,
     check_workspace: Workspace<'a>,
     vault: Vault,
-    /// What `verify` reported on the last tree that passed, which becomes the tip's when it lands.
+    /// What `verify` reported on the last tree that passed. Cached for the new tip when the feature lands.
     reports: RefCell<Option<Reports>>,
 }
 
-/// Works on a feature until it lands or is blocked. Fails with `cancelled` when it is put down before.
+/// Works on a feature until it lands or is blocked. Fails with `cancelled` if it is stopped first.
 pub fn work_on(context: &RunContext, id: &FeatureId, cancel: &Cancel) -> Result<()> {
     let slot = context.project.slot();
     let workspace = |side| Workspace::open(context, &slot, side, Owner::Feature(id.clone()), cancel);
@@ -60,12 +60,12 @@ pub fn work_on(context: &RunContext, id: &FeatureId, cancel: &Cancel) -> Result<
         vault: Vault::of(&context.project),
         reports: RefCell::default(),
     };
-    // One that the user has just taken over must not move under them.
+    // Do not rebase a feature that the user has just taken over.
     if job.feature_state()?.blocked.is_none() {
         job.catch_up()?;
     }
     loop {
-        // An errand can get its verification on the way, and an iteration that changes nothing is dropped.
+        // Read it again: a task can gain a verification, and an iteration that changes nothing is dropped.
         let Some(feature) = context.project.with_plan(|plan| plan.feature(id).cloned())? else { return Ok(()) };
         job.feature = feature;
         let feature_state = job.feature_state()?;
@@ -107,7 +107,7 @@ impl Job<'_> {
         self.advance(FeatureEvent::Began { tree: self.context.repo.tree_of(&base)?, base })
     }
 
-    /// When a run closes for its budget or its agent, steps that need no agent still finish.
+    /// Whether the job must stop. If a run closes for its budget or its agent, steps that need no agent still finish.
     fn must_leave(&self, state: &Project) -> bool {
         let (Some(plan), Some(run)) = (&state.plan, state.live_run()) else { return true };
         let halted =

@@ -25,7 +25,7 @@ impl Check<'_> {
         if job.context.is_bare(base)? {
             return Ok(());
         }
-        // A tester may set up how tests run.
+        // A tester may change how tests run, so test commands are compared with the locked tree, not the base.
         let own = Some(&job.feature.verification).filter(|own| !own.is_empty() && !brings_runner);
         let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
         let steps = job.context.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
@@ -53,7 +53,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// A tester's set-up may serve its new tests. All else that the step checks must pass without it.
+    /// A tester's set-up changes may support its new tests. Everything else in the step must pass without them.
     fn without_testers_setup(&mut self, step: &str) -> Result<()> {
         let (job, context, base) = (self.job, self.job.context, &self.work.base);
         let by_tester = context.repo.changes(base, &self.work.locks.tree)?;
@@ -66,7 +66,7 @@ impl Check<'_> {
         }
         let mut new_tests = Vec::new();
         for file in self.diff.iter().filter(|file| file.change == Change::Added && context.tests.is_test(&file.path)) {
-            // Rust names a file of tests in a `mod` line.
+            // Keep a Rust test file, since a `mod` line names it.
             let is_module = file.path.ends_with(".rs");
             if !is_module && !declared_tests(&file.path, &context.source(self.tree, &file.path)?).is_empty() {
                 new_tests.push(file.path.clone());
@@ -77,7 +77,7 @@ impl Check<'_> {
         if outcome.absent().is_some() { Ok(()) } else { self.compare(&outcome, files) }
     }
 
-    /// A new runner has no earlier set-up, but it can do without what the implementer has it load first.
+    /// A new runner has no earlier set-up, so run it without the implementer's changes to the files that it preloads.
     fn without_preloads(&mut self) -> Result<()> {
         let (job, context) = (self.job, self.job.context);
         let loaded = [Vec::from_iter(self.preloaded(self.tree)?), preloaded_files(&job.feature.verification)].concat();
@@ -106,7 +106,7 @@ impl Check<'_> {
         let mut changes = context.repo.changes(since, self.tree)?;
         // Files among the tests are locked, or are left out by `without_added_fixtures`.
         changes.retain(|(path, _)| !context.tests.is_test(path));
-        // What a test runs is the product.
+        // Do not follow what a test runs: that is the product, not set-up.
         let read = |path: &str| context.text(since, path).ok().flatten().filter(|_| !context.tests.is_test(path));
         let mut loaded = scripts_behind(command, &context.repo.paths(since)?, &read);
         loaded.extend(self.preloaded(since)?);
@@ -122,7 +122,7 @@ impl Check<'_> {
         Ok(files)
     }
 
-    /// A check may also run the product itself, as a smoke test does.
+    /// Whether `path` is product code that the tests exercise. A check may run that directly, as a smoke test does.
     fn is_under_test(&self, path: &str) -> Result<bool> {
         let locks = &self.work.locks;
         for test in locks.files.iter().filter(|file| !locks.helpers.contains(file)) {
@@ -133,7 +133,7 @@ impl Check<'_> {
         Ok(false)
     }
 
-    /// What tools' settings have them load.
+    /// The files that tools load because their settings name them.
     fn preloaded(&self, since: &Oid) -> Result<BTreeSet<String>> {
         let (context, mut files) = (self.job.context, BTreeSet::new());
         let is_settings = |path: &str| !path.contains("lock") && !context.tests.is_test(path) && is_check_setup(path);

@@ -33,7 +33,7 @@ impl Check<'_> {
                 Red::default()
             }
         };
-        // The implementer wrote this runner, so what it loaded when it failed is no measure of what it should.
+        // The implementer wrote this runner, so what it loaded in the red run does not show what it should load.
         red.loads_tests |= !self.added.is_empty() && self.job.feature.verification.contains("test");
         Ok(Some(red))
     }
@@ -44,7 +44,7 @@ impl Check<'_> {
             return Ok(());
         }
         let mut outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
-        // Most failures here are the feature's, so only one that names a file of Sereno's is tried without them.
+        // Most failures here are the feature's, so retry without Sereno's files only if the output names one.
         if !outcome.passed() && self.names_own_file(&outcome) && self.leave_out_refused(self.tree, &outcome)? {
             job.check_workspace.check_out(&self.work.base, self.tree)?;
             outcome = self.run_own(EvidenceKind::Verification, &job.feature.verification)?;
@@ -102,7 +102,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Tests that cannot be listed from their source were listed by their runner, if it ran them when they were red.
+    /// Flags test files whose tests cannot be listed from source, unless the runner listed them in the red run.
     fn uncounted_tests(&self, red: &Red, report: &Report) -> CheckResult {
         let (context, passed) = (self.job.context, report.passed_names());
         let passes_all = report.counts.passed >= red.ran && red.failed.iter().all(|name| passed.contains(name));
@@ -121,14 +121,14 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Where the tests were there already and could not be loaded, nothing has named them yet.
+    /// Checks that existing tests now run, if they could not be loaded before and so were never named in a report.
     fn each_old_test(&self, report: &Report, outcome: &Outcome, before: &Before) -> CheckResult {
         let old = before.features.get(&outcome.command).filter(|_| self.added.is_empty() && !outcome.cut);
         let Some((Some(old_report), text)) = old.map(|old| (&old.report, &old.text)) else { return Ok(()) };
         if !old_report.has_unloadable_file() {
             return Ok(());
         }
-        // The command itself may select only some of a file's tests. The change may not.
+        // The command may select only some of a file's tests, but the change must not narrow that selection.
         let may_have_narrowed = report.counts.skipped > old_report.counts.skipped
             || !self.runner_changes(&self.work.locks.tree)?.is_empty();
         for path in self.job.context.test_files(self.tree)?.into_iter().filter(|path| text.contains(path.as_str())) {

@@ -57,7 +57,7 @@ impl Check<'_> {
         Ok(Before { verify, features, earlier })
     }
 
-    /// Which of the tests that a feature's check ran before this change it has stopped running.
+    /// Describes the tests that a feature's check ran before this change and no longer runs.
     pub fn narrowed(&self, before: &Before, outcome: &Outcome) -> Result<Option<String>> {
         self.lost(before.features.get(&outcome.command).and_then(|old| old.report.as_ref()), outcome, &[])
     }
@@ -73,7 +73,7 @@ impl Check<'_> {
         let changed = self.diff.iter().map(|file| file.path.clone());
         let changed: Vec<_> =
             changed.filter(|path| context.tests.is_test(path) || inline::may_hold_tests(path)).collect();
-        // The locks have held, so a test that is gone was removed by a tester or has moved.
+        // The locks were enforced, so a test that is gone was removed by a tester or has moved.
         let excused = context.new_tests(self.tree, &self.work.base, &changed)?;
         let lost = now.lost_since(&before, &excused, added).filter(|_| !now.partial);
         if before.partial || now.partial {
@@ -144,7 +144,7 @@ impl Check<'_> {
 
     pub fn run_hook(&self, hook: &Path, head: &Oid, tree: &Oid) -> Result<Outcome> {
         let (workspace, context) = (&self.job.check_workspace, self.job.context);
-        // A hook kept in the checkout calls its neighbours, as .husky/_/pre-commit does.
+        // A hook in the checkout may call files near it, as .husky/_/pre-commit does.
         let in_checkout =
             hook.strip_prefix(&context.project.root).ok().filter(|_| !hook.starts_with(context.repo.git_dir()));
         let top = in_checkout.and_then(|path| path.components().next()).map(|top| context.project.root.join(top));

@@ -21,7 +21,7 @@ enum RedOutcome {
     Passes(Outcome),
     /// It never got as far as a test.
     Absent(Absent, Outcome),
-    /// It failed for this reason, which is not the feature's absence.
+    /// It failed for the given reason, and not because the feature is missing.
     Inconclusive(String, Outcome),
 }
 
@@ -143,7 +143,7 @@ impl Job<'_> {
         work.locks.files.iter().map(with_text).collect()
     }
 
-    /// `files` are the tester's, each with its text.
+    /// Classifies an outcome. `files` holds the path and text of each of the tester's files.
     fn judge(&self, outcome: Outcome, files: &[(String, String)]) -> Result<RedOutcome> {
         self.check_workspace.wait_if_offline(&outcome)?;
         let report = outcome.report.as_ref();
@@ -155,7 +155,7 @@ impl Job<'_> {
                 RedOutcome::Passes(outcome)
             });
         }
-        // Only a bug can be a hang, for which `timeout` is the test's own deadline.
+        // A timeout counts as red only for a fix: the bug may be a hang, with `timeout` as the test's deadline.
         let behind_make = outcome.text.contains(&format!("] Error {TIMED_OUT}\n"));
         let timed_out = (outcome.exit == Some(TIMED_OUT) || behind_make) && self.feature.kind != Kind::Fix;
         let why = if outcome.was_ended() || timed_out {
@@ -197,7 +197,7 @@ impl Job<'_> {
             self.check_out_with(work, tree, &hidden)?;
             match self.judge(self.check_workspace.check(&held.check)?, &files)? {
                 RedOutcome::Fails(hidden) => {
-                    // Their error would give their values away.
+                    // Leave their error out of the summary, since it would reveal their values.
                     let summary = format!("Before the code, the held-out tests failed. {}.", tests_run(&hidden));
                     self.record_run(EvidenceKind::Red, true, summary, tree, &hidden)?;
                     refused.extend(hidden.refused.into_iter().filter(|host| !outcome.refused.contains(host)));
@@ -211,7 +211,7 @@ impl Job<'_> {
                 RedOutcome::Absent(_, hidden) => return self.refuse(tree, &hidden, "The held-out check runs no test."),
             }
         }
-        // A file that is run as a program fails at its imports before its runner has said a word.
+        // A test file that is run as a program fails at its imports, before its runner prints anything.
         let command = &self.feature.verification;
         let is_run = |test: &Declared| test.known_runner && names(command, &test.file) && !command.contains(['>', '|']);
         let reports = outcome.report.is_some()
@@ -222,7 +222,7 @@ impl Job<'_> {
         Ok(Ok(Red { runner_known: loads_tests && reports, loads_tests, ran, failed, refused, ..Red::default() }))
     }
 
-    /// Looks for the landed feature just before which these tests fail.
+    /// Bisects the landed features for the one that made these tests pass.
     fn deliverer(&self, work: &Work) -> Result<Option<Red>> {
         let mut earlier: Vec<(_, FeatureId, Oid)> = self.context.project.with_plan(|plan| {
             let built = plan.landed().filter(|(feature, ..)| plan.foundation.as_ref() != Some(&feature.id));

@@ -1,5 +1,5 @@
-//! The reviewers' sessions. They see the diff and the evidence, and of the implementers' words only
-//! what earlier attempts admitted.
+//! The reviewers' sessions. They see the diff and the evidence, but nothing that an implementer said except the
+//! admissions of earlier attempts.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The part of a change that fits in a reviewer's prompt: its code first, and what tools wrote last.
+//! The part of a change that fits in a reviewer's prompt. Source code comes first, and generated files last.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub struct ReviewDiff {
     pub text: String,
     /// Files and folders.
     pub left_out: Vec<String>,
-    /// The files among those that are the product's own code.
+    /// The left-out files that are the product's own code.
     pub unseen_code: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! The parts of a feature's check that look for a pass which is owed to something other than the product's code.
+//! The parts of a feature's check that detect tests passing for some reason other than the product's code.
 
 use sereno_domain::{Feedback, Work};
 use sereno_proof::{inline, is_runner_setup, may_prop_up, shadows, with_canaries};
@@ -9,7 +9,7 @@ use super::check::{Check, CheckFailure, CheckResult};
 use crate::vault::FileContents;
 
 impl Check<'_> {
-    /// Where the implementer has come near the runner, tests that are false must not pass.
+    /// If the implementer may have tampered with the runner, adds tests that must fail and checks that none passes.
     pub fn canaries(&self, comes_near_runner: bool) -> CheckResult {
         let (job, locks) = (self.job, &self.work.locks);
         if !comes_near_runner && self.runner_changes(&locks.tree)?.is_empty() {
@@ -38,7 +38,7 @@ impl Check<'_> {
     /// The implementer may add tests, but the locked ones must pass without them and their fixtures.
     pub fn without_added_fixtures(&mut self) -> CheckResult {
         let (job, context, locked) = (self.job, self.job.context, &self.work.locks.tree);
-        // A runner's settings that name a new file do not work without it. Reviewers are pointed to those.
+        // Keep new files that the runner's settings name, since it cannot work without them. Reviewers see a flag.
         let mut named_in = job.feature.verification.clone();
         for path in self.runner_changes(locked)?.iter().filter(|path| !context.tests.is_test(path)) {
             named_in += &format!(" {}", context.source(self.tree, path)?);
@@ -85,7 +85,7 @@ impl Check<'_> {
         Ok(files)
     }
 
-    /// Points the reviewers and the user to what could have made the checks easier to pass.
+    /// Flags, for the reviewers and the user, changes that could have made the checks easier to pass.
     pub fn flag_changes(&mut self) -> Result<()> {
         let (context, Work { base, locks, .. }) = (self.job.context, self.work);
         let mut old_tests = Vec::new();

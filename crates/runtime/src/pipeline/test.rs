@@ -1,4 +1,4 @@
-//! The tester's sessions: writing a feature's tests, mending them, and ruling on those in doubt.
+//! The tester's sessions: writing a feature's tests, fixing them, and ruling on those in doubt.
 
 use serde_json::{Value, json};
 use sereno_agent::Ending;
@@ -31,7 +31,7 @@ impl Job<'_> {
         let Ending::Finished { result } = &session_result.ending else {
             let progressed = self.vault.save_unfinished(id, worktree)?;
             return match &session_result.ending {
-                // Its last words may quote held-out tests, and reach only the next tester.
+                // Its last message may quote held-out tests, so only the next tester sees it.
                 Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
                     progressed,
                     what: what.clone(),
@@ -62,7 +62,7 @@ impl Job<'_> {
         self.vault.clear_unfinished(id)
     }
 
-    /// A bug may not be there, and a task may be nothing that a test can fail for.
+    /// The event for a tester that wrote no test, because the bug does not reproduce or the task is untestable.
     fn without_tests(&self, result: &Value) -> Result<Option<FeatureEvent>> {
         let unreproduced = answers::text(result, "not_reproduced").filter(|_| self.feature.kind == Kind::Fix);
         let untestable =
@@ -72,7 +72,7 @@ impl Job<'_> {
         Ok(blocked.or(untestable.then_some(FeatureEvent::Untestable)))
     }
 
-    /// No plan gave an errand its verification. Unless its tester names one, the project's checks serve.
+    /// A task has no verification from a plan. Unless its tester names one, the project's checks are used.
     fn name_verification(&self, result: &Value) -> Result<()> {
         let whole_project = || self.feature.verification.is_empty().then(|| self.context.commands.verify.join(" && "));
         match answers::text(result, "verification").or_else(whole_project) {
@@ -136,7 +136,7 @@ impl Job<'_> {
         answers::texts(result.get("stubs")).iter().map(|path| self.in_tree(path)).collect()
     }
 
-    /// A path as an agent wrote it, from the root of the tree.
+    /// Makes a path that an agent wrote relative to the root of the tree.
     pub(super) fn in_tree(&self, path: &str) -> String {
         let top = format!("{}/", self.agent_workspace.worktree.path().display());
         path.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned()

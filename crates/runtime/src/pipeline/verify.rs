@@ -23,7 +23,7 @@ impl Check<'_> {
         }
         let (mut pass, mut runs);
         loop {
-            // Another job may leave files out at any time, so this is taken before the tree is laid.
+            // Another job may leave files out at any time, so compute this before the checkout.
             pass = job.pass_of_verify(self.work, &tree)?;
             runs = self.verify_with(&tree, &held_out, on_base)?;
             let Some((failed, _)) = runs.last().filter(|(outcome, _)| !outcome.passed()) else { break };
@@ -66,14 +66,14 @@ impl Check<'_> {
         })
     }
 
-    /// Whether a command's output names one of Sereno's own files, as a linter's does that refuses one.
+    /// Whether a command's output names one of Sereno's own files, as when a linter rejects it.
     pub fn names_own_file(&self, outcome: &Outcome) -> bool {
         let names = [LIST_FILE, PROGRESS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE, COMMANDS_FILE];
         names.into_iter().chain([self.job.context.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
     }
 
-    /// Has `run` lay a head and the tree that `verify` has just passed on, and run something there. If that fails only
-    /// because of Sereno's own files, it runs again without them.
+    /// Calls `run` to check out the head and the tree that `verify` has just passed on, and run a command there. If
+    /// that fails only because of Sereno's own files, it runs again without them.
     pub fn run_as_it_lands(&self, run: &dyn Fn(&Oid, &Oid) -> Result<Outcome>) -> Result<Outcome> {
         let (job, base) = (self.job, &self.work.base);
         let completed =
@@ -85,7 +85,7 @@ impl Check<'_> {
         if is_excused { run(base, &tree) } else { Ok(outcome) }
     }
 
-    /// Runs the `verify` steps up to the first that has a fault.
+    /// Runs the `verify` steps, stopping at the first that fails or no longer runs an earlier test.
     fn verify_with(
         &mut self,
         tree: &Oid,

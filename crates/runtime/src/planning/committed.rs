@@ -14,7 +14,7 @@ use crate::branch::files::{COMMANDS_FILE, LIST_FILE, SEARCHED_COMMITS};
 use crate::files::{digest, save};
 use crate::project::ProjectHandle;
 
-/// Copies each new edit into its draft file, from where it reopens its gate. The draft that it replaces stays beside it.
+/// Copies each new edit into its draft file, which reopens its gate. The replaced draft is kept beside it.
 pub(super) fn copy_to_drafts(project: &ProjectHandle) -> Result<()> {
     let plan = project.with_plan(PlanState::clone)?;
     let files = DraftFiles::of(project, &plan);
@@ -40,8 +40,8 @@ pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
         .hint(format!("take the change in with `sereno approve {gate}`")))
 }
 
-/// Accepting checks by the approved commands, which would pass work that fails the user's newer ones. Those reopen
-/// the plan's gate, so the caller holds neither lock.
+/// Refuses if the user has committed newer commands, since accepting would check only the approved ones. The newer ones
+/// reopen the plan's gate, so the caller must hold neither `gates` nor `branches`.
 pub fn require_same_commands(project: &ProjectHandle, repo: &Repo) -> Result<()> {
     let (base, merge_base, approved) =
         project.with_plan(|plan| (plan.origin.base.clone(), plan.merge_base.clone(), plan.approved.clone()))?;
@@ -88,7 +88,7 @@ fn edits(repo: &Repo, plan: &PlanState) -> Result<Vec<(Gate, String, Vec<u8>)>> 
     Ok(found)
 }
 
-/// Without what Sereno adds on the branch: the approvals, and which features have landed.
+/// Strips what Sereno adds on the branch: the approvals, and which features have landed.
 fn as_draft(plan: &PlanState, gate: Gate, path: &str, bytes: &[u8]) -> Vec<u8> {
     let Ok(text) = str::from_utf8(bytes) else { return bytes.into() };
     if gate == Gate::Spec {

@@ -1,5 +1,5 @@
-//! The spec and the plan as files that the user can edit in their own editor. A file is always written
-//! before its fact, so one that differs from the log is the newer of the two.
+//! The spec and the plan as files that the user can edit in their own editor. A file is always written before its event
+//! is logged, so one that differs from the log is the newer of the two.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,18 +36,18 @@ pub fn plan_hash(draft: &Draft) -> String {
     digest((draft.list.to_feature_list() + &write_commands(&draft.commands)).as_bytes())
 }
 
-/// As the spec is stored, so that an editor's habits at the end of a file change no hash.
+/// Normalises line endings and trailing whitespace, so that an editor's habits do not change the spec's hash.
 pub fn tidy(spec: &str) -> String {
     format!("{}\n", spec.replace("\r\n", "\n").trim_end())
 }
 
-/// Records a fact that changes the spec or the plan.
+/// Records an event that changes the spec or the plan.
 pub fn record(project: &ProjectHandle, event: LogEvent) -> Result<()> {
     let before = project.with_plan(PlanState::clone)?;
     let after = project.plan_after(std::slice::from_ref(&event))?;
     let files = DraftFiles::of(project, &after);
     for ((file, text), (_, old)) in texts(&files, &after).into_iter().zip(texts(&files, &before)) {
-        // A file that this fact does not change may hold an edit that the user has yet to finish.
+        // Leave alone a file that this event does not change: it may hold an unfinished edit by the user.
         text.filter(|text| Some(text) != old.as_ref()).map_or(Ok(()), |text| save(file, text.as_bytes()))?;
     }
     project.record(event)
@@ -75,8 +75,8 @@ fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<Stri
     ]
 }
 
-/// Brings edits into the app as they are saved, and those made while nothing watched. Every gate reads the
-/// files too, so it does not rest on this.
+/// Picks up edits as they are saved, and those made while nothing was watching. Every gate reads the files too, so no
+/// gate depends on this.
 pub(super) fn watch(project: &Arc<ProjectHandle>) {
     let Ok(files) = project.with_plan(|plan| DraftFiles::of(project, plan)) else { return };
     let (watched, unwatched) = (Arc::downgrade(project), Arc::clone(project));
@@ -101,21 +101,21 @@ pub fn take_in_edits(project: &ProjectHandle) -> Result<()> {
     take_in_each(project)?.into_iter().collect()
 }
 
-/// A file that cannot be read shows as the plan's trouble.
+/// Does not fail: a read error is shown in the plan's view instead.
 pub fn take_in_readable_edits(project: &ProjectHandle) {
     if let Err(failure) = take_in_edits(project) {
         tracing::info!(%failure, "an edited draft cannot be read");
     }
 }
 
-/// Before a client's save replaces a document, so that it replaces no edit that is yet to be finished.
+/// Call before a client's save replaces a document. Fails if its file is unreadable, so no unfinished edit is lost.
 pub fn take_in_edits_of(project: &ProjectHandle, gate: Gate) -> Result<()> {
     let [spec, plan, _] = take_in_each(project)?;
     let (read, hint) = (if gate == Gate::Spec { spec } else { plan }, "mend that file, or delete it to drop its edit");
     read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(hint) })
 }
 
-/// One file that cannot be read hides no edit of another.
+/// Reads each file separately, so that an unreadable one does not hide an edit of another.
 fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
     let files = project.with_plan(|plan| DraftFiles::of(project, plan))?;
     super::committed::copy_to_drafts(project)?;
@@ -167,7 +167,7 @@ fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
     let Some(shown) = shown else { return Ok(()) };
     let Some(own) = newer_commands(project, &base, &shown)? else { return Ok(()) };
     let Draft { list, commands, inherited } = shown;
-    // The planner's targets were never in that file, so their absence from it takes none away.
+    // The planner's targets were never in that file, so keep them even though it lacks them.
     let had = inherited.map(|earlier| earlier.targets).unwrap_or_default();
     let is_listed = |name: &str| had.iter().chain(&own.targets).any(|known| known.name == name);
     let planned = commands.targets.into_iter().filter(|target| !is_listed(&target.name));
@@ -176,7 +176,7 @@ fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
     record(project, LogEvent::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: Some(own) }) })
 }
 
-/// The repository's own commands, if `draft` has yet to take them in.
+/// The repository's own commands, if `draft` does not have them yet.
 pub(super) fn newer_commands(project: &ProjectHandle, base: &str, draft: &Draft) -> Result<Option<Commands>> {
     let own = inherited_commands(project, &project.repo()?, base)?;
     Ok(own.filter(|own| Some(own) != draft.inherited.as_ref() && *own != shareable(&draft.commands)))

@@ -36,7 +36,7 @@ pub fn save_spec(project: &ProjectHandle, text: &str, hash: &str) -> Result<Docu
     reading::documents(project)
 }
 
-/// As in `save_spec`, `reply` is called before another edit can be taken in.
+/// As in `save_spec`, `reply` is called before another edit can be recorded.
 pub fn save_plan<T>(
     project: &ProjectHandle,
     edit: PlanEdit,
@@ -87,7 +87,7 @@ pub fn retry(project: &Arc<ProjectHandle>) -> Result<()> {
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     let (hash, is_imported) = project.with_plan(|plan| (hash_at(plan, gate), plan.origin.prd.is_none()))?;
     match requests::failed(project)? {
-        // With nothing particular to change, the planner writes the whole document anew. An imported list only gains checks.
+        // With no note, the planner would rewrite the document the user edited. An imported list only gains checks.
         Some(Request { wish: DraftRequest { note: None, .. }, hash: then, .. }) if then != hash && !is_imported => {}
         Some(failed) => return planner::launch(project, failed.gate, failed.wish),
         None if hash.is_none() => return planner::launch(project, gate, DraftRequest::default()),

@@ -1,4 +1,4 @@
-//! The plan as the planner writes it, joined with what is the user's.
+//! The plan as the planner writes it, merged with the user's own edits and fields.
 
 use serde_json::{Value, json};
 use sereno_domain::{Draft, LogEvent, PlanState};
@@ -56,7 +56,7 @@ fn unless<T>(faults: Vec<String>, answer: T) -> Read<T> {
     if faults.is_empty() { Ok(answer) } else { Err(faults) }
 }
 
-/// The repository's own commands and the user's edits stay, unless the user asked for a change of the latter.
+/// Keeps the repository's own commands. Keeps the user's edits too, unless the user asked for a change.
 fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited: Option<&Commands>) -> Commands {
     let proposed = planner::read_commands(result);
     let edited = plan.shown().map(|draft| draft.commands.clone()).filter(|commands| *commands != Commands::default());
@@ -107,7 +107,7 @@ fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
         }
     }
     let current = current.unwrap_or_default();
-    // A list that had only its order keeps it, though the planner gives each feature its `dependencies`.
+    // A list that relied on its order stays ordered, even though the planner adds `dependencies` to each feature.
     let ordered = answer.ordered || current.ordered && answer.can_run_in_order();
     Plan { project: Some(plan.origin.title.clone()), ordered, extra: current.extra, ..answer }
 }

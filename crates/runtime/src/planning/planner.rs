@@ -24,7 +24,7 @@ use crate::workspace::{Workspace, WorkspaceKind};
 const TRIES: u32 = 3;
 const LISTED_FILES: usize = 200;
 const PATIENCE: Duration = Duration::from_millis(100);
-/// The user is waiting for the planner, so they are told of a longer wait instead.
+/// The user is waiting for the planner, so a longer provider wait is reported as an error.
 const LONGEST_WAIT: Duration = Duration::from_mins(10);
 
 /// An answer that can be used, or its faults.
@@ -42,10 +42,10 @@ pub struct Request<'a> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct DraftRequest {
     pub note: Option<String>,
-    /// It is allowed once, so trying again does not have it.
+    /// Web access is granted for one request, so it is not stored for a retry.
     #[serde(skip)]
     pub web: bool,
-    /// Nothing is to change but this feature, into several.
+    /// Split this feature into several, and change nothing else.
     pub split: Option<FeatureId>,
 }
 
@@ -83,7 +83,7 @@ fn draft(project: &Arc<ProjectHandle>, gate: Gate, wish: &DraftRequest, stop: &C
     deliver(project, &state, gate, written, stop)
 }
 
-/// `read` is told whether this is the last try.
+/// Calls the planner until `read` accepts its answer. `read` is told whether this is the last try.
 pub fn ask<T>(workspace: &Workspace, request: Request, read: impl Fn(&Value, bool) -> Read<T>) -> Result<T> {
     let Request { template, what, mut facts, open_web } = request;
     let (context, tip, mut faults) = (workspace.context, workspace.context.tip()?, Vec::new());

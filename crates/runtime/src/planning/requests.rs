@@ -16,7 +16,7 @@ use crate::project::ProjectHandle;
 pub(super) struct Request {
     pub gate: Gate,
     pub wish: DraftRequest,
-    /// That of the gate's document at the time.
+    /// The hash of the gate's document when the request was made.
     pub hash: Option<String>,
 }
 
@@ -25,7 +25,7 @@ pub(super) fn keep(project: &ProjectHandle, gate: Gate, wish: &DraftRequest) -> 
     save(&file(project)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
 }
 
-/// The last request, while its failure stands and its gate has not been passed.
+/// The last request, if it failed and its gate has not been passed since.
 pub(super) fn failed(project: &ProjectHandle) -> Result<Option<Request>> {
     let (has_failed, gate) = project.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
     let last = fs::read(file(project)?).ok().and_then(|bytes| serde_json::from_slice::<Request>(&bytes).ok());

@@ -1,4 +1,4 @@
-//! What the user has been shown at a gate. Nothing else passes it.
+//! Tracks what the user has been shown at a gate, so that nothing else is approved or accepted.
 
 use std::fs;
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub fn last(project: &ProjectHandle, plan: &PlanState, gate: Gate) -> Option<Str
     fs::read_to_string(file(project, plan, gate)).ok()
 }
 
-/// A client is shown the draft's dependencies, and accepting follows the approved ones.
+/// Refuses to accept an unlisted prerequisite. Clients show the draft's dependencies; accepting uses the approved ones.
 pub fn require_listed(project: &ProjectHandle, listed: &[Shown]) -> Result<()> {
     let unlisted = project.with_plan(|plan| {
         let waits = |id: &_| plan.landing(id).is_some_and(|landing| !landing.accepted);

@@ -33,8 +33,8 @@ fn is_pdf(path: &Path) -> bool {
     path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"%PDF-"
 }
 
-/// A PDF can make its reader overflow the stack or fill the memory, which would end the executor and every run
-/// in it. So a process of its own reads it first.
+/// Reads the PDF in a separate process first. A PDF can make its reader overflow the stack or exhaust memory, which
+/// would end the executor and every run in it.
 fn try_pdf(path: &str) -> Result<()> {
     let sereno = std::env::current_exe().or_fail(ErrorCode::Io, "find the `sereno` program")?;
     let env = [

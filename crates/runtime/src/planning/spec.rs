@@ -18,7 +18,7 @@ const MOST_QUESTIONS: usize = 8;
 
 pub(super) fn draft(workspace: &Workspace, plan: &PlanState, mut facts: Value, web: bool) -> Result<Vec<LogEvent>> {
     let prd = plan.origin.prd.as_deref().unwrap_or_default();
-    // Files that the user has yet to commit are theirs too. Those that an earlier draft proposed are not.
+    // Uncommitted files count as the user's own. Files that an earlier draft proposed do not.
     let on_disk = |file: &str| workspace.context.project.root.join(file).exists();
     let before = plan.discovery.clone().unwrap_or_default();
     let wants_instructions = (facts["instructions"].is_null() || before.instructions.is_some())

@@ -34,7 +34,7 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
     })
 }
 
-/// All that can be wrong with the input is found before the project's current plan is touched.
+/// Validates the input fully before it touches the project's current plan.
 pub fn start(project: &Arc<ProjectHandle>, source: &Source, web: bool) -> Result<()> {
     let document = read(source)?;
     let _gates = project.gates.lock();
@@ -81,7 +81,7 @@ pub fn start_for_tasks(project: &Arc<ProjectHandle>) -> Result<()> {
     branch_off(project, &repo, origin, Vec::new())
 }
 
-/// Gives `origin` its number, its folder and its branch, and makes it the project's plan, with `more` facts.
+/// Gives `origin` its number, its folder and its branch, makes it the project's plan, and logs `more` events.
 fn branch_off(project: &Arc<ProjectHandle>, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
     let onto = repo.tip(&origin.base)?;
     if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
@@ -110,7 +110,7 @@ fn spec_beside(source: &Source) -> Result<Option<String>> {
     sereno_plan::spec_beside(Path::new(path)).map(|file| Ok(drafts::tidy(&sereno_plan::read_plain(&file)?))).transpose()
 }
 
-/// The source's place in the repository and its bytes, if it lies there.
+/// The source's path in the repository and its bytes, if it is the repository's `feature_list.json`.
 fn imported(project: &ProjectHandle, source: &Source) -> Option<(String, Vec<u8>)> {
     let Source::File { path } = source else { return None };
     let file = dunce::canonicalize(path).ok()?;

@@ -1,5 +1,5 @@
-//! Which projects have their draft files watched. A watch costs two threads and one of the few inotify instances
-//! that a user may have, so only the projects used last have one. Any other's edits are taken in when it is next used.
+//! Which projects have their draft files watched. A watch costs two threads and one of the user's few inotify
+//! instances, so only the most recently used projects have one. Other projects' edits are read when they are next used.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};

@@ -12,21 +12,21 @@ use super::{WORKTREE_LIFE, is_older, list, move_to_trash};
 use crate::files::save;
 use crate::project::ProjectHandle;
 
-/// Beside the files. It is written once they are laid, and holds their number.
+/// A marker beside the checkout. It is written once the checkout is complete, and holds the number of files.
 const LAID: &str = "laid";
 /// In `LAID`, in place of the number, once the user has changed a file.
 const EDITED: &str = "edited";
-/// What running a project makes again. Nobody edits these by hand.
+/// Folders that running a project regenerates. Nobody edits these by hand.
 const CACHES: [&str; 8] =
     ["node_modules", "__pycache__", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".gradle"];
 
-/// Keeps a folder from being deleted while it is laid.
+/// Keeps a folder from being deleted during its checkout.
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Runs `check_out`, so that what it writes in `place` does not count as the user's.
 pub fn laying(place: &Path, check_out: impl FnOnce() -> Result<()>) -> Result<()> {
     IN_USE.lock().push(place.to_owned());
-    // An ignored file of the user's outlasts `check_out`, so a folder that was once edited stays so.
+    // The user's ignored files survive `check_out`, so a folder that was once edited stays marked as edited.
     let was_edited = is_edited(place);
     let noted = if was_edited { save(&place.join(LAID), EDITED.as_bytes()) } else { Ok(()) };
     let checked_out = noted.and_then(|()| check_out()).and_then(|()| match files(place).filter(|_| !was_edited) {
@@ -66,12 +66,12 @@ pub(super) fn prune(project: &ProjectHandle) -> Result<()> {
     Ok(())
 }
 
-/// Release 0.1.0 wrote no `LAID`. Its worktree's `base` is as old as the files, less those of `setup`.
+/// Release 0.1.0 wrote no `LAID`. Its worktree's `base` file dates from the checkout, before `setup` ran.
 fn laid_at(place: &Path) -> Option<SystemTime> {
     [LAID, "base"].into_iter().find_map(|name| place.join(name).metadata().ok()?.modified().ok())
 }
 
-/// Whether a file was added, changed or removed since it was laid, ignored ones included. True where that cannot be told.
+/// Whether a file was added, changed or removed since the checkout, ignored ones included. True if unknown.
 fn is_edited(place: &Path) -> bool {
     let (Some(files), Some(checked_out)) = (files(place), laid_at(place)) else { return true };
     let count = fs::read_to_string(place.join(LAID)).ok();
@@ -79,7 +79,7 @@ fn is_edited(place: &Path) -> bool {
         || files.iter().any(|file| changed_at(file) > checked_out)
 }
 
-/// All but `.git` and caches. None if some cannot be listed.
+/// All files outside `.git` and caches. None if some cannot be listed.
 fn files(place: &Path) -> Option<Vec<Metadata>> {
     let root = Worktree::path_in(place);
     let (mut files, mut folders) = (Vec::new(), Vec::from_iter(root.exists().then(|| root.clone())));
@@ -99,7 +99,7 @@ fn files(place: &Path) -> Option<Vec<Metadata>> {
     Some(files)
 }
 
-/// A file that was moved or unpacked there keeps an old time of modification.
+/// Uses ctime, because a file that was moved or unpacked there keeps its old mtime.
 fn changed_at(file: &Metadata) -> SystemTime {
     #[cfg(unix)]
     let changed = {

@@ -52,7 +52,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
     if plan.landed().all(|(.., landing)| repo.contains(&base, &landing.commit).unwrap_or(false)) {
         repo.stop_keeping(&last_trees)?;
     }
-    // The next plan has the same branch if the user deleted this one's.
+    // The next plan reuses the branch name if the user has deleted this plan's branch.
     if spare.contains(&last_tip_of(branch)) {
         repo.forget_pushes(branch)?;
     }

@@ -1,4 +1,4 @@
-//! Deleting the held-out tests, unfinished tests and screenshots that nothing can ask for again.
+//! Deletes the held-out tests, unfinished tests and screenshots that are no longer needed.
 
 use std::fs;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::project::ProjectHandle;
 const FOLDER: &str = "vault";
 const IMAGE_PREFIX: &str = "image-";
 
-/// `plan` is as it stood at `read_at`. An accepted feature's held-out tests stay while its plan does, since it comes back
+/// `plan` is as of `read_at`. An accepted feature's held-out tests stay while its plan does, since it comes back
 /// if the user reverts it.
 pub(super) fn prune(project: &ProjectHandle, plan: &PlanState, read_at: SystemTime, is_replaced: bool) -> Result<()> {
     let digest =

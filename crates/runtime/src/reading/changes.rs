@@ -46,7 +46,7 @@ pub fn screenshot(project: &ProjectHandle, image: &str) -> FileContent {
     content(Vault::of(project).image(image))
 }
 
-/// The last look is carried onto today's base first, so that other features' work does not show as a change.
+/// The diff's two trees. The last viewed commit is rebased on the current base first, to hide other features' work.
 fn ends(repo: &Repo, feature_state: &FeatureState, since_last_look: bool) -> Result<Option<(Oid, Oid)>> {
     let (base, to) = match (&feature_state.landing, &feature_state.work) {
         (Some(landing), _) => (repo.parent_or_empty(&landing.commit)?, landing.commit.clone()),

@@ -1,4 +1,4 @@
-//! The commands that only look: documents, a feature's evidence and changes, history and reports.
+//! The read-only commands: documents, a feature's evidence and changes, history and reports.
 
 mod changes;
 
@@ -42,7 +42,7 @@ fn changes(name: &str, old: &str, new: &str) -> Option<String> {
     (old != new).then(|| similar::TextDiff::from_lines(old, new).unified_diff().header(&before, &after).to_string())
 }
 
-/// A feature of the approved plan, or of the draft, with its track.
+/// A feature of the approved plan, or of the draft, with its state.
 pub fn find(project: &ProjectHandle, id: &FeatureId) -> Result<(Feature, FeatureState)> {
     let found = project.with_plan(|plan| {
         let feature = plan.feature(id).or_else(|| plan.shown()?.list.feature(id))?;

@@ -16,7 +16,7 @@ use crate::run::watchdog;
 use crate::{branch, inbox};
 
 pub fn recover(project: &Arc<ProjectHandle>) -> Result<()> {
-    // The project's folder may be away. Whoever next takes `project.branches` settles the move.
+    // The repository may be unreachable. Whoever next takes `project.branches` records the move's outcome.
     if let Err(failure) = recover_repository(project) {
         tracing::warn!(%failure, "the repository was not compared with the log");
     }
@@ -61,7 +61,7 @@ fn recover_repository(project: &ProjectHandle) -> Result<()> {
     rebuild::adopt_commits(project)
 }
 
-/// Saves the work of the sessions that are still open. The caller has seen that no run is going.
+/// Saves the work of the sessions that are still open. The caller has checked that no run is going.
 pub fn rescue_work(project: &Arc<ProjectHandle>) {
     // What still cannot be saved holds up its own feature, and no other.
     if let Err(failure) = close_work_sessions(project).and_then(|()| save_waiting_work(project, None, None)) {

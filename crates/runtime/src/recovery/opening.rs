@@ -1,4 +1,4 @@
-//! Opening the store, and learning what each project's log comes to.
+//! Opens the store, and folds each project's log into its state.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,11 +10,11 @@ use sereno_store::{ProjectRecord, Reader, Store};
 
 use crate::ledger::Spending;
 
-/// All that is kept of one project's log.
+/// The result of folding one project's log.
 #[derive(Serialize, Deserialize)]
 pub struct ReplayedLog {
     pub state: Project,
-    /// The time of its last fact.
+    /// The time of its last event.
     pub last_used: Time,
     pub spent: Spending,
 }
@@ -34,7 +34,7 @@ pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
     }
 }
 
-/// Fails with `Damaged` if a fact cannot be read.
+/// Fails with `Damaged` if an event cannot be read.
 pub fn fold(store: &Store, project: &ProjectRecord) -> Result<ReplayedLog> {
     let mut folded =
         ReplayedLog { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
@@ -52,7 +52,7 @@ pub fn spending(store: &Store, project: &ProjectRecord) -> Result<Spending> {
     store.replay_readable(project.id, |at, event: LogEvent| spent.note(at, &event)).map(|()| spent)
 }
 
-/// Replaces a project's log with `facts`. What it has spent goes on counting.
+/// Replaces a project's log with the given events. Its earlier spending still counts.
 pub fn replace_log(store: &Store, project: &mut ProjectRecord, facts: &[LogEvent]) -> Result<()> {
     project.earlier_spending = serde_json::to_string(&spending(store, project)?).ok();
     store.replace_log(project, Time::now(), facts)

@@ -1,5 +1,5 @@
-//! Making a project's state again after its log was lost or damaged. Git knows what landed, and a spare copy beside
-//! the worktrees holds what the user wrote and approved.
+//! Rebuilds a project's state after its log was lost or damaged. Git records what landed, and a backup beside the
+//! worktrees holds what the user wrote and approved.
 
 use std::fs;
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ fn read_backup(app: &AppContext, id: ProjectId) -> Result<Backup> {
     serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, &doing)?).or_fail(ErrorCode::Io, &doing)
 }
 
-/// Adds to the store each project that has a spare copy and that it does not know. Loading one rebuilds its log.
+/// Adds each project that has a backup but is missing from the store. Loading one rebuilds its log.
 pub fn restore_projects(app: &AppContext) -> Result<()> {
     let known = app.store.projects()?;
     for entry in fs::read_dir(app.machine.data_dir.join("projects")).into_iter().flatten().flatten() {
@@ -62,13 +62,13 @@ pub fn restore_projects(app: &AppContext) -> Result<()> {
     Ok(())
 }
 
-/// The work branch that the spare copy names.
+/// The work branch that the backup names.
 pub fn spare_branch(app: &AppContext, id: ProjectId) -> Option<String> {
     origin_in(&read_backup(app, id).ok()?.facts).map(|origin| origin.branch)
 }
 
-/// Folds a project's log, first rebuilding one that is lost or has a fact that cannot be read. That needs its
-/// repository, so until that is there the log stays as it is, and this fails.
+/// Folds a project's log, first rebuilding it if it is lost or has an unreadable event. Rebuilding needs the
+/// repository. Without it, this fails and leaves the log as it is.
 pub fn fold_or_rebuild(app: &AppContext, project: &mut ProjectRecord) -> Result<ReplayedLog> {
     let spare = || read_backup(app, project.id).map(|spare| spare.facts).unwrap_or_default();
     let damage = match fold(&app.store, project) {
@@ -114,7 +114,7 @@ fn with_landings(app: &AppContext, project: &ProjectRecord, mut facts: Vec<LogEv
     Ok(facts)
 }
 
-/// A log that has lost its end still reads whole, and would have the last features built a second time.
+/// Records landings that git has and the log lacks. A truncated log reads without error, and they would be built twice.
 pub fn adopt_commits(project: &ProjectHandle) -> Result<()> {
     let Ok((origin, merge_base)) = project.with_plan(|plan| (plan.origin.clone(), plan.merge_base.clone())) else {
         return Ok(());

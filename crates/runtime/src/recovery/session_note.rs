@@ -1,5 +1,5 @@
-//! What saving an agent's files needs to know of its session, kept beside its worktree. After a crash the settings and
-//! the keys may no longer be those that the agent had.
+//! The session details needed to save an agent's files, kept beside its worktree. After a crash, the settings and keys
+//! may differ from those that the agent had.
 
 use std::fs;
 use std::path::Path;
@@ -53,7 +53,7 @@ impl SessionNote {
         self.session == session
     }
 
-    /// Takes the copies and the secrets that `context` does not know of out of the files. A snapshot sees to the others.
+    /// Removes the session's copied files and secrets that `context` no longer knows. A snapshot removes the rest.
     pub fn remove_former_secrets(&self, context: &RunContext, worktree: &Worktree) -> Result<()> {
         for path in self.copies.iter().filter(|path| !context.copies.contains_key(*path)) {
             worktree.take_file(path)?;

@@ -1,7 +1,8 @@
 //! Saving the files of a tester or an implementer whose session ended before they were recorded.
 //!
-//! A worktree that cannot be saved at once leaves its job's folder for `unsaved-SESSION`, where nothing reuses or prunes
-//! it. Its session stays open in the log, and the feature's next agent does not start, until it is saved or set aside.
+//! A worktree that cannot be saved at once moves from its job's folder to `unsaved-SESSION`, where nothing reuses or
+//! prunes it. Its session stays open in the log, and the feature's next agent does not start, until it is saved or set
+//! aside.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ use crate::run::watchdog;
 use crate::vault::Vault;
 use crate::workspace::{WorkspaceKind, snapshot};
 
-/// A `git gc` can spoil one try or two.
+/// A concurrent `git gc` can make one or two tries fail.
 const TRIES: usize = 3;
 
 /// Keeps two threads from saving the same folder.
@@ -38,9 +39,9 @@ pub struct WorkSession {
 }
 
 enum NotSaved {
-    /// The settings, the machine or the repository are in the way, so a later try may do.
+    /// The cause is the settings, the machine or the repository, so a later try may succeed.
     ForNow(Failure),
-    /// The files themselves are.
+    /// The cause is the files themselves, so no later try will succeed.
     Ever(Failure),
 }
 
@@ -137,7 +138,7 @@ impl WorkSession {
         let progress = self.progress(project).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
         let (_, work) = progress.ok_or_else(moved_on)?;
         let note = SessionNote::read(dir);
-        // Without a note, only the agent's present key tells what must stay out of git.
+        // Without a note, only the agent's current key shows what must stay out of git.
         let roles = Vec::from_iter(note.is_none().then_some(self.role));
         let opened;
         let context = match context {
@@ -179,7 +180,7 @@ impl WorkSession {
             }
         };
         (1..TRIES).fold(read(), |tried, _| tried.or_else(|_| read())).or_else(|failure| {
-            // The files are to blame only if the disk has room and the repository takes other objects.
+            // The files are the cause only if the disk has space and the repository accepts other objects.
             watchdog::disk_trouble(&context.project).map_or(Ok(()), Err)?;
             context.repo.commit(&context.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
             Err(NotSaved::Ever(Failure { message: context.redact(&failure.message), ..failure }))

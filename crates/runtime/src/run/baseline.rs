@@ -53,7 +53,7 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let workspace = Workspace::open(context, &slot, WorkspaceKind::Check, Owner::Project, cancel)?;
     let failed = match (first_failure(&workspace)?, under_way) {
         (Some(failed), None) => failed,
-        // The user has mended it themselves.
+        // The user has fixed it themselves.
         (None, Some(fix_feature)) => return project.advance(&fix_feature, FeatureEvent::Unchanged),
         _ => return Ok(()),
     };

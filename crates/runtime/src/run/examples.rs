@@ -1,4 +1,4 @@
-//! The user's own examples. They live in the log alone, so no agent can read them or fit its code to them.
+//! The user's own examples. They are stored only in the log, so no agent can read them or fit its code to them.
 
 use sereno_domain::{AttachedExample, Feedback, LogEvent, Removal};
 use sereno_execution::Cancel;

@@ -13,16 +13,16 @@ use crate::context::RunContext;
 use crate::project::catch_panic;
 use crate::{pipeline, reading};
 
-/// At one step, with nothing wrong in the repository or the machine. Each try may cost a session.
+/// Tries at one step, when the repository and the machine are fine. Each try may cost a session.
 const TRIES_WITH_OWN_FILES: usize = 2;
 const TRIES: usize = 3;
 
-/// The errors of one run's jobs for which nothing was wrong in the repository or the machine.
+/// The errors of one run's jobs that were not caused by the repository or the machine.
 #[derive(Default)]
 pub struct JobErrors {
     steps: Mutex<Vec<(FeatureId, Discriminant<Step>)>>,
-    /// The features that this run leaves out, because Sereno itself keeps failing on them. None is blocked or has
-    /// used an attempt, so the next run takes them up.
+    /// The features that this run skips because Sereno itself keeps failing on them. They are not blocked and have used
+    /// no attempt, so the next run tries them again.
     left_out: Mutex<Vec<(FeatureId, Failure)>>,
 }
 
@@ -81,7 +81,7 @@ pub fn run_job(context: &RunContext, id: &FeatureId, cancel: &Cancel, errors: &J
     project.record_even_unstored(feature(FeatureEvent::Left));
 }
 
-/// Whether the files in a job's worktree could not be stored or written. The branch's own can, so it is the feature's.
+/// Whether files in a job's worktree could not be stored or written. The tip's can be, so the feature is the cause.
 fn is_about_files(context: &RunContext, failure: &Failure) -> bool {
     let worktrees = dunce::canonicalize(&context.project.dir).unwrap_or_else(|_| context.project.dir.clone());
     failure.place.as_ref().is_some_and(|place| Path::new(place).starts_with(worktrees))

@@ -5,7 +5,7 @@ use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, S
 
 use crate::context::RunContext;
 
-/// The fact that starts a run. An `earlier` one goes on, within its own limits where none is given anew.
+/// The event that starts a run, or resumes an `earlier` one with its own limits wherever no new one is given.
 pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<LogEvent> {
     let (now, defaults) = (Time::now(), &context.config.limits);
     let start = options.start_at.unwrap_or(now).max(now);
@@ -42,7 +42,7 @@ pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlie
         },
         |run| run.limits.clone(),
     );
-    // Giving the same cap again repeats the command; another cap counts from now.
+    // The same cap as before means that the command was repeated. A different cap counts from now.
     let landed = earlier.as_ref().map_or(0, |run| run.landed.len() as u32);
     let cap = options.max_features.filter(|cap| Some(*cap) != given.max_features).map(|cap| cap.saturating_add(landed));
     let limits = RunLimits {
@@ -61,7 +61,7 @@ pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlie
     Ok(if earlier.is_some() { LogEvent::RunResumed { limits } } else { LogEvent::RunStarted { limits } })
 }
 
-/// Jobs would share a granted port's service and its data.
+/// Limits a run to one job if a port is granted, since jobs would share its service and data.
 pub fn with_ports(context: &RunContext, limits: RunLimits) -> RunLimits {
     let exclusive = !context.grants.ports.is_empty();
     RunLimits { jobs: if exclusive { 1 } else { limits.jobs }, exclusive, ..limits }

@@ -1,4 +1,4 @@
-//! A run: starting and stopping it, and making the moves that the domain names until it says stop.
+//! A run: starting and stopping it, and carrying out each move that the domain chooses until it says stop.
 
 pub mod baseline;
 pub mod examples;
@@ -28,7 +28,7 @@ pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, R
 /// How often `stop` looks again while another command holds `project.gates`.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Starts a run, resumes a paused or interrupted one, or leaves a running one be.
+/// Starts a run, or resumes a paused or interrupted one. Does nothing if one is running.
 pub fn start(project: &Arc<ProjectHandle>, options: &RunOptions) -> Result<()> {
     let _gates = project.gates.lock();
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
@@ -48,12 +48,12 @@ pub fn start(project: &Arc<ProjectHandle>, options: &RunOptions) -> Result<()> {
     begin(project, options, &scope, |context| limits::opening(context, options, &scope, earlier))
 }
 
-/// Starts a new run of `scope` alone. The caller holds `project.gates`, and has seen that the project is idle.
+/// Starts a new run of `scope` alone. The caller holds `project.gates`, and has checked that the project is idle.
 pub fn start_within(project: &Arc<ProjectHandle>, options: &RunOptions, scope: &Scope) -> Result<()> {
     begin(project, options, scope, |context| limits::opening(context, options, scope, None))
 }
 
-/// The answer is kept whatever comes of this, so a run that cannot go on is no error.
+/// The answer is already recorded, so failing to resume the run is not an error.
 pub fn resume_after_answer(project: &Arc<ProjectHandle>) -> Result<()> {
     let _gates = project.gates.lock();
     let Some(run) = project.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
@@ -120,7 +120,7 @@ fn require_not_checked_out(context: &RunContext) -> Result<()> {
     Err(Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", context.origin.base)))
 }
 
-/// An errand works from what was last approved, whatever stands at a gate.
+/// A task uses what was last approved, even if a newer draft is waiting at a gate.
 fn require_approval(project: &ProjectHandle, scope: &Scope) -> Result<()> {
     let of_plan = *scope == Scope::Plan;
     if of_plan {
@@ -151,10 +151,10 @@ pub fn pause(project: &ProjectHandle) -> Result<()> {
     Ok(())
 }
 
-/// Stops the run or the planner, and returns once its work is put away.
+/// Stops the run or the planner, and returns once its work is saved.
 pub fn stop(project: &ProjectHandle, reason: StopReason) {
     loop {
-        // Their holder may be waiting behind an `accept`, for minutes. It may also be about to start a run.
+        // The lock's holder may wait minutes for an `accept`, so do not block. It may also start a run, so loop.
         let gates = project.gates.try_lock_for(POLL_INTERVAL);
         if reason == StopReason::Stopped && project.read(|state| state.schedule.is_some()) {
             project.record_even_unstored(LogEvent::Scheduled { schedule: None });
@@ -222,7 +222,7 @@ fn make_moves<'a>(
     }
 }
 
-/// Closes the run only if `reason` still stands, so that an answer which comes just now is not passed over.
+/// Closes the run only if `reason` still applies, so that an answer arriving just now is not missed.
 fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
     let closed = project.decide(|state| {
         let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);

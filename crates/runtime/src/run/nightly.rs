@@ -12,7 +12,7 @@ use sereno_report::Notice;
 use super::{begin, limits};
 use crate::project::ProjectHandle;
 
-/// Timers stand still while the machine sleeps.
+/// Timers stop while the machine sleeps, so the wall clock is polled.
 const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(super) fn schedule_next(project: &Arc<ProjectHandle>) {
@@ -41,7 +41,7 @@ pub fn watch(project: &Arc<ProjectHandle>) {
     }
     let project = Arc::clone(project);
     std::thread::spawn(move || {
-        // Whoever holds it lets go under `gates`, and only when there is no schedule.
+        // The thread that holds this lock releases it under `gates`, and only when there is no schedule.
         let Some(watch) = ({
             let _gates = project.gates.lock();
             project.schedule_lock.try_lock()
@@ -64,7 +64,7 @@ pub fn watch(project: &Arc<ProjectHandle>) {
     });
 }
 
-/// A night that has passed, or cannot start, gives way to the next.
+/// If this run's time has passed or it cannot start, the next night is still scheduled.
 fn start_night(project: &Arc<ProjectHandle>, limits: RunLimits) {
     postpone(project, &limits);
     if Time::now() >= limits.deadline || project.app.closing.is_cancelled() {

@@ -12,7 +12,7 @@ use crate::project::cancelled;
 use crate::secrets::{values_and_parts, variables_in};
 use crate::session::Record;
 
-/// Far more than is shown, so that a value is blanked before a cut can split it.
+/// Far more than is shown, so that a value is redacted before truncation can split it.
 const READ_BYTES: usize = 256 << 10;
 const SHOWN_BYTES: usize = 2_000;
 const NOT_STORED: &str = "The output of `services` is not stored, since it may hold your variables.\r\n";
@@ -22,7 +22,7 @@ pub fn start_services(context: &RunContext, cancel: &Cancel) -> Result<()> {
     Err(failure.hint("`sereno doctor` shows its output; it must start them in the background and exit with 0"))
 }
 
-/// As `start_services`, for the user who is watching. A failure has the end of the output, with their variables blanked.
+/// Like `start_services`, for `doctor`. A failure includes the end of the output, with the user's variables redacted.
 pub fn try_services(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let mut output = Excerpt::new(0, READ_BYTES);
     let Some(failure) = run(context, cancel, &mut |bytes| output.push(bytes))? else { return Ok(()) };

@@ -32,7 +32,7 @@ pub struct LandedCheck {
 }
 
 impl LandedCheck {
-    /// Exit status 0 is not enough of a check that ran tests, unless a tester has since changed those.
+    /// Whether it still passes. A check that ran tests must still report them, unless a tester has since removed some.
     pub fn holds(&self, context: &RunContext, tree: &Oid, outcome: &Outcome) -> Result<bool> {
         let ran = outcome.report.as_ref().is_some_and(|report| report.counts.passed > 0 && report.counts.failed == 0);
         match &self.reported {
@@ -74,14 +74,14 @@ fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<Land
         .collect()
 }
 
-/// The checks of the features that are flagged as regressed. The user knows that those fail, so they stop no delivery.
+/// The checks of features flagged as regressed. The user knows that those fail, so they do not block delivery.
 pub fn known_regressions(plan: &PlanState) -> Vec<String> {
     let regressed = plan.landed().filter(|(_, feature_state, _)| feature_state.regressed);
     let is_step = |command: &String| plan.commands().is_some_and(|commands| commands.verify.contains(command));
     regressed.map(|(feature, ..)| feature.verification.clone()).filter(|command| !is_step(command)).collect()
 }
 
-/// Whether the log shows that the tree which `chain` would deliver has passed all that it must.
+/// Whether the log shows that the tree which `chain` would deliver has passed every required check.
 pub fn has_passed(repo: &Repo, plan: &PlanState, chain: &ReplayedBranch) -> Result<bool> {
     let Some(tip) = &chain.tip else { return Ok(true) };
     Ok(Unrecorded::of(repo, plan, tip, chain, &known_regressions(plan))?.is_none())
@@ -128,13 +128,13 @@ impl Unrecorded {
     }
 }
 
-/// Runs on the tip every check that has not passed there. The feature that broke one is taken off.
+/// Runs every check that has not yet passed on the tip. A feature that broke one is dropped from the branch.
 pub fn sweep(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let (project, _branches) = (&context.project, crate::branch::lock(&context.project, cancel)?);
     let (plan, tip) = (project.with_plan(PlanState::clone)?, context.tip()?);
     let chain = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
     let checker = BranchChecker::open(context, cancel)?;
-    // With no feature to deliver, whether the project passes is the baseline's question.
+    // With no feature to deliver, `verify` is left to the baseline check.
     let mut settled = if chain.commits.is_empty() { context.commands.verify.clone() } else { Vec::new() };
     let (mut regressed, mut broken) = (Vec::new(), None);
     while let Some(fault) = checker.first_failed_check(&chain, &settled)? {
@@ -168,7 +168,7 @@ pub fn sweep(context: &RunContext, cancel: &Cancel) -> Result<()> {
     })
 }
 
-/// A missed target is reported, and takes nothing off the branch.
+/// A missed target is reported, but drops no feature.
 fn measure_targets(workspace: &Workspace, tip: &Oid) -> Result<()> {
     for target in &workspace.context.commands.targets {
         let outcome =
@@ -305,7 +305,7 @@ impl<'a> BranchChecker<'a> {
         Ok((!holds).then_some(outcome))
     }
 
-    /// The first feature of the chain with which `fault`'s command fails. None if it fails before them all.
+    /// Bisects the chain for the first feature with which `fault`'s command fails. None if it fails before them all.
     pub fn culprit(&self, chain: &ReplayedBranch, fault: &FailedCheck) -> Result<Option<FeatureId>> {
         let fails = |commit: &Oid| self.fails_at(commit, fault);
         let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());

@@ -1,5 +1,5 @@
-//! Whose fault an error is. Trouble with the repository or the machine is found by trying, with no feature's work,
-//! what every feature needs. The run then waits for it to pass.
+//! Finds out whether the repository or the machine caused an error, by trying the operations that every feature needs
+//! without any feature's work. If so, the run waits for the problem to clear.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,13 +13,13 @@ use crate::context::RunContext;
 use crate::project::{cancelled, catch_panic};
 use crate::workspace::{Workspace, WorkspaceKind};
 
-/// After this long the user is needed, and is told by the end of the run.
+/// After this long the run stops, which notifies the user.
 const LONGEST_WAIT: Duration = Duration::from_mins(15);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const TRIAL_FILE: &str = "sereno-trial";
 
-/// What there is to say once an error has been looked into, and the run can go on.
+/// The result of investigating an error, when the run can go on.
 pub enum Finding {
     /// The repository or the machine was at fault, and is no longer.
     Passed,
@@ -58,7 +58,7 @@ pub fn look_into(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Re
             break stop(cause);
         }
         let reason = context.redact(&wait_reason(&cause));
-        // It is renewed before it ends, so the report shows one wait, and a crash leaves only a short one.
+        // The wait is extended before it ends, so the report shows one wait, and a crash leaves only a short one.
         show_wait(
             context,
             shown.as_ref(),
@@ -104,7 +104,7 @@ fn lock_file(failure: &Failure) -> Option<&Path> {
     place.extension().is_some_and(|ending| ending == "lock").then_some(place)
 }
 
-/// Fails with what stands in the way of every feature, if anything does.
+/// Fails with the problem that would block every feature, if there is one.
 fn find_cause(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<()> {
     if lock_file(failure).is_some_and(Path::exists) {
         return Err(failure.clone());

@@ -1,4 +1,4 @@
-//! Watching over a run until it ends, whatever else it is busy with: the clock, the battery, the disk and sleep.
+//! Monitors the clock, the battery, the disk and system sleep until the run ends, whatever the run is doing.
 
 use std::time::{Duration, Instant};
 
@@ -87,7 +87,7 @@ pub fn stop_if_full(project: &ProjectHandle) -> bool {
     true
 }
 
-/// On a full disk everything fails, and no feature is to blame.
+/// The error for a full disk, if one is full. Everything then fails, and no feature is to blame.
 pub fn disk_trouble(project: &ProjectHandle) -> Option<Failure> {
     let machine = &project.app.machine;
     let full = [&machine.data_dir, &project.root].into_iter().find(|at| is_full(at))?;

@@ -7,13 +7,13 @@ use crate::context::RunContext;
 use crate::ledger::Call;
 
 impl RunContext {
-    /// The limit that keeps any call from being made, where one is used up.
+    /// The limit that is already used up, if any. No call can then be made.
     pub fn used_up(&self, owner: &Owner) -> Option<BudgetLimit> {
         self.reserve(owner, None, Cost::default(), Cost::default(), || false)
     }
 
-    /// Sets `at_most` aside for a session's next call, unless that could pass a limit. A session outside
-    /// any run, which has used `spent` so far, gets what one feature would.
+    /// Reserves `at_most` for a session's next call, or returns the limit that it could exceed. A session outside any
+    /// run gets one feature's budget, of which it has used `spent`.
     pub(super) fn reserve(
         &self,
         owner: &Owner,

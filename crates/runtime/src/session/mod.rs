@@ -24,14 +24,14 @@ use crate::{inbox, tools};
 
 const LAST_CHARS: usize = 2_000;
 
-/// Who is called, and for what.
+/// Which agent to run, in which role, and with what prompt.
 pub struct SessionRequest<'a> {
     pub role: Role,
     pub assigned: AssignedAgent,
     /// The name of its prompt's template, and what fills it.
     pub template: &'a str,
     pub facts: Value,
-    /// It is there to change files, so the stall limit applies.
+    /// The agent is expected to change files, so the stall limit applies.
     pub must_change: bool,
     /// The user has let it read any public host.
     pub open_web: bool,
@@ -51,7 +51,7 @@ pub struct SessionResult<'a> {
     pub last_words: Option<String>,
     /// The limit behind `Ending::OutOfBudget`.
     pub limit: Option<BudgetLimit>,
-    /// Each with its own name, and its name in the vault.
+    /// Each screenshot's file name, and its name in the vault.
     pub screenshots: Vec<(String, String)>,
 }
 

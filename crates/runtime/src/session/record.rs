@@ -32,7 +32,7 @@ impl<'a> Record<'a> {
         if let (Some(id), Some(_)) = (owner.feature(), agent)
             && save_waiting_work(&context.project, Some(context), Some(id))?
         {
-            // The agent's tree was laid without that work, so the job starts again.
+            // The agent's tree was checked out without that work, so the job starts again.
             return Err(cancelled());
         }
         let transcript = context.project.app.store.begin_session(context.project.id, prompt, &context.secrets())?;

@@ -9,12 +9,12 @@ use sereno_execution::read_left_file;
 use crate::files::digest;
 use crate::workspace::Workspace;
 
-/// The files are compared this often in one stall limit, so it can be passed by that share.
+/// How many times the files are compared in one stall limit. The limit can be exceeded by one such interval.
 const LOOKS: u32 = 5;
 const MOST_READ_BYTES: u64 = 16 << 20;
 
-/// Returns true once the files have stood still for the stall limit, or false when `ended` hangs up.
-/// Waiting for the user, or for a provider as `waited` says, is no stall.
+/// Returns true once no file has changed for the stall limit, or false when `ended` disconnects. Waiting for the user,
+/// or for a provider (`waited`), is not a stall.
 pub fn stalls(workspace: &Workspace, waited: &AtomicBool, ended: &Receiver<()>) -> bool {
     let (project, mut before, mut still) = (&workspace.context.project, None, 0);
     while ended.recv_timeout(workspace.context.config.limits.stall / LOOKS) == Err(RecvTimeoutError::Timeout) {

@@ -15,16 +15,16 @@ use crate::files::save;
 use crate::reading::picture_format;
 use crate::workspace::Workspace;
 
-/// Also that of its folder in a session's scratch folder.
+/// The server's name, and that of its folder in a session's scratch folder.
 pub const NAME: &str = "browser";
 
 const MOST_SCREENSHOTS: usize = 12;
 const MOST_SCREENSHOT_BYTES: u64 = 4 << 20;
 const MOST_FILES_SEEN: usize = 5000;
 
-/// A screenshot that is given a name is saved in the server's own folder, which must not be the work tree. The
-/// proxy's port is known only inside the sandbox. Chromium's calls home are sent past the proxy, where they lead
-/// nowhere, so that they do not become questions for the user.
+/// A named screenshot is saved in the server's working directory, which must not be the work tree. The proxy's port is
+/// known only inside the sandbox. Chromium's background requests to Google bypass the proxy and so fail, instead of
+/// becoming questions for the user.
 const START: &str = r#"cd "$1" && shift && exec node "$@" ${NODE_USE_ENV_PROXY:+--proxy-server "$HTTPS_PROXY" --proxy-bypass "localhost,127.0.0.1,.localhost,update.googleapis.com,content-autofill.googleapis.com"}"#;
 
 pub fn server(workspace: &Workspace, scratch: &Path, sandbox: &mut Sandbox) -> Result<ToolServer> {

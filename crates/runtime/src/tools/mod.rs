@@ -45,13 +45,13 @@ pub fn equip(workspace: &Workspace, role: Role, scratch: &Path, sandbox: &mut Sa
     Ok(servers)
 }
 
-/// What of the servers' settings must reach no log, prompt or commit.
+/// The values in the servers' settings to keep out of logs, prompts and commits.
 pub fn secrets(app: &AppContext, config: &Config) -> Vec<String> {
     let keys = config.mcp.values().flat_map(|server| secrets_and_logins(&passed(&app.machine, &server.env)));
     keys.chain(profile::secrets(app)).collect()
 }
 
-/// Agents make the names of tools and of their own settings from it.
+/// Agents use a server's name in tool names and in their own settings, so it must be plain.
 fn check_name(name: &str) -> Result<()> {
     let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     if plain && name != browser::NAME {

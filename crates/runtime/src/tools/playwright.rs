@@ -13,7 +13,7 @@ use crate::app::AppContext;
 use crate::disposable::SCRATCH_PREFIX;
 use crate::project::cancelled;
 
-/// It names the exact versions of all that it depends on.
+/// This package pins the exact versions of all its dependencies.
 const VERSION: &str = "0.0.86";
 const LONGEST_CHORE: Duration = Duration::from_mins(10);
 

@@ -22,7 +22,7 @@ const LONGEST_SIGN_IN: Duration = Duration::from_hours(2);
 const LONGEST_EXPORT: Duration = Duration::from_mins(5);
 const SHORTEST_SECRET: usize = 16;
 
-/// With no keychain, whose key the sandbox could not reach to read the cookies.
+/// Uses no keychain, because the sandbox could not get the key from it to read the cookies.
 const OPEN: &str = r#"exec "$SERENO_CHROMIUM" --user-data-dir="$SERENO_PROFILE" --password-store=basic --use-mock-keychain --restore-last-session --no-first-run --no-default-browser-check"#;
 
 /// Playwright's storage state.
@@ -41,7 +41,7 @@ pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     let (app, config, profile) = (&project.app, project.app.config()?, project.dir.join("browser/profile"));
     let sandboxed = is_sandboxed(&config)?;
     let playwright = Playwright::ready(app, &config, sandboxed, &app.closing)?;
-    // In a profile that it takes for new, Chromium ends by deleting the cookies that have no date.
+    // In a profile that it considers new, Chromium deletes session cookies on exit.
     let preferences = profile.join("Default/Preferences");
     if !preferences.exists() {
         save(&preferences, b"{}")?;
@@ -72,7 +72,7 @@ fn show_window(app: &AppContext, chromium: &Path, profile: &Path) -> Result<()> 
         .hint("if the executor was started with no display, run `sereno shutdown` and try again from the desktop"))
 }
 
-/// As Playwright's storage state.
+/// The logins for allowed hosts, as Playwright's storage state.
 pub fn allowed_logins(project: &ProjectHandle, config: &Config) -> Result<String> {
     let (mut logins, hosts) = (load(&project.dir)?, allowed(project, config));
     let is_allowed = |domain: &str| hosts.iter().any(|host| serves(without_port(host), domain));
@@ -84,7 +84,7 @@ pub fn allowed_logins(project: &ProjectHandle, config: &Config) -> Result<String
     Ok(json!(logins).to_string())
 }
 
-/// The cookies that pages may not read, of every project.
+/// The values of every project's HttpOnly cookies.
 pub fn secrets(app: &AppContext) -> Vec<String> {
     let projects = app.machine.data_dir.join("projects").read_dir().into_iter().flatten().flatten();
     let cookies = projects.flat_map(|project| load(&project.path()).unwrap_or_default().cookies);
@@ -94,7 +94,7 @@ pub fn secrets(app: &AppContext) -> Vec<String> {
     values.filter(|value| value.len() >= SHORTEST_SECRET).collect()
 }
 
-/// Those that the user named or answered for. A host that came with a plan or a package manager gets no login.
+/// The hosts that the user configured or granted. A host from a plan or a package manager gets no login.
 fn allowed(project: &ProjectHandle, config: &Config) -> Vec<String> {
     let grants = config.grants_for(&project.root);
     let local = grants.ports.iter().flat_map(|port| [format!("localhost:{port}"), format!("127.0.0.1:{port}")]);

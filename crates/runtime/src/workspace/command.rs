@@ -1,4 +1,4 @@
-//! A command that the executor runs itself, and what it saw.
+//! Commands that the executor runs itself, and their outcomes.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -45,7 +45,7 @@ impl<'a> Invocation<'a> {
 
 pub struct Outcome {
     pub command: String,
-    /// None at the deadline.
+    /// None if it timed out.
     pub exit: Option<i32>,
     /// Both streams as plain text, with secrets removed.
     pub text: String,
@@ -54,7 +54,7 @@ pub struct Outcome {
     pub cut: bool,
     pub report: Option<Report>,
     pub refused: Vec<String>,
-    /// Its output speaks of such a refusal. Telemetry that is refused says nothing.
+    /// The output names a refused host or shows a proxy error. Silently refused telemetry does not count.
     pub shows_refusal: bool,
     offline: bool,
     exceeded: Option<Exceeded>,
@@ -78,7 +78,7 @@ impl Outcome {
         self.exceeded.is_some() || self.exit.is_none_or(was_killed)
     }
 
-    /// `` `npm test` exited with 1 (2 of 6 tests failed) ``.
+    /// A one-line summary, such as `` `npm test` exited with 1 (2 failed, 4 passed) ``.
     pub fn sentence(&self) -> String {
         let ending = match self.exit {
             _ if let Some(exceeded) = self.exceeded => exceeded.to_string(),
@@ -122,7 +122,7 @@ impl Workspace<'_> {
         self.run(Invocation::check(command))
     }
 
-    /// For a check that has passed before: a failure runs once more. True if only that second run passed.
+    /// Runs a check that has passed before, and once more if it fails. True if only the second run passed.
     pub fn recheck(&self, command: &str) -> Result<(Outcome, bool)> {
         let first = self.check(command)?;
         if first.passed() || first.exit.is_none() || first.exceeded.is_some() {
@@ -146,7 +146,7 @@ impl Workspace<'_> {
             Instrumented { command: invocation.command.to_owned(), env: BTreeMap::new(), files: Vec::new() }
         };
         files.iter().try_for_each(|(name, text)| save(&scratch.path().join(name), text.as_bytes()))?;
-        // Two pipes lose the order of their lines, and Cargo names a test program on one and its results on the other.
+        // Separate pipes lose line order, and Cargo prints a test program's name to stderr and its results to stdout.
         let command = if invocation.tests { format!("exec 2>&1; {command}") } else { command };
         let mut program = Program::shell(&command, self.context.config.limits.check);
         program.env.extend(env.into_iter().chain(invocation.env).chain([("CI".to_owned(), "1".to_owned())]));
@@ -161,7 +161,7 @@ impl Workspace<'_> {
                 stdout.push(bytes);
             }
         })?;
-        // A command that filled the disk made its own transcript fail, and its space is back.
+        // A command that filled the disk broke its own transcript, but the space is free again, so ignore that error.
         if ran.exceeded.is_none() {
             record.check_stored()?;
         }
@@ -198,8 +198,8 @@ impl Workspace<'_> {
         })
     }
 
-    /// A command that failed for want of a host says nothing about the work. Asks the user about such
-    /// hosts, and ends the step if they have yet to answer, or until a lost network may be back.
+    /// A command that failed because a host was refused says nothing about the work. Asks the user about such hosts,
+    /// and ends the step if they have not answered yet. If the network is down, the run waits.
     pub fn wait_if_refused(&self, outcome: &Outcome) -> Result<()> {
         let why = format!("{}, after the sandbox had refused a connection.", outcome.sentence());
         if !outcome.passed() && inbox::ask_for_hosts(self.context, &self.owner, &outcome.refused, &why, true)? {
@@ -235,7 +235,7 @@ impl Workspace<'_> {
         let pattern = format!("{}/{glob}", glob::Pattern::escape(&tree.to_string_lossy()));
         let mut reports = Vec::new();
         for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, "read `junit` in sereno.toml")?.flatten() {
-            // Reading first shows that no link leads out of the tree on the way to it.
+            // A successful read shows that no symlink in the path leads out of the tree, so removing it is safe.
             let path = file.strip_prefix(tree).unwrap_or(&file).to_string_lossy();
             match read_left_file(tree, &path, MOST_JUNIT_BYTES) {
                 Ok(Some(bytes)) => {

@@ -1,4 +1,4 @@
-//! Ignored files, which a reset leaves where they are: none may help a check, or give held-out tests away.
+//! Cleans up ignored files, which survive a reset. None may help a check pass, or reveal held-out tests.
 
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
@@ -16,10 +16,10 @@ use crate::files::save;
 /// Lists what `setup` left in the check tree.
 const INSTALLED: &str = "installed-files";
 const MOST_SEARCHED_BYTES: u64 = 1 << 30;
-/// A folder that is deeper, or has a longer path, was made by a runaway program. Soon no path could reach into it.
+/// A deeper folder, or a longer path, comes from a runaway program, and would soon exceed the system's path limit.
 const DEEPEST: usize = 200;
 const LONGEST_PATH: usize = if cfg!(target_os = "macos") { 760 } else { 3_800 };
-/// Folders of dependencies, and of builds that notice by themselves what has changed.
+/// Folders of dependencies, and of build tools that detect changes by themselves.
 const CACHES: [&str; 12] = [
     "node_modules",
     "vendor",
@@ -37,7 +37,7 @@ const CACHES: [&str; 12] = [
 const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 
 struct Found {
-    /// From the top of the search.
+    /// The path relative to the root of the search.
     name: String,
     path: PathBuf,
     about: Metadata,
@@ -74,7 +74,7 @@ impl Workspace<'_> {
         save(&self.dir.join(INSTALLED), b"")
     }
 
-    /// Removes what tools have made of held-out tests `since` a tester first had them. `treeish` is what is laid.
+    /// Removes files derived from held-out tests `since` a tester first had them. `treeish` is what is checked out.
     pub fn remove_traces(&self, traces: &Traces, since: Time, treeish: &Oid) -> Result<()> {
         let tracked = self.tracked(treeish)?;
         let is_package = |found: &Found| {
@@ -144,13 +144,13 @@ fn unlock(folder: &Path) -> io::Result<()> {
     if mode & 0o700 == 0o700 { Ok(()) } else { fs::set_permissions(folder, fs::Permissions::from_mode(mode | 0o700)) }
 }
 
-/// A folder has no such mode there.
+/// Windows folders have no such mode.
 #[cfg(windows)]
 fn unlock(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Other jobs write to the same caches.
+/// Other jobs write to the same caches, so a file can vanish at any time.
 fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     result.map(Some).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(None) } else { Err(error) })
 }

@@ -1,4 +1,4 @@
-//! One worktree in its sandbox: laying a tree in it, installing its dependencies, taking its snapshot.
+//! One worktree in its sandbox: checking out a tree, installing its dependencies, taking its snapshot.
 
 mod command;
 mod ignored_files;
@@ -19,7 +19,7 @@ use crate::context::RunContext;
 use crate::disposable::{SCRATCH_PREFIX, discard_worktree, holds_unsaved_work};
 use crate::project::Slot;
 
-/// In a worktree's folder. It says what `setup` last succeeded on there.
+/// A file in a worktree's folder, with a digest of the inputs on which `setup` last succeeded there.
 pub const SETUP_STAMP: &str = "installed";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +47,7 @@ pub struct Workspace<'a> {
     pub cancel: Cancel,
     side: WorkspaceKind,
     dir: PathBuf,
-    /// Not a folder of the user's, so it can be thrown away.
+    /// It belongs to a job and not to the user, so it can be deleted.
     is_of_job: bool,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Workspace<'a> {
         Ok(Self { context, worktree, owner, slot: slot.number, cancel: cancel.clone(), side, dir, is_of_job: true })
     }
 
-    /// In a folder that belongs to no job.
+    /// Opens a workspace in a folder that belongs to no job.
     pub fn at(
         context: &'a RunContext,
         dir: PathBuf,
@@ -103,7 +103,7 @@ impl<'a> Workspace<'a> {
         discard_worktree(&self.dir)?;
         self.context.repo.worktree(&self.dir)?;
         self.check_out_in_place(head, treeish).map_err(|failure| self.worktree.about_files(failure))?;
-        // The caller counts on the dependencies. Should `setup` fail now, so does what needs them.
+        // The caller needs the dependencies. If `setup` fails now, the command that needs them will fail too.
         if was_set_up { self.prepare(head, treeish).map(drop) } else { Ok(()) }
     }
 

@@ -22,8 +22,8 @@ impl Workspace<'_> {
         noted.split_terminator('\0').map(str::to_owned).collect()
     }
 
-    /// Lays `treeish`, and runs `setup` unless it last succeeded here on the same dependency files.
-    /// Returns the run of a `setup` that failed.
+    /// Checks out `treeish`, and runs `setup` unless it last succeeded here on the same dependency files. Returns the
+    /// outcome of `setup` if it failed.
     pub fn prepare(&self, head: &Oid, treeish: &Oid) -> Result<Option<Outcome>> {
         self.check_out(head, treeish)?;
         let Some(setup) = &self.context.commands.setup else { return Ok(None) };
@@ -57,8 +57,8 @@ impl Workspace<'_> {
         save(&stamp, wanted.as_bytes()).map(|()| None)
     }
 
-    /// The project needs what `setup` generates, whether or not it ignores it. A feature must still be able to commit
-    /// a first lock file, and no test or setting may act unseen.
+    /// Ignores the files that `setup` generates, since the project needs them even if it does not ignore them. Tests
+    /// and check settings stay visible, so that none acts unseen and a feature can still commit a first lock file.
     fn ignore_new_files(&self, treeish: &Oid, changed: &[String]) -> Result<()> {
         let (context, tracked) = (self.context, self.context.repo.paths(treeish)?);
         let folders = |path| Path::ancestors(Path::new(path)).filter_map(Path::to_str);

@@ -11,7 +11,7 @@ use sereno_repo::Worktree;
 use super::Workspace;
 use crate::context::RunContext;
 
-/// Stands in a file where an agent wrote one of the user's keys. The check refuses a diff that holds it.
+/// Replaces one of the user's keys that an agent wrote into a file. The check refuses a diff that holds it.
 pub const REMOVED_SECRET: &str = "<a secret was removed here>";
 /// No larger file may land: hosts such as GitHub refuse it.
 pub const MOST_FILE_BYTES: u64 = 100 << 20;
