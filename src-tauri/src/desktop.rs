@@ -19,7 +19,7 @@ pub fn notifications_read_markup() -> bool {
 }
 
 /// WebKitGTK's DMA-BUF renderer can leave the window blank on NVIDIA's driver. With no graphics device it emulates one,
-/// which is slower and heavier than drawing plainly. The user's own choice stands.
+/// which is slower and heavier than software rendering. The user's own setting takes precedence.
 pub fn needs_plain_renderer(root: &Path, user_has_chosen: bool) -> bool {
     let has = |path| root.join(path).exists();
     cfg!(target_os = "linux") && !user_has_chosen && (has("sys/module/nvidia") || !has("dev/dri"))

@@ -1,4 +1,4 @@
-//! Passes news to the window and the tray in batches, so that a flood of events leaves them time for the user.
+//! Sends events to the window and the tray in batches, so that a flood of events does not make them unresponsive.
 
 use std::collections::HashSet;
 use std::iter;
@@ -12,7 +12,7 @@ use tauri::AppHandle;
 use crate::ipc::{Connection, ExecutorEvents, emit};
 use crate::tray::Tray;
 
-/// News that comes sooner than this after a batch waits for the next.
+/// The minimum time between batches, unless an event ends one early.
 const PACE: Duration = Duration::from_millis(200);
 
 #[derive(Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub enum FeedEvent {
 }
 
 impl FeedEvent {
-    /// The echo of a key must not wait, and no event may follow a change of connection in one batch.
+    /// Terminal echo must not be delayed, and no event may follow a change of connection in the same batch.
     fn ends_batch(&self) -> bool {
         matches!(self, Self::Connection(_) | Self::Event(Numbered { event: Event::Terminal { .. }, .. }))
     }
@@ -42,7 +42,7 @@ pub fn start(app: &AppHandle) -> Sender<FeedEvent> {
     sender
 }
 
-/// Waits for news, and adds what else comes until `due`.
+/// Waits for one event, then adds any others that arrive before `due`.
 fn gather(event: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>> {
     let more = iter::from_fn(|| event.recv_timeout(due.saturating_duration_since(Instant::now())).ok());
     let mut batch = Vec::new();
@@ -77,7 +77,7 @@ fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
     }
 }
 
-/// Takes out of each event what a later one replaces. The event stays, since its number must.
+/// Strips data that a later event replaces. The events themselves stay, so that their numbers have no gaps.
 fn drop_outdated(events: &mut [Numbered]) {
     let (mut summaries, mut cards) = (HashSet::new(), HashSet::new());
     for Numbered { event, .. } in events.iter_mut().rev() {

@@ -1,4 +1,4 @@
-//! The shell's tie to the executor: commands out, and events on to the window, the tray and notifications.
+//! The shell's connection to the executor: sends commands, and forwards events to the window, tray and notifications.
 
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Mutex, PoisonError};
@@ -21,7 +21,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 pub struct ExecutorConnection {
     client: Client,
-    /// Tells the following thread that an executor may be there again.
+    /// Wakes the thread that follows events, since an executor may be running again.
     nudge: SyncSender<()>,
     tray_status: Mutex<TrayStatus>,
     feed: Sender<FeedEvent>,
@@ -43,7 +43,7 @@ impl ExecutorConnection {
         reply
     }
 
-    /// The page reads by itself as events come, which must not undo a `sereno shutdown`.
+    /// Sends a read-only command. The page sends these unprompted, so they must not undo a `sereno shutdown`.
     fn read(&self, command: Command) -> Result<Reply> {
         match self.client.without_starting().send(command.clone()) {
             Err(failure) if failure.code == ErrorCode::Unreachable && !self.client.was_shut_down() => {
@@ -89,7 +89,7 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
         if began.elapsed() > LONGEST_PAUSE {
             pause = FIRST_PAUSE;
         }
-        // A nudge comes after a command, which has itself started the executor if that can be done.
+        // A nudge follows a command, which has already started the executor if that is possible.
         let rejoin = || client.without_starting().follow().ok();
         attempt = if deliberate {
             stand(app, TrayStatus::default());

@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use sereno_client::{Client, Endpoint};
 use tauri::Manager;
 
-/// Given by the entry that starts the app at login, which then keeps to the tray.
+/// Passed when the app is started at login. It then starts in the tray, with no window.
 const AT_LOGIN: &str = "--at-login";
 
 fn main() -> ExitCode {
@@ -77,7 +77,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// For what the shell does on the side, where a failure has nobody to return to.
+/// Logs the failure of a side task that has no caller to report to.
 fn warn_unless<T>(doing: &str, result: Result<T, impl std::fmt::Display>) -> Option<T> {
     result.inspect_err(|cause| tracing::warn!("could not {doing}: {cause}")).ok()
 }

@@ -41,7 +41,7 @@ pub fn show(app: &AppHandle, mut notices: Vec<Notice>) {
     warn_unless("notify", app.notification().builder().title(as_text(&notice.title, false)).body(body).show());
 }
 
-/// The newest leads, because the end of a run comes after what caused it.
+/// The newest notice comes first, because the end of a run is reported after its cause.
 fn merge(mut earlier: Vec<Notice>) -> Option<Notice> {
     let newest = earlier.pop()?;
     let mut lines = vec![newest.body];

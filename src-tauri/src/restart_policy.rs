@@ -1,4 +1,4 @@
-//! Which runs go on after their executor died. One that the user paused, stopped or shut down never does.
+//! Decides which runs resume after their executor died. A run that the user paused, stopped or shut down never does.
 
 use std::time::Duration;
 
@@ -7,15 +7,15 @@ use sereno_protocol::{
     Command, ErrorCode, Failure, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time,
 };
 
-/// A run that keeps killing its executor is left for the user.
+/// The most restarts within `A_WHILE`. A run that keeps killing its executor is left for the user.
 const MOST_IN_A_WHILE: usize = 5;
 const A_WHILE: Duration = Duration::from_secs(600);
 
 /// What is known of the runs from before this connection.
 pub enum Before {
-    /// The app has just opened. A run that ended since was found open by a new executor.
+    /// The app has just opened. A run that ended after `opened` was found unfinished by a new executor.
     Unseen { opened: Time },
-    /// These were going when the executor died.
+    /// These projects were running when the executor died.
     Going(Vec<ProjectId>),
 }
 
@@ -25,7 +25,7 @@ pub struct RestartPolicy {
 }
 
 impl RestartPolicy {
-    /// Gives the outcome for each run that should go on.
+    /// Resumes each run that was cut short, and returns the outcomes.
     pub fn resume(&mut self, client: &Client, snapshot: &Snapshot, before: &Before) -> Vec<Result<Reply>> {
         let now = Time::now();
         let cut_short: Vec<ProjectId> = (snapshot.projects.iter().map(|project| &project.summary))
@@ -57,7 +57,7 @@ impl RestartPolicy {
     }
 }
 
-/// A run that was paused, or that met a full disk, is interrupted with a trouble.
+/// A run that was paused or hit a full disk is also `Interrupted`, but has `trouble` set, so it does not count.
 fn was_cut_short(project: ProjectId, run: &RunView, before: &Before) -> bool {
     let was_going = match before {
         Before::Going(projects) => projects.contains(&project),

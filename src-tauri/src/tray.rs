@@ -18,7 +18,7 @@ use crate::{warn_unless, window};
 
 pub struct Tray {
     icon: TrayIcon,
-    /// The mood that the icon shows. Setting a picture writes a file, on the thread that also takes the user's input.
+    /// The `TrayIconState` now shown. Cached, since setting an icon writes a file on the thread that handles input.
     pictured: AtomicU8,
     /// The headline, then the entries.
     items: Vec<MenuItem<Wry>>,
@@ -52,7 +52,7 @@ impl Tray {
         Ok(Self { icon, pictured: AtomicU8::new(TrayIconState::Idle as u8), items: items.into() })
     }
 
-    /// Shows how things stand now, if there is a tray.
+    /// Shows the current status, if there is a tray.
     pub fn update(app: &AppHandle) {
         if let Some(tray) = app.try_state::<Self>() {
             warn_unless("update the tray", tray.show(&app.state::<ExecutorConnection>().tray_status(), &app.state()));

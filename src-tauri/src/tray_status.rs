@@ -1,10 +1,10 @@
-//! All projects summed up in the few words that the tray has room for.
+//! A summary of all projects, short enough for the tray.
 
 use sereno_protocol::{ProjectId, ProjectView, RunState, Snapshot, Status, StopReason};
 
 use crate::words::Words;
 
-/// The most pressing is last.
+/// Ordered from least to most urgent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TrayIconState {
     #[default]
@@ -17,9 +17,9 @@ pub enum TrayIconState {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrayStatus {
     pub icon_state: TrayIconState,
-    /// The most pressing project, and how far it is.
+    /// The most urgent project's progress.
     progress: Option<Progress>,
-    /// Projects whose run or planner goes on without the user.
+    /// Projects with an active run or planner.
     pub going: Vec<ProjectId>,
     pub pausable: Vec<ProjectId>,
     pub paused: Vec<ProjectId>,
@@ -38,7 +38,7 @@ impl TrayStatus {
         let ids = |wanted: fn(&ProjectView) -> bool| {
             snapshot.projects.iter().filter(|project| wanted(project)).map(|project| project.summary.id).collect()
         };
-        // What a project was left at long ago must not hide the work of one that is running.
+        // Active projects rank first, so that an idle project's old state does not hide one that is running.
         let foremost = snapshot
             .projects
             .iter()

@@ -69,7 +69,7 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
     }
 }
 
-/// Once a run has ended and its notification is out, an app with neither window nor tray has no more to do.
+/// Quits if the app has no visible window, tray or active run, after time for the last notification to be shown.
 pub fn leave_if_out_of_reach(app: &AppHandle) {
     let app = app.clone();
     thread::spawn(move || {

@@ -10,10 +10,10 @@ use tauri::{AppHandle, Manager};
 use crate::ipc::{Wording, emit};
 use crate::warn_unless;
 
-/// After this, a text goes out in English rather than not at all.
+/// How long to wait for a translation before showing the English text.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// By their English.
+/// Keyed by the English text.
 type Translations = HashMap<String, String>;
 
 pub struct Words {
@@ -48,7 +48,7 @@ impl Words {
 pub fn translate(app: &AppHandle, texts: Vec<&mut String>) {
     let words = app.state::<Words>();
     let answers = words.answers.lock().unwrap_or_else(PoisonError::into_inner);
-    // An answer that came too late is still there.
+    // Discard any late answer to an earlier request.
     answers.try_iter().for_each(drop);
     emit(app, Wording(texts.iter().map(|text| text.to_string()).collect()));
     let translations = answers.recv_timeout(PATIENCE).unwrap_or_default();

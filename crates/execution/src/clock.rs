@@ -10,7 +10,7 @@ use sereno_protocol::Time;
 
 use crate::Cancel;
 
-/// Timers stand still while the machine sleeps.
+/// How often to check the wall clock, since timers stop while the machine sleeps.
 const GLANCE: Duration = Duration::from_secs(5);
 
 /// Sleeps by the wall clock, so time spent suspended counts. False if cancelled first.

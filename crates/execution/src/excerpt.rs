@@ -45,7 +45,7 @@ impl Excerpt {
     }
 }
 
-/// Of a line that was redrawn after `\r`, as progress bars are, the last state is kept.
+/// Strips escape sequences. A line that was redrawn after `\r`, such as a progress bar, keeps only its last state.
 fn plain(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes);
     // Line by line, so that an escape sequence that never ends swallows one line only.

@@ -28,7 +28,7 @@ impl Keyboard {
         self.0.send(Keystroke::Text(text.into())).is_ok()
     }
 
-    /// Means nothing to a program that has no terminal.
+    /// Has no effect on a program without a terminal.
     pub fn resize(&self, columns: u16, rows: u16) -> bool {
         self.0.send(Keystroke::Size { columns, rows }).is_ok()
     }

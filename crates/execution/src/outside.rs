@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 use crate::system::{Group, lead_group, shell_code};
 use crate::{Cancel, Exit, Listener, Program, Ran, Stream};
 
-/// A file does not tell when it has grown.
+/// How often to poll the output files, since a file gives no signal when it grows.
 const GLANCE: Duration = Duration::from_millis(50);
 
 /// Runs `command` with exactly `env`. What it leaves running stays, unless it is cancelled or times out.
@@ -69,7 +69,7 @@ fn follow(mut shell: Command, interruption: impl Fn() -> Option<Exit>, output: L
     pass_on().map(|()| exit)
 }
 
-/// A nameless file in place of a pipe, whose closing would kill a service at its next line of output.
+/// An unnamed file that collects output. With a pipe, closing it would kill a background service at its next write.
 struct Spool {
     writer: File,
     reader: io::Take<File>,

@@ -12,7 +12,7 @@ pub struct Program {
     pub argv: Vec<String>,
     /// Added to the sandbox's environment. It appears on no command line.
     pub env: BTreeMap<String, String>,
-    /// With none, stdin is at its end from the start, on a terminal too.
+    /// With None, the program reads end-of-file at once, even on a terminal.
     pub stdin: Option<Vec<u8>>,
     pub terminal: bool,
     pub timeout: Duration,
@@ -36,7 +36,7 @@ pub enum Stream {
     Stderr,
 }
 
-/// Is given a program's output as it comes.
+/// Receives a program's output as it arrives.
 pub type Listener<'a> = &'a mut dyn FnMut(Stream, &[u8]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,11 +50,11 @@ pub enum Exit {
 #[derive(Clone, Debug)]
 pub struct Ran {
     pub exit: Exit,
-    /// It was ended for using too much. Then `exit` is a code other than 0, and its output ends with the reason.
+    /// The limit for which it was killed. If set, `exit` is a non-zero code and the output ends with the reason.
     pub exceeded: Option<Exceeded>,
-    /// Hosts that the proxy turned away, spelt as `Network::hosts` takes them.
+    /// Hosts that the proxy refused, in the format of `Network::hosts`.
     pub refused: Vec<String>,
-    /// Its last connection to an allowed host could not be made.
+    /// Whether its last connection to an allowed host failed.
     pub offline: bool,
     pub took: Duration,
 }

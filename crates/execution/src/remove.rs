@@ -8,7 +8,7 @@ use cap_std::fs::Dir;
 /// Each level takes a file descriptor and a stack frame. Deeper folders are moved to the top, and removed from there.
 const DEEPEST: usize = 32;
 
-/// Removes whatever is at `path`, if anything is. A link goes without its target being entered.
+/// Removes whatever is at `path`, if anything. A link is removed without being followed.
 pub fn remove_all(path: &Path) -> io::Result<()> {
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Ok(()) };
     let parent = Dir::open_ambient_dir(parent, cap_std::ambient_authority());
@@ -33,7 +33,7 @@ pub fn remove_in(dir: &Dir, path: &Path) -> io::Result<()> {
     }))
 }
 
-/// Gives its owner back the right to enter a folder that a command has shut.
+/// Restores the owner's permissions on a folder, in case a command removed them.
 pub(crate) fn unlock_folder(path: &Path) {
     if let (Some(parent), Some(name)) = (path.parent(), path.file_name())
         && let Ok(parent) = Dir::open_ambient_dir(parent, cap_std::ambient_authority())
@@ -47,7 +47,7 @@ fn empty(dir: &Dir, top: &Dir, depth: usize, moved: &mut u64) -> io::Result<()> 
     for entry in dir.entries()? {
         let entry = entry?;
         let name = PathBuf::from(entry.file_name());
-        // Some file systems list no types.
+        // Some file systems report no entry types, so an entry that cannot be removed as a file may be a folder.
         if entry.file_type()?.is_dir() || remove_file(dir, &name).is_err() {
             folders.push(name);
         }
@@ -85,7 +85,7 @@ fn remove_file(dir: &Dir, path: &Path) -> io::Result<()> {
     })
 }
 
-/// If this fails, so does what it was for, with the better message.
+/// Errors are ignored: the operation that needs the permission then fails, with a better message.
 fn unlock(dir: &Dir, path: &Path) {
     let Ok(about) = dir.symlink_metadata(path) else { return };
     let mut permissions = about.permissions();

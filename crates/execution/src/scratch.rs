@@ -1,5 +1,5 @@
-//! Temporary folders that commands write in. Each is locked while it is in use, so one that a killed executor
-//! has left can be told from one of a living executor.
+//! Temporary folders that commands write in. Each is locked while it is in use, so a folder left by a killed
+//! executor can be told apart from one that a running executor owns.
 
 use std::fs::{self, File};
 use std::io;
@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use crate::remove_all;
 
 const SANDBOX_PREFIX: &str = "sereno-sandbox-";
-/// More than `mktemp` or a person would put after a prefix, so that no folder of the user's is taken for one of these.
+/// Longer than the suffix that `mktemp` or a person would use, so that no user's folder is mistaken for one of these.
 const RANDOM_LETTERS: usize = 16;
 
 /// A private folder, which is removed when this is dropped.
 pub struct Scratch {
     path: PathBuf,
-    /// None where a folder cannot be locked. There, none is pruned.
+    /// None on a system that cannot lock folders. Nothing is pruned there.
     _lock: Option<File>,
 }
 
@@ -47,7 +47,7 @@ impl Scratch {
         prune_named(parent, |name| name.starts_with(prefix));
     }
 
-    /// As [`prune`](Self::prune), for the folders that sandboxes have of their own. They lie among the user's.
+    /// As [`prune`](Self::prune), for sandboxes' folders. They are beside the user's, so the whole name must match.
     pub fn prune_sandboxes() {
         let is_random = |rest: &str| rest.len() == RANDOM_LETTERS && rest.bytes().all(|it| it.is_ascii_alphanumeric());
         prune_named(&sandbox_parent(), |name| name.strip_prefix(SANDBOX_PREFIX).is_some_and(is_random));

@@ -31,7 +31,7 @@ impl Keys {
         Ok(())
     }
 
-    /// Keeps a key in memory only, ahead of any in the keychain.
+    /// Keeps a key in memory only. It takes precedence over one in the keychain.
     pub fn hold(&self, name: &str, key: &str) -> Result<()> {
         self.held.lock().insert(name.to_owned(), as_pasted(key)?);
         Ok(())
@@ -96,7 +96,7 @@ fn in_keychain<T: Send + 'static>(
         Failure::new(ErrorCode::KeychainLocked, cause).hint(format!("unlock it and try again; or {otherwise}"))
     };
     let absent = |cause: String| {
-        // The keyring crate connects once a process.
+        // The keyring crate connects only once per process, so the hint includes a restart.
         Failure::new(ErrorCode::KeychainAbsent, cause)
             .hint(format!("{otherwise}; or start a keychain and run `sereno shutdown`"))
     };

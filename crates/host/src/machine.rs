@@ -45,7 +45,7 @@ impl Machine {
     }
 }
 
-/// Makes a folder for this user alone, unless it is there.
+/// Creates a folder that only this user can access, unless it exists.
 pub fn private_folder(folder: &Path) -> Result<PathBuf> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

@@ -15,7 +15,7 @@ pub struct Battery {
     pub discharging: bool,
 }
 
-/// None on a machine that has none. Several count as one.
+/// None on a machine with no battery. With several, the highest charge is reported.
 pub fn battery() -> Option<Battery> {
     let all: Vec<_> = Manager::new().ok()?.batteries().ok()?.flatten().collect();
     let charge = all.iter().map(|one| one.state_of_charge().value).reduce(f32::max)?;
@@ -29,7 +29,7 @@ pub struct Awake {
     _held: Sender<()>,
 }
 
-/// Returns at once. The system's bus can keep a caller waiting for ever, so a thread asks and holds on.
+/// Returns at once. The system bus can block a caller for ever, so a thread requests and holds the sleep lock.
 pub fn keep_awake(reason: &'static str) -> Awake {
     let ((report, taken), (_held, dropped)) = (channel(), channel());
     thread::spawn(move || {
@@ -42,7 +42,7 @@ pub fn keep_awake(reason: &'static str) -> Awake {
 }
 
 impl Awake {
-    /// Waits a few seconds for the system to agree, and lets go.
+    /// Waits a few seconds to see whether the system grants the sleep lock, then releases it.
     pub fn confirm(self) -> Result<()> {
         let silent = "could not keep the machine awake: the system does not answer";
         self.taken.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, silent)))

@@ -16,7 +16,7 @@ const SERVERS: [(u16, &str, &str); 3] =
 const PATIENCE: Duration = Duration::from_secs(3);
 const MOST_BYTES: u64 = 4 << 20;
 
-/// Those of `addresses`, or of the usual ones, that list a model to talk to.
+/// Queries `addresses`, or else the usual ports, and returns the servers that list a model other than for embeddings.
 pub fn local_servers(addresses: Option<Vec<String>>) -> Vec<FoundAgent> {
     let addresses = addresses.unwrap_or_else(|| SERVERS.map(|(port, ..)| format!("http://127.0.0.1:{port}")).into());
     thread::scope(|scope| {

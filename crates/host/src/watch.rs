@@ -27,7 +27,7 @@ impl Drop for Watch {
     }
 }
 
-/// Calls `changed` once a save has settled. Files and their folders need not exist yet.
+/// Calls `changed` once the contents have changed and writes have paused. Files and folders need not exist yet.
 pub fn watch(files: Vec<PathBuf>, changed: impl Fn() + Send + 'static) -> Result<Watch> {
     let (send, signals) = mpsc::channel();
     let (watched, tell) = (files.clone(), send.clone());
@@ -50,7 +50,7 @@ fn subscribe(files: &[PathBuf], send: Sender<Signal>) -> notify::Result<Recommen
                 let concerned = |path: &PathBuf| awaited.iter().any(|(_, file)| file.starts_with(path));
                 let is_file = |path: &PathBuf| awaited.iter().any(|(_, file)| file == path);
                 match event.paths.iter().find(|path| concerned(path)) {
-                    // A folder on the way to a file has come or gone.
+                    // One of a file's ancestor folders was created or removed.
                     Some(path) if !is_file(path) => Signal::Broken,
                     None if !event.need_rescan() => return,
                     _ => Signal::Touched,
@@ -65,7 +65,7 @@ fn subscribe(files: &[PathBuf], send: Sender<Signal>) -> notify::Result<Recommen
     if places(files) == watched { Ok(watcher) } else { Err(notify::Error::generic("the folders have just changed")) }
 }
 
-/// For each file and for what it links to: the nearest folder above it that exists, and its path through that.
+/// For each file and each link's target: its nearest existing ancestor, canonicalized, and its path under that.
 fn places(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
     let place = |file: PathBuf| {
         file.ancestors().skip(1).find_map(|above| {

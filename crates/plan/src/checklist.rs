@@ -10,7 +10,7 @@ use crate::plan::{can_run_in_order, limit_features, number};
 use crate::task::{Checkbox, Task, is_task_id, split_id};
 use crate::{Places, Plan};
 
-/// None for a PRD, whose checkboxes are few or are criteria.
+/// Returns None for a PRD: a document whose checkboxes are few, or are acceptance criteria.
 pub(crate) fn plan(name: &str, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     let title = markdown::title(lines);
     let tasks = under_headings(lines).unwrap_or_else(|| checkboxes(lines));
@@ -69,7 +69,7 @@ fn under_headings<'a>(lines: &'a [Line<'a>]) -> Option<Vec<Task<'a>>> {
     (boxes_inside * 2 > lines.iter().filter_map(Checkbox::of).count()).then_some(tasks)
 }
 
-/// Tasks that are checkboxes with none above them.
+/// Tasks that are top-level checkboxes.
 fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
     let criteria = pattern!(concat!(
         r"(?i)^[^\p{L}]*(acceptance|success criteria|definition of done|done when|open questions",
@@ -106,7 +106,7 @@ fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
         let sections: HashSet<_> = tasks.iter().filter(|task| task.id.is_some()).map(section).collect();
         tasks.retain(|task| sections.contains(&section(task)));
     } else {
-        // "S3 upload" only looked like an id.
+        // In an unnumbered list, a match such as the "S3" of "S3 upload" is text, not an id.
         for task in &mut tasks {
             task.id = None;
             task.text = Checkbox::of(&lines[task.line - 1]).map_or(task.text, |checkbox| checkbox.text);
@@ -129,7 +129,7 @@ fn is_child(id: &str, parent: &str) -> bool {
     id.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
 }
 
-/// The more a document calls itself a plan, the less of it has to be tasks.
+/// Whether the document is a plan. The more clearly its title says so, the smaller the share of tasks required.
 fn is_plan(title: &str, tasks: &[Task<'_>], lines: &[Line<'_>]) -> bool {
     let written = |lines: &[Line<'_>]| lines.iter().filter(|line| !line.literal && !line.text.is_empty()).count();
     let in_tasks: usize = tasks.iter().map(|task| 1 + written(task.body)).sum();
@@ -144,7 +144,7 @@ fn is_plan(title: &str, tasks: &[Task<'_>], lines: &[Line<'_>]) -> bool {
     let least_percent = if is_task_id(first_id) {
         if says_prd && !says_plan { 50 } else { 1 }
     } else if is_story_id(first_id) && !says_plan {
-        // Stories with no progress are better read whole, with the goals and limits around them.
+        // Stories with none completed are read as a PRD, which keeps the goals and limits around them.
         return tasks.iter().any(|task| task.status == Status::Completed);
     } else {
         match (says_plan, says_prd) {

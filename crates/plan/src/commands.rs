@@ -77,7 +77,7 @@ pub fn write_commands(commands: &Commands) -> String {
     settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
 }
 
-/// The user's own `sereno.toml` with the settings in which `commands` differ. Its comments and its `hosts` stay.
+/// Updates the user's `sereno.toml` with the settings that differ in `commands`. Keeps its comments and `hosts`.
 pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
     let parse = |text: &str| text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, format_args!("read {FILE}"));
     let had = read_commands(own)?;
@@ -92,7 +92,7 @@ pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
     Ok(file.to_string())
 }
 
-/// How a project with these files is checked by the custom of its ecosystem, for when nobody has said.
+/// The conventional commands for a project with these files, for use when none are configured.
 pub fn usual_commands(files: &[String]) -> Commands {
     let has = |file: &str| files.iter().any(|path| path == file);
     let python_test = files.iter().find(|path| pattern!(r"^(tests?/)?test_[^/]*\.py$").is_match(path));

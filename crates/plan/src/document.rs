@@ -1,4 +1,4 @@
-//! From a file to a PRD or a plan. Its shape decides which, never its name.
+//! Reads a file as a PRD or a plan. Its content decides which, never its name.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
@@ -16,7 +16,7 @@ pub enum Document {
     Plan(Plan),
 }
 
-/// A plan is returned with its faults, which `Plan::problems` lists.
+/// An invalid plan is still returned; `Plan::problems` lists what is wrong with it.
 pub fn read_file(path: &Path) -> Result<Document> {
     let name = path.display().to_string();
     let bytes = read_bytes(&name, path)?;
@@ -34,7 +34,7 @@ pub fn read_file(path: &Path) -> Result<Document> {
     Ok(Document::Prd { title: title(&name, &markdown::lines(&text)), text })
 }
 
-/// `name` stands for the text in messages.
+/// `name` identifies the text in error messages.
 pub fn read_text(name: &str, text: &str) -> Result<Document> {
     read_clean(name, clean(name, text)?)
 }

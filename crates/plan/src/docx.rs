@@ -39,7 +39,7 @@ fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<St
         Err(zip::result::ZipError::FileNotFound) => return Ok(None),
         file => file.map_err(damaged)?,
     };
-    // The size that the archive states may be a lie.
+    // The size that the archive declares may be false, so the read is capped too.
     let mut xml = Vec::new();
     if file.size() > MOST_XML_BYTES
         || file.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(damaged)? as u64 > MOST_XML_BYTES
@@ -52,7 +52,7 @@ fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<St
     Ok(Some(String::from_utf8(xml).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned())))
 }
 
-/// The Markdown that starts a paragraph of each style. A style's id is in the author's language; its name is not.
+/// The Markdown prefix for each paragraph style, by id. Styles are recognised by name, because ids are localised.
 fn style_prefixes(xml: &str) -> Result<HashMap<String, String>> {
     let (mut prefixes, mut id) = (HashMap::new(), None);
     let mut reader = Reader::from_str(xml);
@@ -83,7 +83,7 @@ struct Page {
     prefix: String,
     paragraph: String,
     in_text: bool,
-    /// How many tables the reader is in. An inner one runs together in its cell.
+    /// The nesting depth of tables. An inner table is flattened into its cell.
     tables: usize,
     /// The row so far, and how many cells it has.
     row: (String, usize),
@@ -98,7 +98,7 @@ impl Page {
         loop {
             limit_size("the Word document's text", self.markdown.len() + self.row.0.len())?;
             match reader.read_event().map_err(damaged)? {
-                // These repeat text that stands elsewhere, or hold tab stops and former styles.
+                // These elements duplicate other text, or hold tab stops and former styles.
                 Event::Start(tag)
                     if ["Fallback", "moveFrom", "tabs", "pPrChange"].contains(&tag.local_name().as_ref()) =>
                 {

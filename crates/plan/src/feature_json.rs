@@ -27,7 +27,7 @@ pub fn id_json(id: &FeatureId) -> Value {
 }
 
 impl Feature {
-    /// The feature as it stands in `feature_list.json`.
+    /// The feature's entry in `feature_list.json`.
     pub fn to_json(&self) -> Value {
         let mut fields = Fields::new();
         let mut put = |key: &str, value: Value, wanted: bool| fields.extend(wanted.then(|| (key.to_owned(), value)));
@@ -56,7 +56,7 @@ impl Feature {
         fields.into()
     }
 
-    /// The source's status, where it is a word that Sereno does not know and so took for pending.
+    /// The source's status, if Sereno did not recognise it and so treated it as pending.
     pub(crate) fn unknown_status(&self) -> Option<&str> {
         let word = self.extra.get("imported_status")?.as_str()?;
         (self.status == Status::Pending && !word.trim().is_empty()).then_some(word)
@@ -240,7 +240,7 @@ fn align_done_marks(fields: &mut Fields, status: Status) {
     }
 }
 
-/// Whatever is prose goes to `criteria`.
+/// Returns the verification command. Any prose in the field is added to `criteria` instead.
 fn take_verification(fields: &mut Fields, criteria: &mut Vec<String>) -> String {
     let certain = fields.shift_remove(IS_COMMAND).is_some_and(|mark| mark == true);
     let parts = |value: &Value| lines(value.get("command").unwrap_or(value));

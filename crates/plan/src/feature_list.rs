@@ -11,7 +11,7 @@ use crate::plan::{distinct, limit_features, number};
 use crate::{Feature, Places, Plan};
 
 const LISTS: [&str; 4] = ["features", "userstories", "stories", "tasks"];
-/// A list may stand this many objects deep, as in `{"tags": {"master": {"tasks": []}}}`.
+/// How many objects may wrap the list, as in `{"tags": {"master": {"tasks": []}}}`.
 const WRAPPERS: usize = 2;
 const COUNTED: [Status; 4] = [Status::Completed, Status::InProgress, Status::Pending, Status::Blocked];
 
@@ -22,7 +22,7 @@ struct List<'a> {
 }
 
 impl Plan {
-    /// `name` stands for the value in messages.
+    /// `name` identifies the value in error messages.
     pub fn from_json(name: &str, value: &Value) -> Result<Self> {
         Self::from_list(name, value, &the_list(name, value)?)
     }
@@ -50,7 +50,7 @@ impl Plan {
     pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {
         let value: Value = serde_json::from_str(text).map_err(|error| {
             let hint = if error.is_eof() { "check that the file was saved whole" } else { "correct that line" };
-            // A fault at a line's end is reported at column 0 of the next.
+            // serde_json reports an error at the end of a line as column 0 of the next.
             let line = (error.line() - usize::from(error.column() == 0 && error.line() > 1)).max(1);
             let cause = error.to_string();
             let cause = cause.rsplit_once(" at line ").map_or(&cause[..], |(cause, _)| cause);
@@ -125,7 +125,7 @@ fn lists_in(value: &Value, wrappers: usize) -> Vec<List<'_>> {
     inner.collect()
 }
 
-/// The fields beside the list and beside each of its wrappers.
+/// The list's sibling fields, and those of each object that wraps it.
 fn fields_around(mut value: &Value, keys: &[&str]) -> Map<String, Value> {
     let mut around = Map::new();
     for key in keys {

@@ -34,7 +34,7 @@ fn lay_out(value: &Value, depth: usize, beside: usize) -> String {
     }
 }
 
-/// None for what takes several lines however short it is: an object with fields, or a table of arrays.
+/// None for a value that always takes several lines: an object with fields, or an array of multi-item arrays.
 fn on_one_line(value: &Value) -> Option<String> {
     let is_row = |item: &Value| item.as_array().is_some_and(|row| row.len() > 1);
     match value {

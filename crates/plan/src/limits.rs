@@ -12,7 +12,7 @@ use crate::feature_json::{DEPENDENCIES, plain};
 pub(crate) const MOST_BYTES: usize = 20 << 20;
 pub(crate) const MOST_CITED_IDS: usize = 250_000;
 const MOST_VALUES: usize = 250_000;
-/// Well within what the store's JSON reader takes, with the plan inside a fact.
+/// Well within the depth limit of the store's JSON reader, even with the plan nested in an event.
 const DEEPEST_JSON: usize = 20;
 const MOST_LINES: usize = 500_000;
 const MOST_PUNCTUATION: usize = 3_000_000;
@@ -36,7 +36,7 @@ pub(crate) fn limit_markdown(name: &str, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Leaves a fault of syntax for the real reading to report.
+/// Ignores syntax errors, which the real parser reports.
 pub(crate) fn limit_json(name: &str, text: &str) -> Result<()> {
     let mut size = JsonSize::default();
     let counter = Counter { size: &mut size, depth: 0, lists_ids: false };
@@ -66,7 +66,7 @@ struct JsonSize {
 struct Counter<'a> {
     size: &'a mut JsonSize,
     depth: usize,
-    /// A text here, such as `"1, 2"`, becomes one value for each id.
+    /// Whether this is in a dependency field, where a string such as `"1, 2"` counts as one value per id.
     lists_ids: bool,
 }
 

@@ -1,5 +1,5 @@
-//! Markdown as lines. Task lists and specs are indented too freely for their structure to be taken from CommonMark,
-//! which only says here what is code or a comment.
+//! Markdown as lines. Task lists and specs are indented too loosely to take their structure from CommonMark, so the
+//! parser is used only to find code, comments and front matter.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 

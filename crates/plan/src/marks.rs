@@ -41,8 +41,8 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
     marks
 }
 
-/// The runs of the PRD's lines that the spec never cites, as it does in `(PRD 4-6, 9)`. A spec with no
-/// citation at all was not written that way, and leaves nothing marked.
+/// Marks the ranges of PRD lines that the spec never cites. A citation looks like `(PRD 4-6, 9)`. If the spec has no
+/// citations at all, it does not follow that convention, and nothing is marked.
 pub fn prd_marks(prd: &str, spec: &str) -> Vec<Mark> {
     let citations = pattern!(r"\(PRD:? ([0-9][0-9,;\s–-]*)\)").captures_iter(spec);
     let cited: Vec<_> = citations.flat_map(|found| ranges(&found[1])).collect();

@@ -46,7 +46,7 @@ pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
     pattern!(r"\x1b\[[0-9;]*m").replace_all(text, "")
 }
 
-/// Keeps someone's text from starting a line, a heading or a trailer of its own.
+/// Collapses whitespace, so that untrusted text cannot start a new line, heading or trailer.
 pub fn one_line(text: &str) -> String {
     words(text).flat_map(|word| [" ", word]).skip(1).collect()
 }
@@ -55,7 +55,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
 }
 
-/// At most `most` characters, ending with a word where that leaves enough.
+/// Cuts to at most `most` characters, at a word boundary if that keeps at least half.
 fn cut(line: &str, most: usize) -> &str {
     let Some((end, next)) = line.char_indices().nth(most) else { return line };
     let word_end = if next == ' ' { None } else { line[..end].rfind(' ').filter(|at| *at >= end / 2) };

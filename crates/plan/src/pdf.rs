@@ -6,7 +6,7 @@ use sereno_protocol::Result;
 
 use crate::document::refusal;
 
-/// A scan may still carry page numbers or a scanner's stamp.
+/// With fewer, the PDF counts as scanned. A scan may still contain page numbers or a scanner's stamp.
 const FEWEST_LETTERS_A_PAGE: usize = 20;
 
 /// A panic in the PDF library is caught, but its time, memory and stack are not bounded.

@@ -13,7 +13,7 @@ const MOST_FEATURES: usize = 5000;
 pub struct Plan {
     pub project: Option<String>,
     pub features: Vec<Feature>,
-    /// The source has no field for dependencies, so its order is all that is known of them.
+    /// Whether features run in their written order, because the source does not state their dependencies.
     pub ordered: bool,
     /// The source's other top-level fields.
     pub extra: Map<String, Value>,
@@ -44,7 +44,7 @@ pub struct Feature {
     pub extra: Map<String, Value>,
 }
 
-/// Where a plan's features stand in the file that was read. It is not stored, and plays no part in equality.
+/// The file and lines from which a plan's features were read. Not stored, and ignored in comparisons.
 #[derive(Clone, Debug, Default)]
 pub struct Places {
     pub(crate) file: Option<String>,
@@ -109,7 +109,7 @@ impl Plan {
         can_run_in_order(&self.features)
     }
 
-    /// The plan with these features, in this order. What a brief does not cover is kept by id.
+    /// The plan with these features, in this order. Fields that a `Brief` lacks come from the feature with its id.
     pub fn edited(&self, briefs: Vec<Brief>) -> Self {
         let before: HashMap<_, _> = self.features.iter().rev().map(|feature| (&feature.id, feature)).collect();
         let edit = |brief: Brief| {

@@ -1,4 +1,4 @@
-//! The faults that keep a plan from being approved.
+//! The errors that keep a plan from being approved.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ const MOST_CYCLES: usize = 10;
 const MOST_PROBLEMS: usize = 200;
 
 impl Plan {
-    /// Where the reader had to guess, and work might be done twice.
+    /// A warning if an unknown status was read as pending, since finished work might then be done again.
     pub fn doubts(&self) -> Option<Failure> {
         let (feature, word) = self.features.iter().find_map(|feature| Some((feature, feature.unknown_status()?)))?;
         let all = self.features.iter().filter_map(Feature::unknown_status).count();
@@ -21,7 +21,7 @@ impl Plan {
         Some(Failure::new(ErrorCode::BadPlan, message).hint("set `status` to completed wherever the work is done"))
     }
 
-    /// The first ones, if there are very many.
+    /// The plan's errors, up to `MOST_PROBLEMS`.
     pub fn problems(&self) -> Vec<Failure> {
         let mut problems = Vec::new();
         let mut report = |index: usize, message: String, hint: &str| {

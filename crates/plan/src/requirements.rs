@@ -42,7 +42,7 @@ pub fn requirements(spec: &str) -> Vec<Requirement> {
     found
 }
 
-/// The ids of the requirements that `new` words otherwise or lacks. Wrapping a line anew is no change.
+/// The ids of the requirements that `new` rewords or lacks. Changes to whitespace alone are ignored.
 pub fn changed_requirements(old: &[Requirement], new: &[Requirement]) -> Vec<String> {
     let same =
         |a: &Requirement, b: &Requirement| a.id == b.id && a.text.split_whitespace().eq(b.text.split_whitespace());

@@ -1,4 +1,4 @@
-//! Whether a feature, as it is planned, can be built in one session and shown by its check.
+//! Whether a planned feature is small enough for one session, and whether its check can prove it.
 
 use crate::Feature;
 
@@ -18,7 +18,7 @@ impl Feature {
             || self.description.split_whitespace().count() > MOST_WORDS
     }
 
-    /// How its check falls short, as the end of a sentence.
+    /// Why its check is weak, worded as the end of a sentence.
     pub fn weak_check(&self) -> Option<&'static str> {
         let check = self.verification.trim();
         if pattern!(r"(^|\|\||;)\s*(true|:|exit 0|echo( [^|&;]*)?)$").is_match(check) {

@@ -1,4 +1,4 @@
-//! Putting several features in the place of one.
+//! Splits one feature into several.
 
 use sereno_protocol::{FeatureId, Status};
 
@@ -6,16 +6,16 @@ use crate::plan::distinct;
 use crate::{Feature, Plan};
 
 impl Plan {
-    /// The parts are those of `offered` that are not other features of the plan. They need what the whole needed,
-    /// what needed it needs them all, and the last takes any requirement or criteria that none has taken.
-    /// The error says what is wrong with the offer.
+    /// Replaces feature `id` with the parts in `offered`, ignoring the plan's other features. Each part inherits its
+    /// dependencies, and its dependents depend on every part. The last part gets any requirements that no part covers,
+    /// and the criteria if no part has any. The error says what is wrong with `offered`.
     pub fn split(&self, id: &FeatureId, offered: Vec<Feature>) -> Result<Self, String> {
         let at = self.features.iter().position(|feature| feature.id == *id);
         let at = at.ok_or_else(|| format!("the plan has no feature {id}"))?;
         let (whole, mut plan) = (&self.features[at], self.clone());
         let is_other = |known: &FeatureId| known != id && self.feature(known).is_some();
         let (repeated, mut parts): (Vec<_>, Vec<_>) = offered.into_iter().partition(|part| is_other(&part.id));
-        // An offer may repeat the plan, but a part under another feature's id would be lost without a word.
+        // `offered` may repeat existing features, but a new part that reused one's id would be dropped silently.
         if let Some(part) = repeated.iter().find(|part| self.feature(&part.id).is_some_and(|old| old.name != part.name))
         {
             return Err(format!("the id {} belongs to another feature, which must stay as it is", part.id));

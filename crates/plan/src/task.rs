@@ -11,7 +11,7 @@ use crate::plan::distinct;
 use crate::verification::quoted_command;
 
 const LONGEST_RANGE: u32 = 500;
-/// Each id of a range is padded to the width of the first.
+/// The most digits in a range's first id. Capped, because every id in the range is padded to that width.
 const LONGEST_NUMBER: usize = 10;
 const LONGEST_SECTION: usize = 1000;
 
@@ -70,7 +70,7 @@ pub(crate) fn is_task_id(id: &str) -> bool {
 }
 
 impl Task<'_> {
-    /// `ids` are those of all the plan's tasks. It reads no more than `citable` ids, and counts that down.
+    /// `ids` holds the ids of all the plan's tasks. Reads at most `citable` cited ids, and subtracts those it reads.
     pub(crate) fn feature(&self, ids: &HashSet<&str>, citable: &mut usize) -> Feature {
         let text = self.text.replace("**", "");
         let tags = pattern!(r"^\s*((\[(P|US[0-9]+)\]|\(P\))\s*)*").find(&text).map_or("", |tags| tags.as_str());
@@ -78,7 +78,7 @@ impl Task<'_> {
         let mut feature = Feature { name: headline(text), status: self.status, ..Feature::default() };
         feature.id.0 = self.id.unwrap_or_default().to_owned();
         let story = pattern!(r"US[0-9]+").find(tags).map(|story| story.as_str());
-        // Each task under a heading gets a copy of it.
+        // The heading is truncated, because each task under it gets a copy.
         let section = self.section.map(|(_, heading)| &heading[..heading.floor_char_boundary(LONGEST_SECTION)]);
         let labels = [("section", section), ("story", story)];
         feature.extra.extend(labels.into_iter().filter_map(|(key, label)| Some((key.to_owned(), label?.into()))));

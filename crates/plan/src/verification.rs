@@ -1,6 +1,6 @@
 //! Tells a command from a sentence about how to check something.
 
-/// Whether `text` is for a person to read. When in doubt it is a command: the user sees it before it runs.
+/// Whether `text` is prose. Doubtful text counts as a command, since the user sees a command before it runs.
 pub(crate) fn is_prose(text: &str) -> bool {
     let text = text.trim();
     let capitalised = pattern!(r"^(\p{Lu}\p{Ll}*|\p{Lu}{2,}|[0-9]+[.)])[,:]?(\s|$)|^[\p{Lo}`]").is_match(text)

@@ -78,7 +78,7 @@ impl Repo {
             })
         };
         let advanced = advance();
-        // What cannot be tidied now keeps its journal, and is tried again.
+        // An update that cannot be cleaned up now keeps its journal, and is retried later.
         _ = self.settle_updates();
         advanced
     }
@@ -121,7 +121,7 @@ impl Repo {
 }
 
 impl Checkout<'_> {
-    /// Finds whatever would stop the update, changing nothing. Returns the index's entries.
+    /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
     fn rehearse(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<BTreeMap<Vec<u8>, Staged>> {
         let root = self.root.display();
         let staged = self.staged(None)?;
@@ -208,7 +208,7 @@ fn branch_in(file: &Path, prefix: &str) -> Result<Option<String>> {
     Ok(content.and_then(|content| text(content.trim_ascii_end()).strip_prefix(prefix).map(str::to_owned)))
 }
 
-/// Tells "no such file" from a failure to look.
+/// Turns "no such file" into None, and keeps other errors.
 pub(crate) fn present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),

@@ -59,7 +59,7 @@ impl Repo {
         if moves == Moves::AsOne && has(Change::Added) && has(Change::Deleted) {
             deltas = with_renames(&git, &from, &to).or_git("look for renamed files")?;
         }
-        // A file that is moved to a path that is left out must still be seen to go.
+        // Test both paths, so that a file moved to an excluded path still appears in the diff.
         let included =
             deltas.iter().filter(|delta| [&delta.path, delta.old_path()].iter().any(|path| include(&text(path))));
         included
@@ -68,7 +68,7 @@ impl Repo {
     }
 }
 
-/// In the order of their paths. libgit2 would also read every folder that is the same on both sides.
+/// The changed files, sorted by path. libgit2's diff is not used, since it also reads unchanged folders.
 pub(crate) fn deltas(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> Result<Vec<Delta>> {
     let (mut deltas, mut pending) = (Vec::new(), vec![(Vec::new(), [Some(from.id()), Some(to.id())])]);
     while let Some((folder, ids)) = pending.pop() {
@@ -183,7 +183,7 @@ fn content(git: &Repository, entry: Option<Entry>) -> Result<Option<Vec<u8>>, gi
     })
 }
 
-/// Git's own rule.
+/// Uses git's own rule: a NUL in the first 8000 bytes.
 pub(crate) fn is_binary(content: &[u8]) -> bool {
     content.iter().take(8000).any(|byte| *byte == 0)
 }

@@ -42,7 +42,7 @@ impl Folder {
         Ok(Self { dir: dir.or_fail(ErrorCode::Io, format_args!("open {}", root.display()))?, root: root.to_owned() })
     }
 
-    /// None also when a link or a file stands where one of its folders should be.
+    /// The kind of file at `path`. None if it is missing, or if one of its ancestors is a link or a file.
     pub(crate) fn shape(&self, path: &[u8]) -> Result<Option<FileKind>> {
         let own = |path| Ok(self.metadata(path)?.map(|metadata| metadata.file_type().into()));
         for parent in parents(path) {
@@ -93,7 +93,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Gives the owner back the right to read and change a file or a folder.
+    /// Restores the owner's permission to read and change a file or a folder.
     pub(crate) fn unlock(&self, path: &[u8]) -> Result<()> {
         self.metadata(path)?.map_or(Ok(()), |metadata| self.unlock_as_seen(path, &metadata))
     }
@@ -118,7 +118,7 @@ impl Folder {
         self.io("unlock", path, |at| self.dir.set_permissions(at, permissions))
     }
 
-    /// Removes whatever is at `path`. A link goes without its target being entered.
+    /// Removes whatever is at `path`. A link is removed without being followed.
     pub(crate) fn remove(&self, path: &[u8]) -> Result<()> {
         if self.shape(path)?.is_none() {
             return Ok(());
@@ -171,7 +171,7 @@ impl Folder {
     }
 }
 
-/// Keeps the file's time, by which git knows which entries it may not judge by their size and time alone.
+/// Preserves the index's mtime, which git uses to tell which entries cannot be trusted by size and time alone.
 pub(crate) fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     let written = from.metadata()?.modified()?;
     fs::copy(from, to)?;

@@ -22,7 +22,7 @@ impl Git {
         // A relative entry would find programs in an agent's tree.
         let path = user.get("PATH").into_iter().flat_map(env::split_paths);
         let path: Vec<_> = path.filter(|entry| entry.is_absolute()).collect();
-        // To search a PATH that is not its own, this process would have to be forked whole.
+        // Look git up here: to search a PATH other than its own, `Command` would have to fork this whole process.
         let mut places = path.iter().map(|entry| entry.join("git").with_extension(env::consts::EXE_EXTENSION));
         let program = places.find(|place| place.metadata().is_ok_and(|file| file.is_file() && is_executable(&file)));
         let mut command = Command::new(program.unwrap_or("git".into()));

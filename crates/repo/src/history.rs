@@ -16,7 +16,7 @@ pub struct Commit {
     pub id: Oid,
     /// The first parent.
     pub parent: Option<Oid>,
-    /// The second, of a merge.
+    /// The second parent, for a merge.
     pub merged: Option<Oid>,
     pub tree: Oid,
     /// When it was committed, to the second.
@@ -32,7 +32,7 @@ impl Commit {
 }
 
 impl Repo {
-    /// What a commit's change is measured from.
+    /// The base for a commit's diff: its first parent, or the empty tree.
     pub fn parent_or_empty(&self, commit: &Oid) -> Result<Oid> {
         self.show(commit)?.parent.map_or_else(|| self.empty_tree(), Ok)
     }
@@ -117,14 +117,14 @@ impl Repo {
         reaches(&git, find_commit(&git, tip)?.id(), find_commit(&git, commit)?.id())
     }
 
-    /// The newest commit that both reach.
+    /// The merge base of two commits.
     pub fn fork(&self, one: &Oid, other: &Oid) -> Result<Option<Oid>> {
         let git = self.open()?;
         let fork = found(git.merge_base(find_commit(&git, one)?.id(), find_commit(&git, other)?.id()));
         Ok(fork.or_git("read the history")?.map(public))
     }
 
-    // Asked of the program, since libgit2 would read this process's home folder and not the user's.
+    // Runs `git config`, since libgit2 would read this process's home folder and not the user's.
     fn identity(&self) -> Result<Signature<'static>> {
         let settings = self.git().config(&["--get-regexp", r"^user\.(name|email)$"])?;
         let last = |key| settings.iter().rev().find_map(|setting| setting.strip_prefix(key)).map(str::trim);

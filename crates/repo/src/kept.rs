@@ -16,7 +16,7 @@ const PREFIX: &str = "refs/sereno/";
 const WRAPPER_SUBJECT: &str = "Keep ";
 
 impl Commit {
-    /// Whether `Repo::keep` made it, only to hold a tree or its parents.
+    /// Whether `Repo::keep` made this commit only to keep a tree or its parents reachable.
     pub fn is_wrapper(&self) -> bool {
         self.subject.strip_prefix(WRAPPER_SUBJECT).is_some_and(|name| name.starts_with(PREFIX))
     }
@@ -24,7 +24,7 @@ impl Commit {
 
 impl Repo {
     /// Makes `kept_ref(name)` reach a commit or a tree, as well as all that it reached before. Fails, and leaves the
-    /// ref as it was, if a `git gc` has taken any part of it.
+    /// ref unchanged, if `git gc` has deleted any part of it.
     pub fn keep(&self, name: &str, treeish: &Oid) -> Result<()> {
         let (git, name) = (self.open()?, kept_ref(name));
         let object = find_object(&git, treeish)?;
@@ -52,7 +52,7 @@ impl Repo {
         self.set_securely(&git, &name, |_| Ok((commit, [commit, tree].into())))
     }
 
-    /// `next` gives the ref's new commit from its old one, with the objects that no other ref holds.
+    /// `next` maps the ref's old commit to its new one and the objects that no other ref holds. Reverts if any is lost.
     fn set_securely(
         &self,
         git: &Repository,
@@ -61,7 +61,7 @@ impl Repo {
     ) -> Result<()> {
         let (mut locks, mut previous, mut objects) = (self.locks()?, None, BTreeSet::new());
         locks.update_ref(git, name, |_, before| {
-            // A kill at the moment of a loss to `git gc` leaves a ref that names nothing.
+            // If Sereno was killed just as `git gc` deleted the commit, the ref points to a missing object.
             previous = before.filter(|id| git.find_commit(*id).is_ok());
             let (tip, new) = next(previous)?;
             objects = new;
@@ -80,7 +80,7 @@ impl Repo {
         self.kept(name)?.map_or(Ok(false), |tip| self.contains(&tip, commit))
     }
 
-    /// Points `kept_ref(name)` at `branch` as it is now, if there is such a branch. What it reached before is let go.
+    /// Points `kept_ref(name)` at the tip of `branch`, if that exists. What the ref reached before is no longer kept.
     pub fn keep_tip(&self, name: &str, branch: &str) -> Result<()> {
         let (git, branch) = (self.open()?, branch_ref(branch)?);
         self.locks()?.update_ref(&git, &kept_ref(name), |_, before| Ok(target(&git, &branch)?.or(before)))
@@ -91,7 +91,7 @@ impl Repo {
         self.delete_ref(&kept_ref(name))
     }
 
-    /// Deletes the refs in which `push` noted what it sent of `branch`.
+    /// Deletes the refs in which `push` recorded the last pushed commit of `branch`.
     pub fn forget_pushes(&self, branch: &str) -> Result<()> {
         let (start, end) = (format!("{PREFIX}pushed/"), format!("/{branch}"));
         let names = ref_names(&self.open()?)?;

@@ -1,4 +1,4 @@
-//! A tree's files by path. A feature asks for the same few trees again and again, so the latest are kept.
+//! A tree's files by path. Building a feature lists the same few trees repeatedly, so the latest are cached.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};

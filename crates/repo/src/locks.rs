@@ -1,4 +1,4 @@
-//! Git's `.lock` files, taken so that those of a Sereno that was killed can be told from anyone else's.
+//! Takes git's `.lock` files and records them, so that locks left by a killed Sereno can be told from anyone else's.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
@@ -15,24 +15,24 @@ use crate::git::{native, text};
 use crate::repo::OrGit;
 use crate::tree::inside;
 
-/// In the git directory. Sereno's processes take turns on this file. It has a line for each file that is locked: the
+/// A file in the git directory that Sereno's processes lock in turn. It has a line for each file that is locked: the
 /// path from the git directory and, once the lock is taken, a tab and the lock's `identity`.
 const LIST: &str = "sereno-ref-update";
 const TRIES: u32 = 20;
 const PAUSE: Duration = Duration::from_millis(50);
-/// How soon after listing a file Sereno has its lock, with room for a coarse clock.
+/// The longest delay between listing a file and taking its lock, allowing for a coarse clock.
 const DELAY: Duration = Duration::from_secs(2);
 
 /// The sole right, among Sereno's threads and processes, to take git's locks in one repository.
 pub(crate) struct Locks {
     list: File,
     git_dir: PathBuf,
-    /// The locks that no transaction removes.
+    /// The index locks. No git2 transaction owns them, so they are removed on drop.
     indexes: Vec<PathBuf>,
 }
 
 impl Repo {
-    /// Waits for its turn, and removes the locks that a killed Sereno left.
+    /// Waits for exclusive access, and removes the locks that a killed Sereno left.
     pub(crate) fn locks(&self) -> Result<Locks> {
         let open = || {
             let mut list =
@@ -45,7 +45,7 @@ impl Repo {
         open().or_fail(ErrorCode::Io, format_args!("lock {}", self.list_file().display()))
     }
 
-    /// Writes nothing where there are none.
+    /// Writes nothing if no locks are listed.
     pub(crate) fn remove_abandoned_locks(&self) -> Result<()> {
         let is_listed = self.list_file().metadata().is_ok_and(|list| list.len() > 0);
         if is_listed { self.locks().map(drop) } else { Ok(()) }
@@ -88,7 +88,7 @@ impl Locks {
         })
     }
 
-    /// `attempt` gives None if another process was quicker.
+    /// Takes a lock, with retries. `attempt` returns None if another process took it first.
     fn take<T>(&mut self, what: &str, name: &str, mut attempt: impl FnMut() -> Result<Option<T>>) -> Result<T> {
         let (lock, doing) = (self.git_dir.join(format!("{name}.lock")), format!("lock {what}"));
         let listed = self.list.metadata().or_fail(ErrorCode::Io, &doing)?.len();
@@ -118,7 +118,7 @@ impl Locks {
 
 impl Drop for Locks {
     fn drop(&mut self) {
-        // A lock that cannot be removed stays listed, for the next turn to try again.
+        // A lock that cannot be removed stays listed, so that the next holder tries again.
         let left = self.indexes.iter().filter(|lock| present(fs::remove_file(lock)).is_err()).count();
         if left == 0 {
             _ = self.shorten_list(0);
@@ -126,7 +126,7 @@ impl Drop for Locks {
     }
 }
 
-/// Whoever wrote a line that is still in the list was killed.
+/// Removes the locks that are still listed, since the process that listed them must have been killed.
 fn remove_abandoned(list: &mut File, git_dir: &Path) -> io::Result<()> {
     let (mut lines, written) = (Vec::new(), list.metadata()?.modified()?);
     list.read_to_end(&mut lines)?;

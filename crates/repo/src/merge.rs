@@ -29,7 +29,7 @@ impl Repo {
         let git = self.open()?;
         let (base, our_tree, theirs) = (find_tree(&git, base)?, find_tree(&git, ours)?, find_tree(&git, theirs)?);
         let mut draft = TreeBuilder::of(&our_tree);
-        // Most features touch other files than those beside them, and libgit2 would go through all files.
+        // Fast path: parallel features mostly change different files, and libgit2's merge would visit every file.
         let incoming = deltas(&git, &base, &theirs)?;
         if !meet(&deltas(&git, &base, &our_tree)?, &incoming) {
             incoming.iter().try_for_each(|delta| draft.set(&git, &delta.path, delta.new))?;
@@ -86,7 +86,7 @@ fn meet(one: &[Delta], other: &[Delta]) -> bool {
 
 const STAGE_BITS: u16 = 0x3000;
 
-/// What stands in the tree for a conflict. Nothing for the old name of a file that both sides moved or deleted.
+/// The tree entries that represent a conflict. Empty for the old name of a file that both sides moved or deleted.
 fn marked(git: &Repository, conflict: IndexConflict) -> Result<Vec<(Vec<u8>, Entry)>, git2::Error> {
     let (ours, theirs) = match (conflict.our, conflict.their) {
         (Some(ours), Some(theirs)) => (ours, theirs),

@@ -1,4 +1,4 @@
-//! Making sure that a commit is whole, although `git gc --prune=now` may be deleting what no ref reached when it began.
+//! Makes sure that a commit has all its objects, even while `git gc --prune=now` deletes those it found unreachable.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::folder::Folder;
 use crate::git::text;
 use crate::tree::{FOLDER, SUBMODULE};
 
-/// After this long git itself takes `gc.pid` for the remains of a gc that was killed.
+/// After this long, git itself treats `gc.pid` as left over from a killed gc.
 const LONGEST_GC: Duration = Duration::from_hours(12);
 
 impl Repo {
@@ -20,7 +20,7 @@ impl Repo {
     pub fn has_all_objects_of(&self, git_dir: &Path) -> Result<bool> {
         let (git, folder) = (self.open()?, git_dir.join("objects"));
         for file in Folder::open(&folder)?.files_under(b"")?.iter().filter(|file| !file.starts_with(b"info/")) {
-            // What is in a pack is not looked into.
+            // Packs are not inspected, so a pack file makes the answer false.
             let Ok(object) = Oid::from_str(&text(file).replace('/', "")).and_then(|id| git.find_object(id, None))
             else {
                 return Ok(false);
@@ -33,8 +33,8 @@ impl Repo {
         Ok(true)
     }
 
-    /// For objects that a ref has just come to reach. A gc that began earlier has not seen that ref, and may yet delete
-    /// them. It spares a pack that is newer than its own start, so while one runs they are copied to a new pack.
+    /// Protects objects that a ref has just started to reach. A gc that began earlier has not seen that ref, and may
+    /// still delete them. It spares packs newer than its own start, so while one runs they are copied to a new pack.
     pub(crate) fn secure(&self, objects: &BTreeSet<Oid>) -> Result<()> {
         if objects.is_empty() {
             return Ok(());
@@ -52,7 +52,7 @@ impl Repo {
     }
 }
 
-/// What `tip` reaches, and neither `held` nor any branch is known to. Fails if some of it is missing.
+/// The objects that `tip` reaches and neither `held` nor any branch is known to. Fails if any is missing.
 pub(crate) fn new_objects(git: &Repository, tip: Oid, held: Option<Oid>) -> Result<BTreeSet<Oid>> {
     let list = || {
         let mut walk = git.revwalk()?;

@@ -1,4 +1,4 @@
-//! Where incoming changes meet the user's uncommitted work.
+//! Finds where incoming changes overlap the user's uncommitted work.
 //!
 //! Git's own check is not enough: it overwrites ignored files, and brings back files that the user deleted.
 

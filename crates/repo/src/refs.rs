@@ -56,7 +56,7 @@ impl Repo {
         Err(Failure::new(ErrorCode::WrongState, message).hint("switch to another branch there, and try again"))
     }
 
-    /// Runs `meanwhile` with the branch locked at `from`, and moves the branch only if that succeeds and `to` is whole.
+    /// Runs `meanwhile` with the branch locked at `from`. Moves it only if that succeeds and `to` lacks no object.
     pub(crate) fn swap_branch(
         &self,
         branch: &str,
@@ -78,7 +78,7 @@ impl Repo {
 }
 
 impl Locks {
-    /// Sets the ref to what `next` makes of its target, with None for no such ref.
+    /// Sets the ref to `next(its current target)`. None, in either position, means that the ref does not exist.
     pub(crate) fn update_ref(
         &mut self,
         git: &Repository,

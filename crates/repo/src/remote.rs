@@ -48,7 +48,7 @@ impl Repo {
             .stdin(written.or_fail(ErrorCode::Io, "write the text")?);
         gh.args(["pr", "create", "--body-file=-"]);
         gh.args([format!("--head={branch}"), format!("--base={base}"), format!("--title={title}")]);
-        // For one that is open already, it fails and names it on stderr.
+        // If a pull request is already open, `gh` fails and prints its address on stderr.
         let said = gh.output().map(|output| text(&[output.stdout, output.stderr].concat())).unwrap_or_default();
         Ok(said
             .split_whitespace()

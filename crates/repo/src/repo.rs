@@ -60,7 +60,7 @@ impl Repo {
         }
     }
 
-    /// Starts a repository at `path`, unless it is the root of one or a folder with files inside one.
+    /// Creates a repository at `path`, unless `path` is a repository's root or a non-empty folder inside one.
     pub fn create(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
         let doing = format!("create {}", path.display());
         fs::create_dir_all(path).or_fail(ErrorCode::Io, &doing)?;
@@ -139,7 +139,7 @@ impl<T> OrGit<T> for Result<T, git2::Error> {
     }
 }
 
-/// Tells "there is none" from a failure to look.
+/// Turns "not found" into None, and keeps other errors.
 pub(crate) fn found<T>(result: Result<T, git2::Error>) -> Result<Option<T>, git2::Error> {
     match result {
         Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),

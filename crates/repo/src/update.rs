@@ -1,7 +1,7 @@
 //! Bringing a user's checkout to a new commit, so that a kill at any moment can be undone.
 //!
 //! Git writes only in a temporary folder, under `sereno-update` in the checkout's git directory. Each file is then
-//! copied beside its place and takes it by one rename, as does the index, and the branch moves last.
+//! copied beside its destination and renamed into place. The index is also replaced by a rename. The branch moves last.
 //!
 //! | In that folder | Holds |
 //! |---|---|
@@ -47,13 +47,13 @@ struct Journal {
 #[derive(Serialize, Deserialize)]
 struct Change {
     path: Vec<u8>,
-    /// What the commit before has at the path.
+    /// The path's version in the old commit.
     committed: Option<Version>,
     index_before: Option<IndexEntry>,
     index_after: Option<IndexEntry>,
     /// The `files::fingerprint` of what is put at the path.
     written: Option<String>,
-    /// Nothing of the kind was on disk there, so undoing removes it.
+    /// Whether the path was absent on disk, or a folder that this replaces. If so, undoing removes the new file.
     is_new: bool,
 }
 
@@ -80,12 +80,12 @@ impl From<&Staged> for IndexEntry {
 }
 
 impl<'a> CheckoutUpdate<'a> {
-    /// Has git write the incoming files, through the user's filters and as far as a sparse checkout wants them.
+    /// Has git write the incoming files to `new/`, applying the user's filters and sparse checkout.
     pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &Oid, to: &Oid) -> Result<Self> {
         let doing = format!("update the files in {}", checkout.root.display());
         let make = || {
             fs::create_dir_all(checkout.git_dir.join(FOLDER))?;
-            // A git that outlived an earlier Sereno may still be writing in that one's folder.
+            // Use a new folder: a git process that outlived an earlier Sereno may still be writing in the old one.
             let dir = tempfile::Builder::new().prefix("").tempdir_in(checkout.git_dir.join(FOLDER))?.keep();
             ["new", "old"].into_iter().try_for_each(|name| fs::create_dir(dir.join(name))).map(|()| dir)
         };
@@ -102,7 +102,7 @@ impl<'a> CheckoutUpdate<'a> {
         write.args(["read-tree", "-m", "-u", &from.0, &to.0]).run(&doing)?;
 
         let change = |Delta { path, old, new, .. }| {
-            // The way to a removed file may now lead through a link.
+            // Skip removed files: one of their ancestors may now be a link.
             let written = new.map_or(Ok(None), |_| files::fingerprint(&dir.join("new").join(native(&path))))?;
             let index_after = new.map(|new| IndexEntry { version: new.into(), sparse: written.is_none() });
             Ok(Change {
@@ -169,7 +169,7 @@ impl<'a> CheckoutUpdate<'a> {
         let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, &doing)?;
         let (index, copy) = (self.checkout.git_dir.join("index"), scratch.path().join("index"));
         present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, "copy git's index")?;
-        // In a sparse index git would add an entry beside the folder that stands for it. The user's git folds it again.
+        // In a sparse index git would add an entry beside the folder entry that covers it. The user's git collapses it.
         let update = || self.checkout.git(Some(&copy)).settings(["index.sparse=false"]).args(["update-index"]);
 
         let removed = format!("0 {}", git2::Oid::ZERO_SHA1);

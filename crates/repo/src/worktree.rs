@@ -5,7 +5,7 @@
 //! | `tree/` | The files. Nothing in it is trusted |
 //! | `tree/.git/` | A repository for the agent to read, which Sereno only ever replaces |
 //! | `base`, `stat_cache` | The last reset: its ids, and the files as it left them |
-//! | `index` | Its head, for `tree/.git/` |
+//! | `index` | The git index of the last reset's head, copied into `tree/.git/` |
 //! | `exclude`, `also-ignored` | Patterns ignored beyond the project's; those of them that `setup` made |
 //! | `scratch/` | Temporary files |
 
@@ -35,7 +35,7 @@ use crate::tree::{inside, not_inside};
 const EXCLUDE: &str = "node_modules\n__pycache__/\n*.pyc\n.venv\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.tox/\n\
     .hypothesis/\n*.egg-info/\n.coverage\n.nyc_output/\n.next/\n.turbo/\n.parcel-cache/\n.gradle/\n.DS_Store\n";
 
-/// Settings that describe the user's checkout, would let a change go unseen, or would keep libgit2 from reading an index.
+/// Overrides settings that are specific to the user's checkout, hide changes, or make an index unreadable to libgit2.
 const SETTINGS: [&str; 11] = [
     "checkout.workers=0",
     "index.skipHash=false",
@@ -136,15 +136,15 @@ impl Worktree {
         Folder::open(&self.tree)?.write(&inside(path).ok_or_else(|| not_inside(path))?, bytes)
     }
 
-    /// Says that the files themselves may be the cause of a failure, by giving their folder as its place.
+    /// Sets a failure's place to the worktree's folder, to show that its files may be the cause.
     pub fn about_files(&self, failure: Failure) -> Failure {
         let has_other_cause = failure.place.is_some() || failure.code == ErrorCode::NotFound;
         if has_other_cause { failure } else { failure.at(self.tree.display().to_string()) }
     }
 
-    /// The caller names an index.
+    /// A git command for the worktree. The caller must set `GIT_INDEX_FILE`.
     fn git(&self) -> Git {
-        // The user's settings describe the disk of their checkout, which may be another.
+        // The user's settings describe the file system of their checkout, which may differ from this one.
         let disk = [("core.fileMode=true", cfg!(unix)), ("core.symlinks=true", cfg!(unix))];
         let disk = disk.into_iter().chain([("core.ignoreCase=false", cfg!(target_os = "linux"))]);
         let git = Git::on_files(self.repo.git_dir(), &self.tree, &self.repo.env)
@@ -158,7 +158,7 @@ impl Worktree {
         })
     }
 
-    /// Returns whether it was there already.
+    /// Creates `tree/` if needed. Returns whether it already existed.
     fn make_root(&self) -> Result<bool> {
         let own = Folder::open(&self.dir)?;
         if own.shape(b"tree")? == Some(FileKind::Folder) {
@@ -175,7 +175,7 @@ impl Worktree {
         made.or_fail(ErrorCode::Io, "make a temporary folder for the worktree")
     }
 
-    /// A tree that `git gc` has pruned gives way to its head's, so that the files on disk can still be saved.
+    /// Reads the last reset. If `git gc` has pruned its tree, uses its head's, so that the files can still be saved.
     fn base(&self) -> Result<Base> {
         let noted = present(fs::read(self.dir.join("base"))).or_fail(ErrorCode::Io, "read the worktree's base")?;
         let noted = text(&noted.unwrap_or_default());
@@ -196,7 +196,7 @@ impl Worktree {
             let draft = self.dir.join("base.new");
             let mut file = File::create(&draft)?;
             writeln!(file, "{head} {} {}", base.tree, if base.finished { "finished" } else { "started" })?;
-            // A "started" that outlived a power cut would have the next opening discard the work done since.
+            // If a power cut left "started" on disk, the next open would reset again and discard the work done since.
             if base.finished {
                 file.sync_data()?;
             }

@@ -1,6 +1,6 @@
-//! The first process in a sandbox. It takes an order on stdin, furnishes the home folder, links the
+//! The first process in a sandbox. It reads a request from stdin, sets up the home folder, links the
 //! sandbox's loopback to the executor's sockets and runs the program. When stdin closes, because the
-//! executor has given up or died, it ends the program.
+//! executor has stopped waiting or died, it kills the program.
 
 #[cfg(target_os = "linux")]
 mod relay;
@@ -75,8 +75,8 @@ pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
     Ok(code.into())
 }
 
-/// Completes a command that ends in the `sereno` program, so that it starts a bridge. The bridge has a process group
-/// of its own: a signal to its parent's, such as Ctrl-C, would leave it no time to end the program.
+/// Adds the bridge's arguments and pipes to a command whose last word is `sereno`. The bridge gets its own process
+/// group, since a signal to its parent's group, such as Ctrl-C, would leave it no time to kill the program.
 pub(crate) fn connect_pipes(command: &mut Command) {
     lead_group(command.args(BridgeRequest::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
 }
@@ -114,7 +114,7 @@ fn supervise(pid: u32, keys: Sender<Keystroke>, wait: impl FnOnce() -> io::Resul
     // Keeps the waiting thread from reporting, as an error, that the other has reaped the program.
     static ENDING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
     thread::spawn(move || {
-        // Strokes queue up, so that a program that reads none cannot hide that the executor has let go.
+        // Keystrokes are queued, so that a program that reads none cannot hide that the executor closed stdin.
         for keystroke in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
             keys.send(keystroke).unwrap_or_else(|_| tracing::debug!("the program takes no more input"));
         }

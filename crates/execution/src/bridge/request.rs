@@ -11,7 +11,7 @@ use crate::Program;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Opens the bridge's stdout once the sandbox stands. Without it, an exit status is not the program's.
+/// The first bytes on the bridge's stdout once the sandbox is up. Without them, an exit status is not the program's.
 pub(crate) const STARTED: &[u8] = b"\0started\0";
 
 #[derive(Serialize, Deserialize)]
@@ -24,12 +24,12 @@ pub(crate) struct BridgeRequest {
     pub proxy: Route,
     /// Loopback ports to open, each with the socket that it leads to.
     pub ports: Vec<(u16, PathBuf)>,
-    /// Follows the order as it is.
+    /// The program's stdin, sent as raw bytes after the request's JSON line.
     #[serde(skip)]
     pub input: Vec<u8>,
-    /// Strokes follow, one JSON value a line.
+    /// Whether keystrokes follow the request, one JSON value per line.
     pub live: bool,
-    /// What the program has detached ends with it, also where no sandbox sees to that.
+    /// Whether to kill the program's detached processes when it exits, even with no sandbox to do that.
     pub sweeps: bool,
     pub most_processes: Option<u64>,
 }
@@ -47,7 +47,7 @@ pub(crate) enum Route {
 pub(crate) struct Home {
     pub path: PathBuf,
     pub folders: Vec<PathBuf>,
-    /// Symbolic links and their targets. A link wins over whatever would lie at or below it.
+    /// Symbolic links and their targets. A file or link that would be below a link, or a file at one, is skipped.
     pub links: BTreeMap<PathBuf, PathBuf>,
     pub files: BTreeMap<PathBuf, String>,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Home {
 impl BridgeRequest {
     pub const ARGS: [&str; 2] = ["bridge", VERSION];
 
-    /// With no proxy and no ports. `env` is all that the program gets.
+    /// A request with no proxy and no ports. `env` is the program's whole environment.
     pub fn new(program: &Program, env: BTreeMap<String, String>, home: Home, live: bool) -> io::Result<Self> {
         let (name, args) = program.argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         Ok(Self {
@@ -91,7 +91,7 @@ impl Home {
     pub(super) fn create(&self) -> io::Result<()> {
         let linked = |path: &Path| path.ancestors().any(|above| self.links.contains_key(above));
         self.folders.iter().try_for_each(fs::create_dir_all)?;
-        // On Windows a link takes a privilege.
+        // On Windows, creating a symbolic link needs a privilege.
         #[cfg(unix)]
         for (link, target) in &self.links {
             let Some(parent) = link.parent().filter(|parent| !linked(parent)) else { continue };

@@ -1,5 +1,5 @@
-//! The program that keeps a [`SharedSandbox`](crate::SharedSandbox) open. It starts each guest through a bridge of its own, and
-//! passes on what they all say in frames on stdout.
+//! The program that keeps a [`SharedSandbox`](crate::SharedSandbox) open. It starts each child through its own
+//! bridge, and forwards their output and exit codes as frames on stdout.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -16,7 +16,7 @@ use crate::{Program, Stream};
 pub(crate) const ARG: &str = "usher";
 const HEADER: usize = 9;
 
-/// One a line on the usher's stdin, each with the number of its guest.
+/// Sent to the supervisor's stdin, one per line, each with the id of its child.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum SupervisorRequest {
     Start { program: Program, live: bool },
@@ -42,7 +42,7 @@ impl SupervisorEvent {
         stdout.flush()
     }
 
-    /// Takes the first frame out of `heard`, if all of it is there.
+    /// Removes and returns the first frame of `heard`, if it is complete.
     pub fn take(heard: &mut Vec<u8>) -> Option<(u32, Self)> {
         let [a, b, c, d, e, f, g, h, kind] = *heard.first_chunk::<HEADER>()?;
         let end = HEADER + u32::from_le_bytes([e, f, g, h]) as usize;
@@ -57,7 +57,7 @@ impl SupervisorEvent {
     }
 }
 
-/// When it ends, each bridge loses its stdin and ends its guest.
+/// Handles requests until stdin closes. Each bridge's stdin then closes too, so it kills its child.
 pub(super) fn serve() -> io::Result<()> {
     let mut lifelines = BTreeMap::<u32, ChildStdin>::new();
     for line in io::stdin().lines() {
@@ -89,7 +89,7 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
     let mut env: BTreeMap<_, _> = std::env::vars().collect();
     env.insert("TERM".into(), program.term().into());
     env.extend(program.env.clone());
-    // The bridge keeps a program's stdin in this folder, and a guest may have removed it.
+    // The bridge keeps a program's stdin in this folder, and another child may have removed it.
     let home = Home { path: std::env::temp_dir(), folders: vec![std::env::temp_dir()], ..Home::default() };
     let order = BridgeRequest::new(program, env, home, live)?;
 

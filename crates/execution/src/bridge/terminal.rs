@@ -44,7 +44,7 @@ pub(super) fn run(order: &BridgeRequest) -> io::Result<i32> {
     let keyboard = pty.master.take_writer().map_err(io::Error::other)?;
     let shown = send.clone();
     let (keys, keystrokes) = channel();
-    // Whoever types has a terminal of their own, which answers for the cursor.
+    // An interactive user has a terminal of their own, which answers cursor position queries.
     let keyboard: Box<dyn Write + Send> = if order.live {
         let master = pty.master;
         thread::spawn(move || type_in(&keystrokes, &*master, keyboard));
@@ -86,7 +86,7 @@ fn type_in(keystrokes: &Receiver<Keystroke>, terminal: &dyn MasterPty, mut keybo
 }
 
 fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {
-    // Answers have their own thread: a program that asks and never reads must not stop its own output.
+    // Replies use their own thread, so that a program that queries the cursor and never reads cannot block its output.
     let (ask, asked) = sync_channel(16);
     thread::spawn(move || asked.iter().try_for_each(|()| keyboard.write_all(CURSOR_AT_TOP)));
 

@@ -1,4 +1,4 @@
-//! Changes that are prepared, shown, and then made all together.
+//! File edits that are prepared and shown first, then applied all or nothing.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub struct Edit {
     changes: Vec<Change>,
 }
 
-/// Texts are as stored. `None` is a file that does not exist.
+/// One file's text before and after, as stored on disk. `None` means that the file does not exist.
 #[derive(Debug)]
 pub(super) struct Change {
     path: PathBuf,
@@ -106,7 +106,7 @@ impl Files {
         Ok(())
     }
 
-    /// The change that `edit` makes to `path`: none so far, if it did not name that file before.
+    /// The change that `edit` makes to `path`. Adds an empty one if the edit does not include that file yet.
     pub(super) fn stage<'a>(&self, edit: &'a mut Edit, path: &str) -> Result<&'a mut Change> {
         let path = self.destination(&self.relative(path)?)?;
         let index = edit.changes.iter().position(|change| change.path == path).unwrap_or(edit.changes.len());
@@ -125,7 +125,7 @@ impl Files {
                 return Err(bad_input(format!("{old} is a link")).hint("remove or rename it with a shell command"));
             }
             let source = self.stage(edit, old)?;
-            // Even a deletion must be of the text that the agent believes is there.
+            // Even for a deletion, the hunks must match the file's current text.
             hunks::apply(&source.text()?, &file.hunks, old)?;
             moved = Some((source.after.take(), source.mode.clone()));
         }
@@ -182,7 +182,7 @@ fn with_executable(mode: Permissions, executable: Option<bool>) -> Permissions {
     }
 }
 
-/// A file has no such bit there.
+/// Windows has no executable bit.
 #[cfg(windows)]
 fn with_executable(mode: Permissions, _: Option<bool>) -> Permissions {
     mode

@@ -5,7 +5,7 @@ use sereno_protocol::Result;
 use super::bad_input;
 use super::patch::{Hunk, Line};
 
-/// All hunks are placed in the text as it was, so their order does not matter.
+/// Each hunk is matched against the original text, so their order does not matter.
 pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
     let lines: Vec<_> = text.split_terminator('\n').collect();
     let mut removed = vec![false; lines.len()];
@@ -46,7 +46,7 @@ fn has_context(hunk: &Hunk) -> bool {
     hunk.lines.iter().any(|line| !matches!(line, Line::Added(_)))
 }
 
-/// Space at the end of a line counts only where that finds a place.
+/// The positions where `hunk` matches. Trailing whitespace is ignored if there is no exact match.
 fn places(lines: &[&str], hunk: &Hunk) -> Vec<usize> {
     let old = hunk.lines.iter().filter_map(|line| match line {
         Line::Kept(text) | Line::Removed(text) => Some(*text),

@@ -71,7 +71,7 @@ impl Files {
         Ok(edit)
     }
 
-    /// `path` below the tree, with no `.` or `..`.
+    /// `path` relative to the tree, with no `.` or `..`.
     fn relative(&self, path: &str) -> Result<PathBuf> {
         let given = Path::new(path);
         let mut relative = PathBuf::new();
@@ -150,7 +150,7 @@ fn outside(path: &Path) -> Failure {
 }
 
 fn explain(path: &Path, cause: &io::Error) -> Failure {
-    // cap-std reports an escape as a denial that does not come from the system.
+    // cap-std reports a path that leaves the tree as `PermissionDenied` with no OS error code.
     if cause.kind() == io::ErrorKind::PermissionDenied && cause.raw_os_error().is_none() {
         return outside(path);
     }

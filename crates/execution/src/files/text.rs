@@ -14,7 +14,7 @@ pub(super) fn diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
     TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new)
 }
 
-/// `text` as `original` would store it: kept lines keep their ends, and new ones take the commoner.
+/// Gives `text` the BOM and line ends of `original`. Unchanged lines keep theirs; new lines get the more common kind.
 pub(super) fn stored_like(original: &str, text: &str) -> String {
     let (bom, original) = original.strip_prefix(BOM).map_or(("", original), |rest| (BOM, rest));
     let (text, crlf, all) = (plain(text), original.matches("\r\n").count(), original.matches('\n').count());

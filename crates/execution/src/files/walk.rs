@@ -20,7 +20,7 @@ pub struct Hit {
 }
 
 impl Files {
-    /// Sorted paths. A glob reads as in `.gitignore`: `*.rs` at any depth, `src/*.rs` in that folder, `src` all below it.
+    /// Sorted paths. Globs work as in `.gitignore`: `*.rs` at any depth, `src/*.rs` in that folder, `src` all below.
     pub fn list(&self, glob: Option<&str>) -> Result<Vec<String>> {
         let mut paths = Vec::new();
         self.walk(Path::new(""), &mut Vec::new(), &mut paths)?;
@@ -33,7 +33,7 @@ impl Files {
         Ok(paths)
     }
 
-    /// The first `most` matching lines. Files that `read` refuses are passed over. `censor` gets each line whole,
+    /// The first `most` matching lines. Files that `read` refuses are skipped. `censor` gets each line whole,
     /// before a long one is cut.
     pub fn search(
         &self,
@@ -77,7 +77,7 @@ impl Files {
         Ok(())
     }
 
-    /// Like git, this passes over a file or a line that it cannot read.
+    /// Like git, this skips a file or a line that it cannot read.
     fn ignore_rules(&self, folder: &Path) -> Gitignore {
         let mut rules = GitignoreBuilder::new(if folder == Path::new("") { Path::new(".") } else { folder });
         for line in self.read(&slashed(&folder.join(".gitignore"))).unwrap_or_default().lines() {

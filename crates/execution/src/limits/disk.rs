@@ -1,5 +1,5 @@
-//! The disk space that a sandbox takes. A disk's free space costs one system call, so only that is followed. Once
-//! enough has gone, the sandbox's folders are searched to see whether it was the sandbox that took it.
+//! Limits the disk space that a sandbox uses. Only free space is polled, since that costs one system call. Once it
+//! has dropped far enough, the sandbox's folders are scanned to see whether the sandbox is the cause.
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
@@ -12,9 +12,9 @@ use super::{Exceeded, LEAST_FREE_BYTES};
 use crate::Sandbox;
 
 const DEFAULT_LIMIT: u64 = 20 << 30;
-/// No command is ended for less, and no smaller file counts as large.
+/// No command is killed for using less than this, and no smaller file counts as large.
 const NEGLIGIBLE_BYTES: u64 = 1 << 20;
-/// About what a fast disk takes between two measurements. More would end builds for which there is room.
+/// About what a fast disk can write between two measurements. A larger margin would kill builds that fit.
 const LARGEST_MARGIN: u64 = 256 << 20;
 
 pub(super) struct Disks {
@@ -26,7 +26,7 @@ pub(super) struct Disks {
 
 struct Disk {
     folders: Vec<(PathBuf, Kind)>,
-    /// The most that has been free since the command began.
+    /// The highest free space seen since the command began.
     most_free: Free,
 }
 
@@ -57,7 +57,7 @@ impl Disks {
         Self { all: all.collect(), limit, began: SystemTime::now(), next_search: Instant::now() }
     }
 
-    /// `is_alone` says that no other sandbox runs, which could have written to the folders that they share.
+    /// `is_alone` means that no other sandbox is running, so none can have written to the shared folders.
     pub fn check(&mut self, written: Written, is_alone: bool, is_last: bool) -> Option<Exceeded> {
         for disk in &mut self.all {
             let Some((gone, allowed)) = disk.measure(self.limit).filter(|(gone, allowed)| gone > allowed) else {
@@ -81,7 +81,7 @@ impl Disks {
             if gone > self.limit && own + if_own(granted) > self.limit {
                 return Some(Exceeded::Disk(self.limit));
             }
-            // Space in a granted folder cannot be given back, so a disk that is filled there stops the run instead.
+            // Granted folders are never cleaned up, so they do not count here. Filling a disk there stops the run.
             if own > allowed {
                 return Some(Exceeded::FreeSpace(gone));
             }
@@ -108,13 +108,13 @@ impl Disks {
 }
 
 impl Disk {
-    /// The bytes that have gone, whoever took them, and how many of them the sandbox may have taken.
+    /// How far free space has dropped, whatever the cause, and how much of that the sandbox is allowed to use.
     fn measure(&mut self, limit: u64) -> Option<(u64, u64)> {
         let (now, most) = (free(&self.folders[0].0)?, &mut self.most_free);
         *most = Free { bytes: most.bytes.max(now.bytes), files: most.files.max(now.files) };
         let gone = (most.bytes - now.bytes).max((most.files - now.files).saturating_mul(LEAST_BYTES_A_FILE));
 
-        // A disk may fill before the limit is reached. Then a sandbox that took a large part of it is ended.
+        // A disk may fill before the limit is reached. Then the allowance falls to a quarter of the drop.
         let is_short = is_nearly_full(now.bytes, most.bytes) || now.files < most.files / 20;
         Some((gone, if is_short { limit.min((gone / 4).max(NEGLIGIBLE_BYTES)) } else { limit }))
     }
@@ -126,7 +126,7 @@ fn is_nearly_full(free: u64, most_free: u64) -> bool {
 
 fn free(folder: &Path) -> Option<Free> {
     let disk = rustix::fs::statvfs(folder).ok()?;
-    // File systems that make inodes as they need them give a guess for their number, or none.
+    // File systems that allocate inodes on demand report a guessed inode count, or none.
     let files = if disk.f_files > u64::from(u32::MAX) { 0 } else { disk.f_favail };
     Some(Free { bytes: disk.f_bavail.saturating_mul(disk.f_frsize), files })
 }

@@ -23,7 +23,7 @@ pub(super) fn check(
     let limit = limit.unwrap_or(total / 2);
     let mut files = 0;
     for (used, size) in root.iter().flat_map(|root| FOLDERS_IN_MEMORY.map(|folder| usage(root, folder))).flatten() {
-        // Once it is full, the command fails with no word of why.
+        // Stop at 90%: once the folder is full, the command would fail with no explanation.
         if used > size / 10 * 9 {
             return Some(Exceeded::TemporaryFiles(limit.min(size)));
         }
@@ -40,7 +40,7 @@ pub(super) fn check(
     if !is_over(statuses.iter().map(roughly).fold((0, 0), add)) {
         return None;
     }
-    // That counted a page once for each forked process that has it. The exact figure is slower to get.
+    // That estimate counts a page once per forked process that shares it. The exact figure is slower to get.
     let exact = |process: &Process| {
         let shares = process.read("smaps_rollup");
         match shares.bytes("Pss_Anon") {
@@ -53,7 +53,7 @@ pub(super) fn check(
     is_over((own, shared)).then_some(exceeded)
 }
 
-/// The bytes in use, and the most that there can be. None if a grant has put the machine's own folder there.
+/// A folder's used and total bytes. None if a grant has mounted the machine's own folder there.
 fn usage(root: &Path, folder: &str) -> Option<(u64, u64)> {
     let inside = root.join(folder.trim_start_matches('/'));
     let device = |path: &Path| path.metadata().ok().map(|found| found.dev());

@@ -1,7 +1,7 @@
 //! How much of the machine one sandbox may use.
 //!
-//! The kernel's own limits do not serve: cgroups take rights that a user may lack, and Node, the JVM and Chromium
-//! reserve far more address space than they use. So the executor measures a sandbox while it runs, and ends it.
+//! Kernel limits are unsuitable: cgroups need rights that a user may lack, and Node, the JVM and Chromium reserve
+//! far more address space than they use. So the executor measures a running sandbox, and kills it past a limit.
 
 #[cfg(unix)]
 mod disk;
@@ -21,7 +21,7 @@ pub(crate) use monitor::Monitor;
 /// With less than this free, a disk counts as full. It is enough to save a feature's work in git and in the log.
 pub const LEAST_FREE_BYTES: u64 = 64 << 20;
 
-/// None stands for the default.
+/// A field that is None uses the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     /// In bytes, temporary files included. The default is half of the machine's.
@@ -42,16 +42,16 @@ impl Limits {
     }
 }
 
-/// The limit that a command was ended for, with its size. A machine that is short of memory lowers that limit.
+/// The limit for which a command was killed, with its value. The memory limit is lower when the machine is short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exceeded {
     /// In bytes.
     Memory(u64),
-    /// As `Memory`, where most of it held files in `/tmp`, `/dev/shm` or the home folder.
+    /// As `Memory`, when most of it was used by files in `/tmp`, `/dev/shm` or the home folder.
     TemporaryFiles(u64),
     /// In bytes.
     Disk(u64),
-    /// The disk ran short before the limit was reached. These bytes had gone.
+    /// The disk ran short before the limit was reached. Holds the drop in free space, in bytes.
     FreeSpace(u64),
     Processes(u64),
 }
@@ -60,7 +60,7 @@ impl Exceeded {
     /// As a shell reports a process that was killed.
     pub(crate) const EXIT_CODE: u8 = 137;
 
-    /// Ends the command's output.
+    /// The explanation that is appended to the command's output.
     pub(crate) fn last_line(self) -> Vec<u8> {
         let set_by = |key| format!("The limit is `{key}` under [sandbox] in config.toml.");
         let advice = match self {

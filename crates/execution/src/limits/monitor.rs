@@ -36,7 +36,7 @@ impl Monitor {
     /// `child` is bubblewrap, or the bridge where there is no sandbox. A confined sandbox is killed on return.
     pub async fn until_exceeded(self: &Arc<Self>, child: u32) -> Exceeded {
         let processes = Processes { child, confined: self.confined };
-        // Apart, since looking through a large tree takes seconds.
+        // Two separate loops, since scanning a large tree takes seconds.
         let exceeded = tokio::select! {
             exceeded = self.repeat(move |monitor| monitor.check_processes(processes)) => exceeded,
             exceeded = self.repeat(|monitor| monitor.check_disks(false)) => exceeded,
@@ -45,7 +45,7 @@ impl Monitor {
         exceeded
     }
 
-    /// For a command that has ended. It may have filled a disk since the last measurement. Gives that space back.
+    /// A last check after the command ends, since it may have just filled a disk. Frees the space after a disk limit.
     pub fn conclude(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
         let exceeded = exceeded.or_else(|| self.check_disks(true));
         if matches!(exceeded, Some(Exceeded::Disk(_) | Exceeded::FreeSpace(_))) {
@@ -69,7 +69,7 @@ impl Monitor {
     fn check_processes(&self, processes: Processes) -> Option<Exceeded> {
         let most = self.limits.most_processes();
         let all = processes.list(most);
-        // In a fork loop there is no time to read about each.
+        // Check the count first: during a fork loop there is no time to read each process's status.
         if all.len() as u64 > most {
             return Some(Exceeded::Processes(most));
         }

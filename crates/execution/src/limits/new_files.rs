@@ -7,22 +7,22 @@ use cap_std::fs::{Dir, Metadata, MetadataExt};
 
 use crate::remove::remove_in;
 
-/// Empty files fill a disk too.
+/// Empty files fill a disk too, so each file counts as at least this size.
 pub(super) const LEAST_BYTES_A_FILE: u64 = 4096;
 
-/// More than a session writes by hand in a new folder.
+/// More files than an agent would write one by one in a new folder.
 const MANY_FILES: u64 = 200;
 
 #[derive(Default)]
 pub(super) struct NewFiles {
     top: Option<Dir>,
-    /// Of all the files that were made or changed.
+    /// The total size of the files that were created or changed.
     pub bytes: u64,
     /// The outermost files and folders that were made.
     made: Vec<PathBuf>,
-    /// Files whose content has changed, with their sizes and folders. Those that can be called large only.
+    /// New or modified files over 1 MiB, each with its size and its index in `folders`.
     changed: Vec<(PathBuf, u64, usize)>,
-    /// Each after its parent.
+    /// Each folder comes after its parent.
     folders: Vec<Folder>,
 }
 
@@ -31,13 +31,13 @@ struct Folder {
     path: PathBuf,
     parent: usize,
     is_made: bool,
-    /// Of the new files directly in it.
+    /// The total size of the new files directly in this folder.
     bytes: u64,
     files: u64,
 }
 
 impl NewFiles {
-    /// Follows no link, and passes over what cannot be read.
+    /// Follows no link, and skips what cannot be read.
     pub fn find(folder: &Path, since: SystemTime) -> Self {
         let Ok(top) = Dir::open_ambient_dir(folder, cap_std::ambient_authority()) else { return Self::default() };
         let mut new = Self { folders: vec![Folder { path: ".".into(), ..Folder::default() }], ..Self::default() };
@@ -48,7 +48,7 @@ impl NewFiles {
                 let is_made = about.created().is_ok_and(|made| made.into_std() >= since);
                 let size = (about.blocks() * 512).max(LEAST_BYTES_A_FILE);
                 if status_changed(&about) >= since {
-                    // A package manager links files from its store, which takes no space.
+                    // A package manager hard-links files from its store, which uses no extra space.
                     new.folders[at].bytes += size / if about.is_dir() { 1 } else { about.nlink().max(1) };
                     new.folders[at].files += 1;
                 }
@@ -65,7 +65,7 @@ impl NewFiles {
         Self { top: Some(top), bytes: new.folders.iter().map(|folder| folder.bytes).sum(), ..new }
     }
 
-    /// Removes the changed files of at least `large` bytes and, if asked, all that was made. Otherwise, where small
+    /// Removes the changed files of at least `large` bytes and, with `all_made`, all new paths. Otherwise, if small
     /// files took most of the space, it removes the innermost new folders that hold them.
     pub fn remove(mut self, large: u64, all_made: bool) {
         let Some(top) = self.top else { return };
@@ -82,7 +82,7 @@ impl NewFiles {
     }
 }
 
-/// The new folders with many files that each took a good part of `total`. What one holds does not count for its
+/// The new folders with many files that each hold over a tenth of `total`. Such a folder does not count towards its
 /// parent, so that the source files beside several `node_modules` stay.
 fn heaps(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
     let mut heaps = Vec::new();
@@ -100,7 +100,7 @@ fn heaps(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
     heaps
 }
 
-/// The one time of a file that no program can set.
+/// The file's ctime, which is the only timestamp that a program cannot set.
 fn status_changed(about: &Metadata) -> SystemTime {
     let (seconds, nanoseconds) = (about.ctime().try_into(), about.ctime_nsec().try_into());
     UNIX_EPOCH + Duration::new(seconds.unwrap_or(0), nanoseconds.unwrap_or(0))

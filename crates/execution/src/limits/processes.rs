@@ -12,16 +12,16 @@ pub(super) struct Processes {
     pub confined: bool,
 }
 
-/// Its folder in `/proc`.
+/// A process, identified by its folder in `/proc`.
 pub(super) struct Process(PathBuf);
 
 /// A file of `Name: number` lines. What is missing or cannot be read counts as zero.
 pub(super) struct Fields(String);
 
-/// The most bytes that a sandbox's processes, with the children that they had waited for, were seen to have written.
+/// The highest totals seen of bytes written by a sandbox's processes, including the children that they have reaped.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Written {
-    /// To pipes and to memory too.
+    /// Includes writes to pipes and to memory.
     pub anywhere: u64,
     pub to_disk: u64,
 }
@@ -48,7 +48,7 @@ impl Processes {
         self.first().map(|first| format!("/proc/{first}/root").into())
     }
 
-    /// The end of a namespace's first process is the end of all in it, however fast they fork.
+    /// Kills the first process of the PID namespace, which kills all the others, however fast they fork.
     pub fn kill(self) {
         if let Some(first) = self.first().and_then(|first| Pid::from_raw(first.try_into().ok()?))
             && let Err(cause) = kill_process(first, Signal::KILL)
@@ -89,7 +89,7 @@ impl Fields {
         value.and_then(|value| value.split_whitespace().next()?.parse().ok()).unwrap_or(0)
     }
 
-    /// Of a field that is given in kB.
+    /// Converts a field that is given in kB.
     pub fn bytes(&self, name: &str) -> u64 {
         self.number(name) << 10
     }

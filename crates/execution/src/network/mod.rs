@@ -1,4 +1,4 @@
-//! What a sandbox may reach, and the proxy that holds it to that.
+//! What a sandbox may connect to, and the proxy that enforces it.
 
 mod proxy;
 mod request;
@@ -15,13 +15,13 @@ pub(crate) use upstream::PROXY_VARIABLES;
 /// A host is `name` (ports 80 and 443), `name:port` or `*.name` (its subdomains).
 #[derive(Clone, Debug, Default)]
 pub struct Network {
-    /// Admitted at public addresses only.
+    /// Allowed only if they resolve to public addresses.
     pub hosts: Vec<String>,
     /// From the user's own settings: these may resolve to private addresses, as mirrors do.
     pub trusted_hosts: Vec<String>,
     /// Ports on the machine's loopback, reachable at the same port inside.
     pub ports: Vec<u16>,
-    /// Admits the web ports of every host, at public addresses only.
+    /// Allows ports 80 and 443 of every host, at public addresses only.
     pub open_web: bool,
 }
 

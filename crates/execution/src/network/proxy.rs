@@ -1,4 +1,4 @@
-//! A sandbox's only way out. Its tasks end with the runtime of the command that it serves.
+//! A sandbox's only route to the network. Its tasks end when the command's Tokio runtime does.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -17,7 +17,7 @@ use super::target::{Target, is_public};
 use super::upstream::Upstream;
 use super::{HostPermission, Network};
 
-/// Each refusal becomes a question for the user.
+/// Capped, because each refusal becomes a question for the user.
 const MOST_REFUSALS: usize = 32;
 /// Further connections wait, so that a program cannot use up the executor's descriptors.
 const MOST_CONNECTIONS: usize = 128;
@@ -80,7 +80,7 @@ impl Proxy {
         Ok(())
     }
 
-    /// Joins each connection at `socket` to a port on the machine's loopback.
+    /// Forwards each connection at `socket` to a port on the machine's loopback.
     #[cfg(target_os = "linux")]
     pub fn forward(socket: &std::path::Path, port: u16) -> io::Result<()> {
         let listener = Arc::new(tokio::net::UnixListener::bind(socket)?);
@@ -144,7 +144,7 @@ impl Proxy {
 }
 
 impl Denial {
-    /// Clients show only the status line of a refused tunnel, so that names the host too.
+    /// The status line and the body. Both name the host, since clients show only the status of a refused tunnel.
     fn explain(&self, target: &Target) -> (String, String) {
         let host = target.grant();
         let setting = format!("add \"{host}\" to `hosts` under [sandbox] in config.toml");
@@ -188,7 +188,7 @@ async fn reply(mut client: impl AsyncWrite + Unpin, status: &str, text: &str) ->
     client.shutdown().await
 }
 
-/// `accept` waits for a connection and gives the work of serving it.
+/// `accept` waits for a connection and returns the future that serves it.
 fn serve<Accepting, Serving>(accept: impl Fn() -> Accepting + Send + 'static)
 where
     Accepting: Future<Output = io::Result<Serving>> + Send,

@@ -36,7 +36,7 @@ impl Request {
         }
         let url = Url::parse(path).ok().filter(|url| url.scheme() == "http")?;
         let target = Target::parse(&format!("{}:{}", url.host_str()?, url.port_or_known_default()?))?;
-        // One request a connection, because the next may be meant for another host.
+        // One request per connection, because the next may be meant for another host.
         let mut forward = format!(
             "{method} {} HTTP/1.{}\r\nHost: {}\r\nConnection: close\r\n",
             &url[Position::BeforePath..Position::AfterQuery],

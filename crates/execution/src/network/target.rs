@@ -14,7 +14,7 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// Reads `host:port`. The name is shown to the user as something to allow, so it can hold no pattern or prose.
+    /// Parses `host:port`. The user may be asked to allow the name, so it must not contain a wildcard or a sentence.
     pub fn parse(authority: &str) -> Option<Self> {
         let (host, port) = authority.rsplit_once(':')?;
         Some(Self { host: parse_host(host)?, port: port.parse().ok()? })

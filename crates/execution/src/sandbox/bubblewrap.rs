@@ -1,4 +1,4 @@
-//! Linux: the view as mounts on an empty root, in namespaces of its own.
+//! Linux: builds the `View` from mounts on an empty root, in new namespaces.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use super::{FOLDERS_IN_MEMORY, Sandbox};
 use crate::bridge::Route;
 use crate::network::Proxy;
 
-/// Not the PATH, which may hold a folder that agents can write.
+/// Where to look for bwrap. PATH is not searched, since it may include a folder that agents can write to.
 const PLACES: [&str; 4] = [
     "/usr/bin/bwrap",
     "/usr/local/bin/bwrap",
@@ -90,7 +90,7 @@ pub(super) fn launch(
     Ok(Launch { command, home: HOME.into(), tmp: "/tmp".into(), steady_home: true, proxy, ports })
 }
 
-/// Returns the empty folders that stand in for hidden ones. They are sealed last, when all mount points are made.
+/// Returns the empty folders mounted over hidden ones. They are made read-only last, once all mount points exist.
 fn mount(command: &mut Command, view: &View) -> Vec<PathBuf> {
     let mut rules = view.rules.clone();
     rules.extend(view.pinned().into_iter().map(|folder| (folder.to_owned(), Access::Write)));

@@ -23,7 +23,7 @@ const UNATTENDED: [(&str, &str); 7] = [
     ("GIT_EDITOR", "true"),
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_OPTIONAL_LOCKS", "0"),
-    // As root, tar would fail on giving files away, which a sandbox has no right to do.
+    // As root, tar would try to change the files' owner, which fails in a sandbox.
     ("TAR_OPTIONS", "--no-same-owner"),
 ];
 
@@ -41,7 +41,7 @@ const CACHES: [(&str, &str); 11] = [
     ("NUGET_PACKAGES", "nuget"),
 ];
 
-/// A project's tests often commit to scratch repositories, which takes a name.
+/// A project's tests often commit to scratch repositories, which needs a git identity.
 const GIT_CONFIG: &str = "[user]\n\tname = Sereno\n\temail = sereno@localhost\n";
 
 pub(super) fn prepare(
@@ -52,8 +52,8 @@ pub(super) fn prepare(
     mirrors: Mirrors,
 ) -> (Home, BTreeMap<String, String>) {
     let (user, caches) = (&sandbox.user_env, &sandbox.caches);
-    // Cargo rebuilds everything when its home moves. Where ours does not, settings that one command
-    // writes there are gone by the next.
+    // Cargo rebuilds everything when CARGO_HOME moves. If the sandbox's home has a fixed path, CARGO_HOME goes in it,
+    // so that settings written there by one command do not reach the next.
     let cargo = if launch.steady_home { launch.home.join(".cargo") } else { caches.join("cargo") };
 
     let inherits = |name: &str| {

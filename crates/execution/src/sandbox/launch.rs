@@ -18,7 +18,7 @@ pub(super) struct Launch {
     pub command: Command,
     pub home: PathBuf,
     pub tmp: PathBuf,
-    /// Every command finds its home at the same path.
+    /// Whether the home folder has the same path for every command.
     pub steady_home: bool,
     pub proxy: Route,
     pub ports: Vec<(u16, PathBuf)>,

@@ -24,7 +24,7 @@ const VARIABLES: &str = "ssl-cert-file ssl-cert-dir node-extra-ca-certs requests
     corepack-npm-registry yarn-registry yarn-npm-registry-server bun-config-registry uv-index uv-default-index \
     uv-index-url uv-extra-index-url uv-find-links uv-native-tls playwright-download-host electron-mirror";
 
-/// A sandbox reads these where they are.
+/// Not copied: a sandbox reads these in place.
 const SYSTEM_FILES: [(&str, &str); 4] =
     [("/etc/npmrc", NPM), ("/usr/etc/npmrc", NPM), ("/usr/local/etc/npmrc", NPM), ("/etc/pip.conf", PIP)];
 
@@ -35,7 +35,7 @@ static LOGIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"://[^/ \t\n]*@").u
 
 pub(super) struct Mirrors {
     pub env: BTreeMap<String, String>,
-    /// By their path below the sandbox's home.
+    /// File contents, keyed by path relative to the sandbox's home.
     pub files: BTreeMap<&'static str, String>,
     system: Vec<String>,
     home: PathBuf,
@@ -142,7 +142,7 @@ fn keep_lines(text: &str, keys: &str) -> String {
     kept.map(|line| format!("{line}\n")).collect()
 }
 
-/// Nested YAML means nothing without the lines above it.
+/// Drops indented lines, since nested YAML means nothing without its parent keys.
 fn top_level(yaml: &str) -> String {
     yaml.split_inclusive('\n').filter(|line| !line.starts_with(' ')).collect()
 }

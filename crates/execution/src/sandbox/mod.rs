@@ -34,20 +34,20 @@ use launch::Launch;
 use mirrors::Mirrors;
 use view::View;
 
-/// Where a confined command on Linux can write to memory: its home first.
+/// The writable folders of a Linux sandbox that are backed by memory. The first is its home.
 #[cfg(unix)]
 pub(crate) const FOLDERS_IN_MEMORY: [&str; 4] = ["/run/sereno/home", "/tmp", "/var/tmp", "/dev"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Sandbox {
-    /// The working folder, writable but for its `.git`.
+    /// The working folder. Writable, except for its `.git`.
     pub tree: PathBuf,
     /// Grants win over `hide` when they lie inside a hidden folder. Missing ones are skipped.
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
-    /// Out of sight even when inside a grant.
+    /// Hidden even when inside a grant.
     pub hide: Vec<PathBuf>,
-    /// The user's real home: hidden, but for toolchains.
+    /// The user's real home. Hidden, except for toolchains.
     pub home: PathBuf,
     /// Package caches that last from one command to the next. Made if missing.
     pub caches: PathBuf,
@@ -59,13 +59,13 @@ pub struct Sandbox {
     /// No confinement: only the cleaned environment, and a process group that ends with the command.
     pub unconfined: bool,
     pub limits: Limits,
-    /// Nobody's work is in `tree`. A command that passes its disk limit then loses all that it made there, and not
-    /// only its large files and folders.
+    /// Whether `tree` has no work worth keeping. If so, a command that passes its disk limit loses all that it created
+    /// there, not only its large files and folders.
     pub disposable: bool,
 }
 
 impl Sandbox {
-    /// Runs `program` to its end. An error means that it never started; nothing that it started is left.
+    /// Runs `program` until it exits, leaving none of its processes behind. An error means that it never started.
     pub fn run(&self, program: &Program, cancel: &Cancel, output: Listener) -> Result<Ran> {
         self.converse(program, None, cancel, output)
     }
@@ -120,7 +120,7 @@ impl Sandbox {
         let mut launch = Launch::of(self, &view, proxy, scratch.path()).await?;
         let (home, env) = environment::prepare(self, program, &launch, &view, mirrors);
 
-        // A person at a terminal may have opened their editor or their browser from it.
+        // Leave an interactive terminal's processes running: the user may have opened an editor or a browser from it.
         let sweeps = !(program.terminal && live.is_some());
         let most_processes = sweeps.then(|| self.limits.most_processes());
         let order = BridgeRequest::new(program, env, home, live.is_some())

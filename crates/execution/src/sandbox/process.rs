@@ -1,4 +1,4 @@
-//! The executor's end of a bridge: hands over the order, passes on output, and lets go at a deadline.
+//! The executor's end of a bridge: sends the request, forwards output, and closes the bridge's stdin at a deadline.
 
 use std::io;
 use std::process::Command;
@@ -93,7 +93,7 @@ async fn greet(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, order: &
     if first == STARTED { Ok(()) } else { Err(io::Error::other("another program answered in place of the bridge")) }
 }
 
-/// Passes strokes on for as long as they come and the bridge takes them, and never returns.
+/// Forwards keystrokes until the input ends or the bridge stops reading. Never returns.
 async fn type_in<T>(control_pipe: &mut ChildStdin, input: Option<Input>) -> T {
     if let Some(Input(mut keystrokes)) = input {
         loop {

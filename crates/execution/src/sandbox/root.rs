@@ -1,4 +1,4 @@
-//! What a sandbox must hide when Sereno runs as root. Root owns it, so dropping capabilities does not protect it.
+//! Files that a sandbox must hide when Sereno runs as root. Root owns them, so dropping capabilities is not enough.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-/// Commands that start this close together share one search, which is a tenth of the cost of starting one.
+/// How long a scan of `/etc` is reused. One scan costs a tenth of the time to start a command.
 const FRESH: Duration = Duration::from_secs(2);
 
-/// What in `/etc` an ordinary user could not read. Nothing, for such a user.
+/// The paths in `/etc` that an ordinary user could not read. Empty unless running as root.
 pub(super) fn secrets() -> Vec<PathBuf> {
     static LAST: Mutex<Option<(Instant, Vec<PathBuf>)>> = Mutex::new(None);
     if !rustix::process::geteuid().is_root() {

@@ -1,4 +1,4 @@
-//! macOS: the view as a `sandbox-exec` profile. Loopback is shared with the machine there, so the
+//! macOS: turns the `View` into a `sandbox-exec` profile. Loopback is shared with the machine there, so the
 //! ports that are in use when a command starts are closed to it.
 
 use std::collections::BTreeSet;

@@ -1,4 +1,4 @@
-//! One sandbox that lasts, for programs that must reach each other.
+//! A long-lived sandbox shared by programs that must reach each other.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,11 +20,11 @@ use crate::network::Proxy;
 use crate::{Cancel, Exceeded, Exit, Input, Keyboard, Listener, Program, Stream};
 
 const FOR_EVER: Duration = Duration::from_hours(24 * 365);
-/// How long a program may take to end, before the whole sandbox is ended with it.
+/// How long an interrupted program has to exit before the whole sandbox is killed.
 const GRACE: Duration = Duration::from_secs(15);
 
-/// Its programs share a loopback, /tmp, a home and a list of processes. The sandbox starts with the first of them,
-/// starts again if one of them breaks it or they pass a limit together, and ends with all that is in it when this is dropped.
+/// Its programs share a loopback, /tmp, a home and a process list. The sandbox starts with the first program, restarts
+/// if one breaks it or they pass a limit together, and is killed with all its processes when this is dropped.
 pub struct SharedSandbox {
     sandbox: Sandbox,
     proxy: Arc<Proxy>,
@@ -32,7 +32,7 @@ pub struct SharedSandbox {
     running: Mutex<Option<RunningSandbox>>,
 }
 
-/// The life of one sandbox.
+/// One instance of the sandbox, from its start to its end.
 struct RunningSandbox {
     handle: SandboxHandle,
     thread: Option<JoinHandle<()>>,
@@ -42,7 +42,7 @@ struct RunningSandbox {
 struct SandboxHandle {
     keyboard: Keyboard,
     close: Cancel,
-    /// Once the sandbox has ended, the error that kept it from starting, if any.
+    /// The running children. Once the sandbox has ended, `Err` with the failure that kept it from starting, if any.
     children: Arc<Mutex<Result<Children, Option<Failure>>>>,
 }
 
@@ -65,13 +65,13 @@ impl SharedSandbox {
         self.proxy.admit(hosts);
     }
 
-    /// The hosts that the proxy has turned away since this was last asked.
+    /// The hosts that the proxy has refused since the last call.
     pub fn refused(&self) -> Vec<String> {
         self.proxy.take_refused()
     }
 
-    /// As [`Sandbox::converse`]. The program's process group ends with it; what it has detached ends with the room.
-    /// None if the sandbox ended under it, so that its outcome is unknown.
+    /// As [`Sandbox::converse`]. The program's process group ends with it; detached processes end with the sandbox.
+    /// Returns None if the sandbox ended first, so that the program's outcome is unknown.
     pub fn converse(
         &self,
         program: &Program,
@@ -201,7 +201,7 @@ impl SandboxHandle {
         Ok(())
     }
 
-    /// A sandbox that takes no more wishes is noticed by the end of its news.
+    /// Ignores a failure to send: callers notice a dead sandbox when its event channel closes.
     fn request(&self, child_id: u32, request: SupervisorRequest) {
         self.keyboard.send(serde_json::json!((child_id, request)).to_string() + "\n");
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Below the home. Where a tool keeps credentials beside its programs, only the programs are named.
+/// Relative to the home folder. If a tool keeps credentials beside its programs, only the programs are listed.
 const USUAL: &str = ".rustup .cargo/bin .pyenv .nvm .volta .fnm .nodenv .asdf .tool-versions .sdkman/candidates \
     .rbenv .rvm .gem/ruby .goenv .ghcup .bun/bin .bun/install/global .deno/bin .npm-global/bin .npm-global/lib \
     .linuxbrew .nix-profile go/bin .local/bin .local/lib .local/pipx .local/share/pipx .local/share/pypoetry \
@@ -40,7 +40,7 @@ pub(super) fn search_path(env: &BTreeMap<String, String>) -> Vec<PathBuf> {
     std::env::split_paths(path).filter(|folder| folder.is_absolute()).collect()
 }
 
-/// Parents come first. Not all of them exist.
+/// The toolchain folders to make readable, parents first. Some may not exist.
 pub(super) fn folders(home: &Path, env: &BTreeMap<String, String>) -> Vec<PathBuf> {
     let mut folders: Vec<_> = USUAL.split_whitespace().map(|usual| home.join(usual)).collect();
     folders.extend(roots(home, env).into_iter().map(|(_, root)| root));

@@ -59,9 +59,9 @@ pub(super) enum Access {
 
 #[derive(Default)]
 pub(super) struct View {
-    /// By real path, parents first. The nearest rule above a path decides, and with none it is hidden.
+    /// Keyed by canonical path, parents first. The nearest rule at or above a path applies; with none, it is hidden.
     pub rules: BTreeMap<PathBuf, Access>,
-    /// Each visible path as it was named, with its real path.
+    /// Maps each visible path, as it was given, to its canonical path.
     pub names: BTreeMap<PathBuf, PathBuf>,
 }
 
@@ -107,7 +107,7 @@ impl View {
         path.ancestors().find_map(|above| self.rules.get(above)).copied().unwrap_or(Access::Hidden)
     }
 
-    /// The writable folders that lead to a path which is not. Renaming one would move that path from under its rule.
+    /// The writable ancestors of hidden or read-only paths. Renaming one would let that path escape its rule.
     pub fn pinned(&self) -> Vec<&Path> {
         let guarded = self.rules.iter().filter(|(_, access)| **access != Access::Write);
         let leading = guarded.flat_map(|(path, _)| path.ancestors().skip(1));

@@ -1,4 +1,4 @@
-//! How each operating system holds a program's processes together, and ends them.
+//! How each operating system groups a program's processes, and kills them.
 
 #[cfg(unix)]
 mod unix;

@@ -1,4 +1,4 @@
-//! Process groups. On Linux the bridge also adopts, and ends, what has left its group.
+//! Process groups. On Linux the bridge also adopts and kills processes that have left their group.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -28,7 +28,7 @@ pub(crate) fn shell_code(status: ExitStatus) -> i32 {
     status.signal().map(|signal| 128 + signal).or(status.code()).unwrap_or(1)
 }
 
-/// Keeps this process's descriptors and memory from the programs that it starts.
+/// Stops the programs that this process starts from accessing its file descriptors and memory.
 pub(crate) fn shield() -> io::Result<()> {
     portable_pty::unix::close_random_fds();
     #[cfg(target_os = "linux")]
@@ -43,8 +43,8 @@ pub(crate) fn offer_to_oom_killer() {
     }
 }
 
-/// Holds a fork loop until the executor has seen it pass `most`. The kernel exempts root, and may count all of
-/// the user's processes, so the cap leaves room for all that the machine has.
+/// Caps a fork loop until the executor notices that it has passed `most`. The kernel exempts root, and may count all
+/// of the user's processes, so the cap allows for every process that is already on the machine.
 pub(crate) fn cap_processes(most: u64) {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -59,7 +59,7 @@ pub(crate) fn cap_processes(most: u64) {
     }
 }
 
-/// Brings what a program detaches within reach of [`end_all`], where the system can.
+/// On Linux, becomes the parent of orphaned descendants, so that [`end_all`] can kill them.
 pub(crate) fn adopt_orphans() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
@@ -80,7 +80,7 @@ pub(crate) fn wait_among_orphans(pid: u32, _: impl FnOnce() -> io::Result<i32>) 
 /// Ends the group of `leader`, and every orphan that this process has adopted.
 pub(crate) fn end_all(leader: u32) {
     kill_group(leader);
-    // Each orphan that dies hands its own children on.
+    // Repeat, because the children of each killed orphan become this process's children.
     #[cfg(target_os = "linux")]
     while end_children() > 0 {}
 }
@@ -92,7 +92,7 @@ fn kill_group(leader: u32) {
     }
 }
 
-/// Returns how many it could end.
+/// Kills and reaps this process's children. Returns how many it killed.
 #[cfg(target_os = "linux")]
 fn end_children() -> usize {
     use rustix::process::{kill_process, waitpid};

@@ -32,7 +32,7 @@ pub(crate) fn shell_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(1)
 }
 
-/// With no sandbox, a program can reach whatever the user can.
+/// Does nothing: with no sandbox, a program can reach whatever the user can.
 pub(crate) fn shield() -> io::Result<()> {
     Ok(())
 }
@@ -53,5 +53,5 @@ pub(crate) fn wait_among_orphans(_: u32, wait: impl FnOnce() -> io::Result<i32>)
     wait()
 }
 
-/// The bridge exits next, and that closes its job or its terminal, with all that is in them.
+/// Does nothing: the bridge exits next, which closes its job or its terminal and kills all their processes.
 pub(crate) fn end_all(_: u32) {}

@@ -37,7 +37,7 @@ pub struct CliConfig {
     pub command: Vec<String>,
     pub model: Option<String>,
     pub base_url: Option<String>,
-    /// `key_name`.
+    /// `key_name` in `config.toml`.
     pub key: Option<String>,
     pub key_env: Option<String>,
     /// The variable in which an ACP agent takes its key.

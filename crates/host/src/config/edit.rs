@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 use super::Config;
 use super::source::Source;
 
-/// None takes the duty's own agent away.
+/// Sets a role's agent under `[roles]`. None removes the entry.
 pub fn assign(file: &Path, duty: RoleSetting, agent: Option<&str>) -> Result<()> {
     change(file, |document| {
         let roles = table(document.as_table_mut(), "roles")?;
@@ -21,14 +21,14 @@ pub fn assign(file: &Path, duty: RoleSetting, agent: Option<&str>) -> Result<()>
     })
 }
 
-/// Records whether runs may go without a sandbox where none can be had.
+/// Records whether runs may proceed without a sandbox when none is available.
 pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
     change(file, |document| {
         table(document.as_table_mut(), "sandbox").map(|table| set(table, "allow_unconfined", waived.into()))
     })
 }
 
-/// Saves only what loads. `edit` gives `None` when something that should be a table is not.
+/// Saves the edit only if the result is valid. `edit` returns `None` when something that should be a table is not.
 pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<()> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
@@ -41,7 +41,7 @@ pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<
     if old.text.contains("\r\n") {
         new.text = new.text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    // A fault is reported at its line in the file as the user has it.
+    // Prefer the original file's error, so that its line number matches what the user sees.
     Config::parse(&new).map_err(|fault| Config::parse(&old).err().unwrap_or(fault))?;
     new.save()
 }

@@ -16,7 +16,7 @@ pub struct Grants {
     pub ports: Vec<u16>,
     /// Ignored files that worktrees need, relative to the repository.
     pub copy: Vec<String>,
-    /// In bytes. For each of these three, None stands for the sandbox's default.
+    /// In bytes. For this and the next two fields, None means the sandbox's default.
     pub memory: Option<u64>,
     pub disk: Option<u64>,
     pub processes: Option<u64>,

@@ -138,19 +138,19 @@ impl Config {
         Ok((name.clone(), self.agents[name].clone()))
     }
 
-    /// The name of the agent that `[roles]` gives this role, in so many words or as its default.
+    /// The name of the agent that `[roles]` gives this role, directly or by default.
     pub fn chosen_for(&self, role: Role) -> Option<&String> {
         let stand_in = if role == Role::Security { Role::Reviewer } else { role };
         [role.into(), stand_in.into(), RoleSetting::Default].into_iter().find_map(|duty| self.roles.get(&duty))
     }
 
-    /// Whether this looks like `whole` caught while it is being saved: the start of its text, with an agent or a
-    /// part of one missing. An empty or a missing file is such a start.
+    /// Whether this looks like a half-saved copy of `whole`: a prefix of its text, with an agent or part of one
+    /// missing. An empty or missing file counts as a prefix.
     pub fn is_cut_short_of(&self, whole: &Self) -> bool {
         whole.text.starts_with(self.text.trim_end()) && self.agents != whole.agents
     }
 
-    /// The agent that `[roles]` names for this very duty.
+    /// The agent that `[roles]` names for exactly this entry, with no fallback to the default.
     pub fn assigned(&self, duty: RoleSetting) -> Option<(String, AgentConfig)> {
         let name = self.roles.get(&duty)?;
         Some((name.clone(), self.agents.get(name)?.clone()))
@@ -163,7 +163,7 @@ impl Config {
         own.fold(self.sandbox.clone(), |all, (_, more)| all.with(more))
     }
 
-    /// The user has chosen to run with no sandbox where none can be had.
+    /// Whether the user has chosen to run without a sandbox when none is available.
     pub fn sandbox_waived(&self) -> bool {
         self.waived
     }

@@ -1,4 +1,4 @@
-//! Carrying a project's own table along when its repository moves.
+//! Renames a project's table in `config.toml` when its repository moves.
 
 use std::path::{Path, PathBuf};
 

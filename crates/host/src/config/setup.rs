@@ -58,7 +58,7 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
     })
 }
 
-/// Adds or changes an agent CLI, and makes it the default. Its key, if it is to have one, has its name.
+/// Adds or changes an agent CLI, and makes it the default. With `with_key`, its key is named after it by default.
 pub fn set_up_cli(
     file: &Path,
     name: &str,
@@ -86,7 +86,7 @@ pub fn set_up_cli(
             set(table, "model", model.into());
         }
         if !with_key {
-            // An address that was meant for a key must not get the login.
+            // A `base_url` that was set up for an API key must not receive the login's token.
             let had_key = ["key_name", "key_env"].map(|field| table.remove(field).is_some()).contains(&true);
             had_key.then(|| table.remove("base_url"));
         } else if !table.contains_key("key_name") && !table.contains_key("key_env") {

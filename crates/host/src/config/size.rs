@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-/// In bytes. A unit is 1024 of the one below it.
+/// In bytes. Units are powers of 1024.
 pub(super) struct Size(pub u64);
 
 impl<'de> Deserialize<'de> for Size {

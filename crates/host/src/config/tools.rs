@@ -21,7 +21,7 @@ pub struct McpConfig {
     pub hosts: Vec<String>,
     pub ports: Vec<u16>,
     pub read: Vec<PathBuf>,
-    /// None for all.
+    /// The roles that get this server. None means all.
     pub roles: Option<Vec<Role>>,
 }
 

@@ -1,4 +1,4 @@
-//! `[webhooks.NAME]`. An address is a secret, so it is never here.
+//! `[webhooks.NAME]`. A webhook's address is a secret, so it is never stored in `config.toml`.
 
 use std::path::Path;
 

@@ -44,7 +44,7 @@ pub(crate) fn complete(env: &mut BTreeMap<String, String>) -> Result<()> {
     Ok(())
 }
 
-/// The answer goes to a file, since profiles print things and start programs that keep a pipe open.
+/// The shell writes PATH to a file, since profiles print text and start programs that would keep a pipe open.
 fn login_path(shell: &str, env: &BTreeMap<String, String>) -> io::Result<String> {
     let answer = tempfile::NamedTempFile::new()?;
     let mut command = Command::new(shell);

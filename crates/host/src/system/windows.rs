@@ -15,8 +15,8 @@ pub fn free_space(folder: &Path) -> Result<u64> {
     fs4::available_space(folder).or_fail(ErrorCode::Io, "measure the free space")
 }
 
-/// Spells names in capitals, since Windows has `Path` for `PATH`. Puts git's bash first on the PATH: its installer
-/// leaves it off, and the one in System32 leads into WSL.
+/// Upper-cases variable names, since Windows has `Path` for `PATH`. Puts git's bash first on the PATH: its installer
+/// does not add it, and the bash in System32 starts WSL.
 pub(crate) fn complete(env: &mut BTreeMap<String, String>) -> Result<()> {
     *env = std::mem::take(env).into_iter().map(|(name, value)| (name.to_ascii_uppercase(), value)).collect();
     // git.exe is in cmd, bin or mingw64\bin.

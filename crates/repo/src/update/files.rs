@@ -1,4 +1,4 @@
-//! Moving single files into and out of the user's checkout, each whole or not at all.
+//! Moves single files into and out of the user's checkout, each atomically.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -12,12 +12,12 @@ use crate::folder::{FileKind, Folder, is_executable};
 use crate::git::{native, parents};
 use crate::repo::OrGit;
 
-/// A file is copied to this name beside its place, and renamed from there.
+/// A file is copied to this name beside its destination, then renamed.
 pub(super) const PARTIAL_COPY: &str = ".sereno-partial-copy";
 /// The fingerprint of any folder. A submodule is an empty one.
 pub(super) const A_FOLDER: &str = "folder";
 
-/// Changes with any edit. None where there is nothing.
+/// A value that changes with any edit to the file. None if it does not exist.
 pub(super) fn fingerprint(file: &Path) -> Result<Option<String>> {
     let doing = format!("read {}", file.display());
     let Some(found) = present(file.symlink_metadata()).or_fail(ErrorCode::Io, &doing)? else { return Ok(None) };
@@ -31,7 +31,7 @@ pub(super) fn fingerprint(file: &Path) -> Result<Option<String>> {
     }))
 }
 
-/// Gives a file a second name, or else copies it.
+/// Hard-links the file to `backup`, or else copies it.
 pub(super) fn back_up(file: &Path, backup: &Path) -> Result<()> {
     let copied = || {
         let partial = backup.with_file_name(PARTIAL_COPY);
@@ -59,7 +59,7 @@ pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Moves `source` to `path`, over a file or over folders that hold none.
+/// Moves `source` to `path`, replacing a file or folders that contain no files.
 pub(super) fn put(source: &Path, root: &Path, path: &[u8]) -> Result<()> {
     put_by(source, root, path, move_file)
 }

@@ -12,11 +12,11 @@ use crate::folder::{FileKind, Folder, remove_folder};
 use crate::git::{name, native, parents, text};
 use crate::tree::{self, entry_at, find_tree};
 
-/// In the git directory. Its holder alone may update a checkout, or settle an update.
+/// A lock file in the git directory. Only its holder may update a checkout, or clean up after an update.
 const ONLY_ONE: &str = "sereno-updating";
 
 impl Repo {
-    /// Puts right what a Sereno that was killed left in the repository: its locks, and an unfinished `advance`.
+    /// Crash recovery: removes the locks that a killed Sereno left, and undoes an unfinished `advance`.
     pub fn recover(&self) -> Result<()> {
         self.remove_abandoned_locks()?;
         if !self.checkouts()?.iter().any(|checkout| checkout.git_dir.join(FOLDER).exists()) {
@@ -32,7 +32,7 @@ impl Repo {
         locked.or_fail(ErrorCode::Io, format_args!("lock {}", path.display()))
     }
 
-    /// Undoes each update whose branch has not moved, and removes the folders of all.
+    /// Undoes each update whose branch has not moved, and removes every update's temporary folder.
     pub(crate) fn settle_updates(&self) -> Result<()> {
         for checkout in &self.checkouts()? {
             let folder = checkout.git_dir.join(FOLDER);
@@ -101,7 +101,7 @@ impl CheckoutUpdate<'_> {
         if entries.is_empty() { Ok(()) } else { self.write_index(&entries) }
     }
 
-    /// Each with its number. Where the user has since committed a path or switched to another version, it is theirs.
+    /// The changes to undo, with their numbers. Skips paths that the user has since committed or switched away from.
     fn uncommitted_changes(&self) -> Result<Vec<(usize, &Change)>> {
         let head = self.checkout.git(None).args(["rev-parse", "-q", "--verify", "HEAD"]).output()?;
         let git = self.checkout.repo.open()?;
@@ -117,7 +117,7 @@ impl CheckoutUpdate<'_> {
     }
 }
 
-/// Whether each folder on the way to `path` is one, or is not there.
+/// Whether each ancestor of `path` is a real folder or is missing.
 fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
     for parent in parents(path) {
         if folder.shape(parent)?.is_some_and(|shape| shape != FileKind::Folder) {

@@ -17,8 +17,8 @@ use crate::listing::Listing;
 use crate::tree::{EXECUTABLE, Entry, FILE, find_tree, public};
 
 impl Worktree {
-    /// Makes the files exactly `tree`, not touching those that are right already. To git run inside, `tree` is
-    /// uncommitted work on `head`. Ignored files stay: it returns the outermost paths under which there may be some.
+    /// Makes the files match `tree`, not touching those that already do. Git run inside sees `tree` as uncommitted
+    /// work on `head`. Ignored files stay; returns the outermost paths that may contain some.
     pub fn reset(&self, head: &Oid, tree: &Oid) -> Result<Vec<String>> {
         let git = self.repo.open()?;
         find_commit(&git, head)?;
@@ -29,7 +29,7 @@ impl Worktree {
         self.note(&base)?;
 
         let (folder, tree) = (Folder::open(&self.tree)?, self.repo.list(tree)?);
-        // Git would keep those that an ignore rule matches.
+        // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
         let leaving = deltas(&git, &find_tree(&git, &old.tree)?, &wanted)?.into_iter().filter(|it| it.new.is_none());
         leaving.into_iter().try_for_each(|delta| remove_file(&folder, &delta.path))?;
         let mut others = self.mend(&folder, &tree)?;
@@ -49,7 +49,7 @@ impl Worktree {
         let scan = self.scan(folder, tree)?;
         let (mut wrong, mut others) = (scan.missing(tree), Vec::new());
         for (path, shape) in scan.others {
-            // A stray .gitattributes would change how files are written before its turn came to be removed.
+            // Remove a stray .gitattributes now, or it would affect how the files below are written.
             let upsets_git = shape == FileKind::Special || [b".git", ATTRIBUTES].contains(&name(&path));
             if upsets_git || tree.files.contains_key(&path) || tree.folders.contains(&path) {
                 folder.remove(&path)?;
@@ -62,7 +62,7 @@ impl Worktree {
             if file.is_file() && self.holds(path, &tree.files[path]) {
                 stat_cache.push(StatEntry::of(path, &tree.files[path], &file));
             } else {
-                // All go before any is written, or git would follow a .gitattributes that is still on disk.
+                // Remove all before writing any, or git would obey an outdated .gitattributes that is still on disk.
                 folder.remove(path)?;
                 wrong.push(path);
             }
@@ -84,9 +84,9 @@ impl Worktree {
             && git2::Oid::hash_file(ObjectType::Blob, file) == Ok(entry.id)
     }
 
-    /// Returns whether a `.gitignore` went, which may have hidden more.
+    /// Returns whether it removed a `.gitignore`, which may have hidden more untracked files.
     fn remove_untracked(&self, folder: &Folder, tree: &Listing) -> Result<bool> {
-        // One file of a folder is enough for git to know the folder.
+        // One index entry per folder is enough for git to treat the folder as tracked.
         let first_in = |folder: &Vec<u8>| tree.files.range([folder, &b"/"[..]].concat()..).next();
         let temp_index = self.temp_index(tree, tree.folders.iter().filter_map(first_in).map(|(path, _)| &path[..]))?;
         let untracked = |options: &[&str]| -> Result<Vec<_>> {

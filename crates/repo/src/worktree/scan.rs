@@ -1,4 +1,4 @@
-//! One pass over a tree's folders on disk, which finds what git has to be asked about.
+//! Scans a tree's folders on disk once, to find the files that git needs to examine.
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZero;
@@ -20,16 +20,16 @@ const FOLDERS_A_THREAD: usize = 32;
 pub(super) struct Scan<'a> {
     /// The tree's files that are as a reset left them.
     pub right: Vec<(&'a [u8], StatEntry)>,
-    /// Those that may have changed.
+    /// The tree's files that may have changed.
     pub doubtful: BTreeMap<&'a [u8], Metadata>,
-    /// What the tree does not have, or has in another shape. Its folders are not entered.
+    /// Paths that the tree lacks, or has as another kind of file. Folders among them are not entered.
     pub others: Vec<(Vec<u8>, FileKind)>,
     /// The tree's folders that are yet to be entered.
     folders: Vec<Vec<u8>>,
 }
 
 impl Worktree {
-    /// Also gives each of the tree's folders back to its owner, since git counts what it cannot enter as unchanged.
+    /// Also restores the owner's permissions on each folder, since git treats one that it cannot enter as unchanged.
     pub(super) fn scan<'a>(&self, folder: &Folder, tree: &'a Listing) -> Result<Scan<'a>> {
         let (stat_cache, threads) = (&self.stat_cache()?, thread::available_parallelism().map_or(1, NonZero::get));
         folder.unlock(b"")?;

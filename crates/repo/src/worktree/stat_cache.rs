@@ -15,14 +15,14 @@ use crate::tree::Entry;
 
 const FILE: &str = "marks";
 
-/// Says that the file at a path holds an entry, for as long as it keeps its size, mode, inode and times.
+/// A hash of a file's path, tree entry, size, mode, inode and times. While it matches, the file holds that entry.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StatEntry(u64);
 
 #[derive(Default)]
 pub(super) struct StatCache {
     all: HashSet<StatEntry>,
-    /// A file that last changed in this tick of the disk's clock may have changed again in it.
+    /// When the cache was written. A file changed in the same clock tick may have changed again, so is not trusted.
     written: ChangeTime,
 }
 
@@ -44,7 +44,7 @@ impl StatCache {
 }
 
 impl Worktree {
-    /// Marks that are lost or damaged only cost the time to compare the files.
+    /// A lost or damaged cache is harmless: it only costs the time to compare the files.
     pub(super) fn stat_cache(&self) -> Result<StatCache> {
         let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
         let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, "read the worktree's marks")?;
@@ -65,7 +65,7 @@ type ChangeTime = (i64, i64);
 #[cfg(not(unix))]
 type ChangeTime = Option<cap_std::time::SystemTime>;
 
-/// On Unix, the one time of a file that no program can set.
+/// On Unix this is ctime, the only timestamp that a program cannot set.
 fn changed(file: &Metadata) -> ChangeTime {
     #[cfg(unix)]
     return (cap_std::fs::MetadataExt::ctime(file), cap_std::fs::MetadataExt::ctime_nsec(file));

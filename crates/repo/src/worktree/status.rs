@@ -12,7 +12,7 @@ use crate::git::{name, parents, text};
 use crate::listing::Listing;
 use crate::tree::{TreeBuilder, find_tree, inside, not_inside, public};
 
-/// Files by which Cargo's build folder, a Python environment and the like declare themselves, whatever their name.
+/// Files that identify a folder as Cargo's build folder, a Python environment or the like, whatever its name.
 const CACHE_MARKS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
 const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 

@@ -22,7 +22,7 @@ pub(super) struct TempIndex<'a> {
 }
 
 impl Worktree {
-    /// Holds those of `paths` that `tree` has, and the tree's attributes, which choose their filters.
+    /// An index of those `paths` that `tree` has, plus the tree's `.gitattributes` files, which select the filters.
     pub(super) fn temp_index<'a>(
         &self,
         tree: &'a Listing,
@@ -45,14 +45,14 @@ impl TempIndex<'_> {
         self.worktree.git().env("GIT_INDEX_FILE", self.file())
     }
 
-    /// Writes these of its files. The caller has removed what was in their place.
+    /// Writes these files to disk. The caller must first remove whatever is at their paths.
     pub(super) fn check_out(&self, paths: &[&[u8]]) -> Result<()> {
         let git = self.git().env(LFS_ROOT, self.worktree.repo.root());
         let write = git.args(["checkout-index", "--force", "-z", "--stdin"]).records(paths);
         write.run("write the worktree's files").map(drop)
     }
 
-    /// What is on disk, not ignored and not in the sketch. Most of the tree's own files are among it.
+    /// Files on disk that are not ignored and not in this index. That includes most of the tree's own files.
     pub(super) fn others(&self, options: &[&str]) -> Result<Vec<Vec<u8>>> {
         let list = self.git().args(["ls-files", "-z", "--others", "--exclude-from"]);
         let list = list.args([self.worktree.dir.join("exclude")]).args(["--exclude-standard"]).args(options);
@@ -69,7 +69,7 @@ impl TempIndex<'_> {
     }
 }
 
-/// With no size and no time, git has to compare the content.
+/// An index entry with no size or times, which forces git to compare the content.
 fn unseen(path: &[u8], entry: &Entry) -> IndexEntry {
     IndexEntry {
         ctime: IndexTime::new(0, 0),

@@ -1,4 +1,4 @@
-//! The `.git` folder that an agent sees. It borrows the user's objects, and has none of their settings, remotes or refs.
+//! The `.git` folder that an agent sees. It borrows the user's objects, but not their settings, remotes or refs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,8 @@ const DOING: &str = "write the worktree's .git folder";
 const CONFIG: &str = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tquotePath = false\n[gc]\n\tauto = 0\n";
 
 impl Worktree {
-    /// Opening a worktree replaces its view. This first moves one in which a person has stored something, such as a
-    /// commit or a stash, to `git-TIME` in `dir`.
+    /// Opening a worktree replaces its `.git` folder. If a person has stored something there, such as a commit or a
+    /// stash, this moves the folder to `git-TIME` in `dir` to preserve it.
     pub fn spare_history(dir: &Path) -> Result<()> {
         let view = Self::path_in(dir).join(".git");
         if !view.join("objects").read_dir().is_ok_and(|folders| folders.count() > 1) {
@@ -25,12 +25,12 @@ impl Worktree {
         fs::rename(view, dir.join(format!("git-{}", Time::now().0))).or_fail(ErrorCode::Io, "keep your commits")
     }
 
-    /// Brings the view's index to `head`. Refreshing it saves the agent's git from reading every file at each call.
+    /// Updates the agent's index to `head`. Refreshing it saves the agent's git from reading every file at each call.
     pub(super) fn index_at(&self, head: Option<&Oid>) -> Result<()> {
         let git = || self.git().env("GIT_INDEX_FILE", self.dir.join("index"));
         let tree = head.cloned().map_or_else(|| self.repo.empty_tree(), Ok)?;
         let read_tree = || git().args(["read-tree", "--reset", &tree.0]).run(DOING);
-        // A git that was killed leaves its lock, and a power cut half an index.
+        // A killed git leaves its lock file, and a power cut can leave a partial index.
         if read_tree().is_err() {
             let own = Folder::open(&self.dir)?;
             own.remove(b"index.lock").and_then(|()| own.remove(b"index")).and_then(|()| read_tree())?;
