@@ -31,7 +31,7 @@ impl Worktree {
         Ok(status.present.union(&status.gone).map(|path| text(path)).collect())
     }
 
-    /// Stores the files as they are now, ignored ones aside. The files and folders in `never` stay as at the last reset.
+    /// Stores the files as they are now, ignored ones aside. Files and folders in `never` stay as at the last reset.
     pub fn snapshot(&self, never: &[String]) -> Result<Oid> {
         let DiskStatus { base, tree, mut present, mut gone } = self.status()?;
         let never: BTreeSet<_> = never.iter().filter_map(|path| inside(path)).collect();
