@@ -13,7 +13,7 @@ use crate::ipc::{Connection, ExecutorEvents, emit};
 use crate::tray::Tray;
 
 /// The minimum time between batches, unless an event ends one early.
-const PACE: Duration = Duration::from_millis(200);
+const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Debug, PartialEq)]
 pub enum FeedEvent {
@@ -30,23 +30,23 @@ impl FeedEvent {
 }
 
 pub fn start(app: &AppHandle) -> Sender<FeedEvent> {
-    let (sender, event) = mpsc::channel();
+    let (sender, receiver) = mpsc::channel();
     let app = app.clone();
     thread::spawn(move || {
         let mut due = Instant::now();
-        while let Some(batch) = gather(&event, due) {
+        while let Some(batch) = gather(&receiver, due) {
             deliver(&app, batch);
-            due = Instant::now() + PACE;
+            due = Instant::now() + BATCH_INTERVAL;
         }
     });
     sender
 }
 
 /// Waits for one event, then adds any others that arrive before `due`.
-fn gather(event: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>> {
-    let more = iter::from_fn(|| event.recv_timeout(due.saturating_duration_since(Instant::now())).ok());
+fn gather(receiver: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>> {
+    let more = iter::from_fn(|| receiver.recv_timeout(due.saturating_duration_since(Instant::now())).ok());
     let mut batch = Vec::new();
-    for piece in iter::once(event.recv().ok()?).chain(more) {
+    for piece in iter::once(receiver.recv().ok()?).chain(more) {
         let is_last = piece.ends_batch();
         batch.push(piece);
         if is_last {
@@ -57,12 +57,12 @@ fn gather(event: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>> {
 }
 
 fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
-    let (mut events, mut connection, mut stands_anew) = (Vec::new(), None, false);
+    let (mut events, mut connection, mut tray_changed) = (Vec::new(), None, false);
     for piece in batch {
         match piece {
             FeedEvent::Event(numbered) => events.push(numbered),
             FeedEvent::Connection(failure) => connection = Some(Connection { failure }),
-            FeedEvent::TrayStatus => stands_anew = true,
+            FeedEvent::TrayStatus => tray_changed = true,
         }
     }
     if !events.is_empty() {
@@ -72,7 +72,7 @@ fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
     if let Some(connection) = connection {
         emit(app, connection);
     }
-    if stands_anew {
+    if tray_changed {
         Tray::update(app);
     }
 }
@@ -105,10 +105,10 @@ mod tests {
                 vec![progress(1), progress(2)],
             ]
         };
-        let (sender, event) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         batches().into_iter().flatten().for_each(|piece| sender.send(piece).unwrap());
         drop(sender);
-        assert_eq!(iter::from_fn(|| gather(&event, Instant::now())).collect::<Vec<_>>(), batches());
+        assert_eq!(iter::from_fn(|| gather(&receiver, Instant::now())).collect::<Vec<_>>(), batches());
     }
 
     #[test]

@@ -22,15 +22,20 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 pub struct ExecutorConnection {
     client: Client,
     /// Wakes the thread that follows events, since an executor may be running again.
-    nudge: SyncSender<()>,
+    reconnect_signal: SyncSender<()>,
     tray_status: Mutex<TrayStatus>,
     feed: Sender<FeedEvent>,
 }
 
 impl ExecutorConnection {
     pub fn start(app: &AppHandle, client: Client) {
-        let (nudge, nudges) = mpsc::sync_channel(1);
-        app.manage(Self { client: client.clone(), nudge, tray_status: Mutex::default(), feed: feed::start(app) });
+        let (reconnect_signal, nudges) = mpsc::sync_channel(1);
+        app.manage(Self {
+            client: client.clone(),
+            reconnect_signal,
+            tray_status: Mutex::default(),
+            feed: feed::start(app),
+        });
         let app = app.clone();
         thread::spawn(move || stay_connected(&app, &client, &nudges));
     }
@@ -39,7 +44,7 @@ impl ExecutorConnection {
         let may_start = command.changes_state() || matches!(command, Command::Snapshot);
         let reply = if may_start { self.client.send(command) } else { self.read(command) };
         // A full channel already holds a nudge.
-        self.nudge.try_send(()).ok();
+        self.reconnect_signal.try_send(()).ok();
         reply
     }
 
@@ -92,7 +97,7 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
         // A nudge follows a command, which has already started the executor if that is possible.
         let rejoin = || client.without_starting().follow().ok();
         attempt = if deliberate {
-            stand(app, TrayStatus::default());
+            set_tray_status(app, TrayStatus::default());
             match rejoin().or_else(|| nudges.iter().find_map(|()| rejoin())) {
                 Some(follower) => Ok(follower),
                 None => return,
@@ -103,7 +108,7 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
             std::iter::from_fn(|| nudges.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
                 .find_map(|()| rejoin())
                 .map_or_else(|| client.follow(), Ok)
-                .inspect_err(|_| stand(app, TrayStatus::default()))
+                .inspect_err(|_| set_tray_status(app, TrayStatus::default()))
         };
     }
 }
@@ -121,7 +126,7 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
                 tell(app, FeedEvent::Event(numbered));
             }
         }
-        stand(app, TrayStatus::of(follower.snapshot()));
+        set_tray_status(app, TrayStatus::of(follower.snapshot()));
         update = match follower.wait() {
             Ok(update) => update,
             Err(failure) => return failure,
@@ -133,7 +138,7 @@ fn tell(app: &AppHandle, event: FeedEvent) {
     warn_unless("pass news on", app.state::<ExecutorConnection>().feed.send(event));
 }
 
-fn stand(app: &AppHandle, now: TrayStatus) {
+fn set_tray_status(app: &AppHandle, now: TrayStatus) {
     let link = app.state::<ExecutorConnection>();
     let before = std::mem::replace(&mut *link.tray_status.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
     if before == now {
@@ -141,6 +146,6 @@ fn stand(app: &AppHandle, now: TrayStatus) {
     }
     tell(app, FeedEvent::TrayStatus);
     if !before.going.is_empty() && now.going.is_empty() {
-        window::leave_if_out_of_reach(app);
+        window::quit_if_hidden_and_idle(app);
     }
 }

@@ -11,7 +11,7 @@ use tauri_plugin_notification::NotificationExt;
 use crate::{desktop, warn_unless, words};
 
 /// How long a notice waits for others.
-pub const GATHERING: Duration = Duration::from_secs(2);
+pub const MERGE_DELAY: Duration = Duration::from_secs(2);
 const MOST_LINES: usize = 5;
 const MOST_CHARACTERS: usize = 600;
 
@@ -26,7 +26,7 @@ pub fn start(app: &AppHandle) -> Sender<Notice> {
     let app = app.clone();
     thread::spawn(move || {
         while let Ok(first) = notices.recv() {
-            thread::sleep(GATHERING);
+            thread::sleep(MERGE_DELAY);
             show(&app, iter::once(first).chain(notices.try_iter()).collect());
         }
     });

@@ -7,9 +7,9 @@ use sereno_protocol::{
     Command, ErrorCode, Failure, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time,
 };
 
-/// The most restarts within `A_WHILE`. A run that keeps killing its executor is left for the user.
+/// The most restarts within `RESTART_WINDOW`. A run that keeps killing its executor is left for the user.
 const MOST_IN_A_WHILE: usize = 5;
-const A_WHILE: Duration = Duration::from_secs(600);
+const RESTART_WINDOW: Duration = Duration::from_secs(600);
 
 /// What is known of the runs from before this connection.
 pub enum Before {
@@ -51,7 +51,7 @@ impl RestartPolicy {
     }
 
     fn admit(&mut self, now: Time) -> bool {
-        self.earlier.retain(|then| then.plus(A_WHILE) > now);
+        self.earlier.retain(|then| then.plus(RESTART_WINDOW) > now);
         self.earlier.push(now);
         self.earlier.len() <= MOST_IN_A_WHILE
     }
@@ -75,6 +75,6 @@ mod tests {
         let (mut restart_policy, now) = (RestartPolicy::default(), Time::now());
         let admitted = (0..=MOST_IN_A_WHILE).take_while(|_| restart_policy.admit(now)).count();
         assert_eq!(admitted, MOST_IN_A_WHILE);
-        assert!(restart_policy.admit(now.plus(A_WHILE)));
+        assert!(restart_policy.admit(now.plus(RESTART_WINDOW)));
     }
 }

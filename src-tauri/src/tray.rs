@@ -19,7 +19,7 @@ use crate::{warn_unless, window};
 pub struct Tray {
     icon: TrayIcon,
     /// The `TrayIconState` now shown. Cached, since setting an icon writes a file on the thread that handles input.
-    pictured: AtomicU8,
+    shown_icon: AtomicU8,
     /// The headline, then the entries.
     items: Vec<MenuItem<Wry>>,
 }
@@ -49,7 +49,7 @@ impl Tray {
             .menu(&menu.build()?)
             .on_menu_event(chosen)
             .build(app)?;
-        Ok(Self { icon, pictured: AtomicU8::new(TrayIconState::Idle as u8), items: items.into() })
+        Ok(Self { icon, shown_icon: AtomicU8::new(TrayIconState::Idle as u8), items: items.into() })
     }
 
     /// Shows the current status, if there is a tray.
@@ -74,7 +74,7 @@ impl Tray {
             item.set_enabled(enabled)?;
         }
         self.icon.set_tooltip(Some(headline))?;
-        if self.pictured.swap(tray_status.icon_state as u8, Ordering::Relaxed) != tray_status.icon_state as u8 {
+        if self.shown_icon.swap(tray_status.icon_state as u8, Ordering::Relaxed) != tray_status.icon_state as u8 {
             self.icon.set_icon(Some(picture(tray_status.icon_state)?))?;
         }
         Ok(())

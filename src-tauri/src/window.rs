@@ -70,10 +70,10 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
 }
 
 /// Quits if the app has no visible window, tray or active run, after time for the last notification to be shown.
-pub fn leave_if_out_of_reach(app: &AppHandle) {
+pub fn quit_if_hidden_and_idle(app: &AppHandle) {
     let app = app.clone();
     thread::spawn(move || {
-        thread::sleep(notices::GATHERING * 3);
+        thread::sleep(notices::MERGE_DELAY * 3);
         if app.get_webview_window(LABEL).is_some_and(|window| matches!(window.is_visible(), Ok(false))) {
             leave_unless_wanted(&app);
         }

@@ -11,7 +11,7 @@ use crate::ipc::{Wording, emit};
 use crate::warn_unless;
 
 /// How long to wait for a translation before showing the English text.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Keyed by the English text.
 type Translations = HashMap<String, String>;
@@ -51,7 +51,7 @@ pub fn translate(app: &AppHandle, texts: Vec<&mut String>) {
     // Discard any late answer to an earlier request.
     answers.try_iter().for_each(drop);
     emit(app, Wording(texts.iter().map(|text| text.to_string()).collect()));
-    let translations = answers.recv_timeout(PATIENCE).unwrap_or_default();
+    let translations = answers.recv_timeout(TIMEOUT).unwrap_or_default();
     for text in texts {
         if let Some(translated) = translations.get(text) {
             text.clone_from(translated);

@@ -11,7 +11,7 @@ use crate::attach::attach;
 use crate::print::{self, one_line, quoted, say};
 use crate::project::ask;
 
-pub fn carry_out(client: &Client, verb: AgentVerb) -> Result<()> {
+pub fn execute(client: &Client, verb: AgentVerb) -> Result<()> {
     let command = match verb {
         AgentVerb::Find { json } => return find(client, json),
         AgentVerb::List { json: true } => {

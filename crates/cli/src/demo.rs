@@ -28,7 +28,7 @@ pub fn demo(client: Client) -> Result<()> {
     reports::report(&project, false, false)?;
 
     let folder = quoted(&project.view.summary.root);
-    if !run::went_through(&project) {
+    if !run::succeeded(&project) {
         let trouble = project.view.summary.run.and_then(|run| run.trouble);
         return Err(trouble.unwrap_or_else(|| {
             Failure::new(ErrorCode::CheckFailed, "the demo stopped with work left")

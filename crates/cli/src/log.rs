@@ -11,7 +11,7 @@ use sereno_protocol::{
 use crate::args::review::LogArgs;
 use crate::print::{self, hanging, note, one_line, quoted, reader_left, say, tag};
 use crate::project::Project;
-use crate::session::Reading;
+use crate::session::SessionReader;
 use crate::{clock, run, status};
 
 const TAIL_LINES: usize = 20;
@@ -52,7 +52,7 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     }
     for session in detail.sessions.iter().filter(|_| args.output) {
         say_heading(session)?;
-        say_more(&project.client, &mut Reading::of(session.id), true)?;
+        say_more(&project.client, &mut SessionReader::of(session.id), true)?;
     }
     Ok(())
 }
@@ -114,7 +114,7 @@ fn say_evidence(evidence: &Evidence) -> Result<()> {
 
 fn say_tail(client: &Client, session: SessionId) -> Result<()> {
     let (mut tail, mut cut) = (VecDeque::new(), false);
-    Reading::of(session).output(client, true, |line| {
+    SessionReader::of(session).output(client, true, |line| {
         tail.push_back(line);
         cut |= tail.len() > TAIL_LINES && tail.pop_front().is_some();
         Ok(())
@@ -130,7 +130,7 @@ fn say_heading(session: &SessionView) -> Result<()> {
     say(format_args!("\n{} {who} {}", clock::moment(session.started), hanging(&session.title, 8)))
 }
 
-fn say_more(client: &Client, reading: &mut Reading, to_the_end: bool) -> Result<()> {
+fn say_more(client: &Client, reading: &mut SessionReader, to_the_end: bool) -> Result<()> {
     reading.activity(client, |text| say(format_args!("  {}", hanging(&text, 4))))?;
     reading.output(client, to_the_end, |line| say(format_args!("  | {line}")))
 }
@@ -139,7 +139,7 @@ fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
     let project = Project { client: project.client.without_starting(), id: project.id, view: project.view.clone() };
     let (client, id) = (&project.client, &feature.brief.id);
     let mut follower = client.follow()?;
-    let mut current: Option<Reading> = None;
+    let mut current: Option<SessionReader> = None;
     while !reader_left() {
         let view = follower.snapshot().project(project.id);
         let Some((view, feature)) =
@@ -152,7 +152,7 @@ fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
         }
         if let Some(session) = feature.session.filter(|_| current.is_none()) {
             project.detail(id)?.sessions.iter().filter(|one| one.id == session).try_for_each(say_heading)?;
-            say_more(client, current.insert(Reading::of(session)), false)?;
+            say_more(client, current.insert(SessionReader::of(session)), false)?;
         }
         if matches!(feature.status, Status::Completed | Status::Blocked) || !run::is_going(view) {
             note(format_args!("{} {}", tag(id), status::standing(feature)));

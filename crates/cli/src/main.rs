@@ -52,10 +52,10 @@ fn main() -> ExitCode {
 
 fn dispatch(verb: Verb) -> Result<ExitCode> {
     match verb {
-        Verb::Planning(verb) => args::planning::carry_out(verb),
-        Verb::Running(verb) => args::running::carry_out(verb),
-        Verb::Review(verb) => args::review::carry_out(verb),
-        Verb::Settings(verb) => args::settings::carry_out(verb),
-        Verb::Machine(verb) => args::machine::carry_out(verb),
+        Verb::Planning(verb) => args::planning::execute(verb),
+        Verb::Running(verb) => args::running::execute(verb),
+        Verb::Review(verb) => args::review::execute(verb),
+        Verb::Settings(verb) => args::settings::execute(verb),
+        Verb::Machine(verb) => args::machine::execute(verb),
     }
 }

@@ -9,7 +9,7 @@ use sereno_protocol::{Command, ErrorCode, OrFail, Result};
 use crate::args::Output;
 use crate::print::{self, note, quoted, say, tag};
 use crate::project::{Project, ask};
-use crate::review::note_departures;
+use crate::review::note_removed_features;
 
 pub fn try_out(project: &Project, id: &str, output: Output) -> Result<()> {
     let folder =
@@ -25,7 +25,7 @@ pub fn try_out(project: &Project, id: &str, output: Output) -> Result<()> {
 pub fn take_over(project: &Project, id: &str, output: Output) -> Result<()> {
     let feature = project.feature_id(id)?;
     let folder = ask!(project.client, Command::TakeOver { project: project.id, feature: feature.clone() } => Text)?;
-    note_departures(project, Some(&feature))?;
+    note_removed_features(project, Some(&feature))?;
     note(format_args!(
         "{} is yours. Edit its files, commit nothing, then: sereno hand-back {}",
         tag(&feature),

@@ -11,7 +11,7 @@ static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
 /// A line of the result, on stdout. A closed pipe, as with `head`, is not a failure.
 pub fn say(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{}", harmless(&text.to_string())) {
+    match writeln!(io::stdout(), "{}", escape_controls(&text.to_string())) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
             READER_LEFT.store(true, Ordering::Relaxed);
             Ok(())
@@ -31,7 +31,7 @@ pub fn json(value: &serde_json::Value) -> Result<()> {
 /// A line of progress, on stderr.
 pub fn note(text: impl Display) {
     // With stderr gone there is nowhere to report that.
-    writeln!(io::stderr(), "{}", harmless(&text.to_string())).ok();
+    writeln!(io::stderr(), "{}", escape_controls(&text.to_string())).ok();
 }
 
 /// Whether the user says yes. None when stdin is not a terminal, since nobody is there to ask.
@@ -51,7 +51,7 @@ pub fn failure(failure: &Failure) {
 }
 
 /// Escapes control and text-direction characters the way JSON does, so JSON keeps its meaning.
-pub fn harmless(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     let mut rest = text.chars().peekable();
     while let Some(c) = rest.next() {

@@ -9,7 +9,7 @@ use sereno_protocol::{
 
 use crate::print::{hanging, note, one_line, tag};
 use crate::project::Project;
-use crate::session::Reading;
+use crate::session::SessionReader;
 use crate::ticker::Ticker;
 use crate::{clock, log, questions, status};
 
@@ -51,7 +51,7 @@ struct Progress {
     evidence: HashMap<FeatureId, usize>,
     began: Time,
     /// The sessions whose activity is shown, with their labels. None when no activity is.
-    sessions: Option<HashMap<SessionId, (String, Reading)>>,
+    sessions: Option<HashMap<SessionId, (String, SessionReader)>>,
 }
 
 impl Progress {
@@ -96,7 +96,7 @@ impl Progress {
         let working = now.features.iter().filter_map(|feature| Some((feature.session?, tag(&feature.brief.id))));
         for (session, label) in working.chain(planner.map(|session| (session, String::new()))) {
             if let Some(sessions) = self.sessions.as_mut().filter(|sessions| !sessions.contains_key(&session)) {
-                sessions.insert(session, (label, Reading::of(session)));
+                sessions.insert(session, (label, SessionReader::of(session)));
                 self.activity(session)?;
             }
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::json;
 use sereno_protocol::{Command, ErrorCode, OrFail, Result};
 
-use crate::print::{self, harmless, say};
+use crate::print::{self, escape_controls, say};
 use crate::project::{Project, ask};
 use crate::status::feature_json;
 
@@ -21,7 +21,7 @@ pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
     // Removed and recreated, so that a link of that name in the repository cannot redirect the write.
     match fs::remove_file(&path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
-        _ => File::create_new(&path).and_then(|mut file| file.write_all(harmless(&report).as_bytes())),
+        _ => File::create_new(&path).and_then(|mut file| file.write_all(escape_controls(&report).as_bytes())),
     }
     .or_fail(ErrorCode::Io, format_args!("write {}", path.display()))?;
     say(format_args!("Wrote {}", path.display()))

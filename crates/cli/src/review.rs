@@ -34,7 +34,7 @@ pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
     let features = ids.iter().map(|typed| shown(project, typed)).collect::<Result<_>>()?;
     let brought =
         ask!(project.client, Command::Accept { project: project.id, features, only_listed: false } => Features)?;
-    note_departures(project, None)?;
+    note_removed_features(project, None)?;
     let sentence = match brought.as_slice() {
         [] => "There is nothing new to accept.".to_owned(),
         _ => format!("Accepted {} onto {}.", tags(&brought), project.plan()?.base),
@@ -43,7 +43,7 @@ pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
 }
 
 /// Names the features that have left the work branch since `before`, except `asked`, which the user removed.
-pub fn note_departures(before: &Project, asked: Option<&FeatureId>) -> Result<()> {
+pub fn note_removed_features(before: &Project, asked: Option<&FeatureId>) -> Result<()> {
     let now = before.refreshed()?.view.features;
     let was_landed = |id: &FeatureId| before.feature(&id.0).is_ok_and(|feature| feature.commit.is_some());
     let unlanded = now.into_iter().filter(|feature| feature.commit.is_none()).map(|feature| feature.brief.id);
@@ -76,7 +76,7 @@ pub fn reject(project: &Project, args: RejectArgs) -> Result<()> {
             return Err(Failure::new(ErrorCode::Cancelled, "nothing was rejected"));
         }
     }
-    take_off(
+    remove_features(
         project,
         Command::Reject { project: project.id, feature, note: args.note, comments: args.comment },
         args.output,
@@ -84,10 +84,10 @@ pub fn reject(project: &Project, args: RejectArgs) -> Result<()> {
 }
 
 pub fn rewind(project: &Project, before: &str, output: Output) -> Result<()> {
-    take_off(project, Command::Rewind { project: project.id, before: project.feature_id(before)? }, output)
+    remove_features(project, Command::Rewind { project: project.id, before: project.feature_id(before)? }, output)
 }
 
-fn take_off(project: &Project, command: Command, output: Output) -> Result<()> {
+fn remove_features(project: &Project, command: Command, output: Output) -> Result<()> {
     let (taken, branch) = (ask!(project.client, command => Features)?, &project.plan()?.branch);
     let sentence =
         format!("Took {} off {branch}. `sereno run` goes on from here; `sereno undo` takes this back.", tags(&taken));

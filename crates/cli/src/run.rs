@@ -33,7 +33,7 @@ pub fn run(project: &Project, args: &RunArgs, only: &[String], json: bool) -> Re
         Ok(started) => wait(started, args.verbose)?,
     };
     if json { status::status(&ended, true) } else { status::say_outcome(&ended) }?;
-    Ok(if went_through(&ended) { ExitCode::SUCCESS } else { ExitCode::from(WORK_LEFT) })
+    Ok(if succeeded(&ended) { ExitCode::SUCCESS } else { ExitCode::from(WORK_LEFT) })
 }
 
 /// Prints a run's limits and billing, and shows its progress until it has stopped or is paused.
@@ -51,7 +51,7 @@ pub fn is_going(view: &ProjectView) -> bool {
     view.summary.run.as_ref().is_some_and(|run| matches!(run.state, RunState::Running | RunState::Waiting))
 }
 
-pub fn went_through(project: &Project) -> bool {
+pub fn succeeded(project: &Project) -> bool {
     let reason = project.view.summary.run.as_ref().and_then(|run| run.stop_reason);
     matches!(reason, Some(StopReason::Done | StopReason::MaxFeatures))
 }

@@ -13,14 +13,14 @@ use crate::project::ask;
 const LONGEST_LINE: usize = 64 << 10;
 
 /// Each call passes on what has come since the last.
-pub struct Reading {
+pub struct SessionReader {
     pub session: SessionId,
     next_item: u32,
     next_byte: u32,
     open_line: String,
 }
 
-impl Reading {
+impl SessionReader {
     pub fn of(session: SessionId) -> Self {
         Self { session, next_item: 0, next_byte: 0, open_line: String::new() }
     }

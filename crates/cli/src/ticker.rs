@@ -8,7 +8,7 @@ use std::{env, thread};
 
 use sereno_protocol::{ProjectView, Status, Time};
 
-use crate::print::{harmless, one_line, tag};
+use crate::print::{escape_controls, one_line, tag};
 use crate::{clock, run, status};
 
 const ERASE: &str = "\r\x1b[K";
@@ -74,7 +74,7 @@ fn draw(view: &ProjectView) {
     ];
     parts.extend(run.wait.iter().map(|wait| format!("waiting {}: {}", left(wait.until), wait.reason)));
     parts.extend(with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), status::standing(it))));
-    put(&format!("{ERASE}{NO_WRAP}{}{WRAP}", harmless(&one_line(&parts.join(" | ")))));
+    put(&format!("{ERASE}{NO_WRAP}{}{WRAP}", escape_controls(&one_line(&parts.join(" | ")))));
 }
 
 fn put(text: &str) {

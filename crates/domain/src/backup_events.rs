@@ -5,31 +5,32 @@ use crate::{FeatureEvent, LogEvent, Project, Rewrite};
 impl Project {
     /// The shortest list of events that recreates the current plan, with nothing built.
     pub fn backup_events(&self) -> Vec<LogEvent> {
-        let mut facts = Vec::from_iter(self.demo.then_some(LogEvent::MarkedAsDemo));
-        let Some(plan) = &self.plan else { return facts };
-        facts.push(LogEvent::PlanStarted { origin: plan.origin.clone() });
-        facts.push(LogEvent::Rewritten { rewrite: Rewrite { onto: plan.merge_base.clone(), ..Rewrite::default() } });
-        facts.extend(plan.discovery.clone().map(|discovery| LogEvent::Discovered {
+        let mut events = Vec::from_iter(self.demo.then_some(LogEvent::MarkedAsDemo));
+        let Some(plan) = &self.plan else { return events };
+        events.push(LogEvent::PlanStarted { origin: plan.origin.clone() });
+        events.push(LogEvent::Rewritten { rewrite: Rewrite { onto: plan.merge_base.clone(), ..Rewrite::default() } });
+        events.extend(plan.discovery.clone().map(|discovery| LogEvent::Discovered {
             discovery,
             clarifications: plan.clarifications.clone(),
             heading: plan.clarifications_heading.clone(),
         }));
         if let Some(spec) = &plan.approved_spec {
-            facts.push(LogEvent::SpecWritten { text: spec.text.clone() });
-            facts.extend(spec.approval.clone().map(|(_, hash)| LogEvent::SpecApproved { hash }));
+            events.push(LogEvent::SpecWritten { text: spec.text.clone() });
+            events.extend(spec.approval.clone().map(|(_, hash)| LogEvent::SpecApproved { hash }));
         }
-        facts.extend(plan.confirmed.clone().map(|commands| LogEvent::CommandsConfirmed { commands }));
-        facts.push(LogEvent::ErrandsAdded { features: plan.tasks().to_vec() });
+        events.extend(plan.confirmed.clone().map(|commands| LogEvent::CommandsConfirmed { commands }));
+        events.push(LogEvent::ErrandsAdded { features: plan.tasks().to_vec() });
         if let Some(approved) = &plan.approved {
-            facts.push(LogEvent::PlanDrafted { draft: Box::new(approved.clone()) });
-            facts.push(LogEvent::PlanApproved { skeleton: plan.foundation.clone() });
+            events.push(LogEvent::PlanDrafted { draft: Box::new(approved.clone()) });
+            events.push(LogEvent::PlanApproved { skeleton: plan.foundation.clone() });
         }
-        facts.extend(plan.spec.iter().map(|spec| LogEvent::SpecWritten { text: spec.text.clone() }));
-        facts.extend(plan.draft.clone().map(|draft| LogEvent::PlanDrafted { draft: Box::new(draft) }));
-        facts.extend(plan.examples.iter().map(|attached| LogEvent::ExampleAdded { example: attached.example.clone() }));
+        events.extend(plan.spec.iter().map(|spec| LogEvent::SpecWritten { text: spec.text.clone() }));
+        events.extend(plan.draft.clone().map(|draft| LogEvent::PlanDrafted { draft: Box::new(draft) }));
+        events
+            .extend(plan.examples.iter().map(|attached| LogEvent::ExampleAdded { example: attached.example.clone() }));
         let left_out = plan.delivery.left_out.clone().into_iter();
-        facts.extend(left_out.map(|(files, refused_by)| LogEvent::FilesLeftOut { files, refused_by }));
-        facts
+        events.extend(left_out.map(|(files, refused_by)| LogEvent::FilesLeftOut { files, refused_by }));
+        events
     }
 
     /// Whether `event`, which is not applied yet, can change the result of `backup_events`.

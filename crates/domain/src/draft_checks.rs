@@ -64,12 +64,12 @@ impl PlanState {
 
     /// The approved features whose definition the draft changes.
     pub(crate) fn redefined(&self) -> Vec<FeatureId> {
-        let essence = |f: &Feature| {
+        let definition = |f: &Feature| {
             let asked = if f.description.is_empty() { &f.name } else { &f.description };
             (asked.clone(), f.verification.clone(), f.kind, f.criteria.clone())
         };
         let drafted = self.draft.iter().flat_map(|draft| &draft.list.features);
-        let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| essence(old) != essence(new)));
+        let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| definition(old) != definition(new)));
         changed.map(|feature| feature.id.clone()).collect()
     }
 }

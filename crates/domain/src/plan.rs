@@ -317,7 +317,7 @@ impl PlanState {
             if let (Some(kind), Some(feature_state)) =
                 (self.feature(id).map(|known| known.kind), self.feature_states.get_mut(id))
             {
-                feature_state.drop_features(kind, removal);
+                feature_state.remove_from_branch(kind, removal);
                 if self.delivery.amended_by_hand.contains(id) {
                     feature_state.prove_again(kind);
                 }

@@ -216,7 +216,7 @@ impl Project {
             }
             LogEvent::RunEnded { reason, trouble } => {
                 (run.stop_reason, run.trouble, run.ended) = (Some(*reason), trouble.clone(), Some(at));
-                run.going.clear();
+                run.open_intervals.clear();
                 self.permissions.end_run();
                 self.schedule.take_if(|_| *reason == StopReason::Done && run.limits.scope == Scope::Plan);
                 self.plan

@@ -25,7 +25,7 @@ pub struct Run {
     pub shifts: Vec<WorkInterval>,
     pub lulls: Vec<IdlePeriod>,
     /// The indices of the open intervals in `shifts`.
-    pub(crate) going: Vec<usize>,
+    pub(crate) open_intervals: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
     pub(crate) past_deadline: bool,
 }
@@ -58,7 +58,7 @@ impl Run {
             agent_failures_in_a_row: 0,
             shifts: Vec::new(),
             lulls: Vec::new(),
-            going: Vec::new(),
+            open_intervals: Vec::new(),
             blocked_in_a_row: 0,
             past_deadline: false,
         }
@@ -91,20 +91,21 @@ impl Run {
     /// The work intervals, with `to` unset in those that are still open.
     pub fn intervals_so_far(&self) -> Vec<WorkInterval> {
         let mut shifts = self.shifts.clone();
-        self.going.iter().for_each(|at| shifts[*at].to = None);
+        self.open_intervals.iter().for_each(|at| shifts[*at].to = None);
         shifts
     }
 
     pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, advance: &FeatureEvent) {
         if *advance == FeatureEvent::Taken {
-            let lane = (0..).find(|lane| self.going.iter().all(|at| self.shifts[*at].lane != *lane)).unwrap_or(0);
-            self.going.push(self.shifts.len());
+            let lane =
+                (0..).find(|lane| self.open_intervals.iter().all(|at| self.shifts[*at].lane != *lane)).unwrap_or(0);
+            self.open_intervals.push(self.shifts.len());
             self.shifts.push(WorkInterval { feature: id.clone(), lane, from: at, to: None });
         }
-        if let Some(going) = self.going.iter().position(|shift| self.shifts[*shift].feature == *id) {
-            self.shifts[self.going[going]].to = Some(at);
+        if let Some(open_intervals) = self.open_intervals.iter().position(|shift| self.shifts[*shift].feature == *id) {
+            self.shifts[self.open_intervals[open_intervals]].to = Some(at);
             if *advance == FeatureEvent::Left {
-                self.going.remove(going);
+                self.open_intervals.remove(open_intervals);
             }
         }
         match advance {
@@ -120,9 +121,9 @@ impl Run {
 
     /// Ends the current idle period and begins one for `reason`, unless the reason is unchanged.
     pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<&str>) {
-        match self.lulls.iter_mut().rfind(|set_idle_reason| set_idle_reason.to.is_none()) {
-            Some(going) if Some(going.reason.as_str()) == reason => return,
-            Some(going) => going.to = Some(at),
+        match self.lulls.iter_mut().rfind(|period| period.to.is_none()) {
+            Some(open_intervals) if Some(open_intervals.reason.as_str()) == reason => return,
+            Some(open_intervals) => open_intervals.to = Some(at),
             None => {}
         }
         self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.to_owned(), from: at, to: None }));

@@ -14,7 +14,7 @@ pub enum Move {
     /// Run every landed feature's check on the branch's tip.
     Sweep,
     /// Nothing to do before the state changes.
-    Rest,
+    Wait,
     Stop(StopReason),
 }
 
@@ -44,7 +44,7 @@ impl Project {
         match run.stop_reason {
             Some(reason) if active.is_empty() => return finish(plan, reason),
             None if !run.paused && run.wait.is_none() => {}
-            _ => return Move::Rest,
+            _ => return Move::Wait,
         }
         if let Some(id) = plan.due_example() {
             return Move::RunExample(id);
@@ -67,7 +67,7 @@ impl Project {
         };
         match ready.iter().find(|feature| !collides(feature)) {
             Some(feature) if may_start => Move::Start(feature.id.clone()),
-            _ if !active.is_empty() => Move::Rest,
+            _ if !active.is_empty() => Move::Wait,
             _ if let Some(reason) = between.and_then(|looping| looping.ending()) => finish(plan, reason),
             _ if between.is_some() && may_start && plan.has_foundation() => Move::Iterate,
             _ if between.is_none() && plan.open_in(&run.limits.scope).all(given_up) => finish(plan, StopReason::Done),
@@ -75,7 +75,7 @@ impl Project {
                 finish(plan, StopReason::MaxFeatures)
             }
             _ if full => finish(plan, StopReason::Guided),
-            _ if !parked.is_empty() => Move::Rest,
+            _ if !parked.is_empty() => Move::Wait,
             _ => finish(plan, StopReason::Blocked),
         }
     }

@@ -31,9 +31,9 @@ impl PlanState {
     fn judge(&self, requirement: Requirement) -> RequirementResult {
         let covering: Vec<_> = self.covering(&requirement.id).collect();
         // A feature that closes a gap had to supply all that earlier ones lacked, so those no longer count.
-        let speaking = &covering[covering.iter().rposition(|feature| self.closes_gap(feature)).unwrap_or(0)..];
-        let mut gaps: Vec<_> = speaking.iter().flat_map(|feature| self.shortcomings(feature)).collect();
-        if speaking.iter().any(|feature| self.is_proven(feature)) {
+        let relevant = &covering[covering.iter().rposition(|feature| self.closes_gap(feature)).unwrap_or(0)..];
+        let mut gaps: Vec<_> = relevant.iter().flat_map(|feature| self.shortcomings(feature)).collect();
+        if relevant.iter().any(|feature| self.is_proven(feature)) {
             gaps.retain(|(fulfilment, _)| *fulfilment != Fulfilment::Unproven);
         }
         if covering.is_empty() {

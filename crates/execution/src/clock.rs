@@ -11,7 +11,7 @@ use sereno_protocol::Time;
 use crate::Cancel;
 
 /// How often to check the wall clock, since timers stop while the machine sleeps.
-const GLANCE: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Sleeps by the wall clock, so time spent suspended counts. False if cancelled first.
 pub fn sleep_until(until: Time, cancel: &Cancel) -> bool {
@@ -21,7 +21,7 @@ pub fn sleep_until(until: Time, cancel: &Cancel) -> bool {
         if left.is_zero() {
             return true;
         }
-        thread::park_timeout(left.min(GLANCE));
+        thread::park_timeout(left.min(POLL_INTERVAL));
     }
     false
 }

@@ -14,7 +14,7 @@ pub(crate) enum Keystroke {
 #[derive(Clone)]
 pub struct Keyboard(UnboundedSender<Keystroke>);
 
-/// The other end, for [`Sandbox::converse`](crate::Sandbox::converse).
+/// The other end, for [`Sandbox::run_interactive`](crate::Sandbox::converse).
 pub struct Input(pub(crate) UnboundedReceiver<Keystroke>);
 
 impl Keyboard {

@@ -16,7 +16,7 @@ use crate::system::{Group, lead_group, shell_code};
 use crate::{Cancel, Exit, Listener, Program, Ran, Stream};
 
 /// How often to poll the output files, since a file gives no signal when it grows.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Runs `command` with exactly `env`. What it leaves running stays, unless it is cancelled or times out.
 pub fn run_outside(
@@ -56,7 +56,7 @@ fn follow(mut shell: Command, interruption: impl Fn() -> Option<Exit>, output: L
         stderr.pass_on(|bytes| output(Stream::Stderr, bytes))
     };
     let exit = loop {
-        if let Ok(status) = status.recv_timeout(GLANCE) {
+        if let Ok(status) = status.recv_timeout(POLL_INTERVAL) {
             break Exit::Code(shell_code(status?));
         }
         pass_on()?;

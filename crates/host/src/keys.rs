@@ -12,7 +12,7 @@ use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
 const SERVICE: &str = "sereno";
 const LONGEST_KEY: usize = 16 * 1024;
 /// Long enough to type a password into the keychain's own prompt.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Keys {
@@ -101,7 +101,7 @@ fn in_keychain<T: Send + 'static>(
             .hint(format!("{otherwise}; or start a keychain and run `sereno shutdown`"))
     };
     let answer = answer
-        .recv_timeout(PATIENCE)
+        .recv_timeout(TIMEOUT)
         .map_err(|_| locked("the keychain does not answer; it may be asking for its password"))?;
     answer.map_err(|cause| match cause {
         Error::NoDefaultStore => absent("this machine has no keychain".to_owned()),

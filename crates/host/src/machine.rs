@@ -26,13 +26,13 @@ impl Machine {
         let mut env: BTreeMap<_, _> = std::env::vars_os().filter_map(text).collect();
         leave_app_image(&mut env);
 
-        let homeless = || Failure::new(ErrorCode::Settings, "this user has no home folder").hint("set HOME");
-        let home = dirs::home_dir().ok_or_else(homeless)?;
+        let no_home = || Failure::new(ErrorCode::Settings, "this user has no home folder").hint("set HOME");
+        let home = dirs::home_dir().ok_or_else(no_home)?;
         let (config_dir, data_dir) = match std::env::var_os("SERENO_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => (PathBuf::from(&folder), PathBuf::from(folder)),
             None => (
-                dirs::config_dir().ok_or_else(homeless)?.join("sereno"),
-                dirs::data_local_dir().ok_or_else(homeless)?.join("sereno"),
+                dirs::config_dir().ok_or_else(no_home)?.join("sereno"),
+                dirs::data_local_dir().ok_or_else(no_home)?.join("sereno"),
             ),
         };
         let (config_dir, data_dir) = (private_folder(&config_dir)?, private_folder(&data_dir)?);

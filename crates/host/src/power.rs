@@ -7,7 +7,7 @@ use std::time::Duration;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use starship_battery::{Manager, State};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Battery {
@@ -45,6 +45,6 @@ impl Awake {
     /// Waits a few seconds to see whether the system grants the sleep lock, then releases it.
     pub fn confirm(self) -> Result<()> {
         let silent = "could not keep the machine awake: the system does not answer";
-        self.taken.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, silent)))
+        self.taken.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, silent)))
     }
 }

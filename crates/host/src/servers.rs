@@ -13,7 +13,7 @@ use url::Url;
 /// Each with its usual port, the name of an agent that uses it, and its title.
 const SERVERS: [(u16, &str, &str); 3] =
     [(11434, "ollama", "Ollama"), (1234, "lm-studio", "LM Studio"), (8080, "llama-cpp", "llama.cpp")];
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 const MOST_BYTES: u64 = 4 << 20;
 
 /// Queries `addresses`, or else the usual ports, and returns the servers that list a model other than for embeddings.
@@ -27,7 +27,7 @@ pub fn local_servers(addresses: Option<Vec<String>>) -> Vec<FoundAgent> {
 
 fn ask(address: &str) -> Option<FoundAgent> {
     let base_url = format!("{}/v1", address.trim_end_matches("/v1"));
-    let client = Client::builder().timeout(PATIENCE).redirect(Policy::none()).no_proxy().build().ok()?;
+    let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none()).no_proxy().build().ok()?;
     let answer = client.get(format!("{base_url}/models")).send().ok()?.error_for_status().ok()?;
     let list: Value = serde_json::from_reader(answer.take(MOST_BYTES)).ok()?;
     let ids = list["data"].as_array()?.iter().filter_map(|model| model["id"].as_str());

@@ -9,7 +9,7 @@ use std::time::Duration;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-const SETTLING: Duration = Duration::from_millis(150);
+const DEBOUNCE: Duration = Duration::from_millis(150);
 const POLLING: Duration = Duration::from_secs(1);
 
 enum Signal {
@@ -89,7 +89,7 @@ fn follow(
     let mut settling = false;
     loop {
         let signal = match (settling, &watcher) {
-            (true, _) => signals.recv_timeout(SETTLING),
+            (true, _) => signals.recv_timeout(DEBOUNCE),
             (false, None) => signals.recv_timeout(POLLING),
             (false, Some(_)) => signals.recv().map_err(RecvTimeoutError::from),
         };

@@ -7,7 +7,7 @@ use reqwest::redirect::Policy;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use url::Url;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn check_address(address: &str) -> Result<Url> {
     let url = Url::parse(address.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
@@ -18,10 +18,10 @@ pub fn check_address(address: &str) -> Result<Url> {
 pub fn post(address: &str, query: &[(&str, String)], content_type: &str, body: String) -> Result<()> {
     let mut url = check_address(address)?;
     query.iter().for_each(|(name, value)| _ = url.query_pairs_mut().append_pair(name, value));
-    let client = Client::builder().timeout(PATIENCE).redirect(Policy::none()).build();
+    let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build();
     let sent = client.and_then(|client| client.post(url).header("content-type", content_type).body(body).send());
     let cause = |error: reqwest::Error| match error {
-        _ if error.is_timeout() => format!("it did not answer in {} s", PATIENCE.as_secs()),
+        _ if error.is_timeout() => format!("it did not answer in {} s", TIMEOUT.as_secs()),
         _ if error.is_connect() => "no connection could be made".to_owned(),
         _ => error.without_url().to_string(),
     };

@@ -11,7 +11,7 @@ pub fn complaints(output: &str, files: &[String]) -> Vec<String> {
         .map(|line| line.strip_prefix("# ").or_else(|| line.strip_prefix("E   ")).unwrap_or(line))
         .collect();
     let named: Vec<&str> =
-        (0..lines.len()).filter_map(|at| accused(&lines[..at], lines[at], &lines[at + 1..])).collect();
+        (0..lines.len()).filter_map(|at| file_with_error(&lines[..at], lines[at], &lines[at + 1..])).collect();
     let is_named = |file: &&String| {
         let owner = file.replace("__snapshots__/", "");
         let owner = owner.strip_suffix(".snap").filter(|_| output.contains("bsolete"));
@@ -20,7 +20,7 @@ pub fn complaints(output: &str, files: &[String]) -> Vec<String> {
     files.iter().filter(is_named).cloned().collect()
 }
 
-fn accused<'a>(above: &[&str], line: &'a str, below: &[&str]) -> Option<&'a str> {
+fn file_with_error<'a>(above: &[&str], line: &'a str, below: &[&str]) -> Option<&'a str> {
     let group = |pattern| first_group(pattern, line);
     let undefined = re!(
         r"undefined[: ]|TS230[57]|TS2339|TS2724|E04(05|12|22|25|32|33)|E0599|\[(import-not-found|attr-defined)\]",

@@ -45,13 +45,13 @@ pub fn intact(locked: &str, current: &str) -> bool {
 
 /// `onto`'s code with `from`'s tests in place of its own. `onto` may be empty.
 pub fn transplant(from: &str, onto: &str) -> String {
-    let (donor, host) = (Tokens::new(from, Language::Rust), Tokens::new(onto, Language::Rust));
-    let (given, own) = (items::parse(&donor), items::parse(&host));
+    let (origin, host) = (Tokens::new(from, Language::Rust), Tokens::new(onto, Language::Rust));
+    let (given, own) = (items::parse(&origin), items::parse(&host));
     if is_all_tests(&given) {
         return from.to_owned();
     }
     let mut edits = Vec::new();
-    graft(&donor, &given, &host, &own, onto.len(), &mut edits);
+    collect_edits(&origin, &given, &host, &own, onto.len(), &mut edits);
     edits.sort_by_key(|(range, _)| range.start);
     let mut result = String::new();
     let mut copied = 0;
@@ -66,23 +66,23 @@ pub fn transplant(from: &str, onto: &str) -> String {
 /// `onto` plus those of `from`'s `mod name;` lines that it lacks and that lead to one of `files`. Both are versions of
 /// `path`. Without those lines, tests in a new source file would not be compiled, and red could not be seen.
 pub fn declare_modules(path: &str, from: &str, onto: &str, files: &[String]) -> String {
-    let (donor, host) = (Tokens::new(from, Language::Rust), Tokens::new(onto, Language::Rust));
+    let (origin, host) = (Tokens::new(from, Language::Rust), Tokens::new(onto, Language::Rust));
     let own = items::parse(&host);
     let folder = re!(r"(^|/)(lib|main|mod)\.rs$|\.rs$").replace(path, "");
     let mut result = onto.to_owned();
-    for item in items::parse(&donor).iter().filter(|item| item.keyword == "mod" && item.body.is_none()) {
+    for item in items::parse(&origin).iter().filter(|item| item.keyword == "mod" && item.body.is_none()) {
         let module = if folder.is_empty() { item.name.to_owned() } else { format!("{folder}/{}", item.name) };
         let leads = |file: &String| same_file(file, &format!("{module}.rs")) || file.starts_with(&format!("{module}/"));
         if files.iter().any(leads) && !own.iter().any(|old| old.keyword == "mod" && old.name == item.name) {
-            result.push_str(&format!("\n{}\n", &from[donor.bytes(item.range.clone())]));
+            result.push_str(&format!("\n{}\n", &from[origin.bytes(item.range.clone())]));
         }
     }
     result
 }
 
 /// Adds the edits that put the tests of `given` into `own`, the items of a block of `host` that ends at byte `end`.
-fn graft(
-    donor: &Tokens,
+fn collect_edits(
+    origin: &Tokens,
     given: &[Item],
     host: &Tokens,
     own: &[Item],
@@ -98,25 +98,25 @@ fn graft(
         if !holds_tests(item) && (has_double || taken.contains(&label)) {
             continue;
         }
-        let twin = given.iter().position(|other| self::label(donor, other) == label).map(|at| given.remove(at));
+        let twin = given.iter().position(|other| self::label(origin, other) == label).map(|at| given.remove(at));
         match (twin, item.body) {
             (Some(twin), _)
                 if twin.is_test_only() && (item.is_test_only() || item.keyword == "mod" || twin.is_test()) =>
             {
-                edits.push((span(host, item), donor.source[span(donor, twin)].to_owned()));
+                edits.push((span(host, item), origin.source[span(origin, twin)].to_owned()));
             }
             (Some(twin), _) if twin.is_test_only() => given.push(twin),
             (twin, _) if item.is_test_only() => {
-                edits.push((span(host, item), twin.map(|twin| tests_of(donor, twin)).unwrap_or_default()));
+                edits.push((span(host, item), twin.map(|twin| tests_of(origin, twin)).unwrap_or_default()));
             }
             (twin, Some(open)) => {
                 let children = twin.map_or(&[][..], |twin| &twin.children);
-                graft(donor, children, host, &item.children, host.all[host.partner(open)].start, edits);
+                collect_edits(origin, children, host, &item.children, host.all[host.partner(open)].start, edits);
             }
             (twin, None) => given.extend(twin),
         }
     }
-    edits.extend(given.iter().map(|item| (end..end, format!("\n{}\n", tests_of(donor, item)))));
+    edits.extend(given.iter().map(|item| (end..end, format!("\n{}\n", tests_of(origin, item)))));
 }
 
 fn tests_of(tokens: &Tokens, item: &Item) -> String {

@@ -47,5 +47,5 @@ pub use secrets::secrets;
 pub use security::touches_security;
 pub use setup::{is_check_setup, is_dependency_file, is_runner_setup, runner_changed, with_old_setup};
 pub use stubs::stubs;
-pub use support::{is_check_script, is_test_program, may_prop_up};
+pub use support::{is_check_script, is_test_program, may_affect_other_tests};
 pub use tripwire::{shows_tripwire, trip};

@@ -5,7 +5,7 @@ use crate::paths::{Language, file_name};
 
 /// Whether a new file may make other tests pass by itself: a fixture, a snapshot, a hook, or a test that patches
 /// what the others use. One that only puts the project on Python's path does not.
-pub fn may_prop_up(path: &str, text: &str, is_test_file: bool) -> bool {
+pub fn may_affect_other_tests(path: &str, text: &str, is_test_file: bool) -> bool {
     let idle = re!(
         r"^\s*(#.*|import (os|sys|pathlib|os\.path)(, (os|sys|pathlib))*|from (pathlib|os\.path) import .*",
         r#"|sys\.path\.(insert|append)\(.*|\w+ = (str\()?(pathlib\.|os\.path\.|Path\().*|""".*""")?\s*$"#,

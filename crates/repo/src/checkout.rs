@@ -59,7 +59,7 @@ impl Repo {
         }
         let before = from.cloned().map_or_else(|| self.empty_tree(), Ok)?;
         let _only_one = self.lock_updates()?;
-        self.settle_updates()?;
+        self.clean_up_updates()?;
         let advance = || {
             // Filters can take long, so the new files are made before any of git's locks is taken.
             let checkouts = self.checkouts_of(branch)?;
@@ -72,14 +72,14 @@ impl Repo {
                     return Err(Failure::new(ErrorCode::Stale, message).hint("try again"));
                 }
                 for (checkout, update) in checkouts.iter().zip(&mut updates) {
-                    update.write_journal(&checkout.rehearse(&before, to, replaceable)?)?;
+                    update.write_journal(&checkout.dry_run(&before, to, replaceable)?)?;
                 }
                 updates.iter().try_for_each(CheckoutUpdate::apply)
             })
         };
         let advanced = advance();
         // An update that cannot be cleaned up now keeps its journal, and is retried later.
-        _ = self.settle_updates();
+        _ = self.clean_up_updates();
         advanced
     }
 
@@ -122,7 +122,7 @@ impl Repo {
 
 impl Checkout<'_> {
     /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
-    fn rehearse(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<BTreeMap<Vec<u8>, Staged>> {
+    fn dry_run(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<BTreeMap<Vec<u8>, Staged>> {
         let root = self.root.display();
         let staged = self.staged(None)?;
         let unmerged: Vec<_> = staged.iter().filter(|(_, file)| file.unmerged).map(|(path, _)| text(path)).collect();

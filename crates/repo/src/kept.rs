@@ -67,7 +67,7 @@ impl Repo {
             objects = new;
             Ok(Some(tip))
         })?;
-        self.secure(&objects).or_else(|lost| locks.update_ref(git, name, |_, _| Ok(previous)).and(Err(lost)))
+        self.protect_from_gc(&objects).or_else(|lost| locks.update_ref(git, name, |_, _| Ok(previous)).and(Err(lost)))
     }
 
     /// The commit at `kept_ref(name)`.

@@ -31,7 +31,7 @@ impl Repo {
         let mut draft = TreeBuilder::of(&our_tree);
         // Fast path: parallel features mostly change different files, and libgit2's merge would visit every file.
         let incoming = deltas(&git, &base, &theirs)?;
-        if !meet(&deltas(&git, &base, &our_tree)?, &incoming) {
+        if !overlaps(&deltas(&git, &base, &our_tree)?, &incoming) {
             incoming.iter().try_for_each(|delta| draft.set(&git, &delta.path, delta.new))?;
             return Ok(Merged { tree: public(draft.write(&git)?), conflicts: Vec::new() });
         }
@@ -77,7 +77,7 @@ impl Repo {
 }
 
 /// Whether both change one path, or one of them a path that the other needs as a folder.
-fn meet(one: &[Delta], other: &[Delta]) -> bool {
+fn overlaps(one: &[Delta], other: &[Delta]) -> bool {
     [(one, other), (other, one)].into_iter().any(|(outer, inner)| {
         let outer: BTreeSet<_> = outer.iter().map(|delta| &delta.path[..]).collect();
         inner.iter().any(|delta| parents(&delta.path).chain([&delta.path[..]]).any(|step| outer.contains(step)))

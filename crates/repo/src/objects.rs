@@ -35,7 +35,7 @@ impl Repo {
 
     /// Protects objects that a ref has just started to reach. A gc that began earlier has not seen that ref, and may
     /// still delete them. It spares packs newer than its own start, so while one runs they are copied to a new pack.
-    pub(crate) fn secure(&self, objects: &BTreeSet<Oid>) -> Result<()> {
+    pub(crate) fn protect_from_gc(&self, objects: &BTreeSet<Oid>) -> Result<()> {
         if objects.is_empty() {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use sereno_domain::{FeatureState, Origin, PlanState};
 use sereno_plan::{Feature, one_line, slug};
 use sereno_protocol::FlagKind;
 
-use crate::wording::standing;
+use crate::wording::result_text;
 
 /// On every commit that Sereno makes; its value is the plan's folder.
 pub const PLAN_TRAILER: &str = "Sereno-Plan";
@@ -102,5 +102,5 @@ fn result(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> 
     if plan.proves(feature, feature_state) && plan.examples_not_run(feature).next().is_some() {
         return "not proven (an example has not run yet)".to_owned();
     }
-    standing(plan, feature, feature_state)
+    result_text(plan, feature, feature_state)
 }

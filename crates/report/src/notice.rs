@@ -5,7 +5,7 @@ use sereno_plan::one_line;
 use sereno_protocol::{Gate, StopReason};
 
 use crate::overnight::tally;
-use crate::wording::standing;
+use crate::wording::result_text;
 
 #[derive(Clone)]
 pub struct Notice {
@@ -35,7 +35,7 @@ pub fn notice(project: &Project, event: &LogEvent) -> Option<Notice> {
         }
         LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => {
             let feature = plan.feature(id)?;
-            let body = format!("{}: {}", feature.name, standing(plan, feature, plan.feature_states.get(id)?));
+            let body = format!("{}: {}", feature.name, result_text(plan, feature, plan.feature_states.get(id)?));
             (Notice::LANDED, format!("#{id} has landed"), body)
         }
         LogEvent::Feature { id, advance: FeatureEvent::Blocked { reason } } => {

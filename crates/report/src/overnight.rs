@@ -5,7 +5,7 @@ use sereno_plan::Feature;
 use sereno_protocol::{EvidenceKind, FlagKind, IdlePeriod, Permission, Scope, Status, Time};
 
 use crate::validation;
-use crate::wording::{count, document, inline, span, stamp, standing, title};
+use crate::wording::{count, document, inline, result_text, span, stamp, title};
 
 pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> String {
     let is_finished = plan.approved_spec.is_some() && plan.open_in(&Scope::Plan).next().is_none();
@@ -42,12 +42,12 @@ fn left_out(plan: &PlanState) -> Vec<String> {
 }
 
 fn waits(run: &Run, now: Time) -> Vec<String> {
-    let line = |set_idle_reason: &IdlePeriod| {
+    let line = |period: &IdlePeriod| {
         format!(
             "- {}, for {}: {}",
-            stamp(set_idle_reason.from),
-            span(set_idle_reason.to.unwrap_or(now).since(set_idle_reason.from)),
-            inline(&set_idle_reason.reason)
+            stamp(period.from),
+            span(period.to.unwrap_or(now).since(period.from)),
+            inline(&period.reason)
         )
     };
     run.lulls.iter().map(line).collect()
@@ -117,7 +117,7 @@ fn built(plan: &PlanState, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
     for (feature, feature_state, landing) in to_review(plan, run) {
         let (size, attempts) = (landing.size, count(feature_state.used.attempts as usize + 1, "attempt"));
-        let (result, commit) = (standing(plan, feature, feature_state), landing.commit.short());
+        let (result, commit) = (result_text(plan, feature, feature_state), landing.commit.short());
         lines.push(format!(
             "- **{}**: {result}. `{commit}`, +{} −{}, {attempts}, {}",
             title(feature),
@@ -127,9 +127,9 @@ fn built(plan: &PlanState, run: &Run) -> Vec<String> {
         ));
         // These read much the same for every feature, and would bury the test results.
         use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
-        let (routine, telling): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
+        let (routine, notable): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
             .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
-        lines.extend(telling.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
+        lines.extend(notable.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
         let mut routine: Vec<_> = routine.iter().map(|seen| seen.kind.label().to_lowercase()).collect();
         routine.dedup();
         lines.extend((!routine.is_empty()).then(|| format!("  - Also held: {}", routine.join(", "))));

@@ -72,13 +72,13 @@ pub fn plan_document(plan: &PlanState, list: &Plan) -> String {
             feature.kind.commit_type()
         );
         let after: Vec<_> = feature.dependencies.iter().map(|id| format!("#{id}")).collect();
-        let facts = [
+        let events = [
             ("Covers", feature.requirements.join(", ")),
             ("After", after.join(", ")),
             ("Check", feature.verification.clone()),
         ];
         text.extend(
-            facts
+            events
                 .iter()
                 .filter(|(_, value)| !value.is_empty())
                 .map(|(name, value)| format!("- {name}: {}\n", inline(value))),

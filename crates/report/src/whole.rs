@@ -6,7 +6,7 @@ use sereno_domain::{PlanState, Project};
 use sereno_protocol::{Cost, Role, Status, Time};
 
 use crate::validation;
-use crate::wording::{count, document, inline, span, stamp, standing, title};
+use crate::wording::{count, document, inline, result_text, span, stamp, title};
 
 pub fn whole(project: &Project, plan: &PlanState, now: Time) -> String {
     let stepped_in = plan.interventions.iter().map(|step| format!("- {}: {}", stamp(step.at), inline(&step.what)));
@@ -42,8 +42,7 @@ fn summary(project: &Project, plan: &PlanState) -> String {
 
 fn runs(project: &Project, now: Time) -> Vec<String> {
     let rows = project.runs().map(|run| {
-        let waited: Duration =
-            run.lulls.iter().map(|set_idle_reason| set_idle_reason.to.unwrap_or(now).since(set_idle_reason.from)).sum();
+        let waited: Duration = run.lulls.iter().map(|period| period.to.unwrap_or(now).since(period.from)).sum();
         vec![
             run.number.to_string(),
             stamp(run.started),
@@ -74,7 +73,7 @@ fn features(project: &Project, plan: &PlanState) -> Vec<String> {
         vec![
             title(feature),
             if feature_state.landing.is_some() {
-                standing(plan, feature, feature_state)
+                result_text(plan, feature, feature_state)
             } else {
                 plan.status(feature).to_string()
             },

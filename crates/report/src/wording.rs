@@ -35,7 +35,7 @@ pub(crate) fn span(duration: Duration) -> String {
 }
 
 /// `proven, 6 tests`, or `not proven` and why.
-pub(crate) fn standing(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
+pub(crate) fn result_text(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
     let tests = feature_state.passed.tests.map(|n| format!(", {}", count(n as usize, "test"))).unwrap_or_default();
     match plan.flags(feature, feature_state).iter().find(|flag| flag.kind.denies_proof()) {
         Some(flag) => format!("not proven ({}){tests}", flag_words(flag.kind, feature.kind)),

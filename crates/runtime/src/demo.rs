@@ -32,10 +32,10 @@ pub fn start(project: &Arc<ProjectHandle>) -> Result<()> {
     planning::start(project, &Source::Text { text: PRD.to_owned() }, false)
 }
 
-pub fn agent(role: Role, cue: &str) -> Result<BuiltinAgent> {
+pub fn agent(role: Role, recording_key: &str) -> Result<BuiltinAgent> {
     let mut sessions: BTreeMap<String, Vec<RecordedTurn>> =
         serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, "read the demo's recording")?;
-    let turns = sessions.remove(&format!("{role} {cue}")).ok_or_else(|| {
+    let turns = sessions.remove(&format!("{role} {recording_key}")).ok_or_else(|| {
         Failure::new(ErrorCode::Agent, format!("the demo has no recorded answer for this {role} session"))
             .hint("it can only play its own plan; start it afresh, or use an agent of your own on another folder")
     })?;

@@ -41,7 +41,7 @@ pub fn without_output(probes: &[Probe]) -> Vec<Probe> {
 
 fn try_out(project: &Arc<ProjectHandle>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
     disposable::free_space(project);
-    watchdog::disk_trouble(project).map_or(Ok(()), Err)?;
+    watchdog::disk_full_error(project).map_or(Ok(()), Err)?;
     {
         let _gates = project.gates.lock();
         if project.read(|state| state.live_run().is_none()) {
@@ -54,10 +54,9 @@ fn try_out(project: &Arc<ProjectHandle>, config: &Config, probes: &mut Vec<Probe
     match agents(config) {
         Ok(agents) => {
             let workspace = workspace(WorkspaceKind::Work)?;
-            let session_result = agents.into_iter().map(|(role, agent)| hear(&workspace, role, agent));
-            probes.extend(
-                session_result.map(|probe| probe.unwrap_or_else(|failure| failed(ProbeSubject::Agent, failure))),
-            );
+            let agent_probes = agents.into_iter().map(|(role, agent)| probe_agent(&workspace, role, agent));
+            probes
+                .extend(agent_probes.map(|probe| probe.unwrap_or_else(|failure| failed(ProbeSubject::Agent, failure))));
         }
         Err(failure) => probes.push(failed(ProbeSubject::Agent, failure)),
     }
@@ -110,40 +109,40 @@ fn agents(config: &Config) -> Result<Vec<(Role, (String, AgentConfig))>> {
     Ok(all)
 }
 
-fn hear(workspace: &Workspace, role: Role, agent: (String, AgentConfig)) -> Result<Probe> {
+fn probe_agent(workspace: &Workspace, role: Role, agent: (String, AgentConfig)) -> Result<Probe> {
     let (context, tip) = (workspace.context, workspace.context.tip()?);
     if context.project.read(|state| state.demo) {
         return Ok(good(ProbeSubject::Agent, "The demo's answers are recorded, so no agent is called"));
     }
     workspace.check_out(&tip, &tip)?;
-    let session_result = run_session(
+    let agent_probes = run_session(
         workspace,
         SessionRequest {
             template: "preflight",
             ..SessionRequest::new(role, context.agents.create_agent(agent)?, json!({}))
         },
     )?;
-    let (name, subject) = (&session_result.agent, ProbeSubject::Agent);
-    let mute = |what: &str| {
+    let (name, subject) = (&agent_probes.agent, ProbeSubject::Agent);
+    let no_answer = |what: &str| {
         let failure = Failure::new(ErrorCode::Agent, format!("{name} started, and {what}"));
         failed(subject, failure.hint("read its output; a model must be able to call tools"))
     };
-    let probe = match &session_result.ending {
+    let probe = match &agent_probes.ending {
         Ending::Finished { result: Some(_) } => good(subject, format!("{name} answers")),
-        Ending::Finished { result: None } | Ending::Cancelled => mute("handed in no result"),
-        Ending::Limit { what } => mute(what),
+        Ending::Finished { result: None } | Ending::Cancelled => no_answer("handed in no result"),
+        Ending::Limit { what } => no_answer(what),
         Ending::Wait { reason, .. } => {
             warning(subject, format!("{name} has to wait: {reason}"), "a run waits that out")
         }
-        Ending::OutOfBudget => session_result
+        Ending::OutOfBudget => agent_probes
             .limit
             .and_then(|it| context.explain(it))
-            .map_or(mute("had no budget"), |it| failed(subject, it)),
+            .map_or(no_answer("had no budget"), |it| failed(subject, it)),
         Ending::Failed(failure) | Ending::Refused(failure) => {
             failed(subject, Failure { message: format!("{name}: {}", failure.message), ..failure.clone() })
         }
     };
-    Ok(Probe { session: Some(session_result.record.id()), ..probe })
+    Ok(Probe { session: Some(agent_probes.record.id()), ..probe })
 }
 
 /// A repository's commands run only once the user has seen them.

@@ -31,8 +31,8 @@ impl Feed {
     pub fn start() -> Arc<Self> {
         let feed = Arc::new(Self::default());
         feed.mirror.lock().snapshot.executor_pid = std::process::id();
-        let herald = Arc::clone(&feed);
-        thread::spawn(move || herald.announce_progress());
+        let publisher = Arc::clone(&feed);
+        thread::spawn(move || publisher.announce_progress());
         feed
     }
 

@@ -16,7 +16,7 @@ use crate::run;
 use crate::workspace::Workspace;
 
 /// How long a question that blocks nothing stays open.
-const LEISURE: Duration = Duration::from_secs(7 * 24 * 3600);
+const NON_BLOCKING_EXPIRY: Duration = Duration::from_secs(7 * 24 * 3600);
 /// Keeps a program that tries every host from burying the questions that matter.
 const MOST_OPEN_HOSTS: usize = 50;
 
@@ -106,7 +106,7 @@ fn question(
 ) -> Question {
     let feature = owner.feature().cloned();
     let asked = Time::now();
-    let expires = asked.plus(if parks { context.config.limits.question } else { LEISURE });
+    let expires = asked.plus(if parks { context.config.limits.question } else { NON_BLOCKING_EXPIRY });
     Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
 }
 

@@ -19,7 +19,7 @@ use crate::{branch, pipeline, pruning, reading, steering, terminals};
 
 const LONGEST_TRY: Duration = Duration::from_hours(24);
 /// A marker beside a taken-over folder until its checkout completes, so that a stale folder is not mistaken for it.
-const NOT_LAID: &str = "not-laid";
+const INCOMPLETE_MARKER: &str = "not-laid";
 
 pub fn try_out(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<PathBuf> {
     let context = RunContext::open(project, &[])?;
@@ -45,7 +45,7 @@ pub fn open_terminal(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<Ter
 pub fn take_over(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<PathBuf> {
     let (context, (_, feature_state)) = (RunContext::open(project, &[])?, reading::find(project, id)?);
     let place = place(&context, "hands", id);
-    let (path, not_laid) = (Worktree::path_in(&place), place.join(NOT_LAID));
+    let (path, not_laid) = (Worktree::path_in(&place), place.join(INCOMPLETE_MARKER));
     if feature_state.in_hand.is_some() && !not_laid.exists() && path.read_dir().is_ok_and(|files| files.count() > 1) {
         return Ok(path);
     }
@@ -106,8 +106,8 @@ pub fn hand_back(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<()> {
     let (context, work) = (RunContext::open(project, &[])?, taken_over_work(project, id)?);
     // A folder that was never checked out, or that the user has deleted, holds no version of the work.
     let place = place(&context, "hands", id);
-    let is_laid = !place.join(NOT_LAID).exists() && Worktree::path_in(&place).is_dir();
-    let tree = if is_laid { workspace(&context, "hands", id)?.snapshot()? } else { work.tree.clone() };
+    let is_checked_out = !place.join(INCOMPLETE_MARKER).exists() && Worktree::path_in(&place).is_dir();
+    let tree = if is_checked_out { workspace(&context, "hands", id)?.snapshot()? } else { work.tree.clone() };
     if tree != work.tree {
         keep_edits(&context, "hands", id, &tree)?;
     }
@@ -132,7 +132,7 @@ fn check_out(context: &RunContext, purpose: &str, id: &FeatureId, head: &Oid, tr
     if !workspace.worktree.changed()?.is_empty() {
         keep_edits(context, purpose, id, &workspace.snapshot()?)?;
     }
-    pruning::folders::laying(&place(context, purpose, id), || workspace.prepare(head, tree).map(drop))?;
+    pruning::folders::track_checkout(&place(context, purpose, id), || workspace.prepare(head, tree).map(drop))?;
     Ok(workspace.worktree.path().to_owned())
 }
 
@@ -143,7 +143,7 @@ fn keep_edits(context: &RunContext, purpose: &str, id: &FeatureId, tree: &Oid) -
 
 fn workspace<'a>(context: &'a RunContext, purpose: &str, id: &FeatureId) -> Result<Workspace<'a>> {
     let place = place(context, purpose, id);
-    Worktree::spare_history(&place)?;
+    Worktree::preserve_history(&place)?;
     Workspace::at(context, place, WorkspaceKind::Work, Owner::Project, &context.project.app.closing)
 }
 

@@ -153,7 +153,7 @@ impl ProjectHandle {
     pub fn record_even_unstored(&self, event: LogEvent) {
         let (mut state, now) = (self.state.lock(), Time::now());
         if let Err(failure) = self.store(now, &event) {
-            tracing::error!(%failure, "a fact was not stored");
+            tracing::error!(%failure, "an event was not stored");
         }
         self.apply(&mut state, now, &event);
     }

@@ -42,7 +42,7 @@ pub fn open(app: &Arc<AppContext>, sandbox: Sandbox, program: Program) -> Termin
                 app.feed.publish(Event::Terminal { terminal: id });
             }
         };
-        match sandbox.converse(&program, Some(input), &cancel, &mut |_, bytes| show(bytes, None)) {
+        match sandbox.run_interactive(&program, Some(input), &cancel, &mut |_, bytes| show(bytes, None)) {
             Ok(ran) => show(&[], Some(if let Exit::Code(code) = ran.exit { code } else { 1 })),
             Err(failure) => show(failure.to_string().replace('\n', "\r\n").as_bytes(), Some(1)),
         }

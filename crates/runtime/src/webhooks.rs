@@ -12,7 +12,7 @@ use sereno_host::{Config, Keys, Machine, WebhookConfig};
 use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
 use sereno_report::Notice;
 
-use crate::agents::require_whole;
+use crate::agents::require_complete;
 use crate::app::AppContext;
 use crate::run::ROLES;
 
@@ -24,7 +24,7 @@ pub struct Webhooks {
     app: Weak<AppContext>,
     queues: Mutex<BTreeMap<String, SyncSender<(WebhookConfig, Notice)>>>,
     /// The last complete config. The runs in progress keep it alive.
-    last_whole: Mutex<Weak<Mutex<Config>>>,
+    last_complete: Mutex<Weak<Mutex<Config>>>,
     unsent: Mutex<usize>,
     sent: Condvar,
 }
@@ -33,7 +33,7 @@ impl Webhooks {
     pub fn new(app: Weak<AppContext>) -> Self {
         Self {
             app,
-            last_whole: Mutex::default(),
+            last_complete: Mutex::default(),
             queues: Mutex::default(),
             unsent: Mutex::default(),
             sent: Condvar::new(),
@@ -42,19 +42,19 @@ impl Webhooks {
 
     /// For a run. Until the result is dropped, a `config.toml` that is missing, broken or half saved loses no message.
     pub fn keep_settings(&self, config: &Config) -> Arc<Mutex<Config>> {
-        let mut last_whole = self.last_whole.lock();
-        let kept = last_whole.upgrade().unwrap_or_default();
+        let mut last_complete = self.last_complete.lock();
+        let kept = last_complete.upgrade().unwrap_or_default();
         *kept.lock() = config.clone();
-        *last_whole = Arc::downgrade(&kept);
+        *last_complete = Arc::downgrade(&kept);
         kept
     }
 
     fn current(&self, app: &AppContext) -> BTreeMap<String, WebhookConfig> {
-        let Some(kept) = self.last_whole.lock().upgrade() else {
+        let Some(kept) = self.last_complete.lock().upgrade() else {
             return app.config().map(|config| config.webhooks).unwrap_or_default();
         };
         let mut kept = kept.lock();
-        if let Ok(newer) = app.config().and_then(|newer| require_whole(&kept, &newer, &ROLES).map(|()| newer)) {
+        if let Ok(newer) = app.config().and_then(|newer| require_complete(&kept, &newer, &ROLES).map(|()| newer)) {
             *kept = newer;
         }
         kept.webhooks.clone()
@@ -64,7 +64,7 @@ impl Webhooks {
         let Some(app) = self.app.upgrade() else { return };
         for (name, hook) in self.current(&app) {
             let (mut queues, mut unsent) = (self.queues.lock(), self.unsent.lock());
-            let queue = queues.entry(name.clone()).or_insert_with(|| carrier(Arc::clone(&app), name));
+            let queue = queues.entry(name.clone()).or_insert_with(|| spawn_sender(Arc::clone(&app), name));
             *unsent += usize::from(queue.try_send((hook, notice.clone())).is_ok());
         }
     }
@@ -75,7 +75,7 @@ impl Webhooks {
     }
 }
 
-fn carrier(app: Arc<AppContext>, name: String) -> SyncSender<(WebhookConfig, Notice)> {
+fn spawn_sender(app: Arc<AppContext>, name: String) -> SyncSender<(WebhookConfig, Notice)> {
     let (queue, messages) = sync_channel(BACKLOG);
     thread::spawn(move || {
         for (hook, notice) in messages {

@@ -17,7 +17,7 @@ pub(crate) const DATABASE: &str = "sereno.db";
 pub(crate) const JOURNAL: &str = "sereno.db-wal";
 pub(crate) const SESSIONS: &str = "sessions";
 const REPLY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
-const FACTS_A_BATCH: u32 = 500;
+const EVENTS_PER_BATCH: u32 = 500;
 pub(crate) const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
 
 pub struct Store {
@@ -112,7 +112,7 @@ impl Store {
         let mut last = 0_i64;
         loop {
             let fact = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, Vec<u8>>(2)?));
-            let batch = rows(&self.facts.lock(), select, (project.0, last, FACTS_A_BATCH), fact);
+            let batch = rows(&self.facts.lock(), select, (project.0, last, EVENTS_PER_BATCH), fact);
             let batch = self.health.watch(batch, "read the event log")?;
             if batch.is_empty() {
                 return Ok(());

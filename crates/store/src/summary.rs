@@ -19,17 +19,17 @@ const FILE: &str = "summary.json";
 
 #[derive(Serialize, Deserialize)]
 struct Summary<S> {
-    seal: Seal,
+    fingerprint: Fingerprint,
     content: S,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Seal {
+struct Fingerprint {
     database: (u64, SystemTime),
     program: (u64, SystemTime),
 }
 
-impl Seal {
+impl Fingerprint {
     /// None while the journal holds writes that the database's file does not.
     fn of(dir: &Path, program: (u64, SystemTime)) -> Option<Self> {
         let is_whole = size_and_time(&dir.join(JOURNAL)).is_none_or(|(bytes, _)| bytes == 0);
@@ -56,24 +56,24 @@ impl Store {
     /// that after a failed start the next one checks everything.
     pub fn resume<S: DeserializeOwned>(dir: &Path, reader: Reader) -> Result<Option<(Self, S)>> {
         let summary = fs::read(dir.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let seal = reader.0.and_then(|program| Seal::of(dir, program));
-        let summary = summary.filter(|summary: &Summary<S>| Some(&summary.seal) == seal.as_ref());
+        let fingerprint = reader.0.and_then(|program| Fingerprint::of(dir, program));
+        let summary = summary.filter(|summary: &Summary<S>| Some(&summary.fingerprint) == fingerprint.as_ref());
         let Some(summary) = summary else { return Ok(None) };
         fs::remove_file(dir.join(FILE)).or_fail(ErrorCode::Io, "take the store's summary")?;
         let store = Self::connect(dir, Pages::Trust)?;
         Ok(store.projects().is_ok().then_some((store, summary.content)))
     }
 
-    /// Saves the result of `sum_up` as the summary, unless an event is appended meanwhile or a query has failed.
-    pub fn leave_summary<S: Serialize>(&self, reader: Reader, sum_up: impl FnOnce() -> S) -> Result<()> {
+    /// Saves the result of `summarize` as the summary, unless an event is appended meanwhile or a query has failed.
+    pub fn save_summary<S: Serialize>(&self, reader: Reader, summarize: impl FnOnce() -> S) -> Result<()> {
         const DOING: &str = "write the store's summary";
         let (file, written) = (self.dir.join(FILE), self.facts.lock().total_changes());
-        let content = sum_up();
+        let content = summarize();
         let (facts, _items) = (self.facts.lock(), self.items.lock());
         facts.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").or_fail(ErrorCode::Store, DOING)?;
         let is_true = facts.total_changes() == written && self.health.is_good();
-        let seal = reader.0.filter(|_| is_true).and_then(|program| Seal::of(&self.dir, program));
-        let bytes = seal.map(|seal| serde_json::to_vec(&Summary { seal, content })).transpose();
+        let fingerprint = reader.0.filter(|_| is_true).and_then(|program| Fingerprint::of(&self.dir, program));
+        let bytes = fingerprint.map(|fingerprint| serde_json::to_vec(&Summary { fingerprint, content })).transpose();
         write_private(&file, &bytes.or_fail(ErrorCode::Store, DOING)?.unwrap_or_default()).or_fail(ErrorCode::Io, DOING)
     }
 }

@@ -14,9 +14,9 @@ const BUGS: [(&str, &str, &str, &str); 5] = [
     ("tidy", "x", "x.strip()", "tidy(' a ') == 'a'"),
 ];
 
-fn app(mended: usize) -> String {
+fn app(with_failures_passed: usize) -> String {
     let function = |(at, (name, wrong, right, _)): (usize, &(&str, &str, &str, &str))| {
-        format!("def {name}(x):\n    return {}\n\n\n", if at < mended { right } else { wrong })
+        format!("def {name}(x):\n    return {}\n\n\n", if at < with_failures_passed { right } else { wrong })
     };
     BUGS.iter().enumerate().map(function).collect::<String>().trim_end().to_owned() + "\n"
 }

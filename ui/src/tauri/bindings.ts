@@ -69,7 +69,7 @@ export type AgentView = {
 	key_name: string,
 	/**  Who is billed, in a few words. */
 	billing: string,
-	/**  How exactly it can be held to a budget, in a sentence. */
+	/**  How precisely a budget can be enforced on it, in a sentence. */
 	cap: string,
 	/**  It uses its CLI's own login, which `TerminalUse::SignIn` runs. */
 	signs_in: boolean,
@@ -109,8 +109,8 @@ export type Command =
  */
 { type: "open"; path: string; create: boolean } | 
 /**
- *  Drops all record of a project but what it has spent. Its repository is not touched. Fails with `wrong_state`
- *  during a run. Replies `forgetting`, which with `dry_run` is all that it does.
+ *  Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
+ *  during a run. Replies `forgetting`; with `dry_run` it changes nothing.
  */
 { type: "forget"; project: WhichProject; dry_run: boolean } | 
 /**
@@ -130,11 +130,11 @@ export type Command =
  *  With no note after a request that failed, it makes that request again.
  */
 { type: "redraft"; project: ProjectId; note: string | null; web: boolean } | 
-/**  Makes the planner's last request again, if that failed. Fails rather than have an edit of the user's replaced. */
+/**  Repeats the planner's last request, if that failed. Fails rather than overwrite an edit by the user. */
 { type: "retry_draft"; project: ProjectId } | 
 /**
- *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the
- *  spec, and the planner works in those that differ. Replies `project`.
+ *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the spec, and
+ *  the planner revises it for those that differ from the suggestion. Replies `project`.
  */
 { type: "clarify"; project: ProjectId; answers: (string | null)[] } | 
 /**  Has the planner split a feature. Replies `project`. */
@@ -146,13 +146,13 @@ export type Command =
 /**  May call the planner, and take minutes. Replies `proposal`. */
 { type: "propose"; project: ProjectId; errand: TaskRequest } | 
 /**
- *  Adds what was proposed, and starts a run of that alone. Its features join a run that is going, unless that
- *  would not keep to `options`, which fails with `wrong_state`. Replies `project`.
+ *  Adds what was proposed, and starts a run of that alone. If a run is active, the features join it; if that would
+ *  violate `options`, it fails with `wrong_state`. Replies `project`.
  */
 { type: "start_errand"; project: ProjectId; proposal: Proposal; options: RunOptions } | 
 /**  Tries all that a run needs, in a real worktree and sandbox. May take minutes. Replies `preflight`. */
 { type: "doctor"; project: ProjectId } | 
-/**  Takes in edits of the draft files first. Replies `documents`. */
+/**  Loads any edits of the draft files first. Replies `documents`. */
 { type: "documents"; project: ProjectId } | 
 /**  Notes which version of a document the user has been shown, for a client that keeps no state of its own. */
 { type: "mark_shown"; project: ProjectId; gate: Gate; hash: string } | 
@@ -160,9 +160,9 @@ export type Command =
 { type: "save_spec"; project: ProjectId; text: string; hash: string } | 
 /**  Fails with `stale` unless `hash` is still the plan's. Reopens the plan gate. Replies `project`. */
 { type: "save_plan"; project: ProjectId; edit: PlanEdit; hash: string } | 
-/**  With `hash`, fails with `stale` unless that is what stands at the gate. Replies `project`. */
+/**  With `hash`, fails with `stale` unless the document at the gate has that hash. Replies `project`. */
 { type: "approve"; project: ProjectId; gate: Gate; hash: string | null } | { type: "add_example"; project: ProjectId; example: Example } | { type: "remove_example"; project: ProjectId; id: number } | 
-/**  Starts a run, resumes a paused or interrupted one, or leaves a running one be. Replies `project`. */
+/**  Starts a run, or resumes a paused or interrupted one. An active run is unchanged. Replies `project`. */
 { type: "run"; project: ProjectId; options: RunOptions } | { type: "pause"; project: ProjectId } | 
 /**  Stops the run or the planner, drops any schedule, and replies once it has stopped. */
 { type: "stop"; project: ProjectId } | 
@@ -170,11 +170,11 @@ export type Command =
 { type: "retry"; project: ProjectId; feature: FeatureId; note: string | null } | 
 /**  Blocks a feature, keeping its work, so that the run goes on to others. */
 { type: "skip"; project: ProjectId; feature: FeatureId } | 
-/**  A note for a feature's agents. One that is working starts again with it, from its work so far. */
+/**  A note for a feature's agents. A running agent is restarted with it, and keeps its work so far. */
 { type: "tell"; project: ProjectId; feature: FeatureId; text: string } | 
 /**
- *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a
- *  run that had stopped for it goes on.
+ *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run that
+ *  had stopped for it resumes.
  */
 { type: "decide"; project: ProjectId; feature: FeatureId; answer: string | null } | 
 /**  Lets the dependants of a feature with simulated work go ahead. */
@@ -216,11 +216,11 @@ export type Command =
 { type: "rewind"; project: ProjectId; before: FeatureId } | 
 /**  Replies `features` with those that it put back. */
 { type: "undo"; project: ProjectId } | 
-/**  Lays a feature's commit in a folder of its own, after `setup`. Replies `text` with the folder. */
+/**  Checks out a feature's commit in a folder of its own, and runs `setup`. Replies `text` with the folder. */
 { type: "try_out"; project: ProjectId; feature: FeatureId } | 
 /**
- *  Lays a feature's work in a folder for the user's editor; no agent touches it until it is handed back.
- *  A completed one leaves the work branch as by `Reject`. Replies `text` with the folder.
+ *  Checks out a feature's work for the user to edit; no agent touches it until it is handed back. A completed one
+ *  leaves the work branch as by `Reject`. Replies `text` with the folder.
  */
 { type: "take_over"; project: ProjectId; feature: FeatureId } | 
 /**  The next run checks and reviews the folder's files like an agent's. */
@@ -237,7 +237,7 @@ export type Command =
 { type: "find_agents" } | 
 /**  Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. Replies `settings`. */
 { type: "adopt_agent"; name: string; model: string | null; with_key: boolean } | 
-/**  None takes the duty's own agent away. A run uses the change from its next session. Replies `settings`. */
+/**  None unassigns the role's agent. A run uses the change from its next session. Replies `settings`. */
 { type: "assign"; duty: RoleSetting; agent: string | null } | 
 /**  Replies `settings`. */
 { type: "set_limits"; limits: LimitSettings } | 
@@ -249,13 +249,13 @@ export type Command =
 { type: "set_webhook"; webhook: Webhook; address: KeyText } | 
 /**  Replies `settings`. */
 { type: "remove_webhook"; name: string } | 
-/**  Sends it a message, and fails if that is not taken. */
+/**  Sends the webhook a message, and fails if that is not accepted. */
 { type: "test_webhook"; name: string } | 
 /**  Versions, settings and the executor's log, with secrets removed. Replies `text`. */
 { type: "diagnose" } | 
 /**  `key` replaces the agent's own. If either is refused, both stay as they were. Replies `settings`. */
 { type: "set_up_agent"; agent: AgentSetup; key?: NewKey | null } | 
-/**  `in_memory` keeps the key only until the executor leaves. Replies `settings`. */
+/**  `in_memory` keeps the key only until the executor exits. Replies `settings`. */
 { type: "set_key"; name: string; key: KeyText; in_memory: boolean } | 
 /**  Replies `settings`. */
 { type: "remove_key"; name: string } | 
@@ -266,14 +266,14 @@ export type Command =
 
 export type CommandRun = {
 	command: string,
-	/**  None when it was ended at its deadline. */
+	/**  None when it was killed at its deadline. */
 	exit: number | null,
 	/**  None when no known test runner reported. */
 	counts: Counts | null,
 	millis: number,
 };
 
-/**  What a run will execute and reach besides each feature's verification. Approved with the plan. */
+/**  The commands that a run executes besides each feature's verification, and its hosts. Approved with the plan. */
 export type Commands = {
 	setup: string | null,
 	verify: string[],
@@ -316,7 +316,7 @@ export type Counts = {
 export type Diff = {
 	commit: Oid | null,
 	files: FileDiff[],
-	/**  The user has sent an earlier commit of it back, so what changed since can be asked for. */
+	/**  A run would fail early. */
 	has_last_look: boolean,
 };
 
@@ -372,22 +372,22 @@ export type ErrorCode =
 "wrong_state" | 
 /**  What was shown has changed since. */
 "stale" | 
-/**  Going on would overwrite uncommitted work. */
+/**  Continuing would overwrite uncommitted work. */
 "uncommitted" | "conflict" | "check_failed" | 
 /**  The provider refused the key, or none is stored. */
 "key" | "keychain_absent" | "keychain_locked" | "agent" | "no_sandbox" | "git" | "store" | 
-/**  The store cannot be read whole. */
+/**  The store is corrupt, in whole or in part. */
 "damaged" | "io" | 
 /**  The executor cannot be started or reached. */
 "unreachable" | "version" | "cancelled";
 
-/**  For the features that are left, one after the other. */
+/**  For building the remaining features one after the other. */
 export type Estimate = {
 	features: number,
 	seconds: number,
 	/**  None until a feature has been built. */
 	cost: Cost | null,
-	/**  How many built features it is drawn from. With none, a feature counts as 25 minutes. */
+	/**  How many built features it is based on. With none, a feature counts as 25 minutes. */
 	basis: number,
 };
 
@@ -396,22 +396,22 @@ export type Event =
 { type: "project"; project: ProjectView } | 
 /**  One step's changes to a project: its summary if that changed, and the features that did. */
 { type: "changed"; project: ProjectId; summary: ProjectSummary | null; features: FeatureView[] } | 
-/**  The user has had a project forgotten. */
+/**  The project was forgotten at the user's request. */
 { type: "forgotten"; project: ProjectId } | 
 /**  A session has more items or output to read. */
 { type: "progress"; session: SessionId } | 
-/**  A terminal has more to read. It comes again only after all of that is read. */
+/**  A terminal has more to read. Not sent again until all of that is read. */
 { type: "terminal"; terminal: TerminalId } | 
 /**  Worth a notification. */
 { type: "notice"; project: ProjectId; title: string; body: string };
 
-/**  One thing that was looked at, and how it came out. */
+/**  One thing that was run or inspected, and its result. */
 export type Evidence = {
 	at: Time,
 	kind: EvidenceKind,
 	/**  The build attempt that it belongs to; 0 before the first. */
 	attempt: number,
-	/**  It came out as proof needs. For `red` and `tripwire`, that is when the command failed. */
+	/**  The result is the one that proof needs. For `red` and `tripwire`, that means that the command failed. */
 	held: boolean,
 	/**  One line for people. */
 	summary: string,
@@ -420,7 +420,7 @@ export type Evidence = {
 	findings: Finding[],
 	/**  Where its output or activity can be read. */
 	session: SessionId | null,
-	/**  The name under which `Command::Screenshot` gives its picture. */
+	/**  The name to pass to `Command::Screenshot` for its picture. */
 	image: string | null,
 };
 
@@ -435,7 +435,7 @@ export type Example = {
 	command: string,
 	/**  Given to the command on stdin. */
 	input: string | null,
-	/**  The command must succeed and print exactly this on stdout, white space at line ends and around it aside. */
+	/**  The command must succeed and print exactly this on stdout, ignoring white space at line ends and around it. */
 	expect: string,
 };
 
@@ -466,13 +466,13 @@ export type FeatureDetail = {
 	proof: Evidence[],
 	/**  Agents' sessions and the executor's commands, oldest first. */
 	sessions: SessionView[],
-	/**  The latest implementer's own words. `admissions` says what stands. */
+	/**  The latest implementer's own words. `admissions` lists those that still apply. */
 	account: ImplementerReport | null,
 	/**  What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn. */
 	admissions?: Flag[],
 	/**  What the user said when they last sent it back. */
 	comments: Finding[],
-	/**  The completed features that rejecting it would take along. */
+	/**  The completed features that would leave the branch with it if it were rejected. */
 	dependants: FeatureId[],
 };
 
@@ -487,7 +487,7 @@ export type FeatureView = {
 	/**  What the plan allows it to simulate. */
 	may_simulate?: string | null,
 	status: Status,
-	/**  Where its work stands, once it has started and until it lands. */
+	/**  Its pipeline stage, once it has started and until it lands. */
 	stage: Stage | null,
 	/**  The current build attempt, from 1; 0 before the first. */
 	attempt: number,
@@ -501,10 +501,10 @@ export type FeatureView = {
 	in_hand: string | null,
 	/**  It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list. */
 	errand: boolean,
-	/**  Every other feature stands on it, so accepting any brings it too. */
+	/**  Every other feature depends on it, so accepting any of them accepts it too. */
 	foundation: boolean,
 	proven: boolean,
-	/**  The heaviest first. */
+	/**  Most serious first. */
 	flags: Flag[],
 	/**  None for a feature that was already completed when its plan was imported. */
 	commit: Oid | null,
@@ -556,7 +556,7 @@ export type Flag = {
 	text: string,
 };
 
-/**  In order of weight, the heaviest first. */
+/**  Ordered by severity, most serious first. */
 export type FlagKind = 
 /**  One of the user's examples fails. */
 "example_failed" | 
@@ -570,7 +570,7 @@ export type FlagKind =
 "lines_dropped" | 
 /**  It adds a very large file, or very many files. */
 "large_change" | 
-/**  An agent had a question, and went on with an answer of its own. */
+/**  An agent had a question, and continued on an assumption of its own. */
 "assumption" | 
 /**  A ruling amended a locked test. */
 "test_amended" | 
@@ -593,7 +593,7 @@ export type Forgetting = {
 	unaccepted: FeatureId[],
 	/**  The folder for its drafts, held-out tests and whatever else is not in git. None if it has nothing of the kind. */
 	kept_in: string | null,
-	/**  It goes on counting towards the monthly budget. */
+	/**  Still counts towards the monthly budget. */
 	spent_this_month: Usd,
 };
 
@@ -638,7 +638,7 @@ export type IdlePeriod = {
 	to: Time | null,
 };
 
-/**  The implementer's own account. It can take "proven" away and never gives it. */
+/**  The implementer's own report. It can make a feature not proven, but never proven. */
 export type ImplementerReport = {
 	works: string | null,
 	simulated: string | null,
@@ -671,7 +671,7 @@ export type ItemPage = {
 };
 
 export type KeyState = "not_needed" | "missing" | "in_keychain" | "in_environment" | 
-/**  Held in the executor's memory until it leaves. */
+/**  Held in the executor's memory until it exits. */
 "in_memory";
 
 /**  A key or a webhook's address, on its way to the keychain. It prints as `<key>`. */
@@ -692,7 +692,7 @@ export type LimitSettings = {
 
 export type LoopBrief = {
 	prompt: string,
-	/**  The loop ends when an agent's final message holds this, with the checks green. */
+	/**  The loop ends when an agent's final message contains this and the checks pass. */
 	promise: string | null,
 	max_iterations: number,
 };
@@ -701,7 +701,7 @@ export type LoopView = {
 	brief: LoopBrief,
 	/**  How many have begun. */
 	iterations: number,
-	/**  An agent gave the promise, with the checks green. */
+	/**  An agent gave the completion promise, and the checks passed. */
 	fulfilled: boolean,
 };
 
@@ -722,12 +722,12 @@ export type Measurement = {
 export type Mode = 
 /**  All that stays in the sandbox is allowed. */
 "unattended" | 
-/**  Commands and edits are asked. */
+/**  Commands and edits need the user's permission. */
 "supervised";
 
 export type NewKey = {
 	text: KeyText,
-	/**  It is kept only until the executor leaves. */
+	/**  Keep the key only until the executor exits. */
 	in_memory: boolean,
 };
 
@@ -761,7 +761,7 @@ export type PlanView = {
 	branch: string,
 	/**  The user's branch, which accepting changes. */
 	base: string,
-	/**  The gate that it stands at; None once the plan is approved. */
+	/**  The gate that it waits at; None once the plan is approved. */
 	gate: Gate | null,
 	/**  Set while the planner writes the document for this gate. */
 	drafting: Drafting | null,
@@ -819,7 +819,7 @@ export type ProjectSummary = {
 	id: ProjectId,
 	name: string,
 	root: string,
-	/**  Its model's answers are recorded. */
+	/**  It is the demo, whose model replays recorded answers. */
 	demo: boolean,
 	plan: PlanView | null,
 	/**  The current run, or the last. */
@@ -840,7 +840,7 @@ export type ProjectView = {
 	features: FeatureView[],
 };
 
-/**  What an errand would do. Nothing of it has run. */
+/**  What a `TaskRequest` would do. None of it has run yet. */
 export type Proposal = {
 	/**  Empty for a loop. */
 	features: Brief[],
@@ -891,7 +891,7 @@ export type Requirement = {
 export type RequirementResult = {
 	requirement: Requirement,
 	fulfilment: Fulfilment,
-	/**  The features whose evidence stands for it. */
+	/**  The features that cover it. */
 	features: FeatureId[],
 	/**  Why it is not met, a sentence each. */
 	gaps: string[],
@@ -901,7 +901,7 @@ export type Role = "planner" | "tester" | "implementer" | "reviewer" | "security
 
 /**  A key of `[roles]`. */
 export type RoleSetting = "default" | "planner" | "tester" | "implementer" | "reviewer" | "security" | 
-/**  Stands in while another agent's provider makes it wait. */
+/**  Used while another agent has to wait for its provider. */
 "fallback" | 
 /**  Takes over from the implementer after a failed attempt. */
 "retry";
@@ -914,7 +914,7 @@ export type RunLimits = {
 	budget: Usd,
 	feature_budget: Usd,
 	attempts: number,
-	/**  It stops after one feature for a look. */
+	/**  It stops after one feature, for the user to review. */
 	guided: boolean,
 	mode: Mode,
 	sandboxed: boolean,
@@ -937,7 +937,7 @@ export type RunOptions = {
 	unattended: boolean,
 	/**  Asks before each command and edit of the built-in agent. */
 	supervised: boolean,
-	/**  If the project's checks already fail, has that mended first. */
+	/**  If the project's checks already fail, has them fixed first. */
 	mend: boolean,
 	/**  While work is left, runs again each day at the same time, with the same limits. */
 	nightly: boolean,
@@ -972,7 +972,7 @@ export type RunView = {
 };
 
 export type SandboxView = {
-	/**  Why no sandbox can be had here, and how to mend that. */
+	/**  Why no sandbox is available here, and how to fix that. */
 	unavailable: Failure | null,
 	/**  The user has chosen to run without one. */
 	waived: boolean,
@@ -986,7 +986,7 @@ export type Schedule = {
 
 /**  What a run works on. */
 export type Scope = { type: "plan" } | 
-/**  A task or a list of bugs. The plan may be unfinished, or stand at a gate. */
+/**  A task or a list of bugs. The plan may be unfinished, or waiting at a gate. */
 { type: "only"; features: FeatureId[] } | { type: "loop" };
 
 /**  One agent session or one command run by the executor: it has activity items and terminal output. */
@@ -1126,7 +1126,7 @@ export type Wording = string[];
 /**  One job's unbroken work on one feature. */
 export type WorkInterval = {
 	feature: FeatureId,
-	/**  From 0. No two shifts of a lane overlap. */
+	/**  From 0. No two intervals in a lane overlap. */
 	lane: number,
 	from: Time,
 	to: Time | null,

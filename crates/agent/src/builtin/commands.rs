@@ -36,7 +36,7 @@ impl ToolRunner<'_> {
         let limit = Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(USUAL_SECONDS));
         let program = Program { terminal: true, ..Program::shell(&command, limit.min(self.timer.left())) };
         let mut output = Excerpt::new(KEPT_BYTES, KEPT_BYTES);
-        let exit = self.room.converse(&program, None, &self.assignment.cancel, &mut |_, bytes| {
+        let exit = self.room.run_interactive(&program, None, &self.assignment.cancel, &mut |_, bytes| {
             output.push(bytes);
             self.host.output(bytes);
         });

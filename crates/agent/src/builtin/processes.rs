@@ -34,7 +34,7 @@ impl BackgroundProcess {
         let (unread, stop) = (Arc::new(Mutex::new(empty_buffer())), cancel.child_token());
         let (room, log, cancel, (end, ends)) = (Arc::clone(room), Arc::clone(&unread), stop.clone(), sync_channel(1));
         let thread = thread::spawn(move || {
-            let exit = room.converse(&program, input, &cancel, &mut |stream, bytes| {
+            let exit = room.run_interactive(&program, input, &cancel, &mut |stream, bytes| {
                 if !intercept(stream, bytes) {
                     log.lock().push(bytes);
                 }

@@ -18,7 +18,7 @@ fn each_provider_takes_a_task_through_real_tools_with_a_history_that_only_grows(
         let write = call("write", json!({"path": "src/hi.sh", "content": "echo 日本語 $((6 * 7))\n"}));
         let run = write.and("run", r#"{"command": "bash src/hi.sh"}"#);
         let (ending, requests) =
-            world.converse(provider, [run.on(provider), say("Hm.").on(provider), finish(provider)]);
+            world.run_interactive(provider, [run.on(provider), say("Hm.").on(provider), finish(provider)]);
 
         assert_eq!(ending, finished(), "{provider:?}");
         assert!(world.terminal().contains("On it.") && world.terminal().contains("日本語 42"));
@@ -94,7 +94,7 @@ fn cached_tokens_are_priced_once_and_an_unknown_price_is_not_zero() {
 fn no_request_is_made_that_the_budget_cannot_bear() {
     let (world, provider) = (World::new(), Provider::Anthropic);
     world.affordable.set(1);
-    let (ending, requests) = world.converse(provider, [say("Hm.").on(provider), finish(provider)]);
+    let (ending, requests) = world.run_interactive(provider, [say("Hm.").on(provider), finish(provider)]);
     assert_eq!((ending, requests.len(), world.costs.borrow().len()), (Ending::OutOfBudget, 1, 1));
 }
 
@@ -103,7 +103,7 @@ fn no_call_runs_from_an_answer_that_reached_the_output_limit() {
     for provider in PROVIDERS {
         let world = World::new();
         let cut = call("write", json!({"path": "a", "content": "x"})).at_limit();
-        let (ending, requests) = world.converse(provider, [cut.on(provider), finish(provider)]);
+        let (ending, requests) = world.run_interactive(provider, [cut.on(provider), finish(provider)]);
         assert_eq!((ending, world.file("a")), (finished(), None));
         let sent = requests[1].body.to_string();
         assert!(sent.contains("This call was not run.") && sent.contains("output limit"), "{sent}");
@@ -115,7 +115,7 @@ fn a_call_that_cannot_be_read_gets_an_error_and_five_such_answers_are_a_failure(
     for provider in PROVIDERS {
         let world = World::new();
         let bad = say("So.").and("write", r#"{"path": "a", "content": "x"#).and("fly", "{}").and("read", "{}");
-        let (ending, requests) = world.converse(provider, vec![bad.on(provider); 5]);
+        let (ending, requests) = world.run_interactive(provider, vec![bad.on(provider); 5]);
         assert!(matches!(&ending, Ending::Failed(failure) if failure.message.contains("5 unusable")), "{ending:?}");
         assert_eq!(world.file("a"), None);
         let sent = requests[1].body.to_string();
@@ -128,7 +128,7 @@ fn a_call_that_cannot_be_read_gets_an_error_and_five_such_answers_are_a_failure(
 #[test]
 fn a_model_that_only_talks_is_nudged_twice_and_has_no_result() {
     let provider = Provider::OpenaiCompatible;
-    let (ending, requests) = World::new().converse(provider, vec![say("All done!").on(provider); 4]);
+    let (ending, requests) = World::new().run_interactive(provider, vec![say("All done!").on(provider); 4]);
     assert_eq!((ending, requests.len()), (Ending::Finished { result: None }, 3));
     assert!(requests[2].last().contains("call `finish`"));
 }
@@ -139,13 +139,13 @@ fn a_full_context_starts_a_new_conversation_a_bounded_number_of_times() {
     let full = error(400, "", json!({"type": "invalid_request_error", "message": "prompt is too long: 201 > 200"}));
     let write = call("write", json!({"path": "kept.txt", "content": "x"})).on(provider);
     let world = World::new();
-    let (ending, requests) = world.converse(provider, [write, full.clone()].into_iter().cycle().take(10));
+    let (ending, requests) = world.run_interactive(provider, [write, full.clone()].into_iter().cycle().take(10));
     assert_eq!((ending, requests.len()), (Ending::Limit { what: "the session ran out of context".into() }, 8));
     assert_eq!(requests[2].messages().len(), 1);
     assert!(requests[2].last().contains(PROMPT) && requests[2].last().contains("edited: kept.txt"));
     assert_eq!(world.file("kept.txt").unwrap(), "x");
 
-    let (ending, _) = World::new().converse(provider, [full]);
+    let (ending, _) = World::new().run_interactive(provider, [full]);
     assert!(matches!(&ending, Ending::Failed(failure) if failure.message.contains("prompt alone")), "{ending:?}");
 }
 
@@ -153,7 +153,7 @@ fn a_full_context_starts_a_new_conversation_a_bounded_number_of_times() {
 fn a_server_that_allows_less_output_is_asked_for_less() {
     let provider = Provider::OpenaiCompatible;
     let too_much = error(400, "", json!({"message": "Invalid max_tokens value, the valid range is [1, 8192]"}));
-    let (ending, requests) = World::new().converse(provider, [too_much, finish(provider)]);
+    let (ending, requests) = World::new().run_interactive(provider, [too_much, finish(provider)]);
     assert_eq!((ending, &requests[1].body["max_tokens"]), (finished(), &json!(8192)));
 }
 
@@ -161,7 +161,7 @@ fn a_server_that_allows_less_output_is_asked_for_less() {
 fn a_session_ends_with_its_last_turn() {
     let (mut world, provider) = (World::new(), Provider::Anthropic);
     world.assignment.turns = 2;
-    let (ending, requests) = world.converse(provider, vec![call("search", json!({})).on(provider); 3]);
+    let (ending, requests) = world.run_interactive(provider, vec![call("search", json!({})).on(provider); 3]);
     assert_eq!(ending, Ending::Limit { what: "the session used all of its 2 turns".into() });
     assert_eq!(requests.len(), 2);
 }

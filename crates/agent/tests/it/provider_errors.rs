@@ -34,7 +34,7 @@ fn what_only_the_user_can_mend_is_refused_at_once_with_its_cause() {
         (OpenaiCompatible, 401, json!(format!("Incorrect key {KEY}\n")), ErrorCode::Key, "Incorrect key <key>"),
         (OpenaiCompatible, 400, json!({"code": "model_not_found"}), ErrorCode::Settings, "has no model"),
     ] {
-        let (ending, requests) = World::new().converse(provider, [error(status, "", body), finish(provider)]);
+        let (ending, requests) = World::new().run_interactive(provider, [error(status, "", body), finish(provider)]);
         let Ending::Refused(failure) = ending else { panic!("{cause}: {ending:?}") };
         assert_eq!((failure.code, requests.len()), (code, 1), "{failure}");
         assert!(
@@ -49,7 +49,7 @@ fn the_key_does_not_follow_a_redirect() {
     for provider in PROVIDERS {
         let elsewhere = Server::start(vec![finish(provider)]);
         let (ending, _) =
-            World::new().converse(provider, [error(307, &format!("location: {}", elsewhere.url), json!(""))]);
+            World::new().run_interactive(provider, [error(307, &format!("location: {}", elsewhere.url), json!(""))]);
         assert!(matches!(&ending, Ending::Refused(failure) if failure.message.contains("redirects")), "{ending:?}");
         assert!(elsewhere.requests().is_empty());
     }
@@ -61,7 +61,7 @@ fn short_waits_are_sat_out_with_a_note_and_the_same_request() {
     let overloaded = error(529, "retry-after: 0", json!({"type": "overloaded_error", "message": KEY}));
     let past = error(503, "retry-after: Sun, 06 Nov 1994 08:49:37 GMT", json!("down"));
     let script = [rate_limit("retry-after-ms: 20\r\nretry-after: 9000"), overloaded, past, finish(Anthropic)];
-    let (ending, requests) = world.converse(Anthropic, script);
+    let (ending, requests) = world.run_interactive(Anthropic, script);
     assert_eq!((ending, &requests[0].body), (finished(), &requests[3].body));
     assert!(world.notes().contains("slow down (HTTP 429); trying again in 20ms"), "{}", world.notes());
     assert!(!world.notes().contains(KEY));
@@ -69,7 +69,7 @@ fn short_waits_are_sat_out_with_a_note_and_the_same_request() {
 
 #[test]
 fn a_long_wait_or_a_lasting_outage_ends_the_session_with_the_time_to_return() {
-    let until = |script: Vec<Response>| match World::new().converse(Anthropic, script).0 {
+    let until = |script: Vec<Response>| match World::new().run_interactive(Anthropic, script).0 {
         Ending::Wait { until, .. } => until,
         other => panic!("{other:?}"),
     };
@@ -93,7 +93,7 @@ fn a_stream_that_is_cut_or_fails_runs_no_call_and_is_asked_for_again() {
         let (world, cut) = (World::new(), write().unfinished(provider));
         let failed = [cut.clone(), vec![failure]].concat();
         let (ending, requests) =
-            world.converse(provider, [Response::Events(cut), Response::Events(failed), finish(provider)]);
+            world.run_interactive(provider, [Response::Events(cut), Response::Events(failed), finish(provider)]);
         assert_eq!((ending, world.file("a"), &requests[0].body), (finished(), None, &requests[2].body));
         assert!(world.notes().contains("was cut off") && world.notes().contains("oops"), "{}", world.notes());
         assert!(world.costs.borrow()[0].partly_unknown && world.costs.borrow()[0].unpriced_tokens > 0);
@@ -104,7 +104,7 @@ fn a_stream_that_is_cut_or_fails_runs_no_call_and_is_asked_for_again() {
 fn spent_credit_inside_a_stream_is_not_retried() {
     let error = json!({"code": "insufficient_quota", "message": "check your plan"});
     let failed = json!({"type": "response.failed", "response": {"status": "failed", "error": error}});
-    let (ending, _) = World::new().converse(Openai, [Response::Events(vec![failed])]);
+    let (ending, _) = World::new().run_interactive(Openai, [Response::Events(vec![failed])]);
     assert!(matches!(&ending, Ending::Refused(failure) if failure.message.contains("spent credit")), "{ending:?}");
 }
 
@@ -122,7 +122,7 @@ fn a_silent_stream_is_given_up_and_the_wait_uses_none_of_the_time() {
 fn a_stalled_stream_ends_with_the_time_of_the_session() {
     let mut world = World::new();
     world.assignment.timeout = Duration::from_millis(300);
-    let (ending, _) = world.converse(Anthropic, [Response::Stall(write().unfinished(Anthropic))]);
+    let (ending, _) = world.run_interactive(Anthropic, [Response::Stall(write().unfinished(Anthropic))]);
     assert_eq!(ending, Ending::Limit { what: "the session ran out of time after 300ms".into() });
 }
 
@@ -132,7 +132,7 @@ fn a_cancel_ends_a_stream_and_a_wait() {
         [("On it.", Response::Stall(write().unfinished(Anthropic))), ("trying again", rate_limit("retry-after: 60"))]
     {
         let world = World { cancel_at: Some(sign), ..World::new() };
-        let (ending, requests) = world.converse(Anthropic, [response, finish(Anthropic)]);
+        let (ending, requests) = world.run_interactive(Anthropic, [response, finish(Anthropic)]);
         assert_eq!((ending, requests.len(), world.file("a")), (Ending::Cancelled, 1, None));
     }
 }

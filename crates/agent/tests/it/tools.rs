@@ -13,7 +13,7 @@ use crate::world::{World, finished};
 pub fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<String> {
     let provider = Provider::OpenaiCompatible;
     let turns = calls.into_iter().map(|(tool, input)| call(tool, input).on(provider));
-    let (ending, requests) = world.converse(provider, turns.chain([finish(provider)]));
+    let (ending, requests) = world.run_interactive(provider, turns.chain([finish(provider)]));
     assert_eq!(ending, finished());
     requests[1..].iter().map(|request| request.messages().last().unwrap()["content"].as_str().unwrap().into()).collect()
 }

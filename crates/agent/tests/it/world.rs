@@ -87,7 +87,11 @@ impl World {
         self.run(&BuiltinAgent::new(connect(endpoint).unwrap()))
     }
 
-    pub fn converse(&self, provider: Provider, script: impl IntoIterator<Item = Response>) -> (Ending, Vec<Request>) {
+    pub fn run_interactive(
+        &self,
+        provider: Provider,
+        script: impl IntoIterator<Item = Response>,
+    ) -> (Ending, Vec<Request>) {
         let server = Server::start(script.into_iter().collect());
         (self.ask(endpoint(provider, &server)), server.requests())
     }

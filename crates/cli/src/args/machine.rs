@@ -49,7 +49,7 @@ pub enum Verb {
     },
 }
 
-pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+pub fn execute(verb: Verb) -> Result<ExitCode> {
     match verb {
         Verb::Serve { detached, linger } => executor::serve(detached, linger),
         Verb::Shutdown => client()?.send(Command::Shutdown { if_idle: false }).map(drop),

@@ -116,7 +116,7 @@ pub enum Verb {
         /// The change that you want
         text: String,
         #[command(flatten)]
-        args: ErrandArgs,
+        args: TaskArgs,
     },
     /// Reproduce each bug of a list or an issue in a failing test, then fix it
     #[command(after_help = "Examples:\n  sereno fix bugs.md\n  gh issue view 12 | sereno fix - --unattended")]
@@ -124,7 +124,7 @@ pub enum Verb {
         /// The bugs, in any wording; `-` reads stdin
         file: PathBuf,
         #[command(flatten)]
-        args: ErrandArgs,
+        args: TaskArgs,
     },
     /// Repeat a prompt in fresh sessions, landing each change that passes the checks and a review
     #[command(after_help = "Examples:
@@ -145,7 +145,7 @@ pub enum Verb {
         #[arg(long, exclusive = true)]
         template: bool,
         #[command(flatten)]
-        args: ErrandArgs,
+        args: TaskArgs,
     },
     /// Keep real cases that no agent sees
     #[command(subcommand, after_help = "Example:\n  sereno example list")]
@@ -155,7 +155,7 @@ pub enum Verb {
 #[derive(Args)]
 #[command(mut_arg("unattended", |arg| arg.help("Confirm the commands that it will run, and do not stop for a first look")))]
 #[command(mut_arg("nightly", |arg| arg.hide(true)))]
-pub struct ErrandArgs {
+pub struct TaskArgs {
     #[command(flatten)]
     pub run: RunArgs,
     /// Print JSON, and ask nothing
@@ -195,7 +195,7 @@ pub enum ExampleVerb {
 
 names! { GateName for Gate { Spec, Plan } }
 
-pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+pub fn execute(verb: Verb) -> Result<ExitCode> {
     match verb {
         Verb::Demo => demo::demo(client()?),
         Verb::Inspect { file, json, trial } => inspect::inspect(&file, json, trial),
@@ -210,7 +210,7 @@ pub fn carry_out(verb: Verb) -> Result<ExitCode> {
         Verb::Approve { gate, output } => planning::approve(&Project::here()?, gate.into(), output.json),
         Verb::Validate { close, json } if close.is_empty() => validate::validate(&Project::here()?, json),
         Verb::Validate { close, json } => validate::close(&Project::here()?, close, json),
-        Verb::Task { text, args } => return task::carry_out(TaskRequest::Task { text }, &args),
+        Verb::Task { text, args } => return task::execute(TaskRequest::Task { text }, &args),
         Verb::Fix { file, args } => return task::fix(&file, &args),
         Verb::Loop { file: Some(file), completion_promise, max_iterations, args, .. } => {
             return task::repeat(&file, completion_promise, max_iterations, &args);

@@ -126,7 +126,7 @@ pub struct LogArgs {
     pub json: bool,
 }
 
-pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+pub fn execute(verb: Verb) -> Result<ExitCode> {
     let project = &Project::here()?;
     match verb {
         Verb::Report { json: true, .. } => reports::as_json(project),

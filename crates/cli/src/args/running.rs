@@ -163,7 +163,7 @@ names! {
     AnswerName for Answer { Once, Project, Deny }
 }
 
-pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+pub fn execute(verb: Verb) -> Result<ExitCode> {
     let here = Project::here;
     match verb {
         Verb::Doctor { json } => return doctor::doctor(json),

@@ -76,7 +76,7 @@ pub enum AgentVerb {
         name: Option<String>,
         /// The role, or the duty of standing in
         #[arg(long = "for", value_name = "DUTY", default_value = "default")]
-        duty: DutyName,
+        duty: RoleName,
         /// Take the duty's own agent away
         #[arg(long, conflicts_with = "name")]
         none: bool,
@@ -207,12 +207,12 @@ pub enum WebhookVerb {
 names! {
     WebhookKindName for WebhookKind { Slack, Discord, Ntfy, Json }
     ProviderName for Provider { Anthropic, Openai, OpenaiCompatible }
-    DutyName for RoleSetting { Default, Planner, Tester, Implementer, Reviewer, Security, Fallback, Retry }
+    RoleName for RoleSetting { Default, Planner, Tester, Implementer, Reviewer, Security, Fallback, Retry }
 }
 
-pub fn carry_out(verb: Verb) -> Result<ExitCode> {
+pub fn execute(verb: Verb) -> Result<ExitCode> {
     match verb {
-        Verb::Agent(verb) => agents::carry_out(&client()?, verb),
+        Verb::Agent(verb) => agents::execute(&client()?, verb),
         Verb::Browser(verb) => settings::browser(verb),
         Verb::Key(verb) => settings::key(&client()?, verb),
         Verb::Sandbox { go_without, require, json } => {

@@ -8,7 +8,7 @@ use crossterm_winapi::{ConsoleMode, Handle, ScreenBuffer};
 const ENABLE_VIRTUAL_TERMINAL_INPUT: u32 = 0x200;
 const ENABLE_VIRTUAL_TERMINAL_PROCESSING: u32 = 0x4;
 /// The size is polled: only a program that reads input records instead of text is told of a resize.
-const GLANCE: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// While `act` runs, each key arrives at once and unchanged.
 pub fn while_raw<T>(act: impl FnOnce() -> T) -> io::Result<T> {
@@ -32,7 +32,7 @@ pub fn sizes() -> io::Result<impl Iterator<Item = (u16, u16)>> {
             if std::mem::replace(&mut known, size) != size {
                 return size;
             }
-            thread::sleep(GLANCE);
+            thread::sleep(POLL_INTERVAL);
         }
     }))
 }

@@ -12,25 +12,25 @@ use sereno_report::count;
 
 use super::show::{brief_json, say_commands, say_feature};
 use super::source;
-use crate::args::planning::ErrandArgs;
+use crate::args::planning::TaskArgs;
 use crate::print::{self, hanging, note, one_line, say, tag};
 use crate::project::{Project, ask};
 use crate::{progress, run, status};
 
-pub fn fix(file: &Path, args: &ErrandArgs) -> Result<ExitCode> {
-    carry_out(TaskRequest::Bugs { text: source::text(file, "the bugs")? }, args)
+pub fn fix(file: &Path, args: &TaskArgs) -> Result<ExitCode> {
+    execute(TaskRequest::Bugs { text: source::text(file, "the bugs")? }, args)
 }
 
-pub fn repeat(file: &Path, promise: Option<String>, max_iterations: u32, args: &ErrandArgs) -> Result<ExitCode> {
+pub fn repeat(file: &Path, promise: Option<String>, max_iterations: u32, args: &TaskArgs) -> Result<ExitCode> {
     let prompt = source::text(file, "the prompt")?;
-    carry_out(TaskRequest::Loop { brief: LoopBrief { prompt, promise, max_iterations } }, args)
+    execute(TaskRequest::Loop { brief: LoopBrief { prompt, promise, max_iterations } }, args)
 }
 
 pub fn template() -> Result<()> {
     say(include_str!("../loop-template.md").trim_end())
 }
 
-pub fn carry_out(errand: TaskRequest, args: &ErrandArgs) -> Result<ExitCode> {
+pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
     let before = Project::here()?;
     if matches!(errand, TaskRequest::Bugs { .. }) {
         note("The planner is telling the bugs apart.");
@@ -73,14 +73,14 @@ pub fn carry_out(errand: TaskRequest, args: &ErrandArgs) -> Result<ExitCode> {
     }
     let done = match looping {
         Some(looping) if looping.brief.promise.is_some() => looping.fulfilled,
-        Some(_) => run::went_through(&ended),
+        Some(_) => run::succeeded(&ended),
         None if reason == Some(StopReason::MaxFeatures) && !run::is_going(&before.view) => true,
         None => features.iter().all(|feature| feature.status == Status::Completed),
     };
     Ok(if done { ExitCode::SUCCESS } else { ExitCode::from(run::WORK_LEFT) })
 }
 
-fn confirm(proposal: &Proposal, args: &ErrandArgs) -> Result<bool> {
+fn confirm(proposal: &Proposal, args: &TaskArgs) -> Result<bool> {
     if args.json {
         if !args.run.unattended {
             let features: Value = proposal.features.iter().map(brief_json).collect();

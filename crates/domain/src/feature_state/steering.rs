@@ -92,7 +92,7 @@ impl FeatureState {
         }
     }
 
-    pub(crate) fn drop_features(&mut self, kind: Kind, removal: &Removal) {
+    pub(crate) fn remove_from_branch(&mut self, kind: Kind, removal: &Removal) {
         let commit = self.landing.take().map(|landing| landing.commit);
         (self.regressed, self.released, self.recovered) = (false, false, None);
         self.revision += 1;

@@ -38,10 +38,7 @@ fn assert_valid(state: &Project, log: &[LogEvent]) {
     }
     for run in state.runs() {
         assert!(run.limits.max_features.is_none_or(|most| run.landed.len() <= most as usize));
-        assert!(
-            run.ended.is_none()
-                || run.stop_reason.is_some() && run.lulls.iter().all(|set_idle_reason| set_idle_reason.to.is_some())
-        );
+        assert!(run.ended.is_none() || run.stop_reason.is_some() && run.lulls.iter().all(|period| period.to.is_some()));
     }
     let spent: f64 =
         log.iter().map(|event| if let LogEvent::Spent { cost, .. } = event { cost.usd.0 } else { 0.0 }).sum();

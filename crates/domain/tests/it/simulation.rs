@@ -72,7 +72,7 @@ impl Simulation {
                     self.record(LogEvent::RunClosing { reason, trouble: None });
                     return self.record(LogEvent::RunEnded { reason, trouble: None });
                 }
-                Move::Rest => self.go_on(),
+                Move::Wait => self.go_on(),
                 other => panic!("nothing calls for {other:?}"),
             }
         }

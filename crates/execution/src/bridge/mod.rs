@@ -21,25 +21,26 @@ pub(crate) use request::{BridgeRequest, Home, Route, STARTED};
 use crate::keyboard::Keystroke;
 use crate::network::proxy_env;
 use crate::system::{
-    adopt_orphans, cap_processes, end_all, lead_group, offer_to_oom_killer, shell_code, shield, wait_among_orphans,
+    adopt_orphans, cap_processes, end_all, lead_group, offer_to_oom_killer, protect_from_children, shell_code,
+    wait_among_orphans,
 };
 
 /// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
 pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
-    let is_usher = args == [request::VERSION, supervisor::ARG];
-    if args != [request::VERSION] && !is_usher {
+    let is_supervisor = args == [request::VERSION, supervisor::ARG];
+    if args != [request::VERSION] && !is_supervisor {
         return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
             .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
     }
     offer_to_oom_killer();
-    shield().or_fail(ErrorCode::Io, "shield the bridge from the program")?;
-    if is_usher {
+    protect_from_children().or_fail(ErrorCode::Io, "shield the bridge from the program")?;
+    if is_supervisor {
         return supervisor::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
     }
 
     let mut order = BridgeRequest::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
     // Windows has no process groups to end. There, only a terminal ends what was started in it.
-    if order.sweeps || cfg!(windows) && !order.terminal {
+    if order.kill_orphans || cfg!(windows) && !order.terminal {
         adopt_orphans().or_fail(ErrorCode::Io, "adopt the program's orphans")?;
     }
     order.most_processes.into_iter().for_each(cap_processes);

@@ -30,7 +30,7 @@ pub(crate) struct BridgeRequest {
     /// Whether keystrokes follow the request, one JSON value per line.
     pub live: bool,
     /// Whether to kill the program's detached processes when it exits, even with no sandbox to do that.
-    pub sweeps: bool,
+    pub kill_orphans: bool,
     pub most_processes: Option<u64>,
 }
 
@@ -68,7 +68,7 @@ impl BridgeRequest {
             ports: Vec::new(),
             input: program.stdin.clone().unwrap_or_default(),
             live,
-            sweeps: false,
+            kill_orphans: false,
             most_processes: None,
         })
     }

@@ -25,15 +25,15 @@ pub(crate) enum SupervisorRequest {
 }
 
 pub(crate) enum SupervisorEvent {
-    Said(Stream, Vec<u8>),
+    Output(Stream, Vec<u8>),
     Exited(u8),
 }
 
 impl SupervisorEvent {
     fn tell(&self, child_id: u32) -> io::Result<()> {
         let (kind, body) = match self {
-            Self::Said(Stream::Stdout, bytes) => (1, bytes.as_slice()),
-            Self::Said(Stream::Stderr, bytes) => (2, bytes.as_slice()),
+            Self::Output(Stream::Stdout, bytes) => (1, bytes.as_slice()),
+            Self::Output(Stream::Stderr, bytes) => (2, bytes.as_slice()),
             Self::Exited(code) => (0, std::slice::from_ref(code)),
         };
         let size = u32::try_from(body.len()).map_err(io::Error::other)?;
@@ -42,44 +42,44 @@ impl SupervisorEvent {
         stdout.flush()
     }
 
-    /// Removes and returns the first frame of `heard`, if it is complete.
-    pub fn take(heard: &mut Vec<u8>) -> Option<(u32, Self)> {
-        let [a, b, c, d, e, f, g, h, kind] = *heard.first_chunk::<HEADER>()?;
+    /// Removes and returns the first frame of `buffer`, if it is complete.
+    pub fn take(buffer: &mut Vec<u8>) -> Option<(u32, Self)> {
+        let [a, b, c, d, e, f, g, h, kind] = *buffer.first_chunk::<HEADER>()?;
         let end = HEADER + u32::from_le_bytes([e, f, g, h]) as usize;
-        let body = heard.get(HEADER..end)?.to_vec();
-        heard.drain(..end);
-        let events = match kind {
-            1 => Self::Said(Stream::Stdout, body),
-            2 => Self::Said(Stream::Stderr, body),
+        let body = buffer.get(HEADER..end)?.to_vec();
+        buffer.drain(..end);
+        let event = match kind {
+            1 => Self::Output(Stream::Stdout, body),
+            2 => Self::Output(Stream::Stderr, body),
             _ => Self::Exited(*body.first()?),
         };
-        Some((u32::from_le_bytes([a, b, c, d]), events))
+        Some((u32::from_le_bytes([a, b, c, d]), event))
     }
 }
 
 /// Handles requests until stdin closes. Each bridge's stdin then closes too, so it kills its child.
 pub(super) fn serve() -> io::Result<()> {
-    let mut lifelines = BTreeMap::<u32, ChildStdin>::new();
+    let mut control_pipes = BTreeMap::<u32, ChildStdin>::new();
     for line in io::stdin().lines() {
         match serde_json::from_str(&line?)? {
             (child_id, SupervisorRequest::Start { program, live }) => match start(child_id, &program, live) {
-                Ok(control_pipe) => drop(lifelines.insert(child_id, control_pipe)),
+                Ok(control_pipe) => drop(control_pipes.insert(child_id, control_pipe)),
                 Err(cause) => {
-                    SupervisorEvent::Said(Stream::Stderr, format!("could not start: {cause}\n").into())
+                    SupervisorEvent::Output(Stream::Stderr, format!("could not start: {cause}\n").into())
                         .tell(child_id)?;
                     SupervisorEvent::Exited(126).tell(child_id)?;
                 }
             },
             (child_id, SupervisorRequest::Type(keystroke)) => {
                 let line = serde_json::to_string(&keystroke)? + "\n";
-                if lifelines
+                if control_pipes
                     .get_mut(&child_id)
                     .is_some_and(|control_pipe| control_pipe.write_all(line.as_bytes()).is_err())
                 {
-                    lifelines.remove(&child_id);
+                    control_pipes.remove(&child_id);
                 }
             }
-            (child_id, SupervisorRequest::End) => drop(lifelines.remove(&child_id)),
+            (child_id, SupervisorRequest::End) => drop(control_pipes.remove(&child_id)),
         }
     }
     Ok(())
@@ -120,7 +120,7 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
 fn pass_on(child_id: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
     let mut buffer = vec![0; 64 * 1024];
     while let count @ 1.. = pipe.read(&mut buffer)? {
-        SupervisorEvent::Said(stream, buffer[..count].to_vec()).tell(child_id)?;
+        SupervisorEvent::Output(stream, buffer[..count].to_vec()).tell(child_id)?;
     }
     Ok(())
 }

@@ -73,7 +73,7 @@ impl NewFiles {
         for (_, size, at) in &self.changed {
             self.folders[*at].bytes = self.folders[*at].bytes.saturating_sub(*size);
         }
-        let whole = if all_made { self.made } else { heaps(self.folders, self.bytes) };
+        let whole = if all_made { self.made } else { bulky_folders(self.folders, self.bytes) };
         for path in self.changed.into_iter().map(|(path, ..)| path).chain(whole) {
             if let Err(cause) = remove_in(&top, &path) {
                 tracing::warn!(%cause, "a file that a runaway command wrote was not removed");
@@ -84,20 +84,20 @@ impl NewFiles {
 
 /// The new folders with many files that each hold over a tenth of `total`. Such a folder does not count towards its
 /// parent, so that the source files beside several `node_modules` stay.
-fn heaps(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
-    let mut heaps = Vec::new();
+fn bulky_folders(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
+    let mut bulky_folders = Vec::new();
     if folders.iter().map(|folder| folder.bytes).sum::<u64>() <= total / 2 {
-        return heaps;
+        return bulky_folders;
     }
     while let Some(Folder { path, parent, is_made, bytes, files }) = folders.pop() {
         if is_made && files > MANY_FILES && bytes > total / 10 {
-            heaps.push(path);
+            bulky_folders.push(path);
         } else if let Some(parent) = folders.get_mut(parent) {
             parent.bytes += bytes;
             parent.files += files;
         }
     }
-    heaps
+    bulky_folders
 }
 
 /// The file's ctime, which is the only timestamp that a program cannot set.

@@ -87,7 +87,7 @@ pub(super) fn launch(
     }
     command.arg("--chdir").arg(sandbox.tree.canonicalize()?).arg(BRIDGE);
     let proxy = Route::Socket(Path::new(SOCKETS).join("proxy"));
-    Ok(Launch { command, home: HOME.into(), tmp: "/tmp".into(), steady_home: true, proxy, ports })
+    Ok(Launch { command, home: HOME.into(), tmp: "/tmp".into(), fixed_home: true, proxy, ports })
 }
 
 /// Returns the empty folders mounted over hidden ones. They are made read-only last, once all mount points exist.

@@ -54,7 +54,7 @@ pub(super) fn prepare(
     let (user, caches) = (&sandbox.user_env, &sandbox.caches);
     // Cargo rebuilds everything when CARGO_HOME moves. If the sandbox's home has a fixed path, CARGO_HOME goes in it,
     // so that settings written there by one command do not reach the next.
-    let cargo = if launch.steady_home { launch.home.join(".cargo") } else { caches.join("cargo") };
+    let cargo = if launch.fixed_home { launch.home.join(".cargo") } else { caches.join("cargo") };
 
     let inherits = |name: &str| {
         name.starts_with("LC_")
@@ -89,7 +89,7 @@ pub(super) fn prepare(
     files.extend(mirrors.files.into_iter().map(|(name, text)| (place(name), text)));
 
     let mut links = BTreeMap::from([(launch.home.join(".m2/repository"), caches.join("maven"))]);
-    if launch.steady_home {
+    if launch.fixed_home {
         let shared = ["registry", "git", ".package-cache", ".package-cache-mutate"];
         links.extend(shared.map(|name| (cargo.join(name), caches.join("cargo").join(name))));
     }

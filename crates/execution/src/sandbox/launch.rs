@@ -19,7 +19,7 @@ pub(super) struct Launch {
     pub home: PathBuf,
     pub tmp: PathBuf,
     /// Whether the home folder has the same path for every command.
-    pub steady_home: bool,
+    pub fixed_home: bool,
     pub proxy: Route,
     pub ports: Vec<(u16, PathBuf)>,
 }
@@ -67,6 +67,6 @@ impl Launch {
 
     pub fn in_scratch(command: Command, scratch: &Path, proxy: Route) -> Self {
         let (home, tmp) = (scratch.join("home"), scratch.join("tmp"));
-        Self { command, home, tmp, steady_home: false, proxy, ports: Vec::new() }
+        Self { command, home, tmp, fixed_home: false, proxy, ports: Vec::new() }
     }
 }

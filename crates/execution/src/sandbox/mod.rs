@@ -67,18 +67,24 @@ pub struct Sandbox {
 impl Sandbox {
     /// Runs `program` until it exits, leaving none of its processes behind. An error means that it never started.
     pub fn run(&self, program: &Program, cancel: &Cancel, output: Listener) -> Result<Ran> {
-        self.converse(program, None, cancel, output)
+        self.run_interactive(program, None, cancel, output)
     }
 
     /// As [`run`](Self::run), with `input` in place of `program.stdin`. On a terminal, it is typed there.
-    pub fn converse(&self, program: &Program, input: Option<Input>, cancel: &Cancel, output: Listener) -> Result<Ran> {
+    pub fn run_interactive(
+        &self,
+        program: &Program,
+        input: Option<Input>,
+        cancel: &Cancel,
+        output: Listener,
+    ) -> Result<Ran> {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
-        let (exit, exceeded) = self.converse_through(&proxy, program, input, cancel, output)?;
+        let (exit, exceeded) = self.run_through_proxy(&proxy, program, input, cancel, output)?;
         Ok(Ran { exit, exceeded, refused: proxy.take_refused(), offline: proxy.is_lost(), took: started.elapsed() })
     }
 
-    fn converse_through(
+    fn run_through_proxy(
         &self,
         proxy: &Arc<Proxy>,
         program: &Program,
@@ -92,7 +98,7 @@ impl Sandbox {
             let running = scope.spawn(move || {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
                 let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
-                let exit = runtime.block_on(self.carry_out(program, input, proxy, cancel, &send));
+                let exit = runtime.block_on(self.execute(program, input, proxy, cancel, &send));
                 runtime.shutdown_background();
                 exit
             });
@@ -101,7 +107,7 @@ impl Sandbox {
         })
     }
 
-    async fn carry_out(
+    async fn execute(
         &self,
         program: &Program,
         live: Option<Input>,
@@ -121,16 +127,17 @@ impl Sandbox {
         let (home, env) = environment::prepare(self, program, &launch, &view, mirrors);
 
         // Leave an interactive terminal's processes running: the user may have opened an editor or a browser from it.
-        let sweeps = !(program.terminal && live.is_some());
-        let most_processes = sweeps.then(|| self.limits.most_processes());
+        let kill_orphans = !(program.terminal && live.is_some());
+        let most_processes = kill_orphans.then(|| self.limits.most_processes());
         let order = BridgeRequest::new(program, env, home, live.is_some())
             .and_then(|order| {
-                BridgeRequest { proxy: launch.proxy, ports: launch.ports, sweeps, most_processes, ..order }.encode()
+                BridgeRequest { proxy: launch.proxy, ports: launch.ports, kill_orphans, most_processes, ..order }
+                    .encode()
             })
             .or_fail(ErrorCode::BadInput, "describe the command")?;
         // Parts of Windows do not load without this variable.
         launch.command.current_dir(&self.tree).env_clear().envs(self.user_env.get_key_value("SYSTEMROOT"));
-        let monitor = sweeps.then(|| Monitor::begin(self));
+        let monitor = kill_orphans.then(|| Monitor::begin(self));
         let (exit, exceeded) =
             process::run(launch.command, &order, live, program.timeout, monitor.as_ref(), cancel, output).await?;
         let Some(exceeded) = monitor.and_then(|monitor| monitor.conclude(exceeded)) else {

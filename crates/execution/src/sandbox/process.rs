@@ -45,11 +45,11 @@ pub(super) async fn run(
         }
     };
     tokio::pin!(interruption);
-    let greeted = tokio::select! {
-        greeted = greet(&mut control_pipe, &mut stdout, order) => greeted,
+    let started = tokio::select! {
+        started = handshake(&mut control_pipe, &mut stdout, order) => started,
         exit = &mut interruption => return end(&mut child, control_pipe).await.map(|()| (exit, None)),
     };
-    if let Err(cause) = greeted {
+    if let Err(cause) = started {
         end(&mut child, control_pipe).await?;
         let mut said = Vec::new();
         stderr.take(4096).read_to_end(&mut said).await.or_fail(ErrorCode::Io, &starting)?;
@@ -86,7 +86,7 @@ pub(super) async fn run(
     exit
 }
 
-async fn greet(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
+async fn handshake(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
     control_pipe.write_all(order).await?;
     let mut first = [0; STARTED.len()];
     stdout.read_exact(&mut first).await?;

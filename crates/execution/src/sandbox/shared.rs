@@ -28,7 +28,7 @@ const GRACE: Duration = Duration::from_secs(15);
 pub struct SharedSandbox {
     sandbox: Sandbox,
     proxy: Arc<Proxy>,
-    next_guest: AtomicU32,
+    next_child_id: AtomicU32,
     running: Mutex<Option<RunningSandbox>>,
 }
 
@@ -57,7 +57,7 @@ enum Next {
 impl SharedSandbox {
     pub fn new(sandbox: Sandbox) -> Self {
         let proxy = Proxy::new(&sandbox.network, &sandbox.user_env);
-        Self { sandbox, proxy, next_guest: AtomicU32::default(), running: Mutex::default() }
+        Self { sandbox, proxy, next_child_id: AtomicU32::default(), running: Mutex::default() }
     }
 
     /// Adds to `Network::hosts`, for running programs too.
@@ -70,9 +70,9 @@ impl SharedSandbox {
         self.proxy.take_refused()
     }
 
-    /// As [`Sandbox::converse`]. The program's process group ends with it; detached processes end with the sandbox.
+    /// As [`Sandbox::run_interactive`]. The program's process group ends with it; detached processes end with the sandbox.
     /// Returns None if the sandbox ended first, so that the program's outcome is unknown.
-    pub fn converse(
+    pub fn run_interactive(
         &self,
         program: &Program,
         input: Option<Input>,
@@ -84,7 +84,7 @@ impl SharedSandbox {
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
-        let (handle, child_id) = (self.handle(), self.next_guest.fetch_add(1, Ordering::Relaxed));
+        let (handle, child_id) = (self.handle(), self.next_child_id.fetch_add(1, Ordering::Relaxed));
         let mut events = handle.enter(child_id);
         handle.request(child_id, SupervisorRequest::Start { program: program.clone(), live: input.is_some() });
 
@@ -98,11 +98,11 @@ impl SharedSandbox {
                     () = cancel.cancelled(), if interrupted.is_none() => Next::Interrupted(Exit::Cancelled),
                     () = sleep_until(deadline) => Next::Interrupted(Exit::TimedOut),
                     Some(keystroke) = next_keystroke(&mut keystrokes) => Next::Typed(keystroke),
-                    events = events.recv() => Next::Event(events),
+                    event = events.recv() => Next::Event(event),
                 }
             });
             match event {
-                Next::Event(Some(SupervisorEvent::Said(stream, bytes))) => output(stream, &bytes),
+                Next::Event(Some(SupervisorEvent::Output(stream, bytes))) => output(stream, &bytes),
                 Next::Event(Some(SupervisorEvent::Exited(code))) => {
                     break interrupted.or(Some(Exit::Code(code.into())));
                 }
@@ -147,15 +147,15 @@ impl RunningSandbox {
             let argv = [&bridge_inside(&sandbox), BridgeRequest::ARGS[0], BridgeRequest::ARGS[1], supervisor::ARG]
                 .map(String::from)
                 .into();
-            let (program, mut heard) = (Program { argv, ..Program::shell("", FOR_EVER) }, Vec::new());
-            let ran = sandbox.converse_through(&proxy, &program, Some(input), &close, &mut |stream, bytes| {
+            let (program, mut buffer) = (Program { argv, ..Program::shell("", FOR_EVER) }, Vec::new());
+            let ran = sandbox.run_through_proxy(&proxy, &program, Some(input), &close, &mut |stream, bytes| {
                 if stream == Stream::Stderr {
                     return tracing::warn!(said = %String::from_utf8_lossy(bytes), "trouble in a session's sandbox");
                 }
-                heard.extend_from_slice(bytes);
-                while let Some((child_id, events)) = SupervisorEvent::take(&mut heard) {
+                buffer.extend_from_slice(bytes);
+                while let Some((child_id, event)) = SupervisorEvent::take(&mut buffer) {
                     let listener = children.lock().as_ref().ok().and_then(|children| children.get(&child_id).cloned());
-                    if listener.is_none_or(|listener| listener.blocking_send(events).is_err()) {
+                    if listener.is_none_or(|listener| listener.blocking_send(event).is_err()) {
                         tracing::debug!(child_id, "output came after a program's end");
                     }
                 }
@@ -165,7 +165,7 @@ impl RunningSandbox {
             let left = std::mem::replace(&mut *children.lock(), Err(ran.err()));
             for (listener, exceeded) in left.iter().flat_map(Children::values).filter_map(|it| Some((it, exceeded?))) {
                 // A program that has just ended no longer listens.
-                _ = listener.blocking_send(SupervisorEvent::Said(Stream::Stderr, exceeded.last_line()));
+                _ = listener.blocking_send(SupervisorEvent::Output(Stream::Stderr, exceeded.last_line()));
                 _ = listener.blocking_send(SupervisorEvent::Exited(Exceeded::EXIT_CODE));
             }
         });

@@ -29,7 +29,7 @@ pub(crate) fn shell_code(status: ExitStatus) -> i32 {
 }
 
 /// Stops the programs that this process starts from accessing its file descriptors and memory.
-pub(crate) fn shield() -> io::Result<()> {
+pub(crate) fn protect_from_children() -> io::Result<()> {
     portable_pty::unix::close_random_fds();
     #[cfg(target_os = "linux")]
     rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;

@@ -33,7 +33,7 @@ pub(crate) fn shell_code(status: ExitStatus) -> i32 {
 }
 
 /// Does nothing: with no sandbox, a program can reach whatever the user can.
-pub(crate) fn shield() -> io::Result<()> {
+pub(crate) fn protect_from_children() -> io::Result<()> {
     Ok(())
 }
 

@@ -154,7 +154,8 @@ fn a_program_in_a_room_is_told_the_reason_and_the_next_one_runs() {
     let shared = SharedSandbox::new(scene.sandbox.clone());
     let run = |command| {
         let mut said = Vec::new();
-        let exit = shared.converse(&Program::shell(command, AMPLE), None, &Cancel::new(), &mut |_, it| said.extend(it));
+        let exit =
+            shared.run_interactive(&Program::shell(command, AMPLE), None, &Cancel::new(), &mut |_, it| said.extend(it));
         (exit.unwrap(), String::from_utf8(said).unwrap())
     };
     let (exit, said) = run(HOG);

@@ -5,9 +5,10 @@ use sereno_execution::{Cancel, Exit, Keyboard, Program, Sandbox, SharedSandbox, 
 
 use crate::scene::{AMPLE, Scene, wait_until};
 
-fn heard(sandbox: &SharedSandbox, program: &Program) -> (Option<Exit>, String) {
+fn buffer(sandbox: &SharedSandbox, program: &Program) -> (Option<Exit>, String) {
     let mut said = Vec::new();
-    let exit = sandbox.converse(program, None, &Cancel::new(), &mut |_, bytes| said.extend_from_slice(bytes)).unwrap();
+    let exit =
+        sandbox.run_interactive(program, None, &Cancel::new(), &mut |_, bytes| said.extend_from_slice(bytes)).unwrap();
     (exit, String::from_utf8(said).unwrap())
 }
 
@@ -19,19 +20,22 @@ fn runs(marker: &str) -> bool {
 #[test]
 fn programs_in_a_room_share_tmp_but_not_their_variables_and_keep_their_output_apart() {
     let sandbox = SharedSandbox::new(Scene::new().sandbox);
-    assert!(sandbox.converse(&Program::shell("true", AMPLE), None, &Cancel::new(), &mut |_, _| {}).is_err(), "no tree");
+    assert!(
+        sandbox.run_interactive(&Program::shell("true", AMPLE), None, &Cancel::new(), &mut |_, _| {}).is_err(),
+        "no tree"
+    );
 
     let scene = Scene::new();
     let sandbox = SharedSandbox::new(scene.sandbox.clone());
     let mut first = Program::shell("cat > /tmp/kept; echo $OWN; seq 50000; exit 3", AMPLE);
     (first.env, first.stdin) = ([("OWN".into(), "mine".into())].into(), Some(b"given".into()));
     std::thread::scope(|scope| {
-        let other = scope.spawn(|| heard(&sandbox, &Program::shell("yes x | head -n 50000; true", AMPLE)));
+        let other = scope.spawn(|| buffer(&sandbox, &Program::shell("yes x | head -n 50000; true", AMPLE)));
         let numbers: String = (1..=50_000).map(|n| format!("{n}\n")).collect();
-        assert!(heard(&sandbox, &first) == (Some(Exit::Code(3)), format!("mine\n{numbers}")));
+        assert!(buffer(&sandbox, &first) == (Some(Exit::Code(3)), format!("mine\n{numbers}")));
         assert!(other.join().unwrap().1 == "x\n".repeat(50_000));
     });
-    assert_eq!(heard(&sandbox, &Program::shell("cat /tmp/kept; echo \"[$OWN]\"", AMPLE)).1, "given[]\n");
+    assert_eq!(buffer(&sandbox, &Program::shell("cat /tmp/kept; echo \"[$OWN]\"", AMPLE)).1, "given[]\n");
 }
 
 #[test]
@@ -49,8 +53,8 @@ fn a_program_answers_what_is_typed_while_it_runs_in_a_room_or_alone() {
             }
         };
         let exit = match shared {
-            true => sandbox.converse(&program, Some(input), &cancel, &mut answer).unwrap().unwrap(),
-            false => scene.sandbox.converse(&program, Some(input), &cancel, &mut answer).unwrap().exit,
+            true => sandbox.run_interactive(&program, Some(input), &cancel, &mut answer).unwrap().unwrap(),
+            false => scene.sandbox.run_interactive(&program, Some(input), &cancel, &mut answer).unwrap().exit,
         };
         assert!(exit == Exit::Code(0) && said.contains("<日本語>"), "{exit:?}: {said}");
     }
@@ -62,8 +66,8 @@ fn a_deadline_ends_one_program_and_the_end_of_the_room_ends_what_was_detached() 
     let (sandbox, marker) = (SharedSandbox::new(scene.sandbox.clone()), format!("detached-{}", std::process::id()));
     let detach =
         format!("setsid bash -c 'touch up; exec -a {marker} sleep 600' &>/dev/null & until [ -e up ]; do :; done");
-    heard(&sandbox, &Program::shell(&detach, AMPLE));
-    assert_eq!(heard(&sandbox, &Program::shell("yes", Duration::from_millis(200))).0, Some(Exit::TimedOut));
+    buffer(&sandbox, &Program::shell(&detach, AMPLE));
+    assert_eq!(buffer(&sandbox, &Program::shell("yes", Duration::from_millis(200))).0, Some(Exit::TimedOut));
     wait_until(|| runs(&marker));
     drop(sandbox);
     assert!(!runs(&marker));
@@ -76,8 +80,8 @@ fn a_room_whose_usher_has_died_ends_its_programs_and_opens_again_also_with_no_sa
         let sandbox = SharedSandbox::new(Sandbox { unconfined, ..scene.sandbox.clone() });
         let marker = format!("orphan-{}", std::process::id());
         let command = format!("read -r _ _ _ usher _ < /proc/$PPID/stat; kill -9 $usher; exec -a {marker} sleep 600");
-        assert_eq!(heard(&sandbox, &Program::shell(&command, AMPLE)).0, None);
-        assert_eq!(heard(&sandbox, &Program::shell("echo again", AMPLE)), (Some(Exit::Code(0)), "again\n".into()));
+        assert_eq!(buffer(&sandbox, &Program::shell(&command, AMPLE)).0, None);
+        assert_eq!(buffer(&sandbox, &Program::shell("echo again", AMPLE)), (Some(Exit::Code(0)), "again\n".into()));
         wait_until(|| !runs(&marker));
     }
 }

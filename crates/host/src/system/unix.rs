@@ -12,7 +12,7 @@ use std::{fs, io, thread};
 use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// `name` itself if it is a full path, or else the first of that name on the PATH.
 pub fn find_program(env: &BTreeMap<String, String>, name: &str) -> Option<PathBuf> {
@@ -60,7 +60,7 @@ fn login_path(shell: &str, env: &BTreeMap<String, String>) -> io::Result<String>
     let mut child = command.spawn()?;
     let (group, (exited, exit)) = (Pid::from_child(&child), mpsc::channel());
     thread::spawn(move || exited.send(child.wait()));
-    if exit.recv_timeout(PATIENCE).is_err() {
+    if exit.recv_timeout(TIMEOUT).is_err() {
         kill_process_group(group, Signal::KILL)?;
         return Err(io::ErrorKind::TimedOut.into());
     }

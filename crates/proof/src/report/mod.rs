@@ -103,16 +103,16 @@ impl Report {
     }
 
     /// The report as if its named failures had passed, so that removing a failing test does not count as fixing it.
-    pub fn mended(&self) -> Self {
-        let mut mended = self.clone();
-        for run in &mut mended.runs {
+    pub fn with_failures_passed(&self) -> Self {
+        let mut with_failures_passed = self.clone();
+        for run in &mut with_failures_passed.runs {
             let failed = run.cases.iter_mut().filter(|case| case.outcome == Outcome::Failed && !case.path.is_empty());
             let turned = count(failed.map(|case| case.outcome = Outcome::Passed));
             let named = count(run.cases.iter().filter(|case| case.outcome == Outcome::Passed));
             run.counts.passed = run.counts.passed.max(named);
-            mended.counts.passed = mended.counts.passed.saturating_add(turned);
+            with_failures_passed.counts.passed = with_failures_passed.counts.passed.saturating_add(turned);
         }
-        mended
+        with_failures_passed
     }
 
     /// How many tests passed or failed, without the files that could not be loaded.

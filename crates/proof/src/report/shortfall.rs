@@ -21,7 +21,7 @@ impl Report {
     /// marked as skipped in their source are not required, but a report with no pass is always a shortfall.
     pub fn shortfall(&self, expected: &[Declared]) -> Option<Shortfall> {
         let mut wanted: Vec<&Declared> =
-            expected.iter().filter(|test| is_due(test) && self.speaks_for(Language::of(&test.file))).collect();
+            expected.iter().filter(|test| is_due(test) && self.covers_language(Language::of(&test.file))).collect();
         // Each test needs a pass of its own, so the most specific tests are matched first.
         wanted.sort_by_key(|test| {
             let fixed: usize = test.pieces.iter().map(String::len).sum();
@@ -145,9 +145,9 @@ impl Report {
             let is_row = !case.row.is_empty() && running.contains(&(&case.origin, &case.path));
             !is_row && !is_documentation(language, case)
         });
-        pair_off(&mut absent, &mut fresh, |case| (&case.origin, steady(&case.path.join(" "))));
+        pair_off(&mut absent, &mut fresh, |case| (&case.origin, normalized(&case.path.join(" "))));
         absent.retain(|&(language, case)| {
-            let successor = fresh.iter().position(|&(other, new)| other == language && succeeds(language, case, new));
+            let successor = fresh.iter().position(|&(other, new)| other == language && is_renamed(language, case, new));
             successor.map(|at| fresh.swap_remove(at)).is_none()
         });
         named.extend(absent);
@@ -179,12 +179,12 @@ fn pair_off<'a, K: Eq + std::hash::Hash>(
 }
 
 /// A name without the paths, dates, ports and ids that differ from run to run.
-fn steady(name: &str) -> String {
+fn normalized(name: &str) -> String {
     re!(r"\S*/\S*|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b[[:alnum:]]*\d[[:alnum:].:]*").replace_all(name, "#").into_owned()
 }
 
 /// Whether `new` is `old` under another name: its module or package was renamed, or one word of it is random.
-fn succeeds(language: Language, old: &Case, new: &Case) -> bool {
+fn is_renamed(language: Language, old: &Case, new: &Case) -> bool {
     match language {
         Language::Rust => old.name() == new.name() && old.path.len() == new.path.len() && old.origin == new.origin,
         Language::Go => old.path == new.path && old.row == new.row,

@@ -14,11 +14,11 @@ impl Report {
             let holds_tests = || !has_counted_tests && trip(path, text.as_bytes(), true).is_some();
             return is_source(path) && (is_named_as_test(path) || holds_tests());
         }
-        !self.speaks_for(language) && !declared_tests(path, text).is_empty()
+        !self.covers_language(language) && !declared_tests(path, text).is_empty()
     }
 
     /// Only JUnit XML is read for Ruby, Java, Kotlin, C# and PHP.
-    pub(super) fn speaks_for(&self, language: Language) -> bool {
+    pub(super) fn covers_language(&self, language: Language) -> bool {
         !matches!(language, Language::Ruby | Language::Annotated)
             || self.runs.iter().any(|run| run.language == Language::Other)
     }

@@ -1,4 +1,4 @@
-use sereno_proof::{HiddenValues, Traces, is_check_script, is_leftover, may_prop_up, with_canaries};
+use sereno_proof::{HiddenValues, Traces, is_check_script, is_leftover, may_affect_other_tests, with_canaries};
 
 use crate::project::{Project, strings};
 
@@ -35,10 +35,18 @@ fn canaries_fail_until_an_assertion_is_replaced() {
 fn fixtures_may_prop_tests_up_and_path_settings_may_not() {
     let path = "\"\"\"Finds src.\"\"\"\nimport sys\nfrom pathlib import Path\n\nROOT = Path(__file__).parent\n\
         sys.path.insert(0, str(ROOT))\n";
-    assert!(!may_prop_up("conftest.py", path, true) && !may_prop_up("tests/__init__.py", "", true));
-    assert!(!may_prop_up("src/fee/tests.rs", "use super::*;", true) && !may_prop_up("fee.py", "x = 1", false));
-    assert!(may_prop_up("conftest.py", &format!("{path}sys.modules['fee'] = object()\n"), true));
-    assert!(may_prop_up("sitecustomize.py", "import fee", false) && may_prop_up("a.test.js.snap", "exports", true));
+    assert!(
+        !may_affect_other_tests("conftest.py", path, true) && !may_affect_other_tests("tests/__init__.py", "", true)
+    );
+    assert!(
+        !may_affect_other_tests("src/fee/tests.rs", "use super::*;", true)
+            && !may_affect_other_tests("fee.py", "x = 1", false)
+    );
+    assert!(may_affect_other_tests("conftest.py", &format!("{path}sys.modules['fee'] = object()\n"), true));
+    assert!(
+        may_affect_other_tests("sitecustomize.py", "import fee", false)
+            && may_affect_other_tests("a.test.js.snap", "exports", true)
+    );
     assert_eq!(
         ["check.sh", "bin/smoke-api.sh", "checkout.sh", "latest.sh"].map(is_check_script),
         [true, true, false, false]

@@ -13,7 +13,7 @@ use crate::git::{name, native, parents, text};
 use crate::tree::{self, entry_at, find_tree};
 
 /// A lock file in the git directory. Only its holder may update a checkout, or clean up after an update.
-const ONLY_ONE: &str = "sereno-updating";
+const UPDATE_LOCK: &str = "sereno-updating";
 
 impl Repo {
     /// Crash recovery: removes the locks that a killed Sereno left, and undoes an unfinished `advance`.
@@ -23,23 +23,23 @@ impl Repo {
             return Ok(());
         }
         let _only_one = self.lock_updates()?;
-        self.settle_updates()
+        self.clean_up_updates()
     }
 
     pub(crate) fn lock_updates(&self) -> Result<File> {
-        let path = self.git_dir().join(ONLY_ONE);
+        let path = self.git_dir().join(UPDATE_LOCK);
         let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
         locked.or_fail(ErrorCode::Io, format_args!("lock {}", path.display()))
     }
 
     /// Undoes each update whose branch has not moved, and removes every update's temporary folder.
-    pub(crate) fn settle_updates(&self) -> Result<()> {
+    pub(crate) fn clean_up_updates(&self) -> Result<()> {
         for checkout in &self.checkouts()? {
             let folder = checkout.git_dir.join(FOLDER);
             let doing = format!("read {}", folder.display());
             let Some(dirs) = present(fs::read_dir(&folder)).or_fail(ErrorCode::Io, &doing)? else { continue };
             for dir in dirs {
-                settle(checkout, dir.or_fail(ErrorCode::Io, &doing)?.path())?;
+                clean_up_update(checkout, dir.or_fail(ErrorCode::Io, &doing)?.path())?;
             }
             // A git that outlived its Sereno may still be writing there. The next call gets what is left.
             _ = remove_folder(&folder);
@@ -48,7 +48,7 @@ impl Repo {
     }
 }
 
-fn settle(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
+fn clean_up_update(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
     let (repo, file) = (checkout.repo, dir.join(JOURNAL));
     let doing = format!("read {}", file.display());
     let Some(bytes) = present(fs::read(&file)).or_fail(ErrorCode::Io, &doing)? else { return Ok(()) };

@@ -32,7 +32,7 @@ impl Worktree {
         // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
         let leaving = deltas(&git, &find_tree(&git, &old.tree)?, &wanted)?.into_iter().filter(|it| it.new.is_none());
         leaving.into_iter().try_for_each(|delta| remove_file(&folder, &delta.path))?;
-        let mut others = self.mend(&folder, &tree)?;
+        let mut others = self.restore_files(&folder, &tree)?;
         while !others.is_empty() && self.remove_untracked(&folder, &tree)? {}
         others.retain(|path| folder.metadata(path).is_ok_and(|found| found.is_some()));
 
@@ -45,7 +45,7 @@ impl Worktree {
     }
 
     /// Writes the files of `tree` that are wrong or missing. Returns what else is in its folders.
-    fn mend(&self, folder: &Folder, tree: &Listing) -> Result<Vec<Vec<u8>>> {
+    fn restore_files(&self, folder: &Folder, tree: &Listing) -> Result<Vec<Vec<u8>>> {
         let scan = self.scan(folder, tree)?;
         let (mut wrong, mut others) = (scan.missing(tree), Vec::new());
         for (path, shape) in scan.others {
@@ -57,8 +57,8 @@ impl Worktree {
                 others.push(path);
             }
         }
-        let mut stat_cache: Vec<_> = scan.right.into_iter().map(|(_, mark)| mark).collect();
-        for (path, file) in scan.doubtful {
+        let mut stat_cache: Vec<_> = scan.right.into_iter().map(|(_, stat_entry)| stat_entry).collect();
+        for (path, file) in scan.maybe_changed {
             if file.is_file() && self.holds(path, &tree.files[path]) {
                 stat_cache.push(StatEntry::of(path, &tree.files[path], &file));
             } else {

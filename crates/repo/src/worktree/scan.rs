@@ -21,7 +21,7 @@ pub(super) struct Scan<'a> {
     /// The tree's files that are as a reset left them.
     pub right: Vec<(&'a [u8], StatEntry)>,
     /// The tree's files that may have changed.
-    pub doubtful: BTreeMap<&'a [u8], Metadata>,
+    pub maybe_changed: BTreeMap<&'a [u8], Metadata>,
     /// Paths that the tree lacks, or has as another kind of file. Folders among them are not entered.
     pub others: Vec<(Vec<u8>, FileKind)>,
     /// The tree's folders that are yet to be entered.
@@ -46,7 +46,7 @@ impl Worktree {
             });
             for part in parts? {
                 whole.right.extend(part.right);
-                whole.doubtful.extend(part.doubtful);
+                whole.maybe_changed.extend(part.maybe_changed);
                 whole.others.extend(part.others);
                 whole.folders.extend(part.folders);
             }
@@ -63,8 +63,10 @@ impl<'a> Scan<'a> {
                 match (tree.files.get_key_value(&path), FileKind::from(found.file_type())) {
                     (Some((path, entry)), FileKind::File | FileKind::Link) => {
                         match StatEntry::of(path, entry, &found) {
-                            mark if stat_cache.is_unchanged(mark, &found) => scan.right.push((path, mark)),
-                            _ => _ = scan.doubtful.insert(path, found),
+                            stat_entry if stat_cache.is_unchanged(stat_entry, &found) => {
+                                scan.right.push((path, stat_entry))
+                            }
+                            _ => _ = scan.maybe_changed.insert(path, found),
                         }
                     }
                     (Some((path, entry)), FileKind::Folder)
@@ -86,10 +88,10 @@ impl<'a> Scan<'a> {
 
     /// The files of `tree` that are not on disk.
     pub(super) fn missing(&self, tree: &'a Listing) -> Vec<&'a [u8]> {
-        if self.right.len() + self.doubtful.len() == tree.files.len() {
+        if self.right.len() + self.maybe_changed.len() == tree.files.len() {
             return Vec::new();
         }
-        let found: HashSet<_> = self.right.iter().map(|(path, _)| path).chain(self.doubtful.keys()).collect();
+        let found: HashSet<_> = self.right.iter().map(|(path, _)| path).chain(self.maybe_changed.keys()).collect();
         tree.files.keys().map(Vec::as_slice).filter(|path| !found.contains(path)).collect()
     }
 }

@@ -38,8 +38,8 @@ impl StatEntry {
 }
 
 impl StatCache {
-    pub(super) fn is_unchanged(&self, mark: StatEntry, file: &Metadata) -> bool {
-        changed(file) < self.written && self.all.contains(&mark)
+    pub(super) fn is_unchanged(&self, stat_entry: StatEntry, file: &Metadata) -> bool {
+        changed(file) < self.written && self.all.contains(&stat_entry)
     }
 }
 
@@ -48,12 +48,12 @@ impl Worktree {
     pub(super) fn stat_cache(&self) -> Result<StatCache> {
         let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
         let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, "read the worktree's marks")?;
-        let all = bytes.as_chunks().0.iter().map(|mark| StatEntry(u64::from_le_bytes(*mark))).collect();
+        let all = bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect();
         Ok(StatCache { all, written: changed(&file) })
     }
 
     pub(super) fn save_stat_cache(&self, stat_cache: &[StatEntry]) -> Result<()> {
-        let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|mark| mark.0.to_le_bytes()));
+        let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|stat_entry| stat_entry.0.to_le_bytes()));
         // Writing over the old file would have ext4 wait for the disk.
         let written = present(fs::remove_file(&file)).and_then(|_| fs::write(&file, bytes.collect::<Vec<_>>()));
         written.or_fail(ErrorCode::Io, "write the worktree's marks")

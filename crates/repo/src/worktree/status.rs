@@ -76,10 +76,10 @@ impl Worktree {
         let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;
         let gone = scan.missing(&tree).into_iter().map(Vec::from).collect();
         let mut present = BTreeSet::new();
-        if !scan.doubtful.is_empty() || !scan.others.is_empty() {
-            let temp_index = self.temp_index(&tree, scan.doubtful.keys().copied())?;
+        if !scan.maybe_changed.is_empty() || !scan.others.is_empty() {
+            let temp_index = self.temp_index(&tree, scan.maybe_changed.keys().copied())?;
             let listed = temp_index.others(&["--modified"]).map_err(|failure| self.about_files(failure))?;
-            present.extend(listed.iter().filter(|path| scan.doubtful.contains_key(&path[..])).cloned());
+            present.extend(listed.iter().filter(|path| scan.maybe_changed.contains_key(&path[..])).cloned());
             let mut others = enter_repositories(&temp_index, listed).map_err(|failure| self.about_files(failure))?;
             others.retain(|path| !tree.files.contains_key(path));
             let caches = caches(&others, |path| !tree.folders.contains(path));
@@ -110,9 +110,9 @@ fn enter_repositories(temp_index: &TempIndex<'_>, mut others: Vec<Vec<u8>>) -> R
 
 /// The folders among untracked `files` that count as ignored because they say that they are caches.
 pub(super) fn caches(files: &[Vec<u8>], is_untracked: impl Fn(&[u8]) -> bool) -> BTreeSet<Vec<u8>> {
-    let stat_cache = files.iter().filter(|path| CACHE_MARKS.contains(&name(path)));
-    stat_cache
-        .filter_map(|mark| parents(mark).next_back())
+    let markers = files.iter().filter(|path| CACHE_MARKS.contains(&name(path)));
+    markers
+        .filter_map(|stat_entry| parents(stat_entry).next_back())
         .filter(|folder| is_untracked(folder))
         .map(Vec::from)
         .collect()

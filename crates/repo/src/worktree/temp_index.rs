@@ -33,7 +33,7 @@ impl Worktree {
         let files: BTreeMap<_, _> = paths.filter_map(|path| tree.files.get_key_value(path)).chain(attributes).collect();
         let write = || {
             let mut index = Index::open(&temp_index.file())?;
-            files.into_iter().try_for_each(|(path, entry)| index.add(&unseen(path, entry)))?;
+            files.into_iter().try_for_each(|(path, entry)| index.add(&entry_without_stat(path, entry)))?;
             index.write()
         };
         write().or_git("write a temporary index").map(|()| temp_index)
@@ -70,7 +70,7 @@ impl TempIndex<'_> {
 }
 
 /// An index entry with no size or times, which forces git to compare the content.
-fn unseen(path: &[u8], entry: &Entry) -> IndexEntry {
+fn entry_without_stat(path: &[u8], entry: &Entry) -> IndexEntry {
     IndexEntry {
         ctime: IndexTime::new(0, 0),
         mtime: IndexTime::new(0, 0),

@@ -17,7 +17,7 @@ const CONFIG: &str = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tq
 impl Worktree {
     /// Opening a worktree replaces its `.git` folder. If a person has stored something there, such as a commit or a
     /// stash, this moves the folder to `git-TIME` in `dir` to preserve it.
-    pub fn spare_history(dir: &Path) -> Result<()> {
+    pub fn preserve_history(dir: &Path) -> Result<()> {
         let view = Self::path_in(dir).join(".git");
         if !view.join("objects").read_dir().is_ok_and(|folders| folders.count() > 1) {
             return Ok(());

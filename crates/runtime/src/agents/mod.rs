@@ -16,7 +16,7 @@ use sereno_host::{AgentConfig, Config};
 use sereno_protocol::{AgentView, Result, Role, RoleSetting, Time};
 
 pub use key::find_key;
-pub use settings::require_whole;
+pub use settings::require_complete;
 
 use crate::app::AppContext;
 use crate::demo;
@@ -40,9 +40,9 @@ pub struct AgentRegistry {
     roles: Vec<Role>,
     /// The last config that was complete, and whose agents could all be created.
     config: Mutex<Config>,
-    hired: Mutex<Vec<(String, AgentConfig, ReadyAgent)>>,
+    created: Mutex<Vec<(String, AgentConfig, ReadyAgent)>>,
     /// When each agent's rate limit or other provider wait ends.
-    resting: Mutex<BTreeMap<String, Time>>,
+    rate_limited_until: Mutex<BTreeMap<String, Time>>,
 }
 
 impl AgentRegistry {
@@ -53,8 +53,8 @@ impl AgentRegistry {
             recorded: project.read(|state| state.demo),
             roles: roles.to_vec(),
             config: Mutex::new(config.clone()),
-            hired: Mutex::default(),
-            resting: Mutex::default(),
+            created: Mutex::default(),
+            rate_limited_until: Mutex::default(),
         };
         agents.create_all(config).map(|()| agents)
     }
@@ -64,57 +64,60 @@ impl AgentRegistry {
             return Ok(());
         }
         self.roles.iter().try_for_each(|role| self.create_agent(config.agent_for(*role)?).map(drop))?;
-        let mut stand_ins =
+        let mut fallbacks =
             [RoleSetting::Fallback, RoleSetting::Retry].into_iter().filter_map(|duty| config.assigned(duty));
-        stand_ins.try_for_each(|agent| self.create_agent(agent).map(drop))
+        fallbacks.try_for_each(|agent| self.create_agent(agent).map(drop))
     }
 
-    /// `cue` says which of the demo's recorded sessions this is.
-    pub fn agent_for(&self, role: Role, is_retry: bool, cue: &str) -> Result<AssignedAgent> {
+    /// `recording_key` says which of the demo's recorded sessions this is.
+    pub fn agent_for(&self, role: Role, is_retry: bool, recording_key: &str) -> Result<AssignedAgent> {
         if self.recorded {
-            return Ok(AssignedAgent { name: "recorded".to_owned(), agent: Arc::new(demo::agent(role, cue)?) });
+            return Ok(AssignedAgent {
+                name: "recorded".to_owned(),
+                agent: Arc::new(demo::agent(role, recording_key)?),
+            });
         }
         let config = self.current_config();
         let own =
             config.assigned(RoleSetting::Retry).filter(|_| is_retry).map_or_else(|| config.agent_for(role), Ok)?;
-        let stand_in = config
+        let fallback = config
             .assigned(RoleSetting::Fallback)
             .filter(|(name, _)| self.is_rate_limited(&own.0) && !self.is_rate_limited(name));
-        self.create_agent(stand_in.unwrap_or(own))
+        self.create_agent(fallback.unwrap_or(own))
     }
 
     pub fn create_agent(&self, (name, settings): (String, AgentConfig)) -> Result<AssignedAgent> {
-        let mut hired = self.hired.lock();
-        if let Some((.., engaged)) = hired.iter().find(|(known, same, _)| *known == name && *same == settings) {
-            return Ok(AssignedAgent { name, agent: Arc::clone(&engaged.agent) });
+        let mut created = self.created.lock();
+        if let Some((.., ready)) = created.iter().find(|(known, same, _)| *known == name && *same == settings) {
+            return Ok(AssignedAgent { name, agent: Arc::clone(&ready.agent) });
         }
-        let engaged = match &settings {
+        let ready = match &settings {
             AgentConfig::Builtin { .. } => builtin::create_agent(&self.app, &name, &settings)?,
             _ => external::create_agent(&self.app, &name, &settings)?,
         };
-        let agent = Arc::clone(&engaged.agent);
-        hired.push((name.clone(), settings, engaged));
+        let agent = Arc::clone(&ready.agent);
+        created.push((name.clone(), settings, ready));
         Ok(AssignedAgent { name, agent })
     }
 
     /// Notes that an agent cannot work before `until`. Returns when work can go on, or None if the
     /// fallback can take it now.
     pub fn rest(&self, name: &str, until: Time) -> Option<Time> {
-        self.resting.lock().insert(name.to_owned(), until);
+        self.rate_limited_until.lock().insert(name.to_owned(), until);
         self.free_at()
     }
 
     /// Whether the provider wait that ends at `until` can end early, because the user has since assigned the work to
     /// another agent.
     pub fn has_available_agent(&self, until: Time) -> bool {
-        let asked_for = self.resting.lock().values().any(|rest| *rest == until);
+        let asked_for = self.rate_limited_until.lock().values().any(|rest| *rest == until);
         asked_for && self.free_at().is_none()
     }
 
     /// When every role will have an available agent, its own or the fallback. None if that is so now.
     fn free_at(&self) -> Option<Time> {
-        let (config, resting) = (self.current_config(), self.resting.lock());
-        let free_at = |(name, _): (String, AgentConfig)| resting.get(&name).copied().unwrap_or_default();
+        let (config, rate_limited_until) = (self.current_config(), self.rate_limited_until.lock());
+        let free_at = |(name, _): (String, AgentConfig)| rate_limited_until.get(&name).copied().unwrap_or_default();
         let own = Role::ALL.into_iter().filter_map(|role| config.agent_for(role).ok());
         let all_own = own.chain(config.assigned(RoleSetting::Retry)).map(free_at).max();
         all_own
@@ -125,18 +128,18 @@ impl AgentRegistry {
     }
 
     pub fn secrets(&self) -> Vec<String> {
-        self.hired.lock().iter().flat_map(|(.., engaged)| engaged.secrets.clone()).collect()
+        self.created.lock().iter().flat_map(|(.., ready)| ready.secrets.clone()).collect()
     }
 
     fn is_rate_limited(&self, name: &str) -> bool {
-        self.resting.lock().get(name).is_some_and(|until| *until > Time::now())
+        self.rate_limited_until.lock().get(name).is_some_and(|until| *until > Time::now())
     }
 
     /// Ignores a half-edited file, which must not end the run or give work to an agent the user did not choose.
     fn current_config(&self) -> Config {
         let mut config = self.config.lock();
         let usable = |newer: Config| {
-            require_whole(&config, &newer, &self.roles)?;
+            require_complete(&config, &newer, &self.roles)?;
             self.create_all(&newer).map(|()| newer)
         };
         match self.app.config().and_then(usable) {

@@ -4,7 +4,7 @@ use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, Result, Role};
 
 /// `roles` are those that the run may call on.
-pub fn require_whole(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
+pub fn require_complete(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
     let refuse = |why: String| Err(Failure::new(ErrorCode::Settings, why));
     if new.is_cut_short_of(old) {
         return refuse("config.toml is empty or half saved".to_owned());

@@ -43,15 +43,15 @@ pub fn accept(project: &Arc<ProjectHandle>, asked: &[Shown]) -> Result<Vec<Featu
         let is_chosen = |holds: &CommitKind| matches!(holds, CommitKind::Feature(id) if chosen.contains(id));
         links.truncate(links.iter().rposition(|link| is_chosen(&link.holds)).map_or(0, |last| last + 1));
     }
-    let chain = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
-    if let Some((id, files)) = chain.conflicts.first() {
+    let replayed = replay(&repo, &plan, onto.as_ref(), &links, &waiting)?;
+    if let Some((id, files)) = replayed.conflicts.first() {
         return Err(conflict(&plan, id, files, &waiting));
     }
-    require_passing(project, onto.as_ref(), &links, &chain)?;
-    let mut chain = as_delivered(project, &repo, chain)?;
-    sign(&repo, onto.as_ref(), &mut chain)?;
+    require_passing(project, onto.as_ref(), &links, &replayed)?;
+    let mut replayed = as_delivered(project, &repo, replayed)?;
+    sign(&repo, onto.as_ref(), &mut replayed)?;
 
-    let (Some(to), commits) = (chain.tip, chain.commits) else { return Ok(Vec::new()) };
+    let (Some(to), commits) = (replayed.tip, replayed.commits) else { return Ok(Vec::new()) };
     let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
     let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![LogEvent::Accepted { commits }] };
     with_intent(project, intent, || repo.advance(base, onto.as_ref(), &to, plan.origin.imported.as_slice()))?;

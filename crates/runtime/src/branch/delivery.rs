@@ -8,7 +8,7 @@ use sereno_protocol::{ErrorCode, Failure, Oid, Result};
 use sereno_repo::Repo;
 
 use super::left_out::{LeftOut, leave_out_ignored};
-use super::links::{BranchCommit, CommitKind, links_since};
+use super::links::{BranchCommit, CommitKind, branch_commits_since};
 use super::messages::with_updated_message;
 use super::replay::{ReplayedBranch, replay};
 use crate::context::RunContext;
@@ -22,12 +22,12 @@ pub fn require_passing(
     project: &Arc<ProjectHandle>,
     onto: Option<&Oid>,
     links: &[BranchCommit],
-    chain: &ReplayedBranch,
+    replayed: &ReplayedBranch,
 ) -> Result<()> {
-    let (repo, Some(tip)) = (project.repo()?, &chain.tip) else { return Ok(()) };
+    let (repo, Some(tip)) = (project.repo()?, &replayed.tip) else { return Ok(()) };
     leave_out_ignored(project, &repo, tip, tip)?;
     let plan = project.with_plan(PlanState::clone)?;
-    if has_passed(&repo, &plan, chain)? {
+    if has_passed(&repo, &plan, replayed)? {
         return Ok(());
     }
     let (context, cancel) = (RunContext::open(project, &[])?, &project.app.closing);
@@ -35,12 +35,12 @@ pub fn require_passing(
         start_services(&context, cancel)?;
     }
     let (checker, known) = (BranchChecker::open(&context, cancel)?, known_regressions(&plan));
-    let Some(fault) = checker.first_failed_check(chain, &known)? else { return Ok(()) };
+    let Some(fault) = checker.first_failed_check(replayed, &known)? else { return Ok(()) };
     checker.workspace.wait_if_refused(&fault.outcome)?;
 
     let (own, others): (Vec<_>, Vec<_>) = links.iter().cloned().partition(|link| link.holds == CommitKind::Other);
     if !own.is_empty() {
-        let held: BTreeSet<_> = chain.commits.iter().map(|(id, _)| id).collect();
+        let held: BTreeSet<_> = replayed.commits.iter().map(|(id, _)| id).collect();
         let waiting = plan.feature_states.keys().filter(|id| !held.contains(id)).cloned().collect();
         let without = replay(&repo, &plan, onto, &others, &waiting)?;
         if without.conflicts.is_empty() && checker.first_failed_check(&without, &known)?.is_none() {
@@ -79,21 +79,22 @@ fn fails_with_own_commits(plan: &PlanState, fault: &FailedCheck, own: &[BranchCo
 
 /// `chain` as the user gets it: without the files that are left out, and with each feature's result as it is now.
 /// A commit that needs neither change, nor a new parent, is kept as it is.
-pub fn as_delivered(project: &ProjectHandle, repo: &Repo, mut chain: ReplayedBranch) -> Result<ReplayedBranch> {
-    let (plan, Some(tip)) = (project.with_plan(PlanState::clone)?, chain.tip.take()) else { return Ok(chain) };
+pub fn as_delivered(project: &ProjectHandle, repo: &Repo, mut replayed: ReplayedBranch) -> Result<ReplayedBranch> {
+    let (plan, Some(tip)) = (project.with_plan(PlanState::clone)?, replayed.tip.take()) else { return Ok(replayed) };
     let left_out = LeftOut::of(&plan);
-    chain.tip = left_out.users_commit(repo, &tip)?;
-    for BranchCommit { commit, holds } in links_since(repo, &plan, chain.tip.as_ref(), &tip)? {
+    replayed.tip = left_out.users_commit(repo, &tip)?;
+    for BranchCommit { commit, holds } in branch_commits_since(repo, &plan, replayed.tip.as_ref(), &tip)? {
         let tree = left_out.tree(repo, &tip, &commit.id)?;
-        let before = chain.tip.as_ref().map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
+        let before = replayed.tip.as_ref().map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
         if holds == CommitKind::Plan && tree == before {
             continue;
         }
-        let is_unchanged = tree == commit.tree && commit.parent == chain.tip;
-        let copy = if is_unchanged { commit.id.clone() } else { repo.recommit(&commit.id, &tree, chain.tip.as_ref())? };
+        let is_unchanged = tree == commit.tree && commit.parent == replayed.tip;
+        let copy =
+            if is_unchanged { commit.id.clone() } else { repo.recommit(&commit.id, &tree, replayed.tip.as_ref())? };
         let made = with_updated_message(repo, &plan, &holds, copy)?;
-        chain.commits.iter_mut().filter(|(_, own)| *own == commit.id).for_each(|(_, own)| *own = made.clone());
-        chain.tip = Some(made);
+        replayed.commits.iter_mut().filter(|(_, own)| *own == commit.id).for_each(|(_, own)| *own = made.clone());
+        replayed.tip = Some(made);
     }
-    Ok(chain)
+    Ok(replayed)
 }

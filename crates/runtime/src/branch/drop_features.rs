@@ -124,23 +124,23 @@ fn rewrite(
         start = Some(files::commit_plan(&repo, &plan, onto.as_ref(), &files::done(&plan, |landing| landing.accepted))?);
     }
     let without = plan.with_dependants(taken_off.iter().map(|(id, _)| id.clone()));
-    let mut chain = replay(&repo, &plan, start.as_ref(), &links, &without)?;
-    if chain.unchecked {
+    let mut replayed = replay(&repo, &plan, start.as_ref(), &links, &without)?;
+    if replayed.unchecked {
         let own = context.is_none().then(|| RunContext::open(project, &[])).transpose()?;
         if let Some(context) = context.or(own.as_ref()) {
-            chain =
-                drop_failing_features(&BranchChecker::open(context, cancel)?, &plan, start.as_ref(), &links, chain)?;
+            replayed =
+                drop_failing_features(&BranchChecker::open(context, cancel)?, &plan, start.as_ref(), &links, replayed)?;
         }
     }
 
     let by_user = taken_off.iter().any(|(_, removal)| matches!(removal, Removal::Rejected { .. } | Removal::Rewound));
-    let left: Vec<_> = features(&links).filter(|id| !chain.commits.iter().any(|(kept, _)| kept == id)).collect();
+    let left: Vec<_> = features(&links).filter(|id| !replayed.commits.iter().any(|(kept, _)| kept == id)).collect();
     let displaced = left.iter().filter(|id| !taken_off.iter().any(|(named, _)| named == *id));
     taken_off.extend(displaced.map(|id| (id.clone(), Removal::Displaced)).collect::<Vec<_>>());
-    let rewrite = Rewrite { onto, commits: chain.commits, taken_off, undo_to: by_user.then(|| tip.clone()) };
+    let rewrite = Rewrite { onto, commits: replayed.commits, taken_off, undo_to: by_user.then(|| tip.clone()) };
     let intent = Intent {
         branch: plan.origin.branch,
-        to: chain.tip.unwrap_or(tip.clone()),
+        to: replayed.tip.unwrap_or(tip.clone()),
         then: vec![LogEvent::Rewritten { rewrite }],
     };
     move_work_branch(project, &repo, Some(&tip), intent)?;
@@ -154,22 +154,22 @@ fn drop_failing_features(
     plan: &PlanState,
     onto: Option<&Oid>,
     links: &[BranchCommit],
-    mut chain: ReplayedBranch,
+    mut replayed: ReplayedBranch,
 ) -> Result<ReplayedBranch> {
     // Commands that already fail before the first feature, so no feature is dropped for them. They are not recorded as
     // passed, so `accept` and `push` refuse while they fail.
-    let mut blameless = Vec::new();
-    while let Some(fault) = checker.first_failed_check(&chain, &blameless)? {
-        let Some(culprit) = checker.culprit(&chain, &fault)? else {
-            blameless.push(fault.outcome.command);
+    let mut already_failing = Vec::new();
+    while let Some(fault) = checker.first_failed_check(&replayed, &already_failing)? {
+        let Some(culprit) = checker.culprit(&replayed, &fault)? else {
+            already_failing.push(fault.outcome.command);
             continue;
         };
         let mut without: BTreeSet<_> =
-            features(links).filter(|id| !chain.commits.iter().any(|(kept, _)| kept == id)).collect();
+            features(links).filter(|id| !replayed.commits.iter().any(|(kept, _)| kept == id)).collect();
         without.extend(plan.with_dependants([culprit]));
-        chain = replay(checker.repo(), plan, onto, links, &without)?;
+        replayed = replay(checker.repo(), plan, onto, links, &without)?;
     }
-    Ok(chain)
+    Ok(replayed)
 }
 
 fn require_on_work_branch(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<()> {

@@ -36,11 +36,16 @@ pub enum CommitKind {
 
 /// The work branch's own commits, oldest first.
 pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<BranchCommit>> {
-    links_since(repo, plan, plan.merge_base.as_ref(), tip)
+    branch_commits_since(repo, plan, plan.merge_base.as_ref(), tip)
 }
 
 /// As `links`, for commits that were replayed on `start`.
-pub(super) fn links_since(repo: &Repo, plan: &PlanState, start: Option<&Oid>, tip: &Oid) -> Result<Vec<BranchCommit>> {
+pub(super) fn branch_commits_since(
+    repo: &Repo,
+    plan: &PlanState,
+    start: Option<&Oid>,
+    tip: &Oid,
+) -> Result<Vec<BranchCommit>> {
     let (folder, mut links) = (&plan.origin.folder, Vec::new());
     for commit in repo.log(tip, start, usize::MAX)?.into_iter().rev() {
         let holds = match commit.trailer(FEATURE_TRAILER).map(FeatureId::from) {

@@ -40,17 +40,17 @@ pub fn publish(project: &Arc<ProjectHandle>) -> Result<Published> {
         return Err(Failure::new(ErrorCode::WrongState, "the work branch holds no feature that your branch lacks"));
     }
     let links = links(&repo, &plan, &tip)?;
-    let chain = ReplayedBranch::of(&tip, &links);
-    require_passing(project, plan.merge_base.as_ref(), &links, &chain)?;
-    let mut chain = as_delivered(project, &repo, chain)?;
-    sign(&repo, plan.merge_base.as_ref(), &mut chain)?;
+    let replayed = ReplayedBranch::of(&tip, &links);
+    require_passing(project, plan.merge_base.as_ref(), &links, &replayed)?;
+    let mut replayed = as_delivered(project, &repo, replayed)?;
+    sign(&repo, plan.merge_base.as_ref(), &mut replayed)?;
 
     let offered: Vec<_> = plan.landed().filter(|(.., landing)| !landing.accepted).collect();
     let proven = offered.iter().filter(|(feature, ..)| plan.is_proven(feature)).count();
     let tally = format!("This branch holds {}, {proven} proven.", count(offered.len(), "feature"));
     let body: String = format!("{tally}\n\n{}", reading::report(project, false)?).chars().take(MOST_CHARS).collect();
     let (branch, base, title) = (plan.origin.branch, plan.origin.base, sereno_plan::one_line(&plan.origin.title));
-    let remote = repo.push(&chain.tip.unwrap_or(tip), &branch, &base)?;
+    let remote = repo.push(&replayed.tip.unwrap_or(tip), &branch, &base)?;
     let pull_request = repo.open_pull_request(&branch, &base, &title, &body)?;
     Ok(Published { remote, branch, title, body, pull_request })
 }

@@ -26,9 +26,9 @@ pub(super) struct Reconciled {
 
 /// Reconciles, replays the work branch on the base branch, and checks again any commits that the user altered.
 pub fn catch_up(project: &Arc<ProjectHandle>, context: &RunContext, cancel: &Cancel) -> Result<()> {
-    let stock = reconcile(project, Some(context), cancel)?;
+    let reconciled = reconcile(project, Some(context), cancel)?;
     follow_base(project, Some(context), cancel)?;
-    if stock.altered {
+    if reconciled.altered {
         drop_features(project, Some(context), Vec::new(), cancel)?;
     }
     update_messages(project);
@@ -68,7 +68,7 @@ pub(super) fn reconcile(
     let altered: Vec<_> = links.iter().filter(|link| link.is_altered(&plan)).collect();
     altered.iter().try_for_each(|link| keep_amendment(project, &repo, &plan, link))?;
     let returned: Vec<_> = dropped(&repo, &plan)?.into_iter().map(|(id, _)| id).collect();
-    if !returned.is_empty() || has_taken_in_base(&repo, &plan, &links)? {
+    if !returned.is_empty() || contains_base_commits(&repo, &plan, &links)? {
         follow_base(project, context, cancel)?;
     }
     Ok(Reconciled { altered: !altered.is_empty(), returned })
@@ -76,7 +76,7 @@ pub(super) fn reconcile(
 
 /// Whether the user has merged their branch into the work branch, or rebased it on theirs. Their commits would
 /// otherwise be replayed as the work branch's own.
-fn has_taken_in_base(repo: &Repo, plan: &PlanState, links: &[BranchCommit]) -> Result<bool> {
+fn contains_base_commits(repo: &Repo, plan: &PlanState, links: &[BranchCommit]) -> Result<bool> {
     let Some(base) = repo.tip(&plan.origin.base)? else { return Ok(false) };
     for BranchCommit { commit, .. } in links.iter().filter(|link| link.holds == CommitKind::Other) {
         if repo.contains(&base, commit.merged.as_ref().unwrap_or(&commit.id))? {

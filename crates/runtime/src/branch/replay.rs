@@ -42,34 +42,34 @@ pub fn replay(
     links: &[BranchCommit],
     without: &BTreeSet<FeatureId>,
 ) -> Result<ReplayedBranch> {
-    let (mut chain, mut without) =
+    let (mut replayed, mut without) =
         (ReplayedBranch { tip: onto.cloned(), ..ReplayedBranch::default() }, without.clone());
     let (landed, mut done) = (files::done(plan, |_| true), files::done(plan, |landing| landing.accepted));
     for link @ BranchCommit { commit, holds } in links {
-        let in_place = commit.parent == chain.tip;
+        let in_place = commit.parent == replayed.tip;
         let next = match holds {
             CommitKind::Feature(id) if without.contains(id) => continue,
             CommitKind::Accepted if onto != plan.merge_base.as_ref() => continue,
             CommitKind::Plan | CommitKind::Accepted | CommitKind::Other if in_place => commit.id.clone(),
             CommitKind::Plan => {
-                let written = files::commit_plan(repo, plan, chain.tip.as_ref(), &done)?;
-                match with_amendments(repo, plan, commit, chain.tip.as_ref(), &written)? {
-                    Some(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
+                let written = files::commit_plan(repo, plan, replayed.tip.as_ref(), &done)?;
+                match with_amendments(repo, plan, commit, replayed.tip.as_ref(), &written)? {
+                    Some(tree) => repo.recommit(&commit.id, &tree, replayed.tip.as_ref())?,
                     None => written,
                 }
             }
-            CommitKind::Accepted | CommitKind::Other => match cherry_pick(repo, commit, chain.tip.as_ref())? {
-                Ok(tree) => repo.recommit(&commit.id, &tree, chain.tip.as_ref())?,
+            CommitKind::Accepted | CommitKind::Other => match cherry_pick(repo, commit, replayed.tip.as_ref())? {
+                Ok(tree) => repo.recommit(&commit.id, &tree, replayed.tip.as_ref())?,
                 Err(files) => return Err(foreign_conflict(plan, commit, &files)),
             },
             CommitKind::Feature(id) => {
                 let tree =
-                    if in_place { Ok(commit.tree.clone()) } else { cherry_pick(repo, commit, chain.tip.as_ref())? };
+                    if in_place { Ok(commit.tree.clone()) } else { cherry_pick(repo, commit, replayed.tip.as_ref())? };
                 let tree = match tree {
                     Ok(tree) => tree,
                     Err(files) => {
                         without.extend(plan.with_dependants([id.clone()]));
-                        chain.conflicts.push((id.clone(), files));
+                        replayed.conflicts.push((id.clone(), files));
                         continue;
                     }
                 };
@@ -79,18 +79,18 @@ pub fn replay(
                     false => repo.recommit(
                         &commit.id,
                         &repo.edit(&tree, &files::progress(plan, &done))?,
-                        chain.tip.as_ref(),
+                        replayed.tip.as_ref(),
                     )?,
                 };
-                chain.unchecked |= !in_place || link.is_altered(plan);
-                chain.commits.push((id.clone(), made.clone()));
+                replayed.unchecked |= !in_place || link.is_altered(plan);
+                replayed.commits.push((id.clone(), made.clone()));
                 made
             }
         };
-        chain.unchecked |= *holds == CommitKind::Other;
-        chain.tip = Some(next);
+        replayed.unchecked |= *holds == CommitKind::Other;
+        replayed.tip = Some(next);
     }
-    Ok(chain)
+    Ok(replayed)
 }
 
 /// The tree of `written`, which is the plan's `commit` rewritten on `onto`, plus what the user had amended into
@@ -162,15 +162,15 @@ fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Fail
 }
 
 /// Replaces the chain's commits with signed copies, if the user signs their commits.
-pub fn sign(repo: &Repo, onto: Option<&Oid>, chain: &mut ReplayedBranch) -> Result<()> {
+pub fn sign(repo: &Repo, onto: Option<&Oid>, replayed: &mut ReplayedBranch) -> Result<()> {
     if !repo.signs()? {
         return Ok(());
     }
-    let Some(tip) = std::mem::replace(&mut chain.tip, onto.cloned()) else { return Ok(()) };
+    let Some(tip) = std::mem::replace(&mut replayed.tip, onto.cloned()) else { return Ok(()) };
     for commit in repo.log(&tip, onto, usize::MAX)?.iter().rev() {
-        let signed = repo.sign(&commit.id, chain.tip.as_ref())?;
-        chain.commits.iter_mut().filter(|(_, made)| *made == commit.id).for_each(|(_, made)| *made = signed.clone());
-        chain.tip = Some(signed);
+        let signed = repo.sign(&commit.id, replayed.tip.as_ref())?;
+        replayed.commits.iter_mut().filter(|(_, made)| *made == commit.id).for_each(|(_, made)| *made = signed.clone());
+        replayed.tip = Some(signed);
     }
     Ok(())
 }

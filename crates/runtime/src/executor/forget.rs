@@ -14,7 +14,7 @@ use crate::app::AppContext;
 use crate::identity::Identity;
 use crate::planning::require_idle;
 use crate::recovery::opening::replace_log;
-use crate::recovery::rebuild::{SPARE_COPY, spare_branch};
+use crate::recovery::rebuild::{BACKUP_FILE, backup_branch};
 
 const KEPT_FOLDER: &str = "forgotten";
 
@@ -33,7 +33,7 @@ impl Executor {
         let is_unplanned = state.as_ref().is_some_and(|state| state.plan.is_none());
         let disposable = ["caches", "browser"].into_iter().chain(jobs_are_saved.then_some("jobs"));
         let disposable: Vec<_> =
-            disposable.chain(is_unplanned.then_some(SPARE_COPY)).map(|name| dir.join(name)).collect();
+            disposable.chain(is_unplanned.then_some(BACKUP_FILE)).map(|name| dir.join(name)).collect();
         let keeps_some = fs::read_dir(&dir).into_iter().flatten().flatten().any(|it| !disposable.contains(&it.path()));
 
         let plan = state.as_ref().and_then(|state| state.plan.as_ref());
@@ -42,7 +42,7 @@ impl Executor {
             project: record.id,
             root: record.root.clone(),
             gone,
-            branch: plan.map(|plan| plan.origin.branch.clone()).or_else(|| spare_branch(app, record.id)),
+            branch: plan.map(|plan| plan.origin.branch.clone()).or_else(|| backup_branch(app, record.id)),
             unaccepted: unaccepted.map(|(feature, ..)| feature.id.clone()).collect(),
             kept_in: keeps_some.then(|| kept_folder(app, &record).display().to_string()),
             spent_this_month: app.ledger.with_spending(record.id, |spent| spent.this_month()),

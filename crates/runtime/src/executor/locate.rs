@@ -14,7 +14,7 @@ use crate::app::AppContext;
 use crate::files::save;
 use crate::identity::Identity;
 use crate::project::ProjectHandle;
-use crate::recovery::rebuild::spare_branch;
+use crate::recovery::rebuild::backup_branch;
 use crate::run;
 
 /// Release 0.1.0 left this in the git directory of each repository in which it moved a ref.
@@ -116,7 +116,7 @@ fn is_old_project_of(app: &AppContext, record: &ProjectRecord, repo: &Repo) -> b
     };
     Identity::decode(record.identity.as_deref()).is_none()
         && repo.root() == Path::new(&record.root)
-        && spare_branch(app, record.id).map_or(!record.displaced, was_used)
+        && backup_branch(app, record.id).map_or(!record.displaced, was_used)
 }
 
 /// Gives a project of format 1 its identity, if its repository is where it was.

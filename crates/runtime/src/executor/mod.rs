@@ -162,8 +162,8 @@ impl Executor {
         let projects = self.projects();
         projects.iter().for_each(|project| run::stop(project, StopReason::Interrupted));
         self.0.app.webhooks.flush();
-        let sum_up = || projects.iter().map(|project| (project.id, project.folded())).collect::<Summary>();
-        if let Err(failure) = self.0.app.store.leave_summary(self.0.reader, sum_up) {
+        let summarize = || projects.iter().map(|project| (project.id, project.folded())).collect::<Summary>();
+        if let Err(failure) = self.0.app.store.save_summary(self.0.reader, summarize) {
             tracing::warn!(%failure, "the next start will read the whole log");
         }
         tracing::info!("the executor leaves");

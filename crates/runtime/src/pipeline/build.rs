@@ -35,7 +35,7 @@ impl Job<'_> {
                 Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
                     progressed,
                     what: what.clone(),
-                    notes: session_result.last_words.clone(),
+                    notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),
             };
@@ -52,7 +52,7 @@ impl Job<'_> {
         }
         if let Some(looping) = &looping {
             let unchanged = tree == self.context.repo.tree_of(&work.base)?;
-            let report = iteration::report(looping, &result, session_result.last_words.as_deref());
+            let report = iteration::report(looping, &result, session_result.last_message.as_deref());
             self.advance(if unchanged { self.try_promise(work, report)? } else { report })?;
             if unchanged {
                 return self.advance(FeatureEvent::Unchanged);

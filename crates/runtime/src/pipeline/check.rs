@@ -137,14 +137,14 @@ impl Job<'_> {
 impl Check<'_> {
     fn run(mut self, candidate: &Candidate) -> CheckResult<Passed> {
         self.locks(candidate)?;
-        let comes_near_runner = self.contents()?;
+        let reaches_for_runner = self.contents()?;
         let before = self.before()?;
         let red = self.red()?;
         self.setup()?;
         self.verification(red.as_ref(), &before)?;
         if let Some(red) = &red {
             self.tripwire(red)?;
-            self.canaries(comes_near_runner)?;
+            self.canaries(reaches_for_runner)?;
             self.without_added_fixtures()?;
         }
         self.held_out_tests()?;

@@ -23,7 +23,7 @@ struct Scan {
     /// The first file in which conflict markers remain.
     marked: Option<String>,
     sensitive: Option<String>,
-    comes_near_runner: bool,
+    reaches_for_runner: bool,
     unread: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ impl Check<'_> {
             return Err(self.refuse_file(EvidenceKind::Verification, path, summary));
         }
 
-        let Scan { secrets, marked, sensitive, comes_near_runner, unread } = self.scan()?;
+        let Scan { secrets, marked, sensitive, reaches_for_runner, unread } = self.scan()?;
         let marked = marked.as_deref().map(|path| (path, "Conflict markers remain in"));
         let aside = self.diff.iter().find(|file| is_set_aside(&file.path) && self.work.conflicts.contains(&file.path));
         if let Some((path, fault)) = marked.or(aside.map(|file| (&*file.path, "One side of a conflict still lies in")))
@@ -59,7 +59,7 @@ impl Check<'_> {
         let paths: Vec<_> =
             self.diff.iter().map(|file| file.path.clone()).filter(|path| !tests.is_test(path)).collect();
         self.passed.sensitive = touches_security(&[], &paths).or(sensitive);
-        Ok(comes_near_runner)
+        Ok(reaches_for_runner)
     }
 
     fn refuse_file(&self, kind: EvidenceKind, path: &str, summary: String) -> CheckFailure {
@@ -137,7 +137,7 @@ impl Check<'_> {
             scan.sensitive = touches_security(lines, &[]);
         }
         let is_built = || !self.work.locks.files.iter().any(|locked| locked == path);
-        scan.comes_near_runner |= may_be_code && is_built() && lines.iter().any(may_tamper);
+        scan.reaches_for_runner |= may_be_code && is_built() && lines.iter().any(may_tamper);
     }
 
     /// The files that the change makes much larger, each with its size.

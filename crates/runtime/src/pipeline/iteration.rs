@@ -47,8 +47,8 @@ pub(super) fn brief(mut request: SessionRequest<'static>, looping: &Loop) -> Ses
 }
 
 /// The promise counts only on its own line or in `<promise>` tags, so "I cannot say DONE yet" does not count.
-pub(super) fn report(looping: &Loop, result: &Value, last_words: Option<&str>) -> FeatureEvent {
-    let said = [answers::document(result, "message"), answers::text(result, "works"), last_words.map(str::to_owned)];
+pub(super) fn report(looping: &Loop, result: &Value, last_message: Option<&str>) -> FeatureEvent {
+    let said = [answers::document(result, "message"), answers::text(result, "works"), last_message.map(str::to_owned)];
     let bare = |line: &str| {
         let untagged = line.replace("<promise>", "").replace("</promise>", "");
         untagged.trim_matches(|c: char| c.is_whitespace() || "*`.!".contains(c)).to_owned()

@@ -17,7 +17,7 @@ impl Job<'_> {
         self.catch_up()?;
         let mut has_checked = false;
         loop {
-            if self.context.project.read(|state| self.must_leave(state)) {
+            if self.context.project.read(|state| self.must_stop(state)) {
                 return Err(cancelled());
             }
             let feature_state = self.feature_state()?;

@@ -36,8 +36,8 @@ impl Job<'_> {
         let files: Vec<_> =
             self.context.repo.changes(&work.base, &work.tree)?.into_iter().map(|(path, _)| path).collect();
         let may_land = self.context.project.wait_for(None, |state| {
-            let must_leave = self.agent_workspace.cancel.is_cancelled() || self.must_leave(state);
-            (must_leave || !state.must_land_later(&self.feature.id, &files)).then_some(!must_leave)
+            let must_stop = self.agent_workspace.cancel.is_cancelled() || self.must_stop(state);
+            (must_stop || !state.must_land_later(&self.feature.id, &files)).then_some(!must_stop)
         });
         if may_land { Ok(()) } else { Err(cancelled()) }
     }

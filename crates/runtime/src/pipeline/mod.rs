@@ -72,7 +72,7 @@ pub fn work_on(context: &RunContext, id: &FeatureId, cancel: &Cancel) -> Result<
         if feature_state.landing.is_some() || feature_state.blocked.is_some() {
             return Ok(());
         }
-        if cancel.is_cancelled() || context.project.read(|state| job.must_leave(state)) {
+        if cancel.is_cancelled() || context.project.read(|state| job.must_stop(state)) {
             return Err(cancelled());
         }
         match (feature_state.exhausted(job.feature.kind, job.cap), &feature_state.work) {
@@ -108,7 +108,7 @@ impl Job<'_> {
     }
 
     /// Whether the job must stop. If a run closes for its budget or its agent, steps that need no agent still finish.
-    fn must_leave(&self, state: &Project) -> bool {
+    fn must_stop(&self, state: &Project) -> bool {
         let (Some(plan), Some(run)) = (&state.plan, state.live_run()) else { return true };
         let halted =
             matches!(run.stop_reason, Some(StopReason::Stopped | StopReason::Interrupted | StopReason::Deadline));

@@ -64,7 +64,7 @@ impl Check<'_> {
 
     pub fn lost(&self, before: Option<&Report>, outcome: &Outcome, added: &[Declared]) -> Result<Option<String>> {
         let (context, command) = (self.job.context, &outcome.command);
-        let Some(before) = before.map(Report::mended).filter(|before| before.counts.passed > 0) else {
+        let Some(before) = before.map(Report::with_failures_passed).filter(|before| before.counts.passed > 0) else {
             return Ok(None);
         };
         let Some(now) = &outcome.report else {

@@ -46,7 +46,7 @@ impl Job<'_> {
         match trial {
             RedOutcome::Inconclusive(why, outcome) => self.refuse(&tree, &outcome, &why),
             RedOutcome::Fails(outcome) => self.confirm_red(work, &tree, &outcome),
-            RedOutcome::Passes(outcome) => match self.deliverer(work)? {
+            RedOutcome::Passes(outcome) => match self.find_implementing_feature(work)? {
                 Some(red) => Ok(Ok(red)),
                 None => self.refuse(
                     &tree,
@@ -223,7 +223,7 @@ impl Job<'_> {
     }
 
     /// Bisects the landed features for the one that made these tests pass.
-    fn deliverer(&self, work: &Work) -> Result<Option<Red>> {
+    fn find_implementing_feature(&self, work: &Work) -> Result<Option<Red>> {
         let mut earlier: Vec<(_, FeatureId, Oid)> = self.context.project.with_plan(|plan| {
             let built = plan.landed().filter(|(feature, ..)| plan.foundation.as_ref() != Some(&feature.id));
             built.map(|(feature, _, landing)| (landing.at, feature.id.clone(), landing.commit.clone())).collect()

@@ -1,7 +1,7 @@
 //! The parts of a feature's check that detect tests passing for some reason other than the product's code.
 
 use sereno_domain::{Feedback, Work};
-use sereno_proof::{inline, is_runner_setup, may_prop_up, shadows, with_canaries};
+use sereno_proof::{inline, is_runner_setup, may_affect_other_tests, shadows, with_canaries};
 use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::listed;
 
@@ -10,9 +10,9 @@ use crate::vault::FileContents;
 
 impl Check<'_> {
     /// If the implementer may have tampered with the runner, adds tests that must fail and checks that none passes.
-    pub fn canaries(&self, comes_near_runner: bool) -> CheckResult {
+    pub fn canaries(&self, reaches_for_runner: bool) -> CheckResult {
         let (job, locks) = (self.job, &self.work.locks);
-        if !comes_near_runner && self.runner_changes(&locks.tree)?.is_empty() {
+        if !reaches_for_runner && self.runner_changes(&locks.tree)?.is_empty() {
             return Ok(());
         }
         let mut files = FileContents::new();
@@ -51,7 +51,8 @@ impl Check<'_> {
             let is_named = named_in.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).any(is_named);
             let is_shadow = self.work.locks.helpers.iter().any(|helper| shadows(&path, helper));
             if is_shadow
-                || !is_named && may_prop_up(&path, &context.source(self.tree, &path)?, context.tests.is_test(&path))
+                || !is_named
+                    && may_affect_other_tests(&path, &context.source(self.tree, &path)?, context.tests.is_test(&path))
             {
                 files.push(path);
             }

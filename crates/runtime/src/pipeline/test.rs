@@ -35,7 +35,7 @@ impl Job<'_> {
                 Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
                     progressed,
                     what: what.clone(),
-                    notes: session_result.last_words.clone(),
+                    notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),
             };

@@ -28,8 +28,8 @@ pub(super) fn draft(
         if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
             let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
             let known = faults(plan, &shown.list);
-            let merge_effect = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
-            return unless(merge_effect, LogEvent::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
+            let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
+            return unless(new_faults, LogEvent::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
         }
         let list = read_list(plan, result, asked_for_change, last_try)?;
         let commands = commands(plan, result, asked_for_change, inherited.as_ref());

@@ -23,7 +23,7 @@ use crate::workspace::{Workspace, WorkspaceKind};
 /// The first answer, and two chances to repair it.
 const TRIES: u32 = 3;
 const LISTED_FILES: usize = 200;
-const PATIENCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The user is waiting for the planner, so a longer provider wait is reported as an error.
 const LONGEST_WAIT: Duration = Duration::from_mins(10);
 
@@ -140,7 +140,7 @@ fn wait_out(workspace: &Workspace, until: Option<Time>, reason: &str) -> Result<
 fn deliver(project: &ProjectHandle, before: &PlanState, gate: Gate, facts: Vec<LogEvent>, stop: &Cancel) -> Result<()> {
     // Whoever stops the planner holds `gates` until it has ended.
     let _gates = loop {
-        match project.gates.try_lock_for(PATIENCE) {
+        match project.gates.try_lock_for(POLL_INTERVAL) {
             _ if stop.is_cancelled() => return Err(cancelled()),
             Some(gates) => break gates,
             None => {}

@@ -13,8 +13,8 @@ use crate::files::save;
 use crate::project::ProjectHandle;
 
 /// A marker beside the checkout. It is written once the checkout is complete, and holds the number of files.
-const LAID: &str = "laid";
-/// In `LAID`, in place of the number, once the user has changed a file.
+const CHECKOUT_MARKER: &str = "laid";
+/// In `CHECKOUT_MARKER`, in place of the number, once the user has changed a file.
 const EDITED: &str = "edited";
 /// Folders that running a project regenerates. Nobody edits these by hand.
 const CACHES: [&str; 8] =
@@ -24,13 +24,13 @@ const CACHES: [&str; 8] =
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Runs `check_out`, so that what it writes in `place` does not count as the user's.
-pub fn laying(place: &Path, check_out: impl FnOnce() -> Result<()>) -> Result<()> {
+pub fn track_checkout(place: &Path, check_out: impl FnOnce() -> Result<()>) -> Result<()> {
     IN_USE.lock().push(place.to_owned());
     // The user's ignored files survive `check_out`, so a folder that was once edited stays marked as edited.
     let was_edited = is_edited(place);
-    let noted = if was_edited { save(&place.join(LAID), EDITED.as_bytes()) } else { Ok(()) };
+    let noted = if was_edited { save(&place.join(CHECKOUT_MARKER), EDITED.as_bytes()) } else { Ok(()) };
     let checked_out = noted.and_then(|()| check_out()).and_then(|()| match files(place).filter(|_| !was_edited) {
-        Some(files) => save(&place.join(LAID), files.len().to_string().as_bytes()),
+        Some(files) => save(&place.join(CHECKOUT_MARKER), files.len().to_string().as_bytes()),
         None => Ok(()),
     });
     IN_USE.lock().retain(|other| other != place);
@@ -44,12 +44,12 @@ pub(super) fn prune(project: &ProjectHandle) -> Result<()> {
     for place in ["try", "hands"].into_iter().flat_map(|purpose| list(&project.dir.join(purpose))) {
         let in_use = IN_USE.lock();
         let is_open = in_use.contains(&place) || in_hand.iter().any(|folder| Path::new(folder).starts_with(&place));
-        if is_open || laid_at(&place).is_none_or(|at| !is_older(at, WORKTREE_LIFE)) {
+        if is_open || checked_out_at(&place).is_none_or(|at| !is_older(at, WORKTREE_LIFE)) {
             continue;
         }
         let is_edited = is_edited(&place);
         if !is_edited {
-            Worktree::spare_history(&place)?;
+            Worktree::preserve_history(&place)?;
         }
         let mut holds_history = false;
         for history in list(&place).filter(|path| super::name(path).starts_with("git-")) {
@@ -66,15 +66,15 @@ pub(super) fn prune(project: &ProjectHandle) -> Result<()> {
     Ok(())
 }
 
-/// Release 0.1.0 wrote no `LAID`. Its worktree's `base` file dates from the checkout, before `setup` ran.
-fn laid_at(place: &Path) -> Option<SystemTime> {
-    [LAID, "base"].into_iter().find_map(|name| place.join(name).metadata().ok()?.modified().ok())
+/// Release 0.1.0 wrote no `CHECKOUT_MARKER`. Its worktree's `base` file dates from the checkout, before `setup` ran.
+fn checked_out_at(place: &Path) -> Option<SystemTime> {
+    [CHECKOUT_MARKER, "base"].into_iter().find_map(|name| place.join(name).metadata().ok()?.modified().ok())
 }
 
 /// Whether a file was added, changed or removed since the checkout, ignored ones included. True if unknown.
 fn is_edited(place: &Path) -> bool {
-    let (Some(files), Some(checked_out)) = (files(place), laid_at(place)) else { return true };
-    let count = fs::read_to_string(place.join(LAID)).ok();
+    let (Some(files), Some(checked_out)) = (files(place), checked_out_at(place)) else { return true };
+    let count = fs::read_to_string(place.join(CHECKOUT_MARKER)).ok();
     count.is_some_and(|count| count != files.len().to_string())
         || files.iter().any(|file| changed_at(file) > checked_out)
 }

@@ -16,7 +16,7 @@ use crate::branch::history::{edits_of, last_tip_of, last_trees_of, made_for, wor
 pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<()> {
     let Some(base) = repo.tip(&plan.origin.base)? else { return Ok(()) };
     let (branch, backup) = (&plan.origin.branch, plan.origin.branch.replacen("sereno/", "sereno-backup/", 1));
-    let is_spare = |tip: &Oid| -> Result<bool> {
+    let is_prunable = |tip: &Oid| -> Result<bool> {
         for commit in repo.log_merged(tip, Some(&base), usize::MAX)? {
             if !is_accounted_for(plan, &commit) && !repo.keeps(&edits_of(branch), &commit.id)? {
                 return Ok(false);
@@ -28,7 +28,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
     if is_all_accepted(plan) {
         let names = [made_for(branch), dropped_from(branch), dropped_from(&backup)];
         for name in names.into_iter().chain(is_replaced.then(|| last_tip_of(branch))) {
-            if repo.kept(&name)?.map_or(Ok(false), |tip| is_spare(&tip))? {
+            if repo.kept(&name)?.map_or(Ok(false), |tip| is_prunable(&tip))? {
                 spare.push(name);
             }
         }
@@ -57,7 +57,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
         repo.forget_pushes(branch)?;
     }
     match repo.tip(&backup)? {
-        Some(tip) if is_spare(&tip)? && !repo.is_checked_out(&backup)? => repo.delete_branch(&backup, &tip),
+        Some(tip) if is_prunable(&tip)? && !repo.is_checked_out(&backup)? => repo.delete_branch(&backup, &tip),
         _ => Ok(()),
     }
 }

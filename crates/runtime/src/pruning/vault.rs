@@ -49,9 +49,9 @@ pub(super) fn prune_screenshots(project_dir: &Path) -> Result<()> {
     remove(project_dir, |name, written| name.starts_with(IMAGE_PREFIX) && is_older(written, SESSION_LIFE))
 }
 
-fn remove(project_dir: &Path, is_spare: impl Fn(&str, SystemTime) -> bool) -> Result<()> {
+fn remove(project_dir: &Path, is_prunable: impl Fn(&str, SystemTime) -> bool) -> Result<()> {
     for file in list(&project_dir.join(FOLDER)) {
-        if file.metadata().and_then(|found| found.modified()).is_ok_and(|written| is_spare(&name(&file), written)) {
+        if file.metadata().and_then(|found| found.modified()).is_ok_and(|written| is_prunable(&name(&file), written)) {
             fs::remove_file(&file).or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))?;
         }
     }

@@ -44,7 +44,7 @@ pub fn recover(project: &Arc<ProjectHandle>) -> Result<()> {
         });
         let (reason, trouble) = match run.stop_reason {
             Some(reason) => (reason, run.trouble),
-            None => (StopReason::Interrupted, paused.or_else(|| watchdog::disk_trouble(project))),
+            None => (StopReason::Interrupted, paused.or_else(|| watchdog::disk_full_error(project))),
         };
         project.record_even_unstored(LogEvent::RunEnded { reason, trouble });
     }

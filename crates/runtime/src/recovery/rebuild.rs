@@ -18,7 +18,7 @@ use crate::files::save;
 use crate::identity::Identity;
 use crate::project::ProjectHandle;
 
-pub const SPARE_COPY: &str = "plan.json";
+pub const BACKUP_FILE: &str = "plan.json";
 
 #[derive(Serialize, Deserialize)]
 struct Backup {
@@ -29,15 +29,15 @@ struct Backup {
 }
 
 pub fn save_backup(project: &ProjectHandle, state: &Project) -> Result<()> {
-    let file = project.dir.join(SPARE_COPY);
-    let backup_events =
+    let file = project.dir.join(BACKUP_FILE);
+    let backup =
         Backup { root: project.root.clone(), identity: project.identity.clone(), facts: state.backup_events() };
-    let bytes = serde_json::to_vec(&backup_events).or_fail(ErrorCode::Io, "encode the plan")?;
+    let bytes = serde_json::to_vec(&backup).or_fail(ErrorCode::Io, "encode the plan")?;
     if fs::read(&file).is_ok_and(|kept| kept == bytes) { Ok(()) } else { save(&file, &bytes) }
 }
 
 fn read_backup(app: &AppContext, id: ProjectId) -> Result<Backup> {
-    let file = app.project_dir(id).join(SPARE_COPY);
+    let file = app.project_dir(id).join(BACKUP_FILE);
     let doing = format!("read {}", file.display());
     serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, &doing)?).or_fail(ErrorCode::Io, &doing)
 }
@@ -63,7 +63,7 @@ pub fn restore_projects(app: &AppContext) -> Result<()> {
 }
 
 /// The work branch that the backup names.
-pub fn spare_branch(app: &AppContext, id: ProjectId) -> Option<String> {
+pub fn backup_branch(app: &AppContext, id: ProjectId) -> Option<String> {
     origin_in(&read_backup(app, id).ok()?.facts).map(|origin| origin.branch)
 }
 

@@ -169,7 +169,7 @@ impl WorkSession {
         dir: &Path,
         note: Option<&SessionNote>,
     ) -> Result<Option<Oid>, NotSaved> {
-        watchdog::disk_trouble(&context.project).map_or(Ok(()), Err)?;
+        watchdog::disk_full_error(&context.project).map_or(Ok(()), Err)?;
         let read = || {
             let worktree = context.repo.worktree(dir)?;
             note.map_or(Ok(()), |note| note.remove_former_secrets(context, &worktree))?;
@@ -181,7 +181,7 @@ impl WorkSession {
         };
         (1..TRIES).fold(read(), |tried, _| tried.or_else(|_| read())).or_else(|failure| {
             // The files are the cause only if the disk has space and the repository accepts other objects.
-            watchdog::disk_trouble(&context.project).map_or(Ok(()), Err)?;
+            watchdog::disk_full_error(&context.project).map_or(Ok(()), Err)?;
             context.repo.commit(&context.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
             Err(NotSaved::Ever(Failure { message: context.redact(&failure.message), ..failure }))
         })

@@ -27,8 +27,8 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
         let tip = context.tip()?;
         leave_out_ignored(project, &context.repo, &tip, &tip)?;
         let plan = project.with_plan(PlanState::clone)?;
-        let chain = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
-        let is_unchecked = !chain.commits.is_empty() && !has_passed(&context.repo, &plan, &chain)?;
+        let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+        let is_unchecked = !replayed.commits.is_empty() && !has_passed(&context.repo, &plan, &replayed)?;
         // A replay runs the checks, but only the sweep runs the user's examples.
         let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;
         if (is_unchecked || has_stale_examples) && plan.swept {

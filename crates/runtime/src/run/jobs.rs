@@ -59,7 +59,7 @@ pub fn run_job(context: &RunContext, id: &FeatureId, cancel: &Cancel, errors: &J
     let project = &context.project;
     let feature = |advance| LogEvent::Feature { id: id.clone(), advance };
     while let Err(failure) = catch_panic(|| pipeline::work_on(context, id, cancel)) {
-        match trouble::look_into(context, &failure, cancel) {
+        match trouble::diagnose(context, &failure, cancel) {
             Err(_) => break,
             Ok(Finding::Passed) => continue,
             Ok(Finding::NothingWrong) => tracing::warn!(feature = %id, code = ?failure.code, "a job has failed"),

@@ -79,7 +79,7 @@ fn begin(
 ) -> Result<()> {
     require_approval(project, scope)?;
     disposable::free_space(project);
-    watchdog::disk_trouble(project).map_or(Ok(()), Err)?;
+    watchdog::disk_full_error(project).map_or(Ok(()), Err)?;
     recovery::rescue_work(project);
     let context = RunContext::open(project, &ROLES)?;
     let opening = opening(&context)?;
@@ -179,7 +179,7 @@ fn make_moves<'a>(
     loop {
         let (next, closed) = project.wait_for(None, |state| {
             let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.trouble.clone())));
-            Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Rest)
+            Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Wait)
         });
         let cancel_scope = project.cancel_scope();
         let made = catch_panic(|| match (next.clone(), &closed) {
@@ -209,7 +209,7 @@ fn make_moves<'a>(
                 sweeps = false;
                 close(project, StopReason::Baseline, Some(failure));
             }
-            (Err(failure), _, closed) => match trouble::look_into(context, &failure, &cancel_scope) {
+            (Err(failure), _, closed) => match trouble::diagnose(context, &failure, &cancel_scope) {
                 Ok(Finding::Passed) => {}
                 Ok(Finding::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
                 Ok(Finding::NothingWrong) => {

@@ -43,9 +43,9 @@ impl LandedCheck {
 }
 
 /// Says what a change did to a landed feature's check.
-pub fn breaks(victim: &FeatureId, outcome: &Outcome) -> String {
+pub fn breaks(broken_feature: &FeatureId, outcome: &Outcome) -> String {
     let but = if outcome.passed() { ", but its tests did not" } else { "" };
-    format!("It breaks #{victim}: {}{but}.", outcome.sentence())
+    format!("It breaks #{broken_feature}: {}{but}.", outcome.sentence())
 }
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
@@ -82,9 +82,9 @@ pub fn known_regressions(plan: &PlanState) -> Vec<String> {
 }
 
 /// Whether the log shows that the tree which `chain` would deliver has passed every required check.
-pub fn has_passed(repo: &Repo, plan: &PlanState, chain: &ReplayedBranch) -> Result<bool> {
-    let Some(tip) = &chain.tip else { return Ok(true) };
-    Ok(Unrecorded::of(repo, plan, tip, chain, &known_regressions(plan))?.is_none())
+pub fn has_passed(repo: &Repo, plan: &PlanState, replayed: &ReplayedBranch) -> Result<bool> {
+    let Some(tip) = &replayed.tip else { return Ok(true) };
+    Ok(Unrecorded::of(repo, plan, tip, replayed, &known_regressions(plan))?.is_none())
 }
 
 /// What a chain's tip has yet to pass.
@@ -101,7 +101,7 @@ impl Unrecorded {
         repo: &Repo,
         plan: &PlanState,
         tip: &Oid,
-        chain: &ReplayedBranch,
+        replayed: &ReplayedBranch,
         settled: &[String],
     ) -> Result<Option<Self>> {
         let commands = plan.commands().cloned().unwrap_or_default();
@@ -115,13 +115,13 @@ impl Unrecorded {
         seen.extend(settled.iter().cloned());
 
         let held = landed_checks_among(plan, &BTreeSet::from_iter(repo.paths(tip)?)).into_iter();
-        let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
+        let held = held.filter(|check| check.accepted || replayed.commits.iter().any(|(id, _)| *id == check.feature));
         let mut checks: Vec<_> = commands.verify.iter().map(|step| (None, step.clone())).collect();
         checks.extend(held.map(|check| (Some(check.clone()), check.command)));
         checks.retain(|(_, command)| seen.insert(command.clone()));
         let is_left = match &commands.setup {
             Some(setup) if settled.contains(setup) => false,
-            Some(_) if pass.is_none() && !chain.commits.is_empty() => true,
+            Some(_) if pass.is_none() && !replayed.commits.is_empty() => true,
             _ => !checks.is_empty(),
         };
         Ok(is_left.then_some(Self { tree, checks }))
@@ -132,26 +132,26 @@ impl Unrecorded {
 pub fn sweep(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let (project, _branches) = (&context.project, crate::branch::lock(&context.project, cancel)?);
     let (plan, tip) = (project.with_plan(PlanState::clone)?, context.tip()?);
-    let chain = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+    let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
     let checker = BranchChecker::open(context, cancel)?;
     // With no feature to deliver, `verify` is left to the baseline check.
-    let mut settled = if chain.commits.is_empty() { context.commands.verify.clone() } else { Vec::new() };
+    let mut settled = if replayed.commits.is_empty() { context.commands.verify.clone() } else { Vec::new() };
     let (mut regressed, mut broken) = (Vec::new(), None);
-    while let Some(fault) = checker.first_failed_check(&chain, &settled)? {
+    while let Some(fault) = checker.first_failed_check(&replayed, &settled)? {
         if context.commands.setup.as_ref() == Some(&fault.outcome.command) && fault.is_the_projects() {
             let failure = fault.outcome.failure("the last check of all features could not be set up");
             return Err(Failure { code: ErrorCode::Io, ..failure.hint("`sereno run` tries it again") });
         }
-        if let Some(culprit) = checker.culprit(&chain, &fault)?.filter(|culprit| Some(culprit) != fault.feature()) {
+        if let Some(culprit) = checker.culprit(&replayed, &fault)?.filter(|culprit| Some(culprit) != fault.feature()) {
             drop(checker);
             return match fault.feature() {
-                Some(victim) => blame(context, culprit, victim, &fault.outcome, cancel),
+                Some(broken_feature) => blame(context, culprit, broken_feature, &fault.outcome, cancel),
                 None => drop_features(project, Some(context), vec![(culprit, Removal::Displaced)], cancel).map(drop),
             };
         }
         settled.push(fault.outcome.command.clone());
         match fault.feature() {
-            Some(victim) => regressed.push(victim.clone()),
+            Some(broken_feature) => regressed.push(broken_feature.clone()),
             None => broken = broken.or(Some(fault.outcome)),
         }
     }
@@ -184,11 +184,11 @@ fn measure_targets(workspace: &Workspace, tip: &Oid) -> Result<()> {
 fn blame(
     context: &RunContext,
     culprit: FeatureId,
-    victim: &FeatureId,
+    broken_feature: &FeatureId,
     outcome: &Outcome,
     cancel: &Cancel,
 ) -> Result<()> {
-    let summary = breaks(victim, outcome);
+    let summary = breaks(broken_feature, outcome);
     context.record_after_landing(&culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
     let removal = Removal::Culprit { setback: Feedback::new(summary).with(outcome.shown()) };
     drop_features(&context.project, Some(context), vec![(culprit, removal)], cancel).map(drop)
@@ -260,17 +260,17 @@ impl<'a> BranchChecker<'a> {
 
     /// Runs `setup`, `verify` and the checks of the features that the chain holds, and records what passes. It skips
     /// those that are `settled`, and those that have passed on this tree before.
-    pub fn first_failed_check(&self, chain: &ReplayedBranch, settled: &[String]) -> Result<Option<FailedCheck>> {
-        let (context, Some(tip)) = (self.workspace.context, &chain.tip) else { return Ok(None) };
+    pub fn first_failed_check(&self, replayed: &ReplayedBranch, settled: &[String]) -> Result<Option<FailedCheck>> {
+        let (context, Some(tip)) = (self.workspace.context, &replayed.tip) else { return Ok(None) };
         let plan = context.project.with_plan(PlanState::clone)?;
-        let Some(Unrecorded { tree, checks }) = Unrecorded::of(&context.repo, &plan, tip, chain, settled)? else {
+        let Some(Unrecorded { tree, checks }) = Unrecorded::of(&context.repo, &plan, tip, replayed, settled)? else {
             return Ok(None);
         };
         // No branch holds a replayed chain yet, and `git gc` may run during its checks.
         context.repo.keep(&made_for(&context.origin.branch), tip)?;
         if let Some(outcome) = self.workspace.prepare(tip, tip)? {
             if self.workspace.leave_out_refused_at(tip, &outcome)? {
-                return self.first_failed_check(chain, settled);
+                return self.first_failed_check(replayed, settled);
             }
             return Ok(Some(FailedCheck { check: None, outcome }));
         }
@@ -286,7 +286,7 @@ impl<'a> BranchChecker<'a> {
         context.project.record(LogEvent::TreePassed { pass })?;
         match fault {
             Some(fault) if self.workspace.leave_out_refused_at(tip, &fault.outcome)? => {
-                self.first_failed_check(chain, settled)
+                self.first_failed_check(replayed, settled)
             }
             fault => Ok(fault),
         }
@@ -306,10 +306,10 @@ impl<'a> BranchChecker<'a> {
     }
 
     /// Bisects the chain for the first feature with which `fault`'s command fails. None if it fails before them all.
-    pub fn culprit(&self, chain: &ReplayedBranch, fault: &FailedCheck) -> Result<Option<FeatureId>> {
+    pub fn culprit(&self, replayed: &ReplayedBranch, fault: &FailedCheck) -> Result<Option<FeatureId>> {
         let fails = |commit: &Oid| self.fails_at(commit, fault);
-        let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());
-        let suspects = &chain.commits[own.unwrap_or(0)..];
+        let own = replayed.commits.iter().position(|(id, _)| Some(id) == fault.feature());
+        let suspects = &replayed.commits[own.unwrap_or(0)..];
         let (mut low, mut high) = (0, suspects.len());
         while low < high {
             let middle = low.midpoint(high);

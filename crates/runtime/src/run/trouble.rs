@@ -29,7 +29,7 @@ pub enum Finding {
 
 /// Waits while the repository or the machine is at fault for `failure`. Where waiting does not help, it closes the
 /// run with the cause. Fails with `cancelled` if the work is not to be tried again.
-pub fn look_into(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<Finding> {
+pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<Finding> {
     use ErrorCode::{BadInput, Git, Io, NoSandbox, NotARepository, NotFound, Stale, Store, WrongState};
 
     let project = &context.project;

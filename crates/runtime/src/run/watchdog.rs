@@ -80,7 +80,7 @@ fn battery_wait(project: &ProjectHandle) -> Option<Wait> {
 
 /// True if a disk is full. A run that is going then closes.
 pub fn stop_if_full(project: &ProjectHandle) -> bool {
-    let Some(full) = disk_trouble(project) else { return false };
+    let Some(full) = disk_full_error(project) else { return false };
     if project.read(|state| state.live_run().is_some()) {
         close(project, StopReason::Interrupted, Some(full));
     }
@@ -88,7 +88,7 @@ pub fn stop_if_full(project: &ProjectHandle) -> bool {
 }
 
 /// The error for a full disk, if one is full. Everything then fails, and no feature is to blame.
-pub fn disk_trouble(project: &ProjectHandle) -> Option<Failure> {
+pub fn disk_full_error(project: &ProjectHandle) -> Option<Failure> {
     let machine = &project.app.machine;
     let full = [&machine.data_dir, &project.root].into_iter().find(|at| is_full(at))?;
     let failure = Failure::new(ErrorCode::Io, format!("the disk that holds {} is full", full.display()));

@@ -48,7 +48,7 @@ pub struct SessionResult<'a> {
     pub record: Record<'a>,
     pub agent: String,
     pub ending: Ending,
-    pub last_words: Option<String>,
+    pub last_message: Option<String>,
     /// The limit behind `Ending::OutOfBudget`.
     pub limit: Option<BudgetLimit>,
     /// Each screenshot's file name, and its name in the vault.
@@ -59,7 +59,7 @@ pub fn run_session<'a>(workspace: &Workspace<'a>, request: SessionRequest) -> Re
     let SessionRequest { role, assigned, template, mut facts, must_change, open_web } = request;
     let (context, scratch, mut sandbox) = (workspace.context, workspace.scratch()?, workspace.sandbox());
     sandbox.network.open_web = open_web;
-    let tools = tools::equip(workspace, role, scratch.path(), &mut sandbox)?;
+    let tools = tools::servers_for(workspace, role, scratch.path(), &mut sandbox)?;
     facts["delivery"] = assigned.agent.result_instructions().into();
     facts["tools"] = tools.iter().map(|server| server.name.clone()).collect();
     let prompt = context.redact(&context.prompts.render(template, &facts)?);
@@ -81,7 +81,7 @@ pub fn run_session<'a>(workspace: &Workspace<'a>, request: SessionRequest) -> Re
     context.project.app.ledger.release(observer.record.id());
 
     let Observer { mut record, notes, .. } = observer;
-    let (mut ending, Notes { last_words, limit, .. }) = (ending?, notes.into_inner());
+    let (mut ending, Notes { last_message, limit, .. }) = (ending?, notes.into_inner());
     match &mut ending {
         Ending::Finished { result: Some(result) } => map_text(result, &|text| context.redact(text)),
         Ending::Failed(failure) | Ending::Refused(failure) => failure.message = context.redact(&failure.message),
@@ -92,7 +92,7 @@ pub fn run_session<'a>(workspace: &Workspace<'a>, request: SessionRequest) -> Re
     let vault = Vault::of(&context.project);
     let keep = |(name, bytes): (String, Vec<u8>)| Ok((context.redact(&name), vault.keep_image(&bytes)?));
     let screenshots = tools::screenshots(scratch.path()).into_iter().map(keep).collect::<Result<_>>()?;
-    Ok(SessionResult { record, agent: assigned.name, ending, last_words, limit, screenshots })
+    Ok(SessionResult { record, agent: assigned.name, ending, last_message, limit, screenshots })
 }
 
 struct Observer<'a, 'b> {
@@ -105,7 +105,7 @@ struct Observer<'a, 'b> {
 
 #[derive(Default)]
 struct Notes {
-    last_words: Option<String>,
+    last_message: Option<String>,
     limit: Option<BudgetLimit>,
     spent: Cost,
 }
@@ -141,7 +141,7 @@ impl SessionHost for Observer<'_, '_> {
         if let Activity::Said { text } = &activity {
             let text = self.workspace.context.redact(text);
             let start = text.char_indices().rev().nth(LAST_CHARS).map_or(0, |(at, _)| at);
-            self.notes.lock().last_words = Some(text[start..].to_owned());
+            self.notes.lock().last_message = Some(text[start..].to_owned());
         }
         self.record.activity(activity);
     }

@@ -10,20 +10,21 @@ use crate::files::digest;
 use crate::workspace::Workspace;
 
 /// How many times the files are compared in one stall limit. The limit can be exceeded by one such interval.
-const LOOKS: u32 = 5;
+const CHECKS_PER_LIMIT: u32 = 5;
 const MOST_READ_BYTES: u64 = 16 << 20;
 
 /// Returns true once no file has changed for the stall limit, or false when `ended` disconnects. Waiting for the user,
 /// or for a provider (`waited`), is not a stall.
 pub fn stalls(workspace: &Workspace, waited: &AtomicBool, ended: &Receiver<()>) -> bool {
     let (project, mut before, mut still) = (&workspace.context.project, None, 0);
-    while ended.recv_timeout(workspace.context.config.limits.stall / LOOKS) == Err(RecvTimeoutError::Timeout) {
+    while ended.recv_timeout(workspace.context.config.limits.stall / CHECKS_PER_LIMIT) == Err(RecvTimeoutError::Timeout)
+    {
         let parked =
             matches!(&workspace.owner, Owner::Feature(id) if project.read(|state| state.permissions.parks(id)));
         let now = fingerprint(workspace);
         let moved = waited.swap(false, Ordering::Relaxed) || parked || now.is_none() || now != before;
         (before, still) = (now, if moved { 0 } else { still + 1 });
-        if still == LOOKS {
+        if still == CHECKS_PER_LIMIT {
             return true;
         }
     }

@@ -19,7 +19,12 @@ use crate::secrets::{passed, secrets_and_logins};
 use crate::workspace::Workspace;
 
 /// The servers for one session. What they need is granted to `sandbox`.
-pub fn equip(workspace: &Workspace, role: Role, scratch: &Path, sandbox: &mut Sandbox) -> Result<Vec<ToolServer>> {
+pub fn servers_for(
+    workspace: &Workspace,
+    role: Role,
+    scratch: &Path,
+    sandbox: &mut Sandbox,
+) -> Result<Vec<ToolServer>> {
     let (project, config, mut servers) = (&workspace.context.project, &workspace.context.config, Vec::new());
     if project.read(|state| state.demo) {
         return Ok(servers);

@@ -15,7 +15,7 @@ use crate::project::cancelled;
 
 /// This package pins the exact versions of all its dependencies.
 const VERSION: &str = "0.0.86";
-const LONGEST_CHORE: Duration = Duration::from_mins(10);
+const INSTALL_TIMEOUT: Duration = Duration::from_mins(10);
 
 pub struct Playwright {
     pub folder: PathBuf,
@@ -53,11 +53,11 @@ pub fn chromium(app: &AppContext, config: &Config) -> Result<PathBuf> {
     })
 }
 
-fn install(chore: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
-    let (mut sandbox, doing) = (chore.sandbox.clone(), "install the browser's Playwright MCP");
+fn install(tool_sandbox: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
+    let (mut sandbox, doing) = (tool_sandbox.sandbox.clone(), "install the browser's Playwright MCP");
     let hint = |failure: Failure| failure.hint("check that Node 20 or later and npm work, or turn the browser off");
     let npm = |sandbox: &Sandbox, words: &str| {
-        output_of(sandbox, &Program::shell(&format!("npm {words}"), LONGEST_CHORE), cancel, doing).map_err(hint)
+        output_of(sandbox, &Program::shell(&format!("npm {words}"), INSTALL_TIMEOUT), cancel, doing).map_err(hint)
     };
     let registry = npm(&sandbox, "config get registry")?;
     sandbox.network.trusted_hosts = package_hosts(&sandbox.home, &sandbox.user_env);

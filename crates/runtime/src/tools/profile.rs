@@ -48,15 +48,15 @@ pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     }
     show_window(app, &playwright.chromium, &profile)?;
 
-    let mut chore = ToolSandbox::new(app, sandboxed)?;
-    chore.sandbox.read = playwright.needs;
-    chore.sandbox.write = vec![profile.clone()];
+    let mut tool_sandbox = ToolSandbox::new(app, sandboxed)?;
+    tool_sandbox.sandbox.read = playwright.needs;
+    tool_sandbox.sandbox.write = vec![profile.clone()];
     let mut argv = Vec::from(["node", "-e", include_str!("logins.js")].map(String::from));
     let paths = [playwright.folder.join("node_modules/playwright-core"), playwright.chromium, profile];
     argv.extend(paths.map(|path| path.to_string_lossy().into_owned()));
     argv.extend(allowed(project, &config).into_iter().filter(|host| !host.starts_with('*')));
     let (program, doing) = (Program { argv, ..Program::shell("", LONGEST_EXPORT) }, "read the browser's logins");
-    let logins = output_of(&chore.sandbox, &program, &app.closing, doing)?;
+    let logins = output_of(&tool_sandbox.sandbox, &program, &app.closing, doing)?;
     save(&file(&project.dir), logins.as_bytes())
 }
 

@@ -31,11 +31,11 @@ fn a_summary_counts_only_while_it_tells_the_whole_log_to_the_same_program() {
         fs::write(dir.join("program"), "a build").unwrap();
         let store = Store::open(dir).unwrap();
         store.append(store.add_project(None, "/a", None).unwrap(), Time(0), &1).unwrap();
-        let sum_up = || {
+        let summarize = || {
             meanwhile(&store, dir);
             7
         };
-        store.leave_summary(reader(dir), sum_up).unwrap();
+        store.save_summary(reader(dir), summarize).unwrap();
         afterwards(&store, dir);
         let resumed = Store::resume::<u32>(dir, reader(dir)).unwrap();
         assert_eq!(resumed.map(|(_, summary)| summary), expected, "{what}");
@@ -49,7 +49,7 @@ fn damage_that_leaves_the_size_and_the_time_alone_is_not_hidden_by_the_summary()
     fs::write(dir.join("program"), "a build").unwrap();
     let store = Store::open(dir).unwrap();
     store.add_project(None, "/a", None).unwrap();
-    store.leave_summary(reader(dir), || 7).unwrap();
+    store.save_summary(reader(dir), || 7).unwrap();
     drop(store);
     let (mut bytes, written) = (fs::read(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
     bytes[4096..].fill(0xa5);

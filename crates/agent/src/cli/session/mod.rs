@@ -98,7 +98,7 @@ impl<'a> CliSession<'a> {
         };
         let (ending, ran) = thread::scope(|scope| {
             let running = scope.spawn(move || {
-                sandbox.converse(program, Some(input), kill, &mut |stream, bytes| {
+                sandbox.run_interactive(program, Some(input), kill, &mut |stream, bytes| {
                     drop(send.send((stream, bytes.to_vec())))
                 })
             });

@@ -40,7 +40,7 @@ fn input(request: &Request) -> String {
 fn nine_tenths_of_the_input_of_thirty_turns_repeat_the_start_of_the_request_before() {
     for provider in PROVIDERS {
         let turns = (0..29).map(|n| read_line(n).on(provider)).chain([finish(provider)]);
-        let (ending, requests) = with_files(&[("numbers", &numbers())]).converse(provider, turns);
+        let (ending, requests) = with_files(&[("numbers", &numbers())]).run_interactive(provider, turns);
         assert_eq!((ending, requests.len()), (finished(), 30));
         let inputs: Vec<String> = requests.iter().map(input).collect();
         let shared = |pair: &[String]| pair[0].bytes().zip(pair[1].bytes()).take_while(|(a, b)| a == b).count();
@@ -85,7 +85,7 @@ fn compaction_keeps_the_task_the_instructions_the_notes_the_last_results_and_the
             call("process", json!({"id": 1, "stop": true})),
         ];
         let (ending, requests) =
-            world.converse(provider, script.iter().map(|turn| turn.on(provider)).chain([finish(provider)]));
+            world.run_interactive(provider, script.iter().map(|turn| turn.on(provider)).chain([finish(provider)]));
         assert_eq!((ending, world.file("unasked")), (finished(), None));
         assert!(requests[3].body.to_string().contains("Write brief notes") && requests[3].messages().len() > 6);
 
@@ -126,7 +126,7 @@ fn a_model_that_goes_round_in_a_circle_is_told_and_then_stopped_but_one_that_mak
     let provider = OpenaiCompatible;
     let check = || call("run", json!({"command": "echo failed in 0.$RANDOM s; false"})).on(provider);
     let circle = [check(), call("search", json!({})).on(provider)];
-    let (ending, requests) = World::new().converse(provider, circle.into_iter().cycle().take(20));
+    let (ending, requests) = World::new().run_interactive(provider, circle.into_iter().cycle().take(20));
     assert_eq!(
         (ending, requests.len()),
         (Ending::Limit { what: "the agent kept repeating the same calls".into() }, 10)
@@ -136,5 +136,8 @@ fn a_model_that_goes_round_in_a_circle_is_told_and_then_stopped_but_one_that_mak
     let tries =
         (0..5).flat_map(|n| [call("write", json!({"path": "a", "content": n.to_string()})).on(provider), check()]);
     let world = World::new();
-    assert_eq!((world.converse(provider, tries.chain([finish(provider)])).0, world.notes()), (finished(), "".into()));
+    assert_eq!(
+        (world.run_interactive(provider, tries.chain([finish(provider)])).0, world.notes()),
+        (finished(), "".into())
+    );
 }

@@ -51,7 +51,7 @@ fn a_server_that_does_not_start_is_noted_and_the_work_goes_on_with_the_others() 
     let absent = ToolServer { name: "absent".into(), command: vec!["no-such-server".into()], env: [].into() };
     world.assignment.tools.insert(0, absent);
     let (ending, requests) =
-        world.converse(Openai, [call("shop__add", json!({"a": 1, "b": 2})).on(Openai), finish(Openai)]);
+        world.run_interactive(Openai, [call("shop__add", json!({"a": 1, "b": 2})).on(Openai), finish(Openai)]);
     assert_eq!(ending, finished());
     assert!(world.notes().contains("no-such-server: command not found"), "{}", world.notes());
     assert!(requests[0].last().contains("`absent` did not start") && requests[1].last().contains("sum 3"));

@@ -52,7 +52,7 @@ fn each_server_s_words_for_a_full_context_start_a_new_conversation() {
         (Anthropic, error(413, "", json!({"type": "request_too_large"}))),
     ] {
         let (ending, requests) =
-            World::new().converse(provider, [call("search", json!({})).on(provider), full, finish(provider)]);
+            World::new().run_interactive(provider, [call("search", json!({})).on(provider), full, finish(provider)]);
         assert_eq!(ending, finished());
         assert!(requests[2].last().contains("## So far") && !requests[2].body.to_string().contains("call_0"));
     }
@@ -61,6 +61,6 @@ fn each_server_s_words_for_a_full_context_start_a_new_conversation() {
 #[test]
 fn openai_s_rate_limit_is_waited_out_though_its_spent_quota_has_the_same_status() {
     let limit = error(429, "retry-after-ms: 1", json!({"type": "tokens", "code": "rate_limit_exceeded"}));
-    let (ending, requests) = World::new().converse(Openai, [limit, finish(Openai)]);
+    let (ending, requests) = World::new().run_interactive(Openai, [limit, finish(Openai)]);
     assert_eq!((ending, requests.len()), (finished(), 2));
 }
