@@ -83,7 +83,7 @@ pub enum Permit {
 }
 
 fn note(host: &dyn SessionHost, text: impl Into<String>) {
-    host.activity(Activity::Note { text: text.into() });
+    host.activity(Activity::Note { text: text.into().into() });
 }
 
 /// Such as `1m 30s`.

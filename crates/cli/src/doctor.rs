@@ -30,15 +30,15 @@ fn say_probe(probe: &Probe) -> Result<()> {
         Health::Warning => "warn",
         Health::Failed => "FAIL",
     };
-    say(format_args!("{mark:<5} {}: {}", probe.subject.label(), hanging(&probe.summary, 8)))?;
-    probe.fix.iter().try_for_each(|fix| say(format_args!("      fix: {}", hanging(fix, 8))))
+    say(format_args!("{mark:<5} {}: {}", probe.subject.label(), hanging(probe.summary.english(), 8)))?;
+    probe.fix.iter().try_for_each(|fix| say(format_args!("      fix: {}", hanging(fix.english(), 8))))
 }
 
 /// Probes based on the settings alone, for use outside a repository.
 fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Probe> {
     let probe = |subject, health, summary, fix| Probe { subject, health, summary, fix, session: None };
     let mut probes = vec![match sandbox.unavailable {
-        None => probe(ProbeSubject::Sandbox, Health::Good, "Agents and checks are confined".to_owned(), None),
+        None => probe(ProbeSubject::Sandbox, Health::Good, "Agents and checks are confined".into(), None),
         Some(why) if sandbox.waived => probe(ProbeSubject::Sandbox, Health::Warning, why.message, why.hint),
         Some(why) => probe(ProbeSubject::Sandbox, Health::Failed, why.message, why.hint),
     }];
@@ -52,7 +52,7 @@ fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Pro
             }
             _ => (Health::Warning, "was not tried", "run `sereno doctor` inside a repository".to_owned()),
         };
-        probe(ProbeSubject::Agent, health, format!("{} {summary}", agent.name), Some(fix))
+        probe(ProbeSubject::Agent, health, format!("{} {summary}", agent.name).into(), Some(fix.into()))
     }));
     probes
 }

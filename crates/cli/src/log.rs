@@ -62,7 +62,7 @@ pub fn headline(evidence: &Evidence) -> String {
         "{} {}: {}",
         if evidence.held { "ok  " } else { "FAIL" },
         evidence.kind.label(),
-        one_line(&evidence.summary)
+        one_line(evidence.summary.english())
     )
 }
 
@@ -71,7 +71,7 @@ fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
     say(format_args!("{id} {name}: {} ({})", hanging(&status::standing(feature), 4), feature.cost))?;
     // A feature has its flags only once it has landed.
     for flag in feature.flags.iter().chain(detail.admissions.iter().filter(|it| !feature.flags.contains(it))) {
-        say(format_args!("  ! {}: {}", flag.kind.label(), hanging(&flag.text, 4)))?;
+        say(format_args!("  ! {}: {}", flag.kind.label(), hanging(flag.text.english(), 4)))?;
     }
     if !detail.admissions.is_empty() {
         say(format_args!(
@@ -86,7 +86,7 @@ fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
     for (label, kind, latest) in
         [("simulated", FlagKind::Simulated, &account.simulated), ("missing", FlagKind::Missing, &account.missing)]
     {
-        let standing = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| it.text.clone());
+        let standing = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| it.text.to_string());
         let mut texts: Vec<_> = standing.collect();
         texts.extend(latest.iter().find(|text| !texts.contains(text)).map(|text| format!("(withdrawn) {text}")));
         row(label, &if texts.is_empty() { "-".to_owned() } else { texts.join("\n") })?;
@@ -108,7 +108,7 @@ fn say_evidence(evidence: &Evidence) -> Result<()> {
     evidence.findings.iter().try_for_each(|Finding { file, line, text }| {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let place = file.as_ref().map(|file| format!("{}{line}: ", one_line(file))).unwrap_or_default();
-        say(format_args!("       - {place}{}", hanging(text, 9)))
+        say(format_args!("       - {place}{}", hanging(text.english(), 9)))
     })
 }
 

@@ -44,7 +44,7 @@ pub fn decide(project: &Project, id: &str, answer: Option<String>) -> Result<()>
 /// Includes the whole action, since an answer applies to exactly that action.
 pub fn describe(question: &Question) -> String {
     let asker = question.feature.as_ref().map_or_else(|| "the project's set-up".to_owned(), tag);
-    let mut text = format!("Question {} from {asker}: {}\n", question.id, one_line(&question.why));
+    let mut text = format!("Question {} from {asker}: {}\n", question.id, one_line(question.why.english()));
     let is_batch = question.permissions.len() > 1;
     for (at, permission) in question.permissions.iter().enumerate() {
         let mark = if is_batch { format!("{}.", at + 1) } else { "-".to_owned() };

@@ -113,7 +113,9 @@ pub fn standing(feature: &FeatureView) -> String {
         Status::Pending if feature.waits_for.is_empty() => "pending".to_owned(),
         Status::Pending => format!("pending, waits for {}", tags(&feature.waits_for)),
         Status::InProgress => feature.stage.map_or("in progress", doing).to_owned(),
-        Status::Blocked => format!("blocked: {}", feature.reason.as_deref().unwrap_or_default()),
+        Status::Blocked => {
+            format!("blocked: {}", feature.reason.as_ref().map_or("", sereno_protocol::Message::english))
+        }
         Status::Completed => {
             let Some(commit) = &feature.commit else { return "completed before this plan".to_owned() };
             let mut flags: Vec<_> =
@@ -149,7 +151,11 @@ fn run_line(run: &RunView) -> String {
         (RunState::Idle, _) => run.stop_reason.map_or("The run has ended", StopReason::sentence).to_owned(),
         (RunState::Paused, _) => "The run is paused".to_owned(),
         (_, Some(wait)) => {
-            format!("Waiting until {}: {}", clock::countdown(wait.until), one_line(&wait.reason).trim_end_matches('.'))
+            format!(
+                "Waiting until {}: {}",
+                clock::countdown(wait.until),
+                one_line(wait.reason.english()).trim_end_matches('.')
+            )
         }
         (_, None) => {
             format!("Running since {}, until {}", clock::moment(run.started), clock::countdown(run.limits.deadline))

@@ -53,7 +53,7 @@ impl Project {
 
     pub fn apply(&mut self, at: Time, event: &LogEvent) {
         if let (Some(plan), Some(what)) = (&mut self.plan, intervention(event)) {
-            plan.interventions.push(Intervention { at, what });
+            plan.interventions.push(Intervention { at, what: what.into() });
         }
         match event {
             LogEvent::MarkedAsDemo => self.demo = true,
@@ -198,7 +198,7 @@ impl Project {
         match event {
             LogEvent::RunResumed { limits } => {
                 if let Some((from, reason)) = run.ended.zip(run.stop_reason) {
-                    run.lulls.push(IdlePeriod { reason: reason.sentence().to_owned(), from, to: Some(at) });
+                    run.lulls.push(IdlePeriod { reason: reason.sentence().into(), from, to: Some(at) });
                 }
                 (run.paused, run.stop_reason, run.trouble, run.ended) = (false, None, None, None);
                 (run.limits, run.past_deadline) = (limits.clone(), false);
@@ -206,7 +206,7 @@ impl Project {
             LogEvent::RunPaused => run.paused = true,
             LogEvent::RunWaits { wait } => run.wait = wait.clone(),
             LogEvent::Slept { from } => {
-                run.lulls.push(IdlePeriod { reason: "The machine slept".to_owned(), from: *from, to: Some(at) });
+                run.lulls.push(IdlePeriod { reason: "The machine slept".into(), from: *from, to: Some(at) });
             }
             LogEvent::RunClosing { reason, trouble } => {
                 run.past_deadline |= *reason == StopReason::Deadline;
@@ -227,7 +227,11 @@ impl Project {
             _ => {}
         }
         let waits = run.wait.as_ref().map(|wait| wait.reason.clone());
-        let reason = run.paused.then(|| "You paused the run".to_owned()).or(waits).filter(|_| run.ended.is_none());
+        let reason = run
+            .paused
+            .then(|| "You paused the run".to_owned())
+            .or(waits.map(|it| it.to_string()))
+            .filter(|_| run.ended.is_none());
         run.set_idle_reason(at, reason.as_deref());
     }
 

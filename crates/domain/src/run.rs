@@ -122,11 +122,11 @@ impl Run {
     /// Ends the current idle period and begins one for `reason`, unless the reason is unchanged.
     pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<&str>) {
         match self.lulls.iter_mut().rfind(|period| period.to.is_none()) {
-            Some(open_intervals) if Some(open_intervals.reason.as_str()) == reason => return,
+            Some(open_intervals) if Some(open_intervals.reason.english()) == reason => return,
             Some(open_intervals) => open_intervals.to = Some(at),
             None => {}
         }
-        self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.to_owned(), from: at, to: None }));
+        self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.into(), from: at, to: None }));
     }
 
     /// The limit that forbids a call costing up to `at_most`, if any, while other jobs' calls may cost `reserved`.

@@ -42,7 +42,7 @@ impl PlanState {
         RequirementResult {
             fulfilment: gaps.iter().map(|(fulfilment, _)| *fulfilment).min().unwrap_or(Fulfilment::Met),
             features: covering.iter().map(|feature| feature.id.clone()).collect(),
-            gaps: gaps.into_iter().map(|(_, text)| text).collect(),
+            gaps: gaps.into_iter().map(|(_, text)| text.into()).collect(),
             requirement,
         }
     }

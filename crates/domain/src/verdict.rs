@@ -10,7 +10,7 @@ impl PlanState {
     /// What the user should know before accepting `feature`, most serious first.
     pub fn flags(&self, feature: &Feature, feature_state: &FeatureState) -> Vec<Flag> {
         let mut flags = feature_state.passed.flags.clone();
-        let mut flag = |kind, text: String| flags.push(Flag { kind, text });
+        let mut flag = |kind, text: String| flags.push(Flag { kind, text: text.into() });
         for attached in &self.examples {
             let example = &attached.example;
             if covers(feature, &example.requirement) && !attached.due && attached.result.is_some_and(|ran| !ran.passed)

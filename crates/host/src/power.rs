@@ -34,7 +34,10 @@ pub fn keep_awake(reason: &'static str) -> Awake {
     let ((report, taken), (_held, dropped)) = (channel(), channel());
     thread::spawn(move || {
         let hold = keepawake::Builder::default().idle(true).sleep(true).reason(reason).app_name("Sereno").create();
-        if report.send(hold.as_ref().map(drop).or_fail(ErrorCode::Io, "keep the machine awake")).is_ok() {
+        if report
+            .send(hold.as_ref().map(drop).map_err(ToString::to_string).or_fail(ErrorCode::Io, "keep the machine awake"))
+            .is_ok()
+        {
             dropped.recv().ok();
         }
     });

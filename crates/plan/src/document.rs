@@ -125,6 +125,6 @@ fn title(name: &str, lines: &[markdown::Line<'_>]) -> String {
     markdown::title(lines).or_else(opening).unwrap_or_else(stem)
 }
 
-pub(crate) fn refusal(message: impl Into<String>, hint: &str) -> Failure {
+pub(crate) fn refusal(message: impl Into<sereno_protocol::Message>, hint: &str) -> Failure {
     Failure::new(ErrorCode::BadInput, message).hint(hint)
 }

@@ -27,7 +27,7 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
             within = all.iter().find(|known| known.id == *id && known.text.starts_with(opening.trim()));
             let has_criteria = |text: &str| markdown::lines(text).iter().any(|line| line.item().is_some());
             if within.is_some_and(|known| !has_criteria(&known.text)) && named.insert(id.clone()) {
-                mark(format!("{id} has no acceptance criteria, so its tester has to guess them."));
+                mark(format!("{id} has no acceptance criteria, so its tester has to guess them.").into());
             }
         }
         let prose = pattern!(r#"`[^`]*`|"[^"]*""#).replace_all(line.text, "");
@@ -35,7 +35,7 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
             .is_some_and(|known| line.heading().is_none() && (opens.is_some() || known.text.contains(line.text.trim())))
             && let Some(word) = vague.find(&prose)
         {
-            mark(format!("No test can decide “{}”. Give a figure or an example.", word.as_str()));
+            mark(format!("No test can decide “{}”. Give a figure or an example.", word.as_str()).into());
         }
     }
     marks

@@ -12,7 +12,7 @@ pub struct Added<'a> {
 
 impl Added<'_> {
     pub(crate) fn finding(&self, text: String) -> Finding {
-        Finding { file: Some(self.path.to_owned()), line: Some(self.line), text }
+        Finding { file: Some(self.path.to_owned()), line: Some(self.line), text: text.into() }
     }
 
     pub(crate) fn is_comment(&self) -> bool {

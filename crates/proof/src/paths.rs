@@ -37,7 +37,8 @@ fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<GlobSet> {
             format!("**/{bare}")
         };
         for glob in [format!("{rooted}/**"), rooted] {
-            let built = GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| error.kind().clone());
+            let built =
+                GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| error.kind().to_string());
             set.add(built.or_fail(ErrorCode::Settings, format!("read `{pattern}` in `tests`")).map_err(|failure| {
                 failure.at("sereno.toml").hint("write a pattern such as \"tests/**\" or \"!tests/tools/**\"")
             })?);

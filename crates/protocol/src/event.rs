@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureView, ProjectId, ProjectSummary, ProjectView, SessionId, TerminalId};
+use crate::{FeatureView, Message, ProjectId, ProjectSummary, ProjectView, SessionId, TerminalId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Snapshot {
@@ -35,7 +35,7 @@ pub enum Event {
     /// A terminal has more to read. Not sent again until all of that is read.
     Terminal { terminal: TerminalId },
     /// Worth a notification.
-    Notice { project: ProjectId, title: String, body: String },
+    Notice { project: ProjectId, title: Message, body: Message },
 }
 
 impl Snapshot {

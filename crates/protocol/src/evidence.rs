@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Oid, SessionId, Time};
+use crate::{Message, Oid, SessionId, Time};
 
 /// One thing that was run or inspected, and its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -15,7 +15,7 @@ pub struct Evidence {
     /// The result is the one that proof needs. For `red` and `tripwire`, that means that the command failed.
     pub held: bool,
     /// One line for people.
-    pub summary: String,
+    pub summary: Message,
     pub tree: Option<Oid>,
     pub command: Option<CommandRun>,
     pub findings: Vec<Finding>,
@@ -97,7 +97,7 @@ pub struct Counts {
 pub struct Finding {
     pub file: Option<String>,
     pub line: Option<u32>,
-    pub text: String,
+    pub text: Message,
 }
 
 /// The implementer's own report. It can make a feature not proven, but never proven.
@@ -112,7 +112,7 @@ pub struct ImplementerReport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Flag {
     pub kind: FlagKind,
-    pub text: String,
+    pub text: Message,
 }
 
 /// Ordered by severity, most serious first.

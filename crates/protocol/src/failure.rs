@@ -1,9 +1,13 @@
 //! The one error type, which reaches the user as it was raised.
 
+use std::error::Error;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
+
+use crate::{Message, messages};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -48,29 +52,45 @@ pub enum ErrorCode {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Failure {
     pub code: ErrorCode,
-    pub message: String,
+    pub message: Message,
     /// `file` or `file:line`.
     pub place: Option<String>,
-    pub hint: Option<String>,
+    pub hint: Option<Message>,
+    #[serde(skip)]
+    pub source: ErrorSource,
+}
+
+/// The library's error behind a failure. It does not leave the process, and failures are equal whatever it holds.
+#[derive(Clone, Debug, Default)]
+pub struct ErrorSource(Option<Arc<dyn Error + Send + Sync>>);
+
+impl PartialEq for ErrorSource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Failure {
-    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), place: None, hint: None }
+    pub fn new(code: ErrorCode, message: impl Into<Message>) -> Self {
+        Self { code, message: message.into(), place: None, hint: None, source: ErrorSource::default() }
     }
 
     pub fn at(self, place: impl Into<String>) -> Self {
         Self { place: Some(place.into()), ..self }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<Message>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn caused_by(self, source: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self { source: ErrorSource(Some(source.into().into())), ..self }
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
+        self.message.fmt(f)?;
         if let Some(place) = &self.place {
             write!(f, "\n  --> {place}")?;
         }
@@ -81,15 +101,30 @@ impl fmt::Display for Failure {
     }
 }
 
-impl std::error::Error for Failure {}
-
-/// Turns a library's error into "could not `doing`: cause".
-pub trait OrFail<T> {
-    fn or_fail(self, code: ErrorCode, doing: impl fmt::Display) -> Result<T>;
+impl Error for Failure {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(self.source.0.as_deref()?)
+    }
 }
 
-impl<T, E: fmt::Display> OrFail<T> for Result<T, E> {
-    fn or_fail(self, code: ErrorCode, doing: impl fmt::Display) -> Result<T> {
-        self.map_err(|cause| Failure::new(code, format!("could not {doing}: {cause}")))
+messages! {
+    #[catalogue = "failure"]
+    enum FailureMessage {
+        CouldNot { doing: Message, cause: String },
+    }
+}
+
+/// Turns a library's error into "could not `doing`: cause", and keeps it as the source.
+pub trait OrFail<T> {
+    fn or_fail(self, code: ErrorCode, doing: impl Into<Message>) -> Result<T>;
+}
+
+impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrFail<T> for Result<T, E> {
+    fn or_fail(self, code: ErrorCode, doing: impl Into<Message>) -> Result<T> {
+        self.map_err(|source| {
+            let source = source.into();
+            let message = FailureMessage::CouldNot { doing: doing.into(), cause: source.to_string() };
+            Failure::new(code, message).caused_by(source)
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Oid, SessionId, SessionView, Time};
+use crate::{Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Message, Oid, SessionId, SessionView, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -99,7 +99,7 @@ pub struct FeatureView {
     /// The dependencies that hold a pending feature back.
     pub waits_for: Vec<FeatureId>,
     /// Why it is blocked.
-    pub reason: Option<String>,
+    pub reason: Option<Message>,
     /// Set when it is blocked on an agent's question.
     pub inquiry: Option<AgentQuestion>,
     /// The folder in which the user has taken it over.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, FeatureId, Role, RunView, Time};
+use crate::{Cost, FeatureId, Message, Role, RunView, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct History {
@@ -34,7 +34,7 @@ pub struct WorkInterval {
 /// A time in which a run did nothing: a wait, a pause, or the machine's sleep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct IdlePeriod {
-    pub reason: String,
+    pub reason: Message,
     pub from: Time,
     pub to: Option<Time>,
 }
@@ -52,5 +52,5 @@ pub struct Spending {
 pub struct Intervention {
     pub at: Time,
     /// Such as `Retried #4`.
-    pub what: String,
+    pub what: Message,
 }

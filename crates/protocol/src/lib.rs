@@ -34,6 +34,7 @@ pub use project::*;
 pub use question::*;
 pub use review::*;
 pub use run::*;
+pub use sereno_messages::{Argument, Coded, Language, Message, ToArgument, displayed_arguments, messages};
 pub use session::*;
 pub use settings::*;
 pub use task::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureId, Requirement, SessionId};
+use crate::{FeatureId, Message, Requirement, SessionId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Documents {
@@ -47,7 +47,7 @@ pub struct Mark {
     /// From 1, both included.
     pub first_line: u32,
     pub last_line: u32,
-    pub text: String,
+    pub text: Message,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -78,7 +78,7 @@ pub struct RequirementResult {
     /// The features that cover it.
     pub features: Vec<FeatureId>,
     /// Why it is not met, a sentence each.
-    pub gaps: Vec<String>,
+    pub gaps: Vec<Message>,
 }
 
 /// The worst first.

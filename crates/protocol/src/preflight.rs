@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, SessionId};
+use crate::{Cost, Message, SessionId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Probe {
     pub subject: ProbeSubject,
     pub health: Health,
     /// What was seen.
-    pub summary: String,
+    pub summary: Message,
     /// What to do about a warning or a failure.
-    pub fix: Option<String>,
+    pub fix: Option<Message>,
     pub session: Option<SessionId>,
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Action, FeatureId, QuestionId, Time};
+use crate::{Action, FeatureId, Message, QuestionId, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Question {
@@ -12,7 +12,7 @@ pub struct Question {
     pub feature: Option<FeatureId>,
     /// One action, or a batch of hosts.
     pub permissions: Vec<Permission>,
-    pub why: String,
+    pub why: Message,
     /// Its feature waits for the answer.
     pub parks: bool,
     pub asked: Time,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, Failure, FeatureId, Mode, SessionId, Time, Usd};
+use crate::{Cost, Failure, FeatureId, Message, Mode, SessionId, Time, Usd};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunView {
@@ -36,7 +36,7 @@ pub enum RunState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Wait {
     pub until: Time,
-    pub reason: String,
+    pub reason: Message,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]

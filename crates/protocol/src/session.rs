@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, FeatureId, ProjectId, SessionId, Time};
+use crate::{Cost, FeatureId, Message, ProjectId, SessionId, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -70,11 +70,11 @@ pub enum Activity {
     /// The last call ended; `summary` is one line, such as `+14 -2` or `exit 1`.
     Returned {
         ok: bool,
-        summary: String,
+        summary: Message,
     },
     /// From Sereno itself: a retry, a refusal, a limit.
     Note {
-        text: String,
+        text: Message,
     },
 }
 

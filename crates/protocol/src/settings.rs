@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Failure, Role, Usd};
+use crate::{Failure, Message, Role, Usd};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct SettingsView {
@@ -49,9 +49,9 @@ pub struct AgentView {
     /// The name under which its key is stored.
     pub key_name: String,
     /// Who is billed, in a few words.
-    pub billing: String,
+    pub billing: Message,
     /// How precisely a budget can be enforced on it, in a sentence.
-    pub cap: String,
+    pub cap: Message,
     /// It uses its CLI's own login, which `TerminalUse::SignIn` runs.
     pub signs_in: bool,
 }

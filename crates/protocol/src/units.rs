@@ -130,3 +130,5 @@ impl fmt::Display for Cost {
         f.write_str(&owed.into_iter().chain(covered).collect::<Vec<_>>().join(" and "))
     }
 }
+
+crate::displayed_arguments!(FeatureId, Oid, Usd, ProjectId, SessionId, QuestionId, TerminalId);

@@ -151,7 +151,8 @@ impl Checkout<'_> {
         let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "create a temporary folder")?;
         let index = scratch.path().join("index");
         present(copy_index(&self.git_dir.join("index"), &index)).or_fail(ErrorCode::Io, "copy git's index")?;
-        self.ask_git(&index, from, to, &uncommitted.replaced).map_err(|failure| in_the_way(failure.message))?;
+        self.ask_git(&index, from, to, &uncommitted.replaced)
+            .map_err(|failure| in_the_way(failure.message.to_string()))?;
         Ok(staged)
     }
 

@@ -130,11 +130,11 @@ fn unusable(path: &Path, cause: &str, hint: &str) -> Failure {
 
 /// `OrFail` for git2, whose errors would print their class and code as well.
 pub(crate) trait OrGit<T> {
-    fn or_git(self, doing: impl fmt::Display) -> Result<T>;
+    fn or_git(self, doing: impl Into<sereno_protocol::Message>) -> Result<T>;
 }
 
 impl<T> OrGit<T> for Result<T, git2::Error> {
-    fn or_git(self, doing: impl fmt::Display) -> Result<T> {
+    fn or_git(self, doing: impl Into<sereno_protocol::Message>) -> Result<T> {
         self.map_err(|error| error.message().to_owned()).or_fail(ErrorCode::Git, doing)
     }
 }

@@ -94,7 +94,7 @@ fn with_trailer(text: &str, name: &str, value: &str) -> String {
 
 fn flag_lines(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Vec<(FlagKind, String)> {
     let flags = plan.flags(feature, feature_state).into_iter();
-    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(&flag.text)))).collect()
+    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(flag.text.english())))).collect()
 }
 
 /// A commit can reach the user's branch at any time, so it says "proven" only once their examples have run.

@@ -30,7 +30,9 @@ pub fn notice(project: &Project, event: &LogEvent) -> Option<Notice> {
                 StopReason::AgentFailing | StopReason::Baseline => "the run has failed",
                 _ => "the run has stopped",
             };
-            let more = trouble.as_ref().map_or(tally(plan, project.run.as_ref()?), |trouble| trouble.message.clone());
+            let more = trouble
+                .as_ref()
+                .map_or(tally(plan, project.run.as_ref()?), |trouble| trouble.message.clone().to_string());
             ("run_ended", title.to_owned(), format!("{}: {more}", reason.sentence()))
         }
         LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => {
@@ -50,7 +52,7 @@ pub fn notice(project: &Project, event: &LogEvent) -> Option<Notice> {
             }
             _ => None,
         })?,
-        LogEvent::Asked { question } => ("question", "a question needs you".to_owned(), question.why.clone()),
+        LogEvent::Asked { question } => ("question", "a question needs you".to_owned(), question.why.to_string()),
         LogEvent::DraftingEnded { trouble: None } => {
             let document = if plan.gate() == Some(Gate::Spec) { "spec" } else { "plan" };
             (

@@ -47,7 +47,7 @@ fn waits(run: &Run, now: Time) -> Vec<String> {
             "- {}, for {}: {}",
             stamp(period.from),
             span(period.to.unwrap_or(now).since(period.from)),
-            inline(&period.reason)
+            inline(period.reason.english())
         )
     };
     run.lulls.iter().map(line).collect()
@@ -129,7 +129,9 @@ fn built(plan: &PlanState, run: &Run) -> Vec<String> {
         use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
         let (routine, notable): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
             .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
-        lines.extend(notable.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(&seen.summary))));
+        lines.extend(
+            notable.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(seen.summary.english()))),
+        );
         let mut routine: Vec<_> = routine.iter().map(|seen| seen.kind.label().to_lowercase()).collect();
         routine.dedup();
         lines.extend((!routine.is_empty()).then(|| format!("  - Also held: {}", routine.join(", "))));
@@ -148,7 +150,7 @@ fn reviewers_notes(plan: &PlanState, run: &Run) -> Vec<String> {
     for (feature, feature_state, _) in to_review(plan, run) {
         for finding in feature_state.proof().into_iter().flat_map(|seen| &seen.findings) {
             let place = finding.file.as_ref().map(|file| format!(" on {}", inline(file))).unwrap_or_default();
-            lines.push(format!("- {}, a reviewer's note{place}: {}", title(feature), inline(&finding.text)));
+            lines.push(format!("- {}, a reviewer's note{place}: {}", title(feature), inline(finding.text.english())));
         }
     }
     lines
@@ -163,7 +165,7 @@ fn caveats(plan: &PlanState, run: &Run, denying_proof: bool) -> Vec<String> {
                     "- {}, {}: {}",
                     title(feature),
                     flag.kind.label().to_lowercase(),
-                    inline(&flag.text)
+                    inline(flag.text.english())
                 ));
             }
         }

@@ -16,7 +16,14 @@ pub(crate) fn requirements(plan: &PlanState, all: bool) -> Vec<String> {
         });
         let evidence = evidence.reduce(|all, one| format!("{all}, {one}")).map(|all| format!(" ({all})"));
         let (id, label) = (&result.requirement.id, result.fulfilment.label());
-        format!("- {}", inline(&format!("{id}: {label}{}. {}", evidence.unwrap_or_default(), result.gaps.join(" "))))
+        format!(
+            "- {}",
+            inline(&format!(
+                "{id}: {label}{}. {}",
+                evidence.unwrap_or_default(),
+                sereno_protocol::Message::sentences(result.gaps.clone())
+            ))
+        )
     };
     results.iter().map(line).collect()
 }

@@ -9,7 +9,8 @@ use crate::validation;
 use crate::wording::{count, document, inline, result_text, span, stamp, title};
 
 pub fn whole(project: &Project, plan: &PlanState, now: Time) -> String {
-    let stepped_in = plan.interventions.iter().map(|step| format!("- {}: {}", stamp(step.at), inline(&step.what)));
+    let stepped_in =
+        plan.interventions.iter().map(|step| format!("- {}: {}", stamp(step.at), inline(step.what.english())));
     let sections = [
         ("Runs", runs(project, now)),
         ("Features", features(project, plan)),

@@ -92,7 +92,7 @@ pub fn findings(result: &Value) -> Vec<Finding> {
         Some(Finding {
             file: text(item, "file"),
             line: text(item, "line").and_then(|line| line.parse().ok()),
-            text: text(item, "text").or_else(|| plain(item))?,
+            text: text(item, "text").or_else(|| plain(item))?.into(),
         })
     };
     match result.get("findings") {
@@ -106,7 +106,7 @@ pub fn listed(findings: &[Finding]) -> String {
     let line = |Finding { file, line, text }: &Finding| match (file, line) {
         (Some(file), Some(line)) => format!("{file}:{line}: {text}"),
         (Some(file), None) => format!("{file}: {text}"),
-        (None, _) => text.clone(),
+        (None, _) => text.clone().to_string(),
     };
     findings.iter().map(line).collect::<Vec<_>>().join("\n")
 }

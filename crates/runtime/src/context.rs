@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use sereno_domain::Origin;
 use sereno_host::{Config, Grants};
 use sereno_proof::{Report, TestPaths, is_runner_setup};
-use sereno_protocol::{Commands, ErrorCode, Failure, Oid, OrFail, Result, Role};
+use sereno_protocol::{Commands, ErrorCode, ErrorSource, Failure, Message, Oid, OrFail, Result, Role};
 use sereno_repo::{Repo, Worktree};
 
 use crate::agents::AgentRegistry;
@@ -121,6 +121,13 @@ impl RunContext {
 
     pub fn redact(&self, text: &str) -> String {
         sereno_store::redact(text, &self.secrets())
+    }
+
+    pub fn redact_failure(&self, failure: &Failure) -> Failure {
+        let redact = |message: &Message| message.map_text(&|text| self.redact(text));
+        // Its source is dropped, since that may hold a secret too.
+        let (message, hint) = (redact(&failure.message), failure.hint.as_ref().map(redact));
+        Failure { message, hint, source: ErrorSource::default(), ..failure.clone() }
     }
 
     pub fn reports_on(&self, commit: &Oid) -> Option<Reports> {

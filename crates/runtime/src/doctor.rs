@@ -35,8 +35,8 @@ pub fn examine(project: &Arc<ProjectHandle>) -> Result<Vec<Probe>> {
 
 /// The probes cut to their first lines, for storing. Later lines are command output, perhaps that of `services`.
 pub fn without_output(probes: &[Probe]) -> Vec<Probe> {
-    let first_line = |probe: &Probe| probe.summary.lines().next().unwrap_or_default().to_owned();
-    probes.iter().map(|probe| Probe { summary: first_line(probe), ..probe.clone() }).collect()
+    let first_line = |probe: &Probe| probe.summary.english().lines().next().unwrap_or_default().to_owned();
+    probes.iter().map(|probe| Probe { summary: first_line(probe).into(), ..probe.clone() }).collect()
 }
 
 fn try_out(project: &Arc<ProjectHandle>, config: &Config, probes: &mut Vec<Probe>) -> Result<()> {
@@ -69,7 +69,7 @@ fn sandbox(config: &Config) -> Probe {
         Ok(()) => good(ProbeSubject::Sandbox, "Agents and checks are confined"),
         Err(failure) if config.sandbox_waived() => {
             let summary = format!("You chose to run without a sandbox: {}", failure.message);
-            Probe { health: Health::Warning, summary, ..failed(ProbeSubject::Sandbox, failure) }
+            Probe { health: Health::Warning, summary: summary.into(), ..failed(ProbeSubject::Sandbox, failure) }
         }
         Err(failure) => failed(ProbeSubject::Sandbox, failure),
     }
@@ -139,7 +139,7 @@ fn probe_agent(workspace: &Workspace, role: Role, agent: (String, AgentConfig)) 
             .and_then(|it| context.explain(it))
             .map_or(no_answer("had no budget"), |it| failed(subject, it)),
         Ending::Failed(failure) | Ending::Refused(failure) => {
-            failed(subject, Failure { message: format!("{name}: {}", failure.message), ..failure.clone() })
+            failed(subject, Failure { message: format!("{name}: {}", failure.message).into(), ..failure.clone() })
         }
     };
     Ok(Probe { session: Some(agent_probes.record.id()), ..probe })
@@ -212,12 +212,12 @@ fn power() -> Probe {
     }
 }
 
-fn good(subject: ProbeSubject, summary: impl Into<String>) -> Probe {
-    Probe { subject, health: Health::Good, summary: summary.into(), fix: None, session: None }
+fn good(subject: ProbeSubject, summary: impl Into<sereno_protocol::Message>) -> Probe {
+    Probe { subject, health: Health::Good, summary: summary.into().into(), fix: None, session: None }
 }
 
-fn warning(subject: ProbeSubject, summary: impl Into<String>, fix: &str) -> Probe {
-    Probe { health: Health::Warning, fix: Some(fix.to_owned()), ..good(subject, summary) }
+fn warning(subject: ProbeSubject, summary: impl Into<sereno_protocol::Message>, fix: &str) -> Probe {
+    Probe { health: Health::Warning, fix: Some(fix.into()), ..good(subject, summary) }
 }
 
 fn failed(subject: ProbeSubject, failure: Failure) -> Probe {

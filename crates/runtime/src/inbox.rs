@@ -107,7 +107,7 @@ fn question(
     let feature = owner.feature().cloned();
     let asked = Time::now();
     let expires = asked.plus(if parks { context.config.limits.question } else { NON_BLOCKING_EXPIRY });
-    Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
+    Question { id: state.permissions.next_question(), feature, permissions, why: why.into(), parks, asked, expires }
 }
 
 /// If the run stopped because the project's own commands needed these hosts, allowing them resumes it.

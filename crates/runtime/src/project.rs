@@ -201,7 +201,11 @@ impl ProjectHandle {
         }
         self.app.webhooks.send(notice.clone());
         if notice.event != Notice::LANDED {
-            self.app.feed.publish(Event::Notice { project: self.id, title: notice.title, body: notice.body });
+            self.app.feed.publish(Event::Notice {
+                project: self.id,
+                title: notice.title.into(),
+                body: notice.body.into(),
+            });
         }
     }
 

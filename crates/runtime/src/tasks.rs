@@ -204,7 +204,10 @@ pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<Featu
         (landed, plan.feature(&FeatureId(id.clone())).map(|feature| feature.description.clone()).unwrap_or_default())
     })?;
     // No agent may see an example's contents, so a gap names it only by number.
-    let description = format!("Meet {id} in full, for real. {asked}\n\nWhat it lacks today: {}", found.gaps.join(" "));
+    let description = format!(
+        "Meet {id} in full, for real. {asked}\n\nWhat it lacks today: {}",
+        sereno_protocol::Message::sentences(found.gaps.clone())
+    );
     let name = format!("Close the gap in {id}");
     add(
         project,

@@ -148,7 +148,7 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         stage: feature_state.stage(),
         attempt: feature_state.attempt(),
         waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
-        reason: feature_state.blocked.clone(),
+        reason: feature_state.blocked.clone().map(Into::into),
         inquiry: feature_state.inquiry.clone(),
         in_hand: feature_state.in_hand.clone(),
         errand: plan.is_task(&feature.id),

@@ -114,12 +114,11 @@ impl Transcript {
     pub fn item(&self, item: &Item) -> Result<()> {
         const DOING: &str = "record a session's activity";
         let mut item = item.clone();
-        let texts = match &mut item.activity {
-            Activity::Said { text } | Activity::Note { text } | Activity::Returned { summary: text, .. } => vec![text],
-            Activity::Called { tool, subject } => vec![tool, subject],
-        };
-        for text in texts {
-            *text = self.secrets.redact(text);
+        let redact = |text: &str| self.secrets.redact(text);
+        match &mut item.activity {
+            Activity::Said { text } => *text = redact(text),
+            Activity::Note { text } | Activity::Returned { summary: text, .. } => *text = text.map_text(&redact),
+            Activity::Called { tool, subject } => (*tool, *subject) = (redact(tool), redact(subject)),
         }
         let item = serde_json::to_string(&item).or_fail(ErrorCode::Store, DOING)?;
         let insert = "INSERT INTO items SELECT ?1, coalesce(max(position) + 1, 0), ?2 FROM items WHERE session = ?1";

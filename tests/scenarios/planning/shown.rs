@@ -79,7 +79,10 @@ fn a_prerequisite_that_the_draft_no_longer_names_is_not_accepted_unseen() {
     let features = vec![Shown { id: "2".into(), commit: None }];
     let accept = Command::Accept { project: world.planned_view().summary.id, features, only_listed: true };
     let refused = world.client().send(accept).unwrap_err();
-    assert!(refused.code == ErrorCode::Stale && refused.message.contains("also accept feature 1"), "{refused}");
+    assert!(
+        refused.code == ErrorCode::Stale && refused.message.english().contains("also accept feature 1"),
+        "{refused}"
+    );
     assert!(!world.repo.join("fee1.py").exists());
 }
 

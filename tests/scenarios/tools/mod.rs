@@ -21,7 +21,7 @@ fn screenshots(world: &World) -> Vec<(String, FileContent)> {
         Reply::File(picture) => picture,
         other => panic!("{other:?}"),
     };
-    feature.proof.into_iter().filter_map(|seen| Some((seen.summary, picture(seen.image?)))).collect()
+    feature.proof.into_iter().filter_map(|seen| Some((seen.summary.to_string(), picture(seen.image?)))).collect()
 }
 
 /// What the calls of the last session in `role` gave.

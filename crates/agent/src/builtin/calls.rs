@@ -37,7 +37,7 @@ impl Session<'_, '_> {
                 ToolOutput::new(false, one_line(&cause), format!("Error: {}", truncate(&cause)))
             }
             Err(ToolError::Fatal(failure)) => {
-                host.activity(Activity::Returned { ok: false, summary: one_line(&failure.message) });
+                host.activity(Activity::Returned { ok: false, summary: one_line(failure.message.english()).into() });
                 return Err(failure);
             }
         };
@@ -48,7 +48,7 @@ impl Session<'_, '_> {
             reply.text += &self.instructions.load_for(&self.runner.files, path, |text| host.redact(text));
         }
         self.work_summary.add_changed(changed);
-        host.activity(Activity::Returned { ok: reply.ok, summary });
+        host.activity(Activity::Returned { ok: reply.ok, summary: summary.into() });
         Ok(reply)
     }
 
@@ -88,7 +88,7 @@ impl Session<'_, '_> {
             }
             Ending::Finished { result: None } => Err("it gave no report".into()),
             Ending::Limit { what: cause } | Ending::Wait { reason: cause, .. } => Err(cause),
-            Ending::Failed(failure) | Ending::Refused(failure) => Err(failure.message),
+            Ending::Failed(failure) | Ending::Refused(failure) => Err(failure.message.to_string()),
             Ending::OutOfBudget => Err("the budget is spent".into()),
             Ending::Cancelled => Err("it was cancelled".into()),
         };

@@ -53,7 +53,7 @@ impl Session<'_, '_> {
                 }
                 Err(ModelError::Busy { reason, after }) => (reason, after),
                 Err(ModelError::Unreachable(failure)) if ever_reached || retries + 1 < MAX_FIRST_CONNECTS => {
-                    (failure.message, None)
+                    (failure.message.to_string(), None)
                 }
                 // Providers limit the size and number of images, and each words that error differently.
                 Err(ModelError::Rejected(_)) if self.conversation.has_images() => return Continue(None),

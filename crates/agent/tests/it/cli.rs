@@ -195,11 +195,14 @@ fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
     // Under load it may not even have finished its handshake by then.
     match world.run(&silent) {
         Ending::Wait { reason, .. } => assert!(reason.contains("said nothing")),
-        ending => assert!(matches!(&ending, Ending::Failed(it) if it.message.contains("said nothing")), "{ending:?}"),
+        ending => assert!(
+            matches!(&ending, Ending::Failed(it) if it.message.english().contains("said nothing")),
+            "{ending:?}"
+        ),
     }
 
     let world = World::new();
     let ending = stand_in(&world, Brand::Claude, json!([["run", "true"], ["crash"]])).run(&world.assignment, &world);
-    assert!(matches!(ending, Ok(Ending::Failed(failure)) if failure.message.contains("it broke")));
+    assert!(matches!(ending, Ok(Ending::Failed(failure)) if failure.message.english().contains("it broke")));
     assert_eq!(total(&world), Cost { partly_unknown: true, unpriced_tokens: 10_001, ..Cost::default() });
 }

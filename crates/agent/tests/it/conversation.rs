@@ -116,7 +116,10 @@ fn a_call_that_cannot_be_read_gets_an_error_and_five_such_answers_are_a_failure(
         let world = World::new();
         let bad = say("So.").and("write", r#"{"path": "a", "content": "x"#).and("fly", "{}").and("read", "{}");
         let (ending, requests) = world.run_interactive(provider, vec![bad.on(provider); 5]);
-        assert!(matches!(&ending, Ending::Failed(failure) if failure.message.contains("5 unusable")), "{ending:?}");
+        assert!(
+            matches!(&ending, Ending::Failed(failure) if failure.message.english().contains("5 unusable")),
+            "{ending:?}"
+        );
         assert_eq!(world.file("a"), None);
         let sent = requests[1].body.to_string();
         for fault in ["was not a JSON object", "no tool named fly", "missing field `path`"] {
@@ -146,7 +149,10 @@ fn a_full_context_starts_a_new_conversation_a_bounded_number_of_times() {
     assert_eq!(world.file("kept.txt").unwrap(), "x");
 
     let (ending, _) = World::new().run_interactive(provider, [full]);
-    assert!(matches!(&ending, Ending::Failed(failure) if failure.message.contains("prompt alone")), "{ending:?}");
+    assert!(
+        matches!(&ending, Ending::Failed(failure) if failure.message.english().contains("prompt alone")),
+        "{ending:?}"
+    );
 }
 
 #[test]

@@ -38,7 +38,9 @@ fn what_only_the_user_can_mend_is_refused_at_once_with_its_cause() {
         let Ending::Refused(failure) = ending else { panic!("{cause}: {ending:?}") };
         assert_eq!((failure.code, requests.len()), (code, 1), "{failure}");
         assert!(
-            failure.message.contains(cause) && failure.hint.is_some() && !failure.message.contains(KEY),
+            failure.message.english().contains(cause)
+                && failure.hint.is_some()
+                && !failure.message.english().contains(KEY),
             "{failure}"
         );
     }
@@ -50,7 +52,10 @@ fn the_key_does_not_follow_a_redirect() {
         let elsewhere = Server::start(vec![finish(provider)]);
         let (ending, _) =
             World::new().run_interactive(provider, [error(307, &format!("location: {}", elsewhere.url), json!(""))]);
-        assert!(matches!(&ending, Ending::Refused(failure) if failure.message.contains("redirects")), "{ending:?}");
+        assert!(
+            matches!(&ending, Ending::Refused(failure) if failure.message.english().contains("redirects")),
+            "{ending:?}"
+        );
         assert!(elsewhere.requests().is_empty());
     }
 }
@@ -105,7 +110,10 @@ fn spent_credit_inside_a_stream_is_not_retried() {
     let error = json!({"code": "insufficient_quota", "message": "check your plan"});
     let failed = json!({"type": "response.failed", "response": {"status": "failed", "error": error}});
     let (ending, _) = World::new().run_interactive(Openai, [Response::Events(vec![failed])]);
-    assert!(matches!(&ending, Ending::Refused(failure) if failure.message.contains("spent credit")), "{ending:?}");
+    assert!(
+        matches!(&ending, Ending::Refused(failure) if failure.message.english().contains("spent credit")),
+        "{ending:?}"
+    );
 }
 
 #[test]
@@ -146,7 +154,7 @@ fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_f
     let base_url = Some(format!("http://{}", taken.local_addr().unwrap()));
     let ending = World::new().ask(sereno_model::ModelConfig { base_url, ..endpoint(OpenaiCompatible, &server) });
     let Ending::Failed(failure) = ending else { panic!("{ending:?}") };
-    assert!(failure.message.contains("refused") && failure.hint.unwrap().contains("server is running"));
+    assert!(failure.message.english().contains("refused") && failure.hint.unwrap().contains("server is running"));
 
     let agent = BuiltinAgent::new(connect(endpoint(OpenaiCompatible, &server)).unwrap());
     assert_eq!(World::new().run(&agent), finished());

@@ -21,11 +21,7 @@ pub fn comment(typed: &str) -> Result<Finding, &'static str> {
     let read = || {
         let (file, (line, text)) =
             typed.split_once(':').and_then(|(file, rest)| Some((file, rest.split_once(':')?)))?;
-        Some(Finding {
-            file: Some(file.to_owned()),
-            line: Some(line.trim().parse().ok()?),
-            text: text.trim().to_owned(),
-        })
+        Some(Finding { file: Some(file.to_owned()), line: Some(line.trim().parse().ok()?), text: text.trim().into() })
     };
     read().ok_or("give a file, a line and a text, such as \"src/app.js:12: Check for null\"")
 }

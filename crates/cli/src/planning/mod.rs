@@ -97,7 +97,8 @@ pub fn approve_as_shown(project: &Project, gate: Gate) -> Result<Project> {
     let approve = Command::Approve { project: project.id, gate, hash: Some(shown.clone().unwrap_or_default()) };
     project.after(approve).map_err(|failure| match failure.code {
         ErrorCode::Stale => {
-            let message = if shown.is_some() { failure.message } else { format!("the {gate} has not been shown yet") };
+            let message =
+                if shown.is_some() { failure.message } else { format!("the {gate} has not been shown yet").into() };
             Failure::new(ErrorCode::Stale, message)
                 .hint(format!("read it with `sereno show {gate}`, then approve again"))
         }

@@ -23,7 +23,7 @@ pub fn validate(project: &Project, json: bool) -> Result<()> {
         let (id, name) = (one_line(&requirement.id), headline(&requirement.text));
         let by = if features.is_empty() { String::new() } else { format!(" ({})", tags(features)) };
         say(format_args!("{id:<width$}  {:<17}  {name}{by}", fulfilment.label()))?;
-        gaps.iter().try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(gap, width + 4))))?;
+        gaps.iter().try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(gap.english(), width + 4))))?;
     }
     for TargetResult { target, measurement } in &validation.targets {
         let outcome = measurement.as_ref().map_or("not measured until every feature is built".to_owned(), |seen| {

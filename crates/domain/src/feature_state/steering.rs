@@ -73,7 +73,7 @@ impl FeatureState {
     pub(crate) fn amend_by_hand(&mut self, size: Size, files: &[String]) {
         let text = "You amended its commit by hand, and the proof is of the version before. \
                     To have yours proven, take it over and hand it back.";
-        let flag = Flag { kind: FlagKind::NotShown, text: text.to_owned() };
+        let flag = Flag { kind: FlagKind::NotShown, text: text.into() };
         if !self.passed.flags.contains(&flag) {
             self.passed.flags.push(flag);
         }

@@ -137,7 +137,7 @@ pub fn read_left_file(dir: &Path, path: &str, most: u64) -> Result<Option<Vec<u8
     files.bytes(&files.relative(path)?, most)
 }
 
-fn bad_input(message: impl Into<String>) -> Failure {
+fn bad_input(message: impl Into<sereno_protocol::Message>) -> Failure {
     Failure::new(ErrorCode::BadInput, message)
 }
 

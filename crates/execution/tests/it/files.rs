@@ -36,8 +36,8 @@ fn no_path_leads_out_of_the_tree() {
     symlink(&secret, tree.path.join("absolute")).unwrap();
     symlink("..", tree.path.join("up")).unwrap();
     for path in ["../secret", "src/../../secret", secret.to_str().unwrap(), "absolute", "up/secret", "up/new"] {
-        assert!(tree.files.read(path).unwrap_err().message.contains("outside"), "{path}");
-        assert!(tree.files.write(path, "x").unwrap_err().message.contains("outside"), "{path}");
+        assert!(tree.files.read(path).unwrap_err().message.english().contains("outside"), "{path}");
+        assert!(tree.files.write(path, "x").unwrap_err().message.english().contains("outside"), "{path}");
         assert!(read_left_file(&tree.path, path, 99).is_err(), "{path}");
     }
     assert_eq!(tree.files.search("secret", None, 9, str::to_owned).unwrap(), []);
@@ -61,7 +61,7 @@ fn nothing_is_written_in_git_and_an_edit_names_the_file_behind_a_link() {
     symlink(".git/config", tree.path.join("innocent")).unwrap();
     symlink("AGENTS.md", tree.path.join("CLAUDE.md")).unwrap();
     for path in [".git/hooks/pre-commit", "./.GIT/x", "sub/.git", "innocent"] {
-        assert!(tree.files.write(path, "x").unwrap_err().message.contains(".git"), "{path}");
+        assert!(tree.files.write(path, "x").unwrap_err().message.english().contains(".git"), "{path}");
     }
     let edit = tree.files.write("CLAUDE.md", "new").unwrap();
     assert_eq!(edit.paths(), ["AGENTS.md"]);
@@ -138,7 +138,7 @@ fn every_kind_of_edit_keeps_line_ends_the_bom_and_the_mode() {
 fn replacing_needs_exactly_one_match() {
     let tree = Tree::with(&[("a", "x\nx\nx\n")]);
     for (old, cause) in [("x\nx\n", "lines 1 and 2"), ("y", "is not in a"), ("", "empty")] {
-        assert!(tree.files.replace("a", old, "z").unwrap_err().message.contains(cause), "{old}");
+        assert!(tree.files.replace("a", old, "z").unwrap_err().message.english().contains(cause), "{old}");
     }
 }
 

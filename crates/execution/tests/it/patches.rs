@@ -34,7 +34,7 @@ fn a_hunk_that_fits_nowhere_or_twice_is_refused() {
         ("@@\n-y\n+z\n@@\n-y\n+w\n", "another hunk"),
         ("-y\n+z\n", "not a unified diff"),
     ] {
-        assert!(patched("x\ny\nx\n", hunks).unwrap_err().message.contains(cause), "{hunks}");
+        assert!(patched("x\ny\nx\n", hunks).unwrap_err().message.english().contains(cause), "{hunks}");
     }
 }
 
@@ -49,7 +49,14 @@ fn one_patch_adds_deletes_and_renames() {
     assert_eq!(tree.files.list(None).unwrap(), ["bin/run", "empty", "new name"]);
     assert_eq!([tree.stored("bin/run"), tree.stored("new name")], ["go\n", "a\r\nB\r\n"]);
     assert_ne!(tree.path.join("bin/run").metadata().unwrap().permissions().mode() & 0o100, 0);
-    assert!(tree.files.patch("--- /dev/null\n+++ b/bin/run\n@@\n+again\n").unwrap_err().message.contains("exists"));
+    assert!(
+        tree.files
+            .patch("--- /dev/null\n+++ b/bin/run\n@@\n+again\n")
+            .unwrap_err()
+            .message
+            .english()
+            .contains("exists")
+    );
 }
 
 #[test]
@@ -59,7 +66,7 @@ fn a_patch_that_fails_midway_changes_nothing() {
     let patch =
         format!("--- a/a\n+++ b/a\n@@\n-a\n+A\n--- a/b\n+++ /dev/null\n{}{}", add("new/file"), add("new/file/below"));
     let failure = tree.files.apply(tree.files.patch(&patch).unwrap()).unwrap_err();
-    assert!(failure.message.ends_with("nothing was changed"), "{failure}");
+    assert!(failure.message.english().ends_with("nothing was changed"), "{failure}");
     assert_eq!([tree.stored("a"), tree.stored("b")], ["a\n", "b\n"]);
     assert_eq!(tree.path.read_dir().unwrap().count(), 3);
 }

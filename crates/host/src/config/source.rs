@@ -66,7 +66,7 @@ impl Source {
         write().or_fail(ErrorCode::Io, format!("write {}", file.display()))
     }
 
-    pub fn fault(&self, span: Range<usize>, message: impl Into<String>) -> Failure {
+    pub fn fault(&self, span: Range<usize>, message: impl Into<sereno_protocol::Message>) -> Failure {
         let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
         Failure::new(ErrorCode::Settings, message)
             .at(format!("{}:{line}", self.file.display()))

@@ -126,7 +126,7 @@ fn a_new_address_is_checked_and_does_not_inherit_the_old_ones_variable() {
     let folder = tempfile::tempdir().unwrap();
     let file = linked_file(folder.path());
     for address in ["", "localhost:8080", "file:///v1"] {
-        assert!(set_up_agent(&file, &local(address)).unwrap_err().message.contains("address"));
+        assert!(set_up_agent(&file, &local(address)).unwrap_err().message.english().contains("address"));
     }
     assert_eq!(Config::load(&file).unwrap().agents, load(TWO_AGENTS).unwrap().agents);
     set_up_agent(&file, &local("https://example.com/v1")).unwrap();
@@ -150,7 +150,7 @@ fn an_agent_cli_s_settings_are_checked_and_its_key_s_address_never_gets_its_logi
         ("kind = 'claude'\nprovider = 'openai'", "takes no `provider`"),
         ("kind = 'acp'\ncommand = ['a']\nlogin = { command = ['a'], folder_env = 'A', files = ['../b'] }", "inside"),
     ] {
-        assert!(load(format!("[agents.c]\n{table}")).unwrap_err().message.contains(fault), "{table}");
+        assert!(load(format!("[agents.c]\n{table}")).unwrap_err().message.english().contains(fault), "{table}");
     }
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("config.toml");

@@ -159,7 +159,10 @@ fn a_keychain_that_blocks_is_given_up_on() {
         return desktop.run("blocked");
     }
     let failure = Keys::new().get("work").unwrap_err();
-    assert!(failure.code == ErrorCode::KeychainLocked && failure.message.contains("does not answer"), "{failure}");
+    assert!(
+        failure.code == ErrorCode::KeychainLocked && failure.message.english().contains("does not answer"),
+        "{failure}"
+    );
 }
 
 #[test]

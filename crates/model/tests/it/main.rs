@@ -22,7 +22,7 @@ fn wrong_settings_are_refused_with_their_cause_and_without_a_secret() {
     ] {
         let failure = connect(endpoint).err().unwrap();
         assert_eq!(failure.code, code, "{failure}");
-        assert!(failure.message.contains(cause) && !failure.to_string().contains("hunter2"), "{failure}");
+        assert!(failure.message.english().contains(cause) && !failure.to_string().contains("hunter2"), "{failure}");
     }
 }
 

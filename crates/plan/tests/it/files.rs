@@ -93,7 +93,7 @@ fn a_zip_bomb_is_refused_before_it_is_unpacked() {
     let mut bomb = zipped(&[("word/document.xml", "<w:document/>")]);
     let directory = bomb.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap();
     bomb[directory + 24..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
-    assert!(read(&bomb).unwrap_err().message.contains("64 MB"));
+    assert!(read(&bomb).unwrap_err().message.english().contains("64 MB"));
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn broken_json_names_its_line() {
     for (text, line) in broken {
         let failure = read_text("list.json", text).unwrap_err();
         assert_eq!(failure.place, Some(format!("list.json:{line}")), "{text}");
-        assert!(failure.message.contains(&format!("line {line}:")));
+        assert!(failure.message.english().contains(&format!("line {line}:")));
     }
 }
 

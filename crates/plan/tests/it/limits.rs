@@ -18,7 +18,7 @@ fn a_document_of_too_many_parts_is_refused_with_the_limit() {
     ];
     for (text, limit) in cases {
         let refusal = read_text("plan", &text).map(drop).unwrap_err();
-        assert!(refusal.message.contains(limit), "{limit}: {refusal}");
+        assert!(refusal.message.english().contains(limit), "{limit}: {refusal}");
     }
 }
 

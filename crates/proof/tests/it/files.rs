@@ -23,7 +23,7 @@ fn overrides_replace_the_conventions_and_exclusions_narrow_them() {
     assert_eq!(verdicts, [true, true, false, false]);
     let narrowed = TestPaths::new(&strings(&["!src/test/**"])).unwrap();
     assert!(narrowed.is_test("tests/test_a.py") && !narrowed.is_test("src/test/a.py"));
-    assert!(TestPaths::new(&strings(&["tests/["])).unwrap_err().message.contains("tests/["));
+    assert!(TestPaths::new(&strings(&["tests/["])).unwrap_err().message.english().contains("tests/["));
 }
 
 #[test]

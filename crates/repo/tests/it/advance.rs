@@ -65,7 +65,7 @@ fn every_kind_of_overlap_is_named_and_changes_nothing() {
         let before = user.checkout();
         let failure = accept(&user, &next).expect_err(&format!("case {index}"));
         assert_eq!(failure.code, ErrorCode::Uncommitted, "case {index}: {failure}");
-        assert!(failure.message.contains(path), "case {index}: {failure}");
+        assert!(failure.message.english().contains(path), "case {index}: {failure}");
         assert_eq!(user.checkout(), before, "case {index}");
     }
 }
@@ -83,7 +83,7 @@ fn a_file_is_replaced_only_if_it_is_the_imported_copy_or_the_incoming_one() {
     user.git(&["add", "staged.json"]);
     let (head, before) = (user.head(), user.checkout());
     let failure = user.repo.advance("trunk", Some(&head), &next, &imported).unwrap_err();
-    assert!(failure.message.ends_with(": list.json"), "{failure}");
+    assert!(failure.message.english().ends_with(": list.json"), "{failure}");
     assert_eq!(user.checkout(), before);
 
     write(&user.root, "list.json", "imported");
@@ -121,7 +121,7 @@ fn an_unfinished_merge_or_rebase_stops_it() {
         assert!(!user.try_git(&user.root, &[operation, &side.0]).status.success());
         let before = user.checkout();
         let failure = user.repo.advance("trunk", Some(&tip), &user.draft(&tip, &[("b", "1")]), &[]).unwrap_err();
-        assert!(failure.message.ends_with(&format!("{operation}: clash")), "{failure}");
+        assert!(failure.message.english().ends_with(&format!("{operation}: clash")), "{failure}");
         assert_eq!((failure.code, user.checkout()), (ErrorCode::Uncommitted, before));
     }
 }
@@ -228,7 +228,7 @@ fn a_staged_file_that_is_gone_from_disk_is_in_the_way_of_a_file_named_like_its_f
     user.git(&["add", "notes"]);
     fs::remove_dir_all(user.root.join("notes")).unwrap();
     let failure = accept(&user, &next).unwrap_err();
-    assert!(failure.message.ends_with(": notes/draft"), "{failure}");
+    assert!(failure.message.english().ends_with(": notes/draft"), "{failure}");
     assert_eq!(user.git(&["show", ":notes/draft"]), "only in the index");
 }
 

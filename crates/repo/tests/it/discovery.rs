@@ -41,7 +41,7 @@ fn bare_sha256_and_reftable_repositories_are_refused_by_name() {
     }
     for (folder, causes) in [("one", ["bare"; 2]), ("two", ["sha256"; 2]), ("three", ["reftable", "refstorage"])] {
         let failure = Repo::create(&user.home.join(folder), &user.env).unwrap_err();
-        assert!(causes.iter().any(|cause| failure.message.contains(cause)), "{failure}");
+        assert!(causes.iter().any(|cause| failure.message.english().contains(cause)), "{failure}");
     }
 }
 
@@ -98,5 +98,5 @@ fn submodules_are_named() {
     assert_eq!(user.repo.unsupported(&user.head()).unwrap(), None);
     user.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},vendor/suite", user.head())]);
     user.git(&["commit", "-qm", "Add a submodule"]);
-    assert!(user.repo.unsupported(&user.head()).unwrap().unwrap().message.contains("vendor/suite"));
+    assert!(user.repo.unsupported(&user.head()).unwrap().unwrap().message.english().contains("vendor/suite"));
 }

@@ -41,8 +41,8 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
         duties: Vec::new(),
         key,
         key_name: key_name(name, agent),
-        billing: billing.to_owned(),
-        cap: "It makes no request that could pass a budget. A model with no known price gets a token cap.".to_owned(),
+        billing: billing.into(),
+        cap: "It makes no request that could pass a budget. A model with no known price gets a token cap.".into(),
         signs_in: false,
     }
 }

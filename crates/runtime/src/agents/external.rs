@@ -62,8 +62,8 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
         duties: Vec::new(),
         key: KeyState::NotNeeded,
         key_name: super::key_name(name, agent),
-        billing: "whoever its command is set up to bill".to_owned(),
-        cap: "It can pass a budget by one session, and a cost that it does not report counts as unknown.".to_owned(),
+        billing: "whoever its command is set up to bill".into(),
+        cap: "It can pass a budget by one session, and a cost that it does not report counts as unknown.".into(),
         signs_in: false,
     };
     let AgentConfig::Cli(settings) = agent else { return view };
@@ -85,7 +85,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
         }
         (_, Brand::Claude) => "It is told what is left of the budget, and each job can pass that by one request.",
         (_, Brand::Codex) => "It can pass a budget by one request. A model with no known price gets a token cap.",
-        _ => &view.cap,
+        _ => view.cap.english(),
     };
     AgentView {
         description: format!("{title}{model}{server}"),
@@ -94,8 +94,8 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
             None if payer == Payer::Login && !agent.is_signed_in() => KeyState::Missing,
             None => KeyState::NotNeeded,
         },
-        billing: billing.to_owned(),
-        cap: cap.to_owned(),
+        billing: billing.into(),
+        cap: cap.into(),
         signs_in: payer != Payer::Key && agent.can_sign_in(),
         ..view
     }

@@ -106,7 +106,7 @@ impl<'a> Job<'a> {
                 let Some(until) = self.context.agents.rest(&agent, until.max(Time::now().plus(SHORTEST_WAIT))) else {
                     return Ok(());
                 };
-                project.record(LogEvent::RunWaits { wait: Some(Wait { until, reason }) })?;
+                project.record(LogEvent::RunWaits { wait: Some(Wait { until, reason: reason.into() }) })?;
             }
             Ending::Failed(failure) => {
                 let failures = project.read(|state| state.run.as_ref().map_or(0, |run| run.agent_failures_in_a_row));

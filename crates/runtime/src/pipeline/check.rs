@@ -225,7 +225,7 @@ impl Check<'_> {
     }
 
     pub fn flag(&mut self, kind: FlagKind, text: &str) {
-        let flag = Flag { kind, text: text.to_owned() };
+        let flag = Flag { kind, text: text.into() };
         if !self.passed.flags.contains(&flag) {
             self.passed.flags.push(flag);
         }

@@ -148,7 +148,7 @@ impl Job<'_> {
             kind,
             attempt,
             held,
-            summary,
+            summary: summary.into(),
             tree,
             command: None,
             findings: Vec::new(),

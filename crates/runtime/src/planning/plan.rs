@@ -42,14 +42,14 @@ fn read_list(plan: &PlanState, result: &Value, asked_for_change: bool, last_try:
     let list = merge(plan, planner::read_features(result)?, asked_for_change);
     let mut faults = faults(plan, &list);
     if !last_try && !asked_for_change && plan.origin.prd.is_some() {
-        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message));
+        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message.to_string()));
         faults.extend(plan.uncovered(&list).into_iter().map(|id| format!("no feature covers {id}")));
     }
     unless(faults, list)
 }
 
 fn faults(plan: &PlanState, list: &Plan) -> Vec<String> {
-    plan.problems(list).into_iter().map(|problem| problem.message).collect()
+    plan.problems(list).into_iter().map(|problem| problem.message.to_string()).collect()
 }
 
 fn unless<T>(faults: Vec<String>, answer: T) -> Read<T> {

@@ -56,11 +56,11 @@ pub fn launch(project: &Arc<ProjectHandle>, gate: Gate, wish: DraftRequest) -> R
     project.launch(move |project, stop| {
         let trouble = catch_panic(|| draft(project, gate, &wish, stop)).err();
         let trouble = trouble.map(|failure| match failure.code {
-            ErrorCode::Cancelled => Failure { message: "the planner was stopped".to_owned(), ..failure },
+            ErrorCode::Cancelled => Failure { message: "the planner was stopped".into(), ..failure },
             _ => failure,
         });
         let again = |failure: Failure| Failure {
-            hint: failure.hint.or(Some("try again with `sereno redraft`".to_owned())),
+            hint: failure.hint.or(Some("try again with `sereno redraft`".into())),
             ..failure
         };
         project.record_even_unstored(LogEvent::DraftingEnded { trouble: trouble.map(again) });
@@ -179,7 +179,8 @@ pub fn read_features(result: &Value) -> Read<Plan> {
     if result["features"].as_array().is_none_or(Vec::is_empty) {
         return Err(vec!["the result is missing, is not valid JSON, or has no `features` array".to_owned()]);
     }
-    Plan::from_json("the plan", &json!({"features": result["features"]})).map_err(|failure| vec![failure.message])
+    Plan::from_json("the plan", &json!({"features": result["features"]}))
+        .map_err(|failure| vec![failure.message.to_string()])
 }
 
 pub fn read_commands(result: &Value) -> Commands {

@@ -72,7 +72,7 @@ pub fn feature(project: &ProjectHandle, id: &FeatureId) -> Result<FeatureDetail>
             .admissions
             .standing
             .into_iter()
-            .map(|it| Flag { kind: it.kind, text: it.text })
+            .map(|it| Flag { kind: it.kind, text: it.text.into() })
             .collect(),
         comments: feature_state.comments,
     })

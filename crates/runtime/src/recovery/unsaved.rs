@@ -183,7 +183,7 @@ impl WorkSession {
             // The files are the cause only if the disk has space and the repository accepts other objects.
             watchdog::disk_full_error(&context.project).map_or(Ok(()), Err)?;
             context.repo.commit(&context.repo.empty_tree()?, None, &format!("Written at {}", Time::now().0))?;
-            Err(NotSaved::Ever(Failure { message: context.redact(&failure.message), ..failure }))
+            Err(NotSaved::Ever(context.redact_failure(&failure)))
         })
     }
 
@@ -202,7 +202,7 @@ impl WorkSession {
             attempt: project
                 .with_plan(|plan| plan.feature_states.get(&self.feature).map_or(0, FeatureState::attempt))?,
             held: false,
-            summary,
+            summary: summary.into(),
             tree: None,
             command: None,
             findings: Vec::new(),

@@ -51,7 +51,10 @@ impl JobErrors {
     /// Why the first feature was left out, if any was.
     pub fn cause(&self) -> Option<Failure> {
         let (id, failure) = self.left_out.lock().first()?.clone();
-        Some(Failure { message: format!("Sereno could not go on with feature {id}: {}", failure.message), ..failure })
+        Some(Failure {
+            message: format!("Sereno could not go on with feature {id}: {}", failure.message).into(),
+            ..failure
+        })
     }
 }
 
@@ -66,7 +69,7 @@ pub fn run_job(context: &RunContext, id: &FeatureId, cancel: &Cancel, errors: &J
         }
         let Ok((_, feature_state)) = reading::find(project, id) else { break };
         let tries = errors.count(id, &feature_state.next);
-        let failure = trouble::redacted(context, failure);
+        let failure = context.redact_failure(&failure);
         if tries >= TRIES_WITH_OWN_FILES && is_about_files(context, &failure) {
             let reason = format!("Sereno could not go on with it: {}", failure.message);
             project.record_even_unstored(feature(FeatureEvent::Blocked { reason }));

@@ -91,7 +91,7 @@ fn begin(
     tracing::info!(project = %project.id, sandboxed = context.sandboxed, "a run begins");
     if let Some(until) = options.start_at {
         project.record_even_unstored(LogEvent::RunWaits {
-            wait: Some(Wait { until, reason: "The run starts later".to_owned() }),
+            wait: Some(Wait { until, reason: "The run starts later".into() }),
         });
     }
     nightly::schedule_next(project);
@@ -214,7 +214,7 @@ fn make_moves<'a>(
                 Ok(Finding::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
                 Ok(Finding::NothingWrong) => {
                     sweeps = false;
-                    close(project, StopReason::Interrupted, Some(trouble::redacted(context, failure)));
+                    close(project, StopReason::Interrupted, Some(context.redact_failure(&failure)));
                 }
                 Err(_) => sweeps &= closed.is_none(),
             },

@@ -79,7 +79,7 @@ fn start_night(project: &Arc<ProjectHandle>, limits: RunLimits) {
         project.announce(Notice {
             event: "run_ended",
             title: "Tonight's run did not start".to_owned(),
-            body: failure.message,
+            body: failure.message.to_string(),
         });
     }
 }

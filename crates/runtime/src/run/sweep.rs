@@ -211,7 +211,7 @@ impl RunContext {
             kind,
             attempt,
             held,
-            summary,
+            summary: summary.into(),
             tree,
             command,
             findings: Vec::new(),

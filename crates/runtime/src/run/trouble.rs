@@ -34,7 +34,7 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
 
     let project = &context.project;
     let stop = |cause: Failure| {
-        close(project, StopReason::Interrupted, Some(redacted(context, cause)));
+        close(project, StopReason::Interrupted, Some(context.redact_failure(&cause)));
         Err(cancelled())
     };
     if failure.code == ErrorCode::Cancelled || watchdog::stop_if_full(project) {
@@ -62,7 +62,7 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
         show_wait(
             context,
             shown.as_ref(),
-            Some(Wait { until: Time::now().plus(pause + LONGEST_PAUSE), reason: reason.clone() }),
+            Some(Wait { until: Time::now().plus(pause + LONGEST_PAUSE), reason: reason.clone().into() }),
         );
         shown = Some(reason);
         if !sleep_until(Time::now().plus(pause), cancel) {
@@ -76,10 +76,6 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
     found
 }
 
-pub fn redacted(context: &RunContext, failure: Failure) -> Failure {
-    Failure { message: context.redact(&failure.message), ..failure }
-}
-
 fn wait_reason(cause: &Failure) -> String {
     match lock_file(cause) {
         Some(lock) => format!("Git is locked by {}. If no git is running, delete that file", lock.display()),
@@ -91,7 +87,7 @@ fn wait_reason(cause: &Failure) -> String {
 fn show_wait(context: &RunContext, shown: Option<&String>, wait: Option<Wait>) {
     let decided = context.project.decide(|state| {
         let current = state.live_run().and_then(|run| run.wait.as_ref());
-        let is_own = current.map_or(wait.is_some(), |current| Some(&current.reason) == shown);
+        let is_own = current.map_or(wait.is_some(), |current| Some(&current.reason.to_string()) == shown);
         Ok(is_own.then_some(LogEvent::RunWaits { wait }))
     });
     if let Err(failure) = decided {

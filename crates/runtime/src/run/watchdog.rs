@@ -57,7 +57,7 @@ fn check_machine(context: &RunContext) {
         None => {}
         Some(Some(wait)) => {
             let low = battery_wait(project);
-            if wait.reason == LOW_BATTERY && low.is_none() || context.agents.has_available_agent(wait.until) {
+            if wait.reason.english() == LOW_BATTERY && low.is_none() || context.agents.has_available_agent(wait.until) {
                 project.record_even_unstored(LogEvent::RunWaits { wait: low });
             }
         }
@@ -75,7 +75,7 @@ fn check_machine(context: &RunContext) {
 fn battery_wait(project: &ProjectHandle) -> Option<Wait> {
     sereno_host::battery().filter(|battery| battery.discharging && battery.percent <= LOW_BATTERY_PERCENT)?;
     let until = project.read(|state| Some(state.live_run()?.limits.deadline)).filter(|until| *until > Time::now())?;
-    Some(Wait { until, reason: LOW_BATTERY.to_owned() })
+    Some(Wait { until, reason: LOW_BATTERY.into() })
 }
 
 /// True if a disk is full. A run that is going then closes.

@@ -84,7 +84,7 @@ pub fn run_session<'a>(workspace: &Workspace<'a>, request: SessionRequest) -> Re
     let (mut ending, Notes { last_message, limit, .. }) = (ending?, notes.into_inner());
     match &mut ending {
         Ending::Finished { result: Some(result) } => map_text(result, &|text| context.redact(text)),
-        Ending::Failed(failure) | Ending::Refused(failure) => failure.message = context.redact(&failure.message),
+        Ending::Failed(failure) | Ending::Refused(failure) => *failure = context.redact_failure(failure),
         Ending::Wait { reason, .. } => *reason = context.redact(reason),
         _ => {}
     }
@@ -131,7 +131,7 @@ impl Observer<'_, '_> {
         }
         let limit = jiff::SignedDuration::try_from(self.workspace.context.config.limits.stall).unwrap_or_default();
         let what = format!("the agent changed no file for {limit:#}");
-        self.activity(Activity::Note { text: what.clone() });
+        self.activity(Activity::Note { text: what.clone().into() });
         Ok(Ending::Limit { what })
     }
 }
@@ -173,7 +173,7 @@ impl SessionHost for Observer<'_, '_> {
 
     fn permit(&self, action: Action) -> Permit {
         inbox::permit(self.workspace, self.role, action)
-            .unwrap_or_else(|failure| Permit::Deny { reason: failure.message })
+            .unwrap_or_else(|failure| Permit::Deny { reason: failure.message.to_string() })
     }
 
     fn on_blocked_hosts(&self, hosts: &[String]) {

@@ -215,9 +215,9 @@ impl Workspace<'_> {
     pub fn wait_if_offline(&self, outcome: &Outcome) -> Result<()> {
         if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
             let reason = format!("The network is down: {}", outcome.sentence());
-            self.context
-                .project
-                .record(LogEvent::RunWaits { wait: Some(Wait { until: Time::now().plus(OUTAGE_WAIT), reason }) })?;
+            self.context.project.record(LogEvent::RunWaits {
+                wait: Some(Wait { until: Time::now().plus(OUTAGE_WAIT), reason: reason.into() }),
+            })?;
             return Err(cancelled());
         }
         Ok(())

@@ -54,7 +54,7 @@ fn an_unreadable_fact_is_named_and_other_projects_still_load() {
     let (broken, sound) = (store.add_project(None, "/a", None).unwrap(), store.add_project(None, "/b", None).unwrap());
     store.append(sound, Time(0), &1).unwrap();
     store.append(broken, Time(0), &"not a number").unwrap();
-    assert!(store.replay(broken, |_, _: u32| {}).unwrap_err().message.contains("entry 2"));
+    assert!(store.replay(broken, |_, _: u32| {}).unwrap_err().message.english().contains("entry 2"));
     assert_eq!(facts(&store, sound), [(0, 1)]);
 }
 

@@ -62,7 +62,10 @@ impl CliSession<'_> {
             self.host.output(format!("{}\n", output.trim_end()).as_bytes());
             // Redact before truncating, or half a secret could get through.
             let line = self.host.redact(output.trim().lines().next().unwrap_or(if ok { "done" } else { "failed" }));
-            self.host.activity(Activity::Returned { ok, summary: line.chars().take(SUMMARY_CHARS).collect() });
+            self.host.activity(Activity::Returned {
+                ok,
+                summary: line.chars().take(SUMMARY_CHARS).collect::<String>().into(),
+            });
         }
     }
 

@@ -1,0 +1,1 @@
+failure-could-not = could not { $doing }: { $cause }

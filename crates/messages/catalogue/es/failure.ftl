@@ -1,0 +1,1 @@
+failure-could-not = no se pudo { $doing }: { $cause }

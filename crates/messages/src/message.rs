@@ -1,0 +1,133 @@
+//! One message, in the form that is stored and sent.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use heck::ToKebabCase;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Argument, Language, ToArgument, catalogue, messages};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(untagged)]
+pub enum Message {
+    /// Words that are never translated: a user's, an agent's or a program's, or a sentence that format 1 stored.
+    Text(String),
+    Coded(Box<Coded>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Coded {
+    /// Its id in the catalogue.
+    pub code: String,
+    pub args: BTreeMap<String, Argument>,
+    /// In English. A stored message keeps this even if a later catalogue drops its code.
+    pub text: String,
+}
+
+messages! {
+    #[catalogue = "common"]
+    enum Common {
+        Sentences { sentences: Argument },
+        Lines { lines: Argument },
+        List { items: Argument },
+        ListAndMore { items: Argument, more: usize },
+    }
+}
+
+impl Message {
+    pub fn text(words: impl Into<String>) -> Self {
+        Self::Text(words.into())
+    }
+
+    #[doc(hidden)]
+    pub fn of_variant(prefix: &str, variant: &str, args: Vec<(&str, Argument)>) -> Self {
+        let args = args.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Self::coded(format!("{prefix}-{}", variant.to_kebab_case()), args)
+    }
+
+    fn coded(code: String, args: BTreeMap<String, Argument>) -> Self {
+        let text = catalogue::format(Language::English, &code, &args).unwrap_or_else(|| code.clone());
+        Self::Coded(Box::new(Coded { code, args, text }))
+    }
+
+    /// Whole sentences, with a space between them.
+    pub fn sentences(sentences: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Common::Sentences { sentences: Argument::joined(sentences.into_iter().map(Into::into), " ") }.into()
+    }
+
+    pub fn lines(lines: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Common::Lines { lines: Argument::joined(lines.into_iter().map(Into::into), "\n") }.into()
+    }
+
+    /// Such as `a, b and 3 more`, naming no more than `most` of the items.
+    pub fn list(items: impl IntoIterator<Item = impl ToArgument>, most: usize) -> Self {
+        let mut rest = items.into_iter();
+        let items = Argument::joined(rest.by_ref().take(most), ", ");
+        match rest.count() {
+            0 => Common::List { items }.into(),
+            more => Common::ListAndMore { items, more }.into(),
+        }
+    }
+
+    pub fn english(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Coded(coded) => &coded.text,
+        }
+    }
+
+    pub fn in_language(&self, language: Language) -> String {
+        let translated = match self {
+            Self::Coded(coded) if language != Language::English => {
+                catalogue::format(language, &coded.code, &coded.args)
+            }
+            _ => None,
+        };
+        translated.unwrap_or_else(|| self.english().to_owned())
+    }
+
+    /// The same message with `change` applied to all the text that it was given, as when secrets are removed.
+    pub fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
+        match self {
+            Self::Text(text) => Self::Text(change(text)),
+            Self::Coded(coded) => Self::Coded(Box::new(Coded {
+                code: coded.code.clone(),
+                args: coded.args.iter().map(|(name, value)| (name.clone(), value.map_text(change))).collect(),
+                text: change(&coded.text),
+            })),
+        }
+    }
+}
+
+/// In English.
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.english())
+    }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<fmt::Arguments<'_>> for Message {
+    fn from(text: fmt::Arguments) -> Self {
+        Self::Text(text.to_string())
+    }
+}
+
+impl From<&String> for Message {
+    fn from(text: &String) -> Self {
+        Self::text(text)
+    }
+}

@@ -1,0 +1,4 @@
+#![allow(clippy::unwrap_used)]
+
+mod catalogue;
+mod message;
