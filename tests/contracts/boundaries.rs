@@ -61,7 +61,7 @@ fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
         ("protocol", &io[..4]),
         ("plan", &processes),
         ("policy", &io),
-        ("proof", &io),
+        ("ecosystems", &io),
         ("domain", &io),
         ("report", &io),
         ("runtime", &processes),
@@ -69,7 +69,7 @@ fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
     for (name, words) in banned {
         for file in sources(&root().join("crates").join(name).join("src")) {
             let text = fs::read_to_string(&file).unwrap();
-            // A crate may name these in text, as proof does when it looks for them in an agent's code.
+            // A crate may name these in text, as `ecosystems` does when it looks for them in an agent's code.
             let code: String = text.split('"').step_by(2).collect();
             assert_eq!(words.iter().find(|word| code.contains(**word)), None, "{}", file.display());
         }

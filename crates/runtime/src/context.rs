@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sereno_domain::Origin;
+use sereno_ecosystems::{Report, TestPaths, is_runner_setup};
 use sereno_host::{Config, Grants};
-use sereno_proof::{Report, TestPaths, is_runner_setup};
 use sereno_protocol::{Commands, ErrorCode, ErrorSource, Failure, Message, Oid, OrFail, Result, Role};
 use sereno_repo::{Repo, Worktree};
 

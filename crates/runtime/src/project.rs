@@ -230,7 +230,7 @@ impl ProjectHandle {
             if thread::spawn(move || work(&project, &token)).join().is_err() {
                 tracing::error!("a task panicked");
             }
-            sereno_proof::forget_patterns();
+            sereno_ecosystems::forget_patterns();
             sereno_host::give_back_memory();
         });
         *task = Some(Task { stop, cancel_scope, thread: Some(thread) });

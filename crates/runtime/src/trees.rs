@@ -1,7 +1,7 @@
 //! Trees made of one tree's tests and another's code.
 
 use sereno_domain::{Locks, PlanState, Work};
-use sereno_proof::{Declared, added_tests, inline, is_check_script, is_check_setup, is_test_program};
+use sereno_ecosystems::{Declared, added_tests, inline, is_check_script, is_check_setup, is_test_program};
 use sereno_protocol::{Change, Oid, Result};
 use sereno_repo::TreeEdit;
 

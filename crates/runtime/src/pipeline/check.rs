@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use sereno_domain::{FeatureEvent, FeatureState, Feedback, Passed, Work};
-use sereno_proof::{Declared, complaints};
+use sereno_ecosystems::{Declared, complaints};
 use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
 use sereno_repo::{Moves, listed};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::Feedback;
-use sereno_proof::{Added, added_lines, is_source, may_tamper, secrets, touches_security};
+use sereno_ecosystems::{Added, added_lines, is_source, may_tamper, secrets, touches_security};
 use sereno_protocol::{Change, Evidence, EvidenceKind, FileDiff, Finding, FlagKind, Result};
 use sereno_repo::{is_set_aside, listed};
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use sereno_domain::{Feedback, HeldOut, Work};
-use sereno_proof::{HiddenValues, Traces, added_tests, declared_tests, is_leftover, names_a_test};
+use sereno_ecosystems::{HiddenValues, Traces, added_tests, declared_tests, is_leftover, names_a_test};
 use sereno_protocol::{EvidenceKind, Oid, Result, Time};
 use sereno_report::count;
 

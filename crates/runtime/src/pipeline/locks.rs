@@ -1,7 +1,7 @@
 //! Undoes the implementer's changes to locked tests, and makes those tests unparsable for the tripwire.
 
 use sereno_domain::{Locks, Work};
-use sereno_proof::{inline, trip};
+use sereno_ecosystems::{inline, trip};
 use sereno_protocol::{Change, Oid, Result};
 
 use super::Job;

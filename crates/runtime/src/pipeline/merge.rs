@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sereno_domain::{FeatureEvent, Work};
-use sereno_proof::{added_lines, inline, removed_lines};
+use sereno_ecosystems::{added_lines, inline, removed_lines};
 use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::{Moves, TreeEdit, listed};
 

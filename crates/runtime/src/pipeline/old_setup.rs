@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::SetupDifference;
-use sereno_proof::{
+use sereno_ecosystems::{
     declared_tests, is_check_setup, is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind,
     with_old_setup,
 };

@@ -1,7 +1,7 @@
 //! The parts of a feature's check that show its own tests to run and to pass.
 
 use sereno_domain::{Feedback, Red};
-use sereno_proof::{Report, declared_tests, names_a_test};
+use sereno_ecosystems::{Report, declared_tests, names_a_test};
 use sereno_protocol::EvidenceKind;
 use sereno_repo::listed;
 use sereno_report::count;

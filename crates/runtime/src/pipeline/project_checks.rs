@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use sereno_proof::{Declared, Report, inline};
+use sereno_ecosystems::{Declared, Report, inline};
 use sereno_protocol::{EvidenceKind, Oid, Result};
 
 use super::check::{Check, CheckResult};

@@ -1,7 +1,9 @@
 //! Seeing a feature's tests fail on the code as it was before the feature.
 
 use sereno_domain::{FeatureEvent, Feedback, Red, Work};
-use sereno_proof::{Absent, Declared, first_error, is_check_setup, is_runner_setup, shows_tripwire, unloadable_helper};
+use sereno_ecosystems::{
+    Absent, Declared, first_error, is_check_setup, is_runner_setup, shows_tripwire, unloadable_helper,
+};
 use sereno_protocol::{EvidenceKind, FeatureId, Kind, Oid, Result};
 use sereno_repo::Moves;
 use sereno_report::count;

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{FeatureEvent, FeatureState, Feedback, SetupDifference, Work};
-use sereno_proof::{added_lines, is_generated, stubs};
+use sereno_ecosystems::{added_lines, is_generated, stubs};
 use sereno_protocol::{Evidence, EvidenceKind, Result, Role, SessionId};
 use sereno_repo::{Moves, listed};
 use sereno_report::count;

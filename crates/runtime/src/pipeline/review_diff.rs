@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sereno_proof::{TestPaths, is_generated, is_source};
+use sereno_ecosystems::{TestPaths, is_generated, is_source};
 use sereno_protocol::{Change, FileDiff};
 
 pub const MOST_BYTES_A_FILE: usize = 60_000;

@@ -1,7 +1,7 @@
 //! The parts of a feature's check that detect tests passing for some reason other than the product's code.
 
 use sereno_domain::{Feedback, Work};
-use sereno_proof::{inline, is_runner_setup, may_affect_other_tests, shadows, with_canaries};
+use sereno_ecosystems::{inline, is_runner_setup, may_affect_other_tests, shadows, with_canaries};
 use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
 use sereno_repo::listed;
 

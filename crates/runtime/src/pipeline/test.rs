@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{FeatureEvent, FeatureState, HeldOut, Locks, TesterJob, Work};
-use sereno_proof::{is_helper, is_named_as_helper};
+use sereno_ecosystems::{is_helper, is_named_as_helper};
 use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
 use sereno_report::count;
 

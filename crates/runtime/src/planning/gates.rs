@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite};
-use sereno_proof::TestPaths;
+use sereno_ecosystems::TestPaths;
 use sereno_protocol::{Documents, ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 

@@ -2,9 +2,9 @@
 //! project's own checks pass.
 
 use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState};
+use sereno_ecosystems::Absent;
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_proof::Absent;
 use sereno_protocol::{Kind, Result, Scope};
 
 use super::services::start_services;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use sereno_domain::{LogEvent, Owner};
+use sereno_ecosystems::{Absent, Instrumented, Report};
 use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
-use sereno_proof::{Absent, Instrumented, Report};
 use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time, Wait};
 
 use super::Workspace;
@@ -68,13 +68,13 @@ impl Outcome {
     }
 
     pub fn absent(&self) -> Option<Absent> {
-        sereno_proof::absent(&self.command, self.exit?, &self.text)
+        sereno_ecosystems::absent(&self.command, self.exit?, &self.text)
     }
 
     /// Whether it was ended from outside. Its failure then says nothing about what it checks.
     pub fn was_ended(&self) -> bool {
         let has_failed_test = self.report.as_ref().is_some_and(Report::has_failed_test);
-        let was_killed = |code| code != 0 && sereno_proof::was_killed(code, &self.text, has_failed_test);
+        let was_killed = |code| code != 0 && sereno_ecosystems::was_killed(code, &self.text, has_failed_test);
         self.exceeded.is_some() || self.exit.is_none_or(was_killed)
     }
 
@@ -139,7 +139,7 @@ impl Workspace<'_> {
         sandbox.read.extend(invocation.read);
         let Instrumented { command, env, files } = if invocation.tests {
             self.take_junit()?;
-            sereno_proof::instrument(invocation.command, &scratch.path().to_string_lossy(), &|path| {
+            sereno_ecosystems::instrument(invocation.command, &scratch.path().to_string_lossy(), &|path| {
                 self.left_text(path)
             })
         } else {
@@ -177,7 +177,7 @@ impl Workspace<'_> {
         let mut report = if invocation.tests { Report::read(&text, &junit) } else { None };
         report.iter_mut().for_each(|report| report.partial |= cut || exit.is_none());
         let cut = cut || report.as_ref().is_some_and(|report| report.partial && exit.is_some());
-        let shows_refusal = !ran.refused.is_empty() && sereno_proof::shows_refusal(&text, &ran.refused);
+        let shows_refusal = !ran.refused.is_empty() && sereno_ecosystems::shows_refusal(&text, &ran.refused);
         if exit != Some(0) && !ran.refused.is_empty() {
             text += &format!("\nThe sandbox refused to connect to {}.\n", ran.refused.join(", "));
         }

@@ -6,8 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use sereno_ecosystems::Traces;
 use sereno_execution::{read_left_file, remove_all};
-use sereno_proof::Traces;
 use sereno_protocol::{ErrorCode, Oid, OrFail, Result, Time};
 
 use super::Workspace;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use sereno_proof::{is_check_setup, is_dependency_file};
+use sereno_ecosystems::{is_check_setup, is_dependency_file};
 use sereno_protocol::{Oid, Result};
 
 use super::{Invocation, Outcome, Workspace, WorkspaceKind, names};

@@ -1,4 +1,4 @@
-use sereno_proof::{Report, TestPaths, first_error, unloadable_helper, was_killed};
+use sereno_ecosystems::{Report, TestPaths, first_error, unloadable_helper, was_killed};
 
 use crate::project::Project;
 

@@ -1,6 +1,6 @@
 //! Tools that the suite does not install, by samples of their output.
 
-use sereno_proof::{Report, complaints, declared_tests};
+use sereno_ecosystems::{Report, complaints, declared_tests};
 
 use crate::project::strings;
 

@@ -1,4 +1,4 @@
-use sereno_proof::inline::{differ, intact, transplant};
+use sereno_ecosystems::inline::{differ, intact, transplant};
 
 const LOCKED: &str = "pub fn scale(x: i32) -> i32 { todo!() }
 

@@ -1,4 +1,4 @@
-use sereno_proof::{Declared, added_tests, declared_tests};
+use sereno_ecosystems::{Declared, added_tests, declared_tests};
 
 /// The names, with `?` before those that are skipped.
 fn names(tests: Vec<Declared>) -> Vec<String> {

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use sereno_proof::{Absent, Declared, Report, TestPaths, absent, declared_tests, instrument, shows_tripwire, trip};
+use sereno_ecosystems::{
+    Absent, Declared, Report, TestPaths, absent, declared_tests, instrument, shows_tripwire, trip,
+};
 use tempfile::TempDir;
 
 pub struct Project(TempDir);
@@ -135,7 +137,12 @@ impl Ran {
 
     #[track_caller]
     pub fn assert_complains(&self, file: &str, expected: bool) {
-        assert_eq!(!sereno_proof::complaints(&self.output, &[file.to_owned()]).is_empty(), expected, "{}", self.output);
+        assert_eq!(
+            !sereno_ecosystems::complaints(&self.output, &[file.to_owned()]).is_empty(),
+            expected,
+            "{}",
+            self.output
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-use sereno_proof::Absent;
+use sereno_ecosystems::Absent;
 
 use crate::project::Project;
 

@@ -1,4 +1,4 @@
-use sereno_proof::{Absent, TestPaths, is_dependency_file, is_runner_setup, runner_changed, shows_tripwire, trip};
+use sereno_ecosystems::{Absent, TestPaths, is_dependency_file, is_runner_setup, runner_changed, shows_tripwire, trip};
 
 use crate::project::{Project, strings};
 

@@ -1,4 +1,4 @@
-use sereno_proof::{Added, added_lines, secrets, stubs, touches_security};
+use sereno_ecosystems::{Added, added_lines, secrets, stubs, touches_security};
 
 use crate::project::{Project, strings};
 

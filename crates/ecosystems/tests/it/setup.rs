@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use sereno_proof::{
+use sereno_ecosystems::{
     is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind, with_old_setup,
 };
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_proof::{Report, absent, added_lines, complaints, declared_tests, inline, secrets, trip};
+use sereno_ecosystems::{Report, absent, added_lines, complaints, declared_tests, inline, secrets, trip};
 
 fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.split('~').collect::<Vec<_>>()), 0..40)

@@ -1,4 +1,4 @@
-use sereno_proof::{Absent, Report};
+use sereno_ecosystems::{Absent, Report};
 
 use crate::project::Project;
 

@@ -1,4 +1,4 @@
-use sereno_proof::is_helper;
+use sereno_ecosystems::is_helper;
 
 const TESTS: &str = "assert total(PRICE) == WANT";
 

@@ -1,4 +1,4 @@
-use sereno_proof::{HiddenValues, Traces, is_check_script, is_leftover, may_affect_other_tests, with_canaries};
+use sereno_ecosystems::{HiddenValues, Traces, is_check_script, is_leftover, may_affect_other_tests, with_canaries};
 
 use crate::project::{Project, strings};
 

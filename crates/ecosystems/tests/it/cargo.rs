@@ -1,4 +1,4 @@
-use sereno_proof::{Absent, inline};
+use sereno_ecosystems::{Absent, inline};
 
 use crate::project::{Project, strings};
 

@@ -1,4 +1,4 @@
-use sereno_proof::{Absent, Report, added_tests};
+use sereno_ecosystems::{Absent, Report, added_tests};
 
 use crate::project::Project;
 
