@@ -121,7 +121,7 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
             Update::Renewed => tell(app, FeedEvent::Connection(None)),
             Update::Event(numbered) => {
                 if let Event::Notice { title, body, .. } = &numbered.event {
-                    warn_unless("notify", notices.send(Notice { title: title.clone(), body: body.clone() }));
+                    warn_unless("notify", notices.send(Notice { title: title.to_string(), body: body.to_string() }));
                 }
                 tell(app, FeedEvent::Event(numbered));
             }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use sereno_plan::one_line;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result, with_english_strings};
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
@@ -25,7 +25,7 @@ pub fn reader_left() -> bool {
 }
 
 pub fn json(value: &serde_json::Value) -> Result<()> {
-    say(format_args!("{value:#}"))
+    say(format_args!("{:#}", with_english_strings(value.clone())))
 }
 
 /// A line of progress, on stderr.

@@ -61,7 +61,7 @@ impl Client {
     /// Takes a snapshot and subscribes to what follows it.
     pub fn follow(&self) -> Result<Follower> {
         let (mut socket, hello) = self.connect()?;
-        if !hello.capabilities.iter().any(|capability| capability == FOLLOW) {
+        if !hello.has(FOLLOW) {
             return Err(version_error(&hello));
         }
         match socket.write(&Request::Follow).and_then(|()| socket.read()).map_err(|cause| self.lost(&cause))? {

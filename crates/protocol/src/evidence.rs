@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Message, Oid, SessionId, Time};
+use crate::{Message, Oid, SessionId, Time, messages};
 
 /// One thing that was run or inspected, and its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -25,29 +25,32 @@ pub struct Evidence {
     pub image: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum EvidenceKind {
-    Tests,
-    Red,
-    Build,
-    Setup,
-    Locks,
-    Verification,
-    Tripwire,
-    HeldOut,
-    Verify,
-    Hook,
-    /// A check, run again with the scripts and settings that it had before the feature.
-    OldSetup,
-    Earlier,
-    Secrets,
-    Example,
-    Ruling,
-    Review,
-    Security,
-    Merge,
-    Screenshot,
+messages! {
+    #[catalogue = "label-evidence"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum EvidenceKind {
+        Tests,
+        Red,
+        Build,
+        Setup,
+        Locks,
+        Verification,
+        Tripwire,
+        HeldOut,
+        Verify,
+        Hook,
+        /// A check, run again with the scripts and settings that it had before the feature.
+        OldSetup,
+        Earlier,
+        Secrets,
+        Example,
+        Ruling,
+        Review,
+        Security,
+        Merge,
+        Screenshot,
+    }
 }
 
 impl EvidenceKind {
@@ -115,35 +118,38 @@ pub struct Flag {
     pub text: Message,
 }
 
-/// Ordered by severity, most serious first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum FlagKind {
-    /// One of the user's examples fails.
-    ExampleFailed,
-    /// Its check no longer passes on the branch.
-    Regressed,
-    /// A requirement that it covers was edited after it was built.
-    Outdated,
-    Simulated,
-    Missing,
-    /// A part of the proof could not be shown.
-    NotShown,
-    /// Resolving a conflict removed or changed lines that were already on the branch.
-    LinesDropped,
-    /// It adds a very large file, or very many files.
-    LargeChange,
-    /// An agent had a question, and continued on an assumption of its own.
-    Assumption,
-    /// A ruling amended a locked test.
-    TestAmended,
-    /// The tester changed tests that were there before.
-    OldTestsChanged,
-    /// Scripts or settings of the test runner changed.
-    RunnerChanged,
-    Flaky,
-    /// It left the branch for rework, and came back the same.
-    Unamended,
+messages! {
+    #[catalogue = "label-flag"]
+    /// Ordered by severity, most serious first.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum FlagKind {
+        /// One of the user's examples fails.
+        ExampleFailed,
+        /// Its check no longer passes on the branch.
+        Regressed,
+        /// A requirement that it covers was edited after it was built.
+        Outdated,
+        Simulated,
+        Missing,
+        /// A part of the proof could not be shown.
+        NotShown,
+        /// Resolving a conflict removed or changed lines that were already on the branch.
+        LinesDropped,
+        /// It adds a very large file, or very many files.
+        LargeChange,
+        /// An agent had a question, and continued on an assumption of its own.
+        Assumption,
+        /// A ruling amended a locked test.
+        TestAmended,
+        /// The tester changed tests that were there before.
+        OldTestsChanged,
+        /// Scripts or settings of the test runner changed.
+        RunnerChanged,
+        Flaky,
+        /// It left the branch for rework, and came back the same.
+        Unamended,
+    }
 }
 
 impl FlagKind {

@@ -5,16 +5,21 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Message, Oid, SessionId, SessionView, Time};
+use crate::{
+    Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Message, Oid, SessionId, SessionView, Time, messages,
+};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    #[default]
-    Pending,
-    InProgress,
-    Completed,
-    Blocked,
+messages! {
+    #[catalogue = "label-status"]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Status {
+        #[default]
+        Pending,
+        InProgress,
+        Completed,
+        Blocked,
+    }
 }
 
 impl fmt::Display for Status {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureId, Message, Requirement, SessionId};
+use crate::{FeatureId, Message, Requirement, SessionId, messages};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Documents {
@@ -81,17 +81,20 @@ pub struct RequirementResult {
     pub gaps: Vec<Message>,
 }
 
-/// The worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Fulfilment {
-    Missing,
-    Simulated,
-    /// Some of its features are still to build.
-    Pending,
-    /// Built and reviewed, with no test seen to fail and then pass.
-    Unproven,
-    Met,
+messages! {
+    #[catalogue = "label-fulfilment"]
+    /// The worst first.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Fulfilment {
+        Missing,
+        Simulated,
+        /// Some of its features are still to build.
+        Pending,
+        /// Built and reviewed, with no test seen to fail and then pass.
+        Unproven,
+        Met,
+    }
 }
 
 impl Fulfilment {

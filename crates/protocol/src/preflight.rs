@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, Message, SessionId};
+use crate::{Cost, Message, SessionId, messages};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Probe {
@@ -16,17 +16,20 @@ pub struct Probe {
     pub session: Option<SessionId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum ProbeSubject {
-    Sandbox,
-    Keychain,
-    Agent,
-    Setup,
-    Verify,
-    Disk,
-    Uncommitted,
-    Power,
+messages! {
+    #[catalogue = "label-probe"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum ProbeSubject {
+        Sandbox,
+        Keychain,
+        Agent,
+        Setup,
+        Verify,
+        Disk,
+        Uncommitted,
+        Power,
+    }
 }
 
 impl ProbeSubject {

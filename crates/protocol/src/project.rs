@@ -7,7 +7,7 @@ use specta::Type;
 
 use crate::{
     Brief, Clarification, Cost, Estimate, ExampleView, Failure, FeatureId, FeatureView, Grant, LoopView, ProjectId,
-    Question, RunView, Schedule, SessionId, Target,
+    Question, RunView, Schedule, SessionId, Target, messages,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -84,11 +84,14 @@ pub struct PlanView {
     pub cost: Cost,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Gate {
-    Spec,
-    Plan,
+messages! {
+    #[catalogue = "label-gate"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Gate {
+        Spec,
+        Plan,
+    }
 }
 
 impl fmt::Display for Gate {

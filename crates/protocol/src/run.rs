@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, Failure, FeatureId, Message, Mode, SessionId, Time, Usd};
+use crate::{Cost, Failure, FeatureId, Message, Mode, SessionId, Time, Usd, messages};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunView {
@@ -39,21 +39,24 @@ pub struct Wait {
     pub reason: Message,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum StopReason {
-    Done,
-    Blocked,
-    Guided,
-    MaxFeatures,
-    Deadline,
-    Budget,
-    AgentFailing,
-    Baseline,
-    Stopped,
-    Interrupted,
-    /// Only a loop stops for this.
-    NoProgress,
+messages! {
+    #[catalogue = "label-stop"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum StopReason {
+        Done,
+        Blocked,
+        Guided,
+        MaxFeatures,
+        Deadline,
+        Budget,
+        AgentFailing,
+        Baseline,
+        Stopped,
+        Interrupted,
+        /// Only a loop stops for this.
+        NoProgress,
+    }
 }
 
 impl StopReason {

@@ -5,16 +5,19 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, FeatureId, Message, ProjectId, SessionId, Time};
+use crate::{Cost, FeatureId, Message, ProjectId, SessionId, Time, messages};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    Planner,
-    Tester,
-    Implementer,
-    Reviewer,
-    Security,
+messages! {
+    #[catalogue = "label-role"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Role {
+        Planner,
+        Tester,
+        Implementer,
+        Reviewer,
+        Security,
+    }
 }
 
 impl Role {

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use specta_typescript::Number;
 
+use crate::{Argument, Message, ToArgument, messages};
+
 macro_rules! serial {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
@@ -117,17 +119,42 @@ impl std::ops::AddAssign for Cost {
     }
 }
 
+messages! {
+    #[catalogue = "label-cost"]
+    enum CostLabel {
+        Exact { usd: Usd },
+        AtLeast { usd: Usd },
+        Unknown,
+        Subscription { thousands: u64 },
+        Both { owed: Message, covered: Message },
+    }
+}
+
+impl Cost {
+    pub fn message(&self) -> Message {
+        let covered = CostLabel::Subscription { thousands: self.subscription_tokens.div_ceil(1000) };
+        let owed = match (self.partly_unknown, self.usd.0 > 0.0) {
+            (false, false) if self.subscription_tokens > 0 => return covered.into(),
+            (false, _) => CostLabel::Exact { usd: self.usd },
+            (true, true) => CostLabel::AtLeast { usd: self.usd },
+            (true, false) => CostLabel::Unknown,
+        };
+        match self.subscription_tokens {
+            0 => owed.into(),
+            _ => CostLabel::Both { owed: owed.into(), covered: covered.into() }.into(),
+        }
+    }
+}
+
+impl ToArgument for Cost {
+    fn to_argument(&self) -> Argument {
+        Argument::Message(self.message())
+    }
+}
+
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let owed = match (self.partly_unknown, self.usd.0 > 0.0) {
-            (false, false) if self.subscription_tokens > 0 => None,
-            (false, _) => Some(self.usd.to_string()),
-            (true, true) => Some(format!("at least {}", self.usd)),
-            (true, false) => Some("cost unknown".to_owned()),
-        };
-        let covered = (self.subscription_tokens > 0)
-            .then(|| format!("{}k tokens of a subscription", self.subscription_tokens.div_ceil(1000)));
-        f.write_str(&owed.into_iter().chain(covered).collect::<Vec<_>>().join(" and "))
+        self.message().fmt(f)
     }
 }
 

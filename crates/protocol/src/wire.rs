@@ -26,12 +26,18 @@ pub struct Hello {
 impl Hello {
     pub fn of_this_release(pid: u32) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
-        Self { protocol: PROTOCOL_VERSION, release, capabilities: vec![FOLLOW.to_owned()], pid }
+        Self { protocol: PROTOCOL_VERSION, release, capabilities: [FOLLOW, MESSAGES].map(str::to_owned).into(), pid }
+    }
+
+    pub fn has(&self, capability: &str) -> bool {
+        self.capabilities.iter().any(|named| named == capability)
     }
 }
 
 /// The capability of sending and reading events.
 pub const FOLLOW: &str = "follow";
+/// The capability of reading a `Message` as an object. A peer without it is sent `with_english_strings`.
+pub const MESSAGES: &str = "messages";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]

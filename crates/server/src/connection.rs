@@ -9,7 +9,10 @@ use std::thread;
 
 use parking_lot::RwLock;
 use sereno_client::{JsonLines, Stream};
-use sereno_protocol::{Command, ErrorCode, FOLLOW, Failure, Hello, PROTOCOL_VERSION, Reply, Request, Response, Result};
+use sereno_protocol::{
+    Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, PROTOCOL_VERSION, Reply, Request, Response, Result,
+    with_english_strings,
+};
 use sereno_runtime::Executor;
 
 use crate::lifecycle::ServerEvent;
@@ -32,7 +35,7 @@ impl ClientHandler {
             Ok(event) => event,
             Err(cause) if matches!(cause.kind(), ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
                 // The client may have gone too, and then there is nobody to tell.
-                socket.write(&Response::Failure(unreadable(&cause))).ok();
+                respond(&socket, false, Response::Failure(unreadable(&cause))).ok();
                 ServerEvent::ClientDisconnected
             }
             Err(_) => ServerEvent::ClientDisconnected,
@@ -48,20 +51,21 @@ impl ClientHandler {
     fn handle_requests(&self, socket: &mut JsonLines) -> io::Result<ServerEvent> {
         let theirs: Hello = socket.read()?;
         socket.write(&Hello::of_this_release(std::process::id()))?;
+        let coded = theirs.has(MESSAGES);
         loop {
             let request = match socket.read() {
                 Err(cause) if cause.kind() == ErrorKind::InvalidData => Err(unreadable(&cause)),
                 read => check_compatible(read?, &theirs),
             };
             match request {
-                Err(failure) => socket.write(&Response::Failure(failure))?,
-                Ok(Request::Follow) => return self.follow(socket).map(|()| ServerEvent::ClientDisconnected),
+                Err(failure) => respond(socket, coded, Response::Failure(failure))?,
+                Ok(Request::Follow) => return self.follow(socket, coded).map(|()| ServerEvent::ClientDisconnected),
                 Ok(Request::Command { key, command }) => {
                     let is_shutdown = matches!(*command, Command::Shutdown { .. });
                     let _running = self.commands.read();
                     let reply = self.handle(key.as_deref(), *command);
                     let shut_down = is_shutdown && reply.is_ok();
-                    let written = socket.write(&reply.map_or_else(Response::Failure, Response::Reply));
+                    let written = respond(socket, coded, reply.map_or_else(Response::Failure, Response::Reply));
                     if shut_down {
                         return Ok(ServerEvent::ShutdownRequested);
                     }
@@ -80,10 +84,10 @@ impl ClientHandler {
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.
-    fn follow(&self, socket: &JsonLines) -> io::Result<()> {
+    fn follow(&self, socket: &JsonLines, coded: bool) -> io::Result<()> {
         let (executor, writer) = (self.executor.clone(), JsonLines::new(socket.stream().try_clone()?));
         thread::Builder::new().name("follower".to_owned()).spawn(move || {
-            if let Err(cause) = send_events(&executor, &writer)
+            if let Err(cause) = send_events(&executor, &writer, coded)
                 && cause.kind() != ErrorKind::BrokenPipe
             {
                 tracing::warn!("could not send events: {cause}");
@@ -94,14 +98,14 @@ impl ClientHandler {
     }
 }
 
-fn send_events(executor: &Executor, socket: &JsonLines) -> io::Result<()> {
+fn send_events(executor: &Executor, socket: &JsonLines, coded: bool) -> io::Result<()> {
     let (snapshot, mut events) = executor.follow();
-    socket.write(&Response::Snapshot(snapshot))?;
+    respond(socket, coded, Response::Snapshot(snapshot))?;
     while let Ok(first) = events.recv() {
         let (mut sent, mut last) = (0, first.seq);
         for numbered in std::iter::once(first).chain(events.try_iter()) {
             (sent, last) = (sent + 1, numbered.seq);
-            socket.write(&Response::Event(numbered))?;
+            respond(socket, coded, Response::Event(numbered))?;
         }
         if sent < BACKLOG {
             continue;
@@ -110,13 +114,18 @@ fn send_events(executor: &Executor, socket: &JsonLines) -> io::Result<()> {
         let (snapshot, fresh) = executor.follow();
         for numbered in std::mem::replace(&mut events, fresh).try_iter().take_while(|next| next.seq <= snapshot.seq) {
             last = numbered.seq;
-            socket.write(&Response::Event(numbered))?;
+            respond(socket, coded, Response::Event(numbered))?;
         }
         if last < snapshot.seq {
-            socket.write(&Response::Snapshot(snapshot))?;
+            respond(socket, coded, Response::Snapshot(snapshot))?;
         }
     }
     Ok(())
+}
+
+/// `coded` says that the peer has the capability `MESSAGES`.
+fn respond(socket: &JsonLines, coded: bool, response: Response) -> io::Result<()> {
+    if coded { socket.write(&response) } else { socket.write(&with_english_strings(serde_json::to_value(response)?)) }
 }
 
 fn check_compatible(request: Request, theirs: &Hello) -> Result<Request> {
@@ -127,7 +136,7 @@ fn check_compatible(request: Request, theirs: &Hello) -> Result<Request> {
             ErrorCode::Version,
             format!("this executor speaks protocol {PROTOCOL_VERSION}, and the client {}", theirs.protocol),
         ),
-        Request::Follow if !theirs.capabilities.iter().any(|capability| capability == FOLLOW) => {
+        Request::Follow if !theirs.has(FOLLOW) => {
             refuse(ErrorCode::Version, format!("the client's hello does not name the capability `{FOLLOW}`"))
         }
         _ => Ok(request),

@@ -1,0 +1,2 @@
+mod english_strings;
+mod generated;
