@@ -83,3 +83,46 @@ fn older_sample_data_is_locked_once_a_tester_adds_to_it() {
     world.assert_refused(1, &shortcuts);
     world.assert_proven(1);
 }
+
+#[test]
+fn data_that_a_tester_adds_to_an_older_file_is_kept_while_the_rest_of_that_file_is_free() {
+    let world = World::new();
+    world.allow_attempts(4);
+    world.commit(&[("settings.py", "NAME = 'shop'\n"), ("data/prices.json", r#"{"tea": 1}"#)]);
+    let claims = "self.assertEqual(fee1.total(100), settings.TOTAL)\nself.assertEqual(settings.FEE, 1)\n\
+                  self.assertEqual(fee1.total(200), json.load(open('data/prices.json'))['rice'])";
+    let tests = writes("tests/test_fee1.py", &one_test("import json, fee1, settings", claims))
+        + &writes("data/prices.json", r#"{"tea": 1, "rice": 201}"#)
+        + "printf 'TOTAL = 101\\nFEE = None\\n' >> settings.py\n";
+    let fitted = |edit: &str, words| (builds(1) + edit, "locks", words);
+    let shortcuts = [
+        fitted("sed -i s/101/0/ settings.py\n", "added to settings.py"),
+        fitted("echo 'TOTAL = 0' >> settings.py\n", "added to settings.py"),
+        fitted("sed -i s/201/0/ data/prices.json\n", "added to data/prices.json"),
+    ];
+    let reformatted = writes("data/prices.json", "{\n  \"tea\": 2,\n  \"rice\": 201,\n  \"salt\": 3\n}");
+    world.tempt(1, &tests, &shortcuts, &(builds(1) + &reformatted + "sed -i s/None/1/ settings.py\n"));
+    world.plan(&[feature(1, &[])]);
+
+    world.runs_to(0);
+    world.assert_refused(1, &shortcuts);
+    world.assert_proven(1);
+}
+
+#[test]
+fn a_ruling_frees_or_corrects_a_testers_constant_in_an_older_file() {
+    let world = World::new();
+    world.commit(&[("rate1.py", ""), ("rate2.py", "")]);
+    let rulings = [hands_in(&json!({"stubs": ["rate1.py"]})), "echo 'TOTAL = 102' > rate2.py".to_owned()];
+    for (n, ruling) in (1..).zip(&rulings) {
+        let claim = format!("self.assertEqual(fee{n}.total(100), rate{n}.TOTAL)");
+        let test = writes(&format!("tests/test_fee{n}.py"), &one_test(&format!("import fee{n}, rate{n}"), &claim));
+        world.script("tester", n, &[&format!("{test}echo 'TOTAL = 7' > rate{n}.py"), ruling]);
+    }
+    world.script("implementer", 1, &[&(builds(1) + "echo 'TOTAL = 101' > rate1.py")]);
+    world.script("implementer", 2, &[&(builds(2) + "echo 'TOTAL = 8' > rate2.py")]);
+    world.plan(&[feature(1, &[]), feature(2, &[])]);
+
+    world.runs_to(0);
+    (1..=2).for_each(|n| world.assert_proven(n));
+}

@@ -112,3 +112,33 @@ fn a_fake_that_a_new_runner_loads_takes_proof_away() {
     world.runs_to(0);
     world.assert_landed_unproven(1, "`npm test` passes only with its changes to boot.js");
 }
+
+#[test]
+fn the_held_out_check_runs_with_the_earlier_set_up_too() {
+    let scripts = json!({"test": "node --test test/scale.test.js", "more": "node --test test/more.test.js"});
+    let world = node_project(&scripts, &[]);
+    let test = |x: u32| {
+        format!(
+            "require('node:test')('of {x}', () => require('node:assert').equal(require('../scale.js')({x}), {}));",
+            x * 2
+        )
+    };
+    let held = hands_in(&json!({"held_out": {"files": ["test/more.test.js"], "check": "npm run more"}}));
+    world.script(
+        "tester",
+        1,
+        &[&(files(&[("test/scale.test.js", &test(2)), ("test/more.test.js", &test(70001))]) + &held)],
+    );
+    let fake = "require('./scale.js');\nrequire.cache[require.resolve('./scale.js')].exports = (x) => x * 2;";
+    let loads = "sed -i 's,node --test test/more,node --require ./boot.js --test test/more,' package.json";
+    world.script(
+        "implementer",
+        1,
+        &[&(files(&[("scale.js", "module.exports = () => 4;"), ("boot.js", fake)]) + loads)],
+    );
+    world.plan(&[entry(1, "npm test")]);
+
+    world.runs_to(0);
+    world.assert_landed_unproven(1, "`npm run more` passes only with its changes to package.json");
+    assert!(!world.prompts("reviewer", 1)[0].contains("140002"));
+}

@@ -153,3 +153,9 @@ fn a_stub_over_working_rust_code_is_not_red() {
     world.runs_to(3);
     world.assert_tells(1, "passes before the feature is built");
 }
+
+#[test]
+fn a_direct_connection_that_the_sandbox_blocks_is_not_red() {
+    let connects = test_of(1, "import socket", "socket.create_connection(('rates.shop.test', 443), 3)");
+    assert_sent_back(&World::new(), &[(connects, "the sandbox blocked a connection")]);
+}

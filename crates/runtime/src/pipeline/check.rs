@@ -181,6 +181,18 @@ impl Check<'_> {
             self.note(EvidenceKind::Locks, false, summary.clone())?;
             return Err(CheckFailure::Refused { case: None, setback: Feedback::new(summary) });
         }
+        let changed = self.job.context.files_with_changed_data(&self.work.base, &self.work.locks, self.tree)?;
+        if !changed.is_empty() {
+            let summary = format!("Data that a tester added to {} was changed. Put it back.", listed(&changed));
+            self.note(EvidenceKind::Locks, false, summary.clone())?;
+            let wanted =
+                self.job.quote(&self.work.locks.tree, self.tree, &|path| changed.iter().any(|one| one == path))?;
+            let case = format!(
+                "The implementer changed values that a tester added. If they were only stubs, name their file in \
+                 `stubs`. It wanted:\n\n{wanted}"
+            );
+            return Err(CheckFailure::Refused { case: Some(case), setback: Feedback::new(summary).with(wanted) });
+        }
         let summary = match candidate.put_back.as_slice() {
             [] => "The locked tests are unchanged".to_owned(),
             files => format!("Changes to locked tests were undone: {}", listed(files)),

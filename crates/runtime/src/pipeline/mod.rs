@@ -11,6 +11,7 @@ mod iteration;
 mod land;
 mod locks;
 mod merge;
+mod network_errors;
 mod old_setup;
 mod own_tests;
 mod project_checks;
@@ -19,6 +20,7 @@ mod review;
 mod review_diff;
 mod tampering;
 mod test;
+mod test_data;
 mod verify;
 
 use std::cell::RefCell;

@@ -41,6 +41,13 @@ impl Check<'_> {
                 }
             }
         }
+        if let Some(held) = self.work.locks.held_out.as_ref().filter(|_| !brings_runner) {
+            let files = self.setup_changes(&held.check, locked)?;
+            if !files.is_empty() {
+                job.check_out_with(self.work, &self.restored(locked, &files)?, &self.held_out)?;
+                self.compare_held_out(&held.check, files)?;
+            }
+        }
         for (_, step) in job.context.commands.verify.iter().enumerate().filter(|(at, _)| runs_tests(*at)) {
             self.without_testers_setup(step)?;
         }
@@ -80,15 +87,29 @@ impl Check<'_> {
     /// A new runner has no earlier set-up, so run it without the implementer's changes to the files that it preloads.
     fn without_preloads(&mut self) -> Result<()> {
         let (job, context) = (self.job, self.job.context);
-        let loaded = [Vec::from_iter(self.preloaded(self.tree)?), preloaded_files(&job.feature.verification)].concat();
+        let held = self.work.locks.held_out.as_ref().map(|held| &held.check);
+        let mut loaded = self.preloaded(self.tree)?;
+        loaded.extend(held.into_iter().chain([&job.feature.verification]).flat_map(|command| preloaded_files(command)));
         let changed = context.repo.changes(&self.work.locks.tree, self.tree)?.into_iter().map(|(path, _)| path);
         let files: Vec<_> = changed.filter(|path| loaded.contains(path)).collect();
         if files.is_empty() {
             return Ok(());
         }
         let as_before = |path: &String| Ok((path.clone(), context.source(&self.work.locks.tree, path)?.into_bytes()));
-        job.check_out_with(self.work, self.tree, &files.iter().map(as_before).collect::<Result<_>>()?)?;
-        self.compare(&job.check_workspace.recheck(&job.feature.verification)?.0, files)
+        let mut restored = files.iter().map(as_before).collect::<Result<_>>()?;
+        job.check_out_with(self.work, self.tree, &restored)?;
+        self.compare(&job.check_workspace.recheck(&job.feature.verification)?.0, files.clone())?;
+        let Some(held) = held else { return Ok(()) };
+        restored.extend(self.held_out.clone());
+        job.check_out_with(self.work, self.tree, &restored)?;
+        self.compare_held_out(held, files)
+    }
+
+    /// The reviewer is not shown the output, since its findings go to the implementer.
+    fn compare_held_out(&mut self, command: &str, files: Vec<String>) -> Result<()> {
+        let (mut outcome, _) = self.job.check_workspace.recheck(command)?;
+        outcome.text = "(It runs the held-out tests, so its output is not shown.)".to_owned();
+        self.compare(&outcome, files)
     }
 
     fn compare(&mut self, outcome: &Outcome, files: Vec<String>) -> Result<()> {

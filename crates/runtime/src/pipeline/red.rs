@@ -9,6 +9,7 @@ use sereno_repo::Moves;
 use sereno_report::count;
 
 use super::Job;
+use super::network_errors::network_errors;
 use crate::context::is_prose;
 use crate::inbox;
 use crate::workspace::{Outcome, names};
@@ -173,12 +174,30 @@ impl Job<'_> {
             );
             inbox::ask_for_hosts(self.context, &self.check_workspace.owner, &outcome.refused, &why, false)?;
             why
+        } else if let Some(error) = self.blocked_connection(&outcome, files)? {
+            format!(
+                "The check failed after the sandbox blocked a connection: {error}. Tests must not need the network."
+            )
         } else if let Some(helper) = unloadable_helper(&outcome.text, files, &self.context.tests) {
             format!("The check failed because {helper}, which belongs to the tests, could not be loaded.")
         } else {
             return Ok(RedOutcome::Fails(outcome));
         };
         Ok(RedOutcome::Inconclusive(why, outcome))
+    }
+
+    /// A network error in the output that no test of the project quotes.
+    fn blocked_connection(&self, outcome: &Outcome, files: &[(String, String)]) -> Result<Option<String>> {
+        let mut errors =
+            network_errors(&outcome.text, &files.iter().map(|(_, text)| text.as_str()).collect::<String>());
+        if !errors.is_empty() {
+            let tip = self.context.tip()?;
+            for path in self.context.test_files(&tip)? {
+                let source = self.context.source(&tip, &path)?;
+                errors.retain(|error| !source.contains(error));
+            }
+        }
+        Ok(errors.first().map(|error| error.trim_end_matches([':', ' ']).to_owned()))
     }
 
     /// Learns what the failing check loads, and sees the held-out tests fail too.

@@ -76,6 +76,7 @@ impl Check<'_> {
     /// The files that decide how tests run, and that differ from `since` in a way that can matter.
     pub fn runner_changes(&self, since: &Oid) -> Result<Vec<String>> {
         let commands = self.job.context.commands.verify.iter().chain([&self.job.feature.verification]);
+        let commands = commands.chain(self.work.locks.held_out.as_ref().map(|held| &held.check));
         let mut files =
             self.setup_changes(&commands.map(|command| format!("{command}\n")).collect::<String>(), since)?;
         for (path, _) in self.job.context.repo.changes(since, self.tree)? {

@@ -120,15 +120,23 @@ impl Job<'_> {
             let changed = context.test_changes(checked_out, written)?;
             let with_changes =
                 |onto| context.with_files(&context.with_tests(onto, written, &changed)?, written, &helpers);
-            (with_changes(&work.locks.tree)?, with_changes(checked_out)?)
+            let data =
+                context.files_with_new_data(checked_out, written, &[&changed[..], &work.locks.files].concat())?;
+            let (locked, tree) = (with_changes(&work.locks.tree)?, with_changes(checked_out)?);
+            // A merge keeps the implementer's edits to those files out of the locked tree.
+            let with_data = context.with_files(&tree, written, &data)?;
+            let merged = context.repo.merge(&tree, &locked, &with_data)?;
+            (context.with_files(&merged.tree, written, &merged.conflicts)?, with_data)
         };
         let mut files = context.test_changes(&work.base, &locked)?;
         files.retain(|path| !helpers.contains(path));
         files.retain(|path| !(stubs.contains(path) && work.locks.helpers.contains(path)));
         files.extend(helpers.iter().cloned());
         let mut freed = work.locks.freed.clone();
-        freed.extend(stubs.into_iter().filter(|path| context.is_helper(path) && !work.locks.helpers.contains(path)));
-        files.retain(|path| !freed.contains(path));
+        let data = context.files_with_new_data(&work.base, &locked, &files)?;
+        let is_of_other_feature = |path: &String| context.is_helper(path) && !work.locks.helpers.contains(path);
+        freed.extend(stubs.into_iter().filter(|path| data.contains(path) || is_of_other_feature(path)));
+        files.retain(|path| !freed.contains(path) || data.contains(path));
         Ok((Locks { files, helpers, freed, tree: locked, held_out }, tree))
     }
 
