@@ -268,6 +268,9 @@ export type Commands = {
 	targets: Target[],
 };
 
+/**  The hexadecimal id of a git commit. */
+export type CommitId = string;
+
 /**  What model calls have used. */
 export type Cost = {
 	/**  The sum of every cost that is known. */
@@ -288,7 +291,7 @@ export type Counts = {
 
 /**  A feature's commit, or its work so far, without Sereno's own plan files. */
 export type Diff = {
-	commit: Oid | null,
+	commit: CommitId | null,
 	files: FileDiff[],
 	/**  A run would fail early. */
 	has_last_look: boolean,
@@ -389,7 +392,7 @@ export type Evidence = {
 	held: boolean,
 	/**  One line for people. */
 	summary: Message,
-	tree: Oid | null,
+	tree: TreeId | null,
 	command: CommandRun | null,
 	findings: Finding[],
 	/**  Where its output or activity can be read. */
@@ -479,7 +482,7 @@ export type FeatureView = {
 	/**  Most serious first. */
 	flags: Flag[],
 	/**  None for a feature that was already completed when its plan was imported. */
-	commit: Oid | null,
+	commit: CommitId | null,
 	/**  It is on the user's own branch. */
 	accepted: boolean,
 	/**  It is completed with work that the spec did not allow to be simulated, so its dependants wait. */
@@ -711,9 +714,6 @@ export type Numbered = {
 	seq: number,
 	event: Event,
 };
-
-/**  The hexadecimal id of a git commit or tree. */
-export type Oid = string;
 
 /**  Terminal output, with its escape sequences. */
 export type OutputPage = {
@@ -1000,7 +1000,7 @@ export type SettingsView = {
 /**  A feature to accept. With `commit`, accepting fails with `stale` unless that is still its commit. */
 export type Shown = {
 	id: FeatureId,
-	commit: Oid | null,
+	commit: CommitId | null,
 };
 
 export type Size = {
@@ -1069,6 +1069,9 @@ export type TerminalUse =
 
 /**  Milliseconds since the Unix epoch. */
 export type Time = number;
+
+/**  The hexadecimal id of a git tree. */
+export type TreeId = string;
 
 /**  US dollars. */
 export type Usd = number;

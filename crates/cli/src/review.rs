@@ -1,7 +1,7 @@
 //! The third gate: `diff`, `accept`, `reject`, `rewind`, `undo` and `push`.
 
 use serde_json::json;
-use sereno_protocol::{Command, ErrorCode, Failure, FeatureId, Oid, Result, Shown};
+use sereno_protocol::{Command, CommitId, ErrorCode, Failure, FeatureId, Result, Shown};
 
 use crate::args::Output;
 use crate::args::review::RejectArgs;
@@ -60,7 +60,7 @@ fn shown(project: &Project, typed: &str) -> Result<Shown> {
     };
     let feature = project.feature(id)?;
     let whole = feature.commit.clone().filter(|commit| !short.is_empty() && commit.0.starts_with(short));
-    Ok(Shown { id: feature.brief.id.clone(), commit: whole.or(Some(Oid(short.to_owned()))) })
+    Ok(Shown { id: feature.brief.id.clone(), commit: whole.or(Some(CommitId(short.to_owned()))) })
 }
 
 pub fn reject(project: &Project, args: RejectArgs) -> Result<()> {

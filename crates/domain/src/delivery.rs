@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{FeatureId, Oid, Time};
+use sereno_protocol::{FeatureId, Time, TreeId};
 
 use crate::PlanState;
 
@@ -25,7 +25,7 @@ pub struct Delivery {
 /// Commands that passed on a tree, after `setup` had succeeded for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
-    pub tree: Oid,
+    pub tree: TreeId,
     pub setup: Option<String>,
     pub commands: BTreeSet<String>,
 }
@@ -58,7 +58,7 @@ pub enum RefusedBy {
 }
 
 impl Delivery {
-    pub fn pass_of(&self, tree: &Oid, setup: Option<&String>) -> Option<&Pass> {
+    pub fn pass_of(&self, tree: &TreeId, setup: Option<&String>) -> Option<&Pass> {
         self.passes.iter().find(|pass| pass.tree == *tree && pass.setup.as_ref() == setup)
     }
 }

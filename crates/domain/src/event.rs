@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    Answer, Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief, Measurement,
-    Oid, Question, QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time, Wait,
+    Answer, Clarification, Commands, CommitId, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief,
+    Measurement, Question, QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time, Wait,
 };
 
 use crate::{Draft, FeatureEvent, Feedback, Origin, OwnFiles, Pass, RefusedBy, Verified};
@@ -176,7 +176,7 @@ pub enum LogEvent {
     },
     /// These features' commits were recreated with the same trees, to update a message.
     Reworded {
-        commits: Vec<(FeatureId, Oid)>,
+        commits: Vec<(FeatureId, CommitId)>,
     },
     /// The user has changed what a feature's commit does. `size` and `files` are those of their version.
     AmendedByHand {
@@ -186,14 +186,14 @@ pub enum LogEvent {
     },
     Undone,
     Accepted {
-        commits: Vec<(FeatureId, Oid)>,
+        commits: Vec<(FeatureId, CommitId)>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Intent {
     pub branch: String,
-    pub to: Oid,
+    pub to: CommitId,
     /// The events to apply once the branch has moved.
     pub then: Vec<LogEvent>,
 }
@@ -202,11 +202,11 @@ pub struct Intent {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rewrite {
     /// The base branch's commit that it now starts from; None in a repository with no commit.
-    pub onto: Option<Oid>,
-    pub commits: Vec<(FeatureId, Oid)>,
+    pub onto: Option<CommitId>,
+    pub commits: Vec<(FeatureId, CommitId)>,
     pub taken_off: Vec<(FeatureId, Removal)>,
     /// Moving the branch back here undoes it.
-    pub undo_to: Option<Oid>,
+    pub undo_to: Option<CommitId>,
 }
 
 /// Whom a session works for.

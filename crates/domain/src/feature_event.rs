@@ -1,7 +1,7 @@
 //! The events of one feature. Like all events they are a stored format: a change to them needs a migration.
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{AgentQuestion, Evidence, FeatureId, Flag, ImplementerReport, Oid, Role, Size};
+use sereno_protocol::{AgentQuestion, CommitId, Evidence, FeatureId, Flag, ImplementerReport, Role, Size, TreeId};
 
 /// The outcome of one step of a feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,8 +11,8 @@ pub enum FeatureEvent {
     Taken,
     Left,
     Began {
-        base: Oid,
-        tree: Oid,
+        base: CommitId,
+        tree: TreeId,
     },
     Saw {
         evidence: Box<Evidence>,
@@ -26,7 +26,7 @@ pub enum FeatureEvent {
     Untestable,
     Tested {
         locks: Locks,
-        tree: Oid,
+        tree: TreeId,
     },
     SeenRed {
         red: Red,
@@ -40,12 +40,12 @@ pub enum FeatureEvent {
     },
     Amended {
         locks: Locks,
-        tree: Oid,
+        tree: TreeId,
     },
 
     /// An implementer's unfinished work.
     Saved {
-        tree: Oid,
+        tree: TreeId,
     },
     /// A session reached its limit. `notes` are its last messages.
     RanOut {
@@ -55,7 +55,7 @@ pub enum FeatureEvent {
     },
     /// `tips` are for the agents of later features.
     Built {
-        tree: Oid,
+        tree: TreeId,
         account: ImplementerReport,
         tips: Option<String>,
     },
@@ -78,16 +78,16 @@ pub enum FeatureEvent {
     Unchanged,
     /// With `case`, a tester must give a ruling before the implementer continues.
     Failed {
-        tree: Oid,
+        tree: TreeId,
         setback: Feedback,
         case: Option<String>,
     },
     Disputed {
-        tree: Oid,
+        tree: TreeId,
         objection: String,
     },
     Checked {
-        tree: Oid,
+        tree: TreeId,
         passed: Passed,
     },
     Approved {
@@ -96,21 +96,21 @@ pub enum FeatureEvent {
     NoVerdict,
 
     Rebased {
-        base: Oid,
-        locked: Oid,
-        tree: Oid,
+        base: CommitId,
+        locked: TreeId,
+        tree: TreeId,
         in_tests: Vec<String>,
         in_code: Vec<String>,
     },
     Landed {
-        commit: Oid,
+        commit: CommitId,
         size: Size,
         files: Vec<String>,
     },
 
     /// Found in git after its record was lost. `result` comes from its commit message.
     Recovered {
-        commit: Oid,
+        commit: CommitId,
         size: Size,
         files: Vec<String>,
         result: String,
@@ -142,7 +142,7 @@ pub enum FeatureEvent {
     /// `locks` is set if the user changed tests.
     HandedBack {
         locks: Option<Locks>,
-        tree: Oid,
+        tree: TreeId,
     },
     Retried {
         note: Option<String>,
@@ -157,7 +157,7 @@ pub enum FeatureEvent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Locks {
     /// The base tree plus all changes by testers.
-    pub tree: Oid,
+    pub tree: TreeId,
     /// The files whose tests a tester changed.
     pub files: Vec<String>,
     /// Those of `files` that a tester added for its tests, and that are not named like tests.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{
-    Clarification, Commands, Cost, Discovery, Example, Failure, FeatureId, Gate, Intervention, Measurement, Oid,
+    Clarification, Commands, CommitId, Cost, Discovery, Example, Failure, FeatureId, Gate, Intervention, Measurement,
     Requirement, SessionId, Status, Time,
 };
 
@@ -63,7 +63,7 @@ pub struct ExampleResult {
 pub struct PlanState {
     pub origin: Origin,
     /// The base branch's commit that the work branch starts from.
-    pub merge_base: Option<Oid>,
+    pub merge_base: Option<CommitId>,
     pub discovery: Option<Discovery>,
     /// Those not yet answered, and the spec's heading for their answers.
     pub clarifications: Vec<Clarification>,
@@ -106,7 +106,7 @@ pub struct PlanState {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Undo {
-    pub tip: Oid,
+    pub tip: CommitId,
     pub feature_states: Vec<(FeatureId, FeatureState)>,
 }
 
@@ -226,7 +226,7 @@ impl PlanState {
     }
 
     /// The tip to which the work branch goes back on undo.
-    pub fn undo_tip(&self) -> Option<&Oid> {
+    pub fn undo_tip(&self) -> Option<&CommitId> {
         self.undo.as_ref().map(|undo| &undo.tip)
     }
 
@@ -326,7 +326,7 @@ impl PlanState {
         }
     }
 
-    pub(crate) fn move_landings(&mut self, commits: &[(FeatureId, Oid)], accepted: bool) {
+    pub(crate) fn move_landings(&mut self, commits: &[(FeatureId, CommitId)], accepted: bool) {
         for (id, commit) in commits {
             if let Some(landing) =
                 self.feature_states.get_mut(id).and_then(|feature_state| feature_state.landing.as_mut())

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    AgentSetup, Answer, Diff, DiffSide, Documents, Example, FeatureDetail, FeatureId, FileContent, Finding, Forgetting,
-    FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, Oid, OutputPage, PlanEdit, Probe, ProjectId,
+    AgentSetup, Answer, CommitId, Diff, DiffSide, Documents, Example, FeatureDetail, FeatureId, FileContent, Finding,
+    Forgetting, FoundAgent, Gate, History, ItemPage, KeyText, LimitSettings, OutputPage, PlanEdit, Probe, ProjectId,
     ProjectView, Proposal, Published, QuestionId, RoleSetting, RunOptions, SessionId, SettingsView, Snapshot,
     TaskRequest, TerminalId, TerminalPage, TerminalUse, Validation, Webhook, WhichProject,
 };
@@ -412,7 +412,7 @@ pub struct NewKey {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Shown {
     pub id: FeatureId,
-    pub commit: Option<Oid>,
+    pub commit: Option<CommitId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

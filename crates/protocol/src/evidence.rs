@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Message, Oid, SessionId, Time, messages};
+use crate::{Message, SessionId, Time, TreeId, messages};
 
 /// One thing that was run or inspected, and its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -16,7 +16,7 @@ pub struct Evidence {
     pub held: bool,
     /// One line for people.
     pub summary: Message,
-    pub tree: Option<Oid>,
+    pub tree: Option<TreeId>,
     pub command: Option<CommandRun>,
     pub findings: Vec<Finding>,
     /// Where its output or activity can be read.

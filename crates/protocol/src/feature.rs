@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Message, Oid, SessionId, SessionView, Time, messages,
+    CommitId, Cost, Evidence, FeatureId, Finding, Flag, ImplementerReport, Message, SessionId, SessionView, Time,
+    messages,
 };
 
 messages! {
@@ -117,7 +118,7 @@ pub struct FeatureView {
     /// Most serious first.
     pub flags: Vec<Flag>,
     /// None for a feature that was already completed when its plan was imported.
-    pub commit: Option<Oid>,
+    pub commit: Option<CommitId>,
     /// It is on the user's own branch.
     pub accepted: bool,
     /// It is completed with work that the spec did not allow to be simulated, so its dependants wait.

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Oid, Size};
+use crate::{CommitId, Size};
 
 /// A feature's commit, or its work so far, without Sereno's own plan files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Diff {
-    pub commit: Option<Oid>,
+    pub commit: Option<CommitId>,
     pub files: Vec<FileDiff>,
     /// A run would fail early.
     pub has_last_look: bool,

@@ -50,20 +50,45 @@ impl From<&str> for FeatureId {
     }
 }
 
-/// The hexadecimal id of a git commit or tree.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
-pub struct Oid(pub String);
-
-impl Oid {
-    pub fn short(&self) -> &str {
-        self.0.get(..8).unwrap_or(&self.0)
-    }
+/// A commit or a tree, for what needs only the files: git's "tree-ish".
+pub trait TreeIsh: fmt::Display {
+    fn hex(&self) -> &str;
 }
 
-impl fmt::Display for Oid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
+macro_rules! git_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+        pub struct $name(pub String);
+
+        impl $name {
+            pub fn short(&self) -> &str {
+                self.0.get(..8).unwrap_or(&self.0)
+            }
+        }
+
+        impl TreeIsh for $name {
+            fn hex(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+git_id! {
+    /// The hexadecimal id of a git commit.
+    CommitId
+}
+
+git_id! {
+    /// The hexadecimal id of a git tree.
+    TreeId
 }
 
 /// Milliseconds since the Unix epoch.
@@ -158,4 +183,4 @@ impl fmt::Display for Cost {
     }
 }
 
-crate::displayed_arguments!(FeatureId, Oid, Usd, ProjectId, SessionId, QuestionId, TerminalId);
+crate::displayed_arguments!(FeatureId, CommitId, Usd, ProjectId, SessionId, QuestionId, TerminalId);

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use git2::Repository;
-use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result, TreeId};
 
 use crate::Repo;
 use crate::diff::deltas;
@@ -50,14 +50,20 @@ impl Repo {
     /// Their uncommitted work, ignored files included, stays as it is. If some is in the way nothing changes, unless
     /// it equals the incoming version or the bytes that `replaceable` gives for its path. If it fails, or is killed
     /// before the branch moves, `recover` or the next call puts the index and the files back.
-    pub fn advance(&self, branch: &str, from: Option<&Oid>, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<()> {
+    pub fn advance(
+        &self,
+        branch: &str,
+        from: Option<&CommitId>,
+        to: &CommitId,
+        replaceable: &[(String, Vec<u8>)],
+    ) -> Result<()> {
         if let Some(from) = from
             && !self.contains(to, from)?
         {
             let message = format!("{} does not follow from the branch {branch}", to.short());
             return Err(Failure::new(ErrorCode::Conflict, message));
         }
-        let before = from.cloned().map_or_else(|| self.empty_tree(), Ok)?;
+        let before = self.tree_or_empty(from)?;
         let _only_one = self.lock_updates()?;
         self.clean_up_updates()?;
         let advance = || {
@@ -122,7 +128,12 @@ impl Repo {
 
 impl Checkout<'_> {
     /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
-    fn dry_run(&self, from: &Oid, to: &Oid, replaceable: &[(String, Vec<u8>)]) -> Result<BTreeMap<Vec<u8>, Staged>> {
+    fn dry_run(
+        &self,
+        from: &TreeId,
+        to: &CommitId,
+        replaceable: &[(String, Vec<u8>)],
+    ) -> Result<BTreeMap<Vec<u8>, Staged>> {
         let root = self.root.display();
         let staged = self.staged(None)?;
         let unmerged: Vec<_> = staged.iter().filter(|(_, file)| file.unmerged).map(|(path, _)| text(path)).collect();
@@ -157,7 +168,7 @@ impl Checkout<'_> {
     }
 
     /// Fails if git itself would refuse. It works on `index`, a copy, and writes no file of the user's.
-    fn ask_git(&self, index: &Path, from: &Oid, to: &Oid, replaced: &[Vec<u8>]) -> Result<()> {
+    fn ask_git(&self, index: &Path, from: &TreeId, to: &CommitId, replaced: &[Vec<u8>]) -> Result<()> {
         let trial = Some(index);
         let doing = format!("update the files in {}", self.root.display());
         let git = self.repo.open()?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use git2::{DiffFile, DiffFindOptions, DiffOptions, Patch, Repository, Tree};
-use sereno_protocol::{Change, FileDiff, Oid, Result, Size};
+use sereno_protocol::{Change, FileDiff, Result, Size, TreeIsh};
 
 use crate::Repo;
 use crate::git::{child, quoted, text};
@@ -30,14 +30,14 @@ pub(crate) struct Delta {
 
 impl Repo {
     /// A renamed file counts as one deleted and one added.
-    pub fn changes(&self, from: &Oid, to: &Oid) -> Result<Vec<(String, Change)>> {
+    pub fn changes(&self, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<Vec<(String, Change)>> {
         let git = self.open()?;
         let deltas = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
         Ok(deltas.iter().map(|delta| (text(&delta.path), delta.change())).collect())
     }
 
     /// A file's size as git stores it, without reading it. Zero for one that is not there.
-    pub fn file_size(&self, treeish: &Oid, path: &str) -> Result<u64> {
+    pub fn file_size(&self, treeish: &dyn TreeIsh, path: &str) -> Result<u64> {
         let git = self.open()?;
         let Some(entry) = entry_at(&find_tree(&git, treeish)?, path.as_bytes())? else { return Ok(0) };
         let header = || git.odb()?.read_header(entry.id);
@@ -47,7 +47,7 @@ impl Repo {
     /// Content alone decides whether a file is binary, so that `.gitattributes` cannot hide a change from review.
     pub fn diff(
         &self,
-        [from, to]: [&Oid; 2],
+        [from, to]: [&dyn TreeIsh; 2],
         moves: Moves,
         include: &dyn Fn(&str) -> bool,
         most_bytes_a_file: usize,

@@ -1,24 +1,24 @@
 //! Making and reading commits. Nothing here moves a ref.
 
 use git2::{Repository, Signature};
-use sereno_protocol::{Oid, Result, Time};
+use sereno_protocol::{CommitId, Result, Time, TreeId};
 
 use crate::Repo;
 use crate::git::text;
 use crate::repo::{OrGit, found};
-use crate::tree::{find_object, find_tree, public};
+use crate::tree::{commit_id, find_object, find_tree, tree_id};
 
 const NAME: &str = "Sereno";
 const EMAIL: &str = "sereno@localhost";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Commit {
-    pub id: Oid,
+    pub id: CommitId,
     /// The first parent.
-    pub parent: Option<Oid>,
+    pub parent: Option<CommitId>,
     /// The second parent, for a merge.
-    pub merged: Option<Oid>,
-    pub tree: Oid,
+    pub merged: Option<CommitId>,
+    pub tree: TreeId,
     /// When it was committed, to the second.
     pub at: Time,
     pub subject: String,
@@ -32,20 +32,20 @@ impl Commit {
 }
 
 impl Repo {
-    /// The base for a commit's diff: its first parent, or the empty tree.
-    pub fn parent_or_empty(&self, commit: &Oid) -> Result<Oid> {
-        self.show(commit)?.parent.map_or_else(|| self.empty_tree(), Ok)
+    /// The base for a commit's diff: its first parent's tree, or the empty tree.
+    pub fn parent_tree(&self, commit: &CommitId) -> Result<TreeId> {
+        self.tree_or_empty(self.show(commit)?.parent.as_ref())
     }
 
     /// An unsigned commit by the user, or by Sereno if git has no identity for them.
-    pub fn commit(&self, tree: &Oid, parent: Option<&Oid>, message: &str) -> Result<Oid> {
+    pub fn commit(&self, tree: &TreeId, parent: Option<&CommitId>, message: &str) -> Result<CommitId> {
         let user = self.identity()?;
         let message = format!("{}\n", message.replace('\0', "").trim_end());
         write(&self.open()?, &user, &user, &message, tree, parent)
     }
 
     /// A commit with the message and author of `original`.
-    pub fn recommit(&self, original: &Oid, tree: &Oid, parent: Option<&Oid>) -> Result<Oid> {
+    pub fn recommit(&self, original: &CommitId, tree: &TreeId, parent: Option<&CommitId>) -> Result<CommitId> {
         let git = self.open()?;
         let original = find_commit(&git, original)?;
         write(&git, &original.author(), &self.identity()?, &text(original.message_raw_bytes()), tree, parent)
@@ -57,7 +57,7 @@ impl Repo {
     }
 
     /// A signed copy of `commit` on `parent`.
-    pub fn sign(&self, commit: &Oid, parent: Option<&Oid>) -> Result<Oid> {
+    pub fn sign(&self, commit: &CommitId, parent: Option<&CommitId>) -> Result<CommitId> {
         let git = self.open()?;
         let commit = find_commit(&git, commit)?;
         let (author, committer) = (commit.author(), self.identity()?);
@@ -76,20 +76,20 @@ impl Repo {
             .map_err(|failure| {
                 failure.hint("unlock your signing key, check that `git commit -S` works, and try again")
             })?;
-        Ok(Oid(text(signed.trim_ascii())))
+        Ok(CommitId(text(signed.trim_ascii())))
     }
 
     /// Follows first parents from `tip`, newest first, leaving out whatever `hide` reaches.
-    pub fn log(&self, tip: &Oid, hide: Option<&Oid>, most: usize) -> Result<Vec<Commit>> {
+    pub fn log(&self, tip: &CommitId, hide: Option<&CommitId>, most: usize) -> Result<Vec<Commit>> {
         self.walk(tip, hide, most, false)
     }
 
     /// As `log`, with the commits that merges brought in.
-    pub fn log_merged(&self, tip: &Oid, hide: Option<&Oid>, most: usize) -> Result<Vec<Commit>> {
+    pub fn log_merged(&self, tip: &CommitId, hide: Option<&CommitId>, most: usize) -> Result<Vec<Commit>> {
         self.walk(tip, hide, most, true)
     }
 
-    fn walk(&self, tip: &Oid, hide: Option<&Oid>, most: usize, all_parents: bool) -> Result<Vec<Commit>> {
+    fn walk(&self, tip: &CommitId, hide: Option<&CommitId>, most: usize, all_parents: bool) -> Result<Vec<Commit>> {
         let git = self.open()?;
         let tip = find_commit(&git, tip)?.id();
         let hide = hide.map(|hide| find_commit(&git, hide)).transpose()?;
@@ -107,21 +107,21 @@ impl Repo {
         walk().or_git("read the history")
     }
 
-    pub fn show(&self, commit: &Oid) -> Result<Commit> {
+    pub fn show(&self, commit: &CommitId) -> Result<Commit> {
         describe(&find_commit(&self.open()?, commit)?).or_git(format_args!("read commit {commit}"))
     }
 
     /// Whether `commit` is `tip` or one of its ancestors.
-    pub fn contains(&self, tip: &Oid, commit: &Oid) -> Result<bool> {
+    pub fn contains(&self, tip: &CommitId, commit: &CommitId) -> Result<bool> {
         let git = self.open()?;
         reaches(&git, find_commit(&git, tip)?.id(), find_commit(&git, commit)?.id())
     }
 
     /// The merge base of two commits.
-    pub fn fork(&self, one: &Oid, other: &Oid) -> Result<Option<Oid>> {
+    pub fn fork(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
         let git = self.open()?;
         let fork = found(git.merge_base(find_commit(&git, one)?.id(), find_commit(&git, other)?.id()));
-        Ok(fork.or_git("read the history")?.map(public))
+        Ok(fork.or_git("read the history")?.map(commit_id))
     }
 
     // Runs `git config`, since libgit2 would read this process's home folder and not the user's.
@@ -139,7 +139,7 @@ pub(crate) fn sereno() -> Result<Signature<'static>, git2::Error> {
     Signature::now(NAME, EMAIL)
 }
 
-pub(crate) fn find_commit<'a>(git: &'a Repository, id: &Oid) -> Result<git2::Commit<'a>> {
+pub(crate) fn find_commit<'a>(git: &'a Repository, id: &CommitId) -> Result<git2::Commit<'a>> {
     find_object(git, id)?.peel_to_commit().or_git(format_args!("read commit {id}"))
 }
 
@@ -152,22 +152,22 @@ fn write(
     author: &Signature<'_>,
     committer: &Signature<'_>,
     message: &str,
-    tree: &Oid,
-    parent: Option<&Oid>,
-) -> Result<Oid> {
+    tree: &TreeId,
+    parent: Option<&CommitId>,
+) -> Result<CommitId> {
     let parent = parent.map(|parent| find_commit(git, parent)).transpose()?;
     let id = git.commit(None, author, committer, message, &find_tree(git, tree)?, parent.as_ref().as_slice());
-    id.map(public).or_git("write a commit")
+    id.map(commit_id).or_git("write a commit")
 }
 
 fn describe(commit: &git2::Commit<'_>) -> Result<Commit, git2::Error> {
     let message = text(commit.message_bytes());
     let trailers = git2::message_trailers_strs(&message)?;
     Ok(Commit {
-        id: public(commit.id()),
-        parent: commit.parent_ids().next().map(public),
-        merged: commit.parent_ids().nth(1).map(public),
-        tree: public(commit.tree_id()),
+        id: commit_id(commit.id()),
+        parent: commit.parent_ids().next().map(commit_id),
+        merged: commit.parent_ids().nth(1).map(commit_id),
+        tree: tree_id(commit.tree_id()),
         at: Time(commit.time().seconds().saturating_mul(1000)),
         subject: message.lines().next().unwrap_or_default().to_owned(),
         trailers: trailers.iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),

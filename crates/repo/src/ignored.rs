@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_protocol::{ErrorCode, OrFail, Result, TreeIsh};
 
 use crate::Repo;
 use crate::git::{Git, native, parents, records, refusal, text};
@@ -11,7 +11,7 @@ use crate::tree::inside;
 
 impl Repo {
     /// Those of `paths` that git ignores, by the `.gitignore` files of `treeish` and the user's own exclude files.
-    pub fn ignored(&self, treeish: &Oid, paths: &[String]) -> Result<Vec<String>> {
+    pub fn ignored(&self, treeish: &dyn TreeIsh, paths: &[String]) -> Result<Vec<String>> {
         const DOING: &str = "read the ignore rules";
         let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, DOING)?;
         let paths: Vec<_> = paths.iter().filter_map(|path| inside(path)).collect();

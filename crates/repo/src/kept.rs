@@ -1,15 +1,15 @@
 //! The refs under `refs/sereno/`, which keep work from git's garbage collection.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{Object, Repository};
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{CommitId, Result, TreeIsh};
 
 use crate::history::{find_commit, reaches, sereno};
 use crate::objects::new_objects;
 use crate::refs::{branch_ref, ref_names, target};
 use crate::repo::OrGit;
-use crate::tree::{FOLDER, find_object, public};
+use crate::tree::{FOLDER, commit_id, find_object};
 use crate::{Commit, Repo};
 
 const PREFIX: &str = "refs/sereno/";
@@ -25,7 +25,7 @@ impl Commit {
 impl Repo {
     /// Makes `kept_ref(name)` reach a commit or a tree, as well as all that it reached before. Fails, and leaves the
     /// ref unchanged, if `git gc` has deleted any part of it.
-    pub fn keep(&self, name: &str, treeish: &Oid) -> Result<()> {
+    pub fn keep(&self, name: &str, treeish: &dyn TreeIsh) -> Result<()> {
         let (git, name) = (self.open()?, kept_ref(name));
         let object = find_object(&git, treeish)?;
         self.set_securely(&git, &name, |before| {
@@ -35,10 +35,10 @@ impl Repo {
     }
 
     /// Makes `kept_ref(name)` reach these commits and trees, which other refs still hold, and nothing else.
-    pub fn keep_only(&self, name: &str, treeishes: &[Oid]) -> Result<()> {
+    pub fn keep_only(&self, name: &str, treeishes: &[&dyn TreeIsh]) -> Result<()> {
         let (git, name) = (self.open()?, kept_ref(name));
-        let ids: BTreeSet<_> = treeishes.iter().map(|id| &id.0).collect();
-        let objects: Vec<_> = ids.into_iter().filter_map(|id| find_object(&git, &Oid(id.clone())).ok()).collect();
+        let ids: BTreeMap<_, _> = treeishes.iter().map(|id| (id.hex(), *id)).collect();
+        let objects: Vec<_> = ids.into_values().filter_map(|id| find_object(&git, id).ok()).collect();
         let wrap = || {
             let mut trees = git.treebuilder(None)?;
             for tree in objects.iter().filter_map(Object::as_tree).filter(|tree| !tree.is_empty()) {
@@ -71,12 +71,12 @@ impl Repo {
     }
 
     /// The commit at `kept_ref(name)`.
-    pub fn kept(&self, name: &str) -> Result<Option<Oid>> {
-        Ok(target(&self.open()?, &kept_ref(name))?.map(public))
+    pub fn kept(&self, name: &str) -> Result<Option<CommitId>> {
+        Ok(target(&self.open()?, &kept_ref(name))?.map(commit_id))
     }
 
     /// Whether `kept_ref(name)` reaches `commit`.
-    pub fn keeps(&self, name: &str, commit: &Oid) -> Result<bool> {
+    pub fn keeps(&self, name: &str, commit: &CommitId) -> Result<bool> {
         self.kept(name)?.map_or(Ok(false), |tip| self.contains(&tip, commit))
     }
 
@@ -102,7 +102,7 @@ impl Repo {
     }
 
     /// Whether `branch` holds `commit`, or did before `move_branch` dropped it.
-    pub(crate) fn has_held(&self, branch: &str, commit: &Oid) -> Result<bool> {
+    pub(crate) fn has_held(&self, branch: &str, commit: &CommitId) -> Result<bool> {
         if find_commit(&self.open()?, commit).is_err() {
             return Ok(false);
         }

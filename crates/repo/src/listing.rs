@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use git2::{Repository, Tree};
-use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Result, TreeIsh};
 
 use crate::Repo;
 use crate::diff::deltas;
 use crate::git::{parents, text};
-use crate::tree::{Entry, SUBMODULE, TreeBuilder, find_tree, listed, public};
+use crate::tree::{Entry, SUBMODULE, TreeBuilder, find_tree, listed, tree_id};
 
 const KEPT: usize = 4;
 
@@ -27,19 +27,19 @@ pub(crate) struct Listings(Arc<Mutex<Vec<Arc<Listing>>>>);
 
 impl Repo {
     /// Every file, in the order of their paths.
-    pub fn paths(&self, treeish: &Oid) -> Result<Vec<String>> {
+    pub fn paths(&self, treeish: &dyn TreeIsh) -> Result<Vec<String>> {
         Ok(self.list(treeish)?.stored_here().map(|(path, _)| text(path)).collect())
     }
 
     /// The files that `include` takes, each with its blob's id.
-    pub fn entries(&self, treeish: &Oid, include: &dyn Fn(&str) -> bool) -> Result<Vec<(String, Oid)>> {
+    pub fn entries(&self, treeish: &dyn TreeIsh, include: &dyn Fn(&str) -> bool) -> Result<Vec<(String, String)>> {
         let listing = self.list(treeish)?;
         let included = listing.stored_here().map(|(path, entry)| (text(path), entry)).filter(|(path, _)| include(path));
-        Ok(included.map(|(path, entry)| (path, public(entry.id))).collect())
+        Ok(included.map(|(path, entry)| (path, entry.id.to_string())).collect())
     }
 
     /// Why worktrees of this commit would be incomplete, if they would.
-    pub fn unsupported(&self, commit: &Oid) -> Result<Option<Failure>> {
+    pub fn unsupported(&self, commit: &CommitId) -> Result<Option<Failure>> {
         let listing = self.list(commit)?;
         let submodules = listing.files.iter().filter(|(_, entry)| entry.mode == SUBMODULE);
         let names: Vec<_> = submodules.map(|(path, _)| text(path)).collect();
@@ -50,7 +50,7 @@ impl Repo {
         }))
     }
 
-    pub(crate) fn list(&self, treeish: &Oid) -> Result<Arc<Listing>> {
+    pub(crate) fn list(&self, treeish: &dyn TreeIsh) -> Result<Arc<Listing>> {
         let git = self.open()?;
         let tree = find_tree(&git, treeish)?;
         let kept = || self.listings.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,7 +73,7 @@ impl Listing {
         let near = near.and_then(|near| Some((git.find_tree(near.tree).ok()?, near.files.clone())));
         let (from, mut files) = match near {
             Some(near) => near,
-            None => (find_tree(git, &public(TreeBuilder::empty().write(git)?))?, BTreeMap::new()),
+            None => (find_tree(git, &tree_id(TreeBuilder::empty().write(git)?))?, BTreeMap::new()),
         };
         let (gone, there): (Vec<_>, Vec<_>) = deltas(git, &from, tree)?.into_iter().partition(|it| it.new.is_none());
         gone.iter().for_each(|delta| _ = files.remove(&delta.path));

@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, Repository};
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{Result, TreeId, TreeIsh};
 
 use crate::Repo;
 use crate::diff::{Delta, deltas, is_binary};
 use crate::git::{parents, text};
 use crate::repo::OrGit;
-use crate::tree::{EXECUTABLE, Entry, FILE, TreeBuilder, find_tree, public};
+use crate::tree::{EXECUTABLE, Entry, FILE, TreeBuilder, find_tree, tree_id};
 
 const OURS: &str = "branch";
 const THEIRS: &str = "feature";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merged {
-    pub tree: Oid,
+    pub tree: TreeId,
     /// Paths in `tree` that someone must resolve.
     pub conflicts: Vec<String>,
 }
@@ -25,7 +25,7 @@ impl Repo {
     /// Conflicts are written into the tree. Text gets markers, and a file that one side deleted stays as the other
     /// changed it. A binary file stays as in `ours`, with theirs beside it as `NAME~feature`. A file in the way of a
     /// folder moves to `NAME~branch` or `NAME~feature`.
-    pub fn merge(&self, base: &Oid, ours: &Oid, theirs: &Oid) -> Result<Merged> {
+    pub fn merge(&self, base: &dyn TreeIsh, ours: &dyn TreeIsh, theirs: &dyn TreeIsh) -> Result<Merged> {
         let git = self.open()?;
         let (base, our_tree, theirs) = (find_tree(&git, base)?, find_tree(&git, ours)?, find_tree(&git, theirs)?);
         let mut draft = TreeBuilder::of(&our_tree);
@@ -33,7 +33,7 @@ impl Repo {
         let incoming = deltas(&git, &base, &theirs)?;
         if !overlaps(&deltas(&git, &base, &our_tree)?, &incoming) {
             incoming.iter().try_for_each(|delta| draft.set(&git, &delta.path, delta.new))?;
-            return Ok(Merged { tree: public(draft.write(&git)?), conflicts: Vec::new() });
+            return Ok(Merged { tree: tree_id(draft.write(&git)?), conflicts: Vec::new() });
         }
 
         let index = git.merge_trees(&base, &our_tree, &theirs, None).or_git("merge")?;
@@ -72,7 +72,7 @@ impl Repo {
         for (path, entry) in files.iter().filter(|(path, entry)| our_files.get(*path) != Some(entry)) {
             draft.set(&git, path, Some(*entry))?;
         }
-        Ok(Merged { tree: public(draft.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })
+        Ok(Merged { tree: tree_id(draft.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading and moving branches.
 
 use git2::{Reference, Repository};
-use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
 
 use crate::Repo;
 use crate::checkout::head_branch;
@@ -11,7 +11,7 @@ use crate::kept::dropped_from;
 use crate::locks::Locks;
 use crate::objects::new_objects;
 use crate::repo::{OrGit, found};
-use crate::tree::public;
+use crate::tree::commit_id;
 
 impl Repo {
     /// The branch of the user's checkout, which may have no commit yet.
@@ -27,13 +27,13 @@ impl Repo {
         Ok(names.iter().filter_map(|name| name.strip_prefix("refs/heads/")).map(str::to_owned).collect())
     }
 
-    pub fn tip(&self, branch: &str) -> Result<Option<Oid>> {
-        Ok(target(&self.open()?, &branch_ref(branch)?)?.map(public))
+    pub fn tip(&self, branch: &str) -> Result<Option<CommitId>> {
+        Ok(target(&self.open()?, &branch_ref(branch)?)?.map(commit_id))
     }
 
     /// Moves a branch that is checked out nowhere, if it is still at `from`. Commits that it drops stay under
     /// `refs/sereno/`.
-    pub fn move_branch(&self, branch: &str, from: Option<&Oid>, to: &Oid) -> Result<()> {
+    pub fn move_branch(&self, branch: &str, from: Option<&CommitId>, to: &CommitId) -> Result<()> {
         self.require_not_checked_out(branch)?;
         if let Some(from) = from
             && !self.contains(to, from)?
@@ -44,7 +44,7 @@ impl Repo {
     }
 
     /// Deletes a branch that is checked out nowhere, if it is still at `tip`.
-    pub fn delete_branch(&self, branch: &str, tip: &Oid) -> Result<()> {
+    pub fn delete_branch(&self, branch: &str, tip: &CommitId) -> Result<()> {
         self.require_not_checked_out(branch)?;
         self.swap_branch(branch, Some(tip), None, |_| Ok(()))
     }
@@ -60,14 +60,14 @@ impl Repo {
     pub(crate) fn swap_branch(
         &self,
         branch: &str,
-        from: Option<&Oid>,
-        to: Option<&Oid>,
+        from: Option<&CommitId>,
+        to: Option<&CommitId>,
         meanwhile: impl FnOnce(&mut Locks) -> Result<()>,
     ) -> Result<()> {
         let git = self.open()?;
         let to = to.map(|to| find_commit(&git, to)).transpose()?.map(|commit| commit.id());
         self.locks()?.update_ref(&git, &branch_ref(branch)?, |locks, now| {
-            if now.map(public).as_ref() != from {
+            if now.map(commit_id).as_ref() != from {
                 return Err(Failure::new(ErrorCode::Stale, format!("the branch {branch} has moved in the meantime"))
                     .hint("try again"));
             }

@@ -3,7 +3,7 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result};
 
 use crate::Repo;
 use crate::git::text;
@@ -12,7 +12,7 @@ use crate::history::find_commit;
 impl Repo {
     /// Makes `branch` be `commit` on the remote to which `base` is pushed, and returns that remote. Commits that
     /// others have pushed to it are never overwritten. The user's pre-push hook runs, since LFS needs it.
-    pub fn push(&self, commit: &Oid, branch: &str, base: &str) -> Result<String> {
+    pub fn push(&self, commit: &CommitId, branch: &str, base: &str) -> Result<String> {
         let remote = self.push_remote(base)?;
         // A fetch moves the tracking branch, so only a ref of our own knows what we pushed last.
         let (own, target) = (format!("refs/sereno/pushed/{remote}/{branch}"), format!("refs/heads/{branch}"));
@@ -24,7 +24,7 @@ impl Repo {
             // A forge deletes the branch of a merged pull request.
             None if seen.status.code() == Some(2) => last.clear(),
             // The user has pushed the branch themselves.
-            Some(there) if self.has_held(branch, &Oid(there.to_owned()))? => there.clone_into(&mut last),
+            Some(there) if self.has_held(branch, &CommitId(there.to_owned()))? => there.clone_into(&mut last),
             _ => {}
         }
         let lease = format!("--force-with-lease={target}:{last}");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use git2::{IndexEntry, Repository, Tree, TreeEntry};
-use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Result, TreeId, TreeIsh};
 
 use crate::Repo;
 use crate::git::{native, refusal, text};
@@ -21,10 +21,10 @@ pub enum TreeEdit {
         path: String,
         bytes: Vec<u8>,
     },
-    /// Makes the path as it is in the commit or tree `from`, or removes it if it is not there.
+    /// Makes the path as it is in `from`, or removes it if it is not there.
     Take {
         path: String,
-        from: Oid,
+        from: TreeId,
     },
     Remove {
         path: String,
@@ -48,16 +48,21 @@ impl Entry {
 }
 
 impl Repo {
-    pub fn empty_tree(&self) -> Result<Oid> {
-        TreeBuilder::empty().write(&self.open()?).map(public)
+    pub fn empty_tree(&self) -> Result<TreeId> {
+        TreeBuilder::empty().write(&self.open()?).map(tree_id)
     }
 
-    pub fn tree_of(&self, treeish: &Oid) -> Result<Oid> {
-        Ok(public(find_tree(&self.open()?, treeish)?.id()))
+    pub fn tree_of(&self, treeish: &dyn TreeIsh) -> Result<TreeId> {
+        Ok(tree_id(find_tree(&self.open()?, treeish)?.id()))
+    }
+
+    /// The tree of `commit`, or the empty tree.
+    pub fn tree_or_empty(&self, commit: Option<&CommitId>) -> Result<TreeId> {
+        commit.map_or_else(|| self.empty_tree(), |commit| self.tree_of(commit))
     }
 
     /// A file's bytes as git stores them, or a symbolic link's target.
-    pub fn read(&self, treeish: &Oid, path: &str) -> Result<Option<Vec<u8>>> {
+    pub fn read(&self, treeish: &dyn TreeIsh, path: &str) -> Result<Option<Vec<u8>>> {
         let git = self.open()?;
         let Some(inside) = inside(path) else { return Ok(None) };
         let entry = entry_at(&find_tree(&git, treeish)?, &inside)?;
@@ -66,8 +71,8 @@ impl Repo {
     }
 
     /// Whether any file holds `text`, which appears on no command line.
-    pub fn mentions(&self, treeish: &Oid, text: &str) -> Result<bool> {
-        let search = self.git().args(["grep", "-qF", "-f", "-", &treeish.0]).input(text.into());
+    pub fn mentions(&self, treeish: &dyn TreeIsh, text: &str) -> Result<bool> {
+        let search = self.git().args(["grep", "-qF", "-f", "-", treeish.hex()]).input(text.into());
         let output = search.output()?;
         match output.status.code() {
             Some(code @ (0 | 1)) => Ok(code == 0),
@@ -76,7 +81,7 @@ impl Repo {
     }
 
     /// Applies the edits in order. A file in the way of a folder is replaced, and so is the reverse.
-    pub fn edit(&self, treeish: &Oid, edits: &[TreeEdit]) -> Result<Oid> {
+    pub fn edit(&self, treeish: &dyn TreeIsh, edits: &[TreeEdit]) -> Result<TreeId> {
         let git = self.open()?;
         let tree = find_tree(&git, treeish)?;
         let mut draft = TreeBuilder::of(&tree);
@@ -94,7 +99,7 @@ impl Repo {
             };
             draft.set(&git, &path, entry)?;
         }
-        draft.write(&git).map(public)
+        draft.write(&git).map(tree_id)
     }
 }
 
@@ -158,18 +163,22 @@ impl TreeBuilder {
     }
 }
 
-pub(crate) fn public(id: git2::Oid) -> Oid {
-    Oid(id.to_string())
+pub(crate) fn commit_id(id: git2::Oid) -> CommitId {
+    CommitId(id.to_string())
 }
 
-pub(crate) fn find_object<'a>(git: &'a Repository, id: &Oid) -> Result<git2::Object<'a>> {
-    let object = found(git2::Oid::from_str(&id.0).and_then(|id| git.find_object(id, None)));
+pub(crate) fn tree_id(id: git2::Oid) -> TreeId {
+    TreeId(id.to_string())
+}
+
+pub(crate) fn find_object<'a>(git: &'a Repository, id: &dyn TreeIsh) -> Result<git2::Object<'a>> {
+    let object = found(git2::Oid::from_str(id.hex()).and_then(|id| git.find_object(id, None)));
     object
         .or_git(format_args!("read the git object {id}"))?
         .ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("the git object {id} is not in the repository")))
 }
 
-pub(crate) fn find_tree<'a>(git: &'a Repository, treeish: &Oid) -> Result<Tree<'a>> {
+pub(crate) fn find_tree<'a>(git: &'a Repository, treeish: &dyn TreeIsh) -> Result<Tree<'a>> {
     find_object(git, treeish)?.peel_to_tree().or_git(format_args!("read the tree of {treeish}"))
 }
 

@@ -18,7 +18,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeId};
 
 use crate::checkout::{Checkout, present};
 use crate::diff::{Delta, deltas};
@@ -40,7 +40,7 @@ pub(crate) struct CheckoutUpdate<'a> {
 #[derive(Serialize, Deserialize)]
 struct Journal {
     branch: String,
-    to: Oid,
+    to: CommitId,
     changes: Vec<Change>,
 }
 
@@ -81,7 +81,7 @@ impl From<&Staged> for IndexEntry {
 
 impl<'a> CheckoutUpdate<'a> {
     /// Has git write the incoming files to `new/`, applying the user's filters and sparse checkout.
-    pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &Oid, to: &Oid) -> Result<Self> {
+    pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &TreeId, to: &CommitId) -> Result<Self> {
         let doing = format!("update the files in {}", checkout.root.display());
         let make = || {
             fs::create_dir_all(checkout.git_dir.join(FOLDER))?;

@@ -22,7 +22,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result, TreeId};
 use tempfile::TempDir;
 
 use crate::Repo;
@@ -63,8 +63,8 @@ pub struct Worktree {
 
 /// The last reset.
 struct Base {
-    head: Option<Oid>,
-    tree: Oid,
+    head: Option<CommitId>,
+    tree: TreeId,
     finished: bool,
 }
 
@@ -180,12 +180,12 @@ impl Worktree {
         let noted = present(fs::read(self.dir.join("base"))).or_fail(ErrorCode::Io, "read the worktree's base")?;
         let noted = text(&noted.unwrap_or_default());
         let mut words = noted.split_whitespace();
-        let mut stored = || words.next().map(|id| Oid(id.to_owned())).filter(|id| self.repo.tree_of(id).is_ok());
-        let (head, tree) = (stored(), stored());
+        let head = words.next().map(|id| CommitId(id.to_owned())).filter(|id| self.repo.tree_of(id).is_ok());
+        let tree = words.next().and_then(|id| self.repo.tree_of(&TreeId(id.to_owned())).ok());
         if let Some(tree) = tree {
             return Ok(Base { head, tree, finished: words.next() == Some("finished") });
         }
-        let tree = head.as_ref().map_or_else(|| self.repo.empty_tree(), |head| self.repo.tree_of(head))?;
+        let tree = self.repo.tree_or_empty(head.as_ref())?;
         let base = Base { head, tree, finished: true };
         self.note(&base).map(|()| base)
     }

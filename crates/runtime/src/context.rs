@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use sereno_domain::Origin;
 use sereno_ecosystems::{Report, TestPaths, is_runner_setup};
 use sereno_host::{Config, Grants};
-use sereno_protocol::{Commands, ErrorCode, ErrorSource, Failure, Message, Oid, OrFail, Result, Role};
+use sereno_protocol::{Commands, CommitId, ErrorCode, ErrorSource, Failure, Message, OrFail, Result, Role, TreeIsh};
 use sereno_repo::{Repo, Worktree};
 
 use crate::agents::AgentRegistry;
@@ -39,7 +39,7 @@ pub struct RunContext {
     pub copies: BTreeMap<String, Vec<u8>>,
     /// The secrets in `copies` and in the tool servers' settings.
     secrets: Vec<String>,
-    reports: Mutex<Vec<(Oid, Reports)>>,
+    reports: Mutex<Vec<(CommitId, Reports)>>,
     worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
 }
 
@@ -91,7 +91,7 @@ impl RunContext {
         })
     }
 
-    pub fn tip(&self) -> Result<Oid> {
+    pub fn tip(&self) -> Result<CommitId> {
         if !self.origin.branch.is_empty() {
             return work_tip(&self.repo, &self.origin);
         }
@@ -111,11 +111,11 @@ impl RunContext {
         [self.agents.secrets(), self.secrets.clone()].concat()
     }
 
-    pub fn text(&self, treeish: &Oid, path: &str) -> Result<Option<String>> {
+    pub fn text(&self, treeish: &dyn TreeIsh, path: &str) -> Result<Option<String>> {
         Ok(self.repo.read(treeish, path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
-    pub fn is_bare(&self, commit: &Oid) -> Result<bool> {
+    pub fn is_bare(&self, commit: &CommitId) -> Result<bool> {
         is_bare(&self.repo, &self.origin, commit)
     }
 
@@ -130,11 +130,11 @@ impl RunContext {
         Failure { message, hint, source: ErrorSource::default(), ..failure.clone() }
     }
 
-    pub fn reports_on(&self, commit: &Oid) -> Option<Reports> {
+    pub fn reports_on(&self, commit: &CommitId) -> Option<Reports> {
         self.reports.lock().iter().find(|(known, _)| known == commit).map(|(_, reports)| reports.clone())
     }
 
-    pub fn keep_reports(&self, commit: &Oid, reports: Reports) {
+    pub fn keep_reports(&self, commit: &CommitId, reports: Reports) {
         let mut kept = self.reports.lock();
         kept.insert(0, (commit.clone(), reports));
         kept.truncate(KEPT_REPORTS);
@@ -149,7 +149,7 @@ pub fn is_sandboxed(config: &Config) -> Result<bool> {
     }
 }
 
-pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
+pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<CommitId> {
     tip_or_restore(repo, &origin.branch)?.ok_or_else(|| {
         Failure::new(ErrorCode::WrongState, format!("the work branch {} is gone", origin.branch))
             .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
@@ -157,7 +157,7 @@ pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<Oid> {
 }
 
 /// Whether a commit holds no code yet, so that `setup` and `verify` have nothing to apply to.
-pub fn is_bare(repo: &Repo, origin: &Origin, commit: &Oid) -> Result<bool> {
+pub fn is_bare(repo: &Repo, origin: &Origin, commit: &CommitId) -> Result<bool> {
     let no_code = |path: &str| is_prose(path) || is_managed(&origin.folder, path) || path == COMMANDS_FILE;
     Ok(repo.paths(commit)?.iter().all(|path| no_code(path)))
 }

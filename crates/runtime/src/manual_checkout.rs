@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sereno_domain::{FeatureEvent, Locks, LogEvent, Owner, Removal, Work};
 use sereno_execution::{Program, Sandbox};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, OrFail, Result, TerminalId};
+use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, OrFail, Result, TerminalId, TreeId, TreeIsh};
 use sereno_repo::Worktree;
 
 use crate::context::RunContext;
@@ -26,7 +26,7 @@ pub fn try_out(project: &Arc<ProjectHandle>, id: &FeatureId) -> Result<PathBuf> 
     save_waiting_work(project, None, Some(id))?;
     let (_, feature_state) = reading::find(project, id)?;
     let (head, tree) = match (feature_state.landing, feature_state.work) {
-        (Some(landing), _) => (landing.commit.clone(), landing.commit),
+        (Some(landing), _) => (landing.commit.clone(), context.repo.tree_of(&landing.commit)?),
         (None, Some(work)) => (work.base, work.tree),
         (None, None) => return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} has no work yet"))),
     };
@@ -127,7 +127,13 @@ fn taken_over_work(project: &ProjectHandle, id: &FeatureId) -> Result<Work> {
 }
 
 /// First saves the user's edits in the folder under a ref. A failing `setup` is no error: the user will see it there.
-fn check_out(context: &RunContext, purpose: &str, id: &FeatureId, head: &Oid, tree: &Oid) -> Result<PathBuf> {
+fn check_out(
+    context: &RunContext,
+    purpose: &str,
+    id: &FeatureId,
+    head: &CommitId,
+    tree: &dyn TreeIsh,
+) -> Result<PathBuf> {
     let workspace = workspace(context, purpose, id)?;
     if !workspace.worktree.changed()?.is_empty() {
         keep_edits(context, purpose, id, &workspace.snapshot()?)?;
@@ -137,7 +143,7 @@ fn check_out(context: &RunContext, purpose: &str, id: &FeatureId, head: &Oid, tr
 }
 
 /// These refs hold the user's own edits, and are never pruned.
-fn keep_edits(context: &RunContext, purpose: &str, id: &FeatureId, tree: &Oid) -> Result<()> {
+fn keep_edits(context: &RunContext, purpose: &str, id: &FeatureId, tree: &TreeId) -> Result<()> {
     context.repo.keep(&format!("{purpose}/{}/{id}", context.origin.number), tree)
 }
 

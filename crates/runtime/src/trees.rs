@@ -2,7 +2,7 @@
 
 use sereno_domain::{Locks, PlanState, Work};
 use sereno_ecosystems::{Declared, added_tests, inline, is_check_script, is_check_setup, is_test_program};
-use sereno_protocol::{Change, Oid, Result};
+use sereno_protocol::{Change, Result, TreeId, TreeIsh};
 use sereno_repo::TreeEdit;
 
 use crate::branch::files::{COMMANDS_FILE, is_managed};
@@ -39,14 +39,14 @@ impl RunContext {
     }
 
     /// `tree` with the plan's files and `sereno.toml` as they are in `from`.
-    pub fn put_back_plan(&self, from: &Oid, tree: &Oid) -> Result<Oid> {
+    pub fn put_back_plan(&self, from: &dyn TreeIsh, tree: &TreeId) -> Result<TreeId> {
         let paths = self.repo.changes(from, tree)?.into_iter().map(|(path, _)| path);
         let ours = paths.filter(|path| path == COMMANDS_FILE || is_managed(&self.origin.folder, path));
         self.with_files(tree, from, &ours.collect::<Vec<_>>())
     }
 
     /// The files whose tests differ between two trees.
-    pub fn test_changes(&self, from: &Oid, to: &Oid) -> Result<Vec<String>> {
+    pub fn test_changes(&self, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<Vec<String>> {
         let mut files = Vec::new();
         for (path, change) in self.repo.changes(from, to)? {
             if self.is_locked(&path)
@@ -60,7 +60,7 @@ impl RunContext {
     }
 
     /// The code of `onto`, with the tests that `files` hold in `from`.
-    pub fn with_tests(&self, onto: &Oid, from: &Oid, files: &[String]) -> Result<Oid> {
+    pub fn with_tests(&self, onto: &dyn TreeIsh, from: &TreeId, files: &[String]) -> Result<TreeId> {
         let mut edits = Vec::new();
         for path in files.iter().cloned() {
             edits.push(if self.tests.is_test(&path) || !inline::may_hold_tests(&path) || self.is_helper(&path) {
@@ -77,7 +77,7 @@ impl RunContext {
 
     /// `onto` with a feature's tests and helpers, its tester's changes to manifests and settings, and the `mod` lines
     /// without which Rust would compile no test in a new file.
-    pub fn with_feature_tests(&self, onto: &Oid, work: &Work) -> Result<Oid> {
+    pub fn with_feature_tests(&self, onto: &dyn TreeIsh, work: &Work) -> Result<TreeId> {
         let Locks { tree: locked, files, .. } = &work.locks;
         let (tree, mut edits) = (self.with_tests(onto, locked, files)?, Vec::new());
         for (path, _) in self.repo.changes(&work.base, locked)? {
@@ -93,17 +93,18 @@ impl RunContext {
     }
 
     /// `onto` with `files` as they are in `from`.
-    pub fn with_files(&self, onto: &Oid, from: &Oid, files: &[String]) -> Result<Oid> {
+    pub fn with_files(&self, onto: &dyn TreeIsh, from: &dyn TreeIsh, files: &[String]) -> Result<TreeId> {
+        let from = self.repo.tree_of(from)?;
         let take = |path: &String| TreeEdit::Take { path: path.clone(), from: from.clone() };
         self.repo.edit(onto, &files.iter().map(take).collect::<Vec<_>>())
     }
 
-    pub fn without(&self, tree: &Oid, files: &[String]) -> Result<Oid> {
+    pub fn without(&self, tree: &TreeId, files: &[String]) -> Result<TreeId> {
         self.repo.edit(tree, &files.iter().map(|path| TreeEdit::Remove { path: path.clone() }).collect::<Vec<_>>())
     }
 
     /// The tests that `to` declares in `files` and `from` does not.
-    pub fn new_tests(&self, from: &Oid, to: &Oid, files: &[String]) -> Result<Vec<Declared>> {
+    pub fn new_tests(&self, from: &dyn TreeIsh, to: &dyn TreeIsh, files: &[String]) -> Result<Vec<Declared>> {
         let mut tests = Vec::new();
         for path in files {
             tests.extend(added_tests(path, self.text(from, path)?.as_deref(), self.text(to, path)?.as_deref()));
@@ -111,12 +112,12 @@ impl RunContext {
         Ok(tests)
     }
 
-    pub fn test_files(&self, tree: &Oid) -> Result<Vec<String>> {
+    pub fn test_files(&self, tree: &dyn TreeIsh) -> Result<Vec<String>> {
         Ok(self.repo.paths(tree)?.into_iter().filter(|path| self.tests.is_test(path)).collect())
     }
 
     /// Empty for a file that is not there.
-    pub fn source(&self, treeish: &Oid, path: &str) -> Result<String> {
+    pub fn source(&self, treeish: &dyn TreeIsh, path: &str) -> Result<String> {
         Ok(self.text(treeish, path)?.unwrap_or_default())
     }
 }

@@ -7,8 +7,8 @@ mod steps;
 use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    AgentQuestion, Cost, Evidence, Finding, ImplementerReport, Kind, Oid, Role, SessionView, Size, Stage, Status, Time,
-    Usd,
+    AgentQuestion, CommitId, Cost, Evidence, Finding, ImplementerReport, Kind, Role, SessionView, Size, Stage, Status,
+    Time, TreeId, Usd,
 };
 
 pub use admissions::{Admission, Admissions};
@@ -29,7 +29,7 @@ pub struct FeatureState {
     /// The user's comments on lines, from when they last sent it back.
     pub comments: Vec<Finding>,
     /// The commit that they sent back.
-    pub last_look: Option<Oid>,
+    pub last_look: Option<CommitId>,
     pub assumptions: Vec<String>,
     /// What its latest implementer said.
     pub account: Option<ImplementerReport>,
@@ -64,10 +64,10 @@ pub struct FeatureState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     /// The commit that the work is based on.
-    pub base: Oid,
+    pub base: CommitId,
     pub locks: Locks,
     /// All the work so far, without the held-out tests.
-    pub tree: Oid,
+    pub tree: TreeId,
     pub red: Option<Red>,
     /// Files in which a merge left conflict markers.
     pub conflicts: Vec<String>,
@@ -82,13 +82,13 @@ pub struct Work {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ConflictedMerge {
     /// The work's base commit before this merge.
-    pub from: Oid,
+    pub from: CommitId,
     pub files: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Landing {
-    pub commit: Oid,
+    pub commit: CommitId,
     pub at: Time,
     pub run: u32,
     pub size: Size,

@@ -1,6 +1,6 @@
 //! The pipeline's state machine: which step follows which, and what each counts against the limits.
 
-use sereno_protocol::{Kind, Oid, Role, Size, Time};
+use sereno_protocol::{CommitId, Kind, Role, Size, Time, TreeId};
 
 use super::{ConflictedMerge, FeatureState, Landing, Step, TesterJob, Work};
 use crate::{FeatureEvent, Feedback, Locks};
@@ -8,7 +8,7 @@ use crate::{FeatureEvent, Feedback, Locks};
 impl FeatureState {
     pub(crate) fn advance(&mut self, at: Time, kind: Kind, run: u32, advance: &FeatureEvent) {
         self.revision += 1;
-        let landing = |commit: &Oid, size: &Size, files: &[String]| {
+        let landing = |commit: &CommitId, size: &Size, files: &[String]| {
             Some(Landing { commit: commit.clone(), at, run, size: *size, files: files.to_vec(), accepted: false })
         };
         match advance {
@@ -156,7 +156,7 @@ impl FeatureState {
         }
     }
 
-    pub(super) fn relock(&mut self, work: &mut Work, kind: Kind, locks: &Locks, tree: &Oid) {
+    pub(super) fn relock(&mut self, work: &mut Work, kind: Kind, locks: &Locks, tree: &TreeId) {
         (work.locks, work.tree, work.red, work.approved) = (locks.clone(), tree.clone(), None, false);
         self.handover = None;
         self.next = if kind.starts_red() { Step::Red } else { work.after_tests() };

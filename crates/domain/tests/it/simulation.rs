@@ -6,8 +6,8 @@ use sereno_domain::{
 };
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{
-    AgentQuestion, Commands, Cost, FeatureId, ImplementerReport, Mode, Oid, Role, RunLimits, Scope, SessionId, Size,
-    StopReason, Time, Usd, Wait,
+    AgentQuestion, Commands, CommitId, Cost, FeatureId, ImplementerReport, Mode, Role, RunLimits, Scope, SessionId,
+    Size, StopReason, Time, TreeId, Usd, Wait,
 };
 
 pub const ATTEMPTS: u32 = 2;
@@ -128,11 +128,12 @@ impl Simulation {
     }
 
     fn step(&mut self, id: &FeatureId, feature_state: &FeatureState) {
-        let (tree, fails) = (Oid(self.log.len().to_string()), self.roll(4) == 1);
+        let (tree, fails) = (TreeId(self.log.len().to_string()), self.roll(4) == 1);
+        let commit = CommitId(self.log.len().to_string());
         let failed = FeatureEvent::Failed { tree: tree.clone(), setback: Feedback::new("no"), case: None };
         let inquiry = AgentQuestion { question: "Which?".into(), suggested: None };
         let (role, advance) = match feature_state.next {
-            Step::Begin => (None, FeatureEvent::Began { base: tree.clone(), tree }),
+            Step::Begin => (None, FeatureEvent::Began { base: commit, tree }),
             Step::Test(_) => {
                 (Some(Role::Tester), FeatureEvent::Tested { locks: feature_state.work.clone().unwrap().locks, tree })
             }
@@ -150,9 +151,9 @@ impl Simulation {
             }
             Step::Review(by) => (Some(by), if fails { failed } else { FeatureEvent::Approved { by } }),
             Step::Land => {
-                let advance = FeatureEvent::Landed { commit: tree.clone(), size: Size::default(), files: Vec::new() };
+                let advance = FeatureEvent::Landed { commit: commit.clone(), size: Size::default(), files: Vec::new() };
                 let then = vec![LogEvent::Feature { id: id.clone(), advance }];
-                self.record(LogEvent::Intended { intent: Intent { branch: "work".into(), to: tree, then } });
+                self.record(LogEvent::Intended { intent: Intent { branch: "work".into(), to: commit, then } });
                 return self.record(LogEvent::Settled { happened: true });
             }
         };

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, OrFail, Result};
 
 use super::{Change, CheckoutUpdate, FOLDER, IndexEntry, JOURNAL, Journal, Version, files};
 use crate::Repo;
@@ -105,7 +105,8 @@ impl CheckoutUpdate<'_> {
     fn uncommitted_changes(&self) -> Result<Vec<(usize, &Change)>> {
         let head = self.checkout.git(None).args(["rev-parse", "-q", "--verify", "HEAD"]).output()?;
         let git = self.checkout.repo.open()?;
-        let head = head.status.success().then(|| find_tree(&git, &Oid(text(head.stdout.trim_ascii())))).transpose()?;
+        let head =
+            head.status.success().then(|| find_tree(&git, &CommitId(text(head.stdout.trim_ascii())))).transpose()?;
         let mut changes = Vec::new();
         for (number, change) in self.journal.changes.iter().enumerate() {
             let entry = head.as_ref().map(|head| entry_at(head, &change.path)).transpose()?.flatten();

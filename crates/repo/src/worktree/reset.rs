@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use git2::ObjectType;
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{CommitId, Result, TreeIsh};
 
 use super::stat_cache::StatEntry;
 use super::status::{caches, is_within};
@@ -14,18 +14,18 @@ use crate::folder::{FileKind, Folder, is_executable};
 use crate::git::{name, native, parents, text};
 use crate::history::find_commit;
 use crate::listing::Listing;
-use crate::tree::{EXECUTABLE, Entry, FILE, find_tree, public};
+use crate::tree::{EXECUTABLE, Entry, FILE, find_tree, tree_id};
 
 impl Worktree {
     /// Makes the files match `tree`, not touching those that already do. Git run inside sees `tree` as uncommitted
     /// work on `head`. Ignored files stay; returns the outermost paths that may contain some.
-    pub fn reset(&self, head: &Oid, tree: &Oid) -> Result<Vec<String>> {
+    pub fn reset(&self, head: &CommitId, tree: &dyn TreeIsh) -> Result<Vec<String>> {
         let git = self.repo.open()?;
         find_commit(&git, head)?;
         let wanted = find_tree(&git, tree)?;
         self.make_root()?;
         let old = self.base()?;
-        let mut base = Base { head: Some(head.clone()), tree: public(wanted.id()), finished: false };
+        let mut base = Base { head: Some(head.clone()), tree: tree_id(wanted.id()), finished: false };
         self.note(&base)?;
 
         let (folder, tree) = (Folder::open(&self.tree)?, self.repo.list(tree)?);

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+use sereno_protocol::{ErrorCode, Failure, Result, TreeId};
 
 use super::temp_index::TempIndex;
 use super::{Base, Worktree};
 use crate::folder::Folder;
 use crate::git::{name, parents, text};
 use crate::listing::Listing;
-use crate::tree::{TreeBuilder, find_tree, inside, not_inside, public};
+use crate::tree::{TreeBuilder, find_tree, inside, not_inside, tree_id};
 
 /// Files that identify a folder as Cargo's build folder, a Python environment or the like, whatever its name.
 const CACHE_MARKS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
 const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 struct DiskStatus {
-    base: Oid,
+    base: TreeId,
     tree: Arc<Listing>,
     /// Files that are new or changed.
     present: BTreeSet<Vec<u8>>,
@@ -32,7 +32,7 @@ impl Worktree {
     }
 
     /// Stores the files as they are now, ignored ones aside. Files and folders in `never` stay as at the last reset.
-    pub fn snapshot(&self, never: &[String]) -> Result<Oid> {
+    pub fn snapshot(&self, never: &[String]) -> Result<TreeId> {
         let DiskStatus { base, tree, mut present, mut gone } = self.status()?;
         let never: BTreeSet<_> = never.iter().filter_map(|path| inside(path)).collect();
         present.retain(|path| !is_within(path, &never));
@@ -41,14 +41,14 @@ impl Worktree {
     }
 
     /// The tree of the last reset with these files as they are now, ignored or not.
-    pub fn snapshot_of(&self, paths: impl Iterator<Item = impl AsRef<str>>) -> Result<Oid> {
+    pub fn snapshot_of(&self, paths: impl Iterator<Item = impl AsRef<str>>) -> Result<TreeId> {
         let present = paths.map(|path| inside(path.as_ref()).ok_or_else(|| not_inside(path.as_ref())));
         let base = self.base()?.tree;
         let (tree, present) = (self.repo.list(&base)?, present.collect::<Result<_>>()?);
         self.store(DiskStatus { base, tree, present, gone: BTreeSet::new() })
     }
 
-    fn store(&self, DiskStatus { base, tree, present, gone }: DiskStatus) -> Result<Oid> {
+    fn store(&self, DiskStatus { base, tree, present, gone }: DiskStatus) -> Result<TreeId> {
         if present.is_empty() && gone.is_empty() {
             return Ok(base);
         }
@@ -62,7 +62,7 @@ impl Worktree {
         let mut draft = TreeBuilder::of(&find_tree(&git, &base)?);
         gone.iter().try_for_each(|path| draft.set(&git, path, None))?;
         present.iter().try_for_each(|path| draft.set(&git, path, stored.get(path).copied()))?;
-        draft.write(&git).map(public)
+        draft.write(&git).map(tree_id)
     }
 
     fn status(&self) -> Result<DiskStatus> {

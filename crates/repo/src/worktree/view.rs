@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result, Time};
+use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, Time};
 
 use super::Worktree;
 use crate::Repo;
@@ -26,9 +26,9 @@ impl Worktree {
     }
 
     /// Updates the agent's index to `head`. Refreshing it saves the agent's git from reading every file at each call.
-    pub(super) fn index_at(&self, head: Option<&Oid>) -> Result<()> {
+    pub(super) fn index_at(&self, head: Option<&CommitId>) -> Result<()> {
         let git = || self.git().env("GIT_INDEX_FILE", self.dir.join("index"));
-        let tree = head.cloned().map_or_else(|| self.repo.empty_tree(), Ok)?;
+        let tree = self.repo.tree_or_empty(head)?;
         let read_tree = || git().args(["read-tree", "--reset", &tree.0]).run(DOING);
         // A killed git leaves its lock file, and a power cut can leave a partial index.
         if read_tree().is_err() {
@@ -38,7 +38,7 @@ impl Worktree {
         git().args(["update-index", "-q", "--ignore-submodules", "--refresh"]).run(DOING).map(drop)
     }
 
-    pub(super) fn write_view(&self, head: Option<&Oid>) -> Result<()> {
+    pub(super) fn write_view(&self, head: Option<&CommitId>) -> Result<()> {
         let scratch = self.scratch()?;
         let view = scratch.path().join("view");
         let write = || {

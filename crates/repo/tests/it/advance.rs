@@ -1,11 +1,11 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use sereno_protocol::{ErrorCode, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Result};
 
 use crate::user::{User, chmod, files, names, read, script, write};
 
-fn accept(user: &User, to: &Oid) -> Result<()> {
+fn accept(user: &User, to: &CommitId) -> Result<()> {
     user.repo.advance("trunk", Some(&user.head()), to, &[])
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sereno_protocol::{ErrorCode, Oid};
+use sereno_protocol::{CommitId, ErrorCode};
 
 use crate::user::{User, write};
 
@@ -11,7 +11,7 @@ fn delete_loose(user: &User, revision: &str) {
     fs::remove_file(user.root.join(".git/objects").join(&id[..2]).join(&id[2..])).unwrap();
 }
 
-fn two_drafts(user: &User) -> Oid {
+fn two_drafts(user: &User) -> CommitId {
     user.draft(&user.draft(&user.head(), &[("deep/er/b", "first")]), &[("c", "second")])
 }
 

@@ -4,7 +4,14 @@ use crate::user::{User, script, write};
 fn a_commit_is_the_users_and_moves_nothing() {
     let user = User::with(&[("a", "a")]);
     let (head, before) = (user.head(), user.checkout());
-    let id = user.repo.commit(&head, Some(&head), "feat(a): \"$(x)\" 日本 (#1)\n\nWhy.\n\nSereno-Feature: 1").unwrap();
+    let id = user
+        .repo
+        .commit(
+            &user.repo.tree_of(&head).unwrap(),
+            Some(&head),
+            "feat(a): \"$(x)\" 日本 (#1)\n\nWhy.\n\nSereno-Feature: 1",
+        )
+        .unwrap();
     assert_eq!(user.checkout(), before);
     assert_eq!(user.git(&["log", "-1", "--format=%an <%ae>", &id.0]), "Ana <ana@example.com>");
     let commit = user.repo.show(&id).unwrap();

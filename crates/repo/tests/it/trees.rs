@@ -1,10 +1,10 @@
-use sereno_protocol::{Change, ErrorCode, Oid, Size};
+use sereno_protocol::{Change, ErrorCode, Size, TreeIsh};
 use sereno_repo::{Moves, TreeEdit};
 
 use crate::user::{User, script, write};
 
-fn mode(user: &User, tree: &Oid, path: &str) -> String {
-    user.git(&["ls-tree", &tree.0, path])[..6].to_owned()
+fn mode(user: &User, tree: &dyn TreeIsh, path: &str) -> String {
+    user.git(&["ls-tree", tree.hex(), path])[..6].to_owned()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn writing_keeps_a_mode_and_taking_brings_one() {
     let first = user.commit(&[]);
     let second = user.draft(&first, &[("run", "changed"), ("new", "new")]);
     assert_eq!(mode(&user, &second, "run"), "100755");
-    let take = |path: &str| TreeEdit::Take { path: path.into(), from: first.clone() };
+    let take = |path: &str| TreeEdit::Take { path: path.into(), from: user.repo.tree_of(&first).unwrap() };
     let back = user.repo.edit(&user.draft(&second, &[("run", "")]), &[take("run"), take("new")]).unwrap();
     assert_eq!(back, user.repo.tree_of(&first).unwrap());
 }

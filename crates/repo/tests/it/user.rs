@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use sereno_protocol::Oid;
+use sereno_protocol::{CommitId, TreeIsh};
 use sereno_repo::{Repo, TreeEdit};
 use tempfile::TempDir;
 
@@ -36,7 +36,7 @@ impl User {
         user
     }
 
-    pub fn commit(&self, files: &[(&str, &str)]) -> Oid {
+    pub fn commit(&self, files: &[(&str, &str)]) -> CommitId {
         for (path, text) in files {
             write(&self.root, path, text);
         }
@@ -45,12 +45,12 @@ impl User {
         self.head()
     }
 
-    pub fn head(&self) -> Oid {
-        Oid(self.git(&["rev-parse", "HEAD"]))
+    pub fn head(&self) -> CommitId {
+        CommitId(self.git(&["rev-parse", "HEAD"]))
     }
 
     /// A commit on `parent` that no ref reaches. An empty text removes the file.
-    pub fn draft(&self, parent: &Oid, files: &[(&str, &str)]) -> Oid {
+    pub fn draft(&self, parent: &CommitId, files: &[(&str, &str)]) -> CommitId {
         let edit = |&(path, text): &(&str, &str)| match text {
             "" => TreeEdit::Remove { path: path.into() },
             _ => TreeEdit::Write { path: path.into(), bytes: text.into() },
@@ -73,11 +73,11 @@ impl User {
         Command::new("git").args(args).current_dir(folder).env_clear().envs(&self.env).output().unwrap()
     }
 
-    pub fn paths(&self, treeish: &Oid) -> Vec<String> {
+    pub fn paths(&self, treeish: &dyn TreeIsh) -> Vec<String> {
         self.repo.paths(treeish).unwrap()
     }
 
-    pub fn stored(&self, treeish: &Oid, path: &str) -> String {
+    pub fn stored(&self, treeish: &dyn TreeIsh, path: &str) -> String {
         String::from_utf8(self.repo.read(treeish, path).unwrap().unwrap()).unwrap()
     }
 

@@ -18,7 +18,7 @@ pub fn note_amendments(project: &ProjectHandle, repo: &Repo, plan: &PlanState, l
         if is_same_change(repo, folder, &landing.commit, &commit.id)? {
             continue;
         }
-        let (size, files) = measure(repo, folder, &repo.parent_or_empty(&commit.id)?, &commit.id)?;
+        let (size, files) = measure(repo, folder, &repo.parent_tree(&commit.id)?, &commit.id)?;
         if !plan.delivery.amended_by_hand.contains(id) || (size, &files) != (landing.size, &landing.files) {
             project.record(LogEvent::AmendedByHand { id: id.clone(), size, files })?;
         }

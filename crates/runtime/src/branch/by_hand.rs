@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::{LogEvent, PlanState};
-use sereno_protocol::{FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, FeatureId, Result, TreeIsh};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
@@ -53,10 +53,10 @@ pub fn note_merged(project: &ProjectHandle, repo: &Repo) -> Result<()> {
 fn squashed(
     repo: &Repo,
     plan: &PlanState,
-    merge_base: &Oid,
+    merge_base: &CommitId,
     newer: &[&Commit],
-    mut waiting: Vec<(FeatureId, Oid)>,
-) -> Result<Vec<(FeatureId, Oid)>> {
+    mut waiting: Vec<(FeatureId, CommitId)>,
+) -> Result<Vec<(FeatureId, CommitId)>> {
     let mut squashed = Vec::new();
     for (age, Commit { id: squash, .. }) in newer.iter().enumerate() {
         if waiting.is_empty() || age > 0 && !may_be_squash(repo, plan, squash, &waiting)? {
@@ -78,8 +78,8 @@ fn squashed(
 }
 
 /// A squash changes `feature_list.json`. If that file is left out, it changes at least one file of a waiting feature.
-fn may_be_squash(repo: &Repo, plan: &PlanState, commit: &Oid, waiting: &[(FeatureId, Oid)]) -> Result<bool> {
-    let parent = repo.parent_or_empty(commit)?;
+fn may_be_squash(repo: &Repo, plan: &PlanState, commit: &CommitId, waiting: &[(FeatureId, CommitId)]) -> Result<bool> {
+    let parent = repo.parent_tree(commit)?;
     if !LeftOut::of(plan).covers(LIST_FILE) {
         return Ok(repo.read(commit, LIST_FILE)? != repo.read(&parent, LIST_FILE)?);
     }
@@ -94,7 +94,7 @@ fn naming<'a>(commits: &'a [Commit], plan_folder: &str, id: &FeatureId) -> Optio
 }
 
 /// The accepted features that the user has reset off their branch or reverted there, oldest first.
-pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
+pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, CommitId)>> {
     let (Some(merge_base), Some(base)) = (&plan.merge_base, repo.tip(&plan.origin.base)?) else {
         return Ok(Vec::new());
     };
@@ -119,10 +119,16 @@ pub fn dropped(repo: &Repo, plan: &PlanState) -> Result<Vec<(FeatureId, Oid)>> {
 }
 
 /// The accepted features removed by a reset. A rebase or amend keeps their trailers, and a squash their changes.
-fn reset_off(repo: &Repo, plan: &PlanState, merge_base: &Oid, base: &Oid) -> Result<Vec<(FeatureId, Oid)>> {
+fn reset_off(
+    repo: &Repo,
+    plan: &PlanState,
+    merge_base: &CommitId,
+    base: &CommitId,
+) -> Result<Vec<(FeatureId, CommitId)>> {
     let Some(fork) = repo.fork(merge_base, base)?.filter(|fork| fork != merge_base) else { return Ok(Vec::new()) };
-    let changed =
-        |to: &Oid| -> Result<BTreeSet<_>> { Ok(repo.changes(&fork, to)?.into_iter().map(|(path, _)| path).collect()) };
+    let changed = |to: &CommitId| -> Result<BTreeSet<_>> {
+        Ok(repo.changes(&fork, to)?.into_iter().map(|(path, _)| path).collect())
+    };
     let lost = &changed(merge_base)? - &changed(base)?;
     let (folder, newer) = (&plan.origin.folder, repo.log_merged(base, Some(&fork), SEARCHED_COMMITS)?);
     let mut dropped = Vec::new();
@@ -150,11 +156,17 @@ enum MergeEffect {
     Conflicts,
 }
 
-fn change_of(repo: &Repo, plan: &PlanState, commit: &Oid, onto: &Oid) -> Result<MergeEffect> {
-    merge_effect(repo, plan, &repo.parent_or_empty(commit)?, onto, commit)
+fn change_of(repo: &Repo, plan: &PlanState, commit: &CommitId, onto: &CommitId) -> Result<MergeEffect> {
+    merge_effect(repo, plan, &repo.parent_tree(commit)?, onto, commit)
 }
 
-fn merge_effect(repo: &Repo, plan: &PlanState, since: &Oid, onto: &Oid, commit: &Oid) -> Result<MergeEffect> {
+fn merge_effect(
+    repo: &Repo,
+    plan: &PlanState,
+    since: &dyn TreeIsh,
+    onto: &CommitId,
+    commit: &CommitId,
+) -> Result<MergeEffect> {
     let (merged, left_out) = (repo.merge(since, onto, commit)?, LeftOut::of(plan));
     let is_code = |path: &String| !is_managed(&plan.origin.folder, path) && !left_out.covers(path);
     Ok(if merged.conflicts.iter().any(is_code) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sereno_domain::PlanState;
-use sereno_protocol::{ErrorCode, Failure, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
 use sereno_repo::Repo;
 
 use super::left_out::{LeftOut, leave_out_ignored};
@@ -20,7 +20,7 @@ use crate::run::sweep::{BranchChecker, FailedCheck, has_passed, known_regression
 /// this tree are not run again.
 pub fn require_passing(
     project: &Arc<ProjectHandle>,
-    onto: Option<&Oid>,
+    onto: Option<&CommitId>,
     links: &[BranchCommit],
     replayed: &ReplayedBranch,
 ) -> Result<()> {
@@ -85,7 +85,7 @@ pub fn as_delivered(project: &ProjectHandle, repo: &Repo, mut replayed: Replayed
     replayed.tip = left_out.users_commit(repo, &tip)?;
     for BranchCommit { commit, holds } in branch_commits_since(repo, &plan, replayed.tip.as_ref(), &tip)? {
         let tree = left_out.tree(repo, &tip, &commit.id)?;
-        let before = replayed.tip.as_ref().map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
+        let before = repo.tree_or_empty(replayed.tip.as_ref())?;
         if holds == CommitKind::Plan && tree == before {
             continue;
         }

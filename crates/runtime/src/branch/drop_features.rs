@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sereno_domain::{Intent, LogEvent, PlanState, Removal, Rewrite};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, Result};
 
 use super::amended::note_amendments;
 use super::by_hand::{dropped, note_merged};
@@ -99,7 +99,7 @@ pub fn follow_base(project: &Arc<ProjectHandle>, context: Option<&RunContext>, c
 fn rewrite(
     project: &Arc<ProjectHandle>,
     context: Option<&RunContext>,
-    onto: Option<Oid>,
+    onto: Option<CommitId>,
     mut taken_off: Vec<(FeatureId, Removal)>,
     cancel: &Cancel,
 ) -> Result<Vec<FeatureId>> {
@@ -115,7 +115,7 @@ fn rewrite(
         (onto.clone(), if onto == plan.merge_base { Vec::new() } else { dropped(&repo, &plan)? });
     if !commits.is_empty() {
         // Features that the user reset or reverted come back for review. The user's own dropped commits do not.
-        let link = |(id, commit): &(FeatureId, Oid)| {
+        let link = |(id, commit): &(FeatureId, CommitId)| {
             Ok(BranchCommit { commit: repo.show(commit)?, holds: CommitKind::Feature(id.clone()) })
         };
         links.splice(..0, commits.iter().map(link).collect::<Result<Vec<_>>>()?);
@@ -152,7 +152,7 @@ fn rewrite(
 fn drop_failing_features(
     checker: &BranchChecker,
     plan: &PlanState,
-    onto: Option<&Oid>,
+    onto: Option<&CommitId>,
     links: &[BranchCommit],
     mut replayed: ReplayedBranch,
 ) -> Result<ReplayedBranch> {

@@ -3,7 +3,7 @@
 
 use sereno_domain::{Draft, Landing, PlanState};
 use sereno_plan::{amend_commands, write_commands};
-use sereno_protocol::{Commands, Oid, Result, Size};
+use sereno_protocol::{Commands, CommitId, Result, Size, TreeIsh};
 use sereno_repo::{Moves, Repo, TreeEdit};
 use sereno_report::{Done, PLAN_TRAILER, PRETTIER_FORMATS_NOTHING, PROGRESS_MARK, ignored_by_prettier, plan_message};
 
@@ -27,7 +27,7 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
 }
 
 /// How much changed between two trees and in which files, ignoring the plan's files.
-pub fn measure(repo: &Repo, plan_folder: &str, from: &Oid, to: &Oid) -> Result<(Size, Vec<String>)> {
+pub fn measure(repo: &Repo, plan_folder: &str, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<(Size, Vec<String>)> {
     let diff = repo.diff([from, to], Moves::AsOne, &|path| !is_managed(plan_folder, path), 0)?;
     let (added, removed) = diff.iter().fold((0, 0), |sum, file| (sum.0 + file.size.added, sum.1 + file.size.removed));
     Ok((
@@ -58,8 +58,8 @@ fn progress_of(plan: &PlanState, draft: &Draft, done: &Done) -> [TreeEdit; 2] {
 }
 
 /// A commit on `parent` that brings the plan's documents up to date, or `parent` itself if they are.
-pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&Oid>, done: &Done) -> Result<Oid> {
-    let before = parent.map_or_else(|| repo.empty_tree(), |parent| repo.tree_of(parent))?;
+pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&CommitId>, done: &Done) -> Result<CommitId> {
+    let before = repo.tree_or_empty(parent)?;
     let in_folder = |name: &str| format!("{}/{name}", plan.origin.folder);
     let mut edits = Vec::new();
     edits.extend(plan.origin.prd.clone().map(|prd| write(&in_folder("prd.md"), prd)));
@@ -113,7 +113,7 @@ pub fn shareable(commands: &Commands) -> Commands {
 
 /// Moves an earlier plan's list and progress to that plan's folder, and a user's own files of those names
 /// to this plan's, so that writing ours loses neither.
-fn set_aside(repo: &Repo, plan: &PlanState, parent: &Oid) -> Result<Vec<TreeEdit>> {
+fn set_aside(repo: &Repo, plan: &PlanState, parent: &CommitId) -> Result<Vec<TreeEdit>> {
     let continued = plan.origin.imported.as_ref().is_some_and(|(path, _)| path == LIST_FILE);
     let progress = repo.read(parent, PROGRESS_FILE)?;
     let ours = progress.as_ref().is_some_and(|text| String::from_utf8_lossy(text).contains(PROGRESS_MARK));

@@ -1,7 +1,7 @@
 //! The refs that keep a work branch's commits reachable, even if the branch is moved or deleted.
 
 use sereno_domain::Origin;
-use sereno_protocol::{ErrorCode, FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, Result};
 use sereno_repo::{Repo, dropped_from};
 
 use crate::files::digest;
@@ -38,7 +38,7 @@ fn distinct(branch: &str) -> String {
 }
 
 /// The tip of a work branch, which is first put back if the user has deleted it. None if it was never seen.
-pub fn tip_or_restore(repo: &Repo, branch: &str) -> Result<Option<Oid>> {
+pub fn tip_or_restore(repo: &Repo, branch: &str) -> Result<Option<CommitId>> {
     if let Some(tip) = repo.tip(branch)? {
         note_tip(repo, branch);
         return Ok(Some(tip));

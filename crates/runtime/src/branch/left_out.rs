@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::{LogEvent, OwnFiles, PlanState, RefusedBy};
-use sereno_protocol::{Change, Oid, Result};
+use sereno_protocol::{Change, CommitId, Result, TreeId, TreeIsh};
 use sereno_repo::{Repo, TreeEdit};
 use sereno_report::ignored_by_prettier;
 
@@ -24,7 +24,7 @@ pub struct LeftOut {
     groups: Groups,
     folder: String,
     base: String,
-    merge_base: Option<Oid>,
+    merge_base: Option<CommitId>,
     proposed: Vec<(&'static str, String)>,
 }
 
@@ -57,7 +57,7 @@ impl LeftOut {
     }
 
     /// The tree of `treeish`, which is `head` or work on it, with the left-out files as the user has them.
-    pub fn tree(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<Oid> {
+    pub fn tree(&self, repo: &Repo, head: &CommitId, treeish: &dyn TreeIsh) -> Result<TreeId> {
         if self.is_nothing() {
             return repo.tree_of(treeish);
         }
@@ -68,9 +68,9 @@ impl LeftOut {
     }
 
     /// `head` and `treeish` without the left-out files. `head` is filtered too, since a check may list files with git.
-    fn checkout(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
+    fn checkout(&self, repo: &Repo, head: &CommitId, treeish: &dyn TreeIsh) -> Result<(CommitId, TreeId)> {
         if self.is_nothing() {
-            return Ok((head.clone(), treeish.clone()));
+            return Ok((head.clone(), repo.tree_of(treeish)?));
         }
         let (commit, tree) = (repo.show(head)?, self.tree(repo, head, head)?);
         let copy = if tree == commit.tree { commit.id } else { repo.recommit(head, &tree, commit.parent.as_ref())? };
@@ -82,29 +82,29 @@ impl LeftOut {
     }
 
     /// The newest commit under `head` that the user's branch has, or had when it was last seen.
-    pub fn users_commit(&self, repo: &Repo, head: &Oid) -> Result<Option<Oid>> {
+    pub fn users_commit(&self, repo: &Repo, head: &CommitId) -> Result<Option<CommitId>> {
         repo.tip(&self.base)?.map_or(Ok(self.merge_base.clone()), |base| repo.fork(head, &base))
     }
 
-    fn users_version(&self, repo: &Repo, head: &Oid) -> Result<Oid> {
-        self.users_commit(repo, head)?.map_or_else(|| repo.empty_tree(), Ok)
+    fn users_version(&self, repo: &Repo, head: &CommitId) -> Result<TreeId> {
+        repo.tree_or_empty(self.users_commit(repo, head)?.as_ref())
     }
 
     /// Sereno's files in `treeish` that are not left out yet.
-    fn remaining(&self, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<Vec<OwnFile>> {
+    fn remaining(&self, repo: &Repo, head: &CommitId, treeish: &dyn TreeIsh) -> Result<Vec<OwnFile>> {
         let mut files = self.own_files(repo, &self.users_version(repo, head)?, treeish)?;
         files.retain(|file| !self.covers(&file.path));
         Ok(files)
     }
 
     /// The paths that differ between two trees, less Sereno's own files.
-    pub fn users_files(&self, repo: &Repo, before: &Oid, after: &Oid) -> Result<Vec<String>> {
+    pub fn users_files(&self, repo: &Repo, before: &dyn TreeIsh, after: &dyn TreeIsh) -> Result<Vec<String>> {
         let own = self.own_files(repo, before, after)?;
         let paths = repo.changes(before, after)?.into_iter().map(|(path, _)| path);
         Ok(paths.filter(|path| !own.iter().any(|file| file.path == *path)).collect())
     }
 
-    fn own_files(&self, repo: &Repo, users: &Oid, treeish: &Oid) -> Result<Vec<OwnFile>> {
+    fn own_files(&self, repo: &Repo, users: &dyn TreeIsh, treeish: &dyn TreeIsh) -> Result<Vec<OwnFile>> {
         let mut files = Vec::new();
         for (path, change) in repo.changes(users, treeish)? {
             let Some(group) = self.group_of(&path) else { continue };
@@ -116,7 +116,7 @@ impl LeftOut {
     }
 
     /// Whether the file is still as the planner proposed it. Once a feature edits it, it is that feature's work.
-    fn is_as_proposed(&self, repo: &Repo, treeish: &Oid, path: &str) -> Result<bool> {
+    fn is_as_proposed(&self, repo: &Repo, treeish: &dyn TreeIsh, path: &str) -> Result<bool> {
         let text = String::from_utf8_lossy(&repo.read(treeish, path)?.unwrap_or_default()).into_owned();
         // Release 0.1.0 wrote them without the comments for Prettier.
         let forms = [ignored_by_prettier(&text), text];
@@ -142,7 +142,7 @@ pub fn is_only_proposed(path: &str) -> bool {
 }
 
 /// Leaves out those of Sereno's files in `treeish` that the user could not add with `git add`.
-pub fn leave_out_ignored(project: &ProjectHandle, repo: &Repo, head: &Oid, treeish: &Oid) -> Result<()> {
+pub fn leave_out_ignored(project: &ProjectHandle, repo: &Repo, head: &CommitId, treeish: &dyn TreeIsh) -> Result<()> {
     let mut files = project.with_plan(LeftOut::of)?.remaining(repo, head, treeish)?;
     // A rule that ignores dot files must not cause the whole plan to be left out.
     files.retain(|file| file.change == Change::Added && !file.path.ends_with(PRETTIER_FILE));
@@ -162,10 +162,10 @@ fn record(project: &ProjectHandle, groups: Groups, refused_by: &RefusedBy) -> Re
 
 impl RunContext {
     /// `head` and `treeish` as they would reach the user's branch, which is what checks run on.
-    pub fn as_delivered(&self, head: &Oid, treeish: &Oid) -> Result<(Oid, Oid)> {
+    pub fn as_delivered(&self, head: &CommitId, treeish: &dyn TreeIsh) -> Result<(CommitId, TreeId)> {
         match self.project.with_plan(LeftOut::of) {
             Ok(left_out) => left_out.checkout(&self.repo, head, treeish),
-            Err(_) => Ok((head.clone(), treeish.clone())),
+            Err(_) => Ok((head.clone(), self.repo.tree_of(treeish)?)),
         }
     }
 }
@@ -175,9 +175,9 @@ impl Workspace<'_> {
     /// out from now on. `passes` checks out the given head and tree, and runs that check.
     pub fn leave_out_refused(
         &self,
-        (head, treeish): (&Oid, &Oid),
+        (head, treeish): (&CommitId, &dyn TreeIsh),
         failed: &Outcome,
-        passes: &dyn Fn(&Oid, &Oid) -> Result<bool>,
+        passes: &dyn Fn(&CommitId, &TreeId) -> Result<bool>,
     ) -> Result<bool> {
         let (project, repo) = (&self.context.project, &self.context.repo);
         let Ok(left_out) = project.with_plan(LeftOut::of) else { return Ok(false) };
@@ -210,7 +210,7 @@ impl Workspace<'_> {
     }
 
     /// As `leave_out_refused`, for a command that has failed on a commit.
-    pub fn leave_out_refused_at(&self, commit: &Oid, failed: &Outcome) -> Result<bool> {
+    pub fn leave_out_refused_at(&self, commit: &CommitId, failed: &Outcome) -> Result<bool> {
         self.leave_out_refused((commit, commit), failed, &|head, tree| {
             self.check_out(head, tree)?;
             self.passes_after_earlier_steps(&failed.command)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::PlanState;
-use sereno_protocol::{FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, FeatureId, Result};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
@@ -35,7 +35,7 @@ pub enum CommitKind {
 }
 
 /// The work branch's own commits, oldest first.
-pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<BranchCommit>> {
+pub fn links(repo: &Repo, plan: &PlanState, tip: &CommitId) -> Result<Vec<BranchCommit>> {
     branch_commits_since(repo, plan, plan.merge_base.as_ref(), tip)
 }
 
@@ -43,8 +43,8 @@ pub fn links(repo: &Repo, plan: &PlanState, tip: &Oid) -> Result<Vec<BranchCommi
 pub(super) fn branch_commits_since(
     repo: &Repo,
     plan: &PlanState,
-    start: Option<&Oid>,
-    tip: &Oid,
+    start: Option<&CommitId>,
+    tip: &CommitId,
 ) -> Result<Vec<BranchCommit>> {
     let (folder, mut links) = (&plan.origin.folder, Vec::new());
     for commit in repo.log(tip, start, usize::MAX)?.into_iter().rev() {
@@ -79,14 +79,19 @@ pub(super) fn features(links: &[BranchCommit]) -> impl Iterator<Item = FeatureId
 }
 
 /// The features that wait for review and are not among `links`, each with the commit that it had.
-pub(super) fn missing(plan: &PlanState, links: &[BranchCommit]) -> Vec<(FeatureId, Oid)> {
+pub(super) fn missing(plan: &PlanState, links: &[BranchCommit]) -> Vec<(FeatureId, CommitId)> {
     let held: BTreeSet<_> = features(links).collect();
     let missing = plan.landed().filter(|(feature, _, landing)| !landing.accepted && !held.contains(&feature.id));
     missing.map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone())).collect()
 }
 
 /// `links` without what `onto` already has: its commits, the merges of them, and copies of the user's own commits.
-pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<BranchCommit>) -> Result<Vec<BranchCommit>> {
+pub(super) fn not_on(
+    repo: &Repo,
+    plan: &PlanState,
+    onto: &CommitId,
+    links: Vec<BranchCommit>,
+) -> Result<Vec<BranchCommit>> {
     let (newer, mut left) = (repo.log_merged(onto, plan.merge_base.as_ref(), SEARCHED_COMMITS)?, Vec::new());
     for BranchCommit { commit, holds } in links {
         let is_held = left.is_empty() && repo.contains(onto, &commit.id)?
@@ -105,8 +110,8 @@ pub(super) fn not_on(repo: &Repo, plan: &PlanState, onto: &Oid, links: Vec<Branc
 }
 
 /// A commit of what the user added to a clean merge. None after a conflict, whose resolution belongs to no one feature.
-fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Result<Option<Commit>> {
-    let plain = repo.merge(&repo.fork(ours, theirs)?.map_or_else(|| repo.empty_tree(), Ok)?, ours, theirs)?;
+fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &CommitId, theirs: &CommitId) -> Result<Option<Commit>> {
+    let plain = repo.merge(&repo.tree_or_empty(repo.fork(ours, theirs)?.as_ref())?, ours, theirs)?;
     if !plain.conflicts.is_empty() || plain.tree == merge.tree {
         return Ok(None);
     }
@@ -115,8 +120,8 @@ fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &Oid, theirs: &Oid) -> Resu
 }
 
 /// Whether two commits make the same change, ignoring the plan's files.
-pub(super) fn is_same_change(repo: &Repo, plan_folder: &str, one: &Oid, other: &Oid) -> Result<bool> {
-    let picked = repo.merge(&repo.parent_or_empty(one)?, &repo.parent_or_empty(other)?, one)?;
+pub(super) fn is_same_change(repo: &Repo, plan_folder: &str, one: &CommitId, other: &CommitId) -> Result<bool> {
+    let picked = repo.merge(&repo.parent_tree(one)?, &repo.parent_tree(other)?, one)?;
     let differing = repo.changes(&picked.tree, other)?.into_iter().map(|(path, _)| path);
     // If Sereno's version of a proposed file was left out, the copy adds the file that the original edits.
     let conflicts = picked.conflicts.into_iter().filter(|path| !is_only_proposed(path));

@@ -2,7 +2,7 @@
 
 use sereno_domain::{Intent, LogEvent, PlanState};
 use sereno_execution::Cancel;
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{CommitId, Result};
 use sereno_repo::Repo;
 use sereno_report::{PLAN_TRAILER, message_without_proof, updated_message};
 
@@ -58,7 +58,12 @@ fn reword_work_branch(project: &ProjectHandle) -> Result<()> {
 }
 
 /// `commit` itself if its message is up to date.
-pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &CommitKind, commit: Oid) -> Result<Oid> {
+pub(super) fn with_updated_message(
+    repo: &Repo,
+    plan: &PlanState,
+    holds: &CommitKind,
+    commit: CommitId,
+) -> Result<CommitId> {
     let message = repo.message(&commit)?;
     let updated = match holds {
         CommitKind::Feature(id)
@@ -73,7 +78,7 @@ pub(super) fn with_updated_message(repo: &Repo, plan: &PlanState, holds: &Commit
 }
 
 /// Whether a commit that counts as the user's has the plan's trailer. One on their branch is never reworded.
-fn is_amended_after_accepting(repo: &Repo, plan: &PlanState, commit: &Oid) -> Result<bool> {
+fn is_amended_after_accepting(repo: &Repo, plan: &PlanState, commit: &CommitId) -> Result<bool> {
     Ok(repo.show(commit)?.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
         && !repo.tip(&plan.origin.base)?.map_or(Ok(false), |base| repo.contains(&base, commit))?)
 }

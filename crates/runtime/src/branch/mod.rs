@@ -19,7 +19,7 @@ use std::time::Duration;
 use parking_lot::MutexGuard;
 use sereno_domain::{FeatureEvent, Intent, LogEvent, Project};
 use sereno_execution::Cancel;
-use sereno_protocol::{FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, FeatureId, Result};
 use sereno_repo::Repo;
 
 pub use accept::accept;
@@ -48,7 +48,7 @@ pub fn lock<'a>(project: &'a ProjectHandle, cancel: &Cancel) -> Result<MutexGuar
 }
 
 /// The caller holds `project.branches`.
-pub fn move_work_branch(project: &ProjectHandle, repo: &Repo, from: Option<&Oid>, intent: Intent) -> Result<()> {
+pub fn move_work_branch(project: &ProjectHandle, repo: &Repo, from: Option<&CommitId>, intent: Intent) -> Result<()> {
     let (branch, to) = (intent.branch.clone(), intent.to.clone());
     let starts_plan = intent.then.iter().any(|event| matches!(event, LogEvent::PlanStarted { .. }));
     let replaced = project.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());

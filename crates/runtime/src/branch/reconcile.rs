@@ -95,7 +95,8 @@ fn keep_amendment(
 ) -> Result<()> {
     let CommitKind::Feature(id) = holds else { return Ok(()) };
     let work = plan.feature_states.get(id).and_then(|feature_state| feature_state.work.as_ref());
-    let (Some(work), Some(landing), parent) = (work, plan.landing(id), commit.parent.as_ref()) else { return Ok(()) };
+    let (Some(work), Some(landing)) = (work, plan.landing(id)) else { return Ok(()) };
+    let parent = &repo.parent_tree(&commit.id)?;
     let (Ok(before), Ok(after)) =
         (cherry_pick(repo, &repo.show(&landing.commit)?, parent)?, cherry_pick(repo, commit, parent)?)
     else {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::PlanState;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, Result, TreeId, TreeIsh};
 use sereno_repo::{Commit, Repo, TreeEdit};
 
 use super::files::{self, LIST_FILE, PROGRESS_FILE};
@@ -14,9 +14,9 @@ use crate::context::work_tip;
 #[derive(Default)]
 pub struct ReplayedBranch {
     /// None only when nothing was replayed in a repository with no commit.
-    pub tip: Option<Oid>,
+    pub tip: Option<CommitId>,
     /// The features that it holds, oldest first.
-    pub commits: Vec<(FeatureId, Oid)>,
+    pub commits: Vec<(FeatureId, CommitId)>,
     /// Those that did not merge, each with its conflicting files. Their dependants are left out too.
     pub conflicts: Vec<(FeatureId, Vec<String>)>,
     /// It needs a check: it holds a feature with a new parent, or code that the user wrote.
@@ -25,7 +25,7 @@ pub struct ReplayedBranch {
 
 impl ReplayedBranch {
     /// The work branch as it stands.
-    pub fn of(tip: &Oid, links: &[BranchCommit]) -> Self {
+    pub fn of(tip: &CommitId, links: &[BranchCommit]) -> Self {
         let commits = links.iter().filter_map(|link| match &link.holds {
             CommitKind::Feature(id) => Some((id.clone(), link.commit.id.clone())),
             CommitKind::Plan | CommitKind::Accepted | CommitKind::Other => None,
@@ -38,7 +38,7 @@ impl ReplayedBranch {
 pub fn replay(
     repo: &Repo,
     plan: &PlanState,
-    onto: Option<&Oid>,
+    onto: Option<&CommitId>,
     links: &[BranchCommit],
     without: &BTreeSet<FeatureId>,
 ) -> Result<ReplayedBranch> {
@@ -58,13 +58,18 @@ pub fn replay(
                     None => written,
                 }
             }
-            CommitKind::Accepted | CommitKind::Other => match cherry_pick(repo, commit, replayed.tip.as_ref())? {
-                Ok(tree) => repo.recommit(&commit.id, &tree, replayed.tip.as_ref())?,
-                Err(files) => return Err(foreign_conflict(plan, commit, &files)),
-            },
+            CommitKind::Accepted | CommitKind::Other => {
+                match cherry_pick(repo, commit, &repo.tree_or_empty(replayed.tip.as_ref())?)? {
+                    Ok(tree) => repo.recommit(&commit.id, &tree, replayed.tip.as_ref())?,
+                    Err(files) => return Err(foreign_conflict(plan, commit, &files)),
+                }
+            }
             CommitKind::Feature(id) => {
-                let tree =
-                    if in_place { Ok(commit.tree.clone()) } else { cherry_pick(repo, commit, replayed.tip.as_ref())? };
+                let tree = if in_place {
+                    Ok(commit.tree.clone())
+                } else {
+                    cherry_pick(repo, commit, &repo.tree_or_empty(replayed.tip.as_ref())?)?
+                };
                 let tree = match tree {
                     Ok(tree) => tree,
                     Err(files) => {
@@ -99,15 +104,15 @@ fn with_amendments(
     repo: &Repo,
     plan: &PlanState,
     commit: &Commit,
-    onto: Option<&Oid>,
-    written: &Oid,
-) -> Result<Option<Oid>> {
-    let parent = repo.parent_or_empty(&commit.id)?;
+    onto: Option<&CommitId>,
+    written: &CommitId,
+) -> Result<Option<TreeId>> {
+    let parent = repo.parent_tree(&commit.id)?;
     let (mut proposed, mut others) = (Vec::new(), Vec::new());
     for path in LeftOut::of(plan).users_files(repo, &parent, &commit.id)? {
         let is_proposed = is_only_proposed(&path) && repo.read(&parent, &path)?.is_none();
         let is_on_base = onto.map(|onto| repo.read(onto, &path)).transpose()?.flatten().is_some();
-        let take = TreeEdit::Take { path, from: commit.id.clone() };
+        let take = TreeEdit::Take { path, from: commit.tree.clone() };
         match (is_proposed, is_on_base) {
             (true, false) => proposed.push(take),
             // The version on the user's branch takes the place of a proposed file.
@@ -132,26 +137,25 @@ pub fn leaving_with(repo: &Repo, plan: &PlanState, id: &FeatureId) -> Result<Vec
     let mut later = links.iter().skip_while(|link| link.holds != CommitKind::Feature(id.clone()));
     let Some(own) = later.next() else { return Ok(Vec::new()) };
     let (mut tree, mut needing, mut leaving) =
-        (own.commit.parent.clone(), plan.with_dependants([id.clone()]), Vec::new());
+        (repo.parent_tree(&own.commit.id)?, plan.with_dependants([id.clone()]), Vec::new());
     for link in later {
-        match (&link.holds, cherry_pick(repo, &link.commit, tree.as_ref())?) {
+        match (&link.holds, cherry_pick(repo, &link.commit, &tree)?) {
             (CommitKind::Feature(other), picked) if picked.is_err() || needing.contains(other) => {
                 needing.extend(plan.with_dependants([other.clone()]));
                 leaving.push(other.clone());
             }
-            (_, picked) => tree = picked.ok().or(tree),
+            (_, picked) => tree = picked.unwrap_or(tree),
         }
     }
     Ok(leaving)
 }
 
 /// The tree of `onto` with `commit`'s change, or the files that conflict.
-pub(super) fn cherry_pick(repo: &Repo, commit: &Commit, onto: Option<&Oid>) -> Result<Result<Oid, Vec<String>>> {
-    let or_empty = |commit: Option<&Oid>| commit.cloned().map_or_else(|| repo.empty_tree(), Ok);
-    let parent = or_empty(commit.parent.as_ref())?;
+pub(super) fn cherry_pick(repo: &Repo, commit: &Commit, onto: &dyn TreeIsh) -> Result<Result<TreeId, Vec<String>>> {
+    let parent = repo.tree_or_empty(commit.parent.as_ref())?;
     let unchanged =
         [LIST_FILE, PROGRESS_FILE].map(|path| TreeEdit::Take { path: path.to_owned(), from: parent.clone() });
-    let merged = repo.merge(&parent, &or_empty(onto)?, &repo.edit(&commit.tree, &unchanged)?)?;
+    let merged = repo.merge(&parent, onto, &repo.edit(&commit.tree, &unchanged)?)?;
     Ok(if merged.conflicts.is_empty() { Ok(merged.tree) } else { Err(merged.conflicts) })
 }
 
@@ -162,7 +166,7 @@ fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Fail
 }
 
 /// Replaces the chain's commits with signed copies, if the user signs their commits.
-pub fn sign(repo: &Repo, onto: Option<&Oid>, replayed: &mut ReplayedBranch) -> Result<()> {
+pub fn sign(repo: &Repo, onto: Option<&CommitId>, replayed: &mut ReplayedBranch) -> Result<()> {
     if !repo.signs()? {
         return Ok(());
     }

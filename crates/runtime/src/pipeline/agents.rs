@@ -7,7 +7,7 @@ use sereno_agent::Ending;
 use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, Work};
 use sereno_execution::sleep_until;
 use sereno_protocol::{
-    AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Oid, Result, Role, StopReason, Time, Wait,
+    AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Result, Role, StopReason, Time, TreeId, Wait,
 };
 
 use super::Job;
@@ -23,7 +23,7 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 
 impl<'a> Job<'a> {
     /// Checks out `tree` for `role`'s agent. Fails with `cancelled` if the run cannot start a session now.
-    pub(super) fn prepare_for(&self, role: Role, work: &Work, tree: &Oid) -> Result<()> {
+    pub(super) fn prepare_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
         let project = &self.context.project;
         if project.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some())) {
             return Err(cancelled());
@@ -35,7 +35,7 @@ impl<'a> Job<'a> {
         if role == Role::Tester { Ok(()) } else { self.hide_traces(work, tree) }
     }
 
-    fn check_out_for(&self, role: Role, work: &Work, tree: &Oid) -> Result<()> {
+    fn check_out_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
         let project = &self.context.project;
         let is_foundation = project.with_plan(|plan| plan.foundation.as_ref() == Some(&self.feature.id))?;
         if role == Role::Implementer && is_foundation && *tree == self.context.repo.tree_of(&work.base)? {

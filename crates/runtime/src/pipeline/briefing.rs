@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sereno_domain::{FeatureState, PlanState, Work};
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{CommitId, Result};
 
 use super::Job;
 use crate::answers;
@@ -63,11 +63,11 @@ impl Job<'_> {
         Ok(facts)
     }
 
-    fn recent_commits(&self, base: &Oid) -> Result<Vec<Value>> {
+    fn recent_commits(&self, base: &CommitId) -> Result<Vec<Value>> {
         let RunContext { repo, origin, .. } = self.context;
         let mut commits = Vec::new();
         for commit in repo.log(base, None, RECENT_COMMITS)? {
-            let changes = repo.changes(&commit.parent.map_or_else(|| repo.empty_tree(), Ok)?, &commit.tree)?;
+            let changes = repo.changes(&repo.tree_or_empty(commit.parent.as_ref())?, &commit.tree)?;
             let files = changes.into_iter().map(|(path, _)| path).filter(|path| !is_managed(&origin.folder, path));
             commits.push(json!({"subject": commit.subject, "files": files.take(FILES_A_COMMIT).collect::<Vec<_>>()}));
         }
@@ -97,7 +97,7 @@ impl RunContext {
     }
 
     /// The project's own instructions for agents.
-    pub fn instructions(&self, commit: &Oid) -> Result<Value> {
+    pub fn instructions(&self, commit: &CommitId) -> Result<Value> {
         for file in [INSTRUCTIONS_FILE, CLAUDE_FILE] {
             if let Some(text) = self.text(commit, file)? {
                 let shown: String = text.chars().take(INSTRUCTION_CHARS).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use sereno_domain::{FeatureEvent, FeatureState, Feedback, Passed, Work};
 use sereno_ecosystems::{Declared, complaints};
-use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Oid, Result};
+use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Result, TreeId};
 use sereno_repo::{Moves, listed};
 
 use super::Job;
@@ -46,7 +46,7 @@ pub struct Check<'a> {
     pub job: &'a Job<'a>,
     pub feature_state: &'a FeatureState,
     pub work: &'a Work,
-    pub tree: &'a Oid,
+    pub tree: &'a TreeId,
     pub held_out: FileContents,
     pub diff: Vec<FileDiff>,
     /// The tests that the tester added.
@@ -128,7 +128,7 @@ impl Job<'_> {
         Ok((!reasons.is_empty()).then(|| reasons.join("\n\n")))
     }
 
-    fn quote(&self, from: &Oid, to: &Oid, wanted: &dyn Fn(&str) -> bool) -> Result<String> {
+    fn quote(&self, from: &TreeId, to: &TreeId, wanted: &dyn Fn(&str) -> bool) -> Result<String> {
         let files = self.context.repo.diff([from, to], Moves::AsTwo, wanted, MOST_QUOTED_BYTES)?.into_iter();
         Ok(files.map(|file| file.patch.unwrap_or(file.path)).take(10).collect::<Vec<_>>().join("\n"))
     }
@@ -202,7 +202,7 @@ impl Check<'_> {
 
     fn flag_unamended(&mut self) -> Result<()> {
         let (context, Some(seen)) = (self.job.context, &self.feature_state.last_look) else { return Ok(()) };
-        let then = context.repo.merge(&context.repo.parent_or_empty(seen)?, &self.work.base, seen)?.tree;
+        let then = context.repo.merge(&context.repo.parent_tree(seen)?, &self.work.base, seen)?.tree;
         let is_beside = |path: &String| is_managed(&context.origin.folder, path) || self.held_out.contains_key(path);
         if context.repo.changes(&then, self.tree)?.iter().all(|(path, _)| is_beside(path)) {
             self.flag(FlagKind::Unamended, "Nothing in it has changed since your last look.");

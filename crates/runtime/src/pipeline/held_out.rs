@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sereno_domain::{Feedback, HeldOut, Work};
 use sereno_ecosystems::{HiddenValues, Traces, added_tests, declared_tests, is_leftover, names_a_test};
-use sereno_protocol::{EvidenceKind, Oid, Result, Time};
+use sereno_protocol::{EvidenceKind, Result, Time, TreeId};
 use sereno_report::count;
 
 use super::Job;
@@ -13,7 +13,7 @@ use crate::vault::FileContents;
 
 impl Job<'_> {
     /// Moves the held-out tests from the work tree to the vault, before any snapshot can see them.
-    pub(super) fn hold_out(&self, named: &Value, work: &Work, checked_out: &Oid) -> Result<Option<HeldOut>> {
+    pub(super) fn hold_out(&self, named: &Value, work: &Work, checked_out: &TreeId) -> Result<Option<HeldOut>> {
         let (worktree, before) = (&self.agent_workspace.worktree, work.locks.held_out.as_ref());
         let mut places = answers::texts(named.get("files"));
         places.extend(before.iter().flat_map(|held| held.files.clone()));
@@ -53,7 +53,7 @@ impl Job<'_> {
     }
 
     /// Removes what running the held-out tests left among the ignored files: byte-code, binaries and lists of failures.
-    pub(super) fn hide_traces(&self, work: &Work, checked_out: &Oid) -> Result<()> {
+    pub(super) fn hide_traces(&self, work: &Work, checked_out: &TreeId) -> Result<()> {
         let Some(held) = &work.locks.held_out else { return Ok(()) };
         let since = self.feature_state()?.sessions.first().map_or(Time(0), |first| first.started);
         self.agent_workspace.remove_traces(&Traces::of(&held.files), since, checked_out)

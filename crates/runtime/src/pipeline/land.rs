@@ -1,7 +1,7 @@
 //! Making a feature's one commit on the work branch's tip.
 
 use sereno_domain::{FeatureEvent, FeatureState, Intent, LogEvent, Pass, Step, Verified, Work};
-use sereno_protocol::{Oid, Result, Time};
+use sereno_protocol::{Result, Time, TreeId};
 use sereno_repo::TreeEdit;
 use sereno_report::feature_message;
 
@@ -39,7 +39,7 @@ impl Job<'_> {
     }
 
     /// `tree` with `feature_list.json` and `PROGRESS.md` as this feature's commit has them.
-    pub(super) fn with_plan_files(&self, tree: &Oid, completed: (Time, u32)) -> Result<Oid> {
+    pub(super) fn with_plan_files(&self, tree: &TreeId, completed: (Time, u32)) -> Result<TreeId> {
         let plan_files = self.context.project.with_plan(|plan| {
             let mut done = files::done(plan, |_| true);
             done.insert(self.feature.id.clone(), completed);
@@ -49,7 +49,7 @@ impl Job<'_> {
     }
 
     /// What to record once `verify` has passed on `tree`.
-    pub(super) fn pass_of_verify(&self, work: &Work, tree: &Oid) -> Result<Pass> {
+    pub(super) fn pass_of_verify(&self, work: &Work, tree: &TreeId) -> Result<Pass> {
         let (context, commands) = (self.context, &self.context.commands);
         let tree = context.project.with_plan(LeftOut::of)?.tree(&context.repo, &work.base, tree)?;
         Ok(Pass { tree, setup: commands.setup.clone(), commands: commands.verify.iter().cloned().collect() })

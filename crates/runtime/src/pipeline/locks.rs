@@ -2,14 +2,14 @@
 
 use sereno_domain::{Locks, Work};
 use sereno_ecosystems::{inline, trip};
-use sereno_protocol::{Change, Oid, Result};
+use sereno_protocol::{Change, Result, TreeId};
 
 use super::Job;
 use crate::vault::FileContents;
 
 /// The implementer's work as it would land.
 pub struct Candidate {
-    pub tree: Oid,
+    pub tree: TreeId,
     /// The locked test files that it had changed or deleted.
     pub put_back: Vec<String>,
     /// The source files in which it had changed locked tests.
@@ -33,7 +33,13 @@ impl Job<'_> {
     }
 
     /// Code may move to another file and take its tests along.
-    fn inline_tests_survive(&self, path: &str, locked: &Oid, tree: &Oid, changes: &[(String, Change)]) -> Result<bool> {
+    fn inline_tests_survive(
+        &self,
+        path: &str,
+        locked: &TreeId,
+        tree: &TreeId,
+        changes: &[(String, Change)],
+    ) -> Result<bool> {
         let before = self.context.source(locked, path)?;
         let others = changes.iter().map(|(other, _)| other.as_str()).filter(|other| inline::may_hold_tests(other));
         for place in [path].into_iter().chain(others) {
@@ -45,7 +51,7 @@ impl Job<'_> {
     }
 
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
-    pub(super) fn tripped(&self, locks: &Locks, tree: &Oid) -> Result<FileContents> {
+    pub(super) fn tripped(&self, locks: &Locks, tree: &TreeId) -> Result<FileContents> {
         let all = self.context.repo.paths(tree)?;
         // A broken script fails whether or not it runs the tests, so scripts are broken only if there is no test file.
         for (files, scripts) in [(&locks.files, false), (&locks.files, true), (&all, false), (&all, true)] {
@@ -65,7 +71,7 @@ impl Job<'_> {
     }
 
     /// Checks out `tree` in the check workspace, with `files` on top. They never enter the object store.
-    pub(super) fn check_out_with(&self, work: &Work, tree: &Oid, files: &FileContents) -> Result<()> {
+    pub(super) fn check_out_with(&self, work: &Work, tree: &TreeId, files: &FileContents) -> Result<()> {
         self.check_workspace.check_out(&work.base, tree)?;
         files.iter().try_for_each(|(path, bytes)| self.check_workspace.worktree.put_file(path, bytes))
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use sereno_domain::{FeatureEvent, Work};
 use sereno_ecosystems::{added_lines, inline, removed_lines};
-use sereno_protocol::{EvidenceKind, FlagKind, Oid, Result};
-use sereno_repo::{Moves, TreeEdit, listed};
+use sereno_protocol::{CommitId, EvidenceKind, FlagKind, Result, TreeId};
+use sereno_repo::{Moves, listed};
 
 use super::Job;
 use super::check::Check;
@@ -43,7 +43,7 @@ impl Job<'_> {
     }
 
     /// The locked tree on `tip`, and the test files in which it has conflict markers.
-    fn merge_locks(&self, work: &Work, tip: &Oid) -> Result<(Oid, Vec<String>)> {
+    fn merge_locks(&self, work: &Work, tip: &CommitId) -> Result<(TreeId, Vec<String>)> {
         let merged = self.context.repo.merge(&work.base, tip, &work.locks.tree)?;
         let (in_tests, others): (Vec<_>, Vec<_>) =
             merged.conflicts.into_iter().partition(|path| self.context.is_locked(path));
@@ -53,9 +53,8 @@ impl Job<'_> {
             .filter(|path| inline::may_hold_tests(path) && work.locks.files.contains(path))
             .cloned()
             .collect();
-        let from_tip: Vec<_> = others.into_iter().map(|path| TreeEdit::Take { path, from: tip.clone() }).collect();
         let locked = self.context.with_tests(
-            &self.context.repo.edit(&merged.tree, &from_tip)?,
+            &self.context.with_files(&merged.tree, tip, &others)?,
             &work.locks.tree,
             &holding_tests,
         )?;

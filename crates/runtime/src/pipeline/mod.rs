@@ -28,7 +28,7 @@ use std::cell::RefCell;
 use sereno_domain::{FeatureEvent, FeatureState, Owner, Project, Step, Work};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Oid, Result, StopReason, Time};
+use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Result, StopReason, Time, TreeId};
 use sereno_repo::Repo;
 
 use crate::context::{Reports, RunContext};
@@ -86,7 +86,7 @@ pub fn work_on(context: &RunContext, id: &FeatureId, cancel: &Cancel) -> Result<
 }
 
 /// Puts a feature's tree under a ref, out of reach of `git gc`.
-pub fn keep(project: &ProjectHandle, repo: &Repo, id: &FeatureId, tree: &Oid) -> Result<()> {
+pub fn keep(project: &ProjectHandle, repo: &Repo, id: &FeatureId, tree: &TreeId) -> Result<()> {
     repo.keep(&project.with_plan(|plan| crate::branch::history::work_of(&plan.origin, id))?, tree)
 }
 
@@ -142,7 +142,7 @@ impl Job<'_> {
         self.context.project.advance(&self.feature.id, advance)
     }
 
-    fn evidence(&self, kind: EvidenceKind, held: bool, summary: String, tree: &Oid) -> Result<Evidence> {
+    fn evidence(&self, kind: EvidenceKind, held: bool, summary: String, tree: &TreeId) -> Result<Evidence> {
         let attempt = self.context.project.with_plan(|plan| plan.feature_states[&self.feature.id].attempt())?;
         let (at, tree) = (Time::now(), Some(tree.clone()));
         Ok(Evidence {
@@ -163,7 +163,14 @@ impl Job<'_> {
         self.advance(FeatureEvent::Saw { evidence: Box::new(evidence) })
     }
 
-    fn record_run(&self, kind: EvidenceKind, held: bool, summary: String, tree: &Oid, outcome: &Outcome) -> Result<()> {
+    fn record_run(
+        &self,
+        kind: EvidenceKind,
+        held: bool,
+        summary: String,
+        tree: &TreeId,
+        outcome: &Outcome,
+    ) -> Result<()> {
         let (command, session) = (Some(outcome.as_run()), Some(outcome.session));
         self.record_evidence(Evidence { command, session, ..self.evidence(kind, held, summary, tree)? })
     }

@@ -7,7 +7,7 @@ use sereno_ecosystems::{
     declared_tests, is_check_setup, is_under_test, loaded_by_settings, preloaded_files, runner_changed, scripts_behind,
     with_old_setup,
 };
-use sereno_protocol::{Change, EvidenceKind, Oid, Result};
+use sereno_protocol::{Change, EvidenceKind, Result, TreeId, TreeIsh};
 use sereno_repo::{TreeEdit, listed};
 
 use super::check::Check;
@@ -29,9 +29,9 @@ impl Check<'_> {
         let own = Some(&job.feature.verification).filter(|own| !own.is_empty() && !brings_runner);
         let runs_tests = |at: usize| before.verify.get(at).is_none_or(Option::is_some);
         let steps = job.context.commands.verify.iter().enumerate().filter(|(_, step)| Some(*step) != own);
-        let steps = steps.map(|(at, step)| (step, if runs_tests(at) { locked } else { base }));
-        let earlier = before.earlier.iter().map(|check| (&check.command, locked));
-        for (command, since) in own.map(|own| (own, locked)).into_iter().chain(steps).chain(earlier) {
+        let steps = steps.map(|(at, step)| (step, if runs_tests(at) { locked as &dyn TreeIsh } else { base }));
+        let earlier = before.earlier.iter().map(|check| (&check.command, locked as &dyn TreeIsh));
+        for (command, since) in own.map(|own| (own, locked as &dyn TreeIsh)).into_iter().chain(steps).chain(earlier) {
             let files = self.setup_changes(command, since)?;
             if !files.is_empty() {
                 job.check_workspace.check_out(base, &self.restored(since, &files)?)?;
@@ -122,7 +122,7 @@ impl Check<'_> {
     }
 
     /// The settings, and the scripts that `command` runs, which differ from `since` in a way that can matter.
-    pub fn setup_changes(&self, command: &str, since: &Oid) -> Result<Vec<String>> {
+    pub fn setup_changes(&self, command: &str, since: &dyn TreeIsh) -> Result<Vec<String>> {
         let context = self.job.context;
         let mut changes = context.repo.changes(since, self.tree)?;
         // Files among the tests are locked, or are left out by `without_added_fixtures`.
@@ -155,7 +155,7 @@ impl Check<'_> {
     }
 
     /// The files that tools load because their settings name them.
-    fn preloaded(&self, since: &Oid) -> Result<BTreeSet<String>> {
+    fn preloaded(&self, since: &dyn TreeIsh) -> Result<BTreeSet<String>> {
         let (context, mut files) = (self.job.context, BTreeSet::new());
         let is_settings = |path: &str| !path.contains("lock") && !context.tests.is_test(path) && is_check_setup(path);
         for (path, _) in context.repo.entries(since, &is_settings)? {
@@ -165,12 +165,12 @@ impl Check<'_> {
     }
 
     /// The tree with `files` as in `since`. A manifest keeps its new dependencies.
-    fn restored(&self, since: &Oid, files: &[String]) -> Result<Oid> {
+    fn restored(&self, since: &dyn TreeIsh, files: &[String]) -> Result<TreeId> {
         let (context, mut edits) = (self.job.context, Vec::new());
         for path in files.iter().cloned() {
             let (before, after) = (context.source(since, &path)?, context.source(self.tree, &path)?);
             edits.push(match with_old_setup(&path, &before, &after) {
-                merged if merged == before => TreeEdit::Take { path, from: since.clone() },
+                merged if merged == before => TreeEdit::Take { path, from: context.repo.tree_of(since)? },
                 merged => TreeEdit::Write { path, bytes: merged.into_bytes() },
             });
         }

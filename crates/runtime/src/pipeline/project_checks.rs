@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use sereno_ecosystems::{Declared, Report, inline};
-use sereno_protocol::{EvidenceKind, Oid, Result};
+use sereno_protocol::{CommitId, EvidenceKind, Result, TreeIsh};
 
 use super::check::{Check, CheckResult};
 use crate::context::Reports;
@@ -142,7 +142,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    pub fn run_hook(&self, hook: &Path, head: &Oid, tree: &Oid) -> Result<Outcome> {
+    pub fn run_hook(&self, hook: &Path, head: &CommitId, tree: &dyn TreeIsh) -> Result<Outcome> {
         let (workspace, context) = (&self.job.check_workspace, self.job.context);
         // A hook in the checkout may call files near it, as .husky/_/pre-commit does.
         let in_checkout =

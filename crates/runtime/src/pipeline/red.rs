@@ -4,7 +4,7 @@ use sereno_domain::{FeatureEvent, Feedback, Red, Work};
 use sereno_ecosystems::{
     Absent, Declared, first_error, is_check_setup, is_runner_setup, shows_tripwire, unloadable_helper,
 };
-use sereno_protocol::{EvidenceKind, FeatureId, Kind, Oid, Result};
+use sereno_protocol::{CommitId, EvidenceKind, FeatureId, Kind, Result, TreeId};
 use sereno_repo::Moves;
 use sereno_report::count;
 
@@ -72,7 +72,7 @@ impl Job<'_> {
 
     /// Tries the tests on the base, and again with the tester's stubs and other edits if it made any. They must fail on
     /// both: a stub that replaces working code gives no red, and neither does an edit that makes the tests pass.
-    fn try_before(&self, work: &Work) -> Result<(Oid, RedOutcome)> {
+    fn try_before(&self, work: &Work) -> Result<(TreeId, RedOutcome)> {
         let (context, whole) = (self.context, &work.locks.tree);
         let bare = context.with_feature_tests(&work.base, work)?;
         let first = self.try_on(work, &bare)?;
@@ -102,7 +102,7 @@ impl Job<'_> {
 
     /// Tests that could not be loaded may have lacked only a dependency or a setting. True if they pass with the
     /// implementer's manifests and settings, and none of its code.
-    pub(super) fn passes_with_setup_alone(&self, work: &Work, candidate: &Oid) -> Result<bool> {
+    pub(super) fn passes_with_setup_alone(&self, work: &Work, candidate: &TreeId) -> Result<bool> {
         let changed = self.context.repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
         let setup: Vec<_> = changed.filter(|path| is_runner_setup(path)).collect();
         if setup.is_empty() {
@@ -114,7 +114,7 @@ impl Job<'_> {
 
     /// For a feature that brings its own runner: red on the base, the tests and that runner.
     /// None when the files that the verification names are the whole feature, so that nothing can be left out.
-    pub(super) fn see_deferred_red(&self, work: &Work, candidate: &Oid) -> Result<Option<RedResult>> {
+    pub(super) fn see_deferred_red(&self, work: &Work, candidate: &TreeId) -> Result<Option<RedResult>> {
         let repo = &self.context.repo;
         let changed = repo.changes(&work.locks.tree, candidate)?.into_iter().map(|(path, _)| path);
         let (runner, rest): (Vec<_>, Vec<_>) =
@@ -132,7 +132,7 @@ impl Job<'_> {
         }
     }
 
-    fn try_on(&self, work: &Work, tree: &Oid) -> Result<RedOutcome> {
+    fn try_on(&self, work: &Work, tree: &TreeId) -> Result<RedOutcome> {
         if let Some(failed) = self.check_workspace.prepare(&work.base, tree)? {
             self.check_workspace.wait_if_refused(&failed)?;
             return Ok(RedOutcome::Absent(Absent::Program("what `setup` installs".to_owned()), failed));
@@ -201,7 +201,7 @@ impl Job<'_> {
     }
 
     /// Learns what the failing check loads, and sees the held-out tests fail too.
-    fn confirm_red(&self, work: &Work, tree: &Oid, outcome: &Outcome) -> Result<RedResult> {
+    fn confirm_red(&self, work: &Work, tree: &TreeId, outcome: &Outcome) -> Result<RedResult> {
         self.record_run(EvidenceKind::Red, true, format!("Before the code, {}", failure_of(outcome)), tree, outcome)?;
         let mut refused = outcome.refused.clone();
         let tripped = self.tripped(&work.locks, tree)?;
@@ -245,7 +245,7 @@ impl Job<'_> {
 
     /// Bisects the landed features for the one that made these tests pass.
     fn find_implementing_feature(&self, work: &Work) -> Result<Option<Red>> {
-        let mut earlier: Vec<(_, FeatureId, Oid)> = self.context.project.with_plan(|plan| {
+        let mut earlier: Vec<(_, FeatureId, CommitId)> = self.context.project.with_plan(|plan| {
             let built = plan.landed().filter(|(feature, ..)| plan.foundation.as_ref() != Some(&feature.id));
             built.map(|(feature, _, landing)| (landing.at, feature.id.clone(), landing.commit.clone())).collect()
         })?;
@@ -254,7 +254,7 @@ impl Job<'_> {
         while low < high {
             let middle = low.midpoint(high);
             let (_, id, commit) = &earlier[middle];
-            let before = self.context.repo.parent_or_empty(commit)?;
+            let before = self.context.repo.parent_tree(commit)?;
             let tree = self.context.with_feature_tests(&before, work)?;
             match self.try_on(work, &tree)? {
                 RedOutcome::Fails(outcome) => (low, found) = (middle + 1, Some((id, tree, outcome))),
@@ -274,7 +274,7 @@ impl Job<'_> {
         Ok(Some(Red { runner_known, loads_tests: runner_known, delivered_by: Some(id.clone()), ..Red::default() }))
     }
 
-    fn refuse(&self, tree: &Oid, outcome: &Outcome, why: &str) -> Result<RedResult> {
+    fn refuse(&self, tree: &TreeId, outcome: &Outcome, why: &str) -> Result<RedResult> {
         self.record_run(EvidenceKind::Red, false, why.to_owned(), tree, outcome)?;
         Ok(Err(Feedback::new(why).with(format!("{}\n\n{}", outcome.sentence(), outcome.shown()))))
     }

@@ -2,7 +2,7 @@
 
 use sereno_domain::{Feedback, Work};
 use sereno_ecosystems::{inline, is_runner_setup, may_affect_other_tests, shadows, with_canaries};
-use sereno_protocol::{Change, EvidenceKind, FlagKind, Oid, Result};
+use sereno_protocol::{Change, EvidenceKind, FlagKind, Result, TreeIsh};
 use sereno_repo::listed;
 
 use super::check::{Check, CheckFailure, CheckResult};
@@ -74,7 +74,7 @@ impl Check<'_> {
     }
 
     /// The files that decide how tests run, and that differ from `since` in a way that can matter.
-    pub fn runner_changes(&self, since: &Oid) -> Result<Vec<String>> {
+    pub fn runner_changes(&self, since: &dyn TreeIsh) -> Result<Vec<String>> {
         let commands = self.job.context.commands.verify.iter().chain([&self.job.feature.verification]);
         let commands = commands.chain(self.work.locks.held_out.as_ref().map(|held| &held.check));
         let mut files =

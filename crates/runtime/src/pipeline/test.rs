@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{FeatureEvent, FeatureState, HeldOut, Locks, TesterJob, Work};
 use sereno_ecosystems::{is_helper, is_named_as_helper};
-use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Oid, Result, Role, SessionId};
+use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Result, Role, SessionId, TreeId};
 use sereno_report::count;
 
 use super::Job;
@@ -91,10 +91,10 @@ impl Job<'_> {
         &self,
         work: &Work,
         job: &TesterJob,
-        [checked_out, written]: [&Oid; 2],
+        [checked_out, written]: [&TreeId; 2],
         result: &Value,
         held_out: Option<HeldOut>,
-    ) -> Result<(Locks, Oid)> {
+    ) -> Result<(Locks, TreeId)> {
         let (context, stubs) = (self.context, self.named_stubs(result));
         let is_before_build = *checked_out == work.locks.tree && !matches!(job, TesterJob::Ruling { .. });
         let mut helpers = work.locks.helpers.clone();
@@ -150,7 +150,7 @@ impl Job<'_> {
         path.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned()
     }
 
-    fn lock(&self, work: &Work, locks: Locks, tree: Oid, session: SessionId) -> Result<()> {
+    fn lock(&self, work: &Work, locks: Locks, tree: TreeId, session: SessionId) -> Result<()> {
         let written = self.context.new_tests(&work.base, &locks.tree, &locks.files)?.len();
         let held = locks.held_out.as_ref().map(|held| format!(", and {} held out", count(held.files.len(), "file")));
         let summary = match (locks.files.len(), written) {
@@ -165,7 +165,7 @@ impl Job<'_> {
         self.advance(FeatureEvent::Tested { locks, tree })
     }
 
-    fn rule(&self, work: &Work, locks: Locks, tree: Oid, result: &Value, session: SessionId) -> Result<()> {
+    fn rule(&self, work: &Work, locks: Locks, tree: TreeId, result: &Value, session: SessionId) -> Result<()> {
         let amended = locks != work.locks;
         let reasoning = answers::text(result, "reasoning");
         let mut changed = self.context.test_changes(&work.locks.tree, &locks.tree)?;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use sereno_domain::Locks;
 use sereno_ecosystems::{is_check_setup, is_generated, is_source};
-use sereno_protocol::{Change, Oid, Result};
+use sereno_protocol::{Change, Result, TreeId, TreeIsh};
 
 use crate::context::RunContext;
 
@@ -25,7 +25,12 @@ type Values = BTreeMap<(String, String), usize>;
 
 impl RunContext {
     /// The files that are not locked, and in which `to` holds data for `tests` that `from` does not.
-    pub(super) fn files_with_new_data(&self, from: &Oid, to: &Oid, tests: &[String]) -> Result<Vec<String>> {
+    pub(super) fn files_with_new_data(
+        &self,
+        from: &dyn TreeIsh,
+        to: &dyn TreeIsh,
+        tests: &[String],
+    ) -> Result<Vec<String>> {
         let mut files = Vec::new();
         for (path, change) in self.repo.changes(from, to)? {
             if change == Change::Modified && !self.new_data(&path, [from, to], tests)?.is_empty() {
@@ -36,7 +41,12 @@ impl RunContext {
     }
 
     /// The files in which `tree` has changed, removed or overridden what a tester added since `base`.
-    pub(super) fn files_with_changed_data(&self, base: &Oid, locks: &Locks, tree: &Oid) -> Result<Vec<String>> {
+    pub(super) fn files_with_changed_data(
+        &self,
+        base: &dyn TreeIsh,
+        locks: &Locks,
+        tree: &TreeId,
+    ) -> Result<Vec<String>> {
         let mut files = Vec::new();
         for path in self.files_with_new_data(base, &locks.tree, &locks.files)? {
             let added = self.new_data(&path, [base, &locks.tree], &locks.files)?;
@@ -54,7 +64,7 @@ impl RunContext {
         Ok(files)
     }
 
-    fn new_data(&self, path: &str, [from, to]: [&Oid; 2], tests: &[String]) -> Result<Values> {
+    fn new_data(&self, path: &str, [from, to]: [&dyn TreeIsh; 2], tests: &[String]) -> Result<Values> {
         let is_data = path.rsplit_once('.').is_some_and(|(_, ending)| DATA_ENDINGS.contains(&ending));
         if !is_data && !is_source(path) || self.is_locked(path) || is_check_setup(path) || is_generated(path) {
             return Ok(Values::new());

@@ -1,7 +1,7 @@
 //! Running the project's `verify` steps on the tree that would land, the plan's files included.
 
 use sereno_domain::{Feedback, LogEvent, Verified};
-use sereno_protocol::{EvidenceKind, Oid, Result};
+use sereno_protocol::{CommitId, EvidenceKind, Result, TreeId};
 
 use super::check::{Check, CheckFailure, CheckResult};
 use super::project_checks::Before;
@@ -57,7 +57,7 @@ impl Check<'_> {
     }
 
     /// Whether a command has failed on `tree` only because of Sereno's own files, which are then left out.
-    pub fn leave_out_refused(&self, tree: &Oid, failed: &Outcome) -> Result<bool> {
+    pub fn leave_out_refused(&self, tree: &TreeId, failed: &Outcome) -> Result<bool> {
         let workspace = &self.job.check_workspace;
         workspace.leave_out_refused((&self.work.base, tree), failed, &|head, tree| {
             workspace.check_out(head, tree)?;
@@ -74,12 +74,12 @@ impl Check<'_> {
 
     /// Calls `run` to check out the head and the tree that `verify` has just passed on, and run a command there. If
     /// that fails only because of Sereno's own files, it runs again without them.
-    pub fn run_as_it_lands(&self, run: &dyn Fn(&Oid, &Oid) -> Result<Outcome>) -> Result<Outcome> {
+    pub fn run_as_it_lands(&self, run: &dyn Fn(&CommitId, &TreeId) -> Result<Outcome>) -> Result<Outcome> {
         let (job, base) = (self.job, &self.work.base);
         let completed =
             job.context.project.with_plan(|plan| Some(plan.delivery.verified.get(&job.feature.id)?.completed))?;
         let tree = job.with_plan_files(self.tree, completed.unwrap_or_else(|| job.now()))?;
-        let (outcome, passes) = (run(base, &tree)?, |head: &Oid, tree: &Oid| Ok(run(head, tree)?.passed()));
+        let (outcome, passes) = (run(base, &tree)?, |head: &CommitId, tree: &TreeId| Ok(run(head, tree)?.passed()));
         let is_excused =
             !outcome.passed() && job.check_workspace.leave_out_refused((base, &tree), &outcome, &passes)?;
         if is_excused { run(base, &tree) } else { Ok(outcome) }
@@ -88,7 +88,7 @@ impl Check<'_> {
     /// Runs the `verify` steps, stopping at the first that fails or no longer runs an earlier test.
     fn verify_with(
         &mut self,
-        tree: &Oid,
+        tree: &TreeId,
         files: &FileContents,
         on_base: &Reports,
     ) -> Result<Vec<(Outcome, Option<String>)>> {

@@ -5,7 +5,7 @@ use std::fs;
 
 use sereno_domain::{Landing, LogEvent, PlanState};
 use sereno_plan::Document;
-use sereno_protocol::{ErrorCode, Failure, Gate, Oid, Result};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Gate, Result, TreeIsh};
 use sereno_repo::Repo;
 use sereno_report::PLAN_TRAILER;
 
@@ -45,7 +45,7 @@ pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
 pub fn require_same_commands(project: &ProjectHandle, repo: &Repo) -> Result<()> {
     let (base, merge_base, approved) =
         project.with_plan(|plan| (plan.origin.base.clone(), plan.merge_base.clone(), plan.approved.clone()))?;
-    let file_at = |commit: Option<Oid>| commit.map_or(Ok(None), |commit| repo.read(&commit, COMMANDS_FILE));
+    let file_at = |commit: Option<CommitId>| commit.map_or(Ok(None), |commit| repo.read(&commit, COMMANDS_FILE));
     let Some(approved) = approved else { return Ok(()) };
     if file_at(repo.tip(&base)?)? == file_at(merge_base)? || newer_commands(project, &base, &approved)?.is_none() {
         return Ok(());
@@ -80,8 +80,8 @@ fn edits(repo: &Repo, plan: &PlanState) -> Result<Vec<(Gate, String, Vec<u8>)>> 
         }
         // A reworded commit has no trailers, and a revert brings back the list from before its feature.
         for (.., Landing { commit, accepted, .. }) in plan.landed().filter(|_| gate == Gate::Plan) {
-            let holds = |commit: &Oid| repo.read(commit, &path).map(|own| own.as_ref() == Some(&bytes));
-            is_known = is_known || holds(commit)? || *accepted && holds(&repo.parent_or_empty(commit)?)?;
+            let holds = |commit: &dyn TreeIsh| repo.read(commit, &path).map(|own| own.as_ref() == Some(&bytes));
+            is_known = is_known || holds(commit)? || *accepted && holds(&repo.parent_tree(commit)?)?;
         }
         found.extend((!is_known).then_some((gate, path, bytes)));
     }

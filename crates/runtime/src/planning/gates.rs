@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite};
 use sereno_ecosystems::TestPaths;
-use sereno_protocol::{Documents, ErrorCode, Failure, FeatureId, Gate, Kind, Oid, PlanEdit, Result, Status};
+use sereno_protocol::{CommitId, Documents, ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 
 use super::drafts::{self, plan_hash, spec_hash};
@@ -178,7 +178,10 @@ fn approve_plan(project: &ProjectHandle) -> Result<()> {
 }
 
 /// Records an approval together with the commit that puts its documents on the work branch.
-fn pass_gate(project: &ProjectHandle, approval: impl FnOnce(&Repo, Option<&Oid>) -> Result<LogEvent>) -> Result<()> {
+fn pass_gate(
+    project: &ProjectHandle,
+    approval: impl FnOnce(&Repo, Option<&CommitId>) -> Result<LogEvent>,
+) -> Result<()> {
     let (repo, _branches) = (project.repo()?, crate::branch::lock(project, &project.app.closing)?);
     let plan = project.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite};
 use sereno_plan::{Document, slug};
-use sereno_protocol::{Gate, Inspection, Oid, Result, Role, Source};
+use sereno_protocol::{CommitId, Gate, Inspection, Result, Role, Source};
 use sereno_repo::Repo;
 use sereno_report::Done;
 
@@ -122,7 +122,7 @@ fn imported(project: &ProjectHandle, source: &Source) -> Option<(String, Vec<u8>
     Some((inside.to_owned(), fs::read(&file).ok()?))
 }
 
-fn next_number(project: &ProjectHandle, repo: &Repo, base: Option<&Oid>) -> Result<u32> {
+fn next_number(project: &ProjectHandle, repo: &Repo, base: Option<&CommitId>) -> Result<u32> {
     let files = base.map(|commit| repo.paths(commit)).transpose()?.unwrap_or_default();
     let in_specs = files.iter().filter_map(|path| path.strip_prefix("specs/")?.split_once('-')?.0.parse::<u16>().ok());
     let current = project.read(|state| state.plan.as_ref().map(|plan| plan.origin.number));

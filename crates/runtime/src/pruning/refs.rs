@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use sereno_domain::{FeatureState, PlanState};
-use sereno_protocol::{FeatureId, Oid, Result, Time};
+use sereno_protocol::{CommitId, FeatureId, Result, Time, TreeIsh};
 use sereno_repo::{Commit, Repo, dropped_from, kept_ref};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER};
 
@@ -16,7 +16,7 @@ use crate::branch::history::{edits_of, last_tip_of, last_trees_of, made_for, wor
 pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<()> {
     let Some(base) = repo.tip(&plan.origin.base)? else { return Ok(()) };
     let (branch, backup) = (&plan.origin.branch, plan.origin.branch.replacen("sereno/", "sereno-backup/", 1));
-    let is_prunable = |tip: &Oid| -> Result<bool> {
+    let is_prunable = |tip: &CommitId| -> Result<bool> {
         for commit in repo.log_merged(tip, Some(&base), usize::MAX)? {
             if !is_accounted_for(plan, &commit) && !repo.keeps(&edits_of(branch), &commit.id)? {
                 return Ok(false);
@@ -40,10 +40,7 @@ pub(super) fn prune(repo: &Repo, plan: &PlanState, is_replaced: bool) -> Result<
     // An accepted feature comes back if the user reverts it, and then needs its last trees.
     let last_trees = last_trees_of(&plan.origin);
     if !spare.is_empty() {
-        repo.keep_only(
-            &last_trees,
-            &plan.feature_states.values().flat_map(named_objects).cloned().collect::<Vec<_>>(),
-        )?;
+        repo.keep_only(&last_trees, &plan.feature_states.values().flat_map(named_objects).collect::<Vec<_>>())?;
     }
     spare.iter().try_for_each(|name| repo.stop_keeping(name))?;
     if !is_replaced || !is_all_accepted(plan) {
@@ -92,7 +89,8 @@ fn is_since_start(feature_state: &FeatureState, committed: Time) -> bool {
     feature_state.sessions.first().is_some_and(|first| committed.0 / 1000 >= first.started.0 / 1000)
 }
 
-fn named_objects(feature_state: &FeatureState) -> impl Iterator<Item = &Oid> {
-    let work = feature_state.work.iter().flat_map(|work| [&work.base, &work.tree, &work.locks.tree]);
-    work.chain(&feature_state.last_look).chain(feature_state.landing.iter().map(|landing| &landing.commit))
+fn named_objects(feature_state: &FeatureState) -> impl Iterator<Item = &dyn TreeIsh> {
+    let work = feature_state.work.iter().flat_map(|work| [&work.base as &dyn TreeIsh, &work.tree, &work.locks.tree]);
+    let commits = feature_state.last_look.iter().chain(feature_state.landing.iter().map(|landing| &landing.commit));
+    work.chain(commits.map(|commit| commit as &dyn TreeIsh))
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use sereno_domain::FeatureState;
-use sereno_protocol::{Diff, DiffSide, FeatureId, FileContent, Oid, Result};
+use sereno_protocol::{Diff, DiffSide, FeatureId, FileContent, Result, TreeId};
 use sereno_repo::{Moves, Repo};
 
 use super::find;
@@ -47,14 +47,14 @@ pub fn screenshot(project: &ProjectHandle, image: &str) -> FileContent {
 }
 
 /// The diff's two trees. The last viewed commit is rebased on the current base first, to hide other features' work.
-fn ends(repo: &Repo, feature_state: &FeatureState, since_last_look: bool) -> Result<Option<(Oid, Oid)>> {
+fn ends(repo: &Repo, feature_state: &FeatureState, since_last_look: bool) -> Result<Option<(TreeId, TreeId)>> {
     let (base, to) = match (&feature_state.landing, &feature_state.work) {
-        (Some(landing), _) => (repo.parent_or_empty(&landing.commit)?, landing.commit.clone()),
-        (None, Some(work)) => (work.base.clone(), work.tree.clone()),
+        (Some(landing), _) => (repo.parent_tree(&landing.commit)?, repo.tree_of(&landing.commit)?),
+        (None, Some(work)) => (repo.tree_of(&work.base)?, work.tree.clone()),
         (None, None) => return Ok(None),
     };
     let from = match feature_state.last_look.as_ref().filter(|_| since_last_look) {
-        Some(seen) => repo.merge(&repo.parent_or_empty(seen)?, &base, seen)?.tree,
+        Some(seen) => repo.merge(&repo.parent_tree(seen)?, &base, seen)?.tree,
         None => base,
     };
     Ok(Some((from, to)))

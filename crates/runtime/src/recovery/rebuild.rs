@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sereno_domain::{FeatureEvent, LogEvent, Origin, Project};
-use sereno_protocol::{ErrorCode, FeatureId, Oid, OrFail, ProjectId, Result, Status, Time};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, OrFail, ProjectId, Result, Status, Time};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
 use sereno_store::ProjectRecord;
@@ -129,14 +129,19 @@ pub fn adopt_commits(project: &ProjectHandle) -> Result<()> {
 }
 
 /// The commits of the plan's features on `branch` that `hide` does not reach, oldest first.
-fn feature_commits(repo: &Repo, origin: &Origin, branch: &str, hide: Option<&Oid>) -> Result<Vec<(FeatureId, Commit)>> {
+fn feature_commits(
+    repo: &Repo,
+    origin: &Origin,
+    branch: &str,
+    hide: Option<&CommitId>,
+) -> Result<Vec<(FeatureId, Commit)>> {
     let log = repo.tip(branch)?.map(|tip| repo.log(&tip, hide, SEARCHED_COMMITS)).transpose()?.unwrap_or_default();
     let own = log.into_iter().rev().filter(|commit| commit.trailer(PLAN_TRAILER) == Some(&origin.folder));
     Ok(own.filter_map(|commit| Some((commit.trailer(FEATURE_TRAILER)?.into(), commit))).collect())
 }
 
 fn landing(repo: &Repo, plan_folder: &str, commit: &Commit) -> Result<FeatureEvent> {
-    let (size, files) = measure(repo, plan_folder, &repo.parent_or_empty(&commit.id)?, &commit.tree)?;
+    let (size, files) = measure(repo, plan_folder, &repo.parent_tree(&commit.id)?, &commit.tree)?;
     let result = commit.trailer(RESULT_TRAILER).unwrap_or("nothing").to_owned();
     Ok(FeatureEvent::Recovered { commit: commit.id.clone(), size, files, result })
 }

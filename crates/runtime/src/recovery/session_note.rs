@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sereno_execution::read_left_file;
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result, SessionId};
+use sereno_protocol::{ErrorCode, OrFail, Result, SessionId, TreeId};
 use sereno_repo::Worktree;
 
 use crate::context::RunContext;
@@ -20,7 +20,7 @@ const LARGEST_FILE: u64 = 1 << 30;
 pub struct SessionNote {
     session: SessionId,
     /// The feature's work when the session began.
-    pub tree: Oid,
+    pub tree: TreeId,
     /// The paths of the user's ignored files that were copied in.
     copies: Vec<String>,
     secrets: Vec<SecretHash>,
@@ -38,7 +38,7 @@ struct SecretHash {
 }
 
 impl SessionNote {
-    pub fn write(context: &RunContext, dir: &Path, session: SessionId, tree: Oid) -> Result<()> {
+    pub fn write(context: &RunContext, dir: &Path, session: SessionId, tree: TreeId) -> Result<()> {
         let secrets = SecretHash::all(context, session);
         let note = Self { session, tree, copies: context.copies.keys().cloned().collect(), secrets };
         save(&dir.join(FILE), &serde_json::to_vec(&note).or_fail(ErrorCode::Io, "encode a session's note")?)

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use sereno_domain::{FeatureEvent, FeatureState, LogEvent, OpenSession, Owner, Step, Work};
 use sereno_protocol::{
-    ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Oid, OrFail, Result, Role, SessionId, Time,
+    ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, OrFail, Result, Role, SessionId, Time, TreeId,
 };
 use sereno_repo::{Worktree, remove_folder};
 use sereno_report::Notice;
@@ -168,7 +168,7 @@ impl WorkSession {
         context: &RunContext,
         dir: &Path,
         note: Option<&SessionNote>,
-    ) -> Result<Option<Oid>, NotSaved> {
+    ) -> Result<Option<TreeId>, NotSaved> {
         watchdog::disk_full_error(&context.project).map_or(Ok(()), Err)?;
         let read = || {
             let worktree = context.repo.worktree(dir)?;

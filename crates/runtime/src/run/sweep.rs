@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use sereno_domain::{FeatureEvent, Feedback, LogEvent, Owner, Pass, PlanState, Removal};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Oid, Result, Scope, Time};
+use sereno_protocol::{
+    CommitId, ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Result, Scope, Time, TreeId, TreeIsh,
+};
 use sereno_repo::Repo;
 
 use super::examples;
@@ -26,14 +28,14 @@ pub struct LandedCheck {
     pub files: Vec<String>,
     pub regressed: bool,
     accepted: bool,
-    commit: Oid,
+    commit: CommitId,
     /// The files of its tests, if a runner reported on them when it landed.
     reported: Option<Vec<String>>,
 }
 
 impl LandedCheck {
     /// Whether it still passes. A check that ran tests must still report them, unless a tester has since removed some.
-    pub fn holds(&self, context: &RunContext, tree: &Oid, outcome: &Outcome) -> Result<bool> {
+    pub fn holds(&self, context: &RunContext, tree: &dyn TreeIsh, outcome: &Outcome) -> Result<bool> {
         let ran = outcome.report.as_ref().is_some_and(|report| report.counts.passed > 0 && report.counts.failed == 0);
         match &self.reported {
             Some(files) if outcome.passed() && !ran => Ok(!context.new_tests(tree, &self.commit, files)?.is_empty()),
@@ -49,7 +51,7 @@ pub fn breaks(broken_feature: &FeatureId, outcome: &Outcome) -> String {
 }
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
-pub fn landed_checks(context: &RunContext, tree: &Oid) -> Result<Vec<LandedCheck>> {
+pub fn landed_checks(context: &RunContext, tree: &dyn TreeIsh) -> Result<Vec<LandedCheck>> {
     let present = BTreeSet::from_iter(context.repo.paths(tree)?);
     context.project.with_plan(|plan| landed_checks_among(plan, &present))
 }
@@ -90,7 +92,7 @@ pub fn has_passed(repo: &Repo, plan: &PlanState, replayed: &ReplayedBranch) -> R
 /// What a chain's tip has yet to pass.
 struct Unrecorded {
     /// As it would be delivered.
-    tree: Oid,
+    tree: TreeId,
     /// The `verify` steps, then the checks of the features that the chain holds.
     checks: Vec<(Option<LandedCheck>, String)>,
 }
@@ -100,7 +102,7 @@ impl Unrecorded {
     fn of(
         repo: &Repo,
         plan: &PlanState,
-        tip: &Oid,
+        tip: &CommitId,
         replayed: &ReplayedBranch,
         settled: &[String],
     ) -> Result<Option<Self>> {
@@ -169,7 +171,7 @@ pub fn sweep(context: &RunContext, cancel: &Cancel) -> Result<()> {
 }
 
 /// A missed target is reported, but drops no feature.
-fn measure_targets(workspace: &Workspace, tip: &Oid) -> Result<()> {
+fn measure_targets(workspace: &Workspace, tip: &CommitId) -> Result<()> {
     for target in &workspace.context.commands.targets {
         let outcome =
             workspace.prepare(tip, tip)?.map_or_else(|| workspace.run(Invocation::plain(&target.command)), Ok)?;
@@ -293,12 +295,12 @@ impl<'a> BranchChecker<'a> {
     }
 
     /// Whether `fault`'s command fails on `commit` too.
-    pub fn fails_at(&self, commit: &Oid, fault: &FailedCheck) -> Result<bool> {
+    pub fn fails_at(&self, commit: &CommitId, fault: &FailedCheck) -> Result<bool> {
         Ok(self.workspace.prepare(commit, commit)?.is_some()
             || self.failure(commit, fault.check.as_ref(), &fault.outcome.command)?.is_some())
     }
 
-    fn failure(&self, commit: &Oid, check: Option<&LandedCheck>, command: &str) -> Result<Option<Outcome>> {
+    fn failure(&self, commit: &CommitId, check: Option<&LandedCheck>, command: &str) -> Result<Option<Outcome>> {
         let (outcome, _) = self.workspace.recheck(command)?;
         let holds =
             check.map_or(Ok(outcome.passed()), |check| check.holds(self.workspace.context, commit, &outcome))?;
@@ -307,7 +309,7 @@ impl<'a> BranchChecker<'a> {
 
     /// Bisects the chain for the first feature with which `fault`'s command fails. None if it fails before them all.
     pub fn culprit(&self, replayed: &ReplayedBranch, fault: &FailedCheck) -> Result<Option<FeatureId>> {
-        let fails = |commit: &Oid| self.fails_at(commit, fault);
+        let fails = |commit: &CommitId| self.fails_at(commit, fault);
         let own = replayed.commits.iter().position(|(id, _)| Some(id) == fault.feature());
         let suspects = &replayed.commits[own.unwrap_or(0)..];
         let (mut low, mut high) = (0, suspects.len());

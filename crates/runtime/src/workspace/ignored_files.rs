@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 
 use sereno_ecosystems::Traces;
 use sereno_execution::{read_left_file, remove_all};
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result, Time};
+use sereno_protocol::{ErrorCode, OrFail, Result, Time, TreeIsh};
 
 use super::Workspace;
 use crate::files::save;
@@ -63,7 +63,7 @@ impl Workspace<'_> {
         cleared.or_fail(ErrorCode::Git, "clear the check tree")
     }
 
-    pub(super) fn note_installed(&self, treeish: &Oid) -> Result<()> {
+    pub(super) fn note_installed(&self, treeish: &dyn TreeIsh) -> Result<()> {
         let tracked = self.tracked(treeish)?;
         let found = search(self.worktree.path(), &is_cache)?.into_iter().map(|found| found.name);
         let installed: Vec<_> = found.filter(|name| !tracked.contains(name)).collect();
@@ -75,7 +75,7 @@ impl Workspace<'_> {
     }
 
     /// Removes files derived from held-out tests `since` a tester first had them. `treeish` is what is checked out.
-    pub fn remove_traces(&self, traces: &Traces, since: Time, treeish: &Oid) -> Result<()> {
+    pub fn remove_traces(&self, traces: &Traces, since: Time, treeish: &dyn TreeIsh) -> Result<()> {
         let tracked = self.tracked(treeish)?;
         let is_package = |found: &Found| {
             let (folder, name) = found.name.rsplit_once('/').unwrap_or(("", &found.name));
@@ -98,7 +98,7 @@ impl Workspace<'_> {
         Ok(())
     }
 
-    fn tracked(&self, treeish: &Oid) -> Result<BTreeSet<String>> {
+    fn tracked(&self, treeish: &dyn TreeIsh) -> Result<BTreeSet<String>> {
         Ok(self.context.repo.paths(treeish)?.into_iter().collect())
     }
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use sereno_domain::Owner;
 use sereno_execution::{Cancel, Limits, Network, Sandbox, Scratch, package_hosts};
-use sereno_protocol::{ErrorCode, Oid, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeIsh};
 use sereno_repo::Worktree;
 
 pub use command::{Invocation, Outcome};
@@ -92,7 +92,7 @@ impl<'a> Workspace<'a> {
 
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
     /// keeps only caches and what `setup` installed. A job's tree that cannot be cleaned is thrown away and made anew.
-    pub fn check_out(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+    pub fn check_out(&self, head: &CommitId, treeish: &dyn TreeIsh) -> Result<()> {
         match self.check_out_in_place(head, treeish) {
             Err(failure) if self.is_of_job && failure.code != ErrorCode::NotFound => {
                 tracing::warn!(code = ?failure.code, "a worktree could not be cleaned, and is made anew");
@@ -107,10 +107,10 @@ impl<'a> Workspace<'a> {
         if was_set_up { self.prepare(head, treeish).map(drop) } else { Ok(()) }
     }
 
-    fn check_out_in_place(&self, head: &Oid, treeish: &Oid) -> Result<()> {
+    fn check_out_in_place(&self, head: &CommitId, treeish: &dyn TreeIsh) -> Result<()> {
         let delivered =
             (self.side == WorkspaceKind::Check).then(|| self.context.as_delivered(head, treeish)).transpose()?;
-        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree));
+        let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree as &dyn TreeIsh));
         let ignored = self.worktree.reset(head, treeish)?;
         if self.side == WorkspaceKind::Check {
             self.clear_ignored(&ignored)?;

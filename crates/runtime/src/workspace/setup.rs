@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use sereno_ecosystems::{is_check_setup, is_dependency_file};
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{CommitId, Result, TreeIsh};
 
 use super::{Invocation, Outcome, Workspace, WorkspaceKind, names};
 use crate::files::{digest, save};
@@ -24,11 +24,12 @@ impl Workspace<'_> {
 
     /// Checks out `treeish`, and runs `setup` unless it last succeeded here on the same dependency files. Returns the
     /// outcome of `setup` if it failed.
-    pub fn prepare(&self, head: &Oid, treeish: &Oid) -> Result<Option<Outcome>> {
+    pub fn prepare(&self, head: &CommitId, treeish: &dyn TreeIsh) -> Result<Option<Outcome>> {
         self.check_out(head, treeish)?;
         let Some(setup) = &self.context.commands.setup else { return Ok(None) };
-        let inputs_of =
-            |treeish| self.context.repo.entries(treeish, &|path| is_dependency_file(path) || names(setup, path));
+        let inputs_of = |treeish: &dyn TreeIsh| {
+            self.context.repo.entries(treeish, &|path| is_dependency_file(path) || names(setup, path))
+        };
         let inputs = inputs_of(treeish)?;
         let (stamp, wanted) = (self.dir.join(super::SETUP_STAMP), digest(format!("{setup}{inputs:?}").as_bytes()));
         if fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
@@ -59,7 +60,7 @@ impl Workspace<'_> {
 
     /// Ignores the files that `setup` generates, since the project needs them even if it does not ignore them. Tests
     /// and check settings stay visible, so that none acts unseen and a feature can still commit a first lock file.
-    fn ignore_new_files(&self, treeish: &Oid, changed: &[String]) -> Result<()> {
+    fn ignore_new_files(&self, treeish: &dyn TreeIsh, changed: &[String]) -> Result<()> {
         let (context, tracked) = (self.context, self.context.repo.paths(treeish)?);
         let folders = |path| Path::ancestors(Path::new(path)).filter_map(Path::to_str);
         let known: BTreeSet<_> = tracked.iter().flat_map(folders).chain([""]).collect();

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use memchr::memmem;
 use sereno_execution::read_left_file;
-use sereno_protocol::{Oid, Result};
+use sereno_protocol::{Result, TreeId};
 use sereno_repo::Worktree;
 
 use super::Workspace;
@@ -17,13 +17,13 @@ pub const REMOVED_SECRET: &str = "<a secret was removed here>";
 pub const MOST_FILE_BYTES: u64 = 100 << 20;
 
 impl Workspace<'_> {
-    pub fn snapshot(&self) -> Result<Oid> {
+    pub fn snapshot(&self) -> Result<TreeId> {
         snapshot(self.context, &self.worktree)
     }
 }
 
 /// The files as they are now, with no granted copy and none of the user's keys in them.
-pub fn snapshot(context: &RunContext, worktree: &Worktree) -> Result<Oid> {
+pub fn snapshot(context: &RunContext, worktree: &Worktree) -> Result<TreeId> {
     let (secrets, copies) = (context.secrets(), &context.copies);
     let changed = if secrets.is_empty() { Vec::new() } else { worktree.changed()? };
     let forms = encoded_forms(&secrets);

@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use sereno_protocol::Oid;
+use sereno_protocol::TreeId;
 
 use super::at_head;
 use crate::user::{User, chmod, write};
@@ -51,10 +51,10 @@ fn act(root: &Path, path: &str, deed: &Deed) {
 }
 
 /// The tree that `git add -A` makes of `root`, starting from `base`. It uses the scratch user's index.
-fn by_git(user: &User, root: &Path, base: &Oid) -> Oid {
+fn by_git(user: &User, root: &Path, base: &TreeId) -> TreeId {
     user.git(&["read-tree", &base.0]);
     user.git(&["--work-tree", root.to_str().unwrap(), "add", "-A", ":/"]);
-    Oid(user.git(&["write-tree"]))
+    TreeId(user.git(&["write-tree"]))
 }
 
 proptest! {
