@@ -46,7 +46,9 @@ fn surfaces_and_deciders_know_no_more_than_they_need() {
         ("crates/client", &["protocol"]),
         ("crates/policy", &["protocol"]),
         ("crates/execution", &["protocol"]),
-        ("crates/domain", &["plan", "protocol"]),
+        ("crates/events", &["values"]),
+        ("crates/protocol", &["values"]),
+        ("crates/domain", &["events", "plan", "protocol"]),
     ];
     for (folder, known) in allowed {
         assert!(dependencies(folder).iter().all(|other| known.contains(&other.as_str())), "{folder}");
@@ -58,6 +60,8 @@ fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
     let io = ["std::fs", "std::process", "std::net", "std::env", "Time::now"];
     let processes = ["process::Command", "process::{", "process::*"];
     let banned = [
+        ("values", &io[..4]),
+        ("events", &io),
         ("protocol", &io[..4]),
         ("plan", &processes),
         ("policy", &io),

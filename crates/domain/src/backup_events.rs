@@ -1,6 +1,6 @@
 //! The part of a project that git does not hold: what the user wrote and approved.
 
-use crate::{FeatureEvent, LogEvent, Project, Rewrite};
+use crate::{FeatureEvent, LogEvent, Project, Rewrite, Storable};
 
 impl Project {
     /// The shortest list of events that recreates the current plan, with nothing built.
@@ -19,13 +19,13 @@ impl Project {
             events.extend(spec.approval.clone().map(|(_, hash)| LogEvent::SpecApproved { hash }));
         }
         events.extend(plan.confirmed.clone().map(|commands| LogEvent::CommandsConfirmed { commands }));
-        events.push(LogEvent::ErrandsAdded { features: plan.tasks().to_vec() });
+        events.push(LogEvent::ErrandsAdded { features: plan.tasks().iter().map(Storable::to_stored).collect() });
         if let Some(approved) = &plan.approved {
-            events.push(LogEvent::PlanDrafted { draft: Box::new(approved.clone()) });
+            events.push(LogEvent::PlanDrafted { draft: approved.to_stored() });
             events.push(LogEvent::PlanApproved { skeleton: plan.foundation.clone() });
         }
         events.extend(plan.spec.iter().map(|spec| LogEvent::SpecWritten { text: spec.text.clone() }));
-        events.extend(plan.draft.clone().map(|draft| LogEvent::PlanDrafted { draft: Box::new(draft) }));
+        events.extend(plan.draft.to_stored().map(|draft| LogEvent::PlanDrafted { draft }));
         events
             .extend(plan.examples.iter().map(|attached| LogEvent::ExampleAdded { example: attached.example.clone() }));
         let left_out = plan.delivery.left_out.clone().into_iter();

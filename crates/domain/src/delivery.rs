@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{FeatureId, Time, TreeId};
+use sereno_protocol::{FeatureId, TreeId};
 
-use crate::PlanState;
+use crate::{OwnFiles, Pass, PlanState, RefusedBy, Verified};
 
 /// How many passes are kept beyond one for each feature. A tree whose pass is forgotten is checked again.
 const SPARE_PASSES: usize = 32;
@@ -20,41 +20,6 @@ pub struct Delivery {
     pub left_out: BTreeMap<OwnFiles, RefusedBy>,
     /// The features whose change the user has amended since Sereno last landed them.
     pub amended_by_hand: BTreeSet<FeatureId>,
-}
-
-/// Commands that passed on a tree, after `setup` had succeeded for it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pass {
-    pub tree: TreeId,
-    pub setup: Option<String>,
-    pub commands: BTreeSet<String>,
-}
-
-/// A pass of `verify` on a feature's tree to land. That tree lacks the held-out tests, which are not in git yet.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verified {
-    pub pass: Pass,
-    /// The completion time and run number, as `feature_list.json` and `PROGRESS.md` give them in that tree.
-    pub completed: (Time, u32),
-}
-
-/// Files that Sereno writes to the work branch, in the groups that are left out together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OwnFiles {
-    /// `feature_list.json`, `PROGRESS.md` and what it writes under `specs/`.
-    Plan,
-    /// `AGENTS.md`, and with it the `CLAUDE.md` that points there.
-    AgentsFile,
-    ClaudeFile,
-    CommandsFile,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "by", rename_all = "snake_case")]
-pub enum RefusedBy {
-    Check { command: String },
-    IgnoreRule,
 }
 
 impl Delivery {

@@ -9,23 +9,7 @@ use sereno_protocol::{
     Requirement, SessionId, Status, Time,
 };
 
-use crate::{Delivery, FeatureState, Landing, Loop, Rewrite};
-
-/// Where a plan came from and where it lives in git.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    pub number: u32,
-    pub title: String,
-    /// `specs/NNN-name`.
-    pub folder: String,
-    pub branch: String,
-    pub base: String,
-    pub prd: Option<String>,
-    /// It began with a task or a loop, and has no documents.
-    pub only_errands: bool,
-    /// The repository's own file that was imported, with its bytes then. Accepting may replace it.
-    pub imported: Option<(String, Vec<u8>)>,
-}
+use crate::{Delivery, FeatureState, Landing, Loop, Origin, Rewrite};
 
 /// What the user approves at the plan gate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use sereno_plan::Feature;
 use sereno_protocol::{
-    Cost, FeatureId, IdlePeriod, Intervention, Kind, Role, Schedule, Scope, SessionId, SessionView, StopReason, Time,
+    Cost, FeatureId, IdlePeriod, Intervention, Kind, Question, Role, Schedule, Scope, SessionId, SessionView,
+    StopReason, Time,
 };
 
 use crate::history::intervention;
 use crate::{
-    AttachedExample, ExampleResult, FeatureEvent, FeatureState, Intent, LogEvent, Owner, Permissions, PlanState, Run,
-    Spec,
+    AttachedExample, Draft, ExampleResult, FeatureEvent, FeatureState, Intent, LogEvent, Owner, Permissions, PlanState,
+    Run, Spec, Storable,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,7 +91,7 @@ impl Project {
             LogEvent::Spent { session, cost } => self.spend(*session, *cost),
             LogEvent::SessionEnded { session, agent_failed } => self.end_session(at, *session, *agent_failed),
             LogEvent::Feature { id, advance } => self.advance(at, id, advance),
-            LogEvent::Asked { question } => self.permissions.ask(question),
+            LogEvent::Asked { question } => self.permissions.ask(&Question::from_stored(question)),
             LogEvent::Answered { question, answer, only, .. } => {
                 self.permissions.answer(*question, *answer, only.as_deref())
             }
@@ -108,7 +110,9 @@ impl Project {
         let Some(plan) = &mut self.plan else { return };
         match event {
             LogEvent::DraftingStarted => (plan.drafting, plan.planner_trouble) = (true, None),
-            LogEvent::DraftingEnded { trouble } => (plan.drafting, plan.planner_trouble) = (false, trouble.clone()),
+            LogEvent::DraftingEnded { trouble } => {
+                (plan.drafting, plan.planner_trouble) = (false, Storable::from_stored(trouble))
+            }
             LogEvent::SpecWritten { text } => {
                 let approved = plan.approved_spec.clone().filter(|approved| approved.text == *text);
                 let requirements = sereno_plan::requirements(text);
@@ -121,21 +125,23 @@ impl Project {
             }
             LogEvent::Clarified => plan.clarifications.clear(),
             LogEvent::SpecApproved { hash } => plan.approve_spec(at, hash),
-            LogEvent::PlanDrafted { draft } => (plan.draft, plan.planner_trouble) = (Some((**draft).clone()), None),
+            LogEvent::PlanDrafted { draft } => {
+                (plan.draft, plan.planner_trouble) = (Some(Draft::from_stored(draft)), None)
+            }
             LogEvent::EditSeen { digest } => plan.seen_edits.push(digest.clone()),
-            LogEvent::DraftFilesRead { trouble } => plan.file_trouble = trouble.clone(),
+            LogEvent::DraftFilesRead { trouble } => plan.file_trouble = Storable::from_stored(trouble),
             LogEvent::PlanApproved { skeleton } => {
                 plan.approve(skeleton.clone());
                 plan.approved_at = Some(at);
                 self.permissions.close_for(plan.commands().map_or(&[], |commands| &commands.hosts));
             }
             LogEvent::MendAdded { feature } => {
-                plan.add_tasks(std::slice::from_ref(feature));
+                plan.add_tasks(&[Feature::from_stored(feature)]);
                 plan.foundation = Some(feature.id.clone());
             }
             LogEvent::CommandsConfirmed { commands } => plan.confirmed = Some(commands.clone()),
             LogEvent::ErrandsAdded { features } => {
-                plan.add_tasks(features);
+                plan.add_tasks(&Vec::from_stored(features));
                 let live = self.run.as_mut().filter(|run| run.ended.is_none());
                 if let Some(Scope::Only { features: scope }) = live.map(|run| &mut run.limits.scope) {
                     scope.extend(features.iter().map(|feature| feature.id.clone()));
@@ -211,11 +217,11 @@ impl Project {
             LogEvent::RunClosing { reason, trouble } => {
                 run.past_deadline |= *reason == StopReason::Deadline;
                 if run.stop_reason.is_none() {
-                    (run.stop_reason, run.trouble) = (Some(*reason), trouble.clone());
+                    (run.stop_reason, run.trouble) = (Some(*reason), Storable::from_stored(trouble));
                 }
             }
             LogEvent::RunEnded { reason, trouble } => {
-                (run.stop_reason, run.trouble, run.ended) = (Some(*reason), trouble.clone(), Some(at));
+                (run.stop_reason, run.trouble, run.ended) = (Some(*reason), Storable::from_stored(trouble), Some(at));
                 run.open_intervals.clear();
                 self.permissions.end_run();
                 self.schedule.take_if(|_| *reason == StopReason::Done && run.limits.scope == Scope::Plan);
@@ -226,7 +232,7 @@ impl Project {
             }
             _ => {}
         }
-        let waits = run.wait.as_ref().map(|wait| wait.reason.clone());
+        let waits = run.wait.as_ref().map(|wait| wait.reason.message());
         let reason = run
             .paused
             .then(|| "You paused the run".to_owned())

@@ -1,11 +1,9 @@
 //! One run, and what it may still spend.
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{
-    Cost, Failure, FeatureId, IdlePeriod, RunLimits, RunState, StopReason, Time, Wait, WorkInterval,
-};
+use sereno_protocol::{Cost, Failure, FeatureId, IdlePeriod, RunLimits, RunState, StopReason, Time, WorkInterval};
 
-use crate::{FeatureEvent, FeatureState};
+use crate::{FeatureEvent, FeatureState, RunWait};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -15,7 +13,7 @@ pub struct Run {
     pub cost: Cost,
     pub landed: Vec<FeatureId>,
     pub paused: bool,
-    pub wait: Option<Wait>,
+    pub wait: Option<RunWait>,
     /// Set as soon as the run begins to close.
     pub stop_reason: Option<StopReason>,
     pub trouble: Option<Failure>,

@@ -44,11 +44,11 @@ pub struct Feature {
     pub extra: Map<String, Value>,
 }
 
-/// The file and lines from which a plan's features were read. Not stored, and ignored in comparisons.
+/// The file and lines from which a plan's features were read. Ignored in comparisons.
 #[derive(Clone, Debug, Default)]
 pub struct Places {
-    pub(crate) file: Option<String>,
-    pub(crate) lines: Vec<usize>,
+    pub file: Option<String>,
+    pub lines: Vec<usize>,
 }
 
 impl PartialEq for Places {

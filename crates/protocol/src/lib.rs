@@ -1,6 +1,5 @@
 //! What the executor and its clients say to each other. Types only: no I/O and no decisions.
 
-mod action;
 mod command;
 mod english_strings;
 mod event;
@@ -18,10 +17,8 @@ mod run;
 mod session;
 mod settings;
 mod task;
-mod units;
 mod wire;
 
-pub use action::*;
 pub use command::*;
 pub use english_strings::with_english_strings;
 pub use event::*;
@@ -36,9 +33,8 @@ pub use project::*;
 pub use question::*;
 pub use review::*;
 pub use run::*;
-pub use sereno_messages::{Argument, Coded, Language, Message, ToArgument, displayed_arguments, messages};
+pub use sereno_values::*;
 pub use session::*;
 pub use settings::*;
 pub use task::*;
-pub use units::*;
 pub use wire::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureId, Message, Requirement, SessionId, messages};
+use crate::{Discovery, FeatureId, Measurement, Message, Requirement, Target, messages};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Documents {
@@ -27,42 +27,12 @@ pub struct Documents {
     pub shown_plan: Option<String>,
 }
 
-/// What the planner found before it wrote the spec. All texts are Markdown.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct Discovery {
-    /// What exists, and for each need whether to adopt, extend or build, with what was checked.
-    pub findings: Option<String>,
-    /// Proposed for a repository that has none.
-    pub constitution: Option<String>,
-    /// The proposed `AGENTS.md`, for a repository that has no instructions for agents.
-    pub instructions: Option<String>,
-    /// Real data or examples on which the result depends, and which only the user has.
-    pub examples_wanted: Vec<String>,
-    /// The planner was allowed to read the web.
-    pub web: bool,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Mark {
     /// From 1, both included.
     pub first_line: u32,
     pub last_line: u32,
     pub text: Message,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Clarification {
-    pub question: String,
-    /// What the spec assumes as it stands.
-    pub suggested: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Target {
-    /// Such as `Line coverage of at least 85%`.
-    pub name: String,
-    /// Prints the figure, and succeeds only if the target is met.
-    pub command: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -114,12 +84,4 @@ pub struct TargetResult {
     pub target: Target,
     /// None until it has run on the branch as it is.
     pub measurement: Option<Measurement>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct Measurement {
-    pub met: bool,
-    /// The last line that the command printed.
-    pub figure: String,
-    pub session: SessionId,
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    Brief, Clarification, Cost, Estimate, ExampleView, Failure, FeatureId, FeatureView, Grant, LoopView, ProjectId,
-    Question, RunView, Schedule, SessionId, Target, messages,
+    Brief, Clarification, Commands, Cost, Estimate, ExampleView, Failure, FeatureId, FeatureView, Grant, LoopView,
+    ProjectId, Question, RunView, Schedule, SessionId, messages,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -106,23 +106,6 @@ impl fmt::Display for Gate {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Drafting {
     pub session: Option<SessionId>,
-}
-
-/// The commands that a run executes besides each feature's verification, and its hosts. Approved with the plan.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct Commands {
-    pub setup: Option<String>,
-    pub verify: Vec<String>,
-    /// Hosts that the sandbox may reach, beyond those that the user's package managers are set to use.
-    pub hosts: Vec<String>,
-    /// A command that starts services outside the sandbox before a run.
-    pub services: Option<String>,
-    /// Globs that decide which files are tests, in place of each ecosystem's conventions.
-    pub tests: Vec<String>,
-    /// A glob for the JUnit XML files that the checks write.
-    pub junit: Option<String>,
-    /// The PRD's measurable targets, run once every feature is built.
-    pub targets: Vec<Target>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Action, FeatureId, Message, QuestionId, Time};
+use crate::{FeatureId, Message, Permission, QuestionId, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Question {
@@ -18,22 +18,6 @@ pub struct Question {
     pub asked: Time,
     /// When it counts as denied.
     pub expires: Time,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Permission {
-    Action { action: Action },
-    Host { host: String },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    /// An action one time; a host until the run ends.
-    Once,
-    Project,
-    Deny,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Brief, Commands};
+use crate::{Brief, Commands, LoopBrief};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -18,18 +18,6 @@ pub enum TaskRequest {
     Loop {
         brief: LoopBrief,
     },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-pub struct LoopBrief {
-    pub prompt: String,
-    /// The loop ends when an agent's final message contains this and the checks pass.
-    pub promise: Option<String>,
-    pub max_iterations: u32,
-}
-
-impl LoopBrief {
-    pub const USUAL_ITERATIONS: u32 = 20;
 }
 
 /// What a `TaskRequest` would do. None of it has run yet.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sereno_agent::Permit;
-use sereno_domain::{LogEvent, Owner, Project};
+use sereno_domain::{LogEvent, Owner, Project, Storable};
 use sereno_policy::{Decision, Rules};
 use sereno_protocol::{
     Action, Answer, ErrorCode, Failure, Mode, Permission, Question, QuestionId, Result, Role, StopReason, Time,
@@ -69,7 +69,7 @@ fn await_answer(workspace: &Workspace, permission: Permission, why: String) -> R
     context.project.decide(|state| {
         let question = question(context, state, owner, vec![permission], why, true);
         id = question.id;
-        Ok(Some(LogEvent::Asked { question }))
+        Ok(Some(LogEvent::Asked { question: question.to_stored() }))
     })?;
     context.project.wait_for(None, |state| match state.permissions.open.iter().any(|open| open.id == id) {
         true => cancel.is_cancelled().then(|| Err(cancelled())),
@@ -91,7 +91,9 @@ pub fn ask_for_hosts(context: &RunContext, owner: &Owner, hosts: &[String], why:
             wanted.truncate(MOST_OPEN_HOSTS.saturating_sub(known.open.iter().map(|open| open.permissions.len()).sum()));
         }
         let asked = !wanted.is_empty();
-        Ok(asked.then(|| LogEvent::Asked { question: question(context, state, owner, wanted, why.to_owned(), parks) }))
+        Ok(asked.then(|| LogEvent::Asked {
+            question: question(context, state, owner, wanted, why.to_owned(), parks).to_stored(),
+        }))
     })?;
     Ok(undecided)
 }

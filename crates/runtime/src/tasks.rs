@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use sereno_domain::{LogEvent, Origin, Owner, PlanState, Run};
+use sereno_domain::{LogEvent, Origin, Owner, PlanState, Run, Storable};
 use sereno_plan::{Feature, Plan, headline};
 use sereno_protocol::{
     Commands, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Mode, Proposal, Result, RunOptions, Scope,
@@ -218,7 +218,7 @@ pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<Featu
 fn add(project: &ProjectHandle, features: Vec<Feature>) -> Result<Vec<FeatureId>> {
     let features = numbered(project, features);
     let ids = features.iter().map(|feature| feature.id.clone()).collect();
-    project.record(LogEvent::ErrandsAdded { features }).map(|()| ids)
+    project.record(LogEvent::ErrandsAdded { features: features.to_stored() }).map(|()| ids)
 }
 
 /// Gives `features` free ids. They must all be fixes, all gaps or all tasks.

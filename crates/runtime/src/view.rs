@@ -4,7 +4,7 @@ use sereno_domain::{FeatureEvent, FeatureState, LogEvent, Owner, PlanState, Proj
 use sereno_plan::Feature;
 use sereno_protocol::{
     Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, LoopView, PlanView, ProjectSummary,
-    ProjectView, RunView, Status,
+    ProjectView, RunView, Status, Wait,
 };
 
 use crate::planning::drafts::{self, DraftFiles};
@@ -115,6 +115,7 @@ fn plan(project: &ProjectHandle, state: &Project, plan: &PlanState) -> PlanView 
 }
 
 pub fn run(state: &Project, run: &Run) -> RunView {
+    let wait = run.wait.as_ref().filter(|_| run.ended.is_none());
     RunView {
         number: run.number,
         state: run.state(),
@@ -123,7 +124,7 @@ pub fn run(state: &Project, run: &Run) -> RunView {
         limits: run.limits.clone(),
         cost: run.cost,
         landed: run.landed.clone(),
-        wait: run.wait.clone().filter(|_| run.ended.is_none()),
+        wait: wait.map(|wait| Wait { until: wait.until, reason: wait.reason.message() }),
         session: state.last_command,
         stop_reason: run.ended.and(run.stop_reason),
         trouble: run.trouble.clone(),

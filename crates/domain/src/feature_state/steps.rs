@@ -1,9 +1,9 @@
 //! The pipeline's state machine: which step follows which, and what each counts against the limits.
 
-use sereno_protocol::{CommitId, Kind, Role, Size, Time, TreeId};
+use sereno_protocol::{CommitId, Evidence, Kind, Role, Size, Time, TreeId};
 
 use super::{ConflictedMerge, FeatureState, Landing, Step, TesterJob, Work};
-use crate::{FeatureEvent, Feedback, Locks};
+use crate::{FeatureEvent, Feedback, Locks, Storable};
 
 impl FeatureState {
     pub(crate) fn advance(&mut self, at: Time, kind: Kind, run: u32, advance: &FeatureEvent) {
@@ -36,7 +36,7 @@ impl FeatureState {
                 });
                 self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
             }
-            FeatureEvent::Saw { evidence } => self.evidence.push((**evidence).clone()),
+            FeatureEvent::Saw { evidence } => self.evidence.push(Evidence::from_stored(evidence)),
             FeatureEvent::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
             FeatureEvent::Untestable => self.next = Step::Build,
             FeatureEvent::Admitted { account } => self.admissions.admit(account),

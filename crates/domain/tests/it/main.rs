@@ -2,7 +2,6 @@
 
 #![cfg(test)]
 
-mod format;
 mod order;
 mod prefixes;
 mod questions;

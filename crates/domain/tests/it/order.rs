@@ -1,6 +1,6 @@
 //! A list whose order is all, or nearly all, that is known of its dependencies.
 
-use sereno_domain::{Draft, LogEvent, Origin};
+use sereno_domain::{Draft, LogEvent, Origin, Storable};
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{Commands, Status};
 
@@ -18,7 +18,7 @@ fn an_ordered_list_goes_on_past_a_feature_that_waits_for_a_blocked_one() {
     let mut log = Simulation::default();
     log.record(LogEvent::PlanStarted { origin: Origin::default() });
     log.record(LogEvent::PlanDrafted {
-        draft: Box::new(Draft { list, commands: Commands::default(), inherited: None }),
+        draft: Draft { list, commands: Commands::default(), inherited: None }.to_stored(),
     });
     log.record(LogEvent::PlanApproved { skeleton: None });
     log.run(1, None);

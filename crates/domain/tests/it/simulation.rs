@@ -2,12 +2,12 @@
 
 use sereno_domain::{
     Draft, FeatureEvent, FeatureState, Feedback, Intent, LogEvent, Move, Origin, Owner, Passed, PlanState, Project,
-    Red, Step,
+    Red, RunWait, Step, Storable,
 };
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{
-    AgentQuestion, Commands, CommitId, Cost, FeatureId, ImplementerReport, Mode, Role, RunLimits, Scope, SessionId,
-    Size, StopReason, Time, TreeId, Usd, Wait,
+    AgentQuestion, Commands, CommitId, Cost, FeatureId, ImplementerReport, Message, Mode, Role, RunLimits, Scope,
+    SessionId, Size, StopReason, Time, TreeId, Usd,
 };
 
 pub const ATTEMPTS: u32 = 2;
@@ -25,7 +25,7 @@ impl Simulation {
         let draft =
             Draft { list: Plan { features, ..Plan::default() }, commands: Commands::default(), inherited: None };
         self.record(LogEvent::PlanStarted { origin: Origin::default() });
-        self.record(LogEvent::PlanDrafted { draft: Box::new(draft) });
+        self.record(LogEvent::PlanDrafted { draft: draft.to_stored() });
         self.record(LogEvent::PlanApproved { skeleton: None });
     }
 
@@ -120,7 +120,7 @@ impl Simulation {
         match (feature_state.exhausted(self.plan().feature(id).unwrap().kind, ATTEMPTS), self.roll(48)) {
             (Some(reason), _) => self.advance(id, FeatureEvent::Blocked { reason }),
             (_, 1) => self.record(LogEvent::RunPaused),
-            (_, 2) => self.record(LogEvent::RunWaits { wait: Some(Wait { until: Time(1), reason: "limited".into() }) }),
+            (_, 2) => self.record(LogEvent::RunWaits { wait: Some(RunWait::new(Time(1), Message::text("limited"))) }),
             (_, 3) => self.record(LogEvent::RunClosing { reason: StopReason::Budget, trouble: None }),
             (_, 4) => self.advance(id, FeatureEvent::Skipped),
             _ => self.step(id, feature_state),

@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 use sereno_agent::Ending;
-use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, Work};
+use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, RunWait, Storable, Work};
 use sereno_execution::sleep_until;
-use sereno_protocol::{
-    AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Result, Role, StopReason, Time, TreeId, Wait,
-};
+use sereno_protocol::{AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Result, Role, StopReason, Time, TreeId};
 
 use super::Job;
 use crate::answers;
@@ -106,7 +104,7 @@ impl<'a> Job<'a> {
                 let Some(until) = self.context.agents.rest(&agent, until.max(Time::now().plus(SHORTEST_WAIT))) else {
                     return Ok(());
                 };
-                project.record(LogEvent::RunWaits { wait: Some(Wait { until, reason: reason.into() }) })?;
+                project.record(LogEvent::RunWaits { wait: Some(RunWait::new(until, reason)) })?;
             }
             Ending::Failed(failure) => {
                 let failures = project.read(|state| state.run.as_ref().map_or(0, |run| run.agent_failures_in_a_row));
@@ -133,6 +131,6 @@ impl<'a> Job<'a> {
     }
 
     fn close(&self, reason: StopReason, trouble: Option<Failure>) -> Result<()> {
-        self.context.project.record(LogEvent::RunClosing { reason, trouble })
+        self.context.project.record(LogEvent::RunClosing { reason, trouble: trouble.to_stored() })
     }
 }

@@ -25,7 +25,7 @@ mod verify;
 
 use std::cell::RefCell;
 
-use sereno_domain::{FeatureEvent, FeatureState, Owner, Project, Step, Work};
+use sereno_domain::{FeatureEvent, FeatureState, Owner, Project, Step, Storable, Work};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
 use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Result, StopReason, Time, TreeId};
@@ -160,7 +160,7 @@ impl Job<'_> {
     }
 
     fn record_evidence(&self, evidence: Evidence) -> Result<()> {
-        self.advance(FeatureEvent::Saw { evidence: Box::new(evidence) })
+        self.advance(FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
     }
 
     fn record_run(

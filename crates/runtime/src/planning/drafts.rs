@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sereno_domain::{Draft, LogEvent, PlanState};
+use sereno_domain::{Draft, LogEvent, PlanState, Storable};
 use sereno_plan::{Document, read_commands, write_commands};
 use sereno_protocol::{Commands, ErrorCode, Failure, Gate, OrFail, Result};
 use sereno_repo::Repo;
@@ -124,7 +124,7 @@ fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
     let reads = [spec, plan, own];
     let trouble = reads.iter().find_map(|read| read.clone().err());
     if project.with_plan(|plan| plan.file_trouble != trouble)? {
-        project.record(LogEvent::DraftFilesRead { trouble })?;
+        project.record(LogEvent::DraftFilesRead { trouble: trouble.to_stored() })?;
     }
     Ok(reads)
 }
@@ -159,7 +159,7 @@ fn take_in_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     if plan_hash(&edited) == plan_hash(&shown) {
         return Ok(());
     }
-    project.record(LogEvent::PlanDrafted { draft: Box::new(edited) })
+    project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })
 }
 
 fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
@@ -173,7 +173,7 @@ fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
     let planned = commands.targets.into_iter().filter(|target| !is_listed(&target.name));
     let targets = own.targets.iter().cloned().chain(planned).collect();
     let commands = Commands { hosts: commands.hosts, targets, ..own.clone() };
-    record(project, LogEvent::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: Some(own) }) })
+    record(project, LogEvent::PlanDrafted { draft: Draft { list, commands, inherited: Some(own) }.to_stored() })
 }
 
 /// The repository's own commands, if `draft` does not have them yet.

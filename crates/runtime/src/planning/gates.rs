@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite};
+use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite, Storable};
 use sereno_ecosystems::TestPaths;
 use sereno_protocol::{CommitId, Documents, ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
 use sereno_repo::Repo;
@@ -50,7 +50,7 @@ pub fn save_plan<T>(
     let draft =
         Draft { list: shown.list.edited(edit.features), commands: edit.commands, inherited: shown.inherited.clone() };
     if draft != shown {
-        drafts::record(project, LogEvent::PlanDrafted { draft: Box::new(draft) })?;
+        drafts::record(project, LogEvent::PlanDrafted { draft: draft.to_stored() })?;
     }
     reply()
 }

@@ -1,7 +1,7 @@
 //! The plan as the planner writes it, merged with the user's own edits and fields.
 
 use serde_json::{Value, json};
-use sereno_domain::{Draft, LogEvent, PlanState};
+use sereno_domain::{Draft, LogEvent, PlanState, Storable};
 use sereno_plan::Plan;
 use sereno_protocol::{Commands, Kind, Result, Status};
 
@@ -29,11 +29,11 @@ pub(super) fn draft(
             let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
             let known = faults(plan, &shown.list);
             let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
-            return unless(new_faults, LogEvent::PlanDrafted { draft: Box::new(Draft { list, ..shown.clone() }) });
+            return unless(new_faults, LogEvent::PlanDrafted { draft: Draft { list, ..shown.clone() }.to_stored() });
         }
         let list = read_list(plan, result, asked_for_change, last_try)?;
         let commands = commands(plan, result, asked_for_change, inherited.as_ref());
-        Ok(LogEvent::PlanDrafted { draft: Box::new(Draft { list, commands, inherited: inherited.clone() }) })
+        Ok(LogEvent::PlanDrafted { draft: Draft { list, commands, inherited: inherited.clone() }.to_stored() })
     })
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sereno_agent::Ending;
-use sereno_domain::{BudgetLimit, LogEvent, Owner, PlanState};
+use sereno_domain::{BudgetLimit, LogEvent, Owner, PlanState, Storable};
 use sereno_execution::{Cancel, package_hosts, sleep_until};
 use sereno_plan::Plan;
 use sereno_protocol::{Commands, ErrorCode, Failure, FeatureId, Gate, Result, Role, Target, Time};
@@ -63,7 +63,7 @@ pub fn launch(project: &Arc<ProjectHandle>, gate: Gate, wish: DraftRequest) -> R
             hint: failure.hint.or(Some("try again with `sereno redraft`".into())),
             ..failure
         };
-        project.record_even_unstored(LogEvent::DraftingEnded { trouble: trouble.map(again) });
+        project.record_even_unstored(LogEvent::DraftingEnded { trouble: trouble.map(again).to_stored() });
     });
     Ok(())
 }

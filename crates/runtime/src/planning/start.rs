@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite};
+use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite, Storable};
 use sereno_plan::{Document, slug};
 use sereno_protocol::{CommitId, Gate, Inspection, Result, Role, Source};
 use sereno_repo::Repo;
@@ -67,7 +67,7 @@ pub fn start(project: &Arc<ProjectHandle>, source: &Source, web: bool) -> Result
         let hash = drafts::spec_hash(&text);
         then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
     }
-    then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: Box::new(draft) }));
+    then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: draft.to_stored() }));
     branch_off(project, &repo, origin, then)?;
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     if needs_planner { planner::launch(project, gate, DraftRequest { web, ..DraftRequest::default() }) } else { Ok(()) }

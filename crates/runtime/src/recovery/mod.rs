@@ -7,7 +7,7 @@ pub mod unsaved;
 
 use std::sync::Arc;
 
-use sereno_domain::LogEvent;
+use sereno_domain::{LogEvent, Storable};
 use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason};
 
 use self::unsaved::{WorkSession, save_waiting_work};
@@ -36,7 +36,7 @@ pub fn recover(project: &Arc<ProjectHandle>) -> Result<()> {
     if project.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
         let trouble = Failure::new(ErrorCode::Cancelled, "the planner was interrupted")
             .hint("start it again with `sereno redraft`");
-        project.record(LogEvent::DraftingEnded { trouble: Some(trouble) })?;
+        project.record(LogEvent::DraftingEnded { trouble: Some(trouble).to_stored() })?;
     }
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
         let paused = run.paused.then(|| {
@@ -46,7 +46,7 @@ pub fn recover(project: &Arc<ProjectHandle>) -> Result<()> {
             Some(reason) => (reason, run.trouble),
             None => (StopReason::Interrupted, paused.or_else(|| watchdog::disk_full_error(project))),
         };
-        project.record_even_unstored(LogEvent::RunEnded { reason, trouble });
+        project.record_even_unstored(LogEvent::RunEnded { reason, trouble: trouble.to_stored() });
     }
     inbox::expire(project);
     Ok(())

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sereno_domain::{FeatureEvent, FeatureState, LogEvent, OpenSession, Owner, Step, Work};
+use sereno_domain::{FeatureEvent, FeatureState, LogEvent, OpenSession, Owner, Step, Storable, Work};
 use sereno_protocol::{
     ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, OrFail, Result, Role, SessionId, Time, TreeId,
 };
@@ -209,7 +209,7 @@ impl WorkSession {
             session: Some(self.id),
             image: None,
         };
-        project.advance(&self.feature, FeatureEvent::Saw { evidence: Box::new(evidence) })
+        project.advance(&self.feature, FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
     }
 
     fn job_dir(&self, project: &ProjectHandle) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What a run does before it spends anything: follow the user's commits, start services, and see the
 //! project's own checks pass.
 
-use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState};
+use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState, Storable};
 use sereno_ecosystems::Absent;
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
@@ -59,7 +59,7 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
     };
     workspace.wait_if_refused(&failed)?;
     if mend {
-        return project.record(LogEvent::MendAdded { feature: Box::new(fix_feature(context, &failed)?) });
+        return project.record(LogEvent::MendAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
     }
     Err(failed
         .failure("the project fails before any change, so nothing was spent")

@@ -14,9 +14,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use sereno_domain::{FeatureEvent, LogEvent, Move, Run};
+use sereno_domain::{FeatureEvent, LogEvent, Move, Run, RunWait, Storable, WaitReason};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Failure, Gate, Result, Role, RunOptions, Scope, StopReason, Time, Wait};
+use sereno_protocol::{ErrorCode, Failure, Gate, Result, Role, RunOptions, Scope, StopReason, Time};
 
 use self::jobs::{JobErrors, run_job};
 use self::trouble::Finding;
@@ -91,7 +91,7 @@ fn begin(
     tracing::info!(project = %project.id, sandboxed = context.sandboxed, "a run begins");
     if let Some(until) = options.start_at {
         project.record_even_unstored(LogEvent::RunWaits {
-            wait: Some(Wait { until, reason: "The run starts later".into() }),
+            wait: Some(RunWait { until, reason: WaitReason::StartsLater }),
         });
     }
     nightly::schedule_next(project);
@@ -105,7 +105,7 @@ fn begin(
             over.cancel();
             disposable::free_space(project);
             tracing::info!(project = %project.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
-            project.record_even_unstored(LogEvent::RunEnded { reason, trouble });
+            project.record_even_unstored(LogEvent::RunEnded { reason, trouble: trouble.to_stored() });
         });
     });
     Ok(())
@@ -234,8 +234,8 @@ fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
             .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
         });
         let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
-            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause) },
-            None => LogEvent::RunClosing { reason, trouble },
+            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause).to_stored() },
+            None => LogEvent::RunClosing { reason, trouble: trouble.to_stored() },
         };
         Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
     });
@@ -245,6 +245,6 @@ fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
 }
 
 fn close(project: &ProjectHandle, reason: StopReason, trouble: Option<Failure>) {
-    project.record_even_unstored(LogEvent::RunClosing { reason, trouble });
+    project.record_even_unstored(LogEvent::RunClosing { reason, trouble: trouble.to_stored() });
     project.interrupt();
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{FeatureEvent, Feedback, LogEvent, Owner, Pass, PlanState, Removal};
+use sereno_domain::{FeatureEvent, Feedback, LogEvent, Owner, Pass, PlanState, Removal, Storable};
 use sereno_execution::Cancel;
 use sereno_protocol::{
     CommitId, ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, Measurement, Result, Scope, Time, TreeId, TreeIsh,
@@ -220,7 +220,7 @@ impl RunContext {
             session,
             image: None,
         };
-        self.project.advance(id, FeatureEvent::Saw { evidence: Box::new(evidence) })
+        self.project.advance(id, FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
     }
 }
 

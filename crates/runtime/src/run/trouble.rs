@@ -4,9 +4,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sereno_domain::{LogEvent, Owner};
+use sereno_domain::{LogEvent, Owner, RunWait, WaitReason};
 use sereno_execution::{Cancel, sleep_until};
-use sereno_protocol::{ErrorCode, Failure, Result, StopReason, Time, Wait};
+use sereno_protocol::{ErrorCode, Failure, Result, StopReason, Time};
 
 use super::{close, require_not_checked_out, watchdog};
 use crate::context::RunContext;
@@ -59,12 +59,8 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
         }
         let reason = context.redact(&wait_reason(&cause));
         // The wait is extended before it ends, so the report shows one wait, and a crash leaves only a short one.
-        show_wait(
-            context,
-            shown.as_ref(),
-            Some(Wait { until: Time::now().plus(pause + LONGEST_PAUSE), reason: reason.clone().into() }),
-        );
-        shown = Some(reason);
+        let wait = RunWait::new(Time::now().plus(pause + LONGEST_PAUSE), reason);
+        show_wait(context, shown.replace(wait.reason.clone()).as_ref(), Some(wait));
         if !sleep_until(Time::now().plus(pause), cancel) {
             break Err(cancelled());
         }
@@ -84,10 +80,10 @@ fn wait_reason(cause: &Failure) -> String {
 }
 
 /// Leaves alone a wait that has another cause, such as a rate limit.
-fn show_wait(context: &RunContext, shown: Option<&String>, wait: Option<Wait>) {
+fn show_wait(context: &RunContext, shown: Option<&WaitReason>, wait: Option<RunWait>) {
     let decided = context.project.decide(|state| {
         let current = state.live_run().and_then(|run| run.wait.as_ref());
-        let is_own = current.map_or(wait.is_some(), |current| Some(&current.reason.to_string()) == shown);
+        let is_own = current.map_or(wait.is_some(), |current| Some(&current.reason) == shown);
         Ok(is_own.then_some(LogEvent::RunWaits { wait }))
     });
     if let Err(failure) = decided {

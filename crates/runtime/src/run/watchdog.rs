@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use sereno_domain::{Alarm, LogEvent};
+use sereno_domain::{Alarm, LogEvent, RunWait, WaitReason};
 use sereno_execution::Cancel;
-use sereno_protocol::{ErrorCode, Failure, StopReason, Time, Wait};
+use sereno_protocol::{ErrorCode, Failure, StopReason, Time};
 
 use super::close;
 use crate::context::RunContext;
@@ -19,7 +19,6 @@ const MACHINE_CHECK_INTERVAL: Duration = Duration::from_secs(5);
 /// The wall clock gaining this much on the timers means that the machine slept.
 const SLEEP_THRESHOLD: Duration = Duration::from_secs(60);
 const LOW_BATTERY_PERCENT: u8 = 10;
-const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
 
 pub fn keep(context: &RunContext, over: &Cancel) {
     let (project, _awake) = (&*context.project, sereno_host::keep_awake("A run is going"));
@@ -57,7 +56,8 @@ fn check_machine(context: &RunContext) {
         None => {}
         Some(Some(wait)) => {
             let low = battery_wait(project);
-            if wait.reason.english() == LOW_BATTERY && low.is_none() || context.agents.has_available_agent(wait.until) {
+            if wait.reason == WaitReason::LowBattery && low.is_none() || context.agents.has_available_agent(wait.until)
+            {
                 project.record_even_unstored(LogEvent::RunWaits { wait: low });
             }
         }
@@ -72,10 +72,10 @@ fn check_machine(context: &RunContext) {
 }
 
 /// Nobody knows when the machine will be plugged in, so the wait is for as long as the run may last.
-fn battery_wait(project: &ProjectHandle) -> Option<Wait> {
+fn battery_wait(project: &ProjectHandle) -> Option<RunWait> {
     sereno_host::battery().filter(|battery| battery.discharging && battery.percent <= LOW_BATTERY_PERCENT)?;
     let until = project.read(|state| Some(state.live_run()?.limits.deadline)).filter(|until| *until > Time::now())?;
-    Some(Wait { until, reason: LOW_BATTERY.into() })
+    Some(RunWait { until, reason: WaitReason::LowBattery })
 }
 
 /// True if a disk is full. A run that is going then closes.

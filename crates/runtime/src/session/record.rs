@@ -1,7 +1,7 @@
 //! The record that a session leaves, whether an agent's or a command's.
 
 use parking_lot::Mutex;
-use sereno_domain::{LogEvent, OpenSession, Owner};
+use sereno_domain::{LogEvent, OpenSession, Owner, Storable};
 use sereno_protocol::{Activity, Failure, Item, Result, Role, SessionId, StopReason, Time};
 use sereno_store::Transcript;
 
@@ -88,7 +88,7 @@ impl Drop for Record<'_> {
                 let project = &self.context.project;
                 project.record_even_unstored(LogEvent::RunClosing {
                     reason: StopReason::Interrupted,
-                    trouble: Some(failure),
+                    trouble: Some(failure).to_stored(),
                 });
                 return project.interrupt();
             }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sereno_domain::{LogEvent, Owner};
+use sereno_domain::{LogEvent, Owner, RunWait};
 use sereno_ecosystems::{Absent, Instrumented, Report};
 use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
-use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time, Wait};
+use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time};
 
 use super::Workspace;
 use crate::files::save;
@@ -215,9 +215,9 @@ impl Workspace<'_> {
     pub fn wait_if_offline(&self, outcome: &Outcome) -> Result<()> {
         if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
             let reason = format!("The network is down: {}", outcome.sentence());
-            self.context.project.record(LogEvent::RunWaits {
-                wait: Some(Wait { until: Time::now().plus(OUTAGE_WAIT), reason: reason.into() }),
-            })?;
+            self.context
+                .project
+                .record(LogEvent::RunWaits { wait: Some(RunWait::new(Time::now().plus(OUTAGE_WAIT), reason)) })?;
             return Err(cancelled());
         }
         Ok(())

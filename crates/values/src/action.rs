@@ -35,3 +35,19 @@ pub enum Mode {
     /// Commands and edits need the user's permission.
     Supervised,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Permission {
+    Action { action: Action },
+    Host { host: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// An action one time; a host until the run ends.
+    Once,
+    Project,
+    Deny,
+}

@@ -1,10 +1,13 @@
-//! The events of one feature. Like all events they are a stored format: a change to them needs a migration.
+//! The events of one feature.
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{AgentQuestion, CommitId, Evidence, FeatureId, Flag, ImplementerReport, Role, Size, TreeId};
+use sereno_values::{AgentQuestion, CommitId, ImplementerReport, Role, Size, TreeId};
+use specta::Type;
+
+use crate::{Passed, Red, StoredEvidence};
 
 /// The outcome of one step of a feature.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum FeatureEvent {
     /// A job starts working on the feature (`Taken`), or stops (`Left`).
@@ -15,7 +18,7 @@ pub enum FeatureEvent {
         tree: TreeId,
     },
     Saw {
-        evidence: Box<Evidence>,
+        evidence: Box<StoredEvidence>,
     },
 
     /// A task had no verification, and its tester named one.
@@ -154,7 +157,7 @@ pub enum FeatureEvent {
 }
 
 /// The tests that the implementer cannot change.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Locks {
     /// The base tree plus all changes by testers.
     pub tree: TreeId,
@@ -170,7 +173,7 @@ pub struct Locks {
 }
 
 /// Tests that the implementer never sees. Their text lies outside git, in the vault.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct HeldOut {
     pub files: Vec<String>,
     pub check: String,
@@ -178,49 +181,8 @@ pub struct HeldOut {
     pub digest: String,
 }
 
-/// What the failing run showed about the check itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Red {
-    /// A known runner reported, so it must report again when it passes.
-    pub runner_known: bool,
-    /// The check loads the feature's tests, so it must fail under the tripwire.
-    pub loads_tests: bool,
-    /// The feature itself adds the test runner, so the red run waits until the work is checked.
-    pub deferred: bool,
-    /// The earlier feature that already makes the tests pass: they fail just before its commit.
-    pub delivered_by: Option<FeatureId>,
-    /// How many tests ran, and the names of those that failed.
-    #[serde(default)]
-    pub ran: u32,
-    #[serde(default)]
-    pub failed: Vec<String>,
-    /// Hosts that were refused but are not in the output, such as telemetry. The passing run must be refused them too.
-    #[serde(default)]
-    pub refused: Vec<String>,
-}
-
-/// The results of a passed check, for the reviewers and the user.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Passed {
-    pub flags: Vec<Flag>,
-    pub tests: Option<u32>,
-    /// Why the change needs a security review.
-    pub sensitive: Option<String>,
-    #[serde(default)]
-    pub setup_differences: Vec<SetupDifference>,
-}
-
-/// A check that passes with the feature's changes to how checks run, and not without them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SetupDifference {
-    pub command: String,
-    pub files: Vec<String>,
-    /// Its output with the old versions of those files.
-    pub output: String,
-}
-
 /// Why work goes back to an agent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Feedback {
     pub summary: String,
     /// Output or findings that the agent may see.

@@ -1,15 +1,18 @@
-//! The events in a project's log. These types are a stored format: a change to them needs a migration.
+//! The events in a project's log.
 
 use serde::{Deserialize, Serialize};
-use sereno_plan::Feature;
-use sereno_protocol::{
-    Answer, Clarification, Commands, CommitId, Cost, Discovery, Example, Failure, FeatureId, Finding, LoopBrief,
-    Measurement, Question, QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time, Wait,
+use sereno_values::{
+    Answer, Clarification, Commands, CommitId, Cost, Discovery, Example, FeatureId, Finding, LoopBrief, Measurement,
+    QuestionId, Role, RunLimits, Schedule, SessionId, Size, StopReason, Time,
+};
+use specta::Type;
+
+use crate::{
+    FeatureEvent, Feedback, Origin, OwnFiles, Pass, RefusedBy, RunWait, StoredDraft, StoredFailure, StoredFeature,
+    StoredQuestion, Verified,
 };
 
-use crate::{Draft, FeatureEvent, Feedback, Origin, OwnFiles, Pass, RefusedBy, Verified};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "fact", rename_all = "snake_case")]
 pub enum LogEvent {
     MarkedAsDemo,
@@ -19,7 +22,7 @@ pub enum LogEvent {
     },
     DraftingStarted,
     DraftingEnded {
-        trouble: Option<Failure>,
+        trouble: Option<StoredFailure>,
     },
     SpecWritten {
         text: String,
@@ -36,11 +39,11 @@ pub enum LogEvent {
         hash: String,
     },
     PlanDrafted {
-        draft: Box<Draft>,
+        draft: Box<StoredDraft>,
     },
     /// Set while a draft file that the user edited cannot be read.
     DraftFilesRead {
-        trouble: Option<Failure>,
+        trouble: Option<StoredFailure>,
     },
     /// A version of the spec or the list that the user committed is now in the drafts.
     EditSeen {
@@ -52,7 +55,7 @@ pub enum LogEvent {
     },
     /// Adds a task that repairs the project's checks. All other features wait for it.
     MendAdded {
-        feature: Box<Feature>,
+        feature: Box<StoredFeature>,
     },
 
     /// The user has confirmed these commands. Tasks use them while no plan is approved.
@@ -60,7 +63,7 @@ pub enum LogEvent {
         commands: Commands,
     },
     ErrandsAdded {
-        features: Vec<Feature>,
+        features: Vec<StoredFeature>,
     },
     LoopStarted {
         brief: LoopBrief,
@@ -96,7 +99,7 @@ pub enum LogEvent {
     RunPaused,
     /// None when the wait is over.
     RunWaits {
-        wait: Option<Wait>,
+        wait: Option<RunWait>,
     },
     /// The wall clock jumped from `from` to now, as it does when the machine sleeps.
     Slept {
@@ -105,11 +108,11 @@ pub enum LogEvent {
     /// No more agents start. The run ends once its jobs have saved their work.
     RunClosing {
         reason: StopReason,
-        trouble: Option<Failure>,
+        trouble: Option<StoredFailure>,
     },
     RunEnded {
         reason: StopReason,
-        trouble: Option<Failure>,
+        trouble: Option<StoredFailure>,
     },
     /// Every landed feature's check has run on the branch's tip; `regressed` fail there, with no culprit to drop.
     Swept {
@@ -152,7 +155,7 @@ pub enum LogEvent {
     },
 
     Asked {
-        question: Question,
+        question: StoredQuestion,
     },
     Answered {
         question: QuestionId,
@@ -190,7 +193,7 @@ pub enum LogEvent {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Intent {
     pub branch: String,
     pub to: CommitId,
@@ -199,7 +202,7 @@ pub struct Intent {
 }
 
 /// The work branch after a replay.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Rewrite {
     /// The base branch's commit that it now starts from; None in a repository with no commit.
     pub onto: Option<CommitId>,
@@ -210,7 +213,7 @@ pub struct Rewrite {
 }
 
 /// Whom a session works for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Owner {
     Planner,
@@ -225,7 +228,7 @@ impl Owner {
 }
 
 /// Why a landed feature left the work branch. Its work is kept in every case.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "because", rename_all = "snake_case")]
 pub enum Removal {
     Rejected {

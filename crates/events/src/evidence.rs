@@ -1,0 +1,60 @@
+//! What the executor ran and saw for a feature.
+
+use serde::{Deserialize, Serialize};
+use sereno_values::{CommandRun, EvidenceKind, FeatureId, Finding, Flag, Message, SessionId, Time, TreeId};
+use specta::Type;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct StoredEvidence {
+    pub at: Time,
+    pub kind: EvidenceKind,
+    pub attempt: u32,
+    pub held: bool,
+    pub summary: Message,
+    pub tree: Option<TreeId>,
+    pub command: Option<CommandRun>,
+    pub findings: Vec<Finding>,
+    pub session: Option<SessionId>,
+    pub image: Option<String>,
+}
+
+/// What the failing run showed about the check itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Red {
+    /// A known runner reported, so it must report again when it passes.
+    pub runner_known: bool,
+    /// The check loads the feature's tests, so it must fail under the tripwire.
+    pub loads_tests: bool,
+    /// The feature itself adds the test runner, so the red run waits until the work is checked.
+    pub deferred: bool,
+    /// The earlier feature that already makes the tests pass: they fail just before its commit.
+    pub delivered_by: Option<FeatureId>,
+    /// How many tests ran, and the names of those that failed.
+    #[serde(default)]
+    pub ran: u32,
+    #[serde(default)]
+    pub failed: Vec<String>,
+    /// Hosts that were refused but are not in the output, such as telemetry. The passing run must be refused them too.
+    #[serde(default)]
+    pub refused: Vec<String>,
+}
+
+/// The results of a passed check, for the reviewers and the user.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Passed {
+    pub flags: Vec<Flag>,
+    pub tests: Option<u32>,
+    /// Why the change needs a security review.
+    pub sensitive: Option<String>,
+    #[serde(default)]
+    pub setup_differences: Vec<SetupDifference>,
+}
+
+/// A check that passes with the feature's changes to how checks run, and not without them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct SetupDifference {
+    pub command: String,
+    pub files: Vec<String>,
+    /// Its output with the old versions of those files.
+    pub output: String,
+}

@@ -1,0 +1,22 @@
+//! Ids, quantities and plain values that mean the same in the store and on the wire. No I/O and no decisions.
+//!
+//! Stored events hold these types, so a change to one needs a new format of the store. See `sereno-events`.
+
+mod action;
+mod error_code;
+mod evidence;
+mod feature;
+mod plan;
+mod run;
+mod session;
+mod units;
+
+pub use action::*;
+pub use error_code::*;
+pub use evidence::*;
+pub use feature::*;
+pub use plan::*;
+pub use run::*;
+pub use sereno_messages::{Argument, Coded, Language, Message, ToArgument, displayed_arguments, messages};
+pub use session::*;
+pub use units::*;

@@ -1,0 +1,85 @@
+//! A run's limits, and why it stops.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{FeatureId, Mode, Time, Usd, messages};
+
+messages! {
+    #[catalogue = "label-stop"]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum StopReason {
+        Done,
+        Blocked,
+        Guided,
+        MaxFeatures,
+        Deadline,
+        Budget,
+        AgentFailing,
+        Baseline,
+        Stopped,
+        Interrupted,
+        /// Only a loop stops for this.
+        NoProgress,
+    }
+}
+
+impl StopReason {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Done => "Everything asked for is built",
+            Self::Blocked => "The remaining features need you",
+            Self::Guided => "The first feature is ready for a look",
+            Self::MaxFeatures => "The cap on features is reached",
+            Self::Deadline => "The stop time is reached",
+            Self::Budget => "The budget is used up",
+            Self::AgentFailing => "The agent keeps failing",
+            Self::Baseline => "The project's own checks fail before any change",
+            Self::Stopped => "You stopped the run",
+            Self::Interrupted => "The run was interrupted",
+            Self::NoProgress => "Several iterations in a row brought nothing new",
+        }
+    }
+}
+
+/// A run's limits, fixed when it starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct RunLimits {
+    pub jobs: u32,
+    pub max_features: Option<u32>,
+    pub deadline: Time,
+    pub budget: Usd,
+    pub feature_budget: Usd,
+    pub attempts: u32,
+    /// It stops after one feature, for the user to review.
+    pub guided: bool,
+    pub mode: Mode,
+    pub sandboxed: bool,
+    /// A port is granted, so no second feature starts, even while the first waits for an answer.
+    pub exclusive: bool,
+    pub mend: bool,
+    pub scope: Scope,
+    /// Set for a run that repeats: when it was meant to start.
+    pub nightly: Option<Time>,
+}
+
+/// What a run works on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Scope {
+    #[default]
+    Plan,
+    /// A task or a list of bugs. The plan may be unfinished, or waiting at a gate.
+    Only {
+        features: Vec<FeatureId>,
+    },
+    Loop,
+}
+
+/// The next of the runs that repeat every night until the plan is done.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Schedule {
+    pub start: Time,
+    pub limits: RunLimits,
+}
