@@ -9,6 +9,7 @@ mod contracts {
     mod boundaries;
     mod client;
     mod docs;
+    mod modules;
     mod server;
 }
 

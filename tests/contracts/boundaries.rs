@@ -8,7 +8,7 @@ pub fn root() -> PathBuf {
 }
 
 /// The crates in the order of the page's table.
-fn crates() -> Vec<String> {
+pub fn crates() -> Vec<String> {
     let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
     page.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
 }
@@ -23,7 +23,7 @@ fn dependencies(folder: &str) -> Vec<String> {
     names.map(str::to_owned).collect()
 }
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
+pub fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
 }
@@ -46,8 +46,8 @@ fn surfaces_and_deciders_know_no_more_than_they_need() {
         ("crates/client", &["protocol"]),
         ("crates/policy", &["protocol"]),
         ("crates/execution", &["protocol"]),
-        ("crates/events", &["values"]),
-        ("crates/protocol", &["values"]),
+        ("crates/events", &["messages", "values"]),
+        ("crates/protocol", &["messages", "values"]),
         ("crates/domain", &["events", "plan", "protocol"]),
     ];
     for (folder, known) in allowed {
@@ -56,7 +56,7 @@ fn surfaces_and_deciders_know_no_more_than_they_need() {
 }
 
 #[test]
-fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
+fn the_pure_crates_do_no_io_and_the_executor_starts_no_process_itself() {
     let io = ["std::fs", "std::process", "std::net", "std::env", "Time::now"];
     let processes = ["process::Command", "process::{", "process::*"];
     let banned = [
@@ -68,9 +68,10 @@ fn the_pure_crates_do_no_io_and_the_runtime_starts_no_process_itself() {
         ("ecosystems", &io),
         ("domain", &io),
         ("report", &io),
-        ("runtime", &processes),
     ];
-    for (name, words) in banned {
+    let above_execution = crates().into_iter().skip_while(|name| name != "project").take_while(|name| name != "client");
+    let banned = banned.map(|(name, words)| (name.to_owned(), words));
+    for (name, words) in banned.into_iter().chain(above_execution.map(|name| (name, &processes[..]))) {
         for file in sources(&root().join("crates").join(name).join("src")) {
             let text = fs::read_to_string(&file).unwrap();
             // A crate may name these in text, as `ecosystems` does when it looks for them in an agent's code.
@@ -88,7 +89,7 @@ fn the_command_line_needs_no_gui_library() {
     cargo.args(tree.split(' ')).current_dir(root()).env_remove("CARGO_RESOLVER_FEATURE_UNIFICATION");
     let listed = cargo.output().unwrap();
     let names = String::from_utf8(listed.stdout).unwrap();
-    assert!(names.contains("sereno-runtime"), "{}", String::from_utf8_lossy(&listed.stderr));
+    assert!(names.contains("sereno-executor"), "{}", String::from_utf8_lossy(&listed.stderr));
     let gui = ["sereno-desktop", "tauri", "wry", "webkit", "gtk", "gdk", "glib", "x11", "wayland", "libdbus"];
     assert_eq!(names.lines().find(|name| gui.iter().any(|start| name.starts_with(start))), None);
 }

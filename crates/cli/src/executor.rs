@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use sereno_executor::{Executor, LOG_FOLDER};
 use sereno_host::{Keys, Machine, private_folder};
 use sereno_protocol::{Command, ErrorCode, Failure, OrFail, Result};
-use sereno_runtime::{Executor, LOG_FOLDER};
 use sereno_server::ServeOutcome;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
@@ -38,7 +38,7 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
 /// Falls back to a local report, since one is needed most when the executor does not start.
 pub fn diagnose() -> Result<()> {
     let alone =
-        |failure| -> Result<_> { Ok(sereno_runtime::diagnose(&Machine::detect()?, &Keys::new(), Some(&failure))) };
+        |failure| -> Result<_> { Ok(sereno_executor::diagnose(&Machine::detect()?, &Keys::new(), Some(&failure))) };
     say(ask!(client()?, Command::Diagnose => Text).or_else(alone)?)
 }
 

@@ -14,7 +14,7 @@ pub fn inspect(file: &Path, json: bool, trial: bool) -> Result<()> {
     std::panic::set_hook(Box::new(|panic| {
         print::note(format_args!("the reader stopped at: {}", panic.payload_as_str().unwrap_or("an unknown fault")));
     }));
-    match if trial { sereno_plan::read_file(file) } else { sereno_runtime::read_file(file) }? {
+    match if trial { sereno_plan::read_file(file) } else { sereno_executor::read_file(file) }? {
         Document::Prd { title, text } if json => print::json(&json!({"kind": "prd", "title": title, "text": text})),
         Document::Prd { title, text } => {
             say(format_args!("A PRD of {}: {}", count(text.split_whitespace().count(), "word"), one_line(&title)))

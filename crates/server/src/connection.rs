@@ -9,11 +9,11 @@ use std::thread;
 
 use parking_lot::RwLock;
 use sereno_client::{JsonLines, Stream};
+use sereno_executor::Executor;
 use sereno_protocol::{
     Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, PROTOCOL_VERSION, Reply, Request, Response, Result,
     with_english_strings,
 };
-use sereno_runtime::Executor;
 
 use crate::lifecycle::ServerEvent;
 

@@ -7,8 +7,8 @@ use std::{fs, thread};
 
 use parking_lot::RwLock;
 use sereno_client::{Endpoint, Listener, Stream};
+use sereno_executor::Executor;
 use sereno_protocol::{Command, ErrorCode, Event, OrFail, Result};
-use sereno_runtime::Executor;
 
 use crate::connection::ClientHandler;
 use crate::{lock, signals};
@@ -43,7 +43,7 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
     let (on_signal, on_change, on_client) = (notify.clone(), notify.clone(), notify.clone());
     // The receiver is gone once the executor is shutting down.
     signals::on_termination(move || _ = on_signal.send(ServerEvent::Signalled))?;
-    sereno_runtime::clean_up_at_start(endpoint.folder());
+    sereno_executor::clean_up_at_start(endpoint.folder());
     let executor = open()?;
     let listener = endpoint.listen()?;
 

@@ -1,0 +1,46 @@
+//! Running the user's examples on the work branch's tip.
+
+use sereno_domain::{AttachedExample, LogEvent};
+use sereno_protocol::{Example, Result};
+use sereno_workspace::{Invocation, Outcome, Workspace};
+
+/// Later features may have broken an example that passed.
+pub fn run_examples_again(workspace: &Workspace) -> Result<()> {
+    let project = &workspace.context.project;
+    let shown = project.with_plan(|plan| {
+        plan.examples
+            .iter()
+            .filter(|attached| plan.can_show(&attached.example.requirement))
+            .cloned()
+            .collect::<Vec<_>>()
+    })?;
+    for AttachedExample { id, example, .. } in shown {
+        let (passed, outcome) = run_example(workspace, id, &example)?;
+        project.record(LogEvent::ExampleRan { id, passed, session: outcome.session })?;
+    }
+    Ok(())
+}
+
+/// An example may run a program that only the project's checks build, so one that fails is tried again after them.
+pub fn run_example(workspace: &Workspace, id: u32, example: &Example) -> Result<(bool, Outcome)> {
+    let (tip, verify) = (workspace.context.tip()?, &workspace.context.commands.verify);
+    if let Some(failed) = workspace.prepare(&tip, &tip)? {
+        return Ok((false, failed));
+    }
+    let (passed, outcome) = compare(workspace, id, example)?;
+    if passed || outcome.exit.is_none() {
+        return Ok((passed, outcome));
+    }
+    workspace.check_out(&tip, &tip)?;
+    verify.iter().try_for_each(|step| workspace.check(step).map(drop))?;
+    compare(workspace, id, example)
+}
+
+fn compare(workspace: &Workspace, id: u32, example: &Example) -> Result<(bool, Outcome)> {
+    let title = format!("example {id}");
+    let mut invocation = Invocation::plain(&example.command);
+    (invocation.title, invocation.input) = (&title, example.input.as_deref());
+    let outcome = workspace.run(invocation)?;
+    let same = outcome.stdout.trim().lines().map(str::trim_end).eq(example.expect.trim().lines().map(str::trim_end));
+    Ok((outcome.passed() && same, outcome))
+}

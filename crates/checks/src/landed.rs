@@ -1,0 +1,97 @@
+//! The checks of features that have landed.
+
+use std::collections::BTreeSet;
+
+use sereno_domain::{FeatureEvent, PlanState, Storable};
+use sereno_protocol::{CommitId, Evidence, EvidenceKind, FeatureId, Result, Time, TreeIsh};
+use sereno_workspace::{Outcome, RunContext};
+
+/// A landed feature's verification.
+#[derive(Clone)]
+pub struct LandedCheck {
+    pub feature: FeatureId,
+    pub command: String,
+    /// What its commit changed.
+    pub files: Vec<String>,
+    pub regressed: bool,
+    pub(crate) accepted: bool,
+    commit: CommitId,
+    /// The files of its tests, if a runner reported on them when it landed.
+    reported: Option<Vec<String>>,
+}
+
+impl LandedCheck {
+    /// Whether it still passes. A check that ran tests must still report them, unless a tester has since removed some.
+    pub fn holds(&self, context: &RunContext, tree: &dyn TreeIsh, outcome: &Outcome) -> Result<bool> {
+        let ran = outcome.report.as_ref().is_some_and(|report| report.counts.passed > 0 && report.counts.failed == 0);
+        match &self.reported {
+            Some(files) if outcome.passed() && !ran => Ok(!context.new_tests(tree, &self.commit, files)?.is_empty()),
+            _ => Ok(outcome.passed()),
+        }
+    }
+}
+
+/// Says what a change did to a landed feature's check.
+pub fn breaks(broken_feature: &FeatureId, outcome: &Outcome) -> String {
+    let but = if outcome.passed() { ", but its tests did not" } else { "" };
+    format!("It breaks #{broken_feature}: {}{but}.", outcome.sentence())
+}
+
+/// The checks of landed features, less those whose tests a later tester has removed from `tree`.
+pub fn landed_checks(context: &RunContext, tree: &dyn TreeIsh) -> Result<Vec<LandedCheck>> {
+    let present = BTreeSet::from_iter(context.repo.paths(tree)?);
+    context.project.with_plan(|plan| landed_checks_among(plan, &present))
+}
+
+pub(crate) fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<LandedCheck> {
+    let standing = plan.landed().filter(|(feature, feature_state, _)| {
+        let tests = feature_state.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
+        !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
+    });
+    standing
+        .map(|(feature, feature_state, landing)| LandedCheck {
+            feature: feature.id.clone(),
+            command: feature.verification.clone(),
+            files: landing.files.clone(),
+            regressed: feature_state.regressed,
+            accepted: landing.accepted,
+            commit: landing.commit.clone(),
+            reported: (feature_state.work.as_ref())
+                .filter(|_| feature_state.passed.tests.is_some_and(|passed| passed > 0))
+                .map(|work| work.locks.files.clone()),
+        })
+        .collect()
+}
+
+/// The checks of features flagged as regressed. The user knows that those fail, so they do not block delivery.
+pub fn known_regressions(plan: &PlanState) -> Vec<String> {
+    let regressed = plan.landed().filter(|(_, feature_state, _)| feature_state.regressed);
+    let is_step = |command: &String| plan.commands().is_some_and(|commands| commands.verify.contains(command));
+    regressed.map(|(feature, ..)| feature.verification.clone()).filter(|command| !is_step(command)).collect()
+}
+
+pub fn record_after_landing(
+    context: &RunContext,
+    id: &FeatureId,
+    kind: EvidenceKind,
+    held: bool,
+    summary: String,
+    outcome: &Outcome,
+) -> Result<()> {
+    let attempt = context.project.with_plan(|plan| plan.feature_states[id].attempt())?;
+    let (tree, command, session) =
+        (Some(context.repo.tree_of(&context.tip()?)?), Some(outcome.as_run()), Some(outcome.session));
+    let evidence = Evidence {
+        at: Time::now(),
+        kind,
+        attempt,
+        held,
+        summary: summary.into(),
+        tree,
+        command,
+        findings: Vec::new(),
+        session,
+        image: None,
+    };
+    context.project.advance(id, FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
+}

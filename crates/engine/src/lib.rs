@@ -1,0 +1,10 @@
+//! Runs: the scheduler and its jobs, the user's steering, preflight, and recovery from a crash. Knows no client.
+
+pub mod doctor;
+pub mod inbox;
+pub mod manual_checkout;
+pub mod recovery;
+pub mod run;
+pub mod steering;
+pub mod tasks;
+mod unsaved_work;

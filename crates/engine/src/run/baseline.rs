@@ -1,0 +1,75 @@
+//! What a run does before it spends anything: follow the user's commits, start services, and see the
+//! project's own checks pass.
+
+use sereno_branches::{ReplayedBranch, links};
+use sereno_checks::{first_failure, has_passed, start_services};
+use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState, Storable};
+use sereno_execution::Cancel;
+use sereno_plan::Feature;
+use sereno_protocol::{Kind, Result, Scope};
+use sereno_workspace::{Outcome, RunContext, Workspace, WorkspaceKind, leave_out_ignored};
+
+/// Fails with `CheckFailed` when the project is broken before any change.
+pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
+    let project = &context.project;
+    start_services(context, cancel)?;
+    let is_unchecked = {
+        let _branches = sereno_branches::lock(project, cancel)?;
+        let tree_before = context.repo.tree_of(&context.tip()?)?;
+        sereno_branches::catch_up(project, context, cancel)?;
+        let tip = context.tip()?;
+        leave_out_ignored(project, &context.repo, &tip, &tip)?;
+        let plan = project.with_plan(PlanState::clone)?;
+        let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+        let is_unchecked = !replayed.commits.is_empty() && !has_passed(&context.repo, &plan, replayed.chain())?;
+        // A replay runs the checks, but only the sweep runs the user's examples.
+        let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;
+        if (is_unchecked || has_stale_examples) && plan.swept {
+            project.record(LogEvent::SweepDue)?;
+        }
+        is_unchecked
+    };
+    let (scope, mend) = project
+        .read(|state| state.live_run().map(|run| (run.limits.scope.clone(), run.limits.mend)))
+        .unwrap_or_default();
+    let (under_way, applies) = project.with_plan(|plan| {
+        let under_way = plan.foundation.clone().filter(|id| plan.is_task(id) && !plan.has_foundation());
+        let has_work = scope == Scope::Loop || plan.open_in(&scope).next().is_some() || mend && is_unchecked;
+        (under_way.clone(), has_work && (plan.has_foundation() || under_way.is_some()))
+    })?;
+    let tip = context.tip()?;
+    if !applies || context.commands.setup.is_none() && context.commands.verify.is_empty() || context.is_bare(&tip)? {
+        return Ok(());
+    }
+
+    let slot = project.slot();
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Check, Owner::Project, cancel)?;
+    let failed = match (first_failure(&workspace)?, under_way) {
+        (Some(failed), None) => failed,
+        // The user has fixed it themselves.
+        (None, Some(fix_feature)) => return project.advance(&fix_feature, FeatureEvent::Unchanged),
+        _ => return Ok(()),
+    };
+    workspace.wait_if_refused(&failed)?;
+    if mend {
+        return project.record(LogEvent::MendAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
+    }
+    Err(failed
+        .failure("the project fails before any change, so nothing was spent")
+        .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
+}
+
+fn fix_feature(context: &RunContext, failed: &Outcome) -> Result<Feature> {
+    let id = context.project.with_plan(|plan| plan.free_ids("mend").next())?.unwrap_or("mend".into());
+    let description = format!(
+        "Before any feature, {}. Find the cause and mend it, so that the project's own checks pass. Change nothing else.",
+        failed.sentence()
+    );
+    Ok(Feature {
+        id,
+        name: "Make the project's checks pass".to_owned(),
+        description,
+        kind: Kind::Chore,
+        ..Feature::default()
+    })
+}

@@ -1,0 +1,76 @@
+//! What the user can do to one feature while a run goes, or between runs.
+
+use sereno_domain::FeatureEvent;
+use sereno_project::ProjectHandle;
+use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
+
+use crate::run;
+
+pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
+    let (_, feature_state) = project.feature(id)?;
+    match (feature_state.blocked, feature_state.in_hand) {
+        (None, _) => {
+            Err(wrong(id, "is not blocked").hint("to have a completed feature built again, reject it with a note"))
+        }
+        (_, Some(_)) => Err(wrong(id, "is in your hands").hint("hand it back with `sereno hand-back`")),
+        _ => project.advance(id, FeatureEvent::Retried { note: note.filter(|note| !note.trim().is_empty()) }),
+    }
+}
+
+pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
+    let (feature, _) = project.feature(id)?;
+    if !project.with_plan(|plan| plan.holds_dependants(&feature))? {
+        return Err(wrong(id, "holds nothing back"));
+    }
+    project.advance(id, FeatureEvent::Released)
+}
+
+/// Withdraws a feature's admissions of simulated or missing work, at the user's request.
+pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
+    if project.feature(id)?.1.admissions.standing.is_empty() {
+        return Err(wrong(id, "has no admission of simulated or missing work"));
+    }
+    project.advance(id, FeatureEvent::Cleared).map(|()| sereno_branches::update_messages_unless_busy(project))
+}
+
+pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
+    if open_status(project, id)? != Status::Blocked {
+        project.advance(id, FeatureEvent::Skipped)?;
+        project.cancel_job(id);
+    }
+    Ok(())
+}
+
+/// An agent cannot receive a message during a command, so a working one is restarted from its work so far.
+pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
+    open_status(project, id)?;
+    if text.trim().is_empty() {
+        return Err(Failure::new(ErrorCode::BadInput, "the message is empty"));
+    }
+    project.advance(id, FeatureEvent::Told { note: text.trim().to_owned() })?;
+    project.cancel_job(id);
+    Ok(())
+}
+
+pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
+    let inquiry = project.feature(id)?.1.inquiry.ok_or_else(|| wrong(id, "has no open question"))?;
+    let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
+    let answer =
+        answer.ok_or_else(|| Failure::new(ErrorCode::BadInput, "its agent suggested no answer, so give one"))?;
+    project.advance(id, FeatureEvent::Decided { answer })?;
+    run::resume_after_answer(project)
+}
+
+/// The status of an approved feature that is not completed.
+pub fn open_status(project: &ProjectHandle, id: &FeatureId) -> Result<Status> {
+    project.feature(id)?;
+    match project.with_plan(|plan| plan.feature(id).map(|feature| plan.status(feature)))? {
+        None => Err(wrong(id, "is not approved yet").hint("edit it in the plan")),
+        Some(Status::Completed) => Err(wrong(id, "is completed").hint("send it back with `sereno reject`")),
+        Some(status) => Ok(status),
+    }
+}
+
+fn wrong(id: &FeatureId, what: &str) -> Failure {
+    Failure::new(ErrorCode::WrongState, format!("feature {id} {what}"))
+}

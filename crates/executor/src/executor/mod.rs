@@ -1,0 +1,236 @@
+//! The executor: its projects, its startup and shutdown, and the entry point for commands.
+
+mod forget;
+mod locate;
+mod routes;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+use sereno_engine::recovery::opening::{Summary, open_store, spending};
+use sereno_engine::{doctor, recovery, run};
+use sereno_host::{Machine, private_folder};
+use sereno_planning::Watched;
+use sereno_project::{AppContext, ProjectHandle, ReplayedLog, catch_panic};
+use sereno_protocol::{Command, ErrorCode, Failure, Numbered, ProjectId, Reply, Result, Snapshot, StopReason, Time};
+use sereno_store::{ProjectRecord, Reader};
+use sereno_workspace::pruning;
+
+use crate::terminals::Terminals;
+
+/// How long to wait for a read-only command, or a thread that is ending, to release a project.
+const UNLOAD_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Executor(Arc<Inner>);
+
+struct Inner {
+    app: Arc<AppContext>,
+    reader: Reader,
+    terminals: Arc<Terminals>,
+    watched: Watched,
+    projects: Mutex<BTreeMap<ProjectId, Arc<ProjectHandle>>>,
+    /// Held while projects are identified, loaded, moved or forgotten. Taken before any other lock.
+    loading: Mutex<()>,
+    queue: Mutex<CommandQueue>,
+    queue_changed: Condvar,
+}
+
+#[derive(Default)]
+struct CommandQueue {
+    /// The keys of the state-changing commands in progress.
+    in_hand: BTreeSet<String>,
+    closed: bool,
+}
+
+impl Executor {
+    /// Loads every project and runs crash recovery. Resumes no run.
+    pub fn open(machine: Machine, binary: PathBuf) -> Result<Self> {
+        tracing::info!(release = env!("CARGO_PKG_VERSION"), pid = std::process::id(), "the executor starts");
+        private_folder(&machine.data_dir.join("projects"))?;
+        let reader = Reader::at(&binary);
+        let (store, mut summary) = open_store(&machine.data_dir, reader)?;
+        if let Err(failure) = sereno_sessions::publish_defaults(&machine) {
+            tracing::warn!(%failure, "the default prompts were not written out");
+        }
+        let app = Arc::new(AppContext::new(machine, binary, store));
+        recovery::rebuild::restore_projects(&app)?;
+        let executor = Self(Arc::new(Inner {
+            app,
+            reader,
+            terminals: Arc::default(),
+            watched: Watched::default(),
+            projects: Mutex::default(),
+            loading: Mutex::default(),
+            queue: Mutex::default(),
+            queue_changed: Condvar::new(),
+        }));
+        let app = &executor.0.app;
+        for mut project in app.store.projects()? {
+            let loaded = if project.forgotten {
+                forget::clear_away(app, &project)
+            } else {
+                locate::identify_old_project(app, &mut project)
+                    .and_then(|()| executor.load(project.clone(), summary.remove(&project.id)).map(drop))
+            };
+            if let Err(failure) = &loaded {
+                tracing::error!(%failure, project = %project.id, "a project could not be loaded");
+            }
+            if project.forgotten || loaded.is_err() {
+                executor.count_spending(project.id)?;
+            }
+        }
+        executor.0.watched.begin(&executor.projects());
+        pruning::in_background(&executor.0.app);
+        Ok(executor)
+    }
+
+    pub fn follow(&self) -> (Snapshot, Receiver<Numbered>) {
+        self.0.app.feed.follow()
+    }
+
+    /// Whether something runs, or is scheduled to.
+    pub fn is_busy(&self) -> bool {
+        self.0
+            .projects
+            .lock()
+            .values()
+            .any(|project| project.is_busy() || project.read(|state| state.schedule.is_some()))
+    }
+
+    /// A state-changing command that has already succeeded under `key` is not repeated, and gets the same reply.
+    pub fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
+        if let Command::Shutdown { if_idle } = command {
+            return self.shut_down(if_idle);
+        }
+        if !command.changes_state() {
+            return self.dispatch(command);
+        }
+        let key =
+            key.ok_or_else(|| Failure::new(ErrorCode::BadInput, "a command that changes something needs a key"))?;
+        let Inner { app, queue, queue_changed, .. } = &*self.0;
+        {
+            let mut queue = queue.lock();
+            queue_changed.wait_while(&mut queue, |queue| queue.in_hand.contains(key));
+            if queue.closed {
+                return Err(Failure::new(ErrorCode::Unreachable, "the executor is shutting down").hint("try again"));
+            }
+            queue.in_hand.insert(key.to_owned());
+        }
+        let reply = catch_panic(|| match app.store.reply(key)? {
+            Some(earlier) => Ok(earlier),
+            // Its reply is not stored: opening twice is harmless, and every CLI command begins with it.
+            None if matches!(command, Command::Open { .. }) => self.dispatch(command),
+            None => self.dispatch(command).and_then(|reply| self.remember(key, &reply).map(|()| reply)),
+        });
+        queue.lock().in_hand.remove(key);
+        queue_changed.notify_all();
+        reply
+    }
+
+    fn remember(&self, key: &str, reply: &Reply) -> Result<()> {
+        let store = &self.0.app.store;
+        match reply {
+            Reply::Preflight(probes) => {
+                store.remember(key, &Reply::Preflight(doctor::without_output(probes)), Time::now())
+            }
+            _ => store.remember(key, reply, Time::now()),
+        }
+    }
+
+    fn shut_down(&self, if_idle: bool) -> Result<Reply> {
+        let mut queue = self.0.queue.lock();
+        if if_idle && (self.0.projects.lock().values().any(|project| project.is_busy()) || !queue.in_hand.is_empty()) {
+            return Err(Failure::new(ErrorCode::WrongState, "the executor is at work"));
+        }
+        queue.closed = true;
+        self.0.app.closing.cancel();
+        self.0.queue_changed.wait_while(&mut queue, |queue| !queue.in_hand.is_empty());
+        drop(queue);
+        let projects = self.projects();
+        projects.iter().for_each(|project| run::stop(project, StopReason::Interrupted));
+        self.0.app.webhooks.flush();
+        let summarize = || projects.iter().map(|project| (project.id, project.folded())).collect::<Summary>();
+        if let Err(failure) = self.0.app.store.save_summary(self.0.reader, summarize) {
+            tracing::warn!(%failure, "the next start will read the whole log");
+        }
+        tracing::info!("the executor leaves");
+        Ok(Reply::Done)
+    }
+
+    fn projects(&self) -> Vec<Arc<ProjectHandle>> {
+        self.0.projects.lock().values().cloned().collect()
+    }
+
+    /// All projects that are not forgotten, loaded or not.
+    fn records(&self) -> Result<Vec<ProjectRecord>> {
+        Ok(self.0.app.store.projects()?.into_iter().filter(|project| !project.forgotten).collect())
+    }
+
+    /// Adds to the ledger the spending of a project that is not loaded.
+    fn count_spending(&self, id: ProjectId) -> Result<()> {
+        let AppContext { store, ledger, .. } = &*self.0.app;
+        for project in store.projects()?.iter().filter(|project| project.id == id) {
+            let spent = spending(store, project)?;
+            ledger.with_spending(id, |known| *known = spent);
+        }
+        Ok(())
+    }
+
+    /// The caller holds `loading`, except at startup, before any command arrives.
+    fn load(&self, mut project: ProjectRecord, folded: Option<ReplayedLog>) -> Result<Arc<ProjectHandle>> {
+        if let Some(project) = self.0.projects.lock().get(&project.id) {
+            return Ok(Arc::clone(project));
+        }
+        let app = &self.0.app;
+        // An event that makes the fold panic must not stop other projects from loading.
+        let folded =
+            folded.map_or_else(|| catch_panic(|| recovery::rebuild::fold_or_rebuild(app, &mut project)), Ok)?;
+        let project = ProjectHandle::load(app, &project, folded);
+        recovery::recover(&project)?;
+        project.read(|state| project.save_backup(state))?;
+        pruning::retire_worktrees(&project)?;
+        run::nightly::watch(&project);
+        self.0.projects.lock().insert(project.id, Arc::clone(&project));
+        Ok(project)
+    }
+
+    /// Takes a project out of memory, unless a command is still at work on it. The caller holds `loading`.
+    fn unload(&self, id: ProjectId) -> Result<()> {
+        let Some(project) = self.0.projects.lock().remove(&id) else { return Ok(()) };
+        let schedule = project.swap_schedule(None);
+        let began = Instant::now();
+        while Arc::strong_count(&project) > 1 && began.elapsed() < UNLOAD_WAIT {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let Some(project) = Arc::try_unwrap(project).err().filter(|project| !project.is_abandoned()) else {
+            self.0.watched.remove(id);
+            return Ok(());
+        };
+        project.swap_schedule(schedule);
+        run::nightly::watch(&project);
+        self.0.projects.lock().insert(id, project);
+        Err(Failure::new(ErrorCode::WrongState, "another command is at work on this project")
+            .hint("try again once it has finished"))
+    }
+
+    fn project(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {
+        let project = self.0.projects.lock().get(&id).cloned().ok_or_else(|| unknown(id))?;
+        self.0.watched.touch(&project);
+        Ok(project)
+    }
+
+    fn show(&self, id: ProjectId) -> Result<Reply> {
+        // The command may have started a plan, whose files are to be watched.
+        self.project(id)?;
+        self.0.app.feed.project(id).map(|view| Reply::Project(Box::new(view))).ok_or_else(|| unknown(id))
+    }
+}
+
+fn unknown(id: ProjectId) -> Failure {
+    Failure::new(ErrorCode::NotFound, format!("project {id} is not open")).hint("open its folder again")
+}

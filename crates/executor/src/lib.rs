@@ -1,0 +1,13 @@
+//! Keeps the open projects, and gives each command of the protocol to the crate that carries it out. Knows no socket.
+
+mod demo;
+mod diagnostics;
+mod executor;
+mod reading;
+mod settings;
+mod terminals;
+
+pub use diagnostics::{LOG_FOLDER, diagnose};
+pub use executor::Executor;
+pub use sereno_planning::read_file;
+pub use sereno_workspace::clean_up_at_start;

@@ -1,0 +1,52 @@
+//! The read-only commands: documents, a feature's evidence and changes, history and reports.
+
+mod changes;
+
+use sereno_branches::leaving_with;
+use sereno_domain::PlanState;
+use sereno_project::ProjectHandle;
+use sereno_protocol::{FeatureDetail, FeatureId, Flag, History, Result, RunRecord, Validation};
+
+pub use changes::{diff, file, screenshot};
+
+pub fn feature(project: &ProjectHandle, id: &FeatureId) -> Result<FeatureDetail> {
+    let (feature, feature_state) = project.feature(id)?;
+    let dependants = match &feature_state.landing {
+        Some(landing) if !landing.accepted => {
+            leaving_with(&project.repo()?, &project.with_plan(PlanState::clone)?, id)?
+        }
+        _ => Vec::new(),
+    };
+    Ok(FeatureDetail {
+        requirements: project.with_plan(|plan| plan.requirements_of(&feature))?,
+        proof: feature_state.landing.iter().flat_map(|_| feature_state.proof()).cloned().collect(),
+        dependants,
+        evidence: feature_state.evidence,
+        sessions: feature_state.sessions,
+        account: feature_state.account,
+        admissions: feature_state
+            .admissions
+            .standing
+            .into_iter()
+            .map(|it| Flag { kind: it.kind, text: it.text.into() })
+            .collect(),
+        comments: feature_state.comments,
+    })
+}
+
+pub fn validation(project: &ProjectHandle) -> Result<Validation> {
+    project.with_plan(|plan| plan.validation())
+}
+
+pub fn history(project: &ProjectHandle) -> Result<History> {
+    let (spending, interventions) = project.with_plan(|plan| (plan.spending(), plan.interventions.clone()))?;
+    let runs = project.read(|state| {
+        let record = |run| RunRecord {
+            run: sereno_project::view::run(state, run),
+            shifts: run.intervals_so_far(),
+            lulls: run.lulls.clone(),
+        };
+        state.runs().map(record).collect()
+    });
+    Ok(History { runs, spending, interventions })
+}

@@ -1,0 +1,135 @@
+//! Calling an agent for a feature, and what follows when its session ends without a result.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use sereno_agent::Ending;
+use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, RunWait, Storable, Work};
+use sereno_execution::sleep_until;
+use sereno_project::cancelled;
+use sereno_protocol::{AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Result, Role, StopReason, Time, TreeId};
+use sereno_sessions::{SessionRequest, SessionResult, answers, budget};
+
+use crate::Job;
+
+const FAILURES_IN_A_ROW: u32 = 3;
+const MOST_ASSUMPTIONS: usize = 10;
+const RETRY_PAUSE: Duration = Duration::from_secs(2);
+/// Keeps an agent that names a time already past from being called in a tight loop.
+const SHORTEST_WAIT: Duration = Duration::from_secs(2);
+
+impl<'a> Job<'a> {
+    /// Checks out `tree` for `role`'s agent. Fails with `cancelled` if the run cannot start a session now.
+    pub(crate) fn prepare_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
+        let project = &self.context.project;
+        if project.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some())) {
+            return Err(cancelled());
+        }
+        if let Some(limit) = budget::used_up(self.context, &self.agent_workspace.owner) {
+            return self.stop_for_limit(limit).and(Err(cancelled()));
+        }
+        self.check_out_for(role, work, tree)?;
+        if role == Role::Tester { Ok(()) } else { self.hide_traces(work, tree) }
+    }
+
+    fn check_out_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
+        let project = &self.context.project;
+        let is_foundation = project.with_plan(|plan| plan.foundation.as_ref() == Some(&self.feature.id))?;
+        if role == Role::Implementer && is_foundation && *tree == self.context.repo.tree_of(&work.base)? {
+            return self.agent_workspace.check_out(&work.base, tree);
+        }
+        // Unless `setup` failed for lack of network access, the agent has to find and fix the failure.
+        self.agent_workspace
+            .prepare(&work.base, tree)?
+            .map_or(Ok(()), |failed| self.agent_workspace.wait_if_refused(&failed))
+    }
+
+    pub(crate) fn session_request(&self, role: Role, attempt: u32, facts: Value) -> Result<SessionRequest<Value>> {
+        let is_retry = role == Role::Implementer && attempt > 1;
+        let assigned = self.sessions.agents.agent_for(role, is_retry, &format!("{}.{attempt}", self.feature.id))?;
+        Ok(SessionRequest {
+            must_change: matches!(role, Role::Tester | Role::Implementer),
+            ..SessionRequest::new(role, assigned, facts)
+        })
+    }
+
+    pub(crate) fn call(&self, request: SessionRequest<Value>, work: &Work) -> Result<SessionResult<'a>> {
+        let role = request.role;
+        let session_result = self.sessions.run(&self.agent_workspace, request)?;
+        for (name, image) in &session_result.screenshots {
+            let seen = self.evidence(EvidenceKind::Screenshot, true, format!("The {role} took {name}"), &work.tree)?;
+            self.record_evidence(Evidence {
+                session: Some(session_result.record.id()),
+                image: Some(image.clone()),
+                ..seen
+            })?;
+        }
+        Ok(session_result)
+    }
+
+    /// Records an agent's assumptions, and returns the event for its question if it has one. In an unattended run, a
+    /// question that is easy to reverse takes its suggested answer.
+    pub(crate) fn questions(
+        &self,
+        by: Role,
+        feature_state: &FeatureState,
+        result: &Value,
+    ) -> Result<Option<FeatureEvent>> {
+        for text in answers::texts(result.get("assumptions")).into_iter().take(MOST_ASSUMPTIONS) {
+            self.advance(FeatureEvent::Assumed { text, asked: false })?;
+        }
+        let Some(question) = answers::text(result, "blocked") else { return Ok(None) };
+        let unattended =
+            self.context.project.read(|state| state.live_run().is_some_and(|run| run.limits.mode == Mode::Unattended));
+        let may_assume = unattended && answers::yes(result, "reversible") && feature_state.used.questions < self.cap;
+        Ok(Some(match answers::verbatim(result, "suggested") {
+            Some(answer) if may_assume => {
+                FeatureEvent::Assumed { text: format!("{question} Assumed: {answer}"), asked: true }
+            }
+            suggested => FeatureEvent::Inquired { by, inquiry: AgentQuestion { question, suggested } },
+        }))
+    }
+
+    /// For a session that was cut short by something other than the feature. Its work is already saved.
+    pub(crate) fn handle_interruption(
+        &self,
+        SessionResult { record, agent, ending, limit, .. }: SessionResult,
+    ) -> Result<()> {
+        let project = &self.context.project;
+        drop(record);
+        match ending {
+            Ending::OutOfBudget => self.stop_for_limit(limit.unwrap_or(BudgetLimit::RunBudget))?,
+            Ending::Wait { until, reason } => {
+                let Some(until) = self.sessions.agents.rest(&agent, until.max(Time::now().plus(SHORTEST_WAIT))) else {
+                    return Ok(());
+                };
+                project.record(LogEvent::RunWaits { wait: Some(RunWait::new(until, reason)) })?;
+            }
+            Ending::Failed(failure) => {
+                let failures = project.read(|state| state.run.as_ref().map_or(0, |run| run.agent_failures_in_a_row));
+                if failures < FAILURES_IN_A_ROW {
+                    sleep_until(Time::now().plus(RETRY_PAUSE * failures), &self.agent_workspace.cancel);
+                    return Ok(());
+                }
+                self.close(StopReason::AgentFailing, Some(failure))?;
+            }
+            Ending::Refused(failure) => self.close(StopReason::AgentFailing, Some(failure))?,
+            Ending::Cancelled | Ending::Finished { .. } | Ending::Limit { .. } => {}
+        }
+        Err(cancelled())
+    }
+
+    fn stop_for_limit(&self, limit: BudgetLimit) -> Result<()> {
+        if limit != BudgetLimit::FeatureBudget {
+            return self.close(StopReason::Budget, budget::explain(self.context, limit));
+        }
+        let budget = self.context.config.limits.feature_budget;
+        self.advance(FeatureEvent::Blocked {
+            reason: format!("Going on could pass its budget of {budget}. Retrying gives it as much again."),
+        })
+    }
+
+    fn close(&self, reason: StopReason, trouble: Option<Failure>) -> Result<()> {
+        self.context.project.record(LogEvent::RunClosing { reason, trouble: trouble.to_stored() })
+    }
+}

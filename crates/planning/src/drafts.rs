@@ -1,0 +1,193 @@
+//! The spec and the plan as files that the user can edit in their own editor. A file is always written before its event
+//! is logged, so one that differs from the log is the newer of the two.
+
+use std::fs;
+use std::path::Path;
+
+use sereno_branches::committed_edits;
+use sereno_domain::{Draft, LogEvent, PlanState, Storable};
+use sereno_plan::{Document, read_commands, write_commands};
+use sereno_project::plan_files::{COMMANDS_FILE, plan_hash, shareable, spec_hash};
+use sereno_project::{DraftFiles, ProjectHandle, digest, save};
+use sereno_protocol::{Commands, ErrorCode, Failure, Gate, OrFail, Result};
+use sereno_repo::Repo;
+
+/// Normalises line endings and trailing whitespace, so that an editor's habits do not change the spec's hash.
+pub fn tidy(spec: &str) -> String {
+    format!("{}\n", spec.replace("\r\n", "\n").trim_end())
+}
+
+/// Records an event that changes the spec or the plan.
+pub fn record(project: &ProjectHandle, event: LogEvent) -> Result<()> {
+    let before = project.with_plan(PlanState::clone)?;
+    let after = project.plan_after(std::slice::from_ref(&event))?;
+    let files = DraftFiles::of(&project.dir, &after);
+    for ((file, text), (_, old)) in texts(&files, &after).into_iter().zip(texts(&files, &before)) {
+        // Leave alone a file that this event does not change: it may hold an unfinished edit by the user.
+        text.filter(|text| Some(text) != old.as_ref()).map_or(Ok(()), |text| save(file, text.as_bytes()))?;
+    }
+    project.record(event)
+}
+
+/// Writes the files of a new plan.
+pub fn write(project: &ProjectHandle, plan: &PlanState) -> Result<()> {
+    let files = DraftFiles::of(&project.dir, plan);
+    fs::create_dir_all(&files.dir).or_fail(ErrorCode::Io, format_args!("make {}", files.dir.display()))?;
+    for (file, text) in texts(&files, plan) {
+        match text {
+            Some(text) => save(file, text.as_bytes())?,
+            None if file.exists() => fs::remove_file(file).or_fail(ErrorCode::Io, "clear an old draft")?,
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<String>); 3] {
+    [
+        (&files.spec, plan.spec.as_ref().map(|spec| spec.text.clone())),
+        (&files.list, plan.shown().map(|draft| draft.list.to_feature_list())),
+        (&files.commands, plan.shown().map(|draft| write_commands(&draft.commands))),
+    ]
+}
+
+/// Records what the user has changed in the draft files or in the repository's `sereno.toml`, which
+/// reopens its gate. The caller holds `project.gates`.
+pub fn take_in_edits(project: &ProjectHandle) -> Result<()> {
+    take_in_each(project)?.into_iter().collect()
+}
+
+/// Does not fail: a read error is shown in the plan's view instead.
+pub fn take_in_readable_edits(project: &ProjectHandle) {
+    if let Err(failure) = take_in_edits(project) {
+        tracing::info!(%failure, "an edited draft cannot be read");
+    }
+}
+
+/// Call before a client's save replaces a document. Fails if its file is unreadable, so no unfinished edit is lost.
+pub fn take_in_edits_of(project: &ProjectHandle, gate: Gate) -> Result<()> {
+    let [spec, plan, _] = take_in_each(project)?;
+    let (read, hint) = (if gate == Gate::Spec { spec } else { plan }, "mend that file, or delete it to drop its edit");
+    read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(hint) })
+}
+
+/// Reads each file separately, so that an unreadable one does not hide an edit of another.
+fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
+    let files = project.with_plan(|plan| DraftFiles::of(&project.dir, plan))?;
+    copy_to_drafts(project)?;
+    let (spec, plan) = (take_in_spec(project, &files), take_in_plan(project, &files));
+    let own = if plan.is_ok() { take_in_own_commands(project) } else { Ok(()) };
+    let reads = [spec, plan, own];
+    let trouble = reads.iter().find_map(|read| read.clone().err());
+    if project.with_plan(|plan| plan.file_trouble != trouble)? {
+        project.record(LogEvent::DraftFilesRead { trouble: trouble.to_stored() })?;
+    }
+    Ok(reads)
+}
+
+fn take_in_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
+    let (has_prd, spec) =
+        project.with_plan(|plan| (plan.origin.prd.is_some(), plan.spec.as_ref().map(|spec| spec.text.clone())))?;
+    if !(has_prd || spec.is_some()) || !files.spec.exists() {
+        return Ok(());
+    }
+    let text = tidy(&sereno_plan::read_plain(&files.spec)?);
+    if Some(&text) == spec.as_ref() { Ok(()) } else { project.record(LogEvent::SpecWritten { text }) }
+}
+
+fn take_in_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
+    let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
+    let mut edited = shown.clone();
+    if changed(&files.list, &shown.list.to_feature_list()).is_some() {
+        let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
+            let failure = Failure::new(ErrorCode::BadInput, format!("{} holds no feature list", files.list.display()));
+            return Err(failure.hint("undo your edit of it"));
+        };
+        edited.list = list;
+    }
+    if let Some(bytes) = changed(&files.commands, &write_commands(&shown.commands)) {
+        let in_drafts = |failure: Failure| Failure {
+            place: failure.place.map(|place| files.dir.join(place).display().to_string()),
+            ..failure
+        };
+        edited.commands = read_commands(&bytes).map_err(in_drafts)?;
+    }
+    if plan_hash(&edited) == plan_hash(&shown) {
+        return Ok(());
+    }
+    project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })
+}
+
+fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
+    let (base, shown) = project.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
+    let Some(shown) = shown else { return Ok(()) };
+    let Some(own) = newer_commands(project, &base, &shown)? else { return Ok(()) };
+    let Draft { list, commands, inherited } = shown;
+    // The planner's targets were never in that file, so keep them even though it lacks them.
+    let had = inherited.map(|earlier| earlier.targets).unwrap_or_default();
+    let is_listed = |name: &str| had.iter().chain(&own.targets).any(|known| known.name == name);
+    let planned = commands.targets.into_iter().filter(|target| !is_listed(&target.name));
+    let targets = own.targets.iter().cloned().chain(planned).collect();
+    let commands = Commands { hosts: commands.hosts, targets, ..own.clone() };
+    record(project, LogEvent::PlanDrafted { draft: Draft { list, commands, inherited: Some(own) }.to_stored() })
+}
+
+/// The repository's own commands, if `draft` does not have them yet.
+pub(crate) fn newer_commands(project: &ProjectHandle, base: &str, draft: &Draft) -> Result<Option<Commands>> {
+    let own = inherited_commands(project, &project.repo()?, base)?;
+    Ok(own.filter(|own| Some(own) != draft.inherited.as_ref() && *own != shareable(&draft.commands)))
+}
+
+fn changed(file: &Path, written: &str) -> Option<Vec<u8>> {
+    fs::read(file).ok().filter(|bytes| bytes != written.as_bytes())
+}
+
+/// The repository's own `sereno.toml`: as the user has it on disk while they are on `base`, else as committed there.
+pub fn inherited_commands(project: &ProjectHandle, repo: &Repo, base: &str) -> Result<Option<Commands>> {
+    let file = project.root.join(COMMANDS_FILE);
+    let bytes = if repo.current_branch().is_ok_and(|current| current == base) && file.exists() {
+        Some(fs::read(&file).or_fail(ErrorCode::Settings, format_args!("read {}", file.display()))?)
+    } else {
+        repo.tip(base)?.map(|tip| repo.read(&tip, COMMANDS_FILE)).transpose()?.flatten()
+    };
+    bytes.map(|bytes| Ok(shareable(&read_commands(&bytes)?))).transpose()
+}
+
+pub fn hash_at(plan: &PlanState, gate: Gate) -> Option<String> {
+    match gate {
+        Gate::Spec => plan.spec.as_ref().map(|spec| spec_hash(&spec.text)),
+        Gate::Plan => plan.shown().map(plan_hash),
+    }
+}
+
+/// Copies each new edit into its draft file, which reopens its gate. The replaced draft is kept beside it.
+fn copy_to_drafts(project: &ProjectHandle) -> Result<()> {
+    let plan = project.with_plan(PlanState::clone)?;
+    let files = DraftFiles::of(&project.dir, &plan);
+    for (gate, path, bytes) in committed_edits(&project.repo()?, &plan)? {
+        if !plan.seen_edits.contains(&digest(&bytes)) {
+            let file = if gate == Gate::Spec { &files.spec } else { &files.list };
+            fs::read(file).map_or(Ok(()), |earlier| save(&file.with_added_extension("earlier"), &earlier))?;
+            save(file, &as_draft(&plan, gate, &path, &bytes))?;
+            project.record(LogEvent::EditSeen { digest: digest(&bytes) })?;
+        }
+    }
+    Ok(())
+}
+
+/// Strips what Sereno adds on the branch: the approvals, and which features have landed.
+fn as_draft(plan: &PlanState, gate: Gate, path: &str, bytes: &[u8]) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(bytes) else { return bytes.into() };
+    if gate == Gate::Spec {
+        let is_approval = |line: &&str| {
+            line.starts_with("Plan approved ") || line.starts_with("Approved ") && line.contains(", as text ")
+        };
+        let own = text.lines().filter(|line| !is_approval(line)).collect::<Vec<_>>().join("\n");
+        return own.trim_end().trim_end_matches("---").into();
+    }
+    let Ok(Document::Plan(mut list)) = sereno_plan::read_text(path, text) else { return bytes.into() };
+    for feature in list.features.iter_mut().filter(|feature| plan.landing(&feature.id).is_some()) {
+        (feature.status, feature.completed_at, feature.session) = Default::default();
+    }
+    list.to_feature_list().into()
+}

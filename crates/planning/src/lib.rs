@@ -1,0 +1,26 @@
+//! From a PRD, a list or a task to approved features: the planner and the first two gates. Builds nothing.
+
+mod clarify;
+mod committed;
+mod documents;
+mod drafting;
+mod drafts;
+mod gates;
+mod plan;
+mod planner;
+mod requests;
+pub mod shown;
+mod source;
+mod spec;
+mod start;
+pub mod tasks;
+mod watched;
+
+pub use clarify::clarify;
+pub use committed::require_same_commands;
+pub use documents::documents;
+pub use drafts::take_in_edits;
+pub use gates::{approve, redraft, retry, save_plan, save_spec, split};
+pub use source::read_file;
+pub use start::{inspect, start, start_for_tasks};
+pub use watched::Watched;

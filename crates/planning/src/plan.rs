@@ -1,0 +1,115 @@
+//! The plan as the planner writes it, merged with the user's own edits and fields.
+
+use serde_json::{Value, json};
+use sereno_domain::{Draft, LogEvent, PlanState, Storable};
+use sereno_plan::Plan;
+use sereno_protocol::{Commands, Kind, Result, Status};
+use sereno_sessions::{Sessions, answers};
+use sereno_workspace::Workspace;
+
+use crate::planner::{self, Read, Request};
+use crate::requests::DraftRequest;
+
+pub(crate) fn draft(
+    sessions: &Sessions,
+    workspace: &Workspace,
+    plan: &PlanState,
+    mut facts: Value,
+    inherited: Option<Commands>,
+    wish: &DraftRequest,
+) -> Result<LogEvent> {
+    let asked_for_change = wish.note.is_some();
+    facts["findings"] = json!(plan.discovery.as_ref().map(|found| &found.findings));
+    facts["current_plan"] = json!(plan.shown().map(|draft| draft.list.to_feature_list()));
+    facts["current_commands"] = json!(plan.shown().map(|draft| &draft.commands));
+    facts["built"] =
+        json!(plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_task(id)).collect::<Vec<_>>());
+    facts["only_checks"] = (!asked_for_change && plan.origin.prd.is_none()).into();
+    let request = Request { template: "planner", what: "plan", facts, open_web: false };
+    planner::ask(sessions, workspace, request, |result, last_try| {
+        if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
+            let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
+            let known = faults(plan, &shown.list);
+            let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
+            return unless(new_faults, LogEvent::PlanDrafted { draft: Draft { list, ..shown.clone() }.to_stored() });
+        }
+        let list = read_list(plan, result, asked_for_change, last_try)?;
+        let commands = commands(plan, result, asked_for_change, inherited.as_ref());
+        Ok(LogEvent::PlanDrafted { draft: Draft { list, commands, inherited: inherited.clone() }.to_stored() })
+    })
+}
+
+/// On the last try, weak checks and uncovered requirements are left for the user to see at the gate.
+fn read_list(plan: &PlanState, result: &Value, asked_for_change: bool, last_try: bool) -> Read<Plan> {
+    let list = merge(plan, planner::read_features(result)?, asked_for_change);
+    let mut faults = faults(plan, &list);
+    if !last_try && !asked_for_change && plan.origin.prd.is_some() {
+        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message.to_string()));
+        faults.extend(plan.uncovered(&list).into_iter().map(|id| format!("no feature covers {id}")));
+    }
+    unless(faults, list)
+}
+
+fn faults(plan: &PlanState, list: &Plan) -> Vec<String> {
+    plan.problems(list).into_iter().map(|problem| problem.message.to_string()).collect()
+}
+
+fn unless<T>(faults: Vec<String>, answer: T) -> Read<T> {
+    if faults.is_empty() { Ok(answer) } else { Err(faults) }
+}
+
+/// Keeps the repository's own commands. Keeps the user's edits too, unless the user asked for a change.
+fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited: Option<&Commands>) -> Commands {
+    let proposed = planner::read_commands(result);
+    let edited = plan.shown().map(|draft| draft.commands.clone()).filter(|commands| *commands != Commands::default());
+    let mut commands = match (edited, inherited) {
+        (Some(edited), None) if asked_for_change && !proposed.verify.is_empty() => {
+            Commands { setup: proposed.setup.clone(), verify: proposed.verify.clone(), ..edited }
+        }
+        (edited, _) => edited.or(inherited.cloned()).unwrap_or(proposed.clone()),
+    };
+    let unknown = |name: &str| commands.targets.iter().all(|known| known.name != name);
+    let more: Vec<_> = proposed.targets.into_iter().filter(|target| unknown(&target.name)).collect();
+    commands.targets.extend(more);
+    commands.hosts.extend(answers::texts(result.get("hosts")));
+    commands.hosts.sort();
+    commands.hosts.dedup();
+    commands
+}
+
+/// An imported list is taken as it is, and gets only the checks that it lacks. In any plan, what is
+/// completed and the user's own fields are not the planner's to change.
+fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
+    let current = plan.shown().map(|draft| draft.list.clone());
+    if let Some(mut list) = current.clone().filter(|_| plan.origin.prd.is_none() && !asked_for_change) {
+        let unchecked = list.without_checks();
+        for feature in list.features.iter_mut().filter(|feature| unchecked.contains(&feature.id)) {
+            if let Some(proposed) = answer.feature(&feature.id) {
+                feature.verification = proposed.verification.clone();
+                if feature.kind == Kind::default() {
+                    feature.kind = proposed.kind;
+                }
+            }
+        }
+        return list;
+    }
+    for feature in &mut answer.features {
+        match current.as_ref().and_then(|list| list.feature(&feature.id)) {
+            Some(old) if plan.status(old) == Status::Completed => *feature = old.clone(),
+            Some(old) => {
+                feature.status = Status::Pending;
+                if feature.criteria.is_empty() {
+                    feature.criteria = old.criteria.clone();
+                }
+                for (field, value) in &old.extra {
+                    feature.extra.entry(field).or_insert(value.clone());
+                }
+            }
+            None => feature.status = Status::Pending,
+        }
+    }
+    let current = current.unwrap_or_default();
+    // A list that relied on its order stays ordered, even though the planner adds `dependencies` to each feature.
+    let ordered = answer.ordered || current.ordered && answer.can_run_in_order();
+    Plan { project: Some(plan.origin.title.clone()), ordered, extra: current.extra, ..answer }
+}

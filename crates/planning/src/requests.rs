@@ -1,0 +1,45 @@
+//! What the planner was last asked for, so that trying again asks for the same.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sereno_project::{DraftFiles, ProjectHandle, save};
+use sereno_protocol::{ErrorCode, FeatureId, Gate, OrFail, Result};
+
+use crate::drafts::hash_at;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LastRequest {
+    pub gate: Gate,
+    pub wish: DraftRequest,
+    /// The hash of the gate's document when the request was made.
+    pub hash: Option<String>,
+}
+
+pub(crate) fn keep(project: &ProjectHandle, gate: Gate, wish: &DraftRequest) -> Result<()> {
+    let request = LastRequest { gate, wish: wish.clone(), hash: project.with_plan(|plan| hash_at(plan, gate))? };
+    save(&file(project)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
+}
+
+/// The last request, if it failed and its gate has not been passed since.
+pub(crate) fn failed(project: &ProjectHandle) -> Result<Option<LastRequest>> {
+    let (has_failed, gate) = project.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
+    let last = fs::read(file(project)?).ok().and_then(|bytes| serde_json::from_slice::<LastRequest>(&bytes).ok());
+    Ok(last.filter(|last| has_failed && last.gate == gate.unwrap_or(Gate::Plan)))
+}
+
+fn file(project: &ProjectHandle) -> Result<PathBuf> {
+    project.with_plan(|plan| DraftFiles::of(&project.dir, plan).dir.join(".last-request"))
+}
+
+/// What the user asks of a draft.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct DraftRequest {
+    pub note: Option<String>,
+    /// Web access is granted for one request, so it is not stored for a retry.
+    #[serde(skip)]
+    pub web: bool,
+    /// Split this feature into several, and change nothing else.
+    pub split: Option<FeatureId>,
+}

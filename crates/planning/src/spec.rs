@@ -1,0 +1,117 @@
+//! Discovery, the spec as the planner writes it, and the user's answers to its questions.
+
+use serde_json::{Value, json};
+use sereno_domain::{LogEvent, PlanState};
+use sereno_plan::one_line;
+use sereno_project::ProjectHandle;
+use sereno_project::plan_files::{CLAUDE_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE};
+use sereno_protocol::{Clarification, Discovery, Result};
+use sereno_sessions::{Sessions, answers};
+use sereno_workspace::Workspace;
+
+use crate::drafts;
+use crate::planner::{self, Read, Request};
+
+const MOST_QUESTIONS: usize = 8;
+
+pub(crate) fn draft(
+    sessions: &Sessions,
+    workspace: &Workspace,
+    plan: &PlanState,
+    mut facts: Value,
+    web: bool,
+) -> Result<Vec<LogEvent>> {
+    let prd = plan.origin.prd.as_deref().unwrap_or_default();
+    // Uncommitted files count as the user's own. Files that an earlier draft proposed do not.
+    let on_disk = |file: &str| workspace.context.project.root.join(file).exists();
+    let before = plan.discovery.clone().unwrap_or_default();
+    let wants_instructions = (facts["instructions"].is_null() || before.instructions.is_some())
+        && !on_disk(INSTRUCTIONS_FILE)
+        && !on_disk(CLAUDE_FILE);
+    let wants_constitution =
+        (facts["constitution_file"].is_null() || before.constitution.is_some()) && !on_disk(CONSTITUTION_FILE);
+    let answered = answered(plan);
+    facts["prd"] =
+        (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect::<String>().into();
+    (facts["discovery"], facts["open_questions"]) = (json!(plan.discovery), json!(plan.clarifications));
+    (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
+
+    planner::ask(sessions, workspace, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
+        let (mut text, before) = (read_spec(result)?, before.clone());
+        // The user's answers stay, whether or not the planner repeats them.
+        if answered.lines().next().is_some_and(|heading| !text.lines().any(|line| line == heading)) {
+            text = drafts::tidy(&format!("{text}\n{answered}"));
+        }
+        let document =
+            |field, kept: Option<String>| answers::document(result, field).map(|text| drafts::tidy(&text)).or(kept);
+        let discovery = Discovery {
+            findings: document("discovery", before.findings),
+            constitution: document("constitution", before.constitution).filter(|_| wants_constitution),
+            instructions: document("agents_md", before.instructions).filter(|_| wants_instructions),
+            examples_wanted: result
+                .get("examples_wanted")
+                .map_or(before.examples_wanted, |all| answers::texts(Some(all))),
+            web: web || before.web,
+        };
+        let question = |one: &Value| {
+            Some(Clarification {
+                question: answers::text(one, "question")?,
+                suggested: answers::verbatim(one, "suggested")?,
+            })
+        };
+        let asked = result["questions"].as_array().map(|all| all.iter().filter_map(question).collect());
+        let asked: Vec<_> = asked.unwrap_or_else(|| plan.clarifications.clone());
+        let clarifications =
+            asked.into_iter().filter(|one| !answered.contains(&quoted(&one.question))).take(MOST_QUESTIONS).collect();
+        let heading = plan.clarifications_heading.clone().or_else(|| answers::text(result, "questions_heading"));
+        Ok(vec![LogEvent::SpecWritten { text }, LogEvent::Discovered { discovery, clarifications, heading }])
+    })
+}
+
+fn read_spec(result: &Value) -> Read<String> {
+    let Some(text) = result["spec"].as_str().filter(|text| !text.trim().is_empty()) else {
+        return Err(vec!["the result is missing, is not valid JSON, or has no `spec` text".to_owned()]);
+    };
+    if sereno_plan::requirements(text).is_empty() {
+        return Err(vec!["the spec has no numbered requirement, such as `### RF-1 Name`".to_owned()]);
+    }
+    Ok(drafts::tidy(text))
+}
+
+/// Ends the spec with each open question and its answer, and returns those that differ from the suggestion.
+pub(crate) fn write_answers(project: &ProjectHandle, given: &[Option<String>]) -> Result<String> {
+    let (open, heading, spec) =
+        project.with_plan(|plan| (plan.clarifications.clone(), heading(plan), plan.spec.clone()))?;
+    let (Some(spec), mut all, mut differing) = (spec.filter(|_| !open.is_empty()), String::new(), String::new()) else {
+        return Ok(String::new());
+    };
+    for (at, Clarification { question, suggested }) in open.iter().enumerate() {
+        let own =
+            given.get(at).and_then(Option::as_deref).map(str::trim).filter(|own| !own.is_empty() && own != suggested);
+        let line = format!("- {} **{}**\n", quoted(question), one_line(own.unwrap_or(suggested)));
+        differing.extend(own.map(|_| line.as_str()));
+        all += &line;
+    }
+    let ends_with_them = spec.text.lines().rfind(|line| line.starts_with('#')) == Some(&heading);
+    let text = if ends_with_them { spec.text + &all } else { format!("{}\n{heading}\n\n{all}", spec.text) };
+    drafts::record(project, LogEvent::SpecWritten { text })?;
+    project.record(LogEvent::Clarified).map(|()| differing)
+}
+
+/// The quotes keep a question that opens with `RF-2:` from being read as that requirement.
+fn quoted(question: &str) -> String {
+    format!("“{}”", one_line(question))
+}
+
+fn heading(plan: &PlanState) -> String {
+    let own = plan.clarifications_heading.as_deref().unwrap_or("Clarifications");
+    format!("## {}", one_line(own.trim_start_matches('#')))
+}
+
+/// The spec's section of answers, with its heading; empty while there is none.
+fn answered(plan: &PlanState) -> String {
+    let (heading, lines) = (heading(plan), plan.spec.iter().flat_map(|spec| spec.text.lines()));
+    let section =
+        lines.skip_while(|line| *line != heading).take_while(|line| *line == heading || !line.starts_with('#'));
+    section.map(|line| format!("{line}\n")).collect()
+}

@@ -1,0 +1,141 @@
+//! Starting a plan on a work branch of its own.
+
+use std::fs;
+use std::path::Path;
+
+use sereno_branches::move_work_branch;
+use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite, Storable};
+use sereno_plan::{Document, slug};
+use sereno_project::ProjectHandle;
+use sereno_project::plan_files::{self, commit_plan, spec_hash};
+use sereno_protocol::{CommitId, Gate, Inspection, Result, Role, Source};
+use sereno_repo::Repo;
+use sereno_report::Done;
+use sereno_sessions::agents::AgentRegistry;
+use sereno_workspace::secrets::Secrets;
+
+use crate::requests::DraftRequest;
+use crate::source::read;
+use crate::{drafting, drafts};
+
+pub fn inspect(source: &Source) -> Result<Inspection> {
+    Ok(match read(source)? {
+        Document::Prd { title, text } => {
+            Inspection { title, features: None, words: text.split_whitespace().count() as u32 }
+        }
+        Document::Plan(list) => {
+            let words = list.features.iter().map(|feature| feature.description.split_whitespace().count() as u32).sum();
+            Inspection {
+                title: list.project.unwrap_or("Feature list".to_owned()),
+                features: Some(list.features.len() as u32),
+                words,
+            }
+        }
+    })
+}
+
+/// Validates the input fully before it touches the project's current plan.
+pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> {
+    let document = read(source)?;
+    let _gates = project.lock_gates();
+    project.require_idle()?;
+    let repo = project.repo()?;
+    let base = repo.current_branch()?;
+    let inherited = drafts::inherited_commands(project, &repo, &base)?;
+    let (title, prd, draft) = match document {
+        Document::Prd { title, text } => {
+            AgentRegistry::create(project, &project.app.config()?, &[Role::Planner], &Secrets::default())?;
+            (title, Some(text), None)
+        }
+        Document::Plan(list) => {
+            list.problems().into_iter().next().map_or(Ok(()), Err)?;
+            let title = list
+                .project
+                .clone()
+                .unwrap_or_else(|| project.root.file_name().unwrap_or_default().to_string_lossy().into_owned());
+            (title, None, Some(Draft { list, commands: inherited.clone().unwrap_or_default(), inherited }))
+        }
+    };
+
+    let origin = Origin { title, base, prd, imported: imported(project, source), ..Origin::default() };
+    let needs_planner = draft.as_ref().is_none_or(|draft| !draft.list.without_checks().is_empty());
+    let mut then = Vec::new();
+    // The user wrote an imported list's spec, so the plan gate is the only one.
+    if draft.is_some()
+        && let Some(text) = spec_beside(source)?
+    {
+        let hash = spec_hash(&text);
+        then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
+    }
+    then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: draft.to_stored() }));
+    branch_off(project, &repo, origin, then)?;
+    let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    if needs_planner {
+        drafting::launch(project, gate, DraftRequest { web, ..DraftRequest::default() })
+    } else {
+        Ok(())
+    }
+}
+
+/// Starts a work branch with no documents. The caller holds `project.gates`.
+pub fn start_for_tasks(project: &ProjectHandle) -> Result<()> {
+    let repo = project.repo()?;
+    let origin =
+        Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_errands: true, ..Origin::default() };
+    branch_off(project, &repo, origin, Vec::new())
+}
+
+/// Gives `origin` its number, its folder and its branch, makes it the project's plan, and logs `more` events.
+fn branch_off(project: &ProjectHandle, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
+    let onto = repo.tip(&origin.base)?;
+    if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
+        return Err(unsupported);
+    }
+    let (number, name) = (next_number(project, repo, onto.as_ref())?, slug(&origin.title));
+    let (folder, branch) = (format!("specs/{number:03}-{name}"), free_branch(repo, &name)?);
+    let mut then = vec![
+        LogEvent::PlanStarted { origin: Origin { number, folder, branch: branch.clone(), ..origin } },
+        LogEvent::Rewritten { rewrite: Rewrite { onto: onto.clone(), ..Rewrite::default() } },
+    ];
+    then.extend(more);
+    let plan = project.plan_after(&then)?;
+    drafts::write(project, &plan)?;
+    {
+        let _branches = sereno_branches::lock(project, &project.app.closing)?;
+        let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
+        move_work_branch(project, repo, None, Intent { branch, to, then })?;
+    }
+    Ok(())
+}
+
+fn spec_beside(source: &Source) -> Result<Option<String>> {
+    let Source::File { path } = source else { return Ok(None) };
+    sereno_plan::spec_beside(Path::new(path)).map(|file| Ok(drafts::tidy(&sereno_plan::read_plain(&file)?))).transpose()
+}
+
+/// The source's path in the repository and its bytes, if it is the repository's `feature_list.json`.
+fn imported(project: &ProjectHandle, source: &Source) -> Option<(String, Vec<u8>)> {
+    let Source::File { path } = source else { return None };
+    let file = dunce::canonicalize(path).ok()?;
+    let inside = file.strip_prefix(&project.root).ok()?.to_str()?;
+    // Only the list is ever written over.
+    if inside != plan_files::LIST_FILE {
+        return None;
+    }
+    Some((inside.to_owned(), fs::read(&file).ok()?))
+}
+
+fn next_number(project: &ProjectHandle, repo: &Repo, base: Option<&CommitId>) -> Result<u32> {
+    let files = base.map(|commit| repo.paths(commit)).transpose()?.unwrap_or_default();
+    let in_specs = files.iter().filter_map(|path| path.strip_prefix("specs/")?.split_once('-')?.0.parse::<u16>().ok());
+    let current = project.read(|state| state.plan.as_ref().map(|plan| plan.origin.number));
+    Ok(in_specs.map(u32::from).chain(current).max().unwrap_or(0) + 1)
+}
+
+fn free_branch(repo: &Repo, name: &str) -> Result<String> {
+    let (taken, first) = (repo.branches()?, format!("sereno/{name}"));
+    let mut names = [first.clone()].into_iter().chain((2..).map(|n| format!("{first}-{n}")));
+    Ok(names
+        .find(|name| !taken.iter().any(|other| other == name || other.starts_with(&format!("{name}/"))))
+        .unwrap_or_default())
+}

@@ -1,0 +1,178 @@
+//! Work that skips the spec and plan gates: a task, a list of bugs, a loop, a requirement's gap.
+
+use serde_json::Value;
+use sereno_domain::{LogEvent, Origin, Owner, PlanState, Storable};
+use sereno_plan::{Feature, headline};
+use sereno_project::ProjectHandle;
+use sereno_protocol::{
+    Commands, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Proposal, Result, Scope, Status, TaskRequest,
+};
+use sereno_sessions::{Sessions, answers};
+use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
+
+use crate::{drafts, planner};
+
+const MOST_CHARS: usize = 200_000;
+
+/// Calls the planner only to split a text into bugs, or when the project's check commands are unknown.
+pub fn propose(project: &ProjectHandle, errand: TaskRequest) -> Result<Proposal> {
+    let text = usable_text(&errand)?;
+    let mut context = RunContext::open(project)?;
+    if project.with_plan(is_over).unwrap_or(false) {
+        // The user's branch has all that the work branch has, and may have moved on.
+        context.origin = Origin { base: context.repo.current_branch()?, ..Origin::default() };
+    }
+    let agreed = project.with_plan(|plan| plan.commands().cloned()).ok().flatten();
+    let known = known_commands(&context, agreed.as_ref())?;
+    let is_bugs = matches!(errand, TaskRequest::Bugs { .. });
+    let (bugs, proposed) = match is_bugs || known.is_none() && !context.is_bare(&context.tip()?)? {
+        true => ask_planner(&context, text, is_bugs, known.as_ref())?,
+        false => Default::default(),
+    };
+    let commands = known.unwrap_or(proposed);
+    let (features, looping) = match errand {
+        TaskRequest::Bugs { .. } if bugs.is_empty() => {
+            return Err(Failure::new(ErrorCode::BadInput, "the planner found no bug in the text")
+                .hint("say what happens and what should, or ask for a change with `sereno task`"));
+        }
+        TaskRequest::Bugs { .. } => (bugs, None),
+        TaskRequest::Task { text } => {
+            (vec![Feature { name: headline(&text), description: text, ..Feature::default() }], None)
+        }
+        TaskRequest::Loop { .. } if commands.verify.is_empty() => {
+            return Err(Failure::new(ErrorCode::Settings, "a loop needs the project's own checks, and none is set")
+                .hint("set `verify` in sereno.toml; an unfinished plan must then be approved again"));
+        }
+        TaskRequest::Loop { brief } => (Vec::new(), Some(brief)),
+    };
+    Ok(Proposal {
+        features: numbered(project, features).iter().map(Feature::brief).collect(),
+        needs_confirmation: is_bugs || commands != agreed.unwrap_or_default(),
+        looping,
+        commands,
+    })
+}
+
+fn usable_text(errand: &TaskRequest) -> Result<&str> {
+    let refuse = |why: &str, hint: &str| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
+    let (TaskRequest::Task { text }
+    | TaskRequest::Bugs { text }
+    | TaskRequest::Loop { brief: LoopBrief { prompt: text, .. } }) = errand;
+    match errand {
+        _ if text.trim().is_empty() => refuse("the text is empty", "say what you want done"),
+        _ if text.chars().count() > MOST_CHARS => {
+            refuse("the text is over the limit of 200,000 characters", "split it, or start a plan with `sereno new`")
+        }
+        TaskRequest::Loop { brief } if brief.max_iterations == 0 => {
+            refuse("the loop has no iteration", "allow at least one")
+        }
+        TaskRequest::Loop { brief: LoopBrief { promise: Some(promise), .. } }
+            if promise.trim().contains('\n') || !promise.contains(char::is_alphanumeric) =>
+        {
+            refuse("the completion promise is not one line of words", "use a word such as DONE, or leave it out")
+        }
+        _ => Ok(text),
+    }
+}
+
+/// The commands of the run or unfinished plan, else the repository's current ones, else those approved before.
+fn known_commands(context: &RunContext, agreed: Option<&Commands>) -> Result<Option<Commands>> {
+    let is_binding = |plan: &PlanState| plan.approved.is_some() && !is_over(plan);
+    if context.project.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(is_binding)) {
+        return Ok(Some(agreed.cloned().unwrap_or_default()));
+    }
+    let own = drafts::inherited_commands(&context.project, &context.repo, &context.origin.base)?;
+    let hosts = agreed.map(|commands| commands.hosts.clone()).unwrap_or_default();
+    Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.filter(|agreed| !agreed.verify.is_empty()).cloned()))
+}
+
+fn ask_planner(
+    context: &RunContext,
+    text: &str,
+    is_bugs: bool,
+    known: Option<&Commands>,
+) -> Result<(Vec<Feature>, Commands)> {
+    let (project, slot) = (&context.project, context.project.slot());
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Work, Owner::Project, &project.app.closing)?;
+    let mut facts = planner::repository(context, known)?;
+    facts[if is_bugs { "bugs" } else { "task" }] = text.into();
+    let read = |result: &Value, _| {
+        let any = is_bugs && !result["features"].as_array().is_some_and(Vec::is_empty);
+        let bugs = if any { planner::read_features(result)?.features } else { Vec::new() };
+        let bugs = bugs.into_iter().map(|bug| Feature {
+            kind: Kind::Fix,
+            dependencies: Vec::new(),
+            requirements: Vec::new(),
+            ..bug
+        });
+        Ok((bugs.collect(), Commands { hosts: answers::texts(result.get("hosts")), ..planner::read_commands(result) }))
+    };
+    let request = planner::Request { template: "errand", what: "list of bugs", facts, open_web: false };
+    let (bugs, commands) = planner::ask(&Sessions::open(context, &[])?, &workspace, request, read)?;
+    if !commands.verify.is_empty() {
+        return Ok((bugs, commands));
+    }
+    let files = context.repo.paths(&context.tip()?)?;
+    let usual = sereno_plan::usual_commands(&files);
+    Ok((bugs, Commands { setup: commands.setup.or(usual.setup), verify: usual.verify, ..commands }))
+}
+
+/// Whether the plan is finished. Blocked tasks are ignored, since an unreproduced bug stays blocked for good.
+pub fn is_over(plan: &PlanState) -> bool {
+    plan.gate().is_none()
+        && plan.open_in(&Scope::Plan).all(|open| plan.is_task(&open.id) && plan.status(open) == Status::Blocked)
+        && plan.landed().all(|(.., landing)| landing.accepted)
+}
+
+pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<FeatureId>> {
+    let _gates = project.lock_gates();
+    let results = project.with_plan(|plan| plan.validation().requirements)?;
+    let found = results.into_iter().find(|result| result.requirement.id.eq_ignore_ascii_case(requirement));
+    let hint = "`sereno validate` lists the requirements and their gaps";
+    let found = found.ok_or_else(|| {
+        Failure::new(ErrorCode::NotFound, format!("there is no requirement {requirement}")).hint(hint)
+    })?;
+    let (id, state) = (found.requirement.id, found.fulfilment);
+    if matches!(state, Fulfilment::Met | Fulfilment::Pending) {
+        return Err(
+            Failure::new(ErrorCode::WrongState, format!("{id} is {}, so it has no gap", state.label())).hint(hint)
+        );
+    }
+    let (landed, asked) = project.with_plan(|plan| {
+        // Do not depend on simulated work: it holds its dependants back, and this feature is meant to replace it.
+        let is_firm = |id: &&FeatureId| {
+            plan.landing(id).is_some() && plan.feature(id).is_some_and(|feature| !plan.holds_dependants(feature))
+        };
+        let landed = found.features.iter().filter(is_firm).cloned().collect();
+        (landed, plan.feature(&FeatureId(id.clone())).map(|feature| feature.description.clone()).unwrap_or_default())
+    })?;
+    // No agent may see an example's contents, so a gap names it only by number.
+    let description = format!(
+        "Meet {id} in full, for real. {asked}\n\nWhat it lacks today: {}",
+        sereno_protocol::Message::sentences(found.gaps.clone())
+    );
+    let name = format!("Close the gap in {id}");
+    add_tasks(
+        project,
+        vec![Feature { name, description, requirements: vec![id], dependencies: landed, ..Feature::default() }],
+    )
+}
+
+pub fn add_tasks(project: &ProjectHandle, features: Vec<Feature>) -> Result<Vec<FeatureId>> {
+    let features = numbered(project, features);
+    let ids = features.iter().map(|feature| feature.id.clone()).collect();
+    project.record(LogEvent::ErrandsAdded { features: features.to_stored() }).map(|()| ids)
+}
+
+/// Gives `features` free ids. They must all be fixes, all gaps or all tasks.
+fn numbered(project: &ProjectHandle, mut features: Vec<Feature>) -> Vec<Feature> {
+    let stem = match features.first() {
+        Some(Feature { kind: Kind::Fix, .. }) => "fix",
+        Some(feature) if !feature.requirements.is_empty() => "gap",
+        _ => "task",
+    };
+    let free = |plan: &PlanState| plan.free_ids(stem).take(features.len()).collect::<Vec<_>>();
+    let ids = project.with_plan(free).unwrap_or_else(|_| free(&PlanState::default()));
+    features.iter_mut().zip(ids).for_each(|(feature, id)| feature.id = id);
+    features
+}

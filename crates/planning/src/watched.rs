@@ -1,0 +1,68 @@
+//! Which projects have their draft files watched. A watch costs two threads and one of the user's few inotify
+//! instances, so only the most recently used projects have one. Other projects' edits are read when they are next used.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_host::Watch;
+use sereno_project::{DraftFiles, ProjectHandle};
+use sereno_protocol::ProjectId;
+
+use crate::drafts;
+
+const MOST_WATCHED: usize = 8;
+
+/// The project used last is at the front.
+#[derive(Default)]
+pub struct Watched(Mutex<VecDeque<WatchedProject>>);
+
+struct WatchedProject {
+    id: ProjectId,
+    /// Each plan has a folder of its own.
+    folder: PathBuf,
+    _watch: Option<Watch>,
+}
+
+impl Watched {
+    pub fn begin(&self, projects: &[Arc<ProjectHandle>]) {
+        let mut planned: Vec<_> =
+            projects.iter().filter(|project| project.read(|state| state.plan.is_some())).collect();
+        planned.sort_by_cached_key(|project| project.last_used());
+        planned.iter().skip(planned.len().saturating_sub(MOST_WATCHED)).for_each(|project| self.touch(project));
+    }
+
+    pub fn touch(&self, project: &ProjectHandle) {
+        let Ok(files) = project.with_plan(|plan| DraftFiles::of(&project.dir, plan)) else { return };
+        let mut watched = self.0.lock();
+        let known = watched.iter().position(|known| known.id == project.id).and_then(|at| watched.remove(at));
+        if known.as_ref().is_some_and(|known| known.folder == files.dir) {
+            return known.into_iter().for_each(|known| watched.push_front(known));
+        }
+        watched.push_front(WatchedProject { id: project.id, folder: files.dir.clone(), _watch: watch(project, files) });
+        let oldest = (watched.len() > MOST_WATCHED).then(|| watched.pop_back());
+        let project = project.shared();
+        // Ending a watch waits for its callback, which may be waiting for the gates.
+        std::thread::spawn(move || {
+            drop((known, oldest));
+            let _gates = project.lock_gates();
+            drafts::take_in_readable_edits(&project);
+        });
+    }
+
+    pub fn remove(&self, project: ProjectId) {
+        self.0.lock().retain(|known| known.id != project);
+    }
+}
+
+/// Picks up edits as they are saved. Every gate reads the files too, so no gate depends on this.
+fn watch(project: &ProjectHandle, files: DraftFiles) -> Option<Watch> {
+    let project = Arc::downgrade(&project.shared());
+    let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {
+        let Some(project) = project.upgrade() else { return };
+        let _gates = project.lock_gates();
+        drafts::take_in_readable_edits(&project);
+    });
+    watch.inspect_err(|failure| tracing::warn!(%failure, "the drafts are not watched")).ok()
+}

@@ -1,0 +1,24 @@
+//! Rejects a `config.toml` that changed during a run and is now empty, half saved or missing an agent.
+
+use sereno_host::Config;
+use sereno_protocol::{ErrorCode, Failure, Result, Role};
+
+/// `roles` are those that the run may call on.
+pub fn require_complete(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
+    let refuse = |why: String| Err(Failure::new(ErrorCode::Settings, why));
+    if new.is_cut_short_of(old) {
+        return refuse("config.toml is empty or half saved".to_owned());
+    }
+    for role in roles {
+        let (before, (now, _)) = (old.agent_for(*role)?.0, new.agent_for(*role)?);
+        // With no entry in [roles], the work would go to the only remaining agent, or to one that was never set up.
+        let is_chosen = new.chosen_for(*role).is_some();
+        if !is_chosen && (now != before || old.agents.contains_key(&before) && !new.agents.contains_key(&before)) {
+            return refuse(format!("config.toml no longer has the agent {before}, and names no other {role}"));
+        }
+    }
+    Ok(())
+}
+
+/// The roles that a run can call on.
+pub const ROLES: [Role; 4] = [Role::Tester, Role::Implementer, Role::Reviewer, Role::Security];

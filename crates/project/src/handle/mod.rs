@@ -1,0 +1,303 @@
+//! One project inside the executor: its state, the only way to change it, and the locks on its work.
+
+mod locks;
+mod task;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use serde::{Deserialize, Serialize};
+use sereno_domain::{FeatureEvent, FeatureState, LogEvent, PlanState, Project};
+use sereno_execution::Cancel;
+use sereno_plan::Feature;
+use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Schedule, Time};
+use sereno_repo::Repo;
+use sereno_report::Notice;
+use sereno_store::ProjectRecord;
+
+use self::task::Task;
+use crate::app::AppContext;
+use crate::backup::Backup;
+use crate::identity::Identity;
+use crate::ledger::Spending;
+use crate::view::{self, ProjectPaths};
+
+pub use locks::{BranchGuard, GatesGuard};
+
+/// The result of folding one project's log.
+#[derive(Serialize, Deserialize)]
+pub struct ReplayedLog {
+    pub state: Project,
+    /// The time of its last event.
+    pub last_used: Time,
+    pub spent: Spending,
+}
+
+pub struct ProjectHandle {
+    pub id: ProjectId,
+    pub root: PathBuf,
+    /// None for a project of format 1 whose repository has not been seen since.
+    pub identity: Option<Identity>,
+    /// Its worktrees, caches, drafts and vault.
+    pub dir: PathBuf,
+    pub app: Arc<AppContext>,
+    this: Weak<Self>,
+    gates: Mutex<()>,
+    branches: Mutex<()>,
+    schedule: Mutex<()>,
+    /// The cancel token of each running job.
+    jobs: Mutex<BTreeMap<FeatureId, Cancel>>,
+    last_used: Mutex<Time>,
+    abandoned: AtomicBool,
+    state: Mutex<Project>,
+    changed: Condvar,
+    task: Mutex<Option<Task>>,
+    slots: Mutex<BTreeSet<u32>>,
+}
+
+/// Exclusive use of one pair of worktrees.
+pub struct Slot<'a> {
+    project: &'a ProjectHandle,
+    pub number: u32,
+}
+
+impl ProjectHandle {
+    pub fn load(app: &Arc<AppContext>, record: &ProjectRecord, folded: ReplayedLog) -> Arc<Self> {
+        let ReplayedLog { state, last_used, spent } = folded;
+        let id = record.id;
+        app.ledger.with_spending(id, |spending| *spending = spent);
+        let project = Arc::new_cyclic(|this| Self {
+            this: this.clone(),
+            id,
+            root: record.root.clone().into(),
+            identity: Identity::decode(record.identity.as_deref()),
+            dir: app.project_dir(id),
+            app: Arc::clone(app),
+            gates: Mutex::default(),
+            branches: Mutex::default(),
+            jobs: Mutex::default(),
+            schedule: Mutex::default(),
+            last_used: Mutex::new(last_used),
+            abandoned: AtomicBool::new(false),
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            task: Mutex::default(),
+            slots: Mutex::default(),
+        });
+        project.read(|state| app.feed.update(id, |shown| view::change(&project.paths(), state, shown, None)));
+        project
+    }
+
+    /// Another handle, for a thread or a context that outlives this borrow.
+    pub fn shared(&self) -> Arc<Self> {
+        self.this.upgrade().expect("a project is only ever held in an Arc")
+    }
+
+    fn paths(&self) -> ProjectPaths<'_> {
+        ProjectPaths { id: self.id, root: &self.root, dir: &self.dir }
+    }
+
+    /// When its last event was recorded.
+    pub fn last_used(&self) -> Time {
+        *self.last_used.lock()
+    }
+
+    pub fn save_backup(&self, state: &Project) -> Result<()> {
+        Backup { root: self.root.clone(), identity: self.identity.clone(), facts: state.backup_events() }
+            .save(&self.dir)
+    }
+
+    /// What a replay of its log would give.
+    pub fn folded(&self) -> ReplayedLog {
+        self.read(|state| {
+            let spent = self.app.ledger.with_spending(self.id, |spent| spent.clone());
+            ReplayedLog { state: state.clone(), last_used: *self.last_used.lock(), spent }
+        })
+    }
+
+    pub fn repo(&self) -> Result<Repo> {
+        self.app.repo_at(&self.root, self.identity.as_ref())
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&Project) -> T) -> T {
+        look(&self.state.lock())
+    }
+
+    pub fn with_plan<T>(&self, look: impl FnOnce(&PlanState) -> T) -> Result<T> {
+        self.read(|state| state.plan.as_ref().map(look)).ok_or_else(|| {
+            Failure::new(ErrorCode::WrongState, "this repository has no plan yet")
+                .hint("start one with `sereno new FILE`")
+        })
+    }
+
+    /// The plan as it would be after these events.
+    pub fn plan_after(&self, facts: &[LogEvent]) -> Result<PlanState> {
+        let mut state = self.read(Project::clone);
+        facts.iter().for_each(|event| state.apply(Time::now(), event));
+        state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, "this repository has no plan yet"))
+    }
+
+    /// Blocks until `look` returns Some. It runs on each state change, and at least every `patience` if that is set.
+    pub fn wait_for<T>(&self, patience: Option<Duration>, mut look: impl FnMut(&Project) -> Option<T>) -> T {
+        let mut state = self.state.lock();
+        loop {
+            match (look(&state), patience) {
+                (Some(found), _) => return found,
+                (None, Some(patience)) => _ = self.changed.wait_for(&mut state, patience),
+                (None, None) => self.changed.wait(&mut state),
+            }
+        }
+    }
+
+    pub fn record(&self, event: LogEvent) -> Result<()> {
+        self.decide(|_| Ok(Some(event)))
+    }
+
+    pub fn advance(&self, id: &FeatureId, advance: FeatureEvent) -> Result<()> {
+        self.record(LogEvent::Feature { id: id.clone(), advance })
+    }
+
+    /// Records the event that `choose` returns. The state stays locked from the choice until the event is applied.
+    pub fn decide(&self, choose: impl FnOnce(&Project) -> Result<Option<LogEvent>>) -> Result<()> {
+        let mut state = self.state.lock();
+        let Some(event) = choose(&state)? else { return Ok(()) };
+        let now = Time::now();
+        self.store(now, &event)?;
+        self.apply(&mut state, now, &event);
+        Ok(())
+    }
+
+    /// Applies the event even if it cannot be stored. For events that end work, which must take effect on a full disk
+    /// too. Recovery derives the same events from a log that lacks them.
+    pub fn record_even_unstored(&self, event: LogEvent) {
+        let (mut state, now) = (self.state.lock(), Time::now());
+        if let Err(failure) = self.store(now, &event) {
+            tracing::error!(%failure, "an event was not stored");
+        }
+        self.apply(&mut state, now, &event);
+    }
+
+    fn store(&self, now: Time, event: &LogEvent) -> Result<()> {
+        let is_wanted = !self.is_abandoned() || matches!(event, LogEvent::Spent { .. });
+        if is_wanted { self.app.store.append(self.id, now, event) } else { Ok(()) }
+    }
+
+    /// From now on only spending is stored and nothing is announced, much as if the executor had been killed. It is for
+    /// work whose repository has moved, which can only fail. Loading the project anew recovers it.
+    pub fn abandon(&self) {
+        self.abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.abandoned.load(Ordering::Relaxed)
+    }
+
+    fn apply(&self, state: &mut Project, now: Time, event: &LogEvent) {
+        let (only, is_essential) = (view::sole_feature(state, event), state.changes_backup(event));
+        let settled = match (event, &state.intent) {
+            (LogEvent::Settled { happened: true }, Some(intent)) => intent.then.clone(),
+            _ => Vec::new(),
+        };
+        state.apply(now, event);
+        *self.last_used.lock() = now;
+        self.app.ledger.with_spending(self.id, |spent| spent.note(now, event));
+        if is_essential && let Err(failure) = self.save_backup(state) {
+            tracing::error!(%failure, "the plan's spare copy was not written");
+        }
+        self.app.feed.update(self.id, |shown| view::change(&self.paths(), state, shown, only.as_ref()));
+        settled
+            .iter()
+            .chain([event])
+            .filter_map(|event| sereno_report::notice(state, event))
+            .for_each(|it| self.announce(it));
+        self.changed.notify_all();
+    }
+
+    /// Landings go to webhooks only, since they are not worth a desktop notification.
+    pub fn announce(&self, notice: Notice) {
+        if self.is_abandoned() {
+            return;
+        }
+        self.app.webhooks.send(notice.clone());
+        if notice.event != Notice::LANDED {
+            self.app.feed.publish(Event::Notice {
+                project: self.id,
+                title: notice.title.into(),
+                body: notice.body.into(),
+            });
+        }
+    }
+
+    /// Changes the schedule in memory alone. With none, the thread that waits for it ends.
+    pub fn swap_schedule(&self, schedule: Option<Schedule>) -> Option<Schedule> {
+        let old = std::mem::replace(&mut self.state.lock().schedule, schedule);
+        self.wake();
+        old
+    }
+
+    /// A feature of the approved plan, or of the draft, with its state.
+    pub fn feature(&self, id: &FeatureId) -> Result<(Feature, FeatureState)> {
+        let found = self.with_plan(|plan| {
+            let feature = plan.feature(id).or_else(|| plan.shown()?.list.feature(id))?;
+            Some((feature.clone(), plan.feature_states.get(id).cloned().unwrap_or_default()))
+        })?;
+        found.ok_or_else(|| {
+            Failure::new(ErrorCode::NotFound, format!("the plan has no feature {id}"))
+                .hint("`sereno status` lists them")
+        })
+    }
+
+    pub fn report(&self, whole: bool) -> Result<String> {
+        let report = self.read(|state| {
+            let (plan, run, now) = (state.plan.as_ref()?, state.run.as_ref()?, Time::now());
+            Some(if whole {
+                sereno_report::whole(state, plan, now)
+            } else {
+                sereno_report::overnight(state, plan, run, now)
+            })
+        });
+        report.ok_or_else(|| Failure::new(ErrorCode::WrongState, "nothing has run yet").hint("start with `sereno run`"))
+    }
+
+    pub fn require_idle(&self) -> Result<()> {
+        if !self.is_busy() {
+            return Ok(());
+        }
+        let who =
+            if self.read(|state| state.live_run().is_some()) { "a run is going" } else { "the planner is at work" };
+        Err(Failure::new(ErrorCode::WrongState, who).hint("wait for it, or stop it with `sereno stop`"))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(|plan| plan.drafting))
+    }
+
+    /// Takes the lock so that the signal cannot fall between a waiter's check and its sleep.
+    fn wake(&self) {
+        let _state = self.state.lock();
+        self.changed.notify_all();
+    }
+
+    /// The lowest free slot, whose worktrees are the most likely to have warm caches.
+    pub fn slot(&self) -> Slot<'_> {
+        let mut taken = self.slots.lock();
+        // A session stays open until its work is saved.
+        let unsaved: Vec<_> = self.read(|state| state.sessions.values().filter_map(|open| open.slot).collect());
+        let number = (0..).find(|number| !unsaved.contains(number) && taken.insert(*number)).unwrap_or_default();
+        Slot { project: self, number }
+    }
+
+    pub fn slot_dir(&self, number: u32) -> PathBuf {
+        self.dir.join("jobs").join(number.to_string())
+    }
+}
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        self.project.slots.lock().remove(&self.number);
+    }
+}

@@ -1,0 +1,179 @@
+//! What clients see of a project's state.
+
+use std::path::Path;
+
+use sereno_domain::{FeatureEvent, FeatureState, LogEvent, Owner, PlanState, Project, Run};
+use sereno_plan::Feature;
+use sereno_protocol::{
+    Drafting, Event, EvidenceKind, ExampleView, FeatureId, FeatureView, LoopView, PlanView, ProjectId, ProjectSummary,
+    ProjectView, RunView, Status, Wait,
+};
+
+use crate::draft_files::DraftFiles;
+use crate::plan_files::{plan_hash, spec_hash};
+
+pub struct ProjectPaths<'a> {
+    pub id: ProjectId,
+    pub root: &'a Path,
+    pub dir: &'a Path,
+}
+
+/// The one feature whose card `event` can change, if it leaves the plan and all other cards alone. Most events are of
+/// this kind, so their cost does not grow with the plan.
+pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
+    let owner = match event {
+        LogEvent::Feature {
+            advance:
+                FeatureEvent::Landed { .. }
+                | FeatureEvent::Recovered { .. }
+                | FeatureEvent::Released
+                | FeatureEvent::Cleared
+                | FeatureEvent::Unchanged,
+            ..
+        } => return None,
+        LogEvent::Feature { id, .. } => return Some(id.clone()),
+        LogEvent::SessionStarted { owner, .. } => owner,
+        LogEvent::Spent { session, .. } | LogEvent::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
+        _ => return None,
+    };
+    owner.feature().cloned()
+}
+
+/// The event that brings `shown` up to date with `state`.
+pub fn change(
+    project: &ProjectPaths,
+    state: &Project,
+    shown: Option<&ProjectView>,
+    only: Option<&FeatureId>,
+) -> Option<Event> {
+    let (summary, features) = match (shown, only) {
+        (Some(shown), Some(id)) => {
+            let summary = ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() };
+            (summary, cards(state, |feature| feature.id == *id))
+        }
+        _ => {
+            let mut whole = ProjectView { summary: summary(project, state), features: cards(state, |_| true) };
+            let ids = |view: &ProjectView| view.features.iter().map(|card| card.brief.id.clone()).collect::<Vec<_>>();
+            let Some(shown) = shown.filter(|shown| ids(shown) == ids(&whole)) else {
+                return Some(Event::Project { project: Box::new(whole) });
+            };
+            let mut before = shown.features.iter();
+            whole.features.retain(|card| before.next() != Some(card));
+            (whole.summary, whole.features)
+        }
+    };
+    let summary = shown.is_none_or(|shown| shown.summary != summary).then(|| Box::new(summary));
+    (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: project.id, summary, features })
+}
+
+fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
+    ProjectSummary {
+        id: project.id,
+        name: project.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        root: project.root.display().to_string(),
+        demo: state.demo,
+        plan: state.plan.as_ref().map(|known| plan(project, state, known)),
+        run: state.run.as_ref().map(|known| run(state, known)),
+        schedule: state.schedule.clone(),
+        first_run: !state.has_landed,
+        questions: state.permissions.open.clone(),
+        grants: state.permissions.grants.clone(),
+        can_undo: state.plan.as_ref().is_some_and(|plan| plan.undo_tip().is_some()),
+    }
+}
+
+fn plan(project: &ProjectPaths, state: &Project, plan: &PlanState) -> PlanView {
+    let (origin, files) = (&plan.origin, DraftFiles::of(project.dir, plan));
+    let examples = plan.examples.iter().map(|attached| ExampleView {
+        id: attached.id,
+        example: attached.example.clone(),
+        passed: attached.result.map(|result| result.passed),
+        session: attached.result.map(|result| result.session),
+    });
+    PlanView {
+        number: origin.number,
+        title: origin.title.clone(),
+        branch: origin.branch.clone(),
+        base: origin.base.clone(),
+        gate: plan.gate(),
+        drafting: plan.drafting.then(|| Drafting { session: state.session_of(&Owner::Planner) }),
+        trouble: plan.file_trouble.clone().or(plan.planner_trouble.clone()),
+        only_errands: origin.only_errands,
+        has_prd: origin.prd.is_some(),
+        spec_hash: plan.spec.as_ref().map(|spec| spec_hash(&spec.text)),
+        plan_hash: plan.shown().map(plan_hash),
+        spec_file: files.spec.display().to_string(),
+        plan_file: files.list.display().to_string(),
+        commands: plan.shown().map(|draft| &draft.commands).or(plan.commands()).cloned().unwrap_or_default(),
+        uncovered: plan.shown().map(|draft| plan.uncovered(&draft.list)).unwrap_or_default(),
+        problems: plan.draft.as_ref().map(|draft| plan.problems(&draft.list)).unwrap_or_default(),
+        warnings: plan.draft.as_ref().map(|draft| plan.warnings(&draft.list)).unwrap_or_default(),
+        oversized: plan.draft.as_ref().map(|draft| plan.oversized(&draft.list)).unwrap_or_default(),
+        affected: plan.gate().map(|_| plan.affected()).unwrap_or_default(),
+        clarifications: plan.clarifications.clone(),
+        estimate: state.estimate(),
+        looping: plan.looping.as_ref().map(|known| LoopView {
+            brief: known.brief.clone(),
+            iterations: known.iterations,
+            fulfilled: known.fulfilled,
+        }),
+        examples: examples.collect(),
+        cost: plan.planner_cost,
+    }
+}
+
+pub fn run(state: &Project, run: &Run) -> RunView {
+    let wait = run.wait.as_ref().filter(|_| run.ended.is_none());
+    RunView {
+        number: run.number,
+        state: run.state(),
+        started: run.started,
+        ended: run.ended,
+        limits: run.limits.clone(),
+        cost: run.cost,
+        landed: run.landed.clone(),
+        wait: wait.map(|wait| Wait { until: wait.until, reason: wait.reason.message() }),
+        session: state.last_command,
+        stop_reason: run.ended.and(run.stop_reason),
+        trouble: run.trouble.clone(),
+    }
+}
+
+fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView> {
+    let Some(plan) = &state.plan else { return Vec::new() };
+    let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
+    features.filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
+}
+
+fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
+    let unstarted = FeatureState::unstarted(feature);
+    let feature_state = plan.feature_states.get(&feature.id).unwrap_or(&unstarted);
+    let (status, landing) = (plan.status(feature), feature_state.landing.as_ref());
+    FeatureView {
+        brief: feature.brief(),
+        criteria: feature.criteria.clone(),
+        may_simulate: feature.may_simulate.clone(),
+        status,
+        stage: feature_state.stage(),
+        attempt: feature_state.attempt(),
+        waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
+        reason: feature_state.blocked.clone().map(Into::into),
+        inquiry: feature_state.inquiry.clone(),
+        in_hand: feature_state.in_hand.clone(),
+        errand: plan.is_task(&feature.id),
+        foundation: plan.foundation.as_ref() == Some(&feature.id),
+        proven: plan.is_proven(feature),
+        flags: landing.map(|_| plan.flags(feature, feature_state)).unwrap_or_default(),
+        commit: landing.map(|landing| landing.commit.clone()),
+        accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
+        holds_dependants: plan.holds_dependants(feature),
+        size: landing.map(|landing| landing.size),
+        tests: landing.and(feature_state.passed.tests),
+        security_reviewed: landing.is_some()
+            && feature_state.evidence.iter().any(|seen| seen.kind == EvidenceKind::Security),
+        started: feature_state.started,
+        cost: feature_state.cost,
+        session: state.session_of(&Owner::Feature(feature.id.clone())),
+        revision: feature_state.revision,
+    }
+}

@@ -1,0 +1,164 @@
+//! Chooses the agent for each session. Keys are read when an agent is first created. Role assignments are read each
+//! time, so that a change takes effect during a run.
+
+pub mod builtin;
+mod external;
+mod key;
+pub mod setup;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_agent::Agent;
+use sereno_host::{AgentConfig, Config};
+use sereno_project::{AppContext, ProjectHandle, require_complete};
+use sereno_protocol::{AgentView, Result, Role, RoleSetting, Time};
+use sereno_workspace::secrets::Secrets;
+
+use crate::demo;
+
+pub use key::find_key;
+
+#[derive(Clone)]
+pub struct AssignedAgent {
+    pub name: String,
+    pub agent: Arc<dyn Agent>,
+}
+
+/// An agent that is ready to work, with the secrets to keep out of logs, prompts and commits.
+struct ReadyAgent {
+    agent: Arc<dyn Agent>,
+    secrets: Vec<String>,
+}
+
+pub struct AgentRegistry {
+    app: Arc<AppContext>,
+    recorded: bool,
+    roles: Vec<Role>,
+    secrets: Secrets,
+    /// The last config that was complete, and whose agents could all be created.
+    config: Mutex<Config>,
+    created: Mutex<Vec<(String, AgentConfig, Arc<dyn Agent>)>>,
+    /// When each agent's rate limit or other provider wait ends.
+    rate_limited_until: Mutex<BTreeMap<String, Time>>,
+}
+
+impl AgentRegistry {
+    /// Fails unless every agent that `roles` may use can be created.
+    pub fn create(project: &ProjectHandle, config: &Config, roles: &[Role], secrets: &Secrets) -> Result<Self> {
+        let agents = Self {
+            app: Arc::clone(&project.app),
+            recorded: project.read(|state| state.demo),
+            roles: roles.to_vec(),
+            secrets: secrets.clone(),
+            config: Mutex::new(config.clone()),
+            created: Mutex::default(),
+            rate_limited_until: Mutex::default(),
+        };
+        agents.create_all(config).map(|()| agents)
+    }
+
+    fn create_all(&self, config: &Config) -> Result<()> {
+        if self.recorded || self.roles.is_empty() {
+            return Ok(());
+        }
+        self.roles.iter().try_for_each(|role| self.create_agent(config.agent_for(*role)?).map(drop))?;
+        let mut fallbacks =
+            [RoleSetting::Fallback, RoleSetting::Retry].into_iter().filter_map(|duty| config.assigned(duty));
+        fallbacks.try_for_each(|agent| self.create_agent(agent).map(drop))
+    }
+
+    /// `recording_key` says which of the demo's recorded sessions this is.
+    pub fn agent_for(&self, role: Role, is_retry: bool, recording_key: &str) -> Result<AssignedAgent> {
+        if self.recorded {
+            return Ok(AssignedAgent {
+                name: "recorded".to_owned(),
+                agent: Arc::new(demo::agent(role, recording_key)?),
+            });
+        }
+        let config = self.current_config();
+        let own =
+            config.assigned(RoleSetting::Retry).filter(|_| is_retry).map_or_else(|| config.agent_for(role), Ok)?;
+        let fallback = config
+            .assigned(RoleSetting::Fallback)
+            .filter(|(name, _)| self.is_rate_limited(&own.0) && !self.is_rate_limited(name));
+        self.create_agent(fallback.unwrap_or(own))
+    }
+
+    pub fn create_agent(&self, (name, settings): (String, AgentConfig)) -> Result<AssignedAgent> {
+        let mut created = self.created.lock();
+        if let Some((.., agent)) = created.iter().find(|(known, same, _)| *known == name && *same == settings) {
+            return Ok(AssignedAgent { name, agent: Arc::clone(agent) });
+        }
+        let ReadyAgent { agent, secrets } = match &settings {
+            AgentConfig::Builtin { .. } => builtin::create_agent(&self.app, &name, &settings)?,
+            _ => external::create_agent(&self.app, &name, &settings)?,
+        };
+        self.secrets.add(secrets);
+        created.push((name.clone(), settings, Arc::clone(&agent)));
+        Ok(AssignedAgent { name, agent })
+    }
+
+    /// Notes that an agent cannot work before `until`. Returns when work can go on, or None if the
+    /// fallback can take it now.
+    pub fn rest(&self, name: &str, until: Time) -> Option<Time> {
+        self.rate_limited_until.lock().insert(name.to_owned(), until);
+        self.free_at()
+    }
+
+    /// Whether the provider wait that ends at `until` can end early, because the user has since assigned the work to
+    /// another agent.
+    pub fn has_available_agent(&self, until: Time) -> bool {
+        let asked_for = self.rate_limited_until.lock().values().any(|rest| *rest == until);
+        asked_for && self.free_at().is_none()
+    }
+
+    /// When every role will have an available agent, its own or the fallback. None if that is so now.
+    fn free_at(&self) -> Option<Time> {
+        let (config, rate_limited_until) = (self.current_config(), self.rate_limited_until.lock());
+        let free_at = |(name, _): (String, AgentConfig)| rate_limited_until.get(&name).copied().unwrap_or_default();
+        let own = Role::ALL.into_iter().filter_map(|role| config.agent_for(role).ok());
+        let all_own = own.chain(config.assigned(RoleSetting::Retry)).map(free_at).max();
+        all_own
+            .into_iter()
+            .chain(config.assigned(RoleSetting::Fallback).map(free_at))
+            .min()
+            .filter(|at| *at > Time::now())
+    }
+
+    fn is_rate_limited(&self, name: &str) -> bool {
+        self.rate_limited_until.lock().get(name).is_some_and(|until| *until > Time::now())
+    }
+
+    /// Ignores a half-edited file, which must not end the run or give work to an agent the user did not choose.
+    fn current_config(&self) -> Config {
+        let mut config = self.config.lock();
+        let usable = |newer: Config| {
+            require_complete(&config, &newer, &self.roles)?;
+            self.create_all(&newer).map(|()| newer)
+        };
+        match self.app.config().and_then(usable) {
+            Ok(newer) => *config = newer,
+            Err(failure) => tracing::warn!(%failure, "the run goes on with its earlier settings"),
+        }
+        config.clone()
+    }
+}
+
+/// The view's `duties` are left empty.
+pub fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
+    match agent {
+        AgentConfig::Builtin { .. } => builtin::describe(app, name, agent),
+        _ => external::describe(app, name, agent),
+    }
+}
+
+fn key_name(name: &str, agent: &AgentConfig) -> String {
+    let own = match agent {
+        AgentConfig::Builtin { key, .. } => key.as_deref(),
+        AgentConfig::Cli(settings) => settings.key.as_deref(),
+        AgentConfig::Command { .. } => None,
+    };
+    own.unwrap_or(name).to_owned()
+}

@@ -1,0 +1,58 @@
+//! The MCP servers that agents get, the browser among them.
+
+mod browser;
+mod playwright;
+mod profile;
+
+use std::path::{Path, PathBuf};
+
+use sereno_agent::ToolServer;
+use sereno_execution::Sandbox;
+use sereno_protocol::{ErrorCode, Failure, Result, Role};
+use sereno_workspace::Workspace;
+use sereno_workspace::secrets::passed;
+
+pub use browser::{screenshots, set_browser};
+pub use profile::sign_in_browser;
+
+/// The servers for one session. What they need is granted to `sandbox`.
+pub fn servers_for(
+    workspace: &Workspace,
+    role: Role,
+    scratch: &Path,
+    sandbox: &mut Sandbox,
+) -> Result<Vec<ToolServer>> {
+    let (project, config, mut servers) = (&workspace.context.project, &workspace.context.config, Vec::new());
+    if project.read(|state| state.demo) {
+        return Ok(servers);
+    }
+    for (name, server) in &config.mcp {
+        check_name(name)?;
+        if server.roles.as_ref().is_some_and(|roles| !roles.contains(&role)) {
+            continue;
+        }
+        let program = server.command.first().map(PathBuf::from).filter(|program| program.is_absolute());
+        sandbox.read.extend(server.read.iter().cloned().chain(program));
+        sandbox.network.trusted_hosts.extend_from_slice(&server.hosts);
+        sandbox.network.ports.extend(&server.ports);
+        servers.push(ToolServer {
+            name: name.clone(),
+            command: server.command.clone(),
+            env: passed(&project.app.machine, &server.env),
+        });
+    }
+    if config.browser.enabled && matches!(role, Role::Implementer | Role::Reviewer | Role::Security) {
+        servers.push(browser::server(workspace, scratch, sandbox)?);
+    }
+    Ok(servers)
+}
+
+/// Agents use a server's name in tool names and in their own settings, so it must be plain.
+fn check_name(name: &str) -> Result<()> {
+    let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if plain && name != browser::NAME {
+        return Ok(());
+    }
+    Err(Failure::new(ErrorCode::Settings, format!("a tool server cannot be named `{name}`"))
+        .hint("rename it in config.toml with letters, digits, - and _; `browser` is Sereno's own"))
+}

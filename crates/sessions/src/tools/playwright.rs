@@ -1,0 +1,110 @@
+//! The pinned Playwright MCP, installed on first use, and the Chromium that it drives.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Scratch, Stream, package_hosts};
+use sereno_host::Config;
+use sereno_project::{AppContext, cancelled};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_workspace::SCRATCH_PREFIX;
+
+/// This package pins the exact versions of all its dependencies.
+const VERSION: &str = "0.0.86";
+const INSTALL_TIMEOUT: Duration = Duration::from_mins(10);
+
+pub struct Playwright {
+    pub folder: PathBuf,
+    pub chromium: PathBuf,
+    /// What a sandbox must be able to read.
+    pub needs: Vec<PathBuf>,
+}
+
+impl Playwright {
+    pub fn ready(app: &AppContext, config: &Config, sandboxed: bool, cancel: &Cancel) -> Result<Self> {
+        static INSTALLING: Mutex<()> = Mutex::new(());
+        let chromium = chromium(app, config)?;
+        let folder = app.machine.data_dir.join("tools").join(format!("playwright-mcp-{VERSION}"));
+        let _turn = INSTALLING.lock();
+        if !folder.exists() {
+            install(&ToolSandbox::new(app, sandboxed)?, &folder, cancel)?;
+        }
+        // Chromium's libraries lie beside it.
+        let real = chromium.canonicalize().or_fail(ErrorCode::Settings, format_args!("open {}", chromium.display()))?;
+        let bundle = real.ancestors().find(|above| above.extension().is_some_and(|ending| ending == "app"));
+        let beside = bundle.or(real.parent()).filter(|beside| !app.machine.home.starts_with(beside));
+        let needs = [&folder, &chromium].into_iter().cloned().chain(beside.map(Path::to_owned)).collect();
+        Ok(Self { folder, chromium, needs })
+    }
+
+    pub fn cli(&self) -> PathBuf {
+        self.folder.join("node_modules/@playwright/mcp/cli.js")
+    }
+}
+
+pub fn chromium(app: &AppContext, config: &Config) -> Result<PathBuf> {
+    config.browser.chromium(&app.machine.env).ok_or_else(|| {
+        Failure::new(ErrorCode::Settings, "the browser needs Chromium or Chrome, and none was found")
+            .hint("install one, or set `chromium` under [browser] in config.toml to its path")
+    })
+}
+
+fn install(tool_sandbox: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
+    let (mut sandbox, doing) = (tool_sandbox.sandbox.clone(), "install the browser's Playwright MCP");
+    let hint = |failure: Failure| failure.hint("check that Node 20 or later and npm work, or turn the browser off");
+    let npm = |sandbox: &Sandbox, words: &str| {
+        output_of(sandbox, &Program::shell(&format!("npm {words}"), INSTALL_TIMEOUT), cancel, doing).map_err(hint)
+    };
+    let registry = npm(&sandbox, "config get registry")?;
+    sandbox.network.trusted_hosts = package_hosts(&sandbox.home, &sandbox.user_env);
+    sandbox.network.trusted_hosts.extend(registry.trim().split('/').nth(2).map(str::to_owned));
+    npm(&sandbox, &format!("install --prefix . --ignore-scripts --no-audit --no-fund @playwright/mcp@{VERSION}"))?;
+    fs::rename(&sandbox.tree, folder).or_fail(ErrorCode::Io, doing)
+}
+
+/// A sandbox with no network around an empty folder. It shares no cache with any agent.
+pub struct ToolSandbox {
+    pub sandbox: Sandbox,
+    _folder: Scratch,
+}
+
+impl ToolSandbox {
+    pub fn new(app: &AppContext, sandboxed: bool) -> Result<Self> {
+        let (machine, tools) = (&app.machine, app.machine.data_dir.join("tools"));
+        let made = fs::create_dir_all(&tools).and_then(|()| {
+            let folder = Scratch::new(&tools, SCRATCH_PREFIX)?;
+            fs::create_dir(folder.path().join("tree")).map(|()| folder)
+        });
+        let folder = made.or_fail(ErrorCode::Io, format_args!("make a folder in {}", tools.display()))?;
+        let sandbox = Sandbox {
+            tree: folder.path().join("tree"),
+            caches: folder.path().join("caches"),
+            hide: vec![machine.data_dir.clone(), machine.config_dir.clone()],
+            home: machine.home.clone(),
+            user_env: machine.env.clone(),
+            network: Network::default(),
+            bridge: app.binary.clone(),
+            unconfined: !sandboxed,
+            ..Sandbox::default()
+        };
+        Ok(Self { sandbox, _folder: folder })
+    }
+}
+
+/// The stdout of a program that has to succeed.
+pub fn output_of(sandbox: &Sandbox, program: &Program, cancel: &Cancel, doing: &str) -> Result<String> {
+    let (mut stdout, mut stderr) = (Vec::new(), Excerpt::new(600, 600));
+    let ran = sandbox.run(program, cancel, &mut |stream, bytes| match stream {
+        Stream::Stdout => stdout.extend_from_slice(bytes),
+        Stream::Stderr => stderr.push(bytes),
+    })?;
+    let cause = match ran.exit {
+        Exit::Code(0) => return Ok(String::from_utf8_lossy(&stdout).into_owned()),
+        Exit::Cancelled => return Err(cancelled()),
+        Exit::TimedOut => "it took too long".to_owned(),
+        Exit::Code(_) => stderr.text(),
+    };
+    Err(Failure::new(ErrorCode::Settings, format!("could not {doing}: {}", cause.trim())))
+}

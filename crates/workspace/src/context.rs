@@ -1,0 +1,153 @@
+//! The run context: everything that a run, the planner or a replay works with, fixed when it starts.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use sereno_domain::Origin;
+use sereno_ecosystems::{Report, TestPaths, is_runner_setup};
+use sereno_host::{Config, Grants};
+use sereno_project::ProjectHandle;
+use sereno_project::plan_files::{COMMANDS_FILE, is_managed};
+use sereno_project::refs::work_tip;
+use sereno_protocol::{Commands, CommitId, ErrorCode, ErrorSource, Failure, Message, OrFail, Result, TreeIsh};
+use sereno_repo::{Repo, Worktree};
+
+use crate::secrets::{Secrets, secrets_in, tool_secrets};
+
+/// Jobs start from the last few tips, so older reports are of no use.
+const KEPT_REPORTS: usize = 16;
+
+pub struct RunContext {
+    pub project: Arc<ProjectHandle>,
+    pub repo: Repo,
+    pub origin: Origin,
+    pub config: Config,
+    pub grants: Grants,
+    /// The commands that the user has approved. Empty until then.
+    pub commands: Commands,
+    pub tests: TestPaths,
+    pub sandboxed: bool,
+    /// The ignored files that the user has granted to worktrees.
+    pub copies: BTreeMap<String, Vec<u8>>,
+    /// Those in `copies` and in the tool servers' settings, and the key of each agent that has been created.
+    pub secrets: Secrets,
+    reports: Mutex<Vec<(CommitId, Reports)>>,
+    worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
+}
+
+/// What each `verify` step reported, in order.
+pub type Reports = Vec<Option<Report>>;
+
+impl RunContext {
+    /// With no plan it looks at the user's own branch.
+    pub fn open(project: &ProjectHandle) -> Result<Self> {
+        let planned = project.with_plan(|plan| (plan.origin.clone(), plan.commands().cloned().unwrap_or_default()));
+        let (origin, commands) = match planned {
+            Ok(planned) => planned,
+            Err(_) => (Origin { base: project.repo()?.current_branch()?, ..Origin::default() }, Commands::default()),
+        };
+        let config = project.app.config()?;
+        let sandboxed = is_sandboxed(&config)?;
+        let grants = config.grants_for(&project.root);
+        let copy = |path: &String| {
+            let bytes = fs::read(project.root.join(path))
+                .or_fail(ErrorCode::Settings, format_args!("copy {path} for the worktrees"));
+            Ok((
+                path.clone(),
+                bytes.map_err(|failure| failure.hint("create it, or take it out of `copy` in config.toml"))?,
+            ))
+        };
+        let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
+        let repo = project.repo()?;
+        let secrets = Secrets::default();
+        secrets.add(tool_secrets(&project.app.machine, &config));
+        for value in copies.values().flat_map(|file| secrets_in(file)) {
+            // A value that the user has committed is only a default, and redacting it would damage their files.
+            if !repo.tip(&origin.base)?.map_or(Ok(false), |tip| repo.mentions(&tip, &value))? {
+                secrets.add([value]);
+            }
+        }
+        Ok(Self {
+            project: project.shared(),
+            repo,
+            tests: TestPaths::new(&commands.tests)?,
+            reports: Mutex::default(),
+            worktrees: Mutex::default(),
+            origin,
+            config,
+            grants,
+            commands,
+            sandboxed,
+            copies,
+            secrets,
+        })
+    }
+
+    pub fn tip(&self) -> Result<CommitId> {
+        if !self.origin.branch.is_empty() {
+            return work_tip(&self.repo, &self.origin);
+        }
+        self.repo.tip(&self.origin.base)?.map_or_else(|| self.repo.commit(&self.repo.empty_tree()?, None, "Empty"), Ok)
+    }
+
+    /// Opening a worktree runs crash recovery, so each is opened once per run and cached.
+    pub fn job_worktree(&self, dir: &Path) -> Result<Worktree> {
+        let open = self.worktrees.lock().get(dir).filter(|_| dir.is_dir()).cloned();
+        let worktree = open.map_or_else(|| self.repo.worktree(dir), Ok)?;
+        self.worktrees.lock().insert(dir.to_owned(), worktree.clone());
+        Ok(worktree)
+    }
+
+    pub fn text(&self, treeish: &dyn TreeIsh, path: &str) -> Result<Option<String>> {
+        Ok(self.repo.read(treeish, path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    pub fn is_bare(&self, commit: &CommitId) -> Result<bool> {
+        is_bare(&self.repo, &self.origin, commit)
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        sereno_store::redact(text, &self.secrets.all())
+    }
+
+    pub fn redact_failure(&self, failure: &Failure) -> Failure {
+        let redact = |message: &Message| message.map_text(&|text| self.redact(text));
+        // Its source is dropped, since that may hold a secret too.
+        let (message, hint) = (redact(&failure.message), failure.hint.as_ref().map(redact));
+        Failure { message, hint, source: ErrorSource::default(), ..failure.clone() }
+    }
+
+    pub fn reports_on(&self, commit: &CommitId) -> Option<Reports> {
+        self.reports.lock().iter().find(|(known, _)| known == commit).map(|(_, reports)| reports.clone())
+    }
+
+    pub fn keep_reports(&self, commit: &CommitId, reports: Reports) {
+        let mut kept = self.reports.lock();
+        kept.insert(0, (commit.clone(), reports));
+        kept.truncate(KEPT_REPORTS);
+    }
+}
+
+/// Fails if no sandbox is available, unless the user has waived it.
+pub fn is_sandboxed(config: &Config) -> Result<bool> {
+    match sereno_execution::probe() {
+        Err(failure) if !config.sandbox_waived() => Err(failure),
+        probed => Ok(probed.is_ok()),
+    }
+}
+
+/// Whether a commit holds no code yet, so that `setup` and `verify` have nothing to apply to.
+pub fn is_bare(repo: &Repo, origin: &Origin, commit: &CommitId) -> Result<bool> {
+    let no_code = |path: &str| is_prose(path) || is_managed(&origin.folder, path) || path == COMMANDS_FILE;
+    Ok(repo.paths(commit)?.iter().all(|path| no_code(path)))
+}
+
+/// A file that no program is built from.
+pub fn is_prose(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    [".md", ".txt", ".rst", ".pdf", ".docx"].iter().any(|ending| name.ends_with(ending)) && !is_runner_setup(path)
+        || ["license", "licence", "readme", ".git"].iter().any(|start| name.starts_with(start))
+}

@@ -1,0 +1,250 @@
+//! Commands that the executor runs itself, and their outcomes.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sereno_domain::{LogEvent, Owner, RunWait};
+use sereno_ecosystems::{Absent, Instrumented, Report};
+use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
+use sereno_project::{cancelled, save};
+use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time};
+
+use super::Workspace;
+use crate::questions::ask_for_hosts;
+use crate::record::Record;
+
+/// How much of each end of the output is searched for a runner's report.
+const READ_BYTES: usize = 4 << 20;
+const OUTAGE_WAIT: Duration = Duration::from_mins(2);
+const MOST_JUNIT_BYTES: u64 = 32 << 20;
+/// How much of each end of the output goes into a prompt.
+const SHOWN_BYTES: (usize, usize) = (3_000, 9_000);
+
+pub struct Invocation<'a> {
+    command: &'a str,
+    /// Stands for the command in the record, when it is a script of Sereno's own.
+    pub title: &'a str,
+    pub input: Option<&'a str>,
+    pub env: BTreeMap<String, String>,
+    pub read: Vec<PathBuf>,
+    /// It may run tests, so their runner is asked to name them.
+    tests: bool,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn plain(command: &'a str) -> Self {
+        Self { command, title: command, input: None, env: BTreeMap::new(), read: Vec::new(), tests: false }
+    }
+
+    pub fn check(command: &'a str) -> Self {
+        Self { tests: true, ..Self::plain(command) }
+    }
+}
+
+pub struct Outcome {
+    pub command: String,
+    /// None if it timed out.
+    pub exit: Option<i32>,
+    /// Both streams as plain text, with secrets removed.
+    pub text: String,
+    pub stdout: String,
+    /// The middle of the output or a JUnit file could not be read, and some tests' names are lost with it.
+    pub cut: bool,
+    pub report: Option<Report>,
+    pub refused: Vec<String>,
+    /// The output names a refused host or shows a proxy error. Silently refused telemetry does not count.
+    pub shows_refusal: bool,
+    offline: bool,
+    exceeded: Option<Exceeded>,
+    pub session: SessionId,
+    took: Duration,
+}
+
+impl Outcome {
+    pub fn passed(&self) -> bool {
+        self.exit == Some(0)
+    }
+
+    pub fn absent(&self) -> Option<Absent> {
+        sereno_ecosystems::absent(&self.command, self.exit?, &self.text)
+    }
+
+    /// Whether it was ended from outside. Its failure then says nothing about what it checks.
+    pub fn was_ended(&self) -> bool {
+        let has_failed_test = self.report.as_ref().is_some_and(Report::has_failed_test);
+        let was_killed = |code| code != 0 && sereno_ecosystems::was_killed(code, &self.text, has_failed_test);
+        self.exceeded.is_some() || self.exit.is_none_or(was_killed)
+    }
+
+    /// A one-line summary, such as `` `npm test` exited with 1 (2 failed, 4 passed) ``.
+    pub fn sentence(&self) -> String {
+        let ending = match self.exit {
+            _ if let Some(exceeded) = self.exceeded => exceeded.to_string(),
+            Some(0) => "passed".to_owned(),
+            Some(code) => format!("exited with {code}"),
+            None => format!("was ended at its deadline, after {} s", self.took.as_secs()),
+        };
+        let counts = self.report.as_ref().map(|report| report.counts).map(|counts| match counts.failed {
+            0 => format!(" ({} passed)", sereno_report::count(counts.passed as usize, "test")),
+            failed => format!(" ({failed} failed, {} passed)", counts.passed),
+        });
+        format!("`{}` {ending}{}", sereno_plan::one_line(&self.command), counts.unwrap_or_default())
+    }
+
+    /// The ends of the output, for a prompt or an error.
+    pub fn shown(&self) -> String {
+        let mut excerpt = Excerpt::new(SHOWN_BYTES.0, SHOWN_BYTES.1);
+        excerpt.push(self.text.as_bytes());
+        excerpt.text()
+    }
+
+    pub fn failure(&self, context: &str) -> Failure {
+        let lines: Vec<_> = self.text.trim_end().lines().collect();
+        let mut tail = Excerpt::new(0, 2_000);
+        tail.push(lines[lines.len().saturating_sub(20)..].join("\n").as_bytes());
+        Failure::new(ErrorCode::CheckFailed, format!("{context}: {}\n{}", self.sentence(), tail.text()).trim_end())
+    }
+
+    pub fn as_run(&self) -> CommandRun {
+        CommandRun {
+            command: self.command.clone(),
+            exit: self.exit,
+            counts: self.report.as_ref().map(|report| report.counts),
+            millis: self.took.as_millis().try_into().unwrap_or(u32::MAX),
+        }
+    }
+}
+
+impl Workspace<'_> {
+    pub fn check(&self, command: &str) -> Result<Outcome> {
+        self.run(Invocation::check(command))
+    }
+
+    /// Runs a check that has passed before, and once more if it fails. True if only the second run passed.
+    pub fn recheck(&self, command: &str) -> Result<(Outcome, bool)> {
+        let first = self.check(command)?;
+        if first.passed() || first.exit.is_none() || first.exceeded.is_some() {
+            return Ok((first, false));
+        }
+        let second = self.check(command)?;
+        let flaky = second.passed();
+        Ok((second, flaky))
+    }
+
+    pub fn run(&self, invocation: Invocation) -> Result<Outcome> {
+        let (scratch, mut sandbox) = (self.scratch()?, self.sandbox());
+        sandbox.write.push(scratch.path().to_owned());
+        sandbox.read.extend(invocation.read);
+        let Instrumented { command, env, files } = if invocation.tests {
+            self.take_junit()?;
+            sereno_ecosystems::instrument(invocation.command, &scratch.path().to_string_lossy(), &|path| {
+                self.left_text(path)
+            })
+        } else {
+            Instrumented { command: invocation.command.to_owned(), env: BTreeMap::new(), files: Vec::new() }
+        };
+        files.iter().try_for_each(|(name, text)| save(&scratch.path().join(name), text.as_bytes()))?;
+        // Separate pipes lose line order, and Cargo prints a test program's name to stderr and its results to stdout.
+        let command = if invocation.tests { format!("exec 2>&1; {command}") } else { command };
+        let mut program = Program::shell(&command, self.context.config.limits.check);
+        program.env.extend(env.into_iter().chain(invocation.env).chain([("CI".to_owned(), "1".to_owned())]));
+        program.stdin = invocation.input.map(|input| input.as_bytes().to_vec());
+
+        let record = Record::of_command(self.context, &self.owner, invocation.title)?;
+        let (mut both, mut stdout) = (Excerpt::new(READ_BYTES, READ_BYTES), Excerpt::new(1 << 20, 0));
+        let ran = sandbox.run(&program, &self.cancel, &mut |stream, bytes| {
+            record.output(bytes);
+            both.push(bytes);
+            if matches!(stream, Stream::Stdout) {
+                stdout.push(bytes);
+            }
+        })?;
+        // A command that filled the disk broke its own transcript, but the space is free again, so ignore that error.
+        if ran.exceeded.is_none() {
+            record.check_stored()?;
+        }
+        let exit = match ran.exit {
+            Exit::Code(code) => Some(code),
+            Exit::TimedOut => None,
+            Exit::Cancelled => return Err(cancelled()),
+        };
+        let mut text = self.context.redact(&both.text()).replace(&format!("{}/", self.worktree.path().display()), "");
+        let junit = if invocation.tests { self.take_junit()? } else { Vec::new() };
+        let cut = both.is_cut() || junit.contains(&None);
+        let junit: Vec<_> = junit.into_iter().flatten().collect();
+        let mut report = if invocation.tests { Report::read(&text, &junit) } else { None };
+        report.iter_mut().for_each(|report| report.partial |= cut || exit.is_none());
+        let cut = cut || report.as_ref().is_some_and(|report| report.partial && exit.is_some());
+        let shows_refusal = !ran.refused.is_empty() && sereno_ecosystems::shows_refusal(&text, &ran.refused);
+        if exit != Some(0) && !ran.refused.is_empty() {
+            text += &format!("\nThe sandbox refused to connect to {}.\n", ran.refused.join(", "));
+        }
+        let (command, stdout, session) = (invocation.title.to_owned(), stdout.text(), record.id());
+        Ok(Outcome {
+            command,
+            exit,
+            text,
+            stdout,
+            cut,
+            report,
+            refused: ran.refused,
+            shows_refusal,
+            offline: ran.offline,
+            exceeded: ran.exceeded,
+            session,
+            took: ran.took,
+        })
+    }
+
+    /// A command that failed because a host was refused says nothing about the work. Asks the user about such hosts,
+    /// and ends the step if they have not answered yet. If the network is down, the run waits.
+    pub fn wait_if_refused(&self, outcome: &Outcome) -> Result<()> {
+        let why = format!("{}, after the sandbox had refused a connection.", outcome.sentence());
+        if !outcome.passed() && ask_for_hosts(self.context, &self.owner, &outcome.refused, &why, true)? {
+            let failure = outcome.failure("a host is needed that the sandbox may not reach yet");
+            return Err(match self.owner {
+                Owner::Feature(_) => cancelled(),
+                _ => failure.hint("allow it in the Inbox or with `sereno answer`, then try again"),
+            });
+        }
+        self.wait_if_offline(outcome)
+    }
+
+    pub fn wait_if_offline(&self, outcome: &Outcome) -> Result<()> {
+        if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
+            let reason = format!("The network is down: {}", outcome.sentence());
+            self.context
+                .project
+                .record(LogEvent::RunWaits { wait: Some(RunWait::new(Time::now().plus(OUTAGE_WAIT), reason)) })?;
+            return Err(cancelled());
+        }
+        Ok(())
+    }
+
+    fn left_text(&self, path: &str) -> Option<String> {
+        String::from_utf8(read_left_file(self.worktree.path(), path, 1 << 20).ok()??).ok()
+    }
+
+    /// Removes the JUnit files as it reads them, so that none is credited to a later command. None stands for one
+    /// that is too large.
+    fn take_junit(&self) -> Result<Vec<Option<String>>> {
+        let Some(glob) = &self.context.commands.junit else { return Ok(Vec::new()) };
+        let tree = self.worktree.path();
+        let pattern = format!("{}/{glob}", glob::Pattern::escape(&tree.to_string_lossy()));
+        let mut reports = Vec::new();
+        for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, "read `junit` in sereno.toml")?.flatten() {
+            // A successful read shows that no symlink in the path leads out of the tree, so removing it is safe.
+            let path = file.strip_prefix(tree).unwrap_or(&file).to_string_lossy();
+            match read_left_file(tree, &path, MOST_JUNIT_BYTES) {
+                Ok(Some(bytes)) => {
+                    reports.push(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()));
+                    std::fs::remove_file(&file).or_fail(ErrorCode::Git, format_args!("remove {path}"))?;
+                }
+                Err(_) if file.metadata().is_ok_and(|about| about.len() > MOST_JUNIT_BYTES) => reports.push(None),
+                Ok(None) | Err(_) => {}
+            }
+        }
+        Ok(reports)
+    }
+}

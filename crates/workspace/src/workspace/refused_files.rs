@@ -1,0 +1,56 @@
+//! Finding out whether a check fails only because of Sereno's own files.
+
+use sereno_domain::RefusedBy;
+use sereno_protocol::{CommitId, Result, TreeId, TreeIsh};
+
+use super::Workspace;
+use super::command::Outcome;
+use crate::left_out::{Groups, LeftOut, record_left_out};
+
+impl Workspace<'_> {
+    /// Finds out whether a check has `failed` on `treeish` only because of Sereno's own files, and if so leaves those
+    /// out from now on. `passes` checks out the given head and tree, and runs that check.
+    pub fn leave_out_refused(
+        &self,
+        (head, treeish): (&CommitId, &dyn TreeIsh),
+        failed: &Outcome,
+        passes: &dyn Fn(&CommitId, &TreeId) -> Result<bool>,
+    ) -> Result<bool> {
+        let (project, repo) = (&self.context.project, &self.context.repo);
+        let Ok(left_out) = project.with_plan(LeftOut::of) else { return Ok(false) };
+        let passes_without = |groups: &Groups| {
+            let (head, tree) = left_out.and(groups).checkout(repo, head, treeish)?;
+            passes(&head, &tree)
+        };
+        let mut refused: Groups = left_out.remaining(repo, head, treeish)?.iter().map(|file| file.group).collect();
+        if refused.is_empty() || failed.exit.is_none() || !passes_without(&refused)? {
+            return Ok(false);
+        }
+        // Each group is put back if the check passes with it. That leaves none when the check was only flaky.
+        for group in refused.clone() {
+            refused.remove(&group);
+            if !passes_without(&refused)? {
+                refused.insert(group);
+            }
+        }
+        let found = !refused.is_empty();
+        record_left_out(project, refused, &RefusedBy::Check { command: failed.command.clone() }).map(|()| found)
+    }
+
+    /// Whether `command` passes on the current checkout. Earlier `verify` steps run first: it may need their output.
+    pub fn passes_after_earlier_steps(&self, command: &str) -> Result<bool> {
+        let steps = &self.context.commands.verify;
+        for step in &steps[..steps.iter().position(|step| step == command).unwrap_or(0)] {
+            self.check(step)?;
+        }
+        Ok(self.check(command)?.passed())
+    }
+
+    /// As `leave_out_refused`, for a command that has failed on a commit.
+    pub fn leave_out_refused_at(&self, commit: &CommitId, failed: &Outcome) -> Result<bool> {
+        self.leave_out_refused((commit, commit), failed, &|head, tree| {
+            self.check_out(head, tree)?;
+            self.passes_after_earlier_steps(&failed.command)
+        })
+    }
+}
