@@ -74,7 +74,7 @@ function rates(name, lines, edition) {
 async function build(user) {
   const ids = [SLIGHT, ...CHANGES.map(({ id }) => id)];
   const before = {};
-  user.honest(...ids);
+  user.buildsCorrectly(...ids);
   for (const { id, files, lines } of CHANGES) {
     for (let n = 0; n < files; n += 1) {
       const [file, name] = [`a${id}_${String(n).padStart(2, "0")}.py`, `charge${id}_${n}`];

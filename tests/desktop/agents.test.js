@@ -20,7 +20,7 @@ function script(prompt) {
   ];
 }
 
-test("an agent CLI on this machine signs in through its own terminal, and is given a duty", (context) =>
+test("an agent CLI on this machine signs in through its own terminal, and is given a role", (context) =>
   onDesktop({ agent: false, tray: false, notifications: false }, async ({ user, app }) => {
     const model = await scriptedModel(context, null, script);
     const config = () => fs.readFileSync(path.join(user.data, "config.toml"), "utf8");
@@ -32,25 +32,25 @@ test("an agent CLI on this machine signs in through its own terminal, and is giv
     await app.open();
 
     await app.see("found-codex", program);
-    await app.portray("start-found");
+    await app.saveScreenshots("start-found");
     await app.click("@found-codex @adopt");
     await app.see("console", "Your code:");
     await app.write("Abc-123");
     await app.press("Return");
     await app.see("console", /signed in with Abc-123 at \d+ \d+[^]*status 0/);
-    await app.portray("sign-in");
+    await app.saveScreenshots("sign-in");
     await app.click("sign-in-done");
-    await app.see("builder", "codex");
+    await app.see("chosen-agents", "codex");
 
-    await app.click("team");
+    await app.click("open-agents");
     await app.click("add-agent");
     await app.click("@found-server @adopt");
-    await (await app.find("duty-security")).selectByAttribute("value", "codex");
-    await eventually("the duty is saved", () => config().includes('security = "codex"'));
-    await app.portray("team");
-    await app.scan();
-    const other = await (await app.find("duty-default")).getValue();
-    await (await app.find("duty-security")).selectByAttribute("value", other);
+    await (await app.find("role-security")).selectByAttribute("value", "codex");
+    await eventually("the role is saved", () => config().includes('security = "codex"'));
+    await app.saveScreenshots("open-agents");
+    await app.checkAccessibility();
+    const other = await (await app.find("role-default")).getValue();
+    await (await app.find("role-security")).selectByAttribute("value", other);
     await eventually("the role follows the default again", () => !config().includes("security ="));
 
     await app.click("add-agent");
@@ -62,7 +62,7 @@ test("an agent CLI on this machine signs in through its own terminal, and is giv
     await app.type("agent-name", "second");
     await app.type("agent-model", "small-1");
     await app.type("agent-base-url", model.url);
-    await app.portray("team-adding");
+    await app.saveScreenshots("agents-adding");
     await app.click("save-agent");
     await app.see("agent-second", `small-1 at ${model.url}`);
     await app.see(`@agent-${other}`, `scripted at ${model.url}`);
@@ -77,7 +77,7 @@ test("a local model server is adopted with one click, and when supervised asks i
     await app.open();
     await app.click("nav-start");
     await app.click("@found-server @adopt");
-    await app.see("builder", "scripted");
+    await app.see("chosen-agents", "scripted");
 
     await app.click("nav-board");
     await app.click("start-run");
@@ -90,19 +90,19 @@ test("a local model server is adopted with one click, and when supervised asks i
         document.querySelector("diffs-container").shadowRoot.textContent.includes("total(100)"),
       ),
     );
-    await app.portray("inbox-edit");
-    await app.scan();
+    await app.saveScreenshots("inbox-edit");
+    await app.checkAccessibility();
     await eventually("the question is notified", async () => (await desktop.notifications()).length > 0);
     await app.click("@question-1 @answer-once");
     await app.see("question-2", "echo '<i>first</i>' > first.txt");
     await app.click("@question-2 @answer-project");
     await app.see("question-3", "touch second.txt");
-    await app.portray("inbox-full");
+    await app.saveScreenshots("inbox-full");
     await app.click("revoke");
     await app.gone("revoke");
     await app.click("@question-3 @answer-deny");
     await app.see("question-4", /Call this tool\?[^]*shop: add[^]*"a": ?40/);
-    await app.portray("inbox-tool");
+    await app.saveScreenshots("inbox-tool");
     assert.match(
       await user.must("find", user.data, "-name", "first.txt", "-o", "-name", "second.txt"),
       /^\S+first.txt$/,
@@ -124,7 +124,7 @@ test("settings reach the executor, the keychain and the session, in either langu
     await app.type("limit-monthly_budget", "123");
     await app.click("save-limits");
     await app.see("spent", "$0.00 of $123.00");
-    await app.portray("settings-top");
+    await app.saveScreenshots("settings-top");
 
     await app.type("webhook-address", `http://127.0.0.1:${hook.address().port}/secret-path`);
     await app.click("add-webhook");
@@ -137,15 +137,15 @@ test("settings reach the executor, the keychain and the session, in either langu
     await app.see('html[data-mantine-color-scheme="dark"]');
     await app.click("at-login");
     await app.see("@at-login:checked");
-    await app.portray("settings-end");
-    await app.scan();
+    await app.saveScreenshots("settings-end");
+    await app.checkAccessibility();
     await app.click("diagnose");
     assert.ok(!(await app.see("diagnostics", "123")).includes("secret-path"));
     await app.press("Escape");
 
     await app.click("choose-es");
     await app.see('html[lang="es"][data-mantine-color-scheme="dark"] @screen-settings h1', "Ajustes");
-    await app.portray("settings-spanish");
+    await app.saveScreenshots("settings-spanish");
 
     await app.quit();
     const folder = path.join(user.home, ".config/autostart");

@@ -6,7 +6,7 @@ const BARE = { tray: false, keychain: false, notifications: false };
 
 test("a night is scheduled, steered from the board, and outlasts a reload and a killed executor", () =>
   onDesktop(BARE, async ({ user, app }) => {
-    user.honest(1, 2, 3);
+    user.buildsCorrectly(1, 2, 3);
     user.script(
       "implementer",
       2,
@@ -18,7 +18,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     const told = (n, text) =>
       eventually(`an agent is told ${text}`, () => user.prompts("implementer", n).at(-1).includes(text));
     await app.open();
-    await app.portray("board-empty");
+    await app.saveScreenshots("board-empty");
 
     await app.click("start-run");
     await app.see('@probe-verify[data-health="good"]');
@@ -27,8 +27,8 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.see("@run-start:disabled");
     await app.type("run-from", String((new Date().getHours() + 5) % 24));
     await app.see("first-stop", "would stop after one feature");
-    await app.portray("tonight");
-    await app.scan();
+    await app.saveScreenshots("tonight");
+    await app.checkAccessibility();
     await app.click("build-first");
     await app.see("run-outcome", "ready for a look");
 
@@ -37,7 +37,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.click("run-start");
     await app.see("wait", /Starts at[^]*\d h/);
     await app.see("live-board", "Every night");
-    await app.portray("board-waiting");
+    await app.saveScreenshots("board-waiting");
     await app.click("stop");
     await app.see("run-outcome", "You stopped");
     assert.ok(!(await app.has("schedule")));
@@ -50,21 +50,21 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.type("run-budget", "7");
     await app.tabTo("run-start");
     await app.press("Return");
-    await user.held();
+    await user.waitForHold();
     await app.see("@column-needs-you @card-2", "Are fees in euros?");
-    await app.portray("board-full");
-    await app.scan();
+    await app.saveScreenshots("board-full");
+    await app.checkAccessibility();
 
     await app.browser.refresh();
     await app.see('@column-working @card-3[data-stage="build"]');
     await app.type("tell", "Round to cents");
     await app.click("tell-send");
     await told(3, "Round to cents");
-    await user.held();
+    await user.waitForHold();
 
     const { pid } = (await user.status()).executor;
     process.kill(pid, "SIGKILL");
-    await user.held();
+    await user.waitForHold();
     await app.see('@run-state[data-state="running"]');
     await app.see("progress", "$7.00");
     assert.notEqual((await user.status()).executor.pid, pid);
@@ -72,19 +72,19 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
 
     await app.click("pause");
     await app.click("resume");
-    await user.held();
+    await user.waitForHold();
     await app.click("show-graph");
     await app.click("node-3");
     assert.equal((await app.texts(".react-flow__edge")).length, 2);
-    await app.portray("board-graph");
-    await app.scan();
+    await app.saveScreenshots("board-graph");
+    await app.checkAccessibility();
     await app.click("skip");
     await app.see('@run-state[data-state="idle"]');
 
-    user.letGo();
+    user.releaseAgent();
     await app.press("ctrl+7");
     await app.see("held-3");
-    await app.portray("inbox-held");
+    await app.saveScreenshots("inbox-held");
     await app.click("@held-3 @retry");
     await app.type("note", "Try once more");
     await app.click("note-send");
@@ -93,7 +93,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await told(2, "Yes, in euros");
     await told(3, "Try once more");
     await app.see("empty", "Nothing needs you");
-    await app.portray("inbox-empty");
+    await app.saveScreenshots("inbox-empty");
   }));
 
 test("a plan of a thousand features draws only what can be seen, and finds any of them", () =>
@@ -114,5 +114,5 @@ test("a plan of a thousand features draws only what can be seen, and finds any o
     await app.see("node-987");
     await app.see("node-329");
     assert.equal((await app.texts(".card")).length, 120);
-    await app.portray("board-huge");
+    await app.saveScreenshots("board-huge");
   }));

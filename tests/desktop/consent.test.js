@@ -12,7 +12,7 @@ function result(value) {
 
 test("no way of accepting brings a simulated prerequisite without a question, until its admission is withdrawn", () =>
   onDesktop(PLAIN, async ({ user, app }) => {
-    user.honest(1, 2);
+    user.buildsCorrectly(1, 2);
     user.script("implementer", 1, `${builds(1)}${result({ works: "The fee", simulated: "The card gateway" })}`);
     await user.plan([feature(1), feature(2, [1])]);
     await user.trySereno("run", "--unattended");
@@ -31,21 +31,21 @@ test("no way of accepting brings a simulated prerequisite without a question, un
     }
     await app.click("accept");
     await app.see("unproven");
-    await app.scan();
-    await app.portray("accept-unproven");
+    await app.checkAccessibility();
+    await app.saveScreenshots("accept-unproven");
     await app.click("accept-cancel");
     assert.equal(await user.git("rev-parse", "main"), main);
 
     await app.click("review-1");
     await app.see("flag", "The card gateway");
-    await app.portray("admission");
+    await app.saveScreenshots("admission");
     await app.click("@flag @withdraw");
     await app.see("admission", "The card gateway");
-    await app.scan();
-    await app.portray("admission-withdraw");
+    await app.checkAccessibility();
+    await app.saveScreenshots("admission-withdraw");
     await app.click("withdraw-confirm");
     await app.see("review-1", "Proven");
-    await app.see("account", "Withdrawn: The card gateway");
+    await app.see("implementer-claims", "Withdrawn: The card gateway");
     await app.click("review-2");
     await app.see("@accept:not(:disabled)", "#2");
     await app.click("accept");
@@ -74,7 +74,7 @@ test("a refused agent form keeps the agent's stored key", () =>
     await app.click("add-agent");
     await fill("no address", "dummy-second");
     await app.see("failure");
-    await app.portray("agent-refused");
+    await app.saveScreenshots("agent-refused");
     assert.deepEqual(await keyState(), before);
     await fill("http://127.0.0.1:2/v1", "dummy-second");
     await app.see("agent-own", "127.0.0.1:2");
@@ -85,14 +85,14 @@ test("trying a failed split again keeps the edited plan, which shows what may be
     const parts = result({ features: [feature(3), feature(4)] });
     user.script("planner", "", result({}), result({}), result({}), parts);
     const terms = { may_simulate: "the card gateway", criteria: ["A price of 100 totals 101"] };
-    await user.offer([feature(1, [], terms), feature(2, [], { complexity: "high" })]);
+    await user.importPlan([feature(1, [], terms), feature(2, [], { complexity: "high" })]);
     await app.open();
     await app.see("feature-terms", "It may simulate: the card gateway");
     await app.click("@plan-feature-1 @edit-feature");
     await app.type("feature-name", "My own name");
     await app.click("split-feature");
     await app.see("failure", "no usable plan");
-    await app.portray("split-failed");
+    await app.saveScreenshots("split-failed");
     await app.browser.refresh();
     await app.click("redraft");
     await app.see("plan-feature-4");
@@ -101,22 +101,22 @@ test("trying a failed split again keeps the edited plan, which shows what may be
 
 test("a run takes no task with stricter limits, and a project is forgotten only after it", () =>
   onDesktop(PLAIN, async ({ user, app }) => {
-    user.honest(1);
+    user.buildsCorrectly(1);
     user.script("implementer", 1, `${HOLD}\n${builds(1)}`);
     await user.plan([feature(1)]);
     const run = user.sereno("run", "--unattended");
-    await user.held();
+    await user.waitForHold();
     await app.open();
     await app.click("nav-task");
     await app.see("joins");
-    await app.type("errand-text", "Add a fee of 7");
-    await app.type("errand-budget", "1");
-    await app.click("start-errand");
+    await app.type("task-text", "Add a fee of 7");
+    await app.type("task-budget", "1");
+    await app.click("start-task");
     await app.see("failure", "over your budget of $1.00");
-    await app.click("errand-supervised");
-    await app.click("start-errand");
+    await app.click("task-supervised");
+    await app.click("start-task");
     await app.see("failure", "does not ask before each command");
-    await app.portray("task-refused");
+    await app.saveScreenshots("task-refused");
     assert.equal((await user.status()).features.length, 1);
 
     const openForget = async () => {
@@ -127,7 +127,7 @@ test("a run takes no task with stricter limits, and a project is forgotten only 
     await app.see('[role="dialog"]', "A run is going");
     await app.see("@forget-confirm:disabled");
     await app.click("forget-cancel");
-    user.letGo();
+    user.releaseAgent();
     await run;
 
     const moved = path.join(user.home, "store");
@@ -135,8 +135,8 @@ test("a run takes no task with stricter limits, and a project is forgotten only 
     write(path.join(user.repo, "other.txt"), "");
     await openForget();
     await app.see("forgetting", /no longer there[^]*#1, not accepted, on sereno\/shop[^]*forgotten\/shop-1/);
-    await app.scan();
-    await app.portray("forget");
+    await app.checkAccessibility();
+    await app.saveScreenshots("forget");
     await app.click("forget-confirm");
     await app.see("screen-start");
     await app.gone("project-menu");
@@ -146,7 +146,7 @@ test("a run takes no task with stricter limits, and a project is forgotten only 
 
 test("a renamed project is opened at its new place, and is still one project", () =>
   onDesktop(PLAIN, async ({ user, desktop, app }) => {
-    user.honest(1);
+    user.buildsCorrectly(1);
     await user.plan([feature(1)]);
     await user.sereno("run", "--unattended");
     await app.open();

@@ -19,8 +19,8 @@ test("the demo goes from the first screen to accepted commits, with no agent and
     await app.see("run-summary", "4 built, 3 proven");
     await app.click("review-4");
     await app.see("diff-file", "settle.py");
-    await app.scan();
-    await app.portray("demo-review");
+    await app.checkAccessibility();
+    await app.saveScreenshots("demo-review");
     assert.ok(!isCheckedOut());
 
     await app.click("accept-all");

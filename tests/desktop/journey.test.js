@@ -61,16 +61,16 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
 
     await app.open();
     await app.see("agent-key");
-    await app.portray("start-empty");
-    await desktop.drag(write(path.join(user.home, "año nuevo.md"), PRD), () => app.has("drop-veil"));
+    await app.saveScreenshots("start-empty");
+    await desktop.drag(write(path.join(user.home, "año nuevo.md"), PRD), () => app.has("drop-overlay"));
     await app.see("inspection", "Fees");
     await app.type("repository", user.repo);
     await app.click("other-provider");
     await app.click("provider-openai-compatible");
     await app.type("agent-base-url", model.url);
     await app.type("agent-key", "sk-dummy-wrong-0000000000");
-    await app.portray("start-full");
-    await app.scan();
+    await app.saveScreenshots("start-full");
+    await app.checkAccessibility();
     await app.click("new-plan");
 
     await app.see("failure", /key/i);
@@ -80,7 +80,7 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
     await app.click("save-key");
     await app.gone("save-key");
     assert.match(await stored(), new RegExp(`secret = ${KEY}`));
-    await app.click("team-done");
+    await app.click("agents-done");
     await app.click("redraft");
 
     await app.see("screen-spec", "A fee of two");
@@ -93,7 +93,7 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
 
     await app.click("start-run");
     await app.see('@probe-agent[data-health="good"]');
-    await app.see("night-note", "one feature");
+    await app.see("run-note", "one feature");
     await app.click("run-look");
     await app.click("run-start");
     await app.see("@column-to-review @card-1", "Proven");
@@ -117,7 +117,7 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
     await app.see('@run-state[data-state="running"]');
 
     await app.closeWindow();
-    user.letGo();
+    user.releaseAgent();
     const told = await eventually("the end is notified", async () =>
       (await desktop.notifications()).find(({ summary, body }) => /run/i.test(summary) && /built/i.test(body)),
     );

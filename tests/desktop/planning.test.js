@@ -65,21 +65,21 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.open();
 
     await app.see(".marked", "user-friendly");
-    await app.scan();
-    await app.portray("spec");
+    await app.checkAccessibility();
+    await app.saveScreenshots("spec");
     await app.click("tab-prd");
     await app.see("@prd-editor .marked", "Refunds");
-    await app.portray("spec-prd");
+    await app.saveScreenshots("spec-prd");
     await app.click("tab-discovery");
     await app.see("discovery", /extend[^]*whole number of cents[^]*Run the unit tests/);
-    await app.portray("spec-discovery");
+    await app.saveScreenshots("spec-discovery");
     await app.click("tab-examples");
     await app.see("examples-wanted", "A real order");
-    await app.portray("spec-examples");
+    await app.saveScreenshots("spec-examples");
     await app.click("tab-questions");
     await app.type("answer-1", "Never");
-    await app.scan();
-    await app.portray("spec-questions");
+    await app.checkAccessibility();
+    await app.saveScreenshots("spec-questions");
     await app.click("send-answers");
     await app.see("preview", "Fees on free items");
     assert.match(user.prompts("planner", "")[1], /Do free items pay the fee\W+Never/);
@@ -92,7 +92,7 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     write(file, fs.readFileSync(file, "utf8").replace("The plain fee", "The usual fee"));
     await app.click("compare");
     await app.see('[role="dialog"] .patches');
-    await app.portray("spec-compare");
+    await app.saveScreenshots("spec-compare");
     await app.closeDialog();
     await app.click("keep-both");
     await app.see("preview", /The usual fee[^]*Gift cards too/);
@@ -103,8 +103,8 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.see("estimate", "3 features");
     assert.equal(await (await app.find("command-target")).getValue(), "wc -l fee1.py");
     await app.see("@plan-feature-3 @split-feature");
-    await app.scan();
-    await app.portray("plan");
+    await app.checkAccessibility();
+    await app.saveScreenshots("plan");
     await app.tabTo("@plan-feature-1 @move-down");
     await app.press("Return");
     await eventually("#1 has moved down", async () => (await order(app)).join() === "#2,#1,#3");
@@ -121,7 +121,7 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
       return false;
     });
     await app.type("feature-name", "Express fee");
-    await app.portray("plan-edit");
+    await app.saveScreenshots("plan-edit");
     await app.click("approve-plan");
     await app.see("live-board");
     const approved = JSON.parse(await user.git("show", "sereno/fees:feature_list.json")).features;
@@ -134,7 +134,7 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.click("nav-spec");
     await app.click("tab-changes");
     await app.see("affected", "Express fee");
-    await app.portray("spec-changes");
+    await app.saveScreenshots("spec-changes");
   }));
 
 test("a task from the box shows the project's commands once, and is built", () =>
@@ -144,17 +144,17 @@ test("a task from the box shows the project's commands once, and is built", () =
     await user.sereno("status");
     await app.open();
     await app.click("nav-task");
-    await app.click('@errand-sort input[value="loop"] + label');
-    assert.match(await (await app.find("errand-text")).getValue(), /Success criteria/i);
-    await app.portray("errand-loop");
-    await app.click('@errand-sort input[value="task"] + label');
-    await app.type("errand-text", "Add a fee of 7");
-    await app.scan();
-    await app.portray("errand");
-    await app.click("start-errand");
-    await app.see("errand-proposal", "unittest discover");
-    await app.portray("errand-confirm");
-    await app.click("confirm-errand");
+    await app.click('@task-kind input[value="loop"] + label');
+    assert.match(await (await app.find("task-text")).getValue(), /Success criteria/i);
+    await app.saveScreenshots("task-loop");
+    await app.click('@task-kind input[value="task"] + label');
+    await app.type("task-text", "Add a fee of 7");
+    await app.checkAccessibility();
+    await app.saveScreenshots("task-form");
+    await app.click("start-task");
+    await app.see("task-proposal", "unittest discover");
+    await app.saveScreenshots("task-confirm");
+    await app.click("confirm-task");
     await app.see("column-to-review", "Add a fee of 7");
     await app.click("nav-review");
     await app.see("review-task-1", "Proven");

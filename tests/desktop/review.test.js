@@ -29,7 +29,7 @@ async function inDiff(app, file, selector) {
 
 test("a commented feature goes back by keyboard alone, shows only what changed, and is accepted", () =>
   onDesktop(PLAIN, async ({ user, app }) => {
-    user.honest(1, 2);
+    user.buildsCorrectly(1, 2);
     user.script("implementer", 1, builds(1), writes("fee1.py", "def total(price):\n    return 1 + price"));
     // #3 is ready and first in the plan, yet no run that starts from the review may take it.
     await user.plan([feature(3), feature(1), feature(2, [1])]);
@@ -52,21 +52,21 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await app.press("Escape");
     await app.see(".patches:focus");
     await app.see("send-back", "1 comment");
-    await app.scan();
-    await app.portray("review-comment");
+    await app.checkAccessibility();
+    await app.saveScreenshots("review-comment");
     await app.press("x");
     await app.see("dependants", "#2 Fee of 2");
-    await app.scan();
-    await app.portray("review-send-back");
+    await app.checkAccessibility();
+    await app.saveScreenshots("review-send-back");
     await app.tabTo("note-send");
     await app.press("Return");
     await app.see("decided", "Sent back #1, #2");
-    await app.portray("review-rework");
+    await app.saveScreenshots("review-rework");
     await app.browser.refresh();
     await app.see("empty", "Waiting for rework: #1, #2");
     await app.tabTo("rework");
     await app.press("Return");
-    await app.see("term", "Only #1, #2");
+    await app.see("limit-chip", "Only #1, #2");
     assert.equal((await user.status()).run.limits.budget, 7);
     await eventually("both are built again", async () => (await user.status()).run.state === "idle");
     assert.match(user.prompts("implementer", 1).at(-1), /fee1\.py:2\W+Put the fee first/);
@@ -77,21 +77,21 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await draws(app, "return 1 + price");
     assert.deepEqual(await drawn(app), ["def total(price):", "return price + 1", "return 1 + price"]);
     assert.equal((await app.texts("diff-file")).length, 1);
-    await app.portray("review-since");
+    await app.saveScreenshots("review-since");
 
     await app.press("j");
     await app.see('@review-2[aria-current="true"]');
     await app.press("ctrl+k");
     await app.see("input[aria-label^='Go to']:focus");
     await app.write("Fee of 1");
-    await app.scan();
-    await app.portray("palette");
+    await app.checkAccessibility();
+    await app.saveScreenshots("palette");
     await app.press("Return");
     await app.gone('[role="dialog"]');
     await draws(app, "return 1 + price");
     await app.press("a");
     await app.see("@accept-cancel:focus");
-    await app.scan();
+    await app.checkAccessibility();
     await app.tabTo("accept-all-confirm");
     await app.press("Return");
     await app.see("decided", "Accepted #1 into main");
@@ -100,9 +100,9 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
 
     await app.click("take-over");
     await app.click("take-over-confirm");
-    write(path.join(await app.see("in-hand-folder"), "mine.txt"), "by hand\n");
+    write(path.join(await app.see("taken-over-folder"), "mine.txt"), "by hand\n");
     await app.see("empty", "Nothing to review for now");
-    await app.portray("review-in-hand");
+    await app.saveScreenshots("review-taken-over");
     await app.click("hand-back-and-run");
     await app.see("review-2");
     await eventually("the run has ended", async () => (await user.status()).run.state === "idle");
@@ -111,22 +111,22 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await draws(app, "by hand");
 
     await app.click("try-out");
-    await app.see("unconfined", "Outside the sandbox");
+    await app.see("unsandboxed", "Outside the sandbox");
     await app.see("console", /[$#]/);
     await app.click("console");
     await app.write("python3 -B -c 'import fee2; print(fee2.total(4000))'\n");
     await app.see("console", "4002");
-    await app.portray("review-try");
+    await app.saveScreenshots("review-try");
     await app.closeDialog();
     await app.click("accept");
     await app.see("empty", "All reviewed");
-    await app.portray("review-done");
+    await app.saveScreenshots("review-done");
   }));
 
 test("a huge, hostile change stays light and stays text, and is rejected, put back and accepted", () =>
   onDesktop(PLAIN, async ({ user, app }) => {
     await user.commit({ "docs/notes.txt": NOTES, "docs/old.txt": NOTES.toUpperCase() });
-    user.honest(1, 2);
+    user.buildsCorrectly(1, 2);
     const work = [
       builds(2),
       writes("a.html", HTML),
@@ -148,10 +148,10 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     await draws(app, HTML);
     await app.see("line-finding", HTML);
     await app.see("file-header", "docs/old.txt → docs/new.txt");
-    await app.see('@sides img[src^="data:image/png"]');
+    await app.see('@before-after img[src^="data:image/png"]');
     assert.equal(await app.browser.execute(() => "injected" in window), false);
-    await app.portray("review-full");
-    await app.scan();
+    await app.saveScreenshots("review-full");
+    await app.checkAccessibility();
 
     await app.click('@diff-file[data-path="docs/notes.txt"]');
     await draws(app, "note thirty");
@@ -168,7 +168,7 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     assert.ok((await drawn(app)).length < 1000);
     await app.click('@diff-file[data-path="wide.txt"]');
     await app.see("excerpt", "wide wide");
-    await app.portray("review-huge");
+    await app.saveScreenshots("review-huge");
 
     await app.click('@diff-file[data-path="a.html"]');
     await draws(app, HTML);
@@ -192,19 +192,19 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     await app.closeDialog();
 
     await app.click("nav-runs");
-    await app.see("shift", "#2 Fee of 2");
+    await app.see("work-interval", "#2 Fee of 2");
     await app.see("report", "The table of rates is made up.");
-    await app.scan();
-    await app.portray("runs");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs");
     await app.click("tab-cost");
     await app.see("@cost-by-feature li", /#2 Fee of 2[^]*\$0\.\d0/);
-    await app.scan();
-    await app.portray("runs-cost");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs-cost");
     await app.click("tab-checkpoints");
     await app.click("rewind-1");
     await app.see("rewound", /#2 Fee of 2\s+#1 Fee of 1/);
-    await app.scan();
-    await app.portray("runs-rewind");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs-rewind");
     await app.click("rewind-confirm");
     await app.see("empty", "Nothing to rewind");
     await app.click("undo");
@@ -212,13 +212,13 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     await app.click("tab-requirements");
     await app.click('[data-fulfilment="simulated"] @close-gap');
     await app.see('[data-fulfilment="pending"]', "gap-1");
-    await app.scan();
-    await app.portray("runs-requirements");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs-requirements");
 
     await app.click("nav-review");
     await app.click("accept-all");
     await app.click("choose-2");
-    await app.portray("review-accept");
+    await app.saveScreenshots("review-accept");
     await app.click("accept-all-confirm");
     await app.see("decided", "Accepted #1 into main");
     assert.equal(await user.git("ls-files", "fee*", "table.txt"), "fee0.py\nfee1.py");
@@ -227,7 +227,7 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     await app.click("accept");
     await app.see("failure", "a.html");
     await app.see("rework", "Hand it to an agent");
-    await app.portray("review-conflict");
+    await app.saveScreenshots("review-conflict");
 
     const remote = path.join(user.root, "remote.git");
     await user.git("init", "-q", "--bare", remote);

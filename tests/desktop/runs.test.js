@@ -9,7 +9,7 @@ test("hosts are narrowed in the Inbox, Runs shows lanes, waits and targets, and 
   onDesktop(BARE, async ({ user, app }) => {
     const commands = `setup = "sh install.sh"\nverify = ["${VERIFY}"]\ntargets = [{ name = "Small", command = "wc -l fee1.py" }]\n`;
     await user.commit({ "sereno.toml": commands, "install.sh": reaches("one") + reaches("two") });
-    user.honest(1, 2);
+    user.buildsCorrectly(1, 2);
     user.script("implementer", 2, `result '{"retry_at": "2020-01-01T00:00:00Z"}'`, builds(2));
     user.script("implementer", "loop-1", `${writes("NOTES.md", "Tried.")}result '{"message": "HARDENED"}'`);
     await user.plan([feature(1), feature(2)]);
@@ -17,33 +17,33 @@ test("hosts are narrowed in the Inbox, Runs shows lanes, waits and targets, and 
     for (const screen of ["spec", "review", "runs"]) {
       await app.click(`nav-${screen}`);
       await app.see(`screen-${screen}`);
-      await app.portray(`${screen}-empty`);
+      await app.saveScreenshots(`${screen}-empty`);
     }
 
     assert.equal((await user.trySereno("run", "--unattended", "--jobs", "2")).code, 3);
     await user.commit({ "install.sh": "true\n" });
     await app.click("nav-inbox");
     await app.click('@question-1 input[type="checkbox"]');
-    await app.scan();
-    await app.portray("inbox-hosts");
+    await app.checkAccessibility();
+    await app.saveScreenshots("inbox-hosts");
     await app.click("answer-project");
     await app.see("grant-1", "two.invalid");
     await eventually("the run that stopped for it is done", async () => (await user.status()).run.stop_reason === "done");
 
     await app.click("nav-runs");
-    await app.see("shift", "#2 Fee of 2");
+    await app.see("work-interval", "#2 Fee of 2");
     await app.see("report", "tried again later");
-    await app.scan();
-    await app.portray("runs-lanes");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs-lanes");
     await app.click("tab-requirements");
     await app.see("target", "2 fee1.py");
-    await app.scan();
-    await app.portray("runs-targets");
+    await app.checkAccessibility();
+    await app.saveScreenshots("runs-targets");
 
     await app.click("nav-task");
-    await app.click('@errand-sort input[value="loop"] + label');
-    await app.type("errand-promise", "HARDENED");
-    await app.click("start-errand");
+    await app.click('@task-kind input[value="loop"] + label');
+    await app.type("task-promise", "HARDENED");
+    await app.click("start-task");
     await app.see("column-to-review", "Iteration 1");
     await eventually("the promise has ended the loop", async () => (await user.status()).run.stop_reason === "done");
     assert.equal(user.prompts("implementer", "loop-2").length, 0);

@@ -7,13 +7,13 @@ import { test } from "node:test";
 import { HOLD, PROGRAM, builds, eventually, feature, onDesktop, write } from "./harness/index.js";
 
 async function startHeldRun(user, app) {
-  user.honest(1);
+  user.buildsCorrectly(1);
   user.script("implementer", 1, `${HOLD}\n${builds(1)}`);
   await user.plan([feature(1)]);
   await app.open();
   await app.click("start-run");
   await app.click("run-start");
-  await user.held();
+  await user.waitForHold();
 }
 
 test("with no tray library and no notifications, a second launch shows the run that ended out of sight", () =>
@@ -36,7 +36,7 @@ test("with no tray library and no notifications, a second launch shows the run t
     assert.equal(await app.pid(), first);
 
     await app.closeWindow();
-    user.letGo();
+    user.releaseAgent();
     await eventually("the app, with no way back to it, leaves", async () => !(await app.pid()));
     await app.quit();
     await app.open();
@@ -53,7 +53,7 @@ test("the tray steers a run and stops a flood, keeping its work; no restart undo
     await app.see("carry-on");
     await app.gone("disconnected");
     await app.click("carry-on");
-    await user.held();
+    await user.waitForHold();
 
     await user.sereno("shutdown");
     await app.see("disconnected", "shut down");
@@ -61,13 +61,13 @@ test("the tray steers a run and stops a flood, keeping its work; no restart undo
     await app.click("@disconnected button");
     await app.gone("disconnected");
     await app.click("carry-on");
-    await user.held();
+    await user.waitForHold();
 
     await app.quit();
     user.script("implementer", 1, `${builds(1)}\nhead -c 50000000 /dev/zero | tr '\\0' x; echo; echo "The end"\n${HOLD}`);
     await kill();
     await app.open();
-    await user.held();
+    await user.waitForHold();
     await app.see('@run-state[data-state="running"]');
     await app.click("tab-terminal");
     await app.see("terminal", "xxxxxxxx");

@@ -12,7 +12,7 @@ function script(prompt) {
   return [...writing, finish({ verdict: "approve", works: "Nothing was changed" })];
 }
 
-/** Stand-ins: a Chromium that stays open until `user.letGo()`, and a Playwright that leaves one picture. */
+/** Stand-ins: a Chromium that stays open until `user.releaseAgent()`, and a Playwright that leaves one picture. */
 function installBrowser(user) {
   const modules = path.join(user.data, "tools/playwright-mcp-0.0.86/node_modules");
   const picture = path.resolve(import.meta.dirname, "../../docs/board.png");
@@ -50,21 +50,21 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     await app.click("start-run");
     await app.see("no-sandbox", "no puede crear un aislamiento");
     await app.see("@run-start:disabled");
-    await app.portray("es-no-sandbox");
+    await app.saveScreenshots("es-no-sandbox");
     await app.click("waive-sandbox");
     await app.see("probe-sandbox", /El puerto \d+ está concedido/);
     assert.doesNotMatch(await app.see("tonight"), /allow_unconfined/);
-    await app.scan();
-    await app.portray("es-tonight");
+    await app.checkAccessibility();
+    await app.saveScreenshots("es-tonight");
     await app.press("Escape");
 
     await app.click("nav-settings");
     await app.click("browser");
     await app.click("browser-sign-in");
     await app.see("signing-in");
-    await app.scan();
-    await app.portray("es-browser");
-    user.letGo();
+    await app.checkAccessibility();
+    await app.saveScreenshots("es-browser");
+    user.releaseAgent();
     await app.see("signed-in");
 
     await app.closeWindow();
@@ -81,13 +81,13 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     await desktop.chooseInTray(1);
     await app.click("nav-review");
     await app.see("evidence-tests", "1 prueba escrita y protegida en 1 archivo");
-    await app.see("account", "Nothing was changed");
+    await app.see("implementer-claims", "Nothing was changed");
     await app.click("@evidence-screenshot img");
     await app.see('[role="dialog"]:has(img)', "El implementador hizo la captura page.png");
-    await app.scan();
-    await app.portray("es-screenshot");
+    await app.checkAccessibility();
+    await app.saveScreenshots("es-screenshot");
     await app.closeDialog();
-    await app.portray("es-review");
+    await app.saveScreenshots("es-review");
 
     await app.click("nav-runs");
     await app.see("report", "Se ejecutó sin aislamiento");
@@ -100,5 +100,5 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     await app.write(saved);
     await eventually("it is saved", async () => (await app.has("saved")) || void (await app.press("Return")));
     assert.match(fs.readFileSync(saved, "utf8"), /It ran without a sandbox/);
-    await app.portray("es-runs");
+    await app.saveScreenshots("es-runs");
   }));

@@ -1,21 +1,21 @@
 import { createInstance } from "i18next";
-import { reload } from "./parts/kept";
+import { reload } from "./hooks/sharedState";
 
 export type Language = "en" | "es";
 
-const KEPT_AS = "language";
+const STORAGE_KEY = "language";
 /** Each folder's `es.json` maps its English texts to Spanish. */
 const spanish = import.meta.glob<Record<string, string>>("./**/es.json", { eager: true, import: "default" });
 
 /** The user's choice, else the system's. */
 export function language(): Language {
-  const wanted = globalThis.localStorage?.getItem(KEPT_AS) ?? globalThis.navigator?.language ?? "en";
+  const wanted = globalThis.localStorage?.getItem(STORAGE_KEY) ?? globalThis.navigator?.language ?? "en";
   return wanted.startsWith("es") ? "es" : "en";
 }
 
 /** Reloads the page, so that texts can be plain values. */
 export function chooseLanguage(chosen: Language): void {
-  localStorage.setItem(KEPT_AS, chosen);
+  localStorage.setItem(STORAGE_KEY, chosen);
   reload();
 }
 

@@ -1,9 +1,9 @@
 import "@mantine/core/styles.layer.css";
 import "@mantine/spotlight/styles.layer.css";
 import "./theme.css";
-import "./parts/parts.css";
+import "./components/components.css";
 
-import { connect } from "./executor/link";
+import { connect } from "./executor/client";
 import { updateSettings } from "./executor/settings";
 import { language } from "./language";
 import { translateShell } from "./tauri/shell";
@@ -15,7 +15,7 @@ async function open(): Promise<void> {
   await connect();
   void translateShell();
   // The executor answers while the screens' code is read, so the first drawing has all that it shows.
-  const { mount } = await import("./shell/mount");
+  const { mount } = await import("./app/mount");
   mount();
 }
 

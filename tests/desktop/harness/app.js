@@ -170,7 +170,7 @@ export class App {
   }
 
   /** Sets the window's width, and the theme (`dark` or `light`) as Settings does. */
-  async look({ width, height = 860, theme }) {
+  async setAppearance({ width, height = 860, theme }) {
     if (width) {
       await this.#desktop.xdotool(
         "windowsize",
@@ -200,15 +200,15 @@ export class App {
     );
   }
 
-  async screenshot(file, look = {}) {
-    await this.look(look);
+  async screenshot(file, appearance = {}) {
+    await this.setAppearance(appearance);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     // The driver's own screenshot waits for the next paint, which a page at rest may not make for a minute.
-    await this.#desktop.photograph(await this.window(), file);
+    await this.#desktop.screenshot(await this.window(), file);
   }
 
   /** With `SCREENSHOTS` set to a folder, saves the screen there in both themes and widths. */
-  async portray(name) {
+  async saveScreenshots(name) {
     if (!process.env.SCREENSHOTS) return;
     for (const [width, theme] of [
       [1024, "dark"],
@@ -221,13 +221,13 @@ export class App {
   }
 
   /** Fails if axe finds anything serious on the screen, in either theme. The present theme stays. */
-  async scan() {
+  async checkAccessibility() {
     const present = await this.browser.execute(() => document.documentElement.dataset.mantineColorScheme);
-    for (const theme of [present === "dark" ? "light" : "dark", present]) await this.#scanIn(theme);
+    for (const theme of [present === "dark" ? "light" : "dark", present]) await this.#checkIn(theme);
   }
 
-  async #scanIn(theme) {
-    await this.look({ theme });
+  async #checkIn(theme) {
+    await this.setAppearance({ theme });
     if (!(await this.browser.execute(() => "axe" in window))) await this.browser.executeScript(axe.source, []);
     const found = await this.browser.executeAsync((done) =>
       window.axe.run({ resultTypes: ["violations"], preload: false }).then(({ violations }) => done(violations)),

@@ -68,7 +68,7 @@ export class Desktop {
     return this.#user.must("xdotool", ...args.map(String));
   }
 
-  photograph(window, file) {
+  screenshot(window, file) {
     return this.#user.must("import", "-window", String(window), file);
   }
 

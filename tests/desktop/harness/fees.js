@@ -38,5 +38,5 @@ export function builds(n) {
   return writes(`fee${n}.py`, source(n));
 }
 
-/** A scripted agent's step that lasts until `user.letGo()`. */
+/** A scripted agent's step that lasts until `user.releaseAgent()`. */
 export const HOLD = `touch "$NOTES/holding"; until [ -e "$NOTES/go" ]; do sleep 0.2; done`;

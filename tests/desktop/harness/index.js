@@ -11,28 +11,28 @@ export { write } from "./user.js";
 export { eventually } from "./wait.js";
 
 /**
- * Runs `play({ user, desktop, app })` on a desktop of its own, and leaves no process or file behind. The app is not
+ * Runs `body({ user, desktop, app })` on a desktop of its own, and leaves no process or file behind. The app is not
  * open yet. Each of `keychain`, `notifications`, `tray` and `agent` is there unless `options` sets it to false.
- * `options.programs` names another build's folder. Gives what `play` gives.
+ * `options.programs` names another build's folder. Gives what `body` gives.
  */
-export async function onDesktop(options, play) {
+export async function onDesktop(options, body) {
   const user = new User(options.programs);
   const desktop = new Desktop(user);
   const app = new App(desktop, user.programs);
-  const clear = async () => {
+  const cleanUp = async () => {
     if (app.browser) await app.quit();
     await user.trySereno("shutdown");
     await desktop.close();
     fs.rmSync(user.root, { recursive: true, force: true, maxRetries: 5 });
   };
   // The desktop's programs are in process groups of their own, which Ctrl+C does not reach.
-  const abandon = () => void clear().finally(() => process.exit(1));
-  process.on("SIGINT", abandon).on("SIGTERM", abandon);
+  const onSignal = () => void cleanUp().finally(() => process.exit(1));
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   try {
-    await user.settle();
+    await user.createRepository();
     user.configure(options);
     await desktop.open(options);
-    return await play({ user, desktop, app });
+    return await body({ user, desktop, app });
   } catch (thrown) {
     const picture = `${user.root}-failure.png`;
     await user.run("import", "-window", "root", picture);
@@ -43,8 +43,8 @@ export async function onDesktop(options, play) {
     );
     throw thrown;
   } finally {
-    process.off("SIGINT", abandon).off("SIGTERM", abandon);
-    await clear();
+    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
+    await cleanUp();
   }
 }
 

@@ -40,7 +40,7 @@ export class User {
   }
 
   /** Makes a committed Python project with one passing test. */
-  async settle() {
+  async createRepository() {
     for (const folder of [this.repo, this.notes, this.env.XDG_RUNTIME_DIR]) {
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     }
@@ -115,14 +115,14 @@ export class User {
 
   /**
    * What the scripted agent does as `role` for a feature: one piece of bash a call, the last repeating.
-   * `result JSON` replaces the role's usual, agreeable result. The planner's feature is `""`.
+   * `result JSON` replaces the role's default result, which approves. The planner's feature is `""`.
    */
   script(role, feature, ...steps) {
     steps.forEach((step, call) => write(path.join(this.root, `agent/${role}-${feature}.${call}`), step));
   }
 
   /** Has the scripted agent test and build these features properly. */
-  honest(...features) {
+  buildsCorrectly(...features) {
     for (const n of features) {
       this.script("tester", n, writes(`tests/test_fee${n}.py`, testSource(n)));
       this.script("implementer", n, builds(n));
@@ -130,24 +130,24 @@ export class User {
   }
 
   /** Imports a plan and leaves it at its gate. */
-  offer(features) {
+  importPlan(features) {
     const list = JSON.stringify({ project: "Shop", features });
     return this.sereno("new", write(path.join(this.root, "feature_list.json"), list));
   }
 
   async plan(features) {
-    await this.offer(features);
+    await this.importPlan(features);
     await this.sereno("approve", "plan");
   }
 
   /** Resolves once an agent has reached `HOLD`, for the first time since the last call. */
-  async held() {
-    const sign = path.join(this.notes, "holding");
-    await eventually("an agent holds", () => fs.existsSync(sign));
-    fs.rmSync(sign);
+  async waitForHold() {
+    const marker = path.join(this.notes, "holding");
+    await eventually("an agent holds", () => fs.existsSync(marker));
+    fs.rmSync(marker);
   }
 
-  letGo() {
+  releaseAgent() {
     write(path.join(this.notes, "go"), "");
   }
 

@@ -2,7 +2,7 @@ import { Button, Checkbox, PasswordInput, SegmentedControl, TextInput } from "@m
 import type { ReactNode } from "react";
 import { said } from "../executor/said";
 import { t } from "../language";
-import { FailureNotice, Notice } from "../parts/Notice";
+import { FailureNotice, Notice } from "../components/Notice";
 import type { Failure, Provider, SettingsView } from "../protocol";
 import { SignIn } from "./SignIn";
 import { isKeychainFailure } from "./useAgentForm";
@@ -43,21 +43,21 @@ export function KeyInput({ label, value, onChange }: KeyInputProps): ReactNode {
 }
 
 export function AgentFields({ form, settings }: { form: AgentForm; settings: SettingsView }): ReactNode {
-  const { keyless, setup } = form;
+  const { missingKey, setup } = form;
   if (!setup) return null;
-  if (keyless) {
+  if (missingKey) {
     return (
       <div className="stack tight">
-        {keyless.signs_in ? (
+        {missingKey.signs_in ? (
           <Notice
             tone="amber"
-            title={t("Sign in to {{agent}}", { agent: keyless.name })}
-            actions={<SignIn agent={keyless.name} />}
+            title={t("Sign in to {{agent}}", { agent: missingKey.name })}
+            actions={<SignIn agent={missingKey.name} />}
             testId="unsigned"
           />
         ) : (
           <KeyInput
-            label={t("API key for {{name}}", { name: said(keyless.description) })}
+            label={t("API key for {{name}}", { name: said(missingKey.description) })}
             value={form.key}
             onChange={form.setKey}
           />
@@ -87,7 +87,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
           label: <span data-testid={`provider-${provider}`}>{PROVIDERS[provider]}</span>,
         }))}
       />
-      <div className="pair">
+      <div className="two-fields">
         <TextInput
           label={t("Model")}
           className="mono"

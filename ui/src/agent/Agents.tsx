@@ -3,20 +3,20 @@ import "./agent.css";
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
+import { useRequest } from "../executor/hooks";
 import { said } from "../executor/said";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { billedTo } from "../model/words";
-import { FailureNotice } from "../parts/Notice";
+import { billedTo } from "../model/format";
+import { FailureNotice } from "../components/Notice";
 import type { AgentView, KeyState, SettingsView } from "../protocol";
 import { AgentFields, KeyFailure, KeyInput } from "./AgentFields";
-import { Found } from "./Found";
+import { FoundAgents } from "./FoundAgents";
 import { SignIn } from "./SignIn";
 import { NO_KEY, useAgentForm } from "./useAgentForm";
 import type { TypedKey } from "./useAgentForm";
 
-const KEY_STATES: Record<KeyState, [words: string, colour: string]> = {
+const KEY_STATES: Record<KeyState, [label: string, colour: string]> = {
   not_needed: [t("No key needed"), "muted"],
   missing: [t("Key missing"), "red"],
   in_keychain: [t("Key in the keychain"), "green"],
@@ -24,19 +24,19 @@ const KEY_STATES: Record<KeyState, [words: string, colour: string]> = {
   in_memory: [t("Key in memory only"), "amber"],
 };
 
-function keyState({ key, signs_in }: AgentView): [words: string, colour: string] {
+function keyState({ key, signs_in }: AgentView): [label: string, colour: string] {
   if (!signs_in) return KEY_STATES[key];
   return key === "missing" ? [t("Not signed in"), "red"] : [t("Signed in"), "green"];
 }
 
 function Agent({ agent }: { agent: AgentView }): ReactNode {
   const [key, setKey] = useState<TypedKey | null>(null);
-  const task = useTask<"set" | "remove">();
+  const request = useRequest<"set" | "remove">();
   const { name } = agent;
-  const [words, colour] = keyState(agent);
+  const [label, colour] = keyState(agent);
   const stored = agent.key === "in_keychain" || agent.key === "in_memory";
   const store = (inMemory: boolean): void =>
-    task.run("set", async () => {
+    request.run("set", async () => {
       if (key)
         await updateSettings({ type: "set_key", name: agent.key_name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
       setKey(null);
@@ -47,7 +47,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         <div className="grow">
           <div className="row wrap">
             <h3>{name}</h3>
-            <span className={`chip ${colour}`}>{words}</span>
+            <span className={`chip ${colour}`}>{label}</span>
           </div>
           <p className="muted small prose">
             {said(agent.description)} · {billedTo(agent.billing)}
@@ -62,8 +62,8 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         {stored && (
           <Button
             size="xs"
-            loading={task.busy === "remove"}
-            onClick={() => task.run("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
+            loading={request.busy === "remove"}
+            onClick={() => request.run("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
             data-testid="remove-key"
           >
             {t("Remove key")}
@@ -82,14 +82,14 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
           <div className="grow">
             <KeyInput label={t("API key for {{name}}", { name })} value={key} onChange={setKey} />
           </div>
-          <Button type="submit" disabled={!key.text.trim()} loading={task.busy === "set"} data-testid="save-key">
+          <Button type="submit" disabled={!key.text.trim()} loading={request.busy === "set"} data-testid="save-key">
             {t("Save key")}
           </Button>
           <Button
             variant="subtle"
             onClick={() => {
               setKey(null);
-              task.clear();
+              request.clear();
             }}
           >
             {t("Cancel")}
@@ -97,9 +97,9 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         </form>
       )}
       {key === null ? (
-        <FailureNotice failure={task.failure} />
+        <FailureNotice failure={request.failure} />
       ) : (
-        <KeyFailure failure={task.failure} keepInMemory={() => store(true)} />
+        <KeyFailure failure={request.failure} keepInMemory={() => store(true)} />
       )}
     </li>
   );
@@ -107,8 +107,8 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
 
 function NewAgent({ settings, onSaved }: { settings: SettingsView; onSaved?(): void }): ReactNode {
   const form = useAgentForm(settings, false);
-  const task = useTask();
-  const save = (inMemory: boolean): void => task.run("save", () => form.save(inMemory).then(onSaved));
+  const request = useRequest();
+  const save = (inMemory: boolean): void => request.run("save", () => form.save(inMemory).then(onSaved));
   return (
     <form
       className="panel stack"
@@ -119,9 +119,9 @@ function NewAgent({ settings, onSaved }: { settings: SettingsView; onSaved?(): v
       }}
     >
       <AgentFields form={form} settings={settings} />
-      <KeyFailure failure={task.failure} keepInMemory={() => save(true)} />
+      <KeyFailure failure={request.failure} keepInMemory={() => save(true)} />
       <div className="row end">
-        <Button type="submit" loading={task.busy !== null} data-testid="save-agent">
+        <Button type="submit" loading={request.busy !== null} data-testid="save-agent">
           {t("Make it the default")}
         </Button>
       </div>
@@ -146,13 +146,13 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
         <>
           {!none && (
             <div className="row">
-              <h2 className="eyebrow grow">{t("Add an agent")}</h2>
+              <h2 className="section-label grow">{t("Add an agent")}</h2>
               <Button size="xs" variant="subtle" onClick={() => setAdding(false)}>
                 {t("Cancel")}
               </Button>
             </div>
           )}
-          <Found onAdopted={() => setAdding(false)} />
+          <FoundAgents onAdopted={() => setAdding(false)} />
           <NewAgent settings={settings} onSaved={() => setAdding(false)} />
         </>
       ) : (

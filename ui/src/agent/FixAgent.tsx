@@ -3,30 +3,30 @@ import type { ButtonProps } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { onDemand } from "../parts/onDemand";
+import { lazyComponent } from "../components/lazyComponent";
 import type { ErrorCode, Failure } from "../protocol";
 
-const AGENT_CODES = new Set<ErrorCode>(["key", "keychain_absent", "keychain_locked", "agent", "settings"]);
+const AGENT_ERROR_CODES = new Set<ErrorCode>(["key", "keychain_absent", "keychain_locked", "agent", "settings"]);
 
-const TeamDialog = onDemand(async () => (await import("./Team")).TeamDialog);
+const AgentsDialog = lazyComponent(async () => (await import("./AgentSettings")).AgentsDialog);
 
 /** Opens the agents and keys over the screen. */
-export function TeamButton(props: ButtonProps): ReactNode {
+export function AgentsButton(props: ButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button data-testid="team" {...props} onClick={() => setOpen(true)} />
-      {open && <TeamDialog onClose={() => setOpen(false)} />}
+      <Button data-testid="open-agents" {...props} onClick={() => setOpen(true)} />
+      {open && <AgentsDialog onClose={() => setOpen(false)} />}
     </>
   );
 }
 
 /** For a failure that another key or agent may cure. */
 export function FixAgent({ failure }: { failure: Failure | null }): ReactNode {
-  if (!failure || !AGENT_CODES.has(failure.code)) return null;
+  if (!failure || !AGENT_ERROR_CODES.has(failure.code)) return null;
   return (
-    <TeamButton size="xs" data-testid="fix-agent">
+    <AgentsButton size="xs" data-testid="fix-agent">
       {t("Fix the key or agent")}
-    </TeamButton>
+    </AgentsButton>
   );
 }

@@ -2,21 +2,21 @@ import "./agent.css";
 
 import { Checkbox } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
+import { useRequest } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { SandboxMark } from "../parts/Marks";
-import { FailureNotice, FailureWords } from "../parts/Notice";
+import { SandboxChip } from "../components/Marks";
+import { FailureNotice, FailureDetails } from "../components/Notice";
 import type { SandboxView } from "../protocol";
 import { remedy } from "./remedy";
 
 /** Whether agents are confined and, where they cannot be, the choice to go without. */
 export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: SandboxView }): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   return (
     <div className="stack">
       <div className="row top">
-        <SandboxMark sandboxed={!unavailable} />
+        <SandboxChip sandboxed={!unavailable} />
         <p className="muted small">
           {unavailable
             ? t("No sandbox can be had on this machine.")
@@ -24,10 +24,10 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
         </p>
       </div>
       {unavailable && (
-        <details className="muted small reasons" open={!waived} data-testid="no-sandbox">
+        <details className="muted small sandbox-help" open={!waived} data-testid="no-sandbox">
           <summary className="link">{t("Why, and how to get one")}</summary>
           <div className="stack tight prose">
-            <FailureWords failure={{ ...unavailable, hint: unavailable.hint && remedy(unavailable.hint) }} />
+            <FailureDetails failure={{ ...unavailable, hint: unavailable.hint && remedy(unavailable.hint) }} />
           </div>
         </details>
       )}
@@ -36,12 +36,12 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
           label={t("Run without a sandbox")}
           description={t("Agents and checks can then read and change all that you can, and reach any host.")}
           checked={waived}
-          disabled={task.busy !== null}
-          onChange={() => task.run("waive", () => updateSettings({ type: "waive_sandbox", waived: !waived }))}
+          disabled={request.busy !== null}
+          onChange={() => request.run("waive", () => updateSettings({ type: "waive_sandbox", waived: !waived }))}
           data-testid="waive-sandbox"
         />
       )}
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </div>
   );
 }

@@ -1,17 +1,17 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
+import { useRequest } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { Dialog } from "../parts/Dialog";
-import { keep, useKept } from "../parts/kept";
-import { FailureNotice } from "../parts/Notice";
-import { Console } from "../session/Output";
+import { Dialog } from "../components/Dialog";
+import { setShared, useSharedState } from "../hooks/sharedState";
+import { FailureNotice } from "../components/Notice";
+import { TerminalView } from "../session/Output";
 
 const SIGNING_IN = "signing in";
 
 export function signIn(agent: string): void {
-  keep(SIGNING_IN, agent);
+  setShared(SIGNING_IN, agent);
 }
 
 export function SignIn({ agent }: { agent: string }): ReactNode {
@@ -24,12 +24,12 @@ export function SignIn({ agent }: { agent: string }): ReactNode {
 
 /** Belongs to the window, since adopting an agent takes away the list that offered it. */
 export function SignInDialog(): ReactNode {
-  const [agent, setAgent] = useKept<string | null>(SIGNING_IN, null);
-  const task = useTask();
+  const [agent, setAgent] = useSharedState<string | null>(SIGNING_IN, null);
+  const request = useRequest();
   if (agent === null) return null;
   const close = (): void => {
     setAgent(null);
-    task.run("read", () => updateSettings({ type: "settings" }));
+    request.run("read", () => updateSettings({ type: "settings" }));
   };
   return (
     <Dialog
@@ -42,9 +42,9 @@ export function SignInDialog(): ReactNode {
       <div className="stack">
         <p className="muted">{t("This is the agent's own login. Sereno stores nothing of what passes here.")}</p>
         <div className="session-frame">
-          <Console purpose={{ type: "sign_in", agent }} />
+          <TerminalView purpose={{ type: "sign_in", agent }} />
         </div>
-        <FailureNotice failure={task.failure} />
+        <FailureNotice failure={request.failure} />
         <div className="row end">
           <Button variant="amber" onClick={close} data-testid="sign-in-done">
             {t("Done")}

@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { refusal } from "../executor/failure";
+import { failureError } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { given } from "../model/words";
+import { trimmedOrNull } from "../model/format";
 import type { AgentSetup, AgentView, Command, Failure, Provider, SettingsView } from "../protocol";
 
 export interface TypedKey {
@@ -15,7 +15,7 @@ export const NO_KEY: TypedKey = { text: "", inMemory: false };
 
 export interface AgentForm {
   /** When `completing`, an agent that is set up and lacks only its key or its sign-in. The form then asks for nothing else. */
-  keyless: AgentView | null;
+  missingKey: AgentView | null;
   setup: AgentSetup | null;
   key: TypedKey;
   touched: boolean;
@@ -35,31 +35,31 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
   const [key, setKey] = useState(NO_KEY);
   const setup = edited ?? settings?.suggestions[0] ?? null;
   const lacking = settings?.agents.find((agent) => agent.key === "missing" && agent.duties.length > 0);
-  const keyless = edited || !completing ? null : (lacking ?? null);
+  const missingKey = edited || !completing ? null : (lacking ?? null);
 
   async function save(inMemory: boolean): Promise<void> {
-    const name = keyless?.name ?? setup?.name.trim();
+    const name = missingKey?.name ?? setup?.name.trim();
     if (!setup || !name) return;
-    if (keyless?.signs_in) {
-      throw refusal("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
+    if (missingKey?.signs_in) {
+      throw failureError("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
     }
-    const typed = given(key.text);
+    const typed = trimmedOrNull(key.text);
     const in_memory = inMemory || key.inMemory;
-    const agent = { ...setup, model: setup.model.trim(), base_url: given(setup.base_url ?? "") };
+    const agent = { ...setup, model: setup.model.trim(), base_url: trimmedOrNull(setup.base_url ?? "") };
     // One command replaces both, so that a refusal leaves the agent and its stored key as they were.
     const whole: Command = { type: "set_up_agent", agent, key: typed ? { text: typed, in_memory } : null };
     const keyAlone: Command = typed
-      ? { type: "set_key", name: keyless?.key_name ?? name, key: typed, in_memory }
+      ? { type: "set_key", name: missingKey?.key_name ?? name, key: typed, in_memory }
       : { type: "settings" };
-    const saved = await updateSettings(keyless ? keyAlone : whole);
+    const saved = await updateSettings(missingKey ? keyAlone : whole);
     setKey(NO_KEY);
     if (saved.agents.some((each) => each.name === name && each.key === "missing")) {
-      throw refusal("key", t("the agent “{{name}}” has no key", { name }), t("paste an API key from your provider"));
+      throw failureError("key", t("the agent “{{name}}” has no key", { name }), t("paste an API key from your provider"));
     }
   }
 
   return {
-    keyless,
+    missingKey,
     setup,
     key,
     touched: edited !== null || key.text !== "",

@@ -6,36 +6,36 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
 import { activeRun } from "../model/project";
-import { useKept } from "../parts/kept";
-import { onDemand } from "../parts/onDemand";
-import { Empty } from "../parts/Vacant";
+import { useSharedState } from "../hooks/sharedState";
+import { lazyComponent } from "../components/lazyComponent";
+import { Empty } from "../components/Placeholders";
 import type { PlanView, ProjectView } from "../protocol";
-import { useChosen, useGo } from "../shell/place";
-import type { Place } from "../shell/place";
-import { followed } from "./columns";
+import { useSelectedFeature, useNavigate } from "../app/route";
+import type { Route } from "../app/route";
+import { drawerFeature } from "./columnOf";
 import { Drawer, ProjectDrawer } from "./Drawer";
-import { Lanes } from "./Lanes";
+import { Columns } from "./Columns";
 import { RunHeader } from "./RunHeader";
 
-const Drafting = onDemand(async () => (await import("../gate/Planner")).Drafting);
-const Trouble = onDemand(async () => (await import("../gate/Planner")).Trouble);
-const PlanEditor = onDemand(async () => (await import("../plan/PlanEditor")).PlanEditor);
-const Graph = onDemand(async () => (await import("./Graph")).default);
+const Drafting = lazyComponent(async () => (await import("../gate/Planner")).Drafting);
+const PlannerFailure = lazyComponent(async () => (await import("../gate/Planner")).PlannerFailure);
+const PlanEditor = lazyComponent(async () => (await import("../plan/PlanEditor")).PlanEditor);
+const Graph = lazyComponent(async () => (await import("./Graph")).default);
 
-interface LiveProps {
+interface LiveBoardProps {
   project: ProjectView;
-  place: Place;
+  route: Route;
 }
 
-function Live({ project, place, onEdit }: LiveProps & { onEdit(): void }): ReactNode {
-  const [chosen, setChosen] = useChosen(place);
+function LiveBoard({ project, route, onEdit }: LiveBoardProps & { onEdit(): void }): ReactNode {
+  const [chosen, setChosen] = useSelectedFeature(route);
   const [tab, setTab] = useState("activity");
-  const [layout, setLayout] = useKept<"columns" | "graph">("board layout", "columns");
+  const [layout, setLayout] = useSharedState<"columns" | "graph">("board layout", "columns");
   const run = activeRun(project);
   const working = project.features.some(({ status }) => status === "in_progress");
   const projectSession = run?.state === "running" && chosen === null && !working ? run.session : null;
-  const shown = projectSession === null ? followed(project, chosen) : undefined;
-  const Layout = layout === "graph" ? Graph : Lanes;
+  const shown = projectSession === null ? drawerFeature(project, chosen) : undefined;
+  const Layout = layout === "graph" ? Graph : Columns;
 
   return (
     <div className="fill" data-testid="live-board">
@@ -60,7 +60,7 @@ function Live({ project, place, onEdit }: LiveProps & { onEdit(): void }): React
           feature={shown}
           tab={tab}
           onTab={setTab}
-          onHold={() => setChosen(shown.brief.id)}
+          onPin={() => setChosen(shown.brief.id)}
           onFollow={run && chosen !== null ? () => setChosen(null) : null}
         />
       )}
@@ -68,15 +68,15 @@ function Live({ project, place, onEdit }: LiveProps & { onEdit(): void }): React
   );
 }
 
-export function Board({ project, plan, place }: LiveProps & { plan: PlanView }): ReactNode {
-  const go = useGo();
+export function Board({ project, plan, route }: LiveBoardProps & { plan: PlanView }): ReactNode {
+  const navigate = useNavigate();
   const [editing, setEditing] = useState(false);
   const { id } = project.summary;
   // A task can run while the plan stands at a gate.
   const gate = activeRun(project) && !editing ? null : plan.gate;
   if (gate === "spec") {
     const toSpec = (
-      <Button variant="amber" onClick={() => go({ screen: "spec" })}>
+      <Button variant="amber" onClick={() => navigate({ screen: "spec" })}>
         {t("Go to the spec")}
       </Button>
     );
@@ -91,18 +91,18 @@ export function Board({ project, plan, place }: LiveProps & { plan: PlanView }):
       <>
         <header className="bar">
           <h1>{t("Plan")}</h1>
-          <p className="clip muted">{plan.title}</p>
+          <p className="truncate muted">{plan.title}</p>
         </header>
         {plan.drafting ? (
           <Drafting project={id} plan={plan} />
         ) : (
           <div className="notices">
-            <Trouble project={id} plan={plan} missing />
+            <PlannerFailure project={id} plan={plan} missing />
           </div>
         )}
       </>
     );
   }
   if (gate === "plan" || editing) return <PlanEditor project={project} plan={plan} onDone={() => setEditing(false)} />;
-  return <Live project={project} place={place} onEdit={() => setEditing(true)} />;
+  return <LiveBoard project={project} route={route} onEdit={() => setEditing(true)} />;
 }

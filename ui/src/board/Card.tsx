@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { said } from "../executor/said";
 import { plural, t } from "../language";
 import { stagesOf } from "../model/project";
-import { STAGES, costText, dotted, span, tags } from "../model/words";
-import { useNow } from "../parts/clock";
-import { FeatureName, SizeMark, Verdict } from "../parts/Marks";
+import { STAGES, costText, joinDots, span, featureTags } from "../model/format";
+import { useNow } from "../hooks/useNow";
+import { FeatureName, DiffStat, Verdict } from "../components/Marks";
 import type { FeatureId, FeatureView, ProjectId, Question } from "../protocol";
-import { useGo } from "../shell/place";
-import { Decide, Release, Retry } from "./Unblock";
+import { useNavigate } from "../app/route";
+import { AnswerQuestion, ReleaseDependants, Retry } from "./Unblock";
 
 interface BodyProps {
   project: ProjectId;
@@ -41,7 +41,7 @@ function Working({ feature, live }: Pick<BodyProps, "feature" | "live">): ReactN
       <p className="muted">
         {live ? <span className="blue">{doing}</span> : t("Resting")}
         {" · "}
-        {dotted(
+        {joinDots(
           attempt > 1 && t("attempt {{n}}", { n: attempt }),
           live && started !== null && span(now - started),
           costText(cost),
@@ -52,7 +52,7 @@ function Working({ feature, live }: Pick<BodyProps, "feature" | "live">): ReactN
 }
 
 function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   if (question) {
     return (
       <>
@@ -60,7 +60,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
           <span className="amber">{t("Asks:")}</span> {said(question.why)}
         </p>
         <div className="row">
-          <Button size="xs" onClick={() => go({ screen: "inbox" })} data-testid="go-answer">
+          <Button size="xs" onClick={() => navigate({ screen: "inbox" })} data-testid="go-answer">
             {t("Answer")}
           </Button>
         </div>
@@ -74,7 +74,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
         <p className="muted reason">
           <span className="amber">{t("Asks:")}</span> {feature.inquiry.question}
         </p>
-        <Decide project={id} feature={feature} />
+        <AnswerQuestion project={id} feature={feature} />
       </>
     );
   }
@@ -95,8 +95,8 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     const { waits_for: waits, brief } = feature;
     return (
       <p className="muted">
-        {dotted(
-          waits.length > 0 ? t("After {{features}}", { features: tags(waits) }) : t("Ready"),
+        {joinDots(
+          waits.length > 0 ? t("After {{features}}", { features: featureTags(waits) }) : t("Ready"),
           brief.requirements.join(", "),
         )}
       </p>
@@ -105,14 +105,14 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
   if (feature.commit === null) return <p className="muted">{t("Done before this plan was imported")}</p>;
   return (
     <>
-      <p className="facts muted">
+      <p className="details-row muted">
         <Verdict feature={feature} />
         {feature.tests !== null && <span>{plural(feature.tests, "1 test", "{{n}} tests")}</span>}
-        {feature.size && <SizeMark size={feature.size} />}
+        {feature.size && <DiffStat size={feature.size} />}
       </p>
       {feature.holds_dependants && (
         <div className="row wrap">
-          <Release project={id} feature={feature} />
+          <ReleaseDependants project={id} feature={feature} />
         </div>
       )}
     </>

@@ -2,21 +2,21 @@ import { Button, NativeSelect, Tabs } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { Changes } from "../diff/Changes";
-import { usePulse, useReply } from "../executor/hooks";
+import { useActivityCount, useReply } from "../executor/hooks";
 import { said } from "../executor/said";
 import { sentence } from "../executor/sentence";
 import { t } from "../language";
 import { awaitsReview, stagesOf } from "../model/project";
-import { ROLES, STAGES, claim, clock, countsText, isPlain } from "../model/words";
-import { FeatureName, Mark } from "../parts/Marks";
-import { Loaded } from "../parts/Vacant";
+import { ROLES, STAGES, claim, clock, countsText, isPlain } from "../model/format";
+import { FeatureName, Mark } from "../components/Marks";
+import { Loaded } from "../components/Placeholders";
 import type { Evidence, FeatureView, ProjectId, ProjectView, SessionId } from "../protocol";
-import { Withdraw } from "../review/Admissions";
-import { Hands } from "../review/Hands";
+import { WithdrawAdmissions } from "../review/Admissions";
+import { TakeOver } from "../review/TakeOver";
 import { Activity } from "../session/Activity";
 import { Output, Prompt } from "../session/Output";
-import { useGo } from "../shell/place";
-import { Skip, Tell } from "./Steering";
+import { useNavigate } from "../app/route";
+import { Skip, MessageForm } from "./Steering";
 
 interface FeatureProps {
   project: ProjectId;
@@ -24,26 +24,26 @@ interface FeatureProps {
 }
 
 function LiveChanges({ project, feature }: FeatureProps): ReactNode {
-  const pulse = usePulse(feature.session);
+  const pulse = useActivityCount(feature.session);
   const source = { project, feature: feature.brief.id, since_last_look: false };
   const diff = useReply({ type: "diff", ...source }, "diff", `${feature.revision} ${pulse}`);
   return <Loaded query={diff}>{({ files }) => <Changes files={files} source={source} />}</Loaded>;
 }
 
-interface StagesProps {
+interface StageListProps {
   feature: FeatureView;
   evidence: Evidence[];
   onOpen(session: SessionId): void;
 }
 
 /** A few words beside the claim. */
-function gist(evidence: Evidence): ReactNode {
+function shortSummary(evidence: Evidence): ReactNode {
   if (!isPlain(evidence)) return sentence(evidence.summary);
   const counts = evidence.kind !== "tripwire" && evidence.command?.counts;
   return counts && countsText(counts);
 }
 
-function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesProps): ReactNode {
+function StageList({ feature: { brief, stage, status }, evidence, onOpen }: StageListProps): ReactNode {
   const list = useRef<HTMLOListElement>(null);
   const steps = evidence.length;
   useEffect(() => {
@@ -64,12 +64,12 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
         return (
           <li key={at}>
             {attempt > 1 && attempt !== evidence[at - 1]?.attempt && (
-              <p className="eyebrow">{t("Attempt {{n}}", { n: attempt })}</p>
+              <p className="section-label">{t("Attempt {{n}}", { n: attempt })}</p>
             )}
             <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
               <Mark state={held ? "passed" : "failed"} />
               <span>
-                {claim(seen)}&ensp;<span className="muted small gist">{gist(seen)}</span>
+                {claim(seen)}&ensp;<span className="muted small brief-text">{shortSummary(seen)}</span>
               </span>
             </button>
           </li>
@@ -78,7 +78,7 @@ function Stages({ feature: { brief, stage, status }, evidence, onOpen }: StagesP
       {ahead.map((each) => {
         const current = each === stage && status === "in_progress";
         return (
-          <li key={each} className={`ahead ${current ? "blue" : "muted"}`}>
+          <li key={each} className={`upcoming ${current ? "blue" : "muted"}`}>
             <Mark state={current ? "under way" : "to come"} />
             {current ? STAGES[each].doing : STAGES[each].name}
           </li>
@@ -94,13 +94,13 @@ interface DrawerProps {
   tab: string;
   onTab(tab: string): void;
   /** The user has begun something here that the next feature must not sweep away. */
-  onHold(): void;
+  onPin(): void;
   /** Set while the user's choice keeps the drawer from following the work. */
   onFollow: (() => void) | null;
 }
 
-export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerProps): ReactNode {
-  const go = useGo();
+export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerProps): ReactNode {
+  const navigate = useNavigate();
   const { id } = feature.brief;
   const project = view.summary.id;
   const unbuilt = feature.status === "pending" || feature.status === "in_progress";
@@ -116,7 +116,7 @@ export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerPr
     if (session !== null) onTab(agents.some((each) => each.id === session) ? "activity" : "terminal");
   };
   const nothing = (
-    <p className="vacant">
+    <p className="placeholder">
       {pinned === null
         ? t("No agent has worked on this yet.")
         : t("Sereno ran this command itself. Its output is under Terminal.")}
@@ -127,7 +127,7 @@ export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerPr
     <section className="drawer" aria-label={t("Selected feature")} data-testid="drawer" data-feature={id}>
       <div className="fill side">
         <div className="row heading">
-          <h2 className="grow clip" title={feature.brief.description}>
+          <h2 className="grow truncate" title={feature.brief.description}>
             <FeatureName brief={feature.brief} />
           </h2>
           {onFollow && (
@@ -136,20 +136,20 @@ export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerPr
             </Button>
           )}
           {awaitsReview(feature) && (
-            <Button size="xs" onClick={() => go({ screen: "review", feature: id })}>
+            <Button size="xs" onClick={() => navigate({ screen: "review", feature: id })}>
               {t("Review it")}
             </Button>
           )}
         </div>
         <Loaded query={detail}>
-          {({ evidence }) => <Stages feature={feature} evidence={evidence} onOpen={open} />}
+          {({ evidence }) => <StageList feature={feature} evidence={evidence} onOpen={open} />}
         </Loaded>
         {feature.status !== "completed" && (
-          <div className="row wrap steering">
+          <div className="row wrap feature-actions">
             {unbuilt && !feature.in_hand && <Skip project={project} feature={id} />}
-            <Withdraw project={project} feature={id} flags={detail.value?.admissions ?? []} />
-            <div className="through" role="presentation" onFocus={onHold}>
-              <Hands project={view} feature={feature} />
+            <WithdrawAdmissions project={project} feature={id} flags={detail.value?.admissions ?? []} />
+            <div className="display-contents" role="presentation" onFocus={onPin}>
+              <TakeOver project={view} feature={feature} />
             </div>
           </div>
         )}
@@ -199,7 +199,7 @@ export function Drawer({ view, feature, tab, onTab, onHold, onFollow }: DrawerPr
         <Tabs.Panel value="prompt" className="tab-panel">
           {agent === undefined ? detail.value && nothing : <Prompt session={agent} />}
         </Tabs.Panel>
-        {unbuilt && <Tell project={project} feature={feature} onFocus={onHold} />}
+        {unbuilt && <MessageForm project={project} feature={feature} onFocus={onPin} />}
       </Tabs>
     </section>
   );

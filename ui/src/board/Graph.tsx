@@ -6,18 +6,18 @@ import type { Edge, FitViewOptions, Node, NodeProps } from "@xyflow/react";
 import { useEffect, useEffectEvent, useMemo } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { STAGES } from "../model/words";
-import { FeatureName, Mark, Verdict } from "../parts/Marks";
+import { STAGES } from "../model/format";
+import { FeatureName, Mark, Verdict } from "../components/Marks";
 import type { FeatureView } from "../protocol";
-import { COLUMN_NAMES, columnOf } from "./columns";
-import type { Column } from "./columns";
-import type { LayoutProps } from "./Lanes";
+import { COLUMN_NAMES, columnOf } from "./columnOf";
+import type { Column } from "./columnOf";
+import type { LayoutProps } from "./Columns";
 import { NODE, outline, positions } from "./layout";
 import type { Outline } from "./layout";
 
 type FeatureNode = Node<{ feature: FeatureView; column: Column; chosen: boolean }>;
 
-function Standing({ feature, column }: { feature: FeatureView; column: Column }): ReactNode {
+function NodeStatus({ feature, column }: { feature: FeatureView; column: Column }): ReactNode {
   if (column === "to-review") return <Verdict feature={feature} />;
   const state = ({ next: "to come", working: "under way", "needs-you": "warning", accepted: "passed" } as const)[
     column
@@ -30,22 +30,22 @@ function Standing({ feature, column }: { feature: FeatureView; column: Column })
   );
 }
 
-function Box({ id, data: { feature, column, chosen } }: NodeProps<FeatureNode>): ReactNode {
+function FeatureBox({ id, data: { feature, column, chosen } }: NodeProps<FeatureNode>): ReactNode {
   return (
     <div className="card" style={NODE} data-selected={chosen || undefined} data-testid={`node-${id}`}>
       <Handle type="target" position={Position.Left} isConnectable={false} />
-      <button type="button" className="name clip" aria-pressed={chosen} title={feature.brief.name}>
+      <button type="button" className="name truncate" aria-pressed={chosen} title={feature.brief.name}>
         <FeatureName brief={feature.brief} />
       </button>
-      <p className="facts">
-        <Standing feature={feature} column={column} />
+      <p className="details-row">
+        <NodeStatus feature={feature} column={column} />
       </p>
       <Handle type="source" position={Position.Right} isConnectable={false} />
     </div>
   );
 }
 
-const TYPES = { feature: Box };
+const TYPES = { feature: FeatureBox };
 const FIT = { maxZoom: 1, minZoom: 0.5 };
 const READABLE = 25;
 const HANDLES = [
@@ -60,7 +60,7 @@ const LABELS = {
 };
 
 /** Laying out is slow, so it is done again only when the outline's JSON changes. */
-function usePlaces(shape: string): ReturnType<typeof positions> {
+function usePositions(shape: string): ReturnType<typeof positions> {
   return useMemo(() => positions(JSON.parse(shape) as Outline), [shape]);
 }
 
@@ -76,17 +76,17 @@ function FitOnResize({ options }: { options: FitViewOptions }): null {
 
 export default function Graph({ project, selected, onSelect }: LayoutProps): ReactNode {
   const drawn = outline(project.features, selected);
-  const places = usePlaces(JSON.stringify(drawn));
+  const nodePositions = usePositions(JSON.stringify(drawn));
   const nodes = project.features.flatMap((feature): FeatureNode[] => {
     const { id } = feature.brief;
-    const position = places.get(id);
+    const position = nodePositions.get(id);
     if (!position) return [];
     const data = { feature, column: columnOf(project, feature), chosen: id === selected };
     return [{ id, type: "feature", position, data, handles: HANDLES, measured: NODE, ...NODE }];
   });
   const edges = drawn.flatMap(([target, needs]) =>
     needs.map((source): Edge => {
-      const className = source === selected || target === selected ? "near" : undefined;
+      const className = source === selected || target === selected ? "highlighted" : undefined;
       return { id: `${source} ${target}`, source, target, className };
     }),
   );

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { t } from "../language";
 import { activeRun } from "../model/project";
-import { costText, dollars, moment, span } from "../model/words";
-import { useNow } from "../parts/clock";
+import { costText, dollars, moment, span } from "../model/format";
+import { useNow } from "../hooks/useNow";
 import type { ProjectView, RunView } from "../protocol";
 
 interface MeterProps {
@@ -15,7 +15,7 @@ interface MeterProps {
 function Meter({ share, colour, figure, rest }: MeterProps): ReactNode {
   return (
     <div className="meter">
-      <p className="clip" title={`${figure} ${rest}`}>
+      <p className="truncate" title={`${figure} ${rest}`}>
         <strong>{figure}</strong> {rest}
       </p>
       <div className={colour} aria-hidden>

@@ -2,27 +2,27 @@ import { Button } from "@mantine/core";
 import { Moon, Pause, Play, Square } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { FixAgent, TeamButton } from "../agent/FixAgent";
-import { useTask } from "../executor/hooks";
+import { FixAgent, AgentsButton } from "../agent/FixAgent";
+import { useRequest } from "../executor/hooks";
 import { sentence } from "../executor/sentence";
 import { useSettings } from "../executor/settings";
 import { plural, t } from "../language";
 import { activeRun, awaitsReview, hasWorkLeft, runnable } from "../model/project";
 import { rerun } from "../model/rerun";
-import { RUN_STATES, dollars, moment, span, tags } from "../model/words";
-import { useNow } from "../parts/clock";
-import { SandboxMark } from "../parts/Marks";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { onDemand } from "../parts/onDemand";
-import { Outcome, hasOwnNextStep } from "../parts/Outcome";
+import { RUN_STATES, dollars, moment, span, featureTags } from "../model/format";
+import { useNow } from "../hooks/useNow";
+import { SandboxChip } from "../components/Marks";
+import { FailureNotice, Notice } from "../components/Notice";
+import { lazyComponent } from "../components/lazyComponent";
+import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
 import type { LoopView, ProjectView, RunLimits, Schedule, Wait } from "../protocol";
-import { useGo } from "../shell/place";
-import { useSheet } from "../tonight/useSheet";
+import { useNavigate } from "../app/route";
+import { useTonightOpen } from "../tonight/useTonightOpen";
 import { Meters } from "./Meters";
-import { STEER } from "./steer";
-import type { Steer } from "./steer";
+import { RUN_CONTROLS } from "./runControls";
+import type { RunControl } from "./runControls";
 
-const Tonight = onDemand(async () => (await import("../tonight/Tonight")).Tonight);
+const Tonight = lazyComponent(async () => (await import("../tonight/Tonight")).Tonight);
 
 function Waiting({ wait }: { wait: Wait }): ReactNode {
   const left = Math.max(0, Math.ceil((wait.until - useNow()) / 1000));
@@ -48,20 +48,20 @@ function Nightly({ schedule: { start, limits }, cancel }: { schedule: Schedule; 
   );
 }
 
-function Terms({ limits, looping, nightly }: { limits: RunLimits; looping?: LoopView | null; nightly: boolean }) {
+function LimitChips({ limits, looping, nightly }: { limits: RunLimits; looping?: LoopView | null; nightly: boolean }) {
   const loop = limits.scope.type === "loop" && looping;
   const only = limits.scope.type === "only" && limits.scope.features;
-  const terms = [
-    only && (only.length > 3 ? t("Only {{n}} features", { n: only.length }) : t("Only {{ids}}", { ids: tags(only) })),
+  const chips = [
+    only && (only.length > 3 ? t("Only {{n}} features", { n: only.length }) : t("Only {{ids}}", { ids: featureTags(only) })),
     limits.mode === "supervised" && t("Supervised"),
     limits.guided && t("Stops after one feature"),
     limits.jobs > 1 && t("{{n}} at a time", { n: limits.jobs }),
     nightly && t("Every night"),
     loop && t("Iteration {{n}} of {{most}}", { n: loop.iterations, most: loop.brief.max_iterations }),
   ];
-  return terms.filter(Boolean).map((term) => (
-    <span key={String(term)} className="chip muted" data-testid="term">
-      {term}
+  return chips.filter(Boolean).map((chip) => (
+    <span key={String(chip)} className="chip muted" data-testid="limit-chip">
+      {chip}
     </span>
   ));
 }
@@ -74,38 +74,38 @@ interface RunHeaderProps {
 }
 
 export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const { id: project, demo, run: last, plan, schedule } = view.summary;
   const sandbox = useSettings().value?.sandbox;
-  const task = useTask<Steer | "start">();
-  const [sheet, setSheet] = useSheet(project);
+  const request = useRequest<RunControl | "start">();
+  const [tonightOpen, setTonightOpen] = useTonightOpen(project);
   const run = activeRun(view);
   const toReview = view.features.filter(awaitsReview).length;
   const forUser = last?.stop_reason === "guided" || last?.stop_reason === "blocked";
-  const lookFirst = toReview > 0 && (forUser || runnable(view).length === 0);
-  const resting = !hasWorkLeft(view) ? t("Finished") : last ? RUN_STATES.idle : t("Ready to run");
-  const leads = !hasOwnNextStep(view);
+  const reviewFirst = toReview > 0 && (forUser || runnable(view).length === 0);
+  const idleTitle = !hasWorkLeft(view) ? t("Finished") : last ? RUN_STATES.idle : t("Ready to run");
+  const hasMainAction = !hasOwnNextStep(view);
   const sandboxed = run ? run.limits.sandboxed : sandbox && !sandbox.unavailable;
 
-  const startDemo = (): void => task.run("start", () => rerun(view, { type: "build", only: [] }));
+  const startDemo = (): void => request.run("start", () => rerun(view, { type: "build", only: [] }));
   // The demo has nothing to ask, unless it has to go without a sandbox.
-  const start = (): void => (demo && (!sandbox?.unavailable || sandbox.waived) ? startDemo() : setSheet(true));
-  const steer = (how: Steer): void => task.run(how, () => STEER[how].send(project));
-  const control = (how: Steer, Icon: LucideIcon): ReactNode =>
+  const start = (): void => (demo && (!sandbox?.unavailable || sandbox.waived) ? startDemo() : setTonightOpen(true));
+  const sendControl = (how: RunControl): void => request.run(how, () => RUN_CONTROLS[how].send(project));
+  const control = (how: RunControl, Icon: LucideIcon): ReactNode =>
     run &&
-    STEER[how].fits(run) && (
+    RUN_CONTROLS[how].appliesTo(run) && (
       <Button
         variant={how === "resume" ? "amber" : "default"}
         leftSection={<Icon size={13} />}
-        loading={task.busy === how}
-        onClick={() => steer(how)}
+        loading={request.busy === how}
+        onClick={() => sendControl(how)}
         data-testid={how}
       >
-        {STEER[how].name}
+        {RUN_CONTROLS[how].name}
       </Button>
     );
   const cancel = (
-    <Button size="xs" loading={task.busy === "stop"} onClick={() => steer("stop")} data-testid="unschedule">
+    <Button size="xs" loading={request.busy === "stop"} onClick={() => sendControl("stop")} data-testid="unschedule">
       {t("Cancel the schedule")}
     </Button>
   );
@@ -115,13 +115,13 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
       <header className="bar run-bar">
         {run?.state === "running" && <span className="pulse" />}
         <h1 data-testid="run-state" data-state={last?.state ?? "idle"}>
-          {run ? RUN_STATES[run.state] : resting}
+          {run ? RUN_STATES[run.state] : idleTitle}
         </h1>
-        <span className="row wrap grow terms">
-          {sandboxed !== undefined && <SandboxMark sandboxed={sandboxed} />}
-          {run && <Terms limits={run.limits} looping={plan?.looping} nightly={schedule !== null} />}
+        <span className="row wrap grow limit-chips">
+          {sandboxed !== undefined && <SandboxChip sandboxed={sandboxed} />}
+          {run && <LimitChips limits={run.limits} looping={plan?.looping} nightly={schedule !== null} />}
         </span>
-        {!demo && <TeamButton variant="subtle">{t("Agents")}</TeamButton>}
+        {!demo && <AgentsButton variant="subtle">{t("Agents")}</AgentsButton>}
         {!plan?.only_errands && (
           <Button variant="subtle" onClick={onEdit} data-testid="edit-plan">
             {t("Edit plan")}
@@ -132,8 +132,8 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
         {control("stop", Square)}
         {!run && toReview > 0 && (
           <Button
-            variant={leads && lookFirst ? "amber" : "default"}
-            onClick={() => go({ screen: "review" })}
+            variant={hasMainAction && reviewFirst ? "amber" : "default"}
+            onClick={() => navigate({ screen: "review" })}
             data-testid="go-review"
           >
             {plural(toReview, "Review 1 feature", "Review {{n}} features")}
@@ -141,9 +141,9 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
         )}
         {!run && hasWorkLeft(view) && (
           <Button
-            variant={leads && !lookFirst ? "amber" : "default"}
+            variant={hasMainAction && !reviewFirst ? "amber" : "default"}
             leftSection={<Moon size={14} />}
-            loading={task.busy === "start"}
+            loading={request.busy === "start"}
             onClick={start}
             data-testid="start-run"
           >
@@ -153,12 +153,12 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
       </header>
       <Meters project={view}>{children}</Meters>
       <div className="notices">
-        <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
+        <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
         {run?.wait && <Waiting wait={run.wait} />}
-        <Outcome project={view} leading />
+        <RunOutcome project={view} primary />
         {!run && schedule && <Nightly schedule={schedule} cancel={cancel} />}
       </div>
-      {sheet && <Tonight project={view} onClose={() => setSheet(false)} />}
+      {tonightOpen && <Tonight project={view} onClose={() => setTonightOpen(false)} />}
     </>
   );
 }

@@ -2,58 +2,58 @@
 import { Button, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { t } from "../language";
-import { given } from "../model/words";
-import { useKept } from "../parts/kept";
-import { FailureNotice } from "../parts/Notice";
+import { trimmedOrNull } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
+import { FailureNotice } from "../components/Notice";
 import type { FeatureId, FeatureView, ProjectId } from "../protocol";
 
 export function Skip({ project, feature }: { project: ProjectId; feature: FeatureId }): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   return (
     <>
       <Button
         size="xs"
         title={t("Its work is kept, and the run goes on to others")}
-        loading={task.busy !== null}
-        onClick={() => task.run("skip", () => change({ type: "skip", project, feature }, "done"))}
+        loading={request.busy !== null}
+        onClick={() => request.run("skip", () => sendAndSync({ type: "skip", project, feature }, "done"))}
         data-testid="skip"
       >
         {t("Skip")}
       </Button>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </>
   );
 }
 
-interface TellProps {
+interface MessageFormProps {
   project: ProjectId;
   feature: FeatureView;
   onFocus(): void;
 }
 
-export function Tell({ project, feature: { brief, status }, onFocus }: TellProps): ReactNode {
-  const task = useTask();
-  const [typed, setTyped] = useKept(`tell ${project} ${brief.id}`, "");
+export function MessageForm({ project, feature: { brief, status }, onFocus }: MessageFormProps): ReactNode {
+  const request = useRequest();
+  const [typed, setTyped] = useSharedState(`tell ${project} ${brief.id}`, "");
   const [sent, setSent] = useState(false);
-  const text = given(typed);
+  const text = trimmedOrNull(typed);
   const prompt = status === "in_progress" ? t("Tell this agent something…") : t("Leave a note for its agents…");
   return (
     <form
-      className="tell stack tight"
+      className="message-form stack tight"
       onSubmit={(event) => {
         event.preventDefault();
         if (!text) return;
-        task.run("tell", async () => {
-          await change({ type: "tell", project, feature: brief.id, text }, "done");
+        request.run("tell", async () => {
+          await sendAndSync({ type: "tell", project, feature: brief.id, text }, "done");
           setTyped("");
           setSent(true);
         });
       }}
     >
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <div className="row">
         <TextInput
           className="grow"
@@ -64,7 +64,7 @@ export function Tell({ project, feature: { brief, status }, onFocus }: TellProps
           onFocus={onFocus}
           data-testid="tell"
         />
-        <Button type="submit" disabled={!text} loading={task.busy !== null} data-testid="tell-send">
+        <Button type="submit" disabled={!text} loading={request.busy !== null} data-testid="tell-send">
           {sent && !text ? t("Sent") : t("Send")}
         </Button>
       </div>

@@ -2,14 +2,14 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { refusal } from "../executor/failure";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { failureError } from "../executor/failure";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { sentence } from "../executor/sentence";
 import { t } from "../language";
-import { tag } from "../model/words";
-import { NoteDialog } from "../parts/NoteDialog";
-import { FailureNotice } from "../parts/Notice";
+import { featureTag } from "../model/format";
+import { NoteDialog } from "../components/NoteDialog";
+import { FailureNotice } from "../components/Notice";
 import type { FeatureView, ProjectId } from "../protocol";
 
 interface UnblockProps {
@@ -27,10 +27,10 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
       {open && (
         <NoteDialog
           noteKey={`retry ${project} ${brief.id}`}
-          title={t("Retry {{feature}}", { feature: `${tag(brief.id)} ${brief.name}` })}
+          title={t("Retry {{feature}}", { feature: `${featureTag(brief.id)} ${brief.name}` })}
           label={t("A note for its next agent (optional)")}
           action={t("Retry")}
-          send={(note) => change({ type: "retry", project, feature: brief.id, note }, "done")}
+          send={(note) => sendAndSync({ type: "retry", project, feature: brief.id, note }, "done")}
           onClose={() => setOpen(false)}
         >
           <p className="prose">{sentence(reason ?? "")}</p>
@@ -43,29 +43,29 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
   );
 }
 
-export function Release({ project, feature }: UnblockProps): ReactNode {
-  const task = useTask();
+export function ReleaseDependants({ project, feature }: UnblockProps): ReactNode {
+  const request = useRequest();
   const release = (): void =>
-    task.run("release", () => change({ type: "release", project, feature: feature.brief.id }, "done"));
+    request.run("release", () => sendAndSync({ type: "release", project, feature: feature.brief.id }, "done"));
   return (
     <>
-      <Button size="xs" loading={task.busy !== null} onClick={release} data-testid="release">
+      <Button size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
         {t("Let dependants go on")}
       </Button>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </>
   );
 }
 
 /** Answers the question on which a feature is blocked, if there is one. */
-export function Decide({ project, feature: { brief, inquiry } }: UnblockProps): ReactNode {
-  const task = useTask();
+export function AnswerQuestion({ project, feature: { brief, inquiry } }: UnblockProps): ReactNode {
+  const request = useRequest();
   const [open, setOpen] = useState(false);
   if (!inquiry) return null;
   const decide = (answer: string | null): Promise<unknown> =>
-    change({ type: "decide", project, feature: brief.id, answer }, "done");
+    sendAndSync({ type: "decide", project, feature: brief.id, answer }, "done");
   const sendTyped = async (answer: string | null): Promise<unknown> => {
-    if (answer === null) throw refusal("bad_input", t("the answer is empty"), t("type it in the field above"));
+    if (answer === null) throw failureError("bad_input", t("the answer is empty"), t("type it in the field above"));
     return decide(answer);
   };
   return (
@@ -75,8 +75,8 @@ export function Decide({ project, feature: { brief, inquiry } }: UnblockProps): 
           <Button
             size="xs"
             className="suggestion"
-            loading={task.busy !== null}
-            onClick={() => task.run("decide", () => decide(null))}
+            loading={request.busy !== null}
+            onClick={() => request.run("decide", () => decide(null))}
             data-testid="take-suggestion"
           >
             {inquiry.suggested}
@@ -86,11 +86,11 @@ export function Decide({ project, feature: { brief, inquiry } }: UnblockProps): 
           {inquiry.suggested ? t("Other…") : t("Answer…")}
         </Button>
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       {open && (
         <NoteDialog
           noteKey={`decide ${project} ${brief.id}`}
-          title={`${tag(brief.id)} ${brief.name}`}
+          title={`${featureTag(brief.id)} ${brief.name}`}
           label={t("Your answer, which every later agent is told")}
           action={t("Answer")}
           send={sendTyped}

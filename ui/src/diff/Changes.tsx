@@ -5,21 +5,21 @@ import { ListTree, UnfoldVertical } from "lucide-react";
 import { useCallback, useImperativeHandle, useMemo, useState } from "react";
 import type { ReactNode, Ref } from "react";
 import { plural, t } from "../language";
-import { dotted } from "../model/words";
-import { useKept } from "../parts/kept";
-import { SizeMark } from "../parts/Marks";
-import { onDemand } from "../parts/onDemand";
+import { joinDots } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
+import { DiffStat } from "../components/Marks";
+import { lazyComponent } from "../components/lazyComponent";
 import type { FileDiff, Finding } from "../protocol";
 import { FileTree } from "./FileTree";
 import { foldReason, readingOrder } from "./fold";
-import { head } from "./notes";
-import type { Notes, Spot } from "./notes";
+import { fileStart } from "./reviewNotes";
+import type { ReviewNotes, LineRef } from "./reviewNotes";
 import type { Layout } from "./Patches";
-import type { PlainProps } from "./Plain";
-import type { Source } from "./Remarks";
+import type { PlainDiffProps } from "./PlainDiff";
+import type { Source } from "./Annotations";
 
-const Patches = onDemand(async () => (await import("./Patches")).default);
-const Plain = onDemand(async () => (await import("./Plain")).default);
+const Patches = lazyComponent(async () => (await import("./Patches")).default);
+const PlainDiff = lazyComponent(async () => (await import("./PlainDiff")).default);
 
 const NO_FINDINGS: Finding[] = [];
 const NOT_VIEWED = new Set<string>();
@@ -34,7 +34,7 @@ interface ChangesProps {
   /** With it, context can be expanded and images are shown. */
   source?: Source;
   /** With them, lines can be commented on and files marked as viewed. */
-  notes?: Notes;
+  notes?: ReviewNotes;
   ref?: Ref<ChangesHandle>;
 }
 
@@ -48,11 +48,11 @@ function toggle(label: string, on: boolean, set: (on: boolean) => void, icon: Re
 
 /** A tree of files with their diffs, and reviewers' findings at their lines. */
 export function Changes({ files, findings = NO_FINDINGS, source, notes, ref }: ChangesProps): ReactNode {
-  const [layout, setLayout] = useKept<Layout>("diff layout", "unified");
-  const [tree, setTree] = useKept("diff tree", true);
+  const [layout, setLayout] = useSharedState<Layout>("diff layout", "unified");
+  const [tree, setTree] = useSharedState("diff tree", true);
   const [whole, setWhole] = useState(false);
   const [chosen, setChosen] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [cursor, setCursor] = useState<Spot | null>(null);
+  const [cursor, setCursor] = useState<LineRef | null>(null);
   const viewed = notes?.viewed ?? NOT_VIEWED;
   const ordered = useMemo(() => readingOrder(files), [files]);
   const folded = useMemo(() => {
@@ -64,25 +64,25 @@ export function Changes({ files, findings = NO_FINDINGS, source, notes, ref }: C
   const show = useCallback(
     (path: string, line: number | null = null) => {
       fold(path, false);
-      setCursor({ ...head(path), line: line ?? 0 });
+      setCursor({ ...fileStart(path), line: line ?? 0 });
     },
     [fold],
   );
   useImperativeHandle(ref, () => ({ show }), [show]);
-  if (files.length === 0) return <p className="vacant">{t("No changes.")}</p>;
+  if (files.length === 0) return <p className="placeholder">{t("No changes.")}</p>;
 
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file.size[side], 0);
   return (
     <div className="changes" data-testid="diff">
       <div className="row tools">
         {toggle(t("File tree"), tree, setTree, <ListTree size={15} />, "toggle-tree")}
-        <span className="muted small clip">
-          {dotted(
+        <span className="muted small truncate">
+          {joinDots(
             plural(files.length, "{{n}} file", "{{n}} files"),
             viewed.size > 0 && plural(viewed.size, "one viewed", "{{n}} viewed"),
           )}
         </span>
-        <SizeMark size={{ added: total("added"), removed: total("removed") }} />
+        <DiffStat size={{ added: total("added"), removed: total("removed") }} />
         <span className="grow" />
         {source && toggle(t("Whole files"), whole, setWhole, <UnfoldVertical size={15} />, "whole-files")}
         <SegmentedControl<Layout>
@@ -110,10 +110,10 @@ export function Changes({ files, findings = NO_FINDINGS, source, notes, ref }: C
 }
 
 /** A change to look at and no more. */
-export function ProposedEdit(props: PlainProps): ReactNode {
+export function ProposedEdit(props: PlainDiffProps): ReactNode {
   return (
     <div className="proposed-edit" data-testid="diff">
-      <Plain {...props} />
+      <PlainDiff {...props} />
     </div>
   );
 }

@@ -2,9 +2,9 @@ import { ActionIcon, Checkbox } from "@mantine/core";
 import { ChevronDown, ChevronRight, MessageSquarePlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { SizeMark } from "../parts/Marks";
+import { DiffStat } from "../components/Marks";
 import type { FileDiff } from "../protocol";
-import { Fate } from "./FileTree";
+import { ChangeLetter } from "./FileTree";
 import { foldReason } from "./fold";
 
 export const HEADER_HEIGHT = 38;
@@ -27,9 +27,9 @@ export function FileHeader({ file, folded, onFold, review }: FileHeaderProps): R
     <div className="row file-header" style={{ height: HEADER_HEIGHT }} data-testid="file-header" data-path={path}>
       <button type="button" className="row grow" title={name} aria-expanded={!folded} onClick={() => onFold(!folded)}>
         <Chevron size={15} className="muted" aria-hidden />
-        <Fate file={file} />
-        <code className="clip">{name}</code>
-        {file.size.added + file.size.removed > 0 && <SizeMark size={file.size} />}
+        <ChangeLetter file={file} />
+        <code className="truncate">{name}</code>
+        {file.size.added + file.size.removed > 0 && <DiffStat size={file.size} />}
         {reason && <span className="chip muted">{reason}</span>}
         {oldMode && <span className="chip muted">{`${oldMode} → ${newMode}`}</span>}
       </button>

@@ -2,23 +2,23 @@ import { Check, ChevronRight } from "lucide-react";
 import { memo, useMemo } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { SizeMark } from "../parts/Marks";
+import { DiffStat } from "../components/Marks";
 import type { Change, FileDiff } from "../protocol";
 import { foldReason } from "./fold";
 import { treeOf } from "./tree";
 import type { Folder } from "./tree";
 
-const FATES: Record<Change | "renamed", [letter: string, colour: string, word: string]> = {
+const CHANGES: Record<Change | "renamed", [letter: string, colour: string, word: string]> = {
   added: ["A", "green", t("added")],
   modified: ["M", "blue", t("modified")],
   deleted: ["D", "red", t("deleted")],
   renamed: ["R", "blue", t("renamed")],
 };
 
-export function Fate({ file }: { file: FileDiff }): ReactNode {
-  const [letter, colour, word] = FATES[file.renamed_from === null ? file.change : "renamed"];
+export function ChangeLetter({ file }: { file: FileDiff }): ReactNode {
+  const [letter, colour, word] = CHANGES[file.renamed_from === null ? file.change : "renamed"];
   return (
-    <abbr className={`fate ${colour}`} title={word}>
+    <abbr className={`change-letter ${colour}`} title={word}>
       {letter}
     </abbr>
   );
@@ -43,11 +43,11 @@ function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Fol
             data-testid="diff-file"
             data-path={file.path}
           >
-            <Fate file={file} />
-            <span className="clip">{file.path.slice(file.path.lastIndexOf("/") + 1)}</span>
+            <ChangeLetter file={file} />
+            <span className="truncate">{file.path.slice(file.path.lastIndexOf("/") + 1)}</span>
             <span className="reason muted small">{foldReason(file)}</span>
             {rest.viewed.has(file.path) && <Check size={13} className="green" aria-label={t("Viewed")} />}
-            {file.size.added + file.size.removed > 0 && <SizeMark size={file.size} />}
+            {file.size.added + file.size.removed > 0 && <DiffStat size={file.size} />}
           </button>
         </li>
       ))}
@@ -56,7 +56,7 @@ function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Fol
           <details open>
             <summary className="row muted">
               <ChevronRight size={12} aria-hidden />
-              <span className="clip">{inner.name}</span>
+              <span className="truncate">{inner.name}</span>
             </summary>
             <Level folder={inner} {...rest} />
           </details>

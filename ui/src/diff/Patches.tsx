@@ -5,23 +5,23 @@ import type { CodeViewAnnotationArgs, CodeViewHandle, CodeViewReactOptions } fro
 import { useCallbackRef, useMergedRef } from "@mantine/hooks";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
-import { failureOf, refusal } from "../executor/failure";
-import { ask } from "../executor/link";
+import { toFailure, failureError } from "../executor/failure";
+import { send } from "../executor/client";
 import { t } from "../language";
-import { useKeys } from "../parts/keys";
-import { FailureNotice } from "../parts/Notice";
+import { useShortcuts } from "../hooks/useShortcuts";
+import { FailureNotice } from "../components/Notice";
 import type { Failure, FileDiff, Finding, DiffSide } from "../protocol";
 import { FileHeader, HEADER_HEIGHT } from "./FileHeader";
 import { contentOf } from "./items";
-import type { Remark } from "./items";
+import type { Annotation } from "./items";
 import { linesOf } from "./lines";
-import { COMMENT_SIGN, LOOK } from "./look";
-import { head, spotKey } from "./notes";
-import type { Notes, Spot } from "./notes";
-import { lastLine } from "./opening";
-import { reachable } from "./Plain";
-import { CommentBox, FindingNote, Sides, fileCommand } from "./Remarks";
-import type { Source } from "./Remarks";
+import { COMMENT_SIGN, DIFF_OPTIONS } from "./options";
+import { fileStart, lineKey } from "./reviewNotes";
+import type { ReviewNotes, LineRef } from "./reviewNotes";
+import { lastLine } from "./firstLines";
+import { makeFocusable } from "./PlainDiff";
+import { CommentBox, FindingNote, BeforeAndAfter, fileCommand } from "./Annotations";
+import type { Source } from "./Annotations";
 import { useItems } from "./useItems";
 
 export type Layout = "unified" | "split";
@@ -34,17 +34,17 @@ interface PatchesProps {
   whole: boolean;
   findings: Finding[];
   source: Source | undefined;
-  notes: Notes | undefined;
+  notes: ReviewNotes | undefined;
   /** Where the keyboard stands. A new object scrolls there. */
-  cursor: Spot | null;
-  onCursor(cursor: Spot): void;
+  cursor: LineRef | null;
+  onCursor(cursor: LineRef): void;
   onFold(path: string, folded: boolean): void;
 }
 
 async function textOf(source: Source, file: FileDiff, side: DiffSide): Promise<{ name: string; contents: string }> {
-  const content = await ask(fileCommand(source, file, side), "file");
+  const content = await send(fileCommand(source, file, side), "file");
   if (content.type === "text") return { name: file.path, contents: content.text };
-  throw refusal(
+  throw failureError(
     "bad_input",
     t("{{path}} is too large to show whole", { path: file.path }),
     t("open it with Try the app"),
@@ -53,10 +53,10 @@ async function textOf(source: Source, file: FileDiff, side: DiffSide): Promise<{
 
 export default function Patches(props: PatchesProps): ReactNode {
   const { files, folded, layout, whole, findings, source, notes, cursor, onCursor, onFold } = props;
-  const view = useRef<CodeViewHandle<Remark, undefined>>(null);
+  const view = useRef<CodeViewHandle<Annotation, undefined>>(null);
   const region = useRef<HTMLDivElement>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
-  const [called, setCalled] = useState<string | null>(null);
+  const [wantsFocus, setFocusKey] = useState<string | null>(null);
   const byPath = useMemo(() => new Map(files.map((file) => [file.path, file])), [files]);
   const file = (cursor && byPath.get(cursor.file)) ?? files[0];
   const isOnLine = Boolean(cursor?.line);
@@ -70,8 +70,8 @@ export default function Patches(props: PatchesProps): ReactNode {
     isNeeded: (one) => whole || above.has(one) || (one === file && isOnLine),
   });
 
-  const walked = cursor && file && !folded.has(file.path) ? file : null;
-  const lines = useMemo(() => (walked && isOnLine ? linesOf(contentOf(walked)) : []), [walked, isOnLine]);
+  const currentFile = cursor && file && !folded.has(file.path) ? file : null;
+  const lines = useMemo(() => (currentFile && isOnLine ? linesOf(contentOf(currentFile)) : []), [currentFile, isOnLine]);
   const at = lines.findIndex(({ side, line }) => side === cursor?.side && line === cursor.line);
 
   useEffect(() => {
@@ -84,34 +84,34 @@ export default function Patches(props: PatchesProps): ReactNode {
     );
   }, [cursor]);
 
-  const commentAt = (spot: Spot): void => {
-    onFold(spot.file, false);
-    onCursor({ ...spot });
-    setCalled(spotKey(spot));
-    if (!notes?.comments.some((other) => spotKey(other) === spotKey(spot))) notes?.comment(spot, "");
+  const commentAt = (lineRef: LineRef): void => {
+    onFold(lineRef.file, false);
+    onCursor({ ...lineRef });
+    setFocusKey(lineKey(lineRef));
+    if (!notes?.comments.some((other) => lineKey(other) === lineKey(lineRef))) notes?.comment(lineRef, "");
   };
   const stepFile = (by: 1 | -1): void => {
     const next = cursor && file ? files[files.indexOf(file) + by] : files[0];
-    if (next) onCursor(head(next.path));
+    if (next) onCursor(fileStart(next.path));
     region.current?.focus();
   };
   const stepLine = (by: 1 | -1): void => {
-    const next = (walked && !isOnLine ? linesOf(contentOf(walked)) : lines)[at + by];
+    const next = (currentFile && !isOnLine ? linesOf(contentOf(currentFile)) : lines)[at + by];
     if (next && file) onCursor({ file: file.path, side: next.side, line: next.line });
-    else if (at === 0 && by === -1 && file) onCursor(head(file.path));
+    else if (at === 0 && by === -1 && file) onCursor(fileStart(file.path));
     else stepFile(by);
   };
   const markViewed = (one: FileDiff, viewed: boolean): void => {
     notes?.view(one, viewed);
     onFold(one.path, viewed);
   };
-  useKeys({
+  useShortcuts({
     n: !!notes && (() => stepFile(1)),
     p: !!notes && (() => stepFile(-1)),
     v: !!notes && !!file && (() => markViewed(file, !notes.viewed.has(file.path))),
-    c: !!notes && !!file && (() => commentAt(cursor ?? head(file.path))),
+    c: !!notes && !!file && (() => commentAt(cursor ?? fileStart(file.path))),
   });
-  const walk = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== region.current || !file) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") stepLine(event.key === "ArrowDown" ? 1 : -1);
     else if (event.key === "Enter" && at < 0) onFold(file.path, !folded.has(file.path));
@@ -127,39 +127,39 @@ export default function Patches(props: PatchesProps): ReactNode {
       const [oldFile, newFile] = await Promise.all([textOf(source, one, "before"), textOf(source, one, "after")]);
       return { oldFile, newFile };
     } catch (thrown) {
-      setFailure(failureOf(thrown));
+      setFailure(toFailure(thrown));
       throw thrown;
     }
   });
   const onLineNumberClick = useCallbackRef(
-    (line: { lineNumber: number; annotationSide?: Spot["side"] }, { item }: { item: { id: string } }) =>
+    (line: { lineNumber: number; annotationSide?: LineRef["side"] }, { item }: { item: { id: string } }) =>
       commentAt({ file: item.id, side: line.annotationSide ?? "additions", line: line.lineNumber }),
   );
   const [expandable, commentable] = [source !== undefined, notes !== undefined];
   const themeType = useComputedColorScheme();
   const options = useMemo(
-    (): CodeViewReactOptions<Remark, undefined> => ({
-      ...LOOK,
+    (): CodeViewReactOptions<Annotation, undefined> => ({
+      ...DIFF_OPTIONS,
       themeType,
       // Room for the last file to come into view, since its height is known only once it is drawn.
-      layout: { ...LOOK.layout, paddingBottom: 320 },
+      layout: { ...DIFF_OPTIONS.layout, paddingBottom: 320 },
       diffStyle: layout,
       expandUnchanged: whole,
       expansionLineCount: 30,
       itemMetrics: { diffHeaderHeight: HEADER_HEIGHT },
       ...(expandable && { loadDiffFiles }),
-      ...(commentable && { onLineNumberClick, lineHoverHighlight: "number", unsafeCSS: LOOK.unsafeCSS + COMMENT_SIGN }),
+      ...(commentable && { onLineNumberClick, lineHoverHighlight: "number", unsafeCSS: DIFF_OPTIONS.unsafeCSS + COMMENT_SIGN }),
     }),
     [themeType, layout, whole, expandable, commentable, loadDiffFiles, onLineNumberClick],
   );
 
-  const header = ({ id, collapsed }: CodeViewItem<Remark>): ReactNode => {
+  const renderHeader = ({ id, collapsed }: CodeViewItem<Annotation>): ReactNode => {
     const one = byPath.get(id);
     const review = one &&
       notes && {
         viewed: notes.viewed.has(id),
         onViewed: (viewed: boolean) => markViewed(one, viewed),
-        onComment: () => commentAt(head(id)),
+        onComment: () => commentAt(fileStart(id)),
       };
     return (
       one && (
@@ -169,19 +169,19 @@ export default function Patches(props: PatchesProps): ReactNode {
       )
     );
   };
-  const remark = (...[{ metadata, lineNumber }, , { id }]: CodeViewAnnotationArgs<Remark>): ReactNode => {
-    if (metadata.type === "finding") return <FindingNote finding={metadata.finding} astray={lineNumber === 0} />;
+  const renderAnnotation = (...[{ metadata, lineNumber }, , { id }]: CodeViewAnnotationArgs<Annotation>): ReactNode => {
+    if (metadata.type === "finding") return <FindingNote finding={metadata.finding} outsideDiff={lineNumber === 0} />;
     const one = byPath.get(id);
-    if (metadata.type === "sides") return one && <Sides source={source} file={one} />;
-    const comment = notes?.comments.find((other) => spotKey(other) === spotKey(metadata.spot));
+    if (metadata.type === "sides") return one && <BeforeAndAfter source={source} file={one} />;
+    const comment = notes?.comments.find((other) => lineKey(other) === lineKey(metadata.lineRef));
     return (
       comment && (
         <CommentBox
-          key={spotKey(comment)}
+          key={lineKey(comment)}
           comment={comment}
-          called={called === spotKey(comment)}
-          onFocus={() => setCalled(null)}
-          onChange={(text) => notes?.comment(metadata.spot, text)}
+          wantsFocus={wantsFocus === lineKey(comment)}
+          onFocus={() => setFocusKey(null)}
+          onChange={(text) => notes?.comment(metadata.lineRef, text)}
           onDone={() => region.current?.focus()}
         />
       )
@@ -199,20 +199,20 @@ export default function Patches(props: PatchesProps): ReactNode {
   }, [files]);
 
   return (
-    <div className="fill" style={gutter} role="presentation" onKeyDown={walk}>
+    <div className="fill" style={gutter} role="presentation" onKeyDown={onKeyDown}>
       <div className="notices">
         <FailureNotice failure={failure} />
       </div>
       <CodeView
         ref={view}
-        containerRef={useMergedRef(region, reachable)}
+        containerRef={useMergedRef(region, makeFocusable)}
         className="patches"
         items={items}
         options={options}
         selectedLines={selected}
         disableWorkerPool
-        renderCustomHeader={header}
-        renderAnnotation={remark}
+        renderCustomHeader={renderHeader}
+        renderAnnotation={renderAnnotation}
       />
       <VisuallyHidden aria-live="polite" data-testid="cursor">
         {cursor?.line

@@ -1,18 +1,18 @@
 import type { CodeViewDiffItem, DiffLineAnnotation, FileDiffMetadata } from "@pierre/diffs";
 import type { FileDiff, Finding } from "../protocol";
 import { shows } from "./lines";
-import { LOOK } from "./look";
-import type { Spot } from "./notes";
-import { opening } from "./opening";
+import { DIFF_OPTIONS } from "./options";
+import type { LineRef } from "./reviewNotes";
+import { firstLines } from "./firstLines";
 import { filesIn } from "./parse";
 
-export type Remark = { type: "finding"; finding: Finding } | { type: "comment"; spot: Spot } | { type: "sides" };
+export type Annotation = { type: "finding"; finding: Finding } | { type: "comment"; lineRef: LineRef } | { type: "sides" };
 
-const OPENING_LINES = 200;
+const FIRST_LINES = 200;
 
 const parsed = new WeakMap<FileDiff, FileDiffMetadata>();
 
-function lineless({ path }: FileDiff): FileDiffMetadata {
+function headerOnly({ path }: FileDiff): FileDiffMetadata {
   const counts = { splitLineCount: 0, unifiedLineCount: 0, deletionCharacterCount: 0, additionCharacterCount: 0 };
   return { name: path, type: "change", hunks: [], isPartial: false, deletionLines: [], additionLines: [], ...counts };
 }
@@ -20,7 +20,7 @@ function lineless({ path }: FileDiff): FileDiffMetadata {
 function parse(file: FileDiff, patch = file.patch): FileDiffMetadata {
   // A file that becomes a link, or the reverse, comes as a removal and an addition.
   const last = patch === null || file.binary ? undefined : filesIn(patch).at(-1);
-  return last?.hunks.length ? { ...last, name: file.path } : lineless(file);
+  return last?.hunks.length ? { ...last, name: file.path } : headerOnly(file);
 }
 
 export function isParsed(file: FileDiff): boolean {
@@ -34,31 +34,31 @@ export function contentOf(file: FileDiff): FileDiffMetadata {
   return content;
 }
 
-function openingOf(file: FileDiff): FileDiffMetadata {
-  const content = parse(file, file.patch && opening(file.patch, OPENING_LINES));
+function firstLinesOf(file: FileDiff): FileDiffMetadata {
+  const content = parse(file, file.patch && firstLines(file.patch, FIRST_LINES));
   // It must not be coloured if the whole will not be.
-  return Math.max(file.size.added, file.size.removed) > LOOK.tokenizeMaxLength ? { ...content, lang: "text" } : content;
+  return Math.max(file.size.added, file.size.removed) > DIFF_OPTIONS.tokenizeMaxLength ? { ...content, lang: "text" } : content;
 }
 
-function annotationsOf(file: FileDiff, findings: Finding[], spots: Spot[]): DiffLineAnnotation<Remark>[] {
+function annotationsOf(file: FileDiff, findings: Finding[], lineRefs: LineRef[]): DiffLineAnnotation<Annotation>[] {
   const content = contentOf(file);
   // A remark on a line that the diff leaves out stands at the head of the file.
-  const at = (side: Spot["side"], line: number, metadata: Remark) =>
+  const at = (side: LineRef["side"], line: number, metadata: Annotation) =>
     (shows(content, side, line) || (!content.isPartial && content.hunks.length > 0)
       ? { side, lineNumber: line, metadata }
       : {
           side: file.change === "deleted" ? "deletions" : "additions",
           lineNumber: 0,
           metadata,
-        }) as DiffLineAnnotation<Remark>;
+        }) as DiffLineAnnotation<Annotation>;
   return [
     ...(content.hunks.length === 0 ? [at("additions", 0, { type: "sides" })] : []),
     ...findings
       .filter((finding) => finding.file === file.path)
       .map((finding) => at("additions", finding.line ?? 0, { type: "finding", finding })),
-    ...spots
-      .filter((spot) => spot.file === file.path)
-      .map((spot) => at(spot.side, spot.line, { type: "comment", spot })),
+    ...lineRefs
+      .filter((lineRef) => lineRef.file === file.path)
+      .map((lineRef) => at(lineRef.side, lineRef.line, { type: "comment", lineRef })),
   ];
 }
 
@@ -70,15 +70,15 @@ export function itemsOf(
   folded: ReadonlySet<string>,
   unparsed: string[],
   findings: Finding[],
-  spots: Spot[],
-): CodeViewDiffItem<Remark>[] {
+  lineRefs: LineRef[],
+): CodeViewDiffItem<Annotation>[] {
   // The view redraws an item only when its version changes.
   version += 1;
   const waiting = new Set(unparsed);
   return files.map((file) => {
     const item = { type: "diff", id: file.path, version, collapsed: folded.has(file.path) } as const;
-    if (file.path === unparsed[0]) return { ...item, fileDiff: openingOf(file), annotations: [] };
-    if (item.collapsed || waiting.has(file.path)) return { ...item, fileDiff: lineless(file), annotations: [] };
-    return { ...item, fileDiff: contentOf(file), annotations: annotationsOf(file, findings, spots) };
+    if (file.path === unparsed[0]) return { ...item, fileDiff: firstLinesOf(file), annotations: [] };
+    if (item.collapsed || waiting.has(file.path)) return { ...item, fileDiff: headerOnly(file), annotations: [] };
+    return { ...item, fileDiff: contentOf(file), annotations: annotationsOf(file, findings, lineRefs) };
   });
 }

@@ -1,7 +1,7 @@
 import type { FileDiffMetadata } from "@pierre/diffs";
-import type { Spot } from "./notes";
+import type { LineRef } from "./reviewNotes";
 
-export interface Line extends Omit<Spot, "file"> {
+export interface Line extends Omit<LineRef, "file"> {
   text: string;
 }
 
@@ -26,7 +26,7 @@ export function linesOf({ hunks, additionLines, deletionLines }: FileDiffMetadat
   return lines;
 }
 
-export function shows({ hunks }: FileDiffMetadata, side: Spot["side"], line: number): boolean {
+export function shows({ hunks }: FileDiffMetadata, side: LineRef["side"], line: number): boolean {
   return hunks.some((hunk) => {
     const [start, count] =
       side === "additions" ? [hunk.additionStart, hunk.additionCount] : [hunk.deletionStart, hunk.deletionCount];

@@ -2,9 +2,9 @@ import type { CodeViewDiffItem } from "@pierre/diffs";
 import { useEffect, useMemo, useReducer } from "react";
 import type { FileDiff, Finding } from "../protocol";
 import { contentOf, isParsed, itemsOf } from "./items";
-import type { Remark } from "./items";
-import { spotKey } from "./notes";
-import type { Spot } from "./notes";
+import type { Annotation } from "./items";
+import { lineKey } from "./reviewNotes";
+import type { LineRef } from "./reviewNotes";
 
 /** So much of the patches is parsed before the first drawing. It fills many screens. */
 const CHARACTERS_AT_ONCE = 30_000;
@@ -15,7 +15,7 @@ interface Shown {
   files: FileDiff[];
   folded: ReadonlySet<string>;
   findings: Finding[];
-  comments: Spot[];
+  comments: LineRef[];
   /** Whether a file must be there in full from the start. */
   isNeeded(file: FileDiff): boolean;
 }
@@ -31,7 +31,7 @@ function leftAfterFirst(files: FileDiff[], isNeeded: Shown["isNeeded"]): string[
 }
 
 /** The view's items. A big change shows its first lines at once, and is then parsed a file at a time. */
-export function useItems({ files, folded, findings, comments, isNeeded }: Shown): CodeViewDiffItem<Remark>[] {
+export function useItems({ files, folded, findings, comments, isNeeded }: Shown): CodeViewDiffItem<Annotation>[] {
   const [, redraw] = useReducer((n: number) => n + 1, 0);
   const open = useMemo(() => files.filter(({ path }) => !folded.has(path)), [files, folded]);
   const left = JSON.stringify(leftAfterFirst(open, isNeeded));
@@ -48,13 +48,13 @@ export function useItems({ files, folded, findings, comments, isNeeded }: Shown)
   }, [open, left]);
 
   // Typing in a comment must not redraw the lines, so the items depend on the comments' places alone.
-  const spots = JSON.stringify(
+  const lineRefs = JSON.stringify(
     comments
       .map(({ file, side, line }) => ({ file, side, line }))
-      .toSorted((a, b) => spotKey(a).localeCompare(spotKey(b))),
+      .toSorted((a, b) => lineKey(a).localeCompare(lineKey(b))),
   );
   return useMemo(
-    () => itemsOf(files, folded, JSON.parse(left), findings, JSON.parse(spots)),
-    [files, folded, left, findings, spots],
+    () => itemsOf(files, folded, JSON.parse(left), findings, JSON.parse(lineRefs)),
+    [files, folded, left, findings, lineRefs],
   );
 }

@@ -2,7 +2,7 @@ import { t } from "../language";
 import type { ErrorCode, Failure } from "../protocol";
 
 /** Carries a `Failure` through `throw`. */
-export class Refusal extends Error {
+export class FailureError extends Error {
   readonly failure: Failure;
 
   constructor(failure: Failure) {
@@ -11,12 +11,12 @@ export class Refusal extends Error {
   }
 }
 
-export function refusal(code: ErrorCode, message: string, hint: string): Refusal {
-  return new Refusal({ code, message, place: null, hint });
+export function failureError(code: ErrorCode, message: string, hint: string): FailureError {
+  return new FailureError({ code, message, place: null, hint });
 }
 
-export function failureOf(thrown: unknown): Failure {
-  if (thrown instanceof Refusal) return thrown.failure;
+export function toFailure(thrown: unknown): Failure {
+  if (thrown instanceof FailureError) return thrown.failure;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
   return { code: "io", message, place: null, hint: t("quit Sereno and open it again; a run goes on meanwhile") };
 }

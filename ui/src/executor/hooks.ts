@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { keep, useKept } from "../parts/kept";
+import { setShared, useSharedState } from "../hooks/sharedState";
 import type { Command, Failure, SessionId } from "../protocol";
-import { failureOf } from "./failure";
-import { ask, mirror } from "./link";
-import type { ReplyType, ValueOf } from "./link";
+import { toFailure } from "./failure";
+import { send, store } from "./client";
+import type { ReplyType, ValueOf } from "./client";
 import { pager } from "./pager";
 
-export interface Task<Name extends string = string> {
+export interface RequestState<Name extends string = string> {
   /** The name of the work under way. */
   busy: Name | null;
   failure: Failure | null;
@@ -14,15 +14,15 @@ export interface Task<Name extends string = string> {
   clear(): void;
 }
 
-const STRAY = "stray failure";
+const UNHANDLED = "stray failure";
 
 /** The failure of a task whose view had gone by then. */
-export function useStrayFailure(): [Failure | null, (failure: Failure | null) => void] {
-  return useKept<Failure | null>(STRAY, null);
+export function useUnhandledFailure(): [Failure | null, (failure: Failure | null) => void] {
+  return useSharedState<Failure | null>(UNHANDLED, null);
 }
 
 /** Work that a click starts, with its progress and its failure. */
-export function useTask<Name extends string = string>(): Task<Name> {
+export function useRequest<Name extends string = string>(): RequestState<Name> {
   const [busy, setBusy] = useState<Name | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
   const isShown = useRef(false);
@@ -39,7 +39,7 @@ export function useTask<Name extends string = string>(): Task<Name> {
       setBusy(name);
       setFailure(null);
       work()
-        .catch((thrown: unknown) => (isShown.current ? setFailure(failureOf(thrown)) : keep(STRAY, failureOf(thrown))))
+        .catch((thrown: unknown) => (isShown.current ? setFailure(toFailure(thrown)) : setShared(UNHANDLED, toFailure(thrown))))
         .finally(() => setBusy((current) => (current === name ? null : current)));
     },
   };
@@ -73,9 +73,9 @@ export function useReply<T extends ReplyType>(
 
   const fetchReply = useEffectEvent((_request: string, wanted: () => boolean) => {
     if (!command) return;
-    ask(command, expected).then(
+    send(command, expected).then(
       (value) => wanted() && settle({ question, value, failure: null }),
-      (thrown: unknown) => wanted() && settle({ question, value: null, failure: failureOf(thrown) }),
+      (thrown: unknown) => wanted() && settle({ question, value: null, failure: toFailure(thrown) }),
     );
   });
   useEffect(() => {
@@ -88,7 +88,7 @@ export function useReply<T extends ReplyType>(
   const unreached = current?.failure?.code === "unreachable";
   useEffect(() => {
     if (!unreached) return undefined;
-    return mirror.watch(() => mirror.state().failure === null && setTries((last) => last + 1));
+    return store.watch(() => store.state().failure === null && setTries((last) => last + 1));
   }, [unreached]);
 
   return {
@@ -115,11 +115,11 @@ export function usePages<T extends "items" | "output">(
   });
   useEffect(() => {
     const { wake, stop } = pager(
-      (from) => ask({ type, session, from }, type) as Promise<ValueOf<T> & { next: number }>,
+      (from) => send({ type, session, from }, type) as Promise<ValueOf<T> & { next: number }>,
       (page) => onPage(page),
-      (thrown) => setFailure(failureOf(thrown)),
+      (thrown) => setFailure(toFailure(thrown)),
     );
-    const leave = mirror.follow(`session ${session}`, wake);
+    const leave = store.follow(`session ${session}`, wake);
     wake();
     return () => {
       leave();
@@ -132,12 +132,12 @@ export function usePages<T extends "items" | "output">(
 const PULSE_MS = 3000;
 
 /** A number that grows while the session is active, at most once in a few seconds. */
-export function usePulse(session: SessionId | null): number {
+export function useActivityCount(session: SessionId | null): number {
   const [pulse, setPulse] = useState(0);
   useEffect(() => {
     if (session === null) return undefined;
     let active = false;
-    const leave = mirror.follow(`session ${session}`, () => (active = true));
+    const leave = store.follow(`session ${session}`, () => (active = true));
     const timer = setInterval(() => {
       if (active) setPulse((last) => last + 1);
       active = false;

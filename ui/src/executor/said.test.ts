@@ -3,7 +3,7 @@ import { BLANK } from "./phrasebook";
 
 vi.stubGlobal("navigator", { language: "es-ES" });
 const { flagText, said, saidByLine } = await import("./said");
-const { FLAGS, STOP_REASONS } = await import("../model/words");
+const { FLAGS, STOP_REASONS } = await import("../model/format");
 
 const sentences = Object.values(
   import.meta.glob<Record<string, string>>("./sentences/*.json", { eager: true, import: "default" }),

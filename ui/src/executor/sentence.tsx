@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Code } from "../parts/Code";
+import { Code } from "../components/Code";
 import { said } from "./said";
 
 /** The executor writes English in lower case, with commands in backticks. A first word like a path is left as it is. */

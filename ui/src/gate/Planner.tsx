@@ -3,14 +3,14 @@ import { Button, Checkbox, Loader, Textarea } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useTask } from "../executor/hooks";
-import type { Task } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import type { RequestState } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { t } from "../language";
-import { costText, given } from "../model/words";
-import { useKept } from "../parts/kept";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { Loading } from "../parts/Vacant";
+import { costText, trimmedOrNull } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Loading } from "../components/Placeholders";
 import type { PlanView, ProjectId } from "../protocol";
 import { AgentSession } from "../session/Output";
 
@@ -20,12 +20,12 @@ interface GateProps {
 }
 
 export function Drafting({ project, plan }: GateProps): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   const session = plan.drafting?.session ?? null;
   return (
     <div className="fill page stack" data-testid="drafting">
       <div className="row" style={{ gap: 14 }}>
-        <span className="medal">
+        <span className="icon-circle">
           <Loader size={18} color="var(--blue)" />
         </span>
         <output className="grow">
@@ -37,14 +37,14 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
           </p>
         </output>
         <Button
-          loading={task.busy !== null}
-          onClick={() => task.run("stop", () => change({ type: "stop", project }, "done"))}
+          loading={request.busy !== null}
+          onClick={() => request.run("stop", () => sendAndSync({ type: "stop", project }, "done"))}
           data-testid="stop-drafting"
         >
           {t("Stop")}
         </Button>
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <div className="session-frame fill">
         {session === null ? <Loading>{t("Starting the planner")}</Loading> : <AgentSession session={session} />}
       </div>
@@ -53,9 +53,9 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
 }
 
 /** Why the planner gave no document, or that it has not been asked for one. */
-export function Trouble({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
-  const task = useTask();
-  const failure = task.failure ?? plan.trouble;
+export function PlannerFailure({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
+  const request = useRequest();
+  const failure = request.failure ?? plan.trouble;
   if (!failure && !missing) return null;
   const actions = (
     <>
@@ -63,8 +63,8 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
       <Button
         size="xs"
         variant={missing ? "amber" : "default"}
-        loading={task.busy !== null}
-        onClick={() => task.run("redraft", () => change({ type: "retry_draft", project }, "done"))}
+        loading={request.busy !== null}
+        onClick={() => request.run("redraft", () => sendAndSync({ type: "retry_draft", project }, "done"))}
         data-testid="redraft"
       >
         {t("Try again")}
@@ -76,25 +76,25 @@ export function Trouble({ project, plan, missing }: GateProps & { missing: boole
 }
 
 interface AskProps extends GateProps {
-  task: Task;
+  request: RequestState;
   /** Saves the user's edits, so that the planner starts from them. */
   save(): Promise<unknown>;
 }
 
-export function AskForChange({ project, plan, task, save }: AskProps): ReactNode {
-  const [note, setNote] = useKept(`change ${project} ${plan.number} ${plan.gate}`, "");
+export function AskForChange({ project, plan, request, save }: AskProps): ReactNode {
+  const [note, setNote] = useSharedState(`change ${project} ${plan.number} ${plan.gate}`, "");
   const [web, setWeb] = useState(false);
   const send = (): void => {
-    if (!given(note)) return;
-    task.run("redraft", async () => {
+    if (!trimmedOrNull(note)) return;
+    request.run("redraft", async () => {
       await save();
-      await change({ type: "redraft", project, note: given(note), web }, "done");
+      await sendAndSync({ type: "redraft", project, note: trimmedOrNull(note), web }, "done");
       setNote("");
       setWeb(false);
     });
   };
   return (
-    <div className="foot" style={{ alignItems: "flex-end" }}>
+    <div className="footer" style={{ alignItems: "flex-end" }}>
       <Textarea
         className="grow"
         aria-label={t("Ask for a change")}
@@ -118,7 +118,7 @@ export function AskForChange({ project, plan, task, save }: AskProps): ReactNode
         onChange={(event) => setWeb(event.currentTarget.checked)}
         data-testid="change-web"
       />
-      <Button disabled={!given(note)} loading={task.busy === "redraft"} onClick={send} data-testid="ask-change">
+      <Button disabled={!trimmedOrNull(note)} loading={request.busy === "redraft"} onClick={send} data-testid="ask-change">
         {t("Ask for a change")}
       </Button>
     </div>

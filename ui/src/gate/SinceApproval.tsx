@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { ProposedEdit } from "../diff/Changes";
 import { t } from "../language";
-import { tag } from "../model/words";
-import { Notice } from "../parts/Notice";
+import { featureTag } from "../model/format";
+import { Notice } from "../components/Notice";
 import type { PlanView, ProjectView } from "../protocol";
 
 export function SinceApproval({
@@ -19,7 +19,7 @@ export function SinceApproval({
     <div className="stack" data-testid="since-approval">
       {plan.affected.length > 0 ? (
         <Notice tone="amber" title={t("This affects")} testId="affected">
-          {plan.affected.map((id) => `${tag(id)} ${names.get(id) ?? ""}`).join("\n")}
+          {plan.affected.map((id) => `${featureTag(id)} ${names.get(id) ?? ""}`).join("\n")}
         </Notice>
       ) : (
         <Notice tone="blue" title={t("No feature is affected")} />

@@ -1,26 +1,26 @@
 import { Button } from "@mantine/core";
 import { Inbox as InboxIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { Decide, Release, Retry } from "../board/Unblock";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { AnswerQuestion, ReleaseDependants, Retry } from "../board/Unblock";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { sentence } from "../executor/sentence";
 import { t } from "../language";
-import { blocked, holding } from "../model/project";
-import { dotted } from "../model/words";
-import { FeatureName } from "../parts/Marks";
-import { FailureNotice } from "../parts/Notice";
-import { Section } from "../parts/Section";
-import { Empty } from "../parts/Vacant";
+import { blocked, holdingDependants } from "../model/project";
+import { joinDots } from "../model/format";
+import { FeatureName } from "../components/Marks";
+import { FailureNotice } from "../components/Notice";
+import { Section } from "../components/Section";
+import { Empty } from "../components/Placeholders";
 import type { FeatureView, Grant, ProjectSummary, ProjectView } from "../protocol";
-import { Withdraw } from "../review/Admissions";
-import { useGo } from "../shell/place";
+import { WithdrawAdmissions } from "../review/Admissions";
+import { useNavigate } from "../app/route";
 import { verbAndObject } from "./permission";
 import { QuestionCard } from "./QuestionCard";
 
-function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureView }): ReactNode {
-  const go = useGo();
-  const stuck = feature.status === "blocked";
+function HeldFeature({ summary, feature }: { summary: ProjectSummary; feature: FeatureView }): ReactNode {
+  const navigate = useNavigate();
+  const isBlocked = feature.status === "blocked";
   const simulated = feature.flags.find(({ kind }) => kind === "simulated")?.text;
   return (
     <li className="stack tight" data-testid={`held-${feature.brief.id}`}>
@@ -31,7 +31,7 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
           </h3>
           <p className="muted small">
             {summary.name} ·{" "}
-            {stuck ? (
+            {isBlocked ? (
               <span className={feature.inquiry ? "amber" : "red"}>
                 {feature.inquiry ? t("Asks you") : t("Blocked")}
               </span>
@@ -43,22 +43,22 @@ function Held({ summary, feature }: { summary: ProjectSummary; feature: FeatureV
         <Button
           size="xs"
           variant="subtle"
-          onClick={() => go({ screen: stuck ? "board" : "review", project: summary.id, feature: feature.brief.id })}
+          onClick={() => navigate({ screen: isBlocked ? "board" : "review", project: summary.id, feature: feature.brief.id })}
         >
           {t("Take a look")}
         </Button>
-        {stuck && !feature.inquiry && <Retry project={summary.id} feature={feature} />}
-        {!stuck && <Withdraw project={summary.id} feature={feature.brief.id} flags={feature.flags} />}
-        {!stuck && <Release project={summary.id} feature={feature} />}
+        {isBlocked && !feature.inquiry && <Retry project={summary.id} feature={feature} />}
+        {!isBlocked && <WithdrawAdmissions project={summary.id} feature={feature.brief.id} flags={feature.flags} />}
+        {!isBlocked && <ReleaseDependants project={summary.id} feature={feature} />}
       </div>
-      <p className="prose">{stuck ? (feature.inquiry?.question ?? sentence(feature.reason ?? "")) : simulated}</p>
-      <Decide project={summary.id} feature={feature} />
+      <p className="prose">{isBlocked ? (feature.inquiry?.question ?? sentence(feature.reason ?? "")) : simulated}</p>
+      <AnswerQuestion project={summary.id} feature={feature} />
     </li>
   );
 }
 
 function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant }): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   const [verb, object] = verbAndObject(grant.permission);
   const term = grant.permission.type === "host" ? t("until the run ends") : t("once");
   return (
@@ -68,20 +68,20 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           <p className="prose">
             {verb} <code>{object}</code>
           </p>
-          <p className="muted small">{dotted(summary.name, grant.once ? term : t("until you revoke it"))}</p>
+          <p className="muted small">{joinDots(summary.name, grant.once ? term : t("until you revoke it"))}</p>
         </div>
         <Button
           size="xs"
-          loading={task.busy !== null}
+          loading={request.busy !== null}
           onClick={() =>
-            task.run("revoke", () => change({ type: "revoke", project: summary.id, grant: grant.id }, "done"))
+            request.run("revoke", () => sendAndSync({ type: "revoke", project: summary.id, grant: grant.id }, "done"))
           }
           data-testid="revoke"
         >
           {t("Revoke")}
         </Button>
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </li>
   );
 }
@@ -91,14 +91,14 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
     .flatMap((project) => project.summary.questions.map((question) => ({ project, question })))
     .toSorted((a, b) => a.question.asked - b.question.asked);
   const held = projects.flatMap((project) =>
-    [...blocked(project), ...holding(project)].map((feature) => (
-      <Held key={`${project.summary.id} ${feature.brief.id}`} summary={project.summary} feature={feature} />
+    [...blocked(project), ...holdingDependants(project)].map((feature) => (
+      <HeldFeature key={`${project.summary.id} ${feature.brief.id}`} summary={project.summary} feature={feature} />
     )),
   );
   const grants = projects.flatMap(({ summary }) =>
     summary.grants.map((grant) => <GrantRow key={`${summary.id} ${grant.id}`} summary={summary} grant={grant} />),
   );
-  const calm = questions.length + held.length === 0 && (
+  const empty = questions.length + held.length === 0 && (
     <Empty icon={InboxIcon} title={t("Nothing needs you")}>
       {t("Questions from agents and blocked features appear here, from every project.")}
     </Empty>
@@ -109,12 +109,12 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
         <h1>{t("Inbox")}</h1>
         <p className="muted">{t("Every project")}</p>
       </header>
-      {calm && grants.length === 0 ? (
-        calm
+      {empty && grants.length === 0 ? (
+        empty
       ) : (
         <div className="scroll">
           <div className="page stack loose">
-            {calm}
+            {empty}
             {questions.length > 0 && (
               <Section title={t("Permissions")}>
                 <ul className="stack">
@@ -123,7 +123,7 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
                       key={`${project.summary.id} ${question.id}`}
                       project={project}
                       question={question}
-                      leading={at === 0}
+                      primary={at === 0}
                     />
                   ))}
                 </ul>

@@ -2,17 +2,17 @@ import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { ProposedEdit } from "../diff/Changes";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { sentence } from "../executor/sentence";
 import { plural, t } from "../language";
-import { dotted, moment, span, tag } from "../model/words";
-import { useNow } from "../parts/clock";
-import { FailureNotice } from "../parts/Notice";
+import { joinDots, moment, span, featureTag } from "../model/format";
+import { useNow } from "../hooks/useNow";
+import { FailureNotice } from "../components/Notice";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
 import { verbAndObject } from "./permission";
 
-function Exactly({ permission }: { permission: Permission }): ReactNode {
+function PermissionDetails({ permission }: { permission: Permission }): ReactNode {
   const edit = permission.type === "action" && permission.action.type === "edit" ? permission.action : null;
   return (
     <>
@@ -30,7 +30,7 @@ function Expiry({ at }: { at: number }): ReactNode {
   );
 }
 
-const ASKS = {
+const QUESTION_TITLES = {
   read: t("Read this file?"),
   edit: t("Make this edit?"),
   run: t("Run this command?"),
@@ -39,19 +39,19 @@ const ASKS = {
 
 function titleOf([first, ...rest]: Permission[]): string {
   if (first?.type !== "action") return plural(rest.length + 1, "Reach a host?", "Reach {{n}} hosts?");
-  return ASKS[first.action.type];
+  return QUESTION_TITLES[first.action.type];
 }
 
 interface QuestionCardProps {
   project: ProjectView;
   question: Question;
   /** It is the one to answer first. */
-  leading: boolean;
+  primary: boolean;
 }
 
-export function QuestionCard({ project: { summary, features }, question, leading }: QuestionCardProps): ReactNode {
+export function QuestionCard({ project: { summary, features }, question, primary }: QuestionCardProps): ReactNode {
   const { permissions } = question;
-  const task = useTask<Answer>();
+  const request = useRequest<Answer>();
   const [unticked, setUnticked] = useState<number[]>([]);
   const ticked = [...permissions.keys()].filter((at) => !unticked.includes(at));
   const asker = features.find(({ brief }) => brief.id === question.feature)?.brief;
@@ -62,12 +62,12 @@ export function QuestionCard({ project: { summary, features }, question, leading
     const only = answer !== "deny" && hosts ? ticked : null;
     return (
       <Button
-        variant={leading && answer === "once" ? "amber" : "default"}
+        variant={primary && answer === "once" ? "amber" : "default"}
         disabled={only?.length === 0}
-        loading={task.busy === answer}
+        loading={request.busy === answer}
         onClick={() =>
-          task.run(answer, () =>
-            change({ type: "answer", project: summary.id, question: question.id, answer, only }, "done"),
+          request.run(answer, () =>
+            sendAndSync({ type: "answer", project: summary.id, question: question.id, answer, only }, "done"),
           )
         }
         data-testid={`answer-${answer}`}
@@ -85,7 +85,7 @@ export function QuestionCard({ project: { summary, features }, question, leading
           {question.parks && <span className="chip amber">{t("Waiting for you")}</span>}
         </div>
         <p className="muted small">
-          {dotted(summary.name, asker ? `${tag(asker.id)} ${asker.name}` : t("Project set-up"))}
+          {joinDots(summary.name, asker ? `${featureTag(asker.id)} ${asker.name}` : t("Project set-up"))}
         </p>
       </div>
       <p className="prose">{sentence(question.why)}</p>
@@ -101,11 +101,11 @@ export function QuestionCard({ project: { summary, features }, question, leading
               }
             />
           ) : (
-            <Exactly key={at} permission={permission} />
+            <PermissionDetails key={at} permission={permission} />
           ),
         )}
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <div className="row wrap">
         <Expiry at={question.expires} />
         {button("deny", t("Deny"))}

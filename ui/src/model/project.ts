@@ -1,7 +1,7 @@
 /** Readings of a project that several screens share. */
 import { t } from "../language";
 import type { FeatureView, Kind, ProjectView, RunOptions, RunView, Stage } from "../protocol";
-import { RUN_STATES, costText, dotted, elapsed } from "./words";
+import { RUN_STATES, costText, joinDots, elapsed } from "./format";
 
 export const DEFAULT_RUN: RunOptions = {
   jobs: null,
@@ -41,12 +41,12 @@ export function blocked({ features }: ProjectView): FeatureView[] {
   return features.filter((feature) => feature.status === "blocked");
 }
 
-export function holding({ features }: ProjectView): FeatureView[] {
+export function holdingDependants({ features }: ProjectView): FeatureView[] {
   return features.filter((feature) => feature.holds_dependants);
 }
 
 export function inboxSize(project: ProjectView): number {
-  return project.summary.questions.length + blocked(project).length + holding(project).length;
+  return project.summary.questions.length + blocked(project).length + holdingDependants(project).length;
 }
 
 export function startsRed(kind: Kind): boolean {
@@ -62,19 +62,19 @@ export function landedIn(run: RunView, { features }: ProjectView): FeatureView[]
   return features.filter((feature) => feature.status === "completed" && run.landed.includes(feature.brief.id));
 }
 
-export function runTally(run: RunView, project: ProjectView): string {
+export function runSummary(run: RunView, project: ProjectView): string {
   const landed = landedIn(run, project);
-  const stuck = blocked(project).length;
-  return dotted(
+  const blockedCount = blocked(project).length;
+  return joinDots(
     t("{{n}} built, {{proven}} proven", { n: landed.length, proven: landed.filter(({ proven }) => proven).length }),
-    stuck > 0 && t("{{n}} blocked", { n: stuck }),
+    blockedCount > 0 && t("{{n}} blocked", { n: blockedCount }),
     run.ended !== null && elapsed(run.ended - run.started),
     costText(run.cost),
   );
 }
 
 /** A few words on where the project stands. */
-export function standing(project: ProjectView): string {
+export function projectStatus(project: ProjectView): string {
   const { plan } = project.summary;
   const run = activeRun(project);
   const toReview = project.features.filter(awaitsReview).length;

@@ -1,16 +1,16 @@
 import { expect, test, vi } from "vitest";
 import { project, run } from "../../test/samples";
-import { change } from "../executor/link";
+import { sendAndSync } from "../executor/client";
 import type { RunLimits } from "../protocol";
 import { rerun } from "./rerun";
 import type { Purpose } from "./rerun";
 
-vi.mock("../executor/link", () => ({ change: vi.fn<() => void>() }));
+vi.mock("../executor/client", () => ({ change: vi.fn<() => void>() }));
 
 async function sent(purpose: Purpose, rest: Partial<RunLimits> = {}): Promise<unknown> {
   const limits: RunLimits = { ...run().limits, mode: "supervised", budget: 7, jobs: 3, ...rest };
   await rerun(project(1, [], { run: run({ state: "idle", limits }) }), purpose);
-  const command = vi.mocked(change).mock.lastCall?.[0];
+  const command = vi.mocked(sendAndSync).mock.lastCall?.[0];
   return command?.type === "run" && command.options;
 }
 

@@ -1,5 +1,5 @@
 /** Runs that one click starts. No sheet is shown, so they keep to what the user chose for the last run. */
-import { change } from "../executor/link";
+import { sendAndSync } from "../executor/client";
 import type { FeatureId, ProjectView, RunLimits, RunOptions } from "../protocol";
 import { DEFAULT_RUN } from "./project";
 
@@ -25,5 +25,5 @@ export async function rerun({ summary: { id, run } }: ProjectView, purpose: Purp
   const last = run?.limits;
   const terms = last && { jobs: last.jobs, budget: last.budget, supervised: last.mode === "supervised" };
   const options = { ...DEFAULT_RUN, ...terms, ...particulars(purpose, last) };
-  await change({ type: "run", project: id, options }, "project");
+  await sendAndSync({ type: "run", project: id, options }, "project");
 }

@@ -5,7 +5,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { tag } from "../model/words";
+import { featureTag } from "../model/format";
 import type { Brief, FeatureId, PlanView, ProjectView } from "../protocol";
 import { blankFeature, moved, nextId, without } from "./edit";
 import { FeatureRow } from "./FeatureRow";
@@ -26,7 +26,7 @@ const QUIET = {
 
 export function FeatureList({ project, plan, features, onChange, onSplit }: FeatureListProps): ReactNode {
   const [open, setOpen] = useState<FeatureId | null>(null);
-  const [said, setSaid] = useState("");
+  const [announcement, setAnnouncement] = useState("");
   const sensors = useSensors(useSensor(PointerSensor));
   const ids = features.map(({ id }) => id);
   const saved = new Map(project.features.map((feature) => [feature.brief.id, feature]));
@@ -40,7 +40,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
   const move = (id: FeatureId, to: number): void => {
     if (!features[to]) return;
     onChange(moved(features, ids.indexOf(id), to));
-    setSaid(t("{{id}} is now in place {{n}}", { id: tag(id), n: to + 1 }));
+    setAnnouncement(t("{{id}} is now in place {{n}}", { id: featureTag(id), n: to + 1 }));
   };
   return (
     <>
@@ -76,7 +76,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
         <Button leftSection={<Plus size={15} />} onClick={add} data-testid="add-feature">
           {t("Add a feature")}
         </Button>
-        <VisuallyHidden aria-live="polite">{said}</VisuallyHidden>
+        <VisuallyHidden aria-live="polite">{announcement}</VisuallyHidden>
       </div>
     </>
   );

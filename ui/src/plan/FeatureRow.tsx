@@ -4,7 +4,7 @@ import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Tra
 import type { ReactNode } from "react";
 import { plural, t } from "../language";
 import { startsRed } from "../model/project";
-import { dotted, tag, tags } from "../model/words";
+import { joinDots, featureTag, featureTags } from "../model/format";
 import type { Brief, FeatureView, Kind } from "../protocol";
 
 const KINDS: Record<Kind, string> = {
@@ -16,7 +16,7 @@ const KINDS: Record<Kind, string> = {
 };
 
 function kindText(kind: Kind): string {
-  return dotted(KINDS[kind], startsRed(kind) ? t("tests first") : t("skips tests-first"));
+  return joinDots(KINDS[kind], startsRed(kind) ? t("tests first") : t("skips tests-first"));
 }
 
 interface FieldsProps {
@@ -27,11 +27,11 @@ interface FieldsProps {
 
 function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
   const set = (part: Partial<Brief>): void => onChange({ ...brief, ...part });
-  const others = new Map(brief.dependencies.map((id) => [id, tag(id)]));
-  for (const { id, name } of all) if (id !== brief.id) others.set(id, `${tag(id)} ${name}`);
+  const others = new Map(brief.dependencies.map((id) => [id, featureTag(id)]));
+  for (const { id, name } of all) if (id !== brief.id) others.set(id, `${featureTag(id)} ${name}`);
   return (
     <div className="stack fields">
-      <div className="pair">
+      <div className="two-fields">
         <TextInput
           label={t("Name")}
           autoFocus={brief.name === ""}
@@ -64,7 +64,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
         onChange={(event) => set({ verification: event.currentTarget.value })}
         data-testid="feature-check"
       />
-      <div className="pair">
+      <div className="two-fields">
         <MultiSelect
           label={t("Depends on")}
           searchable
@@ -84,10 +84,10 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
 }
 
 /** What is approved with a feature, and is edited only in the plan's file. */
-function Terms({ saved: { criteria = [], may_simulate } }: { saved: FeatureView }): ReactNode {
+function Criteria({ saved: { criteria = [], may_simulate } }: { saved: FeatureView }): ReactNode {
   if (criteria.length === 0 && !may_simulate) return null;
   return (
-    <div className="stack tight gist" data-testid="feature-terms">
+    <div className="stack tight brief-text" data-testid="feature-terms">
       {may_simulate && <p className="amber small prose">{t("It may simulate: {{text}}", { text: may_simulate })}</p>}
       {criteria.length > 0 && (
         <details>
@@ -128,7 +128,7 @@ export function FeatureRow({
   onSplit,
   onRemove,
 }: FeatureRowProps): ReactNode {
-  const name = tag(brief.id);
+  const name = featureTag(brief.id);
   const Chevron = open ? ChevronDown : ChevronRight;
   const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id: brief.id });
   return (
@@ -152,7 +152,7 @@ export function FeatureRow({
           data-testid="edit-feature"
         >
           <Chevron size={15} className="muted" opacity={built ? 0 : 1} aria-hidden />
-          <strong className="clip">
+          <strong className="truncate">
             <span className="id">{name}</span> {brief.name || t("Unnamed")}
           </strong>
           {built && <span className="chip green">{t("Built")}</span>}
@@ -197,7 +197,7 @@ export function FeatureRow({
       {open && !built ? (
         <Fields brief={brief} all={all} onChange={onChange} />
       ) : (
-        <div className="stack tight gist">
+        <div className="stack tight brief-text">
           {brief.description && <p className="muted prose">{brief.description}</p>}
           <div className="row wrap">
             {brief.verification ? (
@@ -206,8 +206,8 @@ export function FeatureRow({
               !built && <span className="chip red">{t("No check")}</span>
             )}
             <span className="muted small">
-              {dotted(
-                brief.dependencies.length > 0 && t("after {{ids}}", { ids: tags(brief.dependencies) }),
+              {joinDots(
+                brief.dependencies.length > 0 && t("after {{ids}}", { ids: featureTags(brief.dependencies) }),
                 brief.requirements.join(", "),
               )}
             </span>
@@ -222,7 +222,7 @@ export function FeatureRow({
           )}
         </div>
       )}
-      {saved && <Terms saved={saved} />}
+      {saved && <Criteria saved={saved} />}
     </li>
   );
 }

@@ -4,21 +4,21 @@ import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useReply, useTask } from "../executor/hooks";
-import { change } from "../executor/link";
-import { Overtaken } from "../gate/Overtaken";
-import { AskForChange, Drafting, Trouble } from "../gate/Planner";
+import { useReply, useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
+import { EditConflict } from "../gate/EditConflict";
+import { AskForChange, Drafting, PlannerFailure } from "../gate/Planner";
 import { SinceApproval } from "../gate/SinceApproval";
 import { plural, t } from "../language";
-import { Dialog } from "../parts/Dialog";
-import { useDraft } from "../parts/draft";
-import { FailureNotice, FailureWords, Notice } from "../parts/Notice";
-import { Section } from "../parts/Section";
+import { Dialog } from "../components/Dialog";
+import { useDraft } from "../hooks/useDraft";
+import { FailureNotice, FailureDetails, Notice } from "../components/Notice";
+import { Section } from "../components/Section";
 import type { FeatureId, PlanEdit, PlanView, ProjectView } from "../protocol";
 import { CommandFields } from "./CommandFields";
 import { tidied } from "./edit";
 import { FeatureList } from "./FeatureList";
-import { Forecast } from "./Forecast";
+import { EstimateSection } from "./EstimateSection";
 
 interface PlanEditorProps {
   project: ProjectView;
@@ -33,7 +33,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
   const saved: PlanEdit = { features: listed, commands: plan.commands };
   const draft = useDraft(name, { value: saved, hash: plan.plan_hash ?? "" });
   const [comparing, setComparing] = useState(false);
-  const task = useTask();
+  const request = useRequest();
   const { features, commands } = draft.value;
   const atGate = plan.gate === "plan";
   const documents = useReply({ type: "documents", project }, "documents", `${plan.plan_hash} ${plan.gate}`);
@@ -41,26 +41,26 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
 
   const save = (): Promise<string> =>
     draft.save(async ({ value, hash }) => {
-      const { summary } = await change({ type: "save_plan", project, edit: tidied(value), hash }, "project");
+      const { summary } = await sendAndSync({ type: "save_plan", project, edit: tidied(value), hash }, "project");
       return summary.plan?.plan_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
-    await change({ type: "approve", project, gate: "plan", hash: await save() }, "project");
+    await sendAndSync({ type: "approve", project, gate: "plan", hash: await save() }, "project");
     onDone();
   };
   const split = (feature: FeatureId): void =>
-    task.run("split", async () => {
+    request.run("split", async () => {
       await save();
-      await change({ type: "split", project, feature }, "project");
+      await sendAndSync({ type: "split", project, feature }, "project");
     });
   if (plan.drafting) return <Drafting project={project} plan={plan} />;
-  const unapprovable = draft.dirty ? draft.overtaken : !atGate || plan.problems.length > 0;
+  const unapprovable = draft.dirty ? draft.conflicted : !atGate || plan.problems.length > 0;
 
   return (
     <div className="fill" data-testid="plan-editor">
       <header className="bar">
         <h1>{t("Plan")}</h1>
-        <p className="grow clip muted" title={plan.plan_file}>
+        <p className="grow truncate muted" title={plan.plan_file}>
           {plan.title} · {plural(features.length, "{{n}} feature", "{{n}} features")}
         </p>
         {draft.dirty && (
@@ -74,18 +74,18 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           </Button>
         )}
         <Button
-          disabled={!draft.dirty || draft.overtaken}
-          loading={task.busy === "save"}
-          onClick={() => task.run("save", save)}
+          disabled={!draft.dirty || draft.conflicted}
+          loading={request.busy === "save"}
+          onClick={() => request.run("save", save)}
           data-testid="save-plan"
         >
           {t("Save")}
         </Button>
         <Button
           variant="amber"
-          disabled={unapprovable && task.busy !== "approve"}
-          loading={task.busy === "approve"}
-          onClick={() => task.run("approve", approve)}
+          disabled={unapprovable && request.busy !== "approve"}
+          loading={request.busy === "approve"}
+          onClick={() => request.run("approve", approve)}
           data-testid="approve-plan"
         >
           {t("Approve plan")}
@@ -94,15 +94,15 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
       <div className="plan">
         <div className="fill">
           <div className="notices">
-            <Trouble project={project} plan={plan} missing={false} />
-            <Overtaken
+            <PlannerFailure project={project} plan={plan} missing={false} />
+            <EditConflict
               {...{ name, draft, saved }}
               title={t("The plan changed while you were editing it")}
-              saving={task.busy !== null}
+              saving={request.busy !== null}
               write={(edit) => JSON.stringify(edit, null, 2)}
               read={JSON.parse}
             />
-            <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
+            <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
           </div>
           <div className="scroll features">
             <div className="stack">
@@ -125,7 +125,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
                   <ul className="stack tight">
                     {plan.warnings.map((warning, at) => (
                       <li key={at}>
-                        <FailureWords failure={warning} />
+                        <FailureDetails failure={warning} />
                       </li>
                     ))}
                   </ul>
@@ -149,10 +149,10 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
               />
             </div>
           </div>
-          {atGate && <AskForChange project={project} plan={plan} task={task} save={save} />}
+          {atGate && <AskForChange project={project} plan={plan} request={request} save={save} />}
         </div>
         <aside className="stack loose" aria-label={t("Commands")}>
-          {plan.estimate && <Forecast estimate={plan.estimate} />}
+          {plan.estimate && <EstimateSection estimate={plan.estimate} />}
           <Section title={t("What will run")}>
             <p className="muted small">{t("Approving the plan lets Sereno run these, and each feature's check.")}</p>
             <CommandFields commands={commands} onChange={(next) => draft.edit({ features, commands: next })} />

@@ -1,5 +1,5 @@
 /** Edits to a plan's list of features. The executor judges the result. */
-import { given } from "../model/words";
+import { trimmedOrNull } from "../model/format";
 import type { Brief, FeatureId, PlanEdit } from "../protocol";
 
 /** An id after the highest, spelled the same way: `8` after `7`, `F010` after `F009`. */
@@ -32,11 +32,11 @@ export function tidied({ features, commands }: PlanEdit): PlanEdit {
     features,
     commands: {
       ...commands,
-      setup: given(commands.setup ?? ""),
-      services: given(commands.services ?? ""),
-      junit: given(commands.junit ?? ""),
-      verify: commands.verify.flatMap((command) => given(command) ?? []),
-      targets: commands.targets.filter(({ command }) => given(command)),
+      setup: trimmedOrNull(commands.setup ?? ""),
+      services: trimmedOrNull(commands.services ?? ""),
+      junit: trimmedOrNull(commands.junit ?? ""),
+      verify: commands.verify.flatMap((command) => trimmedOrNull(command) ?? []),
+      targets: commands.targets.filter(({ command }) => trimmedOrNull(command)),
     },
   };
 }

@@ -3,12 +3,12 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { flagText } from "../executor/said";
 import { plural, t } from "../language";
-import { FLAGS, tag } from "../model/words";
-import { Dialog } from "../parts/Dialog";
-import { FeatureName, Verdict } from "../parts/Marks";
-import { Notice } from "../parts/Notice";
+import { FLAGS, featureTag } from "../model/format";
+import { Dialog } from "../components/Dialog";
+import { FeatureName, Verdict } from "../components/Marks";
+import { Notice } from "../components/Notice";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
-import { prerequisites, provenThroughout } from "./order";
+import { prerequisites, fullyProven } from "./order";
 
 export function asShown(features: FeatureView[]): Shown[] {
   return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
@@ -30,7 +30,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
   const needed = new Set(ticked.flatMap((id) => prerequisites(features, id)));
   const chosen = offered.filter(({ brief }) => ticked.includes(brief.id) || needed.has(brief.id));
   const unproven = chosen.filter((feature) => !feature.proven);
-  const proven = provenThroughout(features, offered);
+  const proven = fullyProven(features, offered);
   return (
     <Dialog onClose={onClose} title={t("Accept into {{base}}", { base })} size={560}>
       <div className="stack">
@@ -48,7 +48,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
                   onChange={() => setTicked(ticked.includes(id) ? ticked.filter((one) => one !== id) : [...ticked, id])}
                   data-testid={`choose-${id}`}
                 />
-                <span className="facts">
+                <span className="details-row">
                   <Verdict feature={feature} />
                 </span>
               </li>
@@ -59,7 +59,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
           <Notice tone="amber" title={t("Some of this work is not proven.")} testId="unproven">
             {unproven.map(({ brief, flags: [flag] }) => (
               <p key={brief.id}>
-                {tag(brief.id)} {flag ? `${FLAGS[flag.kind]}: ${flagText(flag)}` : t("Not proven")}
+                {featureTag(brief.id)} {flag ? `${FLAGS[flag.kind]}: ${flagText(flag)}` : t("Not proven")}
               </p>
             ))}
           </Notice>

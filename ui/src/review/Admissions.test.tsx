@@ -1,10 +1,10 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import type { Flag } from "../protocol";
-import { AccountRows } from "./Admissions";
+import { ImplementerClaims } from "./Admissions";
 
 function words(simulated: string | null, flags: Flag[]): string {
-  const page = renderToStaticMarkup(<AccountRows account={{ works: "fees", simulated, missing: null }} flags={flags} />);
+  const page = renderToStaticMarkup(<ImplementerClaims account={{ works: "fees", simulated, missing: null }} flags={flags} />);
   return page.replaceAll(/(<[^>]*>)+/g, "|");
 }
 

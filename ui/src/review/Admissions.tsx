@@ -2,40 +2,40 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { t } from "../language";
-import { FLAGS, tag } from "../model/words";
-import { Dialog } from "../parts/Dialog";
-import { Mark } from "../parts/Marks";
-import { FailureNotice, Notice } from "../parts/Notice";
+import { FLAGS, featureTag } from "../model/format";
+import { Dialog } from "../components/Dialog";
+import { Mark } from "../components/Marks";
+import { FailureNotice, Notice } from "../components/Notice";
 import type { ImplementerReport, FeatureId, Flag, ProjectId } from "../protocol";
 
 export function isAdmission({ kind }: Flag): boolean {
   return kind === "simulated" || kind === "missing";
 }
 
-interface WithdrawProps {
+interface WithdrawAdmissionsProps {
   project: ProjectId;
   feature: FeatureId;
   flags: Flag[];
 }
 
 /** One command withdraws all of a feature's admissions, so the dialog lists them all. */
-export function Withdraw({ project, feature, flags }: WithdrawProps): ReactNode {
+export function WithdrawAdmissions({ project, feature, flags }: WithdrawAdmissionsProps): ReactNode {
   const [open, setOpen] = useState(false);
-  const task = useTask();
+  const request = useRequest();
   const admissions = flags.filter(isAdmission);
   if (admissions.length === 0) return null;
   const close = (): void => setOpen(false);
-  const withdraw = (): void => task.run("clear", () => change({ type: "clear", project, feature }, "done").then(close));
+  const withdraw = (): void => request.run("clear", () => sendAndSync({ type: "clear", project, feature }, "done").then(close));
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="withdraw">
         {t("Withdraw the admission…")}
       </Button>
       {open && (
-        <Dialog onClose={close} title={t("Is all of {{id}} real now?", { id: tag(feature) })} size={540}>
+        <Dialog onClose={close} title={t("Is all of {{id}} real now?", { id: featureTag(feature) })} size={540}>
           <div className="stack">
             {admissions.map(({ kind, text }) => (
               <Notice key={kind + text} tone="amber" title={FLAGS[kind]} testId="admission">
@@ -45,12 +45,12 @@ export function Withdraw({ project, feature, flags }: WithdrawProps): ReactNode 
             <p className="muted">
               {t("All of this is withdrawn on your word. It then no longer keeps the feature from counting as proven.")}
             </p>
-            <FailureNotice failure={task.failure} />
+            <FailureNotice failure={request.failure} />
             <div className="row end">
               <Button onClick={close} data-autofocus>
                 {t("Cancel")}
               </Button>
-              <Button variant="amber" loading={task.busy !== null} onClick={withdraw} data-testid="withdraw-confirm">
+              <Button variant="amber" loading={request.busy !== null} onClick={withdraw} data-testid="withdraw-confirm">
                 {t("Withdraw")}
               </Button>
             </div>
@@ -82,14 +82,14 @@ function Claim({ label, texts, state, withdrawn }: ClaimProps): ReactNode {
 }
 
 /** `account` is the latest implementer's alone, so the flags say what stands. */
-export function AccountRows({ account, flags }: { account: ImplementerReport; flags: Flag[] }): ReactNode {
+export function ImplementerClaims({ account, flags }: { account: ImplementerReport; flags: Flag[] }): ReactNode {
   const admitted = (kind: "simulated" | "missing", label: string): ReactNode => {
     const texts = flags.filter((flag) => flag.kind === kind).map(({ text }) => text);
     const latest = account[kind];
     return <Claim {...{ label, texts }} state="warning" withdrawn={latest && !texts.includes(latest) ? latest : null} />;
   };
   return (
-    <ul className="stack" data-testid="account">
+    <ul className="stack" data-testid="implementer-claims">
       <Claim label={t("Works")} texts={account.works ? [account.works] : []} state="passed" />
       {admitted("simulated", t("Simulated"))}
       {admitted("missing", t("Missing"))}

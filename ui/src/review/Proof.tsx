@@ -1,24 +1,24 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { commentText } from "../diff/notes";
-import { Picture } from "../diff/Picture";
+import { commentText } from "../diff/reviewNotes";
+import { FilePreview } from "../diff/FilePreview";
 import { flagText, said } from "../executor/said";
 import { sentence } from "../executor/sentence";
 import { plural, t } from "../language";
-import { FLAGS, claim, costText, countsText, dotted, isPlain, shortId, span } from "../model/words";
-import { Code } from "../parts/Code";
-import { Dialog } from "../parts/Dialog";
-import { Markdown } from "../parts/Markdown";
-import { Mark } from "../parts/Marks";
-import { Notice } from "../parts/Notice";
-import { Section } from "../parts/Section";
+import { FLAGS, claim, costText, countsText, joinDots, isPlain, shortId, span } from "../model/format";
+import { Code } from "../components/Code";
+import { Dialog } from "../components/Dialog";
+import { Markdown } from "../components/Markdown";
+import { Mark } from "../components/Marks";
+import { Notice } from "../components/Notice";
+import { Section } from "../components/Section";
 import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputDialog } from "../session/Output";
-import type { Opened } from "../session/Output";
-import { AccountRows, Withdraw, isAdmission } from "./Admissions";
+import type { OutputTarget } from "../session/Output";
+import { ImplementerClaims, WithdrawAdmissions, isAdmission } from "./Admissions";
 
 function runText({ exit, counts, millis }: CommandRun): string {
-  return dotted(
+  return joinDots(
     counts && countsText(counts),
     exit === null ? t("ended at its deadline") : t("exit {{n}}", { n: exit }),
     millis >= 1000 && span(millis),
@@ -26,18 +26,18 @@ function runText({ exit, counts, millis }: CommandRun): string {
 }
 
 /** The files of the diff beside the proof, and the way to one. */
-interface Links {
+interface DiffFiles {
   paths: string[];
   jump(path: string, line: number | null): void;
 }
 
-export function Remarks({ findings, links }: { findings: Finding[]; links?: Links }): ReactNode {
+export function Findings({ findings, diffFiles }: { findings: Finding[]; diffFiles?: DiffFiles }): ReactNode {
   return findings.map(({ file, line, text }, at) => {
     const place = <code>{line === null ? file : `${file}:${line}`}</code>;
     return (
-      <div key={at} className="remark small prose" data-testid="finding">
-        {file !== null && links?.paths.includes(file) ? (
-          <button type="button" className="link" onClick={() => links.jump(file, line)}>
+      <div key={at} className="finding-item small prose" data-testid="finding">
+        {file !== null && diffFiles?.paths.includes(file) ? (
+          <button type="button" className="link" onClick={() => diffFiles.jump(file, line)}>
             {place}
           </button>
         ) : (
@@ -53,17 +53,17 @@ interface EvidenceRowProps {
   project: ProjectId;
   evidence: Evidence;
   label: string;
-  links: Links;
+  diffFiles: DiffFiles;
   onOpen: (() => void) | null;
 }
 
-function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowProps): ReactNode {
+function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRowProps): ReactNode {
   const { held, summary, command, tree, findings, image } = evidence;
-  const remarks = evidence.kind === "secrets" ? findings.map((one) => ({ ...one, text: said(one.text) })) : findings;
+  const shownFindings = evidence.kind === "secrets" ? findings.map((one) => ({ ...one, text: said(one.text) })) : findings;
   // That a failure was wanted takes the sentence to explain.
-  const told = !isPlain(evidence) || evidence.kind === "tripwire";
+  const showsSummary = !isPlain(evidence) || evidence.kind === "tripwire";
   const [enlarged, setEnlarged] = useState(false);
-  const picture = image !== null && <Picture command={{ type: "screenshot", project, image }} name={said(summary)} />;
+  const picture = image !== null && <FilePreview command={{ type: "screenshot", project, image }} name={said(summary)} />;
   return (
     <li className="entry" data-testid={`evidence-${evidence.kind}`} data-held={held}>
       <Mark state={held ? "passed" : "failed"} />
@@ -82,11 +82,11 @@ function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowPro
             </button>
           )}
         </div>
-        {told && <p className="muted small prose">{sentence(summary)}</p>}
+        {showsSummary && <p className="muted small prose">{sentence(summary)}</p>}
         {command && (
           <>
-            <p className="muted small">{dotted(runText(command), tree && `${t("tree")}\u00a0${shortId(tree)}`)}</p>
-            <p className="prose particulars">
+            <p className="muted small">{joinDots(runText(command), tree && `${t("tree")}\u00a0${shortId(tree)}`)}</p>
+            <p className="prose command-text">
               <Code text={command.command} />
             </p>
           </>
@@ -101,7 +101,7 @@ function EvidenceRow({ project, evidence, label, links, onOpen }: EvidenceRowPro
             {picture}
           </Dialog>
         )}
-        <Remarks findings={remarks} links={links} />
+        <Findings findings={shownFindings} diffFiles={diffFiles} />
       </div>
     </li>
   );
@@ -120,26 +120,26 @@ interface ProofProps {
   project: ProjectId;
   feature: FeatureView;
   detail: FeatureDetail;
-  links: Links;
+  diffFiles: DiffFiles;
 }
 
-export function Proof({ project, feature, detail, links }: ProofProps): ReactNode {
-  const [opened, setOpened] = useState<Opened | null>(null);
+export function Proof({ project, feature, detail, diffFiles }: ProofProps): ReactNode {
+  const [opened, setOpened] = useState<OutputTarget | null>(null);
   const failed = detail.evidence.filter(({ held }) => !held);
   const routine = detail.proof.filter(isRoutine);
-  const telling = detail.proof
+  const notable = detail.proof
     .filter((evidence) => !isRoutine(evidence))
     .toSorted((a, b) => Number(isVerdict(b)) - Number(isVerdict(a)));
   const rows = (list: Evidence[], withAttempt: boolean): ReactNode => (
     <ol className="stack">
       {list.map((evidence, at) => {
         const { session, attempt } = evidence;
-        const label = dotted(claim(evidence), withAttempt && attempt > 0 && t("attempt {{n}}", { n: attempt }));
+        const label = joinDots(claim(evidence), withAttempt && attempt > 0 && t("attempt {{n}}", { n: attempt }));
         const agent = detail.sessions.some(({ id, role }) => id === session && role !== null);
         return (
           <EvidenceRow
             key={at}
-            {...{ project, evidence, label, links }}
+            {...{ project, evidence, label, diffFiles }}
             onOpen={session === null ? null : () => setOpened({ session, title: label, agent })}
           />
         );
@@ -153,16 +153,16 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
           {feature.flags.map(({ kind, text }) => (
             <Notice key={kind + text} tone="amber" title={FLAGS[kind]} testId="flag">
               {flagText({ kind, text })}
-              {links.paths
+              {diffFiles.paths
                 .filter((path) => text.includes(path))
                 .map((path) => (
-                  <button key={path} type="button" className="link small jump" onClick={() => links.jump(path, null)}>
+                  <button key={path} type="button" className="link small file-link" onClick={() => diffFiles.jump(path, null)}>
                     {t("See {{path}}", { path })}
                   </button>
                 ))}
               {isAdmission({ kind, text }) && (
                 <div style={{ marginTop: 8 }}>
-                  <Withdraw project={project} feature={feature.brief.id} flags={feature.flags} />
+                  <WithdrawAdmissions project={project} feature={feature.brief.id} flags={feature.flags} />
                 </div>
               )}
             </Notice>
@@ -171,8 +171,8 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
       )}
       {detail.comments.length > 0 && (
         <Section title={t("You sent it back with")}>
-          <div className="yours" data-testid="last-comments">
-            <Remarks findings={detail.comments} links={links} />
+          <div className="own-comment" data-testid="last-comments">
+            <Findings findings={detail.comments} diffFiles={diffFiles} />
           </div>
         </Section>
       )}
@@ -188,7 +188,7 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
       <Section title={t("What Sereno ran and saw")}>
         <div data-testid="proof">
           {detail.proof.length > 0 ? (
-            rows(telling, false)
+            rows(notable, false)
           ) : (
             <p className="muted">{t("No evidence of it is stored on this machine.")}</p>
           )}
@@ -210,11 +210,11 @@ export function Proof({ project, feature, detail, links }: ProofProps): ReactNod
       </Section>
       {detail.account && (
         <Section title={t("The implementer says")}>
-          <AccountRows account={detail.account} flags={feature.flags} />
+          <ImplementerClaims account={detail.account} flags={feature.flags} />
         </Section>
       )}
       <p className="muted small">
-        {dotted(
+        {joinDots(
           feature.attempt > 0 && plural(feature.attempt, "{{n}} attempt", "{{n}} attempts"),
           costText(feature.cost),
           feature.commit && `commit ${shortId(feature.commit)}`,

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { flagText } from "../executor/said";
 import { t } from "../language";
-import { FeatureName, SizeMark, Verdict } from "../parts/Marks";
+import { FeatureName, DiffStat, Verdict } from "../components/Marks";
 import type { FeatureId, FeatureView } from "../protocol";
 import { isRisky } from "./order";
 
@@ -25,7 +25,7 @@ export function Queue({ queue, accepted, selected, onSelect }: QueueProps): Reac
         .filter(([, features]) => features.length > 0)
         .map(([title, features]) => (
           <section key={title}>
-            <h2 className="eyebrow">{title}</h2>
+            <h2 className="section-label">{title}</h2>
             {features.map((feature) => (
               <button
                 key={feature.brief.id}
@@ -38,16 +38,16 @@ export function Queue({ queue, accepted, selected, onSelect }: QueueProps): Reac
                 <strong>
                   <FeatureName brief={feature.brief} />
                 </strong>
-                <span className="facts muted">
+                <span className="details-row muted">
                   <Verdict feature={feature} />
                   {feature.security_reviewed ? (
                     <span>{t("Touches data or access")}</span>
                   ) : (
-                    feature.size && <SizeMark size={feature.size} />
+                    feature.size && <DiffStat size={feature.size} />
                   )}
                 </span>
                 {!feature.accepted && feature.flags[0] && (
-                  <span className="why muted small">{flagText(feature.flags[0])}</span>
+                  <span className="flag-text muted small">{flagText(feature.flags[0])}</span>
                 )}
               </button>
             ))}

@@ -4,26 +4,26 @@ import { ActionIcon, Button, Menu } from "@mantine/core";
 import { CheckCheck, Ellipsis, GitCompareArrows, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
+import { useRequest } from "../executor/hooks";
 import { plural, t } from "../language";
-import { activeRun, hasWorkLeft, runTally } from "../model/project";
-import { STOP_REASONS, dotted, tags } from "../model/words";
-import { useKeys } from "../parts/keys";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { Outcome, hasOwnNextStep } from "../parts/Outcome";
-import { Empty } from "../parts/Vacant";
+import { activeRun, hasWorkLeft, runSummary } from "../model/project";
+import { STOP_REASONS, joinDots, featureTags } from "../model/format";
+import { useShortcuts } from "../hooks/useShortcuts";
+import { FailureNotice, Notice } from "../components/Notice";
+import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
+import { Empty } from "../components/Placeholders";
 import type { FeatureId, FeatureView, PlanView, ProjectView } from "../protocol";
-import { useChosen, useGo } from "../shell/place";
-import type { Place } from "../shell/place";
+import { useSelectedFeature, useNavigate } from "../app/route";
+import type { Route } from "../app/route";
 import { AcceptDialog, asShown } from "./AcceptDialog";
-import { Hands } from "./Hands";
-import { Inspect } from "./Inspect";
-import { Keys } from "./Keys";
+import { TakeOver } from "./TakeOver";
+import { FeatureReview } from "./FeatureReview";
+import { ShortcutsDialog } from "./ShortcutsDialog";
 import { bringsUnproven, reviewQueue } from "./order";
-import { Publish } from "./Publish";
+import { PublishDialog } from "./PublishDialog";
 import { Queue } from "./Queue";
 import { StartRun } from "./StartRun";
-import { TryOut } from "./TryOut";
+import { TryOutDialog } from "./TryOutDialog";
 import { useDecisions } from "./useDecisions";
 import type { Decisions } from "./useDecisions";
 import { toRework, useDepartures } from "./wentBack";
@@ -39,11 +39,11 @@ interface ReworkProps extends ReviewProps {
 }
 
 function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkProps & { accepted: number }): ReactNode {
-  const go = useGo();
-  const starting = useTask();
+  const navigate = useNavigate();
+  const starting = useRequest();
   if (rework.length > 0) {
     const start = (
-      <StartRun project={project} only={rework} task={starting} size="sm" leading>
+      <StartRun project={project} only={rework} request={starting} size="sm" primary>
         {t("Rework it now")}
       </StartRun>
     );
@@ -52,7 +52,7 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
         <div className="notices">
           <FailureNotice failure={starting.failure} />
         </div>
-        <Empty icon={Undo2} title={t("Waiting for rework: {{ids}}", { ids: tags(rework) })} actions={start}>
+        <Empty icon={Undo2} title={t("Waiting for rework: {{ids}}", { ids: featureTags(rework) })} actions={start}>
           {t("The run builds nothing else, and has the last run's budget and supervision.")}
         </Empty>
       </div>
@@ -60,7 +60,7 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
   }
   const finished = project.features.length > 0 && !hasWorkLeft(project);
   const next = (
-    <Button variant="amber" onClick={() => go({ screen: finished ? "start" : "board" })}>
+    <Button variant="amber" onClick={() => navigate({ screen: finished ? "start" : "board" })}>
       {finished ? t("Start another plan") : t("Go to the board")}
     </Button>
   );
@@ -86,29 +86,29 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
 }
 
 function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & { decisions: Decisions }): ReactNode {
-  const starting = useTask();
-  const { done, task } = decisions;
+  const starting = useRequest();
+  const { done, request } = decisions;
   // The run follows the user's commits, and amends whichever of these do not fit them.
   const resolve = decisions.needsAgent && (
-    <StartRun project={project} only={reviewQueue(project.features).map(({ brief }) => brief.id)} task={starting} leading>
+    <StartRun project={project} only={reviewQueue(project.features).map(({ brief }) => brief.id)} request={starting} primary>
       {t("Hand it to an agent")}
     </StartRun>
   );
   // The executor's hint names the command that the button stands for.
   const failure =
-    resolve && !activeRun(project) && task.failure?.hint?.includes("`sereno run`")
-      ? { ...task.failure, hint: t("Nothing was changed. An agent can resolve it, and it comes back for review.") }
-      : task.failure;
-  const waiting = rework.length > 0 && t("Waiting for rework: {{ids}}", { ids: tags(rework) });
+    resolve && !activeRun(project) && request.failure?.hint?.includes("`sereno run`")
+      ? { ...request.failure, hint: t("Nothing was changed. An agent can resolve it, and it comes back for review.") }
+      : request.failure;
+  const waiting = rework.length > 0 && t("Waiting for rework: {{ids}}", { ids: featureTags(rework) });
   const start = waiting && (
-    <StartRun project={project} only={rework} task={starting}>
+    <StartRun project={project} only={rework} request={starting}>
       {t("Rework it now")}
     </StartRun>
   );
   return (
     <div className="notices review-notices">
-      {(hasOwnNextStep(project) || project.summary.run?.trouble) && <Outcome project={project} />}
-      {task.busy?.startsWith("accept") && (
+      {(hasOwnNextStep(project) || project.summary.run?.trouble) && <RunOutcome project={project} />}
+      {request.busy?.startsWith("accept") && (
         <Notice
           tone="blue"
           title={t("Checking the combined result before {{base}} changes…", { base })}
@@ -127,22 +127,22 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {project.features
         .filter((feature) => feature.in_hand !== null)
         .map((feature) => (
-          <Hands key={feature.brief.id} project={project} feature={feature} />
+          <TakeOver key={feature.brief.id} project={project} feature={feature} />
         ))}
     </div>
   );
 }
 
-export function Review({ project, plan, place }: ReviewProps & { place: Place }): ReactNode {
-  const go = useGo();
+export function Review({ project, plan, route }: ReviewProps & { route: Route }): ReactNode {
+  const navigate = useNavigate();
   const { id, run, can_undo: canUndo } = project.summary;
-  const [chosen, setChosen] = useChosen(place);
+  const [chosen, setChosen] = useSelectedFeature(route);
   const [dialog, setDialog] = useState<"all" | "some" | "publish" | "keys" | null>(null);
   const [trying, setTrying] = useState<FeatureView | null>(null);
   // A decision can take minutes, by when the user may be reading another feature.
   const leave = (ids: FeatureId[]): void => setChosen((now) => (now && ids.includes(now) ? null : now));
   const decisions = useDecisions(project, plan.base, leave);
-  const { busy } = decisions.task;
+  const { busy } = decisions.request;
   const queue = reviewQueue(project.features);
   const accepted = project.features.filter((feature) => feature.accepted && feature.commit !== null);
   const [departures] = useDepartures(project);
@@ -151,21 +151,21 @@ export function Review({ project, plan, place }: ReviewProps & { place: Place })
   const shown = listed.find(({ brief }) => brief.id === chosen) ?? queue[0];
   // A riskier feature that lands meanwhile must not take the place of the one being read.
   if (shown && shown.brief.id !== chosen) setChosen(shown.brief.id);
-  const undone = run?.stop_reason === "done" && hasWorkLeft(project);
+  const hasNewWork = run?.stop_reason === "done" && hasWorkLeft(project);
   const state = activeRun(project)
     ? t("The run goes on")
-    : !undone && run?.stop_reason && STOP_REASONS[run.stop_reason];
-  const summary = run && dotted(state, runTally(run, project));
+    : !hasNewWork && run?.stop_reason && STOP_REASONS[run.stop_reason];
+  const summary = run && joinDots(state, runSummary(run, project));
   const close = (): void => setDialog(null);
   const step = (by: number): void =>
     setChosen((listed[(shown ? listed.indexOf(shown) : -1) + by] ?? shown)?.brief.id ?? null);
-  useKeys({ j: () => step(1), k: () => step(-1), "?": () => setDialog("keys") });
+  useShortcuts({ j: () => step(1), k: () => step(-1), "?": () => setDialog("keys") });
 
   return (
     <>
       <header className="bar">
         <h1>{t("Review")}</h1>
-        <p className="grow clip muted" title={summary ?? undefined} data-testid="run-summary">
+        <p className="grow truncate muted" title={summary ?? undefined} data-testid="run-summary">
           {summary}
         </p>
         {canUndo && (
@@ -211,7 +211,7 @@ export function Review({ project, plan, place }: ReviewProps & { place: Place })
             <Menu.Item disabled={queue.length === 0} onClick={() => setDialog("publish")} data-testid="publish">
               {t("Push for a pull request")}…
             </Menu.Item>
-            <Menu.Item disabled={!run} onClick={() => go({ screen: "runs" })}>
+            <Menu.Item disabled={!run} onClick={() => navigate({ screen: "runs" })}>
               {t("Report")}
             </Menu.Item>
             <Menu.Item onClick={() => setDialog("keys")} rightSection="?">
@@ -226,7 +226,7 @@ export function Review({ project, plan, place }: ReviewProps & { place: Place })
           <Queue queue={queue} accepted={accepted} selected={shown?.brief.id} onSelect={setChosen} />
         )}
         {shown ? (
-          <Inspect key={shown.brief.id} project={project} plan={plan} feature={shown} decisions={decisions} />
+          <FeatureReview key={shown.brief.id} project={project} plan={plan} feature={shown} decisions={decisions} />
         ) : (
           <NothingToReview project={project} plan={plan} rework={rework} accepted={accepted.length} />
         )}
@@ -241,9 +241,9 @@ export function Review({ project, plan, place }: ReviewProps & { place: Place })
           onClose={close}
         />
       )}
-      {dialog === "publish" && <Publish project={id} plan={plan} onClose={close} />}
-      {trying && <TryOut project={id} feature={trying} onClose={() => setTrying(null)} />}
-      {dialog === "keys" && <Keys onClose={close} />}
+      {dialog === "publish" && <PublishDialog project={id} plan={plan} onClose={close} />}
+      {trying && <TryOutDialog project={id} feature={trying} onClose={() => setTrying(null)} />}
+      {dialog === "keys" && <ShortcutsDialog onClose={close} />}
     </>
   );
 }

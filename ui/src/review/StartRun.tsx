@@ -1,35 +1,35 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Task } from "../executor/hooks";
+import type { RequestState } from "../executor/hooks";
 import { activeRun } from "../model/project";
 import { rerun } from "../model/rerun";
 import type { FeatureId, ProjectView } from "../protocol";
-import { useGo } from "../shell/place";
+import { useNavigate } from "../app/route";
 
 interface StartRunProps {
   project: ProjectView;
   /** The run builds these and no others. */
   only: FeatureId[];
   /** It is the screen's main action. */
-  leading?: boolean;
+  primary?: boolean;
   size?: "xs" | "sm";
-  task: Task;
+  request: RequestState;
   children: string;
 }
 
-export function StartRun({ project, only, leading = false, size = "xs", task, children }: StartRunProps): ReactNode {
-  const go = useGo();
+export function StartRun({ project, only, primary = false, size = "xs", request, children }: StartRunProps): ReactNode {
+  const navigate = useNavigate();
   if (activeRun(project)) return null;
   const start = async (): Promise<void> => {
     await rerun(project, { type: "build", only });
-    go({ screen: "board" });
+    navigate({ screen: "board" });
   };
   return (
     <Button
       size={size}
-      variant={leading ? "amber" : "default"}
-      loading={task.busy !== null}
-      onClick={() => task.run("run", start)}
+      variant={primary ? "amber" : "default"}
+      loading={request.busy !== null}
+      onClick={() => request.run("run", start)}
       data-testid="rework"
     >
       {children}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { feature, landed } from "../../test/samples";
-import { bringsUnproven, prerequisites, provenThroughout, reviewQueue } from "./order";
+import { bringsUnproven, prerequisites, fullyProven, reviewQueue } from "./order";
 
 test("the heaviest flags come first, then security-reviewed work, then the plan's order", () => {
   const queue = reviewQueue([
@@ -55,5 +55,5 @@ test("only the proven leaves out a proven feature that would bring an unproven o
     landed("4", { proven: false, accepted: true }),
     landed("5", {}, ["4"]),
   ];
-  expect(provenThroughout(features, reviewQueue(features))).toEqual(["5"]);
+  expect(fullyProven(features, reviewQueue(features))).toEqual(["5"]);
 });

@@ -1,5 +1,5 @@
 import { awaitsReview } from "../model/project";
-import { FLAGS } from "../model/words";
+import { FLAGS } from "../model/format";
 import type { FeatureId, FeatureView } from "../protocol";
 
 const FLAG_ORDER = Object.keys(FLAGS);
@@ -36,12 +36,12 @@ export function prerequisites(features: FeatureView[], id: FeatureId): FeatureId
 }
 
 /** Whether accepting `going` brings unproven work other than the feature that is `open`, whose flags are in view. */
-export function bringsUnproven(going: FeatureView[], open?: FeatureId): boolean {
-  return going.some(({ brief, proven }) => !proven && brief.id !== open);
+export function bringsUnproven(toAccept: FeatureView[], open?: FeatureId): boolean {
+  return toAccept.some(({ brief, proven }) => !proven && brief.id !== open);
 }
 
 /** Those of `offered` that are proven, as is all that accepting them brings along. */
-export function provenThroughout(features: FeatureView[], offered: FeatureView[]): FeatureId[] {
+export function fullyProven(features: FeatureView[], offered: FeatureView[]): FeatureId[] {
   const unproven = new Set(features.filter((one) => awaitsReview(one) && !one.proven).map(({ brief }) => brief.id));
   const ids = offered.map(({ brief }) => brief.id);
   if (unproven.size === 0) return ids;

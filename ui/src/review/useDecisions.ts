@@ -1,16 +1,16 @@
 import { useState } from "react";
-import { useTask } from "../executor/hooks";
-import type { Task } from "../executor/hooks";
-import { change, mirror } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import type { RequestState } from "../executor/hooks";
+import { sendAndSync, store } from "../executor/client";
 import { t } from "../language";
-import { tags } from "../model/words";
+import { featureTags } from "../model/format";
 import type { Command, FeatureId, Finding, ProjectView, Shown } from "../protocol";
 import { useDepartures } from "./wentBack";
 
 type Kind = "accept" | "reject" | "undo";
 
 export interface Decisions {
-  task: Task<"accept" | "accept all" | "undo">;
+  request: RequestState<"accept" | "accept all" | "undo">;
   /** What the last decision did. */
   done: string | null;
   /** The work does not fit the user's newer commits, which a run can mend. */
@@ -22,7 +22,7 @@ export interface Decisions {
 
 /** What stays on the work branch is replayed on accepted work, and may not fit there. */
 function leftSince({ summary, features }: ProjectView): FeatureId[] {
-  const now = mirror.state().snapshot?.projects.find((each) => each.summary.id === summary.id)?.features ?? [];
+  const now = store.state().snapshot?.projects.find((each) => each.summary.id === summary.id)?.features ?? [];
   const landed = new Set(features.filter(({ commit }) => commit).map(({ brief }) => brief.id));
   return now.filter(({ brief, commit }) => !commit && landed.has(brief.id)).map(({ brief }) => brief.id);
 }
@@ -30,13 +30,13 @@ function leftSince({ summary, features }: ProjectView): FeatureId[] {
 export function useDecisions(view: ProjectView, base: string, onDecided: (ids: FeatureId[]) => void): Decisions {
   const project = view.summary.id;
   const [, remember] = useDepartures(view);
-  const task = useTask<"accept" | "accept all" | "undo">();
+  const request = useRequest<"accept" | "accept all" | "undo">();
   const [done, setDone] = useState<Decisions["done"]>(null);
   async function decide(command: Extract<Command, { type: Kind }>): Promise<void> {
     setDone(null);
-    task.clear();
-    const features = await change(command, "features");
-    const ids = tags(features);
+    request.clear();
+    const features = await sendAndSync(command, "features");
+    const ids = featureTags(features);
     const words: Record<Kind, string> = {
       accept: t("Accepted {{ids}} into {{base}}", { ids, base }),
       reject: t("Sent back {{ids}}", { ids }),
@@ -49,11 +49,11 @@ export function useDecisions(view: ProjectView, base: string, onDecided: (ids: F
     onDecided(features);
   }
   return {
-    task,
+    request,
     done,
-    needsAgent: task.failure?.code === "conflict" || task.failure?.code === "check_failed",
-    accept: (name, features) => task.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
+    needsAgent: request.failure?.code === "conflict" || request.failure?.code === "check_failed",
+    accept: (name, features) => request.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
     reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),
-    undo: () => task.run("undo", () => decide({ type: "undo", project })),
+    undo: () => request.run("undo", () => decide({ type: "undo", project })),
   };
 }

@@ -2,11 +2,11 @@ import { Coins } from "lucide-react";
 import type { ReactNode } from "react";
 import { said } from "../executor/said";
 import { plural, t } from "../language";
-import { ROLES, costText, tag } from "../model/words";
-import { Section } from "../parts/Section";
-import { Empty } from "../parts/Vacant";
+import { ROLES, costText, featureTag } from "../model/format";
+import { Section } from "../components/Section";
+import { Empty } from "../components/Placeholders";
 import type { Cost, History, ProjectView, Spending } from "../protocol";
-import { dayAndTime } from "./when";
+import { dayAndTime } from "./localTime";
 
 interface Total {
   name: string;
@@ -47,7 +47,7 @@ function Bars({ title, rows, testId }: { title: string; rows: Total[]; testId: s
       <ul className="panel bars" data-testid={testId}>
         {rows.map((row) => (
           <li key={row.name}>
-            <span className="clip" title={row.name}>
+            <span className="truncate" title={row.name}>
               {row.name}
             </span>
             <svg aria-hidden>
@@ -74,7 +74,7 @@ export function Costs({ project, history }: { project: ProjectView; history: His
   }
   const names = new Map(project.features.map(({ brief }) => [brief.id, brief.name]));
   const featureOf = ({ feature }: Spending): string =>
-    feature === null ? t("Planning") : `${tag(feature)} ${names.get(feature) ?? ""}`;
+    feature === null ? t("Planning") : `${featureTag(feature)} ${names.get(feature) ?? ""}`;
   return (
     <>
       <Bars

@@ -2,20 +2,20 @@ import { Button } from "@mantine/core";
 import { ListChecks } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps, ReactNode } from "react";
-import { useReply, useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useReply, useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { sentence } from "../executor/sentence";
 import { t } from "../language";
-import { tags } from "../model/words";
-import { Markdown } from "../parts/Markdown";
-import { FeatureName, Mark } from "../parts/Marks";
-import { FailureNotice } from "../parts/Notice";
-import { Section } from "../parts/Section";
-import { Empty, Loaded } from "../parts/Vacant";
+import { featureTags } from "../model/format";
+import { Markdown } from "../components/Markdown";
+import { FeatureName, Mark } from "../components/Marks";
+import { FailureNotice } from "../components/Notice";
+import { Section } from "../components/Section";
+import { Empty, Loaded } from "../components/Placeholders";
 import type { FeatureId, Fulfilment, ProjectView, RequirementResult, TargetResult } from "../protocol";
 import { OutputDialog } from "../session/Output";
-import type { Opened } from "../session/Output";
-import { useGo } from "../shell/place";
+import type { OutputTarget } from "../session/Output";
+import { useNavigate } from "../app/route";
 
 const STATES: Record<Fulfilment, [mark: ComponentProps<typeof Mark>["state"], colour: string, word: string]> = {
   missing: ["failed", "red", t("Missing")],
@@ -39,13 +39,13 @@ function State({ of, word }: { of: Fulfilment; word?: string }): ReactNode {
   );
 }
 
-function Result({ project, result }: { project: ProjectView; result: RequirementResult }): ReactNode {
-  const go = useGo();
-  const task = useTask();
+function RequirementRow({ project, result }: { project: ProjectView; result: RequirementResult }): ReactNode {
+  const navigate = useNavigate();
+  const request = useRequest();
   const [added, setAdded] = useState<FeatureId[]>([]);
   const { requirement, fulfilment, gaps } = result;
   const close = async (): Promise<void> =>
-    setAdded(await change({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"));
+    setAdded(await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"));
   const [first = "", ...rest] = requirement.text.trim().split("\n");
   const title = first.replace(/^[#\-*\s]+|\*\*/g, "");
   return (
@@ -61,7 +61,7 @@ function Result({ project, result }: { project: ProjectView; result: Requirement
             {sentence(gap)}
           </p>
         ))}
-        <div className="facts">
+        <div className="details-row">
           {project.features
             .filter(({ brief }) => result.features.includes(brief.id))
             .map(({ brief, commit }) => (
@@ -69,19 +69,19 @@ function Result({ project, result }: { project: ProjectView; result: Requirement
                 key={brief.id}
                 type="button"
                 className="link"
-                onClick={() => go({ screen: commit ? "review" : "board", feature: brief.id })}
+                onClick={() => navigate({ screen: commit ? "review" : "board", feature: brief.id })}
               >
                 <FeatureName brief={brief} />
               </button>
             ))}
         </div>
         {added.length > 0 && fulfilment === "pending" && (
-          <output className="green small">{t("Added {{ids}}. The next run builds it.", { ids: tags(added) })}</output>
+          <output className="green small">{t("Added {{ids}}. The next run builds it.", { ids: featureTags(added) })}</output>
         )}
-        <FailureNotice failure={task.failure} />
+        <FailureNotice failure={request.failure} />
       </div>
       {fulfilment !== "met" && fulfilment !== "pending" && (
-        <Button size="xs" loading={task.busy !== null} onClick={() => task.run("close", close)} data-testid="close-gap">
+        <Button size="xs" loading={request.busy !== null} onClick={() => request.run("close", close)} data-testid="close-gap">
           {t("Make it a feature")}
         </Button>
       )}
@@ -89,8 +89,8 @@ function Result({ project, result }: { project: ProjectView; result: Requirement
   );
 }
 
-function Measured({ result: { target, measurement } }: { result: TargetResult }): ReactNode {
-  const [opened, setOpened] = useState<Opened | null>(null);
+function TargetRow({ result: { target, measurement } }: { result: TargetResult }): ReactNode {
+  const [opened, setOpened] = useState<OutputTarget | null>(null);
   return (
     <li className="row top" data-testid="target">
       {!measurement && <State of="pending" word={t("Not run yet")} />}
@@ -132,7 +132,7 @@ export function Requirements({ project, revision }: { project: ProjectView; revi
                 {requirements
                   .toSorted((a, b) => rank(a) - rank(b))
                   .map((result) => (
-                    <Result key={result.requirement.id} project={project} result={result} />
+                    <RequirementRow key={result.requirement.id} project={project} result={result} />
                   ))}
               </ul>
             </Section>
@@ -141,7 +141,7 @@ export function Requirements({ project, revision }: { project: ProjectView; revi
             <Section title={t("Targets")}>
               <ul className="panel rows results">
                 {targets.map((result, at) => (
-                  <Measured key={at} result={result} />
+                  <TargetRow key={at} result={result} />
                 ))}
               </ul>
             </Section>

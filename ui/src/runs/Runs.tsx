@@ -7,20 +7,20 @@ import type { ReactNode } from "react";
 import { useReply } from "../executor/hooks";
 import { t } from "../language";
 import { awaitsReview, blocked, landedIn } from "../model/project";
-import { STOP_REASONS, costText, dollars, dotted, elapsed } from "../model/words";
-import { useNow } from "../parts/clock";
-import { SandboxMark } from "../parts/Marks";
-import { Outcome, hasOwnNextStep } from "../parts/Outcome";
-import { Section } from "../parts/Section";
-import { Empty, Loaded } from "../parts/Vacant";
+import { STOP_REASONS, costText, dollars, joinDots, elapsed } from "../model/format";
+import { useNow } from "../hooks/useNow";
+import { SandboxChip } from "../components/Marks";
+import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
+import { Section } from "../components/Section";
+import { Empty, Loaded } from "../components/Placeholders";
 import type { ProjectView, RunView } from "../protocol";
-import { useGo } from "../shell/place";
+import { useNavigate } from "../app/route";
 import { Checkpoints } from "./Checkpoints";
 import { Costs } from "./Costs";
 import { Report } from "./Report";
 import { Requirements } from "./Requirements";
 import { Timeline } from "./Timeline";
-import { dayAndTime } from "./when";
+import { dayAndTime } from "./localTime";
 
 const TABS = { run: t("Run"), cost: t("Cost"), requirements: t("Requirements"), checkpoints: t("Checkpoints") };
 
@@ -28,11 +28,11 @@ function title(one: RunView): string {
   return t("Run {{n}}", { n: one.number });
 }
 
-function Figures({ project, run }: { project: ProjectView; run: RunView }): ReactNode {
+function RunStats({ project, run }: { project: ProjectView; run: RunView }): ReactNode {
   const now = useNow();
   const landed = landedIn(run, project);
   const ended = run.ended ?? (run.state === "idle" ? null : now);
-  const figures = {
+  const stats = {
     [t("Features built")]: landed.length,
     [t("With proof")]: landed.filter(({ proven }) => proven).length,
     [t("Blocked now")]: blocked(project).length,
@@ -41,7 +41,7 @@ function Figures({ project, run }: { project: ProjectView; run: RunView }): Reac
   };
   return (
     <dl className="panel figures" data-testid="run-figures">
-      {Object.entries(figures).map(([name, value]) => (
+      {Object.entries(stats).map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>
           <dd>{value}</dd>
@@ -52,7 +52,7 @@ function Figures({ project, run }: { project: ProjectView; run: RunView }): Reac
 }
 
 export function Runs({ project }: { project: ProjectView }): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const { id, run: last } = project.summary;
   const [tab, setTab] = useState<string | null>("run");
   const [number, setNumber] = useState<number | null>(null);
@@ -61,7 +61,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
   const history = useReply(last && { type: "history", project: id }, "history", revision);
   if (!last) {
     const toBoard = (
-      <Button variant="amber" onClick={() => go({ screen: "board" })}>
+      <Button variant="amber" onClick={() => navigate({ screen: "board" })}>
         {t("Go to the board")}
       </Button>
     );
@@ -88,12 +88,12 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
     <Tabs value={tab} onChange={setTab} keepMounted={false} className="fill">
       <header className="bar">
         <h1>{title(run)}</h1>
-        <p className="grow clip muted">
-          {dotted(run.stop_reason ? STOP_REASONS[run.stop_reason] : t("Under way"), dayAndTime(run.started))}
+        <p className="grow truncate muted">
+          {joinDots(run.stop_reason ? STOP_REASONS[run.stop_reason] : t("Under way"), dayAndTime(run.started))}
         </p>
-        <SandboxMark sandboxed={run.limits.sandboxed} />
+        <SandboxChip sandboxed={run.limits.sandboxed} />
         {project.features.some(awaitsReview) && (
-          <Button ml={6} variant="amber" onClick={() => go({ screen: "review" })}>
+          <Button ml={6} variant="amber" onClick={() => navigate({ screen: "review" })}>
             {t("Review the work")}
           </Button>
         )}
@@ -114,7 +114,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
             data={records
               .map(({ run: one }) => ({
                 value: String(one.number),
-                label: dotted(title(one), dayAndTime(one.started)),
+                label: joinDots(title(one), dayAndTime(one.started)),
               }))
               .toReversed()}
             value={String(run.number)}
@@ -125,8 +125,8 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
       {panel(
         "run",
         <>
-          {run === last && (run.trouble || hasOwnNextStep(project)) && <Outcome project={project} />}
-          <Figures project={project} run={run} />
+          {run === last && (run.trouble || hasOwnNextStep(project)) && <RunOutcome project={project} />}
+          <RunStats project={project} run={run} />
           <Section title={t("Timeline")}>
             <Loaded query={history}>{() => record && <Timeline project={project} record={record} />}</Loaded>
           </Section>

@@ -5,11 +5,11 @@ import type { ReactNode } from "react";
 import { usePages } from "../executor/hooks";
 import { said } from "../executor/said";
 import { plural, t } from "../language";
-import { clock } from "../model/words";
-import { Code } from "../parts/Code";
-import { Mark } from "../parts/Marks";
-import { FailureNotice } from "../parts/Notice";
-import { Loading } from "../parts/Vacant";
+import { clock } from "../model/format";
+import { Code } from "../components/Code";
+import { Mark } from "../components/Marks";
+import { FailureNotice } from "../components/Notice";
+import { Loading } from "../components/Placeholders";
 import type { Item, SessionId } from "../protocol";
 
 const SHOWN_AT_ONCE = 400;
@@ -44,7 +44,7 @@ export function ActivityLine({ item: { at, activity } }: { item: Item }): ReactN
   );
 }
 
-function Feed({ session }: { session: SessionId }): ReactNode {
+function ActivityLog({ session }: { session: SessionId }): ReactNode {
   const [items, setItems] = useState<Item[] | null>(null);
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   const failure = usePages("items", session, (page) =>
@@ -87,5 +87,5 @@ function Feed({ session }: { session: SessionId }): ReactNode {
 }
 
 export function Activity({ session }: { session: SessionId }): ReactNode {
-  return <Feed key={session} session={session} />;
+  return <ActivityLog key={session} session={session} />;
 }

@@ -5,19 +5,19 @@ import { Suspense, lazy } from "react";
 import type { ReactNode } from "react";
 import { useReply } from "../executor/hooks";
 import { t } from "../language";
-import { Dialog } from "../parts/Dialog";
-import { Loaded, Loading } from "../parts/Vacant";
+import { Dialog } from "../components/Dialog";
+import { Loaded, Loading } from "../components/Placeholders";
 import type { SessionId, TerminalUse } from "../protocol";
 import { Activity } from "./Activity";
 
-const Screen = lazy(() => import("./Screen"));
-const Typing = lazy(() => import("./Typing"));
+const OutputTerminal = lazy(() => import("./OutputTerminal"));
+const InteractiveTerminal = lazy(() => import("./InteractiveTerminal"));
 
 /** A terminal that the user types at. It fills a flex parent, and its program ends when it is unmounted. */
-export function Console({ purpose }: { purpose: TerminalUse }): ReactNode {
+export function TerminalView({ purpose }: { purpose: TerminalUse }): ReactNode {
   return (
     <Suspense fallback={<Loading />}>
-      <Typing key={JSON.stringify(purpose)} purpose={purpose} />
+      <InteractiveTerminal key={JSON.stringify(purpose)} purpose={purpose} />
     </Suspense>
   );
 }
@@ -25,7 +25,7 @@ export function Console({ purpose }: { purpose: TerminalUse }): ReactNode {
 export function Output({ session }: { session: SessionId }): ReactNode {
   return (
     <Suspense fallback={<Loading />}>
-      <Screen key={session} session={session} />
+      <OutputTerminal key={session} session={session} />
     </Suspense>
   );
 }
@@ -65,13 +65,13 @@ export function AgentSession({ session }: { session: SessionId }): ReactNode {
   );
 }
 
-export interface Opened {
+export interface OutputTarget {
   session: SessionId;
   title: string;
   agent: boolean;
 }
 
-export function OutputDialog({ opened, onClose }: { opened: Opened | null; onClose(): void }): ReactNode {
+export function OutputDialog({ opened, onClose }: { opened: OutputTarget | null; onClose(): void }): ReactNode {
   if (!opened) return null;
   return (
     <Dialog onClose={onClose} title={opened.title} size={940}>

@@ -1,11 +1,11 @@
 import { Button, NumberInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
+import { useRequest } from "../executor/hooks";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { dollars } from "../model/words";
-import { FailureNotice } from "../parts/Notice";
+import { dollars } from "../model/format";
+import { FailureNotice } from "../components/Notice";
 import type { LimitSettings, SettingsView } from "../protocol";
 
 type Limit = keyof LimitSettings;
@@ -26,7 +26,7 @@ export function Limits({
 }: {
   settings: SettingsView;
 }): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   const [typed, setTyped] = useState<Partial<Record<Limit, string | number>>>({});
   const limits = { ...saved };
   for (const [limit] of FIELDS) limits[limit] = Number(typed[limit] ?? saved[limit]);
@@ -37,10 +37,10 @@ export function Limits({
       className="panel stack"
       onSubmit={(event) => {
         event.preventDefault();
-        task.run("save", () => updateSettings({ type: "set_limits", limits }).then(() => setTyped({})));
+        request.run("save", () => updateSettings({ type: "set_limits", limits }).then(() => setTyped({})));
       }}
     >
-      <div className="duties">
+      <div className="field-grid">
         {FIELDS.map(([limit, label, unit]) => (
           <NumberInput
             key={limit}
@@ -58,7 +58,7 @@ export function Limits({
           />
         ))}
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <div className="row">
         <p className="grow muted" data-testid="spent">
           {t("All projects have spent {{spent}} of {{month}} this month.", {
@@ -70,7 +70,7 @@ export function Limits({
           type="submit"
           variant="amber"
           disabled={changed.length === 0 || changed.some(([limit]) => isWrong(limit))}
-          loading={task.busy !== null}
+          loading={request.busy !== null}
           data-testid="save-limits"
         >
           {t("Save limits")}

@@ -3,10 +3,10 @@ import { Checkbox, SegmentedControl, useMantineColorScheme } from "@mantine/core
 import type { MantineColorScheme } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { ReactNode } from "react";
-import { failureOf } from "../executor/failure";
+import { toFailure } from "../executor/failure";
 import { chooseLanguage, language, t } from "../language";
 import type { Language } from "../language";
-import { FailureNotice } from "../parts/Notice";
+import { FailureNotice } from "../components/Notice";
 import type { Failure } from "../protocol";
 import { startAtLogin, startsAtLogin } from "../tauri/shell";
 
@@ -45,12 +45,12 @@ function Choice<T extends string>({ label, among, value, onChange }: ChoiceProps
 function AtLogin(): ReactNode {
   const [on, setOn] = useState<boolean | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
-  useEffect(() => void startsAtLogin().then(setOn, (thrown: unknown) => setFailure(failureOf(thrown))), []);
+  useEffect(() => void startsAtLogin().then(setOn, (thrown: unknown) => setFailure(toFailure(thrown))), []);
   const toggle = (): void => {
     setFailure(null);
     startAtLogin(!on).then(
       () => setOn(!on),
-      (thrown: unknown) => setFailure(failureOf(thrown)),
+      (thrown: unknown) => setFailure(toFailure(thrown)),
     );
   };
   return (

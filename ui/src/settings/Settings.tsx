@@ -1,16 +1,16 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { Team } from "../agent/Team";
+import { AgentSettings } from "../agent/AgentSettings";
 import { Sandbox } from "../agent/Sandbox";
-import { useReply, useTask } from "../executor/hooks";
-import { ask } from "../executor/link";
+import { useReply, useRequest } from "../executor/hooks";
+import { send } from "../executor/client";
 import { updateSettings, useSettings } from "../executor/settings";
 import { t } from "../language";
-import { Dialog } from "../parts/Dialog";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { Section } from "../parts/Section";
-import { Loaded } from "../parts/Vacant";
+import { Dialog } from "../components/Dialog";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Section } from "../components/Section";
+import { Loaded } from "../components/Placeholders";
 import type { ProjectId, ProjectView, SettingsView } from "../protocol";
 import { saveText } from "../tauri/shell";
 import { Limits } from "./Limits";
@@ -25,12 +25,12 @@ function Tools({
   settings: { browser, tool_servers },
   project,
 }: SettingsProps & { settings: SettingsView }): ReactNode {
-  const task = useTask<"switch" | "sign in">();
+  const request = useRequest<"switch" | "sign in">();
   const [signedIn, setSignedIn] = useState(false);
   const summary = project?.summary;
   const signIn = async (id: ProjectId): Promise<void> => {
     setSignedIn(false);
-    await ask({ type: "sign_in_browser", project: id }, "done");
+    await send({ type: "sign_in_browser", project: id }, "done");
     setSignedIn(true);
   };
   return (
@@ -41,21 +41,21 @@ function Tools({
           label={t("Let agents use a browser")}
           description={t("Your Chromium, inside the sandbox, to click through what they build.")}
           checked={browser}
-          onChange={() => task.run("switch", () => updateSettings({ type: "set_browser", on: !browser }))}
+          onChange={() => request.run("switch", () => updateSettings({ type: "set_browser", on: !browser }))}
           data-testid="browser"
         />
         {browser && summary && (
           <Button
             size="xs"
-            loading={task.busy === "sign in"}
-            onClick={() => task.run("sign in", () => signIn(summary.id))}
+            loading={request.busy === "sign in"}
+            onClick={() => request.run("sign in", () => signIn(summary.id))}
             data-testid="browser-sign-in"
           >
             {t("Sign in to sites for {{project}}…", { project: summary.name })}
           </Button>
         )}
       </div>
-      {task.busy === "sign in" && (
+      {request.busy === "sign in" && (
         <Notice tone="blue" title={t("Sign in with the Chromium that opens, then quit it")} testId="signing-in">
           {t("An agent can do there whatever you can, so use a test account.")}
         </Notice>
@@ -68,15 +68,15 @@ function Tools({
       {tool_servers.length > 0 && (
         <p className="muted">{t("MCP servers: {{names}}", { names: tool_servers.join(", ") })}</p>
       )}
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </div>
   );
 }
 
 function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
-  const task = useTask();
+  const request = useRequest();
   const save = (text: string): void =>
-    task.run("save", async () => (await saveText("sereno-diagnostics.txt", text)) && onClose());
+    request.run("save", async () => (await saveText("sereno-diagnostics.txt", text)) && onClose());
   return (
     <Dialog onClose={onClose} title={t("Diagnostics")} size={860}>
       <Loaded query={useReply({ type: "diagnose" }, "text")}>
@@ -87,7 +87,7 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
                 {text}
               </pre>
             </div>
-            <FailureNotice failure={task.failure} />
+            <FailureNotice failure={request.failure} />
             <div className="row">
               <p className="grow muted small">{t("Secrets are removed, and nothing is sent anywhere.")}</p>
               <Button variant="amber" onClick={() => save(text)}>
@@ -118,7 +118,7 @@ export function Settings({ project }: SettingsProps): ReactNode {
             {(settings) => (
               <>
                 <Section title={t("Agents and keys")}>
-                  <Team settings={settings} />
+                  <AgentSettings settings={settings} />
                 </Section>
                 <Section title={t("Limits")}>
                   <Limits settings={settings} />

@@ -1,56 +1,56 @@
 import { Button, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
-import { ask } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { send } from "../executor/client";
 import { updateSettings } from "../executor/settings";
 import { t } from "../language";
-import { given } from "../model/words";
-import { FailureNotice } from "../parts/Notice";
+import { trimmedOrNull } from "../model/format";
+import { FailureNotice } from "../components/Notice";
 import type { Webhook, WebhookKind } from "../protocol";
 
 const KINDS: Record<WebhookKind, string> = { slack: "Slack", discord: "Discord", ntfy: "ntfy", json: "JSON" };
 
-function Hook({ webhook: { name, kind } }: { webhook: Webhook }): ReactNode {
-  const task = useTask<"test" | "remove">();
-  const [taken, setTaken] = useState(false);
+function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNode {
+  const request = useRequest<"test" | "remove">();
+  const [delivered, setDelivered] = useState(false);
   const test = (): void => {
-    setTaken(false);
-    task.run("test", () => ask({ type: "test_webhook", name }, "done").then(() => setTaken(true)));
+    setDelivered(false);
+    request.run("test", () => send({ type: "test_webhook", name }, "done").then(() => setDelivered(true)));
   };
   return (
     <li className="stack tight" data-testid={`webhook-${name}`}>
       <div className="row">
-        <h3 className="clip">{name}</h3>
+        <h3 className="truncate">{name}</h3>
         <span className="chip muted">{KINDS[kind]}</span>
-        <output className="grow green small">{taken && t("The test was delivered")}</output>
-        <Button size="xs" loading={task.busy === "test"} onClick={test} data-testid="test-webhook">
+        <output className="grow green small">{delivered && t("The test was delivered")}</output>
+        <Button size="xs" loading={request.busy === "test"} onClick={test} data-testid="test-webhook">
           {t("Send a test")}
         </Button>
         <Button
           size="xs"
-          loading={task.busy === "remove"}
-          onClick={() => task.run("remove", () => updateSettings({ type: "remove_webhook", name }))}
+          loading={request.busy === "remove"}
+          onClick={() => request.run("remove", () => updateSettings({ type: "remove_webhook", name }))}
           data-testid="remove-webhook"
         >
           {t("Remove")}
         </Button>
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </li>
   );
 }
 
-function NewHook({ others }: { others: Webhook[] }): ReactNode {
-  const task = useTask();
+function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
+  const request = useRequest();
   const [kind, setKind] = useState<WebhookKind>("slack");
   const [name, setName] = useState("");
   const [address, setAddress] = useState("");
-  const replaces = others.some((other) => other.name === (given(name) ?? kind));
+  const replaces = others.some((other) => other.name === (trimmedOrNull(name) ?? kind));
   const save = async (): Promise<void> => {
     await updateSettings({
       type: "set_webhook",
-      webhook: { name: given(name) ?? kind, kind },
+      webhook: { name: trimmedOrNull(name) ?? kind, kind },
       address: address.trim(),
     });
     setName("");
@@ -61,7 +61,7 @@ function NewHook({ others }: { others: Webhook[] }): ReactNode {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        task.run("save", save);
+        request.run("save", save);
       }}
     >
       <p className="muted">{t("A webhook tells your phone about features, questions and the end of a run.")}</p>
@@ -90,11 +90,11 @@ function NewHook({ others }: { others: Webhook[] }): ReactNode {
           onChange={(event) => setAddress(event.currentTarget.value)}
           data-testid="webhook-address"
         />
-        <Button type="submit" disabled={!given(address)} loading={task.busy !== null} data-testid="add-webhook">
-          {replaces && given(address) ? t("Replace") : t("Add")}
+        <Button type="submit" disabled={!trimmedOrNull(address)} loading={request.busy !== null} data-testid="add-webhook">
+          {replaces && trimmedOrNull(address) ? t("Replace") : t("Add")}
         </Button>
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
     </form>
   );
 }
@@ -103,10 +103,10 @@ export function Webhooks({ webhooks }: { webhooks: Webhook[] }): ReactNode {
   return (
     <ul className="panel rows">
       {webhooks.map((webhook) => (
-        <Hook key={webhook.name} webhook={webhook} />
+        <WebhookRow key={webhook.name} webhook={webhook} />
       ))}
       <li>
-        <NewHook others={webhooks} />
+        <NewWebhook others={webhooks} />
       </li>
     </ul>
   );

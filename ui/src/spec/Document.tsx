@@ -2,8 +2,8 @@ import { Suspense, lazy, useDeferredValue, useMemo, useRef, useState } from "rea
 import type { ReactNode } from "react";
 import { said } from "../executor/said";
 import { t } from "../language";
-import { Markdown } from "../parts/Markdown";
-import { Loading } from "../parts/Vacant";
+import { Markdown } from "../components/Markdown";
+import { Loading } from "../components/Placeholders";
 import type { Mark } from "../protocol";
 import { outline } from "./outline";
 
@@ -34,7 +34,7 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
         <nav className="outline" aria-label={t("Outline")}>
           {marks.length > 0 && (
             <div className="marks">
-              <h2 className="eyebrow">{t("To look at")}</h2>
+              <h2 className="section-label">{t("To look at")}</h2>
               {marks.map(({ first_line: line, text: reason }, at) => (
                 <button
                   key={at}
@@ -54,7 +54,7 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
             <button
               key={line}
               type="button"
-              className="clip"
+              className="truncate"
               data-depth={depth}
               title={title}
               onClick={() => jump(line)}

@@ -8,7 +8,7 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import type { ReactNode } from "react";
 import { t } from "../language";
 import type { Mark } from "../protocol";
-import { marking, setMarks } from "./marks";
+import { marksField, setMarks } from "./marks";
 
 interface EditorProps {
   text: string;
@@ -35,7 +35,7 @@ const EXTENSIONS = [
     ]),
   ),
   EditorView.lineWrapping,
-  marking,
+  marksField,
   EditorView.theme({
     "&": { height: "100%", fontSize: "12.5px" },
     "&.cm-focused": { outline: "none" },

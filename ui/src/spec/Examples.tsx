@@ -2,16 +2,16 @@ import { ActionIcon, Button, NativeSelect, Textarea } from "@mantine/core";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { t } from "../language";
-import { tag } from "../model/words";
-import { useKept } from "../parts/kept";
-import { Mark } from "../parts/Marks";
-import { FailureNotice, Notice } from "../parts/Notice";
+import { featureTag } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
+import { Mark } from "../components/Marks";
+import { FailureNotice, Notice } from "../components/Notice";
 import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
 import { OutputDialog } from "../session/Output";
-import type { Opened } from "../session/Output";
+import type { OutputTarget } from "../session/Output";
 
 const BLANK: Example = { requirement: "", command: "", input: null, expect: "" };
 
@@ -24,7 +24,7 @@ interface Subject {
 function subjects({ features }: ProjectView, requirements: string[]): Subject[] {
   const ids = [...new Set([...requirements, ...features.flatMap(({ brief }) => brief.requirements)])];
   if (ids.length > 0) return ids.map((id) => ({ value: id, label: id }));
-  return features.map(({ brief }) => ({ value: brief.id, label: `${tag(brief.id)} ${brief.name}` }));
+  return features.map(({ brief }) => ({ value: brief.id, label: `${featureTag(brief.id)} ${brief.name}` }));
 }
 
 function ExampleCard({
@@ -34,12 +34,12 @@ function ExampleCard({
   project: ProjectId;
   view: ExampleView;
 }): ReactNode {
-  const task = useTask();
-  const [opened, setOpened] = useState<Opened | null>(null);
+  const request = useRequest();
+  const [opened, setOpened] = useState<OutputTarget | null>(null);
   return (
     <li className="stack tight" data-testid={`example-${id}`} data-passed={passed}>
       <div className="row">
-        <h3>{tag(example.requirement)}</h3>
+        <h3>{featureTag(example.requirement)}</h3>
         {passed === null && (
           <span className="verdict small muted">
             <Mark state="to come" />
@@ -70,7 +70,7 @@ function ExampleCard({
         )}
         <ActionIcon
           aria-label={t("Remove this example of {{id}}", { id: example.requirement })}
-          onClick={() => task.run("remove", () => change({ type: "remove_example", project, id }, "done"))}
+          onClick={() => request.run("remove", () => sendAndSync({ type: "remove_example", project, id }, "done"))}
         >
           <Trash2 size={15} />
         </ActionIcon>
@@ -93,15 +93,15 @@ function ExampleCard({
           <code className="prose">{example.expect}</code>
         </dd>
       </dl>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </li>
   );
 }
 
 function NewExample({ project, choices }: { project: ProjectId; choices: Subject[] }): ReactNode {
-  const [typed, setTyped] = useKept(`example ${project}`, BLANK);
-  const task = useTask();
+  const [typed, setTyped] = useSharedState(`example ${project}`, BLANK);
+  const request = useRequest();
   const requirement = (choices.find(({ value }) => value === typed.requirement) ?? choices[0])?.value;
   if (!requirement)
     return <p className="panel muted">{t("Examples can be added once there are requirements or features.")}</p>;
@@ -119,8 +119,8 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
     />
   );
   const add = (): void =>
-    task.run("add", async () => {
-      await change(
+    request.run("add", async () => {
+      await sendAndSync(
         { type: "add_example", project, example: { ...typed, requirement, input: typed.input || null } },
         "done",
       );
@@ -139,13 +139,13 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
         />
         {field("command", t("Command, run in the project's folder"), 1)}
       </div>
-      <div className="pair">
+      <div className="two-fields">
         {field("input", t("Its input (optional)"), 3)}
         {field("expect", t("Exactly what it must print"), 3)}
       </div>
-      <FailureNotice failure={task.failure} />
+      <FailureNotice failure={request.failure} />
       <div className="row end">
-        <Button disabled={!typed.command.trim()} loading={task.busy !== null} onClick={add} data-testid="add-example">
+        <Button disabled={!typed.command.trim()} loading={request.busy !== null} onClick={add} data-testid="add-example">
           {t("Add example")}
         </Button>
       </div>

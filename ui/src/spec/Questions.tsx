@@ -1,8 +1,8 @@
 import { Button, Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { given } from "../model/words";
-import { useKept } from "../parts/kept";
+import { trimmedOrNull } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
 import type { Clarification, ProjectId } from "../protocol";
 
 const UNANSWERED: Record<string, string> = {};
@@ -16,11 +16,11 @@ export interface Answers {
 }
 
 export function useAnswers(project: ProjectId, questions: Clarification[]): Answers {
-  const [typed, setTyped] = useKept(`answers ${project}`, UNANSWERED);
+  const [typed, setTyped] = useSharedState(`answers ${project}`, UNANSWERED);
   return {
     typed,
     type: (question, text) => setTyped({ ...typed, [question]: text }),
-    all: questions.map(({ question }) => given(typed[question] ?? "")),
+    all: questions.map(({ question }) => trimmedOrNull(typed[question] ?? "")),
   };
 }
 

@@ -6,20 +6,20 @@ import { Check } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useReply, useTask } from "../executor/hooks";
-import { ask, change } from "../executor/link";
-import { Overtaken } from "../gate/Overtaken";
-import { AskForChange, Drafting, Trouble } from "../gate/Planner";
+import { useReply, useRequest } from "../executor/hooks";
+import { send, sendAndSync } from "../executor/client";
+import { EditConflict } from "../gate/EditConflict";
+import { AskForChange, Drafting, PlannerFailure } from "../gate/Planner";
 import { SinceApproval } from "../gate/SinceApproval";
 import { plural, t } from "../language";
-import { dotted } from "../model/words";
-import { useDraft } from "../parts/draft";
-import { useKept } from "../parts/kept";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { Loaded } from "../parts/Vacant";
+import { joinDots } from "../model/format";
+import { useDraft } from "../hooks/useDraft";
+import { useSharedState } from "../hooks/sharedState";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Loaded } from "../components/Placeholders";
 import type { Documents, PlanView, ProjectView } from "../protocol";
-import { useGo } from "../shell/place";
-import { Discovered } from "./Discovered";
+import { useNavigate } from "../app/route";
+import { DiscoveryTab } from "./DiscoveryTab";
 import { Document } from "./Document";
 import type { View } from "./Document";
 import { Examples } from "./Examples";
@@ -32,7 +32,7 @@ const VIEWS: { value: View; label: string }[] = [
 ];
 
 function counted(label: string, n: number): string {
-  return dotted(label, n > 0 && String(n));
+  return joinDots(label, n > 0 && String(n));
 }
 
 /** The tabs that have something to show, with their labels. */
@@ -50,15 +50,15 @@ function tabsOf(plan: PlanView, documents: Documents | null, questions: number):
 }
 
 export function Spec({ project: view, plan }: { project: ProjectView; plan: PlanView }): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const project = view.summary.id;
   const revision = `${plan.spec_hash} ${plan.gate} ${plan.drafting === null}`;
   const documents = useReply({ type: "documents", project }, "documents", revision);
   const [name, saved] = [`spec ${project} ${plan.number}`, documents.value?.spec ?? ""];
   const draft = useDraft(name, { value: saved, hash: documents.value?.spec_hash ?? "" });
   const [chosen, setChosen] = useState<string | null>(null);
-  const [layout, setLayout] = useKept<View>("spec view", "both");
-  const task = useTask();
+  const [layout, setLayout] = useSharedState<View>("spec view", "both");
+  const request = useRequest();
 
   const atGate = plan.gate === "spec";
   const editable = !plan.drafting && saved !== "";
@@ -70,20 +70,20 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
 
   const save = (): Promise<string> =>
     draft.save(async ({ value: text, hash }) => {
-      const written = await ask({ type: "save_spec", project, text, hash }, "documents");
+      const written = await send({ type: "save_spec", project, text, hash }, "documents");
       documents.put(written);
       return written.spec_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
-    await change({ type: "approve", project, gate: "spec", hash: await save() }, "project");
-    go({ screen: "board" });
+    await sendAndSync({ type: "approve", project, gate: "spec", hash: await save() }, "project");
+    navigate({ screen: "board" });
   };
   const clarify = (): void =>
-    task.run("clarify", async () => {
+    request.run("clarify", async () => {
       await save();
-      await change({ type: "clarify", project, answers: answers.all }, "project");
+      await sendAndSync({ type: "clarify", project, answers: answers.all }, "project");
     });
-  useHotkeys([["mod+S", () => editable && task.run("save", save)]], [], true);
+  useHotkeys([["mod+S", () => editable && request.run("save", save)]], [], true);
   const panel = (value: string, content: (documents: Documents) => ReactNode, className = "scroll"): ReactNode => (
     <Tabs.Panel value={value} className={className} tabIndex={className === "scroll" ? 0 : undefined}>
       <Loaded query={documents}>{content}</Loaded>
@@ -94,7 +94,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
     <Tabs value={tab} onChange={setChosen} keepMounted={false} className="fill">
       <header className="bar">
         <h1>{t("Spec")}</h1>
-        <p className="grow clip muted" title={plan.spec_file}>
+        <p className="grow truncate muted" title={plan.spec_file}>
           {plan.title}
         </p>
         {draft.dirty && (
@@ -108,9 +108,9 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         )}
         {editable && (atGate || draft.dirty) && (
           <Button
-            disabled={!draft.dirty || draft.overtaken}
-            loading={task.busy === "save"}
-            onClick={() => task.run("save", save)}
+            disabled={!draft.dirty || draft.conflicted}
+            loading={request.busy === "save"}
+            onClick={() => request.run("save", save)}
             data-testid="save-spec"
           >
             {t("Save")}
@@ -120,9 +120,9 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
           <Button
             variant={tab === "questions" ? "default" : "amber"}
             // Approving takes the suggestions, which would drop the answers that the user has typed.
-            disabled={(draft.overtaken && task.busy !== "approve") || ownAnswers}
-            loading={task.busy === "approve"}
-            onClick={() => task.run("approve", approve)}
+            disabled={(draft.conflicted && request.busy !== "approve") || ownAnswers}
+            loading={request.busy === "approve"}
+            onClick={() => request.run("approve", approve)}
             data-testid="approve-spec"
           >
             {t("Approve spec")}
@@ -149,15 +149,15 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         )}
       </div>
       <div className="notices spec-notices">
-        {atGate && !plan.drafting && <Trouble project={project} plan={plan} missing={plan.spec_hash === null} />}
+        {atGate && !plan.drafting && <PlannerFailure project={project} plan={plan} missing={plan.spec_hash === null} />}
         {!plan.has_prd && plan.spec_hash === null && (
           <Notice tone="blue" title={t("This plan has no spec, since it did not start from a PRD")} />
         )}
         {editable && (
-          <Overtaken
+          <EditConflict
             {...{ name, draft, saved }}
             title={t("The spec changed while you were editing it")}
-            saving={task.busy !== null}
+            saving={request.busy !== null}
             write={String}
             read={String}
           />
@@ -171,14 +171,14 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
                 <Button size="xs" onClick={() => setChosen("questions")}>
                   {t("Read and answer")}
                 </Button>
-                <Button size="xs" loading={task.busy === "clarify"} onClick={clarify} data-testid="take-suggestions">
+                <Button size="xs" loading={request.busy === "clarify"} onClick={clarify} data-testid="take-suggestions">
                   {ownAnswers ? t("Send my answers") : t("Take all suggestions")}
                 </Button>
               </>
             }
           />
         )}
-        <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
+        <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
       </div>
       <Tabs.Panel value="spec" className="tab-panel">
         {atGate && plan.drafting ? (
@@ -186,7 +186,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         ) : (
           <Loaded query={documents}>
             {({ spec, spec_marks: marks }) => {
-              if (spec === null) return <p className="vacant">{t("The spec will appear here.")}</p>;
+              if (spec === null) return <p className="placeholder">{t("The spec will appear here.")}</p>;
               return editable ? (
                 <Document text={draft.value} marks={marks} view={layout} onChange={draft.edit} />
               ) : (
@@ -195,10 +195,10 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
             }}
           </Loaded>
         )}
-        {editable && atGate && <AskForChange project={project} plan={plan} task={task} save={save} />}
+        {editable && atGate && <AskForChange project={project} plan={plan} request={request} save={save} />}
       </Tabs.Panel>
       {panel("questions", () => (
-        <Questions questions={questions} answers={answers} busy={task.busy === "clarify"} onSend={clarify} />
+        <Questions questions={questions} answers={answers} busy={request.busy === "clarify"} onSend={clarify} />
       ))}
       {panel("changes", ({ spec_changes: diff }) => (
         <div className="page">{diff && <SinceApproval project={view} plan={plan} diff={diff} />}</div>
@@ -210,7 +210,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         ),
         "tab-panel",
       )}
-      {panel("discovery", ({ discovery }) => discovery && <Discovered discovery={discovery} />)}
+      {panel("discovery", ({ discovery }) => discovery && <DiscoveryTab discovery={discovery} />)}
       {panel("examples", ({ requirements, discovery }) => (
         <Examples project={view} plan={plan} requirements={requirements} wanted={discovery?.examples_wanted ?? []} />
       ))}

@@ -6,7 +6,7 @@ import type { DecorationSet } from "@codemirror/view";
 import { said } from "../executor/said";
 import type { Mark } from "../protocol";
 
-class Reason extends WidgetType {
+class ReasonWidget extends WidgetType {
   readonly text: string;
 
   constructor(text: string) {
@@ -19,12 +19,12 @@ class Reason extends WidgetType {
   }
 }
 
-function drawn(marks: Mark[], doc: Text): DecorationSet {
+function decorations(marks: Mark[], doc: Text): DecorationSet {
   const ranges = marks
     .filter(({ first_line }) => first_line <= doc.lines)
     .flatMap(({ first_line, last_line, text }) => {
       const [{ from }, { to }] = [doc.line(first_line), doc.line(Math.min(last_line, doc.lines))];
-      const reason = Decoration.widget({ widget: new Reason(said(text)), block: true, side: 1 }).range(to);
+      const reason = Decoration.widget({ widget: new ReasonWidget(said(text)), block: true, side: 1 }).range(to);
       return from < to ? [Decoration.mark({ class: "marked" }).range(from, to), reason] : [reason];
     });
   return Decoration.set(ranges, true);
@@ -32,11 +32,11 @@ function drawn(marks: Mark[], doc: Text): DecorationSet {
 
 export const setMarks = StateEffect.define<Mark[]>();
 
-export const marking = StateField.define<DecorationSet>({
+export const marksField = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update(marks, change) {
-    const fresh = change.effects.find((effect) => effect.is(setMarks));
-    return fresh ? drawn(fresh.value, change.newDoc) : marks.map(change.changes);
+  update(marks, sendAndSync) {
+    const fresh = sendAndSync.effects.find((effect) => effect.is(setMarks));
+    return fresh ? decorations(fresh.value, sendAndSync.newDoc) : marks.map(sendAndSync.changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });

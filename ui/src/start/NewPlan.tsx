@@ -4,21 +4,21 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { KeyFailure } from "../agent/AgentFields";
 import { useAgentForm } from "../agent/useAgentForm";
-import { refusal } from "../executor/failure";
-import { useTask } from "../executor/hooks";
-import { ask, change } from "../executor/link";
+import { failureError } from "../executor/failure";
+import { useRequest } from "../executor/hooks";
+import { send, sendAndSync } from "../executor/client";
 import { useSettings } from "../executor/settings";
 import { t } from "../language";
 import { isUnfinished } from "../model/project";
-import { useKept } from "../parts/kept";
-import { Notice } from "../parts/Notice";
-import { Section } from "../parts/Section";
-import { Loaded } from "../parts/Vacant";
+import { useSharedState } from "../hooks/sharedState";
+import { Notice } from "../components/Notice";
+import { Section } from "../components/Section";
+import { Loaded } from "../components/Placeholders";
 import type { PlanView } from "../protocol";
-import { placeIn, useGo } from "../shell/place";
+import { routeFor, useNavigate } from "../app/route";
 import { pickFolder } from "../tauri/shell";
-import { Builder } from "./Builder";
-import { offer, useOffer } from "./offer";
+import { AgentChoice } from "./AgentChoice";
+import { setPlanSource, usePlanSource } from "./planSource";
 import { SourceField, useInspection } from "./SourceField";
 
 /** What the user has agreed to after being asked. */
@@ -29,64 +29,64 @@ interface Consent {
 }
 
 export function NewPlan(): ReactNode {
-  const go = useGo();
-  const offered = useOffer();
-  const inspected = useInspection(offered);
+  const navigate = useNavigate();
+  const planSource = usePlanSource();
+  const inspected = useInspection(planSource);
   const settings = useSettings();
   const agent = useAgentForm(settings.value, true);
-  const [path, setPath] = useKept("repository", "");
+  const [path, setPath] = useSharedState("repository", "");
   const [unfinished, setUnfinished] = useState<PlanView | null>(null);
   const [web, setWeb] = useState(false);
-  const task = useTask<"start" | "errand" | "browse">();
+  const request = useRequest<"start" | "task" | "browse">();
   const imported = (inspected.value?.features ?? null) !== null;
 
   function changePath(next: string): void {
     setPath(next);
     setUnfinished(null);
-    task.clear();
+    request.clear();
   }
 
   function chosenFolder(): string {
     if (path.trim()) return path.trim();
-    throw refusal("bad_input", t("no folder is chosen"), t("name your repository, or a new folder to build in"));
+    throw failureError("bad_input", t("no folder is chosen"), t("name your repository, or a new folder to build in"));
   }
 
-  async function toErrand(): Promise<void> {
+  async function openTaskForm(): Promise<void> {
     const folder = chosenFolder();
     if (settings.value?.ready === false && agent.touched) await agent.save(false);
-    const opened = await change({ type: "open", path: folder, create: false }, "project");
-    go({ screen: "task", project: opened.summary.id });
+    const opened = await sendAndSync({ type: "open", path: folder, create: false }, "project");
+    navigate({ screen: "task", project: opened.summary.id });
   }
 
   async function start({ inMemory = false, create = false, setAside = false }: Consent): Promise<void> {
-    if (!offered)
-      throw refusal(
+    if (!planSource)
+      throw failureError(
         "bad_input",
         t("there is nothing to build from yet"),
         t("drop a PRD above, or choose or paste one"),
       );
     const folder = chosenFolder();
-    const { source } = offered;
-    const { features } = await ask({ type: "inspect", source }, "inspection");
+    const { source } = planSource;
+    const { features } = await send({ type: "inspect", source }, "inspection");
     // A finished list needs no planner, so its agent can wait until the first run.
     if (settings.value?.ready === false && (features === null || agent.touched)) await agent.save(inMemory);
-    const opened = await ask({ type: "open", path: folder, create }, "project");
+    const opened = await send({ type: "open", path: folder, create }, "project");
     if (isUnfinished(opened) && !setAside) return setUnfinished(opened.summary.plan);
-    const project = await change({ type: "new_plan", project: opened.summary.id, source, web }, "project");
-    offer(null);
-    return go(placeIn(project));
+    const project = await sendAndSync({ type: "new_plan", project: opened.summary.id, source, web }, "project");
+    setPlanSource(null);
+    return navigate(routeFor(project));
   }
 
   const submit = (consent: Consent): void => {
     setUnfinished(null);
-    task.run("start", () => start(consent));
+    request.run("start", () => start(consent));
   };
   const browse = (): void =>
-    task.run("browse", async () => {
+    request.run("browse", async () => {
       const picked = await pickFolder();
       if (picked) changePath(picked);
     });
-  const repeatsInspection = task.failure?.message === inspected.failure?.message;
+  const repeatsInspection = request.failure?.message === inspected.failure?.message;
 
   return (
     <form
@@ -96,7 +96,7 @@ export function NewPlan(): ReactNode {
         submit({});
       }}
     >
-      <SourceField offered={offered} inspected={inspected} />
+      <SourceField planSource={planSource} inspected={inspected} />
       <Section title={t("Where to build it")}>
         <div className="row">
           <TextInput
@@ -114,9 +114,9 @@ export function NewPlan(): ReactNode {
         </div>
       </Section>
       <Section title={t("Who builds it")}>
-        <Loaded query={settings}>{(view) => <Builder form={agent} settings={view} />}</Loaded>
+        <Loaded query={settings}>{(view) => <AgentChoice form={agent} settings={view} />}</Loaded>
       </Section>
-      {offered && !imported && (
+      {planSource && !imported && (
         <Checkbox
           label={t("Let the planner read the web, this once")}
           description={t(
@@ -127,7 +127,7 @@ export function NewPlan(): ReactNode {
           data-testid="allow-web"
         />
       )}
-      {offered && task.failure?.code === "not_a_repository" ? (
+      {planSource && request.failure?.code === "not_a_repository" ? (
         <Notice
           tone="amber"
           title={t("There is no git repository here yet")}
@@ -141,7 +141,7 @@ export function NewPlan(): ReactNode {
           <code>{path.trim()}</code>
         </Notice>
       ) : (
-        !repeatsInspection && <KeyFailure failure={task.failure} keepInMemory={() => submit({ inMemory: true })} />
+        !repeatsInspection && <KeyFailure failure={request.failure} keepInMemory={() => submit({ inMemory: true })} />
       )}
       {unfinished && (
         <Notice
@@ -161,10 +161,10 @@ export function NewPlan(): ReactNode {
       )}
       <div className="row">
         <p className="grow muted small">{t("Your branch changes only when you accept.")}</p>
-        {!offered && (
+        {!planSource && (
           <Button
-            loading={task.busy === "errand"}
-            onClick={() => task.run("errand", toErrand)}
+            loading={request.busy === "task"}
+            onClick={() => request.run("task", openTaskForm)}
             data-testid="just-a-task"
           >
             {t("Just a task…")}
@@ -173,7 +173,7 @@ export function NewPlan(): ReactNode {
         <Button
           type="submit"
           variant="amber"
-          loading={task.busy === "start"}
+          loading={request.busy === "start"}
           rightSection={<ArrowRight size={15} />}
           data-testid="new-plan"
         >

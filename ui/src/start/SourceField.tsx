@@ -2,14 +2,14 @@ import { Button, Textarea } from "@mantine/core";
 import { useDebouncedValue, useWindowEvent } from "@mantine/hooks";
 import { FileDown, FileText, ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
-import { useReply, useTask } from "../executor/hooks";
+import { useReply, useRequest } from "../executor/hooks";
 import { plural, t } from "../language";
-import { Mark } from "../parts/Marks";
-import { FailureNotice, Notice } from "../parts/Notice";
+import { Mark } from "../components/Marks";
+import { FailureNotice, Notice } from "../components/Notice";
 import type { Failure, Inspection } from "../protocol";
 import { pickFile } from "../tauri/shell";
-import { offer } from "./offer";
-import type { Offer } from "./offer";
+import { setPlanSource } from "./planSource";
+import type { PlanSource } from "./planSource";
 
 const TEMPLATE = [
   `# ${t("Name of the project")}`,
@@ -24,9 +24,9 @@ export interface Inspected {
   failure: Failure | null;
 }
 
-export function useInspection(offered: Offer | null): Inspected {
-  const [paused] = useDebouncedValue(offered, 350);
-  const asked = offered?.source.type === "text" && paused?.source.type === "text" ? paused : offered;
+export function useInspection(planSource: PlanSource | null): Inspected {
+  const [paused] = useDebouncedValue(planSource, 350);
+  const asked = planSource?.source.type === "text" && paused?.source.type === "text" ? paused : planSource;
   const blank = !asked || (asked.source.type === "text" && !asked.source.text.trim());
   return useReply(blank ? null : { type: "inspect", source: asked.source }, "inspection", asked?.serial);
 }
@@ -37,28 +37,28 @@ function kindText({ features, words }: Inspection): string {
     : plural(features, "A plan of one feature, taken as it is", "A plan of {{n}} features, taken as it is");
 }
 
-export function SourceField({ offered, inspected }: { offered: Offer | null; inspected: Inspected }): ReactNode {
-  const task = useTask();
-  const source = offered?.source;
+export function SourceField({ planSource, inspected }: { planSource: PlanSource | null; inspected: Inspected }): ReactNode {
+  const request = useRequest();
+  const source = planSource?.source;
   const { value: inspection } = inspected;
   const pick = (): void =>
-    task.run("pick", async () => {
+    request.run("pick", async () => {
       const path = await pickFile();
-      if (path) offer({ type: "file", path });
+      if (path) setPlanSource({ type: "file", path });
     });
   useWindowEvent("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
     const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
     if (!text || source || inField) return;
     event.preventDefault();
-    offer({ type: "text", text });
+    setPlanSource({ type: "text", text });
   });
 
   return (
     <div className="stack tight">
       {!source && (
         <div className="drop-zone" data-testid="drop-zone">
-          <span className="medal amber">
+          <span className="icon-circle amber">
             <FileDown size={20} aria-hidden />
           </span>
           <strong>{t("Drop a PRD here")}</strong>
@@ -67,10 +67,10 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
             <Button size="xs" onClick={pick} data-testid="pick-file">
               {t("Choose a file…")}
             </Button>
-            <Button size="xs" onClick={() => offer({ type: "text", text: "" })} data-testid="type-prd">
+            <Button size="xs" onClick={() => setPlanSource({ type: "text", text: "" })} data-testid="type-prd">
               {t("Paste or type")}
             </Button>
-            <Button size="xs" onClick={() => offer({ type: "text", text: TEMPLATE })} data-testid="template">
+            <Button size="xs" onClick={() => setPlanSource({ type: "text", text: TEMPLATE })} data-testid="template">
               {t("Use a template")}
             </Button>
           </div>
@@ -78,20 +78,20 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
       )}
       {source?.type === "file" && (
         <div className="panel row source" data-testid="drop-zone">
-          <span className="medal">
+          <span className="icon-circle">
             {inspection?.features ? <ListChecks size={20} aria-hidden /> : <FileText size={20} aria-hidden />}
           </span>
           <div className="grow">
             {inspection && (
               <div data-testid="inspection">
-                <h3 className="clip">{inspection.title}</h3>
+                <h3 className="truncate">{inspection.title}</h3>
                 <p className="muted small">{kindText(inspection)}</p>
               </div>
             )}
             {!inspection && <h3>{inspected.failure ? t("This file cannot be used") : t("Reading…")}</h3>}
             <code className="muted prose">{source.path}</code>
           </div>
-          <Button size="xs" onClick={() => offer(null)} data-testid="clear-source">
+          <Button size="xs" onClick={() => setPlanSource(null)} data-testid="clear-source">
             {t("Change")}
           </Button>
         </div>
@@ -106,14 +106,14 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
             maxRows={14}
             autoFocus
             value={source.text}
-            onChange={(event) => offer({ type: "text", text: event.currentTarget.value })}
+            onChange={(event) => setPlanSource({ type: "text", text: event.currentTarget.value })}
             data-testid="prd-text"
           />
           <div className="row small">
             {inspection && (
               <span className="row muted" data-testid="inspection">
                 <Mark state="passed" />
-                <span className="clip">
+                <span className="truncate">
                   {inspection.title} · {kindText(inspection)}
                 </span>
               </span>
@@ -124,12 +124,12 @@ export function SourceField({ offered, inspected }: { offered: Offer | null; ins
           </div>
         </>
       )}
-      {offered && offered.others > 0 && (
-        <Notice tone="amber" title={t("You dropped {{n}} files", { n: offered.others + 1 })}>
+      {planSource && planSource.others > 0 && (
+        <Notice tone="amber" title={t("You dropped {{n}} files", { n: planSource.others + 1 })}>
           {t("A plan starts from one, so this is the first of them.")}
         </Notice>
       )}
-      <FailureNotice failure={task.failure ?? inspected.failure} />
+      <FailureNotice failure={request.failure ?? inspected.failure} />
     </div>
   );
 }

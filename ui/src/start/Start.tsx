@@ -3,26 +3,26 @@ import "./start.css";
 import { Button } from "@mantine/core";
 import { CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
-import { useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { t } from "../language";
-import { standing } from "../model/project";
-import { keep } from "../parts/kept";
-import { FailureNotice } from "../parts/Notice";
-import { Section } from "../parts/Section";
+import { projectStatus } from "../model/project";
+import { setShared } from "../hooks/sharedState";
+import { FailureNotice } from "../components/Notice";
+import { Section } from "../components/Section";
 import type { ProjectView } from "../protocol";
-import { placeIn, useGo } from "../shell/place";
+import { routeFor, useNavigate } from "../app/route";
 import { NewPlan } from "./NewPlan";
 
 const RECENT = 6;
 
 export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
-  const go = useGo();
-  const task = useTask();
-  const demo = (): void => task.run("demo", async () => go(placeIn(await change({ type: "demo" }, "project"))));
+  const navigate = useNavigate();
+  const request = useRequest();
+  const demo = (): void => request.run("demo", async () => navigate(routeFor(await sendAndSync({ type: "demo" }, "project"))));
   const open = (project: ProjectView): void => {
-    if (!project.summary.plan) keep("repository", project.summary.root);
-    go(placeIn(project));
+    if (!project.summary.plan) setShared("repository", project.summary.root);
+    navigate(routeFor(project));
   };
   return (
     <div className="scroll">
@@ -44,13 +44,13 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
             </div>
             <Button
               leftSection={<CirclePlay size={15} />}
-              loading={task.busy !== null}
+              loading={request.busy !== null}
               onClick={demo}
               data-testid="demo"
             >
               {t("Try the demo")}
             </Button>
-            <FailureNotice failure={task.failure} />
+            <FailureNotice failure={request.failure} />
           </div>
           {projects.length > 0 && (
             <Section title={t("Recent projects")}>
@@ -66,9 +66,9 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
                         onClick={() => open(project)}
                         data-testid={`recent-${project.summary.id}`}
                       >
-                        <strong className="clip">{project.summary.name}</strong>
-                        <span className="clip muted small">
-                          {standing(project)} · {project.summary.root}
+                        <strong className="truncate">{project.summary.name}</strong>
+                        <span className="truncate muted small">
+                          {projectStatus(project)} · {project.summary.root}
                         </span>
                       </button>
                     </li>

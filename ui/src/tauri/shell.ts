@@ -1,17 +1,17 @@
 /** All that the page asks of the desktop shell. No other module knows Tauri. */
-import { Refusal } from "../executor/failure";
+import { FailureError } from "../executor/failure";
 import { said } from "../executor/said";
 import { t } from "../language";
 import { commands, events } from "./bindings";
 import type { Command, Failure, Numbered, Reply } from "./bindings";
 
-type Outcome<T> = { status: "ok"; data: T } | { status: "error"; error: Failure | string };
+type RunOutcome<T> = { status: "ok"; data: T } | { status: "error"; error: Failure | string };
 
-async function settled<T>(coming: Promise<Outcome<T>>): Promise<T> {
+async function settled<T>(coming: Promise<RunOutcome<T>>): Promise<T> {
   const outcome = await coming;
   if (outcome.status === "ok") return outcome.data;
   // Tauri itself refuses a command that it cannot decode, and does so with a bare string.
-  throw typeof outcome.error === "string" ? new Error(outcome.error) : new Refusal(outcome.error);
+  throw typeof outcome.error === "string" ? new Error(outcome.error) : new FailureError(outcome.error);
 }
 
 export const { pickFile, pickFolder } = commands;

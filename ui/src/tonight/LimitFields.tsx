@@ -1,22 +1,22 @@
 import { Checkbox, NumberInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { t } from "../language";
-import { clock, dollars, moment, span } from "../model/words";
+import { clock, dollars, moment, span } from "../model/format";
 import type { RunOptions, SettingsView } from "../protocol";
-import type { Mistakes, Night } from "./night";
+import type { FieldErrors, RunForm } from "./runForm";
 
 const BELOW = ["label", "input", "description", "error"] satisfies ("label" | "input" | "description" | "error")[];
 
 interface LimitFieldsProps {
-  night: Night;
+  form: RunForm;
   options: RunOptions;
-  mistakes: Mistakes;
+  errors: FieldErrors;
   settings: SettingsView;
   now: number;
-  set(part: Partial<Night>): void;
+  set(part: Partial<RunForm>): void;
 }
 
-export function LimitFields({ night, options, mistakes, settings, now, set }: LimitFieldsProps): ReactNode {
+export function LimitFields({ form, options, errors, settings, now, set }: LimitFieldsProps): ReactNode {
   const { limits } = settings;
   const start = options.start_at ?? now;
   const stop = options.deadline ?? start + limits.run_minutes * 60_000;
@@ -25,9 +25,9 @@ export function LimitFields({ night, options, mistakes, settings, now, set }: Li
       label={label}
       placeholder={usual}
       inputWrapperOrder={BELOW}
-      description={!mistakes[field] && reading}
-      error={mistakes[field]}
-      value={night[field]}
+      description={!errors[field] && reading}
+      error={errors[field]}
+      value={form[field]}
       onChange={(event) => set({ [field]: event.currentTarget.value })}
       data-autofocus={field === "from" || undefined}
       data-testid={`run-${field}`}
@@ -37,19 +37,19 @@ export function LimitFields({ night, options, mistakes, settings, now, set }: Li
     <NumberInput
       label={label}
       placeholder={usual}
-      error={mistakes[field]}
+      error={errors[field]}
       leftSection={field === "budget" && "$"}
       allowNegative={false}
       decimalScale={field === "budget" ? 2 : 0}
       hideControls
-      value={night[field]}
+      value={form[field]}
       onChange={(value) => set({ [field]: value })}
       data-testid={`run-${field}`}
     />
   );
   return (
     <>
-      <div className="pair">
+      <div className="two-fields">
         {time("from", t("Start at"), t("Now"), start > now && t("In {{span}}", { span: span(start - now) }))}
         {time(
           "until",
@@ -58,7 +58,7 @@ export function LimitFields({ night, options, mistakes, settings, now, set }: Li
           t("{{time}}, after {{span}}", { time: moment(stop), span: span(stop - start) }),
         )}
       </div>
-      <div className="trio">
+      <div className="three-fields">
         {number("budget", t("Budget"), String(limits.run_budget))}
         {number("cap", t("Feature cap"), t("None"))}
         {number("jobs", t("At a time"), "1")}
@@ -72,8 +72,8 @@ export function LimitFields({ night, options, mistakes, settings, now, set }: Li
       </p>
       <Checkbox
         label={t("Again every night, until the plan is done")}
-        checked={night.nightly}
-        onChange={() => set({ nightly: !night.nightly })}
+        checked={form.nightly}
+        onChange={() => set({ nightly: !form.nightly })}
         data-testid="run-nightly"
       />
     </>

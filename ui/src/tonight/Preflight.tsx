@@ -1,16 +1,16 @@
 import { Button, Loader } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { TeamButton } from "../agent/FixAgent";
+import { AgentsButton } from "../agent/FixAgent";
 import { remedy } from "../agent/remedy";
 import type { Query } from "../executor/hooks";
 import { sentence } from "../executor/sentence";
 import { t } from "../language";
-import { Mark } from "../parts/Marks";
-import { FailureNotice } from "../parts/Notice";
+import { Mark } from "../components/Marks";
+import { FailureNotice } from "../components/Notice";
 import type { Probe, ProbeSubject } from "../protocol";
 import { OutputDialog } from "../session/Output";
-import type { Opened } from "../session/Output";
+import type { OutputTarget } from "../session/Output";
 
 const SUBJECTS: Record<ProbeSubject, string> = {
   sandbox: t("Sandbox"),
@@ -24,8 +24,8 @@ const SUBJECTS: Record<ProbeSubject, string> = {
 };
 const WORST_FIRST = ["failed", "warning", "good"];
 
-function Result({ probe: { subject, health, summary, fix, session } }: { probe: Probe }): ReactNode {
-  const [opened, setOpened] = useState<Opened | null>(null);
+function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe: Probe }): ReactNode {
+  const [opened, setOpened] = useState<OutputTarget | null>(null);
   const title = SUBJECTS[subject];
   return (
     <li className="row top" data-testid={`probe-${subject}`} data-health={health}>
@@ -38,7 +38,7 @@ function Result({ probe: { subject, health, summary, fix, session } }: { probe: 
         {health !== "good" && (
           <div className="row actions">
             {(subject === "agent" || subject === "keychain") && (
-              <TeamButton size="xs">{t("Fix the key or agent")}</TeamButton>
+              <AgentsButton size="xs">{t("Fix the key or agent")}</AgentsButton>
             )}
             {session !== null && (
               <Button size="xs" onClick={() => setOpened({ session, title, agent: subject === "agent" })}>
@@ -70,7 +70,7 @@ export function Preflight({ query: { value: probes, failure, retry } }: { query:
         {probes
           ?.toSorted((a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health))
           .map((probe, at) => (
-            <Result key={at} probe={probe} />
+            <ProbeRow key={at} probe={probe} />
           ))}
       </ul>
       <div>

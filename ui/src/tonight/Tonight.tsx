@@ -2,26 +2,26 @@ import "./tonight.css";
 
 import { Button, Checkbox, Drawer } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Duties } from "../agent/Duties";
-import { FixAgent, TeamButton } from "../agent/FixAgent";
+import { Roles } from "../agent/Roles";
+import { FixAgent, AgentsButton } from "../agent/FixAgent";
 import { Sandbox } from "../agent/Sandbox";
-import { useReply, useTask } from "../executor/hooks";
-import { change } from "../executor/link";
+import { useReply, useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
 import { sentence } from "../executor/sentence";
 import { useSettings } from "../executor/settings";
 import { t } from "../language";
-import { billedTo, moment } from "../model/words";
-import { useNow } from "../parts/clock";
-import { useFocusReturn } from "../parts/Dialog";
-import { useKept } from "../parts/kept";
-import { FailureNotice, Notice } from "../parts/Notice";
-import { Section } from "../parts/Section";
-import { Loaded } from "../parts/Vacant";
-import { Forecast } from "../plan/Forecast";
+import { billedTo, moment } from "../model/format";
+import { useNow } from "../hooks/useNow";
+import { useFocusReturn } from "../components/Dialog";
+import { useSharedState } from "../hooks/sharedState";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Section } from "../components/Section";
+import { Loaded } from "../components/Placeholders";
+import { EstimateSection } from "../plan/EstimateSection";
 import type { ProjectView, RunOptions, SettingsView } from "../protocol";
 import { LimitFields } from "./LimitFields";
-import { USUAL_NIGHT, readNight } from "./night";
-import type { Night } from "./night";
+import { EMPTY_RUN_FORM, readRunForm } from "./runForm";
+import type { RunForm } from "./runForm";
 import { Preflight } from "./Preflight";
 
 interface TonightProps {
@@ -42,9 +42,9 @@ function Billing({ settings: { agents, ready } }: { settings: SettingsView }): R
           </p>
         ))}
       {!ready && <Notice tone="amber" title={t("An agent or its key is missing")} />}
-      {agents.length > 1 && <Duties agents={agents} />}
+      {agents.length > 1 && <Roles agents={agents} />}
       <div>
-        <TeamButton size="xs">{t("Agents and keys")}</TeamButton>
+        <AgentsButton size="xs">{t("Agents and keys")}</AgentsButton>
       </div>
     </>
   );
@@ -52,30 +52,30 @@ function Billing({ settings: { agents, ready } }: { settings: SettingsView }): R
 
 function Form({ project: { summary }, settings, onClose }: TonightProps & { settings: SettingsView }): ReactNode {
   const now = useNow();
-  const task = useTask<"start" | "first">();
-  const [night, setNight] = useKept(`night ${summary.id}`, USUAL_NIGHT);
-  const set = (part: Partial<Night>): void => setNight({ ...night, ...part });
-  const { options, mistakes } = readNight(night, now);
+  const request = useRequest<"start" | "first">();
+  const [form, setForm] = useSharedState(`run form ${summary.id}`, EMPTY_RUN_FORM);
+  const set = (part: Partial<RunForm>): void => setForm({ ...form, ...part });
+  const { options, errors } = readRunForm(form, now);
   const { unavailable, waived } = settings.sandbox;
   const possible = (settings.ready || summary.demo) && (!unavailable || waived);
   const preflight = useReply(possible ? { type: "doctor", project: summary.id } : null, "preflight");
-  const troubled = preflight.value?.some(({ health }) => health === "failed");
-  const valid = possible && Object.keys(mistakes).length === 0;
-  const stopsEarly = summary.first_run && night.look;
+  const preflightFailed = preflight.value?.some(({ health }) => health === "failed");
+  const valid = possible && Object.keys(errors).length === 0;
+  const stopsEarly = summary.first_run && form.look;
 
   const start = (name: "start" | "first", asked: RunOptions): void =>
-    task.run(name, async () => {
-      await change({ type: "run", project: summary.id, options: asked }, "project");
+    request.run(name, async () => {
+      await sendAndSync({ type: "run", project: summary.id, options: asked }, "project");
       // After the first feature, the night is still to be started as it was typed.
-      if (name === "start") setNight(USUAL_NIGHT);
+      if (name === "start") setForm(EMPTY_RUN_FORM);
       onClose();
     });
-  const tick = (field: "look" | "supervised" | "mend", label: string, description: string): ReactNode => (
+  const checkbox = (field: "look" | "supervised" | "mend", label: string, description: string): ReactNode => (
     <Checkbox
       label={label}
       description={description}
-      checked={night[field]}
-      onChange={() => set({ [field]: !night[field] })}
+      checked={form[field]}
+      onChange={() => set({ [field]: !form[field] })}
       data-testid={`run-${field}`}
     />
   );
@@ -83,14 +83,14 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
     <Button
       size="xs"
       disabled={!valid}
-      loading={task.busy === "first"}
+      loading={request.busy === "first"}
       onClick={() => start("first", { ...options, start_at: null, deadline: null, nightly: false })}
       data-testid="build-first"
     >
       {t("Build it now")}
     </Button>
   );
-  const outlook = stopsEarly
+  const footnote = stopsEarly
     ? t("It builds one feature, then stops for your look.")
     : t("The run goes on when you close the window.");
   const action = options.start_at === null ? t("Start") : t("Start at {{time}}", { time: moment(options.start_at) });
@@ -98,13 +98,13 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
   return (
     <>
       <div className="scroll">
-        <div className="halves">
+        <div className="two-columns">
           <div className="stack loose">
             <Section title={t("Limits")}>
               <LimitFields
-                night={night}
+                form={form}
                 options={options}
-                mistakes={mistakes}
+                errors={errors}
                 settings={settings}
                 now={now}
                 set={set}
@@ -112,17 +112,17 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
             </Section>
             <Section title={t("Oversight")}>
               {summary.first_run &&
-                tick(
+                checkbox(
                   "look",
                   t("Stop after the first feature, for a look"),
                   t("This is the project's first run. Untick this to let it go on through the night."),
                 )}
-              {tick(
+              {checkbox(
                 "supervised",
                 t("Ask me before each command and edit"),
                 t("A feature waits in the Inbox until you answer."),
               )}
-              {tick(
+              {checkbox(
                 "mend",
                 t("Mend the project's checks if they already fail"),
                 t("Otherwise the run stops before its first feature."),
@@ -135,7 +135,7 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
             )}
           </div>
           <div className="stack loose">
-            {summary.plan?.estimate && <Forecast estimate={summary.plan.estimate} />}
+            {summary.plan?.estimate && <EstimateSection estimate={summary.plan.estimate} />}
             {unavailable && (
               <Section title={t("Sandbox")}>
                 <Sandbox sandbox={settings.sandbox} />
@@ -150,7 +150,7 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
         </div>
       </div>
       <div className="notices">
-        {stopsEarly && (options.start_at !== null || night.nightly) && (
+        {stopsEarly && (options.start_at !== null || form.nightly) && (
           <Notice
             tone="amber"
             title={t("This night would stop after one feature")}
@@ -160,21 +160,21 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
             {t("Build that one now and look at it, and the night can go on to the rest.")}
           </Notice>
         )}
-        <FailureNotice failure={task.failure} actions={<FixAgent failure={task.failure} />} />
+        <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
       </div>
-      <div className="foot">
-        <p className="grow muted small" data-testid="night-note">
-          {possible ? outlook : t("It cannot start until what is missing above is settled.")}
+      <div className="footer">
+        <p className="grow muted small" data-testid="run-note">
+          {possible ? footnote : t("It cannot start until what is missing above is settled.")}
         </p>
         <Button onClick={onClose}>{t("Cancel")}</Button>
         <Button
           variant="amber"
           disabled={!valid}
-          loading={task.busy === "start"}
+          loading={request.busy === "start"}
           onClick={() => start("start", options)}
           data-testid="run-start"
         >
-          {troubled ? t("{{start}} anyway", { start: action }) : action}
+          {preflightFailed ? t("{{start}} anyway", { start: action }) : action}
         </Button>
       </div>
     </>

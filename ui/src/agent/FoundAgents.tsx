@@ -1,0 +1,93 @@
+import { Button, Divider, NativeSelect, TextInput } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useReply, useRequest } from "../executor/hooks";
+import { said } from "../executor/said";
+import { updateSettings } from "../executor/settings";
+import { t } from "../language";
+import { trimmedOrNull } from "../model/format";
+import { FailureNotice } from "../components/Notice";
+import type { FoundAgent } from "../protocol";
+import { signIn } from "./SignIn";
+
+interface FoundAgentsProps {
+  onAdopted?(): void;
+}
+
+function FoundAgentRow({ found, onAdopted }: FoundAgentsProps & { found: FoundAgent }): ReactNode {
+  const request = useRequest<"use" | "key">();
+  const [model, setModel] = useState(found.type === "server" ? found.setup.model : "");
+  const adopt = (how: "use" | "key"): void =>
+    request.run(how, async () => {
+      if (found.type === "server") {
+        await updateSettings({ type: "set_up_agent", agent: { ...found.setup, model } });
+      } else {
+        const own = trimmedOrNull(model);
+        const name = own ? `${found.name}-${own.replaceAll(/[^\w.]+/g, "-")}` : found.name;
+        await updateSettings({ type: "adopt_agent", name, model: own, with_key: how === "key" });
+        if (how === "use") signIn(name);
+      }
+      onAdopted?.();
+    });
+  return (
+    <li data-testid={`found-${found.type === "cli" ? found.name : "server"}`}>
+      <div className="row">
+        <h3 className="grow truncate">{said(found.title)}</h3>
+        {found.type === "server" ? (
+          <NativeSelect
+            size="xs"
+            maw={200}
+            aria-label={t("Model")}
+            data={found.models}
+            value={model}
+            onChange={(event) => setModel(event.currentTarget.value)}
+          />
+        ) : (
+          <>
+            <TextInput
+              size="xs"
+              maw={130}
+              aria-label={t("Model")}
+              placeholder={t("Its usual model")}
+              spellCheck={false}
+              value={model}
+              onChange={(event) => setModel(event.currentTarget.value)}
+            />
+            <Button
+              size="xs"
+              variant="subtle"
+              loading={request.busy === "key"}
+              onClick={() => adopt("key")}
+              data-testid="adopt-with-key"
+            >
+              {t("Use with a key")}
+            </Button>
+          </>
+        )}
+        <Button size="xs" loading={request.busy === "use"} onClick={() => adopt("use")} data-testid="adopt">
+          {found.type === "cli" ? t("Use and sign in…") : t("Use")}
+        </Button>
+      </div>
+      <p className="muted small prose">
+        {t("Found at {{place}}", { place: found.type === "cli" ? found.program : (found.setup.base_url ?? "") })}
+      </p>
+      <FailureNotice failure={request.failure} />
+    </li>
+  );
+}
+
+/** The agent CLIs and model servers on this machine, if there are any. */
+export function FoundAgents({ onAdopted }: FoundAgentsProps): ReactNode {
+  const { value: all, failure } = useReply({ type: "find_agents" }, "found");
+  if (!all?.length) return <FailureNotice failure={failure} />;
+  return (
+    <>
+      <ul className="panel rows" aria-label={t("Agents on this machine")}>
+        {all.map((found) => (
+          <FoundAgentRow key={JSON.stringify(found)} found={found} onAdopted={onAdopted} />
+        ))}
+      </ul>
+      <Divider color="var(--line)" label={t("or with a provider's key")} />
+    </>
+  );
+}

@@ -1,0 +1,155 @@
+import "./app.css";
+
+import { Button } from "@mantine/core";
+import { CirclePlay, FileDown, FileText } from "lucide-react";
+import { useEffect, useRef, useState, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
+import { SignInDialog } from "../agent/SignIn";
+import { Board } from "../board/Board";
+import { useRequest } from "../executor/hooks";
+import { store } from "../executor/client";
+import { t } from "../language";
+import { FailureNotice } from "../components/Notice";
+import { lazyComponent } from "../components/lazyComponent";
+import { Empty, Loading } from "../components/Placeholders";
+import type { Failure, ProjectView } from "../protocol";
+import { setDroppedFiles } from "../start/planSource";
+import { onFileDrag } from "../tauri/shell";
+import { ErrorBoundary } from "./ErrorBoundary";
+import { Palette } from "./Palette";
+import { NavigateContext, useNavigate } from "./route";
+import type { Route } from "./route";
+import { Sidebar } from "./Sidebar";
+import { UnhandledFailure } from "./UnhandledFailure";
+import { useRoute } from "./useRoute";
+
+const TaskForm = lazyComponent(async () => (await import("../task/TaskForm")).TaskForm);
+const Inbox = lazyComponent(async () => (await import("../inbox/Inbox")).Inbox);
+const Review = lazyComponent(async () => (await import("../review/Review")).Review);
+const Runs = lazyComponent(async () => (await import("../runs/Runs")).Runs);
+const Settings = lazyComponent(async () => (await import("../settings/Settings")).Settings);
+const Spec = lazyComponent(async () => (await import("../spec/Spec")).Spec);
+const Start = lazyComponent(async () => (await import("../start/Start")).Start);
+
+export function App(): ReactNode {
+  const { snapshot, failure } = useSyncExternalStore(store.watch, store.state);
+  if (snapshot) return <Window projects={snapshot.projects} failure={failure} />;
+  return (
+    <main className="starting">
+      {failure ? <Disconnected failure={failure} /> : <Loading>{t("Starting Sereno")}</Loading>}
+    </main>
+  );
+}
+
+function Disconnected({ failure }: { failure: Failure }): ReactNode {
+  const request = useRequest();
+  const retry = (
+    <Button size="xs" loading={request.busy !== null} onClick={() => request.run("connect", () => store.refresh())}>
+      {t("Try again")}
+    </Button>
+  );
+  return (
+    <div className="notices" data-testid="disconnected">
+      <FailureNotice failure={failure} actions={retry} />
+    </div>
+  );
+}
+
+function Window({ projects, failure }: { projects: ProjectView[]; failure: Failure | null }): ReactNode {
+  const [route, navigate] = useRoute(projects);
+  const [hovering, setHovering] = useState(false);
+  useEffect(
+    () => onFileDrag({ hovering: setHovering, dropped: (paths) => setDroppedFiles(paths) && navigate({ screen: "start" }) }),
+    [navigate],
+  );
+  const main = useRef<HTMLElement>(null);
+  const page = `${route.screen} ${route.project}`;
+  useEffect(() => {
+    // The keyboard carries on in the new screen, not in the sidebar.
+    if (page && !main.current?.contains(document.activeElement)) main.current?.focus();
+  }, [page]);
+
+  const project = projects.find(({ summary }) => summary.id === route.project) ?? null;
+  return (
+    <NavigateContext value={navigate}>
+      <div className="window">
+        <Sidebar projects={projects} project={project} screen={route.screen} />
+        <main ref={main} tabIndex={-1} className="fill" data-testid={`screen-${route.screen}`}>
+          {project?.summary.demo && route.screen !== "start" && (
+            <p className="demo-banner" data-testid="demo-banner">
+              <CirclePlay size={14} className="blue" aria-hidden />
+              <span>
+                <strong>{t("Demo.")}</strong>{" "}
+                {t(
+                  "Only the model's answers are recorded (model-written). Git, the sandbox, tests and checks really run.",
+                )}
+              </span>
+            </p>
+          )}
+          {failure && <Disconnected failure={failure} />}
+          {/* What could not be read at a project's old place is asked for again at its new one. */}
+          <ErrorBoundary key={`${page} ${project?.summary.root}`}>
+            <CurrentScreen route={route} projects={projects} project={project} />
+          </ErrorBoundary>
+        </main>
+        <Palette projects={projects} project={project} />
+        <SignInDialog />
+        <UnhandledFailure />
+        {hovering && (
+          <div className="drop-overlay" data-testid="drop-overlay">
+            <FileDown size={30} aria-hidden />
+            {t("Drop it to start a plan")}
+          </div>
+        )}
+      </div>
+    </NavigateContext>
+  );
+}
+
+interface CurrentScreenProps {
+  route: Route;
+  projects: ProjectView[];
+  project: ProjectView | null;
+}
+
+function CurrentScreen({ route, projects, project }: CurrentScreenProps): ReactNode {
+  const { screen } = route;
+  const navigate = useNavigate();
+  if (screen === "start") return <Start projects={projects} />;
+  if (screen === "inbox") return <Inbox projects={projects} />;
+  if (screen === "settings") return <Settings project={project} />;
+  if (screen === "task" && project) {
+    return (
+      <>
+        <header className="bar">
+          <h1>{t("Task")}</h1>
+          <p className="truncate muted">{project.summary.root}</p>
+        </header>
+        <div className="scroll">
+          <div className="page">
+            <TaskForm project={project} />
+          </div>
+        </div>
+      </>
+    );
+  }
+  const plan = project?.summary.plan;
+  if (!project || !plan) {
+    const start = (
+      <Button variant="amber" onClick={() => navigate({ screen: "start" })}>
+        {t("Start a plan")}
+      </Button>
+    );
+    return (
+      <Empty icon={FileText} title={t("No plan yet")} actions={start}>
+        {t("Drop a PRD on this window, and Sereno turns it into a spec and a plan.")}
+      </Empty>
+    );
+  }
+  // Another plan starts with fresh selections.
+  const key = plan.number;
+  if (screen === "spec") return <Spec key={key} project={project} plan={plan} />;
+  if (screen === "board") return <Board key={key} project={project} plan={plan} route={route} />;
+  if (screen === "review") return <Review key={key} project={project} plan={plan} route={route} />;
+  return <Runs key={key} project={project} />;
+}

@@ -1,0 +1,88 @@
+import { useMantineColorScheme } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { Spotlight } from "@mantine/spotlight";
+import type { SpotlightActionData } from "@mantine/spotlight";
+import { Search } from "lucide-react";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { RUN_CONTROLS } from "../board/runControls";
+import { toFailure } from "../executor/failure";
+import { useUnhandledFailure } from "../executor/hooks";
+import { chooseLanguage, t } from "../language";
+import { activeRun, awaitsReview, hasWorkLeft, projectStatus } from "../model/project";
+import { featureTag } from "../model/format";
+import type { ProjectView } from "../protocol";
+import { LANGUAGES, THEMES } from "../settings/Preferences";
+import { useTonightOpen } from "../tonight/useTonightOpen";
+import { routeFor, useNavigate } from "./route";
+import { SCREENS, shortcutText, screensOf } from "./screens";
+
+function action(id: string, label: string, aside: ReactNode, onClick: () => void): SpotlightActionData {
+  return { id, label, onClick, rightSection: <span className="small">{aside}</span> };
+}
+
+/** Every screen, project, feature and run control by name, and the keys that open the screens. */
+export function Palette({ projects, project }: { projects: ProjectView[]; project: ProjectView | null }): ReactNode {
+  const navigate = useNavigate();
+  const [, setFailure] = useUnhandledFailure();
+  const fail = (thrown: unknown): void => setFailure(toFailure(thrown));
+  const { setColorScheme } = useMantineColorScheme();
+  const [, setTonightOpen] = useTonightOpen(project?.summary.id);
+  const [shown, setShown] = useState(false);
+  const screens = screensOf(project);
+  useHotkeys(
+    screens.map((screen) => [`mod+${SCREENS[screen].key}`, () => navigate({ screen })]),
+    [],
+    true,
+  );
+
+  function openTonight(): void {
+    navigate({ screen: "board" });
+    setTonightOpen(true);
+  }
+
+  function controls(view: ProjectView): SpotlightActionData[] {
+    const { id, name, plan } = view.summary;
+    const run = activeRun(view);
+    if (run) {
+      return Object.values(RUN_CONTROLS)
+        .filter((control) => control.appliesTo(run))
+        .map((control) => action(control.name, control.name, name, () => control.send(id).catch(fail)));
+    }
+    return plan?.gate === null && hasWorkLeft(view) ? [action("tonight", t("Start a run…"), name, openTonight)] : [];
+  }
+
+  const actions = (): SpotlightActionData[] => [
+    ...(project ? controls(project) : []),
+    ...screens.map((screen) => {
+      const { name, key } = SCREENS[screen];
+      return action(screen, name, <kbd>{shortcutText(key)}</kbd>, () => navigate({ screen }));
+    }),
+    ...projects.map((each) =>
+      action(`project ${each.summary.id}`, each.summary.name, projectStatus(each), () => navigate(routeFor(each))),
+    ),
+    ...(project?.features ?? []).map((feature) => {
+      const { id, name } = feature.brief;
+      const screen = awaitsReview(feature) ? "review" : "board";
+      return action(`feature ${id}`, `${featureTag(id)} ${name}`, SCREENS[screen].name, () => navigate({ screen, feature: id }));
+    }),
+    ...THEMES.map(([scheme, name]) => action(scheme, `${t("Theme")}: ${name}`, null, () => setColorScheme(scheme))),
+    ...LANGUAGES.map(([code, name]) => action(code, `${t("Language")}: ${name}`, null, () => chooseLanguage(code))),
+  ];
+  const prompt = t("Go to a screen, a project or a feature, or steer the run");
+  return (
+    <Spotlight
+      actions={shown ? actions() : []}
+      onSpotlightOpen={() => setShown(true)}
+      transitionProps={{ onExited: () => setShown(false) }}
+      limit={12}
+      centered={false}
+      overlayProps={{ blur: 0, backgroundOpacity: 0.5 }}
+      nothingFound={t("Nothing matches")}
+      tagsToIgnore={[]}
+      triggerOnContentEditable
+      attributes={{ content: { "aria-label": t("Search") } }}
+      searchProps={{ leftSection: <Search size={16} />, placeholder: prompt, "aria-label": prompt }}
+    />
+  );
+}

@@ -1,0 +1,61 @@
+import { createContext, use, useState } from "react";
+import type { Dispatch, SetStateAction } from "react";
+import { activeRun, awaitsReview, blocked, isUnfinished } from "../model/project";
+import type { FeatureId, ProjectId, ProjectView } from "../protocol";
+
+export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "task" | "settings";
+
+export interface Route {
+  screen: Screen;
+  project: ProjectId | null;
+  feature?: FeatureId;
+}
+
+/** Goes to a screen, in the same project unless another is named. */
+export type Navigate = (to: Pick<Route, "screen"> & Partial<Route>) => void;
+
+export const NavigateContext = createContext<Navigate | null>(null);
+
+export function useNavigate(): Navigate {
+  const navigate = use(NavigateContext);
+  if (!navigate) throw new Error("a screen is shown outside the app");
+  return navigate;
+}
+
+/** A screen's chosen feature. Going to the screen again, with a feature, chooses that one. */
+export function useSelectedFeature(route: Route): [FeatureId | null, Dispatch<SetStateAction<FeatureId | null>>] {
+  const [chosen, setChosen] = useState(route.feature ?? null);
+  const [lastRoute, setLastRoute] = useState(route);
+  if (route !== lastRoute) {
+    setLastRoute(route);
+    setChosen(route.feature ?? chosen);
+  }
+  return [chosen, setChosen];
+}
+
+/** The screen that matters most in a project now. */
+export function routeFor(view: ProjectView): Route {
+  const { id: project, plan } = view.summary;
+  if (!plan) return { screen: "start", project };
+  if (plan.gate === "spec" && !activeRun(view)) return { screen: "spec", project };
+  return { screen: !activeRun(view) && view.features.some(awaitsReview) ? "review" : "board", project };
+}
+
+/** Where the app opens: a run, else work to review, else an unfinished plan. Among equals, the latest. */
+export function initialRoute(projects: ProjectView[]): Route {
+  const latestLast = projects.toSorted((a, b) => (a.summary.run?.started ?? 0) - (b.summary.run?.started ?? 0));
+  const mostUrgent =
+    latestLast.findLast((project) => activeRun(project)) ??
+    latestLast.findLast((project) => project.features.some(awaitsReview)) ??
+    projects.findLast((project) => isUnfinished(project) || blocked(project).length > 0);
+  return mostUrgent ? routeFor(mostUrgent) : { screen: "start", project: projects.at(-1)?.summary.id ?? null };
+}
+
+function ended({ summary }: ProjectView): number {
+  return summary.run?.ended ?? 0;
+}
+
+/** The project whose run ended last, if it ended after `time`. */
+export function endedSince(projects: ProjectView[], time: number): ProjectView | undefined {
+  return projects.toSorted((a, b) => ended(a) - ended(b)).findLast((project) => ended(project) > time);
+}

@@ -1,0 +1,41 @@
+import { t } from "../language";
+import { awaitsReview } from "../model/project";
+import type { FeatureId, FeatureView, ProjectView, Question } from "../protocol";
+
+export type Column = "next" | "working" | "needs-you" | "to-review" | "accepted";
+
+export const COLUMN_NAMES: Record<Column, string> = {
+  next: t("Up next"),
+  working: t("Working"),
+  "needs-you": t("Needs you"),
+  "to-review": t("To review"),
+  accepted: t("Accepted"),
+};
+
+export function parkingQuestion({ summary }: ProjectView, feature: FeatureView): Question | undefined {
+  return summary.questions.find((question) => question.parks && question.feature === feature.brief.id);
+}
+
+export function columnOf(project: ProjectView, feature: FeatureView): Column {
+  if (feature.status === "blocked" || feature.holds_dependants || feature.in_hand || parkingQuestion(project, feature))
+    return "needs-you";
+  if (feature.status === "pending") return "next";
+  if (feature.status === "in_progress") return "working";
+  return awaitsReview(feature) ? "to-review" : "accepted";
+}
+
+export function columns(project: ProjectView): Record<Column, FeatureView[]> {
+  const all: Record<Column, FeatureView[]> = { next: [], working: [], "needs-you": [], "to-review": [], accepted: [] };
+  for (const feature of project.features) all[columnOf(project, feature)].push(feature);
+  return all;
+}
+
+/** The feature that the drawer shows: the chosen one, else one at work, else the last to have been started. */
+export function drawerFeature({ features }: ProjectView, chosen: FeatureId | null): FeatureView | undefined {
+  const started = features.filter((feature) => feature.started !== null);
+  return (
+    features.find(({ brief }) => brief.id === chosen) ??
+    features.find(({ status }) => status === "in_progress") ??
+    started.toSorted((a, b) => (a.started ?? 0) - (b.started ?? 0)).at(-1)
+  );
+}

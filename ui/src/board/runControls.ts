@@ -1,0 +1,27 @@
+import { sendAndSync } from "../executor/client";
+import { t } from "../language";
+import { DEFAULT_RUN } from "../model/project";
+import type { ProjectId, RunView } from "../protocol";
+
+export type RunControl = "pause" | "resume" | "stop";
+
+interface Control {
+  name: string;
+  appliesTo(run: RunView): boolean;
+  send(project: ProjectId): Promise<unknown>;
+}
+
+/** What can be done to a run that is going. */
+export const RUN_CONTROLS: Record<RunControl, Control> = {
+  pause: {
+    name: t("Pause"),
+    appliesTo: ({ state }) => state !== "paused",
+    send: (project) => sendAndSync({ type: "pause", project }, "done"),
+  },
+  resume: {
+    name: t("Resume"),
+    appliesTo: ({ state }) => state === "paused",
+    send: (project) => sendAndSync({ type: "run", project, options: DEFAULT_RUN }, "project"),
+  },
+  stop: { name: t("Stop"), appliesTo: () => true, send: (project) => sendAndSync({ type: "stop", project }, "done") },
+};

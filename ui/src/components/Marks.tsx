@@ -1,0 +1,77 @@
+/** Small signs of state. Each colour comes with a shape and a word. */
+import { Check, Circle, CircleDot, Minus, ShieldCheck, ShieldOff, TriangleAlert, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import { FLAGS, featureTag } from "../model/format";
+import type { Brief, FeatureView, Size } from "../protocol";
+
+const MARKS = {
+  passed: [Check, "green", t("passed")],
+  failed: [X, "red", t("failed")],
+  warning: [TriangleAlert, "amber", t("warning")],
+  "under way": [CircleDot, "blue", t("under way")],
+  "to come": [Circle, "muted", t("to come")],
+  none: [Minus, "muted", t("none")],
+} as const;
+
+export function Mark({ state }: { state: keyof typeof MARKS }): ReactNode {
+  const [Icon, colour, word] = MARKS[state];
+  return (
+    <span className={`mark ${colour}`}>
+      <Icon size={state === "to come" ? 11 : 14} strokeWidth={2.4} aria-label={word} />
+    </span>
+  );
+}
+
+export function FeatureName({ brief }: { brief: Brief }): ReactNode {
+  return (
+    <>
+      <span className="id">{featureTag(brief.id)}</span> {brief.name}
+    </>
+  );
+}
+
+export function DiffStat({ size }: { size: Size }): ReactNode {
+  return (
+    <span className="size">
+      <span className="green">+{size.added}</span> <span className="red">−{size.removed}</span>
+    </span>
+  );
+}
+
+/** Whether a completed feature is proven, and its heaviest flag. */
+export function Verdict({ feature: { proven, flags } }: { feature: FeatureView }): ReactNode {
+  const [flag] = flags;
+  return (
+    <>
+      {proven && (
+        <span className="verdict green">
+          <Mark state="passed" />
+          {t("Proven")}
+        </span>
+      )}
+      {flag && (
+        <span className="verdict amber">
+          <Mark state="warning" />
+          {FLAGS[flag.kind]}
+        </span>
+      )}
+      {!proven && !flag && (
+        <span className="verdict muted">
+          <Mark state="none" />
+          {t("Not proven")}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function SandboxChip({ sandboxed }: { sandboxed: boolean }): ReactNode {
+  const Icon = sandboxed ? ShieldCheck : ShieldOff;
+  return (
+    <span className={`chip ${sandboxed ? "green" : "red"}`} data-testid="sandbox-state">
+      <Icon size={13} aria-hidden />
+      {sandboxed ? t("Sandboxed") : t("NOT sandboxed")}
+    </span>
+  );
+}

@@ -1,0 +1,53 @@
+/** What stands in for content that is empty, on its way, or failed. */
+import { Button, Loader } from "@mantine/core";
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Query } from "../executor/hooks";
+import { t } from "../language";
+import { FailureNotice } from "./Notice";
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  children: ReactNode;
+  actions?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, children, actions }: EmptyProps): ReactNode {
+  return (
+    <div className="placeholder" data-testid="empty">
+      <span className="icon-circle">
+        <Icon size={20} aria-hidden />
+      </span>
+      <h2>{title}</h2>
+      <p>{children}</p>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+export function Loading({ children = t("Loading") }: { children?: string }): ReactNode {
+  return (
+    <output className="placeholder">
+      <Loader size={18} color="var(--muted)" />
+      {children}…
+    </output>
+  );
+}
+
+export function Loaded<T>({ query, children }: { query: Query<T>; children: (value: T) => ReactNode }): ReactNode {
+  if (query.value !== null) return children(query.value);
+  if (!query.failure) return <Loading />;
+  return (
+    <div className="notices">
+      <FailureNotice
+        failure={query.failure}
+        actions={
+          <Button size="xs" onClick={query.retry}>
+            {t("Try again")}
+          </Button>
+        }
+      />
+    </div>
+  );
+}

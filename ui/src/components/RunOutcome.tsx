@@ -1,0 +1,97 @@
+import { Button } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { FixAgent } from "../agent/FixAgent";
+import { useRequest } from "../executor/hooks";
+import { t } from "../language";
+import { runSummary } from "../model/project";
+import { rerun } from "../model/rerun";
+import type { Purpose } from "../model/rerun";
+import { STOP_REASONS } from "../model/format";
+import type { ProjectView, StopReason } from "../protocol";
+import { OutputDialog } from "../session/Output";
+import type { OutputTarget } from "../session/Output";
+import { useNavigate } from "../app/route";
+import { FailureNotice, FailureDetails, Notice } from "./Notice";
+import type { Tone } from "./Notice";
+
+const TONES: Partial<Record<StopReason, Tone>> = {
+  done: "green",
+  blocked: "amber",
+  interrupted: "amber",
+  agent_failing: "red",
+  baseline: "red",
+};
+
+/** Whether the way in which the last run stopped brings its own button. */
+export function hasOwnNextStep({ summary: { run } }: ProjectView): boolean {
+  return run?.state === "idle" && (run.stop_reason === "interrupted" || run.stop_reason === "baseline");
+}
+
+/** Why the run stopped or cannot go on, with the next step. With `leading`, that is the screen's main action. */
+export function RunOutcome({ project, primary = false }: { project: ProjectView; primary?: boolean }): ReactNode {
+  const navigate = useNavigate();
+  const request = useRequest();
+  const [opened, setOpened] = useState<OutputTarget | null>(null);
+  const { run } = project.summary;
+  const reason = run?.state === "idle" ? run.stop_reason : null;
+  if (!run || (!reason && !run.trouble)) return null;
+
+  const { trouble, session } = run;
+  const variant = primary ? "amber" : "default";
+  const start = (purpose: Purpose): void =>
+    request.run("run", async () => {
+      await rerun(project, purpose);
+      navigate({ screen: "board" });
+    });
+  const actions = (
+    <>
+      <FixAgent failure={request.failure ?? trouble} />
+      {trouble && session !== null && (
+        <Button
+          size="xs"
+          onClick={() => setOpened({ session, title: t("Output"), agent: trouble.code === "agent" })}
+          data-testid="failure-output"
+        >
+          {t("See the output")}
+        </Button>
+      )}
+      {reason === "baseline" && (
+        <Button
+          size="xs"
+          variant={variant}
+          loading={request.busy !== null}
+          onClick={() => start({ type: "mend" })}
+          data-testid="fix-baseline"
+        >
+          {t("Mend that first")}
+        </Button>
+      )}
+      {reason === "interrupted" && (
+        <Button
+          size="xs"
+          variant={variant}
+          loading={request.busy !== null}
+          onClick={() => start({ type: "carry on" })}
+          data-testid="carry-on"
+        >
+          {t("Carry on")}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <Notice
+        tone={(reason && TONES[reason]) ?? (trouble ? "red" : "blue")}
+        title={reason ? STOP_REASONS[reason] : t("The run needs you")}
+        actions={actions}
+        testId="run-outcome"
+      >
+        {trouble ? <FailureDetails failure={trouble} /> : runSummary(run, project)}
+      </Notice>
+      <FailureNotice failure={request.failure} />
+      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
+    </>
+  );
+}

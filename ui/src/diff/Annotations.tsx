@@ -1,0 +1,98 @@
+/** What stands between the lines of a diff. */
+import { ActionIcon, Textarea } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { X } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { ReactNode } from "react";
+import { t } from "../language";
+import type { Command, FileDiff, Finding, DiffSide } from "../protocol";
+import type { Comment } from "./reviewNotes";
+import { FilePreview } from "./FilePreview";
+
+/** Names the diff that the files are of. */
+export type Source = Omit<Extract<Command, { type: "diff" }>, "type">;
+
+export function fileCommand(source: Source, file: FileDiff, side: DiffSide): Command {
+  return { type: "file", ...source, side, path: (side === "before" ? file.renamed_from : null) ?? file.path };
+}
+
+export function FindingNote({ finding, outsideDiff }: { finding: Finding; outsideDiff: boolean }): ReactNode {
+  return (
+    <div className="finding" data-testid="line-finding">
+      <span className="amber small">
+        {outsideDiff && finding.line ? t("Reviewer, on line {{n}}", { n: finding.line }) : t("Reviewer")}
+      </span>
+      <p className="prose">{finding.text}</p>
+    </div>
+  );
+}
+
+interface CommentBoxProps {
+  comment: Comment;
+  /** The user has asked to write here. */
+  wantsFocus: boolean;
+  onFocus(): void;
+  onChange(text: string | null): void;
+  onDone(): void;
+}
+
+export function CommentBox({ comment, wantsFocus, onFocus, onChange, onDone }: CommentBoxProps): ReactNode {
+  const { file, line, text } = comment;
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (!wantsFocus || !field.current) return;
+    field.current.focus();
+    field.current.selectionStart = field.current.value.length;
+  }, [wantsFocus]);
+  // Storing a comment redraws the whole review, which is too slow for each key.
+  const store = useDebouncedCallback(onChange, { delay: 400, flushOnUnmount: true });
+  const finish = (finalText: string | null): void => {
+    store.cancel();
+    onChange(finalText);
+    onDone();
+  };
+  return (
+    <div className="finding own-comment" data-testid="comment">
+      <div className="row">
+        <span className="blue small grow">{t("You")}</span>
+        <ActionIcon size="xs" aria-label={t("Remove this comment")} onClick={() => finish(null)}>
+          <X size={13} />
+        </ActionIcon>
+      </div>
+      <Textarea
+        ref={field}
+        variant="unstyled"
+        aria-label={t("Your comment on {{place}}", { place: line ? `${file}:${line}` : file })}
+        placeholder={t("What should change here? Esc returns to the lines.")}
+        autosize
+        defaultValue={text}
+        onChange={(event) => store(event.currentTarget.value)}
+        onFocus={onFocus}
+        onBlur={() => store.flush()}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) finish(currentTarget.value.trim() || null);
+        }}
+        data-testid="comment-text"
+      />
+    </div>
+  );
+}
+
+/** Stands in for the lines of a file that has none to show. */
+export function BeforeAndAfter({ source, file }: { source: Source | undefined; file: FileDiff }): ReactNode {
+  if (!file.binary && file.patch !== null)
+    return <p className="before-after muted">{file.change === "modified" ? t("No line has changed.") : t("It is empty.")}</p>;
+  if (!source) return <p className="before-after muted">{t("Its lines cannot be shown.")}</p>;
+  const side = (which: DiffSide, name: string): ReactNode => (
+    <figure>
+      <figcaption className="section-label">{name}</figcaption>
+      <FilePreview command={fileCommand(source, file, which)} name={`${file.path}: ${name}`} />
+    </figure>
+  );
+  return (
+    <div className="before-after" data-testid="before-after">
+      {file.change !== "added" && side("before", t("Before"))}
+      {file.change !== "deleted" && side("after", t("After"))}
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+/** What the user leaves on a diff. It outlasts the window, since a review can take more than one sitting. */
+import { useLocalStorage } from "@mantine/hooks";
+import { useMemo } from "react";
+import { t } from "../language";
+import type { FileDiff, Finding } from "../protocol";
+
+/** Line 0 stands for the file as a whole. */
+export interface LineRef {
+  file: string;
+  side: "additions" | "deletions";
+  line: number;
+}
+
+export interface Comment extends LineRef {
+  text: string;
+  /** The commit that it was sent back with. It shows again only if an undo brings that back. */
+  sentWith?: string | null;
+}
+
+export function fileStart(file: string): LineRef {
+  return { file, side: "additions", line: 0 };
+}
+
+export function lineKey({ file, side, line }: LineRef): string {
+  return `${side} ${line} ${file}`;
+}
+
+/** For the agent, whose lines are those of the file as it now is. */
+export function asFinding({ file, side, line, text }: Comment): Finding {
+  return side === "deletions"
+    ? { file, line: null, text: `On removed line ${line}: ${text.trim()}` }
+    : { file, line: line || null, text: text.trim() };
+}
+
+/** The text of a comment that `asFinding` has worded, in the user's language. */
+export function commentText(text: string): string {
+  return text.replace(/^On removed line (\d+):/, (_, n: string) => t("On removed line {{n}}:", { n }));
+}
+
+export interface ReviewNotes {
+  comments: Comment[];
+  /** Null removes it. */
+  comment(lineRef: LineRef, text: string | null): void;
+  viewed: ReadonlySet<string>;
+  view(file: FileDiff, viewed: boolean): void;
+  markSent(): void;
+}
+
+const NONE: never[] = [];
+
+export function useReviewNotes(key: string, files: FileDiff[] = NONE, commit: string | null = null): ReviewNotes {
+  const [stored, store] = useLocalStorage<Comment[]>({
+    key: `comments ${key}`,
+    defaultValue: NONE,
+    getInitialValueInEffect: false,
+  });
+  const [seen, setSeen] = useLocalStorage<string[]>({
+    key: `viewed ${key}`,
+    defaultValue: NONE,
+    getInitialValueInEffect: false,
+  });
+  const viewed = useMemo(
+    () => new Set(files.filter((file) => seen.includes(version(file, commit))).map(({ path }) => path)),
+    [files, seen, commit],
+  );
+  const current = (all: Comment[]): Comment[] => all.filter(({ sentWith }) => !sentWith || sentWith === commit);
+  return {
+    comments: current(stored),
+    viewed,
+    comment: (lineRef, text) =>
+      store((all) => [
+        ...current(all).filter((other) => lineKey(other) !== lineKey(lineRef)),
+        ...(text === null ? [] : [{ file: lineRef.file, side: lineRef.side, line: lineRef.line, text }]),
+      ]),
+    view(file, now) {
+      const fileVersion = version(file, commit);
+      setSeen((all) => (now ? [...all, fileVersion] : all.filter((other) => other !== fileVersion)));
+    },
+    markSent: () => store((all) => current(all).map((one) => ({ ...one, sentWith: commit }))),
+  };
+}
+
+/** Names one content of a file, which outlasts a replay of its commit. A viewed mark lapses when it changes. */
+export function version({ path, patch }: FileDiff, commit: string | null): string {
+  return `${/^index \S+/m.exec(patch ?? "")?.[0] ?? commit} ${path}`;
+}

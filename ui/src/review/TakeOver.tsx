@@ -1,0 +1,120 @@
+import { Button } from "@mantine/core";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import { useReply, useRequest } from "../executor/hooks";
+import { sendAndSync } from "../executor/client";
+import { t } from "../language";
+import { activeRun } from "../model/project";
+import { rerun } from "../model/rerun";
+import { featureTag, featureTags } from "../model/format";
+import { Copy } from "../components/Copy";
+import { Dialog } from "../components/Dialog";
+import { FailureNotice, Notice } from "../components/Notice";
+import type { FeatureView, ProjectView } from "../protocol";
+import { useDepartures, withFollowers } from "./wentBack";
+
+interface TakeOverProps {
+  project: ProjectView;
+  feature: FeatureView;
+}
+
+function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { onClose(): void }): ReactNode {
+  const request = useRequest();
+  const [project, { id, name }] = [view.summary.id, feature.brief];
+  const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
+  const dependants = detail.value?.dependants ?? [];
+  const [, remember] = useDepartures(view);
+  const take = async (): Promise<void> => {
+    await sendAndSync({ type: "take_over", project, feature: id }, "text");
+    if (feature.status === "completed") remember([id, [id, ...dependants]]);
+    onClose();
+  };
+  return (
+    <Dialog onClose={onClose} title={t("Take over {{name}}", { name: `${featureTag(id)} ${name}` })} size={520}>
+      <div className="stack">
+        <p className="muted">
+          {t("Its work is laid in a folder for your own editor. No agent touches it until you hand it back.")}
+          {feature.status === "completed" && ` ${t("It leaves the work branch meanwhile.")}`}
+        </p>
+        {dependants.length > 0 && (
+          <Notice tone="amber" title={t("These stand on it, and go back with it")}>
+            {featureTags(dependants)}
+          </Notice>
+        )}
+        <FailureNotice failure={request.failure ?? detail.failure} />
+        <div className="row end">
+          <Button onClick={onClose}>{t("Cancel")}</Button>
+          <Button
+            variant="amber"
+            disabled={!detail.value}
+            loading={request.busy !== null}
+            onClick={() => request.run("take", take)}
+            data-testid="take-over-confirm"
+          >
+            {t("Take over")}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder: string }): ReactNode {
+  const request = useRequest<"back" | "check">();
+  const [project, { id }] = [view.summary.id, feature.brief];
+  const [departures] = useDepartures(view);
+  const handBack = { type: "hand_back", project, feature: id } as const;
+  const checkNow = async (): Promise<void> => {
+    await sendAndSync(handBack, "done");
+    await rerun(view, { type: "build", only: withFollowers(id, departures) });
+  };
+  const actions = (
+    <>
+      <Copy text={folder}>{t("Copy the path")}</Copy>
+      <Button
+        size="xs"
+        loading={request.busy === "back"}
+        onClick={() => request.run("back", () => sendAndSync(handBack, "done"))}
+        data-testid="hand-back"
+      >
+        {t("Hand back")}
+      </Button>
+      {!activeRun(view) && (
+        <Button
+          size="xs"
+          loading={request.busy === "check"}
+          onClick={() => request.run("check", checkNow)}
+          data-testid="hand-back-and-run"
+        >
+          {t("Hand back and run")}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <Notice tone="blue" title={t("{{id}} is in your hands", { id: featureTag(id) })} actions={actions} testId="taken-over">
+        <code data-testid="taken-over-folder">{folder}</code>
+        <p>{t("Once you hand it back, a run checks and reviews your files like an agent's.")}</p>
+      </Notice>
+      <FailureNotice failure={request.failure} />
+    </>
+  );
+}
+
+/** Takes a feature over into the user's own editor, or hands it back. Empty for one that cannot be taken. */
+export function TakeOver({ project, feature, size = "xs" }: TakeOverProps & { size?: "xs" | "sm" }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const settled = feature.status === "completed" && (feature.accepted || feature.commit === null);
+  return (
+    <>
+      {feature.in_hand !== null && <TakenOver project={project} feature={feature} folder={feature.in_hand} />}
+      {feature.in_hand === null && !settled && (
+        <Button size={size} onClick={() => setAsking(true)} data-testid="take-over">
+          {t("Take over…")}
+        </Button>
+      )}
+      {asking && <TakeOverDialog project={project} feature={feature} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

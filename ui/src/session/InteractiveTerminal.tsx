@@ -1,0 +1,86 @@
+import type { Terminal } from "@xterm/xterm";
+import { use, useEffect, useRef, useState } from "react";
+import type { ReactNode } from "react";
+import { toFailure } from "../executor/failure";
+import { send, store } from "../executor/client";
+import { pager } from "../executor/pager";
+import { t } from "../language";
+import { FailureNotice } from "../components/Notice";
+import type { Command, Failure, TerminalId, TerminalUse } from "../protocol";
+import { fontLoaded, openTerminal } from "./terminal";
+
+/** Whether a key is the terminal's own, and not one for copying, pasting or leaving it. */
+function takesKey(screen: Terminal, event: KeyboardEvent): boolean {
+  const chord = event.ctrlKey && event.shiftKey && event.code;
+  if (chord === "KeyC" && event.type === "keydown") void navigator.clipboard.writeText(screen.getSelection());
+  return chord !== "KeyC" && chord !== "KeyV" && !(event.shiftKey && event.code === "Tab");
+}
+
+/** Joins the screen to the executor's terminal. Gives the way to part them. */
+function attach(screen: Terminal, terminal: TerminalId, ended: (exit: number) => void, fail: (thrown: unknown) => void) {
+  // Each command has a connection of its own, so keys would overtake each other.
+  let queue: Promise<unknown> = Promise.resolve();
+  const enqueue = (command: Command): void => void (queue = queue.then(() => send(command, "done")).catch(fail));
+  const resize = (): void => enqueue({ type: "resize", terminal, columns: screen.cols, rows: screen.rows });
+  resize();
+  screen.onResize(resize);
+  screen.onData((text) => enqueue({ type: "type", terminal, text }));
+  const { wake, stop } = pager(
+    async (from) => {
+      const { output, exit } = await send({ type: "read_terminal", terminal, from }, "terminal_page");
+      return { ...output, exit };
+    },
+    ({ text, exit }) => {
+      screen.write(text);
+      if (exit !== null) ended(exit);
+    },
+    fail,
+  );
+  const leave = store.follow(`terminal ${terminal}`, wake);
+  wake();
+  return (): void => {
+    leave();
+    stop();
+    enqueue({ type: "close_terminal", terminal });
+  };
+}
+
+export default function InteractiveTerminal(props: { purpose: TerminalUse }): ReactNode {
+  use(fontLoaded);
+  const host = useRef<HTMLDivElement>(null);
+  const [purpose] = useState(props.purpose);
+  const [isOpening, setOpening] = useState(true);
+  const [exit, setExit] = useState<number | null>(null);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  useEffect(() => {
+    if (!host.current) return undefined;
+    const { terminal: screen, close } = openTerminal(host.current, {});
+    screen.attachCustomKeyEventHandler((event) => takesKey(screen, event));
+    // Escape is the program's, and must not close a dialog around it.
+    screen.textarea?.setAttribute("data-mantine-stop-propagation", "true");
+    const fail = (thrown: unknown): void => setFailure(toFailure(thrown));
+    const ended = (code: number): void => {
+      screen.options.disableStdin = true;
+      setExit(code);
+    };
+    const attached = send({ type: "open_terminal", purpose }, "terminal").then((terminal) => {
+      screen.focus();
+      return attach(screen, terminal, ended, fail);
+    }, fail);
+    void attached.then(() => setOpening(false));
+    return () => void attached.then((detach) => detach?.()).finally(close);
+  }, [purpose]);
+  return (
+    <div className="output fill" data-testid="console">
+      <FailureNotice failure={failure} />
+      <div ref={host} className="terminal-host" />
+      <output className="muted small">
+        {isOpening && t("Getting it ready. A project's setup can take a while.")}
+        {!isOpening &&
+          exit === null &&
+          t("Ctrl+Shift+C copies, Ctrl+Shift+V pastes, and Shift+Tab leaves the terminal.")}
+        {exit !== null && t("The program ended with status {{exit}}.", { exit })}
+      </output>
+    </div>
+  );
+}

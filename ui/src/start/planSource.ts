@@ -1,0 +1,25 @@
+import { setShared, useSharedState } from "../hooks/sharedState";
+import type { Source } from "../protocol";
+
+/** What the user has given Sereno to build from. */
+export interface PlanSource {
+  source: Source;
+  /** How many more files were dropped with it. */
+  others: number;
+  /** Tells one drop of a file from the next, since the file may have changed in between. */
+  serial: number;
+}
+
+export function setPlanSource(source: Source | null, others = 0): void {
+  setShared("offer", source && { source, others, serial: Date.now() });
+}
+
+/** False when the drop held no file. */
+export function setDroppedFiles([path, ...others]: string[]): boolean {
+  if (path) setPlanSource({ type: "file", path }, others.length);
+  return Boolean(path);
+}
+
+export function usePlanSource(): PlanSource | null {
+  return useSharedState<PlanSource | null>("offer", null)[0];
+}

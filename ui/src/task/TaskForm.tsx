@@ -1,0 +1,199 @@
+import { Button, Checkbox, NumberInput, SegmentedControl, TextInput, Textarea } from "@mantine/core";
+import { getHotkeyHandler } from "@mantine/hooks";
+import { useState } from "react";
+import type { ReactNode } from "react";
+import template from "../../../crates/cli/src/loop-template.md?raw";
+import { FixAgent } from "../agent/FixAgent";
+import { useRequest } from "../executor/hooks";
+import { send, sendAndSync } from "../executor/client";
+import { t } from "../language";
+import { DEFAULT_RUN, activeRun } from "../model/project";
+import { trimmedOrNull } from "../model/format";
+import { useSharedState } from "../hooks/sharedState";
+import { FailureNotice, Notice } from "../components/Notice";
+import type { TaskRequest, ProjectView, Proposal } from "../protocol";
+import { useNavigate } from "../app/route";
+import { TaskConfirmation } from "./TaskConfirmation";
+
+type TaskKind = TaskRequest["type"];
+
+interface Form extends Record<TaskKind, string> {
+  kind: TaskKind;
+  promise: string;
+  iterations: number | string;
+  budget: number | string;
+  /** Unset, it is as in the last run. */
+  supervised?: boolean;
+}
+
+const BLANK: Form = { kind: "task", task: "", bugs: "", loop: template, promise: "", iterations: 10, budget: "" };
+
+const KINDS: Record<TaskKind, { name: string; label: string; about: string; action: string }> = {
+  task: {
+    name: t("A task"),
+    label: t("What should change?"),
+    about: t("One small change, with the same proof as a feature and no gate but its diff."),
+    action: t("Start the task"),
+  },
+  bugs: {
+    name: t("A list of bugs"),
+    label: t("Paste a bug list or an issue"),
+    about: t("Each bug becomes one fix, which a failing test must reproduce first."),
+    action: t("Sort out the bugs"),
+  },
+  loop: {
+    name: t("A loop"),
+    label: t("The prompt to repeat"),
+    about: t("Fresh sessions repeat one prompt. An iteration lands only if the project's checks pass."),
+    action: t("Start the loop"),
+  },
+};
+
+function toTaskRequest(form: Form): TaskRequest {
+  if (form.kind !== "loop") return { type: form.kind, text: form[form.kind] };
+  const brief = { prompt: form.loop, promise: trimmedOrNull(form.promise), max_iterations: Number(form.iterations) };
+  return { type: "loop", brief };
+}
+
+/** One box for work that needs no spec: a task, a list of bugs or a loop. */
+export function TaskForm({ project: view }: { project: ProjectView }): ReactNode {
+  const navigate = useNavigate();
+  const project = view.summary.id;
+  const [form, setForm] = useSharedState(`task ${project}`, BLANK);
+  const [proposed, setProposed] = useState<Proposal | null>(null);
+  const request = useRequest<"propose" | "start">();
+  const { kind } = form;
+  const set = (part: Partial<Form>): void => setForm({ ...form, ...part });
+  const supervised = form.supervised ?? view.summary.run?.limits.mode === "supervised";
+  const joins = kind !== "loop" && activeRun(view) !== null;
+  const ready = trimmedOrNull(form[kind]) !== null && (kind !== "loop" || Number(form.iterations) >= 1) && !request.busy;
+
+  const start = async (proposal: Proposal): Promise<void> => {
+    const budget = form.budget === "" ? null : Number(form.budget);
+    const options = { ...DEFAULT_RUN, budget, supervised, unattended: true };
+    await sendAndSync({ type: "start_errand", project, proposal, options }, "project");
+    setProposed(null);
+    set({ [kind]: BLANK[kind] });
+    navigate({ screen: "board", project });
+  };
+  const propose = (): void => {
+    if (!ready) return;
+    request.run("propose", async () => {
+      const proposal = await send({ type: "propose", project, errand: toTaskRequest(form) }, "proposal");
+      if (proposal.needs_confirmation) setProposed(proposal);
+      else await start(proposal);
+    });
+  };
+  const failure = <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />;
+
+  if (proposed) {
+    return (
+      <TaskConfirmation proposal={proposed} onChange={setProposed}>
+        {failure}
+        <div className="row end">
+          <Button disabled={request.busy !== null} onClick={() => setProposed(null)}>
+            {t("Back")}
+          </Button>
+          <Button
+            variant="amber"
+            autoFocus
+            loading={request.busy === "start"}
+            onClick={() => request.run("start", () => start(proposed))}
+            data-testid="confirm-task"
+          >
+            {t("Confirm and start")}
+          </Button>
+        </div>
+      </TaskConfirmation>
+    );
+  }
+  return (
+    <div className="stack" data-testid="task-form">
+      <SegmentedControl<TaskKind>
+        aria-label={t("Kind of work")}
+        disabled={request.busy !== null}
+        data={(Object.keys(KINDS) as TaskKind[]).map((value) => ({ value, label: KINDS[value].name }))}
+        value={kind}
+        onChange={(next) => set({ kind: next })}
+        data-testid="task-kind"
+      />
+      <Textarea
+        label={KINDS[kind].label}
+        description={KINDS[kind].about}
+        className={kind === "loop" ? "mono" : undefined}
+        autosize
+        minRows={6}
+        maxRows={14}
+        readOnly={request.busy !== null}
+        value={form[kind]}
+        onChange={(event) => set({ [kind]: event.currentTarget.value })}
+        onKeyDown={getHotkeyHandler([["mod+Enter", propose]])}
+        data-autofocus
+        data-testid="task-text"
+      />
+      {kind === "loop" && (
+        <div className="two-fields">
+          <TextInput
+            label={t("Completion promise")}
+            description={t("Said with the checks green, it ends the loop.")}
+            placeholder={t("None")}
+            value={form.promise}
+            onChange={(event) => set({ promise: event.currentTarget.value })}
+            data-testid="task-promise"
+          />
+          <NumberInput
+            label={t("Iterations")}
+            description={t("The most that it may run.")}
+            min={1}
+            max={10_000}
+            allowDecimal={false}
+            hideControls
+            value={form.iterations}
+            onChange={(iterations) => set({ iterations })}
+            data-testid="task-iterations"
+          />
+        </div>
+      )}
+      {request.busy === "propose" && (
+        <Notice tone="blue" title={t("Looking at the project…")}>
+          {t("This can take a few minutes if the planner has to read it.")}
+        </Notice>
+      )}
+      {joins && (
+        <Notice tone="blue" title={t("It joins the run that is going")} testId="joins">
+          {t("It shares that run's budget and supervision. For stricter ones, stop the run first.")}
+        </Notice>
+      )}
+      <Checkbox
+        label={t("Ask me before each command and edit")}
+        checked={supervised}
+        onChange={() => set({ supervised: !supervised })}
+        data-testid="task-supervised"
+      />
+      {failure}
+      <div className="row" style={{ alignItems: "flex-end", justifyContent: "space-between" }}>
+        <NumberInput
+          w={180}
+          label={t("Budget")}
+          placeholder={joins ? t("As in the run") : t("As in Settings")}
+          prefix="$"
+          min={0.01}
+          decimalScale={2}
+          hideControls
+          value={form.budget}
+          onChange={(budget) => set({ budget })}
+          data-testid="task-budget"
+        />
+        <Button
+          variant="amber"
+          disabled={!ready && !request.busy}
+          loading={request.busy !== null}
+          onClick={propose}
+          data-testid="start-task"
+        >
+          {KINDS[kind].action}
+        </Button>
+      </div>
+    </div>
+  );
+}
