@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             println!("cargo:rerun-if-changed=ui/{source}");
         }
         println!("cargo:rerun-if-changed=crates/cli/src/loop-template.md");
+        println!("cargo:rerun-if-changed=crates/messages/catalogue");
         let modified = |path| fs::metadata(path).and_then(|file| file.modified()).ok();
         if modified("ui/node_modules/.package-lock.json") < modified("ui/package-lock.json") {
             npm(&["ci", "--include=dev"])?;

@@ -1,6 +1,6 @@
 import { transform } from "lightningcss";
-import { defineConfig } from "vite";
 import type { Plugin } from "vite";
+import { defineConfig } from "vitest/config";
 
 const MANTINE_CLASS = /\bm_[0-9a-f]+/g;
 
@@ -14,7 +14,10 @@ const onlyUsedStyles: Plugin = {
     for (const file of files) {
       if (file.type !== "asset" || !file.fileName.endsWith(".css")) continue;
       const code = Buffer.from(file.source);
-      const unusedSymbols = code.toString().match(MANTINE_CLASS)?.filter((name) => !used.has(name));
+      const unusedSymbols = code
+        .toString()
+        .match(MANTINE_CLASS)
+        ?.filter((name) => !used.has(name));
       file.source = transform({ filename: file.fileName, code, unusedSymbols, minify: true }).code;
     }
   },
@@ -22,8 +25,7 @@ const onlyUsedStyles: Plugin = {
 
 export default defineConfig({
   plugins: [onlyUsedStyles],
-  // Translations are quicker to read as JSON than as script.
-  json: { stringify: true, namedExports: false },
+  test: { setupFiles: "test/setup.ts" },
   build: {
     reportCompressedSize: false,
     // Screens share classes, so their styles cannot come and go with their code.

@@ -4,19 +4,21 @@ import "./theme.css";
 import "./components/components.css";
 
 import { connect } from "./executor/client";
-import { updateSettings } from "./executor/settings";
-import { language } from "./language";
-import { translateShell } from "./tauri/shell";
+import { READ_SETTINGS, updateSettings } from "./executor/settings";
+import { loadCatalogue } from "./i18n/catalogue";
+import { language } from "./i18n/language";
+import { setLanguage, tauriTransport } from "./tauri/shell";
 
-async function open(): Promise<void> {
+async function start(): Promise<void> {
   document.documentElement.lang = language();
-  // Each view of the settings reads them again, and shows any failure.
-  updateSettings({ type: "settings" }).catch(() => undefined);
-  await connect();
-  void translateShell();
-  // The executor answers while the screens' code is read, so the first drawing has all that it shows.
+  const ready = Promise.all([connect(tauriTransport), loadCatalogue(language())]);
+  // A component that shows the settings fetches them again, and shows any failure.
+  updateSettings(READ_SETTINGS).catch(() => undefined);
+  await ready;
+  void setLanguage(language());
+  // The executor answers while the screens' code loads, so the first frame has all its data.
   const { mount } = await import("./app/mount");
   mount();
 }
 
-void open();
+void start();

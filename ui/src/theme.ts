@@ -1,9 +1,9 @@
 import { ActionIcon, Button, Drawer, Modal, createTheme } from "@mantine/core";
 import type { CSSVariablesResolver } from "@mantine/core";
-import { t } from "./language";
+import { t } from "./i18n/catalogue";
 
 const overlay = {
-  closeButtonProps: { "aria-label": t("Close") },
+  closeButtonProps: { "aria-label": t("ui-common-close") },
   overlayProps: { color: "#070b16", backgroundOpacity: 0.45 },
 };
 

@@ -1,8 +1,7 @@
 import { Button, Checkbox, PasswordInput, SegmentedControl, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
-import { said } from "../executor/said";
-import { t } from "../language";
 import { FailureNotice, Notice } from "../components/Notice";
+import { t, translate } from "../i18n/catalogue";
 import type { Failure, Provider, SettingsView } from "../protocol";
 import { SignIn } from "./SignIn";
 import { isKeychainFailure } from "./useAgentForm";
@@ -11,7 +10,7 @@ import type { AgentForm, TypedKey } from "./useAgentForm";
 const PROVIDERS: Record<Provider, string> = {
   anthropic: "Anthropic",
   openai: "OpenAI",
-  "openai-compatible": t("OpenAI-compatible"),
+  "openai-compatible": t("ui-agent-openai-compatible"),
 };
 
 interface KeyInputProps {
@@ -25,15 +24,15 @@ export function KeyInput({ label, value, onChange }: KeyInputProps): ReactNode {
     <div className="stack tight">
       <PasswordInput
         label={label}
-        placeholder={value.inMemory ? t("Is stored nowhere") : t("Goes into your system's keychain")}
+        placeholder={value.inMemory ? t("ui-agent-is-stored-nowhere") : t("ui-common-stored-in-keychain")}
         autoComplete="off"
-        visibilityToggleButtonProps={{ "aria-label": t("Show the key") }}
+        visibilityToggleButtonProps={{ "aria-label": t("ui-agent-show-the-key") }}
         value={value.text}
         onChange={(event) => onChange({ ...value, text: event.currentTarget.value })}
         data-testid="agent-key"
       />
       <Checkbox
-        label={t("Keep it in memory only, until Sereno shuts down")}
+        label={t("ui-agent-memory-only-option")}
         checked={value.inMemory}
         onChange={() => onChange({ ...value, inMemory: !value.inMemory })}
         data-testid="key-for-session"
@@ -51,13 +50,13 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
         {missingKey.signs_in ? (
           <Notice
             tone="amber"
-            title={t("Sign in to {{agent}}", { agent: missingKey.name })}
+            title={t("ui-agent-sign-in-to", { agent: missingKey.name })}
             actions={<SignIn agent={missingKey.name} />}
             testId="unsigned"
           />
         ) : (
           <KeyInput
-            label={t("API key for {{name}}", { name: said(missingKey.description) })}
+            label={t("ui-agent-api-key-for", { name: translate(missingKey.description) })}
             value={form.key}
             onChange={form.setKey}
           />
@@ -68,7 +67,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
           onClick={() => form.choose(setup.provider)}
           data-testid="other-provider"
         >
-          {t("Use another provider or model")}
+          {t("ui-agent-other-provider")}
         </button>
       </div>
     );
@@ -79,7 +78,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
     <div className="stack">
       <SegmentedControl<Provider>
         size="xs"
-        aria-label={t("Provider")}
+        aria-label={t("ui-agent-provider")}
         value={setup.provider}
         onChange={form.choose}
         data={settings.suggestions.map(({ provider }) => ({
@@ -89,7 +88,7 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
       />
       <div className="two-fields">
         <TextInput
-          label={t("Model")}
+          label={t("ui-agent-model")}
           className="mono"
           spellCheck={false}
           value={setup.model}
@@ -97,25 +96,25 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
           data-testid="agent-model"
         />
         <TextInput
-          label={ownServer ? t("Base URL") : t("Base URL (optional)")}
+          label={ownServer ? t("ui-agent-base-url") : t("ui-agent-base-url-optional")}
           className="mono"
           spellCheck={false}
-          placeholder={ownServer ? t("Ends in /v1") : t("The provider's own")}
+          placeholder={ownServer ? t("ui-agent-base-url-placeholder") : t("ui-agent-the-providers-own")}
           value={setup.base_url ?? ""}
           onChange={(event) => form.edit({ base_url: event.currentTarget.value })}
           data-testid="agent-base-url"
         />
       </div>
       <TextInput
-        label={t("Name")}
-        description={hasAgent && t("Another name adds an agent, so that roles can have different models.")}
+        label={t("ui-common-name")}
+        description={hasAgent && t("ui-agent-name-help")}
         spellCheck={false}
         value={setup.name}
         onChange={(event) => form.edit({ name: event.currentTarget.value })}
         data-testid="agent-name"
       />
       <KeyInput
-        label={ownServer ? t("API key, if the server wants one") : t("API key")}
+        label={ownServer ? t("ui-agent-optional-key") : t("ui-agent-api-key")}
         value={form.key}
         onChange={form.setKey}
       />
@@ -123,11 +122,11 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
   );
 }
 
-/** A failure to store a key, with the way round a keychain that is absent or locked. */
+/** A failure to store a key, with an offer to keep it in memory if the keychain is absent or locked. */
 export function KeyFailure({ failure, keepInMemory }: { failure: Failure | null; keepInMemory(): void }): ReactNode {
   const offer = isKeychainFailure(failure) && (
     <Button size="xs" onClick={keepInMemory} data-testid="key-in-memory">
-      {t("Keep the key in memory for now")}
+      {t("ui-agent-keep-key-in-memory")}
     </Button>
   );
   return <FailureNotice failure={failure} actions={offer} />;

@@ -3,12 +3,11 @@ import "./agent.css";
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { said } from "../executor/said";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { billedTo } from "../model/format";
 import { FailureNotice } from "../components/Notice";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t, translate } from "../i18n/catalogue";
+import { billedTo } from "../i18n/format";
 import type { AgentView, KeyState, SettingsView } from "../protocol";
 import { AgentFields, KeyFailure, KeyInput } from "./AgentFields";
 import { FoundAgents } from "./FoundAgents";
@@ -17,16 +16,16 @@ import { NO_KEY, useAgentForm } from "./useAgentForm";
 import type { TypedKey } from "./useAgentForm";
 
 const KEY_STATES: Record<KeyState, [label: string, colour: string]> = {
-  not_needed: [t("No key needed"), "muted"],
-  missing: [t("Key missing"), "red"],
-  in_keychain: [t("Key in the keychain"), "green"],
-  in_environment: [t("Key from the environment"), "green"],
-  in_memory: [t("Key in memory only"), "amber"],
+  not_needed: [t("ui-agent-no-key-needed"), "muted"],
+  missing: [t("ui-agent-key-missing"), "red"],
+  in_keychain: [t("ui-agent-key-in-the-keychain"), "green"],
+  in_environment: [t("ui-agent-key-from-the-environment"), "green"],
+  in_memory: [t("ui-agent-key-in-memory-only"), "amber"],
 };
 
 function keyState({ key, signs_in }: AgentView): [label: string, colour: string] {
   if (!signs_in) return KEY_STATES[key];
-  return key === "missing" ? [t("Not signed in"), "red"] : [t("Signed in"), "green"];
+  return key === "missing" ? [t("ui-agent-not-signed-in"), "red"] : [t("ui-agent-signed-in"), "green"];
 }
 
 function Agent({ agent }: { agent: AgentView }): ReactNode {
@@ -38,7 +37,12 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
   const store = (inMemory: boolean): void =>
     request.run("set", async () => {
       if (key)
-        await updateSettings({ type: "set_key", name: agent.key_name, key: key.text.trim(), in_memory: inMemory || key.inMemory });
+        await updateSettings({
+          type: "set_key",
+          name: agent.key_name,
+          key: key.text.trim(),
+          in_memory: inMemory || key.inMemory,
+        });
       setKey(null);
     });
   return (
@@ -50,13 +54,13 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
             <span className={`chip ${colour}`}>{label}</span>
           </div>
           <p className="muted small prose">
-            {said(agent.description)} · {billedTo(agent.billing)}
+            {translate(agent.description)} · {billedTo(agent.billing)}
           </p>
         </div>
         {agent.signs_in && <SignIn agent={name} />}
         {key === null && !agent.signs_in && (
           <Button size="xs" onClick={() => setKey(NO_KEY)} data-testid="set-key">
-            {stored ? t("Replace key") : t("Set key")}
+            {stored ? t("ui-agent-replace-key") : t("ui-agent-set-key")}
           </Button>
         )}
         {stored && (
@@ -66,7 +70,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
             onClick={() => request.run("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
             data-testid="remove-key"
           >
-            {t("Remove key")}
+            {t("ui-agent-remove-key")}
           </Button>
         )}
       </div>
@@ -80,10 +84,10 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
           }}
         >
           <div className="grow">
-            <KeyInput label={t("API key for {{name}}", { name })} value={key} onChange={setKey} />
+            <KeyInput label={t("ui-agent-api-key-for", { name })} value={key} onChange={setKey} />
           </div>
           <Button type="submit" disabled={!key.text.trim()} loading={request.busy === "set"} data-testid="save-key">
-            {t("Save key")}
+            {t("ui-agent-save-key")}
           </Button>
           <Button
             variant="subtle"
@@ -92,7 +96,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
               request.clear();
             }}
           >
-            {t("Cancel")}
+            {t("ui-common-cancel")}
           </Button>
         </form>
       )}
@@ -122,7 +126,7 @@ function NewAgent({ settings, onSaved }: { settings: SettingsView; onSaved?(): v
       <KeyFailure failure={request.failure} keepInMemory={() => save(true)} />
       <div className="row end">
         <Button type="submit" loading={request.busy !== null} data-testid="save-agent">
-          {t("Make it the default")}
+          {t("ui-agent-make-it-the-default")}
         </Button>
       </div>
     </form>
@@ -146,9 +150,9 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
         <>
           {!none && (
             <div className="row">
-              <h2 className="section-label grow">{t("Add an agent")}</h2>
+              <h2 className="section-label grow">{t("ui-agent-add-an-agent")}</h2>
               <Button size="xs" variant="subtle" onClick={() => setAdding(false)}>
-                {t("Cancel")}
+                {t("ui-common-cancel")}
               </Button>
             </div>
           )}
@@ -158,7 +162,7 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
       ) : (
         <div>
           <Button size="xs" onClick={() => setAdding(true)} data-testid="add-agent">
-            {t("Add an agent")}
+            {t("ui-agent-add-an-agent")}
           </Button>
         </div>
       )}

@@ -2,8 +2,8 @@ import { Button } from "@mantine/core";
 import type { ButtonProps } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
 import { lazyComponent } from "../components/lazyComponent";
+import { t } from "../i18n/catalogue";
 import type { ErrorCode, Failure } from "../protocol";
 
 const AGENT_ERROR_CODES = new Set<ErrorCode>(["key", "keychain_absent", "keychain_locked", "agent", "settings"]);
@@ -21,12 +21,12 @@ export function AgentsButton(props: ButtonProps): ReactNode {
   );
 }
 
-/** For a failure that another key or agent may cure. */
+/** For a failure that another key or agent may fix. */
 export function FixAgent({ failure }: { failure: Failure | null }): ReactNode {
   if (!failure || !AGENT_ERROR_CODES.has(failure.code)) return null;
   return (
     <AgentsButton size="xs" data-testid="fix-agent">
-      {t("Fix the key or agent")}
+      {t("ui-common-fix-agent")}
     </AgentsButton>
   );
 }

@@ -1,12 +1,12 @@
 import { Button, Divider, NativeSelect, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useReply, useRequest } from "../executor/hooks";
-import { said } from "../executor/said";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
 import { FailureNotice } from "../components/Notice";
+import { useReply } from "../executor/query";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t, translate } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
 import type { FoundAgent } from "../protocol";
 import { signIn } from "./SignIn";
 
@@ -32,12 +32,12 @@ function FoundAgentRow({ found, onAdopted }: FoundAgentsProps & { found: FoundAg
   return (
     <li data-testid={`found-${found.type === "cli" ? found.name : "server"}`}>
       <div className="row">
-        <h3 className="grow truncate">{said(found.title)}</h3>
+        <h3 className="grow truncate">{translate(found.title)}</h3>
         {found.type === "server" ? (
           <NativeSelect
             size="xs"
             maw={200}
-            aria-label={t("Model")}
+            aria-label={t("ui-agent-model")}
             data={found.models}
             value={model}
             onChange={(event) => setModel(event.currentTarget.value)}
@@ -47,8 +47,8 @@ function FoundAgentRow({ found, onAdopted }: FoundAgentsProps & { found: FoundAg
             <TextInput
               size="xs"
               maw={130}
-              aria-label={t("Model")}
-              placeholder={t("Its usual model")}
+              aria-label={t("ui-agent-model")}
+              placeholder={t("ui-agent-its-usual-model")}
               spellCheck={false}
               value={model}
               onChange={(event) => setModel(event.currentTarget.value)}
@@ -60,16 +60,16 @@ function FoundAgentRow({ found, onAdopted }: FoundAgentsProps & { found: FoundAg
               onClick={() => adopt("key")}
               data-testid="adopt-with-key"
             >
-              {t("Use with a key")}
+              {t("ui-agent-use-with-a-key")}
             </Button>
           </>
         )}
         <Button size="xs" loading={request.busy === "use"} onClick={() => adopt("use")} data-testid="adopt">
-          {found.type === "cli" ? t("Use and sign in…") : t("Use")}
+          {found.type === "cli" ? t("ui-agent-use-and-sign-in") : t("ui-agent-use")}
         </Button>
       </div>
       <p className="muted small prose">
-        {t("Found at {{place}}", { place: found.type === "cli" ? found.program : (found.setup.base_url ?? "") })}
+        {t("ui-agent-found-at", { place: found.type === "cli" ? found.program : (found.setup.base_url ?? "") })}
       </p>
       <FailureNotice failure={request.failure} />
     </li>
@@ -82,12 +82,12 @@ export function FoundAgents({ onAdopted }: FoundAgentsProps): ReactNode {
   if (!all?.length) return <FailureNotice failure={failure} />;
   return (
     <>
-      <ul className="panel rows" aria-label={t("Agents on this machine")}>
+      <ul className="panel rows" aria-label={t("ui-agent-agents-on-this-machine")}>
         {all.map((found) => (
           <FoundAgentRow key={JSON.stringify(found)} found={found} onAdopted={onAdopted} />
         ))}
       </ul>
-      <Divider color="var(--line)" label={t("or with a provider's key")} />
+      <Divider color="var(--line)" label={t("ui-agent-or-provider-key")} />
     </>
   );
 }

@@ -2,11 +2,11 @@ import "./agent.css";
 
 import { NativeSelect } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { ROLE_SETTINGS, ROLES } from "../model/format";
 import { FailureNotice } from "../components/Notice";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { ROLES, ROLE_SETTINGS } from "../project/labels";
 import type { AgentView, RoleSetting } from "../protocol";
 
 const OPTIONAL = new Set<RoleSetting>(["fallback", "retry"]);
@@ -16,7 +16,7 @@ export function Roles({ agents }: { agents: AgentView[] }): ReactNode {
   const request = useRequest<RoleSetting>();
   const agentFor = (role: RoleSetting): string => agents.find(({ duties }) => duties.includes(role))?.name ?? "";
   const assign = (role: RoleSetting, name: string): void => {
-    // A role that is given the agent that it would follow goes on following it.
+    // Choosing the agent that a role inherits anyway clears the role, so that it keeps inheriting.
     const follows = role in ROLES && name === agentFor(role === "security" ? "reviewer" : "default");
     request.run(role, () => updateSettings({ type: "assign", duty: role, agent: follows ? null : name || null }));
   };
@@ -29,7 +29,7 @@ export function Roles({ agents }: { agents: AgentView[] }): ReactNode {
             label={ROLE_SETTINGS[role]}
             value={agentFor(role)}
             data={[
-              ...(OPTIONAL.has(role) ? [{ value: "", label: t("Nobody") }] : []),
+              ...(OPTIONAL.has(role) ? [{ value: "", label: t("ui-agent-nobody") }] : []),
               ...agents.map(({ name }) => name),
             ]}
             onChange={(event) => assign(role, event.currentTarget.value)}

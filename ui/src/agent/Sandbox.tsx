@@ -2,11 +2,11 @@ import "./agent.css";
 
 import { Checkbox } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
 import { SandboxChip } from "../components/Marks";
-import { FailureNotice, FailureDetails } from "../components/Notice";
+import { FailureDetails, FailureNotice } from "../components/Notice";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 import type { SandboxView } from "../protocol";
 import { remedy } from "./remedy";
 
@@ -17,15 +17,11 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
     <div className="stack">
       <div className="row top">
         <SandboxChip sandboxed={!unavailable} />
-        <p className="muted small">
-          {unavailable
-            ? t("No sandbox can be had on this machine.")
-            : t("Agents and checks write only in their work tree, and reach only approved hosts.")}
-        </p>
+        <p className="muted small">{unavailable ? t("ui-agent-no-sandbox") : t("ui-agent-sandbox-help")}</p>
       </div>
       {unavailable && (
         <details className="muted small sandbox-help" open={!waived} data-testid="no-sandbox">
-          <summary className="link">{t("Why, and how to get one")}</summary>
+          <summary className="link">{t("ui-agent-no-sandbox-details")}</summary>
           <div className="stack tight prose">
             <FailureDetails failure={{ ...unavailable, hint: unavailable.hint && remedy(unavailable.hint) }} />
           </div>
@@ -33,8 +29,8 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
       )}
       {(unavailable || waived) && (
         <Checkbox
-          label={t("Run without a sandbox")}
-          description={t("Agents and checks can then read and change all that you can, and reach any host.")}
+          label={t("ui-agent-run-without-a-sandbox")}
+          description={t("ui-agent-waive-sandbox-help")}
           checked={waived}
           disabled={request.busy !== null}
           onChange={() => request.run("waive", () => updateSettings({ type: "waive_sandbox", waived: !waived }))}

@@ -1,11 +1,11 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
 import { Dialog } from "../components/Dialog";
-import { setShared, useSharedState } from "../hooks/sharedState";
 import { FailureNotice } from "../components/Notice";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { setShared, useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
 import { TerminalView } from "../session/Output";
 
 const SIGNING_IN = "signing in";
@@ -17,12 +17,12 @@ export function signIn(agent: string): void {
 export function SignIn({ agent }: { agent: string }): ReactNode {
   return (
     <Button size="xs" onClick={() => signIn(agent)} data-testid="sign-in">
-      {t("Sign in…")}
+      {t("ui-agent-sign-in")}
     </Button>
   );
 }
 
-/** Belongs to the window, since adopting an agent takes away the list that offered it. */
+/** Mounted by the window, because adopting an agent unmounts the list that offered it. */
 export function SignInDialog(): ReactNode {
   const [agent, setAgent] = useSharedState<string | null>(SIGNING_IN, null);
   const request = useRequest();
@@ -34,20 +34,20 @@ export function SignInDialog(): ReactNode {
   return (
     <Dialog
       onClose={close}
-      title={t("Sign in to {{agent}}", { agent })}
+      title={t("ui-agent-sign-in-to", { agent })}
       size={860}
       zIndex={300}
       closeOnClickOutside={false}
     >
       <div className="stack">
-        <p className="muted">{t("This is the agent's own login. Sereno stores nothing of what passes here.")}</p>
+        <p className="muted">{t("ui-agent-sign-in-help")}</p>
         <div className="session-frame">
           <TerminalView purpose={{ type: "sign_in", agent }} />
         </div>
         <FailureNotice failure={request.failure} />
         <div className="row end">
           <Button variant="amber" onClick={close} data-testid="sign-in-done">
-            {t("Done")}
+            {t("ui-agent-done")}
           </Button>
         </div>
       </div>

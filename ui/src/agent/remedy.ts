@@ -1,4 +1,7 @@
-/** A hint on getting a sandbox, less the setting for going without one: the app has a checkbox for that. */
-export function remedy(hint: string): string {
-  return hint.replace(/; or, [^;]*`allow_unconfined.*/, "");
+import { argumentOf } from "../i18n/catalogue";
+import type { Message } from "../protocol";
+
+/** A hint on getting a sandbox, without its advice on `allow_unconfined`: the app has a checkbox for that. */
+export function remedy(hint: Message): Message {
+  return argumentOf(hint, "hint") ?? hint;
 }

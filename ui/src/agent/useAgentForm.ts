@@ -1,13 +1,13 @@
 import { useState } from "react";
 import { failureError } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
 import type { AgentSetup, AgentView, Command, Failure, Provider, SettingsView } from "../protocol";
 
 export interface TypedKey {
   text: string;
-  /** It is to last only until the executor leaves. */
+  /** Keep it only until the executor exits. */
   inMemory: boolean;
 }
 
@@ -29,7 +29,7 @@ export function isKeychainFailure(failure: Failure | null): boolean {
   return failure?.code === "keychain_absent" || failure?.code === "keychain_locked";
 }
 
-/** The key lives in this state alone, and leaves it once the executor has it. */
+/** The typed key is held only in this state, and is cleared once the executor has it. */
 export function useAgentForm(settings: SettingsView | null, completing: boolean): AgentForm {
   const [edited, setEdited] = useState<AgentSetup | null>(null);
   const [key, setKey] = useState(NO_KEY);
@@ -41,7 +41,7 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
     const name = missingKey?.name ?? setup?.name.trim();
     if (!setup || !name) return;
     if (missingKey?.signs_in) {
-      throw failureError("key", t("the agent “{{name}}” is not signed in", { name }), t("sign in, or use another agent"));
+      throw failureError("key", t("ui-agent-not-signed-in-error", { name }), t("ui-agent-not-signed-in-hint"));
     }
     const typed = trimmedOrNull(key.text);
     const in_memory = inMemory || key.inMemory;
@@ -54,7 +54,7 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
     const saved = await updateSettings(missingKey ? keyAlone : whole);
     setKey(NO_KEY);
     if (saved.agents.some((each) => each.name === name && each.key === "missing")) {
-      throw failureError("key", t("the agent “{{name}}” has no key", { name }), t("paste an API key from your provider"));
+      throw failureError("key", t("ui-agent-no-key-error", { name }), t("ui-agent-no-key-hint"));
     }
   }
 

@@ -6,12 +6,12 @@ import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { ReactNode } from "react";
 import { SignInDialog } from "../agent/SignIn";
 import { Board } from "../board/Board";
-import { useRequest } from "../executor/hooks";
-import { store } from "../executor/client";
-import { t } from "../language";
-import { FailureNotice } from "../components/Notice";
 import { lazyComponent } from "../components/lazyComponent";
+import { FailureNotice } from "../components/Notice";
 import { Empty, Loading } from "../components/Placeholders";
+import { store } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 import type { Failure, ProjectView } from "../protocol";
 import { setDroppedFiles } from "../start/planSource";
 import { onFileDrag } from "../tauri/shell";
@@ -32,11 +32,11 @@ const Spec = lazyComponent(async () => (await import("../spec/Spec")).Spec);
 const Start = lazyComponent(async () => (await import("../start/Start")).Start);
 
 export function App(): ReactNode {
-  const { snapshot, failure } = useSyncExternalStore(store.watch, store.state);
+  const { snapshot, failure } = useSyncExternalStore(store.subscribe, store.state);
   if (snapshot) return <Window projects={snapshot.projects} failure={failure} />;
   return (
     <main className="starting">
-      {failure ? <Disconnected failure={failure} /> : <Loading>{t("Starting Sereno")}</Loading>}
+      {failure ? <Disconnected failure={failure} /> : <Loading>{t("ui-app-starting-sereno")}</Loading>}
     </main>
   );
 }
@@ -45,7 +45,7 @@ function Disconnected({ failure }: { failure: Failure }): ReactNode {
   const request = useRequest();
   const retry = (
     <Button size="xs" loading={request.busy !== null} onClick={() => request.run("connect", () => store.refresh())}>
-      {t("Try again")}
+      {t("ui-common-try-again")}
     </Button>
   );
   return (
@@ -59,7 +59,11 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
   const [route, navigate] = useRoute(projects);
   const [hovering, setHovering] = useState(false);
   useEffect(
-    () => onFileDrag({ hovering: setHovering, dropped: (paths) => setDroppedFiles(paths) && navigate({ screen: "start" }) }),
+    () =>
+      onFileDrag({
+        hovering: setHovering,
+        dropped: (paths) => setDroppedFiles(paths) && navigate({ screen: "start" }),
+      }),
     [navigate],
   );
   const main = useRef<HTMLElement>(null);
@@ -79,15 +83,12 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
             <p className="demo-banner" data-testid="demo-banner">
               <CirclePlay size={14} className="blue" aria-hidden />
               <span>
-                <strong>{t("Demo.")}</strong>{" "}
-                {t(
-                  "Only the model's answers are recorded (model-written). Git, the sandbox, tests and checks really run.",
-                )}
+                <strong>{t("ui-app-demo")}</strong> {t("ui-app-demo-help")}
               </span>
             </p>
           )}
           {failure && <Disconnected failure={failure} />}
-          {/* What could not be read at a project's old place is asked for again at its new one. */}
+          {/* The key has the root, so that a project that has moved is fetched again. */}
           <ErrorBoundary key={`${page} ${project?.summary.root}`}>
             <CurrentScreen route={route} projects={projects} project={project} />
           </ErrorBoundary>
@@ -98,7 +99,7 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
         {hovering && (
           <div className="drop-overlay" data-testid="drop-overlay">
             <FileDown size={30} aria-hidden />
-            {t("Drop it to start a plan")}
+            {t("ui-app-drop-to-start")}
           </div>
         )}
       </div>
@@ -122,7 +123,7 @@ function CurrentScreen({ route, projects, project }: CurrentScreenProps): ReactN
     return (
       <>
         <header className="bar">
-          <h1>{t("Task")}</h1>
+          <h1>{t("ui-app-task")}</h1>
           <p className="truncate muted">{project.summary.root}</p>
         </header>
         <div className="scroll">
@@ -137,12 +138,12 @@ function CurrentScreen({ route, projects, project }: CurrentScreenProps): ReactN
   if (!project || !plan) {
     const start = (
       <Button variant="amber" onClick={() => navigate({ screen: "start" })}>
-        {t("Start a plan")}
+        {t("ui-app-start-a-plan")}
       </Button>
     );
     return (
-      <Empty icon={FileText} title={t("No plan yet")} actions={start}>
-        {t("Drop a PRD on this window, and Sereno turns it into a spec and a plan.")}
+      <Empty icon={FileText} title={t("ui-common-no-plan-yet")} actions={start}>
+        {t("ui-app-no-plan-help")}
       </Empty>
     );
   }

@@ -1,14 +1,14 @@
 import { Component } from "react";
 import type { ReactNode } from "react";
-import { toFailure } from "../executor/failure";
 import { FailureNotice } from "../components/Notice";
+import { toFailure } from "../executor/failure";
 import type { Failure } from "../protocol";
 
 interface Caught {
   failure: Failure | null;
 }
 
-/** Keeps a screen that cannot be drawn from taking the window with it. */
+/** Shows a screen's rendering error, and keeps the rest of the window working. */
 export class ErrorBoundary extends Component<{ children: ReactNode }, Caught> {
   override state: Caught = { failure: null };
 

@@ -1,13 +1,14 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useReply, useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { dollars, featureTags } from "../model/format";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice } from "../components/Notice";
-import { Section } from "../components/Section";
 import { Loaded } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { sendAndSync } from "../executor/client";
+import { useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { dollars, featureTags } from "../i18n/format";
 import type { Forgetting, ProjectSummary, WhichProject } from "../protocol";
 
 function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
@@ -15,32 +16,23 @@ function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
   return (
     <div className="stack loose" data-testid="forgetting">
       <p className="prose">
-        <code>{root}</code> {gone && <span className="amber">{t("Its repository is no longer there.")}</span>}
+        <code>{root}</code> {gone && <span className="amber">{t("ui-app-repository-gone")}</span>}
       </p>
-      <Section title={t("What goes")}>
-        <p>{t("Sereno's record of it: the plan's progress, evidence, transcripts, schedule and what you allowed in runs.")}</p>
-        <p>{t("Its package caches, its browser logins, and the worktrees whose work is in git.")}</p>
+      <Section title={t("ui-app-what-goes")}>
+        <p>{t("ui-app-forget-drops-record")}</p>
+        <p>{t("ui-app-forget-drops-caches")}</p>
       </Section>
-      <Section title={t("What stays")}>
-        <p>{t("The repository with every branch and ref, and config.toml.")}</p>
+      <Section title={t("ui-app-what-stays")}>
+        <p>{t("ui-app-forget-keeps-repository")}</p>
         {branch && unaccepted.length > 0 && (
-          <p className="amber">
-            {t("{{ids}}, not accepted, on {{branch}}. Only a git merge brings that work in.", {
-              ids: featureTags(unaccepted),
-              branch,
-            })}
-          </p>
+          <p className="amber">{t("ui-app-forget-keeps-unaccepted", { ids: featureTags(unaccepted), branch })}</p>
         )}
         {kept_in && (
           <p className="prose">
-            {t("Drafts, held-out tests, your own checkouts and any unsaved work, in:")} <code>{kept_in}</code>
+            {t("ui-app-forget-keeps-files")} <code>{kept_in}</code>
           </p>
         )}
-        <p>
-          {t("This month's spending of {{amount}}, which counts towards the monthly budget.", {
-            amount: dollars(spent_this_month),
-          })}
-        </p>
+        <p>{t("ui-app-forget-keeps-spending", { amount: dollars(spent_this_month) })}</p>
       </Section>
     </div>
   );
@@ -54,13 +46,13 @@ export function ForgetDialog({ summary, onClose }: { summary: ProjectSummary; on
   const forget = (): void =>
     request.run("forget", () => sendAndSync({ type: "forget", project, dry_run: false }, "forgetting").then(onClose));
   return (
-    <Dialog onClose={onClose} title={t("Forget {{name}}?", { name: summary.name })} size={560}>
+    <Dialog onClose={onClose} title={t("ui-app-forget-title", { name: summary.name })} size={560}>
       <div className="stack loose">
         <Loaded query={preview}>{(forgetting) => <Consequences forgetting={forgetting} />}</Loaded>
         <FailureNotice failure={request.failure} />
         <div className="row end">
           <Button onClick={onClose} data-autofocus data-testid="forget-cancel">
-            {t("Cancel")}
+            {t("ui-common-cancel")}
           </Button>
           <Button
             variant="amber"
@@ -69,7 +61,7 @@ export function ForgetDialog({ summary, onClose }: { summary: ProjectSummary; on
             onClick={forget}
             data-testid="forget-confirm"
           >
-            {t("Forget it")}
+            {t("ui-app-forget-it")}
           </Button>
         </div>
       </div>

@@ -7,15 +7,16 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { RUN_CONTROLS } from "../board/runControls";
 import { toFailure } from "../executor/failure";
-import { useUnhandledFailure } from "../executor/hooks";
-import { chooseLanguage, t } from "../language";
-import { activeRun, awaitsReview, hasWorkLeft, projectStatus } from "../model/project";
-import { featureTag } from "../model/format";
+import { useUnhandledFailure } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
+import { chooseLanguage } from "../i18n/language";
+import { activeRun, awaitsReview, hasWorkLeft, projectStatus } from "../project/selectors";
 import type { ProjectView } from "../protocol";
 import { LANGUAGES, THEMES } from "../settings/Preferences";
 import { useTonightOpen } from "../tonight/useTonightOpen";
 import { routeFor, useNavigate } from "./route";
-import { SCREENS, shortcutText, screensOf } from "./screens";
+import { SCREENS, screensOf, shortcutText } from "./screens";
 
 function action(id: string, label: string, aside: ReactNode, onClick: () => void): SpotlightActionData {
   return { id, label, onClick, rightSection: <span className="small">{aside}</span> };
@@ -49,7 +50,9 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
         .filter((control) => control.appliesTo(run))
         .map((control) => action(control.name, control.name, name, () => control.send(id).catch(fail)));
     }
-    return plan?.gate === null && hasWorkLeft(view) ? [action("tonight", t("Start a run…"), name, openTonight)] : [];
+    return plan?.gate === null && hasWorkLeft(view)
+      ? [action("tonight", t("ui-common-start-a-run"), name, openTonight)]
+      : [];
   }
 
   const actions = (): SpotlightActionData[] => [
@@ -64,12 +67,18 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
     ...(project?.features ?? []).map((feature) => {
       const { id, name } = feature.brief;
       const screen = awaitsReview(feature) ? "review" : "board";
-      return action(`feature ${id}`, `${featureTag(id)} ${name}`, SCREENS[screen].name, () => navigate({ screen, feature: id }));
+      return action(`feature ${id}`, `${featureTag(id)} ${name}`, SCREENS[screen].name, () =>
+        navigate({ screen, feature: id }),
+      );
     }),
-    ...THEMES.map(([scheme, name]) => action(scheme, `${t("Theme")}: ${name}`, null, () => setColorScheme(scheme))),
-    ...LANGUAGES.map(([code, name]) => action(code, `${t("Language")}: ${name}`, null, () => chooseLanguage(code))),
+    ...THEMES.map(([scheme, name]) =>
+      action(scheme, `${t("ui-common-theme")}: ${name}`, null, () => setColorScheme(scheme)),
+    ),
+    ...LANGUAGES.map(([code, name]) =>
+      action(code, `${t("ui-common-language")}: ${name}`, null, () => chooseLanguage(code)),
+    ),
   ];
-  const prompt = t("Go to a screen, a project or a feature, or steer the run");
+  const prompt = t("ui-app-palette-placeholder");
   return (
     <Spotlight
       actions={shown ? actions() : []}
@@ -78,10 +87,10 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
       limit={12}
       centered={false}
       overlayProps={{ blur: 0, backgroundOpacity: 0.5 }}
-      nothingFound={t("Nothing matches")}
+      nothingFound={t("ui-app-nothing-matches")}
       tagsToIgnore={[]}
       triggerOnContentEditable
-      attributes={{ content: { "aria-label": t("Search") } }}
+      attributes={{ content: { "aria-label": t("ui-common-search") } }}
       searchProps={{ leftSection: <Search size={16} />, placeholder: prompt, "aria-label": prompt }}
     />
   );

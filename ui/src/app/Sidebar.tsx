@@ -3,19 +3,19 @@ import { spotlight } from "@mantine/spotlight";
 import { Check, ChevronsUpDown, Search, ShieldOff } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { toFailure } from "../executor/failure";
-import { useUnhandledFailure } from "../executor/hooks";
 import { sendAndSync } from "../executor/client";
+import { toFailure } from "../executor/failure";
 import { useSettings } from "../executor/settings";
-import { t } from "../language";
-import { activeRun, awaitsReview, inboxSize, projectStatus } from "../model/project";
+import { useUnhandledFailure } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { activeRun, awaitsReview, inboxSize, projectStatus } from "../project/selectors";
 import type { ProjectSummary, ProjectView } from "../protocol";
 import { pickFolder } from "../tauri/shell";
 import { ForgetDialog } from "./ForgetDialog";
 import { Logo } from "./Logo";
 import { routeFor, useNavigate } from "./route";
 import type { Screen } from "./route";
-import { SCREENS, shortcutText, screensOf } from "./screens";
+import { SCREENS, screensOf, shortcutText } from "./screens";
 
 interface SidebarProps {
   projects: ProjectView[];
@@ -30,8 +30,9 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
   const plan = project?.summary.plan;
   const run = project && activeRun(project);
   const unsandboxed = run ? !run.limits.sandboxed : sandbox?.waived && sandbox.unavailable;
-  const working = <span className="pulse" title={t("Working")} />;
-  const gateBadge = (gate: string): ReactNode => plan?.gate === gate && (plan.drafting ? working : <CountBadge n={1} />);
+  const working = <span className="pulse" title={t("ui-common-working")} />;
+  const gateBadge = (gate: string): ReactNode =>
+    plan?.gate === gate && (plan.drafting ? working : <CountBadge n={1} />);
   const offered = screensOf(project);
 
   const entry = (to: Screen, badge?: ReactNode): ReactNode => {
@@ -54,7 +55,7 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
   };
 
   return (
-    <nav className="sidebar" aria-label={t("Screens")}>
+    <nav className="sidebar" aria-label={t("ui-app-screens")}>
       <div className="brand">
         <Logo size={24} />
         <span className="wide">Sereno</span>
@@ -73,12 +74,12 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
       {unsandboxed && (
         <p className="nav-entry unsandboxed">
           <ShieldOff size={16} aria-hidden />
-          <span className="label">{t("NOT sandboxed")}</span>
+          <span className="label">{t("ui-common-not-sandboxed")}</span>
         </p>
       )}
       <button type="button" className="nav-entry" onClick={spotlight.open} data-testid="nav-search">
         <Search size={16} aria-hidden />
-        <span className="label">{t("Search")}</span>
+        <span className="label">{t("ui-common-search")}</span>
         <kbd className="wide">{shortcutText("K")}</kbd>
       </button>
       {entry("settings")}
@@ -89,7 +90,7 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
 function CountBadge({ n }: { n: number }): ReactNode {
   return (
     n > 0 && (
-      <span className="count-badge" title={t("{{n}} waiting for you", { n })}>
+      <span className="count-badge" title={t("ui-app-waiting-count", { n })}>
         {n}
       </span>
     )
@@ -117,8 +118,8 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
             <strong className="truncate">{summary.name}</strong>
             <span className="wide truncate muted small">
               {summary.plan
-                ? t("{{branch}} · plan {{n}}", { branch: summary.plan.base, n: summary.plan.number })
-                : t("No plan yet")}
+                ? t("ui-app-branch-and-plan", { branch: summary.plan.base, n: summary.plan.number })
+                : t("ui-common-no-plan-yet")}
             </span>
           </span>
           <ChevronsUpDown size={14} className="wide muted" aria-hidden />
@@ -129,7 +130,7 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
           <Menu.Item
             key={each.summary.id}
             onClick={() => navigate(routeFor(each))}
-            rightSection={each.summary.id === summary.id && <Check size={14} aria-label={t("current")} />}
+            rightSection={each.summary.id === summary.id && <Check size={14} aria-label={t("ui-app-current")} />}
           >
             {each.summary.name}
             <div className="muted small">{projectStatus(each)}</div>
@@ -140,10 +141,10 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
           onClick={() => openFolder().catch((thrown: unknown) => setFailure(toFailure(thrown)))}
           data-testid="open-folder"
         >
-          {t("Open a project's folder…")}
+          {t("ui-app-open-folder")}
         </Menu.Item>
         <Menu.Item onClick={onForget} data-testid="forget">
-          {t("Forget this project…")}
+          {t("ui-app-forget-this-project")}
         </Menu.Item>
       </Menu.Dropdown>
     </Menu>

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
-import { useUnhandledFailure } from "../executor/hooks";
-import { t } from "../language";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice } from "../components/Notice";
+import { useUnhandledFailure } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 
-/** Shows a failure that has no place left on the screen. */
+/** Shows a failure whose own component has gone. */
 export function UnhandledFailure(): ReactNode {
   const [failure, setFailure] = useUnhandledFailure();
   return (
     failure && (
-      <Dialog onClose={() => setFailure(null)} title={t("That did not work")} zIndex={400}>
+      <Dialog onClose={() => setFailure(null)} title={t("ui-app-that-did-not-work")} zIndex={400}>
         <FailureNotice failure={failure} />
       </Dialog>
     )

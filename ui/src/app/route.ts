@@ -1,6 +1,6 @@
 import { createContext, use, useState } from "react";
 import type { Dispatch, SetStateAction } from "react";
-import { activeRun, awaitsReview, blocked, isUnfinished } from "../model/project";
+import { activeRun, awaitsReview, blocked, isUnfinished } from "../project/selectors";
 import type { FeatureId, ProjectId, ProjectView } from "../protocol";
 
 export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "task" | "settings";

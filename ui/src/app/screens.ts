@@ -1,19 +1,19 @@
 import { Columns3, FileText, GitCompareArrows, History, Inbox, Plus, Settings, Zap } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { ProjectView } from "../protocol";
 import type { Screen } from "./route";
 
 /** `key` opens the screen, with Ctrl or ⌘. */
 export const SCREENS: Record<Screen, { name: string; icon: LucideIcon; key: string }> = {
-  spec: { name: t("Spec"), icon: FileText, key: "1" },
-  board: { name: t("Board"), icon: Columns3, key: "2" },
-  review: { name: t("Review"), icon: GitCompareArrows, key: "3" },
-  runs: { name: t("Runs"), icon: History, key: "4" },
-  task: { name: t("Task"), icon: Zap, key: "5" },
-  start: { name: t("New plan"), icon: Plus, key: "6" },
-  inbox: { name: t("Inbox"), icon: Inbox, key: "7" },
-  settings: { name: t("Settings"), icon: Settings, key: "8" },
+  spec: { name: t("ui-common-spec"), icon: FileText, key: "1" },
+  board: { name: t("ui-app-board"), icon: Columns3, key: "2" },
+  review: { name: t("ui-common-review"), icon: GitCompareArrows, key: "3" },
+  runs: { name: t("ui-common-runs"), icon: History, key: "4" },
+  task: { name: t("ui-app-task"), icon: Zap, key: "5" },
+  start: { name: t("ui-app-new-plan"), icon: Plus, key: "6" },
+  inbox: { name: t("ui-common-inbox"), icon: Inbox, key: "7" },
+  settings: { name: t("ui-common-settings"), icon: Settings, key: "8" },
 };
 
 export function screensOf(project: ProjectView | null): Screen[] {

@@ -4,17 +4,17 @@ import { Button, SegmentedControl } from "@mantine/core";
 import { FileText } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { activeRun } from "../model/project";
-import { useSharedState } from "../hooks/sharedState";
+import { useNavigate, useSelectedFeature } from "../app/route";
+import type { Route } from "../app/route";
 import { lazyComponent } from "../components/lazyComponent";
 import { Empty } from "../components/Placeholders";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { activeRun } from "../project/selectors";
 import type { PlanView, ProjectView } from "../protocol";
-import { useSelectedFeature, useNavigate } from "../app/route";
-import type { Route } from "../app/route";
 import { drawerFeature } from "./columnOf";
-import { Drawer, ProjectDrawer } from "./Drawer";
 import { Columns } from "./Columns";
+import { Drawer, ProjectDrawer } from "./Drawer";
 import { RunHeader } from "./RunHeader";
 
 const Drafting = lazyComponent(async () => (await import("../gate/Planner")).Drafting);
@@ -42,12 +42,12 @@ function LiveBoard({ project, route, onEdit }: LiveBoardProps & { onEdit(): void
       <RunHeader project={project} onEdit={onEdit}>
         <SegmentedControl<typeof layout>
           size="xs"
-          aria-label={t("Layout")}
+          aria-label={t("ui-board-layout")}
           value={layout}
           onChange={setLayout}
           data={[
-            { value: "columns", label: <span data-testid="show-columns">{t("Columns")}</span> },
-            { value: "graph", label: <span data-testid="show-graph">{t("Graph")}</span> },
+            { value: "columns", label: <span data-testid="show-columns">{t("ui-board-columns")}</span> },
+            { value: "graph", label: <span data-testid="show-graph">{t("ui-board-graph")}</span> },
           ]}
         />
       </RunHeader>
@@ -77,12 +77,12 @@ export function Board({ project, plan, route }: LiveBoardProps & { plan: PlanVie
   if (gate === "spec") {
     const toSpec = (
       <Button variant="amber" onClick={() => navigate({ screen: "spec" })}>
-        {t("Go to the spec")}
+        {t("ui-board-go-to-the-spec")}
       </Button>
     );
     return (
-      <Empty icon={FileText} title={t("The spec comes first")} actions={toSpec}>
-        {t("Once you approve it, the planner breaks it into small features, each with its own check.")}
+      <Empty icon={FileText} title={t("ui-board-the-spec-comes-first")} actions={toSpec}>
+        {t("ui-board-spec-first-help")}
       </Empty>
     );
   }
@@ -90,7 +90,7 @@ export function Board({ project, plan, route }: LiveBoardProps & { plan: PlanVie
     return (
       <>
         <header className="bar">
-          <h1>{t("Plan")}</h1>
+          <h1>{t("ui-common-plan")}</h1>
           <p className="truncate muted">{plan.title}</p>
         </header>
         {plan.drafting ? (

@@ -1,14 +1,14 @@
 import { Button } from "@mantine/core";
 import { memo } from "react";
 import type { ReactNode } from "react";
-import { said } from "../executor/said";
-import { plural, t } from "../language";
-import { stagesOf } from "../model/project";
-import { STAGES, costText, joinDots, span, featureTags } from "../model/format";
-import { useNow } from "../hooks/useNow";
-import { FeatureName, DiffStat, Verdict } from "../components/Marks";
-import type { FeatureId, FeatureView, ProjectId, Question } from "../protocol";
 import { useNavigate } from "../app/route";
+import { DiffStat, FeatureName, Verdict } from "../components/Marks";
+import { useNow } from "../hooks/useNow";
+import { t, translate } from "../i18n/catalogue";
+import { costText, featureTags, joinDots, span } from "../i18n/format";
+import { STAGES } from "../project/labels";
+import { stagesOf } from "../project/selectors";
+import type { FeatureId, FeatureView, ProjectId, Question } from "../protocol";
 import { AnswerQuestion, ReleaseDependants, Retry } from "./Unblock";
 
 interface BodyProps {
@@ -25,7 +25,7 @@ function Working({ feature, live }: Pick<BodyProps, "feature" | "live">): ReactN
   const { brief, stage, attempt, started, cost } = feature;
   const stages = stagesOf(brief.kind);
   const at = stage ? stages.indexOf(stage) : -1;
-  const doing = stage ? STAGES[stage].doing : t("Starting");
+  const doing = stage ? STAGES[stage].doing : t("ui-board-starting");
   return (
     <>
       <div className="steps" aria-hidden>
@@ -39,10 +39,10 @@ function Working({ feature, live }: Pick<BodyProps, "feature" | "live">): ReactN
         ))}
       </div>
       <p className="muted">
-        {live ? <span className="blue">{doing}</span> : t("Resting")}
+        {live ? <span className="blue">{doing}</span> : t("ui-board-resting")}
         {" · "}
         {joinDots(
-          attempt > 1 && t("attempt {{n}}", { n: attempt }),
+          attempt > 1 && t("ui-common-attempt-number", { n: attempt }),
           live && started !== null && span(now - started),
           costText(cost),
         )}
@@ -57,22 +57,22 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="amber">{t("Asks:")}</span> {said(question.why)}
+          <span className="amber">{t("ui-board-asks")}</span> {translate(question.why)}
         </p>
         <div className="row">
           <Button size="xs" onClick={() => navigate({ screen: "inbox" })} data-testid="go-answer">
-            {t("Answer")}
+            {t("ui-board-answer")}
           </Button>
         </div>
       </>
     );
   }
-  if (feature.in_hand) return <p className="amber">{t("In your hands")}</p>;
+  if (feature.in_hand) return <p className="amber">{t("ui-board-in-your-hands")}</p>;
   if (feature.inquiry) {
     return (
       <>
         <p className="muted reason">
-          <span className="amber">{t("Asks:")}</span> {feature.inquiry.question}
+          <span className="amber">{t("ui-board-asks")}</span> {feature.inquiry.question}
         </p>
         <AnswerQuestion project={id} feature={feature} />
       </>
@@ -82,7 +82,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="red">{t("Blocked:")}</span> {said(feature.reason ?? "")}
+          <span className="red">{t("ui-board-blocked-prefix")}</span> {translate(feature.reason ?? "")}
         </p>
         <div className="row">
           <Retry project={id} feature={feature} />
@@ -96,18 +96,18 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     return (
       <p className="muted">
         {joinDots(
-          waits.length > 0 ? t("After {{features}}", { features: featureTags(waits) }) : t("Ready"),
+          waits.length > 0 ? t("ui-board-after-features", { features: featureTags(waits) }) : t("ui-board-ready"),
           brief.requirements.join(", "),
         )}
       </p>
     );
   }
-  if (feature.commit === null) return <p className="muted">{t("Done before this plan was imported")}</p>;
+  if (feature.commit === null) return <p className="muted">{t("ui-board-done-before-import")}</p>;
   return (
     <>
       <p className="details-row muted">
         <Verdict feature={feature} />
-        {feature.tests !== null && <span>{plural(feature.tests, "1 test", "{{n}} tests")}</span>}
+        {feature.tests !== null && <span>{t("ui-board-test-count", { n: feature.tests })}</span>}
         {feature.size && <DiffStat size={feature.size} />}
       </p>
       {feature.holds_dependants && (

@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { activeRun } from "../model/project";
+import { t } from "../i18n/catalogue";
+import { activeRun } from "../project/selectors";
 import type { FeatureId, FeatureView, ProjectView } from "../protocol";
 import { Card } from "./Card";
 import { COLUMN_NAMES, columns, parkingQuestion } from "./columnOf";
@@ -12,10 +12,10 @@ import type { Column } from "./columnOf";
 const PAGE = 40;
 
 const WHEN_EMPTY: Partial<Record<Column, string>> = {
-  next: t("Nothing is waiting"),
-  working: t("No agent is at work"),
-  "needs-you": t("Nothing needs you"),
-  "to-review": t("Finished features land here"),
+  next: t("ui-board-nothing-is-waiting"),
+  working: t("ui-board-no-agent-working"),
+  "needs-you": t("ui-common-nothing-needs-you"),
+  "to-review": t("ui-board-finished-features-land-here"),
 };
 
 export interface LayoutProps {
@@ -24,7 +24,13 @@ export interface LayoutProps {
   onSelect(feature: FeatureId): void;
 }
 
-function ColumnView({ name, cards, project, selected, onSelect }: LayoutProps & { name: Column; cards: FeatureView[] }) {
+function ColumnView({
+  name,
+  cards,
+  project,
+  selected,
+  onSelect,
+}: LayoutProps & { name: Column; cards: FeatureView[] }) {
   const [shown, setShown] = useState(PAGE);
   return (
     <section aria-label={COLUMN_NAMES[name]} data-testid={`column-${name}`}>
@@ -48,7 +54,7 @@ function ColumnView({ name, cards, project, selected, onSelect }: LayoutProps & 
       </ul>
       {cards.length > shown && (
         <Button fullWidth mt={7} size="xs" variant="subtle" onClick={() => setShown(shown + PAGE)} data-testid="more">
-          {t("Show more ({{n}} left)", { n: cards.length - shown })}
+          {t("ui-board-show-more", { n: cards.length - shown })}
         </Button>
       )}
     </section>

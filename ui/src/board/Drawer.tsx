@@ -1,22 +1,24 @@
 import { Button, NativeSelect, Tabs } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { Changes } from "../diff/Changes";
-import { useActivityCount, useReply } from "../executor/hooks";
-import { said } from "../executor/said";
-import { sentence } from "../executor/sentence";
-import { t } from "../language";
-import { awaitsReview, stagesOf } from "../model/project";
-import { ROLES, STAGES, claim, clock, countsText, isPlain } from "../model/format";
+import { useNavigate } from "../app/route";
 import { FeatureName, Mark } from "../components/Marks";
 import { Loaded } from "../components/Placeholders";
+import { sentence } from "../components/sentence";
+import { Changes } from "../diff/Changes";
+import { useReply } from "../executor/query";
+import { useActivityCount } from "../executor/sessionHooks";
+import { t, translate } from "../i18n/catalogue";
+import { clock, countsText } from "../i18n/format";
+import { claim, isSummaryRedundant } from "../project/evidence";
+import { ROLES, STAGES } from "../project/labels";
+import { awaitsReview, stagesOf } from "../project/selectors";
 import type { Evidence, FeatureView, ProjectId, ProjectView, SessionId } from "../protocol";
 import { WithdrawAdmissions } from "../review/Admissions";
 import { TakeOver } from "../review/TakeOver";
 import { Activity } from "../session/Activity";
 import { Output, Prompt } from "../session/Output";
-import { useNavigate } from "../app/route";
-import { Skip, MessageForm } from "./Steering";
+import { MessageForm, Skip } from "./Steering";
 
 interface FeatureProps {
   project: ProjectId;
@@ -36,9 +38,9 @@ interface StageListProps {
   onOpen(session: SessionId): void;
 }
 
-/** A few words beside the claim. */
+/** Shown beside the claim. */
 function shortSummary(evidence: Evidence): ReactNode {
-  if (!isPlain(evidence)) return sentence(evidence.summary);
+  if (!isSummaryRedundant(evidence)) return sentence(evidence.summary);
   const counts = evidence.kind !== "tripwire" && evidence.command?.counts;
   return counts && countsText(counts);
 }
@@ -55,7 +57,7 @@ function StageList({ feature: { brief, stage, status }, evidence, onOpen }: Stag
     <ol
       ref={list}
       className="stages scroll"
-      aria-label={t("Stages and evidence")}
+      aria-label={t("ui-board-stages-and-evidence")}
       onScroll={({ currentTarget: box }) => box.toggleAttribute("data-scrolled", box.scrollTop > 0)}
       data-testid="stages"
     >
@@ -64,7 +66,7 @@ function StageList({ feature: { brief, stage, status }, evidence, onOpen }: Stag
         return (
           <li key={at}>
             {attempt > 1 && attempt !== evidence[at - 1]?.attempt && (
-              <p className="section-label">{t("Attempt {{n}}", { n: attempt })}</p>
+              <p className="section-label">{t("ui-board-attempt-heading", { n: attempt })}</p>
             )}
             <button type="button" disabled={session === null} onClick={() => session !== null && onOpen(session)}>
               <Mark state={held ? "passed" : "failed"} />
@@ -93,7 +95,7 @@ interface DrawerProps {
   feature: FeatureView;
   tab: string;
   onTab(tab: string): void;
-  /** The user has begun something here that the next feature must not sweep away. */
+  /** Keeps the drawer on this feature, because the user has started to act on it. */
   onPin(): void;
   /** Set while the user's choice keeps the drawer from following the work. */
   onFollow: (() => void) | null;
@@ -116,15 +118,11 @@ export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerPro
     if (session !== null) onTab(agents.some((each) => each.id === session) ? "activity" : "terminal");
   };
   const nothing = (
-    <p className="placeholder">
-      {pinned === null
-        ? t("No agent has worked on this yet.")
-        : t("Sereno ran this command itself. Its output is under Terminal.")}
-    </p>
+    <p className="placeholder">{pinned === null ? t("ui-board-no-agent-yet") : t("ui-board-command-session")}</p>
   );
 
   return (
-    <section className="drawer" aria-label={t("Selected feature")} data-testid="drawer" data-feature={id}>
+    <section className="drawer" aria-label={t("ui-board-selected-feature")} data-testid="drawer" data-feature={id}>
       <div className="fill side">
         <div className="row heading">
           <h2 className="grow truncate" title={feature.brief.description}>
@@ -132,12 +130,12 @@ export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerPro
           </h2>
           {onFollow && (
             <Button size="xs" variant="subtle" onClick={onFollow}>
-              {t("Follow the run")}
+              {t("ui-board-follow-the-run")}
             </Button>
           )}
           {awaitsReview(feature) && (
             <Button size="xs" onClick={() => navigate({ screen: "review", feature: id })}>
-              {t("Review it")}
+              {t("ui-board-review-it")}
             </Button>
           )}
         </div>
@@ -158,30 +156,30 @@ export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerPro
         <div className="row tab-bar">
           <Tabs.List className="grow">
             <Tabs.Tab value="activity" data-testid="tab-activity">
-              {t("Activity")}
+              {t("ui-common-activity")}
             </Tabs.Tab>
             <Tabs.Tab value="terminal" data-testid="tab-terminal">
-              {t("Terminal")}
+              {t("ui-common-terminal")}
             </Tabs.Tab>
             <Tabs.Tab value="changes" data-testid="tab-changes">
-              {t("Changes")}
+              {t("ui-common-changes")}
             </Tabs.Tab>
             <Tabs.Tab value="prompt" data-testid="tab-prompt">
-              {t("Prompt")}
+              {t("ui-common-prompt")}
             </Tabs.Tab>
           </Tabs.List>
           {sessions.length > 0 && tab !== "changes" && (
             <NativeSelect
               size="xs"
               w={200}
-              aria-label={t("Session")}
+              aria-label={t("ui-board-session")}
               value={pinned ?? ""}
               onChange={({ currentTarget: { value } }) => open(value ? Number(value) : null)}
               data={[
-                { value: "", label: t("Latest session") },
+                { value: "", label: t("ui-board-latest-session") },
                 ...sessions.map((each) => ({
                   value: String(each.id),
-                  label: `${clock(each.started)} ${each.role ? ROLES[each.role] : said(each.title).slice(0, 60)}`,
+                  label: `${clock(each.started)} ${each.role ? ROLES[each.role] : translate(each.title).slice(0, 60)}`,
                 })),
               ]}
             />
@@ -208,14 +206,12 @@ export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerPro
 /** The drawer while the run works on the project as a whole. */
 export function ProjectDrawer({ session }: { session: SessionId }): ReactNode {
   return (
-    <section className="drawer" aria-label={t("Project checks")} data-testid="project-drawer">
+    <section className="drawer" aria-label={t("ui-common-project-checks")} data-testid="project-drawer">
       <div className="side">
         <div className="row heading">
-          <h2>{t("The whole project")}</h2>
+          <h2>{t("ui-board-the-whole-project")}</h2>
         </div>
-        <p className="stages muted">
-          {t("Sereno runs the project's own commands before the first feature and after the last.")}
-        </p>
+        <p className="stages muted">{t("ui-board-project-checks-help")}</p>
       </div>
       <Output session={session} />
     </section>

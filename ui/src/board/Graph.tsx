@@ -5,9 +5,9 @@ import { Controls, Handle, Panel, Position, ReactFlow, useReactFlow, useViewport
 import type { Edge, FitViewOptions, Node, NodeProps } from "@xyflow/react";
 import { useEffect, useEffectEvent, useMemo } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { STAGES } from "../model/format";
 import { FeatureName, Mark, Verdict } from "../components/Marks";
+import { t } from "../i18n/catalogue";
+import { STAGES } from "../project/labels";
 import type { FeatureView } from "../protocol";
 import { COLUMN_NAMES, columnOf } from "./columnOf";
 import type { Column } from "./columnOf";
@@ -53,10 +53,10 @@ const HANDLES = [
   { type: "source" as const, position: Position.Right, x: NODE.width, y: NODE.height / 2 },
 ];
 const LABELS = {
-  "controls.ariaLabel": t("Zoom"),
-  "controls.zoomIn.ariaLabel": t("Zoom in"),
-  "controls.zoomOut.ariaLabel": t("Zoom out"),
-  "controls.fitView.ariaLabel": t("Show all"),
+  "controls.ariaLabel": t("ui-board-zoom"),
+  "controls.zoomIn.ariaLabel": t("ui-board-zoom-in"),
+  "controls.zoomOut.ariaLabel": t("ui-board-zoom-out"),
+  "controls.fitView.ariaLabel": t("ui-common-show-all"),
 };
 
 /** Laying out is slow, so it is done again only when the outline's JSON changes. */
@@ -116,7 +116,7 @@ export default function Graph({ project, selected, onSelect }: LayoutProps): Rea
         <Controls showInteractive={false} position="bottom-right" />
         {partial && (
           <Panel position="top-left" className="chip muted">
-            {t("The {{n}} features around the chosen one", { n: nodes.length })}
+            {t("ui-board-partial-graph", { n: nodes.length })}
           </Panel>
         )}
       </ReactFlow>

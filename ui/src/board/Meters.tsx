@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { activeRun } from "../model/project";
-import { costText, dollars, moment, span } from "../model/format";
 import { useNow } from "../hooks/useNow";
+import { t } from "../i18n/catalogue";
+import { costText, dollars, moment, span } from "../i18n/format";
+import { activeRun } from "../project/selectors";
 import type { ProjectView, RunView } from "../protocol";
 
 interface MeterProps {
@@ -34,13 +34,15 @@ function Limits({ run: { cost, limits, started } }: { run: RunView }): ReactNode
         share={cost.usd / limits.budget}
         colour="blue"
         figure={spent}
-        rest={spent === dollars(cost.usd) ? t("of {{amount}}", { amount }) : t("· budget {{amount}}", { amount })}
+        rest={
+          spent === dollars(cost.usd) ? t("ui-board-of-budget", { amount }) : t("ui-board-budget-amount", { amount })
+        }
       />
       <Meter
         share={(now - started) / (limits.deadline - started)}
         colour="blue"
-        figure={t("Stops by {{time}}", { time: moment(limits.deadline) })}
-        rest={t("· in {{span}}", { span: span(limits.deadline - now) })}
+        figure={t("ui-board-stops-by", { time: moment(limits.deadline) })}
+        rest={t("ui-board-time-left", { span: span(limits.deadline - now) })}
       />
     </>
   );
@@ -56,8 +58,8 @@ export function Meters({ project, children }: { project: ProjectView; children: 
       <Meter
         share={built / total}
         colour="green"
-        figure={t("{{built}} of {{total}}", { built, total })}
-        rest={t("built")}
+        figure={t("ui-board-built-of-total", { built, total })}
+        rest={t("ui-board-built")}
       />
       {run && <Limits run={run} />}
       {children}

@@ -2,21 +2,22 @@ import { Button } from "@mantine/core";
 import { Moon, Pause, Play, Square } from "lucide-react";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { FixAgent, AgentsButton } from "../agent/FixAgent";
-import { useRequest } from "../executor/hooks";
-import { sentence } from "../executor/sentence";
-import { useSettings } from "../executor/settings";
-import { plural, t } from "../language";
-import { activeRun, awaitsReview, hasWorkLeft, runnable } from "../model/project";
-import { rerun } from "../model/rerun";
-import { RUN_STATES, dollars, moment, span, featureTags } from "../model/format";
-import { useNow } from "../hooks/useNow";
+import { AgentsButton, FixAgent } from "../agent/FixAgent";
+import { useNavigate } from "../app/route";
+import { lazyComponent } from "../components/lazyComponent";
 import { SandboxChip } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
-import { lazyComponent } from "../components/lazyComponent";
 import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
+import { sentence } from "../components/sentence";
+import { useSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { useNow } from "../hooks/useNow";
+import { t } from "../i18n/catalogue";
+import { dollars, featureTags, moment, span } from "../i18n/format";
+import { RUN_STATES } from "../project/labels";
+import { rerun } from "../project/rerun";
+import { activeRun, awaitsReview, hasWorkLeft, runnable } from "../project/selectors";
 import type { LoopView, ProjectView, RunLimits, Schedule, Wait } from "../protocol";
-import { useNavigate } from "../app/route";
 import { useTonightOpen } from "../tonight/useTonightOpen";
 import { Meters } from "./Meters";
 import { RUN_CONTROLS } from "./runControls";
@@ -28,10 +29,11 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
   const left = Math.max(0, Math.ceil((wait.until - useNow()) / 1000));
   const countdown = left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : span(left * 1000);
   const time = moment(wait.until);
+  const startsLater = typeof wait.reason !== "string" && wait.reason.code.endsWith("-starts-later");
   return (
     <Notice
       tone="blue"
-      title={wait.reason === "The run starts later" ? t("Starts at {{time}}", { time }) : t("Goes on at {{time}}", { time })}
+      title={startsLater ? t("ui-board-starts-at", { time }) : t("ui-board-goes-on-at", { time })}
       testId="wait"
       actions={<code role="timer">{countdown}</code>}
     >
@@ -42,8 +44,8 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
 
 function Nightly({ schedule: { start, limits }, cancel }: { schedule: Schedule; cancel: ReactNode }): ReactNode {
   return (
-    <Notice tone="blue" title={t("Runs again at {{time}}", { time: moment(start) })} testId="schedule" actions={cancel}>
-      {t("Every night until the plan is done, for up to {{amount}} a night.", { amount: dollars(limits.budget) })}
+    <Notice tone="blue" title={t("ui-board-runs-again-at", { time: moment(start) })} testId="schedule" actions={cancel}>
+      {t("ui-board-nightly-help", { amount: dollars(limits.budget) })}
     </Notice>
   );
 }
@@ -52,12 +54,15 @@ function LimitChips({ limits, looping, nightly }: { limits: RunLimits; looping?:
   const loop = limits.scope.type === "loop" && looping;
   const only = limits.scope.type === "only" && limits.scope.features;
   const chips = [
-    only && (only.length > 3 ? t("Only {{n}} features", { n: only.length }) : t("Only {{ids}}", { ids: featureTags(only) })),
-    limits.mode === "supervised" && t("Supervised"),
-    limits.guided && t("Stops after one feature"),
-    limits.jobs > 1 && t("{{n}} at a time", { n: limits.jobs }),
-    nightly && t("Every night"),
-    loop && t("Iteration {{n}} of {{most}}", { n: loop.iterations, most: loop.brief.max_iterations }),
+    only &&
+      (only.length > 3
+        ? t("ui-board-only-count", { n: only.length })
+        : t("ui-board-only-features", { ids: featureTags(only) })),
+    limits.mode === "supervised" && t("ui-board-supervised"),
+    limits.guided && t("ui-board-stops-after-one-feature"),
+    limits.jobs > 1 && t("ui-board-job-count", { n: limits.jobs }),
+    nightly && t("ui-board-every-night"),
+    loop && t("ui-board-iteration-of", { n: loop.iterations, most: loop.brief.max_iterations }),
   ];
   return chips.filter(Boolean).map((chip) => (
     <span key={String(chip)} className="chip muted" data-testid="limit-chip">
@@ -83,7 +88,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
   const toReview = view.features.filter(awaitsReview).length;
   const forUser = last?.stop_reason === "guided" || last?.stop_reason === "blocked";
   const reviewFirst = toReview > 0 && (forUser || runnable(view).length === 0);
-  const idleTitle = !hasWorkLeft(view) ? t("Finished") : last ? RUN_STATES.idle : t("Ready to run");
+  const idleTitle = !hasWorkLeft(view) ? t("ui-common-finished") : last ? RUN_STATES.idle : t("ui-common-ready-to-run");
   const hasMainAction = !hasOwnNextStep(view);
   const sandboxed = run ? run.limits.sandboxed : sandbox && !sandbox.unavailable;
 
@@ -106,7 +111,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
     );
   const cancel = (
     <Button size="xs" loading={request.busy === "stop"} onClick={() => sendControl("stop")} data-testid="unschedule">
-      {t("Cancel the schedule")}
+      {t("ui-board-cancel-the-schedule")}
     </Button>
   );
 
@@ -121,10 +126,10 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
           {sandboxed !== undefined && <SandboxChip sandboxed={sandboxed} />}
           {run && <LimitChips limits={run.limits} looping={plan?.looping} nightly={schedule !== null} />}
         </span>
-        {!demo && <AgentsButton variant="subtle">{t("Agents")}</AgentsButton>}
+        {!demo && <AgentsButton variant="subtle">{t("ui-board-agents")}</AgentsButton>}
         {!plan?.only_errands && (
           <Button variant="subtle" onClick={onEdit} data-testid="edit-plan">
-            {t("Edit plan")}
+            {t("ui-board-edit-plan")}
           </Button>
         )}
         {control("pause", Pause)}
@@ -136,7 +141,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
             onClick={() => navigate({ screen: "review" })}
             data-testid="go-review"
           >
-            {plural(toReview, "Review 1 feature", "Review {{n}} features")}
+            {t("ui-board-review-features", { n: toReview })}
           </Button>
         )}
         {!run && hasWorkLeft(view) && (
@@ -147,7 +152,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
             onClick={start}
             data-testid="start-run"
           >
-            {demo ? t("Start the run") : t("Start a run…")}
+            {demo ? t("ui-board-start-the-run") : t("ui-common-start-a-run")}
           </Button>
         )}
       </header>

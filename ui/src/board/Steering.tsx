@@ -2,12 +2,12 @@
 import { Button, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
-import { useSharedState } from "../hooks/sharedState";
 import { FailureNotice } from "../components/Notice";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
 import type { FeatureId, FeatureView, ProjectId } from "../protocol";
 
 export function Skip({ project, feature }: { project: ProjectId; feature: FeatureId }): ReactNode {
@@ -16,12 +16,12 @@ export function Skip({ project, feature }: { project: ProjectId; feature: Featur
     <>
       <Button
         size="xs"
-        title={t("Its work is kept, and the run goes on to others")}
+        title={t("ui-board-skip-help")}
         loading={request.busy !== null}
         onClick={() => request.run("skip", () => sendAndSync({ type: "skip", project, feature }, "done"))}
         data-testid="skip"
       >
-        {t("Skip")}
+        {t("ui-board-skip")}
       </Button>
       <FailureNotice failure={request.failure} />
     </>
@@ -39,7 +39,7 @@ export function MessageForm({ project, feature: { brief, status }, onFocus }: Me
   const [typed, setTyped] = useSharedState(`tell ${project} ${brief.id}`, "");
   const [sent, setSent] = useState(false);
   const text = trimmedOrNull(typed);
-  const prompt = status === "in_progress" ? t("Tell this agent something…") : t("Leave a note for its agents…");
+  const prompt = status === "in_progress" ? t("ui-board-tell-this-agent-something") : t("ui-board-note-placeholder");
   return (
     <form
       className="message-form stack tight"
@@ -65,7 +65,7 @@ export function MessageForm({ project, feature: { brief, status }, onFocus }: Me
           data-testid="tell"
         />
         <Button type="submit" disabled={!text} loading={request.busy !== null} data-testid="tell-send">
-          {sent && !text ? t("Sent") : t("Send")}
+          {sent && !text ? t("ui-board-sent") : t("ui-board-send")}
         </Button>
       </div>
     </form>

@@ -1,15 +1,15 @@
-/** The ways in which the user lets held work go on. */
+/** Buttons that unblock a feature. */
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { failureError } from "../executor/failure";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { sentence } from "../executor/sentence";
-import { t } from "../language";
-import { featureTag } from "../model/format";
 import { NoteDialog } from "../components/NoteDialog";
 import { FailureNotice } from "../components/Notice";
+import { sentence } from "../components/sentence";
+import { sendAndSync } from "../executor/client";
+import { failureError } from "../executor/failure";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { FeatureView, ProjectId } from "../protocol";
 
 interface UnblockProps {
@@ -22,21 +22,19 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="retry">
-        {t("Retry…")}
+        {t("ui-board-retry-button")}
       </Button>
       {open && (
         <NoteDialog
           noteKey={`retry ${project} ${brief.id}`}
-          title={t("Retry {{feature}}", { feature: `${featureTag(brief.id)} ${brief.name}` })}
-          label={t("A note for its next agent (optional)")}
-          action={t("Retry")}
+          title={t("ui-board-retry-title", { feature: `${featureTag(brief.id)} ${brief.name}` })}
+          label={t("ui-board-retry-note")}
+          action={t("ui-board-retry")}
           send={(note) => sendAndSync({ type: "retry", project, feature: brief.id, note }, "done")}
           onClose={() => setOpen(false)}
         >
           <p className="prose">{sentence(reason ?? "")}</p>
-          <p className="muted">
-            {t("It gets fresh attempts in the run that is going, or else in the next one that you start.")}
-          </p>
+          <p className="muted">{t("ui-board-retry-help")}</p>
         </NoteDialog>
       )}
     </>
@@ -50,7 +48,7 @@ export function ReleaseDependants({ project, feature }: UnblockProps): ReactNode
   return (
     <>
       <Button size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
-        {t("Let dependants go on")}
+        {t("ui-board-let-dependants-go-on")}
       </Button>
       <FailureNotice failure={request.failure} />
     </>
@@ -65,7 +63,8 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
   const decide = (answer: string | null): Promise<unknown> =>
     sendAndSync({ type: "decide", project, feature: brief.id, answer }, "done");
   const sendTyped = async (answer: string | null): Promise<unknown> => {
-    if (answer === null) throw failureError("bad_input", t("the answer is empty"), t("type it in the field above"));
+    if (answer === null)
+      throw failureError("bad_input", t("ui-board-the-answer-is-empty"), t("ui-board-empty-answer-hint"));
     return decide(answer);
   };
   return (
@@ -83,7 +82,7 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
           </Button>
         )}
         <Button size="xs" onClick={() => setOpen(true)} data-testid="other-answer">
-          {inquiry.suggested ? t("Other…") : t("Answer…")}
+          {inquiry.suggested ? t("ui-board-other") : t("ui-board-answer-dialog")}
         </Button>
       </div>
       <FailureNotice failure={request.failure} />
@@ -91,8 +90,8 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
         <NoteDialog
           noteKey={`decide ${project} ${brief.id}`}
           title={`${featureTag(brief.id)} ${brief.name}`}
-          label={t("Your answer, which every later agent is told")}
-          action={t("Answer")}
+          label={t("ui-board-your-answer")}
+          action={t("ui-board-answer")}
           send={sendTyped}
           onClose={() => setOpen(false)}
         >

@@ -1,15 +1,15 @@
-import { t } from "../language";
-import { awaitsReview } from "../model/project";
+import { t } from "../i18n/catalogue";
+import { awaitsReview } from "../project/selectors";
 import type { FeatureId, FeatureView, ProjectView, Question } from "../protocol";
 
 export type Column = "next" | "working" | "needs-you" | "to-review" | "accepted";
 
 export const COLUMN_NAMES: Record<Column, string> = {
-  next: t("Up next"),
-  working: t("Working"),
-  "needs-you": t("Needs you"),
-  "to-review": t("To review"),
-  accepted: t("Accepted"),
+  next: t("ui-board-up-next"),
+  working: t("ui-common-working"),
+  "needs-you": t("ui-board-needs-you"),
+  "to-review": t("ui-common-to-review"),
+  accepted: t("ui-common-accepted"),
 };
 
 export function parkingQuestion({ summary }: ProjectView, feature: FeatureView): Question | undefined {

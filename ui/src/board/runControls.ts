@@ -1,6 +1,6 @@
 import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { DEFAULT_RUN } from "../model/project";
+import { t } from "../i18n/catalogue";
+import { DEFAULT_RUN } from "../project/selectors";
 import type { ProjectId, RunView } from "../protocol";
 
 export type RunControl = "pause" | "resume" | "stop";
@@ -14,14 +14,18 @@ interface Control {
 /** What can be done to a run that is going. */
 export const RUN_CONTROLS: Record<RunControl, Control> = {
   pause: {
-    name: t("Pause"),
+    name: t("ui-board-pause"),
     appliesTo: ({ state }) => state !== "paused",
     send: (project) => sendAndSync({ type: "pause", project }, "done"),
   },
   resume: {
-    name: t("Resume"),
+    name: t("ui-board-resume"),
     appliesTo: ({ state }) => state === "paused",
     send: (project) => sendAndSync({ type: "run", project, options: DEFAULT_RUN }, "project"),
   },
-  stop: { name: t("Stop"), appliesTo: () => true, send: (project) => sendAndSync({ type: "stop", project }, "done") },
+  stop: {
+    name: t("ui-common-stop"),
+    appliesTo: () => true,
+    send: (project) => sendAndSync({ type: "stop", project }, "done"),
+  },
 };

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import ReactMarkdown from "react-markdown";
 import type { Components, ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 
 function heading(Tag: "h1" | "h2" | "h3") {
   return function Heading({ node, children }: ExtraProps & { children?: ReactNode }): ReactNode {
@@ -17,7 +17,9 @@ const COMPONENTS: Components = {
       {children}
     </span>
   ),
-  img: ({ alt }) => <span className="muted">[{alt ? t("image: {{alt}}", { alt }) : t("image")}]</span>,
+  img: ({ alt }) => (
+    <span className="muted">[{alt ? t("ui-common-image-with-alt", { alt }) : t("ui-common-image")}]</span>
+  ),
   h1: heading("h1"),
   h2: heading("h2"),
   h3: heading("h3"),

@@ -1,17 +1,17 @@
-/** Small signs of state. Each colour comes with a shape and a word. */
+/** Small status indicators. Each colour comes with a shape and a word. */
 import { Check, Circle, CircleDot, Minus, ShieldCheck, ShieldOff, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { FLAGS, featureTag } from "../model/format";
+import { labelOf, t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { Brief, FeatureView, Size } from "../protocol";
 
 const MARKS = {
-  passed: [Check, "green", t("passed")],
-  failed: [X, "red", t("failed")],
-  warning: [TriangleAlert, "amber", t("warning")],
-  "under way": [CircleDot, "blue", t("under way")],
-  "to come": [Circle, "muted", t("to come")],
-  none: [Minus, "muted", t("none")],
+  passed: [Check, "green", t("ui-common-mark-passed")],
+  failed: [X, "red", t("ui-common-mark-failed")],
+  warning: [TriangleAlert, "amber", t("ui-common-mark-warning")],
+  "under way": [CircleDot, "blue", t("ui-common-mark-under-way")],
+  "to come": [Circle, "muted", t("ui-common-mark-to-come")],
+  none: [Minus, "muted", t("ui-common-mark-none")],
 } as const;
 
 export function Mark({ state }: { state: keyof typeof MARKS }): ReactNode {
@@ -39,7 +39,7 @@ export function DiffStat({ size }: { size: Size }): ReactNode {
   );
 }
 
-/** Whether a completed feature is proven, and its heaviest flag. */
+/** Whether a completed feature is proven, and its most serious flag. */
 export function Verdict({ feature: { proven, flags } }: { feature: FeatureView }): ReactNode {
   const [flag] = flags;
   return (
@@ -47,19 +47,19 @@ export function Verdict({ feature: { proven, flags } }: { feature: FeatureView }
       {proven && (
         <span className="verdict green">
           <Mark state="passed" />
-          {t("Proven")}
+          {t("ui-common-proven")}
         </span>
       )}
       {flag && (
         <span className="verdict amber">
           <Mark state="warning" />
-          {FLAGS[flag.kind]}
+          {labelOf("flag", flag.kind)}
         </span>
       )}
       {!proven && !flag && (
         <span className="verdict muted">
           <Mark state="none" />
-          {t("Not proven")}
+          {t("ui-common-not-proven")}
         </span>
       )}
     </>
@@ -71,7 +71,7 @@ export function SandboxChip({ sandboxed }: { sandboxed: boolean }): ReactNode {
   return (
     <span className={`chip ${sandboxed ? "green" : "red"}`} data-testid="sandbox-state">
       <Icon size={13} aria-hidden />
-      {sandboxed ? t("Sandboxed") : t("NOT sandboxed")}
+      {sandboxed ? t("ui-common-sandboxed") : t("ui-common-not-sandboxed")}
     </span>
   );
 }

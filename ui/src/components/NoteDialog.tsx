@@ -1,10 +1,10 @@
 import { Button, Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
-import { Dialog } from "./Dialog";
+import { useRequest } from "../executor/useRequest";
 import { setShared, useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
+import { Dialog } from "./Dialog";
 import { FailureNotice } from "./Notice";
 
 interface NoteDialogProps {
@@ -47,7 +47,7 @@ export function NoteDialog(props: NoteDialogProps): ReactNode {
         />
         <FailureNotice failure={request.failure} />
         <div className="row end">
-          <Button onClick={onClose}>{t("Cancel")}</Button>
+          <Button onClick={onClose}>{t("ui-common-cancel")}</Button>
           <Button variant="amber" loading={request.busy !== null} onClick={submit} data-testid="note-send">
             {action}
           </Button>

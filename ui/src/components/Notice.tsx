@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { sentence } from "../executor/sentence";
 import type { Failure } from "../protocol";
+import { sentence } from "./sentence";
 
 const ICONS = { red: CircleAlert, amber: TriangleAlert, green: CircleCheck, blue: Info };
 

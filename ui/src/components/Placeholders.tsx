@@ -1,9 +1,9 @@
-/** What stands in for content that is empty, on its way, or failed. */
+/** Placeholders for content that is empty, loading or failed. */
 import { Button, Loader } from "@mantine/core";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Query } from "../executor/hooks";
-import { t } from "../language";
+import type { Query } from "../executor/query";
+import { t } from "../i18n/catalogue";
 import { FailureNotice } from "./Notice";
 
 interface EmptyProps {
@@ -26,7 +26,7 @@ export function Empty({ icon: Icon, title, children, actions }: EmptyProps): Rea
   );
 }
 
-export function Loading({ children = t("Loading") }: { children?: string }): ReactNode {
+export function Loading({ children = t("ui-common-loading") }: { children?: string }): ReactNode {
   return (
     <output className="placeholder">
       <Loader size={18} color="var(--muted)" />
@@ -44,7 +44,7 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children: (val
         failure={query.failure}
         actions={
           <Button size="xs" onClick={query.retry}>
-            {t("Try again")}
+            {t("ui-common-try-again")}
           </Button>
         }
       />

@@ -2,17 +2,16 @@ import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useRequest } from "../executor/hooks";
-import { t } from "../language";
-import { runSummary } from "../model/project";
-import { rerun } from "../model/rerun";
-import type { Purpose } from "../model/rerun";
-import { STOP_REASONS } from "../model/format";
+import { useNavigate } from "../app/route";
+import { useRequest } from "../executor/useRequest";
+import { labelOf, t } from "../i18n/catalogue";
+import { rerun } from "../project/rerun";
+import type { Purpose } from "../project/rerun";
+import { runSummary } from "../project/selectors";
 import type { ProjectView, StopReason } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
-import { useNavigate } from "../app/route";
-import { FailureNotice, FailureDetails, Notice } from "./Notice";
+import { FailureDetails, FailureNotice, Notice } from "./Notice";
 import type { Tone } from "./Notice";
 
 const TONES: Partial<Record<StopReason, Tone>> = {
@@ -50,10 +49,10 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
       {trouble && session !== null && (
         <Button
           size="xs"
-          onClick={() => setOpened({ session, title: t("Output"), agent: trouble.code === "agent" })}
+          onClick={() => setOpened({ session, title: t("ui-common-output"), agent: trouble.code === "agent" })}
           data-testid="failure-output"
         >
-          {t("See the output")}
+          {t("ui-common-see-the-output")}
         </Button>
       )}
       {reason === "baseline" && (
@@ -64,7 +63,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           onClick={() => start({ type: "mend" })}
           data-testid="fix-baseline"
         >
-          {t("Mend that first")}
+          {t("ui-common-fix-baseline")}
         </Button>
       )}
       {reason === "interrupted" && (
@@ -75,7 +74,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           onClick={() => start({ type: "carry on" })}
           data-testid="carry-on"
         >
-          {t("Carry on")}
+          {t("ui-common-carry-on")}
         </Button>
       )}
     </>
@@ -84,7 +83,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
     <>
       <Notice
         tone={(reason && TONES[reason]) ?? (trouble ? "red" : "blue")}
-        title={reason ? STOP_REASONS[reason] : t("The run needs you")}
+        title={reason ? labelOf("stop", reason) : t("ui-common-the-run-needs-you")}
         actions={actions}
         testId="run-outcome"
       >

@@ -1,13 +1,13 @@
-/** What stands between the lines of a diff. */
+/** What is drawn between the lines of a diff. */
 import { ActionIcon, Textarea } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import type { Command, FileDiff, Finding, DiffSide } from "../protocol";
-import type { Comment } from "./reviewNotes";
+import { t, translate } from "../i18n/catalogue";
+import type { Command, DiffSide, FileDiff, Finding } from "../protocol";
 import { FilePreview } from "./FilePreview";
+import type { Comment } from "./reviewNotes";
 
 /** Names the diff that the files are of. */
 export type Source = Omit<Extract<Command, { type: "diff" }>, "type">;
@@ -20,9 +20,9 @@ export function FindingNote({ finding, outsideDiff }: { finding: Finding; outsid
   return (
     <div className="finding" data-testid="line-finding">
       <span className="amber small">
-        {outsideDiff && finding.line ? t("Reviewer, on line {{n}}", { n: finding.line }) : t("Reviewer")}
+        {outsideDiff && finding.line ? t("ui-diff-reviewer-on-line", { n: finding.line }) : t("ui-common-reviewer")}
       </span>
-      <p className="prose">{finding.text}</p>
+      <p className="prose">{translate(finding.text)}</p>
     </div>
   );
 }
@@ -54,16 +54,16 @@ export function CommentBox({ comment, wantsFocus, onFocus, onChange, onDone }: C
   return (
     <div className="finding own-comment" data-testid="comment">
       <div className="row">
-        <span className="blue small grow">{t("You")}</span>
-        <ActionIcon size="xs" aria-label={t("Remove this comment")} onClick={() => finish(null)}>
+        <span className="blue small grow">{t("ui-diff-you")}</span>
+        <ActionIcon size="xs" aria-label={t("ui-common-remove-this-comment")} onClick={() => finish(null)}>
           <X size={13} />
         </ActionIcon>
       </div>
       <Textarea
         ref={field}
         variant="unstyled"
-        aria-label={t("Your comment on {{place}}", { place: line ? `${file}:${line}` : file })}
-        placeholder={t("What should change here? Esc returns to the lines.")}
+        aria-label={t("ui-diff-your-comment-on", { place: line ? `${file}:${line}` : file })}
+        placeholder={t("ui-diff-comment-placeholder")}
         autosize
         defaultValue={text}
         onChange={(event) => store(event.currentTarget.value)}
@@ -78,11 +78,15 @@ export function CommentBox({ comment, wantsFocus, onFocus, onChange, onDone }: C
   );
 }
 
-/** Stands in for the lines of a file that has none to show. */
+/** Shown in place of the lines of a binary, empty or huge file. */
 export function BeforeAndAfter({ source, file }: { source: Source | undefined; file: FileDiff }): ReactNode {
   if (!file.binary && file.patch !== null)
-    return <p className="before-after muted">{file.change === "modified" ? t("No line has changed.") : t("It is empty.")}</p>;
-  if (!source) return <p className="before-after muted">{t("Its lines cannot be shown.")}</p>;
+    return (
+      <p className="before-after muted">
+        {file.change === "modified" ? t("ui-diff-no-line-has-changed") : t("ui-diff-it-is-empty")}
+      </p>
+    );
+  if (!source) return <p className="before-after muted">{t("ui-diff-lines-unavailable")}</p>;
   const side = (which: DiffSide, name: string): ReactNode => (
     <figure>
       <figcaption className="section-label">{name}</figcaption>
@@ -91,8 +95,8 @@ export function BeforeAndAfter({ source, file }: { source: Source | undefined; f
   );
   return (
     <div className="before-after" data-testid="before-after">
-      {file.change !== "added" && side("before", t("Before"))}
-      {file.change !== "deleted" && side("after", t("After"))}
+      {file.change !== "added" && side("before", t("ui-diff-before"))}
+      {file.change !== "deleted" && side("after", t("ui-diff-after"))}
     </div>
   );
 }

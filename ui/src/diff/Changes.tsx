@@ -4,19 +4,19 @@ import { ActionIcon, SegmentedControl } from "@mantine/core";
 import { ListTree, UnfoldVertical } from "lucide-react";
 import { useCallback, useImperativeHandle, useMemo, useState } from "react";
 import type { ReactNode, Ref } from "react";
-import { plural, t } from "../language";
-import { joinDots } from "../model/format";
-import { useSharedState } from "../hooks/sharedState";
-import { DiffStat } from "../components/Marks";
 import { lazyComponent } from "../components/lazyComponent";
+import { DiffStat } from "../components/Marks";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { joinDots } from "../i18n/format";
 import type { FileDiff, Finding } from "../protocol";
+import type { Source } from "./Annotations";
 import { FileTree } from "./FileTree";
 import { foldReason, readingOrder } from "./fold";
-import { fileStart } from "./reviewNotes";
-import type { ReviewNotes, LineRef } from "./reviewNotes";
 import type { Layout } from "./Patches";
 import type { PlainDiffProps } from "./PlainDiff";
-import type { Source } from "./Annotations";
+import { fileStart } from "./reviewNotes";
+import type { LineRef, ReviewNotes } from "./reviewNotes";
 
 const Patches = lazyComponent(async () => (await import("./Patches")).default);
 const PlainDiff = lazyComponent(async () => (await import("./PlainDiff")).default);
@@ -69,30 +69,30 @@ export function Changes({ files, findings = NO_FINDINGS, source, notes, ref }: C
     [fold],
   );
   useImperativeHandle(ref, () => ({ show }), [show]);
-  if (files.length === 0) return <p className="placeholder">{t("No changes.")}</p>;
+  if (files.length === 0) return <p className="placeholder">{t("ui-diff-no-changes")}</p>;
 
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file.size[side], 0);
   return (
     <div className="changes" data-testid="diff">
       <div className="row tools">
-        {toggle(t("File tree"), tree, setTree, <ListTree size={15} />, "toggle-tree")}
+        {toggle(t("ui-diff-file-tree"), tree, setTree, <ListTree size={15} />, "toggle-tree")}
         <span className="muted small truncate">
           {joinDots(
-            plural(files.length, "{{n}} file", "{{n}} files"),
-            viewed.size > 0 && plural(viewed.size, "one viewed", "{{n}} viewed"),
+            t("ui-diff-file-count", { n: files.length }),
+            viewed.size > 0 && t("ui-diff-viewed-count", { n: viewed.size }),
           )}
         </span>
         <DiffStat size={{ added: total("added"), removed: total("removed") }} />
         <span className="grow" />
-        {source && toggle(t("Whole files"), whole, setWhole, <UnfoldVertical size={15} />, "whole-files")}
+        {source && toggle(t("ui-diff-whole-files"), whole, setWhole, <UnfoldVertical size={15} />, "whole-files")}
         <SegmentedControl<Layout>
           size="xs"
-          aria-label={t("Diff layout")}
+          aria-label={t("ui-diff-diff-layout")}
           value={layout}
           onChange={setLayout}
           data={[
-            { value: "unified", label: t("Unified") },
-            { value: "split", label: t("Split") },
+            { value: "unified", label: t("ui-diff-unified") },
+            { value: "split", label: t("ui-diff-split") },
           ]}
         />
       </div>

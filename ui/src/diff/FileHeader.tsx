@@ -1,8 +1,8 @@
 import { ActionIcon, Checkbox } from "@mantine/core";
 import { ChevronDown, ChevronRight, MessageSquarePlus } from "lucide-react";
 import type { ReactNode } from "react";
-import { t } from "../language";
 import { DiffStat } from "../components/Marks";
+import { t } from "../i18n/catalogue";
 import type { FileDiff } from "../protocol";
 import { ChangeLetter } from "./FileTree";
 import { foldReason } from "./fold";
@@ -35,13 +35,13 @@ export function FileHeader({ file, folded, onFold, review }: FileHeaderProps): R
       </button>
       {review && (
         <>
-          <ActionIcon size="sm" aria-label={t("Comment on {{path}}", { path })} onClick={review.onComment}>
+          <ActionIcon size="sm" aria-label={t("ui-diff-comment-on", { path })} onClick={review.onComment}>
             <MessageSquarePlus size={14} />
           </ActionIcon>
           <Checkbox
             size="xs"
-            label={t("Viewed")}
-            aria-label={`${t("Viewed")}: ${path}`}
+            label={t("ui-diff-viewed")}
+            aria-label={`${t("ui-diff-viewed")}: ${path}`}
             checked={review.viewed}
             onChange={(event) => review.onViewed(event.currentTarget.checked)}
             data-testid="viewed"

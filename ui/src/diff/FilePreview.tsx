@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { useReply } from "../executor/hooks";
-import { language, t } from "../language";
 import { Loaded } from "../components/Placeholders";
+import { useReply } from "../executor/query";
+import { t } from "../i18n/catalogue";
+import { language } from "../i18n/language";
 import type { Command } from "../protocol";
 
 const EXCERPT = 4000;
@@ -18,14 +19,14 @@ export function FilePreview({ command, name }: { command: Command; name: string 
       {(file) => {
         if (file.type === "image")
           return <img className="image-preview" alt={name} src={`data:${file.mime};base64,${file.base64}`} />;
-        if (file.type === "absent") return <p className="muted small">{t("It is not stored on this machine.")}</p>;
+        if (file.type === "absent") return <p className="muted small">{t("ui-diff-not-stored")}</p>;
         if (file.type === "unshown")
-          return <p className="muted small">{t("{{n}} bytes, which cannot be shown", { n: formatNumber(file.bytes) })}</p>;
+          return <p className="muted small">{t("ui-diff-unshown-bytes", { n: formatNumber(file.bytes) })}</p>;
         return (
           <div data-testid="excerpt">
             {file.text.length > EXCERPT && (
               <p className="muted small">
-                {t("The first {{n}} of {{all}} characters", { n: formatNumber(EXCERPT), all: formatNumber(file.text.length) })}
+                {t("ui-diff-excerpt", { n: formatNumber(EXCERPT), all: formatNumber(file.text.length) })}
               </p>
             )}
             <pre className="prose">{file.text.slice(0, EXCERPT)}</pre>

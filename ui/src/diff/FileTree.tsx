@@ -1,18 +1,18 @@
 import { Check, ChevronRight } from "lucide-react";
 import { memo, useMemo } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
 import { DiffStat } from "../components/Marks";
+import { t } from "../i18n/catalogue";
 import type { Change, FileDiff } from "../protocol";
 import { foldReason } from "./fold";
 import { treeOf } from "./tree";
 import type { Folder } from "./tree";
 
 const CHANGES: Record<Change | "renamed", [letter: string, colour: string, word: string]> = {
-  added: ["A", "green", t("added")],
-  modified: ["M", "blue", t("modified")],
-  deleted: ["D", "red", t("deleted")],
-  renamed: ["R", "blue", t("renamed")],
+  added: ["A", "green", t("ui-diff-added")],
+  modified: ["M", "blue", t("ui-diff-modified")],
+  deleted: ["D", "red", t("ui-diff-deleted")],
+  renamed: ["R", "blue", t("ui-diff-renamed")],
 };
 
 export function ChangeLetter({ file }: { file: FileDiff }): ReactNode {
@@ -46,7 +46,7 @@ function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Fol
             <ChangeLetter file={file} />
             <span className="truncate">{file.path.slice(file.path.lastIndexOf("/") + 1)}</span>
             <span className="reason muted small">{foldReason(file)}</span>
-            {rest.viewed.has(file.path) && <Check size={13} className="green" aria-label={t("Viewed")} />}
+            {rest.viewed.has(file.path) && <Check size={13} className="green" aria-label={t("ui-diff-viewed")} />}
             {file.size.added + file.size.removed > 0 && <DiffStat size={file.size} />}
           </button>
         </li>
@@ -69,7 +69,7 @@ function Level({ folder, ...rest }: Omit<FileTreeProps, "files"> & { folder: Fol
 export const FileTree = memo(function FileTree({ files, ...rest }: FileTreeProps): ReactNode {
   const root = useMemo(() => treeOf(files), [files]);
   return (
-    <nav className="file-tree" aria-label={t("Changed files")}>
+    <nav className="file-tree" aria-label={t("ui-diff-changed-files")}>
       <Level folder={root} {...rest} />
     </nav>
   );

@@ -5,23 +5,23 @@ import type { CodeViewAnnotationArgs, CodeViewHandle, CodeViewReactOptions } fro
 import { useCallbackRef, useMergedRef } from "@mantine/hooks";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
-import { toFailure, failureError } from "../executor/failure";
-import { send } from "../executor/client";
-import { t } from "../language";
-import { useShortcuts } from "../hooks/useShortcuts";
 import { FailureNotice } from "../components/Notice";
-import type { Failure, FileDiff, Finding, DiffSide } from "../protocol";
+import { send } from "../executor/client";
+import { failureError, toFailure } from "../executor/failure";
+import { useShortcuts } from "../hooks/useShortcuts";
+import { t } from "../i18n/catalogue";
+import type { DiffSide, Failure, FileDiff, Finding } from "../protocol";
+import { BeforeAndAfter, CommentBox, FindingNote, fileCommand } from "./Annotations";
+import type { Source } from "./Annotations";
 import { FileHeader, HEADER_HEIGHT } from "./FileHeader";
+import { lastLine } from "./firstLines";
 import { contentOf } from "./items";
 import type { Annotation } from "./items";
 import { linesOf } from "./lines";
 import { COMMENT_SIGN, DIFF_OPTIONS } from "./options";
-import { fileStart, lineKey } from "./reviewNotes";
-import type { ReviewNotes, LineRef } from "./reviewNotes";
-import { lastLine } from "./firstLines";
 import { makeFocusable } from "./PlainDiff";
-import { CommentBox, FindingNote, BeforeAndAfter, fileCommand } from "./Annotations";
-import type { Source } from "./Annotations";
+import { fileStart, lineKey } from "./reviewNotes";
+import type { LineRef, ReviewNotes } from "./reviewNotes";
 import { useItems } from "./useItems";
 
 export type Layout = "unified" | "split";
@@ -35,7 +35,7 @@ interface PatchesProps {
   findings: Finding[];
   source: Source | undefined;
   notes: ReviewNotes | undefined;
-  /** Where the keyboard stands. A new object scrolls there. */
+  /** The keyboard's position. A new object scrolls there. */
   cursor: LineRef | null;
   onCursor(cursor: LineRef): void;
   onFold(path: string, folded: boolean): void;
@@ -44,11 +44,7 @@ interface PatchesProps {
 async function textOf(source: Source, file: FileDiff, side: DiffSide): Promise<{ name: string; contents: string }> {
   const content = await send(fileCommand(source, file, side), "file");
   if (content.type === "text") return { name: file.path, contents: content.text };
-  throw failureError(
-    "bad_input",
-    t("{{path}} is too large to show whole", { path: file.path }),
-    t("open it with Try the app"),
-  );
+  throw failureError("bad_input", t("ui-diff-too-large-error", { path: file.path }), t("ui-diff-too-large-hint"));
 }
 
 export default function Patches(props: PatchesProps): ReactNode {
@@ -71,7 +67,10 @@ export default function Patches(props: PatchesProps): ReactNode {
   });
 
   const currentFile = cursor && file && !folded.has(file.path) ? file : null;
-  const lines = useMemo(() => (currentFile && isOnLine ? linesOf(contentOf(currentFile)) : []), [currentFile, isOnLine]);
+  const lines = useMemo(
+    () => (currentFile && isOnLine ? linesOf(contentOf(currentFile)) : []),
+    [currentFile, isOnLine],
+  );
   const at = lines.findIndex(({ side, line }) => side === cursor?.side && line === cursor.line);
 
   useEffect(() => {
@@ -148,7 +147,11 @@ export default function Patches(props: PatchesProps): ReactNode {
       expansionLineCount: 30,
       itemMetrics: { diffHeaderHeight: HEADER_HEIGHT },
       ...(expandable && { loadDiffFiles }),
-      ...(commentable && { onLineNumberClick, lineHoverHighlight: "number", unsafeCSS: DIFF_OPTIONS.unsafeCSS + COMMENT_SIGN }),
+      ...(commentable && {
+        onLineNumberClick,
+        lineHoverHighlight: "number",
+        unsafeCSS: DIFF_OPTIONS.unsafeCSS + COMMENT_SIGN,
+      }),
     }),
     [themeType, layout, whole, expandable, commentable, loadDiffFiles, onLineNumberClick],
   );
@@ -192,7 +195,7 @@ export default function Patches(props: PatchesProps): ReactNode {
       cursor?.line ? { id: cursor.file, range: { start: cursor.line, end: cursor.line, side: cursor.side } } : null,
     [cursor],
   );
-  // A file's lines would shift when its opening gives way to the whole, if the numbers took only the room they need.
+  // A fixed width for line numbers, so that nothing shifts when a file's first lines are replaced by all of them.
   const gutter = useMemo(() => {
     const highest = files.reduce((most, { patch }) => Math.max(most, lastLine(patch ?? "")), 0);
     return { "--diffs-min-number-column-width": `${String(highest).length}ch` } as CSSProperties;

@@ -4,7 +4,7 @@ import type { CodeViewItem } from "@pierre/diffs";
 import { CodeView } from "@pierre/diffs/react";
 import { useMemo } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import { DIFF_OPTIONS } from "./options";
 import { filesIn } from "./parse";
 
@@ -25,14 +25,14 @@ function itemsOf(first: string, second: string | null): CodeViewItem<undefined>[
 
 function changeChip(item: CodeViewItem<undefined>): ReactNode {
   const change = item.type === "diff" && item.fileDiff.type;
-  if (change === "new") return <span className="chip green">{t("added")}</span>;
-  return change === "deleted" && <span className="chip red">{t("deleted")}</span>;
+  if (change === "new") return <span className="chip green">{t("ui-diff-added")}</span>;
+  return change === "deleted" && <span className="chip red">{t("ui-diff-deleted")}</span>;
 }
 
 export function makeFocusable(region: HTMLElement | null): void {
   region?.setAttribute("tabindex", "0");
   region?.setAttribute("role", "group");
-  region?.setAttribute("aria-label", t("Changed lines"));
+  region?.setAttribute("aria-label", t("ui-diff-changed-lines"));
 }
 
 export default function PlainDiff(props: PlainDiffProps): ReactNode {

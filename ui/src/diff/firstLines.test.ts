@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lastLine, firstLines } from "./firstLines";
+import { firstLines, lastLine } from "./firstLines";
 
 const HEAD = "--- a/fee.py\n+++ b/fee.py\n";
 const FIRST = "@@ -1,2 +1,2 @@\n keep\n-old\n+new\n";

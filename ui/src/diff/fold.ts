@@ -1,4 +1,4 @@
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { FileDiff } from "../protocol";
 import { treeOf } from "./tree";
 import type { Folder } from "./tree";
@@ -11,11 +11,11 @@ const HUGE_CHARACTERS = 200_000;
 
 /** Why a file starts folded. Null for one to read. */
 export function foldReason({ path, binary, patch, size }: FileDiff): string | null {
-  if (binary) return PICTURE.test(path) ? null : t("binary");
-  if (patch === null) return t("too large to compare");
-  if (LOCK_FILE.test(path)) return t("lock file");
-  if (GENERATED.test(path)) return t("generated");
-  return size.added + size.removed > HUGE_LINES || patch.length > HUGE_CHARACTERS ? t("large") : null;
+  if (binary) return PICTURE.test(path) ? null : t("ui-diff-binary");
+  if (patch === null) return t("ui-diff-too-large-to-compare");
+  if (LOCK_FILE.test(path)) return t("ui-diff-lock-file");
+  if (GENERATED.test(path)) return t("ui-diff-generated");
+  return size.added + size.removed > HUGE_LINES || patch.length > HUGE_CHARACTERS ? t("ui-diff-large") : null;
 }
 
 function flattened({ files, folders }: Folder): FileDiff[] {

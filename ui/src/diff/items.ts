@@ -1,12 +1,13 @@
 import type { CodeViewDiffItem, DiffLineAnnotation, FileDiffMetadata } from "@pierre/diffs";
 import type { FileDiff, Finding } from "../protocol";
+import { firstLines } from "./firstLines";
 import { shows } from "./lines";
 import { DIFF_OPTIONS } from "./options";
-import type { LineRef } from "./reviewNotes";
-import { firstLines } from "./firstLines";
 import { filesIn } from "./parse";
+import type { LineRef } from "./reviewNotes";
 
-export type Annotation = { type: "finding"; finding: Finding } | { type: "comment"; lineRef: LineRef } | { type: "sides" };
+export type Annotation =
+  { type: "finding"; finding: Finding } | { type: "comment"; lineRef: LineRef } | { type: "sides" };
 
 const FIRST_LINES = 200;
 
@@ -37,12 +38,14 @@ export function contentOf(file: FileDiff): FileDiffMetadata {
 function firstLinesOf(file: FileDiff): FileDiffMetadata {
   const content = parse(file, file.patch && firstLines(file.patch, FIRST_LINES));
   // It must not be coloured if the whole will not be.
-  return Math.max(file.size.added, file.size.removed) > DIFF_OPTIONS.tokenizeMaxLength ? { ...content, lang: "text" } : content;
+  return Math.max(file.size.added, file.size.removed) > DIFF_OPTIONS.tokenizeMaxLength
+    ? { ...content, lang: "text" }
+    : content;
 }
 
 function annotationsOf(file: FileDiff, findings: Finding[], lineRefs: LineRef[]): DiffLineAnnotation<Annotation>[] {
   const content = contentOf(file);
-  // A remark on a line that the diff leaves out stands at the head of the file.
+  // An annotation on a line outside the diff goes at the top of the file.
   const at = (side: LineRef["side"], line: number, metadata: Annotation) =>
     (shows(content, side, line) || (!content.isPartial && content.hunks.length > 0)
       ? { side, lineNumber: line, metadata }

@@ -1,16 +1,18 @@
 /** How every diff is drawn. */
 import { i18n } from "@pierre/diffs";
-import { language, t } from "../language";
+import { t } from "../i18n/catalogue";
+import { language } from "../i18n/language";
 
 i18n.set({
   locale: language(),
   messages: {
-    unmodifiedLines: t("{count, plural, one {# unchanged line} other {# unchanged lines} }"),
-    unknownUnmodifiedLines: t("The rest of the file"),
-    expandAll: t("Show all"),
-    expandLine: t("Show the whole line"),
-    noNewlineAtEndOfFile: t("No newline at the end of the file"),
-    searchPlaceholder: t("Search"),
+    // The library takes an ICU pattern, in which `#` is the count.
+    unmodifiedLines: `{count, plural, one {${t("ui-diff-unchanged-lines", { n: 1 })}} other {${t("ui-diff-unchanged-lines", { n: "#" })}} }`,
+    unknownUnmodifiedLines: t("ui-diff-rest-of-file"),
+    expandAll: t("ui-common-show-all"),
+    expandLine: t("ui-diff-show-the-whole-line"),
+    noNewlineAtEndOfFile: t("ui-diff-no-final-newline"),
+    searchPlaceholder: t("ui-common-search"),
   },
 });
 
@@ -28,7 +30,7 @@ export const DIFF_OPTIONS = {
   // The library draws these buttons with an icon alone.
   onPostRender({ shadowRoot }: HTMLElement) {
     for (const button of shadowRoot?.querySelectorAll("[data-expand-button]:has(svg)") ?? []) {
-      button.setAttribute("aria-label", t("Show more lines"));
+      button.setAttribute("aria-label", t("ui-diff-show-more-lines"));
     }
   },
   unsafeCSS: `

@@ -1,7 +1,7 @@
-/** What the user leaves on a diff. It outlasts the window, since a review can take more than one sitting. */
+/** Unsent comments and viewed marks. They are in localStorage, because the app may be closed during a review. */
 import { useLocalStorage } from "@mantine/hooks";
 import { useMemo } from "react";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { FileDiff, Finding } from "../protocol";
 
 /** Line 0 stands for the file as a whole. */
@@ -25,16 +25,11 @@ export function lineKey({ file, side, line }: LineRef): string {
   return `${side} ${line} ${file}`;
 }
 
-/** For the agent, whose lines are those of the file as it now is. */
+/** A finding can only name a line of the new file, so a removed line is named in the text. */
 export function asFinding({ file, side, line, text }: Comment): Finding {
   return side === "deletions"
-    ? { file, line: null, text: `On removed line ${line}: ${text.trim()}` }
+    ? { file, line: null, text: `${t("ui-diff-on-removed-line", { n: line })} ${text.trim()}` }
     : { file, line: line || null, text: text.trim() };
-}
-
-/** The text of a comment that `asFinding` has worded, in the user's language. */
-export function commentText(text: string): string {
-  return text.replace(/^On removed line (\d+):/, (_, n: string) => t("On removed line {{n}}:", { n }));
 }
 
 export interface ReviewNotes {
@@ -80,7 +75,7 @@ export function useReviewNotes(key: string, files: FileDiff[] = NONE, commit: st
   };
 }
 
-/** Names one content of a file, which outlasts a replay of its commit. A viewed mark lapses when it changes. */
+/** Identifies a file's content, even after its commit is rebased. A viewed mark ends when this changes. */
 export function version({ path, patch }: FileDiff, commit: string | null): string {
   return `${/^index \S+/m.exec(patch ?? "")?.[0] ?? commit} ${path}`;
 }

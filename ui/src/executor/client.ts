@@ -1,34 +1,32 @@
-import { t } from "../language";
 import type { Command, Reply } from "../protocol";
-import { listen, send } from "../tauri/shell";
-import { toFailure, failureError } from "./failure";
+import { toFailure } from "./failure";
 import { SnapshotStore } from "./store";
+import type { Transport } from "./transport";
 
 export type ReplyType = Reply["type"];
 export type ValueOf<T extends ReplyType> = Extract<Reply, { type: T }> extends { value: infer V } ? V : undefined;
 
-/** Sends a command and gives its reply's value. Throws a `Refusal`. */
-export async function send<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
-  const reply = await send(command);
-  if (reply.type !== expected) {
-    const message = t("the executor gave the wrong kind of answer to {{command}}", { command: command.type });
-    throw failureError("version", message, t("quit Sereno and open it again"));
-  }
+let transport: Transport;
+
+/** Throws a `FailureError`. */
+export async function send<T extends ReplyType>(command: Command, _expected: T): Promise<ValueOf<T>> {
+  const reply = await transport.send(command);
   return ("value" in reply ? reply.value : undefined) as ValueOf<T>;
 }
 
 export const store = new SnapshotStore(() => send({ type: "snapshot" }, "snapshot"));
 
-/** As `ask`, and waits until the mirror shows the outcome, since a reply can overtake its events. */
+/** Also waits until the store shows the command's effect, since a reply can arrive before its events. */
 export async function sendAndSync<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
   const value = await send(command, expected);
   await store.refresh();
   return value;
 }
 
-/** Resolves once the first snapshot has been asked for. */
-export function connect(): Promise<void> {
-  return listen(store).then(
+/** Call it before any command is sent. Resolves once the first snapshot has been requested. */
+export function connect(through: Transport): Promise<void> {
+  transport = through;
+  return transport.listen(store).then(
     () => void store.refresh(),
     (thrown: unknown) => store.connection(toFailure(thrown)),
   );

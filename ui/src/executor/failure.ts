@@ -1,4 +1,4 @@
-import { t } from "../language";
+import { t, translate } from "../i18n/catalogue";
 import type { ErrorCode, Failure } from "../protocol";
 
 /** Carries a `Failure` through `throw`. */
@@ -6,7 +6,7 @@ export class FailureError extends Error {
   readonly failure: Failure;
 
   constructor(failure: Failure) {
-    super(failure.message);
+    super(translate(failure.message));
     this.failure = failure;
   }
 }
@@ -18,5 +18,5 @@ export function failureError(code: ErrorCode, message: string, hint: string): Fa
 export function toFailure(thrown: unknown): Failure {
   if (thrown instanceof FailureError) return thrown.failure;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return { code: "io", message, place: null, hint: t("quit Sereno and open it again; a run goes on meanwhile") };
+  return { code: "io", message, place: null, hint: t("ui-common-restart-hint") };
 }

@@ -1,10 +1,10 @@
 export interface Pager {
-  /** Reads on until a page is empty. */
+  /** Reads until a page is empty. */
   wake(): void;
   stop(): void;
 }
 
-/** Reads a growing record in order, one request at a time, however often it is woken. */
+/** Reads a stream's pages in order, one request at a time, however often it is woken. */
 export function pager<Page extends { next: number }>(
   read: (from: number) => Promise<Page>,
   take: (page: Page) => void,
@@ -15,7 +15,7 @@ export function pager<Page extends { next: number }>(
   let woken = false;
   let stopped = false;
 
-  async function readOn(): Promise<void> {
+  async function readNext(): Promise<void> {
     reading = true;
     woken = false;
     try {
@@ -33,7 +33,7 @@ export function pager<Page extends { next: number }>(
 
   function wake(): void {
     woken = true;
-    if (!reading && !stopped) void readOn();
+    if (!reading && !stopped) void readNext();
   }
 
   return { wake, stop: () => void (stopped = true) };

@@ -12,8 +12,8 @@ function attempt(seq: number, n: number): Numbered {
   return { seq, event: { type: "changed", project: 1, summary: null, features: [feature("a", { attempt: n })] } };
 }
 
-/** A mirror whose requests for a snapshot wait for the test to answer them. */
-function rig() {
+/** A store whose requests for a snapshot wait for the test to answer them. */
+function setUp() {
   const requests: { resolve(snapshot: Snapshot): void; reject(thrown: unknown): void }[] = [];
   const store = new SnapshotStore(() => new Promise((resolve, reject) => requests.push({ resolve, reject })));
   return {
@@ -32,14 +32,14 @@ function rig() {
 }
 
 async function connected(seq: number) {
-  const parts = rig();
+  const parts = setUp();
   void parts.store.refresh();
   await parts.answer(0, seq, 1);
   return parts;
 }
 
 test("events that overtake the snapshot apply after it, unless it holds them already", async () => {
-  const { store, answer, attempts, requests } = rig();
+  const { store, answer, attempts, requests } = setUp();
   void store.refresh();
   store.event(attempt(6, 2));
   store.event(attempt(4, 9));
@@ -109,7 +109,7 @@ test("a lost connection keeps the last state and releases whoever waits for a sn
 });
 
 test("a failed snapshot shows its failure until an event proves the executor is back", async () => {
-  const { store, answer, requests } = rig();
+  const { store, answer, requests } = setUp();
   void store.refresh();
   requests[0]?.reject(new FailureError(GONE));
   await settled();

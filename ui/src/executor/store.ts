@@ -7,7 +7,7 @@ export interface StoreState {
   failure: Failure | null;
 }
 
-/** A record that grows. */
+/** A session's or terminal's output, which is read in pages. */
 export type Stream = `session ${SessionId}` | `terminal ${TerminalId}`;
 
 function projectsAfter(projects: ProjectView[], event: Event): ProjectView[] {
@@ -28,32 +28,32 @@ function projectsAfter(projects: ProjectView[], event: Event): ProjectView[] {
   );
 }
 
-/** A copy of the executor's state, kept up by its numbered events. */
+/** A copy of the executor's state, kept up to date by its numbered events. */
 export class SnapshotStore {
   #state: StoreState = { snapshot: null, failure: null };
   #seq = 0;
   /** The events that came while a snapshot was on its way. Null when none is. */
-  #held: Numbered[] | null = null;
-  #asked = 0;
+  #buffered: Numbered[] | null = null;
+  #generation = 0;
   #latest: Promise<void> = Promise.resolve();
-  readonly #take: () => Promise<Snapshot>;
-  readonly #watchers = new Set<() => void>();
-  readonly #followers = new Set<{ record: Stream; wake: () => void }>();
+  readonly #fetchSnapshot: () => Promise<Snapshot>;
+  readonly #subscribers = new Set<() => void>();
+  readonly #followers = new Set<{ stream: Stream; wake: () => void }>();
 
-  constructor(take: () => Promise<Snapshot>) {
-    this.#take = take;
+  constructor(fetchSnapshot: () => Promise<Snapshot>) {
+    this.#fetchSnapshot = fetchSnapshot;
   }
 
   readonly state = (): StoreState => this.#state;
 
-  readonly watch = (watcher: () => void): (() => void) => {
-    this.#watchers.add(watcher);
-    return () => this.#watchers.delete(watcher);
+  readonly subscribe = (subscriber: () => void): (() => void) => {
+    this.#subscribers.add(subscriber);
+    return () => this.#subscribers.delete(subscriber);
   };
 
-  /** Calls `wake` whenever the record may have more to read. */
-  follow(record: Stream, wake: () => void): () => void {
-    const follower = { record, wake };
+  /** Calls `wake` whenever the stream may have more to read. */
+  follow(stream: Stream, wake: () => void): () => void {
+    const follower = { stream, wake };
     this.#followers.add(follower);
     return () => this.#followers.delete(follower);
   }
@@ -61,8 +61,8 @@ export class SnapshotStore {
   event(numbered: Numbered): void {
     const { seq, event } = numbered;
     const { snapshot, failure } = this.#state;
-    if (this.#held) {
-      this.#held.push(numbered);
+    if (this.#buffered) {
+      this.#buffered.push(numbered);
     } else if (!snapshot || failure || seq > this.#seq + 1) {
       void this.refresh();
     } else if (seq > this.#seq) {
@@ -75,45 +75,45 @@ export class SnapshotStore {
   }
 
   connection(failure: Failure | null): void {
-    // Another executor numbers its events afresh, so nothing from the last one may be applied.
-    this.#held = null;
-    this.#asked += 1;
+    // Another executor numbers its events from the start, so nothing from the last one may be applied.
+    this.#buffered = null;
+    this.#generation += 1;
     if (failure) this.#publish({ ...this.#state, failure });
     else void this.refresh();
   }
 
   /** Takes a new snapshot, and resolves once the copy is at least as new as this call. */
   refresh(): Promise<void> {
-    this.#held ??= [];
-    this.#asked += 1;
-    this.#latest = this.#install(this.#asked);
+    this.#buffered ??= [];
+    this.#generation += 1;
+    this.#latest = this.#install(this.#generation);
     return this.#latest;
   }
 
-  async #install(asked: number): Promise<void> {
-    const mine = this.#take().then(
+  async #install(generation: number): Promise<void> {
+    const state = await this.#fetchSnapshot().then(
       (snapshot): StoreState => ({ snapshot, failure: null }),
       (thrown: unknown): StoreState => ({ ...this.#state, failure: toFailure(thrown) }),
     );
-    const state = await mine;
+
     // A lost connection outdates this snapshot without asking for another, and then there is none to wait for.
-    if (asked !== this.#asked) return this.#held ? this.#latest : undefined;
-    const held = this.#held ?? [];
-    this.#held = null;
+    if (generation !== this.#generation) return this.#buffered ? this.#latest : undefined;
+    const buffered = this.#buffered ?? [];
+    this.#buffered = null;
     this.#publish(state);
     if (state.failure || !state.snapshot) return undefined;
     this.#seq = state.snapshot.seq;
-    for (const numbered of held) this.event(numbered);
+    for (const numbered of buffered) this.event(numbered);
     for (const { wake } of this.#followers) wake();
     return undefined;
   }
 
-  #wake(record: Stream): void {
-    for (const follower of this.#followers) if (follower.record === record) follower.wake();
+  #wake(stream: Stream): void {
+    for (const follower of this.#followers) if (follower.stream === stream) follower.wake();
   }
 
   #publish(state: StoreState): void {
     this.#state = state;
-    for (const watcher of this.#watchers) watcher();
+    for (const subscriber of this.#subscribers) subscriber();
   }
 }

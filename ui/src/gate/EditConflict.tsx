@@ -1,14 +1,14 @@
 import { Button } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { ReactNode } from "react";
+import { Dialog } from "../components/Dialog";
+import { FailureNotice, Notice } from "../components/Notice";
 import { ProposedEdit } from "../diff/Changes";
 import { failureError } from "../executor/failure";
-import { useRequest } from "../executor/hooks";
-import { t } from "../language";
-import { Dialog } from "../components/Dialog";
+import { useRequest } from "../executor/useRequest";
+import { getShared, setShared } from "../hooks/sharedState";
 import type { Draft } from "../hooks/useDraft";
-import { setShared, getShared } from "../hooks/sharedState";
-import { FailureNotice, Notice } from "../components/Notice";
+import { t } from "../i18n/catalogue";
 
 interface EditConflictProps<T> {
   /** The draft's key. */
@@ -16,7 +16,7 @@ interface EditConflictProps<T> {
   title: string;
   draft: Draft<T>;
   saved: T;
-  /** The user's own save is on its way, and looks like another's until it returns. */
+  /** The user's own save is in progress, and looks like someone else's edit until it returns. */
   saving: boolean;
   write(value: T): string;
   read(text: string): T;
@@ -35,8 +35,7 @@ export function EditConflict<T>({ name, title, draft, saved, saving, write, read
   const keepBoth = async (): Promise<void> => {
     const { merged } = await import("../diff/merge");
     const both = merged(getShared(baseKey, ""), write(draft.value), theirs);
-    if (both === null)
-      throw failureError("conflict", t("Both versions change the same lines"), t("Compare them, and choose one."));
+    if (both === null) throw failureError("conflict", t("ui-gate-merge-conflict"), t("ui-gate-merge-conflict-hint"));
     const value = read(both);
     draft.discard();
     draft.edit(value);
@@ -54,16 +53,16 @@ export function EditConflict<T>({ name, title, draft, saved, saving, write, read
       onClick={choose(() => request.run("merge", keepBoth))}
       data-testid="keep-both"
     >
-      {t("Keep both")}
+      {t("ui-gate-keep-both")}
     </Button>
   );
   const choices = (
     <>
       <Button size="xs" onClick={choose(draft.discard)} data-testid="take-theirs">
-        {t("Only the new version")}
+        {t("ui-gate-only-the-new-version")}
       </Button>
       <Button size="xs" onClick={choose(draft.overwrite)} data-testid="keep-mine">
-        {t("Only mine")}
+        {t("ui-gate-only-mine")}
       </Button>
       {merge}
     </>
@@ -72,18 +71,18 @@ export function EditConflict<T>({ name, title, draft, saved, saving, write, read
     <>
       {merge}
       <Button size="xs" onClick={() => setComparing(true)} data-testid="compare">
-        {t("Compare…")}
+        {t("ui-gate-compare")}
       </Button>
     </>
   );
   return (
     <>
       <Notice tone="amber" title={title} actions={actions} testId="edit-conflict">
-        {t("Your edits are still here, and nothing is saved until you choose.")}
+        {t("ui-gate-conflict-help")}
       </Notice>
       <FailureNotice failure={request.failure} />
       {comparing && (
-        <Dialog onClose={() => setComparing(false)} title={t("The new version (−) and yours (+)")} size={860}>
+        <Dialog onClose={() => setComparing(false)} title={t("ui-gate-compare-title")} size={860}>
           <div className="stack">
             <ProposedEdit before={theirs} after={write(draft.value)} />
             <div className="row end">{choices}</div>

@@ -1,16 +1,16 @@
-/** What the spec gate and the plan gate share: the planner at work, its trouble, and asking it for a change. */
+/** What the spec gate and the plan gate share: the planner at work, its failure, and asking it for a change. */
 import { Button, Checkbox, Loader, Textarea } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useRequest } from "../executor/hooks";
-import type { RequestState } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { costText, trimmedOrNull } from "../model/format";
-import { useSharedState } from "../hooks/sharedState";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Loading } from "../components/Placeholders";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import type { RequestState } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { costText, trimmedOrNull } from "../i18n/format";
 import type { PlanView, ProjectId } from "../protocol";
 import { AgentSession } from "../session/Output";
 
@@ -29,24 +29,20 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
           <Loader size={18} color="var(--blue)" />
         </span>
         <output className="grow">
-          <strong>
-            {plan.gate === "spec" ? t("The planner is writing the spec") : t("The planner is writing the plan")}
-          </strong>
-          <p className="muted small">
-            {t("It goes on if you close the window · {{cost}} so far", { cost: costText(plan.cost) })}
-          </p>
+          <strong>{plan.gate === "spec" ? t("ui-gate-writing-spec") : t("ui-gate-writing-plan")}</strong>
+          <p className="muted small">{t("ui-gate-drafting-help", { cost: costText(plan.cost) })}</p>
         </output>
         <Button
           loading={request.busy !== null}
           onClick={() => request.run("stop", () => sendAndSync({ type: "stop", project }, "done"))}
           data-testid="stop-drafting"
         >
-          {t("Stop")}
+          {t("ui-common-stop")}
         </Button>
       </div>
       <FailureNotice failure={request.failure} />
       <div className="session-frame fill">
-        {session === null ? <Loading>{t("Starting the planner")}</Loading> : <AgentSession session={session} />}
+        {session === null ? <Loading>{t("ui-gate-starting-the-planner")}</Loading> : <AgentSession session={session} />}
       </div>
     </div>
   );
@@ -67,12 +63,12 @@ export function PlannerFailure({ project, plan, missing }: GateProps & { missing
         onClick={() => request.run("redraft", () => sendAndSync({ type: "retry_draft", project }, "done"))}
         data-testid="redraft"
       >
-        {t("Try again")}
+        {t("ui-common-try-again")}
       </Button>
     </>
   );
   if (failure) return <FailureNotice failure={failure} actions={actions} />;
-  return <Notice tone="amber" title={t("The planner stopped before it had finished")} actions={actions} />;
+  return <Notice tone="amber" title={t("ui-gate-planner-stopped")} actions={actions} />;
 }
 
 interface AskProps extends GateProps {
@@ -97,8 +93,8 @@ export function AskForChange({ project, plan, request, save }: AskProps): ReactN
     <div className="footer" style={{ alignItems: "flex-end" }}>
       <Textarea
         className="grow"
-        aria-label={t("Ask for a change")}
-        placeholder={t("Tell the planner what to change")}
+        aria-label={t("ui-gate-ask-for-a-change")}
+        placeholder={t("ui-gate-change-placeholder")}
         autosize
         maxRows={6}
         value={note}
@@ -113,13 +109,18 @@ export function AskForChange({ project, plan, request, save }: AskProps): ReactN
       <Checkbox
         size="xs"
         mb={8}
-        label={t("May read the web, this once")}
+        label={t("ui-gate-allow-web")}
         checked={web}
         onChange={(event) => setWeb(event.currentTarget.checked)}
         data-testid="change-web"
       />
-      <Button disabled={!trimmedOrNull(note)} loading={request.busy === "redraft"} onClick={send} data-testid="ask-change">
-        {t("Ask for a change")}
+      <Button
+        disabled={!trimmedOrNull(note)}
+        loading={request.busy === "redraft"}
+        onClick={send}
+        data-testid="ask-change"
+      >
+        {t("ui-gate-ask-for-a-change")}
       </Button>
     </div>
   );

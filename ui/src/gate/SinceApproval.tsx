@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { ProposedEdit } from "../diff/Changes";
-import { t } from "../language";
-import { featureTag } from "../model/format";
 import { Notice } from "../components/Notice";
+import { ProposedEdit } from "../diff/Changes";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { PlanView, ProjectView } from "../protocol";
 
 export function SinceApproval({
@@ -18,11 +18,11 @@ export function SinceApproval({
   return (
     <div className="stack" data-testid="since-approval">
       {plan.affected.length > 0 ? (
-        <Notice tone="amber" title={t("This affects")} testId="affected">
+        <Notice tone="amber" title={t("ui-gate-this-affects")} testId="affected">
           {plan.affected.map((id) => `${featureTag(id)} ${names.get(id) ?? ""}`).join("\n")}
         </Notice>
       ) : (
-        <Notice tone="blue" title={t("No feature is affected")} />
+        <Notice tone="blue" title={t("ui-gate-no-feature-is-affected")} />
       )}
       <ProposedEdit diff={diff} />
     </div>

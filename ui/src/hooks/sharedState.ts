@@ -1,13 +1,13 @@
 import { useSyncExternalStore } from "react";
 
-const STORAGE_KEY = "kept";
+const STORAGE_KEY = "shared state";
 const values = new Map<string, unknown>(JSON.parse(globalThis.sessionStorage?.getItem(STORAGE_KEY) ?? "[]"));
 globalThis.sessionStorage?.removeItem(STORAGE_KEY);
-const watchers = new Set<() => void>();
+const subscribers = new Set<() => void>();
 
-function watch(watcher: () => void): () => void {
-  watchers.add(watcher);
-  return () => watchers.delete(watcher);
+function subscribe(subscriber: () => void): () => void {
+  subscribers.add(subscriber);
+  return () => subscribers.delete(subscriber);
 }
 
 export function getShared<T>(key: string, initial: T): T {
@@ -18,15 +18,15 @@ export function getShared<T>(key: string, initial: T): T {
 export function setShared(key: string, value: unknown): void {
   if (value === undefined) values.delete(key);
   else values.set(key, value);
-  for (const watcher of watchers) watcher();
+  for (const subscriber of subscribers) subscriber();
 }
 
-/** State that outlives its screen, so that looking elsewhere loses nothing typed. `initial` must keep its identity. */
+/** State that outlives its screen, so that typed text survives navigation. `initial` must keep its identity. */
 export function useSharedState<T>(key: string, initial: T): [T, (value: T) => void] {
-  return [useSyncExternalStore(watch, () => getShared(key, initial)), (value) => setShared(key, value)];
+  return [useSyncExternalStore(subscribe, () => getShared(key, initial)), (value) => setShared(key, value)];
 }
 
-/** Loads the page again, with all that is kept. */
+/** Reloads the page and keeps the shared state. */
 export function reload(): void {
   sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...values]));
   location.reload();

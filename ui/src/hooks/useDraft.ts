@@ -1,4 +1,4 @@
-import { setShared, getShared, useSharedState } from "./sharedState";
+import { getShared, setShared, useSharedState } from "./sharedState";
 
 /** A document's content, and the hash of the saved version that it is, or that it was edited from. */
 export interface Version<T> {
@@ -27,7 +27,7 @@ export interface Draft<T> {
   conflicted: boolean;
   edit(value: T): void;
   discard(): void;
-  /** Lets the edits replace the version that overtook them. */
+  /** Lets the edits replace the newer saved version. */
   overwrite(): void;
   /** Writes the edits, if there are any, and gives the hash of what the user sees. */
   save(write: (edits: Version<T>) => Promise<string>): Promise<string>;

@@ -9,7 +9,7 @@ export function isPlainKey(event: KeyboardEvent): boolean {
   return !(typed || event.ctrlKey || event.metaKey || event.altKey);
 }
 
-/** Single keys for a whole screen. They rest while a dialog is open. */
+/** Single keys for a whole screen. They are off while a dialog is open. */
 export function useShortcuts(actions: Record<string, (() => unknown) | false>): void {
   useWindowEvent("keydown", (event) => {
     const action = actions[event.key];

@@ -1,27 +1,27 @@
 import { Button } from "@mantine/core";
 import { Inbox as InboxIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useNavigate } from "../app/route";
 import { AnswerQuestion, ReleaseDependants, Retry } from "../board/Unblock";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { sentence } from "../executor/sentence";
-import { t } from "../language";
-import { blocked, holdingDependants } from "../model/project";
-import { joinDots } from "../model/format";
 import { FeatureName } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
-import { Section } from "../components/Section";
 import { Empty } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { sentence } from "../components/sentence";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { t, translate } from "../i18n/catalogue";
+import { joinDots } from "../i18n/format";
+import { blocked, holdingDependants } from "../project/selectors";
 import type { FeatureView, Grant, ProjectSummary, ProjectView } from "../protocol";
 import { WithdrawAdmissions } from "../review/Admissions";
-import { useNavigate } from "../app/route";
 import { verbAndObject } from "./permission";
 import { QuestionCard } from "./QuestionCard";
 
 function HeldFeature({ summary, feature }: { summary: ProjectSummary; feature: FeatureView }): ReactNode {
   const navigate = useNavigate();
   const isBlocked = feature.status === "blocked";
-  const simulated = feature.flags.find(({ kind }) => kind === "simulated")?.text;
+  const simulated = feature.flags.find(({ kind }) => kind === "simulated")?.text ?? "";
   return (
     <li className="stack tight" data-testid={`held-${feature.brief.id}`}>
       <div className="row wrap">
@@ -33,25 +33,29 @@ function HeldFeature({ summary, feature }: { summary: ProjectSummary; feature: F
             {summary.name} ·{" "}
             {isBlocked ? (
               <span className={feature.inquiry ? "amber" : "red"}>
-                {feature.inquiry ? t("Asks you") : t("Blocked")}
+                {feature.inquiry ? t("ui-inbox-asks-you") : t("ui-common-blocked")}
               </span>
             ) : (
-              <span className="amber">{t("Its dependants wait, as part of it is simulated")}</span>
+              <span className="amber">{t("ui-inbox-holds-dependants")}</span>
             )}
           </p>
         </div>
         <Button
           size="xs"
           variant="subtle"
-          onClick={() => navigate({ screen: isBlocked ? "board" : "review", project: summary.id, feature: feature.brief.id })}
+          onClick={() =>
+            navigate({ screen: isBlocked ? "board" : "review", project: summary.id, feature: feature.brief.id })
+          }
         >
-          {t("Take a look")}
+          {t("ui-inbox-take-a-look")}
         </Button>
         {isBlocked && !feature.inquiry && <Retry project={summary.id} feature={feature} />}
         {!isBlocked && <WithdrawAdmissions project={summary.id} feature={feature.brief.id} flags={feature.flags} />}
         {!isBlocked && <ReleaseDependants project={summary.id} feature={feature} />}
       </div>
-      <p className="prose">{isBlocked ? (feature.inquiry?.question ?? sentence(feature.reason ?? "")) : simulated}</p>
+      <p className="prose">
+        {isBlocked ? (feature.inquiry?.question ?? sentence(feature.reason ?? "")) : translate(simulated)}
+      </p>
       <AnswerQuestion project={summary.id} feature={feature} />
     </li>
   );
@@ -60,7 +64,7 @@ function HeldFeature({ summary, feature }: { summary: ProjectSummary; feature: F
 function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant }): ReactNode {
   const request = useRequest();
   const [verb, object] = verbAndObject(grant.permission);
-  const term = grant.permission.type === "host" ? t("until the run ends") : t("once");
+  const term = grant.permission.type === "host" ? t("ui-inbox-until-the-run-ends") : t("ui-inbox-once");
   return (
     <li className="stack tight" data-testid={`grant-${grant.id}`}>
       <div className="row">
@@ -68,7 +72,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           <p className="prose">
             {verb} <code>{object}</code>
           </p>
-          <p className="muted small">{joinDots(summary.name, grant.once ? term : t("until you revoke it"))}</p>
+          <p className="muted small">{joinDots(summary.name, grant.once ? term : t("ui-inbox-until-you-revoke-it"))}</p>
         </div>
         <Button
           size="xs"
@@ -78,7 +82,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           }
           data-testid="revoke"
         >
-          {t("Revoke")}
+          {t("ui-inbox-revoke")}
         </Button>
       </div>
       <FailureNotice failure={request.failure} />
@@ -99,15 +103,15 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
     summary.grants.map((grant) => <GrantRow key={`${summary.id} ${grant.id}`} summary={summary} grant={grant} />),
   );
   const empty = questions.length + held.length === 0 && (
-    <Empty icon={InboxIcon} title={t("Nothing needs you")}>
-      {t("Questions from agents and blocked features appear here, from every project.")}
+    <Empty icon={InboxIcon} title={t("ui-common-nothing-needs-you")}>
+      {t("ui-inbox-empty-help")}
     </Empty>
   );
   return (
     <>
       <header className="bar">
-        <h1>{t("Inbox")}</h1>
-        <p className="muted">{t("Every project")}</p>
+        <h1>{t("ui-common-inbox")}</h1>
+        <p className="muted">{t("ui-inbox-every-project")}</p>
       </header>
       {empty && grants.length === 0 ? (
         empty
@@ -116,7 +120,7 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
           <div className="page stack loose">
             {empty}
             {questions.length > 0 && (
-              <Section title={t("Permissions")}>
+              <Section title={t("ui-inbox-permissions")}>
                 <ul className="stack">
                   {questions.map(({ project, question }, at) => (
                     <QuestionCard
@@ -130,12 +134,12 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
               </Section>
             )}
             {held.length > 0 && (
-              <Section title={t("Held up")}>
+              <Section title={t("ui-inbox-held-up")}>
                 <ul className="panel rows">{held}</ul>
               </Section>
             )}
             {grants.length > 0 && (
-              <Section title={t("What you have allowed")}>
+              <Section title={t("ui-inbox-what-you-have-allowed")}>
                 <ul className="panel rows">{grants}</ul>
               </Section>
             )}

@@ -1,14 +1,14 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { ProposedEdit } from "../diff/Changes";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { sentence } from "../executor/sentence";
-import { plural, t } from "../language";
-import { joinDots, moment, span, featureTag } from "../model/format";
-import { useNow } from "../hooks/useNow";
 import { FailureNotice } from "../components/Notice";
+import { sentence } from "../components/sentence";
+import { ProposedEdit } from "../diff/Changes";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { useNow } from "../hooks/useNow";
+import { t } from "../i18n/catalogue";
+import { featureTag, joinDots, moment, span } from "../i18n/format";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
 import { verbAndObject } from "./permission";
 
@@ -23,22 +23,18 @@ function PermissionDetails({ permission }: { permission: Permission }): ReactNod
 }
 
 function Expiry({ at }: { at: number }): ReactNode {
-  return (
-    <p className="grow muted small">
-      {t("Counts as denied at {{time}}, in {{span}}", { time: moment(at), span: span(at - useNow()) })}
-    </p>
-  );
+  return <p className="grow muted small">{t("ui-inbox-expiry", { time: moment(at), span: span(at - useNow()) })}</p>;
 }
 
 const QUESTION_TITLES = {
-  read: t("Read this file?"),
-  edit: t("Make this edit?"),
-  run: t("Run this command?"),
-  tool: t("Call this tool?"),
+  read: t("ui-inbox-read-this-file"),
+  edit: t("ui-inbox-make-this-edit"),
+  run: t("ui-inbox-run-this-command"),
+  tool: t("ui-inbox-call-this-tool"),
 };
 
 function titleOf([first, ...rest]: Permission[]): string {
-  if (first?.type !== "action") return plural(rest.length + 1, "Reach a host?", "Reach {{n}} hosts?");
+  if (first?.type !== "action") return t("ui-inbox-reach-hosts", { n: rest.length + 1 });
   return QUESTION_TITLES[first.action.type];
 }
 
@@ -82,10 +78,10 @@ export function QuestionCard({ project: { summary, features }, question, primary
       <div>
         <div className="row">
           <h3 className="grow">{titleOf(permissions)}</h3>
-          {question.parks && <span className="chip amber">{t("Waiting for you")}</span>}
+          {question.parks && <span className="chip amber">{t("ui-inbox-waiting-for-you")}</span>}
         </div>
         <p className="muted small">
-          {joinDots(summary.name, asker ? `${featureTag(asker.id)} ${asker.name}` : t("Project set-up"))}
+          {joinDots(summary.name, asker ? `${featureTag(asker.id)} ${asker.name}` : t("ui-inbox-project-set-up"))}
         </p>
       </div>
       <p className="prose">{sentence(question.why)}</p>
@@ -108,9 +104,9 @@ export function QuestionCard({ project: { summary, features }, question, primary
       <FailureNotice failure={request.failure} />
       <div className="row wrap">
         <Expiry at={question.expires} />
-        {button("deny", t("Deny"))}
-        {button("project", t("Allow for this project"))}
-        {button("once", hosts ? t("Allow for this run") : t("Allow once"))}
+        {button("deny", t("ui-inbox-deny"))}
+        {button("project", t("ui-inbox-allow-for-this-project"))}
+        {button("once", hosts ? t("ui-inbox-allow-for-this-run") : t("ui-inbox-allow-once"))}
       </div>
     </li>
   );

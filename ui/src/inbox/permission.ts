@@ -1,4 +1,4 @@
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { Permission } from "../protocol";
 
 /** Characters that hide or reorder text on screen, so that a command could read as another. */
@@ -9,9 +9,11 @@ function visible(text: string): string {
 }
 
 export function verbAndObject(permission: Permission): [verb: string, object: string] {
-  if (permission.type === "host") return [t("Reach"), visible(permission.host)];
+  if (permission.type === "host") return [t("ui-inbox-reach"), visible(permission.host)];
   const { action } = permission;
-  if (action.type === "run") return [t("Run the command"), visible(action.command)];
-  if (action.type === "tool") return [t("Call"), visible(`${action.server}: ${action.tool}\n${action.input}`)];
-  return action.type === "read" ? [t("Read"), visible(action.path)] : [t("Edit"), visible(action.paths.join("\n"))];
+  if (action.type === "run") return [t("ui-inbox-run-the-command"), visible(action.command)];
+  if (action.type === "tool") return [t("ui-inbox-call"), visible(`${action.server}: ${action.tool}\n${action.input}`)];
+  return action.type === "read"
+    ? [t("ui-inbox-read"), visible(action.path)]
+    : [t("ui-inbox-edit"), visible(action.paths.join("\n"))];
 }

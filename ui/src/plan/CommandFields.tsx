@@ -1,11 +1,11 @@
 import { ActionIcon, Input, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ShieldOff, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { Commands, Target } from "../protocol";
 
 // Commands wrap and grow, so that none of what is approved lies out of sight.
-const COMMAND = { className: "mono grow", autosize: true, spellCheck: false, placeholder: t("None") };
+const COMMAND = { className: "mono grow", autosize: true, spellCheck: false, placeholder: t("ui-common-none") };
 
 export function CommandFields({
   commands,
@@ -18,10 +18,10 @@ export function CommandFields({
   const { verify, targets } = commands;
   const outside = (
     <span className="row">
-      {t("Services")}
+      {t("ui-common-services")}
       <span className={`chip ${commands.services ? "red" : "muted"}`}>
         <ShieldOff size={12} aria-hidden />
-        {t("Outside the sandbox")}
+        {t("ui-common-outside-the-sandbox")}
       </span>
     </span>
   );
@@ -29,25 +29,25 @@ export function CommandFields({
     <div className="stack" style={{ gap: 16 }} data-testid="commands">
       <Textarea
         {...COMMAND}
-        label={t("Setup")}
-        description={t("Prepares each work tree.")}
+        label={t("ui-common-setup")}
+        description={t("ui-plan-prepares-each-work-tree")}
         value={commands.setup ?? ""}
         onChange={(event) => set({ setup: event.currentTarget.value || null })}
         data-testid="command-setup"
       />
-      <Input.Wrapper label={t("Project checks")} labelElement="div" description={t("Must pass after every feature.")}>
+      <Input.Wrapper label={t("ui-common-project-checks")} labelElement="div" description={t("ui-plan-verify-help")}>
         <div className="stack tight" style={{ marginTop: 5 }}>
           {verify.map((command, at) => (
             <div key={at} className="row" style={{ gap: 2 }}>
               <Textarea
                 {...COMMAND}
-                aria-label={t("Project check {{n}}", { n: at + 1 })}
+                aria-label={t("ui-plan-project-check", { n: at + 1 })}
                 value={command}
                 onChange={(event) => set({ verify: verify.with(at, event.currentTarget.value) })}
                 data-testid="command-verify"
               />
               <ActionIcon
-                aria-label={t("Remove project check {{n}}", { n: at + 1 })}
+                aria-label={t("ui-plan-remove-project-check", { n: at + 1 })}
                 onClick={() => set({ verify: verify.toSpliced(at, 1) })}
               >
                 <X size={14} />
@@ -55,11 +55,11 @@ export function CommandFields({
             </div>
           ))}
           <button type="button" className="link small" onClick={() => set({ verify: [...verify, ""] })}>
-            {t("Add a check")}
+            {t("ui-plan-add-a-check")}
           </button>
         </div>
       </Input.Wrapper>
-      <Input.Wrapper label={t("Targets")} labelElement="div" description={t("Measured once every feature is built.")}>
+      <Input.Wrapper label={t("ui-common-targets")} labelElement="div" description={t("ui-plan-targets-help")}>
         <div className="stack tight" style={{ marginTop: 5 }}>
           {targets.map((target, at) => {
             const edit = (part: Partial<Target>): void => set({ targets: targets.with(at, { ...target, ...part }) });
@@ -67,21 +67,21 @@ export function CommandFields({
               <div key={at} className="row top" style={{ gap: 2 }}>
                 <div className="grow stack tight">
                   <TextInput
-                    aria-label={t("Name of target {{n}}", { n: at + 1 })}
-                    placeholder={t("Name")}
+                    aria-label={t("ui-plan-name-of-target", { n: at + 1 })}
+                    placeholder={t("ui-common-name")}
                     value={target.name}
                     onChange={(event) => edit({ name: event.currentTarget.value })}
                   />
                   <Textarea
                     {...COMMAND}
-                    aria-label={t("Command of target {{n}}", { n: at + 1 })}
+                    aria-label={t("ui-plan-command-of-target", { n: at + 1 })}
                     value={target.command}
                     onChange={(event) => edit({ command: event.currentTarget.value })}
                     data-testid="command-target"
                   />
                 </div>
                 <ActionIcon
-                  aria-label={t("Remove target {{n}}", { n: at + 1 })}
+                  aria-label={t("ui-plan-remove-target", { n: at + 1 })}
                   onClick={() => set({ targets: targets.toSpliced(at, 1) })}
                 >
                   <X size={14} />
@@ -94,14 +94,14 @@ export function CommandFields({
             className="link small"
             onClick={() => set({ targets: [...targets, { name: "", command: "" }] })}
           >
-            {t("Add a target")}
+            {t("ui-plan-add-a-target")}
           </button>
         </div>
       </Input.Wrapper>
       <TagsInput
-        label={t("Hosts")}
-        description={t("Reachable besides those that your package managers use.")}
-        placeholder={t("Add a host")}
+        label={t("ui-common-hosts")}
+        description={t("ui-plan-hosts-help")}
+        placeholder={t("ui-plan-add-a-host")}
         splitChars={[",", " "]}
         value={commands.hosts}
         onChange={(hosts) => set({ hosts })}
@@ -110,18 +110,18 @@ export function CommandFields({
       <Textarea
         {...COMMAND}
         label={outside}
-        description={t("Starts before a run, with all your rights.")}
+        description={t("ui-plan-services-help")}
         value={commands.services ?? ""}
         onChange={(event) => set({ services: event.currentTarget.value || null })}
         data-testid="command-services"
       />
       <details open={commands.tests.length > 0 || commands.junit !== null || undefined}>
-        <summary className="muted small">{t("How tests are found")}</summary>
+        <summary className="muted small">{t("ui-common-how-tests-are-found")}</summary>
         <div className="stack" style={{ marginTop: 10 }}>
           <TagsInput
-            label={t("Test files")}
-            description={t("Globs, in place of the usual conventions.")}
-            placeholder={t("Add a glob")}
+            label={t("ui-plan-test-files")}
+            description={t("ui-plan-test-files-help")}
+            placeholder={t("ui-plan-add-a-glob")}
             splitChars={[]}
             value={commands.tests}
             onChange={(tests) => set({ tests })}
@@ -129,7 +129,7 @@ export function CommandFields({
           <Textarea
             {...COMMAND}
             label="JUnit XML"
-            description={t("A glob for the reports that checks write.")}
+            description={t("ui-plan-junit-help")}
             value={commands.junit ?? ""}
             onChange={(event) => set({ junit: event.currentTarget.value || null })}
           />

@@ -1,24 +1,22 @@
 import type { ReactNode } from "react";
-import { plural, t } from "../language";
-import { costText, joinDots, span } from "../model/format";
 import { Section } from "../components/Section";
+import { t } from "../i18n/catalogue";
+import { costText, joinDots, span } from "../i18n/format";
 import type { Estimate } from "../protocol";
 
 export function EstimateSection({ estimate: { features, seconds, cost, basis } }: { estimate: Estimate }): ReactNode {
   return (
-    <Section title={t("Estimate")}>
+    <Section title={t("ui-plan-estimate")}>
       <div data-testid="estimate">
         <strong>
           {joinDots(
-            plural(features, "1 feature left", "{{n}} features left"),
-            t("about {{time}}", { time: span(seconds * 1000) }),
+            t("ui-plan-features-left", { n: features }),
+            t("ui-plan-about-time", { time: span(seconds * 1000) }),
             cost && costText(cost),
           )}
         </strong>
         <p className="muted small">
-          {basis === 0
-            ? t("At 25 minutes each, one after the other. The cost is known once one is built.")
-            : plural(basis, "From the one feature built so far.", "From the {{n}} features built so far.")}
+          {basis === 0 ? t("ui-plan-estimate-default") : t("ui-plan-estimate-basis", { n: basis })}
         </p>
       </div>
     </Section>

@@ -4,8 +4,8 @@ import { Button, VisuallyHidden } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { featureTag } from "../model/format";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { Brief, FeatureId, PlanView, ProjectView } from "../protocol";
 import { blankFeature, moved, nextId, without } from "./edit";
 import { FeatureRow } from "./FeatureRow";
@@ -40,7 +40,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
   const move = (id: FeatureId, to: number): void => {
     if (!features[to]) return;
     onChange(moved(features, ids.indexOf(id), to));
-    setAnnouncement(t("{{id}} is now in place {{n}}", { id: featureTag(id), n: to + 1 }));
+    setAnnouncement(t("ui-plan-moved-to", { id: featureTag(id), n: to + 1 }));
   };
   return (
     <>
@@ -51,7 +51,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
         onDragEnd={({ active, over }) => over && move(String(active.id), ids.indexOf(String(over.id)))}
       >
         <SortableContext items={ids} strategy={verticalListSortingStrategy}>
-          <ol className="stack" style={{ gap: 8 }} aria-label={t("Features, in the order of building")}>
+          <ol className="stack" style={{ gap: 8 }} aria-label={t("ui-plan-feature-list")}>
             {features.map((brief, at) => (
               <FeatureRow
                 key={brief.id}
@@ -74,7 +74,7 @@ export function FeatureList({ project, plan, features, onChange, onSplit }: Feat
       </DndContext>
       <div>
         <Button leftSection={<Plus size={15} />} onClick={add} data-testid="add-feature">
-          {t("Add a feature")}
+          {t("ui-plan-add-a-feature")}
         </Button>
         <VisuallyHidden aria-live="polite">{announcement}</VisuallyHidden>
       </div>

@@ -2,21 +2,21 @@ import { useSortable } from "@dnd-kit/sortable";
 import { ActionIcon, Button, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural, t } from "../language";
-import { startsRed } from "../model/project";
-import { joinDots, featureTag, featureTags } from "../model/format";
+import { t } from "../i18n/catalogue";
+import { featureTag, featureTags, joinDots } from "../i18n/format";
+import { startsRed } from "../project/selectors";
 import type { Brief, FeatureView, Kind } from "../protocol";
 
 const KINDS: Record<Kind, string> = {
-  feature: t("feature"),
-  fix: t("fix"),
-  chore: t("chore"),
-  docs: t("docs"),
-  refactor: t("refactor"),
+  feature: t("ui-plan-feature"),
+  fix: t("ui-plan-fix"),
+  chore: t("ui-plan-chore"),
+  docs: t("ui-plan-docs"),
+  refactor: t("ui-plan-refactor"),
 };
 
 function kindText(kind: Kind): string {
-  return joinDots(KINDS[kind], startsRed(kind) ? t("tests first") : t("skips tests-first"));
+  return joinDots(KINDS[kind], startsRed(kind) ? t("ui-plan-tests-first") : t("ui-plan-skips-tests-first"));
 }
 
 interface FieldsProps {
@@ -33,14 +33,14 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
     <div className="stack fields">
       <div className="two-fields">
         <TextInput
-          label={t("Name")}
+          label={t("ui-common-name")}
           autoFocus={brief.name === ""}
           value={brief.name}
           onChange={(event) => set({ name: event.currentTarget.value })}
           data-testid="feature-name"
         />
         <NativeSelect
-          label={t("Kind")}
+          label={t("ui-plan-kind")}
           value={brief.kind}
           data={(Object.keys(KINDS) as Kind[]).map((value) => ({ value, label: kindText(value) }))}
           onChange={(event) => set({ kind: event.currentTarget.value as Kind })}
@@ -48,7 +48,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
         />
       </div>
       <Textarea
-        label={t("Description")}
+        label={t("ui-plan-description")}
         autosize
         minRows={2}
         value={brief.description}
@@ -56,7 +56,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
         data-testid="feature-description"
       />
       <Textarea
-        label={t("Check: the command that must pass")}
+        label={t("ui-plan-check-label")}
         className="mono"
         autosize
         spellCheck={false}
@@ -66,7 +66,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
       />
       <div className="two-fields">
         <MultiSelect
-          label={t("Depends on")}
+          label={t("ui-plan-depends-on")}
           searchable
           data={[...others].map(([value, label]) => ({ value, label }))}
           value={brief.dependencies}
@@ -74,7 +74,7 @@ function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
           data-testid="feature-dependencies"
         />
         <TagsInput
-          label={t("Covers requirements")}
+          label={t("ui-plan-covers-requirements")}
           value={brief.requirements}
           onChange={(requirements) => set({ requirements })}
         />
@@ -88,10 +88,10 @@ function Criteria({ saved: { criteria = [], may_simulate } }: { saved: FeatureVi
   if (criteria.length === 0 && !may_simulate) return null;
   return (
     <div className="stack tight brief-text" data-testid="feature-terms">
-      {may_simulate && <p className="amber small prose">{t("It may simulate: {{text}}", { text: may_simulate })}</p>}
+      {may_simulate && <p className="amber small prose">{t("ui-plan-it-may-simulate", { text: may_simulate })}</p>}
       {criteria.length > 0 && (
         <details>
-          <summary className="link small">{plural(criteria.length, "{{n}} criterion", "{{n}} criteria")}</summary>
+          <summary className="link small">{t("ui-plan-criteria-count", { n: criteria.length })}</summary>
           <p className="muted small prose">{criteria.map((criterion) => `• ${criterion}`).join("\n")}</p>
         </details>
       )}
@@ -153,15 +153,15 @@ export function FeatureRow({
         >
           <Chevron size={15} className="muted" opacity={built ? 0 : 1} aria-hidden />
           <strong className="truncate">
-            <span className="id">{name}</span> {brief.name || t("Unnamed")}
+            <span className="id">{name}</span> {brief.name || t("ui-plan-unnamed")}
           </strong>
-          {built && <span className="chip green">{t("Built")}</span>}
+          {built && <span className="chip green">{t("ui-plan-built")}</span>}
           {!startsRed(brief.kind) && <span className="chip muted">{kindText(brief.kind)}</span>}
-          {affected && <span className="chip amber">{t("Affected")}</span>}
+          {affected && <span className="chip amber">{t("ui-plan-affected")}</span>}
         </button>
         <ActionIcon.Group>
           <ActionIcon
-            aria-label={t("Move {{name}} up", { name })}
+            aria-label={t("ui-plan-move-up", { name })}
             data-testid="move-up"
             disabled={all[0] === brief}
             onClick={() => onMove(-1)}
@@ -169,7 +169,7 @@ export function FeatureRow({
             <ArrowUp size={14} />
           </ActionIcon>
           <ActionIcon
-            aria-label={t("Move {{name}} down", { name })}
+            aria-label={t("ui-plan-move-down", { name })}
             data-testid="move-down"
             disabled={all.at(-1) === brief}
             onClick={() => onMove(1)}
@@ -177,15 +177,15 @@ export function FeatureRow({
             <ArrowDown size={14} />
           </ActionIcon>
           <ActionIcon
-            aria-label={t("Split {{name}}", { name })}
-            title={t("Have the planner split it")}
+            aria-label={t("ui-plan-split-feature", { name })}
+            title={t("ui-plan-ask-to-split")}
             disabled={built}
             onClick={onSplit}
           >
             <Split size={14} />
           </ActionIcon>
           <ActionIcon
-            aria-label={t("Remove {{name}}", { name })}
+            aria-label={t("ui-plan-remove-feature", { name })}
             disabled={built}
             onClick={onRemove}
             data-testid="remove-feature"
@@ -203,20 +203,21 @@ export function FeatureRow({
             {brief.verification ? (
               <code className="command">{brief.verification}</code>
             ) : (
-              !built && <span className="chip red">{t("No check")}</span>
+              !built && <span className="chip red">{t("ui-plan-no-check")}</span>
             )}
             <span className="muted small">
               {joinDots(
-                brief.dependencies.length > 0 && t("after {{ids}}", { ids: featureTags(brief.dependencies) }),
+                brief.dependencies.length > 0 &&
+                  t("ui-plan-after-dependencies", { ids: featureTags(brief.dependencies) }),
                 brief.requirements.join(", "),
               )}
             </span>
           </div>
           {oversized && !built && (
             <div className="row">
-              <span className="amber small">{t("It looks too big for one session.")}</span>
+              <span className="amber small">{t("ui-plan-oversized")}</span>
               <Button size="xs" onClick={onSplit} data-testid="split-feature">
-                {t("Have the planner split it")}
+                {t("ui-plan-ask-to-split")}
               </Button>
             </div>
           )}

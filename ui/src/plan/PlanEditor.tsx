@@ -4,21 +4,22 @@ import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useReply, useRequest } from "../executor/hooks";
+import { Dialog } from "../components/Dialog";
+import { FailureDetails, FailureNotice, Notice } from "../components/Notice";
+import { Section } from "../components/Section";
 import { sendAndSync } from "../executor/client";
+import { useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
 import { EditConflict } from "../gate/EditConflict";
 import { AskForChange, Drafting, PlannerFailure } from "../gate/Planner";
 import { SinceApproval } from "../gate/SinceApproval";
-import { plural, t } from "../language";
-import { Dialog } from "../components/Dialog";
 import { useDraft } from "../hooks/useDraft";
-import { FailureNotice, FailureDetails, Notice } from "../components/Notice";
-import { Section } from "../components/Section";
+import { t } from "../i18n/catalogue";
 import type { FeatureId, PlanEdit, PlanView, ProjectView } from "../protocol";
 import { CommandFields } from "./CommandFields";
 import { tidied } from "./edit";
-import { FeatureList } from "./FeatureList";
 import { EstimateSection } from "./EstimateSection";
+import { FeatureList } from "./FeatureList";
 
 interface PlanEditorProps {
   project: ProjectView;
@@ -59,18 +60,18 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
   return (
     <div className="fill" data-testid="plan-editor">
       <header className="bar">
-        <h1>{t("Plan")}</h1>
+        <h1>{t("ui-common-plan")}</h1>
         <p className="grow truncate muted" title={plan.plan_file}>
-          {plan.title} · {plural(features.length, "{{n}} feature", "{{n}} features")}
+          {plan.title} · {t("ui-plan-feature-count", { n: features.length })}
         </p>
         {draft.dirty && (
           <Button variant="subtle" onClick={draft.discard} data-testid="discard-plan">
-            {t("Discard edits")}
+            {t("ui-plan-discard-edits")}
           </Button>
         )}
         {!atGate && (
           <Button onClick={onDone} data-testid="close-plan">
-            {t("Back to the board")}
+            {t("ui-plan-back-to-the-board")}
           </Button>
         )}
         <Button
@@ -79,7 +80,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           onClick={() => request.run("save", save)}
           data-testid="save-plan"
         >
-          {t("Save")}
+          {t("ui-common-save")}
         </Button>
         <Button
           variant="amber"
@@ -88,7 +89,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           onClick={() => request.run("approve", approve)}
           data-testid="approve-plan"
         >
-          {t("Approve plan")}
+          {t("ui-plan-approve-plan")}
         </Button>
       </header>
       <div className="plan">
@@ -97,7 +98,7 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
             <PlannerFailure project={project} plan={plan} missing={false} />
             <EditConflict
               {...{ name, draft, saved }}
-              title={t("The plan changed while you were editing it")}
+              title={t("ui-plan-edit-conflict")}
               saving={request.busy !== null}
               write={(edit) => JSON.stringify(edit, null, 2)}
               read={JSON.parse}
@@ -106,22 +107,22 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           </div>
           <div className="scroll features">
             <div className="stack">
-              {plan.problems.map((problem) => (
-                <FailureNotice key={problem.message} failure={problem} />
+              {plan.problems.map((problem, at) => (
+                <FailureNotice key={at} failure={problem} />
               ))}
               {changes && (
                 <Notice
                   tone="blue"
-                  title={t("The plan has changed since you approved it")}
+                  title={t("ui-plan-changed-since-approval")}
                   actions={
                     <Button size="xs" onClick={() => setComparing(true)} data-testid="plan-changes">
-                      {t("See what changed")}
+                      {t("ui-plan-see-what-changed")}
                     </Button>
                   }
                 />
               )}
               {plan.warnings.length > 0 && (
-                <Notice tone="amber" title={t("Worth a look before you approve")} testId="warnings">
+                <Notice tone="amber" title={t("ui-plan-warnings")} testId="warnings">
                   <ul className="stack tight">
                     {plan.warnings.map((warning, at) => (
                       <li key={at}>
@@ -134,10 +135,10 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
               {plan.uncovered.length > 0 && (
                 <Notice
                   tone="amber"
-                  title={t("No feature covers {{ids}}", { ids: plan.uncovered.join(", ") })}
+                  title={t("ui-plan-uncovered", { ids: plan.uncovered.join(", ") })}
                   testId="uncovered"
                 >
-                  {t("What no feature covers is not built. Add a feature, or ask the planner to.")}
+                  {t("ui-plan-uncovered-help")}
                 </Notice>
               )}
               <FeatureList
@@ -151,16 +152,16 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
           </div>
           {atGate && <AskForChange project={project} plan={plan} request={request} save={save} />}
         </div>
-        <aside className="stack loose" aria-label={t("Commands")}>
+        <aside className="stack loose" aria-label={t("ui-plan-commands")}>
           {plan.estimate && <EstimateSection estimate={plan.estimate} />}
-          <Section title={t("What will run")}>
-            <p className="muted small">{t("Approving the plan lets Sereno run these, and each feature's check.")}</p>
+          <Section title={t("ui-common-what-will-run")}>
+            <p className="muted small">{t("ui-plan-commands-help")}</p>
             <CommandFields commands={commands} onChange={(next) => draft.edit({ features, commands: next })} />
           </Section>
         </aside>
       </div>
       {comparing && changes && (
-        <Dialog onClose={() => setComparing(false)} title={t("Since you approved the plan")} size={860}>
+        <Dialog onClose={() => setComparing(false)} title={t("ui-plan-changes-title")} size={860}>
           <SinceApproval project={view} plan={plan} diff={changes} />
         </Dialog>
       )}

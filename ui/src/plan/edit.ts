@@ -1,5 +1,5 @@
 /** Edits to a plan's list of features. The executor judges the result. */
-import { trimmedOrNull } from "../model/format";
+import { trimmedOrNull } from "../i18n/format";
 import type { Brief, FeatureId, PlanEdit } from "../protocol";
 
 /** An id after the highest, spelled the same way: `8` after `7`, `F010` after `F009`. */

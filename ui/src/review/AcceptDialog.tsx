@@ -1,14 +1,13 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { flagText } from "../executor/said";
-import { plural, t } from "../language";
-import { FLAGS, featureTag } from "../model/format";
 import { Dialog } from "../components/Dialog";
 import { FeatureName, Verdict } from "../components/Marks";
 import { Notice } from "../components/Notice";
+import { labelOf, t, translate } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
-import { prerequisites, fullyProven } from "./order";
+import { fullyProven, prerequisites } from "./order";
 
 export function asShown(features: FeatureView[]): Shown[] {
   return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
@@ -23,7 +22,7 @@ interface AcceptDialogProps {
   onClose(): void;
 }
 
-/** Accepting cannot be undone, so this names all that goes in. What lands or changes while it is open does not. */
+/** Accepting cannot be undone, so this lists every feature. One that lands or changes while it is open is not accepted. */
 export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: AcceptDialogProps): ReactNode {
   const [offered] = useState(opened.offered);
   const [ticked, setTicked] = useState(opened.ticked);
@@ -32,7 +31,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
   const unproven = chosen.filter((feature) => !feature.proven);
   const proven = fullyProven(features, offered);
   return (
-    <Dialog onClose={onClose} title={t("Accept into {{base}}", { base })} size={560}>
+    <Dialog onClose={onClose} title={t("ui-review-accept-into", { base })} size={560}>
       <div className="stack">
         <ul className="stack tight choices">
           {offered.map((feature) => {
@@ -42,7 +41,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
                 <Checkbox
                   className="grow"
                   label={<FeatureName brief={feature.brief} />}
-                  description={needed.has(id) && t("Another chosen feature needs it")}
+                  description={needed.has(id) && t("ui-review-prerequisite")}
                   disabled={needed.has(id)}
                   checked={chosen.includes(feature)}
                   onChange={() => setTicked(ticked.includes(id) ? ticked.filter((one) => one !== id) : [...ticked, id])}
@@ -56,10 +55,11 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
           })}
         </ul>
         {unproven.length > 0 && (
-          <Notice tone="amber" title={t("Some of this work is not proven.")} testId="unproven">
+          <Notice tone="amber" title={t("ui-review-some-unproven")} testId="unproven">
             {unproven.map(({ brief, flags: [flag] }) => (
               <p key={brief.id}>
-                {featureTag(brief.id)} {flag ? `${FLAGS[flag.kind]}: ${flagText(flag)}` : t("Not proven")}
+                {featureTag(brief.id)}{" "}
+                {flag ? `${labelOf("flag", flag.kind)}: ${translate(flag.text)}` : t("ui-common-not-proven")}
               </p>
             ))}
           </Notice>
@@ -67,12 +67,12 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
         <div className="row end">
           {proven.length > 0 && proven.length < offered.length && (
             <Button variant="subtle" mr="auto" onClick={() => setTicked(proven)}>
-              {t("Only the proven")}
+              {t("ui-review-only-the-proven")}
             </Button>
           )}
           {/* Stray typing must not accept: an "a" opens this, and a space presses what has the focus. */}
           <Button onClick={onClose} data-autofocus data-testid="accept-cancel">
-            {t("Cancel")}
+            {t("ui-common-cancel")}
           </Button>
           <Button
             variant="amber"
@@ -83,7 +83,7 @@ export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: A
             }}
             data-testid="accept-all-confirm"
           >
-            {plural(chosen.length, "Accept {{n}} feature", "Accept {{n}} features")}
+            {t("ui-review-accept-features", { n: chosen.length })}
           </Button>
         </div>
       </div>

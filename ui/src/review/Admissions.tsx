@@ -2,14 +2,14 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { FLAGS, featureTag } from "../model/format";
 import { Dialog } from "../components/Dialog";
 import { Mark } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
-import type { ImplementerReport, FeatureId, Flag, ProjectId } from "../protocol";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { labelOf, t, translate } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
+import type { FeatureId, Flag, ImplementerReport, ProjectId } from "../protocol";
 
 export function isAdmission({ kind }: Flag): boolean {
   return kind === "simulated" || kind === "missing";
@@ -28,30 +28,29 @@ export function WithdrawAdmissions({ project, feature, flags }: WithdrawAdmissio
   const admissions = flags.filter(isAdmission);
   if (admissions.length === 0) return null;
   const close = (): void => setOpen(false);
-  const withdraw = (): void => request.run("clear", () => sendAndSync({ type: "clear", project, feature }, "done").then(close));
+  const withdraw = (): void =>
+    request.run("clear", () => sendAndSync({ type: "clear", project, feature }, "done").then(close));
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="withdraw">
-        {t("Withdraw the admission…")}
+        {t("ui-review-withdraw-the-admission")}
       </Button>
       {open && (
-        <Dialog onClose={close} title={t("Is all of {{id}} real now?", { id: featureTag(feature) })} size={540}>
+        <Dialog onClose={close} title={t("ui-review-withdraw-title", { id: featureTag(feature) })} size={540}>
           <div className="stack">
-            {admissions.map(({ kind, text }) => (
-              <Notice key={kind + text} tone="amber" title={FLAGS[kind]} testId="admission">
-                {text}
+            {admissions.map(({ kind, text }, at) => (
+              <Notice key={at} tone="amber" title={labelOf("flag", kind)} testId="admission">
+                {translate(text)}
               </Notice>
             ))}
-            <p className="muted">
-              {t("All of this is withdrawn on your word. It then no longer keeps the feature from counting as proven.")}
-            </p>
+            <p className="muted">{t("ui-review-withdraw-help")}</p>
             <FailureNotice failure={request.failure} />
             <div className="row end">
               <Button onClick={close} data-autofocus>
-                {t("Cancel")}
+                {t("ui-common-cancel")}
               </Button>
               <Button variant="amber" loading={request.busy !== null} onClick={withdraw} data-testid="withdraw-confirm">
-                {t("Withdraw")}
+                {t("ui-review-withdraw")}
               </Button>
             </div>
           </div>
@@ -69,30 +68,32 @@ interface ClaimProps {
 }
 
 function Claim({ label, texts, state, withdrawn }: ClaimProps): ReactNode {
-  const lines = withdrawn ? [...texts, t("Withdrawn: {{text}}", { text: withdrawn })] : texts;
+  const lines = withdrawn ? [...texts, t("ui-review-withdrawn", { text: withdrawn })] : texts;
   return (
     <li className="entry">
       <Mark state={texts.length > 0 ? state : "none"} />
       <div className="grow">
         <strong>{label}</strong>
-        <p className="muted small prose">{lines.join("\n") || t("Nothing reported")}</p>
+        <p className="muted small prose">{lines.join("\n") || t("ui-review-nothing-reported")}</p>
       </div>
     </li>
   );
 }
 
-/** `account` is the latest implementer's alone, so the flags say what stands. */
-export function ImplementerClaims({ account, flags }: { account: ImplementerReport; flags: Flag[] }): ReactNode {
+/** `report` is only the latest implementer's, so the flags say which admissions still apply. */
+export function ImplementerClaims({ report, flags }: { report: ImplementerReport; flags: Flag[] }): ReactNode {
   const admitted = (kind: "simulated" | "missing", label: string): ReactNode => {
-    const texts = flags.filter((flag) => flag.kind === kind).map(({ text }) => text);
-    const latest = account[kind];
-    return <Claim {...{ label, texts }} state="warning" withdrawn={latest && !texts.includes(latest) ? latest : null} />;
+    const texts = flags.filter((flag) => flag.kind === kind).map(({ text }) => translate(text));
+    const latest = report[kind];
+    return (
+      <Claim {...{ label, texts }} state="warning" withdrawn={latest && !texts.includes(latest) ? latest : null} />
+    );
   };
   return (
     <ul className="stack" data-testid="implementer-claims">
-      <Claim label={t("Works")} texts={account.works ? [account.works] : []} state="passed" />
-      {admitted("simulated", t("Simulated"))}
-      {admitted("missing", t("Missing"))}
+      <Claim label={t("ui-review-works")} texts={report.works ? [report.works] : []} state="passed" />
+      {admitted("simulated", t("ui-review-simulated"))}
+      {admitted("missing", t("ui-review-missing"))}
     </ul>
   );
 }

@@ -2,22 +2,22 @@ import { ActionIcon, Button, SegmentedControl } from "@mantine/core";
 import { Check, X } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { Changes } from "../diff/Changes";
-import type { ChangesHandle } from "../diff/Changes";
-import { asFinding, lineKey, useReviewNotes, version } from "../diff/reviewNotes";
-import { useReply } from "../executor/hooks";
-import { plural, t } from "../language";
-import { featureTag, featureTags } from "../model/format";
-import { setShared, getShared } from "../hooks/sharedState";
-import { useShortcuts } from "../hooks/useShortcuts";
 import { NoteDialog } from "../components/NoteDialog";
 import { Notice } from "../components/Notice";
 import { Loaded } from "../components/Placeholders";
+import { Changes } from "../diff/Changes";
+import type { ChangesHandle } from "../diff/Changes";
+import { asFinding, lineKey, useReviewNotes, version } from "../diff/reviewNotes";
+import { useReply } from "../executor/query";
+import { getShared, setShared } from "../hooks/sharedState";
+import { useShortcuts } from "../hooks/useShortcuts";
+import { t } from "../i18n/catalogue";
+import { featureTag, featureTags } from "../i18n/format";
 import type { FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
-import { TakeOver } from "./TakeOver";
 import { bringsUnproven, prerequisites } from "./order";
-import { Proof, Findings } from "./Proof";
+import { Findings, Proof } from "./Proof";
+import { TakeOver } from "./TakeOver";
 import type { Decisions } from "./useDecisions";
 
 interface FeatureReviewProps {
@@ -70,12 +70,12 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
             <div className="row diff-scope">
               <SegmentedControl<"since" | "all">
                 size="xs"
-                aria-label={t("Changes shown")}
+                aria-label={t("ui-review-changes-shown")}
                 value={scope}
                 onChange={setScope}
                 data={[
-                  { value: "since", label: t("Since your last look") },
-                  { value: "all", label: t("The whole feature") },
+                  { value: "since", label: t("ui-review-since-your-last-look") },
+                  { value: "all", label: t("ui-review-the-whole-feature") },
                 ]}
                 data-testid="diff-scope"
               />
@@ -92,7 +92,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
             )}
           </Loaded>
         </div>
-        <aside aria-label={t("Requirement and evidence")} tabIndex={0}>
+        <aside aria-label={t("ui-review-requirement-and-evidence")} tabIndex={0}>
           <Loaded query={detail}>
             {(value) => <Proof project={project} feature={feature} detail={value} diffFiles={{ paths, jump }} />}
           </Loaded>
@@ -102,7 +102,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
         {feature.accepted ? (
           <span className="chip green">
             <Check size={13} aria-hidden />
-            {t("Accepted, and on {{base}}", { base })}
+            {t("ui-review-accepted-on-base", { base })}
           </span>
         ) : (
           <>
@@ -115,25 +115,27 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
               data-testid="send-back"
             >
               {comments.length > 0
-                ? plural(comments.length, "Send back with {{n}} comment", "Send back with {{n}} comments")
-                : t("Send back…")}
+                ? t("ui-review-send-back-with-comments", { n: comments.length })
+                : t("ui-review-send-back-button")}
             </Button>
             <TakeOver project={view} feature={feature} size="sm" />
             <p className="grow muted small accept-note">
               {needed.length > 0
-                ? t("Goes to {{base}} with {{ids}}, which it needs", { base, ids: featureTags(needed) })
-                : t("Goes to {{base}}", { base })}
+                ? t("ui-review-goes-with-prerequisites", { base, ids: featureTags(needed) })
+                : t("ui-review-goes-to-base", { base })}
             </p>
             <Button
               variant={comments.length > 0 || decisions.needsAgent ? "default" : "amber"}
               disabled={!canAccept && busy !== "accept"}
               loading={busy === "accept"}
-              onClick={() => (bringsUnproven(toAccept, id) ? setAsking("accept") : decisions.accept("accept", asShown(toAccept)))}
+              onClick={() =>
+                bringsUnproven(toAccept, id) ? setAsking("accept") : decisions.accept("accept", asShown(toAccept))
+              }
               aria-keyshortcuts="a"
               rightSection={<kbd aria-hidden>A</kbd>}
               data-testid="accept"
             >
-              {t("Accept {{id}}", { id: featureTag(id) })}
+              {t("ui-review-accept-feature", { id: featureTag(id) })}
             </Button>
           </>
         )}
@@ -151,9 +153,9 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
         <NoteDialog
           noteKey={`reject ${key}`}
           initial={getShared(sentNote, "")}
-          title={t("Send back {{name}}", { name: `${featureTag(id)} ${name}` })}
-          label={comments.length > 0 ? t("Anything else?") : t("What should change?")}
-          action={t("Send back")}
+          title={t("ui-review-send-back-title", { name: `${featureTag(id)} ${name}` })}
+          label={comments.length > 0 ? t("ui-review-anything-else") : t("ui-common-what-should-change")}
+          action={t("ui-review-send-back")}
           send={async (note) => {
             await decisions.reject(id, note, comments);
             notes.markSent();
@@ -161,13 +163,9 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
           }}
           onClose={() => setAsking(null)}
         >
-          <p className="muted">
-            {t(
-              "It comes off the work branch. In the next run an agent amends it, and it is proven again. You can undo this.",
-            )}
-          </p>
+          <p className="muted">{t("ui-review-send-back-help")}</p>
           {dependants.length > 0 && (
-            <Notice tone="amber" title={t("These stand on it, and go back with it")} testId="dependants">
+            <Notice tone="amber" title={t("ui-review-dependants-go-back")} testId="dependants">
               {dependants.map(({ brief }) => `${featureTag(brief.id)} ${brief.name}`).join("\n")}
             </Notice>
           )}
@@ -176,7 +174,11 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
               <div className="own-comment grow">
                 <Findings findings={[asFinding(comment)]} />
               </div>
-              <ActionIcon size="sm" aria-label={t("Remove this comment")} onClick={() => notes.comment(comment, null)}>
+              <ActionIcon
+                size="sm"
+                aria-label={t("ui-common-remove-this-comment")}
+                onClick={() => notes.comment(comment, null)}
+              >
                 <X size={13} />
               </ActionIcon>
             </div>

@@ -1,17 +1,16 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { commentText } from "../diff/reviewNotes";
-import { FilePreview } from "../diff/FilePreview";
-import { flagText, said } from "../executor/said";
-import { sentence } from "../executor/sentence";
-import { plural, t } from "../language";
-import { FLAGS, claim, costText, countsText, joinDots, isPlain, shortId, span } from "../model/format";
 import { Code } from "../components/Code";
 import { Dialog } from "../components/Dialog";
 import { Markdown } from "../components/Markdown";
 import { Mark } from "../components/Marks";
 import { Notice } from "../components/Notice";
 import { Section } from "../components/Section";
+import { sentence } from "../components/sentence";
+import { FilePreview } from "../diff/FilePreview";
+import { labelOf, t, translate } from "../i18n/catalogue";
+import { costText, countsText, joinDots, shortId, span } from "../i18n/format";
+import { claim, isRoutine, isSummaryRedundant } from "../project/evidence";
 import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
@@ -20,12 +19,12 @@ import { ImplementerClaims, WithdrawAdmissions, isAdmission } from "./Admissions
 function runText({ exit, counts, millis }: CommandRun): string {
   return joinDots(
     counts && countsText(counts),
-    exit === null ? t("ended at its deadline") : t("exit {{n}}", { n: exit }),
+    exit === null ? t("ui-review-ended-at-its-deadline") : t("ui-review-exit-code", { n: exit }),
     millis >= 1000 && span(millis),
   );
 }
 
-/** The files of the diff beside the proof, and the way to one. */
+/** The files of the diff beside the proof, and how to scroll to one. */
 interface DiffFiles {
   paths: string[];
   jump(path: string, line: number | null): void;
@@ -43,7 +42,7 @@ export function Findings({ findings, diffFiles }: { findings: Finding[]; diffFil
         ) : (
           file && <span className="muted">{place}</span>
         )}
-        <p>{commentText(text)}</p>
+        <p>{translate(text)}</p>
       </div>
     );
   });
@@ -59,11 +58,12 @@ interface EvidenceRowProps {
 
 function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRowProps): ReactNode {
   const { held, summary, command, tree, findings, image } = evidence;
-  const shownFindings = evidence.kind === "secrets" ? findings.map((one) => ({ ...one, text: said(one.text) })) : findings;
-  // That a failure was wanted takes the sentence to explain.
-  const showsSummary = !isPlain(evidence) || evidence.kind === "tripwire";
+  // A tripwire passes when its command fails, which only the summary explains.
+  const showsSummary = !isSummaryRedundant(evidence) || evidence.kind === "tripwire";
   const [enlarged, setEnlarged] = useState(false);
-  const picture = image !== null && <FilePreview command={{ type: "screenshot", project, image }} name={said(summary)} />;
+  const picture = image !== null && (
+    <FilePreview command={{ type: "screenshot", project, image }} name={translate(summary)} />
+  );
   return (
     <li className="entry" data-testid={`evidence-${evidence.kind}`} data-held={held}>
       <Mark state={held ? "passed" : "failed"} />
@@ -74,34 +74,36 @@ function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRo
             <button
               type="button"
               className="link small"
-              aria-label={t("Output of {{label}}", { label })}
+              aria-label={t("ui-review-output-of", { label })}
               onClick={onOpen}
               data-testid="open-output"
             >
-              {t("Output")}
+              {t("ui-common-output")}
             </button>
           )}
         </div>
         {showsSummary && <p className="muted small prose">{sentence(summary)}</p>}
         {command && (
           <>
-            <p className="muted small">{joinDots(runText(command), tree && `${t("tree")}\u00a0${shortId(tree)}`)}</p>
+            <p className="muted small">
+              {joinDots(runText(command), tree && `${t("ui-review-tree")}\u00a0${shortId(tree)}`)}
+            </p>
             <p className="prose command-text">
               <Code text={command.command} />
             </p>
           </>
         )}
         {image !== null && (
-          <button type="button" aria-label={t("Enlarge the screenshot")} onClick={() => setEnlarged(true)}>
+          <button type="button" aria-label={t("ui-review-enlarge-the-screenshot")} onClick={() => setEnlarged(true)}>
             {picture}
           </button>
         )}
         {enlarged && (
-          <Dialog onClose={() => setEnlarged(false)} title={said(summary)} size="auto">
+          <Dialog onClose={() => setEnlarged(false)} title={translate(summary)} size="auto">
             {picture}
           </Dialog>
         )}
-        <Findings findings={shownFindings} diffFiles={diffFiles} />
+        <Findings findings={findings} diffFiles={diffFiles} />
       </div>
     </li>
   );
@@ -109,11 +111,6 @@ function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRo
 
 function isVerdict({ kind }: Evidence): boolean {
   return kind === "review" || kind === "security";
-}
-
-/** A pass that had to undo changes first names their files after a colon, and is worth reading. */
-function isRoutine({ kind, held, summary }: Evidence): boolean {
-  return held && !summary.includes(": ") && (kind === "locks" || kind === "secrets");
 }
 
 interface ProofProps {
@@ -134,7 +131,10 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
     <ol className="stack">
       {list.map((evidence, at) => {
         const { session, attempt } = evidence;
-        const label = joinDots(claim(evidence), withAttempt && attempt > 0 && t("attempt {{n}}", { n: attempt }));
+        const label = joinDots(
+          claim(evidence),
+          withAttempt && attempt > 0 && t("ui-common-attempt-number", { n: attempt }),
+        );
         const agent = detail.sessions.some(({ id, role }) => id === session && role !== null);
         return (
           <EvidenceRow
@@ -150,14 +150,19 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
     <div className="stack loose">
       {feature.flags.length > 0 && (
         <div className="stack tight">
-          {feature.flags.map(({ kind, text }) => (
-            <Notice key={kind + text} tone="amber" title={FLAGS[kind]} testId="flag">
-              {flagText({ kind, text })}
+          {feature.flags.map(({ kind, text }, at) => (
+            <Notice key={at} tone="amber" title={labelOf("flag", kind)} testId="flag">
+              {translate(text)}
               {diffFiles.paths
-                .filter((path) => text.includes(path))
+                .filter((path) => translate(text).includes(path))
                 .map((path) => (
-                  <button key={path} type="button" className="link small file-link" onClick={() => diffFiles.jump(path, null)}>
-                    {t("See {{path}}", { path })}
+                  <button
+                    key={path}
+                    type="button"
+                    className="link small file-link"
+                    onClick={() => diffFiles.jump(path, null)}
+                  >
+                    {t("ui-review-see-file", { path })}
                   </button>
                 ))}
               {isAdmission({ kind, text }) && (
@@ -170,13 +175,13 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
         </div>
       )}
       {detail.comments.length > 0 && (
-        <Section title={t("You sent it back with")}>
+        <Section title={t("ui-review-last-comments")}>
           <div className="own-comment" data-testid="last-comments">
             <Findings findings={detail.comments} diffFiles={diffFiles} />
           </div>
         </Section>
       )}
-      <Section title={t("You asked for")}>
+      <Section title={t("ui-review-you-asked-for")}>
         {detail.requirements.length === 0 && <p className="prose">{feature.brief.description || feature.brief.name}</p>}
         {detail.requirements.map(({ id, text }) => (
           <div key={id} className="requirement">
@@ -185,37 +190,33 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
           </div>
         ))}
       </Section>
-      <Section title={t("What Sereno ran and saw")}>
+      <Section title={t("ui-review-evidence-heading")}>
         <div data-testid="proof">
-          {detail.proof.length > 0 ? (
-            rows(notable, false)
-          ) : (
-            <p className="muted">{t("No evidence of it is stored on this machine.")}</p>
-          )}
+          {detail.proof.length > 0 ? rows(notable, false) : <p className="muted">{t("ui-review-no-evidence")}</p>}
         </div>
         {routine.length > 0 && (
           <details>
-            <summary className="link small">{t("Also held: {{checks}}", { checks: routine.map(claim).join(", ") })}</summary>
+            <summary className="link small">
+              {t("ui-review-also-held", { checks: routine.map(claim).join(", ") })}
+            </summary>
             {rows(routine, false)}
           </details>
         )}
         {failed.length > 0 && (
           <details data-testid="earlier-attempts">
-            <summary className="link small">
-              {plural(failed.length, "{{n}} failure along the way", "{{n}} failures along the way")}
-            </summary>
+            <summary className="link small">{t("ui-review-failure-count", { n: failed.length })}</summary>
             {rows(failed, true)}
           </details>
         )}
       </Section>
       {detail.account && (
-        <Section title={t("The implementer says")}>
-          <ImplementerClaims account={detail.account} flags={feature.flags} />
+        <Section title={t("ui-review-the-implementer-says")}>
+          <ImplementerClaims report={detail.account} flags={feature.flags} />
         </Section>
       )}
       <p className="muted small">
         {joinDots(
-          feature.attempt > 0 && plural(feature.attempt, "{{n}} attempt", "{{n}} attempts"),
+          feature.attempt > 0 && t("ui-review-attempt-count", { n: feature.attempt }),
           costText(feature.cost),
           feature.commit && `commit ${shortId(feature.commit)}`,
         )}

@@ -1,12 +1,12 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { send } from "../executor/client";
-import { t } from "../language";
 import { Copy } from "../components/Copy";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice, Notice } from "../components/Notice";
+import { send } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 import type { PlanView, ProjectId, Published } from "../protocol";
 
 function Pushed({
@@ -15,21 +15,16 @@ function Pushed({
   published: Published;
 }): ReactNode {
   const actions = address ? (
-    <Copy text={address}>{t("Copy the address")}</Copy>
+    <Copy text={address}>{t("ui-review-copy-the-address")}</Copy>
   ) : (
     <>
-      <Copy text={title}>{t("Copy the title")}</Copy>
-      <Copy text={body}>{t("Copy the text")}</Copy>
+      <Copy text={title}>{t("ui-review-copy-the-title")}</Copy>
+      <Copy text={body}>{t("ui-review-copy-the-text")}</Copy>
     </>
   );
   return (
-    <Notice
-      tone="green"
-      title={t("Pushed {{branch}} to {{remote}}", { branch, remote })}
-      actions={actions}
-      testId="published"
-    >
-      {address ?? t("Open the pull request on your host, with the report as its text.")}
+    <Notice tone="green" title={t("ui-review-pushed-to", { branch, remote })} actions={actions} testId="published">
+      {address ?? t("ui-review-open-pull-request")}
     </Notice>
   );
 }
@@ -47,21 +42,16 @@ export function PublishDialog({
   const [published, setPublished] = useState<Published | null>(null);
   const push = async (): Promise<void> => setPublished(await send({ type: "publish", project }, "published"));
   return (
-    <Dialog onClose={onClose} title={t("Push for a pull request")} size={560}>
+    <Dialog onClose={onClose} title={t("ui-review-publish")} size={560}>
       <div className="stack">
         {published ? (
           <Pushed published={published} />
         ) : (
-          <p className="muted">
-            {t(
-              "This pushes {{branch}}, with all its features, to your remote. If gh is installed, it opens a pull request with the report as its text. {{base}} stays as it is.",
-              { branch: plan.branch, base: plan.base },
-            )}
-          </p>
+          <p className="muted">{t("ui-review-publish-help", { branch: plan.branch, base: plan.base })}</p>
         )}
         <FailureNotice failure={request.failure} />
         <div className="row end">
-          <Button onClick={onClose}>{published ? t("Close") : t("Cancel")}</Button>
+          <Button onClick={onClose}>{published ? t("ui-common-close") : t("ui-common-cancel")}</Button>
           {!published && (
             <Button
               variant="amber"
@@ -69,7 +59,7 @@ export function PublishDialog({
               onClick={() => request.run("push", push)}
               data-testid="publish-confirm"
             >
-              {t("Push")}
+              {t("ui-review-push")}
             </Button>
           )}
         </div>

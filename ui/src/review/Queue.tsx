@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { flagText } from "../executor/said";
-import { t } from "../language";
-import { FeatureName, DiffStat, Verdict } from "../components/Marks";
+import { DiffStat, FeatureName, Verdict } from "../components/Marks";
+import { t, translate } from "../i18n/catalogue";
 import type { FeatureId, FeatureView } from "../protocol";
 import { isRisky } from "./order";
 
@@ -15,12 +14,14 @@ interface QueueProps {
 export function Queue({ queue, accepted, selected, onSelect }: QueueProps): ReactNode {
   const risky = queue.filter(isRisky);
   const groups = {
-    [t("Look first")]: risky,
-    [risky.length > 0 ? t("The rest") : t("To review")]: queue.filter((feature) => !isRisky(feature)),
-    [t("Accepted")]: accepted,
+    [t("ui-review-look-first")]: risky,
+    [risky.length > 0 ? t("ui-review-the-rest") : t("ui-common-to-review")]: queue.filter(
+      (feature) => !isRisky(feature),
+    ),
+    [t("ui-common-accepted")]: accepted,
   };
   return (
-    <nav className="queue" aria-label={t("Features")}>
+    <nav className="queue" aria-label={t("ui-review-features")}>
       {Object.entries(groups)
         .filter(([, features]) => features.length > 0)
         .map(([title, features]) => (
@@ -41,13 +42,13 @@ export function Queue({ queue, accepted, selected, onSelect }: QueueProps): Reac
                 <span className="details-row muted">
                   <Verdict feature={feature} />
                   {feature.security_reviewed ? (
-                    <span>{t("Touches data or access")}</span>
+                    <span>{t("ui-review-touches-data-or-access")}</span>
                   ) : (
                     feature.size && <DiffStat size={feature.size} />
                   )}
                 </span>
                 {!feature.accepted && feature.flags[0] && (
-                  <span className="flag-text muted small">{flagText(feature.flags[0])}</span>
+                  <span className="flag-text muted small">{translate(feature.flags[0].text)}</span>
                 )}
               </button>
             ))}

@@ -4,25 +4,25 @@ import { ActionIcon, Button, Menu } from "@mantine/core";
 import { CheckCheck, Ellipsis, GitCompareArrows, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { plural, t } from "../language";
-import { activeRun, hasWorkLeft, runSummary } from "../model/project";
-import { STOP_REASONS, joinDots, featureTags } from "../model/format";
-import { useShortcuts } from "../hooks/useShortcuts";
-import { FailureNotice, Notice } from "../components/Notice";
-import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
-import { Empty } from "../components/Placeholders";
-import type { FeatureId, FeatureView, PlanView, ProjectView } from "../protocol";
-import { useSelectedFeature, useNavigate } from "../app/route";
+import { useNavigate, useSelectedFeature } from "../app/route";
 import type { Route } from "../app/route";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Empty } from "../components/Placeholders";
+import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
+import { useRequest } from "../executor/useRequest";
+import { useShortcuts } from "../hooks/useShortcuts";
+import { labelOf, t } from "../i18n/catalogue";
+import { featureTags, joinDots } from "../i18n/format";
+import { activeRun, hasWorkLeft, runSummary } from "../project/selectors";
+import type { FeatureId, FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
-import { TakeOver } from "./TakeOver";
 import { FeatureReview } from "./FeatureReview";
-import { ShortcutsDialog } from "./ShortcutsDialog";
 import { bringsUnproven, reviewQueue } from "./order";
 import { PublishDialog } from "./PublishDialog";
 import { Queue } from "./Queue";
+import { ShortcutsDialog } from "./ShortcutsDialog";
 import { StartRun } from "./StartRun";
+import { TakeOver } from "./TakeOver";
 import { TryOutDialog } from "./TryOutDialog";
 import { useDecisions } from "./useDecisions";
 import type { Decisions } from "./useDecisions";
@@ -44,7 +44,7 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
   if (rework.length > 0) {
     const start = (
       <StartRun project={project} only={rework} request={starting} size="sm" primary>
-        {t("Rework it now")}
+        {t("ui-review-rework-it-now")}
       </StartRun>
     );
     return (
@@ -52,8 +52,8 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
         <div className="notices">
           <FailureNotice failure={starting.failure} />
         </div>
-        <Empty icon={Undo2} title={t("Waiting for rework: {{ids}}", { ids: featureTags(rework) })} actions={start}>
-          {t("The run builds nothing else, and has the last run's budget and supervision.")}
+        <Empty icon={Undo2} title={t("ui-review-waiting-for-rework", { ids: featureTags(rework) })} actions={start}>
+          {t("ui-review-rework-help")}
         </Empty>
       </div>
     );
@@ -61,26 +61,26 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
   const finished = project.features.length > 0 && !hasWorkLeft(project);
   const next = (
     <Button variant="amber" onClick={() => navigate({ screen: finished ? "start" : "board" })}>
-      {finished ? t("Start another plan") : t("Go to the board")}
+      {finished ? t("ui-review-start-another-plan") : t("ui-common-go-to-the-board")}
     </Button>
   );
   if (project.features.some(({ in_hand }) => in_hand !== null)) {
     return (
-      <Empty icon={GitCompareArrows} title={t("Nothing to review for now")} actions={next}>
-        {t("Work that you hand back appears here after a run.")}
+      <Empty icon={GitCompareArrows} title={t("ui-review-empty-for-now")} actions={next}>
+        {t("ui-review-empty-for-now-help")}
       </Empty>
     );
   }
   if (accepted === 0) {
     return (
-      <Empty icon={GitCompareArrows} title={t("Nothing to review yet")} actions={next}>
-        {t("Each finished feature appears here with its diff and its evidence.")}
+      <Empty icon={GitCompareArrows} title={t("ui-review-nothing-to-review-yet")} actions={next}>
+        {t("ui-review-empty-help")}
       </Empty>
     );
   }
   return (
-    <Empty icon={CheckCheck} title={t("All reviewed")} actions={next}>
-      {plural(accepted, "{{n}} feature is on {{base}}.", "{{n}} features are on {{base}}.", { base })}
+    <Empty icon={CheckCheck} title={t("ui-review-all-reviewed")} actions={next}>
+      {t("ui-review-accepted-count", { n: accepted, base })}
     </Empty>
   );
 }
@@ -90,30 +90,31 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
   const { done, request } = decisions;
   // The run follows the user's commits, and amends whichever of these do not fit them.
   const resolve = decisions.needsAgent && (
-    <StartRun project={project} only={reviewQueue(project.features).map(({ brief }) => brief.id)} request={starting} primary>
-      {t("Hand it to an agent")}
+    <StartRun
+      project={project}
+      only={reviewQueue(project.features).map(({ brief }) => brief.id)}
+      request={starting}
+      primary
+    >
+      {t("ui-review-hand-to-agent")}
     </StartRun>
   );
   // The executor's hint names the command that the button stands for.
   const failure =
-    resolve && !activeRun(project) && request.failure?.hint?.includes("`sereno run`")
-      ? { ...request.failure, hint: t("Nothing was changed. An agent can resolve it, and it comes back for review.") }
+    resolve && !activeRun(project) && request.failure
+      ? { ...request.failure, hint: t("ui-review-refused-accept-hint") }
       : request.failure;
-  const waiting = rework.length > 0 && t("Waiting for rework: {{ids}}", { ids: featureTags(rework) });
+  const waiting = rework.length > 0 && t("ui-review-waiting-for-rework", { ids: featureTags(rework) });
   const start = waiting && (
     <StartRun project={project} only={rework} request={starting}>
-      {t("Rework it now")}
+      {t("ui-review-rework-it-now")}
     </StartRun>
   );
   return (
     <div className="notices review-notices">
       {(hasOwnNextStep(project) || project.summary.run?.trouble) && <RunOutcome project={project} />}
       {request.busy?.startsWith("accept") && (
-        <Notice
-          tone="blue"
-          title={t("Checking the combined result before {{base}} changes…", { base })}
-          testId="accepting"
-        />
+        <Notice tone="blue" title={t("ui-review-accepting", { base })} testId="accepting" />
       )}
       <FailureNotice failure={failure} actions={resolve} />
       {done ? (
@@ -153,8 +154,8 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
   if (shown && shown.brief.id !== chosen) setChosen(shown.brief.id);
   const hasNewWork = run?.stop_reason === "done" && hasWorkLeft(project);
   const state = activeRun(project)
-    ? t("The run goes on")
-    : !hasNewWork && run?.stop_reason && STOP_REASONS[run.stop_reason];
+    ? t("ui-review-the-run-goes-on")
+    : !hasNewWork && run?.stop_reason && labelOf("stop", run.stop_reason);
   const summary = run && joinDots(state, runSummary(run, project));
   const close = (): void => setDialog(null);
   const step = (by: number): void =>
@@ -164,7 +165,7 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
   return (
     <>
       <header className="bar">
-        <h1>{t("Review")}</h1>
+        <h1>{t("ui-common-review")}</h1>
         <p className="grow truncate muted" title={summary ?? undefined} data-testid="run-summary">
           {summary}
         </p>
@@ -176,12 +177,12 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
             onClick={decisions.undo}
             data-testid="undo"
           >
-            {t("Undo")}
+            {t("ui-common-undo")}
           </Button>
         )}
         {shown && (
           <Button onClick={() => setTrying(shown)} data-testid="try-out">
-            {t("Try the app")}
+            {t("ui-review-try-the-app")}
           </Button>
         )}
         {queue.length > 0 && (
@@ -191,12 +192,12 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
             onClick={() => (bringsUnproven(queue) ? setDialog("all") : decisions.accept("accept all", asShown(queue)))}
             data-testid="accept-all"
           >
-            {queue.length > 1 ? t("Accept all {{n}}", { n: queue.length }) : t("Accept all")}
+            {queue.length > 1 ? t("ui-review-accept-all-count", { n: queue.length }) : t("ui-review-accept-all")}
           </Button>
         )}
         <Menu position="bottom-end">
           <Menu.Target>
-            <ActionIcon size={32} aria-label={t("More actions")} data-testid="review-more">
+            <ActionIcon size={32} aria-label={t("ui-review-more-actions")} data-testid="review-more">
               <Ellipsis size={16} />
             </ActionIcon>
           </Menu.Target>
@@ -206,16 +207,16 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
               onClick={() => setDialog("some")}
               data-testid="accept-some"
             >
-              {t("Accept some…")}
+              {t("ui-review-accept-some")}
             </Menu.Item>
             <Menu.Item disabled={queue.length === 0} onClick={() => setDialog("publish")} data-testid="publish">
-              {t("Push for a pull request")}…
+              {t("ui-review-publish")}…
             </Menu.Item>
             <Menu.Item disabled={!run} onClick={() => navigate({ screen: "runs" })}>
-              {t("Report")}
+              {t("ui-common-report")}
             </Menu.Item>
             <Menu.Item onClick={() => setDialog("keys")} rightSection="?">
-              {t("Keys for reviewing")}
+              {t("ui-review-keys-for-reviewing")}
             </Menu.Item>
           </Menu.Dropdown>
         </Menu>

@@ -1,22 +1,22 @@
 import { Kbd } from "@mantine/core";
 import type { ReactNode } from "react";
-import { t } from "../language";
 import { Dialog } from "../components/Dialog";
+import { t } from "../i18n/catalogue";
 
 const KEYS = [
-  ["J K", t("Next and previous feature")],
-  ["N P", t("Next and previous file")],
-  ["↓ ↑", t("Next and previous line")],
-  ["C", t("Comment on the line")],
-  ["Enter", t("Fold or unfold the file")],
-  ["V", t("Mark the file as viewed")],
-  ["X", t("Send back, with your comments")],
-  ["A", t("Accept")],
+  ["J K", t("ui-review-next-and-previous-feature")],
+  ["N P", t("ui-review-next-and-previous-file")],
+  ["↓ ↑", t("ui-review-next-and-previous-line")],
+  ["C", t("ui-review-comment-on-the-line")],
+  ["Enter", t("ui-review-key-fold")],
+  ["V", t("ui-review-key-viewed")],
+  ["X", t("ui-review-key-send-back")],
+  ["A", t("ui-review-accept")],
 ] as const;
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
-    <Dialog onClose={onClose} title={t("Keys for reviewing")}>
+    <Dialog onClose={onClose} title={t("ui-review-keys-for-reviewing")}>
       <dl className="stack tight">
         {KEYS.map(([keys, does]) => (
           <div key={keys} className="row">

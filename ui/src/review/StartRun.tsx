@@ -1,10 +1,10 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { RequestState } from "../executor/hooks";
-import { activeRun } from "../model/project";
-import { rerun } from "../model/rerun";
-import type { FeatureId, ProjectView } from "../protocol";
 import { useNavigate } from "../app/route";
+import type { RequestState } from "../executor/useRequest";
+import { rerun } from "../project/rerun";
+import { activeRun } from "../project/selectors";
+import type { FeatureId, ProjectView } from "../protocol";
 
 interface StartRunProps {
   project: ProjectView;

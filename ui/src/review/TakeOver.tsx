@@ -1,15 +1,16 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useReply, useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { activeRun } from "../model/project";
-import { rerun } from "../model/rerun";
-import { featureTag, featureTags } from "../model/format";
 import { Copy } from "../components/Copy";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice, Notice } from "../components/Notice";
+import { sendAndSync } from "../executor/client";
+import { useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { featureTag, featureTags } from "../i18n/format";
+import { rerun } from "../project/rerun";
+import { activeRun } from "../project/selectors";
 import type { FeatureView, ProjectView } from "../protocol";
 import { useDepartures, withFollowers } from "./wentBack";
 
@@ -30,20 +31,20 @@ function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { o
     onClose();
   };
   return (
-    <Dialog onClose={onClose} title={t("Take over {{name}}", { name: `${featureTag(id)} ${name}` })} size={520}>
+    <Dialog onClose={onClose} title={t("ui-review-take-over-title", { name: `${featureTag(id)} ${name}` })} size={520}>
       <div className="stack">
         <p className="muted">
-          {t("Its work is laid in a folder for your own editor. No agent touches it until you hand it back.")}
-          {feature.status === "completed" && ` ${t("It leaves the work branch meanwhile.")}`}
+          {t("ui-review-take-over-help")}
+          {feature.status === "completed" && ` ${t("ui-review-take-over-leaves-branch")}`}
         </p>
         {dependants.length > 0 && (
-          <Notice tone="amber" title={t("These stand on it, and go back with it")}>
+          <Notice tone="amber" title={t("ui-review-dependants-go-back")}>
             {featureTags(dependants)}
           </Notice>
         )}
         <FailureNotice failure={request.failure ?? detail.failure} />
         <div className="row end">
-          <Button onClick={onClose}>{t("Cancel")}</Button>
+          <Button onClick={onClose}>{t("ui-common-cancel")}</Button>
           <Button
             variant="amber"
             disabled={!detail.value}
@@ -51,7 +52,7 @@ function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { o
             onClick={() => request.run("take", take)}
             data-testid="take-over-confirm"
           >
-            {t("Take over")}
+            {t("ui-review-take-over")}
           </Button>
         </div>
       </div>
@@ -70,14 +71,14 @@ function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder:
   };
   const actions = (
     <>
-      <Copy text={folder}>{t("Copy the path")}</Copy>
+      <Copy text={folder}>{t("ui-review-copy-the-path")}</Copy>
       <Button
         size="xs"
         loading={request.busy === "back"}
         onClick={() => request.run("back", () => sendAndSync(handBack, "done"))}
         data-testid="hand-back"
       >
-        {t("Hand back")}
+        {t("ui-review-hand-back")}
       </Button>
       {!activeRun(view) && (
         <Button
@@ -86,16 +87,21 @@ function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder:
           onClick={() => request.run("check", checkNow)}
           data-testid="hand-back-and-run"
         >
-          {t("Hand back and run")}
+          {t("ui-review-hand-back-and-run")}
         </Button>
       )}
     </>
   );
   return (
     <>
-      <Notice tone="blue" title={t("{{id}} is in your hands", { id: featureTag(id) })} actions={actions} testId="taken-over">
+      <Notice
+        tone="blue"
+        title={t("ui-review-taken-over", { id: featureTag(id) })}
+        actions={actions}
+        testId="taken-over"
+      >
         <code data-testid="taken-over-folder">{folder}</code>
-        <p>{t("Once you hand it back, a run checks and reviews your files like an agent's.")}</p>
+        <p>{t("ui-review-hand-back-help")}</p>
       </Notice>
       <FailureNotice failure={request.failure} />
     </>
@@ -111,7 +117,7 @@ export function TakeOver({ project, feature, size = "xs" }: TakeOverProps & { si
       {feature.in_hand !== null && <TakenOver project={project} feature={feature} folder={feature.in_hand} />}
       {feature.in_hand === null && !settled && (
         <Button size={size} onClick={() => setAsking(true)} data-testid="take-over">
-          {t("Take over…")}
+          {t("ui-review-take-over-button")}
         </Button>
       )}
       {asking && <TakeOverDialog project={project} feature={feature} onClose={() => setAsking(false)} />}

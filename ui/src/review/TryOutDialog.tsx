@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { featureTag } from "../model/format";
 import { Dialog } from "../components/Dialog";
 import { Notice } from "../components/Notice";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { FeatureView, ProjectId } from "../protocol";
 import { TerminalView } from "../session/Output";
 
@@ -21,12 +21,12 @@ export function TryOutDialog({
       onClose={onClose}
       closeOnEscape={false}
       closeOnClickOutside={false}
-      title={t("Try {{name}}", { name: `${featureTag(brief.id)} ${brief.name}` })}
+      title={t("ui-review-try-out-title", { name: `${featureTag(brief.id)} ${brief.name}` })}
       size={940}
     >
       <div className="stack">
-        <Notice tone="amber" title={t("Outside the sandbox")} testId="unsandboxed">
-          {t("This is your own shell, in a checkout of this commit. What you run here has all your rights.")}
+        <Notice tone="amber" title={t("ui-common-outside-the-sandbox")} testId="unsandboxed">
+          {t("ui-review-try-out-help")}
         </Notice>
         <div className="session-frame">
           <TerminalView purpose={{ type: "try_out", project, feature: brief.id }} />

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { feature, landed } from "../../test/samples";
-import { bringsUnproven, prerequisites, fullyProven, reviewQueue } from "./order";
+import { bringsUnproven, fullyProven, prerequisites, reviewQueue } from "./order";
 
 test("the heaviest flags come first, then security-reviewed work, then the plan's order", () => {
   const queue = reviewQueue([

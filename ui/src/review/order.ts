@@ -1,8 +1,23 @@
-import { awaitsReview } from "../model/project";
-import { FLAGS } from "../model/format";
-import type { FeatureId, FeatureView } from "../protocol";
+import { awaitsReview } from "../project/selectors";
+import type { FeatureId, FeatureView, FlagKind } from "../protocol";
 
-const FLAG_ORDER = Object.keys(FLAGS);
+/** The most serious first. Its type makes sure that no kind is left out. */
+const FLAG_ORDER = Object.keys({
+  example_failed: 0,
+  regressed: 0,
+  outdated: 0,
+  simulated: 0,
+  missing: 0,
+  not_shown: 0,
+  lines_dropped: 0,
+  large_change: 0,
+  assumption: 0,
+  test_amended: 0,
+  old_tests_changed: 0,
+  runner_changed: 0,
+  flaky: 0,
+  unamended: 0,
+} satisfies Record<FlagKind, 0>);
 const UNPROVEN = FLAG_ORDER.indexOf("not_shown");
 const TOUCHES_SECURITY = FLAG_ORDER.length;
 const PLAIN = TOUCHES_SECURITY + 1;

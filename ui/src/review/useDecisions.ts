@@ -1,9 +1,9 @@
 import { useState } from "react";
-import { useRequest } from "../executor/hooks";
-import type { RequestState } from "../executor/hooks";
 import { sendAndSync, store } from "../executor/client";
-import { t } from "../language";
-import { featureTags } from "../model/format";
+import { useRequest } from "../executor/useRequest";
+import type { RequestState } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { featureTags } from "../i18n/format";
 import type { Command, FeatureId, Finding, ProjectView, Shown } from "../protocol";
 import { useDepartures } from "./wentBack";
 
@@ -38,9 +38,9 @@ export function useDecisions(view: ProjectView, base: string, onDecided: (ids: F
     const features = await sendAndSync(command, "features");
     const ids = featureTags(features);
     const words: Record<Kind, string> = {
-      accept: t("Accepted {{ids}} into {{base}}", { ids, base }),
-      reject: t("Sent back {{ids}}", { ids }),
-      undo: t("Put back {{ids}}", { ids }),
+      accept: t("ui-review-accepted-into", { ids, base }),
+      reject: t("ui-review-sent-back", { ids }),
+      undo: t("ui-common-put-back", { ids }),
     };
     if (command.type === "reject") remember([command.feature, features]);
     const [first, ...others] = command.type === "accept" ? leftSince(view) : [];
@@ -52,7 +52,8 @@ export function useDecisions(view: ProjectView, base: string, onDecided: (ids: F
     request,
     done,
     needsAgent: request.failure?.code === "conflict" || request.failure?.code === "check_failed",
-    accept: (name, features) => request.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
+    accept: (name, features) =>
+      request.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
     reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),
     undo: () => request.run("undo", () => decide({ type: "undo", project })),
   };

@@ -1,6 +1,6 @@
 /** What the user took off the work branch. It outlasts the window, since a review can take more than one sitting. */
 import { useLocalStorage } from "@mantine/hooks";
-import { runnable } from "../model/project";
+import { runnable } from "../project/selectors";
 import type { FeatureId, ProjectView } from "../protocol";
 
 /** A feature that was sent back or taken over, with all that left the branch then, itself included. */

@@ -2,15 +2,15 @@ import { Button } from "@mantine/core";
 import { GitCommitVertical, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { awaitsReview } from "../model/project";
-import { shortId, featureTag, featureTags } from "../model/format";
 import { Dialog } from "../components/Dialog";
 import { FeatureName, Verdict } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Empty } from "../components/Placeholders";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { featureTag, featureTags, shortId } from "../i18n/format";
+import { awaitsReview } from "../project/selectors";
 import type { FeatureId, History, ProjectView } from "../protocol";
 
 /** The commits on the work branch that are not accepted, the newest first. */
@@ -27,11 +27,11 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
   const toRewind = checkpoints.slice(0, checkpoints.findIndex(({ brief }) => brief.id === before) + 1);
   const rewind = async (id: FeatureId): Promise<void> => {
     const ids = featureTags(await sendAndSync({ type: "rewind", project, before: id }, "features"));
-    setDone(t("Took {{ids}} off the work branch", { ids }));
+    setDone(t("ui-runs-rewound", { ids }));
     setBefore(null);
   };
   const undo = async (): Promise<void> =>
-    setDone(t("Put back {{ids}}", { ids: featureTags(await sendAndSync({ type: "undo", project }, "features")) }));
+    setDone(t("ui-common-put-back", { ids: featureTags(await sendAndSync({ type: "undo", project }, "features")) }));
   const undoButton = canUndo && (
     <Button
       size="xs"
@@ -40,24 +40,19 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
       onClick={() => request.run("undo", undo)}
       data-testid="undo"
     >
-      {t("Undo")}
+      {t("ui-common-undo")}
     </Button>
   );
   return (
     <div className="stack">
       {(done || canUndo) && (
-        <Notice
-          tone="green"
-          title={done ?? t("The last reject or rewind can be undone")}
-          actions={undoButton}
-          testId="decided"
-        />
+        <Notice tone="green" title={done ?? t("ui-runs-can-undo")} actions={undoButton} testId="decided" />
       )}
       {before === null && <FailureNotice failure={request.failure} />}
-      {checkpoints.length > 0 && <h2 className="section-label">{t("Not accepted yet, the newest first")}</h2>}
+      {checkpoints.length > 0 && <h2 className="section-label">{t("ui-runs-checkpoints-heading")}</h2>}
       {checkpoints.length === 0 ? (
-        <Empty icon={GitCommitVertical} title={t("Nothing to rewind")}>
-          {t("Each feature is a checkpoint until you accept it.")}
+        <Empty icon={GitCommitVertical} title={t("ui-runs-nothing-to-rewind")}>
+          {t("ui-runs-checkpoints-help")}
         </Empty>
       ) : (
         <ol className="panel rows">
@@ -71,29 +66,29 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
                 <Verdict feature={feature} />
               </span>
               <Button size="xs" onClick={() => setBefore(feature.brief.id)} data-testid={`rewind-${feature.brief.id}`}>
-                {t("Rewind to before {{id}}", { id: featureTag(feature.brief.id) })}
+                {t("ui-runs-rewind-to-before", { id: featureTag(feature.brief.id) })}
               </Button>
             </li>
           ))}
         </ol>
       )}
       {before !== null && (
-        <Dialog onClose={() => setBefore(null)} title={t("Rewind to before {{id}}", { id: featureTag(before) })}>
+        <Dialog onClose={() => setBefore(null)} title={t("ui-runs-rewind-to-before", { id: featureTag(before) })}>
           <div className="stack">
-            <Notice tone="amber" title={t("These leave the work branch, and are built again")} testId="rewound">
+            <Notice tone="amber" title={t("ui-runs-rewind-warning")} testId="rewound">
               {toRewind.map(({ brief }) => `${featureTag(brief.id)} ${brief.name}`).join("\n")}
             </Notice>
-            <p className="muted">{t("You can undo this.")}</p>
+            <p className="muted">{t("ui-runs-you-can-undo-this")}</p>
             <FailureNotice failure={request.failure} />
             <div className="row end">
-              <Button onClick={() => setBefore(null)}>{t("Cancel")}</Button>
+              <Button onClick={() => setBefore(null)}>{t("ui-common-cancel")}</Button>
               <Button
                 variant="amber"
                 loading={request.busy === "rewind"}
                 onClick={() => request.run("rewind", () => rewind(before))}
                 data-testid="rewind-confirm"
               >
-                {t("Rewind")}
+                {t("ui-runs-rewind")}
               </Button>
             </div>
           </div>

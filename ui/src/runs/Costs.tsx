@@ -1,10 +1,10 @@
 import { Coins } from "lucide-react";
 import type { ReactNode } from "react";
-import { said } from "../executor/said";
-import { plural, t } from "../language";
-import { ROLES, costText, featureTag } from "../model/format";
-import { Section } from "../components/Section";
 import { Empty } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { t, translate } from "../i18n/catalogue";
+import { costText, featureTag } from "../i18n/format";
+import { ROLES } from "../project/labels";
 import type { Cost, History, ProjectView, Spending } from "../protocol";
 import { dayAndTime } from "./localTime";
 
@@ -53,7 +53,7 @@ function Bars({ title, rows, testId }: { title: string; rows: Total[]; testId: s
             <svg aria-hidden>
               <rect width={`${(100 * length(row)) / longest}%`} height="100%" rx="3" />
             </svg>
-            <span className="muted small">{plural(row.sessions, "{{n}} session", "{{n}} sessions")}</span>
+            <span className="muted small">{t("ui-runs-session-count", { n: row.sessions })}</span>
             <span>{costText(row.cost)}</span>
           </li>
         ))}
@@ -67,28 +67,28 @@ export function Costs({ project, history }: { project: ProjectView; history: His
   const { spending, interventions } = history;
   if (spending.length === 0) {
     return (
-      <Empty icon={Coins} title={t("Nothing spent yet")}>
-        {t("What each feature and each role costs appears here.")}
+      <Empty icon={Coins} title={t("ui-runs-nothing-spent-yet")}>
+        {t("ui-runs-costs-help")}
       </Empty>
     );
   }
   const names = new Map(project.features.map(({ brief }) => [brief.id, brief.name]));
   const featureOf = ({ feature }: Spending): string =>
-    feature === null ? t("Planning") : `${featureTag(feature)} ${names.get(feature) ?? ""}`;
+    feature === null ? t("ui-runs-planning") : `${featureTag(feature)} ${names.get(feature) ?? ""}`;
   return (
     <>
       <Bars
-        title={t("By role, over the whole plan")}
+        title={t("ui-runs-cost-by-role")}
         rows={totals(spending, ({ role }) => ROLES[role])}
         testId="cost-by-role"
       />
-      <Bars title={t("By feature")} rows={totals(spending, featureOf)} testId="cost-by-feature" />
+      <Bars title={t("ui-runs-by-feature")} rows={totals(spending, featureOf)} testId="cost-by-feature" />
       {interventions.length > 0 && (
-        <Section title={t("When you stepped in")}>
+        <Section title={t("ui-runs-when-you-stepped-in")}>
           <ol className="panel rows">
             {interventions.map(({ at, what }, index) => (
               <li key={index} className="row top">
-                <span className="grow prose">{said(what)}</span>
+                <span className="grow prose">{translate(what)}</span>
                 <span className="muted small">{dayAndTime(at)}</span>
               </li>
             ))}

@@ -2,27 +2,28 @@ import { Button } from "@mantine/core";
 import { ListChecks } from "lucide-react";
 import { useState } from "react";
 import type { ComponentProps, ReactNode } from "react";
-import { useReply, useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { sentence } from "../executor/sentence";
-import { t } from "../language";
-import { featureTags } from "../model/format";
+import { useNavigate } from "../app/route";
 import { Markdown } from "../components/Markdown";
 import { FeatureName, Mark } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
-import { Section } from "../components/Section";
 import { Empty, Loaded } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { sentence } from "../components/sentence";
+import { sendAndSync } from "../executor/client";
+import { useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
+import { labelOf, t } from "../i18n/catalogue";
+import { featureTags } from "../i18n/format";
 import type { FeatureId, Fulfilment, ProjectView, RequirementResult, TargetResult } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
-import { useNavigate } from "../app/route";
 
-const STATES: Record<Fulfilment, [mark: ComponentProps<typeof Mark>["state"], colour: string, word: string]> = {
-  missing: ["failed", "red", t("Missing")],
-  simulated: ["warning", "amber", t("Simulated")],
-  pending: ["to come", "muted", t("To build")],
-  unproven: ["none", "muted", t("Not proven")],
-  met: ["passed", "green", t("Met")],
+const STATES: Record<Fulfilment, [mark: ComponentProps<typeof Mark>["state"], colour: string]> = {
+  missing: ["failed", "red"],
+  simulated: ["warning", "amber"],
+  pending: ["to come", "muted"],
+  unproven: ["none", "muted"],
+  met: ["passed", "green"],
 };
 
 function rank({ fulfilment }: RequirementResult): number {
@@ -30,11 +31,11 @@ function rank({ fulfilment }: RequirementResult): number {
 }
 
 function State({ of, word }: { of: Fulfilment; word?: string }): ReactNode {
-  const [mark, colour, usual] = STATES[of];
+  const [mark, colour] = STATES[of];
   return (
     <span className={`verdict small state ${colour}`}>
       <Mark state={mark} />
-      {word ?? usual}
+      {word ?? labelOf("fulfilment", of)}
     </span>
   );
 }
@@ -45,7 +46,9 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
   const [added, setAdded] = useState<FeatureId[]>([]);
   const { requirement, fulfilment, gaps } = result;
   const close = async (): Promise<void> =>
-    setAdded(await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"));
+    setAdded(
+      await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"),
+    );
   const [first = "", ...rest] = requirement.text.trim().split("\n");
   const title = first.replace(/^[#\-*\s]+|\*\*/g, "");
   return (
@@ -56,8 +59,8 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
           <summary>{title.includes(requirement.id) ? title : `${requirement.id} ${title}`}</summary>
           <Markdown text={rest.join("\n")} />
         </details>
-        {gaps.map((gap) => (
-          <p key={gap} className="muted small prose">
+        {gaps.map((gap, at) => (
+          <p key={at} className="muted small prose">
             {sentence(gap)}
           </p>
         ))}
@@ -76,13 +79,18 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
             ))}
         </div>
         {added.length > 0 && fulfilment === "pending" && (
-          <output className="green small">{t("Added {{ids}}. The next run builds it.", { ids: featureTags(added) })}</output>
+          <output className="green small">{t("ui-runs-gap-added", { ids: featureTags(added) })}</output>
         )}
         <FailureNotice failure={request.failure} />
       </div>
       {fulfilment !== "met" && fulfilment !== "pending" && (
-        <Button size="xs" loading={request.busy !== null} onClick={() => request.run("close", close)} data-testid="close-gap">
-          {t("Make it a feature")}
+        <Button
+          size="xs"
+          loading={request.busy !== null}
+          onClick={() => request.run("close", close)}
+          data-testid="close-gap"
+        >
+          {t("ui-runs-make-it-a-feature")}
         </Button>
       )}
     </li>
@@ -93,8 +101,8 @@ function TargetRow({ result: { target, measurement } }: { result: TargetResult }
   const [opened, setOpened] = useState<OutputTarget | null>(null);
   return (
     <li className="row top" data-testid="target">
-      {!measurement && <State of="pending" word={t("Not run yet")} />}
-      {measurement && (measurement.met ? <State of="met" /> : <State of="missing" word={t("Not met")} />)}
+      {!measurement && <State of="pending" word={t("ui-runs-not-run-yet")} />}
+      {measurement && (measurement.met ? <State of="met" /> : <State of="missing" word={t("ui-runs-not-met")} />)}
       <div className="grow stack tight">
         <span>{target.name}</span>
         {measurement && <p className="muted small prose">{measurement.figure}</p>}
@@ -102,7 +110,7 @@ function TargetRow({ result: { target, measurement } }: { result: TargetResult }
       </div>
       {measurement && (
         <Button size="xs" onClick={() => setOpened({ session: measurement.session, title: target.name, agent: false })}>
-          {t("Output")}
+          {t("ui-common-output")}
         </Button>
       )}
       <OutputDialog opened={opened} onClose={() => setOpened(null)} />
@@ -110,7 +118,7 @@ function TargetRow({ result: { target, measurement } }: { result: TargetResult }
   );
 }
 
-/** Each requirement against the features whose evidence stands for it, the worst first. */
+/** Each requirement with the features that cover it, the worst first. */
 export function Requirements({ project, revision }: { project: ProjectView; revision: string }): ReactNode {
   const validation = useReply({ type: "validation", project: project.summary.id }, "validation", revision);
   return (
@@ -118,12 +126,12 @@ export function Requirements({ project, revision }: { project: ProjectView; revi
       {({ requirements, targets }) => (
         <>
           {requirements.length === 0 ? (
-            <Empty icon={ListChecks} title={t("No requirements")}>
-              {t("A plan's requirements appear here, each with the features that meet it.")}
+            <Empty icon={ListChecks} title={t("ui-runs-no-requirements")}>
+              {t("ui-runs-requirements-help")}
             </Empty>
           ) : (
             <Section
-              title={t("{{met}} of {{n}} met", {
+              title={t("ui-runs-met-of-total", {
                 met: requirements.filter(({ fulfilment }) => fulfilment === "met").length,
                 n: requirements.length,
               })}
@@ -138,7 +146,7 @@ export function Requirements({ project, revision }: { project: ProjectView; revi
             </Section>
           )}
           {targets.length > 0 && (
-            <Section title={t("Targets")}>
+            <Section title={t("ui-common-targets")}>
               <ul className="panel rows results">
                 {targets.map((result, at) => (
                   <TargetRow key={at} result={result} />

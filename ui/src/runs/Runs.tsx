@@ -4,28 +4,33 @@ import { Button, NativeSelect, Tabs } from "@mantine/core";
 import { History } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useReply } from "../executor/hooks";
-import { t } from "../language";
-import { awaitsReview, blocked, landedIn } from "../model/project";
-import { STOP_REASONS, costText, dollars, joinDots, elapsed } from "../model/format";
-import { useNow } from "../hooks/useNow";
+import { useNavigate } from "../app/route";
 import { SandboxChip } from "../components/Marks";
+import { Empty, Loaded } from "../components/Placeholders";
 import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
 import { Section } from "../components/Section";
-import { Empty, Loaded } from "../components/Placeholders";
+import { useReply } from "../executor/query";
+import { useNow } from "../hooks/useNow";
+import { labelOf, t } from "../i18n/catalogue";
+import { costText, dollars, elapsed, joinDots } from "../i18n/format";
+import { awaitsReview, blocked, landedIn } from "../project/selectors";
 import type { ProjectView, RunView } from "../protocol";
-import { useNavigate } from "../app/route";
 import { Checkpoints } from "./Checkpoints";
 import { Costs } from "./Costs";
+import { dayAndTime } from "./localTime";
 import { Report } from "./Report";
 import { Requirements } from "./Requirements";
 import { Timeline } from "./Timeline";
-import { dayAndTime } from "./localTime";
 
-const TABS = { run: t("Run"), cost: t("Cost"), requirements: t("Requirements"), checkpoints: t("Checkpoints") };
+const TABS = {
+  run: t("ui-runs-run"),
+  cost: t("ui-runs-cost"),
+  requirements: t("ui-runs-requirements"),
+  checkpoints: t("ui-runs-checkpoints"),
+};
 
 function title(one: RunView): string {
-  return t("Run {{n}}", { n: one.number });
+  return t("ui-runs-run-number", { n: one.number });
 }
 
 function RunStats({ project, run }: { project: ProjectView; run: RunView }): ReactNode {
@@ -33,11 +38,11 @@ function RunStats({ project, run }: { project: ProjectView; run: RunView }): Rea
   const landed = landedIn(run, project);
   const ended = run.ended ?? (run.state === "idle" ? null : now);
   const stats = {
-    [t("Features built")]: landed.length,
-    [t("With proof")]: landed.filter(({ proven }) => proven).length,
-    [t("Blocked now")]: blocked(project).length,
-    [t("Time")]: ended === null ? t("unknown") : elapsed(ended - run.started),
-    [t("Cost (budget {{budget}})", { budget: dollars(run.limits.budget) })]: costText(run.cost),
+    [t("ui-runs-features-built")]: landed.length,
+    [t("ui-runs-with-proof")]: landed.filter(({ proven }) => proven).length,
+    [t("ui-runs-blocked-now")]: blocked(project).length,
+    [t("ui-runs-time")]: ended === null ? t("ui-runs-unknown") : elapsed(ended - run.started),
+    [t("ui-runs-cost-and-budget", { budget: dollars(run.limits.budget) })]: costText(run.cost),
   };
   return (
     <dl className="panel figures" data-testid="run-figures">
@@ -62,16 +67,16 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
   if (!last) {
     const toBoard = (
       <Button variant="amber" onClick={() => navigate({ screen: "board" })}>
-        {t("Go to the board")}
+        {t("ui-common-go-to-the-board")}
       </Button>
     );
     return (
       <>
         <header className="bar">
-          <h1>{t("Runs")}</h1>
+          <h1>{t("ui-common-runs")}</h1>
         </header>
-        <Empty icon={History} title={t("No run yet")} actions={toBoard}>
-          {t("After a run, this is where you read what was built, what is proven and what it cost.")}
+        <Empty icon={History} title={t("ui-runs-no-run-yet")} actions={toBoard}>
+          {t("ui-runs-empty-help")}
         </Empty>
       </>
     );
@@ -89,12 +94,15 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
       <header className="bar">
         <h1>{title(run)}</h1>
         <p className="grow truncate muted">
-          {joinDots(run.stop_reason ? STOP_REASONS[run.stop_reason] : t("Under way"), dayAndTime(run.started))}
+          {joinDots(
+            run.stop_reason ? labelOf("stop", run.stop_reason) : t("ui-runs-under-way"),
+            dayAndTime(run.started),
+          )}
         </p>
         <SandboxChip sandboxed={run.limits.sandboxed} />
         {project.features.some(awaitsReview) && (
           <Button ml={6} variant="amber" onClick={() => navigate({ screen: "review" })}>
-            {t("Review the work")}
+            {t("ui-runs-review-the-work")}
           </Button>
         )}
       </header>
@@ -110,7 +118,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
           <NativeSelect
             size="xs"
             mr={8}
-            aria-label={t("Run shown")}
+            aria-label={t("ui-runs-run-shown")}
             data={records
               .map(({ run: one }) => ({
                 value: String(one.number),
@@ -127,7 +135,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
         <>
           {run === last && (run.trouble || hasOwnNextStep(project)) && <RunOutcome project={project} />}
           <RunStats project={project} run={run} />
-          <Section title={t("Timeline")}>
+          <Section title={t("ui-runs-timeline")}>
             <Loaded query={history}>{() => record && <Timeline project={project} record={record} />}</Loaded>
           </Section>
           {run === last && <Report project={id} revision={revision} />}

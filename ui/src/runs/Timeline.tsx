@@ -1,17 +1,17 @@
 import type { CSSProperties, ReactNode } from "react";
-import { said } from "../executor/said";
-import { language, t } from "../language";
-import { clock, joinDots, span, featureTag } from "../model/format";
-import { useNow } from "../hooks/useNow";
-import type { FeatureView, IdlePeriod, ProjectView, RunRecord, WorkInterval } from "../protocol";
 import { useNavigate } from "../app/route";
+import { useNow } from "../hooks/useNow";
+import { t, translate } from "../i18n/catalogue";
+import { clock, featureTag, joinDots, span } from "../i18n/format";
+import { language } from "../i18n/language";
+import type { FeatureView, IdlePeriod, ProjectView, RunRecord, WorkInterval } from "../protocol";
 import { ticks } from "./scale";
 
 const STYLES = {
-  landed: ["green", "✓", t("Landed")],
-  working: ["blue", "●", t("Working")],
-  blocked: ["red", "✕", t("Blocked")],
-  unfinished: ["muted", "–", t("Not landed")],
+  landed: ["green", "✓", t("ui-runs-landed")],
+  working: ["blue", "●", t("ui-common-working")],
+  blocked: ["red", "✕", t("ui-common-blocked")],
+  unfinished: ["muted", "–", t("ui-runs-not-landed")],
 } as const;
 
 function stateOf(interval: WorkInterval, { run }: RunRecord, feature: FeatureView | undefined): keyof typeof STYLES {
@@ -26,7 +26,7 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
   const now = useNow();
   const { run, shifts: work, lulls: waits } = record;
   const periods = [...work, ...waits];
-  if (periods.length === 0) return <p className="panel muted">{t("No feature has been worked on in this run.")}</p>;
+  if (periods.length === 0) return <p className="panel muted">{t("ui-runs-empty-timeline")}</p>;
 
   const start = Math.min(run.started, ...periods.map(({ from }) => from));
   const last = run.state === "idle" ? (run.ended ?? start) : now;
@@ -73,22 +73,22 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
     <div className="panel timeline" data-testid="timeline">
       {lanes.map((lane) => (
         <div key={lane} className="lane">
-          <span className="muted small">{t("Job {{n}}", { n: lane + 1 })}</span>
+          <span className="muted small">{t("ui-runs-job", { n: lane + 1 })}</span>
           <div className="track">{work.filter((interval) => interval.lane === lane).map(bar)}</div>
         </div>
       ))}
       {waits.length > 0 && (
         <div className="lane">
-          <span className="muted small">{t("Waits")}</span>
+          <span className="muted small">{t("ui-runs-waits")}</span>
           <div className="track">
             {waits.map((wait) => (
               <div
                 key={wait.from}
                 className="period wait muted"
                 style={position(wait)}
-                title={joinDots(said(wait.reason), when(wait))}
+                title={joinDots(translate(wait.reason), when(wait))}
               >
-                <span>{joinDots(said(wait.reason), when(wait))}</span>
+                <span>{joinDots(translate(wait.reason), when(wait))}</span>
               </div>
             ))}
           </div>

@@ -1,4 +1,4 @@
-import { language } from "../language";
+import { language } from "../i18n/language";
 
 const DAY_AND_TIME = new Intl.DateTimeFormat(language(), { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 

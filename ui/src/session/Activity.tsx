@@ -2,25 +2,31 @@ import "./session.css";
 
 import { useLayoutEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { usePages } from "../executor/hooks";
-import { said } from "../executor/said";
-import { plural, t } from "../language";
-import { clock } from "../model/format";
 import { Code } from "../components/Code";
 import { Mark } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
 import { Loading } from "../components/Placeholders";
+import { usePages } from "../executor/sessionHooks";
+import { t, translate } from "../i18n/catalogue";
+import { clock } from "../i18n/format";
 import type { Item, SessionId } from "../protocol";
 
 const SHOWN_AT_ONCE = 400;
-const VERBS = new Map(Object.entries({ run: t("run"), read: t("read"), write: t("write"), edit: t("edit") }));
+const VERBS = new Map(
+  Object.entries({
+    run: t("ui-session-verb-run"),
+    read: t("ui-session-verb-read"),
+    write: t("ui-session-verb-write"),
+    edit: t("ui-session-verb-edit"),
+  }),
+);
 
 export function ActivityLine({ item: { at, activity } }: { item: Item }): ReactNode {
   if (activity.type === "returned") {
     return (
       <li className="returned">
         <Mark state={activity.ok ? "passed" : "failed"} />
-        <code className="prose">{activity.summary}</code>
+        <code className="prose">{translate(activity.summary)}</code>
       </li>
     );
   }
@@ -35,9 +41,9 @@ export function ActivityLine({ item: { at, activity } }: { item: Item }): ReactN
       ) : (
         <>
           <span className={`verb ${activity.type === "note" ? "amber" : "muted"}`}>
-            {activity.type === "note" ? t("note") : t("says")}
+            {activity.type === "note" ? t("ui-session-note") : t("ui-session-says")}
           </span>
-          <span className="prose">{activity.type === "note" ? said(activity.text) : activity.text}</span>
+          <span className="prose">{translate(activity.text)}</span>
         </>
       )}
     </li>
@@ -63,19 +69,17 @@ function ActivityLog({ session }: { session: SessionId }): ReactNode {
       ref={log}
       className="activity scroll"
       role="log"
-      aria-label={t("Activity")}
+      aria-label={t("ui-common-activity")}
       tabIndex={0}
       data-testid="activity"
       onScroll={({ currentTarget: box }) => (atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < 24)}
     >
       {first > 0 && (
         <button type="button" className="link" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
-          {plural(first, "Show the earlier line", "Show more of {{n}} earlier lines")}
+          {t("ui-session-show-earlier", { n: first })}
         </button>
       )}
-      {items?.length === 0 && (
-        <p className="muted small">{t("No activity is recorded. The agent's output is under Terminal.")}</p>
-      )}
+      {items?.length === 0 && <p className="muted small">{t("ui-session-no-activity")}</p>}
       <ol>
         {items?.slice(first).map((item, at) => (
           <ActivityLine key={first + at} item={item} />

@@ -1,11 +1,11 @@
 import type { Terminal } from "@xterm/xterm";
 import { use, useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { toFailure } from "../executor/failure";
-import { send, store } from "../executor/client";
-import { pager } from "../executor/pager";
-import { t } from "../language";
 import { FailureNotice } from "../components/Notice";
+import { send, store } from "../executor/client";
+import { toFailure } from "../executor/failure";
+import { pager } from "../executor/pager";
+import { t } from "../i18n/catalogue";
 import type { Command, Failure, TerminalId, TerminalUse } from "../protocol";
 import { fontLoaded, openTerminal } from "./terminal";
 
@@ -16,9 +16,14 @@ function takesKey(screen: Terminal, event: KeyboardEvent): boolean {
   return chord !== "KeyC" && chord !== "KeyV" && !(event.shiftKey && event.code === "Tab");
 }
 
-/** Joins the screen to the executor's terminal. Gives the way to part them. */
-function attach(screen: Terminal, terminal: TerminalId, ended: (exit: number) => void, fail: (thrown: unknown) => void) {
-  // Each command has a connection of its own, so keys would overtake each other.
+/** Attaches the screen to the executor's terminal. Returns a function that detaches it. */
+function attach(
+  screen: Terminal,
+  terminal: TerminalId,
+  ended: (exit: number) => void,
+  fail: (thrown: unknown) => void,
+) {
+  // Each command has a connection of its own, so keys could arrive out of order.
   let queue: Promise<unknown> = Promise.resolve();
   const enqueue = (command: Command): void => void (queue = queue.then(() => send(command, "done")).catch(fail));
   const resize = (): void => enqueue({ type: "resize", terminal, columns: screen.cols, rows: screen.rows });
@@ -75,11 +80,9 @@ export default function InteractiveTerminal(props: { purpose: TerminalUse }): Re
       <FailureNotice failure={failure} />
       <div ref={host} className="terminal-host" />
       <output className="muted small">
-        {isOpening && t("Getting it ready. A project's setup can take a while.")}
-        {!isOpening &&
-          exit === null &&
-          t("Ctrl+Shift+C copies, Ctrl+Shift+V pastes, and Shift+Tab leaves the terminal.")}
-        {exit !== null && t("The program ended with status {{exit}}.", { exit })}
+        {isOpening && t("ui-session-terminal-opening")}
+        {!isOpening && exit === null && t("ui-session-terminal-keys")}
+        {exit !== null && t("ui-session-terminal-ended", { exit })}
       </output>
     </div>
   );

@@ -3,10 +3,10 @@ import "./session.css";
 import { Tabs } from "@mantine/core";
 import { Suspense, lazy } from "react";
 import type { ReactNode } from "react";
-import { useReply } from "../executor/hooks";
-import { t } from "../language";
 import { Dialog } from "../components/Dialog";
 import { Loaded, Loading } from "../components/Placeholders";
+import { useReply } from "../executor/query";
+import { t } from "../i18n/catalogue";
 import type { SessionId, TerminalUse } from "../protocol";
 import { Activity } from "./Activity";
 
@@ -48,9 +48,9 @@ export function AgentSession({ session }: { session: SessionId }): ReactNode {
   return (
     <Tabs defaultValue="activity" keepMounted={false} className="fill">
       <Tabs.List className="tab-bar">
-        <Tabs.Tab value="activity">{t("Activity")}</Tabs.Tab>
-        <Tabs.Tab value="terminal">{t("Terminal")}</Tabs.Tab>
-        <Tabs.Tab value="prompt">{t("Prompt")}</Tabs.Tab>
+        <Tabs.Tab value="activity">{t("ui-common-activity")}</Tabs.Tab>
+        <Tabs.Tab value="terminal">{t("ui-common-terminal")}</Tabs.Tab>
+        <Tabs.Tab value="prompt">{t("ui-common-prompt")}</Tabs.Tab>
       </Tabs.List>
       <Tabs.Panel value="activity" className="tab-panel">
         <Activity session={session} />

@@ -1,9 +1,9 @@
 import type { Terminal } from "@xterm/xterm";
 import { use, useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { usePages } from "../executor/hooks";
-import { t } from "../language";
 import { FailureNotice } from "../components/Notice";
+import { usePages } from "../executor/sessionHooks";
+import { t } from "../i18n/catalogue";
 import type { SessionId } from "../protocol";
 import { fontLoaded, openTerminal } from "./terminal";
 
@@ -28,7 +28,7 @@ export default function OutputTerminal({ session }: { session: SessionId }): Rea
   return (
     <div className="output fill" data-testid="terminal">
       <FailureNotice failure={failure} />
-      {blank && <p className="muted">{t("No output.")}</p>}
+      {blank && <p className="muted">{t("ui-session-no-output")}</p>}
       <div ref={host} className="terminal-host" />
     </div>
   );

@@ -1,24 +1,24 @@
 import { Button, NumberInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { dollars } from "../model/format";
 import { FailureNotice } from "../components/Notice";
+import { updateSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { dollars } from "../i18n/format";
 import type { LimitSettings, SettingsView } from "../protocol";
 
 type Limit = keyof LimitSettings;
 
 const FIELDS: [Limit, label: string, unit: "$" | "min" | null][] = [
-  ["monthly_budget", t("Budget per month"), "$"],
-  ["run_budget", t("Budget per run"), "$"],
-  ["feature_budget", t("Budget per feature"), "$"],
-  ["attempts", t("Attempts per feature"), null],
-  ["run_minutes", t("Longest run"), "min"],
-  ["session_minutes", t("Longest session"), "min"],
-  ["stall_minutes", t("Longest time with no edit"), "min"],
-  ["turns", t("Turns per session"), null],
+  ["monthly_budget", t("ui-settings-budget-per-month"), "$"],
+  ["run_budget", t("ui-settings-budget-per-run"), "$"],
+  ["feature_budget", t("ui-settings-budget-per-feature"), "$"],
+  ["attempts", t("ui-settings-attempts-per-feature"), null],
+  ["run_minutes", t("ui-settings-longest-run"), "min"],
+  ["session_minutes", t("ui-settings-longest-session"), "min"],
+  ["stall_minutes", t("ui-settings-stall-limit"), "min"],
+  ["turns", t("ui-settings-turns-per-session"), null],
 ];
 
 export function Limits({
@@ -51,7 +51,7 @@ export function Limits({
             allowNegative={false}
             decimalScale={unit === "$" ? 2 : 0}
             hideControls
-            error={isWrong(limit) && t("Type a number above zero")}
+            error={isWrong(limit) && t("ui-common-not-positive")}
             value={typed[limit] ?? saved[limit]}
             onChange={(value) => setTyped({ ...typed, [limit]: value })}
             data-testid={`limit-${limit}`}
@@ -61,10 +61,7 @@ export function Limits({
       <FailureNotice failure={request.failure} />
       <div className="row">
         <p className="grow muted" data-testid="spent">
-          {t("All projects have spent {{spent}} of {{month}} this month.", {
-            spent: dollars(spent),
-            month: dollars(saved.monthly_budget),
-          })}
+          {t("ui-settings-month-spending", { spent: dollars(spent), month: dollars(saved.monthly_budget) })}
         </p>
         <Button
           type="submit"
@@ -73,7 +70,7 @@ export function Limits({
           loading={request.busy !== null}
           data-testid="save-limits"
         >
-          {t("Save limits")}
+          {t("ui-settings-save-limits")}
         </Button>
       </div>
     </form>

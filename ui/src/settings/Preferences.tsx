@@ -1,19 +1,21 @@
 /** What belongs to the app, and not to the executor. */
 import { Checkbox, SegmentedControl, useMantineColorScheme } from "@mantine/core";
 import type { MantineColorScheme } from "@mantine/core";
-import { useEffect, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { toFailure } from "../executor/failure";
-import { chooseLanguage, language, t } from "../language";
-import type { Language } from "../language";
 import { FailureNotice } from "../components/Notice";
-import type { Failure } from "../protocol";
+import { toFailure } from "../executor/failure";
+import { queryClient } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { chooseLanguage, language } from "../i18n/language";
+import type { Language } from "../protocol";
 import { startAtLogin, startsAtLogin } from "../tauri/shell";
 
 export const THEMES: [MantineColorScheme, string][] = [
-  ["auto", t("System")],
-  ["light", t("Light")],
-  ["dark", t("Dark")],
+  ["auto", t("ui-settings-system")],
+  ["light", t("ui-settings-light")],
+  ["dark", t("ui-settings-dark")],
 ];
 export const LANGUAGES: [Language, string][] = [
   ["en", "English"],
@@ -43,27 +45,20 @@ function Choice<T extends string>({ label, among, value, onChange }: ChoiceProps
 }
 
 function AtLogin(): ReactNode {
-  const [on, setOn] = useState<boolean | null>(null);
-  const [failure, setFailure] = useState<Failure | null>(null);
-  useEffect(() => void startsAtLogin().then(setOn, (thrown: unknown) => setFailure(toFailure(thrown))), []);
-  const toggle = (): void => {
-    setFailure(null);
-    startAtLogin(!on).then(
-      () => setOn(!on),
-      (thrown: unknown) => setFailure(toFailure(thrown)),
-    );
-  };
+  const { data: on, error, refetch } = useQuery({ queryKey: ["starts at login"], queryFn: startsAtLogin }, queryClient);
+  const request = useRequest();
+  const toggle = (): void => request.run("toggle", () => startAtLogin(!on).then(() => refetch()));
   return (
     <div className="stack">
       <Checkbox
-        label={t("Start at login")}
-        description={t("Sereno waits in the tray, so that a nightly run is not missed after a restart.")}
+        label={t("ui-settings-start-at-login")}
+        description={t("ui-settings-start-at-login-help")}
         checked={on === true}
-        disabled={on === null}
+        disabled={on === undefined}
         onChange={toggle}
         data-testid="at-login"
       />
-      <FailureNotice failure={failure} />
+      <FailureNotice failure={request.failure ?? (error && toFailure(error))} />
     </div>
   );
 }
@@ -72,8 +67,8 @@ export function Preferences(): ReactNode {
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   return (
     <div className="panel rows">
-      <Choice label={t("Theme")} among={THEMES} value={colorScheme} onChange={setColorScheme} />
-      <Choice label={t("Language")} among={LANGUAGES} value={language()} onChange={chooseLanguage} />
+      <Choice label={t("ui-common-theme")} among={THEMES} value={colorScheme} onChange={setColorScheme} />
+      <Choice label={t("ui-common-language")} among={LANGUAGES} value={language()} onChange={chooseLanguage} />
       <AtLogin />
     </div>
   );

@@ -3,14 +3,15 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { AgentSettings } from "../agent/AgentSettings";
 import { Sandbox } from "../agent/Sandbox";
-import { useReply, useRequest } from "../executor/hooks";
-import { send } from "../executor/client";
-import { updateSettings, useSettings } from "../executor/settings";
-import { t } from "../language";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice, Notice } from "../components/Notice";
-import { Section } from "../components/Section";
 import { Loaded } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { send } from "../executor/client";
+import { refetch, useReply } from "../executor/query";
+import { READ_SETTINGS, updateSettings, useSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 import type { ProjectId, ProjectView, SettingsView } from "../protocol";
 import { saveText } from "../tauri/shell";
 import { Limits } from "./Limits";
@@ -38,8 +39,8 @@ function Tools({
       <div className="row">
         <Checkbox
           className="grow"
-          label={t("Let agents use a browser")}
-          description={t("Your Chromium, inside the sandbox, to click through what they build.")}
+          label={t("ui-settings-browser-option")}
+          description={t("ui-settings-browser-help")}
           checked={browser}
           onChange={() => request.run("switch", () => updateSettings({ type: "set_browser", on: !browser }))}
           data-testid="browser"
@@ -51,22 +52,22 @@ function Tools({
             onClick={() => request.run("sign in", () => signIn(summary.id))}
             data-testid="browser-sign-in"
           >
-            {t("Sign in to sites for {{project}}…", { project: summary.name })}
+            {t("ui-settings-browser-sign-in", { project: summary.name })}
           </Button>
         )}
       </div>
       {request.busy === "sign in" && (
-        <Notice tone="blue" title={t("Sign in with the Chromium that opens, then quit it")} testId="signing-in">
-          {t("An agent can do there whatever you can, so use a test account.")}
+        <Notice tone="blue" title={t("ui-settings-browser-signing-in")} testId="signing-in">
+          {t("ui-settings-browser-signing-in-help")}
         </Notice>
       )}
       {signedIn && (
-        <Notice tone="green" title={t("The logins are saved")} testId="signed-in">
-          {t("Agents get them only for the hosts that you have allowed.")}
+        <Notice tone="green" title={t("ui-settings-the-logins-are-saved")} testId="signed-in">
+          {t("ui-settings-browser-signed-in-help")}
         </Notice>
       )}
       {tool_servers.length > 0 && (
-        <p className="muted">{t("MCP servers: {{names}}", { names: tool_servers.join(", ") })}</p>
+        <p className="muted">{t("ui-settings-mcp-servers", { names: tool_servers.join(", ") })}</p>
       )}
       <FailureNotice failure={request.failure} />
     </div>
@@ -78,7 +79,7 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
   const save = (text: string): void =>
     request.run("save", async () => (await saveText("sereno-diagnostics.txt", text)) && onClose());
   return (
-    <Dialog onClose={onClose} title={t("Diagnostics")} size={860}>
+    <Dialog onClose={onClose} title={t("ui-settings-diagnostics")} size={860}>
       <Loaded query={useReply({ type: "diagnose" }, "text")}>
         {(text) => (
           <div className="stack">
@@ -89,9 +90,9 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
             </div>
             <FailureNotice failure={request.failure} />
             <div className="row">
-              <p className="grow muted small">{t("Secrets are removed, and nothing is sent anywhere.")}</p>
+              <p className="grow muted small">{t("ui-settings-diagnostics-help")}</p>
               <Button variant="amber" onClick={() => save(text)}>
-                {t("Save as a file…")}
+                {t("ui-settings-save-as-a-file")}
               </Button>
             </div>
           </div>
@@ -107,9 +108,9 @@ export function Settings({ project }: SettingsProps): ReactNode {
   return (
     <>
       <header className="bar">
-        <h1>{t("Settings")}</h1>
+        <h1>{t("ui-common-settings")}</h1>
         <Button ml="auto" variant="subtle" onClick={() => setDiagnosing(true)} data-testid="diagnose">
-          {t("Diagnostics")}
+          {t("ui-settings-diagnostics")}
         </Button>
       </header>
       <div className="scroll">
@@ -117,40 +118,36 @@ export function Settings({ project }: SettingsProps): ReactNode {
           <Loaded query={query}>
             {(settings) => (
               <>
-                <Section title={t("Agents and keys")}>
+                <Section title={t("ui-common-agents-and-keys")}>
                   <AgentSettings settings={settings} />
                 </Section>
-                <Section title={t("Limits")}>
+                <Section title={t("ui-common-limits")}>
                   <Limits settings={settings} />
                 </Section>
-                <Section title={t("Sandbox")}>
+                <Section title={t("ui-common-sandbox")}>
                   <div className="panel">
                     <Sandbox sandbox={settings.sandbox} />
                   </div>
                 </Section>
-                <Section title={t("Tools")}>
+                <Section title={t("ui-settings-tools")}>
                   <Tools settings={settings} project={project} />
                 </Section>
-                <Section title={t("Notifications")}>
+                <Section title={t("ui-settings-notifications")}>
                   <Webhooks webhooks={settings.webhooks} />
                 </Section>
-                <Section title={t("Settings file")}>
-                  <p className="muted">
-                    {t(
-                      "Paths, hosts and ports for the sandbox, other agents and MCP servers are set here. It never holds a key.",
-                    )}
-                  </p>
+                <Section title={t("ui-settings-settings-file")}>
+                  <p className="muted">{t("ui-settings-file-help")}</p>
                   <div className="row">
                     <code className="command grow" data-testid="config-path">
                       {settings.file}
                     </code>
-                    <Button onClick={query.retry}>{t("Read it again")}</Button>
+                    <Button onClick={() => refetch(READ_SETTINGS)}>{t("ui-settings-read-it-again")}</Button>
                   </div>
                 </Section>
               </>
             )}
           </Loaded>
-          <Section title={t("This app")}>
+          <Section title={t("ui-settings-this-app")}>
             <Preferences />
           </Section>
         </div>

@@ -1,12 +1,12 @@
 import { Button, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
+import { FailureNotice } from "../components/Notice";
 import { send } from "../executor/client";
 import { updateSettings } from "../executor/settings";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
-import { FailureNotice } from "../components/Notice";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
 import type { Webhook, WebhookKind } from "../protocol";
 
 const KINDS: Record<WebhookKind, string> = { slack: "Slack", discord: "Discord", ntfy: "ntfy", json: "JSON" };
@@ -23,9 +23,9 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
       <div className="row">
         <h3 className="truncate">{name}</h3>
         <span className="chip muted">{KINDS[kind]}</span>
-        <output className="grow green small">{delivered && t("The test was delivered")}</output>
+        <output className="grow green small">{delivered && t("ui-settings-the-test-was-delivered")}</output>
         <Button size="xs" loading={request.busy === "test"} onClick={test} data-testid="test-webhook">
-          {t("Send a test")}
+          {t("ui-settings-send-a-test")}
         </Button>
         <Button
           size="xs"
@@ -33,7 +33,7 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
           onClick={() => request.run("remove", () => updateSettings({ type: "remove_webhook", name }))}
           data-testid="remove-webhook"
         >
-          {t("Remove")}
+          {t("ui-settings-remove")}
         </Button>
       </div>
       <FailureNotice failure={request.failure} />
@@ -64,17 +64,17 @@ function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
         request.run("save", save);
       }}
     >
-      <p className="muted">{t("A webhook tells your phone about features, questions and the end of a run.")}</p>
+      <p className="muted">{t("ui-settings-webhook-help")}</p>
       <div className="row" style={{ alignItems: "flex-end" }}>
         <NativeSelect
-          label={t("Service")}
+          label={t("ui-settings-service")}
           data={Object.entries(KINDS).map(([value, label]) => ({ value, label }))}
           value={kind}
           onChange={(event) => setKind(event.currentTarget.value as WebhookKind)}
           data-testid="webhook-kind"
         />
         <TextInput
-          label={t("Name")}
+          label={t("ui-common-name")}
           w={130}
           placeholder={kind}
           value={name}
@@ -82,16 +82,21 @@ function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
         />
         <PasswordInput
           className="grow"
-          label={t("Address")}
-          placeholder={t("Goes into your system's keychain")}
+          label={t("ui-settings-address")}
+          placeholder={t("ui-common-stored-in-keychain")}
           autoComplete="off"
-          visibilityToggleButtonProps={{ "aria-label": t("Show the address") }}
+          visibilityToggleButtonProps={{ "aria-label": t("ui-settings-show-the-address") }}
           value={address}
           onChange={(event) => setAddress(event.currentTarget.value)}
           data-testid="webhook-address"
         />
-        <Button type="submit" disabled={!trimmedOrNull(address)} loading={request.busy !== null} data-testid="add-webhook">
-          {replaces && trimmedOrNull(address) ? t("Replace") : t("Add")}
+        <Button
+          type="submit"
+          disabled={!trimmedOrNull(address)}
+          loading={request.busy !== null}
+          data-testid="add-webhook"
+        >
+          {replaces && trimmedOrNull(address) ? t("ui-settings-replace") : t("ui-settings-add")}
         </Button>
       </div>
       <FailureNotice failure={request.failure} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { t } from "../language";
 import { Markdown } from "../components/Markdown";
 import { Section } from "../components/Section";
+import { t } from "../i18n/catalogue";
 import type { Discovery } from "../protocol";
 
 function part(title: string, about: string, text: string | null): ReactNode {
@@ -22,18 +22,16 @@ export function DiscoveryTab({
 }: {
   discovery: Discovery;
 }): ReactNode {
-  const proposed = t("The repository has none. This one is added to the work branch with the plan.");
+  const proposed = t("ui-spec-proposal-help");
   return (
     <div className="page stack loose" data-testid="discovery">
       {part(
-        t("What discovery found"),
-        web
-          ? t("The planner read the repository, and was allowed the web.")
-          : t("The planner read the repository, and not the web."),
+        t("ui-spec-what-discovery-found"),
+        web ? t("ui-spec-discovery-with-web") : t("ui-spec-discovery-without-web"),
         findings,
       )}
-      {part(t("Proposed constitution"), proposed, constitution)}
-      {part(t("Proposed AGENTS.md"), proposed, instructions)}
+      {part(t("ui-spec-proposed-constitution"), proposed, constitution)}
+      {part(t("ui-spec-proposed-agents-md"), proposed, instructions)}
     </div>
   );
 }

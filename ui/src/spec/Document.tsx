@@ -1,9 +1,8 @@
 import { Suspense, lazy, useDeferredValue, useMemo, useRef, useState } from "react";
 import type { ReactNode } from "react";
-import { said } from "../executor/said";
-import { t } from "../language";
 import { Markdown } from "../components/Markdown";
 import { Loading } from "../components/Placeholders";
+import { t, translate } from "../i18n/catalogue";
 import type { Mark } from "../protocol";
 import { outline } from "./outline";
 
@@ -31,21 +30,21 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
   return (
     <div className="document">
       {(headings.length > 1 || marks.length > 0) && (
-        <nav className="outline" aria-label={t("Outline")}>
+        <nav className="outline" aria-label={t("ui-spec-outline")}>
           {marks.length > 0 && (
             <div className="marks">
-              <h2 className="section-label">{t("To look at")}</h2>
+              <h2 className="section-label">{t("ui-spec-to-look-at")}</h2>
               {marks.map(({ first_line: line, text: reason }, at) => (
                 <button
                   key={at}
                   type="button"
                   className="amber"
-                  title={said(reason)}
+                  title={translate(reason)}
                   onClick={() => jump(line)}
                   data-testid="mark"
                 >
-                  <span className="muted small">{t("Line {{n}}", { n: line })}</span>
-                  <span className="reason">{said(reason)}</span>
+                  <span className="muted small">{t("ui-spec-line", { n: line })}</span>
+                  <span className="reason">{translate(reason)}</span>
                 </button>
               ))}
             </div>
@@ -70,7 +69,7 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
         </Suspense>
       )}
       {view !== "edit" && (
-        <section ref={preview} className="preview" aria-label={t("Preview")} tabIndex={0} data-testid="preview">
+        <section ref={preview} className="preview" aria-label={t("ui-spec-preview")} tabIndex={0} data-testid="preview">
           <Markdown text={settled} />
         </section>
       )}

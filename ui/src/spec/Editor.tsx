@@ -6,7 +6,7 @@ import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { ReactNode } from "react";
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { Mark } from "../protocol";
 import { marksField, setMarks } from "./marks";
 
@@ -63,7 +63,7 @@ export default function Editor({ text, marks, target, onChange }: EditorProps): 
         typing,
         EditorState.readOnly.of(readOnly),
         EditorView.contentAttributes.of({
-          "aria-label": readOnly ? t("PRD, in Markdown") : t("Spec, in Markdown"),
+          "aria-label": readOnly ? t("ui-spec-prd-in-markdown") : t("ui-spec-spec-in-markdown"),
           "data-testid": readOnly ? "prd-editor" : "spec-editor",
           tabindex: "0",
         }),

@@ -2,13 +2,13 @@ import { ActionIcon, Button, NativeSelect, Textarea } from "@mantine/core";
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { featureTag } from "../model/format";
-import { useSharedState } from "../hooks/sharedState";
 import { Mark } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
 import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
@@ -43,19 +43,19 @@ function ExampleCard({
         {passed === null && (
           <span className="verdict small muted">
             <Mark state="to come" />
-            {t("Runs once its features land")}
+            {t("ui-spec-example-pending")}
           </span>
         )}
         {passed === true && (
           <span className="verdict small green">
             <Mark state="passed" />
-            {t("Passes")}
+            {t("ui-spec-passes")}
           </span>
         )}
         {passed === false && (
           <span className="verdict small red">
             <Mark state="failed" />
-            {t("Fails")}
+            {t("ui-spec-fails")}
           </span>
         )}
         <span className="grow" />
@@ -65,30 +65,30 @@ function ExampleCard({
             variant="subtle"
             onClick={() => setOpened({ session, title: example.command, agent: false })}
           >
-            {t("Output")}
+            {t("ui-common-output")}
           </Button>
         )}
         <ActionIcon
-          aria-label={t("Remove this example of {{id}}", { id: example.requirement })}
+          aria-label={t("ui-spec-remove-example", { id: example.requirement })}
           onClick={() => request.run("remove", () => sendAndSync({ type: "remove_example", project, id }, "done"))}
         >
           <Trash2 size={15} />
         </ActionIcon>
       </div>
       <dl className="example">
-        <dt>{t("Command")}</dt>
+        <dt>{t("ui-spec-command")}</dt>
         <dd>
           <code className="prose">{example.command}</code>
         </dd>
         {example.input !== null && (
           <>
-            <dt>{t("Input")}</dt>
+            <dt>{t("ui-spec-input")}</dt>
             <dd>
               <code className="prose">{example.input}</code>
             </dd>
           </>
         )}
-        <dt>{t("Prints")}</dt>
+        <dt>{t("ui-spec-prints")}</dt>
         <dd>
           <code className="prose">{example.expect}</code>
         </dd>
@@ -103,8 +103,7 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
   const [typed, setTyped] = useSharedState(`example ${project}`, BLANK);
   const request = useRequest();
   const requirement = (choices.find(({ value }) => value === typed.requirement) ?? choices[0])?.value;
-  if (!requirement)
-    return <p className="panel muted">{t("Examples can be added once there are requirements or features.")}</p>;
+  if (!requirement) return <p className="panel muted">{t("ui-spec-examples-unavailable")}</p>;
   const field = (name: "command" | "input" | "expect", label: string, minRows: number): ReactNode => (
     <Textarea
       className="mono grow"
@@ -131,22 +130,27 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
       <div className="row top" style={{ gap: 12 }}>
         <NativeSelect
           w={180}
-          label={t("For")}
+          label={t("ui-spec-for")}
           data={choices}
           value={requirement}
           onChange={(event) => setTyped({ ...typed, requirement: event.currentTarget.value })}
           data-testid="example-requirement"
         />
-        {field("command", t("Command, run in the project's folder"), 1)}
+        {field("command", t("ui-spec-example-command"), 1)}
       </div>
       <div className="two-fields">
-        {field("input", t("Its input (optional)"), 3)}
-        {field("expect", t("Exactly what it must print"), 3)}
+        {field("input", t("ui-spec-its-input-optional"), 3)}
+        {field("expect", t("ui-spec-example-output"), 3)}
       </div>
       <FailureNotice failure={request.failure} />
       <div className="row end">
-        <Button disabled={!typed.command.trim()} loading={request.busy !== null} onClick={add} data-testid="add-example">
-          {t("Add example")}
+        <Button
+          disabled={!typed.command.trim()}
+          loading={request.busy !== null}
+          onClick={add}
+          data-testid="add-example"
+        >
+          {t("ui-spec-add-example")}
         </Button>
       </div>
     </div>
@@ -165,13 +169,9 @@ export function Examples({ project, plan, requirements, wanted }: ExamplesProps)
   const { id } = project.summary;
   return (
     <div className="page stack">
-      <p className="muted">
-        {t(
-          "Give real cases whose answers you know. No agent sees them, so none can fit its code to them. Sereno runs each once its features have landed, and a failure takes “proven” away.",
-        )}
-      </p>
+      <p className="muted">{t("ui-spec-examples-help")}</p>
       {wanted.length > 0 && (
-        <Notice tone="blue" title={t("The planner asks for real examples of")} testId="examples-wanted">
+        <Notice tone="blue" title={t("ui-spec-examples-wanted")} testId="examples-wanted">
           {wanted.join("\n")}
         </Notice>
       )}

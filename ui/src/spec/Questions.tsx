@@ -1,8 +1,8 @@
 import { Button, Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { trimmedOrNull } from "../model/format";
 import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
 import type { Clarification, ProjectId } from "../protocol";
 
 const UNANSWERED: Record<string, string> = {};
@@ -34,19 +34,17 @@ interface QuestionsProps {
 export function Questions({ questions, answers, busy, onSend }: QuestionsProps): ReactNode {
   return (
     <div className="page stack" data-testid="questions">
-      <p className="muted">
-        {t("The spec assumes each suggested answer. Write your own where it is wrong, and the planner works that in.")}
-      </p>
+      <p className="muted">{t("ui-spec-questions-help")}</p>
       <ol className="panel rows">
         {questions.map(({ question, suggested }, at) => (
           <li key={question} className="stack tight">
             <h2 className="question prose">{question}</h2>
             <p className="prose">
-              <span className="muted">{t("Suggested:")}</span> {suggested}
+              <span className="muted">{t("ui-spec-suggested")}</span> {suggested}
             </p>
             <Textarea
               aria-label={question}
-              placeholder={t("Or your own answer")}
+              placeholder={t("ui-spec-or-your-own-answer")}
               autosize
               value={answers.typed[question] ?? ""}
               onChange={(event) => answers.type(question, event.currentTarget.value)}
@@ -57,7 +55,7 @@ export function Questions({ questions, answers, busy, onSend }: QuestionsProps):
       </ol>
       <div className="row end">
         <Button variant="amber" loading={busy} onClick={onSend} data-testid="send-answers">
-          {answers.all.some(Boolean) ? t("Send my answers") : t("Take all suggestions")}
+          {answers.all.some(Boolean) ? t("ui-spec-send-my-answers") : t("ui-spec-take-all-suggestions")}
         </Button>
       </div>
     </div>

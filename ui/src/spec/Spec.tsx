@@ -6,19 +6,20 @@ import { Check } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useReply, useRequest } from "../executor/hooks";
+import { useNavigate } from "../app/route";
+import { FailureNotice, Notice } from "../components/Notice";
+import { Loaded } from "../components/Placeholders";
 import { send, sendAndSync } from "../executor/client";
+import { setReply, useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
 import { EditConflict } from "../gate/EditConflict";
 import { AskForChange, Drafting, PlannerFailure } from "../gate/Planner";
 import { SinceApproval } from "../gate/SinceApproval";
-import { plural, t } from "../language";
-import { joinDots } from "../model/format";
-import { useDraft } from "../hooks/useDraft";
 import { useSharedState } from "../hooks/sharedState";
-import { FailureNotice, Notice } from "../components/Notice";
-import { Loaded } from "../components/Placeholders";
+import { useDraft } from "../hooks/useDraft";
+import { t } from "../i18n/catalogue";
+import { joinDots } from "../i18n/format";
 import type { Documents, PlanView, ProjectView } from "../protocol";
-import { useNavigate } from "../app/route";
 import { DiscoveryTab } from "./DiscoveryTab";
 import { Document } from "./Document";
 import type { View } from "./Document";
@@ -26,8 +27,8 @@ import { Examples } from "./Examples";
 import { Questions, useAnswers } from "./Questions";
 
 const VIEWS: { value: View; label: string }[] = [
-  { value: "read", label: t("Preview") },
-  { value: "both", label: t("Side by side") },
+  { value: "read", label: t("ui-spec-preview") },
+  { value: "both", label: t("ui-spec-side-by-side") },
   { value: "edit", label: "Markdown" },
 ];
 
@@ -39,12 +40,12 @@ function counted(label: string, n: number): string {
 function tabsOf(plan: PlanView, documents: Documents | null, questions: number): [name: string, label: string][] {
   const { findings, constitution, instructions } = documents?.discovery ?? {};
   const labels = {
-    spec: (plan.has_prd || plan.spec_hash !== null) && t("Spec"),
-    questions: questions > 0 && counted(t("Questions"), questions),
-    changes: documents?.spec_changes && t("Changes"),
-    prd: plan.has_prd && counted(t("Your PRD"), documents?.prd_marks.length ?? 0),
-    discovery: (findings ?? constitution ?? instructions) && t("Discovery"),
-    examples: counted(t("Examples"), plan.examples.length),
+    spec: (plan.has_prd || plan.spec_hash !== null) && t("ui-common-spec"),
+    questions: questions > 0 && counted(t("ui-spec-questions"), questions),
+    changes: documents?.spec_changes && t("ui-common-changes"),
+    prd: plan.has_prd && counted(t("ui-spec-your-prd"), documents?.prd_marks.length ?? 0),
+    discovery: (findings ?? constitution ?? instructions) && t("ui-spec-discovery"),
+    examples: counted(t("ui-spec-examples"), plan.examples.length),
   };
   return Object.entries(labels).flatMap(([name, label]) => (label ? [[name, label]] : []));
 }
@@ -71,7 +72,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
   const save = (): Promise<string> =>
     draft.save(async ({ value: text, hash }) => {
       const written = await send({ type: "save_spec", project, text, hash }, "documents");
-      documents.put(written);
+      await setReply({ type: "documents", project }, written);
       return written.spec_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
@@ -93,17 +94,19 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
   return (
     <Tabs value={tab} onChange={setChosen} keepMounted={false} className="fill">
       <header className="bar">
-        <h1>{t("Spec")}</h1>
+        <h1>{t("ui-common-spec")}</h1>
         <p className="grow truncate muted" title={plan.spec_file}>
           {plan.title}
         </p>
         {draft.dirty && (
-          <span className="muted small">{atGate ? t("Unsaved edits") : t("Saving reopens the approval")}</span>
+          <span className="muted small">
+            {atGate ? t("ui-spec-unsaved-edits") : t("ui-spec-saving-reopens-the-approval")}
+          </span>
         )}
         {!atGate && saved !== "" && !draft.dirty && (
           <span className="chip green" data-testid="spec-approved">
             <Check size={13} aria-hidden />
-            {t("Approved")}
+            {t("ui-spec-approved")}
           </span>
         )}
         {editable && (atGate || draft.dirty) && (
@@ -113,7 +116,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
             onClick={() => request.run("save", save)}
             data-testid="save-spec"
           >
-            {t("Save")}
+            {t("ui-common-save")}
           </Button>
         )}
         {editable && atGate && (
@@ -125,7 +128,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
             onClick={() => request.run("approve", approve)}
             data-testid="approve-spec"
           >
-            {t("Approve spec")}
+            {t("ui-spec-approve-spec")}
           </Button>
         )}
       </header>
@@ -141,7 +144,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
           <SegmentedControl<View>
             size="xs"
             mr={8}
-            aria-label={t("View")}
+            aria-label={t("ui-spec-view")}
             data={VIEWS}
             value={layout}
             onChange={setLayout}
@@ -150,13 +153,11 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
       </div>
       <div className="notices spec-notices">
         {atGate && !plan.drafting && <PlannerFailure project={project} plan={plan} missing={plan.spec_hash === null} />}
-        {!plan.has_prd && plan.spec_hash === null && (
-          <Notice tone="blue" title={t("This plan has no spec, since it did not start from a PRD")} />
-        )}
+        {!plan.has_prd && plan.spec_hash === null && <Notice tone="blue" title={t("ui-spec-no-spec")} />}
         {editable && (
           <EditConflict
             {...{ name, draft, saved }}
-            title={t("The spec changed while you were editing it")}
+            title={t("ui-spec-edit-conflict")}
             saving={request.busy !== null}
             write={String}
             read={String}
@@ -165,14 +166,14 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         {questions.length > 0 && tab !== "questions" && (
           <Notice
             tone="blue"
-            title={plural(questions.length, "The planner has {{n}} question", "The planner has {{n}} questions")}
+            title={t("ui-spec-question-count", { n: questions.length })}
             actions={
               <>
                 <Button size="xs" onClick={() => setChosen("questions")}>
-                  {t("Read and answer")}
+                  {t("ui-spec-read-and-answer")}
                 </Button>
                 <Button size="xs" loading={request.busy === "clarify"} onClick={clarify} data-testid="take-suggestions">
-                  {ownAnswers ? t("Send my answers") : t("Take all suggestions")}
+                  {ownAnswers ? t("ui-spec-send-my-answers") : t("ui-spec-take-all-suggestions")}
                 </Button>
               </>
             }
@@ -186,7 +187,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
         ) : (
           <Loaded query={documents}>
             {({ spec, spec_marks: marks }) => {
-              if (spec === null) return <p className="placeholder">{t("The spec will appear here.")}</p>;
+              if (spec === null) return <p className="placeholder">{t("ui-spec-placeholder")}</p>;
               return editable ? (
                 <Document text={draft.value} marks={marks} view={layout} onChange={draft.edit} />
               ) : (

@@ -3,7 +3,7 @@ import { StateEffect, StateField } from "@codemirror/state";
 import type { Text } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
-import { said } from "../executor/said";
+import { translate } from "../i18n/catalogue";
 import type { Mark } from "../protocol";
 
 class ReasonWidget extends WidgetType {
@@ -24,7 +24,7 @@ function decorations(marks: Mark[], doc: Text): DecorationSet {
     .filter(({ first_line }) => first_line <= doc.lines)
     .flatMap(({ first_line, last_line, text }) => {
       const [{ from }, { to }] = [doc.line(first_line), doc.line(Math.min(last_line, doc.lines))];
-      const reason = Decoration.widget({ widget: new ReasonWidget(said(text)), block: true, side: 1 }).range(to);
+      const reason = Decoration.widget({ widget: new ReasonWidget(translate(text)), block: true, side: 1 }).range(to);
       return from < to ? [Decoration.mark({ class: "marked" }).range(from, to), reason] : [reason];
     });
   return Decoration.set(ranges, true);

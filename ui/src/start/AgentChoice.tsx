@@ -5,9 +5,8 @@ import { AgentFields } from "../agent/AgentFields";
 import { AgentsDialog } from "../agent/AgentSettings";
 import { FoundAgents } from "../agent/FoundAgents";
 import type { AgentForm } from "../agent/useAgentForm";
-import { said } from "../executor/said";
-import { t } from "../language";
-import { billedTo } from "../model/format";
+import { t, translate } from "../i18n/catalogue";
+import { billedTo } from "../i18n/format";
 import type { AgentView, SettingsView } from "../protocol";
 
 function ChosenAgents({ agents, onChange }: { agents: AgentView[]; onChange(): void }): ReactNode {
@@ -20,13 +19,13 @@ function ChosenAgents({ agents, onChange }: { agents: AgentView[]; onChange(): v
             <li key={name}>
               <h3>{name}</h3>
               <p className="muted small prose">
-                {said(description)} · {billedTo(billing)}
+                {translate(description)} · {billedTo(billing)}
               </p>
             </li>
           ))}
       </ul>
       <Button size="xs" onClick={onChange} data-testid="open-agents">
-        {t("Change")}
+        {t("ui-start-change")}
       </Button>
     </div>
   );

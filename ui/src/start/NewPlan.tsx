@@ -4,18 +4,18 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { KeyFailure } from "../agent/AgentFields";
 import { useAgentForm } from "../agent/useAgentForm";
-import { failureError } from "../executor/failure";
-import { useRequest } from "../executor/hooks";
-import { send, sendAndSync } from "../executor/client";
-import { useSettings } from "../executor/settings";
-import { t } from "../language";
-import { isUnfinished } from "../model/project";
-import { useSharedState } from "../hooks/sharedState";
-import { Notice } from "../components/Notice";
-import { Section } from "../components/Section";
-import { Loaded } from "../components/Placeholders";
-import type { PlanView } from "../protocol";
 import { routeFor, useNavigate } from "../app/route";
+import { Notice } from "../components/Notice";
+import { Loaded } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { send, sendAndSync } from "../executor/client";
+import { failureError } from "../executor/failure";
+import { useSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { isUnfinished } from "../project/selectors";
+import type { PlanView } from "../protocol";
 import { pickFolder } from "../tauri/shell";
 import { AgentChoice } from "./AgentChoice";
 import { setPlanSource, usePlanSource } from "./planSource";
@@ -48,7 +48,7 @@ export function NewPlan(): ReactNode {
 
   function chosenFolder(): string {
     if (path.trim()) return path.trim();
-    throw failureError("bad_input", t("no folder is chosen"), t("name your repository, or a new folder to build in"));
+    throw failureError("bad_input", t("ui-start-no-folder-is-chosen"), t("ui-start-no-folder-hint"));
   }
 
   async function openTaskForm(): Promise<void> {
@@ -59,12 +59,7 @@ export function NewPlan(): ReactNode {
   }
 
   async function start({ inMemory = false, create = false, setAside = false }: Consent): Promise<void> {
-    if (!planSource)
-      throw failureError(
-        "bad_input",
-        t("there is nothing to build from yet"),
-        t("drop a PRD above, or choose or paste one"),
-      );
+    if (!planSource) throw failureError("bad_input", t("ui-start-no-source-error"), t("ui-start-no-source-hint"));
     const folder = chosenFolder();
     const { source } = planSource;
     const { features } = await send({ type: "inspect", source }, "inspection");
@@ -86,7 +81,7 @@ export function NewPlan(): ReactNode {
       const picked = await pickFolder();
       if (picked) changePath(picked);
     });
-  const repeatsInspection = request.failure?.message === inspected.failure?.message;
+  const repeatsInspection = JSON.stringify(request.failure) === JSON.stringify(inspected.failure);
 
   return (
     <form
@@ -97,31 +92,29 @@ export function NewPlan(): ReactNode {
       }}
     >
       <SourceField planSource={planSource} inspected={inspected} />
-      <Section title={t("Where to build it")}>
+      <Section title={t("ui-start-where-to-build-it")}>
         <div className="row">
           <TextInput
             className="grow mono"
-            aria-label={t("Repository or new folder")}
-            placeholder={t("The full path of a repository, or of a new folder")}
+            aria-label={t("ui-start-repository-or-new-folder")}
+            placeholder={t("ui-start-folder-placeholder")}
             spellCheck={false}
             value={path}
             onChange={(event) => changePath(event.currentTarget.value)}
             data-testid="repository"
           />
           <Button onClick={browse} data-testid="browse">
-            {t("Browse…")}
+            {t("ui-start-browse")}
           </Button>
         </div>
       </Section>
-      <Section title={t("Who builds it")}>
+      <Section title={t("ui-start-who-builds-it")}>
         <Loaded query={settings}>{(view) => <AgentChoice form={agent} settings={view} />}</Loaded>
       </Section>
       {planSource && !imported && (
         <Checkbox
-          label={t("Let the planner read the web, this once")}
-          description={t(
-            "It looks for libraries and tools that already do the job. It can then reach any public host.",
-          )}
+          label={t("ui-start-allow-web")}
+          description={t("ui-start-allow-web-help")}
           checked={web}
           onChange={() => setWeb(!web)}
           data-testid="allow-web"
@@ -130,11 +123,11 @@ export function NewPlan(): ReactNode {
       {planSource && request.failure?.code === "not_a_repository" ? (
         <Notice
           tone="amber"
-          title={t("There is no git repository here yet")}
+          title={t("ui-start-no-repository")}
           testId="not-a-repository"
           actions={
             <Button size="xs" onClick={() => submit({ create: true })} data-testid="create-repository">
-              {t("Create it and go on")}
+              {t("ui-start-create-repository")}
             </Button>
           }
         >
@@ -146,28 +139,26 @@ export function NewPlan(): ReactNode {
       {unfinished && (
         <Notice
           tone="amber"
-          title={t("“{{title}}” is not finished here", { title: unfinished.title })}
+          title={t("ui-start-unfinished-plan", { title: unfinished.title })}
           testId="set-aside-warning"
           actions={
             <Button size="xs" onClick={() => submit({ setAside: true })} data-testid="set-aside">
-              {t("Set it aside and go on")}
+              {t("ui-start-set-aside")}
             </Button>
           }
         >
-          {t("A new plan sets it aside. What it has built stays on the branch {{branch}}.", {
-            branch: unfinished.branch,
-          })}
+          {t("ui-start-set-aside-help", { branch: unfinished.branch })}
         </Notice>
       )}
       <div className="row">
-        <p className="grow muted small">{t("Your branch changes only when you accept.")}</p>
+        <p className="grow muted small">{t("ui-start-branch-note")}</p>
         {!planSource && (
           <Button
             loading={request.busy === "task"}
             onClick={() => request.run("task", openTaskForm)}
             data-testid="just-a-task"
           >
-            {t("Just a task…")}
+            {t("ui-start-just-a-task")}
           </Button>
         )}
         <Button
@@ -177,7 +168,7 @@ export function NewPlan(): ReactNode {
           rightSection={<ArrowRight size={15} />}
           data-testid="new-plan"
         >
-          {imported ? t("Import the plan") : t("Write the spec")}
+          {imported ? t("ui-start-import-the-plan") : t("ui-start-write-the-spec")}
         </Button>
       </div>
     </form>

@@ -2,21 +2,22 @@ import { Button, Textarea } from "@mantine/core";
 import { useDebouncedValue, useWindowEvent } from "@mantine/hooks";
 import { FileDown, FileText, ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
-import { useReply, useRequest } from "../executor/hooks";
-import { plural, t } from "../language";
 import { Mark } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
+import { useReply } from "../executor/query";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
 import type { Failure, Inspection } from "../protocol";
 import { pickFile } from "../tauri/shell";
 import { setPlanSource } from "./planSource";
 import type { PlanSource } from "./planSource";
 
 const TEMPLATE = [
-  `# ${t("Name of the project")}`,
-  `## ${t("Purpose")}\n\n${t("What it is for, and who uses it.")}`,
-  `## ${t("What it must do")}\n\n- ${t("One behaviour a line, with an example of its input and its result.")}`,
-  `## ${t("Constraints")}\n\n${t("Language, libraries and figures to meet, if you have any in mind.")}`,
-  `## ${t("Out of scope")}\n`,
+  `# ${t("ui-start-name-of-the-project")}`,
+  `## ${t("ui-start-purpose")}\n\n${t("ui-start-template-purpose")}`,
+  `## ${t("ui-start-what-it-must-do")}\n\n- ${t("ui-start-template-behaviour")}`,
+  `## ${t("ui-start-constraints")}\n\n${t("ui-start-template-constraints")}`,
+  `## ${t("ui-start-out-of-scope")}\n`,
 ].join("\n\n");
 
 export interface Inspected {
@@ -32,12 +33,16 @@ export function useInspection(planSource: PlanSource | null): Inspected {
 }
 
 function kindText({ features, words }: Inspection): string {
-  return features === null
-    ? plural(words, "A PRD of one word", "A PRD of {{n}} words")
-    : plural(features, "A plan of one feature, taken as it is", "A plan of {{n}} features, taken as it is");
+  return features === null ? t("ui-start-prd-words", { n: words }) : t("ui-start-plan-features", { n: features });
 }
 
-export function SourceField({ planSource, inspected }: { planSource: PlanSource | null; inspected: Inspected }): ReactNode {
+export function SourceField({
+  planSource,
+  inspected,
+}: {
+  planSource: PlanSource | null;
+  inspected: Inspected;
+}): ReactNode {
   const request = useRequest();
   const source = planSource?.source;
   const { value: inspection } = inspected;
@@ -61,17 +66,17 @@ export function SourceField({ planSource, inspected }: { planSource: PlanSource 
           <span className="icon-circle amber">
             <FileDown size={20} aria-hidden />
           </span>
-          <strong>{t("Drop a PRD here")}</strong>
-          <p className="muted small">{t("Markdown, text, Word or PDF, or a plan that you already have")}</p>
+          <strong>{t("ui-start-drop-a-prd-here")}</strong>
+          <p className="muted small">{t("ui-start-formats")}</p>
           <div className="row">
             <Button size="xs" onClick={pick} data-testid="pick-file">
-              {t("Choose a file…")}
+              {t("ui-start-choose-a-file")}
             </Button>
             <Button size="xs" onClick={() => setPlanSource({ type: "text", text: "" })} data-testid="type-prd">
-              {t("Paste or type")}
+              {t("ui-start-paste-or-type")}
             </Button>
             <Button size="xs" onClick={() => setPlanSource({ type: "text", text: TEMPLATE })} data-testid="template">
-              {t("Use a template")}
+              {t("ui-start-use-a-template")}
             </Button>
           </div>
         </div>
@@ -88,11 +93,11 @@ export function SourceField({ planSource, inspected }: { planSource: PlanSource 
                 <p className="muted small">{kindText(inspection)}</p>
               </div>
             )}
-            {!inspection && <h3>{inspected.failure ? t("This file cannot be used") : t("Reading…")}</h3>}
+            {!inspection && <h3>{inspected.failure ? t("ui-start-unusable-file") : t("ui-start-reading")}</h3>}
             <code className="muted prose">{source.path}</code>
           </div>
           <Button size="xs" onClick={() => setPlanSource(null)} data-testid="clear-source">
-            {t("Change")}
+            {t("ui-start-change")}
           </Button>
         </div>
       )}
@@ -100,7 +105,7 @@ export function SourceField({ planSource, inspected }: { planSource: PlanSource 
         <>
           <Textarea
             aria-label="PRD"
-            placeholder={t("What is it for, who uses it, and what must it do?")}
+            placeholder={t("ui-start-prd-placeholder")}
             autosize
             minRows={7}
             maxRows={14}
@@ -119,14 +124,14 @@ export function SourceField({ planSource, inspected }: { planSource: PlanSource 
               </span>
             )}
             <Button ml="auto" size="xs" variant="subtle" onClick={pick}>
-              {t("Choose a file instead…")}
+              {t("ui-start-choose-a-file-instead")}
             </Button>
           </div>
         </>
       )}
       {planSource && planSource.others > 0 && (
-        <Notice tone="amber" title={t("You dropped {{n}} files", { n: planSource.others + 1 })}>
-          {t("A plan starts from one, so this is the first of them.")}
+        <Notice tone="amber" title={t("ui-start-dropped-several", { n: planSource.others + 1 })}>
+          {t("ui-start-dropped-several-help")}
         </Notice>
       )}
       <FailureNotice failure={request.failure ?? inspected.failure} />

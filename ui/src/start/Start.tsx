@@ -3,15 +3,15 @@ import "./start.css";
 import { Button } from "@mantine/core";
 import { CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
-import { useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { projectStatus } from "../model/project";
-import { setShared } from "../hooks/sharedState";
+import { routeFor, useNavigate } from "../app/route";
 import { FailureNotice } from "../components/Notice";
 import { Section } from "../components/Section";
+import { sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { setShared } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { projectStatus } from "../project/selectors";
 import type { ProjectView } from "../protocol";
-import { routeFor, useNavigate } from "../app/route";
 import { NewPlan } from "./NewPlan";
 
 const RECENT = 6;
@@ -19,7 +19,8 @@ const RECENT = 6;
 export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
   const navigate = useNavigate();
   const request = useRequest();
-  const demo = (): void => request.run("demo", async () => navigate(routeFor(await sendAndSync({ type: "demo" }, "project"))));
+  const demo = (): void =>
+    request.run("demo", async () => navigate(routeFor(await sendAndSync({ type: "demo" }, "project"))));
   const open = (project: ProjectView): void => {
     if (!project.summary.plan) setShared("repository", project.summary.root);
     navigate(routeFor(project));
@@ -28,19 +29,15 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
     <div className="scroll">
       <div className="start">
         <header>
-          <h1>{t("What shall we build?")}</h1>
-          <p className="muted">{t("Approve a spec and a plan tonight. Wake to one tested commit for each feature.")}</p>
+          <h1>{t("ui-start-what-shall-we-build")}</h1>
+          <p className="muted">{t("ui-start-tagline")}</p>
         </header>
         <NewPlan />
         <aside className="stack loose">
           <div className="panel stack">
             <div>
-              <h3>{t("See it work first")}</h3>
-              <p className="muted small">
-                {t(
-                  "A small project goes from PRD to accepted commits. It needs no key: the model's answers are recorded.",
-                )}
-              </p>
+              <h3>{t("ui-start-see-it-work-first")}</h3>
+              <p className="muted small">{t("ui-start-demo-help")}</p>
             </div>
             <Button
               leftSection={<CirclePlay size={15} />}
@@ -48,12 +45,12 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
               onClick={demo}
               data-testid="demo"
             >
-              {t("Try the demo")}
+              {t("ui-start-try-the-demo")}
             </Button>
             <FailureNotice failure={request.failure} />
           </div>
           {projects.length > 0 && (
-            <Section title={t("Recent projects")}>
+            <Section title={t("ui-start-recent-projects")}>
               <ul className="recent">
                 {projects
                   .slice(-RECENT)

@@ -6,7 +6,7 @@ export interface PlanSource {
   source: Source;
   /** How many more files were dropped with it. */
   others: number;
-  /** Tells one drop of a file from the next, since the file may have changed in between. */
+  /** Differs for each drop of a file, since the file may have changed in between. */
   serial: number;
 }
 

@@ -1,22 +1,22 @@
 import { ActionIcon } from "@mantine/core";
 import { ShieldOff, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural, t } from "../language";
 import { FeatureName } from "../components/Marks";
 import { Section } from "../components/Section";
+import { t } from "../i18n/catalogue";
 import type { Commands, Proposal } from "../protocol";
 
 function CommandList({ commands }: { commands: Commands }): ReactNode {
   const { setup, verify, hosts, services, targets, tests, junit } = commands;
   const groups = [
-    { name: t("Setup"), lines: setup ? [setup] : [] },
-    { name: t("Project checks"), lines: verify },
-    { name: t("Targets"), lines: targets.map(({ command }) => command) },
-    { name: t("Hosts"), lines: hosts },
-    { name: t("How tests are found"), lines: junit ? [...tests, junit] : tests },
-    { name: t("Services"), lines: services ? [services] : [], outside: true },
+    { name: t("ui-common-setup"), lines: setup ? [setup] : [] },
+    { name: t("ui-common-project-checks"), lines: verify },
+    { name: t("ui-common-targets"), lines: targets.map(({ command }) => command) },
+    { name: t("ui-common-hosts"), lines: hosts },
+    { name: t("ui-common-how-tests-are-found"), lines: junit ? [...tests, junit] : tests },
+    { name: t("ui-common-services"), lines: services ? [services] : [], outside: true },
   ].filter(({ lines }) => lines.length > 0);
-  if (groups.length === 0) return <p className="muted">{t("The project has no commands of its own.")}</p>;
+  if (groups.length === 0) return <p className="muted">{t("ui-task-no-commands")}</p>;
   return groups.map(({ name, lines, outside }) => (
     <div key={name} className="stack tight">
       <span className="row small">
@@ -24,7 +24,7 @@ function CommandList({ commands }: { commands: Commands }): ReactNode {
         {outside && (
           <span className="chip red">
             <ShieldOff size={12} aria-hidden />
-            {t("Outside the sandbox")}
+            {t("ui-common-outside-the-sandbox")}
           </span>
         )}
       </span>
@@ -43,16 +43,14 @@ interface TaskConfirmationProps {
   children: ReactNode;
 }
 
-/** All that an errand would build and run, before any of it does. */
+/** All that a task would build and run, before any of it does. */
 export function TaskConfirmation({ proposal, onChange, children }: TaskConfirmationProps): ReactNode {
   const { features, looping, commands } = proposal;
   return (
     <div className="stack" style={{ gap: 18 }} data-testid="task-proposal">
-      <Section title={t("What will be built")}>
+      <Section title={t("ui-task-what-will-be-built")}>
         {looping ? (
-          <p>
-            {plural(looping.max_iterations, "One iteration of your prompt", "Up to {{n}} iterations of your prompt")}
-          </p>
+          <p>{t("ui-task-iteration-count", { n: looping.max_iterations })}</p>
         ) : (
           <ul className="panel rows">
             {features.map((brief, at) => (
@@ -66,7 +64,7 @@ export function TaskConfirmation({ proposal, onChange, children }: TaskConfirmat
                 </div>
                 {features.length > 1 && (
                   <ActionIcon
-                    aria-label={t("Leave out {{name}}", { name: brief.name })}
+                    aria-label={t("ui-task-leave-out", { name: brief.name })}
                     onClick={() => onChange({ ...proposal, features: features.toSpliced(at, 1) })}
                   >
                     <Trash2 size={14} />
@@ -77,7 +75,7 @@ export function TaskConfirmation({ proposal, onChange, children }: TaskConfirmat
           </ul>
         )}
       </Section>
-      <Section title={t("What will run")}>
+      <Section title={t("ui-common-what-will-run")}>
         <CommandList commands={commands} />
       </Section>
       {children}

@@ -4,15 +4,15 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import template from "../../../crates/cli/src/loop-template.md?raw";
 import { FixAgent } from "../agent/FixAgent";
-import { useRequest } from "../executor/hooks";
-import { send, sendAndSync } from "../executor/client";
-import { t } from "../language";
-import { DEFAULT_RUN, activeRun } from "../model/project";
-import { trimmedOrNull } from "../model/format";
-import { useSharedState } from "../hooks/sharedState";
-import { FailureNotice, Notice } from "../components/Notice";
-import type { TaskRequest, ProjectView, Proposal } from "../protocol";
 import { useNavigate } from "../app/route";
+import { FailureNotice, Notice } from "../components/Notice";
+import { send, sendAndSync } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { t } from "../i18n/catalogue";
+import { trimmedOrNull } from "../i18n/format";
+import { DEFAULT_RUN, activeRun } from "../project/selectors";
+import type { ProjectView, Proposal, TaskRequest } from "../protocol";
 import { TaskConfirmation } from "./TaskConfirmation";
 
 type TaskKind = TaskRequest["type"];
@@ -30,22 +30,22 @@ const BLANK: Form = { kind: "task", task: "", bugs: "", loop: template, promise:
 
 const KINDS: Record<TaskKind, { name: string; label: string; about: string; action: string }> = {
   task: {
-    name: t("A task"),
-    label: t("What should change?"),
-    about: t("One small change, with the same proof as a feature and no gate but its diff."),
-    action: t("Start the task"),
+    name: t("ui-task-a-task"),
+    label: t("ui-common-what-should-change"),
+    about: t("ui-task-task-help"),
+    action: t("ui-task-start-the-task"),
   },
   bugs: {
-    name: t("A list of bugs"),
-    label: t("Paste a bug list or an issue"),
-    about: t("Each bug becomes one fix, which a failing test must reproduce first."),
-    action: t("Sort out the bugs"),
+    name: t("ui-task-a-list-of-bugs"),
+    label: t("ui-task-bugs-label"),
+    about: t("ui-task-bugs-help"),
+    action: t("ui-task-sort-out-the-bugs"),
   },
   loop: {
-    name: t("A loop"),
-    label: t("The prompt to repeat"),
-    about: t("Fresh sessions repeat one prompt. An iteration lands only if the project's checks pass."),
-    action: t("Start the loop"),
+    name: t("ui-task-a-loop"),
+    label: t("ui-task-the-prompt-to-repeat"),
+    about: t("ui-task-loop-help"),
+    action: t("ui-task-start-the-loop"),
   },
 };
 
@@ -66,7 +66,8 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
   const set = (part: Partial<Form>): void => setForm({ ...form, ...part });
   const supervised = form.supervised ?? view.summary.run?.limits.mode === "supervised";
   const joins = kind !== "loop" && activeRun(view) !== null;
-  const ready = trimmedOrNull(form[kind]) !== null && (kind !== "loop" || Number(form.iterations) >= 1) && !request.busy;
+  const ready =
+    trimmedOrNull(form[kind]) !== null && (kind !== "loop" || Number(form.iterations) >= 1) && !request.busy;
 
   const start = async (proposal: Proposal): Promise<void> => {
     const budget = form.budget === "" ? null : Number(form.budget);
@@ -92,7 +93,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
         {failure}
         <div className="row end">
           <Button disabled={request.busy !== null} onClick={() => setProposed(null)}>
-            {t("Back")}
+            {t("ui-task-back")}
           </Button>
           <Button
             variant="amber"
@@ -101,7 +102,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
             onClick={() => request.run("start", () => start(proposed))}
             data-testid="confirm-task"
           >
-            {t("Confirm and start")}
+            {t("ui-task-confirm-and-start")}
           </Button>
         </div>
       </TaskConfirmation>
@@ -110,7 +111,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
   return (
     <div className="stack" data-testid="task-form">
       <SegmentedControl<TaskKind>
-        aria-label={t("Kind of work")}
+        aria-label={t("ui-task-kind-of-work")}
         disabled={request.busy !== null}
         data={(Object.keys(KINDS) as TaskKind[]).map((value) => ({ value, label: KINDS[value].name }))}
         value={kind}
@@ -134,16 +135,16 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
       {kind === "loop" && (
         <div className="two-fields">
           <TextInput
-            label={t("Completion promise")}
-            description={t("Said with the checks green, it ends the loop.")}
-            placeholder={t("None")}
+            label={t("ui-task-completion-promise")}
+            description={t("ui-task-promise-help")}
+            placeholder={t("ui-common-none")}
             value={form.promise}
             onChange={(event) => set({ promise: event.currentTarget.value })}
             data-testid="task-promise"
           />
           <NumberInput
-            label={t("Iterations")}
-            description={t("The most that it may run.")}
+            label={t("ui-task-iterations")}
+            description={t("ui-task-iterations-help")}
             min={1}
             max={10_000}
             allowDecimal={false}
@@ -155,17 +156,17 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
         </div>
       )}
       {request.busy === "propose" && (
-        <Notice tone="blue" title={t("Looking at the project…")}>
-          {t("This can take a few minutes if the planner has to read it.")}
+        <Notice tone="blue" title={t("ui-task-looking-at-the-project")}>
+          {t("ui-task-proposing-help")}
         </Notice>
       )}
       {joins && (
-        <Notice tone="blue" title={t("It joins the run that is going")} testId="joins">
-          {t("It shares that run's budget and supervision. For stricter ones, stop the run first.")}
+        <Notice tone="blue" title={t("ui-task-joins-run")} testId="joins">
+          {t("ui-task-joins-run-help")}
         </Notice>
       )}
       <Checkbox
-        label={t("Ask me before each command and edit")}
+        label={t("ui-common-supervised-option")}
         checked={supervised}
         onChange={() => set({ supervised: !supervised })}
         data-testid="task-supervised"
@@ -174,8 +175,8 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
       <div className="row" style={{ alignItems: "flex-end", justifyContent: "space-between" }}>
         <NumberInput
           w={180}
-          label={t("Budget")}
-          placeholder={joins ? t("As in the run") : t("As in Settings")}
+          label={t("ui-common-budget")}
+          placeholder={joins ? t("ui-task-as-in-the-run") : t("ui-task-as-in-settings")}
           prefix="$"
           min={0.01}
           decimalScale={2}

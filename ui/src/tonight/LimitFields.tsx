@@ -1,7 +1,7 @@
 import { Checkbox, NumberInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
-import { t } from "../language";
-import { clock, dollars, moment, span } from "../model/format";
+import { t } from "../i18n/catalogue";
+import { clock, dollars, moment, span } from "../i18n/format";
 import type { RunOptions, SettingsView } from "../protocol";
 import type { FieldErrors, RunForm } from "./runForm";
 
@@ -50,28 +50,33 @@ export function LimitFields({ form, options, errors, settings, now, set }: Limit
   return (
     <>
       <div className="two-fields">
-        {time("from", t("Start at"), t("Now"), start > now && t("In {{span}}", { span: span(start - now) }))}
+        {time(
+          "from",
+          t("ui-tonight-start-at"),
+          t("ui-tonight-now"),
+          start > now && t("ui-tonight-starts-in", { span: span(start - now) }),
+        )}
         {time(
           "until",
-          t("Stop by"),
+          t("ui-tonight-stop-by"),
           clock(stop),
-          t("{{time}}, after {{span}}", { time: moment(stop), span: span(stop - start) }),
+          t("ui-tonight-stop-time-reading", { time: moment(stop), span: span(stop - start) }),
         )}
       </div>
       <div className="three-fields">
-        {number("budget", t("Budget"), String(limits.run_budget))}
-        {number("cap", t("Feature cap"), t("None"))}
-        {number("jobs", t("At a time"), "1")}
+        {number("budget", t("ui-common-budget"), String(limits.run_budget))}
+        {number("cap", t("ui-tonight-feature-cap"), t("ui-common-none"))}
+        {number("jobs", t("ui-tonight-at-a-time"), "1")}
       </div>
       <p className="muted small">
-        {t("At most {{feature}} a feature. This month: {{spent}} of {{month}}.", {
+        {t("ui-tonight-budget-note", {
           feature: dollars(limits.feature_budget),
           spent: dollars(settings.spent_this_month),
           month: dollars(limits.monthly_budget),
         })}
       </p>
       <Checkbox
-        label={t("Again every night, until the plan is done")}
+        label={t("ui-tonight-nightly-option")}
         checked={form.nightly}
         onChange={() => set({ nightly: !form.nightly })}
         data-testid="run-nightly"

@@ -3,30 +3,20 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { AgentsButton } from "../agent/FixAgent";
 import { remedy } from "../agent/remedy";
-import type { Query } from "../executor/hooks";
-import { sentence } from "../executor/sentence";
-import { t } from "../language";
 import { Mark } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
-import type { Probe, ProbeSubject } from "../protocol";
+import { sentence } from "../components/sentence";
+import type { Query } from "../executor/query";
+import { labelOf, t } from "../i18n/catalogue";
+import type { Probe } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
 
-const SUBJECTS: Record<ProbeSubject, string> = {
-  sandbox: t("Sandbox"),
-  keychain: t("Keychain"),
-  agent: t("Agent"),
-  setup: t("Setup"),
-  verify: t("Project checks"),
-  disk: t("Disk"),
-  uncommitted: t("Uncommitted files"),
-  power: t("Power"),
-};
 const WORST_FIRST = ["failed", "warning", "good"];
 
 function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe: Probe }): ReactNode {
   const [opened, setOpened] = useState<OutputTarget | null>(null);
-  const title = SUBJECTS[subject];
+  const title = labelOf("probe", subject);
   return (
     <li className="row top" data-testid={`probe-${subject}`} data-health={health}>
       <Mark state={health === "good" ? "passed" : health} />
@@ -38,11 +28,11 @@ function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe
         {health !== "good" && (
           <div className="row actions">
             {(subject === "agent" || subject === "keychain") && (
-              <AgentsButton size="xs">{t("Fix the key or agent")}</AgentsButton>
+              <AgentsButton size="xs">{t("ui-common-fix-agent")}</AgentsButton>
             )}
             {session !== null && (
               <Button size="xs" onClick={() => setOpened({ session, title, agent: subject === "agent" })}>
-                {t("See the output")}
+                {t("ui-common-see-the-output")}
               </Button>
             )}
           </div>
@@ -59,7 +49,7 @@ export function Preflight({ query: { value: probes, failure, retry } }: { query:
     return (
       <output className="row muted">
         <Loader size={14} color="var(--blue)" />
-        {t("Trying the agent, the setup and the project's checks…")}
+        {t("ui-tonight-preflight-running")}
       </output>
     );
   }
@@ -75,7 +65,7 @@ export function Preflight({ query: { value: probes, failure, retry } }: { query:
       </ul>
       <div>
         <Button size="xs" onClick={retry} data-testid="check-again">
-          {t("Check again")}
+          {t("ui-tonight-check-again")}
         </Button>
       </div>
     </>

@@ -2,27 +2,28 @@ import "./tonight.css";
 
 import { Button, Checkbox, Drawer } from "@mantine/core";
 import type { ReactNode } from "react";
+import { AgentsButton, FixAgent } from "../agent/FixAgent";
 import { Roles } from "../agent/Roles";
-import { FixAgent, AgentsButton } from "../agent/FixAgent";
 import { Sandbox } from "../agent/Sandbox";
-import { useReply, useRequest } from "../executor/hooks";
-import { sendAndSync } from "../executor/client";
-import { sentence } from "../executor/sentence";
-import { useSettings } from "../executor/settings";
-import { t } from "../language";
-import { billedTo, moment } from "../model/format";
-import { useNow } from "../hooks/useNow";
 import { useFocusReturn } from "../components/Dialog";
-import { useSharedState } from "../hooks/sharedState";
 import { FailureNotice, Notice } from "../components/Notice";
-import { Section } from "../components/Section";
 import { Loaded } from "../components/Placeholders";
+import { Section } from "../components/Section";
+import { sentence } from "../components/sentence";
+import { sendAndSync } from "../executor/client";
+import { useReply } from "../executor/query";
+import { useSettings } from "../executor/settings";
+import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
+import { useNow } from "../hooks/useNow";
+import { t } from "../i18n/catalogue";
+import { billedTo, moment } from "../i18n/format";
 import { EstimateSection } from "../plan/EstimateSection";
 import type { ProjectView, RunOptions, SettingsView } from "../protocol";
 import { LimitFields } from "./LimitFields";
+import { Preflight } from "./Preflight";
 import { EMPTY_RUN_FORM, readRunForm } from "./runForm";
 import type { RunForm } from "./runForm";
-import { Preflight } from "./Preflight";
 
 interface TonightProps {
   project: ProjectView;
@@ -41,10 +42,10 @@ function Billing({ settings: { agents, ready } }: { settings: SettingsView }): R
             <span className="muted small">{sentence(cap)}</span>
           </p>
         ))}
-      {!ready && <Notice tone="amber" title={t("An agent or its key is missing")} />}
+      {!ready && <Notice tone="amber" title={t("ui-tonight-agent-missing")} />}
       {agents.length > 1 && <Roles agents={agents} />}
       <div>
-        <AgentsButton size="xs">{t("Agents and keys")}</AgentsButton>
+        <AgentsButton size="xs">{t("ui-common-agents-and-keys")}</AgentsButton>
       </div>
     </>
   );
@@ -66,7 +67,7 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
   const start = (name: "start" | "first", asked: RunOptions): void =>
     request.run(name, async () => {
       await sendAndSync({ type: "run", project: summary.id, options: asked }, "project");
-      // After the first feature, the night is still to be started as it was typed.
+      // After a run of the first feature alone, the form keeps its values for the real run.
       if (name === "start") setForm(EMPTY_RUN_FORM);
       onClose();
     });
@@ -87,49 +88,30 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
       onClick={() => start("first", { ...options, start_at: null, deadline: null, nightly: false })}
       data-testid="build-first"
     >
-      {t("Build it now")}
+      {t("ui-tonight-build-it-now")}
     </Button>
   );
-  const footnote = stopsEarly
-    ? t("It builds one feature, then stops for your look.")
-    : t("The run goes on when you close the window.");
-  const action = options.start_at === null ? t("Start") : t("Start at {{time}}", { time: moment(options.start_at) });
+  const footnote = stopsEarly ? t("ui-tonight-guided-note") : t("ui-tonight-background-note");
+  const action =
+    options.start_at === null
+      ? t("ui-tonight-start")
+      : t("ui-tonight-start-at-time", { time: moment(options.start_at) });
 
   return (
     <>
       <div className="scroll">
         <div className="two-columns">
           <div className="stack loose">
-            <Section title={t("Limits")}>
-              <LimitFields
-                form={form}
-                options={options}
-                errors={errors}
-                settings={settings}
-                now={now}
-                set={set}
-              />
+            <Section title={t("ui-common-limits")}>
+              <LimitFields form={form} options={options} errors={errors} settings={settings} now={now} set={set} />
             </Section>
-            <Section title={t("Oversight")}>
-              {summary.first_run &&
-                checkbox(
-                  "look",
-                  t("Stop after the first feature, for a look"),
-                  t("This is the project's first run. Untick this to let it go on through the night."),
-                )}
-              {checkbox(
-                "supervised",
-                t("Ask me before each command and edit"),
-                t("A feature waits in the Inbox until you answer."),
-              )}
-              {checkbox(
-                "mend",
-                t("Mend the project's checks if they already fail"),
-                t("Otherwise the run stops before its first feature."),
-              )}
+            <Section title={t("ui-tonight-oversight")}>
+              {summary.first_run && checkbox("look", t("ui-tonight-guided-option"), t("ui-tonight-guided-help"))}
+              {checkbox("supervised", t("ui-common-supervised-option"), t("ui-tonight-supervised-help"))}
+              {checkbox("mend", t("ui-tonight-fix-baseline-option"), t("ui-tonight-fix-baseline-help"))}
             </Section>
             {!summary.demo && (
-              <Section title={t("Agents, and who is billed")}>
+              <Section title={t("ui-tonight-billing-heading")}>
                 <Billing settings={settings} />
               </Section>
             )}
@@ -137,12 +119,12 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
           <div className="stack loose">
             {summary.plan?.estimate && <EstimateSection estimate={summary.plan.estimate} />}
             {unavailable && (
-              <Section title={t("Sandbox")}>
+              <Section title={t("ui-common-sandbox")}>
                 <Sandbox sandbox={settings.sandbox} />
               </Section>
             )}
             {possible && (
-              <Section title={t("Preflight")}>
+              <Section title={t("ui-tonight-preflight")}>
                 <Preflight query={preflight} />
               </Section>
             )}
@@ -151,22 +133,17 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
       </div>
       <div className="notices">
         {stopsEarly && (options.start_at !== null || form.nightly) && (
-          <Notice
-            tone="amber"
-            title={t("This night would stop after one feature")}
-            actions={firstNow}
-            testId="first-stop"
-          >
-            {t("Build that one now and look at it, and the night can go on to the rest.")}
+          <Notice tone="amber" title={t("ui-tonight-guided-warning")} actions={firstNow} testId="first-stop">
+            {t("ui-tonight-guided-warning-help")}
           </Notice>
         )}
         <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
       </div>
       <div className="footer">
         <p className="grow muted small" data-testid="run-note">
-          {possible ? footnote : t("It cannot start until what is missing above is settled.")}
+          {possible ? footnote : t("ui-tonight-cannot-start")}
         </p>
-        <Button onClick={onClose}>{t("Cancel")}</Button>
+        <Button onClick={onClose}>{t("ui-common-cancel")}</Button>
         <Button
           variant="amber"
           disabled={!valid}
@@ -174,7 +151,7 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
           onClick={() => start("start", options)}
           data-testid="run-start"
         >
-          {preflightFailed ? t("{{start}} anyway", { start: action }) : action}
+          {preflightFailed ? t("ui-tonight-start-anyway", { start: action }) : action}
         </Button>
       </div>
     </>
@@ -190,7 +167,7 @@ export function Tonight({ project, onClose }: TonightProps): ReactNode {
       onClose={onClose}
       position="right"
       size={860}
-      title={t("Tonight")}
+      title={t("ui-tonight-tonight")}
       classNames={{ content: "tonight" }}
     >
       <div className="fill" data-testid="tonight">

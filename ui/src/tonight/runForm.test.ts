@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DEFAULT_RUN } from "../model/project";
+import { DEFAULT_RUN } from "../project/selectors";
 import { EMPTY_RUN_FORM, readRunForm } from "./runForm";
 
 const at = (day: number, hour: number): number => new Date(2026, 2, day, hour).getTime();

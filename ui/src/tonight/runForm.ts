@@ -1,4 +1,4 @@
-import { t } from "../language";
+import { t } from "../i18n/catalogue";
 import type { RunOptions } from "../protocol";
 import { nextTime } from "./stopTime";
 
@@ -50,10 +50,10 @@ export function readRunForm(form: RunForm, now: number): { options: RunOptions; 
     mend: form.mend,
   };
   const errors: FieldErrors = {};
-  if (form.from.trim() && start === null) errors.from = t("Type a time, such as 23:00");
-  if (form.until.trim() && options.deadline === null) errors.until = t("Type a time, such as 07:00");
+  if (form.from.trim() && start === null) errors.from = t("ui-tonight-bad-start-time");
+  if (form.until.trim() && options.deadline === null) errors.until = t("ui-tonight-bad-stop-time");
   for (const field of ["budget", "cap", "jobs"] as const) {
-    if (!((numberIn(form[field]) ?? 1) > 0)) errors[field] = t("Type a number above zero");
+    if (!((numberIn(form[field]) ?? 1) > 0)) errors[field] = t("ui-common-not-positive");
   }
   return { options, errors };
 }

@@ -1,0 +1,33 @@
+ui-inbox-allow-for-this-project = Allow for this project
+ui-inbox-allow-for-this-run = Allow for this run
+ui-inbox-allow-once = Allow once
+ui-inbox-asks-you = Asks you
+ui-inbox-call = Call
+ui-inbox-call-this-tool = Call this tool?
+ui-inbox-deny = Deny
+ui-inbox-edit = Edit
+ui-inbox-empty-help = Questions from agents and blocked features appear here, from every project.
+ui-inbox-every-project = Every project
+ui-inbox-expiry = Counts as denied at { $time }, in { $span }
+ui-inbox-held-up = Held up
+ui-inbox-holds-dependants = Its dependants wait, as part of it is simulated
+ui-inbox-make-this-edit = Make this edit?
+ui-inbox-once = once
+ui-inbox-permissions = Permissions
+ui-inbox-project-set-up = Project set-up
+ui-inbox-reach = Reach
+ui-inbox-reach-hosts =
+    { $n ->
+        [one] Reach a host?
+       *[other] Reach { $n } hosts?
+    }
+ui-inbox-read = Read
+ui-inbox-read-this-file = Read this file?
+ui-inbox-revoke = Revoke
+ui-inbox-run-the-command = Run the command
+ui-inbox-run-this-command = Run this command?
+ui-inbox-take-a-look = Take a look
+ui-inbox-until-the-run-ends = until the run ends
+ui-inbox-until-you-revoke-it = until you revoke it
+ui-inbox-waiting-for-you = Waiting for you
+ui-inbox-what-you-have-allowed = What you have allowed

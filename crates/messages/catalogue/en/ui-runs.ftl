@@ -1,0 +1,54 @@
+ui-runs-blocked-now = Blocked now
+ui-runs-by-feature = By feature
+ui-runs-can-undo = The last reject or rewind can be undone
+ui-runs-checkpoints = Checkpoints
+ui-runs-checkpoints-heading = Not accepted yet, the newest first
+ui-runs-checkpoints-help = Each feature is a checkpoint until you accept it.
+ui-runs-copy = Copy
+ui-runs-cost = Cost
+ui-runs-cost-and-budget = Cost (budget { $budget })
+ui-runs-cost-by-role = By role, over the whole plan
+ui-runs-costs-help = What each feature and each role costs appears here.
+ui-runs-empty-help = After a run, this is where you read what was built, what is proven and what it cost.
+ui-runs-empty-timeline = No feature has been worked on in this run.
+ui-runs-features-built = Features built
+ui-runs-gap-added = Added { $ids }. The next run builds it.
+ui-runs-job = Job { $n }
+ui-runs-landed = Landed
+ui-runs-make-it-a-feature = Make it a feature
+ui-runs-met-of-total = { $met } of { $n } met
+ui-runs-no-requirements = No requirements
+ui-runs-no-run-yet = No run yet
+ui-runs-not-landed = Not landed
+ui-runs-not-met = Not met
+ui-runs-not-run-yet = Not run yet
+ui-runs-nothing-spent-yet = Nothing spent yet
+ui-runs-nothing-to-rewind = Nothing to rewind
+ui-runs-planning = Planning
+ui-runs-requirements = Requirements
+ui-runs-requirements-help = A plan's requirements appear here, each with the features that meet it.
+ui-runs-review-the-work = Review the work
+ui-runs-rewind = Rewind
+ui-runs-rewind-to-before = Rewind to before { $id }
+ui-runs-rewind-warning = These leave the work branch, and are built again
+ui-runs-rewound = Took { $ids } off the work branch
+ui-runs-run = Run
+ui-runs-run-number = Run { $n }
+ui-runs-run-shown = Run shown
+ui-runs-save-as = Save…
+ui-runs-saved-as = Saved as { $path }
+ui-runs-session-count =
+    { $n ->
+        [one] { $n } session
+       *[other] { $n } sessions
+    }
+ui-runs-the-last-run = The last run
+ui-runs-the-whole-plan = The whole plan
+ui-runs-time = Time
+ui-runs-timeline = Timeline
+ui-runs-under-way = Under way
+ui-runs-unknown = unknown
+ui-runs-waits = Waits
+ui-runs-when-you-stepped-in = When you stepped in
+ui-runs-with-proof = With proof
+ui-runs-you-can-undo-this = You can undo this.

@@ -1,0 +1,51 @@
+ui-spec-add-example = Add example
+ui-spec-approve-spec = Approve spec
+ui-spec-approved = Approved
+ui-spec-command = Command
+ui-spec-discovery = Discovery
+ui-spec-discovery-with-web = The planner read the repository, and was allowed the web.
+ui-spec-discovery-without-web = The planner read the repository, and not the web.
+ui-spec-edit-conflict = The spec changed while you were editing it
+ui-spec-example-command = Command, run in the project's folder
+ui-spec-example-output = Exactly what it must print
+ui-spec-example-pending = Runs once its features land
+ui-spec-examples = Examples
+ui-spec-examples-help = Give real cases whose answers you know. No agent sees them, so none can fit its code to them. Sereno runs each once its features have landed, and a failure takes “proven” away.
+ui-spec-examples-unavailable = Examples can be added once there are requirements or features.
+ui-spec-examples-wanted = The planner asks for real examples of
+ui-spec-fails = Fails
+ui-spec-for = For
+ui-spec-input = Input
+ui-spec-its-input-optional = Its input (optional)
+ui-spec-line = Line { $n }
+ui-spec-no-spec = This plan has no spec, since it did not start from a PRD
+ui-spec-or-your-own-answer = Or your own answer
+ui-spec-outline = Outline
+ui-spec-passes = Passes
+ui-spec-placeholder = The spec will appear here.
+ui-spec-prd-in-markdown = PRD, in Markdown
+ui-spec-preview = Preview
+ui-spec-prints = Prints
+ui-spec-proposal-help = The repository has none. This one is added to the work branch with the plan.
+ui-spec-proposed-agents-md = Proposed AGENTS.md
+ui-spec-proposed-constitution = Proposed constitution
+ui-spec-question-count =
+    { $n ->
+        [one] The planner has { $n } question
+       *[other] The planner has { $n } questions
+    }
+ui-spec-questions = Questions
+ui-spec-questions-help = The spec assumes each suggested answer. Write your own where it is wrong, and the planner works that in.
+ui-spec-read-and-answer = Read and answer
+ui-spec-remove-example = Remove this example of { $id }
+ui-spec-saving-reopens-the-approval = Saving reopens the approval
+ui-spec-send-my-answers = Send my answers
+ui-spec-side-by-side = Side by side
+ui-spec-spec-in-markdown = Spec, in Markdown
+ui-spec-suggested = Suggested:
+ui-spec-take-all-suggestions = Take all suggestions
+ui-spec-to-look-at = To look at
+ui-spec-unsaved-edits = Unsaved edits
+ui-spec-view = View
+ui-spec-what-discovery-found = What discovery found
+ui-spec-your-prd = Your PRD

@@ -1,0 +1,32 @@
+ui-task-a-list-of-bugs = A list of bugs
+ui-task-a-loop = A loop
+ui-task-a-task = A task
+ui-task-as-in-settings = As in Settings
+ui-task-as-in-the-run = As in the run
+ui-task-back = Back
+ui-task-bugs-help = Each bug becomes one fix, which a failing test must reproduce first.
+ui-task-bugs-label = Paste a bug list or an issue
+ui-task-completion-promise = Completion promise
+ui-task-confirm-and-start = Confirm and start
+ui-task-iteration-count =
+    { $n ->
+        [one] One iteration of your prompt
+       *[other] Up to { $n } iterations of your prompt
+    }
+ui-task-iterations = Iterations
+ui-task-iterations-help = The most that it may run.
+ui-task-joins-run = It joins the run that is going
+ui-task-joins-run-help = It shares that run's budget and supervision. For stricter ones, stop the run first.
+ui-task-kind-of-work = Kind of work
+ui-task-leave-out = Leave out { $name }
+ui-task-looking-at-the-project = Looking at the project…
+ui-task-loop-help = Fresh sessions repeat one prompt. An iteration lands only if the project's checks pass.
+ui-task-no-commands = The project has no commands of its own.
+ui-task-promise-help = Said with the checks green, it ends the loop.
+ui-task-proposing-help = This can take a few minutes if the planner has to read it.
+ui-task-sort-out-the-bugs = Sort out the bugs
+ui-task-start-the-loop = Start the loop
+ui-task-start-the-task = Start the task
+ui-task-task-help = One small change, with the same proof as a feature and no gate but its diff.
+ui-task-the-prompt-to-repeat = The prompt to repeat
+ui-task-what-will-be-built = What will be built

@@ -1,0 +1,48 @@
+ui-project-blocked-count =
+    { $n ->
+        [one] { $n } bloqueada
+       *[other] { $n } bloqueadas
+    }
+ui-project-built-and-proven =
+    { $n ->
+        [one] { $n } construida
+       *[other] { $n } construidas
+    }, { $proven ->
+        [one] { $proven } demostrada
+       *[other] { $proven } demostradas
+    }
+ui-project-claim-earlier = Otra función sigue pasando
+ui-project-claim-failed-before = Falló justo antes de { $id }
+ui-project-claim-held-out = Pasa pruebas que no vio
+ui-project-claim-red = Falló antes del código
+ui-project-claim-still-passes = { $id } sigue pasando
+ui-project-claim-tripwire = Sus pruebas se ejecutan
+ui-project-claim-verification = Pasa en una copia limpia
+ui-project-claim-verify = Pasan las comprobaciones del proyecto
+ui-project-default = Predeterminado
+ui-project-implementer = Implementador
+ui-project-not-running = Detenido
+ui-project-paused = En pausa
+ui-project-planner = Planificador
+ui-project-role-fallback = Mientras otro espera
+ui-project-role-retry = Tras un intento fallido
+ui-project-running = En marcha
+ui-project-security-reviewer = Revisor de seguridad
+ui-project-stage-build = Construcción
+ui-project-stage-build-doing = Construyendo
+ui-project-stage-check = Comprobación
+ui-project-stage-check-doing = Comprobando
+ui-project-stage-land = Integración
+ui-project-stage-land-doing = Integrando
+ui-project-stage-red = Rojo
+ui-project-stage-red-doing = Viéndolas fallar
+ui-project-stage-review-doing = En revisión
+ui-project-stage-test = Pruebas
+ui-project-stage-test-doing = Escribiendo pruebas
+ui-project-tester = Probador
+ui-project-the-plan-awaits-you = El plan te espera
+ui-project-the-spec-awaits-you = La especificación te espera
+ui-project-to-review-count = { $n } por revisar
+ui-project-waiting = Esperando
+ui-project-writing-the-plan = Escribiendo el plan
+ui-project-writing-the-spec = Escribiendo la especificación

@@ -1,0 +1,117 @@
+ui-review-accept = Aceptar
+ui-review-accept-all = Aceptar todo
+ui-review-accept-all-count = Aceptar las { $n }
+ui-review-accept-feature = Aceptar { $id }
+ui-review-accept-features =
+    { $n ->
+        [one] Aceptar { $n } función
+       *[other] Aceptar { $n } funciones
+    }
+ui-review-accept-into = Aceptar en { $base }
+ui-review-accept-some = Aceptar algunas…
+ui-review-accepted-count =
+    { $n ->
+        [one] Hay { $n } función en { $base }.
+       *[other] Hay { $n } funciones en { $base }.
+    }
+ui-review-accepted-into = Has aceptado { $ids } en { $base }
+ui-review-accepted-on-base = Aceptada, y en { $base }
+ui-review-accepting = Comprobando el resultado conjunto antes de cambiar { $base }…
+ui-review-all-reviewed = Todo revisado
+ui-review-also-held = También en orden: { $checks }
+ui-review-anything-else = ¿Algo más?
+ui-review-attempt-count =
+    { $n ->
+        [one] { $n } intento
+       *[other] { $n } intentos
+    }
+ui-review-changes-shown = Cambios mostrados
+ui-review-comment-on-the-line = Comentar la línea
+ui-review-copy-the-address = Copiar la dirección
+ui-review-copy-the-path = Copiar la ruta
+ui-review-copy-the-text = Copiar el texto
+ui-review-copy-the-title = Copiar el título
+ui-review-dependants-go-back = Estas se apoyan en ella y vuelven con ella
+ui-review-empty-for-now = Nada que revisar por ahora
+ui-review-empty-for-now-help = Lo que entregues aparece aquí tras una ejecución.
+ui-review-empty-help = Cada función terminada aparece aquí con su diff y sus evidencias.
+ui-review-ended-at-its-deadline = cortado al agotar su plazo
+ui-review-enlarge-the-screenshot = Ampliar la captura
+ui-review-evidence-heading = Lo que Sereno ejecutó y vio
+ui-review-exit-code = código { $n }
+ui-review-failure-count =
+    { $n ->
+        [one] { $n } fallo por el camino
+       *[other] { $n } fallos por el camino
+    }
+ui-review-features = Funciones
+ui-review-goes-to-base = Irá a { $base }
+ui-review-goes-with-prerequisites = Irá a { $base } con { $ids }, que necesita
+ui-review-hand-back = Entregar
+ui-review-hand-back-and-run = Entregar y ejecutar
+ui-review-hand-back-help = Cuando la entregues, una ejecución comprobará y revisará tus archivos como los de un agente.
+ui-review-hand-to-agent = Encargarlo a un agente
+ui-review-key-fold = Plegar o desplegar el archivo
+ui-review-key-send-back = Devolver, con tus comentarios
+ui-review-key-viewed = Marcar el archivo como visto
+ui-review-keys-for-reviewing = Teclas para revisar
+ui-review-last-comments = La devolviste con
+ui-review-look-first = Mira primero
+ui-review-missing = Falta
+ui-review-more-actions = Más acciones
+ui-review-next-and-previous-feature = Función siguiente y anterior
+ui-review-next-and-previous-file = Archivo siguiente y anterior
+ui-review-next-and-previous-line = Línea siguiente y anterior
+ui-review-no-evidence = No hay evidencias guardadas en este equipo.
+ui-review-nothing-reported = Nada declarado
+ui-review-nothing-to-review-yet = Aún no hay nada que revisar
+ui-review-only-the-proven = Solo las demostradas
+ui-review-open-pull-request = Abre el pull request en tu servidor, con el informe como texto.
+ui-review-output-of = Salida de { $label }
+ui-review-prerequisite = La necesita otra función elegida
+ui-review-publish = Subir para un pull request
+ui-review-publish-help = Esto sube { $branch }, con todas sus funciones, a tu remoto. Si gh está instalado, abre un pull request con el informe como texto. { $base } no cambia.
+ui-review-push = Subir
+ui-review-pushed-to = Se subió { $branch } a { $remote }
+ui-review-refused-accept-hint = No se cambió nada. Un agente puede resolverlo, y vuelve a revisión.
+ui-review-requirement-and-evidence = Requisito y evidencias
+ui-review-rework-help = La ejecución no construye nada más, y tiene el presupuesto y la supervisión de la anterior.
+ui-review-rework-it-now = Rehacer ahora
+ui-review-see-file = Ver { $path }
+ui-review-send-back = Devolver
+ui-review-send-back-button = Devolver…
+ui-review-send-back-help = Sale de la rama de trabajo. En la próxima ejecución un agente la corrige y se demuestra de nuevo. Puedes deshacerlo.
+ui-review-send-back-title = Devolver { $name }
+ui-review-send-back-with-comments =
+    { $n ->
+        [one] Devolver con { $n } comentario
+       *[other] Devolver con { $n } comentarios
+    }
+ui-review-sent-back = Has devuelto { $ids }
+ui-review-simulated = Simulado
+ui-review-since-your-last-look = Desde tu última revisión
+ui-review-some-unproven = Parte de este trabajo no está demostrada.
+ui-review-start-another-plan = Empezar otro plan
+ui-review-take-over = Asumir
+ui-review-take-over-button = Asumir…
+ui-review-take-over-help = Su trabajo se deja en una carpeta para tu editor. Ningún agente la toca hasta que la entregues.
+ui-review-take-over-leaves-branch = Mientras tanto sale de la rama de trabajo.
+ui-review-take-over-title = Asumir { $name }
+ui-review-taken-over = { $id } está en tus manos
+ui-review-the-implementer-says = Según el implementador
+ui-review-the-rest = El resto
+ui-review-the-run-goes-on = La ejecución continúa
+ui-review-the-whole-feature = Toda la función
+ui-review-touches-data-or-access = Toca datos o accesos
+ui-review-tree = árbol
+ui-review-try-out-help = Es tu propio shell, en una copia de este commit. Lo que ejecutes aquí tiene todos tus permisos.
+ui-review-try-out-title = Probar { $name }
+ui-review-try-the-app = Probar la app
+ui-review-waiting-for-rework = Por rehacer: { $ids }
+ui-review-withdraw = Retirar
+ui-review-withdraw-help = Todo esto se retira bajo tu palabra. Ya no impedirá que la función cuente como demostrada.
+ui-review-withdraw-the-admission = Retirar la admisión…
+ui-review-withdraw-title = ¿Ya es real todo lo de { $id }?
+ui-review-withdrawn = Retirado: { $text }
+ui-review-works = Funciona
+ui-review-you-asked-for = Pediste

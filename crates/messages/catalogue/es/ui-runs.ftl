@@ -1,0 +1,54 @@
+ui-runs-blocked-now = Bloqueadas ahora
+ui-runs-by-feature = Por función
+ui-runs-can-undo = El último rechazo o rebobinado se puede deshacer
+ui-runs-checkpoints = Puntos de control
+ui-runs-checkpoints-heading = Aún sin aceptar, la más reciente primero
+ui-runs-checkpoints-help = Cada función es un punto de control hasta que la aceptas.
+ui-runs-copy = Copiar
+ui-runs-cost = Coste
+ui-runs-cost-and-budget = Coste (presupuesto: { $budget })
+ui-runs-cost-by-role = Por rol, en todo el plan
+ui-runs-costs-help = Aquí aparece lo que cuesta cada función y cada rol.
+ui-runs-empty-help = Tras una ejecución, aquí lees qué se construyó, qué está demostrado y cuánto costó.
+ui-runs-empty-timeline = En esta ejecución no se ha trabajado en ninguna función.
+ui-runs-features-built = Construidas
+ui-runs-gap-added = Se añadió { $ids }. La próxima ejecución la construye.
+ui-runs-job = Trabajo { $n }
+ui-runs-landed = Integrada
+ui-runs-make-it-a-feature = Convertir en función
+ui-runs-met-of-total = { $met } de { $n } cumplidos
+ui-runs-no-requirements = Sin requisitos
+ui-runs-no-run-yet = Aún no hay ejecuciones
+ui-runs-not-landed = Sin integrar
+ui-runs-not-met = Incumplido
+ui-runs-not-run-yet = Sin ejecutar
+ui-runs-nothing-spent-yet = Aún no hay gasto
+ui-runs-nothing-to-rewind = Nada que rebobinar
+ui-runs-planning = Planificación
+ui-runs-requirements = Requisitos
+ui-runs-requirements-help = Aquí aparecen los requisitos de un plan, cada uno con las funciones que lo cumplen.
+ui-runs-review-the-work = Revisar el trabajo
+ui-runs-rewind = Rebobinar
+ui-runs-rewind-to-before = Rebobinar hasta antes de { $id }
+ui-runs-rewind-warning = Estas salen de la rama de trabajo y se construyen de nuevo
+ui-runs-rewound = Has quitado { $ids } de la rama de trabajo
+ui-runs-run = Ejecución
+ui-runs-run-number = Ejecución { $n }
+ui-runs-run-shown = Ejecución mostrada
+ui-runs-save-as = Guardar…
+ui-runs-saved-as = Guardado como { $path }
+ui-runs-session-count =
+    { $n ->
+        [one] { $n } sesión
+       *[other] { $n } sesiones
+    }
+ui-runs-the-last-run = La última ejecución
+ui-runs-the-whole-plan = Todo el plan
+ui-runs-time = Tiempo
+ui-runs-timeline = Cronología
+ui-runs-under-way = En curso
+ui-runs-unknown = desconocido
+ui-runs-waits = Esperas
+ui-runs-when-you-stepped-in = Cuándo interviniste
+ui-runs-with-proof = Demostradas
+ui-runs-you-can-undo-this = Puedes deshacerlo.

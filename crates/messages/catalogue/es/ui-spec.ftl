@@ -1,0 +1,51 @@
+ui-spec-add-example = Añadir ejemplo
+ui-spec-approve-spec = Aprobar la especificación
+ui-spec-approved = Aprobada
+ui-spec-command = Comando
+ui-spec-discovery = Exploración
+ui-spec-discovery-with-web = El planificador leyó el repositorio y pudo consultar la web.
+ui-spec-discovery-without-web = El planificador leyó el repositorio, pero no la web.
+ui-spec-edit-conflict = La especificación cambió mientras la editabas
+ui-spec-example-command = Comando, ejecutado en la carpeta del proyecto
+ui-spec-example-output = Lo que debe imprimir, exactamente
+ui-spec-example-pending = Se ejecuta cuando se integren sus funciones
+ui-spec-examples = Ejemplos
+ui-spec-examples-help = Da casos reales cuya respuesta conozcas. Ningún agente los ve, así que ninguno puede ajustar su código a ellos. Sereno ejecuta cada uno cuando sus funciones están integradas, y un fallo les quita el «demostrada».
+ui-spec-examples-unavailable = Podrás añadir ejemplos cuando haya requisitos o funciones.
+ui-spec-examples-wanted = El planificador pide ejemplos reales de
+ui-spec-fails = Falla
+ui-spec-for = Para
+ui-spec-input = Entrada
+ui-spec-its-input-optional = Su entrada (opcional)
+ui-spec-line = Línea { $n }
+ui-spec-no-spec = Este plan no tiene especificación, porque no partió de un PRD
+ui-spec-or-your-own-answer = O tu propia respuesta
+ui-spec-outline = Índice
+ui-spec-passes = Pasa
+ui-spec-placeholder = La especificación aparecerá aquí.
+ui-spec-prd-in-markdown = PRD, en Markdown
+ui-spec-preview = Vista previa
+ui-spec-prints = Imprime
+ui-spec-proposal-help = El repositorio no tiene este archivo. Se añade a la rama de trabajo con el plan.
+ui-spec-proposed-agents-md = AGENTS.md propuesto
+ui-spec-proposed-constitution = Constitución propuesta
+ui-spec-question-count =
+    { $n ->
+        [one] El planificador tiene { $n } pregunta
+       *[other] El planificador tiene { $n } preguntas
+    }
+ui-spec-questions = Preguntas
+ui-spec-questions-help = La especificación supone cada respuesta sugerida. Escribe la tuya donde no acierte, y el planificador la incorporará.
+ui-spec-read-and-answer = Leer y responder
+ui-spec-remove-example = Quitar este ejemplo de { $id }
+ui-spec-saving-reopens-the-approval = Guardar reabre la aprobación
+ui-spec-send-my-answers = Enviar mis respuestas
+ui-spec-side-by-side = En paralelo
+ui-spec-spec-in-markdown = Especificación, en Markdown
+ui-spec-suggested = Sugerencia:
+ui-spec-take-all-suggestions = Aceptar todas las sugerencias
+ui-spec-to-look-at = Por mirar
+ui-spec-unsaved-edits = Cambios sin guardar
+ui-spec-view = Vista
+ui-spec-what-discovery-found = Lo que halló la exploración
+ui-spec-your-prd = Tu PRD

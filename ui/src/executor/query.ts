@@ -1,0 +1,71 @@
+/** Replies to commands that change nothing, fetched through TanStack Query. A command is its own query key. */
+import { QueryClient, notifyManager, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import type { Command, Failure } from "../protocol";
+import { send, store } from "./client";
+import type { ReplyType, ValueOf } from "./client";
+import { FailureError, toFailure } from "./failure";
+
+// A command such as `doctor` costs money, so none is repeated unasked. The executor is local, so being offline is no
+// reason to wait. A reply that no component shows would go stale unnoticed, so it is dropped.
+export const queryClient = new QueryClient({
+  defaultOptions: { queries: { retry: false, networkMode: "always", gcTime: 0 } },
+});
+
+// With the default timer, a component would draw its own new state beside the old reply for one frame.
+notifyManager.setScheduler(queueMicrotask);
+
+store.subscribe(() => {
+  if (store.state().failure) return;
+  void queryClient.refetchQueries({
+    predicate: ({ state }) => state.error instanceof FailureError && state.error.failure.code === "unreachable",
+  });
+});
+
+export interface Query<T> {
+  value: T | null;
+  failure: Failure | null;
+  /** Drops the reply and asks again. */
+  retry(): void;
+}
+
+/** Asks again. The old reply stays meanwhile, and one that is on its way is ignored. */
+export async function refetch(command: Command): Promise<void> {
+  await queryClient.cancelQueries({ queryKey: [command] });
+  await queryClient.refetchQueries({ queryKey: [command] });
+}
+
+/** Stores a reply that another command gave, in place of any that is on its way. */
+export async function setReply(command: Command, value: unknown): Promise<void> {
+  await queryClient.cancelQueries({ queryKey: [command] });
+  queryClient.setQueryData([command], value);
+}
+
+export function replyOptions<T extends ReplyType>(command: Command | null, expected: T) {
+  return queryOptions({
+    queryKey: [command],
+    // Reading `signal` makes the library abandon the request once no component waits for it.
+    queryFn: command ? ({ signal }) => send(command, expected).finally(() => signal.throwIfAborted()) : skipToken,
+  });
+}
+
+/** A new `revision` refetches the reply. Its unchanged parts keep their identity. */
+export function useReply<T extends ReplyType>(
+  command: Command | null,
+  expected: T,
+  revision: string | number | null = null,
+): Query<ValueOf<T>> {
+  const { data, error } = useQuery(replyOptions(command, expected), queryClient);
+  const key = JSON.stringify(command);
+  const previous = useRef({ key, revision });
+  useEffect(() => {
+    const isRevised = previous.current.key === key && previous.current.revision !== revision;
+    previous.current = { key, revision };
+    if (command && isRevised) void refetch(command);
+  });
+  return {
+    value: error ? null : (data ?? null),
+    failure: error && toFailure(error),
+    retry: () => void queryClient.resetQueries({ queryKey: [command] }),
+  };
+}

@@ -1,0 +1,54 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import type { Failure, SessionId } from "../protocol";
+import { send, store } from "./client";
+import type { ValueOf } from "./client";
+import { toFailure } from "./failure";
+import { pager } from "./pager";
+
+/** Passes each new page of a session's activity or output to `take`. Remount it for another session. */
+export function usePages<T extends "items" | "output">(
+  type: T,
+  session: SessionId,
+  take: (page: ValueOf<T>) => void,
+): Failure | null {
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const onPage = useEffectEvent((page: ValueOf<T>) => {
+    setFailure(null);
+    take(page);
+  });
+  useEffect(() => {
+    const { wake, stop } = pager(
+      (from) => send({ type, session, from }, type) as Promise<ValueOf<T> & { next: number }>,
+      (page) => onPage(page),
+      (thrown) => setFailure(toFailure(thrown)),
+    );
+    const unsubscribe = store.follow(`session ${session}`, wake);
+    wake();
+    return () => {
+      unsubscribe();
+      stop();
+    };
+  }, [type, session]);
+  return failure;
+}
+
+const ACTIVITY_INTERVAL_MS = 3000;
+
+/** A number that grows while the session is active, at most once in a few seconds. */
+export function useActivityCount(session: SessionId | null): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    if (session === null) return undefined;
+    let active = false;
+    const unsubscribe = store.follow(`session ${session}`, () => (active = true));
+    const timer = setInterval(() => {
+      if (active) setCount((last) => last + 1);
+      active = false;
+    }, ACTIVITY_INTERVAL_MS);
+    return () => {
+      unsubscribe();
+      clearInterval(timer);
+    };
+  }, [session]);
+  return count;
+}

@@ -1,0 +1,45 @@
+import { useEffect, useRef, useState } from "react";
+import { setShared, useSharedState } from "../hooks/sharedState";
+import type { Failure } from "../protocol";
+import { toFailure } from "./failure";
+
+export interface RequestState<Name extends string = string> {
+  /** The name of the work under way. */
+  busy: Name | null;
+  failure: Failure | null;
+  run(name: Name, work: () => Promise<unknown>): void;
+  clear(): void;
+}
+
+const UNHANDLED = "unhandled failure";
+
+/** The failure of a request whose component was no longer mounted. */
+export function useUnhandledFailure(): [Failure | null, (failure: Failure | null) => void] {
+  return useSharedState<Failure | null>(UNHANDLED, null);
+}
+
+/** Work that a click starts, with its progress and its failure. */
+export function useRequest<Name extends string = string>(): RequestState<Name> {
+  const [busy, setBusy] = useState<Name | null>(null);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const isMounted = useRef(false);
+  useEffect(() => {
+    isMounted.current = true;
+    return () => void (isMounted.current = false);
+  }, []);
+  return {
+    busy,
+    failure,
+    clear: () => setFailure(null),
+    run(name, work) {
+      if (busy === name) return;
+      setBusy(name);
+      setFailure(null);
+      work()
+        .catch((thrown: unknown) =>
+          isMounted.current ? setFailure(toFailure(thrown)) : setShared(UNHANDLED, toFailure(thrown)),
+        )
+        .finally(() => setBusy((current) => (current === name ? null : current)));
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { argumentOf, labelOf, t } from "../i18n/catalogue";
+import { featureTag } from "../i18n/format";
+import type { Evidence, EvidenceKind } from "../protocol";
+
+const CLAIMS: Partial<Record<EvidenceKind, string>> = {
+  red: t("ui-project-claim-red"),
+  verification: t("ui-project-claim-verification"),
+  tripwire: t("ui-project-claim-tripwire"),
+  held_out: t("ui-project-claim-held-out"),
+  verify: t("ui-project-claim-verify"),
+  earlier: t("ui-project-claim-earlier"),
+};
+
+/** What a piece of evidence shows if it held, else what was tried. */
+export function claim({ kind, held, summary }: Evidence): string {
+  const other = held && argumentOf(summary, "feature");
+  if (other && kind === "earlier") return t("ui-project-claim-still-passes", { id: featureTag(other) });
+  if (other && kind === "red") return t("ui-project-claim-failed-before", { id: featureTag(other) });
+  return (held && CLAIMS[kind]) || labelOf("evidence", kind);
+}
+
+/** Whether the claim and the command say all that the summary does. */
+export function isSummaryRedundant({ kind, held, command }: Evidence): boolean {
+  return held && command !== null && kind in CLAIMS;
+}
+
+/** A check that nearly always passes. If it had to undo changes to some files first, it is worth reading. */
+export function isRoutine({ kind, held, summary }: Evidence): boolean {
+  return held && (kind === "locks" || kind === "secrets") && argumentOf(summary, "files") === null;
+}

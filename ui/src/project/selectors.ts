@@ -1,0 +1,90 @@
+/** Selectors on a project's view that several screens share. */
+import { t } from "../i18n/catalogue";
+import { costText, elapsed, joinDots } from "../i18n/format";
+import type { FeatureView, Kind, ProjectView, RunOptions, RunView, Stage } from "../protocol";
+import { RUN_STATES } from "./labels";
+
+export const DEFAULT_RUN: RunOptions = {
+  jobs: null,
+  max_features: null,
+  start_at: null,
+  deadline: null,
+  budget: null,
+  unattended: false,
+  supervised: false,
+  mend: false,
+  nightly: false,
+};
+
+export function activeRun({ summary: { run } }: ProjectView): RunView | null {
+  return run && run.state !== "idle" ? run : null;
+}
+
+export function awaitsReview(feature: FeatureView): boolean {
+  return feature.status === "completed" && !feature.accepted && feature.commit !== null;
+}
+
+export function hasWorkLeft({ features }: ProjectView): boolean {
+  return features.some((feature) => feature.status !== "completed");
+}
+
+export function runnable({ features }: ProjectView): FeatureView[] {
+  return features.filter(({ status }) => status === "pending" || status === "in_progress");
+}
+
+export function isUnfinished(project: ProjectView): boolean {
+  const { plan } = project.summary;
+  if (project.features.some(awaitsReview)) return true;
+  return plan !== null && !plan.only_errands && (plan.gate !== null || hasWorkLeft(project));
+}
+
+export function blocked({ features }: ProjectView): FeatureView[] {
+  return features.filter((feature) => feature.status === "blocked");
+}
+
+export function holdingDependants({ features }: ProjectView): FeatureView[] {
+  return features.filter((feature) => feature.holds_dependants);
+}
+
+export function inboxSize(project: ProjectView): number {
+  return project.summary.questions.length + blocked(project).length + holdingDependants(project).length;
+}
+
+export function startsRed(kind: Kind): boolean {
+  return kind === "feature" || kind === "fix";
+}
+
+export function stagesOf(kind: Kind): Stage[] {
+  const rest: Stage[] = ["build", "check", "review", "land"];
+  return startsRed(kind) ? ["test", "red", ...rest] : rest;
+}
+
+export function landedIn(run: RunView, { features }: ProjectView): FeatureView[] {
+  return features.filter((feature) => feature.status === "completed" && run.landed.includes(feature.brief.id));
+}
+
+export function runSummary(run: RunView, project: ProjectView): string {
+  const landed = landedIn(run, project);
+  const blockedCount = blocked(project).length;
+  return joinDots(
+    t("ui-project-built-and-proven", { n: landed.length, proven: landed.filter(({ proven }) => proven).length }),
+    blockedCount > 0 && t("ui-project-blocked-count", { n: blockedCount }),
+    run.ended !== null && elapsed(run.ended - run.started),
+    costText(run.cost),
+  );
+}
+
+/** A few words on where the project stands. */
+export function projectStatus(project: ProjectView): string {
+  const { plan } = project.summary;
+  const run = activeRun(project);
+  const toReview = project.features.filter(awaitsReview).length;
+  if (!plan) return t("ui-common-no-plan-yet");
+  if (run) return RUN_STATES[run.state];
+  if (plan.gate === "spec")
+    return plan.drafting ? t("ui-project-writing-the-spec") : t("ui-project-the-spec-awaits-you");
+  if (plan.gate === "plan")
+    return plan.drafting ? t("ui-project-writing-the-plan") : t("ui-project-the-plan-awaits-you");
+  if (toReview > 0) return t("ui-project-to-review-count", { n: toReview });
+  return hasWorkLeft(project) ? t("ui-common-ready-to-run") : t("ui-common-finished");
+}
