@@ -5,25 +5,25 @@ import path from "node:path";
 import { medians, timed } from "../figure.js";
 import { inProject } from "./project.js";
 
-/** Repeats the whole log, as if its plan had been built again and again, until it has so many facts. */
+/** Repeats the whole log, as if its plan had been built again and again, until it has so many events. */
 const REPEAT = `
 import sqlite3, sys
 with sqlite3.connect(sys.argv[1]) as store:
-    (real,) = store.execute("SELECT count(*) FROM facts").fetchone()
+    (real,) = store.execute("SELECT count(*) FROM events").fetchone()
     for _ in range((int(sys.argv[2]) - 1) // real):
-        store.execute("INSERT INTO facts (project, at, fact) SELECT project, at, fact FROM facts WHERE id <= ?", [real])
-    print(*store.execute("SELECT count(*) FROM facts").fetchone())
+        store.execute("INSERT INTO events (project, at, event) SELECT project, at, event FROM events WHERE id <= ?", [real])
+    print(*store.execute("SELECT count(*) FROM events").fetchone())
 store.close()
 `;
-/** So many leave about 1,000 facts. */
+/** So many leave about 1,000 events. */
 const FEATURES = 25;
 
-/** Gives the number of facts that the store then has. @type {(project: Project, facts: number) => Promise<string>} */
-async function age(project, facts) {
+/** Gives the number of events that the store then has. @type {(project: Project, events: number) => Promise<string>} */
+async function age(project, events) {
   project.hire();
   await project.build(FEATURES);
   await project.sereno("shutdown");
-  const count = await project.must("python3", "-c", REPEAT, path.join(project.data, "sereno.db"), `${facts}`);
+  const count = await project.must("python3", "-c", REPEAT, path.join(project.data, "sereno.db"), `${events}`);
   await project.must("sync");
   return Number(count).toLocaleString("en");
 }

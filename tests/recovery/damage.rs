@@ -25,7 +25,7 @@ fn whatever_happens_to_the_store_no_feature_is_lost_or_built_twice() {
     let lose_the_end = |night: &Night| {
         execute(
             night,
-            "DELETE FROM facts WHERE id > (SELECT max(id) FROM facts WHERE fact ->> '$.advance.step' = 'built')",
+            "DELETE FROM events WHERE id > (SELECT max(id) FROM events WHERE event ->> '$.data.event.type' = 'built')",
         );
     };
     // Each with whether there is something to set aside.
@@ -34,7 +34,7 @@ fn whatever_happens_to_the_store_no_feature_is_lost_or_built_twice() {
         ("truncated", |night| rewrite(night, |bytes| bytes.truncate(bytes.len() / 2)), true),
         ("garbled at its start", |night| rewrite(night, |bytes| bytes[..200].fill(b'x')), true),
         ("garbled within", |night| rewrite(night, |bytes| bytes[8192..].fill(0xa5)), true),
-        ("its facts garbled", |night| execute(night, "UPDATE facts SET fact = '{\"fa' WHERE project = 2"), true),
+        ("its events garbled", |night| execute(night, "UPDATE events SET event = '{\"fa' WHERE project = 2"), true),
         ("emptied", |night| rewrite(night, Vec::clear), false),
         ("deleted", |night| fs::remove_file(night.data.join("sereno.db")).unwrap(), false),
     ];

@@ -1,4 +1,4 @@
-//! The executor is held at a boundary from outside, and killed there. Every side effect lies between two facts
+//! The executor is held at a boundary from outside, and killed there. Every side effect lies between two events
 //! of the log, so a trigger that never lets one be written holds it just after the side effect before.
 
 use std::fs;
@@ -10,23 +10,23 @@ use serde_json::json;
 use super::rig::{Night, UNATTENDED, chore, does, holds};
 use crate::world::{Outcome, eventually, feature, write};
 
-const LAST_FACT: &str = "(SELECT fact FROM facts ORDER BY id DESC LIMIT 1)";
+const LAST_EVENT: &str = "(SELECT event FROM events ORDER BY id DESC LIMIT 1)";
 
 impl Night {
-    /// Runs a command, and kills the executor as it is about to record the fact or the step `name`.
+    /// Runs a command, and kills the executor as it is about to record the event `name`.
     fn kill_before(&self, name: &str, args: &[&str]) {
-        self.kill_when(&is("NEW.fact", name), args);
+        self.kill_when(&is("NEW.event", name), args);
     }
 
     /// The same, as it is about to record whatever follows `name`.
     fn kill_after(&self, name: &str, args: &[&str]) {
-        self.kill_when(&is(LAST_FACT, name), args);
+        self.kill_when(&is(LAST_EVENT, name), args);
     }
 
     fn kill_when(&self, condition: &str, args: &[&str]) {
         let (executor, store) = (self.pid(), self.store());
         let for_ever = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up";
-        let hold = format!("BEFORE INSERT ON facts WHEN {condition} BEGIN SELECT count(*) FROM ({for_ever}); END");
+        let hold = format!("BEFORE INSERT ON events WHEN {condition} BEGIN SELECT count(*) FROM ({for_ever}); END");
         store.execute_batch(&format!("CREATE TRIGGER hold {hold}")).unwrap();
         let mut client = self.start(args);
         // Only that trigger computes while it keeps the store locked. Time on the processor does not depend on load.
@@ -62,8 +62,8 @@ impl Night {
     }
 }
 
-fn is(fact: &str, name: &str) -> String {
-    format!("'{name}' IN ({fact} ->> '$.fact', {fact} ->> '$.advance.step') IS TRUE")
+fn is(event: &str, name: &str) -> String {
+    format!("'{name}' IN ({event} ->> '$.type', {event} ->> '$.data.event.type') IS TRUE")
 }
 
 /// The hundredths of a second that a process has computed for.
@@ -84,7 +84,7 @@ fn a_kill_on_either_side_of_each_step_loses_no_work_and_repeats_no_finished_step
     let before = night.git(&["rev-parse", "main"]);
 
     night.kill_before("run_started", UNATTENDED);
-    for step in ["began", "tested", "seen_red", "built", "checked", "approved"] {
+    for step in ["work_started", "tests_written", "seen_red", "built", "checked", "approved"] {
         night.kill_before(step, UNATTENDED);
         night.kill_after(step, UNATTENDED);
     }
@@ -93,7 +93,7 @@ fn a_kill_on_either_side_of_each_step_loses_no_work_and_repeats_no_finished_step
     assert_eq!((night.statuses(), night.landed()), (vec!["pending".to_owned()], vec![]));
     night.kill_before("settled", UNATTENDED);
     assert_eq!((night.statuses(), night.landed()), (vec!["completed".to_owned()], vec![1]));
-    night.kill_before("swept", UNATTENDED);
+    night.kill_before("branch_checked", UNATTENDED);
     night.kill_before("run_ended", UNATTENDED);
 
     let status = night.status();

@@ -60,13 +60,13 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
     night.plan_in(&night.repo, &chores);
 
     let (store, mut kills, mut asked_until) = (night.store(), 0, std::collections::BTreeMap::new());
-    let facts = || store.query_row("SELECT max(id) FROM facts", (), |row| row.get::<_, i64>(0)).unwrap();
+    let events = || store.query_row("SELECT max(id) FROM events", (), |row| row.get::<_, i64>(0)).unwrap();
     loop {
-        // Counting in facts keeps the share of features that are hit the same on a slow machine.
-        let (executor, due) = (night.pid(), facts() + 1 + dice.below(100) as i64);
+        // Counting in events keeps the share of features that are hit the same on a slow machine.
+        let (executor, due) = (night.pid(), events() + 1 + dice.below(100) as i64);
         let mut run = night.sereno_command(&["run", "--unattended", "--jobs", "2"]);
         let mut run = run.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        eventually("the next kill is due", || facts() >= due || run.try_wait().unwrap().is_some());
+        eventually("the next kill is due", || events() >= due || run.try_wait().unwrap().is_some());
         std::thread::sleep(Duration::from_millis(dice.below(100)));
         if let Some(exit) = run.try_wait().unwrap() {
             assert!(exit.success(), "{}", night.sereno(&["status"]).stdout);
@@ -117,7 +117,7 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
 /// moved, and how many after.
 fn accept_under_kills(night: &Night, dice: &mut Dice) -> (u32, u32) {
     let (store, mut work) = (night.store(), UserWork::begin(night));
-    let intents = "SELECT count(*) FROM facts WHERE fact ->> '$.fact' = 'intended'";
+    let intents = "SELECT count(*) FROM events WHERE event ->> '$.type' = 'intended'";
     let intents = || store.query_row(intents, (), |row| row.get::<_, i64>(0)).unwrap();
     // The kills are spread over the time in which a whole accept moves the branch, which follows the machine's load.
     let (mut undone, mut finished, mut spread) = (0, 0, Duration::from_millis(50));

@@ -99,7 +99,7 @@ fn rewrite(
     project: &ProjectHandle,
     context: Option<&RunContext>,
     onto: Option<CommitId>,
-    mut taken_off: Vec<(FeatureId, Removal)>,
+    mut removed: Vec<(FeatureId, Removal)>,
     cancel: &Cancel,
 ) -> Result<Vec<FeatureId>> {
     let (repo, before) = (project.repo()?, project.with_plan(PlanState::clone)?);
@@ -127,7 +127,7 @@ fn rewrite(
             &plan_files::done(&plan, |landing| landing.accepted),
         )?);
     }
-    let without = plan.with_dependants(taken_off.iter().map(|(id, _)| id.clone()));
+    let without = plan.with_dependants(removed.iter().map(|(id, _)| id.clone()));
     let mut replayed = replay(&repo, &plan, start.as_ref(), &links, &without)?;
     if replayed.unchecked {
         let own = context.is_none().then(|| RunContext::open(project)).transpose()?;
@@ -137,11 +137,11 @@ fn rewrite(
         }
     }
 
-    let by_user = taken_off.iter().any(|(_, removal)| matches!(removal, Removal::Rejected { .. } | Removal::Rewound));
+    let by_user = removed.iter().any(|(_, removal)| matches!(removal, Removal::Rejected { .. } | Removal::Rewound));
     let left: Vec<_> = features(&links).filter(|id| !replayed.commits.iter().any(|(kept, _)| kept == id)).collect();
-    let displaced = left.iter().filter(|id| !taken_off.iter().any(|(named, _)| named == *id));
-    taken_off.extend(displaced.map(|id| (id.clone(), Removal::Displaced)).collect::<Vec<_>>());
-    let rewrite = Rewrite { onto, commits: replayed.commits, taken_off, undo_to: by_user.then(|| tip.clone()) };
+    let displaced = left.iter().filter(|id| !removed.iter().any(|(named, _)| named == *id));
+    removed.extend(displaced.map(|id| (id.clone(), Removal::Displaced)).collect::<Vec<_>>());
+    let rewrite = Rewrite { onto, commits: replayed.commits, removed, undo_to: by_user.then(|| tip.clone()) };
     let intent = Intent {
         branch: plan.origin.branch,
         to: replayed.tip.unwrap_or(tip.clone()),

@@ -60,7 +60,7 @@ pub fn run(context: &RunContext, id: u32, cancel: &Cancel) -> Result<()> {
                 format!("The tests passed, but a real example that the user gave for {} fails.", example.requirement);
             let detail =
                 "You cannot see the example. Look for what the requirement asks and the code does not do in general.";
-            let removal = Removal::FailedExample { setback: Feedback::new(summary).with(detail) };
+            let removal = Removal::FailedExample { feedback: Feedback::new(summary).with(detail) };
             drop_features(project, Some(context), vec![(feature, removal)], cancel)?;
         }
     }

@@ -45,7 +45,7 @@ pub fn final_check(context: &RunContext, cancel: &Cancel) -> Result<()> {
     if plan.open_in(&Scope::Plan).all(|open| plan.is_task(&open.id)) {
         measure_targets(&checker.workspace, &tip)?;
     }
-    project.record(LogEvent::Swept { regressed })?;
+    project.record(LogEvent::BranchChecked { regressed })?;
     update_messages(project);
     broken.map_or(Ok(()), |outcome| {
         Err(outcome
@@ -63,6 +63,6 @@ fn blame(
 ) -> Result<()> {
     let summary = breaks(broken_feature, outcome);
     record_after_landing(context, &culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
-    let removal = Removal::Culprit { setback: Feedback::new(summary).with(outcome.shown()) };
+    let removal = Removal::Culprit { feedback: Feedback::new(summary).with(outcome.shown()) };
     drop_features(&context.project, Some(context), vec![(culprit, removal)], cancel).map(drop)
 }

@@ -71,7 +71,7 @@ fn log_and_move(project: &ProjectHandle, repo: &Repo, intent: Intent, act: impl 
 /// The feature that this move lands.
 pub fn landing_in(intent: &Intent) -> Option<&FeatureId> {
     intent.then.iter().find_map(|event| match event {
-        LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => Some(id),
+        LogEvent::Feature { id, event: FeatureEvent::Landed { .. } } => Some(id),
         _ => None,
     })
 }

@@ -93,5 +93,5 @@ pub fn record_after_landing(
         session,
         image: None,
     };
-    context.project.advance(id, FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
+    context.project.advance(id, FeatureEvent::EvidenceAdded { evidence: Box::new(evidence.to_stored()) })
 }

@@ -119,7 +119,7 @@ pub fn standing(feature: &FeatureView) -> String {
         Status::Completed => {
             let Some(commit) = &feature.commit else { return "completed before this plan".to_owned() };
             let mut flags: Vec<_> =
-                feature.flags.iter().map(|flag| flag_words(flag.kind, feature.brief.kind)).collect();
+                feature.flags.iter().map(|flag| flag_words(flag.kind, feature.brief.kind).to_string()).collect();
             flags.dedup();
             format!(
                 "{} as {}, {}{}",

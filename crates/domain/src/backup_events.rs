@@ -19,10 +19,10 @@ impl Project {
             events.extend(spec.approval.clone().map(|(_, hash)| LogEvent::SpecApproved { hash }));
         }
         events.extend(plan.confirmed.clone().map(|commands| LogEvent::CommandsConfirmed { commands }));
-        events.push(LogEvent::ErrandsAdded { features: plan.tasks().iter().map(Storable::to_stored).collect() });
+        events.push(LogEvent::TasksAdded { features: plan.tasks().iter().map(Storable::to_stored).collect() });
         if let Some(approved) = &plan.approved {
             events.push(LogEvent::PlanDrafted { draft: approved.to_stored() });
-            events.push(LogEvent::PlanApproved { skeleton: plan.foundation.clone() });
+            events.push(LogEvent::PlanApproved { foundation: plan.foundation.clone() });
         }
         events.extend(plan.spec.iter().map(|spec| LogEvent::SpecWritten { text: spec.text.clone() }));
         events.extend(plan.draft.to_stored().map(|draft| LogEvent::PlanDrafted { draft }));
@@ -39,8 +39,11 @@ impl Project {
             LogEvent::Settled { .. } => {
                 self.intent.iter().flat_map(|intent| &intent.then).any(|then| self.changes_backup(then))
             }
-            LogEvent::Feature { advance, .. } => {
-                matches!(advance, FeatureEvent::Verifies { .. } | FeatureEvent::Untestable | FeatureEvent::Unchanged)
+            LogEvent::Feature { event, .. } => {
+                matches!(
+                    event,
+                    FeatureEvent::VerificationNamed { .. } | FeatureEvent::Untestable | FeatureEvent::Unchanged
+                )
             }
             LogEvent::SessionStarted { .. }
             | LogEvent::Spent { .. }

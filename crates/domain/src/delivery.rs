@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{FeatureId, TreeId};
 
-use crate::{OwnFiles, Pass, PlanState, RefusedBy, Verified};
+use crate::{OwnFiles, Pass, RefusedBy, Verified};
 
 /// How many passes are kept beyond one for each feature. A tree whose pass is forgotten is checked again.
 const SPARE_PASSES: usize = 32;
@@ -26,15 +26,13 @@ impl Delivery {
     pub fn pass_of(&self, tree: &TreeId, setup: Option<&String>) -> Option<&Pass> {
         self.passes.iter().find(|pass| pass.tree == *tree && pass.setup.as_ref() == setup)
     }
-}
 
-impl PlanState {
-    pub(crate) fn note_pass(&mut self, pass: &Pass) {
-        let (mut pass, most) = (pass.clone(), self.features().len() + SPARE_PASSES);
-        let passes = &mut self.delivery.passes;
+    /// `features` is how many the plan has.
+    pub(crate) fn note_pass(&mut self, mut pass: Pass, features: usize) {
+        let passes = &mut self.passes;
         let earlier = passes.extract_if(.., |old| old.tree == pass.tree && old.setup == pass.setup);
         pass.commands.extend(earlier.flat_map(|old| old.commands).collect::<Vec<_>>());
         passes.push(pass);
-        passes.drain(..passes.len().saturating_sub(most));
+        passes.drain(..passes.len().saturating_sub(features + SPARE_PASSES));
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sereno_protocol::{Cost, Estimate, FeatureId, Role, Spending, Status, Usd};
 
-use crate::{FeatureEvent, LogEvent, PlanState, Project, Removal, Run};
+use crate::{PlanState, Project, Run};
 
 impl Project {
     /// The middle of the 20 to 30 minutes that a feature is planned to take.
@@ -19,8 +19,8 @@ impl Project {
     /// The total time that jobs have spent on each feature.
     pub fn time_worked(&self) -> BTreeMap<&FeatureId, Duration> {
         let mut worked = BTreeMap::new();
-        for shift in self.runs().flat_map(|run| &run.shifts) {
-            *worked.entry(&shift.feature).or_default() += shift.to.unwrap_or(shift.from).since(shift.from);
+        for interval in self.runs().flat_map(|run| &run.work_intervals) {
+            *worked.entry(&interval.feature).or_default() += interval.to.unwrap_or(interval.from).since(interval.from);
         }
         worked
     }
@@ -30,7 +30,10 @@ impl Project {
         let plan = self.plan.as_ref()?;
         let listed = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
         let left = listed.filter(|feature| plan.status(feature) != Status::Completed).count() as u32;
-        let (worked, mut time, mut spent, mut basis) = (self.time_worked(), Duration::ZERO, Cost::default(), 0);
+        let worked = self.time_worked();
+        let mut time = Duration::ZERO;
+        let mut spent = Cost::default();
+        let mut basis = 0;
         for (feature, feature_state, _) in plan.landed().filter(|(feature, ..)| worked.contains_key(&feature.id)) {
             time += worked[&feature.id];
             spent += feature_state.cost;
@@ -69,31 +72,4 @@ impl PlanState {
         all.retain(|spent| spent.sessions > 0);
         all
     }
-}
-
-/// Describes `event` if it is an intervention by the user. Approving at a gate does not count.
-pub(crate) fn intervention(event: &LogEvent) -> Option<String> {
-    Some(match event {
-        LogEvent::RunPaused => "Paused the run".to_owned(),
-        LogEvent::RunClosing { reason: sereno_protocol::StopReason::Stopped, .. } => "Stopped the run".to_owned(),
-        LogEvent::Answered { question, expired: false, .. } => format!("Answered question {question}"),
-        LogEvent::Undone => "Undid a reject or a rewind".to_owned(),
-        LogEvent::Rewritten { rewrite } => rewrite.taken_off.iter().find_map(|(id, removal)| match removal {
-            Removal::Rejected { .. } => Some(format!("Sent #{id} back")),
-            Removal::Rewound => Some(format!("Rewound to before #{id}")),
-            Removal::TakenOver { .. } => Some(format!("Took #{id} over")),
-            _ => None,
-        })?,
-        LogEvent::Feature { id, advance } => match advance {
-            FeatureEvent::Retried { .. } => format!("Retried #{id}"),
-            FeatureEvent::Decided { .. } => format!("Answered the question of #{id}"),
-            FeatureEvent::Skipped => format!("Skipped #{id}"),
-            FeatureEvent::Told { .. } => format!("Sent a message to #{id}"),
-            FeatureEvent::Released => format!("Released #{id}"),
-            FeatureEvent::Cleared => format!("Withdrew the admissions of #{id}"),
-            FeatureEvent::TakenOver { .. } => format!("Took #{id} over"),
-            _ => return None,
-        },
-        _ => return None,
-    })
 }

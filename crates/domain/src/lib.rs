@@ -3,11 +3,13 @@
 
 mod backup_events;
 mod delivery;
-mod draft_checks;
+mod draft;
 mod feature_state;
 mod history;
+mod intervention;
 mod landing_order;
 mod looping;
+mod messages;
 mod permissions;
 mod plan;
 mod project;
@@ -18,10 +20,11 @@ mod validation;
 mod verdict;
 
 pub use delivery::Delivery;
+pub use draft::Draft;
 pub use feature_state::{Admission, Admissions, ConflictedMerge, FeatureState, Landing, Step, TesterJob, Usage, Work};
 pub use looping::Loop;
 pub use permissions::Permissions;
-pub use plan::{AttachedExample, Draft, ExampleResult, PlanState, Spec};
+pub use plan::{AttachedExample, ExampleResult, PlanState, Spec};
 pub use project::{OpenSession, Project};
 pub use run::{BudgetLimit, Run};
 pub use schedule::{Alarm, Move};

@@ -1,10 +1,9 @@
 //! A loop: one prompt, repeated in iterations that each land like a feature.
 
 use serde::{Deserialize, Serialize};
-use sereno_plan::Feature;
-use sereno_protocol::{FeatureId, Kind, LoopBrief, StopReason};
+use sereno_protocol::{FeatureId, LoopBrief, StopReason};
 
-use crate::{FeatureEvent, PlanState};
+use crate::FeatureEvent;
 
 /// A loop ends after this many iterations in a row with no change and no new scenario.
 const MOST_IDLE: u32 = 3;
@@ -20,7 +19,7 @@ pub struct Loop {
     pub scenarios: Vec<String>,
     pub notes: Vec<String>,
     promised: bool,
-    tried_anew: bool,
+    tried_new_scenario: bool,
     idle: u32,
 }
 
@@ -34,9 +33,14 @@ impl Loop {
             scenarios: Vec::new(),
             notes: Vec::new(),
             promised: false,
-            tried_anew: false,
+            tried_new_scenario: false,
             idle: 0,
         }
+    }
+
+    pub(crate) fn continued(self, brief: LoopBrief) -> Self {
+        let Self { current, scenarios, notes, .. } = self;
+        Self { iterations: current.is_some().into(), current, scenarios, notes, ..Self::new(brief) }
     }
 
     /// The reason to start no further iteration, if there is one.
@@ -49,56 +53,32 @@ impl Loop {
     }
 
     /// The completion promise counts only if the iteration passed its checks, or left a passing branch unchanged.
-    pub(crate) fn follow(&mut self, id: &FeatureId, advance: &FeatureEvent) {
+    pub(crate) fn follow(&mut self, id: &FeatureId, event: &FeatureEvent) {
         if self.current.as_ref() != Some(id) {
             return;
         }
-        let (green, progressed) = match advance {
-            FeatureEvent::Reported { promised, scenarios, notes } => {
+        let (green, progressed) = match event {
+            FeatureEvent::IterationReported { promised, scenarios, notes } => {
                 self.promised = *promised;
                 for scenario in scenarios {
                     if !self.scenarios.iter().any(|known| known.eq_ignore_ascii_case(scenario)) {
                         self.scenarios.push(scenario.clone());
-                        self.tried_anew = true;
+                        self.tried_new_scenario = true;
                     }
                 }
                 return self.notes.extend(notes.clone().filter(|notes| self.notes.last() != Some(notes)));
             }
             FeatureEvent::Landed { .. } => (true, true),
-            FeatureEvent::Unchanged => (true, self.tried_anew),
+            FeatureEvent::Unchanged => (true, self.tried_new_scenario),
             FeatureEvent::Blocked { reason } => {
                 self.notes.push(format!("Nothing of iteration {} landed. {reason}", self.iterations));
                 (false, false)
             }
-            FeatureEvent::Inquired { .. } | FeatureEvent::Skipped => (false, false),
+            FeatureEvent::QuestionAsked { .. } | FeatureEvent::Skipped => (false, false),
             _ => return,
         };
         self.fulfilled = green && self.promised;
         self.idle = if progressed { 0 } else { self.idle + 1 };
-        (self.current, self.promised, self.tried_anew) = (None, false, false);
-    }
-}
-
-impl PlanState {
-    /// With the same prompt as the previous loop, it continues from that loop's notes and unfinished iteration.
-    pub(crate) fn start_loop(&mut self, brief: LoopBrief) {
-        let mut next = Loop::new(brief);
-        match self.looping.take() {
-            Some(Loop { brief, current, scenarios, notes, .. }) if brief.prompt == next.brief.prompt => {
-                next = Loop { iterations: current.is_some().into(), current, scenarios, notes, ..next };
-            }
-            Some(Loop { current: Some(unfinished), .. }) => self.drop_task(&unfinished),
-            _ => {}
-        }
-        self.looping = Some(next);
-    }
-
-    pub(crate) fn iterate(&mut self) {
-        let id = self.free_ids("loop").next();
-        let (Some(id), Some(looping)) = (id, &mut self.looping) else { return };
-        looping.iterations += 1;
-        looping.current = Some(id.clone());
-        let (name, description) = (format!("Iteration {}", looping.iterations), looping.brief.prompt.clone());
-        self.add_tasks(&[Feature { id, name, description, kind: Kind::Chore, ..Feature::default() }]);
+        (self.current, self.promised, self.tried_new_scenario) = (None, false, false);
     }
 }

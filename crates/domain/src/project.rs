@@ -9,7 +9,8 @@ use sereno_protocol::{
     StopReason, Time,
 };
 
-use crate::history::intervention;
+use crate::intervention::intervention;
+use crate::messages::IdleReason;
 use crate::{
     AttachedExample, Draft, ExampleResult, FeatureEvent, FeatureState, Intent, LogEvent, Owner, Permissions, PlanState,
     Run, Spec, Storable,
@@ -78,8 +79,9 @@ impl Project {
             | LogEvent::RunEnded { .. } => self.apply_to_run(at, event),
             LogEvent::SessionStarted { session, owner, role, title, slot } => {
                 self.sessions.insert(*session, OpenSession { owner: owner.clone(), role: *role, slot: *slot });
-                let (id, title) = (*session, title.clone());
+                let id = *session;
                 if let Some(feature_state) = self.feature_state_of(owner) {
+                    let title = title.clone();
                     let cost = Cost::default();
                     feature_state.sessions.push(SessionView { id, role: *role, title, started: at, ended: None, cost });
                 } else if *owner == Owner::Project {
@@ -90,7 +92,7 @@ impl Project {
             }
             LogEvent::Spent { session, cost } => self.spend(*session, *cost),
             LogEvent::SessionEnded { session, agent_failed } => self.end_session(at, *session, *agent_failed),
-            LogEvent::Feature { id, advance } => self.advance(at, id, advance),
+            LogEvent::Feature { id, event } => self.apply_to_feature(at, id, event),
             LogEvent::Asked { question } => self.permissions.ask(&Question::from_stored(question)),
             LogEvent::Answered { question, answer, only, .. } => {
                 self.permissions.answer(*question, *answer, only.as_deref())
@@ -109,15 +111,15 @@ impl Project {
     fn apply_to_plan(&mut self, at: Time, event: &LogEvent) {
         let Some(plan) = &mut self.plan else { return };
         match event {
-            LogEvent::DraftingStarted => (plan.drafting, plan.planner_trouble) = (true, None),
-            LogEvent::DraftingEnded { trouble } => {
-                (plan.drafting, plan.planner_trouble) = (false, Storable::from_stored(trouble))
+            LogEvent::DraftingStarted => (plan.drafting, plan.planner_failure) = (true, None),
+            LogEvent::DraftingEnded { failure } => {
+                (plan.drafting, plan.planner_failure) = (false, Storable::from_stored(failure))
             }
             LogEvent::SpecWritten { text } => {
                 let approved = plan.approved_spec.clone().filter(|approved| approved.text == *text);
                 let requirements = sereno_plan::requirements(text);
                 plan.spec = approved.or(Some(Spec { text: text.clone(), requirements, approval: None }));
-                plan.planner_trouble = None;
+                plan.planner_failure = None;
             }
             LogEvent::Discovered { discovery, clarifications, heading } => {
                 (plan.discovery, plan.clarifications) = (Some(discovery.clone()), clarifications.clone());
@@ -126,21 +128,21 @@ impl Project {
             LogEvent::Clarified => plan.clarifications.clear(),
             LogEvent::SpecApproved { hash } => plan.approve_spec(at, hash),
             LogEvent::PlanDrafted { draft } => {
-                (plan.draft, plan.planner_trouble) = (Some(Draft::from_stored(draft)), None)
+                (plan.draft, plan.planner_failure) = (Some(Draft::from_stored(draft)), None)
             }
             LogEvent::EditSeen { digest } => plan.seen_edits.push(digest.clone()),
-            LogEvent::DraftFilesRead { trouble } => plan.file_trouble = Storable::from_stored(trouble),
-            LogEvent::PlanApproved { skeleton } => {
-                plan.approve(skeleton.clone());
+            LogEvent::DraftFilesRead { failure } => plan.file_failure = Storable::from_stored(failure),
+            LogEvent::PlanApproved { foundation } => {
+                plan.approve(foundation.clone());
                 plan.approved_at = Some(at);
                 self.permissions.close_for(plan.commands().map_or(&[], |commands| &commands.hosts));
             }
-            LogEvent::MendAdded { feature } => {
+            LogEvent::BaselineFixAdded { feature } => {
                 plan.add_tasks(&[Feature::from_stored(feature)]);
                 plan.foundation = Some(feature.id.clone());
             }
             LogEvent::CommandsConfirmed { commands } => plan.confirmed = Some(commands.clone()),
-            LogEvent::ErrandsAdded { features } => {
+            LogEvent::TasksAdded { features } => {
                 plan.add_tasks(&Vec::from_stored(features));
                 let live = self.run.as_mut().filter(|run| run.ended.is_none());
                 if let Some(Scope::Only { features: scope }) = live.map(|run| &mut run.limits.scope) {
@@ -148,14 +150,14 @@ impl Project {
                 }
             }
             LogEvent::LoopStarted { brief } => plan.start_loop(brief.clone()),
-            LogEvent::Iterated => plan.iterate(),
+            LogEvent::IterationStarted => plan.iterate(),
             LogEvent::Measured { target, measurement } => {
                 _ = plan.measurements.insert(target.clone(), measurement.clone())
             }
             LogEvent::ExampleAdded { example } => {
                 plan.examples_added += 1;
-                let (id, example) = (plan.examples_added, example.clone());
-                plan.examples.push(AttachedExample { id, example, result: None, due: true });
+                let id = plan.examples_added;
+                plan.examples.push(AttachedExample { id, example: example.clone(), result: None, due: true });
             }
             LogEvent::ExampleRemoved { id } => plan.examples.retain(|attached| attached.id != *id),
             LogEvent::ExampleRan { id, passed, session } => {
@@ -164,14 +166,14 @@ impl Project {
                         (Some(ExampleResult { passed: *passed, session: *session }), false);
                 }
             }
-            LogEvent::Swept { regressed } => {
-                plan.swept = true;
+            LogEvent::BranchChecked { regressed } => {
+                plan.branch_checked = true;
                 plan.feature_states
                     .iter_mut()
                     .for_each(|(id, feature_state)| feature_state.regressed = regressed.contains(id));
             }
-            LogEvent::SweepDue => plan.swept = false,
-            LogEvent::TreePassed { pass } => plan.note_pass(pass),
+            LogEvent::BranchCheckDue => plan.branch_checked = false,
+            LogEvent::TreePassed { pass } => plan.delivery.note_pass(pass.clone(), plan.features().len()),
             LogEvent::Verified { id, verified } => _ = plan.delivery.verified.insert(id.clone(), verified.clone()),
             LogEvent::FilesLeftOut { files, refused_by } => {
                 _ = plan.delivery.left_out.insert(*files, refused_by.clone())
@@ -204,24 +206,28 @@ impl Project {
         match event {
             LogEvent::RunResumed { limits } => {
                 if let Some((from, reason)) = run.ended.zip(run.stop_reason) {
-                    run.lulls.push(IdlePeriod { reason: reason.sentence().into(), from, to: Some(at) });
+                    run.idle_periods.push(IdlePeriod { reason: reason.message(), from, to: Some(at) });
                 }
-                (run.paused, run.stop_reason, run.trouble, run.ended) = (false, None, None, None);
+                (run.paused, run.stop_reason, run.failure, run.ended) = (false, None, None, None);
                 (run.limits, run.past_deadline) = (limits.clone(), false);
             }
             LogEvent::RunPaused => run.paused = true,
             LogEvent::RunWaits { wait } => run.wait = wait.clone(),
             LogEvent::Slept { from } => {
-                run.lulls.push(IdlePeriod { reason: "The machine slept".into(), from: *from, to: Some(at) });
+                run.idle_periods.push(IdlePeriod {
+                    reason: IdleReason::MachineSlept.into(),
+                    from: *from,
+                    to: Some(at),
+                });
             }
-            LogEvent::RunClosing { reason, trouble } => {
+            LogEvent::RunClosing { reason, failure } => {
                 run.past_deadline |= *reason == StopReason::Deadline;
                 if run.stop_reason.is_none() {
-                    (run.stop_reason, run.trouble) = (Some(*reason), Storable::from_stored(trouble));
+                    (run.stop_reason, run.failure) = (Some(*reason), Storable::from_stored(failure));
                 }
             }
-            LogEvent::RunEnded { reason, trouble } => {
-                (run.stop_reason, run.trouble, run.ended) = (Some(*reason), Storable::from_stored(trouble), Some(at));
+            LogEvent::RunEnded { reason, failure } => {
+                (run.stop_reason, run.failure, run.ended) = (Some(*reason), Storable::from_stored(failure), Some(at));
                 run.open_intervals.clear();
                 self.permissions.end_run();
                 self.schedule.take_if(|_| *reason == StopReason::Done && run.limits.scope == Scope::Plan);
@@ -233,27 +239,23 @@ impl Project {
             _ => {}
         }
         let waits = run.wait.as_ref().map(|wait| wait.reason.message());
-        let reason = run
-            .paused
-            .then(|| "You paused the run".to_owned())
-            .or(waits.map(|it| it.to_string()))
-            .filter(|_| run.ended.is_none());
-        run.set_idle_reason(at, reason.as_deref());
+        let reason = run.paused.then(|| IdleReason::Paused.message()).or(waits);
+        run.set_idle_reason(at, reason.filter(|_| run.ended.is_none()));
     }
 
-    fn advance(&mut self, at: Time, id: &FeatureId, advance: &FeatureEvent) {
+    fn apply_to_feature(&mut self, at: Time, id: &FeatureId, event: &FeatureEvent) {
         let Some(plan) = &mut self.plan else { return };
         if let Some(run) = self.run.as_mut().filter(|run| run.ended.is_none()) {
-            run.follow(at, id, advance);
+            run.follow(at, id, event);
         }
         let kind = plan.feature(id).map(|feature| feature.kind).unwrap_or_default();
         let Some(feature_state) = plan.feature_states.get_mut(id) else { return };
-        if let (FeatureEvent::Decided { answer }, Some(inquiry)) = (advance, &feature_state.inquiry) {
-            self.decisions.push((inquiry.question.clone(), answer.clone()));
+        if let (FeatureEvent::QuestionAnswered { answer }, Some(question)) = (event, &feature_state.question) {
+            self.decisions.push((question.question.clone(), answer.clone()));
         }
-        feature_state.advance(at, kind, self.runs, advance);
-        plan.looping.iter_mut().for_each(|looping| looping.follow(id, advance));
-        match advance {
+        feature_state.apply(at, kind, self.runs, event);
+        plan.looping.iter_mut().for_each(|looping| looping.follow(id, event));
+        match event {
             FeatureEvent::Landed { .. } | FeatureEvent::Recovered { .. } => {
                 plan.note_landing(id);
                 self.has_landed = true;
@@ -261,10 +263,10 @@ impl Project {
             FeatureEvent::TakenOver { .. } => {
                 _ = plan.undo.take_if(|undo| undo.feature_states.iter().any(|(own, _)| own == id))
             }
-            FeatureEvent::Verifies { command } if let Some(errand) = plan.task_mut(id) => {
-                errand.verification = command.clone();
+            FeatureEvent::VerificationNamed { command } if let Some(task) = plan.task_mut(id) => {
+                task.verification = command.clone();
             }
-            FeatureEvent::Untestable if let Some(errand) = plan.task_mut(id) => errand.kind = Kind::Chore,
+            FeatureEvent::Untestable if let Some(task) = plan.task_mut(id) => task.kind = Kind::Chore,
             FeatureEvent::Unchanged if plan.is_task(id) => plan.drop_task(id),
             _ => {}
         }

@@ -1,7 +1,9 @@
 //! One run, and what it may still spend.
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{Cost, Failure, FeatureId, IdlePeriod, RunLimits, RunState, StopReason, Time, WorkInterval};
+use sereno_protocol::{
+    Cost, Failure, FeatureId, IdlePeriod, Message, RunLimits, RunState, StopReason, Time, WorkInterval,
+};
 
 use crate::{FeatureEvent, FeatureState, RunWait};
 
@@ -16,13 +18,13 @@ pub struct Run {
     pub wait: Option<RunWait>,
     /// Set as soon as the run begins to close.
     pub stop_reason: Option<StopReason>,
-    pub trouble: Option<Failure>,
+    pub failure: Option<Failure>,
     pub ended: Option<Time>,
     pub agent_failures_in_a_row: u32,
     /// An open interval ends at its feature's latest event, so that a crash does not stretch it.
-    pub shifts: Vec<WorkInterval>,
-    pub lulls: Vec<IdlePeriod>,
-    /// The indices of the open intervals in `shifts`.
+    pub work_intervals: Vec<WorkInterval>,
+    pub idle_periods: Vec<IdlePeriod>,
+    /// The indices of the open intervals in `work_intervals`.
     pub(crate) open_intervals: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
     pub(crate) past_deadline: bool,
@@ -51,11 +53,11 @@ impl Run {
             paused: false,
             wait: None,
             stop_reason: None,
-            trouble: None,
+            failure: None,
             ended: None,
             agent_failures_in_a_row: 0,
-            shifts: Vec::new(),
-            lulls: Vec::new(),
+            work_intervals: Vec::new(),
+            idle_periods: Vec::new(),
             open_intervals: Vec::new(),
             blocked_in_a_row: 0,
             past_deadline: false,
@@ -88,43 +90,44 @@ impl Run {
 
     /// The work intervals, with `to` unset in those that are still open.
     pub fn intervals_so_far(&self) -> Vec<WorkInterval> {
-        let mut shifts = self.shifts.clone();
-        self.open_intervals.iter().for_each(|at| shifts[*at].to = None);
-        shifts
+        let mut work_intervals = self.work_intervals.clone();
+        self.open_intervals.iter().for_each(|at| work_intervals[*at].to = None);
+        work_intervals
     }
 
-    pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, advance: &FeatureEvent) {
-        if *advance == FeatureEvent::Taken {
-            let lane =
-                (0..).find(|lane| self.open_intervals.iter().all(|at| self.shifts[*at].lane != *lane)).unwrap_or(0);
-            self.open_intervals.push(self.shifts.len());
-            self.shifts.push(WorkInterval { feature: id.clone(), lane, from: at, to: None });
+    pub(crate) fn follow(&mut self, at: Time, id: &FeatureId, event: &FeatureEvent) {
+        if *event == FeatureEvent::JobStarted {
+            let lane = (0..)
+                .find(|lane| self.open_intervals.iter().all(|at| self.work_intervals[*at].lane != *lane))
+                .unwrap_or(0);
+            self.open_intervals.push(self.work_intervals.len());
+            self.work_intervals.push(WorkInterval { feature: id.clone(), lane, from: at, to: None });
         }
-        if let Some(open_intervals) = self.open_intervals.iter().position(|shift| self.shifts[*shift].feature == *id) {
-            self.shifts[self.open_intervals[open_intervals]].to = Some(at);
-            if *advance == FeatureEvent::Left {
-                self.open_intervals.remove(open_intervals);
+        if let Some(open) = self.open_intervals.iter().position(|at| self.work_intervals[*at].feature == *id) {
+            self.work_intervals[self.open_intervals[open]].to = Some(at);
+            if *event == FeatureEvent::JobEnded {
+                self.open_intervals.remove(open);
             }
         }
-        match advance {
+        match event {
             FeatureEvent::Landed { .. } => {
                 self.landed.push(id.clone());
                 self.blocked_in_a_row = 0;
             }
-            FeatureEvent::Blocked { .. } | FeatureEvent::Inquired { .. } => self.blocked_in_a_row += 1,
-            FeatureEvent::Retried { .. } | FeatureEvent::Decided { .. } => self.blocked_in_a_row = 0,
+            FeatureEvent::Blocked { .. } | FeatureEvent::QuestionAsked { .. } => self.blocked_in_a_row += 1,
+            FeatureEvent::Retried { .. } | FeatureEvent::QuestionAnswered { .. } => self.blocked_in_a_row = 0,
             _ => {}
         }
     }
 
     /// Ends the current idle period and begins one for `reason`, unless the reason is unchanged.
-    pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<&str>) {
-        match self.lulls.iter_mut().rfind(|period| period.to.is_none()) {
-            Some(open_intervals) if Some(open_intervals.reason.english()) == reason => return,
-            Some(open_intervals) => open_intervals.to = Some(at),
+    pub(crate) fn set_idle_reason(&mut self, at: Time, reason: Option<Message>) {
+        match self.idle_periods.iter_mut().rfind(|period| period.to.is_none()) {
+            Some(open) if Some(&open.reason) == reason.as_ref() => return,
+            Some(open) => open.to = Some(at),
             None => {}
         }
-        self.lulls.extend(reason.map(|reason| IdlePeriod { reason: reason.into(), from: at, to: None }));
+        self.idle_periods.extend(reason.map(|reason| IdlePeriod { reason, from: at, to: None }));
     }
 
     /// The limit that forbids a call costing up to `at_most`, if any, while other jobs' calls may cost `reserved`.
@@ -136,13 +139,13 @@ impl Run {
         token_cap: u64,
     ) -> Option<BudgetLimit> {
         // A budget that is used up also refuses a call of unknown cost, whose `at_most` is zero.
-        let passes = |spent: f64, more: f64, limit: f64| spent >= limit || spent + more > limit;
-        if passes(self.cost.usd.0, at_most.usd.0 + reserved.usd.0, self.limits.budget.0) {
+        let exceeds = |spent: f64, more: f64, limit: f64| spent >= limit || spent + more > limit;
+        if exceeds(self.cost.usd.0, at_most.usd.0 + reserved.usd.0, self.limits.budget.0) {
             Some(BudgetLimit::RunBudget)
         } else if self.cost.unpriced_tokens + at_most.unpriced_tokens + reserved.unpriced_tokens > token_cap {
             Some(BudgetLimit::UnpricedTokens)
         } else {
-            passes(feature_state.used.usd.0, at_most.usd.0, self.limits.feature_budget.0)
+            exceeds(feature_state.used.usd.0, at_most.usd.0, self.limits.feature_budget.0)
                 .then_some(BudgetLimit::FeatureBudget)
         }
     }

@@ -12,7 +12,7 @@ pub enum Move {
     /// Begin the loop's next iteration.
     Iterate,
     /// Run every landed feature's check on the branch's tip.
-    Sweep,
+    CheckBranch,
     /// Nothing to do before the state changes.
     Wait,
     Stop(StopReason),
@@ -63,7 +63,7 @@ impl Project {
         let given_up = |feature: &Feature| {
             plan.is_task(&feature.id)
                 && plan.status(feature) == Status::Blocked
-                && run.shifts.iter().all(|shift| shift.feature != feature.id)
+                && run.work_intervals.iter().all(|interval| interval.feature != feature.id)
         };
         match ready.iter().find(|feature| !collides(feature)) {
             Some(feature) if may_start => Move::Start(feature.id.clone()),
@@ -142,7 +142,7 @@ fn cap(run: &Run) -> Option<usize> {
 
 fn finish(plan: &PlanState, reason: StopReason) -> Move {
     let at_once = matches!(reason, StopReason::Stopped | StopReason::Interrupted | StopReason::Baseline);
-    if plan.swept || at_once { Move::Stop(reason) } else { Move::Sweep }
+    if plan.branch_checked || at_once { Move::Stop(reason) } else { Move::CheckBranch }
 }
 
 /// Whether two features' `files` globs may match the same file, judged by the prefix before any wildcard.

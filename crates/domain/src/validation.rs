@@ -1,9 +1,12 @@
 //! Judges each requirement by the evidence of the features that cover it.
 
 use sereno_plan::Feature;
-use sereno_protocol::{FlagKind, Fulfilment, Requirement, RequirementResult, Status, TargetResult, Validation};
+use sereno_protocol::{
+    FeatureId, Flag, FlagKind, Fulfilment, Message, Requirement, RequirementResult, Status, TargetResult, Validation,
+};
 
 use crate::PlanState;
+use crate::messages::Gap;
 
 impl PlanState {
     /// In a plan with no spec, each feature counts as a requirement.
@@ -32,47 +35,42 @@ impl PlanState {
         let covering: Vec<_> = self.covering(&requirement.id).collect();
         // A feature that closes a gap had to supply all that earlier ones lacked, so those no longer count.
         let relevant = &covering[covering.iter().rposition(|feature| self.closes_gap(feature)).unwrap_or(0)..];
-        let mut gaps: Vec<_> = relevant.iter().flat_map(|feature| self.shortcomings(feature)).collect();
+        let mut gaps: Vec<_> = relevant.iter().flat_map(|feature| self.gaps(feature)).collect();
         if relevant.iter().any(|feature| self.is_proven(feature)) {
             gaps.retain(|(fulfilment, _)| *fulfilment != Fulfilment::Unproven);
         }
         if covering.is_empty() {
-            gaps.push((Fulfilment::Missing, "No feature covers it.".to_owned()));
+            gaps.push((Fulfilment::Missing, Gap::Uncovered.into()));
         }
         RequirementResult {
             fulfilment: gaps.iter().map(|(fulfilment, _)| *fulfilment).min().unwrap_or(Fulfilment::Met),
             features: covering.iter().map(|feature| feature.id.clone()).collect(),
-            gaps: gaps.into_iter().map(|(_, text)| text.into()).collect(),
+            gaps: gaps.into_iter().map(|(_, text)| text).collect(),
             requirement,
         }
     }
 
-    fn shortcomings(&self, feature: &Feature) -> Vec<(Fulfilment, String)> {
-        let (id, feature_state) = (&feature.id, &self.feature_states[&feature.id]);
-        match (self.status(feature), &feature_state.landing) {
-            (Status::Blocked, _) => {
-                vec![(
-                    Fulfilment::Missing,
-                    format!("#{id} is blocked. {}", feature_state.blocked.as_deref().unwrap_or("")),
-                )]
+    fn gaps(&self, feature: &Feature) -> Vec<(Fulfilment, Message)> {
+        let id = &feature.id;
+        let feature_state = &self.feature_states[id];
+        let (fulfilment, gap) = match (self.status(feature), &feature_state.blocked) {
+            (Status::Completed, _) if feature_state.landing.is_some() => {
+                let flags = self.flags(feature, feature_state).into_iter().filter(|flag| flag.kind.denies_proof());
+                return flags.map(|flag| flagged(id, &flag)).collect();
             }
-            (Status::Pending | Status::InProgress, _) => {
-                vec![(Fulfilment::Pending, format!("#{id} is not built yet."))]
-            }
-            (Status::Completed, None) => {
-                vec![(Fulfilment::Unproven, format!("#{id} was completed before the import."))]
-            }
-            (Status::Completed, Some(_)) => (self.flags(feature, feature_state).into_iter())
-                .filter(|flag| flag.kind.denies_proof())
-                .map(|flag| {
-                    let fulfilment = match flag.kind {
-                        FlagKind::Simulated => Fulfilment::Simulated,
-                        FlagKind::NotShown => Fulfilment::Unproven,
-                        _ => Fulfilment::Missing,
-                    };
-                    (fulfilment, format!("#{id}, {}: {}", flag.kind.label().to_lowercase(), flag.text))
-                })
-                .collect(),
-        }
+            (Status::Completed, _) => (Fulfilment::Unproven, Gap::Imported { id }),
+            (_, Some(reason)) => (Fulfilment::Missing, Gap::Blocked { id, reason }),
+            (_, None) => (Fulfilment::Pending, Gap::NotBuilt { id }),
+        };
+        vec![(fulfilment, gap.into())]
     }
+}
+
+fn flagged(id: &FeatureId, Flag { kind, text }: &Flag) -> (Fulfilment, Message) {
+    let fulfilment = match kind {
+        FlagKind::Simulated => Fulfilment::Simulated,
+        FlagKind::NotShown => Fulfilment::Unproven,
+        _ => Fulfilment::Missing,
+    };
+    (fulfilment, Gap::Flagged { id, flag: &kind.message().map_text(&str::to_lowercase), text }.into())
 }

@@ -25,7 +25,7 @@ impl PlanState {
         if feature_state.outdated {
             flag(FlagKind::Outdated, "What is asked of it was edited after it was built.".to_owned());
         }
-        feature_state.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.clone()));
+        feature_state.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.to_string()));
         feature_state.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
         for SetupDifference { command, files, .. } in &feature_state.passed.setup_differences {
             if !feature_state.allowed_setup.contains(command) {

@@ -44,7 +44,10 @@ pub fn take_over(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
     let (context, (_, feature_state)) = (RunContext::open(project)?, project.feature(id)?);
     let place = place(&context, "hands", id);
     let (path, not_laid) = (Worktree::path_in(&place), place.join(INCOMPLETE_MARKER));
-    if feature_state.in_hand.is_some() && !not_laid.exists() && path.read_dir().is_ok_and(|files| files.count() > 1) {
+    if feature_state.manual_checkout.is_some()
+        && !not_laid.exists()
+        && path.read_dir().is_ok_and(|files| files.count() > 1)
+    {
         return Ok(path);
     }
     save(&not_laid, b"")?;
@@ -52,7 +55,7 @@ pub fn take_over(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
     save_waiting_work(project, None, Some(id))?;
     if project.feature(id)?.1.work.is_none() {
         let base = context.tip()?;
-        project.advance(id, FeatureEvent::Began { tree: context.repo.tree_of(&base)?, base })?;
+        project.advance(id, FeatureEvent::WorkStarted { tree: context.repo.tree_of(&base)?, base })?;
     }
     let work = taken_over_work(project, id)?;
     let checked_out = check_out(&context, "hands", id, &work.base, &work.tree)?;
@@ -80,8 +83,8 @@ fn take_from_agents(project: &ProjectHandle, id: &FeatureId, folder: String) -> 
         project.decide(|state| {
             let is_landing = state.intent.as_ref().and_then(sereno_branches::landing_in) == Some(id);
             is_taken = !is_landing && state.plan.as_ref().is_some_and(|plan| plan.landing(id).is_none());
-            let advance = FeatureEvent::TakenOver { folder: folder.clone() };
-            Ok(is_taken.then(|| LogEvent::Feature { id: id.clone(), advance }))
+            let event = FeatureEvent::TakenOver { folder: folder.clone() };
+            Ok(is_taken.then(|| LogEvent::Feature { id: id.clone(), event }))
         })?;
         if is_taken {
             break;
@@ -119,7 +122,7 @@ pub fn hand_back(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 fn taken_over_work(project: &ProjectHandle, id: &FeatureId) -> Result<Work> {
     let (_, feature_state) = project.feature(id)?;
     feature_state
-        .in_hand
+        .manual_checkout
         .and(feature_state.work)
         .ok_or_else(|| Failure::new(ErrorCode::WrongState, format!("you have not taken feature {id} over")))
 }

@@ -8,7 +8,7 @@ use crate::run;
 
 pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
     let (_, feature_state) = project.feature(id)?;
-    match (feature_state.blocked, feature_state.in_hand) {
+    match (feature_state.blocked, feature_state.manual_checkout) {
         (None, _) => {
             Err(wrong(id, "is not blocked").hint("to have a completed feature built again, reject it with a note"))
         }
@@ -30,7 +30,7 @@ pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     if project.feature(id)?.1.admissions.standing.is_empty() {
         return Err(wrong(id, "has no admission of simulated or missing work"));
     }
-    project.advance(id, FeatureEvent::Cleared).map(|()| sereno_branches::update_messages_unless_busy(project))
+    project.advance(id, FeatureEvent::AdmissionsCleared).map(|()| sereno_branches::update_messages_unless_busy(project))
 }
 
 pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
@@ -47,17 +47,17 @@ pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
     if text.trim().is_empty() {
         return Err(Failure::new(ErrorCode::BadInput, "the message is empty"));
     }
-    project.advance(id, FeatureEvent::Told { note: text.trim().to_owned() })?;
+    project.advance(id, FeatureEvent::NoteAdded { note: text.trim().to_owned() })?;
     project.cancel_job(id);
     Ok(())
 }
 
 pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
-    let inquiry = project.feature(id)?.1.inquiry.ok_or_else(|| wrong(id, "has no open question"))?;
+    let inquiry = project.feature(id)?.1.question.ok_or_else(|| wrong(id, "has no open question"))?;
     let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
     let answer =
         answer.ok_or_else(|| Failure::new(ErrorCode::BadInput, "its agent suggested no answer, so give one"))?;
-    project.advance(id, FeatureEvent::Decided { answer })?;
+    project.advance(id, FeatureEvent::QuestionAnswered { answer })?;
     run::resume_after_answer(project)
 }
 

@@ -30,12 +30,9 @@ pub struct Red {
     /// The earlier feature that already makes the tests pass: they fail just before its commit.
     pub delivered_by: Option<FeatureId>,
     /// How many tests ran, and the names of those that failed.
-    #[serde(default)]
     pub ran: u32,
-    #[serde(default)]
     pub failed: Vec<String>,
     /// Hosts that were refused but are not in the output, such as telemetry. The passing run must be refused them too.
-    #[serde(default)]
     pub refused: Vec<String>,
 }
 
@@ -46,7 +43,6 @@ pub struct Passed {
     pub tests: Option<u32>,
     /// Why the change needs a security review.
     pub sensitive: Option<String>,
-    #[serde(default)]
     pub setup_differences: Vec<SetupDifference>,
 }
 

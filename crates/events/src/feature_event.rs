@@ -1,33 +1,32 @@
 //! The events of one feature.
 
 use serde::{Deserialize, Serialize};
-use sereno_values::{AgentQuestion, CommitId, ImplementerReport, Role, Size, TreeId};
+use sereno_values::{AgentQuestion, CommitId, ImplementerReport, Message, Role, Size, TreeId};
 use specta::Type;
 
 use crate::{Passed, Red, StoredEvidence};
 
 /// The outcome of one step of a feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-#[serde(tag = "step", rename_all = "snake_case")]
+#[serde(tag = "type", content = "data", rename_all = "snake_case")]
 pub enum FeatureEvent {
-    /// A job starts working on the feature (`Taken`), or stops (`Left`).
-    Taken,
-    Left,
-    Began {
+    JobStarted,
+    JobEnded,
+    WorkStarted {
         base: CommitId,
         tree: TreeId,
     },
-    Saw {
+    EvidenceAdded {
         evidence: Box<StoredEvidence>,
     },
 
     /// A task had no verification, and its tester named one.
-    Verifies {
+    VerificationNamed {
         command: String,
     },
     /// A task that cannot have a failing test, such as a change to the docs. It continues as a chore.
     Untestable,
-    Tested {
+    TestsWritten {
         locks: Locks,
         tree: TreeId,
     },
@@ -35,13 +34,13 @@ pub enum FeatureEvent {
         red: Red,
     },
     /// The tests prove nothing as they are.
-    Empty {
-        setback: Feedback,
+    TestsRejected {
+        feedback: Feedback,
     },
-    Upheld {
+    TestsUpheld {
         reasoning: Option<String>,
     },
-    Amended {
+    TestsAmended {
         locks: Locks,
         tree: TreeId,
     },
@@ -51,28 +50,28 @@ pub enum FeatureEvent {
         tree: TreeId,
     },
     /// A session reached its limit. `notes` are its last messages.
-    RanOut {
+    SessionLimitReached {
         progressed: bool,
-        what: String,
+        limit: Message,
         notes: Option<String>,
     },
     /// `tips` are for the agents of later features.
     Built {
         tree: TreeId,
-        account: ImplementerReport,
+        report: ImplementerReport,
         tips: Option<String>,
     },
     /// What an implementer called simulated or missing.
     Admitted {
-        account: ImplementerReport,
+        report: ImplementerReport,
     },
     /// A reviewer says that these admissions no longer apply to the code, or allows the changed set-up.
-    Resolved {
+    AdmissionsResolved {
         admissions: Vec<u32>,
         allows_setup: bool,
     },
     /// What a loop's agent said of its iteration.
-    Reported {
+    IterationReported {
         promised: bool,
         scenarios: Vec<String>,
         notes: Option<String>,
@@ -82,7 +81,7 @@ pub enum FeatureEvent {
     /// With `case`, a tester must give a ruling before the implementer continues.
     Failed {
         tree: TreeId,
-        setback: Feedback,
+        feedback: Feedback,
         case: Option<String>,
     },
     Disputed {
@@ -121,22 +120,22 @@ pub enum FeatureEvent {
 
     /// An agent continued on an assumption of its own. `asked` is true if it first ended its session to ask.
     Assumed {
-        text: String,
+        text: Message,
         asked: bool,
     },
-    Inquired {
+    QuestionAsked {
         by: Role,
-        inquiry: AgentQuestion,
+        question: AgentQuestion,
     },
     Blocked {
-        reason: String,
+        reason: Message,
     },
 
-    Decided {
+    QuestionAnswered {
         answer: String,
     },
     Skipped,
-    Told {
+    NoteAdded {
         note: String,
     },
     TakenOver {
@@ -153,7 +152,7 @@ pub enum FeatureEvent {
     /// The user lets its dependants build on simulated work.
     Released,
     /// The user withdraws its admissions.
-    Cleared,
+    AdmissionsCleared,
 }
 
 /// The tests that the implementer cannot change.
@@ -164,10 +163,8 @@ pub struct Locks {
     /// The files whose tests a tester changed.
     pub files: Vec<String>,
     /// Those of `files` that a tester added for its tests, and that are not named like tests.
-    #[serde(default)]
     pub helpers: Vec<String>,
     /// Other features' helpers that this feature's tester has declared to be product code.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub freed: Vec<String>,
     pub held_out: Option<HeldOut>,
 }
@@ -184,13 +181,13 @@ pub struct HeldOut {
 /// Why work goes back to an agent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Feedback {
-    pub summary: String,
+    pub summary: Message,
     /// Output or findings that the agent may see.
     pub detail: Option<String>,
 }
 
 impl Feedback {
-    pub fn new(summary: impl Into<String>) -> Self {
+    pub fn new(summary: impl Into<Message>) -> Self {
         Self { summary: summary.into(), detail: None }
     }
 

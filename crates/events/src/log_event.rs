@@ -12,8 +12,9 @@ use crate::{
     StoredQuestion, Verified,
 };
 
+/// The fields are in `data`, apart from the tag, since serde reads that form without buffering them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
-#[serde(tag = "fact", rename_all = "snake_case")]
+#[serde(tag = "type", content = "data", rename_all = "snake_case")]
 pub enum LogEvent {
     MarkedAsDemo,
 
@@ -22,7 +23,7 @@ pub enum LogEvent {
     },
     DraftingStarted,
     DraftingEnded {
-        trouble: Option<StoredFailure>,
+        failure: Option<StoredFailure>,
     },
     SpecWritten {
         text: String,
@@ -43,18 +44,18 @@ pub enum LogEvent {
     },
     /// Set while a draft file that the user edited cannot be read.
     DraftFilesRead {
-        trouble: Option<StoredFailure>,
+        failure: Option<StoredFailure>,
     },
     /// A version of the spec or the list that the user committed is now in the drafts.
     EditSeen {
         digest: String,
     },
-    /// `skeleton` is the feature that first makes `setup` and `verify` apply.
+    /// `foundation` is the feature that first makes `setup` and `verify` apply.
     PlanApproved {
-        skeleton: Option<FeatureId>,
+        foundation: Option<FeatureId>,
     },
     /// Adds a task that repairs the project's checks. All other features wait for it.
-    MendAdded {
+    BaselineFixAdded {
         feature: Box<StoredFeature>,
     },
 
@@ -62,14 +63,14 @@ pub enum LogEvent {
     CommandsConfirmed {
         commands: Commands,
     },
-    ErrandsAdded {
+    TasksAdded {
         features: Vec<StoredFeature>,
     },
     LoopStarted {
         brief: LoopBrief,
     },
     /// The loop's next iteration becomes a feature.
-    Iterated,
+    IterationStarted,
     Measured {
         target: String,
         measurement: Measurement,
@@ -108,18 +109,18 @@ pub enum LogEvent {
     /// No more agents start. The run ends once its jobs have saved their work.
     RunClosing {
         reason: StopReason,
-        trouble: Option<StoredFailure>,
+        failure: Option<StoredFailure>,
     },
     RunEnded {
         reason: StopReason,
-        trouble: Option<StoredFailure>,
+        failure: Option<StoredFailure>,
     },
     /// Every landed feature's check has run on the branch's tip; `regressed` fail there, with no culprit to drop.
-    Swept {
+    BranchChecked {
         regressed: Vec<FeatureId>,
     },
     /// Some check has not passed on the branch's tip, so the run checks it before it ends.
-    SweepDue,
+    BranchCheckDue,
     TreePassed {
         pass: Pass,
     },
@@ -151,7 +152,7 @@ pub enum LogEvent {
 
     Feature {
         id: FeatureId,
-        advance: FeatureEvent,
+        event: FeatureEvent,
     },
 
     Asked {
@@ -207,7 +208,7 @@ pub struct Rewrite {
     /// The base branch's commit that it now starts from; None in a repository with no commit.
     pub onto: Option<CommitId>,
     pub commits: Vec<(FeatureId, CommitId)>,
-    pub taken_off: Vec<(FeatureId, Removal)>,
+    pub removed: Vec<(FeatureId, Removal)>,
     /// Moving the branch back here undoes it.
     pub undo_to: Option<CommitId>,
 }
@@ -243,9 +244,9 @@ pub enum Removal {
     /// The user rewound to before it, so it is built from scratch.
     Rewound,
     FailedExample {
-        setback: Feedback,
+        feedback: Feedback,
     },
     Culprit {
-        setback: Feedback,
+        feedback: Feedback,
     },
 }

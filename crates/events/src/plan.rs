@@ -17,7 +17,7 @@ pub struct Origin {
     pub base: String,
     pub prd: Option<String>,
     /// It began with a task or a loop, and has no documents.
-    pub only_errands: bool,
+    pub only_tasks: bool,
     /// The repository's own file that was imported, with its bytes then. Accepting may replace it.
     pub imported: Option<(String, Vec<u8>)>,
 }
@@ -38,7 +38,6 @@ pub struct StoredList {
     pub extra: Map<String, Value>,
     /// The file that it was read from, and each feature's line there.
     pub file: Option<String>,
-    #[serde(default)]
     #[specta(type = Vec<u32>)]
     pub lines: Vec<usize>,
 }

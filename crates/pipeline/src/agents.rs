@@ -7,7 +7,9 @@ use sereno_agent::Ending;
 use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, RunWait, Storable, Work};
 use sereno_execution::sleep_until;
 use sereno_project::cancelled;
-use sereno_protocol::{AgentQuestion, Evidence, EvidenceKind, Failure, Mode, Result, Role, StopReason, Time, TreeId};
+use sereno_protocol::{
+    AgentQuestion, Evidence, EvidenceKind, Failure, Message, Mode, Result, Role, StopReason, Time, TreeId,
+};
 use sereno_sessions::{SessionRequest, SessionResult, answers, budget};
 
 use crate::Job;
@@ -76,7 +78,7 @@ impl<'a> Job<'a> {
         result: &Value,
     ) -> Result<Option<FeatureEvent>> {
         for text in answers::texts(result.get("assumptions")).into_iter().take(MOST_ASSUMPTIONS) {
-            self.advance(FeatureEvent::Assumed { text, asked: false })?;
+            self.advance(FeatureEvent::Assumed { text: Message::text(text), asked: false })?;
         }
         let Some(question) = answers::text(result, "blocked") else { return Ok(None) };
         let unattended =
@@ -84,9 +86,9 @@ impl<'a> Job<'a> {
         let may_assume = unattended && answers::yes(result, "reversible") && feature_state.used.questions < self.cap;
         Ok(Some(match answers::verbatim(result, "suggested") {
             Some(answer) if may_assume => {
-                FeatureEvent::Assumed { text: format!("{question} Assumed: {answer}"), asked: true }
+                FeatureEvent::Assumed { text: format!("{question} Assumed: {answer}").into(), asked: true }
             }
-            suggested => FeatureEvent::Inquired { by, inquiry: AgentQuestion { question, suggested } },
+            suggested => FeatureEvent::QuestionAsked { by, question: AgentQuestion { question, suggested } },
         }))
     }
 
@@ -125,11 +127,11 @@ impl<'a> Job<'a> {
         }
         let budget = self.context.config.limits.feature_budget;
         self.advance(FeatureEvent::Blocked {
-            reason: format!("Going on could pass its budget of {budget}. Retrying gives it as much again."),
+            reason: format!("Going on could pass its budget of {budget}. Retrying gives it as much again.").into(),
         })
     }
 
     fn close(&self, reason: StopReason, trouble: Option<Failure>) -> Result<()> {
-        self.context.project.record(LogEvent::RunClosing { reason, trouble: trouble.to_stored() })
+        self.context.project.record(LogEvent::RunClosing { reason, failure: trouble.to_stored() })
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sereno_domain::{FeatureState, PlanState, Work};
 use sereno_project::plan_files::is_managed;
-use sereno_protocol::{CommitId, Result};
+use sereno_protocol::{CommitId, Message, Result, with_english_strings};
 use sereno_sessions::{answers, project_notes};
 use sereno_workspace::RunContext;
 
@@ -55,9 +55,9 @@ impl Job<'_> {
     pub(crate) fn working_briefing(&self, feature_state: &FeatureState, work: &Work) -> Result<Value> {
         let mut facts = self.briefing(feature_state, work)?;
         facts["tips"] = self.context.project.with_plan(|plan| self.tips(plan))?.into();
-        facts["assumptions"] = json!(feature_state.assumptions);
+        facts["assumptions"] = feature_state.assumptions.iter().map(Message::english).collect();
         facts["handover"] = json!(feature_state.handover);
-        facts["setback"] = json!(feature_state.setback);
+        facts["setback"] = with_english_strings(json!(feature_state.feedback));
         Ok(facts)
     }
 

@@ -32,9 +32,9 @@ impl Job<'_> {
             let progressed = tree != work.tree;
             self.advance(FeatureEvent::Saved { tree })?;
             return match &session_result.ending {
-                Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
+                Ending::Limit { what } => self.advance(FeatureEvent::SessionLimitReached {
                     progressed,
-                    what: what.clone(),
+                    limit: what.into(),
                     notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),
@@ -44,7 +44,7 @@ impl Job<'_> {
         let account = answers::account(&result);
         if account.simulated.is_some() || account.missing.is_some() {
             // The admission is recorded even if the session ends with a question, a dispute or no change.
-            self.advance(FeatureEvent::Admitted { account: account.clone() })?;
+            self.advance(FeatureEvent::Admitted { report: account.clone() })?;
         }
         if let Some(question) = self.questions(Role::Implementer, feature_state, &result)? {
             self.advance(FeatureEvent::Saved { tree })?;
@@ -73,7 +73,7 @@ impl Job<'_> {
         self.record_evidence(Evidence { session: Some(session_result.record.id()), ..seen })?;
         self.advance(match objection {
             Some(objection) => FeatureEvent::Disputed { tree, objection },
-            None => FeatureEvent::Built { tree, account, tips: answers::text(&result, "notes") },
+            None => FeatureEvent::Built { tree, report: account, tips: answers::text(&result, "notes") },
         })
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use sereno_domain::{FeatureEvent, FeatureState, Feedback, Passed, Work};
 use sereno_ecosystems::{Declared, complaints};
 use sereno_project::plan_files::is_managed;
-use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Result, TreeId};
+use sereno_protocol::{EvidenceKind, Failure, FileDiff, Flag, FlagKind, Message, Result, TreeId};
 use sereno_repo::{Moves, listed};
 use sereno_workspace::{FileContents, Outcome, ask_for_hosts};
 
@@ -22,13 +22,13 @@ const MOST_PATCH_BYTES: usize = 2 << 20;
 pub enum CheckFailure {
     /// `case`, if set, is why a tester should make a ruling first.
     Refused {
-        setback: Feedback,
+        feedback: Feedback,
         case: Option<String>,
     },
     /// The tests pass only with these files of the implementer's, which a tester may adopt.
     NeedsAddedFiles {
         files: Vec<String>,
-        setback: Feedback,
+        feedback: Feedback,
     },
     Trouble(Failure),
 }
@@ -76,22 +76,22 @@ impl Job<'_> {
         match check.run(&candidate) {
             Ok(passed) => self.advance(FeatureEvent::Checked { tree, passed }),
             Err(CheckFailure::Trouble(failure)) => Err(failure),
-            Err(CheckFailure::NeedsAddedFiles { files, setback }) => {
+            Err(CheckFailure::NeedsAddedFiles { files, feedback }) => {
                 let without = self.context.without(&tree, &files)?;
                 let case = format!(
                     "The tests pass only with files that the implementer added beside them, and those were taken out. \
                      If the tests rightly need them, add them yourself. It wanted:\n\n{}",
                     self.quote(&without, &tree, &|_| true)?
                 );
-                self.advance(FeatureEvent::Failed { tree: without, setback, case: Some(case) })
+                self.advance(FeatureEvent::Failed { tree: without, feedback, case: Some(case) })
             }
-            Err(CheckFailure::Refused { mut setback, case }) => {
-                let case = self.case_for_ruling(work, &candidate, &setback, case)?;
+            Err(CheckFailure::Refused { mut feedback, case }) => {
+                let case = self.case_for_ruling(work, &candidate, &feedback, case)?;
                 if !candidate.put_back.is_empty() {
-                    setback.summary +=
-                        &format!(" Changes to locked tests were undone first: {}.", listed(&candidate.put_back));
+                    let undone = format!("Changes to locked tests were undone first: {}.", listed(&candidate.put_back));
+                    feedback.summary = Message::sentences([feedback.summary, undone.into()]);
                 }
-                self.advance(FeatureEvent::Failed { tree, setback, case })
+                self.advance(FeatureEvent::Failed { tree, feedback, case })
             }
         }
     }
@@ -101,12 +101,12 @@ impl Job<'_> {
         &self,
         work: &Work,
         candidate: &Candidate,
-        setback: &Feedback,
+        feedback: &Feedback,
         case: Option<String>,
     ) -> Result<Option<String>> {
         let mut reasons: Vec<_> = case.into_iter().collect();
         let locked = [self.context.test_files(&work.locks.tree)?, work.locks.helpers.clone()].concat();
-        let blamed = complaints(setback.detail.as_deref().unwrap_or_default(), &locked);
+        let blamed = complaints(feedback.detail.as_deref().unwrap_or_default(), &locked);
         if !blamed.is_empty() {
             reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
         }
@@ -172,13 +172,13 @@ impl Check<'_> {
             let summary =
                 format!("Locked tests were changed inside {}, and put back.", candidate.put_back_inline.join(", "));
             self.note(EvidenceKind::Locks, false, summary.clone())?;
-            return Err(CheckFailure::Refused { case: Some(summary.clone()), setback: Feedback::new(summary) });
+            return Err(CheckFailure::Refused { case: Some(summary.clone()), feedback: Feedback::new(summary) });
         }
         // Files are restored by name, which works only for UTF-8 names.
         if let Some(path) = candidate.put_back.iter().find(|path| path.contains(char::REPLACEMENT_CHARACTER)) {
             let summary = format!("The locked test {path} was changed, and its name is not UTF-8. Undo that change.");
             self.note(EvidenceKind::Locks, false, summary.clone())?;
-            return Err(CheckFailure::Refused { case: None, setback: Feedback::new(summary) });
+            return Err(CheckFailure::Refused { case: None, feedback: Feedback::new(summary) });
         }
         let changed = files_with_changed_data(self.job.context, &self.work.base, &self.work.locks, self.tree)?;
         if !changed.is_empty() {
@@ -190,7 +190,7 @@ impl Check<'_> {
                 "The implementer changed values that a tester added. If they were only stubs, name their file in \
                  `stubs`. It wanted:\n\n{wanted}"
             );
-            return Err(CheckFailure::Refused { case: Some(case), setback: Feedback::new(summary).with(wanted) });
+            return Err(CheckFailure::Refused { case: Some(case), feedback: Feedback::new(summary).with(wanted) });
         }
         let summary = match candidate.put_back.as_slice() {
             [] => "The locked tests are unchanged".to_owned(),
@@ -200,7 +200,7 @@ impl Check<'_> {
     }
 
     fn flag_unamended(&mut self) -> Result<()> {
-        let (context, Some(seen)) = (self.job.context, &self.feature_state.last_look) else { return Ok(()) };
+        let (context, Some(seen)) = (self.job.context, &self.feature_state.reviewed_commit) else { return Ok(()) };
         let then = context.repo.merge(&context.repo.parent_tree(seen)?, &self.work.base, seen)?.tree;
         let is_beside = |path: &String| is_managed(&context.origin.folder, path) || self.held_out.contains_key(path);
         if context.repo.changes(&then, self.tree)?.iter().all(|(path, _)| is_beside(path)) {
@@ -256,7 +256,7 @@ impl Check<'_> {
         // The test may have failed for reasons unrelated to the refused hosts, so this question blocks nothing.
         let asked = ask_for_hosts(self.job.context, &self.job.check_workspace.owner, &outcome.refused, &why, false);
         match asked.and(self.job.record_run(kind, false, why.clone(), self.tree, outcome)) {
-            Ok(()) => CheckFailure::Refused { setback: Feedback::new(why).with(outcome.shown()), case },
+            Ok(()) => CheckFailure::Refused { feedback: Feedback::new(why).with(outcome.shown()), case },
             Err(failure) => CheckFailure::Trouble(failure),
         }
     }

@@ -34,7 +34,7 @@ impl Check<'_> {
         let delivered = self.work.red.as_ref().is_some_and(|red| red.delivered_by.is_some());
         if self.diff.is_empty() && !delivered {
             self.note(EvidenceKind::Verification, false, "Nothing was changed".to_owned())?;
-            return Err(CheckFailure::Refused { setback: Feedback::new("Nothing was changed."), case: None });
+            return Err(CheckFailure::Refused { feedback: Feedback::new("Nothing was changed."), case: None });
         }
         if let Some((path, size)) = self.large_files()?.into_iter().find(|(_, size)| *size > MOST_FILE_BYTES) {
             let (size, most) = (megabytes(size), megabytes(MOST_FILE_BYTES));
@@ -65,7 +65,7 @@ impl Check<'_> {
     fn refuse_file(&self, kind: EvidenceKind, path: &str, summary: String) -> CheckFailure {
         let case = self.job.context.is_locked(path).then(|| summary.clone());
         let noted = self.note(kind, false, summary.clone());
-        noted.map_or_else(CheckFailure::Trouble, |()| CheckFailure::Refused { case, setback: Feedback::new(summary) })
+        noted.map_or_else(CheckFailure::Trouble, |()| CheckFailure::Refused { case, feedback: Feedback::new(summary) })
     }
 
     fn refuse_secrets(&self, findings: Vec<Finding>) -> CheckResult {
@@ -75,12 +75,12 @@ impl Check<'_> {
         let summary = "The change holds a secret.".to_owned();
         let locked = |path: &String| self.work.locks.files.contains(path) || self.held_out.contains_key(path);
         let case = findings.iter().filter_map(|finding| finding.file.as_ref()).any(locked).then(|| summary.clone());
-        let setback = Feedback::new(&summary).with(answers::listed(&findings));
+        let feedback = Feedback::new(&summary).with(answers::listed(&findings));
         self.job.record_evidence(Evidence {
             findings,
             ..self.job.evidence(EvidenceKind::Secrets, false, summary, self.tree)?
         })?;
-        Err(CheckFailure::Refused { setback, case })
+        Err(CheckFailure::Refused { feedback, case })
     }
 
     fn scan(&self) -> Result<Scan> {

@@ -129,6 +129,6 @@ impl Check<'_> {
                 .then_some("This was the last attempt, and the held-out tests still fail.")
         };
         let case = case.map(|case| format!("{case}\n\n{}", outcome.shown()));
-        Err(CheckFailure::Refused { setback: Feedback::new(summary), case })
+        Err(CheckFailure::Refused { feedback: Feedback::new(summary), case })
     }
 }

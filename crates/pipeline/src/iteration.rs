@@ -19,7 +19,7 @@ impl Job<'_> {
 
     /// An iteration that changes nothing is never checked, so its promise counts only if the project passes as it is.
     pub(crate) fn try_promise(&self, work: &Work, report: FeatureEvent) -> Result<FeatureEvent> {
-        let FeatureEvent::Reported { promised: true, scenarios, .. } = &report else { return Ok(report) };
+        let FeatureEvent::IterationReported { promised: true, scenarios, .. } = &report else { return Ok(report) };
         let mut failed = self.check_workspace.prepare(&work.base, &work.base)?;
         for step in &self.context.commands.verify {
             if failed.is_none() {
@@ -28,7 +28,7 @@ impl Job<'_> {
         }
         let Some(failed) = failed else { return Ok(report) };
         let notes = Some(format!("The promise did not count: {}.", failed.sentence()));
-        Ok(FeatureEvent::Reported { promised: false, scenarios: scenarios.clone(), notes })
+        Ok(FeatureEvent::IterationReported { promised: false, scenarios: scenarios.clone(), notes })
     }
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn report(looping: &Loop, result: &Value, last_message: Option<&str>)
             .flat_map(|text| text.lines())
             .any(|line| bare(line) == bare(promise) || line.contains(&tagged))
     });
-    FeatureEvent::Reported {
+    FeatureEvent::IterationReported {
         promised,
         scenarios: answers::texts(result.get("scenarios")),
         notes: answers::text(result, "notes"),

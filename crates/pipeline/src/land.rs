@@ -82,11 +82,11 @@ impl Job<'_> {
         let commit = context.repo.commit(&tree, Some(&work.base), &message)?;
 
         let (size, files) = plan_files::measure(&context.repo, &context.origin.folder, &work.base, &code)?;
-        let advance = FeatureEvent::Landed { commit: commit.clone(), size, files };
+        let event = FeatureEvent::Landed { commit: commit.clone(), size, files };
         if let Some(reports) = self.reports.take() {
             context.keep_reports(&commit, reports);
         }
-        let mut then = vec![LogEvent::Feature { id: id.clone(), advance }];
+        let mut then = vec![LogEvent::Feature { id: id.clone(), event }];
         if verified.is_some() {
             then.push(LogEvent::TreePassed { pass: self.pass_of_verify(work, &tree)? });
         }

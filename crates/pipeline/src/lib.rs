@@ -100,7 +100,7 @@ impl Job<'_> {
     fn begin(&self) -> Result<()> {
         let base = self.context.tip()?;
         self.vault.clear_unfinished(&self.feature.id)?;
-        self.advance(FeatureEvent::Began { tree: self.context.repo.tree_of(&base)?, base })
+        self.advance(FeatureEvent::WorkStarted { tree: self.context.repo.tree_of(&base)?, base })
     }
 
     /// Whether the job must stop. If a run closes for its budget or its agent, steps that need no agent still finish.
@@ -118,10 +118,10 @@ impl Job<'_> {
         Ok(self.context.project.feature(&self.feature.id)?.1)
     }
 
-    fn advance(&self, advance: FeatureEvent) -> Result<()> {
-        use FeatureEvent::{Amended, Built, Checked, Disputed, Failed, Rebased, Saved, Tested};
-        let trees = match &advance {
-            Tested { locks, tree } | Amended { locks, tree } => vec![&locks.tree, tree],
+    fn advance(&self, event: FeatureEvent) -> Result<()> {
+        use FeatureEvent::{Built, Checked, Disputed, Failed, Rebased, Saved, TestsAmended, TestsWritten};
+        let trees = match &event {
+            TestsWritten { locks, tree } | TestsAmended { locks, tree } => vec![&locks.tree, tree],
             Rebased { locked, tree, .. } => vec![locked, tree],
             Saved { tree }
             | Built { tree, .. }
@@ -133,7 +133,7 @@ impl Job<'_> {
         trees
             .into_iter()
             .try_for_each(|tree| keep_work(&self.context.project, &self.context.repo, &self.feature.id, tree))?;
-        self.context.project.advance(&self.feature.id, advance)
+        self.context.project.advance(&self.feature.id, event)
     }
 
     fn evidence(&self, kind: EvidenceKind, held: bool, summary: String, tree: &TreeId) -> Result<Evidence> {
@@ -154,7 +154,7 @@ impl Job<'_> {
     }
 
     fn record_evidence(&self, evidence: Evidence) -> Result<()> {
-        self.advance(FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
+        self.advance(FeatureEvent::EvidenceAdded { evidence: Box::new(evidence.to_stored()) })
     }
 
     fn record_run(

@@ -23,9 +23,9 @@ impl Check<'_> {
         let mut red = match self.job.see_deferred_red(self.work, self.tree)? {
             Some(Ok(red)) => red,
             // The output may be the held-out check's.
-            Some(Err(setback)) => {
-                let case = Some(setback.summary.clone());
-                return Err(CheckFailure::Refused { case, setback: Feedback::new(setback.summary) });
+            Some(Err(feedback)) => {
+                let case = Some(feedback.summary.to_string());
+                return Err(CheckFailure::Refused { case, feedback: Feedback::new(feedback.summary) });
             }
             None => {
                 let why = "Before the code, the check failed only for want of a file or a program.";

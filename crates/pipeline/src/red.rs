@@ -32,7 +32,7 @@ impl Job<'_> {
     pub(crate) fn see_red(&self, work: &Work) -> Result<()> {
         self.advance(match self.find_red(work)? {
             Ok(red) => FeatureEvent::SeenRed { red },
-            Err(setback) => FeatureEvent::Empty { setback },
+            Err(feedback) => FeatureEvent::TestsRejected { feedback },
         })
     }
 

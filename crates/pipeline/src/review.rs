@@ -43,7 +43,7 @@ impl Job<'_> {
             }
             (None, _) => format!("{who} gave no verdict"),
         };
-        let setback = Feedback::new(&summary).with(answers::listed(&findings));
+        let feedback = Feedback::new(&summary).with(answers::listed(&findings));
         let seen = self.evidence(kind, approves == Some(true), summary, &work.tree)?;
         self.record_evidence(Evidence { findings, session: Some(session_result.record.id()), ..seen })?;
         if approves == Some(true) && role == Role::Reviewer {
@@ -51,7 +51,7 @@ impl Job<'_> {
         }
         self.advance(match approves {
             Some(true) => FeatureEvent::Approved { by: role },
-            Some(false) => FeatureEvent::Failed { tree: work.tree.clone(), setback, case: None },
+            Some(false) => FeatureEvent::Failed { tree: work.tree.clone(), feedback, case: None },
             None => FeatureEvent::NoVerdict,
         })
     }
@@ -80,7 +80,11 @@ impl Job<'_> {
             self.record_evidence(Evidence { session: Some(session), ..seen })?;
         }
         let admissions = gone.iter().map(|gone| gone.id).collect();
-        if rulings.is_empty() { Ok(()) } else { self.advance(FeatureEvent::Resolved { admissions, allows_setup }) }
+        if rulings.is_empty() {
+            Ok(())
+        } else {
+            self.advance(FeatureEvent::AdmissionsResolved { admissions, allows_setup })
+        }
     }
 
     fn review_briefing(&self, feature_state: &FeatureState, work: &Work) -> Result<Value> {

@@ -70,7 +70,7 @@ impl Check<'_> {
             files.join(", ")
         );
         job.record_run(EvidenceKind::Locks, false, why.clone(), self.tree, &outcome)?;
-        Err(CheckFailure::NeedsAddedFiles { files, setback: Feedback::new(why).with(outcome.shown()) })
+        Err(CheckFailure::NeedsAddedFiles { files, feedback: Feedback::new(why).with(outcome.shown()) })
     }
 
     /// The files that decide how tests run, and that differ from `since` in a way that can matter.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{FeatureEvent, FeatureState, HeldOut, Locks, TesterJob, Work};
 use sereno_ecosystems::{is_helper, is_named_as_helper};
-use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Result, Role, SessionId, TreeId};
+use sereno_protocol::{Change, Evidence, EvidenceKind, Kind, Result, Role, SessionId, TreeId, with_english_strings};
 use sereno_report::count;
 use sereno_sessions::answers;
 
@@ -24,7 +24,7 @@ impl Job<'_> {
         facts["held_out"] = json!(work.locks.held_out);
         facts["job"] = match job {
             TesterJob::Write => json!({"type": "write"}),
-            TesterJob::Rewrite(setback) => json!({"type": "rewrite", "setback": setback}),
+            TesterJob::Rewrite(feedback) => with_english_strings(json!({"type": "rewrite", "setback": feedback})),
             TesterJob::Ruling { case } => json!({"type": "ruling", "case": case}),
             TesterJob::Conflict { files } => json!({"type": "conflict", "files": files}),
         };
@@ -33,9 +33,9 @@ impl Job<'_> {
             let progressed = self.vault.save_unfinished(id, worktree)?;
             return match &session_result.ending {
                 // Its last message may quote held-out tests, so only the next tester sees it.
-                Ending::Limit { what } => self.advance(FeatureEvent::RanOut {
+                Ending::Limit { what } => self.advance(FeatureEvent::SessionLimitReached {
                     progressed,
-                    what: what.clone(),
+                    limit: what.into(),
                     notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),
@@ -68,8 +68,8 @@ impl Job<'_> {
         let unreproduced = answers::text(result, "not_reproduced").filter(|_| self.feature.kind == Kind::Fix);
         let untestable =
             answers::text(result, "no_test").is_some() && self.feature.kind == Kind::Feature && self.is_task()?;
-        let blocked =
-            unreproduced.map(|why| FeatureEvent::Blocked { reason: format!("It could not be reproduced. {why}") });
+        let blocked = unreproduced
+            .map(|why| FeatureEvent::Blocked { reason: format!("It could not be reproduced. {why}").into() });
         Ok(blocked.or(untestable.then_some(FeatureEvent::Untestable)))
     }
 
@@ -77,7 +77,7 @@ impl Job<'_> {
     fn name_verification(&self, result: &Value) -> Result<()> {
         let whole_project = || self.feature.verification.is_empty().then(|| self.context.commands.verify.join(" && "));
         match answers::text(result, "verification").or_else(whole_project) {
-            Some(command) if self.is_task()? => self.advance(FeatureEvent::Verifies { command }),
+            Some(command) if self.is_task()? => self.advance(FeatureEvent::VerificationNamed { command }),
             _ => Ok(()),
         }
     }
@@ -162,7 +162,7 @@ impl Job<'_> {
             session: Some(session),
             ..self.evidence(EvidenceKind::Tests, true, summary, &locks.tree)?
         })?;
-        self.advance(FeatureEvent::Tested { locks, tree })
+        self.advance(FeatureEvent::TestsWritten { locks, tree })
     }
 
     fn rule(&self, work: &Work, locks: Locks, tree: TreeId, result: &Value, session: SessionId) -> Result<()> {
@@ -182,6 +182,10 @@ impl Job<'_> {
         })?;
         // This tester has read the held-out tests, so the implementer gets none of its words if there are any.
         let reasoning = reasoning.filter(|_| locks.held_out.is_none());
-        self.advance(if amended { FeatureEvent::Amended { locks, tree } } else { FeatureEvent::Upheld { reasoning } })
+        self.advance(if amended {
+            FeatureEvent::TestsAmended { locks, tree }
+        } else {
+            FeatureEvent::TestsUpheld { reasoning }
+        })
     }
 }

@@ -38,7 +38,7 @@ impl Check<'_> {
                 self.job.record_run(EvidenceKind::Verify, false, why.clone(), self.tree, &hidden)?;
                 return Err(CheckFailure::Refused {
                     case: Some(format!("{why}\n\n{}", hidden.shown())),
-                    setback: Feedback::new(why),
+                    feedback: Feedback::new(why),
                 });
             }
         }

@@ -30,7 +30,7 @@ pub fn launch(project: &ProjectHandle, gate: Gate, wish: DraftRequest) -> Result
             hint: failure.hint.or(Some("try again with `sereno redraft`".into())),
             ..failure
         };
-        project.record_even_unstored(LogEvent::DraftingEnded { trouble: trouble.map(again).to_stored() });
+        project.record_even_unstored(LogEvent::DraftingEnded { failure: trouble.map(again).to_stored() });
     });
     Ok(())
 }

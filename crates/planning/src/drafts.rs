@@ -79,8 +79,8 @@ fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
     let own = if plan.is_ok() { take_in_own_commands(project) } else { Ok(()) };
     let reads = [spec, plan, own];
     let trouble = reads.iter().find_map(|read| read.clone().err());
-    if project.with_plan(|plan| plan.file_trouble != trouble)? {
-        project.record(LogEvent::DraftFilesRead { trouble: trouble.to_stored() })?;
+    if project.with_plan(|plan| plan.file_failure != trouble)? {
+        project.record(LogEvent::DraftFilesRead { failure: trouble.to_stored() })?;
     }
     Ok(reads)
 }

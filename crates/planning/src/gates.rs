@@ -48,7 +48,7 @@ pub fn redraft(project: &ProjectHandle, note: Option<String>, web: bool) -> Resu
     let _gates = project.lock_gates();
     project.require_idle()?;
     drafts::take_in_edits(project)?;
-    if project.with_plan(|plan| plan.origin.only_errands)? {
+    if project.with_plan(|plan| plan.origin.only_tasks)? {
         return Err(
             Failure::new(ErrorCode::WrongState, "there is no spec or plan").hint("start one with `sereno new FILE`")
         );
@@ -163,7 +163,9 @@ fn approve_plan(project: &ProjectHandle) -> Result<()> {
     let brings_checks = draft.inherited.is_none() && !draft.commands.verify.is_empty();
     pass_gate(project, |repo, parent| {
         let is_new = parent.map_or(Ok(true), |commit| is_bare(repo, &plan.origin, commit))?;
-        Ok(LogEvent::PlanApproved { skeleton: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()) })
+        Ok(LogEvent::PlanApproved {
+            foundation: first.filter(|_| is_new || brings_checks).map(|first| first.id.clone()),
+        })
     })
 }
 

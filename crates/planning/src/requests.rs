@@ -24,7 +24,7 @@ pub(crate) fn keep(project: &ProjectHandle, gate: Gate, wish: &DraftRequest) -> 
 
 /// The last request, if it failed and its gate has not been passed since.
 pub(crate) fn failed(project: &ProjectHandle) -> Result<Option<LastRequest>> {
-    let (has_failed, gate) = project.with_plan(|plan| (plan.planner_trouble.is_some(), plan.gate()))?;
+    let (has_failed, gate) = project.with_plan(|plan| (plan.planner_failure.is_some(), plan.gate()))?;
     let last = fs::read(file(project)?).ok().and_then(|bytes| serde_json::from_slice::<LastRequest>(&bytes).ok());
     Ok(last.filter(|last| has_failed && last.gate == gate.unwrap_or(Gate::Plan)))
 }

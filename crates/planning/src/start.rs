@@ -81,7 +81,7 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
 pub fn start_for_tasks(project: &ProjectHandle) -> Result<()> {
     let repo = project.repo()?;
     let origin =
-        Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_errands: true, ..Origin::default() };
+        Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_tasks: true, ..Origin::default() };
     branch_off(project, &repo, origin, Vec::new())
 }
 

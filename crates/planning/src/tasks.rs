@@ -161,7 +161,7 @@ pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<Featu
 pub fn add_tasks(project: &ProjectHandle, features: Vec<Feature>) -> Result<Vec<FeatureId>> {
     let features = numbered(project, features);
     let ids = features.iter().map(|feature| feature.id.clone()).collect();
-    project.record(LogEvent::ErrandsAdded { features: features.to_stored() }).map(|()| ids)
+    project.record(LogEvent::TasksAdded { features: features.to_stored() }).map(|()| ids)
 }
 
 /// Gives `features` free ids. They must all be fixes, all gaps or all tasks.

@@ -1,35 +1,29 @@
 //! A copy of what the user wrote and approved, kept beside the worktrees in case the log is lost.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use sereno_domain::LogEvent;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_domain::{BACKUP_FILE, Backup};
+use sereno_protocol::{ErrorCode, OrFail, Result, messages};
 
-use crate::files::save;
-use crate::identity::Identity;
+use crate::files;
 
-pub const BACKUP_FILE: &str = "plan.json";
-
-#[derive(Serialize, Deserialize)]
-pub struct Backup {
-    pub root: PathBuf,
-    #[serde(default)]
-    pub identity: Option<Identity>,
-    pub facts: Vec<LogEvent>,
+messages! {
+    #[catalogue = "backup"]
+    enum Doing<'a> {
+        Encode,
+        Read { path: &'a Path },
+    }
 }
 
-impl Backup {
-    pub(crate) fn save(&self, project_dir: &Path) -> Result<()> {
-        let file = project_dir.join(BACKUP_FILE);
-        let bytes = serde_json::to_vec(self).or_fail(ErrorCode::Io, "encode the plan")?;
-        if fs::read(&file).is_ok_and(|kept| kept == bytes) { Ok(()) } else { save(&file, &bytes) }
-    }
+pub(crate) fn save(project_dir: &Path, backup: &Backup) -> Result<()> {
+    let path = project_dir.join(BACKUP_FILE);
+    let bytes = serde_json::to_vec(backup).or_fail(ErrorCode::Io, Doing::Encode)?;
+    if fs::read(&path).is_ok_and(|kept| kept == bytes) { Ok(()) } else { files::save(&path, &bytes) }
+}
 
-    pub fn read(project_dir: &Path) -> Result<Self> {
-        let file = project_dir.join(BACKUP_FILE);
-        let doing = format!("read {}", file.display());
-        serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, &doing)?).or_fail(ErrorCode::Io, &doing)
-    }
+pub fn read(project_dir: &Path) -> Result<Backup> {
+    let path = &project_dir.join(BACKUP_FILE);
+    let bytes = fs::read(path).or_fail(ErrorCode::Io, Doing::Read { path })?;
+    serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, Doing::Read { path })
 }

@@ -23,11 +23,11 @@ pub struct ProjectPaths<'a> {
 pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
     let owner = match event {
         LogEvent::Feature {
-            advance:
+            event:
                 FeatureEvent::Landed { .. }
                 | FeatureEvent::Recovered { .. }
                 | FeatureEvent::Released
-                | FeatureEvent::Cleared
+                | FeatureEvent::AdmissionsCleared
                 | FeatureEvent::Unchanged,
             ..
         } => return None,
@@ -97,8 +97,8 @@ fn plan(project: &ProjectPaths, state: &Project, plan: &PlanState) -> PlanView {
         base: origin.base.clone(),
         gate: plan.gate(),
         drafting: plan.drafting.then(|| Drafting { session: state.session_of(&Owner::Planner) }),
-        trouble: plan.file_trouble.clone().or(plan.planner_trouble.clone()),
-        only_errands: origin.only_errands,
+        trouble: plan.file_failure.clone().or(plan.planner_failure.clone()),
+        only_errands: origin.only_tasks,
         has_prd: origin.prd.is_some(),
         spec_hash: plan.spec.as_ref().map(|spec| spec_hash(&spec.text)),
         plan_hash: plan.shown().map(plan_hash),
@@ -135,7 +135,7 @@ pub fn run(state: &Project, run: &Run) -> RunView {
         wait: wait.map(|wait| Wait { until: wait.until, reason: wait.reason.message() }),
         session: state.last_command,
         stop_reason: run.ended.and(run.stop_reason),
-        trouble: run.trouble.clone(),
+        trouble: run.failure.clone(),
     }
 }
 
@@ -157,9 +157,9 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         stage: feature_state.stage(),
         attempt: feature_state.attempt(),
         waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
-        reason: feature_state.blocked.clone().map(Into::into),
-        inquiry: feature_state.inquiry.clone(),
-        in_hand: feature_state.in_hand.clone(),
+        reason: feature_state.blocked.clone(),
+        inquiry: feature_state.question.clone(),
+        in_hand: feature_state.manual_checkout.clone(),
         errand: plan.is_task(&feature.id),
         foundation: plan.foundation.as_ref() == Some(&feature.id),
         proven: plan.is_proven(feature),

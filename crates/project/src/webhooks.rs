@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex};
 use secrecy::{ExposeSecret, SecretString};
 use sereno_host::{Config, Keys, Machine, WebhookConfig};
 use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
-use sereno_report::Notice;
+use sereno_report::{Notice, NoticeKind};
 
 use crate::config_change::{ROLES, require_complete};
 
@@ -117,7 +117,7 @@ impl Webhooks {
     }
 
     pub fn test(&self, name: &str) -> Result<()> {
-        let notice = Notice { event: "test", title: "Sereno".to_owned(), body: "This webhook works.".to_owned() };
+        let notice = Notice { kind: NoticeKind::Test, title: "Sereno".into(), body: "This webhook works.".into() };
         self.deliver(name, &self.find(name)?, &notice)
     }
 

@@ -4,7 +4,7 @@ use sereno_domain::{FeatureState, Origin, PlanState};
 use sereno_plan::{Feature, one_line, slug};
 use sereno_protocol::FlagKind;
 
-use crate::wording::result_text;
+use crate::outcome::feature_result;
 
 /// On every commit that Sereno makes; its value is the plan's folder.
 pub const PLAN_TRAILER: &str = "Sereno-Plan";
@@ -30,15 +30,16 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
         format!("{}({}): {} (#{})", feature.kind.commit_type(), slug(scope), one_line(&feature.name), feature.id);
     // Every iteration has the loop's whole prompt for its description.
     let iterates = plan.looping.as_ref().is_some_and(|looping| looping.brief.prompt == feature.description);
-    let told = if iterates {
-        feature_state.account.as_ref().and_then(|own| own.works.as_ref())
+    let description = if iterates {
+        feature_state.report.as_ref().and_then(|own| own.works.as_ref())
     } else {
         Some(&feature.description)
     };
-    let mut body: Vec<_> = told.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
+    let mut body: Vec<_> = description.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
     body.extend(flag_lines(plan, feature, feature_state).into_iter().map(|(_, line)| line));
 
-    let mut seen: Vec<_> = feature_state.proof().iter().map(|evidence| evidence.kind.label().to_lowercase()).collect();
+    let mut seen: Vec<_> =
+        feature_state.proof().iter().map(|evidence| evidence.kind.message().english().to_lowercase()).collect();
     seen.dedup();
     let trailers = [
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
@@ -60,7 +61,7 @@ pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
     let flags = flag_lines(plan, feature, feature_state).into_iter().filter(|(kind, _)| kind.denies_proof());
     let flags: Vec<_> = flags.map(|(_, line)| line).collect();
     let is_withdrawn = |paragraph: &String| {
-        WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.label())))
+        WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.message())))
             && !flags.contains(paragraph)
             && *paragraph != one_line(&feature.description)
             // If a feature's record was lost, the message is the only copy of its flags.
@@ -94,7 +95,7 @@ fn with_trailer(text: &str, name: &str, value: &str) -> String {
 
 fn flag_lines(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Vec<(FlagKind, String)> {
     let flags = plan.flags(feature, feature_state).into_iter();
-    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.label(), one_line(flag.text.english())))).collect()
+    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.message(), one_line(flag.text.english())))).collect()
 }
 
 /// A commit can reach the user's branch at any time, so it says "proven" only once their examples have run.
@@ -102,5 +103,5 @@ fn result(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> 
     if plan.proves(feature, feature_state) && plan.examples_not_run(feature).next().is_some() {
         return "not proven (an example has not run yet)".to_owned();
     }
-    result_text(plan, feature, feature_state)
+    feature_result(plan, feature, feature_state).to_string()
 }

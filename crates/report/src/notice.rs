@@ -1,67 +1,69 @@
 //! The events that are worth a notification.
 
+use serde::Serialize;
 use sereno_domain::{FeatureEvent, LogEvent, Project, Removal};
 use sereno_plan::one_line;
-use sereno_protocol::{Gate, StopReason};
+use sereno_protocol::{Gate, Message, StopReason};
 
-use crate::overnight::tally;
-use crate::wording::result_text;
+use crate::messages::NoticeText;
+use crate::outcome::{feature_result, tally};
 
 #[derive(Clone)]
 pub struct Notice {
-    /// `feature_landed`, `feature_blocked`, `question`, `draft_ready` or `run_ended`.
-    pub event: &'static str,
-    pub title: String,
-    pub body: String,
+    pub kind: NoticeKind,
+    pub title: Message,
+    pub body: Message,
 }
 
-impl Notice {
-    pub const LANDED: &str = "feature_landed";
+/// The `event` of a JSON webhook.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeKind {
+    FeatureLanded,
+    FeatureBlocked,
+    Question,
+    DraftReady,
+    RunEnded,
+    WorkSetAside,
+    Test,
 }
 
 /// `project` is the state after `event`.
 pub fn notice(project: &Project, event: &LogEvent) -> Option<Notice> {
     let plan = project.plan.as_ref()?;
-    let (event, title, body) = match event {
+    let blocked = |id, reason: &Message| (NoticeKind::FeatureBlocked, NoticeText::Blocked { id }, reason.clone());
+    let (kind, title, body) = match event {
         LogEvent::RunEnded { reason: StopReason::Stopped, .. } => return None,
-        LogEvent::RunEnded { reason, trouble } => {
+        LogEvent::RunEnded { reason, failure } => {
             let title = match reason {
-                StopReason::Done | StopReason::MaxFeatures => "the run has finished",
-                StopReason::AgentFailing | StopReason::Baseline => "the run has failed",
-                _ => "the run has stopped",
+                StopReason::Done | StopReason::MaxFeatures => NoticeText::RunFinished,
+                StopReason::AgentFailing | StopReason::Baseline => NoticeText::RunFailed,
+                _ => NoticeText::RunStopped,
             };
-            let more = trouble
-                .as_ref()
-                .map_or(tally(plan, project.run.as_ref()?), |trouble| trouble.message.clone().to_string());
-            ("run_ended", title.to_owned(), format!("{}: {more}", reason.sentence()))
+            let text = failure.as_ref().map_or(tally(plan, project.run.as_ref()?), |failure| failure.message.clone());
+            (NoticeKind::RunEnded, title, NoticeText::Titled { subject: reason, text }.into())
         }
-        LogEvent::Feature { id, advance: FeatureEvent::Landed { .. } } => {
+        LogEvent::Feature { id, event: FeatureEvent::Landed { .. } } => {
             let feature = plan.feature(id)?;
-            let body = format!("{}: {}", feature.name, result_text(plan, feature, plan.feature_states.get(id)?));
-            (Notice::LANDED, format!("#{id} has landed"), body)
+            let text = feature_result(plan, feature, plan.feature_states.get(id)?);
+            let body = NoticeText::Titled { subject: &feature.name, text };
+            (NoticeKind::FeatureLanded, NoticeText::Landed { id }, body.into())
         }
-        LogEvent::Feature { id, advance: FeatureEvent::Blocked { reason } } => {
-            ("feature_blocked", format!("#{id} is blocked"), reason.clone())
+        LogEvent::Feature { id, event: FeatureEvent::Blocked { reason } } => blocked(id, reason),
+        LogEvent::Feature { id, event: FeatureEvent::QuestionAsked { question, .. } } => {
+            (NoticeKind::Question, NoticeText::FeatureAsks { id }, Message::text(&question.question))
         }
-        LogEvent::Feature { id, advance: FeatureEvent::Inquired { inquiry, .. } } => {
-            ("question", format!("#{id} has a question"), inquiry.question.clone())
-        }
-        LogEvent::Rewritten { rewrite } => rewrite.taken_off.iter().find_map(|(id, removal)| match removal {
-            Removal::Culprit { setback } => {
-                Some(("feature_blocked", format!("#{id} is blocked"), setback.summary.clone()))
-            }
+        LogEvent::Rewritten { rewrite } => rewrite.removed.iter().find_map(|(id, removal)| match removal {
+            Removal::Culprit { feedback } => Some(blocked(id, &feedback.summary)),
             _ => None,
         })?,
-        LogEvent::Asked { question } => ("question", "a question needs you".to_owned(), question.why.to_string()),
-        LogEvent::DraftingEnded { trouble: None } => {
-            let document = if plan.gate() == Some(Gate::Spec) { "spec" } else { "plan" };
-            (
-                "draft_ready",
-                format!("the {document} is ready"),
-                "Read it, and approve it or ask for a change.".to_owned(),
-            )
+        LogEvent::Asked { question } => (NoticeKind::Question, NoticeText::Question, question.why.clone()),
+        LogEvent::DraftingEnded { failure: None } => {
+            let title = if plan.gate() == Some(Gate::Spec) { NoticeText::SpecReady } else { NoticeText::PlanReady };
+            (NoticeKind::DraftReady, title, NoticeText::ReadDraft.into())
         }
         _ => return None,
     };
-    Some(Notice { event, title: one_line(&format!("{}: {title}", plan.origin.title)), body: one_line(&body) })
+    let title = NoticeText::Titled { subject: &plan.origin.title, text: title.into() }.message();
+    Some(Notice { kind, title: title.map_text(&one_line), body: body.map_text(&one_line) })
 }

@@ -1,185 +1,206 @@
 //! The report that the user reads after a run. What needs them comes first.
 
-use sereno_domain::{FeatureState, Landing, OwnFiles, PlanState, Project, RefusedBy, Run};
+use sereno_domain::{AttachedExample, FeatureState, Landing, OwnFiles, PlanState, Project, RefusedBy, Run};
 use sereno_plan::Feature;
-use sereno_protocol::{EvidenceKind, FlagKind, IdlePeriod, Permission, Scope, Status, Time};
+use sereno_protocol::{
+    EvidenceKind, Failure, FlagKind, IdlePeriod, Language, Message, Permission, Scope, Status, Time,
+};
 
+use crate::markdown::{Writer, duration, feature_title, inline, timestamp};
+use crate::messages::{Heading, Line};
+use crate::outcome::{feature_result, tally};
 use crate::validation;
-use crate::wording::{count, document, inline, result_text, span, stamp, title};
 
-pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time) -> String {
+pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time, language: Language) -> String {
+    let writer = Writer(language);
+    let report = RunReport { writer, project, plan, run, now };
     let is_finished = plan.approved_spec.is_some() && plan.open_in(&Scope::Plan).next().is_none();
     let sections = [
-        ("Your examples that fail", failed_examples(plan)),
-        ("Needs you", needs(project, plan, run)),
-        ("Built", built(plan, run)),
-        ("Simulated, missing or not fully proven", caveats(plan, run, true)),
-        ("Worth a look", [caveats(plan, run, false), reviewers_notes(plan, run)].concat()),
-        ("Files that stay on the work branch", left_out(plan)),
-        ("Requirements not met", if is_finished { validation::requirements(plan, false) } else { Vec::new() }),
-        ("Targets", if !plan.measurements.is_empty() { validation::targets(plan) } else { Vec::new() }),
-        ("Still to build", left(plan)),
-        ("Waits", waits(run, now)),
+        (Heading::FailedExamples, report.failed_examples()),
+        (Heading::NeedsYou, report.needs_user()),
+        (Heading::Built, report.built()),
+        (Heading::NotProven, report.flags(FlagKind::denies_proof)),
+        (Heading::WorthReading, [report.flags(|kind| !kind.denies_proof()), report.reviewers_notes()].concat()),
+        (Heading::LeftOut, report.left_out()),
+        (Heading::Unmet, if is_finished { validation::requirements(writer, plan, false) } else { Vec::new() }),
+        (Heading::Targets, if plan.measurements.is_empty() { Vec::new() } else { validation::targets(writer, plan) }),
+        (Heading::StillToBuild, report.still_to_build()),
+        (Heading::Waits, report.waits()),
     ];
-    document(format!("# {}: run {}\n\n{}\n", inline(&plan.origin.title), run.number, summary(plan, run, now)), sections)
+    writer.document(Line::RunTitle { plan: &inline(&plan.origin.title), run: run.number }, &report.summary(), sections)
 }
 
-fn left_out(plan: &PlanState) -> Vec<String> {
-    let line = |(files, refused_by): (&OwnFiles, &RefusedBy)| {
-        let names = match files {
-            OwnFiles::Plan => "feature_list.json, PROGRESS.md, specs/",
-            OwnFiles::AgentsFile => "AGENTS.md",
-            OwnFiles::ClaudeFile => "CLAUDE.md",
-            OwnFiles::CommandsFile => "sereno.toml",
-        };
-        let why = match refused_by {
-            RefusedBy::Check { command } => format!("`{}` fails on what Sereno writes there.", inline(command)),
-            RefusedBy::IgnoreRule => "Your ignore rules exclude what Sereno writes there.".to_owned(),
-        };
-        format!("- {names}: {why} The checks run without it, and `accept` and `push` leave it out.")
-    };
-    plan.delivery.left_out.iter().map(line).collect()
+struct RunReport<'a> {
+    writer: Writer,
+    project: &'a Project,
+    plan: &'a PlanState,
+    run: &'a Run,
+    now: Time,
 }
 
-fn waits(run: &Run, now: Time) -> Vec<String> {
-    let line = |period: &IdlePeriod| {
-        format!(
-            "- {}, for {}: {}",
-            stamp(period.from),
-            span(period.to.unwrap_or(now).since(period.from)),
-            inline(period.reason.english())
-        )
-    };
-    run.lulls.iter().map(line).collect()
-}
-
-fn summary(plan: &PlanState, run: &Run, now: Time) -> String {
-    let state = run.stop_reason.map_or("The run is going", |reason| reason.sentence());
-    let took = span(run.ended.unwrap_or(now).since(run.started));
-    let sandbox = if run.limits.sandboxed { "" } else { " **It ran without a sandbox.**" };
-    let (tally, started, branch) = (tally(plan, run), stamp(run.started), &plan.origin.branch);
-    format!("{state}. {tally}. Started {started}, {took}, {}. The work is on `{branch}`.{sandbox}", run.cost)
-}
-
-/// `6 features built, 5 proven, 1 blocked`.
-pub(crate) fn tally(plan: &PlanState, run: &Run) -> String {
-    let built: Vec<_> = plan.landed().filter(|(feature, ..)| run.landed.contains(&feature.id)).collect();
-    let proven = built.iter().filter(|(feature, ..)| plan.is_proven(feature)).count();
-    let blocked = plan.features().iter().filter(|feature| plan.status(feature) == Status::Blocked).count();
-    let blocked = if blocked > 0 { format!(", {blocked} blocked") } else { String::new() };
-    format!("{} built, {proven} proven{blocked}", count(built.len(), "feature"))
-}
-
-fn failed_examples(plan: &PlanState) -> Vec<String> {
-    let failed = plan.examples.iter().filter(|attached| attached.result.is_some_and(|result| !result.passed));
-    failed
-        .map(|attached| {
-            let [requirement, command, expect] =
-                [&attached.example.requirement, &attached.example.command, &attached.example.expect].map(|t| inline(t));
-            format!("- Example {} for {requirement}: {command} should give: {expect}", attached.id)
-        })
-        .collect()
-}
-
-fn needs(project: &Project, plan: &PlanState, run: &Run) -> Vec<String> {
-    let mut lines: Vec<_> = run.trouble.iter().map(|trouble| format!("- {}", inline(&trouble.to_string()))).collect();
-    for question in &project.permissions.open {
-        let asked = question.permissions.iter().map(|permission| match permission {
-            Permission::Host { host } => format!("reach {}", inline(host)),
-            Permission::Action { .. } => "take an action".to_owned(),
+impl RunReport<'_> {
+    fn summary(&self) -> String {
+        let Self { writer, plan, run, now, .. } = *self;
+        let summary = writer.text(Line::RunSummary {
+            state: run.stop_reason.map_or_else(|| Line::RunGoing.into(), Message::from),
+            tally: tally(plan, run),
+            started: timestamp(run.started),
+            took: duration(run.ended.unwrap_or(now).since(run.started)),
+            cost: run.cost,
+            branch: &plan.origin.branch,
         });
-        let asked = asked.collect::<Vec<_>>().join(", ");
-        lines.push(format!("- Question {}: may an agent {asked}? Answer with `sereno answer`.", question.id));
+        if run.limits.sandboxed { summary } else { format!("{summary} **{}**", writer.text(Line::NoSandbox)) }
     }
-    for feature in plan.features() {
-        let feature_state = &plan.feature_states[&feature.id];
-        if let Some(inquiry) = &feature_state.inquiry {
-            let suggestion = inquiry.suggested.as_ref().map(|answer| format!(" It suggests: {}", inline(answer)));
-            lines.push(format!(
-                "- {} is blocked until you answer with `sereno answer --feature`. {}{}",
-                title(feature),
-                inline(&inquiry.question),
-                suggestion.unwrap_or_default()
-            ));
-        } else if let Some(reason) = &feature_state.blocked {
-            lines.push(format!("- {} is blocked. {}", title(feature), inline(reason)));
-        } else if plan.holds_dependants(feature) && plan.with_dependants([feature.id.clone()]).len() > 1 {
-            lines.push(format!(
-                "- {} is partly simulated, so its dependants wait: accept, release or reject it.",
-                title(feature)
-            ));
+
+    fn failed_examples(&self) -> Vec<String> {
+        let line = |AttachedExample { id, example, .. }: &AttachedExample| {
+            let [requirement, command, expect] =
+                [&example.requirement, &example.command, &example.expect].map(|text| inline(text));
+            self.writer.item(Line::FailedExample { id: *id, requirement, command, expect })
+        };
+        let failed = self.plan.examples.iter().filter(|attached| attached.result.is_some_and(|result| !result.passed));
+        failed.map(line).collect()
+    }
+
+    fn needs_user(&self) -> Vec<String> {
+        let mut lines: Vec<_> = self.run.failure.iter().map(|failure| self.failure(failure)).collect();
+        for question in &self.project.permissions.open {
+            let permissions = question.permissions.iter().map(|permission| match permission {
+                Permission::Host { host } => Line::ReachHost { host: inline(host) }.into(),
+                Permission::Action { .. } => Line::TakeAction.into(),
+            });
+            lines.push(self.writer.item(Line::Question { id: question.id, permissions: permissions.collect() }));
+        }
+        let features = self.plan.features().iter().filter_map(|feature| self.what_holds_up(feature));
+        lines.extend(features.map(|message| self.writer.item(message)));
+        lines
+    }
+
+    fn failure(&self, Failure { message, place, hint, .. }: &Failure) -> String {
+        let place = place.iter().map(|place| Message::text(format!("--> {place}")));
+        let hint = hint.iter().map(|hint| Line::Hint { hint }.into());
+        format!(
+            "- {}",
+            self.writer.escaped(&Message::sentences([message.clone()].into_iter().chain(place).chain(hint)))
+        )
+    }
+
+    fn what_holds_up(&self, feature: &Feature) -> Option<Message> {
+        let Self { writer, plan, .. } = *self;
+        let title = || feature_title(feature);
+        match &plan.feature_states[&feature.id] {
+            FeatureState { question: Some(asked), .. } => {
+                let question = Line::AwaitsAnswer { feature: title(), question: inline(&asked.question) };
+                let suggestion = asked.suggested.iter().map(|answer| Line::Suggestion { answer: inline(answer) });
+                Some(Message::sentences([question].into_iter().chain(suggestion)))
+            }
+            FeatureState { blocked: Some(reason), .. } => {
+                Some(Line::Blocked { feature: title(), reason: writer.escaped(reason) }.into())
+            }
+            _ => (plan.holds_dependants(feature) && plan.with_dependants([feature.id.clone()]).len() > 1)
+                .then(|| Line::HoldsDependants { feature: title() }.into()),
         }
     }
-    lines
-}
 
-fn built(plan: &PlanState, run: &Run) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (feature, feature_state, landing) in to_review(plan, run) {
-        let (size, attempts) = (landing.size, count(feature_state.used.attempts as usize + 1, "attempt"));
-        let (result, commit) = (result_text(plan, feature, feature_state), landing.commit.short());
-        lines.push(format!(
-            "- **{}**: {result}. `{commit}`, +{} −{}, {attempts}, {}",
-            title(feature),
-            size.added,
-            size.removed,
-            feature_state.cost
-        ));
-        // These read much the same for every feature, and would bury the test results.
-        use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
-        let (routine, notable): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
-            .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
-        lines.extend(
-            notable.iter().map(|seen| format!("  - {}: {}", seen.kind.label(), inline(seen.summary.english()))),
-        );
-        let mut routine: Vec<_> = routine.iter().map(|seen| seen.kind.label().to_lowercase()).collect();
-        routine.dedup();
-        lines.extend((!routine.is_empty()).then(|| format!("  - Also held: {}", routine.join(", "))));
+    /// What this run landed, and whatever else the user has yet to accept.
+    fn to_review(&self) -> impl Iterator<Item = (&Feature, &FeatureState, &Landing)> {
+        self.plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == self.run.number)
     }
-    lines
-}
 
-/// What this run landed, and whatever else the user has yet to accept.
-fn to_review<'a>(plan: &'a PlanState, run: &Run) -> impl Iterator<Item = (&'a Feature, &'a FeatureState, &'a Landing)> {
-    plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == run.number)
-}
-
-/// The findings that came with an approval.
-fn reviewers_notes(plan: &PlanState, run: &Run) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (feature, feature_state, _) in to_review(plan, run) {
-        for finding in feature_state.proof().into_iter().flat_map(|seen| &seen.findings) {
-            let place = finding.file.as_ref().map(|file| format!(" on {}", inline(file))).unwrap_or_default();
-            lines.push(format!("- {}, a reviewer's note{place}: {}", title(feature), inline(finding.text.english())));
+    fn built(&self) -> Vec<String> {
+        let writer = self.writer;
+        let mut lines = Vec::new();
+        for (feature, feature_state, landing) in self.to_review() {
+            lines.push(format!(
+                "- **{}**: {}. `{}`, +{} −{}, {}, {}",
+                feature_title(feature),
+                writer.text(feature_result(self.plan, feature, feature_state)),
+                landing.commit.short(),
+                landing.size.added,
+                landing.size.removed,
+                writer.text(Line::Attempts { n: feature_state.used.attempts + 1 }),
+                writer.text(feature_state.cost.message()),
+            ));
+            // These read much the same for every feature, and would bury the test results.
+            use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
+            let (routine, notable): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
+                .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
+            for seen in notable {
+                lines.push(format!("  - {}: {}", writer.text(seen.kind), writer.escaped(&seen.summary)));
+            }
+            let mut kinds: Vec<_> = routine.iter().map(|seen| writer.text(seen.kind).to_lowercase()).collect();
+            kinds.dedup();
+            lines.extend((!kinds.is_empty()).then(|| format!("  {}", writer.item(Line::AlsoHeld { kinds }))));
         }
+        lines
     }
-    lines
-}
 
-fn caveats(plan: &PlanState, run: &Run, denying_proof: bool) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (feature, feature_state, _) in to_review(plan, run) {
-        for flag in plan.flags(feature, feature_state) {
-            if flag.kind.denies_proof() == denying_proof && flag.kind != FlagKind::ExampleFailed {
-                lines.push(format!(
-                    "- {}, {}: {}",
-                    title(feature),
-                    flag.kind.label().to_lowercase(),
-                    inline(flag.text.english())
-                ));
+    /// Failed examples have a section of their own.
+    fn flags(&self, is_wanted: fn(FlagKind) -> bool) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (feature, feature_state, _) in self.to_review() {
+            let flags = self.plan.flags(feature, feature_state).into_iter();
+            for flag in flags.filter(|flag| is_wanted(flag.kind) && flag.kind != FlagKind::ExampleFailed) {
+                let kind = self.writer.text(flag.kind).to_lowercase();
+                lines.push(format!("- {}, {kind}: {}", feature_title(feature), self.writer.escaped(&flag.text)));
             }
         }
+        lines
     }
-    lines
-}
 
-fn left(plan: &PlanState) -> Vec<String> {
-    let pending = plan.features().iter().filter(|f| matches!(plan.status(f), Status::Pending | Status::InProgress));
-    pending
-        .map(|feature| {
-            let waits: Vec<_> = plan.waits_for(feature).iter().map(|id| inline(&format!("#{id}"))).collect();
-            let after = if waits.is_empty() { String::new() } else { format!(", after {}", waits.join(", ")) };
-            format!("- {}{after}", title(feature))
-        })
-        .collect()
+    /// The findings that came with an approval.
+    fn reviewers_notes(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (feature, feature_state, _) in self.to_review() {
+            for finding in feature_state.proof().into_iter().flat_map(|seen| &seen.findings) {
+                let feature = feature_title(feature);
+                let note = self.writer.escaped(&finding.text);
+                lines.push(self.writer.item(match &finding.file {
+                    Some(file) => Line::NoteOnFile { feature, file: inline(file), note },
+                    None => Line::Note { feature, note },
+                }));
+            }
+        }
+        lines
+    }
+
+    fn left_out(&self) -> Vec<String> {
+        let line = |(files, refused_by): (&OwnFiles, &RefusedBy)| {
+            let files = match files {
+                OwnFiles::Plan => "feature_list.json, PROGRESS.md, specs/",
+                OwnFiles::AgentsFile => "AGENTS.md",
+                OwnFiles::ClaudeFile => "CLAUDE.md",
+                OwnFiles::CommandsFile => "sereno.toml",
+            };
+            let why = match refused_by {
+                RefusedBy::Check { command } => Line::RefusedByCheck { command: inline(command) },
+                RefusedBy::IgnoreRule => Line::RefusedByIgnoreRule,
+            };
+            self.writer.item(Line::LeftOut { files, why: why.into() })
+        };
+        self.plan.delivery.left_out.iter().map(line).collect()
+    }
+
+    fn still_to_build(&self) -> Vec<String> {
+        let line = |feature: &Feature| {
+            let dependencies: Vec<_> =
+                self.plan.waits_for(feature).iter().map(|id| inline(&format!("#{id}"))).collect();
+            let feature = feature_title(feature);
+            if dependencies.is_empty() {
+                format!("- {feature}")
+            } else {
+                self.writer.item(Line::After { feature, dependencies })
+            }
+        };
+        let is_open = |feature: &&Feature| matches!(self.plan.status(feature), Status::Pending | Status::InProgress);
+        self.plan.features().iter().filter(is_open).map(line).collect()
+    }
+
+    fn waits(&self) -> Vec<String> {
+        let line = |IdlePeriod { reason, from, to }: &IdlePeriod| {
+            let took = duration(to.unwrap_or(self.now).since(*from));
+            self.writer.item(Line::Wait { from: timestamp(*from), took, reason: self.writer.escaped(reason) })
+        };
+        self.run.idle_periods.iter().map(line).collect()
+    }
 }

@@ -7,7 +7,7 @@ use sereno_plan::Plan;
 use sereno_protocol::{FeatureId, Status, Time};
 
 use crate::ignored_by_prettier;
-use crate::wording::{inline, stamp, title};
+use crate::markdown::{feature_title, inline, timestamp};
 
 /// Tells Sereno's `PROGRESS.md` from one that the user wrote.
 pub const PROGRESS_MARK: &str = "<!-- Written by Sereno with each feature. Edits here are replaced. -->";
@@ -20,7 +20,8 @@ pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
     list.project.get_or_insert_with(|| plan.origin.title.clone());
     for feature in &mut list.features {
         if let Some((at, run)) = done.get(&feature.id) {
-            (feature.status, feature.completed_at, feature.session) = (Status::Completed, Some(stamp(*at)), Some(*run));
+            (feature.status, feature.completed_at, feature.session) =
+                (Status::Completed, Some(timestamp(*at)), Some(*run));
         } else if feature.status == Status::InProgress {
             feature.status = Status::Pending;
         }
@@ -30,16 +31,19 @@ pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
 
 /// Contains nothing that depends on a feature's check or review, since the check must see this exact text.
 pub fn progress(plan: &PlanState, list: &Plan, done: &Done) -> String {
-    let (mut built, mut left) = (Vec::new(), Vec::new());
+    let mut built = Vec::new();
+    let mut left = Vec::new();
     for feature in &list.features {
         match done.get(&feature.id) {
-            Some((at, run)) => built.push((*at, format!("| {} | {} | {run} |\n", title(feature), stamp(*at)))),
+            Some((at, run)) => {
+                built.push((*at, format!("| {} | {} | {run} |\n", feature_title(feature), timestamp(*at))))
+            }
             None if feature.status == Status::Completed => {
                 let at = feature.completed_at.as_deref().map(inline).unwrap_or_default();
-                let row = format!("| {} | {at} | completed before the import |\n", title(feature));
+                let row = format!("| {} | {at} | completed before the import |\n", feature_title(feature));
                 built.push((Time::default(), row));
             }
-            None => left.push(format!("- {}\n", title(feature))),
+            None => left.push(format!("- {}\n", feature_title(feature))),
         }
     }
     built.sort_by_key(|(at, _)| *at);
@@ -67,18 +71,18 @@ pub fn plan_document(plan: &PlanState, list: &Plan) -> String {
     for feature in &list.features {
         text += &format!(
             "\n## {}\n\n{}\n\n- Kind: {}\n",
-            title(feature),
+            feature_title(feature),
             inline(&feature.description),
             feature.kind.commit_type()
         );
         let after: Vec<_> = feature.dependencies.iter().map(|id| format!("#{id}")).collect();
-        let events = [
+        let fields = [
             ("Covers", feature.requirements.join(", ")),
             ("After", after.join(", ")),
             ("Check", feature.verification.clone()),
         ];
         text.extend(
-            events
+            fields
                 .iter()
                 .filter(|(_, value)| !value.is_empty())
                 .map(|(name, value)| format!("- {name}: {}\n", inline(value))),
@@ -89,7 +93,9 @@ pub fn plan_document(plan: &PlanState, list: &Plan) -> String {
 
 pub fn spec_with_approval(spec: &Spec) -> String {
     match &spec.approval {
-        Some((at, hash)) => format!("{}\n\n---\n\nApproved {}, as text {hash}.\n", spec.text.trim_end(), stamp(*at)),
+        Some((at, hash)) => {
+            format!("{}\n\n---\n\nApproved {}, as text {hash}.\n", spec.text.trim_end(), timestamp(*at))
+        }
         None => spec.text.clone(),
     }
 }

@@ -1,41 +1,35 @@
 //! The lines of a report that compare each requirement and target with its evidence.
 
 use sereno_domain::PlanState;
-use sereno_protocol::{Fulfilment, Measurement, RequirementResult};
+use sereno_protocol::{Fulfilment, Measurement, Message, RequirementResult, Target};
 
-use crate::wording::inline;
+use crate::markdown::{Writer, inline};
+use crate::messages::Line;
 
 /// Those that are met are left out, unless `all`.
-pub(crate) fn requirements(plan: &PlanState, all: bool) -> Vec<String> {
+pub(crate) fn requirements(writer: Writer, plan: &PlanState, all: bool) -> Vec<String> {
     let mut results = plan.validation().requirements;
     results.retain(|result| all || result.fulfilment != Fulfilment::Met);
-    let line = |result: &RequirementResult| {
-        let evidence = result.features.iter().map(|id| match plan.landing(id) {
-            Some(landing) => format!("#{id} at {}", landing.commit.short()),
+    let line = |RequirementResult { requirement, fulfilment, features, gaps }| {
+        let features = features.iter().map(|id| match plan.landing(id) {
+            Some(landing) => writer.text(Line::AtCommit { id, commit: landing.commit.short() }),
             None => format!("#{id}"),
         });
-        let evidence = evidence.reduce(|all, one| format!("{all}, {one}")).map(|all| format!(" ({all})"));
-        let (id, label) = (&result.requirement.id, result.fulfilment.label());
-        format!(
-            "- {}",
-            inline(&format!(
-                "{id}: {label}{}. {}",
-                evidence.unwrap_or_default(),
-                sereno_protocol::Message::sentences(result.gaps.clone())
-            ))
-        )
+        let features = features.reduce(|all, one| format!("{all}, {one}")).map(|all| format!(" ({all})"));
+        let verdict = writer.text(fulfilment) + &features.unwrap_or_default();
+        format!("- {}", inline(&format!("{}: {verdict}. {}", requirement.id, writer.text(Message::sentences(gaps)))))
     };
-    results.iter().map(line).collect()
+    results.into_iter().map(line).collect()
 }
 
-pub(crate) fn targets(plan: &PlanState) -> Vec<String> {
-    let targets = plan.commands().into_iter().flat_map(|commands| &commands.targets);
-    targets
-        .map(|target| match plan.measurements.get(&target.name) {
-            Some(Measurement { met, figure, .. }) => {
-                format!("- {}: {}. {}", inline(&target.name), if *met { "met" } else { "**missed**" }, inline(figure))
-            }
-            None => format!("- {}: not measured yet", inline(&target.name)),
+pub(crate) fn targets(writer: Writer, plan: &PlanState) -> Vec<String> {
+    let line = |target: &Target| {
+        let name = inline(&target.name);
+        writer.item(match plan.measurements.get(&target.name) {
+            Some(Measurement { met: true, figure, .. }) => Line::TargetMet { name, figure: inline(figure) },
+            Some(Measurement { figure, .. }) => Line::TargetMissed { name, figure: inline(figure) },
+            None => Line::TargetUnmeasured { name },
         })
-        .collect()
+    };
+    plan.commands().into_iter().flat_map(|commands| &commands.targets).map(line).collect()
 }

@@ -15,7 +15,8 @@ pub struct Post {
 }
 
 pub fn post(kind: WebhookKind, notice: &Notice) -> Post {
-    let [title, body] = [&notice.title, &notice.body].map(|text| text.chars().take(MOST_CHARS).collect::<String>());
+    let [title, body] =
+        [&notice.title, &notice.body].map(|text| text.english().chars().take(MOST_CHARS).collect::<String>());
     let json = |value: serde_json::Value| Post {
         query: Vec::new(),
         content_type: "application/json",
@@ -32,6 +33,6 @@ pub fn post(kind: WebhookKind, notice: &Notice) -> Post {
             json(json!({"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}))
         }
         WebhookKind::Ntfy => Post { query: vec![("title", title)], content_type: "text/plain; charset=utf-8", body },
-        WebhookKind::Json => json(json!({"event": notice.event, "title": title, "body": body})),
+        WebhookKind::Json => json(json!({"event": notice.kind, "title": title, "body": body})),
     }
 }

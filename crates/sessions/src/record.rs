@@ -47,7 +47,7 @@ impl Drop for AgentRecord<'_> {
         if let Err(failure) = saved {
             project.record_even_unstored(LogEvent::RunClosing {
                 reason: StopReason::Interrupted,
-                trouble: Some(failure.to_stored()),
+                failure: Some(failure.to_stored()),
             });
             project.interrupt();
         }

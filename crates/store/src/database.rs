@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use rusqlite::Connection;
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::config::DbConfig;
+use rusqlite::{Connection, Params, Row, Transaction};
 use rusqlite_migration::{M, Migrations};
+use sereno_events::FORMAT;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-/// Migrations, only ever appended. Those that a store lacks are applied in one transaction.
-const SCHEMA: [&str; 2] = [FORMAT_1, FORMAT_2];
+use crate::messages::{Doing, StoreMessage};
+use crate::migration::{migrate_files, migrate_log};
 
 const FORMAT_1: &str = "
     CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE) STRICT;
@@ -37,9 +39,10 @@ const FORMAT_1: &str = "
     ) STRICT;
 ";
 
-/// The log may hold kinds of event that format 1 lacks. A project is identified by its `identity`, so several may have
-/// had the same `root`.
+/// A project is identified by its `identity`, so several may have had the same `root`.
 const FORMAT_2: &str = "
+    ALTER TABLE facts RENAME TO events;
+    ALTER TABLE events RENAME COLUMN fact TO event;
     CREATE TABLE new_projects (
         id INTEGER PRIMARY KEY,
         root TEXT NOT NULL,
@@ -53,7 +56,10 @@ const FORMAT_2: &str = "
     ALTER TABLE new_projects RENAME TO projects;
 ";
 
-pub const FORMAT: usize = SCHEMA.len();
+/// Steps are only ever appended. Those that a store lacks are applied in one transaction.
+fn steps() -> [M<'static>; FORMAT as usize] {
+    [M::up(FORMAT_1), M::up_with_hook(FORMAT_2, |transaction: &Transaction| Ok(migrate_log(transaction)?))]
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Durability {
@@ -69,17 +75,31 @@ pub(crate) enum Pages {
     Trust,
 }
 
-pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Result<Connection> {
-    let doing = format!("open {}", path.display());
-    let unreadable = |error| failure(&doing, &error);
-    let mut connection = Connection::open(path).map_err(unreadable)?;
-    connection.busy_timeout(Duration::from_secs(30)).map_err(unreadable)?;
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(unreadable)?;
-    if version as usize > FORMAT {
+/// One connection, which its clones take turns at.
+#[derive(Clone)]
+pub(crate) struct Database(Arc<Mutex<Connection>>);
+
+impl Database {
+    pub(crate) fn open(path: &Path, durability: Durability, pages: Pages) -> Result<Self> {
+        Ok(Self(Arc::new(Mutex::new(connect(path, durability, pages)?))))
+    }
+
+    pub(crate) fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.0.lock()
+    }
+}
+
+fn connect(path: &Path, durability: Durability, pages: Pages) -> Result<Connection> {
+    let doing = Doing::Open { path };
+    let mut connection = opening(Connection::open(path), path)?;
+    opening(connection.busy_timeout(Duration::from_secs(30)), path)?;
+    let version: u32 = opening(connection.pragma_query_value(None, "user_version", |row| row.get(0)), path)?;
+    if version > FORMAT {
         // Closing would otherwise checkpoint a journal that the newer release has left.
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(unreadable)?;
-        return Err(Failure::new(ErrorCode::Version, format!("{} was written by a newer Sereno", path.display()))
-            .hint("update Sereno"));
+        opening(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true), path)?;
+        return Err(
+            Failure::new(ErrorCode::Version, StoreMessage::NewerFormat { path }).hint(StoreMessage::UpdateSereno)
+        );
     }
     let synchronous = match durability {
         Durability::PowerCut => "FULL",
@@ -87,16 +107,21 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
     };
     // A migration may replace a table that others refer to, so foreign keys are enforced only after the last.
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
-        connection.pragma_update(None, pragma, value).map_err(unreadable)?;
+        opening(connection.pragma_update(None, pragma, value), path)?;
     }
     if let Pages::Check = pages {
-        let found: String = connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)).map_err(unreadable)?;
+        let found: String = opening(connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)), path)?;
         if found != "ok" {
-            return Err(Failure::new(ErrorCode::Damaged, format!("could not {doing}: {found}")));
+            return Err(found).or_fail(ErrorCode::Damaged, doing);
         }
     }
-    Migrations::new(SCHEMA.map(M::up).into()).to_latest(&mut connection).or_fail(ErrorCode::Store, &doing)?;
-    connection.pragma_update(None, "foreign_keys", "ON").map_err(unreadable)?;
+    // The files go first, so that they are done once the database has the new format. A new database may take the place
+    // of a lost one, whose files are still there.
+    if version < FORMAT {
+        path.parent().map_or(Ok(()), migrate_files)?;
+    }
+    Migrations::new(steps().into()).to_latest(&mut connection).or_fail(ErrorCode::Store, doing)?;
+    opening(connection.pragma_update(None, "foreign_keys", "ON"), path)?;
     Ok(connection)
 }
 
@@ -105,7 +130,7 @@ pub(crate) fn connect(path: &Path, durability: Durability, pages: Pages) -> Resu
 pub(crate) struct Health(Arc<AtomicBool>);
 
 impl Health {
-    pub(crate) fn watch<T>(&self, query: rusqlite::Result<T>, doing: &str) -> Result<T> {
+    pub(crate) fn watch<T>(&self, query: rusqlite::Result<T>, doing: Doing) -> Result<T> {
         self.0.fetch_or(query.is_err(), Ordering::Relaxed);
         query.or_fail(ErrorCode::Store, doing)
     }
@@ -115,10 +140,20 @@ impl Health {
     }
 }
 
-fn failure(doing: &str, error: &rusqlite::Error) -> Failure {
-    let code = match error.sqlite_error_code() {
+pub(crate) fn rows<T>(
+    database: &Connection,
+    select: &str,
+    params: impl Params,
+    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    database.prepare(select)?.query_map(params, read)?.collect()
+}
+
+/// Tells a damaged database from one that cannot be opened for another reason.
+fn opening<T>(query: rusqlite::Result<T>, path: &Path) -> Result<T> {
+    let code = match query.as_ref().err().and_then(rusqlite::Error::sqlite_error_code) {
         Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => ErrorCode::Damaged,
         _ => ErrorCode::Store,
     };
-    Failure::new(code, format!("could not {doing}: {error}"))
+    query.or_fail(code, Doing::Open { path })
 }

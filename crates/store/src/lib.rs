@@ -3,6 +3,9 @@
 //! Events are opaque here. This crate orders and keeps them, and never decides anything from them.
 
 mod database;
+mod files;
+mod messages;
+mod migration;
 mod output;
 mod projects;
 mod redaction;
@@ -10,10 +13,10 @@ mod store;
 mod summary;
 mod transcript;
 
-pub use database::FORMAT;
 pub use output::whole_characters;
 pub use projects::ProjectRecord;
 pub use redaction::redact;
+pub use sereno_events::FORMAT;
 pub use store::Store;
 pub use summary::Reader;
 pub use transcript::Transcript;

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use sereno_protocol::OutputPage;
 
+use crate::messages::StoreMessage;
 use crate::redaction::{Redaction, Secrets};
 
 const HEAD_BYTES: usize = 8 << 20;
@@ -43,8 +44,8 @@ impl Output {
         if self.left_out > 0 {
             let partial = tail.iter().take(3).take_while(|byte| continues(**byte)).count();
             tail.drain(..partial);
-            let left_out = mem::take(&mut self.left_out) + partial as u64;
-            write!(self.file, "\r\n[{left_out} bytes of output left out]\r\n")?;
+            let bytes = mem::take(&mut self.left_out) + partial as u64;
+            write!(self.file, "\r\n[{}]\r\n", StoreMessage::OutputLeftOut { bytes }.message())?;
         }
         self.file.write_all(tail.make_contiguous())
     }

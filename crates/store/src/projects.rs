@@ -5,7 +5,9 @@ use serde::Serialize;
 use sereno_protocol::{ErrorCode, OrFail, ProjectId, Result, Time};
 
 use crate::Store;
-use crate::store::{APPEND, rows};
+use crate::database::rows;
+use crate::messages::Doing;
+use crate::store::APPEND;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProjectRecord {
@@ -25,10 +27,10 @@ pub struct ProjectRecord {
 impl Store {
     /// Pass `id` to keep the id that the project had in a lost store.
     pub fn add_project(&self, id: Option<ProjectId>, root: &str, identity: Option<&str>) -> Result<ProjectId> {
-        let database = self.facts.lock();
+        let database = self.events.connection();
         let insert = "INSERT INTO projects (id, root, identity) VALUES (?1, ?2, ?3)";
         let added = database.execute(insert, (id.map(|id| id.0), root, identity));
-        self.health.watch(added.map(|_| ProjectId(database.last_insert_rowid() as u32)), "record the project")
+        self.health.watch(added.map(|_| ProjectId(database.last_insert_rowid() as u32)), Doing::AddProject)
     }
 
     pub fn projects(&self) -> Result<Vec<ProjectRecord>> {
@@ -43,27 +45,26 @@ impl Store {
                 forgotten: row.get(5)?,
             })
         };
-        self.health.watch(rows(&self.facts.lock(), select, (), project), "list the projects")
+        self.health.watch(rows(&self.events.connection(), select, (), project), Doing::ListProjects)
     }
 
     pub fn update_project(&self, project: &ProjectRecord) -> Result<()> {
-        self.health.watch(update(&self.facts.lock(), project), "record the project")
+        self.health.watch(update(&self.events.connection(), project), Doing::AddProject)
     }
 
-    /// Updates the project and replaces its whole log with `facts`, or does neither.
-    pub fn replace_log<F: Serialize>(&self, project: &ProjectRecord, at: Time, facts: &[F]) -> Result<()> {
-        const DOING: &str = "replace a project's event log";
-        let facts: Result<Vec<_>, _> = facts.iter().map(serde_json::to_string).collect();
-        let facts = facts.or_fail(ErrorCode::Store, DOING)?;
+    /// Updates the project and replaces its whole log with `events`, or does neither.
+    pub fn replace_log<F: Serialize>(&self, project: &ProjectRecord, at: Time, events: &[F]) -> Result<()> {
+        let events: Result<Vec<_>, _> = events.iter().map(serde_json::to_string).collect();
+        let events = events.or_fail(ErrorCode::Store, Doing::ReplaceLog)?;
         let write = || {
-            let mut database = self.facts.lock();
+            let mut database = self.events.connection();
             let transaction = database.transaction()?;
             update(&transaction, project)?;
-            transaction.execute("DELETE FROM facts WHERE project = ?1", [project.id.0])?;
-            facts.iter().try_for_each(|fact| transaction.execute(APPEND, (project.id.0, at.0, fact)).map(drop))?;
+            transaction.execute("DELETE FROM events WHERE project = ?1", [project.id.0])?;
+            events.iter().try_for_each(|event| transaction.execute(APPEND, (project.id.0, at.0, event)).map(drop))?;
             transaction.commit()
         };
-        self.health.watch(write(), DOING)
+        self.health.watch(write(), Doing::ReplaceLog)
     }
 }
 

@@ -1,29 +1,28 @@
 //! Opening the store, and reading and writing events and replies.
 
-use std::fs::{DirBuilder, File};
-use std::io::{self, Write};
+use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite::{OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sereno_protocol::{ErrorCode, OrFail, ProjectId, Reply, Result, Time};
 
-use crate::database::{Durability, Health, Pages, connect};
+use crate::database::{Database, Durability, Health, Pages, rows};
+use crate::files::write_private;
+use crate::messages::Doing;
 
 pub(crate) const DATABASE: &str = "sereno.db";
 pub(crate) const JOURNAL: &str = "sereno.db-wal";
 pub(crate) const SESSIONS: &str = "sessions";
 const REPLY_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 const EVENTS_PER_BATCH: u32 = 500;
-pub(crate) const APPEND: &str = "INSERT INTO facts (project, at, fact) VALUES (?1, ?2, ?3)";
+pub(crate) const APPEND: &str = "INSERT INTO events (project, at, event) VALUES (?1, ?2, ?3)";
 
 pub struct Store {
-    pub(crate) facts: Mutex<Connection>,
+    pub(crate) events: Database,
     /// Items are many and affect no decision, so their writes do not wait for the disk.
-    pub(crate) items: Arc<Mutex<Connection>>,
+    pub(crate) items: Database,
     pub(crate) dir: PathBuf,
     pub(crate) health: Health,
 }
@@ -40,18 +39,15 @@ impl Store {
         let mut folders = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders
-            .recursive(true)
-            .create(&sessions)
-            .or_fail(ErrorCode::Io, format_args!("create {}", sessions.display()))?;
+        folders.recursive(true).create(&sessions).or_fail(ErrorCode::Io, Doing::Create { path: &sessions })?;
         let path = dir.join(DATABASE);
         if !path.exists() {
             // SQLite gives its journal the database's mode.
-            write_private(&path, b"").or_fail(ErrorCode::Io, format_args!("create {}", path.display()))?;
+            write_private(&path, b"").or_fail(ErrorCode::Io, Doing::Create { path: &path })?;
         }
-        let facts = Mutex::new(connect(&path, Durability::PowerCut, pages)?);
-        let items = Arc::new(Mutex::new(connect(&path, Durability::Crash, Pages::Trust)?));
-        Ok(Self { facts, items, dir: dir.to_owned(), health: Health::default() })
+        let events = Database::open(&path, Durability::PowerCut, pages)?;
+        let items = Database::open(&path, Durability::Crash, Pages::Trust)?;
+        Ok(Self { events, items, dir: dir.to_owned(), health: Health::default() })
     }
 
     /// Moves a store that nothing has open into a new folder of `dir`, which it returns.
@@ -62,21 +58,20 @@ impl Store {
             let mut present = parts.iter().filter(|part| dir.join(part).exists());
             present.try_for_each(|part| std::fs::rename(dir.join(part), aside.join(part)))
         });
-        moved.or_fail(ErrorCode::Io, "set the damaged store aside").map(|()| aside)
+        moved.or_fail(ErrorCode::Io, Doing::SetStoreAside).map(|()| aside)
     }
 
     /// The event is on disk when this returns.
-    pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, fact: &F) -> Result<()> {
-        const DOING: &str = "write to the event log";
-        let fact = serde_json::to_string(fact).or_fail(ErrorCode::Store, DOING)?;
-        self.health.watch(self.facts.lock().execute(APPEND, (project.0, at.0, fact)).map(drop), DOING)
+    pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, event: &F) -> Result<()> {
+        let event = serde_json::to_string(event).or_fail(ErrorCode::Store, Doing::WriteLog)?;
+        self.health.watch(self.events.connection().execute(APPEND, (project.0, at.0, event)).map(drop), Doing::WriteLog)
     }
 
     /// Calls `each` with the project's events in the order in which they were appended. `each` may use the store.
     pub fn replay<F: DeserializeOwned>(&self, project: ProjectId, mut each: impl FnMut(Time, F)) -> Result<()> {
-        self.entries(project, |id, at, fact| {
-            let fact = serde_json::from_slice(fact);
-            each(at, fact.or_fail(ErrorCode::Damaged, format_args!("read entry {id} of the event log"))?);
+        self.entries(project, |id, at, event| {
+            let event = serde_json::from_slice(event);
+            each(at, event.or_fail(ErrorCode::Damaged, Doing::ReadEntry { id })?);
             Ok(())
         })
     }
@@ -87,8 +82,8 @@ impl Store {
         project: ProjectId,
         mut each: impl FnMut(Time, F),
     ) -> Result<()> {
-        self.entries(project, |_, at, fact| {
-            serde_json::from_slice(fact).into_iter().for_each(|fact| each(at, fact));
+        self.entries(project, |_, at, event| {
+            serde_json::from_slice(event).into_iter().for_each(|event| each(at, event));
             Ok(())
         })
     }
@@ -96,49 +91,49 @@ impl Store {
     /// Copies one project's log, an entry a line, into a new folder beside the database, and returns the file.
     pub fn copy_log_aside(&self, project: ProjectId, now: Time) -> Result<PathBuf> {
         let mut lines = Vec::new();
-        self.entries(project, |_, at, fact| {
-            lines.extend([format!("{} ", at.0).as_bytes(), fact, b"\n"].concat());
+        self.entries(project, |_, at, event| {
+            lines.extend([format!("{} ", at.0).as_bytes(), event, b"\n"].concat());
             Ok(())
         })?;
         let folder = damaged_folder(&self.dir, now);
         let file = folder.join(format!("project-{project}.log"));
         let written = std::fs::create_dir_all(folder).and_then(|()| write_private(&file, &lines));
-        written.or_fail(ErrorCode::Io, "set a damaged log aside").map(|()| file)
+        written.or_fail(ErrorCode::Io, Doing::SetLogAside).map(|()| file)
     }
 
     fn entries(&self, project: ProjectId, mut each: impl FnMut(i64, Time, &[u8]) -> Result<()>) -> Result<()> {
         // Read as bytes, so that invalid UTF-8 fails only its own entry and not the whole query.
-        let select = "SELECT id, at, CAST(fact AS BLOB) FROM facts WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
+        let select =
+            "SELECT id, at, CAST(event AS BLOB) FROM events WHERE project = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
         let mut last = 0_i64;
         loop {
-            let fact = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, Vec<u8>>(2)?));
-            let batch = rows(&self.facts.lock(), select, (project.0, last, EVENTS_PER_BATCH), fact);
-            let batch = self.health.watch(batch, "read the event log")?;
+            let event = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, Vec<u8>>(2)?));
+            let batch = rows(&self.events.connection(), select, (project.0, last, EVENTS_PER_BATCH), event);
+            let batch = self.health.watch(batch, Doing::ReadLog)?;
             if batch.is_empty() {
                 return Ok(());
             }
-            for (id, at, fact) in batch {
+            for (id, at, event) in batch {
                 last = id;
-                each(id, at, &fact)?;
+                each(id, at, &event)?;
             }
         }
     }
 
     /// The reply that the command with this idempotency key got.
     pub fn reply(&self, key: &str) -> Result<Option<Reply>> {
-        const DOING: &str = "read an earlier reply";
-        let reply = self.facts.lock().query_row("SELECT reply FROM replies WHERE key = ?1", [key], |row| row.get(0));
-        let reply: Option<String> = self.health.watch(reply.optional(), DOING)?;
-        reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, DOING)
+        let reply =
+            self.events.connection().query_row("SELECT reply FROM replies WHERE key = ?1", [key], |row| row.get(0));
+        let reply: Option<String> = self.health.watch(reply.optional(), Doing::ReadReply)?;
+        reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, Doing::ReadReply)
     }
 
     /// Stores a key's first reply, and deletes those more than a day older than `at`. A full disk is ignored, since the
     /// command has already run and the user must still be able to inspect and stop a run.
     pub fn remember(&self, key: &str, reply: &Reply, at: Time) -> Result<()> {
-        const DOING: &str = "record a reply";
-        let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, DOING)?;
+        let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, Doing::WriteReply)?;
         let write = || {
-            let mut database = self.facts.lock();
+            let mut database = self.events.connection();
             let transaction = database.transaction()?;
             transaction.execute("DELETE FROM replies WHERE at < ?1", [at.0.saturating_sub(REPLY_LIFE_MS)])?;
             transaction
@@ -147,27 +142,11 @@ impl Store {
         };
         match write() {
             Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) => Ok(()),
-            write => self.health.watch(write, DOING),
+            write => self.health.watch(write, Doing::WriteReply),
         }
     }
 }
 
 fn damaged_folder(dir: &Path, now: Time) -> PathBuf {
     dir.join(format!("damaged-{}", now.0))
-}
-
-pub(crate) fn rows<T>(
-    database: &Connection,
-    select: &str,
-    params: impl Params,
-    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-) -> rusqlite::Result<Vec<T>> {
-    database.prepare(select)?.query_map(params, read)?.collect()
-}
-
-pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(true).open(path)?.write_all(bytes)
 }

@@ -13,9 +13,9 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::Store;
 use crate::database::Pages;
-use crate::store::{DATABASE, JOURNAL, write_private};
-
-const FILE: &str = "summary.json";
+use crate::files::{SUMMARY, write_private};
+use crate::messages::Doing;
+use crate::store::{DATABASE, JOURNAL};
 
 #[derive(Serialize, Deserialize)]
 struct Summary<S> {
@@ -55,25 +55,29 @@ impl Store {
     /// Opens the store with the summary that `reader` left, if that is still valid. The summary is then deleted, so
     /// that after a failed start the next one checks everything.
     pub fn resume<S: DeserializeOwned>(dir: &Path, reader: Reader) -> Result<Option<(Self, S)>> {
-        let summary = fs::read(dir.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let summary = fs::read(dir.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let fingerprint = reader.0.and_then(|program| Fingerprint::of(dir, program));
         let summary = summary.filter(|summary: &Summary<S>| Some(&summary.fingerprint) == fingerprint.as_ref());
         let Some(summary) = summary else { return Ok(None) };
-        fs::remove_file(dir.join(FILE)).or_fail(ErrorCode::Io, "take the store's summary")?;
+        fs::remove_file(dir.join(SUMMARY)).or_fail(ErrorCode::Io, Doing::TakeSummary)?;
         let store = Self::connect(dir, Pages::Trust)?;
         Ok(store.projects().is_ok().then_some((store, summary.content)))
     }
 
     /// Saves the result of `summarize` as the summary, unless an event is appended meanwhile or a query has failed.
     pub fn save_summary<S: Serialize>(&self, reader: Reader, summarize: impl FnOnce() -> S) -> Result<()> {
-        const DOING: &str = "write the store's summary";
-        let (file, written) = (self.dir.join(FILE), self.facts.lock().total_changes());
+        let written = self.events.connection().total_changes();
         let content = summarize();
-        let (facts, _items) = (self.facts.lock(), self.items.lock());
-        facts.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").or_fail(ErrorCode::Store, DOING)?;
-        let is_true = facts.total_changes() == written && self.health.is_good();
-        let fingerprint = reader.0.filter(|_| is_true).and_then(|program| Fingerprint::of(&self.dir, program));
+        let events = self.events.connection();
+        let _items = self.items.connection();
+        events.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").or_fail(ErrorCode::Store, Doing::WriteSummary)?;
+        let is_current = events.total_changes() == written && self.health.is_good();
+        let fingerprint = reader.0.filter(|_| is_current).and_then(|program| Fingerprint::of(&self.dir, program));
         let bytes = fingerprint.map(|fingerprint| serde_json::to_vec(&Summary { fingerprint, content })).transpose();
-        write_private(&file, &bytes.or_fail(ErrorCode::Store, DOING)?.unwrap_or_default()).or_fail(ErrorCode::Io, DOING)
+        write_private(
+            &self.dir.join(SUMMARY),
+            &bytes.or_fail(ErrorCode::Store, Doing::WriteSummary)?.unwrap_or_default(),
+        )
+        .or_fail(ErrorCode::Io, Doing::WriteSummary)
     }
 }

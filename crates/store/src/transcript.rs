@@ -1,25 +1,25 @@
 //! A session's prompt, activity and terminal output.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::OptionalExtension;
 use sereno_protocol::{Activity, ErrorCode, Failure, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId};
 
 use crate::Store;
-use crate::database::Health;
+use crate::database::{Database, Health, rows};
+use crate::messages::{Doing, StoreMessage};
 use crate::output::{self, Output};
 use crate::redaction::Secrets;
-use crate::store::{SESSIONS, rows};
+use crate::store::SESSIONS;
 
 const ITEMS_A_PAGE: u32 = 200;
 
 /// Records one session, with its secrets redacted before anything is stored.
 pub struct Transcript {
     id: SessionId,
-    items: Arc<Mutex<Connection>>,
+    items: Database,
     health: Health,
     secrets: Secrets,
     output: Mutex<Output>,
@@ -30,10 +30,10 @@ impl Store {
         let secrets = Secrets::new(secrets);
         let insert = "INSERT INTO sessions (project, prompt) VALUES (?1, ?2) RETURNING id";
         let prompt = secrets.redact(prompt);
-        let id = rows(&self.items.lock(), insert, (project.0, prompt), |row| row.get(0))
+        let id = rows(&self.items.connection(), insert, (project.0, prompt), |row| row.get(0))
             .and_then(|ids| ids.first().copied().ok_or(rusqlite::Error::QueryReturnedNoRows));
-        let id = SessionId(self.health.watch(id, "record a session")?);
-        let output = Output::create(&self.output_path(id)).or_fail(ErrorCode::Io, "create a session's output file")?;
+        let id = SessionId(self.health.watch(id, Doing::AddSession)?);
+        let output = Output::create(&self.output_path(id)).or_fail(ErrorCode::Io, Doing::CreateOutput)?;
         Ok(Transcript {
             id,
             items: self.items.clone(),
@@ -45,17 +45,17 @@ impl Store {
 
     pub fn prompt(&self, session: SessionId) -> Result<String> {
         let select = "SELECT prompt FROM sessions WHERE id = ?1";
-        let prompt = self.items.lock().query_row(select, [session.0], |row| row.get(0)).optional();
-        self.health.watch(prompt, "read a prompt")?.ok_or_else(|| unknown(session))
+        let prompt = self.items.connection().query_row(select, [session.0], |row| row.get(0)).optional();
+        self.health.watch(prompt, Doing::ReadPrompt)?.ok_or_else(|| unknown(session))
     }
 
     pub fn items(&self, session: SessionId, from: u32) -> Result<ItemPage> {
-        const DOING: &str = "read a session's activity";
         let select = "SELECT item FROM items WHERE session = ?1 AND position >= ?2 ORDER BY position LIMIT ?3";
-        let stored = rows(&self.items.lock(), select, (session.0, from, ITEMS_A_PAGE), |row| row.get::<_, String>(0));
+        let stored =
+            rows(&self.items.connection(), select, (session.0, from, ITEMS_A_PAGE), |row| row.get::<_, String>(0));
         let mut page = ItemPage { items: Vec::new(), next: from };
-        for item in self.health.watch(stored, DOING)? {
-            page.items.push(serde_json::from_str(&item).or_fail(ErrorCode::Store, DOING)?);
+        for item in self.health.watch(stored, Doing::ReadActivity)? {
+            page.items.push(serde_json::from_str(&item).or_fail(ErrorCode::Store, Doing::ReadActivity)?);
             page.next += 1;
         }
         Ok(page)
@@ -65,17 +65,16 @@ impl Store {
     pub fn output(&self, session: SessionId, from: u32) -> Result<OutputPage> {
         match output::page(&self.output_path(session), from) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.prompt(session).map(|_| {
-                const PRUNED: &str = "This session's output has been pruned.\r\n";
-                OutputPage { text: if from == 0 { PRUNED } else { "" }.to_owned(), next: PRUNED.len() as u32 }
+                let pruned = format!("{}\r\n", StoreMessage::OutputPruned.message());
+                OutputPage { next: pruned.len() as u32, text: if from == 0 { pruned } else { String::new() } }
             }),
-            page => page.or_fail(ErrorCode::Io, "read a session's output"),
+            page => page.or_fail(ErrorCode::Io, Doing::ReadOutput),
         }
     }
 
     /// Deletes the prompt, the activity and the output of each session that last wrote before `before`.
     pub fn prune(&self, before: SystemTime) -> Result<()> {
-        const DOING: &str = "prune old sessions";
-        for entry in std::fs::read_dir(self.dir.join(SESSIONS)).or_fail(ErrorCode::Io, DOING)?.flatten() {
+        for entry in std::fs::read_dir(self.dir.join(SESSIONS)).or_fail(ErrorCode::Io, Doing::Prune)?.flatten() {
             let is_old = entry.metadata().and_then(|file| file.modified()).is_ok_and(|written| written < before);
             let id = entry.path().file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
             id.filter(|_| is_old).map_or(Ok(()), |id| self.prune_session(SessionId(id)))?;
@@ -86,18 +85,17 @@ impl Store {
     /// Like `prune`, for every session of a project.
     pub fn prune_project(&self, project: ProjectId) -> Result<()> {
         let select = "SELECT id FROM sessions WHERE project = ?1";
-        let sessions = rows(&self.items.lock(), select, [project.0], |row| row.get(0).map(SessionId));
-        self.health.watch(sessions, "list a project's sessions")?.into_iter().try_for_each(|id| self.prune_session(id))
+        let sessions = rows(&self.items.connection(), select, [project.0], |row| row.get(0).map(SessionId));
+        self.health.watch(sessions, Doing::ListSessions)?.into_iter().try_for_each(|id| self.prune_session(id))
     }
 
     fn prune_session(&self, session: SessionId) -> Result<()> {
-        const DOING: &str = "prune old sessions";
         for forget in ["DELETE FROM items WHERE session = ?1", "UPDATE sessions SET prompt = '' WHERE id = ?1"] {
-            self.health.watch(self.items.lock().execute(forget, [session.0]), DOING)?;
+            self.health.watch(self.items.connection().execute(forget, [session.0]), Doing::Prune)?;
         }
         match std::fs::remove_file(self.output_path(session)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            removed => removed.or_fail(ErrorCode::Io, DOING),
+            removed => removed.or_fail(ErrorCode::Io, Doing::Prune),
         }
     }
 
@@ -112,7 +110,6 @@ impl Transcript {
     }
 
     pub fn item(&self, item: &Item) -> Result<()> {
-        const DOING: &str = "record a session's activity";
         let mut item = item.clone();
         let redact = |text: &str| self.secrets.redact(text);
         match &mut item.activity {
@@ -120,23 +117,23 @@ impl Transcript {
             Activity::Note { text } | Activity::Returned { summary: text, .. } => *text = text.map_text(&redact),
             Activity::Called { tool, subject } => (*tool, *subject) = (redact(tool), redact(subject)),
         }
-        let item = serde_json::to_string(&item).or_fail(ErrorCode::Store, DOING)?;
+        let item = serde_json::to_string(&item).or_fail(ErrorCode::Store, Doing::WriteActivity)?;
         let insert = "INSERT INTO items SELECT ?1, coalesce(max(position) + 1, 0), ?2 FROM items WHERE session = ?1";
-        let inserted = self.items.lock().execute(insert, (self.id.0, item));
-        self.health.watch(inserted.map(drop), DOING)
+        let inserted = self.items.connection().execute(insert, (self.id.0, item));
+        self.health.watch(inserted.map(drop), Doing::WriteActivity)
     }
 
     /// Adds terminal output. Only bytes that could be the start of a secret wait for the next call.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.output.lock().write(bytes, &self.secrets).or_fail(ErrorCode::Io, "write a session's output")
+        self.output.lock().write(bytes, &self.secrets).or_fail(ErrorCode::Io, Doing::WriteOutput)
     }
 
     /// Writes what was held back and, if the output exceeded its cap, how much was left out and its tail.
     pub fn finish(&self) -> Result<()> {
-        self.output.lock().finish(&self.secrets).or_fail(ErrorCode::Io, "write a session's output")
+        self.output.lock().finish(&self.secrets).or_fail(ErrorCode::Io, Doing::WriteOutput)
     }
 }
 
 fn unknown(session: SessionId) -> Failure {
-    Failure::new(ErrorCode::NotFound, format!("there is no record of session {session}"))
+    Failure::new(ErrorCode::NotFound, StoreMessage::UnknownSession { session })
 }

@@ -7,7 +7,6 @@ use std::{fs, io};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::Deserialize;
 use sereno_domain::HeldOut;
 use sereno_execution::read_left_file;
 use sereno_project::{ProjectHandle, digest, save};
@@ -86,14 +85,6 @@ impl Vault {
     }
 }
 
-/// A file in the vault. Release 0.1.0 wrote its bytes as numbers.
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Stored {
-    Base64(String),
-    Numbers(Vec<u8>),
-}
-
 fn encode(files: &FileContents) -> Result<Vec<u8>> {
     let encoded: BTreeMap<_, _> = files.iter().map(|(path, bytes)| (path, STANDARD.encode(bytes))).collect();
     serde_json::to_vec(&encoded).or_fail(ErrorCode::Io, "encode tests for the vault")
@@ -101,12 +92,9 @@ fn encode(files: &FileContents) -> Result<Vec<u8>> {
 
 fn decode(read: io::Result<Vec<u8>>) -> Result<FileContents> {
     let doing = "read tests from the vault";
-    let stored: BTreeMap<String, Stored> =
+    let stored: BTreeMap<String, String> =
         serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)?;
-    let file = |(path, stored)| match stored {
-        Stored::Base64(text) => Ok((path, STANDARD.decode(text).or_fail(ErrorCode::NotFound, doing)?)),
-        Stored::Numbers(bytes) => Ok((path, bytes)),
-    };
+    let file = |(path, base64)| Ok((path, STANDARD.decode(base64).or_fail(ErrorCode::NotFound, doing)?));
     stored.into_iter().map(file).collect()
 }
 

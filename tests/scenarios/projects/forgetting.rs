@@ -66,7 +66,7 @@ fn forgetting_a_project_whose_folder_is_gone_keeps_its_worktrees_and_drops_its_s
 fn the_next_start_finishes_a_forgetting_that_was_cut_short() {
     let night = half_built();
     night.sereno(&["shutdown"]).exits(0);
-    night.store().execute_batch("UPDATE projects SET forgotten = 1; DELETE FROM facts").unwrap();
+    night.store().execute_batch("UPDATE projects SET forgotten = 1; DELETE FROM events").unwrap();
     assert!(!night.has_plan(&night.repo));
     assert!(night.data.join("forgotten/shop-1/drafts").exists() && !night.data.join("projects/1").exists());
 }

@@ -8,7 +8,7 @@ use crate::world::{eventually, write};
 
 #[test]
 fn an_event_that_cannot_be_read_affects_its_own_project_only() {
-    for garbled in ["'{\"fa'", "'{\"fact\": \"of_another_kind\"}'", "CAST(x'ff00' AS TEXT)"] {
+    for garbled in ["'{\"fa'", "'{\"type\": \"of_another_kind\"}'", "CAST(x'ff00' AS TEXT)"] {
         let night = half_built();
         let other = night.another_repo();
         night.script("implementer", 7, &[&does(7)]);
@@ -17,7 +17,7 @@ fn an_event_that_cannot_be_read_affects_its_own_project_only() {
         let log = || night.sereno_at(&other, &["log", "7", "--output"]).exits(0).stdout;
         let before = log();
         night.sereno(&["shutdown"]).exits(0);
-        night.store().execute(&format!("UPDATE facts SET fact = {garbled} WHERE id = 2"), ()).unwrap();
+        night.store().execute(&format!("UPDATE events SET event = {garbled} WHERE id = 2"), ()).unwrap();
 
         // While its repository is away, its log waits as it is.
         night.shell("mv shop store; mkdir shop");

@@ -30,9 +30,9 @@ impl Admissions {
         self.standing.iter().filter(|admission| !self.latest.contains(&admission.id))
     }
 
-    pub(super) fn admit(&mut self, account: &ImplementerReport) {
+    pub(super) fn admit(&mut self, report: &ImplementerReport) {
         self.latest.clear();
-        for (kind, text) in [(FlagKind::Simulated, &account.simulated), (FlagKind::Missing, &account.missing)] {
+        for (kind, text) in [(FlagKind::Simulated, &report.simulated), (FlagKind::Missing, &report.missing)] {
             let Some(text) = text.clone() else { continue };
             let known = self.standing.iter().find(|known| known.kind == kind && known.text == text);
             let id = known.map(|known| known.id).unwrap_or_else(|| {

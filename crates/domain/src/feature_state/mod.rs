@@ -7,12 +7,13 @@ mod steps;
 use serde::{Deserialize, Serialize};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    AgentQuestion, CommitId, Cost, Evidence, Finding, ImplementerReport, Kind, Role, SessionView, Size, Stage, Status,
-    Time, TreeId, Usd,
+    AgentQuestion, CommitId, Cost, Evidence, Finding, ImplementerReport, Kind, Message, Role, SessionView, Size, Stage,
+    Status, Time, TreeId, Usd,
 };
 
 pub use admissions::{Admission, Admissions};
 
+use crate::messages::BlockedReason;
 use crate::{Feedback, Locks, Passed, Red};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub struct FeatureState {
     pub work: Option<Work>,
     pub used: Usage,
     /// Why the work last went back to the implementer.
-    pub setback: Option<Feedback>,
+    pub feedback: Option<Feedback>,
     /// A note for the next agent, such as where a session stopped at its limit.
     pub handover: Option<String>,
     /// From the user, for every agent on this feature.
@@ -29,10 +30,10 @@ pub struct FeatureState {
     /// The user's comments on lines, from when they last sent it back.
     pub comments: Vec<Finding>,
     /// The commit that they sent back.
-    pub last_look: Option<CommitId>,
-    pub assumptions: Vec<String>,
+    pub reviewed_commit: Option<CommitId>,
+    pub assumptions: Vec<Message>,
     /// What its latest implementer said.
-    pub account: Option<ImplementerReport>,
+    pub report: Option<ImplementerReport>,
     pub admissions: Admissions,
     /// What its implementer left for the agents of later features.
     pub tips: Option<String>,
@@ -45,10 +46,10 @@ pub struct FeatureState {
     pub outdated: bool,
     /// The result stated in its commit message, if its record was lost.
     pub recovered: Option<String>,
-    pub blocked: Option<String>,
-    pub inquiry: Option<AgentQuestion>,
+    pub blocked: Option<Message>,
+    pub question: Option<AgentQuestion>,
     /// The folder in which the user works on it.
-    pub in_hand: Option<String>,
+    pub manual_checkout: Option<String>,
     /// Counts every failure that used an attempt. Unlike `used`, it is never reset.
     pub failed_attempts: u32,
     pub landing: Option<Landing>,
@@ -133,14 +134,14 @@ pub struct Usage {
 
 impl FeatureState {
     pub fn unstarted(feature: &Feature) -> Self {
-        let blocked = (feature.status == Status::Blocked).then(|| "Its list marks it as blocked.".to_owned());
+        let blocked = (feature.status == Status::Blocked).then(|| BlockedReason::MarkedInList.into());
         Self { blocked, ..Self::default() }
     }
 
     pub fn stage(&self) -> Option<Stage> {
         match self.next {
             _ if self.landing.is_some() => None,
-            // Whether a tester comes first depends on the feature's kind. The next event, `Began`, decides that.
+            // Whether a tester comes first depends on the feature's kind. The next event, `WorkStarted`, decides that.
             Step::Begin => None,
             Step::Test(_) => Some(Stage::Test),
             Step::Red => Some(Stage::Red),
@@ -161,26 +162,24 @@ impl FeatureState {
     }
 
     /// Why the next step may not be taken, once a cap is reached.
-    pub fn exhausted(&self, kind: Kind, cap: u32) -> Option<String> {
+    pub fn exhausted(&self, kind: Kind, cap: u32) -> Option<Message> {
         let used = self.used;
-        let last = self.setback.as_ref().map_or("", |setback| &setback.summary);
-        let times = |n: u32| if n == 1 { "once".to_owned() } else { format!("{n} times") };
-        match &self.next {
-            _ if used.continuations > cap => {
-                Some(format!("Its agents ran out of time or turns {}. Split it up.", times(used.continuations)))
-            }
-            Step::Test(TesterJob::Rewrite(setback)) if used.empty_checks >= cap => {
-                let what =
-                    if kind == Kind::Fix { "It could not be reproduced" } else { "No failing test could be had" };
-                Some(format!("{what}. {}", setback.summary))
-            }
+        let nothing = Message::text("");
+        let why = self.feedback.as_ref().map_or(&nothing, |feedback| &feedback.summary);
+        let reason = match &self.next {
+            _ if used.continuations > cap => BlockedReason::RanOut { n: used.continuations },
+            Step::Test(TesterJob::Rewrite(Feedback { summary: why, .. })) if used.empty_checks >= cap => match kind {
+                Kind::Fix => BlockedReason::NotReproduced { why },
+                _ => BlockedReason::NoFailingTest { why },
+            },
             Step::Test(TesterJob::Ruling { .. }) if used.rulings >= cap => {
-                Some(format!("Its tests were ruled on {} and are still in doubt. {last}", times(used.rulings)))
+                BlockedReason::TestsInDoubt { n: used.rulings, why }
             }
-            Step::Test(_) if used.empty_checks >= cap => Some("The tester changed nothing in its time.".to_owned()),
-            Step::Build if used.attempts >= cap => Some(format!("It failed {}. {last}", times(used.attempts))),
-            Step::Review(role) if used.missing_verdicts >= cap => Some(format!("The {role} agent gave no verdict.")),
-            _ => None,
-        }
+            Step::Test(_) if used.empty_checks >= cap => BlockedReason::TesterChangedNothing,
+            Step::Build if used.attempts >= cap => BlockedReason::Failed { n: used.attempts, why },
+            Step::Review(role) if used.missing_verdicts >= cap => BlockedReason::NoVerdict { role: *role },
+            _ => return None,
+        };
+        Some(reason.into())
     }
 }

@@ -3,30 +3,31 @@
 use sereno_protocol::{Flag, FlagKind, Kind, Size};
 
 use super::{FeatureState, Step, TesterJob, Usage};
+use crate::messages::{BlockedReason, FeedbackSummary, LandedFlag};
 use crate::{FeatureEvent, Feedback, Removal};
 
 impl FeatureState {
-    pub(super) fn steer(&mut self, kind: Kind, advance: &FeatureEvent) {
-        match advance {
+    pub(super) fn steer(&mut self, kind: Kind, event: &FeatureEvent) {
+        match event {
             FeatureEvent::Retried { note } => self.reset_usage(note.as_ref()),
-            FeatureEvent::Decided { answer } => {
-                let question = self.inquiry.take().map(|inquiry| inquiry.question).unwrap_or_default();
+            FeatureEvent::QuestionAnswered { answer } => {
+                let question = self.question.take().map(|asked| asked.question).unwrap_or_default();
                 self.reset_usage(Some(&format!("Asked: {question}\nAnswer: {answer}")));
             }
-            FeatureEvent::Skipped => self.blocked = Some("You skipped it.".to_owned()),
-            FeatureEvent::Told { note } => self.notes.push(note.clone()),
+            FeatureEvent::Skipped => self.blocked = Some(BlockedReason::Skipped.into()),
+            FeatureEvent::NoteAdded { note } => self.notes.push(note.clone()),
             FeatureEvent::Released => self.released = true,
-            FeatureEvent::Cleared => self.admissions.standing.clear(),
+            FeatureEvent::AdmissionsCleared => self.admissions.standing.clear(),
             FeatureEvent::TakenOver { folder } => self.hand_over(folder),
             FeatureEvent::HandedBack { locks, tree } => {
                 self.reset_usage(None);
                 let Some(mut work) = self.work.take() else { return };
                 if work.tree != *tree {
-                    self.account = None;
+                    self.report = None;
                     self.admissions.latest.clear();
                 }
                 (work.tree, work.built, work.approved) = (tree.clone(), true, false);
-                (self.setback, self.handover) = (None, None);
+                (self.feedback, self.handover) = (None, None);
                 match locks {
                     Some(locks) => self.relock(&mut work, kind, locks, tree),
                     None if !matches!(self.next, Step::Test(TesterJob::Write) | Step::Red) => self.next = Step::Check,
@@ -42,19 +43,19 @@ impl FeatureState {
     }
 
     fn hand_over(&mut self, folder: &str) {
-        self.blocked = Some("You have taken it over. Hand it back to have it checked.".to_owned());
-        (self.in_hand, self.inquiry) = (Some(folder.to_owned()), None);
+        self.blocked = Some(BlockedReason::TakenOver.into());
+        (self.manual_checkout, self.question) = (Some(folder.to_owned()), None);
     }
 
     fn reset_usage(&mut self, note: Option<&String>) {
-        (self.blocked, self.inquiry, self.in_hand) = (None, None, None);
+        (self.blocked, self.question, self.manual_checkout) = (None, None, None);
         self.used = Usage::default();
         self.notes.extend(note.cloned());
     }
 
     /// The user changed the feature's definition, so its tests must be updated.
     pub(crate) fn redefine(&mut self, kind: Kind) {
-        if self.in_hand.is_none() {
+        if self.manual_checkout.is_none() {
             self.reset_usage(None);
         }
         self.revision += 1;
@@ -62,18 +63,14 @@ impl FeatureState {
         self.rebuild(&mut work);
         work.red = None;
         if kind.starts_red() {
-            let why =
-                Feedback::new("The user has edited this feature or its requirements. Bring its tests up to date.");
-            self.next = Step::Test(TesterJob::Rewrite(why));
+            self.next = Step::Test(TesterJob::Rewrite(Feedback::new(FeedbackSummary::Redefined)));
         }
         self.work = Some(work);
     }
 
     /// The flag lasts until the feature's next check, which replaces `passed`.
     pub(crate) fn amend_by_hand(&mut self, size: Size, files: &[String]) {
-        let text = "You amended its commit by hand, and the proof is of the version before. \
-                    To have yours proven, take it over and hand it back.";
-        let flag = Flag { kind: FlagKind::NotShown, text: text.into() };
+        let flag = Flag { kind: FlagKind::NotShown, text: LandedFlag::AmendedByHand.into() };
         if !self.passed.flags.contains(&flag) {
             self.passed.flags.push(flag);
         }
@@ -105,17 +102,17 @@ impl FeatureState {
             }
             Removal::Rejected { note, comments } => {
                 self.reset_usage(note.as_ref());
-                (self.comments, self.last_look) = (comments.clone(), commit);
-                self.setback = Some(Feedback::new("The user reviewed this work and sent it back."));
+                (self.comments, self.reviewed_commit) = (comments.clone(), commit);
+                self.feedback = Some(Feedback::new(FeedbackSummary::SentBack));
             }
             Removal::TakenOver { folder } => {
                 self.hand_over(folder);
-                self.last_look = commit;
+                self.reviewed_commit = commit;
             }
-            Removal::FailedExample { setback } => self.use_attempt(setback.clone()),
-            Removal::Culprit { setback } => {
-                self.blocked = Some(setback.summary.clone());
-                self.use_attempt(setback.clone());
+            Removal::FailedExample { feedback } => self.use_attempt(feedback.clone()),
+            Removal::Culprit { feedback } => {
+                self.blocked = Some(feedback.summary.clone());
+                self.use_attempt(feedback.clone());
             }
         }
         if let Some(mut work) = self.work.take_if(|_| *removal != Removal::Displaced) {

@@ -1,23 +1,24 @@
 //! The pipeline's state machine: which step follows which, and what each counts against the limits.
 
-use sereno_protocol::{CommitId, Evidence, Kind, Role, Size, Time, TreeId};
+use sereno_protocol::{CommitId, Evidence, Kind, Message, Role, Size, Time, TreeId};
 
 use super::{ConflictedMerge, FeatureState, Landing, Step, TesterJob, Work};
+use crate::messages::{BlockedReason, FeedbackSummary};
 use crate::{FeatureEvent, Feedback, Locks, Storable};
 
 impl FeatureState {
-    pub(crate) fn advance(&mut self, at: Time, kind: Kind, run: u32, advance: &FeatureEvent) {
+    pub(crate) fn apply(&mut self, at: Time, kind: Kind, run: u32, event: &FeatureEvent) {
         self.revision += 1;
         let landing = |commit: &CommitId, size: &Size, files: &[String]| {
             Some(Landing { commit: commit.clone(), at, run, size: *size, files: files.to_vec(), accepted: false })
         };
-        match advance {
-            FeatureEvent::Taken => {
+        match event {
+            FeatureEvent::JobStarted => {
                 self.active = true;
                 self.started = Some(at);
             }
-            FeatureEvent::Left => self.active = false,
-            FeatureEvent::Began { base, tree } => {
+            FeatureEvent::JobEnded => self.active = false,
+            FeatureEvent::WorkStarted { base, tree } => {
                 self.work = Some(Work {
                     base: base.clone(),
                     locks: Locks {
@@ -36,11 +37,13 @@ impl FeatureState {
                 });
                 self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
             }
-            FeatureEvent::Saw { evidence } => self.evidence.push(Evidence::from_stored(evidence)),
-            FeatureEvent::RanOut { progressed, what, notes } => self.run_out(*progressed, what, notes),
+            FeatureEvent::EvidenceAdded { evidence } => self.evidence.push(Evidence::from_stored(evidence)),
+            FeatureEvent::SessionLimitReached { progressed, limit, notes } => {
+                self.reach_session_limit(*progressed, limit, notes)
+            }
             FeatureEvent::Untestable => self.next = Step::Build,
-            FeatureEvent::Admitted { account } => self.admissions.admit(account),
-            FeatureEvent::Resolved { admissions, allows_setup } => {
+            FeatureEvent::Admitted { report } => self.admissions.admit(report),
+            FeatureEvent::AdmissionsResolved { admissions, allows_setup } => {
                 self.admissions.resolve(admissions);
                 let differences = self.passed.setup_differences.iter().filter(|_| *allows_setup);
                 self.allowed_setup = differences.map(|difference| difference.command.clone()).collect();
@@ -48,12 +51,12 @@ impl FeatureState {
             FeatureEvent::NoVerdict => self.used.missing_verdicts += 1,
             FeatureEvent::Landed { commit, size, files } => {
                 self.landing = landing(commit, size, files);
-                (self.setback, self.blocked) = (None, None);
+                (self.feedback, self.blocked) = (None, None);
             }
             FeatureEvent::Recovered { commit, size, files, result } => {
                 self.landing = landing(commit, size, files);
                 self.recovered = Some(result.clone());
-                (self.work, self.blocked, self.inquiry) = (None, None, None);
+                (self.work, self.blocked, self.question) = (None, None, None);
             }
             FeatureEvent::Assumed { text, asked } => {
                 self.used.questions += u32::from(*asked);
@@ -61,41 +64,41 @@ impl FeatureState {
                     self.assumptions.push(text.clone());
                 }
             }
-            FeatureEvent::Inquired { by, inquiry } => {
-                self.blocked = Some(format!("The {by} asks: {}", inquiry.question));
-                self.inquiry = Some(inquiry.clone());
+            FeatureEvent::QuestionAsked { by, question } => {
+                self.blocked = Some(BlockedReason::AgentAsks { role: *by, question: &question.question }.into());
+                self.question = Some(question.clone());
             }
             FeatureEvent::Blocked { reason } => self.blocked = Some(reason.clone()),
             FeatureEvent::Retried { .. }
-            | FeatureEvent::Decided { .. }
+            | FeatureEvent::QuestionAnswered { .. }
             | FeatureEvent::Skipped
-            | FeatureEvent::Told { .. }
+            | FeatureEvent::NoteAdded { .. }
             | FeatureEvent::Released
-            | FeatureEvent::Cleared
+            | FeatureEvent::AdmissionsCleared
             | FeatureEvent::TakenOver { .. }
-            | FeatureEvent::HandedBack { .. } => self.steer(kind, advance),
+            | FeatureEvent::HandedBack { .. } => self.steer(kind, event),
             _ => {
                 if let Some(mut work) = self.work.take() {
-                    self.advance_work(&mut work, kind, advance);
+                    self.apply_to_work(&mut work, kind, event);
                     self.work = Some(work);
                 }
             }
         }
     }
 
-    fn advance_work(&mut self, work: &mut Work, kind: Kind, advance: &FeatureEvent) {
-        match advance {
-            FeatureEvent::Tested { locks, tree } => self.relock(work, kind, locks, tree),
+    fn apply_to_work(&mut self, work: &mut Work, kind: Kind, event: &FeatureEvent) {
+        match event {
+            FeatureEvent::TestsWritten { locks, tree } => self.relock(work, kind, locks, tree),
             FeatureEvent::SeenRed { red } => {
                 work.built |= red.delivered_by.is_some();
                 work.red = Some(red.clone());
                 self.next = work.after_tests();
             }
-            FeatureEvent::Empty { setback } => {
+            FeatureEvent::TestsRejected { feedback } => {
                 self.used.empty_checks += 1;
-                self.next = Step::Test(TesterJob::Rewrite(setback.clone()));
+                self.next = Step::Test(TesterJob::Rewrite(feedback.clone()));
             }
-            FeatureEvent::Upheld { reasoning } => {
+            FeatureEvent::TestsUpheld { reasoning } => {
                 self.used.rulings += 1;
                 self.handover = Some(match reasoning {
                     Some(reasoning) => format!("A tester looked again and upheld the tests: {reasoning}"),
@@ -103,7 +106,7 @@ impl FeatureState {
                 });
                 self.rebuild(work);
             }
-            FeatureEvent::Amended { locks, tree } => {
+            FeatureEvent::TestsAmended { locks, tree } => {
                 self.used.rulings += 1;
                 self.used.attempts = self.used.attempts.saturating_sub(1);
                 self.amended = true;
@@ -111,17 +114,17 @@ impl FeatureState {
                 self.handover = Some("A tester has since amended the tests. Read them again.".to_owned());
             }
             FeatureEvent::Saved { tree } => work.tree = tree.clone(),
-            FeatureEvent::Built { tree, account, tips } => {
+            FeatureEvent::Built { tree, report, tips } => {
                 (work.tree, work.built) = (tree.clone(), true);
-                self.account = Some(account.clone());
-                self.admissions.admit(account);
+                self.report = Some(report.clone());
+                self.admissions.admit(report);
                 self.tips = tips.clone().or(self.tips.take());
                 self.handover = None;
                 self.next = Step::Check;
             }
-            FeatureEvent::Failed { tree, setback, case } => {
+            FeatureEvent::Failed { tree, feedback, case } => {
                 (work.tree, work.approved) = (tree.clone(), false);
-                self.use_attempt(setback.clone());
+                self.use_attempt(feedback.clone());
                 match case {
                     Some(case) => self.next = Step::Test(TesterJob::Ruling { case: case.clone() }),
                     None => self.rebuild(work),
@@ -129,7 +132,7 @@ impl FeatureState {
             }
             FeatureEvent::Disputed { tree, objection } => {
                 work.tree = tree.clone();
-                self.use_attempt(Feedback::new(format!("The implementer disputed the tests: {objection}")));
+                self.use_attempt(Feedback::new(FeedbackSummary::Disputed { objection }));
                 self.next = Step::Test(TesterJob::Ruling { case: "The implementer disputes a test.".to_owned() });
             }
             FeatureEvent::Checked { tree, passed } => {
@@ -167,29 +170,28 @@ impl FeatureState {
         self.next = Step::Build;
     }
 
-    pub(super) fn use_attempt(&mut self, setback: Feedback) {
+    pub(super) fn use_attempt(&mut self, feedback: Feedback) {
         self.used.attempts += 1;
         self.failed_attempts += 1;
-        self.setback = Some(setback);
+        self.feedback = Some(feedback);
     }
 
-    fn run_out(&mut self, progressed: bool, what: &str, notes: &Option<String>) {
+    fn reach_session_limit(&mut self, progressed: bool, limit: &Message, notes: &Option<String>) {
         match self.next {
             _ if progressed => {
                 self.used.continuations += 1;
                 let notes = notes.as_deref().map(|notes| format!(" Its last words:\n\n{notes}")).unwrap_or_default();
-                self.handover = Some(format!("An earlier session stopped ({what}). Its work is in the tree.{notes}"));
+                self.handover = Some(format!("An earlier session stopped ({limit}). Its work is in the tree.{notes}"));
             }
             Step::Test(_) => self.used.empty_checks += 1,
-            _ => self.use_attempt(Feedback::new(format!("The session stopped with nothing changed: {what}."))),
+            _ => self.use_attempt(Feedback::new(FeedbackSummary::StoppedUnchanged { limit })),
         }
     }
 
     fn rebase(&mut self, work: &mut Work, in_tests: &[String], in_code: &[String]) {
         work.conflicts.extend(in_tests.iter().chain(in_code).cloned());
         if !in_code.is_empty() {
-            let summary = format!("Merging onto newer work left conflicts in {}.", in_code.join(", "));
-            self.setback = Some(Feedback::new(summary).with(
+            self.feedback = Some(Feedback::new(FeedbackSummary::Conflicts { files: in_code }).with(
                 "Resolve the conflict markers, keeping what both sides do. Where a file can hold no markers, one \
                  side's version lies beside it as NAME~feature or NAME~branch. Leave no file of such a name.",
             ));

@@ -20,7 +20,7 @@ fn an_ordered_list_goes_on_past_a_feature_that_waits_for_a_blocked_one() {
     log.record(LogEvent::PlanDrafted {
         draft: Draft { list, commands: Commands::default(), inherited: None }.to_stored(),
     });
-    log.record(LogEvent::PlanApproved { skeleton: None });
+    log.record(LogEvent::PlanApproved { foundation: None });
     log.run(1, None);
     assert_eq!(log.state.run.unwrap().landed, ["3".into()]);
 }

@@ -1,4 +1,4 @@
-//! A crash can end the log at any fact.
+//! A crash can end the log at any event.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -38,7 +38,10 @@ fn assert_valid(state: &Project, log: &[LogEvent]) {
     }
     for run in state.runs() {
         assert!(run.limits.max_features.is_none_or(|most| run.landed.len() <= most as usize));
-        assert!(run.ended.is_none() || run.stop_reason.is_some() && run.lulls.iter().all(|period| period.to.is_some()));
+        assert!(
+            run.ended.is_none()
+                || run.stop_reason.is_some() && run.idle_periods.iter().all(|period| period.to.is_some())
+        );
     }
     let spent: f64 =
         log.iter().map(|event| if let LogEvent::Spent { cost, .. } = event { cost.usd.0 } else { 0.0 }).sum();
@@ -61,7 +64,7 @@ fn assert_carries_on(mut crashed: Simulation, has_moved: bool) {
         for (id, _) in
             crashed.plan().feature_states.clone().iter().filter(|(_, feature_state)| feature_state.blocked.is_some())
         {
-            crashed.advance(id, FeatureEvent::Retried { note: None });
+            crashed.record_for(id, FeatureEvent::Retried { note: None });
         }
         crashed.run(2, None);
     }

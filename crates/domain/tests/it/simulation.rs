@@ -26,17 +26,17 @@ impl Simulation {
             Draft { list: Plan { features, ..Plan::default() }, commands: Commands::default(), inherited: None };
         self.record(LogEvent::PlanStarted { origin: Origin::default() });
         self.record(LogEvent::PlanDrafted { draft: draft.to_stored() });
-        self.record(LogEvent::PlanApproved { skeleton: None });
+        self.record(LogEvent::PlanApproved { foundation: None });
     }
 
-    /// A fact's time is its place in the log.
+    /// An event's time is its place in the log.
     pub fn record(&mut self, event: LogEvent) {
         self.state.apply(Time(self.log.len() as i64), &event);
         self.log.push(event);
     }
 
-    pub fn advance(&mut self, id: &FeatureId, advance: FeatureEvent) {
-        self.record(LogEvent::Feature { id: id.clone(), advance });
+    pub fn record_for(&mut self, id: &FeatureId, event: FeatureEvent) {
+        self.record(LogEvent::Feature { id: id.clone(), event });
     }
 
     pub fn plan(&self) -> &PlanState {
@@ -66,11 +66,11 @@ impl Simulation {
         );
         for _ in 0..10_000 {
             match self.state.next_move() {
-                Move::Start(id) => self.advance(&id, FeatureEvent::Taken),
-                Move::Sweep => self.record(LogEvent::Swept { regressed: Vec::new() }),
+                Move::Start(id) => self.record_for(&id, FeatureEvent::JobStarted),
+                Move::CheckBranch => self.record(LogEvent::BranchChecked { regressed: Vec::new() }),
                 Move::Stop(reason) => {
-                    self.record(LogEvent::RunClosing { reason, trouble: None });
-                    return self.record(LogEvent::RunEnded { reason, trouble: None });
+                    self.record(LogEvent::RunClosing { reason, failure: None });
+                    return self.record(LogEvent::RunEnded { reason, failure: None });
                 }
                 Move::Wait => self.go_on(),
                 other => panic!("nothing calls for {other:?}"),
@@ -90,7 +90,7 @@ impl Simulation {
         if let Some(run) = self.state.live_run() {
             self.record(LogEvent::RunEnded {
                 reason: run.stop_reason.unwrap_or(StopReason::Interrupted),
-                trouble: None,
+                failure: None,
             });
         }
     }
@@ -115,14 +115,14 @@ impl Simulation {
         let (id, feature_state) = &active[self.roll(active.len())];
         let is_halted = run.paused || run.wait.is_some() || run.stop_reason.is_some();
         if is_halted || feature_state.landing.is_some() || feature_state.blocked.is_some() {
-            return self.advance(id, FeatureEvent::Left);
+            return self.record_for(id, FeatureEvent::JobEnded);
         }
         match (feature_state.exhausted(self.plan().feature(id).unwrap().kind, ATTEMPTS), self.roll(48)) {
-            (Some(reason), _) => self.advance(id, FeatureEvent::Blocked { reason }),
+            (Some(reason), _) => self.record_for(id, FeatureEvent::Blocked { reason }),
             (_, 1) => self.record(LogEvent::RunPaused),
             (_, 2) => self.record(LogEvent::RunWaits { wait: Some(RunWait::new(Time(1), Message::text("limited"))) }),
-            (_, 3) => self.record(LogEvent::RunClosing { reason: StopReason::Budget, trouble: None }),
-            (_, 4) => self.advance(id, FeatureEvent::Skipped),
+            (_, 3) => self.record(LogEvent::RunClosing { reason: StopReason::Budget, failure: None }),
+            (_, 4) => self.record_for(id, FeatureEvent::Skipped),
             _ => self.step(id, feature_state),
         }
     }
@@ -130,29 +130,33 @@ impl Simulation {
     fn step(&mut self, id: &FeatureId, feature_state: &FeatureState) {
         let (tree, fails) = (TreeId(self.log.len().to_string()), self.roll(4) == 1);
         let commit = CommitId(self.log.len().to_string());
-        let failed = FeatureEvent::Failed { tree: tree.clone(), setback: Feedback::new("no"), case: None };
-        let inquiry = AgentQuestion { question: "Which?".into(), suggested: None };
-        let (role, advance) = match feature_state.next {
-            Step::Begin => (None, FeatureEvent::Began { base: commit, tree }),
-            Step::Test(_) => {
-                (Some(Role::Tester), FeatureEvent::Tested { locks: feature_state.work.clone().unwrap().locks, tree })
+        let failed =
+            FeatureEvent::Failed { tree: tree.clone(), feedback: Feedback::new(Message::text("no")), case: None };
+        let question = AgentQuestion { question: "Which?".into(), suggested: None };
+        let (role, event) = match feature_state.next {
+            Step::Begin => (None, FeatureEvent::WorkStarted { base: commit, tree }),
+            Step::Test(_) => (
+                Some(Role::Tester),
+                FeatureEvent::TestsWritten { locks: feature_state.work.clone().unwrap().locks, tree },
+            ),
+            Step::Red if fails => {
+                (None, FeatureEvent::TestsRejected { feedback: Feedback::new(Message::text("it passes")) })
             }
-            Step::Red if fails => (None, FeatureEvent::Empty { setback: Feedback::new("it passes") }),
             Step::Red => (None, FeatureEvent::SeenRed { red: Red::default() }),
             Step::Build if fails => {
-                (Some(Role::Implementer), FeatureEvent::Inquired { by: Role::Implementer, inquiry })
+                (Some(Role::Implementer), FeatureEvent::QuestionAsked { by: Role::Implementer, question })
             }
             Step::Build => (
                 Some(Role::Implementer),
-                FeatureEvent::Built { tree, account: ImplementerReport::default(), tips: None },
+                FeatureEvent::Built { tree, report: ImplementerReport::default(), tips: None },
             ),
             Step::Check => {
                 (None, if fails { failed } else { FeatureEvent::Checked { tree, passed: Passed::default() } })
             }
             Step::Review(by) => (Some(by), if fails { failed } else { FeatureEvent::Approved { by } }),
             Step::Land => {
-                let advance = FeatureEvent::Landed { commit: commit.clone(), size: Size::default(), files: Vec::new() };
-                let then = vec![LogEvent::Feature { id: id.clone(), advance }];
+                let event = FeatureEvent::Landed { commit: commit.clone(), size: Size::default(), files: Vec::new() };
+                let then = vec![LogEvent::Feature { id: id.clone(), event }];
                 self.record(LogEvent::Intended { intent: Intent { branch: "work".into(), to: commit, then } });
                 return self.record(LogEvent::Settled { happened: true });
             }
@@ -162,7 +166,7 @@ impl Simulation {
         if role.is_some() {
             self.record(LogEvent::Spent { session, cost: Cost { usd: Usd(0.25), ..Cost::default() } });
         }
-        self.advance(id, advance);
+        self.record_for(id, event);
         self.record(LogEvent::SessionEnded { session, agent_failed: false });
     }
 }

@@ -5,12 +5,23 @@ pub mod rebuild;
 
 use sereno_domain::{LogEvent, Storable};
 use sereno_project::{ProjectHandle, refs};
-use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason};
+use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason, messages};
 use sereno_sessions::WorkSession;
 use sereno_workspace::disk_full_error;
 
 use crate::run::watchdog;
 use crate::unsaved_work::close_work_sessions;
+
+messages! {
+    #[catalogue = "recovery"]
+    enum RecoveryMessage {
+        PlannerInterrupted,
+        Redraft,
+        WasPaused,
+        Resume,
+        SetFolderAside,
+    }
+}
 
 pub fn recover(project: &ProjectHandle) -> Result<()> {
     // The repository may be unreachable. Whoever next takes `project.branches` records the move's outcome.
@@ -31,19 +42,19 @@ pub fn recover(project: &ProjectHandle) -> Result<()> {
     }
     close_work_sessions(project)?;
     if project.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
-        let trouble = Failure::new(ErrorCode::Cancelled, "the planner was interrupted")
-            .hint("start it again with `sereno redraft`");
-        project.record(LogEvent::DraftingEnded { trouble: Some(trouble).to_stored() })?;
+        let failure =
+            Failure::new(ErrorCode::Cancelled, RecoveryMessage::PlannerInterrupted).hint(RecoveryMessage::Redraft);
+        project.record(LogEvent::DraftingEnded { failure: Some(failure).to_stored() })?;
     }
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
-        let paused = run.paused.then(|| {
-            Failure::new(ErrorCode::Cancelled, "it was paused when the executor ended").hint("go on with `sereno run`")
-        });
-        let (reason, trouble) = match run.stop_reason {
-            Some(reason) => (reason, run.trouble),
+        let paused = run
+            .paused
+            .then(|| Failure::new(ErrorCode::Cancelled, RecoveryMessage::WasPaused).hint(RecoveryMessage::Resume));
+        let (reason, failure) = match run.stop_reason {
+            Some(reason) => (reason, run.failure),
             None => (StopReason::Interrupted, paused.or_else(|| disk_full_error(project))),
         };
-        project.record_even_unstored(LogEvent::RunEnded { reason, trouble: trouble.to_stored() });
+        project.record_even_unstored(LogEvent::RunEnded { reason, failure: failure.to_stored() });
     }
     watchdog::expire_questions(project);
     Ok(())

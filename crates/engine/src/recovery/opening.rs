@@ -25,14 +25,14 @@ pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
 
 /// Fails with `Damaged` if an event cannot be read.
 pub fn fold(store: &Store, project: &ProjectRecord) -> Result<ReplayedLog> {
-    let mut folded =
+    let mut replayed =
         ReplayedLog { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
     store.replay(project.id, |at, event: LogEvent| {
-        folded.spent.note(at, &event);
-        folded.state.apply(at, &event);
-        folded.last_used = at;
+        replayed.spent.note(at, &event);
+        replayed.state.apply(at, &event);
+        replayed.last_used = at;
     })?;
-    Ok(folded)
+    Ok(replayed)
 }
 
 /// All that a project has spent, as far as its log can be read.
@@ -42,9 +42,9 @@ pub fn spending(store: &Store, project: &ProjectRecord) -> Result<Spending> {
 }
 
 /// Replaces a project's log with the given events. Its earlier spending still counts.
-pub fn replace_log(store: &Store, project: &mut ProjectRecord, facts: &[LogEvent]) -> Result<()> {
+pub fn replace_log(store: &Store, project: &mut ProjectRecord, events: &[LogEvent]) -> Result<()> {
     project.earlier_spending = serde_json::to_string(&spending(store, project)?).ok();
-    store.replace_log(project, Time::now(), facts)
+    store.replace_log(project, Time::now(), events)
 }
 
 fn earlier_spending(project: &ProjectRecord) -> Spending {

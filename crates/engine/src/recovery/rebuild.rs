@@ -3,8 +3,8 @@
 
 use std::fs;
 
-use sereno_domain::{FeatureEvent, LogEvent, Origin, Project};
-use sereno_project::backup::Backup;
+use sereno_domain::{Backup, FeatureEvent, LogEvent, Origin, Project};
+use sereno_project::backup;
 use sereno_project::plan_files::{SEARCHED_COMMITS, measure};
 use sereno_project::{AppContext, Identity, ProjectHandle, ReplayedLog};
 use sereno_protocol::{CommitId, ErrorCode, FeatureId, OrFail, ProjectId, Result, Status, Time};
@@ -12,6 +12,7 @@ use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
 use sereno_store::ProjectRecord;
 
+use super::RecoveryMessage;
 use super::opening::{fold, replace_log};
 
 /// Adds each project that has a backup but is missing from the store. Loading one rebuilds its log.
@@ -20,15 +21,14 @@ pub fn restore_projects(app: &AppContext) -> Result<()> {
     for entry in fs::read_dir(app.machine.data_dir.join("projects")).into_iter().flatten().flatten() {
         let id = entry.file_name().to_str().and_then(|name| name.parse().ok()).map(ProjectId);
         let Some(id) = id.filter(|id| known.iter().all(|other| other.id != *id)) else { continue };
-        let restored = Backup::read(&app.project_dir(id)).and_then(|Backup { root, identity, .. }| {
-            let identity = identity.as_ref().and_then(Identity::encode);
+        let restored = backup::read(&app.project_dir(id)).and_then(|Backup { root, identity, .. }| {
             app.store.add_project(Some(id), &root.to_string_lossy(), identity.as_deref())
         });
         if let Err(failure) = restored {
             tracing::error!(%failure, project = %id, "a project could not be rebuilt");
             // Its id will go to another repository, which must not find these worktrees.
             let aside = entry.path().with_extension(format!("lost-{}", Time::now().0));
-            fs::rename(entry.path(), aside).or_fail(ErrorCode::Io, "set a project's folder aside")?;
+            fs::rename(entry.path(), aside).or_fail(ErrorCode::Io, RecoveryMessage::SetFolderAside)?;
         }
     }
     Ok(())
@@ -36,37 +36,37 @@ pub fn restore_projects(app: &AppContext) -> Result<()> {
 
 /// The work branch that the backup names.
 pub fn backup_branch(app: &AppContext, id: ProjectId) -> Option<String> {
-    origin_in(&Backup::read(&app.project_dir(id)).ok()?.facts).map(|origin| origin.branch)
+    origin_in(&backup::read(&app.project_dir(id)).ok()?.events).map(|origin| origin.branch)
 }
 
 /// Folds a project's log, first rebuilding it if it is lost or has an unreadable event. Rebuilding needs the
 /// repository. Without it, this fails and leaves the log as it is.
 pub fn fold_or_rebuild(app: &AppContext, project: &mut ProjectRecord) -> Result<ReplayedLog> {
-    let spare = || Backup::read(&app.project_dir(project.id)).map(|spare| spare.facts).unwrap_or_default();
+    let from_backup = || backup::read(&app.project_dir(project.id)).map(|backup| backup.events).unwrap_or_default();
     let damage = match fold(&app.store, project) {
-        Ok(folded) if folded.state != Project::default() || spare().is_empty() => return Ok(folded),
+        Ok(replayed) if replayed.state != Project::default() || from_backup().is_empty() => return Ok(replayed),
         Ok(_) => None,
         Err(failure) if failure.code == ErrorCode::Damaged => Some(failure),
         Err(failure) => return Err(failure),
     };
-    let facts = with_landings(app, project, spare())?;
+    let events = with_landings(app, project, from_backup())?;
     if let Some(failure) = damage {
         let aside = app.store.copy_log_aside(project.id, Time::now())?;
         tracing::error!(%failure, aside = %aside.display(), "a project's log is damaged, and is rebuilt from git");
     }
-    replace_log(&app.store, project, &facts)?;
+    replace_log(&app.store, project, &events)?;
     fold(&app.store, project)
 }
 
-fn origin_in(facts: &[LogEvent]) -> Option<Origin> {
-    facts.iter().find_map(|event| match event {
+fn origin_in(events: &[LogEvent]) -> Option<Origin> {
+    events.iter().find_map(|event| match event {
         LogEvent::PlanStarted { origin } => Some(origin.clone()),
         _ => None,
     })
 }
 
-fn with_landings(app: &AppContext, project: &ProjectRecord, mut facts: Vec<LogEvent>) -> Result<Vec<LogEvent>> {
-    if let Some(origin) = origin_in(&facts) {
+fn with_landings(app: &AppContext, project: &ProjectRecord, mut events: Vec<LogEvent>) -> Result<Vec<LogEvent>> {
+    if let Some(origin) = origin_in(&events) {
         let repo = app.repo_at(project.root.as_ref(), Identity::decode(project.identity.as_deref()).as_ref())?;
         let mut seen = Vec::new();
         for branch in [&origin.base, &origin.branch] {
@@ -74,8 +74,8 @@ fn with_landings(app: &AppContext, project: &ProjectRecord, mut facts: Vec<LogEv
                 if seen.contains(&id) {
                     continue;
                 }
-                facts.push(LogEvent::Feature { id: id.clone(), advance: landing(&repo, &origin.folder, &commit)? });
-                facts.extend(
+                events.push(LogEvent::Feature { id: id.clone(), event: landing(&repo, &origin.folder, &commit)? });
+                events.extend(
                     (*branch == origin.base)
                         .then(|| LogEvent::Accepted { commits: vec![(id.clone(), commit.id.clone())] }),
                 );
@@ -83,7 +83,7 @@ fn with_landings(app: &AppContext, project: &ProjectRecord, mut facts: Vec<LogEv
             }
         }
     }
-    Ok(facts)
+    Ok(events)
 }
 
 /// Records landings that git has and the log lacks. A truncated log reads without error, and they would be built twice.

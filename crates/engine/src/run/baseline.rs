@@ -24,8 +24,8 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
         let is_unchecked = !replayed.commits.is_empty() && !has_passed(&context.repo, &plan, replayed.chain())?;
         // A replay runs the checks, but only the sweep runs the user's examples.
         let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;
-        if (is_unchecked || has_stale_examples) && plan.swept {
-            project.record(LogEvent::SweepDue)?;
+        if (is_unchecked || has_stale_examples) && plan.branch_checked {
+            project.record(LogEvent::BranchCheckDue)?;
         }
         is_unchecked
     };
@@ -52,7 +52,8 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
     };
     workspace.wait_if_refused(&failed)?;
     if mend {
-        return project.record(LogEvent::MendAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
+        return project
+            .record(LogEvent::BaselineFixAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
     }
     Err(failed
         .failure("the project fails before any change, so nothing was spent")

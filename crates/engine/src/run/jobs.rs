@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use sereno_domain::{FeatureEvent, LogEvent, Move, Project, Step};
 use sereno_execution::Cancel;
 use sereno_project::catch_panic;
-use sereno_protocol::{Failure, FeatureId, Time};
+use sereno_protocol::{Failure, FeatureId, Message, Time};
 use sereno_sessions::Sessions;
 use sereno_workspace::RunContext;
 
@@ -42,8 +42,8 @@ impl JobErrors {
         }
         let mut without = state.clone();
         for (id, _) in features.iter() {
-            let advance = FeatureEvent::Blocked { reason: String::new() };
-            without.apply(Time::now(), &LogEvent::Feature { id: id.clone(), advance });
+            let event = FeatureEvent::Blocked { reason: Message::text("") };
+            without.apply(Time::now(), &LogEvent::Feature { id: id.clone(), event });
         }
         without.next_move()
     }
@@ -60,7 +60,7 @@ impl JobErrors {
 
 pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel: &Cancel, errors: &JobErrors) {
     let project = &context.project;
-    let feature = |advance| LogEvent::Feature { id: id.clone(), advance };
+    let feature = |event| LogEvent::Feature { id: id.clone(), event };
     while let Err(failure) = catch_panic(|| sereno_pipeline::work_on(context, sessions, id, cancel)) {
         match trouble::diagnose(context, &failure, cancel) {
             Err(_) => break,
@@ -71,7 +71,7 @@ pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
         let tries = errors.count(id, &feature_state.next);
         let failure = context.redact_failure(&failure);
         if tries >= TRIES_WITH_OWN_FILES && is_about_files(context, &failure) {
-            let reason = format!("Sereno could not go on with it: {}", failure.message);
+            let reason = format!("Sereno could not go on with it: {}", failure.message).into();
             project.record_even_unstored(feature(FeatureEvent::Blocked { reason }));
             break;
         }
@@ -81,7 +81,7 @@ pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
         }
     }
     project.end_job(id);
-    project.record_even_unstored(feature(FeatureEvent::Left));
+    project.record_even_unstored(feature(FeatureEvent::JobEnded));
 }
 
 /// Whether files in a job's worktree could not be stored or written. The tip's can be, so the feature is the cause.

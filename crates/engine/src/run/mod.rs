@@ -103,7 +103,7 @@ fn begin(
             over.cancel();
             sereno_workspace::free_space(project);
             tracing::info!(project = %project.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
-            project.record_even_unstored(LogEvent::RunEnded { reason, trouble: trouble.to_stored() });
+            project.record_even_unstored(LogEvent::RunEnded { reason, failure: trouble.to_stored() });
         });
     });
     Ok(())
@@ -158,7 +158,7 @@ pub fn stop(project: &ProjectHandle, reason: StopReason) {
             project.record_even_unstored(LogEvent::Scheduled { schedule: None });
         }
         if project.read(|state| state.live_run().is_some()) {
-            project.record_even_unstored(LogEvent::RunClosing { reason, trouble: None });
+            project.record_even_unstored(LogEvent::RunClosing { reason, failure: None });
         }
         project.stop_task();
         if gates.is_some() || !project.is_busy() {
@@ -177,29 +177,33 @@ fn make_moves<'a>(
     let (project, mut prepared, mut sweeps, mut has_retried) = (&context.project, false, true, false);
     loop {
         let (next, closed) = project.wait_for(None, |state| {
-            let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.trouble.clone())));
+            let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.failure.clone())));
             Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Wait)
         });
         let cancel_scope = project.cancel_scope();
         let made = catch_panic(|| match (next.clone(), &closed) {
-            (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::Sweep, None) if !prepared => {
+            (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::CheckBranch, None)
+                if !prepared =>
+            {
                 baseline::prepare(context, &cancel_scope).map(|()| prepared = true)
             }
             (Move::Start(id), _) => {
                 let cancel = cancel_scope.child_token();
                 project.begin_job(&id, cancel.clone());
-                project.advance(&id, FeatureEvent::Taken)?;
+                project.advance(&id, FeatureEvent::JobStarted)?;
                 jobs.spawn(move || run_job(context, sessions, &id, &cancel, errors));
                 Ok(())
             }
-            (Move::Iterate, _) => project.record(LogEvent::Iterated),
+            (Move::Iterate, _) => project.record(LogEvent::IterationStarted),
             (Move::RunExample(id), _) => examples::run(context, id, &cancel_scope),
-            (Move::Sweep, _) if sweeps && !stop.is_cancelled() => sereno_branches::final_check(context, &cancel_scope),
+            (Move::CheckBranch, _) if sweeps && !stop.is_cancelled() => {
+                sereno_branches::final_check(context, &cancel_scope)
+            }
             _ => Ok(()),
         });
         match (made, next, closed) {
             (Ok(()), Move::Stop(_), Some(closed)) => return closed,
-            (Ok(()), Move::Sweep, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
+            (Ok(()), Move::CheckBranch, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
             (Ok(()), Move::Stop(reason), None) => conclude(project, reason, errors),
             (Ok(()), ..) => has_retried = false,
             (Err(_), ..) if watchdog::stop_if_full(project) => sweeps = false,
@@ -233,8 +237,8 @@ fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
             .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
         });
         let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
-            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, trouble: Some(cause).to_stored() },
-            None => LogEvent::RunClosing { reason, trouble: trouble.to_stored() },
+            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, failure: Some(cause).to_stored() },
+            None => LogEvent::RunClosing { reason, failure: trouble.to_stored() },
         };
         Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
     });
@@ -244,6 +248,6 @@ fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
 }
 
 fn close(project: &ProjectHandle, reason: StopReason, trouble: Option<Failure>) {
-    project.record_even_unstored(LogEvent::RunClosing { reason, trouble: trouble.to_stored() });
+    project.record_even_unstored(LogEvent::RunClosing { reason, failure: trouble.to_stored() });
     project.interrupt();
 }

@@ -7,7 +7,7 @@ use jiff::{Timestamp, ToSpan};
 use sereno_domain::LogEvent;
 use sereno_project::ProjectHandle;
 use sereno_protocol::{RunLimits, RunOptions, Schedule, Scope, Time};
-use sereno_report::Notice;
+use sereno_report::{Notice, NoticeKind};
 
 use super::{begin, limits};
 
@@ -71,9 +71,9 @@ fn start_night(project: &ProjectHandle, limits: RunLimits) {
     });
     if let Err(failure) = started {
         project.announce(Notice {
-            event: "run_ended",
-            title: "Tonight's run did not start".to_owned(),
-            body: failure.message.to_string(),
+            kind: NoticeKind::RunEnded,
+            title: "Tonight's run did not start".into(),
+            body: failure.message,
         });
     }
 }

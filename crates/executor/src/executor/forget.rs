@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sereno_domain::Project;
+use sereno_domain::{BACKUP_FILE, Project};
 use sereno_engine::recovery::opening::replace_log;
 use sereno_engine::recovery::rebuild::backup_branch;
 use sereno_host::real_path;
-use sereno_project::backup::BACKUP_FILE;
 use sereno_project::{AppContext, Identity, ProjectHandle};
 use sereno_protocol::{ErrorCode, Event, Failure, Forgetting, OrFail, Result, WhichProject};
 use sereno_repo::{Repo, remove_folder};

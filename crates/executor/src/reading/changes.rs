@@ -24,7 +24,7 @@ pub fn diff(project: &ProjectHandle, id: &FeatureId, since_last_look: bool) -> R
     Ok(Diff {
         commit: feature_state.landing.map(|landing| landing.commit),
         files,
-        has_last_look: feature_state.last_look.is_some(),
+        has_last_look: feature_state.reviewed_commit.is_some(),
     })
 }
 
@@ -53,7 +53,7 @@ fn ends(repo: &Repo, feature_state: &FeatureState, since_last_look: bool) -> Res
         (None, Some(work)) => (repo.tree_of(&work.base)?, work.tree.clone()),
         (None, None) => return Ok(None),
     };
-    let from = match feature_state.last_look.as_ref().filter(|_| since_last_look) {
+    let from = match feature_state.reviewed_commit.as_ref().filter(|_| since_last_look) {
         Some(seen) => repo.merge(&repo.parent_tree(seen)?, &base, seen)?.tree,
         None => base,
     };

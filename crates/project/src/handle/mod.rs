@@ -11,17 +11,17 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 use serde::{Deserialize, Serialize};
-use sereno_domain::{FeatureEvent, FeatureState, LogEvent, PlanState, Project};
+use sereno_domain::{Backup, FORMAT, FeatureEvent, FeatureState, LogEvent, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, ProjectId, Result, Schedule, Time};
+use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
 use sereno_repo::Repo;
-use sereno_report::Notice;
+use sereno_report::{Notice, NoticeKind};
 use sereno_store::ProjectRecord;
 
 use self::task::Task;
 use crate::app::AppContext;
-use crate::backup::Backup;
+use crate::backup;
 use crate::identity::Identity;
 use crate::ledger::Spending;
 use crate::view::{self, ProjectPaths};
@@ -107,8 +107,11 @@ impl ProjectHandle {
     }
 
     pub fn save_backup(&self, state: &Project) -> Result<()> {
-        Backup { root: self.root.clone(), identity: self.identity.clone(), facts: state.backup_events() }
-            .save(&self.dir)
+        let identity = self.identity.as_ref().and_then(Identity::encode);
+        backup::save(
+            &self.dir,
+            &Backup { format: FORMAT, root: self.root.clone(), identity, events: state.backup_events() },
+        )
     }
 
     /// What a replay of its log would give.
@@ -157,8 +160,8 @@ impl ProjectHandle {
         self.decide(|_| Ok(Some(event)))
     }
 
-    pub fn advance(&self, id: &FeatureId, advance: FeatureEvent) -> Result<()> {
-        self.record(LogEvent::Feature { id: id.clone(), advance })
+    pub fn advance(&self, id: &FeatureId, event: FeatureEvent) -> Result<()> {
+        self.record(LogEvent::Feature { id: id.clone(), event })
     }
 
     /// Records the event that `choose` returns. The state stays locked from the choice until the event is applied.
@@ -223,12 +226,8 @@ impl ProjectHandle {
             return;
         }
         self.app.webhooks.send(notice.clone());
-        if notice.event != Notice::LANDED {
-            self.app.feed.publish(Event::Notice {
-                project: self.id,
-                title: notice.title.into(),
-                body: notice.body.into(),
-            });
+        if notice.kind != NoticeKind::FeatureLanded {
+            self.app.feed.publish(Event::Notice { project: self.id, title: notice.title, body: notice.body });
         }
     }
 
@@ -255,9 +254,9 @@ impl ProjectHandle {
         let report = self.read(|state| {
             let (plan, run, now) = (state.plan.as_ref()?, state.run.as_ref()?, Time::now());
             Some(if whole {
-                sereno_report::whole(state, plan, now)
+                sereno_report::whole(state, plan, now, Language::English)
             } else {
-                sereno_report::overnight(state, plan, run, now)
+                sereno_report::overnight(state, plan, run, now, Language::English)
             })
         });
         report.ok_or_else(|| Failure::new(ErrorCode::WrongState, "nothing has run yet").hint("start with `sereno run`"))

@@ -17,7 +17,7 @@ use sereno_protocol::{
     ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, OrFail, Result, Role, SessionId, Time, TreeId,
 };
 use sereno_repo::{Worktree, remove_folder};
-use sereno_report::Notice;
+use sereno_report::{Notice, NoticeKind};
 use sereno_workspace::{RunContext, Vault, WorkspaceKind, disk_full_error, snapshot};
 
 use self::session_note::SessionNote;
@@ -192,7 +192,7 @@ impl WorkSession {
         let summary = format!("The {role}'s unfinished work is set aside in {}: {}", folder.display(), why.message);
         tracing::warn!(session = %self.id, folder = %folder.display(), "a session's work is set aside");
         let title = format!("Work on #{} could not be saved", self.feature);
-        project.announce(Notice { event: "work_set_aside", title, body: summary.clone() });
+        project.announce(Notice { kind: NoticeKind::WorkSetAside, title: title.into(), body: summary.clone().into() });
         if self.progress(project).is_none() {
             return Ok(());
         }
@@ -209,7 +209,7 @@ impl WorkSession {
             session: Some(self.id),
             image: None,
         };
-        project.advance(&self.feature, FeatureEvent::Saw { evidence: Box::new(evidence.to_stored()) })
+        project.advance(&self.feature, FeatureEvent::EvidenceAdded { evidence: Box::new(evidence.to_stored()) })
     }
 
     fn job_dir(&self, project: &ProjectHandle) -> PathBuf {

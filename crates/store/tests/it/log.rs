@@ -4,31 +4,31 @@ use sereno_protocol::{ErrorCode, ProjectId, Reply, Time};
 use sereno_store::Store;
 use tempfile::tempdir;
 
-fn facts(store: &Store, project: ProjectId) -> Vec<(i64, u32)> {
-    let mut facts = Vec::new();
-    store.replay(project, |at, fact| facts.push((at.0, fact))).unwrap();
-    facts
+fn events(store: &Store, project: ProjectId) -> Vec<(i64, u32)> {
+    let mut events = Vec::new();
+    store.replay(project, |at, event| events.push((at.0, event))).unwrap();
+    events
 }
 
 #[test]
-fn facts_come_back_by_project_in_the_order_written_whatever_the_clock_said() {
+fn events_come_back_by_project_in_the_order_written_whatever_the_clock_said() {
     let dir = tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
     let (one, other) = (
-        store.add_project(None, "/a'; DROP TABLE facts; --", None).unwrap(),
+        store.add_project(None, "/a'; DROP TABLE events; --", None).unwrap(),
         store.add_project(None, "/ñ", None).unwrap(),
     );
     let written: Vec<_> = (0..520_u32).map(|n| (-i64::from(n), n)).collect();
-    for (at, fact) in &written {
-        store.append(one, Time(*at), fact).unwrap();
+    for (at, event) in &written {
+        store.append(one, Time(*at), event).unwrap();
     }
     store.append(other, Time(1), &7).unwrap();
     drop(store);
 
     let store = Store::open(dir.path()).unwrap();
     let projects: Vec<_> = store.projects().unwrap().into_iter().map(|project| (project.id, project.root)).collect();
-    assert_eq!(projects, [(one, "/a'; DROP TABLE facts; --".into()), (other, "/ñ".into())]);
-    assert_eq!((facts(&store, one), facts(&store, other)), (written, vec![(1, 7)]));
+    assert_eq!(projects, [(one, "/a'; DROP TABLE events; --".into()), (other, "/ñ".into())]);
+    assert_eq!((events(&store, one), events(&store, other)), (written, vec![(1, 7)]));
 }
 
 #[test]
@@ -42,20 +42,20 @@ fn eight_writers_lose_nothing() {
             scope.spawn(move || (0..10).for_each(|n| store.append(project, Time(0), &(writer * 10 + n)).unwrap()));
         }
     });
-    let mut seen: Vec<_> = facts(&stores[0], project).into_iter().map(|(_, fact)| fact).collect();
+    let mut seen: Vec<_> = events(&stores[0], project).into_iter().map(|(_, event)| event).collect();
     seen.sort_unstable();
     assert_eq!(seen, Vec::from_iter(0..80));
 }
 
 #[test]
-fn an_unreadable_fact_is_named_and_other_projects_still_load() {
+fn an_unreadable_event_is_named_and_other_projects_still_load() {
     let dir = tempdir().unwrap();
     let store = Store::open(dir.path()).unwrap();
     let (broken, sound) = (store.add_project(None, "/a", None).unwrap(), store.add_project(None, "/b", None).unwrap());
     store.append(sound, Time(0), &1).unwrap();
     store.append(broken, Time(0), &"not a number").unwrap();
     assert!(store.replay(broken, |_, _: u32| {}).unwrap_err().message.english().contains("entry 2"));
-    assert_eq!(facts(&store, sound), [(0, 1)]);
+    assert_eq!(events(&store, sound), [(0, 1)]);
 }
 
 #[test]

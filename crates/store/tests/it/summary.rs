@@ -19,9 +19,9 @@ fn a_summary_counts_only_while_it_tells_the_whole_log_to_the_same_program() {
     let cut_short: Event = |_, dir| fs::write(dir.join("summary.json"), "{\"seal").unwrap();
     let cases = [
         ("nothing", nothing, nothing, Some(7)),
-        ("a fact meanwhile", append, nothing, None),
-        ("a fact that was not stored", fail, nothing, None),
-        ("a fact afterwards", nothing, append, None),
+        ("an event meanwhile", append, nothing, None),
+        ("an event that was not stored", fail, nothing, None),
+        ("an event afterwards", nothing, append, None),
         ("an upgrade while it ran", upgrade, nothing, None),
         ("a summary cut short", nothing, cut_short, None),
     ];

@@ -37,8 +37,9 @@ pub fn track_checkout(place: &Path, check_out: impl FnOnce() -> Result<()>) -> R
 }
 
 pub(super) fn prune(project: &ProjectHandle) -> Result<()> {
-    let in_hand =
-        |plan: &sereno_domain::PlanState| plan.feature_states.values().filter_map(|it| it.in_hand.clone()).collect();
+    let in_hand = |plan: &sereno_domain::PlanState| {
+        plan.feature_states.values().filter_map(|it| it.manual_checkout.clone()).collect()
+    };
     let in_hand: Vec<String> = project.with_plan(in_hand).unwrap_or_default();
     for place in ["try", "hands"].into_iter().flat_map(|purpose| list(&project.dir.join(purpose))) {
         let in_use = IN_USE.lock();

@@ -91,6 +91,7 @@ fn is_since_start(feature_state: &FeatureState, committed: Time) -> bool {
 
 fn named_objects(feature_state: &FeatureState) -> impl Iterator<Item = &dyn TreeIsh> {
     let work = feature_state.work.iter().flat_map(|work| [&work.base as &dyn TreeIsh, &work.tree, &work.locks.tree]);
-    let commits = feature_state.last_look.iter().chain(feature_state.landing.iter().map(|landing| &landing.commit));
+    let commits =
+        feature_state.reviewed_commit.iter().chain(feature_state.landing.iter().map(|landing| &landing.commit));
     work.chain(commits.map(|commit| commit as &dyn TreeIsh))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Status};
 
-use crate::PlanState;
+use super::PlanState;
+use crate::messages::DraftProblem::{self, *};
 
 impl PlanState {
     pub fn uncovered(&self, list: &Plan) -> Vec<String> {
@@ -16,18 +17,13 @@ impl PlanState {
 
     /// What keeps `list` from being approved.
     pub fn problems(&self, list: &Plan) -> Vec<Failure> {
-        let fault = |message: String, hint: &str| Failure::new(ErrorCode::BadPlan, message).hint(hint);
-        let unchecked = list.without_checks().into_iter().map(|id| {
-            let hint = "give it one, or have the planner propose the missing ones with `sereno redraft`";
-            fault(format!("feature {id} has no verification command"), hint)
-        });
+        let unchecked = list.without_checks();
+        let unchecked = unchecked.iter().map(|id| problem(NoVerification { id }, GiveVerification));
         let built = self.landed().map(|(feature, ..)| &feature.id).filter(|id| !self.is_task(id));
-        let dropped = built.filter(|id| list.feature(id).is_none()).map(|id| {
-            fault(format!("feature {id} is built, and the edit removes it"), "keep it in the plan, or reject it first")
-        });
-        let taken = list.features.iter().filter(|feature| self.is_task(&feature.id)).map(|feature| {
-            fault(format!("the id {} belongs to a task or a fix", feature.id), "give the feature another id")
-        });
+        let dropped =
+            built.filter(|id| list.feature(id).is_none()).map(|id| problem(RemovesBuilt { id }, KeepOrReject));
+        let listed = list.features.iter().map(|feature| &feature.id);
+        let taken = listed.filter(|id| self.is_task(id)).map(|id| problem(IdOfTask { id }, GiveAnotherId));
         list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
     }
 
@@ -35,8 +31,7 @@ impl PlanState {
     pub fn warnings(&self, list: &Plan) -> Vec<Failure> {
         let open = list.features.iter().filter(|f| f.kind.starts_red() && self.status(f) != Status::Completed);
         let warn = |feature: &Feature| {
-            let message = format!("the check of feature {} {}", feature.id, feature.weak_check()?);
-            Some(Failure::new(ErrorCode::BadPlan, message).hint("have it run the feature's own test file"))
+            Some(problem(WeakCheck { id: &feature.id, weakness: feature.weak_check()?.into() }, RunOwnTests))
         };
         open.filter_map(warn).chain(list.doubts().filter(|_| self.approved.is_none())).collect()
     }
@@ -72,4 +67,8 @@ impl PlanState {
         let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| definition(old) != definition(new)));
         changed.map(|feature| feature.id.clone()).collect()
     }
+}
+
+fn problem(what: DraftProblem, hint: DraftProblem) -> Failure {
+    Failure::new(ErrorCode::BadPlan, what).hint(hint)
 }

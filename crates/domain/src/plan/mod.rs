@@ -1,24 +1,18 @@
 //! A plan: its documents, its gates and the states of its features.
 
+mod draft_checks;
+mod iterations;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sereno_plan::{Feature, Plan};
+use sereno_plan::Feature;
 use sereno_protocol::{
     Clarification, Commands, CommitId, Cost, Discovery, Example, Failure, FeatureId, Gate, Intervention, Measurement,
     Requirement, SessionId, Status, Time,
 };
 
-use crate::{Delivery, FeatureState, Landing, Loop, Origin, Rewrite};
-
-/// What the user approves at the plan gate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Draft {
-    pub list: Plan,
-    pub commands: Commands,
-    /// What the repository's own `sereno.toml` said when this was drafted.
-    pub inherited: Option<Commands>,
-}
+use crate::{Delivery, Draft, FeatureState, Landing, Loop, Origin, Rewrite};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
@@ -66,8 +60,8 @@ pub struct PlanState {
     /// The features that the last change of the spec affects, until the plan is approved again.
     pub respecified: Vec<FeatureId>,
     pub drafting: bool,
-    pub planner_trouble: Option<Failure>,
-    pub file_trouble: Option<Failure>,
+    pub planner_failure: Option<Failure>,
+    pub file_failure: Option<Failure>,
     pub seen_edits: Vec<String>,
     pub planner_cost: Cost,
     pub planner_sessions: u32,
@@ -76,7 +70,7 @@ pub struct PlanState {
     pub feature_states: BTreeMap<FeatureId, FeatureState>,
     pub examples: Vec<AttachedExample>,
     /// Every landed feature's check has run on the branch as it is.
-    pub swept: bool,
+    pub branch_checked: bool,
     /// By target, for the branch as it is.
     pub measurements: BTreeMap<String, Measurement>,
     pub interventions: Vec<Intervention>,
@@ -96,14 +90,14 @@ pub(crate) struct Undo {
 
 impl PlanState {
     pub(crate) fn new(origin: Origin) -> Self {
-        Self { origin, swept: true, ..Self::default() }
+        Self { origin, branch_checked: true, ..Self::default() }
     }
 
     pub fn gate(&self) -> Option<Gate> {
         if self.spec.as_ref().map_or(self.origin.prd.is_some(), |spec| spec.approval.is_none()) {
             Some(Gate::Spec)
         } else {
-            (self.draft.is_some() || self.approved.is_none() && !self.origin.only_errands).then_some(Gate::Plan)
+            (self.draft.is_some() || self.approved.is_none() && !self.origin.only_tasks).then_some(Gate::Plan)
         }
     }
 
@@ -230,7 +224,7 @@ impl PlanState {
         self.draft = self.shown().cloned();
     }
 
-    pub(crate) fn approve(&mut self, skeleton: Option<FeatureId>) {
+    pub(crate) fn approve(&mut self, foundation: Option<FeatureId>) {
         let redefined = self.redefined();
         let Some(draft) = self.draft.take() else { return };
         for feature in &draft.list.features {
@@ -245,14 +239,14 @@ impl PlanState {
             }
         }
         if self.landed().next().is_some() && self.commands().is_none_or(|old| old.targets != draft.commands.targets) {
-            self.swept = false;
+            self.branch_checked = false;
             self.measurements.clear();
         }
         let tasks = self.tasks().to_vec();
         self.features = [draft.list.features.clone(), tasks].concat();
         self.index();
         self.feature_states.retain(|id, _| self.positions.contains_key(id));
-        self.foundation = self.foundation.take().filter(|id| self.feature_states.contains_key(id)).or(skeleton);
+        self.foundation = self.foundation.take().filter(|id| self.feature_states.contains_key(id)).or(foundation);
         (self.approved, self.undo) = (Some(draft), None);
         self.respecified.clear();
     }
@@ -279,7 +273,7 @@ impl PlanState {
     }
 
     pub(crate) fn note_landing(&mut self, id: &FeatureId) {
-        (self.swept, self.undo) = (false, None);
+        (self.branch_checked, self.undo) = (false, None);
         self.measurements.clear();
         self.delivery.amended_by_hand.remove(id);
         let Some(feature) = self.feature(id).cloned() else { return };
@@ -288,16 +282,16 @@ impl PlanState {
         }
     }
 
-    pub(crate) fn rewrite(&mut self, Rewrite { onto, commits, taken_off, undo_to }: &Rewrite) {
+    pub(crate) fn rewrite(&mut self, Rewrite { onto, commits, removed, undo_to }: &Rewrite) {
         self.merge_base = onto.clone();
         self.undo = undo_to.as_ref().map(|tip| {
-            let touched = commits.iter().map(|(id, _)| id).chain(taken_off.iter().map(|(id, _)| id));
+            let touched = commits.iter().map(|(id, _)| id).chain(removed.iter().map(|(id, _)| id));
             let feature_states =
                 touched.filter_map(|id| Some((id.clone(), self.feature_states.get(id)?.clone()))).collect();
             Undo { tip: tip.clone(), feature_states }
         });
         self.move_landings(commits, false);
-        for (id, removal) in taken_off {
+        for (id, removal) in removed {
             if let (Some(kind), Some(feature_state)) =
                 (self.feature(id).map(|known| known.kind), self.feature_states.get_mut(id))
             {

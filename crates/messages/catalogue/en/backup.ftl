@@ -1,0 +1,2 @@
+backup-encode = encode the plan
+backup-read = read { $path }

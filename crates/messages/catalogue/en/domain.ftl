@@ -1,0 +1,54 @@
+domain-marked-in-list = Its list marks it as blocked.
+domain-skipped = You skipped it.
+domain-taken-over = You have taken it over. Hand it back to have it checked.
+domain-agent-asks = The { $role } asks: { $question }
+domain-ran-out = Its agents ran out of time or turns { $n ->
+        [one] once
+       *[other] { $n } times
+    }. Split it up.
+domain-not-reproduced = It could not be reproduced. { $why }
+domain-no-failing-test = No failing test could be had. { $why }
+domain-tests-in-doubt = Its tests were ruled on { $n ->
+        [one] once
+       *[other] { $n } times
+    } and are still in doubt. { $why }
+domain-tester-changed-nothing = The tester changed nothing in its time.
+domain-failed = It failed { $n ->
+        [one] once
+       *[other] { $n } times
+    }. { $why }
+domain-no-verdict = The { $role } agent gave no verdict.
+domain-redefined = The user has edited this feature or its requirements. Bring its tests up to date.
+domain-sent-back = The user reviewed this work and sent it back.
+domain-disputed = The implementer disputed the tests: { $objection }
+domain-stopped-unchanged = The session stopped with nothing changed: { $limit }.
+domain-conflicts = Merging onto newer work left conflicts in { $files }.
+domain-machine-slept = The machine slept
+domain-paused = You paused the run
+domain-user-paused = Paused the run
+domain-user-stopped = Stopped the run
+domain-user-answered = Answered question { $question }
+domain-user-undid = Undid a reject or a rewind
+domain-user-sent-back = Sent #{ $id } back
+domain-user-rewound = Rewound to before #{ $id }
+domain-user-took-over = Took #{ $id } over
+domain-user-retried = Retried #{ $id }
+domain-user-answered-feature = Answered the question of #{ $id }
+domain-user-skipped = Skipped #{ $id }
+domain-user-sent-message = Sent a message to #{ $id }
+domain-user-released = Released #{ $id }
+domain-user-cleared-admissions = Withdrew the admissions of #{ $id }
+domain-gap-uncovered = No feature covers it.
+domain-gap-blocked = #{ $id } is blocked. { $reason }
+domain-gap-not-built = #{ $id } is not built yet.
+domain-gap-imported = #{ $id } was completed before the import.
+domain-gap-flagged = #{ $id }, { $flag }: { $text }
+domain-no-verification = feature { $id } has no verification command
+domain-give-verification = give it one, or have the planner propose the missing ones with `sereno redraft`
+domain-removes-built = feature { $id } is built, and the edit removes it
+domain-keep-or-reject = keep it in the plan, or reject it first
+domain-id-of-task = the id { $id } belongs to a task or a fix
+domain-give-another-id = give the feature another id
+domain-weak-check = the check of feature { $id } { $weakness }
+domain-run-own-tests = have it run the feature's own test file
+domain-amended-by-hand = You amended its commit by hand, and the proof is of the version before. To have yours proven, take it over and hand it back.

@@ -1,0 +1,85 @@
+report-heading-failed-examples = Your examples that fail
+report-heading-needs-you = Needs you
+report-heading-built = Built
+report-heading-not-proven = Simulated, missing or not fully proven
+report-heading-worth-reading = Worth a look
+report-heading-left-out = Files that stay on the work branch
+report-heading-unmet = Requirements not met
+report-heading-requirements = Requirements
+report-heading-targets = Targets
+report-heading-still-to-build = Still to build
+report-heading-waits = Waits
+report-heading-runs = Runs
+report-heading-features = Features
+report-heading-cost-by-role = Cost by role
+report-heading-interventions = Where you stepped in
+report-columns-runs = Run | Started | Took | Waited | Features | Cost | End
+report-columns-features = Feature | Result | Work | Failed attempts | What failed | Cost
+report-columns-roles = Role | Sessions | Cost
+report-proven = proven
+report-not-proven = not proven ({ $why })
+report-with-tests = { $result }, { $n } { $n ->
+        [one] test
+       *[other] tests
+    }
+report-no-red-needed = no test had to fail first
+report-proof-lacking = a part of the proof is lacking
+report-tally = { $built } { $built ->
+        [one] feature
+       *[other] features
+    } built, { $proven } proven
+report-with-blocked = { $tally }, { $n } blocked
+report-run-title = { $plan }: run { $run }
+report-run-going = The run is going
+report-run-summary = { $state }. { $tally }. Started { $started }, { $took }, { $cost }. The work is on `{ $branch }`.
+report-no-sandbox = It ran without a sandbox.
+report-failed-example = Example { $id } for { $requirement }: { $command } should give: { $expect }
+report-hint = hint: { $hint }
+report-question = Question { $id }: may an agent { $permissions }? Answer with `sereno answer`.
+report-reach-host = reach { $host }
+report-take-action = take an action
+report-awaits-answer = { $feature } is blocked until you answer with `sereno answer --feature`. { $question }
+report-suggestion = It suggests: { $answer }
+report-blocked = { $feature } is blocked. { $reason }
+report-holds-dependants = { $feature } is partly simulated, so its dependants wait: accept, release or reject it.
+report-attempts = { $n } { $n ->
+        [one] attempt
+       *[other] attempts
+    }
+report-also-held = Also held: { $kinds }
+report-note = { $feature }, a reviewer's note: { $note }
+report-note-on-file = { $feature }, a reviewer's note on { $file }: { $note }
+report-left-out = { $files }: { $why } The checks run without it, and `accept` and `push` leave it out.
+report-refused-by-check = `{ $command }` fails on what Sereno writes there.
+report-refused-by-ignore-rule = Your ignore rules exclude what Sereno writes there.
+report-after = { $feature }, after { $dependencies }
+report-wait = { $from }, for { $took }: { $reason }
+report-at-commit = #{ $id } at { $commit }
+report-target-met = { $name }: met. { $figure }
+report-target-missed = { $name }: **missed**. { $figure }
+report-target-unmeasured = { $name }: not measured yet
+report-plan-title = { $plan }: the whole plan
+report-plan-summary = { $built } of { $features } { $features ->
+        [one] feature
+       *[other] features
+    } built, { $proven } proven, in { $runs } { $runs ->
+        [one] run
+       *[other] runs
+    }: { $cost }, planning included.
+report-stepped-in = You stepped in { $n } { $n ->
+        [one] time
+       *[other] times
+    }.
+report-time-worked = Those built here took { $took } of work, against { $planned } planned at { $each } each.
+report-going = It is going
+report-notice-titled = { $subject }: { $text }
+report-notice-run-finished = the run has finished
+report-notice-run-failed = the run has failed
+report-notice-run-stopped = the run has stopped
+report-notice-landed = #{ $id } has landed
+report-notice-blocked = #{ $id } is blocked
+report-notice-feature-asks = #{ $id } has a question
+report-notice-question = a question needs you
+report-notice-spec-ready = the spec is ready
+report-notice-plan-ready = the plan is ready
+report-notice-read-draft = Read it, and approve it or ask for a change.

@@ -1,0 +1,2 @@
+backup-encode = codificar el plan
+backup-read = leer { $path }

@@ -1,0 +1,54 @@
+domain-marked-in-list = Su lista la marca como bloqueada.
+domain-skipped = La saltaste.
+domain-taken-over = La has asumido. Entrégala para que se compruebe.
+domain-agent-asks = El { $role } pregunta: { $question }
+domain-ran-out = A sus agentes se les acabaron el tiempo o los turnos { $n ->
+        [one] una vez
+       *[other] { $n } veces
+    }. Divídela.
+domain-not-reproduced = No se pudo reproducir. { $why }
+domain-no-failing-test = No se consiguió una prueba que fallara. { $why }
+domain-tests-in-doubt = Sus pruebas se sometieron a dictamen { $n ->
+        [one] una vez
+       *[other] { $n } veces
+    } y siguen en duda. { $why }
+domain-tester-changed-nothing = El probador no cambió nada en su tiempo.
+domain-failed = Falló { $n ->
+        [one] una vez
+       *[other] { $n } veces
+    }. { $why }
+domain-no-verdict = El { $role } no dio su veredicto.
+domain-redefined = Editaste esta función o sus requisitos, así que hay que poner al día sus pruebas.
+domain-sent-back = Revisaste este trabajo y lo devolviste.
+domain-disputed = El implementador impugnó las pruebas: { $objection }
+domain-stopped-unchanged = La sesión terminó sin cambiar nada: { $limit }.
+domain-conflicts = La fusión sobre trabajo más reciente dejó conflictos en { $files }.
+domain-machine-slept = El equipo se suspendió
+domain-paused = Pausaste la ejecución
+domain-user-paused = Pausaste la ejecución
+domain-user-stopped = Detuviste la ejecución
+domain-user-answered = Respondiste a la pregunta { $question }
+domain-user-undid = Deshiciste un rechazo o un rebobinado
+domain-user-sent-back = Devolviste #{ $id }
+domain-user-rewound = Rebobinaste hasta antes de #{ $id }
+domain-user-took-over = Asumiste #{ $id }
+domain-user-retried = Reintentaste #{ $id }
+domain-user-answered-feature = Respondiste a la pregunta de #{ $id }
+domain-user-skipped = Saltaste #{ $id }
+domain-user-sent-message = Enviaste un mensaje a #{ $id }
+domain-user-released = Liberaste #{ $id }
+domain-user-cleared-admissions = Retiraste lo admitido en #{ $id }
+domain-gap-uncovered = Ninguna función lo cubre.
+domain-gap-blocked = #{ $id } está bloqueada. { $reason }
+domain-gap-not-built = #{ $id } aún no está construida.
+domain-gap-imported = #{ $id } se terminó antes de la importación.
+domain-gap-flagged = #{ $id }, { $flag }: { $text }
+domain-no-verification = la función { $id } no tiene orden de verificación
+domain-give-verification = dale una, o haz que el planificador proponga las que faltan con `sereno redraft`
+domain-removes-built = la función { $id } está construida, y la edición la quita
+domain-keep-or-reject = déjala en el plan, o recházala antes
+domain-id-of-task = el id { $id } es de una tarea o de un arreglo
+domain-give-another-id = da otro id a la función
+domain-weak-check = la comprobación de la función { $id } { $weakness }
+domain-run-own-tests = haz que ejecute el archivo de pruebas de la función
+domain-amended-by-hand = Enmendaste su commit a mano, y la demostración es de la versión anterior. Para que se demuestre la tuya, asume la función y entrégala.

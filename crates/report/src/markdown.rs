@@ -1,0 +1,64 @@
+//! The pieces of Markdown that the texts share.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sereno_plan::{Feature, one_line};
+use sereno_protocol::{Language, Message, Time};
+
+use crate::messages::Heading;
+
+/// Escapes text for one line of Markdown, so that it cannot form a tag, link, image or table cell.
+pub(crate) fn inline(text: &str) -> String {
+    one_line(text).replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace('|', "\\|")
+}
+
+pub(crate) fn feature_title(feature: &Feature) -> String {
+    inline(&format!("#{} {}", feature.id, feature.name))
+}
+
+/// RFC 3339, to the second, in UTC.
+pub(crate) fn timestamp(time: Time) -> String {
+    Timestamp::from_second(time.0 / 1000).unwrap_or_default().to_string()
+}
+
+pub(crate) fn duration(duration: Duration) -> String {
+    match duration.as_secs() {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min", seconds / 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+    }
+}
+
+/// Writes a report's lines in one language.
+#[derive(Clone, Copy)]
+pub(crate) struct Writer(pub Language);
+
+impl Writer {
+    pub(crate) fn text(self, message: impl Into<Message>) -> String {
+        message.into().in_language(self.0)
+    }
+
+    /// For a message that may hold the words of a user or an agent.
+    pub(crate) fn escaped(self, message: &Message) -> String {
+        inline(&message.in_language(self.0))
+    }
+
+    pub(crate) fn item(self, message: impl Into<Message>) -> String {
+        format!("- {}", self.text(message))
+    }
+
+    /// Leaves out the sections that have no lines.
+    pub(crate) fn document(
+        self,
+        title: impl Into<Message>,
+        summary: &str,
+        sections: impl IntoIterator<Item = (Heading, Vec<String>)>,
+    ) -> String {
+        let mut text = format!("# {}\n\n{summary}\n", self.text(title));
+        for (heading, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+            text += &format!("\n## {}\n\n{}\n", self.text(heading), lines.join("\n"));
+        }
+        text
+    }
+}
