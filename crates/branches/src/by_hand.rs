@@ -124,7 +124,9 @@ fn reset_off(
     merge_base: &CommitId,
     base: &CommitId,
 ) -> Result<Vec<(FeatureId, CommitId)>> {
-    let Some(fork) = repo.fork(merge_base, base)?.filter(|fork| fork != merge_base) else { return Ok(Vec::new()) };
+    let Some(fork) = repo.merge_base(merge_base, base)?.filter(|fork| fork != merge_base) else {
+        return Ok(Vec::new());
+    };
     let changed = |to: &CommitId| -> Result<BTreeSet<_>> {
         Ok(repo.changes(&fork, to)?.into_iter().map(|(path, _)| path).collect())
     };

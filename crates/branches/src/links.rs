@@ -110,7 +110,7 @@ pub(crate) fn not_on(
 
 /// A commit of what the user added to a clean merge. None after a conflict, whose resolution belongs to no one feature.
 fn edits_in_merge(repo: &Repo, merge: &Commit, ours: &CommitId, theirs: &CommitId) -> Result<Option<Commit>> {
-    let plain = repo.merge(&repo.tree_or_empty(repo.fork(ours, theirs)?.as_ref())?, ours, theirs)?;
+    let plain = repo.merge(&repo.tree_or_empty(repo.merge_base(ours, theirs)?.as_ref())?, ours, theirs)?;
     if !plain.conflicts.is_empty() || plain.tree == merge.tree {
         return Ok(None);
     }

@@ -22,7 +22,7 @@ pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
 pub fn committed_edits(repo: &Repo, plan: &PlanState) -> Result<Vec<(Gate, String, Vec<u8>)>> {
     let (origin, merge_base, mut found) = (&plan.origin, plan.merge_base.as_ref(), Vec::new());
     let Some(base) = repo.tip(&origin.base)?.filter(|base| Some(base) != merge_base) else { return Ok(found) };
-    let fork = merge_base.map_or(Ok(None), |merge_base| repo.fork(merge_base, &base))?;
+    let fork = merge_base.map_or(Ok(None), |merge_base| repo.merge_base(merge_base, &base))?;
     let is_our_list = origin.imported.is_some() || repo.read(&base, &format!("{}/plan.md", origin.folder))?.is_some();
     let spec = plan.approved_spec.as_ref().map(|_| (Gate::Spec, format!("{}/spec.md", origin.folder)));
     for (gate, path) in spec.into_iter().chain(is_our_list.then(|| (Gate::Plan, LIST_FILE.to_owned()))) {

@@ -22,7 +22,7 @@ pub fn inspect(file: &Path, json: bool, trial: bool) -> Result<()> {
         Document::Plan(plan) if json => {
             let features: Vec<_> = plan.features.iter().map(Feature::to_json).collect();
             print::json(
-                &json!({"kind": "plan", "features": features, "problems": plan.problems(), "warnings": plan.doubts().as_slice()}),
+                &json!({"kind": "plan", "features": features, "problems": plan.problems(), "warnings": plan.status_warning().as_slice()}),
             )
         }
         Document::Plan(plan) => list(&plan),
@@ -35,7 +35,7 @@ fn list(plan: &Plan) -> Result<()> {
         let needs = if dependencies.is_empty() { String::new() } else { format!(" (needs {})", tags(dependencies)) };
         say(format_args!("  {:<5} {status:<11} {}{needs}", tag(id), one_line(name)))?;
     }
-    for problem in plan.problems().into_iter().chain(plan.doubts()) {
+    for problem in plan.problems().into_iter().chain(plan.status_warning()) {
         print::note(format_args!("warning: {problem}"));
     }
     Ok(())

@@ -69,8 +69,6 @@ messages! {
         KeepOrReject,
         IdOfTask { id: &'a FeatureId },
         GiveAnotherId,
-        WeakCheck { id: &'a FeatureId, weakness: Message },
-        RunOwnTests,
     }
 
     #[catalogue = "domain"]

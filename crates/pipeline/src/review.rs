@@ -117,7 +117,7 @@ impl Job<'_> {
         facts["flags"] = json!(feature_state.passed.flags);
         facts["earlier_findings"] = json!(sent_back.map(|seen| answers::listed(&seen.findings)));
         let conflicts = work.conflicted.iter().flat_map(|merge| merge.files.iter().cloned());
-        facts["conflicts"] = listed(&Vec::from_iter(BTreeSet::from_iter(conflicts))).into();
+        facts["conflicts"] = listed(&Vec::from_iter(BTreeSet::from_iter(conflicts))).english().into();
         facts["admissions"] = json!(feature_state.admissions.earlier().collect::<Vec<_>>());
         facts["setup_differences"] = json!(feature_state.passed.setup_differences);
         facts["amended"] = feature_state.amended.into();

@@ -100,10 +100,10 @@ impl Check<'_> {
             }
         }
         let (old_tests, runner) = (listed(&old_tests), listed(&self.runner_changes(base)?));
-        if !old_tests.is_empty() {
+        if !old_tests.english().is_empty() {
             self.flag(FlagKind::OldTestsChanged, &format!("A tester changed or removed lines of {old_tests}."));
         }
-        if !runner.is_empty() && !context.is_bare(base)? {
+        if !runner.english().is_empty() && !context.is_bare(base)? {
             self.flag(FlagKind::RunnerChanged, &format!("How tests are run may have changed: {runner}."));
         }
         let by_setup =

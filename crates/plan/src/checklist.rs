@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use sereno_protocol::{Result, Status};
+use sereno_protocol::{Message, Result, Status};
 
 use crate::limits::{MOST_CITED_IDS, too_much};
 use crate::markdown::{self, Line};
+use crate::messages::ReadError;
 use crate::plan::{can_run_in_order, limit_features, number};
 use crate::task::{Checkbox, Task, is_task_id, split_id};
 use crate::{Places, Plan};
 
 /// Returns None for a PRD: a document whose checkboxes are few, or are acceptance criteria.
-pub(crate) fn plan(name: &str, lines: &[Line<'_>]) -> Result<Option<Plan>> {
+pub(crate) fn plan(name: &Message, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     let title = markdown::title(lines);
     let tasks = under_headings(lines).unwrap_or_else(|| checkboxes(lines));
     if !is_plan(title.as_deref().unwrap_or_default(), &tasks, lines) {
@@ -22,12 +23,12 @@ pub(crate) fn plan(name: &str, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     let mut citable = MOST_CITED_IDS + 1;
     let mut features: Vec<_> = tasks.iter().map(|task| task.feature(&ids, &mut citable)).collect();
     if citable == 0 {
-        return Err(too_much(format!("{name} is over the limit of 250,000 cited requirements and dependencies")));
+        return Err(too_much(ReadError::TooManyCitations { name }));
     }
     number(&mut features);
     // Where only some tasks state what they need, the others rely on the order.
     let ordered = !tasks.iter().all(Task::states_dependencies) && can_run_in_order(&features);
-    let places = Places { file: Some(name.to_owned()), lines: tasks.iter().map(|task| task.line).collect() };
+    let places = Places { file: Some(name.to_string()), lines: tasks.iter().map(|task| task.line).collect() };
     let label = pattern!(r"(?i)^(tasks|tareas|implementation plan)\s*[:—–-]\s*");
     let project = title.map(|title| label.replace(&title, "").into_owned());
     Ok(Some(Plan { project, features, ordered, places, ..Plan::default() }))

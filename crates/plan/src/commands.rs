@@ -2,36 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use sereno_protocol::{Commands, ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{Commands, ErrorCode, Failure, Message, OrFail, Result};
 use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
 use crate::document::decode;
+use crate::messages::{CommandsError, Doing, Hint};
 
 const FILE: &str = "sereno.toml";
 
 pub fn read_commands(toml: &[u8]) -> Result<Commands> {
-    let text = decode(FILE, toml).map_err(|failure| Failure { code: ErrorCode::Settings, ..failure })?;
-    let fault = |at: usize, message: String, hint: &str| {
+    let text =
+        decode(&Message::text(FILE), toml).map_err(|failure| Failure { code: ErrorCode::Settings, ..failure })?;
+    let error_at = |at: usize, message: CommandsError<'_>, hint: Hint<'_>| {
         let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
         Failure::new(ErrorCode::Settings, message).at(format!("{FILE}:{line}")).hint(hint)
     };
-    // The error's own text quotes the line, which might hold a key.
+    // The library's error is not kept: it quotes the line, which might hold a key.
     let settings: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
-        let message = format!("{FILE} is not valid TOML: {}", error.message());
-        fault(error.span().map_or(0, |span| span.start), message, "correct that line")
+        let message = CommandsError::BadToml { cause: error.message() };
+        error_at(error.span().map_or(0, |span| span.start), message, Hint::CorrectLine)
     })?;
 
     let mut commands = Commands::default();
     for (key, value) in &settings {
-        let (at, key) = (key.span().start, &key.get_ref()[..]);
-        let wrong = |form: &str| fault(at, format!("`{key}` in {FILE} must be {form}"), "put each value in quotes");
-        let one = || value.as_str().map(filled).ok_or_else(|| wrong("one string"));
+        let at = key.span().start;
+        let key = &key.get_ref()[..];
+        let wrong = |message| error_at(at, message, Hint::QuoteValues);
+        let one = || value.as_str().map(filled).ok_or_else(|| wrong(CommandsError::NotAString { key }));
         let many = || {
             let each = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             let all: Option<Vec<_>> = each.iter().map(Value::as_str).collect();
             all.map(|all| all.into_iter().filter_map(filled).collect())
-                .ok_or_else(|| wrong("a string or a list of strings"))
+                .ok_or_else(|| wrong(CommandsError::NotStrings { key }))
         };
         match key {
             "setup" => commands.setup = one()?,
@@ -41,22 +44,16 @@ pub fn read_commands(toml: &[u8]) -> Result<Commands> {
             "tests" => commands.tests = many()?,
             "junit" => commands.junit = one()?,
             "targets" => {
-                let form = || wrong("a list of tables, each with a `name` and a `command`");
-                commands.targets = value.clone().try_into().map_err(|_| form())?;
+                commands.targets = value.clone().try_into().map_err(|_| wrong(CommandsError::NotTargets { key }))?;
             }
             _ if pattern!(
                 r"(?i)provider|key|token|url|model|agent|role|sandbox|limits|projects|^(ports|copy|env)$"
             )
             .is_match(key) =>
             {
-                let message =
-                    format!("{FILE} cannot set `{key}`: a repository has no say over agents, keys or the sandbox");
-                return Err(fault(at, message, "move it to your own config.toml; store a key with `sereno key set`"));
+                return Err(error_at(at, CommandsError::Forbidden { key }, Hint::MoveToConfig));
             }
-            _ => {
-                let hint = "the settings are setup, verify, hosts, services, tests, junit and targets";
-                return Err(fault(at, format!("{FILE} has the unknown setting `{key}`"), hint));
-            }
+            _ => return Err(error_at(at, CommandsError::UnknownSetting { key }, Hint::KnownSettings)),
         }
     }
     Ok(commands)
@@ -79,10 +76,13 @@ pub fn write_commands(commands: &Commands) -> String {
 
 /// Updates the user's `sereno.toml` with the settings that differ in `commands`. Keeps its comments and `hosts`.
 pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
-    let parse = |text: &str| text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, format_args!("read {FILE}"));
+    let parse = |text: &str| {
+        text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, Doing::Read { name: &Message::text(FILE) })
+    };
     let had = read_commands(own)?;
     let wanted = parse(&write_commands(&Commands { hosts: had.hosts.clone(), ..commands.clone() }))?;
-    let (had, mut file) = (parse(&write_commands(&had))?, parse(&decode(FILE, own)?)?);
+    let had = parse(&write_commands(&had))?;
+    let mut file = parse(&decode(&Message::text(FILE), own)?)?;
     file.retain(|key, _| wanted.contains_key(key) || !had.contains_key(key));
     for (key, value) in wanted.iter() {
         if had.get(key).map(ToString::to_string) != Some(value.to_string()) {

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
 
 use crate::limits::{MOST_BYTES, limit_json, limit_markdown, limit_size};
+use crate::messages::{Doing, Hint, ReadError, Source, bad_input};
 use crate::name::{headline, without_colours};
 use crate::{Plan, checklist, docx, markdown, pdf};
 
@@ -18,7 +19,7 @@ pub enum Document {
 
 /// An invalid plan is still returned; `Plan::problems` lists what is wrong with it.
 pub fn read_file(path: &Path) -> Result<Document> {
-    let name = path.display().to_string();
+    let name = Message::text(path.to_string_lossy());
     let bytes = read_bytes(&name, path)?;
     let extracted = match &bytes[..] {
         [b'%', b'P', b'D', b'F', b'-', ..] => pdf::text(&bytes),
@@ -29,17 +30,25 @@ pub fn read_file(path: &Path) -> Result<Document> {
             return read_clean(&name, text);
         }
     };
-    let text = clean(&name, &extracted.map_err(|failure| failure.at(&name))?)?;
+    let text = clean(&name, &extracted.map_err(|failure| failure.at(name.english()))?)?;
     limit_markdown(&name, &text)?;
     Ok(Document::Prd { title: title(&name, &markdown::lines(&text)), text })
 }
 
 /// `name` identifies the text in error messages.
 pub fn read_text(name: &str, text: &str) -> Result<Document> {
+    read_named(&Message::text(name), text)
+}
+
+pub fn read_pasted(text: &str) -> Result<Document> {
+    read_named(&Source::Pasted.into(), text)
+}
+
+fn read_named(name: &Message, text: &str) -> Result<Document> {
     read_clean(name, clean(name, text)?)
 }
 
-fn read_clean(name: &str, text: String) -> Result<Document> {
+fn read_clean(name: &Message, text: String) -> Result<Document> {
     // An answer copied from a chat keeps its code fence. The line break stays, so that lines keep their numbers.
     let fenced = text.trim_end().strip_prefix("```json").and_then(|json| json.strip_suffix("```"));
     let json = fenced.filter(|json| !json.contains("\n```")).unwrap_or(&text);
@@ -60,7 +69,7 @@ fn read_clean(name: &str, text: String) -> Result<Document> {
 
 /// Any text file, with LF line ends.
 pub fn read_plain(path: &Path) -> Result<String> {
-    let name = path.display().to_string();
+    let name = Message::text(path.to_string_lossy());
     let text = clean(&name, &decode(&name, &read_bytes(&name, path)?)?)?;
     limit_markdown(&name, &text).map(|()| text)
 }
@@ -74,57 +83,52 @@ pub fn spec_beside(plan: &Path) -> Option<PathBuf> {
     ["spec.md", "requirements.md"].into_iter().find_map(find).cloned()
 }
 
-fn read_bytes(name: &str, path: &Path) -> Result<Vec<u8>> {
-    let doing = format!("read {name}");
+fn read_bytes(name: &Message, path: &Path) -> Result<Vec<u8>> {
+    let doing = Doing::Read { name };
     let metadata = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Err(Failure::new(ErrorCode::NotFound, format!("{name} does not exist")).hint("check the path"));
+            return Err(Failure::new(ErrorCode::NotFound, ReadError::Missing { name }).hint(Hint::CheckPath));
         }
-        other => other.or_fail(ErrorCode::Io, &doing)?,
+        other => other.or_fail(ErrorCode::Io, doing)?,
     };
     if metadata.is_dir() {
-        return Err(refusal(format!("{name} is a folder"), "choose a file inside it"));
+        return Err(bad_input(ReadError::IsFolder { name }, Hint::ChooseFile));
     }
     if !metadata.is_file() {
-        return Err(refusal(format!("{name} is not a regular file"), "save its content to a file, and use that"));
+        return Err(bad_input(ReadError::NotRegular { name }, Hint::SaveToFile));
     }
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
-    limit_size(name, read.or_fail(ErrorCode::Io, &doing)?).map(|()| bytes)
+    limit_size(name, read.or_fail(ErrorCode::Io, doing)?).map(|()| bytes)
 }
 
-pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
+pub(crate) fn decode(name: &Message, bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        let hint = "use Markdown, JSON or text saved as UTF-8, or a .docx or .pdf file";
-        return Err(refusal(format!("{name} is a binary file, not text"), hint));
+        return Err(bad_input(ReadError::Binary { name }, Hint::UseKnownFormat));
     }
     if malformed {
         let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
-        let failure = refusal(format!("{name} is not UTF-8 text"), "if it is text, save it again as UTF-8");
+        let failure = bad_input(ReadError::NotUtf8 { name }, Hint::SaveAsUtf8);
         return Err(failure.at(format!("{name}:{line}")));
     }
     Ok(text.into_owned())
 }
 
-fn clean(name: &str, text: &str) -> Result<String> {
+fn clean(name: &Message, text: &str) -> Result<String> {
     limit_size(name, text.len())?;
     let text = without_colours(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
-        return Err(refusal(format!("{name} is empty"), "write in it what you want built, and save it"));
+        return Err(bad_input(ReadError::Empty { name }, Hint::WriteSomething));
     }
     Ok(text)
 }
 
-fn title(name: &str, lines: &[markdown::Line<'_>]) -> String {
+fn title(name: &Message, lines: &[markdown::Line<'_>]) -> String {
     // A spec may be written like XML, or open with a label such as "Project title:".
     let texts = lines.iter().filter(|line| !line.literal).map(|line| pattern!(r"<[^>]*>").replace_all(line.text, ""));
     let opening =
         || texts.map(|text| headline(&text)).find(|text| text.contains(char::is_alphanumeric) && !text.ends_with(':'));
-    let stem = || Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = || Path::new(name.english()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     markdown::title(lines).or_else(opening).unwrap_or_else(stem)
-}
-
-pub(crate) fn refusal(message: impl Into<sereno_protocol::Message>, hint: &str) -> Failure {
-    Failure::new(ErrorCode::BadInput, message).hint(hint)
 }

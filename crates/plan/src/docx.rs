@@ -1,7 +1,7 @@
 //! The text of a Word document, as Markdown: headings, lists and tables are kept.
 
 use std::collections::HashMap;
-use std::fmt::Display;
+use std::error::Error;
 use std::io::{Cursor, Read};
 use std::mem;
 
@@ -11,8 +11,8 @@ use quick_xml::events::{BytesStart, Event};
 use sereno_protocol::{Failure, Result};
 use zip::ZipArchive;
 
-use crate::document::refusal;
 use crate::limits::limit_size;
+use crate::messages::{Hint, ReadError, Source, bad_input};
 use crate::name::one_line;
 
 const MOST_XML_BYTES: u64 = 64 << 20;
@@ -22,10 +22,7 @@ const BODY: &str = "word/document.xml";
 pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let Some(body) = part(&mut archive, BODY)? else {
-        return Err(refusal(
-            "the file is a zip archive, but not a Word document",
-            "save it as .docx, Markdown or text",
-        ));
+        return Err(bad_input(ReadError::NotWord, Hint::SaveAsDocx));
     };
     let prefixes = style_prefixes(&part(&mut archive, "word/styles.xml")?.unwrap_or_default())?;
     let mut page = Page { prefixes, ..Page::default() };
@@ -44,10 +41,7 @@ fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<St
     if file.size() > MOST_XML_BYTES
         || file.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(damaged)? as u64 > MOST_XML_BYTES
     {
-        return Err(refusal(
-            "the Word document unpacks to more than the limit of 64 MB",
-            "split it, or save it as text",
-        ));
+        return Err(bad_input(ReadError::WordTooLarge, Hint::SplitOrSaveAsText));
     }
     Ok(Some(String::from_utf8(xml).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned())))
 }
@@ -94,9 +88,10 @@ impl Page {
     fn read(&mut self, xml: &str) -> Result<()> {
         let mut reader = Reader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
+        let name = Source::WordText.into();
         let mut depth = 0_usize;
         loop {
-            limit_size("the Word document's text", self.markdown.len() + self.row.0.len())?;
+            limit_size(&name, self.markdown.len() + self.row.0.len())?;
             match reader.read_event().map_err(damaged)? {
                 // These elements duplicate other text, or hold tab stops and former styles.
                 Event::Start(tag)
@@ -104,7 +99,9 @@ impl Page {
                 {
                     reader.read_to_end(tag.name()).map_err(damaged)?;
                 }
-                Event::Start(_) if depth == DEEPEST_XML => return Err(damaged("its parts are nested too deeply")),
+                Event::Start(_) if depth == DEEPEST_XML => {
+                    return Err(bad_input(ReadError::WordTooDeep, Hint::SaveWordAgain));
+                }
                 Event::Start(tag) => {
                     depth += 1;
                     self.open(&tag);
@@ -177,6 +174,6 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
     attributes.find(|attribute| attribute.key.local_name().as_ref() == name).map(|found| found.value.into_owned())
 }
 
-fn damaged(cause: impl Display) -> Failure {
-    refusal(format!("the Word document is damaged: {cause}"), "open it in a word processor and save it again")
+fn damaged(cause: impl Error + Send + Sync + 'static) -> Failure {
+    bad_input(ReadError::WordDamaged { cause: cause.to_string() }, Hint::SaveWordAgain).caused_by(cause)
 }

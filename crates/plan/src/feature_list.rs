@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
+use sereno_protocol::{FeatureId, Message, Result, Status};
 
 use crate::feature_json::{DEPENDENCIES, entry, get, scalar, take};
+use crate::messages::{Hint, ReadError, Source, bad_input};
 use crate::plan::{distinct, limit_features, number};
 use crate::{Feature, Places, Plan};
 
@@ -22,9 +23,10 @@ struct List<'a> {
 }
 
 impl Plan {
-    /// `name` identifies the value in error messages.
-    pub fn from_json(name: &str, value: &Value) -> Result<Self> {
-        Self::from_list(name, value, &the_list(name, value)?)
+    /// For a list that a planner gave.
+    pub fn from_json(value: &Value) -> Result<Self> {
+        let name = &Source::Planned.into();
+        Self::from_list(name, value, &find_list(name, value)?)
     }
 
     /// The text of `feature_list.json`.
@@ -47,29 +49,26 @@ impl Plan {
         crate::json_layout::to_text(&Value::Object(top))
     }
 
-    pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {
+    pub(crate) fn parse(name: &Message, text: &str) -> Result<Self> {
         let value: Value = serde_json::from_str(text).map_err(|error| {
-            let hint = if error.is_eof() { "check that the file was saved whole" } else { "correct that line" };
+            let hint = if error.is_eof() { Hint::CheckSavedWhole } else { Hint::CorrectLine };
             // serde_json reports an error at the end of a line as column 0 of the next.
             let line = (error.line() - usize::from(error.column() == 0 && error.line() > 1)).max(1);
             let cause = error.to_string();
             let cause = cause.rsplit_once(" at line ").map_or(&cause[..], |(cause, _)| cause);
-            Failure::new(ErrorCode::BadInput, format!("{name} is not valid JSON at line {line}: {cause}"))
-                .at(format!("{name}:{line}"))
-                .hint(hint)
+            bad_input(ReadError::BadJson { name, line, cause }, hint).at(format!("{name}:{line}")).caused_by(error)
         })?;
-        let list = the_list(name, &value)?;
-        let places = Places { file: Some(name.to_owned()), lines: lines_of(text, &list.keys).unwrap_or_default() };
+        let list = find_list(name, &value)?;
+        let places = Places { file: Some(name.to_string()), lines: lines_of(text, &list.keys).unwrap_or_default() };
         Ok(Self { places, ..Self::from_list(name, &value, &list)? })
     }
 
-    fn from_list(name: &str, value: &Value, list: &List<'_>) -> Result<Self> {
+    fn from_list(name: &Message, value: &Value, list: &List<'_>) -> Result<Self> {
         limit_features(name, list.items.len())?;
         let feature = |(index, item): (usize, &Value)| match item {
             Value::Object(fields) => Ok(Feature::from_fields(fields.clone())),
             Value::String(_) => Ok(Feature::from_fields(Map::from_iter([("name".to_owned(), item.clone())]))),
-            _ => Err(Failure::new(ErrorCode::BadInput, format!("entry {} of {name} is not a feature", index + 1))
-                .hint(r#"write each feature as an object, such as {"id": 1, "name": "Log in"}"#)),
+            _ => Err(bad_input(ReadError::NotAFeature { number: index + 1, name }, Hint::WriteObjects)),
         };
         let mut features = list.items.iter().enumerate().map(feature).collect::<Result<Vec<_>>>()?;
         number(&mut features);
@@ -85,7 +84,7 @@ impl Plan {
     }
 }
 
-fn the_list<'a>(name: &str, value: &'a Value) -> Result<List<'a>> {
+fn find_list<'a>(name: &Message, value: &'a Value) -> Result<List<'a>> {
     if let Value::Array(items) = value {
         return Ok(List { keys: Vec::new(), items });
     }
@@ -96,17 +95,10 @@ fn the_list<'a>(name: &str, value: &'a Value) -> Result<List<'a>> {
     if lists.len() > 1 {
         let describe =
             |list: &List<'_>| format!("{} ({})", list.keys[..list.keys.len() - 1].join("."), list.items.len());
-        let names: Vec<_> = lists.iter().map(describe).collect();
-        return Err(Failure::new(
-            ErrorCode::BadInput,
-            format!("{name} holds several task lists: {}", names.join(", ")),
-        )
-        .hint("choose one: save a copy of the file with only that tag in it, and use the copy"));
+        let lists = lists.iter().map(describe).collect();
+        return Err(bad_input(ReadError::SeveralLists { name, lists }, Hint::ChooseList));
     }
-    lists.pop().ok_or_else(|| {
-        Failure::new(ErrorCode::BadInput, format!("{name} is JSON with no list of features"))
-            .hint(r#"put the list under "features", "userStories" or "tasks", or give a PRD as Markdown or text"#)
-    })
+    lists.pop().ok_or_else(|| bad_input(ReadError::NoList { name }, Hint::NameTheList))
 }
 
 fn lists_in(value: &Value, wrappers: usize) -> Vec<List<'_>> {

@@ -21,6 +21,7 @@ mod json_layout;
 mod limits;
 mod markdown;
 mod marks;
+mod messages;
 mod name;
 mod pdf;
 mod plan;
@@ -32,7 +33,7 @@ mod task;
 mod verification;
 
 pub use commands::{amend_commands, read_commands, usual_commands, write_commands};
-pub use document::{Document, read_file, read_plain, read_text, spec_beside};
+pub use document::{Document, read_file, read_pasted, read_plain, read_text, spec_beside};
 pub use feature_json::id_json;
 pub use marks::{prd_marks, spec_marks};
 pub use name::{headline, one_line, slug};

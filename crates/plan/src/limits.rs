@@ -4,10 +4,10 @@
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use sereno_protocol::{Failure, Result};
+use sereno_protocol::{Failure, Message, Result};
 
-use crate::document::refusal;
 use crate::feature_json::{DEPENDENCIES, plain};
+use crate::messages::{Hint, ReadError, bad_input};
 
 pub(crate) const MOST_BYTES: usize = 20 << 20;
 pub(crate) const MOST_CITED_IDS: usize = 250_000;
@@ -18,42 +18,39 @@ const MOST_LINES: usize = 500_000;
 const MOST_PUNCTUATION: usize = 3_000_000;
 const LONGEST_KEY: usize = 40;
 
-pub(crate) fn limit_size(name: &str, bytes: usize) -> Result<()> {
+pub(crate) fn limit_size(name: &Message, bytes: usize) -> Result<()> {
     if bytes > MOST_BYTES {
-        return Err(refusal(format!("{name} is over the limit of 20 MB"), "split it, or take out its images"));
+        return Err(bad_input(ReadError::TooLarge { name }, Hint::SplitOrDropImages));
     }
     Ok(())
 }
 
 /// The Markdown parser makes a node of almost any punctuation mark.
-pub(crate) fn limit_markdown(name: &str, text: &str) -> Result<()> {
+pub(crate) fn limit_markdown(name: &Message, text: &str) -> Result<()> {
     if text.lines().nth(MOST_LINES).is_some() {
-        return Err(too_much(format!("{name} is over the limit of 500,000 lines")));
+        return Err(too_much(ReadError::TooManyLines { name }));
     }
     if text.len() > MOST_PUNCTUATION && text.bytes().filter(u8::is_ascii_punctuation).count() > MOST_PUNCTUATION {
-        return Err(too_much(format!("{name} is over the limit of 3,000,000 punctuation marks")));
+        return Err(too_much(ReadError::TooMuchPunctuation { name }));
     }
     Ok(())
 }
 
 /// Ignores syntax errors, which the real parser reports.
-pub(crate) fn limit_json(name: &str, text: &str) -> Result<()> {
+pub(crate) fn limit_json(name: &Message, text: &str) -> Result<()> {
     let mut size = JsonSize::default();
     let counter = Counter { size: &mut size, depth: 0, lists_ids: false };
     match counter.deserialize(&mut serde_json::Deserializer::from_str(text)) {
-        Err(_) if size.values > MOST_VALUES => {
-            Err(too_much(format!("{name} is over the limit of 250,000 JSON values")))
-        }
+        Err(_) if size.values > MOST_VALUES => Err(too_much(ReadError::TooManyValues { name })),
         Err(error) if size.depth > DEEPEST_JSON => {
-            Err(too_much(format!("{name} is nested deeper than the limit of 20 levels"))
-                .at(format!("{name}:{}", error.line())))
+            Err(too_much(ReadError::TooDeep { name }).at(format!("{name}:{}", error.line())))
         }
         _ => Ok(()),
     }
 }
 
-pub(crate) fn too_much(message: String) -> Failure {
-    refusal(message, "take out any data that is no part of what is to be built, or split it")
+pub(crate) fn too_much(message: ReadError<'_>) -> Failure {
+    bad_input(message, Hint::DropData)
 }
 
 #[derive(Default)]

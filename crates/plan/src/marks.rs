@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use sereno_protocol::Mark;
 
 use crate::markdown;
+use crate::messages::Remark;
 use crate::requirements::{requirements, start};
 
 /// Vague words are known in English and Spanish.
@@ -27,7 +28,7 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
             within = all.iter().find(|known| known.id == *id && known.text.starts_with(opening.trim()));
             let has_criteria = |text: &str| markdown::lines(text).iter().any(|line| line.item().is_some());
             if within.is_some_and(|known| !has_criteria(&known.text)) && named.insert(id.clone()) {
-                mark(format!("{id} has no acceptance criteria, so its tester has to guess them.").into());
+                mark(Remark::NoCriteria { id }.into());
             }
         }
         let prose = pattern!(r#"`[^`]*`|"[^"]*""#).replace_all(line.text, "");
@@ -35,7 +36,7 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
             .is_some_and(|known| line.heading().is_none() && (opens.is_some() || known.text.contains(line.text.trim())))
             && let Some(word) = vague.find(&prose)
         {
-            mark(format!("No test can decide “{}”. Give a figure or an example.", word.as_str()).into());
+            mark(Remark::Vague { word: word.as_str() }.into());
         }
     }
     marks
@@ -55,11 +56,7 @@ pub fn prd_marks(prd: &str, spec: &str) -> Vec<Mark> {
         match marks.last_mut() {
             Some(mark) if left_out && adjoins => mark.last_line = number,
             _ if left_out => {
-                marks.push(Mark {
-                    first_line: number,
-                    last_line: number,
-                    text: "The spec does not cover this.".into(),
-                });
+                marks.push(Mark { first_line: number, last_line: number, text: Remark::NotCovered.into() });
             }
             _ => {}
         }

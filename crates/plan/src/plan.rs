@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sereno_protocol::{Brief, ErrorCode, Failure, FeatureId, Kind, Result, Status};
+use sereno_protocol::{Brief, FeatureId, Kind, Message, Result, Status};
+
+use crate::messages::{Hint, ReadError, bad_input};
 
 const MOST_FEATURES: usize = 5000;
 
@@ -146,10 +148,9 @@ pub(crate) fn number(features: &mut [Feature]) {
     }
 }
 
-pub(crate) fn limit_features(name: &str, count: usize) -> Result<()> {
+pub(crate) fn limit_features(name: &Message, count: usize) -> Result<()> {
     if count > MOST_FEATURES {
-        let message = format!("{name} has {count} features, and the limit is 5,000");
-        return Err(Failure::new(ErrorCode::BadInput, message).hint("split it into several plans"));
+        return Err(bad_input(ReadError::TooManyFeatures { name, count }, Hint::SplitPlan));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use sereno_protocol::{ErrorCode, Failure};
 
+use crate::messages::{Hint, Problem};
 use crate::name::LONGEST_NAME;
 use crate::{Feature, Plan};
 
@@ -13,18 +14,21 @@ const MOST_PROBLEMS: usize = 200;
 
 impl Plan {
     /// A warning if an unknown status was read as pending, since finished work might then be done again.
-    pub fn doubts(&self) -> Option<Failure> {
+    pub fn status_warning(&self) -> Option<Failure> {
         let (feature, word) = self.features.iter().find_map(|feature| Some((feature, feature.unknown_status()?)))?;
         let all = self.features.iter().filter_map(Feature::unknown_status).count();
-        let more = if all > 1 { format!(", as are those of {} more", all - 1) } else { String::new() };
-        let message = format!("the status “{word}” of feature {} is unknown and read as pending{more}", feature.id);
-        Some(Failure::new(ErrorCode::BadPlan, message).hint("set `status` to completed wherever the work is done"))
+        let id = &feature.id;
+        let message = match all - 1 {
+            0 => Problem::UnknownStatus { word, id },
+            more => Problem::UnknownStatuses { word, id, more },
+        };
+        Some(Failure::new(ErrorCode::BadPlan, message).hint(Hint::SetStatus))
     }
 
     /// The plan's errors, up to `MOST_PROBLEMS`.
     pub fn problems(&self) -> Vec<Failure> {
         let mut problems = Vec::new();
-        let mut report = |index: usize, message: String, hint: &str| {
+        let mut report = |index: usize, message: Problem<'_>, hint: Hint<'_>| {
             if problems.len() == MOST_PROBLEMS {
                 return;
             }
@@ -34,7 +38,7 @@ impl Plan {
             problems.push(Failure { place, ..Failure::new(ErrorCode::BadPlan, message).hint(hint) });
         };
         if self.features.is_empty() {
-            report(0, "the plan has no features".to_owned(), "add at least one");
+            report(0, Problem::NoFeatures, Hint::AddFeature);
         }
         let positions: HashMap<_, _> =
             self.features.iter().enumerate().rev().map(|(index, feature)| (&feature.id, index)).collect();
@@ -42,29 +46,25 @@ impl Plan {
             let id = &feature.id;
             let unfit = |c: char| c.is_whitespace() || c.is_control() || "()".contains(c);
             if id.0.is_empty() || id.0.chars().count() > LONGEST_ID || id.0.contains(unfit) {
-                let hint = format!("use 1 to {LONGEST_ID} characters with no space or bracket, such as 7 or F001");
-                report(index, format!("the id {:?} cannot go in a commit's subject", id.0), &hint);
+                report(index, Problem::BadId { id: format!("{:?}", id.0) }, Hint::ShortenId { most: LONGEST_ID });
             }
             if positions[id] != index {
-                report(index, format!("duplicate id: more than one feature has the id {id}"), "give each its own id");
+                report(index, Problem::DuplicateId { id }, Hint::GiveOwnIds);
             }
             if feature.name.trim().is_empty() {
-                report(index, format!("feature {id} has no name"), "give it a short name");
+                report(index, Problem::NoName { id }, Hint::GiveName);
             } else if feature.name.contains(char::is_control) || feature.name.chars().count() > LONGEST_NAME {
-                let hint = format!("keep it to one line of up to {LONGEST_NAME} characters");
-                report(index, format!("the name of feature {id} cannot go in a commit's subject"), &hint);
+                report(index, Problem::BadName { id }, Hint::ShortenName { most: LONGEST_NAME });
             }
             for missing in feature.dependencies.iter().filter(|needed| !positions.contains_key(needed)) {
-                let hint = format!("remove the dependency, or add feature {missing}");
-                report(index, format!("feature {id} depends on {missing}, which is not in the plan"), &hint);
+                report(index, Problem::UnknownDependency { id, missing }, Hint::FixDependency { missing });
             }
         }
         let needs = self.features.iter().map(|feature| feature.dependencies.iter());
         let needs: Vec<_> = needs.map(|ids| ids.filter_map(|id| positions.get(id).copied()).collect()).collect();
         for cycle in cycles(&needs) {
             let ids: Vec<_> = cycle.iter().chain(cycle.first()).map(|at| &self.features[*at].id.0[..]).collect();
-            let message = format!("the dependencies form a cycle: {}", ids.join(" -> "));
-            report(cycle[0], message, "remove one of these dependencies");
+            report(cycle[0], Problem::Cycle { path: ids.join(" -> ") }, Hint::BreakCycle);
         }
         problems
     }

@@ -1,6 +1,9 @@
 //! Whether a planned feature is small enough for one session, and whether its check can prove it.
 
+use sereno_protocol::{ErrorCode, Failure};
+
 use crate::Feature;
+use crate::messages::{Hint, Problem};
 
 const MOST_CRITERIA: usize = 15;
 const MOST_WORDS: usize = 400;
@@ -18,14 +21,16 @@ impl Feature {
             || self.description.split_whitespace().count() > MOST_WORDS
     }
 
-    /// Why its check is weak, worded as the end of a sentence.
-    pub fn weak_check(&self) -> Option<&'static str> {
+    /// A warning if its check cannot prove it.
+    pub fn weak_check(&self) -> Option<Failure> {
+        let id = &self.id;
+        let warn = |message: Problem<'_>| Failure::new(ErrorCode::BadPlan, message).hint(Hint::RunOwnTests);
         let check = self.verification.trim();
         if pattern!(r"(^|\|\||;)\s*(true|:|exit 0|echo( [^|&;]*)?)$").is_match(check) {
-            return Some("cannot fail");
+            return Some(warn(Problem::CheckCannotFail { id }));
         }
         let by_title =
             pattern!(r"\s(--test-name-pattern|--testNamePattern|--grep)\b|pytest\b.*\s-k\s|(jest|vitest)\b.*\s-t\s");
-        by_title.is_match(check).then_some("selects tests by their titles, which the tester has yet to choose")
+        by_title.is_match(check).then(|| warn(Problem::CheckSelectsByTitle { id }))
     }
 }

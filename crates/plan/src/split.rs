@@ -1,7 +1,8 @@
 //! Splits one feature into several.
 
-use sereno_protocol::{FeatureId, Status};
+use sereno_protocol::{FeatureId, Message, Status};
 
+use crate::messages::Problem;
 use crate::plan::distinct;
 use crate::{Feature, Plan};
 
@@ -9,19 +10,19 @@ impl Plan {
     /// Replaces feature `id` with the parts in `offered`, ignoring the plan's other features. Each part inherits its
     /// dependencies, and its dependents depend on every part. The last part gets any requirements that no part covers,
     /// and the criteria if no part has any. The error says what is wrong with `offered`.
-    pub fn split(&self, id: &FeatureId, offered: Vec<Feature>) -> Result<Self, String> {
+    pub fn split(&self, id: &FeatureId, offered: Vec<Feature>) -> Result<Self, Message> {
         let at = self.features.iter().position(|feature| feature.id == *id);
-        let at = at.ok_or_else(|| format!("the plan has no feature {id}"))?;
+        let at = at.ok_or(Problem::NoSuchFeature { id })?;
         let (whole, mut plan) = (&self.features[at], self.clone());
         let is_other = |known: &FeatureId| known != id && self.feature(known).is_some();
         let (repeated, mut parts): (Vec<_>, Vec<_>) = offered.into_iter().partition(|part| is_other(&part.id));
         // `offered` may repeat existing features, but a new part that reused one's id would be dropped silently.
         if let Some(part) = repeated.iter().find(|part| self.feature(&part.id).is_some_and(|old| old.name != part.name))
         {
-            return Err(format!("the id {} belongs to another feature, which must stay as it is", part.id));
+            return Err(Problem::IdTaken { id: &part.id }.into());
         }
         if parts.len() < 2 {
-            return Err(format!("feature {id} needs at least two parts, with ids that the plan does not use"));
+            return Err(Problem::TooFewParts { id }.into());
         }
 
         let ids: Vec<_> = parts.iter().map(|part| part.id.clone()).collect();

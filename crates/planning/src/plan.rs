@@ -28,7 +28,10 @@ pub(crate) fn draft(
     let request = Request { template: "planner", what: "plan", facts, open_web: false };
     planner::ask(sessions, workspace, request, |result, last_try| {
         if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
-            let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
+            let list = shown
+                .list
+                .split(id, planner::read_features(result)?.features)
+                .map_err(|fault| vec![fault.to_string()])?;
             let known = faults(plan, &shown.list);
             let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
             return unless(new_faults, LogEvent::PlanDrafted { draft: Draft { list, ..shown.clone() }.to_stored() });

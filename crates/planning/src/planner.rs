@@ -110,8 +110,7 @@ pub fn read_features(result: &Value) -> Read<Plan> {
     if result["features"].as_array().is_none_or(Vec::is_empty) {
         return Err(vec!["the result is missing, is not valid JSON, or has no `features` array".to_owned()]);
     }
-    Plan::from_json("the plan", &json!({"features": result["features"]}))
-        .map_err(|failure| vec![failure.message.to_string()])
+    Plan::from_json(&json!({"features": result["features"]})).map_err(|failure| vec![failure.message.to_string()])
 }
 
 pub fn read_commands(result: &Value) -> Commands {

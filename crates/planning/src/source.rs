@@ -17,7 +17,7 @@ const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 1000000; exec "$SERENO" inspec
 pub(crate) fn read(source: &Source) -> Result<Document> {
     match source {
         Source::File { path } => read_file(path.as_ref()),
-        Source::Text { text } => sereno_plan::read_text("the pasted text", text),
+        Source::Text { text } => sereno_plan::read_pasted(text),
     }
 }
 

@@ -2,29 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use git2::Repository;
-use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result, TreeId};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
 use crate::Repo;
-use crate::diff::deltas;
-use crate::folder::copy_index;
-use crate::git::{Git, native, records, text};
-use crate::overlap::{Staged, Uncommitted};
-use crate::repo::OrGit;
-use crate::tree::{Entry, TreeBuilder, find_tree, listed};
-use crate::update::CheckoutUpdate;
-
-/// What git leaves in its directory during an operation that the user has yet to finish.
-const UNFINISHED: [(&str, &str); 5] = [
-    ("MERGE_HEAD", "merge"),
-    ("rebase-merge", "rebase"),
-    ("rebase-apply", "rebase"),
-    ("CHERRY_PICK_HEAD", "cherry-pick"),
-    ("REVERT_HEAD", "revert"),
-];
+use crate::entry::Entry;
+use crate::error::{OrGit, present};
+use crate::git::{Git, records};
+use crate::messages::{Doing, RepoError};
+use crate::paths::{native, text};
 
 pub(crate) struct Checkout<'a> {
     pub repo: &'a Repo,
@@ -32,61 +20,24 @@ pub(crate) struct Checkout<'a> {
     pub root: PathBuf,
 }
 
+pub(crate) struct Staged {
+    pub entry: Entry,
+    /// Outside the sparse checkout, so its absence from disk is no deletion.
+    pub sparse: bool,
+    pub unmerged: bool,
+}
+
 impl Repo {
     /// What `git status` lists in the user's checkout. It takes no lock there.
     pub fn uncommitted(&self) -> Result<Vec<String>> {
         let status = Git::on_files(&self.own, self.root(), &self.env).env("GIT_OPTIONAL_LOCKS", "0");
-        let listed = status.args(["status", "--porcelain", "-z", "--no-renames"]).run("list uncommitted files")?;
-        Ok(records(&listed).map(|line| text(line.get(3..).unwrap_or_default())).collect())
+        let lines = status.args(["status", "--porcelain", "-z", "--no-renames"]).run(Doing::ListUncommitted)?;
+        Ok(records(&lines).map(|line| text(line.get(3..).unwrap_or_default())).collect())
     }
 
     /// Whether any of the repository's worktrees is on `branch`, or is rebasing it.
     pub fn is_checked_out(&self, branch: &str) -> Result<bool> {
         Ok(!self.checkouts_of(branch)?.is_empty())
-    }
-
-    /// Fast-forwards the user's branch, and the index and files where it is checked out.
-    ///
-    /// Their uncommitted work, ignored files included, stays as it is. If some is in the way nothing changes, unless
-    /// it equals the incoming version or the bytes that `replaceable` gives for its path. If it fails, or is killed
-    /// before the branch moves, `recover` or the next call puts the index and the files back.
-    pub fn advance(
-        &self,
-        branch: &str,
-        from: Option<&CommitId>,
-        to: &CommitId,
-        replaceable: &[(String, Vec<u8>)],
-    ) -> Result<()> {
-        if let Some(from) = from
-            && !self.contains(to, from)?
-        {
-            let message = format!("{} does not follow from the branch {branch}", to.short());
-            return Err(Failure::new(ErrorCode::Conflict, message));
-        }
-        let before = self.tree_or_empty(from)?;
-        let _only_one = self.lock_updates()?;
-        self.clean_up_updates()?;
-        let advance = || {
-            // Filters can take long, so the new files are made before any of git's locks is taken.
-            let checkouts = self.checkouts_of(branch)?;
-            let updates = checkouts.iter().map(|checkout| CheckoutUpdate::prepare(checkout, branch, &before, to));
-            let mut updates = updates.collect::<Result<Vec<_>>>()?;
-            self.swap_branch(branch, from, Some(to), |locks| {
-                checkouts.iter().try_for_each(|checkout| locks.lock_index(&checkout.git_dir))?;
-                if !self.checkouts_of(branch)?.iter().map(|now| &now.root).eq(checkouts.iter().map(|then| &then.root)) {
-                    let message = format!("the branch {branch} has moved in the meantime");
-                    return Err(Failure::new(ErrorCode::Stale, message).hint("try again"));
-                }
-                for (checkout, update) in checkouts.iter().zip(&mut updates) {
-                    update.write_journal(&checkout.dry_run(&before, to, replaceable)?)?;
-                }
-                updates.iter().try_for_each(CheckoutUpdate::apply)
-            })
-        };
-        let advanced = advance();
-        // An update that cannot be cleaned up now keeps its journal, and is retried later.
-        _ = self.clean_up_updates();
-        advanced
     }
 
     pub(crate) fn checkouts_of(&self, branch: &str) -> Result<Vec<Checkout<'_>>> {
@@ -104,7 +55,7 @@ impl Repo {
     }
 
     pub(crate) fn checkouts(&self) -> Result<Vec<Checkout<'_>>> {
-        const DOING: &str = "list the repository's worktrees";
+        const DOING: Doing = Doing::ListWorktrees;
         let mut roots = BTreeMap::from([(self.own.clone(), self.root().to_owned())]);
         if self.own != self.git_dir() {
             let main = Repository::open(self.git_dir()).or_git(DOING)?;
@@ -127,70 +78,8 @@ impl Repo {
 }
 
 impl Checkout<'_> {
-    /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
-    fn dry_run(
-        &self,
-        from: &TreeId,
-        to: &CommitId,
-        replaceable: &[(String, Vec<u8>)],
-    ) -> Result<BTreeMap<Vec<u8>, Staged>> {
-        let root = self.root.display();
-        let staged = self.staged(None)?;
-        let unmerged: Vec<_> = staged.iter().filter(|(_, file)| file.unmerged).map(|(path, _)| text(path)).collect();
-        let unfinished = UNFINISHED.iter().find(|(marker, _)| self.git_dir.join(marker).exists());
-        if unfinished.is_some() || !unmerged.is_empty() {
-            let operation = unfinished.map_or("merge", |(_, operation)| operation);
-            let files = if unmerged.is_empty() { String::new() } else { format!(": {}", listed(&unmerged)) };
-            return Err(Failure::new(
-                ErrorCode::Uncommitted,
-                format!("{root} is in the middle of a {operation}{files}"),
-            )
-            .hint("finish or abort it, and try again"));
-        }
-
-        let git = self.repo.open()?;
-        let incoming = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
-        let uncommitted = Uncommitted::among(&incoming, self, &staged, replaceable)?;
-        let in_the_way = |cause: String| {
-            Failure::new(ErrorCode::Uncommitted, cause).hint("commit those changes or move them away, and try again")
-        };
-        if !uncommitted.in_the_way.is_empty() {
-            let names: Vec<_> = uncommitted.in_the_way.iter().map(|path| text(path)).collect();
-            return Err(in_the_way(format!("uncommitted work in {root} would be overwritten: {}", listed(&names))));
-        }
-
-        let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "create a temporary folder")?;
-        let index = scratch.path().join("index");
-        present(copy_index(&self.git_dir.join("index"), &index)).or_fail(ErrorCode::Io, "copy git's index")?;
-        self.ask_git(&index, from, to, &uncommitted.replaced)
-            .map_err(|failure| in_the_way(failure.message.to_string()))?;
-        Ok(staged)
-    }
-
-    /// Fails if git itself would refuse. It works on `index`, a copy, and writes no file of the user's.
-    fn ask_git(&self, index: &Path, from: &TreeId, to: &CommitId, replaced: &[Vec<u8>]) -> Result<()> {
-        let trial = Some(index);
-        let doing = format!("update the files in {}", self.root.display());
-        let git = self.repo.open()?;
-        let mut before = TreeBuilder::of(&find_tree(&git, from)?);
-        self.git(trial).args(["update-index", "-q", "--ignore-submodules", "--refresh"]).run(&doing)?;
-        // Git overwrites only files that match both the index and the old tree, so both are made to match.
-        if !replaced.is_empty() {
-            self.git(trial)
-                .args(["update-index", "--add", "--replace", "-z", "--stdin"])
-                .records(replaced)
-                .run(&doing)?;
-            let staged = self.staged(trial)?;
-            for path in replaced {
-                before.set(&git, path, staged.get(path).map(|file| file.entry))?;
-            }
-        }
-        let trees = [before.write(&git)?.to_string(), to.0.clone()];
-        self.git(trial).args(["read-tree", "-m", "-u", "--dry-run"]).args(trees).run(&doing).map(drop)
-    }
-
     pub(crate) fn staged(&self, trial: Option<&Path>) -> Result<BTreeMap<Vec<u8>, Staged>> {
-        let listing = self.git(trial).args(["ls-files", "--stage", "-t", "-z"]).run("read git's index")?;
+        let listing = self.git(trial).args(["ls-files", "--stage", "-t", "-z"]).run(Doing::ReadIndex)?;
         let parse = |record: &[u8]| {
             let tab = record.iter().position(|byte| *byte == b'\t')?;
             let fields = text(&record[..tab]);
@@ -199,7 +88,7 @@ impl Checkout<'_> {
             Some((record[tab + 1..].to_vec(), Staged { entry, sparse: tag == "S", unmerged: stage != "0" }))
         };
         let staged: Option<_> = records(&listing).map(parse).collect();
-        staged.ok_or_else(|| Failure::new(ErrorCode::Git, "git listed its index in an unknown form"))
+        staged.ok_or_else(|| Failure::new(ErrorCode::Git, RepoError::UnknownIndexForm))
     }
 
     pub(crate) fn git(&self, trial: Option<&Path>) -> Git {
@@ -216,14 +105,6 @@ pub(crate) fn head_branch(git_dir: &Path) -> Result<Option<String>> {
 }
 
 fn branch_in(file: &Path, prefix: &str) -> Result<Option<String>> {
-    let content = present(fs::read(file)).or_fail(ErrorCode::Io, format_args!("read {}", file.display()))?;
+    let content = present(fs::read(file)).or_fail(ErrorCode::Io, Doing::Read { path: file })?;
     Ok(content.and_then(|content| text(content.trim_ascii_end()).strip_prefix(prefix).map(str::to_owned)))
-}
-
-/// Turns "no such file" into None, and keeps other errors.
-pub(crate) fn present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -6,9 +6,11 @@ use git2::{DiffFile, DiffFindOptions, DiffOptions, Patch, Repository, Tree};
 use sereno_protocol::{Change, FileDiff, Result, Size, TreeIsh};
 
 use crate::Repo;
-use crate::git::{child, quoted, text};
-use crate::repo::OrGit;
-use crate::tree::{Entry, FOLDER, SUBMODULE, entry_at, find_tree};
+use crate::entry::{Entry, FOLDER, SUBMODULE};
+use crate::error::OrGit;
+use crate::messages::Doing;
+use crate::paths::{child, quoted, text};
+use crate::tree::{entry_at, find_tree};
 
 /// A larger file is reported without being read.
 const MOST_BYTES_COMPARED: usize = 64 << 20;
@@ -41,7 +43,7 @@ impl Repo {
         let git = self.open()?;
         let Some(entry) = entry_at(&find_tree(&git, treeish)?, path.as_bytes())? else { return Ok(0) };
         let header = || git.odb()?.read_header(entry.id);
-        Ok(if entry.mode == SUBMODULE { 0 } else { header().or_git(format_args!("measure {path}"))?.0 as u64 })
+        Ok(if entry.mode == SUBMODULE { 0 } else { header().or_git(Doing::Measure { name: path })?.0 as u64 })
     }
 
     /// Content alone decides whether a file is binary, so that `.gitattributes` cannot hide a change from review.
@@ -57,13 +59,13 @@ impl Repo {
         let mut deltas = deltas(&git, &from, &to)?;
         let has = |change| deltas.iter().any(|delta| delta.change() == change);
         if moves == Moves::AsOne && has(Change::Added) && has(Change::Deleted) {
-            deltas = with_renames(&git, &from, &to).or_git("look for renamed files")?;
+            deltas = with_renames(&git, &from, &to).or_git(Doing::FindRenames)?;
         }
         // Test both paths, so that a file moved to an excluded path still appears in the diff.
         let included =
             deltas.iter().filter(|delta| [&delta.path, delta.old_path()].iter().any(|path| include(&text(path))));
         included
-            .map(|delta| delta.diff(&git, most_bytes_a_file).or_git(format_args!("compare {}", text(&delta.path))))
+            .map(|delta| delta.diff(&git, most_bytes_a_file).or_git(Doing::Compare { name: &text(&delta.path) }))
             .collect()
     }
 }
@@ -74,7 +76,7 @@ pub(crate) fn deltas(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> Result
     while let Some((folder, ids)) = pending.pop() {
         let mut pairs = BTreeMap::<_, [Option<Entry>; 2]>::new();
         for (side, id) in ids.into_iter().enumerate().filter_map(|(side, id)| Some((side, id?))) {
-            for entry in &git.find_tree(id).or_git("compare two trees")? {
+            for entry in &git.find_tree(id).or_git(Doing::CompareTrees)? {
                 pairs.entry(child(&folder, entry.name_bytes())).or_default()[side] = Some(Entry::of(&entry));
             }
         }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::{Dir, FileType, Metadata, OpenOptions};
 use sereno_execution::remove_in;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use crate::checkout::present;
-use crate::git::{child, native, parents};
+use crate::error::present;
+use crate::messages::{Doing, RepoError};
+use crate::paths::{child, native, parents};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -39,11 +40,11 @@ pub(crate) struct Folder {
 impl Folder {
     pub(crate) fn open(root: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(root, cap_std::ambient_authority());
-        Ok(Self { dir: dir.or_fail(ErrorCode::Io, format_args!("open {}", root.display()))?, root: root.to_owned() })
+        Ok(Self { dir: dir.or_fail(ErrorCode::Io, Doing::Open { path: root })?, root: root.to_owned() })
     }
 
     /// The kind of file at `path`. None if it is missing, or if one of its ancestors is a link or a file.
-    pub(crate) fn shape(&self, path: &[u8]) -> Result<Option<FileKind>> {
+    pub(crate) fn file_kind(&self, path: &[u8]) -> Result<Option<FileKind>> {
         let own = |path| Ok(self.metadata(path)?.map(|metadata| metadata.file_type().into()));
         for parent in parents(path) {
             if own(parent)? != Some(FileKind::Folder) {
@@ -54,26 +55,30 @@ impl Folder {
     }
 
     pub(crate) fn metadata(&self, path: &[u8]) -> Result<Option<Metadata>> {
-        self.io("look at", path, |at| present(self.dir.symlink_metadata(at)))
+        self.io(|path| Doing::LookAt { path }, path, |at| present(self.dir.symlink_metadata(at)))
     }
 
     /// The paths directly in a folder; the root is the empty path.
     pub(crate) fn list(&self, folder: &[u8]) -> Result<Vec<(Vec<u8>, Metadata)>> {
-        self.io("list", folder, |at| {
-            let mut found = Vec::new();
-            for entry in self.dir.read_dir(at)? {
-                let entry = entry?;
-                let path = child(folder, entry.file_name().as_encoded_bytes());
-                found.extend(present(entry.metadata())?.map(|metadata| (path, metadata)));
-            }
-            Ok(found)
-        })
+        self.io(
+            |path| Doing::List { path },
+            folder,
+            |at| {
+                let mut found = Vec::new();
+                for entry in self.dir.read_dir(at)? {
+                    let entry = entry?;
+                    let path = child(folder, entry.file_name().as_encoded_bytes());
+                    found.extend(present(entry.metadata())?.map(|metadata| (path, metadata)));
+                }
+                Ok(found)
+            },
+        )
     }
 
     pub(crate) fn files_under(&self, folder: &[u8]) -> Result<Vec<Vec<u8>>> {
         let mut files = Vec::new();
-        self.walk(folder, |path, shape| {
-            files.extend((shape != FileKind::Folder).then(|| path.to_vec()));
+        self.walk(folder, |path, kind| {
+            files.extend((kind != FileKind::Folder).then(|| path.to_vec()));
             Ok(true)
         })?;
         Ok(files)
@@ -84,8 +89,8 @@ impl Folder {
         let mut folders = vec![folder.to_vec()];
         while let Some(folder) = folders.pop() {
             for (path, metadata) in self.list(&folder)? {
-                let shape = metadata.file_type().into();
-                if visit(&path, shape)? && shape == FileKind::Folder {
+                let kind = metadata.file_type().into();
+                if visit(&path, kind)? && kind == FileKind::Folder {
                     folders.push(path);
                 }
             }
@@ -115,32 +120,41 @@ impl Folder {
         if metadata.is_symlink() || !is_locked {
             return Ok(());
         }
-        self.io("unlock", path, |at| self.dir.set_permissions(at, permissions))
+        self.io(|path| Doing::Unlock { path }, path, |at| self.dir.set_permissions(at, permissions))
     }
 
     /// Removes whatever is at `path`. A link is removed without being followed.
     pub(crate) fn remove(&self, path: &[u8]) -> Result<()> {
-        if self.shape(path)?.is_none() {
+        if self.file_kind(path)?.is_none() {
             return Ok(());
         }
-        self.io("remove", path, |at| remove_in(&self.dir, at))
+        self.io(|path| Doing::Remove { path }, path, |at| remove_in(&self.dir, at))
     }
 
     pub(crate) fn remove_if_empty(&self, folder: &[u8]) -> Result<()> {
-        self.io("remove", folder, |at| match self.dir.remove_dir(at) {
-            Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
-            other => other,
-        })
+        self.io(
+            |path| Doing::Remove { path },
+            folder,
+            |at| match self.dir.remove_dir(at) {
+                Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
+                other => other,
+            },
+        )
     }
 
     pub(crate) fn read(&self, path: &[u8], most_bytes: u64) -> Result<Vec<u8>> {
-        self.io("read", path, |at| {
-            let mut bytes = Vec::new();
-            if self.dir.open(at)?.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
-                return Err(io::Error::other(format!("it is over {} MiB", most_bytes >> 20)));
-            }
-            Ok(bytes)
-        })
+        let mut bytes = Vec::new();
+        self.io(
+            |path| Doing::Read { path },
+            path,
+            |at| self.dir.open(at)?.take(most_bytes + 1).read_to_end(&mut bytes),
+        )?;
+        if bytes.len() as u64 > most_bytes {
+            let message =
+                RepoError::TooLargeToRead { path: &self.root.join(native(path)), mebibytes: most_bytes >> 20 };
+            return Err(Failure::new(ErrorCode::Io, message));
+        }
+        Ok(bytes)
     }
 
     /// Puts a new file at `path`, with the permissions of the one that it replaces. A link or a file that stands where
@@ -148,26 +162,30 @@ impl Folder {
     pub(crate) fn write(&self, path: &[u8], bytes: &[u8]) -> Result<()> {
         self.unlock(b"")?;
         for parent in parents(path) {
-            if self.shape(parent)? != Some(FileKind::Folder) {
+            if self.file_kind(parent)? != Some(FileKind::Folder) {
                 self.remove(parent)?;
-                self.io("create", parent, |at| self.dir.create_dir(at))?;
+                self.io(|path| Doing::Create { path }, parent, |at| self.dir.create_dir(at))?;
             }
             self.unlock(parent)?;
         }
         let old = self.metadata(path)?;
         self.remove(path)?;
-        self.io("write", path, |at| {
-            let mut file = self.dir.open_with(at, OpenOptions::new().write(true).create_new(true))?;
-            if let Some(old) = old.filter(|old| old.is_file()) {
-                file.set_permissions(old.permissions())?;
-            }
-            file.write_all(bytes)
-        })
+        self.io(
+            |path| Doing::Write { path },
+            path,
+            |at| {
+                let mut file = self.dir.open_with(at, OpenOptions::new().write(true).create_new(true))?;
+                if let Some(old) = old.filter(|old| old.is_file()) {
+                    file.set_permissions(old.permissions())?;
+                }
+                file.write_all(bytes)
+            },
+        )
     }
 
-    fn io<T>(&self, verb: &str, path: &[u8], act: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+    fn io<T>(&self, doing: fn(&Path) -> Doing<'_>, path: &[u8], act: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
         let at = native(if path.is_empty() { b"." } else { path });
-        act(&at).or_fail(ErrorCode::Io, format_args!("{verb} {}", self.root.join(&at).display()))
+        act(&at).or_fail(ErrorCode::Io, doing(&self.root.join(&at)))
     }
 }
 

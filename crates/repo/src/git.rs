@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::{env, thread};
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
 
+use crate::error::could_not;
 use crate::folder::is_executable;
+use crate::messages::{Doing, Hint, RepoError};
+use crate::paths::text;
 
 pub(crate) struct Git {
     command: Command,
@@ -76,9 +79,8 @@ impl Git {
 
     pub(crate) fn output(mut self) -> Result<Output> {
         let spawned = self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = spawned
-            .or_fail(ErrorCode::Git, "run git")
-            .map_err(|failure| failure.hint("check that git 2.39 or later is on your PATH and the folder exists"))?;
+        let mut child =
+            spawned.or_fail(ErrorCode::Git, Doing::RunGit).map_err(|failure| failure.hint(Hint::InstallGit))?;
         let stdin = child.stdin.take();
         thread::scope(|scope| {
             // Git may fill its output pipe before it has read all its input.
@@ -91,12 +93,12 @@ impl Git {
                 _ => output,
             }
         })
-        .or_fail(ErrorCode::Git, "run git")
+        .or_fail(ErrorCode::Git, Doing::RunGit)
     }
 
-    pub(crate) fn run(self, doing: &str) -> Result<Vec<u8>> {
+    pub(crate) fn run(self, doing: Doing<'_>) -> Result<Vec<u8>> {
         let output = self.output()?;
-        if output.status.success() { Ok(output.stdout) } else { Err(refusal(doing, &output)) }
+        if output.status.success() { Ok(output.stdout) } else { Err(git_failure(doing, &output)) }
     }
 
     /// The answer of a `git config` query, which exits with 1 when nothing is set.
@@ -104,54 +106,19 @@ impl Git {
         let output = self.args(["config", "-z"]).args(query).output()?;
         match output.status.code() {
             Some(0 | 1) => Ok(records(&output.stdout).map(text).collect()),
-            _ => Err(refusal("read git's settings", &output)),
+            _ => Err(git_failure(Doing::ReadGitSettings, &output)),
         }
     }
 }
 
-pub(crate) fn refusal(doing: &str, output: &Output) -> Failure {
-    let said = text(&output.stderr);
-    let lines = said.lines().map(|line| line.trim().trim_start_matches("fatal: ").trim_start_matches("error: "));
+pub(crate) fn git_failure(doing: Doing<'_>, output: &Output) -> Failure {
+    let stderr = text(&output.stderr);
+    let lines = stderr.lines().map(|line| line.trim().trim_start_matches("fatal: ").trim_start_matches("error: "));
     let cause = lines.filter(|line| !line.is_empty()).take(8).collect::<Vec<_>>().join(" ");
-    let cause = if cause.is_empty() { format!("git ended with {}", output.status) } else { cause };
-    Failure::new(ErrorCode::Git, format!("could not {doing}: {cause}"))
+    let silent = RepoError::GitEnded { status: output.status.to_string() };
+    could_not(doing, if cause.is_empty() { silent.into() } else { Message::text(cause) })
 }
 
 pub(crate) fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|record| !record.is_empty())
-}
-
-pub(crate) fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
-
-/// A path as git prints it, which on Unix need not be UTF-8.
-pub(crate) fn native(path: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path).into();
-    #[cfg(not(unix))]
-    return text(path).into();
-}
-
-/// The folders that lead to `path`, outermost first.
-pub(crate) fn parents(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    path.iter().enumerate().filter(|(_, byte)| **byte == b'/').map(|(at, _)| &path[..at])
-}
-
-pub(crate) fn name(path: &[u8]) -> &[u8] {
-    path.rsplit(|byte| *byte == b'/').next().unwrap_or(path)
-}
-
-pub(crate) fn child(folder: &[u8], name: &[u8]) -> Vec<u8> {
-    if folder.is_empty() { name.to_vec() } else { [folder, b"/", name].concat() }
-}
-
-/// A path in the C quoting that git reads and writes. Only ASCII is escaped.
-pub(crate) fn quoted(path: &[u8]) -> Vec<u8> {
-    let special = |byte: &u8| byte.is_ascii_control() || b"\"\\".contains(byte);
-    if !path.iter().any(special) {
-        return path.to_vec();
-    }
-    let escaped = path.iter().flat_map(|byte| if special(byte) { format!("\\{byte:03o}").into() } else { vec![*byte] });
-    [b'"'].into_iter().chain(escaped).chain([b'"']).collect()
 }

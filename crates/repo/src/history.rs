@@ -4,8 +4,9 @@ use git2::{Repository, Signature};
 use sereno_protocol::{CommitId, Result, Time, TreeId};
 
 use crate::Repo;
-use crate::git::text;
-use crate::repo::{OrGit, found};
+use crate::error::{OrGit, found};
+use crate::messages::{Doing, Hint};
+use crate::paths::text;
 use crate::tree::{commit_id, find_object, find_tree, tree_id};
 
 const NAME: &str = "Sereno";
@@ -72,10 +73,8 @@ impl Repo {
             .args(["commit-tree", "-S", &commit.tree_id().to_string()])
             .args(parent.into_iter().flat_map(|parent| ["-p", &parent.0]))
             .input(commit.message_raw_bytes().to_vec())
-            .run("sign a commit")
-            .map_err(|failure| {
-                failure.hint("unlock your signing key, check that `git commit -S` works, and try again")
-            })?;
+            .run(Doing::SignCommit)
+            .map_err(|failure| failure.hint(Hint::UnlockKey))?;
         Ok(CommitId(text(signed.trim_ascii())))
     }
 
@@ -104,11 +103,11 @@ impl Repo {
             }
             walk.take(most).map(|id| describe(&git.find_commit(id?)?)).collect::<Result<_, _>>()
         };
-        walk().or_git("read the history")
+        walk().or_git(Doing::ReadHistory)
     }
 
     pub fn show(&self, commit: &CommitId) -> Result<Commit> {
-        describe(&find_commit(&self.open()?, commit)?).or_git(format_args!("read commit {commit}"))
+        describe(&find_commit(&self.open()?, commit)?).or_git(Doing::ReadCommit { commit })
     }
 
     /// Whether `commit` is `tip` or one of its ancestors.
@@ -117,11 +116,21 @@ impl Repo {
         reaches(&git, find_commit(&git, tip)?.id(), find_commit(&git, commit)?.id())
     }
 
-    /// The merge base of two commits.
-    pub fn fork(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+    pub fn merge_base(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
         let git = self.open()?;
-        let fork = found(git.merge_base(find_commit(&git, one)?.id(), find_commit(&git, other)?.id()));
-        Ok(fork.or_git("read the history")?.map(commit_id))
+        let base = found(git.merge_base(find_commit(&git, one)?.id(), find_commit(&git, other)?.id()));
+        Ok(base.or_git(Doing::ReadHistory)?.map(commit_id))
+    }
+
+    pub fn message(&self, commit: &CommitId) -> Result<String> {
+        Ok(text(find_commit(&self.open()?, commit)?.message_raw_bytes()))
+    }
+
+    /// An unsigned copy of `commit` with another message. It moves no ref.
+    pub fn reword(&self, commit: &CommitId, message: &str) -> Result<CommitId> {
+        let git = self.open()?;
+        let reworded = find_commit(&git, commit)?.amend(None, None, None, None, Some(message), None);
+        reworded.map(commit_id).or_git(Doing::WriteCommit)
     }
 
     // Runs `git config`, since libgit2 would read this process's home folder and not the user's.
@@ -130,8 +139,7 @@ impl Repo {
         let last = |key| settings.iter().rev().find_map(|setting| setting.strip_prefix(key)).map(str::trim);
         let set = |key| last(key).map(|value| value.replace(['<', '>'], "")).filter(|value| !value.is_empty());
         let (name, email) = (set("user.name\n"), set("user.email\n"));
-        Signature::now(name.as_deref().unwrap_or(NAME), email.as_deref().unwrap_or(EMAIL))
-            .or_git("use git's user.name and user.email")
+        Signature::now(name.as_deref().unwrap_or(NAME), email.as_deref().unwrap_or(EMAIL)).or_git(Doing::UseIdentity)
     }
 }
 
@@ -140,11 +148,11 @@ pub(crate) fn sereno() -> Result<Signature<'static>, git2::Error> {
 }
 
 pub(crate) fn find_commit<'a>(git: &'a Repository, id: &CommitId) -> Result<git2::Commit<'a>> {
-    find_object(git, id)?.peel_to_commit().or_git(format_args!("read commit {id}"))
+    find_object(git, id)?.peel_to_commit().or_git(Doing::ReadCommit { commit: id })
 }
 
 pub(crate) fn reaches(git: &Repository, tip: git2::Oid, commit: git2::Oid) -> Result<bool> {
-    Ok(tip == commit || git.graph_descendant_of(tip, commit).or_git("read the history")?)
+    Ok(tip == commit || git.graph_descendant_of(tip, commit).or_git(Doing::ReadHistory)?)
 }
 
 fn write(
@@ -157,7 +165,7 @@ fn write(
 ) -> Result<CommitId> {
     let parent = parent.map(|parent| find_commit(git, parent)).transpose()?;
     let id = git.commit(None, author, committer, message, &find_tree(git, tree)?, parent.as_ref().as_slice());
-    id.map(commit_id).or_git("write a commit")
+    id.map(commit_id).or_git(Doing::WriteCommit)
 }
 
 fn describe(commit: &git2::Commit<'_>) -> Result<Commit, git2::Error> {

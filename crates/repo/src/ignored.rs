@@ -6,13 +6,14 @@ use std::fs;
 use sereno_protocol::{ErrorCode, OrFail, Result, TreeIsh};
 
 use crate::Repo;
-use crate::git::{Git, native, parents, records, refusal, text};
-use crate::tree::inside;
+use crate::git::{Git, git_failure, records};
+use crate::messages::Doing;
+use crate::paths::{inside, native, parents, text};
 
 impl Repo {
     /// Those of `paths` that git ignores, by the `.gitignore` files of `treeish` and the user's own exclude files.
     pub fn ignored(&self, treeish: &dyn TreeIsh, paths: &[String]) -> Result<Vec<String>> {
-        const DOING: &str = "read the ignore rules";
+        const DOING: Doing = Doing::ReadIgnoreRules;
         let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, DOING)?;
         let paths: Vec<_> = paths.iter().filter_map(|path| inside(path)).collect();
         let folders: BTreeSet<_> = paths.iter().flat_map(|path| parents(path)).chain([&b""[..]]).collect();
@@ -28,7 +29,7 @@ impl Repo {
         let output = git.args(["check-ignore", "--no-index", "-z", "--stdin"]).records(&paths).output()?;
         match output.status.code() {
             Some(0 | 1) => Ok(records(&output.stdout).map(text).collect()),
-            _ => Err(refusal(DOING, &output)),
+            _ => Err(git_failure(DOING, &output)),
         }
     }
 }

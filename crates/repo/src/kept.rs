@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use git2::{Object, Repository};
 use sereno_protocol::{CommitId, Result, TreeIsh};
 
+use crate::entry::FOLDER;
+use crate::error::OrGit;
 use crate::history::{find_commit, reaches, sereno};
+use crate::messages::Doing;
 use crate::objects::new_objects;
 use crate::refs::{branch_ref, ref_names, target};
-use crate::repo::OrGit;
-use crate::tree::{FOLDER, commit_id, find_object};
+use crate::tree::{commit_id, find_object};
 use crate::{Commit, Repo};
 
 const PREFIX: &str = "refs/sereno/";
@@ -28,7 +30,7 @@ impl Repo {
     pub fn keep(&self, name: &str, treeish: &dyn TreeIsh) -> Result<()> {
         let (git, name) = (self.open()?, kept_ref(name));
         let object = find_object(&git, treeish)?;
-        self.set_securely(&git, &name, |before| {
+        self.update_safe_from_gc(&git, &name, |before| {
             let tip = reaching(&git, &name, &object, before)?;
             Ok((tip, new_objects(&git, tip, before)?))
         })
@@ -48,12 +50,12 @@ impl Repo {
             let message = format!("{WRAPPER_SUBJECT}{name}\n");
             Ok((git.commit(None, &sereno()?, &sereno()?, &message, &git.find_tree(tree)?, &parents)?, tree))
         };
-        let (commit, tree) = wrap().or_git(format_args!("update {name}"))?;
-        self.set_securely(&git, &name, |_| Ok((commit, [commit, tree].into())))
+        let (commit, tree) = wrap().or_git(Doing::Update { name: &name })?;
+        self.update_safe_from_gc(&git, &name, |_| Ok((commit, [commit, tree].into())))
     }
 
     /// `next` maps the ref's old commit to its new one and the objects that no other ref holds. Reverts if any is lost.
-    fn set_securely(
+    fn update_safe_from_gc(
         &self,
         git: &Repository,
         name: &str,
@@ -146,5 +148,5 @@ fn reaching(git: &Repository, name: &str, object: &Object<'_>, before: Option<gi
         let parents: Vec<_> = before.iter().chain(commit).collect();
         git.commit(None, &sereno()?, &sereno()?, &format!("{WRAPPER_SUBJECT}{name}\n"), &tree, &parents)
     };
-    wrap().or_git(format_args!("keep {}", object.id()))
+    wrap().or_git(Doing::Keep { id: &object.id().to_string() })
 }

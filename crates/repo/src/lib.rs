@@ -3,8 +3,12 @@
 //! git2 reads and writes objects and refs. The `git` program does whatever touches a working tree, because only it
 //! applies filters and sparse checkouts. Neither runs a hook. Knows nothing of plans or features.
 
+mod branch;
 mod checkout;
 mod diff;
+mod entry;
+mod error;
+mod filters;
 mod folder;
 mod git;
 mod history;
@@ -13,9 +17,9 @@ mod kept;
 mod listing;
 mod locks;
 mod merge;
-mod message;
+mod messages;
 mod objects;
-mod overlap;
+mod paths;
 mod refs;
 mod remote;
 mod repo;

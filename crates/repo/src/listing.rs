@@ -1,29 +1,17 @@
 //! A tree's files by path. Building a feature lists the same few trees repeatedly, so the latest are cached.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use git2::{Repository, Tree};
 use sereno_protocol::{CommitId, ErrorCode, Failure, Result, TreeIsh};
 
 use crate::Repo;
 use crate::diff::deltas;
-use crate::git::{parents, text};
-use crate::tree::{Entry, SUBMODULE, TreeBuilder, find_tree, listed, tree_id};
-
-const KEPT: usize = 4;
-
-#[derive(Debug)]
-pub(crate) struct Listing {
-    tree: git2::Oid,
-    /// Everything but the folders.
-    pub files: BTreeMap<Vec<u8>, Entry>,
-    pub folders: BTreeSet<Vec<u8>>,
-}
-
-/// Newest first.
-#[derive(Clone, Default)]
-pub(crate) struct Listings(Arc<Mutex<Vec<Arc<Listing>>>>);
+use crate::entry::{Entry, Listing, SUBMODULE};
+use crate::messages::{Hint, RepoError};
+use crate::paths::{parents, text};
+use crate::tree::{TreeBuilder, find_tree, listed, tree_id};
 
 impl Repo {
     /// Every file, in the order of their paths.
@@ -44,25 +32,20 @@ impl Repo {
         let submodules = listing.files.iter().filter(|(_, entry)| entry.mode == SUBMODULE);
         let names: Vec<_> = submodules.map(|(path, _)| text(path)).collect();
         Ok((!names.is_empty()).then(|| {
-            let message = format!("the repository has submodules, which Sereno does not check out: {}", listed(&names));
-            Failure::new(ErrorCode::BadInput, message)
-                .hint("commit their files to this repository, or open a submodule as a project of its own")
+            Failure::new(ErrorCode::BadInput, RepoError::HasSubmodules { names: listed(&names) })
+                .hint(Hint::CommitSubmodules)
         }))
     }
 
     pub(crate) fn list(&self, treeish: &dyn TreeIsh) -> Result<Arc<Listing>> {
         let git = self.open()?;
         let tree = find_tree(&git, treeish)?;
-        let kept = || self.listings.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = kept().clone();
+        let earlier = self.listings.recent();
         let listing = match earlier.iter().find(|listing| listing.tree == tree.id()) {
             Some(known) => Arc::clone(known),
             None => Arc::new(Listing::read(&git, &tree, earlier.first().map(Arc::as_ref))?),
         };
-        let mut kept = kept();
-        kept.retain(|other| other.tree != listing.tree);
-        kept.insert(0, Arc::clone(&listing));
-        kept.truncate(KEPT);
+        self.listings.remember(&listing);
         Ok(listing)
     }
 }
@@ -78,9 +61,10 @@ impl Listing {
         let (gone, there): (Vec<_>, Vec<_>) = deltas(git, &from, tree)?.into_iter().partition(|it| it.new.is_none());
         gone.iter().for_each(|delta| _ = files.remove(&delta.path));
         files.extend(there.into_iter().filter_map(|delta| Some((delta.path, delta.new?))));
-        let mut homes: Vec<_> = files.keys().filter_map(|path| parents(path).next_back()).collect();
-        homes.dedup();
-        let folders = homes.into_iter().flat_map(|home| parents(home).chain([home])).map(Vec::from).collect();
+        let mut direct_parents: Vec<_> = files.keys().filter_map(|path| parents(path).next_back()).collect();
+        direct_parents.dedup();
+        let folders =
+            direct_parents.into_iter().flat_map(|folder| parents(folder).chain([folder])).map(Vec::from).collect();
         Ok(Self { tree: tree.id(), files, folders })
     }
 

@@ -7,9 +7,11 @@ use sereno_protocol::{Result, TreeId, TreeIsh};
 
 use crate::Repo;
 use crate::diff::{Delta, deltas, is_binary};
-use crate::git::{parents, text};
-use crate::repo::OrGit;
-use crate::tree::{EXECUTABLE, Entry, FILE, TreeBuilder, find_tree, tree_id};
+use crate::entry::{EXECUTABLE, Entry, FILE};
+use crate::error::OrGit;
+use crate::messages::Doing;
+use crate::paths::{parents, text};
+use crate::tree::{TreeBuilder, find_tree, tree_id};
 
 const OURS: &str = "branch";
 const THEIRS: &str = "feature";
@@ -28,20 +30,20 @@ impl Repo {
     pub fn merge(&self, base: &dyn TreeIsh, ours: &dyn TreeIsh, theirs: &dyn TreeIsh) -> Result<Merged> {
         let git = self.open()?;
         let (base, our_tree, theirs) = (find_tree(&git, base)?, find_tree(&git, ours)?, find_tree(&git, theirs)?);
-        let mut draft = TreeBuilder::of(&our_tree);
+        let mut builder = TreeBuilder::of(&our_tree);
         // Fast path: parallel features mostly change different files, and libgit2's merge would visit every file.
         let incoming = deltas(&git, &base, &theirs)?;
         if !overlaps(&deltas(&git, &base, &our_tree)?, &incoming) {
-            incoming.iter().try_for_each(|delta| draft.set(&git, &delta.path, delta.new))?;
-            return Ok(Merged { tree: tree_id(draft.write(&git)?), conflicts: Vec::new() });
+            incoming.iter().try_for_each(|delta| builder.set(&git, &delta.path, delta.new))?;
+            return Ok(Merged { tree: tree_id(builder.write(&git)?), conflicts: Vec::new() });
         }
 
-        let index = git.merge_trees(&base, &our_tree, &theirs, None).or_git("merge")?;
+        let index = git.merge_trees(&base, &our_tree, &theirs, None).or_git(Doing::Merge)?;
         let settled = index.iter().filter(|entry| entry.flags & STAGE_BITS == 0);
         let mut files: BTreeMap<_, _> = settled.map(|file| (file.path.clone(), Entry::indexed(&file))).collect();
         let mut conflicts = BTreeSet::new();
-        for conflict in index.conflicts().or_git("merge")? {
-            for (path, entry) in conflict.and_then(|conflict| marked(&git, conflict)).or_git("merge")? {
+        for conflict in index.conflicts().or_git(Doing::Merge)? {
+            for (path, entry) in conflict.and_then(|conflict| marked(&git, conflict)).or_git(Doing::Merge)? {
                 conflicts.insert(path.clone());
                 files.insert(path, entry);
             }
@@ -67,12 +69,12 @@ impl Repo {
         }
 
         for path in our_files.keys().filter(|path| !files.contains_key(*path)) {
-            draft.set(&git, path, None)?;
+            builder.set(&git, path, None)?;
         }
         for (path, entry) in files.iter().filter(|(path, entry)| our_files.get(*path) != Some(entry)) {
-            draft.set(&git, path, Some(*entry))?;
+            builder.set(&git, path, Some(*entry))?;
         }
-        Ok(Merged { tree: tree_id(draft.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })
+        Ok(Merged { tree: tree_id(builder.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })
     }
 }
 

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use git2::{Oid, Repository, Tree};
-use sereno_protocol::{ErrorCode, Failure, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, Result};
 
 use crate::Repo;
+use crate::entry::{FOLDER, SUBMODULE};
 use crate::folder::Folder;
-use crate::git::text;
-use crate::tree::{FOLDER, SUBMODULE};
+use crate::messages::{Doing, Hint, RepoError};
+use crate::paths::text;
 
 /// After this long, git itself treats `gc.pid` as left over from a killed gc.
 const LONGEST_GC: Duration = Duration::from_hours(12);
@@ -26,7 +27,7 @@ impl Repo {
                 return Ok(false);
             };
             let holders = || self.git().args(["for-each-ref", "--count=1", "--contains", &object.id().to_string()]);
-            if object.as_commit().is_some() && holders().run("read the history")?.is_empty() {
+            if object.as_commit().is_some() && holders().run(Doing::ReadHistory)?.is_empty() {
                 return Ok(false);
             }
         }
@@ -87,12 +88,12 @@ fn add_tree<'a>(
             continue;
         }
         for entry in &git.find_tree(id)? {
-            let namesakes: Vec<_> = known.iter().filter_map(|tree| tree.get_name_bytes(entry.name_bytes())).collect();
+            let same_name: Vec<_> = known.iter().filter_map(|tree| tree.get_name_bytes(entry.name_bytes())).collect();
             match entry.filemode() {
-                _ if namesakes.iter().any(|other| other.id() == entry.id()) => {}
+                _ if same_name.iter().any(|other| other.id() == entry.id()) => {}
                 SUBMODULE => {}
                 FOLDER => {
-                    let folders = namesakes.iter().filter(|other| other.filemode() == FOLDER);
+                    let folders = same_name.iter().filter(|other| other.filemode() == FOLDER);
                     pending
                         .push((entry.id(), folders.map(|other| git.find_tree(other.id())).collect::<Result<_, _>>()?));
                 }
@@ -109,6 +110,7 @@ fn require(git: &Repository, objects: &BTreeSet<Oid>) -> Result<(), git2::Error>
 }
 
 fn lost(error: git2::Error) -> Failure {
-    Failure::new(ErrorCode::Git, format!("new git objects could not be kept: {}", error.message()))
-        .hint("if `git gc` is running, let it finish and try again")
+    Failure::new(ErrorCode::Git, RepoError::ObjectsLost { cause: Message::text(error.message()) })
+        .hint(Hint::WaitForGc)
+        .caused_by(error)
 }

@@ -6,8 +6,9 @@ use std::process::Command;
 use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result};
 
 use crate::Repo;
-use crate::git::text;
 use crate::history::find_commit;
+use crate::messages::{Doing, Hint, RepoError};
+use crate::paths::text;
 
 impl Repo {
     /// Makes `branch` be `commit` on the remote to which `base` is pushed, and returns that remote. Commits that
@@ -28,10 +29,8 @@ impl Repo {
             _ => {}
         }
         let lease = format!("--force-with-lease={target}:{last}");
-        (git().args(["push", &lease, "--", &remote, &format!("{commit}:{target}")]).run(&format!("push to {remote}")))
-            .map_err(|failure| {
-                failure.hint("check that `git push` works with no prompt, and that nobody else pushed there")
-            })?;
+        let push = git().args(["push", &lease, "--", &remote, &format!("{commit}:{target}")]);
+        push.run(Doing::Push { remote: &remote }).map_err(|failure| failure.hint(Hint::CheckPush))?;
         let git = self.open()?;
         self.locks()?.update_ref(&git, &own, |_, _| Ok(Some(find_commit(&git, commit)?.id())))?;
         Ok(remote)
@@ -45,7 +44,7 @@ impl Repo {
         gh.current_dir(self.root())
             .env_clear()
             .envs(self.env.iter())
-            .stdin(written.or_fail(ErrorCode::Io, "write the text")?);
+            .stdin(written.or_fail(ErrorCode::Io, Doing::WritePullRequest)?);
         gh.args(["pr", "create", "--body-file=-"]);
         gh.args([format!("--head={branch}"), format!("--base={base}"), format!("--title={title}")]);
         // If a pull request is already open, `gh` fails and prints its address on stderr.
@@ -57,8 +56,8 @@ impl Repo {
     }
 
     fn push_remote(&self, base: &str) -> Result<String> {
-        let listed = text(&self.git().args(["remote"]).run("list the remotes")?);
-        let remotes: Vec<_> = listed.lines().collect();
+        let output = text(&self.git().args(["remote"]).run(Doing::ListRemotes)?);
+        let remotes: Vec<_> = output.lines().collect();
         let mut chosen = Vec::new();
         for setting in
             [format!("branch.{base}.pushRemote"), "remote.pushDefault".to_owned(), format!("branch.{base}.remote")]
@@ -72,9 +71,8 @@ impl Repo {
             .chain(["origin"])
             .chain(only.copied())
             .find(|name| remotes.contains(name));
-        found.map(str::to_owned).ok_or_else(|| {
-            Failure::new(ErrorCode::Git, format!("{base} has no remote to push to"))
-                .hint("add one with `git remote add origin URL`")
-        })
+        found
+            .map(str::to_owned)
+            .ok_or_else(|| Failure::new(ErrorCode::Git, RepoError::NoRemote { branch: base }).hint(Hint::AddRemote))
     }
 }

@@ -8,9 +8,12 @@ use std::{fmt, fs};
 use git2::{Config, Index, Repository, RepositoryOpenFlags};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::entry::Listings;
+use crate::error::OrGit;
 use crate::folder::is_executable;
-use crate::git::{Git, native, refusal};
-use crate::listing::Listings;
+use crate::git::{Git, git_failure};
+use crate::messages::{Doing, Hint, RepoError};
+use crate::paths::native;
 
 #[derive(Clone)]
 pub struct Repo {
@@ -32,12 +35,9 @@ impl fmt::Debug for Repo {
 impl Repo {
     /// Finds the repository that holds `path`. `env` is the user's environment, for `git`.
     pub fn discover(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
-        let outside = |cause: &str| {
-            Failure::new(ErrorCode::NotARepository, format!("{} {cause}", path.display()))
-                .hint("go to your project's folder, or run `git init` to start a repository")
-        };
+        let outside = |message: RepoError<'_>| Failure::new(ErrorCode::NotARepository, message).hint(Hint::GoToProject);
         if !path.is_dir() {
-            return Err(outside("is not a folder"));
+            return Err(outside(RepoError::NotAFolder { path }));
         }
         let output = Git::plain(path, env)
             .args(["rev-parse", "--is-bare-repository", "--path-format=absolute"])
@@ -51,20 +51,20 @@ impl Repo {
                 repo.refuse_other_formats()?;
                 Ok(repo)
             }
-            [b"true", ..] => Err(unusable(path, "is a bare repository", "clone it, and open the clone")),
-            _ if output.status.success() => Err(unusable(path, "has a line break in its path", "rename the folder")),
+            [b"true", ..] => Err(unusable(RepoError::Bare { path }, Hint::Clone)),
+            _ if output.status.success() => Err(unusable(RepoError::LineBreakInPath { path }, Hint::RenameFolder)),
             _ if output.stderr.starts_with(b"fatal: not a git repository (or any") => {
-                Err(outside("is not in a git repository"))
+                Err(outside(RepoError::NotInARepository { path }))
             }
-            _ => Err(refusal(&format!("open the repository at {}", path.display()), &output)),
+            _ => Err(git_failure(Doing::OpenRepository { path }, &output)),
         }
     }
 
     /// Creates a repository at `path`, unless `path` is a repository's root or a non-empty folder inside one.
     pub fn create(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
-        let doing = format!("create {}", path.display());
-        fs::create_dir_all(path).or_fail(ErrorCode::Io, &doing)?;
-        if fs::read_dir(path).or_fail(ErrorCode::Io, &doing)?.next().is_some() {
+        let doing = Doing::Create { path };
+        fs::create_dir_all(path).or_fail(ErrorCode::Io, doing)?;
+        if fs::read_dir(path).or_fail(ErrorCode::Io, doing)?.next().is_some() {
             match Self::discover(path, env) {
                 Err(failure) if failure.code == ErrorCode::NotARepository => {}
                 found => return found,
@@ -73,7 +73,7 @@ impl Repo {
         Git::plain(path, env)
             .settings(["init.defaultRefFormat=files"])
             .args(["init", "--quiet", "--object-format=sha1"])
-            .run(&doing)?;
+            .run(doing)?;
         Self::discover(path, env)
     }
 
@@ -88,7 +88,7 @@ impl Repo {
 
     /// The hook that git would run under this name.
     pub fn hook(&self, name: &str) -> Result<Option<PathBuf>> {
-        let path = self.git().args(["rev-parse", "--git-path", &format!("hooks/{name}")]).run("find git's hooks")?;
+        let path = self.git().args(["rev-parse", "--git-path", &format!("hooks/{name}")]).run(Doing::FindHooks)?;
         let path = self.root.join(native(path.trim_ascii_end()));
         Ok(path.metadata().is_ok_and(|file| file.is_file() && is_executable(&file)).then_some(path))
     }
@@ -106,43 +106,22 @@ impl Repo {
             git.set_index(&mut Index::new()?)?;
             Ok(git)
         };
-        open().or_git(format_args!("open the repository at {}", self.root.display()))
+        open().or_git(Doing::OpenRepository { path: &self.root })
     }
 
     fn refuse_other_formats(&self) -> Result<()> {
-        let config = Config::open(&self.common.join("config")).or_git("read the repository's settings")?;
+        let config = Config::open(&self.common.join("config")).or_git(Doing::ReadRepositorySettings)?;
         let differs = |key, usual| config.get_string(key).ok().filter(|format| format != usual);
         if let Some(format) = differs("extensions.objectformat", "sha1") {
-            let cause = format!("names its objects with {format}, and Sereno reads only sha1");
-            return Err(unusable(&self.root, &cause, "use a repository made with `git init --object-format=sha1`"));
+            return Err(unusable(RepoError::ObjectFormat { path: &self.root, format: &format }, Hint::UseSha1));
         }
         if let Some(format) = differs("extensions.refstorage", "files") {
-            let cause = format!("keeps its refs as {format}, which Sereno cannot read");
-            return Err(unusable(&self.root, &cause, "convert it with `git refs migrate --ref-format=files`"));
+            return Err(unusable(RepoError::RefFormat { path: &self.root, format: &format }, Hint::MigrateRefs));
         }
         Ok(())
     }
 }
 
-fn unusable(path: &Path, cause: &str, hint: &str) -> Failure {
-    Failure::new(ErrorCode::BadInput, format!("{} {cause}", path.display())).hint(hint)
-}
-
-/// `OrFail` for git2, whose errors would print their class and code as well.
-pub(crate) trait OrGit<T> {
-    fn or_git(self, doing: impl Into<sereno_protocol::Message>) -> Result<T>;
-}
-
-impl<T> OrGit<T> for Result<T, git2::Error> {
-    fn or_git(self, doing: impl Into<sereno_protocol::Message>) -> Result<T> {
-        self.map_err(|error| error.message().to_owned()).or_fail(ErrorCode::Git, doing)
-    }
-}
-
-/// Turns "not found" into None, and keeps other errors.
-pub(crate) fn found<T>(result: Result<T, git2::Error>) -> Result<Option<T>, git2::Error> {
-    match result {
-        Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
-        other => other.map(Some),
-    }
+fn unusable(message: RepoError<'_>, hint: Hint) -> Failure {
+    Failure::new(ErrorCode::BadInput, message).hint(hint)
 }

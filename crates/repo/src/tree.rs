@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use git2::{IndexEntry, Repository, Tree, TreeEntry};
-use sereno_protocol::{CommitId, ErrorCode, Failure, Result, TreeId, TreeIsh};
+use git2::{Repository, Tree};
+use sereno_protocol::{CommitId, ErrorCode, Failure, Message, Result, TreeId, TreeIsh};
 
 use crate::Repo;
-use crate::git::{native, refusal, text};
-use crate::repo::{OrGit, found};
-
-pub(crate) const FOLDER: i32 = 0o040_000;
-pub(crate) const FILE: i32 = 0o100_644;
-pub(crate) const EXECUTABLE: i32 = 0o100_755;
-pub(crate) const SUBMODULE: i32 = 0o160_000;
+use crate::entry::{EXECUTABLE, Entry, FILE, FOLDER, SUBMODULE};
+use crate::error::{OrGit, found};
+use crate::git::git_failure;
+use crate::messages::{Doing, RepoError};
+use crate::paths::{inside, native, not_inside, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TreeEdit {
@@ -29,22 +27,6 @@ pub enum TreeEdit {
     Remove {
         path: String,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Entry {
-    pub mode: i32,
-    pub id: git2::Oid,
-}
-
-impl Entry {
-    pub(crate) fn of(entry: &TreeEntry<'_>) -> Self {
-        Self { mode: entry.filemode(), id: entry.id() }
-    }
-
-    pub(crate) fn indexed(file: &IndexEntry) -> Self {
-        Self { mode: file.mode.cast_signed(), id: file.id }
-    }
 }
 
 impl Repo {
@@ -67,7 +49,8 @@ impl Repo {
         let Some(inside) = inside(path) else { return Ok(None) };
         let entry = entry_at(&find_tree(&git, treeish)?, &inside)?;
         let file = entry.filter(|entry| ![FOLDER, SUBMODULE].contains(&entry.mode));
-        file.map(|file| Ok(git.find_blob(file.id).or_git(format_args!("read {path}"))?.content().to_vec())).transpose()
+        file.map(|file| Ok(git.find_blob(file.id).or_git(Doing::Read { path: path.as_ref() })?.content().to_vec()))
+            .transpose()
     }
 
     /// Whether any file holds `text`, which appears on no command line.
@@ -76,7 +59,7 @@ impl Repo {
         let output = search.output()?;
         match output.status.code() {
             Some(code @ (0 | 1)) => Ok(code == 0),
-            _ => Err(refusal("search the repository", &output)),
+            _ => Err(git_failure(Doing::Search, &output)),
         }
     }
 
@@ -84,22 +67,22 @@ impl Repo {
     pub fn edit(&self, treeish: &dyn TreeIsh, edits: &[TreeEdit]) -> Result<TreeId> {
         let git = self.open()?;
         let tree = find_tree(&git, treeish)?;
-        let mut draft = TreeBuilder::of(&tree);
+        let mut builder = TreeBuilder::of(&tree);
         for edit in edits {
             let (TreeEdit::Write { path, .. } | TreeEdit::Take { path, .. } | TreeEdit::Remove { path }) = edit;
             let path = inside(path).ok_or_else(|| not_inside(path))?;
             let entry = match edit {
                 TreeEdit::Write { bytes, .. } => {
                     let executable = entry_at(&tree, &path)?.is_some_and(|old| old.mode == EXECUTABLE);
-                    let id = git.blob(bytes).or_git(format_args!("store {}", text(&path)))?;
+                    let id = git.blob(bytes).or_git(Doing::Store { name: &text(&path) })?;
                     Some(Entry { mode: if executable { EXECUTABLE } else { FILE }, id })
                 }
                 TreeEdit::Take { from, .. } => entry_at(&find_tree(&git, from)?, &path)?,
                 TreeEdit::Remove { .. } => None,
             };
-            draft.set(&git, &path, entry)?;
+            builder.set(&git, &path, entry)?;
         }
-        draft.write(&git).map(tree_id)
+        builder.write(&git).map(tree_id)
     }
 }
 
@@ -124,7 +107,7 @@ impl TreeBuilder {
         while let Some(name) = names.next() {
             match node {
                 Self::Stored(Entry { mode: FOLDER, id }) => {
-                    *node = Self::of(&git.find_tree(*id).or_git("read a tree")?)
+                    *node = Self::of(&git.find_tree(*id).or_git(Doing::ReadTree)?)
                 }
                 Self::Stored(_) if entry.is_some() => *node = Self::empty(),
                 _ => {}
@@ -144,7 +127,7 @@ impl TreeBuilder {
             Ok(None) => git.treebuilder(None).and_then(|empty| empty.write()),
             Err(error) => Err(error),
         };
-        written.or_git("write a tree")
+        written.or_git(Doing::WriteTree)
     }
 
     /// None for a folder with no file in it, which git does not keep.
@@ -174,36 +157,20 @@ pub(crate) fn tree_id(id: git2::Oid) -> TreeId {
 pub(crate) fn find_object<'a>(git: &'a Repository, id: &dyn TreeIsh) -> Result<git2::Object<'a>> {
     let object = found(git2::Oid::from_str(id.hex()).and_then(|id| git.find_object(id, None)));
     object
-        .or_git(format_args!("read the git object {id}"))?
-        .ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("the git object {id} is not in the repository")))
+        .or_git(Doing::ReadObject { id: id.hex() })?
+        .ok_or_else(|| Failure::new(ErrorCode::NotFound, RepoError::ObjectMissing { id: id.hex() }))
 }
 
 pub(crate) fn find_tree<'a>(git: &'a Repository, treeish: &dyn TreeIsh) -> Result<Tree<'a>> {
-    find_object(git, treeish)?.peel_to_tree().or_git(format_args!("read the tree of {treeish}"))
+    find_object(git, treeish)?.peel_to_tree().or_git(Doing::ReadTreeOf { id: treeish.hex() })
 }
 
 pub(crate) fn entry_at(tree: &Tree<'_>, path: &[u8]) -> Result<Option<Entry>> {
-    let entry = found(tree.get_path(&native(path))).or_git(format_args!("look up {}", text(path)))?;
+    let entry = found(tree.get_path(&native(path))).or_git(Doing::LookUp { name: &text(path) })?;
     Ok(entry.as_ref().map(Entry::of))
 }
 
-/// A path as git spells it, or None if it is absolute, climbs with `..` or enters `.git`.
-pub(crate) fn inside(path: &str) -> Option<Vec<u8>> {
-    let names: Vec<_> = path.split(std::path::is_separator).filter(|name| !["", "."].contains(name)).collect();
-    let forbidden = |name: &&str| *name == ".." || name.eq_ignore_ascii_case(".git") || name.contains('\0');
-    (!names.is_empty() && !path.starts_with('/') && !names.iter().any(forbidden)).then(|| names.join("/").into_bytes())
-}
-
-pub(crate) fn not_inside(path: &str) -> Failure {
-    Failure::new(ErrorCode::BadInput, format!("{path:?} is not a path inside the project"))
-        .hint("give a path from the project's root, without `..` or `.git`")
-}
-
 /// The first few of `names`, and how many more there are.
-pub fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 20;
-    match names.split_at_checked(SHOWN) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
+pub fn listed(names: &[String]) -> Message {
+    Message::list(names, 20)
 }

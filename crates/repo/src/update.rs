@@ -9,7 +9,9 @@
 //! | `old/N` | The file that the journal's change number N replaced or removed |
 //! | `journal` | The changes. Nothing of the user's is touched before it is written |
 
+mod advance;
 mod files;
+mod overlap;
 mod undo;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,18 +22,22 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeId};
 
-use crate::checkout::{Checkout, present};
+use crate::Repo;
+use crate::checkout::{Checkout, Staged};
 use crate::diff::{Delta, deltas};
+use crate::entry::Entry;
+use crate::error::present;
+use crate::filters::{LFS_ROOT, filters};
 use crate::folder::{FileKind, Folder, copy_index};
-use crate::git::{Git, child, native, parents};
-use crate::overlap::Staged;
-use crate::tree::{Entry, find_tree};
-use crate::{Repo, worktree::filters};
+use crate::git::Git;
+use crate::messages::Doing;
+use crate::paths::{child, native, parents};
+use crate::tree::find_tree;
 
 const FOLDER: &str = "sereno-update";
 const JOURNAL: &str = "journal";
 
-pub(crate) struct CheckoutUpdate<'a> {
+struct CheckoutUpdate<'a> {
     checkout: &'a Checkout<'a>,
     dir: PathBuf,
     journal: Journal,
@@ -81,25 +87,25 @@ impl From<&Staged> for IndexEntry {
 
 impl<'a> CheckoutUpdate<'a> {
     /// Has git write the incoming files to `new/`, applying the user's filters and sparse checkout.
-    pub(crate) fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &TreeId, to: &CommitId) -> Result<Self> {
-        let doing = format!("update the files in {}", checkout.root.display());
+    fn prepare(checkout: &'a Checkout<'a>, branch: &str, from: &TreeId, to: &CommitId) -> Result<Self> {
+        let doing = Doing::UpdateFiles { path: &checkout.root };
         let make = || {
             fs::create_dir_all(checkout.git_dir.join(FOLDER))?;
             // Use a new folder: a git process that outlived an earlier Sereno may still be writing in the old one.
             let dir = tempfile::Builder::new().prefix("").tempdir_in(checkout.git_dir.join(FOLDER))?.keep();
             ["new", "old"].into_iter().try_for_each(|name| fs::create_dir(dir.join(name))).map(|()| dir)
         };
-        let dir = make().or_fail(ErrorCode::Io, &doing)?;
+        let dir = make().or_fail(ErrorCode::Io, doing)?;
         let git = checkout.repo.open()?;
         let incoming = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
         let staged_attributes = copy_attributes(checkout, &incoming, &dir.join("new"))?;
         let git = || checkout.git(Some(&dir.join("new.index"))).env("GIT_WORK_TREE", dir.join("new"));
-        git().args(["read-tree", &from.0]).run(&doing)?;
+        git().args(["read-tree", &from.0]).run(doing)?;
         if !staged_attributes.is_empty() {
-            git().args(["update-index", "-z", "--index-info"]).records(staged_attributes).run(&doing)?;
+            git().args(["update-index", "-z", "--index-info"]).records(staged_attributes).run(doing)?;
         }
         let write = with_filters_in(&checkout.root, checkout.repo, git())?;
-        write.args(["read-tree", "-m", "-u", &from.0, &to.0]).run(&doing)?;
+        write.args(["read-tree", "-m", "-u", &from.0, &to.0]).run(doing)?;
 
         let change = |Delta { path, old, new, .. }| {
             // Skip removed files: one of their ancestors may now be a link.
@@ -119,10 +125,10 @@ impl<'a> CheckoutUpdate<'a> {
     }
 
     /// `staged` is the user's index, which is locked.
-    pub(crate) fn write_journal(&mut self, staged: &BTreeMap<Vec<u8>, Staged>) -> Result<()> {
+    fn write_journal(&mut self, staged: &BTreeMap<Vec<u8>, Staged>) -> Result<()> {
         let folder = Folder::open(&self.checkout.root)?;
         for change in &mut self.journal.changes {
-            let on_disk = folder.shape(&change.path)?;
+            let on_disk = folder.file_kind(&change.path)?;
             let replaces_folder =
                 on_disk == Some(FileKind::Folder) && change.written.as_deref() != Some(files::A_FOLDER);
             change.is_new = on_disk.is_none() || replaces_folder;
@@ -140,10 +146,10 @@ impl<'a> CheckoutUpdate<'a> {
             file.as_file().sync_data()?;
             fs::rename(file.path(), self.dir.join(JOURNAL))
         };
-        write().or_fail(ErrorCode::Io, format_args!("write {}", self.dir.join(JOURNAL).display()))
+        write().or_fail(ErrorCode::Io, Doing::Write { path: &self.dir.join(JOURNAL) })
     }
 
-    pub(crate) fn apply(&self) -> Result<()> {
+    fn apply(&self) -> Result<()> {
         let (root, changes) = (&self.checkout.root, &self.journal.changes);
         let folder = Folder::open(root)?;
         // Removals come first, since a folder may take the place of a file, or a file that of a folder.
@@ -153,7 +159,7 @@ impl<'a> CheckoutUpdate<'a> {
             }
         }
         for (number, Change { path, .. }) in changes.iter().enumerate().filter(|(_, it)| it.written.is_some()) {
-            if matches!(folder.shape(path)?, Some(FileKind::File | FileKind::Link)) {
+            if matches!(folder.file_kind(path)?, Some(FileKind::File | FileKind::Link)) {
                 files::back_up(&root.join(native(path)), &self.old_file(number))?;
             }
             files::put_new(&self.dir.join("new").join(native(path)), root, path)?;
@@ -165,10 +171,10 @@ impl<'a> CheckoutUpdate<'a> {
 
     /// Replaces the user's index, which is locked, with a copy that has these entries.
     fn write_index(&self, entries: &[(&[u8], Option<&IndexEntry>)]) -> Result<()> {
-        let doing = format!("update the files in {}", self.checkout.root.display());
-        let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, &doing)?;
+        let doing = Doing::UpdateFiles { path: &self.checkout.root };
+        let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, doing)?;
         let (index, copy) = (self.checkout.git_dir.join("index"), scratch.path().join("index"));
-        present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, "copy git's index")?;
+        present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, Doing::CopyIndex)?;
         // In a sparse index git would add an entry beside the folder entry that covers it. The user's git collapses it.
         let update = || self.checkout.git(Some(&copy)).settings(["index.sparse=false"]).args(["update-index"]);
 
@@ -177,16 +183,16 @@ impl<'a> CheckoutUpdate<'a> {
         let line = |(path, entry): &(&[u8], Option<&IndexEntry>)| {
             [entry.map_or(&removed, |entry| &entry.version.0).as_bytes(), b"\t", path].concat()
         };
-        update().args(["-z", "--index-info"]).records(gone.into_iter().chain(there).map(line)).run(&doing)?;
+        update().args(["-z", "--index-info"]).records(gone.into_iter().chain(there).map(line)).run(doing)?;
         let sparse: Vec<_> =
             entries.iter().filter(|(_, entry)| entry.is_some_and(|it| it.sparse)).map(|(path, _)| path).collect();
         if !sparse.is_empty() {
-            update().args(["--skip-worktree", "-z", "--stdin"]).records(sparse).run(&doing)?;
+            update().args(["--skip-worktree", "-z", "--stdin"]).records(sparse).run(doing)?;
         }
-        update().args(["-q", "--ignore-submodules", "--refresh"]).run(&doing)?;
+        update().args(["-q", "--ignore-submodules", "--refresh"]).run(doing)?;
         let replace = || File::options().write(true).open(&copy)?.sync_data().and_then(|()| fs::rename(&copy, index));
         // Git writes no index where there was none and nothing changed.
-        present(replace()).or_fail(ErrorCode::Io, &doing).map(drop)
+        present(replace()).or_fail(ErrorCode::Io, doing).map(drop)
     }
 
     fn old_file(&self, number: usize) -> PathBuf {
@@ -204,7 +210,7 @@ fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Re
         let is_incoming = || incoming.iter().any(|delta| delta.path == path);
         match staged.get(&path) {
             Some(file) if !is_incoming() => lines.push([Version::from(file.entry).0.as_bytes(), b"\t", &path].concat()),
-            None if own.shape(&path)? == Some(FileKind::File) && !is_incoming() => {
+            None if own.file_kind(&path)? == Some(FileKind::File) && !is_incoming() => {
                 new.write(&path, &own.read(&path, u32::MAX.into())?)?;
             }
             _ => {}
@@ -215,6 +221,6 @@ fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Re
 
 /// Filters expect to run in the user's checkout, whichever folder `git` writes to.
 fn with_filters_in(root: &Path, repo: &Repo, git: Git) -> Result<Git> {
-    let git = git.env(filters::LFS_ROOT, root).env("SERENO_CHECKOUT", root);
-    Ok(git.settings(filters::filters(repo)?.into_iter().map(|(key, command)| format!("{key}={command}"))))
+    let git = git.env(LFS_ROOT, root).env("SERENO_CHECKOUT", root);
+    Ok(git.settings(filters(repo)?.into_iter().map(|(key, command)| format!("{key}={command}"))))
 }

@@ -4,12 +4,11 @@
 //! |---|---|
 //! | `tree/` | The files. Nothing in it is trusted |
 //! | `tree/.git/` | A repository for the agent to read, which Sereno only ever replaces |
-//! | `base`, `stat_cache` | The last reset: its ids, and the files as it left them |
+//! | `base`, `stat-cache` | The last reset: its ids, and the files as it left them |
 //! | `index` | The git index of the last reset's head, copied into `tree/.git/` |
 //! | `exclude`, `also-ignored` | Patterns ignored beyond the project's; those of them that `setup` made |
 //! | `scratch/` | Temporary files |
 
-pub(crate) mod filters;
 mod installed;
 mod reset;
 mod scan;
@@ -26,10 +25,12 @@ use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result, TreeId};
 use tempfile::TempDir;
 
 use crate::Repo;
-use crate::checkout::present;
+use crate::error::present;
+use crate::filters::{LFS_ROOT, filters};
 use crate::folder::{FileKind, Folder};
-use crate::git::{Git, parents, text};
-use crate::tree::{inside, not_inside};
+use crate::git::Git;
+use crate::messages::Doing;
+use crate::paths::{inside, not_inside, parents, text};
 
 /// What tools leave behind, and no project means to commit. A project's own `.gitignore` overrides these.
 const EXCLUDE: &str = "node_modules\n__pycache__/\n*.pyc\n.venv\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.tox/\n\
@@ -72,9 +73,9 @@ impl Repo {
     /// Makes or reopens the worktree in `dir`, which nothing else may be using. Files changed since its last reset are
     /// kept, and a reset that was cut short is finished.
     pub fn worktree(&self, dir: &Path) -> Result<Worktree> {
-        let doing = format!("prepare the worktree in {}", dir.display());
-        let dir = fs::create_dir_all(dir).and_then(|()| dunce::canonicalize(dir)).or_fail(ErrorCode::Io, &doing)?;
-        let (objects, filters) = (view::object_folders(self)?, filters::filters(self)?);
+        let doing = Doing::PrepareWorktree { path: dir };
+        let dir = fs::create_dir_all(dir).and_then(|()| dunce::canonicalize(dir)).or_fail(ErrorCode::Io, doing)?;
+        let (objects, filters) = (view::object_folders(self)?, filters(self)?);
         let worktree = Worktree { repo: self.clone(), tree: Worktree::path_in(&dir), dir, objects, filters };
 
         let own = Folder::open(&worktree.dir)?;
@@ -111,7 +112,7 @@ impl Worktree {
         let relative = Path::new(path).strip_prefix(&self.tree).ok().and_then(Path::to_str);
         let Some(path) = inside(relative.unwrap_or(path)) else { return Ok(None) };
         let folder = Folder::open(&self.tree)?;
-        if folder.shape(&path)? != Some(FileKind::File) {
+        if folder.file_kind(&path)? != Some(FileKind::File) {
             return Ok(None);
         }
         for step in parents(&path).chain([&path[..], b""]) {
@@ -150,7 +151,7 @@ impl Worktree {
         let git = Git::on_files(self.repo.git_dir(), &self.tree, &self.repo.env)
             .settings(SETTINGS)
             .settings(disk.filter_map(|(setting, applies)| applies.then_some(setting)))
-            .env(filters::LFS_ROOT, &self.tree)
+            .env(LFS_ROOT, &self.tree)
             .env("SERENO_CHECKOUT", self.repo.root())
             .env("GIT_CONFIG_COUNT", self.filters.len().to_string());
         self.filters.iter().enumerate().fold(git, |git, (n, (key, command))| {
@@ -161,25 +162,26 @@ impl Worktree {
     /// Creates `tree/` if needed. Returns whether it already existed.
     fn make_root(&self) -> Result<bool> {
         let own = Folder::open(&self.dir)?;
-        if own.shape(b"tree")? == Some(FileKind::Folder) {
+        if own.file_kind(b"tree")? == Some(FileKind::Folder) {
             return own.unlock(b"tree").map(|()| true);
         }
         own.remove(b"tree")?;
-        fs::create_dir(&self.tree).or_fail(ErrorCode::Io, format_args!("create {}", self.tree.display()))?;
+        fs::create_dir(&self.tree).or_fail(ErrorCode::Io, Doing::Create { path: &self.tree })?;
         Ok(false)
     }
 
     fn scratch(&self) -> Result<TempDir> {
         let parent = self.dir.join("scratch");
         let made = fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(parent));
-        made.or_fail(ErrorCode::Io, "make a temporary folder for the worktree")
+        made.or_fail(ErrorCode::Io, Doing::CreateTemporaryFolder)
     }
 
     /// Reads the last reset. If `git gc` has pruned its tree, uses its head's, so that the files can still be saved.
     fn base(&self) -> Result<Base> {
-        let noted = present(fs::read(self.dir.join("base"))).or_fail(ErrorCode::Io, "read the worktree's base")?;
-        let noted = text(&noted.unwrap_or_default());
-        let mut words = noted.split_whitespace();
+        let saved = present(fs::read(self.dir.join("base")))
+            .or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join("base") })?;
+        let saved = text(&saved.unwrap_or_default());
+        let mut words = saved.split_whitespace();
         let head = words.next().map(|id| CommitId(id.to_owned())).filter(|id| self.repo.tree_of(id).is_ok());
         let tree = words.next().and_then(|id| self.repo.tree_of(&TreeId(id.to_owned())).ok());
         if let Some(tree) = tree {
@@ -187,10 +189,10 @@ impl Worktree {
         }
         let tree = self.repo.tree_or_empty(head.as_ref())?;
         let base = Base { head, tree, finished: true };
-        self.note(&base).map(|()| base)
+        self.save_base(&base).map(|()| base)
     }
 
-    fn note(&self, base: &Base) -> Result<()> {
+    fn save_base(&self, base: &Base) -> Result<()> {
         let head = base.head.as_ref().map_or("none", |head| &head.0);
         let write = || {
             let draft = self.dir.join("base.new");
@@ -202,6 +204,6 @@ impl Worktree {
             }
             fs::rename(draft, self.dir.join("base"))
         };
-        write().or_fail(ErrorCode::Io, "note the worktree's base")
+        write().or_fail(ErrorCode::Io, Doing::Write { path: &self.dir.join("base") })
     }
 }

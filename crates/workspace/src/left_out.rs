@@ -82,7 +82,7 @@ impl LeftOut {
 
     /// The newest commit under `head` that the user's branch has, or had when it was last seen.
     pub fn users_commit(&self, repo: &Repo, head: &CommitId) -> Result<Option<CommitId>> {
-        repo.tip(&self.base)?.map_or(Ok(self.merge_base.clone()), |base| repo.fork(head, &base))
+        repo.tip(&self.base)?.map_or(Ok(self.merge_base.clone()), |base| repo.merge_base(head, &base))
     }
 
     fn users_version(&self, repo: &Repo, head: &CommitId) -> Result<TreeId> {

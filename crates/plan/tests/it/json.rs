@@ -70,8 +70,8 @@ fn task_masters_subtasks_become_criteria_and_a_task_keeps_its_own_status() {
 #[test]
 fn several_tags_are_a_choice_for_the_user() {
     let tags = json!({"master": {"tasks": [{"title": "A"}]}, "sprint-1": {"tasks": [{"title": "B"}]}});
-    let failure = Plan::from_json("tasks.json", &tags).unwrap_err();
-    assert_eq!(failure.message, "tasks.json holds several task lists: master (1), sprint-1 (1)");
+    let failure = sereno_plan::read_text("tasks.json", &tags.to_string()).unwrap_err();
+    assert_eq!(failure.message.english(), "tasks.json holds several task lists: master (1), sprint-1 (1)");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn broken_json_names_its_line() {
 
 #[test]
 fn json_that_is_no_plan_or_too_long_a_plan_is_refused() {
-    let refusal = |value: Value| Plan::from_json("x", &value).unwrap_err().message;
+    let refusal = |value: Value| Plan::from_json(&value).unwrap_err().message.to_string();
     assert!(refusal(json!({"name": "a package"})).contains("no list of features"));
     assert!(refusal(json!({"features": [{"name": "A"}, 7]})).contains("entry 2"));
     assert!(refusal(json!(vec!["A"; 5001])).contains("5,000"));
@@ -142,8 +142,11 @@ fn a_status_that_is_not_understood_is_pointed_out() {
         r#"[{"name": "A", "status": "ｄｏｎｅ"}, {"name": "B", "status": "fertig"}, {"name": "C", "status": "skipped"}]"#,
     );
     assert_eq!(outline(&read), ["1 A completed", "2 B pending", "3 C blocked"]);
-    assert_eq!(read.doubts().unwrap().message, "the status “fertig” of feature 2 is unknown and read as pending");
-    assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).doubts(), None);
+    assert_eq!(
+        read.status_warning().unwrap().message.english(),
+        "the status “fertig” of feature 2 is unknown and read as pending"
+    );
+    assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).status_warning(), None);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_name_that_would_forge_a_trailer_is_a_fault_and_quotes_are_not() {
 #[test]
 fn the_longest_chain_is_followed_to_its_end() {
     let link = |id: u32| json!({"id": id, "name": "A", "dependencies": [id % 5000 + 1]});
-    let mut list = Plan::from_json("chain", &(1..=5000).map(link).collect::<Value>()).unwrap();
+    let mut list = Plan::from_json(&(1..=5000).map(link).collect::<Value>()).unwrap();
     assert!(list.problems()[0].message.english().ends_with("4999 -> 5000 -> 1"));
     list.features[4999].dependencies.clear();
     assert!(list.problems().is_empty());

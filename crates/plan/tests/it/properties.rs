@@ -70,7 +70,7 @@ proptest! {
 
     #[test]
     fn whatever_was_read_is_the_same_after_writing(features in vec(untidy(), 1..4)) {
-        let first = Plan::from_json("x", &features.into()).unwrap();
+        let first = Plan::from_json(&features.into()).unwrap();
         prop_assert_eq!(plan(&first.to_feature_list()), first);
     }
 

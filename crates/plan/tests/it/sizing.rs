@@ -28,10 +28,10 @@ fn a_feature_is_oversized_by_its_rating_or_by_how_much_it_asks() {
 fn a_check_is_weak_if_it_cannot_fail_or_selects_by_title() {
     let weakness = |check: &str| Feature { verification: check.to_owned(), ..Feature::default() }.weak_check();
     for check in ["true", "echo ok", "npm test || true", "pytest; exit 0", "make test || echo failed"] {
-        assert_eq!(weakness(check), Some("cannot fail"), "{check}");
+        assert!(weakness(check).is_some_and(|why| why.message.english().ends_with("cannot fail")), "{check}");
     }
     for check in ["pytest -k login", "npx vitest run -t 'logs in'", "node --test --test-name-pattern=login"] {
-        assert!(weakness(check).is_some_and(|why| why.contains("titles")), "{check}");
+        assert!(weakness(check).is_some_and(|why| why.message.english().contains("titles")), "{check}");
     }
     for check in ["echo 2 | ./calc | grep 4", "pytest tests/test_true.py", "python3 -m unittest discover -t ."] {
         assert_eq!(weakness(check), None, "{check}");
@@ -55,7 +55,7 @@ fn the_parts_of_a_split_take_the_place_of_the_whole_and_lose_nothing() {
         (&vec!["RF-2".into()], &vec!["works".into()])
     );
 
-    assert!(split(r#"[{"id": 1, "name": "A"}, {"id": 4, "name": "B1"}]"#).unwrap_err().contains("two parts"));
+    assert!(split(r#"[{"id": 1, "name": "A"}, {"id": 4, "name": "B1"}]"#).unwrap_err().english().contains("two parts"));
     let clash = r#"[{"id": 3, "name": "B1"}, {"id": 4, "name": "B2"}, {"id": 5, "name": "B3"}]"#;
-    assert!(split(clash).unwrap_err().contains("3 belongs to another feature"));
+    assert!(split(clash).unwrap_err().english().contains("3 belongs to another feature"));
 }

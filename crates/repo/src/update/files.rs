@@ -7,10 +7,10 @@ use std::path::Path;
 use git2::ObjectType;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use crate::checkout::present;
+use crate::error::{OrGit, present};
 use crate::folder::{FileKind, Folder, is_executable};
-use crate::git::{native, parents};
-use crate::repo::OrGit;
+use crate::messages::Doing;
+use crate::paths::{native, parents};
 
 /// A file is copied to this name beside its destination, then renamed.
 pub(super) const PARTIAL_COPY: &str = ".sereno-partial-copy";
@@ -19,8 +19,8 @@ pub(super) const A_FOLDER: &str = "folder";
 
 /// A value that changes with any edit to the file. None if it does not exist.
 pub(super) fn fingerprint(file: &Path) -> Result<Option<String>> {
-    let doing = format!("read {}", file.display());
-    let Some(found) = present(file.symlink_metadata()).or_fail(ErrorCode::Io, &doing)? else { return Ok(None) };
+    let doing = Doing::Read { path: file };
+    let Some(found) = present(file.symlink_metadata()).or_fail(ErrorCode::Io, doing)? else { return Ok(None) };
     Ok(Some(if found.is_symlink() {
         format!("link {:?}", fs::read_link(file).or_fail(ErrorCode::Io, doing)?)
     } else if found.is_file() {
@@ -37,20 +37,20 @@ pub(super) fn back_up(file: &Path, backup: &Path) -> Result<()> {
         let partial = backup.with_file_name(PARTIAL_COPY);
         copy(file, &partial).and_then(|()| fs::rename(partial, backup))
     };
-    fs::hard_link(file, backup).or_else(|_| copied()).or_fail(ErrorCode::Io, format_args!("read {}", file.display()))
+    fs::hard_link(file, backup).or_else(|_| copied()).or_fail(ErrorCode::Io, Doing::Read { path: file })
 }
 
 /// Moves the file at `path` to `backup`, and removes the folders that this leaves empty.
 pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
     let file = root.join(native(path));
-    match Folder::open(root)?.shape(path)? {
+    match Folder::open(root)?.file_kind(path)? {
         Some(FileKind::File | FileKind::Link) => match fs::rename(&file, backup) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                 back_up(&file, backup).map(|()| fs::remove_file(&file))?
             }
             moved => moved,
         }
-        .or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))?,
+        .or_fail(ErrorCode::Io, Doing::Remove { path: &file })?,
         // A submodule's folder goes only if it is empty.
         Some(FileKind::Folder) => _ = fs::remove_dir(&file),
         Some(FileKind::Special) | None => return Ok(()),
@@ -108,7 +108,7 @@ fn put_by(source: &Path, root: &Path, path: &[u8], place: impl Fn(&Path, &Path) 
         }
         place(source, &file)
     };
-    put().or_fail(ErrorCode::Io, format_args!("write {}", file.display()))
+    put().or_fail(ErrorCode::Io, Doing::Write { path: &file })
 }
 
 fn remove_empty_folders(folder: &Path) -> io::Result<()> {

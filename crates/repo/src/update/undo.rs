@@ -3,14 +3,16 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use sereno_protocol::{CommitId, ErrorCode, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, Message, OrFail, Result};
 
 use super::{Change, CheckoutUpdate, FOLDER, IndexEntry, JOURNAL, Journal, Version, files};
 use crate::Repo;
-use crate::checkout::{Checkout, present};
+use crate::checkout::Checkout;
+use crate::error::present;
 use crate::folder::{FileKind, Folder, remove_folder};
-use crate::git::{name, native, parents, text};
-use crate::tree::{self, entry_at, find_tree};
+use crate::messages::Doing;
+use crate::paths::{name, native, parents, text};
+use crate::tree::{entry_at, find_tree};
 
 /// A lock file in the git directory. Only its holder may update a checkout, or clean up after an update.
 const UPDATE_LOCK: &str = "sereno-updating";
@@ -29,17 +31,17 @@ impl Repo {
     pub(crate) fn lock_updates(&self) -> Result<File> {
         let path = self.git_dir().join(UPDATE_LOCK);
         let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
-        locked.or_fail(ErrorCode::Io, format_args!("lock {}", path.display()))
+        locked.or_fail(ErrorCode::Io, Doing::Lock { what: &Message::text(path.to_string_lossy()) })
     }
 
     /// Undoes each update whose branch has not moved, and removes every update's temporary folder.
     pub(crate) fn clean_up_updates(&self) -> Result<()> {
         for checkout in &self.checkouts()? {
             let folder = checkout.git_dir.join(FOLDER);
-            let doing = format!("read {}", folder.display());
-            let Some(dirs) = present(fs::read_dir(&folder)).or_fail(ErrorCode::Io, &doing)? else { continue };
+            let doing = Doing::Read { path: &folder };
+            let Some(dirs) = present(fs::read_dir(&folder)).or_fail(ErrorCode::Io, doing)? else { continue };
             for dir in dirs {
-                clean_up_update(checkout, dir.or_fail(ErrorCode::Io, &doing)?.path())?;
+                clean_up_update(checkout, dir.or_fail(ErrorCode::Io, doing)?.path())?;
             }
             // A git that outlived its Sereno may still be writing there. The next call gets what is left.
             _ = remove_folder(&folder);
@@ -50,9 +52,9 @@ impl Repo {
 
 fn clean_up_update(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
     let (repo, file) = (checkout.repo, dir.join(JOURNAL));
-    let doing = format!("read {}", file.display());
-    let Some(bytes) = present(fs::read(&file)).or_fail(ErrorCode::Io, &doing)? else { return Ok(()) };
-    let journal: Journal = serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, &doing)?;
+    let doing = Doing::Read { path: &file };
+    let Some(bytes) = present(fs::read(&file)).or_fail(ErrorCode::Io, doing)? else { return Ok(()) };
+    let journal: Journal = serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, doing)?;
     let has_moved = match repo.tip(&journal.branch)? {
         Some(tip) if repo.tree_of(&journal.to).is_ok() => repo.contains(&tip, &journal.to)?,
         _ => false,
@@ -60,12 +62,12 @@ fn clean_up_update(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
     if !has_moved {
         CheckoutUpdate { checkout, dir, journal }.undo()?;
     }
-    fs::remove_file(&file).or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))
+    fs::remove_file(&file).or_fail(ErrorCode::Io, Doing::Remove { path: &file })
 }
 
 impl CheckoutUpdate<'_> {
     fn undo(&self) -> Result<()> {
-        let mut locks = self.checkout.repo.locks()?;
+        let mut locks = self.checkout.repo.checkout_locks()?;
         locks.lock_index(&self.checkout.git_dir)?;
         let (root, changes) = (&self.checkout.root, self.uncommitted_changes()?);
         let folder = Folder::open(root)?;
@@ -110,7 +112,7 @@ impl CheckoutUpdate<'_> {
         let mut changes = Vec::new();
         for (number, change) in self.journal.changes.iter().enumerate() {
             let entry = head.as_ref().map(|head| entry_at(head, &change.path)).transpose()?.flatten();
-            if entry.filter(|entry| entry.mode != tree::FOLDER).map(Version::from) == change.committed {
+            if entry.filter(|entry| entry.mode != crate::entry::FOLDER).map(Version::from) == change.committed {
                 changes.push((number, change));
             }
         }
@@ -121,7 +123,7 @@ impl CheckoutUpdate<'_> {
 /// Whether each ancestor of `path` is a real folder or is missing.
 fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
     for parent in parents(path) {
-        if folder.shape(parent)?.is_some_and(|shape| shape != FileKind::Folder) {
+        if folder.file_kind(parent)?.is_some_and(|kind| kind != FileKind::Folder) {
             return Ok(false);
         }
     }
@@ -129,8 +131,8 @@ fn has_plain_parents(folder: &Folder, path: &[u8]) -> Result<bool> {
 }
 
 fn is_vacant(folder: &Folder, path: &[u8]) -> Result<bool> {
-    Ok(match folder.shape(path)? {
+    Ok(match folder.file_kind(path)? {
         Some(FileKind::Folder) => folder.files_under(path)?.is_empty(),
-        shape => shape.is_none(),
+        kind => kind.is_none(),
     })
 }

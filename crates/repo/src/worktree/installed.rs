@@ -5,8 +5,9 @@ use std::fs;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::{EXCLUDE, Worktree};
-use crate::checkout::present;
+use crate::error::present;
 use crate::folder::Folder;
+use crate::messages::Doing;
 
 const PATTERNS: &str = "also-ignored";
 
@@ -22,8 +23,8 @@ impl Worktree {
     }
 
     pub(super) fn write_exclude(&self) -> Result<()> {
-        let own =
-            present(fs::read(self.dir.join(PATTERNS))).or_fail(ErrorCode::Io, "read what the worktree ignores")?;
+        let own = present(fs::read(self.dir.join(PATTERNS)))
+            .or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join(PATTERNS) })?;
         Folder::open(&self.dir)?.write(b"exclude", &[EXCLUDE.as_bytes(), &own.unwrap_or_default()].concat())
     }
 }

@@ -10,11 +10,11 @@ use super::status::{caches, is_within};
 use super::temp_index::ATTRIBUTES;
 use super::{Base, Worktree};
 use crate::diff::deltas;
+use crate::entry::{EXECUTABLE, Entry, FILE, Listing};
 use crate::folder::{FileKind, Folder, is_executable};
-use crate::git::{name, native, parents, text};
 use crate::history::find_commit;
-use crate::listing::Listing;
-use crate::tree::{EXECUTABLE, Entry, FILE, find_tree, tree_id};
+use crate::paths::{name, native, parents, text};
+use crate::tree::{find_tree, tree_id};
 
 impl Worktree {
     /// Makes the files match `tree`, not touching those that already do. Git run inside sees `tree` as uncommitted
@@ -26,7 +26,7 @@ impl Worktree {
         self.make_root()?;
         let old = self.base()?;
         let mut base = Base { head: Some(head.clone()), tree: tree_id(wanted.id()), finished: false };
-        self.note(&base)?;
+        self.save_base(&base)?;
 
         let (folder, tree) = (Folder::open(&self.tree)?, self.repo.list(tree)?);
         // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
@@ -41,23 +41,23 @@ impl Worktree {
         }
         self.write_view(Some(head))?;
         base.finished = true;
-        self.note(&base).map(|()| others.iter().map(|path| text(path)).collect())
+        self.save_base(&base).map(|()| others.iter().map(|path| text(path)).collect())
     }
 
     /// Writes the files of `tree` that are wrong or missing. Returns what else is in its folders.
     fn restore_files(&self, folder: &Folder, tree: &Listing) -> Result<Vec<Vec<u8>>> {
         let scan = self.scan(folder, tree)?;
         let (mut wrong, mut others) = (scan.missing(tree), Vec::new());
-        for (path, shape) in scan.others {
+        for (path, kind) in scan.others {
             // Remove a stray .gitattributes now, or it would affect how the files below are written.
-            let upsets_git = shape == FileKind::Special || [b".git", ATTRIBUTES].contains(&name(&path));
+            let upsets_git = kind == FileKind::Special || [b".git", ATTRIBUTES].contains(&name(&path));
             if upsets_git || tree.files.contains_key(&path) || tree.folders.contains(&path) {
                 folder.remove(&path)?;
             } else {
                 others.push(path);
             }
         }
-        let mut stat_cache: Vec<_> = scan.right.into_iter().map(|(_, stat_entry)| stat_entry).collect();
+        let mut stat_cache: Vec<_> = scan.unchanged.into_iter().map(|(_, stat_entry)| stat_entry).collect();
         for (path, file) in scan.maybe_changed {
             if file.is_file() && self.holds(path, &tree.files[path]) {
                 stat_cache.push(StatEntry::of(path, &tree.files[path], &file));
@@ -100,11 +100,11 @@ impl Worktree {
             }
             folder.unlock(top)?;
             folders.push(top.to_vec());
-            folder.walk(top, |path, shape| {
+            folder.walk(top, |path, kind| {
                 if name(path) == b".git" {
                     return folder.remove(path).map(|()| false);
                 }
-                if shape == FileKind::Folder {
+                if kind == FileKind::Folder {
                     folder.unlock(path)?;
                     folders.push(path.to_vec());
                 }
@@ -132,12 +132,12 @@ impl Worktree {
 /// Also removes the folders that it leaves empty.
 fn remove_file(folder: &Folder, path: &[u8]) -> Result<()> {
     for parent in parents(path) {
-        if folder.shape(parent)? != Some(FileKind::Folder) {
+        if folder.file_kind(parent)? != Some(FileKind::Folder) {
             return Ok(());
         }
         folder.unlock(parent)?;
     }
-    if folder.shape(path)? != Some(FileKind::Folder) {
+    if folder.file_kind(path)? != Some(FileKind::Folder) {
         folder.remove(path)?;
     }
     parents(path).rev().try_for_each(|parent| folder.remove_if_empty(parent))

@@ -9,9 +9,8 @@ use sereno_protocol::Result;
 
 use super::Worktree;
 use super::stat_cache::{StatCache, StatEntry};
+use crate::entry::{Listing, SUBMODULE};
 use crate::folder::{FileKind, Folder};
-use crate::listing::Listing;
-use crate::tree::SUBMODULE;
 
 /// Fewer are not worth a thread.
 const FOLDERS_A_THREAD: usize = 32;
@@ -19,7 +18,7 @@ const FOLDERS_A_THREAD: usize = 32;
 #[derive(Default)]
 pub(super) struct Scan<'a> {
     /// The tree's files that are as a reset left them.
-    pub right: Vec<(&'a [u8], StatEntry)>,
+    pub unchanged: Vec<(&'a [u8], StatEntry)>,
     /// The tree's files that may have changed.
     pub maybe_changed: BTreeMap<&'a [u8], Metadata>,
     /// Paths that the tree lacks, or has as another kind of file. Folders among them are not entered.
@@ -36,16 +35,16 @@ impl Worktree {
         let mut whole = Scan { folders: vec![Vec::new()], ..Scan::default() };
         while !whole.folders.is_empty() {
             let level = std::mem::take(&mut whole.folders);
-            let mut shares = level.chunks(level.len().div_ceil(threads).max(FOLDERS_A_THREAD));
-            let enter = |share| Scan::of(share, folder, tree, stat_cache);
+            let mut chunks = level.chunks(level.len().div_ceil(threads).max(FOLDERS_A_THREAD));
+            let enter = |chunk| Scan::of(chunk, folder, tree, stat_cache);
             let parts = thread::scope(|scope| {
-                let own = shares.next();
-                let helpers: Vec<_> = shares.map(|share| scope.spawn(move || enter(share))).collect();
-                let theirs = helpers.into_iter().map(|one| one.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+                let own = chunks.next();
+                let workers: Vec<_> = chunks.map(|chunk| scope.spawn(move || enter(chunk))).collect();
+                let theirs = workers.into_iter().map(|one| one.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
                 own.map(enter).into_iter().chain(theirs).collect::<Result<Vec<_>>>()
             });
             for part in parts? {
-                whole.right.extend(part.right);
+                whole.unchanged.extend(part.unchanged);
                 whole.maybe_changed.extend(part.maybe_changed);
                 whole.others.extend(part.others);
                 whole.folders.extend(part.folders);
@@ -64,7 +63,7 @@ impl<'a> Scan<'a> {
                     (Some((path, entry)), FileKind::File | FileKind::Link) => {
                         match StatEntry::of(path, entry, &found) {
                             stat_entry if stat_cache.is_unchanged(stat_entry, &found) => {
-                                scan.right.push((path, stat_entry))
+                                scan.unchanged.push((path, stat_entry))
                             }
                             _ => _ = scan.maybe_changed.insert(path, found),
                         }
@@ -72,14 +71,14 @@ impl<'a> Scan<'a> {
                     (Some((path, entry)), FileKind::Folder)
                         if entry.mode == SUBMODULE && folder.list(path).is_ok_and(|has| has.is_empty()) =>
                     {
-                        scan.right.push((path, StatEntry::of(path, entry, &found)));
+                        scan.unchanged.push((path, StatEntry::of(path, entry, &found)));
                     }
                     (_, FileKind::Folder) if tree.folders.contains(&path) => {
                         folder.unlock_as_seen(&path, &found)?;
                         scan.folders.push(path);
                     }
                     _ if path == b".git" => {}
-                    (_, shape) => scan.others.push((path, shape)),
+                    (_, kind) => scan.others.push((path, kind)),
                 }
             }
         }
@@ -88,10 +87,10 @@ impl<'a> Scan<'a> {
 
     /// The files of `tree` that are not on disk.
     pub(super) fn missing(&self, tree: &'a Listing) -> Vec<&'a [u8]> {
-        if self.right.len() + self.maybe_changed.len() == tree.files.len() {
+        if self.unchanged.len() + self.maybe_changed.len() == tree.files.len() {
             return Vec::new();
         }
-        let found: HashSet<_> = self.right.iter().map(|(path, _)| path).chain(self.maybe_changed.keys()).collect();
+        let found: HashSet<_> = self.unchanged.iter().map(|(path, _)| path).chain(self.maybe_changed.keys()).collect();
         tree.files.keys().map(Vec::as_slice).filter(|path| !found.contains(path)).collect()
     }
 }

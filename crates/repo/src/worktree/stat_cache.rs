@@ -9,11 +9,12 @@ use cap_std::fs::Metadata;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::Worktree;
-use crate::checkout::present;
+use crate::entry::Entry;
+use crate::error::present;
 use crate::folder::Folder;
-use crate::tree::Entry;
+use crate::messages::Doing;
 
-const FILE: &str = "marks";
+const FILE: &str = "stat-cache";
 
 /// A hash of a file's path, tree entry, size, mode, inode and times. While it matches, the file holds that entry.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,7 +48,7 @@ impl Worktree {
     /// A lost or damaged cache is harmless: it only costs the time to compare the files.
     pub(super) fn stat_cache(&self) -> Result<StatCache> {
         let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
-        let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, "read the worktree's marks")?;
+        let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join(FILE) })?;
         let all = bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect();
         Ok(StatCache { all, written: changed(&file) })
     }
@@ -56,7 +57,7 @@ impl Worktree {
         let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|stat_entry| stat_entry.0.to_le_bytes()));
         // Writing over the old file would have ext4 wait for the disk.
         let written = present(fs::remove_file(&file)).and_then(|_| fs::write(&file, bytes.collect::<Vec<_>>()));
-        written.or_fail(ErrorCode::Io, "write the worktree's marks")
+        written.or_fail(ErrorCode::Io, Doing::Write { path: &file })
     }
 }
 

@@ -7,13 +7,14 @@ use sereno_protocol::{ErrorCode, Failure, Result, TreeId};
 
 use super::temp_index::TempIndex;
 use super::{Base, Worktree};
+use crate::entry::Listing;
 use crate::folder::Folder;
-use crate::git::{name, parents, text};
-use crate::listing::Listing;
-use crate::tree::{TreeBuilder, find_tree, inside, not_inside, tree_id};
+use crate::messages::{Doing, Hint, RepoError};
+use crate::paths::{inside, name, not_inside, parents, text};
+use crate::tree::{TreeBuilder, find_tree, tree_id};
 
 /// Files that identify a folder as Cargo's build folder, a Python environment or the like, whatever its name.
-const CACHE_MARKS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
+const CACHE_MARKERS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
 const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 struct DiskStatus {
@@ -56,21 +57,19 @@ impl Worktree {
         present.iter().try_for_each(|path| folder.unlock(path)).map_err(|failure| self.about_files(failure))?;
         let temp_index = self.temp_index(&tree, present.iter().map(Vec::as_slice))?;
         let add = temp_index.git().args(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]);
-        add.records(&present).run("save the worktree's files").map_err(|failure| self.about_files(failure))?;
+        add.records(&present).run(Doing::SaveWorktree).map_err(|failure| self.about_files(failure))?;
 
         let (git, stored) = (self.repo.open()?, temp_index.entries()?);
-        let mut draft = TreeBuilder::of(&find_tree(&git, &base)?);
-        gone.iter().try_for_each(|path| draft.set(&git, path, None))?;
-        present.iter().try_for_each(|path| draft.set(&git, path, stored.get(path).copied()))?;
-        draft.write(&git).map(tree_id)
+        let mut builder = TreeBuilder::of(&find_tree(&git, &base)?);
+        gone.iter().try_for_each(|path| builder.set(&git, path, None))?;
+        present.iter().try_for_each(|path| builder.set(&git, path, stored.get(path).copied()))?;
+        builder.write(&git).map(tree_id)
     }
 
     fn status(&self) -> Result<DiskStatus> {
         let folder = Folder::open(&self.tree)?;
         let Base { tree: base, finished: true, .. } = self.base()? else {
-            return Err(
-                Failure::new(ErrorCode::WrongState, "the worktree's last reset did not finish").hint("try again")
-            );
+            return Err(Failure::new(ErrorCode::WrongState, RepoError::ResetUnfinished).hint(Hint::TryAgain));
         };
         let tree = self.repo.list(&base)?;
         let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;
@@ -99,20 +98,16 @@ fn enter_repositories(temp_index: &TempIndex<'_>, mut others: Vec<Vec<u8>>) -> R
             return Ok(others);
         }
         let entries = closed.iter().map(|folder| [entry.as_bytes(), folder, b".sereno-entry"].concat());
-        temp_index
-            .git()
-            .args(["update-index", "-z", "--index-info"])
-            .records(entries)
-            .run("list the worktree's files")?;
+        temp_index.git().args(["update-index", "-z", "--index-info"]).records(entries).run(Doing::ListWorktree)?;
         others = temp_index.others(&[])?;
     }
 }
 
 /// The folders among untracked `files` that count as ignored because they say that they are caches.
 pub(super) fn caches(files: &[Vec<u8>], is_untracked: impl Fn(&[u8]) -> bool) -> BTreeSet<Vec<u8>> {
-    let markers = files.iter().filter(|path| CACHE_MARKS.contains(&name(path)));
+    let markers = files.iter().filter(|path| CACHE_MARKERS.contains(&name(path)));
     markers
-        .filter_map(|stat_entry| parents(stat_entry).next_back())
+        .filter_map(|marker| parents(marker).next_back())
         .filter(|folder| is_untracked(folder))
         .map(Vec::from)
         .collect()

@@ -8,11 +8,12 @@ use sereno_protocol::Result;
 use tempfile::TempDir;
 
 use super::Worktree;
-use super::filters::LFS_ROOT;
-use crate::git::{Git, name, records};
-use crate::listing::Listing;
-use crate::repo::OrGit;
-use crate::tree::Entry;
+use crate::entry::{Entry, Listing};
+use crate::error::OrGit;
+use crate::filters::LFS_ROOT;
+use crate::git::{Git, records};
+use crate::messages::Doing;
+use crate::paths::name;
 
 pub(super) const ATTRIBUTES: &[u8] = b".gitattributes";
 
@@ -36,7 +37,7 @@ impl Worktree {
             files.into_iter().try_for_each(|(path, entry)| index.add(&entry_without_stat(path, entry)))?;
             index.write()
         };
-        write().or_git("write a temporary index").map(|()| temp_index)
+        write().or_git(Doing::WriteTemporaryIndex).map(|()| temp_index)
     }
 }
 
@@ -49,18 +50,18 @@ impl TempIndex<'_> {
     pub(super) fn check_out(&self, paths: &[&[u8]]) -> Result<()> {
         let git = self.git().env(LFS_ROOT, self.worktree.repo.root());
         let write = git.args(["checkout-index", "--force", "-z", "--stdin"]).records(paths);
-        write.run("write the worktree's files").map(drop)
+        write.run(Doing::WriteWorktree).map(drop)
     }
 
     /// Files on disk that are not ignored and not in this index. That includes most of the tree's own files.
     pub(super) fn others(&self, options: &[&str]) -> Result<Vec<Vec<u8>>> {
         let list = self.git().args(["ls-files", "-z", "--others", "--exclude-from"]);
         let list = list.args([self.worktree.dir.join("exclude")]).args(["--exclude-standard"]).args(options);
-        Ok(records(&list.run("list the worktree's files")?).map(Vec::from).collect())
+        Ok(records(&list.run(Doing::ListWorktree)?).map(Vec::from).collect())
     }
 
     pub(super) fn entries(&self) -> Result<BTreeMap<Vec<u8>, Entry>> {
-        let index = Index::open(&self.file()).or_git("read a temporary index")?;
+        let index = Index::open(&self.file()).or_git(Doing::ReadTemporaryIndex)?;
         Ok(index.iter().map(|file| (file.path.clone(), Entry::indexed(&file))).collect())
     }
 

@@ -7,11 +7,12 @@ use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, Time};
 
 use super::Worktree;
 use crate::Repo;
-use crate::checkout::present;
+use crate::error::present;
 use crate::folder::{Folder, copy_index};
-use crate::git::native;
+use crate::messages::Doing;
+use crate::paths::native;
 
-const DOING: &str = "write the worktree's .git folder";
+const DOING: Doing = Doing::WriteGitFolder;
 const CONFIG: &str = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tquotePath = false\n[gc]\n\tauto = 0\n";
 
 impl Worktree {
@@ -22,7 +23,7 @@ impl Worktree {
         if !view.join("objects").read_dir().is_ok_and(|folders| folders.count() > 1) {
             return Ok(());
         }
-        fs::rename(view, dir.join(format!("git-{}", Time::now().0))).or_fail(ErrorCode::Io, "keep your commits")
+        fs::rename(view, dir.join(format!("git-{}", Time::now().0))).or_fail(ErrorCode::Io, Doing::KeepYourCommits)
     }
 
     /// Updates the agent's index to `head`. Refreshing it saves the agent's git from reading every file at each call.
@@ -62,7 +63,7 @@ impl Worktree {
 
 /// The repository's object folder, and those that it borrows from.
 pub(super) fn object_folders(repo: &Repo) -> Result<Vec<PathBuf>> {
-    let doing = "find the repository's objects";
+    let doing = Doing::FindObjects;
     let mut folders = Vec::new();
     let mut pending = vec![repo.git_dir().join("objects")];
     while let Some(folder) = pending.pop() {

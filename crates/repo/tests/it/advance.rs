@@ -167,6 +167,27 @@ fn filters_apply_and_hooks_do_not_run() {
 }
 
 #[test]
+fn work_can_be_kept_while_an_advance_waits_for_a_clean_filter() {
+    let user = User::with(&[(".gitattributes", "a filter=slow\n"), ("a", "0")]);
+    let head = user.head();
+    let next = user.draft(&head, &[("a", "1")]);
+    let wait = "touch ~/began; timeout 20 sh -c 'until [ -e ~/kept ]; do sleep 0.01; done' || touch ~/gave-up ~/kept";
+    user.git(&["config", "filter.slow.clean", &format!("{wait}; cat")]);
+    std::thread::scope(|scope| {
+        let advance = scope.spawn(|| accept(&user, &next));
+        while !user.home.join("began").exists() {
+            assert!(!advance.is_finished());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        user.repo.keep("work", &head).unwrap();
+        write(&user.home, "kept", "");
+        advance.join().unwrap().unwrap();
+    });
+    assert!(!user.home.join("gave-up").exists());
+    assert_eq!(user.head(), next);
+}
+
+#[test]
 fn an_advance_that_was_cut_short_can_be_repeated() {
     let user = User::with(&[("a", "0"), ("gone", "0"), ("flip", "0")]);
     let next = user.draft(&user.head(), &[("a", "1"), ("gone", ""), ("b", "1"), ("flip/inner", "1")]);

@@ -21,7 +21,7 @@ fn a_plain_or_missing_folder_is_no_repository() {
     for path in [user.home.clone(), user.home.join("missing")] {
         let failure = Repo::discover(&path, &user.env).unwrap_err();
         assert_eq!(failure.code, ErrorCode::NotARepository);
-        assert!(failure.hint.unwrap().contains("git init"));
+        assert!(failure.hint.unwrap().english().contains("git init"));
     }
 }
 
@@ -63,7 +63,7 @@ fn an_unborn_branch_has_a_name_and_a_detached_head_has_a_next_step() {
     assert_eq!(user.repo.tip("trunk").unwrap(), None);
     user.commit(&[("a", "a")]);
     user.git(&["switch", "-q", "--detach"]);
-    assert!(user.repo.current_branch().unwrap_err().hint.unwrap().contains("git switch"));
+    assert!(user.repo.current_branch().unwrap_err().hint.unwrap().english().contains("git switch"));
 }
 
 #[test]

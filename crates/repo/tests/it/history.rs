@@ -47,7 +47,7 @@ fn signing_happens_only_when_asked_for_and_keeps_the_rest() {
     assert_eq!(rest(&signed.0), rest(&draft.0));
 
     user.git(&["config", "gpg.program", "false"]);
-    assert!(user.repo.sign(&draft, None).unwrap_err().hint.unwrap().contains("signing key"));
+    assert!(user.repo.sign(&draft, None).unwrap_err().hint.unwrap().english().contains("signing key"));
 }
 
 #[test]

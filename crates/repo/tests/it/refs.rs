@@ -95,5 +95,5 @@ fn a_branch_called_sereno_is_named_as_the_obstacle() {
     assert_eq!(user.repo.tip("sereno/calc").unwrap(), None);
     user.git(&["pack-refs", "--all"]);
     let failure = user.repo.move_branch("sereno/calc", None, &user.head()).unwrap_err();
-    assert_eq!(failure.message, "git cannot create sereno/calc while sereno exists");
+    assert_eq!(failure.message.english(), "git cannot create sereno/calc while sereno exists");
 }

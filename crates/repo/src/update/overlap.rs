@@ -8,29 +8,23 @@ use std::fs;
 use git2::ObjectType;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, Staged};
 use crate::diff::Delta;
+use crate::entry::{Entry, SUBMODULE};
+use crate::error::OrGit;
 use crate::folder::{FileKind, Folder};
-use crate::git::{child, native, parents, quoted, text};
-use crate::repo::OrGit;
-use crate::tree::{Entry, SUBMODULE};
-
-pub(crate) struct Staged {
-    pub entry: Entry,
-    /// Outside the sparse checkout, so its absence from disk is no deletion.
-    pub sparse: bool,
-    pub unmerged: bool,
-}
+use crate::messages::Doing;
+use crate::paths::{child, native, parents, quoted, text};
 
 #[derive(Default)]
-pub(crate) struct Uncommitted {
+pub(super) struct Uncommitted {
     pub in_the_way: BTreeSet<Vec<u8>>,
     /// Uncommitted too, but nothing is lost by overwriting them.
     pub replaced: Vec<Vec<u8>>,
 }
 
 impl Uncommitted {
-    pub(crate) fn among(
+    pub(super) fn among(
         incoming: &[Delta],
         checkout: &Checkout<'_>,
         staged: &BTreeMap<Vec<u8>, Staged>,
@@ -55,21 +49,22 @@ impl Uncommitted {
                 let displaced = under.chain(parents(path).filter(|parent| staged.contains_key(*parent)));
                 found.in_the_way.extend(displaced.filter(|other| !changing.contains(other)).map(<[u8]>::to_vec));
             }
-            let shape = folder.shape(path)?;
-            if matches!(shape, Some(FileKind::File | FileKind::Link)) {
-                on_disk.push((delta, shape == Some(FileKind::Link)));
+            let kind = folder.file_kind(path)?;
+            if matches!(kind, Some(FileKind::File | FileKind::Link)) {
+                on_disk.push((delta, kind == Some(FileKind::Link)));
                 continue;
             }
             let submodule = old.or(*new).is_some_and(|first| first.mode == SUBMODULE)
                 && new.is_none_or(|last| last.mode == SUBMODULE);
             let deleted = new.is_some() && !submodule && index.is_some_and(|file| !file.sparse);
-            if deleted || shape == Some(FileKind::Special) || (entry != *old && entry != *new) {
+            if deleted || kind == Some(FileKind::Special) || (entry != *old && entry != *new) {
                 found.in_the_way.insert(path.clone());
             }
             if new.is_some() && !submodule {
-                let mut others = if shape == Some(FileKind::Folder) { folder.files_under(path)? } else { Vec::new() };
+                let mut others = if kind == Some(FileKind::Folder) { folder.files_under(path)? } else { Vec::new() };
                 for parent in parents(path) {
-                    if staged.contains_key(parent) || folder.shape(parent)?.is_some_and(|is| is != FileKind::Folder) {
+                    if staged.contains_key(parent) || folder.file_kind(parent)?.is_some_and(|is| is != FileKind::Folder)
+                    {
                         others.push(parent.to_vec());
                     }
                 }
@@ -81,7 +76,7 @@ impl Uncommitted {
         let mut filtered = hashes(checkout, on_disk.iter().filter(|(_, link)| !link).map(|(delta, _)| &delta.path))?;
         for (Delta { path, old, new, .. }, link) in on_disk {
             let file = checkout.root.join(native(path));
-            let doing = format!("read {}", file.display());
+            let doing = Doing::Read { path: &file };
             let raw = if link {
                 blob_id(fs::read_link(&file).or_fail(ErrorCode::Io, doing)?.as_os_str().as_encoded_bytes())?
             } else {
@@ -93,12 +88,15 @@ impl Uncommitted {
             if entry == *old && holds(old) {
                 continue;
             }
-            let spare = replaceable.iter().filter(|(name, _)| name.as_bytes() == path).map(|(_, bytes)| blob_id(bytes));
-            let spare = spare.collect::<Result<Vec<_>>>()?;
-            let file_is_spare = holds(new) || spare.contains(&raw);
-            let index_is_spare =
-                entry == *old || entry == *new || holds(&entry) || entry.is_some_and(|entry| spare.contains(&entry.id));
-            if file_is_spare && index_is_spare {
+            let replaceable_ids =
+                replaceable.iter().filter(|(name, _)| name.as_bytes() == path).map(|(_, bytes)| blob_id(bytes));
+            let replaceable_ids = replaceable_ids.collect::<Result<Vec<_>>>()?;
+            let may_replace_file = holds(new) || replaceable_ids.contains(&raw);
+            let may_replace_entry = entry == *old
+                || entry == *new
+                || holds(&entry)
+                || entry.is_some_and(|entry| replaceable_ids.contains(&entry.id));
+            if may_replace_file && may_replace_entry {
                 found.replaced.push(path.clone());
             } else {
                 found.in_the_way.insert(path.clone());
@@ -109,7 +107,7 @@ impl Uncommitted {
 }
 
 fn blob_id(bytes: &[u8]) -> Result<git2::Oid> {
-    git2::Oid::hash_object(ObjectType::Blob, bytes).or_git("hash a file")
+    git2::Oid::hash_object(ObjectType::Blob, bytes).or_git(Doing::HashFile)
 }
 
 /// The id that each file would get from `git add`, after filters and line ends.
@@ -117,7 +115,7 @@ fn hashes<'a>(
     checkout: &Checkout<'_>,
     paths: impl Iterator<Item = &'a Vec<u8>> + Clone,
 ) -> Result<BTreeMap<&'a Vec<u8>, git2::Oid>> {
-    const DOING: &str = "compare uncommitted files";
+    const DOING: Doing = Doing::CompareUncommitted;
     let lines = paths.clone().flat_map(|path| [quoted(path), vec![b'\n']].concat()).collect();
     let ids = text(&checkout.git(None).args(["hash-object", "--stdin-paths"]).input(lines).run(DOING)?);
     paths.zip(ids.lines()).map(|(path, id)| Ok((path, git2::Oid::from_str(id).or_git(DOING)?))).collect()

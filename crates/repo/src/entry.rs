@@ -1,0 +1,53 @@
+//! The entries of trees, and a cache of the trees that were listed last.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use git2::{IndexEntry, TreeEntry};
+
+pub(crate) const FOLDER: i32 = 0o040_000;
+pub(crate) const FILE: i32 = 0o100_644;
+pub(crate) const EXECUTABLE: i32 = 0o100_755;
+pub(crate) const SUBMODULE: i32 = 0o160_000;
+const CACHED_LISTINGS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Entry {
+    pub mode: i32,
+    pub id: git2::Oid,
+}
+
+impl Entry {
+    pub(crate) fn of(entry: &TreeEntry<'_>) -> Self {
+        Self { mode: entry.filemode(), id: entry.id() }
+    }
+
+    pub(crate) fn indexed(file: &IndexEntry) -> Self {
+        Self { mode: file.mode.cast_signed(), id: file.id }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Listing {
+    pub tree: git2::Oid,
+    /// Everything but the folders.
+    pub files: BTreeMap<Vec<u8>, Entry>,
+    pub folders: BTreeSet<Vec<u8>>,
+}
+
+/// Newest first.
+#[derive(Clone, Default)]
+pub(crate) struct Listings(Arc<Mutex<Vec<Arc<Listing>>>>);
+
+impl Listings {
+    pub(crate) fn recent(&self) -> Vec<Arc<Listing>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn remember(&self, listing: &Arc<Listing>) {
+        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cached.retain(|other| other.tree != listing.tree);
+        cached.insert(0, Arc::clone(listing));
+        cached.truncate(CACHED_LISTINGS);
+    }
+}

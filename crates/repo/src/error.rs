@@ -1,0 +1,38 @@
+//! Turning the errors of git2 and of the file system into failures.
+
+use std::io::{self, ErrorKind};
+
+use sereno_protocol::{ErrorCode, Failure, Message, Result};
+
+use crate::messages::{Doing, RepoError};
+
+pub(crate) fn could_not(doing: Doing<'_>, cause: Message) -> Failure {
+    Failure::new(ErrorCode::Git, RepoError::CouldNot { doing, cause })
+}
+
+/// `OrFail` for git2, whose errors would print their class and code as well.
+pub(crate) trait OrGit<T> {
+    fn or_git(self, doing: Doing<'_>) -> Result<T>;
+}
+
+impl<T> OrGit<T> for Result<T, git2::Error> {
+    fn or_git(self, doing: Doing<'_>) -> Result<T> {
+        self.map_err(|error| could_not(doing, Message::text(error.message())).caused_by(error))
+    }
+}
+
+/// Turns "not found" into None, and keeps other errors.
+pub(crate) fn found<T>(result: Result<T, git2::Error>) -> Result<Option<T>, git2::Error> {
+    match result {
+        Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Turns "no such file" into None, and keeps other errors.
+pub(crate) fn present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
