@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
-use sereno_client::{Client, Endpoint};
+use sereno_client::{Client, Endpoint, LocalSocket};
 use tempfile::TempDir;
 
 const SERENO: &str = env!("CARGO_BIN_EXE_sereno");
@@ -220,7 +220,7 @@ impl World {
 
     /// It starts no executor, since one started from here would have the test's own environment.
     pub fn client(&self) -> Client {
-        Client::new(self.endpoint(), SERENO.into()).without_starting()
+        Client::new(LocalSocket { endpoint: self.endpoint(), binary: SERENO.into() }).without_starting()
     }
 
     /// Starts the executor if need be.

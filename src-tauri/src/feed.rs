@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use sereno_protocol::{Event, Failure, Numbered};
 use tauri::AppHandle;
 
-use crate::ipc::{Connection, ExecutorEvents, emit};
+use crate::ipc::{Connection, ExecutorEvents, Imported, emit};
 use crate::tray::Tray;
 
 /// The minimum time between batches, unless an event ends one early.
@@ -61,13 +61,13 @@ fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
     for piece in batch {
         match piece {
             FeedEvent::Event(numbered) => events.push(numbered),
-            FeedEvent::Connection(failure) => connection = Some(Connection { failure }),
+            FeedEvent::Connection(failure) => connection = Some(Connection { failure: failure.map(Imported) }),
             FeedEvent::TrayStatus => tray_changed = true,
         }
     }
     if !events.is_empty() {
         drop_outdated(&mut events);
-        emit(app, ExecutorEvents(events));
+        emit(app, ExecutorEvents(events.into_iter().map(Imported).collect()));
     }
     if let Some(connection) = connection {
         emit(app, connection);
@@ -127,6 +127,10 @@ mod tests {
                 questions: Vec::new(),
                 grants: Vec::new(),
                 can_undo: false,
+                attention: Default::default(),
+                needs_user: 0,
+                rework: Vec::new(),
+                displaced: Vec::new(),
             });
             Numbered { seq, event: Event::Changed { project, summary: summary.map(Box::new), features: Vec::new() } }
         };

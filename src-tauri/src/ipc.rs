@@ -1,21 +1,21 @@
 //! All that the web view can call and hear. `ui/src/tauri/bindings.ts` is generated from it.
 
-use std::collections::HashMap;
 use std::fs;
 
-use serde::Serialize;
-use sereno_protocol::{Command, ErrorCode, Failure, Numbered, OrFail, Reply};
-use specta::Type;
+use serde::{Deserialize, Serialize};
+use sereno_protocol::{Command, ErrorCode, Failure, Language, Numbered, OrFail, Reply};
+use specta::datatype::DataType;
+use specta::{Type, Types};
 use tauri::async_runtime::spawn_blocking;
 use tauri::{AppHandle, Manager, WebviewWindow, Wry};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use tauri_specta::{Builder, Event, collect_commands, collect_events};
 
-use crate::link::ExecutorConnection;
+use crate::executor_connection::ExecutorConnection;
+use crate::messages::{self, Doing, ShellMessage, localized};
 use crate::tray::Tray;
 use crate::warn_unless;
-use crate::words::Words;
 
 pub fn surface() -> Builder<Wry> {
     Builder::new()
@@ -26,20 +26,19 @@ pub fn surface() -> Builder<Wry> {
             save_text,
             starts_at_login,
             start_at_login,
-            translate,
-            worded
+            set_language
         ])
-        .events(collect_events![ExecutorEvents, Connection, FileDrag, Wording])
+        .events(collect_events![ExecutorEvents, Connection, FileDrag])
         .disable_serde_phases()
 }
 
 #[derive(Clone, Serialize, Type, Event)]
-pub struct ExecutorEvents(pub Vec<Numbered>);
+pub struct ExecutorEvents(pub Vec<Imported<Numbered>>);
 
 /// With no failure, the shell has connected anew or has missed events: take a new snapshot.
 #[derive(Clone, Serialize, Type, Event)]
 pub struct Connection {
-    pub failure: Option<Failure>,
+    pub failure: Option<Imported<Failure>>,
 }
 
 /// Files dragged onto the window from outside it.
@@ -51,9 +50,23 @@ pub enum FileDrag {
     Dropped { paths: Vec<String> },
 }
 
-/// Texts of the executor's that the shell is about to show. The page answers with `worded`.
-#[derive(Clone, Serialize, Type, Event)]
-pub struct Wording(pub Vec<String>);
+/// A type of the protocol. The bindings import it from `ui/src/protocol.ts` instead of declaring it again.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Imported<T>(pub T);
+
+impl<T> Type for Imported<T> {
+    fn definition(_: &mut Types) -> DataType {
+        let name = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+        specta_typescript::define(format!("import(\"../protocol\").{name}")).into()
+    }
+}
+
+impl From<Failure> for Imported<Failure> {
+    fn from(failure: Failure) -> Self {
+        Self(failure)
+    }
+}
 
 pub fn emit(app: &AppHandle, event: impl Event + Serialize + Clone) {
     warn_unless("reach the window", event.emit(app));
@@ -62,18 +75,16 @@ pub fn emit(app: &AppHandle, event: impl Event + Serialize + Clone) {
 /// Sends a command to the executor, starting it if need be.
 #[tauri::command]
 #[specta::specta]
-async fn send(app: AppHandle, command: Command) -> Result<Reply, Failure> {
-    spawn_blocking(move || app.state::<ExecutorConnection>().send(command))
-        .await
-        .or_fail(ErrorCode::Unreachable, "send the command")?
+async fn send(app: AppHandle, command: Imported<Command>) -> Result<Imported<Reply>, Imported<Failure>> {
+    let sending = spawn_blocking(move || app.state::<ExecutorConnection>().send(command.0));
+    Ok(Imported(sending.await.or_fail(ErrorCode::Unreachable, Doing::Send)??))
 }
 
 /// Asks for a PRD or a plan. Null when the user cancels.
 #[tauri::command]
 #[specta::specta]
 async fn pick_file(window: WebviewWindow) -> Option<String> {
-    let dialog =
-        window.dialog().file().set_parent(&window).set_title(window.state::<Words>().say("Choose a PRD or a plan"));
+    let dialog = window.dialog().file().set_parent(&window).set_title(localized(ShellMessage::ChooseFile));
     warn_unless("ask for a file", spawn_blocking(|| dialog.blocking_pick_file()).await)?.map(|path| path.to_string())
 }
 
@@ -81,11 +92,7 @@ async fn pick_file(window: WebviewWindow) -> Option<String> {
 #[tauri::command]
 #[specta::specta]
 async fn pick_folder(window: WebviewWindow) -> Option<String> {
-    let dialog = window
-        .dialog()
-        .file()
-        .set_parent(&window)
-        .set_title(window.state::<Words>().say("Choose the project's folder"));
+    let dialog = window.dialog().file().set_parent(&window).set_title(localized(ShellMessage::ChooseFolder));
     warn_unless("ask for a folder", spawn_blocking(|| dialog.blocking_pick_folder()).await)?
         .map(|path| path.to_string())
 }
@@ -93,40 +100,33 @@ async fn pick_folder(window: WebviewWindow) -> Option<String> {
 /// Writes `text` to a file that the user chooses, and gives its path. Null when they cancel.
 #[tauri::command]
 #[specta::specta]
-async fn save_text(window: WebviewWindow, name: String, text: String) -> Result<Option<String>, Failure> {
+async fn save_text(window: WebviewWindow, name: String, text: String) -> Result<Option<String>, Imported<Failure>> {
     let dialog = window.dialog().file().set_parent(&window).set_file_name(name);
-    let chosen = spawn_blocking(|| dialog.blocking_save_file()).await.or_fail(ErrorCode::Io, "ask for a file")?;
+    let chosen = spawn_blocking(|| dialog.blocking_save_file()).await.or_fail(ErrorCode::Io, Doing::AskForFile)?;
     let Some(path) = chosen.map(|path| path.to_string()) else { return Ok(None) };
-    fs::write(&path, text).or_fail(ErrorCode::Io, format_args!("write {path}"))?;
+    fs::write(&path, text).or_fail(ErrorCode::Io, Doing::Write { path: &path })?;
     Ok(Some(path))
 }
 
 #[tauri::command]
 #[specta::specta]
-fn starts_at_login(app: AppHandle) -> Result<bool, Failure> {
-    app.autolaunch().is_enabled().or_fail(ErrorCode::Io, "read what starts at login")
+fn starts_at_login(app: AppHandle) -> Result<bool, Imported<Failure>> {
+    Ok(app.autolaunch().is_enabled().or_fail(ErrorCode::Io, Doing::ReadAutostart)?)
 }
 
 #[tauri::command]
 #[specta::specta]
-fn start_at_login(app: AppHandle, on: bool) -> Result<(), Failure> {
+fn start_at_login(app: AppHandle, on: bool) -> Result<(), Imported<Failure>> {
     let launch = app.autolaunch();
-    if on { launch.enable() } else { launch.disable() }.or_fail(ErrorCode::Io, "change what starts at login")
+    Ok(if on { launch.enable() } else { launch.disable() }.or_fail(ErrorCode::Io, Doing::ChangeAutostart)?)
 }
 
-/// Hands over the shell's own texts in the user's language, by their English.
+/// Sets the language of the tray, the dialogs and notifications.
 #[tauri::command]
 #[specta::specta]
-fn translate(app: AppHandle, translations: HashMap<String, String>) {
-    app.state::<Words>().learn(translations);
+fn set_language(app: AppHandle, language: Imported<Language>) {
+    messages::set_language(language.0);
     Tray::update(&app);
-}
-
-/// Answers a `Wording` with its texts in the user's language, by their English.
-#[tauri::command]
-#[specta::specta]
-fn worded(app: AppHandle, translations: HashMap<String, String>) {
-    app.state::<Words>().hear(translations);
 }
 
 #[cfg(test)]
@@ -140,12 +140,12 @@ mod tests {
         let generated = scratch.path().join("bindings.ts");
         super::surface().export(specta_typescript::Typescript::default(), &generated).unwrap();
         let generated = fs::read_to_string(generated).unwrap();
-        if std::env::var_os("UPDATE_BINDINGS").is_some() {
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
             fs::write(committed, &generated).unwrap();
         }
         assert!(
             fs::read_to_string(committed).unwrap() == generated,
-            "the bindings are stale: run `UPDATE_BINDINGS=1 cargo test -p sereno-desktop bindings`"
+            "the bindings are stale: run `UPDATE_GENERATED=1 cargo test -p sereno-desktop bindings`"
         );
     }
 }

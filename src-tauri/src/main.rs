@@ -3,22 +3,22 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod desktop;
+mod executor_connection;
 mod feed;
 mod ipc;
-mod link;
+mod messages;
 mod notices;
 mod restart_policy;
 mod tray;
 mod tray_status;
 mod window;
-mod words;
 
 use std::env;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use sereno_client::{Client, Endpoint};
+use sereno_client::{Client, Endpoint, LocalSocket};
 use tauri::Manager;
 
 /// Passed when the app is started at login. It then starts in the tray, with no window.
@@ -46,20 +46,19 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     let beside = env::current_exe()?.with_file_name("sereno").with_extension(env::consts::EXE_EXTENSION);
     let binary = if beside.is_file() { beside } else { PathBuf::from("sereno") };
-    let client = Client::new(Endpoint::locate(env::var_os("SERENO_HOME"))?, binary);
+    let client = Client::new(LocalSocket { endpoint: Endpoint::locate(env::var_os("SERENO_HOME"))?, binary });
     let ipc = ipc::surface();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
         .plugin(tauri_plugin_autostart::Builder::new().arg(AT_LOGIN).build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
-        .manage(words::Words::default())
         .invoke_handler(ipc.invoke_handler())
         .on_window_event(window::on_event)
         .setup(move |app| {
             ipc.mount_events(app);
             // The executor and the page's process take longest to start, so the tray is made while they do.
-            link::ExecutorConnection::start(app.handle(), client);
+            executor_connection::ExecutorConnection::start(app.handle(), client);
             window::create(app.handle(), env::args_os().any(|arg| arg == AT_LOGIN))?;
             if let Some(tray) = tray::Tray::create(app.handle()) {
                 app.manage(tray);

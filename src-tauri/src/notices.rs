@@ -5,10 +5,12 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
+use sereno_protocol::Message;
 use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
 
-use crate::{desktop, warn_unless, words};
+use crate::messages::localized;
+use crate::{desktop, warn_unless};
 
 /// How long a notice waits for others.
 pub const MERGE_DELAY: Duration = Duration::from_secs(2);
@@ -17,8 +19,14 @@ const MOST_CHARACTERS: usize = 600;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
-    pub title: String,
-    pub body: String,
+    title: String,
+    body: String,
+}
+
+impl Notice {
+    pub fn new(title: impl Into<Message>, body: impl Into<Message>) -> Self {
+        Self { title: localized(title), body: localized(body) }
+    }
 }
 
 pub fn start(app: &AppHandle) -> Sender<Notice> {
@@ -34,8 +42,7 @@ pub fn start(app: &AppHandle) -> Sender<Notice> {
 }
 
 /// Shows these, oldest first, as one.
-pub fn show(app: &AppHandle, mut notices: Vec<Notice>) {
-    words::translate(app, notices.iter_mut().flat_map(|Notice { title, body }| [title, body]).collect());
+pub fn show(app: &AppHandle, notices: Vec<Notice>) {
     let Some(notice) = merge(notices) else { return };
     let body = as_text(&notice.body, desktop::notifications_read_markup());
     warn_unless("notify", app.notification().builder().title(as_text(&notice.title, false)).body(body).show());

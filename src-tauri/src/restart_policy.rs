@@ -7,8 +7,10 @@ use sereno_protocol::{
     Command, ErrorCode, Failure, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time,
 };
 
+use crate::messages::ShellMessage;
+
 /// The most restarts within `RESTART_WINDOW`. A run that keeps killing its executor is left for the user.
-const MOST_IN_A_WHILE: usize = 5;
+const MAX_RESTARTS: usize = 5;
 const RESTART_WINDOW: Duration = Duration::from_secs(600);
 
 /// What is known of the runs from before this connection.
@@ -16,7 +18,7 @@ pub enum Before {
     /// The app has just opened. A run that ended after `opened` was found unfinished by a new executor.
     Unseen { opened: Time },
     /// These projects were running when the executor died.
-    Going(Vec<ProjectId>),
+    Running(Vec<ProjectId>),
 }
 
 #[derive(Default)]
@@ -41,8 +43,8 @@ impl RestartPolicy {
             return Vec::new();
         }
         if !self.admit(now) {
-            let failure = Failure::new(ErrorCode::Unreachable, "the executor keeps ending");
-            return vec![Err(failure.hint("see the diagnostics in Settings, then carry on from the board"))];
+            let failure = Failure::new(ErrorCode::Unreachable, ShellMessage::KeepsEnding);
+            return vec![Err(failure.hint(ShellMessage::SeeDiagnostics))];
         }
         cut_short
             .into_iter()
@@ -53,17 +55,17 @@ impl RestartPolicy {
     fn admit(&mut self, now: Time) -> bool {
         self.earlier.retain(|then| then.plus(RESTART_WINDOW) > now);
         self.earlier.push(now);
-        self.earlier.len() <= MOST_IN_A_WHILE
+        self.earlier.len() <= MAX_RESTARTS
     }
 }
 
 /// A run that was paused or hit a full disk is also `Interrupted`, but has `trouble` set, so it does not count.
 fn was_cut_short(project: ProjectId, run: &RunView, before: &Before) -> bool {
-    let was_going = match before {
-        Before::Going(projects) => projects.contains(&project),
+    let was_running = match before {
+        Before::Running(projects) => projects.contains(&project),
         Before::Unseen { opened } => run.ended >= Some(*opened),
     };
-    was_going && run.stop_reason == Some(StopReason::Interrupted) && run.trouble.is_none()
+    was_running && run.stop_reason == Some(StopReason::Interrupted) && run.trouble.is_none()
 }
 
 #[cfg(test)]
@@ -73,8 +75,8 @@ mod tests {
     #[test]
     fn an_executor_that_keeps_dying_is_given_up_on_for_a_while() {
         let (mut restart_policy, now) = (RestartPolicy::default(), Time::now());
-        let admitted = (0..=MOST_IN_A_WHILE).take_while(|_| restart_policy.admit(now)).count();
-        assert_eq!(admitted, MOST_IN_A_WHILE);
+        let admitted = (0..=MAX_RESTARTS).take_while(|_| restart_policy.admit(now)).count();
+        assert_eq!(admitted, MAX_RESTARTS);
         assert!(restart_policy.admit(now.plus(RESTART_WINDOW)));
     }
 }

@@ -4,32 +4,31 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::thread;
 
-use sereno_protocol::{Command, ProjectId, RunOptions};
+use sereno_protocol::{Attention, Command, ProjectId, RunOptions};
 use tauri::image::Image;
 use tauri::menu::{MenuBuilder, MenuEvent, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
-use crate::link::ExecutorConnection;
+use crate::executor_connection::ExecutorConnection;
+use crate::messages::{ShellMessage, localized};
 use crate::notices::{self, Notice};
-use crate::tray_status::{TrayIconState, TrayStatus};
-use crate::words::Words;
+use crate::tray_status::TrayStatus;
 use crate::{warn_unless, window};
 
 pub struct Tray {
     icon: TrayIcon,
-    /// The `TrayIconState` now shown. Cached, since setting an icon writes a file on the thread that handles input.
+    /// The `Attention` now shown. Cached, since setting an icon writes a file on the thread that handles input.
     shown_icon: AtomicU8,
     /// The headline, then the entries.
     items: Vec<MenuItem<Wry>>,
 }
 
-/// Each entry's id is its English text.
-const OPEN: &str = "Open Sereno";
-const PAUSE: &str = "Pause";
-const RESUME: &str = "Resume";
-const STOP: &str = "Stop";
-const QUIT: &str = "Quit (a run goes on)";
+const OPEN: &str = "open";
+const PAUSE: &str = "pause";
+const RESUME: &str = "resume";
+const STOP: &str = "stop";
+const QUIT: &str = "quit";
 
 impl Tray {
     /// None where no tray can be made. One that is made may still have no panel to show in.
@@ -39,76 +38,85 @@ impl Tray {
     }
 
     fn build(app: &AppHandle) -> tauri::Result<Self> {
-        let item = |text: &str| MenuItem::with_id(app, text, text, [OPEN, QUIT].contains(&text), None::<&str>);
-        let items = [item("Sereno")?, item(OPEN)?, item(PAUSE)?, item(RESUME)?, item(STOP)?, item(QUIT)?];
+        let item = |id: &str| {
+            let (text, enabled) = menu_entry(id, &TrayStatus::default());
+            MenuItem::with_id(app, id, text, enabled, None::<&str>)
+        };
+        let items = [item("headline")?, item(OPEN)?, item(PAUSE)?, item(RESUME)?, item(STOP)?, item(QUIT)?];
         let [headline, open, pause, resume, stop, quit] = &items;
         let menu =
             MenuBuilder::new(app).item(headline).separator().items(&[open, pause, resume, stop]).separator().item(quit);
         let icon = TrayIconBuilder::with_id("sereno")
-            .icon(picture(TrayIconState::Idle)?)
+            .icon(picture(Attention::Idle)?)
             .menu(&menu.build()?)
-            .on_menu_event(chosen)
+            .on_menu_event(on_menu_event)
             .build(app)?;
-        Ok(Self { icon, shown_icon: AtomicU8::new(TrayIconState::Idle as u8), items: items.into() })
+        Ok(Self { icon, shown_icon: AtomicU8::new(Attention::Idle as u8), items: items.into() })
     }
 
     /// Shows the current status, if there is a tray.
     pub fn update(app: &AppHandle) {
         if let Some(tray) = app.try_state::<Self>() {
-            warn_unless("update the tray", tray.show(&app.state::<ExecutorConnection>().tray_status(), &app.state()));
+            warn_unless("update the tray", tray.show(&app.state::<ExecutorConnection>().tray_status()));
         }
     }
 
-    fn show(&self, tray_status: &TrayStatus, words: &Words) -> tauri::Result<()> {
-        let headline = tray_status.headline(words);
+    fn show(&self, tray_status: &TrayStatus) -> tauri::Result<()> {
         for item in &self.items {
-            let (text, enabled) = match item.id().as_ref() {
-                id @ (OPEN | QUIT) => (words.say(id), true),
-                PAUSE => (words.say(PAUSE), !tray_status.pausable.is_empty()),
-                RESUME => (words.say(RESUME), !tray_status.paused.is_empty()),
-                STOP => (words.say(STOP), !tray_status.stoppable.is_empty()),
-                // In a menu, a single ampersand marks a shortcut.
-                _ => (headline.replace('&', "&&"), false),
-            };
+            let (text, enabled) = menu_entry(item.id().as_ref(), tray_status);
             item.set_text(text)?;
             item.set_enabled(enabled)?;
         }
-        self.icon.set_tooltip(Some(headline))?;
-        if self.shown_icon.swap(tray_status.icon_state as u8, Ordering::Relaxed) != tray_status.icon_state as u8 {
-            self.icon.set_icon(Some(picture(tray_status.icon_state)?))?;
+        self.icon.set_tooltip(Some(tray_status.headline()))?;
+        if self.shown_icon.swap(tray_status.attention as u8, Ordering::Relaxed) != tray_status.attention as u8 {
+            self.icon.set_icon(Some(picture(tray_status.attention)?))?;
         }
         Ok(())
     }
 }
 
-fn picture(icon_state: TrayIconState) -> tauri::Result<Image<'static>> {
-    Image::from_bytes(match icon_state {
-        TrayIconState::Idle => include_bytes!("../../icons/tray-idle.png"),
-        TrayIconState::Waiting => include_bytes!("../../icons/tray-waiting.png"),
-        TrayIconState::Working => include_bytes!("../../icons/tray-working.png"),
-        TrayIconState::NeedsYou => include_bytes!("../../icons/tray-needs-you.png"),
+/// An entry's text, and whether it can be chosen.
+fn menu_entry(id: &str, status: &TrayStatus) -> (String, bool) {
+    match id {
+        OPEN => (localized(ShellMessage::Open), true),
+        PAUSE => (localized(ShellMessage::Pause), !status.pausable.is_empty()),
+        RESUME => (localized(ShellMessage::Resume), !status.paused.is_empty()),
+        STOP => (localized(ShellMessage::Stop), !status.stoppable.is_empty()),
+        QUIT => (localized(ShellMessage::Quit), true),
+        // In a menu, a single ampersand marks a shortcut.
+        _ => (status.headline().replace('&', "&&"), false),
+    }
+}
+
+fn picture(attention: Attention) -> tauri::Result<Image<'static>> {
+    Image::from_bytes(match attention {
+        Attention::Idle => include_bytes!("../../icons/tray-idle.png"),
+        Attention::Waiting => include_bytes!("../../icons/tray-waiting.png"),
+        Attention::Working => include_bytes!("../../icons/tray-working.png"),
+        Attention::NeedsYou => include_bytes!("../../icons/tray-needs-you.png"),
     })
 }
 
-fn chosen(app: &AppHandle, event: MenuEvent) {
+fn on_menu_event(app: &AppHandle, event: MenuEvent) {
     let tray_status = app.state::<ExecutorConnection>().tray_status();
     match event.id().as_ref() {
         OPEN => window::show(app),
-        PAUSE => tell(app, tray_status.pausable, |project| Command::Pause { project }),
-        RESUME => tell(app, tray_status.paused, |project| Command::Run { project, options: RunOptions::default() }),
-        STOP => tell(app, tray_status.stoppable, |project| Command::Stop { project }),
+        PAUSE => send_to_each(app, tray_status.pausable, |project| Command::Pause { project }),
+        RESUME => {
+            send_to_each(app, tray_status.paused, |project| Command::Run { project, options: RunOptions::default() })
+        }
+        STOP => send_to_each(app, tray_status.stoppable, |project| Command::Stop { project }),
         QUIT => app.exit(0),
         _ => {}
     }
 }
 
-fn tell(app: &AppHandle, projects: Vec<ProjectId>, command: fn(ProjectId) -> Command) {
+fn send_to_each(app: &AppHandle, projects: Vec<ProjectId>, command: fn(ProjectId) -> Command) {
     for project in projects {
         let app = app.clone();
         thread::spawn(move || {
             if let Err(failure) = app.state::<ExecutorConnection>().send(command(project)) {
-                let title = app.state::<Words>().say("That did not work");
-                notices::show(&app, vec![Notice { title, body: failure.to_string() }]);
+                notices::show(&app, vec![Notice::new(ShellMessage::CommandFailed, failure.in_full())]);
             }
         });
     }

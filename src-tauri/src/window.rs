@@ -6,8 +6,8 @@ use std::thread;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::{AppHandle, DragDropEvent, Manager, Url, WebviewWindowBuilder, Window, WindowEvent};
 
+use crate::executor_connection::ExecutorConnection;
 use crate::ipc::{FileDrag, emit};
-use crate::link::ExecutorConnection;
 use crate::tray::Tray;
 use crate::{desktop, notices, warn_unless};
 
@@ -63,7 +63,7 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
             api.prevent_close();
             warn_unless("hide the window", window.hide());
             let app = app.clone();
-            thread::spawn(move || leave_unless_wanted(&app));
+            thread::spawn(move || quit_unless_needed(&app));
         }
         _ => {}
     }
@@ -75,7 +75,7 @@ pub fn quit_if_hidden_and_idle(app: &AppHandle) {
     thread::spawn(move || {
         thread::sleep(notices::MERGE_DELAY * 3);
         if app.get_webview_window(LABEL).is_some_and(|window| matches!(window.is_visible(), Ok(false))) {
-            leave_unless_wanted(&app);
+            quit_unless_needed(&app);
         }
     });
 }
@@ -84,8 +84,8 @@ fn is_in_tray(app: &AppHandle) -> bool {
     app.try_state::<Tray>().is_some() && desktop::has_tray_host()
 }
 
-fn leave_unless_wanted(app: &AppHandle) {
-    if !is_in_tray(app) && app.state::<ExecutorConnection>().tray_status().going.is_empty() {
+fn quit_unless_needed(app: &AppHandle) {
+    if !is_in_tray(app) && app.state::<ExecutorConnection>().tray_status().active.is_empty() {
         app.exit(0);
     }
 }

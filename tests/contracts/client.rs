@@ -41,7 +41,7 @@ impl StandIn {
     }
 
     fn asked_to_leave_if_idle(&self, response: &Response) -> JsonLines {
-        let (line, request) = self.next_request();
+        let (mut line, request) = self.next_request();
         assert!(matches!(request, Request::Command { command, .. } if *command == Command::Shutdown { if_idle: true }));
         line.write(response).unwrap();
         line
@@ -59,7 +59,7 @@ fn a_command_is_sent_again_under_the_same_key_when_its_reply_is_lost() {
     let sending = thread::spawn(move || client.send(Command::Undo { project: ProjectId(1) }));
 
     let (_, first) = executor.next_request();
-    let (line, second) = executor.next_request();
+    let (mut line, second) = executor.next_request();
     assert!(matches!(&first, Request::Command { key: Some(_), .. }));
     assert_eq!(first, second);
     line.write(&Response::Reply(Reply::Done)).unwrap();
@@ -88,7 +88,7 @@ fn a_follower_takes_a_new_snapshot_on_a_gap() {
             [snapshot(4), Response::Event(event(5)), Response::Event(event(7))],
             [snapshot(8), Response::Event(event(9)), snapshot(20)],
         ] {
-            let (line, _) = executor.next_request();
+            let (mut line, _) = executor.next_request();
             responses.iter().for_each(|response| line.write(response).unwrap());
         }
     });

@@ -190,3 +190,17 @@ fn a_client_of_another_protocol_can_only_shut_the_executor_down() {
     assert!(line.read::<Response>().is_err());
     assert!(world.client().was_shut_down());
 }
+
+#[test]
+fn a_sentence_is_a_string_unless_the_client_names_the_capability() {
+    let world = World::new();
+    let failure = |capabilities| {
+        let mut line = greeted(&world, &Hello { capabilities, ..Hello::of_this_release(0) });
+        line.write(&Request::Command { key: None, command: Box::new(Command::Demo) }).unwrap();
+        line.read::<serde_json::Value>().unwrap()["value"].take()
+    };
+    let plain = failure(Vec::new());
+    assert_eq!(plain["message"], "a command that changes something needs a key");
+    assert_eq!(plain["message_message"]["code"], "executor-key-needed");
+    assert_eq!(failure(vec!["messages".to_owned()])["message"], plain["message_message"]);
+}

@@ -50,6 +50,9 @@ export type Answer =
 
 export type Argument = number | Message | { items: Argument[]; separator: string };
 
+/**  Where a project stands, from least to most urgent. */
+export type Attention = "idle" | "waiting" | "working" | "needs_you";
+
 /**  The part of a feature that the user can edit. */
 export type Brief = {
 	id: FeatureId,
@@ -78,71 +81,66 @@ export type Coded = {
 	text: string,
 };
 
-/**  Each variant's comment names its reply; the rest reply `done`. Paths are absolute. */
-export type Command = 
-/**  Replies `snapshot`. */
-{ type: "snapshot" } | 
+/**  Paths are absolute. */
+export type Command = { type: "snapshot" } | 
+/**  Reads a PRD or a plan and changes nothing. */
+{ type: "inspect"; source: Source } | { type: "validation"; project: ProjectId } | 
+/**  Loads any edits of the draft files first. */
+{ type: "documents"; project: ProjectId } | 
+/**  Notes which version of a document the user has been shown, for a client that keeps no state of its own. */
+{ type: "mark_shown"; project: ProjectId; gate: Gate; hash: string } | { type: "feature"; project: ProjectId; feature: FeatureId } | 
+/**  With `since_last_look`, only what changed since the user sent it back. */
+{ type: "diff"; project: ProjectId; feature: FeatureId; since_last_look: boolean } | 
+/**  One side of a file in that diff. */
+{ type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: DiffSide } | { type: "screenshot"; project: ProjectId; image: string } | { type: "items"; session: SessionId; from: number } | { type: "output"; session: SessionId; from: number } | { type: "prompt"; session: SessionId } | 
+/**  The last run's report in Markdown, or the whole plan's. */
+{ type: "report"; project: ProjectId; whole: boolean; language?: Language } | { type: "history"; project: ProjectId } | { type: "settings" } | 
+/**  The ports of this machine that the settings open to the project's agents. */
+{ type: "granted_ports"; project: ProjectId } | 
+/**  Looks for agent CLIs and local model servers. */
+{ type: "find_agents" } | 
+/**  Versions, settings and the executor's log, with secrets removed. */
+{ type: "diagnose" } | 
 /**
- *  Finds the repository that holds `path`. With `create`, makes the folder and the repository
- *  where there is none. Replies `project`.
- */
-{ type: "open"; path: string; create: boolean } | 
-/**
- *  Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
- *  during a run. Replies `forgetting`; with `dry_run` it changes nothing.
- */
-{ type: "forget"; project: WhichProject; dry_run: boolean } | 
-/**
- *  Makes a sample repository and starts a plan in it, with recorded answers for a model. It then
- *  goes through the gates like any other. Replies `project`.
- */
-{ type: "demo" } | 
-/**  Reads a PRD or a plan and changes nothing. Replies `inspection`. */
-{ type: "inspect"; source: Source } | 
-/**
- *  Starts a plan. Replies `project` at once; for a PRD the planner is then `drafting`.
- *  With `web`, the planner may read any public host while it writes this spec.
+ *  Starts a plan. Replies at once; for a PRD the planner is then `drafting`. With `web`, the planner may read
+ *  any public host while it writes this spec.
  */
 { type: "new_plan"; project: ProjectId; source: Source; web: boolean } | 
 /**
- *  Has the planner write the current gate's document again, with `note` as the change asked for.
- *  With no note after a request that failed, it makes that request again.
+ *  Has the planner write the current gate's document again, with `note` as the change asked for. With no note
+ *  after a request that failed, it makes that request again.
  */
 { type: "redraft"; project: ProjectId; note: string | null; web: boolean } | 
 /**  Repeats the planner's last request, if that failed. Fails rather than overwrite an edit by the user. */
 { type: "retry_draft"; project: ProjectId } | 
 /**
- *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the spec, and
- *  the planner revises it for those that differ from the suggestion. Replies `project`.
+ *  Answers the spec's open questions, in their order; None takes the suggestion. The answers go into the spec,
+ *  and the planner revises it for those that differ from the suggestion.
  */
 { type: "clarify"; project: ProjectId; answers: (string | null)[] } | 
-/**  Has the planner split a feature. Replies `project`. */
+/**  Has the planner split a feature. */
 { type: "split"; project: ProjectId; feature: FeatureId } | 
-/**  Replies `validation`. */
-{ type: "validation"; project: ProjectId } | 
-/**  Adds a feature for what a requirement lacks. Replies `features` with it. */
+/**  Adds a feature for what a requirement lacks. Gives its id. */
 { type: "close_gap"; project: ProjectId; requirement: string } | 
-/**  May call the planner, and take minutes. Replies `proposal`. */
+/**  May call the planner, and take minutes. */
 { type: "propose"; project: ProjectId; errand: TaskRequest } | 
 /**
- *  Adds what was proposed, and starts a run of that alone. If a run is active, the features join it; if that would
- *  violate `options`, it fails with `wrong_state`. Replies `project`.
+ *  Adds what was proposed, and starts a run of that alone. If a run is active, the features join it; if that
+ *  would violate `options`, it fails with `wrong_state`.
  */
 { type: "start_errand"; project: ProjectId; proposal: Proposal; options: RunOptions } | 
-/**  Tries all that a run needs, in a real worktree and sandbox. May take minutes. Replies `preflight`. */
-{ type: "doctor"; project: ProjectId } | 
-/**  Loads any edits of the draft files first. Replies `documents`. */
-{ type: "documents"; project: ProjectId } | 
-/**  Notes which version of a document the user has been shown, for a client that keeps no state of its own. */
-{ type: "mark_shown"; project: ProjectId; gate: Gate; hash: string } | 
-/**  Fails with `stale` unless `hash` is still the spec's. Replies `documents`. */
+/**  Fails with `stale` unless `hash` is still the spec's. */
 { type: "save_spec"; project: ProjectId; text: string; hash: string } | 
-/**  Fails with `stale` unless `hash` is still the plan's. Reopens the plan gate. Replies `project`. */
+/**  Fails with `stale` unless `hash` is still the plan's. Reopens the plan gate. */
 { type: "save_plan"; project: ProjectId; edit: PlanEdit; hash: string } | 
-/**  With `hash`, fails with `stale` unless the document at the gate has that hash. Replies `project`. */
+/**  With `hash`, fails with `stale` unless the document at the gate has that hash. */
 { type: "approve"; project: ProjectId; gate: Gate; hash: string | null } | { type: "add_example"; project: ProjectId; example: Example } | { type: "remove_example"; project: ProjectId; id: number } | 
-/**  Starts a run, or resumes a paused or interrupted one. An active run is unchanged. Replies `project`. */
-{ type: "run"; project: ProjectId; options: RunOptions } | { type: "pause"; project: ProjectId } | 
+/**  Tries all that a run needs, in a real worktree and sandbox. May take minutes. */
+{ type: "doctor"; project: ProjectId } | 
+/**  Starts a run, or resumes a paused or interrupted one. An active run is unchanged. */
+{ type: "run"; project: ProjectId; options: RunOptions } | 
+/**  Starts a run that keeps the last run's jobs, budget and supervision. */
+{ type: "rerun"; project: ProjectId; purpose: RerunPurpose } | { type: "pause"; project: ProjectId } | 
 /**  Stops the run or the planner, drops any schedule, and replies once it has stopped. */
 { type: "stop"; project: ProjectId } | 
 /**  Gives a blocked feature fresh attempts; `note` reaches its next agent. */
@@ -152,8 +150,8 @@ export type Command =
 /**  A note for a feature's agents. A running agent is restarted with it, and keeps its work so far. */
 { type: "tell"; project: ProjectId; feature: FeatureId; text: string } | 
 /**
- *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run that
- *  had stopped for it resumes.
+ *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run
+ *  that had stopped for it resumes.
  */
 { type: "decide"; project: ProjectId; feature: FeatureId; answer: string | null } | 
 /**  Lets the dependants of a feature with simulated work go ahead. */
@@ -162,84 +160,58 @@ export type Command =
 { type: "clear"; project: ProjectId; feature: FeatureId } | 
 /**  `only` narrows a batch to the permissions at these positions. */
 { type: "answer"; project: ProjectId; question: QuestionId; answer: Answer; only: number[] | null } | { type: "revoke"; project: ProjectId; grant: number } | 
-/**  Replies `feature`. */
-{ type: "feature"; project: ProjectId; feature: FeatureId } | 
-/**  With `since_last_look`, only what changed since the user sent it back. Replies `diff`. */
-{ type: "diff"; project: ProjectId; feature: FeatureId; since_last_look: boolean } | 
-/**  One side of a file in that diff. Replies `file`. */
-{ type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: DiffSide } | 
-/**  Replies `file`. */
-{ type: "screenshot"; project: ProjectId; image: string } | 
-/**  Replies `items`. */
-{ type: "items"; session: SessionId; from: number } | 
-/**  Replies `output`. */
-{ type: "output"; session: SessionId; from: number } | 
-/**  Replies `text`. */
-{ type: "prompt"; session: SessionId } | 
-/**  The last run's report in Markdown, or the whole plan's. Replies `text`. */
-{ type: "report"; project: ProjectId; whole: boolean } | 
-/**  Replies `history`. */
-{ type: "history"; project: ProjectId } | 
 /**
- *  Brings these features (none: all completed) and their prerequisites to the base branch.
- *  With `only_listed`, fails with `stale` rather than bring one that is not among them.
- *  Replies `features` with those that it brought.
+ *  Brings these features (none: all completed) and their prerequisites to the base branch. With `only_listed`,
+ *  fails with `stale` rather than bring one that is not among them. Gives those that it brought.
  */
 { type: "accept"; project: ProjectId; features: Shown[]; only_listed?: boolean } | 
 /**
- *  Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`.
- *  Replies `features` with those that it took off the work branch.
+ *  Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`. Gives those
+ *  that it took off the work branch.
  */
 { type: "reject"; project: ProjectId; feature: FeatureId; note: string | null; comments: Finding[] } | 
-/**  Replies `features` with those that it took off the work branch. */
+/**  Gives those that it took off the work branch. */
 { type: "rewind"; project: ProjectId; before: FeatureId } | 
-/**  Replies `features` with those that it put back. */
+/**  Gives those that it put back. */
 { type: "undo"; project: ProjectId } | 
-/**  Checks out a feature's commit in a folder of its own, and runs `setup`. Replies `text` with the folder. */
+/**  Pushes the work branch. */
+{ type: "publish"; project: ProjectId } | 
+/**  Checks out a feature's commit in a folder of its own, and runs `setup`. Gives the folder. */
 { type: "try_out"; project: ProjectId; feature: FeatureId } | 
 /**
- *  Checks out a feature's work for the user to edit; no agent touches it until it is handed back. A completed one
- *  leaves the work branch as by `Reject`. Replies `text` with the folder.
+ *  Checks out a feature's work for the user to edit; no agent touches it until it is handed back. A completed
+ *  one leaves the work branch as by `Reject`. Gives the folder.
  */
 { type: "take_over"; project: ProjectId; feature: FeatureId } | 
 /**  The next run checks and reviews the folder's files like an agent's. */
-{ type: "hand_back"; project: ProjectId; feature: FeatureId } | 
-/**  Pushes the work branch. Replies `published`. */
-{ type: "publish"; project: ProjectId } | 
-/**  Replies `terminal`. */
-{ type: "open_terminal"; purpose: TerminalUse } | 
-/**  Replies `terminal_page`. */
-{ type: "read_terminal"; terminal: TerminalId; from: number } | { type: "type"; terminal: TerminalId; text: string } | { type: "resize"; terminal: TerminalId; columns: number; rows: number } | { type: "close_terminal"; terminal: TerminalId } | 
-/**  Replies `settings`. */
-{ type: "settings" } | 
-/**  Looks for agent CLIs and local model servers. Replies `found`. */
-{ type: "find_agents" } | 
-/**  Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. Replies `settings`. */
-{ type: "adopt_agent"; name: string; model: string | null; with_key: boolean } | 
-/**  None unassigns the role's agent. A run uses the change from its next session. Replies `settings`. */
-{ type: "assign"; duty: RoleSetting; agent: string | null } | 
-/**  Replies `settings`. */
-{ type: "set_limits"; limits: LimitSettings } | 
-/**  Replies `settings`. */
-{ type: "set_browser"; on: boolean } | 
+{ type: "hand_back"; project: ProjectId; feature: FeatureId } | { type: "open_terminal"; purpose: TerminalUse } | { type: "close_terminal"; terminal: TerminalId } | 
 /**  Opens the user's Chromium on the project's browser profile, and replies once it is closed. */
-{ type: "sign_in_browser"; project: ProjectId } | 
-/**  Replies `settings`. */
-{ type: "set_webhook"; webhook: Webhook; address: KeyText } | 
-/**  Replies `settings`. */
-{ type: "remove_webhook"; name: string } | 
+{ type: "sign_in_browser"; project: ProjectId } | { type: "read_terminal"; terminal: TerminalId; from: number } | { type: "type"; terminal: TerminalId; text: string } | { type: "resize"; terminal: TerminalId; columns: number; rows: number } | 
+/**  Sets up a found CLI and makes it the default. It signs in by itself, unless `with_key`. */
+{ type: "adopt_agent"; name: string; model: string | null; with_key: boolean } | 
+/**  None unassigns the role's agent. A run uses the change from its next session. */
+{ type: "assign"; duty: RoleSetting; agent: string | null } | { type: "set_limits"; limits: LimitSettings } | { type: "set_browser"; on: boolean } | { type: "set_webhook"; webhook: Webhook; address: KeyText } | { type: "remove_webhook"; name: string } | 
 /**  Sends the webhook a message, and fails if that is not accepted. */
 { type: "test_webhook"; name: string } | 
-/**  Versions, settings and the executor's log, with secrets removed. Replies `text`. */
-{ type: "diagnose" } | 
-/**  `key` replaces the agent's own. If either is refused, both stay as they were. Replies `settings`. */
+/**  `key` replaces the agent's own. If either is refused, both stay as they were. */
 { type: "set_up_agent"; agent: AgentSetup; key?: NewKey | null } | 
-/**  `in_memory` keeps the key only until the executor exits. Replies `settings`. */
-{ type: "set_key"; name: string; key: KeyText; in_memory: boolean } | 
-/**  Replies `settings`. */
-{ type: "remove_key"; name: string } | 
-/**  Replies `settings`. */
-{ type: "waive_sandbox"; waived: boolean } | 
+/**  `in_memory` keeps the key only until the executor exits. */
+{ type: "set_key"; name: string; key: KeyText; in_memory: boolean } | { type: "remove_key"; name: string } | { type: "waive_sandbox"; waived: boolean } | 
+/**
+ *  Finds the repository that holds `path`. With `create`, makes the folder and the repository where there is
+ *  none.
+ */
+{ type: "open"; path: string; create: boolean } | 
+/**
+ *  Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
+ *  during a run. With `dry_run` it changes nothing.
+ */
+{ type: "forget"; project: WhichProject; dry_run: boolean } | 
+/**
+ *  Makes a sample repository and starts a plan in it, with recorded answers for a model. It then goes through
+ *  the gates like any other.
+ */
+{ type: "demo" } | 
 /**  With `if_idle`, fails with `wrong_state` while anything runs. */
 { type: "shutdown"; if_idle: boolean };
 
@@ -487,6 +459,11 @@ export type FeatureView = {
 	accepted: boolean,
 	/**  It is completed with work that the spec did not allow to be simulated, so its dependants wait. */
 	holds_dependants: boolean,
+	/**  It is on the work branch, and not yet accepted. */
+	awaits_review?: boolean,
+	/**  The other features that accepting it brings along, in the plan's order. */
+	prerequisites?: FeatureId[],
+	needs_user?: UserAction | null,
 	size: Size | null,
 	/**  How many of its own tests passed. */
 	tests: number | null,
@@ -574,7 +551,7 @@ export type FoundAgent =
 /**  `name` is `claude`, `codex`, `opencode` or `gemini`. */
 { type: "cli"; name: string; title: string; program: string } | 
 /**  `setup` holds the first of its `models`. */
-{ type: "server"; title: string; setup: AgentSetup; models: string[] };
+{ type: "server"; title: Message; setup: AgentSetup; models: string[] };
 
 /**  The worst first. */
 export type Fulfilment = "missing" | "simulated" | 
@@ -807,6 +784,13 @@ export type ProjectSummary = {
 	grants: Grant[],
 	/**  A reject or a rewind can be undone. */
 	can_undo: boolean,
+	attention?: Attention,
+	/**  How many open questions, blocked features and features that hold their dependants wait for the user. */
+	needs_user?: number,
+	/**  The features that left the work branch or were handed back, and that a run could now build again. */
+	rework?: FeatureId[],
+	/**  The features that the last accept, reject or take-over took off the work branch, though it did not name them. */
+	displaced?: FeatureId[],
 };
 
 export type ProjectView = {
@@ -855,7 +839,7 @@ export type Question = {
 /**  A question, numbered within its project. */
 export type QuestionId = number;
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] };
 
 export type Requirement = {
 	id: string,
@@ -871,6 +855,17 @@ export type RequirementResult = {
 	/**  Why it is not met, a sentence each. */
 	gaps: Message[],
 };
+
+/**  Why a run is started with no options of its own. */
+export type RerunPurpose = 
+/**  Builds these features, or the whole plan if none is named, without stopping after the first. */
+{ type: "build"; only: FeatureId[] } | 
+/**  Builds the project's `rework`. */
+{ type: "rework" } | 
+/**  Repeats the last run, after having the project's own checks fixed. */
+{ type: "fix_checks" } | 
+/**  Goes on with the last run's work, under its cap and its stop time. */
+{ type: "resume" };
 
 export type Role = "planner" | "tester" | "implementer" | "reviewer" | "security";
 
@@ -1076,6 +1071,15 @@ export type TreeId = string;
 /**  US dollars. */
 export type Usd = number;
 
+/**  What a feature waits for the user to do. */
+export type UserAction = 
+/**  Answer its agent's question. */
+"decide" | "hand_back" | "retry" | 
+/**  Let its dependants build on its simulated work. */
+"release" | 
+/**  Allow or deny what it has asked for. */
+"answer";
+
 export type Validation = {
 	requirements: RequirementResult[],
 	targets: TargetResult[],
@@ -1105,4 +1109,83 @@ export type WorkInterval = {
 	lane: number,
 	from: Time,
 	to: Time | null,
+};
+
+type ReplyValue<T> = Extract<Reply, { type: T }> extends { value: infer V } ? V : null;
+
+/**  The `value` of each command's reply. */
+export type Replies = {
+	snapshot: ReplyValue<"snapshot">,
+	inspect: ReplyValue<"inspection">,
+	validation: ReplyValue<"validation">,
+	documents: ReplyValue<"documents">,
+	mark_shown: ReplyValue<"done">,
+	feature: ReplyValue<"feature">,
+	diff: ReplyValue<"diff">,
+	file: ReplyValue<"file">,
+	screenshot: ReplyValue<"file">,
+	items: ReplyValue<"items">,
+	output: ReplyValue<"output">,
+	prompt: ReplyValue<"text">,
+	report: ReplyValue<"text">,
+	history: ReplyValue<"history">,
+	settings: ReplyValue<"settings">,
+	granted_ports: ReplyValue<"ports">,
+	find_agents: ReplyValue<"found">,
+	diagnose: ReplyValue<"text">,
+	new_plan: ReplyValue<"project">,
+	redraft: ReplyValue<"done">,
+	retry_draft: ReplyValue<"done">,
+	clarify: ReplyValue<"project">,
+	split: ReplyValue<"project">,
+	close_gap: ReplyValue<"features">,
+	propose: ReplyValue<"proposal">,
+	start_errand: ReplyValue<"project">,
+	save_spec: ReplyValue<"documents">,
+	save_plan: ReplyValue<"project">,
+	approve: ReplyValue<"project">,
+	add_example: ReplyValue<"done">,
+	remove_example: ReplyValue<"done">,
+	doctor: ReplyValue<"preflight">,
+	run: ReplyValue<"project">,
+	rerun: ReplyValue<"project">,
+	pause: ReplyValue<"done">,
+	stop: ReplyValue<"done">,
+	retry: ReplyValue<"done">,
+	skip: ReplyValue<"done">,
+	tell: ReplyValue<"done">,
+	decide: ReplyValue<"done">,
+	release: ReplyValue<"done">,
+	clear: ReplyValue<"done">,
+	answer: ReplyValue<"done">,
+	revoke: ReplyValue<"done">,
+	accept: ReplyValue<"features">,
+	reject: ReplyValue<"features">,
+	rewind: ReplyValue<"features">,
+	undo: ReplyValue<"features">,
+	publish: ReplyValue<"published">,
+	try_out: ReplyValue<"text">,
+	take_over: ReplyValue<"text">,
+	hand_back: ReplyValue<"done">,
+	open_terminal: ReplyValue<"terminal">,
+	close_terminal: ReplyValue<"done">,
+	sign_in_browser: ReplyValue<"done">,
+	read_terminal: ReplyValue<"terminal_page">,
+	type: ReplyValue<"done">,
+	resize: ReplyValue<"done">,
+	adopt_agent: ReplyValue<"settings">,
+	assign: ReplyValue<"settings">,
+	set_limits: ReplyValue<"settings">,
+	set_browser: ReplyValue<"settings">,
+	set_webhook: ReplyValue<"settings">,
+	remove_webhook: ReplyValue<"settings">,
+	test_webhook: ReplyValue<"done">,
+	set_up_agent: ReplyValue<"settings">,
+	set_key: ReplyValue<"settings">,
+	remove_key: ReplyValue<"settings">,
+	waive_sandbox: ReplyValue<"settings">,
+	open: ReplyValue<"project">,
+	forget: ReplyValue<"forgetting">,
+	demo: ReplyValue<"project">,
+	shutdown: ReplyValue<"done">,
 };

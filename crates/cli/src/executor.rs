@@ -11,14 +11,24 @@ use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::print::say;
+use crate::print::{self, say};
 use crate::project::{ask, binary, client, endpoint};
 
 const LOGGED_DAYS: usize = 7;
 
 /// Clients start it `detached`: in a session of its own, so that closing a terminal does not end it.
 pub fn serve(detached: bool, linger: Duration) -> Result<()> {
-    sereno_host::keep_one_heap();
+    let served = run_executor(detached, linger);
+    if let (Err(failure), true) = (&served, detached) {
+        // This goes to `executor.log`, whose last line the client reads to say why the start failed.
+        print::failure(failure);
+        print::note(serde_json::json!(failure));
+        std::process::exit(1);
+    }
+    served
+}
+
+fn run_executor(detached: bool, linger: Duration) -> Result<()> {
     let (endpoint, binary) = (&endpoint()?, binary()?);
     #[cfg(unix)]
     if detached {

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use sereno_client::{Client, Endpoint};
+use sereno_client::{Client, Endpoint, LocalSocket};
 use sereno_protocol::{
     Command, ErrorCode, Failure, FeatureDetail, FeatureId, FeatureView, OrFail, PlanView, ProjectId, ProjectView,
     Reply, Result,
@@ -37,7 +37,7 @@ pub fn binary() -> Result<PathBuf> {
 }
 
 pub fn client() -> Result<Client> {
-    Ok(Client::new(endpoint()?, binary()?))
+    Ok(Client::new(LocalSocket { endpoint: endpoint()?, binary: binary()? }))
 }
 
 pub struct Project {
@@ -59,7 +59,7 @@ impl Project {
     }
 
     pub fn from_reply(client: Client, command: Command) -> Result<Self> {
-        let view = *ask!(client, command => Project)?;
+        let view = ask!(client, command => Project)?;
         Ok(Self { client, id: view.summary.id, view })
     }
 

@@ -12,7 +12,8 @@ use crate::project::{Project, ask};
 use crate::status::feature_json;
 
 pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
-    let report = ask!(project.client, Command::Report { project: project.id, whole } => Text)?;
+    let report =
+        ask!(project.client, Command::Report { project: project.id, whole, language: Default::default() } => Text)?;
     if !save {
         return say(report.trim_end());
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::messages::{ClientMessage, Doing};
 use crate::system::{self, Listener, Stream};
 
 const SOCKET: &str = "sereno.sock";
@@ -22,14 +23,12 @@ impl Endpoint {
     pub fn locate(sereno_home: Option<OsString>) -> Result<Self> {
         if let Some(home) = sereno_home.filter(|home| !home.is_empty()) {
             return Ok(Self {
-                folder: std::path::absolute(home).or_fail(ErrorCode::Io, "resolve SERENO_HOME")?,
+                folder: std::path::absolute(home).or_fail(ErrorCode::Io, Doing::ResolveHome)?,
                 from_env: true,
             });
         }
-        let data = dirs::data_local_dir().ok_or_else(|| {
-            Failure::new(ErrorCode::Settings, "this user has no home folder")
-                .hint("set SERENO_HOME to a folder for Sereno's data")
-        })?;
+        let data = dirs::data_local_dir()
+            .ok_or_else(|| Failure::new(ErrorCode::Settings, ClientMessage::NoHome).hint(ClientMessage::SetHome))?;
         Ok(Self { folder: data.join("sereno"), from_env: false })
     }
 
@@ -48,8 +47,8 @@ impl Endpoint {
 
     pub fn create_folder(&self) -> Result<()> {
         system::create_private(&self.folder)
-            .or_fail(ErrorCode::Io, format_args!("create {}", self.folder.display()))
-            .map_err(|failure| failure.hint("set SERENO_HOME to a folder of your own that you can write to"))
+            .or_fail(ErrorCode::Io, Doing::Create { path: &self.folder })
+            .map_err(|failure| failure.hint(ClientMessage::SetWritableHome))
     }
 
     /// None when nothing listens.
@@ -58,22 +57,19 @@ impl Endpoint {
         let opened = match socket.symlink_metadata() {
             // Keys travel over this socket, so one that somebody else may have put here is never opened.
             Ok(found) if !system::is_owned_by_user(&socket, &found) => {
-                let message = format!("{} belongs to another user", socket.display());
-                return Err(
-                    Failure::new(ErrorCode::Unreachable, message).hint("set SERENO_HOME to a folder of your own")
-                );
+                let message = ClientMessage::OtherOwner { path: &socket };
+                return Err(Failure::new(ErrorCode::Unreachable, message).hint(ClientMessage::SetOwnHome));
             }
             found => found.and_then(|_| system::connect(&self.folder, SOCKET)),
         };
         match opened {
             Err(cause) if matches!(cause.kind(), NotFound | ConnectionRefused | ConnectionReset) => Ok(None),
-            other => other.map(Some).or_fail(ErrorCode::Unreachable, format_args!("open {}", socket.display())),
+            other => other.map(Some).or_fail(ErrorCode::Unreachable, Doing::Open { path: &socket }),
         }
     }
 
     /// Replaces any existing socket, so only the holder of the folder's lock may call it.
     pub fn listen(&self) -> Result<Listener> {
-        let doing = format!("listen on {}", self.socket().display());
-        system::listen(&self.folder, SOCKET).or_fail(ErrorCode::Io, doing)
+        system::listen(&self.folder, SOCKET).or_fail(ErrorCode::Io, Doing::Listen { path: &self.socket() })
     }
 }

@@ -7,26 +7,27 @@ use serde::de::DeserializeOwned;
 use sereno_protocol::MAX_MESSAGE_BYTES;
 
 use crate::Stream;
+use crate::messages::ClientMessage;
 
-pub struct JsonLines(BufReader<Stream>);
+pub struct JsonLines<S = Stream>(BufReader<S>);
 
-impl JsonLines {
-    pub fn new(stream: Stream) -> Self {
+impl<S: Read + Write> JsonLines<S> {
+    pub fn new(stream: S) -> Self {
         Self(BufReader::new(stream))
     }
 
-    pub fn stream(&self) -> &Stream {
+    pub fn stream(&self) -> &S {
         self.0.get_ref()
     }
 
     /// Fails with `InvalidInput`, having sent nothing, when the message is too long.
-    pub fn write(&self, message: &impl Serialize) -> io::Result<()> {
+    pub fn write(&mut self, message: &impl Serialize) -> io::Result<()> {
         let mut bytes = serde_json::to_vec(message)?;
         bytes.push(b'\n');
         if bytes.len() as u64 > MAX_MESSAGE_BYTES {
             return Err(too_long());
         }
-        self.stream().write_all(&bytes)
+        self.0.get_mut().write_all(&bytes)
     }
 
     /// Fails with `UnexpectedEof` once the peer has gone, with `InvalidData` for a line that is no `T`,
@@ -39,11 +40,11 @@ impl JsonLines {
                 serde_json::from_slice(&bytes).map_err(|cause| io::Error::new(ErrorKind::InvalidData, cause))
             }
             _ if length as u64 == MAX_MESSAGE_BYTES => Err(too_long()),
-            _ => Err(io::Error::new(ErrorKind::UnexpectedEof, "the connection was closed")),
+            _ => Err(ClientMessage::Closed.into_io_error(ErrorKind::UnexpectedEof)),
         }
     }
 }
 
 fn too_long() -> io::Error {
-    io::Error::new(ErrorKind::InvalidInput, format!("the message is over the limit of {} MiB", MAX_MESSAGE_BYTES >> 20))
+    ClientMessage::TooLong { mib: MAX_MESSAGE_BYTES >> 20 }.into_io_error(ErrorKind::InvalidInput)
 }

@@ -2,13 +2,15 @@
 
 mod client;
 mod endpoint;
-mod follower;
 mod json_lines;
-mod launch;
+mod local_socket;
+mod messages;
 mod system;
+mod transport;
 
-pub use client::Client;
+pub use client::{Client, Follower, Update};
 pub use endpoint::Endpoint;
-pub use follower::{Follower, Update};
 pub use json_lines::JsonLines;
+pub use local_socket::LocalSocket;
 pub use system::{Listener, Stream};
+pub use transport::{Connection, Transport};

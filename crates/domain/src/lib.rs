@@ -1,6 +1,7 @@
 //! A project's state, folded from the events in its log, and the decisions that follow from it: which gate is pending,
 //! what runs next, when a limit is reached, what is proven. Performs no I/O and reads no clock.
 
+mod attention;
 mod backup_events;
 mod delivery;
 mod draft;
@@ -13,6 +14,7 @@ mod messages;
 mod permissions;
 mod plan;
 mod project;
+mod rerun;
 mod run;
 mod schedule;
 mod stored;

@@ -195,6 +195,7 @@ impl Project {
             LogEvent::Undone => plan.undo(),
             LogEvent::Accepted { commits } => {
                 plan.move_landings(commits, true);
+                plan.departures.note_removals(&[]);
                 plan.undo = None;
             }
             _ => {}
@@ -261,6 +262,7 @@ impl Project {
                 self.has_landed = true;
             }
             FeatureEvent::TakenOver { .. } => {
+                plan.departures.note_take_over(id);
                 _ = plan.undo.take_if(|undo| undo.feature_states.iter().any(|(own, _)| own == id))
             }
             FeatureEvent::VerificationNamed { command } if let Some(task) = plan.task_mut(id) => {

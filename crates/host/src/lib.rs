@@ -14,7 +14,7 @@ mod webhook;
 pub use config::*;
 pub use keys::Keys;
 pub use machine::{Machine, private_folder};
-pub use memory::{give_back_memory, keep_one_heap};
+pub use memory::give_back_memory;
 pub use power::{Awake, Battery, battery, keep_awake};
 pub use secrecy::{ExposeSecret, SecretString};
 pub use servers::local_servers;

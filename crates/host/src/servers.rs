@@ -38,5 +38,9 @@ fn ask(address: &str) -> Option<FoundAgent> {
         None => (format!("local-{port}"), format!("Model server on port {port}")),
     };
     let (provider, model) = (Provider::OpenaiCompatible, models.first()?.clone());
-    Some(FoundAgent::Server { title, setup: AgentSetup { name, provider, base_url: Some(base_url), model }, models })
+    Some(FoundAgent::Server {
+        title: sereno_protocol::Message::text(title),
+        setup: AgentSetup { name, provider, base_url: Some(base_url), model },
+        models,
+    })
 }

@@ -46,10 +46,10 @@ pub fn change(
     shown: Option<&ProjectView>,
     only: Option<&FeatureId>,
 ) -> Option<Event> {
-    let (summary, features) = match (shown, only) {
-        (Some(shown), Some(id)) => {
-            let summary = ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() };
-            (summary, cards(state, |feature| feature.id == *id))
+    let one_card = shown.zip(only).map(|(shown, id)| (shown, cards(state, |feature| feature.id == *id)));
+    let (summary, features) = match one_card {
+        Some((shown, features)) if !features.iter().any(|card| changes_summary(shown, card)) => {
+            (ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() }, features)
         }
         _ => {
             let mut whole = ProjectView { summary: summary(project, state), features: cards(state, |_| true) };
@@ -66,6 +66,11 @@ pub fn change(
     (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: project.id, summary, features })
 }
 
+/// The summary's `needs_user`, `attention` and `rework` follow from what the features wait for.
+fn changes_summary(shown: &ProjectView, card: &FeatureView) -> bool {
+    shown.features.iter().any(|old| old.brief.id == card.brief.id && old.needs_user != card.needs_user)
+}
+
 fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
     ProjectSummary {
         id: project.id,
@@ -79,6 +84,10 @@ fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
         questions: state.permissions.open.clone(),
         grants: state.permissions.grants.clone(),
         can_undo: state.plan.as_ref().is_some_and(|plan| plan.undo_tip().is_some()),
+        attention: state.attention(),
+        needs_user: state.waiting_for_user() as u32,
+        rework: state.plan.as_ref().map(PlanState::rework).unwrap_or_default(),
+        displaced: state.plan.as_ref().map(PlanState::displaced).unwrap_or_default(),
     }
 }
 
@@ -167,6 +176,9 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         commit: landing.map(|landing| landing.commit.clone()),
         accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
         holds_dependants: plan.holds_dependants(feature),
+        awaits_review: plan.awaits_review(&feature.id),
+        prerequisites: plan.accepted_with(&feature.id),
+        needs_user: state.user_action(feature),
         size: landing.map(|landing| landing.size),
         tests: landing.and(feature_state.passed.tests),
         security_reviewed: landing.is_some()

@@ -46,6 +46,13 @@ impl Failure {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    /// The message, then its place and its hint on lines of their own.
+    pub fn in_full(&self) -> Message {
+        let place = self.place.iter().map(|place| Message::text(format!("  --> {place}")));
+        let hint = self.hint.iter().map(|hint| FailureMessage::Hint { hint: hint.clone() }.into());
+        Message::lines(std::iter::once(self.message.clone()).chain(place).chain(hint))
+    }
+
     pub fn caused_by(self, source: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         Self { source: ErrorSource(Some(source.into().into())), ..self }
     }
@@ -53,14 +60,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.message.fmt(f)?;
-        if let Some(place) = &self.place {
-            write!(f, "\n  --> {place}")?;
-        }
-        match &self.hint {
-            Some(hint) => write!(f, "\nhint: {hint}"),
-            None => Ok(()),
-        }
+        self.in_full().fmt(f)
     }
 }
 
@@ -73,8 +73,15 @@ impl Error for Failure {
 messages! {
     #[catalogue = "failure"]
     enum FailureMessage {
-        CouldNot { doing: Message, cause: String },
+        CouldNot { doing: Message, cause: Message },
+        Hint { hint: Message },
     }
+}
+
+/// An error's own words, or the message of the failure that it is or that it wraps as an I/O error.
+pub fn message_of(error: &(dyn Error + 'static)) -> Message {
+    let wrapped = error.downcast_ref::<std::io::Error>().and_then(|error| error.get_ref()?.downcast_ref());
+    wrapped.or(error.downcast_ref()).map_or_else(|| Message::text(error.to_string()), Failure::in_full)
 }
 
 /// Turns a library's error into "could not `doing`: cause", and keeps it as the source.
@@ -86,7 +93,7 @@ impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrFail<T> for Result<T, E> {
     fn or_fail(self, code: ErrorCode, doing: impl Into<Message>) -> Result<T> {
         self.map_err(|source| {
             let source = source.into();
-            let message = FailureMessage::CouldNot { doing: doing.into(), cause: source.to_string() };
+            let message = FailureMessage::CouldNot { doing: doing.into(), cause: message_of(&*source) };
             Failure::new(code, message).caused_by(source)
         })
     }

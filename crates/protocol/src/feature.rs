@@ -68,6 +68,14 @@ pub struct FeatureView {
     pub accepted: bool,
     /// It is completed with work that the spec did not allow to be simulated, so its dependants wait.
     pub holds_dependants: bool,
+    /// It is on the work branch, and not yet accepted.
+    #[serde(default)]
+    pub awaits_review: bool,
+    /// The other features that accepting it brings along, in the plan's order.
+    #[serde(default)]
+    pub prerequisites: Vec<FeatureId>,
+    #[serde(default)]
+    pub needs_user: Option<UserAction>,
     pub size: Option<Size>,
     /// How many of its own tests passed.
     pub tests: Option<u32>,
@@ -78,6 +86,20 @@ pub struct FeatureView {
     pub session: Option<SessionId>,
     /// Grows whenever its `FeatureDetail` changes.
     pub revision: u32,
+}
+
+/// What a feature waits for the user to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum UserAction {
+    /// Answer its agent's question.
+    Decide,
+    HandBack,
+    Retry,
+    /// Let its dependants build on its simulated work.
+    Release,
+    /// Allow or deny what it has asked for.
+    Answer,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -35,6 +35,31 @@ pub struct ProjectSummary {
     pub grants: Vec<Grant>,
     /// A reject or a rewind can be undone.
     pub can_undo: bool,
+    #[serde(default)]
+    pub attention: Attention,
+    /// How many open questions, blocked features and features that hold their dependants wait for the user.
+    #[serde(default)]
+    pub needs_user: u32,
+    /// The features that left the work branch or were handed back, and that a run could now build again.
+    #[serde(default)]
+    pub rework: Vec<FeatureId>,
+    /// The features that the last accept, reject or take-over took off the work branch, though it did not name them.
+    #[serde(default)]
+    pub displaced: Vec<FeatureId>,
+}
+
+messages! {
+    #[catalogue = "label-attention"]
+    /// Where a project stands, from least to most urgent.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Attention {
+        #[default]
+        Idle,
+        Waiting,
+        Working,
+        NeedsYou,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -59,3 +59,17 @@ pub struct RunOptions {
     #[serde(default)]
     pub only: Vec<FeatureId>,
 }
+
+/// Why a run is started with no options of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum RerunPurpose {
+    /// Builds these features, or the whole plan if none is named, without stopping after the first.
+    Build { only: Vec<FeatureId> },
+    /// Builds the project's `rework`.
+    Rework,
+    /// Repeats the last run, after having the project's own checks fixed.
+    FixChecks,
+    /// Goes on with the last run's work, under its cap and its stop time.
+    Resume,
+}

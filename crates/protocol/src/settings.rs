@@ -117,7 +117,7 @@ pub enum FoundAgent {
     /// `name` is `claude`, `codex`, `opencode` or `gemini`.
     Cli { name: String, title: String, program: String },
     /// `setup` holds the first of its `models`.
-    Server { title: String, setup: AgentSetup, models: Vec<String> },
+    Server { title: Message, setup: AgentSetup, models: Vec<String> },
 }
 
 /// Its address is a secret, and never travels to a client.

@@ -50,6 +50,7 @@ pub enum Request {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", content = "value", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "a response is sent at once, never collected")]
 pub enum Response {
     Reply(Reply),
     Failure(Failure),

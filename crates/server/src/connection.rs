@@ -6,36 +6,56 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
+use std::time::Duration;
 
 use parking_lot::RwLock;
 use sereno_client::{JsonLines, Stream};
 use sereno_executor::Executor;
 use sereno_protocol::{
     Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, PROTOCOL_VERSION, Reply, Request, Response, Result,
-    with_english_strings,
+    message_of, with_english_strings,
 };
 
-use crate::lifecycle::ServerEvent;
+use crate::messages::ServerMessage;
 
 /// A follower that was this many events behind may have lost some. Far below what the executor queues.
 const BACKLOG: usize = 32;
+
+pub(crate) enum ServerEvent {
+    ClientConnected(Stream),
+    ClientDisconnected,
+    /// A project changed, as it does when its run ends.
+    ProjectChanged,
+    Signalled,
+    /// A client's `Shutdown` has stopped all work.
+    ShutdownRequested,
+}
 
 #[derive(Clone)]
 pub(crate) struct ClientHandler {
     pub(crate) executor: Executor,
     /// Read-locked by every command that is under way.
-    pub(crate) commands: Arc<RwLock<()>>,
-    pub(crate) notify: Sender<ServerEvent>,
+    commands: Arc<RwLock<()>>,
+    notify: Sender<ServerEvent>,
 }
 
 impl ClientHandler {
+    pub(crate) fn new(executor: Executor, notify: Sender<ServerEvent>) -> Self {
+        Self { executor, commands: Arc::default(), notify }
+    }
+
+    /// Waits for the commands that are under way. No other starts afterwards, only to be cut short by the exit.
+    pub(crate) fn finish_commands(&self, timeout: Duration) {
+        std::mem::forget(self.commands.try_write_for(timeout));
+    }
+
     pub(crate) fn serve(self, stream: Stream) {
         let mut socket = JsonLines::new(stream);
         let event = match self.handle_requests(&mut socket) {
             Ok(event) => event,
             Err(cause) if matches!(cause.kind(), ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
                 // The client may have gone too, and then there is nobody to tell.
-                respond(&socket, false, Response::Failure(unreadable(&cause))).ok();
+                respond(&mut socket, false, Response::Failure(unreadable(&cause))).ok();
                 ServerEvent::ClientDisconnected
             }
             Err(_) => ServerEvent::ClientDisconnected,
@@ -77,17 +97,16 @@ impl ClientHandler {
 
     fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
         // Catch a panic: it would break the connection, and the client would send the same command again.
-        catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command))).unwrap_or_else(|_| {
-            Err(Failure::new(ErrorCode::Io, "this command met a fault in Sereno itself")
-                .hint("`sereno diagnose` shows where"))
-        })
+        catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command)))
+            .unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, ServerMessage::Fault).hint(ServerMessage::Diagnose)))
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.
     fn follow(&self, socket: &JsonLines, coded: bool) -> io::Result<()> {
-        let (executor, writer) = (self.executor.clone(), JsonLines::new(socket.stream().try_clone()?));
+        let executor = self.executor.clone();
+        let mut writer = JsonLines::new(socket.stream().try_clone()?);
         thread::Builder::new().name("follower".to_owned()).spawn(move || {
-            if let Err(cause) = send_events(&executor, &writer, coded)
+            if let Err(cause) = send_events(&executor, &mut writer, coded)
                 && cause.kind() != ErrorKind::BrokenPipe
             {
                 tracing::warn!("could not send events: {cause}");
@@ -98,7 +117,7 @@ impl ClientHandler {
     }
 }
 
-fn send_events(executor: &Executor, socket: &JsonLines, coded: bool) -> io::Result<()> {
+fn send_events(executor: &Executor, socket: &mut JsonLines, coded: bool) -> io::Result<()> {
     let (snapshot, mut events) = executor.follow();
     respond(socket, coded, Response::Snapshot(snapshot))?;
     while let Ok(first) = events.recv() {
@@ -124,25 +143,24 @@ fn send_events(executor: &Executor, socket: &JsonLines, coded: bool) -> io::Resu
 }
 
 /// `coded` says that the peer has the capability `MESSAGES`.
-fn respond(socket: &JsonLines, coded: bool, response: Response) -> io::Result<()> {
+fn respond(socket: &mut JsonLines, coded: bool, response: Response) -> io::Result<()> {
     if coded { socket.write(&response) } else { socket.write(&with_english_strings(serde_json::to_value(response)?)) }
 }
 
 fn check_compatible(request: Request, theirs: &Hello) -> Result<Request> {
-    let refuse = |code, message: String| Err(Failure::new(code, message));
+    let refuse = |code, message: ServerMessage| Err(Failure::new(code, message));
     match &request {
         Request::Command { command, .. } if matches!(**command, Command::Shutdown { .. }) => Ok(request),
-        _ if theirs.protocol != PROTOCOL_VERSION => refuse(
-            ErrorCode::Version,
-            format!("this executor speaks protocol {PROTOCOL_VERSION}, and the client {}", theirs.protocol),
-        ),
+        _ if theirs.protocol != PROTOCOL_VERSION => {
+            refuse(ErrorCode::Version, ServerMessage::OtherProtocol { ours: PROTOCOL_VERSION, theirs: theirs.protocol })
+        }
         Request::Follow if !theirs.has(FOLLOW) => {
-            refuse(ErrorCode::Version, format!("the client's hello does not name the capability `{FOLLOW}`"))
+            refuse(ErrorCode::Version, ServerMessage::NoCapability { name: FOLLOW })
         }
         _ => Ok(request),
     }
 }
 
 fn unreadable(cause: &io::Error) -> Failure {
-    Failure::new(ErrorCode::BadInput, format!("the executor could not take or answer that message: {cause}"))
+    Failure::new(ErrorCode::BadInput, ServerMessage::Unreadable { cause: message_of(cause) })
 }

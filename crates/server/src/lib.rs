@@ -3,6 +3,7 @@
 mod connection;
 mod lifecycle;
 mod lock;
+mod messages;
 mod signals;
 
 pub use lifecycle::{ServeOutcome, serve};

@@ -1,16 +1,15 @@
 //! Startup, the main loop and shutdown of the server.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{fs, thread};
 
-use parking_lot::RwLock;
-use sereno_client::{Endpoint, Listener, Stream};
+use sereno_client::{Endpoint, Listener};
 use sereno_executor::Executor;
 use sereno_protocol::{Command, ErrorCode, Event, OrFail, Result};
 
-use crate::connection::ClientHandler;
+use crate::connection::{ClientHandler, ServerEvent};
+use crate::messages::Doing;
 use crate::{lock, signals};
 
 /// How long shutdown waits for running commands.
@@ -21,16 +20,6 @@ pub enum ServeOutcome {
     Stopped,
     /// Another executor has the data folder; this one did nothing.
     AlreadyRunning,
-}
-
-pub(crate) enum ServerEvent {
-    ClientConnected(Stream),
-    ClientDisconnected,
-    /// A project changed, as it does when its run ends.
-    ProjectChanged,
-    Signalled,
-    /// A client's `Shutdown` has stopped all work.
-    ShutdownRequested,
 }
 
 /// Serves until a `Shutdown` command, a signal, or `linger` with no client and no work. The process must then exit,
@@ -54,13 +43,12 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
     });
     thread::spawn(move || accept(&listener, &on_client));
 
-    let commands = Arc::new(RwLock::new(()));
-    let stopped = main_loop(&ClientHandler { executor, commands: Arc::clone(&commands), notify }, &queue, linger);
+    let handler = ClientHandler::new(executor, notify);
+    let stopped = main_loop(&handler, &queue, linger);
     let removed = fs::remove_file(endpoint.socket());
-    // Never released, so that no command starts only to be cut short by the exit.
-    std::mem::forget(commands.try_write_for(SHUTDOWN_GRACE));
+    handler.finish_commands(SHUTDOWN_GRACE);
     stopped?;
-    removed.or_fail(ErrorCode::Io, "remove the socket").map(|()| ServeOutcome::Stopped)
+    removed.or_fail(ErrorCode::Io, Doing::RemoveSocket).map(|()| ServeOutcome::Stopped)
 }
 
 fn accept(listener: &Listener, notify: &Sender<ServerEvent>) {
@@ -78,15 +66,15 @@ fn accept(listener: &Listener, notify: &Sender<ServerEvent>) {
 
 /// Serves clients until shutdown, and returns with all work stopped. The same thread takes on clients and decides on an
 /// idle shutdown, so no client is taken on during one.
-fn main_loop(connection: &ClientHandler, queue: &Receiver<ServerEvent>, linger: Duration) -> Result<()> {
-    let shut_down = |if_idle| connection.executor.handle(None, Command::Shutdown { if_idle }).map(drop);
+fn main_loop(handler: &ClientHandler, queue: &Receiver<ServerEvent>, linger: Duration) -> Result<()> {
+    let shut_down = |if_idle| handler.executor.handle(None, Command::Shutdown { if_idle }).map(drop);
     let mut clients = 0_usize;
     loop {
         let next = if clients == 0 { queue.recv_timeout(linger) } else { queue.recv().map_err(Into::into) };
         match next {
             Ok(ServerEvent::ClientConnected(stream)) => {
-                let connection = connection.clone();
-                match thread::Builder::new().name("client".to_owned()).spawn(move || connection.serve(stream)) {
+                let handler = handler.clone();
+                match thread::Builder::new().name("client".to_owned()).spawn(move || handler.serve(stream)) {
                     Ok(_) => clients += 1,
                     Err(cause) => tracing::warn!("could not serve a client: {cause}"),
                 }
@@ -95,7 +83,7 @@ fn main_loop(connection: &ClientHandler, queue: &Receiver<ServerEvent>, linger: 
             Ok(ServerEvent::ProjectChanged) => {}
             Ok(ServerEvent::ShutdownRequested) => return Ok(()),
             Ok(ServerEvent::Signalled) | Err(RecvTimeoutError::Disconnected) => return shut_down(false),
-            Err(RecvTimeoutError::Timeout) if connection.executor.is_busy() => {}
+            Err(RecvTimeoutError::Timeout) if handler.executor.is_busy() => {}
             Err(RecvTimeoutError::Timeout) => match shut_down(true) {
                 Err(failure) if failure.code == ErrorCode::WrongState => {}
                 stopped => return stopped,

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use sereno_client::Endpoint;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::messages::{Doing, ServerMessage};
+
 /// How long another executor may take to finish starting or shutting down.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -15,8 +17,9 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 pub(crate) fn acquire(endpoint: &Endpoint) -> Result<bool> {
     endpoint.create_folder()?;
     let path = endpoint.folder().join("executor.lock");
-    let doing = format!("lock {}", path.display());
-    let file = File::options().create(true).write(true).truncate(false).open(&path).or_fail(ErrorCode::Io, &doing)?;
+    let doing = Doing::Lock { path: &path };
+    let file =
+        File::options().create(true).write(true).truncate(false).open(&path).or_fail(ErrorCode::Io, doing.message())?;
     let began = Instant::now();
     while began.elapsed() < LOCK_TIMEOUT {
         match file.try_lock() {
@@ -29,6 +32,5 @@ pub(crate) fn acquire(endpoint: &Endpoint) -> Result<bool> {
             Err(TryLockError::Error(cause)) => return Err(cause).or_fail(ErrorCode::Io, doing),
         }
     }
-    Err(Failure::new(ErrorCode::Unreachable, format!("another executor holds {} and does not listen", path.display()))
-        .hint("end that `sereno serve` process and try again"))
+    Err(Failure::new(ErrorCode::Unreachable, ServerMessage::Locked { path: &path }).hint(ServerMessage::EndOther))
 }

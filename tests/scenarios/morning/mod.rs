@@ -10,5 +10,6 @@ mod pushing;
 mod replays;
 mod repositories;
 mod results;
+mod rework;
 mod sending_back;
 mod work_branch;

@@ -54,7 +54,7 @@ impl World {
 
     fn planned_view(&self) -> ProjectView {
         match self.client().send(Command::Open { path: self.repo.display().to_string(), create: false }).unwrap() {
-            Reply::Project(view) => *view,
+            Reply::Project(view) => view,
             other => panic!("{other:?}"),
         }
     }

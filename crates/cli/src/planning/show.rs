@@ -43,7 +43,7 @@ pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
 }
 
 pub fn documents(project: &Project) -> Result<Documents> {
-    ask!(project.client, Command::Documents { project: project.id } => Documents).map(|documents| *documents)
+    ask!(project.client, Command::Documents { project: project.id } => Documents)
 }
 
 fn mark_shown(project: &Project, gate: Gate, hash: Option<&str>) -> Result<()> {

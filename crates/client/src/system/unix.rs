@@ -9,6 +9,8 @@ pub use std::os::unix::net::{UnixListener as Listener, UnixStream as Stream};
 use std::path::Path;
 use std::process::Command;
 
+use crate::messages::ClientMessage;
+
 pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
@@ -49,6 +51,6 @@ fn at_address<T>(folder: &Path, name: &str, open: impl FnOnce(&SocketAddr) -> io
             let folder = File::open(folder)?;
             open(&SocketAddr::from_pathname(format!("/proc/self/fd/{}/{name}", folder.as_raw_fd()))?)
         }
-        Err(_) => Err(io::Error::other("the path is too long for a socket; set SERENO_HOME to a shorter one")),
+        Err(_) => Err(ClientMessage::PathTooLong.into_io_error(io::ErrorKind::Other)),
     }
 }

@@ -9,12 +9,14 @@ use std::process::Command;
 
 pub use uds_windows::{UnixListener as Listener, UnixStream as Stream};
 
+use crate::messages::ClientMessage;
+
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
     if !is_in_profile(folder) {
-        return Err(io::Error::other("only a folder inside your user profile is closed to other users"));
+        return Err(ClientMessage::OutsideProfile.into_io_error(io::ErrorKind::Other));
     }
     fs::create_dir_all(folder)
 }

@@ -2,6 +2,7 @@
 
 mod draft_checks;
 mod iterations;
+mod review;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -77,6 +78,7 @@ pub struct PlanState {
     pub delivery: Delivery,
     pub(crate) undo: Option<Undo>,
     pub(crate) examples_added: u32,
+    pub(crate) departures: review::Departures,
     /// The approved list, then the tasks.
     features: Vec<Feature>,
     positions: BTreeMap<FeatureId, usize>,
@@ -291,6 +293,7 @@ impl PlanState {
             Undo { tip: tip.clone(), feature_states }
         });
         self.move_landings(commits, false);
+        self.departures.note_removals(removed);
         for (id, removal) in removed {
             if let (Some(kind), Some(feature_state)) =
                 (self.feature(id).map(|known| known.kind), self.feature_states.get_mut(id))

@@ -1,23 +1,32 @@
 //! A run's limits, from what the user asked and their settings.
 
 use sereno_domain::{LogEvent, Run};
-use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Scope, Time};
+use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Scope, Time, messages};
 use sereno_workspace::RunContext;
+
+messages! {
+    #[catalogue = "limits"]
+    enum LimitError {
+        StopsBeforeStart,
+        NoBudget,
+        ZeroCount,
+    }
+}
 
 /// The event that starts a run, or resumes an `earlier` one with its own limits wherever no new one is given.
 pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<LogEvent> {
     let (now, defaults) = (Time::now(), &context.config.limits);
     let start = options.start_at.unwrap_or(now).max(now);
-    let wrong = |what: &str| Err(Failure::new(ErrorCode::BadInput, what));
+    let wrong = |what: LimitError| Err(Failure::new(ErrorCode::BadInput, what));
     match options {
         RunOptions { deadline: Some(deadline), .. } if *deadline <= start => {
-            return wrong("the stop time is not after the start");
+            return wrong(LimitError::StopsBeforeStart);
         }
         RunOptions { budget: Some(budget), .. } if !(budget.0.is_finite() && budget.0 > 0.0) => {
-            return wrong("the budget must be above zero");
+            return wrong(LimitError::NoBudget);
         }
         RunOptions { jobs: Some(0), .. } | RunOptions { max_features: Some(0), .. } => {
-            return wrong("jobs and features start at 1");
+            return wrong(LimitError::ZeroCount);
         }
         _ => {}
     }

@@ -16,7 +16,9 @@ use sereno_engine::{doctor, recovery, run};
 use sereno_host::{Machine, private_folder};
 use sereno_planning::Watched;
 use sereno_project::{AppContext, ProjectHandle, ReplayedLog, catch_panic};
-use sereno_protocol::{Command, ErrorCode, Failure, Numbered, ProjectId, Reply, Result, Snapshot, StopReason, Time};
+use sereno_protocol::{
+    Command, ErrorCode, Failure, Numbered, ProjectId, ProjectView, Reply, Result, Snapshot, StopReason, Time, messages,
+};
 use sereno_store::{ProjectRecord, Reader};
 use sereno_workspace::pruning;
 
@@ -24,6 +26,21 @@ use crate::terminals::Terminals;
 
 /// How long to wait for a read-only command, or a thread that is ending, to release a project.
 const UNLOAD_WAIT: Duration = Duration::from_secs(5);
+
+messages! {
+    #[catalogue = "executor"]
+    enum ExecutorError {
+        KeyNeeded,
+        ShuttingDown,
+        TryAgain,
+        Busy,
+        ProjectBusy,
+        TryOnceFinished,
+        NotOpen { id: ProjectId },
+        OpenAgain,
+        NoRework,
+    }
+}
 
 #[derive(Clone)]
 pub struct Executor(Arc<Inner>);
@@ -43,7 +60,7 @@ struct Inner {
 #[derive(Default)]
 struct CommandQueue {
     /// The keys of the state-changing commands in progress.
-    in_hand: BTreeSet<String>,
+    running: BTreeSet<String>,
     closed: bool,
 }
 
@@ -104,22 +121,21 @@ impl Executor {
 
     /// A state-changing command that has already succeeded under `key` is not repeated, and gets the same reply.
     pub fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
-        if let Command::Shutdown { if_idle } = command {
-            return self.shut_down(if_idle);
-        }
-        if !command.changes_state() {
+        // `Shutdown` waits for the commands in the queue, so it is never one of them.
+        if !command.changes_state() || matches!(command, Command::Shutdown { .. }) {
             return self.dispatch(command);
         }
-        let key =
-            key.ok_or_else(|| Failure::new(ErrorCode::BadInput, "a command that changes something needs a key"))?;
+        let key = key.ok_or_else(|| Failure::new(ErrorCode::BadInput, ExecutorError::KeyNeeded))?;
         let Inner { app, queue, queue_changed, .. } = &*self.0;
         {
             let mut queue = queue.lock();
-            queue_changed.wait_while(&mut queue, |queue| queue.in_hand.contains(key));
+            queue_changed.wait_while(&mut queue, |queue| queue.running.contains(key));
             if queue.closed {
-                return Err(Failure::new(ErrorCode::Unreachable, "the executor is shutting down").hint("try again"));
+                return Err(
+                    Failure::new(ErrorCode::Unreachable, ExecutorError::ShuttingDown).hint(ExecutorError::TryAgain)
+                );
             }
-            queue.in_hand.insert(key.to_owned());
+            queue.running.insert(key.to_owned());
         }
         let reply = catch_panic(|| match app.store.reply(key)? {
             Some(earlier) => Ok(earlier),
@@ -127,7 +143,7 @@ impl Executor {
             None if matches!(command, Command::Open { .. }) => self.dispatch(command),
             None => self.dispatch(command).and_then(|reply| self.remember(key, &reply).map(|()| reply)),
         });
-        queue.lock().in_hand.remove(key);
+        queue.lock().running.remove(key);
         queue_changed.notify_all();
         reply
     }
@@ -142,14 +158,14 @@ impl Executor {
         }
     }
 
-    fn shut_down(&self, if_idle: bool) -> Result<Reply> {
+    fn shut_down(&self, if_idle: bool) -> Result<()> {
         let mut queue = self.0.queue.lock();
-        if if_idle && (self.0.projects.lock().values().any(|project| project.is_busy()) || !queue.in_hand.is_empty()) {
-            return Err(Failure::new(ErrorCode::WrongState, "the executor is at work"));
+        if if_idle && (self.0.projects.lock().values().any(|project| project.is_busy()) || !queue.running.is_empty()) {
+            return Err(Failure::new(ErrorCode::WrongState, ExecutorError::Busy));
         }
         queue.closed = true;
         self.0.app.closing.cancel();
-        self.0.queue_changed.wait_while(&mut queue, |queue| !queue.in_hand.is_empty());
+        self.0.queue_changed.wait_while(&mut queue, |queue| !queue.running.is_empty());
         drop(queue);
         let projects = self.projects();
         projects.iter().for_each(|project| run::stop(project, StopReason::Interrupted));
@@ -159,7 +175,7 @@ impl Executor {
             tracing::warn!(%failure, "the next start will read the whole log");
         }
         tracing::info!("the executor leaves");
-        Ok(Reply::Done)
+        Ok(())
     }
 
     fn projects(&self) -> Vec<Arc<ProjectHandle>> {
@@ -214,8 +230,7 @@ impl Executor {
         project.swap_schedule(schedule);
         run::nightly::watch(&project);
         self.0.projects.lock().insert(id, project);
-        Err(Failure::new(ErrorCode::WrongState, "another command is at work on this project")
-            .hint("try again once it has finished"))
+        Err(Failure::new(ErrorCode::WrongState, ExecutorError::ProjectBusy).hint(ExecutorError::TryOnceFinished))
     }
 
     fn project(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {
@@ -224,13 +239,13 @@ impl Executor {
         Ok(project)
     }
 
-    fn show(&self, id: ProjectId) -> Result<Reply> {
+    fn show(&self, id: ProjectId) -> Result<ProjectView> {
         // The command may have started a plan, whose files are to be watched.
         self.project(id)?;
-        self.0.app.feed.project(id).map(|view| Reply::Project(Box::new(view))).ok_or_else(|| unknown(id))
+        self.0.app.feed.project(id).ok_or_else(|| unknown(id))
     }
 }
 
 fn unknown(id: ProjectId) -> Failure {
-    Failure::new(ErrorCode::NotFound, format!("project {id} is not open")).hint("open its folder again")
+    Failure::new(ErrorCode::NotFound, ExecutorError::NotOpen { id }).hint(ExecutorError::OpenAgain)
 }

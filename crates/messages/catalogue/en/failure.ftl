@@ -1,1 +1,2 @@
 failure-could-not = could not { $doing }: { $cause }
+failure-hint = hint: { $hint }

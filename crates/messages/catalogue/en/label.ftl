@@ -1,3 +1,8 @@
+label-attention-idle = Idle
+label-attention-waiting = Waiting
+label-attention-working = Working
+label-attention-needs-you = Needs you
+
 label-flag-example-failed = Example fails
 label-flag-regressed = Regressed
 label-flag-outdated = Outdated

@@ -1,1 +1,2 @@
 failure-could-not = no se pudo { $doing }: { $cause }
+failure-hint = sugerencia: { $hint }

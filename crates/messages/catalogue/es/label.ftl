@@ -1,3 +1,8 @@
+label-attention-idle = En reposo
+label-attention-waiting = Esperando
+label-attention-working = Trabajando
+label-attention-needs-you = Te necesita
+
 label-flag-example-failed = Falla un ejemplo
 label-flag-regressed = Regresión
 label-flag-outdated = Desactualizada

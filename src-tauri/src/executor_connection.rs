@@ -10,10 +10,10 @@ use sereno_protocol::{Command, ErrorCode, Event, Failure, Reply, Result, Time};
 use tauri::{AppHandle, Manager};
 
 use crate::feed::{self, FeedEvent};
+use crate::messages::ShellMessage;
 use crate::notices::{self, Notice};
 use crate::restart_policy::{Before, RestartPolicy};
 use crate::tray_status::TrayStatus;
-use crate::words::Words;
 use crate::{warn_unless, window};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -29,7 +29,7 @@ pub struct ExecutorConnection {
 
 impl ExecutorConnection {
     pub fn start(app: &AppHandle, client: Client) {
-        let (reconnect_signal, nudges) = mpsc::sync_channel(1);
+        let (reconnect_signal, signals) = mpsc::sync_channel(1);
         app.manage(Self {
             client: client.clone(),
             reconnect_signal,
@@ -37,13 +37,13 @@ impl ExecutorConnection {
             feed: feed::start(app),
         });
         let app = app.clone();
-        thread::spawn(move || stay_connected(&app, &client, &nudges));
+        thread::spawn(move || stay_connected(&app, &client, &signals));
     }
 
     pub fn send(&self, command: Command) -> Result<Reply> {
         let may_start = command.changes_state() || matches!(command, Command::Snapshot);
         let reply = if may_start { self.client.send(command) } else { self.read(command) };
-        // A full channel already holds a nudge.
+        // A full channel already holds a signal.
         self.reconnect_signal.try_send(()).ok();
         reply
     }
@@ -63,7 +63,7 @@ impl ExecutorConnection {
     }
 }
 
-fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
+fn stay_connected(app: &AppHandle, client: &Client, signals: &Receiver<()>) {
     let notices = notices::start(app);
     let mut pause = FIRST_PAUSE;
     let mut restart_policy = RestartPolicy::default();
@@ -76,12 +76,11 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
                 for failure in
                     restart_policy.resume(client, follower.snapshot(), &before).into_iter().filter_map(Result::err)
                 {
-                    let title = app.state::<Words>().say("The run could not go on");
-                    warn_unless("notify", notices.send(Notice { title, body: failure.to_string() }));
+                    warn_unless("notify", notices.send(Notice::new(ShellMessage::ResumeFailed, failure.in_full())));
                 }
                 let failure = relay(app, follower, &notices);
                 let deliberate = client.was_shut_down();
-                before = Before::Going(if deliberate {
+                before = Before::Running(if deliberate {
                     Vec::new()
                 } else {
                     app.state::<ExecutorConnection>().tray_status().pausable
@@ -90,22 +89,22 @@ fn stay_connected(app: &AppHandle, client: &Client, nudges: &Receiver<()>) {
             }
             Err(failure) => (failure, false),
         };
-        tell(app, FeedEvent::Connection(Some(failure)));
+        send_to_feed(app, FeedEvent::Connection(Some(failure)));
         if began.elapsed() > LONGEST_PAUSE {
             pause = FIRST_PAUSE;
         }
-        // A nudge follows a command, which has already started the executor if that is possible.
+        // A signal follows a command, which has already started the executor if that is possible.
         let rejoin = || client.without_starting().follow().ok();
         attempt = if deliberate {
             set_tray_status(app, TrayStatus::default());
-            match rejoin().or_else(|| nudges.iter().find_map(|()| rejoin())) {
+            match rejoin().or_else(|| signals.iter().find_map(|()| rejoin())) {
                 Some(follower) => Ok(follower),
                 None => return,
             }
         } else {
             let until = Instant::now() + pause;
             pause = LONGEST_PAUSE.min(pause * 2);
-            std::iter::from_fn(|| nudges.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
+            std::iter::from_fn(|| signals.recv_timeout(until.saturating_duration_since(Instant::now())).ok())
                 .find_map(|()| rejoin())
                 .map_or_else(|| client.follow(), Ok)
                 .inspect_err(|_| set_tray_status(app, TrayStatus::default()))
@@ -118,12 +117,12 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
     let mut update = Update::Renewed;
     loop {
         match update {
-            Update::Renewed => tell(app, FeedEvent::Connection(None)),
+            Update::Renewed => send_to_feed(app, FeedEvent::Connection(None)),
             Update::Event(numbered) => {
                 if let Event::Notice { title, body, .. } = &numbered.event {
-                    warn_unless("notify", notices.send(Notice { title: title.to_string(), body: body.to_string() }));
+                    warn_unless("notify", notices.send(Notice::new(title.clone(), body.clone())));
                 }
-                tell(app, FeedEvent::Event(numbered));
+                send_to_feed(app, FeedEvent::Event(numbered));
             }
         }
         set_tray_status(app, TrayStatus::of(follower.snapshot()));
@@ -134,18 +133,19 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
     }
 }
 
-fn tell(app: &AppHandle, event: FeedEvent) {
-    warn_unless("pass news on", app.state::<ExecutorConnection>().feed.send(event));
+fn send_to_feed(app: &AppHandle, event: FeedEvent) {
+    warn_unless("pass an event on", app.state::<ExecutorConnection>().feed.send(event));
 }
 
 fn set_tray_status(app: &AppHandle, now: TrayStatus) {
-    let link = app.state::<ExecutorConnection>();
-    let before = std::mem::replace(&mut *link.tray_status.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
+    let connection = app.state::<ExecutorConnection>();
+    let before =
+        std::mem::replace(&mut *connection.tray_status.lock().unwrap_or_else(PoisonError::into_inner), now.clone());
     if before == now {
         return;
     }
-    tell(app, FeedEvent::TrayStatus);
-    if !before.going.is_empty() && now.going.is_empty() {
+    send_to_feed(app, FeedEvent::TrayStatus);
+    if !before.active.is_empty() && now.active.is_empty() {
         window::quit_if_hidden_and_idle(app);
     }
 }

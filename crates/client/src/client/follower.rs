@@ -2,13 +2,12 @@
 
 use sereno_protocol::{Numbered, Response, Result, Snapshot};
 
-use crate::client::unexpected_message;
-use crate::{Client, JsonLines};
+use super::{Client, Lines, unexpected_message};
 
 /// Follows one executor for as long as it lives, and never starts another.
 pub struct Follower {
     client: Client,
-    socket: JsonLines,
+    lines: Lines,
     snapshot: Snapshot,
 }
 
@@ -21,8 +20,8 @@ pub enum Update {
 }
 
 impl Follower {
-    pub(crate) fn new(client: Client, socket: JsonLines, snapshot: Snapshot) -> Self {
-        Self { client, socket, snapshot }
+    pub(super) fn new(client: Client, lines: Lines, snapshot: Snapshot) -> Self {
+        Self { client, lines, snapshot }
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -31,7 +30,7 @@ impl Follower {
 
     /// Blocks until something changes. Fails with `unreachable` once the executor has gone.
     pub fn wait(&mut self) -> Result<Update> {
-        match self.socket.read().map_err(|cause| self.client.lost(&cause))? {
+        match self.lines.read().map_err(|cause| self.client.lost(&cause))? {
             Response::Event(numbered) if numbered.seq == self.snapshot.seq.wrapping_add(1) => {
                 self.snapshot.apply(&numbered);
                 return Ok(Update::Event(numbered));

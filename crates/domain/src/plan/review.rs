@@ -1,0 +1,77 @@
+//! What an accept would bring along, what has left the work branch, and what waits to be built again.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use sereno_protocol::{FeatureId, Status};
+
+use super::PlanState;
+use crate::Removal;
+
+/// Which features have left the work branch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Departures {
+    /// Those whose work is kept, each with the feature whose take-over it left for. One that lands again stays here.
+    kept: BTreeMap<FeatureId, Option<FeatureId>>,
+    /// Those that the last change of the branch took off without naming them.
+    displaced: Vec<FeatureId>,
+}
+
+impl Departures {
+    pub(crate) fn note_removals(&mut self, removals: &[(FeatureId, Removal)]) {
+        let taken_over = removals.iter().find(|(_, removal)| matches!(removal, Removal::TakenOver { .. }));
+        self.displaced.clear();
+        for (id, removal) in removals {
+            if *removal == Removal::Rewound {
+                self.kept.remove(id);
+                continue;
+            }
+            self.kept.insert(id.clone(), taken_over.map(|(id, _)| id.clone()));
+            self.displaced.extend((*removal == Removal::Displaced).then(|| id.clone()));
+        }
+    }
+
+    /// For a feature that had not landed.
+    pub(crate) fn note_take_over(&mut self, id: &FeatureId) {
+        self.note_removals(&[]);
+        self.kept.insert(id.clone(), None);
+    }
+}
+
+impl PlanState {
+    pub fn awaits_review(&self, id: &FeatureId) -> bool {
+        self.landing(id).is_some_and(|landing| !landing.accepted)
+    }
+
+    /// The other features that accepting `id` brings along, in the plan's order.
+    pub fn accepted_with(&self, id: &FeatureId) -> Vec<FeatureId> {
+        let mut needed: Vec<_> =
+            self.with_prerequisites(self.awaits_review(id).then(|| id.clone())).into_iter().collect();
+        needed.retain(|other| other != id && self.awaits_review(other));
+        needed.sort_by_key(|other| self.positions.get(other));
+        needed
+    }
+
+    pub fn displaced(&self) -> Vec<FeatureId> {
+        self.departures.displaced.iter().filter(|id| self.landing(id).is_none()).cloned().collect()
+    }
+
+    /// The features that left the work branch or were handed back, and that a run of just these could build.
+    pub fn rework(&self) -> Vec<FeatureId> {
+        let is_taken_over =
+            |id: &FeatureId| self.feature_states.get(id).is_some_and(|state| state.manual_checkout.is_some());
+        let mut rework: Vec<_> = (self.features().iter())
+            .filter(|feature| {
+                self.departures.kept.get(&feature.id).is_some_and(|left_for| !left_for.iter().any(is_taken_over))
+                    && matches!(self.status(feature), Status::Pending | Status::InProgress)
+            })
+            .collect();
+        loop {
+            let ids: BTreeSet<_> = rework.iter().map(|feature| &feature.id).collect();
+            rework.retain(|feature| self.waits_for(feature).iter().all(|id| ids.contains(id)));
+            if rework.len() == ids.len() {
+                return rework.iter().map(|feature| feature.id.clone()).collect();
+            }
+        }
+    }
+}

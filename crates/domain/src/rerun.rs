@@ -1,0 +1,46 @@
+//! The options of a run that one click starts.
+
+use sereno_protocol::{Mode, RerunPurpose, RunOptions, Scope, Time};
+
+use crate::Project;
+
+impl Project {
+    /// The user is shown no options, so these keep to what they chose for the last run. None if there is no rework.
+    pub fn rerun_options(&self, purpose: RerunPurpose, now: Time) -> Option<RunOptions> {
+        let last = self.run.as_ref().map(|run| &run.limits);
+        let kept = RunOptions {
+            jobs: last.map(|last| last.jobs),
+            budget: last.map(|last| last.budget),
+            supervised: last.is_some_and(|last| last.mode == Mode::Supervised),
+            mend: purpose == RerunPurpose::FixChecks,
+            ..RunOptions::default()
+        };
+        match (purpose, last) {
+            (RerunPurpose::Build { only }, _) => Some(RunOptions { only, unattended: true, ..kept }),
+            (RerunPurpose::Rework, _) => {
+                let only = self.plan.as_ref()?.rework();
+                (!only.is_empty()).then_some(RunOptions { only, unattended: true, ..kept })
+            }
+            (_, None) => Some(kept),
+            (purpose, Some(last)) => {
+                let deadline = Some(last.deadline).filter(|deadline| *deadline > now);
+                // Naming features starts a new run, and an interrupted one can be resumed until its stop time.
+                let resumes = purpose == RerunPurpose::Resume
+                    && self.run.as_ref().is_some_and(|run| run.ended.is_none() || run.can_resume(now));
+                let only = match &last.scope {
+                    Scope::Only { features } if !resumes => features.clone(),
+                    _ => Vec::new(),
+                };
+                let mend = kept.mend || last.mend;
+                Some(RunOptions {
+                    max_features: last.max_features,
+                    deadline,
+                    unattended: !last.guided,
+                    mend,
+                    only,
+                    ..kept
+                })
+            }
+        }
+    }
+}

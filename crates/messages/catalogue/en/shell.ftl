@@ -1,0 +1,17 @@
+shell-open = Open Sereno
+shell-pause = Pause
+shell-resume = Resume
+shell-stop = Stop
+shell-quit = Quit (a run goes on)
+shell-command-failed = That did not work
+shell-resume-failed = The run could not go on
+shell-choose-file = Choose a PRD or a plan
+shell-choose-folder = Choose the project's folder
+shell-keeps-ending = the executor keeps ending
+shell-see-diagnostics = see the diagnostics in Settings, then carry on from the board
+
+shell-doing-send = send the command
+shell-doing-ask-for-file = ask for a file
+shell-doing-write = write { $path }
+shell-doing-read-autostart = read what starts at login
+shell-doing-change-autostart = change what starts at login

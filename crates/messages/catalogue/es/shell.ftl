@@ -1,0 +1,17 @@
+shell-open = Abrir Sereno
+shell-pause = Pausar
+shell-resume = Reanudar
+shell-stop = Detener
+shell-quit = Salir (la ejecución sigue)
+shell-command-failed = No se pudo hacer
+shell-resume-failed = La ejecución no pudo continuar
+shell-choose-file = Elige un PRD o un plan
+shell-choose-folder = Elige la carpeta del proyecto
+shell-keeps-ending = el ejecutor se cae una y otra vez
+shell-see-diagnostics = mira el diagnóstico en Ajustes, y luego continúa desde el tablero
+
+shell-doing-send = enviar el comando
+shell-doing-ask-for-file = pedir un archivo
+shell-doing-write = escribir { $path }
+shell-doing-read-autostart = leer qué arranca al iniciar sesión
+shell-doing-change-autostart = cambiar qué arranca al iniciar sesión

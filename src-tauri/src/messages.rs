@@ -1,0 +1,42 @@
+//! What the shell itself tells the user, and the language in which it shows every message.
+
+use std::sync::{Mutex, PoisonError};
+
+use sereno_protocol::{Language, Message, messages};
+
+/// The page sets it as it loads.
+static LANGUAGE: Mutex<Language> = Mutex::new(Language::English);
+
+pub fn set_language(language: Language) {
+    *LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner) = language;
+}
+
+pub fn localized(message: impl Into<Message>) -> String {
+    message.into().in_language(*LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+messages! {
+    #[catalogue = "shell"]
+    pub enum ShellMessage {
+        Open,
+        Pause,
+        Resume,
+        Stop,
+        Quit,
+        CommandFailed,
+        ResumeFailed,
+        ChooseFile,
+        ChooseFolder,
+        KeepsEnding,
+        SeeDiagnostics,
+    }
+
+    #[catalogue = "shell-doing"]
+    pub enum Doing<'a> {
+        Send,
+        AskForFile,
+        Write { path: &'a str },
+        ReadAutostart,
+        ChangeAutostart,
+    }
+}

@@ -1,0 +1,66 @@
+//! What the executor works out for every client: prerequisites, what needs the user, the rework list and reruns.
+
+use sereno_protocol::{
+    Attention, ErrorCode, FeatureId, Mode, ProjectId, ProjectView, RerunPurpose, RunState, Scope, UserAction, method,
+};
+
+use crate::world::{World, eventually, feature};
+
+fn view(world: &World) -> ProjectView {
+    world.client().call(method::Snapshot {}).unwrap().projects.remove(0)
+}
+
+fn ids<const N: usize>(ids: [&str; N]) -> [FeatureId; N] {
+    ids.map(Into::into)
+}
+
+fn rework(world: &World) -> sereno_protocol::Result<ProjectView> {
+    world.client().call(method::Rerun { project: ProjectId(1), purpose: RerunPurpose::Rework })?;
+    eventually("the run ends", || view(world).summary.run.unwrap().state == RunState::Idle);
+    Ok(view(world))
+}
+
+#[test]
+fn the_rework_list_survives_a_restart_and_is_right_after_rework_and_rewind() {
+    let world = World::new();
+    (1..=4).for_each(|n| world.honest(n));
+    world.plan(&[feature(1, &[]), feature(2, &[1]), feature(3, &[2]), feature(4, &[])]);
+    world.sereno(&["run", "--unattended", "--max-features", "3", "--budget", "7"]).exits(0);
+    assert_eq!(view(&world).features[2].prerequisites, ids(["1", "2"]));
+    world.sereno(&["accept", "1"]).exits(0);
+    assert_eq!(view(&world).features[2].prerequisites, ids(["2"]));
+
+    world.sereno(&["reject", "2"]).exits(0);
+    world.sereno(&["shutdown"]).exits(0);
+    std::fs::remove_file(world.data.join("summary.json")).unwrap();
+    world.executor();
+    let summary = view(&world).summary;
+    assert_eq!((summary.rework, summary.displaced), (ids(["2", "3"]).into(), ids(["3"]).into()));
+
+    let summary = rework(&world).unwrap().summary;
+    let limits = summary.run.unwrap().limits;
+    assert_eq!(world.statuses(), ["completed", "completed", "completed", "pending"]);
+    assert_eq!((limits.budget.0, limits.max_features, limits.mode), (7.0, None, Mode::Unattended));
+    assert_eq!((limits.scope, summary.rework), (Scope::Only { features: ids(["2", "3"]).into() }, Vec::new()));
+
+    world.sereno(&["reject", "3"]).exits(0);
+    world.sereno(&["rewind", "--before", "2"]).exits(0);
+    assert_eq!(view(&world).summary.rework, [], "#2 starts from scratch, and #3 waits for it");
+    assert_eq!(rework(&world).unwrap_err().code, ErrorCode::WrongState);
+    world.sereno(&["undo"]).exits(0);
+    assert_eq!(view(&world).summary.rework, ids(["3"]));
+}
+
+#[test]
+fn what_left_with_a_feature_that_is_taken_over_is_rework_once_that_is_handed_back() {
+    let world = World::new();
+    world.build(&[feature(1, &[]), feature(2, &[1])]);
+    world.sereno(&["take-over", "1"]).exits(0);
+    let ProjectView { summary, features } = view(&world);
+    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::NeedsYou, 1, Vec::new()));
+    assert_eq!([features[0].needs_user, features[1].needs_user], [Some(UserAction::HandBack), None]);
+
+    world.sereno(&["hand-back", "1"]).exits(0);
+    let summary = view(&world).summary;
+    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::Idle, 0, ids(["1", "2"]).into()));
+}
