@@ -9,7 +9,7 @@ import { RUN_CONTROLS } from "../board/runControls";
 import { toFailure } from "../executor/failure";
 import { useUnhandledFailure } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { featureTag } from "../i18n/format";
+import { featureTitle } from "../i18n/format";
 import { chooseLanguage } from "../i18n/language";
 import { activeRun, awaitsReview, hasWorkLeft, projectStatus } from "../project/selectors";
 import type { ProjectView } from "../protocol";
@@ -67,7 +67,7 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
     ...(project?.features ?? []).map((feature) => {
       const { id, name } = feature.brief;
       const screen = awaitsReview(feature) ? "review" : "board";
-      return action(`feature ${id}`, `${featureTag(id)} ${name}`, SCREENS[screen].name, () =>
+      return action(`feature ${id}`, featureTitle({ id, name }), SCREENS[screen].name, () =>
         navigate({ screen, feature: id }),
       );
     }),

@@ -9,7 +9,7 @@ import { sendAndSync } from "../executor/client";
 import { failureError } from "../executor/failure";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { featureTag } from "../i18n/format";
+import { featureTitle } from "../i18n/format";
 import type { FeatureView, ProjectId } from "../protocol";
 
 interface UnblockProps {
@@ -27,7 +27,7 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
       {open && (
         <NoteDialog
           noteKey={`retry ${project} ${brief.id}`}
-          title={t("ui-board-retry-title", { feature: `${featureTag(brief.id)} ${brief.name}` })}
+          title={t("ui-board-retry-title", { feature: featureTitle(brief) })}
           label={t("ui-board-retry-note")}
           action={t("ui-board-retry")}
           send={(note) => sendAndSync({ type: "retry", project, feature: brief.id, note }, "done")}
@@ -89,7 +89,7 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
       {open && (
         <NoteDialog
           noteKey={`decide ${project} ${brief.id}`}
-          title={`${featureTag(brief.id)} ${brief.name}`}
+          title={featureTitle(brief)}
           label={t("ui-board-your-answer")}
           action={t("ui-board-answer")}
           send={sendTyped}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Notice } from "../components/Notice";
 import { ProposedEdit } from "../diff/Changes";
 import { t } from "../i18n/catalogue";
-import { featureTag } from "../i18n/format";
+import { featureTitle } from "../i18n/format";
 import type { PlanView, ProjectView } from "../protocol";
 
 export function SinceApproval({
@@ -19,7 +19,7 @@ export function SinceApproval({
     <div className="stack" data-testid="since-approval">
       {plan.affected.length > 0 ? (
         <Notice tone="amber" title={t("ui-gate-this-affects")} testId="affected">
-          {plan.affected.map((id) => `${featureTag(id)} ${names.get(id) ?? ""}`).join("\n")}
+          {plan.affected.map((id) => featureTitle({ id, name: names.get(id) })).join("\n")}
         </Notice>
       ) : (
         <Notice tone="blue" title={t("ui-gate-no-feature-is-affected")} />

@@ -53,6 +53,10 @@ export function featureTag(id: FeatureId): string {
   return `#${id}`;
 }
 
+export function featureTitle({ id, name = "" }: { id: FeatureId; name?: string }): string {
+  return `${featureTag(id)} ${name}`;
+}
+
 export function featureTags(ids: FeatureId[]): string {
   return ids.map(featureTag).join(", ");
 }

@@ -8,7 +8,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { featureTag, joinDots, moment, span } from "../i18n/format";
+import { featureTitle, joinDots, moment, span } from "../i18n/format";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
 import { verbAndObject } from "./permission";
 
@@ -81,7 +81,7 @@ export function QuestionCard({ project: { summary, features }, question, primary
           {question.parks && <span className="chip amber">{t("ui-inbox-waiting-for-you")}</span>}
         </div>
         <p className="muted small">
-          {joinDots(summary.name, asker ? `${featureTag(asker.id)} ${asker.name}` : t("ui-inbox-project-set-up"))}
+          {joinDots(summary.name, asker ? featureTitle(asker) : t("ui-inbox-project-set-up"))}
         </p>
       </div>
       <p className="prose">{sentence(question.why)}</p>

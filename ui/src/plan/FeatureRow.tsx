@@ -3,7 +3,7 @@ import { ActionIcon, Button, MultiSelect, NativeSelect, TagsInput, TextInput, Te
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { t } from "../i18n/catalogue";
-import { featureTag, featureTags, joinDots } from "../i18n/format";
+import { featureTag, featureTags, featureTitle, joinDots } from "../i18n/format";
 import { startsRed } from "../project/selectors";
 import type { Brief, FeatureView, Kind } from "../protocol";
 
@@ -28,7 +28,7 @@ interface FieldsProps {
 function Fields({ brief, all, onChange }: FieldsProps): ReactNode {
   const set = (part: Partial<Brief>): void => onChange({ ...brief, ...part });
   const others = new Map(brief.dependencies.map((id) => [id, featureTag(id)]));
-  for (const { id, name } of all) if (id !== brief.id) others.set(id, `${featureTag(id)} ${name}`);
+  for (const { id, name } of all) if (id !== brief.id) others.set(id, featureTitle({ id, name }));
   return (
     <div className="stack fields">
       <div className="two-fields">

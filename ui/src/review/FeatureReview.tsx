@@ -12,7 +12,7 @@ import { useReply } from "../executor/query";
 import { getShared, setShared } from "../hooks/sharedState";
 import { useShortcuts } from "../hooks/useShortcuts";
 import { t } from "../i18n/catalogue";
-import { featureTag, featureTags } from "../i18n/format";
+import { featureTag, featureTags, featureTitle } from "../i18n/format";
 import type { FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
 import { bringsUnproven, prerequisites } from "./order";
@@ -153,7 +153,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
         <NoteDialog
           noteKey={`reject ${key}`}
           initial={getShared(sentNote, "")}
-          title={t("ui-review-send-back-title", { name: `${featureTag(id)} ${name}` })}
+          title={t("ui-review-send-back-title", { name: featureTitle({ id, name }) })}
           label={comments.length > 0 ? t("ui-review-anything-else") : t("ui-common-what-should-change")}
           action={t("ui-review-send-back")}
           send={async (note) => {
@@ -166,7 +166,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
           <p className="muted">{t("ui-review-send-back-help")}</p>
           {dependants.length > 0 && (
             <Notice tone="amber" title={t("ui-review-dependants-go-back")} testId="dependants">
-              {dependants.map(({ brief }) => `${featureTag(brief.id)} ${brief.name}`).join("\n")}
+              {dependants.map(({ brief }) => featureTitle(brief)).join("\n")}
             </Notice>
           )}
           {written.map((comment) => (

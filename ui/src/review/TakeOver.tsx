@@ -8,7 +8,7 @@ import { sendAndSync } from "../executor/client";
 import { useReply } from "../executor/query";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { featureTag, featureTags } from "../i18n/format";
+import { featureTag, featureTags, featureTitle } from "../i18n/format";
 import { rerun } from "../project/rerun";
 import { activeRun } from "../project/selectors";
 import type { FeatureView, ProjectView } from "../protocol";
@@ -31,7 +31,7 @@ function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { o
     onClose();
   };
   return (
-    <Dialog onClose={onClose} title={t("ui-review-take-over-title", { name: `${featureTag(id)} ${name}` })} size={520}>
+    <Dialog onClose={onClose} title={t("ui-review-take-over-title", { name: featureTitle({ id, name }) })} size={520}>
       <div className="stack">
         <p className="muted">
           {t("ui-review-take-over-help")}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Dialog } from "../components/Dialog";
 import { Notice } from "../components/Notice";
 import { t } from "../i18n/catalogue";
-import { featureTag } from "../i18n/format";
+import { featureTitle } from "../i18n/format";
 import type { FeatureView, ProjectId } from "../protocol";
 import { TerminalView } from "../session/Output";
 
@@ -21,7 +21,7 @@ export function TryOutDialog({
       onClose={onClose}
       closeOnEscape={false}
       closeOnClickOutside={false}
-      title={t("ui-review-try-out-title", { name: `${featureTag(brief.id)} ${brief.name}` })}
+      title={t("ui-review-try-out-title", { name: featureTitle(brief) })}
       size={940}
     >
       <div className="stack">

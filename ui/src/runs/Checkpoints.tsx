@@ -9,7 +9,7 @@ import { Empty } from "../components/Placeholders";
 import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { featureTag, featureTags, shortId } from "../i18n/format";
+import { featureTag, featureTags, featureTitle, shortId } from "../i18n/format";
 import { awaitsReview } from "../project/selectors";
 import type { FeatureId, History, ProjectView } from "../protocol";
 
@@ -76,7 +76,7 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
         <Dialog onClose={() => setBefore(null)} title={t("ui-runs-rewind-to-before", { id: featureTag(before) })}>
           <div className="stack">
             <Notice tone="amber" title={t("ui-runs-rewind-warning")} testId="rewound">
-              {toRewind.map(({ brief }) => `${featureTag(brief.id)} ${brief.name}`).join("\n")}
+              {toRewind.map(({ brief }) => featureTitle(brief)).join("\n")}
             </Notice>
             <p className="muted">{t("ui-runs-you-can-undo-this")}</p>
             <FailureNotice failure={request.failure} />

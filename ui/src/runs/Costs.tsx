@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Empty } from "../components/Placeholders";
 import { Section } from "../components/Section";
 import { t, translate } from "../i18n/catalogue";
-import { costText, featureTag } from "../i18n/format";
+import { costText, featureTitle } from "../i18n/format";
 import { ROLES } from "../project/labels";
 import type { Cost, History, ProjectView, Spending } from "../protocol";
 import { dayAndTime } from "./localTime";
@@ -74,7 +74,7 @@ export function Costs({ project, history }: { project: ProjectView; history: His
   }
   const names = new Map(project.features.map(({ brief }) => [brief.id, brief.name]));
   const featureOf = ({ feature }: Spending): string =>
-    feature === null ? t("ui-runs-planning") : `${featureTag(feature)} ${names.get(feature) ?? ""}`;
+    feature === null ? t("ui-runs-planning") : featureTitle({ id: feature, name: names.get(feature) });
   return (
     <>
       <Bars

@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { useNavigate } from "../app/route";
 import { useNow } from "../hooks/useNow";
 import { t, translate } from "../i18n/catalogue";
-import { clock, featureTag, joinDots, span } from "../i18n/format";
+import { clock, featureTitle, joinDots, span } from "../i18n/format";
 import { language } from "../i18n/language";
 import type { FeatureView, IdlePeriod, ProjectView, RunRecord, WorkInterval } from "../protocol";
 import { ticks } from "./scale";
@@ -50,7 +50,7 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
   const bar = (interval: WorkInterval): ReactNode => {
     const feature = features.get(interval.feature);
     const [colour, sign, word] = STYLES[stateOf(interval, record, feature)];
-    const name = `${featureTag(interval.feature)} ${feature?.brief.name ?? ""}`;
+    const name = featureTitle({ id: interval.feature, name: feature?.brief.name });
     const description = joinDots(name, word, when(interval));
     return (
       <button

@@ -8,7 +8,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
-import { featureTag } from "../i18n/format";
+import { featureTag, featureTitle } from "../i18n/format";
 import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
@@ -24,7 +24,7 @@ interface Subject {
 function subjects({ features }: ProjectView, requirements: string[]): Subject[] {
   const ids = [...new Set([...requirements, ...features.flatMap(({ brief }) => brief.requirements)])];
   if (ids.length > 0) return ids.map((id) => ({ value: id, label: id }));
-  return features.map(({ brief }) => ({ value: brief.id, label: `${featureTag(brief.id)} ${brief.name}` }));
+  return features.map(({ brief }) => ({ value: brief.id, label: featureTitle(brief) }));
 }
 
 function ExampleCard({
