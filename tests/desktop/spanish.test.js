@@ -99,6 +99,6 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     const saved = path.join(user.root, "report.md");
     await app.write(saved);
     await eventually("it is saved", async () => (await app.has("saved")) || void (await app.press("Return")));
-    assert.match(fs.readFileSync(saved, "utf8"), /It ran without a sandbox/);
+    assert.match(fs.readFileSync(saved, "utf8"), /Se ejecutó sin aislamiento/);
     await app.saveScreenshots("es-runs");
   }));

@@ -40,7 +40,11 @@ export function feature(id: string, rest: Partial<FeatureView> = {}, dependencie
 }
 
 export function landed(id: string, rest: Partial<FeatureView> = {}, dependencies: string[] = []): FeatureView {
-  return feature(id, { status: "completed", proven: true, commit: `c0ffee${id}`, ...rest }, dependencies);
+  return feature(
+    id,
+    { status: "completed", proven: true, commit: `c0ffee${id}`, awaits_review: !rest.accepted, ...rest },
+    dependencies,
+  );
 }
 
 export function plan(rest: Partial<PlanView> = {}): PlanView {

@@ -78,7 +78,7 @@ function FoundAgentRow({ found, onAdopted }: FoundAgentsProps & { found: FoundAg
 
 /** The agent CLIs and model servers on this machine, if there are any. */
 export function FoundAgents({ onAdopted }: FoundAgentsProps): ReactNode {
-  const { value: all, failure } = useReply({ type: "find_agents" }, "found");
+  const { value: all, failure } = useReply({ type: "find_agents" });
   if (!all?.length) return <FailureNotice failure={failure} />;
   return (
     <>

@@ -1,9 +1,10 @@
 import { useState } from "react";
+import type { CommandFor } from "../executor/client";
 import { failureError } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
-import type { AgentSetup, AgentView, Command, Failure, Provider, SettingsView } from "../protocol";
+import type { AgentSetup, AgentView, Failure, Provider, SettingsView } from "../protocol";
 
 export interface TypedKey {
   text: string;
@@ -47,8 +48,12 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
     const in_memory = inMemory || key.inMemory;
     const agent = { ...setup, model: setup.model.trim(), base_url: trimmedOrNull(setup.base_url ?? "") };
     // One command replaces both, so that a refusal leaves the agent and its stored key as they were.
-    const whole: Command = { type: "set_up_agent", agent, key: typed ? { text: typed, in_memory } : null };
-    const keyAlone: Command = typed
+    const whole: CommandFor<SettingsView> = {
+      type: "set_up_agent",
+      agent,
+      key: typed ? { text: typed, in_memory } : null,
+    };
+    const keyAlone: CommandFor<SettingsView> = typed
       ? { type: "set_key", name: missingKey?.key_name ?? name, key: typed, in_memory }
       : { type: "settings" };
     const saved = await updateSettings(missingKey ? keyAlone : whole);

@@ -41,10 +41,10 @@ function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
 /** Says what goes and what stays before a project is forgotten. */
 export function ForgetDialog({ summary, onClose }: { summary: ProjectSummary; onClose(): void }): ReactNode {
   const project: WhichProject = { type: "id", id: summary.id };
-  const preview = useReply({ type: "forget", project, dry_run: true }, "forgetting");
+  const preview = useReply({ type: "forget", project, dry_run: true });
   const request = useRequest();
   const forget = (): void =>
-    request.run("forget", () => sendAndSync({ type: "forget", project, dry_run: false }, "forgetting").then(onClose));
+    request.run("forget", () => sendAndSync({ type: "forget", project, dry_run: false }).then(onClose));
   return (
     <Dialog onClose={onClose} title={t("ui-app-forget-title", { name: summary.name })} size={560}>
       <div className="stack loose">

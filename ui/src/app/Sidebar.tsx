@@ -8,7 +8,7 @@ import { toFailure } from "../executor/failure";
 import { useSettings } from "../executor/settings";
 import { useUnhandledFailure } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { activeRun, awaitsReview, inboxSize, projectStatus } from "../project/selectors";
+import { activeRun, awaitsReview, projectStatus } from "../project/selectors";
 import type { ProjectSummary, ProjectView } from "../protocol";
 import { pickFolder } from "../tauri/shell";
 import { ForgetDialog } from "./ForgetDialog";
@@ -69,7 +69,7 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
       {entry("task")}
       {project && <hr />}
       {entry("start")}
-      {entry("inbox", <CountBadge n={projects.reduce((sum, each) => sum + inboxSize(each), 0)} />)}
+      {entry("inbox", <CountBadge n={projects.reduce((sum, { summary }) => sum + (summary.needs_user ?? 0), 0)} />)}
       <span className="grow" />
       {unsandboxed && (
         <p className="nav-entry unsandboxed">
@@ -108,7 +108,7 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
   const [, setFailure] = useUnhandledFailure();
   const openFolder = async (): Promise<void> => {
     const path = await pickFolder();
-    if (path) navigate(routeFor(await sendAndSync({ type: "open", path, create: false }, "project")));
+    if (path) navigate(routeFor(await sendAndSync({ type: "open", path, create: false })));
   };
   return (
     <Menu position="bottom-start" width={260} shadow="md">

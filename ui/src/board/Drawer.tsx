@@ -28,7 +28,7 @@ interface FeatureProps {
 function LiveChanges({ project, feature }: FeatureProps): ReactNode {
   const pulse = useActivityCount(feature.session);
   const source = { project, feature: feature.brief.id, since_last_look: false };
-  const diff = useReply({ type: "diff", ...source }, "diff", `${feature.revision} ${pulse}`);
+  const diff = useReply({ type: "diff", ...source }, `${feature.revision} ${pulse}`);
   return <Loaded query={diff}>{({ files }) => <Changes files={files} source={source} />}</Loaded>;
 }
 
@@ -106,7 +106,7 @@ export function Drawer({ view, feature, tab, onTab, onPin, onFollow }: DrawerPro
   const { id } = feature.brief;
   const project = view.summary.id;
   const unbuilt = feature.status === "pending" || feature.status === "in_progress";
-  const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
+  const detail = useReply({ type: "feature", project, feature: id }, feature.revision);
   const [pinned, setPinned] = useState<SessionId | null>(null);
   const sessions = detail.value?.sessions ?? [];
   const agents = sessions.filter(({ role }) => role !== null);

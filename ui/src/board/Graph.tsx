@@ -81,7 +81,7 @@ export default function Graph({ project, selected, onSelect }: LayoutProps): Rea
     const { id } = feature.brief;
     const position = nodePositions.get(id);
     if (!position) return [];
-    const data = { feature, column: columnOf(project, feature), chosen: id === selected };
+    const data = { feature, column: columnOf(feature), chosen: id === selected };
     return [{ id, type: "feature", position, data, handles: HANDLES, measured: NODE, ...NODE }];
   });
   const edges = drawn.flatMap(([target, needs]) =>

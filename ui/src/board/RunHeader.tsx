@@ -9,14 +9,14 @@ import { SandboxChip } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
 import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
 import { sentence } from "../components/sentence";
+import { sendAndSync } from "../executor/client";
 import { useSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
 import { dollars, featureTags, moment, span } from "../i18n/format";
 import { RUN_STATES } from "../project/labels";
-import { rerun } from "../project/rerun";
-import { activeRun, awaitsReview, hasWorkLeft, runnable } from "../project/selectors";
+import { activeRun, awaitsReview, hasWorkLeft } from "../project/selectors";
 import type { LoopView, ProjectView, RunLimits, Schedule, Wait } from "../protocol";
 import { useTonightOpen } from "../tonight/useTonightOpen";
 import { Meters } from "./Meters";
@@ -87,12 +87,14 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
   const run = activeRun(view);
   const toReview = view.features.filter(awaitsReview).length;
   const forUser = last?.stop_reason === "guided" || last?.stop_reason === "blocked";
-  const reviewFirst = toReview > 0 && (forUser || runnable(view).length === 0);
+  const canBuild = view.features.some(({ status }) => status === "pending" || status === "in_progress");
+  const reviewFirst = toReview > 0 && (forUser || !canBuild);
   const idleTitle = !hasWorkLeft(view) ? t("ui-common-finished") : last ? RUN_STATES.idle : t("ui-common-ready-to-run");
   const hasMainAction = !hasOwnNextStep(view);
   const sandboxed = run ? run.limits.sandboxed : sandbox && !sandbox.unavailable;
 
-  const startDemo = (): void => request.run("start", () => rerun(view, { type: "build", only: [] }));
+  const startDemo = (): void =>
+    request.run("start", () => sendAndSync({ type: "rerun", project, purpose: { type: "build", only: [] } }));
   // The demo has nothing to ask, unless it has to go without a sandbox.
   const start = (): void => (demo && (!sandbox?.unavailable || sandbox.waived) ? startDemo() : setTonightOpen(true));
   const sendControl = (how: RunControl): void => request.run(how, () => RUN_CONTROLS[how].send(project));

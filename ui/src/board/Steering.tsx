@@ -18,7 +18,7 @@ export function Skip({ project, feature }: { project: ProjectId; feature: Featur
         size="xs"
         title={t("ui-board-skip-help")}
         loading={request.busy !== null}
-        onClick={() => request.run("skip", () => sendAndSync({ type: "skip", project, feature }, "done"))}
+        onClick={() => request.run("skip", () => sendAndSync({ type: "skip", project, feature }))}
         data-testid="skip"
       >
         {t("ui-board-skip")}
@@ -47,7 +47,7 @@ export function MessageForm({ project, feature: { brief, status }, onFocus }: Me
         event.preventDefault();
         if (!text) return;
         request.run("tell", async () => {
-          await sendAndSync({ type: "tell", project, feature: brief.id, text }, "done");
+          await sendAndSync({ type: "tell", project, feature: brief.id, text });
           setTyped("");
           setSent(true);
         });

@@ -30,7 +30,7 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
           title={t("ui-board-retry-title", { feature: featureTitle(brief) })}
           label={t("ui-board-retry-note")}
           action={t("ui-board-retry")}
-          send={(note) => sendAndSync({ type: "retry", project, feature: brief.id, note }, "done")}
+          send={(note) => sendAndSync({ type: "retry", project, feature: brief.id, note })}
           onClose={() => setOpen(false)}
         >
           <p className="prose">{sentence(reason ?? "")}</p>
@@ -44,7 +44,7 @@ export function Retry({ project, feature: { brief, reason } }: UnblockProps): Re
 export function ReleaseDependants({ project, feature }: UnblockProps): ReactNode {
   const request = useRequest();
   const release = (): void =>
-    request.run("release", () => sendAndSync({ type: "release", project, feature: feature.brief.id }, "done"));
+    request.run("release", () => sendAndSync({ type: "release", project, feature: feature.brief.id }));
   return (
     <>
       <Button size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
@@ -61,7 +61,7 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
   const [open, setOpen] = useState(false);
   if (!inquiry) return null;
   const decide = (answer: string | null): Promise<unknown> =>
-    sendAndSync({ type: "decide", project, feature: brief.id, answer }, "done");
+    sendAndSync({ type: "decide", project, feature: brief.id, answer });
   const sendTyped = async (answer: string | null): Promise<unknown> => {
     if (answer === null)
       throw failureError("bad_input", t("ui-board-the-answer-is-empty"), t("ui-board-empty-answer-hint"));

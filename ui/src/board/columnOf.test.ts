@@ -1,23 +1,18 @@
 import { expect, test } from "vitest";
 import { feature, landed, project } from "../../test/samples";
-import type { Question } from "../protocol";
 import { columns, drawerFeature } from "./columnOf";
 
-function question(asker: string, parks: boolean): Question {
-  return { id: 1, feature: asker, permissions: [], why: "", parks, asked: 0, expires: 1 };
-}
-
-test("whatever waits on the user stands under Needs you, and each card stands once", () => {
+test("whatever waits on the user is under Needs you, and each card is in one column", () => {
   const features = [
     feature("next"),
     feature("asking", { status: "in_progress" }),
-    feature("parked", { status: "in_progress" }),
-    feature("blocked", { status: "blocked" }),
-    landed("holding", { holds_dependants: true }),
+    feature("parked", { status: "in_progress", needs_user: "answer" }),
+    feature("blocked", { status: "blocked", needs_user: "retry" }),
+    landed("holding", { needs_user: "release" }),
     landed("landed"),
     landed("accepted", { accepted: true }),
   ];
-  const board = columns(project(1, features, { questions: [question("asking", false), question("parked", true)] }));
+  const board = columns(project(1, features));
   expect(Object.entries(board).map(([name, cards]) => [name, ...cards.map(({ brief }) => brief.id)])).toEqual([
     ["next", "next"],
     ["working", "asking"],

@@ -16,9 +16,8 @@ export function parkingQuestion({ summary }: ProjectView, feature: FeatureView):
   return summary.questions.find((question) => question.parks && question.feature === feature.brief.id);
 }
 
-export function columnOf(project: ProjectView, feature: FeatureView): Column {
-  if (feature.status === "blocked" || feature.holds_dependants || feature.in_hand || parkingQuestion(project, feature))
-    return "needs-you";
+export function columnOf(feature: FeatureView): Column {
+  if (feature.needs_user) return "needs-you";
   if (feature.status === "pending") return "next";
   if (feature.status === "in_progress") return "working";
   return awaitsReview(feature) ? "to-review" : "accepted";
@@ -26,7 +25,7 @@ export function columnOf(project: ProjectView, feature: FeatureView): Column {
 
 export function columns(project: ProjectView): Record<Column, FeatureView[]> {
   const all: Record<Column, FeatureView[]> = { next: [], working: [], "needs-you": [], "to-review": [], accepted: [] };
-  for (const feature of project.features) all[columnOf(project, feature)].push(feature);
+  for (const feature of project.features) all[columnOf(feature)].push(feature);
   return all;
 }
 

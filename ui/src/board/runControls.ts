@@ -16,16 +16,12 @@ export const RUN_CONTROLS: Record<RunControl, Control> = {
   pause: {
     name: t("ui-board-pause"),
     appliesTo: ({ state }) => state !== "paused",
-    send: (project) => sendAndSync({ type: "pause", project }, "done"),
+    send: (project) => sendAndSync({ type: "pause", project }),
   },
   resume: {
     name: t("ui-board-resume"),
     appliesTo: ({ state }) => state === "paused",
-    send: (project) => sendAndSync({ type: "run", project, options: DEFAULT_RUN }, "project"),
+    send: (project) => sendAndSync({ type: "run", project, options: DEFAULT_RUN }),
   },
-  stop: {
-    name: t("ui-common-stop"),
-    appliesTo: () => true,
-    send: (project) => sendAndSync({ type: "stop", project }, "done"),
-  },
+  stop: { name: t("ui-common-stop"), appliesTo: () => true, send: (project) => sendAndSync({ type: "stop", project }) },
 };

@@ -3,12 +3,11 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useNavigate } from "../app/route";
+import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { labelOf, t } from "../i18n/catalogue";
-import { rerun } from "../project/rerun";
-import type { Purpose } from "../project/rerun";
 import { runSummary } from "../project/selectors";
-import type { ProjectView, StopReason } from "../protocol";
+import type { ProjectView, RerunPurpose, StopReason } from "../protocol";
 import { OutputDialog } from "../session/Output";
 import type { OutputTarget } from "../session/Output";
 import { FailureDetails, FailureNotice, Notice } from "./Notice";
@@ -38,9 +37,9 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
 
   const { trouble, session } = run;
   const variant = primary ? "amber" : "default";
-  const start = (purpose: Purpose): void =>
+  const start = (purpose: RerunPurpose): void =>
     request.run("run", async () => {
-      await rerun(project, purpose);
+      await sendAndSync({ type: "rerun", project: project.summary.id, purpose });
       navigate({ screen: "board" });
     });
   const actions = (
@@ -60,7 +59,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           size="xs"
           variant={variant}
           loading={request.busy !== null}
-          onClick={() => start({ type: "mend" })}
+          onClick={() => start({ type: "fix_checks" })}
           data-testid="fix-baseline"
         >
           {t("ui-common-fix-baseline")}
@@ -71,7 +70,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           size="xs"
           variant={variant}
           loading={request.busy !== null}
-          onClick={() => start({ type: "carry on" })}
+          onClick={() => start({ type: "resume" })}
           data-testid="carry-on"
         >
           {t("ui-common-carry-on")}

@@ -4,15 +4,16 @@ import { useDebouncedCallback } from "@mantine/hooks";
 import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { ReactNode } from "react";
+import type { CommandFor } from "../executor/client";
 import { t, translate } from "../i18n/catalogue";
-import type { Command, DiffSide, FileDiff, Finding } from "../protocol";
+import type { Command, DiffSide, FileContent, FileDiff, Finding } from "../protocol";
 import { FilePreview } from "./FilePreview";
 import type { Comment } from "./reviewNotes";
 
 /** Names the diff that the files are of. */
 export type Source = Omit<Extract<Command, { type: "diff" }>, "type">;
 
-export function fileCommand(source: Source, file: FileDiff, side: DiffSide): Command {
+export function fileCommand(source: Source, file: FileDiff, side: DiffSide): CommandFor<FileContent> {
   return { type: "file", ...source, side, path: (side === "before" ? file.renamed_from : null) ?? file.path };
 }
 

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { Loaded } from "../components/Placeholders";
+import type { CommandFor } from "../executor/client";
 import { useReply } from "../executor/query";
 import { t } from "../i18n/catalogue";
 import { language } from "../i18n/language";
-import type { Command } from "../protocol";
+import type { FileContent } from "../protocol";
 
 const EXCERPT = 4000;
 
@@ -12,8 +13,8 @@ function formatNumber(n: number): string {
 }
 
 /** A file that has no lines to compare: an image, the start of a huge text, or the size of anything else. */
-export function FilePreview({ command, name }: { command: Command; name: string }): ReactNode {
-  const content = useReply(command, "file");
+export function FilePreview({ command, name }: { command: CommandFor<FileContent>; name: string }): ReactNode {
+  const content = useReply(command);
   return (
     <Loaded query={content}>
       {(file) => {

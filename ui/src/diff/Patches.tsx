@@ -42,7 +42,7 @@ interface PatchesProps {
 }
 
 async function textOf(source: Source, file: FileDiff, side: DiffSide): Promise<{ name: string; contents: string }> {
-  const content = await send(fileCommand(source, file, side), "file");
+  const content = await send(fileCommand(source, file, side));
   if (content.type === "text") return { name: file.path, contents: content.text };
   throw failureError("bad_input", t("ui-diff-too-large-error", { path: file.path }), t("ui-diff-too-large-hint"));
 }

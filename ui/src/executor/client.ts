@@ -1,24 +1,29 @@
-import type { Command, Reply } from "../protocol";
+import type { Command, Replies } from "../protocol";
 import { toFailure } from "./failure";
 import { SnapshotStore } from "./store";
 import type { Transport } from "./transport";
 
-export type ReplyType = Reply["type"];
-export type ValueOf<T extends ReplyType> = Extract<Reply, { type: T }> extends { value: infer V } ? V : undefined;
+export type ReplyTo<C extends Command> = Replies[C["type"]];
+
+/** The commands whose reply is a `T`. */
+export type CommandFor<T> = Extract<
+  Command,
+  { type: { [K in keyof Replies]: Replies[K] extends T ? K : never }[keyof Replies] }
+>;
 
 let transport: Transport;
 
 /** Throws a `FailureError`. */
-export async function send<T extends ReplyType>(command: Command, _expected: T): Promise<ValueOf<T>> {
+export async function send<C extends Command>(command: C): Promise<ReplyTo<C>> {
   const reply = await transport.send(command);
-  return ("value" in reply ? reply.value : undefined) as ValueOf<T>;
+  return ("value" in reply ? reply.value : null) as ReplyTo<C>;
 }
 
-export const store = new SnapshotStore(() => send({ type: "snapshot" }, "snapshot"));
+export const store = new SnapshotStore(() => send({ type: "snapshot" }));
 
 /** Also waits until the store shows the command's effect, since a reply can arrive before its events. */
-export async function sendAndSync<T extends ReplyType>(command: Command, expected: T): Promise<ValueOf<T>> {
-  const value = await send(command, expected);
+export async function sendAndSync<C extends Command>(command: C): Promise<ReplyTo<C>> {
+  const value = await send(command);
   await store.refresh();
   return value;
 }

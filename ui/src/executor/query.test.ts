@@ -19,7 +19,7 @@ const idle = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 function show(session: number) {
   requests.length = 0;
   const command = { type: "prompt", session } as const;
-  const observer = new QueryObserver(queryClient, replyOptions(command, "text"));
+  const observer = new QueryObserver(queryClient, replyOptions(command));
   return { command, shown: () => observer.getCurrentResult().data, unmount: observer.subscribe(() => undefined) };
 }
 

@@ -3,7 +3,7 @@ import { QueryClient, notifyManager, queryOptions, skipToken, useQuery } from "@
 import { useEffect, useRef } from "react";
 import type { Command, Failure } from "../protocol";
 import { send, store } from "./client";
-import type { ReplyType, ValueOf } from "./client";
+import type { ReplyTo } from "./client";
 import { FailureError, toFailure } from "./failure";
 
 // A command such as `doctor` costs money, so none is repeated unasked. The executor is local, so being offline is no
@@ -36,26 +36,25 @@ export async function refetch(command: Command): Promise<void> {
 }
 
 /** Stores a reply that another command gave, in place of any that is on its way. */
-export async function setReply(command: Command, value: unknown): Promise<void> {
+export async function setReply<C extends Command>(command: C, value: ReplyTo<C>): Promise<void> {
   await queryClient.cancelQueries({ queryKey: [command] });
-  queryClient.setQueryData([command], value);
+  queryClient.setQueryData<unknown>([command], value);
 }
 
-export function replyOptions<T extends ReplyType>(command: Command | null, expected: T) {
+export function replyOptions<C extends Command>(command: C | null) {
   return queryOptions({
     queryKey: [command],
     // Reading `signal` makes the library abandon the request once no component waits for it.
-    queryFn: command ? ({ signal }) => send(command, expected).finally(() => signal.throwIfAborted()) : skipToken,
+    queryFn: command ? ({ signal }) => send(command).finally(() => signal.throwIfAborted()) : skipToken,
   });
 }
 
 /** A new `revision` refetches the reply. Its unchanged parts keep their identity. */
-export function useReply<T extends ReplyType>(
-  command: Command | null,
-  expected: T,
+export function useReply<C extends Command>(
+  command: C | null,
   revision: string | number | null = null,
-): Query<ValueOf<T>> {
-  const { data, error } = useQuery(replyOptions(command, expected), queryClient);
+): Query<ReplyTo<C>> {
+  const { data, error } = useQuery(replyOptions(command), queryClient);
   const key = JSON.stringify(command);
   const previous = useRef({ key, revision });
   useEffect(() => {

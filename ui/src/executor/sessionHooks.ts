@@ -1,7 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Failure, SessionId } from "../protocol";
+import type { Failure, Replies, SessionId } from "../protocol";
 import { send, store } from "./client";
-import type { ValueOf } from "./client";
 import { toFailure } from "./failure";
 import { pager } from "./pager";
 
@@ -9,16 +8,16 @@ import { pager } from "./pager";
 export function usePages<T extends "items" | "output">(
   type: T,
   session: SessionId,
-  take: (page: ValueOf<T>) => void,
+  take: (page: Replies[T]) => void,
 ): Failure | null {
   const [failure, setFailure] = useState<Failure | null>(null);
-  const onPage = useEffectEvent((page: ValueOf<T>) => {
+  const onPage = useEffectEvent((page: Replies[T]) => {
     setFailure(null);
     take(page);
   });
   useEffect(() => {
     const { wake, stop } = pager(
-      (from) => send({ type, session, from }, type) as Promise<ValueOf<T> & { next: number }>,
+      (from) => send({ type, session, from }) as Promise<Replies[T]>,
       (page) => onPage(page),
       (thrown) => setFailure(toFailure(thrown)),
     );

@@ -1,5 +1,6 @@
-import type { Command, SettingsView } from "../protocol";
+import type { SettingsView } from "../protocol";
 import { send } from "./client";
+import type { CommandFor } from "./client";
 import { queryClient, setReply, useReply } from "./query";
 import type { Query } from "./query";
 
@@ -9,12 +10,12 @@ export const READ_SETTINGS = { type: "settings" } as const;
 queryClient.setQueryDefaults([READ_SETTINGS], { gcTime: Infinity });
 
 /** Sends a command that replies with the settings, and updates every component that shows them. */
-export async function updateSettings(command: Command): Promise<SettingsView> {
-  const settings = await send(command, "settings");
+export async function updateSettings(command: CommandFor<SettingsView>): Promise<SettingsView> {
+  const settings = await send(command);
   await setReply(READ_SETTINGS, settings);
   return settings;
 }
 
 export function useSettings(): Query<SettingsView> {
-  return useReply(READ_SETTINGS, "settings");
+  return useReply(READ_SETTINGS);
 }

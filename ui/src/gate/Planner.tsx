@@ -34,7 +34,7 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
         </output>
         <Button
           loading={request.busy !== null}
-          onClick={() => request.run("stop", () => sendAndSync({ type: "stop", project }, "done"))}
+          onClick={() => request.run("stop", () => sendAndSync({ type: "stop", project }))}
           data-testid="stop-drafting"
         >
           {t("ui-common-stop")}
@@ -60,7 +60,7 @@ export function PlannerFailure({ project, plan, missing }: GateProps & { missing
         size="xs"
         variant={missing ? "amber" : "default"}
         loading={request.busy !== null}
-        onClick={() => request.run("redraft", () => sendAndSync({ type: "retry_draft", project }, "done"))}
+        onClick={() => request.run("redraft", () => sendAndSync({ type: "retry_draft", project }))}
         data-testid="redraft"
       >
         {t("ui-common-try-again")}
@@ -84,7 +84,7 @@ export function AskForChange({ project, plan, request, save }: AskProps): ReactN
     if (!trimmedOrNull(note)) return;
     request.run("redraft", async () => {
       await save();
-      await sendAndSync({ type: "redraft", project, note: trimmedOrNull(note), web }, "done");
+      await sendAndSync({ type: "redraft", project, note: trimmedOrNull(note), web });
       setNote("");
       setWeb(false);
     });

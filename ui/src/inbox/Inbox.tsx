@@ -12,11 +12,13 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { t, translate } from "../i18n/catalogue";
 import { joinDots } from "../i18n/format";
-import { blocked, holdingDependants } from "../project/selectors";
-import type { FeatureView, Grant, ProjectSummary, ProjectView } from "../protocol";
+import type { FeatureView, Grant, ProjectSummary, ProjectView, UserAction } from "../protocol";
 import { WithdrawAdmissions } from "../review/Admissions";
 import { verbAndObject } from "./permission";
 import { QuestionCard } from "./QuestionCard";
+
+/** A question has its own card, and a feature that the user has taken over is shown in Review. */
+const HELD: UserAction[] = ["decide", "retry", "release"];
 
 function HeldFeature({ summary, feature }: { summary: ProjectSummary; feature: FeatureView }): ReactNode {
   const navigate = useNavigate();
@@ -78,7 +80,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
           size="xs"
           loading={request.busy !== null}
           onClick={() =>
-            request.run("revoke", () => sendAndSync({ type: "revoke", project: summary.id, grant: grant.id }, "done"))
+            request.run("revoke", () => sendAndSync({ type: "revoke", project: summary.id, grant: grant.id }))
           }
           data-testid="revoke"
         >
@@ -95,9 +97,11 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
     .flatMap((project) => project.summary.questions.map((question) => ({ project, question })))
     .toSorted((a, b) => a.question.asked - b.question.asked);
   const held = projects.flatMap((project) =>
-    [...blocked(project), ...holdingDependants(project)].map((feature) => (
-      <HeldFeature key={`${project.summary.id} ${feature.brief.id}`} summary={project.summary} feature={feature} />
-    )),
+    project.features
+      .filter(({ needs_user }) => needs_user && HELD.includes(needs_user))
+      .map((feature) => (
+        <HeldFeature key={`${project.summary.id} ${feature.brief.id}`} summary={project.summary} feature={feature} />
+      )),
   );
   const grants = projects.flatMap(({ summary }) =>
     summary.grants.map((grant) => <GrantRow key={`${summary.id} ${grant.id}`} summary={summary} grant={grant} />),

@@ -63,7 +63,7 @@ export function QuestionCard({ project: { summary, features }, question, primary
         loading={request.busy === answer}
         onClick={() =>
           request.run(answer, () =>
-            sendAndSync({ type: "answer", project: summary.id, question: question.id, answer, only }, "done"),
+            sendAndSync({ type: "answer", project: summary.id, question: question.id, answer, only }),
           )
         }
         data-testid={`answer-${answer}`}

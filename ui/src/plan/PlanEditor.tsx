@@ -37,22 +37,22 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
   const request = useRequest();
   const { features, commands } = draft.value;
   const atGate = plan.gate === "plan";
-  const documents = useReply({ type: "documents", project }, "documents", `${plan.plan_hash} ${plan.gate}`);
+  const documents = useReply({ type: "documents", project }, `${plan.plan_hash} ${plan.gate}`);
   const changes = documents.value?.plan_changes;
 
   const save = (): Promise<string> =>
     draft.save(async ({ value, hash }) => {
-      const { summary } = await sendAndSync({ type: "save_plan", project, edit: tidied(value), hash }, "project");
+      const { summary } = await sendAndSync({ type: "save_plan", project, edit: tidied(value), hash });
       return summary.plan?.plan_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
-    await sendAndSync({ type: "approve", project, gate: "plan", hash: await save() }, "project");
+    await sendAndSync({ type: "approve", project, gate: "plan", hash: await save() });
     onDone();
   };
   const split = (feature: FeatureId): void =>
     request.run("split", async () => {
       await save();
-      await sendAndSync({ type: "split", project, feature }, "project");
+      await sendAndSync({ type: "split", project, feature });
     });
   if (plan.drafting) return <Drafting project={project} plan={plan} />;
   const unapprovable = draft.dirty ? draft.conflicted : !atGate || plan.problems.length > 0;

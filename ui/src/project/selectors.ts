@@ -21,15 +21,11 @@ export function activeRun({ summary: { run } }: ProjectView): RunView | null {
 }
 
 export function awaitsReview(feature: FeatureView): boolean {
-  return feature.status === "completed" && !feature.accepted && feature.commit !== null;
+  return feature.awaits_review === true;
 }
 
 export function hasWorkLeft({ features }: ProjectView): boolean {
   return features.some((feature) => feature.status !== "completed");
-}
-
-export function runnable({ features }: ProjectView): FeatureView[] {
-  return features.filter(({ status }) => status === "pending" || status === "in_progress");
 }
 
 export function isUnfinished(project: ProjectView): boolean {
@@ -40,14 +36,6 @@ export function isUnfinished(project: ProjectView): boolean {
 
 export function blocked({ features }: ProjectView): FeatureView[] {
   return features.filter((feature) => feature.status === "blocked");
-}
-
-export function holdingDependants({ features }: ProjectView): FeatureView[] {
-  return features.filter((feature) => feature.holds_dependants);
-}
-
-export function inboxSize(project: ProjectView): number {
-  return project.summary.questions.length + blocked(project).length + holdingDependants(project).length;
 }
 
 export function startsRed(kind: Kind): boolean {

@@ -7,14 +7,13 @@ import { Notice } from "../components/Notice";
 import { labelOf, t, translate } from "../i18n/catalogue";
 import { featureTag } from "../i18n/format";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
-import { fullyProven, prerequisites } from "./order";
+import { fullyProven } from "./order";
 
 export function asShown(features: FeatureView[]): Shown[] {
   return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
 }
 
 interface AcceptDialogProps {
-  features: FeatureView[];
   offered: FeatureView[];
   ticked: FeatureId[];
   base: string;
@@ -23,13 +22,15 @@ interface AcceptDialogProps {
 }
 
 /** Accepting cannot be undone, so this lists every feature. One that lands or changes while it is open is not accepted. */
-export function AcceptDialog({ features, base, onAccept, onClose, ...opened }: AcceptDialogProps): ReactNode {
+export function AcceptDialog({ base, onAccept, onClose, ...opened }: AcceptDialogProps): ReactNode {
   const [offered] = useState(opened.offered);
   const [ticked, setTicked] = useState(opened.ticked);
-  const needed = new Set(ticked.flatMap((id) => prerequisites(features, id)));
+  const needed = new Set(
+    offered.flatMap(({ brief, prerequisites = [] }) => (ticked.includes(brief.id) ? prerequisites : [])),
+  );
   const chosen = offered.filter(({ brief }) => ticked.includes(brief.id) || needed.has(brief.id));
   const unproven = chosen.filter((feature) => !feature.proven);
-  const proven = fullyProven(features, offered);
+  const proven = fullyProven(offered);
   return (
     <Dialog onClose={onClose} title={t("ui-review-accept-into", { base })} size={560}>
       <div className="stack">

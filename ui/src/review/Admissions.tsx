@@ -28,8 +28,7 @@ export function WithdrawAdmissions({ project, feature, flags }: WithdrawAdmissio
   const admissions = flags.filter(isAdmission);
   if (admissions.length === 0) return null;
   const close = (): void => setOpen(false);
-  const withdraw = (): void =>
-    request.run("clear", () => sendAndSync({ type: "clear", project, feature }, "done").then(close));
+  const withdraw = (): void => request.run("clear", () => sendAndSync({ type: "clear", project, feature }).then(close));
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="withdraw">

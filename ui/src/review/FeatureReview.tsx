@@ -15,7 +15,7 @@ import { t } from "../i18n/catalogue";
 import { featureTag, featureTags, featureTitle } from "../i18n/format";
 import type { FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
-import { bringsUnproven, prerequisites } from "./order";
+import { bringsUnproven } from "./order";
 import { Findings, Proof } from "./Proof";
 import { TakeOver } from "./TakeOver";
 import type { Decisions } from "./useDecisions";
@@ -37,10 +37,9 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
   const source = { project, feature: id, since_last_look: scope === "since" };
   const detail = useReply(
     { type: "feature", project, feature: id },
-    "feature",
     `${feature.revision} ${features.filter(({ commit }) => commit).length}`,
   );
-  const diff = useReply({ type: "diff", ...source }, "diff", feature.commit);
+  const diff = useReply({ type: "diff", ...source }, feature.commit);
   const [lookedBefore, setLookedBefore] = useState(false);
   if (diff.value?.has_last_look && !lookedBefore) setLookedBefore(true);
   const shown = diff.value?.commit ?? null;
@@ -51,7 +50,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
   const sentNote = `sent ${key} ${shown}`;
   const findings = useMemo(() => detail.value?.proof.flatMap((evidence) => evidence.findings), [detail.value]);
 
-  const needed = prerequisites(features, id);
+  const needed = feature.prerequisites ?? [];
   const toAccept = [...features.filter(({ brief }) => needed.includes(brief.id)), { ...feature, commit: shown }];
   const dependants = features.filter(({ brief }) => detail.value?.dependants.includes(brief.id));
   const { busy } = decisions.request;
@@ -142,7 +141,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
       </div>
       {asking === "accept" && (
         <AcceptDialog
-          {...{ features, base }}
+          base={base}
           offered={toAccept}
           ticked={[id]}
           onAccept={(chosen) => decisions.accept("accept", chosen)}

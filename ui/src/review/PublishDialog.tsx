@@ -40,7 +40,7 @@ export function PublishDialog({
 }): ReactNode {
   const request = useRequest();
   const [published, setPublished] = useState<Published | null>(null);
-  const push = async (): Promise<void> => setPublished(await send({ type: "publish", project }, "published"));
+  const push = async (): Promise<void> => setPublished(await send({ type: "publish", project }));
   return (
     <Dialog onClose={onClose} title={t("ui-review-publish")} size={560}>
       <div className="stack">

@@ -26,7 +26,6 @@ import { TakeOver } from "./TakeOver";
 import { TryOutDialog } from "./TryOutDialog";
 import { useDecisions } from "./useDecisions";
 import type { Decisions } from "./useDecisions";
-import { toRework, useDepartures } from "./wentBack";
 
 interface ReviewProps {
   project: ProjectView;
@@ -43,7 +42,7 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
   const starting = useRequest();
   if (rework.length > 0) {
     const start = (
-      <StartRun project={project} only={rework} request={starting} size="sm" primary>
+      <StartRun project={project} purpose={{ type: "rework" }} request={starting} size="sm" primary>
         {t("ui-review-rework-it-now")}
       </StartRun>
     );
@@ -92,7 +91,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
   const resolve = decisions.needsAgent && (
     <StartRun
       project={project}
-      only={reviewQueue(project.features).map(({ brief }) => brief.id)}
+      purpose={{ type: "build", only: reviewQueue(project.features).map(({ brief }) => brief.id) }}
       request={starting}
       primary
     >
@@ -106,7 +105,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       : request.failure;
   const waiting = rework.length > 0 && t("ui-review-waiting-for-rework", { ids: featureTags(rework) });
   const start = waiting && (
-    <StartRun project={project} only={rework} request={starting}>
+    <StartRun project={project} purpose={{ type: "rework" }} request={starting}>
       {t("ui-review-rework-it-now")}
     </StartRun>
   );
@@ -142,12 +141,12 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
   const [trying, setTrying] = useState<FeatureView | null>(null);
   // A decision can take minutes, by when the user may be reading another feature.
   const leave = (ids: FeatureId[]): void => setChosen((now) => (now && ids.includes(now) ? null : now));
-  const decisions = useDecisions(project, plan.base, leave);
+  const decisions = useDecisions(id, plan.base, leave);
   const { busy } = decisions.request;
   const queue = reviewQueue(project.features);
   const accepted = project.features.filter((feature) => feature.accepted && feature.commit !== null);
-  const [departures] = useDepartures(project);
-  const rework = activeRun(project) ? [] : toRework(project, departures);
+
+  const rework = activeRun(project) ? [] : (project.summary.rework ?? []);
   const listed = [...queue, ...accepted];
   const shown = listed.find(({ brief }) => brief.id === chosen) ?? queue[0];
   // A riskier feature that lands meanwhile must not take the place of the one being read.
@@ -234,7 +233,6 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
       </div>
       {(dialog === "all" || dialog === "some") && (
         <AcceptDialog
-          features={project.features}
           offered={queue}
           ticked={dialog === "all" ? queue.map(({ brief }) => brief.id) : []}
           base={plan.base}

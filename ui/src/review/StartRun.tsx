@@ -1,15 +1,14 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
+import { sendAndSync } from "../executor/client";
 import type { RequestState } from "../executor/useRequest";
-import { rerun } from "../project/rerun";
 import { activeRun } from "../project/selectors";
-import type { FeatureId, ProjectView } from "../protocol";
+import type { ProjectView, RerunPurpose } from "../protocol";
 
 interface StartRunProps {
   project: ProjectView;
-  /** The run builds these and no others. */
-  only: FeatureId[];
+  purpose: RerunPurpose;
   /** It is the screen's main action. */
   primary?: boolean;
   size?: "xs" | "sm";
@@ -17,11 +16,18 @@ interface StartRunProps {
   children: string;
 }
 
-export function StartRun({ project, only, primary = false, size = "xs", request, children }: StartRunProps): ReactNode {
+export function StartRun({
+  project,
+  purpose,
+  primary = false,
+  size = "xs",
+  request,
+  children,
+}: StartRunProps): ReactNode {
   const navigate = useNavigate();
   if (activeRun(project)) return null;
   const start = async (): Promise<void> => {
-    await rerun(project, { type: "build", only });
+    await sendAndSync({ type: "rerun", project: project.summary.id, purpose });
     navigate({ screen: "board" });
   };
   return (

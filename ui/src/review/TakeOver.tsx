@@ -9,10 +9,8 @@ import { useReply } from "../executor/query";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
 import { featureTag, featureTags, featureTitle } from "../i18n/format";
-import { rerun } from "../project/rerun";
 import { activeRun } from "../project/selectors";
 import type { FeatureView, ProjectView } from "../protocol";
-import { useDepartures, withFollowers } from "./wentBack";
 
 interface TakeOverProps {
   project: ProjectView;
@@ -22,12 +20,12 @@ interface TakeOverProps {
 function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { onClose(): void }): ReactNode {
   const request = useRequest();
   const [project, { id, name }] = [view.summary.id, feature.brief];
-  const detail = useReply({ type: "feature", project, feature: id }, "feature", feature.revision);
+  const detail = useReply({ type: "feature", project, feature: id }, feature.revision);
   const dependants = detail.value?.dependants ?? [];
-  const [, remember] = useDepartures(view);
+
   const take = async (): Promise<void> => {
-    await sendAndSync({ type: "take_over", project, feature: id }, "text");
-    if (feature.status === "completed") remember([id, [id, ...dependants]]);
+    await sendAndSync({ type: "take_over", project, feature: id });
+
     onClose();
   };
   return (
@@ -63,11 +61,11 @@ function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { o
 function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder: string }): ReactNode {
   const request = useRequest<"back" | "check">();
   const [project, { id }] = [view.summary.id, feature.brief];
-  const [departures] = useDepartures(view);
+
   const handBack = { type: "hand_back", project, feature: id } as const;
   const checkNow = async (): Promise<void> => {
-    await sendAndSync(handBack, "done");
-    await rerun(view, { type: "build", only: withFollowers(id, departures) });
+    await sendAndSync(handBack);
+    await sendAndSync({ type: "rerun", project, purpose: { type: "rework" } });
   };
   const actions = (
     <>
@@ -75,7 +73,7 @@ function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder:
       <Button
         size="xs"
         loading={request.busy === "back"}
-        onClick={() => request.run("back", () => sendAndSync(handBack, "done"))}
+        onClick={() => request.run("back", () => sendAndSync(handBack))}
         data-testid="hand-back"
       >
         {t("ui-review-hand-back")}

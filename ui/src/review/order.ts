@@ -39,26 +39,15 @@ export function reviewQueue(features: FeatureView[]): FeatureView[] {
     .toSorted((a, b) => rank(a) - rank(b) || Number(b.security_reviewed) - Number(a.security_reviewed));
 }
 
-/** The unaccepted features that this one stands on, by the plan, in the plan's order. */
-export function prerequisites(features: FeatureView[], id: FeatureId): FeatureId[] {
-  const dependencies = new Map(features.map(({ brief }) => [brief.id, brief.dependencies]));
-  const foundations = features.filter(({ foundation, brief }) => foundation && brief.id !== id);
-  const needed = new Set([...(dependencies.get(id) ?? []), ...foundations.map(({ brief }) => brief.id)]);
-  for (const each of needed) for (const deeper of dependencies.get(each) ?? []) needed.add(deeper);
-  return features
-    .filter((feature) => needed.has(feature.brief.id) && awaitsReview(feature))
-    .map(({ brief }) => brief.id);
-}
-
-/** Whether accepting `going` brings unproven work other than the feature that is `open`, whose flags are in view. */
+/** Whether accepting `toAccept` brings unproven work other than the feature that is `open`, whose flags are in view. */
 export function bringsUnproven(toAccept: FeatureView[], open?: FeatureId): boolean {
   return toAccept.some(({ brief, proven }) => !proven && brief.id !== open);
 }
 
-/** Those of `offered` that are proven, as is all that accepting them brings along. */
-export function fullyProven(features: FeatureView[], offered: FeatureView[]): FeatureId[] {
-  const unproven = new Set(features.filter((one) => awaitsReview(one) && !one.proven).map(({ brief }) => brief.id));
-  const ids = offered.map(({ brief }) => brief.id);
-  if (unproven.size === 0) return ids;
-  return ids.filter((id) => ![id, ...prerequisites(features, id)].some((each) => unproven.has(each)));
+/** Those that are proven, as are all their prerequisites. `offered` includes each one's prerequisites. */
+export function fullyProven(offered: FeatureView[]): FeatureId[] {
+  const unproven = new Set(offered.filter(({ proven }) => !proven).map(({ brief }) => brief.id));
+  return offered
+    .filter(({ brief, prerequisites = [] }) => ![brief.id, ...prerequisites].some((id) => unproven.has(id)))
+    .map(({ brief }) => brief.id);
 }

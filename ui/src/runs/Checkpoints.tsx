@@ -26,12 +26,12 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
     .toReversed();
   const toRewind = checkpoints.slice(0, checkpoints.findIndex(({ brief }) => brief.id === before) + 1);
   const rewind = async (id: FeatureId): Promise<void> => {
-    const ids = featureTags(await sendAndSync({ type: "rewind", project, before: id }, "features"));
+    const ids = featureTags(await sendAndSync({ type: "rewind", project, before: id }));
     setDone(t("ui-runs-rewound", { ids }));
     setBefore(null);
   };
   const undo = async (): Promise<void> =>
-    setDone(t("ui-common-put-back", { ids: featureTags(await sendAndSync({ type: "undo", project }, "features")) }));
+    setDone(t("ui-common-put-back", { ids: featureTags(await sendAndSync({ type: "undo", project })) }));
   const undoButton = canUndo && (
     <Button
       size="xs"

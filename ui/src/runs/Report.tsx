@@ -8,6 +8,7 @@ import { Loaded } from "../components/Placeholders";
 import { useReply } from "../executor/query";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
+import { language } from "../i18n/language";
 import type { ProjectId } from "../protocol";
 import { saveText } from "../tauri/shell";
 import { withLocalTimes } from "./localTime";
@@ -18,7 +19,7 @@ export function Report({ project, revision }: { project: ProjectId; revision: st
   const [scope, setScope] = useState<keyof typeof FILES>("run");
   const [saved, setSaved] = useState<string | null>(null);
   const request = useRequest();
-  const report = useReply({ type: "report", project, whole: scope === "plan" }, "text", revision);
+  const report = useReply({ type: "report", project, whole: scope === "plan", language: language() }, revision);
   const text = report.value;
   const shown = useMemo(() => withLocalTimes(text ?? ""), [text]);
   return (

@@ -46,9 +46,7 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
   const [added, setAdded] = useState<FeatureId[]>([]);
   const { requirement, fulfilment, gaps } = result;
   const close = async (): Promise<void> =>
-    setAdded(
-      await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }, "features"),
-    );
+    setAdded(await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }));
   const [first = "", ...rest] = requirement.text.trim().split("\n");
   const title = first.replace(/^[#\-*\s]+|\*\*/g, "");
   return (
@@ -120,7 +118,7 @@ function TargetRow({ result: { target, measurement } }: { result: TargetResult }
 
 /** Each requirement with the features that cover it, the worst first. */
 export function Requirements({ project, revision }: { project: ProjectView; revision: string }): ReactNode {
-  const validation = useReply({ type: "validation", project: project.summary.id }, "validation", revision);
+  const validation = useReply({ type: "validation", project: project.summary.id }, revision);
   return (
     <Loaded query={validation}>
       {({ requirements, targets }) => (

@@ -63,7 +63,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
   const [number, setNumber] = useState<number | null>(null);
   const states = project.features.map(({ status, accepted, revision }) => `${status} ${accepted} ${revision}`);
   const revision = `${last?.number} ${last?.state} ${states.join()}`;
-  const history = useReply(last && { type: "history", project: id }, "history", revision);
+  const history = useReply(last && { type: "history", project: id }, revision);
   if (!last) {
     const toBoard = (
       <Button variant="amber" onClick={() => navigate({ screen: "board" })}>

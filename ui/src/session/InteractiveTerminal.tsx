@@ -25,14 +25,14 @@ function attach(
 ) {
   // Each command has a connection of its own, so keys could arrive out of order.
   let queue: Promise<unknown> = Promise.resolve();
-  const enqueue = (command: Command): void => void (queue = queue.then(() => send(command, "done")).catch(fail));
+  const enqueue = (command: Command): void => void (queue = queue.then(() => send(command)).catch(fail));
   const resize = (): void => enqueue({ type: "resize", terminal, columns: screen.cols, rows: screen.rows });
   resize();
   screen.onResize(resize);
   screen.onData((text) => enqueue({ type: "type", terminal, text }));
   const { wake, stop } = pager(
     async (from) => {
-      const { output, exit } = await send({ type: "read_terminal", terminal, from }, "terminal_page");
+      const { output, exit } = await send({ type: "read_terminal", terminal, from });
       return { ...output, exit };
     },
     ({ text, exit }) => {
@@ -68,7 +68,7 @@ export default function InteractiveTerminal(props: { purpose: TerminalUse }): Re
       screen.options.disableStdin = true;
       setExit(code);
     };
-    const attached = send({ type: "open_terminal", purpose }, "terminal").then((terminal) => {
+    const attached = send({ type: "open_terminal", purpose }).then((terminal) => {
       screen.focus();
       return attach(screen, terminal, ended, fail);
     }, fail);

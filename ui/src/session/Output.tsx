@@ -31,7 +31,7 @@ export function Output({ session }: { session: SessionId }): ReactNode {
 }
 
 export function Prompt({ session }: { session: SessionId }): ReactNode {
-  const prompt = useReply({ type: "prompt", session }, "text");
+  const prompt = useReply({ type: "prompt", session });
   return (
     <Loaded query={prompt}>
       {(text) => (

@@ -31,7 +31,7 @@ function Tools({
   const summary = project?.summary;
   const signIn = async (id: ProjectId): Promise<void> => {
     setSignedIn(false);
-    await send({ type: "sign_in_browser", project: id }, "done");
+    await send({ type: "sign_in_browser", project: id });
     setSignedIn(true);
   };
   return (
@@ -80,7 +80,7 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
     request.run("save", async () => (await saveText("sereno-diagnostics.txt", text)) && onClose());
   return (
     <Dialog onClose={onClose} title={t("ui-settings-diagnostics")} size={860}>
-      <Loaded query={useReply({ type: "diagnose" }, "text")}>
+      <Loaded query={useReply({ type: "diagnose" })}>
         {(text) => (
           <div className="stack">
             <div className="session-frame">

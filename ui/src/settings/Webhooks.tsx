@@ -16,7 +16,7 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
   const [delivered, setDelivered] = useState(false);
   const test = (): void => {
     setDelivered(false);
-    request.run("test", () => send({ type: "test_webhook", name }, "done").then(() => setDelivered(true)));
+    request.run("test", () => send({ type: "test_webhook", name }).then(() => setDelivered(true)));
   };
   return (
     <li className="stack tight" data-testid={`webhook-${name}`}>

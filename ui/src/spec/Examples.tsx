@@ -70,7 +70,7 @@ function ExampleCard({
         )}
         <ActionIcon
           aria-label={t("ui-spec-remove-example", { id: example.requirement })}
-          onClick={() => request.run("remove", () => sendAndSync({ type: "remove_example", project, id }, "done"))}
+          onClick={() => request.run("remove", () => sendAndSync({ type: "remove_example", project, id }))}
         >
           <Trash2 size={15} />
         </ActionIcon>
@@ -119,10 +119,11 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
   );
   const add = (): void =>
     request.run("add", async () => {
-      await sendAndSync(
-        { type: "add_example", project, example: { ...typed, requirement, input: typed.input || null } },
-        "done",
-      );
+      await sendAndSync({
+        type: "add_example",
+        project,
+        example: { ...typed, requirement, input: typed.input || null },
+      });
       setTyped({ ...BLANK, requirement });
     });
   return (

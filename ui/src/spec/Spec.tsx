@@ -54,7 +54,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
   const navigate = useNavigate();
   const project = view.summary.id;
   const revision = `${plan.spec_hash} ${plan.gate} ${plan.drafting === null}`;
-  const documents = useReply({ type: "documents", project }, "documents", revision);
+  const documents = useReply({ type: "documents", project }, revision);
   const [name, saved] = [`spec ${project} ${plan.number}`, documents.value?.spec ?? ""];
   const draft = useDraft(name, { value: saved, hash: documents.value?.spec_hash ?? "" });
   const [chosen, setChosen] = useState<string | null>(null);
@@ -71,18 +71,18 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
 
   const save = (): Promise<string> =>
     draft.save(async ({ value: text, hash }) => {
-      const written = await send({ type: "save_spec", project, text, hash }, "documents");
+      const written = await send({ type: "save_spec", project, text, hash });
       await setReply({ type: "documents", project }, written);
       return written.spec_hash ?? hash;
     });
   const approve = async (): Promise<void> => {
-    await sendAndSync({ type: "approve", project, gate: "spec", hash: await save() }, "project");
+    await sendAndSync({ type: "approve", project, gate: "spec", hash: await save() });
     navigate({ screen: "board" });
   };
   const clarify = (): void =>
     request.run("clarify", async () => {
       await save();
-      await sendAndSync({ type: "clarify", project, answers: answers.all }, "project");
+      await sendAndSync({ type: "clarify", project, answers: answers.all });
     });
   useHotkeys([["mod+S", () => editable && request.run("save", save)]], [], true);
   const panel = (value: string, content: (documents: Documents) => ReactNode, className = "scroll"): ReactNode => (

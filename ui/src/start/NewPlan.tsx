@@ -54,7 +54,7 @@ export function NewPlan(): ReactNode {
   async function openTaskForm(): Promise<void> {
     const folder = chosenFolder();
     if (settings.value?.ready === false && agent.touched) await agent.save(false);
-    const opened = await sendAndSync({ type: "open", path: folder, create: false }, "project");
+    const opened = await sendAndSync({ type: "open", path: folder, create: false });
     navigate({ screen: "task", project: opened.summary.id });
   }
 
@@ -62,12 +62,12 @@ export function NewPlan(): ReactNode {
     if (!planSource) throw failureError("bad_input", t("ui-start-no-source-error"), t("ui-start-no-source-hint"));
     const folder = chosenFolder();
     const { source } = planSource;
-    const { features } = await send({ type: "inspect", source }, "inspection");
+    const { features } = await send({ type: "inspect", source });
     // A finished list needs no planner, so its agent can wait until the first run.
     if (settings.value?.ready === false && (features === null || agent.touched)) await agent.save(inMemory);
-    const opened = await send({ type: "open", path: folder, create }, "project");
+    const opened = await send({ type: "open", path: folder, create });
     if (isUnfinished(opened) && !setAside) return setUnfinished(opened.summary.plan);
-    const project = await sendAndSync({ type: "new_plan", project: opened.summary.id, source, web }, "project");
+    const project = await sendAndSync({ type: "new_plan", project: opened.summary.id, source, web });
     setPlanSource(null);
     return navigate(routeFor(project));
   }

@@ -29,7 +29,7 @@ export function useInspection(planSource: PlanSource | null): Inspected {
   const [paused] = useDebouncedValue(planSource, 350);
   const asked = planSource?.source.type === "text" && paused?.source.type === "text" ? paused : planSource;
   const blank = !asked || (asked.source.type === "text" && !asked.source.text.trim());
-  return useReply(blank ? null : { type: "inspect", source: asked.source }, "inspection", asked?.serial);
+  return useReply(blank ? null : { type: "inspect", source: asked.source }, asked?.serial);
 }
 
 function kindText({ features, words }: Inspection): string {

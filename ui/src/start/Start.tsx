@@ -19,8 +19,7 @@ const RECENT = 6;
 export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
   const navigate = useNavigate();
   const request = useRequest();
-  const demo = (): void =>
-    request.run("demo", async () => navigate(routeFor(await sendAndSync({ type: "demo" }, "project"))));
+  const demo = (): void => request.run("demo", async () => navigate(routeFor(await sendAndSync({ type: "demo" }))));
   const open = (project: ProjectView): void => {
     if (!project.summary.plan) setShared("repository", project.summary.root);
     navigate(routeFor(project));

@@ -72,7 +72,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
   const start = async (proposal: Proposal): Promise<void> => {
     const budget = form.budget === "" ? null : Number(form.budget);
     const options = { ...DEFAULT_RUN, budget, supervised, unattended: true };
-    await sendAndSync({ type: "start_errand", project, proposal, options }, "project");
+    await sendAndSync({ type: "start_errand", project, proposal, options });
     setProposed(null);
     set({ [kind]: BLANK[kind] });
     navigate({ screen: "board", project });
@@ -80,7 +80,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
   const propose = (): void => {
     if (!ready) return;
     request.run("propose", async () => {
-      const proposal = await send({ type: "propose", project, errand: toTaskRequest(form) }, "proposal");
+      const proposal = await send({ type: "propose", project, errand: toTaskRequest(form) });
       if (proposal.needs_confirmation) setProposed(proposal);
       else await start(proposal);
     });

@@ -59,14 +59,14 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
   const { options, errors } = readRunForm(form, now);
   const { unavailable, waived } = settings.sandbox;
   const possible = (settings.ready || summary.demo) && (!unavailable || waived);
-  const preflight = useReply(possible ? { type: "doctor", project: summary.id } : null, "preflight");
+  const preflight = useReply(possible ? { type: "doctor", project: summary.id } : null);
   const preflightFailed = preflight.value?.some(({ health }) => health === "failed");
   const valid = possible && Object.keys(errors).length === 0;
   const stopsEarly = summary.first_run && form.look;
 
   const start = (name: "start" | "first", asked: RunOptions): void =>
     request.run(name, async () => {
-      await sendAndSync({ type: "run", project: summary.id, options: asked }, "project");
+      await sendAndSync({ type: "run", project: summary.id, options: asked });
       // After a run of the first feature alone, the form keeps its values for the real run.
       if (name === "start") setForm(EMPTY_RUN_FORM);
       onClose();
