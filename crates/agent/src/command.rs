@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::Value;
 use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_left_file};
-use sereno_protocol::{Activity, Cost, ErrorCode, Failure, Result, Time, Usd};
+use sereno_protocol::{Activity, Cost, Message, Result, Time, Usd};
 
 use crate::ending::{QUOTED_OUTPUT, quote_output};
+use crate::messages::{AgentError, Hint, Note};
 use crate::{Agent, Assignment, Ending, SessionHost, note};
 
 const RESULT_FILE: &str = "result.json";
@@ -32,8 +33,7 @@ impl Agent for CommandAgent {
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         let Some(name) = self.command.first() else {
-            let failure = Failure::new(ErrorCode::Settings, "the agent's command is empty");
-            return Ok(Ending::Refused(failure.hint("set `command` for it in config.toml")));
+            return Ok(Ending::misconfigured(AgentError::EmptyCommand, Hint::SetCommand));
         };
         if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
@@ -60,22 +60,22 @@ impl Agent for CommandAgent {
         Ok(match (exit, result) {
             (Exit::Cancelled, result) => {
                 if result.is_ok() {
-                    note(host, "a result arrived after the cancel and was not applied");
+                    note(host, Note::LateResult);
                 }
                 Ending::Cancelled
             }
             _ if let Some(exceeded) = ran.exceeded => Ending::over_limit(exceeded),
             (Exit::TimedOut, Err(_)) => Ending::out_of_time(assignment),
             (Exit::TimedOut, Ok(result)) => {
-                note(host, "the agent handed in its result but did not exit, and was stopped");
+                note(host, Note::DidNotExit);
                 ending(result)
             }
             (Exit::Code(_), Ok(result)) => ending(result),
-            (Exit::Code(0), Err(fault)) => {
-                note(host, fault);
+            (Exit::Code(0), Err(problem)) => {
+                note(host, problem);
                 Ending::Finished { result: None }
             }
-            (Exit::Code(status), Err(fault)) => Ending::Failed(self.failure(name, status, &fault, &output.text())),
+            (Exit::Code(status), Err(problem)) => self.failure(name, status, problem, &output.text()),
         })
     }
 }
@@ -104,27 +104,23 @@ impl CommandAgent {
         Program { argv: self.command.clone(), env, stdin, terminal: false, timeout: assignment.timeout }
     }
 
-    fn failure(&self, name: &str, status: i32, fault: &str, output: &str) -> Failure {
+    fn failure(&self, name: &str, status: i32, problem: Message, output: &str) -> Ending {
         // A program whose key is rejected often prints it. Values under 8 bytes are settings, such as `1` or `true`.
         let secrets = self.env.iter().filter(|(_, value)| value.len() >= 8);
         let output = secrets.fold(output.to_owned(), |text, (name, value)| text.replace(value, &format!("<{name}>")));
-        let end = quote_output(&output);
-        let hint = match status {
-            126 | 127 => "check `command` in config.toml, and add what it needs to `read` under [sandbox]",
-            _ => "mend what its output names; it gets only the variables and hosts listed for it in config.toml",
-        };
-        Failure::new(ErrorCode::Agent, format!("{name} exited with status {status}, and {fault}; {end}")).hint(hint)
+        let hint = if matches!(status, 126 | 127) { Hint::GrantRead } else { Hint::FixCommand };
+        Ending::failed(AgentError::Exited { name, status, problem, output: quote_output(&output) }, hint)
     }
 }
 
 /// The error says why there is no usable result.
-fn read_result(scratch: &Path) -> Result<Value, String> {
+fn read_result(scratch: &Path) -> Result<Value, Message> {
     let bytes = read_left_file(scratch, RESULT_FILE, MAX_RESULT)
-        .map_err(|failure| format!("the agent's result could not be read: {}", failure.message))?
-        .ok_or("the agent left no result")?;
+        .map_err(|failure| AgentError::ResultUnreadable { cause: failure.message })?
+        .ok_or(AgentError::NoResult)?;
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
         .map(Value::Object)
-        .map_err(|cause| format!("the agent's result is not a JSON object: {cause}"))
+        .map_err(|cause| AgentError::ResultNotObject { cause: cause.to_string() }.into())
 }
 
 fn cost(result: Option<&Value>) -> Cost {
@@ -140,10 +136,10 @@ fn ending(result: Value) -> Ending {
         return Ending::Finished { result: Some(result) };
     }
     match retry_at.as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok()) {
-        Some(time) => Ending::wait(Some(Time(time.as_millisecond())), "the agent asked to be tried again later".into()),
-        None => Ending::Failed(
-            Failure::new(ErrorCode::Agent, format!("the agent's retry_at is not a time: {:.80}", retry_at.to_string()))
-                .hint("have it give an RFC 3339 time with an offset, such as 2026-03-28T05:00:00Z"),
+        Some(time) => Ending::wait(Some(Time(time.as_millisecond())), AgentError::AskedToWait.into()),
+        None => Ending::failed(
+            AgentError::InvalidRetryAt { value: format!("{:.80}", retry_at.to_string()) },
+            Hint::GiveTime,
         ),
     }
 }

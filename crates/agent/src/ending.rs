@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use sereno_execution::Exceeded;
-use sereno_protocol::{Failure, Time};
+use sereno_protocol::{ErrorCode, Failure, Message, Time};
 
+use crate::messages::{AgentError, Hint, LimitReached};
 use crate::{Assignment, format_duration};
 
 /// Used when a provider gives no retry time.
@@ -24,14 +25,14 @@ pub enum Ending {
     },
     /// Out of time, turns or context, or over a limit of its sandbox. The work so far stays in the tree.
     Limit {
-        what: String,
+        what: Message,
     },
     OutOfBudget,
     Cancelled,
     /// The agent or its provider cannot work before `until`.
     Wait {
         until: Time,
-        reason: String,
+        reason: Message,
     },
     /// The agent's own failure, worth a retry.
     Failed(Failure),
@@ -40,27 +41,39 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub(crate) fn limit(limit: LimitReached) -> Self {
+        Self::Limit { what: limit.into() }
+    }
+
     pub(crate) fn out_of_time(assignment: &Assignment) -> Self {
-        Self::Limit { what: format!("the session ran out of time after {}", format_duration(assignment.timeout)) }
+        Self::limit(LimitReached::OutOfTime { time: format_duration(assignment.timeout) })
     }
 
     pub(crate) fn out_of_turns(assignment: &Assignment) -> Self {
-        Self::Limit { what: format!("the session used all of its {} turns", assignment.turns) }
+        Self::limit(LimitReached::OutOfTurns { turns: assignment.turns })
     }
 
     pub(crate) fn over_limit(exceeded: Exceeded) -> Self {
-        Self::Limit { what: format!("the session {exceeded}") }
+        Self::limit(LimitReached::OverSandboxLimit { exceeded })
     }
 
-    pub(crate) fn wait(until: Option<Time>, reason: String) -> Self {
+    pub(crate) fn failed(error: AgentError, hint: Hint) -> Self {
+        Self::Failed(Failure::new(ErrorCode::Agent, error).hint(hint))
+    }
+
+    pub(crate) fn misconfigured(error: AgentError, hint: Hint) -> Self {
+        Self::Refused(Failure::new(ErrorCode::Settings, error).hint(hint))
+    }
+
+    pub(crate) fn wait(until: Option<Time>, reason: Message) -> Self {
         let now = Time::now();
         Self::Wait { until: until.unwrap_or(now.plus(DEFAULT_WAIT)).max(now.plus(MIN_WAIT)), reason }
     }
 }
 
-pub(crate) fn quote_output(end: &str) -> String {
+pub(crate) fn quote_output(end: &str) -> Message {
     match end.trim() {
-        "" => "it printed nothing".to_owned(),
-        end => format!("its output ends:\n{end}"),
+        "" => AgentError::NoOutput.into(),
+        end => AgentError::OutputEnds { end }.into(),
     }
 }

@@ -6,13 +6,14 @@ mod builtin;
 mod cli;
 mod command;
 mod ending;
+mod messages;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use sereno_execution::{Cancel, Sandbox};
-use sereno_protocol::{Action, Activity, Cost, FeatureId, Result, Role, Usd};
+use sereno_protocol::{Action, Activity, Cost, FeatureId, Message, Result, Role, Usd};
 
 pub use builtin::BuiltinAgent;
 pub use cli::{Brand, CliAgent, Payer, SignIn};
@@ -23,7 +24,7 @@ pub trait Agent: Send + Sync {
     /// Text for the end of a prompt, which tells this agent how to return its JSON result.
     fn result_instructions(&self) -> &'static str;
 
-    /// Blocks until the session ends. `Err` is a fault of this machine; the agent's own failures are an [`Ending`].
+    /// Blocks until the session ends. `Err` is a problem of this machine; the agent's own failures are an [`Ending`].
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending>;
 }
 
@@ -78,12 +79,12 @@ pub trait SessionHost {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Permit {
     Allow,
-    Amend { action: Action, why: String },
-    Deny { reason: String },
+    Amend { action: Action, why: Message },
+    Deny { reason: Message },
 }
 
-fn note(host: &dyn SessionHost, text: impl Into<String>) {
-    host.activity(Activity::Note { text: text.into().into() });
+fn note(host: &dyn SessionHost, text: impl Into<Message>) {
+    host.activity(Activity::Note { text: text.into() });
 }
 
 /// Such as `1m 30s`.

@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     let mut words = env::args_os().skip(1);
     // The bridge runs inside every sandbox, where there is no data folder and its arguments are not ours to parse.
     let outcome = match words.next() {
-        Some(first) if first == "bridge" => sereno_execution::bridge(words.collect()),
+        Some(first) if first == "bridge" => return sereno_execution::bridge(words.collect()),
         _ => dispatch(Cli::parse().verb),
     };
     outcome.unwrap_or_else(|failure| {

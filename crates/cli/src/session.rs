@@ -1,9 +1,7 @@
 //! Reading a session's activity and terminal output, page by page, as plain lines.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use sereno_client::Client;
+use sereno_execution::plain_text;
 use sereno_protocol::{Activity, Command, Result, SessionId};
 
 use crate::print::one_line;
@@ -50,7 +48,7 @@ impl SessionReader {
             let whole = (to_the_end && page.text.is_empty())
                 || self.open_line.len() > LONGEST_LINE && !self.open_line.contains('\n');
             let end = if whole { self.open_line.len() } else { self.open_line.rfind('\n').map_or(0, |at| at + 1) };
-            self.open_line.drain(..end).as_str().lines().try_for_each(|line| each(plain(line)))?;
+            self.open_line.drain(..end).as_str().lines().try_for_each(|line| each(plain_text(line)))?;
             if page.text.is_empty() {
                 return Ok(());
             }
@@ -64,23 +62,5 @@ fn describe(activity: Activity) -> String {
         Activity::Called { tool, subject } => format!("> {tool} {}", one_line(&subject)),
         Activity::Returned { ok, summary } => format!("  {}{summary}", if ok { "" } else { "failed: " }),
         Activity::Note { text } => format!("note: {text}"),
-    }
-}
-
-/// A line without its colours and cursor moves, as a progress bar last drew it.
-fn plain(line: &str) -> String {
-    static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-Z\\^-~])")
-            .expect("the pattern is valid")
-    });
-    SEQUENCE.replace_all(line, "").rsplit('\r').find(|drawn| !drawn.is_empty()).unwrap_or_default().to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_terminal_line_keeps_only_its_final_text() {
-        assert_eq!(super::plain("\x1b[1;31mFAIL\x1b(B\x1b[m año"), "FAIL año");
-        assert_eq!(super::plain("\x1b]0;title\x07 10%\r\x1b[K100%\r"), "100%");
     }
 }

@@ -128,7 +128,7 @@ fn probe_agent(sessions: &Sessions, workspace: &Workspace, role: Role, agent: (S
     let probe = match &agent_probes.ending {
         Ending::Finished { result: Some(_) } => good(subject, format!("{name} answers")),
         Ending::Finished { result: None } | Ending::Cancelled => no_answer("handed in no result"),
-        Ending::Limit { what } => no_answer(what),
+        Ending::Limit { what } => no_answer(what.english()),
         Ending::Wait { reason, .. } => {
             warning(subject, format!("{name} has to wait: {reason}"), "a run waits that out")
         }

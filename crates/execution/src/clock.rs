@@ -15,7 +15,8 @@ const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Sleeps by the wall clock, so time spent suspended counts. False if cancelled first.
 pub fn sleep_until(until: Time, cancel: &Cancel) -> bool {
-    let (mut cancelled, waker) = (pin!(cancel.cancelled()), Waker::from(Arc::new(Sleeper(thread::current()))));
+    let mut cancelled = pin!(cancel.cancelled());
+    let waker = Waker::from(Arc::new(Sleeper(thread::current())));
     while cancelled.as_mut().poll(&mut Context::from_waker(&waker)).is_pending() {
         let left = until.since(Time::now());
         if left.is_zero() {

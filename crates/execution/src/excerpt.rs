@@ -32,12 +32,14 @@ impl Excerpt {
 
     /// Plain text with `\n` line ends, and a line in place of what was left out.
     pub fn text(&self) -> String {
+        let plain = |bytes: &[u8]| plain_text(&String::from_utf8_lossy(bytes));
         let tail: Vec<u8> = self.tail.iter().copied().collect();
         if !self.is_cut() {
             return plain(&[self.head.as_slice(), &tail].concat());
         }
         // A cut may fall inside a character.
-        let (head, tail) = (plain(&self.head), plain(&tail));
+        let head = plain(&self.head);
+        let tail = plain(&tail);
         let head = head.trim_end_matches([char::REPLACEMENT_CHARACTER, '\n']);
         let tail = tail.trim_start_matches(char::REPLACEMENT_CHARACTER);
         let gap = if head.is_empty() { "" } else { "\n" };
@@ -46,8 +48,7 @@ impl Excerpt {
 }
 
 /// Strips escape sequences. A line that was redrawn after `\r`, such as a progress bar, keeps only its last state.
-fn plain(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
+pub fn plain_text(text: &str) -> String {
     // Line by line, so that an escape sequence that never ends swallows one line only.
     let lines = text.split('\n').map(|line| {
         let line = anstream::adapter::strip_str(line).to_string();

@@ -14,11 +14,11 @@ pub(crate) enum Keystroke {
 #[derive(Clone)]
 pub struct Keyboard(UnboundedSender<Keystroke>);
 
-/// The other end, for [`Sandbox::run_interactive`](crate::Sandbox::converse).
+/// The other end, for [`Sandbox::run_interactive`](crate::Sandbox::run_interactive).
 pub struct Input(pub(crate) UnboundedReceiver<Keystroke>);
 
 impl Keyboard {
-    pub fn plug() -> (Self, Input) {
+    pub fn channel() -> (Self, Input) {
         let (sender, receiver) = unbounded_channel();
         (Self(sender), Input(receiver))
     }

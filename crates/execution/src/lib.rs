@@ -7,6 +7,7 @@ mod excerpt;
 mod files;
 mod keyboard;
 mod limits;
+mod messages;
 mod network;
 mod outside;
 mod program;
@@ -17,7 +18,7 @@ mod system;
 
 pub use bridge::bridge;
 pub use clock::sleep_until;
-pub use excerpt::Excerpt;
+pub use excerpt::{Excerpt, plain_text};
 pub use files::{Edit, Files, Hit, read_left_file};
 pub use keyboard::{Input, Keyboard};
 pub use limits::{Exceeded, LEAST_FREE_BYTES, Limits};

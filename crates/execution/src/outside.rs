@@ -5,18 +5,18 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use sereno_protocol::{ErrorCode, OrFail, Result};
 use tempfile::NamedTempFile;
 
-use crate::system::{Group, lead_group, shell_code};
+use crate::messages::Doing;
+use crate::system::{shell_code, spawn_group};
 use crate::{Cancel, Exit, Listener, Program, Ran, Stream};
 
-/// How often to poll the output files, since a file gives no signal when it grows.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How often to check the shell and its output files, since a file gives no signal when it grows.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Runs `command` with exactly `env`. What it leaves running stays, unless it is cancelled or times out.
 pub fn run_outside(
@@ -30,7 +30,6 @@ pub fn run_outside(
     let argv = Program::shell(command, timeout).argv;
     let mut shell = Command::new(&argv[0]);
     shell.args(&argv[1..]).current_dir(dir).env_clear().envs(env).stdin(Stdio::null());
-    lead_group(&mut shell);
 
     let started = Instant::now();
     let interruption = || match () {
@@ -38,55 +37,56 @@ pub fn run_outside(
         () if started.elapsed() > timeout => Some(Exit::TimedOut),
         () => None,
     };
-    let exit = follow(shell, interruption, output).or_fail(ErrorCode::Io, format!("run bash in {}", dir.display()))?;
+    let exit = run_spooled(shell, interruption, output).or_fail(ErrorCode::Io, Doing::RunBash { folder: dir })?;
     Ok(Ran { exit, exceeded: None, refused: Vec::new(), offline: false, took: started.elapsed() })
 }
 
-fn follow(mut shell: Command, interruption: impl Fn() -> Option<Exit>, output: Listener) -> io::Result<Exit> {
+fn run_spooled(mut shell: Command, interruption: impl Fn() -> Option<Exit>, output: Listener) -> io::Result<Exit> {
     if let Some(exit) = interruption() {
         return Ok(exit);
     }
-    let (mut stdout, mut stderr) = (Spool::new()?, Spool::new()?);
-    let mut child = shell.stdout(stdout.writer.try_clone()?).stderr(stderr.writer.try_clone()?).spawn()?;
-    let group = Group::led_by(&child)?;
-    let (exited, status) = mpsc::channel();
-    thread::spawn(move || exited.send(child.wait()));
-    let mut pass_on = || {
-        stdout.pass_on(|bytes| output(Stream::Stdout, bytes))?;
-        stderr.pass_on(|bytes| output(Stream::Stderr, bytes))
+    let mut stdout = Spool::new()?;
+    let mut stderr = Spool::new()?;
+    shell.stdout(stdout.writer.try_clone()?).stderr(stderr.writer.try_clone()?);
+    let mut group = spawn_group(shell)?;
+    let mut forward = || {
+        stdout.forward(|bytes| output(Stream::Stdout, bytes))?;
+        stderr.forward(|bytes| output(Stream::Stderr, bytes))
     };
     let exit = loop {
-        if let Ok(status) = status.recv_timeout(POLL_INTERVAL) {
-            break Exit::Code(shell_code(status?));
+        thread::sleep(POLL_INTERVAL);
+        // Only the shell is waited for. On Windows, waiting for the group would wait for the services too.
+        if let Some(status) = group.inner_mut().try_wait()? {
+            break Exit::Code(shell_code(status));
         }
-        pass_on()?;
+        forward()?;
         if let Some(exit) = interruption() {
-            group.kill()?;
-            status.recv().map_err(io::Error::other)??;
+            group.start_kill().unwrap_or_else(|cause| tracing::debug!(%cause, "no process was left to kill"));
+            group.inner_mut().wait()?;
             break exit;
         }
     };
-    pass_on().map(|()| exit)
+    forward().map(|()| exit)
 }
 
 /// An unnamed file that collects output. With a pipe, closing it would kill a background service at its next write.
 struct Spool {
     writer: File,
     reader: io::Take<File>,
-    passed: u64,
+    forwarded: u64,
 }
 
 impl Spool {
     fn new() -> io::Result<Self> {
         let file = NamedTempFile::new()?;
-        Ok(Self { reader: file.reopen()?.take(0), writer: file.into_file(), passed: 0 })
+        Ok(Self { reader: file.reopen()?.take(0), writer: file.into_file(), forwarded: 0 })
     }
 
-    fn pass_on(&mut self, mut output: impl FnMut(&[u8])) -> io::Result<()> {
-        self.reader.set_limit(self.writer.metadata()?.len().saturating_sub(self.passed));
+    fn forward(&mut self, mut output: impl FnMut(&[u8])) -> io::Result<()> {
+        self.reader.set_limit(self.writer.metadata()?.len().saturating_sub(self.forwarded));
         let mut buffer = [0; 16 * 1024];
         while let count @ 1.. = self.reader.read(&mut buffer)? {
-            self.passed += count as u64;
+            self.forwarded += count as u64;
             output(&buffer[..count]);
         }
         Ok(())

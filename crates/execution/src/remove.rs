@@ -17,11 +17,12 @@ pub fn remove_all(path: &Path) -> io::Result<()> {
 
 /// As [`remove_all`], for a path that cannot lead out of `dir`.
 pub fn remove_in(dir: &Dir, path: &Path) -> io::Result<()> {
-    unless_gone(dir.symlink_metadata(path).and_then(|about| {
-        if !about.is_dir() {
+    unless_gone(dir.symlink_metadata(path).and_then(|metadata| {
+        if !metadata.is_dir() {
             return remove_file(dir, path);
         }
-        let (top, mut moved) = (enter(dir, path)?, 0);
+        let top = enter(dir, path)?;
+        let mut moved = 0;
         loop {
             let moved_before = moved;
             empty(&top, &top, 0, &mut moved)?;
@@ -53,7 +54,7 @@ fn empty(dir: &Dir, top: &Dir, depth: usize, moved: &mut u64) -> io::Result<()> 
         }
     }
     for name in folders {
-        if !dir.symlink_metadata(&name).is_ok_and(|about| about.is_dir()) {
+        if !dir.symlink_metadata(&name).is_ok_and(|metadata| metadata.is_dir()) {
             unless_gone(remove_file(dir, &name))?;
         } else if depth < DEEPEST {
             empty(&enter(dir, &name)?, top, depth + 1, moved)?;
@@ -87,8 +88,8 @@ fn remove_file(dir: &Dir, path: &Path) -> io::Result<()> {
 
 /// Errors are ignored: the operation that needs the permission then fails, with a better message.
 fn unlock(dir: &Dir, path: &Path) {
-    let Ok(about) = dir.symlink_metadata(path) else { return };
-    let mut permissions = about.permissions();
+    let Ok(metadata) = dir.symlink_metadata(path) else { return };
+    let mut permissions = metadata.permissions();
     #[cfg(unix)]
     {
         use cap_std::fs::PermissionsExt;
@@ -96,7 +97,7 @@ fn unlock(dir: &Dir, path: &Path) {
     }
     #[cfg(not(unix))]
     permissions.set_readonly(false);
-    if permissions != about.permissions() && !about.is_symlink() {
+    if permissions != metadata.permissions() && !metadata.is_symlink() {
         _ = dir.set_permissions(path, permissions);
     }
 }

@@ -57,7 +57,7 @@ impl Scratch {
 fn prune_named(parent: &Path, is_scratch: impl Fn(&str) -> bool) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if is_scratch(&entry.file_name().to_string_lossy())
-            && entry.metadata().is_ok_and(|about| about.is_dir() && is_own(&about))
+            && entry.metadata().is_ok_and(|metadata| metadata.is_dir() && is_own(&metadata))
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
         {
@@ -84,8 +84,8 @@ fn sandbox_parent() -> PathBuf {
 }
 
 #[cfg(unix)]
-fn is_own(about: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::uid(about) == rustix::process::geteuid().as_raw()
+fn is_own(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::uid(metadata) == rustix::process::geteuid().as_raw()
 }
 
 #[cfg(not(unix))]

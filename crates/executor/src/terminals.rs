@@ -26,7 +26,7 @@ struct Terminal {
 }
 
 pub fn open(terminals: &Arc<Terminals>, app: &Arc<AppContext>, (sandbox, program): (Sandbox, Program)) -> TerminalId {
-    let (app, cancel, (keyboard, input)) = (Arc::clone(app), app.closing.child_token(), Keyboard::plug());
+    let (app, cancel, (keyboard, input)) = (Arc::clone(app), app.closing.child_token(), Keyboard::channel());
     let terminal =
         Terminal { keyboard, cancel: cancel.clone(), output: Vec::new(), dropped: 0, exit: None, announced: false };
     let id = {

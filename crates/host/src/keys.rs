@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
 
+use crate::messages::{Hint, KeyError};
+
 const SERVICE: &str = "sereno";
 const LONGEST_KEY: usize = 16 * 1024;
 /// Long enough to type a password into the keychain's own prompt.
@@ -16,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Keys {
-    held: Mutex<HashMap<String, SecretString>>,
+    in_memory: Mutex<HashMap<String, SecretString>>,
 }
 
 impl Keys {
@@ -25,28 +27,28 @@ impl Keys {
     }
 
     pub fn set(&self, name: &str, key: &str) -> Result<()> {
-        let key = as_pasted(key)?;
+        let key = parse_pasted(key)?;
         in_keychain(name, move |entry| entry.set_password(key.expose_secret()))?;
-        self.held.lock().remove(name);
+        self.in_memory.lock().remove(name);
         Ok(())
     }
 
     /// Keeps a key in memory only. It takes precedence over one in the keychain.
     pub fn hold(&self, name: &str, key: &str) -> Result<()> {
-        self.held.lock().insert(name.to_owned(), as_pasted(key)?);
+        self.in_memory.lock().insert(name.to_owned(), parse_pasted(key)?);
         Ok(())
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
-        let held = self.held.lock().remove(name).is_some();
+        let in_memory = self.in_memory.lock().remove(name).is_some();
         match in_keychain(name, |entry| optional(entry.delete_credential())) {
-            Err(failure) if held && failure.code == ErrorCode::KeychainAbsent => Ok(()),
+            Err(failure) if in_memory && failure.code == ErrorCode::KeychainAbsent => Ok(()),
             removed => removed.map(drop),
         }
     }
 
     pub fn get(&self, name: &str) -> Result<Option<(SecretString, KeyState)>> {
-        if let Some(key) = self.held.lock().get(name) {
+        if let Some(key) = self.in_memory.lock().get(name) {
             return Ok(Some((key.clone(), KeyState::InMemory)));
         }
         let stored = in_keychain(name, |entry| optional(entry.get_password()))?;
@@ -54,20 +56,20 @@ impl Keys {
     }
 }
 
-fn as_pasted(key: &str) -> Result<SecretString> {
+fn parse_pasted(key: &str) -> Result<SecretString> {
     let key = key.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
-    let fault = if key.is_empty() {
-        "is empty".to_owned()
+    let problem = if key.is_empty() {
+        KeyError::KeyEmpty
     } else if key.contains(['\n', '\r']) {
-        "has more than one line".to_owned()
+        KeyError::KeyMultiline
     } else if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        "holds a space or a character that no key has".to_owned()
+        KeyError::KeyInvalidCharacter
     } else if key.len() > LONGEST_KEY {
-        format!("is longer than {LONGEST_KEY} characters")
+        KeyError::KeyTooLong { most: LONGEST_KEY }
     } else {
         return Ok(key.into());
     };
-    Err(Failure::new(ErrorCode::BadInput, format!("the key {fault}")).hint("copy the key alone and paste it again"))
+    Err(Failure::new(ErrorCode::BadInput, problem).hint(Hint::PasteKey))
 }
 
 fn optional<T>(outcome: keyring::Result<T>) -> keyring::Result<Option<T>> {
@@ -83,35 +85,25 @@ fn in_keychain<T: Send + 'static>(
     call: impl FnOnce(Entry) -> keyring::Result<T> + Send + 'static,
 ) -> Result<T> {
     if name.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, "the key has no name").hint("give the name of its agent"));
+        return Err(Failure::new(ErrorCode::BadInput, KeyError::KeyUnnamed).hint(Hint::NameAgent));
     }
     let (send, answer) = mpsc::channel();
     let user = name.to_owned();
     std::thread::spawn(move || send.send(Entry::new(SERVICE, &user).and_then(call)).is_ok());
 
-    let otherwise = format!(
-        "name a variable with `key_env` in config.toml, or run `sereno key set {name} --in-memory` to use a key until Sereno quits"
-    );
-    let locked = |cause: &str| {
-        Failure::new(ErrorCode::KeychainLocked, cause).hint(format!("unlock it and try again; or {otherwise}"))
-    };
-    let absent = |cause: String| {
-        // The keyring crate connects only once per process, so the hint includes a restart.
-        Failure::new(ErrorCode::KeychainAbsent, cause)
-            .hint(format!("{otherwise}; or start a keychain and run `sereno shutdown`"))
-    };
-    let answer = answer
-        .recv_timeout(TIMEOUT)
-        .map_err(|_| locked("the keychain does not answer; it may be asking for its password"))?;
+    let otherwise = &Hint::AvoidKeychain { name }.message();
+    let locked = |error| Failure::new(ErrorCode::KeychainLocked, error).hint(Hint::UnlockKeychain { otherwise });
+    // The keyring crate connects only once per process, so the hint includes a restart.
+    let absent = |error| Failure::new(ErrorCode::KeychainAbsent, error).hint(Hint::StartKeychain { otherwise });
+    let answer = answer.recv_timeout(TIMEOUT).map_err(|_| locked(KeyError::KeychainSilent))?;
     answer.map_err(|cause| match cause {
-        Error::NoDefaultStore => absent("this machine has no keychain".to_owned()),
-        Error::NoStorageAccess(_) => locked("the keychain is locked"),
-        Error::PlatformFailure(cause) => absent(format!("the keychain does not work: {cause}")),
+        Error::NoDefaultStore => absent(KeyError::KeychainAbsent),
+        Error::NoStorageAccess(cause) => locked(KeyError::KeychainLocked).caused_by(cause),
+        Error::PlatformFailure(cause) => absent(KeyError::KeychainBroken { cause: cause.to_string() }).caused_by(cause),
         Error::TooLong(_, most) => {
-            Failure::new(ErrorCode::BadInput, format!("the key is too long for this keychain, whose limit is {most}"))
-                .hint(&otherwise)
+            Failure::new(ErrorCode::BadInput, KeyError::KeyTooLongForKeychain { most }).hint(otherwise.clone())
         }
-        _ => Failure::new(ErrorCode::Key, format!("the keychain's entry for {name} cannot be used"))
-            .hint(format!("delete it in the keychain's own app, then run `sereno key set {name}`")),
+        // These errors can hold the stored bytes, so they are not kept.
+        _ => Failure::new(ErrorCode::Key, KeyError::KeychainEntryUnusable { name }).hint(Hint::ReplaceEntry { name }),
     })
 }

@@ -5,6 +5,7 @@ mod config;
 mod keys;
 mod machine;
 mod memory;
+mod messages;
 mod power;
 mod servers;
 mod system;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::messages::{Doing, Hint, MachineError};
 use crate::system;
 
 #[derive(Clone)]
@@ -24,9 +25,9 @@ impl Machine {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         };
         let mut env: BTreeMap<_, _> = std::env::vars_os().filter_map(text).collect();
-        leave_app_image(&mut env);
+        remove_app_image_entries(&mut env);
 
-        let no_home = || Failure::new(ErrorCode::Settings, "this user has no home folder").hint("set HOME");
+        let no_home = || Failure::new(ErrorCode::Settings, MachineError::NoHome).hint(Hint::SetHome);
         let home = dirs::home_dir().ok_or_else(no_home)?;
         let (config_dir, data_dir) = match std::env::var_os("SERENO_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => (PathBuf::from(&folder), PathBuf::from(folder)),
@@ -35,8 +36,9 @@ impl Machine {
                 dirs::data_local_dir().ok_or_else(no_home)?.join("sereno"),
             ),
         };
-        let (config_dir, data_dir) = (private_folder(&config_dir)?, private_folder(&data_dir)?);
-        system::complete(&mut env)?;
+        let config_dir = private_folder(&config_dir)?;
+        let data_dir = private_folder(&data_dir)?;
+        system::complete_env(&mut env)?;
         Ok(Self { home: dunce::canonicalize(&home).unwrap_or(home), config_dir, data_dir, env })
     }
 
@@ -51,11 +53,11 @@ pub fn private_folder(folder: &Path) -> Result<PathBuf> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     let made = builder.recursive(true).create(folder).and_then(|()| dunce::canonicalize(folder));
-    made.or_fail(ErrorCode::Io, format!("make the folder {}", folder.display()))
+    made.or_fail(ErrorCode::Io, Doing::MakeFolder { folder })
 }
 
 /// An AppImage points PATH, LD_LIBRARY_PATH, PYTHONHOME and the like into itself, which breaks other programs.
-fn leave_app_image(env: &mut BTreeMap<String, String>) {
+fn remove_app_image_entries(env: &mut BTreeMap<String, String>) {
     let Some(bundle) = env.get("APPDIR").map(PathBuf::from).filter(|bundle| bundle.parent().is_some()) else { return };
     env.retain(|name, value| {
         let bundled = |entry: &str| Path::new(entry).starts_with(&bundle);

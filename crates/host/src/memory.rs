@@ -1,5 +1,6 @@
-//! The executor's own memory. glibc keeps what threads have freed, which after a run is most of what it holds.
+//! The executor's own memory.
 
+/// Returns freed memory to the system. glibc would keep it, which more than doubles an idle executor's size.
 pub fn give_back_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "it takes no pointer, and locks the heap itself")]

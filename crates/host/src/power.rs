@@ -7,6 +7,8 @@ use std::time::Duration;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use starship_battery::{Manager, State};
 
+use crate::messages::{Doing, MachineError};
+
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,29 +27,29 @@ pub fn battery() -> Option<Battery> {
 
 /// The machine does not sleep for being idle until this is dropped. Closing a lid still puts it to sleep.
 pub struct Awake {
-    taken: Receiver<Result<()>>,
-    _held: Sender<()>,
+    outcome: Receiver<Result<()>>,
+    _release: Sender<()>,
 }
 
 /// Returns at once. The system bus can block a caller for ever, so a thread requests and holds the sleep lock.
 pub fn keep_awake(reason: &'static str) -> Awake {
-    let ((report, taken), (_held, dropped)) = (channel(), channel());
+    let (report, outcome) = channel();
+    let (_release, dropped) = channel();
     thread::spawn(move || {
-        let hold = keepawake::Builder::default().idle(true).sleep(true).reason(reason).app_name("Sereno").create();
-        if report
-            .send(hold.as_ref().map(drop).map_err(ToString::to_string).or_fail(ErrorCode::Io, "keep the machine awake"))
-            .is_ok()
-        {
+        let lock = keepawake::Builder::default().idle(true).sleep(true).reason(reason).app_name("Sereno").create();
+        let granted = lock.as_ref().map(drop).map_err(ToString::to_string);
+        if report.send(granted.or_fail(ErrorCode::Io, Doing::KeepAwake)).is_ok() {
             dropped.recv().ok();
         }
     });
-    Awake { taken, _held }
+    Awake { outcome, _release }
 }
 
 impl Awake {
     /// Waits a few seconds to see whether the system grants the sleep lock, then releases it.
     pub fn confirm(self) -> Result<()> {
-        let silent = "could not keep the machine awake: the system does not answer";
-        self.taken.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, silent)))
+        self.outcome
+            .recv_timeout(TIMEOUT)
+            .unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, MachineError::PowerSilent)))
     }
 }

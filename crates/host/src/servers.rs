@@ -7,8 +7,10 @@ use std::time::Duration;
 use reqwest::blocking::Client;
 use reqwest::redirect::Policy;
 use serde_json::Value;
-use sereno_protocol::{AgentSetup, FoundAgent, Provider};
+use sereno_protocol::{AgentSetup, FoundAgent, Message, Provider};
 use url::Url;
+
+use crate::messages::Title;
 
 /// Each with its usual port, the name of an agent that uses it, and its title.
 const SERVERS: [(u16, &str, &str); 3] =
@@ -20,12 +22,12 @@ const MOST_BYTES: u64 = 4 << 20;
 pub fn local_servers(addresses: Option<Vec<String>>) -> Vec<FoundAgent> {
     let addresses = addresses.unwrap_or_else(|| SERVERS.map(|(port, ..)| format!("http://127.0.0.1:{port}")).into());
     thread::scope(|scope| {
-        let asked: Vec<_> = addresses.iter().map(|address| scope.spawn(|| ask(address))).collect();
-        asked.into_iter().filter_map(|answer| answer.join().ok()?).collect()
+        let queries: Vec<_> = addresses.iter().map(|address| scope.spawn(|| query(address))).collect();
+        queries.into_iter().filter_map(|answer| answer.join().ok()?).collect()
     })
 }
 
-fn ask(address: &str) -> Option<FoundAgent> {
+fn query(address: &str) -> Option<FoundAgent> {
     let base_url = format!("{}/v1", address.trim_end_matches("/v1"));
     let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none()).no_proxy().build().ok()?;
     let answer = client.get(format!("{base_url}/models")).send().ok()?.error_for_status().ok()?;
@@ -34,13 +36,10 @@ fn ask(address: &str) -> Option<FoundAgent> {
     let models: Vec<_> = ids.filter(|id| !id.contains("embed")).map(String::from).collect();
     let port = Url::parse(address).ok()?.port_or_known_default()?;
     let (name, title) = match SERVERS.into_iter().find(|(usual, ..)| *usual == port) {
-        Some((_, name, title)) => (name.to_owned(), title.to_owned()),
-        None => (format!("local-{port}"), format!("Model server on port {port}")),
+        Some((_, name, title)) => (name.to_owned(), Message::text(title)),
+        None => (format!("local-{port}"), Title::ServerOnPort { port: port.to_string() }.into()),
     };
-    let (provider, model) = (Provider::OpenaiCompatible, models.first()?.clone());
-    Some(FoundAgent::Server {
-        title: sereno_protocol::Message::text(title),
-        setup: AgentSetup { name, provider, base_url: Some(base_url), model },
-        models,
-    })
+    let provider = Provider::OpenaiCompatible;
+    let model = models.first()?.clone();
+    Some(FoundAgent::Server { title, setup: AgentSetup { name, provider, base_url: Some(base_url), model }, models })
 }

@@ -9,6 +9,8 @@ use std::time::Duration;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
+use crate::messages::Doing;
+
 const DEBOUNCE: Duration = Duration::from_millis(150);
 const POLLING: Duration = Duration::from_secs(1);
 
@@ -30,13 +32,15 @@ impl Drop for Watch {
 /// Calls `changed` once the contents have changed and writes have paused. Files and folders need not exist yet.
 pub fn watch(files: Vec<PathBuf>, changed: impl Fn() + Send + 'static) -> Result<Watch> {
     let (send, signals) = mpsc::channel();
-    let (watched, tell) = (files.clone(), send.clone());
+    let watched = files.clone();
+    let stop = Watch(send.clone());
     let renew =
-        move || subscribe(&watched, tell.clone()).inspect_err(|cause| tracing::debug!(%cause, "polling files")).ok();
-    let (watcher, seen) = (renew(), fingerprint(&files));
+        move || subscribe(&watched, send.clone()).inspect_err(|cause| tracing::debug!(%cause, "polling files")).ok();
+    let watcher = renew();
+    let seen = fingerprint(&files);
     let following = std::thread::Builder::new().spawn(move || follow(&files, seen, watcher, renew, &signals, changed));
-    following.or_fail(ErrorCode::Io, "watch files")?;
-    Ok(Watch(send))
+    following.or_fail(ErrorCode::Io, Doing::WatchFiles)?;
+    Ok(stop)
 }
 
 /// Watches folders, because an editor saves by putting a new file in the old one's place.

@@ -7,11 +7,13 @@ use reqwest::redirect::Policy;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use url::Url;
 
+use crate::messages::{Doing, Hint, WebhookError};
+
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn check_address(address: &str) -> Result<Url> {
     let url = Url::parse(address.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    url.ok_or_else(|| Failure::new(ErrorCode::BadInput, "a webhook's address must start with https:// or http://"))
+    url.ok_or_else(|| Failure::new(ErrorCode::BadInput, WebhookError::WebhookScheme))
 }
 
 /// `query` is added to the address's own.
@@ -20,14 +22,16 @@ pub fn post(address: &str, query: &[(&str, String)], content_type: &str, body: S
     query.iter().for_each(|(name, value)| _ = url.query_pairs_mut().append_pair(name, value));
     let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build();
     let sent = client.and_then(|client| client.post(url).header("content-type", content_type).body(body).send());
-    let cause = |error: reqwest::Error| match error {
-        _ if error.is_timeout() => format!("it did not answer in {} s", TIMEOUT.as_secs()),
-        _ if error.is_connect() => "no connection could be made".to_owned(),
-        _ => error.without_url().to_string(),
-    };
-    let status = sent.map_err(cause).or_fail(ErrorCode::Io, "reach the webhook")?.status();
+    let failure = |message: WebhookError| Failure::new(ErrorCode::Io, message);
+    let status = match sent.map_err(reqwest::Error::without_url) {
+        Err(cause) if cause.is_timeout() => {
+            Err(failure(WebhookError::WebhookTimeout { seconds: TIMEOUT.as_secs() }).caused_by(cause))
+        }
+        Err(cause) if cause.is_connect() => Err(failure(WebhookError::WebhookNoConnection).caused_by(cause)),
+        sent => sent.map(|response| response.status()).or_fail(ErrorCode::Io, Doing::ReachWebhook),
+    }?;
     if status.is_success() {
         return Ok(());
     }
-    Err(Failure::new(ErrorCode::Io, format!("the webhook answered {status}")).hint("check its address and its kind"))
+    Err(failure(WebhookError::WebhookStatus { status: status.to_string() }).hint(Hint::CheckWebhook))
 }

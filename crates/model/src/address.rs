@@ -5,24 +5,24 @@ use std::net::IpAddr;
 use rig_reqwest::reqwest::Url;
 use sereno_protocol::{ErrorCode, Failure, Provider, Result};
 
+use crate::messages::{Hint, SetupError};
+
 /// The address to which the provider's route is appended.
 pub fn base(provider: Provider, typed: Option<&str>) -> Result<Url> {
-    let wrong = |cause: &str| {
-        Failure::new(ErrorCode::Settings, format!("the agent's base_url {cause}"))
-            .hint("give the server's address, such as http://127.0.0.1:8080/v1")
-    };
+    let wrong = |error| Failure::new(ErrorCode::Settings, error).hint(Hint::GiveAddress);
     let typed = match (typed.map(str::trim).filter(|typed| !typed.is_empty()), provider) {
         (Some(typed), _) => typed,
         (None, Provider::Anthropic) => "https://api.anthropic.com",
         (None, Provider::Openai) => "https://api.openai.com",
-        (None, Provider::OpenaiCompatible) => return Err(wrong("is missing")),
+        (None, Provider::OpenaiCompatible) => return Err(wrong(SetupError::AddressMissing)),
     };
-    let mut url = Url::parse(typed).map_err(|cause| wrong(&format!("is not an address: {cause}")))?;
+    let mut url = Url::parse(typed)
+        .map_err(|cause| wrong(SetupError::AddressInvalid { cause: cause.to_string() }).caused_by(cause))?;
     if !matches!(url.scheme(), "http" | "https") {
-        return Err(wrong("must start with http:// or https://"));
+        return Err(wrong(SetupError::AddressScheme));
     }
     if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
-        return Err(wrong("holds a login or a query").hint("remove that part, and store a key with `sereno key set`"));
+        return Err(wrong(SetupError::AddressHasLogin).hint(Hint::RemoveLogin));
     }
     let path = url.path().trim_end_matches('/');
     let route = ["/chat/completions", "/responses", "/messages"].into_iter().find_map(|route| path.strip_suffix(route));

@@ -8,15 +8,17 @@ use rig_core::{ProviderError, ProviderResponseError};
 use rig_reqwest::reqwest;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
-use sereno_protocol::{ErrorCode, Failure, Provider};
+use sereno_protocol::{ErrorCode, Failure, Message, Provider};
 
-/// The API key is removed from every message.
+use crate::messages::{Hint, RequestError};
+
+/// The API key is removed from every message. The library's error may quote it, so that is not kept as the source.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelError {
     /// A rate limit, an outage or a broken stream: the same request can work later. `after` is the provider's
     /// own delay.
     Busy {
-        reason: String,
+        reason: Message,
         after: Option<Duration>,
     },
     /// No connection could be made.
@@ -32,8 +34,12 @@ pub enum ModelError {
 }
 
 impl ModelError {
-    pub(crate) fn busy(reason: String) -> Self {
-        Self::Busy { reason, after: None }
+    pub(crate) fn busy(reason: RequestError) -> Self {
+        Self::Busy { reason: reason.into(), after: None }
+    }
+
+    fn rejected(error: RequestError, hint: Hint) -> Self {
+        Self::Rejected(Failure::new(ErrorCode::Agent, error).hint(hint))
     }
 }
 
@@ -88,24 +94,18 @@ impl Classifier {
         let origin = &self.origin;
         match error {
             ProviderError::Http(error) => self.transport(error),
-            ProviderError::Truncated => ModelError::busy(format!("the answer from {origin} was cut off")),
+            ProviderError::Truncated => ModelError::busy(RequestError::CutOff { origin }),
             ProviderError::Provider(cause) => self.stream_failed(cause, &Value::Null),
-            other => ModelError::Rejected(
-                Failure::new(
-                    ErrorCode::Agent,
-                    format!("the exchange with {origin} was malformed: {}", self.quote(&other.to_string())),
-                )
-                .hint("check that the agent's provider matches what the server speaks"),
-            ),
+            other => {
+                let cause = &self.quote(&other.to_string());
+                ModelError::rejected(RequestError::Malformed { origin, cause }, Hint::CheckProtocol)
+            }
         }
     }
 
     pub fn declined(&self, cause: Option<&str>) -> ModelError {
-        let cause = self.quote(cause.unwrap_or("its content filter stopped the answer"));
-        ModelError::Rejected(
-            Failure::new(ErrorCode::Agent, format!("{} declined to answer: {cause}", self.model))
-                .hint("reword the feature, or choose another model"),
-        )
+        let cause = cause.map_or(RequestError::ContentFilter.into(), |cause| Message::text(self.quote(cause)));
+        ModelError::rejected(RequestError::Declined { model: &self.model, cause }, Hint::Reword)
     }
 
     /// The stream closed normally, but reported that the turn failed.
@@ -119,25 +119,20 @@ impl Classifier {
         let inner = match error {
             http_client::Error::Instance(inner) => inner.as_ref() as &(dyn Error + 'static),
             http_client::Error::InvalidContentType(_) => {
-                return ModelError::Rejected(
-                    Failure::new(ErrorCode::Agent, format!("{origin} did not answer with an event stream"))
-                        .hint("check that base_url is the address of a model's API, and that the server can stream"),
-                );
+                return ModelError::rejected(RequestError::NoStream { origin }, Hint::CheckStreaming);
             }
             other => other,
         };
         let causes = || std::iter::successors(Some(inner), |error| (*error).source());
         let is = |test: fn(&reqwest::Error) -> bool| causes().filter_map(|error| error.downcast_ref()).any(test);
-        let root = self.quote(&causes().last().unwrap_or(inner).to_string());
+        let cause = &self.quote(&causes().last().unwrap_or(inner).to_string());
         if is(reqwest::Error::is_connect) {
-            ModelError::Unreachable(
-                Failure::new(ErrorCode::Agent, format!("could not connect to {origin}: {root}"))
-                    .hint("check the network, the agent's base_url, and that its server is running"),
-            )
+            let failure = Failure::new(ErrorCode::Agent, RequestError::CannotConnect { origin, cause });
+            ModelError::Unreachable(failure.hint(Hint::CheckNetwork))
         } else if is(reqwest::Error::is_timeout) {
-            ModelError::busy(format!("{origin} went silent"))
+            ModelError::busy(RequestError::Silent { origin })
         } else {
-            ModelError::busy(format!("the connection to {origin} broke: {root}"))
+            ModelError::busy(RequestError::ConnectionBroke { origin, cause })
         }
     }
 
@@ -148,25 +143,20 @@ impl Classifier {
         // An error inside a stream comes with 200 or with no status.
         let status = reply.status.filter(|status| !status.is_success()).map(|status| status.as_u16());
         let after = reply.headers.as_ref().and_then(delay);
-        let said = match (status, self.quote(&message(&reply.body))) {
+        let said = &match (status, self.quote(&message(&reply.body))) {
             (Some(status), text) if text.is_empty() => format!("HTTP {status}"),
             (Some(status), text) => format!("{text} (HTTP {status})"),
             (None, text) => text,
         };
-        let failure = |code, what: &str, hint: &str| Failure::new(code, format!("{origin} {what}: {said}")).hint(hint);
-        let busy = || ModelError::Busy { reason: format!("{origin} cannot answer now: {said}"), after };
-        let spent = || {
-            let hint = "add credit or raise the spending limit with the provider, then run again";
-            ModelError::Refused(failure(ErrorCode::Agent, "reports spent credit or a spending limit", hint))
+        let refused = |code, error: RequestError, hint: Hint| ModelError::Refused(Failure::new(code, error).hint(hint));
+        let busy = || ModelError::Busy { reason: RequestError::Busy { origin, said }.into(), after };
+        let spent = || refused(ErrorCode::Agent, RequestError::OutOfCredit { origin, said }, Hint::AddCredit);
+        let wrong_key = || match self.key.expose_secret() {
+            "" => refused(ErrorCode::Key, RequestError::WantsKey { origin, said }, Hint::StoreValidKey),
+            _ => refused(ErrorCode::Key, RequestError::WrongKey { origin, said }, Hint::StoreValidKey),
         };
-        let wrong_key = || {
-            let what = if self.key.expose_secret().is_empty() { "wants a key" } else { "refused the key" };
-            ModelError::Refused(failure(ErrorCode::Key, what, "store a valid key with `sereno key set NAME`"))
-        };
-        let no_model = || {
-            let what = format!("has no model {model} at this address");
-            ModelError::Refused(failure(ErrorCode::Settings, &what, "check the agent's model and base_url"))
-        };
+        let no_model =
+            || refused(ErrorCode::Settings, RequestError::UnknownModel { origin, model, said }, Hint::CheckModel);
         match status {
             _ if mentions(&OVERFLOW) => ModelError::Overflow,
             _ if mentions(&OUT_OF_CREDIT) => spent(),
@@ -179,21 +169,14 @@ impl Classifier {
             _ if mentions(&TRANSIENT) => busy(),
             Some(401) => wrong_key(),
             Some(402) => spent(),
-            Some(403) => {
-                let hint = "check that the key may use this model, from this place";
-                ModelError::Refused(failure(ErrorCode::Key, "denied access", hint))
-            }
+            Some(403) => refused(ErrorCode::Key, RequestError::Forbidden { origin, said }, Hint::CheckAccess),
             Some(404 | 405) => no_model(),
             Some(413) => ModelError::Overflow,
             Some(300..=399) => {
-                let hint = "a key is never sent on to another address; set base_url to the final one";
-                ModelError::Refused(failure(ErrorCode::Settings, "redirects elsewhere", hint))
+                refused(ErrorCode::Settings, RequestError::Redirects { origin, said }, Hint::SetFinalAddress)
             }
             None | Some(408 | 409 | 425 | 429 | 500..) => busy(),
-            Some(_) => {
-                let hint = "check that the agent's provider is right, and that its model can call tools";
-                ModelError::Rejected(failure(ErrorCode::Agent, "rejected the request", hint))
-            }
+            Some(_) => ModelError::rejected(RequestError::Rejected { origin, said }, Hint::CheckTools),
         }
     }
 

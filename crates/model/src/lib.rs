@@ -5,6 +5,7 @@
 mod address;
 mod conversation;
 mod error;
+mod messages;
 mod price;
 mod provider;
 mod recording;
@@ -52,7 +53,8 @@ fn block_on<T>(
     work: impl Future<Output = Result<T, ModelError>>,
 ) -> Result<T, ModelError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| ModelError::busy(format!("could not start a request: {cause}")))?;
+    let runtime =
+        runtime.map_err(|cause| ModelError::busy(messages::RequestError::CannotStart { cause: cause.to_string() }))?;
     let outcome = runtime.block_on(async {
         tokio::select! {
             biased;

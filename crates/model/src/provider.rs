@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::conversation::BYTES_PER_TOKEN;
 use crate::error::{self, Classifier};
+use crate::messages::{Hint, SetupError};
 use crate::price::{self, Rates};
 use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, address, block_on};
 
@@ -63,7 +64,8 @@ pub fn connect_with_idle_limit(settings: ModelConfig, idle: Duration) -> Result<
     let url = address::base(provider, settings.base_url.as_deref())?;
     check(&settings, model, key)?;
 
-    let (http, base) = (client(&url, idle)?, url.as_str().trim_end_matches('/'));
+    let http = client(&url, idle)?;
+    let base = url.as_str().trim_end_matches('/');
     let openai = |config: OpenAIConfig| config.with_base_url(base).with_auth(Auth::OptionalBearer);
     let wire = match provider {
         Provider::Anthropic => {
@@ -92,24 +94,19 @@ pub fn connect_with_idle_limit(settings: ModelConfig, idle: Duration) -> Result<
 }
 
 fn check(settings: &ModelConfig, model: &str, key: &str) -> Result<()> {
-    let wrong = |code, message: &str, hint: &str| Err(Failure::new(code, message).hint(hint));
+    let wrong = |code, error: SetupError, hint: Hint| Err(Failure::new(code, error).hint(hint));
     let usable = |price: f64| price.is_finite() && price >= 0.0;
     if model.is_empty() {
-        return wrong(ErrorCode::Settings, "the agent names no model", "set `model` for it in config.toml");
+        return wrong(ErrorCode::Settings, SetupError::NoModel, Hint::SetModel);
     }
     if settings.price.is_some_and(|(input, output)| !usable(input) || !usable(output)) {
-        return wrong(
-            ErrorCode::Settings,
-            "the agent's price is not an amount",
-            "give US dollars for a million tokens",
-        );
+        return wrong(ErrorCode::Settings, SetupError::InvalidPrice, Hint::GivePrice);
     }
     if key.is_empty() && settings.base_url.is_none() {
-        return wrong(ErrorCode::Key, "the agent has no key for its provider", "store one with `sereno key set NAME`");
+        return wrong(ErrorCode::Key, SetupError::NoKey, Hint::StoreKey);
     }
     if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        let message = "the agent's key holds a space, a line break or a character that no key has";
-        return wrong(ErrorCode::Key, message, "copy it again and store it with `sereno key set NAME`");
+        return wrong(ErrorCode::Key, SetupError::InvalidKey, Hint::CopyKey);
     }
     Ok(())
 }
@@ -129,7 +126,7 @@ fn client(url: &Url, idle: Duration) -> Result<ReqwestClient> {
     if url.scheme() == "http" {
         builder = builder.tls_certs_only([]);
     }
-    Ok(builder.build().or_fail(ErrorCode::Io, "set up HTTPS")?.into())
+    Ok(builder.build().or_fail(ErrorCode::Io, SetupError::SetUpHttps)?.into())
 }
 
 /// A compatible server's model of the same name need not have the vendor's price.

@@ -34,7 +34,7 @@ impl Job<'_> {
             return match &session_result.ending {
                 Ending::Limit { what } => self.advance(FeatureEvent::SessionLimitReached {
                     progressed,
-                    limit: what.into(),
+                    limit: what.clone(),
                     notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),

@@ -35,7 +35,7 @@ impl Job<'_> {
                 // Its last message may quote held-out tests, so only the next tester sees it.
                 Ending::Limit { what } => self.advance(FeatureEvent::SessionLimitReached {
                     progressed,
-                    limit: what.into(),
+                    limit: what.clone(),
                     notes: session_result.last_message.clone(),
                 }),
                 _ => self.handle_interruption(session_result),

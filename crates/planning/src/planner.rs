@@ -51,8 +51,8 @@ pub fn ask<T>(
             Ending::Failed(failure) | Ending::Refused(failure) => return Err(failure),
             Ending::Cancelled => return Err(cancelled()),
             Ending::Wait { until, reason } => {
-                wait_out(workspace, sessions.agents.rest(&session_result.agent, until), &reason)?;
-                faults = vec![reason];
+                wait_out(workspace, sessions.agents.rest(&session_result.agent, until), reason.english())?;
+                faults = vec![reason.to_string()];
                 continue;
             }
             Ending::Limit { what } => {

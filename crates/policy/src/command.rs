@@ -4,10 +4,10 @@ use std::thread;
 
 use sereno_protocol::Role;
 
+use crate::messages::{Denial, SyntaxError};
 use crate::script::{self, Effect};
-use crate::syntax::{self, ParseError};
 use crate::word::{UNKNOWN, Word};
-use crate::{PolicyResult, check_edits, git, path};
+use crate::{PolicyResult, check_edits, git, path, syntax};
 
 pub fn check(command: &str, role: Role) -> PolicyResult {
     syntax::check_text(command)?;
@@ -31,9 +31,8 @@ fn effects(command: &str) -> PolicyResult<Vec<Effect>> {
         let parsing = thread::Builder::new()
             .stack_size(syntax::STACK_BYTES)
             .spawn_scoped(scope, || script::effects(command))
-            .map_err(|cause| format!("the command could not be checked: {cause}; try it again"))?;
-        let parsed = parsing.join().unwrap_or_else(|_| Err(ParseError::Invalid("the parser gave up".into())));
-        parsed.map_err(ParseError::reason)
+            .map_err(|cause| Denial::NotChecked { cause: cause.to_string() })?;
+        parsing.join().unwrap_or_else(|_| Err(syntax::invalid(SyntaxError::ParserGaveUp)))
     })
 }
 
@@ -41,24 +40,14 @@ fn check_program(program: &str, args: &[Word], by_name: bool) -> PolicyResult {
     let first = args.first().map(|arg| arg.text.as_str());
     let kills_others = match program {
         "pkill" | "killall" | "killall5" | "skill" => true,
-        "fuser" => args.iter().any(|arg| arg.text == "--kill" || has_flag(arg, 'k')),
+        "fuser" => args.iter().any(|arg| arg.text == "--kill" || arg.has_flag('k')),
         // Signal 0 only asks whether a process is there. After the signal, `-1` means every process.
         "kill" => first != Some("-0") && (by_name || args.iter().skip(1).any(|arg| arg.text == "-1")),
-        "sudo" | "doas" | "su" | "pkexec" => {
-            return Err(format!(
-                "{program} is not available: the sandbox grants no more rights. Install into the project \
-                 (a virtual environment, node_modules), or name the missing system package in your result"
-            ));
-        }
+        "sudo" | "doas" | "su" | "pkexec" => return Err(Denial::NoPrivileges { program: program.into() }),
         "git" => return git::check(args),
         _ => false,
     };
-    if kills_others {
-        return Err("stopping processes by name or port can hit ones that are not yours; \
-                    keep the id of what you start (`server & pid=$!`) and use `kill $pid`"
-            .into());
-    }
-    Ok(())
+    if kills_others { Err(Denial::KillsByName) } else { Ok(()) }
 }
 
 /// The files that the common file tools would change.
@@ -67,11 +56,11 @@ fn written<'a>(program: &str, args: &'a [Word]) -> Vec<&'a str> {
     match program {
         "rm" | "rmdir" | "unlink" | "mv" | "mkdir" | "touch" | "tee" | "truncate" => operands.collect(),
         "chmod" | "chown" => operands.skip(1).collect(),
-        "cp" | "ln" if !args.iter().any(|arg| has_flag(arg, 't') || arg.text.starts_with("--target")) => {
+        "cp" | "ln" if !args.iter().any(|arg| arg.has_flag('t') || arg.text.starts_with("--target")) => {
             operands.next();
             operands.next_back().into_iter().collect()
         }
-        "sed" if args.iter().any(|arg| has_flag(arg, 'i') || arg.text.starts_with("--in-place")) => {
+        "sed" if args.iter().any(|arg| arg.has_flag('i') || arg.text.starts_with("--in-place")) => {
             operands.next_back().into_iter().collect()
         }
         "dd" => operands.filter_map(|arg| arg.strip_prefix("of=")).collect(),
@@ -94,8 +83,4 @@ fn check_write(path: &str, at_top: bool, role: Role) -> PolicyResult {
         check_edits(role)?;
     }
     Ok(())
-}
-
-pub fn has_flag(arg: &Word, letter: char) -> bool {
-    arg.text.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains(letter))
 }

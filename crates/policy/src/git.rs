@@ -1,18 +1,20 @@
 //! Which uses of git only read.
 
 use crate::PolicyResult;
-use crate::command::has_flag;
+use crate::messages::{Denial, GitAlternative};
 use crate::word::Word;
 use crate::wrapper::after_options;
 
 const OPTIONS_WITH_VALUE: [&str; 5] = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"];
+const DISCARDING: [&str; 9] =
+    ["reset", "clean", "checkout", "restore", "stash", "switch", "revert", "checkout-index", "read-tree"];
 const LIST_OPTIONS: [&str; 8] =
     ["-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--format"];
 
 pub fn check(args: &[Word]) -> PolicyResult {
     let from_verb = after_options(args, &OPTIONS_WITH_VALUE);
     if args[..args.len() - from_verb.len()].iter().any(|option| option.text.starts_with("alias.")) {
-        return Err("a git alias hides what it runs; use the git command itself".into());
+        return Err(Denial::GitAlias);
     }
     let [verb, args @ ..] = from_verb else { return Ok(()) };
     let verb = verb.text.as_str();
@@ -22,13 +24,11 @@ pub fn check(args: &[Word]) -> PolicyResult {
 
     let instead = match verb {
         _ if matches!(args, [only] if only.text == "--help" || only.text == "-h") => return Ok(()),
-        "clean" if has(&["--dry-run"]) || args.iter().any(|arg| has_flag(arg, 'n')) => return Ok(()),
+        "clean" if has(&["--dry-run"]) || args.iter().any(|arg| arg.has_flag('n')) => return Ok(()),
         "stash" if starts_with(&["list", "show"]) => return Ok(()),
-        "reset" | "clean" | "checkout" | "restore" | "stash" | "switch" | "revert" | "checkout-index" | "read-tree" => {
-            "it could discard work. To undo a change, edit the file; `git show HEAD:path` prints it as it was"
-        }
-        "mv" | "rm" => "use plain mv or rm",
-        "apply" if has(&["--index", "--cached", "--3way", "-3"]) => "apply the patch to the files alone",
+        _ if DISCARDING.contains(&verb) => GitAlternative::EditInstead,
+        "mv" | "rm" => GitAlternative::UsePlainTools,
+        "apply" if has(&["--index", "--cached", "--3way", "-3"]) => GitAlternative::ApplyToFiles,
         "branch" | "tag" if operands.is_empty() || has(&LIST_OPTIONS) => return Ok(()),
         "config" if starts_with(&["get", "list"]) || has(&["--get", "--get-all", "--get-regexp"]) => return Ok(()),
         "config" if operands.len() < 2 && !has(&["--unset", "--unset-all", "--edit", "-e"]) => return Ok(()),
@@ -42,9 +42,9 @@ pub fn check(args: &[Word]) -> PolicyResult {
         "add" | "am" | "bisect" | "branch" | "cherry-pick" | "commit" | "config" | "fetch" | "filter-branch" | "gc"
         | "init" | "merge" | "notes" | "prune" | "pull" | "push" | "rebase" | "reflog" | "remote" | "repack"
         | "replace" | "submodule" | "symbolic-ref" | "tag" | "update-index" | "update-ref" | "worktree" => {
-            "Sereno commits your work itself, so leave your changes in the files"
+            GitAlternative::LeaveUncommitted
         }
         _ => return Ok(()),
     };
-    Err(format!("`git {verb}` is not allowed, because git is read-only here: {instead}"))
+    Err(Denial::GitWrites { verb: verb.into(), instead })
 }

@@ -6,28 +6,31 @@
 mod amendment;
 mod command;
 mod git;
+mod messages;
 mod path;
 mod script;
 mod syntax;
 mod word;
 mod wrapper;
 
-use sereno_protocol::{Action, Mode, Role};
+use sereno_protocol::{Action, Message, Mode, Role};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use messages::{Approval, Denial};
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
     Allow,
     /// `reason` is for the agent, and says what to do instead.
     Deny {
-        reason: String,
+        reason: Message,
     },
     Ask {
-        why: String,
+        why: Message,
     },
     /// `action` is allowed in place of the one that was asked for. Only in unattended mode.
     Amend {
         action: Action,
-        why: String,
+        why: Message,
     },
 }
 
@@ -58,24 +61,23 @@ pub fn decide(action: &Action, rules: &Rules) -> Decision {
         && let Some((command, why)) = amendment::amend(command)
         && command::check(&command, rules.role).is_ok()
     {
-        return Decision::Amend { action: Action::Run { command }, why };
+        return Decision::Amend { action: Action::Run { command }, why: why.into() };
     }
     if let Err(reason) = check(&action, rules.role) {
-        return Decision::Deny { reason };
+        return Decision::Deny { reason: reason.into() };
     }
     if rules.mode == Mode::Unattended || rules.granted.contains(&action) {
         return Decision::Allow;
     }
     match action {
         Action::Read { .. } => Decision::Allow,
-        Action::Edit { .. } => Decision::Ask { why: "in supervised mode, each edit needs your approval".into() },
-        Action::Run { .. } => Decision::Ask { why: "in supervised mode, each command needs your approval".into() },
-        Action::Tool { .. } => Decision::Ask { why: "in supervised mode, each tool call needs your approval".into() },
+        Action::Edit { .. } => Decision::Ask { why: Approval::ApproveEdit.into() },
+        Action::Run { .. } => Decision::Ask { why: Approval::ApproveCommand.into() },
+        Action::Tool { .. } => Decision::Ask { why: Approval::ApproveToolCall.into() },
     }
 }
 
-/// The error is the reason for a denial.
-type PolicyResult<T = ()> = Result<T, String>;
+type PolicyResult<T = ()> = Result<T, Denial>;
 
 fn check(action: &Action, role: Role) -> PolicyResult {
     match action {
@@ -92,9 +94,6 @@ fn check(action: &Action, role: Role) -> PolicyResult {
 fn check_edits(role: Role) -> PolicyResult {
     match role {
         Role::Tester | Role::Implementer => Ok(()),
-        Role::Planner | Role::Reviewer | Role::Security => Err(format!(
-            "the {role} role changes no files in the work tree; put what should change in your result, \
-             and keep scratch files under /tmp"
-        )),
+        Role::Planner | Role::Reviewer | Role::Security => Err(Denial::ReadOnlyRole { role }),
     }
 }

@@ -1,6 +1,7 @@
 //! Normalises and checks paths as strings, without touching the disk.
 
 use crate::PolicyResult;
+use crate::messages::Denial;
 
 /// Read-only in every sandbox, and never where a work tree lies.
 const SYSTEM: [&str; 9] = ["/bin", "/boot", "/etc", "/lib", "/sbin", "/sys", "/usr/bin", "/usr/lib", "/usr/share"];
@@ -26,7 +27,7 @@ pub fn clean(path: &str) -> String {
 pub fn check_inside(clean: &str) -> PolicyResult {
     let drive = matches!(clean.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     if drive || clean.starts_with(['/', '\\']) || clean.starts_with("~/") || parts(clean).any(|part| part == "..") {
-        return Err(format!("{clean} is outside the work tree; give a path inside it, relative to its top folder"));
+        return Err(Denial::OutsideTree { path: clean.into() });
     }
     Ok(())
 }
@@ -34,7 +35,7 @@ pub fn check_inside(clean: &str) -> PolicyResult {
 pub fn check_not_git(clean: &str) -> PolicyResult {
     // On macOS and Windows `.GIT` is the same folder.
     if parts(clean).any(|part| part.eq_ignore_ascii_case(".git")) {
-        return Err(format!("{clean} belongs to git, which is read-only here; change only the project's own files"));
+        return Err(Denial::GitPath { path: clean.into() });
     }
     Ok(())
 }
@@ -43,7 +44,7 @@ pub fn check_not_system(clean: &str) -> PolicyResult {
     let within =
         |folder: &&str| clean.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     if matches!(clean, "/" | "/*" | "/usr") || SYSTEM.iter().any(within) {
-        return Err(format!("{clean} is outside the work tree and read-only; write in the work tree or under /tmp"));
+        return Err(Denial::SystemPath { path: clean.into() });
     }
     Ok(())
 }

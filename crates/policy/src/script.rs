@@ -7,7 +7,9 @@ use brush_parser::ast::{
     ExtendedTestExpr as Test, IoFileRedirectKind as Kind, IoFileRedirectTarget as Target, IoRedirect,
 };
 
-use crate::syntax::{ParseError, Parser};
+use crate::PolicyResult;
+use crate::messages::Denial;
+use crate::syntax::Parser;
 use crate::word::{self, Quoting, UNKNOWN, Word, WordPart};
 use crate::wrapper::{self, Wrapped};
 
@@ -26,13 +28,11 @@ pub enum Effect {
     },
 }
 
-pub fn effects(script: &str) -> Result<Vec<Effect>, ParseError> {
+pub fn effects(script: &str) -> PolicyResult<Vec<Effect>> {
     let mut walk = ScriptWalker::default();
     walk.script(script)?;
     Ok(walk.effects)
 }
-
-type WalkResult<T = ()> = Result<T, ParseError>;
 
 #[derive(Default)]
 struct ScriptWalker {
@@ -49,18 +49,18 @@ struct ScriptWalker {
 }
 
 impl ScriptWalker {
-    fn script(&mut self, text: &str) -> WalkResult {
+    fn script(&mut self, text: &str) -> PolicyResult {
         let program = self.parser.parse(text)?;
         self.program(&program)
     }
 
-    fn program(&mut self, program: &ast::Program) -> WalkResult {
+    fn program(&mut self, program: &ast::Program) -> PolicyResult {
         self.nested(|walk| program.complete_commands.iter().try_for_each(|list| walk.list(list)))
     }
 
-    fn nested(&mut self, walk: impl FnOnce(&mut Self) -> WalkResult) -> WalkResult {
+    fn nested(&mut self, walk: impl FnOnce(&mut Self) -> PolicyResult) -> PolicyResult {
         if self.depth == MAX_DEPTH {
-            return Err(ParseError::TooComplex);
+            return Err(Denial::TooComplex);
         }
         self.depth += 1;
         walk(self)?;
@@ -68,9 +68,10 @@ impl ScriptWalker {
         Ok(())
     }
 
-    fn list(&mut self, list: &ast::CompoundList) -> WalkResult {
+    fn list(&mut self, list: &ast::CompoundList) -> PolicyResult {
         for (_, pipeline) in list.0.iter().flat_map(|item| &item.0) {
-            let (finder_uses, stdin_from_finder) = (self.finder_uses, self.stdin_from_finder);
+            let finder_uses = self.finder_uses;
+            let stdin_from_finder = self.stdin_from_finder;
             for command in &pipeline.seq {
                 self.stdin_from_finder |= self.finder_uses > finder_uses;
                 self.command(command)?;
@@ -81,7 +82,7 @@ impl ScriptWalker {
         Ok(())
     }
 
-    fn command(&mut self, command: &Command) -> WalkResult {
+    fn command(&mut self, command: &Command) -> PolicyResult {
         let (compound, redirects) = match command {
             Command::Simple(simple) => return self.simple(simple),
             Command::Compound(compound, redirects) => (Some(compound), redirects),
@@ -95,7 +96,7 @@ impl ScriptWalker {
         compound.map_or(Ok(()), |compound| self.compound(compound))
     }
 
-    fn compound(&mut self, compound: &Compound) -> WalkResult {
+    fn compound(&mut self, compound: &Compound) -> PolicyResult {
         match compound {
             Compound::BraceGroup(group) => self.list(&group.list),
             Compound::Subshell(subshell) => self.list(&subshell.list),
@@ -138,7 +139,7 @@ impl ScriptWalker {
         }
     }
 
-    fn test(&mut self, test: &Test) -> WalkResult {
+    fn test(&mut self, test: &Test) -> PolicyResult {
         match test {
             Test::And(left, right) | Test::Or(left, right) => self.test(left).and_then(|()| self.test(right)),
             Test::Not(inner) | Test::Parenthesized(inner) => self.test(inner),
@@ -147,7 +148,7 @@ impl ScriptWalker {
         }
     }
 
-    fn simple(&mut self, simple: &ast::SimpleCommand) -> WalkResult {
+    fn simple(&mut self, simple: &ast::SimpleCommand) -> PolicyResult {
         let mut words = Vec::new();
         for item in simple.prefix.iter().flat_map(|prefix| &prefix.0) {
             self.item(item)?;
@@ -162,7 +163,7 @@ impl ScriptWalker {
         self.start(&words)
     }
 
-    fn item(&mut self, item: &Item) -> WalkResult<Option<Word>> {
+    fn item(&mut self, item: &Item) -> PolicyResult<Option<Word>> {
         match item {
             Item::Word(word) => self.word(word).map(Some),
             Item::IoRedirect(redirect) => self.redirect(redirect).map(|()| None),
@@ -183,7 +184,7 @@ impl ScriptWalker {
         }
     }
 
-    fn redirect(&mut self, redirect: &IoRedirect) -> WalkResult {
+    fn redirect(&mut self, redirect: &IoRedirect) -> PolicyResult {
         let finder_uses = self.finder_uses;
         match redirect {
             IoRedirect::File(
@@ -214,7 +215,7 @@ impl ScriptWalker {
         Ok(())
     }
 
-    fn start(&mut self, words: &[Word]) -> WalkResult {
+    fn start(&mut self, words: &[Word]) -> PolicyResult {
         let [name, args @ ..] = words else { return Ok(()) };
         self.parser.charge(args.iter().map(|arg| arg.text.len() + 1).sum())?;
         let program = name.text.rsplit('/').next().unwrap_or_default();
@@ -222,7 +223,8 @@ impl ScriptWalker {
         self.effects.push(Effect::Start { program: program.into(), args: args.to_vec(), by_name });
         self.finder_uses += usize::from(PROCESS_FINDERS.contains(&program));
 
-        let (input, stdin_from_finder) = (self.input.take(), std::mem::replace(&mut self.stdin_from_finder, by_name));
+        let input = self.input.take();
+        let stdin_from_finder = std::mem::replace(&mut self.stdin_from_finder, by_name);
         for inner in wrapper::inner(program, args) {
             match (inner, &input) {
                 (Wrapped::Command(words), _) => {
@@ -243,12 +245,12 @@ impl ScriptWalker {
         Ok(())
     }
 
-    fn word(&mut self, word: &ast::Word) -> WalkResult<Word> {
+    fn word(&mut self, word: &ast::Word) -> PolicyResult<Word> {
         self.expand(&word.value, Quoting::Bare)
     }
 
     /// Walks each word, and returns a placeholder that stands for any of them.
-    fn any_of<'a>(&mut self, words: impl IntoIterator<Item = &'a ast::Word>) -> WalkResult<Word> {
+    fn any_of<'a>(&mut self, words: impl IntoIterator<Item = &'a ast::Word>) -> PolicyResult<Word> {
         let mut from_finder = false;
         for word in words {
             from_finder |= self.word(word)?.from_finder;
@@ -256,8 +258,9 @@ impl ScriptWalker {
         Ok(Word { text: UNKNOWN.into(), from_finder })
     }
 
-    fn expand(&mut self, source: &str, quoting: Quoting) -> WalkResult<Word> {
-        let (finder_uses, input) = (self.finder_uses, self.input.take());
+    fn expand(&mut self, source: &str, quoting: Quoting) -> PolicyResult<Word> {
+        let finder_uses = self.finder_uses;
+        let input = self.input.take();
         let mut text = String::new();
         for part in word::parts(source, quoting, &mut self.parser)? {
             match part {

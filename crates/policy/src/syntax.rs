@@ -1,8 +1,10 @@
 //! Parses shell text within bounds: the parser recurses and backtracks with no limit of its own.
 
 use brush_parser::{ParserOptions, Token, ast::Program};
+use sereno_protocol::Message;
 
 use crate::PolicyResult;
+use crate::messages::{Denial, SyntaxError};
 
 /// Linux's limit on one argument, and so on the script of `bash -c`.
 const MAX_BYTES: usize = 128 * 1024 - 1;
@@ -14,20 +16,8 @@ const MAX_OPENERS: usize = 1000;
 const MAX_BACKTRACKING: usize = 8;
 pub const STACK_BYTES: usize = 256 * 1024 * 1024;
 
-pub enum ParseError {
-    Invalid(String),
-    TooComplex,
-}
-
-impl ParseError {
-    pub fn reason(self) -> String {
-        match self {
-            Self::Invalid(cause) => format!(
-                "the command could not be read as bash: {cause}; correct it, or write it to a script and run that"
-            ),
-            Self::TooComplex => "the command is too deeply nested to be checked; split it into simpler ones".into(),
-        }
-    }
+pub fn invalid(cause: impl Into<Message>) -> Denial {
+    Denial::InvalidSyntax { cause: cause.into() }
 }
 
 #[derive(Default)]
@@ -37,37 +27,38 @@ pub struct Parser {
 
 pub fn check_text(command: &str) -> PolicyResult {
     if command.len() > MAX_BYTES {
-        return Err("the command is longer than 128 KiB; write long text to a file first".into());
+        return Err(Denial::TooLong);
     }
     if command.contains('\0') {
-        return Err("the command holds a NUL character, which bash cannot be given; write it as \\0".into());
+        return Err(Denial::HasNul);
     }
     Ok(())
 }
 
 impl Parser {
-    pub fn parse(&mut self, text: &str) -> Result<Program, ParseError> {
+    pub fn parse(&mut self, text: &str) -> PolicyResult<Program> {
         self.charge(text.len() + 64)?;
         let expansions = text.as_bytes().windows(2).filter(|pair| matches!(pair, [b'$', b'(' | b'{' | b'['])).count();
         if expansions > MAX_OPENERS {
-            return Err(ParseError::TooComplex);
+            return Err(Denial::TooComplex);
         }
         let options = ParserOptions::default();
         // The tokenizer never returns if the text ends on the line that opens a here-document with an empty tag.
         let tokens = brush_parser::uncached_tokenize_str(&format!("{text}\n\n\n"), &options.tokenizer_options())
-            .map_err(|cause| ParseError::Invalid(cause.to_string()))?;
+            .map_err(|cause| invalid(Message::text(cause.to_string())))?;
         check_tokens(&tokens)?;
-        brush_parser::parse_tokens(&tokens, &options).map_err(|cause| ParseError::Invalid(cause.to_string()))
+        brush_parser::parse_tokens(&tokens, &options).map_err(|cause| invalid(Message::text(cause.to_string())))
     }
 
-    pub fn charge(&mut self, bytes: usize) -> Result<(), ParseError> {
+    pub fn charge(&mut self, bytes: usize) -> PolicyResult {
         self.work += bytes;
-        if self.work > MAX_WORK { Err(ParseError::TooComplex) } else { Ok(()) }
+        if self.work > MAX_WORK { Err(Denial::TooComplex) } else { Ok(()) }
     }
 }
 
-fn check_tokens(tokens: &[Token]) -> Result<(), ParseError> {
-    let (mut openers, mut open) = (0, Vec::new());
+fn check_tokens(tokens: &[Token]) -> PolicyResult {
+    let mut openers = 0;
+    let mut open = Vec::new();
     let mut previous: Option<&Token> = None;
     for token in tokens {
         let text = token.to_str();
@@ -86,7 +77,7 @@ fn check_tokens(tokens: &[Token]) -> Result<(), ParseError> {
             openers += 1;
         }
         if openers > MAX_OPENERS || open.len() > MAX_BACKTRACKING {
-            return Err(ParseError::TooComplex);
+            return Err(Denial::TooComplex);
         }
         // The parser panics on a descriptor number that does not fit.
         if let (Token::Operator(..), Some(Token::Word(number, _))) = (token, previous)
@@ -95,7 +86,7 @@ fn check_tokens(tokens: &[Token]) -> Result<(), ParseError> {
             && number.bytes().all(|byte| byte.is_ascii_digit())
             && number.parse::<i32>().is_err()
         {
-            return Err(ParseError::Invalid(format!("{number} is not a file descriptor")));
+            return Err(invalid(SyntaxError::InvalidDescriptor { number }));
         }
         previous = Some(token);
     }

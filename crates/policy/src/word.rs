@@ -4,7 +4,9 @@
 
 use brush_parser::ast::Program;
 
-use crate::syntax::{ParseError, Parser};
+use crate::PolicyResult;
+use crate::messages::{Denial, SyntaxError};
+use crate::syntax::{self, Parser};
 
 /// A placeholder for text that is known only when the command runs.
 pub const UNKNOWN: char = '\u{fffc}';
@@ -14,6 +16,13 @@ pub struct Word {
     pub text: String,
     /// It holds the output of a program that finds processes by name.
     pub from_finder: bool,
+}
+
+impl Word {
+    /// Whether this is a group of short options that includes `letter`.
+    pub fn has_flag(&self, letter: char) -> bool {
+        self.text.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains(letter))
+    }
 }
 
 pub enum WordPart {
@@ -32,7 +41,7 @@ pub enum Quoting {
     Document,
 }
 
-pub fn parts(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> Result<Vec<WordPart>, ParseError> {
+pub fn parts(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> PolicyResult<Vec<WordPart>> {
     let mut parts = Vec::new();
     while let Some(first) = take(&mut rest) {
         match (first, quoting) {
@@ -69,8 +78,8 @@ fn take(rest: &mut &str) -> Option<char> {
 }
 
 /// A substitution ends at the first `)` that completes a command, whatever quotes and here-documents lie between.
-fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, ParseError> {
-    let mut cause = ParseError::Invalid("a $( is never closed".into());
+fn substitution(rest: &mut &str, parser: &mut Parser) -> PolicyResult<Program> {
+    let mut cause = None;
     for (end, _) in rest.match_indices(')') {
         let inside = if rest[1..end].trim().is_empty() { "(:)" } else { &rest[..=end] };
         match parser.parse(inside) {
@@ -78,11 +87,11 @@ fn substitution(rest: &mut &str, parser: &mut Parser) -> Result<Program, ParseEr
                 *rest = &rest[end + 1..];
                 return Ok(program);
             }
-            Err(ParseError::TooComplex) => return Err(ParseError::TooComplex),
-            Err(invalid) => cause = invalid,
+            Err(Denial::TooComplex) => return Err(Denial::TooComplex),
+            Err(invalid) => cause = Some(invalid),
         }
     }
-    Err(cause)
+    Err(cause.unwrap_or_else(|| syntax::invalid(SyntaxError::UnclosedSubstitution)))
 }
 
 fn backquoted(rest: &mut &str) -> String {

@@ -56,7 +56,8 @@ pub fn joined(words: &[Word]) -> String {
 }
 
 fn shell(args: &[Word]) -> Option<Wrapped<'_>> {
-    let (mut inline, mut from_input) = (false, false);
+    let mut inline = false;
+    let mut from_input = false;
     let mut args = args.iter().map(|arg| arg.text.as_str());
     while let Some(arg) = args.next() {
         match arg.strip_prefix(['-', '+']) {

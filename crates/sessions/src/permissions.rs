@@ -4,7 +4,7 @@ use sereno_agent::Permit;
 use sereno_domain::{LogEvent, Storable};
 use sereno_policy::{Decision, Rules};
 use sereno_project::{ProjectHandle, cancelled};
-use sereno_protocol::{Action, ErrorCode, Failure, Mode, Permission, QuestionId, Result, Role};
+use sereno_protocol::{Action, ErrorCode, Failure, Message, Mode, Permission, QuestionId, Result, Role};
 use sereno_workspace::{Workspace, new_question};
 
 /// Checks an action against the policy, and asks the user if the policy says so.
@@ -25,7 +25,7 @@ pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permi
             Decision::Deny { reason } => return Ok(Permit::Deny { reason }),
             Decision::Amend { action: instead, why } => (action, amended) = (instead, Some(why)),
             Decision::Ask { .. } if project.read(|state| state.permissions.is_denied(&permission)) => {
-                return Ok(Permit::Deny { reason: "the user did not allow this; find another way".to_owned() });
+                return Ok(Permit::Deny { reason: "the user did not allow this; find another way".into() });
             }
             Decision::Ask { why } => await_answer(workspace, permission, why)?,
         }
@@ -43,7 +43,7 @@ fn use_grant(project: &ProjectHandle, permission: &Permission, relied_on: bool) 
     Ok(stands)
 }
 
-fn await_answer(workspace: &Workspace, permission: Permission, why: String) -> Result<()> {
+fn await_answer(workspace: &Workspace, permission: Permission, why: Message) -> Result<()> {
     let Workspace { context, owner, cancel, .. } = workspace;
     let shown = format!("{permission:?}");
     if context.redact(&shown) != shown {

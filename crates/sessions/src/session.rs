@@ -106,7 +106,7 @@ impl Sessions {
         match &mut ending {
             Ending::Finished { result: Some(result) } => map_text(result, &|text| context.redact(text)),
             Ending::Failed(failure) | Ending::Refused(failure) => *failure = context.redact_failure(failure),
-            Ending::Wait { reason, .. } => *reason = context.redact(reason),
+            Ending::Wait { reason, .. } => *reason = reason.map_text(&|text| context.redact(text)),
             _ => {}
         }
         record.session.agent_failed = matches!(ending, Ending::Failed(_));
@@ -154,7 +154,7 @@ impl Observer<'_, '_> {
         let limit = jiff::SignedDuration::try_from(self.workspace.context.config.limits.stall).unwrap_or_default();
         let what = format!("the agent changed no file for {limit:#}");
         self.activity(Activity::Note { text: what.clone().into() });
-        Ok(Ending::Limit { what })
+        Ok(Ending::Limit { what: what.into() })
     }
 }
 
@@ -195,7 +195,7 @@ impl SessionHost for Observer<'_, '_> {
 
     fn permit(&self, action: Action) -> Permit {
         permissions::permit(self.workspace, self.role, action)
-            .unwrap_or_else(|failure| Permit::Deny { reason: failure.message.to_string() })
+            .unwrap_or_else(|failure| Permit::Deny { reason: failure.message })
     }
 
     fn on_blocked_hosts(&self, hosts: &[String]) {

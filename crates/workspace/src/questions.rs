@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sereno_domain::{LogEvent, Owner, Project, Storable};
-use sereno_protocol::{Permission, Question, Result, Time};
+use sereno_protocol::{Message, Permission, Question, Result, Time};
 
 use crate::context::RunContext;
 
@@ -28,7 +28,7 @@ pub fn ask_for_hosts(context: &RunContext, owner: &Owner, hosts: &[String], why:
         }
         let asked = !wanted.is_empty();
         Ok(asked.then(|| LogEvent::Asked {
-            question: new_question(context, state, owner, wanted, why.to_owned(), parks).to_stored(),
+            question: new_question(context, state, owner, wanted, why.into(), parks).to_stored(),
         }))
     })?;
     Ok(undecided)
@@ -39,11 +39,11 @@ pub fn new_question(
     state: &Project,
     owner: &Owner,
     permissions: Vec<Permission>,
-    why: String,
+    why: Message,
     parks: bool,
 ) -> Question {
     let feature = owner.feature().cloned();
     let asked = Time::now();
     let expires = asked.plus(if parks { context.config.limits.question } else { NON_BLOCKING_EXPIRY });
-    Question { id: state.permissions.next_question(), feature, permissions, why: why.into(), parks, asked, expires }
+    Question { id: state.permissions.next_question(), feature, permissions, why, parks, asked, expires }
 }

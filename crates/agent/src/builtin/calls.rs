@@ -3,23 +3,25 @@
 use std::path::Path;
 
 use sereno_model::ToolResult;
-use sereno_protocol::{Activity, Result};
+use sereno_protocol::{Activity, Message, Result};
 
 use super::commands::ProcessWait;
 use super::instructions;
 use super::pages::truncate;
 use super::runner::{CallResult, ToolError, ToolOutput};
 use super::session::Session;
-use super::summary::one_line;
+use super::summary::{one_line, summarise};
 use super::tool::{self, ToolInput};
 use crate::Ending;
+use crate::messages::CallError;
 
 const DELEGATED: &str = "Another engineer hands you this small job. Do no more than it asks, then call `finish` with \
                          {\"report\": \"what you found or changed, briefly\"}.";
 
 impl Session<'_, '_> {
     pub(super) fn run_tool(&mut self, tool: &str, mut call: ToolInput) -> Result<ToolResult> {
-        let (host, mut touched) = (self.runner.host, Vec::new());
+        let host = self.runner.host;
+        let mut touched = Vec::new();
         if let ToolInput::Read { path, .. } | ToolInput::Write { path, .. } | ToolInput::Edit { path, .. } = &mut call {
             *path = self.runner.relative(path);
             touched.push(path.clone());
@@ -31,13 +33,13 @@ impl Session<'_, '_> {
         }
         let ToolOutput { summary, mut reply, changed } = match self.dispatch(call) {
             Ok(output) => output,
-            Err(ToolError::ForModel(cause)) => {
-                let cause = host.redact(&cause);
-                self.runner.show(&one_line(&cause));
-                ToolOutput::new(false, one_line(&cause), format!("Error: {}", truncate(&cause)))
+            Err(ToolError::ForModel(failure)) => {
+                let summary = summarise(&failure.message.map_text(&|text| host.redact(text)));
+                self.runner.show(summary.english());
+                ToolOutput::new(false, summary, format!("Error: {}", truncate(&host.redact(&failure.to_string()))))
             }
             Err(ToolError::Fatal(failure)) => {
-                host.activity(Activity::Returned { ok: false, summary: one_line(failure.message.english()).into() });
+                host.activity(Activity::Returned { ok: false, summary: summarise(&failure.message) });
                 return Err(failure);
             }
         };
@@ -48,7 +50,7 @@ impl Session<'_, '_> {
             reply.text += &self.instructions.load_for(&self.runner.files, path, |text| host.redact(text));
         }
         self.work_summary.add_changed(changed);
-        host.activity(Activity::Returned { ok: reply.ok, summary: summary.into() });
+        host.activity(Activity::Returned { ok: reply.ok, summary });
         Ok(reply)
     }
 
@@ -74,7 +76,8 @@ impl Session<'_, '_> {
 
     /// A sub-agent that hits a session limit just stops: its caller hits the same limit next, and ends the session.
     fn delegate(&mut self, task: &str) -> CallResult {
-        let (agent, host) = (self.agent, self.runner.host);
+        let agent = self.agent;
+        let host = self.runner.host;
         let model = agent.small_model.as_deref().unwrap_or(self.model);
         let rules = instructions::read(&self.runner.files, Path::new(""), |text| host.redact(text));
         let prompt = format!("{DELEGATED}\n\n{task}{}", rules.unwrap_or_default());
@@ -86,16 +89,18 @@ impl Session<'_, '_> {
             Ending::Finished { result: Some(result) } => {
                 Ok(result["report"].as_str().map_or(result.to_string(), Into::into))
             }
-            Ending::Finished { result: None } => Err("it gave no report".into()),
+            Ending::Finished { result: None } => Err(CallError::NoReport.into()),
             Ending::Limit { what: cause } | Ending::Wait { reason: cause, .. } => Err(cause),
-            Ending::Failed(failure) | Ending::Refused(failure) => Err(failure.message.to_string()),
-            Ending::OutOfBudget => Err("the budget is spent".into()),
-            Ending::Cancelled => Err("it was cancelled".into()),
+            Ending::Failed(failure) | Ending::Refused(failure) => Err(failure.message),
+            Ending::OutOfBudget => Err(CallError::BudgetSpent.into()),
+            Ending::Cancelled => Err(CallError::WasCancelled.into()),
         };
         let ok = report.is_ok();
-        let report = host.redact(&report.unwrap_or_else(|cause| format!("The sub-agent did not finish: {cause}.")));
+        let report = report.map_or_else(|cause| CallError::SubAgentUnfinished { cause }.into(), Message::Text);
+        let report = report.map_text(&|text| host.redact(text));
         let edited =
             if changed.is_empty() { String::new() } else { format!("\n[Sereno: it edited {}]", changed.join(", ")) };
-        Ok(ToolOutput { changed, ..ToolOutput::new(ok, one_line(&report), format!("{}{edited}", truncate(&report))) })
+        let text = format!("{}{edited}", truncate(report.english()));
+        Ok(ToolOutput { changed, ..ToolOutput::new(ok, summarise(&report), text) })
     }
 }

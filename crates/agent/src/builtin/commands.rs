@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use sereno_execution::{Excerpt, Exit, Program};
-use sereno_protocol::Action;
+use sereno_protocol::{Action, Message};
 
 use super::processes::BackgroundProcess;
-use super::runner::{CallResult, ToolError, ToolOutput, ToolRunner, denied, for_terminal};
+use super::runner::{CallResult, ToolError, ToolOutput, ToolRunner, for_terminal};
 use super::spill::KEPT_BYTES;
 use super::summary::one_line;
-use super::tool::USUAL_SECONDS;
+use super::tool::DEFAULT_TIMEOUT_SECONDS;
+use crate::messages::{CallError, CallSummary, Note};
 use crate::{format_duration, note};
 
 const OUTPUT_HEAD: usize = 4000;
@@ -31,55 +32,56 @@ impl ProcessWait {
 }
 
 impl ToolRunner<'_> {
-    pub fn run(&mut self, asked: String, seconds: Option<u64>) -> CallResult {
-        let (command, remark) = self.permit_command(asked)?;
-        let limit = Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(USUAL_SECONDS));
+    pub fn run(&mut self, requested: String, seconds: Option<u64>) -> CallResult {
+        let (command, notice) = self.permit_command(requested)?;
+        let limit = Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_TIMEOUT_SECONDS));
         let program = Program { terminal: true, ..Program::shell(&command, limit.min(self.timer.left())) };
         let mut output = Excerpt::new(KEPT_BYTES, KEPT_BYTES);
-        let exit = self.room.run_interactive(&program, None, &self.assignment.cancel, &mut |_, bytes| {
+        let exit = self.sandbox.run_interactive(&program, None, &self.assignment.cancel, &mut |_, bytes| {
             output.push(bytes);
             self.host.output(bytes);
         });
         let exit = exit.map_err(ToolError::Fatal)?;
         let summary = match exit {
-            Some(Exit::TimedOut) => format!("stopped after {}", format_duration(program.timeout)),
+            Some(Exit::TimedOut) => CallSummary::TimedOut { time: format_duration(program.timeout) },
             _ => describe_exit(exit),
         };
-        self.report(exit == Some(Exit::Code(0)), summary, &remark, &output.text())
+        self.report(exit == Some(Exit::Code(0)), summary, &notice, &output.text())
     }
 
-    pub fn run_in_background(&mut self, asked: String, wait: &ProcessWait) -> CallResult {
+    pub fn run_in_background(&mut self, requested: String, wait: &ProcessWait) -> CallResult {
         if self.running().len() >= MAX_RUNNING {
-            return Err(ToolError::ForModel(format!("{MAX_RUNNING} processes are running already; stop one first")));
+            return Err(CallError::TooManyProcesses { most: MAX_RUNNING }.into());
         }
-        let (command, remark) = self.permit_command(asked)?;
+        let (command, notice) = self.permit_command(requested)?;
         // On a terminal, programs print each line at once.
         let program = Program { terminal: true, ..Program::shell(&command, Duration::MAX) };
-        let process = BackgroundProcess::start(&self.room, program, None, &self.assignment.cancel, |_, _| false);
+        let process = BackgroundProcess::start(&self.sandbox, program, None, &self.assignment.cancel, |_, _| false);
         self.processes.push((command, process));
         let mut output = self.poll_process(self.processes.len(), wait, false)?;
-        output.reply.text += &remark;
+        output.reply.text += &notice;
         Ok(output)
     }
 
     /// Needs no permission: it only reads from or stops a process that was already allowed.
     pub fn poll_process(&mut self, id: usize, wait: &ProcessWait, stop: bool) -> CallResult {
         let found = self.processes.get_mut(id.wrapping_sub(1));
-        let (_, process) = found.ok_or_else(|| ToolError::ForModel(format!("there is no process {id}")))?;
-        self.room.admit(self.host.granted_hosts());
+        let (_, process) = found.ok_or(CallError::UnknownProcess { id })?;
+        self.sandbox.allow_hosts(self.host.granted_hosts());
         match stop {
             true => process.stop(),
             false => process.wait(wait.time.min(self.timer.left()), wait.wait_for.as_deref()),
         }
-        let (ended, output) = (process.ended().transpose().map_err(ToolError::Fatal)?, process.take_output());
+        let ended = process.ended().transpose().map_err(ToolError::Fatal)?;
+        let output = process.take_output();
         self.host.output(for_terminal(&output).as_bytes());
         let state = match ended {
-            None => "running".into(),
-            Some(Some(Exit::Cancelled)) => "stopped".into(),
+            None => CallSummary::Running,
+            Some(Some(Exit::Cancelled)) => CallSummary::Stopped,
             Some(exit) => describe_exit(exit),
         };
         let ok = matches!(ended, None | Some(Some(Exit::Code(0) | Exit::Cancelled)));
-        self.report(ok, format!("process {id}: {state}"), "", &output)
+        self.report(ok, CallSummary::Process { id, state: state.into() }, "", &output)
     }
 
     /// A line for each background process that still runs.
@@ -91,32 +93,33 @@ impl ToolRunner<'_> {
     }
 
     /// The command to run, and a line for the model if that is not the one that it asked for.
-    fn permit_command(&mut self, asked: String) -> CallResult<(String, String)> {
-        let (command, remark) = match self.permit(Action::Run { command: asked.clone() })? {
-            None => (asked, String::new()),
+    fn permit_command(&mut self, requested: String) -> CallResult<(String, String)> {
+        let (command, notice) = match self.permit(Action::Run { command: requested.clone() })? {
+            None => (requested, String::new()),
             Some((Action::Run { command }, why)) => {
-                let remark = format!("ran `{command}` instead: {why}");
-                note(self.host, &remark);
-                (command, format!("[Sereno: {remark}]\n"))
+                let notice = Note::RanInstead { command: &command, why }.message();
+                note(self.host, notice.clone());
+                (command, format!("[Sereno: {notice}]\n"))
             }
-            Some((_, why)) => return Err(denied(&why)),
+            Some((_, reason)) => return Err(CallError::Denied { reason }.into()),
         };
         self.show(&format!("$ {command}"));
-        self.room.admit(self.host.granted_hosts());
-        Ok((command, remark))
+        self.sandbox.allow_hosts(self.host.granted_hosts());
+        Ok((command, notice))
     }
 
-    fn report(&self, ok: bool, summary: String, remark: &str, output: &str) -> CallResult {
+    fn report(&self, ok: bool, summary: CallSummary, notice: &str, output: &str) -> CallResult {
+        let summary = Message::from(summary);
         let output = self.spill.fit(self.host.redact(output), OUTPUT_HEAD, OUTPUT_TAIL).map_err(ToolError::Fatal)?;
-        let text = format!("{summary}\n{remark}{}{output}", self.report_blocked_hosts());
+        let text = format!("{summary}\n{notice}{}{output}", self.report_blocked_hosts());
         Ok(ToolOutput::new(ok, summary, text))
     }
 }
 
-fn describe_exit(exit: Option<Exit>) -> String {
+fn describe_exit(exit: Option<Exit>) -> CallSummary {
     match exit {
-        Some(Exit::Code(status)) => format!("exit {status}"),
-        Some(Exit::TimedOut | Exit::Cancelled) => "cancelled".into(),
-        None => "interrupted, outcome unknown: the sandbox ended, with all that ran in it".into(),
+        Some(Exit::Code(status)) => CallSummary::Exit { status },
+        Some(Exit::TimedOut | Exit::Cancelled) => CallSummary::Cancelled,
+        None => CallSummary::SandboxEnded,
     }
 }

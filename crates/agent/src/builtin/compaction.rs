@@ -8,6 +8,7 @@ use sereno_protocol::{ErrorCode, Failure};
 
 use super::loop_detector::LoopDetector;
 use super::session::{SYSTEM, Session};
+use crate::messages::{AgentError, Hint, LimitReached, Note};
 use crate::{Ending, note};
 
 const WRITE_NOTES: &str = "This conversation is about to be replaced by a new one, which gets your task again. Call \
@@ -47,7 +48,7 @@ impl Session<'_, '_> {
             self.conversation.push_user(WRITE_NOTES);
             match self.request_response()? {
                 Some(response) if !response.text.trim().is_empty() => {
-                    note(self.runner.host, format!("the model's notes: {}", response.text.trim()));
+                    note(self.runner.host, Note::ModelNotes { text: response.text.trim() });
                     self.work_summary.set_notes(response.text.trim());
                     self.compact();
                 }
@@ -69,11 +70,11 @@ impl Session<'_, '_> {
     fn overflowed(&mut self) -> ControlFlow<Ending> {
         let compaction = &mut self.compaction;
         if compaction.turns == 0 && compaction.is_first {
-            let failure = Failure::new(ErrorCode::Settings, "the prompt alone does not fit in the model's context");
-            return Break(Ending::Failed(failure.hint("choose a larger model, or raise the server's context size")));
+            let failure = Failure::new(ErrorCode::Settings, AgentError::PromptTooLong);
+            return Break(Ending::Failed(failure.hint(Hint::ChooseLargerModel)));
         }
         if compaction.turns == 0 || compaction.overflows == MAX_OVERFLOWS {
-            return Break(Ending::Limit { what: "the session ran out of context".into() });
+            return Break(Ending::limit(LimitReached::OutOfContext));
         }
         compaction.overflows += 1;
         // The provider may have rejected an image, which says nothing about the size of the context window.
@@ -85,12 +86,14 @@ impl Session<'_, '_> {
     }
 
     fn compact(&mut self) {
-        note(self.runner.host, "the conversation is too long; starting a new one from the work so far");
-        let account = self.work_summary.render((self.compaction.threshold / 4).min(MAX_RESULT_BYTES) as usize);
-        let (rules, running) = (self.instructions.all(), self.runner.running().concat());
-        let prompt = format!("{}{rules}\n\n{account}\n{running}", self.prompt);
+        note(self.runner.host, Note::Compacting);
+        let summary = self.work_summary.render((self.compaction.threshold / 4).min(MAX_RESULT_BYTES) as usize);
+        let rules = self.instructions.all();
+        let running = self.runner.running().concat();
+        let prompt = format!("{}{rules}\n\n{summary}\n{running}", self.prompt);
         self.conversation = Conversation::new(SYSTEM, self.tools.clone(), &self.runner.host.redact(&prompt));
         // Resets the loop detector, since the model may need to read again what it has forgotten.
-        (self.loop_detector, self.compaction.turns, self.compaction.is_first) = (LoopDetector::default(), 0, false);
+        self.loop_detector = LoopDetector::default();
+        self.compaction = CompactionState { turns: 0, is_first: false, ..self.compaction };
     }
 }

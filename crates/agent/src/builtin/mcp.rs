@@ -12,9 +12,11 @@ use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Map, Value, json};
 use sereno_execution::{Cancel, Keyboard, Program, SharedSandbox, Stream};
 use sereno_model::{Tool, ToolImage, ToolResult};
+use sereno_protocol::Message;
 use tokio::runtime::Runtime;
 
 use super::processes::BackgroundProcess;
+use crate::messages::{CallError, CallSummary};
 use crate::{ToolServer, format_duration};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
@@ -35,29 +37,30 @@ impl McpClient {
     /// An error may quote the server's output, so `redact` must remove any secrets.
     pub fn open(
         server: &ToolServer,
-        room: &Arc<SharedSandbox>,
+        sandbox: &Arc<SharedSandbox>,
         time: Duration,
         cancel: &Cancel,
         redact: impl Fn(&str) -> String,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Message> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-        let runtime = runtime.map_err(|cause| cause.to_string())?;
-        let ((stdin, input), (incoming, messages)) = (Keyboard::plug(), unbounded());
+        let runtime = runtime.map_err(library_error)?;
+        let (stdin, input) = Keyboard::channel();
+        let (incoming, messages) = unbounded();
         let program =
             Program { argv: server.command.clone(), env: server.env.clone(), ..Program::shell("", Duration::MAX) };
-        let process = BackgroundProcess::start(room, program, Some(input), cancel, message_parser(incoming));
+        let process = BackgroundProcess::start(sandbox, program, Some(input), cancel, message_parser(incoming));
         let outgoing = sink::drain().with(move |message: ClientJsonRpcMessage| {
             // A failed write is ignored: a server's exit is detected when its stdout closes.
             stdin.send(json!(message).to_string() + "\n");
             future::ready(Ok::<_, Infallible>(()))
         });
         let handshake = async {
-            let service = ().serve((outgoing, messages)).await.map_err(|cause| cause.to_string())?;
-            let tools = service.list_all_tools().await.map_err(|cause| cause.to_string())?;
+            let service = ().serve((outgoing, messages)).await.map_err(library_error)?;
+            let tools = service.list_all_tools().await.map_err(library_error)?;
             Ok((service, tools))
         };
         let (service, tools) = block_on_with_timeout(&runtime, time, cancel, handshake)
-            .map_err(|cause| with_server_output(&cause, &process, &redact))?;
+            .map_err(|cause| with_server_output(cause, &process, &redact))?;
         let tools = tools.into_iter().map(|tool| {
             let mut input = Map::clone(&tool.input_schema);
             input.insert("type".into(), "object".into());
@@ -88,10 +91,10 @@ impl McpClient {
         redact: impl Fn(&str) -> String,
     ) -> ToolResult {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
-        let calling = async { self.service.call_tool(request).await.map_err(|cause| cause.to_string()) };
+        let calling = async { self.service.call_tool(request).await.map_err(library_error) };
         match block_on_with_timeout(&self.runtime, time, &self.cancel, calling) {
             Ok(result) => reply(result),
-            Err(cause) => ToolResult::error(format!("Error: {}", with_server_output(&cause, &self.process, redact))),
+            Err(cause) => ToolResult::error(format!("Error: {}", with_server_output(cause, &self.process, redact))),
         }
     }
 }
@@ -118,25 +121,31 @@ fn block_on_with_timeout<T>(
     runtime: &Runtime,
     time: Duration,
     cancel: &Cancel,
-    work: impl Future<Output = Result<T, String>>,
-) -> Result<T, String> {
+    work: impl Future<Output = Result<T, Message>>,
+) -> Result<T, Message> {
     runtime.block_on(async {
-        let late = |_| Err(format!("no answer came in {}; the outcome is unknown", format_duration(time)));
+        let late = |_| Err(CallError::NoAnswer { time: format_duration(time) }.into());
         let ended = cancel.run_until_cancelled(tokio::time::timeout(time, work)).await;
-        ended.map_or_else(|| Err("cancelled".into()), |outcome| outcome.unwrap_or_else(late))
+        ended.map_or_else(|| Err(CallSummary::Cancelled.into()), |outcome| outcome.unwrap_or_else(late))
     })
 }
 
-fn with_server_output(cause: &str, process: &BackgroundProcess, redact: impl Fn(&str) -> String) -> String {
-    let (cause, said) = (redact(cause), redact(&process.take_output()));
+fn library_error(cause: impl ToString) -> Message {
+    Message::text(cause.to_string())
+}
+
+fn with_server_output(cause: Message, process: &BackgroundProcess, redact: impl Fn(&str) -> String) -> Message {
+    let cause = cause.map_text(&redact);
+    let said = redact(&process.take_output());
     match said[said.ceil_char_boundary(said.len().saturating_sub(MAX_QUOTED_BYTES))..].trim() {
         "" => cause,
-        said => format!("{cause}. The server said: {said}"),
+        said => CallError::ServerSaid { cause, said }.into(),
     }
 }
 
 fn reply(result: CallToolResult) -> ToolResult {
-    let (mut texts, mut images) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut images = Vec::new();
     for block in result.content.iter().map(|block| json!(block)) {
         let text = |place: &str| block.pointer(place).and_then(Value::as_str).map(str::to_owned);
         match (block["type"].as_str().unwrap_or_default(), text("/mimeType").zip(text("/data"))) {

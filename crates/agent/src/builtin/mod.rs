@@ -49,7 +49,8 @@ impl Agent for BuiltinAgent {
     }
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
-        let (mut runner, mut tools) = (ToolRunner::new(assignment, host)?, tool::schemas(self.small_model.is_some()));
+        let mut runner = ToolRunner::new(assignment, host)?;
+        let mut tools = tool::schemas(self.small_model.is_some());
         let prompt = assignment.prompt.clone() + &runner.start_servers(&mut tools);
         Session::new(self, &*self.model, &mut runner, prompt, tools).run()
     }

@@ -1,6 +1,7 @@
 //! Cuts files and listings to the size that one tool call may add to a conversation.
 
-use super::runner::{CallResult, ToolError, ToolOutput};
+use super::runner::{CallResult, ToolOutput};
+use crate::messages::{CallError, CallSummary};
 
 pub const MAX_BYTES: usize = 48_000;
 const MAX_LINES: usize = 2000;
@@ -10,14 +11,16 @@ pub fn truncate(text: &str) -> &str {
 }
 
 pub fn page(file: &str, offset: usize, limit: Option<usize>) -> CallResult {
-    let (total, skipped) = (file.lines().count(), offset.saturating_sub(1));
+    let total = file.lines().count();
+    let skipped = offset.saturating_sub(1);
     if total == 0 {
-        return Ok(ToolOutput::new(true, pluralize(0, "line"), "[The file is empty.]".into()));
+        return Ok(ToolOutput::new(true, lines(0).into(), "[The file is empty.]".into()));
     }
     if skipped >= total {
-        return Err(ToolError::ForModel(format!("the file has only {}", pluralize(total, "line"))));
+        return Err(CallError::PastEnd { lines: lines(total) }.into());
     }
-    let (mut text, mut shown) = (String::new(), 0);
+    let mut text = String::new();
+    let mut shown = 0;
     for line in file.split_inclusive('\n').skip(skipped).take(limit.unwrap_or(MAX_LINES).min(MAX_LINES)) {
         if shown > 0 && text.len() + line.len() > MAX_BYTES {
             break;
@@ -32,21 +35,22 @@ pub fn page(file: &str, offset: usize, limit: Option<usize>) -> CallResult {
     if last < total {
         text.push_str(&format!("[Lines {} to {last} of {total}. Go on with offset {}.]", skipped + 1, last + 1));
     }
-    Ok(ToolOutput::new(true, pluralize(shown, "line"), text))
+    Ok(ToolOutput::new(true, lines(shown).into(), text))
 }
 
-pub fn listing(mut lines: Vec<String>, max: usize, noun: &str) -> ToolOutput {
-    let mut summary = pluralize(lines.len().min(max), noun);
-    if lines.is_empty() {
-        lines.push("[Nothing was found.]".into());
-    } else if lines.len() > max {
-        lines.truncate(max);
-        lines.push("[There is more. Narrow the search.]".into());
-        summary = format!("over {summary}");
+/// `count` words the number of entries that are shown.
+pub fn listing(mut entries: Vec<String>, max: usize, count: fn(usize) -> CallSummary) -> ToolOutput {
+    let mut summary = count(entries.len().min(max));
+    if entries.is_empty() {
+        entries.push("[Nothing was found.]".into());
+    } else if entries.len() > max {
+        entries.truncate(max);
+        entries.push("[There is more. Narrow the search.]".into());
+        summary = CallSummary::MoreThan { shown: summary.into() };
     }
-    ToolOutput::new(true, summary, lines.join("\n"))
+    ToolOutput::new(true, summary.into(), entries.join("\n"))
 }
 
-fn pluralize(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn lines(count: usize) -> CallSummary {
+    CallSummary::Lines { count }
 }

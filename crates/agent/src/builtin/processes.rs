@@ -25,16 +25,20 @@ pub struct BackgroundProcess {
 impl BackgroundProcess {
     /// `intercept` sees each chunk of output first, and returns true to consume it.
     pub fn start(
-        room: &Arc<SharedSandbox>,
+        sandbox: &Arc<SharedSandbox>,
         program: Program,
         input: Option<Input>,
         cancel: &Cancel,
         mut intercept: impl FnMut(Stream, &[u8]) -> bool + Send + 'static,
     ) -> Self {
-        let (unread, stop) = (Arc::new(Mutex::new(empty_buffer())), cancel.child_token());
-        let (room, log, cancel, (end, ends)) = (Arc::clone(room), Arc::clone(&unread), stop.clone(), sync_channel(1));
+        let unread = Arc::new(Mutex::new(empty_buffer()));
+        let stop = cancel.child_token();
+        let sandbox = Arc::clone(sandbox);
+        let log = Arc::clone(&unread);
+        let cancel = stop.clone();
+        let (end, ends) = sync_channel(1);
         let thread = thread::spawn(move || {
-            let exit = room.run_interactive(&program, input, &cancel, &mut |stream, bytes| {
+            let exit = sandbox.run_interactive(&program, input, &cancel, &mut |stream, bytes| {
                 if !intercept(stream, bytes) {
                     log.lock().push(bytes);
                 }

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use sereno_execution::sleep_until;
 use sereno_model::{ModelError, ModelResponse};
-use sereno_protocol::Time;
+use sereno_protocol::{Message, Time};
 
 use super::runner::{self, ToolRunner};
 use super::session::Session;
 use crate::ending::MAX_RETRY_DELAY;
+use crate::messages::Note;
 use crate::{Ending, format_duration, note};
 
 const MAX_RETRIES: u32 = 6;
@@ -20,7 +21,8 @@ impl Session<'_, '_> {
     /// Gets the next response, retrying transient errors. None if the conversation must be compacted first.
     pub(super) fn request_response(&mut self) -> ControlFlow<Ending, Option<ModelResponse>> {
         let ToolRunner { assignment, host, .. } = *self.runner;
-        let (model, cancel) = (self.model, &assignment.cancel);
+        let model = self.model;
+        let cancel = &assignment.cancel;
         let mut retries = 0;
         loop {
             self.check_limits()?;
@@ -32,7 +34,8 @@ impl Session<'_, '_> {
                 return Break(Ending::OutOfBudget);
             }
             self.runner.timer.exclude_since(started);
-            let (started, mut printed) = (Instant::now(), false);
+            let started = Instant::now();
+            let mut printed = false;
             let turn = model.turn(&self.conversation, self.runner.timer.left(), cancel, &mut |text| {
                 printed |= !text.is_empty();
                 host.output(runner::for_terminal(text).as_bytes());
@@ -53,7 +56,7 @@ impl Session<'_, '_> {
                 }
                 Err(ModelError::Busy { reason, after }) => (reason, after),
                 Err(ModelError::Unreachable(failure)) if ever_reached || retries + 1 < MAX_FIRST_CONNECTS => {
-                    (failure.message.to_string(), None)
+                    (failure.message, None)
                 }
                 // Providers limit the size and number of images, and each words that error differently.
                 Err(ModelError::Rejected(_)) if self.conversation.has_images() => return Continue(None),
@@ -71,13 +74,13 @@ impl Session<'_, '_> {
         }
     }
 
-    fn wait(&self, reason: String, after: Option<Duration>, retries: u32) -> ControlFlow<Ending> {
+    fn wait(&self, reason: Message, after: Option<Duration>, retries: u32) -> ControlFlow<Ending> {
         let delay = after.unwrap_or(Duration::from_secs(1 << retries));
         if delay > MAX_RETRY_DELAY || retries == MAX_RETRIES {
             let until = after.filter(|after| *after > MAX_RETRY_DELAY).map(|after| Time::now().plus(after));
             return Break(Ending::wait(until, reason));
         }
-        note(self.runner.host, format!("{reason}; trying again in {}", format_duration(delay)));
+        note(self.runner.host, Note::Retrying { reason: &reason, delay: format_duration(delay) });
         self.runner.host.on_provider_wait();
         sleep_until(Time::now().plus(delay), &self.runner.assignment.cancel);
         Continue(())

@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 use sereno_execution::{Edit, Files, SharedSandbox};
 use sereno_model::{Tool, ToolResult};
-use sereno_protocol::{Action, Failure, Result};
+use sereno_protocol::{Action, ErrorCode, Failure, Message, Result};
 
 use super::mcp::McpClient;
-use super::pages::{MAX_BYTES, listing, page};
+use super::pages::{MAX_BYTES, lines, listing, page};
 use super::processes::BackgroundProcess;
 use super::spill::SpillFiles;
 use super::summary::one_line;
 use super::timer::Timer;
-use super::tool::{self, USUAL_SECONDS};
+use super::tool::{self, DEFAULT_TIMEOUT_SECONDS};
+use crate::messages::{CallError, CallSummary, Note};
 use crate::{Assignment, Permit, SessionHost, note};
 
 const MAX_HITS: usize = 100;
@@ -30,7 +31,7 @@ pub struct ToolRunner<'a> {
     pub timer: Timer,
     pub turns_left: u32,
     pub spill: SpillFiles,
-    pub room: Arc<SharedSandbox>,
+    pub sandbox: Arc<SharedSandbox>,
     /// Background processes, each with its command. A process's id is its index plus 1.
     pub processes: Vec<(String, BackgroundProcess)>,
     servers: Vec<McpClient>,
@@ -40,27 +41,33 @@ pub struct ToolRunner<'a> {
 
 /// Secrets are already redacted from its text.
 pub struct ToolOutput {
-    pub summary: String,
+    pub summary: Message,
     pub reply: ToolResult,
     /// The files that it changed.
     pub changed: Vec<String>,
 }
 
 impl ToolOutput {
-    pub fn new(ok: bool, summary: String, text: String) -> Self {
+    pub fn new(ok: bool, summary: Message, text: String) -> Self {
         Self { summary, reply: ToolResult { ok, text, images: Vec::new() }, changed: Vec::new() }
     }
 }
 
 pub enum ToolError {
     /// Goes back to the model, which can correct its call.
-    ForModel(String),
+    ForModel(Failure),
     Fatal(Failure),
 }
 
 impl From<Failure> for ToolError {
     fn from(failure: Failure) -> Self {
-        Self::ForModel(failure.to_string())
+        Self::ForModel(failure)
+    }
+}
+
+impl From<CallError<'_>> for ToolError {
+    fn from(error: CallError) -> Self {
+        Self::ForModel(Failure::new(ErrorCode::BadInput, error))
     }
 }
 
@@ -68,7 +75,8 @@ pub type CallResult<T = ToolOutput> = Result<T, ToolError>;
 
 impl<'a> ToolRunner<'a> {
     pub fn new(assignment: &'a Assignment, host: &'a dyn SessionHost) -> Result<Self> {
-        let (spill, mut sandbox) = (SpillFiles::new(&assignment.scratch)?, assignment.sandbox.clone());
+        let spill = SpillFiles::new(&assignment.scratch)?;
+        let mut sandbox = assignment.sandbox.clone();
         sandbox.read.push(spill.folder.clone());
         Ok(Self {
             assignment,
@@ -77,7 +85,7 @@ impl<'a> ToolRunner<'a> {
             timer: Timer::start(assignment.timeout),
             turns_left: assignment.turns,
             spill,
-            room: Arc::new(SharedSandbox::new(sandbox)),
+            sandbox: Arc::new(SharedSandbox::new(sandbox)),
             processes: Vec::new(),
             servers: Vec::new(),
             routes: Vec::new(),
@@ -86,10 +94,11 @@ impl<'a> ToolRunner<'a> {
 
     /// Adds the servers' tools to `tools`. Returns what the model must be told of those that did not start.
     pub fn start_servers(&mut self, tools: &mut Vec<Tool>) -> String {
-        let mut absent = String::new();
+        let mut notices = String::new();
         for server in &self.assignment.tools {
-            let (time, cancel) = (SERVER_START_TIMEOUT.min(self.timer.left()), &self.assignment.cancel);
-            match McpClient::open(server, &self.room, time, cancel, |text| self.host.redact(text)) {
+            let time = SERVER_START_TIMEOUT.min(self.timer.left());
+            let cancel = &self.assignment.cancel;
+            match McpClient::open(server, &self.sandbox, time, cancel, |text| self.host.redact(text)) {
                 Ok(mut connection) => {
                     for tool in connection.tools.drain(..) {
                         let name = tool::mcp_tool_name(&server.name, &tool.name, tools);
@@ -99,13 +108,13 @@ impl<'a> ToolRunner<'a> {
                     self.servers.push(connection);
                 }
                 Err(cause) => {
-                    note(self.host, format!("the tool server {} did not start: {cause}", server.name));
-                    absent += &format!("\n\n[Sereno: `{}` did not start. Work without it, and say so.]", server.name);
+                    note(self.host, Note::ServerFailed { name: &server.name, cause });
+                    notices += &format!("\n\n[Sereno: `{}` did not start. Work without it, and say so.]", server.name);
                 }
             }
         }
         self.report_blocked_hosts();
-        absent
+        notices
     }
 
     /// Makes `path` relative to the work tree, as the tools and policy expect.
@@ -129,32 +138,36 @@ impl<'a> ToolRunner<'a> {
     pub fn search(&mut self, pattern: Option<&str>, glob: Option<&str>) -> CallResult {
         self.permit_unamended(Action::Read { path: ".".into() })?;
         let [pattern, glob] = [pattern, glob].map(|text| text.filter(|text| !text.is_empty()));
-        let Some(pattern) = pattern else { return Ok(listing(self.files.list(glob)?, MAX_PATHS, "file")) };
+        let Some(pattern) = pattern else {
+            return Ok(listing(self.files.list(glob)?, MAX_PATHS, |count| CallSummary::Files { count }));
+        };
         let hits = self.files.search(pattern, glob, MAX_HITS + 1, |line| self.host.redact(line))?;
-        let lines = hits.iter().map(|hit| format!("{}:{}: {}", hit.path, hit.line, hit.text));
-        Ok(listing(lines.collect(), MAX_HITS, "line"))
+        let entries = hits.iter().map(|hit| format!("{}:{}: {}", hit.path, hit.line, hit.text));
+        Ok(listing(entries.collect(), MAX_HITS, lines))
     }
 
     pub fn change(&mut self, prepare: impl FnOnce(&Files) -> Result<Edit>) -> CallResult {
         let edit = prepare(&self.files)?;
-        let (changed, size) = (edit.paths(), edit.size());
+        let changed = edit.paths();
+        let size = edit.size();
         self.permit_unamended(Action::Edit { paths: changed.clone(), diff: edit.diff() })?;
         self.files.apply(edit)?;
         let summary = format!("+{} -{}", size.added, size.removed);
         let text = format!("Saved {} ({summary}).", changed.join(", "));
-        Ok(ToolOutput { changed, ..ToolOutput::new(true, summary, text) })
+        Ok(ToolOutput { changed, ..ToolOutput::new(true, Message::text(summary), text) })
     }
 
     pub fn call_server(&mut self, name: &str, input: Map<String, Value>) -> CallResult {
         let route = self.routes.iter().find(|(known, ..)| known == name).cloned();
-        let (_, server, tool) = route.ok_or_else(|| ToolError::ForModel(format!("no server has the tool {name}")))?;
-        let (name, asked) = (self.servers[server].name.clone(), Value::Object(input.clone()).to_string());
+        let (_, server, tool) = route.ok_or(CallError::UnknownServerTool { tool: name })?;
+        let name = self.servers[server].name.clone();
+        let asked = Value::Object(input.clone()).to_string();
         self.permit_unamended(Action::Tool { server: name, tool: tool.clone(), input: asked })?;
-        self.room.admit(self.host.granted_hosts());
-        let time = Duration::from_secs(USUAL_SECONDS).min(self.timer.left());
+        self.sandbox.allow_hosts(self.host.granted_hosts());
+        let time = Duration::from_secs(DEFAULT_TIMEOUT_SECONDS).min(self.timer.left());
         let mut reply = self.servers[server].call(&tool, input, time, |text| self.host.redact(text));
         let text = self.host.redact(&reply.text);
-        let summary = one_line(&text);
+        let summary = Message::text(one_line(&text));
         let text = self.spill.fit(text, MAX_BYTES / 2, MAX_BYTES / 8).map_err(ToolError::Fatal)?;
         reply.text = self.report_blocked_hosts() + &text;
         Ok(ToolOutput { summary, reply, changed: Vec::new() })
@@ -162,7 +175,7 @@ impl<'a> ToolRunner<'a> {
 
     /// Reports newly blocked hosts, and returns a line about them for the model, or an empty string.
     pub fn report_blocked_hosts(&self) -> String {
-        let hosts = self.room.refused();
+        let hosts = self.sandbox.take_refused();
         if hosts.is_empty() {
             return String::new();
         }
@@ -172,30 +185,28 @@ impl<'a> ToolRunner<'a> {
     }
 
     /// Asks for permission. If policy amends the action, returns the replacement and the reason.
-    pub fn permit(&mut self, action: Action) -> CallResult<Option<(Action, String)>> {
+    pub fn permit(&mut self, action: Action) -> CallResult<Option<(Action, Message)>> {
         let started = Instant::now();
         let permit = self.host.permit(action);
         self.timer.exclude_since(started);
         match permit {
-            _ if self.assignment.cancel.is_cancelled() => Err(ToolError::ForModel("cancelled".into())),
+            _ if self.assignment.cancel.is_cancelled() => {
+                Err(Failure::new(ErrorCode::Cancelled, CallSummary::Cancelled).into())
+            }
             Permit::Allow => Ok(None),
             Permit::Amend { action, why } => Ok(Some((action, why))),
-            Permit::Deny { reason } => Err(denied(&reason)),
+            Permit::Deny { reason } => Err(CallError::Denied { reason }.into()),
         }
     }
 
     /// Treats an amendment as a denial, since only a command can be amended.
     pub fn permit_unamended(&mut self, action: Action) -> CallResult<()> {
-        self.permit(action)?.map_or(Ok(()), |(_, why)| Err(denied(&why)))
+        self.permit(action)?.map_or(Ok(()), |(_, reason)| Err(CallError::Denied { reason }.into()))
     }
 
     pub fn show(&self, line: &str) {
         self.host.output(format!("\x1b[0;1m{}\x1b[0m\r\n", for_terminal(line)).as_bytes());
     }
-}
-
-pub fn denied(reason: &str) -> ToolError {
-    ToolError::ForModel(format!("denied: {reason}"))
 }
 
 /// Strips control characters from a model's text, so that it cannot send escape sequences to the terminal.

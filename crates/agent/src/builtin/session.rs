@@ -3,15 +3,16 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use sereno_model::{Conversation, Model, ModelResponse, Tool, ToolResult};
-use sereno_protocol::{Activity, ErrorCode, Failure, Result};
+use sereno_protocol::{Activity, Message, Result};
 
 use super::BuiltinAgent;
 use super::compaction::CompactionState;
 use super::instructions::Instructions;
 use super::loop_detector::LoopDetector;
 use super::runner::ToolRunner;
-use super::summary::{self, WorkSummary};
+use super::summary::{WorkSummary, summarise};
 use super::tool::{self, ParsedCall, ToolInput};
+use crate::messages::{AgentError, Hint, LimitReached, Note};
 use crate::{Ending, note};
 
 pub const SYSTEM: &str = include_str!("system.txt");
@@ -77,28 +78,29 @@ impl<'s, 'a> Session<'s, 'a> {
                 return Ok(ending);
             }
         }
-        Ok(Ending::Limit { what: format!("it was not done after {MAX_DELEGATED_ANSWERS} turns") })
+        Ok(Ending::limit(LimitReached::NotDone { turns: MAX_DELEGATED_ANSWERS }))
     }
 
     fn handle_response(&mut self, response: ModelResponse) -> Result<ControlFlow<Ending>> {
-        let (text, host) = (response.text.trim(), self.runner.host);
+        let text = response.text.trim();
+        let host = self.runner.host;
         if !text.is_empty() {
             self.work_summary.set_last_message(text);
             // The last `Said` counts as the session's final message, so a sub-agent's text is logged as a note.
             match self.is_sub_agent {
-                true => note(host, format!("the sub-agent said: {text}")),
+                true => note(host, Note::SubAgentSaid { text }),
                 false => host.activity(Activity::Said { text: text.into() }),
             }
         }
         if self.runner.assignment.cancel.is_cancelled() {
-            note(host, "an answer arrived after the cancel and was not applied");
+            note(host, Note::LateAnswer);
             return Ok(Break(Ending::Cancelled));
         }
         if response.truncated {
-            note(host, "the answer reached the output limit; none of its calls ran");
+            note(host, Note::Truncated);
             self.conversation.record(response, Vec::new());
             self.conversation.push_user(TRUNCATION_WARNING);
-            return Ok(self.count_unusable("each reached the output limit"));
+            return Ok(self.count_unusable(AgentError::EachTruncated.into()));
         }
         if response.calls.is_empty() && self.is_sub_agent && !text.is_empty() {
             return Ok(Break(Ending::Finished { result: Some(serde_json::json!({"report": text})) }));
@@ -111,11 +113,13 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn handle_calls(&mut self, response: ModelResponse) -> Result<ControlFlow<Ending>> {
-        let (mut replies, mut result, mut faults) = (Vec::new(), None, Vec::new());
+        let mut replies = Vec::new();
+        let mut result = None;
+        let mut errors = Vec::new();
         for call in &response.calls {
             match tool::parse(call, &self.tools) {
                 // The session ends with this turn, so no reply is sent. Its other calls still run first.
-                Ok(ParsedCall::Finish(given)) => result = Some(given),
+                Ok(ParsedCall::Finish { result: given }) => result = Some(given.into()),
                 Ok(ParsedCall::Tool(input)) => {
                     if let Break(ending) = self.check_limits() {
                         return Ok(Break(ending));
@@ -127,24 +131,25 @@ impl<'s, 'a> Session<'s, 'a> {
                     self.loop_detector.record_call(call, &reply.text);
                     replies.push(reply);
                 }
-                Err(fault) => {
-                    note(self.runner.host, format!("a call could not be read: {}", summary::one_line(&fault)));
-                    replies.push(ToolResult::error(&fault));
-                    faults.push(fault);
+                Err(error) => {
+                    let error = error.message();
+                    note(self.runner.host, Note::UnreadableCall { cause: summarise(&error) });
+                    replies.push(ToolResult::error(error.english()));
+                    errors.push(error);
                 }
             }
         }
         if result.is_some() {
             if self.runner.assignment.cancel.is_cancelled() {
-                note(self.runner.host, "the result arrived after the cancel and was not applied");
+                note(self.runner.host, Note::LateResult);
                 return Ok(Break(Ending::Cancelled));
             }
             return Ok(Break(Ending::Finished { result }));
         }
-        let all_faulty = faults.len() == response.calls.len();
+        let none_usable = errors.len() == response.calls.len();
         self.conversation.record(response, replies);
-        if let Some(fault) = faults.last().filter(|_| all_faulty) {
-            return Ok(self.count_unusable(&summary::one_line(fault)));
+        if let Some(error) = errors.last().filter(|_| none_usable) {
+            return Ok(self.count_unusable(summarise(error)));
         }
         self.unusable = 0;
         Ok(self.check_for_loop())
@@ -153,10 +158,10 @@ impl<'s, 'a> Session<'s, 'a> {
     fn check_for_loop(&mut self) -> ControlFlow<Ending> {
         self.loop_detector.end_turn();
         if self.loop_detector.should_stop() {
-            return Break(Ending::Limit { what: "the agent kept repeating the same calls".into() });
+            return Break(Ending::limit(LimitReached::RepeatedCalls));
         }
         if self.loop_detector.needs_warning() {
-            note(self.runner.host, "the model is repeating itself, and is told so");
+            note(self.runner.host, Note::Repeating);
             self.conversation.push_user(REPETITION_WARNING);
         }
         Continue(())
@@ -164,7 +169,7 @@ impl<'s, 'a> Session<'s, 'a> {
 
     fn remind(&mut self, response: ModelResponse) -> ControlFlow<Ending> {
         if self.reminders == MAX_REMINDERS {
-            note(self.runner.host, "the model stopped without handing in a result");
+            note(self.runner.host, Note::StoppedWithoutResult);
             return Break(Ending::Finished { result: None });
         }
         self.reminders += 1;
@@ -173,13 +178,12 @@ impl<'s, 'a> Session<'s, 'a> {
         Continue(())
     }
 
-    fn count_unusable(&mut self, cause: &str) -> ControlFlow<Ending> {
+    fn count_unusable(&mut self, cause: Message) -> ControlFlow<Ending> {
         self.unusable += 1;
         if self.unusable < MAX_UNUSABLE {
             return Continue(());
         }
-        let message = format!("the model gave {MAX_UNUSABLE} unusable answers in a row: {cause}");
-        Break(Ending::Failed(Failure::new(ErrorCode::Agent, message).hint("choose a model that is good with tools")))
+        Break(Ending::failed(AgentError::UnusableAnswers { count: MAX_UNUSABLE, cause }, Hint::ChooseToolModel))
     }
 
     pub(super) fn check_limits(&self) -> ControlFlow<Ending> {

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use sereno_execution::{Excerpt, read_left_file};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::messages::{CallError, Doing};
+
 /// How much is kept from each end of a command's output.
 pub const KEPT_BYTES: usize = 16 << 20;
 
@@ -18,7 +20,7 @@ pub struct SpillFiles {
 impl SpillFiles {
     pub fn new(scratch: &Path) -> Result<Self> {
         let folder = scratch.join("output");
-        fs::create_dir_all(&folder).or_fail(ErrorCode::Io, "make a folder for long output")?;
+        fs::create_dir_all(&folder).or_fail(ErrorCode::Io, Doing::MakeOutputFolder)?;
         Ok(Self { scratch: scratch.to_owned(), folder })
     }
 
@@ -28,13 +30,14 @@ impl SpillFiles {
         if text.len() <= head + tail {
             return Ok(text);
         }
-        let (mut ends, mut name) = (Excerpt::new(head, tail), DefaultHasher::new());
+        let mut ends = Excerpt::new(head, tail);
+        let mut name = DefaultHasher::new();
         ends.push(text.as_bytes());
         text.hash(&mut name);
         // Letters only, and the same for the same text, so that a repeated call still has the same result.
         let name: String = name.finish().to_le_bytes().iter().map(|byte| char::from(b'a' + byte % 26)).collect();
         let file = self.folder.join(name);
-        fs::write(&file, &text).or_fail(ErrorCode::Io, "keep long output")?;
+        fs::write(&file, &text).or_fail(ErrorCode::Io, Doing::KeepOutput)?;
         let lines = text.lines().count();
         Ok(format!("[Sereno: all {lines} lines are in {} for `read` or grep]\n{}", file.display(), ends.text()))
     }
@@ -44,7 +47,7 @@ impl SpillFiles {
         Path::new(path).starts_with(&self.scratch).then(|| {
             let bytes = read_left_file(&self.scratch, path, 4 * KEPT_BYTES as u64)?;
             let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-            text.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no text at {path}")))
+            text.ok_or_else(|| Failure::new(ErrorCode::NotFound, CallError::NoText { path }))
         })
     }
 }

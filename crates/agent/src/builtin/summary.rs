@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use sereno_protocol::Message;
+
 const MAX_CALLS: usize = 40;
 const MAX_FILES: usize = 100;
 const MAX_LINE: usize = 160;
@@ -70,6 +72,10 @@ impl WorkSummary {
 /// Marks a result as a quotation, so that the model does not take it for part of the task in the same prompt.
 fn quoted(result: &str) -> String {
     result.lines().map(|line| format!("  > {line}")).collect::<Vec<_>>().join("\n")
+}
+
+pub fn summarise(message: &Message) -> Message {
+    message.map_text(&one_line)
 }
 
 pub fn one_line(text: &str) -> String {

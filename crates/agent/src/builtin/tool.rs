@@ -1,51 +1,84 @@
-//! The tool definitions that a model is given, and the parsing of its calls.
+//! The tools that a model is given, and the parsing of its calls. The doc comments of the variants and their fields
+//! are the descriptions that it reads with every request, so they are short.
 
+use schemars::{JsonSchema, schema_for};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use sereno_model::{Tool, ToolCall};
 
-pub const USUAL_SECONDS: u64 = 300;
+use crate::messages::CallError;
+
+/// The description of `run` states this number.
+pub const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 /// Separates an MCP server's name from its tool's name.
-const JOINT: &str = "__";
+const SEPARATOR: &str = "__";
 const MAX_NAME: usize = 64;
 
-#[derive(Deserialize)]
-#[serde(tag = "tool", content = "input", rename_all = "snake_case")]
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum ToolInput {
+    /// Reads a text file. A long one comes in parts.
     Read {
+        /// Relative to the top of the work tree.
         path: String,
+        /// The first line, from 1.
         offset: Option<usize>,
+        /// How many lines.
         limit: Option<usize>,
     },
+    /// Finds the lines that match a pattern, or lists files when there is no pattern. Skips what git ignores.
     Search {
+        /// A regular expression.
         pattern: Option<String>,
+        /// Only these files, such as src/**/*.ts.
         glob: Option<String>,
     },
+    /// Creates a file, with its folders, or replaces all of one.
     Write {
+        /// Relative to the top of the work tree.
         path: String,
+        /// The whole file.
         content: String,
     },
+    /// Replaces one piece of a file.
     Edit {
+        /// Relative to the top of the work tree.
         path: String,
+        /// The exact text, with enough around it to occur only once.
         old: String,
+        /// What takes its place.
         new: String,
     },
+    /// Applies a unified diff, wholly or not at all. It can change, add and delete several files.
     Patch {
+        /// With --- and +++ lines for each file, and exact context lines.
         diff: String,
     },
+    /// Runs a bash command and gives its exit status and output. Long output is cut, and kept whole in a file.
     Run {
+        /// For bash.
         command: String,
+        /// How long to wait; 300 if left out.
         timeout_seconds: Option<u64>,
+        /// Leave it running until your work ends, as for a server. Add no &.
         background: Option<bool>,
+        /// Return as soon as a background process prints this text.
         wait_for: Option<String>,
     },
+    /// Gives the state and the new output of a background process, or stops it.
     Process {
+        /// As `run` gave it.
         id: usize,
+        /// How long to wait for its end.
         timeout_seconds: Option<u64>,
+        /// Return as soon as a background process prints this text.
         wait_for: Option<String>,
+        /// End it.
         stop: Option<bool>,
     },
+    /// Hands a small job, such as a search or a routine edit, to a cheaper model, and gives its report.
     Delegate {
+        /// All that it needs to know, and what to report. It sees nothing of this conversation.
         task: String,
     },
     /// A call of an MCP server's tool, by the name shown to the model.
@@ -53,47 +86,68 @@ pub enum ToolInput {
     Mcp(String, Map<String, Value>),
 }
 
+#[derive(JsonSchema)]
+#[schemars(rename_all = "snake_case")]
 pub enum ParsedCall {
+    #[schemars(skip)]
     Tool(ToolInput),
-    Finish(Value),
+    /// Hands in the result and ends your work.
+    Finish {
+        /// The object that the task describes.
+        result: Map<String, Value>,
+    },
 }
 
-/// The error tells the model what was wrong with its call.
-pub fn parse(call: &ToolCall, offered: &[Tool]) -> Result<ParsedCall, String> {
+pub fn schemas(with_delegate: bool) -> Vec<Tool> {
+    let enums = [schema_for!(ToolInput), schema_for!(ParsedCall)];
+    let variants = enums.iter().filter_map(|schema| schema.get("oneOf")?.as_array()).flatten();
+    variants.filter_map(definition).filter(|tool| with_delegate || tool.name != "delegate").collect()
+}
+
+/// Keeps only what every provider accepts and a model needs: no formats, bounds or null types.
+fn definition(variant: &Value) -> Option<Tool> {
+    let (name, fields) = variant["properties"].as_object()?.iter().next()?;
+    let mut properties = fields["properties"].as_object()?.clone();
+    for property in properties.values_mut().filter_map(Value::as_object_mut) {
+        property.retain(|keyword, _| ["type", "description", "additionalProperties"].contains(&keyword.as_str()));
+        property["type"] = property["type"].get(0).unwrap_or(&property["type"]).clone();
+    }
+    let required = fields.get("required").cloned().unwrap_or(json!([]));
+    let input = json!({"type": "object", "properties": properties, "required": required});
+    Some(Tool { name: name.clone(), description: variant["description"].as_str()?.to_owned(), input })
+}
+
+pub fn parse<'a>(call: &'a ToolCall, offered: &'a [Tool]) -> Result<ParsedCall, CallError<'a>> {
     let tool = call.tool.as_str();
-    let names: Vec<&str> = offered.iter().map(|tool| tool.name.as_str()).collect();
-    if !names.contains(&tool) {
-        return Err(format!("there is no tool named {tool}; the tools are {}", names.join(", ")));
-    }
-    let Some(Value::Object(mut input)) = call.input.clone() else {
-        return Err(format!("the input of {tool} was not a JSON object"));
+    let Some(Tool { input: schema, .. }) = offered.iter().find(|offered| offered.name == tool) else {
+        return Err(CallError::UnknownTool { tool, tools: offered.iter().map(|tool| tool.name.as_str()).collect() });
     };
+    let Some(Value::Object(mut input)) = call.input.clone() else { return Err(CallError::InputNotObject { tool }) };
     if tool == "finish" {
-        return result(input).map(ParsedCall::Finish);
+        return result(input).map(|result| ParsedCall::Finish { result });
     }
-    if tool.contains(JOINT) {
+    if tool.contains(SEPARATOR) {
         return Ok(ParsedCall::Tool(ToolInput::Mcp(tool.into(), input)));
     }
     // Small models quote their numbers and flags.
-    for field in ["offset", "limit", "timeout_seconds", "id", "background", "stop"] {
-        if let Some(bare) = input.get(field).and_then(|value| serde_json::from_str(value.as_str()?).ok()) {
-            input.insert(field.into(), bare);
+    for (_, value) in input.iter_mut().filter(|(field, _)| schema["properties"][field]["type"] != "string") {
+        if let Some(bare) = value.as_str().and_then(|text| serde_json::from_str(text).ok()) {
+            *value = bare;
         }
     }
-    serde_json::from_value(json!({"tool": tool, "input": input}))
-        .map(ParsedCall::Tool)
-        .map_err(|cause| format!("the input of {tool} is wrong: {cause}"))
+    let parsed = serde_json::from_value(json!({tool: input}));
+    parsed.map(ParsedCall::Tool).map_err(|cause| CallError::InvalidInput { tool, cause: cause.to_string() })
 }
 
-fn result(mut input: Map<String, Value>) -> Result<Value, String> {
+fn result(mut input: Map<String, Value>) -> Result<Map<String, Value>, CallError<'static>> {
     let result = match input.remove("result") {
-        None | Some(Value::Null) => Value::Object(input),
+        None | Some(Value::Null) => return Ok(input),
         Some(Value::String(text)) => {
-            serde_json::from_str(&text).map_err(|cause| format!("the result is not a JSON object: {cause}"))?
+            serde_json::from_str(&text).map_err(|cause| CallError::FinishNotJson { cause: cause.to_string() })?
         }
         Some(result) => result,
     };
-    if result.is_object() { Ok(result) } else { Err("the result is not a JSON object".into()) }
+    if let Value::Object(result) = result { Ok(result) } else { Err(CallError::FinishNotObject) }
 }
 
 impl ToolInput {
@@ -122,98 +176,8 @@ impl ToolInput {
 /// A tool name that every provider accepts, and that no tool in `taken` has.
 pub fn mcp_tool_name(server: &str, tool: &str, taken: &[Tool]) -> String {
     let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    let mut stem = format!("{:.24}{JOINT}{}", plain(server), plain(tool));
+    let mut stem = format!("{:.24}{SEPARATOR}{}", plain(server), plain(tool));
     stem.truncate(MAX_NAME - 4);
     let mut names = std::iter::once(stem.clone()).chain((2..).map(|n| format!("{stem}_{n}")));
     names.find(|name| taken.iter().all(|tool| tool.name != *name)).unwrap_or_default()
-}
-
-pub fn schemas(with_delegate: bool) -> Vec<Tool> {
-    let flag = |about: &str| json!({"type": "boolean", "description": about});
-    let text = |about: &str| json!({"type": "string", "description": about});
-    let number = |about: &str| json!({"type": "integer", "description": about});
-    let path = || text("Relative to the top of the work tree.");
-    let tool = |name: &str, description: &str, properties: Value, required: &[&str]| Tool {
-        name: name.into(),
-        description: description.into(),
-        input: json!({"type": "object", "properties": properties, "required": required}),
-    };
-    let wait_for = || text("Return as soon as a background process prints this text.");
-    let mut tools = vec![
-        tool(
-            "read",
-            "Reads a text file. A long one comes in parts.",
-            json!({"path": path(), "offset": number("The first line, from 1."), "limit": number("How many lines.")}),
-            &["path"],
-        ),
-        tool(
-            "search",
-            "Finds the lines that match a pattern, or lists files when there is no pattern. Skips what git ignores.",
-            json!({"pattern": text("A regular expression."), "glob": text("Only these files, such as src/**/*.ts.")}),
-            &[],
-        ),
-        tool(
-            "write",
-            "Creates a file, with its folders, or replaces all of one.",
-            json!({"path": path(), "content": text("The whole file.")}),
-            &["path", "content"],
-        ),
-        tool(
-            "edit",
-            "Replaces one piece of a file.",
-            json!({
-                "path": path(),
-                "old": text("The exact text, with enough around it to occur only once."),
-                "new": text("What takes its place."),
-            }),
-            &["path", "old", "new"],
-        ),
-        tool(
-            "patch",
-            "Applies a unified diff, wholly or not at all. It can change, add and delete several files.",
-            json!({"diff": text("With --- and +++ lines for each file, and exact context lines.")}),
-            &["diff"],
-        ),
-        tool(
-            "run",
-            "Runs a bash command and gives its exit status and output. Long output is cut, and kept whole in a file.",
-            json!({
-                "command": text("For bash."),
-                "timeout_seconds": number(&format!("How long to wait; {USUAL_SECONDS} if left out.")),
-                "background": flag("Leave it running until your work ends, as for a server. Add no &."),
-                "wait_for": wait_for(),
-            }),
-            &["command"],
-        ),
-        tool(
-            "process",
-            "Gives the state and the new output of a background process, or stops it.",
-            json!({
-                "id": number("As `run` gave it."),
-                "timeout_seconds": number("How long to wait for its end."),
-                "wait_for": wait_for(),
-                "stop": flag("End it."),
-            }),
-            &["id"],
-        ),
-        tool(
-            "finish",
-            "Hands in the result and ends your work.",
-            json!({"result": {
-                "type": "object",
-                "description": "The object that the task describes.",
-                "additionalProperties": true,
-            }}),
-            &["result"],
-        ),
-    ];
-    tools.extend(with_delegate.then(|| {
-        tool(
-            "delegate",
-            "Hands a small job, such as a search or a routine edit, to a cheaper model, and gives its report.",
-            json!({"task": text("All that it needs to know, and what to report. It sees nothing of this conversation.")}),
-            &["task"],
-        )
-    }));
-    tools
 }

@@ -8,12 +8,13 @@ use agent_client_protocol::v1::schema::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sereno_protocol::{Action, Cost, ErrorCode, Failure, Result, Usd};
+use sereno_protocol::{Action, Cost, Result, Usd};
 
 use super::config_dir::ConfigDir;
 use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
 use super::{Brand, CliAgent, CliLaunch, Payer};
 use crate::Ending;
+use crate::messages::{AgentError, Hint, LimitReached};
 
 const VERSION: u64 = 1;
 const AUTHENTICATION_REQUIRED: i64 = -32000;
@@ -56,15 +57,14 @@ impl Acp {
     }
 
     fn on_response(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
-        let (method, result, error) = (text(&message["id"]), &message["result"], &message["error"]);
-        let misconfigured = |what: String| {
-            let name = &cli.agent.name;
-            let failure = Failure::new(ErrorCode::Settings, format!("{name} {what}"));
-            Some(TurnEnd::Ended(Ending::Refused(failure.hint(format!("check [agents.{name}] in config.toml")))))
-        };
+        let method = text(&message["id"]);
+        let result = &message["result"];
+        let error = &message["error"];
+        let name = &cli.agent.name;
+        let misconfigured = |error| Some(TurnEnd::Ended(Ending::misconfigured(error, Hint::CheckSettings { name })));
         match method {
             "session/set_config_option" | "session/set_model" if error.is_object() => {
-                return misconfigured(format!("cannot use its `model`: {}", text(&error["message"])));
+                return misconfigured(AgentError::ModelRejected { name, cause: text(&error["message"]) });
             }
             _ if error.is_object() => {
                 let code = error["code"].as_i64().map(|code| if code == AUTHENTICATION_REQUIRED { 401 } else { code });
@@ -73,10 +73,10 @@ impl Acp {
                 return Some(TurnEnd::Ended(cli.classify_error(status, &cause, None)));
             }
             "initialize" if result["protocolVersion"] != VERSION => {
-                return misconfigured(format!(
-                    "speaks version {} of the Agent Client Protocol, not 1",
-                    result["protocolVersion"]
-                ));
+                return misconfigured(AgentError::WrongVersion {
+                    name,
+                    version: result["protocolVersion"].to_string(),
+                });
             }
             "initialize" => open_session(cli),
             "session/new" => {
@@ -112,14 +112,16 @@ impl Acp {
             };
             cli.spend(cost, Cost::default());
         }
+        let name = &cli.agent.name;
         TurnEnd::Ended(match StopReason::deserialize(&result["stopReason"]) {
             Ok(StopReason::EndTurn) => return TurnEnd::Answered,
             // Some agents treat a denied permission as a cancel.
             Ok(StopReason::Cancelled) if !cli.pending_denials.is_empty() => return TurnEnd::Answered,
-            Ok(StopReason::MaxTokens | StopReason::MaxTurnRequests) => {
-                Ending::Limit { what: format!("{} reached a limit of its own", cli.agent.name) }
+            Ok(StopReason::MaxTokens | StopReason::MaxTurnRequests) => Ending::limit(LimitReached::OwnLimit { name }),
+            _ => {
+                let cause = &AgentError::StopReason { reason: result["stopReason"].to_string() }.into();
+                Ending::failed(AgentError::Failed { name, cause }, Hint::ReadOutput)
             }
-            _ => cli.classify_error(None, &format!("it stopped for the reason {}", result["stopReason"]), None),
         })
     }
 
@@ -171,9 +173,9 @@ impl Acp {
         let wanted = match action(call, cli).map_or(Ok(()), |action| cli.allow(action)) {
             Ok(()) => [PermissionOptionKind::AllowOnce, PermissionOptionKind::AllowAlways],
             Err(reason) => {
-                cli.tool_finished(&id, false, &reason);
+                cli.end_tool(&id, false, &reason);
                 self.calls.entry(id).and_modify(|call| call.status = ToolCallStatus::Failed);
-                cli.pending_denials.push(reason);
+                cli.pending_denials.push(reason.to_string());
                 self.denials += 1;
                 if self.denials >= cli.assignment.turns {
                     cli.stop(Ending::out_of_turns(cli.assignment));
@@ -259,8 +261,8 @@ fn action(call: &ToolCall, cli: &CliSession) -> Option<Action> {
             Some(Action::Run { command: command.unwrap_or(&call.title).to_owned() })
         }
         ToolKind::Edit | ToolKind::Delete | ToolKind::Move => {
-            let (mut paths, mut whole): (Vec<_>, _) =
-                (call.locations.iter().map(|it| cli.path(&it.path)).collect(), String::new());
+            let mut paths: Vec<_> = call.locations.iter().map(|it| cli.path(&it.path)).collect();
+            let mut whole = String::new();
             for part in &call.content {
                 if let ToolCallContent::Diff(change) = part {
                     paths.push(cli.path(&change.path));

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
-use sereno_protocol::{Action, Cost, Time, Usd};
+use sereno_protocol::{Action, Cost, Message, Time, Usd};
 
 use super::error::time;
 use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
 use super::{CliAgent, CliLaunch, Payer};
 use crate::ending::MAX_RETRY_DELAY;
+use crate::messages::Note;
 use crate::{Assignment, Ending, Permit, note};
 
 /// With the user's settings as the only source, those of the repository are not read.
@@ -143,7 +144,8 @@ impl CliAdapter for Claude {
                 }
             }
             "control_request" => {
-                let (request, id) = (&message["request"], &message["request_id"]);
+                let request = &message["request"];
+                let id = &message["request_id"];
                 let response = if request["subtype"] == "can_use_tool" {
                     json!({"subtype": "success", "request_id": id, "response": decide(request, cli)})
                 } else {
@@ -153,7 +155,7 @@ impl CliAdapter for Claude {
             }
             "control_response" => {
                 for (name, error) in message["response"]["response"]["errors"].as_object().into_iter().flatten() {
-                    note(cli.host, format!("the tool server {name} did not start: {}", text(error)));
+                    note(cli.host, Note::ServerFailed { name, cause: Message::text(text(error)) });
                 }
             }
             "rate_limit_event" => {
@@ -162,7 +164,8 @@ impl CliAdapter for Claude {
                 self.resets_at = time(&limit["resetsAt"]).filter(|_| limit["status"] == "rejected");
             }
             "system" if message["subtype"] == "api_retry" => {
-                let (delay, why) = (message["retry_delay_ms"].as_f64().unwrap_or(0.0), text(&message["error"]));
+                let delay = message["retry_delay_ms"].as_f64().unwrap_or(0.0);
+                let why = text(&message["error"]);
                 match Duration::from_millis(delay as u64) {
                     delay if delay > MAX_RETRY_DELAY => {
                         cli.stop(cli.classify_error(Some(429), why, Some(Time::now().plus(delay))))
@@ -195,7 +198,8 @@ fn control(cli: &CliSession, request: Value) {
 }
 
 fn decide(request: &Value, cli: &mut CliSession) -> Value {
-    let (tool, mut input) = (text(&request["tool_name"]), request["input"].clone());
+    let tool = text(&request["tool_name"]);
+    let mut input = request["input"].clone();
     let (kind, subject) = describe(tool, &input, cli);
     let permit = match kind {
         "run" => cli.permit(Action::Run { command: subject }),
@@ -210,7 +214,7 @@ fn decide(request: &Value, cli: &mut CliSession) -> Value {
         Permit::Allow => {}
         Permit::Amend { action: Action::Run { command }, .. } => input["command"] = command.into(),
         Permit::Deny { reason } | Permit::Amend { why: reason, .. } => {
-            return json!({"behavior": "deny", "message": reason});
+            return json!({"behavior": "deny", "message": reason.english()});
         }
     }
     json!({"behavior": "allow", "updatedInput": input})
@@ -226,14 +230,10 @@ fn describe<'a>(tool: &'a str, input: &Value, cli: &CliSession) -> (&'a str, Str
         "Edit" => ("edit", path("file_path")),
         "NotebookEdit" => ("edit", path("notebook_path")),
         "Grep" | "Glob" => ("search", text(&input["pattern"]).to_owned()),
-        _ => (
-            tool,
-            ["description", "skill", "url", "query"]
-                .iter()
-                .find_map(|field| input[field].as_str())
-                .unwrap_or("")
-                .into(),
-        ),
+        _ => {
+            let subject = ["description", "skill", "url", "query"].iter().find_map(|field| input[field].as_str());
+            (tool, subject.unwrap_or_default().to_owned())
+        }
     }
 }
 

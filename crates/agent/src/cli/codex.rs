@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 use sereno_model::cost_of_tokens;
-use sereno_protocol::{Action, Cost, ErrorCode, OrFail, Provider, Result, Time};
+use sereno_protocol::{Action, Cost, ErrorCode, Message, OrFail, Provider, Result, Time};
 
 use super::config_dir::ConfigDir;
 use super::error::time;
 use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
 use super::{CliAgent, CliLaunch, Payer};
+use crate::messages::{Doing, Note};
 use crate::{Assignment, Ending, note};
 
 const PROVIDER: &str = "sereno";
@@ -44,7 +45,7 @@ pub(super) struct Codex {
 
 impl Codex {
     pub fn prepare(agent: &CliAgent, assignment: &Assignment, dir: &ConfigDir, launch: &mut CliLaunch) -> Result<Self> {
-        let tree = assignment.sandbox.tree.canonicalize().or_fail(ErrorCode::NotFound, "find the work tree")?;
+        let tree = assignment.sandbox.tree.canonicalize().or_fail(ErrorCode::NotFound, Doing::FindTree)?;
         let mut config = json!({
             "check_for_update_on_startup": false,
             "cli_auth_credentials_store": "file",
@@ -66,7 +67,7 @@ impl Codex {
             }
             (config["model_provider"], config["model_providers"]) = (provider.into(), json!({PROVIDER: server}));
         }
-        dir.write("config.toml", &toml::to_string(&config).or_fail(ErrorCode::Io, "write Codex's settings")?)?;
+        dir.write("config.toml", &toml::to_string(&config).or_fail(ErrorCode::Io, Doing::WriteCodexSettings)?)?;
         launch.argv.push("app-server".to_owned());
         Ok(Self { provider, ..Self::default() })
     }
@@ -111,7 +112,7 @@ impl Codex {
             _ => return None,
         };
         if let Err(reason) = &allowed {
-            let input = json!([{"type": "text", "text": reason}]);
+            let input = json!([{"type": "text", "text": reason.english()}]);
             cli.request(
                 "turn/steer",
                 json!({"threadId": params["threadId"], "expectedTurnId": params["turnId"], "input": input}),
@@ -127,9 +128,11 @@ impl Codex {
             "mcpToolCall" => cli.tool_started(id, text(&item["tool"]), text(&item["server"])),
             "webSearch" => cli.tool_started(id, "web_search", text(&item["query"])),
             "fileChange" => {
-                let (mut paths, mut whole) = (Vec::new(), String::new());
+                let mut paths = Vec::new();
+                let mut whole = String::new();
                 for change in list(&item["changes"]) {
-                    let (path, body) = (cli.path(text(&change["path"])), text(&change["diff"]));
+                    let path = cli.path(text(&change["path"]));
+                    let body = text(&change["diff"]);
                     whole += &match text(&change["kind"]["type"]) {
                         "add" => diff(&path, "", body),
                         "delete" => diff(&path, body, ""),
@@ -163,7 +166,8 @@ impl Codex {
 
     fn end_turn(&mut self, turn: &Value, cli: &CliSession) -> TurnEnd {
         self.turn = Value::Null;
-        let (kind, message) = (&turn["error"]["codexErrorInfo"], turn["error"]["message"].as_str());
+        let kind = &turn["error"]["codexErrorInfo"];
+        let message = turn["error"]["message"].as_str();
         let status = match text(kind) {
             _ if turn["status"] == "completed" => return TurnEnd::Answered,
             "unauthorized" => Some(401),
@@ -177,7 +181,7 @@ impl Codex {
                 .and_then(|kind| kind.values().next())
                 .map(|it| it["httpStatusCode"].as_u64().unwrap_or(500)),
         };
-        TurnEnd::Ended(cli.classify_error(status, message.unwrap_or("its turn was interrupted"), self.resets_at))
+        TurnEnd::Ended(cli.classify_error(status, message.unwrap_or_default(), self.resets_at))
     }
 }
 
@@ -188,7 +192,8 @@ impl CliAdapter for Codex {
 
     fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
         let Some(method) = message["method"].as_str() else { return self.on_response(message, cli) };
-        let (params, item) = (&message["params"], &message["params"]["item"]);
+        let params = &message["params"];
+        let item = &params["item"];
         let is_ours = params["threadId"] == self.thread;
         match method {
             _ if !message["id"].is_null() => {
@@ -211,10 +216,8 @@ impl CliAdapter for Codex {
                 self.resets_at = full.filter_map(|window| time(&window["resetsAt"])).max();
             }
             "mcpServer/startupStatus/updated" if params["status"] == "failed" => {
-                note(
-                    cli.host,
-                    format!("the tool server {} did not start: {}", text(&params["name"]), text(&params["error"])),
-                );
+                let cause = Message::text(text(&params["error"]));
+                note(cli.host, Note::ServerFailed { name: text(&params["name"]), cause });
             }
             "error" if params["willRetry"] == true => cli.on_retry(Duration::ZERO, text(&params["error"]["message"])),
             "turn/completed" if is_ours => return Some(self.end_turn(&params["turn"], cli)),

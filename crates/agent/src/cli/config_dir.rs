@@ -11,6 +11,7 @@ use cap_std::fs::Dir;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::{CliAgent, CliLaunch, Payer};
+use crate::messages::{Doing, Hint};
 
 const FOLDER: &str = "config";
 
@@ -24,14 +25,15 @@ impl<'a> ConfigDir<'a> {
     pub fn create(agent: &'a CliAgent, scratch: &'a Path, launch: &mut CliLaunch) -> Result<Self> {
         let login = agent.sign_in.as_ref().filter(|_| agent.payer() == Payer::Login);
         let login_files = login.map_or(&[][..], |login| &login.files);
-        let (dir, sandbox) = (Self { scratch, login_folder: &agent.login_folder, login_files }, &mut launch.sandbox);
+        let dir = Self { scratch, login_folder: &agent.login_folder, login_files };
+        let sandbox = &mut launch.sandbox;
         make_private(&scratch.join(FOLDER))?;
         sandbox.write.push(scratch.to_owned());
         sandbox.write.extend(login.map(|_| agent.login_folder.clone()));
         let folder = scratch.join(FOLDER).display().to_string();
         launch.env.extend(agent.sign_in.as_ref().map(|sign_in| (sign_in.folder_env.clone(), folder)));
         for file in login_files {
-            dir.create_entry(file.as_ref(), |link| symlink(agent.login_folder.join(file), link))?;
+            dir.link(file.as_ref(), &agent.login_folder.join(file))?;
         }
 
         // A path granted under the user's home appears at the same place under the sandbox's home.
@@ -42,7 +44,7 @@ impl<'a> ConfigDir<'a> {
                 sandbox.home.join(sandbox.user_env.get(config.folder_env).map_or(config.default_dir, String::as_str));
             for part in config.names.iter().flat_map(|name| entries(&source.join(name))) {
                 let (Ok(real), Ok(name)) = (part.canonicalize(), part.strip_prefix(&source)) else { continue };
-                dir.create_entry(name, |link| symlink(&real, link))?;
+                dir.link(name, &real)?;
                 sandbox.read.push(real);
             }
         }
@@ -58,19 +60,25 @@ impl<'a> ConfigDir<'a> {
         let keep = |file: &String| {
             // The agent can write to both folders, so never follow a symlink out of either.
             let open = |folder| Dir::open_ambient_dir(folder, ambient_authority());
-            let (scratch, ours) = (open(self.scratch)?, Path::new(FOLDER).join(file));
+            let scratch = open(self.scratch)?;
+            let ours = Path::new(FOLDER).join(file);
             if scratch.symlink_metadata(&ours).is_ok_and(|found| found.is_file()) {
                 scratch.rename(ours, &open(self.login_folder)?, file)?;
             }
             io::Result::Ok(())
         };
-        self.login_files.iter().try_for_each(keep).or_fail(ErrorCode::Io, "keep the agent's refreshed login")
+        self.login_files.iter().try_for_each(keep).or_fail(ErrorCode::Io, Doing::KeepLogin)
+    }
+
+    fn link(&self, name: &Path, target: &Path) -> Result<()> {
+        let linked = self.create_entry(name, |link| symlink(target, link));
+        linked.map_err(|failure| if cfg!(windows) { failure.hint(Hint::DeveloperMode) } else { failure })
     }
 
     fn create_entry(&self, name: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let path = self.scratch.join(FOLDER).join(name);
         path.parent().map(make_private).transpose()?;
-        make(&path).or_fail(ErrorCode::Io, format!("make {}", path.display()))
+        make(&path).or_fail(ErrorCode::Io, Doing::Make { path: &path })
     }
 }
 
@@ -78,15 +86,14 @@ pub(super) fn make_private(folder: &Path) -> Result<()> {
     let mut folders = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder).or_fail(ErrorCode::Io, format!("make {}", folder.display()))
+    folders.recursive(true).create(folder).or_fail(ErrorCode::Io, Doing::Make { path: folder })
 }
 
 #[cfg(windows)]
-fn symlink(target: impl AsRef<Path>, link: &Path) -> io::Result<()> {
+fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
 
-    let made = if target.as_ref().is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) };
-    made.map_err(|cause| io::Error::other(format!("{cause}; on Windows, a link takes Developer Mode")))
+    if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
 }
 
 /// The program, and the packages that came with it.

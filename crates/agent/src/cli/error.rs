@@ -1,9 +1,10 @@
 //! Classifies a provider error that a CLI reports: wait, fail, or stop until the user acts.
 
-use sereno_protocol::{ErrorCode, Failure, Time};
+use sereno_protocol::{Message, Time};
 
 use super::CliAgent;
 use crate::Ending;
+use crate::messages::{AgentError, Hint, LimitReached};
 
 const QUOTED_CHARS: usize = 600;
 
@@ -30,26 +31,25 @@ pub(super) struct CliError<'a> {
 
 impl CliError<'_> {
     pub fn ending(&self, agent: &CliAgent) -> Ending {
-        let (name, lower) = (&agent.name, self.text.to_lowercase());
-        let text: String = self.text.trim().chars().take(QUOTED_CHARS).collect();
+        let name = &agent.name;
+        let lower = self.text.to_lowercase();
+        let cause = &match self.text.trim() {
+            "" => AgentError::TurnInterrupted.into(),
+            text => Message::text(format!("{text:.QUOTED_CHARS$}")),
+        };
         let mentions = |patterns: &[&str]| patterns.iter().any(|pattern| lower.contains(pattern));
-        let refused = || Ending::Refused(agent.refusal(&format!("was refused: {text}")));
-        let wait = || Ending::wait(self.resets_at, format!("{name}: {text}"));
+        let refused = || Ending::Refused(agent.refusal(AgentError::WasRefused { name, cause }));
+        let wait = || Ending::wait(self.resets_at, AgentError::MustWait { name, cause }.into());
         match self.status {
             Some(429) if self.resets_at.is_some() => wait(),
             _ if mentions(&OUT_OF_CREDIT) => refused(),
-            _ if mentions(&TOO_LONG) => Ending::Limit { what: format!("{name}'s context is full") },
+            _ if mentions(&TOO_LONG) => Ending::limit(LimitReached::ContextFull { name }),
             Some(401..=403) => refused(),
-            Some(404) => Ending::Refused(
-                Failure::new(ErrorCode::Settings, format!("{name} was refused: {text}"))
-                    .hint(format!("check `model` under [agents.{name}] in config.toml")),
-            ),
+            Some(404) => Ending::misconfigured(AgentError::WasRefused { name, cause }, Hint::CheckModel { name }),
             Some(408 | 429 | 500..) => wait(),
             None if mentions(&UNAUTHENTICATED) => refused(),
             None if mentions(&TRANSIENT) => wait(),
-            _ => Ending::Failed(
-                Failure::new(ErrorCode::Agent, format!("{name} failed: {text}")).hint("its session's output has more"),
-            ),
+            _ => Ending::failed(AgentError::Failed { name, cause }, Hint::ReadOutput),
         }
     }
 }

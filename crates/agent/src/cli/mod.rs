@@ -20,6 +20,7 @@ use sereno_protocol::{ErrorCode, Failure, Result};
 
 pub use brand::{Brand, SignIn};
 
+use crate::messages::{AgentError, Hint};
 use crate::{Agent, Assignment, Ending, SessionHost};
 use config_dir::{ConfigDir, installation, make_private};
 use relay::Relay;
@@ -80,7 +81,7 @@ impl Agent for CliAgent {
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         if self.payer() == Payer::Login && !self.is_signed_in() {
-            return Ok(Ending::Refused(self.refusal("is not signed in")));
+            return Ok(Ending::Refused(self.refusal(AgentError::NotSignedIn { name: &self.name })));
         }
         let upstream = self.base_url.as_deref().or(self.brand.api());
         let relay = self.key.as_ref().zip(upstream).map(|(key, upstream)| Relay::open(upstream, key)).transpose()?;
@@ -125,8 +126,8 @@ impl CliAgent {
     /// The CLI's login command, to be run in a terminal, and `sandbox` with the login folder as its tree.
     pub fn sign_in(&self, sandbox: Sandbox) -> Result<(Sandbox, Program)> {
         let Some(sign_in) = &self.sign_in else {
-            return Err(Failure::new(ErrorCode::Settings, format!("Sereno does not know how {} signs in", self.name))
-                .hint("give it a `login` in config.toml, or a key with `key_name` and `key_as`"));
+            let failure = Failure::new(ErrorCode::Settings, AgentError::UnknownSignIn { name: &self.name });
+            return Err(failure.hint(Hint::GiveLogin));
         };
         make_private(&self.login_folder)?;
         let CliLaunch { mut sandbox, mut env, .. } =
@@ -164,13 +165,13 @@ impl CliAgent {
     }
 
     /// A failure that only the user can fix.
-    fn refusal(&self, what: &str) -> Failure {
+    fn refusal(&self, error: AgentError) -> Failure {
         let name = &self.name;
         let hint = match self.payer() {
-            Payer::Key => format!("check the key, the credit and the model of {name}; Settings can replace the key"),
-            Payer::Login => format!("sign in from Settings, or with `sereno agent login {name}`"),
-            Payer::Unknown => format!("check [agents.{name}] in config.toml"),
+            Payer::Key => Hint::CheckKey { name },
+            Payer::Login => Hint::SignIn { name },
+            Payer::Unknown => Hint::CheckSettings { name },
         };
-        Failure::new(ErrorCode::Key, format!("{name} {what}")).hint(hint)
+        Failure::new(ErrorCode::Key, error).hint(hint)
     }
 }

@@ -16,6 +16,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
 use sereno_protocol::{ErrorCode, OrFail, Result, Time};
 
+use crate::messages::Doing;
+
 const MAX_HEAD_BYTES: u64 = 64 << 10;
 const MAX_BODY_BYTES: u64 = 64 << 20;
 const IDLE_TIMEOUT: Duration = Duration::from_mins(15);
@@ -43,15 +45,14 @@ struct Forwarder {
 
 impl Relay {
     pub fn open(upstream: &str, key: &SecretString) -> Result<Self> {
-        let opening = "open the relay that holds the agent's key";
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).or_fail(ErrorCode::Io, opening)?;
-        let port = listener.local_addr().or_fail(ErrorCode::Io, opening)?.port();
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).or_fail(ErrorCode::Io, Doing::OpenRelay)?;
+        let port = listener.local_addr().or_fail(ErrorCode::Io, Doing::OpenRelay)?.port();
         let client = Client::builder().timeout(IDLE_TIMEOUT).redirect(Policy::none());
         // A proxy would see the key in plain HTTP.
         let client = if upstream.starts_with("https:") { client } else { client.no_proxy() };
         let token = format!("sereno-{}", uuid::Uuid::new_v4().simple());
         let forwarder = Arc::new(Forwarder {
-            client: client.build().or_fail(ErrorCode::Io, opening)?,
+            client: client.build().or_fail(ErrorCode::Io, Doing::OpenRelay)?,
             upstream: upstream.to_owned(),
             token: token.clone(),
             key: key.clone(),
@@ -108,7 +109,8 @@ impl Forwarder {
 
     fn forward(&self, stream: &TcpStream) -> Result<Response, (u16, String)> {
         let unreadable = || (400, "Sereno's relay could not read this request".to_owned());
-        let (mut reader, mut head) = (BufReader::new(stream).take(MAX_HEAD_BYTES), String::new());
+        let mut reader = BufReader::new(stream).take(MAX_HEAD_BYTES);
+        let mut head = String::new();
         while reader.read_line(&mut head).map_err(|_| unreadable())? > 2 {}
         let mut headers = [httparse::EMPTY_HEADER; 100];
         let mut request = httparse::Request::new(&mut headers);
@@ -117,9 +119,11 @@ impl Forwarder {
         let path = request.path.filter(|path| path.starts_with('/')).ok_or_else(unreadable)?;
 
         let mut forwarded = self.client.request(method, format!("{}{path}", self.upstream));
-        let (mut length, mut has_token) = (0, false);
+        let mut length = 0;
+        let mut has_token = false;
         for header in request.headers {
-            let (name, value) = (header.name.to_lowercase(), String::from_utf8_lossy(header.value));
+            let name = header.name.to_lowercase();
+            let value = String::from_utf8_lossy(header.value);
             match name.as_str() {
                 "content-length" => length = value.trim().parse().map_err(|_| unreadable())?,
                 "transfer-encoding" => return Err((411, "Sereno's relay needs the request's length".to_owned())),

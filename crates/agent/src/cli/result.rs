@@ -4,7 +4,8 @@ use serde_json::{Deserializer, Map, Value};
 
 /// The last object that starts a line, and the message without it. An indented object is part of something else.
 pub(super) fn split(message: &str) -> (Option<Value>, String) {
-    let (mut found, mut from) = (None, 0);
+    let mut found = None;
+    let mut from = 0;
     while let Some(start) = message[from..].find('{').map(|at| from + at) {
         from = start + 1;
         if !["", "```json", "```json "].contains(&message[..start].rsplit('\n').next().unwrap_or_default()) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use sereno_agent::{Agent, Brand, CliAgent, Ending, Permit, SignIn, ToolServer};
-use sereno_protocol::{Action, Activity, Cost, Time, Usd};
+use sereno_protocol::{Action, Activity, Cost, Message, Time, Usd};
 
 use crate::server::{Server, error};
 use crate::world::{KEY, World, finished};
@@ -54,7 +54,7 @@ fn a_login_is_needed_is_counted_in_tokens_and_keeps_its_refreshed_token() {
         let world = World::new();
         let agent = CliAgent { key: None, base_url: None, ..stand_in(&world, brand, json!([])) };
         let Ending::Refused(failure) = world.run(&agent) else { panic!("{brand:?} ran with no login") };
-        assert!(failure.hint.unwrap().contains("sereno agent login mine"));
+        assert!(failure.hint.unwrap().english().contains("sereno agent login mine"));
 
         let SignIn { folder_env, files, .. } = agent.sign_in.clone().unwrap();
         let (kept, file) = (agent.login_folder.join(&files[0]), format!("${folder_env}/{}", files[0]));
@@ -135,7 +135,7 @@ fn the_model_the_tool_servers_an_edit_and_the_reason_for_a_refusal_get_through()
     for brand in BRANDS {
         let permit = |action: &Action| match action {
             Action::Run { .. } => {
-                Permit::Amend { action: Action::Run { command: "touch b".into() }, why: "no sudo".into() }
+                Permit::Amend { action: Action::Run { command: "touch b".into() }, why: Message::text("no sudo") }
             }
             _ => Permit::Allow,
         };
@@ -194,7 +194,7 @@ fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
     let silent = CliAgent { idle: Duration::from_millis(500), ..stand_in(&world, Brand::Codex, json!([["hang"]])) };
     // Under load it may not even have finished its handshake by then.
     match world.run(&silent) {
-        Ending::Wait { reason, .. } => assert!(reason.contains("said nothing")),
+        Ending::Wait { reason, .. } => assert!(reason.english().contains("said nothing")),
         ending => assert!(
             matches!(&ending, Ending::Failed(it) if it.message.english().contains("said nothing")),
             "{ending:?}"

@@ -84,7 +84,8 @@ fn a_failure_with_no_result_names_the_end_of_the_output() {
         let ending = World::new().run(&agent);
         let Ending::Failed(failure) = ending else { panic!("{says:?}: {ending:?}") };
         assert!(
-            says.iter().all(|words| failure.message.english().contains(words)) && failure.message.len() < 3000,
+            says.iter().all(|words| failure.message.english().contains(words))
+                && failure.message.english().len() < 3000,
             "{failure}"
         );
     }

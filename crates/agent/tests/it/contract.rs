@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use sereno_agent::{Brand, CommandAgent, Ending, Permit};
-use sereno_protocol::{Action, Activity, Provider, Time};
+use sereno_protocol::{Action, Activity, Message, Provider, Time};
 
 use crate::cli::{DONE, stand_in};
 use crate::server::{PROVIDERS, Server, error};
@@ -111,7 +111,7 @@ fn what_is_not_permitted_does_not_run_and_the_work_goes_on() {
     for_every_kind(|kind| {
         // Policy does not see what a plain program does.
         if kind != Kind::Command {
-            let world = World { permit: |_| Permit::Deny { reason: "not today".into() }, ..World::new() };
+            let world = World { permit: |_| Permit::Deny { reason: Message::text("not today") }, ..World::new() };
             assert_eq!(play(&world, kind, &[Step::Run("touch made"), Step::Finish]), finished());
             assert_eq!((world.file("made"), world.actions.borrow().len()), (None, 1));
         }

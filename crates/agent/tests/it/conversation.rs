@@ -5,7 +5,7 @@ use sereno_protocol::{Cost, Provider, Usd};
 
 use crate::server::{PROVIDERS, Server, error};
 use crate::wire::{call, finish, say};
-use crate::world::{KEY, PROMPT, World, endpoint, finished};
+use crate::world::{KEY, PROMPT, World, endpoint, finished, limit};
 
 #[test]
 fn each_provider_takes_a_task_through_real_tools_with_a_history_that_only_grows() {
@@ -143,7 +143,7 @@ fn a_full_context_starts_a_new_conversation_a_bounded_number_of_times() {
     let write = call("write", json!({"path": "kept.txt", "content": "x"})).on(provider);
     let world = World::new();
     let (ending, requests) = world.run_interactive(provider, [write, full.clone()].into_iter().cycle().take(10));
-    assert_eq!((ending, requests.len()), (Ending::Limit { what: "the session ran out of context".into() }, 8));
+    assert_eq!((&*limit(ending), requests.len()), ("the session ran out of context", 8));
     assert_eq!(requests[2].messages().len(), 1);
     assert!(requests[2].last().contains(PROMPT) && requests[2].last().contains("edited: kept.txt"));
     assert_eq!(world.file("kept.txt").unwrap(), "x");
@@ -168,6 +168,6 @@ fn a_session_ends_with_its_last_turn() {
     let (mut world, provider) = (World::new(), Provider::Anthropic);
     world.assignment.turns = 2;
     let (ending, requests) = world.run_interactive(provider, vec![call("search", json!({})).on(provider); 3]);
-    assert_eq!(ending, Ending::Limit { what: "the session used all of its 2 turns".into() });
+    assert_eq!(limit(ending), "the session used all of its 2 turns");
     assert_eq!(requests.len(), 2);
 }

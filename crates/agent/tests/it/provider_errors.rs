@@ -8,7 +8,7 @@ use sereno_protocol::{ErrorCode, Time};
 
 use crate::server::{PROVIDERS, Response, Server, error};
 use crate::wire::{ScriptedTurn, call, finish};
-use crate::world::{KEY, World, endpoint, finished};
+use crate::world::{KEY, World, endpoint, finished, limit};
 
 fn write() -> ScriptedTurn {
     call("write", json!({"path": "a", "content": "x"}))
@@ -131,7 +131,7 @@ fn a_stalled_stream_ends_with_the_time_of_the_session() {
     let mut world = World::new();
     world.assignment.timeout = Duration::from_millis(300);
     let (ending, _) = world.run_interactive(Anthropic, [Response::Stall(write().unfinished(Anthropic))]);
-    assert_eq!(ending, Ending::Limit { what: "the session ran out of time after 300ms".into() });
+    assert_eq!(limit(ending), "the session ran out of time after 300ms");
 }
 
 #[test]
@@ -154,7 +154,9 @@ fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_f
     let base_url = Some(format!("http://{}", taken.local_addr().unwrap()));
     let ending = World::new().ask(sereno_model::ModelConfig { base_url, ..endpoint(OpenaiCompatible, &server) });
     let Ending::Failed(failure) = ending else { panic!("{ending:?}") };
-    assert!(failure.message.english().contains("refused") && failure.hint.unwrap().contains("server is running"));
+    assert!(
+        failure.message.english().contains("refused") && failure.hint.unwrap().english().contains("server is running")
+    );
 
     let agent = BuiltinAgent::new(connect(endpoint(OpenaiCompatible, &server)).unwrap());
     assert_eq!(World::new().run(&agent), finished());

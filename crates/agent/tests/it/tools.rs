@@ -4,10 +4,10 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use sereno_agent::{BuiltinAgent, Ending, Permit};
 use sereno_model::recorded;
-use sereno_protocol::{Action, Activity, Cost, Provider};
+use sereno_protocol::{Action, Activity, Cost, Message, Provider};
 
 use crate::wire::{call, finish};
-use crate::world::{World, finished};
+use crate::world::{World, finished, limit};
 
 /// What the model is told after each call.
 pub fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<String> {
@@ -47,7 +47,7 @@ fn files_are_written_edited_patched_read_and_searched_with_a_permit_for_each() {
     );
     let edit = [
         Activity::Called { tool: "edit".into(), subject: "src/a.txt".into() },
-        Activity::Returned { ok: true, summary: "+1 -1".into() },
+        Activity::Returned { ok: true, summary: Message::text("+1 -1") },
     ];
     assert!(world.activities.borrow().windows(2).any(|pair| pair == edit));
 }
@@ -74,10 +74,11 @@ fn a_tool_s_error_goes_back_to_the_model() {
 #[test]
 fn a_denied_call_does_nothing_and_an_amended_one_runs_as_amended() {
     let permit = |action: &Action| match action {
-        Action::Run { command } if command == "touch asked" => {
-            Permit::Amend { action: Action::Run { command: "touch amended".into() }, why: "it is better".into() }
-        }
-        _ => Permit::Deny { reason: "not today".into() },
+        Action::Run { command } if command == "touch asked" => Permit::Amend {
+            action: Action::Run { command: "touch amended".into() },
+            why: Message::text("it is better"),
+        },
+        _ => Permit::Deny { reason: Message::text("not today") },
     };
     let world = World { permit, ..World::new() };
     fs::write(world.assignment.sandbox.tree.join("private"), "hidden").unwrap();
@@ -175,6 +176,25 @@ fn waiting_for_the_user_uses_none_of_the_time_but_a_command_does() {
         {"calls": [{"tool": "write", "input": {"path": "a", "content": "x"}}]},
         {"calls": [{"tool": "run", "input": {"command": "sleep 600"}}]},
     ]));
-    assert_eq!(world.run(&agent), Ending::Limit { what: "the session ran out of time after 2s".into() });
+    assert_eq!(limit(world.run(&agent)), "the session ran out of time after 2s");
     assert_eq!(world.file("a").unwrap(), "x");
+}
+
+#[test]
+fn tool_schemas_hold_only_types_and_descriptions() {
+    let provider = Provider::OpenaiCompatible;
+    let (_, requests) = World::new().run_interactive(provider, [finish(provider)]);
+    let tools = requests[0].body["tools"].as_array().unwrap().iter().map(|tool| &tool["function"]);
+    let names: Vec<_> = tools.clone().map(|tool| tool["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["read", "search", "write", "edit", "patch", "run", "process", "finish"]);
+    let read = json!({"type": "object", "required": ["path"], "properties": {
+        "path": {"type": "string", "description": "Relative to the top of the work tree."},
+        "offset": {"type": "integer", "description": "The first line, from 1."},
+        "limit": {"type": "integer", "description": "How many lines."},
+    }});
+    assert_eq!(tools.clone().next().unwrap()["parameters"], read);
+    for property in tools.flat_map(|tool| tool["parameters"]["properties"].as_object().unwrap().values()) {
+        assert!(property["type"].is_string() && property["description"].is_string(), "{property}");
+        assert_eq!(property.as_object().unwrap().len(), 2 + usize::from(property["type"] == "object"), "{property}");
+    }
 }

@@ -32,6 +32,12 @@ pub struct World {
     pub folder: TempDir,
 }
 
+#[track_caller]
+pub fn limit(ending: Ending) -> String {
+    let Ending::Limit { what } = ending else { panic!("{ending:?}") };
+    what.to_string()
+}
+
 pub fn finished() -> Ending {
     Ending::Finished { result: Some(json!({"works": "all"})) }
 }
@@ -49,7 +55,7 @@ impl World {
             folder.path().join(name)
         });
         let user_env = [("PATH".into(), "/usr/bin:/bin".into())].into();
-        let bridge = env!("CARGO_BIN_EXE_sereno-agent-test-bridge").into();
+        let bridge = env!("CARGO_BIN_EXE_sereno_agent_test_bridge").into();
         let assignment = Assignment {
             role: Role::Implementer,
             feature: Some("7".into()),
@@ -105,7 +111,8 @@ impl World {
     }
 
     pub fn notes(&self) -> String {
-        let note = |activity: &Activity| if let Activity::Note { text } = activity { Some(text.clone()) } else { None };
+        let note =
+            |activity: &Activity| if let Activity::Note { text } = activity { Some(text.to_string()) } else { None };
         self.activities.borrow().iter().filter_map(note).collect::<Vec<_>>().join("\n")
     }
 

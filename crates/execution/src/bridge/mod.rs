@@ -14,11 +14,10 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
-
 pub(crate) use request::{BridgeRequest, Home, Route, STARTED};
 
 use crate::keyboard::Keystroke;
+use crate::messages::{BridgeError, BridgeStep};
 use crate::network::proxy_env;
 use crate::system::{
     adopt_orphans, cap_processes, end_all, lead_group, offer_to_oom_killer, protect_from_children, shell_code,
@@ -26,50 +25,61 @@ use crate::system::{
 };
 
 /// The body of `sereno bridge`, which only [`Sandbox::run`](crate::Sandbox::run) starts.
-pub fn bridge(args: Vec<OsString>) -> Result<ExitCode> {
+pub fn bridge(args: Vec<OsString>) -> ExitCode {
+    run(&args).unwrap_or_else(|error| {
+        // If stderr is closed too, the exit code is all that the executor gets.
+        _ = writeln!(io::stderr(), "{}", serde_json::json!(error));
+        ExitCode::FAILURE
+    })
+}
+
+fn failed(step: BridgeStep) -> impl FnOnce(io::Error) -> BridgeError {
+    |cause| BridgeError::StepFailed { step, cause: cause.to_string() }
+}
+
+fn run(args: &[OsString]) -> Result<ExitCode, BridgeError> {
     let is_supervisor = args == [request::VERSION, supervisor::ARG];
     if args != [request::VERSION] && !is_supervisor {
-        return Err(Failure::new(ErrorCode::Version, "the bridge was not started by an executor of its own version")
-            .hint("if Sereno has just been updated, run `sereno shutdown` and try again"));
+        return Err(BridgeError::WrongVersion);
     }
     offer_to_oom_killer();
-    protect_from_children().or_fail(ErrorCode::Io, "shield the bridge from the program")?;
+    protect_from_children().map_err(failed(BridgeStep::ShieldBridge))?;
     if is_supervisor {
-        return supervisor::serve().map(|()| ExitCode::SUCCESS).or_fail(ErrorCode::Io, "keep a sandbox open");
+        return supervisor::serve().map(|()| ExitCode::SUCCESS).map_err(failed(BridgeStep::KeepOpen));
     }
 
-    let mut order = BridgeRequest::read(&mut io::stdin().lock()).or_fail(ErrorCode::Io, "read what to run")?;
+    let mut request = BridgeRequest::read(&mut io::stdin().lock()).map_err(failed(BridgeStep::ReadRequest))?;
     // Windows has no process groups to end. There, only a terminal ends what was started in it.
-    if order.kill_orphans || cfg!(windows) && !order.terminal {
-        adopt_orphans().or_fail(ErrorCode::Io, "adopt the program's orphans")?;
+    if request.kill_orphans || cfg!(windows) && !request.terminal {
+        adopt_orphans().map_err(failed(BridgeStep::AdoptOrphans))?;
     }
-    order.most_processes.into_iter().for_each(cap_processes);
-    order.home.create().or_fail(ErrorCode::Io, "furnish the sandbox's home folder")?;
+    request.most_processes.into_iter().for_each(cap_processes);
+    request.home.create().map_err(failed(BridgeStep::CreateHome))?;
     #[cfg(target_os = "linux")]
-    for (port, socket) in &order.ports {
-        relay::open_port(*port, socket).or_fail(ErrorCode::Io, format!("open port {port} in the sandbox"))?;
+    for (port, socket) in &request.ports {
+        relay::open_port(*port, socket).map_err(failed(BridgeStep::OpenPort { port: port.to_string() }))?;
     }
-    let proxy = match &order.proxy {
+    let proxy = match &request.proxy {
         Route::Direct => None,
         Route::Port(port) => Some(*port),
         #[cfg(target_os = "linux")]
-        Route::Socket(socket) => Some(relay::open_any_port(socket).or_fail(ErrorCode::Io, "reach the proxy")?),
+        Route::Socket(socket) => Some(relay::open_any_port(socket).map_err(failed(BridgeStep::ReachProxy))?),
     };
-    for (name, value) in proxy.map(|port| proxy_env(port, &order.home.path)).unwrap_or_default() {
-        order.env.entry(name).or_insert(value);
+    for (name, value) in proxy.map(|port| proxy_env(port, &request.home.path)).unwrap_or_default() {
+        request.env.entry(name).or_insert(value);
     }
 
     let mut stdout = io::stdout();
-    stdout.write_all(STARTED).and_then(|()| stdout.flush()).or_fail(ErrorCode::Io, "reach the executor")?;
-    let ran = if order.terminal { terminal::run(&order) } else { run_on_pipes(&order) };
-    let code = match ran {
+    stdout.write_all(STARTED).and_then(|()| stdout.flush()).map_err(failed(BridgeStep::ReachExecutor))?;
+    let outcome = if request.terminal { terminal::run(&request) } else { run_on_pipes(&request) };
+    let code = match outcome {
         Ok(code) => u8::try_from(code).unwrap_or(1),
         Err(cause) => {
             let (code, cause) = match cause.kind() {
                 io::ErrorKind::NotFound => (127, "command not found".to_owned()),
                 _ => (126, cause.to_string()),
             };
-            writeln!(io::stderr(), "{}: {cause}", order.program).or_fail(ErrorCode::Io, "reach the executor")?;
+            writeln!(io::stderr(), "{}: {cause}", request.program).map_err(failed(BridgeStep::ReachExecutor))?;
             code
         }
     };
@@ -82,19 +92,19 @@ pub(crate) fn connect_pipes(command: &mut Command) {
     lead_group(command.args(BridgeRequest::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
 }
 
-fn run_on_pipes(order: &BridgeRequest) -> io::Result<i32> {
-    let stdin = if order.live {
+fn run_on_pipes(request: &BridgeRequest) -> io::Result<i32> {
+    let stdin = if request.live {
         Stdio::piped()
-    } else if order.input.is_empty() {
+    } else if request.input.is_empty() {
         Stdio::null()
     } else {
-        let mut file = tempfile::tempfile_in(&order.home.path)?;
-        file.write_all(&order.input)?;
+        let mut file = tempfile::tempfile_in(&request.home.path)?;
+        file.write_all(&request.input)?;
         file.rewind()?;
         file.into()
     };
-    let mut command = Command::new(&order.program);
-    command.args(&order.args).env_clear().envs(&order.env).stdin(stdin);
+    let mut command = Command::new(&request.program);
+    command.args(&request.args).env_clear().envs(&request.env).stdin(stdin);
     lead_group(&mut command);
     let mut child = command.spawn()?;
     let (keys, keystrokes) = channel();

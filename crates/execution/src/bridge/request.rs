@@ -56,11 +56,10 @@ impl BridgeRequest {
     pub const ARGS: [&str; 2] = ["bridge", VERSION];
 
     /// A request with no proxy and no ports. `env` is the program's whole environment.
-    pub fn new(program: &Program, env: BTreeMap<String, String>, home: Home, live: bool) -> io::Result<Self> {
-        let (name, args) = program.argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
-        Ok(Self {
-            program: name.clone(),
-            args: args.to_vec(),
+    pub fn new(program: &Program, env: BTreeMap<String, String>, home: Home, live: bool) -> Self {
+        Self {
+            program: program.argv.first().cloned().unwrap_or_default(),
+            args: program.argv.iter().skip(1).cloned().collect(),
             env,
             terminal: program.terminal,
             home,
@@ -70,7 +69,7 @@ impl BridgeRequest {
             live,
             kill_orphans: false,
             most_processes: None,
-        })
+        }
     }
 
     pub fn encode(&self) -> io::Result<Vec<u8>> {
@@ -80,10 +79,10 @@ impl BridgeRequest {
     pub(super) fn read(from: &mut impl BufRead) -> io::Result<Self> {
         let mut line = String::new();
         from.read_line(&mut line)?;
-        let (order, input_size) = serde_json::from_str(&line)?;
+        let (request, input_size) = serde_json::from_str(&line)?;
         let mut input = vec![0; input_size];
         from.read_exact(&mut input)?;
-        Ok(Self { input, ..order })
+        Ok(Self { input, ..request })
     }
 }
 

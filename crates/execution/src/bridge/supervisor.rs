@@ -13,7 +13,7 @@ use crate::keyboard::Keystroke;
 use crate::system::shell_code;
 use crate::{Program, Stream};
 
-pub(crate) const ARG: &str = "usher";
+pub(crate) const ARG: &str = "supervisor";
 const HEADER: usize = 9;
 
 /// Sent to the supervisor's stdin, one per line, each with the id of its child.
@@ -30,7 +30,7 @@ pub(crate) enum SupervisorEvent {
 }
 
 impl SupervisorEvent {
-    fn tell(&self, child_id: u32) -> io::Result<()> {
+    fn send(&self, child_id: u32) -> io::Result<()> {
         let (kind, body) = match self {
             Self::Output(Stream::Stdout, bytes) => (1, bytes.as_slice()),
             Self::Output(Stream::Stderr, bytes) => (2, bytes.as_slice()),
@@ -66,8 +66,8 @@ pub(super) fn serve() -> io::Result<()> {
                 Ok(control_pipe) => drop(control_pipes.insert(child_id, control_pipe)),
                 Err(cause) => {
                     SupervisorEvent::Output(Stream::Stderr, format!("could not start: {cause}\n").into())
-                        .tell(child_id)?;
-                    SupervisorEvent::Exited(126).tell(child_id)?;
+                        .send(child_id)?;
+                    SupervisorEvent::Exited(126).send(child_id)?;
                 }
             },
             (child_id, SupervisorRequest::Type(keystroke)) => {
@@ -91,7 +91,7 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
     env.extend(program.env.clone());
     // The bridge keeps a program's stdin in this folder, and another child may have removed it.
     let home = Home { path: std::env::temp_dir(), folders: vec![std::env::temp_dir()], ..Home::default() };
-    let order = BridgeRequest::new(program, env, home, live)?;
+    let request = BridgeRequest::new(program, env, home, live);
 
     let mut command = Command::new(std::env::args_os().next().unwrap_or_default());
     connect_pipes(&mut command);
@@ -101,26 +101,32 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
     else {
         return Err(io::Error::other("the bridge has no pipes"));
     };
-    control_pipe.write_all(&order.encode()?)?;
+    control_pipe.write_all(&request.encode()?)?;
     stdout.read_exact(&mut [0; STARTED.len()])?;
 
     let (open, closed) = std::sync::mpsc::channel::<()>();
-    let (out, err) = (open.clone(), open);
-    thread::spawn(move || (pass_on(child_id, stdout, Stream::Stdout), out).0);
-    thread::spawn(move || (pass_on(child_id, stderr, Stream::Stderr), err).0);
+    let pipes: [(Box<dyn Read + Send>, _); 2] =
+        [(Box::new(stdout), Stream::Stdout), (Box::new(stderr), Stream::Stderr)];
+    for (pipe, stream) in pipes {
+        let open = open.clone();
+        thread::spawn(move || {
+            let _open = open;
+            forward_output(child_id, pipe, stream)
+        });
+    }
     thread::spawn(move || {
         let code = child.wait().map_or(1, shell_code);
         // A detached process may hold the pipes open.
         _ = closed.recv_timeout(std::time::Duration::from_secs(5));
-        SupervisorEvent::Exited(u8::try_from(code).unwrap_or(1)).tell(child_id)
+        SupervisorEvent::Exited(u8::try_from(code).unwrap_or(1)).send(child_id)
     });
     Ok(control_pipe)
 }
 
-fn pass_on(child_id: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
+fn forward_output(child_id: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
     let mut buffer = vec![0; 64 * 1024];
     while let count @ 1.. = pipe.read(&mut buffer)? {
-        SupervisorEvent::Output(stream, buffer[..count].to_vec()).tell(child_id)?;
+        SupervisorEvent::Output(stream, buffer[..count].to_vec()).send(child_id)?;
     }
     Ok(())
 }

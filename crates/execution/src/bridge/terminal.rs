@@ -12,29 +12,29 @@ use super::{BridgeRequest, supervise};
 use crate::keyboard::Keystroke;
 
 const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 0, pixel_height: 0 };
-const WHERE_IS_THE_CURSOR: &[u8] = b"\x1b[6n";
+const CURSOR_QUERY: &[u8] = b"\x1b[6n";
 const CURSOR_AT_TOP: &[u8] = b"\x1b[1;1R";
 
 enum Event {
-    Shown(Vec<u8>),
+    Output(Vec<u8>),
     Closed,
     Exited(io::Result<i32>),
 }
 
-pub(super) fn run(order: &BridgeRequest) -> io::Result<i32> {
-    let mut stdin = NamedTempFile::new_in(&order.home.path)?;
-    stdin.write_all(&order.input)?;
+pub(super) fn run(request: &BridgeRequest) -> io::Result<i32> {
+    let mut stdin = NamedTempFile::new_in(&request.home.path)?;
+    stdin.write_all(&request.input)?;
     let pty = native_pty_system().openpty(SIZE).map_err(io::Error::other)?;
 
     // With nobody to type, a terminal on stdin would make prompts and watch modes wait for ever.
     let mut command = CommandBuilder::new("bash");
-    command.args(["-c", if order.live { r#"exec "${@:2}""# } else { r#"exec "${@:2}" <"$1""# }, "bash"]);
-    command.arg(if order.input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
-    command.arg(&order.program);
-    command.args(&order.args);
+    command.args(["-c", if request.live { r#"exec "${@:2}""# } else { r#"exec "${@:2}" <"$1""# }, "bash"]);
+    command.arg(if request.input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
+    command.arg(&request.program);
+    command.args(&request.args);
     command.cwd(std::env::current_dir()?);
     command.env_clear();
-    order.env.iter().for_each(|(name, value)| command.env(name, value));
+    request.env.iter().for_each(|(name, value)| command.env(name, value));
     let mut child = pty.slave.spawn_command(command).map_err(io::Error::other)?;
     drop(pty.slave);
     let pid = child.process_id().ok_or_else(|| io::Error::other("the program has no process id"))?;
@@ -45,9 +45,9 @@ pub(super) fn run(order: &BridgeRequest) -> io::Result<i32> {
     let shown = send.clone();
     let (keys, keystrokes) = channel();
     // An interactive user has a terminal of their own, which answers cursor position queries.
-    let keyboard: Box<dyn Write + Send> = if order.live {
+    let keyboard: Box<dyn Write + Send> = if request.live {
         let master = pty.master;
-        thread::spawn(move || type_in(&keystrokes, &*master, keyboard));
+        thread::spawn(move || forward_keystrokes(&keystrokes, &*master, keyboard));
         Box::new(io::sink())
     } else {
         keyboard
@@ -62,20 +62,24 @@ pub(super) fn run(order: &BridgeRequest) -> io::Result<i32> {
     let mut closed = false;
     let code = loop {
         match events.recv().map_err(io::Error::other)? {
-            Event::Shown(bytes) => show(&bytes)?,
+            Event::Output(bytes) => show(&bytes)?,
             Event::Closed => closed = true,
             Event::Exited(code) => break code,
         }
     };
     // A detached process may hold the terminal open, so only about a buffer's worth is waited for.
     for _ in 0..if closed { 0 } else { 64 } {
-        let Ok(Event::Shown(bytes)) = events.recv_timeout(Duration::from_millis(500)) else { break };
+        let Ok(Event::Output(bytes)) = events.recv_timeout(Duration::from_millis(500)) else { break };
         show(&bytes)?;
     }
     code
 }
 
-fn type_in(keystrokes: &Receiver<Keystroke>, terminal: &dyn MasterPty, mut keyboard: impl Write) -> io::Result<()> {
+fn forward_keystrokes(
+    keystrokes: &Receiver<Keystroke>,
+    terminal: &dyn MasterPty,
+    mut keyboard: impl Write,
+) -> io::Result<()> {
     keystrokes.iter().try_for_each(|keystroke| match keystroke {
         Keystroke::Text(text) => keyboard.write_all(text.as_bytes()),
         Keystroke::Size { columns, rows } => {
@@ -94,13 +98,13 @@ fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static,
     let mut matched = 0;
     while let Ok(count @ 1..) = screen.read(&mut buffer) {
         for &byte in &buffer[..count] {
-            matched = if byte == WHERE_IS_THE_CURSOR[matched] { matched + 1 } else { usize::from(byte == 0x1b) };
-            if matched == WHERE_IS_THE_CURSOR.len() {
+            matched = if byte == CURSOR_QUERY[matched] { matched + 1 } else { usize::from(byte == 0x1b) };
+            if matched == CURSOR_QUERY.len() {
                 matched = 0;
                 ask.try_send(()).unwrap_or_else(|_| tracing::debug!("a cursor query went unanswered"));
             }
         }
-        if events.send(Event::Shown(buffer[..count].to_vec())).is_err() {
+        if events.send(Event::Output(buffer[..count].to_vec())).is_err() {
             return;
         }
     }

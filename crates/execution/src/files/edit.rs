@@ -9,6 +9,7 @@ use similar::ChangeTag;
 
 use super::patch::FilePatch;
 use super::{Files, LARGEST_FILE, bad_input, hunks, missing, slashed, text};
+use crate::messages::{FileError, FileHint};
 
 #[derive(Debug, Default)]
 pub struct Edit {
@@ -63,7 +64,7 @@ impl Change {
 
     pub fn set(&mut self, new: &str) -> Result<()> {
         if new.len() as u64 > LARGEST_FILE {
-            return Err(bad_input(format!("{} would pass the limit of {LARGEST_FILE} bytes", self.path.display())));
+            return Err(bad_input(FileError::WouldBeTooLarge { path: &self.path, most: LARGEST_FILE }));
         }
         let original = self.after.as_deref().or(self.before.as_deref()).filter(|original| !original.is_empty());
         self.after = Some(original.map_or_else(|| new.to_owned(), |original| text::stored_like(original, new)));
@@ -81,11 +82,7 @@ impl Files {
     pub fn apply(&self, edit: Edit) -> Result<()> {
         for Change { path, before, .. } in &edit.changes {
             if self.destination(path)? != *path || self.stored_text(path)? != *before {
-                return Err(Failure::new(
-                    ErrorCode::Stale,
-                    format!("{} has changed since the edit was prepared", path.display()),
-                )
-                .hint("read it again and repeat the edit"));
+                return Err(Failure::new(ErrorCode::Stale, FileError::Stale { path }).hint(FileHint::RepeatEdit));
             }
         }
         let mut made = Vec::new();
@@ -93,15 +90,13 @@ impl Files {
             let stored = self.make_parents(&change.path, &mut made).and_then(|()| self.store(change, true));
             let Err(cause) = stored else { continue };
             let restored = edit.changes[..done].iter().rev().try_for_each(|earlier| self.store(earlier, false));
-            let outcome =
-                match restored.and_then(|()| made.iter().rev().try_for_each(|folder| self.dir.remove_dir(folder))) {
-                    Ok(()) => "nothing was changed".to_owned(),
-                    Err(cause) => format!("undoing the rest of the edit failed too: {cause}"),
-                };
-            return Err(Failure::new(
-                ErrorCode::Io,
-                format!("could not write {}: {cause}; {outcome}", change.path.display()),
-            ));
+            let undone = restored.and_then(|()| made.iter().rev().try_for_each(|folder| self.dir.remove_dir(folder)));
+            let path = &change.path;
+            let message = match undone {
+                Ok(()) => FileError::WriteUndone { path, cause: cause.to_string() },
+                Err(undo) => FileError::WriteNotUndone { path, cause: cause.to_string(), undo: undo.to_string() },
+            };
+            return Err(Failure::new(ErrorCode::Io, message).caused_by(cause));
         }
         Ok(())
     }
@@ -122,7 +117,7 @@ impl Files {
         let mut moved = None;
         if let Some(old) = file.old.as_ref().filter(|_| file.old != file.new) {
             if self.dir.symlink_metadata(self.relative(old)?).is_ok_and(|found| found.is_symlink()) {
-                return Err(bad_input(format!("{old} is a link")).hint("remove or rename it with a shell command"));
+                return Err(bad_input(FileError::IsLink { path: old }).hint(FileHint::RemoveWithShell));
             }
             let source = self.stage(edit, old)?;
             // Even for a deletion, the hunks must match the file's current text.
@@ -133,9 +128,7 @@ impl Files {
         let change = self.stage(edit, new)?;
         if file.old != file.new {
             if change.after.as_ref().is_some_and(|text| !text.is_empty()) {
-                return Err(
-                    bad_input(format!("the patch creates {new}, which exists")).hint("patch it or write it anew")
-                );
+                return Err(bad_input(FileError::AlreadyExists { path: new }).hint(FileHint::PatchOrWrite));
             }
             let (text, mode) = moved.unwrap_or_default();
             (change.after, change.mode) = (text.or(Some(String::new())), mode.or(change.mode.take()));
@@ -159,15 +152,15 @@ impl Files {
             return if change.before == change.after { Ok(()) } else { self.dir.remove_file(&change.path) };
         };
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let draft = change.path.with_file_name(format!(".sereno-{now}"));
-        let mut file = self.dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+        let temporary = change.path.with_file_name(format!(".sereno-{now}"));
+        let mut file = self.dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
         let mut finish = || {
             file.write_all(text.as_bytes())?;
             let mode = change.mode.clone().map_or_else(|| file.metadata().map(|found| found.permissions()), Ok)?;
             file.set_permissions(with_executable(mode, change.executable.filter(|_| forwards)))?;
-            self.dir.rename(&draft, &self.dir, &change.path)
+            self.dir.rename(&temporary, &self.dir, &change.path)
         };
-        finish().or_else(|cause| self.dir.remove_file(&draft).and(Err(cause)))
+        finish().or_else(|cause| self.dir.remove_file(&temporary).and(Err(cause)))
     }
 }
 

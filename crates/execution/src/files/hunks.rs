@@ -4,6 +4,7 @@ use sereno_protocol::Result;
 
 use super::bad_input;
 use super::patch::{Hunk, Line};
+use crate::messages::{FileError, FileHint};
 
 /// Each hunk is matched against the original text, so their order does not matter.
 pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
@@ -12,14 +13,13 @@ pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
     let mut added_before = vec![Vec::new(); lines.len() + 1];
     let mut final_newline = text.is_empty() || text.ends_with('\n');
     for (number, hunk) in (1..).zip(hunks) {
-        let refuse = |cause: &str| bad_input(format!("hunk {number} of {path} {cause}; nothing was changed"));
         let mut at = match places(&lines, hunk).as_slice() {
             [only] => *only,
-            [] => return Err(refuse("does not match the file").hint("read the file again and copy its lines exactly")),
+            [] => return Err(bad_input(FileError::HunkMismatch { number, path }).hint(FileHint::CopyLines)),
             several => {
                 *several.iter().find(|&&at| has_context(hunk) && hunk.stated == Some(at + 1)).ok_or_else(|| {
-                    refuse(&format!("fits in {} places", several.len()))
-                        .hint("include more unchanged lines around the change")
+                    bad_input(FileError::HunkAmbiguous { number, path, places: several.len() })
+                        .hint(FileHint::AddContext)
                 })?
             }
         };
@@ -27,7 +27,7 @@ pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
             match *line {
                 Line::Added(new) => added_before[at].push(new),
                 Line::Kept(_) => at += 1,
-                Line::Removed(_) if removed[at] => return Err(refuse("changes a line that another hunk changes")),
+                Line::Removed(_) if removed[at] => return Err(bad_input(FileError::HunksOverlap { number, path })),
                 Line::Removed(_) => (removed[at], at) = (true, at + 1),
             }
         }

@@ -12,6 +12,8 @@ use std::path::{Component, Path, PathBuf};
 use cap_std::fs::{Dir, OpenOptions};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
+use crate::messages::{Doing, FileError, FileHint};
+
 pub use edit::Edit;
 pub use walk::Hit;
 
@@ -25,7 +27,7 @@ pub struct Files {
 impl Files {
     pub fn open(tree: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(tree, cap_std::ambient_authority());
-        Ok(Self { dir: dir.or_fail(ErrorCode::Io, format!("open {}", tree.display()))?, tree: tree.to_owned() })
+        Ok(Self { dir: dir.or_fail(ErrorCode::Io, Doing::Open { path: tree })?, tree: tree.to_owned() })
     }
 
     /// The file's text with `\n` line ends and no byte order mark. Edits put both back.
@@ -45,18 +47,14 @@ impl Files {
     pub fn replace(&self, path: &str, old: &str, new: &str) -> Result<Edit> {
         let mut edit = Edit::default();
         let change = self.stage(&mut edit, path)?;
-        let (text, old) = (change.text()?, text::plain(old));
-        let step = old.chars().next().ok_or_else(|| bad_input("the text to replace is empty"))?.len_utf8();
-        let first = text.find(&old).ok_or_else(|| {
-            bad_input(format!("the text to replace is not in {path}"))
-                .hint("read the file again and copy the text exactly")
-        })?;
+        let text = change.text()?;
+        let old = text::plain(old);
+        let step = old.chars().next().ok_or_else(|| bad_input(FileError::OldTextEmpty))?.len_utf8();
+        let first =
+            text.find(&old).ok_or_else(|| bad_input(FileError::OldTextAbsent { path }).hint(FileHint::CopyText))?;
         if let Some(second) = text[first + step..].find(&old) {
             let [first, second] = [first, first + step + second].map(|at| text[..at].matches('\n').count() + 1);
-            return Err(bad_input(format!(
-                "the text to replace is in {path} more than once, at lines {first} and {second}"
-            ))
-            .hint("include more of the lines around it"));
+            return Err(bad_input(FileError::OldTextRepeated { path, first, second }).hint(FileHint::AddLines));
         }
         change.set(&text.replacen(&old, &text::plain(new), 1))?;
         Ok(edit)
@@ -83,27 +81,26 @@ impl Files {
                 _ => return Err(outside(given)),
             }
         }
-        if relative.as_os_str().is_empty() { Err(bad_input(format!("`{path}` names no file"))) } else { Ok(relative) }
+        if relative.as_os_str().is_empty() { Err(bad_input(FileError::NoFileName { path })) } else { Ok(relative) }
     }
 
     /// The file that a write to `path` would change, with links followed.
     fn destination(&self, path: &Path) -> Result<PathBuf> {
         let existing = path.ancestors().find(|above| self.dir.symlink_metadata(above).is_ok());
         let mut real = match existing {
-            Some(existing) => self.dir.canonicalize(existing).map_err(|cause| explain(path, &cause))?,
+            Some(existing) => self.dir.canonicalize(existing).map_err(|cause| open_failure(path, cause))?,
             None => PathBuf::new(),
         };
         real.extend(path.components().skip(existing.map_or(0, |existing| existing.components().count())));
         if real.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
-            return Err(bad_input(format!("{} is in .git, which is read-only", path.display())));
+            return Err(bad_input(FileError::InGit { path }));
         }
         Ok(real.components().filter(|part| *part != Component::CurDir).collect())
     }
 
     fn stored_text(&self, path: &Path) -> Result<Option<String>> {
         let decode = |bytes| String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-        let binary =
-            || bad_input(format!("{} is not UTF-8 text", path.display())).hint("work on it with a shell command");
+        let binary = || bad_input(FileError::NotText { path }).hint(FileHint::EditWithShell);
         self.bytes(path, LARGEST_FILE)?.map(|bytes| decode(bytes).ok_or_else(binary)).transpose()
     }
 
@@ -113,19 +110,22 @@ impl Files {
         cap_std::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
         let file = match self.dir.open_with(path, options.read(true)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => opened.map_err(|cause| explain(path, &cause))?,
+            opened => opened.map_err(|cause| open_failure(path, cause))?,
         };
-        let found = file.metadata().map_err(|cause| explain(path, &cause))?;
+        let found = file.metadata().map_err(|cause| open_failure(path, cause))?;
         if !found.is_file() {
-            let kind = if found.is_dir() { "a folder" } else { "not a regular file" };
-            return Err(bad_input(format!("{} is {kind}", path.display())));
+            return Err(bad_input(if found.is_dir() {
+                FileError::IsFolder { path }
+            } else {
+                FileError::NotRegular { path }
+            }));
         }
         let mut bytes = Vec::new();
         if found.len() <= most {
-            file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(|cause| explain(path, &cause))?;
+            file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(|cause| open_failure(path, cause))?;
         }
         if found.len().max(bytes.len() as u64) > most {
-            return Err(bad_input(format!("{} is larger than the limit of {most} bytes", path.display())));
+            return Err(bad_input(FileError::TooLarge { path, most }));
         }
         Ok(Some(bytes))
     }
@@ -137,24 +137,24 @@ pub fn read_left_file(dir: &Path, path: &str, most: u64) -> Result<Option<Vec<u8
     files.bytes(&files.relative(path)?, most)
 }
 
-fn bad_input(message: impl Into<sereno_protocol::Message>) -> Failure {
+fn bad_input(message: FileError) -> Failure {
     Failure::new(ErrorCode::BadInput, message)
 }
 
 fn missing(path: &Path) -> Failure {
-    Failure::new(ErrorCode::NotFound, format!("{} does not exist", path.display()))
+    Failure::new(ErrorCode::NotFound, FileError::Missing { path })
 }
 
 fn outside(path: &Path) -> Failure {
-    bad_input(format!("{} leads outside the work tree", path.display())).hint("give a path relative to the work tree")
+    bad_input(FileError::OutsideTree { path }).hint(FileHint::GiveRelativePath)
 }
 
-fn explain(path: &Path, cause: &io::Error) -> Failure {
+fn open_failure(path: &Path, cause: io::Error) -> Failure {
     // cap-std reports a path that leaves the tree as `PermissionDenied` with no OS error code.
     if cause.kind() == io::ErrorKind::PermissionDenied && cause.raw_os_error().is_none() {
         return outside(path);
     }
-    Failure::new(ErrorCode::Io, format!("could not open {}: {cause}", path.display()))
+    Failure::new(ErrorCode::Io, FileError::CannotOpen { path, cause: cause.to_string() }).caused_by(cause)
 }
 
 fn slashed(path: &Path) -> String {

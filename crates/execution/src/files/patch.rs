@@ -3,6 +3,7 @@
 use sereno_protocol::Result;
 
 use super::bad_input;
+use crate::messages::{FileError, FileHint};
 
 /// `old` is `None` for a new file, and `new` for a deleted one.
 #[derive(Default)]
@@ -64,9 +65,7 @@ pub(super) fn parse(diff: &str) -> Result<Vec<FilePatch<'_>>> {
 }
 
 fn malformed() -> sereno_protocol::Failure {
-    bad_input("the patch is not a unified diff").hint(
-        "start each file with `--- a/PATH` and `+++ b/PATH`, and each hunk with `@@`; a missing side is /dev/null",
-    )
+    bad_input(FileError::NotUnifiedDiff).hint(FileHint::DiffFormat)
 }
 
 fn starts_section(lines: &[&str]) -> bool {
@@ -80,7 +79,8 @@ fn starts_section(lines: &[&str]) -> bool {
 fn names(lines: &[&str]) -> Option<(Option<String>, Option<String>)> {
     let name =
         |line: &str, mark| Some(line.strip_prefix(mark)?.split('\t').next()?.trim().trim_matches('"').to_owned());
-    let (old, new) = (name(lines.first()?, "--- ")?, name(lines.get(1)?, "+++ ")?);
+    let old = name(lines.first()?, "--- ")?;
+    let new = name(lines.get(1)?, "+++ ")?;
     // The same name on both sides has no prefix, even in a folder called `a`.
     let prefixed = old != new;
     let path = |name: &str, prefix| {
@@ -100,9 +100,7 @@ impl FilePatch<'_> {
         } else if ["Binary files ", "GIT binary", "copy from "].iter().any(|start| line.starts_with(start))
             || line.ends_with("mode 120000")
         {
-            return Err(
-                bad_input("a patch cannot copy a file, or change a link or a binary file").hint("use a shell command")
-            );
+            return Err(bad_input(FileError::UnsupportedPatch).hint(FileHint::UseShell));
         } else if line.starts_with("new file mode ") || line.starts_with("new mode ") {
             self.executable = Some(line.ends_with("755"));
             self.old.take_if(|_| line.starts_with("new file"));

@@ -17,12 +17,15 @@ pub(super) fn diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
 /// Gives `text` the BOM and line ends of `original`. Unchanged lines keep theirs; new lines get the more common kind.
 pub(super) fn stored_like(original: &str, text: &str) -> String {
     let (bom, original) = original.strip_prefix(BOM).map_or(("", original), |rest| (BOM, rest));
-    let (text, crlf, all) = (plain(text), original.matches("\r\n").count(), original.matches('\n').count());
+    let text = plain(text);
+    let crlf = original.matches("\r\n").count();
+    let all = original.matches('\n').count();
     let common = |lines: &str| if crlf * 2 > all { lines.replace('\n', "\r\n") } else { lines.to_owned() };
     if crlf == 0 || crlf == all {
         return bom.to_owned() + &common(&text);
     }
-    let (before, mut stored) = (plain(original), bom.to_owned());
+    let before = plain(original);
+    let mut stored = bom.to_owned();
     let mut was_crlf = original.split_inclusive('\n').map(|line| line.ends_with("\r\n"));
     for change in diff(&before, &text).iter_all_changes() {
         let line = change.value();

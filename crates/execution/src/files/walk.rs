@@ -6,7 +6,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::Regex;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use super::{Files, explain, slashed};
+use super::{Files, open_failure, slashed};
+use crate::messages::Doing;
 
 const LONGEST_HIT: usize = 400;
 
@@ -26,27 +27,27 @@ impl Files {
         self.walk(Path::new(""), &mut Vec::new(), &mut paths)?;
         if let Some(glob) = glob.map(|glob| glob.trim_start_matches("./")).filter(|glob| !["", "."].contains(glob)) {
             let wanted = GitignoreBuilder::new(".").add_line(None, glob).and_then(|builder| builder.build());
-            let wanted = wanted.or_fail(ErrorCode::BadInput, format!("read the glob `{glob}`"))?;
+            let wanted = wanted.or_fail(ErrorCode::BadInput, Doing::ReadGlob { glob })?;
             paths.retain(|path| wanted.matched_path_or_any_parents(path, false).is_ignore());
         }
         paths.sort();
         Ok(paths)
     }
 
-    /// The first `most` matching lines. Files that `read` refuses are skipped. `censor` gets each line whole,
+    /// The first `most` matching lines. Files that `read` refuses are skipped. `redact` gets each line whole,
     /// before a long one is cut.
     pub fn search(
         &self,
         regex: &str,
         glob: Option<&str>,
         most: usize,
-        censor: impl Fn(&str) -> String,
+        redact: impl Fn(&str) -> String,
     ) -> Result<Vec<Hit>> {
-        let regex = Regex::new(regex).or_fail(ErrorCode::BadInput, "read the regular expression")?;
+        let regex = Regex::new(regex).or_fail(ErrorCode::BadInput, Doing::ReadRegex)?;
         let hits_in = |path: String| {
             let text = self.read(&path).unwrap_or_default();
             let hits = (1..).zip(text.lines()).filter(|(_, text)| regex.is_match(text)).map(|(line, text)| {
-                let text = censor(text);
+                let text = redact(text);
                 Hit { text: around(&text, regex.find(&text).map_or(0, |at| at.start())), path: path.clone(), line }
             });
             hits.take(most).collect::<Vec<_>>()
@@ -56,15 +57,15 @@ impl Files {
 
     /// The `ignore` crate's own walker would follow a `.gitignore` that is a link, and wait on one that is a pipe.
     fn walk(&self, folder: &Path, ignores: &mut Vec<Gitignore>, paths: &mut Vec<String>) -> Result<()> {
-        let entries = self.dir.read_dir(Path::new(".").join(folder)).map_err(|cause| explain(folder, &cause))?;
+        let entries = self.dir.read_dir(Path::new(".").join(folder)).map_err(|cause| open_failure(folder, cause))?;
         ignores.push(self.ignore_rules(folder));
         for entry in entries {
-            let entry = entry.map_err(|cause| explain(folder, &cause))?;
+            let entry = entry.map_err(|cause| open_failure(folder, cause))?;
             let path = folder.join(entry.file_name());
-            let kind = entry.file_type().map_err(|cause| explain(&path, &cause))?;
-            let verdict =
+            let kind = entry.file_type().map_err(|cause| open_failure(&path, cause))?;
+            let rule =
                 ignores.iter().rev().map(|rules| rules.matched(&path, kind.is_dir())).find(|found| !found.is_none());
-            if entry.file_name() == ".git" || verdict.is_some_and(|verdict| verdict.is_ignore()) {
+            if entry.file_name() == ".git" || rule.is_some_and(|rule| rule.is_ignore()) {
                 continue;
             }
             if kind.is_file() || kind.is_symlink() {

@@ -39,7 +39,7 @@ impl Network {
         trusted.filter(Target::is_loopback).map(|target| target.port).chain(self.ports.iter().copied()).collect()
     }
 
-    fn admission(&self, target: &Target) -> HostPermission {
+    fn permission(&self, target: &Target) -> HostPermission {
         let names = |hosts: &[String]| hosts.iter().any(|host| Pattern(host).matches(target));
         if names(&self.trusted_hosts) || (target.is_loopback() && self.ports.contains(&target.port)) {
             HostPermission::Anywhere

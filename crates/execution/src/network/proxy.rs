@@ -26,7 +26,7 @@ pub(crate) struct Proxy {
     network: Mutex<Network>,
     upstream: Option<Upstream>,
     refused: Mutex<BTreeSet<String>>,
-    lost: AtomicBool,
+    offline: AtomicBool,
 }
 
 enum Denial {
@@ -41,19 +41,19 @@ impl Proxy {
             network: Mutex::new(network.clone()),
             upstream: Upstream::from_env(user_env),
             refused: Mutex::default(),
-            lost: AtomicBool::default(),
+            offline: AtomicBool::default(),
         })
     }
 
-    pub fn admit(&self, hosts: Vec<String>) {
+    pub fn allow_hosts(&self, hosts: Vec<String>) {
         let known = &mut self.network.lock().hosts;
         known.extend(hosts);
         known.sort();
         known.dedup();
     }
 
-    pub fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+    pub fn is_offline(&self) -> bool {
+        self.offline.load(Ordering::Relaxed)
     }
 
     pub fn take_refused(&self) -> Vec<String> {
@@ -62,20 +62,24 @@ impl Proxy {
 
     pub async fn listen_on_loopback(self: &Arc<Self>) -> io::Result<u16> {
         let listener = Arc::new(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
-        let (port, proxy) = (listener.local_addr()?.port(), self.clone());
+        let port = listener.local_addr()?.port();
+        let proxy = self.clone();
         serve(move || {
-            let (listener, proxy) = (listener.clone(), proxy.clone());
-            async move { Ok(proxy.answer(listener.accept().await?.0)) }
+            let listener = listener.clone();
+            let proxy = proxy.clone();
+            async move { Ok(proxy.handle(listener.accept().await?.0)) }
         });
         Ok(port)
     }
 
     #[cfg(target_os = "linux")]
     pub fn listen_at(self: &Arc<Self>, socket: &std::path::Path) -> io::Result<()> {
-        let (listener, proxy) = (Arc::new(tokio::net::UnixListener::bind(socket)?), self.clone());
+        let listener = Arc::new(tokio::net::UnixListener::bind(socket)?);
+        let proxy = self.clone();
         serve(move || {
-            let (listener, proxy) = (listener.clone(), proxy.clone());
-            async move { Ok(proxy.answer(listener.accept().await?.0)) }
+            let listener = listener.clone();
+            let proxy = proxy.clone();
+            async move { Ok(proxy.handle(listener.accept().await?.0)) }
         });
         Ok(())
     }
@@ -96,13 +100,13 @@ impl Proxy {
         Ok(())
     }
 
-    async fn answer(self: Arc<Self>, client: impl AsyncRead + AsyncWrite + Unpin) -> io::Result<()> {
+    async fn handle(self: Arc<Self>, client: impl AsyncRead + AsyncWrite + Unpin) -> io::Result<()> {
         let mut client = BufReader::new(client);
         let Some(Request { target, forward }) = Request::parse(&read_head(&mut client).await?) else {
             let text = "Sereno's sandbox proxy takes CONNECT and plain HTTP requests only.";
             return reply(client, "400 Bad Request", text).await;
         };
-        let mut server = match self.reach(&target).await {
+        let mut server = match self.connect_to(&target).await {
             Ok(server) => server,
             Err(denial) => {
                 let (status, text) = denial.explain(&target);
@@ -116,10 +120,10 @@ impl Proxy {
         copy_bidirectional(&mut client, &mut server).await.map(drop)
     }
 
-    async fn reach(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
+    async fn connect_to(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
         // A name that was not granted is never looked up, since a lookup can carry data out.
-        let admission = self.network.lock().admission(target);
-        if admission == HostPermission::Refused {
+        let permission = self.network.lock().permission(target);
+        if permission == HostPermission::Refused {
             let mut refused = self.refused.lock();
             if refused.len() < MOST_REFUSALS {
                 refused.insert(target.grant());
@@ -127,7 +131,7 @@ impl Proxy {
             return Err(Denial::NotGranted);
         }
         let found = lookup_host(target.to_string()).await.map(Vec::from_iter);
-        if admission == HostPermission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
+        if permission == HostPermission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
             return Err(Denial::Private);
         }
         let connecting = async {
@@ -138,7 +142,7 @@ impl Proxy {
         };
         let connected = tokio::time::timeout(Duration::from_secs(60), connecting).await;
         let connected = connected.unwrap_or_else(|late| Err(late.into()));
-        self.lost.store(connected.is_err(), Ordering::Relaxed);
+        self.offline.store(connected.is_err(), Ordering::Relaxed);
         connected.map_err(Denial::Unreachable)
     }
 }
@@ -195,13 +199,13 @@ where
     Serving: Future<Output = io::Result<()>> + Send + 'static,
 {
     tokio::spawn(async move {
-        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
-        while let Ok(place) = places.clone().acquire_owned().await {
+        let permits = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        while let Ok(permit) = permits.clone().acquire_owned().await {
             let accepted = accept().await;
             match accepted {
                 Ok(serving) => drop(tokio::spawn(async move {
                     serving.await.unwrap_or_else(|cause| tracing::debug!(%cause, "a sandbox's connection broke"));
-                    drop(place);
+                    drop(permit);
                 })),
                 Err(cause) => {
                     tracing::warn!(%cause, "could not accept a sandbox's connection");

@@ -30,7 +30,8 @@ impl Request {
         let mut headers = [httparse::EMPTY_HEADER; 128];
         let mut request = httparse::Request::new(&mut headers);
         request.parse(head).ok()?;
-        let (method, path) = (request.method?, request.path?);
+        let method = request.method?;
+        let path = request.path?;
         if method == "CONNECT" {
             return Some(Self { target: Target::parse(path)?, forward: None });
         }

@@ -11,10 +11,11 @@ use super::launch::{Launch, no_sandbox};
 use super::view::{Access, View};
 use super::{FOLDERS_IN_MEMORY, Sandbox};
 use crate::bridge::Route;
+use crate::messages::{Doing, SandboxError, SandboxHint};
 use crate::network::Proxy;
 
 /// Where to look for bwrap. PATH is not searched, since it may include a folder that agents can write to.
-const PLACES: [&str; 4] = [
+const PATHS: [&str; 4] = [
     "/usr/bin/bwrap",
     "/usr/local/bin/bwrap",
     "/run/current-system/sw/bin/bwrap",
@@ -30,9 +31,10 @@ const SOCKETS: &str = "/run/sereno/sockets";
 const HOME: &str = FOLDERS_IN_MEMORY[0];
 
 pub(super) fn locate() -> Result<&'static str> {
-    PLACES.into_iter().find(|place| Path::new(place).is_file()).ok_or_else(|| {
-        no_sandbox("bubblewrap is not installed".into(), "install it, with `sudo apt install bubblewrap` or the like")
-    })
+    PATHS
+        .into_iter()
+        .find(|path| Path::new(path).is_file())
+        .ok_or_else(|| no_sandbox(SandboxError::NoBubblewrap, SandboxHint::InstallBubblewrap))
 }
 
 pub(super) fn probe() -> Result<()> {
@@ -40,25 +42,25 @@ pub(super) fn probe() -> Result<()> {
     let mut trial = Command::new(bwrap);
     trial.args(ISOLATION).args(["--ro-bind", "/", "/"]).args(KERNEL).args([bwrap, "--version"]);
     let tried =
-        trial.env_clear().stdin(Stdio::null()).output().or_fail(ErrorCode::NoSandbox, format!("run {bwrap}"))?;
+        trial.env_clear().stdin(Stdio::null()).output().or_fail(ErrorCode::NoSandbox, Doing::Run { program: bwrap })?;
     if tried.status.success() {
         return Ok(());
     }
     let setting = |name: &str| std::fs::read_to_string(Path::new("/proc/sys").join(name)).unwrap_or_default();
-    let said = String::from_utf8_lossy(&tried.stderr);
-    Err(no_sandbox(format!("bubblewrap cannot make a sandbox here: {}", said.trim()), remedy(setting)))
+    let stderr = String::from_utf8_lossy(&tried.stderr);
+    Err(no_sandbox(SandboxError::BubblewrapFails { cause: stderr.trim() }, remedy(setting)))
 }
 
-fn remedy(setting: impl Fn(&str) -> String) -> &'static str {
+fn remedy(setting: impl Fn(&str) -> String) -> SandboxHint {
     let is = |name, value| setting(name).trim() == value;
     if is("user/max_user_namespaces", "0") {
-        "user namespaces are off: run `sudo sysctl user.max_user_namespaces=15000`"
+        SandboxHint::EnableNamespaces { setting: "user.max_user_namespaces=15000" }
     } else if is("kernel/unprivileged_userns_clone", "0") {
-        "user namespaces are off: run `sudo sysctl kernel.unprivileged_userns_clone=1`"
+        SandboxHint::EnableNamespaces { setting: "kernel.unprivileged_userns_clone=1" }
     } else if is("kernel/apparmor_restrict_unprivileged_userns", "1") {
-        "AppArmor restricts user namespaces: give bwrap a profile with `userns,` as docs/sandbox.md shows"
+        SandboxHint::AddApparmorProfile
     } else {
-        "in a container, start it with the right to create namespaces and to mount /proc"
+        SandboxHint::GrantContainerRights
     }
 }
 
@@ -132,8 +134,9 @@ mod tests {
 
     #[test]
     fn the_remedy_names_the_setting_that_is_in_the_way() {
-        let with =
-            |set: &str, value: &str| remedy(|name| if name.ends_with(set) { value.into() } else { String::new() });
+        let with = |set: &str, value: &str| {
+            remedy(|name| if name.ends_with(set) { value.into() } else { String::new() }).message().to_string()
+        };
         assert!(with("max_user_namespaces", "0\n").contains("user.max_user_namespaces"));
         assert!(with("userns_clone", "0\n").contains("unprivileged_userns_clone=1"));
         assert!(with("restrict_unprivileged_userns", "1\n").contains("AppArmor"));

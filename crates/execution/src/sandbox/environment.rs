@@ -51,7 +51,8 @@ pub(super) fn prepare(
     view: &View,
     mirrors: Mirrors,
 ) -> (Home, BTreeMap<String, String>) {
-    let (user, caches) = (&sandbox.user_env, &sandbox.caches);
+    let user = &sandbox.user_env;
+    let caches = &sandbox.caches;
     // Cargo rebuilds everything when CARGO_HOME moves. If the sandbox's home has a fixed path, CARGO_HOME goes in it,
     // so that settings written there by one command do not reach the next.
     let cargo = if launch.fixed_home { launch.home.join(".cargo") } else { caches.join("cargo") };

@@ -11,6 +11,7 @@ use super::bubblewrap;
 use super::view::View;
 use super::{Sandbox, seatbelt};
 use crate::bridge::Route;
+use crate::messages::{Doing, SandboxError, SandboxHint};
 use crate::network::Proxy;
 
 /// The command that starts the bridge, and what the bridge finds there.
@@ -35,13 +36,11 @@ pub fn probe() -> Result<()> {
 }
 
 fn unsupported(system: &str) -> Failure {
-    no_sandbox(format!("Sereno has no sandbox for {system}"), "run it on Linux (WSL 2 will do) or macOS")
+    no_sandbox(SandboxError::Unsupported { system }, SandboxHint::UseSupportedSystem)
 }
 
-pub(super) fn no_sandbox(cause: String, remedy: &str) -> Failure {
-    Failure::new(ErrorCode::NoSandbox, cause).hint(format!(
-        "{remedy}; or, to run agents with no protection, set `allow_unconfined = true` under [sandbox] in config.toml"
-    ))
+pub(super) fn no_sandbox(cause: SandboxError, remedy: SandboxHint) -> Failure {
+    Failure::new(ErrorCode::NoSandbox, cause).hint(SandboxHint::AllowUnconfined { hint: remedy.into() })
 }
 
 /// The path at which a program in `sandbox` finds the bridge.
@@ -59,14 +58,15 @@ impl Launch {
             _ if sandbox.unconfined => Ok(Self::in_scratch(Command::new(&sandbox.bridge), scratch, Route::Direct)),
             #[cfg(target_os = "linux")]
             "linux" => bubblewrap::launch(bubblewrap::locate()?, sandbox, view, proxy, scratch),
-            "macos" => seatbelt::launch(sandbox, view, proxy, scratch).await,
+            "macos" => seatbelt::launch(sandbox, view, proxy, scratch, &seatbelt::ports_in_use()?).await,
             system => return Err(unsupported(system)),
         };
-        launch.or_fail(ErrorCode::Io, "prepare the sandbox")
+        launch.or_fail(ErrorCode::Io, Doing::PrepareSandbox)
     }
 
     pub fn in_scratch(command: Command, scratch: &Path, proxy: Route) -> Self {
-        let (home, tmp) = (scratch.join("home"), scratch.join("tmp"));
+        let home = scratch.join("home");
+        let tmp = scratch.join("tmp");
         Self { command, home, tmp, fixed_home: false, proxy, ports: Vec::new() }
     }
 }

@@ -55,7 +55,8 @@ pub fn package_hosts(home: &Path, user_env: &BTreeMap<String, String>) -> Vec<St
 impl Mirrors {
     pub fn of(home: &Path, env: &BTreeMap<String, String>) -> Self {
         let place = |name: &str, usual: &str| env.get(name).map_or_else(|| home.join(usual), PathBuf::from);
-        let (config, cargo) = (place("XDG_CONFIG_HOME", ".config"), place("CARGO_HOME", ".cargo"));
+        let config = place("XDG_CONFIG_HOME", ".config");
+        let cargo = place("CARGO_HOME", ".cargo");
         let apple = home.join("Library/Application Support");
         let pip =
             [place("PIP_CONFIG_FILE", ".config/pip/pip.conf"), config.join("pip/pip.conf"), apple.join("pip/pip.conf")];

@@ -5,6 +5,8 @@ mod bubblewrap;
 mod environment;
 mod launch;
 mod mirrors;
+#[cfg_attr(windows, path = "no_monitor.rs")]
+mod monitor;
 mod process;
 #[cfg(unix)]
 mod root;
@@ -26,17 +28,18 @@ pub use mirrors::package_hosts;
 pub use shared::SharedSandbox;
 
 use crate::bridge::BridgeRequest;
-use crate::limits::Monitor;
+use crate::messages::{Doing, SandboxError, SandboxHint};
 use crate::network::Proxy;
 use crate::remove::unlock_folder;
 use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
 use launch::Launch;
 use mirrors::Mirrors;
+use monitor::Monitor;
 use view::View;
 
 /// The writable folders of a Linux sandbox that are backed by memory. The first is its home.
 #[cfg(unix)]
-pub(crate) const FOLDERS_IN_MEMORY: [&str; 4] = ["/run/sereno/home", "/tmp", "/var/tmp", "/dev"];
+const FOLDERS_IN_MEMORY: [&str; 4] = ["/run/sereno/home", "/tmp", "/var/tmp", "/dev"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Sandbox {
@@ -81,7 +84,7 @@ impl Sandbox {
         let started = Instant::now();
         let proxy = Proxy::new(&self.network, &self.user_env);
         let (exit, exceeded) = self.run_through_proxy(&proxy, program, input, cancel, output)?;
-        Ok(Ran { exit, exceeded, refused: proxy.take_refused(), offline: proxy.is_lost(), took: started.elapsed() })
+        Ok(Ran { exit, exceeded, refused: proxy.take_refused(), offline: proxy.is_offline(), took: started.elapsed() })
     }
 
     fn run_through_proxy(
@@ -97,7 +100,7 @@ impl Sandbox {
         std::thread::scope(|scope| {
             let running = scope.spawn(move || {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-                let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
+                let runtime = runtime.or_fail(ErrorCode::Io, Doing::StartCommand)?;
                 let exit = runtime.block_on(self.execute(program, input, proxy, cancel, &send));
                 runtime.shutdown_background();
                 exit
@@ -119,8 +122,8 @@ impl Sandbox {
             return Ok((Exit::Cancelled, None));
         }
         [&self.tree, &self.caches].into_iter().for_each(|folder| unlock_folder(folder));
-        self.validate()?;
-        let scratch = Scratch::for_sandbox().or_fail(ErrorCode::Io, "make a temporary folder")?;
+        self.validate(program)?;
+        let scratch = Scratch::for_sandbox().or_fail(ErrorCode::Io, Doing::MakeTemporaryFolder)?;
         let mirrors = Mirrors::of(&self.home, &self.user_env);
         let view = View::of(self, &mirrors.paths());
         let mut launch = Launch::of(self, &view, proxy, scratch.path()).await?;
@@ -129,42 +132,43 @@ impl Sandbox {
         // Leave an interactive terminal's processes running: the user may have opened an editor or a browser from it.
         let kill_orphans = !(program.terminal && live.is_some());
         let most_processes = kill_orphans.then(|| self.limits.most_processes());
-        let order = BridgeRequest::new(program, env, home, live.is_some())
-            .and_then(|order| {
-                BridgeRequest { proxy: launch.proxy, ports: launch.ports, kill_orphans, most_processes, ..order }
-                    .encode()
-            })
-            .or_fail(ErrorCode::BadInput, "describe the command")?;
+        let request = BridgeRequest::new(program, env, home, live.is_some());
+        let request =
+            BridgeRequest { proxy: launch.proxy, ports: launch.ports, kill_orphans, most_processes, ..request };
+        let request = request.encode().or_fail(ErrorCode::BadInput, Doing::DescribeCommand)?;
         // Parts of Windows do not load without this variable.
         launch.command.current_dir(&self.tree).env_clear().envs(self.user_env.get_key_value("SYSTEMROOT"));
-        let monitor = kill_orphans.then(|| Monitor::begin(self));
+        let monitor = kill_orphans.then(|| Monitor::start(self));
         let (exit, exceeded) =
-            process::run(launch.command, &order, live, program.timeout, monitor.as_ref(), cancel, output).await?;
-        let Some(exceeded) = monitor.and_then(|monitor| monitor.conclude(exceeded)) else {
+            process::run(launch.command, &request, live, program.timeout, monitor.as_ref(), cancel, output).await?;
+        let Some(exceeded) = monitor.and_then(|monitor| monitor.finish(exceeded)) else {
             return Ok((exit, None));
         };
         if exit == Exit::Cancelled {
             return Ok((exit, None));
         }
-        output.send((Stream::Stderr, exceeded.last_line())).or_fail(ErrorCode::Io, "read a command's output")?;
+        output.send((Stream::Stderr, exceeded.last_line())).or_fail(ErrorCode::Io, Doing::ReadOutput)?;
         Ok((Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded)))
     }
 
-    fn validate(&self) -> Result<()> {
-        let tree = self.tree.display();
-        if !self.tree.is_absolute() || !self.tree.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            return Err(Failure::new(ErrorCode::NotFound, format!("the work tree {tree} is not there")));
+    fn validate(&self, program: &Program) -> Result<()> {
+        if program.argv.is_empty() {
+            return Err(Failure::new(ErrorCode::BadInput, SandboxError::EmptyCommand));
         }
-        if self.tree.join(".git").is_symlink() {
-            return Err(Failure::new(ErrorCode::Git, format!("the .git of {tree} has been replaced by a link")));
+        let tree = &self.tree;
+        if !tree.is_absolute() || !tree.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return Err(Failure::new(ErrorCode::NotFound, SandboxError::TreeMissing { tree }));
+        }
+        if tree.join(".git").is_symlink() {
+            return Err(Failure::new(ErrorCode::Git, SandboxError::GitIsLink { tree }));
         }
         if !self.bridge.is_file() {
-            return Err(Failure::new(ErrorCode::Io, format!("the program {} is not there", self.bridge.display()))
-                .hint("if Sereno has been moved or updated, run `sereno shutdown` and try again"));
+            let missing = SandboxError::ProgramMissing { program: &self.bridge };
+            return Err(Failure::new(ErrorCode::Io, missing).hint(SandboxHint::Restart));
         }
         if !self.caches.is_absolute() {
-            return Err(Failure::new(ErrorCode::BadInput, "the folder for package caches is not an absolute path"));
+            return Err(Failure::new(ErrorCode::BadInput, SandboxError::RelativeCaches));
         }
-        std::fs::create_dir_all(&self.caches).or_fail(ErrorCode::Io, format!("make {}", self.caches.display()))
+        std::fs::create_dir_all(&self.caches).or_fail(ErrorCode::Io, Doing::Make { path: &self.caches })
     }
 }

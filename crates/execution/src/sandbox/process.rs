@@ -1,19 +1,21 @@
 //! The executor's end of a bridge: sends the request, forwards output, and closes the bridge's stdin at a deadline.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
+use super::monitor::Monitor;
 use crate::bridge::{STARTED, connect_pipes};
 use crate::keyboard::Keystroke;
-use crate::limits::Monitor;
+use crate::messages::{BridgeError, Doing, SandboxError, SandboxHint};
 use crate::system::shell_code;
 use crate::{Cancel, Exceeded, Exit, Input, Stream};
 
@@ -21,7 +23,7 @@ pub(super) type Output = SyncSender<(Stream, Vec<u8>)>;
 
 pub(super) async fn run(
     mut command: Command,
-    order: &[u8],
+    request: &[u8],
     input: Option<Input>,
     limit: Duration,
     monitor: Option<&Arc<Monitor>>,
@@ -29,13 +31,13 @@ pub(super) async fn run(
     output: &Output,
 ) -> Result<(Exit, Option<Exceeded>)> {
     connect_pipes(&mut command);
-    let starting = format!("start {}", command.get_program().display());
-    let mut child =
-        tokio::process::Command::from(command).kill_on_drop(true).spawn().or_fail(ErrorCode::Io, &starting)?;
+    let program = &PathBuf::from(command.get_program());
+    let child = tokio::process::Command::from(command).kill_on_drop(true).spawn();
+    let mut child = child.or_fail(ErrorCode::Io, Doing::Start { program })?;
     let (Some(mut control_pipe), Some(mut stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
-        return Err(Failure::new(ErrorCode::Io, format!("could not {starting}: it has no pipes")));
+        return Err(Failure::new(ErrorCode::Io, SandboxError::NoPipes { program }));
     };
 
     let interruption = async {
@@ -46,20 +48,18 @@ pub(super) async fn run(
     };
     tokio::pin!(interruption);
     let started = tokio::select! {
-        started = handshake(&mut control_pipe, &mut stdout, order) => started,
+        started = handshake(&mut control_pipe, &mut stdout, request) => started,
         exit = &mut interruption => return end(&mut child, control_pipe).await.map(|()| (exit, None)),
     };
     if let Err(cause) = started {
         end(&mut child, control_pipe).await?;
-        let mut said = Vec::new();
-        stderr.take(4096).read_to_end(&mut said).await.or_fail(ErrorCode::Io, &starting)?;
-        let cause = if said.is_empty() { cause.to_string() } else { String::from_utf8_lossy(&said).trim().to_owned() };
-        return Err(Failure::new(ErrorCode::NoSandbox, format!("the sandbox did not start: {cause}"))
-            .hint("run `sereno doctor`, and check the grants in config.toml"));
+        let mut printed = Vec::new();
+        stderr.take(4096).read_to_end(&mut printed).await.or_fail(ErrorCode::Io, Doing::Start { program })?;
+        return Err(start_failure(String::from_utf8_lossy(&printed).trim(), cause));
     }
 
     let watched = monitor.zip(child.id());
-    let excess = async {
+    let over_limit = async {
         match watched {
             Some((monitor, pid)) => monitor.until_exceeded(pid).await,
             None => std::future::pending().await,
@@ -69,32 +69,46 @@ pub(super) async fn run(
     let waiting = async {
         let exit = tokio::select! {
             biased;
-            status = child.wait() => status.map(|status| (Exit::Code(shell_code(status)), None)).or_fail(ErrorCode::Io, "wait for a command"),
+            status = child.wait() => status.map(|status| (Exit::Code(shell_code(status)), None)).or_fail(ErrorCode::Io, Doing::WaitForCommand),
             exit = interruption => end(&mut child, control_pipe).await.map(|()| (exit, None)),
-            exceeded = excess => end(&mut child, control_pipe).await.map(|()| (Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded))),
-            never = type_in(&mut control_pipe, input) => never,
+            exceeded = over_limit => end(&mut child, control_pipe).await.map(|()| (Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded))),
+            never = forward_keystrokes(&mut control_pipe, input) => never,
         };
         ended.cancel();
         exit
     };
     let (exit, out, err) = tokio::join!(
         waiting,
-        pass_on(stdout, Stream::Stdout, &ended, output),
-        pass_on(stderr, Stream::Stderr, &ended, output)
+        forward_output(stdout, Stream::Stdout, &ended, output),
+        forward_output(stderr, Stream::Stderr, &ended, output)
     );
-    out.and(err).or_fail(ErrorCode::Io, "read a command's output")?;
+    out.and(err).or_fail(ErrorCode::Io, Doing::ReadOutput)?;
     exit
 }
 
-async fn handshake(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, order: &[u8]) -> io::Result<()> {
-    control_pipe.write_all(order).await?;
+async fn handshake(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, request: &[u8]) -> io::Result<()> {
+    control_pipe.write_all(request).await?;
     let mut first = [0; STARTED.len()];
     stdout.read_exact(&mut first).await?;
-    if first == STARTED { Ok(()) } else { Err(io::Error::other("another program answered in place of the bridge")) }
+    if first == STARTED { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+}
+
+/// `stderr` ends with the bridge's own error, or holds that of the program that was to start it.
+fn start_failure(stderr: &str, handshake: io::Error) -> Failure {
+    let reported = stderr.lines().last().and_then(|line| serde_json::from_str(line).ok());
+    let hint =
+        if matches!(reported, Some(BridgeError::WrongVersion)) { SandboxHint::Restart } else { SandboxHint::RunDoctor };
+    let cause = match reported {
+        Some(error) => error.into(),
+        None if !stderr.is_empty() => Message::text(stderr),
+        None if handshake.kind() == io::ErrorKind::InvalidData => SandboxError::NotTheBridge.into(),
+        None => Message::text(handshake.to_string()),
+    };
+    Failure::new(ErrorCode::NoSandbox, SandboxError::DidNotStart { cause }).hint(hint).caused_by(handshake)
 }
 
 /// Forwards keystrokes until the input ends or the bridge stops reading. Never returns.
-async fn type_in<T>(control_pipe: &mut ChildStdin, input: Option<Input>) -> T {
+async fn forward_keystrokes<T>(control_pipe: &mut ChildStdin, input: Option<Input>) -> T {
     if let Some(Input(mut keystrokes)) = input {
         loop {
             let keystroke = keystrokes.recv().await.unwrap_or(Keystroke::End);
@@ -113,10 +127,15 @@ async fn end(child: &mut Child, control_pipe: ChildStdin) -> Result<()> {
         Ok(status) => status.map(drop),
         Err(_) => child.kill().await,
     }
-    .or_fail(ErrorCode::Io, "end a command")
+    .or_fail(ErrorCode::Io, Doing::EndCommand)
 }
 
-async fn pass_on(mut pipe: impl AsyncRead + Unpin, stream: Stream, ended: &Cancel, output: &Output) -> io::Result<()> {
+async fn forward_output(
+    mut pipe: impl AsyncRead + Unpin,
+    stream: Stream,
+    ended: &Cancel,
+    output: &Output,
+) -> io::Result<()> {
     let mut buffer = vec![0; 64 * 1024];
     // With no sandbox a detached process may hold the pipe open, so only a full pipe's worth is waited for.
     let mut last_reads = 16;

@@ -7,12 +7,13 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use sereno_protocol::Result;
+use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use super::Sandbox;
 use super::launch::{Launch, no_sandbox};
 use super::view::{Access, View};
 use crate::bridge::Route;
+use crate::messages::{Doing, SandboxError, SandboxHint};
 use crate::network::Proxy;
 
 const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
@@ -36,20 +37,29 @@ pub(super) fn probe() -> Result<()> {
         Ok(tried) => Err(String::from_utf8_lossy(&tried.stderr).trim().to_owned()),
         Err(cause) => Err(cause.to_string()),
     }
-    .map_err(|cause| {
-        no_sandbox(format!("sandbox-exec does not work here: {cause}"), "start Sereno outside any other sandbox")
-    })
+    .map_err(|cause| no_sandbox(SandboxError::SeatbeltFails { cause: &cause }, SandboxHint::LeaveOtherSandbox))
 }
 
-pub(super) async fn launch(sandbox: &Sandbox, view: &View, proxy: &Arc<Proxy>, scratch: &Path) -> io::Result<Launch> {
-    let sockets = Command::new("/usr/sbin/netstat").args(["-an", "-p", "tcp"]).output()?;
-    if !sockets.status.success() {
-        return Err(io::Error::other("netstat could not list the ports in use"));
-    }
-    let closed = &listening(&String::from_utf8_lossy(&sockets.stdout)) - &sandbox.network.local_ports();
+pub(super) fn ports_in_use() -> Result<BTreeSet<u16>> {
+    let netstat = Command::new("/usr/sbin/netstat").args(["-an", "-p", "tcp"]).output();
+    let sockets = netstat.and_then(|it| {
+        if it.status.success() { Ok(it.stdout) } else { Err(io::Error::other(format!("netstat: {}", it.status))) }
+    });
+    Ok(listening(&String::from_utf8_lossy(&sockets.or_fail(ErrorCode::Io, Doing::ListPorts)?)))
+}
+
+pub(super) async fn launch(
+    sandbox: &Sandbox,
+    view: &View,
+    proxy: &Arc<Proxy>,
+    scratch: &Path,
+    ports_in_use: &BTreeSet<u16>,
+) -> io::Result<Launch> {
+    let closed = ports_in_use - &sandbox.network.local_ports();
     let port = proxy.listen_on_loopback().await?;
 
-    let (scratch, bridge) = (scratch.canonicalize()?, sandbox.bridge.canonicalize()?);
+    let scratch = scratch.canonicalize()?;
+    let bridge = sandbox.bridge.canonicalize()?;
     let mut view = View { rules: view.rules.clone(), ..View::default() };
     view.rules.extend([(scratch.clone(), Access::Write), (bridge.clone(), Access::Read)]);
     let mut command = Command::new(SANDBOX_EXEC);

@@ -16,6 +16,7 @@ use super::launch::bridge_inside;
 use crate::bridge::BridgeRequest;
 use crate::bridge::supervisor::{self, SupervisorEvent, SupervisorRequest};
 use crate::keyboard::Keystroke;
+use crate::messages::Doing;
 use crate::network::Proxy;
 use crate::{Cancel, Exceeded, Exit, Input, Keyboard, Listener, Program, Stream};
 
@@ -61,12 +62,12 @@ impl SharedSandbox {
     }
 
     /// Adds to `Network::hosts`, for running programs too.
-    pub fn admit(&self, hosts: Vec<String>) {
-        self.proxy.admit(hosts);
+    pub fn allow_hosts(&self, hosts: Vec<String>) {
+        self.proxy.allow_hosts(hosts);
     }
 
     /// The hosts that the proxy has refused since the last call.
-    pub fn refused(&self) -> Vec<String> {
+    pub fn take_refused(&self) -> Vec<String> {
         self.proxy.take_refused()
     }
 
@@ -83,12 +84,14 @@ impl SharedSandbox {
             return Ok(Some(Exit::Cancelled));
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-        let runtime = runtime.or_fail(ErrorCode::Io, "start a command")?;
-        let (handle, child_id) = (self.handle(), self.next_child_id.fetch_add(1, Ordering::Relaxed));
-        let mut events = handle.enter(child_id);
+        let runtime = runtime.or_fail(ErrorCode::Io, Doing::StartCommand)?;
+        let handle = self.handle();
+        let child_id = self.next_child_id.fetch_add(1, Ordering::Relaxed);
+        let mut events = handle.register(child_id);
         handle.request(child_id, SupervisorRequest::Start { program: program.clone(), live: input.is_some() });
 
-        let (mut keystrokes, mut interrupted) = (input, None);
+        let mut keystrokes = input;
+        let mut interrupted = None;
         let mut deadline = Instant::now() + program.timeout.min(FOR_EVER);
         let exit = loop {
             // One event at a time, so that `output` runs outside the runtime.
@@ -118,14 +121,14 @@ impl SharedSandbox {
                 }
             }
         };
-        handle.leave(child_id).map(|()| exit)
+        handle.unregister(child_id).map(|()| exit)
     }
 
     fn handle(&self) -> SandboxHandle {
         let mut running = self.running.lock();
         running.take_if(|running| running.handle.close.is_cancelled());
         running
-            .get_or_insert_with(|| RunningSandbox::begin(self.sandbox.clone(), Arc::clone(&self.proxy)))
+            .get_or_insert_with(|| RunningSandbox::start(self.sandbox.clone(), Arc::clone(&self.proxy)))
             .handle
             .clone()
     }
@@ -138,8 +141,8 @@ async fn next_keystroke(input: &mut Option<Input>) -> Option<Keystroke> {
 }
 
 impl RunningSandbox {
-    fn begin(sandbox: Sandbox, proxy: Arc<Proxy>) -> Self {
-        let (keyboard, input) = Keyboard::plug();
+    fn start(sandbox: Sandbox, proxy: Arc<Proxy>) -> Self {
+        let (keyboard, input) = Keyboard::channel();
         let handle =
             SandboxHandle { keyboard, close: Cancel::new(), children: Arc::new(Mutex::new(Ok(Children::new()))) };
         let SandboxHandle { close, children, .. } = handle.clone();
@@ -147,10 +150,11 @@ impl RunningSandbox {
             let argv = [&bridge_inside(&sandbox), BridgeRequest::ARGS[0], BridgeRequest::ARGS[1], supervisor::ARG]
                 .map(String::from)
                 .into();
-            let (program, mut buffer) = (Program { argv, ..Program::shell("", FOR_EVER) }, Vec::new());
+            let program = Program { argv, ..Program::shell("", FOR_EVER) };
+            let mut buffer = Vec::new();
             let ran = sandbox.run_through_proxy(&proxy, &program, Some(input), &close, &mut |stream, bytes| {
                 if stream == Stream::Stderr {
-                    return tracing::warn!(said = %String::from_utf8_lossy(bytes), "trouble in a session's sandbox");
+                    return tracing::warn!(stderr = %String::from_utf8_lossy(bytes), "a session's sandbox reported an error");
                 }
                 buffer.extend_from_slice(bytes);
                 while let Some((child_id, event)) = SupervisorEvent::take(&mut buffer) {
@@ -183,7 +187,7 @@ impl Drop for RunningSandbox {
 }
 
 impl SandboxHandle {
-    fn enter(&self, child_id: u32) -> Receiver<SupervisorEvent> {
+    fn register(&self, child_id: u32) -> Receiver<SupervisorEvent> {
         let (listener, events) = channel(8);
         if let Ok(children) = &mut *self.children.lock() {
             children.insert(child_id, listener);
@@ -191,7 +195,7 @@ impl SandboxHandle {
         events
     }
 
-    fn leave(&self, child_id: u32) -> Result<()> {
+    fn unregister(&self, child_id: u32) -> Result<()> {
         self.request(child_id, SupervisorRequest::End);
         match &mut *self.children.lock() {
             Ok(children) => drop(children.remove(&child_id)),

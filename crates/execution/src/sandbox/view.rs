@@ -71,7 +71,8 @@ impl View {
         let real = |paths: &[PathBuf]| paths.iter().filter_map(|path| path.canonicalize().ok()).collect::<Vec<_>>();
         let own = [sandbox.caches.clone(), sandbox.tree.clone()];
         let writable = real(&[sandbox.write.as_slice(), &own].concat());
-        let (hidden, home) = (real(&sandbox.hide), real(std::slice::from_ref(&sandbox.home)));
+        let hidden = real(&sandbox.hide);
+        let home = real(std::slice::from_ref(&sandbox.home));
         let resolve = |path: &PathBuf| {
             let real = path.canonicalize().ok().filter(|_| path.is_absolute())?;
             // Below a writable folder, a link may have been planted by an earlier command.

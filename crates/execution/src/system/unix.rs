@@ -2,22 +2,14 @@
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 
+use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, wait};
 
-/// A process that was started with [`lead_group`], and those that it has started.
-pub(crate) struct Group(u32);
-
-impl Group {
-    pub fn led_by(child: &Child) -> io::Result<Self> {
-        Ok(Self(child.id()))
-    }
-
-    pub fn kill(self) -> io::Result<()> {
-        kill_group(self.0);
-        Ok(())
-    }
+/// Killing the child also kills the processes that it has started. Dropping it kills none.
+pub(crate) fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
+    CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn()
 }
 
 pub(crate) fn lead_group(command: &mut Command) {
@@ -39,7 +31,7 @@ pub(crate) fn protect_from_children() -> io::Result<()> {
 /// Should the machine run out of memory, the kernel then ends this process and its children before any other.
 pub(crate) fn offer_to_oom_killer() {
     if let Err(cause) = std::fs::write("/proc/self/oom_score_adj", "1000") {
-        tracing::debug!(%cause, "this system has no order in which it ends processes");
+        tracing::debug!(%cause, "this system has no OOM score");
     }
 }
 
@@ -50,7 +42,8 @@ pub(crate) fn cap_processes(most: u64) {
 
     let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let Some(existing) = load.split(['/', ' ']).nth(4).and_then(|count| count.parse::<u64>().ok()) else { return };
-    let (cap, before) = (most.saturating_add(existing).saturating_mul(2), getrlimit(Resource::Nproc));
+    let cap = most.saturating_add(existing).saturating_mul(2);
+    let before = getrlimit(Resource::Nproc);
     let lower = |limit: Option<u64>| Some(limit.map_or(cap, |limit| limit.min(cap)));
     if let Err(cause) =
         setrlimit(Resource::Nproc, Rlimit { current: lower(before.current), maximum: lower(before.maximum) })
@@ -79,17 +72,21 @@ pub(crate) fn wait_among_orphans(pid: u32, _: impl FnOnce() -> io::Result<i32>) 
 
 /// Ends the group of `leader`, and every orphan that this process has adopted.
 pub(crate) fn end_all(leader: u32) {
-    kill_group(leader);
+    if let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw)
+        && let Err(cause) = kill_process_group(group, Signal::KILL)
+    {
+        tracing::debug!(leader, %cause, "no process group was left to kill");
+    }
     // Repeat, because the children of each killed orphan become this process's children.
     #[cfg(target_os = "linux")]
     while end_children() > 0 {}
 }
 
-fn kill_group(leader: u32) {
-    let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) else { return };
-    if let Err(cause) = kill_process_group(group, Signal::KILL) {
-        tracing::debug!(leader, %cause, "no process group was left to kill");
-    }
+/// The children of a process, given by its name in `/proc`. Empty on a system with no `/proc`.
+pub(crate) fn children(process: impl std::fmt::Display) -> Vec<u32> {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
 /// Kills and reaps this process's children. Returns how many it killed.
@@ -97,9 +94,7 @@ fn kill_group(leader: u32) {
 fn end_children() -> usize {
     use rustix::process::{kill_process, waitpid};
 
-    let threads = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-    let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
-    let children = lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?));
+    let children = children("self").into_iter().filter_map(|pid| Pid::from_raw(pid.try_into().ok()?));
     let killed: Vec<_> = children.filter(|pid| kill_process(*pid, Signal::KILL).is_ok()).collect();
     for pid in &killed {
         if let Err(cause) = waitpid(Some(*pid), WaitOptions::empty()) {

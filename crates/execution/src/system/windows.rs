@@ -1,27 +1,17 @@
 //! Job objects. A process cannot leave its job, and the job ends it when its last handle closes.
 
 use std::io;
-use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 
+use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
 use win32job::{ExtendedLimitInfo, Job};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// A process, and those that it starts from now on. They live on when this is dropped.
-pub(crate) struct Group(Job);
-
-impl Group {
-    pub fn led_by(child: &Child) -> io::Result<Self> {
-        let job = Job::create()?;
-        job.assign_process(child.as_raw_handle() as isize)?;
-        Ok(Self(job))
-    }
-
-    pub fn kill(self) -> io::Result<()> {
-        Ok(self.0.set_extended_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?)
-    }
+/// Killing the child also kills the processes that it has started. Dropping it kills none.
+pub(crate) fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
+    CommandWrap::from(command).wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject).spawn()
 }
 
 pub(crate) fn lead_group(command: &mut Command) {

@@ -2,6 +2,6 @@
 
 use std::process::ExitCode;
 
-fn main() -> sereno_protocol::Result<ExitCode> {
+fn main() -> ExitCode {
     sereno_execution::bridge(std::env::args_os().skip(2).collect())
 }

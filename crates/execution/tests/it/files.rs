@@ -78,7 +78,7 @@ fn pipes_folders_binary_and_huge_files_are_refused_by_name() {
         [(".gitignore", "regular"), ("src", "folder"), ("logo.png", "text"), ("huge", "limit"), ("no", "exist")]
     {
         let message = tree.files.read(path).unwrap_err().message;
-        assert!(message.starts_with(path) && message.contains(cause), "{message}");
+        assert!(message.english().starts_with(path) && message.english().contains(cause), "{message}");
     }
     assert_eq!(tree.files.search("a|PNG", None, 9, str::to_owned).unwrap().len(), 1);
     assert_eq!(read_left_file(&tree.path, "logo.png", 4).unwrap().unwrap(), b"PNG\0");

@@ -26,7 +26,7 @@ fn with_memory(bytes: u64) -> Scene {
 fn assert_ended(scene: &Scene, command: &str, exceeded: Exceeded) {
     let seen = scene.sh(command);
     assert_eq!((seen.ran.exit, seen.ran.exceeded), (Exit::Code(137), Some(exceeded)), "{command}: {seen:?}");
-    assert!(seen.err.contains(&exceeded.to_string()), "{seen:?}");
+    assert!(seen.err.contains(exceeded.message().english()), "{seen:?}");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_disk_that_fills_before_the_limit_ends_the_command_that_filled_it_and_no_oth
 }
 
 #[test]
-fn a_program_in_a_room_is_told_the_reason_and_the_next_one_runs() {
+fn a_program_in_a_shared_sandbox_is_told_the_reason_and_the_next_one_runs() {
     let scene = with_memory(64 * MB);
     let shared = SharedSandbox::new(scene.sandbox.clone());
     let run = |command| {

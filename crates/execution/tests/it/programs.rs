@@ -1,6 +1,9 @@
-use sereno_execution::{Exit, Program};
+use std::os::unix::fs::PermissionsExt;
 
-use crate::scene::{AMPLE, Scene};
+use sereno_execution::{Cancel, Exit, Program};
+use sereno_protocol::{ErrorCode, Language};
+
+use crate::scene::{AMPLE, Scene, bridge, put};
 
 fn on_terminal(command: &str) -> Program {
     Program { terminal: true, ..Program::shell(command, AMPLE) }
@@ -39,4 +42,23 @@ fn a_terminal_shows_both_streams_and_never_waits_for_input() {
 fn a_terminal_says_where_the_cursor_is() {
     let ask = r"exec </dev/tty; stty -echo; printf '\e['; sleep 0.1; printf 6n; read -rd R place; echo at ${place#*[}";
     assert!(Scene::new().run(&on_terminal(ask)).out.ends_with("at 1;1\r\n"));
+}
+
+#[test]
+fn what_stops_the_bridge_in_a_sandbox_is_told_in_the_users_language() {
+    let mut scene = Scene::new();
+    let failure = |scene: &Scene| scene.sandbox.run(&on_terminal("true"), &Cancel::new(), &mut |_, _| {}).unwrap_err();
+    // No process in a sandbox may listen below 1024.
+    scene.sandbox.network.ports.push(81);
+    let refused = failure(&scene);
+    assert_eq!(refused.code, ErrorCode::NoSandbox);
+    assert!(refused.message.english().starts_with("the sandbox did not start: could not open port 81"), "{refused}");
+    assert!(refused.message.in_language(Language::Spanish).contains("no se pudo abrir el puerto 81"));
+
+    let other_version = format!("#!/bin/sh\nexec {} bridge 0.0.0", bridge().display());
+    scene.sandbox.bridge = put(&scene.root.path().join("old"), &other_version);
+    std::fs::set_permissions(&scene.sandbox.bridge, PermissionsExt::from_mode(0o755)).unwrap();
+    scene.sandbox.read.push(bridge());
+    let mismatch = failure(&scene).to_string();
+    assert!(mismatch.contains("its own version") && mismatch.contains("sereno shutdown"), "{mismatch}");
 }

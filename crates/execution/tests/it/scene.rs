@@ -77,7 +77,7 @@ impl Scene {
 /// A `bridge` beside the test binary is a copy made for another user.
 pub fn bridge() -> PathBuf {
     let copy = std::env::current_exe().unwrap().with_file_name("bridge");
-    if copy.exists() { copy } else { env!("CARGO_BIN_EXE_sereno-test-bridge").into() }
+    if copy.exists() { copy } else { env!("CARGO_BIN_EXE_sereno_test_bridge").into() }
 }
 
 pub fn put(path: &Path, text: &str) -> PathBuf {

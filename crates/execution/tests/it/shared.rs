@@ -18,7 +18,7 @@ fn runs(marker: &str) -> bool {
 }
 
 #[test]
-fn programs_in_a_room_share_tmp_but_not_their_variables_and_keep_their_output_apart() {
+fn programs_in_a_shared_sandbox_share_tmp_but_not_their_variables_and_keep_their_output_apart() {
     let sandbox = SharedSandbox::new(Scene::new().sandbox);
     assert!(
         sandbox.run_interactive(&Program::shell("true", AMPLE), None, &Cancel::new(), &mut |_, _| {}).is_err(),
@@ -39,12 +39,12 @@ fn programs_in_a_room_share_tmp_but_not_their_variables_and_keep_their_output_ap
 }
 
 #[test]
-fn a_program_answers_what_is_typed_while_it_runs_in_a_room_or_alone() {
+fn a_program_answers_what_is_typed_while_it_runs_in_a_shared_sandbox_or_alone() {
     let scene = Scene::new();
     let sandbox = SharedSandbox::new(scene.sandbox.clone());
     for (shared, terminal) in [(true, false), (true, true), (false, false), (false, true)] {
         let program = Program { terminal, ..Program::shell("echo ready; read a; echo \"<$a>\"; cat", AMPLE) };
-        let ((keyboard, input), cancel, mut said) = (Keyboard::plug(), Cancel::new(), String::new());
+        let ((keyboard, input), cancel, mut said) = (Keyboard::channel(), Cancel::new(), String::new());
         let mut keyboard = Some(keyboard);
         let mut answer = |_: Stream, bytes: &[u8]| {
             said += &String::from_utf8_lossy(bytes);
@@ -61,7 +61,7 @@ fn a_program_answers_what_is_typed_while_it_runs_in_a_room_or_alone() {
 }
 
 #[test]
-fn a_deadline_ends_one_program_and_the_end_of_the_room_ends_what_was_detached() {
+fn a_deadline_ends_one_program_and_the_end_of_the_sandbox_ends_what_was_detached() {
     let scene = Scene::new();
     let (sandbox, marker) = (SharedSandbox::new(scene.sandbox.clone()), format!("detached-{}", std::process::id()));
     let detach =
@@ -74,12 +74,13 @@ fn a_deadline_ends_one_program_and_the_end_of_the_room_ends_what_was_detached() 
 }
 
 #[test]
-fn a_room_whose_usher_has_died_ends_its_programs_and_opens_again_also_with_no_sandbox() {
+fn a_shared_sandbox_whose_supervisor_has_died_ends_its_programs_and_opens_again_also_with_no_sandbox() {
     for unconfined in [false, true] {
         let scene = Scene::new();
         let sandbox = SharedSandbox::new(Sandbox { unconfined, ..scene.sandbox.clone() });
         let marker = format!("orphan-{}", std::process::id());
-        let command = format!("read -r _ _ _ usher _ < /proc/$PPID/stat; kill -9 $usher; exec -a {marker} sleep 600");
+        let command =
+            format!("read -r _ _ _ supervisor _ < /proc/$PPID/stat; kill -9 $supervisor; exec -a {marker} sleep 600");
         assert_eq!(buffer(&sandbox, &Program::shell(&command, AMPLE)).0, None);
         assert_eq!(buffer(&sandbox, &Program::shell("echo again", AMPLE)), (Some(Exit::Code(0)), "again\n".into()));
         wait_until(|| !runs(&marker));

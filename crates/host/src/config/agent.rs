@@ -5,6 +5,7 @@ use sereno_protocol::Provider;
 use url::Url;
 
 use super::grants::{Host, Port, expand_home};
+use crate::messages::{AgentProblem, InvalidValue};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum AgentConfig {
@@ -49,7 +50,8 @@ pub struct CliConfig {
     pub login: Option<Login>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum CliKind {
     Claude,
     Codex,
@@ -125,13 +127,13 @@ impl Kind {
 }
 
 impl AgentTable {
-    pub fn read(self) -> Result<AgentConfig, String> {
+    pub fn read(self) -> Result<AgentConfig, AgentProblem> {
         if let Some(field) = self.given().find(|field| !self.kind.takes(field)) {
-            return Err(format!("is of a kind that takes no `{field}`"));
+            return Err(AgentProblem::UnexpectedField { field });
         }
         let is_amount = |usd: &f64| (0.0..f64::INFINITY).contains(usd);
         if self.price.is_some_and(|price| ![price.input, price.output].iter().all(is_amount)) {
-            return Err("has a `price` that is not an amount of dollars".to_owned());
+            return Err(AgentProblem::InvalidPrice);
         }
         match self.kind {
             Kind::Builtin => self.builtin(),
@@ -164,11 +166,11 @@ impl AgentTable {
         fields.into_iter().filter_map(|(field, given)| given.then_some(field))
     }
 
-    fn cli(self, kind: CliKind, usual_program: Option<&str>) -> Result<CliConfig, String> {
+    fn cli(self, kind: CliKind, usual_program: Option<&str>) -> Result<CliConfig, AgentProblem> {
         let command = self.command.or(usual_program.map(|program| vec![program.to_owned()]));
         Ok(CliConfig {
             kind,
-            command: command.and_then(program).ok_or(r#"needs a `command`, such as ["my-agent", "--yes"]"#)?,
+            command: command.and_then(program).ok_or(AgentProblem::NeedsCommand)?,
             model: self.model.filter(|model| !model.trim().is_empty()),
             base_url: self.base_url.map(|url| url.0),
             key: self.key_name,
@@ -182,37 +184,36 @@ impl AgentTable {
         })
     }
 
-    fn builtin(self) -> Result<AgentConfig, String> {
-        let provider = self.provider.ok_or("needs a `provider`: anthropic, openai or openai-compatible")?;
-        let model = self.model.filter(|model| !model.trim().is_empty()).ok_or("needs a `model`")?;
+    fn builtin(self) -> Result<AgentConfig, AgentProblem> {
+        let provider = self.provider.ok_or(AgentProblem::NeedsProvider)?;
+        let model = self.model.filter(|model| !model.trim().is_empty()).ok_or(AgentProblem::NeedsModel)?;
         if provider == Provider::OpenaiCompatible && self.base_url.is_none() {
-            return Err("needs the `base_url` of its server".to_owned());
+            return Err(AgentProblem::NeedsBaseUrl);
         }
-        let (base_url, key_env) = (self.base_url.map(|url| url.0), self.key_env.map(|name| name.0));
         Ok(AgentConfig::Builtin {
             provider,
-            base_url,
+            base_url: self.base_url.map(|url| url.0),
             model,
             small_model: self.small_model,
             key: self.key_name,
-            key_env,
+            key_env: self.key_env.map(|name| name.0),
             price: self.price,
         })
     }
 }
 
 impl LoginTable {
-    fn read(self) -> Result<Login, &'static str> {
+    fn read(self) -> Result<Login, AgentProblem> {
         let inside = |file: &String| file.split('/').all(|part| !["", ".", ".."].contains(&part));
         if self.files.is_empty() || !self.files.iter().all(inside) {
-            return Err(r#"needs `files` in its `login` that lie inside its config folder, such as ["auth.json"]"#);
+            return Err(AgentProblem::NeedsLoginFiles);
         }
-        let command = program(self.command).ok_or("has an empty `command` in its `login`")?;
+        let command = program(self.command).ok_or(AgentProblem::NeedsLoginCommand)?;
         Ok(Login { command, folder_env: self.folder_env.0, files: self.files })
     }
 }
 
-fn program(words: Vec<String>) -> Option<Vec<String>> {
+pub(super) fn program(words: Vec<String>) -> Option<Vec<String>> {
     words.first().filter(|program| !program.is_empty())?;
     Some(words.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect())
 }
@@ -222,11 +223,11 @@ fn program(words: Vec<String>) -> Option<Vec<String>> {
 pub(super) struct Variable(pub String);
 
 impl TryFrom<String> for Variable {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
         let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        plain.then_some(Self(name)).ok_or("expected the name of an environment variable, without its value")
+        plain.then_some(Self(name)).ok_or(InvalidValue::ExpectedVariable)
     }
 }
 
@@ -235,14 +236,14 @@ impl TryFrom<String> for Variable {
 pub(super) struct BaseUrl(pub String);
 
 impl TryFrom<String> for BaseUrl {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let text = text.trim().trim_end_matches('/');
         let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let url = url.ok_or("the server's address must be a URL that starts with http:// or https://")?;
+        let url = url.ok_or(InvalidValue::ExpectedUrl)?;
         if !url.username().is_empty() || url.password().is_some() || url.query().is_some() || url.fragment().is_some() {
-            return Err("the server's address cannot hold a login or a query; store its key with `sereno key set`");
+            return Err(InvalidValue::ExpectedPlainUrl);
         }
         Ok(Self(text.to_owned()))
     }

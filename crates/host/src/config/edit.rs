@@ -8,14 +8,15 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Config;
 use super::source::Source;
+use crate::messages::ConfigError;
 
 /// Sets a role's agent under `[roles]`. None removes the entry.
-pub fn assign(file: &Path, duty: RoleSetting, agent: Option<&str>) -> Result<()> {
+pub fn assign(file: &Path, role: RoleSetting, agent: Option<&str>) -> Result<()> {
     change(file, |document| {
         let roles = table(document.as_table_mut(), "roles")?;
         match agent {
-            Some(agent) => set(roles, duty.as_str(), agent.into()),
-            None => drop(roles.remove(duty.as_str())),
+            Some(agent) => set(roles, role.as_str(), agent.into()),
+            None => drop(roles.remove(role.as_str())),
         }
         Some(())
     })
@@ -30,19 +31,19 @@ pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
 
 /// Saves the edit only if the result is valid. `edit` returns `None` when something that should be a table is not.
 pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<()> {
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
+    static EDITING: Mutex<()> = Mutex::new(());
+    let _guard = EDITING.lock();
     let old = Source::read(file)?;
     let mut document = old.editable()?;
     if edit(&mut document).is_none() {
-        return Config::parse(&old).and(Err(old.fault(0..0, "a setting that should be a table is not one")));
+        return Config::parse(&old).and(Err(old.error_at(0..0, ConfigError::NotTable)));
     }
     let mut new = Source { file: file.to_owned(), text: document.to_string() };
     if old.text.contains("\r\n") {
         new.text = new.text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
     // Prefer the original file's error, so that its line number matches what the user sees.
-    Config::parse(&new).map_err(|fault| Config::parse(&old).err().unwrap_or(fault))?;
+    Config::parse(&new).map_err(|failure| Config::parse(&old).err().unwrap_or(failure))?;
     new.save()
 }
 

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 
 use super::size::Size;
+use crate::messages::InvalidValue;
 
 /// What a sandbox may reach beyond the defaults.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,8 +74,8 @@ pub(super) fn expand_home(text: &str) -> PathBuf {
     expanded.unwrap_or_else(|| text.into())
 }
 
-pub(super) fn absolute(text: &str) -> Result<PathBuf, &'static str> {
-    Some(expand_home(text)).filter(|path| path.is_absolute()).ok_or("expected a full path, or one that starts with ~/")
+pub(super) fn absolute(text: &str) -> Result<PathBuf, InvalidValue> {
+    Some(expand_home(text)).filter(|path| path.is_absolute()).ok_or(InvalidValue::ExpectedFullPath)
 }
 
 #[derive(Deserialize)]
@@ -82,7 +83,7 @@ pub(super) fn absolute(text: &str) -> Result<PathBuf, &'static str> {
 struct Absolute(PathBuf);
 
 impl TryFrom<String> for Absolute {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         absolute(&text).map(Self)
@@ -94,12 +95,12 @@ impl TryFrom<String> for Absolute {
 struct InRepository(String);
 
 impl TryFrom<String> for InRepository {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let text = text.trim_start_matches("./");
         let inside = !text.is_empty() && Path::new(text).components().all(|part| matches!(part, Component::Normal(_)));
-        inside.then(|| Self(text.to_owned())).ok_or("expected a path inside the repository, such as .env")
+        inside.then(|| Self(text.to_owned())).ok_or(InvalidValue::ExpectedRepositoryPath)
     }
 }
 
@@ -108,7 +109,7 @@ impl TryFrom<String> for InRepository {
 pub(super) struct Host(pub String);
 
 impl TryFrom<String> for Host {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let text = text.trim().to_lowercase();
@@ -116,9 +117,7 @@ impl TryFrom<String> for Host {
             text.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*text, |(name, _)| name);
         let name = name.strip_prefix("*.").unwrap_or(name);
         let valid = !name.contains('*') && url::Host::parse(name).is_ok();
-        valid
-            .then_some(Self(text))
-            .ok_or("expected a host such as example.com, example.com:8443 or *.example.com, not a URL")
+        valid.then_some(Self(text)).ok_or(InvalidValue::ExpectedHost)
     }
 }
 
@@ -127,10 +126,10 @@ impl TryFrom<String> for Host {
 pub(super) struct Port(pub u16);
 
 impl TryFrom<i64> for Port {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(number: i64) -> Result<Self, Self::Error> {
         // A sandbox has no right to listen below 1024.
-        u16::try_from(number).ok().filter(|port| *port >= 1024).map(Self).ok_or("expected a port from 1024 to 65535")
+        u16::try_from(number).ok().filter(|port| *port >= 1024).map(Self).ok_or(InvalidValue::ExpectedPort)
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use sereno_protocol::{LimitSettings, Usd};
 
 use super::edit::{change, set, table};
+use crate::messages::InvalidValue;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -102,12 +103,12 @@ pub fn set_limits(file: &Path, old: &LimitSettings, new: &LimitSettings) -> sere
 
 fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default + PartialOrd>(from: D) -> Result<T, D::Error> {
     let number = T::deserialize(from).ok().filter(|number| *number > T::default());
-    number.ok_or_else(|| Error::custom("expected a whole number above zero"))
+    number.ok_or_else(|| Error::custom(InvalidValue::ExpectedPositive))
 }
 
 fn dollars<'de, D: Deserializer<'de>>(from: D) -> Result<Usd, D::Error> {
     let amount = f64::deserialize(from).ok().filter(|amount| amount.is_finite() && *amount > 0.0);
-    amount.map(Usd).ok_or_else(|| Error::custom("expected dollars as a number above zero, such as 25 or 2.5"))
+    amount.map(Usd).ok_or_else(|| Error::custom(InvalidValue::ExpectedDollars))
 }
 
 /// A length of time above zero, with its unit.
@@ -118,5 +119,5 @@ pub fn parse_span(text: &str) -> Option<Duration> {
 
 fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     let span = String::deserialize(from).ok().and_then(|text| parse_span(&text));
-    span.ok_or_else(|| Error::custom(r#"expected a length of time with its unit, such as "90s", "30m" or "1h 30m""#))
+    span.ok_or_else(|| Error::custom(InvalidValue::ExpectedDuration))
 }

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sereno_protocol::{ErrorCode, Failure, Provider, Result, Role, RoleSetting};
+use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, Role, RoleSetting};
 use toml::Spanned;
 
 pub use agent::*;
@@ -27,6 +27,7 @@ pub use setup::*;
 pub use tools::*;
 pub use webhooks::*;
 
+use crate::messages::{ConfigError, Hint};
 use agent::{AgentTable, BaseUrl};
 use grants::GrantsTable;
 use source::Source;
@@ -43,7 +44,7 @@ pub struct Config {
     roles: BTreeMap<RoleSetting, String>,
     sandbox: Grants,
     projects: Vec<(PathBuf, Grants)>,
-    waived: bool,
+    allow_unconfined: bool,
     text: String,
 }
 
@@ -69,7 +70,7 @@ impl Config {
 
     fn parse(source: &Source) -> Result<Self> {
         let tables: Tables = source.parse()?;
-        let waived = tables.sandbox.allow_unconfined.unwrap_or(false);
+        let allow_unconfined = tables.sandbox.allow_unconfined.unwrap_or(false);
         let mut config = Self {
             local_servers: tables.local_servers.map(|all| all.into_iter().map(|url| url.0).collect()),
             limits: tables.limits,
@@ -77,32 +78,33 @@ impl Config {
             mcp: tables.mcp,
             browser: tables.browser,
             sandbox: tables.sandbox.into(),
-            waived,
+            allow_unconfined,
             text: source.text.clone(),
             ..Self::default()
         };
         for (name, table) in tables.agents {
-            let fault = |cause| source.fault(name.span(), format!("the agent `{name}` {cause}"));
-            config.agents.insert(name.to_string(), table.read().map_err(fault)?);
+            let invalid = |problem| ConfigError::InvalidAgent { agent: name.get_ref(), problem };
+            let agent = table.read().map_err(|problem| source.error_at(name.span(), invalid(problem)))?;
+            config.agents.insert(name.into_inner(), agent);
         }
-        for (role, agent) in tables.roles {
-            let Some(duty) = RoleSetting::ALL.into_iter().find(|duty| duty.as_str() == role.get_ref()) else {
-                let hint = format!("use {}", RoleSetting::ALL.map(RoleSetting::as_str).join(", "));
-                return Err(source.fault(role.span(), format!("there is no role `{role}`")).hint(hint));
+        for (key, agent) in tables.roles {
+            let role = key.get_ref();
+            let Some(setting) = RoleSetting::ALL.into_iter().find(|setting| setting.as_str() == role) else {
+                let hint = Hint::UseRole { roles: &RoleSetting::ALL.map(RoleSetting::as_str) };
+                return Err(source.error_at(key.span(), ConfigError::UnknownRole { role }).hint(hint));
             };
             if !config.agents.contains_key(&agent) {
-                return Err(source
-                    .fault(role.span(), format!("the role `{role}` names the agent `{agent}`, which is not set up"))
-                    .hint(format!("add [agents.{agent}], or name another agent")));
+                let unknown = ConfigError::UnknownAgent { role, agent: &agent };
+                return Err(source.error_at(key.span(), unknown).hint(Hint::AddAgent { agent: &agent }));
             }
-            config.roles.insert(duty, agent);
+            config.roles.insert(setting, agent);
         }
         for (root, table) in tables.projects {
-            let fault = |cause: &str| source.fault(root.span(), cause);
             if table.allow_unconfined.is_some() {
-                return Err(fault("`allow_unconfined` belongs under [sandbox]"));
+                return Err(source.error_at(root.span(), ConfigError::MisplacedUnconfined));
             }
-            config.projects.push((grants::absolute(root.get_ref()).map_err(fault)?, table.into()));
+            let path = grants::absolute(root.get_ref()).map_err(|invalid| source.error_at(root.span(), invalid))?;
+            config.projects.push((path, table.into()));
         }
         Ok(config)
     }
@@ -112,27 +114,21 @@ impl Config {
         let name = match (self.chosen_for(role), self.agents.keys().collect::<Vec<_>>().as_slice()) {
             (Some(name), _) | (None, &[name]) => name,
             (None, []) => {
-                let agent = setup::suggestion(Provider::Anthropic);
-                let (provider, base_url, model) = (agent.provider, agent.base_url, agent.model);
-                return Ok((
-                    agent.name,
-                    AgentConfig::Builtin {
-                        provider,
-                        base_url,
-                        model,
-                        small_model: None,
-                        key: None,
-                        key_env: None,
-                        price: None,
-                    },
-                ));
+                let AgentSetup { name, provider, base_url, model } = setup::suggestion(Provider::Anthropic);
+                let agent = AgentConfig::Builtin {
+                    provider,
+                    base_url,
+                    model,
+                    small_model: None,
+                    key: None,
+                    key_env: None,
+                    price: None,
+                };
+                return Ok((name, agent));
             }
             (None, _) => {
-                return Err(Failure::new(
-                    ErrorCode::Settings,
-                    format!("several agents are set up, and none is the {role}"),
-                )
-                .hint("set `default` under [roles] in config.toml"));
+                let failure = Failure::new(ErrorCode::Settings, ConfigError::NoAgentForRole { role });
+                return Err(failure.hint(Hint::SetDefaultRole));
             }
         };
         Ok((name.clone(), self.agents[name].clone()))
@@ -140,8 +136,8 @@ impl Config {
 
     /// The name of the agent that `[roles]` gives this role, directly or by default.
     pub fn chosen_for(&self, role: Role) -> Option<&String> {
-        let stand_in = if role == Role::Security { Role::Reviewer } else { role };
-        [role.into(), stand_in.into(), RoleSetting::Default].into_iter().find_map(|duty| self.roles.get(&duty))
+        let fallback = if role == Role::Security { Role::Reviewer } else { role };
+        [role.into(), fallback.into(), RoleSetting::Default].into_iter().find_map(|setting| self.roles.get(&setting))
     }
 
     /// Whether this looks like a half-saved copy of `whole`: a prefix of its text, with an agent or part of one
@@ -151,8 +147,8 @@ impl Config {
     }
 
     /// The agent that `[roles]` names for exactly this entry, with no fallback to the default.
-    pub fn assigned(&self, duty: RoleSetting) -> Option<(String, AgentConfig)> {
-        let name = self.roles.get(&duty)?;
+    pub fn assigned(&self, setting: RoleSetting) -> Option<(String, AgentConfig)> {
+        let name = self.roles.get(&setting)?;
         Some((name.clone(), self.agents.get(name)?.clone()))
     }
 
@@ -165,6 +161,6 @@ impl Config {
 
     /// Whether the user has chosen to run without a sandbox when none is available.
     pub fn sandbox_waived(&self) -> bool {
-        self.waived
+        self.allow_unconfined
     }
 }

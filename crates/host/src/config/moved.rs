@@ -14,7 +14,8 @@ pub fn move_project_settings(file: &Path, from: &Path, to: &Path) -> Result<()> 
     let document = Source::read(file)?.editable()?;
     let projects = document.get("projects").and_then(Item::as_table_like);
     let keys = projects.into_iter().flat_map(|projects| projects.iter().map(|(key, _)| key));
-    let (from, new_key) = (real_path(from), to.to_string_lossy());
+    let from = real_path(from);
+    let new_key = to.to_string_lossy();
     let old_keys: Vec<_> = keys.filter(|key| real_path(&expand_home(key)) == from && from != real_path(to)).collect();
     if old_keys.is_empty() {
         return Ok(());

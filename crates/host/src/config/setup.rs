@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, RoleSetting};
+use sereno_protocol::{AgentSetup, ErrorCode, Failure, Message, Provider, Result, RoleSetting};
 use toml_edit::{Array, Item};
 
 use super::agent::{BaseUrl, CliKind};
 use super::edit::{change, set, table};
+use crate::messages::ConfigError;
 
 /// What the first screen offers, one for each provider.
 pub fn suggestions() -> Vec<AgentSetup> {
@@ -24,18 +25,20 @@ pub(super) fn suggestion(provider: Provider) -> AgentSetup {
 
 /// Adds or changes a built-in agent, and makes it the default.
 pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
-    let refuse = |cause: &str| Failure::new(ErrorCode::BadInput, cause);
-    let (name, model) = (agent.name.trim(), agent.model.trim());
+    let refuse = |cause: Message| Failure::new(ErrorCode::BadInput, cause);
+    let name = agent.name.trim();
+    let model = agent.model.trim();
     if name.is_empty() || model.is_empty() {
-        return Err(refuse("an agent needs a name and a model"));
+        return Err(refuse(ConfigError::NeedsNameAndModel.into()));
     }
     let base_url = agent.base_url.clone().filter(|url| !url.trim().is_empty());
-    let base_url = base_url.map(BaseUrl::try_from).transpose().map_err(refuse)?.map(|url| url.0);
+    let base_url =
+        base_url.map(BaseUrl::try_from).transpose().map_err(|invalid| refuse(invalid.into()))?.map(|url| url.0);
     let provider = match agent.provider {
         Provider::Anthropic => "anthropic",
         Provider::Openai => "openai",
         Provider::OpenaiCompatible if base_url.is_some() => "openai-compatible",
-        Provider::OpenaiCompatible => return Err(refuse("an OpenAI-compatible agent needs its server's address")),
+        Provider::OpenaiCompatible => return Err(refuse(ConfigError::NeedsAddress.into())),
     };
 
     change(file, |document| {
@@ -67,11 +70,7 @@ pub fn set_up_cli(
     model: Option<&str>,
     with_key: bool,
 ) -> Result<()> {
-    let kind = match kind {
-        CliKind::Claude => "claude",
-        CliKind::Codex => "codex",
-        CliKind::Acp => "acp",
-    };
+    let kind: &str = kind.into();
     change(file, |document| {
         let table = table(table(document.as_table_mut(), "agents")?, name)?;
         if table.get("kind").and_then(Item::as_str) != Some(kind) {

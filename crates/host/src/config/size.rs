@@ -3,13 +3,15 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::messages::InvalidValue;
+
 /// In bytes. Units are powers of 1024.
 pub(super) struct Size(pub u64);
 
 impl<'de> Deserialize<'de> for Size {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let size = String::deserialize(from).ok().and_then(|text| parse(&text));
-        size.ok_or_else(|| Error::custom(r#"expected a size with its unit, such as "512 MB" or "8 GB""#))
+        size.ok_or_else(|| Error::custom(InvalidValue::ExpectedSize))
     }
 }
 

@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
 use toml_edit::{Document, DocumentMut, TableLike};
+
+use crate::messages::{ConfigError, Doing, Hint, InvalidValue};
 
 const KEY_FIELDS: [&str; 5] = ["key", "apikey", "token", "secret", "password"];
 
@@ -19,29 +21,28 @@ impl Source {
     pub fn read(file: &Path) -> Result<Self> {
         let bytes = match std::fs::read(file) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.or_fail(ErrorCode::Settings, format!("read {}", file.display()))?,
+            read => read.or_fail(ErrorCode::Settings, Doing::Read { file })?,
         };
         let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
         let source = Self { file: file.to_owned(), text: text.into_owned() };
         match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| garbled) {
-            Some(at) => Err(source.fault(at..at, "the file is not UTF-8 text").hint("save it as UTF-8")),
+            Some(at) => Err(source.error_at(at..at, ConfigError::NotUnicode).hint(Hint::SaveAsUnicode)),
             None => Ok(source),
         }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         if let Some(span) = stored_key(self.document()?.as_table()) {
-            return Err(self
-                .fault(span, "a key cannot be kept in config.toml")
-                .hint("delete this line and run `sereno key set NAME`, with the agent's name"));
+            return Err(self.error_at(span, ConfigError::KeyInFile).hint(Hint::MoveKey));
         }
+        // The library's error is not kept as the source, since it holds the whole file.
         toml::from_str(&self.text).map_err(|cause| {
-            let message = match cause.message().split_once("string \"").zip(cause.message().rsplit_once("\", expected"))
-            {
-                Some(((before, _), (_, expected))) => format!("{before}text, expected{expected}"),
-                None => cause.message().to_owned(),
+            let text = cause.message();
+            let message = match text.split_once("string \"").zip(text.rsplit_once("\", expected")) {
+                Some(((before, _), (_, expected))) => Message::text(format!("{before}text, expected{expected}")),
+                None => text.parse::<InvalidValue>().map_or_else(|_| Message::text(text), Message::from),
             };
-            self.fault(cause.span().unwrap_or_default(), message)
+            self.error_at(cause.span().unwrap_or_default(), message)
         })
     }
 
@@ -55,27 +56,25 @@ impl Source {
         let write = || -> io::Result<()> {
             let folder = file.parent().unwrap_or(Path::new("."));
             std::fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(self.text.as_bytes())?;
+            let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+            temporary.write_all(self.text.as_bytes())?;
             if let Ok(old) = file.metadata() {
-                draft.as_file().set_permissions(old.permissions())?;
+                temporary.as_file().set_permissions(old.permissions())?;
             }
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&file).map(drop)?)
+            temporary.as_file().sync_all()?;
+            Ok(temporary.persist(&file).map(drop)?)
         };
-        write().or_fail(ErrorCode::Io, format!("write {}", file.display()))
+        write().or_fail(ErrorCode::Io, Doing::Write { file: &file })
     }
 
-    pub fn fault(&self, span: Range<usize>, message: impl Into<sereno_protocol::Message>) -> Failure {
+    pub fn error_at(&self, span: Range<usize>, message: impl Into<Message>) -> Failure {
         let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        Failure::new(ErrorCode::Settings, message)
-            .at(format!("{}:{line}", self.file.display()))
-            .hint("correct that line and try again")
+        Failure::new(ErrorCode::Settings, message).at(format!("{}:{line}", self.file.display())).hint(Hint::CorrectLine)
     }
 
     fn document(&self) -> Result<Document<String>> {
         Document::parse(self.text.clone()).map_err(|cause| {
-            self.fault(cause.span().unwrap_or_default(), format!("config.toml is not valid TOML: {}", cause.message()))
+            self.error_at(cause.span().unwrap_or_default(), ConfigError::NotToml { cause: cause.message() })
         })
     }
 }

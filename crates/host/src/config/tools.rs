@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use sereno_protocol::{Result, Role};
 
-use super::agent::Variable;
+use super::agent::{Variable, program};
 use super::edit::{change, set, table};
 use super::grants::{Host, Port, absolute, expand_home};
 use crate::find_program;
+use crate::messages::InvalidValue;
 
 /// An MCP server that speaks on its stdin and stdout.
 #[derive(Clone, Debug, Deserialize)]
@@ -37,14 +38,11 @@ struct McpTable {
 }
 
 impl TryFrom<McpTable> for McpConfig {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(McpTable { command, env, hosts, ports, read, roles }: McpTable) -> Result<Self, Self::Error> {
-        if command.first().is_none_or(String::is_empty) {
-            return Err(r#"a tool server needs a `command`, such as ["my-server", "--stdio"]"#);
-        }
         Ok(Self {
-            command: command.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect(),
+            command: program(command).ok_or(InvalidValue::ExpectedServerCommand)?,
             env: env.into_iter().map(|Variable(name)| name).collect(),
             hosts: hosts.into_iter().map(|Host(host)| host).collect(),
             ports: ports.into_iter().map(|Port(port)| port).collect(),

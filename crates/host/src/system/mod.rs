@@ -1,11 +1,24 @@
-//! What each operating system does in its own way: the PATH, finding a program on it, and measuring a disk.
+//! The PATH, the programs on it, and the free space on a disk.
 
-#[cfg(unix)]
-mod unix;
-#[cfg(windows)]
-mod windows;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
 
-#[cfg(unix)]
-pub use unix::*;
-#[cfg(windows)]
-pub use windows::*;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use sereno_protocol::{ErrorCode, OrFail, Result};
+
+pub(crate) use platform::complete_env;
+
+use crate::messages::Doing;
+
+/// `name` itself if it is a full path, or else the first of that name on the PATH. Windows adds endings from `PATHEXT`.
+pub fn find_program(env: &BTreeMap<String, String>, name: &str) -> Option<PathBuf> {
+    which::which_in_global(name, env.get("PATH")).ok()?.find(|file| file.is_absolute())
+}
+
+/// The bytes that are free on the disk that holds `folder`.
+pub fn free_space(folder: &Path) -> Result<u64> {
+    fs4::available_space(folder).or_fail(ErrorCode::Io, Doing::MeasureFreeSpace)
+}

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sereno_host::{AgentConfig, Config, Limits, set_up_agent, suggestions, waive_sandbox};
-use sereno_protocol::{AgentSetup, Result, Role, Usd};
+use sereno_protocol::{AgentSetup, Language, Result, Role, Usd};
 
 const TWO_AGENTS: &str = r#"# Mine
 [agents.mine]
@@ -85,6 +85,16 @@ fn a_mistake_is_named_with_its_line_and_no_key_is_repeated() {
 }
 
 #[test]
+fn a_value_that_is_refused_while_parsing_is_explained_in_spanish_too() {
+    for (text, cause) in
+        [("[sandbox]\nports = [1]", "un puerto"), ("[limits]\nrun = 1", "una duración"), ("[mcp.a]", "necesita")]
+    {
+        let spanish = load(text).unwrap_err().message.in_language(Language::Spanish);
+        assert!(spanish.contains(cause), "{spanish}");
+    }
+}
+
+#[test]
 fn a_project_gets_its_own_grants_on_top_of_the_common_ones() {
     let folder = tempfile::tempdir().unwrap();
     let (project, link) = (folder.path().join("project"), folder.path().join("link"));
@@ -145,12 +155,12 @@ fn each_suggestion_can_be_set_up_from_nothing() {
 
 #[test]
 fn an_agent_cli_s_settings_are_checked_and_its_key_s_address_never_gets_its_login() {
-    for (table, fault) in [
+    for (table, problem) in [
         ("kind = 'acp'", "needs a `command`"),
         ("kind = 'claude'\nprovider = 'openai'", "takes no `provider`"),
         ("kind = 'acp'\ncommand = ['a']\nlogin = { command = ['a'], folder_env = 'A', files = ['../b'] }", "inside"),
     ] {
-        assert!(load(format!("[agents.c]\n{table}")).unwrap_err().message.english().contains(fault), "{table}");
+        assert!(load(format!("[agents.c]\n{table}")).unwrap_err().message.english().contains(problem), "{table}");
     }
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("config.toml");

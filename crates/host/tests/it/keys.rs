@@ -120,9 +120,9 @@ fn with_no_keychain_a_key_can_only_be_held_in_memory() {
     let keys = Keys::new();
     let failure = keys.set("work", "dummy").unwrap_err();
     assert_eq!(failure.code, ErrorCode::KeychainAbsent);
-    assert!(
-        failure.hint.is_some_and(|hint| hint.contains("key_env") && hint.contains("sereno key set work --in-memory"))
-    );
+    assert!(failure.hint.is_some_and(
+        |hint| hint.english().contains("key_env") && hint.english().contains("sereno key set work --in-memory")
+    ));
     keys.hold("work", "dummy").unwrap();
     assert_eq!(read(&keys, "work"), Some(("dummy".into(), KeyState::InMemory)));
     keys.remove("work").unwrap();
@@ -143,7 +143,7 @@ fn a_locked_keychain_says_so() {
         Some(_) => {
             for failure in [keys.get("work").unwrap_err(), keys.set("other", "dummy").unwrap_err()] {
                 assert_eq!(
-                    (failure.code, failure.message.as_str()),
+                    (failure.code, failure.message.english()),
                     (ErrorCode::KeychainLocked, "the keychain is locked")
                 );
             }

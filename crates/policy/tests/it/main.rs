@@ -21,7 +21,10 @@ fn edit(path: &str) -> Action {
 #[track_caller]
 fn assert_denied(action: &Action, rules: &Rules, says: &str) {
     let decision = decide(action, rules);
-    assert!(matches!(&decision, Decision::Deny { reason } if reason.contains(says)), "{action:?}: {decision:?}");
+    assert!(
+        matches!(&decision, Decision::Deny { reason } if reason.english().contains(says)),
+        "{action:?}: {decision:?}"
+    );
 }
 
 #[track_caller]

@@ -80,7 +80,7 @@ impl Outcome {
     /// A one-line summary, such as `` `npm test` exited with 1 (2 failed, 4 passed) ``.
     pub fn sentence(&self) -> String {
         let ending = match self.exit {
-            _ if let Some(exceeded) = self.exceeded => exceeded.to_string(),
+            _ if let Some(exceeded) = self.exceeded => exceeded.message().to_string(),
             Some(0) => "passed".to_owned(),
             Some(code) => format!("exited with {code}"),
             None => format!("was ended at its deadline, after {} s", self.took.as_secs()),

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use sereno_protocol::{Action, Activity, Cost, Time};
+use sereno_protocol::{Action, Activity, Cost, Message, Time};
 
 use super::CliSession;
 use crate::cli::error::CliError;
+use crate::messages::{CallError, CallSummary, Note};
 use crate::{Ending, Permit, note};
 
 const SUMMARY_CHARS: usize = 120;
@@ -58,39 +59,45 @@ impl CliSession<'_> {
     }
 
     pub fn tool_finished(&mut self, id: &str, ok: bool, output: &str) {
+        self.end_tool(id, ok, &Message::text(output));
+    }
+
+    pub fn end_tool(&mut self, id: &str, ok: bool, output: &Message) {
         if self.running.remove(id) {
-            self.host.output(format!("{}\n", output.trim_end()).as_bytes());
+            self.host.output(format!("{}\n", output.english().trim_end()).as_bytes());
             // Redact before truncating, or half a secret could get through.
-            let line = self.host.redact(output.trim().lines().next().unwrap_or(if ok { "done" } else { "failed" }));
-            self.host.activity(Activity::Returned {
-                ok,
-                summary: line.chars().take(SUMMARY_CHARS).collect::<String>().into(),
-            });
+            let first_line = |text: &str| self.host.redact(text.trim().lines().next().unwrap_or_default());
+            let summary = match output.english().trim() {
+                "" if ok => CallSummary::Done.into(),
+                "" => CallSummary::CallFailed.into(),
+                _ => output.map_text(&|text| format!("{:.SUMMARY_CHARS$}", first_line(text))),
+            };
+            self.host.activity(Activity::Returned { ok, summary });
         }
     }
 
     pub fn permit(&mut self, action: Action) -> Permit {
         if self.stopping.is_some() || self.assignment.cancel.is_cancelled() {
             self.denied_while_stopping = true;
-            return Permit::Deny { reason: "the session is ending".to_owned() };
+            return Permit::Deny { reason: CallError::SessionEnding.into() };
         }
         let asked = Instant::now();
         let permit = self.host.permit(action);
         self.deadline += asked.elapsed();
         if let Permit::Deny { reason } | Permit::Amend { why: reason, .. } = &permit {
-            note(self.host, format!("not allowed as it was asked: {reason}"));
+            note(self.host, Note::NotAllowed { reason });
         }
         permit
     }
 
     /// For a protocol that can only allow or deny, and cannot amend. The error is the text for the agent.
-    pub fn allow(&mut self, action: Action) -> Result<(), String> {
+    pub fn allow(&mut self, action: Action) -> Result<(), Message> {
         match self.permit(action) {
             Permit::Allow => Ok(()),
             Permit::Amend { action: Action::Run { command }, why } => {
-                Err(format!("Refused: {why}. Run this instead: {command}"))
+                Err(CallError::RunInstead { reason: why, command }.into())
             }
-            Permit::Deny { reason } | Permit::Amend { why: reason, .. } => Err(format!("Refused: {reason}")),
+            Permit::Deny { reason } | Permit::Amend { why: reason, .. } => Err(CallError::Refused { reason }.into()),
         }
     }
 
@@ -104,10 +111,10 @@ impl CliSession<'_> {
     }
 
     /// The CLI is waiting to retry a request. The delay does not count against the session's timeout.
-    pub fn on_retry(&mut self, delay: Duration, why: &str) {
+    pub fn on_retry(&mut self, delay: Duration, cause: &str) {
         self.deadline += delay;
         self.host.on_provider_wait();
-        note(self.host, format!("{} is trying again: {why}", self.agent.name));
+        note(self.host, Note::CliRetrying { name: &self.agent.name, cause });
     }
 
     pub fn stop(&mut self, why: Ending) {

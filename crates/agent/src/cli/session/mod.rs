@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use sereno_execution::{Cancel, Excerpt, Exit, Keyboard, Program, Sandbox, Stream};
-use sereno_protocol::{Cost, ErrorCode, Failure, Result};
+use sereno_protocol::{Cost, Result};
 
 use super::relay::Relay;
 use super::{CliAgent, result};
 use crate::ending::{QUOTED_OUTPUT, quote_output};
+use crate::messages::{AgentError, Hint};
 use crate::{Assignment, Ending, SessionHost, format_duration};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -78,7 +79,9 @@ impl<'a> CliSession<'a> {
         if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
         }
-        let ((stdin, input), kill, (send, chunks)) = (Keyboard::plug(), &Cancel::new(), sync_channel(64));
+        let (stdin, input) = Keyboard::channel();
+        let kill = &Cancel::new();
+        let (send, chunks) = sync_channel(64);
         let mut session = Self {
             agent,
             assignment,
@@ -103,7 +106,9 @@ impl<'a> CliSession<'a> {
                 })
             });
             let ending = {
-                let (_kill, chunks) = (kill.clone().drop_guard(), chunks);
+                let _kill = kill.clone().drop_guard();
+                // Moved here so that it is dropped first, which unblocks the sender.
+                let chunks = chunks;
                 adapter.begin(&mut session);
                 let ending = session.read_messages(&mut *adapter, &chunks);
                 session.stdin = None;
@@ -133,7 +138,9 @@ impl<'a> CliSession<'a> {
 
     /// None if the program has exited, or is being stopped and did not end its turn in time.
     fn read_messages(&mut self, adapter: &mut dyn CliAdapter, chunks: &Receiver<(Stream, Vec<u8>)>) -> Option<Ending> {
-        let (began, mut line, mut give_up) = (Instant::now(), Vec::new(), None);
+        let began = Instant::now();
+        let mut line = Vec::new();
+        let mut give_up = None;
         loop {
             match chunks.recv_timeout(TICK) {
                 Ok((Stream::Stdout, bytes)) => {
@@ -167,13 +174,11 @@ impl<'a> CliSession<'a> {
         } else if Instant::now() > self.deadline {
             self.stop(Ending::out_of_time(self.assignment));
         } else if self.running.is_empty() && self.last_message_at.unwrap_or(began).elapsed() > self.agent.idle {
-            let reason = format!("{name} said nothing for {}", format_duration(self.agent.idle));
+            let reason = AgentError::Idle { name, time: format_duration(self.agent.idle) };
             // Some CLIs wait out a rate limit without printing anything.
             self.stop(match self.last_message_at {
-                Some(_) => Ending::wait(None, reason),
-                None => {
-                    Ending::Failed(Failure::new(ErrorCode::Agent, reason).hint("check its `command` in config.toml"))
-                }
+                Some(_) => Ending::wait(None, reason.into()),
+                None => Ending::failed(reason, Hint::CheckCommand),
             });
         }
     }
@@ -213,11 +218,13 @@ impl<'a> CliSession<'a> {
     }
 
     fn early_exit(&self, exit: Exit) -> Ending {
-        let how =
-            if let Exit::Code(status) = exit { format!("exited with status {status}") } else { "fell silent".into() };
-        let (name, end) = (&self.agent.name, quote_output(&self.errors.text()));
-        let hint = "update it, or check its `command` in config.toml; files that it needs go under `read` in [sandbox]";
-        Ending::Failed(Failure::new(ErrorCode::Agent, format!("{name} {how} before it had finished; {end}")).hint(hint))
+        let name = &self.agent.name;
+        let output = quote_output(&self.errors.text());
+        let error = match exit {
+            Exit::Code(status) => AgentError::ExitedEarly { name, status, output },
+            Exit::TimedOut | Exit::Cancelled => AgentError::FellSilent { name, output },
+        };
+        Ending::failed(error, Hint::UpdateCli)
     }
 }
 

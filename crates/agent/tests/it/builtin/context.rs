@@ -1,7 +1,6 @@
 use std::fs;
 
 use serde_json::json;
-use sereno_agent::Ending;
 use sereno_model::ModelConfig;
 use sereno_protocol::Activity;
 use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
@@ -9,7 +8,7 @@ use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
 use crate::server::{PROVIDERS, Request, Server};
 use crate::tools::replies;
 use crate::wire::{ScriptedTurn, call, finish, say};
-use crate::world::{PROMPT, World, endpoint, finished};
+use crate::world::{PROMPT, World, endpoint, finished, limit};
 
 fn with_files(files: &[(&str, &str)]) -> World {
     let mut world = World::new();
@@ -127,10 +126,7 @@ fn a_model_that_goes_round_in_a_circle_is_told_and_then_stopped_but_one_that_mak
     let check = || call("run", json!({"command": "echo failed in 0.$RANDOM s; false"})).on(provider);
     let circle = [check(), call("search", json!({})).on(provider)];
     let (ending, requests) = World::new().run_interactive(provider, circle.into_iter().cycle().take(20));
-    assert_eq!(
-        (ending, requests.len()),
-        (Ending::Limit { what: "the agent kept repeating the same calls".into() }, 10)
-    );
+    assert_eq!((&*limit(ending), requests.len()), ("the agent kept repeating the same calls", 10));
     assert_eq!(requests.iter().position(|request| request.last().contains("You are repeating")), Some(5));
 
     let tries =

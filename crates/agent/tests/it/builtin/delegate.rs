@@ -4,11 +4,11 @@ use serde_json::json;
 use sereno_agent::{BuiltinAgent, Ending, Permit};
 use sereno_model::{ModelConfig, connect};
 use sereno_protocol::Provider::OpenaiCompatible as CHAT;
-use sereno_protocol::{Action, Activity};
+use sereno_protocol::{Action, Activity, Message};
 
 use crate::server::{Request, Response, Server, error};
 use crate::wire::{call, finish};
-use crate::world::{PROMPT, World, endpoint, finished};
+use crate::world::{PROMPT, World, endpoint, finished, limit};
 
 /// The main model delegates, the small one answers with `small`, and the main one finishes.
 fn delegating(world: &World, small: &[Response]) -> (Ending, Vec<Request>) {
@@ -25,7 +25,7 @@ fn write(path: &str) -> Response {
 #[test]
 fn a_sub_agent_works_on_the_small_model_under_the_same_policy_and_only_its_report_comes_back() {
     let permit = |action: &Action| match action {
-        Action::Edit { paths, .. } if paths == &["locked"] => Permit::Deny { reason: "not that".into() },
+        Action::Edit { paths, .. } if paths == &["locked"] => Permit::Deny { reason: Message::text("not that") },
         _ => Permit::Allow,
     };
     let world = World { permit, ..World::new() };
@@ -54,7 +54,7 @@ fn a_sub_agent_draws_on_the_session_s_budget_and_turns() {
     let mut world = World::new();
     world.assignment.turns = 3;
     let (ending, requests) = delegating(&world, &small);
-    assert_eq!((ending, requests.len()), (Ending::Limit { what: "the session used all of its 3 turns".into() }, 3));
+    assert_eq!((&*limit(ending), requests.len()), ("the session used all of its 3 turns", 3));
 }
 
 #[test]

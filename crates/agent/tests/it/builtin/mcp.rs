@@ -1,8 +1,8 @@
 use serde_json::json;
 use sereno_agent::{Permit, ToolServer};
 use sereno_model::ModelConfig;
-use sereno_protocol::Action;
 use sereno_protocol::Provider::{Anthropic, Openai, OpenaiCompatible};
+use sereno_protocol::{Action, Message};
 
 use crate::server::{Server, error};
 use crate::tools::replies;
@@ -20,7 +20,7 @@ fn with_shop() -> World {
 #[test]
 fn each_call_of_a_server_s_tools_needs_a_permit_and_its_result_or_its_death_goes_to_the_model() {
     let permit = |action: &Action| match format!("{action:?}").contains("666") {
-        true => Permit::Deny { reason: "too much".into() },
+        true => Permit::Deny { reason: Message::text("too much") },
         false => Permit::Allow,
     };
     let world = World { permit, ..with_shop() };

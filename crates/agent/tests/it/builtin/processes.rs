@@ -39,7 +39,7 @@ fn a_background_server_is_reached_by_later_calls_and_ends_with_the_session() {
 #[test]
 fn a_command_whose_sandbox_dies_has_an_unknown_outcome_and_is_not_run_again() {
     let world = World::new();
-    let fatal = "echo once >> runs; read -r _ _ _ usher _ < /proc/$PPID/stat; kill -9 $usher; sleep 600";
+    let fatal = "echo once >> runs; read -r _ _ _ supervisor _ < /proc/$PPID/stat; kill -9 $supervisor; sleep 600";
     let replies = replies(&world, [("run", json!({"command": fatal})), ("run", json!({"command": "cat runs"}))]);
     assert!(replies[0].starts_with("interrupted, outcome unknown"), "{}", replies[0]);
     assert_eq!(replies[1], "exit 0\nonce\n");

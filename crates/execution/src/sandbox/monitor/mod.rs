@@ -1,15 +1,19 @@
 //! Measures one sandbox at intervals, for as long as it runs.
 
+mod disk;
+mod memory;
+mod new_files;
+mod processes;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::disk::Disks;
-use super::processes::{Processes, Written};
-use super::{Exceeded, Limits, memory};
-use crate::Sandbox;
+use crate::{Exceeded, Limits, Sandbox};
+use disk::Disks;
+use processes::{Processes, Written};
 
 /// A command that ends sooner is never measured.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -27,7 +31,7 @@ pub(crate) struct Monitor {
 
 impl Monitor {
     /// Call this before the command starts.
-    pub fn begin(sandbox: &Sandbox) -> Arc<Self> {
+    pub fn start(sandbox: &Sandbox) -> Arc<Self> {
         RUNNING.fetch_add(1, Ordering::Relaxed);
         let disks = Mutex::new(Disks::of(sandbox));
         Arc::new(Self { limits: sandbox.limits, confined: !sandbox.unconfined, disks, written: Mutex::default() })
@@ -46,7 +50,7 @@ impl Monitor {
     }
 
     /// A last check after the command ends, since it may have just filled a disk. Frees the space after a disk limit.
-    pub fn conclude(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
+    pub fn finish(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
         let exceeded = exceeded.or_else(|| self.check_disks(true));
         if matches!(exceeded, Some(Exceeded::Disk(_) | Exceeded::FreeSpace(_))) {
             self.disks.lock().remove_new_files();
@@ -58,7 +62,8 @@ impl Monitor {
         let mut interval = INTERVAL;
         loop {
             tokio::time::sleep(interval).await;
-            let (monitor, began) = (Arc::clone(self), Instant::now());
+            let monitor = Arc::clone(self);
+            let began = Instant::now();
             if let Ok(Some(exceeded)) = tokio::task::spawn_blocking(move || check(&monitor)).await {
                 return exceeded;
             }
@@ -82,7 +87,8 @@ impl Monitor {
     }
 
     fn check_disks(&self, is_last: bool) -> Option<Exceeded> {
-        let (written, is_alone) = (*self.written.lock(), RUNNING.load(Ordering::Relaxed) == 1);
+        let written = *self.written.lock();
+        let is_alone = RUNNING.load(Ordering::Relaxed) == 1;
         self.disks.lock().check(written, is_alone, is_last)
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::system::children;
+
 #[derive(Clone, Copy)]
 pub(super) struct Processes {
     /// The executor's own child.
@@ -35,7 +37,8 @@ impl Processes {
             let numbered = entries.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit());
             return numbered.take(most.saturating_add(1)).map(|entry| Process(entry.path())).collect();
         }
-        let (mut all, mut next) = (vec![self.child], 0);
+        let mut all = vec![self.child];
+        let mut next = 0;
         while next < all.len() && all.len() <= most {
             all.extend(children(all[next]));
             next += 1;
@@ -60,12 +63,6 @@ impl Processes {
     fn first(self) -> Option<u32> {
         self.confined.then(|| children(self.child).pop())?
     }
-}
-
-fn children(pid: u32) -> Vec<u32> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let lists: String = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
-    lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
 impl Process {

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Exceeded;
-use crate::Sandbox;
+use crate::{Exceeded, Sandbox};
 
 pub(crate) struct Monitor;
 
 impl Monitor {
-    pub fn begin(_: &Sandbox) -> Arc<Self> {
+    pub fn start(_: &Sandbox) -> Arc<Self> {
         Arc::new(Self)
     }
 
@@ -16,7 +15,7 @@ impl Monitor {
         std::future::pending().await
     }
 
-    pub fn conclude(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
+    pub fn finish(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
         exceeded
     }
 }

@@ -4,8 +4,8 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::Exceeded;
 use super::processes::{Fields, Process};
+use crate::Exceeded;
 use crate::sandbox::FOLDERS_IN_MEMORY;
 
 /// About what the kernel needs for a file, however empty.

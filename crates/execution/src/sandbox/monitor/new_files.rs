@@ -44,20 +44,21 @@ impl NewFiles {
         for at in 0.. {
             let Some((folder, is_in_made)) = new.folders.get(at).map(|it| (it.path.clone(), it.is_made)) else { break };
             for entry in top.read_dir(&folder).into_iter().flatten().flatten() {
-                let (Ok(about), path) = (entry.metadata(), folder.join(entry.file_name())) else { continue };
-                let is_made = about.created().is_ok_and(|made| made.into_std() >= since);
-                let size = (about.blocks() * 512).max(LEAST_BYTES_A_FILE);
-                if status_changed(&about) >= since {
+                let Ok(metadata) = entry.metadata() else { continue };
+                let path = folder.join(entry.file_name());
+                let is_made = metadata.created().is_ok_and(|made| made.into_std() >= since);
+                let size = (metadata.blocks() * 512).max(LEAST_BYTES_A_FILE);
+                if status_changed(&metadata) >= since {
                     // A package manager hard-links files from its store, which uses no extra space.
-                    new.folders[at].bytes += size / if about.is_dir() { 1 } else { about.nlink().max(1) };
+                    new.folders[at].bytes += size / if metadata.is_dir() { 1 } else { metadata.nlink().max(1) };
                     new.folders[at].files += 1;
                 }
                 if is_made && !is_in_made {
                     new.made.push(path.clone());
                 }
-                if about.is_dir() {
+                if metadata.is_dir() {
                     new.folders.push(Folder { path, parent: at, is_made: is_made || is_in_made, ..Folder::default() });
-                } else if size > 1 << 20 && (is_made || about.modified().is_ok_and(|at| at.into_std() >= since)) {
+                } else if size > 1 << 20 && (is_made || metadata.modified().is_ok_and(|at| at.into_std() >= since)) {
                     new.changed.push((path, size, at));
                 }
             }
@@ -101,7 +102,8 @@ fn bulky_folders(mut folders: Vec<Folder>, total: u64) -> Vec<PathBuf> {
 }
 
 /// The file's ctime, which is the only timestamp that a program cannot set.
-fn status_changed(about: &Metadata) -> SystemTime {
-    let (seconds, nanoseconds) = (about.ctime().try_into(), about.ctime_nsec().try_into());
+fn status_changed(metadata: &Metadata) -> SystemTime {
+    let seconds = metadata.ctime().try_into();
+    let nanoseconds = metadata.ctime_nsec().try_into();
     UNIX_EPOCH + Duration::new(seconds.unwrap_or(0), nanoseconds.unwrap_or(0))
 }

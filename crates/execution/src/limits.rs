@@ -3,20 +3,9 @@
 //! Kernel limits are unsuitable: cgroups need rights that a user may lack, and Node, the JVM and Chromium reserve
 //! far more address space than they use. So the executor measures a running sandbox, and kills it past a limit.
 
-#[cfg(unix)]
-mod disk;
-#[cfg(unix)]
-mod memory;
-#[cfg_attr(windows, path = "no_monitor.rs")]
-mod monitor;
-#[cfg(unix)]
-mod new_files;
-#[cfg(unix)]
-mod processes;
+use sereno_protocol::{Argument, Message, ToArgument};
 
-use std::fmt;
-
-pub(crate) use monitor::Monitor;
+use crate::messages::OverLimit;
 
 /// With less than this free, a disk counts as full. It is enough to save a feature's work in git and in the log.
 pub const LEAST_FREE_BYTES: u64 = 64 << 20;
@@ -60,6 +49,17 @@ impl Exceeded {
     /// As a shell reports a process that was killed.
     pub(crate) const EXIT_CODE: u8 = 137;
 
+    /// Completes "the command ..." or "the session ...".
+    pub fn message(self) -> Message {
+        Message::from(match self {
+            Self::Memory(bytes) => OverLimit::OverMemory { size: size(bytes) },
+            Self::TemporaryFiles(bytes) => OverLimit::OverTemporaryFiles { size: size(bytes) },
+            Self::Disk(bytes) => OverLimit::OverDisk { size: size(bytes) },
+            Self::FreeSpace(bytes) => OverLimit::OverFreeSpace { size: size(bytes) },
+            Self::Processes(count) => OverLimit::OverProcesses { count },
+        })
+    }
+
     /// The explanation that is appended to the command's output.
     pub(crate) fn last_line(self) -> Vec<u8> {
         let set_by = |key| format!("The limit is `{key}` under [sandbox] in config.toml.");
@@ -69,19 +69,13 @@ impl Exceeded {
             Self::FreeSpace(_) => "The large files that it wrote were removed.".to_owned(),
             Self::Processes(_) => set_by("processes"),
         };
-        format!("\nThe command was ended: it {self}. {advice}\n").into()
+        format!("\nThe command was ended: it {}. {advice}\n", self.message()).into()
     }
 }
 
-impl fmt::Display for Exceeded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Memory(bytes) => write!(f, "used more than its {} of memory", size(bytes)),
-            Self::TemporaryFiles(bytes) => write!(f, "filled its {} of memory with temporary files", size(bytes)),
-            Self::Disk(bytes) => write!(f, "used more than its {} of disk space", size(bytes)),
-            Self::FreeSpace(bytes) => write!(f, "used up the free disk space, of {}", size(bytes)),
-            Self::Processes(count) => write!(f, "ran more than its {count} processes and threads"),
-        }
+impl ToArgument for Exceeded {
+    fn to_argument(&self) -> Argument {
+        self.message().to_argument()
     }
 }
 

@@ -8,8 +8,7 @@ use std::time::{Instant, SystemTime};
 
 use super::new_files::{LEAST_BYTES_A_FILE, NewFiles};
 use super::processes::Written;
-use super::{Exceeded, LEAST_FREE_BYTES};
-use crate::Sandbox;
+use crate::{Exceeded, LEAST_FREE_BYTES, Sandbox};
 
 const DEFAULT_LIMIT: u64 = 20 << 30;
 /// No command is killed for using less than this, and no smaller file counts as large.
@@ -67,7 +66,9 @@ impl Disks {
             if began < self.next_search && !is_last {
                 continue;
             }
-            let (mut tree, mut caches, mut granted) = (0, 0, 0);
+            let mut tree = 0;
+            let mut caches = 0;
+            let mut granted = 0;
             for (folder, kind) in &disk.folders {
                 *match kind {
                     Kind::Tree { .. } => &mut tree,
@@ -110,7 +111,8 @@ impl Disks {
 impl Disk {
     /// How far free space has dropped, whatever the cause, and how much of that the sandbox is allowed to use.
     fn measure(&mut self, limit: u64) -> Option<(u64, u64)> {
-        let (now, most) = (free(&self.folders[0].0)?, &mut self.most_free);
+        let now = free(&self.folders[0].0)?;
+        let most = &mut self.most_free;
         *most = Free { bytes: most.bytes.max(now.bytes), files: most.files.max(now.files) };
         let gone = (most.bytes - now.bytes).max((most.files - now.files).saturating_mul(LEAST_BYTES_A_FILE));
 

@@ -1,0 +1,114 @@
+agent-make = make { $path }
+agent-make-output-folder = make a folder for long output
+agent-keep-output = keep long output
+agent-find-tree = find the work tree
+agent-write-codex-settings = write Codex's settings
+agent-keep-login = keep the agent's refreshed login
+agent-open-relay = open the relay that holds the agent's key
+
+agent-out-of-time = the session ran out of time after { $time }
+agent-out-of-turns = the session used all of its { $turns } turns
+agent-out-of-context = the session ran out of context
+agent-over-sandbox-limit = the session { $exceeded }
+agent-repeated-calls = the agent kept repeating the same calls
+agent-not-done = it was not done after { $turns } turns
+agent-context-full = { $name }'s context is full
+agent-own-limit = { $name } reached a limit of its own
+
+agent-prompt-too-long = the prompt alone does not fit in the model's context
+agent-unusable-answers = the model gave { $count } unusable answers in a row: { $cause }
+agent-each-truncated = each reached the output limit
+agent-not-signed-in = { $name } is not signed in
+agent-unknown-sign-in = Sereno does not know how { $name } signs in
+agent-was-refused = { $name } was refused: { $cause }
+agent-must-wait = { $name }: { $cause }
+agent-failed = { $name } failed: { $cause }
+agent-turn-interrupted = its turn was interrupted
+agent-stop-reason = it stopped for the reason { $reason }
+agent-model-rejected = { $name } cannot use its `model`: { $cause }
+agent-wrong-version = { $name } speaks version { $version } of the Agent Client Protocol, not 1
+agent-idle = { $name } said nothing for { $time }
+agent-exited-early = { $name } exited with status { $status } before it had finished; { $output }
+agent-fell-silent = { $name } fell silent before it had finished; { $output }
+agent-exited = { $name } exited with status { $status }, and { $problem }; { $output }
+agent-no-output = it printed nothing
+agent-output-ends = its output ends:
+    { $end }
+agent-empty-command = the agent's command is empty
+agent-no-result = the agent left no result
+agent-result-unreadable = the agent's result could not be read: { $cause }
+agent-result-not-object = the agent's result is not a JSON object: { $cause }
+agent-asked-to-wait = the agent asked to be tried again later
+agent-invalid-retry-at = the agent's retry_at is not a time: { $value }
+
+agent-choose-larger-model = choose a larger model, or raise the server's context size
+agent-choose-tool-model = choose a model that is good with tools
+agent-check-key = check the key, the credit and the model of { $name }; Settings can replace the key
+agent-sign-in = sign in from Settings, or with `sereno agent login { $name }`
+agent-check-settings = check [agents.{ $name }] in config.toml
+agent-check-model = check `model` under [agents.{ $name }] in config.toml
+agent-give-login = give it a `login` in config.toml, or a key with `key_name` and `key_as`
+agent-read-output = its session's output has more
+agent-set-command = set `command` for it in config.toml
+agent-check-command = check its `command` in config.toml
+agent-update-cli = update it, or check its `command` in config.toml; files that it needs go under `read` in [sandbox]
+agent-grant-read = check `command` in config.toml, and add what it needs to `read` under [sandbox]
+agent-fix-command = fix what its output names; it gets only the variables and hosts listed for it in config.toml
+agent-give-time = have it give an RFC 3339 time with an offset, such as 2026-03-28T05:00:00Z
+agent-developer-mode = on Windows, a link takes Developer Mode
+
+agent-retrying = { $reason }; trying again in { $delay }
+agent-cli-retrying = { $name } is trying again: { $cause }
+agent-compacting = the conversation is too long; starting a new one from the work so far
+agent-model-notes = the model's notes: { $text }
+agent-sub-agent-said = the sub-agent said: { $text }
+agent-truncated = the answer reached the output limit; none of its calls ran
+agent-unreadable-call = a call could not be read: { $cause }
+agent-repeating = the model is repeating itself, and is told so
+agent-stopped-without-result = the model stopped without handing in a result
+agent-late-answer = an answer arrived after the cancel and was not applied
+agent-late-result = the result arrived after the cancel and was not applied
+agent-did-not-exit = the agent handed in its result but did not exit, and was stopped
+agent-server-failed = the tool server { $name } did not start: { $cause }
+agent-ran-instead = ran `{ $command }` instead: { $why }
+agent-not-allowed = not allowed as it was asked: { $reason }
+
+agent-done = done
+agent-call-failed = failed
+agent-cancelled = cancelled
+agent-lines = { $count } { $count ->
+    [one] line
+   *[other] lines
+}
+agent-files = { $count } { $count ->
+    [one] file
+   *[other] files
+}
+agent-more-than = over { $shown }
+agent-exit = exit { $status }
+agent-timed-out = stopped after { $time }
+agent-sandbox-ended = interrupted, outcome unknown: the sandbox ended, with all that ran in it
+agent-process = process { $id }: { $state }
+agent-running = running
+agent-stopped = stopped
+
+agent-unknown-tool = there is no tool named { $tool }; the tools are { $tools }
+agent-unknown-server-tool = no server has the tool { $tool }
+agent-input-not-object = the input of { $tool } was not a JSON object
+agent-invalid-input = the input of { $tool } is wrong: { $cause }
+agent-finish-not-object = the result is not a JSON object
+agent-finish-not-json = the result is not a JSON object: { $cause }
+agent-denied = denied: { $reason }
+agent-refused = Refused: { $reason }
+agent-run-instead = Refused: { $reason }. Run this instead: { $command }
+agent-session-ending = the session is ending
+agent-past-end = the file has only { $lines }
+agent-no-text = there is no text at { $path }
+agent-too-many-processes = { $most } processes are running already; stop one first
+agent-unknown-process = there is no process { $id }
+agent-no-answer = no answer came in { $time }; the outcome is unknown
+agent-server-said = { $cause }. The server said: { $said }
+agent-sub-agent-unfinished = The sub-agent did not finish: { $cause }.
+agent-no-report = it gave no report
+agent-budget-spent = the budget is spent
+agent-was-cancelled = it was cancelled

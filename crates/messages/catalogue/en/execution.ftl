@@ -1,0 +1,92 @@
+execution-prepare-sandbox = prepare the sandbox
+execution-list-ports = list the ports in use
+execution-make-temporary-folder = make a temporary folder
+execution-describe-command = describe the command
+execution-start-command = start a command
+execution-wait-for-command = wait for a command
+execution-end-command = end a command
+execution-read-output = read a command's output
+execution-start = start { $program }
+execution-run = run { $program }
+execution-run-bash = run bash in { $folder }
+execution-make = make { $path }
+execution-open = open { $path }
+execution-read-glob = read the glob `{ $glob }`
+execution-read-regex = read the regular expression
+
+execution-shield-bridge = shield the bridge from the program
+execution-keep-open = keep a sandbox open
+execution-read-request = read what to run
+execution-adopt-orphans = adopt the program's orphans
+execution-create-home = create the sandbox's home folder
+execution-open-port = open port { $port } in the sandbox
+execution-reach-proxy = reach the proxy
+execution-reach-executor = reach the executor
+
+execution-wrong-version = the bridge was not started by an executor of its own version
+execution-step-failed = could not { $step }: { $cause }
+
+execution-unsupported = Sereno has no sandbox for { $system }
+execution-no-bubblewrap = bubblewrap is not installed
+execution-bubblewrap-fails = bubblewrap cannot make a sandbox here: { $cause }
+execution-seatbelt-fails = sandbox-exec does not work here: { $cause }
+execution-did-not-start = the sandbox did not start: { $cause }
+execution-not-the-bridge = another program answered in place of the bridge
+execution-no-pipes = could not start { $program }: it has no pipes
+execution-empty-command = the command is empty
+execution-tree-missing = the work tree { $tree } is not there
+execution-git-is-link = the .git of { $tree } has been replaced by a link
+execution-program-missing = the program { $program } is not there
+execution-relative-caches = the folder for package caches is not an absolute path
+
+execution-allow-unconfined = { $hint }; or, to run agents with no protection, set `allow_unconfined = true` under [sandbox] in config.toml
+execution-use-supported-system = run it on Linux (WSL 2 will do) or macOS
+execution-install-bubblewrap = install it, with `sudo apt install bubblewrap` or the like
+execution-enable-namespaces = user namespaces are off: run `sudo sysctl { $setting }`
+execution-add-apparmor-profile = AppArmor restricts user namespaces: give bwrap a profile with `userns,` as docs/sandbox.md shows
+execution-grant-container-rights = in a container, start it with the right to create namespaces and to mount /proc
+execution-leave-other-sandbox = start Sereno outside any other sandbox
+execution-run-doctor = run `sereno doctor`, and check the grants in config.toml
+execution-restart = if Sereno has been moved or updated, run `sereno shutdown` and try again
+
+execution-over-memory = used more than its { $size } of memory
+execution-over-temporary-files = filled its { $size } of memory with temporary files
+execution-over-disk = used more than its { $size } of disk space
+execution-over-free-space = used up the free disk space, of { $size }
+execution-over-processes = ran more than its { $count } processes and threads
+
+execution-missing = { $path } does not exist
+execution-no-file-name = `{ $path }` names no file
+execution-outside-tree = { $path } leads outside the work tree
+execution-in-git = { $path } is in .git, which is read-only
+execution-not-text = { $path } is not UTF-8 text
+execution-is-folder = { $path } is a folder
+execution-is-link = { $path } is a link
+execution-not-regular = { $path } is not a regular file
+execution-too-large = { $path } is larger than the limit of { $most } bytes
+execution-would-be-too-large = { $path } would pass the limit of { $most } bytes
+execution-cannot-open = could not open { $path }: { $cause }
+execution-stale = { $path } has changed since the edit was prepared
+execution-write-undone = could not write { $path }: { $cause }; nothing was changed
+execution-write-not-undone = could not write { $path }: { $cause }; undoing the rest of the edit failed too: { $undo }
+execution-old-text-empty = the text to replace is empty
+execution-old-text-absent = the text to replace is not in { $path }
+execution-old-text-repeated = the text to replace is in { $path } more than once, at lines { $first } and { $second }
+execution-not-unified-diff = the patch is not a unified diff
+execution-unsupported-patch = a patch cannot copy a file, or change a link or a binary file
+execution-already-exists = the patch creates { $path }, which exists
+execution-hunk-mismatch = hunk { $number } of { $path } does not match the file; nothing was changed
+execution-hunk-ambiguous = hunk { $number } of { $path } fits in { $places } places; nothing was changed
+execution-hunks-overlap = hunk { $number } of { $path } changes a line that another hunk changes; nothing was changed
+
+execution-give-relative-path = give a path relative to the work tree
+execution-use-shell = use a shell command
+execution-edit-with-shell = work on it with a shell command
+execution-remove-with-shell = remove or rename it with a shell command
+execution-repeat-edit = read it again and repeat the edit
+execution-copy-text = read the file again and copy the text exactly
+execution-copy-lines = read the file again and copy its lines exactly
+execution-add-lines = include more of the lines around it
+execution-add-context = include more unchanged lines around the change
+execution-patch-or-write = patch it or write it anew
+execution-diff-format = start each file with `--- a/PATH` and `+++ b/PATH`, and each hunk with `@@`; a missing side is /dev/null

@@ -1,0 +1,114 @@
+agent-make = crear { $path }
+agent-make-output-folder = crear una carpeta para las salidas largas
+agent-keep-output = guardar una salida larga
+agent-find-tree = encontrar el árbol de trabajo
+agent-write-codex-settings = escribir los ajustes de Codex
+agent-keep-login = guardar la sesión renovada del agente
+agent-open-relay = abrir el intermediario que guarda la clave del agente
+
+agent-out-of-time = a la sesión se le acabó el tiempo tras { $time }
+agent-out-of-turns = la sesión gastó sus { $turns } turnos
+agent-out-of-context = a la sesión se le acabó el contexto
+agent-over-sandbox-limit = la sesión { $exceeded }
+agent-repeated-calls = el agente repetía las mismas llamadas
+agent-not-done = no había acabado tras { $turns } turnos
+agent-context-full = el contexto de { $name } está lleno
+agent-own-limit = { $name } alcanzó un límite propio
+
+agent-prompt-too-long = el prompt por sí solo no cabe en el contexto del modelo
+agent-unusable-answers = el modelo dio { $count } respuestas inservibles seguidas: { $cause }
+agent-each-truncated = todas llegaron al límite de salida
+agent-not-signed-in = { $name } no ha iniciado sesión
+agent-unknown-sign-in = Sereno no sabe cómo inicia sesión { $name }
+agent-was-refused = { $name } fue rechazado: { $cause }
+agent-must-wait = { $name }: { $cause }
+agent-failed = { $name } falló: { $cause }
+agent-turn-interrupted = su turno se interrumpió
+agent-stop-reason = se detuvo por el motivo { $reason }
+agent-model-rejected = { $name } no puede usar su `model`: { $cause }
+agent-wrong-version = { $name } habla la versión { $version } del Agent Client Protocol, no la 1
+agent-idle = { $name } no dijo nada durante { $time }
+agent-exited-early = { $name } terminó con el código { $status } antes de acabar; { $output }
+agent-fell-silent = { $name } dejó de responder antes de acabar; { $output }
+agent-exited = { $name } terminó con el código { $status }, y { $problem }; { $output }
+agent-no-output = no escribió nada
+agent-output-ends = su salida acaba así:
+    { $end }
+agent-empty-command = la orden del agente está vacía
+agent-no-result = el agente no dejó ningún resultado
+agent-result-unreadable = no se pudo leer el resultado del agente: { $cause }
+agent-result-not-object = el resultado del agente no es un objeto JSON: { $cause }
+agent-asked-to-wait = el agente pidió que se le volviera a llamar más tarde
+agent-invalid-retry-at = el retry_at del agente no es una hora: { $value }
+
+agent-choose-larger-model = elige un modelo más grande, o amplía el contexto del servidor
+agent-choose-tool-model = elige un modelo que use bien las herramientas
+agent-check-key = revisa la clave, el crédito y el modelo de { $name }; en Ajustes puedes cambiar la clave
+agent-sign-in = inicia sesión desde Ajustes, o con `sereno agent login { $name }`
+agent-check-settings = revisa [agents.{ $name }] en config.toml
+agent-check-model = revisa `model` en [agents.{ $name }], en config.toml
+agent-give-login = dale un `login` en config.toml, o una clave con `key_name` y `key_as`
+agent-read-output = la salida de su sesión dice más
+agent-set-command = define su `command` en config.toml
+agent-check-command = revisa su `command` en config.toml
+agent-update-cli = actualízalo, o revisa su `command` en config.toml; los archivos que necesite van en `read`, en [sandbox]
+agent-grant-read = revisa `command` en config.toml, y añade lo que necesite a `read` en [sandbox]
+agent-fix-command = arregla lo que indica su salida; solo recibe las variables y los hosts que config.toml le asigna
+agent-give-time = haz que dé una hora RFC 3339 con su zona, como 2026-03-28T05:00:00Z
+agent-developer-mode = en Windows, un enlace requiere el modo de desarrollador
+
+agent-retrying = { $reason }; se reintenta en { $delay }
+agent-cli-retrying = { $name } lo intenta de nuevo: { $cause }
+agent-compacting = la conversación es demasiado larga; empieza otra a partir de lo hecho
+agent-model-notes = notas del modelo: { $text }
+agent-sub-agent-said = el subagente dijo: { $text }
+agent-truncated = la respuesta llegó al límite de salida; no se ejecutó ninguna de sus llamadas
+agent-unreadable-call = no se pudo leer una llamada: { $cause }
+agent-repeating = el modelo se repite, y se le avisa
+agent-stopped-without-result = el modelo paró sin entregar un resultado
+agent-late-answer = llegó una respuesta después de cancelar, y no se aplicó
+agent-late-result = el resultado llegó después de cancelar, y no se aplicó
+agent-did-not-exit = el agente entregó su resultado pero no terminó, y se le detuvo
+agent-server-failed = el servidor de herramientas { $name } no arrancó: { $cause }
+agent-ran-instead = se ejecutó `{ $command }` en su lugar: { $why }
+agent-not-allowed = no se permitió tal como se pidió: { $reason }
+
+agent-done = hecho
+agent-call-failed = falló
+agent-cancelled = cancelado
+agent-lines = { $count } { $count ->
+    [one] línea
+   *[other] líneas
+}
+agent-files = { $count } { $count ->
+    [one] archivo
+   *[other] archivos
+}
+agent-more-than = más de { $shown }
+agent-exit = código { $status }
+agent-timed-out = detenido tras { $time }
+agent-sandbox-ended = interrumpido, con resultado desconocido: el aislamiento terminó, con todo lo que se ejecutaba en él
+agent-process = proceso { $id }: { $state }
+agent-running = en marcha
+agent-stopped = detenido
+
+agent-unknown-tool = no hay ninguna herramienta llamada { $tool }; las herramientas son { $tools }
+agent-unknown-server-tool = ningún servidor tiene la herramienta { $tool }
+agent-input-not-object = la entrada de { $tool } no era un objeto JSON
+agent-invalid-input = la entrada de { $tool } es incorrecta: { $cause }
+agent-finish-not-object = el resultado no es un objeto JSON
+agent-finish-not-json = el resultado no es un objeto JSON: { $cause }
+agent-denied = denegado: { $reason }
+agent-refused = Rechazado: { $reason }
+agent-run-instead = Rechazado: { $reason }. Ejecuta esto en su lugar: { $command }
+agent-session-ending = la sesión está terminando
+agent-past-end = el archivo solo tiene { $lines }
+agent-no-text = no hay texto en { $path }
+agent-too-many-processes = ya hay { $most } procesos en marcha; detén uno antes
+agent-unknown-process = no existe el proceso { $id }
+agent-no-answer = no llegó respuesta en { $time }; el resultado se desconoce
+agent-server-said = { $cause }. El servidor dijo: { $said }
+agent-sub-agent-unfinished = El subagente no terminó: { $cause }.
+agent-no-report = no dio ningún informe
+agent-budget-spent = el presupuesto está agotado
+agent-was-cancelled = se canceló

@@ -1,0 +1,92 @@
+execution-prepare-sandbox = preparar el aislamiento
+execution-list-ports = listar los puertos en uso
+execution-make-temporary-folder = crear una carpeta temporal
+execution-describe-command = describir la orden
+execution-start-command = iniciar una orden
+execution-wait-for-command = esperar a una orden
+execution-end-command = terminar una orden
+execution-read-output = leer la salida de una orden
+execution-start = iniciar { $program }
+execution-run = ejecutar { $program }
+execution-run-bash = ejecutar bash en { $folder }
+execution-make = crear { $path }
+execution-open = abrir { $path }
+execution-read-glob = leer el patrón `{ $glob }`
+execution-read-regex = leer la expresión regular
+
+execution-shield-bridge = proteger el puente del programa
+execution-keep-open = mantener abierto un aislamiento
+execution-read-request = leer qué hay que ejecutar
+execution-adopt-orphans = adoptar los procesos huérfanos del programa
+execution-create-home = crear la carpeta personal del aislamiento
+execution-open-port = abrir el puerto { $port } en el aislamiento
+execution-reach-proxy = conectar con el proxy
+execution-reach-executor = conectar con el ejecutor
+
+execution-wrong-version = el puente no lo inició un ejecutor de su misma versión
+execution-step-failed = no se pudo { $step }: { $cause }
+
+execution-unsupported = Sereno no tiene aislamiento para { $system }
+execution-no-bubblewrap = bubblewrap no está instalado
+execution-bubblewrap-fails = bubblewrap no puede crear un aislamiento aquí: { $cause }
+execution-seatbelt-fails = sandbox-exec no funciona aquí: { $cause }
+execution-did-not-start = el aislamiento no arrancó: { $cause }
+execution-not-the-bridge = respondió otro programa en lugar del puente
+execution-no-pipes = no se pudo iniciar { $program }: no tiene tuberías
+execution-empty-command = la orden está vacía
+execution-tree-missing = el árbol de trabajo { $tree } no existe
+execution-git-is-link = el .git de { $tree } se ha sustituido por un enlace
+execution-program-missing = el programa { $program } no existe
+execution-relative-caches = la carpeta de las cachés de paquetes no es una ruta absoluta
+
+execution-allow-unconfined = { $hint }; o, para ejecutar agentes sin protección, pon `allow_unconfined = true` en [sandbox], en config.toml
+execution-use-supported-system = ejecútalo en Linux (sirve WSL 2) o macOS
+execution-install-bubblewrap = instálalo con `sudo apt install bubblewrap` o similar
+execution-enable-namespaces = los espacios de nombres de usuario están desactivados: ejecuta `sudo sysctl { $setting }`
+execution-add-apparmor-profile = AppArmor restringe los espacios de nombres de usuario: da a bwrap un perfil con `userns,` como muestra docs/sandbox.md
+execution-grant-container-rights = en un contenedor, arráncalo con permiso para crear espacios de nombres y montar /proc
+execution-leave-other-sandbox = arranca Sereno fuera de cualquier otro aislamiento
+execution-run-doctor = ejecuta `sereno doctor` y revisa los permisos de config.toml
+execution-restart = si Sereno se ha movido o actualizado, ejecuta `sereno shutdown` e inténtalo de nuevo
+
+execution-over-memory = usó más de sus { $size } de memoria
+execution-over-temporary-files = llenó sus { $size } de memoria con archivos temporales
+execution-over-disk = usó más de sus { $size } de disco
+execution-over-free-space = agotó el espacio libre del disco, de { $size }
+execution-over-processes = ejecutó más de sus { $count } procesos e hilos
+
+execution-missing = { $path } no existe
+execution-no-file-name = `{ $path }` no nombra ningún archivo
+execution-outside-tree = { $path } lleva fuera del árbol de trabajo
+execution-in-git = { $path } está en .git, que es de solo lectura
+execution-not-text = { $path } no es texto UTF-8
+execution-is-folder = { $path } es una carpeta
+execution-is-link = { $path } es un enlace
+execution-not-regular = { $path } no es un archivo normal
+execution-too-large = { $path } supera el límite de { $most } bytes
+execution-would-be-too-large = { $path } superaría el límite de { $most } bytes
+execution-cannot-open = no se pudo abrir { $path }: { $cause }
+execution-stale = { $path } ha cambiado desde que se preparó la edición
+execution-write-undone = no se pudo escribir { $path }: { $cause }; no se cambió nada
+execution-write-not-undone = no se pudo escribir { $path }: { $cause }; tampoco se pudo deshacer el resto de la edición: { $undo }
+execution-old-text-empty = el texto que hay que sustituir está vacío
+execution-old-text-absent = el texto que hay que sustituir no está en { $path }
+execution-old-text-repeated = el texto que hay que sustituir está más de una vez en { $path }, en las líneas { $first } y { $second }
+execution-not-unified-diff = el parche no es un diff unificado
+execution-unsupported-patch = un parche no puede copiar un archivo, ni cambiar un enlace o un archivo binario
+execution-already-exists = el parche crea { $path }, que ya existe
+execution-hunk-mismatch = el fragmento { $number } de { $path } no coincide con el archivo; no se cambió nada
+execution-hunk-ambiguous = el fragmento { $number } de { $path } encaja en { $places } sitios; no se cambió nada
+execution-hunks-overlap = el fragmento { $number } de { $path } cambia una línea que ya cambia otro; no se cambió nada
+
+execution-give-relative-path = da una ruta relativa al árbol de trabajo
+execution-use-shell = usa una orden del shell
+execution-edit-with-shell = trabaja en él con una orden del shell
+execution-remove-with-shell = bórralo o renómbralo con una orden del shell
+execution-repeat-edit = léelo de nuevo y repite la edición
+execution-copy-text = lee el archivo de nuevo y copia el texto exacto
+execution-copy-lines = lee el archivo de nuevo y copia sus líneas exactas
+execution-add-lines = incluye más líneas de alrededor
+execution-add-context = incluye más líneas sin cambios alrededor del cambio
+execution-patch-or-write = parchéalo o escríbelo de nuevo
+execution-diff-format = empieza cada archivo con `--- a/PATH` y `+++ b/PATH`, y cada fragmento con `@@`; el lado que falta es /dev/null

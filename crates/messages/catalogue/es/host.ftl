@@ -1,0 +1,80 @@
+host-read = leer { $file }
+host-write = escribir { $file }
+host-make-folder = crear la carpeta { $folder }
+host-measure-free-space = medir el espacio libre
+host-watch-files = vigilar archivos
+host-keep-awake = mantener despierto el equipo
+host-reach-webhook = contactar con el webhook
+
+host-expected-variable = se esperaba el nombre de una variable de entorno, sin su valor
+host-expected-url = la dirección del servidor debe ser una URL que empiece por http:// o https://
+host-expected-plain-url = la dirección del servidor no puede llevar usuario ni consulta; guarda su clave con `sereno key set`
+host-expected-full-path = se esperaba una ruta completa, o una que empiece por ~/
+host-expected-repository-path = se esperaba una ruta dentro del repositorio, como .env
+host-expected-host = se esperaba un host como example.com, example.com:8443 o *.example.com, no una URL
+host-expected-port = se esperaba un puerto entre 1024 y 65535
+host-expected-positive = se esperaba un número entero mayor que cero
+host-expected-dollars = se esperaban dólares como un número mayor que cero, por ejemplo 25 o 2.5
+host-expected-duration = se esperaba una duración con su unidad, como "90s", "30m" o "1h 30m"
+host-expected-size = se esperaba un tamaño con su unidad, como "512 MB" u "8 GB"
+host-expected-server-command = un servidor de herramientas necesita un `command`, como ["my-server", "--stdio"]
+
+host-unexpected-field = es de un tipo que no admite `{ $field }`
+host-invalid-price = tiene un `price` que no es una cantidad de dólares
+host-needs-command = necesita un `command`, como ["my-agent", "--yes"]
+host-needs-provider = necesita un `provider`: anthropic, openai u openai-compatible
+host-needs-model = necesita un `model`
+host-needs-base-url = necesita la `base_url` de su servidor
+host-needs-login-files = necesita en su `login` unos `files` que estén dentro de su carpeta de configuración, como ["auth.json"]
+host-needs-login-command = tiene un `command` vacío en su `login`
+
+host-not-unicode = el archivo no es texto UTF-8
+host-not-toml = config.toml no es TOML válido: { $cause }
+host-not-table = un ajuste que debería ser una tabla no lo es
+host-key-in-file = una clave no puede guardarse en config.toml
+host-invalid-agent = el agente `{ $agent }` { $problem }
+host-unknown-role = no existe el rol `{ $role }`
+host-unknown-agent = el rol `{ $role }` nombra al agente `{ $agent }`, que no está configurado
+host-no-agent-for-role = hay varios agentes configurados, y ninguno es el { $role }
+host-misplaced-unconfined = `allow_unconfined` va en [sandbox]
+host-needs-name-and-model = un agente necesita un nombre y un modelo
+host-needs-address = un agente compatible con OpenAI necesita la dirección de su servidor
+
+host-key-unnamed = la clave no tiene nombre
+host-key-empty = la clave está vacía
+host-key-multiline = la clave tiene más de una línea
+host-key-invalid-character = la clave contiene un espacio o un carácter que ninguna clave tiene
+host-key-too-long = la clave tiene más de { $most } caracteres
+host-key-too-long-for-keychain = la clave es demasiado larga para este llavero, cuyo límite es { $most }
+host-keychain-silent = el llavero no responde; puede que esté pidiendo su contraseña
+host-keychain-absent = este equipo no tiene llavero
+host-keychain-locked = el llavero está bloqueado
+host-keychain-broken = el llavero no funciona: { $cause }
+host-keychain-entry-unusable = la entrada de { $name } en el llavero no se puede usar
+
+host-no-home = este usuario no tiene carpeta personal
+host-no-git-for-windows = Git para Windows, cuyo bash ejecuta todas las órdenes, no está en el PATH
+host-power-silent = no se pudo mantener despierto el equipo: el sistema no responde
+
+host-webhook-scheme = la dirección de un webhook debe empezar por https:// o http://
+host-webhook-timeout = no se pudo contactar con el webhook: no respondió en { $seconds } s
+host-webhook-no-connection = no se pudo contactar con el webhook: no se pudo conectar
+host-webhook-status = el webhook respondió { $status }
+
+host-server-on-port = Servidor de modelos en el puerto { $port }
+
+host-correct-line = corrige esa línea e inténtalo de nuevo
+host-save-as-unicode = guárdalo como UTF-8
+host-move-key = borra esta línea y ejecuta `sereno key set NAME`, con el nombre del agente
+host-use-role = usa { $roles }
+host-add-agent = añade [agents.{ $agent }], o nombra otro agente
+host-set-default-role = define `default` en [roles], en config.toml
+host-name-agent = da el nombre de su agente
+host-paste-key = copia solo la clave y pégala de nuevo
+host-avoid-keychain = nombra una variable con `key_env` en config.toml, o ejecuta `sereno key set { $name } --in-memory` para usar una clave hasta que Sereno se cierre
+host-unlock-keychain = desbloquéalo e inténtalo de nuevo; o { $otherwise }
+host-start-keychain = { $otherwise }; o arranca un llavero y ejecuta `sereno shutdown`
+host-replace-entry = bórrala en la aplicación del llavero, y ejecuta después `sereno key set { $name }`
+host-set-home = define HOME
+host-install-git = instálalo con `winget install Git.Git`
+host-check-webhook = revisa su dirección y su tipo
