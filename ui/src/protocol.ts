@@ -31,7 +31,7 @@ export type AgentSetup = {
 export type AgentView = {
 	name: string,
 	/**  The provider and model, or the command. */
-	description: string,
+	description: Message,
 	duties: RoleSetting[],
 	key: KeyState,
 	/**  The name under which its key is stored. */

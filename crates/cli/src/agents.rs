@@ -87,7 +87,7 @@ fn say_agents(settings: &SettingsView) -> Result<()> {
             KeyState::InEnvironment => "key    from the environment".to_owned(),
             KeyState::InMemory => "key    in memory, until the executor leaves".to_owned(),
         };
-        say(format_args!("{}: {}", one_line(&agent.name), one_line(&agent.description)))?;
+        say(format_args!("{}: {}", one_line(&agent.name), one_line(agent.description.english())))?;
         say(format_args!("    roles  {roles}\n    {access}\n    bills  {}\n    cap    {}", agent.billing, agent.cap))?;
     }
     say(format_args!("Settings are in {}", settings.file))

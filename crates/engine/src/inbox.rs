@@ -4,6 +4,7 @@ use sereno_domain::LogEvent;
 use sereno_project::ProjectHandle;
 use sereno_protocol::{Answer, ErrorCode, Failure, QuestionId, Result, StopReason};
 
+use crate::messages::RunMessage;
 use crate::run::{self, watchdog};
 
 /// If the run stopped because the project's own commands needed these hosts, allowing them resumes it.
@@ -12,15 +13,10 @@ pub fn answer(project: &ProjectHandle, question: QuestionId, answer: Answer, onl
     let mut stopped_for_it = false;
     project.decide(|state| {
         let open = state.permissions.open.iter().find(|open| open.id == question).ok_or_else(|| {
-            Failure::new(
-                ErrorCode::NotFound,
-                format!("question {question} is not open: it was answered, or it expired"),
-            )
-            .hint("`sereno answer` lists the open ones")
+            Failure::new(ErrorCode::NotFound, RunMessage::QuestionClosed { question }).hint(RunMessage::ListQuestions)
         })?;
         if only.iter().flatten().any(|position| *position as usize >= open.permissions.len()) {
-            let message =
-                format!("question {question} asks for {}", sereno_report::count(open.permissions.len(), "permission"));
+            let message = RunMessage::AsksForFewer { question, n: open.permissions.len() };
             return Err(Failure::new(ErrorCode::BadInput, message));
         }
         let failed_at_start = state.run.as_ref().is_some_and(|run| run.stop_reason == Some(StopReason::Baseline));
@@ -33,9 +29,6 @@ pub fn answer(project: &ProjectHandle, question: QuestionId, answer: Answer, onl
 pub fn revoke(project: &ProjectHandle, grant: u32) -> Result<()> {
     project.decide(|state| match state.permissions.grants.iter().any(|known| known.id == grant) {
         true => Ok(Some(LogEvent::GrantEnded { grant })),
-        false => {
-            Err(Failure::new(ErrorCode::NotFound, format!("there is no grant {grant}"))
-                .hint("`sereno grants` lists them"))
-        }
+        false => Err(Failure::new(ErrorCode::NotFound, RunMessage::NoGrant { grant }).hint(RunMessage::ListGrants)),
     })
 }

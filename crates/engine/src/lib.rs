@@ -3,6 +3,7 @@
 pub mod doctor;
 pub mod inbox;
 pub mod manual_checkout;
+mod messages;
 pub mod recovery;
 pub mod run;
 pub mod steering;

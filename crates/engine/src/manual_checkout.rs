@@ -13,6 +13,7 @@ use sereno_repo::Worktree;
 use sereno_sessions::save_waiting_work;
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, pruning};
 
+use crate::messages::RunMessage;
 use crate::steering;
 
 const LONGEST_TRY: Duration = Duration::from_hours(24);
@@ -26,13 +27,14 @@ pub fn try_out(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
     let (head, tree) = match (feature_state.landing, feature_state.work) {
         (Some(landing), _) => (landing.commit.clone(), context.repo.tree_of(&landing.commit)?),
         (None, Some(work)) => (work.base, work.tree),
-        (None, None) => return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} has no work yet"))),
+        (None, None) => return Err(Failure::new(ErrorCode::WrongState, RunMessage::NoWork { id })),
     };
     check_out(&context, "try", id, &head, &tree)
 }
 
 pub fn shell(project: &ProjectHandle, id: &FeatureId) -> Result<(Sandbox, Program)> {
-    let (folder, context) = (try_out(project, id)?, RunContext::open(project)?);
+    let folder = try_out(project, id)?;
+    let context = RunContext::open(project)?;
     // Inside the sandbox, the user's browser could not reach the app.
     let sandbox = Sandbox { tree: folder, unconfined: true, ..workspace(&context, "try", id)?.sandbox() };
     let shell = project.app.machine.env.get("SHELL").map_or("bash", String::as_str);
@@ -41,9 +43,11 @@ pub fn shell(project: &ProjectHandle, id: &FeatureId) -> Result<(Sandbox, Progra
 }
 
 pub fn take_over(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
-    let (context, (_, feature_state)) = (RunContext::open(project)?, project.feature(id)?);
+    let context = RunContext::open(project)?;
+    let (_, feature_state) = project.feature(id)?;
     let place = place(&context, "hands", id);
-    let (path, not_laid) = (Worktree::path_in(&place), place.join(INCOMPLETE_MARKER));
+    let path = Worktree::path_in(&place);
+    let not_laid = place.join(INCOMPLETE_MARKER);
     if feature_state.manual_checkout.is_some()
         && !not_laid.exists()
         && path.read_dir().is_ok_and(|files| files.count() > 1)
@@ -59,7 +63,7 @@ pub fn take_over(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
     }
     let work = taken_over_work(project, id)?;
     let checked_out = check_out(&context, "hands", id, &work.base, &work.tree)?;
-    fs::remove_file(not_laid).or_fail(ErrorCode::Io, format_args!("prepare {}", checked_out.display()))?;
+    fs::remove_file(not_laid).or_fail(ErrorCode::Io, RunMessage::PrepareCheckout { path: &checked_out })?;
     Ok(checked_out)
 }
 
@@ -104,7 +108,8 @@ fn has_landed(project: &ProjectHandle, id: &FeatureId) -> bool {
 
 /// The user overrides test locks: their test changes are kept, and must be seen red like a tester's.
 pub fn hand_back(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
-    let (context, work) = (RunContext::open(project)?, taken_over_work(project, id)?);
+    let context = RunContext::open(project)?;
+    let work = taken_over_work(project, id)?;
     // A folder that was never checked out, or that the user has deleted, holds no version of the work.
     let place = place(&context, "hands", id);
     let is_checked_out = !place.join(INCOMPLETE_MARKER).exists() && Worktree::path_in(&place).is_dir();
@@ -124,7 +129,7 @@ fn taken_over_work(project: &ProjectHandle, id: &FeatureId) -> Result<Work> {
     feature_state
         .manual_checkout
         .and(feature_state.work)
-        .ok_or_else(|| Failure::new(ErrorCode::WrongState, format!("you have not taken feature {id} over")))
+        .ok_or_else(|| Failure::new(ErrorCode::WrongState, RunMessage::NotTakenOver { id }))
 }
 
 /// First saves the user's edits in the folder under a ref. A failing `setup` is no error: the user will see it there.

@@ -4,15 +4,14 @@ use sereno_domain::FeatureEvent;
 use sereno_project::ProjectHandle;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
 
+use crate::messages::RunMessage;
 use crate::run;
 
 pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
     let (_, feature_state) = project.feature(id)?;
     match (feature_state.blocked, feature_state.manual_checkout) {
-        (None, _) => {
-            Err(wrong(id, "is not blocked").hint("to have a completed feature built again, reject it with a note"))
-        }
-        (_, Some(_)) => Err(wrong(id, "is in your hands").hint("hand it back with `sereno hand-back`")),
+        (None, _) => Err(wrong(RunMessage::NotBlocked { id }).hint(RunMessage::RejectInstead)),
+        (_, Some(_)) => Err(wrong(RunMessage::TakenOver { id }).hint(RunMessage::HandBack)),
         _ => project.advance(id, FeatureEvent::Retried { note: note.filter(|note| !note.trim().is_empty()) }),
     }
 }
@@ -20,7 +19,7 @@ pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> R
 pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     let (feature, _) = project.feature(id)?;
     if !project.with_plan(|plan| plan.holds_dependants(&feature))? {
-        return Err(wrong(id, "holds nothing back"));
+        return Err(wrong(RunMessage::HoldsNothing { id }));
     }
     project.advance(id, FeatureEvent::Released)
 }
@@ -28,7 +27,7 @@ pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 /// Withdraws a feature's admissions of simulated or missing work, at the user's request.
 pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     if project.feature(id)?.1.admissions.standing.is_empty() {
-        return Err(wrong(id, "has no admission of simulated or missing work"));
+        return Err(wrong(RunMessage::NoAdmission { id }));
     }
     project.advance(id, FeatureEvent::AdmissionsCleared).map(|()| sereno_branches::update_messages_unless_busy(project))
 }
@@ -45,7 +44,7 @@ pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
     open_status(project, id)?;
     if text.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, "the message is empty"));
+        return Err(Failure::new(ErrorCode::BadInput, RunMessage::EmptyNote));
     }
     project.advance(id, FeatureEvent::NoteAdded { note: text.trim().to_owned() })?;
     project.cancel_job(id);
@@ -53,10 +52,9 @@ pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
 }
 
 pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
-    let inquiry = project.feature(id)?.1.question.ok_or_else(|| wrong(id, "has no open question"))?;
+    let inquiry = project.feature(id)?.1.question.ok_or_else(|| wrong(RunMessage::NoQuestion { id }))?;
     let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
-    let answer =
-        answer.ok_or_else(|| Failure::new(ErrorCode::BadInput, "its agent suggested no answer, so give one"))?;
+    let answer = answer.ok_or_else(|| Failure::new(ErrorCode::BadInput, RunMessage::NoSuggestion))?;
     project.advance(id, FeatureEvent::QuestionAnswered { answer })?;
     run::resume_after_answer(project)
 }
@@ -65,12 +63,12 @@ pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -
 pub fn open_status(project: &ProjectHandle, id: &FeatureId) -> Result<Status> {
     project.feature(id)?;
     match project.with_plan(|plan| plan.feature(id).map(|feature| plan.status(feature)))? {
-        None => Err(wrong(id, "is not approved yet").hint("edit it in the plan")),
-        Some(Status::Completed) => Err(wrong(id, "is completed").hint("send it back with `sereno reject`")),
+        None => Err(wrong(RunMessage::NotApproved { id }).hint(RunMessage::EditPlan)),
+        Some(Status::Completed) => Err(wrong(RunMessage::Completed { id }).hint(RunMessage::SendBack)),
         Some(status) => Ok(status),
     }
 }
 
-fn wrong(id: &FeatureId, what: &str) -> Failure {
-    Failure::new(ErrorCode::WrongState, format!("feature {id} {what}"))
+fn wrong(message: RunMessage) -> Failure {
+    Failure::new(ErrorCode::WrongState, message)
 }

@@ -8,13 +8,14 @@ use sereno_protocol::{ErrorCode, Failure, Mode, Proposal, Result, RunOptions, Sc
 use sereno_sessions::Sessions;
 use sereno_workspace::RunContext;
 
+use crate::messages::RunMessage;
 use crate::run;
 
 pub fn start(project: &ProjectHandle, proposal: Proposal, options: &RunOptions) -> Result<()> {
     if proposal.features.is_empty() && proposal.looping.is_none() {
-        return Err(Failure::new(ErrorCode::BadInput, "there is nothing to do").hint("keep at least one change"));
+        return Err(Failure::new(ErrorCode::BadInput, RunMessage::NoTask).hint(RunMessage::KeepOneTask));
     }
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     let going = project.read(|state| state.live_run().map(|run| run.limits.scope.clone()));
     if going.is_none() || going == Some(Scope::Loop) || proposal.looping.is_some() {
         project.require_idle()?;
@@ -46,20 +47,19 @@ fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()
     let limits = &run.limits;
     let left = Usd(limits.budget.0 - run.cost.usd.0);
     let message = if options.supervised && limits.mode != Mode::Supervised {
-        "a run is going, and it does not ask before each command".to_owned()
+        RunMessage::RunIsUnsupervised
     } else if let Some(budget) = options.budget.filter(|budget| budget.0 < left.0) {
-        format!("a run is going, and it may spend {left} more, which is over your budget of {budget}")
+        RunMessage::RunMaySpendMore { left, budget }
     } else if options.deadline.is_some_and(|deadline| deadline < limits.deadline) {
-        "a run is going, and it may go on past your stop time".to_owned()
+        RunMessage::RunMayLastLonger
     } else if options.start_at.is_some() {
-        "a run is going, and it would not wait for your start time".to_owned()
+        RunMessage::RunWouldNotWait
     } else if options.max_features.is_some_and(|most| (most as usize) < features)
         || options.jobs.is_some_and(|jobs| jobs < limits.jobs)
     {
-        "a run is going, and it would not keep to your number of features or jobs".to_owned()
+        RunMessage::RunHasOtherCounts
     } else {
         return Ok(());
     };
-    Err(Failure::new(ErrorCode::WrongState, message)
-        .hint("nothing was added; leave that option out to join the run, or start this once the run has stopped"))
+    Err(Failure::new(ErrorCode::WrongState, message).hint(RunMessage::JoinOrWait))
 }

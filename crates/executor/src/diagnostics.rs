@@ -23,7 +23,8 @@ const VERSIONS: &str = "git --version; bwrap --version 2> /dev/null";
 pub fn diagnose(machine: &Machine, keys: &Keys, unreached: Option<&Failure>) -> String {
     let config = Config::load(&machine.config_file());
     let mut programs = Vec::new();
-    let (dir, patience) = (&machine.data_dir, Duration::from_secs(10));
+    let dir = &machine.data_dir;
+    let patience = Duration::from_secs(10);
     _ = run_outside(VERSIONS, dir, &machine.env, patience, &Cancel::new(), &mut |_, bytes| programs.extend(bytes));
     let text = format!(
         "Sereno {} (protocol {PROTOCOL_VERSION}, store {}) on {OS} {ARCH}\n{}Sandbox: {}\nExecutor: {}\n\n\
@@ -57,12 +58,12 @@ fn settings(config: &Config) -> String {
         }
         AgentConfig::Command { command, .. } => format!("Agent {name}: the command {}", command[0]),
     });
-    let duties = Role::ALL.map(RoleSetting::from).into_iter().chain([
+    let settings = Role::ALL.map(RoleSetting::from).into_iter().chain([
         RoleSetting::Default,
         RoleSetting::Fallback,
         RoleSetting::Retry,
     ]);
-    let duties = duties.filter_map(|duty| Some(format!("{duty:?}: {}", config.assigned(duty)?.0)));
+    let settings = settings.filter_map(|setting| Some(format!("{setting:?}: {}", config.assigned(setting)?.0)));
     let others = [
         format!("Unconfined runs allowed: {}", config.sandbox_waived()),
         format!("Browser: {}", config.browser.enabled),
@@ -70,7 +71,7 @@ fn settings(config: &Config) -> String {
         format!("Webhooks: {:?}", config.webhooks.keys()),
         format!("{:?}", config.limits.settings()),
     ];
-    agents.chain(duties).chain(others).collect::<Vec<_>>().join("\n")
+    agents.chain(settings).chain(others).collect::<Vec<_>>().join("\n")
 }
 
 fn log(folder: &Path) -> String {

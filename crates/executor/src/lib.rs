@@ -3,6 +3,7 @@
 mod demo;
 mod diagnostics;
 mod executor;
+mod projects_messages;
 mod reading;
 mod settings;
 mod terminals;

@@ -10,18 +10,22 @@ use sereno_protocol::{
 };
 use sereno_sessions::agents::describe;
 
+use crate::projects_messages::ProjectsMessage;
+
 pub fn view(app: &AppContext) -> Result<SettingsView> {
     let config = app.config()?;
     let mut agents: BTreeMap<_, _> =
         config.agents.iter().map(|(name, agent)| (name.clone(), describe(app, name, agent))).collect();
     let by_role = Role::ALL.map(|role| (role.into(), config.agent_for(role).ok()));
     let mut ready = by_role.iter().all(|(_, agent)| agent.is_some());
-    let others =
-        [RoleSetting::Default, RoleSetting::Fallback, RoleSetting::Retry].map(|duty| (duty, config.assigned(duty)));
-    for (duty, (name, agent)) in by_role.into_iter().chain(others).filter_map(|(duty, agent)| Some((duty, agent?))) {
+    let others = [RoleSetting::Default, RoleSetting::Fallback, RoleSetting::Retry]
+        .map(|setting| (setting, config.assigned(setting)));
+    for (setting, (name, agent)) in
+        by_role.into_iter().chain(others).filter_map(|(setting, agent)| Some((setting, agent?)))
+    {
         let view = agents.entry(name.clone()).or_insert_with(|| describe(app, &name, &agent));
-        view.duties.push(duty);
-        ready &= view.key != KeyState::Missing || duty == RoleSetting::Default;
+        view.duties.push(setting);
+        ready &= view.key != KeyState::Missing || setting == RoleSetting::Default;
     }
     Ok(SettingsView {
         file: app.machine.config_file().display().to_string(),
@@ -43,9 +47,11 @@ pub fn set_limits(app: &AppContext, limits: &LimitSettings) -> Result<()> {
 
 /// Replaces an agent and its key together. If either is refused, both stay as they were.
 pub fn set_up_agent_with_key(app: &AppContext, agent: &AgentSetup, key: &NewKey) -> Result<()> {
-    let (file, name, keys) = (app.machine.config_file(), agent.name.trim(), &app.keys);
+    let file = app.machine.config_file();
+    let name = agent.name.trim();
+    let keys = &app.keys;
     app.config()?;
-    let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, "make a temporary folder")?;
+    let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, ProjectsMessage::MakeTemporaryFolder)?;
     sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent)?;
     Keys::new().hold(name, &key.text.0)?;
 

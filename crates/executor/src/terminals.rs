@@ -9,6 +9,8 @@ use sereno_execution::{Cancel, Exit, Keyboard, Program, Sandbox};
 use sereno_project::AppContext;
 use sereno_protocol::{ErrorCode, Event, Failure, OutputPage, Result, TerminalId, TerminalPage};
 
+use crate::projects_messages::ProjectsMessage;
+
 /// Older output is dropped, as from a scrollback.
 const KEPT_BYTES: usize = 1 << 20;
 
@@ -74,7 +76,7 @@ impl Terminals {
     }
 
     fn with<T>(&self, id: TerminalId, act: impl FnOnce(&mut Terminal) -> T) -> Result<T> {
-        let closed = || Failure::new(ErrorCode::NotFound, "this terminal is closed");
+        let closed = || Failure::new(ErrorCode::NotFound, ProjectsMessage::TerminalClosed);
         self.0.lock().1.get_mut(&id).map(act).ok_or_else(closed)
     }
 }

@@ -17,7 +17,7 @@ pub enum Argument {
 }
 
 impl Argument {
-    pub(crate) fn joined(items: impl IntoIterator<Item = impl ToArgument>, separator: &str) -> Self {
+    pub fn joined(items: impl IntoIterator<Item = impl ToArgument>, separator: &str) -> Self {
         Self::List { items: items.into_iter().map(|item| item.to_argument()).collect(), separator: separator.into() }
     }
 

@@ -3,21 +3,19 @@
 use sereno_project::ProjectHandle;
 use sereno_protocol::{ErrorCode, Failure, Gate, Result};
 
+use crate::messages::PlanningMessage;
 use crate::requests::DraftRequest;
 use crate::{drafting, drafts, spec};
 
 /// The spec assumes the suggested answers already, so the planner is called only for others.
 pub fn clarify(project: &ProjectHandle, given: &[Option<String>]) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     project.require_idle()?;
-    drafts::take_in_edits(project)?;
+    drafts::load_edits(project)?;
     let open = project.with_plan(|plan| plan.clarifications.len())?;
     if open == 0 || given.len() > open {
-        return Err(Failure::new(
-            ErrorCode::Stale,
-            format!("the spec has {}", sereno_report::count(open, "open question")),
-        )
-        .hint("`sereno clarify` lists them"));
+        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::OpenQuestions { n: open })
+            .hint(PlanningMessage::ListQuestions));
     }
     let differing = spec::write_answers(project, given)?;
     if differing.is_empty() {

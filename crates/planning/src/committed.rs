@@ -5,10 +5,11 @@ use sereno_project::ProjectHandle;
 use sereno_project::plan_files::COMMANDS_FILE;
 use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
 
-use crate::drafts::{newer_commands, take_in_readable_edits};
+use crate::drafts::{load_readable_edits, newer_commands};
+use crate::messages::PlanningMessage;
 
 /// Refuses if the user has committed newer commands, since accepting would check only the approved ones. The newer ones
-/// reopen the plan's gate, so the caller must hold neither `gates` nor `branches`.
+/// reopen the plan's gate, for which this takes the lock.
 pub fn require_same_commands(project: &ProjectHandle) -> Result<()> {
     let repo = project.repo()?;
     let (base, merge_base, approved) =
@@ -18,8 +19,8 @@ pub fn require_same_commands(project: &ProjectHandle) -> Result<()> {
     if file_at(repo.tip(&base)?)? == file_at(merge_base)? || newer_commands(project, &base, &approved)?.is_none() {
         return Ok(());
     }
-    let _gates = project.lock_gates();
-    take_in_readable_edits(project);
-    let message = format!("you have changed {COMMANDS_FILE} on {base}, and the work was not checked by its commands");
-    Err(Failure::new(ErrorCode::WrongState, message).hint("read them with `sereno show plan`, then approve again"))
+    let project = &project.lock_gates();
+    load_readable_edits(project);
+    let message = PlanningMessage::CommandsCommitted { commands_file: COMMANDS_FILE, base: &base };
+    Err(Failure::new(ErrorCode::WrongState, message).hint(PlanningMessage::ReadCommands))
 }

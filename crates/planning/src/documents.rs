@@ -10,7 +10,8 @@ use crate::{drafts, shown};
 
 pub(crate) fn view(project: &ProjectHandle) -> Result<Documents> {
     project.with_plan(|plan| {
-        let (prd, spec) = (plan.origin.prd.as_ref(), plan.spec.as_ref().map(|spec| &spec.text));
+        let prd = plan.origin.prd.as_ref();
+        let spec = plan.spec.as_ref().map(|spec| &spec.text);
         let whole = |draft: &Draft| draft.list.to_feature_list() + &write_commands(&draft.commands);
         Documents {
             prd: prd.cloned(),
@@ -30,13 +31,14 @@ pub(crate) fn view(project: &ProjectHandle) -> Result<Documents> {
 }
 
 fn changes(name: &str, old: &str, new: &str) -> Option<String> {
-    let (before, after) = (format!("a/{name}"), format!("b/{name}"));
+    let before = format!("a/{name}");
+    let after = format!("b/{name}");
     (old != new).then(|| similar::TextDiff::from_lines(old, new).unified_diff().header(&before, &after).to_string())
 }
 
 /// The documents as the draft files have them now.
 pub fn documents(project: &ProjectHandle) -> Result<Documents> {
-    let _gates = project.lock_gates();
-    drafts::take_in_readable_edits(project);
+    let project = &project.lock_gates();
+    drafts::load_readable_edits(project);
     view(project)
 }

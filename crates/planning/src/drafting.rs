@@ -2,70 +2,73 @@
 
 use std::time::Duration;
 
-use serde_json::json;
 use sereno_domain::{LogEvent, Owner, PlanState, Storable};
 use sereno_execution::Cancel;
-use sereno_project::{ProjectHandle, cancelled, catch_panic};
+use sereno_project::{GatesGuard, ProjectHandle, cancelled, catch_panic};
 use sereno_protocol::{ErrorCode, Failure, Gate, Result, Role};
 use sereno_sessions::Sessions;
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
 use crate::drafts::{self, hash_at};
+use crate::messages::PlanningMessage;
+use crate::planner::Planner;
 use crate::requests::{self, DraftRequest};
-use crate::{plan, planner, spec};
+use crate::{plan, spec};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Has the planner write the document for `gate` in the background. The caller holds `project.gates`.
-pub fn launch(project: &ProjectHandle, gate: Gate, wish: DraftRequest) -> Result<()> {
-    requests::keep(project, gate, &wish)?;
+/// Has the planner write the document for `gate` in the background.
+pub fn launch(project: &GatesGuard, gate: Gate, request: DraftRequest) -> Result<()> {
+    requests::keep(project, gate, &request)?;
     project.record(LogEvent::DraftingStarted)?;
     project.launch(move |project, stop| {
-        let trouble = catch_panic(|| draft(project, gate, &wish, stop)).err();
-        let trouble = trouble.map(|failure| match failure.code {
-            ErrorCode::Cancelled => Failure { message: "the planner was stopped".into(), ..failure },
+        let failure = catch_panic(|| draft(project, gate, &request, stop)).err();
+        let failure = failure.map(|failure| match failure.code {
+            ErrorCode::Cancelled => Failure { message: PlanningMessage::PlannerStopped.into(), ..failure },
             _ => failure,
         });
-        let again = |failure: Failure| Failure {
-            hint: failure.hint.or(Some("try again with `sereno redraft`".into())),
-            ..failure
-        };
-        project.record_even_unstored(LogEvent::DraftingEnded { failure: trouble.map(again).to_stored() });
+        let again =
+            |failure: Failure| Failure { hint: failure.hint.or(Some(PlanningMessage::RedraftAgain.into())), ..failure };
+        project.record_even_unstored(LogEvent::DraftingEnded { failure: failure.map(again).to_stored() });
     });
     Ok(())
 }
 
-fn draft(project: &ProjectHandle, gate: Gate, wish: &DraftRequest, stop: &Cancel) -> Result<()> {
-    let (context, state, slot) = (RunContext::open(project)?, project.with_plan(PlanState::clone)?, project.slot());
+fn draft(project: &ProjectHandle, gate: Gate, request: &DraftRequest, stop: &Cancel) -> Result<()> {
+    let context = RunContext::open(project)?;
+    let state = project.with_plan(PlanState::clone)?;
+    let slot = project.slot();
     let sessions = Sessions::open(&context, &[Role::Planner])?;
     let workspace = Workspace::open(&context, &slot, WorkspaceKind::Work, Owner::Planner, stop)?;
     let inherited = drafts::inherited_commands(project, &context.repo, &state.origin.base)?;
-    let mut facts = planner::repository(&context, inherited.as_ref())?;
-    facts["spec"] = json!(state.spec.as_ref().map(|spec| &spec.text));
-    facts["note"] = json!(wish.note);
+    let mut planner = Planner::new(&sessions, &workspace, inherited.as_ref())?;
+    planner.open_web = request.web && gate == Gate::Spec;
     let written = match gate {
-        Gate::Spec => spec::draft(&sessions, &workspace, &state, facts, wish.web)?,
-        Gate::Plan => vec![plan::draft(&sessions, &workspace, &state, facts, inherited, wish)?],
+        Gate::Spec => spec::draft(&planner, &state, request)?,
+        Gate::Plan => vec![plan::draft(&planner, &state, inherited, request)?],
     };
     deliver(project, &state, gate, written, stop)
 }
 
 /// Never overwrites an edit that the user made while the planner worked.
-fn deliver(project: &ProjectHandle, before: &PlanState, gate: Gate, facts: Vec<LogEvent>, stop: &Cancel) -> Result<()> {
-    // Whoever stops the planner holds `gates` until it has ended.
-    let _gates = loop {
+fn deliver(
+    project: &ProjectHandle,
+    before: &PlanState,
+    gate: Gate,
+    events: Vec<LogEvent>,
+    stop: &Cancel,
+) -> Result<()> {
+    // Whoever stops the planner holds the gates until it has ended.
+    let project = &loop {
         match project.try_lock_gates(POLL_INTERVAL) {
             _ if stop.is_cancelled() => return Err(cancelled()),
             Some(gates) => break gates,
             None => {}
         }
     };
-    drafts::take_in_edits(project)?;
+    drafts::load_edits(project)?;
     if project.with_plan(|plan| hash_at(plan, gate))? != hash_at(before, gate) {
-        return Err(Failure::new(
-            ErrorCode::Stale,
-            format!("you edited the {gate} while the planner worked, so your edit was kept"),
-        ));
+        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::EditKept { gate }));
     }
-    facts.into_iter().try_for_each(|event| drafts::record(project, event))
+    events.into_iter().try_for_each(|event| drafts::record(project, event))
 }

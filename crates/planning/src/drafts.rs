@@ -8,9 +8,11 @@ use sereno_branches::committed_edits;
 use sereno_domain::{Draft, LogEvent, PlanState, Storable};
 use sereno_plan::{Document, read_commands, write_commands};
 use sereno_project::plan_files::{COMMANDS_FILE, plan_hash, shareable, spec_hash};
-use sereno_project::{DraftFiles, ProjectHandle, digest, save};
-use sereno_protocol::{Commands, ErrorCode, Failure, Gate, OrFail, Result};
+use sereno_project::{DraftFiles, GatesGuard, ProjectHandle, digest, save};
+use sereno_protocol::{Commands, ErrorCode, Failure, FileAction, Gate, OrFail, Result};
 use sereno_repo::Repo;
+
+use crate::messages::PlanningMessage;
 
 /// Normalises line endings and trailing whitespace, so that an editor's habits do not change the spec's hash.
 pub fn tidy(spec: &str) -> String {
@@ -32,11 +34,11 @@ pub fn record(project: &ProjectHandle, event: LogEvent) -> Result<()> {
 /// Writes the files of a new plan.
 pub fn write(project: &ProjectHandle, plan: &PlanState) -> Result<()> {
     let files = DraftFiles::of(&project.dir, plan);
-    fs::create_dir_all(&files.dir).or_fail(ErrorCode::Io, format_args!("make {}", files.dir.display()))?;
+    fs::create_dir_all(&files.dir).or_fail(ErrorCode::Io, FileAction::Make { path: &files.dir })?;
     for (file, text) in texts(&files, plan) {
         match text {
             Some(text) => save(file, text.as_bytes())?,
-            None if file.exists() => fs::remove_file(file).or_fail(ErrorCode::Io, "clear an old draft")?,
+            None if file.exists() => fs::remove_file(file).or_fail(ErrorCode::Io, PlanningMessage::ClearDraft)?,
             None => {}
         }
     }
@@ -52,40 +54,41 @@ fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<Stri
 }
 
 /// Records what the user has changed in the draft files or in the repository's `sereno.toml`, which
-/// reopens its gate. The caller holds `project.gates`.
-pub fn take_in_edits(project: &ProjectHandle) -> Result<()> {
-    take_in_each(project)?.into_iter().collect()
+/// reopens its gate.
+pub fn load_edits(project: &GatesGuard) -> Result<()> {
+    load_each_edit(project)?.into_iter().collect()
 }
 
 /// Does not fail: a read error is shown in the plan's view instead.
-pub fn take_in_readable_edits(project: &ProjectHandle) {
-    if let Err(failure) = take_in_edits(project) {
+pub fn load_readable_edits(project: &GatesGuard) {
+    if let Err(failure) = load_edits(project) {
         tracing::info!(%failure, "an edited draft cannot be read");
     }
 }
 
 /// Call before a client's save replaces a document. Fails if its file is unreadable, so no unfinished edit is lost.
-pub fn take_in_edits_of(project: &ProjectHandle, gate: Gate) -> Result<()> {
-    let [spec, plan, _] = take_in_each(project)?;
-    let (read, hint) = (if gate == Gate::Spec { spec } else { plan }, "mend that file, or delete it to drop its edit");
-    read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(hint) })
+pub fn load_edits_of(project: &GatesGuard, gate: Gate) -> Result<()> {
+    let [spec, plan, _] = load_each_edit(project)?;
+    let read = if gate == Gate::Spec { spec } else { plan };
+    read.map_err(|failure| Failure { code: ErrorCode::Stale, ..failure.hint(PlanningMessage::FixDraftFile) })
 }
 
 /// Reads each file separately, so that an unreadable one does not hide an edit of another.
-fn take_in_each(project: &ProjectHandle) -> Result<[Result<()>; 3]> {
+fn load_each_edit(project: &GatesGuard) -> Result<[Result<()>; 3]> {
     let files = project.with_plan(|plan| DraftFiles::of(&project.dir, plan))?;
     copy_to_drafts(project)?;
-    let (spec, plan) = (take_in_spec(project, &files), take_in_plan(project, &files));
-    let own = if plan.is_ok() { take_in_own_commands(project) } else { Ok(()) };
+    let spec = load_spec(project, &files);
+    let plan = load_plan(project, &files);
+    let own = if plan.is_ok() { load_own_commands(project) } else { Ok(()) };
     let reads = [spec, plan, own];
-    let trouble = reads.iter().find_map(|read| read.clone().err());
-    if project.with_plan(|plan| plan.file_failure != trouble)? {
-        project.record(LogEvent::DraftFilesRead { failure: trouble.to_stored() })?;
+    let failure = reads.iter().find_map(|read| read.clone().err());
+    if project.with_plan(|plan| plan.file_failure != failure)? {
+        project.record(LogEvent::DraftFilesRead { failure: failure.to_stored() })?;
     }
     Ok(reads)
 }
 
-fn take_in_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
+fn load_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let (has_prd, spec) =
         project.with_plan(|plan| (plan.origin.prd.is_some(), plan.spec.as_ref().map(|spec| spec.text.clone())))?;
     if !(has_prd || spec.is_some()) || !files.spec.exists() {
@@ -95,13 +98,13 @@ fn take_in_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     if Some(&text) == spec.as_ref() { Ok(()) } else { project.record(LogEvent::SpecWritten { text }) }
 }
 
-fn take_in_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
+fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
-            let failure = Failure::new(ErrorCode::BadInput, format!("{} holds no feature list", files.list.display()));
-            return Err(failure.hint("undo your edit of it"));
+            let failure = Failure::new(ErrorCode::BadInput, PlanningMessage::NoFeatureList { path: &files.list });
+            return Err(failure.hint(PlanningMessage::UndoEdit));
         };
         edited.list = list;
     }
@@ -118,7 +121,7 @@ fn take_in_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })
 }
 
-fn take_in_own_commands(project: &ProjectHandle) -> Result<()> {
+fn load_own_commands(project: &ProjectHandle) -> Result<()> {
     let (base, shown) = project.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
     let Some(shown) = shown else { return Ok(()) };
     let Some(own) = newer_commands(project, &base, &shown)? else { return Ok(()) };
@@ -146,7 +149,7 @@ fn changed(file: &Path, written: &str) -> Option<Vec<u8>> {
 pub fn inherited_commands(project: &ProjectHandle, repo: &Repo, base: &str) -> Result<Option<Commands>> {
     let file = project.root.join(COMMANDS_FILE);
     let bytes = if repo.current_branch().is_ok_and(|current| current == base) && file.exists() {
-        Some(fs::read(&file).or_fail(ErrorCode::Settings, format_args!("read {}", file.display()))?)
+        Some(fs::read(&file).or_fail(ErrorCode::Settings, FileAction::Read { path: &file })?)
     } else {
         repo.tip(base)?.map(|tip| repo.read(&tip, COMMANDS_FILE)).transpose()?.flatten()
     };

@@ -4,22 +4,23 @@ use sereno_branches::{CommitKind, links, move_work_branch, update_messages};
 use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite, Storable};
 use sereno_ecosystems::TestPaths;
 use sereno_project::refs::work_tip;
-use sereno_project::{ProjectHandle, plan_files};
+use sereno_project::{GatesGuard, ProjectHandle, plan_files};
 use sereno_protocol::{CommitId, Documents, ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 use sereno_workspace::is_bare;
 
 use crate::drafts::{self, hash_at};
+use crate::messages::PlanningMessage;
 use crate::requests::{self, DraftRequest, LastRequest};
 use crate::{documents, drafting, spec};
 
 /// A client approves the hash in the reply to its save, so no other edit may come between the two.
 pub fn save_spec(project: &ProjectHandle, text: &str, hash: &str) -> Result<Documents> {
-    let _gates = project.lock_gates();
-    drafts::take_in_edits_of(project, Gate::Spec)?;
+    let project = &project.lock_gates();
+    drafts::load_edits_of(project, Gate::Spec)?;
     require_current(Gate::Spec, project.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
     if text.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, "the spec is empty").hint("write what you want built"));
+        return Err(Failure::new(ErrorCode::BadInput, PlanningMessage::EmptySpec).hint(PlanningMessage::WriteSpec));
     }
     drafts::record(project, LogEvent::SpecWritten { text: drafts::tidy(text) })?;
     documents::view(project)
@@ -32,8 +33,8 @@ pub fn save_plan<T>(
     hash: &str,
     reply: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    let _gates = project.lock_gates();
-    drafts::take_in_edits_of(project, Gate::Plan)?;
+    let project = &project.lock_gates();
+    drafts::load_edits_of(project, Gate::Plan)?;
     require_current(Gate::Plan, project.with_plan(|plan| hash_at(plan, Gate::Plan))?, Some(hash))?;
     let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return reply() };
     let draft =
@@ -45,60 +46,58 @@ pub fn save_plan<T>(
 }
 
 pub fn redraft(project: &ProjectHandle, note: Option<String>, web: bool) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     project.require_idle()?;
-    drafts::take_in_edits(project)?;
+    drafts::load_edits(project)?;
     if project.with_plan(|plan| plan.origin.only_tasks)? {
-        return Err(
-            Failure::new(ErrorCode::WrongState, "there is no spec or plan").hint("start one with `sereno new FILE`")
-        );
+        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoDocuments).hint(PlanningMessage::StartPlan));
     }
-    let (gate, note) =
-        (project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan), note.filter(|it| !it.trim().is_empty()));
+    let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
+    let note = note.filter(|it| !it.trim().is_empty());
     if let Some(failed) = requests::failed(project)?.filter(|_| note.is_none()) {
-        return drafting::launch(project, failed.gate, DraftRequest { web, ..failed.wish });
+        return drafting::launch(project, failed.gate, DraftRequest { web, ..failed.request });
     }
     let is_whole = |plan: &PlanState| {
         plan.origin.prd.is_none() && plan.shown().is_some_and(|draft| draft.list.without_checks().is_empty())
     };
     if note.is_none() && project.with_plan(is_whole)? {
-        return Err(Failure::new(ErrorCode::WrongState, "this plan is your own, and lacks no check")
-            .hint("say what to change with `sereno redraft --note TEXT`"));
+        return Err(
+            Failure::new(ErrorCode::WrongState, PlanningMessage::NothingToDraft).hint(PlanningMessage::GiveNote)
+        );
     }
     drafting::launch(project, gate, DraftRequest { note, web, split: None })
 }
 
 /// Asks the planner again for what it failed to give, and for nothing more.
 pub fn retry(project: &ProjectHandle) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     project.require_idle()?;
-    drafts::take_in_edits(project)?;
+    drafts::load_edits(project)?;
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     let (hash, is_imported) = project.with_plan(|plan| (hash_at(plan, gate), plan.origin.prd.is_none()))?;
     match requests::failed(project)? {
         // With no note, the planner would rewrite the document the user edited. An imported list only gains checks.
-        Some(LastRequest { wish: DraftRequest { note: None, .. }, hash: then, .. }) if then != hash && !is_imported => {
-        }
-        Some(failed) => return drafting::launch(project, failed.gate, failed.wish),
+        Some(LastRequest { request: DraftRequest { note: None, .. }, hash: then, .. })
+            if then != hash && !is_imported => {}
+        Some(failed) => return drafting::launch(project, failed.gate, failed.request),
         None if hash.is_none() => return drafting::launch(project, gate, DraftRequest::default()),
         None => {}
     }
-    Err(Failure::new(ErrorCode::Stale, format!("trying again would replace the {gate} as you have it"))
-        .hint("say what to change with `sereno redraft --note TEXT`"))
+    Err(Failure::new(ErrorCode::Stale, PlanningMessage::RetryWouldReplace { gate }).hint(PlanningMessage::GiveNote))
 }
 
 pub fn split(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     project.require_idle()?;
-    drafts::take_in_edits(project)?;
+    drafts::load_edits(project)?;
     project.feature(id)?;
     let is_open = |plan: &PlanState| {
         let feature = plan.shown().and_then(|draft| draft.list.feature(id));
         plan.gate() != Some(Gate::Spec) && feature.is_some_and(|feature| plan.status(feature) != Status::Completed)
     };
     if !project.with_plan(is_open)? {
-        return Err(Failure::new(ErrorCode::WrongState, format!("feature {id} cannot be split"))
-            .hint("only a feature of the plan that is not built can be, once the spec is approved"));
+        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::CannotSplit { id })
+            .hint(PlanningMessage::WhatCanBeSplit));
     }
     let note = format!(
         "Split feature {id} into features of 20 to 30 minutes that together do all that it does, and cover its \
@@ -109,33 +108,34 @@ pub fn split(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 }
 
 pub fn approve(project: &ProjectHandle, gate: Gate, hash: Option<&str>) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     let inherited =
         |project: &ProjectHandle| project.with_plan(|plan| plan.shown().and_then(|draft| draft.inherited.clone()));
-    let (before, edits_seen) = (inherited(project)?, project.with_plan(|plan| plan.seen_edits.len())?);
-    drafts::take_in_edits(project)?;
+    let before = inherited(project)?;
+    let edits_seen = project.with_plan(|plan| plan.seen_edits.len())?;
+    drafts::load_edits(project)?;
     if project.with_plan(|plan| plan.seen_edits.len() != edits_seen && plan.gate().is_some())? {
-        return Err(Failure::new(ErrorCode::Stale, "a change that you committed is now in the draft")
-            .hint(format!("read it with `sereno show {gate}`, then approve again")));
+        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::CommittedEditInDraft)
+            .hint(PlanningMessage::ReadAndApprove { gate_name: &gate.to_string() }));
     }
     match (gate, project.with_plan(PlanState::gate)?) {
         (Gate::Spec, _) if project.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
             return Err(
-                Failure::new(ErrorCode::WrongState, "an imported plan has no spec").hint("use `sereno approve plan`")
+                Failure::new(ErrorCode::WrongState, PlanningMessage::ImportedPlan).hint(PlanningMessage::ApprovePlan)
             );
         }
         (Gate::Plan, Some(Gate::Spec)) => {
-            return Err(Failure::new(ErrorCode::WrongState, "the spec comes first").hint("use `sereno approve spec`"));
+            return Err(
+                Failure::new(ErrorCode::WrongState, PlanningMessage::SpecFirst).hint(PlanningMessage::ApproveSpec)
+            );
         }
         (_, standing) if standing != Some(gate) => return Ok(()),
         _ => project.require_idle()?,
     }
     if gate == Gate::Plan && inherited(project)? != before {
-        return Err(Failure::new(
-            ErrorCode::Stale,
-            "the repository's sereno.toml has changed, and its commands with it",
-        )
-        .hint("read them with `sereno show plan`, then approve again"));
+        return Err(
+            Failure::new(ErrorCode::Stale, PlanningMessage::CommandsChanged).hint(PlanningMessage::ReadCommands)
+        );
     }
     require_current(gate, project.with_plan(|plan| hash_at(plan, gate))?, hash)?;
     match gate {
@@ -153,7 +153,7 @@ pub fn approve(project: &ProjectHandle, gate: Gate, hash: Option<&str>) -> Resul
     }
 }
 
-fn approve_plan(project: &ProjectHandle) -> Result<()> {
+fn approve_plan(project: &GatesGuard) -> Result<()> {
     let plan = project.with_plan(PlanState::clone)?;
     let Some(draft) = &plan.draft else { return Ok(()) };
     plan.problems(&draft.list).into_iter().next().map_or(Ok(()), Err)?;
@@ -170,11 +170,9 @@ fn approve_plan(project: &ProjectHandle) -> Result<()> {
 }
 
 /// Records an approval together with the commit that puts its documents on the work branch.
-fn pass_gate(
-    project: &ProjectHandle,
-    approval: impl FnOnce(&Repo, Option<&CommitId>) -> Result<LogEvent>,
-) -> Result<()> {
-    let (repo, _branches) = (project.repo()?, sereno_branches::lock(project, &project.app.closing)?);
+fn pass_gate(project: &GatesGuard, approval: impl FnOnce(&Repo, Option<&CommitId>) -> Result<LogEvent>) -> Result<()> {
+    let repo = project.repo()?;
+    let _branches = sereno_branches::lock(project, &project.app.closing)?;
     let plan = project.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.
     let tip = work_tip(&repo, &plan.origin)?;
@@ -195,11 +193,13 @@ fn pass_gate(
 
 fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> Result<()> {
     match current {
-        None => Err(Failure::new(ErrorCode::WrongState, format!("there is no {gate} yet"))
-            .hint("have it written with `sereno redraft`")),
+        None => {
+            Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoDocument { gate })
+                .hint(PlanningMessage::Redraft))
+        }
         Some(current) if seen.is_some_and(|seen| seen != current) => {
-            Err(Failure::new(ErrorCode::Stale, format!("the {gate} has changed since it was shown"))
-                .hint("look at it again"))
+            Err(Failure::new(ErrorCode::Stale, PlanningMessage::DocumentChanged { gate })
+                .hint(PlanningMessage::LookAgain))
         }
         Some(_) => Ok(()),
     }

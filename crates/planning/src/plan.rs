@@ -1,37 +1,48 @@
 //! The plan as the planner writes it, merged with the user's own edits and fields.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use sereno_domain::{Draft, LogEvent, PlanState, Storable};
 use sereno_plan::Plan;
-use sereno_protocol::{Commands, Kind, Result, Status};
-use sereno_sessions::{Sessions, answers};
-use sereno_workspace::Workspace;
+use sereno_protocol::{Commands, FeatureId, Kind, Message, Result, Status};
+use sereno_sessions::answers;
 
-use crate::planner::{self, Read, Request};
+use crate::messages::{Output, PlanningMessage};
+use crate::planner::{self, Planner, Read};
 use crate::requests::DraftRequest;
 
+#[derive(Serialize)]
+struct PlanVariables<'a> {
+    spec: Option<&'a String>,
+    note: &'a Option<String>,
+    findings: Option<&'a String>,
+    current_plan: Option<String>,
+    current_commands: Option<&'a Commands>,
+    built: Vec<&'a FeatureId>,
+    /// The plan is the user's own, and only lacks verifications.
+    only_checks: bool,
+}
+
 pub(crate) fn draft(
-    sessions: &Sessions,
-    workspace: &Workspace,
+    planner: &Planner,
     plan: &PlanState,
-    mut facts: Value,
     inherited: Option<Commands>,
-    wish: &DraftRequest,
+    asked: &DraftRequest,
 ) -> Result<LogEvent> {
-    let asked_for_change = wish.note.is_some();
-    facts["findings"] = json!(plan.discovery.as_ref().map(|found| &found.findings));
-    facts["current_plan"] = json!(plan.shown().map(|draft| draft.list.to_feature_list()));
-    facts["current_commands"] = json!(plan.shown().map(|draft| &draft.commands));
-    facts["built"] =
-        json!(plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_task(id)).collect::<Vec<_>>());
-    facts["only_checks"] = (!asked_for_change && plan.origin.prd.is_none()).into();
-    let request = Request { template: "planner", what: "plan", facts, open_web: false };
-    planner::ask(sessions, workspace, request, |result, last_try| {
-        if let (Some(id), Some(shown)) = (&wish.split, plan.shown()) {
-            let list = shown
-                .list
-                .split(id, planner::read_features(result)?.features)
-                .map_err(|fault| vec![fault.to_string()])?;
+    let asked_for_change = asked.note.is_some();
+    let variables = PlanVariables {
+        spec: plan.spec.as_ref().map(|spec| &spec.text),
+        note: &asked.note,
+        findings: plan.discovery.as_ref().and_then(|found| found.findings.as_ref()),
+        current_plan: plan.shown().map(|draft| draft.list.to_feature_list()),
+        current_commands: plan.shown().map(|draft| &draft.commands),
+        built: plan.landed().map(|(feature, ..)| &feature.id).filter(|id| !plan.is_task(id)).collect(),
+        only_checks: !asked_for_change && plan.origin.prd.is_none(),
+    };
+    planner.ask(Output::Plan, &variables, |result, last_try| {
+        if let (Some(id), Some(shown)) = (&asked.split, plan.shown()) {
+            let list =
+                shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault.into()])?;
             let known = faults(plan, &shown.list);
             let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
             return unless(new_faults, LogEvent::PlanDrafted { draft: Draft { list, ..shown.clone() }.to_stored() });
@@ -47,17 +58,17 @@ fn read_list(plan: &PlanState, result: &Value, asked_for_change: bool, last_try:
     let list = merge(plan, planner::read_features(result)?, asked_for_change);
     let mut faults = faults(plan, &list);
     if !last_try && !asked_for_change && plan.origin.prd.is_some() {
-        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message.to_string()));
-        faults.extend(plan.uncovered(&list).into_iter().map(|id| format!("no feature covers {id}")));
+        faults.extend(plan.warnings(&list).into_iter().map(|warning| warning.message));
+        faults.extend(plan.uncovered(&list).into_iter().map(|id| PlanningMessage::Uncovered { id: &id }.into()));
     }
     unless(faults, list)
 }
 
-fn faults(plan: &PlanState, list: &Plan) -> Vec<String> {
-    plan.problems(list).into_iter().map(|problem| problem.message.to_string()).collect()
+fn faults(plan: &PlanState, list: &Plan) -> Vec<Message> {
+    plan.problems(list).into_iter().map(|problem| problem.message).collect()
 }
 
-fn unless<T>(faults: Vec<String>, answer: T) -> Read<T> {
+fn unless<T>(faults: Vec<Message>, answer: T) -> Read<T> {
     if faults.is_empty() { Ok(answer) } else { Err(faults) }
 }
 

@@ -1,17 +1,21 @@
-//! The planner's sessions: calling it until its answer can be used, and handing that to a gate.
+//! Calls the planner until its answer can be used.
 
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use sereno_agent::Ending;
 use sereno_domain::{BudgetLimit, Owner};
 use sereno_execution::{package_hosts, sleep_until};
 use sereno_plan::Plan;
 use sereno_project::cancelled;
-use sereno_project::plan_files::{CONSTITUTION_FILE, is_managed};
-use sereno_protocol::{Commands, ErrorCode, Failure, Result, Role, Target, Time};
-use sereno_sessions::{SessionRequest, Sessions, answers, budget, project_notes};
-use sereno_workspace::{RunContext, Workspace};
+use sereno_project::plan_files::is_managed;
+use sereno_protocol::{Argument, Commands, ErrorCode, Failure, Message, Result, Role, Target, Time};
+use sereno_sessions::project_notes::{self, Instructions};
+use sereno_sessions::{SessionRequest, Sessions, answers, budget};
+use sereno_workspace::Workspace;
+
+use crate::messages::{Output, PlanningMessage};
 
 /// The first answer, and two chances to repair it.
 const TRIES: u32 = 3;
@@ -20,97 +24,130 @@ const LISTED_FILES: usize = 200;
 const LONGEST_WAIT: Duration = Duration::from_mins(10);
 
 /// An answer that can be used, or its faults.
-pub type Read<T> = std::result::Result<T, Vec<String>>;
+pub type Read<T> = std::result::Result<T, Vec<Message>>;
 
-pub struct Request<'a> {
-    pub template: &'static str,
-    /// What it is to write. For the demo, also the cue of its recorded session.
-    pub what: &'a str,
-    pub facts: Value,
+pub(crate) struct Planner<'a> {
+    sessions: &'a Sessions,
+    pub workspace: &'a Workspace<'a>,
+    pub repository: RepositoryVariables,
     pub open_web: bool,
 }
 
-/// Calls the planner until `read` accepts its answer. `read` is told whether this is the last try.
-pub fn ask<T>(
-    sessions: &Sessions,
-    workspace: &Workspace,
-    request: Request,
-    read: impl Fn(&Value, bool) -> Read<T>,
-) -> Result<T> {
-    let Request { template, what, mut facts, open_web } = request;
-    let (context, tip, mut faults) = (workspace.context, workspace.context.tip()?, Vec::new());
-    for tried in 1..=TRIES {
-        workspace.check_out(&tip, &tip)?;
-        let assigned = sessions.agents.agent_for(Role::Planner, false, what)?;
-        let session_result = sessions.run(
-            workspace,
-            SessionRequest { template, open_web, ..SessionRequest::new(Role::Planner, assigned, facts.clone()) },
-        )?;
-        let result = match session_result.ending {
-            Ending::Finished { result } => result.unwrap_or_default(),
-            Ending::Failed(failure) | Ending::Refused(failure) => return Err(failure),
-            Ending::Cancelled => return Err(cancelled()),
-            Ending::Wait { until, reason } => {
-                wait_out(workspace, sessions.agents.rest(&session_result.agent, until), reason.english())?;
-                faults = vec![reason.to_string()];
-                continue;
-            }
-            Ending::Limit { what } => {
-                return Err(Failure::new(ErrorCode::Agent, format!("the planner stopped: {what}")));
-            }
-            Ending::OutOfBudget => {
-                return Err(budget::explain(context, session_result.limit.unwrap_or(BudgetLimit::FeatureBudget))
-                    .unwrap_or_else(cancelled));
-            }
-        };
-        match read(&result, tried == TRIES) {
-            Ok(answer) => return Ok(answer),
-            Err(found) => faults = found,
-        }
-        facts["rejected"] = json!({"answer": (!result.is_null()).then(|| result.to_string()), "faults": faults});
-    }
-    let again = if workspace.owner == Owner::Planner { "try again with `sereno redraft`" } else { "try again" };
-    let message = format!("the planner gave no usable {what} in {TRIES} tries: {}", faults.join("; "));
-    Err(Failure::new(ErrorCode::BadPlan, message)
-        .hint(format!("nothing was lost; {again}, perhaps with a stronger model")))
+/// What every planner is told of the repository.
+#[derive(Serialize)]
+pub(crate) struct RepositoryVariables {
+    is_new: bool,
+    files: Vec<String>,
+    more_files: usize,
+    pub instructions: Option<Instructions>,
+    pub constitution_file: Option<String>,
+    decisions: Vec<(String, String)>,
+    own_commands: Option<Commands>,
+    known_hosts: Vec<String>,
 }
 
-fn wait_out(workspace: &Workspace, until: Option<Time>, reason: &str) -> Result<()> {
+#[derive(Serialize)]
+struct Variables<'a, V> {
+    #[serde(flatten)]
+    repository: &'a RepositoryVariables,
+    #[serde(flatten)]
+    own: &'a V,
+    rejected: Option<&'a RejectedAnswer>,
+}
+
+#[derive(Serialize)]
+struct RejectedAnswer {
+    answer: Option<String>,
+    faults: Vec<String>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(sessions: &'a Sessions, workspace: &'a Workspace<'a>, own_commands: Option<&Commands>) -> Result<Self> {
+        let context = workspace.context;
+        let machine = &context.project.app.machine;
+        let tip = context.tip()?;
+        let mut files = context.repo.paths(&tip)?;
+        files.retain(|path| !is_managed(&context.origin.folder, path));
+        let repository = RepositoryVariables {
+            is_new: context.is_bare(&tip)?,
+            instructions: project_notes::instructions(context, &tip)?,
+            constitution_file: files.iter().find(|path| path.to_lowercase().ends_with("constitution.md")).cloned(),
+            decisions: project_notes::decisions(context),
+            own_commands: own_commands.cloned(),
+            known_hosts: package_hosts(&machine.home, &machine.env),
+            more_files: files.len().saturating_sub(LISTED_FILES),
+            files: files.into_iter().take(LISTED_FILES).collect(),
+        };
+        Ok(Self { sessions, workspace, repository, open_web: false })
+    }
+
+    /// Calls the planner until `read` accepts its answer. `read` is told whether this is the last try.
+    pub fn ask<T>(&self, output: Output, own: &impl Serialize, read: impl Fn(&Value, bool) -> Read<T>) -> Result<T> {
+        let Self { sessions, workspace, repository, open_web } = self;
+        let (template, recording_key) = match output {
+            Output::Spec => ("spec", "spec"),
+            Output::Plan => ("planner", "plan"),
+            Output::Bugs => ("errand", "bugs"),
+        };
+        let tip = workspace.context.tip()?;
+        let mut faults = Vec::new();
+        let mut rejected = None;
+        for tried in 1..=TRIES {
+            workspace.check_out(&tip, &tip)?;
+            let assigned = sessions.agents.agent_for(Role::Planner, false, recording_key)?;
+            let variables = Variables { repository, own, rejected: rejected.as_ref() };
+            let request = SessionRequest::new(Role::Planner, assigned, variables);
+            let session = sessions.run(workspace, SessionRequest { template, open_web: *open_web, ..request })?;
+            let result = match session.ending {
+                Ending::Finished { result } => result.unwrap_or_default(),
+                Ending::Failed(failure) | Ending::Refused(failure) => return Err(failure),
+                Ending::Cancelled => return Err(cancelled()),
+                Ending::Wait { until, reason } => {
+                    wait_for_provider(workspace, sessions.agents.rest(&session.agent, until), &reason)?;
+                    faults = vec![reason];
+                    continue;
+                }
+                Ending::Limit { what } => {
+                    return Err(Failure::new(ErrorCode::Agent, PlanningMessage::PlannerAtLimit { what: &what }));
+                }
+                Ending::OutOfBudget => {
+                    let limit = session.limit.unwrap_or(BudgetLimit::FeatureBudget);
+                    return Err(budget::explain(workspace.context, limit).unwrap_or_else(cancelled));
+                }
+            };
+            match read(&result, tried == TRIES) {
+                Ok(answer) => return Ok(answer),
+                Err(found) => faults = found,
+            }
+            let answer = (!result.is_null()).then(|| result.to_string());
+            rejected = Some(RejectedAnswer { answer, faults: faults.iter().map(Message::to_string).collect() });
+        }
+        let hint = match workspace.owner {
+            Owner::Planner => PlanningMessage::RedraftWithStrongerModel,
+            _ => PlanningMessage::TryStrongerModel,
+        };
+        let faults = Argument::joined(faults, "; ");
+        Err(Failure::new(ErrorCode::BadPlan, PlanningMessage::NoUsableAnswer { output, tries: TRIES, faults })
+            .hint(hint))
+    }
+}
+
+fn wait_for_provider(workspace: &Workspace, until: Option<Time>, reason: &Message) -> Result<()> {
     match until.map(|until| (until, until.since(Time::now()))) {
         Some((_, wait)) if wait > LONGEST_WAIT => {
-            let hint =
-                format!("try again in {} minutes, or set a `fallback` under [roles]", wait.as_secs().div_ceil(60));
-            Err(Failure::new(ErrorCode::Agent, format!("the planner has to wait: {reason}")).hint(hint))
+            let hint = PlanningMessage::TryLater { minutes: wait.as_secs().div_ceil(60) };
+            Err(Failure::new(ErrorCode::Agent, PlanningMessage::PlannerMustWait { reason }).hint(hint))
         }
         Some((until, _)) if !sleep_until(until, &workspace.cancel) => Err(cancelled()),
         _ => Ok(()),
     }
 }
 
-/// What every planner is told of the repository.
-pub fn repository(context: &RunContext, own_commands: Option<&Commands>) -> Result<Value> {
-    let (tip, machine) = (context.tip()?, &context.project.app.machine);
-    let paths = context.repo.paths(&tip)?.into_iter();
-    let files: Vec<_> = paths.filter(|path| !is_managed(&context.origin.folder, path)).collect();
-    let constitution =
-        files.iter().find(|path| *path == CONSTITUTION_FILE || path.to_lowercase().ends_with("constitution.md"));
-    Ok(json!({
-        "is_new": context.is_bare(&tip)?,
-        "files": files.iter().take(LISTED_FILES).collect::<Vec<_>>(),
-        "more_files": files.len().saturating_sub(LISTED_FILES),
-        "instructions": project_notes::instructions(context, &tip)?,
-        "constitution_file": constitution,
-        "decisions": project_notes::decisions(context),
-        "own_commands": own_commands,
-        "known_hosts": package_hosts(&machine.home, &machine.env),
-    }))
-}
-
 pub fn read_features(result: &Value) -> Read<Plan> {
     if result["features"].as_array().is_none_or(Vec::is_empty) {
-        return Err(vec!["the result is missing, is not valid JSON, or has no `features` array".to_owned()]);
+        return Err(vec![PlanningMessage::NoFeaturesInResult.into()]);
     }
-    Plan::from_json(&json!({"features": result["features"]})).map_err(|failure| vec![failure.message.to_string()])
+    Plan::from_json(&json!({"features": result["features"]})).map_err(|failure| vec![failure.message])
 }
 
 pub fn read_commands(result: &Value) -> Commands {

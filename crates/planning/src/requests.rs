@@ -8,18 +8,19 @@ use sereno_project::{DraftFiles, ProjectHandle, save};
 use sereno_protocol::{ErrorCode, FeatureId, Gate, OrFail, Result};
 
 use crate::drafts::hash_at;
+use crate::messages::PlanningMessage;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LastRequest {
     pub gate: Gate,
-    pub wish: DraftRequest,
+    pub request: DraftRequest,
     /// The hash of the gate's document when the request was made.
     pub hash: Option<String>,
 }
 
-pub(crate) fn keep(project: &ProjectHandle, gate: Gate, wish: &DraftRequest) -> Result<()> {
-    let request = LastRequest { gate, wish: wish.clone(), hash: project.with_plan(|plan| hash_at(plan, gate))? };
-    save(&file(project)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, "encode the planner's request")?)
+pub(crate) fn keep(project: &ProjectHandle, gate: Gate, request: &DraftRequest) -> Result<()> {
+    let request = LastRequest { gate, request: request.clone(), hash: project.with_plan(|plan| hash_at(plan, gate))? };
+    save(&file(project)?, &serde_json::to_vec(&request).or_fail(ErrorCode::Io, PlanningMessage::EncodeRequest)?)
 }
 
 /// The last request, if it failed and its gate has not been passed since.

@@ -7,6 +7,8 @@ use sereno_domain::PlanState;
 use sereno_project::{DraftFiles, ProjectHandle, save};
 use sereno_protocol::{ErrorCode, Failure, Gate, Result, Shown};
 
+use crate::messages::PlanningMessage;
+
 /// Notes the version of a document that the command line has printed.
 pub fn mark(project: &ProjectHandle, gate: Gate, hash: &str) -> Result<()> {
     let (file, before) = project.with_plan(|plan| (file(project, plan, gate), last(project, plan, gate)))?;
@@ -25,8 +27,8 @@ pub fn require_listed(project: &ProjectHandle, listed: &[Shown]) -> Result<()> {
         going.into_iter().find(|id| waits(id) && listed.iter().all(|shown| shown.id != *id))
     })?;
     unlisted.map_or(Ok(()), |id| {
-        Err(Failure::new(ErrorCode::Stale, format!("this would also accept feature {id}, which was not shown"))
-            .hint("accept it first, or approve or undo your edit of the plan"))
+        Err(Failure::new(ErrorCode::Stale, PlanningMessage::UnshownPrerequisite { id: &id })
+            .hint(PlanningMessage::AcceptFirst))
     })
 }
 

@@ -10,6 +10,8 @@ use sereno_execution::{Cancel, Exit, run_outside};
 use sereno_plan::Document;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
 
+use crate::messages::PlanningMessage;
+
 const PDF_TIME: Duration = Duration::from_secs(60);
 /// 1 GB of memory, on systems that can set such a limit.
 const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 1000000; exec "$SERENO" inspect --trial -- "$PDF""#;
@@ -23,7 +25,7 @@ pub(crate) fn read(source: &Source) -> Result<Document> {
 
 pub fn read_file(path: &Path) -> Result<Document> {
     if is_pdf(path) {
-        try_pdf(&std::path::absolute(path).or_fail(ErrorCode::Io, "find the PDF")?.to_string_lossy())?;
+        try_pdf(&std::path::absolute(path).or_fail(ErrorCode::Io, PlanningMessage::FindPdf)?.to_string_lossy())?;
     }
     sereno_plan::read_file(path)
 }
@@ -36,7 +38,7 @@ fn is_pdf(path: &Path) -> bool {
 /// Reads the PDF in a separate process first. A PDF can make its reader overflow the stack or exhaust memory, which
 /// would end the executor and every run in it.
 fn try_pdf(path: &str) -> Result<()> {
-    let sereno = std::env::current_exe().or_fail(ErrorCode::Io, "find the `sereno` program")?;
+    let sereno = std::env::current_exe().or_fail(ErrorCode::Io, PlanningMessage::FindProgram)?;
     let env = [
         ("PATH", std::env::var("PATH").unwrap_or_default()),
         ("SERENO", sereno.display().to_string()),
@@ -45,8 +47,8 @@ fn try_pdf(path: &str) -> Result<()> {
     let env = BTreeMap::from(env.map(|(name, value)| (name.to_owned(), value)));
     match run_outside(PDF_TRIAL, &std::env::temp_dir(), &env, PDF_TIME, &Cancel::new(), &mut |_, _| {})?.exit {
         Exit::Code(0 | 1) => Ok(()),
-        _ => Err(Failure::new(ErrorCode::BadInput, "the PDF is damaged, or takes too much time or memory to read")
+        _ => Err(Failure::new(ErrorCode::BadInput, PlanningMessage::PdfUnreadable)
             .at(path)
-            .hint("export it again, or as .docx or text")),
+            .hint(PlanningMessage::ExportPdf)),
     }
 }

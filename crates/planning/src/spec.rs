@@ -1,43 +1,56 @@
 //! Discovery, the spec as the planner writes it, and the user's answers to its questions.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use sereno_domain::{LogEvent, PlanState};
 use sereno_plan::one_line;
-use sereno_project::ProjectHandle;
+use sereno_project::GatesGuard;
 use sereno_project::plan_files::{CLAUDE_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE};
 use sereno_protocol::{Clarification, Discovery, Result};
-use sereno_sessions::{Sessions, answers};
-use sereno_workspace::Workspace;
+use sereno_sessions::answers;
 
 use crate::drafts;
-use crate::planner::{self, Read, Request};
+use crate::messages::{Output, PlanningMessage};
+use crate::planner::{Planner, Read};
+use crate::requests::DraftRequest;
 
 const MOST_QUESTIONS: usize = 8;
 
-pub(crate) fn draft(
-    sessions: &Sessions,
-    workspace: &Workspace,
-    plan: &PlanState,
-    mut facts: Value,
+#[derive(Serialize)]
+struct SpecVariables<'a> {
+    /// With a number before each line.
+    prd: String,
+    spec: Option<&'a String>,
+    note: &'a Option<String>,
+    discovery: &'a Option<Discovery>,
+    open_questions: &'a [Clarification],
     web: bool,
-) -> Result<Vec<LogEvent>> {
+    wants_instructions: bool,
+}
+
+pub(crate) fn draft(planner: &Planner, plan: &PlanState, request: &DraftRequest) -> Result<Vec<LogEvent>> {
     let prd = plan.origin.prd.as_deref().unwrap_or_default();
     // Uncommitted files count as the user's own. Files that an earlier draft proposed do not.
-    let on_disk = |file: &str| workspace.context.project.root.join(file).exists();
+    let on_disk = |file: &str| planner.workspace.context.project.root.join(file).exists();
     let before = plan.discovery.clone().unwrap_or_default();
-    let wants_instructions = (facts["instructions"].is_null() || before.instructions.is_some())
+    let wants_instructions = (planner.repository.instructions.is_none() || before.instructions.is_some())
         && !on_disk(INSTRUCTIONS_FILE)
         && !on_disk(CLAUDE_FILE);
-    let wants_constitution =
-        (facts["constitution_file"].is_null() || before.constitution.is_some()) && !on_disk(CONSTITUTION_FILE);
+    let wants_constitution = (planner.repository.constitution_file.is_none() || before.constitution.is_some())
+        && !on_disk(CONSTITUTION_FILE);
     let answered = answered(plan);
-    facts["prd"] =
-        (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect::<String>().into();
-    (facts["discovery"], facts["open_questions"]) = (json!(plan.discovery), json!(plan.clarifications));
-    (facts["web"], facts["wants_instructions"]) = (web.into(), wants_instructions.into());
-
-    planner::ask(sessions, workspace, Request { template: "spec", what: "spec", facts, open_web: web }, |result, _| {
-        let (mut text, before) = (read_spec(result)?, before.clone());
+    let variables = SpecVariables {
+        prd: (1..).zip(prd.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect(),
+        spec: plan.spec.as_ref().map(|spec| &spec.text),
+        note: &request.note,
+        discovery: &plan.discovery,
+        open_questions: &plan.clarifications,
+        web: request.web,
+        wants_instructions,
+    };
+    planner.ask(Output::Spec, &variables, |result, _| {
+        let mut text = read_spec(result)?;
+        let before = before.clone();
         // The user's answers stay, whether or not the planner repeats them.
         if answered.lines().next().is_some_and(|heading| !text.lines().any(|line| line == heading)) {
             text = drafts::tidy(&format!("{text}\n{answered}"));
@@ -51,7 +64,7 @@ pub(crate) fn draft(
             examples_wanted: result
                 .get("examples_wanted")
                 .map_or(before.examples_wanted, |all| answers::texts(Some(all))),
-            web: web || before.web,
+            web: request.web || before.web,
         };
         let question = |one: &Value| {
             Some(Clarification {
@@ -70,16 +83,16 @@ pub(crate) fn draft(
 
 fn read_spec(result: &Value) -> Read<String> {
     let Some(text) = result["spec"].as_str().filter(|text| !text.trim().is_empty()) else {
-        return Err(vec!["the result is missing, is not valid JSON, or has no `spec` text".to_owned()]);
+        return Err(vec![PlanningMessage::NoSpecInResult.into()]);
     };
     if sereno_plan::requirements(text).is_empty() {
-        return Err(vec!["the spec has no numbered requirement, such as `### RF-1 Name`".to_owned()]);
+        return Err(vec![PlanningMessage::NoRequirements.into()]);
     }
     Ok(drafts::tidy(text))
 }
 
 /// Ends the spec with each open question and its answer, and returns those that differ from the suggestion.
-pub(crate) fn write_answers(project: &ProjectHandle, given: &[Option<String>]) -> Result<String> {
+pub(crate) fn write_answers(project: &GatesGuard, given: &[Option<String>]) -> Result<String> {
     let (open, heading, spec) =
         project.with_plan(|plan| (plan.clarifications.clone(), heading(plan), plan.spec.clone()))?;
     let (Some(spec), mut all, mut differing) = (spec.filter(|_| !open.is_empty()), String::new(), String::new()) else {
@@ -110,7 +123,8 @@ fn heading(plan: &PlanState) -> String {
 
 /// The spec's section of answers, with its heading; empty while there is none.
 fn answered(plan: &PlanState) -> String {
-    let (heading, lines) = (heading(plan), plan.spec.iter().flat_map(|spec| spec.text.lines()));
+    let heading = heading(plan);
+    let lines = plan.spec.iter().flat_map(|spec| spec.text.lines());
     let section =
         lines.skip_while(|line| *line != heading).take_while(|line| *line == heading || !line.starts_with('#'));
     section.map(|line| format!("{line}\n")).collect()

@@ -6,8 +6,8 @@ use std::path::Path;
 use sereno_branches::move_work_branch;
 use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite, Storable};
 use sereno_plan::{Document, slug};
-use sereno_project::ProjectHandle;
 use sereno_project::plan_files::{self, commit_plan, spec_hash};
+use sereno_project::{GatesGuard, ProjectHandle};
 use sereno_protocol::{CommitId, Gate, Inspection, Result, Role, Source};
 use sereno_repo::Repo;
 use sereno_report::Done;
@@ -37,7 +37,7 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
 /// Validates the input fully before it touches the project's current plan.
 pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> {
     let document = read(source)?;
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     project.require_idle()?;
     let repo = project.repo()?;
     let base = repo.current_branch()?;
@@ -68,7 +68,7 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
         then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
     }
     then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: draft.to_stored() }));
-    branch_off(project, &repo, origin, then)?;
+    start_work_branch(project, &repo, origin, then)?;
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     if needs_planner {
         drafting::launch(project, gate, DraftRequest { web, ..DraftRequest::default() })
@@ -77,22 +77,24 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
     }
 }
 
-/// Starts a work branch with no documents. The caller holds `project.gates`.
-pub fn start_for_tasks(project: &ProjectHandle) -> Result<()> {
+/// Starts a work branch with no documents.
+pub fn start_for_tasks(project: &GatesGuard) -> Result<()> {
     let repo = project.repo()?;
     let origin =
         Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_tasks: true, ..Origin::default() };
-    branch_off(project, &repo, origin, Vec::new())
+    start_work_branch(project, &repo, origin, Vec::new())
 }
 
 /// Gives `origin` its number, its folder and its branch, makes it the project's plan, and logs `more` events.
-fn branch_off(project: &ProjectHandle, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
+fn start_work_branch(project: &GatesGuard, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
     let onto = repo.tip(&origin.base)?;
     if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
         return Err(unsupported);
     }
-    let (number, name) = (next_number(project, repo, onto.as_ref())?, slug(&origin.title));
-    let (folder, branch) = (format!("specs/{number:03}-{name}"), free_branch(repo, &name)?);
+    let number = next_number(project, repo, onto.as_ref())?;
+    let name = slug(&origin.title);
+    let folder = format!("specs/{number:03}-{name}");
+    let branch = free_branch(repo, &name)?;
     let mut then = vec![
         LogEvent::PlanStarted { origin: Origin { number, folder, branch: branch.clone(), ..origin } },
         LogEvent::Rewritten { rewrite: Rewrite { onto: onto.clone(), ..Rewrite::default() } },
@@ -133,7 +135,8 @@ fn next_number(project: &ProjectHandle, repo: &Repo, base: Option<&CommitId>) ->
 }
 
 fn free_branch(repo: &Repo, name: &str) -> Result<String> {
-    let (taken, first) = (repo.branches()?, format!("sereno/{name}"));
+    let taken = repo.branches()?;
+    let first = format!("sereno/{name}");
     let mut names = [first.clone()].into_iter().chain((2..).map(|n| format!("{first}-{n}")));
     Ok(names
         .find(|name| !taken.iter().any(|other| other == name || other.starts_with(&format!("{name}/"))))

@@ -1,5 +1,6 @@
 //! Work that skips the spec and plan gates: a task, a list of bugs, a loop, a requirement's gap.
 
+use serde::Serialize;
 use serde_json::Value;
 use sereno_domain::{LogEvent, Origin, Owner, PlanState, Storable};
 use sereno_plan::{Feature, headline};
@@ -10,13 +11,15 @@ use sereno_protocol::{
 use sereno_sessions::{Sessions, answers};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
-use crate::{drafts, planner};
+use crate::drafts;
+use crate::messages::{Output, PlanningMessage};
+use crate::planner::{self, Planner};
 
 const MOST_CHARS: usize = 200_000;
 
 /// Calls the planner only to split a text into bugs, or when the project's check commands are unknown.
-pub fn propose(project: &ProjectHandle, errand: TaskRequest) -> Result<Proposal> {
-    let text = usable_text(&errand)?;
+pub fn propose(project: &ProjectHandle, request: TaskRequest) -> Result<Proposal> {
+    let text = usable_text(&request)?;
     let mut context = RunContext::open(project)?;
     if project.with_plan(is_over).unwrap_or(false) {
         // The user's branch has all that the work branch has, and may have moved on.
@@ -24,24 +27,24 @@ pub fn propose(project: &ProjectHandle, errand: TaskRequest) -> Result<Proposal>
     }
     let agreed = project.with_plan(|plan| plan.commands().cloned()).ok().flatten();
     let known = known_commands(&context, agreed.as_ref())?;
-    let is_bugs = matches!(errand, TaskRequest::Bugs { .. });
+    let is_bugs = matches!(request, TaskRequest::Bugs { .. });
     let (bugs, proposed) = match is_bugs || known.is_none() && !context.is_bare(&context.tip()?)? {
         true => ask_planner(&context, text, is_bugs, known.as_ref())?,
         false => Default::default(),
     };
     let commands = known.unwrap_or(proposed);
-    let (features, looping) = match errand {
+    let (features, looping) = match request {
         TaskRequest::Bugs { .. } if bugs.is_empty() => {
-            return Err(Failure::new(ErrorCode::BadInput, "the planner found no bug in the text")
-                .hint("say what happens and what should, or ask for a change with `sereno task`"));
+            return Err(Failure::new(ErrorCode::BadInput, PlanningMessage::NoBug).hint(PlanningMessage::DescribeBug));
         }
         TaskRequest::Bugs { .. } => (bugs, None),
         TaskRequest::Task { text } => {
             (vec![Feature { name: headline(&text), description: text, ..Feature::default() }], None)
         }
         TaskRequest::Loop { .. } if commands.verify.is_empty() => {
-            return Err(Failure::new(ErrorCode::Settings, "a loop needs the project's own checks, and none is set")
-                .hint("set `verify` in sereno.toml; an unfinished plan must then be approved again"));
+            return Err(
+                Failure::new(ErrorCode::Settings, PlanningMessage::LoopNeedsChecks).hint(PlanningMessage::SetVerify)
+            );
         }
         TaskRequest::Loop { brief } => (Vec::new(), Some(brief)),
     };
@@ -53,23 +56,21 @@ pub fn propose(project: &ProjectHandle, errand: TaskRequest) -> Result<Proposal>
     })
 }
 
-fn usable_text(errand: &TaskRequest) -> Result<&str> {
-    let refuse = |why: &str, hint: &str| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
+fn usable_text(request: &TaskRequest) -> Result<&str> {
+    let refuse = |why: PlanningMessage, hint: PlanningMessage| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
     let (TaskRequest::Task { text }
     | TaskRequest::Bugs { text }
-    | TaskRequest::Loop { brief: LoopBrief { prompt: text, .. } }) = errand;
-    match errand {
-        _ if text.trim().is_empty() => refuse("the text is empty", "say what you want done"),
-        _ if text.chars().count() > MOST_CHARS => {
-            refuse("the text is over the limit of 200,000 characters", "split it, or start a plan with `sereno new`")
-        }
+    | TaskRequest::Loop { brief: LoopBrief { prompt: text, .. } }) = request;
+    match request {
+        _ if text.trim().is_empty() => refuse(PlanningMessage::EmptyText, PlanningMessage::DescribeTask),
+        _ if text.chars().count() > MOST_CHARS => refuse(PlanningMessage::TextTooLong, PlanningMessage::SplitText),
         TaskRequest::Loop { brief } if brief.max_iterations == 0 => {
-            refuse("the loop has no iteration", "allow at least one")
+            refuse(PlanningMessage::NoIteration, PlanningMessage::AllowIteration)
         }
         TaskRequest::Loop { brief: LoopBrief { promise: Some(promise), .. } }
             if promise.trim().contains('\n') || !promise.contains(char::is_alphanumeric) =>
         {
-            refuse("the completion promise is not one line of words", "use a word such as DONE, or leave it out")
+            refuse(PlanningMessage::BadPromise, PlanningMessage::UseWord)
         }
         _ => Ok(text),
     }
@@ -86,16 +87,21 @@ fn known_commands(context: &RunContext, agreed: Option<&Commands>) -> Result<Opt
     Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.filter(|agreed| !agreed.verify.is_empty()).cloned()))
 }
 
+#[derive(Serialize)]
+struct TaskVariables<'a> {
+    bugs: Option<&'a str>,
+    task: Option<&'a str>,
+}
+
 fn ask_planner(
     context: &RunContext,
     text: &str,
     is_bugs: bool,
     known: Option<&Commands>,
 ) -> Result<(Vec<Feature>, Commands)> {
-    let (project, slot) = (&context.project, context.project.slot());
-    let workspace = Workspace::open(context, &slot, WorkspaceKind::Work, Owner::Project, &project.app.closing)?;
-    let mut facts = planner::repository(context, known)?;
-    facts[if is_bugs { "bugs" } else { "task" }] = text.into();
+    let slot = context.project.slot();
+    let workspace = Workspace::open(context, &slot, WorkspaceKind::Work, Owner::Project, &context.project.app.closing)?;
+    let variables = TaskVariables { bugs: is_bugs.then_some(text), task: (!is_bugs).then_some(text) };
     let read = |result: &Value, _| {
         let any = is_bugs && !result["features"].as_array().is_some_and(Vec::is_empty);
         let bugs = if any { planner::read_features(result)?.features } else { Vec::new() };
@@ -107,8 +113,8 @@ fn ask_planner(
         });
         Ok((bugs.collect(), Commands { hosts: answers::texts(result.get("hosts")), ..planner::read_commands(result) }))
     };
-    let request = planner::Request { template: "errand", what: "list of bugs", facts, open_web: false };
-    let (bugs, commands) = planner::ask(&Sessions::open(context, &[])?, &workspace, request, read)?;
+    let sessions = Sessions::open(context, &[])?;
+    let (bugs, commands) = Planner::new(&sessions, &workspace, known)?.ask(Output::Bugs, &variables, read)?;
     if !commands.verify.is_empty() {
         return Ok((bugs, commands));
     }
@@ -125,18 +131,18 @@ pub fn is_over(plan: &PlanState) -> bool {
 }
 
 pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<FeatureId>> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     let results = project.with_plan(|plan| plan.validation().requirements)?;
     let found = results.into_iter().find(|result| result.requirement.id.eq_ignore_ascii_case(requirement));
-    let hint = "`sereno validate` lists the requirements and their gaps";
     let found = found.ok_or_else(|| {
-        Failure::new(ErrorCode::NotFound, format!("there is no requirement {requirement}")).hint(hint)
+        Failure::new(ErrorCode::NotFound, PlanningMessage::NoRequirement { requirement })
+            .hint(PlanningMessage::ListRequirements)
     })?;
-    let (id, state) = (found.requirement.id, found.fulfilment);
+    let id = found.requirement.id;
+    let state = found.fulfilment;
     if matches!(state, Fulfilment::Met | Fulfilment::Pending) {
-        return Err(
-            Failure::new(ErrorCode::WrongState, format!("{id} is {}, so it has no gap", state.label())).hint(hint)
-        );
+        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoGap { id: &id, fulfilment: state })
+            .hint(PlanningMessage::ListRequirements));
     }
     let (landed, asked) = project.with_plan(|plan| {
         // Do not depend on simulated work: it holds its dependants back, and this feature is meant to replace it.

@@ -46,8 +46,8 @@ impl Watched {
         // Ending a watch waits for its callback, which may be waiting for the gates.
         std::thread::spawn(move || {
             drop((known, oldest));
-            let _gates = project.lock_gates();
-            drafts::take_in_readable_edits(&project);
+            let project = &project.lock_gates();
+            drafts::load_readable_edits(project);
         });
     }
 
@@ -61,8 +61,8 @@ fn watch(project: &ProjectHandle, files: DraftFiles) -> Option<Watch> {
     let project = Arc::downgrade(&project.shared());
     let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {
         let Some(project) = project.upgrade() else { return };
-        let _gates = project.lock_gates();
-        drafts::take_in_readable_edits(&project);
+        let project = &project.lock_gates();
+        drafts::load_readable_edits(project);
     });
     watch.inspect_err(|failure| tracing::warn!(%failure, "the drafts are not watched")).ok()
 }

@@ -12,6 +12,7 @@ use sereno_store::Store;
 use crate::feed::Feed;
 use crate::identity::Identity;
 use crate::ledger::Ledger;
+use crate::messages::ProjectMessage;
 use crate::webhooks::Webhooks;
 
 pub struct AppContext {
@@ -48,12 +49,12 @@ impl AppContext {
                 if identity.is_some_and(|known| known.matches(root, &found, root).is_some()) {
                     return Ok(repo);
                 }
-                format!("{} now holds another repository", root.display())
+                ProjectMessage::OtherRepository { path: root }
             }
             Err(failure) if failure.code != ErrorCode::NotARepository => return Err(failure),
-            _ => format!("{} is no longer a git repository", root.display()),
+            _ => ProjectMessage::NoRepository { path: root },
         };
-        Err(Failure::new(ErrorCode::NotARepository, message).hint("restore it, or open the project where it is now"))
+        Err(Failure::new(ErrorCode::NotARepository, message).hint(ProjectMessage::RestoreRepository))
     }
 
     pub fn config(&self) -> Result<Config> {

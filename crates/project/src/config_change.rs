@@ -3,18 +3,21 @@
 use sereno_host::Config;
 use sereno_protocol::{ErrorCode, Failure, Result, Role};
 
+use crate::messages::ProjectMessage;
+
 /// `roles` are those that the run may call on.
 pub fn require_complete(old: &Config, new: &Config, roles: &[Role]) -> Result<()> {
-    let refuse = |why: String| Err(Failure::new(ErrorCode::Settings, why));
+    let refuse = |why: ProjectMessage| Err(Failure::new(ErrorCode::Settings, why));
     if new.is_cut_short_of(old) {
-        return refuse("config.toml is empty or half saved".to_owned());
+        return refuse(ProjectMessage::ConfigCutShort);
     }
     for role in roles {
-        let (before, (now, _)) = (old.agent_for(*role)?.0, new.agent_for(*role)?);
+        let before = old.agent_for(*role)?.0;
+        let (now, _) = new.agent_for(*role)?;
         // With no entry in [roles], the work would go to the only remaining agent, or to one that was never set up.
         let is_chosen = new.chosen_for(*role).is_some();
         if !is_chosen && (now != before || old.agents.contains_key(&before) && !new.agents.contains_key(&before)) {
-            return refuse(format!("config.toml no longer has the agent {before}, and names no other {role}"));
+            return refuse(ProjectMessage::ConfigLostAgent { before: &before, role: *role });
         }
     }
     Ok(())

@@ -2,15 +2,16 @@
 
 use sereno_protocol::{ErrorCode, Failure, Result};
 
+use crate::messages::ProjectMessage;
+
 /// The error that ends work early without counting as a failure.
 pub fn cancelled() -> Failure {
-    Failure::new(ErrorCode::Cancelled, "it was stopped")
+    Failure::new(ErrorCode::Cancelled, ProjectMessage::Stopped)
 }
 
 /// Turns a panic into an error, so that a bug in one job does not leave the run waiting for ever.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(Failure::new(ErrorCode::WrongState, "Sereno met a bug of its own")
-            .hint("the executor's log has the details"))
+        Err(Failure::new(ErrorCode::WrongState, ProjectMessage::OwnBug).hint(ProjectMessage::SeeLog))
     })
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 use sha2::{Digest, Sha256};
 
 /// The first 64 bits of SHA-256, in hexadecimal.
@@ -22,5 +22,5 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(io::Error::from)
     };
-    write().or_fail(ErrorCode::Io, format_args!("write {}", path.display()))
+    write().or_fail(ErrorCode::Io, FileAction::Write { path })
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 use sereno_repo::Repo;
 
 const TOKEN_FILE: &str = "sereno-id";
@@ -71,7 +71,7 @@ impl Identity {
         let dot_git = FileId::of(&repo.root().join(".git")).or_else(|_| FileId::of(repo.git_dir()));
         Ok(Self {
             token: token.map(|(text, modified)| Token { text, modified: since_epoch(modified) }),
-            dot_git: dot_git.or_fail(ErrorCode::Io, format_args!("read {}", repo.git_dir().display()))?,
+            dot_git: dot_git.or_fail(ErrorCode::Io, FileAction::Read { path: repo.git_dir() })?,
         })
     }
 

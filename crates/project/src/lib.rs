@@ -11,6 +11,7 @@ mod files;
 mod handle;
 mod identity;
 mod ledger;
+mod messages;
 pub mod plan_files;
 pub mod refs;
 pub mod view;

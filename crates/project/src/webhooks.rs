@@ -9,10 +9,11 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 use secrecy::{ExposeSecret, SecretString};
 use sereno_host::{Config, Keys, Machine, WebhookConfig};
-use sereno_protocol::{ErrorCode, Failure, Result, Webhook};
+use sereno_protocol::{ErrorCode, Failure, Message, Result, Webhook};
 use sereno_report::{Notice, NoticeKind};
 
 use crate::config_change::{ROLES, require_complete};
+use crate::messages::ProjectMessage;
 
 /// A webhook that falls further behind loses the newest messages.
 const BACKLOG: usize = 256;
@@ -65,7 +66,8 @@ impl Webhooks {
 
     pub fn send(&self, notice: Notice) {
         for (name, hook) in self.current() {
-            let (mut queues, mut unsent) = (self.delivery.queues.lock(), self.delivery.unsent.lock());
+            let mut queues = self.delivery.queues.lock();
+            let mut unsent = self.delivery.unsent.lock();
             let queue = queues.entry(name.clone()).or_insert_with(|| self.spawn_sender(name));
             *unsent += usize::from(queue.try_send((hook, notice.clone())).is_ok());
         }
@@ -98,7 +100,7 @@ impl Webhooks {
 
     pub fn set(&self, webhook: &Webhook, address: &str) -> Result<()> {
         if webhook.name.trim().is_empty() {
-            return Err(Failure::new(ErrorCode::BadInput, "a webhook needs a name"));
+            return Err(Failure::new(ErrorCode::BadInput, ProjectMessage::WebhookLacksName));
         }
         self.keys
             .set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())
@@ -117,12 +119,16 @@ impl Webhooks {
     }
 
     pub fn test(&self, name: &str) -> Result<()> {
-        let notice = Notice { kind: NoticeKind::Test, title: "Sereno".into(), body: "This webhook works.".into() };
+        let notice = Notice {
+            kind: NoticeKind::Test,
+            title: Message::text("Sereno"),
+            body: ProjectMessage::WebhookWorks.into(),
+        };
         self.deliver(name, &self.find(name)?, &notice)
     }
 
     fn find(&self, name: &str) -> Result<WebhookConfig> {
-        let unknown = || Failure::new(ErrorCode::NotFound, format!("there is no webhook {name}"));
+        let unknown = || Failure::new(ErrorCode::NotFound, ProjectMessage::NoWebhook { name });
         self.config()?.webhooks.remove(name).ok_or_else(unknown)
     }
 
@@ -138,17 +144,17 @@ pub fn address(machine: &Machine, keys: &Keys, name: &str, hook: &WebhookConfig)
         None => keys.get(&key_name(name)).map_err(without_keychain)?.map(|(address, _)| address),
     };
     found.ok_or_else(|| {
-        Failure::new(ErrorCode::Key, format!("the webhook {name} has no address"))
-            .hint("add it again with `sereno webhook add`, or set its `address_env`")
+        Failure::new(ErrorCode::Key, ProjectMessage::WebhookLacksAddress { name }).hint(ProjectMessage::AddWebhookAgain)
     })
 }
 
 /// The keychain's own hints are about agents' keys.
 fn without_keychain(failure: Failure) -> Failure {
-    let otherwise = "name a variable that holds the address with `address_env` under [webhooks.NAME] in config.toml";
     match failure.code {
-        ErrorCode::KeychainAbsent => failure.hint(otherwise),
-        ErrorCode::KeychainLocked => failure.hint(format!("unlock it and try again, or {otherwise}")),
+        ErrorCode::KeychainAbsent => failure.hint(ProjectMessage::UseAddressEnv),
+        ErrorCode::KeychainLocked => {
+            failure.hint(ProjectMessage::UnlockOr { otherwise: &ProjectMessage::UseAddressEnv.into() })
+        }
         _ => failure,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -96,5 +97,18 @@ impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrFail<T> for Result<T, E> {
             let message = FailureMessage::CouldNot { doing: doing.into(), cause: message_of(&*source) };
             Failure::new(code, message).caused_by(source)
         })
+    }
+}
+
+messages! {
+    #[catalogue = "failure-file"]
+    /// What `or_fail` says could not be done to a file or a folder.
+    pub enum FileAction<'a> {
+        Read { path: &'a Path },
+        Write { path: &'a Path },
+        Make { path: &'a Path },
+        Open { path: &'a Path },
+        Move { path: &'a Path },
+        Remove { path: &'a Path },
     }
 }

@@ -43,7 +43,7 @@ pub struct LimitSettings {
 pub struct AgentView {
     pub name: String,
     /// The provider and model, or the command.
-    pub description: String,
+    pub description: Message,
     pub duties: Vec<RoleSetting>,
     pub key: KeyState,
     /// The name under which its key is stored.

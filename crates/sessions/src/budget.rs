@@ -5,6 +5,8 @@ use sereno_project::Call;
 use sereno_protocol::{Cost, ErrorCode, Failure, SessionId, Usd};
 use sereno_workspace::RunContext;
 
+use crate::messages::SessionMessage;
+
 /// The limit that is already used up, if any. No call can then be made.
 pub fn used_up(context: &RunContext, owner: &Owner) -> Option<BudgetLimit> {
     reserve(context, owner, None, Cost::default(), Cost::default(), || false)
@@ -20,7 +22,8 @@ pub(crate) fn reserve(
     mut spent: Cost,
     still_wanted: impl Fn() -> bool,
 ) -> Option<BudgetLimit> {
-    let (limits, call) = (&context.config.limits, Call { project: context.project.id, session, at_most });
+    let limits = &context.config.limits;
+    let call = Call { project: context.project.id, session, at_most };
     spent += at_most;
     let own = |by_others| match owner {
         Owner::Feature(id) => context.project.read(|state| {
@@ -52,17 +55,13 @@ pub fn explain(context: &RunContext, limit: BudgetLimit) -> Option<Failure> {
     let limits = &context.config.limits;
     let (message, setting) = match limit {
         BudgetLimit::RunBudget => return None,
-        BudgetLimit::MonthlyBudget => (
-            format!("going on could pass this month's cap of {} for all projects", limits.monthly_budget),
-            "monthly_budget",
-        ),
-        BudgetLimit::UnpricedTokens => (
-            format!("the model has no `price`, and going on could pass the cap of {} tokens", limits.unpriced_tokens),
-            "unpriced_tokens",
-        ),
-        BudgetLimit::FeatureBudget => {
-            (format!("going on could pass the budget of {}", limits.feature_budget), "feature_budget")
+        BudgetLimit::MonthlyBudget => {
+            (SessionMessage::OverMonthlyBudget { budget: limits.monthly_budget }, "monthly_budget")
         }
+        BudgetLimit::UnpricedTokens => {
+            (SessionMessage::OverTokens { tokens: limits.unpriced_tokens }, "unpriced_tokens")
+        }
+        BudgetLimit::FeatureBudget => (SessionMessage::OverBudget { budget: limits.feature_budget }, "feature_budget"),
     };
-    Some(Failure::new(ErrorCode::Settings, message).hint(format!("raise `{setting}` under [limits] in config.toml")))
+    Some(Failure::new(ErrorCode::Settings, message).hint(SessionMessage::RaiseLimit { setting }))
 }

@@ -7,6 +7,8 @@ use sereno_agent::BuiltinAgent;
 use sereno_model::RecordedTurn;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Role};
 
+use crate::messages::AgentMessage;
+
 /// The turns of each session, under `ROLE CUE`. They are model-written, and the lost cent in the first attempt
 /// at feature 3 is staged, to show a held-out test at work.
 const RECORDING: &str = include_str!("../demo/recording.json");
@@ -16,10 +18,9 @@ const PAUSE: Duration = Duration::from_millis(400);
 
 pub fn agent(role: Role, recording_key: &str) -> Result<BuiltinAgent> {
     let mut sessions: BTreeMap<String, Vec<RecordedTurn>> =
-        serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, "read the demo's recording")?;
+        serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, AgentMessage::ReadRecording)?;
     let turns = sessions.remove(&format!("{role} {recording_key}")).ok_or_else(|| {
-        Failure::new(ErrorCode::Agent, format!("the demo has no recorded answer for this {role} session"))
-            .hint("it can only play its own plan; start it afresh, or use an agent of your own on another folder")
+        Failure::new(ErrorCode::Agent, AgentMessage::NotRecorded { role }).hint(AgentMessage::RestartDemo)
     })?;
     Ok(BuiltinAgent::new(sereno_model::recorded(turns, PAUSE)))
 }

@@ -7,10 +7,13 @@ use sereno_project::{ProjectHandle, cancelled};
 use sereno_protocol::{Action, ErrorCode, Failure, Message, Mode, Permission, QuestionId, Result, Role};
 use sereno_workspace::{Workspace, new_question};
 
+use crate::messages::SessionMessage;
+
 /// Checks an action against the policy, and asks the user if the policy says so.
 pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permit> {
     let project = &workspace.context.project;
-    let (mut action, mut amended) = (sereno_policy::normalise(action), None);
+    let mut action = sereno_policy::normalise(action);
+    let mut amended = None;
     loop {
         let permission = Permission::Action { action: action.clone() };
         let (mode, granted) = project.read(|state| {
@@ -25,7 +28,7 @@ pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permi
             Decision::Deny { reason } => return Ok(Permit::Deny { reason }),
             Decision::Amend { action: instead, why } => (action, amended) = (instead, Some(why)),
             Decision::Ask { .. } if project.read(|state| state.permissions.is_denied(&permission)) => {
-                return Ok(Permit::Deny { reason: "the user did not allow this; find another way".into() });
+                return Ok(Permit::Deny { reason: SessionMessage::NotAllowed.into() });
             }
             Decision::Ask { why } => await_answer(workspace, permission, why)?,
         }
@@ -47,10 +50,7 @@ fn await_answer(workspace: &Workspace, permission: Permission, why: Message) -> 
     let Workspace { context, owner, cancel, .. } = workspace;
     let shown = format!("{permission:?}");
     if context.redact(&shown) != shown {
-        return Err(Failure::new(
-            ErrorCode::BadInput,
-            "this holds one of the user's secrets, so it cannot be put to them",
-        ));
+        return Err(Failure::new(ErrorCode::BadInput, SessionMessage::HoldsSecret));
     }
     let mut id = QuestionId(0);
     context.project.decide(|state| {

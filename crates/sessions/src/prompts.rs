@@ -9,7 +9,9 @@ use minijinja::value::Serde;
 use serde::Serialize;
 use sereno_host::Machine;
 use sereno_project::save;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
+
+use crate::messages::SessionMessage;
 
 macro_rules! templates {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../prompts/", $name)))),*] };
@@ -40,21 +42,19 @@ impl Prompts {
     pub fn load(machine: &Machine) -> Result<Self> {
         let mut templates = Environment::new();
         let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build();
-        templates.set_syntax(syntax.or_fail(ErrorCode::Settings, "set up the prompt templates")?);
+        templates.set_syntax(syntax.or_fail(ErrorCode::Settings, SessionMessage::SetUpTemplates)?);
         templates.add_filter("fenced", fenced);
         for (name, default) in TEMPLATES.iter().copied() {
             let own = folder(machine).join(name);
             let text = if own.exists() { sereno_plan::read_plain(&own)? } else { default.to_owned() };
-            templates
-                .add_template_owned(name, text)
-                .or_fail(ErrorCode::Settings, format_args!("read {}", own.display()))?;
+            templates.add_template_owned(name, text).or_fail(ErrorCode::Settings, FileAction::Read { path: &own })?;
         }
         Ok(Self(templates))
     }
 
     pub fn render(&self, name: &str, variables: &impl Serialize) -> Result<String> {
         let prompt = self.0.get_template(&format!("{name}.md")).and_then(|template| template.render(Serde(variables)));
-        prompt.or_fail(ErrorCode::Settings, format_args!("fill in the {name} prompt"))
+        prompt.or_fail(ErrorCode::Settings, SessionMessage::FillPrompt { name })
     }
 }
 

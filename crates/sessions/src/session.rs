@@ -8,11 +8,12 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use sereno_agent::{Assignment, Ending, Permit, SessionHost};
 use sereno_domain::{BudgetLimit, LogEvent};
-use sereno_protocol::{Action, Activity, Cost, Result, Role};
+use sereno_protocol::{Action, Activity, Cost, Message, Result, Role};
 use sereno_workspace::{RunContext, Vault, Workspace, ask_for_hosts};
 
 use crate::agents::{AgentRegistry, AssignedAgent};
 use crate::answers::map_text;
+use crate::messages::SessionMessage;
 use crate::prompts::Prompts;
 use crate::record::AgentRecord;
 use crate::{budget, permissions, stall, tools};
@@ -78,7 +79,9 @@ impl Sessions {
         request: SessionRequest<impl Serialize>,
     ) -> Result<SessionResult<'a>> {
         let SessionRequest { role, assigned, template, variables, must_change, open_web } = request;
-        let (context, scratch, mut sandbox) = (workspace.context, workspace.scratch()?, workspace.sandbox());
+        let context = workspace.context;
+        let scratch = workspace.scratch()?;
+        let mut sandbox = workspace.sandbox();
         sandbox.network.open_web = open_web;
         let tools = tools::servers_for(workspace, role, scratch.path(), &mut sandbox)?;
         let delivery = assigned.agent.result_instructions();
@@ -102,7 +105,8 @@ impl Sessions {
         context.project.app.ledger.release(observer.record.id());
 
         let Observer { mut record, notes, .. } = observer;
-        let (mut ending, Notes { last_message, limit, .. }) = (ending?, notes.into_inner());
+        let mut ending = ending?;
+        let Notes { last_message, limit, .. } = notes.into_inner();
         match &mut ending {
             Ending::Finished { result: Some(result) } => map_text(result, &|text| context.redact(text)),
             Ending::Failed(failure) | Ending::Refused(failure) => *failure = context.redact_failure(failure),
@@ -134,7 +138,8 @@ struct Notes {
 
 impl Observer<'_, '_> {
     fn run_agent(&self, assigned: &AssignedAgent, assignment: &Assignment, must_change: bool) -> Result<Ending> {
-        let (stalled, (going, ended)) = (&AtomicBool::default(), channel());
+        let stalled = &AtomicBool::default();
+        let (going, ended) = channel();
         let ending = thread::scope(|scope| {
             scope.spawn(move || {
                 if must_change && stall::stalls(self.workspace, &self.waited, &ended) {
@@ -152,9 +157,9 @@ impl Observer<'_, '_> {
             return Ok(ending);
         }
         let limit = jiff::SignedDuration::try_from(self.workspace.context.config.limits.stall).unwrap_or_default();
-        let what = format!("the agent changed no file for {limit:#}");
+        let what = Message::from(SessionMessage::Stalled { time: &format!("{limit:#}") });
         self.activity(Activity::Note { text: what.clone().into() });
-        Ok(Ending::Limit { what: what.into() })
+        Ok(Ending::Limit { what })
     }
 }
 
@@ -180,7 +185,8 @@ impl SessionHost for Observer<'_, '_> {
     }
 
     fn reserve_budget(&self, at_most: Cost) -> bool {
-        let (Workspace { context, owner, cancel, .. }, spent) = (self.workspace, self.notes.lock().spent);
+        let Workspace { context, owner, cancel, .. } = self.workspace;
+        let spent = self.notes.lock().spent;
         let limit = budget::reserve(context, owner, Some(self.record.id()), at_most, spent, || {
             self.on_provider_wait();
             !cancel.is_cancelled()
@@ -199,10 +205,11 @@ impl SessionHost for Observer<'_, '_> {
     }
 
     fn on_blocked_hosts(&self, hosts: &[String]) {
-        let why = format!("The {} agent tried to connect, and went on without.", self.role);
-        self.record
-            .session
-            .stored(ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, &why, false).map(drop));
+        let why = SessionMessage::TriedToConnect { role: self.role };
+        self.record.session.stored(
+            ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, why.message().english(), false)
+                .map(drop),
+        );
     }
 
     fn redact(&self, text: &str) -> String {

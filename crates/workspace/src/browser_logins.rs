@@ -8,6 +8,8 @@ use serde_json::Value;
 use sereno_host::Machine;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
+use crate::storage_messages::StorageMessage;
+
 const SHORTEST_SECRET: usize = 16;
 
 /// Playwright's storage state.
@@ -18,12 +20,14 @@ pub struct Logins {
 }
 
 pub fn read_logins(project_dir: &Path) -> Result<Logins> {
-    let (file, doing) = (logins_file(project_dir), "read the browser's saved logins");
+    let file = logins_file(project_dir);
     if !file.exists() {
         return Ok(Logins::default());
     }
-    let logins = serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, doing)?);
-    logins.or_fail(ErrorCode::Io, doing).map_err(|failure| failure.hint("sign in to the browser again"))
+    let logins = serde_json::from_slice(&fs::read(file).or_fail(ErrorCode::Io, StorageMessage::ReadLogins)?);
+    logins
+        .or_fail(ErrorCode::Io, StorageMessage::ReadLogins)
+        .map_err(|failure| failure.hint(StorageMessage::SignInAgain))
 }
 
 pub fn logins_file(project_dir: &Path) -> PathBuf {

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use sereno_execution::{LEAST_FREE_BYTES, Scratch, remove_all};
 use sereno_project::ProjectHandle;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
+
+use crate::storage_messages::StorageMessage;
 
 pub const SCRATCH_PREFIX: &str = "scratch-";
 
@@ -46,13 +48,13 @@ pub fn discard_worktree(dir: &Path) -> Result<()> {
     let (folders, notes): (Vec<_>, Vec<_>) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
     // Metadata goes first, so that after a kill it cannot describe a half-deleted tree as intact.
     let removed = notes.iter().chain(&folders).try_for_each(|path| remove_all(path));
-    removed.or_fail(ErrorCode::Io, format_args!("discard the worktree in {}", dir.display()))
+    removed.or_fail(ErrorCode::Io, StorageMessage::DiscardWorktree { path: dir })
 }
 
 /// Removes what is cheapest to recreate first: check trees, then saved work trees, then caches.
 fn remove_while_full(project: &Path, is_idle: impl Fn(&Path) -> bool, is_saved: impl Fn(&Path) -> bool) {
     let (idle, used): (Vec<_>, Vec<_>) = folders_in(&project.join("jobs")).into_iter().partition(|job| is_idle(job));
-    let remove = |path: &Path| remove_all(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display()));
+    let remove = |path: &Path| remove_all(path).or_fail(ErrorCode::Io, FileAction::Remove { path });
     let work = |job: &PathBuf| job.join(WorkspaceKind::Work.folder());
     let checks = idle.iter().map(|job| job.join(WorkspaceKind::Check.folder()));
     let mut trees = checks.chain(idle.iter().filter(|job| is_saved(job)).map(work)).take_while(|_| is_full(project));
@@ -82,8 +84,8 @@ fn folders_in(parent: &Path) -> Vec<PathBuf> {
 pub fn disk_full_error(project: &ProjectHandle) -> Option<Failure> {
     let machine = &project.app.machine;
     let full = [&machine.data_dir, &project.root].into_iter().find(|at| is_full(at))?;
-    let failure = Failure::new(ErrorCode::Io, format!("the disk that holds {} is full", full.display()));
-    Some(failure.hint("free some space, then go on with `sereno run`"))
+    let failure = Failure::new(ErrorCode::Io, StorageMessage::DiskFull { path: full });
+    Some(failure.hint(StorageMessage::FreeSpace))
 }
 
 /// A file in a worktree's folder, with a digest of the inputs on which `setup` last succeeded there.

@@ -9,6 +9,7 @@ pub mod pruning;
 mod questions;
 mod record;
 pub mod secrets;
+mod storage_messages;
 mod trees;
 mod vault;
 mod workspace;

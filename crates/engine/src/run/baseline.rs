@@ -9,6 +9,8 @@ use sereno_plan::Feature;
 use sereno_protocol::{Kind, Result, Scope};
 use sereno_workspace::{Outcome, RunContext, Workspace, WorkspaceKind, leave_out_ignored};
 
+use crate::messages::RunMessage;
+
 /// Fails with `CheckFailed` when the project is broken before any change.
 pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let project = &context.project;
@@ -22,7 +24,7 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
         let plan = project.with_plan(PlanState::clone)?;
         let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
         let is_unchecked = !replayed.commits.is_empty() && !has_passed(&context.repo, &plan, replayed.chain())?;
-        // A replay runs the checks, but only the sweep runs the user's examples.
+        // A replay runs the checks, but only the final check runs the user's examples.
         let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;
         if (is_unchecked || has_stale_examples) && plan.branch_checked {
             project.record(LogEvent::BranchCheckDue)?;
@@ -55,15 +57,13 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
         return project
             .record(LogEvent::BaselineFixAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
     }
-    Err(failed
-        .failure("the project fails before any change, so nothing was spent")
-        .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
+    Err(failed.failure("the project fails before any change, so nothing was spent").hint(RunMessage::FixBaseline))
 }
 
 fn fix_feature(context: &RunContext, failed: &Outcome) -> Result<Feature> {
     let id = context.project.with_plan(|plan| plan.free_ids("mend").next())?.unwrap_or("mend".into());
     let description = format!(
-        "Before any feature, {}. Find the cause and mend it, so that the project's own checks pass. Change nothing else.",
+        "Before any feature, {}. Find the cause and fix it, so that the project's own checks pass. Change nothing else.",
         failed.sentence()
     );
     Ok(Feature {

@@ -11,7 +11,8 @@ use sereno_protocol::{Failure, FeatureId, Message, Time};
 use sereno_sessions::Sessions;
 use sereno_workspace::RunContext;
 
-use super::trouble::{self, Finding};
+use super::diagnosis::{self, Diagnosis};
+use crate::messages::RunMessage;
 
 /// Tries at one step, when the repository and the machine are fine. Each try may cost a session.
 const TRIES_WITH_OWN_FILES: usize = 2;
@@ -29,7 +30,8 @@ pub struct JobErrors {
 impl JobErrors {
     /// Returns how often the feature has now failed at this step.
     fn count(&self, id: &FeatureId, step: &Step) -> usize {
-        let (mut steps, failed) = (self.steps.lock(), (id.clone(), discriminant(step)));
+        let mut steps = self.steps.lock();
+        let failed = (id.clone(), discriminant(step));
         steps.push(failed.clone());
         steps.iter().filter(|earlier| **earlier == failed).count()
     }
@@ -51,10 +53,7 @@ impl JobErrors {
     /// Why the first feature was left out, if any was.
     pub fn cause(&self) -> Option<Failure> {
         let (id, failure) = self.left_out.lock().first()?.clone();
-        Some(Failure {
-            message: format!("Sereno could not go on with feature {id}: {}", failure.message).into(),
-            ..failure
-        })
+        Some(Failure { message: RunMessage::FeatureLeftOut { id: &id, cause: &failure.message }.into(), ..failure })
     }
 }
 
@@ -62,16 +61,16 @@ pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
     let project = &context.project;
     let feature = |event| LogEvent::Feature { id: id.clone(), event };
     while let Err(failure) = catch_panic(|| sereno_pipeline::work_on(context, sessions, id, cancel)) {
-        match trouble::diagnose(context, &failure, cancel) {
+        match diagnosis::diagnose(context, &failure, cancel) {
             Err(_) => break,
-            Ok(Finding::Passed) => continue,
-            Ok(Finding::NothingWrong) => tracing::warn!(feature = %id, code = ?failure.code, "a job has failed"),
+            Ok(Diagnosis::Passed) => continue,
+            Ok(Diagnosis::NothingWrong) => tracing::warn!(feature = %id, code = ?failure.code, "a job has failed"),
         }
         let Ok((_, feature_state)) = project.feature(id) else { break };
         let tries = errors.count(id, &feature_state.next);
         let failure = context.redact_failure(&failure);
         if tries >= TRIES_WITH_OWN_FILES && is_about_files(context, &failure) {
-            let reason = format!("Sereno could not go on with it: {}", failure.message).into();
+            let reason = RunMessage::FeatureFailed { cause: &failure.message }.into();
             project.record_even_unstored(feature(FeatureEvent::Blocked { reason }));
             break;
         }

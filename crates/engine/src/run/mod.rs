@@ -1,33 +1,33 @@
-//! A run: starting and stopping it, and carrying out each move that the domain chooses until it says stop.
+//! Starting, pausing and stopping a run.
 
 mod baseline;
+mod diagnosis;
 mod jobs;
 mod limits;
 pub mod nightly;
-mod trouble;
+mod scheduler;
 pub mod watchdog;
 
 use std::thread;
 use std::time::Duration;
 
-use sereno_branches::examples;
-use sereno_domain::{FeatureEvent, LogEvent, Move, Run, RunWait, Storable, WaitReason};
+use sereno_domain::{LogEvent, RunWait, Storable, WaitReason};
 use sereno_execution::Cancel;
-use sereno_project::{ProjectHandle, ROLES, catch_panic};
+use sereno_project::{GatesGuard, ProjectHandle, ROLES};
 use sereno_protocol::{ErrorCode, Failure, Gate, Result, RunOptions, Scope, StopReason, Time};
 use sereno_sessions::Sessions;
 use sereno_workspace::{RunContext, disk_full_error, pruning};
 
-use self::jobs::{JobErrors, run_job};
-use self::trouble::Finding;
+use self::jobs::JobErrors;
+use crate::messages::RunMessage;
 use crate::unsaved_work::rescue_work;
 
-/// How often `stop` looks again while another command holds `project.gates`.
+/// How often `stop` looks again while another command holds the gates.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Starts a run, or resumes a paused or interrupted one. Does nothing if one is running.
 pub fn start(project: &ProjectHandle, options: &RunOptions) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
         let resumed = run.paused && run.stop_reason.is_none();
         return if resumed { project.record(LogEvent::RunResumed { limits: run.limits }) } else { Ok(()) };
@@ -45,14 +45,14 @@ pub fn start(project: &ProjectHandle, options: &RunOptions) -> Result<()> {
     begin(project, options, &scope, |context| limits::opening(context, options, &scope, earlier))
 }
 
-/// Starts a new run of `scope` alone. The caller holds `project.gates`, and has checked that the project is idle.
-pub fn start_within(project: &ProjectHandle, options: &RunOptions, scope: &Scope) -> Result<()> {
+/// Starts a new run of `scope` alone. The caller has checked that the project is idle.
+pub fn start_within(project: &GatesGuard, options: &RunOptions, scope: &Scope) -> Result<()> {
     begin(project, options, scope, |context| limits::opening(context, options, scope, None))
 }
 
 /// The answer is already recorded, so failing to resume the run is not an error.
 pub fn resume_after_answer(project: &ProjectHandle) -> Result<()> {
-    let _gates = project.lock_gates();
+    let project = &project.lock_gates();
     let Some(run) = project.read(|state| state.run.clone()).filter(|run| run.awaits_answer(Time::now())) else {
         return Ok(());
     };
@@ -67,9 +67,8 @@ pub fn resume_after_answer(project: &ProjectHandle) -> Result<()> {
     })
 }
 
-/// The caller holds `project.gates`.
 fn begin(
-    project: &ProjectHandle,
+    project: &GatesGuard,
     options: &RunOptions,
     scope: &Scope,
     opening: impl FnOnce(&RunContext) -> Result<LogEvent>,
@@ -96,14 +95,16 @@ fn begin(
     pruning::in_background(&project.app);
     project.launch(move |project, stop| {
         let _settings = project.app.webhooks.keep_settings(&context.config);
-        let (over, errors) = (Cancel::new(), JobErrors::default());
+        let over = Cancel::new();
+        let errors = JobErrors::default();
         thread::scope(|scope| {
             scope.spawn(|| watchdog::keep(&context, &sessions, &over));
-            let (reason, trouble) = thread::scope(|jobs| make_moves(&context, &sessions, jobs, &errors, stop));
+            let (reason, failure) =
+                thread::scope(|jobs| scheduler::make_moves(&context, &sessions, jobs, &errors, stop));
             over.cancel();
             sereno_workspace::free_space(project);
-            tracing::info!(project = %project.id, ?reason, trouble = ?trouble.as_ref().map(|it| it.code), "a run ends");
-            project.record_even_unstored(LogEvent::RunEnded { reason, failure: trouble.to_stored() });
+            tracing::info!(project = %project.id, ?reason, failure = ?failure.as_ref().map(|it| it.code), "a run ends");
+            project.record_even_unstored(LogEvent::RunEnded { reason, failure: failure.to_stored() });
         });
     });
     Ok(())
@@ -113,37 +114,37 @@ fn require_not_checked_out(context: &RunContext) -> Result<()> {
     if !context.repo.is_checked_out(&context.origin.branch)? {
         return Ok(());
     }
-    let message =
-        format!("the work branch {} is checked out, and a run would change your files", context.origin.branch);
-    Err(Failure::new(ErrorCode::Conflict, message).hint(format!("go back with `git switch {}`", context.origin.base)))
+    let message = RunMessage::WorkBranchCheckedOut { branch: &context.origin.branch };
+    Err(Failure::new(ErrorCode::Conflict, message).hint(RunMessage::SwitchBack { base: &context.origin.base }))
 }
 
 /// A task uses what was last approved, even if a newer draft is waiting at a gate.
-fn require_approval(project: &ProjectHandle, scope: &Scope) -> Result<()> {
+fn require_approval(project: &GatesGuard, scope: &Scope) -> Result<()> {
     let of_plan = *scope == Scope::Plan;
     if of_plan {
-        sereno_planning::take_in_edits(project)?;
+        sereno_planning::load_edits(project)?;
     }
     let Some(gate) =
         project.with_plan(|plan| plan.gate().filter(|_| of_plan).or(plan.drafting.then_some(Gate::Plan)))?
     else {
         return Ok(());
     };
-    Err(Failure::new(ErrorCode::WrongState, format!("the {gate} is not approved yet"))
-        .hint(format!("read it with `sereno show {gate}`, then `sereno approve {gate}`")))
+    Err(Failure::new(ErrorCode::WrongState, RunMessage::GateNotApproved { gate })
+        .hint(RunMessage::ReadAndApprove { gate_name: &gate.to_string() }))
 }
 
 /// Points `sereno-backup/NAME` at the work branch as it is. Where it pointed before stays reachable.
 fn mark_start(context: &RunContext) -> Result<()> {
     let backup = context.origin.branch.replacen("sereno/", "sereno-backup/", 1);
-    let (from, to) = (context.repo.tip(&backup)?, context.tip()?);
+    let from = context.repo.tip(&backup)?;
+    let to = context.tip()?;
     if from.as_ref() == Some(&to) { Ok(()) } else { context.repo.move_branch(&backup, from.as_ref(), &to) }
 }
 
 pub fn pause(project: &ProjectHandle) -> Result<()> {
     project.decide(|state| match state.live_run() {
         Some(_) => Ok(Some(LogEvent::RunPaused)),
-        None => Err(Failure::new(ErrorCode::WrongState, "no run is going")),
+        None => Err(Failure::new(ErrorCode::WrongState, RunMessage::NoRun)),
     })?;
     project.interrupt();
     Ok(())
@@ -167,87 +168,7 @@ pub fn stop(project: &ProjectHandle, reason: StopReason) {
     }
 }
 
-fn make_moves<'a>(
-    context: &'a RunContext,
-    sessions: &'a Sessions,
-    jobs: &'a thread::Scope<'a, '_>,
-    errors: &'a JobErrors,
-    stop: &Cancel,
-) -> (StopReason, Option<Failure>) {
-    let (project, mut prepared, mut sweeps, mut has_retried) = (&context.project, false, true, false);
-    loop {
-        let (next, closed) = project.wait_for(None, |state| {
-            let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.failure.clone())));
-            Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Wait)
-        });
-        let cancel_scope = project.cancel_scope();
-        let made = catch_panic(|| match (next.clone(), &closed) {
-            (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::CheckBranch, None)
-                if !prepared =>
-            {
-                baseline::prepare(context, &cancel_scope).map(|()| prepared = true)
-            }
-            (Move::Start(id), _) => {
-                let cancel = cancel_scope.child_token();
-                project.begin_job(&id, cancel.clone());
-                project.advance(&id, FeatureEvent::JobStarted)?;
-                jobs.spawn(move || run_job(context, sessions, &id, &cancel, errors));
-                Ok(())
-            }
-            (Move::Iterate, _) => project.record(LogEvent::IterationStarted),
-            (Move::RunExample(id), _) => examples::run(context, id, &cancel_scope),
-            (Move::CheckBranch, _) if sweeps && !stop.is_cancelled() => {
-                sereno_branches::final_check(context, &cancel_scope)
-            }
-            _ => Ok(()),
-        });
-        match (made, next, closed) {
-            (Ok(()), Move::Stop(_), Some(closed)) => return closed,
-            (Ok(()), Move::CheckBranch, Some(closed)) if !sweeps || stop.is_cancelled() => return closed,
-            (Ok(()), Move::Stop(reason), None) => conclude(project, reason, errors),
-            (Ok(()), ..) => has_retried = false,
-            (Err(_), ..) if watchdog::stop_if_full(project) => sweeps = false,
-            (Err(Failure { code: ErrorCode::Cancelled, .. }), ..) => {}
-            (Err(failure @ Failure { code: ErrorCode::CheckFailed, .. }), ..) => {
-                sweeps = false;
-                close(project, StopReason::Baseline, Some(failure));
-            }
-            (Err(failure), _, closed) => match trouble::diagnose(context, &failure, &cancel_scope) {
-                Ok(Finding::Passed) => {}
-                Ok(Finding::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
-                Ok(Finding::NothingWrong) => {
-                    sweeps = false;
-                    close(project, StopReason::Interrupted, Some(context.redact_failure(&failure)));
-                }
-                Err(_) => sweeps &= closed.is_none(),
-            },
-        }
-    }
-}
-
-/// Closes the run only if `reason` still applies, so that an answer arriving just now is not missed.
-fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
-    let closed = project.decide(|state| {
-        let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
-        let trouble = in_a_row.then(|| {
-            Failure::new(
-                ErrorCode::WrongState,
-                format!("{} features in a row were blocked", Run::MOST_BLOCKED_IN_A_ROW),
-            )
-            .hint("look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others")
-        });
-        let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
-            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, failure: Some(cause).to_stored() },
-            None => LogEvent::RunClosing { reason, failure: trouble.to_stored() },
-        };
-        Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
-    });
-    if closed.is_err() {
-        close(project, reason, None);
-    }
-}
-
-fn close(project: &ProjectHandle, reason: StopReason, trouble: Option<Failure>) {
-    project.record_even_unstored(LogEvent::RunClosing { reason, failure: trouble.to_stored() });
+fn close(project: &ProjectHandle, reason: StopReason, failure: Option<Failure>) {
+    project.record_even_unstored(LogEvent::RunClosing { reason, failure: failure.to_stored() });
     project.interrupt();
 }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use sereno_domain::LogEvent;
-use sereno_project::ProjectHandle;
+use sereno_project::{GatesGuard, ProjectHandle};
 use sereno_protocol::{RunLimits, RunOptions, Schedule, Scope, Time};
 use sereno_report::{Notice, NoticeKind};
 
 use super::{begin, limits};
+use crate::messages::RunMessage;
 
 /// Timers stop while the machine sleeps, so the wall clock is polled.
 const POLL_INTERVAL: Duration = Duration::from_secs(5);
@@ -48,7 +49,7 @@ pub fn watch(project: &ProjectHandle) {
                 Some(schedule) => (schedule.start <= Time::now() && state.live_run().is_none()).then_some(()),
                 None => Some(()),
             });
-            let _gates = project.lock_gates();
+            let project = &project.lock_gates();
             match project.read(|state| state.schedule.clone().map(|schedule| (schedule, state.live_run().is_some()))) {
                 Some((schedule, false)) if schedule.start <= Time::now() => start_night(&project, schedule.limits),
                 Some(_) => {}
@@ -59,7 +60,7 @@ pub fn watch(project: &ProjectHandle) {
 }
 
 /// If this run's time has passed or it cannot start, the next night is still scheduled.
-fn start_night(project: &ProjectHandle, limits: RunLimits) {
+fn start_night(project: &GatesGuard, limits: RunLimits) {
     postpone(project, &limits);
     if Time::now() >= limits.deadline || project.app.closing.is_cancelled() {
         return;
@@ -72,7 +73,7 @@ fn start_night(project: &ProjectHandle, limits: RunLimits) {
     if let Err(failure) = started {
         project.announce(Notice {
             kind: NoticeKind::RunEnded,
-            title: "Tonight's run did not start".into(),
+            title: RunMessage::NightDidNotStart.into(),
             body: failure.message,
         });
     }

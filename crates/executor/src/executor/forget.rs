@@ -8,11 +8,12 @@ use sereno_engine::recovery::opening::replace_log;
 use sereno_engine::recovery::rebuild::backup_branch;
 use sereno_host::real_path;
 use sereno_project::{AppContext, Identity, ProjectHandle};
-use sereno_protocol::{ErrorCode, Event, Failure, Forgetting, OrFail, Result, WhichProject};
+use sereno_protocol::{ErrorCode, Event, Failure, FileAction, Forgetting, OrFail, Result, WhichProject};
 use sereno_repo::{Repo, remove_folder};
 use sereno_store::ProjectRecord;
 
 use super::{Executor, unknown};
+use crate::projects_messages::ProjectsMessage;
 
 const KEPT_FOLDER: &str = "forgotten";
 
@@ -25,7 +26,8 @@ impl Executor {
         project.as_deref().map_or(Ok(()), ProjectHandle::require_idle)?;
         let state = project.map(|project| project.read(Project::clone));
 
-        let (dir, gone) = (app.project_dir(record.id), is_gone(app, &record));
+        let dir = app.project_dir(record.id);
+        let gone = is_gone(app, &record);
         // An open session's work is yet to be saved, and without the repository a worktree may be the last copy.
         let jobs_are_saved = !gone && state.as_ref().is_some_and(|state| state.sessions.is_empty());
         let is_unplanned = state.as_ref().is_some_and(|state| state.plan.is_none());
@@ -55,7 +57,7 @@ impl Executor {
         app.feed.publish(Event::Forgotten { project: record.id });
         drop(loading);
         let removed = disposable.iter().try_for_each(|path| match path.is_file() {
-            true => fs::remove_file(path).or_fail(ErrorCode::Io, format_args!("remove {}", path.display())),
+            true => fs::remove_file(path).or_fail(ErrorCode::Io, FileAction::Remove { path }),
             false => remove_folder(path),
         });
         clear_away(app, &record).and(removed).map(|()| forgetting)
@@ -76,8 +78,8 @@ impl Executor {
         if let Ok(repo) = Repo::discover(&path, &app.machine.env) {
             // The folder may once have been a project of its own, so do not forget the enclosing repository by mistake.
             if repo.root() != path {
-                let message = format!("no project is known at {}", path.display());
-                let hint = format!("it is inside the repository {}; name that to forget it", repo.root().display());
+                let message = ProjectsMessage::UnknownFolder { path: &path };
+                let hint = ProjectsMessage::InsideRepository { path: repo.root() };
                 return Err(Failure::new(ErrorCode::NotFound, message).hint(hint));
             }
             let record = self.project_of(&repo)?;
@@ -88,9 +90,9 @@ impl Executor {
             return self.chosen(&WhichProject::Id { id: record.id });
         }
         records.retain(|record| is_gone(app, record));
-        let failure = Failure::new(ErrorCode::NotFound, format!("no project is known at {}", path.display()));
-        let gone = records.iter().map(|record| record.root.as_str()).collect::<Vec<_>>().join(", ");
-        Err(if gone.is_empty() { failure } else { failure.hint(format!("these projects' folders are gone: {gone}")) })
+        let failure = Failure::new(ErrorCode::NotFound, ProjectsMessage::UnknownFolder { path: &path });
+        let gone = records.iter().map(|record| record.root.as_str()).collect::<Vec<_>>();
+        Err(if gone.is_empty() { failure } else { failure.hint(ProjectsMessage::GoneFolders { gone: &gone }) })
     }
 }
 
@@ -106,7 +108,7 @@ pub(super) fn clear_away(app: &AppContext, record: &ProjectRecord) -> Result<()>
         return Ok(());
     }
     sereno_host::private_folder(&app.machine.data_dir.join(KEPT_FOLDER))?;
-    fs::rename(&dir, kept_folder(app, record)).or_fail(ErrorCode::Io, format_args!("move {}", dir.display()))
+    fs::rename(&dir, kept_folder(app, record)).or_fail(ErrorCode::Io, FileAction::Move { path: &dir })
 }
 
 fn kept_folder(app: &AppContext, record: &ProjectRecord) -> PathBuf {

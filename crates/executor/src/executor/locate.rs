@@ -13,6 +13,7 @@ use sereno_repo::{Repo, Worktree};
 use sereno_store::ProjectRecord;
 
 use super::Executor;
+use crate::projects_messages::ProjectsMessage;
 
 /// Release 0.1.0 left this in the git directory of each repository in which it moved a ref.
 const USED_BY_FORMAT_1: &str = "sereno-ref-update";
@@ -37,8 +38,8 @@ impl Executor {
     pub(super) fn full_path(&self, path: &Path) -> Result<PathBuf> {
         let path = path.strip_prefix("~").map_or(path.to_owned(), |rest| self.0.app.machine.home.join(rest));
         if path.is_relative() {
-            let message = format!("\"{}\" is not a full path", path.display());
-            return Err(Failure::new(ErrorCode::BadInput, message).hint("start it with / or ~/"));
+            let message = ProjectsMessage::NotFullPath { path: &path };
+            return Err(Failure::new(ErrorCode::BadInput, message).hint(ProjectsMessage::GiveFullPath));
         }
         Ok(path)
     }
@@ -46,16 +47,18 @@ impl Executor {
     /// Finds or adds the repository's project, and updates its record if it has moved. The caller holds `loading`.
     pub(super) fn project_of(&self, repo: &Repo) -> Result<ProjectRecord> {
         let app = &self.0.app;
-        let root = repo.root().to_str().ok_or_else(|| {
-            Failure::new(ErrorCode::BadInput, format!("the path {} is not UTF-8", repo.root().display()))
-        })?;
+        let root = repo
+            .root()
+            .to_str()
+            .ok_or_else(|| Failure::new(ErrorCode::BadInput, ProjectsMessage::PathNotUtf8 { path: repo.root() }))?;
         let found = Identity::assign(repo)?;
         let records = self.records()?;
         let known = recognise(app, &records, repo, &found);
         let others = records.iter().filter(|other| Some(other.id) != known.map(|known| known.id));
         others.filter(|other| other.root == root && !other.displaced).try_for_each(|other| displace(app, other))?;
 
-        let (root, identity) = (root.to_owned(), found.encode());
+        let root = root.to_owned();
+        let identity = found.encode();
         let Some(known) = known else {
             let id = app.store.add_project(None, &root, identity.as_deref())?;
             return Ok(ProjectRecord {

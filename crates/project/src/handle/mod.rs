@@ -24,6 +24,7 @@ use crate::app::AppContext;
 use crate::backup;
 use crate::identity::Identity;
 use crate::ledger::Spending;
+use crate::messages::ProjectMessage;
 use crate::view::{self, ProjectPaths};
 
 pub use locks::{BranchGuard, GatesGuard};
@@ -131,17 +132,15 @@ impl ProjectHandle {
     }
 
     pub fn with_plan<T>(&self, look: impl FnOnce(&PlanState) -> T) -> Result<T> {
-        self.read(|state| state.plan.as_ref().map(look)).ok_or_else(|| {
-            Failure::new(ErrorCode::WrongState, "this repository has no plan yet")
-                .hint("start one with `sereno new FILE`")
-        })
+        self.read(|state| state.plan.as_ref().map(look))
+            .ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoPlan).hint(ProjectMessage::StartPlan))
     }
 
     /// The plan as it would be after these events.
-    pub fn plan_after(&self, facts: &[LogEvent]) -> Result<PlanState> {
+    pub fn plan_after(&self, events: &[LogEvent]) -> Result<PlanState> {
         let mut state = self.read(Project::clone);
-        facts.iter().for_each(|event| state.apply(Time::now(), event));
-        state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, "this repository has no plan yet"))
+        events.iter().for_each(|event| state.apply(Time::now(), event));
+        state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoPlan))
     }
 
     /// Blocks until `look` returns Some. It runs on each state change, and at least every `patience` if that is set.
@@ -177,7 +176,8 @@ impl ProjectHandle {
     /// Applies the event even if it cannot be stored. For events that end work, which must take effect on a full disk
     /// too. Recovery derives the same events from a log that lacks them.
     pub fn record_even_unstored(&self, event: LogEvent) {
-        let (mut state, now) = (self.state.lock(), Time::now());
+        let mut state = self.state.lock();
+        let now = Time::now();
         if let Err(failure) = self.store(now, &event) {
             tracing::error!(%failure, "an event was not stored");
         }
@@ -200,7 +200,8 @@ impl ProjectHandle {
     }
 
     fn apply(&self, state: &mut Project, now: Time, event: &LogEvent) {
-        let (only, is_essential) = (view::sole_feature(state, event), state.changes_backup(event));
+        let only = view::sole_feature(state, event);
+        let is_essential = state.changes_backup(event);
         let settled = match (event, &state.intent) {
             (LogEvent::Settled { happened: true }, Some(intent)) => intent.then.clone(),
             _ => Vec::new(),
@@ -245,30 +246,34 @@ impl ProjectHandle {
             Some((feature.clone(), plan.feature_states.get(id).cloned().unwrap_or_default()))
         })?;
         found.ok_or_else(|| {
-            Failure::new(ErrorCode::NotFound, format!("the plan has no feature {id}"))
-                .hint("`sereno status` lists them")
+            Failure::new(ErrorCode::NotFound, ProjectMessage::NoFeature { id }).hint(ProjectMessage::ListFeatures)
         })
     }
 
     pub fn report(&self, whole: bool) -> Result<String> {
         let report = self.read(|state| {
-            let (plan, run, now) = (state.plan.as_ref()?, state.run.as_ref()?, Time::now());
+            let plan = state.plan.as_ref()?;
+            let run = state.run.as_ref()?;
+            let now = Time::now();
             Some(if whole {
                 sereno_report::whole(state, plan, now, Language::English)
             } else {
                 sereno_report::overnight(state, plan, run, now, Language::English)
             })
         });
-        report.ok_or_else(|| Failure::new(ErrorCode::WrongState, "nothing has run yet").hint("start with `sereno run`"))
+        report.ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoRun).hint(ProjectMessage::StartRun))
     }
 
     pub fn require_idle(&self) -> Result<()> {
         if !self.is_busy() {
             return Ok(());
         }
-        let who =
-            if self.read(|state| state.live_run().is_some()) { "a run is going" } else { "the planner is at work" };
-        Err(Failure::new(ErrorCode::WrongState, who).hint("wait for it, or stop it with `sereno stop`"))
+        let who = if self.read(|state| state.live_run().is_some()) {
+            ProjectMessage::RunGoing
+        } else {
+            ProjectMessage::PlannerWorking
+        };
+        Err(Failure::new(ErrorCode::WrongState, who).hint(ProjectMessage::WaitOrStop))
     }
 
     pub fn is_busy(&self) -> bool {

@@ -5,7 +5,7 @@ use std::thread::{self, JoinHandle};
 use sereno_execution::Cancel;
 use sereno_protocol::FeatureId;
 
-use super::ProjectHandle;
+use super::{GatesGuard, ProjectHandle};
 
 /// The run or the planner. A project has one at a time.
 pub(super) struct Task {
@@ -15,12 +15,14 @@ pub(super) struct Task {
     thread: Option<JoinHandle<()>>,
 }
 
-impl ProjectHandle {
-    /// Runs `work` in the background, with the token that stops it. The caller holds `gates`.
-    pub fn launch(&self, work: impl FnOnce(&Self, &Cancel) + Send + 'static) {
-        let (project, stop) = (self.shared(), Cancel::new());
+impl GatesGuard<'_> {
+    /// Runs `work` in the background, with the token that stops it.
+    pub fn launch(&self, work: impl FnOnce(&ProjectHandle, &Cancel) + Send + 'static) {
+        let project = self.shared();
+        let stop = Cancel::new();
         let mut task = self.task.lock();
-        let (cancel_scope, token) = (stop.child_token(), stop.clone());
+        let cancel_scope = stop.child_token();
+        let token = stop.clone();
         let thread = thread::spawn(move || {
             // `work` gets its own thread, so that its thread-local caches are freed before memory is given back.
             if thread::spawn(move || work(&project, &token)).join().is_err() {
@@ -31,7 +33,9 @@ impl ProjectHandle {
         });
         *task = Some(Task { stop, cancel_scope, thread: Some(thread) });
     }
+}
 
+impl ProjectHandle {
     /// The token for work that a pause or a deadline cuts short.
     pub fn cancel_scope(&self) -> Cancel {
         self.task.lock().as_ref().map_or_else(Cancel::new, |task| task.cancel_scope.clone())

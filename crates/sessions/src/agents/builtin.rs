@@ -7,14 +7,15 @@ use sereno_agent::BuiltinAgent;
 use sereno_host::AgentConfig;
 use sereno_model::{ModelConfig, connect};
 use sereno_project::AppContext;
-use sereno_protocol::{AgentSetup, AgentView, ErrorCode, Failure, KeyState, Provider, Result};
+use sereno_protocol::{AgentSetup, AgentView, ErrorCode, Failure, KeyState, Message, Provider, Result};
 
 use super::key::find_key;
 use super::{ReadyAgent, key_name};
+use crate::messages::AgentMessage;
 
 pub(super) fn create_agent(app: &AppContext, name: &str, settings: &AgentConfig) -> Result<ReadyAgent> {
     let AgentConfig::Builtin { provider, base_url, model, small_model, price, .. } = settings.clone() else {
-        return Err(Failure::new(ErrorCode::Settings, format!("the agent {name} is not built in")));
+        return Err(Failure::new(ErrorCode::Settings, AgentMessage::NotBuiltIn { name }));
     };
     let key = key_of(app, name, settings)?.map(|(key, _)| key);
     let secrets = key.iter().map(|key| key.expose_secret().to_owned()).collect();
@@ -26,16 +27,18 @@ pub(super) fn create_agent(app: &AppContext, name: &str, settings: &AgentConfig)
 
 pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
     let description = match agent {
-        AgentConfig::Builtin { model, base_url: Some(url), .. } => format!("{model} at {url}"),
-        AgentConfig::Builtin { model, .. } => model.clone(),
-        _ => String::new(),
+        AgentConfig::Builtin { model, base_url: Some(url), .. } => {
+            AgentMessage::AtServer { agent: &Message::text(model), url }.into()
+        }
+        AgentConfig::Builtin { model, .. } => Message::text(model),
+        _ => Message::text(""),
     };
     let key = match key_of(app, name, agent) {
         Ok(Some((_, state))) => state,
         Ok(None) => KeyState::NotNeeded,
         Err(_) => KeyState::Missing,
     };
-    let billing = if key == KeyState::NotNeeded { "nobody: it sends no key" } else { "the account of its API key" };
+    let billing = if key == KeyState::NotNeeded { AgentMessage::BillsNobody } else { AgentMessage::BillsKey };
     AgentView {
         name: name.to_owned(),
         description,
@@ -43,7 +46,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
         key,
         key_name: key_name(name, agent),
         billing: billing.into(),
-        cap: "It makes no request that could pass a budget. A model with no known price gets a token cap.".into(),
+        cap: AgentMessage::CapExact.into(),
         signs_in: false,
     }
 }
@@ -66,9 +69,8 @@ pub fn set_up(app: &AppContext, agent: &AgentSetup) -> Result<()> {
         !matches!(old, AgentConfig::Builtin { provider, base_url, .. } if provider == agent.provider && base_url.as_deref() == address)
     });
     if moves && app.keys.get(name).is_ok_and(|key| key.is_some()) {
-        return Err(Failure::new(ErrorCode::BadInput, format!("the agent {name} has a key for another server")).hint(
-            format!("give the new agent another name, or first remove that key with `sereno key remove {name}`"),
-        ));
+        return Err(Failure::new(ErrorCode::BadInput, AgentMessage::KeyOfOtherServer { name })
+            .hint(AgentMessage::RenameOrRemoveKey { name }));
     }
     sereno_host::set_up_agent(&app.machine.config_file(), agent)
 }

@@ -8,11 +8,12 @@ use secrecy::{ExposeSecret, SecretString};
 use sereno_agent::{Brand, CliAgent, CommandAgent, Payer, SignIn};
 use sereno_host::{AgentConfig, CliConfig, CliKind, find_program};
 use sereno_project::{AppContext, digest};
-use sereno_protocol::{AgentView, ErrorCode, Failure, KeyState, Result};
+use sereno_protocol::{AgentView, ErrorCode, Failure, KeyState, Message, Result};
 use sereno_workspace::secrets::{passed, secrets_among};
 
 use super::ReadyAgent;
 use super::key::find_key;
+use crate::messages::AgentMessage;
 
 const IDLE: Duration = Duration::from_mins(10);
 
@@ -52,44 +53,52 @@ pub(super) fn create_agent(app: &AppContext, name: &str, settings: &AgentConfig)
             secrets.extend(agent.key.as_ref().map(|key| key.expose_secret().to_owned()));
             Ok(ReadyAgent { agent: Arc::new(agent), secrets })
         }
-        AgentConfig::Builtin { .. } => Err(Failure::new(ErrorCode::Settings, format!("the agent {name} is built in"))),
+        AgentConfig::Builtin { .. } => Err(Failure::new(ErrorCode::Settings, AgentMessage::BuiltIn { name })),
     }
 }
 
 pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
     let view = AgentView {
         name: name.to_owned(),
-        description: if let AgentConfig::Command { command, .. } = agent { command.join(" ") } else { String::new() },
+        description: Message::text(if let AgentConfig::Command { command, .. } = agent {
+            command.join(" ")
+        } else {
+            String::new()
+        }),
         duties: Vec::new(),
         key: KeyState::NotNeeded,
         key_name: super::key_name(name, agent),
-        billing: "whoever its command is set up to bill".into(),
-        cap: "It can pass a budget by one session, and a cost that it does not report counts as unknown.".into(),
+        billing: AgentMessage::BillsByCommand.into(),
+        cap: AgentMessage::CapBySession.into(),
         signs_in: false,
     };
     let AgentConfig::Cli(settings) = agent else { return view };
-    let (agent, key) = (cli(app, name, settings), key_of(app, name, settings));
+    let agent = cli(app, name, settings);
+    let key = key_of(app, name, settings);
     let payer = if key.is_some() { Payer::Key } else { agent.payer() };
     let title = known(settings).map_or_else(|| settings.command.join(" "), |known| known.title.to_owned());
-    let model = settings.model.as_ref().map(|model| format!(" with {model}")).unwrap_or_default();
-    let server = settings.base_url.as_ref().map(|url| format!(" at {url}")).unwrap_or_default();
+    let mut description = Message::text(title);
+    if let Some(model) = &settings.model {
+        description = AgentMessage::WithModel { agent: &description, model }.into();
+    }
+    if let Some(url) = &settings.base_url {
+        description = AgentMessage::AtServer { agent: &description, url }.into();
+    }
     let billing = match (payer, agent.brand) {
-        (Payer::Key, _) => "the account of its API key",
-        (Payer::Login, Brand::Claude) => "your Claude subscription",
-        (Payer::Login, Brand::Codex) => "your ChatGPT plan",
-        (Payer::Login, _) => "the account that it is signed in to",
-        (Payer::Unknown, _) => "whoever its model and its variables name",
+        (Payer::Key, _) => AgentMessage::BillsKey,
+        (Payer::Login, Brand::Claude) => AgentMessage::BillsClaude,
+        (Payer::Login, Brand::Codex) => AgentMessage::BillsChatgpt,
+        (Payer::Login, _) => AgentMessage::BillsLogin,
+        (Payer::Unknown, _) => AgentMessage::BillsUnknown,
     };
     let cap = match (payer, agent.brand) {
-        (Payer::Login, Brand::Claude | Brand::Codex) => {
-            "No dollar budget applies; at the plan's usage limit, the run waits."
-        }
-        (_, Brand::Claude) => "It is told what is left of the budget, and each job can pass that by one request.",
-        (_, Brand::Codex) => "It can pass a budget by one request. A model with no known price gets a token cap.",
-        _ => view.cap.english(),
+        (Payer::Login, Brand::Claude | Brand::Codex) => AgentMessage::CapByPlan,
+        (_, Brand::Claude) => AgentMessage::CapByJob,
+        (_, Brand::Codex) => AgentMessage::CapByRequest,
+        _ => AgentMessage::CapBySession,
     };
     AgentView {
-        description: format!("{title}{model}{server}"),
+        description,
         key: match key {
             Some(key) => key.map_or(KeyState::Missing, |(_, state)| state),
             None if payer == Payer::Login && !agent.is_signed_in() => KeyState::Missing,
@@ -114,17 +123,18 @@ pub(super) fn usable(app: &AppContext, name: &str, settings: &CliConfig) -> Resu
     let agent = cli(app, name, &settings);
     let has_key = settings.key.is_some() || settings.key_env.is_some();
     let fault = match agent.brand {
-        Brand::OpenCode | Brand::Other if agent.base_url.is_some() => "cannot be given a `base_url`",
-        Brand::Other if has_key && agent.key_as.is_none() => "needs `key_as`, the variable in which it takes its key",
+        Brand::OpenCode | Brand::Other if agent.base_url.is_some() => AgentMessage::TakesNoBaseUrl { name },
+        Brand::Other if has_key && agent.key_as.is_none() => AgentMessage::NeedsKeyAs { name },
         _ => return Ok(agent),
     };
-    Err(Failure::new(ErrorCode::Settings, format!("the agent {name} {fault}")).hint("change it in config.toml"))
+    Err(Failure::new(ErrorCode::Settings, fault).hint(AgentMessage::ChangeConfig))
 }
 
 /// The agent without its key, which the caller adds.
 fn cli(app: &AppContext, name: &str, settings: &CliConfig) -> CliAgent {
     let CliConfig { command, model, base_url, key_as, price, env, hosts, ports, login, .. } = settings.clone();
-    let (known, env) = (known(settings), passed(&app.machine, &env));
+    let known = known(settings);
+    let env = passed(&app.machine, &env);
     let brand = known.map_or(Brand::Other, |known| known.brand);
     let own = login.map(|login| SignIn { command: login.command, folder_env: login.folder_env, files: login.files });
     let folder = known.map_or_else(|| format!("acp-{}", digest(name.as_bytes())), |it| it.command[0].into());
@@ -153,8 +163,7 @@ fn known(settings: &CliConfig) -> Option<&'static Known> {
 
 pub(super) fn locate(app: &AppContext, name: &str, program: &str) -> Result<String> {
     find_program(&app.machine.env, program).map(|path| path.display().to_string()).ok_or_else(|| {
-        Failure::new(ErrorCode::Settings, format!("the program {program} is not on your login shell's PATH")).hint(
-            format!("install it and run `sereno shutdown`, or give its full path as `command` under [agents.{name}]"),
-        )
+        Failure::new(ErrorCode::Settings, AgentMessage::NotOnPath { program })
+            .hint(AgentMessage::InstallProgram { name })
     })
 }

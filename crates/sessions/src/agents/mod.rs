@@ -65,7 +65,7 @@ impl AgentRegistry {
         }
         self.roles.iter().try_for_each(|role| self.create_agent(config.agent_for(*role)?).map(drop))?;
         let mut fallbacks =
-            [RoleSetting::Fallback, RoleSetting::Retry].into_iter().filter_map(|duty| config.assigned(duty));
+            [RoleSetting::Fallback, RoleSetting::Retry].into_iter().filter_map(|setting| config.assigned(setting));
         fallbacks.try_for_each(|agent| self.create_agent(agent).map(drop))
     }
 
@@ -116,7 +116,8 @@ impl AgentRegistry {
 
     /// When every role will have an available agent, its own or the fallback. None if that is so now.
     fn free_at(&self) -> Option<Time> {
-        let (config, rate_limited_until) = (self.current_config(), self.rate_limited_until.lock());
+        let config = self.current_config();
+        let rate_limited_until = self.rate_limited_until.lock();
         let free_at = |(name, _): (String, AgentConfig)| rate_limited_until.get(&name).copied().unwrap_or_default();
         let own = Role::ALL.into_iter().filter_map(|role| config.agent_for(role).ok());
         let all_own = own.chain(config.assigned(RoleSetting::Retry)).map(free_at).max();

@@ -7,6 +7,7 @@ use sereno_protocol::{ErrorCode, Failure, FoundAgent, Result};
 use sereno_workspace::is_sandboxed;
 
 use super::external::{KNOWN, Known, locate, usable};
+use crate::messages::AgentMessage;
 
 pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
     let clis = KNOWN.iter().filter_map(|Known { title, command, .. }| {
@@ -19,22 +20,23 @@ pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
 /// A name such as `claude-opus` makes a further agent of the same CLI.
 pub fn adopt(app: &AppContext, name: &str, model: Option<&str>, with_key: bool) -> Result<()> {
     let Some(known) = KNOWN.iter().find(|known| name.split('-').next() == Some(known.command[0])) else {
-        let names = KNOWN.map(|known| known.command[0]).join(", ");
-        return Err(Failure::new(ErrorCode::BadInput, format!("Sereno knows no agent CLI called {name}"))
-            .hint(format!("name one of {names}; or name a provider, for the built-in agent")));
+        let names = KNOWN.map(|known| known.command[0]);
+        return Err(Failure::new(ErrorCode::BadInput, AgentMessage::UnknownCli { name })
+            .hint(AgentMessage::NameCli { names: &names }));
     };
     locate(app, name, known.command[0])?;
     set_up_cli(&app.machine.config_file(), name, known.kind, known.command, model, with_key)
 }
 
 pub fn sign_in(app: &AppContext, name: &str) -> Result<(Sandbox, Program)> {
-    let (config, machine) = (app.config()?, &app.machine);
+    let config = app.config()?;
+    let machine = &app.machine;
     let settings = match config.agents.get(name) {
         Some(AgentConfig::Cli(settings)) if settings.key.is_none() && settings.key_env.is_none() => settings,
         found => {
-            let cause = if found.is_some() { "does not sign in" } else { "is not set up" };
-            return Err(Failure::new(ErrorCode::Settings, format!("the agent {name} {cause}"))
-                .hint("`sereno agent list` shows the agents, and `sereno agent find` those that can be added"));
+            let cause =
+                if found.is_some() { AgentMessage::HasNoSignIn { name } } else { AgentMessage::NotSetUp { name } };
+            return Err(Failure::new(ErrorCode::Settings, cause).hint(AgentMessage::ListAgents));
         }
     };
     let unconfined = !is_sandboxed(&config)?;

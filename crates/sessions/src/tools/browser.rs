@@ -12,6 +12,7 @@ use sereno_workspace::{Workspace, picture_format};
 
 use super::playwright::{self, Playwright};
 use super::profile;
+use crate::messages::SessionMessage;
 
 /// The server's name, and that of its folder in a session's scratch folder.
 pub const NAME: &str = "browser";
@@ -26,9 +27,11 @@ const MOST_FILES_SEEN: usize = 5000;
 const START: &str = r#"cd "$1" && shift && exec node "$@" ${NODE_USE_ENV_PROXY:+--proxy-server "$HTTPS_PROXY" --proxy-bypass "localhost,127.0.0.1,.localhost,update.googleapis.com,content-autofill.googleapis.com"}"#;
 
 pub fn server(workspace: &Workspace, scratch: &Path, sandbox: &mut Sandbox) -> Result<ToolServer> {
-    let (context, folder, logins) = (workspace.context, scratch.join(NAME), scratch.join("logins.json"));
+    let context = workspace.context;
+    let folder = scratch.join(NAME);
+    let logins = scratch.join("logins.json");
     let playwright = Playwright::ready(&context.project.app, &context.config, context.sandboxed, &workspace.cancel)?;
-    fs::create_dir(&folder).or_fail(ErrorCode::Io, "make a folder for the browser")?;
+    fs::create_dir(&folder).or_fail(ErrorCode::Io, SessionMessage::MakeBrowserFolder)?;
     save(&logins, profile::allowed_logins(&context.project, &context.config)?.as_bytes())?;
     sandbox.read.extend(playwright.needs.iter().chain([&logins]).cloned());
     sandbox.write.push(folder.clone());

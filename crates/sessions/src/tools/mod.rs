@@ -12,6 +12,8 @@ use sereno_protocol::{ErrorCode, Failure, Result, Role};
 use sereno_workspace::Workspace;
 use sereno_workspace::secrets::passed;
 
+use crate::messages::SessionMessage;
+
 pub use browser::{screenshots, set_browser};
 pub use profile::sign_in_browser;
 
@@ -22,7 +24,9 @@ pub fn servers_for(
     scratch: &Path,
     sandbox: &mut Sandbox,
 ) -> Result<Vec<ToolServer>> {
-    let (project, config, mut servers) = (&workspace.context.project, &workspace.context.config, Vec::new());
+    let project = &workspace.context.project;
+    let config = &workspace.context.config;
+    let mut servers = Vec::new();
     if project.read(|state| state.demo) {
         return Ok(servers);
     }
@@ -53,6 +57,5 @@ fn check_name(name: &str) -> Result<()> {
     if plain && name != browser::NAME {
         return Ok(());
     }
-    Err(Failure::new(ErrorCode::Settings, format!("a tool server cannot be named `{name}`"))
-        .hint("rename it in config.toml with letters, digits, - and _; `browser` is Sereno's own"))
+    Err(Failure::new(ErrorCode::Settings, SessionMessage::BadServerName { name }).hint(SessionMessage::RenameServer))
 }

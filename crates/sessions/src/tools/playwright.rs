@@ -8,8 +8,10 @@ use parking_lot::Mutex;
 use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Scratch, Stream, package_hosts};
 use sereno_host::Config;
 use sereno_project::{AppContext, cancelled};
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 use sereno_workspace::SCRATCH_PREFIX;
+
+use crate::messages::SessionMessage;
 
 /// This package pins the exact versions of all its dependencies.
 const VERSION: &str = "0.0.86";
@@ -32,7 +34,7 @@ impl Playwright {
             install(&ToolSandbox::new(app, sandboxed)?, &folder, cancel)?;
         }
         // Chromium's libraries lie beside it.
-        let real = chromium.canonicalize().or_fail(ErrorCode::Settings, format_args!("open {}", chromium.display()))?;
+        let real = chromium.canonicalize().or_fail(ErrorCode::Settings, FileAction::Open { path: &chromium })?;
         let bundle = real.ancestors().find(|above| above.extension().is_some_and(|ending| ending == "app"));
         let beside = bundle.or(real.parent()).filter(|beside| !app.machine.home.starts_with(beside));
         let needs = [&folder, &chromium].into_iter().cloned().chain(beside.map(Path::to_owned)).collect();
@@ -46,14 +48,14 @@ impl Playwright {
 
 pub fn chromium(app: &AppContext, config: &Config) -> Result<PathBuf> {
     config.browser.chromium(&app.machine.env).ok_or_else(|| {
-        Failure::new(ErrorCode::Settings, "the browser needs Chromium or Chrome, and none was found")
-            .hint("install one, or set `chromium` under [browser] in config.toml to its path")
+        Failure::new(ErrorCode::Settings, SessionMessage::NoChromium).hint(SessionMessage::InstallChromium)
     })
 }
 
 fn install(tool_sandbox: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
-    let (mut sandbox, doing) = (tool_sandbox.sandbox.clone(), "install the browser's Playwright MCP");
-    let hint = |failure: Failure| failure.hint("check that Node 20 or later and npm work, or turn the browser off");
+    let mut sandbox = tool_sandbox.sandbox.clone();
+    let doing = &Message::from(SessionMessage::InstallPlaywright);
+    let hint = |failure: Failure| failure.hint(SessionMessage::CheckNode);
     let npm = |sandbox: &Sandbox, words: &str| {
         output_of(sandbox, &Program::shell(&format!("npm {words}"), INSTALL_TIMEOUT), cancel, doing).map_err(hint)
     };
@@ -61,7 +63,7 @@ fn install(tool_sandbox: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result
     sandbox.network.trusted_hosts = package_hosts(&sandbox.home, &sandbox.user_env);
     sandbox.network.trusted_hosts.extend(registry.trim().split('/').nth(2).map(str::to_owned));
     npm(&sandbox, &format!("install --prefix . --ignore-scripts --no-audit --no-fund @playwright/mcp@{VERSION}"))?;
-    fs::rename(&sandbox.tree, folder).or_fail(ErrorCode::Io, doing)
+    fs::rename(&sandbox.tree, folder).or_fail(ErrorCode::Io, doing.clone())
 }
 
 /// A sandbox with no network around an empty folder. It shares no cache with any agent.
@@ -72,12 +74,13 @@ pub struct ToolSandbox {
 
 impl ToolSandbox {
     pub fn new(app: &AppContext, sandboxed: bool) -> Result<Self> {
-        let (machine, tools) = (&app.machine, app.machine.data_dir.join("tools"));
+        let machine = &app.machine;
+        let tools = app.machine.data_dir.join("tools");
         let made = fs::create_dir_all(&tools).and_then(|()| {
             let folder = Scratch::new(&tools, SCRATCH_PREFIX)?;
             fs::create_dir(folder.path().join("tree")).map(|()| folder)
         });
-        let folder = made.or_fail(ErrorCode::Io, format_args!("make a folder in {}", tools.display()))?;
+        let folder = made.or_fail(ErrorCode::Io, SessionMessage::MakeFolderIn { path: &tools })?;
         let sandbox = Sandbox {
             tree: folder.path().join("tree"),
             caches: folder.path().join("caches"),
@@ -94,8 +97,9 @@ impl ToolSandbox {
 }
 
 /// The stdout of a program that has to succeed.
-pub fn output_of(sandbox: &Sandbox, program: &Program, cancel: &Cancel, doing: &str) -> Result<String> {
-    let (mut stdout, mut stderr) = (Vec::new(), Excerpt::new(600, 600));
+pub fn output_of(sandbox: &Sandbox, program: &Program, cancel: &Cancel, doing: &Message) -> Result<String> {
+    let mut stdout = Vec::new();
+    let mut stderr = Excerpt::new(600, 600);
     let ran = sandbox.run(program, cancel, &mut |stream, bytes| match stream {
         Stream::Stdout => stdout.extend_from_slice(bytes),
         Stream::Stderr => stderr.push(bytes),
@@ -103,8 +107,8 @@ pub fn output_of(sandbox: &Sandbox, program: &Program, cancel: &Cancel, doing: &
     let cause = match ran.exit {
         Exit::Code(0) => return Ok(String::from_utf8_lossy(&stdout).into_owned()),
         Exit::Cancelled => return Err(cancelled()),
-        Exit::TimedOut => "it took too long".to_owned(),
-        Exit::Code(_) => stderr.text(),
+        Exit::TimedOut => SessionMessage::TookTooLong.into(),
+        Exit::Code(_) => Message::text(stderr.text().trim()),
     };
-    Err(Failure::new(ErrorCode::Settings, format!("could not {doing}: {}", cause.trim())))
+    Err(Failure::new(ErrorCode::Settings, SessionMessage::ToolFailed { doing, cause: &cause }))
 }

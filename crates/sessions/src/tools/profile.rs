@@ -13,6 +13,7 @@ use sereno_protocol::{ErrorCode, Failure, Result};
 use sereno_workspace::{is_sandboxed, logins_file, read_logins};
 
 use super::playwright::{Playwright, ToolSandbox, output_of};
+use crate::messages::SessionMessage;
 
 const LONGEST_SIGN_IN: Duration = Duration::from_hours(2);
 const LONGEST_EXPORT: Duration = Duration::from_mins(5);
@@ -24,9 +25,11 @@ const OPEN: &str = r#"exec "$SERENO_CHROMIUM" --user-data-dir="$SERENO_PROFILE" 
 pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     static WINDOW: Mutex<()> = Mutex::new(());
     let _window = WINDOW.try_lock().ok_or_else(|| {
-        Failure::new(ErrorCode::WrongState, "a window for signing in is open already").hint("close it first")
+        Failure::new(ErrorCode::WrongState, SessionMessage::SignInOpen).hint(SessionMessage::CloseSignIn)
     })?;
-    let (app, config, profile) = (&project.app, project.app.config()?, project.dir.join("browser/profile"));
+    let app = &project.app;
+    let config = project.app.config()?;
+    let profile = project.dir.join("browser/profile");
     let sandboxed = is_sandboxed(&config)?;
     let playwright = Playwright::ready(app, &config, sandboxed, &app.closing)?;
     // In a profile that it considers new, Chromium deletes session cookies on exit.
@@ -43,26 +46,28 @@ pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     let paths = [playwright.folder.join("node_modules/playwright-core"), playwright.chromium, profile];
     argv.extend(paths.map(|path| path.to_string_lossy().into_owned()));
     argv.extend(allowed(project, &config).into_iter().filter(|host| !host.starts_with('*')));
-    let (program, doing) = (Program { argv, ..Program::shell("", LONGEST_EXPORT) }, "read the browser's logins");
-    let logins = output_of(&tool_sandbox.sandbox, &program, &app.closing, doing)?;
+    let program = Program { argv, ..Program::shell("", LONGEST_EXPORT) };
+    let logins = output_of(&tool_sandbox.sandbox, &program, &app.closing, &SessionMessage::ExportLogins.into())?;
     save(&logins_file(&project.dir), logins.as_bytes())
 }
 
 fn show_window(app: &AppContext, chromium: &Path, profile: &Path) -> Result<()> {
-    let (mut env, mut said) = (app.machine.env.clone(), Excerpt::new(0, 600));
+    let mut env = app.machine.env.clone();
+    let mut said = Excerpt::new(0, 600);
     let paths = [("SERENO_CHROMIUM", chromium), ("SERENO_PROFILE", profile)];
     env.extend(paths.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned())));
     let ran = run_outside(OPEN, profile, &env, LONGEST_SIGN_IN, &app.closing, &mut |_, bytes| said.push(bytes))?;
     if ran.exit == Exit::Code(0) {
         return Ok(());
     }
-    Err(Failure::new(ErrorCode::Io, format!("Chromium did not open, or was not closed: {}", said.text().trim()))
-        .hint("if the executor was started with no display, run `sereno shutdown` and try again from the desktop"))
+    Err(Failure::new(ErrorCode::Io, SessionMessage::ChromiumFailed { output: said.text().trim() })
+        .hint(SessionMessage::NeedsDisplay))
 }
 
 /// The logins for allowed hosts, as Playwright's storage state.
 pub fn allowed_logins(project: &ProjectHandle, config: &Config) -> Result<String> {
-    let (mut logins, hosts) = (read_logins(&project.dir)?, allowed(project, config));
+    let mut logins = read_logins(&project.dir)?;
+    let hosts = allowed(project, config);
     let is_allowed = |domain: &str| hosts.iter().any(|host| serves(without_port(host), domain));
     logins.cookies.retain(|cookie| cookie["domain"].as_str().is_some_and(is_allowed));
     logins.origins.retain(|storage| {

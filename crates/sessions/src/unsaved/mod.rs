@@ -14,7 +14,7 @@ use sereno_domain::{FeatureEvent, FeatureState, LogEvent, OpenSession, Owner, St
 use sereno_project::refs::keep_work;
 use sereno_project::{ProjectHandle, catch_panic};
 use sereno_protocol::{
-    ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, OrFail, Result, Role, SessionId, Time, TreeId,
+    ErrorCode, Evidence, EvidenceKind, Failure, FeatureId, FileAction, OrFail, Result, Role, SessionId, Time, TreeId,
 };
 use sereno_repo::{Worktree, remove_folder};
 use sereno_report::{Notice, NoticeKind};
@@ -22,6 +22,7 @@ use sereno_workspace::{RunContext, Vault, WorkspaceKind, disk_full_error, snapsh
 
 use self::session_note::SessionNote;
 use crate::agents::AgentRegistry;
+use crate::messages::SessionMessage;
 
 /// A concurrent `git gc` can make one or two tries fail.
 const TRIES: usize = 3;
@@ -69,7 +70,7 @@ impl WorkSession {
         let earlier = self.unsaved_dir(&context.project);
         if earlier.exists() {
             let renamed = fs::rename(&earlier, earlier.with_extension(Time::now().0.to_string()));
-            renamed.or_fail(ErrorCode::Io, format_args!("rename {}", earlier.display()))?;
+            renamed.or_fail(ErrorCode::Io, FileAction::Move { path: &earlier })?;
         }
         let work = context
             .project
@@ -80,7 +81,8 @@ impl WorkSession {
     /// For a session that has just ended, or that a crash left open. Saves whatever of its work is not recorded yet, or
     /// else moves its worktree out of the job's folder. True if the session can be closed.
     pub fn save_or_move(&self, project: &ProjectHandle, context: Option<&RunContext>) -> Result<bool> {
-        let (dir, moved) = (self.job_dir(project), self.unsaved_dir(project));
+        let dir = self.job_dir(project);
+        let moved = self.unsaved_dir(project);
         if moved.exists() {
             return Ok(false);
         }
@@ -92,13 +94,14 @@ impl WorkSession {
         });
         let Err(failure) = saved else { return Ok(true) };
         tracing::warn!(code = ?failure.code, session = %self.id, "a session's work waits to be saved");
-        fs::rename(dir, &moved).or_fail(ErrorCode::Io, format_args!("move unsaved work to {}", moved.display()))?;
+        fs::rename(dir, &moved).or_fail(ErrorCode::Io, SessionMessage::MoveUnsavedWork { path: &moved })?;
         Ok(false)
     }
 
     /// Saves the worktree that `save_or_move` moved, or sets it aside if that can never be done. Closes the session.
     fn save_moved(&self, project: &ProjectHandle, context: Option<&RunContext>) -> Result<()> {
-        let (_saving, dir) = (SAVING.lock(), self.unsaved_dir(project));
+        let _saving = SAVING.lock();
+        let dir = self.unsaved_dir(project);
         if !project.read(|state| state.sessions.contains_key(&self.id)) {
             return Ok(());
         }
@@ -133,7 +136,7 @@ impl WorkSession {
     }
 
     fn save(&self, project: &ProjectHandle, context: Option<&RunContext>, dir: &Path) -> Result<(), NotSaved> {
-        let moved_on = || NotSaved::Ever(Failure::new(ErrorCode::Stale, "its feature has changed since"));
+        let moved_on = || NotSaved::Ever(Failure::new(ErrorCode::Stale, SessionMessage::FeatureChanged));
         let progress = self.progress(project).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
         let (_, work) = progress.ok_or_else(moved_on)?;
         let note = SessionNote::read(dir);
@@ -188,11 +191,12 @@ impl WorkSession {
     }
 
     fn say_where(&self, project: &ProjectHandle, dir: &Path, why: &Failure) -> Result<()> {
-        let (role, folder) = (self.role, Worktree::path_in(dir));
-        let summary = format!("The {role}'s unfinished work is set aside in {}: {}", folder.display(), why.message);
+        let role = self.role;
+        let folder = Worktree::path_in(dir);
+        let summary = SessionMessage::WorkSetAside { role, path: &folder, cause: &why.message };
         tracing::warn!(session = %self.id, folder = %folder.display(), "a session's work is set aside");
-        let title = format!("Work on #{} could not be saved", self.feature);
-        project.announce(Notice { kind: NoticeKind::WorkSetAside, title: title.into(), body: summary.clone().into() });
+        let title = SessionMessage::WorkNotSaved { id: &self.feature };
+        project.announce(Notice { kind: NoticeKind::WorkSetAside, title: title.into(), body: summary.message() });
         if self.progress(project).is_none() {
             return Ok(());
         }

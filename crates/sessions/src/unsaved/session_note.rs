@@ -11,6 +11,8 @@ use sereno_protocol::{ErrorCode, OrFail, Result, SessionId, TreeId};
 use sereno_repo::Worktree;
 use sereno_workspace::{RunContext, encoded_forms};
 
+use crate::messages::SessionMessage;
+
 const FILE: &str = "session.json";
 const LARGEST_FILE: u64 = 1 << 30;
 
@@ -39,7 +41,7 @@ impl SessionNote {
     pub fn write(context: &RunContext, dir: &Path, session: SessionId, tree: TreeId) -> Result<()> {
         let secrets = SecretHash::all(context, session);
         let note = Self { session, tree, copies: context.copies.keys().cloned().collect(), secrets };
-        save(&dir.join(FILE), &serde_json::to_vec(&note).or_fail(ErrorCode::Io, "encode a session's note")?)
+        save(&dir.join(FILE), &serde_json::to_vec(&note).or_fail(ErrorCode::Io, SessionMessage::EncodeNote)?)
     }
 
     /// None for a session of release 0.1.0, which wrote none.
@@ -87,7 +89,8 @@ impl SecretHash {
     }
 
     fn remove_from(&self, salt: SessionId, bytes: &[u8]) -> Vec<u8> {
-        let (mut clean, mut copied) = (Vec::new(), 0);
+        let mut clean = Vec::new();
+        let mut copied = 0;
         let mut sum = byte_sum(bytes.get(..self.length - 1).unwrap_or_default());
         for (at, window) in bytes.windows(self.length).enumerate() {
             sum = sum.wrapping_add(window[self.length - 1]);

@@ -14,6 +14,8 @@ use sereno_project::{AppContext, ProjectHandle};
 use sereno_protocol::{ErrorCode, OrFail, Result, Time};
 use sereno_repo::Repo;
 
+use crate::storage_messages::StorageMessage;
+
 const SESSION_LIFE: Duration = Duration::from_hours(30 * 24);
 const WORKTREE_LIFE: Duration = Duration::from_hours(14 * 24);
 const TRASH: &str = "trash";
@@ -89,7 +91,7 @@ fn move_to_trash(project: &ProjectHandle, folder: &Path) -> Result<()> {
     let trash = project.app.machine.data_dir.join(TRASH);
     let moved =
         fs::create_dir_all(&trash).and_then(|()| fs::rename(folder, tempfile::tempdir_in(trash)?.keep().join("gone")));
-    moved.or_fail(ErrorCode::Io, "retire unused worktrees")
+    moved.or_fail(ErrorCode::Io, StorageMessage::RetireWorktrees)
 }
 
 fn is_older(at: SystemTime, life: Duration) -> bool {

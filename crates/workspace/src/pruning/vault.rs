@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use sereno_domain::{FeatureState, PlanState};
 use sereno_project::ProjectHandle;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use super::{SESSION_LIFE, is_accepted, is_all_accepted, is_older, list, name};
 
@@ -52,7 +52,7 @@ pub(super) fn prune_screenshots(project_dir: &Path) -> Result<()> {
 fn remove(project_dir: &Path, is_prunable: impl Fn(&str, SystemTime) -> bool) -> Result<()> {
     for file in list(&project_dir.join(FOLDER)) {
         if file.metadata().and_then(|found| found.modified()).is_ok_and(|written| is_prunable(&name(&file), written)) {
-            fs::remove_file(&file).or_fail(ErrorCode::Io, format_args!("remove {}", file.display()))?;
+            fs::remove_file(&file).or_fail(ErrorCode::Io, FileAction::Remove { path: &file })?;
         }
     }
     Ok(())

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use sereno_domain::{LogEvent, Owner, RunWait, WaitReason};
 use sereno_execution::{Cancel, sleep_until};
 use sereno_project::{cancelled, catch_panic};
-use sereno_protocol::{ErrorCode, Failure, Result, StopReason, Time};
+use sereno_protocol::{ErrorCode, Failure, Message, Result, StopReason, Time};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
 use super::{close, require_not_checked_out, watchdog};
+use crate::messages::RunMessage;
 
 /// After this long the run stops, which notifies the user.
 const LONGEST_WAIT: Duration = Duration::from_mins(15);
@@ -19,7 +20,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const TRIAL_FILE: &str = "sereno-trial";
 
 /// The result of investigating an error, when the run can go on.
-pub enum Finding {
+pub enum Diagnosis {
     /// The repository or the machine was at fault, and is no longer.
     Passed,
     /// Nothing is wrong with either.
@@ -28,7 +29,7 @@ pub enum Finding {
 
 /// Waits while the repository or the machine is at fault for `failure`. Where waiting does not help, it closes the
 /// run with the cause. Fails with `cancelled` if the work is not to be tried again.
-pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<Finding> {
+pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Result<Diagnosis> {
     use ErrorCode::{BadInput, Git, Io, NoSandbox, NotARepository, NotFound, Stale, Store, WrongState};
 
     let project = &context.project;
@@ -43,10 +44,12 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
     {
         return stop(failure.clone());
     }
-    let (began, mut pause, mut shown) = (Instant::now(), FIRST_PAUSE, None);
+    let began = Instant::now();
+    let mut pause = FIRST_PAUSE;
+    let mut shown = None;
     let found = loop {
         let cause = match catch_panic(|| find_cause(context, failure, cancel)) {
-            Ok(()) => break Ok(if shown.is_some() { Finding::Passed } else { Finding::NothingWrong }),
+            Ok(()) => break Ok(if shown.is_some() { Diagnosis::Passed } else { Diagnosis::NothingWrong }),
             Err(cause) => cause,
         };
         if cause.code == ErrorCode::Cancelled || watchdog::stop_if_full(project) {
@@ -56,7 +59,7 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
         if is_closing || began.elapsed() > LONGEST_WAIT || !matches!(cause.code, Git | Io | NotARepository) {
             break stop(cause);
         }
-        let reason = context.redact(&wait_reason(&cause));
+        let reason = wait_reason(&context.redact_failure(&cause));
         // The wait is extended before it ends, so the report shows one wait, and a crash leaves only a short one.
         let wait = RunWait::new(Time::now().plus(pause + LONGEST_PAUSE), reason);
         show_wait(context, shown.replace(wait.reason.clone()).as_ref(), Some(wait));
@@ -71,10 +74,10 @@ pub fn diagnose(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Res
     found
 }
 
-fn wait_reason(cause: &Failure) -> String {
+fn wait_reason(cause: &Failure) -> Message {
     match lock_file(cause) {
-        Some(lock) => format!("Git is locked by {}. If no git is running, delete that file", lock.display()),
-        None => format!("Trouble with the repository or the machine: {}", cause.message),
+        Some(lock) => RunMessage::GitLocked { path: lock }.into(),
+        None => RunMessage::MachineProblem { cause: &cause.message }.into(),
     }
 }
 
@@ -100,7 +103,9 @@ fn find_cause(context: &RunContext, failure: &Failure, cancel: &Cancel) -> Resul
     if lock_file(failure).is_some_and(Path::exists) {
         return Err(failure.clone());
     }
-    let (repo, tip, slot) = (context.project.repo()?, context.tip()?, context.project.slot());
+    let repo = context.project.repo()?;
+    let tip = context.tip()?;
+    let slot = context.project.slot();
     require_not_checked_out(context)?;
     if failure.code == ErrorCode::NoSandbox {
         sereno_execution::probe()?;

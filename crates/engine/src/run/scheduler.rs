@@ -1,0 +1,96 @@
+//! Carries out each move that the domain chooses, until it says stop.
+
+use std::thread;
+
+use sereno_branches::examples;
+use sereno_domain::{FeatureEvent, LogEvent, Move, Run, Storable};
+use sereno_execution::Cancel;
+use sereno_project::{ProjectHandle, catch_panic};
+use sereno_protocol::{ErrorCode, Failure, StopReason};
+use sereno_sessions::Sessions;
+use sereno_workspace::RunContext;
+
+use super::diagnosis::{self, Diagnosis};
+use super::jobs::{JobErrors, run_job};
+use super::{baseline, close, watchdog};
+use crate::messages::RunMessage;
+
+pub fn make_moves<'a>(
+    context: &'a RunContext,
+    sessions: &'a Sessions,
+    jobs: &'a thread::Scope<'a, '_>,
+    errors: &'a JobErrors,
+    stop: &Cancel,
+) -> (StopReason, Option<Failure>) {
+    let project = &context.project;
+    let mut prepared = false;
+    let mut checks_branch = true;
+    let mut has_retried = false;
+    loop {
+        let (next, closed) = project.wait_for(None, |state| {
+            let closed = state.run.as_ref().and_then(|run| Some((run.stop_reason?, run.failure.clone())));
+            Some((errors.next_move(state), closed)).filter(|(next, _)| *next != Move::Wait)
+        });
+        let cancel_scope = project.cancel_scope();
+        let made = catch_panic(|| match (next.clone(), &closed) {
+            (Move::Stop(_) | Move::Start(_) | Move::Iterate | Move::RunExample(_) | Move::CheckBranch, None)
+                if !prepared =>
+            {
+                baseline::prepare(context, &cancel_scope).map(|()| prepared = true)
+            }
+            (Move::Start(id), _) => {
+                let cancel = cancel_scope.child_token();
+                project.begin_job(&id, cancel.clone());
+                project.advance(&id, FeatureEvent::JobStarted)?;
+                jobs.spawn(move || run_job(context, sessions, &id, &cancel, errors));
+                Ok(())
+            }
+            (Move::Iterate, _) => project.record(LogEvent::IterationStarted),
+            (Move::RunExample(id), _) => examples::run(context, id, &cancel_scope),
+            (Move::CheckBranch, _) if checks_branch && !stop.is_cancelled() => {
+                sereno_branches::final_check(context, &cancel_scope)
+            }
+            _ => Ok(()),
+        });
+        match (made, next, closed) {
+            (Ok(()), Move::Stop(_), Some(closed)) => return closed,
+            (Ok(()), Move::CheckBranch, Some(closed)) if !checks_branch || stop.is_cancelled() => return closed,
+            (Ok(()), Move::Stop(reason), None) => conclude(project, reason, errors),
+            (Ok(()), ..) => has_retried = false,
+            (Err(_), ..) if watchdog::stop_if_full(project) => checks_branch = false,
+            (Err(Failure { code: ErrorCode::Cancelled, .. }), ..) => {}
+            (Err(failure @ Failure { code: ErrorCode::CheckFailed, .. }), ..) => {
+                checks_branch = false;
+                close(project, StopReason::Baseline, Some(failure));
+            }
+            (Err(failure), _, closed) => match diagnosis::diagnose(context, &failure, &cancel_scope) {
+                Ok(Diagnosis::Passed) => {}
+                Ok(Diagnosis::NothingWrong) if !std::mem::replace(&mut has_retried, true) => {}
+                Ok(Diagnosis::NothingWrong) => {
+                    checks_branch = false;
+                    close(project, StopReason::Interrupted, Some(context.redact_failure(&failure)));
+                }
+                Err(_) => checks_branch &= closed.is_none(),
+            },
+        }
+    }
+}
+
+/// Closes the run only if `reason` still applies, so that an answer arriving just now is not missed.
+fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
+    let closed = project.decide(|state| {
+        let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
+        let failure = in_a_row.then(|| {
+            Failure::new(ErrorCode::WrongState, RunMessage::KeepsBlocking { blocked: Run::MOST_BLOCKED_IN_A_ROW })
+                .hint(RunMessage::FindSharedCause)
+        });
+        let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
+            Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, failure: Some(cause).to_stored() },
+            None => LogEvent::RunClosing { reason, failure: failure.to_stored() },
+        };
+        Ok((errors.next_move(state) == Move::Stop(reason)).then_some(closing))
+    });
+    if closed.is_err() {
+        close(project, reason, None);
+    }
+}
