@@ -1,18 +1,21 @@
 //! What each release stored opens whole.
 //!
-//! An archive in `releases/` is never changed. It holds the `data` folder and the `repo` that its release left after
-//! `sereno demo`, an example, `accept 1`, a rewind and its undo, `reject 4`, `tell 4` and `skip 4`, and in `shown.json`
-//! what that release then printed for `status --json` and `log ID --json`.
+//! An archive in `releases/` is never changed. It holds the `data` folder, less the worktrees, and the `repo` that its
+//! release left. Its `shown.json` has what that release then printed for `status --json`, `log ID --json` and `report`.
+//!
+//! - `0.1.0`: `sereno demo`, an example, `accept 1`, a rewind and its undo, `reject 4`, `tell 4` and `skip 4`.
+//! - `0.1.0-unfinished`: the scripted agent, with costs, on `feature(1)` to `feature(6)` and a task. 1 is proven on its
+//!   second attempt, 2 is simulated, 3 asks a question, 4 failed twice, 5 was rejected and skipped, and 6 was stopped.
+//!   3 and 6 have held-out tests, and their implementers have written `halfN.txt`.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use serde_json::Value;
 
-use crate::world::World;
+use crate::world::{Outcome, World, builds, eventually, write, writes};
 
 /// A later release may show more.
 #[track_caller]
@@ -26,37 +29,134 @@ fn assert_holds(now: &Value, then: &Value) {
     }
 }
 
-fn unpack(archive: &Path) -> World {
+fn unpack(release: &str) -> World {
     let mut world = World::new();
-    let tar =
-        Command::new("tar").args(["-xmz", "--no-same-owner", "-f"]).arg(archive).current_dir(&world.root).status();
+    let archive = format!("{}/../../tests/recovery/releases/{release}.tar.gz", env!("CARGO_MANIFEST_DIR"));
+    let tar = Command::new("tar").args(["-xmz", "--no-same-owner", "-f", &archive]).current_dir(&world.root).status();
     assert!(tar.unwrap().success());
     world.repo = world.root.join("repo");
-    let store = Connection::open(world.data.join("sereno.db")).unwrap();
-    assert_eq!(store.execute("UPDATE projects SET root = ?1", [world.repo.to_str().unwrap()]).unwrap(), 1);
+    let root = world.repo.to_str().unwrap();
+    let old_root: String = store(&world).query_row("SELECT root FROM projects", (), |row| row.get(0)).unwrap();
+    store(&world).execute("UPDATE projects SET root = ?1", [root]).unwrap();
+    let backup = world.data.join("projects/1/plan.json");
+    write(&backup, &fs::read_to_string(&backup).unwrap().replace(&old_root, root));
     world
 }
 
-#[test]
-fn a_store_of_each_release_shows_what_it_showed_and_its_work_goes_on() {
-    let archives = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/recovery/releases")).unwrap();
-    let archives: Vec<_> = archives.map(|entry| entry.unwrap().path()).collect();
-    assert!(!archives.is_empty());
-    for world in archives.iter().map(|archive| unpack(archive)) {
-        let shown: Value = serde_json::from_slice(&fs::read(world.root.join("shown.json")).unwrap()).unwrap();
-        // The second start reads the summary that the first left.
-        for _ in 0..2 {
-            assert_holds(&world.status(), &shown["status"]);
-            for (id, log) in (1..).zip(shown["logs"].as_array().unwrap()) {
-                assert_holds(&world.sereno(&["log", &format!("{id}"), "--json"]).exits(0).json(), log);
-            }
-            world.sereno(&["shutdown"]).exits(0);
-        }
-        world.sereno(&["log", "3", "--output"]).exits(0).says("divmod keeps every cent");
-        world.sereno(&["undo"]).exits(0);
-        world.sereno(&["accept"]).exits(0);
-        assert!(world.repo.join("splitbill/settle.py").exists());
+fn store(world: &World) -> Connection {
+    Connection::open(world.data.join("sereno.db")).unwrap()
+}
+
+#[track_caller]
+fn assert_shows_what_it_showed(world: &World) {
+    let shown: Value = serde_json::from_slice(&fs::read(world.root.join("shown.json")).unwrap()).unwrap();
+    assert_holds(&world.status(), &shown["status"]);
+    for log in shown["logs"].as_array().unwrap() {
+        let id = log["id"].to_string();
+        assert_holds(&world.sereno(&["log", id.trim_matches('"'), "--json"]).exits(0).json(), log);
     }
+    for (report, args) in shown["reports"].as_array().into_iter().flatten().zip([&["report"][..], &["report", "--all"]])
+    {
+        report.as_str().unwrap().lines().fold(world.sereno(args).exits(0), Outcome::says);
+    }
+}
+
+/// Features 3 and 6 go on from their saved work, and must still pass their held-out tests.
+fn assert_unfinished_work_goes_on(world: &World) {
+    let cheats = |n: u32| writes(&format!("fee{n}.py"), &format!("def total(price):\n    return {}", 100 + n));
+    for n in [3, 6] {
+        world.script("implementer", n, &[&cheats(n), &builds(n)]);
+    }
+    world.sereno(&["answer", "--feature", "3", "Round down"]).exits(0);
+    world.sereno(&["run", "--unattended"]).exits(3);
+    for (n, note) in [(3, "Round down"), (6, "Keep it short")] {
+        let prompts = world.prompts("implementer", n);
+        assert!(prompts[0].contains(note) && prompts[1].contains("test_large_prices"), "{prompts:?}");
+        assert!(world.prompts("tester", n).is_empty());
+        assert_eq!(world.status()["features"][n - 1]["proven"], true);
+        assert_eq!(world.on_work_branch(&format!("half{n}.txt")), "begun");
+    }
+}
+
+#[test]
+fn a_finished_plan_of_format_1_shows_what_it_showed_and_can_be_accepted() {
+    let world = unpack("0.1.0");
+    // The second start reads the summary that the first left.
+    for _ in 0..2 {
+        assert_shows_what_it_showed(&world);
+        world.sereno(&["shutdown"]).exits(0);
+    }
+    world.sereno(&["log", "3", "--output"]).exits(0).says("divmod keeps every cent");
+    world.sereno(&["undo"]).exits(0);
+    world.sereno(&["accept"]).exits(0);
+    assert!(world.repo.join("splitbill/settle.py").exists());
+}
+
+#[test]
+fn an_unfinished_plan_of_format_1_shows_what_it_showed_and_its_work_goes_on() {
+    let world = unpack("0.1.0-unfinished");
+    assert_shows_what_it_showed(&world);
+    assert_unfinished_work_goes_on(&world);
+    world.script("implementer", 4, &[&builds(4)]);
+    world.script("implementer", 5, &["echo '# The fee' >> fee5.py"]);
+    world.sereno(&["retry", "4"]).exits(0);
+    world.sereno(&["retry", "5"]).exits(0);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    assert!(world.prompts("implementer", 4)[0].contains("Why it came back: The verification failed"));
+    assert!(world.prompts("implementer", 5)[0].contains("Name the constant"));
+    world.sereno(&["accept"]).exits(0);
+    assert!((1..=7).all(|n| world.repo.join(format!("fee{n}.py")).exists()));
+}
+
+#[test]
+fn a_kill_during_the_migration_loses_nothing() {
+    let world = unpack("0.1.0-unfinished");
+    // Another project's log is too large for SQLite's cache. The trigger holds the migration at its last event.
+    let enlarge = "
+        INSERT INTO projects VALUES (2, '/gone');
+        WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 60)
+        INSERT INTO facts (project, at, fact) SELECT 2, at, fact FROM copies, facts WHERE fact ->> '$.fact' != 'spent';
+        CREATE TRIGGER hold BEFORE UPDATE ON facts WHEN NEW.id = (SELECT max(id) FROM facts) BEGIN
+            SELECT count(*) FROM (WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up);
+        END";
+    store(&world).execute_batch(enlarge).unwrap();
+    let count = |select: &str| store(&world).query_row(select, (), |row| row.get::<_, u32>(0)).unwrap();
+    let events = count("SELECT count(*) FROM facts");
+
+    let mut executor = world.spawn(&["serve"]);
+    eventually("a part of the migration is on the disk", || {
+        fs::metadata(world.data.join("sereno.db-wal")).is_ok_and(|journal| journal.len() > 1 << 20)
+    });
+    executor.kill().unwrap();
+    executor.wait().unwrap();
+    assert_eq!(count("PRAGMA user_version"), 1);
+    store(&world).execute_batch("DROP TRIGGER hold").unwrap();
+
+    assert_shows_what_it_showed(&world);
+    assert_eq!(count("SELECT count(*) FROM events WHERE event ->> '$.type' IS NOT NULL"), events);
+    assert_unfinished_work_goes_on(&world);
+}
+
+#[test]
+fn what_cannot_be_migrated_affects_its_own_project_only() {
+    let world = unpack("0.1.0-unfinished");
+    let garble = r#"
+        INSERT INTO projects VALUES (2, '/gone');
+        INSERT INTO facts (project, at, fact) VALUES
+            (2, 0, '{"fa'), (2, 0, CAST(x'ff00' AS TEXT)), (2, 0, '{"fact": "feature", "advance": 7}')"#;
+    store(&world).execute_batch(garble).unwrap();
+    write(&world.data.join("projects/2/plan.json"), r#"{"facts": [{"#);
+    write(&world.data.join("projects/2/vault/0123"), "[");
+    assert_shows_what_it_showed(&world);
+    let count_set_aside = world.command("sh", &["-c", "cat ../data/damaged-*/project-2.log | wc -l"]).spawn();
+    assert_eq!(Outcome::of(count_set_aside.unwrap()).exits(0).stdout.trim(), "3");
+}
+
+#[test]
+fn a_lost_database_of_format_1_is_rebuilt_from_its_backup() {
+    let world = unpack("0.1.0-unfinished");
+    write(&world.data.join("sereno.db"), &"x".repeat(5000));
+    assert_eq!(world.statuses(), ["completed", "completed", "pending", "pending", "pending", "pending", "completed"]);
 }
 
 #[test]
@@ -64,7 +164,7 @@ fn a_store_of_a_newer_release_is_refused_untouched() {
     let world = World::new();
     world.status();
     world.sereno(&["shutdown"]).exits(0);
-    let newer = Connection::open(world.data.join("sereno.db")).unwrap();
+    let newer = store(&world);
     // As if it had crashed, with its last change still in the journal.
     newer.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
     newer.pragma_update(None, "user_version", 99).unwrap();

@@ -8,10 +8,9 @@ use specta_typescript::Typescript;
 /// The stored JSON as TypeScript types, without the doc comments, which may change freely.
 fn schema() -> String {
     let types = Types::default().register::<LogEvent>().register::<Backup>().register::<Item>();
-    let typescript = Typescript::default().header("").export(&types, specta_serde::Format).unwrap();
-    let mut parts = typescript.split("/**");
-    let first = parts.next();
-    let code: String = first.into_iter().chain(parts.map(|part| part.split_once("*/").unwrap().1)).collect();
+    let typescript = Typescript::default().export(&types, specta_serde::Format).unwrap();
+    let (_header, types) = typescript.split_once('\n').unwrap();
+    let code: String = types.split("/**").map(|part| part.split_once("*/").map_or(part, |(_, code)| code)).collect();
     let words = code.split_whitespace().collect::<Vec<_>>().join(" ");
     words.replace(" export ", "\n").replace("| {", "\n  | {").replace(" \n", "\n").replace("export ", "") + "\n"
 }
