@@ -38,7 +38,8 @@ pub(crate) fn migrate_log(transaction: &Transaction) -> rusqlite::Result<()> {
 }
 
 fn migrate_entries(entries: &[(i64, Vec<u8>)]) -> Vec<(i64, String)> {
-    entries.iter().filter_map(|(id, event)| Some((*id, migrate_json(event, migration::log_event)?))).collect()
+    let migrate = |event| migration::session_event(event).or_else(|| migrate_json(event, migration::log_event));
+    entries.iter().filter_map(|(id, event)| Some((*id, migrate(event)?))).collect()
 }
 
 /// Each project's backup and vault. The summary is only a cache, so it is deleted.

@@ -14,6 +14,13 @@ type Fields = Map<String, Value>;
 
 const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
 
+/// What `log_event` would make of a session's event, without the cost of parsing it. Half of a log is of these kinds.
+pub fn session_event(json: &[u8]) -> Option<String> {
+    let (kind, fields) = str::from_utf8(json).ok()?.strip_prefix(r#"{"fact":""#)?.split_once(r#"","#)?;
+    matches!(kind, "session_started" | "spent" | "session_ended")
+        .then(|| format!(r#"{{"type":"{kind}","data":{{{fields}}}"#))
+}
+
 pub fn log_event(event: &mut Value) {
     restructure(event, "fact", |kind, fields| {
         for (name, value) in fields {
