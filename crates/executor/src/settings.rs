@@ -53,19 +53,19 @@ pub fn set_up_agent_with_key(app: &AppContext, agent: &AgentSetup, key: &NewKey)
     app.config()?;
     let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, ProjectsMessage::MakeTemporaryFolder)?;
     sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent)?;
-    Keys::new().hold(name, &key.text.0)?;
+    Keys::new().set_in_memory(name, &key.text.0)?;
 
     let old = keys.get(name).ok().flatten();
     let stored = match (key.in_memory, &old) {
         (false, _) => keys.set(name, &key.text.0),
-        (true, None) => keys.hold(name, &key.text.0),
+        (true, None) => keys.set_in_memory(name, &key.text.0),
         // A key left in the keychain would go to the new server once the one in memory is gone.
-        (true, Some(_)) => keys.remove(name).and_then(|()| keys.hold(name, &key.text.0)),
+        (true, Some(_)) => keys.remove(name).and_then(|()| keys.set_in_memory(name, &key.text.0)),
     };
     let is_stored = stored.is_ok();
     stored.and_then(|()| sereno_host::set_up_agent(&file, agent)).inspect_err(|_| {
         let restored = match &old {
-            Some((old, KeyState::InMemory)) => keys.hold(name, old.expose_secret()),
+            Some((old, KeyState::InMemory)) => keys.set_in_memory(name, old.expose_secret()),
             Some((old, _)) if is_stored => keys.set(name, old.expose_secret()),
             None if is_stored => keys.remove(name),
             _ => Ok(()),

@@ -34,7 +34,7 @@ impl Keys {
     }
 
     /// Keeps a key in memory only. It takes precedence over one in the keychain.
-    pub fn hold(&self, name: &str, key: &str) -> Result<()> {
+    pub fn set_in_memory(&self, name: &str, key: &str) -> Result<()> {
         self.in_memory.lock().insert(name.to_owned(), parse_pasted(key)?);
         Ok(())
     }

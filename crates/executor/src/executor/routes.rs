@@ -124,7 +124,7 @@ impl Executor {
 
             AdoptAgent { name, model, with_key } => then_settings(setup::adopt(app, &name, model.as_deref(), with_key)),
             Assign { duty, agent } =>
-                then_settings(sereno_host::assign(&app.machine.config_file(), duty, agent.as_deref())),
+                then_settings(sereno_host::set_role_agent(&app.machine.config_file(), duty, agent.as_deref())),
             SetLimits { limits } => then_settings(settings::set_limits(app, &limits)),
             SetBrowser { on } => then_settings(tools::set_browser(app, on)),
             SetWebhook { webhook, address } => then_settings(app.webhooks.set(&webhook, &address.0)),
@@ -132,7 +132,7 @@ impl Executor {
             TestWebhook { name } => app.webhooks.test(&name),
             SetUpAgent { agent, key: None } => then_settings(builtin::set_up(app, &agent)),
             SetUpAgent { agent, key: Some(key) } => then_settings(settings::set_up_agent_with_key(app, &agent, &key)),
-            SetKey { name, key, in_memory: true } => then_settings(app.keys.hold(&name, &key.0)),
+            SetKey { name, key, in_memory: true } => then_settings(app.keys.set_in_memory(&name, &key.0)),
             SetKey { name, key, in_memory: false } => then_settings(app.keys.set(&name, &key.0)),
             RemoveKey { name } => then_settings(app.keys.remove(&name)),
             WaiveSandbox { waived } => then_settings(sereno_host::waive_sandbox(&app.machine.config_file(), waived)),

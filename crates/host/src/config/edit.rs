@@ -11,7 +11,7 @@ use super::source::Source;
 use crate::messages::ConfigError;
 
 /// Sets a role's agent under `[roles]`. None removes the entry.
-pub fn assign(file: &Path, role: RoleSetting, agent: Option<&str>) -> Result<()> {
+pub fn set_role_agent(file: &Path, role: RoleSetting, agent: Option<&str>) -> Result<()> {
     change(file, |document| {
         let roles = table(document.as_table_mut(), "roles")?;
         match agent {

@@ -19,7 +19,7 @@ use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, Role, Ro
 use toml::Spanned;
 
 pub use agent::*;
-pub use edit::{assign, waive_sandbox};
+pub use edit::{set_role_agent, waive_sandbox};
 pub use grants::Grants;
 pub use limits::{Limits, parse_span, set_limits};
 pub use moved::{move_project_settings, real_path};

@@ -123,7 +123,7 @@ fn with_no_keychain_a_key_can_only_be_held_in_memory() {
     assert!(failure.hint.is_some_and(
         |hint| hint.english().contains("key_env") && hint.english().contains("sereno key set work --in-memory")
     ));
-    keys.hold("work", "dummy").unwrap();
+    keys.set_in_memory("work", "dummy").unwrap();
     assert_eq!(read(&keys, "work"), Some(("dummy".into(), KeyState::InMemory)));
     keys.remove("work").unwrap();
     assert_eq!(keys.get("work").unwrap_err().code, ErrorCode::KeychainAbsent);
@@ -170,7 +170,7 @@ fn a_paste_that_is_not_one_key_is_refused_without_being_repeated() {
     for (pasted, cause) in
         [(" \n", "empty"), ("dummy\ndummy", "line"), ("Bearer dummy", "space"), (&"dummy".repeat(9999), "longer")]
     {
-        let failure = Keys::new().hold("work", pasted).unwrap_err().to_string();
+        let failure = Keys::new().set_in_memory("work", pasted).unwrap_err().to_string();
         assert!(failure.contains(cause) && !failure.contains("dummy"), "{failure}");
     }
 }
