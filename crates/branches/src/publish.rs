@@ -3,7 +3,7 @@
 use sereno_domain::PlanState;
 use sereno_project::ProjectHandle;
 use sereno_project::refs::work_tip;
-use sereno_protocol::{ErrorCode, Failure, Published, Result};
+use sereno_protocol::{ErrorCode, Failure, Language, Published, Result};
 use sereno_report::count;
 
 use crate::delivery::{as_delivered, require_passing};
@@ -46,7 +46,8 @@ pub fn publish(project: &ProjectHandle) -> Result<Published> {
     let offered: Vec<_> = plan.landed().filter(|(.., landing)| !landing.accepted).collect();
     let proven = offered.iter().filter(|(feature, ..)| plan.is_proven(feature)).count();
     let tally = format!("This branch holds {}, {proven} proven.", count(offered.len(), "feature"));
-    let body: String = format!("{tally}\n\n{}", project.report(false)?).chars().take(MOST_CHARS).collect();
+    let body: String =
+        format!("{tally}\n\n{}", project.report(false, Language::English)?).chars().take(MOST_CHARS).collect();
     let (branch, base, title) = (plan.origin.branch, plan.origin.base, sereno_plan::one_line(&plan.origin.title));
     let remote = repo.push(&replayed.tip.unwrap_or(tip), &branch, &base)?;
     let pull_request = repo.open_pull_request(&branch, &base, &title, &body)?;

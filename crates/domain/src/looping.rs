@@ -8,7 +8,7 @@ use crate::FeatureEvent;
 /// A loop ends after this many iterations in a row with no change and no new scenario.
 const MOST_IDLE: u32 = 3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Loop {
     pub brief: LoopBrief,
     pub iterations: u32,
@@ -25,17 +25,7 @@ pub struct Loop {
 
 impl Loop {
     pub(crate) fn new(brief: LoopBrief) -> Self {
-        Self {
-            brief,
-            iterations: 0,
-            current: None,
-            fulfilled: false,
-            scenarios: Vec::new(),
-            notes: Vec::new(),
-            promised: false,
-            tried_new_scenario: false,
-            idle: 0,
-        }
+        Self { brief, ..Self::default() }
     }
 
     pub(crate) fn continued(self, brief: LoopBrief) -> Self {

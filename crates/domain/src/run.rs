@@ -7,7 +7,7 @@ use sereno_protocol::{
 
 use crate::{FeatureEvent, FeatureState, RunWait};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub number: u32,
     pub started: Time,
@@ -44,24 +44,7 @@ impl Run {
     pub const MOST_BLOCKED_IN_A_ROW: u32 = 5;
 
     pub(crate) fn new(number: u32, started: Time, limits: RunLimits) -> Self {
-        Self {
-            number,
-            started,
-            limits,
-            cost: Cost::default(),
-            landed: Vec::new(),
-            paused: false,
-            wait: None,
-            stop_reason: None,
-            failure: None,
-            ended: None,
-            agent_failures_in_a_row: 0,
-            work_intervals: Vec::new(),
-            idle_periods: Vec::new(),
-            open_intervals: Vec::new(),
-            blocked_in_a_row: 0,
-            past_deadline: false,
-        }
+        Self { number, started, limits, ..Self::default() }
     }
 
     pub fn state(&self) -> RunState {

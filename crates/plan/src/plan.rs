@@ -23,7 +23,7 @@ pub struct Plan {
     pub places: Places,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Feature {
     pub id: FeatureId,
@@ -56,27 +56,6 @@ pub struct Places {
 impl PartialEq for Places {
     fn eq(&self, _: &Self) -> bool {
         true
-    }
-}
-
-impl Default for Feature {
-    fn default() -> Self {
-        Self {
-            id: FeatureId(String::new()),
-            name: String::new(),
-            description: String::new(),
-            status: Status::default(),
-            kind: Kind::default(),
-            verification: String::new(),
-            dependencies: Vec::new(),
-            requirements: Vec::new(),
-            files: Vec::new(),
-            criteria: Vec::new(),
-            may_simulate: None,
-            completed_at: None,
-            session: None,
-            extra: Map::new(),
-        }
     }
 }
 

@@ -50,7 +50,6 @@ messages! {
         RunSummary { state: Message, tally: Message, started: String, took: String, cost: Cost, branch: &'a str },
         NoSandbox,
         FailedExample { id: u32, requirement: String, command: String, expect: String },
-        Hint { hint: &'a Message },
         Question { id: QuestionId, permissions: Vec<Message> },
         ReachHost { host: String },
         TakeAction,

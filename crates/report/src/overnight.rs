@@ -2,9 +2,7 @@
 
 use sereno_domain::{AttachedExample, FeatureState, Landing, OwnFiles, PlanState, Project, RefusedBy, Run};
 use sereno_plan::Feature;
-use sereno_protocol::{
-    EvidenceKind, Failure, FlagKind, IdlePeriod, Language, Message, Permission, Scope, Status, Time,
-};
+use sereno_protocol::{EvidenceKind, FlagKind, IdlePeriod, Language, Message, Permission, Scope, Status, Time};
 
 use crate::markdown::{Writer, duration, feature_title, inline, timestamp};
 use crate::messages::{Heading, Line};
@@ -63,7 +61,8 @@ impl RunReport<'_> {
     }
 
     fn needs_user(&self) -> Vec<String> {
-        let mut lines: Vec<_> = self.run.failure.iter().map(|failure| self.failure(failure)).collect();
+        let failure = self.run.failure.iter().map(|failure| self.writer.escaped(&failure.in_full()));
+        let mut lines: Vec<_> = failure.map(|failure| format!("- {failure}")).collect();
         for question in &self.project.permissions.open {
             let permissions = question.permissions.iter().map(|permission| match permission {
                 Permission::Host { host } => Line::ReachHost { host: inline(host) }.into(),
@@ -74,15 +73,6 @@ impl RunReport<'_> {
         let features = self.plan.features().iter().filter_map(|feature| self.what_holds_up(feature));
         lines.extend(features.map(|message| self.writer.item(message)));
         lines
-    }
-
-    fn failure(&self, Failure { message, place, hint, .. }: &Failure) -> String {
-        let place = place.iter().map(|place| Message::text(format!("--> {place}")));
-        let hint = hint.iter().map(|hint| Line::Hint { hint }.into());
-        format!(
-            "- {}",
-            self.writer.escaped(&Message::sentences([message.clone()].into_iter().chain(place).chain(hint)))
-        )
     }
 
     fn what_holds_up(&self, feature: &Feature) -> Option<Message> {

@@ -10,9 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Params, Row, Transaction};
 use rusqlite_migration::{M, Migrations};
 use sereno_events::FORMAT;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
 
-use crate::messages::{Doing, StoreMessage};
+use crate::messages::Doing;
+use crate::messages::StoreMessage::{NewerFormat, UpdateSereno};
 use crate::migration::{migrate_files, migrate_log};
 
 const FORMAT_1: &str = "
@@ -62,14 +63,6 @@ fn steps() -> [M<'static>; FORMAT as usize] {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Durability {
-    /// A commit waits for the disk.
-    PowerCut,
-    /// A commit survives the process, and reaches the disk with the next durable one.
-    Crash,
-}
-
-#[derive(Clone, Copy)]
 pub(crate) enum Pages {
     Check,
     Trust,
@@ -77,34 +70,66 @@ pub(crate) enum Pages {
 
 /// One connection, which its clones take turns at.
 #[derive(Clone)]
-pub(crate) struct Database(Arc<Mutex<Connection>>);
+pub(crate) struct Database {
+    connection: Arc<Mutex<Connection>>,
+    has_failed: Arc<AtomicBool>,
+}
 
 impl Database {
-    pub(crate) fn open(path: &Path, durability: Durability, pages: Pages) -> Result<Self> {
-        Ok(Self(Arc::new(Mutex::new(connect(path, durability, pages)?))))
+    /// With `synchronous` at `FULL`, a commit waits for the disk. At `NORMAL` it survives only the process.
+    pub(crate) fn open(path: &Path, synchronous: &str, pages: Pages) -> Result<Self> {
+        let connection = Arc::new(Mutex::new(connect(path, synchronous, pages)?));
+        Ok(Self { connection, has_failed: Arc::default() })
     }
 
-    pub(crate) fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock()
+    pub(crate) fn query<T>(
+        &self,
+        doing: Doing,
+        query: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let result = query(&mut self.connection.lock());
+        self.has_failed.fetch_or(result.is_err(), Ordering::Relaxed);
+        result.or_fail(ErrorCode::Store, doing)
+    }
+
+    pub(crate) fn execute(&self, doing: Doing, statement: &str, params: impl Params) -> Result<()> {
+        self.query(doing, |connection| connection.execute(statement, params).map(drop))
+    }
+
+    /// Gives the id of the new row.
+    pub(crate) fn insert(&self, doing: Doing, insert: &str, params: impl Params) -> Result<u32> {
+        self.query(doing, |connection| Ok(connection.prepare(insert)?.insert(params)? as u32))
+    }
+
+    pub(crate) fn rows<T>(
+        &self,
+        doing: Doing,
+        select: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.query(doing, |connection| connection.prepare(select)?.query_map(params, read)?.collect())
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock()
+    }
+
+    /// After a failed query the database may be damaged, or lack an event that took effect.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
     }
 }
 
-fn connect(path: &Path, durability: Durability, pages: Pages) -> Result<Connection> {
-    let doing = Doing::Open { path };
+fn connect(path: &Path, synchronous: &str, pages: Pages) -> Result<Connection> {
     let mut connection = opening(Connection::open(path), path)?;
     opening(connection.busy_timeout(Duration::from_secs(30)), path)?;
     let version: u32 = opening(connection.pragma_query_value(None, "user_version", |row| row.get(0)), path)?;
     if version > FORMAT {
         // Closing would otherwise checkpoint a journal that the newer release has left.
         opening(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true), path)?;
-        return Err(
-            Failure::new(ErrorCode::Version, StoreMessage::NewerFormat { path }).hint(StoreMessage::UpdateSereno)
-        );
+        return Err(Failure::new(ErrorCode::Version, NewerFormat { path }).hint(UpdateSereno));
     }
-    let synchronous = match durability {
-        Durability::PowerCut => "FULL",
-        Durability::Crash => "NORMAL",
-    };
     // A migration may replace a table that others refer to, so foreign keys are enforced only after the last.
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
         opening(connection.pragma_update(None, pragma, value), path)?;
@@ -112,7 +137,7 @@ fn connect(path: &Path, durability: Durability, pages: Pages) -> Result<Connecti
     if let Pages::Check = pages {
         let found: String = opening(connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)), path)?;
         if found != "ok" {
-            return Err(found).or_fail(ErrorCode::Damaged, doing);
+            return Err(found).or_fail(ErrorCode::Damaged, FileAction::Open { path });
         }
     }
     // The files go first, so that they are done once the database has the new format. A new database may take the place
@@ -120,33 +145,9 @@ fn connect(path: &Path, durability: Durability, pages: Pages) -> Result<Connecti
     if version < FORMAT {
         path.parent().map_or(Ok(()), migrate_files)?;
     }
-    Migrations::new(steps().into()).to_latest(&mut connection).or_fail(ErrorCode::Store, doing)?;
+    Migrations::new(steps().into()).to_latest(&mut connection).or_fail(ErrorCode::Store, Doing::Migrate { path })?;
     opening(connection.pragma_update(None, "foreign_keys", "ON"), path)?;
     Ok(connection)
-}
-
-/// Records whether any query has failed. The database may then be damaged, or lack an event that took effect.
-#[derive(Clone, Default)]
-pub(crate) struct Health(Arc<AtomicBool>);
-
-impl Health {
-    pub(crate) fn watch<T>(&self, query: rusqlite::Result<T>, doing: Doing) -> Result<T> {
-        self.0.fetch_or(query.is_err(), Ordering::Relaxed);
-        query.or_fail(ErrorCode::Store, doing)
-    }
-
-    pub(crate) fn is_good(&self) -> bool {
-        !self.0.load(Ordering::Relaxed)
-    }
-}
-
-pub(crate) fn rows<T>(
-    database: &Connection,
-    select: &str,
-    params: impl Params,
-    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-) -> rusqlite::Result<Vec<T>> {
-    database.prepare(select)?.query_map(params, read)?.collect()
 }
 
 /// Tells a damaged database from one that cannot be opened for another reason.
@@ -155,5 +156,5 @@ fn opening<T>(query: rusqlite::Result<T>, path: &Path) -> Result<T> {
         Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => ErrorCode::Damaged,
         _ => ErrorCode::Store,
     };
-    query.or_fail(code, Doing::Open { path })
+    query.or_fail(code, FileAction::Open { path })
 }

@@ -9,8 +9,6 @@ messages! {
     /// Follows "could not".
     #[derive(Clone, Copy)]
     pub enum Doing<'a> {
-        Open { path: &'a Path },
-        Create { path: &'a Path },
         Migrate { path: &'a Path },
         ReadEntry { id: i64 },
         AddProject,
@@ -18,19 +16,16 @@ messages! {
         ReplaceLog,
         SetStoreAside,
         WriteLog,
-        SetLogAside,
         ReadLog,
         ReadReply,
         WriteReply,
         TakeSummary,
         WriteSummary,
         AddSession,
-        CreateOutput,
         ReadPrompt,
         ReadActivity,
         ReadOutput,
         Prune,
-        ListSessions,
         WriteActivity,
         WriteOutput,
     }

@@ -5,7 +5,6 @@ use serde::Serialize;
 use sereno_protocol::{ErrorCode, OrFail, ProjectId, Result, Time};
 
 use crate::Store;
-use crate::database::rows;
 use crate::messages::Doing;
 use crate::store::APPEND;
 
@@ -27,10 +26,8 @@ pub struct ProjectRecord {
 impl Store {
     /// Pass `id` to keep the id that the project had in a lost store.
     pub fn add_project(&self, id: Option<ProjectId>, root: &str, identity: Option<&str>) -> Result<ProjectId> {
-        let database = self.events.connection();
         let insert = "INSERT INTO projects (id, root, identity) VALUES (?1, ?2, ?3)";
-        let added = database.execute(insert, (id.map(|id| id.0), root, identity));
-        self.health.watch(added.map(|_| ProjectId(database.last_insert_rowid() as u32)), Doing::AddProject)
+        self.events.insert(Doing::AddProject, insert, (id.map(|id| id.0), root, identity)).map(ProjectId)
     }
 
     pub fn projects(&self) -> Result<Vec<ProjectRecord>> {
@@ -45,26 +42,24 @@ impl Store {
                 forgotten: row.get(5)?,
             })
         };
-        self.health.watch(rows(&self.events.connection(), select, (), project), Doing::ListProjects)
+        self.events.rows(Doing::ListProjects, select, (), project)
     }
 
     pub fn update_project(&self, project: &ProjectRecord) -> Result<()> {
-        self.health.watch(update(&self.events.connection(), project), Doing::AddProject)
+        self.events.query(Doing::AddProject, |database| update(database, project))
     }
 
     /// Updates the project and replaces its whole log with `events`, or does neither.
     pub fn replace_log<F: Serialize>(&self, project: &ProjectRecord, at: Time, events: &[F]) -> Result<()> {
         let events: Result<Vec<_>, _> = events.iter().map(serde_json::to_string).collect();
         let events = events.or_fail(ErrorCode::Store, Doing::ReplaceLog)?;
-        let write = || {
-            let mut database = self.events.connection();
+        self.events.query(Doing::ReplaceLog, |database| {
             let transaction = database.transaction()?;
             update(&transaction, project)?;
             transaction.execute("DELETE FROM events WHERE project = ?1", [project.id.0])?;
             events.iter().try_for_each(|event| transaction.execute(APPEND, (project.id.0, at.0, event)).map(drop))?;
             transaction.commit()
-        };
-        self.health.watch(write(), Doing::ReplaceLog)
+        })
     }
 }
 

@@ -3,12 +3,12 @@
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::{Connection, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sereno_protocol::{ErrorCode, OrFail, ProjectId, Reply, Result, Time};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, ProjectId, Reply, Result, Time};
 
-use crate::database::{Database, Durability, Health, Pages, rows};
+use crate::database::{Database, Pages};
 use crate::files::write_private;
 use crate::messages::Doing;
 
@@ -24,7 +24,6 @@ pub struct Store {
     /// Items are many and affect no decision, so their writes do not wait for the disk.
     pub(crate) items: Database,
     pub(crate) dir: PathBuf,
-    pub(crate) health: Health,
 }
 
 impl Store {
@@ -39,15 +38,15 @@ impl Store {
         let mut folders = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(&sessions).or_fail(ErrorCode::Io, Doing::Create { path: &sessions })?;
+        folders.recursive(true).create(&sessions).or_fail(ErrorCode::Io, FileAction::Make { path: &sessions })?;
         let path = dir.join(DATABASE);
         if !path.exists() {
             // SQLite gives its journal the database's mode.
-            write_private(&path, b"").or_fail(ErrorCode::Io, Doing::Create { path: &path })?;
+            write_private(&path, b"").or_fail(ErrorCode::Io, FileAction::Make { path: &path })?;
         }
-        let events = Database::open(&path, Durability::PowerCut, pages)?;
-        let items = Database::open(&path, Durability::Crash, Pages::Trust)?;
-        Ok(Self { events, items, dir: dir.to_owned(), health: Health::default() })
+        let events = Database::open(&path, "FULL", pages)?;
+        let items = Database::open(&path, "NORMAL", Pages::Trust)?;
+        Ok(Self { events, items, dir: dir.to_owned() })
     }
 
     /// Moves a store that nothing has open into a new folder of `dir`, which it returns.
@@ -64,7 +63,7 @@ impl Store {
     /// The event is on disk when this returns.
     pub fn append<F: Serialize>(&self, project: ProjectId, at: Time, event: &F) -> Result<()> {
         let event = serde_json::to_string(event).or_fail(ErrorCode::Store, Doing::WriteLog)?;
-        self.health.watch(self.events.connection().execute(APPEND, (project.0, at.0, event)).map(drop), Doing::WriteLog)
+        self.events.execute(Doing::WriteLog, APPEND, (project.0, at.0, event))
     }
 
     /// Calls `each` with the project's events in the order in which they were appended. `each` may use the store.
@@ -77,12 +76,8 @@ impl Store {
     }
 
     /// Like `replay`, but skips the events that cannot be read.
-    pub fn replay_readable<F: DeserializeOwned>(
-        &self,
-        project: ProjectId,
-        mut each: impl FnMut(Time, F),
-    ) -> Result<()> {
-        self.entries(project, |_, at, event| {
+    pub fn replay_readable<F: DeserializeOwned>(&self, id: ProjectId, mut each: impl FnMut(Time, F)) -> Result<()> {
+        self.entries(id, |_, at, event| {
             serde_json::from_slice(event).into_iter().for_each(|event| each(at, event));
             Ok(())
         })
@@ -98,7 +93,7 @@ impl Store {
         let folder = damaged_folder(&self.dir, now);
         let file = folder.join(format!("project-{project}.log"));
         let written = std::fs::create_dir_all(folder).and_then(|()| write_private(&file, &lines));
-        written.or_fail(ErrorCode::Io, Doing::SetLogAside).map(|()| file)
+        written.or_fail(ErrorCode::Io, FileAction::Write { path: &file }).map(|()| file)
     }
 
     fn entries(&self, project: ProjectId, mut each: impl FnMut(i64, Time, &[u8]) -> Result<()>) -> Result<()> {
@@ -108,8 +103,7 @@ impl Store {
         let mut last = 0_i64;
         loop {
             let event = |row: &Row<'_>| Ok((row.get(0)?, Time(row.get(1)?), row.get::<_, Vec<u8>>(2)?));
-            let batch = rows(&self.events.connection(), select, (project.0, last, EVENTS_PER_BATCH), event);
-            let batch = self.health.watch(batch, Doing::ReadLog)?;
+            let batch = self.events.rows(Doing::ReadLog, select, (project.0, last, EVENTS_PER_BATCH), event)?;
             if batch.is_empty() {
                 return Ok(());
             }
@@ -122,9 +116,8 @@ impl Store {
 
     /// The reply that the command with this idempotency key got.
     pub fn reply(&self, key: &str) -> Result<Option<Reply>> {
-        let reply =
-            self.events.connection().query_row("SELECT reply FROM replies WHERE key = ?1", [key], |row| row.get(0));
-        let reply: Option<String> = self.health.watch(reply.optional(), Doing::ReadReply)?;
+        let select = "SELECT reply FROM replies WHERE key = ?1";
+        let reply = self.events.rows(Doing::ReadReply, select, [key], |row| row.get::<_, String>(0))?.pop();
         reply.map(|reply| serde_json::from_str(&reply)).transpose().or_fail(ErrorCode::Store, Doing::ReadReply)
     }
 
@@ -132,18 +125,16 @@ impl Store {
     /// command has already run and the user must still be able to inspect and stop a run.
     pub fn remember(&self, key: &str, reply: &Reply, at: Time) -> Result<()> {
         let reply = serde_json::to_string(reply).or_fail(ErrorCode::Store, Doing::WriteReply)?;
-        let write = || {
-            let mut database = self.events.connection();
+        let write = |database: &mut Connection| {
             let transaction = database.transaction()?;
             transaction.execute("DELETE FROM replies WHERE at < ?1", [at.0.saturating_sub(REPLY_LIFE_MS)])?;
-            transaction
-                .execute("INSERT INTO replies VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING", (key, at.0, reply))?;
+            transaction.execute("INSERT OR IGNORE INTO replies VALUES (?1, ?2, ?3)", (key, at.0, reply))?;
             transaction.commit()
         };
-        match write() {
+        self.events.query(Doing::WriteReply, |database| match write(database) {
             Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) => Ok(()),
-            write => self.health.watch(write, Doing::WriteReply),
-        }
+            written => written,
+        })
     }
 }
 

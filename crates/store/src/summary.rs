@@ -66,12 +66,12 @@ impl Store {
 
     /// Saves the result of `summarize` as the summary, unless an event is appended meanwhile or a query has failed.
     pub fn save_summary<S: Serialize>(&self, reader: Reader, summarize: impl FnOnce() -> S) -> Result<()> {
-        let written = self.events.connection().total_changes();
+        let written = self.events.lock().total_changes();
         let content = summarize();
-        let events = self.events.connection();
-        let _items = self.items.connection();
+        let events = self.events.lock();
+        let _items = self.items.lock();
         events.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").or_fail(ErrorCode::Store, Doing::WriteSummary)?;
-        let is_current = events.total_changes() == written && self.health.is_good();
+        let is_current = events.total_changes() == written && !self.events.has_failed() && !self.items.has_failed();
         let fingerprint = reader.0.filter(|_| is_current).and_then(|program| Fingerprint::of(&self.dir, program));
         let bytes = fingerprint.map(|fingerprint| serde_json::to_vec(&Summary { fingerprint, content })).transpose();
         write_private(

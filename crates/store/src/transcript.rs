@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use rusqlite::OptionalExtension;
-use sereno_protocol::{Activity, ErrorCode, Failure, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId};
+use sereno_protocol::{
+    Activity, ErrorCode, Failure, FileAction, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId,
+};
 
 use crate::Store;
-use crate::database::{Database, Health, rows};
+use crate::database::Database;
 use crate::messages::{Doing, StoreMessage};
 use crate::output::{self, Output};
 use crate::redaction::Secrets;
@@ -20,7 +21,6 @@ const ITEMS_A_PAGE: u32 = 200;
 pub struct Transcript {
     id: SessionId,
     items: Database,
-    health: Health,
     secrets: Secrets,
     output: Mutex<Output>,
 }
@@ -28,37 +28,25 @@ pub struct Transcript {
 impl Store {
     pub fn begin_session(&self, project: ProjectId, prompt: &str, secrets: &[String]) -> Result<Transcript> {
         let secrets = Secrets::new(secrets);
-        let insert = "INSERT INTO sessions (project, prompt) VALUES (?1, ?2) RETURNING id";
-        let prompt = secrets.redact(prompt);
-        let id = rows(&self.items.connection(), insert, (project.0, prompt), |row| row.get(0))
-            .and_then(|ids| ids.first().copied().ok_or(rusqlite::Error::QueryReturnedNoRows));
-        let id = SessionId(self.health.watch(id, Doing::AddSession)?);
-        let output = Output::create(&self.output_path(id)).or_fail(ErrorCode::Io, Doing::CreateOutput)?;
-        Ok(Transcript {
-            id,
-            items: self.items.clone(),
-            health: self.health.clone(),
-            secrets,
-            output: Mutex::new(output),
-        })
+        let insert = "INSERT INTO sessions (project, prompt) VALUES (?1, ?2)";
+        let id = SessionId(self.items.insert(Doing::AddSession, insert, (project.0, secrets.redact(prompt)))?);
+        let path = &self.output_path(id);
+        let output = Output::create(path).or_fail(ErrorCode::Io, FileAction::Make { path })?;
+        Ok(Transcript { id, items: self.items.clone(), secrets, output: Mutex::new(output) })
     }
 
     pub fn prompt(&self, session: SessionId) -> Result<String> {
         let select = "SELECT prompt FROM sessions WHERE id = ?1";
-        let prompt = self.items.connection().query_row(select, [session.0], |row| row.get(0)).optional();
-        self.health.watch(prompt, Doing::ReadPrompt)?.ok_or_else(|| unknown(session))
+        let prompt = self.items.rows(Doing::ReadPrompt, select, [session.0], |row| row.get(0))?.pop();
+        prompt.ok_or_else(|| Failure::new(ErrorCode::NotFound, StoreMessage::UnknownSession { session }))
     }
 
     pub fn items(&self, session: SessionId, from: u32) -> Result<ItemPage> {
         let select = "SELECT item FROM items WHERE session = ?1 AND position >= ?2 ORDER BY position LIMIT ?3";
-        let stored =
-            rows(&self.items.connection(), select, (session.0, from, ITEMS_A_PAGE), |row| row.get::<_, String>(0));
-        let mut page = ItemPage { items: Vec::new(), next: from };
-        for item in self.health.watch(stored, Doing::ReadActivity)? {
-            page.items.push(serde_json::from_str(&item).or_fail(ErrorCode::Store, Doing::ReadActivity)?);
-            page.next += 1;
-        }
-        Ok(page)
+        let stored: Vec<String> =
+            self.items.rows(Doing::ReadActivity, select, (session.0, from, ITEMS_A_PAGE), |row| row.get(0))?;
+        let items: Result<_, _> = stored.iter().map(|item| serde_json::from_str(item)).collect();
+        Ok(ItemPage { items: items.or_fail(ErrorCode::Store, Doing::ReadActivity)?, next: from + stored.len() as u32 })
     }
 
     /// Up to 256 KiB from the byte `from`, ending on a whole character. The session may still be writing.
@@ -85,13 +73,13 @@ impl Store {
     /// Like `prune`, for every session of a project.
     pub fn prune_project(&self, project: ProjectId) -> Result<()> {
         let select = "SELECT id FROM sessions WHERE project = ?1";
-        let sessions = rows(&self.items.connection(), select, [project.0], |row| row.get(0).map(SessionId));
-        self.health.watch(sessions, Doing::ListSessions)?.into_iter().try_for_each(|id| self.prune_session(id))
+        let sessions = self.items.rows(Doing::Prune, select, [project.0], |row| row.get(0).map(SessionId))?;
+        sessions.into_iter().try_for_each(|id| self.prune_session(id))
     }
 
     fn prune_session(&self, session: SessionId) -> Result<()> {
         for forget in ["DELETE FROM items WHERE session = ?1", "UPDATE sessions SET prompt = '' WHERE id = ?1"] {
-            self.health.watch(self.items.connection().execute(forget, [session.0]), Doing::Prune)?;
+            self.items.execute(Doing::Prune, forget, [session.0])?;
         }
         match std::fs::remove_file(self.output_path(session)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
@@ -119,8 +107,7 @@ impl Transcript {
         }
         let item = serde_json::to_string(&item).or_fail(ErrorCode::Store, Doing::WriteActivity)?;
         let insert = "INSERT INTO items SELECT ?1, coalesce(max(position) + 1, 0), ?2 FROM items WHERE session = ?1";
-        let inserted = self.items.connection().execute(insert, (self.id.0, item));
-        self.health.watch(inserted.map(drop), Doing::WriteActivity)
+        self.items.execute(Doing::WriteActivity, insert, (self.id.0, item))
     }
 
     /// Adds terminal output. Only bytes that could be the start of a secret wait for the next call.
@@ -132,8 +119,4 @@ impl Transcript {
     pub fn finish(&self) -> Result<()> {
         self.output.lock().finish(&self.secrets).or_fail(ErrorCode::Io, Doing::WriteOutput)
     }
-}
-
-fn unknown(session: SessionId) -> Failure {
-    Failure::new(ErrorCode::NotFound, StoreMessage::UnknownSession { session })
 }

@@ -60,7 +60,7 @@ pub struct Clarification {
     pub suggested: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct LoopBrief {
     pub prompt: String,
     /// The loop ends when an agent's final message contains this and the checks pass.

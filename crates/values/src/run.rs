@@ -44,7 +44,7 @@ impl StopReason {
 }
 
 /// A run's limits, fixed when it starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunLimits {
     pub jobs: u32,
     pub max_features: Option<u32>,

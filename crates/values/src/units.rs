@@ -9,39 +9,37 @@ use specta_typescript::Number;
 
 use crate::{Argument, Message, ToArgument, messages};
 
-macro_rules! serial {
-    ($($(#[$doc:meta])* $name:ident),*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
-        pub struct $name(pub u32);
+macro_rules! ids {
+    ($($(#[$attribute:meta])* $name:ident($type:ty)),* $(,)?) => {$(
+        $(#[$attribute])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+        pub struct $name(pub $type);
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 self.0.fmt(f)
             }
         }
+
+        crate::displayed_arguments!($name);
     )*};
 }
 
-serial! {
+ids! {
     /// A repository that the executor knows.
-    ProjectId,
+    #[derive(Copy)] ProjectId(u32),
     /// One agent session or one command run by the executor: it has activity items and terminal output.
-    SessionId,
+    #[derive(Copy)] SessionId(u32),
     /// A question, numbered within its project.
-    QuestionId,
+    #[derive(Copy)] QuestionId(u32),
     /// A terminal that the user types at.
-    TerminalId
-}
-
-/// A feature's id as its plan spells it: `7`, `F001` or `US-3`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
-pub struct FeatureId(pub String);
-
-impl fmt::Display for FeatureId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
+    #[derive(Copy)] TerminalId(u32),
+    /// A feature's id as its plan spells it: `7`, `F001` or `US-3`.
+    #[derive(Default)] FeatureId(String),
+    /// The hexadecimal id of a git commit.
+    CommitId(String),
+    /// The hexadecimal id of a git tree.
+    TreeId(String),
 }
 
 impl From<&str> for FeatureId {
@@ -55,12 +53,8 @@ pub trait TreeIsh: fmt::Display {
     fn hex(&self) -> &str;
 }
 
-macro_rules! git_id {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
-        pub struct $name(pub String);
-
+macro_rules! git_ids {
+    ($($name:ident),*) => {$(
         impl $name {
             pub fn short(&self) -> &str {
                 self.0.get(..8).unwrap_or(&self.0)
@@ -72,24 +66,10 @@ macro_rules! git_id {
                 &self.0
             }
         }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
-            }
-        }
-    };
+    )*};
 }
 
-git_id! {
-    /// The hexadecimal id of a git commit.
-    CommitId
-}
-
-git_id! {
-    /// The hexadecimal id of a git tree.
-    TreeId
-}
+git_ids!(CommitId, TreeId);
 
 /// Milliseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
@@ -183,4 +163,4 @@ impl fmt::Display for Cost {
     }
 }
 
-crate::displayed_arguments!(FeatureId, CommitId, Usd, ProjectId, SessionId, QuestionId, TerminalId);
+crate::displayed_arguments!(Usd);

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 
 use serde_json::json;
+use sereno_protocol::{Language, ProjectId, method};
 
 use super::bus::Bus;
 use super::costs;
@@ -140,4 +141,22 @@ fn a_terminal_gets_a_live_line_with_a_countdown_and_a_pipe_only_plain_lines() {
     assert!(rest.rsplit("\r\x1b[K").next().unwrap().contains("You stopped the run"), "{rest:?}");
     assert_eq!(on_terminal.wait().unwrap().code(), Some(3));
     assert!(!Outcome::of(piped).exits(3).notes("waiting until").stderr.contains(['\r', '\x1b']));
+}
+
+#[test]
+fn a_report_in_spanish_translates_serenos_words_and_escapes_an_agents() {
+    let night = Night::new();
+    night.plan_chores(2);
+    night.script("implementer", 2, &[r#"result '{"blocked": "Use <img> or [this](x)?"}'"#]);
+    night.sereno(UNATTENDED).exits(3);
+    let report =
+        |whole| night.client().call(method::Report { project: ProjectId(1), whole, language: Language::Spanish });
+    for (whole, line) in [
+        (false, "Las funciones que quedan te necesitan. 1 función construida, 0 demostradas, 1 bloqueada."),
+        (false, r"#2 Chore 2 está bloqueada hasta que respondas en la Bandeja. Use \<img> or \[this](x)?"),
+        (true, r"#2 está bloqueada. El implementador pregunta: Use \<img> or \[this](x)?"),
+    ] {
+        let report = report(whole).unwrap();
+        assert!(report.contains(line), "{report}");
+    }
 }

@@ -19,7 +19,6 @@ messages! {
         Redraft,
         WasPaused,
         Resume,
-        SetFolderAside,
     }
 }
 

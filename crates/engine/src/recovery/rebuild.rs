@@ -1,18 +1,18 @@
 //! Rebuilds a project's state after its log was lost or damaged. Git records what landed, and a backup beside the
 //! worktrees holds what the user wrote and approved.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use sereno_domain::{Backup, FeatureEvent, LogEvent, Origin, Project};
 use sereno_project::backup;
 use sereno_project::plan_files::{SEARCHED_COMMITS, measure};
 use sereno_project::{AppContext, Identity, ProjectHandle, ReplayedLog};
-use sereno_protocol::{CommitId, ErrorCode, FeatureId, OrFail, ProjectId, Result, Status, Time};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, FileAction, OrFail, ProjectId, Result, Status, Time};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
 use sereno_store::ProjectRecord;
 
-use super::RecoveryMessage;
 use super::opening::{fold, replace_log};
 
 /// Adds each project that has a backup but is missing from the store. Loading one rebuilds its log.
@@ -28,7 +28,7 @@ pub fn restore_projects(app: &AppContext) -> Result<()> {
             tracing::error!(%failure, project = %id, "a project could not be rebuilt");
             // Its id will go to another repository, which must not find these worktrees.
             let aside = entry.path().with_extension(format!("lost-{}", Time::now().0));
-            fs::rename(entry.path(), aside).or_fail(ErrorCode::Io, RecoveryMessage::SetFolderAside)?;
+            fs::rename(entry.path(), aside).or_fail(ErrorCode::Io, FileAction::Move { path: &entry.path() })?;
         }
     }
     Ok(())
@@ -66,21 +66,14 @@ fn origin_in(events: &[LogEvent]) -> Option<Origin> {
 }
 
 fn with_landings(app: &AppContext, project: &ProjectRecord, mut events: Vec<LogEvent>) -> Result<Vec<LogEvent>> {
-    if let Some(origin) = origin_in(&events) {
-        let repo = app.repo_at(project.root.as_ref(), Identity::decode(project.identity.as_deref()).as_ref())?;
-        let mut seen = Vec::new();
-        for branch in [&origin.base, &origin.branch] {
-            for (id, commit) in feature_commits(&repo, &origin, branch, None)? {
-                if seen.contains(&id) {
-                    continue;
-                }
-                events.push(LogEvent::Feature { id: id.clone(), event: landing(&repo, &origin.folder, &commit)? });
-                events.extend(
-                    (*branch == origin.base)
-                        .then(|| LogEvent::Accepted { commits: vec![(id.clone(), commit.id.clone())] }),
-                );
-                seen.push(id);
-            }
+    let Some(origin) = origin_in(&events) else { return Ok(events) };
+    let repo = app.repo_at(project.root.as_ref(), Identity::decode(project.identity.as_deref()).as_ref())?;
+    let mut seen = BTreeSet::new();
+    for branch in [&origin.base, &origin.branch] {
+        let commits = feature_commits(&repo, &origin, branch, None)?;
+        for (id, commit) in commits.into_iter().filter(|(id, _)| seen.insert(id.clone())) {
+            events.push(LogEvent::Feature { id: id.clone(), event: landing(&repo, &origin.folder, &commit)? });
+            events.extend((*branch == origin.base).then(|| LogEvent::Accepted { commits: vec![(id, commit.id)] }));
         }
     }
     Ok(events)

@@ -51,7 +51,7 @@ impl Executor {
             Items { session, from } => app.store.items(session, from),
             Output { session, from } => app.store.output(session, from),
             Prompt { session } => app.store.prompt(session),
-            Report { project, whole, language: _ } => find(project)?.report(whole),
+            Report { project, whole, language } => find(project)?.report(whole, language),
             History { project } => reading::history(&*find(project)?),
             Settings {} => settings::view(app),
             GrantedPorts { project } => Ok(app.config()?.grants_for(&find(project)?.root).ports),

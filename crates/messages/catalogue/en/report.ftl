@@ -34,7 +34,6 @@ report-run-going = The run is going
 report-run-summary = { $state }. { $tally }. Started { $started }, { $took }, { $cost }. The work is on `{ $branch }`.
 report-no-sandbox = It ran without a sandbox.
 report-failed-example = Example { $id } for { $requirement }: { $command } should give: { $expect }
-report-hint = hint: { $hint }
 report-question = Question { $id }: may an agent { $permissions }? Answer with `sereno answer`.
 report-reach-host = reach { $host }
 report-take-action = take an action

@@ -2,4 +2,3 @@ recovery-planner-interrupted = se interrumpió al planificador
 recovery-redraft = arráncalo de nuevo con `sereno redraft`
 recovery-was-paused = estaba en pausa cuando el ejecutor terminó
 recovery-resume = continúa con `sereno run`
-recovery-set-folder-aside = apartar la carpeta de un proyecto

@@ -40,7 +40,6 @@ report-run-going = La ejecución está en marcha
 report-run-summary = { $state }. { $tally }. Inicio: { $started }, { $took }, { $cost }. El trabajo está en `{ $branch }`.
 report-no-sandbox = Se ejecutó sin aislamiento.
 report-failed-example = Ejemplo { $id } de { $requirement }: { $command } debería dar: { $expect }
-report-hint = consejo: { $hint }
 report-question = Pregunta { $id }: ¿puede un agente { $permissions }? Responde en la Bandeja.
 report-reach-host = acceder a { $host }
 report-take-action = realizar una acción

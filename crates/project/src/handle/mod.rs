@@ -250,15 +250,15 @@ impl ProjectHandle {
         })
     }
 
-    pub fn report(&self, whole: bool) -> Result<String> {
+    pub fn report(&self, whole: bool, language: Language) -> Result<String> {
         let report = self.read(|state| {
             let plan = state.plan.as_ref()?;
             let run = state.run.as_ref()?;
             let now = Time::now();
             Some(if whole {
-                sereno_report::whole(state, plan, now, Language::English)
+                sereno_report::whole(state, plan, now, language)
             } else {
-                sereno_report::overnight(state, plan, run, now, Language::English)
+                sereno_report::overnight(state, plan, run, now, language)
             })
         });
         report.ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoRun).hint(ProjectMessage::StartRun))

@@ -1,2 +1,0 @@
-backup-encode = encode the plan
-backup-read = read { $path }

@@ -1,2 +1,0 @@
-backup-encode = codificar el plan
-backup-read = leer { $path }
