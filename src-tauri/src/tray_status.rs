@@ -38,9 +38,9 @@ impl TrayStatus {
             attention: foremost.map(|project| project.summary.attention).unwrap_or_default(),
             progress: foremost.map(progress),
             active: ids(is_active),
-            pausable: ids(is_running),
-            paused: ids(|project| state(project) == RunState::Paused),
-            stoppable: ids(|project| is_active(project) || state(project) == RunState::Paused),
+            pausable: ids(ProjectView::is_running),
+            paused: ids(|project| project.run_state() == RunState::Paused),
+            stoppable: ids(|project| is_active(project) || project.run_state() == RunState::Paused),
         }
     }
 
@@ -54,16 +54,8 @@ impl TrayStatus {
     }
 }
 
-fn state(project: &ProjectView) -> RunState {
-    project.summary.run.as_ref().map_or(RunState::Idle, |run| run.state)
-}
-
-fn is_running(project: &ProjectView) -> bool {
-    matches!(state(project), RunState::Running | RunState::Waiting)
-}
-
 fn is_active(project: &ProjectView) -> bool {
-    is_running(project) || project.summary.plan.as_ref().is_some_and(|plan| plan.drafting.is_some())
+    project.is_running() || project.summary.plan.as_ref().is_some_and(|plan| plan.drafting.is_some())
 }
 
 fn progress(project: &ProjectView) -> Progress {

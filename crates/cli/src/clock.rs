@@ -6,17 +6,19 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime, civil};
 use sereno_protocol::{ErrorCode, OrFail, Result, Time};
 
-pub fn span(text: &str) -> Result<Duration, &'static str> {
-    sereno_host::parse_span(text).ok_or("give a length of time with its unit, such as 6h, 90m or 1h30m")
+use crate::messages::{CommonText, Doing, ValueHint};
+
+pub fn span(text: &str) -> Result<Duration, String> {
+    sereno_host::parse_span(text).ok_or_else(|| ValueHint::Span.to_string())
 }
 
-pub fn time_of_day(text: &str) -> Result<civil::Time, &'static str> {
-    civil::Time::strptime("%H:%M", text).map_err(|_| "give a time on the 24-hour clock, such as 07:00 or 23:30")
+pub fn time_of_day(text: &str) -> Result<civil::Time, String> {
+    civil::Time::strptime("%H:%M", text).map_err(|_| ValueHint::TimeOfDay.to_string())
 }
 
 /// The first moment later than `after` at which the clock shows `time`.
 pub fn next(time: civil::Time, after: Time) -> Result<Time> {
-    next_in_zone(time, &local(after)).or_fail(ErrorCode::BadInput, format_args!("find the next {time}"))
+    next_in_zone(time, &local(after)).or_fail(ErrorCode::BadInput, Doing::FindNext { time: &time.to_string() })
 }
 
 fn next_in_zone(time: civil::Time, after: &ZonedDateTime) -> Result<Time, jiff::Error> {
@@ -29,7 +31,8 @@ fn next_in_zone(time: civil::Time, after: &ZonedDateTime) -> Result<Time, jiff::
 /// With the date, unless it is today's.
 pub fn moment(time: Time) -> String {
     let time = local(time);
-    time.strftime(if time.date() == ZonedDateTime::now().date() { "%H:%M" } else { "%b %-d %H:%M" }).to_string()
+    let is_today = time.date() == ZonedDateTime::now().date();
+    time.strftime(&if is_today { "%H:%M".to_owned() } else { CommonText::DateFormat.to_string() }).to_string()
 }
 
 /// In its two largest units, such as `2h 5m` or `40s`.
@@ -46,7 +49,7 @@ pub fn length(span: Duration) -> String {
 
 /// Such as `23:00 (in 2h 5m)`.
 pub fn countdown(to: Time) -> String {
-    format!("{} (in {})", moment(to), length(to.since(Time::now())))
+    CommonText::Countdown { time: &moment(to), left: &length(to.since(Time::now())) }.to_string()
 }
 
 pub fn to_the_second(time: Time) -> String {

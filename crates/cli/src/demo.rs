@@ -1,29 +1,27 @@
 //! `demo`: the whole flow on a sample project, through the same commands as any other.
 
 use sereno_client::Client;
-use sereno_protocol::{Command, ErrorCode, Failure, Gate, Result, RunOptions};
+use sereno_protocol::{ErrorCode, Failure, Gate, Result, RunOptions, method};
 
+use crate::messages::DemoText;
 use crate::planning::{approve_as_shown, drafted, say_plan, say_spec};
 use crate::print::{note, quoted, say};
 use crate::project::Project;
 use crate::{reports, run};
 
 pub fn demo(client: Client) -> Result<()> {
-    note("Only the model's answers are recorded, with one mistake staged in them.");
-    note("Git, the sandbox, the tests and the checks really run.\n");
-    let mut project = Project::from_reply(client, Command::Demo)?;
+    note(format_args!("{}\n", DemoText::Intro));
+    let mut project = Project::from_reply(client, method::Demo {})?;
     for gate in [Gate::Spec, Gate::Plan] {
         project = drafted(project)?;
         say("")?;
         if gate == Gate::Spec { say_spec(&project) } else { say_plan(&project) }?;
-        note(format_args!(
-            "\nHere you would read the {gate} and run `sereno approve {gate}`. The demo does that for you.\n"
-        ));
+        note(format_args!("\n{}\n", DemoText::Approves { gate: &gate.to_string() }));
         project = approve_as_shown(&project, gate)?;
     }
 
     let options = RunOptions { unattended: true, ..RunOptions::default() };
-    let project = run::wait(project.after(Command::Run { project: project.id, options })?, false)?;
+    let project = run::wait(project.after(method::Run { project: project.id, options })?, false)?;
     say("")?;
     reports::report(&project, false, false)?;
 
@@ -31,22 +29,18 @@ pub fn demo(client: Client) -> Result<()> {
     if !run::succeeded(&project) {
         let trouble = project.view.summary.run.and_then(|run| run.trouble);
         return Err(trouble.unwrap_or_else(|| {
-            Failure::new(ErrorCode::CheckFailed, "the demo stopped with work left")
-                .hint(format!("run `sereno status` in {folder}"))
+            Failure::new(ErrorCode::CheckFailed, DemoText::Unfinished).hint(DemoText::SeeStatus { folder: &folder })
         }));
     }
     let features = &project.view.features;
     let id = features.iter().find(|feature| feature.attempt > 1).or(features.last());
     let id = id.map_or_else(|| "ID".to_owned(), |feature| quoted(&feature.brief.id.0));
     let plan = project.plan()?;
-    say(format_args!(
-        "\nThe work is on {}; {} changes only when you accept.\n\n  cd {folder}",
-        plan.branch, plan.base
-    ))?;
+    say(format_args!("\n{}\n\n  cd {folder}", DemoText::WorkIsOn { branch: &plan.branch, base: &plan.base }))?;
     [
-        (format!("log {id}"), "what was run and seen, failed attempts included"),
-        (format!("diff {id}"), "the change"),
-        ("accept".to_owned(), "bring every feature to your branch"),
+        (format!("log {id}"), DemoText::Log),
+        (format!("diff {id}"), DemoText::Diff),
+        ("accept".to_owned(), DemoText::Accept),
     ]
     .iter()
     .try_for_each(|(command, why)| say(format_args!("  sereno {command:<10} # {why}")))

@@ -1,37 +1,46 @@
 //! `example`: the user's own cases.
 
 use serde_json::json;
-use sereno_protocol::{Command, Example, ExampleView, Result};
+use sereno_protocol::{Example, ExampleView, Result, method};
 
 use crate::args::planning::ExampleVerb;
+use crate::messages::{Label, PlanText};
 use crate::print::{self, hanging, one_line, say};
 use crate::project::Project;
 
 pub fn example(project: &Project, verb: ExampleVerb) -> Result<()> {
-    let command = match verb {
+    match verb {
         ExampleVerb::List(output) if output.json => return print::json(&json!({"examples": project.plan()?.examples})),
         ExampleVerb::List(_) => return list(project),
-        ExampleVerb::Remove { number } => Command::RemoveExample { project: project.id, id: number },
-        ExampleVerb::Add { requirement, command, input, expect } => {
-            let requirement = requirement.trim_start_matches('#').to_owned();
-            Command::AddExample { project: project.id, example: Example { requirement, command, input, expect } }
+        ExampleVerb::Remove { number } => {
+            project.client.call(method::RemoveExample { project: project.id, id: number })?
         }
-    };
-    project.client.send(command)?;
+        ExampleVerb::Add { requirement, command, input, expect } => {
+            let example =
+                Example { requirement: requirement.trim_start_matches('#').to_owned(), command, input, expect };
+            project.client.call(method::AddExample { project: project.id, example })?;
+        }
+    }
     list(&project.refreshed()?)
 }
 
 fn list(project: &Project) -> Result<()> {
     let examples = &project.plan()?.examples;
     if examples.is_empty() {
-        return say("There are no examples. `sereno example add --help` shows how to add one.");
+        return say(PlanText::NoExamples);
     }
-    for ExampleView { id, example, passed, .. } in examples {
-        let outcome = passed.map_or("not run yet", |passed| if passed { "passed" } else { "FAILED" });
-        say(format_args!("Example {id} for {}: {outcome}", one_line(&example.requirement)))?;
-        for (label, text) in
-            [("command", Some(&example.command)), ("input", example.input.as_ref()), ("expect", Some(&example.expect))]
-        {
+    for &ExampleView { id, ref example, passed, .. } in examples {
+        let requirement = &one_line(&example.requirement);
+        say(match passed {
+            None => PlanText::ExampleNotRun { id, requirement },
+            Some(true) => PlanText::ExamplePassed { id, requirement },
+            Some(false) => PlanText::ExampleFailed { id, requirement },
+        })?;
+        for (label, text) in [
+            (Label::Command, Some(&example.command)),
+            (Label::Input, example.input.as_ref()),
+            (Label::Expect, Some(&example.expect)),
+        ] {
             text.map_or(Ok(()), |text| say(format_args!("    {label:<8}{}", hanging(text, 12))))?;
         }
     }

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use sereno_executor::{Executor, LOG_FOLDER};
 use sereno_host::{Keys, Machine, private_folder};
-use sereno_protocol::{Command, ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result, method};
 use sereno_server::ServeOutcome;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::messages::{CommonText, Doing};
 use crate::print::{self, say};
-use crate::project::{ask, binary, client, endpoint};
+use crate::project::{binary, client, endpoint};
 
 const LOGGED_DAYS: usize = 7;
 
@@ -32,14 +33,14 @@ fn run_executor(detached: bool, linger: Duration) -> Result<()> {
     let (endpoint, binary) = (&endpoint()?, binary()?);
     #[cfg(unix)]
     if detached {
-        rustix::process::setsid().or_fail(ErrorCode::Io, "leave the terminal's session")?;
+        rustix::process::setsid().or_fail(ErrorCode::Io, Doing::LeaveSession)?;
     }
     endpoint.create_folder()?;
     start_log(&endpoint.folder().join(LOG_FOLDER))?;
     match sereno_server::serve(endpoint, linger, || Executor::open(Machine::detect()?, binary))? {
         ServeOutcome::AlreadyRunning if !detached => {
-            let message = format!("an executor already serves {}", endpoint.folder().display());
-            Err(Failure::new(ErrorCode::WrongState, message).hint("end it first with `sereno shutdown`"))
+            let message = CommonText::AlreadyServed { folder: endpoint.folder() };
+            Err(Failure::new(ErrorCode::WrongState, message).hint(CommonText::ShutDownFirst))
         }
         ServeOutcome::AlreadyRunning | ServeOutcome::Stopped => Ok(()),
     }
@@ -49,14 +50,14 @@ fn run_executor(detached: bool, linger: Duration) -> Result<()> {
 pub fn diagnose() -> Result<()> {
     let alone =
         |failure| -> Result<_> { Ok(sereno_executor::diagnose(&Machine::detect()?, &Keys::new(), Some(&failure))) };
-    say(ask!(client()?, Command::Diagnose => Text).or_else(alone)?)
+    say(client()?.call(method::Diagnose {}).or_else(alone)?)
 }
 
 /// One file a day. Libraries log addresses and headers, so only Sereno's own lines are kept.
 fn start_log(folder: &Path) -> Result<()> {
     private_folder(folder)?;
     let daily = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOGGED_DAYS);
-    let files = daily.filename_suffix("log").build(folder).or_fail(ErrorCode::Io, "open the executor's log")?;
+    let files = daily.filename_suffix("log").build(folder).or_fail(ErrorCode::Io, Doing::OpenLog)?;
     let own = Targets::new().with_target("sereno", tracing::Level::INFO);
     tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(files)).with(own).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));

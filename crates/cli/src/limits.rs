@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use serde_json::json;
 use sereno_client::Client;
-use sereno_protocol::{Command, LimitSettings, Result};
+use sereno_protocol::{LimitSettings, Result, method};
 
 use crate::args::settings::LimitArgs;
 use crate::clock;
+use crate::messages::SetupText;
 use crate::print::{self, say};
-use crate::project::ask;
 
 pub fn limits(client: &Client, args: &LimitArgs) -> Result<()> {
-    let mut settings = ask!(client, Command::Settings => Settings)?;
+    let mut settings = client.call(method::Settings {})?;
     let old = &settings.limits;
     let new = LimitSettings {
         run_minutes: args.run.unwrap_or(old.run_minutes),
@@ -25,7 +25,7 @@ pub fn limits(client: &Client, args: &LimitArgs) -> Result<()> {
         stall_minutes: args.stall.unwrap_or(old.stall_minutes),
     };
     if new != *old {
-        settings = ask!(client, Command::SetLimits { limits: new } => Settings)?;
+        settings = client.call(method::SetLimits { limits: new })?;
     }
     let (limits, spent) = (&settings.limits, settings.spent_this_month);
     if args.json {
@@ -36,13 +36,13 @@ pub fn limits(client: &Client, args: &LimitArgs) -> Result<()> {
     let span = |minutes: u32| clock::length(Duration::from_mins(minutes.into()));
     [
         ("run", span(limits.run_minutes)),
-        ("budget", format!("{} a run", limits.run_budget)),
-        ("feature-budget", format!("{} a feature", limits.feature_budget)),
-        ("monthly-budget", format!("{} for all projects, of which {spent} is spent", limits.monthly_budget)),
-        ("attempts", format!("{} a feature", limits.attempts)),
-        ("turns", format!("{} a session", limits.turns)),
+        ("budget", SetupText::PerRun { budget: limits.run_budget }.to_string()),
+        ("feature-budget", SetupText::PerFeature { limit: &limits.feature_budget.to_string() }.to_string()),
+        ("monthly-budget", SetupText::PerMonth { budget: limits.monthly_budget, spent }.to_string()),
+        ("attempts", SetupText::PerFeature { limit: &limits.attempts.to_string() }.to_string()),
+        ("turns", SetupText::PerSession { turns: limits.turns }.to_string()),
         ("session", span(limits.session_minutes)),
-        ("stall", format!("{} with no file changed", span(limits.stall_minutes))),
+        ("stall", SetupText::Stall { span: &span(limits.stall_minutes) }.to_string()),
     ]
     .iter()
     .try_for_each(|(name, value)| say(format_args!("{name:<15} {value}")))

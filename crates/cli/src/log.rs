@@ -5,14 +5,16 @@ use std::collections::VecDeque;
 use serde_json::json;
 use sereno_client::{Client, Update};
 use sereno_protocol::{
-    CommandRun, Event, Evidence, FeatureDetail, FeatureView, Finding, FlagKind, Result, SessionId, SessionView, Status,
+    CommandRun, Counts, Event, Evidence, FeatureDetail, FeatureView, Finding, FlagKind, Result, SessionId, SessionView,
+    Status,
 };
 
 use crate::args::review::LogArgs;
+use crate::messages::{Label, ReviewText, localized};
 use crate::print::{self, hanging, note, one_line, quoted, reader_left, say, tag};
 use crate::project::Project;
 use crate::session::SessionReader;
-use crate::{clock, run, status};
+use crate::{clock, describe};
 
 const TAIL_LINES: usize = 20;
 
@@ -23,7 +25,7 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     }
     let detail = project.detail(&feature.brief.id)?;
     if args.json {
-        let mut all = status::feature_json(feature);
+        let mut all = describe::feature_json(feature);
         let FeatureDetail { requirements, evidence, proof, sessions, account, admissions, .. } = detail;
         all["requirements"] = json!(requirements);
         all["account"] = json!(account);
@@ -38,11 +40,8 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     let mut attempt = None;
     for evidence in &detail.evidence {
         if attempt.replace(evidence.attempt) != Some(evidence.attempt) {
-            say(if evidence.attempt == 0 {
-                "\nBefore building".to_owned()
-            } else {
-                format!("\nAttempt {}", evidence.attempt)
-            })?;
+            let n = evidence.attempt;
+            say(format_args!("\n{}", if n == 0 { ReviewText::BeforeBuilding } else { ReviewText::Attempt { n } }))?;
         }
         say_evidence(evidence)?;
         if let Some(session) = evidence.session.filter(|_| !evidence.held && evidence.command.is_some() && !args.output)
@@ -57,58 +56,54 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     Ok(())
 }
 
-pub fn headline(evidence: &Evidence) -> String {
-    format!(
-        "{} {}: {}",
-        if evidence.held { "ok  " } else { "FAIL" },
-        evidence.kind.label(),
-        one_line(evidence.summary.english())
-    )
-}
-
 fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
     let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
-    say(format_args!("{id} {name}: {} ({})", hanging(&status::standing(feature), 4), feature.cost))?;
+    say(format_args!(
+        "{id} {name}: {} ({})",
+        hanging(&describe::status(feature), 4),
+        localized(&feature.cost.message())
+    ))?;
     // A feature has its flags only once it has landed.
     for flag in feature.flags.iter().chain(detail.admissions.iter().filter(|it| !feature.flags.contains(it))) {
-        say(format_args!("  ! {}: {}", flag.kind.label(), hanging(flag.text.english(), 4)))?;
+        say(format_args!("  ! {}: {}", localized(&flag.kind.message()), hanging(&localized(&flag.text), 4)))?;
     }
     if !detail.admissions.is_empty() {
-        say(format_args!(
-            "  Once that work is real, withdraw this with `sereno clear {}`.",
-            quoted(&feature.brief.id.0)
-        ))?;
+        say(format_args!("  {}", ReviewText::HowToClear { id: &quoted(&feature.brief.id.0) }))?;
     }
     let Some(account) = &detail.account else { return Ok(()) };
-    say("\nThe implementer's own account")?;
-    let row = |label: &str, text: &str| say(format_args!("  {label:<10} {}", hanging(text, 13)));
-    row("works", account.works.as_deref().unwrap_or("-"))?;
-    for (label, kind, latest) in
-        [("simulated", FlagKind::Simulated, &account.simulated), ("missing", FlagKind::Missing, &account.missing)]
-    {
-        let standing = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| it.text.to_string());
-        let mut texts: Vec<_> = standing.collect();
-        texts.extend(latest.iter().find(|text| !texts.contains(text)).map(|text| format!("(withdrawn) {text}")));
+    say(format_args!("\n{}", ReviewText::ImplementerReport))?;
+    let row = |label: Label, text: &str| say(format_args!("  {label:<10} {}", hanging(text, 13)));
+    row(Label::Works, account.works.as_deref().unwrap_or("-"))?;
+    for (label, kind, latest) in [
+        (Label::Simulated, FlagKind::Simulated, &account.simulated),
+        (Label::Missing, FlagKind::Missing, &account.missing),
+    ] {
+        let admitted = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| localized(&it.text));
+        let mut texts: Vec<_> = admitted.collect();
+        let withdrawn = latest.iter().find(|text| !texts.contains(text));
+        texts.extend(withdrawn.map(|text| ReviewText::Withdrawn { text }.to_string()));
         row(label, &if texts.is_empty() { "-".to_owned() } else { texts.join("\n") })?;
     }
     Ok(())
 }
 
 fn say_evidence(evidence: &Evidence) -> Result<()> {
-    say(format_args!("  {}", headline(evidence)))?;
-    let mut facts = vec![clock::moment(evidence.at)];
-    facts.extend(evidence.tree.iter().map(|tree| format!("tree {}", tree.short())));
+    say(format_args!("  {}", describe::evidence(evidence)))?;
+    let mut details = vec![clock::moment(evidence.at)];
+    details.extend(evidence.tree.iter().map(|tree| ReviewText::Tree { id: tree.short() }.to_string()));
     if let Some(CommandRun { command, exit, counts, millis }) = &evidence.command {
         say(format_args!("       $ {}", hanging(command, 9)))?;
-        facts.push(exit.map_or_else(|| "ended at its deadline".to_owned(), |exit| format!("exit {exit}")));
-        facts.extend(counts.map(|n| format!("{} passed, {} failed, {} skipped", n.passed, n.failed, n.skipped)));
-        facts.push(format!("{:.1} s", f64::from(*millis) / 1000.0));
+        details.push(exit.map_or(ReviewText::TimedOut, |status| ReviewText::Exit { status }).to_string());
+        if let Some(Counts { passed, failed, skipped }) = *counts {
+            details.push(ReviewText::Counts { passed, failed, skipped }.to_string());
+        }
+        details.push(format!("{:.1} s", f64::from(*millis) / 1000.0));
     }
-    say(format_args!("       {}", facts.join("; ")))?;
+    say(format_args!("       {}", details.join("; ")))?;
     evidence.findings.iter().try_for_each(|Finding { file, line, text }| {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let place = file.as_ref().map(|file| format!("{}{line}: ", one_line(file))).unwrap_or_default();
-        say(format_args!("       - {place}{}", hanging(text.english(), 9)))
+        say(format_args!("       - {place}{}", hanging(&localized(text), 9)))
     })
 }
 
@@ -120,19 +115,19 @@ fn say_tail(client: &Client, session: SessionId) -> Result<()> {
         Ok(())
     })?;
     if cut {
-        tail.push_front("(--output shows what comes before)".to_owned());
+        tail.push_front(ReviewText::OutputCut.to_string());
     }
     tail.iter().try_for_each(|line| say(format_args!("       | {line}")))
 }
 
 fn say_heading(session: &SessionView) -> Result<()> {
-    let who = session.role.map_or_else(|| "$".to_owned(), |role| format!("{role}:"));
+    let who = session.role.map_or_else(|| "$".to_owned(), |role| format!("{}:", localized(&role.message())));
     say(format_args!("\n{} {who} {}", clock::moment(session.started), hanging(&session.title, 8)))
 }
 
-fn say_more(client: &Client, reading: &mut SessionReader, to_the_end: bool) -> Result<()> {
-    reading.activity(client, |text| say(format_args!("  {}", hanging(&text, 4))))?;
-    reading.output(client, to_the_end, |line| say(format_args!("  | {line}")))
+fn say_more(client: &Client, reader: &mut SessionReader, to_the_end: bool) -> Result<()> {
+    reader.activity(client, |text| say(format_args!("  {}", hanging(&text, 4))))?;
+    reader.output(client, to_the_end, |line| say(format_args!("  | {line}")))
 }
 
 fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
@@ -147,22 +142,22 @@ fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
         else {
             break;
         };
-        if let Some(mut ended) = current.take_if(|reading| feature.session != Some(reading.session)) {
+        if let Some(mut ended) = current.take_if(|reader| feature.session != Some(reader.session)) {
             say_more(client, &mut ended, true)?;
         }
         if let Some(session) = feature.session.filter(|_| current.is_none()) {
             project.detail(id)?.sessions.iter().filter(|one| one.id == session).try_for_each(say_heading)?;
             say_more(client, current.insert(SessionReader::of(session)), false)?;
         }
-        if matches!(feature.status, Status::Completed | Status::Blocked) || !run::is_going(view) {
-            note(format_args!("{} {}", tag(id), status::standing(feature)));
+        if matches!(feature.status, Status::Completed | Status::Blocked) || !view.is_running() {
+            note(format_args!("{} {}", tag(id), describe::status(feature)));
             break;
         }
         if let Update::Event(numbered) = follower.wait()?
-            && let Some(reading) = &mut current
-            && numbered.event == (Event::Progress { session: reading.session })
+            && let Some(reader) = &mut current
+            && numbered.event == (Event::Progress { session: reader.session })
         {
-            say_more(client, reading, false)?;
+            say_more(client, reader, false)?;
         }
     }
     Ok(())

@@ -5,6 +5,8 @@ mod args;
 mod attach;
 mod clock;
 mod demo;
+mod describe;
+mod dispatch;
 mod doctor;
 mod examples;
 mod executor;
@@ -13,6 +15,7 @@ mod inspect;
 mod limits;
 mod log;
 mod manual_checkout;
+mod messages;
 mod planning;
 mod print;
 mod progress;
@@ -33,9 +36,9 @@ use std::env;
 use std::process::ExitCode;
 
 use clap::Parser;
-use sereno_protocol::Result;
 
-use crate::args::{Cli, Verb};
+use crate::args::Cli;
+use crate::dispatch::dispatch;
 
 fn main() -> ExitCode {
     let mut words = env::args_os().skip(1);
@@ -48,14 +51,4 @@ fn main() -> ExitCode {
         print::failure(&failure);
         ExitCode::FAILURE
     })
-}
-
-fn dispatch(verb: Verb) -> Result<ExitCode> {
-    match verb {
-        Verb::Planning(verb) => args::planning::execute(verb),
-        Verb::Running(verb) => args::running::execute(verb),
-        Verb::Review(verb) => args::review::execute(verb),
-        Verb::Settings(verb) => args::settings::execute(verb),
-        Verb::Machine(verb) => args::machine::execute(verb),
-    }
 }

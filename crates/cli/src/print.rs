@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use sereno_plan::one_line;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, OrFail, Result, with_english_strings};
 
+use crate::messages::{CommonText, Doing};
+
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
 /// A line of the result, on stdout. A closed pipe, as with `head`, is not a failure.
@@ -16,7 +18,7 @@ pub fn say(text: impl Display) -> Result<()> {
             READER_LEFT.store(true, Ordering::Relaxed);
             Ok(())
         }
-        written => written.or_fail(ErrorCode::Io, "write the output"),
+        written => written.or_fail(ErrorCode::Io, Doing::WriteOutput),
     }
 }
 
@@ -35,19 +37,28 @@ pub fn note(text: impl Display) {
 }
 
 /// Whether the user says yes. None when stdin is not a terminal, since nobody is there to ask.
-pub fn confirm(question: &str) -> Result<Option<bool>> {
+pub fn confirm(question: impl Display) -> Result<Option<bool>> {
     if !io::stdin().is_terminal() {
         return Ok(None);
     }
     let mut answer = String::new();
-    write!(io::stderr(), "{question} [y/N] ")
+    write!(io::stderr(), "{question} {} ", CommonText::YesOrNo)
         .and_then(|()| io::stdin().read_line(&mut answer))
-        .or_fail(ErrorCode::Io, "ask")?;
-    Ok(Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
+        .or_fail(ErrorCode::Io, Doing::Ask)?;
+    Ok(Some(["y", "yes", "s", "si", "sí"].contains(&answer.trim().to_lowercase().as_str())))
 }
 
 pub fn failure(failure: &Failure) {
-    note(format_args!("error: {failure}"));
+    note(CommonText::Error { failure: &failure.in_full() });
+}
+
+pub fn warning(failure: &Failure) {
+    note(CommonText::Warning { text: &failure.in_full() });
+}
+
+/// Names the command that the user would give next.
+pub fn say_next(command: &str) -> Result<()> {
+    say(CommonText::Next { command })
 }
 
 /// Escapes control and text-direction characters the way JSON does, so JSON keeps its meaning.

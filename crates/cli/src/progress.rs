@@ -7,11 +7,12 @@ use sereno_protocol::{
     ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time,
 };
 
+use crate::messages::{CommonText, RunText};
 use crate::print::{hanging, note, one_line, tag};
 use crate::project::Project;
 use crate::session::SessionReader;
 use crate::ticker::Ticker;
-use crate::{clock, log, questions, status};
+use crate::{clock, describe};
 
 /// Reports changes since `project`'s view until `is_over`, and returns the updated project. If the executor exits
 /// meanwhile, that is an error, and no other is started.
@@ -31,9 +32,8 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
             }
             _ => {
                 let view = follower.snapshot().project(project.id);
-                let view =
-                    view.ok_or_else(|| Failure::new(ErrorCode::NotFound, "the executor no longer has this project"))?;
-                progress.take_in(view)?;
+                let view = view.ok_or_else(|| Failure::new(ErrorCode::NotFound, CommonText::ProjectGone))?;
+                progress.report_changes(view)?;
                 if is_over(view) {
                     return Ok(Project { client: project.client, ..progress.project });
                 }
@@ -68,10 +68,10 @@ impl Progress {
         if let Some(run) = &mut known.summary.run {
             (run.wait, run.session) = (None, None);
         }
-        progress.take_in(&now).map(|()| progress)
+        progress.report_changes(&now).map(|()| progress)
     }
 
-    fn take_in(&mut self, now: &ProjectView) -> Result<()> {
+    fn report_changes(&mut self, now: &ProjectView) -> Result<()> {
         let before = std::mem::replace(&mut self.project.view, now.clone());
         for (at, feature) in now.features.iter().enumerate() {
             if let Some(was) = before.features.get(at).filter(|was| was.brief.id == feature.brief.id && *was != feature)
@@ -82,14 +82,14 @@ impl Progress {
         if let Some(run) = &now.summary.run {
             let was = before.summary.run.as_ref();
             if let Some(wait) = run.wait.as_ref().filter(|&wait| was.and_then(|was| was.wait.as_ref()) != Some(wait)) {
-                line("", &format!("waiting until {}: {}", clock::countdown(wait.until), wait.reason));
+                line("", RunText::WaitingUntil { until: &clock::countdown(wait.until), reason: &wait.reason });
             }
             if run.session.is_some() && was.is_none_or(|was| was.session.is_none()) {
-                line("", "running the project's own commands");
+                line("", RunText::ProjectCommands);
             }
         }
         for question in now.summary.questions.iter().filter(|&question| !before.summary.questions.contains(question)) {
-            note(questions::describe(question));
+            note(describe::question(question));
         }
 
         let planner = now.summary.plan.as_ref().and_then(|plan| plan.drafting.as_ref()?.session);
@@ -117,7 +117,7 @@ impl Progress {
             };
             let reported = self.evidence.insert(id.clone(), evidence.len()).unwrap_or(0);
             for evidence in evidence.iter().skip(reported).filter(|evidence| evidence.at >= self.began) {
-                line(&label, &format!("  {}", log::headline(evidence)));
+                line(&label, format_args!("  {}", describe::evidence(evidence)));
             }
         }
         let attempts = self.project.view.summary.run.as_ref().map_or(u32::MAX, |run| run.limits.attempts);
@@ -125,28 +125,30 @@ impl Progress {
             // It is about to be blocked.
             (Status::InProgress, Some(Stage::Build)) if now.attempt > attempts => {}
             (Status::InProgress, Some(stage)) if (was.stage, was.attempt) != (now.stage, now.attempt) => {
-                let again = now.attempt > 1 && stage == Stage::Build;
-                let attempt = if again { format!(", attempt {}", now.attempt) } else { String::new() };
-                line(&label, &format!("{}{attempt}", status::doing(stage)));
+                let doing = describe::stage(stage).to_string();
+                match now.attempt > 1 && stage == Stage::Build {
+                    true => line(&label, RunText::StageAgain { stage: &doing, attempt: now.attempt }),
+                    false => line(&label, doing),
+                }
             }
             (Status::InProgress, _) => {}
-            _ if was.status != now.status => line(&label, &format!("{name}: {}", status::standing(now))),
+            _ if was.status != now.status => line(&label, format_args!("{name}: {}", describe::status(now))),
             _ => {}
         }
         Ok(())
     }
 
     fn activity(&mut self, session: SessionId) -> Result<()> {
-        let Some((label, reading)) = self.sessions.as_mut().and_then(|sessions| sessions.get_mut(&session)) else {
+        let Some((label, reader)) = self.sessions.as_mut().and_then(|sessions| sessions.get_mut(&session)) else {
             return Ok(());
         };
-        reading.activity(&self.project.client, |text| {
-            line(label, &format!("    {text}"));
+        reader.activity(&self.project.client, |text| {
+            line(label, format_args!("    {text}"));
             Ok(())
         })
     }
 }
 
-fn line(label: &str, text: &str) {
-    note(format_args!("{} {label:<4} {}", clock::to_the_second(Time::now()), hanging(text, 20)));
+fn line(label: &str, text: impl std::fmt::Display) {
+    note(format_args!("{} {label:<4} {}", clock::to_the_second(Time::now()), hanging(&text.to_string(), 20)));
 }

@@ -1,39 +1,22 @@
-//! The project that a command is about, and typed replies.
+//! The project that a command is about.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use sereno_client::{Client, Endpoint, LocalSocket};
 use sereno_protocol::{
-    Command, ErrorCode, Failure, FeatureDetail, FeatureId, FeatureView, OrFail, PlanView, ProjectId, ProjectView,
-    Reply, Result,
+    ErrorCode, Failure, FeatureDetail, FeatureId, FeatureView, Method, OrFail, PlanView, ProjectId, ProjectView,
+    Result, method,
 };
 
-/// Sends a command and unwraps the kind of reply that it is known to have.
-macro_rules! ask {
-    ($client:expr, $command:expr => $variant:ident) => {
-        $client.send($command).and_then(|reply| match reply {
-            sereno_protocol::Reply::$variant(value) => Ok(value),
-            other => Err($crate::project::unexpected(&other)),
-        })
-    };
-}
-pub(crate) use ask;
-
-pub fn unexpected(reply: &Reply) -> Failure {
-    Failure::new(
-        ErrorCode::Version,
-        format!("the executor's reply is not the expected kind: {:.80}", format!("{reply:?}")),
-    )
-    .hint("run `sereno shutdown` and try again")
-}
+use crate::messages::{CommonText, Doing};
 
 pub fn endpoint() -> Result<Endpoint> {
     Endpoint::locate(env::var_os("SERENO_HOME"))
 }
 
 pub fn binary() -> Result<PathBuf> {
-    env::current_exe().or_fail(ErrorCode::Io, "find the `sereno` program")
+    env::current_exe().or_fail(ErrorCode::Io, Doing::FindProgram)
 }
 
 pub fn client() -> Result<Client> {
@@ -55,17 +38,17 @@ impl Project {
 
     pub fn open(client: Client, folder: &Path, create: bool) -> Result<Self> {
         let path = absolute(folder)?;
-        Self::from_reply(client, Command::Open { path, create })
+        Self::from_reply(client, method::Open { path, create })
     }
 
-    pub fn from_reply(client: Client, command: Command) -> Result<Self> {
-        let view = ask!(client, command => Project)?;
+    pub fn from_reply(client: Client, method: impl Method<Reply = ProjectView>) -> Result<Self> {
+        let view = client.call(method)?;
         Ok(Self { client, id: view.summary.id, view })
     }
 
     /// Sends a command that replies with the project, and returns the updated project.
-    pub fn after(&self, command: Command) -> Result<Self> {
-        Self::from_reply(self.client.clone(), command)
+    pub fn after(&self, method: impl Method<Reply = ProjectView>) -> Result<Self> {
+        Self::from_reply(self.client.clone(), method)
     }
 
     pub fn refreshed(&self) -> Result<Self> {
@@ -74,8 +57,8 @@ impl Project {
 
     pub fn plan(&self) -> Result<&PlanView> {
         self.view.summary.plan.as_ref().ok_or_else(|| {
-            Failure::new(ErrorCode::WrongState, format!("{} has no plan", self.view.summary.name))
-                .hint("start one with `sereno new FILE`")
+            Failure::new(ErrorCode::WrongState, CommonText::NoPlan { name: &self.view.summary.name })
+                .hint(CommonText::StartPlan)
         })
     }
 
@@ -88,8 +71,7 @@ impl Project {
             .or_else(|| find(&|id| id == bare))
             .or_else(|| find(&|id| id.eq_ignore_ascii_case(bare)))
             .ok_or_else(|| {
-                Failure::new(ErrorCode::NotFound, format!("feature {bare} is not in the plan"))
-                    .hint("`sereno status` lists the features")
+                Failure::new(ErrorCode::NotFound, CommonText::NoFeature { id: bare }).hint(CommonText::ListFeatures)
             })
     }
 
@@ -98,14 +80,14 @@ impl Project {
     }
 
     pub fn detail(&self, feature: &FeatureId) -> Result<FeatureDetail> {
-        ask!(self.client, Command::Feature { project: self.id, feature: feature.clone() } => Feature)
+        self.client.call(method::Feature { project: self.id, feature: feature.clone() })
     }
 }
 
 /// The executor has another working directory, and the protocol carries text.
 pub fn absolute(path: &Path) -> Result<String> {
-    let path = std::path::absolute(path).or_fail(ErrorCode::BadInput, format_args!("resolve {}", path.display()))?;
+    let path = std::path::absolute(path).or_fail(ErrorCode::BadInput, Doing::Resolve { path })?;
     path.into_os_string().into_string().map_err(|path| {
-        Failure::new(ErrorCode::BadInput, format!("the path {} is not UTF-8", path.display())).hint("rename it")
+        Failure::new(ErrorCode::BadInput, CommonText::NotUtf8 { path: path.as_ref() }).hint(CommonText::Rename)
     })
 }

@@ -5,15 +5,15 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use serde_json::json;
-use sereno_protocol::{Command, ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, OrFail, Result, method};
 
+use crate::describe;
+use crate::messages::{Doing, LANGUAGE, ReviewText};
 use crate::print::{self, escape_controls, say};
-use crate::project::{Project, ask};
-use crate::status::feature_json;
+use crate::project::Project;
 
 pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
-    let report =
-        ask!(project.client, Command::Report { project: project.id, whole, language: Default::default() } => Text)?;
+    let report = project.client.call(method::Report { project: project.id, whole, language: *LANGUAGE })?;
     if !save {
         return say(report.trim_end());
     }
@@ -24,12 +24,12 @@ pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
         _ => File::create_new(&path).and_then(|mut file| file.write_all(escape_controls(&report).as_bytes())),
     }
-    .or_fail(ErrorCode::Io, format_args!("write {}", path.display()))?;
-    say(format_args!("Wrote {}", path.display()))
+    .or_fail(ErrorCode::Io, Doing::Write { path: &path })?;
+    say(ReviewText::Wrote { path: &path })
 }
 
 pub fn as_json(project: &Project) -> Result<()> {
-    let mut all = json!(ask!(project.client, Command::History { project: project.id } => History)?);
-    all["features"] = project.view.features.iter().map(feature_json).collect();
+    let mut all = json!(project.client.call(method::History { project: project.id })?);
+    all["features"] = project.view.features.iter().map(describe::feature_json).collect();
     print::json(&all)
 }

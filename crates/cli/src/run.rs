@@ -1,18 +1,16 @@
 //! Starting a run and waiting for it. `task` and `loop` share all but the start.
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use sereno_host::Config;
 use sereno_protocol::{
-    Command, ErrorCode, ProjectView, Result, RoleSetting, RunOptions, RunState, RunView, Scope, StopReason, Time,
+    AgentView, ErrorCode, Result, RoleSetting, RunOptions, RunState, RunView, Scope, StopReason, Time, method,
 };
-use sereno_report::count;
 
 use crate::args::running::RunArgs;
+use crate::messages::{RunText, localized};
 use crate::print::{self, note, one_line};
-use crate::project::{Project, ask};
-use crate::{clock, progress, status};
+use crate::project::Project;
+use crate::{clock, describe, progress, status};
 
 pub const WORK_LEFT: u8 = 3;
 
@@ -20,11 +18,14 @@ pub fn run(project: &Project, args: &RunArgs, only: &[String], json: bool) -> Re
     let only = only.iter().map(|typed| project.feature_id(typed)).collect::<Result<_>>()?;
     let options = RunOptions { only, ..options(args)? };
     let limits_asked = options != RunOptions { unattended: options.unattended, ..RunOptions::default() };
-    if let Some(run) = project.view.summary.run.as_ref().filter(|run| run.state != RunState::Idle) {
-        let verb = if run.state == RunState::Paused { "Resuming" } else { "Joining" };
-        note(format_args!("{verb} the current run{}.", if limits_asked { ", which keeps its own limits" } else { "" }));
+    match (project.view.run_state(), limits_asked) {
+        (RunState::Idle, _) => {}
+        (RunState::Paused, false) => note(RunText::Resuming),
+        (RunState::Paused, true) => note(RunText::ResumingAsItWas),
+        (_, false) => note(RunText::Joining),
+        (_, true) => note(RunText::JoiningAsItIs),
     }
-    let ended = match project.after(Command::Run { project: project.id, options }) {
+    let ended = match project.after(method::Run { project: project.id, options }) {
         Err(failure) if failure.code == ErrorCode::WrongState && project.plan().is_ok() => {
             print::failure(&failure);
             return Ok(ExitCode::from(WORK_LEFT));
@@ -38,17 +39,13 @@ pub fn run(project: &Project, args: &RunArgs, only: &[String], json: bool) -> Re
 
 /// Prints a run's limits and billing, and shows its progress until it has stopped or is paused.
 pub fn wait(project: Project, verbose: bool) -> Result<Project> {
-    if let Some(run) = project.view.summary.run.as_ref().filter(|_| is_going(&project.view)) {
+    if let Some(run) = project.view.summary.run.as_ref().filter(|_| project.view.is_running()) {
         note(limits(run));
         // The run continues with the settings that it has, even if the file cannot be read now.
-        terms(&project, run).unwrap_or_else(|failure| vec![failure.to_string()]).iter().for_each(note);
-        note("Ctrl-C leaves it going; `sereno stop` stops it.");
+        terms(&project, run).unwrap_or_else(|failure| vec![localized(&failure.in_full())]).iter().for_each(note);
+        note(RunText::CtrlC);
     }
-    progress::watch(project, verbose, |view| !is_going(view))
-}
-
-pub fn is_going(view: &ProjectView) -> bool {
-    view.summary.run.as_ref().is_some_and(|run| matches!(run.state, RunState::Running | RunState::Waiting))
+    progress::watch(project, verbose, |view| !view.is_running())
 }
 
 pub fn succeeded(project: &Project) -> bool {
@@ -75,45 +72,37 @@ pub fn options(args: &RunArgs) -> Result<RunOptions> {
     })
 }
 
-fn limits(run: &RunView) -> String {
-    let limits = &run.limits;
-    let cap = limits.max_features.map(|most| format!(", at most {}", count(most as usize, "feature")));
-    let confinement = if limits.sandboxed { "" } else { ", WITHOUT A SANDBOX" };
-    format!(
-        "Run {}: {}, until {} or {}{}; {} and {} a feature{confinement}.",
-        run.number,
-        count(limits.jobs as usize, "job"),
-        clock::moment(limits.deadline),
-        limits.budget,
-        cap.unwrap_or_default(),
-        limits.feature_budget,
-        count(limits.attempts as usize, "attempt"),
-    )
+fn limits(RunView { number, limits, .. }: &RunView) -> String {
+    let until = &clock::moment(limits.deadline);
+    let mut whole = vec![RunText::JobsUntil { jobs: limits.jobs, until, budget: limits.budget }.to_string()];
+    whole.extend(limits.max_features.map(|n| RunText::AtMost { n }.to_string()));
+    let mut each = vec![RunText::EachFeature { budget: limits.feature_budget, n: limits.attempts }.to_string()];
+    each.extend((!limits.sandboxed).then(|| RunText::Unconfined.to_string()));
+    RunText::Limits { run: *number, whole: &whole, each: &each }.to_string()
 }
 
 /// What the user should know before leaving the run unattended.
 fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     let (summary, mut lines) = (&project.view.summary, Vec::new());
     if run.limits.guided {
-        lines.push("This first run stops after one feature for you to look; --unattended waives that.".to_owned());
+        lines.push(RunText::Guided.to_string());
     }
-    lines.extend(summary.schedule.as_ref().map(status::schedule_line));
+    lines.extend(summary.schedule.as_ref().map(describe::schedule));
     if summary.demo {
         return Ok(lines);
     }
     let estimate = summary.plan.as_ref().and_then(|plan| plan.estimate.as_ref());
-    lines.extend(estimate.filter(|_| run.limits.scope == Scope::Plan).map(status::estimate_line));
-    let settings = ask!(project.client, Command::Settings => Settings)?;
-    let works = |duty: &RoleSetting| !matches!(duty, RoleSetting::Default | RoleSetting::Planner);
-    for agent in settings.agents.iter().filter(|agent| agent.duties.iter().any(works)) {
-        lines.push(one_line(&format!("Agent {}. Billed: {}. {}", agent.name, agent.billing, agent.cap)));
+    lines.extend(estimate.filter(|_| run.limits.scope == Scope::Plan).map(describe::estimate));
+    let settings = project.client.call(method::Settings {})?;
+    let works = |role: &RoleSetting| !matches!(role, RoleSetting::Default | RoleSetting::Planner);
+    for AgentView { name, billing, cap, .. } in settings.agents.iter().filter(|agent| agent.duties.iter().any(works)) {
+        lines.push(one_line(&RunText::Billing { agent: name, billing, cap }.to_string()));
     }
     let (spent, cap) = (settings.spent_this_month, settings.limits.monthly_budget);
-    lines.push(format!("All projects have spent {spent} of this month's {cap}."));
-    for port in Config::load(Path::new(&settings.file))?.grants_for(Path::new(&summary.root)).ports {
-        lines.push(format!(
-            "Port {port} is granted: agents can change that service's data, and one job runs at a time."
-        ));
+    lines.push(RunText::SpentThisMonth { spent, cap }.to_string());
+    if run.limits.exclusive {
+        let ports = project.client.call(method::GrantedPorts { project: project.id })?;
+        lines.extend(ports.into_iter().map(|port| RunText::PortGranted { port }.to_string()));
     }
     Ok(lines)
 }

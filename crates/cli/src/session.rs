@@ -1,11 +1,11 @@
 //! Reading a session's activity and terminal output, page by page, as plain lines.
 
-use sereno_client::Client;
-use sereno_execution::plain_text;
-use sereno_protocol::{Activity, Command, Result, SessionId};
+use sereno_client::{Client};
+use sereno_execution::{plain_text};
+use sereno_protocol::{Activity, Result, SessionId, method};
 
-use crate::print::one_line;
-use crate::project::ask;
+use crate::print::{one_line};
+use crate::messages::{RunText, localized};
 
 /// An unfinished line that exceeds this length is passed on as it is.
 const LONGEST_LINE: usize = 64 << 10;
@@ -25,7 +25,7 @@ impl SessionReader {
 
     pub fn activity(&mut self, client: &Client, mut each: impl FnMut(String) -> Result<()>) -> Result<()> {
         loop {
-            let page = ask!(client, Command::Items { session: self.session, from: self.next_item } => Items)?;
+            let page = client.call(method::Items { session: self.session, from: self.next_item })?;
             if page.items.is_empty() {
                 return Ok(());
             }
@@ -42,7 +42,7 @@ impl SessionReader {
         mut each: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
         loop {
-            let page = ask!(client, Command::Output { session: self.session, from: self.next_byte } => Output)?;
+            let page = client.call(method::Output { session: self.session, from: self.next_byte })?;
             self.next_byte = page.next;
             self.open_line.push_str(&page.text);
             let whole = (to_the_end && page.text.is_empty())
@@ -60,7 +60,8 @@ fn describe(activity: Activity) -> String {
     match activity {
         Activity::Said { text } => text,
         Activity::Called { tool, subject } => format!("> {tool} {}", one_line(&subject)),
-        Activity::Returned { ok, summary } => format!("  {}{summary}", if ok { "" } else { "failed: " }),
-        Activity::Note { text } => format!("note: {text}"),
+        Activity::Returned { ok: true, summary } => format!("  {}", localized(&summary)),
+        Activity::Returned { ok: false, summary } => format!("  {}", RunText::ToolFailed { summary: &summary }),
+        Activity::Note { text } => RunText::Note { text: &text }.to_string(),
     }
 }

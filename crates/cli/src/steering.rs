@@ -1,56 +1,54 @@
 //! Steering a run: `pause`, `stop`, `retry`, `skip`, `tell` and `release`.
 
-use sereno_protocol::{Command, Result, Status};
+use sereno_protocol::{Result, Status, method};
 
-use crate::print::{quoted, say, tag};
+use crate::messages::RunText;
+use crate::print::{quoted, say, say_next, tag};
 use crate::project::Project;
-use crate::run;
 
 pub fn pause(project: &Project) -> Result<()> {
-    project.client.send(Command::Pause { project: project.id })?;
-    say("Paused. `sereno run` resumes.")
+    project.client.call(method::Pause { project: project.id })?;
+    say(RunText::Paused)
 }
 
 pub fn stop(project: &Project) -> Result<()> {
-    project.client.send(Command::Stop { project: project.id })?;
-    let nights = if project.view.summary.schedule.is_some() { " No more nights are scheduled." } else { "" };
-    say(format_args!("Stopped. The work so far is kept.{nights}"))
+    project.client.call(method::Stop { project: project.id })?;
+    say(if project.view.summary.schedule.is_some() { RunText::StoppedNightly } else { RunText::Stopped })
 }
 
 pub fn retry(project: &Project, id: &str, note: Option<String>) -> Result<()> {
     let feature = project.feature_id(id)?;
-    project.client.send(Command::Retry { project: project.id, feature: feature.clone(), note })?;
-    say(format_args!("{} has fresh attempts.{}", tag(&feature), run_next(project)))
+    project.client.call(method::Retry { project: project.id, feature: feature.clone(), note })?;
+    say(RunText::Retried { tag: &tag(&feature) })?;
+    suggest_run(project)
 }
 
 pub fn skip(project: &Project, id: &str) -> Result<()> {
     let feature = project.feature_id(id)?;
-    project.client.send(Command::Skip { project: project.id, feature: feature.clone() })?;
-    say(format_args!("Skipped {}. Its work is kept for `sereno retry {}`.", tag(&feature), quoted(&feature.0)))
+    project.client.call(method::Skip { project: project.id, feature: feature.clone() })?;
+    say(RunText::Skipped { tag: &tag(&feature), id: &quoted(&feature.0) })
 }
 
 pub fn tell(project: &Project, id: &str, text: String) -> Result<()> {
     let feature = project.feature(id)?;
-    project.client.send(Command::Tell { project: project.id, feature: feature.brief.id.clone(), text })?;
-    let effect = match feature.status {
-        Status::InProgress => "goes on from its work so far, with your message",
-        _ => "has your message for its next agent",
-    };
-    say(format_args!("{} {effect}.", tag(&feature.brief.id)))
+    project.client.call(method::Tell { project: project.id, feature: feature.brief.id.clone(), text })?;
+    let tag = &tag(&feature.brief.id);
+    say(if feature.status == Status::InProgress { RunText::ToldNow { tag } } else { RunText::ToldLater { tag } })
 }
 
 pub fn release(project: &Project, id: &str) -> Result<()> {
     let feature = project.feature_id(id)?;
-    project.client.send(Command::Release { project: project.id, feature: feature.clone() })?;
-    say(format_args!("The features that need {} can go ahead.{}", tag(&feature), run_next(project)))
+    project.client.call(method::Release { project: project.id, feature: feature.clone() })?;
+    say(RunText::Released { tag: &tag(&feature) })?;
+    suggest_run(project)
 }
 
 pub fn clear(project: &Project, id: &str) -> Result<()> {
     let feature = project.feature_id(id)?;
-    project.client.send(Command::Clear { project: project.id, feature: feature.clone() })?;
-    say(format_args!("Nothing in {} counts as simulated or missing any more.", tag(&feature)))
+    project.client.call(method::Clear { project: project.id, feature: feature.clone() })?;
+    say(RunText::Cleared { tag: &tag(&feature) })
 }
 
-fn run_next(project: &Project) -> &'static str {
-    if run::is_going(&project.view) { "" } else { "\nNext: sereno run" }
+fn suggest_run(project: &Project) -> Result<()> {
+    if project.view.is_running() { Ok(()) } else { say_next("sereno run") }
 }

@@ -8,8 +8,9 @@ use std::{env, thread};
 
 use sereno_protocol::{ProjectView, Status, Time};
 
+use crate::messages::RunText;
 use crate::print::{escape_controls, one_line, tag};
-use crate::{clock, run, status};
+use crate::{clock, describe};
 
 const ERASE: &str = "\r\x1b[K";
 /// A line that wraps could not be erased, so the terminal is told to cut it at its edge.
@@ -47,7 +48,7 @@ impl Ticker {
     }
 
     pub fn show(&self, view: &ProjectView) {
-        if self.ticking.is_some() && run::is_going(view) {
+        if self.ticking.is_some() && view.is_running() {
             draw(lock(&self.shown).insert(view.clone()));
         }
     }
@@ -67,13 +68,14 @@ fn draw(view: &ProjectView) {
     let Some(run) = &view.summary.run else { return };
     let left = |until: Time| clock::length(until.since(Time::now()));
     let with = |status| view.features.iter().filter(move |feature| feature.status == status);
-    let mut parts = vec![
-        format!("{}/{} built", with(Status::Completed).count(), view.features.len()),
-        format!("{} of {}", run.cost, run.limits.budget),
-        format!("stops in {}", left(run.limits.deadline)),
-    ];
-    parts.extend(run.wait.iter().map(|wait| format!("waiting {}: {}", left(wait.until), wait.reason)));
-    parts.extend(with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), status::standing(it))));
+    let (built, all) = (with(Status::Completed).count(), view.features.len());
+    let tally =
+        RunText::Tally { built, all, cost: run.cost, budget: run.limits.budget, left: &left(run.limits.deadline) };
+    let mut parts = vec![tally.to_string()];
+    if let Some(wait) = &run.wait {
+        parts.push(RunText::WaitingFor { left: &left(wait.until), reason: &wait.reason }.to_string());
+    }
+    parts.extend(with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), describe::status(it))));
     put(&format!("{ERASE}{NO_WRAP}{}{WRAP}", escape_controls(&one_line(&parts.join(" | ")))));
 }
 

@@ -2,31 +2,32 @@
 
 use serde_json::json;
 use sereno_client::Client;
-use sereno_protocol::{Command, Result, Webhook};
+use sereno_protocol::{Result, Webhook, method};
 
 use crate::args::settings::WebhookVerb;
-use crate::print::{self, one_line, quoted, say};
-use crate::project::ask;
+use crate::messages::{Secret, SetupText};
+use crate::print::{self, one_line, quoted, say, say_next};
 use crate::secret;
 
 pub fn webhook(client: &Client, verb: WebhookVerb) -> Result<()> {
     match verb {
         WebhookVerb::Add { name, kind } => {
-            let address = secret::read("address", &name)?;
-            client.send(Command::SetWebhook { webhook: Webhook { name: name.clone(), kind: kind.into() }, address })?;
-            say(format_args!("The address of {name} is in the keychain.\nNext: sereno webhook test {}", quoted(&name)))
+            let address = secret::read(Secret::Address, &name)?;
+            client.call(method::SetWebhook { webhook: Webhook { name: name.clone(), kind: kind.into() }, address })?;
+            say(SetupText::WebhookAdded { name: &name })?;
+            say_next(&format!("sereno webhook test {}", quoted(&name)))
         }
         WebhookVerb::Remove { name } => {
-            client.send(Command::RemoveWebhook { name: name.clone() })?;
-            say(format_args!("Removed {name}."))
+            client.call(method::RemoveWebhook { name: name.clone() })?;
+            say(SetupText::WebhookRemoved { name: &name })
         }
         WebhookVerb::Test { name } => {
-            client.send(Command::TestWebhook { name: name.clone() })?;
-            say(format_args!("{name} took a message."))
+            client.call(method::TestWebhook { name: name.clone() })?;
+            say(SetupText::WebhookTested { name: &name })
         }
-        WebhookVerb::List { json } => match ask!(client, Command::Settings => Settings)?.webhooks.as_slice() {
+        WebhookVerb::List { json } => match client.call(method::Settings {})?.webhooks.as_slice() {
             all if json => print::json(&json!(all)),
-            [] => say("No webhook is set up.\nNext: sereno webhook add phone --kind ntfy"),
+            [] => say(SetupText::NoWebhooks).and_then(|()| say_next("sereno webhook add phone --kind ntfy")),
             all => all.iter().try_for_each(|hook| {
                 say(format_args!("{}: {}", one_line(&hook.name), format!("{:?}", hook.kind).to_lowercase()))
             }),

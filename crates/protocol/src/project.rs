@@ -7,7 +7,7 @@ use specta::Type;
 
 use crate::{
     Brief, Clarification, Commands, Cost, Estimate, ExampleView, Failure, FeatureId, FeatureView, Grant, LoopView,
-    ProjectId, Question, RunView, Schedule, SessionId, messages,
+    ProjectId, Question, RunState, RunView, Schedule, SessionId, messages,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -15,6 +15,17 @@ pub struct ProjectView {
     pub summary: ProjectSummary,
     /// In the plan's order. Before the plan gate is passed, these are the draft's.
     pub features: Vec<FeatureView>,
+}
+
+impl ProjectView {
+    pub fn run_state(&self) -> RunState {
+        self.summary.run.as_ref().map_or(RunState::Idle, |run| run.state)
+    }
+
+    /// Whether it has a run that is neither over nor paused.
+    pub fn is_running(&self) -> bool {
+        matches!(self.run_state(), RunState::Running | RunState::Waiting)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -1,16 +1,12 @@
 //! The commands about the executor and the program itself.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{CommandFactory, Subcommand};
+use clap::Subcommand;
 use clap_complete::Shell;
-use sereno_protocol::{Command, Result};
 
-use crate::print::say;
-use crate::project::client;
-use crate::{clock, executor, forget};
+use crate::clock;
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -47,19 +43,4 @@ pub enum Verb {
         /// The shell to write them for
         shell: Shell,
     },
-}
-
-pub fn execute(verb: Verb) -> Result<ExitCode> {
-    match verb {
-        Verb::Serve { detached, linger } => executor::serve(detached, linger),
-        Verb::Shutdown => client()?.send(Command::Shutdown { if_idle: false }).map(drop),
-        Verb::Forget { folder, dry_run, json } => forget::forget(folder.as_deref(), dry_run, json),
-        Verb::Diagnose => executor::diagnose(),
-        Verb::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut super::Cli::command(), "sereno", &mut script);
-            say(String::from_utf8_lossy(&script))
-        }
-    }
-    .map(|()| ExitCode::SUCCESS)
 }

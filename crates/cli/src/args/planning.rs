@@ -1,17 +1,13 @@
 //! The commands that lead to an approved plan, and those that need none.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{Args, Subcommand, value_parser};
-use sereno_protocol::{Gate, LoopBrief, Result, TaskRequest};
+use sereno_protocol::{Gate, LoopBrief};
 
 use super::running::RunArgs;
 use super::values::numbered_answer;
 use super::{Output, names};
-use crate::planning::{Document, task, validate};
-use crate::project::{Project, client};
-use crate::{demo, examples, inspect, planning};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -193,30 +189,11 @@ pub enum ExampleVerb {
     },
 }
 
-names! { GateName for Gate { Spec, Plan } }
-
-pub fn execute(verb: Verb) -> Result<ExitCode> {
-    match verb {
-        Verb::Demo => demo::demo(client()?),
-        Verb::Inspect { file, json, trial } => inspect::inspect(&file, json, trial),
-        Verb::New { file, folder, web, output } => planning::new(client()?, &file, folder.as_deref(), web, output.json),
-        Verb::Show { document, json } => planning::show(&Project::here()?, document, json),
-        Verb::Redraft { note, web, output } => planning::redraft(&Project::here()?, note, web, output.json),
-        Verb::Clarify { answer, suggested: false, json } if answer.is_empty() => {
-            planning::list_questions(&Project::here()?, json)
-        }
-        Verb::Clarify { answer, json, .. } => planning::clarify(&Project::here()?, answer, json),
-        Verb::Split { id, output } => planning::split(&Project::here()?, &id, output.json),
-        Verb::Approve { gate, output } => planning::approve(&Project::here()?, gate.into(), output.json),
-        Verb::Validate { close, json } if close.is_empty() => validate::validate(&Project::here()?, json),
-        Verb::Validate { close, json } => validate::close(&Project::here()?, close, json),
-        Verb::Task { text, args } => return task::execute(TaskRequest::Task { text }, &args),
-        Verb::Fix { file, args } => return task::fix(&file, &args),
-        Verb::Loop { file: Some(file), completion_promise, max_iterations, args, .. } => {
-            return task::repeat(&file, completion_promise, max_iterations, &args);
-        }
-        Verb::Loop { file: None, .. } => task::template(),
-        Verb::Example(verb) => examples::example(&Project::here()?, verb),
-    }
-    .map(|()| ExitCode::SUCCESS)
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Document {
+    Spec,
+    Plan,
+    Discovery,
 }
+
+names! { GateName for Gate { Spec, Plan } }

@@ -1,14 +1,10 @@
 //! The commands that review a run's results.
 
-use std::process::ExitCode;
-
 use clap::{Args, Subcommand};
-use sereno_protocol::{Finding, Result};
+use sereno_protocol::Finding;
 
 use super::Output;
 use super::values::comment;
-use crate::project::Project;
-use crate::{log, manual_checkout, reports, review};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -124,23 +120,4 @@ pub struct LogArgs {
     /// Print JSON
     #[arg(long, conflicts_with_all = ["output", "follow"])]
     pub json: bool,
-}
-
-pub fn execute(verb: Verb) -> Result<ExitCode> {
-    let project = &Project::here()?;
-    match verb {
-        Verb::Report { json: true, .. } => reports::as_json(project),
-        Verb::Report { save, all, .. } => reports::report(project, save, all),
-        Verb::Diff { id, since_last_look, output } => review::diff(project, &id, since_last_look, output),
-        Verb::Log(args) => log::log(project, &args),
-        Verb::Try { id, output } => manual_checkout::try_out(project, &id, output),
-        Verb::Accept { ids, output } => review::accept(project, &ids, output),
-        Verb::Reject(args) => review::reject(project, args),
-        Verb::Rewind { before, output } => review::rewind(project, &before, output),
-        Verb::Undo(output) => review::undo(project, output),
-        Verb::TakeOver { id, output } => manual_checkout::take_over(project, &id, output),
-        Verb::HandBack { id } => manual_checkout::hand_back(project, &id),
-        Verb::Push(output) => review::push(project, output),
-    }
-    .map(|()| ExitCode::SUCCESS)
 }

@@ -1,16 +1,14 @@
 //! The commands that start and steer a run.
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{ArgAction, Args, Subcommand, value_parser};
 use jiff::civil;
-use sereno_protocol::{Answer, Result, Usd};
+use sereno_protocol::{Answer, Usd};
 
 use super::names;
 use super::values::dollars;
-use crate::project::Project;
-use crate::{clock, doctor, questions, run, status, steering};
+use crate::clock;
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -148,7 +146,7 @@ pub struct RunArgs {
     /// Ask before each command and edit of the built-in agent
     #[arg(long)]
     pub supervised: bool,
-    /// If the project's checks already fail, have that mended first
+    /// If the project's checks already fail, have that fixed first
     #[arg(long)]
     pub mend: bool,
     /// While work is left, run again every day at the same time
@@ -161,30 +159,4 @@ pub struct RunArgs {
 
 names! {
     AnswerName for Answer { Once, Project, Deny }
-}
-
-pub fn execute(verb: Verb) -> Result<ExitCode> {
-    let here = Project::here;
-    match verb {
-        Verb::Doctor { json } => return doctor::doctor(json),
-        Verb::Run { args, only, json } => return run::run(&here()?, &args, &only, json),
-        Verb::Status { json } => status::status(&here()?, json),
-        Verb::Pause => steering::pause(&here()?),
-        Verb::Stop => steering::stop(&here()?),
-        Verb::Retry { id, note } => steering::retry(&here()?, &id, note),
-        Verb::Skip { id } => steering::skip(&here()?, &id),
-        Verb::Tell { id, text } => steering::tell(&here()?, &id, text),
-        Verb::Clear { id } => steering::clear(&here()?, &id),
-        Verb::Release { id } => steering::release(&here()?, &id),
-        Verb::Answer { question: Some(question), answer: Some(answer), only, .. } => {
-            questions::answer(&here()?, question, answer.into(), only)
-        }
-        Verb::Answer { feature, json, .. } => match feature.as_deref() {
-            Some([id, text @ ..]) => questions::decide(&here()?, id, text.first().cloned()),
-            _ => questions::list(&here()?, json),
-        },
-        Verb::Grants { revoke: Some(grant), .. } => questions::revoke(&here()?, grant),
-        Verb::Grants { revoke: None, json } => questions::grants(&here()?, json),
-    }
-    .map(|()| ExitCode::SUCCESS)
 }

@@ -1,14 +1,10 @@
 //! The commands that set up agents, keys, the sandbox, limits and webhooks.
 
-use std::process::ExitCode;
-
 use clap::{Args, Subcommand, value_parser};
-use sereno_protocol::{Provider, Result, RoleSetting, Usd, WebhookKind};
+use sereno_protocol::{Provider, RoleSetting, Usd, WebhookKind};
 
 use super::names;
 use super::values::{dollars, minutes};
-use crate::project::client;
-use crate::{agents, limits, settings, webhooks};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -208,18 +204,4 @@ names! {
     WebhookKindName for WebhookKind { Slack, Discord, Ntfy, Json }
     ProviderName for Provider { Anthropic, Openai, OpenaiCompatible }
     RoleName for RoleSetting { Default, Planner, Tester, Implementer, Reviewer, Security, Fallback, Retry }
-}
-
-pub fn execute(verb: Verb) -> Result<ExitCode> {
-    match verb {
-        Verb::Agent(verb) => agents::execute(&client()?, verb),
-        Verb::Browser(verb) => settings::browser(verb),
-        Verb::Key(verb) => settings::key(&client()?, verb),
-        Verb::Sandbox { go_without, require, json } => {
-            settings::sandbox(&client()?, (go_without || require).then_some(go_without), json)
-        }
-        Verb::Limits(args) => limits::limits(&client()?, &args),
-        Verb::Webhook(verb) => webhooks::webhook(&client()?, verb),
-    }
-    .map(|()| ExitCode::SUCCESS)
 }

@@ -9,41 +9,41 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::thread;
 
 use sereno_client::{Client, Follower, Update};
-use sereno_protocol::{Command, ErrorCode, Event, Failure, Numbered, OrFail, Result, TerminalId, TerminalUse};
+use sereno_protocol::{ErrorCode, Event, Failure, Numbered, OrFail, Result, TerminalId, TerminalUse, method};
 
-use crate::project::ask;
 #[cfg(unix)]
 use unix::{sizes, while_raw};
 #[cfg(windows)]
 use windows::{sizes, while_raw};
 
+use crate::messages::{CommonText, Doing};
+
 /// Returns the program's exit status.
 pub fn attach(client: &Client, purpose: TerminalUse) -> Result<i32> {
     if !io::stdin().is_terminal() {
-        return Err(Failure::new(ErrorCode::BadInput, "this needs a terminal, and stdin is not one")
-            .hint("run it at a prompt, or use the app"));
+        return Err(Failure::new(ErrorCode::BadInput, CommonText::NeedsTerminal).hint(CommonText::UseTerminal));
     }
     let follower = client.follow()?;
-    let terminal = ask!(client, Command::OpenTerminal { purpose } => Terminal)?;
+    let terminal = client.call(method::OpenTerminal { purpose })?;
     let client = client.without_starting();
     let status = while_raw(|| {
         let (typist, sizer) = (client.clone(), client.clone());
         thread::spawn(move || type_in(&typist, terminal));
-        let sizes = sizes().or_fail(ErrorCode::Io, "follow the terminal's size")?;
-        let resize = move |(columns, rows)| sizer.send(Command::Resize { terminal, columns, rows });
+        let sizes = sizes().or_fail(ErrorCode::Io, Doing::FollowSize)?;
+        let resize = move |(columns, rows)| sizer.call(method::Resize { terminal, columns, rows });
         thread::spawn(move || sizes.map(resize).find(Result::is_err));
         show(&client, follower, terminal)
     });
-    let closed = client.send(Command::CloseTerminal { terminal });
-    status.or_fail(ErrorCode::Io, "set up the terminal")?.and_then(|status| closed.map(|_| status))
+    let closed = client.call(method::CloseTerminal { terminal });
+    status.or_fail(ErrorCode::Io, Doing::SetUpTerminal)?.and_then(|status| closed.map(|()| status))
 }
 
 fn show(client: &Client, mut follower: Follower, terminal: TerminalId) -> Result<i32> {
     let mut from = 0;
     loop {
-        let page = ask!(client, Command::ReadTerminal { terminal, from } => TerminalPage)?;
+        let page = client.call(method::ReadTerminal { terminal, from })?;
         let written = io::stdout().write_all(page.output.text.as_bytes()).and_then(|()| io::stdout().flush());
-        written.or_fail(ErrorCode::Io, "write the output")?;
+        written.or_fail(ErrorCode::Io, Doing::WriteOutput)?;
         if let Some(status) = page.exit {
             return Ok(status);
         }
@@ -59,7 +59,7 @@ fn type_in(client: &Client, terminal: TerminalId) -> Result<()> {
     while let Ok(count @ 1..) = io::stdin().read(&mut buffer) {
         let mut text = String::with_capacity(4 * buffer.len());
         _ = decoder.decode_to_string(&buffer[..count], &mut text, false);
-        client.send(Command::Type { terminal, text })?;
+        client.call(method::Type { terminal, text })?;
     }
     Ok(())
 }

@@ -9,57 +9,53 @@ use std::path::Path;
 
 use serde_json::json;
 use sereno_client::Client;
-use sereno_protocol::{Command, ErrorCode, Failure, Gate, PlanView, Result};
-use sereno_report::count;
+use sereno_protocol::{ErrorCode, Failure, Gate, PlanView, Result, method};
 
-pub use show::{Document, say_plan, say_spec, show};
+pub use show::{say_plan, say_spec, show};
 
+use crate::messages::{Input, PlanText};
 use crate::print::{self, note, quoted, say, tags};
 use crate::progress;
 use crate::project::Project;
 
 pub fn new(client: Client, file: &Path, folder: Option<&Path>, web: bool, json: bool) -> Result<()> {
-    let source = source::source(file, "a PRD or a plan")?;
+    let source = source::source(file, Input::Document)?;
     if folder.is_some() {
         // No folder is made for a file that cannot be used.
-        client.send(Command::Inspect { source: source.clone() })?;
+        client.call(method::Inspect { source: source.clone() })?;
     }
     let before = Project::open(client, folder.unwrap_or(".".as_ref()), folder.is_some())?;
-    let project = before.after(Command::NewPlan { project: before.id, source, web })?;
+    let project = before.after(method::NewPlan { project: before.id, source, web })?;
     note_left_behind(&before);
     let project = drafted(project)?;
     present(&project, json)?;
     match folder.filter(|_| !json) {
-        Some(_) => say(format_args!("Run Sereno's commands in the project: cd {}", quoted(&project.view.summary.root))),
+        Some(_) => say(PlanText::EnterProject { folder: &quoted(&project.view.summary.root) }),
         None => Ok(()),
     }
 }
 
 fn note_left_behind(earlier: &Project) {
-    let unaccepted = earlier.view.features.iter().filter(|feature| feature.commit.is_some() && !feature.accepted);
+    let unaccepted = earlier.view.features.iter().filter(|feature| feature.awaits_review);
     let ids: Vec<_> = unaccepted.map(|feature| feature.brief.id.clone()).collect();
     if let Some(PlanView { branch, .. }) = earlier.view.summary.plan.as_ref().filter(|_| !ids.is_empty()) {
-        note(format_args!(
-            "warning: the new plan starts without {}, which you have not accepted. `git merge {}` brings that work in.",
-            tags(&ids),
-            quoted(branch)
-        ));
+        note(PlanText::LeftBehind { ids: &tags(&ids), branch: &quoted(branch) });
     }
 }
 
 pub fn redraft(project: &Project, note: Option<String>, web: bool, json: bool) -> Result<()> {
-    project.client.send(Command::Redraft { project: project.id, note, web })?;
+    project.client.call(method::Redraft { project: project.id, note, web })?;
     present(&drafted(project.refreshed()?)?, json)
 }
 
 pub fn split(project: &Project, id: &str, json: bool) -> Result<()> {
-    present(&drafted(project.after(Command::Split { project: project.id, feature: project.feature_id(id)? })?)?, json)
+    present(&drafted(project.after(method::Split { project: project.id, feature: project.feature_id(id)? })?)?, json)
 }
 
 pub fn list_questions(project: &Project, json: bool) -> Result<()> {
     match project.plan()? {
         plan if json => print::json(&json!(plan.clarifications)),
-        plan if plan.clarifications.is_empty() => say("The spec has no open question."),
+        plan if plan.clarifications.is_empty() => say(PlanText::NoOpenQuestion),
         plan => show::say_questions(plan),
     }
 }
@@ -70,11 +66,10 @@ pub fn clarify(project: &Project, given: Vec<(usize, String)>, json: bool) -> Re
     let mut answers = vec![None; open];
     for (number, text) in given {
         *answers.get_mut(number - 1).ok_or_else(|| {
-            let message = format!("there is no question {number}: the spec has {}", count(open, "open question"));
-            Failure::new(ErrorCode::NotFound, message).hint("`sereno clarify` lists them")
+            Failure::new(ErrorCode::NotFound, PlanText::NoSuchQuestion { number, open }).hint(PlanText::ListQuestions)
         })? = Some(text);
     }
-    present(&drafted(project.after(Command::Clarify { project: project.id, answers })?)?, json)
+    present(&drafted(project.after(method::Clarify { project: project.id, answers })?)?, json)
 }
 
 pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
@@ -82,11 +77,10 @@ pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
     match gate {
         Gate::Spec => present(&drafted(project)?, json),
         Gate::Plan if json => present(&project, json),
-        Gate::Plan => say(format_args!(
-            "Approved {}, to be built on {}.\nNext: sereno run",
-            count(project.view.features.iter().filter(|feature| !feature.errand).count(), "feature"),
-            project.plan()?.branch
-        )),
+        Gate::Plan => {
+            let n = project.view.features.iter().filter(|feature| !feature.errand).count();
+            say(PlanText::Approved { n, branch: &project.plan()?.branch })
+        }
     }
 }
 
@@ -94,13 +88,11 @@ pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
 pub fn approve_as_shown(project: &Project, gate: Gate) -> Result<Project> {
     let documents = show::documents(project)?;
     let shown = if gate == Gate::Spec { documents.shown_spec } else { documents.shown_plan };
-    let approve = Command::Approve { project: project.id, gate, hash: Some(shown.clone().unwrap_or_default()) };
+    let approve = method::Approve { project: project.id, gate, hash: Some(shown.clone().unwrap_or_default()) };
     project.after(approve).map_err(|failure| match failure.code {
         ErrorCode::Stale => {
-            let message =
-                if shown.is_some() { failure.message } else { format!("the {gate} has not been shown yet").into() };
-            Failure::new(ErrorCode::Stale, message)
-                .hint(format!("read it with `sereno show {gate}`, then approve again"))
+            let message = if shown.is_some() { failure.message } else { PlanText::NotShown { gate }.into() };
+            Failure::new(ErrorCode::Stale, message).hint(PlanText::ShowFirst { gate: &gate.to_string() })
         }
         _ => failure,
     })
@@ -110,7 +102,7 @@ pub fn approve_as_shown(project: &Project, gate: Gate) -> Result<Project> {
 pub fn drafted(project: Project) -> Result<Project> {
     let plan = project.plan()?;
     if plan.drafting.is_some() {
-        note(format_args!("The planner is writing the {}.", plan.gate.unwrap_or(Gate::Plan)));
+        note(PlanText::Drafting { gate: plan.gate.unwrap_or(Gate::Plan) });
     }
     let project =
         progress::watch(project, true, |view| view.summary.plan.as_ref().is_none_or(|plan| plan.drafting.is_none()))?;
@@ -140,8 +132,5 @@ fn present(project: &Project, json: bool) -> Result<()> {
 
 fn next_step(plan: &PlanView, gate: Gate) -> String {
     let file = if gate == Gate::Spec { &plan.spec_file } else { &plan.plan_file };
-    format!(
-        "\nTo change it, edit {}\nand read it again with `sereno show {gate}`, or ask the planner: sereno redraft --note TEXT\nNext: sereno approve {gate}",
-        quoted(file)
-    )
+    format!("\n{}", PlanText::ChangeOrApprove { file: &quoted(file), gate: &gate.to_string() })
 }

@@ -3,21 +3,15 @@
 use serde_json::{Value, json};
 use sereno_plan::id_json;
 use sereno_protocol::{
-    Brief, Command, Commands, Documents, ErrorCode, Estimate, Failure, FeatureId, FeatureView, Gate, Mark, PlanView,
-    Result, Status,
+    Brief, Commands, Documents, ErrorCode, Estimate, Failure, FeatureId, FeatureView, Gate, Mark, PlanView, Result,
+    Status, method,
 };
-use sereno_report::count;
 
 use super::next_step;
+use crate::args::planning::Document;
+use crate::messages::{Label, PlanText, localized};
 use crate::print::{self, hanging, ids_json, note, one_line, quoted, say, tag, tags};
-use crate::project::{Project, ask};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Document {
-    Spec,
-    Plan,
-    Discovery,
-}
+use crate::project::Project;
 
 pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     project.plan()?;
@@ -26,7 +20,7 @@ pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     let project = &project.refreshed()?;
     let plan = project.plan()?;
     if let Some(trouble) = &plan.trouble {
-        note(format_args!("warning: {trouble}"));
+        print::warning(trouble);
     }
     match document {
         Document::Spec if json => return print::json(&spec_json(project)?),
@@ -43,121 +37,134 @@ pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
 }
 
 pub fn documents(project: &Project) -> Result<Documents> {
-    ask!(project.client, Command::Documents { project: project.id } => Documents)
+    project.client.call(method::Documents { project: project.id })
 }
 
 fn mark_shown(project: &Project, gate: Gate, hash: Option<&str>) -> Result<()> {
-    let mark =
-        |hash: &str| project.client.send(Command::MarkShown { project: project.id, gate, hash: hash.to_owned() });
+    let mark = |hash: &str| project.client.call(method::MarkShown { project: project.id, gate, hash: hash.to_owned() });
     hash.map(mark).transpose().map(drop)
 }
 
-fn unwritten(plan: &PlanView, document: &str) -> Failure {
+fn unwritten(plan: &PlanView, document: Document) -> Failure {
     let hint = match plan.gate {
-        _ if plan.only_errands => "tasks, fixes and loops have none; start a plan with `sereno new FILE`",
-        _ if document != "plan" && !plan.has_prd => "this plan was imported as a list; see it with `sereno show plan`",
-        _ if plan.drafting.is_some() => "the planner is at work; `sereno status` shows when it is done",
-        Some(Gate::Spec) if document == "plan" => "it is written after `sereno approve spec`",
-        _ => "have it written with `sereno redraft`",
+        _ if plan.only_errands => PlanText::TasksHaveNone,
+        _ if document != Document::Plan && !plan.has_prd => PlanText::WasImported,
+        _ if plan.drafting.is_some() => PlanText::PlannerAtWork,
+        Some(Gate::Spec) if document == Document::Plan => PlanText::AfterSpec,
+        _ => PlanText::Redraft,
     };
-    Failure::new(ErrorCode::WrongState, format!("there is no {document} to show")).hint(hint)
+    let document = match document {
+        Document::Spec => Gate::Spec.into(),
+        Document::Plan => Gate::Plan.into(),
+        Document::Discovery => Label::Discovery.into(),
+    };
+    Failure::new(ErrorCode::WrongState, PlanText::Unwritten { document }).hint(hint)
 }
 
 pub fn say_spec(project: &Project) -> Result<()> {
     let (plan, documents) = (project.plan()?, documents(project)?);
-    say(documents.spec.as_ref().ok_or_else(|| unwritten(plan, "spec"))?.trim_end())?;
+    say(documents.spec.as_ref().ok_or_else(|| unwritten(plan, Document::Spec))?.trim_end())?;
     mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
-    let remarks = documents.spec_marks.iter().map(|mark| format!("{}: {}", lines(mark), mark.text));
-    section("Look at these lines of the spec", remarks)?;
+    let remarks = documents.spec_marks.iter().map(|mark| format!("{}: {}", lines(mark), localized(&mark.text)));
+    section(PlanText::SpecMarks, remarks)?;
     let prd: Vec<_> = documents.prd.iter().flat_map(|text| text.lines()).collect();
     let opening = |mark: &Mark| prd.get(mark.first_line as usize - 1).map(|line| sereno_plan::headline(line));
     let left_out =
         documents.prd_marks.iter().map(|mark| format!("{}: {}", lines(mark), opening(mark).unwrap_or_default()));
-    section("The spec does not cover these lines of the PRD", left_out)?;
+    section(PlanText::PrdMarks, left_out)?;
     if let Some(found) = documents.discovery.filter(|_| plan.gate == Some(Gate::Spec)) {
-        section("Real examples would help (`sereno example add`)", found.examples_wanted)?;
-        say("\nWhat the planner found and proposes for the repository: sereno show discovery")?;
+        section(PlanText::ExamplesWanted, found.examples_wanted)?;
+        say(format_args!("\n{}", PlanText::SeeDiscovery))?;
     }
-    say_changes(plan, documents.spec_changes.as_deref())?;
+    say_changes(plan, documents.spec_changes)?;
     if plan.clarifications.is_empty() { Ok(()) } else { say("").and_then(|()| say_questions(plan)) }
 }
 
-fn lines(Mark { first_line, last_line, .. }: &Mark) -> String {
-    if first_line == last_line { format!("line {first_line}") } else { format!("lines {first_line}-{last_line}") }
+fn lines(&Mark { first_line: first, last_line: last, .. }: &Mark) -> PlanText<'static> {
+    if first == last { PlanText::Line { line: first } } else { PlanText::Lines { first, last } }
 }
 
 pub fn say_questions(plan: &PlanView) -> Result<()> {
-    say("Open questions")?;
+    say(PlanText::OpenQuestions)?;
     for (number, open) in (1..).zip(&plan.clarifications) {
-        say(format_args!("  {number}. {}\n     suggested: {}", one_line(&open.question), one_line(&open.suggested)))?;
+        let suggested = PlanText::Suggested { answer: &one_line(&open.suggested) };
+        say(format_args!("  {number}. {}\n     {suggested}", one_line(&open.question)))?;
     }
-    say("Answer with `sereno clarify --answer N=TEXT`, or take all suggestions with `sereno clarify --suggested`.")
+    say(PlanText::HowToAnswer)
 }
 
-fn say_changes(plan: &PlanView, diff: Option<&str>) -> Result<()> {
-    diff.map_or(Ok(()), |diff| say(format_args!("\nChanged since you approved it\n  {}", hanging(diff, 2))))?;
-    if plan.affected.is_empty() { Ok(()) } else { say(format_args!("\nThe change affects {}.", tags(&plan.affected))) }
+fn say_changes(plan: &PlanView, diff: Option<String>) -> Result<()> {
+    section(PlanText::ChangedSince, diff)?;
+    if plan.affected.is_empty() {
+        return Ok(());
+    }
+    say(format_args!("\n{}", PlanText::Affects { ids: &tags(&plan.affected) }))
 }
 
 fn say_discovery(project: &Project, json: bool) -> Result<()> {
     let plan = project.plan()?;
-    let found = documents(project)?.discovery.ok_or_else(|| unwritten(plan, "discovery"))?;
+    let found = documents(project)?.discovery.ok_or_else(|| unwritten(plan, Document::Discovery))?;
     if json {
         return print::json(&json!(found));
     }
-    say(if found.web { "The planner was allowed to read the web." } else { "The planner did not read the web." })?;
-    section("Findings", found.findings)?;
-    section("Proposed as specs/constitution.md", found.constitution)?;
-    section("Proposed as AGENTS.md", found.instructions)?;
-    section("Real examples would help (`sereno example add`)", found.examples_wanted)
+    say(if found.web { PlanText::ReadWeb } else { PlanText::DidNotReadWeb })?;
+    section(PlanText::Findings, found.findings)?;
+    section(PlanText::ProposedAs { file: "specs/constitution.md" }, found.constitution)?;
+    section(PlanText::ProposedAs { file: "AGENTS.md" }, found.instructions)?;
+    section(PlanText::ExamplesWanted, found.examples_wanted)
 }
 
 /// The plan's own features, without tasks, fixes and iterations.
 fn listed(project: &Project) -> Result<Vec<&FeatureView>> {
     let features: Vec<_> = project.view.features.iter().filter(|feature| !feature.errand).collect();
-    if features.is_empty() { Err(unwritten(project.plan()?, "plan")) } else { Ok(features) }
+    if features.is_empty() { Err(unwritten(project.plan()?, Document::Plan)) } else { Ok(features) }
 }
 
 pub fn say_plan(project: &Project) -> Result<()> {
     let (plan, features) = (project.plan()?, listed(project)?);
-    let (title, size) = (one_line(&plan.title), count(features.len(), "feature"));
-    say(format_args!("{title}: {size}, on {} from {}", plan.branch, plan.base))?;
+    say(PlanText::Heading {
+        title: &one_line(&plan.title),
+        n: features.len(),
+        branch: &plan.branch,
+        base: &plan.base,
+    })?;
     for FeatureView { brief, status, criteria, may_simulate, .. } in features {
         let remark = match status {
-            Status::Completed => " (completed)".to_owned(),
-            _ if !brief.kind.starts_red() => format!(" ({}: no failing test comes first)", brief.kind.commit_type()),
+            Status::Completed => format!(" ({})", localized(&status.message())),
+            _ if !brief.kind.starts_red() => format!(" ({})", PlanText::NoRed { kind: brief.kind.commit_type() }),
             _ => String::new(),
         };
         say_feature(brief, &remark)?;
-        criteria.iter().try_for_each(|criterion| row("must", criterion))?;
-        row("may fake", may_simulate.as_deref().unwrap_or_default())?;
+        criteria.iter().try_for_each(|criterion| row(Label::Must, criterion))?;
+        row(Label::MayFake, may_simulate.as_deref().unwrap_or_default())?;
     }
     say_commands(&plan.commands)?;
     mark_shown(project, Gate::Plan, plan.plan_hash.as_deref())?;
     plan.estimate.iter().try_for_each(|estimate| say(format_args!("\n{}", forecast(estimate))))?;
 
-    let uncovered = (!plan.uncovered.is_empty()).then(|| format!("No feature covers {}.", plan.uncovered.join(", ")));
-    let too_big = |id: &FeatureId| format!("{} looks too big for one session: sereno split {}", tag(id), quoted(&id.0));
-    let warnings = plan.warnings.iter().map(Failure::to_string).chain(plan.oversized.iter().map(too_big));
-    section("Worth a look", uncovered.into_iter().chain(warnings))?;
-    say_changes(plan, documents(project)?.plan_changes.as_deref())?;
+    let uncovered =
+        (!plan.uncovered.is_empty()).then(|| PlanText::Uncovered { requirements: &plan.uncovered }.to_string());
+    let too_big = |id: &FeatureId| PlanText::Oversized { tag: &tag(id), id: &quoted(&id.0) }.to_string();
+    let warnings = plan.warnings.iter().map(|warning| localized(&warning.in_full()));
+    section(PlanText::WorthALook, uncovered.into_iter().chain(warnings).chain(plan.oversized.iter().map(too_big)))?;
+    say_changes(plan, documents(project)?.plan_changes)?;
     for problem in &plan.problems {
-        note(format_args!("to mend before approving: {problem}"));
+        note(PlanText::Problem { problem: &problem.in_full() });
     }
     Ok(())
 }
 
 pub fn say_feature(brief: &Brief, remark: &str) -> Result<()> {
     say(format_args!("\n{} {}{remark}", tag(&brief.id), one_line(&brief.name)))?;
-    row("does", if brief.description == brief.name { "" } else { &brief.description })?;
-    row("covers", &brief.requirements.join(", "))?;
-    row("needs", &tags(&brief.dependencies))?;
-    row("check", &brief.verification)
+    row(Label::Does, if brief.description == brief.name { "" } else { &brief.description })?;
+    row(Label::Covers, &brief.requirements.join(", "))?;
+    row(Label::Needs, &tags(&brief.dependencies))?;
+    row(Label::Check, &brief.verification)
 }
 
 pub fn say_commands(commands: &Commands) -> Result<()> {
     if *commands != Commands::default() {
-        say("\nFor the whole project")?;
+        say(format_args!("\n{}", PlanText::WholeProject))?;
     }
     row("setup", commands.setup.as_deref().unwrap_or_default())?;
     commands.verify.iter().try_for_each(|command| row("verify", command))?;
@@ -168,28 +175,25 @@ pub fn say_commands(commands: &Commands) -> Result<()> {
         row("target", &format!("{}\n{}", one_line(&target.name), target.command))?;
     }
     let Some(services) = &commands.services else { return Ok(()) };
-    say("\nOutside the sandbox, with all your rights")?;
+    say(format_args!("\n{}", PlanText::OutsideSandbox))?;
     row("services", services)
 }
 
-fn forecast(Estimate { features, seconds, cost, basis }: &Estimate) -> String {
-    let minutes = seconds.div_ceil(60);
-    let time =
-        if minutes < 90 { count(minutes as usize, "minute") } else { format!("{:.1} hours", minutes as f32 / 60.0) };
-    let cost = cost.map(|cost| format!(" ({cost})")).unwrap_or_default();
-    let basis = match basis {
-        0 => "a guess, until one has been built".to_owned(),
-        built => format!("going by {} built", count(*built as usize, "feature")),
+fn forecast(&Estimate { features: n, seconds, cost, basis }: &Estimate) -> String {
+    let time = &mut match seconds.div_ceil(60) {
+        minutes @ ..90 => PlanText::Minutes { n: minutes }.to_string(),
+        minutes => PlanText::Hours { hours: &format!("{:.1}", minutes as f32 / 60.0) }.to_string(),
     };
-    format!("{} to build in about {time}{cost}: {basis}.", count(*features as usize, "feature"))
+    time.extend(cost.map(|cost| format!(" ({})", localized(&cost.message()))));
+    if basis == 0 { PlanText::ForecastGuess { n, time } } else { PlanText::Forecast { n, time, basis } }.to_string()
 }
 
-fn row(label: &str, text: &str) -> Result<()> {
+fn row(label: impl std::fmt::Display, text: &str) -> Result<()> {
     if text.trim().is_empty() { Ok(()) } else { say(format_args!("    {label:<9}{}", hanging(text, 13))) }
 }
 
 /// Prints nothing when there is no item.
-fn section(title: &str, items: impl IntoIterator<Item = String>) -> Result<()> {
+fn section(title: PlanText, items: impl IntoIterator<Item = String>) -> Result<()> {
     let body: String = items.into_iter().map(|item| format!("\n  {}", hanging(&item, 2))).collect();
     if body.is_empty() { Ok(()) } else { say(format_args!("\n{title}{body}")) }
 }
@@ -204,7 +208,7 @@ pub fn spec_json(project: &Project) -> Result<Value> {
     let (plan, documents) = (project.plan()?, documents(project)?);
     mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
     Ok(json!({
-        "text": documents.spec.ok_or_else(|| unwritten(plan, "spec"))?,
+        "text": documents.spec.ok_or_else(|| unwritten(plan, Document::Spec))?,
         "hash": documents.spec_hash,
         "file": plan.spec_file,
         "approved": plan.gate != Some(Gate::Spec),

@@ -5,24 +5,23 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use sereno_protocol::{
-    Command, FeatureId, FeatureView, LoopBrief, LoopView, ProjectView, Proposal, Result, Status, StopReason,
-    TaskRequest,
+    FeatureId, FeatureView, LoopBrief, LoopView, ProjectView, Proposal, Result, Status, StopReason, TaskRequest, method,
 };
-use sereno_report::count;
 
 use super::show::{brief_json, say_commands, say_feature};
 use super::source;
 use crate::args::planning::TaskArgs;
+use crate::messages::{Input, TaskText};
 use crate::print::{self, hanging, note, one_line, say, tag};
-use crate::project::{Project, ask};
-use crate::{progress, run, status};
+use crate::project::Project;
+use crate::{describe, progress, run, status};
 
 pub fn fix(file: &Path, args: &TaskArgs) -> Result<ExitCode> {
-    execute(TaskRequest::Bugs { text: source::text(file, "the bugs")? }, args)
+    execute(TaskRequest::Bugs { text: source::text(file, Input::Bugs)? }, args)
 }
 
 pub fn repeat(file: &Path, promise: Option<String>, max_iterations: u32, args: &TaskArgs) -> Result<ExitCode> {
-    let prompt = source::text(file, "the prompt")?;
+    let prompt = source::text(file, Input::Prompt)?;
     execute(TaskRequest::Loop { brief: LoopBrief { prompt, promise, max_iterations } }, args)
 }
 
@@ -33,22 +32,22 @@ pub fn template() -> Result<()> {
 pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
     let before = Project::here()?;
     if matches!(errand, TaskRequest::Bugs { .. }) {
-        note("The planner is telling the bugs apart.");
+        note(TaskText::SplittingBugs);
     }
-    let proposal = ask!(before.client, Command::Propose { project: before.id, errand } => Proposal)?;
+    let proposal = before.client.call(method::Propose { project: before.id, errand })?;
     if proposal.needs_confirmation && !confirm(&proposal, args)? {
-        note("Nothing has run. To confirm, give the same command with --unattended.");
+        note(TaskText::Unconfirmed);
         return Ok(ExitCode::from(run::WORK_LEFT));
     }
 
     let (before, is_loop) = (before.refreshed()?, proposal.looping.is_some());
     let options = run::options(&args.run)?;
-    let started = before.after(Command::StartErrand { project: before.id, proposal: Box::new(proposal), options })?;
-    note(format_args!("It is built on {}, for {}.", started.plan()?.branch, started.plan()?.base));
-    let ended = if run::is_going(&before.view) {
-        note("It joins the current run, which keeps its own limits.");
+    let started = before.after(method::StartErrand { project: before.id, proposal: Box::new(proposal), options })?;
+    note(TaskText::BuiltOn { branch: &started.plan()?.branch, base: &started.plan()?.base });
+    let ended = if before.view.is_running() {
+        note(TaskText::JoinsRun);
         let own: Vec<_> = added(&before.view, &started.view).map(|feature| feature.brief.id.clone()).collect();
-        progress::watch(started, args.run.verbose, |view| !run::is_going(view) || are_settled(view, &own))?
+        progress::watch(started, args.run.verbose, |view| !view.is_running() || are_settled(view, &own))?
     } else {
         run::wait(started, args.run.verbose)?
     };
@@ -57,7 +56,7 @@ pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
     let looping = ended.plan()?.looping.as_ref().filter(|_| is_loop);
     let reason = ended.view.summary.run.as_ref().and_then(|run| run.stop_reason);
     if args.json {
-        let features: Value = features.iter().copied().map(status::feature_json).collect();
+        let features: Value = features.iter().copied().map(describe::feature_json).collect();
         print::json(&json!({"started": true, "features": features, "loop": looping, "stop_reason": reason}))?;
     } else {
         for feature @ FeatureView { brief, .. } in &features {
@@ -65,7 +64,7 @@ pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
                 "{} {}: {}",
                 tag(&brief.id),
                 one_line(&brief.name),
-                hanging(&status::standing(feature), 4)
+                hanging(&describe::status(feature), 4)
             ))?;
         }
         looping.map_or(Ok(()), |looping| say(loop_line(looping, reason)))?;
@@ -74,7 +73,7 @@ pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
     let done = match looping {
         Some(looping) if looping.brief.promise.is_some() => looping.fulfilled,
         Some(_) => run::succeeded(&ended),
-        None if reason == Some(StopReason::MaxFeatures) && !run::is_going(&before.view) => true,
+        None if reason == Some(StopReason::MaxFeatures) && !before.view.is_running() => true,
         None => features.iter().all(|feature| feature.status == Status::Completed),
     };
     Ok(if done { ExitCode::SUCCESS } else { ExitCode::from(run::WORK_LEFT) })
@@ -89,13 +88,13 @@ fn confirm(proposal: &Proposal, args: &TaskArgs) -> Result<bool> {
         return Ok(args.run.unattended);
     }
     say(match &proposal.looping {
-        Some(brief) => format!("A loop of at most {}", count(brief.max_iterations as usize, "iteration")),
-        None => format!("{} to build", count(proposal.features.len(), "change")),
+        Some(brief) => TaskText::Loop { n: brief.max_iterations },
+        None => TaskText::Changes { n: proposal.features.len() },
     })?;
     proposal.features.iter().try_for_each(|brief| say_feature(brief, ""))?;
     say_commands(&proposal.commands)?;
     say("")?;
-    Ok(args.run.unattended || print::confirm("Go ahead, and run these commands?")? == Some(true))
+    Ok(args.run.unattended || print::confirm(TaskText::Confirm)? == Some(true))
 }
 
 /// The tasks of `now` that are new since `before`. On a new work branch all are, whatever their ids.
@@ -113,11 +112,11 @@ fn are_settled(view: &ProjectView, ids: &[FeatureId]) -> bool {
 }
 
 fn loop_line(looping: &LoopView, reason: Option<StopReason>) -> String {
-    let promise = match &looping.brief.promise {
-        Some(_) if looping.fulfilled => ", and the promise was given with the checks green",
-        Some(_) => ", and no promise was given with the checks green",
-        None => "",
+    let n = looping.iterations;
+    let outcome = match &looping.brief.promise {
+        Some(_) if looping.fulfilled => TaskText::PromiseGiven { n },
+        Some(_) => TaskText::PromiseNotGiven { n },
+        None => TaskText::Iterations { n },
     };
-    let again = if reason == Some(StopReason::Guided) { " The same command goes on from here." } else { "" };
-    format!("The loop made {}{promise}.{again}", count(looping.iterations as usize, "iteration"))
+    if reason == Some(StopReason::Guided) { format!("{outcome} {}", TaskText::Repeat) } else { outcome.to_string() }
 }

@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 use sereno_plan::headline;
-use sereno_protocol::{Command, Fulfilment, RequirementResult, Result, TargetResult};
+use sereno_protocol::{Fulfilment, RequirementResult, Result, TargetResult, method};
 
-use crate::print::{self, hanging, ids_json, one_line, quoted, say, tags};
-use crate::project::{Project, ask};
+use crate::messages::{PlanText, localized};
+use crate::print::{self, hanging, ids_json, one_line, quoted, say, say_next, tags};
+use crate::project::Project;
 
 pub fn validate(project: &Project, json: bool) -> Result<()> {
-    let validation = ask!(project.client, Command::Validation { project: project.id } => Validation)?;
+    let validation = project.client.call(method::Validation { project: project.id })?;
     let results = &validation.requirements;
     if json {
         let requirements: Value = results.iter().map(requirement_json).collect();
@@ -16,25 +17,30 @@ pub fn validate(project: &Project, json: bool) -> Result<()> {
         return print::json(&json!({"requirements": requirements, "targets": targets}));
     }
     if results.is_empty() {
-        return say("There is nothing to validate before a spec or a plan is approved.");
+        return say(PlanText::NothingToValidate);
     }
     let width = results.iter().map(|result| result.requirement.id.chars().count()).max().unwrap_or(0);
     for RequirementResult { requirement, fulfilment, features, gaps } in results {
         let (id, name) = (one_line(&requirement.id), headline(&requirement.text));
         let by = if features.is_empty() { String::new() } else { format!(" ({})", tags(features)) };
-        say(format_args!("{id:<width$}  {:<17}  {name}{by}", fulfilment.label()))?;
-        gaps.iter().try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(gap.english(), width + 4))))?;
+        say(format_args!("{id:<width$}  {:<17}  {name}{by}", localized(&fulfilment.message())))?;
+        gaps.iter()
+            .try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(&localized(gap), width + 4))))?;
     }
     for TargetResult { target, measurement } in &validation.targets {
-        let outcome = measurement.as_ref().map_or("not measured until every feature is built".to_owned(), |seen| {
-            format!("{}, with {}", if seen.met { "met" } else { "missed" }, one_line(&seen.figure))
-        });
-        say(format_args!("\nTarget: {}: {outcome}", one_line(&target.name)))?;
+        let name = &one_line(&target.name);
+        let figure = &measurement.as_ref().map(|seen| one_line(&seen.figure)).unwrap_or_default();
+        let outcome = match measurement {
+            None => PlanText::TargetUnmeasured { name },
+            Some(seen) if seen.met => PlanText::TargetMet { name, figure },
+            Some(_) => PlanText::TargetMissed { name, figure },
+        };
+        say(format_args!("\n{outcome}"))?;
     }
     let met = results.iter().filter(|result| result.fulfilment == Fulfilment::Met).count();
-    say(format_args!("\n{met} of {} met. `sereno log ID` shows a feature's evidence.", results.len()))?;
+    say(format_args!("\n{}", PlanText::Met { met, all: results.len() }))?;
     match results.iter().find(|result| result.fulfilment < Fulfilment::Pending) {
-        Some(gap) => say(format_args!("Next: sereno validate --close {}", quoted(&gap.requirement.id))),
+        Some(gap) => say_next(&format!("sereno validate --close {}", quoted(&gap.requirement.id))),
         None => Ok(()),
     }
 }
@@ -43,13 +49,13 @@ pub fn close(project: &Project, requirements: Vec<String>, json: bool) -> Result
     let mut all = Vec::new();
     for requirement in requirements {
         let name = one_line(&requirement);
-        let added = ask!(project.client, Command::CloseGap { project: project.id, requirement } => Features)?;
+        let added = project.client.call(method::CloseGap { project: project.id, requirement })?;
         if !json {
-            say(format_args!("Added {} for {name}.", tags(&added)))?;
+            say(PlanText::AddedFor { ids: &tags(&added), requirement: &name })?;
         }
         all.extend(added);
     }
-    if json { print::json(&json!({"features": ids_json(&all)})) } else { say("Next: sereno run") }
+    if json { print::json(&json!({"features": ids_json(&all)})) } else { say_next("sereno run") }
 }
 
 fn requirement_json(RequirementResult { requirement, fulfilment, features, gaps }: &RequirementResult) -> Value {
