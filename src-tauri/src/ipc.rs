@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{Command, ErrorCode, Failure, Language, Numbered, OrFail, Reply};
+use sereno_protocol::{Command, ErrorCode, Failure, FileAction, Language, Numbered, OrFail, Reply};
 use specta::datatype::DataType;
 use specta::{Type, Types};
 use tauri::async_runtime::spawn_blocking;
@@ -104,7 +104,7 @@ async fn save_text(window: WebviewWindow, name: String, text: String) -> Result<
     let dialog = window.dialog().file().set_parent(&window).set_file_name(name);
     let chosen = spawn_blocking(|| dialog.blocking_save_file()).await.or_fail(ErrorCode::Io, Doing::AskForFile)?;
     let Some(path) = chosen.map(|path| path.to_string()) else { return Ok(None) };
-    fs::write(&path, text).or_fail(ErrorCode::Io, Doing::Write { path: &path })?;
+    fs::write(&path, text).or_fail(ErrorCode::Io, FileAction::Write { path: path.as_ref() })?;
     Ok(Some(path))
 }
 

@@ -32,10 +32,9 @@ messages! {
     }
 
     #[catalogue = "shell-doing"]
-    pub enum Doing<'a> {
+    pub enum Doing {
         Send,
         AskForFile,
-        Write { path: &'a str },
         ReadAutostart,
         ChangeAutostart,
     }

@@ -59,13 +59,13 @@ impl RestartPolicy {
     }
 }
 
-/// A run that was paused or hit a full disk is also `Interrupted`, but has `trouble` set, so it does not count.
+/// A run that was paused or hit a full disk is also `Interrupted`, but has `failure` set, so it does not count.
 fn was_cut_short(project: ProjectId, run: &RunView, before: &Before) -> bool {
     let was_running = match before {
         Before::Running(projects) => projects.contains(&project),
         Before::Unseen { opened } => run.ended >= Some(*opened),
     };
-    was_running && run.stop_reason == Some(StopReason::Interrupted) && run.trouble.is_none()
+    was_running && run.stop_reason == Some(StopReason::Interrupted) && run.failure.is_none()
 }
 
 #[cfg(test)]

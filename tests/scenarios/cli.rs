@@ -289,3 +289,25 @@ fn the_choice_to_go_without_a_sandbox_stays_visible_until_it_is_taken_back() {
     assert_eq!(world.sereno(&["sandbox", "--json"]).exits(0).json(), json!({"unavailable": null, "waived": true}));
     assert!(!world.sereno(&["sandbox", "--require"]).exits(0).stdout.contains("chosen to go without"));
 }
+
+#[test]
+fn output_is_in_the_language_of_the_locale_and_json_is_not() {
+    let world = built(&[feature(1, &[]), feature(2, &[])]);
+    let in_locale = |variables: &[(&str, &str)], args: &[&str]| {
+        let mut command = world.sereno_command(args);
+        let piped = std::process::Stdio::piped;
+        Outcome::of(command.envs(variables.iter().copied()).stdout(piped()).stderr(piped()).spawn().unwrap())
+    };
+    let spanish = [("LANG", "es_ES.UTF-8")];
+    in_locale(&spanish, &["status"]).says("Todo lo pedido está construido. La ejecución 1 integró 2 funciones");
+    in_locale(&spanish, &["report"]).says("Todo lo pedido está construido");
+    in_locale(&spanish, &["diff", "9"]).exits(1).notes("error: la función 9 no está en el plan\nsugerencia: ");
+    in_locale(&[spanish[0], ("LC_ALL", "C")], &["status"]).says("Run 1 landed 2 features");
+
+    world.sereno(&["reject", "2"]).exits(0);
+    world.sereno(&["skip", "2"]).exits(0);
+    let status = in_locale(&spanish, &["status", "--json"]).json();
+    assert_eq!(status, world.status());
+    assert_eq!(status["features"][1]["reason"], "You skipped it.");
+    assert!(status["features"][1]["reason_message"]["code"].is_string());
+}

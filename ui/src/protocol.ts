@@ -150,7 +150,7 @@ export type Command = { type: "snapshot" } |
 /**  A note for a feature's agents. A running agent is restarted with it, and keeps its work so far. */
 { type: "tell"; project: ProjectId; feature: FeatureId; text: string } | 
 /**
- *  Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run
+ *  Answers the question of a feature's agent; None takes the suggestion. Every later agent is told the answer, and a run
  *  that had stopped for it resumes.
  */
 { type: "decide"; project: ProjectId; feature: FeatureId; answer: string | null } | 

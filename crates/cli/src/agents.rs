@@ -1,13 +1,15 @@
 //! `agent`: finding, adding and choosing agents.
 
-use serde_json::{json};
-use sereno_client::{Client};
-use sereno_protocol::{AgentSetup, ErrorCode, Failure, FoundAgent, KeyState, Result, SettingsView, TerminalUse, method};
+use serde_json::json;
+use sereno_client::Client;
+use sereno_protocol::{
+    AgentSetup, ErrorCode, Failure, FoundAgent, KeyState, Result, SettingsView, TerminalUse, method,
+};
 
 use crate::args::settings::{Addition, AgentVerb};
-use crate::attach::{attach};
-use crate::print::{self, one_line, quoted, say, say_next};
+use crate::attach::attach;
 use crate::messages::{SetupText, localized};
+use crate::print::{self, one_line, quoted, say, say_next};
 
 pub fn execute(client: &Client, verb: AgentVerb) -> Result<()> {
     let settings = match verb {
@@ -76,7 +78,7 @@ fn sign_in(client: &Client, name: String) -> Result<()> {
 
 fn say_agents(settings: &SettingsView) -> Result<()> {
     for agent in &settings.agents {
-        let roles: Vec<_> = agent.duties.iter().map(|role| role.as_str()).collect();
+        let roles: Vec<_> = agent.roles.iter().map(|role| role.as_ref()).collect();
         let roles = if roles.is_empty() { SetupText::NoRoles.to_string() } else { roles.join(", ") };
         let access = match agent.key {
             KeyState::Missing if agent.signs_in => SetupText::LoginMissing { name: &quoted(&agent.name) }.message(),

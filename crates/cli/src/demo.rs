@@ -27,8 +27,8 @@ pub fn demo(client: Client) -> Result<()> {
 
     let folder = quoted(&project.view.summary.root);
     if !run::succeeded(&project) {
-        let trouble = project.view.summary.run.and_then(|run| run.trouble);
-        return Err(trouble.unwrap_or_else(|| {
+        let failure = project.view.summary.run.and_then(|run| run.failure);
+        return Err(failure.unwrap_or_else(|| {
             Failure::new(ErrorCode::CheckFailed, DemoText::Unfinished).hint(DemoText::SeeStatus { folder: &folder })
         }));
     }

@@ -68,7 +68,7 @@ pub fn feature_json(feature: &FeatureView) -> Value {
         "proven": feature.proven,
         "commit": feature.commit,
         "reason": feature.reason,
-        "question": feature.inquiry,
+        "question": feature.question,
         "stage": feature.stage,
         "attempt": feature.attempt,
         "waits_for": ids_json(&feature.waits_for),
@@ -90,7 +90,7 @@ pub fn open_questions(view: &ProjectView) -> Vec<String> {
 }
 
 fn agent_question(feature: &FeatureView) -> Option<String> {
-    let (asked, id) = (feature.inquiry.as_ref()?, &feature.brief.id);
+    let (asked, id) = (feature.question.as_ref()?, &feature.brief.id);
     let (suggestion, text) = match &asked.suggested {
         Some(answer) => (format!("\n  {}", QuestionText::Suggests { answer: &hanging(answer, 4) }), "[TEXT]"),
         None => (String::new(), "TEXT"),

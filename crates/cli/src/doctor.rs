@@ -46,7 +46,7 @@ fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Pro
         Some(why) if sandbox.waived => probe(ProbeSubject::Sandbox, Health::Warning, why.message, why.hint),
         Some(why) => probe(ProbeSubject::Sandbox, Health::Failed, why.message, why.hint),
     }];
-    probes.extend(agents.iter().filter(|agent| !agent.duties.is_empty()).map(|view| {
+    probes.extend(agents.iter().filter(|agent| !agent.roles.is_empty()).map(|view| {
         let (agent, name) = (&view.name, &quoted(&view.key_name));
         let (health, summary, fix) = match view.key {
             KeyState::Missing if view.signs_in => {

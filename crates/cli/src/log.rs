@@ -26,9 +26,9 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
     let detail = project.detail(&feature.brief.id)?;
     if args.json {
         let mut all = describe::feature_json(feature);
-        let FeatureDetail { requirements, evidence, proof, sessions, account, admissions, .. } = detail;
+        let FeatureDetail { requirements, evidence, proof, sessions, report, admissions, .. } = detail;
         all["requirements"] = json!(requirements);
-        all["account"] = json!(account);
+        all["account"] = json!(report);
         all["admissions"] = json!(admissions);
         all["evidence"] = json!(evidence);
         all["proof"] = json!(proof);
@@ -70,13 +70,13 @@ fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
     if !detail.admissions.is_empty() {
         say(format_args!("  {}", ReviewText::HowToClear { id: &quoted(&feature.brief.id.0) }))?;
     }
-    let Some(account) = &detail.account else { return Ok(()) };
+    let Some(report) = &detail.report else { return Ok(()) };
     say(format_args!("\n{}", ReviewText::ImplementerReport))?;
     let row = |label: Label, text: &str| say(format_args!("  {label:<10} {}", hanging(text, 13)));
-    row(Label::Works, account.works.as_deref().unwrap_or("-"))?;
+    row(Label::Works, report.works.as_deref().unwrap_or("-"))?;
     for (label, kind, latest) in [
-        (Label::Simulated, FlagKind::Simulated, &account.simulated),
-        (Label::Missing, FlagKind::Missing, &account.missing),
+        (Label::Simulated, FlagKind::Simulated, &report.simulated),
+        (Label::Missing, FlagKind::Missing, &report.missing),
     ] {
         let admitted = detail.admissions.iter().filter(|it| it.kind == kind).map(|it| localized(&it.text));
         let mut texts: Vec<_> = admitted.collect();

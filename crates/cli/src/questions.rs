@@ -11,7 +11,7 @@ use crate::project::Project;
 pub fn list(project: &Project, json: bool) -> Result<()> {
     let view = &project.view;
     if json {
-        let asking = view.features.iter().filter(|feature| feature.inquiry.is_some()).map(describe::feature_json);
+        let asking = view.features.iter().filter(|feature| feature.question.is_some()).map(describe::feature_json);
         return print::json(&json!({"questions": view.summary.questions, "features": asking.collect::<Vec<_>>()}));
     }
     match describe::open_questions(view).as_slice() {

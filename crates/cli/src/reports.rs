@@ -5,10 +5,10 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use serde_json::json;
-use sereno_protocol::{ErrorCode, OrFail, Result, method};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result, method};
 
 use crate::describe;
-use crate::messages::{Doing, LANGUAGE, ReviewText};
+use crate::messages::{LANGUAGE, ReviewText};
 use crate::print::{self, escape_controls, say};
 use crate::project::Project;
 
@@ -24,7 +24,7 @@ pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
         _ => File::create_new(&path).and_then(|mut file| file.write_all(escape_controls(&report).as_bytes())),
     }
-    .or_fail(ErrorCode::Io, Doing::Write { path: &path })?;
+    .or_fail(ErrorCode::Io, FileAction::Write { path: &path })?;
     say(ReviewText::Wrote { path: &path })
 }
 

@@ -95,7 +95,7 @@ fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     lines.extend(estimate.filter(|_| run.limits.scope == Scope::Plan).map(describe::estimate));
     let settings = project.client.call(method::Settings {})?;
     let works = |role: &RoleSetting| !matches!(role, RoleSetting::Default | RoleSetting::Planner);
-    for AgentView { name, billing, cap, .. } in settings.agents.iter().filter(|agent| agent.duties.iter().any(works)) {
+    for AgentView { name, billing, cap, .. } in settings.agents.iter().filter(|agent| agent.roles.iter().any(works)) {
         lines.push(one_line(&RunText::Billing { agent: name, billing, cap }.to_string()));
     }
     let (spent, cap) = (settings.spent_this_month, settings.limits.monthly_budget);

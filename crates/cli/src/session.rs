@@ -1,11 +1,11 @@
 //! Reading a session's activity and terminal output, page by page, as plain lines.
 
-use sereno_client::{Client};
-use sereno_execution::{plain_text};
+use sereno_client::Client;
+use sereno_execution::plain_text;
 use sereno_protocol::{Activity, Result, SessionId, method};
 
-use crate::print::{one_line};
 use crate::messages::{RunText, localized};
+use crate::print::one_line;
 
 /// An unfinished line that exceeds this length is passed on as it is.
 const LONGEST_LINE: usize = 64 << 10;

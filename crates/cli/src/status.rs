@@ -22,8 +22,8 @@ pub fn status(project: &Project, json: bool) -> Result<()> {
         let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
         say(format_args!("  {id:<width$}  {name}: {}", hanging(&describe::status(feature), width + 6)))?;
     }
-    if let Some(trouble) = &plan.trouble {
-        say(format_args!("\n{}", localized(&trouble.in_full())))?;
+    if let Some(failure) = &plan.failure {
+        say(format_args!("\n{}", localized(&failure.in_full())))?;
     }
     say("")?;
     describe::open_questions(&project.view).iter().try_for_each(say)?;
@@ -40,7 +40,7 @@ fn as_json(project: &Project) -> Result<Value> {
         "base": plan.map(|plan| &plan.base),
         "gate": plan.and_then(|plan| plan.gate),
         "drafting": plan.is_some_and(|plan| plan.drafting.is_some()),
-        "trouble": plan.and_then(|plan| plan.trouble.as_ref()),
+        "trouble": plan.and_then(|plan| plan.failure.as_ref()),
         "executor": {"pid": pid},
         "run": {
             "state": run.map_or(RunState::Idle, |run| run.state),
@@ -51,7 +51,7 @@ fn as_json(project: &Project) -> Result<Value> {
             "sandboxed": run.map(|run| run.limits.sandboxed),
             "wait": run.and_then(|run| run.wait.as_ref()),
             "limits": run.map(|run| &run.limits),
-            "trouble": run.and_then(|run| run.trouble.as_ref()),
+            "trouble": run.and_then(|run| run.failure.as_ref()),
         },
         "features": project.view.features.iter().map(describe::feature_json).collect::<Vec<_>>(),
         "questions": summary.questions,
@@ -68,7 +68,7 @@ pub fn say_outcome(project: &Project) -> Result<()> {
             .stop_reason
             .filter(|reason| !(reopened && *reason == StopReason::Done && run.limits.scope == Scope::Plan));
         say(run_line(&RunView { stop_reason, ..run.clone() }))?;
-        run.trouble.iter().try_for_each(|failure| say(localized(&failure.in_full())))?;
+        run.failure.iter().try_for_each(|failure| say(localized(&failure.in_full())))?;
     }
     project.view.summary.schedule.iter().map(describe::schedule).try_for_each(say)?;
     next_steps(project)?.iter().try_for_each(|step| say_next(step))
@@ -104,7 +104,7 @@ fn next_steps(project: &Project) -> Result<Vec<String>> {
     }
     match plan.gate {
         Some(gate) if plan.drafting.is_some() => step(&format!("show {gate}"), NextStep::ShowLater),
-        Some(_) if plan.trouble.is_some() => step("redraft", NextStep::Redraft),
+        Some(_) if plan.failure.is_some() => step("redraft", NextStep::Redraft),
         Some(gate) => {
             step(&format!("show {gate}"), NextStep::Show);
             step(&format!("approve {gate}"), NextStep::Approve);

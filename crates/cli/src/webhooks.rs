@@ -28,9 +28,7 @@ pub fn webhook(client: &Client, verb: WebhookVerb) -> Result<()> {
         WebhookVerb::List { json } => match client.call(method::Settings {})?.webhooks.as_slice() {
             all if json => print::json(&json!(all)),
             [] => say(SetupText::NoWebhooks).and_then(|()| say_next("sereno webhook add phone --kind ntfy")),
-            all => all.iter().try_for_each(|hook| {
-                say(format_args!("{}: {}", one_line(&hook.name), format!("{:?}", hook.kind).to_lowercase()))
-            }),
+            all => all.iter().try_for_each(|hook| say(format_args!("{}: {}", one_line(&hook.name), hook.kind))),
         },
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind::{ConnectionRefused, ConnectionReset, NotFound};
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
 
 use crate::messages::{ClientMessage, Doing};
 use crate::system::{self, Listener, Stream};
@@ -47,7 +47,7 @@ impl Endpoint {
 
     pub fn create_folder(&self) -> Result<()> {
         system::create_private(&self.folder)
-            .or_fail(ErrorCode::Io, Doing::Create { path: &self.folder })
+            .or_fail(ErrorCode::Io, FileAction::Make { path: &self.folder })
             .map_err(|failure| failure.hint(ClientMessage::SetWritableHome))
     }
 
@@ -64,7 +64,7 @@ impl Endpoint {
         };
         match opened {
             Err(cause) if matches!(cause.kind(), NotFound | ConnectionRefused | ConnectionReset) => Ok(None),
-            other => other.map(Some).or_fail(ErrorCode::Unreachable, Doing::Open { path: &socket }),
+            other => other.map(Some).or_fail(ErrorCode::Unreachable, FileAction::Open { path: &socket }),
         }
     }
 

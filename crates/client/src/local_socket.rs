@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 
 use crate::messages::{ClientMessage, Doing};
 use crate::{Connection, Endpoint, Stream, Transport, system};
@@ -73,7 +73,7 @@ impl ExecutorProcess {
             }
             file.metadata().map(|found| (found.len(), file))
         };
-        let (log_offset, stderr) = open_log().or_fail(ErrorCode::Io, Doing::Open { path: &log })?;
+        let (log_offset, stderr) = open_log().or_fail(ErrorCode::Io, FileAction::Open { path: &log })?;
 
         let mut command = Command::new(binary);
         command

@@ -39,8 +39,6 @@ messages! {
         Greet,
         ShutDown,
         ResolveHome,
-        Create { path: &'a Path },
-        Open { path: &'a Path },
         Listen { path: &'a Path },
         Start { binary: &'a Path },
         Wait,

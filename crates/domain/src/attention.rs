@@ -17,10 +17,14 @@ impl Project {
         }
     }
 
-    /// A feature that only waits for a permission is counted by its question.
+    fn user_actions(&self) -> impl Iterator<Item = UserAction> {
+        self.plan.iter().flat_map(PlanState::features).filter_map(|feature| self.user_action(feature))
+    }
+
+    /// A feature that waits for a permission is counted by its question, and one that is taken over not at all.
     pub fn waiting_for_user(&self) -> usize {
-        let actions = self.plan.iter().flat_map(PlanState::features).filter_map(|feature| self.user_action(feature));
-        self.permissions.open.len() + actions.filter(|action| *action != UserAction::Answer).count()
+        self.permissions.open.len()
+            + self.user_actions().filter(|action| !matches!(action, UserAction::Answer | UserAction::HandBack)).count()
     }
 
     pub fn attention(&self) -> Attention {
@@ -34,7 +38,7 @@ impl Project {
             _ if plan.drafting => Attention::Working,
             RunState::Paused => Attention::NeedsYou,
             _ if matches!(stop_reason, Some(AgentFailing | Baseline | Guided | Interrupted)) => Attention::NeedsYou,
-            _ if plan.gate().is_some() || self.waiting_for_user() > 0 => Attention::NeedsYou,
+            _ if plan.gate().is_some() || self.user_actions().next().is_some() => Attention::NeedsYou,
             _ => Attention::Idle,
         }
     }

@@ -24,7 +24,7 @@ pub fn view(app: &AppContext) -> Result<SettingsView> {
         by_role.into_iter().chain(others).filter_map(|(setting, agent)| Some((setting, agent?)))
     {
         let view = agents.entry(name.clone()).or_insert_with(|| describe(app, &name, &agent));
-        view.duties.push(setting);
+        view.roles.push(setting);
         ready &= view.key != KeyState::Missing || setting == RoleSetting::Default;
     }
     Ok(SettingsView {

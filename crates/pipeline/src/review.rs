@@ -102,7 +102,7 @@ impl Job<'_> {
             .proof()
             .into_iter()
             .filter(told)
-            .map(|seen| format!("{}: {}", seen.kind.label(), seen.summary));
+            .map(|seen| format!("{}: {}", seen.kind.message(), seen.summary));
 
         let sent_back = feature_state.evidence.iter().rfind(|seen| {
             matches!(seen.kind, EvidenceKind::Review | EvidenceKind::Security)

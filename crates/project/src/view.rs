@@ -106,8 +106,8 @@ fn plan(project: &ProjectPaths, state: &Project, plan: &PlanState) -> PlanView {
         base: origin.base.clone(),
         gate: plan.gate(),
         drafting: plan.drafting.then(|| Drafting { session: state.session_of(&Owner::Planner) }),
-        trouble: plan.file_failure.clone().or(plan.planner_failure.clone()),
-        only_errands: origin.only_tasks,
+        failure: plan.file_failure.clone().or(plan.planner_failure.clone()),
+        only_tasks: origin.only_tasks,
         has_prd: origin.prd.is_some(),
         spec_hash: plan.spec.as_ref().map(|spec| spec_hash(&spec.text)),
         plan_hash: plan.shown().map(plan_hash),
@@ -144,7 +144,7 @@ pub fn run(state: &Project, run: &Run) -> RunView {
         wait: wait.map(|wait| Wait { until: wait.until, reason: wait.reason.message() }),
         session: state.last_command,
         stop_reason: run.ended.and(run.stop_reason),
-        trouble: run.failure.clone(),
+        failure: run.failure.clone(),
     }
 }
 
@@ -167,9 +167,9 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         attempt: feature_state.attempt(),
         waits_for: if status == Status::Pending { plan.waits_for(feature) } else { Vec::new() },
         reason: feature_state.blocked.clone(),
-        inquiry: feature_state.question.clone(),
-        in_hand: feature_state.manual_checkout.clone(),
-        errand: plan.is_task(&feature.id),
+        question: feature_state.question.clone(),
+        manual_checkout: feature_state.manual_checkout.clone(),
+        is_task: plan.is_task(&feature.id),
         foundation: plan.foundation.as_ref() == Some(&feature.id),
         proven: plan.is_proven(feature),
         flags: landing.map(|_| plan.flags(feature, feature_state)).unwrap_or_default(),

@@ -89,7 +89,7 @@ methods! {
         Skip { project: ProjectId, feature: FeatureId } -> ();
         /// A note for a feature's agents. A running agent is restarted with it, and keeps its work so far.
         Tell { project: ProjectId, feature: FeatureId, text: String } -> ();
-        /// Answers a feature's `inquiry`; None takes the suggestion. Every later agent is told the answer, and a run
+        /// Answers the question of a feature's agent; None takes the suggestion. Every later agent is told the answer, and a run
         /// that had stopped for it resumes.
         Decide { project: ProjectId, feature: FeatureId, answer: Option<String> } -> ();
         /// Lets the dependants of a feature with simulated work go ahead.

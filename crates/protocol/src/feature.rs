@@ -52,11 +52,14 @@ pub struct FeatureView {
     /// Why it is blocked.
     pub reason: Option<Message>,
     /// Set when it is blocked on an agent's question.
-    pub inquiry: Option<AgentQuestion>,
+    #[serde(rename = "inquiry")]
+    pub question: Option<AgentQuestion>,
     /// The folder in which the user has taken it over.
-    pub in_hand: Option<String>,
+    #[serde(rename = "in_hand")]
+    pub manual_checkout: Option<String>,
     /// It is a task, a fix, a gap or a loop's iteration, and no part of the plan's list.
-    pub errand: bool,
+    #[serde(rename = "errand")]
+    pub is_task: bool,
     /// Every other feature depends on it, so accepting any of them accepts it too.
     pub foundation: bool,
     pub proven: bool,
@@ -112,7 +115,8 @@ pub struct FeatureDetail {
     /// Agents' sessions and the executor's commands, oldest first.
     pub sessions: Vec<SessionView>,
     /// The latest implementer's own words. `admissions` lists those that still apply.
-    pub account: Option<ImplementerReport>,
+    #[serde(rename = "account")]
+    pub report: Option<ImplementerReport>,
     /// What any of its implementers called simulated or missing, and neither a reviewer nor the user has withdrawn.
     #[serde(default)]
     pub admissions: Vec<Flag>,

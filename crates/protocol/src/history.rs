@@ -17,8 +17,10 @@ pub struct History {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunRecord {
     pub run: RunView,
-    pub shifts: Vec<WorkInterval>,
-    pub lulls: Vec<IdlePeriod>,
+    #[serde(rename = "shifts")]
+    pub work_intervals: Vec<WorkInterval>,
+    #[serde(rename = "lulls")]
+    pub idle_periods: Vec<IdlePeriod>,
 }
 
 /// One job's unbroken work on one feature.

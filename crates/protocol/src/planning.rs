@@ -67,18 +67,6 @@ messages! {
     }
 }
 
-impl Fulfilment {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Missing => "missing",
-            Self::Simulated => "simulated",
-            Self::Pending => "still to build",
-            Self::Unproven => "built, not proven",
-            Self::Met => "met",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct TargetResult {
     pub target: Target,

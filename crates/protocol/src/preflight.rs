@@ -32,21 +32,6 @@ messages! {
     }
 }
 
-impl ProbeSubject {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Sandbox => "Sandbox",
-            Self::Keychain => "Keychain",
-            Self::Agent => "Agent",
-            Self::Setup => "Setup",
-            Self::Verify => "Project checks",
-            Self::Disk => "Disk",
-            Self::Uncommitted => "Uncommitted files",
-            Self::Power => "Power",
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Health {

@@ -1,7 +1,5 @@
 //! A project and its plan as clients see them.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -86,9 +84,11 @@ pub struct PlanView {
     /// Set while the planner writes the document for this gate.
     pub drafting: Option<Drafting>,
     /// Why the planner's last draft failed, or why an edit of a draft file cannot be read.
-    pub trouble: Option<Failure>,
+    #[serde(rename = "trouble")]
+    pub failure: Option<Failure>,
     /// It has no PRD and no list, only tasks, fixes and loops.
-    pub only_errands: bool,
+    #[serde(rename = "only_errands")]
+    pub only_tasks: bool,
     /// False for an imported list.
     pub has_prd: bool,
     /// Identifies the spec's text; None until there is one.
@@ -122,20 +122,12 @@ pub struct PlanView {
 
 messages! {
     #[catalogue = "label-gate"]
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type, strum::Display)]
     #[serde(rename_all = "snake_case")]
+    #[strum(serialize_all = "snake_case")]
     pub enum Gate {
         Spec,
         Plan,
-    }
-}
-
-impl fmt::Display for Gate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Spec => "spec",
-            Self::Plan => "plan",
-        })
     }
 }
 

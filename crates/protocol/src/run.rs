@@ -21,7 +21,8 @@ pub struct RunView {
     pub session: Option<SessionId>,
     pub stop_reason: Option<StopReason>,
     /// More on why it stopped, with the next step.
-    pub trouble: Option<Failure>,
+    #[serde(rename = "trouble")]
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
+use strum::{AsRefStr, Display, EnumString, VariantNames};
 
 use crate::{Failure, Message, Role, Usd};
 
@@ -44,7 +45,8 @@ pub struct AgentView {
     pub name: String,
     /// The provider and model, or the command.
     pub description: Message,
-    pub duties: Vec<RoleSetting>,
+    #[serde(rename = "duties")]
+    pub roles: Vec<RoleSetting>,
     pub key: KeyState,
     /// The name under which its key is stored.
     pub key_name: String,
@@ -57,8 +59,11 @@ pub struct AgentView {
 }
 
 /// A key of `[roles]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type, AsRefStr, EnumString, VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum RoleSetting {
     Default,
     Planner,
@@ -70,32 +75,6 @@ pub enum RoleSetting {
     Fallback,
     /// Takes over from the implementer after a failed attempt.
     Retry,
-}
-
-impl RoleSetting {
-    pub const ALL: [Self; 8] = [
-        Self::Default,
-        Self::Planner,
-        Self::Tester,
-        Self::Implementer,
-        Self::Reviewer,
-        Self::Security,
-        Self::Fallback,
-        Self::Retry,
-    ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Default => "default",
-            Self::Planner => "planner",
-            Self::Tester => "tester",
-            Self::Implementer => "implementer",
-            Self::Reviewer => "reviewer",
-            Self::Security => "security",
-            Self::Fallback => "fallback",
-            Self::Retry => "retry",
-        }
-    }
 }
 
 impl From<Role> for RoleSetting {
@@ -127,8 +106,9 @@ pub struct Webhook {
     pub kind: WebhookKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum WebhookKind {
     Slack,
     Discord,

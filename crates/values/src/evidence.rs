@@ -33,32 +33,6 @@ messages! {
     }
 }
 
-impl EvidenceKind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Tests => "Tests",
-            Self::Red => "Red",
-            Self::Build => "Build",
-            Self::Setup => "Setup",
-            Self::Locks => "Locks",
-            Self::Verification => "Verification",
-            Self::Tripwire => "Tripwire",
-            Self::HeldOut => "Held-out tests",
-            Self::Verify => "Project checks",
-            Self::Hook => "Pre-commit hook",
-            Self::OldSetup => "Earlier set-up",
-            Self::Earlier => "Earlier features",
-            Self::Secrets => "Secrets",
-            Self::Example => "Example",
-            Self::Ruling => "Ruling",
-            Self::Review => "Review",
-            Self::Security => "Security review",
-            Self::Merge => "Merge",
-            Self::Screenshot => "Screenshot",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct CommandRun {
     pub command: String,
@@ -136,25 +110,6 @@ impl FlagKind {
     /// Whether a feature with this flag is not proven.
     pub fn denies_proof(self) -> bool {
         self <= Self::NotShown
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::ExampleFailed => "Example fails",
-            Self::Regressed => "Regressed",
-            Self::Outdated => "Outdated",
-            Self::Assumption => "Assumption",
-            Self::Simulated => "Simulated",
-            Self::Missing => "Missing",
-            Self::NotShown => "Not fully proven",
-            Self::LinesDropped => "Lines dropped in a conflict",
-            Self::LargeChange => "Large change",
-            Self::TestAmended => "Test amended",
-            Self::OldTestsChanged => "Old tests changed",
-            Self::RunnerChanged => "Test set-up changed",
-            Self::Flaky => "Flaky",
-            Self::Unamended => "Not amended",
-        }
     }
 }
 

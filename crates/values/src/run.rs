@@ -25,24 +25,6 @@ messages! {
     }
 }
 
-impl StopReason {
-    pub fn sentence(self) -> &'static str {
-        match self {
-            Self::Done => "Everything asked for is built",
-            Self::Blocked => "The remaining features need you",
-            Self::Guided => "The first feature is ready for a look",
-            Self::MaxFeatures => "The cap on features is reached",
-            Self::Deadline => "The stop time is reached",
-            Self::Budget => "The budget is used up",
-            Self::AgentFailing => "The agent keeps failing",
-            Self::Baseline => "The project's own checks fail before any change",
-            Self::Stopped => "You stopped the run",
-            Self::Interrupted => "The run was interrupted",
-            Self::NoProgress => "Several iterations in a row brought nothing new",
-        }
-    }
-}
-
 /// A run's limits, fixed when it starts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunLimits {

@@ -57,10 +57,14 @@ fn what_left_with_a_feature_that_is_taken_over_is_rework_once_that_is_handed_bac
     world.build(&[feature(1, &[]), feature(2, &[1])]);
     world.sereno(&["take-over", "1"]).exits(0);
     let ProjectView { summary, features } = view(&world);
-    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::NeedsYou, 1, Vec::new()));
+    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::NeedsYou, 0, Vec::new()));
     assert_eq!([features[0].needs_user, features[1].needs_user], [Some(UserAction::HandBack), None]);
 
     world.sereno(&["hand-back", "1"]).exits(0);
     let summary = view(&world).summary;
-    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::Idle, 0, ids(["1", "2"]).into()));
+    assert_eq!((summary.attention, summary.rework), (Attention::Idle, ids(["1", "2"]).into()));
+
+    world.sereno(&["skip", "1"]).exits(0);
+    let summary = view(&world).summary;
+    assert_eq!((summary.attention, summary.needs_user, summary.rework), (Attention::NeedsYou, 1, Vec::new()));
 }

@@ -78,7 +78,7 @@ pub fn approve(project: &Project, gate: Gate, json: bool) -> Result<()> {
         Gate::Spec => present(&drafted(project)?, json),
         Gate::Plan if json => present(&project, json),
         Gate::Plan => {
-            let n = project.view.features.iter().filter(|feature| !feature.errand).count();
+            let n = project.view.features.iter().filter(|feature| !feature.is_task).count();
             say(PlanText::Approved { n, branch: &project.plan()?.branch })
         }
     }
@@ -106,8 +106,8 @@ pub fn drafted(project: Project) -> Result<Project> {
     }
     let project =
         progress::watch(project, true, |view| view.summary.plan.as_ref().is_none_or(|plan| plan.drafting.is_none()))?;
-    match project.plan()?.trouble.clone() {
-        Some(trouble) => Err(trouble),
+    match project.plan()?.failure.clone() {
+        Some(failure) => Err(failure),
         None => Ok(project),
     }
 }

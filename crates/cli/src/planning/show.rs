@@ -19,8 +19,8 @@ pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     documents(project)?;
     let project = &project.refreshed()?;
     let plan = project.plan()?;
-    if let Some(trouble) = &plan.trouble {
-        print::warning(trouble);
+    if let Some(failure) = &plan.failure {
+        print::warning(failure);
     }
     match document {
         Document::Spec if json => return print::json(&spec_json(project)?),
@@ -47,7 +47,7 @@ fn mark_shown(project: &Project, gate: Gate, hash: Option<&str>) -> Result<()> {
 
 fn unwritten(plan: &PlanView, document: Document) -> Failure {
     let hint = match plan.gate {
-        _ if plan.only_errands => PlanText::TasksHaveNone,
+        _ if plan.only_tasks => PlanText::TasksHaveNone,
         _ if document != Document::Plan && !plan.has_prd => PlanText::WasImported,
         _ if plan.drafting.is_some() => PlanText::PlannerAtWork,
         Some(Gate::Spec) if document == Document::Plan => PlanText::AfterSpec,
@@ -116,7 +116,7 @@ fn say_discovery(project: &Project, json: bool) -> Result<()> {
 
 /// The plan's own features, without tasks, fixes and iterations.
 fn listed(project: &Project) -> Result<Vec<&FeatureView>> {
-    let features: Vec<_> = project.view.features.iter().filter(|feature| !feature.errand).collect();
+    let features: Vec<_> = project.view.features.iter().filter(|feature| !feature.is_task).collect();
     if features.is_empty() { Err(unwritten(project.plan()?, Document::Plan)) } else { Ok(features) }
 }
 

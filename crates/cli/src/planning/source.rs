@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result, Source};
 
-use crate::messages::{Doing, Input, PlanText};
+use crate::messages::{Input, PlanText};
 use crate::print::note;
 use crate::project::absolute;
 
@@ -23,7 +23,7 @@ pub fn source(file: &Path, what: Input) -> Result<Source> {
     match fs::metadata(file) {
         Ok(found) if !found.is_file() && !found.is_dir() => {
             let name = file.display().to_string();
-            piped(File::open(file).or_fail(ErrorCode::BadInput, Doing::Open { name: &name })?, &name, what)
+            piped(File::open(file).or_fail(ErrorCode::BadInput, FileAction::Open { path: file })?, &name, what)
         }
         _ => Ok(Source::File { path: absolute(&fs::canonicalize(file).unwrap_or_else(|_| file.to_owned()))? }),
     }
@@ -38,7 +38,9 @@ pub fn text(file: &Path, what: Input) -> Result<String> {
 
 fn piped(pipe: impl Read, name: &str, what: Input) -> Result<Source> {
     let mut bytes = Vec::new();
-    pipe.take(MOST_PIPED_BYTES + 1).read_to_end(&mut bytes).or_fail(ErrorCode::BadInput, Doing::Read { name })?;
+    pipe.take(MOST_PIPED_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .or_fail(ErrorCode::BadInput, FileAction::Read { path: name.as_ref() })?;
     let refuse = |why| Err(Failure::new(ErrorCode::BadInput, why).hint(PlanText::GiveText { what }));
     match encoding_rs::UTF_8.decode(&bytes) {
         _ if bytes.len() as u64 > MOST_PIPED_BYTES => {

@@ -29,12 +29,12 @@ pub fn template() -> Result<()> {
     say(include_str!("../loop-template.md").trim_end())
 }
 
-pub fn execute(errand: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
+pub fn execute(request: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
     let before = Project::here()?;
-    if matches!(errand, TaskRequest::Bugs { .. }) {
+    if matches!(request, TaskRequest::Bugs { .. }) {
         note(TaskText::SplittingBugs);
     }
-    let proposal = before.client.call(method::Propose { project: before.id, errand })?;
+    let proposal = before.client.call(method::Propose { project: before.id, errand: request })?;
     if proposal.needs_confirmation && !confirm(&proposal, args)? {
         note(TaskText::Unconfirmed);
         return Ok(ExitCode::from(run::WORK_LEFT));
@@ -103,7 +103,7 @@ fn added<'a>(before: &'a ProjectView, now: &'a ProjectView) -> impl Iterator<Ite
     let known = if number(before) == number(now) { &before.features[..] } else { &[] };
     now.features
         .iter()
-        .filter(move |feature| feature.errand && known.iter().all(|old| old.brief.id != feature.brief.id))
+        .filter(move |feature| feature.is_task && known.iter().all(|old| old.brief.id != feature.brief.id))
 }
 
 fn are_settled(view: &ProjectView, ids: &[FeatureId]) -> bool {

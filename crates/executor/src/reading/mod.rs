@@ -23,7 +23,7 @@ pub fn feature(project: &ProjectHandle, id: &FeatureId) -> Result<FeatureDetail>
         dependants,
         evidence: feature_state.evidence,
         sessions: feature_state.sessions,
-        account: feature_state.report,
+        report: feature_state.report,
         admissions: feature_state
             .admissions
             .standing
@@ -43,8 +43,8 @@ pub fn history(project: &ProjectHandle) -> Result<History> {
     let runs = project.read(|state| {
         let record = |run| RunRecord {
             run: sereno_project::view::run(state, run),
-            shifts: run.intervals_so_far(),
-            lulls: run.idle_periods.clone(),
+            work_intervals: run.intervals_so_far(),
+            idle_periods: run.idle_periods.clone(),
         };
         state.runs().map(record).collect()
     });

@@ -15,8 +15,8 @@ pub fn set_role_agent(file: &Path, role: RoleSetting, agent: Option<&str>) -> Re
     change(file, |document| {
         let roles = table(document.as_table_mut(), "roles")?;
         match agent {
-            Some(agent) => set(roles, role.as_str(), agent.into()),
-            None => drop(roles.remove(role.as_str())),
+            Some(agent) => set(roles, role.as_ref(), agent.into()),
+            None => drop(roles.remove(role.as_ref())),
         }
         Some(())
     })

@@ -89,8 +89,8 @@ impl Config {
         }
         for (key, agent) in tables.roles {
             let role = key.get_ref();
-            let Some(setting) = RoleSetting::ALL.into_iter().find(|setting| setting.as_str() == role) else {
-                let hint = Hint::UseRole { roles: &RoleSetting::ALL.map(RoleSetting::as_str) };
+            let Ok(setting) = role.parse::<RoleSetting>() else {
+                let hint = Hint::UseRole { roles: <RoleSetting as strum::VariantNames>::VARIANTS };
                 return Err(source.error_at(key.span(), ConfigError::UnknownRole { role }).hint(hint));
             };
             if !config.agents.contains_key(&agent) {

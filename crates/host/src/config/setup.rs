@@ -56,7 +56,7 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
         for (field, value) in fields.into_iter().chain(base_url.as_deref().map(|url| ("base_url", url))) {
             set(table, field, value.into());
         }
-        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_str(), name.into());
+        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_ref(), name.into());
         Some(())
     })
 }
@@ -91,7 +91,7 @@ pub fn set_up_cli(
         } else if !table.contains_key("key_name") && !table.contains_key("key_env") {
             set(table, "key_name", name.into());
         }
-        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_str(), name.into());
+        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_ref(), name.into());
         Some(())
     })
 }

@@ -12,6 +12,5 @@ shell-see-diagnostics = see the diagnostics in Settings, then carry on from the 
 
 shell-doing-send = send the command
 shell-doing-ask-for-file = ask for a file
-shell-doing-write = write { $path }
 shell-doing-read-autostart = read what starts at login
 shell-doing-change-autostart = change what starts at login

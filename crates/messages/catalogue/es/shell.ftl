@@ -12,6 +12,5 @@ shell-see-diagnostics = mira el diagnóstico en Ajustes, y luego continúa desde
 
 shell-doing-send = enviar el comando
 shell-doing-ask-for-file = pedir un archivo
-shell-doing-write = escribir { $path }
 shell-doing-read-autostart = leer qué arranca al iniciar sesión
 shell-doing-change-autostart = cambiar qué arranca al iniciar sesión

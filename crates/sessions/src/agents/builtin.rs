@@ -42,7 +42,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
     AgentView {
         name: name.to_owned(),
         description,
-        duties: Vec::new(),
+        roles: Vec::new(),
         key,
         key_name: key_name(name, agent),
         billing: billing.into(),

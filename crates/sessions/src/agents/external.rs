@@ -65,7 +65,7 @@ pub(super) fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> Age
         } else {
             String::new()
         }),
-        duties: Vec::new(),
+        roles: Vec::new(),
         key: KeyState::NotNeeded,
         key_name: super::key_name(name, agent),
         billing: AgentMessage::BillsByCommand.into(),
