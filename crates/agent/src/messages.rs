@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sereno_execution::Exceeded;
-use sereno_protocol::{Message, messages};
+use sereno_protocol::{Message, errors, messages};
 
 messages! {
     #[catalogue = "agent"]
@@ -33,11 +33,9 @@ messages! {
     #[catalogue = "agent"]
     /// Why a session failed, or has to wait.
     pub enum AgentError<'a> {
-        PromptTooLong,
         UnusableAnswers { count: u32, cause: Message },
         EachTruncated,
         NotSignedIn { name: &'a str },
-        UnknownSignIn { name: &'a str },
         WasRefused { name: &'a str, cause: &'a Message },
         MustWait { name: &'a str, cause: &'a Message },
         Failed { name: &'a str, cause: &'a Message },
@@ -129,7 +127,6 @@ messages! {
         RunInstead { reason: Message, command: String },
         SessionEnding,
         PastEnd { lines: CallSummary },
-        NoText { path: &'a str },
         TooManyProcesses { most: usize },
         UnknownProcess { id: usize },
         NoAnswer { time: String },
@@ -138,5 +135,20 @@ messages! {
         NoReport,
         BudgetSpent,
         WasCancelled,
+    }
+}
+
+errors! {
+    #[catalogue = "agent"]
+    pub enum CallFailure<'a> {
+        NoText { path: &'a str } = NotFound,
+    }
+}
+
+errors! {
+    #[catalogue = "agent"]
+    pub enum AgentFailure<'a> {
+        PromptTooLong = Settings,
+        UnknownSignIn { name: &'a str } = Settings,
     }
 }

@@ -6,11 +6,11 @@ use sereno_checks::first_failure;
 use sereno_domain::Owner;
 use sereno_host::{AgentConfig, Config};
 use sereno_project::{ProjectHandle, ROLES};
-use sereno_protocol::{ErrorCode, Failure, Health, KeyState, Message, Probe, ProbeSubject, Result, Role, RoleSetting};
+use sereno_protocol::{Failure, Health, KeyState, Message, Probe, ProbeSubject, Result, Role, RoleSetting};
 use sereno_sessions::{SessionRequest, Sessions, agents, budget};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, disk_full_error};
 
-use crate::messages::DoctorMessage;
+use crate::messages::{DoctorError, DoctorMessage};
 use crate::unsaved_work::rescue_work;
 
 const GIB: u64 = 1 << 30;
@@ -129,7 +129,7 @@ fn probe_agent(sessions: &Sessions, workspace: &Workspace, role: Role, agent: (S
     let name = &session.agent;
     let subject = ProbeSubject::Agent;
     let no_answer = |what: &Message| {
-        let failure = Failure::new(ErrorCode::Agent, DoctorMessage::AgentGaveNoAnswer { name, what });
+        let failure = Failure::from(DoctorError::AgentGaveNoAnswer { name, what });
         failed(subject, failure.hint(DoctorMessage::ReadAgentOutput))
     };
     let probe = match &session.ending {

@@ -2,9 +2,9 @@
 
 use sereno_domain::LogEvent;
 use sereno_project::ProjectHandle;
-use sereno_protocol::{Answer, ErrorCode, Failure, QuestionId, Result, StopReason};
+use sereno_protocol::{Answer, QuestionId, Result, StopReason};
 
-use crate::messages::RunMessage;
+use crate::messages::RunError;
 use crate::run::{self, watchdog};
 
 /// If the run stopped because the project's own commands needed these hosts, allowing them resumes it.
@@ -12,12 +12,14 @@ pub fn answer(project: &ProjectHandle, question: QuestionId, answer: Answer, onl
     watchdog::expire_questions(project);
     let mut stopped_for_it = false;
     project.decide(|state| {
-        let open = state.permissions.open.iter().find(|open| open.id == question).ok_or_else(|| {
-            Failure::new(ErrorCode::NotFound, RunMessage::QuestionClosed { question }).hint(RunMessage::ListQuestions)
-        })?;
+        let open = state
+            .permissions
+            .open
+            .iter()
+            .find(|open| open.id == question)
+            .ok_or(RunError::QuestionClosed { question })?;
         if only.iter().flatten().any(|position| *position as usize >= open.permissions.len()) {
-            let message = RunMessage::AsksForFewer { question, n: open.permissions.len() };
-            return Err(Failure::new(ErrorCode::BadInput, message));
+            return Err(RunError::AsksForFewer { question, n: open.permissions.len() }.into());
         }
         let failed_at_start = state.run.as_ref().is_some_and(|run| run.stop_reason == Some(StopReason::Baseline));
         stopped_for_it = failed_at_start && open.feature.is_none() && answer != Answer::Deny;
@@ -29,6 +31,6 @@ pub fn answer(project: &ProjectHandle, question: QuestionId, answer: Answer, onl
 pub fn revoke(project: &ProjectHandle, grant: u32) -> Result<()> {
     project.decide(|state| match state.permissions.grants.iter().any(|known| known.id == grant) {
         true => Ok(Some(LogEvent::GrantEnded { grant })),
-        false => Err(Failure::new(ErrorCode::NotFound, RunMessage::NoGrant { grant }).hint(RunMessage::ListGrants)),
+        false => Err(RunError::NoGrant { grant }.into()),
     })
 }

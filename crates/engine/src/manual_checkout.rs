@@ -13,7 +13,7 @@ use sereno_repo::Worktree;
 use sereno_sessions::save_waiting_work;
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, pruning};
 
-use crate::messages::RunMessage;
+use crate::messages::{RunError, RunMessage};
 use crate::steering;
 
 const LONGEST_TRY: Duration = Duration::from_hours(24);
@@ -27,7 +27,7 @@ pub fn try_out(project: &ProjectHandle, id: &FeatureId) -> Result<PathBuf> {
     let (head, tree) = match (feature_state.landing, feature_state.work) {
         (Some(landing), _) => (landing.commit.clone(), context.repo.tree_of(&landing.commit)?),
         (None, Some(work)) => (work.base, work.tree),
-        (None, None) => return Err(Failure::new(ErrorCode::WrongState, RunMessage::NoWork { id })),
+        (None, None) => return Err(RunError::NoWork { id }.into()),
     };
     check_out(&context, "try", id, &head, &tree)
 }
@@ -126,10 +126,7 @@ pub fn hand_back(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 
 fn taken_over_work(project: &ProjectHandle, id: &FeatureId) -> Result<Work> {
     let (_, feature_state) = project.feature(id)?;
-    feature_state
-        .manual_checkout
-        .and(feature_state.work)
-        .ok_or_else(|| Failure::new(ErrorCode::WrongState, RunMessage::NotTakenOver { id }))
+    feature_state.manual_checkout.and(feature_state.work).ok_or_else(|| Failure::from(RunError::NotTakenOver { id }))
 }
 
 /// First saves the user's edits in the folder under a ref. A failing `setup` is no error: the user will see it there.

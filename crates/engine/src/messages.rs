@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sereno_protocol::{FeatureId, Gate, Message, QuestionId, Usd, messages};
+use sereno_protocol::{FeatureId, Gate, Message, QuestionId, Usd, errors, messages};
 
 messages! {
     #[catalogue = "doctor"]
@@ -16,7 +16,6 @@ messages! {
         UnlockKeychain,
         KeychainNotNeeded,
         DemoNeedsNoAgent,
-        AgentGaveNoAnswer { name: &'a str, what: &'a Message },
         ReadAgentOutput,
         AgentAnswers { name: &'a str },
         NoResult,
@@ -55,41 +54,48 @@ messages! {
         HandBack,
         HoldsNothing { id: &'a FeatureId },
         NoAdmission { id: &'a FeatureId },
-        EmptyNote,
         NoQuestion { id: &'a FeatureId },
-        NoSuggestion,
         NotApproved { id: &'a FeatureId },
         EditPlan,
         Completed { id: &'a FeatureId },
         SendBack,
-        NoTask,
-        KeepOneTask,
         RunIsUnsupervised,
         RunMaySpendMore { left: Usd, budget: Usd },
         RunMayLastLonger,
         RunWouldNotWait,
         RunHasOtherCounts,
         JoinOrWait,
-        QuestionClosed { question: QuestionId },
-        ListQuestions,
-        AsksForFewer { question: QuestionId, n: usize },
-        NoGrant { grant: u32 },
-        ListGrants,
-        NoWork { id: &'a FeatureId },
         PrepareCheckout { path: &'a Path },
-        NotTakenOver { id: &'a FeatureId },
         FixBaseline,
         FeatureLeftOut { id: &'a FeatureId, cause: &'a Message },
         FeatureFailed { cause: &'a Message },
         NightDidNotStart,
         GitLocked { path: &'a Path },
         MachineProblem { cause: &'a Message },
-        WorkBranchCheckedOut { branch: &'a str },
-        SwitchBack { base: &'a str },
-        GateNotApproved { gate: Gate },
-        ReadAndApprove { gate_name: &'a str },
-        NoRun,
-        KeepsBlocking { blocked: u32 },
-        FindSharedCause,
+    }
+}
+
+errors! {
+    #[catalogue = "run"]
+    pub(crate) enum RunError<'a> {
+        EmptyNote = BadInput,
+        NoSuggestion = BadInput,
+        NoTask = BadInput,
+        QuestionClosed { question: QuestionId } = NotFound,
+        AsksForFewer { question: QuestionId, n: usize } = BadInput,
+        NoGrant { grant: u32 } = NotFound,
+        NoWork { id: &'a FeatureId } = WrongState,
+        NotTakenOver { id: &'a FeatureId } = WrongState,
+        WorkBranchCheckedOut { branch: &'a str, base: &'a str } = Conflict,
+        GateNotApproved { gate: Gate, gate_name: &'a str } = WrongState,
+        NoRun = WrongState,
+        KeepsBlocking { blocked: u32 } = WrongState,
+    }
+}
+
+errors! {
+    #[catalogue = "doctor"]
+    pub(crate) enum DoctorError<'a> {
+        AgentGaveNoAnswer { name: &'a str, what: &'a Message } = Agent,
     }
 }

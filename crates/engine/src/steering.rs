@@ -4,7 +4,7 @@ use sereno_domain::FeatureEvent;
 use sereno_project::ProjectHandle;
 use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
 
-use crate::messages::RunMessage;
+use crate::messages::{RunError, RunMessage};
 use crate::run;
 
 pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
@@ -44,7 +44,7 @@ pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
     open_status(project, id)?;
     if text.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, RunMessage::EmptyNote));
+        return Err(RunError::EmptyNote.into());
     }
     project.advance(id, FeatureEvent::NoteAdded { note: text.trim().to_owned() })?;
     project.cancel_job(id);
@@ -54,7 +54,7 @@ pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
 pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
     let inquiry = project.feature(id)?.1.question.ok_or_else(|| wrong(RunMessage::NoQuestion { id }))?;
     let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
-    let answer = answer.ok_or_else(|| Failure::new(ErrorCode::BadInput, RunMessage::NoSuggestion))?;
+    let answer = answer.ok_or(RunError::NoSuggestion)?;
     project.advance(id, FeatureEvent::QuestionAnswered { answer })?;
     run::resume_after_answer(project)
 }

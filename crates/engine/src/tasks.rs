@@ -8,12 +8,12 @@ use sereno_protocol::{ErrorCode, Failure, Mode, Proposal, Result, RunOptions, Sc
 use sereno_sessions::Sessions;
 use sereno_workspace::RunContext;
 
-use crate::messages::RunMessage;
+use crate::messages::{RunError, RunMessage};
 use crate::run;
 
 pub fn start(project: &ProjectHandle, proposal: Proposal, options: &RunOptions) -> Result<()> {
     if proposal.features.is_empty() && proposal.looping.is_none() {
-        return Err(Failure::new(ErrorCode::BadInput, RunMessage::NoTask).hint(RunMessage::KeepOneTask));
+        return Err(RunError::NoTask.into());
     }
     let project = &project.lock_gates();
     let going = project.read(|state| state.live_run().map(|run| run.limits.scope.clone()));

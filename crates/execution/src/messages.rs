@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{Message, messages};
+use sereno_protocol::{Message, errors, messages};
 
 messages! {
     #[catalogue = "execution"]
@@ -54,14 +54,8 @@ messages! {
         NoBubblewrap,
         BubblewrapFails { cause: &'a str },
         SeatbeltFails { cause: &'a str },
-        DidNotStart { cause: Message },
         NotTheBridge,
-        NoPipes { program: &'a Path },
-        EmptyCommand,
-        TreeMissing { tree: &'a Path },
-        GitIsLink { tree: &'a Path },
         ProgramMissing { program: &'a Path },
-        RelativeCaches,
     }
 
     #[catalogue = "execution"]
@@ -89,7 +83,6 @@ messages! {
 
     #[catalogue = "execution"]
     pub enum FileError<'a> {
-        Missing { path: &'a Path },
         NoFileName { path: &'a str },
         OutsideTree { path: &'a Path },
         InGit { path: &'a Path },
@@ -99,8 +92,6 @@ messages! {
         NotRegular { path: &'a Path },
         TooLarge { path: &'a Path, most: u64 },
         WouldBeTooLarge { path: &'a Path, most: u64 },
-        CannotOpen { path: &'a Path, cause: String },
-        Stale { path: &'a Path },
         WriteUndone { path: &'a Path, cause: String },
         WriteNotUndone { path: &'a Path, cause: String, undo: String },
         OldTextEmpty,
@@ -120,12 +111,32 @@ messages! {
         UseShell,
         EditWithShell,
         RemoveWithShell,
-        RepeatEdit,
         CopyText,
         CopyLines,
         AddLines,
         AddContext,
         PatchOrWrite,
         DiffFormat,
+    }
+}
+
+errors! {
+    #[catalogue = "execution"]
+    pub enum SandboxFailure<'a> {
+        NoPipes { program: &'a Path } = Io,
+        DidNotStart { cause: Message } = NoSandbox,
+        EmptyCommand = BadInput,
+        TreeMissing { tree: &'a Path } = NotFound,
+        GitIsLink { tree: &'a Path } = Git,
+        RelativeCaches = BadInput,
+    }
+}
+
+errors! {
+    #[catalogue = "execution"]
+    pub enum FileFailure<'a> {
+        Stale { path: &'a Path } = Stale,
+        Missing { path: &'a Path } = NotFound,
+        CannotOpen { path: &'a Path, cause: String } = Io,
     }
 }

@@ -2,18 +2,23 @@
 
 use std::path::Path;
 
-use sereno_protocol::messages;
+use sereno_protocol::{errors, messages};
 
 messages! {
     #[catalogue = "projects"]
     pub(crate) enum ProjectsMessage<'a> {
-        TerminalClosed,
         MakeTemporaryFolder,
-        NotFullPath { path: &'a Path },
-        GiveFullPath,
-        PathNotUtf8 { path: &'a Path },
         UnknownFolder { path: &'a Path },
         InsideRepository { path: &'a Path },
         GoneFolders { gone: &'a [&'a str] },
+    }
+}
+
+errors! {
+    #[catalogue = "projects"]
+    pub(crate) enum ProjectsError<'a> {
+        TerminalClosed = NotFound,
+        NotFullPath { path: &'a Path } = BadInput,
+        PathNotUtf8 { path: &'a Path } = BadInput,
     }
 }

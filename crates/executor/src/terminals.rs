@@ -7,9 +7,9 @@ use std::thread;
 use parking_lot::Mutex;
 use sereno_execution::{Cancel, Exit, Keyboard, Program, Sandbox};
 use sereno_project::AppContext;
-use sereno_protocol::{ErrorCode, Event, Failure, OutputPage, Result, TerminalId, TerminalPage};
+use sereno_protocol::{Event, Failure, OutputPage, Result, TerminalId, TerminalPage};
 
-use crate::projects_messages::ProjectsMessage;
+use crate::projects_messages::ProjectsError;
 
 /// Older output is dropped, as from a scrollback.
 const KEPT_BYTES: usize = 1 << 20;
@@ -76,7 +76,7 @@ impl Terminals {
     }
 
     fn with<T>(&self, id: TerminalId, act: impl FnOnce(&mut Terminal) -> T) -> Result<T> {
-        let closed = || Failure::new(ErrorCode::NotFound, ProjectsMessage::TerminalClosed);
+        let closed = || Failure::from(ProjectsError::TerminalClosed);
         self.0.lock().1.get_mut(&id).map(act).ok_or_else(closed)
     }
 }

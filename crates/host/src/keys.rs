@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
 
-use crate::messages::{Hint, KeyError};
+use crate::messages::{Hint, KeyError, KeyFailure};
 
 const SERVICE: &str = "sereno";
 const LONGEST_KEY: usize = 16 * 1024;
@@ -85,7 +85,7 @@ fn in_keychain<T: Send + 'static>(
     call: impl FnOnce(Entry) -> keyring::Result<T> + Send + 'static,
 ) -> Result<T> {
     if name.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, KeyError::KeyUnnamed).hint(Hint::NameAgent));
+        return Err(KeyFailure::KeyUnnamed.into());
     }
     let (send, answer) = mpsc::channel();
     let user = name.to_owned();
@@ -100,10 +100,8 @@ fn in_keychain<T: Send + 'static>(
         Error::NoDefaultStore => absent(KeyError::KeychainAbsent),
         Error::NoStorageAccess(cause) => locked(KeyError::KeychainLocked).caused_by(cause),
         Error::PlatformFailure(cause) => absent(KeyError::KeychainBroken { cause: cause.to_string() }).caused_by(cause),
-        Error::TooLong(_, most) => {
-            Failure::new(ErrorCode::BadInput, KeyError::KeyTooLongForKeychain { most }).hint(otherwise.clone())
-        }
+        Error::TooLong(_, most) => Failure::from(KeyFailure::KeyTooLongForKeychain { most }).hint(otherwise.clone()),
         // These errors can hold the stored bytes, so they are not kept.
-        _ => Failure::new(ErrorCode::Key, KeyError::KeychainEntryUnusable { name }).hint(Hint::ReplaceEntry { name }),
+        _ => Failure::from(KeyFailure::KeychainEntryUnusable { name }),
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use crate::messages::{Doing, Hint, MachineError};
+use crate::messages::{Doing, MachineError};
 use crate::system;
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ impl Machine {
         let mut env: BTreeMap<_, _> = std::env::vars_os().filter_map(text).collect();
         remove_app_image_entries(&mut env);
 
-        let no_home = || Failure::new(ErrorCode::Settings, MachineError::NoHome).hint(Hint::SetHome);
+        let no_home = || Failure::from(MachineError::NoHome);
         let home = dirs::home_dir().ok_or_else(no_home)?;
         let (config_dir, data_dir) = match std::env::var_os("SERENO_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => (PathBuf::from(&folder), PathBuf::from(folder)),

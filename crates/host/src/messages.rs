@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sereno_protocol::{Message, Role, messages};
+use sereno_protocol::{Message, Role, errors, messages};
 
 messages! {
     #[catalogue = "host"]
@@ -57,37 +57,25 @@ messages! {
         InvalidAgent { agent: &'a str, problem: AgentProblem },
         UnknownRole { role: &'a str },
         UnknownAgent { role: &'a str, agent: &'a str },
-        NoAgentForRole { role: Role },
         MisplacedUnconfined,
         NeedsNameAndModel,
         NeedsAddress,
     }
 
     #[catalogue = "host"]
-    pub enum KeyError<'a> {
-        KeyUnnamed,
+    pub enum KeyError {
         KeyEmpty,
         KeyMultiline,
         KeyInvalidCharacter,
         KeyTooLong { most: usize },
-        KeyTooLongForKeychain { most: u32 },
         KeychainSilent,
         KeychainAbsent,
         KeychainLocked,
         KeychainBroken { cause: String },
-        KeychainEntryUnusable { name: &'a str },
-    }
-
-    #[catalogue = "host"]
-    pub enum MachineError {
-        NoHome,
-        NoGitForWindows,
-        PowerSilent,
     }
 
     #[catalogue = "host"]
     pub enum WebhookError {
-        WebhookScheme,
         WebhookTimeout { seconds: u64 },
         WebhookNoConnection,
         WebhookStatus { status: String },
@@ -106,14 +94,42 @@ messages! {
         UseRole { roles: &'a [&'a str] },
         AddAgent { agent: &'a str },
         SetDefaultRole,
-        NameAgent,
         PasteKey,
         AvoidKeychain { name: &'a str },
         UnlockKeychain { otherwise: &'a Message },
         StartKeychain { otherwise: &'a Message },
-        ReplaceEntry { name: &'a str },
-        SetHome,
-        InstallGit,
         CheckWebhook,
+    }
+}
+
+errors! {
+    #[catalogue = "host"]
+    pub enum MachineError {
+        NoHome = Settings,
+        PowerSilent = Io,
+        NoGitForWindows = Settings,
+    }
+}
+
+errors! {
+    #[catalogue = "host"]
+    pub enum KeyFailure<'a> {
+        KeyUnnamed = BadInput,
+        KeyTooLongForKeychain { most: u32 } = BadInput,
+        KeychainEntryUnusable { name: &'a str } = Key,
+    }
+}
+
+errors! {
+    #[catalogue = "host"]
+    pub enum WebhookFailure {
+        WebhookScheme = BadInput,
+    }
+}
+
+errors! {
+    #[catalogue = "host"]
+    pub enum ConfigFailure {
+        NoAgentForRole { role: Role } = Settings,
     }
 }

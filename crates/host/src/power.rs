@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::Duration;
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, OrFail, Result};
 use starship_battery::{Manager, State};
 
 use crate::messages::{Doing, MachineError};
@@ -48,8 +48,6 @@ pub fn keep_awake(reason: &'static str) -> Awake {
 impl Awake {
     /// Waits a few seconds to see whether the system grants the sleep lock, then releases it.
     pub fn confirm(self) -> Result<()> {
-        self.outcome
-            .recv_timeout(TIMEOUT)
-            .unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, MachineError::PowerSilent)))
+        self.outcome.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(MachineError::PowerSilent.into()))
     }
 }

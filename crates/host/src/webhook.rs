@@ -7,13 +7,13 @@ use reqwest::redirect::Policy;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use url::Url;
 
-use crate::messages::{Doing, Hint, WebhookError};
+use crate::messages::{Doing, Hint, WebhookError, WebhookFailure};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn check_address(address: &str) -> Result<Url> {
     let url = Url::parse(address.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    url.ok_or_else(|| Failure::new(ErrorCode::BadInput, WebhookError::WebhookScheme))
+    url.ok_or_else(|| Failure::from(WebhookFailure::WebhookScheme))
 }
 
 /// `query` is added to the address's own.

@@ -52,6 +52,14 @@ impl Message {
         Self::Coded(Box::new(Coded { code, args, text }))
     }
 
+    /// The catalogue's advice on this message, if it has any.
+    pub fn hint(&self) -> Option<Self> {
+        let Self::Coded(coded) = self else { return None };
+        let code = format!("{}-hint", coded.code);
+        let text = catalogue::format(Language::English, &code, &coded.args)?;
+        Some(Self::Coded(Box::new(Coded { code, args: coded.args.clone(), text })))
+    }
+
     /// Whole sentences, with a space between them.
     pub fn sentences(sentences: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         Common::Sentences { sentences: Argument::joined(sentences.into_iter().map(Into::into), " ") }.into()

@@ -10,7 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use sereno_protocol::{ErrorCode, Failure, Message, Provider};
 
-use crate::messages::{Hint, RequestError};
+use crate::messages::{Hint, RequestError, RequestFailure};
 
 /// The API key is removed from every message. The library's error may quote it, so that is not kept as the source.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,7 +127,7 @@ impl Classifier {
         let is = |test: fn(&reqwest::Error) -> bool| causes().filter_map(|error| error.downcast_ref()).any(test);
         let cause = &self.quote(&causes().last().unwrap_or(inner).to_string());
         if is(reqwest::Error::is_connect) {
-            let failure = Failure::new(ErrorCode::Agent, RequestError::CannotConnect { origin, cause });
+            let failure = Failure::from(RequestFailure::CannotConnect { origin, cause });
             ModelError::Unreachable(failure.hint(Hint::CheckNetwork))
         } else if is(reqwest::Error::is_timeout) {
             ModelError::busy(RequestError::Silent { origin })

@@ -1,6 +1,6 @@
 //! What this crate tells users. `origin` is the server, and `said` its own words.
 
-use sereno_protocol::{Message, messages};
+use sereno_protocol::{Message, errors, messages};
 
 messages! {
     #[catalogue = "model"]
@@ -19,7 +19,6 @@ messages! {
     #[catalogue = "model"]
     pub enum RequestError<'a> {
         CannotStart { cause: String },
-        CannotConnect { origin: &'a str, cause: &'a str },
         ConnectionBroke { origin: &'a str, cause: &'a str },
         Silent { origin: &'a str },
         CutOff { origin: &'a str },
@@ -35,7 +34,6 @@ messages! {
         Forbidden { origin: &'a str, said: &'a str },
         Redirects { origin: &'a str, said: &'a str },
         Rejected { origin: &'a str, said: &'a str },
-        RecordingEnded,
     }
 
     #[catalogue = "model"]
@@ -56,5 +54,13 @@ messages! {
         Reword,
         AddCredit,
         SetFinalAddress,
+    }
+}
+
+errors! {
+    #[catalogue = "model"]
+    pub enum RequestFailure<'a> {
+        RecordingEnded = Agent,
+        CannotConnect { origin: &'a str, cause: &'a str } = Agent,
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
-use sereno_protocol::{Cost, ErrorCode, Failure};
+use sereno_protocol::{Cost, Failure};
 use tokio_util::sync::CancellationToken;
 
-use crate::messages::RequestError;
+use crate::messages::RequestFailure;
 use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, block_on};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -44,7 +44,7 @@ impl Model for Recording {
     fn turn(&self, _: &Conversation, time: Duration, cancel: &CancellationToken, emit: &mut dyn FnMut(&str)) -> Turn {
         let outcome = block_on(time, cancel, async {
             tokio::time::sleep(self.pause).await;
-            let ended = || ModelError::Rejected(Failure::new(ErrorCode::Agent, RequestError::RecordingEnded));
+            let ended = || ModelError::Rejected(Failure::from(RequestFailure::RecordingEnded));
             let turn = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed)).ok_or_else(ended)?;
             emit(&turn.say);
             let calls = turn.calls.iter().map(|it| ToolCall { tool: it.tool.clone(), input: Some(it.input.clone()) });

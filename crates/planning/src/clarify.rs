@@ -1,9 +1,9 @@
 //! The user's answers to the planner's questions.
 
 use sereno_project::ProjectHandle;
-use sereno_protocol::{ErrorCode, Failure, Gate, Result};
+use sereno_protocol::{Gate, Result};
 
-use crate::messages::PlanningMessage;
+use crate::messages::PlanningError;
 use crate::requests::DraftRequest;
 use crate::{drafting, drafts, spec};
 
@@ -14,8 +14,7 @@ pub fn clarify(project: &ProjectHandle, given: &[Option<String>]) -> Result<()> 
     drafts::load_edits(project)?;
     let open = project.with_plan(|plan| plan.clarifications.len())?;
     if open == 0 || given.len() > open {
-        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::OpenQuestions { n: open })
-            .hint(PlanningMessage::ListQuestions));
+        return Err(PlanningError::OpenQuestions { n: open }.into());
     }
     let differing = spec::write_answers(project, given)?;
     if differing.is_empty() {

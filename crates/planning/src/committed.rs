@@ -3,10 +3,10 @@
 
 use sereno_project::ProjectHandle;
 use sereno_project::plan_files::COMMANDS_FILE;
-use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
+use sereno_protocol::{CommitId, Result};
 
 use crate::drafts::{load_readable_edits, newer_commands};
-use crate::messages::PlanningMessage;
+use crate::messages::PlanningError;
 
 /// Refuses if the user has committed newer commands, since accepting would check only the approved ones. The newer ones
 /// reopen the plan's gate, for which this takes the lock.
@@ -21,6 +21,5 @@ pub fn require_same_commands(project: &ProjectHandle) -> Result<()> {
     }
     let project = &project.lock_gates();
     load_readable_edits(project);
-    let message = PlanningMessage::CommandsCommitted { commands_file: COMMANDS_FILE, base: &base };
-    Err(Failure::new(ErrorCode::WrongState, message).hint(PlanningMessage::ReadCommands))
+    Err(PlanningError::CommandsCommitted { commands_file: COMMANDS_FILE, base: &base }.into())
 }

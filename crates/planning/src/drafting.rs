@@ -10,7 +10,7 @@ use sereno_sessions::Sessions;
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
 use crate::drafts::{self, hash_at};
-use crate::messages::PlanningMessage;
+use crate::messages::{PlanningError, PlanningMessage};
 use crate::planner::Planner;
 use crate::requests::{self, DraftRequest};
 use crate::{plan, spec};
@@ -68,7 +68,7 @@ fn deliver(
     };
     drafts::load_edits(project)?;
     if project.with_plan(|plan| hash_at(plan, gate))? != hash_at(before, gate) {
-        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::EditKept { gate }));
+        return Err(PlanningError::EditKept { gate }.into());
     }
     events.into_iter().try_for_each(|event| drafts::record(project, event))
 }

@@ -12,7 +12,7 @@ use sereno_project::{DraftFiles, GatesGuard, ProjectHandle, digest, save};
 use sereno_protocol::{Commands, ErrorCode, Failure, FileAction, Gate, OrFail, Result};
 use sereno_repo::Repo;
 
-use crate::messages::PlanningMessage;
+use crate::messages::{PlanningError, PlanningMessage};
 
 /// Normalises line endings and trailing whitespace, so that an editor's habits do not change the spec's hash.
 pub fn tidy(spec: &str) -> String {
@@ -103,7 +103,7 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
-            let failure = Failure::new(ErrorCode::BadInput, PlanningMessage::NoFeatureList { path: &files.list });
+            let failure = Failure::from(PlanningError::NoFeatureList { path: &files.list });
             return Err(failure.hint(PlanningMessage::UndoEdit));
         };
         edited.list = list;

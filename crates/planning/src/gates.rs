@@ -5,12 +5,12 @@ use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite, Storable};
 use sereno_ecosystems::TestPaths;
 use sereno_project::refs::work_tip;
 use sereno_project::{GatesGuard, ProjectHandle, plan_files};
-use sereno_protocol::{CommitId, Documents, ErrorCode, Failure, FeatureId, Gate, Kind, PlanEdit, Result, Status};
+use sereno_protocol::{CommitId, Documents, FeatureId, Gate, Kind, PlanEdit, Result, Status};
 use sereno_repo::Repo;
 use sereno_workspace::is_bare;
 
 use crate::drafts::{self, hash_at};
-use crate::messages::PlanningMessage;
+use crate::messages::PlanningError;
 use crate::requests::{self, DraftRequest, LastRequest};
 use crate::{documents, drafting, spec};
 
@@ -20,7 +20,7 @@ pub fn save_spec(project: &ProjectHandle, text: &str, hash: &str) -> Result<Docu
     drafts::load_edits_of(project, Gate::Spec)?;
     require_current(Gate::Spec, project.with_plan(|plan| hash_at(plan, Gate::Spec))?, Some(hash))?;
     if text.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, PlanningMessage::EmptySpec).hint(PlanningMessage::WriteSpec));
+        return Err(PlanningError::EmptySpec.into());
     }
     drafts::record(project, LogEvent::SpecWritten { text: drafts::tidy(text) })?;
     documents::view(project)
@@ -50,7 +50,7 @@ pub fn redraft(project: &ProjectHandle, note: Option<String>, web: bool) -> Resu
     project.require_idle()?;
     drafts::load_edits(project)?;
     if project.with_plan(|plan| plan.origin.only_tasks)? {
-        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoDocuments).hint(PlanningMessage::StartPlan));
+        return Err(PlanningError::NoDocuments.into());
     }
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     let note = note.filter(|it| !it.trim().is_empty());
@@ -61,9 +61,7 @@ pub fn redraft(project: &ProjectHandle, note: Option<String>, web: bool) -> Resu
         plan.origin.prd.is_none() && plan.shown().is_some_and(|draft| draft.list.without_checks().is_empty())
     };
     if note.is_none() && project.with_plan(is_whole)? {
-        return Err(
-            Failure::new(ErrorCode::WrongState, PlanningMessage::NothingToDraft).hint(PlanningMessage::GiveNote)
-        );
+        return Err(PlanningError::NothingToDraft.into());
     }
     drafting::launch(project, gate, DraftRequest { note, web, split: None })
 }
@@ -83,7 +81,7 @@ pub fn retry(project: &ProjectHandle) -> Result<()> {
         None if hash.is_none() => return drafting::launch(project, gate, DraftRequest::default()),
         None => {}
     }
-    Err(Failure::new(ErrorCode::Stale, PlanningMessage::RetryWouldReplace { gate }).hint(PlanningMessage::GiveNote))
+    Err(PlanningError::RetryWouldReplace { gate }.into())
 }
 
 pub fn split(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
@@ -96,8 +94,7 @@ pub fn split(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
         plan.gate() != Some(Gate::Spec) && feature.is_some_and(|feature| plan.status(feature) != Status::Completed)
     };
     if !project.with_plan(is_open)? {
-        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::CannotSplit { id })
-            .hint(PlanningMessage::WhatCanBeSplit));
+        return Err(PlanningError::CannotSplit { id }.into());
     }
     let note = format!(
         "Split feature {id} into features of 20 to 30 minutes that together do all that it does, and cover its \
@@ -115,27 +112,20 @@ pub fn approve(project: &ProjectHandle, gate: Gate, hash: Option<&str>) -> Resul
     let edits_seen = project.with_plan(|plan| plan.seen_edits.len())?;
     drafts::load_edits(project)?;
     if project.with_plan(|plan| plan.seen_edits.len() != edits_seen && plan.gate().is_some())? {
-        return Err(Failure::new(ErrorCode::Stale, PlanningMessage::CommittedEditInDraft)
-            .hint(PlanningMessage::ReadAndApprove { gate_name: &gate.to_string() }));
+        return Err(PlanningError::CommittedEditInDraft { gate_name: &gate.to_string() }.into());
     }
     match (gate, project.with_plan(PlanState::gate)?) {
         (Gate::Spec, _) if project.with_plan(|plan| plan.origin.prd.is_none() && plan.spec.is_none())? => {
-            return Err(
-                Failure::new(ErrorCode::WrongState, PlanningMessage::ImportedPlan).hint(PlanningMessage::ApprovePlan)
-            );
+            return Err(PlanningError::ImportedPlan.into());
         }
         (Gate::Plan, Some(Gate::Spec)) => {
-            return Err(
-                Failure::new(ErrorCode::WrongState, PlanningMessage::SpecFirst).hint(PlanningMessage::ApproveSpec)
-            );
+            return Err(PlanningError::SpecFirst.into());
         }
         (_, standing) if standing != Some(gate) => return Ok(()),
         _ => project.require_idle()?,
     }
     if gate == Gate::Plan && inherited(project)? != before {
-        return Err(
-            Failure::new(ErrorCode::Stale, PlanningMessage::CommandsChanged).hint(PlanningMessage::ReadCommands)
-        );
+        return Err(PlanningError::CommandsChanged.into());
     }
     require_current(gate, project.with_plan(|plan| hash_at(plan, gate))?, hash)?;
     match gate {
@@ -193,13 +183,9 @@ fn pass_gate(project: &GatesGuard, approval: impl FnOnce(&Repo, Option<&CommitId
 
 fn require_current(gate: Gate, current: Option<String>, seen: Option<&str>) -> Result<()> {
     match current {
-        None => {
-            Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoDocument { gate })
-                .hint(PlanningMessage::Redraft))
-        }
+        None => Err(PlanningError::NoDocument { gate }.into()),
         Some(current) if seen.is_some_and(|seen| seen != current) => {
-            Err(Failure::new(ErrorCode::Stale, PlanningMessage::DocumentChanged { gate })
-                .hint(PlanningMessage::LookAgain))
+            Err(PlanningError::DocumentChanged { gate }.into())
         }
         Some(_) => Ok(()),
     }

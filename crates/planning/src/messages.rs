@@ -2,47 +2,16 @@
 
 use std::path::Path;
 
-use sereno_protocol::{Argument, FeatureId, Fulfilment, Gate, Message, messages};
+use sereno_protocol::{Argument, FeatureId, Fulfilment, Gate, Message, errors, messages};
 
 messages! {
     #[catalogue = "planning"]
     pub(crate) enum PlanningMessage<'a> {
-        EmptySpec,
-        WriteSpec,
-        NoDocuments,
-        StartPlan,
-        NothingToDraft,
-        GiveNote,
-        RetryWouldReplace { gate: Gate },
-        CannotSplit { id: &'a FeatureId },
-        WhatCanBeSplit,
-        CommittedEditInDraft,
-        ReadAndApprove { gate_name: &'a str },
-        ImportedPlan,
-        ApprovePlan,
-        SpecFirst,
-        ApproveSpec,
-        CommandsChanged,
-        ReadCommands,
-        NoDocument { gate: Gate },
-        Redraft,
-        DocumentChanged { gate: Gate },
-        LookAgain,
-        OpenQuestions { n: usize },
-        ListQuestions,
         PlannerStopped,
         RedraftAgain,
-        EditKept { gate: Gate },
-        CommandsCommitted { commands_file: &'a str, base: &'a str },
         FindPdf,
         FindProgram,
-        PdfUnreadable,
-        ExportPdf,
         EncodeRequest,
-        NoBug,
-        DescribeBug,
-        LoopNeedsChecks,
-        SetVerify,
         EmptyText,
         DescribeTask,
         TextTooLong,
@@ -51,25 +20,16 @@ messages! {
         AllowIteration,
         BadPromise,
         UseWord,
-        ListRequirements,
-        NoRequirement { requirement: &'a str },
-        NoGap { id: &'a str, fulfilment: Fulfilment },
         NoSpecInResult,
         NoRequirements,
         Uncovered { id: &'a str },
-        PlannerAtLimit { what: &'a Message },
         RedraftWithStrongerModel,
         TryStrongerModel,
-        NoUsableAnswer { output: Output, tries: u32, faults: Argument },
         TryLater { minutes: u64 },
-        PlannerMustWait { reason: &'a Message },
         NoFeaturesInResult,
         ClearDraft,
         FixDraftFile,
-        NoFeatureList { path: &'a Path },
         UndoEdit,
-        UnshownPrerequisite { id: &'a FeatureId },
-        AcceptFirst,
     }
 }
 
@@ -81,5 +41,35 @@ messages! {
         Spec,
         Plan,
         Bugs,
+    }
+}
+
+errors! {
+    #[catalogue = "planning"]
+    pub(crate) enum PlanningError<'a> {
+        EmptySpec = BadInput,
+        NoDocuments = WrongState,
+        NothingToDraft = WrongState,
+        RetryWouldReplace { gate: Gate } = Stale,
+        CannotSplit { id: &'a FeatureId } = WrongState,
+        CommittedEditInDraft { gate_name: &'a str } = Stale,
+        ImportedPlan = WrongState,
+        SpecFirst = WrongState,
+        CommandsChanged = Stale,
+        NoDocument { gate: Gate } = WrongState,
+        DocumentChanged { gate: Gate } = Stale,
+        OpenQuestions { n: usize } = Stale,
+        EditKept { gate: Gate } = Stale,
+        CommandsCommitted { commands_file: &'a str, base: &'a str } = WrongState,
+        PdfUnreadable = BadInput,
+        NoBug = BadInput,
+        LoopNeedsChecks = Settings,
+        NoRequirement { requirement: &'a str } = NotFound,
+        NoGap { id: &'a str, fulfilment: Fulfilment } = WrongState,
+        PlannerAtLimit { what: &'a Message } = Agent,
+        NoUsableAnswer { output: Output, tries: u32, faults: Argument } = BadPlan,
+        PlannerMustWait { reason: &'a Message } = Agent,
+        NoFeatureList { path: &'a Path } = BadInput,
+        UnshownPrerequisite { id: &'a FeatureId } = Stale,
     }
 }

@@ -10,12 +10,12 @@ use sereno_execution::{package_hosts, sleep_until};
 use sereno_plan::Plan;
 use sereno_project::cancelled;
 use sereno_project::plan_files::is_managed;
-use sereno_protocol::{Argument, Commands, ErrorCode, Failure, Message, Result, Role, Target, Time};
+use sereno_protocol::{Argument, Commands, Failure, Message, Result, Role, Target, Time};
 use sereno_sessions::project_notes::{self, Instructions};
 use sereno_sessions::{SessionRequest, Sessions, answers, budget};
 use sereno_workspace::Workspace;
 
-use crate::messages::{Output, PlanningMessage};
+use crate::messages::{Output, PlanningError, PlanningMessage};
 
 /// The first answer, and two chances to repair it.
 const TRIES: u32 = 3;
@@ -108,7 +108,7 @@ impl<'a> Planner<'a> {
                     continue;
                 }
                 Ending::Limit { what } => {
-                    return Err(Failure::new(ErrorCode::Agent, PlanningMessage::PlannerAtLimit { what: &what }));
+                    return Err(PlanningError::PlannerAtLimit { what: &what }.into());
                 }
                 Ending::OutOfBudget => {
                     let limit = session.limit.unwrap_or(BudgetLimit::FeatureBudget);
@@ -127,8 +127,7 @@ impl<'a> Planner<'a> {
             _ => PlanningMessage::TryStrongerModel,
         };
         let faults = Argument::joined(faults, "; ");
-        Err(Failure::new(ErrorCode::BadPlan, PlanningMessage::NoUsableAnswer { output, tries: TRIES, faults })
-            .hint(hint))
+        Err(Failure::from(PlanningError::NoUsableAnswer { output, tries: TRIES, faults }).hint(hint))
     }
 }
 
@@ -136,7 +135,7 @@ fn wait_for_provider(workspace: &Workspace, until: Option<Time>, reason: &Messag
     match until.map(|until| (until, until.since(Time::now()))) {
         Some((_, wait)) if wait > LONGEST_WAIT => {
             let hint = PlanningMessage::TryLater { minutes: wait.as_secs().div_ceil(60) };
-            Err(Failure::new(ErrorCode::Agent, PlanningMessage::PlannerMustWait { reason }).hint(hint))
+            Err(Failure::from(PlanningError::PlannerMustWait { reason }).hint(hint))
         }
         Some((until, _)) if !sleep_until(until, &workspace.cancel) => Err(cancelled()),
         _ => Ok(()),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use sereno_domain::PlanState;
 use sereno_project::{DraftFiles, ProjectHandle, save};
-use sereno_protocol::{ErrorCode, Failure, Gate, Result, Shown};
+use sereno_protocol::{Gate, Result, Shown};
 
-use crate::messages::PlanningMessage;
+use crate::messages::PlanningError;
 
 /// Notes the version of a document that the command line has printed.
 pub fn mark(project: &ProjectHandle, gate: Gate, hash: &str) -> Result<()> {
@@ -26,10 +26,7 @@ pub fn require_listed(project: &ProjectHandle, listed: &[Shown]) -> Result<()> {
         let going = plan.with_prerequisites(listed.iter().map(|shown| shown.id.clone()));
         going.into_iter().find(|id| waits(id) && listed.iter().all(|shown| shown.id != *id))
     })?;
-    unlisted.map_or(Ok(()), |id| {
-        Err(Failure::new(ErrorCode::Stale, PlanningMessage::UnshownPrerequisite { id: &id })
-            .hint(PlanningMessage::AcceptFirst))
-    })
+    unlisted.map_or(Ok(()), |id| Err(PlanningError::UnshownPrerequisite { id: &id }.into()))
 }
 
 fn file(project: &ProjectHandle, plan: &PlanState, gate: Gate) -> PathBuf {

@@ -10,7 +10,7 @@ use sereno_execution::{Cancel, Exit, run_outside};
 use sereno_plan::Document;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
 
-use crate::messages::PlanningMessage;
+use crate::messages::{PlanningError, PlanningMessage};
 
 const PDF_TIME: Duration = Duration::from_secs(60);
 /// 1 GB of memory, on systems that can set such a limit.
@@ -47,8 +47,6 @@ fn try_pdf(path: &str) -> Result<()> {
     let env = BTreeMap::from(env.map(|(name, value)| (name.to_owned(), value)));
     match run_outside(PDF_TRIAL, &std::env::temp_dir(), &env, PDF_TIME, &Cancel::new(), &mut |_, _| {})?.exit {
         Exit::Code(0 | 1) => Ok(()),
-        _ => Err(Failure::new(ErrorCode::BadInput, PlanningMessage::PdfUnreadable)
-            .at(path)
-            .hint(PlanningMessage::ExportPdf)),
+        _ => Err(Failure::from(PlanningError::PdfUnreadable).at(path)),
     }
 }

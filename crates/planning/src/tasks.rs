@@ -12,7 +12,7 @@ use sereno_sessions::{Sessions, answers};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
 use crate::drafts;
-use crate::messages::{Output, PlanningMessage};
+use crate::messages::{Output, PlanningError, PlanningMessage};
 use crate::planner::{self, Planner};
 
 const MOST_CHARS: usize = 200_000;
@@ -35,16 +35,14 @@ pub fn propose(project: &ProjectHandle, request: TaskRequest) -> Result<Proposal
     let commands = known.unwrap_or(proposed);
     let (features, looping) = match request {
         TaskRequest::Bugs { .. } if bugs.is_empty() => {
-            return Err(Failure::new(ErrorCode::BadInput, PlanningMessage::NoBug).hint(PlanningMessage::DescribeBug));
+            return Err(PlanningError::NoBug.into());
         }
         TaskRequest::Bugs { .. } => (bugs, None),
         TaskRequest::Task { text } => {
             (vec![Feature { name: headline(&text), description: text, ..Feature::default() }], None)
         }
         TaskRequest::Loop { .. } if commands.verify.is_empty() => {
-            return Err(
-                Failure::new(ErrorCode::Settings, PlanningMessage::LoopNeedsChecks).hint(PlanningMessage::SetVerify)
-            );
+            return Err(PlanningError::LoopNeedsChecks.into());
         }
         TaskRequest::Loop { brief } => (Vec::new(), Some(brief)),
     };
@@ -134,15 +132,11 @@ pub fn close_gap(project: &ProjectHandle, requirement: &str) -> Result<Vec<Featu
     let project = &project.lock_gates();
     let results = project.with_plan(|plan| plan.validation().requirements)?;
     let found = results.into_iter().find(|result| result.requirement.id.eq_ignore_ascii_case(requirement));
-    let found = found.ok_or_else(|| {
-        Failure::new(ErrorCode::NotFound, PlanningMessage::NoRequirement { requirement })
-            .hint(PlanningMessage::ListRequirements)
-    })?;
+    let found = found.ok_or(PlanningError::NoRequirement { requirement })?;
     let id = found.requirement.id;
     let state = found.fulfilment;
     if matches!(state, Fulfilment::Met | Fulfilment::Pending) {
-        return Err(Failure::new(ErrorCode::WrongState, PlanningMessage::NoGap { id: &id, fulfilment: state })
-            .hint(PlanningMessage::ListRequirements));
+        return Err(PlanningError::NoGap { id: &id, fulfilment: state }.into());
     }
     let (landed, asked) = project.with_plan(|plan| {
         // Do not depend on simulated work: it holds its dependants back, and this feature is meant to replace it.

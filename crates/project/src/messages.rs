@@ -2,34 +2,36 @@
 
 use std::path::Path;
 
-use sereno_protocol::{FeatureId, Message, Role, messages};
+use sereno_protocol::{FeatureId, Message, Role, errors, messages};
 
 messages! {
     #[catalogue = "project"]
     pub(crate) enum ProjectMessage<'a> {
-        Stopped,
-        OwnBug,
-        SeeLog,
         OtherRepository { path: &'a Path },
         NoRepository { path: &'a Path },
         RestoreRepository,
-        WebhookLacksAddress { name: &'a str },
-        AddWebhookAgain,
-        WebhookLacksName,
         WebhookWorks,
-        NoWebhook { name: &'a str },
         UseAddressEnv,
         UnlockOr { otherwise: &'a Message },
         ConfigCutShort,
         ConfigLostAgent { before: &'a str, role: Role },
         NoPlan,
         StartPlan,
-        NoFeature { id: &'a FeatureId },
-        ListFeatures,
-        NoRun,
-        StartRun,
         RunGoing,
         PlannerWorking,
         WaitOrStop,
+    }
+}
+
+errors! {
+    #[catalogue = "project"]
+    pub(crate) enum ProjectError<'a> {
+        Stopped = Cancelled,
+        OwnBug = WrongState,
+        WebhookLacksName = BadInput,
+        NoWebhook { name: &'a str } = NotFound,
+        WebhookLacksAddress { name: &'a str } = Key,
+        NoFeature { id: &'a FeatureId } = NotFound,
+        NoRun = WrongState,
     }
 }

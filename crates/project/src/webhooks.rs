@@ -13,7 +13,7 @@ use sereno_protocol::{ErrorCode, Failure, Message, Result, Webhook};
 use sereno_report::{Notice, NoticeKind};
 
 use crate::config_change::{ROLES, require_complete};
-use crate::messages::ProjectMessage;
+use crate::messages::{ProjectError, ProjectMessage};
 
 /// A webhook that falls further behind loses the newest messages.
 const BACKLOG: usize = 256;
@@ -100,7 +100,7 @@ impl Webhooks {
 
     pub fn set(&self, webhook: &Webhook, address: &str) -> Result<()> {
         if webhook.name.trim().is_empty() {
-            return Err(Failure::new(ErrorCode::BadInput, ProjectMessage::WebhookLacksName));
+            return Err(ProjectError::WebhookLacksName.into());
         }
         self.keys
             .set(&key_name(&webhook.name), sereno_host::check_address(address)?.as_str())
@@ -128,7 +128,7 @@ impl Webhooks {
     }
 
     fn find(&self, name: &str) -> Result<WebhookConfig> {
-        let unknown = || Failure::new(ErrorCode::NotFound, ProjectMessage::NoWebhook { name });
+        let unknown = || Failure::from(ProjectError::NoWebhook { name });
         self.config()?.webhooks.remove(name).ok_or_else(unknown)
     }
 
@@ -143,9 +143,7 @@ pub fn address(machine: &Machine, keys: &Keys, name: &str, hook: &WebhookConfig)
         Some(variable) => machine.env.get(variable).map(|address| address.as_str().into()),
         None => keys.get(&key_name(name)).map_err(without_keychain)?.map(|(address, _)| address),
     };
-    found.ok_or_else(|| {
-        Failure::new(ErrorCode::Key, ProjectMessage::WebhookLacksAddress { name }).hint(ProjectMessage::AddWebhookAgain)
-    })
+    found.ok_or_else(|| Failure::from(ProjectError::WebhookLacksAddress { name }))
 }
 
 /// The keychain's own hints are about agents' keys.

@@ -112,3 +112,33 @@ messages! {
         Remove { path: &'a Path },
     }
 }
+
+/// As `messages!`, for errors: each variant names its `ErrorCode`, and converts to a `Failure`.
+///
+/// Its hint is the catalogue's entry with `-hint` after its code, if there is one, and takes the same parameters.
+#[macro_export]
+macro_rules! errors {
+    (
+        #[catalogue = $prefix:literal]
+        $(#[$attribute:meta])*
+        $visibility:vis enum $name:ident $(<$lifetime:lifetime>)? {
+            $($(#[$doc:meta])* $variant:ident $({ $($field:ident: $type:ty),* $(,)? })? = $code:ident),* $(,)?
+        }
+    ) => {
+        $crate::messages! {
+            #[catalogue = $prefix]
+            $(#[$attribute])*
+            $visibility enum $name $(<$lifetime>)? { $($(#[$doc])* $variant $({ $($field: $type),* })?),* }
+        }
+
+        impl $(<$lifetime>)? From<$name $(<$lifetime>)?> for $crate::Failure {
+            fn from(error: $name $(<$lifetime>)?) -> Self {
+                let message = error.message();
+                let code = match error {
+                    $($name::$variant { .. } => $crate::ErrorCode::$code,)*
+                };
+                Self { hint: message.hint(), ..Self::new(code, message) }
+            }
+        }
+    };
+}

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use sereno_agent::BuiltinAgent;
 use sereno_model::RecordedTurn;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Role};
+use sereno_protocol::{ErrorCode, OrFail, Result, Role};
 
-use crate::messages::AgentMessage;
+use crate::messages::{AgentError, AgentMessage};
 
 /// The turns of each session, under `ROLE CUE`. They are model-written, and the lost cent in the first attempt
 /// at feature 3 is staged, to show a held-out test at work.
@@ -19,8 +19,6 @@ const PAUSE: Duration = Duration::from_millis(400);
 pub fn agent(role: Role, recording_key: &str) -> Result<BuiltinAgent> {
     let mut sessions: BTreeMap<String, Vec<RecordedTurn>> =
         serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, AgentMessage::ReadRecording)?;
-    let turns = sessions.remove(&format!("{role} {recording_key}")).ok_or_else(|| {
-        Failure::new(ErrorCode::Agent, AgentMessage::NotRecorded { role }).hint(AgentMessage::RestartDemo)
-    })?;
+    let turns = sessions.remove(&format!("{role} {recording_key}")).ok_or(AgentError::NotRecorded { role })?;
     Ok(BuiltinAgent::new(sereno_model::recorded(turns, PAUSE)))
 }

@@ -4,10 +4,10 @@ use sereno_agent::Permit;
 use sereno_domain::{LogEvent, Storable};
 use sereno_policy::{Decision, Rules};
 use sereno_project::{ProjectHandle, cancelled};
-use sereno_protocol::{Action, ErrorCode, Failure, Message, Mode, Permission, QuestionId, Result, Role};
+use sereno_protocol::{Action, Message, Mode, Permission, QuestionId, Result, Role};
 use sereno_workspace::{Workspace, new_question};
 
-use crate::messages::SessionMessage;
+use crate::messages::{SessionError, SessionMessage};
 
 /// Checks an action against the policy, and asks the user if the policy says so.
 pub fn permit(workspace: &Workspace, role: Role, action: Action) -> Result<Permit> {
@@ -50,7 +50,7 @@ fn await_answer(workspace: &Workspace, permission: Permission, why: Message) -> 
     let Workspace { context, owner, cancel, .. } = workspace;
     let shown = format!("{permission:?}");
     if context.redact(&shown) != shown {
-        return Err(Failure::new(ErrorCode::BadInput, SessionMessage::HoldsSecret));
+        return Err(SessionError::HoldsSecret.into());
     }
     let mut id = QuestionId(0);
     context.project.decide(|state| {

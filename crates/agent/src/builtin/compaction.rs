@@ -4,11 +4,11 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use sereno_model::{Conversation, Model, ModelResponse};
-use sereno_protocol::{ErrorCode, Failure};
+use sereno_protocol::Failure;
 
 use super::loop_detector::LoopDetector;
 use super::session::{SYSTEM, Session};
-use crate::messages::{AgentError, Hint, LimitReached, Note};
+use crate::messages::{AgentFailure, Hint, LimitReached, Note};
 use crate::{Ending, note};
 
 const WRITE_NOTES: &str = "This conversation is about to be replaced by a new one, which gets your task again. Call \
@@ -70,7 +70,7 @@ impl Session<'_, '_> {
     fn overflowed(&mut self) -> ControlFlow<Ending> {
         let compaction = &mut self.compaction;
         if compaction.turns == 0 && compaction.is_first {
-            let failure = Failure::new(ErrorCode::Settings, AgentError::PromptTooLong);
+            let failure = Failure::from(AgentFailure::PromptTooLong);
             return Break(Ending::Failed(failure.hint(Hint::ChooseLargerModel)));
         }
         if compaction.turns == 0 || compaction.overflows == MAX_OVERFLOWS {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sereno_execution::{Excerpt, read_left_file};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use crate::messages::{CallError, Doing};
+use crate::messages::{CallFailure, Doing};
 
 /// How much is kept from each end of a command's output.
 pub const KEPT_BYTES: usize = 16 << 20;
@@ -47,7 +47,7 @@ impl SpillFiles {
         Path::new(path).starts_with(&self.scratch).then(|| {
             let bytes = read_left_file(&self.scratch, path, 4 * KEPT_BYTES as u64)?;
             let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-            text.ok_or_else(|| Failure::new(ErrorCode::NotFound, CallError::NoText { path }))
+            text.ok_or_else(|| Failure::from(CallFailure::NoText { path }))
         })
     }
 }

@@ -14,17 +14,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use config_dir::{ConfigDir, installation, make_private};
+use relay::Relay;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_execution::{Program, Sandbox};
 use sereno_protocol::{ErrorCode, Failure, Result};
+use session::{CliAdapter, CliSession};
+
+use crate::messages::{AgentError, AgentFailure, Hint};
+use crate::{Agent, Assignment, Ending, SessionHost};
 
 pub use brand::{Brand, SignIn};
-
-use crate::messages::{AgentError, Hint};
-use crate::{Agent, Assignment, Ending, SessionHost};
-use config_dir::{ConfigDir, installation, make_private};
-use relay::Relay;
-use session::{CliAdapter, CliSession};
 
 /// In effect no timeout: the session enforces its own, which pauses while it waits for the user.
 const NO_TIMEOUT: Duration = Duration::from_hours(24 * 30);
@@ -126,7 +126,7 @@ impl CliAgent {
     /// The CLI's login command, to be run in a terminal, and `sandbox` with the login folder as its tree.
     pub fn sign_in(&self, sandbox: Sandbox) -> Result<(Sandbox, Program)> {
         let Some(sign_in) = &self.sign_in else {
-            let failure = Failure::new(ErrorCode::Settings, AgentError::UnknownSignIn { name: &self.name });
+            let failure = Failure::from(AgentFailure::UnknownSignIn { name: &self.name });
             return Err(failure.hint(Hint::GiveLogin));
         };
         make_private(&self.login_folder)?;

@@ -14,12 +14,12 @@ use std::time::Duration;
 use sereno_domain::{LogEvent, RunWait, Storable, WaitReason};
 use sereno_execution::Cancel;
 use sereno_project::{GatesGuard, ProjectHandle, ROLES};
-use sereno_protocol::{ErrorCode, Failure, Gate, Result, RunOptions, Scope, StopReason, Time};
+use sereno_protocol::{Failure, Gate, Result, RunOptions, Scope, StopReason, Time};
 use sereno_sessions::Sessions;
 use sereno_workspace::{RunContext, disk_full_error, pruning};
 
 use self::jobs::JobErrors;
-use crate::messages::RunMessage;
+use crate::messages::RunError;
 use crate::unsaved_work::rescue_work;
 
 /// How often `stop` looks again while another command holds the gates.
@@ -114,8 +114,7 @@ fn require_not_checked_out(context: &RunContext) -> Result<()> {
     if !context.repo.is_checked_out(&context.origin.branch)? {
         return Ok(());
     }
-    let message = RunMessage::WorkBranchCheckedOut { branch: &context.origin.branch };
-    Err(Failure::new(ErrorCode::Conflict, message).hint(RunMessage::SwitchBack { base: &context.origin.base }))
+    Err(RunError::WorkBranchCheckedOut { branch: &context.origin.branch, base: &context.origin.base }.into())
 }
 
 /// A task uses what was last approved, even if a newer draft is waiting at a gate.
@@ -129,8 +128,7 @@ fn require_approval(project: &GatesGuard, scope: &Scope) -> Result<()> {
     else {
         return Ok(());
     };
-    Err(Failure::new(ErrorCode::WrongState, RunMessage::GateNotApproved { gate })
-        .hint(RunMessage::ReadAndApprove { gate_name: &gate.to_string() }))
+    Err(RunError::GateNotApproved { gate, gate_name: &gate.to_string() }.into())
 }
 
 /// Points `sereno-backup/NAME` at the work branch as it is. Where it pointed before stays reachable.
@@ -144,7 +142,7 @@ fn mark_start(context: &RunContext) -> Result<()> {
 pub fn pause(project: &ProjectHandle) -> Result<()> {
     project.decide(|state| match state.live_run() {
         Some(_) => Ok(Some(LogEvent::RunPaused)),
-        None => Err(Failure::new(ErrorCode::WrongState, RunMessage::NoRun)),
+        None => Err(RunError::NoRun.into()),
     })?;
     project.interrupt();
     Ok(())

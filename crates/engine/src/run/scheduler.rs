@@ -13,7 +13,7 @@ use sereno_workspace::RunContext;
 use super::diagnosis::{self, Diagnosis};
 use super::jobs::{JobErrors, run_job};
 use super::{baseline, close, watchdog};
-use crate::messages::RunMessage;
+use crate::messages::RunError;
 
 pub fn make_moves<'a>(
     context: &'a RunContext,
@@ -80,10 +80,7 @@ pub fn make_moves<'a>(
 fn conclude(project: &ProjectHandle, reason: StopReason, errors: &JobErrors) {
     let closed = project.decide(|state| {
         let in_a_row = reason == StopReason::Blocked && state.run.as_ref().is_some_and(Run::keeps_blocking);
-        let failure = in_a_row.then(|| {
-            Failure::new(ErrorCode::WrongState, RunMessage::KeepsBlocking { blocked: Run::MOST_BLOCKED_IN_A_ROW })
-                .hint(RunMessage::FindSharedCause)
-        });
+        let failure = in_a_row.then(|| Failure::from(RunError::KeepsBlocking { blocked: Run::MOST_BLOCKED_IN_A_ROW }));
         let closing = match errors.cause().filter(|_| reason == StopReason::Blocked) {
             Some(cause) => LogEvent::RunClosing { reason: StopReason::Interrupted, failure: Some(cause).to_stored() },
             None => LogEvent::RunClosing { reason, failure: failure.to_stored() },

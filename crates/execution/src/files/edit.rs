@@ -9,7 +9,7 @@ use similar::ChangeTag;
 
 use super::patch::FilePatch;
 use super::{Files, LARGEST_FILE, bad_input, hunks, missing, slashed, text};
-use crate::messages::{FileError, FileHint};
+use crate::messages::{FileError, FileFailure, FileHint};
 
 #[derive(Debug, Default)]
 pub struct Edit {
@@ -82,7 +82,7 @@ impl Files {
     pub fn apply(&self, edit: Edit) -> Result<()> {
         for Change { path, before, .. } in &edit.changes {
             if self.destination(path)? != *path || self.stored_text(path)? != *before {
-                return Err(Failure::new(ErrorCode::Stale, FileError::Stale { path }).hint(FileHint::RepeatEdit));
+                return Err(FileFailure::Stale { path }.into());
             }
         }
         let mut made = Vec::new();

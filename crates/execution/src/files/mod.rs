@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use cap_std::fs::{Dir, OpenOptions};
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 
-use crate::messages::{Doing, FileError, FileHint};
+use crate::messages::{Doing, FileError, FileFailure, FileHint};
 
 pub use edit::Edit;
 pub use walk::Hit;
@@ -142,7 +142,7 @@ fn bad_input(message: FileError) -> Failure {
 }
 
 fn missing(path: &Path) -> Failure {
-    Failure::new(ErrorCode::NotFound, FileError::Missing { path })
+    Failure::from(FileFailure::Missing { path })
 }
 
 fn outside(path: &Path) -> Failure {
@@ -154,7 +154,7 @@ fn open_failure(path: &Path, cause: io::Error) -> Failure {
     if cause.kind() == io::ErrorKind::PermissionDenied && cause.raw_os_error().is_none() {
         return outside(path);
     }
-    Failure::new(ErrorCode::Io, FileError::CannotOpen { path, cause: cause.to_string() }).caused_by(cause)
+    Failure::from(FileFailure::CannotOpen { path, cause: cause.to_string() }).caused_by(cause)
 }
 
 fn slashed(path: &Path) -> String {

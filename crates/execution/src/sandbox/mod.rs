@@ -1,5 +1,23 @@
 //! Confines one command: what it sees, what it inherits, and how long it lives.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
+use std::time::Instant;
+
+use launch::Launch;
+use mirrors::Mirrors;
+use monitor::Monitor;
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use view::View;
+
+use crate::bridge::BridgeRequest;
+use crate::messages::{Doing, SandboxError, SandboxFailure, SandboxHint};
+use crate::network::Proxy;
+use crate::remove::unlock_folder;
+use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
+
 #[cfg(target_os = "linux")]
 mod bubblewrap;
 mod environment;
@@ -15,27 +33,9 @@ mod shared;
 mod toolchains;
 mod view;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::sync_channel;
-use std::time::Instant;
-
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
-
 pub use launch::probe;
 pub use mirrors::package_hosts;
 pub use shared::SharedSandbox;
-
-use crate::bridge::BridgeRequest;
-use crate::messages::{Doing, SandboxError, SandboxHint};
-use crate::network::Proxy;
-use crate::remove::unlock_folder;
-use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
-use launch::Launch;
-use mirrors::Mirrors;
-use monitor::Monitor;
-use view::View;
 
 /// The writable folders of a Linux sandbox that are backed by memory. The first is its home.
 #[cfg(unix)]
@@ -153,21 +153,21 @@ impl Sandbox {
 
     fn validate(&self, program: &Program) -> Result<()> {
         if program.argv.is_empty() {
-            return Err(Failure::new(ErrorCode::BadInput, SandboxError::EmptyCommand));
+            return Err(SandboxFailure::EmptyCommand.into());
         }
         let tree = &self.tree;
         if !tree.is_absolute() || !tree.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            return Err(Failure::new(ErrorCode::NotFound, SandboxError::TreeMissing { tree }));
+            return Err(SandboxFailure::TreeMissing { tree }.into());
         }
         if tree.join(".git").is_symlink() {
-            return Err(Failure::new(ErrorCode::Git, SandboxError::GitIsLink { tree }));
+            return Err(SandboxFailure::GitIsLink { tree }.into());
         }
         if !self.bridge.is_file() {
             let missing = SandboxError::ProgramMissing { program: &self.bridge };
             return Err(Failure::new(ErrorCode::Io, missing).hint(SandboxHint::Restart));
         }
         if !self.caches.is_absolute() {
-            return Err(Failure::new(ErrorCode::BadInput, SandboxError::RelativeCaches));
+            return Err(SandboxFailure::RelativeCaches.into());
         }
         std::fs::create_dir_all(&self.caches).or_fail(ErrorCode::Io, Doing::Make { path: &self.caches })
     }

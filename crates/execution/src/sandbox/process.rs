@@ -15,7 +15,7 @@ use tokio::time::{sleep, timeout};
 use super::monitor::Monitor;
 use crate::bridge::{STARTED, connect_pipes};
 use crate::keyboard::Keystroke;
-use crate::messages::{BridgeError, Doing, SandboxError, SandboxHint};
+use crate::messages::{BridgeError, Doing, SandboxError, SandboxFailure, SandboxHint};
 use crate::system::shell_code;
 use crate::{Cancel, Exceeded, Exit, Input, Stream};
 
@@ -37,7 +37,7 @@ pub(super) async fn run(
     let (Some(mut control_pipe), Some(mut stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
-        return Err(Failure::new(ErrorCode::Io, SandboxError::NoPipes { program }));
+        return Err(SandboxFailure::NoPipes { program }.into());
     };
 
     let interruption = async {
@@ -104,7 +104,7 @@ fn start_failure(stderr: &str, handshake: io::Error) -> Failure {
         None if handshake.kind() == io::ErrorKind::InvalidData => SandboxError::NotTheBridge.into(),
         None => Message::text(handshake.to_string()),
     };
-    Failure::new(ErrorCode::NoSandbox, SandboxError::DidNotStart { cause }).hint(hint).caused_by(handshake)
+    Failure::from(SandboxFailure::DidNotStart { cause }).hint(hint).caused_by(handshake)
 }
 
 /// Forwards keystrokes until the input ends or the bridge stops reading. Never returns.

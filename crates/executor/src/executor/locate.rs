@@ -8,12 +8,12 @@ use sereno_engine::recovery::rebuild::backup_branch;
 use sereno_engine::run;
 use sereno_host::move_project_settings;
 use sereno_project::{AppContext, Identity, ProjectHandle, save};
-use sereno_protocol::{ErrorCode, Failure, ProjectId, Result, StopReason};
+use sereno_protocol::{ProjectId, Result, StopReason};
 use sereno_repo::{Repo, Worktree};
 use sereno_store::ProjectRecord;
 
 use super::Executor;
-use crate::projects_messages::ProjectsMessage;
+use crate::projects_messages::ProjectsError;
 
 /// Release 0.1.0 left this in the git directory of each repository in which it moved a ref.
 const USED_BY_FORMAT_1: &str = "sereno-ref-update";
@@ -38,8 +38,7 @@ impl Executor {
     pub(super) fn full_path(&self, path: &Path) -> Result<PathBuf> {
         let path = path.strip_prefix("~").map_or(path.to_owned(), |rest| self.0.app.machine.home.join(rest));
         if path.is_relative() {
-            let message = ProjectsMessage::NotFullPath { path: &path };
-            return Err(Failure::new(ErrorCode::BadInput, message).hint(ProjectsMessage::GiveFullPath));
+            return Err(ProjectsError::NotFullPath { path: &path }.into());
         }
         Ok(path)
     }
@@ -47,10 +46,7 @@ impl Executor {
     /// Finds or adds the repository's project, and updates its record if it has moved. The caller holds `loading`.
     pub(super) fn project_of(&self, repo: &Repo) -> Result<ProjectRecord> {
         let app = &self.0.app;
-        let root = repo
-            .root()
-            .to_str()
-            .ok_or_else(|| Failure::new(ErrorCode::BadInput, ProjectsMessage::PathNotUtf8 { path: repo.root() }))?;
+        let root = repo.root().to_str().ok_or(ProjectsError::PathNotUtf8 { path: repo.root() })?;
         let found = Identity::assign(repo)?;
         let records = self.records()?;
         let known = recognise(app, &records, repo, &found);

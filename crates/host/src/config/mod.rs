@@ -14,9 +14,14 @@ mod webhooks;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use agent::{AgentTable, BaseUrl};
+use grants::GrantsTable;
 use serde::Deserialize;
-use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, Role, RoleSetting};
+use sereno_protocol::{AgentSetup, Failure, Provider, Result, Role, RoleSetting};
+use source::Source;
 use toml::Spanned;
+
+use crate::messages::{ConfigError, ConfigFailure, Hint};
 
 pub use agent::*;
 pub use edit::{set_role_agent, waive_sandbox};
@@ -26,11 +31,6 @@ pub use moved::{move_project_settings, real_path};
 pub use setup::*;
 pub use tools::*;
 pub use webhooks::*;
-
-use crate::messages::{ConfigError, Hint};
-use agent::{AgentTable, BaseUrl};
-use grants::GrantsTable;
-use source::Source;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -127,7 +127,7 @@ impl Config {
                 return Ok((name, agent));
             }
             (None, _) => {
-                let failure = Failure::new(ErrorCode::Settings, ConfigError::NoAgentForRole { role });
+                let failure = Failure::from(ConfigFailure::NoAgentForRole { role });
                 return Err(failure.hint(Hint::SetDefaultRole));
             }
         };

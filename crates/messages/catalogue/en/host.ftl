@@ -41,6 +41,7 @@ host-needs-name-and-model = an agent needs a name and a model
 host-needs-address = an OpenAI-compatible agent needs its server's address
 
 host-key-unnamed = the key has no name
+host-key-unnamed-hint = give the name of its agent
 host-key-empty = the key is empty
 host-key-multiline = the key has more than one line
 host-key-invalid-character = the key holds a space or a character that no key has
@@ -51,9 +52,12 @@ host-keychain-absent = this machine has no keychain
 host-keychain-locked = the keychain is locked
 host-keychain-broken = the keychain does not work: { $cause }
 host-keychain-entry-unusable = the keychain's entry for { $name } cannot be used
+host-keychain-entry-unusable-hint = delete it in the keychain's own app, then run `sereno key set { $name }`
 
 host-no-home = this user has no home folder
+host-no-home-hint = set HOME
 host-no-git-for-windows = Git for Windows, whose bash runs every command, is not on the PATH
+host-no-git-for-windows-hint = install it with `winget install Git.Git`
 host-power-silent = could not keep the machine awake: the system does not answer
 
 host-webhook-scheme = a webhook's address must start with https:// or http://
@@ -69,12 +73,8 @@ host-move-key = delete this line and run `sereno key set NAME`, with the agent's
 host-use-role = use { $roles }
 host-add-agent = add [agents.{ $agent }], or name another agent
 host-set-default-role = set `default` under [roles] in config.toml
-host-name-agent = give the name of its agent
 host-paste-key = copy the key alone and paste it again
 host-avoid-keychain = name a variable with `key_env` in config.toml, or run `sereno key set { $name } --in-memory` to use a key until Sereno quits
 host-unlock-keychain = unlock it and try again; or { $otherwise }
 host-start-keychain = { $otherwise }; or start a keychain and run `sereno shutdown`
-host-replace-entry = delete it in the keychain's own app, then run `sereno key set { $name }`
-host-set-home = set HOME
-host-install-git = install it with `winget install Git.Git`
 host-check-webhook = check its address and its kind

@@ -12,7 +12,7 @@ run-edit-plan = edit it in the plan
 run-completed = feature { $id } is completed
 run-send-back = send it back with `sereno reject`
 run-no-task = there is nothing to do
-run-keep-one-task = keep at least one change
+run-no-task-hint = keep at least one change
 run-run-is-unsupervised = a run is going, and it does not ask before each command
 run-run-may-spend-more = a run is going, and it may spend { $left } more, which is over your budget of { $budget }
 run-run-may-last-longer = a run is going, and it may go on past your stop time
@@ -20,14 +20,14 @@ run-run-would-not-wait = a run is going, and it would not wait for your start ti
 run-run-has-other-counts = a run is going, and it would not keep to your number of features or jobs
 run-join-or-wait = nothing was added; leave that option out to join the run, or start this once the run has stopped
 run-question-closed = question { $question } is not open: it was answered, or it expired
-run-list-questions = `sereno answer` lists the open ones
+run-question-closed-hint = `sereno answer` lists the open ones
 run-asks-for-fewer =
     question { $question } asks for { $n ->
         [one] { $n } permission
        *[other] { $n } permissions
     }
 run-no-grant = there is no grant { $grant }
-run-list-grants = `sereno grants` lists them
+run-no-grant-hint = `sereno grants` lists them
 run-no-work = feature { $id } has no work yet
 run-prepare-checkout = prepare { $path }
 run-not-taken-over = you have not taken feature { $id } over
@@ -38,9 +38,9 @@ run-night-did-not-start = Tonight's run did not start
 run-git-locked = Git is locked by { $path }. If no git is running, delete that file
 run-machine-problem = Trouble with the repository or the machine: { $cause }
 run-work-branch-checked-out = the work branch { $branch } is checked out, and a run would change your files
-run-switch-back = go back with `git switch { $base }`
+run-work-branch-checked-out-hint = go back with `git switch { $base }`
 run-gate-not-approved = the { $gate } is not approved yet
-run-read-and-approve = read it with `sereno show { $gate_name }`, then `sereno approve { $gate_name }`
+run-gate-not-approved-hint = read it with `sereno show { $gate_name }`, then `sereno approve { $gate_name }`
 run-no-run = no run is going
 run-keeps-blocking = { $blocked } features in a row were blocked
-run-find-shared-cause = look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others
+run-keeps-blocking-hint = look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others

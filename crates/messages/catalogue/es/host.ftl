@@ -41,6 +41,7 @@ host-needs-name-and-model = un agente necesita un nombre y un modelo
 host-needs-address = un agente compatible con OpenAI necesita la dirección de su servidor
 
 host-key-unnamed = la clave no tiene nombre
+host-key-unnamed-hint = da el nombre de su agente
 host-key-empty = la clave está vacía
 host-key-multiline = la clave tiene más de una línea
 host-key-invalid-character = la clave contiene un espacio o un carácter que ninguna clave tiene
@@ -51,9 +52,12 @@ host-keychain-absent = este equipo no tiene llavero
 host-keychain-locked = el llavero está bloqueado
 host-keychain-broken = el llavero no funciona: { $cause }
 host-keychain-entry-unusable = la entrada de { $name } en el llavero no se puede usar
+host-keychain-entry-unusable-hint = bórrala en la aplicación del llavero, y ejecuta después `sereno key set { $name }`
 
 host-no-home = este usuario no tiene carpeta personal
+host-no-home-hint = define HOME
 host-no-git-for-windows = Git para Windows, cuyo bash ejecuta todas las órdenes, no está en el PATH
+host-no-git-for-windows-hint = instálalo con `winget install Git.Git`
 host-power-silent = no se pudo mantener despierto el equipo: el sistema no responde
 
 host-webhook-scheme = la dirección de un webhook debe empezar por https:// o http://
@@ -69,12 +73,8 @@ host-move-key = borra esta línea y ejecuta `sereno key set NAME`, con el nombre
 host-use-role = usa { $roles }
 host-add-agent = añade [agents.{ $agent }], o nombra otro agente
 host-set-default-role = define `default` en [roles], en config.toml
-host-name-agent = da el nombre de su agente
 host-paste-key = copia solo la clave y pégala de nuevo
 host-avoid-keychain = nombra una variable con `key_env` en config.toml, o ejecuta `sereno key set { $name } --in-memory` para usar una clave hasta que Sereno se cierre
 host-unlock-keychain = desbloquéalo e inténtalo de nuevo; o { $otherwise }
 host-start-keychain = { $otherwise }; o arranca un llavero y ejecuta `sereno shutdown`
-host-replace-entry = bórrala en la aplicación del llavero, y ejecuta después `sereno key set { $name }`
-host-set-home = define HOME
-host-install-git = instálalo con `winget install Git.Git`
 host-check-webhook = revisa su dirección y su tipo

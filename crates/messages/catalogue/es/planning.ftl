@@ -2,44 +2,45 @@ planning-output-spec = la especificación
 planning-output-plan = el plan
 planning-output-bugs = la lista de fallos
 planning-empty-spec = la especificación está vacía
-planning-write-spec = escribe lo que quieres construir
+planning-empty-spec-hint = escribe lo que quieres construir
 planning-no-documents = no hay especificación ni plan
-planning-start-plan = empieza uno con `sereno new FILE`
+planning-no-documents-hint = empieza uno con `sereno new FILE`
 planning-nothing-to-draft = este plan es tuyo, y no le falta ninguna comprobación
-planning-give-note = di qué cambiar con `sereno redraft --note TEXT`
+planning-nothing-to-draft-hint = di qué cambiar con `sereno redraft --note TEXT`
 planning-retry-would-replace =
     intentarlo de nuevo reemplazaría { $gate ->
         [plan] el plan
        *[other] la especificación
     } que tienes
+planning-retry-would-replace-hint = di qué cambiar con `sereno redraft --note TEXT`
 planning-cannot-split = la función { $id } no se puede dividir
-planning-what-can-be-split = solo se puede dividir una función del plan sin construir, una vez aprobada la especificación
+planning-cannot-split-hint = solo se puede dividir una función del plan sin construir, una vez aprobada la especificación
 planning-committed-edit-in-draft = un cambio de un commit tuyo está ahora en el borrador
-planning-read-and-approve = léelo con `sereno show { $gate_name }`, y aprueba de nuevo
+planning-committed-edit-in-draft-hint = léelo con `sereno show { $gate_name }`, y aprueba de nuevo
 planning-imported-plan = un plan importado no tiene especificación
-planning-approve-plan = usa `sereno approve plan`
+planning-imported-plan-hint = usa `sereno approve plan`
 planning-spec-first = primero, la especificación
-planning-approve-spec = usa `sereno approve spec`
+planning-spec-first-hint = usa `sereno approve spec`
 planning-commands-changed = el sereno.toml del repositorio ha cambiado, y con él sus órdenes
-planning-read-commands = léelas con `sereno show plan`, y aprueba de nuevo
+planning-commands-changed-hint = léelas con `sereno show plan`, y aprueba de nuevo
 planning-no-document =
     aún no existe { $gate ->
         [plan] el plan
        *[other] la especificación
     }
-planning-redraft = pide que se escriba con `sereno redraft`
+planning-no-document-hint = pide que se escriba con `sereno redraft`
 planning-document-changed =
     { $gate ->
         [plan] el plan
        *[other] la especificación
     } ha cambiado desde que se mostró
-planning-look-again = vuelve a mirar
+planning-document-changed-hint = vuelve a mirar
 planning-open-questions =
     la especificación tiene { $n ->
         [one] { $n } pregunta abierta
        *[other] { $n } preguntas abiertas
     }
-planning-list-questions = `sereno clarify` las enumera
+planning-open-questions-hint = `sereno clarify` las enumera
 planning-planner-stopped = se detuvo al planificador
 planning-redraft-again = inténtalo de nuevo con `sereno redraft`
 planning-edit-kept =
@@ -48,15 +49,16 @@ planning-edit-kept =
        *[other] la especificación
     } mientras el planificador trabajaba, así que se ha conservado tu cambio
 planning-commands-committed = has cambiado { $commands_file } en { $base }, y el trabajo no se comprobó con sus órdenes
+planning-commands-committed-hint = léelas con `sereno show plan`, y aprueba de nuevo
 planning-find-pdf = encontrar el PDF
 planning-find-program = encontrar el programa `sereno`
 planning-pdf-unreadable = el PDF está dañado, o leerlo exige demasiado tiempo o memoria
-planning-export-pdf = expórtalo de nuevo, o como .docx o texto
+planning-pdf-unreadable-hint = expórtalo de nuevo, o como .docx o texto
 planning-encode-request = codificar la petición al planificador
 planning-no-bug = el planificador no encontró ningún fallo en el texto
-planning-describe-bug = di qué ocurre y qué debería ocurrir, o pide un cambio con `sereno task`
+planning-no-bug-hint = di qué ocurre y qué debería ocurrir, o pide un cambio con `sereno task`
 planning-loop-needs-checks = un bucle necesita las comprobaciones del proyecto, y no hay ninguna
-planning-set-verify = define `verify` en sereno.toml; un plan sin terminar deberá aprobarse de nuevo
+planning-loop-needs-checks-hint = define `verify` en sereno.toml; un plan sin terminar deberá aprobarse de nuevo
 planning-empty-text = el texto está vacío
 planning-describe-task = di qué quieres que se haga
 planning-text-too-long = el texto supera el límite de 200 000 caracteres
@@ -65,9 +67,10 @@ planning-no-iteration = el bucle no tiene ninguna iteración
 planning-allow-iteration = permite al menos una
 planning-bad-promise = la promesa de finalización no es una línea de palabras
 planning-use-word = usa una palabra como DONE, o déjala en blanco
-planning-list-requirements = `sereno validate` enumera los requisitos y sus carencias
 planning-no-requirement = no existe el requisito { $requirement }
+planning-no-requirement-hint = `sereno validate` enumera los requisitos y sus carencias
 planning-no-gap = { $id } no tiene ninguna carencia ({ $fulfilment })
+planning-no-gap-hint = `sereno validate` enumera los requisitos y sus carencias
 planning-no-spec-in-result = el resultado falta, no es JSON válido o no tiene el texto `spec`
 planning-no-requirements = la especificación no tiene ningún requisito numerado, como `### RF-1 Nombre`
 planning-uncovered = ninguna función cubre { $id }
@@ -83,4 +86,4 @@ planning-fix-draft-file = arregla ese archivo, o bórralo para descartar su edic
 planning-no-feature-list = { $path } no contiene una lista de funciones
 planning-undo-edit = deshaz tu cambio en él
 planning-unshown-prerequisite = esto aceptaría también la función { $id }, que no se ha mostrado
-planning-accept-first = acéptala primero, o aprueba o deshaz tu cambio del plan
+planning-unshown-prerequisite-hint = acéptala primero, o aprueba o deshaz tu cambio del plan

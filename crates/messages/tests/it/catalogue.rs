@@ -10,6 +10,8 @@ use heck::ToKebabCase;
 /// Each code with the names of its parameters.
 type Messages = BTreeMap<String, BTreeSet<String>>;
 
+const MACROS: [&str; 2] = ["messages", "errors"];
+
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -21,10 +23,14 @@ fn declared() -> Messages {
     let mut messages = Messages::new();
     for path in sources.filter(|path| !path.starts_with(root().join("crates/messages/tests"))) {
         let source = fs::read_to_string(path).unwrap();
-        let items = if source.contains("messages!") { syn::parse_file(&source).unwrap().items } else { Vec::new() };
+        let items = if MACROS.iter().any(|name| source.contains(&format!("{name}! {{"))) {
+            syn::parse_file(&source).unwrap().items
+        } else {
+            Vec::new()
+        };
         for item in items {
             let syn::Item::Macro(syn::ItemMacro { mac, .. }) = item else { continue };
-            if mac.path.segments.last().unwrap().ident != "messages" {
+            if !MACROS.iter().any(|name| mac.path.segments.last().unwrap().ident == name) {
                 continue;
             }
             for (code, parameters) in mac.parse_body::<syn::File>().unwrap().items.iter().flat_map(variants) {
@@ -89,7 +95,14 @@ fn differences(one: &Messages, other: &Messages) -> BTreeSet<String> {
 fn the_english_catalogue_has_each_declared_message_with_its_parameters_and_no_other() {
     let mut english = catalogued("en");
     english.retain(|code, _| !code.starts_with("ui-"));
-    assert_eq!(differences(&declared(), &english), BTreeSet::new());
+    let declared = declared();
+    // An error shares its parameters with its hint.
+    for code in declared.keys().filter(|code| !declared.contains_key(&format!("{code}-hint"))) {
+        if let Some(of_hint) = english.remove(&format!("{code}-hint")) {
+            english.entry(code.clone()).and_modify(|parameters| parameters.extend(of_hint));
+        }
+    }
+    assert_eq!(differences(&declared, &english), BTreeSet::new());
 }
 
 #[test]

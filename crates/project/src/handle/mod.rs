@@ -24,7 +24,7 @@ use crate::app::AppContext;
 use crate::backup;
 use crate::identity::Identity;
 use crate::ledger::Spending;
-use crate::messages::ProjectMessage;
+use crate::messages::{ProjectError, ProjectMessage};
 use crate::view::{self, ProjectPaths};
 
 pub use locks::{BranchGuard, GatesGuard};
@@ -245,9 +245,7 @@ impl ProjectHandle {
             let feature = plan.feature(id).or_else(|| plan.shown()?.list.feature(id))?;
             Some((feature.clone(), plan.feature_states.get(id).cloned().unwrap_or_default()))
         })?;
-        found.ok_or_else(|| {
-            Failure::new(ErrorCode::NotFound, ProjectMessage::NoFeature { id }).hint(ProjectMessage::ListFeatures)
-        })
+        found.ok_or_else(|| Failure::from(ProjectError::NoFeature { id }))
     }
 
     pub fn report(&self, whole: bool, language: Language) -> Result<String> {
@@ -261,7 +259,7 @@ impl ProjectHandle {
                 sereno_report::overnight(state, plan, run, now, language)
             })
         });
-        report.ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoRun).hint(ProjectMessage::StartRun))
+        report.ok_or_else(|| Failure::from(ProjectError::NoRun))
     }
 
     pub fn require_idle(&self) -> Result<()> {

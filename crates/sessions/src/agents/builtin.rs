@@ -11,11 +11,11 @@ use sereno_protocol::{AgentSetup, AgentView, ErrorCode, Failure, KeyState, Messa
 
 use super::key::find_key;
 use super::{ReadyAgent, key_name};
-use crate::messages::AgentMessage;
+use crate::messages::{AgentError, AgentMessage};
 
 pub(super) fn create_agent(app: &AppContext, name: &str, settings: &AgentConfig) -> Result<ReadyAgent> {
     let AgentConfig::Builtin { provider, base_url, model, small_model, price, .. } = settings.clone() else {
-        return Err(Failure::new(ErrorCode::Settings, AgentMessage::NotBuiltIn { name }));
+        return Err(AgentError::NotBuiltIn { name }.into());
     };
     let key = key_of(app, name, settings)?.map(|(key, _)| key);
     let secrets = key.iter().map(|key| key.expose_secret().to_owned()).collect();
@@ -69,8 +69,7 @@ pub fn set_up(app: &AppContext, agent: &AgentSetup) -> Result<()> {
         !matches!(old, AgentConfig::Builtin { provider, base_url, .. } if provider == agent.provider && base_url.as_deref() == address)
     });
     if moves && app.keys.get(name).is_ok_and(|key| key.is_some()) {
-        return Err(Failure::new(ErrorCode::BadInput, AgentMessage::KeyOfOtherServer { name })
-            .hint(AgentMessage::RenameOrRemoveKey { name }));
+        return Err(AgentError::KeyOfOtherServer { name }.into());
     }
     sereno_host::set_up_agent(&app.machine.config_file(), agent)
 }

@@ -13,7 +13,7 @@ use sereno_workspace::secrets::{passed, secrets_among};
 
 use super::ReadyAgent;
 use super::key::find_key;
-use crate::messages::AgentMessage;
+use crate::messages::{AgentError, AgentMessage};
 
 const IDLE: Duration = Duration::from_mins(10);
 
@@ -53,7 +53,7 @@ pub(super) fn create_agent(app: &AppContext, name: &str, settings: &AgentConfig)
             secrets.extend(agent.key.as_ref().map(|key| key.expose_secret().to_owned()));
             Ok(ReadyAgent { agent: Arc::new(agent), secrets })
         }
-        AgentConfig::Builtin { .. } => Err(Failure::new(ErrorCode::Settings, AgentMessage::BuiltIn { name })),
+        AgentConfig::Builtin { .. } => Err(AgentError::BuiltIn { name }.into()),
     }
 }
 
@@ -162,8 +162,7 @@ fn known(settings: &CliConfig) -> Option<&'static Known> {
 }
 
 pub(super) fn locate(app: &AppContext, name: &str, program: &str) -> Result<String> {
-    find_program(&app.machine.env, program).map(|path| path.display().to_string()).ok_or_else(|| {
-        Failure::new(ErrorCode::Settings, AgentMessage::NotOnPath { program })
-            .hint(AgentMessage::InstallProgram { name })
-    })
+    find_program(&app.machine.env, program)
+        .map(|path| path.display().to_string())
+        .ok_or_else(|| Failure::from(AgentError::NotOnPath { program, name }))
 }

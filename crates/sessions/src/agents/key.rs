@@ -1,8 +1,8 @@
 use secrecy::SecretString;
 use sereno_host::{Keys, Machine};
-use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
+use sereno_protocol::{Failure, KeyState, Result};
 
-use crate::messages::AgentMessage;
+use crate::messages::AgentError;
 
 /// From `key_env` if there is one, or else from the keychain, under `key_name` or the agent's own name.
 pub fn find_key(
@@ -14,12 +14,10 @@ pub fn find_key(
 ) -> Result<(SecretString, KeyState)> {
     let Some(variable) = key_env else {
         let key_name = key_name.unwrap_or(agent);
-        return keys.get(key_name)?.ok_or_else(|| {
-            Failure::new(ErrorCode::Key, AgentMessage::NoKey { key_name }).hint(AgentMessage::EnterKey { key_name })
-        });
+        return keys.get(key_name)?.ok_or_else(|| Failure::from(AgentError::NoKey { key_name }));
     };
     let value = machine.env.get(variable).map(|value| value.trim()).filter(|value| !value.is_empty());
-    value.map(|value| (value.into(), KeyState::InEnvironment)).ok_or_else(|| {
-        Failure::new(ErrorCode::Key, AgentMessage::NoKeyVariable { agent, variable }).hint(AgentMessage::ExportKey)
-    })
+    value
+        .map(|value| (value.into(), KeyState::InEnvironment))
+        .ok_or_else(|| Failure::from(AgentError::NoKeyVariable { agent, variable }))
 }

@@ -7,7 +7,7 @@ use sereno_protocol::{ErrorCode, Failure, FoundAgent, Result};
 use sereno_workspace::is_sandboxed;
 
 use super::external::{KNOWN, Known, locate, usable};
-use crate::messages::AgentMessage;
+use crate::messages::{AgentError, AgentMessage};
 
 pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
     let clis = KNOWN.iter().filter_map(|Known { title, command, .. }| {
@@ -21,8 +21,7 @@ pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
 pub fn adopt(app: &AppContext, name: &str, model: Option<&str>, with_key: bool) -> Result<()> {
     let Some(known) = KNOWN.iter().find(|known| name.split('-').next() == Some(known.command[0])) else {
         let names = KNOWN.map(|known| known.command[0]);
-        return Err(Failure::new(ErrorCode::BadInput, AgentMessage::UnknownCli { name })
-            .hint(AgentMessage::NameCli { names: &names }));
+        return Err(AgentError::UnknownCli { name, names: &names }.into());
     };
     locate(app, name, known.command[0])?;
     set_up_cli(&app.machine.config_file(), name, known.kind, known.command, model, with_key)

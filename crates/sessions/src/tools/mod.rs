@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use sereno_agent::ToolServer;
 use sereno_execution::Sandbox;
-use sereno_protocol::{ErrorCode, Failure, Result, Role};
+use sereno_protocol::{Result, Role};
 use sereno_workspace::Workspace;
 use sereno_workspace::secrets::passed;
 
-use crate::messages::SessionMessage;
+use crate::messages::SessionError;
 
 pub use browser::{screenshots, set_browser};
 pub use profile::sign_in_browser;
@@ -57,5 +57,5 @@ fn check_name(name: &str) -> Result<()> {
     if plain && name != browser::NAME {
         return Ok(());
     }
-    Err(Failure::new(ErrorCode::Settings, SessionMessage::BadServerName { name }).hint(SessionMessage::RenameServer))
+    Err(SessionError::BadServerName { name }.into())
 }

@@ -11,7 +11,7 @@ use sereno_project::{AppContext, cancelled};
 use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 use sereno_workspace::SCRATCH_PREFIX;
 
-use crate::messages::SessionMessage;
+use crate::messages::{SessionError, SessionMessage};
 
 /// This package pins the exact versions of all its dependencies.
 const VERSION: &str = "0.0.86";
@@ -47,9 +47,7 @@ impl Playwright {
 }
 
 pub fn chromium(app: &AppContext, config: &Config) -> Result<PathBuf> {
-    config.browser.chromium(&app.machine.env).ok_or_else(|| {
-        Failure::new(ErrorCode::Settings, SessionMessage::NoChromium).hint(SessionMessage::InstallChromium)
-    })
+    config.browser.chromium(&app.machine.env).ok_or_else(|| Failure::from(SessionError::NoChromium))
 }
 
 fn install(tool_sandbox: &ToolSandbox, folder: &Path, cancel: &Cancel) -> Result<()> {
@@ -110,5 +108,5 @@ pub fn output_of(sandbox: &Sandbox, program: &Program, cancel: &Cancel, doing: &
         Exit::TimedOut => SessionMessage::TookTooLong.into(),
         Exit::Code(_) => Message::text(stderr.text().trim()),
     };
-    Err(Failure::new(ErrorCode::Settings, SessionMessage::ToolFailed { doing, cause: &cause }))
+    Err(SessionError::ToolFailed { doing, cause: &cause }.into())
 }

@@ -9,11 +9,11 @@ use serde_json::json;
 use sereno_execution::{Excerpt, Exit, Program, run_outside};
 use sereno_host::Config;
 use sereno_project::{AppContext, ProjectHandle, save};
-use sereno_protocol::{ErrorCode, Failure, Result};
+use sereno_protocol::Result;
 use sereno_workspace::{is_sandboxed, logins_file, read_logins};
 
 use super::playwright::{Playwright, ToolSandbox, output_of};
-use crate::messages::SessionMessage;
+use crate::messages::{SessionError, SessionMessage};
 
 const LONGEST_SIGN_IN: Duration = Duration::from_hours(2);
 const LONGEST_EXPORT: Duration = Duration::from_mins(5);
@@ -24,9 +24,7 @@ const OPEN: &str = r#"exec "$SERENO_CHROMIUM" --user-data-dir="$SERENO_PROFILE" 
 /// Returns once the user has closed the window.
 pub fn sign_in_browser(project: &ProjectHandle) -> Result<()> {
     static WINDOW: Mutex<()> = Mutex::new(());
-    let _window = WINDOW.try_lock().ok_or_else(|| {
-        Failure::new(ErrorCode::WrongState, SessionMessage::SignInOpen).hint(SessionMessage::CloseSignIn)
-    })?;
+    let _window = WINDOW.try_lock().ok_or(SessionError::SignInOpen)?;
     let app = &project.app;
     let config = project.app.config()?;
     let profile = project.dir.join("browser/profile");
@@ -60,8 +58,7 @@ fn show_window(app: &AppContext, chromium: &Path, profile: &Path) -> Result<()> 
     if ran.exit == Exit::Code(0) {
         return Ok(());
     }
-    Err(Failure::new(ErrorCode::Io, SessionMessage::ChromiumFailed { output: said.text().trim() })
-        .hint(SessionMessage::NeedsDisplay))
+    Err(SessionError::ChromiumFailed { output: said.text().trim() }.into())
 }
 
 /// The logins for allowed hosts, as Playwright's storage state.

@@ -22,7 +22,7 @@ use sereno_workspace::{RunContext, Vault, WorkspaceKind, disk_full_error, snapsh
 
 use self::session_note::SessionNote;
 use crate::agents::AgentRegistry;
-use crate::messages::SessionMessage;
+use crate::messages::{SessionError, SessionMessage};
 
 /// A concurrent `git gc` can make one or two tries fail.
 const TRIES: usize = 3;
@@ -136,7 +136,7 @@ impl WorkSession {
     }
 
     fn save(&self, project: &ProjectHandle, context: Option<&RunContext>, dir: &Path) -> Result<(), NotSaved> {
-        let moved_on = || NotSaved::Ever(Failure::new(ErrorCode::Stale, SessionMessage::FeatureChanged));
+        let moved_on = || NotSaved::Ever(Failure::from(SessionError::FeatureChanged));
         let progress = self.progress(project).filter(|(next, _)| matches!(next, Step::Build | Step::Test(_)));
         let (_, work) = progress.ok_or_else(moved_on)?;
         let note = SessionNote::read(dir);
