@@ -6,7 +6,8 @@ use sereno_workspace::{Outcome, Reports, Workspace};
 
 /// Runs `setup` and `verify` on the tip.
 pub fn first_failure(workspace: &Workspace) -> Result<Option<Outcome>> {
-    let (context, tip) = (workspace.context, workspace.context.tip()?);
+    let context = workspace.context;
+    let tip = context.tip()?;
     if let Some(failed) = workspace.prepare(&tip, &tip)? {
         return if workspace.leave_out_refused_at(&tip, &failed)? {
             first_failure(workspace)

@@ -105,7 +105,8 @@ impl<'a> BranchChecker<'a> {
     /// Runs `setup`, `verify` and the checks of the features that the chain holds, and records what passes. It skips
     /// those that are `settled`, and those that have passed on this tree before.
     pub fn first_failed_check(&self, chain: FeatureChain, settled: &[String]) -> Result<Option<FailedCheck>> {
-        let (context, Some(tip)) = (self.workspace.context, chain.tip) else { return Ok(None) };
+        let context = self.workspace.context;
+        let Some(tip) = chain.tip else { return Ok(None) };
         let plan = context.project.with_plan(PlanState::clone)?;
         let Some(Unrecorded { tree, checks }) = Unrecorded::of(&context.repo, &plan, tip, chain, settled)? else {
             return Ok(None);
@@ -118,8 +119,8 @@ impl<'a> BranchChecker<'a> {
             }
             return Ok(Some(FailedCheck { check: None, outcome }));
         }
-        let (mut pass, mut fault) =
-            (Pass { tree, setup: context.commands.setup.clone(), commands: BTreeSet::new() }, None);
+        let mut pass = Pass { tree, setup: context.commands.setup.clone(), commands: BTreeSet::new() };
+        let mut fault = None;
         for (check, command) in checks {
             if let Some(outcome) = self.failure(tip, check.as_ref(), &command)? {
                 fault = Some(FailedCheck { check, outcome });
@@ -160,7 +161,7 @@ impl<'a> BranchChecker<'a> {
             if fails(&suspects[middle].1)? { high = middle } else { low = middle + 1 }
         }
         let Some((id, commit)) = suspects.get(low) else { return Ok(None) };
-        // A check cannot pass before its own feature, nor `verify` before the skeleton.
+        // A check cannot pass before its own feature, nor `verify` before the foundation.
         let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature());
         let failed_before = match before {
             Some(before) if !self.workspace.context.is_bare(&before)? => fails(&before)?,

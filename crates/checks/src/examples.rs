@@ -23,7 +23,7 @@ pub fn run_examples_again(workspace: &Workspace) -> Result<()> {
 
 /// An example may run a program that only the project's checks build, so one that fails is tried again after them.
 pub fn run_example(workspace: &Workspace, id: u32, example: &Example) -> Result<(bool, Outcome)> {
-    let (tip, verify) = (workspace.context.tip()?, &workspace.context.commands.verify);
+    let tip = workspace.context.tip()?;
     if let Some(failed) = workspace.prepare(&tip, &tip)? {
         return Ok((false, failed));
     }
@@ -32,7 +32,7 @@ pub fn run_example(workspace: &Workspace, id: u32, example: &Example) -> Result<
         return Ok((passed, outcome));
     }
     workspace.check_out(&tip, &tip)?;
-    verify.iter().try_for_each(|step| workspace.check(step).map(drop))?;
+    workspace.context.commands.verify.iter().try_for_each(|step| workspace.check(step).map(drop))?;
     compare(workspace, id, example)
 }
 

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sereno_domain::{FeatureEvent, PlanState, Storable};
-use sereno_protocol::{CommitId, Evidence, EvidenceKind, FeatureId, Result, Time, TreeIsh};
+use sereno_domain::PlanState;
+use sereno_protocol::{CommitId, FeatureId, Message, Result, TreeIsh};
 use sereno_workspace::{Outcome, RunContext};
+
+use crate::messages::CheckMessage;
 
 /// A landed feature's verification.
 #[derive(Clone)]
@@ -32,9 +34,10 @@ impl LandedCheck {
 }
 
 /// Says what a change did to a landed feature's check.
-pub fn breaks(broken_feature: &FeatureId, outcome: &Outcome) -> String {
-    let but = if outcome.passed() { ", but its tests did not" } else { "" };
-    format!("It breaks #{broken_feature}: {}{but}.", outcome.sentence())
+pub fn breaks(feature: &FeatureId, outcome: &Outcome) -> Message {
+    let run = outcome.sentence();
+    if outcome.passed() { CheckMessage::BreaksTests { feature, run } } else { CheckMessage::Breaks { feature, run } }
+        .into()
 }
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
@@ -57,7 +60,7 @@ pub(crate) fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) 
             accepted: landing.accepted,
             commit: landing.commit.clone(),
             reported: (feature_state.work.as_ref())
-                .filter(|_| feature_state.passed.tests.is_some_and(|passed| passed > 0))
+                .filter(|_| feature_state.check_report.tests.is_some_and(|passed| passed > 0))
                 .map(|work| work.locks.files.clone()),
         })
         .collect()
@@ -68,30 +71,4 @@ pub fn known_regressions(plan: &PlanState) -> Vec<String> {
     let regressed = plan.landed().filter(|(_, feature_state, _)| feature_state.regressed);
     let is_step = |command: &String| plan.commands().is_some_and(|commands| commands.verify.contains(command));
     regressed.map(|(feature, ..)| feature.verification.clone()).filter(|command| !is_step(command)).collect()
-}
-
-pub fn record_after_landing(
-    context: &RunContext,
-    id: &FeatureId,
-    kind: EvidenceKind,
-    held: bool,
-    summary: String,
-    outcome: &Outcome,
-) -> Result<()> {
-    let attempt = context.project.with_plan(|plan| plan.feature_states[id].attempt())?;
-    let (tree, command, session) =
-        (Some(context.repo.tree_of(&context.tip()?)?), Some(outcome.as_run()), Some(outcome.session));
-    let evidence = Evidence {
-        at: Time::now(),
-        kind,
-        attempt,
-        held,
-        summary: summary.into(),
-        tree,
-        command,
-        findings: Vec::new(),
-        session,
-        image: None,
-    };
-    context.project.advance(id, FeatureEvent::EvidenceAdded { evidence: Box::new(evidence.to_stored()) })
 }

@@ -2,14 +2,25 @@
 
 mod baseline;
 mod branch;
+mod checker;
+mod evidence;
 mod examples;
+mod feature;
 mod landed;
+mod messages;
+mod red;
+mod refusal;
+mod review_diff;
 mod services;
 mod targets;
 
 pub use baseline::first_failure;
 pub use branch::{BranchChecker, FailedCheck, FeatureChain, has_passed};
+pub use checker::FeatureChecker;
+pub use evidence::{evidence, findings_text, record_after_landing, record_evidence};
 pub use examples::{run_example, run_examples_again};
-pub use landed::{LandedCheck, breaks, known_regressions, landed_checks, record_after_landing};
+pub use feature::files_with_new_data;
+pub use landed::{LandedCheck, breaks, known_regressions, landed_checks};
+pub use review_diff::{MOST_BYTES_A_FILE, ReviewDiff};
 pub use services::{start_services, try_services};
 pub use targets::measure_targets;

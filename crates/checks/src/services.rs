@@ -6,9 +6,11 @@ use std::fs;
 use sereno_domain::Owner;
 use sereno_execution::{Cancel, Excerpt, Exit, run_outside};
 use sereno_project::cancelled;
-use sereno_protocol::{ErrorCode, Failure, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, Result};
 use sereno_workspace::secrets::{values_and_parts, variables_in};
 use sereno_workspace::{Record, RunContext};
+
+use crate::messages::ServicesMessage;
 
 /// Far more than is shown, so that a value is redacted before truncation can split it.
 const READ_BYTES: usize = 256 << 10;
@@ -17,7 +19,7 @@ const NOT_STORED: &str = "The output of `services` is not stored, since it may h
 
 pub fn start_services(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let Some(failure) = run(context, cancel, &mut |_| {})? else { return Ok(()) };
-    Err(failure.hint("`sereno doctor` shows its output; it must start them in the background and exit with 0"))
+    Err(failure.hint(ServicesMessage::SeeDoctor))
 }
 
 /// Like `start_services`, for `doctor`. A failure includes the end of the output, with the user's variables redacted.
@@ -32,15 +34,17 @@ pub fn try_services(context: &RunContext, cancel: &Cancel) -> Result<()> {
     shown.push(
         sereno_store::redact(&output.text(), &[values_and_parts(values), context.secrets.all()].concat()).as_bytes(),
     );
-    let message = format!("{}\n{}", failure.message, shown.text());
-    Err(Failure::new(failure.code, message.trim_end()).hint("it must start them in the background and exit with 0"))
+    let output = Some(shown.text().trim_end().to_owned()).filter(|text| !text.is_empty()).map(Message::text);
+    let message = Message::lines([failure.message].into_iter().chain(output));
+    Err(Failure::new(failure.code, message).hint(ServicesMessage::MustDetach))
 }
 
 /// Runs in the user's own checkout, so that no agent's edit can change what starts outside the sandbox.
 /// Returns the failure of a command that ran.
 fn run(context: &RunContext, cancel: &Cancel, output: &mut dyn FnMut(&[u8])) -> Result<Option<Failure>> {
     let Some(command) = &context.commands.services else { return Ok(None) };
-    let (project, limit) = (&context.project, context.config.limits.check);
+    let project = &context.project;
+    let limit = context.config.limits.check;
     let record = Record::of_command(context, &Owner::Project, command)?;
     record.output(NOT_STORED.as_bytes());
     let ran =
@@ -48,10 +52,8 @@ fn run(context: &RunContext, cancel: &Cancel, output: &mut dyn FnMut(&[u8])) -> 
     let message = match ran.exit {
         Exit::Code(0) => return Ok(None),
         Exit::Cancelled => return Err(cancelled()),
-        Exit::Code(code) => format!("the services did not start: `{command}` exited with {code}"),
-        Exit::TimedOut => {
-            format!("the services did not start: `{command}` was still running after {} s", limit.as_secs())
-        }
+        Exit::Code(code) => ServicesMessage::Exited { command, code },
+        Exit::TimedOut => ServicesMessage::StillRunning { command, seconds: limit.as_secs() },
     };
-    Ok(Some(Failure::new(ErrorCode::CheckFailed, context.redact(&message))))
+    Ok(Some(context.redact_failure(&Failure::new(ErrorCode::CheckFailed, message))))
 }

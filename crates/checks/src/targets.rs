@@ -10,7 +10,8 @@ pub fn measure_targets(workspace: &Workspace, tip: &CommitId) -> Result<()> {
         let outcome =
             workspace.prepare(tip, tip)?.map_or_else(|| workspace.run(Invocation::plain(&target.command)), Ok)?;
         let last = outcome.text.lines().rfind(|line| !line.trim().is_empty());
-        let figure = last.map_or_else(|| outcome.sentence(), |line| line.trim().chars().take(300).collect());
+        let figure =
+            last.map_or_else(|| outcome.sentence().to_string(), |line| line.trim().chars().take(300).collect());
         let measurement = Measurement { met: outcome.passed(), figure, session: outcome.session };
         workspace.context.project.record(LogEvent::Measured { target: target.name.clone(), measurement })?;
     }

@@ -70,9 +70,4 @@ messages! {
         IdOfTask { id: &'a FeatureId },
         GiveAnotherId,
     }
-
-    #[catalogue = "domain"]
-    pub enum LandedFlag {
-        AmendedByHand,
-    }
 }

@@ -1,75 +1,155 @@
-//! Whether a feature is proven, and why not.
+//! Whether a feature is proven, and why not. Each condition of a proof needs a result for the change that lands, so
+//! evidence that is missing, or that is of another version, proves nothing.
 
 use sereno_plan::Feature;
-use sereno_protocol::{Evidence, EvidenceKind, Flag, FlagKind};
+use sereno_protocol::{Evidence, EvidenceKind, FeatureId, Flag, FlagKind, Message, Role, messages};
+use strum::VariantArray;
 
 use crate::plan::covers;
-use crate::{FeatureState, PlanState, SetupDifference};
+use crate::{Admission, AttachedExample, CheckKind, CheckResult, FeatureState, PlanState, SetupDifference};
+
+messages! {
+    #[catalogue = "verdict"]
+    enum Reason<'a> {
+        ExampleFails { id: u32, requirement: &'a str },
+        Regressed,
+        Outdated,
+        NeedsSetupChange { command: &'a str, files: &'a [String] },
+        KindHasNoRed { kind: &'a str },
+        DeliveredEarlier { feature: &'a FeatureId },
+        AmendedByHand,
+        EvidenceLost { result: &'a str },
+        NoResult,
+        TestAmended,
+    }
+}
+
+/// Something that a proof needs.
+#[derive(Clone, Copy)]
+enum Condition<'a> {
+    Check(CheckKind),
+    Red,
+    Review(Role),
+    Example(&'a AttachedExample),
+    PassesOnBranch,
+    DefinitionUnchanged,
+    Withdrawn(&'a Admission),
+}
+
+impl Condition<'_> {
+    /// Empty if nothing shows how the condition stands for the work as it is.
+    fn results(self, feature: &Feature, state: &FeatureState) -> Vec<CheckResult> {
+        let failed_if =
+            |fails, why: Reason| vec![if fails { CheckResult::Failed(why.into()) } else { CheckResult::Passed }];
+        let not_shown = |why: Reason| vec![CheckResult::NotShown(why.into())];
+        let report = &state.check_report;
+        match (self, &state.work) {
+            (Self::Example(AttachedExample { id, example, result, .. }), _) => {
+                let why = Reason::ExampleFails { id: *id, requirement: &example.requirement };
+                failed_if(result.is_some_and(|result| !result.passed), why)
+            }
+            (Self::PassesOnBranch, _) => failed_if(state.regressed, Reason::Regressed),
+            (Self::DefinitionUnchanged, _) => failed_if(state.outdated, Reason::Outdated),
+            (Self::Withdrawn(admission), _) => vec![CheckResult::Failed(Message::text(&admission.text))],
+            (_, None) => Vec::new(),
+            (Self::Check(_), Some(work)) if work.checked.as_ref() != Some(&work.tree) => Vec::new(),
+            // A reviewer's ruling stands in for each run that failed with the earlier set-up.
+            (Self::Check(CheckKind::OldSetup), _) if !report.setup_differences.is_empty() => {
+                let ruled = report.setup_differences.iter().flat_map(|SetupDifference { command, files, .. }| {
+                    failed_if(!state.allowed_setup.contains(command), Reason::NeedsSetupChange { command, files })
+                });
+                ruled.collect()
+            }
+            (Self::Check(kind), _) => report.results_of(kind).cloned().collect(),
+            (Self::Review(role), Some(work)) => {
+                Vec::from_iter(work.is_approved_by(role).then_some(CheckResult::Passed))
+            }
+            (Self::Red, Some(work)) => match &work.red {
+                None if feature.kind.starts_red() => Vec::new(),
+                None => not_shown(Reason::KindHasNoRed { kind: feature.kind.commit_type() }),
+                Some(red) if red.deferred => Self::Check(CheckKind::Red).results(feature, state),
+                Some(red) if let Some(feature) = &red.delivered_by => not_shown(Reason::DeliveredEarlier { feature }),
+                Some(_) => vec![CheckResult::Passed],
+            },
+        }
+    }
+
+    /// The flag that the user sees when it is not met.
+    fn flag_kind(self) -> FlagKind {
+        match self {
+            Self::Check(_) | Self::Red | Self::Review(_) => FlagKind::NotShown,
+            Self::Example(_) => FlagKind::ExampleFailed,
+            Self::PassesOnBranch => FlagKind::Regressed,
+            Self::DefinitionUnchanged => FlagKind::Outdated,
+            Self::Withdrawn(admission) => admission.kind,
+        }
+    }
+}
 
 impl PlanState {
+    /// An example applies once it has run on the feature. Until then only the feature's commit withholds "proven".
+    fn conditions<'a>(&'a self, feature: &'a Feature, state: &'a FeatureState) -> impl Iterator<Item = Condition<'a>> {
+        let examples = self.examples.iter().filter(|it| !it.due && covers(feature, &it.example.requirement));
+        (CheckKind::VARIANTS.iter().copied().map(Condition::Check))
+            .chain([Condition::Red, Condition::PassesOnBranch, Condition::DefinitionUnchanged])
+            .chain(state.required_reviews().map(Condition::Review))
+            .chain(examples.map(Condition::Example))
+            .chain(state.admissions.standing.iter().map(Condition::Withdrawn))
+    }
+
+    /// Whether each condition has passed, or does not apply.
+    pub fn proves(&self, feature: &Feature, state: &FeatureState) -> bool {
+        let is_met = |result: &CheckResult| matches!(result, CheckResult::Passed | CheckResult::NotApplicable(_));
+        let mut all = self.conditions(feature, state).map(|condition| condition.results(feature, state));
+        all.all(|results| !results.is_empty() && results.iter().all(is_met))
+    }
+
     /// What the user should know before accepting `feature`, most serious first.
-    pub fn flags(&self, feature: &Feature, feature_state: &FeatureState) -> Vec<Flag> {
-        let mut flags = feature_state.passed.flags.clone();
-        let mut flag = |kind, text: String| flags.push(Flag { kind, text: text.into() });
-        for attached in &self.examples {
-            let example = &attached.example;
-            if covers(feature, &example.requirement) && !attached.due && attached.result.is_some_and(|ran| !ran.passed)
-            {
-                let text = format!("Your example {} for {} gives another result.", attached.id, example.requirement);
-                flag(FlagKind::ExampleFailed, text);
+    pub fn flags(&self, feature: &Feature, state: &FeatureState) -> Vec<Flag> {
+        let mut flags = state.check_report.flags.clone();
+        let mut add = |kind, text| {
+            let flag = Flag { kind, text };
+            if !flags.contains(&flag) {
+                flags.push(flag);
+            }
+        };
+        let mut lacks_result = false;
+        for condition in self.conditions(feature, state) {
+            let results = condition.results(feature, state);
+            lacks_result |= results.is_empty();
+            for result in results {
+                if let CheckResult::Failed(why) | CheckResult::NotShown(why) = result {
+                    add(condition.flag_kind(), why);
+                }
             }
         }
-        if feature_state.regressed {
-            flag(FlagKind::Regressed, "Its check passed when it landed, and fails on the branch now.".to_owned());
+        if lacks_result {
+            let why = match &state.recovered {
+                _ if self.delivery.amended_by_hand.contains(&feature.id) => Reason::AmendedByHand,
+                Some(result) => Reason::EvidenceLost { result },
+                None => Reason::NoResult,
+            };
+            add(FlagKind::NotShown, why.into());
         }
-        if feature_state.outdated {
-            flag(FlagKind::Outdated, "What is asked of it was edited after it was built.".to_owned());
-        }
-        feature_state.assumptions.iter().for_each(|text| flag(FlagKind::Assumption, text.to_string()));
-        feature_state.admissions.standing.iter().for_each(|admission| flag(admission.kind, admission.text.clone()));
-        for SetupDifference { command, files, .. } in &feature_state.passed.setup_differences {
-            if !feature_state.allowed_setup.contains(command) {
-                let files = files.join(", ");
-                flag(FlagKind::NotShown, format!("`{command}` passes only with its changes to {files}."));
-            }
-        }
-        match feature_state.work.as_ref().and_then(|work| work.red.as_ref()) {
-            None if let Some(result) = &feature_state.recovered => {
-                flag(FlagKind::NotShown, format!("Its evidence was lost with the store. Its commit says: {result}."));
-            }
-            None => {
-                let kind = feature.kind.commit_type();
-                flag(FlagKind::NotShown, format!("No test was seen to fail first, since its kind is {kind}."));
-            }
-            Some(red) => red.delivered_by.iter().for_each(|earlier| {
-                flag(FlagKind::NotShown, format!("Its tests passed already: #{earlier} delivered it."));
-            }),
-        }
-        if feature_state.amended {
-            flag(FlagKind::TestAmended, "A tester amended a locked test after the build began.".to_owned());
+        state.assumptions.iter().for_each(|text| add(FlagKind::Assumption, text.clone()));
+        if state.amended {
+            add(FlagKind::TestAmended, Reason::TestAmended.into());
         }
         flags.sort_by_key(|flag| flag.kind);
         flags
     }
 
-    /// Whether no flag denies the proof of a feature that has passed its check and its reviews.
-    pub fn proves(&self, feature: &Feature, feature_state: &FeatureState) -> bool {
-        !self.flags(feature, feature_state).iter().any(|flag| flag.kind.denies_proof())
-    }
-
     pub fn is_proven(&self, feature: &Feature) -> bool {
-        self.feature_states
-            .get(&feature.id)
-            .is_some_and(|feature_state| feature_state.landing.is_some() && self.proves(feature, feature_state))
+        self.feature_states.get(&feature.id).is_some_and(|state| state.landing.is_some() && self.proves(feature, state))
     }
 
     /// Whether its dependants wait for the user, because it simulates something that the spec did not allow.
     pub fn holds_dependants(&self, feature: &Feature) -> bool {
-        self.feature_states.get(&feature.id).is_some_and(|feature_state| {
-            feature_state.landing.as_ref().is_some_and(|landing| !landing.accepted)
-                && feature_state.admissions.has(FlagKind::Simulated)
+        self.feature_states.get(&feature.id).is_some_and(|state| {
+            state.landing.as_ref().is_some_and(|landing| !landing.accepted)
+                && state.admissions.has(FlagKind::Simulated)
                 && feature.may_simulate.is_none()
-                && !feature_state.released
+                && !state.released
         })
     }
 }

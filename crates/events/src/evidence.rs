@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sereno_values::{CommandRun, EvidenceKind, FeatureId, Finding, Flag, Message, SessionId, Time, TreeId};
 use specta::Type;
+use strum::VariantArray;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct StoredEvidence {
@@ -36,14 +37,57 @@ pub struct Red {
     pub refused: Vec<String>,
 }
 
-/// The results of a passed check, for the reviewers and the user.
+/// The checks of a feature's tree, in the order in which they run. A proof needs each of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckKind {
+    Locks,
+    TestData,
+    Size,
+    Conflicts,
+    Secrets,
+    Red,
+    Setup,
+    Verification,
+    Tripwire,
+    Canaries,
+    AddedFixtures,
+    HeldOut,
+    RefusedHosts,
+    ProjectChecks,
+    EarlierFeatures,
+    Hook,
+    OldSetup,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckResult {
+    Passed,
+    Failed(Message),
+    /// It timed out, was cut short or could not read something, so it has not passed.
+    NotShown(Message),
+    NotApplicable(Message),
+}
+
+/// What the checks found on one tree, if none of them sent the work back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct Passed {
+pub struct CheckReport {
+    /// A check may give several.
+    pub results: Vec<(CheckKind, CheckResult)>,
+    /// None of these takes "proven" away.
     pub flags: Vec<Flag>,
+    /// How many tests the verification passed.
     pub tests: Option<u32>,
     /// Why the change needs a security review.
     pub sensitive: Option<String>,
     pub setup_differences: Vec<SetupDifference>,
+}
+
+impl CheckReport {
+    pub fn results_of(&self, check: CheckKind) -> impl Iterator<Item = &CheckResult> {
+        self.results.iter().filter(move |(kind, _)| *kind == check).map(|(_, result)| result)
+    }
 }
 
 /// A check that passes with the feature's changes to how checks run, and not without them.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sereno_values::{AgentQuestion, CommitId, ImplementerReport, Message, Role, Size, TreeId};
 use specta::Type;
 
-use crate::{Passed, Red, StoredEvidence};
+use crate::{CheckReport, Red, StoredEvidence};
 
 /// The outcome of one step of a feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -90,7 +90,7 @@ pub enum FeatureEvent {
     },
     Checked {
         tree: TreeId,
-        passed: Passed,
+        report: CheckReport,
     },
     Approved {
         by: Role,

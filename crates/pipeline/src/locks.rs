@@ -1,78 +1,69 @@
-//! Undoes the implementer's changes to locked tests, and makes those tests unparsable for the tripwire.
+//! Which of a tester's edits are kept, and which files are then locked.
 
-use sereno_domain::{Locks, Work};
-use sereno_ecosystems::{inline, trip};
+use sereno_checks::files_with_new_data;
+use sereno_domain::{HeldOut, Locks, Work};
+use sereno_ecosystems::{is_helper, is_named_as_helper};
 use sereno_protocol::{Change, Result, TreeId};
-use sereno_workspace::FileContents;
+use sereno_workspace::RunContext;
 
-use crate::Job;
-
-/// The implementer's work as it would land.
-pub struct Candidate {
-    pub tree: TreeId,
-    /// The locked test files that it had changed or deleted.
-    pub put_back: Vec<String>,
-    /// The source files in which it had changed locked tests.
-    pub put_back_inline: Vec<String>,
+pub struct TestersEdits {
+    pub checked_out: TreeId,
+    pub written: TreeId,
+    /// Then all that the tester did stays, stubs and runner included. Once there is an implementation, only its changes
+    /// to tests, their helpers and their data count.
+    pub is_before_build: bool,
+    /// The files that it left to the implementer.
+    pub stubs: Vec<String>,
+    pub held_out: Option<HeldOut>,
 }
 
-impl Job<'_> {
-    pub(crate) fn enforce_locks(&self, work: &Work) -> Result<Candidate> {
-        let (locked, tree) = (&work.locks.tree, self.context.put_back_plan(&work.locks.tree, &work.tree)?);
-        let changes = self.context.repo.changes(locked, &tree)?;
-        let (mut put_back, mut put_back_inline) = (Vec::new(), Vec::new());
-        for (path, _) in changes.iter().filter(|(_, change)| *change != Change::Added) {
-            if self.context.is_locked(path) {
-                put_back.push(path.clone());
-            } else if inline::may_hold_tests(path) && !self.inline_tests_survive(path, locked, &tree, &changes)? {
-                put_back_inline.push(path.clone());
-            }
-        }
-        let tree = self.context.with_tests(&tree, locked, &[put_back.clone(), put_back_inline.clone()].concat())?;
-        Ok(Candidate { tree, put_back, put_back_inline })
+impl TestersEdits {
+    /// The new locks, and the work's new tree.
+    pub fn relock(self, context: &RunContext, work: &Work) -> Result<(Locks, TreeId)> {
+        let changed = context.test_changes(&self.checked_out, &self.written)?;
+        let helpers = self.helpers(context, work, &changed)?;
+        let (locked, tree) = if self.is_before_build {
+            (self.written.clone(), self.written.clone())
+        } else {
+            let with_tests =
+                |onto| context.with_files(&context.with_tests(onto, &self.written, &changed)?, &self.written, &helpers);
+            let tests = [&changed[..], &work.locks.files].concat();
+            let data = files_with_new_data(context, [&self.checked_out, &self.written], &tests)?;
+            let without_data = with_tests(&self.checked_out)?;
+            let tree = context.with_files(&without_data, &self.written, &data)?;
+            // A merge keeps the implementer's edits to those files out of the locked tree.
+            let merged = context.repo.merge(&without_data, &with_tests(&work.locks.tree)?, &tree)?;
+            (context.with_files(&merged.tree, &self.written, &merged.conflicts)?, tree)
+        };
+        let was_own_helper = |path: &String| work.locks.helpers.contains(path);
+        let mut files = context.test_changes(&work.base, &locked)?;
+        files.retain(|path| !(helpers.contains(path) || self.stubs.contains(path) && was_own_helper(path)));
+        files.extend_from_slice(&helpers);
+        let data = files_with_new_data(context, [&work.base, &locked], &files)?;
+        let is_freed = |path: &String| data.contains(path) || context.is_helper(path) && !was_own_helper(path);
+        let freed: Vec<_> = work.locks.freed.iter().cloned().chain(self.stubs.into_iter().filter(is_freed)).collect();
+        files.retain(|path| !freed.contains(path) || data.contains(path));
+        Ok((Locks { files, helpers, freed, tree: locked, held_out: self.held_out }, tree))
     }
 
-    /// Code may move to another file and take its tests along.
-    fn inline_tests_survive(
-        &self,
-        path: &str,
-        locked: &TreeId,
-        tree: &TreeId,
-        changes: &[(String, Change)],
-    ) -> Result<bool> {
-        let before = self.context.source(locked, path)?;
-        let others = changes.iter().map(|(other, _)| other.as_str()).filter(|other| inline::may_hold_tests(other));
-        for place in [path].into_iter().chain(others) {
-            if inline::intact(&before, &self.context.source(tree, place)?) {
-                return Ok(true);
+    fn helpers(&self, context: &RunContext, work: &Work, changed_tests: &[String]) -> Result<Vec<String>> {
+        let tests: String =
+            changed_tests.iter().map(|path| context.source(&self.written, path)).collect::<Result<_>>()?;
+        let mut helpers = work.locks.helpers.clone();
+        for (path, change) in context.repo.changes(&self.checked_out, &self.written)? {
+            let is_new = if self.is_before_build {
+                context.repo.read(&work.base, &path)?.is_none()
+            } else {
+                change == Change::Added
+            };
+            let may_be_helper = (is_new || is_named_as_helper(&path)) && !context.is_locked(&path);
+            if change == Change::Deleted {
+                helpers.retain(|helper| *helper != path);
+            } else if may_be_helper && is_helper(&path, &context.source(&self.written, &path)?, &tests) {
+                helpers.push(path);
             }
         }
-        Ok(false)
-    }
-
-    /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
-    pub(crate) fn tripped(&self, locks: &Locks, tree: &TreeId) -> Result<FileContents> {
-        let all = self.context.repo.paths(tree)?;
-        // A broken script fails whether or not it runs the tests, so scripts are broken only if there is no test file.
-        for (files, scripts) in [(&locks.files, false), (&locks.files, true), (&all, false), (&all, true)] {
-            let mut tripped = FileContents::new();
-            for path in files {
-                let is_test = if scripts { self.context.is_locked(path) } else { self.context.tests.is_test(path) };
-                if is_test || inline::may_hold_tests(path) {
-                    let broken = self.context.repo.read(tree, path)?.and_then(|source| trip(path, &source, is_test));
-                    tripped.extend(broken.map(|bytes| (path.clone(), bytes)));
-                }
-            }
-            if !tripped.is_empty() {
-                return Ok(tripped);
-            }
-        }
-        Ok(FileContents::new())
-    }
-
-    /// Checks out `tree` in the check workspace, with `files` on top. They never enter the object store.
-    pub(crate) fn check_out_with(&self, work: &Work, tree: &TreeId, files: &FileContents) -> Result<()> {
-        self.check_workspace.check_out(&work.base, tree)?;
-        files.iter().try_for_each(|(path, bytes)| self.check_workspace.worktree.put_file(path, bytes))
+        helpers.retain(|helper| !self.stubs.contains(helper));
+        Ok(helpers)
     }
 }

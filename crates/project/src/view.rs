@@ -180,7 +180,7 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         prerequisites: plan.accepted_with(&feature.id),
         needs_user: state.user_action(feature),
         size: landing.map(|landing| landing.size),
-        tests: landing.and(feature_state.passed.tests),
+        tests: landing.and(feature_state.check_report.tests),
         security_reviewed: landing.is_some()
             && feature_state.evidence.iter().any(|seen| seen.kind == EvidenceKind::Security),
         started: feature_state.started,

@@ -171,6 +171,6 @@ pub(crate) fn entry_at(tree: &Tree<'_>, path: &[u8]) -> Result<Option<Entry>> {
 }
 
 /// The first few of `names`, and how many more there are.
-pub fn listed(names: &[String]) -> Message {
+pub fn listed(names: impl IntoIterator<Item = impl sereno_protocol::ToArgument>) -> Message {
     Message::list(names, 20)
 }

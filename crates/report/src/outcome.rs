@@ -17,7 +17,7 @@ pub(crate) fn feature_result(plan: &PlanState, feature: &Feature, feature_state:
         Some(flag) => Outcome::NotProven { why: flag_words(flag.kind, feature.kind) },
         None => Outcome::Proven,
     };
-    match feature_state.passed.tests {
+    match feature_state.check_report.tests {
         Some(n) => Outcome::WithTests { result: result.into(), n }.into(),
         None => result.into(),
     }

@@ -101,16 +101,6 @@ pub fn findings(result: &Value) -> Vec<Finding> {
     }
 }
 
-/// One finding a line, for a prompt.
-pub fn listed(findings: &[Finding]) -> String {
-    let line = |Finding { file, line, text }: &Finding| match (file, line) {
-        (Some(file), Some(line)) => format!("{file}:{line}: {text}"),
-        (Some(file), None) => format!("{file}: {text}"),
-        (None, _) => text.clone().to_string(),
-    };
-    findings.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
 /// Applies `change` to every string in `value`.
 pub fn map_text(value: &mut Value, change: &impl Fn(&str) -> String) {
     match value {

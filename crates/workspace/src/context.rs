@@ -15,6 +15,7 @@ use sereno_project::refs::work_tip;
 use sereno_protocol::{Commands, CommitId, ErrorCode, ErrorSource, Failure, Message, OrFail, Result, TreeIsh};
 use sereno_repo::{Repo, Worktree};
 
+use crate::messages::{Doing, Hint};
 use crate::secrets::{Secrets, secrets_in, tool_secrets};
 
 /// Jobs start from the last few tips, so older reports are of no use.
@@ -53,12 +54,8 @@ impl RunContext {
         let sandboxed = is_sandboxed(&config)?;
         let grants = config.grants_for(&project.root);
         let copy = |path: &String| {
-            let bytes = fs::read(project.root.join(path))
-                .or_fail(ErrorCode::Settings, format_args!("copy {path} for the worktrees"));
-            Ok((
-                path.clone(),
-                bytes.map_err(|failure| failure.hint("create it, or take it out of `copy` in config.toml"))?,
-            ))
+            let bytes = fs::read(project.root.join(path)).or_fail(ErrorCode::Settings, Doing::Copy { path });
+            Ok((path.clone(), bytes.map_err(|failure| failure.hint(Hint::CreateCopied))?))
         };
         let copies: BTreeMap<_, _> = grants.copy.iter().map(copy).collect::<Result<_>>()?;
         let repo = project.repo()?;
@@ -116,8 +113,13 @@ impl RunContext {
     pub fn redact_failure(&self, failure: &Failure) -> Failure {
         let redact = |message: &Message| message.map_text(&|text| self.redact(text));
         // Its source is dropped, since that may hold a secret too.
-        let (message, hint) = (redact(&failure.message), failure.hint.as_ref().map(redact));
-        Failure { message, hint, source: ErrorSource::default(), ..failure.clone() }
+        let source = ErrorSource::default();
+        Failure {
+            message: redact(&failure.message),
+            hint: failure.hint.as_ref().map(redact),
+            source,
+            ..failure.clone()
+        }
     }
 
     pub fn reports_on(&self, commit: &CommitId) -> Option<Reports> {

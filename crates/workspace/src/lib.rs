@@ -5,6 +5,7 @@ mod browser_logins;
 mod context;
 mod disposable;
 mod left_out;
+mod messages;
 pub mod pruning;
 mod questions;
 mod record;

@@ -14,7 +14,13 @@ const NON_BLOCKING_EXPIRY: Duration = Duration::from_secs(7 * 24 * 3600);
 const MOST_OPEN_HOSTS: usize = 50;
 
 /// Asks in one batch about the hosts that the user has neither granted nor denied. True if there are any.
-pub fn ask_for_hosts(context: &RunContext, owner: &Owner, hosts: &[String], why: &str, parks: bool) -> Result<bool> {
+pub fn ask_for_hosts(
+    context: &RunContext,
+    owner: &Owner,
+    hosts: &[String],
+    why: impl Into<Message>,
+    parks: bool,
+) -> Result<bool> {
     let parks = parks && matches!(owner, Owner::Feature(_));
     let mut undecided = false;
     context.project.decide(|state| {

@@ -37,9 +37,13 @@ impl RunContext {
         named.unwrap_or(false)
     }
 
+    pub fn changed_paths(&self, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<Vec<String>> {
+        Ok(self.repo.changes(from, to)?.into_iter().map(|(path, _)| path).collect())
+    }
+
     /// `tree` with the plan's files and `sereno.toml` as they are in `from`.
     pub fn put_back_plan(&self, from: &dyn TreeIsh, tree: &TreeId) -> Result<TreeId> {
-        let paths = self.repo.changes(from, tree)?.into_iter().map(|(path, _)| path);
+        let paths = self.changed_paths(from, tree)?.into_iter();
         let ours = paths.filter(|path| path == COMMANDS_FILE || is_managed(&self.origin.folder, path));
         self.with_files(tree, from, &ours.collect::<Vec<_>>())
     }
@@ -78,7 +82,8 @@ impl RunContext {
     /// without which Rust would compile no test in a new file.
     pub fn with_feature_tests(&self, onto: &dyn TreeIsh, work: &Work) -> Result<TreeId> {
         let Locks { tree: locked, files, .. } = &work.locks;
-        let (tree, mut edits) = (self.with_tests(onto, locked, files)?, Vec::new());
+        let tree = self.with_tests(onto, locked, files)?;
+        let mut edits = Vec::new();
         for (path, _) in self.repo.changes(&work.base, locked)? {
             if is_check_setup(&path) {
                 edits.push(TreeEdit::Take { path, from: locked.clone() });

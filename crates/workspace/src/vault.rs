@@ -13,6 +13,7 @@ use sereno_project::{ProjectHandle, digest, save};
 use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
 use sereno_repo::Worktree;
 
+use crate::messages::Doing;
 use crate::workspace::MOST_FILE_BYTES;
 
 pub type FileContents = BTreeMap<String, Vec<u8>>;
@@ -36,7 +37,8 @@ impl Vault {
 
     /// Moves what a tester has written out of `worktree`. True if that differs from what it had last time.
     pub fn save_unfinished(&self, feature: &FeatureId, worktree: &Worktree) -> Result<bool> {
-        let (mut files, before) = (FileContents::new(), self.unfinished(feature)?);
+        let before = self.unfinished(feature)?;
+        let mut files = FileContents::new();
         for path in worktree.changed()? {
             // Skip anything but regular files. The tester can recreate it.
             files.extend(
@@ -60,7 +62,7 @@ impl Vault {
     pub fn clear_unfinished(&self, feature: &FeatureId) -> Result<()> {
         let unfinished_file = self.unfinished_file(feature);
         if unfinished_file.exists() {
-            fs::remove_file(unfinished_file).or_fail(ErrorCode::Io, "clear unfinished tests")
+            fs::remove_file(unfinished_file).or_fail(ErrorCode::Io, Doing::ClearUnfinished)
         } else {
             Ok(())
         }
@@ -87,14 +89,14 @@ impl Vault {
 
 fn encode(files: &FileContents) -> Result<Vec<u8>> {
     let encoded: BTreeMap<_, _> = files.iter().map(|(path, bytes)| (path, STANDARD.encode(bytes))).collect();
-    serde_json::to_vec(&encoded).or_fail(ErrorCode::Io, "encode tests for the vault")
+    serde_json::to_vec(&encoded).or_fail(ErrorCode::Io, Doing::EncodeTests)
 }
 
 fn decode(read: io::Result<Vec<u8>>) -> Result<FileContents> {
-    let doing = "read tests from the vault";
     let stored: BTreeMap<String, String> =
-        serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, doing)?).or_fail(ErrorCode::NotFound, doing)?;
-    let file = |(path, base64)| Ok((path, STANDARD.decode(base64).or_fail(ErrorCode::NotFound, doing)?));
+        serde_json::from_slice(&read.or_fail(ErrorCode::NotFound, Doing::ReadTests)?)
+            .or_fail(ErrorCode::NotFound, Doing::ReadTests)?;
+    let file = |(path, base64)| Ok((path, STANDARD.decode(base64).or_fail(ErrorCode::NotFound, Doing::ReadTests)?));
     stored.into_iter().map(file).collect()
 }
 

@@ -14,7 +14,7 @@ use sereno_protocol::{
 pub use admissions::{Admission, Admissions};
 
 use crate::messages::BlockedReason;
-use crate::{Feedback, Locks, Passed, Red};
+use crate::{CheckReport, Feedback, Locks, Red};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FeatureState {
@@ -37,7 +37,8 @@ pub struct FeatureState {
     pub admissions: Admissions,
     /// What its implementer left for the agents of later features.
     pub tips: Option<String>,
-    pub passed: Passed,
+    /// From its latest check, which may be of an earlier version of the work.
+    pub check_report: CheckReport,
     /// The commands whose `setup_differences` a reviewer has allowed.
     pub allowed_setup: Vec<String>,
     pub amended: bool,
@@ -76,8 +77,10 @@ pub struct Work {
     pub conflicted: Vec<ConflictedMerge>,
     /// An implementer has called `tree` finished.
     built: bool,
-    /// The reviewers have approved it, and it has only been merged cleanly since.
-    approved: bool,
+    /// The tree that `check_report` is of, while that still counts.
+    pub(crate) checked: Option<TreeId>,
+    /// Who approved which tree. An approval follows the work through a clean merge.
+    approvals: Vec<(Role, TreeId)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! Changes to a feature's state from outside its pipeline: the user's commands, and rewrites of the branch.
 
-use sereno_protocol::{Flag, FlagKind, Kind, Size};
+use sereno_protocol::{Kind, Size};
 
-use super::{FeatureState, Step, TesterJob, Usage};
-use crate::messages::{BlockedReason, FeedbackSummary, LandedFlag};
+use super::{FeatureState, Step, TesterJob, Usage, Work};
+use crate::messages::{BlockedReason, FeedbackSummary};
 use crate::{FeatureEvent, Feedback, Removal};
 
 impl FeatureState {
@@ -26,7 +26,8 @@ impl FeatureState {
                     self.report = None;
                     self.admissions.latest.clear();
                 }
-                (work.tree, work.built, work.approved) = (tree.clone(), true, false);
+                (work.tree, work.built) = (tree.clone(), true);
+                work.withdraw_proof();
                 (self.feedback, self.handover) = (None, None);
                 match locks {
                     Some(locks) => self.relock(&mut work, kind, locks, tree),
@@ -68,22 +69,18 @@ impl FeatureState {
         self.work = Some(work);
     }
 
-    /// The flag lasts until the feature's next check, which replaces `passed`.
     pub(crate) fn amend_by_hand(&mut self, size: Size, files: &[String]) {
-        let flag = Flag { kind: FlagKind::NotShown, text: LandedFlag::AmendedByHand.into() };
-        if !self.passed.flags.contains(&flag) {
-            self.passed.flags.push(flag);
-        }
+        self.work.iter_mut().for_each(Work::withdraw_proof);
         if let Some(landing) = &mut self.landing {
             (landing.size, landing.files) = (size, files.to_vec());
         }
         self.revision += 1;
     }
 
-    /// Its tests must be seen to fail again, and its reviewers must approve it again.
+    /// After an amendment by hand, its tests must be seen to fail again.
     pub(crate) fn prove_again(&mut self, kind: Kind) {
         let Some(work) = &mut self.work else { return };
-        (work.red, work.approved) = (None, false);
+        work.red = None;
         if kind.starts_red() && !matches!(self.next, Step::Test(_)) {
             self.next = Step::Red;
         }

@@ -33,7 +33,8 @@ impl FeatureState {
                     conflicts: Vec::new(),
                     conflicted: Vec::new(),
                     built: false,
-                    approved: false,
+                    checked: None,
+                    approvals: Vec::new(),
                 });
                 self.next = if kind.starts_red() { Step::Test(TesterJob::Write) } else { Step::Build };
             }
@@ -45,7 +46,7 @@ impl FeatureState {
             FeatureEvent::Admitted { report } => self.admissions.admit(report),
             FeatureEvent::AdmissionsResolved { admissions, allows_setup } => {
                 self.admissions.resolve(admissions);
-                let differences = self.passed.setup_differences.iter().filter(|_| *allows_setup);
+                let differences = self.check_report.setup_differences.iter().filter(|_| *allows_setup);
                 self.allowed_setup = differences.map(|difference| difference.command.clone()).collect();
             }
             FeatureEvent::NoVerdict => self.used.missing_verdicts += 1,
@@ -123,7 +124,8 @@ impl FeatureState {
                 self.next = Step::Check;
             }
             FeatureEvent::Failed { tree, feedback, case } => {
-                (work.tree, work.approved) = (tree.clone(), false);
+                work.tree = tree.clone();
+                work.withdraw_proof();
                 self.use_attempt(feedback.clone());
                 match case {
                     Some(case) => self.next = Step::Test(TesterJob::Ruling { case: case.clone() }),
@@ -135,38 +137,48 @@ impl FeatureState {
                 self.use_attempt(Feedback::new(FeedbackSummary::Disputed { objection }));
                 self.next = Step::Test(TesterJob::Ruling { case: "The implementer disputes a test.".to_owned() });
             }
-            FeatureEvent::Checked { tree, passed } => {
-                work.tree = tree.clone();
+            FeatureEvent::Checked { tree, report } => {
+                work.keep_approvals_for(tree);
+                work.checked = Some(tree.clone());
                 work.conflicts.clear();
-                self.passed = passed.clone();
-                self.allowed_setup.retain(|_| work.approved);
-                self.next = if work.approved { Step::Land } else { Step::Review(Role::Reviewer) };
+                self.check_report = report.clone();
+                self.allowed_setup.retain(|_| work.is_approved_by(Role::Reviewer));
+                self.next = self.after_check(work);
             }
-            FeatureEvent::Approved { by: Role::Reviewer } if self.passed.sensitive.is_some() => {
-                self.next = Step::Review(Role::Security);
-            }
-            FeatureEvent::Approved { .. } => {
-                work.approved = true;
-                self.next = Step::Land;
+            FeatureEvent::Approved { by } => {
+                work.approvals.push((*by, work.tree.clone()));
+                self.next = self.after_check(work);
             }
             FeatureEvent::Rebased { base, locked, tree, in_tests, in_code } => {
                 let files = [in_tests.as_slice(), in_code].concat();
                 work.conflicted.extend((!files.is_empty()).then(|| ConflictedMerge { from: work.base.clone(), files }));
-                (work.base, work.locks.tree, work.tree) = (base.clone(), locked.clone(), tree.clone());
+                (work.base, work.locks.tree, work.checked) = (base.clone(), locked.clone(), None);
+                work.keep_approvals_for(tree);
                 self.rebase(work, in_tests, in_code);
             }
             _ => {}
         }
     }
 
+    /// The reviews that the checked change needs, in order.
+    pub(crate) fn required_reviews(&self) -> impl Iterator<Item = Role> + use<> {
+        [Role::Reviewer].into_iter().chain(self.check_report.sensitive.as_ref().map(|_| Role::Security))
+    }
+
+    fn after_check(&self, work: &Work) -> Step {
+        self.required_reviews().find(|role| !work.is_approved_by(*role)).map_or(Step::Land, Step::Review)
+    }
+
     pub(super) fn relock(&mut self, work: &mut Work, kind: Kind, locks: &Locks, tree: &TreeId) {
-        (work.locks, work.tree, work.red, work.approved) = (locks.clone(), tree.clone(), None, false);
+        (work.locks, work.tree, work.red) = (locks.clone(), tree.clone(), None);
+        work.withdraw_proof();
         self.handover = None;
         self.next = if kind.starts_red() { Step::Red } else { work.after_tests() };
     }
 
     pub(super) fn rebuild(&mut self, work: &mut Work) {
-        (work.built, work.approved) = (false, false);
+        work.built = false;
+        work.withdraw_proof();
         self.next = Step::Build;
     }
 
@@ -195,7 +207,8 @@ impl FeatureState {
                 "Resolve the conflict markers, keeping what both sides do. Where a file can hold no markers, one \
                  side's version lies beside it as NAME~feature or NAME~branch. Leave no file of such a name.",
             ));
-            (work.built, work.approved) = (false, false);
+            work.built = false;
+            work.withdraw_proof();
         }
         if !in_tests.is_empty() || !in_code.is_empty() {
             self.used.conflicts += 1;
@@ -209,6 +222,23 @@ impl FeatureState {
 }
 
 impl Work {
+    pub(crate) fn is_approved_by(&self, role: Role) -> bool {
+        self.approvals.iter().any(|(by, tree)| *by == role && *tree == self.tree)
+    }
+
+    /// Moves the work to a tree that holds the same change.
+    fn keep_approvals_for(&mut self, tree: &TreeId) {
+        self.approvals.retain(|(_, approved)| *approved == self.tree);
+        self.approvals.iter_mut().for_each(|(_, approved)| approved.clone_from(tree));
+        self.tree = tree.clone();
+    }
+
+    /// It must be checked and reviewed again, even if its tree stays the same.
+    pub(super) fn withdraw_proof(&mut self) {
+        self.checked = None;
+        self.approvals.clear();
+    }
+
     pub(super) fn after_tests(&self) -> Step {
         if self.built { Step::Check } else { Step::Build }
     }

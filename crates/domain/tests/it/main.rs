@@ -6,3 +6,4 @@ mod order;
 mod prefixes;
 mod questions;
 mod simulation;
+mod verdict;

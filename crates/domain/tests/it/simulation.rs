@@ -1,14 +1,15 @@
 //! Writes a log as an executor would: the domain names each move, and dice say how it ends.
 
 use sereno_domain::{
-    Draft, FeatureEvent, FeatureState, Feedback, Intent, LogEvent, Move, Origin, Owner, Passed, PlanState, Project,
-    Red, RunWait, Step, Storable,
+    CheckKind, CheckReport, CheckResult, Draft, FeatureEvent, FeatureState, Feedback, Intent, LogEvent, Move, Origin,
+    Owner, PlanState, Project, Red, RunWait, Step, Storable,
 };
 use sereno_plan::{Feature, Plan};
 use sereno_protocol::{
     AgentQuestion, Commands, CommitId, Cost, FeatureId, ImplementerReport, Message, Mode, Role, RunLimits, Scope,
     SessionId, Size, StopReason, Time, TreeId, Usd,
 };
+use strum::VariantArray;
 
 pub const ATTEMPTS: u32 = 2;
 
@@ -95,6 +96,12 @@ impl Simulation {
         }
     }
 
+    fn check_report(&mut self) -> CheckReport {
+        let sensitive = (self.roll(3) == 1).then(|| "it checks passwords".to_owned());
+        let results = CheckKind::VARIANTS.iter().map(|&check| (check, CheckResult::Passed)).collect();
+        CheckReport { results, sensitive, ..CheckReport::default() }
+    }
+
     fn roll(&mut self, sides: usize) -> usize {
         self.dice.pop().map_or(0, usize::from) % sides
     }
@@ -151,7 +158,7 @@ impl Simulation {
                 FeatureEvent::Built { tree, report: ImplementerReport::default(), tips: None },
             ),
             Step::Check => {
-                (None, if fails { failed } else { FeatureEvent::Checked { tree, passed: Passed::default() } })
+                (None, if fails { failed } else { FeatureEvent::Checked { tree, report: self.check_report() } })
             }
             Step::Review(by) => (Some(by), if fails { failed } else { FeatureEvent::Approved { by } }),
             Step::Land => {

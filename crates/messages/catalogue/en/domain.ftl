@@ -49,4 +49,3 @@ domain-removes-built = feature { $id } is built, and the edit removes it
 domain-keep-or-reject = keep it in the plan, or reject it first
 domain-id-of-task = the id { $id } belongs to a task or a fix
 domain-give-another-id = give the feature another id
-domain-amended-by-hand = You amended its commit by hand, and the proof is of the version before. To have yours proven, take it over and hand it back.

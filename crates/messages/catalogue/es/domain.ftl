@@ -49,4 +49,3 @@ domain-removes-built = la función { $id } está construida, y la edición la qu
 domain-keep-or-reject = déjala en el plan, o recházala antes
 domain-id-of-task = el id { $id } es de una tarea o de un arreglo
 domain-give-another-id = da otro id a la función
-domain-amended-by-hand = Enmendaste su commit a mano, y la demostración es de la versión anterior. Para que se demuestre la tuya, asume la función y entrégala.

@@ -8,9 +8,10 @@ use sereno_domain::{LogEvent, Owner, RunWait};
 use sereno_ecosystems::{Absent, Instrumented, Report};
 use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
 use sereno_project::{cancelled, save};
-use sereno_protocol::{CommandRun, ErrorCode, Failure, OrFail, Result, SessionId, Time};
+use sereno_protocol::{CommandRun, Counts, ErrorCode, Failure, FileAction, Message, OrFail, Result, SessionId, Time};
 
 use super::Workspace;
+use crate::messages::{Doing, RunMessage};
 use crate::questions::ask_for_hosts;
 use crate::record::Record;
 
@@ -78,18 +79,19 @@ impl Outcome {
     }
 
     /// A one-line summary, such as `` `npm test` exited with 1 (2 failed, 4 passed) ``.
-    pub fn sentence(&self) -> String {
-        let ending = match self.exit {
-            _ if let Some(exceeded) = self.exceeded => exceeded.message().to_string(),
-            Some(0) => "passed".to_owned(),
-            Some(code) => format!("exited with {code}"),
-            None => format!("was ended at its deadline, after {} s", self.took.as_secs()),
-        };
-        let counts = self.report.as_ref().map(|report| report.counts).map(|counts| match counts.failed {
-            0 => format!(" ({} passed)", sereno_report::count(counts.passed as usize, "test")),
-            failed => format!(" ({failed} failed, {} passed)", counts.passed),
+    pub fn sentence(&self) -> Message {
+        let command = &sereno_plan::one_line(&self.command);
+        let run = Message::from(match self.exit {
+            _ if let Some(exceeded) = self.exceeded => RunMessage::Exceeded { command, limit: exceeded.message() },
+            Some(0) => RunMessage::Passed { command },
+            Some(code) => RunMessage::Exited { command, code },
+            None => RunMessage::TimedOut { command, seconds: self.took.as_secs() },
         });
-        format!("`{}` {ending}{}", sereno_plan::one_line(&self.command), counts.unwrap_or_default())
+        match self.report.as_ref().map(|report| report.counts) {
+            Some(Counts { failed: 0, passed, .. }) => RunMessage::AllPassed { run, passed }.into(),
+            Some(Counts { failed, passed, .. }) => RunMessage::SomeFailed { run, failed, passed }.into(),
+            None => run,
+        }
     }
 
     /// The ends of the output, for a prompt or an error.
@@ -99,11 +101,13 @@ impl Outcome {
         excerpt.text()
     }
 
-    pub fn failure(&self, context: &str) -> Failure {
+    pub fn failure(&self, what: impl Into<Message>) -> Failure {
         let lines: Vec<_> = self.text.trim_end().lines().collect();
         let mut tail = Excerpt::new(0, 2_000);
         tail.push(lines[lines.len().saturating_sub(20)..].join("\n").as_bytes());
-        Failure::new(ErrorCode::CheckFailed, format!("{context}: {}\n{}", self.sentence(), tail.text()).trim_end())
+        let failed = RunMessage::Failed { what: what.into(), run: self.sentence() }.message();
+        let output = Some(tail.text()).filter(|text| !text.is_empty()).map(Message::text);
+        Failure::new(ErrorCode::CheckFailed, Message::lines([failed].into_iter().chain(output)))
     }
 
     pub fn as_run(&self) -> CommandRun {
@@ -133,7 +137,8 @@ impl Workspace<'_> {
     }
 
     pub fn run(&self, invocation: Invocation) -> Result<Outcome> {
-        let (scratch, mut sandbox) = (self.scratch()?, self.sandbox());
+        let scratch = self.scratch()?;
+        let mut sandbox = self.sandbox();
         sandbox.write.push(scratch.path().to_owned());
         sandbox.read.extend(invocation.read);
         let Instrumented { command, env, files } = if invocation.tests {
@@ -152,7 +157,8 @@ impl Workspace<'_> {
         program.stdin = invocation.input.map(|input| input.as_bytes().to_vec());
 
         let record = Record::of_command(self.context, &self.owner, invocation.title)?;
-        let (mut both, mut stdout) = (Excerpt::new(READ_BYTES, READ_BYTES), Excerpt::new(1 << 20, 0));
+        let mut both = Excerpt::new(READ_BYTES, READ_BYTES);
+        let mut stdout = Excerpt::new(1 << 20, 0);
         let ran = sandbox.run(&program, &self.cancel, &mut |stream, bytes| {
             record.output(bytes);
             both.push(bytes);
@@ -180,19 +186,18 @@ impl Workspace<'_> {
         if exit != Some(0) && !ran.refused.is_empty() {
             text += &format!("\nThe sandbox refused to connect to {}.\n", ran.refused.join(", "));
         }
-        let (command, stdout, session) = (invocation.title.to_owned(), stdout.text(), record.id());
         Ok(Outcome {
-            command,
+            command: invocation.title.to_owned(),
             exit,
             text,
-            stdout,
+            stdout: stdout.text(),
             cut,
             report,
             refused: ran.refused,
             shows_refusal,
             offline: ran.offline,
             exceeded: ran.exceeded,
-            session,
+            session: record.id(),
             took: ran.took,
         })
     }
@@ -200,12 +205,12 @@ impl Workspace<'_> {
     /// A command that failed because a host was refused says nothing about the work. Asks the user about such hosts,
     /// and ends the step if they have not answered yet. If the network is down, the run waits.
     pub fn wait_if_refused(&self, outcome: &Outcome) -> Result<()> {
-        let why = format!("{}, after the sandbox had refused a connection.", outcome.sentence());
-        if !outcome.passed() && ask_for_hosts(self.context, &self.owner, &outcome.refused, &why, true)? {
-            let failure = outcome.failure("a host is needed that the sandbox may not reach yet");
+        let why = RunMessage::AfterRefusal { run: outcome.sentence() };
+        if !outcome.passed() && ask_for_hosts(self.context, &self.owner, &outcome.refused, why, true)? {
+            let failure = outcome.failure(RunMessage::HostNeeded);
             return Err(match self.owner {
                 Owner::Feature(_) => cancelled(),
-                _ => failure.hint("allow it in the Inbox or with `sereno answer`, then try again"),
+                _ => failure.hint(RunMessage::AllowHost),
             });
         }
         self.wait_if_offline(outcome)
@@ -213,7 +218,7 @@ impl Workspace<'_> {
 
     pub fn wait_if_offline(&self, outcome: &Outcome) -> Result<()> {
         if !outcome.passed() && outcome.offline && self.owner.feature().is_some() {
-            let reason = format!("The network is down: {}", outcome.sentence());
+            let reason = RunMessage::NetworkDown { run: outcome.sentence() };
             self.context
                 .project
                 .record(LogEvent::RunWaits { wait: Some(RunWait::new(Time::now().plus(OUTAGE_WAIT), reason)) })?;
@@ -233,13 +238,13 @@ impl Workspace<'_> {
         let tree = self.worktree.path();
         let pattern = format!("{}/{glob}", glob::Pattern::escape(&tree.to_string_lossy()));
         let mut reports = Vec::new();
-        for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, "read `junit` in sereno.toml")?.flatten() {
+        for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, Doing::ReadJunit)?.flatten() {
             // A successful read shows that no symlink in the path leads out of the tree, so removing it is safe.
             let path = file.strip_prefix(tree).unwrap_or(&file).to_string_lossy();
             match read_left_file(tree, &path, MOST_JUNIT_BYTES) {
                 Ok(Some(bytes)) => {
                     reports.push(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()));
-                    std::fs::remove_file(&file).or_fail(ErrorCode::Git, format_args!("remove {path}"))?;
+                    std::fs::remove_file(&file).or_fail(ErrorCode::Git, FileAction::Remove { path: &file })?;
                 }
                 Err(_) if file.metadata().is_ok_and(|about| about.len() > MOST_JUNIT_BYTES) => reports.push(None),
                 Ok(None) | Err(_) => {}

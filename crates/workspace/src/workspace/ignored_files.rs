@@ -13,6 +13,8 @@ use sereno_protocol::{ErrorCode, OrFail, Result, Time, TreeIsh};
 
 use super::Workspace;
 
+use crate::messages::Doing;
+
 /// Lists what `setup` left in the check tree.
 const INSTALLED: &str = "installed-files";
 const MOST_SEARCHED_BYTES: u64 = 1 << 30;
@@ -34,13 +36,13 @@ const CACHES: [&str; 12] = [
     ".dart_tool",
     ".zig-cache",
 ];
-const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+const CACHE_MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 
 struct Found {
     /// The path relative to the root of the search.
     name: String,
     path: PathBuf,
-    about: Metadata,
+    metadata: Metadata,
 }
 
 impl Workspace<'_> {
@@ -54,13 +56,13 @@ impl Workspace<'_> {
         let is_elsewhere = |found: &Found| !is_ignored(found) && !on_the_way.contains(Path::new(&found.name));
         let all = search(self.worktree.path(), &|found| is_elsewhere(found) || is_cache(found))?;
         let stray = |found: &&Found| is_ignored(found) && !installed.contains(found.name.as_str());
-        let remove = |found: &Found| match found.about.is_dir() {
+        let remove = |found: &Found| match found.metadata.is_dir() {
             true if fs::read_dir(&found.path)?.next().is_some() => Ok(()),
             true => fs::remove_dir(&found.path),
             false => fs::remove_file(&found.path),
         };
         let cleared = all.iter().rev().filter(stray).try_for_each(remove);
-        cleared.or_fail(ErrorCode::Git, "clear the check tree")
+        cleared.or_fail(ErrorCode::Git, Doing::ClearCheckTree)
     }
 
     pub(super) fn note_installed(&self, treeish: &dyn TreeIsh) -> Result<()> {
@@ -82,7 +84,7 @@ impl Workspace<'_> {
             name == "site-packages" || folder.ends_with("node_modules") && !name.starts_with('.')
         };
         let is_recent = |found: &Found| {
-            let written = found.about.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+            let written = found.metadata.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
             written.is_none_or(|written| Time(0).plus(written) >= since)
         };
         // Go alone keeps what it compiles outside the tree.
@@ -90,8 +92,8 @@ impl Workspace<'_> {
             for found in search(&top, &is_package)? {
                 let content = || read_left_file(&top, &found.name, MOST_SEARCHED_BYTES).ok().flatten();
                 let is_trace = || traces.in_path(&found.name) || content().is_some_and(|has| traces.in_content(&has));
-                if !found.about.is_dir() && !tracked.contains(&found.name) && is_recent(&found) && is_trace() {
-                    unless_gone(fs::remove_file(&found.path)).or_fail(ErrorCode::Git, "hide the held-out tests")?;
+                if !found.metadata.is_dir() && !tracked.contains(&found.name) && is_recent(&found) && is_trace() {
+                    unless_gone(fs::remove_file(&found.path)).or_fail(ErrorCode::Git, Doing::HideHeldOut)?;
                 }
             }
         }
@@ -105,15 +107,15 @@ impl Workspace<'_> {
 
 fn is_cache(folder: &Found) -> bool {
     let is_named = folder.path.file_name().is_some_and(|name| CACHES.iter().any(|cache| name == *cache));
-    is_named || CACHE_MARKS.iter().any(|mark| folder.path.join(mark).exists())
+    is_named || CACHE_MARKERS.iter().any(|mark| folder.path.join(mark).exists())
 }
 
 /// All that is in `top`, each folder before its content. It follows no link, leaves `closed` folders out, and
 /// removes those that are too deep to search.
 fn search(top: &Path, closed: &dyn Fn(&Found) -> bool) -> Result<Vec<Found>> {
     let mut all = Vec::new();
-    if top.symlink_metadata().is_ok_and(|about| about.is_dir()) {
-        enter(top, "", closed, &mut all).or_fail(ErrorCode::Git, format_args!("look through {}", top.display()))?;
+    if top.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+        enter(top, "", closed, &mut all).or_fail(ErrorCode::Git, Doing::Search { path: top })?;
     }
     Ok(all)
 }
@@ -121,10 +123,10 @@ fn search(top: &Path, closed: &dyn Fn(&Found) -> bool) -> Result<Vec<Found>> {
 fn enter(folder: &Path, prefix: &str, closed: &dyn Fn(&Found) -> bool, all: &mut Vec<Found>) -> io::Result<()> {
     unlock(folder)?;
     for entry in fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()? {
-        let Some(about) = unless_gone(entry.metadata())? else { continue };
+        let Some(metadata) = unless_gone(entry.metadata())? else { continue };
         let found =
-            Found { name: format!("{prefix}{}", entry.file_name().to_string_lossy()), path: entry.path(), about };
-        let inner = found.about.is_dir().then(|| format!("{}/", found.name));
+            Found { name: format!("{prefix}{}", entry.file_name().to_string_lossy()), path: entry.path(), metadata };
+        let inner = found.metadata.is_dir().then(|| format!("{}/", found.name));
         if inner.is_some() && (found.path.as_os_str().len() > LONGEST_PATH || prefix.matches('/').count() > DEEPEST) {
             remove_all(&found.path)?;
         } else if found.name != ".git" && !(inner.is_some() && closed(&found)) {

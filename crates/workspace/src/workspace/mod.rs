@@ -16,6 +16,8 @@ use sereno_repo::Worktree;
 
 use crate::context::RunContext;
 use crate::disposable::{SCRATCH_PREFIX, SETUP_STAMP, WorkspaceKind, discard_worktree, holds_unsaved_work};
+use crate::messages::Doing;
+use crate::vault::FileContents;
 
 pub use command::{Invocation, Outcome};
 pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, encoded_forms, read_in_pieces, snapshot};
@@ -26,7 +28,7 @@ pub struct Workspace<'a> {
     pub owner: Owner,
     pub slot: u32,
     pub cancel: Cancel,
-    side: WorkspaceKind,
+    kind: WorkspaceKind,
     dir: PathBuf,
     /// It belongs to a job and not to the user, so it can be deleted.
     is_of_job: bool,
@@ -36,26 +38,26 @@ impl<'a> Workspace<'a> {
     pub fn open(
         context: &'a RunContext,
         slot: &Slot,
-        side: WorkspaceKind,
+        kind: WorkspaceKind,
         owner: Owner,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let dir = context.project.slot_dir(slot.number).join(side.folder());
+        let dir = context.project.slot_dir(slot.number).join(kind.folder());
         let worktree = context.job_worktree(&dir).or_else(|failure| {
-            if side == WorkspaceKind::Work && holds_unsaved_work(&context.project, slot.number) {
+            if kind == WorkspaceKind::Work && holds_unsaved_work(&context.project, slot.number) {
                 return Err(failure);
             }
             tracing::warn!(%failure, "a worktree could not be opened, and is made anew");
             discard_worktree(&dir).and_then(|()| context.job_worktree(&dir))
         })?;
-        Ok(Self { context, worktree, owner, slot: slot.number, cancel: cancel.clone(), side, dir, is_of_job: true })
+        Ok(Self { context, worktree, owner, slot: slot.number, cancel: cancel.clone(), kind, dir, is_of_job: true })
     }
 
     /// Opens a workspace in a folder that belongs to no job.
     pub fn at(
         context: &'a RunContext,
         dir: PathBuf,
-        side: WorkspaceKind,
+        kind: WorkspaceKind,
         owner: Owner,
         cancel: &Cancel,
     ) -> Result<Self> {
@@ -65,7 +67,7 @@ impl<'a> Workspace<'a> {
             owner,
             slot: 0,
             cancel: cancel.clone(),
-            side,
+            kind,
             dir,
             is_of_job: false,
         })
@@ -90,13 +92,17 @@ impl<'a> Workspace<'a> {
 
     fn check_out_in_place(&self, head: &CommitId, treeish: &dyn TreeIsh) -> Result<()> {
         let delivered =
-            (self.side == WorkspaceKind::Check).then(|| self.context.as_delivered(head, treeish)).transpose()?;
+            (self.kind == WorkspaceKind::Check).then(|| self.context.as_delivered(head, treeish)).transpose()?;
         let (head, treeish) = delivered.as_ref().map_or((head, treeish), |(head, tree)| (head, tree as &dyn TreeIsh));
         let ignored = self.worktree.reset(head, treeish)?;
-        if self.side == WorkspaceKind::Check {
+        if self.kind == WorkspaceKind::Check {
             self.clear_ignored(&ignored)?;
         }
-        self.context.copies.iter().try_for_each(|(path, bytes)| self.worktree.put_file(path, bytes))
+        self.put_files(&self.context.copies)
+    }
+
+    pub fn put_files(&self, files: &FileContents) -> Result<()> {
+        files.iter().try_for_each(|(path, bytes)| self.worktree.put_file(path, bytes))
     }
 
     pub fn sandbox(&self) -> Sandbox {
@@ -125,16 +131,16 @@ impl<'a> Workspace<'a> {
             bridge: project.app.binary.clone(),
             unconfined: !self.context.sandboxed,
             limits: Limits { memory: grants.memory, disk: grants.disk, processes: grants.processes },
-            disposable: self.side == WorkspaceKind::Check,
+            disposable: self.kind == WorkspaceKind::Check,
         }
     }
 
     fn caches(&self) -> PathBuf {
-        self.context.project.dir.join("caches").join(self.side.folder())
+        self.context.project.dir.join("caches").join(self.kind.folder())
     }
 
     /// An empty folder outside the tree, for one session.
     pub fn scratch(&self) -> Result<Scratch> {
-        Scratch::new(&self.dir, SCRATCH_PREFIX).or_fail(ErrorCode::Io, "make a scratch folder")
+        Scratch::new(&self.dir, SCRATCH_PREFIX).or_fail(ErrorCode::Io, Doing::MakeScratch)
     }
 }

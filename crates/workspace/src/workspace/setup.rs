@@ -19,10 +19,11 @@ const REWRITTEN: &str = "rewritten-files";
 const MANY_FILES: usize = 100;
 
 impl Workspace<'_> {
-    /// The files that `setup` changes with no help from any feature.
+    /// The files that `setup` changes with no help from any feature, in either of this job's worktrees.
     pub fn rewritten_by_setup(&self) -> Vec<String> {
-        let noted = fs::read_to_string(self.dir.join(REWRITTEN)).unwrap_or_default();
-        noted.split_terminator('\0').map(str::to_owned).collect()
+        let lists = [WorkspaceKind::Work, WorkspaceKind::Check]
+            .map(|kind| fs::read_to_string(self.dir.with_file_name(kind.folder()).join(REWRITTEN)).unwrap_or_default());
+        lists.iter().flat_map(|list| list.split_terminator('\0')).map(str::to_owned).collect()
     }
 
     /// Checks out `treeish`, and runs `setup` unless it last succeeded here on the same dependency files. Returns the
@@ -34,18 +35,19 @@ impl Workspace<'_> {
             self.context.repo.entries(treeish, &|path| is_dependency_file(path) || names(setup, path))
         };
         let inputs = inputs_of(treeish)?;
-        let (stamp, wanted) = (self.dir.join(super::SETUP_STAMP), digest(format!("{setup}{inputs:?}").as_bytes()));
+        let stamp = self.dir.join(super::SETUP_STAMP);
+        let wanted = digest(format!("{setup}{inputs:?}").as_bytes());
         if fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
             return Ok(None);
         }
         save(&stamp, b"")?;
         self.worktree.also_ignore(&[])?;
-        if self.side == WorkspaceKind::Check {
+        if self.kind == WorkspaceKind::Check {
             self.forget_installed()?;
         }
         self.check_out(head, treeish)?;
         let outcome = self.run(Invocation::plain(setup))?;
-        if self.side == WorkspaceKind::Check {
+        if self.kind == WorkspaceKind::Check {
             self.note_installed(treeish)?;
         }
         // What an install script rewrites, such as a lock file, is no part of the feature.
@@ -64,7 +66,8 @@ impl Workspace<'_> {
     /// Ignores the files that `setup` generates, since the project needs them even if it does not ignore them. Tests
     /// and check settings stay visible, so that none acts unseen and a feature can still commit a first lock file.
     fn ignore_new_files(&self, treeish: &dyn TreeIsh, changed: &[String]) -> Result<()> {
-        let (context, tracked) = (self.context, self.context.repo.paths(treeish)?);
+        let context = self.context;
+        let tracked = context.repo.paths(treeish)?;
         let folders = |path| Path::ancestors(Path::new(path)).filter_map(Path::to_str);
         let known: BTreeSet<_> = tracked.iter().flat_map(folders).chain([""]).collect();
         let mut by_new_folder = BTreeMap::<_, Vec<_>>::new();

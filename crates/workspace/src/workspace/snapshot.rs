@@ -24,7 +24,8 @@ impl Workspace<'_> {
 
 /// The files as they are now, with no granted copy and none of the user's keys in them.
 pub fn snapshot(context: &RunContext, worktree: &Worktree) -> Result<TreeId> {
-    let (secrets, copies) = (context.secrets.all(), &context.copies);
+    let secrets = context.secrets.all();
+    let copies = &context.copies;
     let changed = if secrets.is_empty() { Vec::new() } else { worktree.changed()? };
     let forms = encoded_forms(&secrets);
     for path in changed.iter().filter(|path| !copies.contains_key(*path)) {

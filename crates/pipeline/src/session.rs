@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::Value;
 use sereno_agent::Ending;
-use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, RunWait, Storable, Work};
+use sereno_checks::evidence;
+use sereno_domain::{BudgetLimit, FeatureEvent, FeatureState, LogEvent, RunWait, Storable, StoredEvidence, Work};
 use sereno_execution::sleep_until;
 use sereno_project::cancelled;
-use sereno_protocol::{
-    AgentQuestion, Evidence, EvidenceKind, Failure, Message, Mode, Result, Role, StopReason, Time, TreeId,
-};
+use sereno_protocol::{AgentQuestion, EvidenceKind, Failure, Message, Mode, Result, Role, StopReason, Time, TreeId};
 use sereno_sessions::{SessionRequest, SessionResult, answers, budget};
 
-use crate::Job;
+use crate::job::Job;
+use crate::messages::PipelineMessage;
 
 const FAILURES_IN_A_ROW: u32 = 3;
 const MOST_ASSUMPTIONS: usize = 10;
@@ -22,9 +23,10 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 
 impl<'a> Job<'a> {
     /// Checks out `tree` for `role`'s agent. Fails with `cancelled` if the run cannot start a session now.
-    pub(crate) fn prepare_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
+    pub fn prepare_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
         let project = &self.context.project;
-        if project.read(|state| state.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some())) {
+        if project.read(|project| project.live_run().is_none_or(|run| run.stop_reason.is_some() || run.wait.is_some()))
+        {
             return Err(cancelled());
         }
         if let Some(limit) = budget::used_up(self.context, &self.agent_workspace.owner) {
@@ -35,9 +37,7 @@ impl<'a> Job<'a> {
     }
 
     fn check_out_for(&self, role: Role, work: &Work, tree: &TreeId) -> Result<()> {
-        let project = &self.context.project;
-        let is_foundation = project.with_plan(|plan| plan.foundation.as_ref() == Some(&self.feature.id))?;
-        if role == Role::Implementer && is_foundation && *tree == self.context.repo.tree_of(&work.base)? {
+        if role == Role::Implementer && self.is_foundation()? && *tree == self.context.repo.tree_of(&work.base)? {
             return self.agent_workspace.check_out(&work.base, tree);
         }
         // Unless `setup` failed for lack of network access, the agent has to find and fix the failure.
@@ -46,58 +46,61 @@ impl<'a> Job<'a> {
             .map_or(Ok(()), |failed| self.agent_workspace.wait_if_refused(&failed))
     }
 
-    pub(crate) fn session_request(&self, role: Role, attempt: u32, facts: Value) -> Result<SessionRequest<Value>> {
+    pub fn session_request<V>(&self, role: Role, state: &FeatureState, prompt: V) -> Result<SessionRequest<V>> {
+        let attempt = state.attempt();
         let is_retry = role == Role::Implementer && attempt > 1;
         let assigned = self.sessions.agents.agent_for(role, is_retry, &format!("{}.{attempt}", self.feature.id))?;
-        Ok(SessionRequest {
-            must_change: matches!(role, Role::Tester | Role::Implementer),
-            ..SessionRequest::new(role, assigned, facts)
-        })
+        let must_change = matches!(role, Role::Tester | Role::Implementer);
+        Ok(SessionRequest { must_change, ..SessionRequest::new(role, assigned, prompt) })
     }
 
-    pub(crate) fn call(&self, request: SessionRequest<Value>, work: &Work) -> Result<SessionResult<'a>> {
+    pub fn run_session(&self, request: SessionRequest<impl Serialize>, work: &Work) -> Result<SessionResult<'a>> {
         let role = request.role;
-        let session_result = self.sessions.run(&self.agent_workspace, request)?;
-        for (name, image) in &session_result.screenshots {
-            let seen = self.evidence(EvidenceKind::Screenshot, true, format!("The {role} took {name}"), &work.tree)?;
-            self.record_evidence(Evidence {
-                session: Some(session_result.record.id()),
-                image: Some(image.clone()),
-                ..seen
-            })?;
+        let session = self.sessions.run(&self.agent_workspace, request)?;
+        for (name, image) in &session.screenshots {
+            let seen = evidence(EvidenceKind::Screenshot, true, PipelineMessage::Screenshot { role, name }, &work.tree);
+            self.record_from(session.record.id(), StoredEvidence { image: Some(image.clone()), ..seen })?;
         }
-        Ok(session_result)
+        Ok(session)
+    }
+
+    /// The paths that an agent named in its result, relative to the root of the tree.
+    pub fn paths_in_tree(&self, named: Option<&Value>) -> Vec<String> {
+        let top = format!("{}/", self.agent_workspace.worktree.path().display());
+        let relative =
+            |path: &String| path.trim_start_matches(&top).trim_start_matches("./").trim_end_matches('/').to_owned();
+        answers::texts(named).iter().map(relative).collect()
     }
 
     /// Records an agent's assumptions, and returns the event for its question if it has one. In an unattended run, a
     /// question that is easy to reverse takes its suggested answer.
-    pub(crate) fn questions(
-        &self,
-        by: Role,
-        feature_state: &FeatureState,
-        result: &Value,
-    ) -> Result<Option<FeatureEvent>> {
+    pub fn questions(&self, by: Role, state: &FeatureState, result: &Value) -> Result<Option<FeatureEvent>> {
         for text in answers::texts(result.get("assumptions")).into_iter().take(MOST_ASSUMPTIONS) {
             self.advance(FeatureEvent::Assumed { text: Message::text(text), asked: false })?;
         }
         let Some(question) = answers::text(result, "blocked") else { return Ok(None) };
-        let unattended =
-            self.context.project.read(|state| state.live_run().is_some_and(|run| run.limits.mode == Mode::Unattended));
-        let may_assume = unattended && answers::yes(result, "reversible") && feature_state.used.questions < self.cap;
+        let unattended = self
+            .context
+            .project
+            .read(|project| project.live_run().is_some_and(|run| run.limits.mode == Mode::Unattended));
+        let may_assume = unattended && answers::yes(result, "reversible") && state.used.questions < self.attempts;
         Ok(Some(match answers::verbatim(result, "suggested") {
-            Some(answer) if may_assume => {
-                FeatureEvent::Assumed { text: format!("{question} Assumed: {answer}").into(), asked: true }
-            }
+            Some(answer) if may_assume => FeatureEvent::Assumed {
+                text: PipelineMessage::Assumed { question: &question, answer: &answer }.into(),
+                asked: true,
+            },
             suggested => FeatureEvent::QuestionAsked { by, question: AgentQuestion { question, suggested } },
         }))
     }
 
-    /// For a session that was cut short by something other than the feature. Its work is already saved.
-    pub(crate) fn handle_interruption(
-        &self,
-        SessionResult { record, agent, ending, limit, .. }: SessionResult,
-    ) -> Result<()> {
+    /// For a session that ended without a result. Its work is already saved.
+    pub fn handle_unfinished(&self, session: SessionResult, progressed: bool) -> Result<()> {
+        let SessionResult { record, agent, ending, limit, last_message: notes, .. } = session;
         let project = &self.context.project;
+        if let Ending::Limit { what } = ending {
+            // A tester's last message may quote held-out tests, and only the next tester sees it.
+            return self.advance(FeatureEvent::SessionLimitReached { progressed, limit: what, notes });
+        }
         drop(record);
         match ending {
             Ending::OutOfBudget => self.stop_for_limit(limit.unwrap_or(BudgetLimit::RunBudget))?,
@@ -108,7 +111,8 @@ impl<'a> Job<'a> {
                 project.record(LogEvent::RunWaits { wait: Some(RunWait::new(until, reason)) })?;
             }
             Ending::Failed(failure) => {
-                let failures = project.read(|state| state.run.as_ref().map_or(0, |run| run.agent_failures_in_a_row));
+                let failures =
+                    project.read(|project| project.run.as_ref().map_or(0, |run| run.agent_failures_in_a_row));
                 if failures < FAILURES_IN_A_ROW {
                     sleep_until(Time::now().plus(RETRY_PAUSE * failures), &self.agent_workspace.cancel);
                     return Ok(());
@@ -127,11 +131,11 @@ impl<'a> Job<'a> {
         }
         let budget = self.context.config.limits.feature_budget;
         self.advance(FeatureEvent::Blocked {
-            reason: format!("Going on could pass its budget of {budget}. Retrying gives it as much again.").into(),
+            reason: PipelineMessage::OverBudget { budget: &budget.to_string() }.into(),
         })
     }
 
-    fn close(&self, reason: StopReason, trouble: Option<Failure>) -> Result<()> {
-        self.context.project.record(LogEvent::RunClosing { reason, failure: trouble.to_stored() })
+    fn close(&self, reason: StopReason, failure: Option<Failure>) -> Result<()> {
+        self.context.project.record(LogEvent::RunClosing { reason, failure: failure.to_stored() })
     }
 }

@@ -1,0 +1,56 @@
+//! The implementer may add tests, but the locked ones pass without them and their fixtures.
+
+use sereno_domain::CheckResult;
+use sereno_ecosystems::{may_affect_other_tests, shadows};
+use sereno_protocol::{Change, Result};
+
+use super::run::{CheckRun, Checked, not_applicable, refuse};
+use crate::messages::{CheckMessage, NotApplicable};
+use crate::refusal::Refusal;
+
+pub fn check(run: &mut CheckRun) -> Checked {
+    if run.red.is_none() {
+        return not_applicable(NotApplicable::NoRed);
+    }
+    let files = added_fixtures(run)?;
+    if files.is_empty() {
+        return not_applicable(NotApplicable::NoAddedFixture);
+    }
+    let without = run.context.without(run.tree, &files)?;
+    run.workspace.check_out(&run.work.base, &without)?;
+    let command = &run.feature.verification;
+    let outcome = run.run_with_retry(command)?;
+    if outcome.passed() {
+        return Ok(CheckResult::Passed);
+    }
+    let case = format!(
+        "The tests pass only with files that the implementer added beside them, and those were taken out. \
+         If the tests rightly need them, add them yourself. It wanted:\n\n{}",
+        run.quote_changes(&without, run.tree, &files)?
+    );
+    let refusal = Refusal::new(CheckMessage::NeedsAddedFixtures { files: &files }).showing(&outcome);
+    refuse(Refusal { case: Some(case), next_tree: Some(without), ..refusal })
+}
+
+fn added_fixtures(run: &CheckRun) -> Result<Vec<String>> {
+    let context = run.context;
+    // New files that the runner's settings name stay, since it cannot work without them. Reviewers see a flag.
+    let mut settings = run.feature.verification.clone();
+    for path in run.since_locks.runner_files.iter().filter(|path| !context.tests.is_test(path)) {
+        settings += &format!(" {}", context.source(run.tree, path)?);
+    }
+    let mut files = Vec::new();
+    for (path, _) in run.since_locks.changes.iter().filter(|(_, change)| *change == Change::Added) {
+        let module = path.rsplit_once('.').map(|(module, _)| module);
+        let is_name = |word: &str| {
+            word.rsplit('/').next() == path.rsplit('/').next() || Some(word.trim_start_matches("./")) == module
+        };
+        let is_named = settings.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).any(is_name);
+        if run.work.locks.helpers.iter().any(|helper| shadows(path, helper))
+            || !is_named && may_affect_other_tests(path, &context.source(run.tree, path)?, context.tests.is_test(path))
+        {
+            files.push(path.clone());
+        }
+    }
+    Ok(files)
+}

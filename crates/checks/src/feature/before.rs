@@ -1,0 +1,103 @@
+//! What the checks reported before this feature, and the tests that they no longer run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sereno_ecosystems::{Declared, Report, inline};
+use sereno_protocol::{FileDiff, Message, Result};
+use sereno_workspace::{Outcome, Reports};
+
+use super::run::CheckRun;
+use super::setup_changes::SetupChanges;
+use crate::checker::FeatureChecker;
+use crate::landed::{LandedCheck, landed_checks};
+use crate::messages::{CheckMessage, NotShown};
+
+pub struct Before {
+    pub verify: Reports,
+    /// By command. Where `verify` reports no test, only the features' own checks can show that one is gone.
+    pub features: BTreeMap<String, Outcome>,
+    /// The landed features whose checks this change may have broken.
+    pub earlier: Vec<LandedCheck>,
+}
+
+impl Before {
+    pub fn of(
+        checker: &FeatureChecker,
+        diff: &[FileDiff],
+        new_tests: &[Declared],
+        setup: &SetupChanges,
+    ) -> Result<Self> {
+        let FeatureChecker { context, feature, work, workspace } = *checker;
+        let verify = reports_on_base(checker)?;
+        let verify_runs_tests = verify.iter().flatten().any(|report| report.counts.passed > 0);
+        let may_narrow = !verify_runs_tests && !setup.runner_files.is_empty();
+        let touched: BTreeSet<_> = diff.iter().map(|file| &file.path).collect();
+        let mut commands: BTreeSet<_> =
+            context.commands.verify.iter().chain([&feature.verification]).cloned().collect();
+        let mut earlier = landed_checks(context, setup.tree)?;
+        earlier.retain(|check| {
+            let concerned = may_narrow || check.files.iter().any(|path| touched.contains(path));
+            concerned && !check.regressed && commands.insert(check.command.clone())
+        });
+
+        let mut features = BTreeMap::new();
+        let has_only_old_tests = work.red.is_some() && new_tests.is_empty();
+        if (!verify_runs_tests || has_only_old_tests) && !feature.verification.is_empty() && prepare_base(checker)? {
+            let others = earlier.iter().map(|check| &check.command).filter(|_| may_narrow);
+            for command in others.chain([&feature.verification]) {
+                features.insert(command.clone(), workspace.check(command)?);
+            }
+        }
+        Ok(Self { verify, features, earlier })
+    }
+
+    /// What a feature's own check reported.
+    pub fn report_of(&self, command: &str) -> Option<&Report> {
+        self.features.get(command)?.report.as_ref()
+    }
+}
+
+/// Whether commands can run on the base, which is then checked out.
+fn prepare_base(FeatureChecker { context, work, workspace, .. }: &FeatureChecker) -> Result<bool> {
+    Ok(!context.is_bare(&work.base)? && workspace.prepare(&work.base, &work.base)?.is_none())
+}
+
+fn reports_on_base(checker: &FeatureChecker) -> Result<Reports> {
+    let FeatureChecker { context, work, workspace, .. } = checker;
+    if let Some(reports) = context.reports_on(&work.base) {
+        return Ok(reports);
+    }
+    let mut reports = Reports::new();
+    if !context.commands.verify.is_empty() && prepare_base(checker)? {
+        for step in &context.commands.verify {
+            reports.push(workspace.check(step)?.report);
+        }
+    }
+    context.keep_reports(&work.base, reports.clone());
+    Ok(reports)
+}
+
+impl CheckRun<'_> {
+    /// Describes the tests that a command ran `before` this change and no longer runs.
+    pub fn lost_tests(
+        &mut self,
+        before: Option<&Report>,
+        outcome: &Outcome,
+        new: &[Declared],
+    ) -> Result<Option<Message>> {
+        let command = &outcome.command;
+        let Some(before) = before.map(Report::with_failures_passed).filter(|before| before.counts.passed > 0) else {
+            return Ok(None);
+        };
+        let Some(now) = &outcome.report else { return Ok(Some(CheckMessage::ReportsNoTests { command }.into())) };
+        let holds_tests = |path: &String| self.context.tests.is_test(path) || inline::may_hold_tests(path);
+        let changed: Vec<_> = self.diff.iter().map(|file| file.path.clone()).filter(holds_tests).collect();
+        // The locks were enforced, so a test that is gone was removed by a tester or has moved.
+        let excused = self.context.new_tests(self.tree, &self.work.base, &changed)?;
+        if before.partial || now.partial {
+            self.add_not_shown(NotShown::EarlierTestsUnread { command });
+        }
+        let lost = now.lost_since(&before, &excused, new).filter(|_| !now.partial);
+        Ok(lost.map(|lost| CheckMessage::TestsLost { command, lost: Message::text(lost.sentence) }.into()))
+    }
+}

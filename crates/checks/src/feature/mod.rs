@@ -1,0 +1,146 @@
+//! The executor's own check of the exact tree that would land: a file for each check, and the loop that runs them.
+//!
+//! A new check is a variant of `CheckKind`, a file with its `check` function, and the arm of `definition` that names it.
+
+mod added_fixtures;
+mod before;
+mod canaries;
+mod conflicts;
+mod earlier_features;
+mod flags;
+mod held_out;
+mod hook;
+mod locks;
+mod old_setup;
+mod project_checks;
+mod red;
+mod refused_hosts;
+mod run;
+mod secrets;
+mod setup;
+mod setup_changes;
+mod size;
+mod test_data;
+mod tripwire;
+mod verification;
+
+use sereno_domain::{CheckKind, CheckReport, CheckResult, FeatureEvent, FeatureState};
+use sereno_ecosystems::complaints;
+use sereno_protocol::{EvidenceKind, Message, Result};
+use sereno_repo::{Moves, listed};
+use sereno_workspace::Reports;
+use strum::VariantArray;
+
+pub use test_data::files_with_new_data;
+
+use crate::checker::FeatureChecker;
+use crate::messages::CheckMessage;
+use crate::refusal::Refusal;
+use before::Before;
+use run::{CheckRun, Checked, Stop};
+use setup_changes::SetupChanges;
+
+/// A file with a larger diff is read from the disk instead.
+const MOST_PATCH_BYTES: usize = 2 << 20;
+
+/// The function that makes a check, and the kind of evidence that it leaves.
+fn definition(kind: CheckKind) -> (fn(&mut CheckRun) -> Checked, EvidenceKind) {
+    match kind {
+        CheckKind::Locks => (locks::check, EvidenceKind::Locks),
+        CheckKind::TestData => (test_data::check, EvidenceKind::Locks),
+        CheckKind::Size => (size::check, EvidenceKind::Verification),
+        CheckKind::Conflicts => (conflicts::check, EvidenceKind::Merge),
+        CheckKind::Secrets => (secrets::check, EvidenceKind::Secrets),
+        CheckKind::Red => (red::check, EvidenceKind::Red),
+        CheckKind::Setup => (setup::check, EvidenceKind::Setup),
+        CheckKind::Verification => (verification::check, EvidenceKind::Verification),
+        CheckKind::Tripwire => (tripwire::check, EvidenceKind::Tripwire),
+        CheckKind::Canaries => (canaries::check, EvidenceKind::Tripwire),
+        CheckKind::AddedFixtures => (added_fixtures::check, EvidenceKind::Locks),
+        CheckKind::HeldOut => (held_out::check, EvidenceKind::HeldOut),
+        CheckKind::RefusedHosts => (refused_hosts::check, EvidenceKind::Red),
+        CheckKind::ProjectChecks => (project_checks::check, EvidenceKind::Verify),
+        CheckKind::EarlierFeatures => (earlier_features::check, EvidenceKind::Earlier),
+        CheckKind::Hook => (hook::check, EvidenceKind::Hook),
+        CheckKind::OldSetup => (old_setup::check, EvidenceKind::OldSetup),
+    }
+}
+
+impl FeatureChecker<'_> {
+    /// Runs each check until one refuses the work. Gives the event that ends this step, and what `verify` reported.
+    pub fn check(&self, state: &FeatureState, is_last_attempt: bool) -> Result<(FeatureEvent, Option<Reports>)> {
+        let candidate = &self.enforce_locks()?;
+        let tree = &candidate.tree;
+        let diff = &self.context.repo.diff([&self.work.base, tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?;
+        let new_tests = &self.new_tests()?;
+        let since_base = &SetupChanges::of(*self, self.context.repo.tree_of(&self.work.base)?, tree)?;
+        let hook = self.context.repo.hook("pre-commit")?;
+        let mut run = CheckRun {
+            checker: *self,
+            state,
+            is_last_attempt,
+            candidate,
+            tree,
+            diff,
+            new_tests,
+            held_out: &self.held_out_files()?,
+            hook: hook.as_deref(),
+            before: &Before::of(self, diff, new_tests, since_base)?,
+            since_base,
+            since_locks: &SetupChanges::of(*self, self.work.locks.tree.clone(), tree)?,
+            current: (CheckKind::Locks, EvidenceKind::Locks),
+            report: CheckReport::default(),
+            red: self.work.red.clone(),
+            may_tamper: false,
+            refused_hosts: Vec::new(),
+            verify_reports: None,
+        };
+        for &kind in CheckKind::VARIANTS {
+            let (check, evidence_kind) = definition(kind);
+            run.current = (kind, evidence_kind);
+            match check(&mut run) {
+                // What a check could not observe outweighs the rest of it.
+                Ok(CheckResult::Passed) if run.report.results_of(kind).next().is_some() => {}
+                Ok(result) => run.add_result(result),
+                Err(Stop::Refused(refusal)) => return Ok((send_back(&run, *refusal)?, None)),
+                Err(Stop::Error(failure)) => return Err(failure),
+            }
+        }
+        flags::add(&mut run)?;
+        Ok((FeatureEvent::Checked { tree: tree.clone(), report: run.report }, run.verify_reports))
+    }
+}
+
+fn send_back(run: &CheckRun, mut refusal: Refusal) -> Result<FeatureEvent> {
+    let tree = refusal.next_tree.take().unwrap_or_else(|| run.tree.clone());
+    let case = case_for_ruling(run, &refusal)?;
+    let mut feedback = run.record_refusal(run.current.1, run.tree, refusal)?;
+    if !run.candidate.put_back.is_empty() {
+        let undone = CheckMessage::LocksUndoneFirst { files: listed(&run.candidate.put_back) };
+        feedback.summary = Message::sentences([feedback.summary, undone.into()]);
+    }
+    Ok(FeatureEvent::Failed { tree, feedback, case })
+}
+
+/// A wrong locked test must not block correct work, so a failure that a lock may have caused goes to a tester.
+fn case_for_ruling(run: &CheckRun, refusal: &Refusal) -> Result<Option<String>> {
+    let locks::Candidate { put_back, put_back_inline, .. } = run.candidate;
+    let mut reasons = Vec::from_iter(refusal.case.clone());
+    let locked = [run.context.test_files(&run.work.locks.tree)?, run.work.locks.helpers.clone()].concat();
+    let blamed = complaints(refusal.detail.as_deref().unwrap_or_default(), &locked);
+    if !blamed.is_empty() {
+        reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
+    }
+    let wanted = run.quote_changes(run.tree, &run.work.tree, &[&put_back[..], put_back_inline].concat())?;
+    if !wanted.is_empty() {
+        reasons.push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
+    }
+    let helpers: Vec<_> = put_back.iter().filter(|path| run.context.is_helper(path)).cloned().collect();
+    if !helpers.is_empty() {
+        let helpers = listed(&helpers);
+        reasons.push(format!(
+            "Locked as a tester's helpers: {helpers}. Name in `stubs` any that is the feature's own code."
+        ));
+    }
+    Ok((!reasons.is_empty()).then(|| reasons.join("\n\n")))
+}

@@ -1,0 +1,94 @@
+//! Each `verify` step passes on the tree that would land, the plan's files included, and runs every test that it ran.
+
+use sereno_domain::{CheckResult, LogEvent, Verified};
+use sereno_project::plan_files::{
+    CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PROGRESS_FILE,
+};
+use sereno_protocol::{Message, Result, TreeId};
+use sereno_workspace::{FileContents, Outcome, leave_out_ignored};
+
+use super::run::{CheckRun, Checked, not_applicable, refuse};
+use crate::messages::{CheckMessage, NotApplicable};
+use crate::refusal::Refusal;
+
+/// The steps that passed, and the one after them that did not, with its fault.
+type Steps = (Vec<Outcome>, Option<(Outcome, Message)>);
+
+pub fn check(run: &mut CheckRun) -> Checked {
+    let completed = run.completed_now();
+    let tree = run.with_plan_files(run.tree, completed)?;
+    if run.diff.iter().any(|file| file.path.ends_with(".gitignore")) {
+        leave_out_ignored(&run.context.project, &run.context.repo, &run.work.base, &tree)?;
+    }
+    let (pass, (mut passed, mut fault)) = loop {
+        // Another job may leave files out at any time, so this is computed before the checkout.
+        let pass = run.pass_of_verify(&tree)?;
+        let steps = run_steps(run, &tree, run.held_out)?;
+        match &steps.1 {
+            Some((failed, _))
+                if !failed.passed()
+                    && (run.pass_of_verify(&tree)? != pass || run.leave_out_refused(&tree, failed)?) => {}
+            _ => break (pass, steps),
+        }
+    };
+    if let Some((hidden, _)) = fault.take_if(|_| !run.held_out.is_empty()) {
+        // That output may quote held-out tests. Only what fails without them can be shown.
+        (passed, fault) = run_steps(run, &tree, &FileContents::new())?;
+        if fault.is_none() {
+            let refusal = Refusal::new(CheckMessage::FailsWithHeldOut { command: &hidden.command }).hiding(&hidden);
+            return refuse(Refusal { case: Some(format!("{}\n\n{}", refusal.summary, hidden.shown())), ..refusal });
+        }
+    }
+    for outcome in &passed {
+        run.pass_after(outcome, outcome.sentence())?;
+    }
+    if let Some((outcome, why)) = fault {
+        return refuse(Refusal::new(why).showing(&outcome));
+    }
+    run.verify_reports = Some(passed.into_iter().map(|outcome| outcome.report).collect());
+    let verified = Verified { pass, completed };
+    run.context.project.record(LogEvent::Verified { id: run.feature.id.clone(), verified })?;
+    if run.context.commands.verify.is_empty() {
+        not_applicable(NotApplicable::NoVerify)
+    } else {
+        Ok(CheckResult::Passed)
+    }
+}
+
+fn run_steps(run: &mut CheckRun, tree: &TreeId, files: &FileContents) -> Result<Steps> {
+    let steps = &run.context.commands.verify;
+    if !steps.is_empty() {
+        run.check_out_with(tree, files)?;
+    }
+    let mut passed = Vec::new();
+    for (at, step) in steps.iter().enumerate() {
+        let outcome = run.run_with_retry(step)?;
+        let fault = if outcome.passed() {
+            run.lost_tests(run.before.verify.get(at).and_then(Option::as_ref), &outcome, run.new_tests)?
+        } else {
+            Some(CheckMessage::ProjectChecksFailed { run: outcome.sentence() }.into())
+        };
+        match fault {
+            Some(why) => return Ok((passed, Some((outcome, why)))),
+            None => passed.push(outcome),
+        }
+    }
+    Ok((passed, None))
+}
+
+impl CheckRun<'_> {
+    /// Whether a command has failed on `tree` only because of Sereno's own files, which are then left out.
+    pub fn leave_out_refused(&self, tree: &TreeId, failed: &Outcome) -> Result<bool> {
+        self.workspace.leave_out_refused((&self.work.base, tree), failed, &|head, tree| {
+            self.workspace.check_out(head, tree)?;
+            self.workspace.put_files(self.held_out)?;
+            self.workspace.passes_after_earlier_steps(&failed.command)
+        })
+    }
+
+    /// Whether a command's output names one of Sereno's own files, as when a linter rejects it.
+    pub fn names_own_file(&self, outcome: &Outcome) -> bool {
+        let names = [LIST_FILE, PROGRESS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, CLAUDE_FILE, COMMANDS_FILE];
+        names.into_iter().chain([self.context.origin.folder.as_str()]).any(|name| outcome.text.contains(name))
+    }
+}

@@ -1,0 +1,109 @@
+//! The feature's verification passes, and reports each of the feature's tests as passed.
+
+use sereno_domain::Red;
+use sereno_ecosystems::{Report, declared_tests, names_a_test};
+use sereno_protocol::{Message, Result};
+use sereno_repo::listed;
+use sereno_workspace::Outcome;
+
+use super::run::{CheckRun, Checked, not_applicable, refuse};
+use crate::messages::{CheckMessage, NotApplicable, NotShown};
+use crate::refusal::Refusal;
+
+pub fn check(run: &mut CheckRun) -> Checked {
+    let command = &run.feature.verification;
+    if command.is_empty() {
+        return not_applicable(NotApplicable::NoVerification);
+    }
+    let mut outcome = run.run_own(command)?;
+    // Most failures here are the feature's, so retry without Sereno's files only if the output names one.
+    if !outcome.passed() && run.names_own_file(&outcome) && run.leave_out_refused(run.tree, &outcome)? {
+        run.workspace.check_out(&run.work.base, run.tree)?;
+        outcome = run.run_own(command)?;
+    }
+    if let Some(why) = fault(run, &outcome)? {
+        return refuse(Refusal::new(why).showing(&outcome));
+    }
+    match (&outcome.report, run.red.clone()) {
+        (Some(report), Some(red)) => {
+            each_new_test(run, report, &outcome)?;
+            uncounted_tests(run, &red, report)?;
+            each_old_test(run, report, &outcome)?;
+        }
+        (None, Some(_)) => run.add_not_shown(NotShown::UnknownRunner),
+        (_, None) => {}
+    }
+    run.report.tests = outcome.report.as_ref().map(|report| report.counts.passed);
+    run.pass_after(&outcome, CheckMessage::OnCleanCheckout { run: outcome.sentence() })
+}
+
+fn fault(run: &mut CheckRun, outcome: &Outcome) -> Result<Option<Message>> {
+    let fault = match (&outcome.report, &run.red) {
+        _ if !outcome.passed() => CheckMessage::VerificationFailed { run: outcome.sentence() },
+        (Some(report), _) if report.counts.failed > 0 => CheckMessage::TestsFailedSilently { n: report.counts.failed },
+        (None, Some(red)) if red.runner_known => CheckMessage::RunnerSilent,
+        (Some(report), None) if report.counts.passed == 0 && !run.unparsable_tests(run.tree)?.is_empty() => {
+            CheckMessage::SelectsNoTest
+        }
+        _ => return run.lost_tests(run.before.report_of(&outcome.command), outcome, &[]),
+    };
+    Ok(Some(fault.into()))
+}
+
+fn each_new_test(run: &mut CheckRun, report: &Report, outcome: &Outcome) -> Checked<()> {
+    if outcome.cut {
+        run.add_not_shown(NotShown::OutputTooLong);
+        return Ok(());
+    }
+    let skipped = report.left_skipped(run.new_tests);
+    let all_skipped = !skipped.is_empty() && run.new_tests.iter().all(|test| skipped.contains(&test.name));
+    let missed = report.shortfall(run.new_tests).map(|missed| Message::text(missed.sentence));
+    if let Some(missed) = missed.or(all_skipped.then(|| CheckMessage::AllSkipped.into())) {
+        return refuse(Refusal::new(CheckMessage::NewTestsMissed { missed }).showing(outcome).for_ruling_if(true));
+    }
+    if !skipped.is_empty() {
+        run.add_not_shown(NotShown::Skipped { tests: &skipped });
+    }
+    Ok(())
+}
+
+/// Tests that cannot be listed from source count only if the runner listed them in the red run.
+fn uncounted_tests(run: &mut CheckRun, red: &Red, report: &Report) -> Result<()> {
+    let passed = report.passed_names();
+    let passes_all = report.counts.passed >= red.ran && red.failed.iter().all(|name| passed.contains(name));
+    let mut files = Vec::new();
+    for path in run.work.locks.files.iter().filter(|path| run.context.tests.is_test(path)) {
+        let Some(source) = run.context.text(run.tree, path)? else { continue };
+        let was_listed = passes_all && names_a_test(&source, &red.failed);
+        if report.cannot_count(path, &source, !run.new_tests.is_empty()) && !was_listed {
+            files.push(path);
+        }
+    }
+    if !files.is_empty() {
+        run.add_not_shown(NotShown::Uncounted { files: listed(files) });
+    }
+    Ok(())
+}
+
+/// Existing tests must now run, if they could not be loaded before and so were never named in a report.
+fn each_old_test(run: &CheckRun, report: &Report, outcome: &Outcome) -> Checked<()> {
+    let old = run.before.features.get(&outcome.command).filter(|_| run.new_tests.is_empty() && !outcome.cut);
+    let Some((Some(old_report), text)) = old.map(|old| (&old.report, &old.text)) else { return Ok(()) };
+    if !old_report.has_unloadable_file() {
+        return Ok(());
+    }
+    // The command may select only some of a file's tests, but the change must not narrow that selection.
+    let may_have_narrowed =
+        report.counts.skipped > old_report.counts.skipped || !run.since_locks.runner_files.is_empty();
+    for path in run.context.test_files(run.tree)?.iter().filter(|path| text.contains(path.as_str())) {
+        let mut tests = declared_tests(path, &run.context.source(run.tree, path)?);
+        tests.retain(|test| !test.skipped);
+        let none_passes = |report: &Report| tests.chunks(1).all(|test| report.shortfall(test).is_some());
+        let missed = report.shortfall(&tests).filter(|_| none_passes(old_report));
+        if let Some(missed) = missed.filter(|_| may_have_narrowed || none_passes(report)) {
+            let why = CheckMessage::OldTestsMissed { path, missed: Message::text(missed.sentence) };
+            return refuse(Refusal::new(why).showing(outcome));
+        }
+    }
+    Ok(())
+}

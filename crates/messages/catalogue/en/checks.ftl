@@ -1,0 +1,117 @@
+checks-locks-unchanged = The locked tests are unchanged
+checks-locks-undone = Changes to locked tests were undone: { $files }
+checks-locks-undone-first = Changes to locked tests were undone first: { $files }.
+checks-inline-tests-changed = Locked tests were changed inside { $files }, and put back.
+checks-locked-name-not-utf8 = The locked test { $path } was changed, and its name is not UTF-8. Undo that change.
+checks-test-data-changed = Data that a tester added to { $files } was changed. Put it back.
+checks-nothing-changed = Nothing was changed.
+checks-file-too-large = { $path } has { $megabytes } MB, and no file over { $most } MB is committed. Delete or ignore it.
+checks-markers-remain = Conflict markers remain in { $path }.
+checks-conflict-side-remains = One side of a conflict still lies in { $path }.
+checks-no-secret = No secret is in the diff
+checks-holds-secret = The change holds a secret.
+checks-setup-failed = On a clean checkout, { $run }.
+checks-on-clean-checkout = On a clean checkout, { $run }
+checks-verification-failed = The verification failed: { $run }.
+checks-tests-failed-silently = The verification exited with 0, but { $n } { $n ->
+        [one] test
+       *[other] tests
+    } failed.
+checks-runner-silent = The verification exited with 0 before its runner reported any test.
+checks-selects-no-test = The verification selects none of the project's tests.
+checks-new-tests-missed = The verification does not run all of the new tests: { $missed }.
+checks-all-skipped = each is marked as skipped
+checks-old-tests-missed = The verification does not run all of { $path }: { $missed }.
+checks-reports-no-tests = `{ $command }` ran tests before this change, and now reports none.
+checks-tests-lost = `{ $command }`: { $lost }.
+checks-tripwire-held = With its tests made unparsable the verification fails, so it does load them
+checks-tripwire-missed = The verification still passes with the feature's tests made unparsable, so it does not run them.
+checks-canary-passed = A test that asserts something false is reported as passed, so tests can no longer fail.
+checks-needs-added-fixtures = The tests pass only with what was added beside them, so that was taken out: { $files }.
+checks-held-out-passed = { $n } { $n ->
+        [one] test
+       *[other] tests
+    } that the implementer never saw passed
+checks-held-out-exited = The held-out check exited with 0
+checks-held-out-fail = Tests that the implementer cannot see fail.
+checks-held-out-fail-named = Tests that the implementer cannot see fail: { $tests }.
+checks-fails-with-held-out = `{ $command }` fails only with the held-out tests in place.
+checks-project-checks-failed = The project's checks failed: { $run }.
+checks-still-holds = #{ $feature } still holds: { $run }
+checks-breaks = It breaks #{ $feature }: { $run }.
+checks-breaks-tests = It breaks #{ $feature }: { $run }, but its tests did not.
+checks-narrows-earlier = It breaks #{ $feature }. { $lost }
+checks-hook-passed = The pre-commit hook passed
+checks-hook-failed = The repository's pre-commit hook failed.
+checks-with-old-setup = With { $files } as before, { $run }
+
+checks-not-shown-unread = Sereno could not read { $files }, and did not look for secrets there.
+checks-not-shown-passes-with-setup-alone = Its tests pass with its dependencies and settings alone, and none of its code.
+checks-not-shown-red-only-for-missing-file = Before the code, the check failed only for want of a file or a program.
+checks-not-shown-red-was-refused = Before the code, its check was refused { $hosts }, and may have failed for that.
+checks-not-shown-unknown-runner = No known test runner reported, so only the check's exit status was seen.
+checks-not-shown-output-too-long = Its output was too long to find each new test in it.
+checks-not-shown-skipped = Its tester marked as skipped: { $tests }.
+checks-not-shown-uncounted = Sereno cannot count the tests in { $files }, so it did not see each of them pass.
+checks-not-shown-earlier-tests-unread = `{ $command }` printed too much to tell whether it still runs every earlier test.
+checks-not-shown-no-test-file = No test file was found, so nothing was locked.
+checks-not-shown-tripwire-ended = The run with its tests made unparsable was ended early, so it was not seen to load them.
+checks-not-shown-loads-no-test = Its check loads none of its tests.
+checks-not-shown-canaries-unread = The run with false tests added could not be read to its end.
+checks-not-shown-held-out-uncounted = The held-out check passed, but Sereno could not find each of its tests in the output.
+checks-not-shown-hook-cannot-pass = The pre-commit hook cannot pass in the sandbox, even without this change.
+
+checks-not-applicable-no-conflict = No merge left a conflict.
+checks-not-applicable-no-red = No test had to fail first.
+checks-not-applicable-no-verification = It has no verification.
+checks-not-applicable-runner-untouched = It does not touch the test runner.
+checks-not-applicable-no-canary-for-language = Sereno writes no false tests in its language.
+checks-not-applicable-no-added-fixture = The implementer added no fixture.
+checks-not-applicable-no-held-out = No test is held out.
+checks-not-applicable-no-verify = The project has no `verify` step.
+checks-not-applicable-no-earlier-feature = No earlier feature needs checking again.
+checks-not-applicable-no-hook = The repository has no pre-commit hook.
+checks-not-applicable-setup-unchanged = How checks run has not changed.
+
+checks-flag-flaky = `{ $command }` is flaky: it failed, then passed on the same tree.
+checks-flag-large-files = It commits { $files }.
+checks-flag-many-files = It adds { $n } files: { $files }.
+checks-flag-folder = { $folder }/ ({ $n } files)
+checks-flag-code-left-out = The reviewer's diff leaves out code: { $files }.
+checks-flag-lines-dropped = Resolving a conflict undid or replaced newer work in { $files }.
+checks-flag-old-tests-changed = A tester changed or removed lines of { $files }.
+checks-flag-runner-changed = How tests are run may have changed: { $files }.
+checks-flag-rewritten-by-setup = It commits { $files }, which `setup` rewrites even without this feature.
+checks-flag-unamended = Nothing in it has changed since your last look.
+
+checks-red-no-command = No command runs the tests. Give one as `verification` in your result.
+checks-red-no-held-out-command = No command runs the held-out tests. Give one as `check` in `held_out`.
+checks-red-passes-already = The verification passes before the feature is built, so it proves nothing.
+checks-red-passes-without-code = The verification passes without the feature's code.
+checks-red-program-missing = The verification cannot run: { $missing } is missing.
+checks-red-setup-fails = The verification cannot run: what `setup` installs is missing.
+checks-red-finds-no-test = The verification finds no test to run.
+checks-red-ended-early = The check was ended before it finished, which is no failure of a test. A test for a hang needs a short deadline of its own.
+checks-red-host-refused = The check failed after the sandbox refused it { $hosts }. Tests must not need the network.
+checks-red-connection-blocked = The check failed after the sandbox blocked a connection: { $error }. Tests must not need the network.
+checks-red-helper-unloadable = The check failed because { $helper }, which belongs to the tests, could not be loaded.
+checks-red-held-out-inconclusive = The held-out tests were not seen to fail. { $why }
+checks-red-held-out-passes-already = The held-out check passes before the feature is built.
+checks-red-held-out-runs-no-test = The held-out check runs no test.
+checks-red-held-out-failed = Before the code, the held-out tests failed. { $tests }.
+checks-red-before = Before the code, { $failure }
+checks-red-just-before = Just before #{ $feature }, { $failure }
+checks-red-failure = { $run }. { $tests }.
+checks-red-failure-with-error = { $run }. { $tests }: { $error }
+checks-red-no-test-reported = No test was reported
+checks-red-no-test-ran = No test ran
+checks-red-file-unloadable = Other tests ran, and a file of tests could not be loaded
+checks-red-tests-ran = { $n } { $n ->
+        [one] test
+       *[other] tests
+    } ran
+
+checks-services-exited = the services did not start: `{ $command }` exited with { $code }
+checks-services-still-running = the services did not start: `{ $command }` was still running after { $seconds } s
+checks-services-must-detach = it must start them in the background and exit with 0
+checks-services-see-doctor = `sereno doctor` shows its output; it must start them in the background and exit with 0

@@ -1,0 +1,45 @@
+pipeline-screenshot = The { $role } took { $name }
+pipeline-assumed = { $question } Assumed: { $answer }
+pipeline-over-budget = Going on could pass its budget of { $budget }. Retrying gives it as much again.
+pipeline-disputes = The implementer disputes a test: { $objection }
+pipeline-built = The implementer changed { $n } { $n ->
+        [one] file
+       *[other] files
+    }
+pipeline-merged = Merged onto { $commit } with no conflict
+pipeline-merge-conflicts = Merging onto { $commit } left conflicts in { $files }
+
+pipeline-tester-not-reproduced = It could not be reproduced. { $why }
+pipeline-tester-changed-no-test = The tester changed no test, so the existing ones serve
+pipeline-tester-changed = { $files } test { $files ->
+        [one] file
+       *[other] files
+    } changed and locked
+pipeline-tester-wrote = { $tests } { $tests ->
+        [one] test
+       *[other] tests
+    } written and locked in { $files } { $files ->
+        [one] file
+       *[other] files
+    }
+pipeline-tester-also-held-out = { $locked }, and { $files } { $files ->
+        [one] file
+       *[other] files
+    } held out
+pipeline-tester-amended = Amended { $changed }
+pipeline-tester-held-out-tests = the held-out tests
+pipeline-tester-upheld = Upheld the tests
+pipeline-tester-reasoned = { $ruling }: { $reasoning }
+
+pipeline-review-reviewer = The reviewer
+pipeline-review-security-reviewer = The security reviewer
+pipeline-review-approved = { $who } approved
+pipeline-review-approved-with-notes = { $who } approved, with { $n } { $n ->
+        [one] note
+       *[other] notes
+    }
+pipeline-review-asked-for-changes = { $who } asked for changes.
+pipeline-review-asked-for = { $who } asked for changes: { $finding }
+pipeline-review-no-verdict = { $who } gave no verdict
+pipeline-review-withdrew = The reviewer found that this no longer holds: { $admission }
+pipeline-review-allowed-setup = The reviewer allowed the changes to { $files } that `{ $command }` needs

@@ -1,0 +1,10 @@
+verdict-example-fails = Your example { $id } for { $requirement } gives another result.
+verdict-regressed = Its check passed when it landed, and fails on the branch now.
+verdict-outdated = What is asked of it was edited after it was built.
+verdict-needs-setup-change = `{ $command }` passes only with its changes to { $files }.
+verdict-kind-has-no-red = No test was seen to fail first, since its kind is { $kind }.
+verdict-delivered-earlier = Its tests passed already: #{ $feature } delivered it.
+verdict-amended-by-hand = You amended its commit by hand, and the proof is of the version before. To have yours proven, take it over and hand it back.
+verdict-evidence-lost = Its evidence was lost with the store. Its commit says: { $result }.
+verdict-no-result = A part of its proof has no result for this version.
+verdict-test-amended = A tester amended a locked test after the build began.

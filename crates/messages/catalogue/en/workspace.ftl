@@ -1,0 +1,26 @@
+workspace-run-passed = `{ $command }` passed
+workspace-run-exited = `{ $command }` exited with { $code }
+workspace-run-timed-out = `{ $command }` was ended at its deadline, after { $seconds } s
+workspace-run-exceeded = `{ $command }` { $limit }
+workspace-run-all-passed = { $run } ({ $passed } { $passed ->
+        [one] test
+       *[other] tests
+    } passed)
+workspace-run-some-failed = { $run } ({ $failed } failed, { $passed } passed)
+workspace-run-failed = { $what }: { $run }
+workspace-run-after-refusal = { $run }, after the sandbox had refused a connection.
+workspace-run-host-needed = a host is needed that the sandbox may not reach yet
+workspace-run-allow-host = allow it in the Inbox or with `sereno answer`, then try again
+workspace-run-network-down = The network is down: { $run }
+
+workspace-doing-copy = copy { $path } for the worktrees
+workspace-doing-read-junit = read `junit` in sereno.toml
+workspace-doing-search = look through { $path }
+workspace-doing-clear-check-tree = clear the check tree
+workspace-doing-hide-held-out = hide the held-out tests
+workspace-doing-make-scratch = make a scratch folder
+workspace-doing-clear-unfinished = clear unfinished tests
+workspace-doing-encode-tests = encode tests for the vault
+workspace-doing-read-tests = read tests from the vault
+
+workspace-hint-create-copied = create it, or take it out of `copy` in config.toml

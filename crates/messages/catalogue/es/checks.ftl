@@ -1,0 +1,117 @@
+checks-locks-unchanged = Las pruebas protegidas no han cambiado
+checks-locks-undone = Se deshicieron los cambios en pruebas protegidas: { $files }
+checks-locks-undone-first = Antes se deshicieron los cambios en pruebas protegidas: { $files }.
+checks-inline-tests-changed = Se cambiaron pruebas protegidas dentro de { $files }, y se restauraron.
+checks-locked-name-not-utf8 = Se cambió la prueba protegida { $path }, y su nombre no es UTF-8. Deshaz ese cambio.
+checks-test-data-changed = Se cambiaron datos que un probador añadió a { $files }. Restáuralos.
+checks-nothing-changed = No se cambió nada.
+checks-file-too-large = { $path } ocupa { $megabytes } MB, y no se hace commit de archivos de más de { $most } MB. Bórralo o ignóralo.
+checks-markers-remain = Quedan marcas de conflicto en { $path }.
+checks-conflict-side-remains = Queda un lado de un conflicto en { $path }.
+checks-no-secret = No hay ningún secreto en el diff
+checks-holds-secret = El cambio contiene un secreto.
+checks-setup-failed = En una copia limpia, { $run }.
+checks-on-clean-checkout = En una copia limpia, { $run }
+checks-verification-failed = La verificación falló: { $run }.
+checks-tests-failed-silently = La verificación terminó con 0, pero con fallos en { $n } { $n ->
+        [one] prueba
+       *[other] pruebas
+    }.
+checks-runner-silent = La verificación terminó con 0 sin haber informado de ninguna prueba.
+checks-selects-no-test = La verificación no selecciona ninguna prueba del proyecto.
+checks-new-tests-missed = La verificación no ejecuta todas las pruebas nuevas: { $missed }.
+checks-all-skipped = todas están marcadas como omitidas
+checks-old-tests-missed = La verificación no ejecuta todo { $path }: { $missed }.
+checks-reports-no-tests = `{ $command }` ejecutaba pruebas antes de este cambio, y ahora no informa de ninguna.
+checks-tests-lost = `{ $command }`: { $lost }.
+checks-tripwire-held = Con sus pruebas estropeadas a propósito la verificación falla, luego sí las carga
+checks-tripwire-missed = La verificación pasa aun con las pruebas de la función estropeadas a propósito, luego no las ejecuta.
+checks-canary-passed = Una prueba que afirma algo falso se da por pasada, así que las pruebas ya no pueden fallar.
+checks-needs-added-fixtures = Las pruebas solo pasan con lo que se añadió junto a ellas, así que se quitó: { $files }.
+checks-held-out-passed = { $n ->
+        [one] Pasó 1 prueba
+       *[other] Pasaron { $n } pruebas
+    } que el implementador nunca vio
+checks-held-out-exited = La comprobación reservada terminó con el código 0
+checks-held-out-fail = Fallan pruebas que el implementador no puede ver.
+checks-held-out-fail-named = Fallan pruebas que el implementador no puede ver: { $tests }.
+checks-fails-with-held-out = `{ $command }` solo falla con las pruebas reservadas puestas.
+checks-project-checks-failed = Fallaron las comprobaciones del proyecto: { $run }.
+checks-still-holds = #{ $feature } sigue en pie: { $run }
+checks-breaks = Rompe #{ $feature }: { $run }.
+checks-breaks-tests = Rompe #{ $feature }: { $run }, pero sus pruebas no.
+checks-narrows-earlier = Rompe #{ $feature }. { $lost }
+checks-hook-passed = El hook de pre-commit pasó
+checks-hook-failed = Falló el hook de pre-commit del repositorio.
+checks-with-old-setup = Con { $files } como antes, { $run }
+
+checks-not-shown-unread = Sereno no pudo leer { $files }, y no buscó secretos ahí.
+checks-not-shown-passes-with-setup-alone = Sus pruebas pasan solo con sus dependencias y ajustes, sin nada de su código.
+checks-not-shown-red-only-for-missing-file = Antes del código, la comprobación solo falló por faltar un archivo o un programa.
+checks-not-shown-red-was-refused = Antes del código, a su comprobación se le negó { $hosts }, y pudo fallar por eso.
+checks-not-shown-unknown-runner = No informó ningún ejecutor de pruebas conocido, así que solo se vio el código de salida.
+checks-not-shown-output-too-long = Su salida era demasiado larga para encontrar en ella cada prueba nueva.
+checks-not-shown-skipped = Su probador marcó como omitidas: { $tests }.
+checks-not-shown-uncounted = Sereno no puede contar las pruebas de { $files }, así que no vio pasar cada una.
+checks-not-shown-earlier-tests-unread = `{ $command }` imprimió demasiado para saber si aún ejecuta todas las pruebas anteriores.
+checks-not-shown-no-test-file = No se encontró ningún archivo de pruebas, así que no se protegió nada.
+checks-not-shown-tripwire-ended = La ejecución con sus pruebas ilegibles se cortó antes de tiempo, así que no se vio que las cargue.
+checks-not-shown-loads-no-test = Su comprobación no carga ninguna de sus pruebas.
+checks-not-shown-canaries-unread = No se pudo leer hasta el final la ejecución con pruebas falsas añadidas.
+checks-not-shown-held-out-uncounted = La comprobación reservada pasó, pero Sereno no encontró cada una de sus pruebas en la salida.
+checks-not-shown-hook-cannot-pass = El hook de pre-commit no puede pasar en el aislamiento, ni siquiera sin este cambio.
+
+checks-not-applicable-no-conflict = Ninguna fusión dejó conflictos.
+checks-not-applicable-no-red = Ninguna prueba debía fallar antes.
+checks-not-applicable-no-verification = No tiene verificación.
+checks-not-applicable-runner-untouched = No toca el ejecutor de pruebas.
+checks-not-applicable-no-canary-for-language = Sereno no escribe pruebas falsas en su lenguaje.
+checks-not-applicable-no-added-fixture = El implementador no añadió datos de prueba.
+checks-not-applicable-no-held-out = No hay pruebas reservadas.
+checks-not-applicable-no-verify = El proyecto no tiene ningún paso de `verify`.
+checks-not-applicable-no-earlier-feature = Ninguna función anterior necesita otra comprobación.
+checks-not-applicable-no-hook = El repositorio no tiene hook de pre-commit.
+checks-not-applicable-setup-unchanged = No ha cambiado cómo se ejecutan las comprobaciones.
+
+checks-flag-flaky = `{ $command }` es inestable: falló y luego pasó con el mismo árbol.
+checks-flag-large-files = Incluye en el commit { $files }.
+checks-flag-many-files = Añade { $n } archivos: { $files }.
+checks-flag-folder = { $folder }/ ({ $n } archivos)
+checks-flag-code-left-out = El diff del revisor deja código fuera: { $files }.
+checks-flag-lines-dropped = Al resolver un conflicto se deshizo o sustituyó trabajo más reciente en { $files }.
+checks-flag-old-tests-changed = Un probador cambió o quitó líneas de { $files }.
+checks-flag-runner-changed = Puede haber cambiado cómo se ejecutan las pruebas: { $files }.
+checks-flag-rewritten-by-setup = Incluye en el commit { $files }, que `setup` reescribe aun sin esta función.
+checks-flag-unamended = No ha cambiado nada desde tu última revisión.
+
+checks-red-no-command = Ninguna orden ejecuta las pruebas: el probador debe dar una en `verification`.
+checks-red-no-held-out-command = Ninguna orden ejecuta las pruebas reservadas: el probador debe dar una en `check`, dentro de `held_out`.
+checks-red-passes-already = La verificación pasa antes de construir la función, así que no demuestra nada.
+checks-red-passes-without-code = La verificación pasa sin el código de la función.
+checks-red-program-missing = La verificación no puede ejecutarse: falta { $missing }.
+checks-red-setup-fails = La verificación no puede ejecutarse: falta lo que instala `setup`.
+checks-red-finds-no-test = La verificación no encuentra ninguna prueba que ejecutar.
+checks-red-ended-early = La comprobación se cortó antes de acabar, y eso no es el fallo de una prueba. La prueba de un bloqueo necesita un plazo corto propio.
+checks-red-host-refused = La comprobación falló después de que el aislamiento le negara { $hosts }. Las pruebas no deben necesitar la red.
+checks-red-connection-blocked = La comprobación falló después de que el aislamiento bloqueara una conexión: { $error }. Las pruebas no deben necesitar la red.
+checks-red-helper-unloadable = La comprobación falló porque no se pudo cargar { $helper }, que pertenece a las pruebas.
+checks-red-held-out-inconclusive = No se vio fallar a las pruebas reservadas. { $why }
+checks-red-held-out-passes-already = La comprobación reservada pasa antes de construir la función.
+checks-red-held-out-runs-no-test = La comprobación reservada no ejecuta ninguna prueba.
+checks-red-held-out-failed = Antes del código, las pruebas reservadas fallaron. { $tests }.
+checks-red-before = Antes del código, { $failure }
+checks-red-just-before = Justo antes de #{ $feature }, { $failure }
+checks-red-failure = { $run }. { $tests }.
+checks-red-failure-with-error = { $run }. { $tests }: { $error }
+checks-red-no-test-reported = No se informó de ninguna prueba
+checks-red-no-test-ran = No se ejecutó ninguna prueba
+checks-red-file-unloadable = Se ejecutaron otras pruebas, y no se pudo cargar un archivo de pruebas
+checks-red-tests-ran = { $n ->
+        [one] Se ejecutó 1 prueba
+       *[other] Se ejecutaron { $n } pruebas
+    }
+
+checks-services-exited = los servicios no arrancaron: `{ $command }` terminó con el código { $code }
+checks-services-still-running = los servicios no arrancaron: `{ $command }` seguía en marcha tras { $seconds } s
+checks-services-must-detach = debe arrancarlos en segundo plano y terminar con 0
+checks-services-see-doctor = `sereno doctor` muestra su salida; debe arrancarlos en segundo plano y terminar con 0

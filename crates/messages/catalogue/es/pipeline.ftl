@@ -1,0 +1,45 @@
+pipeline-screenshot = El { $role } hizo la captura { $name }
+pipeline-assumed = { $question } Se supuso: { $answer }
+pipeline-over-budget = Seguir podría superar su presupuesto de { $budget }. Al reintentar recibe otro tanto.
+pipeline-disputes = El implementador impugna una prueba: { $objection }
+pipeline-built = El implementador cambió { $n } { $n ->
+        [one] archivo
+       *[other] archivos
+    }
+pipeline-merged = Fusionada sobre { $commit } sin conflictos
+pipeline-merge-conflicts = La fusión sobre { $commit } dejó conflictos en { $files }
+
+pipeline-tester-not-reproduced = No se pudo reproducir. { $why }
+pipeline-tester-changed-no-test = El probador no cambió ninguna prueba, así que sirven las que hay
+pipeline-tester-changed = { $files } { $files ->
+        [one] archivo de pruebas cambiado y protegido
+       *[other] archivos de pruebas cambiados y protegidos
+    }
+pipeline-tester-wrote = { $tests } { $tests ->
+        [one] prueba escrita y protegida
+       *[other] pruebas escritas y protegidas
+    } en { $files } { $files ->
+        [one] archivo
+       *[other] archivos
+    }
+pipeline-tester-also-held-out = { $locked }, y { $files } { $files ->
+        [one] archivo reservado
+       *[other] archivos reservados
+    }
+pipeline-tester-amended = Se corrigió { $changed }
+pipeline-tester-held-out-tests = las pruebas reservadas
+pipeline-tester-upheld = Se mantuvieron las pruebas
+pipeline-tester-reasoned = { $ruling }: { $reasoning }
+
+pipeline-review-reviewer = El revisor
+pipeline-review-security-reviewer = El revisor de seguridad
+pipeline-review-approved = { $who } dio el visto bueno
+pipeline-review-approved-with-notes = { $who } dio el visto bueno, con { $n } { $n ->
+        [one] nota
+       *[other] notas
+    }
+pipeline-review-asked-for-changes = { $who } pidió cambios.
+pipeline-review-asked-for = { $who } pidió cambios: { $finding }
+pipeline-review-no-verdict = { $who } no dio su veredicto
+pipeline-review-withdrew = El revisor comprobó que esto ya no es así: { $admission }
+pipeline-review-allowed-setup = El revisor permitió los cambios en { $files } que necesita `{ $command }`

@@ -1,0 +1,10 @@
+verdict-example-fails = Tu ejemplo { $id } de { $requirement } da otro resultado.
+verdict-regressed = Su comprobación pasó al integrarla, y ahora falla en la rama.
+verdict-outdated = Lo que se le pide se editó después de construirla.
+verdict-needs-setup-change = `{ $command }` solo pasa con sus cambios en { $files }.
+verdict-kind-has-no-red = No se vio fallar antes ninguna prueba, porque es de tipo { $kind }.
+verdict-delivered-earlier = Sus pruebas ya pasaban: la entregó #{ $feature }.
+verdict-amended-by-hand = Enmendaste su commit a mano, y la demostración es de la versión anterior. Para demostrar la tuya, toma el relevo y devuélvela.
+verdict-evidence-lost = Sus evidencias se perdieron con el almacén. Su commit dice: { $result }.
+verdict-no-result = Una parte de su demostración no tiene resultado para esta versión.
+verdict-test-amended = Un probador corrigió una prueba protegida después de empezar la construcción.

@@ -1,0 +1,26 @@
+workspace-run-passed = `{ $command }` pasó
+workspace-run-exited = `{ $command }` terminó con el código { $code }
+workspace-run-timed-out = `{ $command }` se cortó al agotar su plazo, tras { $seconds } s
+workspace-run-exceeded = `{ $command }` { $limit }
+workspace-run-all-passed = { $run } ({ $passed ->
+        [one] pasa 1 prueba
+       *[other] pasan { $passed } pruebas
+    })
+workspace-run-some-failed = { $run } (fallan: { $failed }, pasan: { $passed })
+workspace-run-failed = { $what }: { $run }
+workspace-run-after-refusal = { $run }, después de que el aislamiento negara una conexión.
+workspace-run-host-needed = hace falta un host al que el aislamiento aún no puede acceder
+workspace-run-allow-host = permítelo en la Bandeja o con `sereno answer`, e inténtalo de nuevo
+workspace-run-network-down = No hay red: { $run }
+
+workspace-doing-copy = copiar { $path } a las copias de trabajo
+workspace-doing-read-junit = leer `junit` en sereno.toml
+workspace-doing-search = recorrer { $path }
+workspace-doing-clear-check-tree = limpiar la copia de comprobación
+workspace-doing-hide-held-out = ocultar las pruebas reservadas
+workspace-doing-make-scratch = crear una carpeta temporal
+workspace-doing-clear-unfinished = borrar las pruebas sin terminar
+workspace-doing-encode-tests = codificar las pruebas para guardarlas
+workspace-doing-read-tests = leer las pruebas guardadas
+
+workspace-hint-create-copied = créalo, o quítalo de `copy` en config.toml

@@ -1,0 +1,98 @@
+//! The implementer's session. The check judges only its files, not its claims.
+
+use serde::Serialize;
+use sereno_agent::Ending;
+use sereno_checks::evidence;
+use sereno_domain::{FeatureEvent, FeatureState, Work};
+use sereno_protocol::{EvidenceKind, FlagKind, Result, Role};
+use sereno_sessions::answers;
+
+use crate::briefing::WorkingBriefing;
+use crate::iteration::{self, Iteration};
+use crate::job::Job;
+use crate::messages::PipelineMessage;
+
+#[derive(Serialize)]
+struct ImplementerPrompt<'a> {
+    #[serde(flatten)]
+    briefing: WorkingBriefing<'a>,
+    attempt: Attempt,
+    admitted: Admitted,
+    has_held_out: bool,
+    brings_runner: bool,
+    iteration: Option<Iteration<'a>>,
+}
+
+#[derive(Serialize)]
+struct Attempt {
+    number: u32,
+    of: u32,
+}
+
+#[derive(Serialize)]
+struct Admitted {
+    simulated: String,
+    missing: String,
+}
+
+impl Job<'_> {
+    pub fn build(&self, state: &FeatureState, work: &Work) -> Result<()> {
+        self.prepare_for(Role::Implementer, work, &work.tree)?;
+        let own_loop = self.own_loop()?;
+        let admitted = |kind| {
+            let of_kind = state.admissions.standing.iter().filter(|admission| admission.kind == kind);
+            of_kind.map(|admission| admission.text.as_str()).collect::<Vec<_>>().join("; ")
+        };
+        let prompt = ImplementerPrompt {
+            briefing: self.without_held_out_values(work, self.working_briefing(state, work)?)?,
+            attempt: Attempt { number: state.attempt(), of: self.attempts },
+            admitted: Admitted { simulated: admitted(FlagKind::Simulated), missing: admitted(FlagKind::Missing) },
+            has_held_out: work.locks.held_out.is_some(),
+            brings_runner: work.red.as_ref().is_some_and(|red| red.deferred),
+            iteration: own_loop.as_ref().map(Iteration::of),
+        };
+        let mut request = self.session_request(Role::Implementer, state, prompt)?;
+        if own_loop.is_some() {
+            request.template = "loop";
+            // Trying an app out changes no file for a long time, so the stall limit does not apply.
+            request.must_change = false;
+        }
+        let session = self.run_session(request, work)?;
+
+        let tree = self.agent_workspace.snapshot()?;
+        let Ending::Finished { result } = &session.ending else {
+            let progressed = tree != work.tree;
+            self.advance(FeatureEvent::Saved { tree })?;
+            return self.handle_unfinished(session, progressed);
+        };
+        let result = result.clone().unwrap_or_default();
+        let report = answers::account(&result);
+        if report.simulated.is_some() || report.missing.is_some() {
+            // The admission is recorded even if the session ends with a question, a dispute or no change.
+            self.advance(FeatureEvent::Admitted { report: report.clone() })?;
+        }
+        if let Some(question) = self.questions(Role::Implementer, state, &result)? {
+            self.advance(FeatureEvent::Saved { tree })?;
+            return self.advance(question);
+        }
+        if let Some(own_loop) = &own_loop {
+            let reported = iteration::report(own_loop, &result, session.last_message.as_deref());
+            if tree == self.context.repo.tree_of(&work.base)? {
+                self.advance(self.try_promise(work, reported)?)?;
+                return self.advance(FeatureEvent::Unchanged);
+            }
+            self.advance(reported)?;
+        }
+
+        let objection = answers::text(&result, "dispute");
+        let summary = match &objection {
+            Some(objection) => PipelineMessage::Disputes { objection },
+            None => PipelineMessage::Built { n: self.context.repo.changes(&work.tree, &tree)?.len() },
+        };
+        self.record_from(session.record.id(), evidence(EvidenceKind::Build, objection.is_none(), summary, &tree))?;
+        self.advance(match objection {
+            Some(objection) => FeatureEvent::Disputed { tree, objection },
+            None => FeatureEvent::Built { tree, report, tips: answers::text(&result, "notes") },
+        })
+    }
+}

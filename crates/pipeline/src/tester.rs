@@ -1,0 +1,153 @@
+//! The tester's sessions: writing a feature's tests, fixing them, and ruling on those in doubt.
+
+use serde::Serialize;
+use serde_json::Value;
+use sereno_agent::Ending;
+use sereno_checks::evidence;
+use sereno_domain::{FeatureEvent, FeatureState, HeldOut, Locks, TesterJob, Work};
+use sereno_protocol::{EvidenceKind, Kind, Message, Result, Role, SessionId, TreeId};
+use sereno_sessions::answers;
+
+use crate::briefing::{FeedbackBriefing, WorkingBriefing};
+use crate::job::Job;
+use crate::locks::TestersEdits;
+use crate::messages::TesterMessage;
+
+#[derive(Serialize)]
+struct TesterPrompt<'a> {
+    #[serde(flatten)]
+    briefing: WorkingBriefing<'a>,
+    held_out: &'a Option<HeldOut>,
+    job: JobBriefing<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum JobBriefing<'a> {
+    Write,
+    Rewrite {
+        #[serde(rename = "setback")]
+        feedback: FeedbackBriefing<'a>,
+    },
+    Ruling {
+        case: &'a str,
+    },
+    Conflict {
+        files: &'a [String],
+    },
+}
+
+impl Job<'_> {
+    pub fn test(&self, state: &FeatureState, work: &Work, job: &TesterJob) -> Result<()> {
+        let id = &self.feature.id;
+        let checked_out = self.checker(work).enforce_locks()?.tree;
+        self.prepare_for(Role::Tester, work, &checked_out)?;
+        self.agent_workspace.put_files(&self.checker(work).held_out_files()?)?;
+        self.agent_workspace.put_files(&self.vault.unfinished(id)?)?;
+
+        let prompt = TesterPrompt {
+            briefing: self.working_briefing(state, work)?,
+            held_out: &work.locks.held_out,
+            job: match job {
+                TesterJob::Write => JobBriefing::Write,
+                TesterJob::Rewrite(feedback) => JobBriefing::Rewrite { feedback: feedback.into() },
+                TesterJob::Ruling { case } => JobBriefing::Ruling { case },
+                TesterJob::Conflict { files } => JobBriefing::Conflict { files },
+            },
+        };
+        let session = self.run_session(self.session_request(Role::Tester, state, prompt)?, work)?;
+        let Ending::Finished { result } = &session.ending else {
+            return self.handle_unfinished(session, self.vault.save_unfinished(id, &self.agent_workspace.worktree)?);
+        };
+        let result = result.clone().unwrap_or_default();
+        if let Some(question) = self.questions(Role::Tester, state, &result)? {
+            self.vault.save_unfinished(id, &self.agent_workspace.worktree)?;
+            return self.advance(question);
+        }
+        if matches!(job, TesterJob::Write | TesterJob::Rewrite(_)) {
+            if let Some(without_tests) = self.without_tests(&result)? {
+                return self.advance(without_tests);
+            }
+            self.name_verification(&result)?;
+        }
+
+        let held_out = self.hold_out(&result["held_out"], work, &checked_out)?;
+        let is_ruling = matches!(job, TesterJob::Ruling { .. });
+        let edits = TestersEdits {
+            is_before_build: checked_out == work.locks.tree && !is_ruling,
+            written: self.context.put_back_plan(&checked_out, &self.agent_workspace.snapshot()?)?,
+            checked_out,
+            stubs: self.paths_in_tree(result.get("stubs")),
+            held_out,
+        };
+        let (locks, tree) = edits.relock(self.context, work)?;
+        if is_ruling {
+            self.rule(work, locks, tree, &result, session.record.id())?;
+        } else {
+            self.record_from(
+                session.record.id(),
+                evidence(EvidenceKind::Tests, true, self.locked(work, &locks)?, &locks.tree),
+            )?;
+            self.advance(FeatureEvent::TestsWritten { locks, tree })?;
+        }
+        self.vault.clear_unfinished(id)
+    }
+
+    /// The event for a tester that wrote no test, because the bug does not reproduce or the task is untestable.
+    fn without_tests(&self, result: &Value) -> Result<Option<FeatureEvent>> {
+        if let Some(why) = &answers::text(result, "not_reproduced").filter(|_| self.feature.kind == Kind::Fix) {
+            return Ok(Some(FeatureEvent::Blocked { reason: TesterMessage::NotReproduced { why }.into() }));
+        }
+        let untestable =
+            answers::text(result, "no_test").is_some() && self.feature.kind == Kind::Feature && self.is_task()?;
+        Ok(untestable.then_some(FeatureEvent::Untestable))
+    }
+
+    /// A task has no verification from a plan. Unless its tester names one, the project's checks are used.
+    fn name_verification(&self, result: &Value) -> Result<()> {
+        let whole_project = || self.feature.verification.is_empty().then(|| self.context.commands.verify.join(" && "));
+        match answers::text(result, "verification").or_else(whole_project) {
+            Some(command) if self.is_task()? => self.advance(FeatureEvent::VerificationNamed { command }),
+            _ => Ok(()),
+        }
+    }
+
+    fn locked(&self, work: &Work, locks: &Locks) -> Result<Message> {
+        let tests = self.context.new_tests(&work.base, &locks.tree, &locks.files)?.len();
+        let locked = Message::from(match locks.files.len() {
+            0 => TesterMessage::ChangedNoTest,
+            files if tests == 0 => TesterMessage::Changed { files },
+            files => TesterMessage::Wrote { tests, files },
+        });
+        Ok(match &locks.held_out {
+            Some(held) => TesterMessage::AlsoHeldOut { locked, files: held.files.len() }.into(),
+            None => locked,
+        })
+    }
+
+    fn rule(&self, work: &Work, locks: Locks, tree: TreeId, result: &Value, session: SessionId) -> Result<()> {
+        let old = &work.locks;
+        let mut files = self.context.test_changes(&old.tree, &locks.tree)?;
+        let helpers = old.helpers.iter().chain(&locks.helpers);
+        files.extend(helpers.filter(|path| old.helpers.contains(path) != locks.helpers.contains(path)).cloned());
+        files.extend(locks.freed.iter().filter(|path| !old.freed.contains(path)).cloned());
+        files.dedup();
+        let mut changed: Vec<_> = files.into_iter().map(Message::text).collect();
+        changed.extend((locks.held_out != old.held_out).then(|| TesterMessage::HeldOutTests.into()));
+        let is_amended = locks != *old;
+        let ruling = Message::from(if is_amended { TesterMessage::Amended { changed } } else { TesterMessage::Upheld });
+        let reasoning = answers::text(result, "reasoning");
+        let summary = match &reasoning {
+            Some(reasoning) => TesterMessage::Reasoned { ruling, reasoning }.into(),
+            None => ruling,
+        };
+        self.record_from(session, evidence(EvidenceKind::Ruling, true, summary, &locks.tree))?;
+        // This tester has read the held-out tests, so the implementer gets none of its words if there are any.
+        let reasoning = reasoning.filter(|_| locks.held_out.is_none());
+        self.advance(if is_amended {
+            FeatureEvent::TestsAmended { locks, tree }
+        } else {
+            FeatureEvent::TestsUpheld { reasoning }
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! What a user reads of commands and worktrees.
+
+use std::path::Path;
+
+use sereno_protocol::{Message, messages};
+
+messages! {
+    #[catalogue = "workspace-run"]
+    /// `run` says how a command ended.
+    pub enum RunMessage<'a> {
+        Passed { command: &'a str },
+        Exited { command: &'a str, code: i32 },
+        TimedOut { command: &'a str, seconds: u64 },
+        Exceeded { command: &'a str, limit: Message },
+        AllPassed { run: Message, passed: u32 },
+        SomeFailed { run: Message, failed: u32, passed: u32 },
+        Failed { what: Message, run: Message },
+        AfterRefusal { run: Message },
+        HostNeeded,
+        AllowHost,
+        NetworkDown { run: Message },
+    }
+
+    #[catalogue = "workspace-doing"]
+    pub enum Doing<'a> {
+        Copy { path: &'a str },
+        ReadJunit,
+        Search { path: &'a Path },
+        ClearCheckTree,
+        HideHeldOut,
+        MakeScratch,
+        ClearUnfinished,
+        EncodeTests,
+        ReadTests,
+    }
+
+    #[catalogue = "workspace-hint"]
+    pub enum Hint {
+        CreateCopied,
+    }
+}
