@@ -10,7 +10,7 @@ use sereno_protocol::{Failure, Health, KeyState, Message, Probe, ProbeSubject, R
 use sereno_sessions::{SessionRequest, Sessions, agents, budget};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, disk_full_error};
 
-use crate::messages::{DoctorError, DoctorMessage};
+use crate::messages::DoctorMessage;
 use crate::unsaved_work::rescue_work;
 
 const GIB: u64 = 1 << 30;
@@ -77,7 +77,7 @@ fn sandbox(config: &Config) -> Probe {
 
 fn granted(port: u16) -> Probe {
     let summary = DoctorMessage::PortGranted { port };
-    warning(ProbeSubject::Sandbox, summary, DoctorMessage::KeepNothingThere)
+    warning(ProbeSubject::Sandbox, summary)
 }
 
 fn keychain(project: &ProjectHandle, config: &Config) -> Probe {
@@ -90,7 +90,7 @@ fn keychain(project: &ProjectHandle, config: &Config) -> Probe {
         Err(failure) if keyless.is_some() => failed(ProbeSubject::Keychain, failure),
         Err(failure) if config.webhooks.values().any(|hook| hook.address_env().is_none()) => {
             let summary = DoctorMessage::WebhooksLocked { cause: &failure.message };
-            warning(ProbeSubject::Keychain, summary, DoctorMessage::UnlockKeychain)
+            warning(ProbeSubject::Keychain, summary)
         }
         Err(_) => good(ProbeSubject::Keychain, DoctorMessage::KeychainNotNeeded),
     }
@@ -128,17 +128,12 @@ fn probe_agent(sessions: &Sessions, workspace: &Workspace, role: Role, agent: (S
     )?;
     let name = &session.agent;
     let subject = ProbeSubject::Agent;
-    let no_answer = |what: &Message| {
-        let failure = Failure::from(DoctorError::AgentGaveNoAnswer { name, what });
-        failed(subject, failure.hint(DoctorMessage::ReadAgentOutput))
-    };
-    let probe = match &session.ending {
+    let no_answer = |what: &Message| probe(subject, Health::Failed, DoctorMessage::AgentGaveNoAnswer { name, what });
+    let answer = match &session.ending {
         Ending::Finished { result: Some(_) } => good(subject, DoctorMessage::AgentAnswers { name }),
         Ending::Finished { result: None } | Ending::Cancelled => no_answer(&DoctorMessage::NoResult.into()),
         Ending::Limit { what } => no_answer(what),
-        Ending::Wait { reason, .. } => {
-            warning(subject, DoctorMessage::AgentMustWait { name, cause: reason }, DoctorMessage::RunWaits)
-        }
+        Ending::Wait { reason, .. } => warning(subject, DoctorMessage::AgentMustWait { name, cause: reason }),
         Ending::OutOfBudget => session
             .limit
             .and_then(|it| budget::explain(context, it))
@@ -148,7 +143,7 @@ fn probe_agent(sessions: &Sessions, workspace: &Workspace, role: Role, agent: (S
             Failure { message: DoctorMessage::AgentFailed { name, cause: &failure.message }.into(), ..failure.clone() },
         ),
     };
-    Ok(Probe { session: Some(session.record.id()), ..probe })
+    Ok(Probe { session: Some(session.record.id()), ..answer })
 }
 
 /// A repository's commands run only once the user has seen them.
@@ -159,7 +154,7 @@ fn commands(workspace: &Workspace) -> Result<Vec<Probe>> {
     let verify = ProbeSubject::Verify;
     let Ok(Some(applies)) = context.project.with_plan(|plan| plan.commands().map(|_| plan.has_foundation())) else {
         let summary = DoctorMessage::NothingApproved;
-        return Ok(vec![warning(verify, summary, DoctorMessage::ApprovePlan)]);
+        return Ok(vec![warning(verify, summary)]);
     };
     // A run starts the services even before the skeleton is built.
     if let Err(failure) = sereno_checks::try_services(context, &workspace.cancel) {
@@ -171,7 +166,7 @@ fn commands(workspace: &Workspace) -> Result<Vec<Probe>> {
     let installed = context.commands.setup.as_ref().map(|command| good(setup, DoctorMessage::SetupWorks { command }));
     let Some(outcome) = first_failure(workspace)? else {
         let checked = match context.commands.verify.len() {
-            0 => warning(verify, DoctorMessage::NoChecks, DoctorMessage::SetVerify),
+            0 => warning(verify, DoctorMessage::NoChecks),
             steps => good(verify, DoctorMessage::ChecksPassed { n: steps }),
         };
         return Ok(installed.into_iter().chain([checked]).collect());
@@ -189,7 +184,8 @@ fn disk(project: &ProjectHandle) -> Result<Probe> {
     let free = sereno_host::free_space(&project.app.machine.data_dir)?.min(sereno_host::free_space(&project.root)?);
     let gigabytes = &format!("{:.1}", free as f64 / GIB as f64);
     let summary = Message::from(DoctorMessage::FreeSpace { gigabytes });
-    let short = warning(ProbeSubject::Disk, summary.clone(), DoctorMessage::FreeSomeSpace);
+    let short =
+        Probe { fix: Some(DoctorMessage::FreeSomeSpace.into()), ..warning(ProbeSubject::Disk, summary.clone()) };
     Ok(match free {
         _ if free < GIB / 2 => Probe { health: Health::Failed, ..short },
         _ if free < 5 * GIB => short,
@@ -203,7 +199,7 @@ fn uncommitted(project: &ProjectHandle) -> Result<Probe> {
         return Ok(good(ProbeSubject::Uncommitted, DoctorMessage::NothingUncommitted));
     }
     let summary = DoctorMessage::Uncommitted { files: Message::list(files, NAMED_FILES) };
-    Ok(warning(ProbeSubject::Uncommitted, summary, DoctorMessage::CommitThem))
+    Ok(warning(ProbeSubject::Uncommitted, summary))
 }
 
 /// A machine with a battery is taken to have a lid.
@@ -211,22 +207,30 @@ fn power() -> Probe {
     match (sereno_host::battery(), sereno_host::keep_awake("A test").confirm()) {
         (Some(battery), _) if battery.discharging => {
             let summary = DoctorMessage::OnBattery { percent: battery.percent };
-            warning(ProbeSubject::Power, summary, DoctorMessage::PlugIn)
+            warning(ProbeSubject::Power, summary)
         }
-        (Some(_), Ok(_)) => warning(ProbeSubject::Power, DoctorMessage::PluggedIn, DoctorMessage::LeaveLidOpen),
-        (_, Err(failure)) => warning(ProbeSubject::Power, failure.message, DoctorMessage::TurnSleepOff),
+        (Some(_), Ok(_)) => warning(ProbeSubject::Power, DoctorMessage::PluggedIn),
+        (_, Err(failure)) => {
+            Probe { fix: Some(DoctorMessage::TurnSleepOff.into()), ..warning(ProbeSubject::Power, failure.message) }
+        }
         (None, Ok(_)) => good(ProbeSubject::Power, DoctorMessage::KeptAwake),
     }
 }
 
-fn good(subject: ProbeSubject, summary: impl Into<Message>) -> Probe {
-    Probe { subject, health: Health::Good, summary: summary.into(), fix: None, session: None }
+/// Its fix is the summary's hint.
+fn probe(subject: ProbeSubject, health: Health, summary: impl Into<Message>) -> Probe {
+    let summary = summary.into();
+    Probe { subject, health, fix: summary.hint(), summary, session: None }
 }
 
-fn warning(subject: ProbeSubject, summary: impl Into<Message>, fix: DoctorMessage) -> Probe {
-    Probe { health: Health::Warning, fix: Some(fix.into()), ..good(subject, summary) }
+fn good(subject: ProbeSubject, summary: impl Into<Message>) -> Probe {
+    probe(subject, Health::Good, summary)
+}
+
+fn warning(subject: ProbeSubject, summary: impl Into<Message>) -> Probe {
+    probe(subject, Health::Warning, summary)
 }
 
 fn failed(subject: ProbeSubject, failure: Failure) -> Probe {
-    Probe { health: Health::Failed, fix: failure.hint, ..good(subject, failure.message) }
+    Probe { fix: failure.hint, ..probe(subject, Health::Failed, failure.message) }
 }

@@ -8,38 +8,30 @@ messages! {
     #[catalogue = "doctor"]
     pub(crate) enum DoctorMessage<'a> {
         Confined,
+        AgentGaveNoAnswer { name: &'a str, what: &'a Message },
         SandboxWaived { cause: &'a Message },
         PortGranted { port: u16 },
-        KeepNothingThere,
         KeychainOpens,
         WebhooksLocked { cause: &'a Message },
-        UnlockKeychain,
         KeychainNotNeeded,
         DemoNeedsNoAgent,
-        ReadAgentOutput,
         AgentAnswers { name: &'a str },
         NoResult,
         NoBudget,
         AgentMustWait { name: &'a str, cause: &'a Message },
-        RunWaits,
         AgentFailed { name: &'a str, cause: &'a Message },
         NothingApproved,
-        ApprovePlan,
         AwaitsSkeleton,
         SetupWorks { command: &'a str },
         NoChecks,
-        SetVerify,
         ChecksPassed { n: usize },
         FixBaseline,
         FreeSpace { gigabytes: &'a str },
         FreeSomeSpace,
         NothingUncommitted,
         Uncommitted { files: Message },
-        CommitThem,
         OnBattery { percent: u8 },
-        PlugIn,
         PluggedIn,
-        LeaveLidOpen,
         TurnSleepOff,
         KeptAwake,
     }
@@ -48,17 +40,6 @@ messages! {
 messages! {
     #[catalogue = "run"]
     pub(crate) enum RunMessage<'a> {
-        NotBlocked { id: &'a FeatureId },
-        RejectInstead,
-        TakenOver { id: &'a FeatureId },
-        HandBack,
-        HoldsNothing { id: &'a FeatureId },
-        NoAdmission { id: &'a FeatureId },
-        NoQuestion { id: &'a FeatureId },
-        NotApproved { id: &'a FeatureId },
-        EditPlan,
-        Completed { id: &'a FeatureId },
-        SendBack,
         RunIsUnsupervised,
         RunMaySpendMore { left: Usd, budget: Usd },
         RunMayLastLonger,
@@ -90,12 +71,12 @@ errors! {
         GateNotApproved { gate: Gate, gate_name: &'a str } = WrongState,
         NoRun = WrongState,
         KeepsBlocking { blocked: u32 } = WrongState,
-    }
-}
-
-errors! {
-    #[catalogue = "doctor"]
-    pub(crate) enum DoctorError<'a> {
-        AgentGaveNoAnswer { name: &'a str, what: &'a Message } = Agent,
+        NotBlocked { id: &'a FeatureId } = WrongState,
+        TakenOver { id: &'a FeatureId } = WrongState,
+        HoldsNothing { id: &'a FeatureId } = WrongState,
+        NoAdmission { id: &'a FeatureId } = WrongState,
+        NoQuestion { id: &'a FeatureId } = WrongState,
+        NotApproved { id: &'a FeatureId } = WrongState,
+        Completed { id: &'a FeatureId } = WrongState,
     }
 }

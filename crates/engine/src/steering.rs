@@ -2,16 +2,16 @@
 
 use sereno_domain::FeatureEvent;
 use sereno_project::ProjectHandle;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Status};
+use sereno_protocol::{FeatureId, Result, Status};
 
-use crate::messages::{RunError, RunMessage};
+use crate::messages::RunError;
 use crate::run;
 
 pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
     let (_, feature_state) = project.feature(id)?;
     match (feature_state.blocked, feature_state.manual_checkout) {
-        (None, _) => Err(wrong(RunMessage::NotBlocked { id }).hint(RunMessage::RejectInstead)),
-        (_, Some(_)) => Err(wrong(RunMessage::TakenOver { id }).hint(RunMessage::HandBack)),
+        (None, _) => Err(RunError::NotBlocked { id }.into()),
+        (_, Some(_)) => Err(RunError::TakenOver { id }.into()),
         _ => project.advance(id, FeatureEvent::Retried { note: note.filter(|note| !note.trim().is_empty()) }),
     }
 }
@@ -19,7 +19,7 @@ pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> R
 pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     let (feature, _) = project.feature(id)?;
     if !project.with_plan(|plan| plan.holds_dependants(&feature))? {
-        return Err(wrong(RunMessage::HoldsNothing { id }));
+        return Err(RunError::HoldsNothing { id }.into());
     }
     project.advance(id, FeatureEvent::Released)
 }
@@ -27,7 +27,7 @@ pub fn release(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 /// Withdraws a feature's admissions of simulated or missing work, at the user's request.
 pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
     if project.feature(id)?.1.admissions.standing.is_empty() {
-        return Err(wrong(RunMessage::NoAdmission { id }));
+        return Err(RunError::NoAdmission { id }.into());
     }
     project.advance(id, FeatureEvent::AdmissionsCleared).map(|()| sereno_branches::update_messages_unless_busy(project))
 }
@@ -52,7 +52,7 @@ pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
 }
 
 pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
-    let inquiry = project.feature(id)?.1.question.ok_or_else(|| wrong(RunMessage::NoQuestion { id }))?;
+    let inquiry = project.feature(id)?.1.question.ok_or(RunError::NoQuestion { id })?;
     let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
     let answer = answer.ok_or(RunError::NoSuggestion)?;
     project.advance(id, FeatureEvent::QuestionAnswered { answer })?;
@@ -63,12 +63,8 @@ pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -
 pub fn open_status(project: &ProjectHandle, id: &FeatureId) -> Result<Status> {
     project.feature(id)?;
     match project.with_plan(|plan| plan.feature(id).map(|feature| plan.status(feature)))? {
-        None => Err(wrong(RunMessage::NotApproved { id }).hint(RunMessage::EditPlan)),
-        Some(Status::Completed) => Err(wrong(RunMessage::Completed { id }).hint(RunMessage::SendBack)),
+        None => Err(RunError::NotApproved { id }.into()),
+        Some(Status::Completed) => Err(RunError::Completed { id }.into()),
         Some(status) => Ok(status),
     }
-}
-
-fn wrong(message: RunMessage) -> Failure {
-    Failure::new(ErrorCode::WrongState, message)
 }

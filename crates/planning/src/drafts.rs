@@ -103,8 +103,7 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
-            let failure = Failure::from(PlanningError::NoFeatureList { path: &files.list });
-            return Err(failure.hint(PlanningMessage::UndoEdit));
+            return Err(PlanningError::NoFeatureList { path: &files.list }.into());
         };
         edited.list = list;
     }

@@ -134,8 +134,7 @@ impl<'a> Planner<'a> {
 fn wait_for_provider(workspace: &Workspace, until: Option<Time>, reason: &Message) -> Result<()> {
     match until.map(|until| (until, until.since(Time::now()))) {
         Some((_, wait)) if wait > LONGEST_WAIT => {
-            let hint = PlanningMessage::TryLater { minutes: wait.as_secs().div_ceil(60) };
-            Err(Failure::from(PlanningError::PlannerMustWait { reason }).hint(hint))
+            Err(PlanningError::PlannerMustWait { reason, minutes: wait.as_secs().div_ceil(60) }.into())
         }
         Some((until, _)) if !sleep_until(until, &workspace.cancel) => Err(cancelled()),
         _ => Ok(()),

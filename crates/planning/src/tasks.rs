@@ -5,14 +5,12 @@ use serde_json::Value;
 use sereno_domain::{LogEvent, Origin, Owner, PlanState, Storable};
 use sereno_plan::{Feature, headline};
 use sereno_project::ProjectHandle;
-use sereno_protocol::{
-    Commands, ErrorCode, Failure, FeatureId, Fulfilment, Kind, LoopBrief, Proposal, Result, Scope, Status, TaskRequest,
-};
+use sereno_protocol::{Commands, FeatureId, Fulfilment, Kind, LoopBrief, Proposal, Result, Scope, Status, TaskRequest};
 use sereno_sessions::{Sessions, answers};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind};
 
 use crate::drafts;
-use crate::messages::{Output, PlanningError, PlanningMessage};
+use crate::messages::{Output, PlanningError};
 use crate::planner::{self, Planner};
 
 const MOST_CHARS: usize = 200_000;
@@ -55,20 +53,17 @@ pub fn propose(project: &ProjectHandle, request: TaskRequest) -> Result<Proposal
 }
 
 fn usable_text(request: &TaskRequest) -> Result<&str> {
-    let refuse = |why: PlanningMessage, hint: PlanningMessage| Err(Failure::new(ErrorCode::BadInput, why).hint(hint));
     let (TaskRequest::Task { text }
     | TaskRequest::Bugs { text }
     | TaskRequest::Loop { brief: LoopBrief { prompt: text, .. } }) = request;
     match request {
-        _ if text.trim().is_empty() => refuse(PlanningMessage::EmptyText, PlanningMessage::DescribeTask),
-        _ if text.chars().count() > MOST_CHARS => refuse(PlanningMessage::TextTooLong, PlanningMessage::SplitText),
-        TaskRequest::Loop { brief } if brief.max_iterations == 0 => {
-            refuse(PlanningMessage::NoIteration, PlanningMessage::AllowIteration)
-        }
+        _ if text.trim().is_empty() => Err(PlanningError::EmptyText.into()),
+        _ if text.chars().count() > MOST_CHARS => Err(PlanningError::TextTooLong.into()),
+        TaskRequest::Loop { brief } if brief.max_iterations == 0 => Err(PlanningError::NoIteration.into()),
         TaskRequest::Loop { brief: LoopBrief { promise: Some(promise), .. } }
             if promise.trim().contains('\n') || !promise.contains(char::is_alphanumeric) =>
         {
-            refuse(PlanningMessage::BadPromise, PlanningMessage::UseWord)
+            Err(PlanningError::BadPromise.into())
         }
         _ => Ok(text),
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use sereno_execution::Cancel;
 use sereno_host::{Config, Keys, Machine};
-use sereno_protocol::{ErrorCode, Failure, ProjectId, Result};
+use sereno_protocol::{ErrorCode, ProjectId, Result};
 use sereno_repo::Repo;
 use sereno_store::Store;
 
 use crate::feed::Feed;
 use crate::identity::Identity;
 use crate::ledger::Ledger;
-use crate::messages::ProjectMessage;
+use crate::messages::ProjectError;
 use crate::webhooks::Webhooks;
 
 pub struct AppContext {
@@ -43,18 +43,17 @@ impl AppContext {
 
     /// The repository at `root`, if it is the one with this identity.
     pub fn repo_at(&self, root: &Path, identity: Option<&Identity>) -> Result<Repo> {
-        let message = match Repo::discover(root, &self.machine.env) {
+        match Repo::discover(root, &self.machine.env) {
             Ok(repo) if repo.root() == root => {
                 let found = Identity::read(&repo)?;
-                if identity.is_some_and(|known| known.matches(root, &found, root).is_some()) {
-                    return Ok(repo);
-                }
-                ProjectMessage::OtherRepository { path: root }
+                identity
+                    .and_then(|known| known.matches(root, &found, root))
+                    .ok_or(ProjectError::OtherRepository { path: root })?;
+                Ok(repo)
             }
-            Err(failure) if failure.code != ErrorCode::NotARepository => return Err(failure),
-            _ => ProjectMessage::NoRepository { path: root },
-        };
-        Err(Failure::new(ErrorCode::NotARepository, message).hint(ProjectMessage::RestoreRepository))
+            Err(failure) if failure.code != ErrorCode::NotARepository => Err(failure),
+            _ => Err(ProjectError::NoRepository { path: root }.into()),
+        }
     }
 
     pub fn config(&self) -> Result<Config> {

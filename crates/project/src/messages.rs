@@ -7,19 +7,9 @@ use sereno_protocol::{FeatureId, Message, Role, errors, messages};
 messages! {
     #[catalogue = "project"]
     pub(crate) enum ProjectMessage<'a> {
-        OtherRepository { path: &'a Path },
-        NoRepository { path: &'a Path },
-        RestoreRepository,
         WebhookWorks,
         UseAddressEnv,
         UnlockOr { otherwise: &'a Message },
-        ConfigCutShort,
-        ConfigLostAgent { before: &'a str, role: Role },
-        NoPlan,
-        StartPlan,
-        RunGoing,
-        PlannerWorking,
-        WaitOrStop,
     }
 }
 
@@ -33,5 +23,12 @@ errors! {
         WebhookLacksAddress { name: &'a str } = Key,
         NoFeature { id: &'a FeatureId } = NotFound,
         NoRun = WrongState,
+        OtherRepository { path: &'a Path } = NotARepository,
+        NoRepository { path: &'a Path } = NotARepository,
+        ConfigCutShort = Settings,
+        ConfigLostAgent { before: &'a str, role: Role } = Settings,
+        NoPlan = WrongState,
+        RunGoing = WrongState,
+        PlannerWorking = WrongState,
     }
 }

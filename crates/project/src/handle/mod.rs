@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sereno_domain::{Backup, FORMAT, FeatureEvent, FeatureState, LogEvent, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_protocol::{ErrorCode, Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
+use sereno_protocol::{Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
 use sereno_repo::Repo;
 use sereno_report::{Notice, NoticeKind};
 use sereno_store::ProjectRecord;
@@ -24,7 +24,7 @@ use crate::app::AppContext;
 use crate::backup;
 use crate::identity::Identity;
 use crate::ledger::Spending;
-use crate::messages::{ProjectError, ProjectMessage};
+use crate::messages::ProjectError;
 use crate::view::{self, ProjectPaths};
 
 pub use locks::{BranchGuard, GatesGuard};
@@ -132,15 +132,14 @@ impl ProjectHandle {
     }
 
     pub fn with_plan<T>(&self, look: impl FnOnce(&PlanState) -> T) -> Result<T> {
-        self.read(|state| state.plan.as_ref().map(look))
-            .ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoPlan).hint(ProjectMessage::StartPlan))
+        Ok(self.read(|state| state.plan.as_ref().map(look)).ok_or(ProjectError::NoPlan)?)
     }
 
     /// The plan as it would be after these events.
     pub fn plan_after(&self, events: &[LogEvent]) -> Result<PlanState> {
         let mut state = self.read(Project::clone);
         events.iter().for_each(|event| state.apply(Time::now(), event));
-        state.plan.ok_or_else(|| Failure::new(ErrorCode::WrongState, ProjectMessage::NoPlan))
+        Ok(state.plan.ok_or(ProjectError::NoPlan)?)
     }
 
     /// Blocks until `look` returns Some. It runs on each state change, and at least every `patience` if that is set.
@@ -263,15 +262,11 @@ impl ProjectHandle {
     }
 
     pub fn require_idle(&self) -> Result<()> {
-        if !self.is_busy() {
-            return Ok(());
-        }
-        let who = if self.read(|state| state.live_run().is_some()) {
-            ProjectMessage::RunGoing
-        } else {
-            ProjectMessage::PlannerWorking
-        };
-        Err(Failure::new(ErrorCode::WrongState, who).hint(ProjectMessage::WaitOrStop))
+        self.read(|state| match &state.plan {
+            _ if state.live_run().is_some() => Err(ProjectError::RunGoing.into()),
+            Some(plan) if plan.drafting => Err(ProjectError::PlannerWorking.into()),
+            _ => Ok(()),
+        })
     }
 
     pub fn is_busy(&self) -> bool {
