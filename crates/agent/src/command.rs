@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde_json::Value;
 use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_left_file};
-use sereno_protocol::{Activity, Cost, Message, Result, Time, Usd};
+use sereno_protocol::{Activity, Cost, Failure, Message, Result, Time, Usd};
 
 use crate::ending::{QUOTED_OUTPUT, quote_output};
-use crate::messages::{AgentError, Hint, Note};
+use crate::messages::{AgentError, Cause, Hint, Note};
 use crate::{Agent, Assignment, Ending, SessionHost, note};
 
 const RESULT_FILE: &str = "result.json";
@@ -33,7 +33,7 @@ impl Agent for CommandAgent {
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         let Some(name) = self.command.first() else {
-            return Ok(Ending::misconfigured(AgentError::EmptyCommand, Hint::SetCommand));
+            return Ok(Ending::Refused(AgentError::EmptyCommand.into()));
         };
         if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
@@ -58,10 +58,9 @@ impl Agent for CommandAgent {
 
         let exit = if assignment.cancel.is_cancelled() { Exit::Cancelled } else { ran.exit };
         Ok(match (exit, result) {
-            (Exit::Cancelled, result) => {
-                if result.is_ok() {
-                    note(host, Note::LateResult);
-                }
+            (Exit::Cancelled, Err(_)) => Ending::Cancelled,
+            (Exit::Cancelled, Ok(_)) => {
+                note(host, Note::LateResult);
                 Ending::Cancelled
             }
             _ if let Some(exceeded) = ran.exceeded => Ending::over_limit(exceeded),
@@ -108,19 +107,19 @@ impl CommandAgent {
         // A program whose key is rejected often prints it. Values under 8 bytes are settings, such as `1` or `true`.
         let secrets = self.env.iter().filter(|(_, value)| value.len() >= 8);
         let output = secrets.fold(output.to_owned(), |text, (name, value)| text.replace(value, &format!("<{name}>")));
-        let hint = if matches!(status, 126 | 127) { Hint::GrantRead } else { Hint::FixCommand };
-        Ending::failed(AgentError::Exited { name, status, problem, output: quote_output(&output) }, hint)
+        let failure = Failure::from(AgentError::Exited { name, status, problem, output: quote_output(&output) });
+        Ending::Failed(if matches!(status, 126 | 127) { failure.hint(Hint::GrantRead) } else { failure })
     }
 }
 
 /// The error says why there is no usable result.
 fn read_result(scratch: &Path) -> Result<Value, Message> {
     let bytes = read_left_file(scratch, RESULT_FILE, MAX_RESULT)
-        .map_err(|failure| AgentError::ResultUnreadable { cause: failure.message })?
-        .ok_or(AgentError::NoResult)?;
+        .map_err(|failure| Cause::ResultUnreadable { cause: failure.message })?
+        .ok_or(Cause::NoResult)?;
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
         .map(Value::Object)
-        .map_err(|cause| AgentError::ResultNotObject { cause: cause.to_string() }.into())
+        .map_err(|cause| Cause::ResultNotObject { cause: cause.to_string() }.into())
 }
 
 fn cost(result: Option<&Value>) -> Cost {
@@ -136,10 +135,7 @@ fn ending(result: Value) -> Ending {
         return Ending::Finished { result: Some(result) };
     }
     match retry_at.as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok()) {
-        Some(time) => Ending::wait(Some(Time(time.as_millisecond())), AgentError::AskedToWait.into()),
-        None => Ending::failed(
-            AgentError::InvalidRetryAt { value: format!("{:.80}", retry_at.to_string()) },
-            Hint::GiveTime,
-        ),
+        Some(time) => Ending::wait(Some(Time(time.as_millisecond())), Cause::AskedToWait),
+        None => Ending::Failed(AgentError::InvalidRetryAt { value: format!("{:.80}", retry_at.to_string()) }.into()),
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use sereno_execution::Exceeded;
-use sereno_protocol::{ErrorCode, Failure, Message, Time};
+use sereno_protocol::{Failure, Message, Time};
 
-use crate::messages::{AgentError, Hint, LimitReached};
+use crate::messages::{Cause, LimitReached};
 use crate::{Assignment, format_duration};
 
 /// Used when a provider gives no retry time.
@@ -57,23 +57,15 @@ impl Ending {
         Self::limit(LimitReached::OverSandboxLimit { exceeded })
     }
 
-    pub(crate) fn failed(error: AgentError, hint: Hint) -> Self {
-        Self::Failed(Failure::new(ErrorCode::Agent, error).hint(hint))
-    }
-
-    pub(crate) fn misconfigured(error: AgentError, hint: Hint) -> Self {
-        Self::Refused(Failure::new(ErrorCode::Settings, error).hint(hint))
-    }
-
-    pub(crate) fn wait(until: Option<Time>, reason: Message) -> Self {
+    pub(crate) fn wait(until: Option<Time>, reason: impl Into<Message>) -> Self {
         let now = Time::now();
-        Self::Wait { until: until.unwrap_or(now.plus(DEFAULT_WAIT)).max(now.plus(MIN_WAIT)), reason }
+        Self::Wait { until: until.unwrap_or(now.plus(DEFAULT_WAIT)).max(now.plus(MIN_WAIT)), reason: reason.into() }
     }
 }
 
 pub(crate) fn quote_output(end: &str) -> Message {
     match end.trim() {
-        "" => AgentError::NoOutput.into(),
-        end => AgentError::OutputEnds { end }.into(),
+        "" => Cause::NoOutput.into(),
+        end => Cause::OutputEnds { end }.into(),
     }
 }

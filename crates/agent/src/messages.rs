@@ -1,18 +1,12 @@
 //! What this crate tells users. Text that only a model reads stays beside the code, in English.
 
-use std::path::Path;
-
 use sereno_execution::Exceeded;
 use sereno_protocol::{Message, errors, messages};
 
 messages! {
     #[catalogue = "agent"]
     /// Completes "could not ...".
-    pub enum Doing<'a> {
-        Make { path: &'a Path },
-        MakeOutputFolder,
-        KeepOutput,
-        FindTree,
+    pub enum Doing {
         WriteCodexSettings,
         KeepLogin,
         OpenRelay,
@@ -31,48 +25,30 @@ messages! {
     }
 
     #[catalogue = "agent"]
-    /// Why a session failed, or has to wait.
-    pub enum AgentError<'a> {
-        UnusableAnswers { count: u32, cause: Message },
+    /// Why a session failed or has to wait, mostly as a part of an error's sentence.
+    pub enum Cause<'a> {
         EachTruncated,
-        NotSignedIn { name: &'a str },
-        WasRefused { name: &'a str, cause: &'a Message },
         MustWait { name: &'a str, cause: &'a Message },
-        Failed { name: &'a str, cause: &'a Message },
         TurnInterrupted,
         StopReason { reason: String },
-        ModelRejected { name: &'a str, cause: &'a str },
-        WrongVersion { name: &'a str, version: String },
-        Idle { name: &'a str, time: String },
-        ExitedEarly { name: &'a str, status: i32, output: Message },
-        FellSilent { name: &'a str, output: Message },
-        Exited { name: &'a str, status: i32, problem: Message, output: Message },
         NoOutput,
         OutputEnds { end: &'a str },
-        EmptyCommand,
         NoResult,
         ResultUnreadable { cause: Message },
         ResultNotObject { cause: String },
         AskedToWait,
-        InvalidRetryAt { value: String },
+        NoReport,
+        BudgetSpent,
+        WasCancelled,
     }
 
     #[catalogue = "agent"]
+    /// For errors whose hint depends on more than the error.
     pub enum Hint<'a> {
-        ChooseLargerModel,
-        ChooseToolModel,
         CheckKey { name: &'a str },
         SignIn { name: &'a str },
         CheckSettings { name: &'a str },
-        CheckModel { name: &'a str },
-        GiveLogin,
-        ReadOutput,
-        SetCommand,
-        CheckCommand,
-        UpdateCli,
         GrantRead,
-        FixCommand,
-        GiveTime,
         DeveloperMode,
     }
 
@@ -112,43 +88,48 @@ messages! {
         Running,
         Stopped,
     }
+}
 
+errors! {
+    #[catalogue = "agent"]
+    pub enum AgentError<'a> {
+        PromptTooLong = Settings,
+        UnusableAnswers { count: u32, cause: Message } = Agent,
+        NotSignedIn { name: &'a str } = Key,
+        UnknownSignIn { name: &'a str } = Settings,
+        WasRefused { name: &'a str, cause: &'a Message } = Key,
+        UnknownModel { name: &'a str, cause: &'a Message } = Settings,
+        Failed { name: &'a str, cause: &'a Message } = Agent,
+        ModelRejected { name: &'a str, cause: &'a str } = Settings,
+        WrongVersion { name: &'a str, version: String } = Settings,
+        Idle { name: &'a str, time: String } = Agent,
+        ExitedEarly { name: &'a str, status: i32, output: Message } = Agent,
+        FellSilent { name: &'a str, output: Message } = Agent,
+        Exited { name: &'a str, status: i32, problem: Message, output: Message } = Agent,
+        EmptyCommand = Settings,
+        InvalidRetryAt { value: String } = Agent,
+    }
+}
+
+errors! {
     #[catalogue = "agent"]
     /// Goes back to the model, and shows in the session's activity.
     pub enum CallError<'a> {
-        UnknownTool { tool: &'a str, tools: Vec<&'a str> },
-        UnknownServerTool { tool: &'a str },
-        InputNotObject { tool: &'a str },
-        InvalidInput { tool: &'a str, cause: String },
-        FinishNotObject,
-        FinishNotJson { cause: String },
-        Denied { reason: Message },
-        Refused { reason: Message },
-        RunInstead { reason: Message, command: String },
-        SessionEnding,
-        PastEnd { lines: CallSummary },
-        TooManyProcesses { most: usize },
-        UnknownProcess { id: usize },
-        NoAnswer { time: String },
-        ServerSaid { cause: Message, said: &'a str },
-        SubAgentUnfinished { cause: Message },
-        NoReport,
-        BudgetSpent,
-        WasCancelled,
-    }
-}
-
-errors! {
-    #[catalogue = "agent"]
-    pub enum CallFailure<'a> {
+        UnknownTool { tool: &'a str, tools: Vec<&'a str> } = NotFound,
+        UnknownServerTool { tool: &'a str } = NotFound,
+        InputNotObject { tool: &'a str } = BadInput,
+        InvalidInput { tool: &'a str, cause: String } = BadInput,
+        FinishNotJson { cause: String } = BadInput,
+        Denied { reason: Message } = BadInput,
+        Refused { reason: Message } = BadInput,
+        RunInstead { reason: Message, command: String } = BadInput,
+        SessionEnding = Cancelled,
         NoText { path: &'a str } = NotFound,
-    }
-}
-
-errors! {
-    #[catalogue = "agent"]
-    pub enum AgentFailure<'a> {
-        PromptTooLong = Settings,
-        UnknownSignIn { name: &'a str } = Settings,
+        PastEnd { lines: CallSummary } = BadInput,
+        TooManyProcesses { most: usize } = BadInput,
+        UnknownProcess { id: usize } = NotFound,
+        NoAnswer { time: String } = Agent,
+        ServerSaid { cause: Message, said: &'a str } = Agent,
+        SubAgentUnfinished { cause: Message } = Agent,
     }
 }

@@ -3,26 +3,25 @@
 use std::net::IpAddr;
 
 use rig_reqwest::reqwest::Url;
-use sereno_protocol::{ErrorCode, Failure, Provider, Result};
+use sereno_protocol::{Failure, Provider, Result};
 
-use crate::messages::{Hint, SetupError};
+use crate::messages::SetupError;
 
 /// The address to which the provider's route is appended.
 pub fn base(provider: Provider, typed: Option<&str>) -> Result<Url> {
-    let wrong = |error| Failure::new(ErrorCode::Settings, error).hint(Hint::GiveAddress);
     let typed = match (typed.map(str::trim).filter(|typed| !typed.is_empty()), provider) {
         (Some(typed), _) => typed,
         (None, Provider::Anthropic) => "https://api.anthropic.com",
         (None, Provider::Openai) => "https://api.openai.com",
-        (None, Provider::OpenaiCompatible) => return Err(wrong(SetupError::AddressMissing)),
+        (None, Provider::OpenaiCompatible) => return Err(SetupError::AddressMissing.into()),
     };
     let mut url = Url::parse(typed)
-        .map_err(|cause| wrong(SetupError::AddressInvalid { cause: cause.to_string() }).caused_by(cause))?;
+        .map_err(|cause| Failure::from(SetupError::AddressInvalid { cause: cause.to_string() }).caused_by(cause))?;
     if !matches!(url.scheme(), "http" | "https") {
-        return Err(wrong(SetupError::AddressScheme));
+        return Err(SetupError::AddressScheme.into());
     }
     if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
-        return Err(wrong(SetupError::AddressHasLogin).hint(Hint::RemoveLogin));
+        return Err(SetupError::AddressHasLogin.into());
     }
     let path = url.path().trim_end_matches('/');
     let route = ["/chat/completions", "/responses", "/messages"].into_iter().find_map(|route| path.strip_suffix(route));

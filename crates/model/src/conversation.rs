@@ -1,19 +1,22 @@
 //! The messages sent to a model. Append-only: cached prompts and reasoning blocks need an unchanged history.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rig_core::completion::{CompletionRequest, ToolDefinition};
 use rig_core::message::{
     DocumentSourceKind, Image, ImageMediaType, Message, MimeType, Text, ToolCall as RigToolCall, ToolName,
     ToolResultContent, UserContent,
 };
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 /// Tokens that a provider may add around a message, and for its own instructions on tools.
 const MESSAGE_TOKENS: u64 = 64;
 const PREAMBLE_TOKENS: u64 = 1024;
 /// Providers scale an image down until it takes fewer tokens than this.
 const IMAGE_TOKENS: u64 = 8000;
+/// Typical of English and code. Used for estimates when a provider gives no count.
+pub const BYTES_PER_TOKEN: u64 = 4;
 const MAX_IMAGE_BYTES: usize = 3 << 20;
 const IMAGE_OMITTED: &str = "[A picture is left out: this model cannot be shown it.]";
 
@@ -38,14 +41,14 @@ pub struct ModelResponse {
     pub(crate) tokens: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct ToolCall {
     pub tool: String,
     /// None when the model's arguments were not a JSON object.
     pub input: Option<Value>,
 }
 
-/// The result of a call.
 #[derive(Clone, Debug)]
 pub struct ToolResult {
     pub ok: bool,
@@ -68,7 +71,7 @@ impl ToolResult {
 #[derive(Clone, Debug)]
 pub struct Conversation {
     system: String,
-    tools: Vec<Tool>,
+    pub tools: Vec<Tool>,
     messages: Vec<Message>,
     /// Tokens that the provider has counted, and the bytes added since.
     counted: u64,
@@ -81,23 +84,17 @@ pub struct Conversation {
 impl Conversation {
     pub fn new(system: &str, tools: Vec<Tool>, prompt: &str) -> Self {
         let described: usize = tools.iter().map(|tool| tool.description.len() + tool.input.to_string().len()).sum();
-        let uncounted = PREAMBLE_TOKENS + (system.len() + described) as u64;
-        let mut beginning = DefaultHasher::new();
-        (system, prompt).hash(&mut beginning);
-        let mut conversation = Self {
+        Self {
             system: system.into(),
             tools,
-            messages: Vec::new(),
+            messages: vec![Message::user(prompt)],
             counted: 0,
-            uncounted,
+            uncounted: PREAMBLE_TOKENS + MESSAGE_TOKENS + (system.len() + described + prompt.len()) as u64,
             has_images: false,
-            cache_key: beginning.finish(),
-        };
-        conversation.push_user(prompt);
-        conversation
+            cache_key: BuildHasherDefault::<DefaultHasher>::new().hash_one((system, prompt)),
+        }
     }
 
-    /// Adds a user message.
     pub fn push_user(&mut self, text: &str) {
         self.uncounted += text.len() as u64 + MESSAGE_TOKENS;
         self.messages.push(Message::user(text));
@@ -107,7 +104,7 @@ impl Conversation {
     pub fn record(&mut self, response: ModelResponse, replies: Vec<ToolResult>) {
         match response.tokens {
             Some(tokens) => (self.counted, self.uncounted) = (tokens, MESSAGE_TOKENS),
-            None => self.uncounted += response.bytes() + MESSAGE_TOKENS,
+            None => self.uncounted += json!(response.message).to_string().len() as u64 + MESSAGE_TOKENS,
         }
         let Some(Message::Assistant(message)) = response.message else { return };
         let unrun = ToolResult::error("This call was not run.");
@@ -173,14 +170,5 @@ fn omit_images(message: &mut Message) {
         let UserContent::ToolResult(result) = part else { continue };
         let images = result.content.iter_mut().filter(|part| matches!(part, ToolResultContent::Image(_)));
         images.for_each(|image| *image = ToolResultContent::text(IMAGE_OMITTED));
-    }
-}
-
-/// Typical of English and code. Used for estimates when a provider gives no count.
-pub(crate) const BYTES_PER_TOKEN: u64 = 4;
-
-impl ModelResponse {
-    fn bytes(&self) -> u64 {
-        self.message.as_ref().map_or(0, |message| serde_json::json!(message).to_string().len() as u64)
     }
 }

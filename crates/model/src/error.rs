@@ -8,9 +8,9 @@ use rig_core::{ProviderError, ProviderResponseError};
 use rig_reqwest::reqwest;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
-use sereno_protocol::{ErrorCode, Failure, Message, Provider};
+use sereno_protocol::{Failure, Message, Provider};
 
-use crate::messages::{Hint, RequestError, RequestFailure};
+use crate::messages::{Phrase, RequestError};
 
 /// The API key is removed from every message. The library's error may quote it, so that is not kept as the source.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +36,6 @@ pub enum ModelError {
 impl ModelError {
     pub(crate) fn busy(reason: RequestError) -> Self {
         Self::Busy { reason: reason.into(), after: None }
-    }
-
-    fn rejected(error: RequestError, hint: Hint) -> Self {
-        Self::Rejected(Failure::new(ErrorCode::Agent, error).hint(hint))
     }
 }
 
@@ -70,7 +66,7 @@ const NO_MODEL: [&str; 4] = ["model_not_found", "not_found_error", "not a valid 
 const TRANSIENT: [&str; 5] = ["overloaded", "rate_limit", "rate limit", "server_error", "slow_down"];
 const MAX_QUOTED: usize = 400;
 
-pub(crate) struct Classifier {
+pub struct Classifier {
     pub provider: Provider,
     pub origin: String,
     pub model: String,
@@ -78,7 +74,7 @@ pub(crate) struct Classifier {
 }
 
 /// Whether the server turned down the request's output limit as too high.
-pub(crate) fn is_output_limit_too_high(error: &ProviderError) -> bool {
+pub fn is_output_limit_too_high(error: &ProviderError) -> bool {
     error.provider_response().is_some_and(|reply| {
         matches!(reply.status.map(|status| status.as_u16()), Some(400 | 422))
             && !reply.body.contains("unsupported_parameter")
@@ -98,14 +94,14 @@ impl Classifier {
             ProviderError::Provider(cause) => self.stream_failed(cause, &Value::Null),
             other => {
                 let cause = &self.quote(&other.to_string());
-                ModelError::rejected(RequestError::Malformed { origin, cause }, Hint::CheckProtocol)
+                ModelError::Rejected(RequestError::Malformed { origin, cause }.into())
             }
         }
     }
 
     pub fn declined(&self, cause: Option<&str>) -> ModelError {
-        let cause = cause.map_or(RequestError::ContentFilter.into(), |cause| Message::text(self.quote(cause)));
-        ModelError::rejected(RequestError::Declined { model: &self.model, cause }, Hint::Reword)
+        let cause = cause.map_or(Phrase::ContentFilter.into(), |cause| Message::text(self.quote(cause)));
+        ModelError::Rejected(RequestError::Declined { model: &self.model, cause }.into())
     }
 
     /// The stream closed normally, but reported that the turn failed.
@@ -119,7 +115,7 @@ impl Classifier {
         let inner = match error {
             http_client::Error::Instance(inner) => inner.as_ref() as &(dyn Error + 'static),
             http_client::Error::InvalidContentType(_) => {
-                return ModelError::rejected(RequestError::NoStream { origin }, Hint::CheckStreaming);
+                return ModelError::Rejected(RequestError::NoStream { origin }.into());
             }
             other => other,
         };
@@ -127,8 +123,7 @@ impl Classifier {
         let is = |test: fn(&reqwest::Error) -> bool| causes().filter_map(|error| error.downcast_ref()).any(test);
         let cause = &self.quote(&causes().last().unwrap_or(inner).to_string());
         if is(reqwest::Error::is_connect) {
-            let failure = Failure::from(RequestFailure::CannotConnect { origin, cause });
-            ModelError::Unreachable(failure.hint(Hint::CheckNetwork))
+            ModelError::Unreachable(RequestError::CannotConnect { origin, cause }.into())
         } else if is(reqwest::Error::is_timeout) {
             ModelError::busy(RequestError::Silent { origin })
         } else {
@@ -148,15 +143,14 @@ impl Classifier {
             (Some(status), text) => format!("{text} (HTTP {status})"),
             (None, text) => text,
         };
-        let refused = |code, error: RequestError, hint: Hint| ModelError::Refused(Failure::new(code, error).hint(hint));
+        let refused = |error: RequestError| ModelError::Refused(error.into());
         let busy = || ModelError::Busy { reason: RequestError::Busy { origin, said }.into(), after };
-        let spent = || refused(ErrorCode::Agent, RequestError::OutOfCredit { origin, said }, Hint::AddCredit);
+        let spent = || refused(RequestError::OutOfCredit { origin, said });
         let wrong_key = || match self.key.expose_secret() {
-            "" => refused(ErrorCode::Key, RequestError::WantsKey { origin, said }, Hint::StoreValidKey),
-            _ => refused(ErrorCode::Key, RequestError::WrongKey { origin, said }, Hint::StoreValidKey),
+            "" => refused(RequestError::WantsKey { origin, said }),
+            _ => refused(RequestError::WrongKey { origin, said }),
         };
-        let no_model =
-            || refused(ErrorCode::Settings, RequestError::UnknownModel { origin, model, said }, Hint::CheckModel);
+        let no_model = || refused(RequestError::UnknownModel { origin, model, said });
         match status {
             _ if mentions(&OVERFLOW) => ModelError::Overflow,
             _ if mentions(&OUT_OF_CREDIT) => spent(),
@@ -169,14 +163,12 @@ impl Classifier {
             _ if mentions(&TRANSIENT) => busy(),
             Some(401) => wrong_key(),
             Some(402) => spent(),
-            Some(403) => refused(ErrorCode::Key, RequestError::Forbidden { origin, said }, Hint::CheckAccess),
+            Some(403) => refused(RequestError::Forbidden { origin, said }),
             Some(404 | 405) => no_model(),
             Some(413) => ModelError::Overflow,
-            Some(300..=399) => {
-                refused(ErrorCode::Settings, RequestError::Redirects { origin, said }, Hint::SetFinalAddress)
-            }
+            Some(300..=399) => refused(RequestError::Redirects { origin, said }),
             None | Some(408 | 409 | 425 | 429 | 500..) => busy(),
-            Some(_) => ModelError::rejected(RequestError::Rejected { origin, said }, Hint::CheckTools),
+            Some(_) => ModelError::Rejected(RequestError::Rejected { origin, said }.into()),
         }
     }
 

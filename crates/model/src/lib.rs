@@ -17,8 +17,9 @@ use tokio_util::sync::CancellationToken;
 
 pub use conversation::{Conversation, ModelResponse, Tool, ToolCall, ToolImage, ToolResult};
 pub use error::ModelError;
-pub use provider::{ModelConfig, connect, connect_with_idle_limit, cost_of_tokens};
-pub use recording::{RecordedCall, RecordedTurn, recorded};
+pub use price::openai_cost;
+pub use provider::{ModelConfig, connect, connect_with_idle_limit};
+pub use recording::{RecordedTurn, recorded};
 
 pub trait Model: Send + Sync {
     /// An upper bound of what the next turn of `conversation` can cost.

@@ -2,65 +2,48 @@
 
 use sereno_protocol::{Message, errors, messages};
 
-messages! {
+errors! {
     #[catalogue = "model"]
     pub enum SetupError {
-        SetUpHttps,
-        AddressMissing,
-        AddressInvalid { cause: String },
-        AddressScheme,
-        AddressHasLogin,
-        NoModel,
-        InvalidPrice,
-        NoKey,
-        InvalidKey,
-    }
-
-    #[catalogue = "model"]
-    pub enum RequestError<'a> {
-        CannotStart { cause: String },
-        ConnectionBroke { origin: &'a str, cause: &'a str },
-        Silent { origin: &'a str },
-        CutOff { origin: &'a str },
-        NoStream { origin: &'a str },
-        Malformed { origin: &'a str, cause: &'a str },
-        Declined { model: &'a str, cause: Message },
-        ContentFilter,
-        Busy { origin: &'a str, said: &'a str },
-        OutOfCredit { origin: &'a str, said: &'a str },
-        WantsKey { origin: &'a str, said: &'a str },
-        WrongKey { origin: &'a str, said: &'a str },
-        UnknownModel { origin: &'a str, model: &'a str, said: &'a str },
-        Forbidden { origin: &'a str, said: &'a str },
-        Redirects { origin: &'a str, said: &'a str },
-        Rejected { origin: &'a str, said: &'a str },
-    }
-
-    #[catalogue = "model"]
-    pub enum Hint {
-        GiveAddress,
-        RemoveLogin,
-        SetModel,
-        GivePrice,
-        StoreKey,
-        CopyKey,
-        StoreValidKey,
-        CheckNetwork,
-        CheckStreaming,
-        CheckProtocol,
-        CheckModel,
-        CheckAccess,
-        CheckTools,
-        Reword,
-        AddCredit,
-        SetFinalAddress,
+        AddressMissing = Settings,
+        AddressInvalid { cause: String } = Settings,
+        AddressScheme = Settings,
+        AddressHasLogin = Settings,
+        NoModel = Settings,
+        InvalidPrice = Settings,
+        NoKey = Key,
+        InvalidKey = Key,
     }
 }
 
 errors! {
     #[catalogue = "model"]
-    pub enum RequestFailure<'a> {
-        RecordingEnded = Agent,
+    pub enum RequestError<'a> {
+        CannotStart { cause: String } = Io,
         CannotConnect { origin: &'a str, cause: &'a str } = Agent,
+        ConnectionBroke { origin: &'a str, cause: &'a str } = Agent,
+        Silent { origin: &'a str } = Agent,
+        CutOff { origin: &'a str } = Agent,
+        NoStream { origin: &'a str } = Agent,
+        Malformed { origin: &'a str, cause: &'a str } = Agent,
+        Declined { model: &'a str, cause: Message } = Agent,
+        Busy { origin: &'a str, said: &'a str } = Agent,
+        OutOfCredit { origin: &'a str, said: &'a str } = Agent,
+        WantsKey { origin: &'a str, said: &'a str } = Key,
+        WrongKey { origin: &'a str, said: &'a str } = Key,
+        UnknownModel { origin: &'a str, model: &'a str, said: &'a str } = Settings,
+        Forbidden { origin: &'a str, said: &'a str } = Key,
+        Redirects { origin: &'a str, said: &'a str } = Settings,
+        Rejected { origin: &'a str, said: &'a str } = Agent,
+        RecordingEnded = Agent,
+    }
+}
+
+messages! {
+    #[catalogue = "model"]
+    /// Parts of the sentences of errors.
+    pub enum Phrase {
+        SetUpHttps,
+        ContentFilter,
     }
 }

@@ -3,24 +3,23 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use rig_core::catalog::{Catalog, ModelSpec};
+use rig_core::catalog::ModelSpec;
 use rig_core::completion::{CompletionRequest, CompletionResponse, FinishReason, Usage};
 use rig_core::operation::Completion;
 use rig_core::providers::anthropic::wire::AnthropicConfig;
 use rig_core::providers::openai::wire::{Auth, Dialect, OpenAIConfig};
-use rig_core::providers::registry::ProviderId;
 use rig_core::streaming::{Item, StreamEvent};
 use rig_core::{DynModel, ProviderError};
 use rig_reqwest::ReqwestClient;
 use rig_reqwest::reqwest::{Client, Url, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
-use sereno_protocol::{Cost, ErrorCode, Failure, OrFail, Provider, Result};
+use sereno_protocol::{Cost, ErrorCode, OrFail, Provider, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::conversation::BYTES_PER_TOKEN;
 use crate::error::{self, Classifier};
-use crate::messages::{Hint, SetupError};
+use crate::messages::{Phrase, SetupError};
 use crate::price::{self, Rates};
 use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, address, block_on};
 
@@ -79,9 +78,9 @@ pub fn connect_with_idle_limit(settings: ModelConfig, idle: Duration) -> Result<
             openai(OpenAIConfig::with_key(&dialect, key)).connect(http).chat(model).erase()
         }
     };
-    let listed = spec_of(provider, model);
+    let listed = price::listing(provider, model);
     let listed_output = listed.and_then(|listed| listed.max_output_tokens);
-    let price = price_of(provider, model, settings.price);
+    let price = Rates::of(provider, model, settings.price);
     let affordable = price.map_or(u64::MAX, |price| price.output_for(MAX_RESPONSE_USD).max(MIN_OUTPUT_FOR_A_FILE));
     let origin = url.origin().ascii_serialization();
     Ok(Box::new(HttpModel {
@@ -93,20 +92,19 @@ pub fn connect_with_idle_limit(settings: ModelConfig, idle: Duration) -> Result<
     }))
 }
 
-fn check(settings: &ModelConfig, model: &str, key: &str) -> Result<()> {
-    let wrong = |code, error: SetupError, hint: Hint| Err(Failure::new(code, error).hint(hint));
+fn check(settings: &ModelConfig, model: &str, key: &str) -> Result<(), SetupError> {
     let usable = |price: f64| price.is_finite() && price >= 0.0;
     if model.is_empty() {
-        return wrong(ErrorCode::Settings, SetupError::NoModel, Hint::SetModel);
+        return Err(SetupError::NoModel);
     }
     if settings.price.is_some_and(|(input, output)| !usable(input) || !usable(output)) {
-        return wrong(ErrorCode::Settings, SetupError::InvalidPrice, Hint::GivePrice);
+        return Err(SetupError::InvalidPrice);
     }
     if key.is_empty() && settings.base_url.is_none() {
-        return wrong(ErrorCode::Key, SetupError::NoKey, Hint::StoreKey);
+        return Err(SetupError::NoKey);
     }
     if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return wrong(ErrorCode::Key, SetupError::InvalidKey, Hint::CopyKey);
+        return Err(SetupError::InvalidKey);
     }
     Ok(())
 }
@@ -126,35 +124,7 @@ fn client(url: &Url, idle: Duration) -> Result<ReqwestClient> {
     if url.scheme() == "http" {
         builder = builder.tls_certs_only([]);
     }
-    Ok(builder.build().or_fail(ErrorCode::Io, SetupError::SetUpHttps)?.into())
-}
-
-/// A compatible server's model of the same name need not have the vendor's price.
-fn spec_of(provider: Provider, model: &str) -> Option<&'static ModelSpec> {
-    let vendor = match provider {
-        Provider::Anthropic => "anthropic",
-        Provider::Openai => "openai",
-        Provider::OpenaiCompatible => return None,
-    };
-    Catalog::builtin().find(ProviderId::catalog(vendor)?, model)
-}
-
-fn price_of(provider: Provider, model: &str, own: Option<(f64, f64)>) -> Option<Rates> {
-    own.map(|price| Rates::given(provider, price)).or_else(|| spec_of(provider, model)?.pricing.map(Rates::listed))
-}
-
-/// The cost of tokens that another program used. `input` includes `cached`. `price` overrides the catalogue's.
-pub fn cost_of_tokens(
-    provider: Provider,
-    model: &str,
-    price: Option<(f64, f64)>,
-    input: u64,
-    cached: u64,
-    output: u64,
-) -> Cost {
-    let mut usage = Usage::new();
-    (usage.input_tokens, usage.cached_input_tokens, usage.output_tokens) = (Some(input), Some(cached), Some(output));
-    price::of(price_of(provider, model, price), &usage, 0)
+    Ok(builder.build().or_fail(ErrorCode::Io, Phrase::SetUpHttps)?.into())
 }
 
 struct HttpModel {
@@ -212,7 +182,8 @@ impl HttpModel {
             return request;
         }
         // OpenAI is told not to store the user's code, so reasoning must be sent back with each request.
-        request.additional_params(json!({"store": false, "include": ["reasoning.encrypted_content"], "prompt_cache_key": format!("sereno-{:x}", conversation.cache_key)}))
+        request.additional_params(json!({"store": false, "include": ["reasoning.encrypted_content"],
+            "prompt_cache_key": format!("sereno-{:x}", conversation.cache_key)}))
     }
 
     /// `received` counts the response's bytes, and is None until the stream's first event.

@@ -4,25 +4,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::Value;
-use sereno_protocol::{Cost, Failure};
+use sereno_protocol::Cost;
 use tokio_util::sync::CancellationToken;
 
-use crate::messages::RequestFailure;
+use crate::messages::RequestError;
 use crate::{Conversation, Model, ModelError, ModelResponse, ToolCall, Turn, block_on};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RecordedTurn {
     pub say: String,
-    pub calls: Vec<RecordedCall>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RecordedCall {
-    pub tool: String,
-    pub input: Value,
+    pub calls: Vec<ToolCall>,
 }
 
 /// Plays each turn once, in order, after `pause`. It costs nothing.
@@ -44,12 +36,11 @@ impl Model for Recording {
     fn turn(&self, _: &Conversation, time: Duration, cancel: &CancellationToken, emit: &mut dyn FnMut(&str)) -> Turn {
         let outcome = block_on(time, cancel, async {
             tokio::time::sleep(self.pause).await;
-            let ended = || ModelError::Rejected(Failure::from(RequestFailure::RecordingEnded));
-            let turn = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed)).ok_or_else(ended)?;
-            emit(&turn.say);
-            let calls = turn.calls.iter().map(|it| ToolCall { tool: it.tool.clone(), input: Some(it.input.clone()) });
-            let text = turn.say.clone();
-            Ok(ModelResponse { text, calls: calls.collect(), truncated: false, message: None, tokens: None })
+            let ended = || ModelError::Rejected(RequestError::RecordingEnded.into());
+            let next = self.turns.get(self.played.fetch_add(1, Ordering::Relaxed));
+            let RecordedTurn { say: text, calls } = next.cloned().ok_or_else(ended)?;
+            emit(&text);
+            Ok(ModelResponse { text, calls, truncated: false, message: None, tokens: None })
         });
         Turn { cost: Cost::default(), outcome }
     }

@@ -9,8 +9,16 @@ use crate::script::{self, Effect};
 use crate::word::{UNKNOWN, Word};
 use crate::{PolicyResult, check_edits, git, path, syntax};
 
+/// Linux's limit on one argument, and so on the script of `bash -c`.
+const MAX_BYTES: usize = 128 * 1024 - 1;
+
 pub fn check(command: &str, role: Role) -> PolicyResult {
-    syntax::check_text(command)?;
+    if command.len() > MAX_BYTES {
+        return Err(Denial::TooLong);
+    }
+    if command.contains('\0') {
+        return Err(Denial::HasNul);
+    }
     let mut at_top = true;
     for effect in effects(command)? {
         match &effect {

@@ -277,10 +277,6 @@ impl ScriptWalker {
                     self.program(&program)?;
                     text.push(UNKNOWN);
                 }
-                WordPart::Backquoted(script) => {
-                    self.script(&script)?;
-                    text.push(UNKNOWN);
-                }
             }
         }
         self.input = input;

@@ -6,8 +6,6 @@ use sereno_protocol::Message;
 use crate::PolicyResult;
 use crate::messages::{Denial, SyntaxError};
 
-/// Linux's limit on one argument, and so on the script of `bash -c`.
-const MAX_BYTES: usize = 128 * 1024 - 1;
 /// The total bytes parsed for one command, including its substitutions and inner scripts.
 const MAX_WORK: usize = 2 * 1024 * 1024;
 /// Constructs that could each add a level of recursion. With `STACK_BYTES`, this rules out an overflow.
@@ -23,16 +21,6 @@ pub fn invalid(cause: impl Into<Message>) -> Denial {
 #[derive(Default)]
 pub struct Parser {
     work: usize,
-}
-
-pub fn check_text(command: &str) -> PolicyResult {
-    if command.len() > MAX_BYTES {
-        return Err(Denial::TooLong);
-    }
-    if command.contains('\0') {
-        return Err(Denial::HasNul);
-    }
-    Ok(())
 }
 
 impl Parser {

@@ -28,9 +28,8 @@ impl Word {
 pub enum WordPart {
     Text(char),
     Variable(String),
-    /// `$(...)`, parsed as a subshell.
+    /// In backquotes, or `$(...)` parsed as a subshell.
     Substitution(Program),
-    Backquoted(String),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +56,7 @@ pub fn parts(mut rest: &str, mut quoting: Quoting, parser: &mut Parser) -> Polic
                 parts.extend(quoted.chars().map(WordPart::Text));
                 rest = after;
             }
-            ('`', _) => parts.push(WordPart::Backquoted(backquoted(&mut rest))),
+            ('`', _) => parts.push(WordPart::Substitution(parser.parse(&backquoted(&mut rest))?)),
             ('$', Quoting::Bare) if rest.starts_with('"') => {}
             ('$', Quoting::Bare) if rest.starts_with('\'') => {
                 rest = &rest[1..];

@@ -20,5 +20,5 @@ pub fn agent(role: Role, recording_key: &str) -> Result<BuiltinAgent> {
     let mut sessions: BTreeMap<String, Vec<RecordedTurn>> =
         serde_json::from_str(RECORDING).or_fail(ErrorCode::Agent, AgentMessage::ReadRecording)?;
     let turns = sessions.remove(&format!("{role} {recording_key}")).ok_or(AgentError::NotRecorded { role })?;
-    Ok(BuiltinAgent::new(sereno_model::recorded(turns, PAUSE)))
+    Ok(BuiltinAgent::new(sereno_model::recorded(turns, PAUSE), None))
 }

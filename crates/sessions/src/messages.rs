@@ -21,12 +21,6 @@ messages! {
         CapByPlan,
         CapByJob,
         CapByRequest,
-        TakesNoBaseUrl { name: &'a str },
-        NeedsKeyAs { name: &'a str },
-        ChangeConfig,
-        HasNoSignIn { name: &'a str },
-        NotSetUp { name: &'a str },
-        ListAgents,
         ReadRecording,
     }
 }
@@ -46,11 +40,9 @@ messages! {
         WorkSetAside { role: Role, path: &'a Path, cause: &'a Message },
         WorkNotSaved { id: &'a FeatureId },
         EncodeNote,
-        MakeBrowserFolder,
         ExportLogins,
         InstallPlaywright,
         CheckNode,
-        MakeFolderIn { path: &'a Path },
         TookTooLong,
         Stalled { time: &'a str },
     }
@@ -62,9 +54,11 @@ errors! {
         NotRecorded { role: Role } = Agent,
         NoKey { key_name: &'a str } = Key,
         NoKeyVariable { agent: &'a str, variable: &'a str } = Key,
-        NotBuiltIn { name: &'a str } = Settings,
         KeyOfOtherServer { name: &'a str } = BadInput,
-        BuiltIn { name: &'a str } = Settings,
+        TakesNoBaseUrl { name: &'a str } = Settings,
+        NeedsKeyAs { name: &'a str } = Settings,
+        HasNoSignIn { name: &'a str } = Settings,
+        NotSetUp { name: &'a str } = Settings,
         NotOnPath { program: &'a str, name: &'a str } = Settings,
         UnknownCli { name: &'a str, names: &'a [&'a str] } = BadInput,
     }

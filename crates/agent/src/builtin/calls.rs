@@ -5,7 +5,6 @@ use std::path::Path;
 use sereno_model::ToolResult;
 use sereno_protocol::{Activity, Message, Result};
 
-use super::commands::ProcessWait;
 use super::instructions;
 use super::pages::truncate;
 use super::runner::{CallResult, ToolError, ToolOutput};
@@ -13,7 +12,7 @@ use super::session::Session;
 use super::summary::{one_line, summarise};
 use super::tool::{self, ToolInput};
 use crate::Ending;
-use crate::messages::CallError;
+use crate::messages::{CallError, Cause};
 
 const DELEGATED: &str = "Another engineer hands you this small job. Do no more than it asks, then call `finish` with \
                          {\"report\": \"what you found or changed, briefly\"}.";
@@ -47,9 +46,9 @@ impl Session<'_, '_> {
         reply.text = host.redact(&reply.text);
         self.work_summary.add_call(format!("{tool} {}: {summary}", one_line(&subject)), &reply.text);
         for path in touched.iter().chain(&changed).filter(|_| reply.ok) {
-            reply.text += &self.instructions.load_for(&self.runner.files, path, |text| host.redact(text));
+            reply.text += &self.instructions.load_for(self.runner, path);
         }
-        self.work_summary.add_changed(changed);
+        self.work_summary.changed.extend(changed);
         host.activity(Activity::Returned { ok: reply.ok, summary });
         Ok(reply)
     }
@@ -63,11 +62,11 @@ impl Session<'_, '_> {
             ToolInput::Edit { path, old, new } => runner.change(|files| files.replace(&path, &old, &new)),
             ToolInput::Patch { diff } => runner.change(|files| files.patch(&diff)),
             ToolInput::Run { command, timeout_seconds, background: Some(true), wait_for } => {
-                runner.run_in_background(command, &ProcessWait::new(timeout_seconds, wait_for))
+                runner.run_in_background(command, timeout_seconds, wait_for)
             }
             ToolInput::Run { command, timeout_seconds, .. } => runner.run(command, timeout_seconds),
             ToolInput::Process { id, timeout_seconds, wait_for, stop } => {
-                runner.poll_process(id, &ProcessWait::new(timeout_seconds, wait_for), stop == Some(true))
+                runner.poll_process(id, timeout_seconds, wait_for, stop == Some(true))
             }
             ToolInput::Mcp(name, input) => runner.call_server(&name, input),
             ToolInput::Delegate { task } => self.delegate(&task),
@@ -76,24 +75,23 @@ impl Session<'_, '_> {
 
     /// A sub-agent that hits a session limit just stops: its caller hits the same limit next, and ends the session.
     fn delegate(&mut self, task: &str) -> CallResult {
-        let agent = self.agent;
         let host = self.runner.host;
-        let model = agent.small_model.as_deref().unwrap_or(self.model);
-        let rules = instructions::read(&self.runner.files, Path::new(""), |text| host.redact(text));
+        let model = self.runner.agent.small_model.as_deref().unwrap_or(self.model);
+        let rules = instructions::read(self.runner, Path::new(""));
         let prompt = format!("{DELEGATED}\n\n{task}{}", rules.unwrap_or_default());
-        let mut sub_agent = Session::new(agent, model, self.runner, prompt, tool::schemas(false));
+        let mut sub_agent = Session::new(model, self.runner, prompt, tool::schemas(false));
         sub_agent.is_sub_agent = true;
         let ending = sub_agent.run().map_err(ToolError::Fatal)?;
-        let changed = sub_agent.work_summary.into_changed();
+        let changed = Vec::from_iter(sub_agent.work_summary.changed);
         let report = match ending {
             Ending::Finished { result: Some(result) } => {
                 Ok(result["report"].as_str().map_or(result.to_string(), Into::into))
             }
-            Ending::Finished { result: None } => Err(CallError::NoReport.into()),
+            Ending::Finished { result: None } => Err(Cause::NoReport.into()),
             Ending::Limit { what: cause } | Ending::Wait { reason: cause, .. } => Err(cause),
             Ending::Failed(failure) | Ending::Refused(failure) => Err(failure.message),
-            Ending::OutOfBudget => Err(CallError::BudgetSpent.into()),
-            Ending::Cancelled => Err(CallError::WasCancelled.into()),
+            Ending::OutOfBudget => Err(Cause::BudgetSpent.into()),
+            Ending::Cancelled => Err(Cause::WasCancelled.into()),
         };
         let ok = report.is_ok();
         let report = report.map_or_else(|cause| CallError::SubAgentUnfinished { cause }.into(), Message::Text);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use sereno_execution::{Excerpt, Exit, Program};
-use sereno_protocol::{Action, Message};
+use sereno_protocol::Action;
 
 use super::processes::BackgroundProcess;
 use super::runner::{CallResult, ToolError, ToolOutput, ToolRunner, for_terminal};
-use super::spill::KEPT_BYTES;
+use super::spill::{self, KEPT_BYTES};
 use super::summary::one_line;
-use super::tool::DEFAULT_TIMEOUT_SECONDS;
+use super::tool::DEFAULT_TIMEOUT;
 use crate::messages::{CallError, CallSummary, Note};
 use crate::{format_duration, note};
 
@@ -17,25 +17,11 @@ const OUTPUT_HEAD: usize = 4000;
 const OUTPUT_TAIL: usize = 12_000;
 const MAX_RUNNING: usize = 8;
 
-/// How long a call waits for a background process, and the output that ends the wait early.
-pub struct ProcessWait {
-    time: Duration,
-    wait_for: Option<String>,
-}
-
-impl ProcessWait {
-    pub fn new(seconds: Option<u64>, wait_for: Option<String>) -> Self {
-        let wait_for = wait_for.filter(|wait_for| !wait_for.is_empty());
-        // A second is enough to see most commands fail.
-        Self { time: Duration::from_secs(seconds.unwrap_or(if wait_for.is_some() { 60 } else { 1 })), wait_for }
-    }
-}
-
 impl ToolRunner<'_> {
-    pub fn run(&mut self, requested: String, seconds: Option<u64>) -> CallResult {
+    pub fn run(&self, requested: String, seconds: Option<u64>) -> CallResult {
         let (command, notice) = self.permit_command(requested)?;
-        let limit = Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_TIMEOUT_SECONDS));
-        let program = Program { terminal: true, ..Program::shell(&command, limit.min(self.timer.left())) };
+        let limit = seconds.filter(|seconds| *seconds > 0).map_or(DEFAULT_TIMEOUT, Duration::from_secs);
+        let program = Program { terminal: true, ..Program::shell(&command, limit.min(self.time_left())) };
         let mut output = Excerpt::new(KEPT_BYTES, KEPT_BYTES);
         let exit = self.sandbox.run_interactive(&program, None, &self.assignment.cancel, &mut |_, bytes| {
             output.push(bytes);
@@ -49,28 +35,43 @@ impl ToolRunner<'_> {
         self.report(exit == Some(Exit::Code(0)), summary, &notice, &output.text())
     }
 
-    pub fn run_in_background(&mut self, requested: String, wait: &ProcessWait) -> CallResult {
+    pub fn run_in_background(
+        &mut self,
+        requested: String,
+        seconds: Option<u64>,
+        wait_for: Option<String>,
+    ) -> CallResult {
         if self.running().len() >= MAX_RUNNING {
             return Err(CallError::TooManyProcesses { most: MAX_RUNNING }.into());
         }
         let (command, notice) = self.permit_command(requested)?;
         // On a terminal, programs print each line at once.
         let program = Program { terminal: true, ..Program::shell(&command, Duration::MAX) };
-        let process = BackgroundProcess::start(&self.sandbox, program, None, &self.assignment.cancel, |_, _| false);
+        let process = BackgroundProcess::start(self, program, None, |_, _| false);
         self.processes.push((command, process));
-        let mut output = self.poll_process(self.processes.len(), wait, false)?;
+        let mut output = self.poll_process(self.processes.len(), seconds, wait_for, false)?;
         output.reply.text += &notice;
         Ok(output)
     }
 
     /// Needs no permission: it only reads from or stops a process that was already allowed.
-    pub fn poll_process(&mut self, id: usize, wait: &ProcessWait, stop: bool) -> CallResult {
+    pub fn poll_process(
+        &mut self,
+        id: usize,
+        seconds: Option<u64>,
+        wait_for: Option<String>,
+        stop: bool,
+    ) -> CallResult {
+        let wait_for = wait_for.filter(|wait_for| !wait_for.is_empty());
+        // A second is enough to see most commands fail.
+        let seconds = seconds.unwrap_or(if wait_for.is_some() { 60 } else { 1 });
+        let time = Duration::from_secs(seconds).min(self.time_left());
         let found = self.processes.get_mut(id.wrapping_sub(1));
         let (_, process) = found.ok_or(CallError::UnknownProcess { id })?;
         self.sandbox.allow_hosts(self.host.granted_hosts());
         match stop {
             true => process.stop(),
-            false => process.wait(wait.time.min(self.timer.left()), wait.wait_for.as_deref()),
+            false => process.wait(time, wait_for.as_deref()),
         }
         let ended = process.ended().transpose().map_err(ToolError::Fatal)?;
         let output = process.take_output();
@@ -93,7 +94,7 @@ impl ToolRunner<'_> {
     }
 
     /// The command to run, and a line for the model if that is not the one that it asked for.
-    fn permit_command(&mut self, requested: String) -> CallResult<(String, String)> {
+    fn permit_command(&self, requested: String) -> CallResult<(String, String)> {
         let (command, notice) = match self.permit(Action::Run { command: requested.clone() })? {
             None => (requested, String::new()),
             Some((Action::Run { command }, why)) => {
@@ -109,8 +110,9 @@ impl ToolRunner<'_> {
     }
 
     fn report(&self, ok: bool, summary: CallSummary, notice: &str, output: &str) -> CallResult {
-        let summary = Message::from(summary);
-        let output = self.spill.fit(self.host.redact(output), OUTPUT_HEAD, OUTPUT_TAIL).map_err(ToolError::Fatal)?;
+        let summary = summary.message();
+        let output = spill::fit(&self.assignment.scratch, self.host.redact(output), OUTPUT_HEAD, OUTPUT_TAIL);
+        let output = output.map_err(ToolError::Fatal)?;
         let text = format!("{summary}\n{notice}{}{output}", self.report_blocked_hosts());
         Ok(ToolOutput::new(ok, summary, text))
     }

@@ -4,11 +4,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use sereno_model::{Conversation, Model, ModelResponse};
-use sereno_protocol::Failure;
 
 use super::loop_detector::LoopDetector;
 use super::session::{SYSTEM, Session};
-use crate::messages::{AgentFailure, Hint, LimitReached, Note};
+use crate::messages::{AgentError, LimitReached, Note};
 use crate::{Ending, note};
 
 const WRITE_NOTES: &str = "This conversation is about to be replaced by a new one, which gets your task again. Call \
@@ -49,7 +48,7 @@ impl Session<'_, '_> {
             match self.request_response()? {
                 Some(response) if !response.text.trim().is_empty() => {
                     note(self.runner.host, Note::ModelNotes { text: response.text.trim() });
-                    self.work_summary.set_notes(response.text.trim());
+                    self.work_summary.notes = response.text.trim().into();
                     self.compact();
                 }
                 Some(_) => self.compact(),
@@ -57,21 +56,18 @@ impl Session<'_, '_> {
             }
         }
         loop {
-            match self.request_response()? {
-                Some(response) => {
-                    self.compaction.turns += 1;
-                    return Continue(response);
-                }
-                None => self.overflowed()?,
+            if let Some(response) = self.request_response()? {
+                self.compaction.turns += 1;
+                return Continue(response);
             }
+            self.overflowed()?;
         }
     }
 
     fn overflowed(&mut self) -> ControlFlow<Ending> {
         let compaction = &mut self.compaction;
         if compaction.turns == 0 && compaction.is_first {
-            let failure = Failure::from(AgentFailure::PromptTooLong);
-            return Break(Ending::Failed(failure.hint(Hint::ChooseLargerModel)));
+            return Break(Ending::Failed(AgentError::PromptTooLong.into()));
         }
         if compaction.turns == 0 || compaction.overflows == MAX_OVERFLOWS {
             return Break(Ending::limit(LimitReached::OutOfContext));
@@ -91,7 +87,8 @@ impl Session<'_, '_> {
         let rules = self.instructions.all();
         let running = self.runner.running().concat();
         let prompt = format!("{}{rules}\n\n{summary}\n{running}", self.prompt);
-        self.conversation = Conversation::new(SYSTEM, self.tools.clone(), &self.runner.host.redact(&prompt));
+        let tools = std::mem::take(&mut self.conversation.tools);
+        self.conversation = Conversation::new(SYSTEM, tools, &self.runner.host.redact(&prompt));
         // Resets the loop detector, since the model may need to read again what it has forgotten.
         self.loop_detector = LoopDetector::default();
         self.compaction = CompactionState { turns: 0, is_first: false, ..self.compaction };

@@ -5,14 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sereno_model::ToolCall;
 
-const WARN_AT: u32 = 3;
-const END_AT: u32 = 8;
-
 #[derive(Default)]
 pub struct LoopDetector {
     seen: BTreeSet<u64>,
-    /// Consecutive responses in which no call had a new result.
     repeats: u32,
+    /// A call of this turn had a new result.
     progressed: bool,
 }
 
@@ -33,15 +30,9 @@ impl LoopDetector {
         self.progressed = true;
     }
 
-    pub fn end_turn(&mut self) {
+    /// Returns for how many turns in a row the model has repeated itself.
+    pub fn end_turn(&mut self) -> u32 {
         self.repeats = if std::mem::take(&mut self.progressed) { 0 } else { self.repeats + 1 };
-    }
-
-    pub fn needs_warning(&self) -> bool {
-        self.repeats >= WARN_AT
-    }
-
-    pub fn should_stop(&self) -> bool {
-        self.repeats >= END_AT
+        self.repeats
     }
 }

@@ -13,7 +13,6 @@ mod runner;
 mod session;
 mod spill;
 mod summary;
-mod timer;
 mod tool;
 
 use std::sync::atomic::AtomicBool;
@@ -33,13 +32,9 @@ pub struct BuiltinAgent {
 }
 
 impl BuiltinAgent {
-    pub fn new(model: Box<dyn Model>) -> Self {
-        Self { model, small_model: None, reached: AtomicBool::new(false) }
-    }
-
-    /// With one, the agent can hand jobs to a sub-agent.
-    pub fn with_small_model(self, small_model: Option<Box<dyn Model>>) -> Self {
-        Self { small_model, ..self }
+    /// With a `small_model`, the agent can hand jobs to a sub-agent.
+    pub fn new(model: Box<dyn Model>, small_model: Option<Box<dyn Model>>) -> Self {
+        Self { model, small_model, reached: AtomicBool::new(false) }
     }
 }
 
@@ -49,9 +44,9 @@ impl Agent for BuiltinAgent {
     }
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
-        let mut runner = ToolRunner::new(assignment, host)?;
+        let mut runner = ToolRunner::new(self, assignment, host)?;
         let mut tools = tool::schemas(self.small_model.is_some());
         let prompt = assignment.prompt.clone() + &runner.start_servers(&mut tools);
-        Session::new(self, &*self.model, &mut runner, prompt, tools).run()
+        Session::new(&*self.model, &mut runner, prompt, tools).run()
     }
 }

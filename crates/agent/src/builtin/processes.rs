@@ -6,8 +6,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, SharedSandbox, Stream};
+use sereno_execution::{Cancel, Excerpt, Exit, Input, Program, Stream};
 use sereno_protocol::Result;
+
+use super::runner::ToolRunner;
 
 const UNREAD_BYTES: usize = 1 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -25,15 +27,14 @@ pub struct BackgroundProcess {
 impl BackgroundProcess {
     /// `intercept` sees each chunk of output first, and returns true to consume it.
     pub fn start(
-        sandbox: &Arc<SharedSandbox>,
+        runner: &ToolRunner,
         program: Program,
         input: Option<Input>,
-        cancel: &Cancel,
         mut intercept: impl FnMut(Stream, &[u8]) -> bool + Send + 'static,
     ) -> Self {
         let unread = Arc::new(Mutex::new(empty_buffer()));
-        let stop = cancel.child_token();
-        let sandbox = Arc::clone(sandbox);
+        let stop = runner.assignment.cancel.child_token();
+        let sandbox = Arc::clone(&runner.sandbox);
         let log = Arc::clone(&unread);
         let cancel = stop.clone();
         let (end, ends) = sync_channel(1);

@@ -20,9 +20,7 @@ const MAX_FIRST_CONNECTS: u32 = 2;
 impl Session<'_, '_> {
     /// Gets the next response, retrying transient errors. None if the conversation must be compacted first.
     pub(super) fn request_response(&mut self) -> ControlFlow<Ending, Option<ModelResponse>> {
-        let ToolRunner { assignment, host, .. } = *self.runner;
-        let model = self.model;
-        let cancel = &assignment.cancel;
+        let ToolRunner { agent, assignment, host, .. } = *self.runner;
         let mut retries = 0;
         loop {
             self.check_limits()?;
@@ -30,13 +28,13 @@ impl Session<'_, '_> {
                 return Break(Ending::out_of_turns(assignment));
             }
             let started = Instant::now();
-            if !host.reserve_budget(model.max_cost(&self.conversation)) {
+            if !host.reserve_budget(self.model.max_cost(&self.conversation)) {
                 return Break(Ending::OutOfBudget);
             }
-            self.runner.timer.exclude_since(started);
+            self.runner.exclude_time(started);
             let started = Instant::now();
             let mut printed = false;
-            let turn = model.turn(&self.conversation, self.runner.timer.left(), cancel, &mut |text| {
+            let turn = self.model.turn(&self.conversation, self.runner.time_left(), &assignment.cancel, &mut |text| {
                 printed |= !text.is_empty();
                 host.output(runner::for_terminal(text).as_bytes());
             });
@@ -48,7 +46,7 @@ impl Session<'_, '_> {
                 turn.outcome,
                 Err(ModelError::Unreachable(_) | ModelError::Cancelled | ModelError::OutOfTime)
             );
-            let ever_reached = self.agent.reached.fetch_or(reached, Ordering::Relaxed);
+            let ever_reached = agent.reached.fetch_or(reached, Ordering::Relaxed);
             let (reason, after) = match turn.outcome {
                 Ok(response) => {
                     self.runner.turns_left -= 1;
@@ -69,7 +67,7 @@ impl Session<'_, '_> {
                 Err(ModelError::Overflow) => return Continue(None),
             };
             self.wait(reason, after, retries)?;
-            self.runner.timer.exclude_since(started);
+            self.runner.exclude_time(started);
             retries += 1;
         }
     }

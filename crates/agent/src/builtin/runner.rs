@@ -1,42 +1,35 @@
 //! Runs a model's tool calls, asking permission for each. A session and its sub-agents share one runner.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value};
 use sereno_execution::{Edit, Files, SharedSandbox};
-use sereno_model::{Tool, ToolResult};
+use sereno_model::ToolResult;
 use sereno_protocol::{Action, ErrorCode, Failure, Message, Result};
 
 use super::mcp::McpClient;
-use super::pages::{MAX_BYTES, lines, listing, page};
+use super::pages::{lines, listing, page};
 use super::processes::BackgroundProcess;
-use super::spill::SpillFiles;
-use super::summary::one_line;
-use super::timer::Timer;
-use super::tool::{self, DEFAULT_TIMEOUT_SECONDS};
-use crate::messages::{CallError, CallSummary, Note};
-use crate::{Assignment, Permit, SessionHost, note};
+use super::{BuiltinAgent, spill};
+use crate::messages::{CallError, CallSummary};
+use crate::{Assignment, Permit, SessionHost};
 
 const MAX_HITS: usize = 100;
 const MAX_PATHS: usize = 500;
-/// A server may install itself first.
-const SERVER_START_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct ToolRunner<'a> {
+    pub agent: &'a BuiltinAgent,
     pub assignment: &'a Assignment,
     pub host: &'a dyn SessionHost,
     pub files: Files,
-    pub timer: Timer,
+    deadline: Cell<Instant>,
     pub turns_left: u32,
-    pub spill: SpillFiles,
     pub sandbox: Arc<SharedSandbox>,
     /// Background processes, each with its command. A process's id is its index plus 1.
     pub processes: Vec<(String, BackgroundProcess)>,
-    servers: Vec<McpClient>,
-    /// For each MCP tool: the name shown to the model, the index in `servers`, and the server's name for it.
-    routes: Vec<(String, usize, String)>,
+    pub servers: Vec<McpClient>,
 }
 
 /// Secrets are already redacted from its text.
@@ -67,75 +60,55 @@ impl From<Failure> for ToolError {
 
 impl From<CallError<'_>> for ToolError {
     fn from(error: CallError) -> Self {
-        Self::ForModel(Failure::new(ErrorCode::BadInput, error))
+        Self::ForModel(error.into())
     }
 }
 
 pub type CallResult<T = ToolOutput> = Result<T, ToolError>;
 
 impl<'a> ToolRunner<'a> {
-    pub fn new(assignment: &'a Assignment, host: &'a dyn SessionHost) -> Result<Self> {
-        let spill = SpillFiles::new(&assignment.scratch)?;
+    pub fn new(agent: &'a BuiltinAgent, assignment: &'a Assignment, host: &'a dyn SessionHost) -> Result<Self> {
         let mut sandbox = assignment.sandbox.clone();
-        sandbox.read.push(spill.folder.clone());
+        sandbox.read.push(spill::create_folder(&assignment.scratch)?);
         Ok(Self {
+            agent,
             assignment,
             host,
             files: Files::open(&sandbox.tree)?,
-            timer: Timer::start(assignment.timeout),
+            deadline: Cell::new(Instant::now() + assignment.timeout),
             turns_left: assignment.turns,
-            spill,
             sandbox: Arc::new(SharedSandbox::new(sandbox)),
             processes: Vec::new(),
             servers: Vec::new(),
-            routes: Vec::new(),
         })
     }
 
-    /// Adds the servers' tools to `tools`. Returns what the model must be told of those that did not start.
-    pub fn start_servers(&mut self, tools: &mut Vec<Tool>) -> String {
-        let mut notices = String::new();
-        for server in &self.assignment.tools {
-            let time = SERVER_START_TIMEOUT.min(self.timer.left());
-            let cancel = &self.assignment.cancel;
-            match McpClient::open(server, &self.sandbox, time, cancel, |text| self.host.redact(text)) {
-                Ok(mut connection) => {
-                    for tool in connection.tools.drain(..) {
-                        let name = tool::mcp_tool_name(&server.name, &tool.name, tools);
-                        self.routes.push((name.clone(), self.servers.len(), tool.name));
-                        tools.push(Tool { name, description: tool.description, input: tool.input });
-                    }
-                    self.servers.push(connection);
-                }
-                Err(cause) => {
-                    note(self.host, Note::ServerFailed { name: &server.name, cause });
-                    notices += &format!("\n\n[Sereno: `{}` did not start. Work without it, and say so.]", server.name);
-                }
-            }
-        }
-        self.report_blocked_hosts();
-        notices
+    pub fn time_left(&self) -> Duration {
+        self.deadline.get().saturating_duration_since(Instant::now())
+    }
+
+    /// Gives back the time from `since` until now, which was spent waiting for the user or a provider.
+    pub fn exclude_time(&self, since: Instant) {
+        self.deadline.update(|deadline| deadline + since.elapsed());
     }
 
     /// Makes `path` relative to the work tree, as the tools and policy expect.
     pub fn relative(&self, path: &str) -> String {
-        Path::new(path)
-            .strip_prefix(&self.assignment.sandbox.tree)
-            .map_or(path.into(), |path| path.display().to_string())
+        let tree = &self.assignment.sandbox.tree;
+        Path::new(path).strip_prefix(tree).map_or(path.into(), |path| path.display().to_string())
     }
 
-    pub fn read(&mut self, path: &str, offset: Option<usize>, limit: Option<usize>) -> CallResult {
-        let text = match self.spill.read(path) {
-            Some(kept) => kept?,
-            None => {
-                self.permit_unamended(Action::Read { path: path.into() })?;
-                self.files.read(path)?
-            }
+    pub fn read(&self, path: &str, offset: Option<usize>, limit: Option<usize>) -> CallResult {
+        let text = if Path::new(path).starts_with(&self.assignment.scratch) {
+            spill::read(&self.assignment.scratch, path)?
+        } else {
+            self.permit_unamended(Action::Read { path: path.into() })?;
+            self.files.read(path)?
         };
         page(&self.host.redact(&text), offset.unwrap_or(1), limit.filter(|limit| *limit > 0))
     }
 
-    pub fn search(&mut self, pattern: Option<&str>, glob: Option<&str>) -> CallResult {
+    pub fn search(&self, pattern: Option<&str>, glob: Option<&str>) -> CallResult {
         self.permit_unamended(Action::Read { path: ".".into() })?;
         let [pattern, glob] = [pattern, glob].map(|text| text.filter(|text| !text.is_empty()));
         let Some(pattern) = pattern else {
@@ -146,7 +119,7 @@ impl<'a> ToolRunner<'a> {
         Ok(listing(entries.collect(), MAX_HITS, lines))
     }
 
-    pub fn change(&mut self, prepare: impl FnOnce(&Files) -> Result<Edit>) -> CallResult {
+    pub fn change(&self, prepare: impl FnOnce(&Files) -> Result<Edit>) -> CallResult {
         let edit = prepare(&self.files)?;
         let changed = edit.paths();
         let size = edit.size();
@@ -155,22 +128,6 @@ impl<'a> ToolRunner<'a> {
         let summary = format!("+{} -{}", size.added, size.removed);
         let text = format!("Saved {} ({summary}).", changed.join(", "));
         Ok(ToolOutput { changed, ..ToolOutput::new(true, Message::text(summary), text) })
-    }
-
-    pub fn call_server(&mut self, name: &str, input: Map<String, Value>) -> CallResult {
-        let route = self.routes.iter().find(|(known, ..)| known == name).cloned();
-        let (_, server, tool) = route.ok_or(CallError::UnknownServerTool { tool: name })?;
-        let name = self.servers[server].name.clone();
-        let asked = Value::Object(input.clone()).to_string();
-        self.permit_unamended(Action::Tool { server: name, tool: tool.clone(), input: asked })?;
-        self.sandbox.allow_hosts(self.host.granted_hosts());
-        let time = Duration::from_secs(DEFAULT_TIMEOUT_SECONDS).min(self.timer.left());
-        let mut reply = self.servers[server].call(&tool, input, time, |text| self.host.redact(text));
-        let text = self.host.redact(&reply.text);
-        let summary = Message::text(one_line(&text));
-        let text = self.spill.fit(text, MAX_BYTES / 2, MAX_BYTES / 8).map_err(ToolError::Fatal)?;
-        reply.text = self.report_blocked_hosts() + &text;
-        Ok(ToolOutput { summary, reply, changed: Vec::new() })
     }
 
     /// Reports newly blocked hosts, and returns a line about them for the model, or an empty string.
@@ -185,10 +142,10 @@ impl<'a> ToolRunner<'a> {
     }
 
     /// Asks for permission. If policy amends the action, returns the replacement and the reason.
-    pub fn permit(&mut self, action: Action) -> CallResult<Option<(Action, Message)>> {
+    pub fn permit(&self, action: Action) -> CallResult<Option<(Action, Message)>> {
         let started = Instant::now();
         let permit = self.host.permit(action);
-        self.timer.exclude_since(started);
+        self.exclude_time(started);
         match permit {
             _ if self.assignment.cancel.is_cancelled() => {
                 Err(Failure::new(ErrorCode::Cancelled, CallSummary::Cancelled).into())
@@ -200,7 +157,7 @@ impl<'a> ToolRunner<'a> {
     }
 
     /// Treats an amendment as a denial, since only a command can be amended.
-    pub fn permit_unamended(&mut self, action: Action) -> CallResult<()> {
+    pub fn permit_unamended(&self, action: Action) -> CallResult<()> {
         self.permit(action)?.map_or(Ok(()), |(_, reason)| Err(CallError::Denied { reason }.into()))
     }
 

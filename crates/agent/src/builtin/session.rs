@@ -5,14 +5,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use sereno_model::{Conversation, Model, ModelResponse, Tool, ToolResult};
 use sereno_protocol::{Activity, Message, Result};
 
-use super::BuiltinAgent;
 use super::compaction::CompactionState;
 use super::instructions::Instructions;
 use super::loop_detector::LoopDetector;
 use super::runner::ToolRunner;
 use super::summary::{WorkSummary, summarise};
 use super::tool::{self, ParsedCall, ToolInput};
-use crate::messages::{AgentError, Hint, LimitReached, Note};
+use crate::messages::{AgentError, Cause, LimitReached, Note};
 use crate::{Ending, note};
 
 pub const SYSTEM: &str = include_str!("system.txt");
@@ -24,14 +23,14 @@ const REPETITION_WARNING: &str = "You are repeating calls that gave the same res
 
 const MAX_REMINDERS: u32 = 2;
 const MAX_UNUSABLE: u32 = 5;
+const WARN_AT_REPEATS: u32 = 3;
+const MAX_REPEATS: u32 = 8;
 const MAX_DELEGATED_ANSWERS: u32 = 25;
 
 pub struct Session<'s, 'a> {
-    pub agent: &'s BuiltinAgent,
     pub model: &'s dyn Model,
     pub runner: &'s mut ToolRunner<'a>,
     pub prompt: String,
-    pub tools: Vec<Tool>,
     pub conversation: Conversation,
     pub compaction: CompactionState,
     pub work_summary: WorkSummary,
@@ -44,20 +43,12 @@ pub struct Session<'s, 'a> {
 }
 
 impl<'s, 'a> Session<'s, 'a> {
-    pub fn new(
-        agent: &'s BuiltinAgent,
-        model: &'s dyn Model,
-        runner: &'s mut ToolRunner<'a>,
-        prompt: String,
-        tools: Vec<Tool>,
-    ) -> Self {
+    pub fn new(model: &'s dyn Model, runner: &'s mut ToolRunner<'a>, prompt: String, tools: Vec<Tool>) -> Self {
         Self {
-            agent,
             model,
             runner,
-            conversation: Conversation::new(SYSTEM, tools.clone(), &prompt),
+            conversation: Conversation::new(SYSTEM, tools, &prompt),
             prompt,
-            tools,
             compaction: CompactionState::of(model),
             work_summary: WorkSummary::default(),
             instructions: Instructions::default(),
@@ -85,7 +76,7 @@ impl<'s, 'a> Session<'s, 'a> {
         let text = response.text.trim();
         let host = self.runner.host;
         if !text.is_empty() {
-            self.work_summary.set_last_message(text);
+            self.work_summary.last_message = text.into();
             // The last `Said` counts as the session's final message, so a sub-agent's text is logged as a note.
             match self.is_sub_agent {
                 true => note(host, Note::SubAgentSaid { text }),
@@ -100,16 +91,16 @@ impl<'s, 'a> Session<'s, 'a> {
             note(host, Note::Truncated);
             self.conversation.record(response, Vec::new());
             self.conversation.push_user(TRUNCATION_WARNING);
-            return Ok(self.count_unusable(AgentError::EachTruncated.into()));
+            return Ok(self.count_unusable(Cause::EachTruncated.into()));
         }
-        if response.calls.is_empty() && self.is_sub_agent && !text.is_empty() {
+        if !response.calls.is_empty() {
+            self.reminders = 0;
+            return self.handle_calls(response);
+        }
+        if self.is_sub_agent && !text.is_empty() {
             return Ok(Break(Ending::Finished { result: Some(serde_json::json!({"report": text})) }));
         }
-        if response.calls.is_empty() {
-            return Ok(self.remind(response));
-        }
-        self.reminders = 0;
-        self.handle_calls(response)
+        Ok(self.remind(response))
     }
 
     fn handle_calls(&mut self, response: ModelResponse) -> Result<ControlFlow<Ending>> {
@@ -117,7 +108,7 @@ impl<'s, 'a> Session<'s, 'a> {
         let mut result = None;
         let mut errors = Vec::new();
         for call in &response.calls {
-            match tool::parse(call, &self.tools) {
+            match tool::parse(call, &self.conversation.tools) {
                 // The session ends with this turn, so no reply is sent. Its other calls still run first.
                 Ok(ParsedCall::Finish { result: given }) => result = Some(given.into()),
                 Ok(ParsedCall::Tool(input)) => {
@@ -156,11 +147,11 @@ impl<'s, 'a> Session<'s, 'a> {
     }
 
     fn check_for_loop(&mut self) -> ControlFlow<Ending> {
-        self.loop_detector.end_turn();
-        if self.loop_detector.should_stop() {
+        let repeats = self.loop_detector.end_turn();
+        if repeats >= MAX_REPEATS {
             return Break(Ending::limit(LimitReached::RepeatedCalls));
         }
-        if self.loop_detector.needs_warning() {
+        if repeats >= WARN_AT_REPEATS {
             note(self.runner.host, Note::Repeating);
             self.conversation.push_user(REPETITION_WARNING);
         }
@@ -183,14 +174,14 @@ impl<'s, 'a> Session<'s, 'a> {
         if self.unusable < MAX_UNUSABLE {
             return Continue(());
         }
-        Break(Ending::failed(AgentError::UnusableAnswers { count: MAX_UNUSABLE, cause }, Hint::ChooseToolModel))
+        Break(Ending::Failed(AgentError::UnusableAnswers { count: MAX_UNUSABLE, cause }.into()))
     }
 
     pub(super) fn check_limits(&self) -> ControlFlow<Ending> {
-        let ToolRunner { assignment, timer, .. } = &*self.runner;
+        let assignment = self.runner.assignment;
         if assignment.cancel.is_cancelled() {
             return Break(Ending::Cancelled);
         }
-        if timer.left().is_zero() { Break(Ending::out_of_time(assignment)) } else { Continue(()) }
+        if self.runner.time_left().is_zero() { Break(Ending::out_of_time(assignment)) } else { Continue(()) }
     }
 }

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use sereno_protocol::Message;
 
+const HEADING: &str = "## So far\n\nYou began this task in a conversation that grew too long. Your changes are in the \
+                       work tree: go on from there, and read only what you need.";
 const MAX_CALLS: usize = 40;
 const MAX_FILES: usize = 100;
 const MAX_LINE: usize = 160;
@@ -12,35 +14,19 @@ const MAX_NOTES: usize = 8000;
 
 #[derive(Default)]
 pub struct WorkSummary {
-    changed: BTreeSet<String>,
+    pub changed: BTreeSet<String>,
     /// A one-line description of each call, and its result.
     calls: VecDeque<(String, String)>,
-    last_message: String,
-    notes: String,
+    pub last_message: String,
+    pub notes: String,
 }
 
 impl WorkSummary {
-    pub fn add_changed(&mut self, paths: Vec<String>) {
-        self.changed.extend(paths);
-    }
-
-    pub fn into_changed(self) -> Vec<String> {
-        self.changed.into_iter().collect()
-    }
-
     pub fn add_call(&mut self, line: String, result: &str) {
         if self.calls.len() == MAX_CALLS {
             self.calls.pop_front();
         }
         self.calls.push_back((line, result.to_owned()));
-    }
-
-    pub fn set_last_message(&mut self, text: &str) {
-        self.last_message = text.chars().take(MAX_LAST_MESSAGE).collect();
-    }
-
-    pub fn set_notes(&mut self, notes: &str) {
-        self.notes = notes.chars().take(MAX_NOTES).collect();
     }
 
     /// The latest calls come with their whole results, as far as those fit in `bytes`.
@@ -54,18 +40,13 @@ impl WorkSummary {
         calls.reverse();
         let changed: Vec<&str> = self.changed.iter().take(MAX_FILES).map(String::as_str).collect();
         let parts = [
-            ("Your notes:\n", self.notes.clone()),
+            ("Your notes:\n", format!("{:.MAX_NOTES$}", self.notes)),
             ("Files that you edited: ", changed.join(", ")),
             ("Your last calls, with what they gave:\n", calls.join("\n")),
-            ("Your last remark: ", self.last_message.clone()),
+            ("Your last remark: ", format!("{:.MAX_LAST_MESSAGE$}", self.last_message)),
         ];
         let parts = parts.iter().filter(|(_, text)| !text.is_empty());
-        parts.fold(
-            "## So far\n\nYou began this task in a conversation that grew too long. Your changes are in the work \
-             tree: go on from there, and read only what you need."
-                .to_owned(),
-            |all, (title, text)| format!("{all}\n\n{title}{text}"),
-        )
+        parts.fold(HEADING.to_owned(), |all, (title, text)| format!("{all}\n\n{title}{text}"))
     }
 }
 

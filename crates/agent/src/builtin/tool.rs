@@ -1,6 +1,8 @@
 //! The tools that a model is given, and the parsing of its calls. The doc comments of the variants and their fields
 //! are the descriptions that it reads with every request, so they are short.
 
+use std::time::Duration;
+
 use schemars::{JsonSchema, schema_for};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -9,7 +11,7 @@ use sereno_model::{Tool, ToolCall};
 use crate::messages::CallError;
 
 /// The description of `run` states this number.
-pub const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 /// Separates an MCP server's name from its tool's name.
 const SEPARATOR: &str = "__";
 const MAX_NAME: usize = 64;
@@ -124,7 +126,8 @@ pub fn parse<'a>(call: &'a ToolCall, offered: &'a [Tool]) -> Result<ParsedCall, 
     };
     let Some(Value::Object(mut input)) = call.input.clone() else { return Err(CallError::InputNotObject { tool }) };
     if tool == "finish" {
-        return result(input).map(|result| ParsedCall::Finish { result });
+        let result = result(input).map_err(|cause| CallError::FinishNotJson { cause: cause.to_string() })?;
+        return Ok(ParsedCall::Finish { result });
     }
     if tool.contains(SEPARATOR) {
         return Ok(ParsedCall::Tool(ToolInput::Mcp(tool.into(), input)));
@@ -139,15 +142,12 @@ pub fn parse<'a>(call: &'a ToolCall, offered: &'a [Tool]) -> Result<ParsedCall, 
     parsed.map(ParsedCall::Tool).map_err(|cause| CallError::InvalidInput { tool, cause: cause.to_string() })
 }
 
-fn result(mut input: Map<String, Value>) -> Result<Map<String, Value>, CallError<'static>> {
-    let result = match input.remove("result") {
-        None | Some(Value::Null) => return Ok(input),
-        Some(Value::String(text)) => {
-            serde_json::from_str(&text).map_err(|cause| CallError::FinishNotJson { cause: cause.to_string() })?
-        }
-        Some(result) => result,
-    };
-    if let Value::Object(result) = result { Ok(result) } else { Err(CallError::FinishNotObject) }
+fn result(mut input: Map<String, Value>) -> serde_json::Result<Map<String, Value>> {
+    match input.remove("result") {
+        None | Some(Value::Null) => Ok(input),
+        Some(Value::String(text)) => serde_json::from_str(&text),
+        Some(result) => serde_json::from_value(result),
+    }
 }
 
 impl ToolInput {

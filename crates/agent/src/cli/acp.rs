@@ -8,13 +8,13 @@ use agent_client_protocol::v1::schema::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sereno_protocol::{Action, Cost, Result, Usd};
+use sereno_protocol::{Action, Cost, Message, Result, Usd};
 
 use super::config_dir::ConfigDir;
-use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
+use super::session::{ANSWERED, CliAdapter, CliSession, diff, list, text};
 use super::{Brand, CliAgent, CliLaunch, Payer};
 use crate::Ending;
-use crate::messages::{AgentError, Hint, LimitReached};
+use crate::messages::{AgentError, Cause, LimitReached};
 
 const VERSION: u64 = 1;
 const AUTHENTICATION_REQUIRED: i64 = -32000;
@@ -40,9 +40,9 @@ impl Acp {
     pub fn prepare(agent: &CliAgent, dir: &ConfigDir, launch: &mut CliLaunch) -> Result<Self> {
         if agent.brand == Brand::OpenCode {
             let asked = json!({"bash": "ask", "edit": "ask", "external_directory": "allow", "question": "deny"});
-            launch.env.insert("OPENCODE_PERMISSION".into(), asked.to_string());
-            launch.env.insert("OPENCODE_DISABLE_PROJECT_CONFIG".into(), "1".into());
-            launch.argv.splice(..0, ["bash", "-c", SKIP_PLUGIN_SDK].map(String::from));
+            launch.program.env.insert("OPENCODE_PERMISSION".into(), asked.to_string());
+            launch.program.env.insert("OPENCODE_DISABLE_PROJECT_CONFIG".into(), "1".into());
+            launch.program.argv.splice(..0, ["bash", "-c", SKIP_PLUGIN_SDK].map(String::from));
         }
         if agent.brand == Brand::Gemini {
             let auth = if agent.payer() == Payer::Login { "oauth-personal" } else { "gemini-api-key" };
@@ -51,17 +51,20 @@ impl Acp {
             dir.write(".gemini/settings.json", &settings.to_string())?;
             // It has no option to ignore a trusted repository's settings, so hide them.
             launch.sandbox.hide.push(launch.sandbox.tree.join(".gemini"));
-            launch.env.extend(launch.base_url.as_ref().map(|url| ("GOOGLE_GEMINI_BASE_URL".into(), url.clone())));
+            launch
+                .program
+                .env
+                .extend(launch.base_url.as_ref().map(|url| ("GOOGLE_GEMINI_BASE_URL".into(), url.clone())));
         }
         Ok(Self::default())
     }
 
-    fn on_response(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
+    fn on_response(&mut self, message: &Value, cli: &mut CliSession) -> Option<Ending> {
         let method = text(&message["id"]);
         let result = &message["result"];
         let error = &message["error"];
         let name = &cli.agent.name;
-        let misconfigured = |error| Some(TurnEnd::Ended(Ending::misconfigured(error, Hint::CheckSettings { name })));
+        let misconfigured = |error: AgentError| Some(Ending::Refused(error.into()));
         match method {
             "session/set_config_option" | "session/set_model" if error.is_object() => {
                 return misconfigured(AgentError::ModelRejected { name, cause: text(&error["message"]) });
@@ -70,13 +73,11 @@ impl Acp {
                 let code = error["code"].as_i64().map(|code| if code == AUTHENTICATION_REQUIRED { 401 } else { code });
                 let status = code.and_then(|code| u64::try_from(code).ok());
                 let cause = format!("{} {}", text(&error["message"]), text(&error["data"]["details"]));
-                return Some(TurnEnd::Ended(cli.classify_error(status, &cause, None)));
+                return Some(cli.classify_error(status, &cause, None));
             }
             "initialize" if result["protocolVersion"] != VERSION => {
-                return misconfigured(AgentError::WrongVersion {
-                    name,
-                    version: result["protocolVersion"].to_string(),
-                });
+                let version = result["protocolVersion"].to_string();
+                return misconfigured(AgentError::WrongVersion { name, version });
             }
             "initialize" => open_session(cli),
             "session/new" => {
@@ -100,7 +101,7 @@ impl Acp {
         None
     }
 
-    fn end_turn(&mut self, result: &Value, cli: &mut CliSession) -> TurnEnd {
+    fn end_turn(&mut self, result: &Value, cli: &mut CliSession) -> Ending {
         self.in_turn = false;
         if let Some(tokens) = result["usage"]["totalTokens"].as_u64().filter(|_| self.usd == 0.0) {
             self.uncounted = false;
@@ -113,16 +114,16 @@ impl Acp {
             cli.spend(cost, Cost::default());
         }
         let name = &cli.agent.name;
-        TurnEnd::Ended(match StopReason::deserialize(&result["stopReason"]) {
-            Ok(StopReason::EndTurn) => return TurnEnd::Answered,
+        match StopReason::deserialize(&result["stopReason"]) {
+            Ok(StopReason::EndTurn) => ANSWERED,
             // Some agents treat a denied permission as a cancel.
-            Ok(StopReason::Cancelled) if !cli.pending_denials.is_empty() => return TurnEnd::Answered,
+            Ok(StopReason::Cancelled) if !cli.pending_denials.is_empty() => ANSWERED,
             Ok(StopReason::MaxTokens | StopReason::MaxTurnRequests) => Ending::limit(LimitReached::OwnLimit { name }),
             _ => {
-                let cause = &AgentError::StopReason { reason: result["stopReason"].to_string() }.into();
-                Ending::failed(AgentError::Failed { name, cause }, Hint::ReadOutput)
+                let cause = &Cause::StopReason { reason: result["stopReason"].to_string() }.into();
+                Ending::Failed(AgentError::Failed { name, cause }.into())
             }
-        })
+        }
     }
 
     fn on_update(&mut self, update: SessionUpdate, cli: &mut CliSession) {
@@ -160,7 +161,11 @@ impl Acp {
                 ToolCallContent::Content(part) => Some(block_text(&part.content)),
                 _ => None,
             });
-            cli.tool_finished(&id, call.status == ToolCallStatus::Completed, &output.collect::<String>());
+            cli.tool_finished(
+                &id,
+                call.status == ToolCallStatus::Completed,
+                &Message::text(output.collect::<String>()),
+            );
         }
         call
     }
@@ -173,7 +178,7 @@ impl Acp {
         let wanted = match action(call, cli).map_or(Ok(()), |action| cli.allow(action)) {
             Ok(()) => [PermissionOptionKind::AllowOnce, PermissionOptionKind::AllowAlways],
             Err(reason) => {
-                cli.end_tool(&id, false, &reason);
+                cli.tool_finished(&id, false, &reason);
                 self.calls.entry(id).and_modify(|call| call.status = ToolCallStatus::Failed);
                 cli.pending_denials.push(reason.to_string());
                 self.denials += 1;
@@ -197,7 +202,7 @@ impl CliAdapter for Acp {
         cli.request("initialize", json!({"protocolVersion": VERSION, "clientCapabilities": {}, "clientInfo": client}));
     }
 
-    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
+    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<Ending> {
         let params = &message["params"];
         match message["method"].as_str() {
             None => return self.on_response(message, cli),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use sereno_protocol::{Action, Cost, Message, Time, Usd};
 
 use super::error::time;
-use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
+use super::session::{ANSWERED, CliAdapter, CliSession, diff, list, text};
 use super::{CliAgent, CliLaunch, Payer};
 use crate::ending::MAX_RETRY_DELAY;
 use crate::messages::Note;
@@ -47,13 +47,16 @@ impl Claude {
         options.extend(agent.model.as_ref().map(|model| format!("--model={model}")));
         if agent.payer() == Payer::Login {
             // It also locks token refreshes in this folder, so several sessions can share the login.
-            launch.env.insert("CLAUDE_SECURESTORAGE_CONFIG_DIR".into(), agent.login_folder.display().to_string());
+            launch
+                .program
+                .env
+                .insert("CLAUDE_SECURESTORAGE_CONFIG_DIR".into(), agent.login_folder.display().to_string());
         } else {
             options.push(format!("--max-budget-usd={:.4}", assignment.budget.0.max(0.0001)));
         }
-        launch.argv.extend(ARGUMENTS.split_whitespace().map(String::from).chain(options));
-        launch.env.insert("CLAUDE_CODE_MAX_RETRIES".into(), "5".into());
-        launch.env.extend(launch.base_url.as_ref().map(|url| ("ANTHROPIC_BASE_URL".into(), url.clone())));
+        launch.program.argv.extend(ARGUMENTS.split_whitespace().map(String::from).chain(options));
+        launch.program.env.insert("CLAUDE_CODE_MAX_RETRIES".into(), "5".into());
+        launch.program.env.extend(launch.base_url.as_ref().map(|url| ("ANTHROPIC_BASE_URL".into(), url.clone())));
         Self::default()
     }
 
@@ -78,7 +81,7 @@ impl Claude {
         }
     }
 
-    fn on_result(&mut self, result: &Value, cli: &mut CliSession) -> TurnEnd {
+    fn on_result(&mut self, result: &Value, cli: &mut CliSession) -> Ending {
         let counts = ["inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens", "outputTokens"];
         let by_model = result["modelUsage"].as_object().into_iter().flat_map(Map::values);
         let total = (result["total_cost_usd"].as_f64().unwrap_or(0.0), by_model.map(|used| sum(used, &counts)).sum());
@@ -90,11 +93,11 @@ impl Claude {
         cli.spend(cost, if at_budget { cost } else { Cost::default() });
 
         let errors = list(&result["errors"]).iter().map(text).chain([text(&result["result"])]);
-        TurnEnd::Ended(match text(&result["subtype"]) {
+        match text(&result["subtype"]) {
             _ if at_budget => Ending::OutOfBudget,
             "error_max_turns" => Ending::out_of_turns(cli.assignment),
             // A limit or a bad login has the subtype `success` too.
-            "success" if result["is_error"] != true => return TurnEnd::Answered,
+            "success" if result["is_error"] != true => ANSWERED,
             _ => {
                 let status = result["api_error_status"].as_u64().or(match self.error.as_str() {
                     "authentication_failed" => Some(401),
@@ -104,7 +107,7 @@ impl Claude {
                 });
                 cli.classify_error(status, &errors.collect::<Vec<_>>().join("\n"), self.resets_at)
             }
-        })
+        }
     }
 
     fn cost(&self, usd: f64, tokens: u64, cli: &CliSession) -> Cost {
@@ -132,15 +135,15 @@ impl CliAdapter for Claude {
         self.prompt(&cli.assignment.prompt, cli);
     }
 
-    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
+    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<Ending> {
         match text(&message["type"]) {
             "assistant" => self.on_assistant(message, cli),
             "user" => {
-                for block in list(&message["message"]["content"]).iter().filter(|block| block["type"] == "tool_result")
-                {
+                let blocks = list(&message["message"]["content"]);
+                for block in blocks.iter().filter(|block| block["type"] == "tool_result") {
                     let parts = list(&block["content"]).iter().map(|part| text(&part["text"]));
                     let output: String = parts.chain([text(&block["content"])]).collect();
-                    cli.tool_finished(text(&block["tool_use_id"]), block["is_error"] != true, &output);
+                    cli.tool_finished(text(&block["tool_use_id"]), block["is_error"] != true, &Message::text(output));
                 }
             }
             "control_request" => {
@@ -164,13 +167,11 @@ impl CliAdapter for Claude {
                 self.resets_at = time(&limit["resetsAt"]).filter(|_| limit["status"] == "rejected");
             }
             "system" if message["subtype"] == "api_retry" => {
-                let delay = message["retry_delay_ms"].as_f64().unwrap_or(0.0);
+                let delay = Duration::from_millis(message["retry_delay_ms"].as_f64().unwrap_or(0.0) as u64);
                 let why = text(&message["error"]);
-                match Duration::from_millis(delay as u64) {
-                    delay if delay > MAX_RETRY_DELAY => {
-                        cli.stop(cli.classify_error(Some(429), why, Some(Time::now().plus(delay))))
-                    }
-                    delay => cli.on_retry(delay, why),
+                match delay > MAX_RETRY_DELAY {
+                    true => cli.stop(cli.classify_error(Some(429), why, Some(Time::now().plus(delay)))),
+                    false => cli.on_retry(delay, why),
                 }
             }
             "result" => return Some(self.on_result(message, cli)),

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
-use sereno_model::cost_of_tokens;
-use sereno_protocol::{Action, Cost, ErrorCode, Message, OrFail, Provider, Result, Time};
+use sereno_model::openai_cost;
+use sereno_protocol::{Action, Cost, ErrorCode, FileAction, Message, OrFail, Result, Time};
 
 use super::config_dir::ConfigDir;
 use super::error::time;
-use super::session::{CliAdapter, CliSession, TurnEnd, diff, list, text};
+use super::session::{ANSWERED, CliAdapter, CliSession, diff, list, text};
 use super::{CliAgent, CliLaunch, Payer};
 use crate::messages::{Doing, Note};
 use crate::{Assignment, Ending, note};
@@ -45,7 +45,8 @@ pub(super) struct Codex {
 
 impl Codex {
     pub fn prepare(agent: &CliAgent, assignment: &Assignment, dir: &ConfigDir, launch: &mut CliLaunch) -> Result<Self> {
-        let tree = assignment.sandbox.tree.canonicalize().or_fail(ErrorCode::NotFound, Doing::FindTree)?;
+        let path = &assignment.sandbox.tree;
+        let tree = path.canonicalize().or_fail(ErrorCode::NotFound, FileAction::Open { path })?;
         let mut config = json!({
             "check_for_update_on_startup": false,
             "cli_auth_credentials_store": "file",
@@ -68,7 +69,7 @@ impl Codex {
             (config["model_provider"], config["model_providers"]) = (provider.into(), json!({PROVIDER: server}));
         }
         dir.write("config.toml", &toml::to_string(&config).or_fail(ErrorCode::Io, Doing::WriteCodexSettings)?)?;
-        launch.argv.push("app-server".to_owned());
+        launch.program.argv.push("app-server".to_owned());
         Ok(Self { provider, ..Self::default() })
     }
 
@@ -87,11 +88,11 @@ impl Codex {
         cli.request("thread/start", thread);
     }
 
-    fn on_response(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
+    fn on_response(&mut self, message: &Value, cli: &mut CliSession) -> Option<Ending> {
         let result = &message["result"];
         match (text(&message["id"]), message["error"]["message"].as_str()) {
             ("turn/steer" | "turn/interrupt", _) => {}
-            (_, Some(error)) => return Some(TurnEnd::Ended(cli.classify_error(None, error, None))),
+            (_, Some(error)) => return Some(cli.classify_error(None, error, None)),
             ("initialize", None) => self.start_thread(cli),
             ("thread/start", None) => {
                 (self.thread, self.model) = (result["thread"]["id"].clone(), text(&result["model"]).to_owned());
@@ -155,7 +156,7 @@ impl Codex {
         let cost = match cli.agent.payer() {
             _ if now == before => return,
             Payer::Login => Cost { subscription_tokens: input + output, ..Cost::default() },
-            _ => cost_of_tokens(Provider::Openai, &self.model, cli.agent.price, input, cached, output),
+            _ => openai_cost(&self.model, cli.agent.price, input, cached, output),
         };
         cli.spend(cost, cost);
         self.requests += 1;
@@ -164,24 +165,24 @@ impl Codex {
         }
     }
 
-    fn end_turn(&mut self, turn: &Value, cli: &CliSession) -> TurnEnd {
+    fn end_turn(&mut self, turn: &Value, cli: &CliSession) -> Ending {
         self.turn = Value::Null;
         let kind = &turn["error"]["codexErrorInfo"];
         let message = turn["error"]["message"].as_str();
         let status = match text(kind) {
-            _ if turn["status"] == "completed" => return TurnEnd::Answered,
+            _ if turn["status"] == "completed" => return ANSWERED,
             "unauthorized" => Some(401),
             "apiKeySpendLimitExceeded" | "projectSpendLimitExceeded" | "organizationSpendLimitExceeded" => Some(402),
             "modelNotFound" => Some(404),
             "usageLimitExceeded" | "rateLimitExceeded" => Some(429),
             "serverOverloaded" | "internalServerError" => Some(500),
             // The other kinds are objects, for a connection that failed with a status or with none.
-            _ => kind
-                .as_object()
-                .and_then(|kind| kind.values().next())
-                .map(|it| it["httpStatusCode"].as_u64().unwrap_or(500)),
+            _ => {
+                let connection = kind.as_object().and_then(|kind| kind.values().next());
+                connection.map(|connection| connection["httpStatusCode"].as_u64().unwrap_or(500))
+            }
         };
-        TurnEnd::Ended(cli.classify_error(status, message.unwrap_or_default(), self.resets_at))
+        cli.classify_error(status, message.unwrap_or_default(), self.resets_at)
     }
 }
 
@@ -190,7 +191,7 @@ impl CliAdapter for Codex {
         cli.request("initialize", json!({"clientInfo": {"name": "sereno", "version": env!("CARGO_PKG_VERSION")}}));
     }
 
-    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<TurnEnd> {
+    fn on_message(&mut self, message: &Value, cli: &mut CliSession) -> Option<Ending> {
         let Some(method) = message["method"].as_str() else { return self.on_response(message, cli) };
         let params = &message["params"];
         let item = &params["item"];
@@ -207,7 +208,7 @@ impl CliAdapter for Codex {
             }
             "item/completed" => {
                 let ok = !matches!(text(&item["status"]), "failed" | "declined");
-                cli.tool_finished(text(&item["id"]), ok, text(&item["aggregatedOutput"]));
+                cli.tool_finished(text(&item["id"]), ok, &Message::text(text(&item["aggregatedOutput"])));
             }
             "thread/tokenUsage/updated" => self.on_usage(params, cli),
             "account/rateLimits/updated" => {

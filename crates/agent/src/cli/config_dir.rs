@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use super::{CliAgent, CliLaunch, Payer};
 use crate::messages::{Doing, Hint};
@@ -31,7 +31,7 @@ impl<'a> ConfigDir<'a> {
         sandbox.write.push(scratch.to_owned());
         sandbox.write.extend(login.map(|_| agent.login_folder.clone()));
         let folder = scratch.join(FOLDER).display().to_string();
-        launch.env.extend(agent.sign_in.as_ref().map(|sign_in| (sign_in.folder_env.clone(), folder)));
+        launch.program.env.extend(agent.sign_in.as_ref().map(|sign_in| (sign_in.folder_env.clone(), folder)));
         for file in login_files {
             dir.link(file.as_ref(), &agent.login_folder.join(file))?;
         }
@@ -78,7 +78,7 @@ impl<'a> ConfigDir<'a> {
     fn create_entry(&self, name: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let path = self.scratch.join(FOLDER).join(name);
         path.parent().map(make_private).transpose()?;
-        make(&path).or_fail(ErrorCode::Io, Doing::Make { path: &path })
+        make(&path).or_fail(ErrorCode::Io, FileAction::Make { path: &path })
     }
 }
 
@@ -86,7 +86,7 @@ pub(super) fn make_private(folder: &Path) -> Result<()> {
     let mut folders = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder).or_fail(ErrorCode::Io, Doing::Make { path: folder })
+    folders.recursive(true).create(folder).or_fail(ErrorCode::Io, FileAction::Make { path: folder })
 }
 
 #[cfg(windows)]

@@ -1,10 +1,11 @@
 //! Classifies a provider error that a CLI reports: wait, fail, or stop until the user acts.
 
-use sereno_protocol::{Message, Time};
+use sereno_protocol::{Failure, Message, Time};
 
-use super::CliAgent;
+use super::Payer;
+use super::session::CliSession;
 use crate::Ending;
-use crate::messages::{AgentError, Hint, LimitReached};
+use crate::messages::{AgentError, Cause, Hint, LimitReached};
 
 const QUOTED_CHARS: usize = 600;
 
@@ -22,34 +23,35 @@ const TOO_LONG: [&str; 3] = ["prompt is too long", "context_length_exceeded", "c
 const TRANSIENT: [&str; 8] =
     ["rate limit", "usage limit", "quota", "overloaded", "too many requests", "connect", "timed out", "fetch failed"];
 
-pub(super) struct CliError<'a> {
-    /// The HTTP status, or the equivalent of the error code that the CLI reported.
-    pub status: Option<u64>,
-    pub text: &'a str,
-    pub resets_at: Option<Time>,
-}
-
-impl CliError<'_> {
-    pub fn ending(&self, agent: &CliAgent) -> Ending {
-        let name = &agent.name;
-        let lower = self.text.to_lowercase();
-        let cause = &match self.text.trim() {
-            "" => AgentError::TurnInterrupted.into(),
+impl CliSession<'_> {
+    /// `status` is the HTTP status, or the equivalent of the error code that the CLI reported.
+    pub fn classify_error(&self, status: Option<u64>, text: &str, resets_at: Option<Time>) -> Ending {
+        let name = &self.agent.name;
+        let resets_at = resets_at.or_else(|| self.relay?.retry_at());
+        let text = self.host.redact(text);
+        let lower = text.to_lowercase();
+        let cause = &match text.trim() {
+            "" => Cause::TurnInterrupted.into(),
             text => Message::text(format!("{text:.QUOTED_CHARS$}")),
         };
         let mentions = |patterns: &[&str]| patterns.iter().any(|pattern| lower.contains(pattern));
-        let refused = || Ending::Refused(agent.refusal(AgentError::WasRefused { name, cause }));
-        let wait = || Ending::wait(self.resets_at, AgentError::MustWait { name, cause }.into());
-        match self.status {
-            Some(429) if self.resets_at.is_some() => wait(),
+        let hint = match self.agent.payer() {
+            Payer::Key => Hint::CheckKey { name },
+            Payer::Login => Hint::SignIn { name },
+            Payer::Unknown => Hint::CheckSettings { name },
+        };
+        let refused = || Ending::Refused(Failure::from(AgentError::WasRefused { name, cause }).hint(hint));
+        let wait = || Ending::wait(resets_at, Cause::MustWait { name, cause });
+        match status {
+            Some(429) if resets_at.is_some() => wait(),
             _ if mentions(&OUT_OF_CREDIT) => refused(),
             _ if mentions(&TOO_LONG) => Ending::limit(LimitReached::ContextFull { name }),
             Some(401..=403) => refused(),
-            Some(404) => Ending::misconfigured(AgentError::WasRefused { name, cause }, Hint::CheckModel { name }),
+            Some(404) => Ending::Refused(AgentError::UnknownModel { name, cause }.into()),
             Some(408 | 429 | 500..) => wait(),
             None if mentions(&UNAUTHENTICATED) => refused(),
             None if mentions(&TRANSIENT) => wait(),
-            _ => Ending::failed(AgentError::Failed { name, cause }, Hint::ReadOutput),
+            _ => Ending::Failed(AgentError::Failed { name, cause }.into()),
         }
     }
 }

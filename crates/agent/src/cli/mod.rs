@@ -18,10 +18,10 @@ use config_dir::{ConfigDir, installation, make_private};
 use relay::Relay;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_execution::{Program, Sandbox};
-use sereno_protocol::{ErrorCode, Failure, Result};
+use sereno_protocol::Result;
 use session::{CliAdapter, CliSession};
 
-use crate::messages::{AgentError, AgentFailure, Hint};
+use crate::messages::AgentError;
 use crate::{Agent, Assignment, Ending, SessionHost};
 
 pub use brand::{Brand, SignIn};
@@ -64,11 +64,11 @@ pub enum Payer {
     Unknown,
 }
 
-/// The sandbox, arguments and environment with which the CLI starts.
+/// How the CLI is started.
 struct CliLaunch {
     sandbox: Sandbox,
-    argv: Vec<String>,
-    env: BTreeMap<String, String>,
+    program: Program,
+    relay: Option<Relay>,
     /// Where it is to send its requests, if not to its vendor.
     base_url: Option<String>,
 }
@@ -81,13 +81,11 @@ impl Agent for CliAgent {
 
     fn run(&self, assignment: &Assignment, host: &dyn SessionHost) -> Result<Ending> {
         if self.payer() == Payer::Login && !self.is_signed_in() {
-            return Ok(Ending::Refused(self.refusal(AgentError::NotSignedIn { name: &self.name })));
+            return Ok(Ending::Refused(AgentError::NotSignedIn { name: &self.name }.into()));
         }
-        let upstream = self.base_url.as_deref().or(self.brand.api());
-        let relay = self.key.as_ref().zip(upstream).map(|(key, upstream)| Relay::open(upstream, key)).transpose()?;
         let mut launch = self.launch(assignment.sandbox.clone());
         launch.sandbox.network.hosts.extend(host.granted_hosts());
-        self.connect(&mut launch, relay.as_ref());
+        self.connect(&mut launch)?;
         let dir = ConfigDir::create(self, &assignment.scratch, &mut launch)?;
         let adapter: Box<dyn CliAdapter> = match self.brand {
             Brand::Claude => Box::new(claude::Claude::prepare(self, assignment, &mut launch)),
@@ -95,9 +93,8 @@ impl Agent for CliAgent {
             Brand::OpenCode | Brand::Gemini | Brand::Other => Box::new(acp::Acp::prepare(self, &dir, &mut launch)?),
         };
         // The user's variables override ours.
-        launch.env.extend(self.env.clone());
-        let program = Program { argv: launch.argv, env: launch.env, stdin: None, terminal: false, timeout: NO_TIMEOUT };
-        let ending = CliSession::run(self, assignment, host, relay.as_ref(), adapter, &launch.sandbox, &program);
+        launch.program.env.extend(self.env.clone());
+        let ending = CliSession::run(self, assignment, host, adapter, &launch);
         dir.save_refreshed_login().and(ending)
     }
 }
@@ -125,14 +122,12 @@ impl CliAgent {
 
     /// The CLI's login command, to be run in a terminal, and `sandbox` with the login folder as its tree.
     pub fn sign_in(&self, sandbox: Sandbox) -> Result<(Sandbox, Program)> {
-        let Some(sign_in) = &self.sign_in else {
-            let failure = Failure::from(AgentFailure::UnknownSignIn { name: &self.name });
-            return Err(failure.hint(Hint::GiveLogin));
-        };
+        let sign_in = self.sign_in.as_ref().ok_or(AgentError::UnknownSignIn { name: &self.name })?;
         make_private(&self.login_folder)?;
-        let CliLaunch { mut sandbox, mut env, .. } =
+        let CliLaunch { mut sandbox, program, .. } =
             self.launch(Sandbox { tree: self.login_folder.clone(), ..sandbox });
         sandbox.network.trusted_hosts.extend(self.brand.hosts());
+        let mut env = program.env;
         env.insert(sign_in.folder_env.clone(), self.login_folder.display().to_string());
         env.extend(self.env.clone());
         // With `CI` set, a CLI assumes that nobody can type.
@@ -145,13 +140,16 @@ impl CliAgent {
         sandbox.network.trusted_hosts.extend_from_slice(&self.hosts);
         sandbox.network.ports.extend_from_slice(&self.ports);
         let env = self.brand.quiet_env().iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        CliLaunch { sandbox, argv: self.command.clone(), env, base_url: self.base_url.clone() }
+        let program = Program { argv: self.command.clone(), env, stdin: None, terminal: false, timeout: NO_TIMEOUT };
+        CliLaunch { sandbox, program, relay: None, base_url: self.base_url.clone() }
     }
 
     /// Lets the CLI reach its provider, and passes it the key or the relay's token.
-    fn connect(&self, launch: &mut CliLaunch, relay: Option<&Relay>) {
+    fn connect(&self, launch: &mut CliLaunch) -> Result<()> {
+        let upstream = self.base_url.as_deref().or(self.brand.api());
+        launch.relay = self.key.as_ref().zip(upstream).map(|(key, upstream)| Relay::open(upstream, key)).transpose()?;
         let network = &mut launch.sandbox.network;
-        let key = if let Some(relay) = relay {
+        let key = if let Some(relay) = &launch.relay {
             network.ports.push(relay.port);
             launch.base_url = Some(format!("http://127.0.0.1:{}", relay.port));
             Some(relay.token.clone())
@@ -161,17 +159,7 @@ impl CliAgent {
             self.key.as_ref().map(|key| key.expose_secret().to_owned())
         };
         let variable = self.key_as.clone().or_else(|| self.brand.key_env(self.model.as_deref()));
-        launch.env.extend(variable.zip(key));
-    }
-
-    /// A failure that only the user can fix.
-    fn refusal(&self, error: AgentError) -> Failure {
-        let name = &self.name;
-        let hint = match self.payer() {
-            Payer::Key => Hint::CheckKey { name },
-            Payer::Login => Hint::SignIn { name },
-            Payer::Unknown => Hint::CheckSettings { name },
-        };
-        Failure::new(ErrorCode::Key, error).hint(hint)
+        launch.program.env.extend(variable.zip(key));
+        Ok(())
     }
 }

@@ -122,7 +122,7 @@ fn a_silent_stream_is_given_up_and_the_wait_uses_none_of_the_time() {
     world.assignment.timeout = Duration::from_secs(4);
     let script = vec![Response::Stall(write().unfinished(Anthropic)), rate_limit("retry-after: 4"), finish(Anthropic)];
     let model = connect_with_idle_limit(endpoint(Anthropic, &Server::start(script)), Duration::from_secs(1)).unwrap();
-    assert_eq!((world.run(&BuiltinAgent::new(model)), world.file("a")), (finished(), None));
+    assert_eq!((world.run(&BuiltinAgent::new(model, None)), world.file("a")), (finished(), None));
     assert!(world.notes().contains("went silent"), "{}", world.notes());
 }
 
@@ -158,7 +158,7 @@ fn a_server_that_was_never_there_is_a_failure_and_one_that_went_away_is_waited_f
         failure.message.english().contains("refused") && failure.hint.unwrap().english().contains("server is running")
     );
 
-    let agent = BuiltinAgent::new(connect(endpoint(OpenaiCompatible, &server)).unwrap());
+    let agent = BuiltinAgent::new(connect(endpoint(OpenaiCompatible, &server)).unwrap(), None);
     assert_eq!(World::new().run(&agent), finished());
     assert_eq!(World { cancel_at: Some("trying again in 2s"), ..World::new() }.run(&agent), Ending::Cancelled);
 }

@@ -19,7 +19,7 @@ pub fn replies<const N: usize>(world: &World, calls: [(&str, Value); N]) -> Vec<
 }
 
 fn playing(turns: Value) -> BuiltinAgent {
-    BuiltinAgent::new(recorded(serde_json::from_value(turns).unwrap(), Duration::ZERO))
+    BuiltinAgent::new(recorded(serde_json::from_value(turns).unwrap(), Duration::ZERO), None)
 }
 
 #[test]

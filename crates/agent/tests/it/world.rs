@@ -90,7 +90,7 @@ impl World {
     }
 
     pub fn ask(&self, endpoint: ModelConfig) -> Ending {
-        self.run(&BuiltinAgent::new(connect(endpoint).unwrap()))
+        self.run(&BuiltinAgent::new(connect(endpoint).unwrap(), None))
     }
 
     pub fn run_interactive(

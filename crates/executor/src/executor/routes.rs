@@ -10,7 +10,7 @@ use sereno_project::ProjectHandle;
 use sereno_protocol::{
     Command, ErrorCode, Failure, Method, Reply, ReplyValue, RerunPurpose, Result, StopReason, TerminalUse, Time, method,
 };
-use sereno_sessions::agents::{builtin, setup};
+use sereno_sessions::agents::setup;
 use sereno_sessions::tools;
 
 use super::{Executor, ExecutorError};
@@ -130,7 +130,7 @@ impl Executor {
             SetWebhook { webhook, address } => then_settings(app.webhooks.set(&webhook, &address.0)),
             RemoveWebhook { name } => then_settings(app.webhooks.remove(&name)),
             TestWebhook { name } => app.webhooks.test(&name),
-            SetUpAgent { agent, key: None } => then_settings(builtin::set_up(app, &agent)),
+            SetUpAgent { agent, key: None } => then_settings(setup::set_up_builtin(app, &agent)),
             SetUpAgent { agent, key: Some(key) } => then_settings(settings::set_up_agent_with_key(app, &agent, &key)),
             SetKey { name, key, in_memory: true } => then_settings(app.keys.set_in_memory(&name, &key.0)),
             SetKey { name, key, in_memory: false } => then_settings(app.keys.set(&name, &key.0)),

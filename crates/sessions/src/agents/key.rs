@@ -1,6 +1,9 @@
+//! Finds an agent's key.
+
 use secrecy::SecretString;
-use sereno_host::{Keys, Machine};
-use sereno_protocol::{Failure, KeyState, Result};
+use sereno_host::{AgentConfig, CliConfig, Keys, Machine};
+use sereno_project::AppContext;
+use sereno_protocol::{ErrorCode, Failure, KeyState, Provider, Result};
 
 use crate::messages::AgentError;
 
@@ -17,7 +20,25 @@ pub fn find_key(
         return keys.get(key_name)?.ok_or_else(|| Failure::from(AgentError::NoKey { key_name }));
     };
     let value = machine.env.get(variable).map(|value| value.trim()).filter(|value| !value.is_empty());
-    value
-        .map(|value| (value.into(), KeyState::InEnvironment))
-        .ok_or_else(|| Failure::from(AgentError::NoKeyVariable { agent, variable }))
+    Ok((value.ok_or(AgentError::NoKeyVariable { agent, variable })?.into(), KeyState::InEnvironment))
+}
+
+/// None if the agent has no key and needs none.
+pub fn key_of(app: &AppContext, name: &str, agent: &AgentConfig) -> Result<Option<(SecretString, KeyState)>> {
+    let (key, key_env, optional) = match agent {
+        AgentConfig::Builtin { provider, key, key_env, .. } => {
+            (key, key_env, *provider == Provider::OpenaiCompatible && key.is_none() && key_env.is_none())
+        }
+        AgentConfig::Cli(settings) if names_key(settings) => (&settings.key, &settings.key_env, false),
+        AgentConfig::Cli(_) | AgentConfig::Command { .. } => return Ok(None),
+    };
+    match find_key(&app.machine, &app.keys, name, key.as_deref(), key_env.as_deref()) {
+        Err(Failure { code: ErrorCode::Key | ErrorCode::KeychainAbsent, .. }) if optional => Ok(None),
+        found => found.map(Some),
+    }
+}
+
+/// A CLI gets a key only if its settings name one, so that an unrelated key cannot change who is billed.
+pub fn names_key(settings: &CliConfig) -> bool {
+    settings.key.is_some() || settings.key_env.is_some()
 }

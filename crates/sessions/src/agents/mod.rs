@@ -1,35 +1,32 @@
 //! Chooses the agent for each session. Keys are read when an agent is first created. Role assignments are read each
 //! time, so that a change takes effect during a run.
 
-pub mod builtin;
-mod external;
+mod cli;
 mod key;
 pub mod setup;
+mod view;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use sereno_agent::Agent;
+use secrecy::ExposeSecret;
+use sereno_agent::{Agent, BuiltinAgent, CliAgent, CommandAgent};
 use sereno_host::{AgentConfig, Config};
+use sereno_model::{ModelConfig, connect};
 use sereno_project::{AppContext, ProjectHandle, require_complete};
-use sereno_protocol::{AgentView, Result, Role, RoleSetting, Time};
-use sereno_workspace::secrets::Secrets;
+use sereno_protocol::{Result, Role, RoleSetting, Time};
+use sereno_workspace::secrets::{Secrets, passed, secrets_among};
 
 use crate::demo;
 
 pub use key::find_key;
+pub use view::describe;
 
 #[derive(Clone)]
 pub struct AssignedAgent {
     pub name: String,
     pub agent: Arc<dyn Agent>,
-}
-
-/// An agent that is ready to work, with the secrets to keep out of logs, prompts and commits.
-struct ReadyAgent {
-    agent: Arc<dyn Agent>,
-    secrets: Vec<String>,
 }
 
 pub struct AgentRegistry {
@@ -72,10 +69,8 @@ impl AgentRegistry {
     /// `recording_key` says which of the demo's recorded sessions this is.
     pub fn agent_for(&self, role: Role, is_retry: bool, recording_key: &str) -> Result<AssignedAgent> {
         if self.recorded {
-            return Ok(AssignedAgent {
-                name: "recorded".to_owned(),
-                agent: Arc::new(demo::agent(role, recording_key)?),
-            });
+            let agent = Arc::new(demo::agent(role, recording_key)?);
+            return Ok(AssignedAgent { name: "recorded".to_owned(), agent });
         }
         let config = self.current_config();
         let own =
@@ -91,13 +86,35 @@ impl AgentRegistry {
         if let Some((.., agent)) = created.iter().find(|(known, same, _)| *known == name && *same == settings) {
             return Ok(AssignedAgent { name, agent: Arc::clone(agent) });
         }
-        let ReadyAgent { agent, secrets } = match &settings {
-            AgentConfig::Builtin { .. } => builtin::create_agent(&self.app, &name, &settings)?,
-            _ => external::create_agent(&self.app, &name, &settings)?,
-        };
-        self.secrets.add(secrets);
+        let agent = self.build_agent(&name, settings.clone())?;
         created.push((name.clone(), settings, Arc::clone(&agent)));
         Ok(AssignedAgent { name, agent })
+    }
+
+    /// Also adds the agent's secrets to those that are kept out of logs, prompts and commits.
+    fn build_agent(&self, name: &str, settings: AgentConfig) -> Result<Arc<dyn Agent>> {
+        let key = key::key_of(&self.app, name, &settings)?.map(|(key, _)| key);
+        let mut secrets = Vec::from_iter(key.as_ref().map(|key| key.expose_secret().to_owned()));
+        let agent: Arc<dyn Agent> = match settings {
+            AgentConfig::Builtin { provider, base_url, model, small_model, price, .. } => {
+                let price = price.map(|price| (price.input, price.output));
+                let main = ModelConfig { provider, base_url, model, key, price };
+                let small = small_model.map(|model| connect(ModelConfig { model, ..main.clone() })).transpose()?;
+                Arc::new(BuiltinAgent::new(connect(main)?, small))
+            }
+            AgentConfig::Command { command, env, hosts, ports } => {
+                let env = passed(&self.app.machine, &env);
+                secrets.extend(secrets_among(&env));
+                Arc::new(CommandAgent { command, env, hosts, ports })
+            }
+            AgentConfig::Cli(settings) => {
+                let agent = CliAgent { key, ..cli::usable(&self.app, name, &settings)? };
+                secrets.extend(secrets_among(&agent.env));
+                Arc::new(agent)
+            }
+        };
+        self.secrets.add(secrets);
+        Ok(agent)
     }
 
     /// Notes that an agent cannot work before `until`. Returns when work can go on, or None if the
@@ -145,21 +162,4 @@ impl AgentRegistry {
         }
         config.clone()
     }
-}
-
-/// The view's `duties` are left empty.
-pub fn describe(app: &AppContext, name: &str, agent: &AgentConfig) -> AgentView {
-    match agent {
-        AgentConfig::Builtin { .. } => builtin::describe(app, name, agent),
-        _ => external::describe(app, name, agent),
-    }
-}
-
-fn key_name(name: &str, agent: &AgentConfig) -> String {
-    let own = match agent {
-        AgentConfig::Builtin { key, .. } => key.as_deref(),
-        AgentConfig::Cli(settings) => settings.key.as_deref(),
-        AgentConfig::Command { .. } => None,
-    };
-    own.unwrap_or(name).to_owned()
 }

@@ -1,13 +1,15 @@
-//! Finding the agent CLIs on this machine, adopting one, and signing in to it.
+//! Finding the agents on this machine, setting one up, and signing in to it.
 
 use sereno_execution::{Program, Sandbox};
 use sereno_host::{AgentConfig, find_program, local_servers, set_up_cli};
 use sereno_project::AppContext;
-use sereno_protocol::{ErrorCode, Failure, FoundAgent, Result};
+use sereno_protocol::{AgentSetup, FoundAgent, Result};
 use sereno_workspace::is_sandboxed;
 
-use super::external::{KNOWN, Known, locate, usable};
-use crate::messages::{AgentError, AgentMessage};
+use super::cli::{KNOWN, Known, locate, usable};
+use super::key::names_key;
+use crate::messages::AgentError;
+use crate::tools::bare_sandbox;
 
 pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
     let clis = KNOWN.iter().filter_map(|Known { title, command, .. }| {
@@ -27,27 +29,31 @@ pub fn adopt(app: &AppContext, name: &str, model: Option<&str>, with_key: bool) 
     set_up_cli(&app.machine.config_file(), name, known.kind, known.command, model, with_key)
 }
 
+/// Refuses to point an agent at another server while it has a key for the first.
+pub fn set_up_builtin(app: &AppContext, agent: &AgentSetup) -> Result<()> {
+    let name = agent.name.trim();
+    let address = agent.base_url.as_deref().map(|url| url.trim().trim_end_matches('/')).filter(|url| !url.is_empty());
+    let moves = match app.config().ok().and_then(|mut config| config.agents.remove(name)) {
+        Some(AgentConfig::Builtin { provider, base_url, .. }) => {
+            provider != agent.provider || base_url.as_deref() != address
+        }
+        other => other.is_some(),
+    };
+    if moves && app.keys.get(name).is_ok_and(|key| key.is_some()) {
+        return Err(AgentError::KeyOfOtherServer { name }.into());
+    }
+    sereno_host::set_up_agent(&app.machine.config_file(), agent)
+}
+
 pub fn sign_in(app: &AppContext, name: &str) -> Result<(Sandbox, Program)> {
     let config = app.config()?;
-    let machine = &app.machine;
     let settings = match config.agents.get(name) {
-        Some(AgentConfig::Cli(settings)) if settings.key.is_none() && settings.key_env.is_none() => settings,
-        found => {
-            let cause =
-                if found.is_some() { AgentMessage::HasNoSignIn { name } } else { AgentMessage::NotSetUp { name } };
-            return Err(Failure::new(ErrorCode::Settings, cause).hint(AgentMessage::ListAgents));
-        }
+        Some(AgentConfig::Cli(settings)) if !names_key(settings) => settings,
+        Some(_) => return Err(AgentError::HasNoSignIn { name }.into()),
+        None => return Err(AgentError::NotSetUp { name }.into()),
     };
-    let unconfined = !is_sandboxed(&config)?;
+    let sandbox = bare_sandbox(app, is_sandboxed(&config)?);
     let agent = usable(app, name, settings)?;
-    agent.sign_in(Sandbox {
-        read: config.grants_for(&agent.login_folder).read,
-        hide: vec![machine.data_dir.clone(), machine.config_dir.clone()],
-        home: machine.home.clone(),
-        caches: machine.data_dir.join("sign-in-caches"),
-        user_env: machine.env.clone(),
-        bridge: app.binary.clone(),
-        unconfined,
-        ..Sandbox::default()
-    })
+    let read = config.grants_for(&agent.login_folder).read;
+    agent.sign_in(Sandbox { read, caches: app.machine.data_dir.join("sign-in-caches"), ..sandbox })
 }

@@ -7,12 +7,11 @@ use std::path::Path;
 use sereno_agent::ToolServer;
 use sereno_execution::{Sandbox, read_left_file};
 use sereno_project::{AppContext, save};
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 use sereno_workspace::{Workspace, picture_format};
 
 use super::playwright::{self, Playwright};
 use super::profile;
-use crate::messages::SessionMessage;
 
 /// The server's name, and that of its folder in a session's scratch folder.
 pub const NAME: &str = "browser";
@@ -31,7 +30,7 @@ pub fn server(workspace: &Workspace, scratch: &Path, sandbox: &mut Sandbox) -> R
     let folder = scratch.join(NAME);
     let logins = scratch.join("logins.json");
     let playwright = Playwright::ready(&context.project.app, &context.config, context.sandboxed, &workspace.cancel)?;
-    fs::create_dir(&folder).or_fail(ErrorCode::Io, SessionMessage::MakeBrowserFolder)?;
+    fs::create_dir(&folder).or_fail(ErrorCode::Io, FileAction::Make { path: &folder })?;
     save(&logins, profile::allowed_logins(&context.project, &context.config)?.as_bytes())?;
     sandbox.read.extend(playwright.needs.iter().chain([&logins]).cloned());
     sandbox.write.push(folder.clone());

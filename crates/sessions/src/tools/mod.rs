@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_agent::ToolServer;
 use sereno_execution::Sandbox;
+use sereno_project::AppContext;
 use sereno_protocol::{Result, Role};
 use sereno_workspace::Workspace;
 use sereno_workspace::secrets::passed;
@@ -49,6 +50,18 @@ pub fn servers_for(
         servers.push(browser::server(workspace, scratch, sandbox)?);
     }
     Ok(servers)
+}
+
+/// For a program that works on no project. It has no network, and as yet no tree or caches.
+pub(crate) fn bare_sandbox(app: &AppContext, sandboxed: bool) -> Sandbox {
+    Sandbox {
+        hide: vec![app.machine.data_dir.clone(), app.machine.config_dir.clone()],
+        home: app.machine.home.clone(),
+        user_env: app.machine.env.clone(),
+        bridge: app.binary.clone(),
+        unconfined: !sandboxed,
+        ..Sandbox::default()
+    }
 }
 
 /// Agents use a server's name in tool names and in their own settings, so it must be plain.

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sereno_execution::{Cancel, Excerpt, Exit, Network, Program, Sandbox, Scratch, Stream, package_hosts};
+use sereno_execution::{Cancel, Excerpt, Exit, Program, Sandbox, Scratch, Stream, package_hosts};
 use sereno_host::Config;
 use sereno_project::{AppContext, cancelled};
 use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 use sereno_workspace::SCRATCH_PREFIX;
 
+use super::bare_sandbox;
 use crate::messages::{SessionError, SessionMessage};
 
 /// This package pins the exact versions of all its dependencies.
@@ -72,23 +73,16 @@ pub struct ToolSandbox {
 
 impl ToolSandbox {
     pub fn new(app: &AppContext, sandboxed: bool) -> Result<Self> {
-        let machine = &app.machine;
         let tools = app.machine.data_dir.join("tools");
         let made = fs::create_dir_all(&tools).and_then(|()| {
             let folder = Scratch::new(&tools, SCRATCH_PREFIX)?;
             fs::create_dir(folder.path().join("tree")).map(|()| folder)
         });
-        let folder = made.or_fail(ErrorCode::Io, SessionMessage::MakeFolderIn { path: &tools })?;
+        let folder = made.or_fail(ErrorCode::Io, FileAction::Write { path: &tools })?;
         let sandbox = Sandbox {
             tree: folder.path().join("tree"),
             caches: folder.path().join("caches"),
-            hide: vec![machine.data_dir.clone(), machine.config_dir.clone()],
-            home: machine.home.clone(),
-            user_env: machine.env.clone(),
-            network: Network::default(),
-            bridge: app.binary.clone(),
-            unconfined: !sandboxed,
-            ..Sandbox::default()
+            ..bare_sandbox(app, sandboxed)
         };
         Ok(Self { sandbox, _folder: folder })
     }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use sereno_protocol::{Action, Activity, Cost, Message, Time};
+use sereno_protocol::{Action, Activity, Cost, Message};
 
 use super::CliSession;
-use crate::cli::error::CliError;
 use crate::messages::{CallError, CallSummary, Note};
 use crate::{Ending, Permit, note};
 
@@ -58,11 +57,7 @@ impl CliSession<'_> {
         }
     }
 
-    pub fn tool_finished(&mut self, id: &str, ok: bool, output: &str) {
-        self.end_tool(id, ok, &Message::text(output));
-    }
-
-    pub fn end_tool(&mut self, id: &str, ok: bool, output: &Message) {
+    pub fn tool_finished(&mut self, id: &str, ok: bool, output: &Message) {
         if self.running.remove(id) {
             self.host.output(format!("{}\n", output.english().trim_end()).as_bytes());
             // Redact before truncating, or half a secret could get through.
@@ -119,11 +114,6 @@ impl CliSession<'_> {
 
     pub fn stop(&mut self, why: Ending) {
         self.stopping.get_or_insert(why);
-    }
-
-    pub fn classify_error(&self, status: Option<u64>, text: &str, resets_at: Option<Time>) -> Ending {
-        let resets_at = resets_at.or_else(|| self.relay?.retry_at());
-        CliError { status, text: &self.host.redact(text), resets_at }.ending(self.agent)
     }
 
     /// The work tree as the CLI sees it.

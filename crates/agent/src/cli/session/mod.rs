@@ -8,13 +8,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use sereno_execution::{Cancel, Excerpt, Exit, Keyboard, Program, Sandbox, Stream};
+use sereno_execution::{Cancel, Excerpt, Exit, Keyboard, Stream};
 use sereno_protocol::{Cost, Result};
 
 use super::relay::Relay;
-use super::{CliAgent, result};
+use super::{CliAgent, CliLaunch, result};
 use crate::ending::{QUOTED_OUTPUT, quote_output};
-use crate::messages::{AgentError, Hint};
+use crate::messages::AgentError;
 use crate::{Assignment, Ending, SessionHost, format_duration};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -25,10 +25,14 @@ const MAX_REMINDERS: u32 = 2;
 const REMINDER: &str = "Your last message held no result that could be read. If work is left, go on with it. Then end \
     with the result that was described to you, as one JSON object in a ```json code block.";
 
+/// The end of a turn that the agent completed. Its result is still to be read from its last message.
+pub(super) const ANSWERED: Ending = Ending::Finished { result: None };
+
 pub(super) trait CliAdapter {
     /// Starts the protocol's handshake, which ends with sending the assignment's prompt.
     fn begin(&mut self, session: &mut CliSession);
-    fn on_message(&mut self, message: &Value, session: &mut CliSession) -> Option<TurnEnd>;
+    /// Returns how the turn ended, if it has.
+    fn on_message(&mut self, message: &Value, session: &mut CliSession) -> Option<Ending>;
     /// Starts a further turn.
     fn prompt(&mut self, text: &str, session: &mut CliSession);
     /// False if no turn is under way.
@@ -37,16 +41,11 @@ pub(super) trait CliAdapter {
     fn unreported_cost(&self, session: &CliSession) -> Cost;
 }
 
-pub(super) enum TurnEnd {
-    Answered,
-    Ended(Ending),
-}
-
 pub(super) struct CliSession<'a> {
     pub agent: &'a CliAgent,
     pub assignment: &'a Assignment,
     pub host: &'a dyn SessionHost,
-    relay: Option<&'a Relay>,
+    pub relay: Option<&'a Relay>,
     stdin: Option<Keyboard>,
     /// The message that the agent is writing, or has just written.
     message: String,
@@ -71,10 +70,8 @@ impl<'a> CliSession<'a> {
         agent: &'a CliAgent,
         assignment: &'a Assignment,
         host: &'a dyn SessionHost,
-        relay: Option<&'a Relay>,
         mut adapter: Box<dyn CliAdapter>,
-        sandbox: &Sandbox,
-        program: &Program,
+        launch: &'a CliLaunch,
     ) -> Result<Ending> {
         if !host.reserve_budget(Cost::default()) {
             return Ok(Ending::OutOfBudget);
@@ -86,7 +83,7 @@ impl<'a> CliSession<'a> {
             agent,
             assignment,
             host,
-            relay,
+            relay: launch.relay.as_ref(),
             stdin: Some(stdin),
             message: String::new(),
             running: BTreeSet::new(),
@@ -101,9 +98,8 @@ impl<'a> CliSession<'a> {
         };
         let (ending, ran) = thread::scope(|scope| {
             let running = scope.spawn(move || {
-                sandbox.run_interactive(program, Some(input), kill, &mut |stream, bytes| {
-                    drop(send.send((stream, bytes.to_vec())))
-                })
+                let mut forward = |stream, bytes: &[u8]| drop(send.send((stream, bytes.to_vec())));
+                launch.sandbox.run_interactive(&launch.program, Some(input), kill, &mut forward)
             });
             let ending = {
                 let _kill = kill.clone().drop_guard();
@@ -177,8 +173,8 @@ impl<'a> CliSession<'a> {
             let reason = AgentError::Idle { name, time: format_duration(self.agent.idle) };
             // Some CLIs wait out a rate limit without printing anything.
             self.stop(match self.last_message_at {
-                Some(_) => Ending::wait(None, reason.into()),
-                None => Ending::failed(reason, Hint::CheckCommand),
+                Some(_) => Ending::wait(None, reason),
+                None => Ending::Failed(reason.into()),
             });
         }
     }
@@ -190,8 +186,8 @@ impl<'a> CliSession<'a> {
         };
         let end = adapter.on_message(&message, self);
         self.last_message_at = Some(Instant::now());
-        if let TurnEnd::Ended(ending) = end? {
-            return self.stopping.take().or(Some(ending));
+        if *end.as_ref()? != ANSWERED {
+            return self.stopping.take().or(end);
         }
         let (result, prose) = result::split(&self.message);
         // The reply to a reminder is only the result, so the message before it stays the final message.
@@ -224,15 +220,13 @@ impl<'a> CliSession<'a> {
             Exit::Code(status) => AgentError::ExitedEarly { name, status, output },
             Exit::TimedOut | Exit::Cancelled => AgentError::FellSilent { name, output },
         };
-        Ending::failed(error, Hint::UpdateCli)
+        Ending::Failed(error.into())
     }
 }
 
 pub(super) fn diff(path: &str, old: &str, new: &str) -> String {
-    similar::TextDiff::from_lines(old, new)
-        .unified_diff()
-        .header(&format!("a/{path}"), &format!("b/{path}"))
-        .to_string()
+    let changes = similar::TextDiff::from_lines(old, new);
+    changes.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
 }
 
 pub(super) fn text(value: &Value) -> &str {

@@ -15,7 +15,7 @@ fn delegating(world: &World, small: &[Response]) -> (Ending, Vec<Request>) {
     let delegate = call("delegate", json!({"task": "Write the notes."})).on(CHAT);
     let server = Server::start([&[delegate], small, &[finish(CHAT)]].concat());
     let model = |name: &str| connect(ModelConfig { model: name.into(), ..endpoint(CHAT, &server) }).unwrap();
-    (world.run(&BuiltinAgent::new(model("big")).with_small_model(Some(model("small")))), server.requests())
+    (world.run(&BuiltinAgent::new(model("big"), Some(model("small")))), server.requests())
 }
 
 fn write(path: &str) -> Response {
