@@ -57,7 +57,9 @@ fn gather(receiver: &Receiver<FeedEvent>, due: Instant) -> Option<Vec<FeedEvent>
 }
 
 fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
-    let (mut events, mut connection, mut tray_changed) = (Vec::new(), None, false);
+    let mut events = Vec::new();
+    let mut connection = None;
+    let mut tray_changed = false;
     for piece in batch {
         match piece {
             FeedEvent::Event(numbered) => events.push(numbered),
@@ -79,7 +81,8 @@ fn deliver(app: &AppHandle, batch: Vec<FeedEvent>) {
 
 /// Strips data that a later event replaces. The events themselves stay, so that their numbers have no gaps.
 fn drop_outdated(events: &mut [Numbered]) {
-    let (mut summaries, mut cards) = (HashSet::new(), HashSet::new());
+    let mut summaries = HashSet::new();
+    let mut cards = HashSet::new();
     for Numbered { event, .. } in events.iter_mut().rev() {
         if let Event::Changed { project, summary, features } = event {
             summary.take_if(|_| !summaries.insert(*project));

@@ -74,7 +74,8 @@ mod tests {
 
     #[test]
     fn an_executor_that_keeps_dying_is_given_up_on_for_a_while() {
-        let (mut restart_policy, now) = (RestartPolicy::default(), Time::now());
+        let mut restart_policy = RestartPolicy::default();
+        let now = Time::now();
         let admitted = (0..=MAX_RESTARTS).take_while(|_| restart_policy.admit(now)).count();
         assert_eq!(admitted, MAX_RESTARTS);
         assert!(restart_policy.admit(now.plus(RESTART_WINDOW)));

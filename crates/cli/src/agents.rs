@@ -13,11 +13,11 @@ use crate::print::{self, one_line, quoted, say, say_next};
 
 pub fn execute(client: &Client, verb: AgentVerb) -> Result<()> {
     let settings = match verb {
-        AgentVerb::Find { json } => return find(client, json),
-        AgentVerb::List { json: true } => {
+        AgentVerb::Find(output) => return find(client, output.json),
+        AgentVerb::List(output) if output.json => {
             return print::json(&json!({"agents": client.call(method::Settings {})?.agents}));
         }
-        AgentVerb::List { json: false } => client.call(method::Settings {})?,
+        AgentVerb::List(_) => client.call(method::Settings {})?,
         AgentVerb::Add(addition) => add(client, addition)?,
         AgentVerb::Use { name, duty, .. } => client.call(method::Assign { duty: duty.into(), agent: name })?,
         AgentVerb::Login { name } => return sign_in(client, name),

@@ -42,7 +42,8 @@ pub fn status(feature: &FeatureView) -> String {
         (Status::Blocked, Some(reason), _) => StatusText::Blocked { reason }.to_string(),
         (Status::Completed, _, None) => StatusText::CompletedEarlier.to_string(),
         (Status::Completed, _, Some(commit)) => {
-            let (commit, proof) = (commit.short(), &proof(feature));
+            let commit = commit.short();
+            let proof = &proof(feature);
             match feature.accepted {
                 true => StatusText::Accepted { commit, proof }.to_string(),
                 false => StatusText::Completed { commit, proof }.to_string(),
@@ -90,7 +91,8 @@ pub fn open_questions(view: &ProjectView) -> Vec<String> {
 }
 
 fn agent_question(feature: &FeatureView) -> Option<String> {
-    let (asked, id) = (feature.question.as_ref()?, &feature.brief.id);
+    let asked = feature.question.as_ref()?;
+    let id = &feature.brief.id;
     let (suggestion, text) = match &asked.suggested {
         Some(answer) => (format!("\n  {}", QuestionText::Suggests { answer: &hanging(answer, 4) }), "[TEXT]"),
         None => (String::new(), "TEXT"),
@@ -101,7 +103,8 @@ fn agent_question(feature: &FeatureView) -> Option<String> {
 
 /// Includes the whole action, since an answer applies to exactly that action.
 pub fn question(question: &Question) -> String {
-    let (id, why) = (question.id, &one_line(&localized(&question.why)));
+    let id = question.id;
+    let why = &one_line(&localized(&question.why));
     let mut text = match &question.feature {
         Some(feature) => QuestionText::FromFeature { id, tag: &tag(feature), why }.to_string(),
         None => QuestionText::FromSetup { id, why }.to_string(),

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use sereno_protocol::{Result, TaskRequest, method};
 
-use crate::args::{self, Cli, Verb};
+use crate::args::{self, Cli, OneFeature, Output, Verb};
 use crate::planning::{task, validate};
 use crate::print::say;
 use crate::project::{Project, client};
@@ -55,16 +55,16 @@ fn running(verb: args::running::Verb) -> Result<ExitCode> {
     use args::running::Verb;
     let here = Project::here;
     match verb {
-        Verb::Doctor { json } => return doctor::doctor(json),
+        Verb::Doctor(Output { json }) => return doctor::doctor(json),
         Verb::Run { args, only, json } => return run::run(&here()?, &args, &only, json),
-        Verb::Status { json } => status::status(&here()?, json),
+        Verb::Status(Output { json }) => status::status(&here()?, json),
         Verb::Pause => steering::pause(&here()?),
         Verb::Stop => steering::stop(&here()?),
         Verb::Retry { id, note } => steering::retry(&here()?, &id, note),
-        Verb::Skip { id } => steering::skip(&here()?, &id),
+        Verb::Skip(OneFeature { id }) => steering::skip(&here()?, &id),
         Verb::Tell { id, text } => steering::tell(&here()?, &id, text),
-        Verb::Clear { id } => steering::clear(&here()?, &id),
-        Verb::Release { id } => steering::release(&here()?, &id),
+        Verb::Clear(OneFeature { id }) => steering::clear(&here()?, &id),
+        Verb::Release(OneFeature { id }) => steering::release(&here()?, &id),
         Verb::Answer { question: Some(question), answer: Some(answer), only, .. } => {
             questions::answer(&here()?, question, answer.into(), only)
         }
@@ -92,7 +92,7 @@ fn review(verb: args::review::Verb) -> Result<ExitCode> {
         Verb::Rewind { before, output } => review::rewind(project, &before, output),
         Verb::Undo(output) => review::undo(project, output),
         Verb::TakeOver { id, output } => manual_checkout::take_over(project, &id, output),
-        Verb::HandBack { id } => manual_checkout::hand_back(project, &id),
+        Verb::HandBack(OneFeature { id }) => manual_checkout::hand_back(project, &id),
         Verb::Push(output) => review::push(project, output),
     }
     .map(|()| ExitCode::SUCCESS)

@@ -47,7 +47,8 @@ fn of_the_machine(SettingsView { sandbox, agents, .. }: SettingsView) -> Vec<Pro
         Some(why) => probe(ProbeSubject::Sandbox, Health::Failed, why.message, why.hint),
     }];
     probes.extend(agents.iter().filter(|agent| !agent.roles.is_empty()).map(|view| {
-        let (agent, name) = (&view.name, &quoted(&view.key_name));
+        let agent = &view.name;
+        let name = &quoted(&view.key_name);
         let (health, summary, fix) = match view.key {
             KeyState::Missing if view.signs_in => {
                 (Health::Failed, DoctorText::NotSignedIn { agent }, DoctorText::SignIn)

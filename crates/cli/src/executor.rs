@@ -30,7 +30,8 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
 }
 
 fn run_executor(detached: bool, linger: Duration) -> Result<()> {
-    let (endpoint, binary) = (&endpoint()?, binary()?);
+    let endpoint = &endpoint()?;
+    let binary = binary()?;
     #[cfg(unix)]
     if detached {
         rustix::process::setsid().or_fail(ErrorCode::Io, Doing::LeaveSession)?;

@@ -27,7 +27,8 @@ pub fn limits(client: &Client, args: &LimitArgs) -> Result<()> {
     if new != *old {
         settings = client.call(method::SetLimits { limits: new })?;
     }
-    let (limits, spent) = (&settings.limits, settings.spent_this_month);
+    let limits = &settings.limits;
+    let spent = settings.spent_this_month;
     if args.json {
         let mut all = json!(limits);
         all["spent_this_month"] = json!(spent);

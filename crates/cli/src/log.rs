@@ -57,7 +57,8 @@ pub fn log(project: &Project, args: &LogArgs) -> Result<()> {
 }
 
 fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
-    let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
+    let id = tag(&feature.brief.id);
+    let name = one_line(&feature.brief.name);
     say(format_args!(
         "{id} {name}: {} ({})",
         hanging(&describe::status(feature), 4),
@@ -108,7 +109,8 @@ fn say_evidence(evidence: &Evidence) -> Result<()> {
 }
 
 fn say_tail(client: &Client, session: SessionId) -> Result<()> {
-    let (mut tail, mut cut) = (VecDeque::new(), false);
+    let mut tail = VecDeque::new();
+    let mut cut = false;
     SessionReader::of(session).output(client, true, |line| {
         tail.push_back(line);
         cut |= tail.len() > TAIL_LINES && tail.pop_front().is_some();
@@ -132,7 +134,8 @@ fn say_more(client: &Client, reader: &mut SessionReader, to_the_end: bool) -> Re
 
 fn follow(project: &Project, feature: &FeatureView) -> Result<()> {
     let project = Project { client: project.client.without_starting(), id: project.id, view: project.view.clone() };
-    let (client, id) = (&project.client, &feature.brief.id);
+    let client = &project.client;
+    let id = &feature.brief.id;
     let mut follower = client.follow()?;
     let mut current: Option<SessionReader> = None;
     while !reader_left() {

@@ -23,7 +23,8 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
     let watched = Project { client: project.client.without_starting(), ..project };
     let mut follower = watched.client.follow()?;
     let mut progress = Progress::new(watched, with_activity)?;
-    let (ticker, mut update) = (Ticker::start(), Update::Renewed);
+    let ticker = Ticker::start();
+    let mut update = Update::Renewed;
     loop {
         ticker.hide();
         match &update {
@@ -104,7 +105,8 @@ impl Progress {
     }
 
     fn feature(&mut self, was: &FeatureView, now: &FeatureView) -> Result<()> {
-        let (id, name) = (&now.brief.id, one_line(&now.brief.name));
+        let id = &now.brief.id;
+        let name = one_line(&now.brief.name);
         let label = tag(id);
         if now.status == Status::InProgress && was.status != now.status {
             line(&label, &name);

@@ -83,7 +83,8 @@ fn limits(RunView { number, limits, .. }: &RunView) -> String {
 
 /// What the user should know before leaving the run unattended.
 fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
-    let (summary, mut lines) = (&project.view.summary, Vec::new());
+    let summary = &project.view.summary;
+    let mut lines = Vec::new();
     if run.limits.guided {
         lines.push(RunText::Guided.to_string());
     }
@@ -98,8 +99,8 @@ fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     for AgentView { name, billing, cap, .. } in settings.agents.iter().filter(|agent| agent.roles.iter().any(works)) {
         lines.push(one_line(&RunText::Billing { agent: name, billing, cap }.to_string()));
     }
-    let (spent, cap) = (settings.spent_this_month, settings.limits.monthly_budget);
-    lines.push(RunText::SpentThisMonth { spent, cap }.to_string());
+    let cap = settings.limits.monthly_budget;
+    lines.push(RunText::SpentThisMonth { spent: settings.spent_this_month, cap }.to_string());
     if run.limits.exclusive {
         let ports = project.client.call(method::GrantedPorts { project: project.id })?;
         lines.extend(ports.into_iter().map(|port| RunText::PortGranted { port }.to_string()));

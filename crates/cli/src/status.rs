@@ -19,7 +19,8 @@ pub fn status(project: &Project, json: bool) -> Result<()> {
     let features = &project.view.features;
     let width = features.iter().map(|feature| tag(&feature.brief.id).chars().count()).max().unwrap_or(0);
     for feature in features {
-        let (id, name) = (tag(&feature.brief.id), one_line(&feature.brief.name));
+        let id = tag(&feature.brief.id);
+        let name = one_line(&feature.brief.name);
         say(format_args!("  {id:<width$}  {name}: {}", hanging(&describe::status(feature), width + 6)))?;
     }
     if let Some(failure) = &plan.failure {
@@ -33,7 +34,8 @@ pub fn status(project: &Project, json: bool) -> Result<()> {
 
 fn as_json(project: &Project) -> Result<Value> {
     let summary = &project.view.summary;
-    let (plan, run) = (summary.plan.as_ref(), summary.run.as_ref());
+    let plan = summary.plan.as_ref();
+    let run = summary.run.as_ref();
     let pid = project.client.call(method::Snapshot {})?.executor_pid;
     Ok(json!({
         "branch": plan.map(|plan| &plan.branch),
@@ -96,7 +98,8 @@ fn run_line(run: &RunView) -> String {
 }
 
 fn next_steps(project: &Project) -> Result<Vec<String>> {
-    let (plan, view) = (project.plan()?, &project.view);
+    let plan = project.plan()?;
+    let view = &project.view;
     let mut steps = Vec::new();
     let mut step = |command: &str, why: NextStep| steps.push(format!("sereno {command:<15} {why}"));
     if !view.summary.questions.is_empty() {

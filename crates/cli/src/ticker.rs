@@ -68,7 +68,8 @@ fn draw(view: &ProjectView) {
     let Some(run) = &view.summary.run else { return };
     let left = |until: Time| clock::length(until.since(Time::now()));
     let with = |status| view.features.iter().filter(move |feature| feature.status == status);
-    let (built, all) = (with(Status::Completed).count(), view.features.len());
+    let built = with(Status::Completed).count();
+    let all = view.features.len();
     let tally =
         RunText::Tally { built, all, cost: run.cost, budget: run.limits.budget, left: &left(run.limits.deadline) };
     let mut parts = vec![tally.to_string()];

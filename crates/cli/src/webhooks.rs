@@ -25,8 +25,8 @@ pub fn webhook(client: &Client, verb: WebhookVerb) -> Result<()> {
             client.call(method::TestWebhook { name: name.clone() })?;
             say(SetupText::WebhookTested { name: &name })
         }
-        WebhookVerb::List { json } => match client.call(method::Settings {})?.webhooks.as_slice() {
-            all if json => print::json(&json!(all)),
+        WebhookVerb::List(output) => match client.call(method::Settings {})?.webhooks.as_slice() {
+            all if output.json => print::json(&json!(all)),
             [] => say(SetupText::NoWebhooks).and_then(|()| say_next("sereno webhook add phone --kind ntfy")),
             all => all.iter().try_for_each(|hook| say(format_args!("{}: {}", one_line(&hook.name), hook.kind))),
         },

@@ -92,7 +92,8 @@ fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
 }
 
 fn plan(project: &ProjectPaths, state: &Project, plan: &PlanState) -> PlanView {
-    let (origin, files) = (&plan.origin, DraftFiles::of(project.dir, plan));
+    let origin = &plan.origin;
+    let files = DraftFiles::of(project.dir, plan);
     let examples = plan.examples.iter().map(|attached| ExampleView {
         id: attached.id,
         example: attached.example.clone(),
@@ -157,7 +158,8 @@ fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView>
 fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
     let unstarted = FeatureState::unstarted(feature);
     let feature_state = plan.feature_states.get(&feature.id).unwrap_or(&unstarted);
-    let (status, landing) = (plan.status(feature), feature_state.landing.as_ref());
+    let status = plan.status(feature);
+    let landing = feature_state.landing.as_ref();
     FeatureView {
         brief: feature.brief(),
         criteria: feature.criteria.clone(),

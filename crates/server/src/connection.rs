@@ -121,7 +121,8 @@ fn send_events(executor: &Executor, socket: &mut JsonLines, coded: bool) -> io::
     let (snapshot, mut events) = executor.follow();
     respond(socket, coded, Response::Snapshot(snapshot))?;
     while let Ok(first) = events.recv() {
-        let (mut sent, mut last) = (0, first.seq);
+        let mut sent = 0;
+        let mut last = first.seq;
         for numbered in std::iter::once(first).chain(events.try_iter()) {
             (sent, last) = (sent + 1, numbered.seq);
             respond(socket, coded, Response::Event(numbered))?;

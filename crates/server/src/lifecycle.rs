@@ -29,7 +29,9 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
         return Ok(ServeOutcome::AlreadyRunning);
     }
     let (notify, queue) = mpsc::channel();
-    let (on_signal, on_change, on_client) = (notify.clone(), notify.clone(), notify.clone());
+    let on_signal = notify.clone();
+    let on_change = notify.clone();
+    let on_client = notify.clone();
     // The receiver is gone once the executor is shutting down.
     signals::on_termination(move || _ = on_signal.send(ServerEvent::Signalled))?;
     sereno_executor::clean_up_at_start(endpoint.folder());

@@ -48,6 +48,12 @@ pub struct Output {
     pub json: bool,
 }
 
+#[derive(Args)]
+pub struct OneFeature {
+    /// The feature's id
+    pub id: String,
+}
+
 /// Gives a protocol enum a twin that clap can parse.
 macro_rules! names {
     ($($twin:ident for $of:ident { $($variant:ident),* })*) => {$(

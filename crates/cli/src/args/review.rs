@@ -3,8 +3,8 @@
 use clap::{Args, Subcommand};
 use sereno_protocol::Finding;
 
-use super::Output;
 use super::values::comment;
+use super::{OneFeature, Output};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -81,10 +81,7 @@ pub enum Verb {
     },
     /// Have your work on a feature checked and reviewed by the next run
     #[command(after_help = "Example:\n  sereno hand-back 3")]
-    HandBack {
-        /// The feature's id
-        id: String,
-    },
+    HandBack(OneFeature),
     /// Push the work branch, and open a pull request with the report as its text
     #[command(after_help = "Example:\n  sereno push")]
     Push(Output),

@@ -6,19 +6,15 @@ use clap::{ArgAction, Args, Subcommand, value_parser};
 use jiff::civil;
 use sereno_protocol::{Answer, Usd};
 
-use super::names;
 use super::values::dollars;
+use super::{OneFeature, Output, names};
 use crate::clock;
 
 #[derive(Subcommand)]
 pub enum Verb {
     /// Try all that a night needs, in a real worktree and sandbox
     #[command(after_help = "Example:\n  sereno doctor && sereno run --unattended\n\nExits with 1 if a probe failed.")]
-    Doctor {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Doctor(Output),
     /// Work through the plan, or join the current run, and wait for it to stop
     #[command(after_help = "Examples:
   sereno run
@@ -38,11 +34,7 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
     },
     /// Show the plan and the run
     #[command(after_help = "Example:\n  sereno status --json")]
-    Status {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Status(Output),
     /// Pause the run; `run` resumes it
     #[command(after_help = "Example:\n  sereno pause")]
     Pause,
@@ -60,10 +52,7 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
     },
     /// Set a feature aside, keeping its work, so that the run goes on to others
     #[command(after_help = "Example:\n  sereno skip 4")]
-    Skip {
-        /// The feature's id
-        id: String,
-    },
+    Skip(OneFeature),
     /// Send a message to a feature's agents; one that is working starts again with it, from its work so far
     #[command(after_help = "Example:\n  sereno tell 4 \"Use the parser in src/dates.ts\"")]
     Tell {
@@ -75,16 +64,10 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
     },
     /// Let the dependants of a feature with simulated work go ahead
     #[command(after_help = "Example:\n  sereno release 4")]
-    Release {
-        /// The feature's id
-        id: String,
-    },
+    Release(OneFeature),
     /// Withdraw a feature's admissions of simulated or missing work, once you have seen that the work is real
     #[command(after_help = "Example:\n  sereno clear 4")]
-    Clear {
-        /// The feature's id
-        id: String,
-    },
+    Clear(OneFeature),
     /// List the open questions, or answer one
     #[command(after_help = "Examples:
   sereno answer

@@ -3,8 +3,8 @@
 use clap::{Args, Subcommand, value_parser};
 use sereno_protocol::{Provider, RoleSetting, Usd, WebhookKind};
 
-use super::names;
 use super::values::{dollars, minutes};
+use super::{Output, names};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -42,18 +42,10 @@ pub enum Verb {
 pub enum AgentVerb {
     /// Look for installed agent CLIs and local model servers
     #[command(after_help = "Example:\n  sereno agent find")]
-    Find {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Find(Output),
     /// List the agents, their roles, who is billed and how exact their cap is
     #[command(after_help = "Example:\n  sereno agent list --json")]
-    List {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    List(Output),
     /// Add an agent and make it the default for every role
     #[command(after_help = "Examples:
   sereno agent add claude                 What `agent find` found, with its own login
@@ -187,11 +179,7 @@ pub enum WebhookVerb {
     },
     /// List the webhooks
     #[command(after_help = "Example:\n  sereno webhook list --json")]
-    List {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    List(Output),
     /// Send a webhook a message
     #[command(after_help = "Example:\n  sereno webhook test phone")]
     Test {

@@ -27,7 +27,8 @@ pub fn attach(client: &Client, purpose: TerminalUse) -> Result<i32> {
     let terminal = client.call(method::OpenTerminal { purpose })?;
     let client = client.without_starting();
     let status = while_raw(|| {
-        let (typist, sizer) = (client.clone(), client.clone());
+        let typist = client.clone();
+        let sizer = client.clone();
         thread::spawn(move || type_in(&typist, terminal));
         let sizes = sizes().or_fail(ErrorCode::Io, Doing::FollowSize)?;
         let resize = move |(columns, rows)| sizer.call(method::Resize { terminal, columns, rows });
@@ -55,7 +56,8 @@ fn show(client: &Client, mut follower: Follower, terminal: TerminalId) -> Result
 }
 
 fn type_in(client: &Client, terminal: TerminalId) -> Result<()> {
-    let (mut decoder, mut buffer) = (encoding_rs::UTF_8.new_decoder(), [0; 1024]);
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let mut buffer = [0; 1024];
     while let Ok(count @ 1..) = io::stdin().read(&mut buffer) {
         let mut text = String::with_capacity(4 * buffer.len());
         _ = decoder.decode_to_string(&buffer[..count], &mut text, false);

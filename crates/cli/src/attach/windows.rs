@@ -12,8 +12,10 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// While `act` runs, each key arrives at once and unchanged.
 pub fn while_raw<T>(act: impl FnOnce() -> T) -> io::Result<T> {
-    let (keys, screen) = (ConsoleMode::from(Handle::current_in_handle()?), ConsoleMode::new()?);
-    let (usual_keys, usual_screen) = (keys.mode()?, screen.mode()?);
+    let keys = ConsoleMode::from(Handle::current_in_handle()?);
+    let screen = ConsoleMode::new()?;
+    let usual_keys = keys.mode()?;
+    let usual_screen = screen.mode()?;
     screen.set_mode(usual_screen | ENABLE_VIRTUAL_TERMINAL_PROCESSING)?;
     keys.set_mode(ENABLE_VIRTUAL_TERMINAL_INPUT)?;
     let outcome = act();
@@ -23,7 +25,8 @@ pub fn while_raw<T>(act: impl FnOnce() -> T) -> io::Result<T> {
 
 /// The columns and rows now, and after each change.
 pub fn sizes() -> io::Result<impl Iterator<Item = (u16, u16)>> {
-    let (screen, mut known) = (ScreenBuffer::current()?, None);
+    let screen = ScreenBuffer::current()?;
+    let mut known = None;
     Ok(std::iter::from_fn(move || {
         loop {
             // These are the distances from the first cell to the last.

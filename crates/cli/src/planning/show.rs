@@ -62,7 +62,8 @@ fn unwritten(plan: &PlanView, document: Document) -> Failure {
 }
 
 pub fn say_spec(project: &Project) -> Result<()> {
-    let (plan, documents) = (project.plan()?, documents(project)?);
+    let plan = project.plan()?;
+    let documents = documents(project)?;
     say(documents.spec.as_ref().ok_or_else(|| unwritten(plan, Document::Spec))?.trim_end())?;
     mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
     let remarks = documents.spec_marks.iter().map(|mark| format!("{}: {}", lines(mark), localized(&mark.text)));
@@ -121,7 +122,8 @@ fn listed(project: &Project) -> Result<Vec<&FeatureView>> {
 }
 
 pub fn say_plan(project: &Project) -> Result<()> {
-    let (plan, features) = (project.plan()?, listed(project)?);
+    let plan = project.plan()?;
+    let features = listed(project)?;
     say(PlanText::Heading {
         title: &one_line(&plan.title),
         n: features.len(),
@@ -205,7 +207,8 @@ pub fn brief_json(brief: &Brief) -> Value {
 }
 
 pub fn spec_json(project: &Project) -> Result<Value> {
-    let (plan, documents) = (project.plan()?, documents(project)?);
+    let plan = project.plan()?;
+    let documents = documents(project)?;
     mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
     Ok(json!({
         "text": documents.spec.ok_or_else(|| unwritten(plan, Document::Spec))?,

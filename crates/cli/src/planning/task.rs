@@ -40,7 +40,8 @@ pub fn execute(request: TaskRequest, args: &TaskArgs) -> Result<ExitCode> {
         return Ok(ExitCode::from(run::WORK_LEFT));
     }
 
-    let (before, is_loop) = (before.refreshed()?, proposal.looping.is_some());
+    let is_loop = proposal.looping.is_some();
+    let before = before.refreshed()?;
     let options = run::options(&args.run)?;
     let started = before.after(method::StartErrand { project: before.id, proposal: Box::new(proposal), options })?;
     note(TaskText::BuiltOn { branch: &started.plan()?.branch, base: &started.plan()?.base });

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sereno_plan::headline;
-use sereno_protocol::{Fulfilment, RequirementResult, Result, TargetResult, method};
+use sereno_protocol::{Fulfilment, Requirement, RequirementResult, Result, TargetResult, method};
 
 use crate::messages::{PlanText, localized};
 use crate::print::{self, hanging, ids_json, one_line, quoted, say, say_next, tags};
@@ -21,7 +21,8 @@ pub fn validate(project: &Project, json: bool) -> Result<()> {
     }
     let width = results.iter().map(|result| result.requirement.id.chars().count()).max().unwrap_or(0);
     for RequirementResult { requirement, fulfilment, features, gaps } in results {
-        let (id, name) = (one_line(&requirement.id), headline(&requirement.text));
+        let id = one_line(&requirement.id);
+        let name = headline(&requirement.text);
         let by = if features.is_empty() { String::new() } else { format!(" ({})", tags(features)) };
         say(format_args!("{id:<width$}  {:<17}  {name}{by}", localized(&fulfilment.message())))?;
         gaps.iter()
@@ -59,7 +60,7 @@ pub fn close(project: &Project, requirements: Vec<String>, json: bool) -> Result
 }
 
 fn requirement_json(RequirementResult { requirement, fulfilment, features, gaps }: &RequirementResult) -> Value {
-    let (id, text) = (&requirement.id, &requirement.text);
+    let Requirement { id, text } = requirement;
     json!({"id": id, "text": text, "fulfilment": fulfilment, "features": ids_json(features), "gaps": gaps})
 }
 

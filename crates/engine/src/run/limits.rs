@@ -15,7 +15,8 @@ messages! {
 
 /// The event that starts a run, or resumes an `earlier` one with its own limits wherever no new one is given.
 pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlier: Option<Run>) -> Result<LogEvent> {
-    let (now, defaults) = (Time::now(), &context.config.limits);
+    let now = Time::now();
+    let defaults = &context.config.limits;
     let start = options.start_at.unwrap_or(now).max(now);
     let wrong = |what: LimitError| Err(Failure::new(ErrorCode::BadInput, what));
     match options {

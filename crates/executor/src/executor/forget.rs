@@ -12,7 +12,7 @@ use sereno_protocol::{ErrorCode, Event, Failure, FileAction, Forgetting, OrFail,
 use sereno_repo::{Repo, remove_folder};
 use sereno_store::ProjectRecord;
 
-use super::{Executor, unknown};
+use super::{Executor, LoadingGuard, unknown};
 use crate::projects_messages::ProjectsMessage;
 
 const KEPT_FOLDER: &str = "forgotten";
@@ -21,7 +21,7 @@ impl Executor {
     pub(super) fn forget(&self, which: &WhichProject, dry_run: bool) -> Result<Forgetting> {
         let app = &self.0.app;
         let loading = self.0.loading.lock();
-        let mut record = self.chosen(which)?;
+        let mut record = self.chosen(&loading, which)?;
         let project = self.0.projects.lock().get(&record.id).cloned();
         project.as_deref().map_or(Ok(()), ProjectHandle::require_idle)?;
         let state = project.map(|project| project.read(Project::clone));
@@ -51,7 +51,7 @@ impl Executor {
             return Ok(forgetting);
         }
 
-        self.unload(record.id)?;
+        self.unload(&loading, record.id)?;
         record.forgotten = true;
         replace_log(&app.store, &mut record, &[])?;
         app.feed.publish(Event::Forgotten { project: record.id });
@@ -63,7 +63,7 @@ impl Executor {
         clear_away(app, &record).and(removed).map(|()| forgetting)
     }
 
-    fn chosen(&self, which: &WhichProject) -> Result<ProjectRecord> {
+    fn chosen(&self, loading: &LoadingGuard, which: &WhichProject) -> Result<ProjectRecord> {
         let app = &self.0.app;
         let mut records = self.records()?;
         let path = match which {
@@ -82,12 +82,12 @@ impl Executor {
                 let hint = ProjectsMessage::InsideRepository { path: repo.root() };
                 return Err(Failure::new(ErrorCode::NotFound, message).hint(hint));
             }
-            let record = self.project_of(&repo)?;
-            if let Err(failure) = self.load(record.clone(), None) {
+            let record = self.project_of(loading, &repo)?;
+            if let Err(failure) = self.load(loading, record.clone(), None) {
                 tracing::warn!(%failure, "a project is forgotten without being loaded");
             }
             // Loading may have rebuilt its log.
-            return self.chosen(&WhichProject::Id { id: record.id });
+            return self.chosen(loading, &WhichProject::Id { id: record.id });
         }
         records.retain(|record| is_gone(app, record));
         let failure = Failure::new(ErrorCode::NotFound, ProjectsMessage::UnknownFolder { path: &path });

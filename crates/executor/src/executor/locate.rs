@@ -12,7 +12,7 @@ use sereno_protocol::{ProjectId, Result, StopReason};
 use sereno_repo::{Repo, Worktree};
 use sereno_store::ProjectRecord;
 
-use super::Executor;
+use super::{Executor, LoadingGuard};
 use crate::projects_messages::ProjectsError;
 
 /// Release 0.1.0 left this in the git directory of each repository in which it moved a ref.
@@ -29,9 +29,9 @@ impl Executor {
         }
         let env = &self.0.app.machine.env;
         let repo = if create { Repo::create(&path, env) } else { Repo::discover(&path, env) }?;
-        let _loading = self.0.loading.lock();
-        let project = self.project_of(&repo)?;
-        let id = self.load(project, None)?.id;
+        let loading = self.0.loading.lock();
+        let project = self.project_of(&loading, &repo)?;
+        let id = self.load(&loading, project, None)?.id;
         self.project(id)
     }
 
@@ -43,8 +43,8 @@ impl Executor {
         Ok(path)
     }
 
-    /// Finds or adds the repository's project, and updates its record if it has moved. The caller holds `loading`.
-    pub(super) fn project_of(&self, repo: &Repo) -> Result<ProjectRecord> {
+    /// Finds or adds the repository's project, and updates its record if it has moved.
+    pub(super) fn project_of(&self, loading: &LoadingGuard, repo: &Repo) -> Result<ProjectRecord> {
         let app = &self.0.app;
         let root = repo.root().to_str().ok_or(ProjectsError::PathNotUtf8 { path: repo.root() })?;
         let found = Identity::assign(repo)?;
@@ -68,7 +68,7 @@ impl Executor {
         };
         let now = ProjectRecord { root, identity, displaced: false, ..known.clone() };
         if now.root != known.root || known.identity.is_none() {
-            self.stop_and_unload(known.id)?;
+            self.stop_and_unload(loading, known.id)?;
             repoint_checkouts(app, known, repo.root())?;
         }
         if now != *known {
@@ -81,13 +81,13 @@ impl Executor {
         Ok(now)
     }
 
-    fn stop_and_unload(&self, id: ProjectId) -> Result<()> {
+    fn stop_and_unload(&self, loading: &LoadingGuard, id: ProjectId) -> Result<()> {
         let project = self.0.projects.lock().get(&id).cloned();
         if let Some(project) = project.filter(|project| project.is_busy()) {
             project.abandon();
             run::stop(&project, StopReason::Interrupted);
         }
-        self.unload(id)
+        self.unload(loading, id)
     }
 }
 

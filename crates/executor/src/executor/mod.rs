@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use sereno_engine::recovery::opening::{Summary, open_store, spending};
 use sereno_engine::{doctor, recovery, run};
 use sereno_host::{Machine, private_folder};
@@ -57,6 +57,8 @@ struct Inner {
     queue_changed: Condvar,
 }
 
+type LoadingGuard<'a> = MutexGuard<'a, ()>;
+
 #[derive(Default)]
 struct CommandQueue {
     /// The keys of the state-changing commands in progress.
@@ -91,8 +93,9 @@ impl Executor {
             let loaded = if project.forgotten {
                 forget::clear_away(app, &project)
             } else {
-                locate::identify_old_project(app, &mut project)
-                    .and_then(|()| executor.load(project.clone(), summary.remove(&project.id)).map(drop))
+                locate::identify_old_project(app, &mut project).and_then(|()| {
+                    executor.load(&executor.0.loading.lock(), project.clone(), summary.remove(&project.id)).map(drop)
+                })
             };
             if let Err(failure) = &loaded {
                 tracing::error!(%failure, project = %project.id, "a project could not be loaded");
@@ -197,8 +200,12 @@ impl Executor {
         Ok(())
     }
 
-    /// The caller holds `loading`, except at startup, before any command arrives.
-    fn load(&self, mut project: ProjectRecord, folded: Option<ReplayedLog>) -> Result<Arc<ProjectHandle>> {
+    fn load(
+        &self,
+        _: &LoadingGuard,
+        mut project: ProjectRecord,
+        folded: Option<ReplayedLog>,
+    ) -> Result<Arc<ProjectHandle>> {
         if let Some(project) = self.0.projects.lock().get(&project.id) {
             return Ok(Arc::clone(project));
         }
@@ -215,8 +222,8 @@ impl Executor {
         Ok(project)
     }
 
-    /// Takes a project out of memory, unless a command is still at work on it. The caller holds `loading`.
-    fn unload(&self, id: ProjectId) -> Result<()> {
+    /// Takes a project out of memory, unless a command is still at work on it.
+    fn unload(&self, _: &LoadingGuard, id: ProjectId) -> Result<()> {
         let Some(project) = self.0.projects.lock().remove(&id) else { return Ok(()) };
         let schedule = project.swap_schedule(None);
         let began = Instant::now();

@@ -5,7 +5,7 @@ mod changes;
 use sereno_branches::leaving_with;
 use sereno_domain::PlanState;
 use sereno_project::ProjectHandle;
-use sereno_protocol::{FeatureDetail, FeatureId, Flag, History, Result, RunRecord, Validation};
+use sereno_protocol::{FeatureDetail, FeatureId, Flag, History, Message, Result, RunRecord, Validation};
 
 pub use changes::{diff, file, screenshot};
 
@@ -28,7 +28,7 @@ pub fn feature(project: &ProjectHandle, id: &FeatureId) -> Result<FeatureDetail>
             .admissions
             .standing
             .into_iter()
-            .map(|it| Flag { kind: it.kind, text: it.text.into() })
+            .map(|it| Flag { kind: it.kind, text: Message::text(it.text) })
             .collect(),
         comments: feature_state.comments,
     })
@@ -39,7 +39,8 @@ pub fn validation(project: &ProjectHandle) -> Result<Validation> {
 }
 
 pub fn history(project: &ProjectHandle) -> Result<History> {
-    let (spending, interventions) = project.with_plan(|plan| (plan.spending(), plan.interventions.clone()))?;
+    let spending = project.with_plan(PlanState::spending)?;
+    let interventions = project.with_plan(|plan| plan.interventions.clone())?;
     let runs = project.read(|state| {
         let record = |run| RunRecord {
             run: sereno_project::view::run(state, run),
