@@ -48,7 +48,7 @@ impl PlanState {
         let mut needed: Vec<_> =
             self.with_prerequisites(self.awaits_review(id).then(|| id.clone())).into_iter().collect();
         needed.retain(|other| other != id && self.awaits_review(other));
-        needed.sort_by_key(|other| self.positions.get(other));
+        needed.sort_by_cached_key(|other| self.positions.get(other));
         needed
     }
 

@@ -333,7 +333,7 @@ cli-review-no-pull-request = `gh` no abrió ninguna pull request. Ábrela tú, c
 cli-review-wrote = Se escribió { $path }
 cli-review-unconfined-shell = Este shell está fuera del aislamiento, y lo que cambies aquí no se entrega. Sal con `exit`.
 cli-review-taken-over = { $tag } es tuya. Edita sus archivos, no hagas commit, y luego: sereno hand-back { $id }
-cli-review-handed-back = Has devuelto { $tag }. `sereno run` la comprueba y la revisa.
+cli-review-handed-back = Has entregado { $tag }. `sereno run` la comprueba y la revisa.
 cli-review-before-building = Antes de construir
 cli-review-attempt = Intento { $n }
 cli-review-how-to-clear = Cuando ese trabajo sea real, retira esto con `sereno clear { $id }`.
@@ -341,7 +341,7 @@ cli-review-implementer-report = Lo que dice el implementador
 cli-review-withdrawn = (retirado) { $text }
 cli-review-tree = árbol { $id }
 cli-review-timed-out = terminado al agotar su tiempo
-cli-review-exit = salida { $status }
+cli-review-exit = código { $status }
 cli-review-counts = pasan: { $passed }, fallan: { $failed }, omitidas: { $skipped }
 cli-review-output-cut = (--output muestra lo anterior)
 
