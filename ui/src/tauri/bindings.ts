@@ -27,10 +27,14 @@ export const events = {
 };
 
 /* Types */
-export type Connection = { failure: import("../protocol").Failure | null };
+/**  With no failure, the shell has connected anew or has missed events: take a new snapshot. */
+export type Connection = {
+	failure: import("../protocol").Failure | null,
+};
 
 export type ExecutorEvents = import("../protocol").Numbered[];
 
+/**  Files dragged onto the window from outside it. */
 export type FileDrag = { type: "over" } | { type: "left" } | { type: "dropped"; paths: string[] };
 
 /* Tauri Specta runtime */

@@ -5,5 +5,6 @@
 mod order;
 mod prefixes;
 mod questions;
+mod rerun;
 mod simulation;
 mod verdict;
