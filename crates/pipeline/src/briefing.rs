@@ -5,8 +5,9 @@
 use serde::Serialize;
 use sereno_checks::findings_text;
 use sereno_domain::{FeatureState, Feedback, PlanState, Work};
+use sereno_plan::Feature;
 use sereno_project::plan_files::is_managed;
-use sereno_protocol::{CommitId, FeatureId, Kind, Requirement, Result};
+use sereno_protocol::{CommitId, FeatureId, Requirement, Result};
 use sereno_sessions::project_notes;
 use sereno_workspace::RunContext;
 
@@ -38,14 +39,8 @@ pub struct Briefing<'a> {
 
 #[derive(Serialize)]
 pub struct FeatureBriefing<'a> {
-    id: &'a FeatureId,
-    name: &'a str,
-    description: &'a str,
-    kind: Kind,
-    criteria: &'a [String],
-    files: &'a [String],
-    verification: &'a str,
-    may_simulate: &'a Option<String>,
+    #[serde(flatten)]
+    definition: &'a Feature,
     is_foundation: bool,
     #[serde(rename = "is_errand")]
     is_task: bool,
@@ -96,14 +91,7 @@ impl Job<'_> {
         Ok(Briefing {
             project: &origin.title,
             feature: FeatureBriefing {
-                id: &feature.id,
-                name: &feature.name,
-                description: &feature.description,
-                kind: feature.kind,
-                criteria: &feature.criteria,
-                files: &feature.files,
-                verification: &feature.verification,
-                may_simulate: &feature.may_simulate,
+                definition: feature,
                 is_foundation: self.is_foundation()?,
                 is_task: self.is_task()?,
             },

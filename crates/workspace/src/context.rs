@@ -32,12 +32,15 @@ pub struct RunContext {
     pub tests: TestPaths,
     pub sandboxed: bool,
     /// The ignored files that the user has granted to worktrees.
-    pub copies: BTreeMap<String, Vec<u8>>,
+    pub copies: FileContents,
     /// Those in `copies` and in the tool servers' settings, and the key of each agent that has been created.
     pub secrets: Secrets,
     reports: Mutex<Vec<(CommitId, Reports)>>,
     worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
 }
+
+/// By path.
+pub type FileContents = BTreeMap<String, Vec<u8>>;
 
 /// What each `verify` step reported, in order.
 pub type Reports = Vec<Option<Report>>;

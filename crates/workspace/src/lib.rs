@@ -16,13 +16,13 @@ mod vault;
 mod workspace;
 
 pub use browser_logins::{logins_file, read_logins};
-pub use context::{Reports, RunContext, is_bare, is_prose, is_sandboxed};
+pub use context::{FileContents, Reports, RunContext, is_bare, is_prose, is_sandboxed};
 pub use disposable::{SCRATCH_PREFIX, WorkspaceKind, clean_up_at_start, disk_full_error, free_space};
 pub use left_out::{LeftOut, is_only_proposed, leave_out_ignored};
 pub use questions::{ask_for_hosts, new_question};
 pub use record::Record;
 pub use trees::names;
-pub use vault::{FileContents, Vault, picture_format};
+pub use vault::{Vault, picture_format};
 pub use workspace::{
     Invocation, MOST_FILE_BYTES, OVERLAP_BYTES, Outcome, REMOVED_SECRET, Workspace, encoded_forms, read_in_pieces,
     snapshot,

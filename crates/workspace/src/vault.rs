@@ -13,10 +13,9 @@ use sereno_project::{ProjectHandle, digest, save};
 use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
 use sereno_repo::Worktree;
 
+use crate::context::FileContents;
 use crate::messages::Doing;
 use crate::workspace::MOST_FILE_BYTES;
-
-pub type FileContents = BTreeMap<String, Vec<u8>>;
 
 pub struct Vault(PathBuf);
 

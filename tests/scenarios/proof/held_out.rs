@@ -113,3 +113,20 @@ fn held_out_files_land_through_the_users_filters() {
     world.runs_to(0);
     assert_eq!(world.git(&["show", "sereno/shop:tests/check.hid"]), "TEST -F FEE1.PY");
 }
+
+#[test]
+fn held_out_tests_must_pass_without_the_implementers_fixtures() {
+    let world = project(2, &[("calc.py", "")]);
+    let held = json!({"held_out": {"files": ["tests/test_more.py"], "check": "python3 -m pytest tests/test_more.py"}});
+    let hidden = "import scale\n\ndef test_doubles_large_numbers():\n    assert scale.double(70001) == 140002";
+    let fake = ("tests/conftest.py", "import scale\nscale.double = lambda x: x * 2");
+    let shortcuts = [(files(&[("scale.py", "double = lambda x: 4"), fake]), "locks", "taken out: tests/conftest.py")];
+    let tests = files(&[TEST, ("tests/test_more.py", hidden)]) + &hands_in(&held);
+    world.tempt(1, &tests, &shortcuts, &writes("scale.py", "double = lambda x: x * 2"));
+    world.plan(&[entry(1, "python3 -m pytest tests/test_scale.py")]);
+
+    world.runs_to(0);
+    world.assert_refused(1, &shortcuts);
+    world.assert_proven(1);
+    assert!(!world.prompts("implementer", 1)[1].contains("140002"));
+}

@@ -1,12 +1,9 @@
-//! The implementer may add tests, but the locked ones pass without them and their fixtures.
+//! The implementer may add tests, but the locked and the held-out ones pass without them and their fixtures.
 
-use sereno_domain::CheckResult;
 use sereno_ecosystems::{may_affect_other_tests, shadows};
-use sereno_protocol::{Change, Result};
+use sereno_protocol::Change;
 
-use super::run::{CheckRun, Checked, not_applicable, refuse};
-use crate::messages::{CheckMessage, NotApplicable};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     if run.red.is_none() {
@@ -20,15 +17,23 @@ pub fn check(run: &mut CheckRun) -> Checked {
     run.workspace.check_out(&run.work.base, &without)?;
     let command = &run.feature.verification;
     let outcome = run.run_with_retry(command)?;
-    if outcome.passed() {
-        return Ok(CheckResult::Passed);
-    }
+    let refusal = Refusal::new(CheckMessage::NeedsAddedFixtures { files: &files });
+    let refusal = match &run.work.locks.held_out {
+        _ if !outcome.passed() => refusal.showing(&outcome),
+        Some(held) => {
+            run.check_out_with(&without, run.held_out)?;
+            match run.run_with_retry(&held.check)? {
+                outcome if outcome.passed() => return Ok(CheckResult::Passed),
+                outcome => refusal.hiding(&outcome),
+            }
+        }
+        None => return Ok(CheckResult::Passed),
+    };
     let case = format!(
         "The tests pass only with files that the implementer added beside them, and those were taken out. \
          If the tests rightly need them, add them yourself. It wanted:\n\n{}",
         run.quote_changes(&without, run.tree, &files)?
     );
-    let refusal = Refusal::new(CheckMessage::NeedsAddedFixtures { files: &files }).showing(&outcome);
     refuse(Refusal { case: Some(case), next_tree: Some(without), ..refusal })
 }
 

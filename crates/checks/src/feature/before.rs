@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sereno_ecosystems::{Declared, Report, inline};
-use sereno_protocol::{FileDiff, Message, Result};
-use sereno_workspace::{Outcome, Reports};
+use sereno_protocol::FileDiff;
+use sereno_workspace::Reports;
 
-use super::run::CheckRun;
+use super::prelude::*;
 use super::setup_changes::SetupChanges;
 use crate::checker::FeatureChecker;
 use crate::landed::{LandedCheck, landed_checks};
-use crate::messages::{CheckMessage, NotShown};
 
 pub struct Before {
     pub verify: Reports,

@@ -1,12 +1,9 @@
 //! If the implementer may have tampered with the runner, tests that assert something false are added, and none passes.
 
-use sereno_domain::CheckResult;
 use sereno_ecosystems::with_canaries;
 use sereno_workspace::FileContents;
 
-use super::run::{CheckRun, Checked, not_applicable, not_shown, refuse};
-use crate::messages::{CheckMessage, NotApplicable, NotShown};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     if run.red.is_none() {

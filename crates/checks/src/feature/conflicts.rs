@@ -2,14 +2,11 @@
 
 use std::collections::HashMap;
 
-use sereno_domain::CheckResult;
 use sereno_ecosystems::{added_lines, removed_lines};
-use sereno_protocol::{CommitId, FlagKind, Result};
-use sereno_repo::{Moves, is_set_aside, listed};
+use sereno_protocol::CommitId;
+use sereno_repo::{Moves, is_set_aside};
 
-use super::run::{CheckRun, Checked, not_applicable, refuse};
-use crate::messages::{CheckMessage, FlagMessage, NotApplicable};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(first) = run.work.conflicted.first() else { return not_applicable(NotApplicable::NoConflict) };

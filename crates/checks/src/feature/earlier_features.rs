@@ -1,11 +1,7 @@
 //! The landed features that the change may have broken still pass, and still report their tests.
 
-use sereno_domain::CheckResult;
-
-use super::run::{CheckRun, Checked, not_applicable, refuse};
+use super::prelude::*;
 use crate::landed::breaks;
-use crate::messages::{CheckMessage, NotApplicable};
-use crate::refusal::Refusal;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     if run.before.earlier.is_empty() {

@@ -2,11 +2,8 @@
 
 use sereno_ecosystems::inline;
 use sereno_project::plan_files::is_managed;
-use sereno_protocol::{FlagKind, Result};
-use sereno_repo::listed;
 
-use super::run::CheckRun;
-use crate::messages::FlagMessage;
+use super::prelude::*;
 
 pub fn add(run: &mut CheckRun) -> Result<()> {
     let old_tests = changed_old_tests(run)?;

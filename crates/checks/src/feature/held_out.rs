@@ -1,11 +1,8 @@
 //! The held-out tests pass. Of a failure, the implementer learns their names and nothing else.
 
 use sereno_ecosystems::{added_tests, declared_tests, names_a_test};
-use sereno_workspace::Outcome;
 
-use super::run::{CheckRun, Checked, not_applicable, refuse};
-use crate::messages::{CheckMessage, NotApplicable, NotShown};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(held) = &run.work.locks.held_out else { return not_applicable(NotApplicable::NoHeldOut) };

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use sereno_protocol::{CommitId, Result, TreeId, TreeIsh};
-use sereno_workspace::{Invocation, Outcome, RunContext};
+use sereno_protocol::{CommitId, TreeId, TreeIsh};
+use sereno_workspace::{Invocation, RunContext};
 
-use super::run::{CheckRun, Checked, not_applicable, not_shown, refuse};
-use crate::messages::{CheckMessage, NotApplicable, NotShown};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 /// A hook expects staged changes and a git directory that it can write to, so it gets a copy of its own.
 const RUN_HOOK: &str = r#"set -e

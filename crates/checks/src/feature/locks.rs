@@ -1,13 +1,10 @@
 //! The implementer's changes to locked tests are undone.
 
 use sereno_ecosystems::inline;
-use sereno_protocol::{Change, Result, TreeId};
-use sereno_repo::listed;
+use sereno_protocol::{Change, TreeId};
 
-use super::run::{CheckRun, Checked, refuse};
+use super::prelude::*;
 use crate::checker::FeatureChecker;
-use crate::messages::CheckMessage;
-use crate::refusal::Refusal;
 
 /// The implementer's work as it would land.
 pub struct Candidate {

@@ -1,6 +1,6 @@
 //! The executor's own check of the exact tree that would land: a file for each check, and the loop that runs them.
 //!
-//! A new check is a variant of `CheckKind`, a file with its `check` function, and the arm of `definition` that names it.
+//! A new check is a variant of `CheckKind` and a file with a `check` function, which `definition` pairs.
 
 mod added_fixtures;
 mod before;
@@ -24,21 +24,32 @@ mod test_data;
 mod tripwire;
 mod verification;
 
-use sereno_domain::{CheckKind, CheckReport, CheckResult, FeatureEvent, FeatureState};
+use sereno_domain::{CheckKind, CheckReport, FeatureEvent, FeatureState};
 use sereno_ecosystems::complaints;
-use sereno_protocol::{EvidenceKind, Message, Result};
-use sereno_repo::{Moves, listed};
+use sereno_protocol::EvidenceKind;
+use sereno_repo::Moves;
 use sereno_workspace::Reports;
 use strum::VariantArray;
 
 pub use test_data::files_with_new_data;
 
 use crate::checker::FeatureChecker;
-use crate::messages::CheckMessage;
-use crate::refusal::Refusal;
 use before::Before;
-use run::{CheckRun, Checked, Stop};
+use prelude::*;
+use run::Stop;
 use setup_changes::SetupChanges;
+
+/// What most checks use.
+mod prelude {
+    pub use sereno_domain::CheckResult;
+    pub use sereno_protocol::{FlagKind, Message, Result};
+    pub use sereno_repo::listed;
+    pub use sereno_workspace::Outcome;
+
+    pub use super::run::{CheckRun, Checked, not_applicable, not_shown, refuse};
+    pub use crate::messages::{CheckMessage, FlagMessage, NotApplicable, NotShown, RedMessage};
+    pub use crate::refusal::Refusal;
+}
 
 /// A file with a larger diff is read from the disk instead.
 const MOST_PATCH_BYTES: usize = 2 << 20;
@@ -56,8 +67,8 @@ fn definition(kind: CheckKind) -> (fn(&mut CheckRun) -> Checked, EvidenceKind) {
         CheckKind::Verification => (verification::check, EvidenceKind::Verification),
         CheckKind::Tripwire => (tripwire::check, EvidenceKind::Tripwire),
         CheckKind::Canaries => (canaries::check, EvidenceKind::Tripwire),
-        CheckKind::AddedFixtures => (added_fixtures::check, EvidenceKind::Locks),
         CheckKind::HeldOut => (held_out::check, EvidenceKind::HeldOut),
+        CheckKind::AddedFixtures => (added_fixtures::check, EvidenceKind::Locks),
         CheckKind::RefusedHosts => (refused_hosts::check, EvidenceKind::Red),
         CheckKind::ProjectChecks => (project_checks::check, EvidenceKind::Verify),
         CheckKind::EarlierFeatures => (earlier_features::check, EvidenceKind::Earlier),

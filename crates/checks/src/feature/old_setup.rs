@@ -1,16 +1,14 @@
 //! The checks pass with the scripts and settings that they had before the feature changed them. One that does not
 //! sends no work back: a reviewer rules on it.
 
-use sereno_domain::{CheckResult, SetupDifference};
+use sereno_domain::SetupDifference;
 use sereno_ecosystems::{declared_tests, preloaded_files};
-use sereno_protocol::{Change, Result};
-use sereno_repo::listed;
-use sereno_workspace::{FileContents, Outcome};
+use sereno_protocol::Change;
+use sereno_workspace::FileContents;
 
 use super::hook::run_hook;
-use super::run::{CheckRun, Checked, not_applicable};
+use super::prelude::*;
 use super::setup_changes::{SetupChanges, loaded_by_any_settings};
-use crate::messages::{CheckMessage, NotApplicable};
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let brings_runner = run.work.red.as_ref().is_some_and(|red| red.deferred);

@@ -1,15 +1,13 @@
 //! Each `verify` step passes on the tree that would land, the plan's files included, and runs every test that it ran.
 
-use sereno_domain::{CheckResult, LogEvent, Verified};
+use sereno_domain::{LogEvent, Verified};
 use sereno_project::plan_files::{
     CLAUDE_FILE, COMMANDS_FILE, CONSTITUTION_FILE, INSTRUCTIONS_FILE, LIST_FILE, PROGRESS_FILE,
 };
-use sereno_protocol::{Message, Result, TreeId};
-use sereno_workspace::{FileContents, Outcome, leave_out_ignored};
+use sereno_protocol::TreeId;
+use sereno_workspace::{FileContents, leave_out_ignored};
 
-use super::run::{CheckRun, Checked, not_applicable, refuse};
-use crate::messages::{CheckMessage, NotApplicable};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 /// The steps that passed, and the one after them that did not, with its fault.
 type Steps = (Vec<Outcome>, Option<(Outcome, Message)>);

@@ -1,13 +1,11 @@
 //! The tests fail for want of the feature's code, now that its runner, dependencies and settings are known.
 
-use sereno_domain::{CheckResult, Red};
+use sereno_domain::Red;
 use sereno_ecosystems::is_runner_setup;
 use sereno_workspace::{is_prose, names};
 
-use super::run::{CheckRun, Checked, not_applicable, not_shown, refuse};
-use crate::messages::{NotApplicable, NotShown, RedMessage};
+use super::prelude::*;
 use crate::red::Judgement;
-use crate::refusal::Refusal;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     match &run.work.red {

@@ -1,11 +1,7 @@
 //! A host that the red run was refused without saying so is refused to the passing run too. Otherwise the tests may
 //! have failed only for that.
 
-use sereno_domain::CheckResult;
-use sereno_repo::listed;
-
-use super::run::{CheckRun, Checked, not_applicable, not_shown};
-use crate::messages::{NotApplicable, NotShown};
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(red) = &run.red else { return not_applicable(NotApplicable::NoRed) };

@@ -5,13 +5,10 @@ use std::collections::BTreeSet;
 
 use sereno_ecosystems::{Added, added_lines, is_source, may_tamper, secrets, touches_security};
 use sereno_protocol::{Change, FileDiff, Finding};
-use sereno_repo::listed;
 use sereno_workspace::{OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
 
-use super::run::{CheckRun, Checked, not_shown, refuse};
+use super::prelude::*;
 use crate::evidence::findings_text;
-use crate::messages::{CheckMessage, NotShown};
-use crate::refusal::Refusal;
 
 const MOST_FINDINGS: usize = 50;
 

@@ -1,10 +1,6 @@
 //! `setup` passes on a clean checkout, which the next checks then use.
 
-use sereno_domain::CheckResult;
-
-use super::run::{CheckRun, Checked, refuse};
-use crate::messages::CheckMessage;
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(failed) = run.workspace.prepare(&run.work.base, run.tree)? else { return Ok(CheckResult::Passed) };

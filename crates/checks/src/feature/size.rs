@@ -1,13 +1,9 @@
 //! The change is not empty, and holds no file that is too large. One that is merely large is flagged.
 
-use sereno_domain::CheckResult;
-use sereno_protocol::{Change, FileDiff, FlagKind};
-use sereno_repo::listed;
+use sereno_protocol::{Change, FileDiff};
 use sereno_workspace::MOST_FILE_BYTES;
 
-use super::run::{CheckRun, Checked, refuse};
-use crate::messages::{CheckMessage, FlagMessage};
-use crate::refusal::Refusal;
+use super::prelude::*;
 use crate::review_diff::{ReviewDiff, by_folder};
 
 /// A change is flagged if it grows a file by more bytes, or adds more files, than these limits.

@@ -4,15 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use sereno_domain::CheckResult;
 use sereno_ecosystems::{is_check_setup, is_generated, is_source};
-use sereno_protocol::{Change, Result, TreeIsh};
-use sereno_repo::listed;
+use sereno_protocol::{Change, TreeIsh};
 use sereno_workspace::RunContext;
 
-use super::run::{CheckRun, Checked, refuse};
-use crate::messages::CheckMessage;
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 const DATA_ENDINGS: [&str; 14] =
     ["json", "jsonl", "ndjson", "yaml", "yml", "toml", "csv", "tsv", "txt", "xml", "ini", "env", "properties", "sql"];

@@ -1,8 +1,6 @@
 //! With the feature's tests made unparsable, the verification fails.
 
-use super::run::{CheckRun, Checked, not_applicable, not_shown, refuse};
-use crate::messages::{CheckMessage, NotApplicable, NotShown};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(red) = &run.red else { return not_applicable(NotApplicable::NoRed) };

@@ -2,13 +2,8 @@
 
 use sereno_domain::Red;
 use sereno_ecosystems::{Report, declared_tests, names_a_test};
-use sereno_protocol::{Message, Result};
-use sereno_repo::listed;
-use sereno_workspace::Outcome;
 
-use super::run::{CheckRun, Checked, not_applicable, refuse};
-use crate::messages::{CheckMessage, NotApplicable, NotShown};
-use crate::refusal::Refusal;
+use super::prelude::*;
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let command = &run.feature.verification;

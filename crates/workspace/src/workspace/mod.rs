@@ -14,10 +14,9 @@ use sereno_project::Slot;
 use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeIsh};
 use sereno_repo::Worktree;
 
-use crate::context::RunContext;
+use crate::context::{FileContents, RunContext};
 use crate::disposable::{SCRATCH_PREFIX, SETUP_STAMP, WorkspaceKind, discard_worktree, holds_unsaved_work};
 use crate::messages::Doing;
-use crate::vault::FileContents;
 
 pub use command::{Invocation, Outcome};
 pub use snapshot::{MOST_FILE_BYTES, OVERLAP_BYTES, REMOVED_SECRET, encoded_forms, read_in_pieces, snapshot};
