@@ -1,4 +1,4 @@
-//! Facts about each CLI: its login, config files, environment variables and hosts.
+//! What differs between the CLIs: their login, config files, environment variables and hosts.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Brand {
@@ -121,7 +121,7 @@ impl Brand {
 }
 
 pub(super) struct UserConfig {
-    /// The variable that overrides the config folder, which is otherwise `default_folder` under the user's home.
+    /// The variable that overrides the config folder, which is otherwise `default_dir` under the user's home.
     pub folder_env: &'static str,
     pub default_dir: &'static str,
     pub names: Vec<String>,
