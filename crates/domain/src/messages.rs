@@ -1,6 +1,6 @@
 //! What the state says to the user.
 
-use sereno_protocol::{FeatureId, Message, QuestionId, Role, messages};
+use sereno_protocol::{FeatureId, Message, QuestionId, Role, errors, messages};
 
 messages! {
     #[catalogue = "domain"]
@@ -59,15 +59,13 @@ messages! {
         Imported { id: &'a FeatureId },
         Flagged { id: &'a FeatureId, flag: &'a Message, text: &'a Message },
     }
+}
 
+errors! {
     #[catalogue = "domain"]
-    /// Each is followed by its hint.
     pub enum DraftProblem<'a> {
-        NoVerification { id: &'a FeatureId },
-        GiveVerification,
-        RemovesBuilt { id: &'a FeatureId },
-        KeepOrReject,
-        IdOfTask { id: &'a FeatureId },
-        GiveAnotherId,
+        NoVerification { id: &'a FeatureId } = BadPlan,
+        RemovesBuilt { id: &'a FeatureId } = BadPlan,
+        IdOfTask { id: &'a FeatureId } = BadPlan,
     }
 }

@@ -11,7 +11,6 @@ use crate::messages::{Hint, ReadError, bad_input};
 const MOST_FEATURES: usize = 5000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Plan {
     pub project: Option<String>,
     pub features: Vec<Feature>,
@@ -24,7 +23,6 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Feature {
     pub id: FeatureId,
     pub name: String,

@@ -10,10 +10,9 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Params, Row, Transaction};
 use rusqlite_migration::{M, Migrations};
 use sereno_events::FORMAT;
-use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
-use crate::messages::Doing;
-use crate::messages::StoreMessage::{NewerFormat, UpdateSereno};
+use crate::messages::{Doing, StoreError};
 use crate::migration::{migrate_files, migrate_log};
 
 const FORMAT_1: &str = "
@@ -128,7 +127,7 @@ fn connect(path: &Path, synchronous: &str, pages: Pages) -> Result<Connection> {
     if version > FORMAT {
         // Closing would otherwise checkpoint a journal that the newer release has left.
         opening(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true), path)?;
-        return Err(Failure::new(ErrorCode::Version, NewerFormat { path }).hint(UpdateSereno));
+        return Err(StoreError::NewerFormat { path }.into());
     }
     // A migration may replace a table that others refer to, so foreign keys are enforced only after the last.
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {

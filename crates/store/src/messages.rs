@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sereno_protocol::{SessionId, messages};
+use sereno_protocol::{SessionId, errors, messages};
 
 messages! {
     #[catalogue = "store"]
@@ -31,11 +31,16 @@ messages! {
     }
 
     #[catalogue = "store"]
-    pub enum StoreMessage<'a> {
-        NewerFormat { path: &'a Path },
-        UpdateSereno,
-        UnknownSession { session: SessionId },
+    pub enum OutputNote {
         OutputPruned,
         OutputLeftOut { bytes: u64 },
+    }
+}
+
+errors! {
+    #[catalogue = "store"]
+    pub enum StoreError<'a> {
+        NewerFormat { path: &'a Path } = Version,
+        UnknownSession { session: SessionId } = NotFound,
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn migrate_log(transaction: &Transaction) -> rusqlite::Result<()> {
 }
 
 fn migrate_entries(entries: &[(i64, Vec<u8>)]) -> Vec<(i64, String)> {
-    let migrate = |event| migration::session_event(event).or_else(|| migrate_json(event, migration::log_event));
+    let migrate = |event| migration::frequent_event(event).or_else(|| migrate_json(event, migration::log_event));
     entries.iter().filter_map(|(id, event)| Some((*id, migrate(event)?))).collect()
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use sereno_protocol::OutputPage;
 
-use crate::messages::StoreMessage;
+use crate::messages::OutputNote;
 use crate::redaction::{Redaction, Secrets};
 
 const HEAD_BYTES: usize = 8 << 20;
@@ -45,7 +45,7 @@ impl Output {
             let partial = tail.iter().take(3).take_while(|byte| continues(**byte)).count();
             tail.drain(..partial);
             let bytes = mem::take(&mut self.left_out) + partial as u64;
-            write!(self.file, "\r\n[{}]\r\n", StoreMessage::OutputLeftOut { bytes }.message())?;
+            write!(self.file, "\r\n[{}]\r\n", OutputNote::OutputLeftOut { bytes }.message())?;
         }
         self.file.write_all(tail.make_contiguous())
     }

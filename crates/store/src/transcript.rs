@@ -5,12 +5,12 @@ use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use sereno_protocol::{
-    Activity, ErrorCode, Failure, FileAction, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId,
+    Activity, ErrorCode, FileAction, Item, ItemPage, OrFail, OutputPage, ProjectId, Result, SessionId,
 };
 
 use crate::Store;
 use crate::database::Database;
-use crate::messages::{Doing, StoreMessage};
+use crate::messages::{Doing, OutputNote, StoreError};
 use crate::output::{self, Output};
 use crate::redaction::Secrets;
 use crate::store::SESSIONS;
@@ -38,7 +38,7 @@ impl Store {
     pub fn prompt(&self, session: SessionId) -> Result<String> {
         let select = "SELECT prompt FROM sessions WHERE id = ?1";
         let prompt = self.items.rows(Doing::ReadPrompt, select, [session.0], |row| row.get(0))?.pop();
-        prompt.ok_or_else(|| Failure::new(ErrorCode::NotFound, StoreMessage::UnknownSession { session }))
+        Ok(prompt.ok_or(StoreError::UnknownSession { session })?)
     }
 
     pub fn items(&self, session: SessionId, from: u32) -> Result<ItemPage> {
@@ -53,7 +53,7 @@ impl Store {
     pub fn output(&self, session: SessionId, from: u32) -> Result<OutputPage> {
         match output::page(&self.output_path(session), from) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.prompt(session).map(|_| {
-                let pruned = format!("{}\r\n", StoreMessage::OutputPruned.message());
+                let pruned = format!("{}\r\n", OutputNote::OutputPruned.message());
                 OutputPage { next: pruned.len() as u32, text: if from == 0 { pruned } else { String::new() } }
             }),
             page => page.or_fail(ErrorCode::Io, Doing::ReadOutput),

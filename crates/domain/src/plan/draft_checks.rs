@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use sereno_plan::{Feature, Plan};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Status};
+use sereno_protocol::{Failure, FeatureId, Status};
 
 use super::PlanState;
-use crate::messages::DraftProblem::{self, *};
+use crate::messages::DraftProblem;
 
 impl PlanState {
     pub fn uncovered(&self, list: &Plan) -> Vec<String> {
@@ -18,12 +18,11 @@ impl PlanState {
     /// What keeps `list` from being approved.
     pub fn problems(&self, list: &Plan) -> Vec<Failure> {
         let unchecked = list.without_checks();
-        let unchecked = unchecked.iter().map(|id| problem(NoVerification { id }, GiveVerification));
+        let unchecked = unchecked.iter().map(|id| DraftProblem::NoVerification { id }.into());
         let built = self.landed().map(|(feature, ..)| &feature.id).filter(|id| !self.is_task(id));
-        let dropped =
-            built.filter(|id| list.feature(id).is_none()).map(|id| problem(RemovesBuilt { id }, KeepOrReject));
+        let dropped = built.filter(|id| list.feature(id).is_none()).map(|id| DraftProblem::RemovesBuilt { id }.into());
         let listed = list.features.iter().map(|feature| &feature.id);
-        let taken = listed.filter(|id| self.is_task(id)).map(|id| problem(IdOfTask { id }, GiveAnotherId));
+        let taken = listed.filter(|id| self.is_task(id)).map(|id| DraftProblem::IdOfTask { id }.into());
         list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
     }
 
@@ -64,8 +63,4 @@ impl PlanState {
         let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| definition(old) != definition(new)));
         changed.map(|feature| feature.id.clone()).collect()
     }
-}
-
-fn problem(what: DraftProblem, hint: DraftProblem) -> Failure {
-    Failure::new(ErrorCode::BadPlan, what).hint(hint)
 }

@@ -5,20 +5,18 @@ pub mod rebuild;
 
 use sereno_domain::{LogEvent, Storable};
 use sereno_project::{ProjectHandle, refs};
-use sereno_protocol::{Cost, ErrorCode, Failure, Result, StopReason, messages};
+use sereno_protocol::{Cost, Failure, Result, StopReason, errors};
 use sereno_sessions::WorkSession;
 use sereno_workspace::disk_full_error;
 
 use crate::run::watchdog;
 use crate::unsaved_work::close_work_sessions;
 
-messages! {
+errors! {
     #[catalogue = "recovery"]
-    enum RecoveryMessage {
-        PlannerInterrupted,
-        Redraft,
-        WasPaused,
-        Resume,
+    enum Interruption {
+        PlannerInterrupted = Cancelled,
+        WasPaused = Cancelled,
     }
 }
 
@@ -41,14 +39,11 @@ pub fn recover(project: &ProjectHandle) -> Result<()> {
     }
     close_work_sessions(project)?;
     if project.read(|state| state.plan.as_ref().is_some_and(|plan| plan.drafting)) {
-        let failure =
-            Failure::new(ErrorCode::Cancelled, RecoveryMessage::PlannerInterrupted).hint(RecoveryMessage::Redraft);
+        let failure = Failure::from(Interruption::PlannerInterrupted);
         project.record(LogEvent::DraftingEnded { failure: Some(failure).to_stored() })?;
     }
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
-        let paused = run
-            .paused
-            .then(|| Failure::new(ErrorCode::Cancelled, RecoveryMessage::WasPaused).hint(RecoveryMessage::Resume));
+        let paused = run.paused.then(|| Failure::from(Interruption::WasPaused));
         let (reason, failure) = match run.stop_reason {
             Some(reason) => (reason, run.failure),
             None => (StopReason::Interrupted, paused.or_else(|| disk_full_error(project))),

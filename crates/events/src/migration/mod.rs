@@ -14,11 +14,18 @@ type Fields = Map<String, Value>;
 
 const LOW_BATTERY: &str = "The battery is low. The run goes on once the machine is plugged in";
 
-/// What `log_event` would make of a session's event, without the cost of parsing it. Half of a log is of these kinds.
-pub fn session_event(json: &[u8]) -> Option<String> {
+/// What `log_event` would make of a session's event or a piece of evidence, without the cost of parsing it. Most of a
+/// log is of these kinds, and their fields are unchanged.
+pub fn frequent_event(json: &[u8]) -> Option<String> {
     let (kind, fields) = str::from_utf8(json).ok()?.strip_prefix(r#"{"fact":""#)?.split_once(r#"","#)?;
-    matches!(kind, "session_started" | "spent" | "session_ended")
-        .then(|| format!(r#"{{"type":"{kind}","data":{{{fields}}}"#))
+    let fields = match (kind, fields.split_once(r#""advance":{"step":"saw","#)) {
+        ("session_started" | "spent" | "session_ended", _) => fields,
+        ("feature", Some((id, evidence))) => {
+            &[id, r#""event":{"type":"evidence_added","data":{"#, evidence, "}"].concat()
+        }
+        _ => return None,
+    };
+    Some([r#"{"type":""#, kind, r#"","data":{"#, fields, "}"].concat())
 }
 
 pub fn log_event(event: &mut Value) {

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use sereno_events::{LogEvent, migration};
 
-/// The kinds and shapes of event that the stores in `tests/recovery/releases` lack.
+/// The frequent kinds of event, and the kinds and shapes that the stores in `tests/recovery/releases` lack.
 fn format_1_events() -> impl Iterator<Item = Value> {
     include_str!("../format-1-events.jsonl").lines().map(|line| serde_json::from_str(line).unwrap())
 }
@@ -25,6 +25,16 @@ fn each_event_of_format_1_becomes_exactly_what_format_2_would_write() {
         let parsed: LogEvent = serde_json::from_value(event.clone()).unwrap_or_else(|error| panic!("{event}: {error}"));
         assert_eq!(json!(parsed), event);
     }
+}
+
+#[test]
+fn the_short_way_for_frequent_events_gives_what_the_long_way_gives() {
+    let compared = format_1_events().filter_map(|mut event| {
+        let short = migration::frequent_event(event.to_string().as_bytes())?;
+        migration::log_event(&mut event);
+        Some(short == serde_json::to_string(&event).unwrap())
+    });
+    assert_eq!(Vec::from_iter(compared), [true; 4]);
 }
 
 #[test]

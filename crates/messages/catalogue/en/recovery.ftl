@@ -1,4 +1,4 @@
 recovery-planner-interrupted = the planner was interrupted
-recovery-redraft = start it again with `sereno redraft`
+recovery-planner-interrupted-hint = start it again with `sereno redraft`
 recovery-was-paused = it was paused when the executor ended
-recovery-resume = go on with `sereno run`
+recovery-was-paused-hint = go on with `sereno run`

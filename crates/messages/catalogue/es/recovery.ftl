@@ -1,4 +1,4 @@
 recovery-planner-interrupted = se interrumpió al planificador
-recovery-redraft = arráncalo de nuevo con `sereno redraft`
+recovery-planner-interrupted-hint = arráncalo de nuevo con `sereno redraft`
 recovery-was-paused = estaba en pausa cuando el ejecutor terminó
-recovery-resume = continúa con `sereno run`
+recovery-was-paused-hint = continúa con `sereno run`
