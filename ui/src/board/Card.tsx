@@ -5,7 +5,7 @@ import { useNavigate } from "../app/route";
 import { DiffStat, FeatureName, Verdict } from "../components/Marks";
 import { useNow } from "../hooks/useNow";
 import { t, translate } from "../i18n/catalogue";
-import { costText, featureTags, joinDots, span } from "../i18n/format";
+import { costText, durationText, featureTags, joinDots } from "../i18n/format";
 import { STAGES } from "../project/labels";
 import { stagesOf } from "../project/selectors";
 import type { FeatureId, FeatureView, ProjectId, Question } from "../protocol";
@@ -43,7 +43,7 @@ function Working({ feature, live }: Pick<BodyProps, "feature" | "live">): ReactN
         {" · "}
         {joinDots(
           attempt > 1 && t("ui-common-attempt-number", { n: attempt }),
-          live && started !== null && span(now - started),
+          live && started !== null && durationText(now - started),
           costText(cost),
         )}
       </p>

@@ -66,7 +66,8 @@ function usePositions(shape: string): ReturnType<typeof positions> {
 
 function FitOnResize({ options }: { options: FitViewOptions }): null {
   const { fitView } = useReactFlow();
-  const [width, height] = [useViewportStore((flow) => flow.width), useViewportStore((flow) => flow.height)];
+  const width = useViewportStore((flow) => flow.width);
+  const height = useViewportStore((flow) => flow.height);
   const fit = useEffectEvent(() => void fitView(options));
   useEffect(() => {
     if (width > 0 && height > 0) fit();

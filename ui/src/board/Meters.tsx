@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { costText, dollars, moment, span } from "../i18n/format";
+import { costText, dollars, durationText, timeText } from "../i18n/format";
 import { activeRun } from "../project/selectors";
 import type { ProjectView, RunView } from "../protocol";
 
@@ -27,7 +27,8 @@ function Meter({ share, colour, figure, rest }: MeterProps): ReactNode {
 
 function Limits({ run: { cost, limits, started } }: { run: RunView }): ReactNode {
   const now = useNow();
-  const [spent, amount] = [costText(cost), dollars(limits.budget)];
+  const spent = costText(cost);
+  const amount = dollars(limits.budget);
   return (
     <>
       <Meter
@@ -41,8 +42,8 @@ function Limits({ run: { cost, limits, started } }: { run: RunView }): ReactNode
       <Meter
         share={(now - started) / (limits.deadline - started)}
         colour="blue"
-        figure={t("ui-board-stops-by", { time: moment(limits.deadline) })}
-        rest={t("ui-board-time-left", { span: span(limits.deadline - now) })}
+        figure={t("ui-board-stops-by", { time: timeText(limits.deadline) })}
+        rest={t("ui-board-time-left", { span: durationText(limits.deadline - now) })}
       />
     </>
   );

@@ -14,7 +14,7 @@ import { useSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { dollars, featureTags, moment, span } from "../i18n/format";
+import { dollars, durationText, featureTags, timeText } from "../i18n/format";
 import { RUN_STATES } from "../project/labels";
 import { activeRun, awaitsReview, hasWorkLeft } from "../project/selectors";
 import type { LoopView, ProjectView, RunLimits, Schedule, Wait } from "../protocol";
@@ -27,8 +27,9 @@ const Tonight = lazyComponent(async () => (await import("../tonight/Tonight")).T
 
 function Waiting({ wait }: { wait: Wait }): ReactNode {
   const left = Math.max(0, Math.ceil((wait.until - useNow()) / 1000));
-  const countdown = left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : span(left * 1000);
-  const time = moment(wait.until);
+  const countdown =
+    left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : durationText(left * 1000);
+  const time = timeText(wait.until);
   const startsLater = typeof wait.reason !== "string" && wait.reason.code.endsWith("-starts-later");
   return (
     <Notice
@@ -44,7 +45,12 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
 
 function Nightly({ schedule: { start, limits }, cancel }: { schedule: Schedule; cancel: ReactNode }): ReactNode {
   return (
-    <Notice tone="blue" title={t("ui-board-runs-again-at", { time: moment(start) })} testId="schedule" actions={cancel}>
+    <Notice
+      tone="blue"
+      title={t("ui-board-runs-again-at", { time: timeText(start) })}
+      testId="schedule"
+      actions={cancel}
+    >
       {t("ui-board-nightly-help", { amount: dollars(limits.budget) })}
     </Notice>
   );

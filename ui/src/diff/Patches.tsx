@@ -134,7 +134,8 @@ export default function Patches(props: PatchesProps): ReactNode {
     (line: { lineNumber: number; annotationSide?: LineRef["side"] }, { item }: { item: { id: string } }) =>
       commentAt({ file: item.id, side: line.annotationSide ?? "additions", line: line.lineNumber }),
   );
-  const [expandable, commentable] = [source !== undefined, notes !== undefined];
+  const expandable = source !== undefined;
+  const commentable = notes !== undefined;
   const themeType = useComputedColorScheme();
   const options = useMemo(
     (): CodeViewReactOptions<Annotation, undefined> => ({

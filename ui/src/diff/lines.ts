@@ -9,7 +9,8 @@ export interface Line extends Omit<LineRef, "file"> {
 export function linesOf({ hunks, additionLines, deletionLines }: FileDiffMetadata): Line[] {
   const lines: Line[] = [];
   for (const hunk of hunks) {
-    let [before, after] = [0, 0];
+    let before = 0;
+    let after = 0;
     for (const part of hunk.hunkContent) {
       const [removed, present] = part.type === "change" ? [part.deletions, part.additions] : [0, part.lines];
       for (let n = 0; n < removed; n += 1, before += 1) {

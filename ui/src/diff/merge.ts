@@ -19,7 +19,8 @@ function edits(base: string, changed: string): Edit[] {
 
 /** Both sides' changes to `base`. Null if they touch the same lines, or lines that meet. */
 export function merged(base: string, mine: string, theirs: string): string | null {
-  const [own, other] = [edits(base, mine), edits(base, theirs)];
+  const own = edits(base, mine);
+  const other = edits(base, theirs);
   const fresh = other.filter((a) => !own.some((b) => a.from === b.from && a.to === b.to && a.text === b.text));
   if (fresh.some((a) => own.some((b) => a.from <= b.to && b.from <= a.to))) return null;
   const lines = base.split(/(?<=\n)/);

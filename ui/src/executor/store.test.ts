@@ -38,7 +38,7 @@ async function connected(seq: number) {
   return parts;
 }
 
-test("events that overtake the snapshot apply after it, unless it holds them already", async () => {
+test("events that arrive before the snapshot apply after it, unless it holds them already", async () => {
   const { store, answer, attempts, requests } = setUp();
   void store.refresh();
   store.event(attempt(6, 2));
@@ -70,7 +70,7 @@ test("progress takes its number and wakes only its own session's readers", async
   expect(requests).toHaveLength(1);
 });
 
-test("a new snapshot wakes every reader, as it may stand for progress that was missed", async () => {
+test("a new snapshot wakes every reader, since progress events may have been missed", async () => {
   const { store, answer } = await connected(5);
   let woken = 0;
   store.follow("session 1", () => (woken += 1));

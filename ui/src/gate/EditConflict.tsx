@@ -26,7 +26,8 @@ interface EditConflictProps<T> {
 export function EditConflict<T>({ name, title, draft, saved, saving, write, read }: EditConflictProps<T>): ReactNode {
   const request = useRequest();
   const [comparing, setComparing] = useState(false);
-  const [baseKey, theirs] = [`base of ${name}`, write(saved)];
+  const baseKey = `base of ${name}`;
+  const theirs = write(saved);
   useEffect(() => {
     if (!draft.conflicted && getShared<string | null>(baseKey, null) !== theirs) setShared(baseKey, theirs);
   }, [baseKey, theirs, draft.conflicted]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { costText, elapsed, span } from "./format";
+import { costText, durationText, elapsedText } from "./format";
 
 test("a cost that is not known never reads as zero or as exact", () => {
   expect(costText({ usd: 0, partly_unknown: true, unpriced_tokens: 9, subscription_tokens: 0 })).toBe("cost unknown");
@@ -10,7 +10,7 @@ test("a cost that is not known never reads as zero or as exact", () => {
 });
 
 test("a span rounds into the next unit and is never negative", () => {
-  expect([-5000, 59_700, 3_590_000, 15_120_000].map(span)).toEqual(["0 s", "1 min", "1 h", "4 h 12 min"]);
+  expect([-5000, 59_700, 3_590_000, 15_120_000].map(durationText)).toEqual(["0 s", "1 min", "1 h", "4 h 12 min"]);
 });
 
 test("a subscription shows its usage, and no dollars owed", () => {
@@ -19,5 +19,5 @@ test("a subscription shows its usage, and no dollars owed", () => {
 });
 
 test("the time that a run took is rounded down, as its report does", () => {
-  expect([7600, 100_000].map(elapsed)).toEqual(["7 s", "1 min"]);
+  expect([7600, 100_000].map(elapsedText)).toEqual(["7 s", "1 min"]);
 });

@@ -22,11 +22,11 @@ export function billedTo(payer: Message): string {
 }
 
 /** Time that has passed, rounded down as in a report. */
-export function elapsed(millis: number): string {
-  return span(millis - (millis % (millis < 60_000 ? 1000 : 60_000)));
+export function elapsedText(millis: number): string {
+  return durationText(millis - (millis % (millis < 60_000 ? 1000 : 60_000)));
 }
 
-export function span(millis: number): string {
+export function durationText(millis: number): string {
   const seconds = Math.max(0, Math.round(millis / 1000));
   if (seconds < 60) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
@@ -41,7 +41,7 @@ export function clock(time: number): string {
 }
 
 /** A time, with its weekday unless it is today's, and its date where the weekday could be another week's. */
-export function moment(time: number): string {
+export function timeText(time: number): string {
   const day = new Date(time);
   if (day.toDateString() === new Date().toDateString()) return clock(time);
   const far = Math.abs(time - Date.now()) > 5 * 24 * 3_600_000;

@@ -8,7 +8,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { featureTitle, joinDots, moment, span } from "../i18n/format";
+import { durationText, featureTitle, joinDots, timeText } from "../i18n/format";
 import type { Answer, Permission, ProjectView, Question } from "../protocol";
 import { verbAndObject } from "./permission";
 
@@ -23,7 +23,11 @@ function PermissionDetails({ permission }: { permission: Permission }): ReactNod
 }
 
 function Expiry({ at }: { at: number }): ReactNode {
-  return <p className="grow muted small">{t("ui-inbox-expiry", { time: moment(at), span: span(at - useNow()) })}</p>;
+  return (
+    <p className="grow muted small">
+      {t("ui-inbox-expiry", { time: timeText(at), span: durationText(at - useNow()) })}
+    </p>
+  );
 }
 
 const QUESTION_TITLES = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Section } from "../components/Section";
 import { t } from "../i18n/catalogue";
-import { costText, joinDots, span } from "../i18n/format";
+import { costText, durationText, joinDots } from "../i18n/format";
 import type { Estimate } from "../protocol";
 
 export function EstimateSection({ estimate: { features, seconds, cost, basis } }: { estimate: Estimate }): ReactNode {
@@ -11,7 +11,7 @@ export function EstimateSection({ estimate: { features, seconds, cost, basis } }
         <strong>
           {joinDots(
             t("ui-plan-features-left", { n: features }),
-            t("ui-plan-about-time", { time: span(seconds * 1000) }),
+            t("ui-plan-about-time", { time: durationText(seconds * 1000) }),
             cost && costText(cost),
           )}
         </strong>

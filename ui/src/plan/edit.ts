@@ -4,7 +4,8 @@ import type { Brief, FeatureId, PlanEdit } from "../protocol";
 
 /** An id after the highest, spelled the same way: `8` after `7`, `F010` after `F009`. */
 export function nextId(ids: FeatureId[]): FeatureId {
-  let [prefix, digits] = ["", "0"];
+  let prefix = "";
+  let digits = "0";
   for (const id of ids) {
     const [, before = "", number] = /^(.*?)(\d+)$/.exec(id) ?? [];
     if (number && BigInt(number) >= BigInt(digits)) [prefix, digits] = [before, number];

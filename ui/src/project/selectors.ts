@@ -1,6 +1,6 @@
 /** Selectors on a project's view that several screens share. */
 import { t } from "../i18n/catalogue";
-import { costText, elapsed, joinDots } from "../i18n/format";
+import { costText, elapsedText, joinDots } from "../i18n/format";
 import type { FeatureView, Kind, ProjectView, RunOptions, RunView, Stage } from "../protocol";
 import { RUN_STATES } from "./labels";
 
@@ -57,7 +57,7 @@ export function runSummary(run: RunView, project: ProjectView): string {
   return joinDots(
     t("ui-project-built-and-proven", { n: landed.length, proven: landed.filter(({ proven }) => proven).length }),
     blockedCount > 0 && t("ui-project-blocked-count", { n: blockedCount }),
-    run.ended !== null && elapsed(run.ended - run.started),
+    run.ended !== null && elapsedText(run.ended - run.started),
     costText(run.cost),
   );
 }

@@ -30,7 +30,9 @@ interface FeatureReviewProps {
 /** One feature's diff and proof, and the decision on it. */
 export function FeatureReview({ project: view, plan, feature, decisions }: FeatureReviewProps): ReactNode {
   const { summary, features } = view;
-  const [project, { base }, { id, name }] = [summary.id, plan, feature.brief];
+  const project = summary.id;
+  const { base } = plan;
+  const { id, name } = feature.brief;
   const [scope, setScope] = useState<"since" | "all">(feature.accepted ? "all" : "since");
   const [asking, setAsking] = useState<"accept" | "reject" | null>(null);
   const changes = useRef<ChangesHandle>(null);
@@ -55,7 +57,8 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
   const dependants = features.filter(({ brief }) => detail.value?.dependants.includes(brief.id));
   const { busy } = decisions.request;
   const open = !feature.accepted && busy === null;
-  const [canAccept, canReject] = [open && shown !== null, open && detail.value !== null];
+  const canAccept = open && shown !== null;
+  const canReject = open && detail.value !== null;
   // One stray key must not change the user's branch, so the key always asks.
   useShortcuts({ a: canAccept && (() => setAsking("accept")), x: canReject && (() => setAsking("reject")) });
   const jump = (file: string, line: number | null): void => changes.current?.show(file, line);

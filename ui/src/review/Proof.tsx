@@ -9,7 +9,7 @@ import { Section } from "../components/Section";
 import { sentence } from "../components/sentence";
 import { FilePreview } from "../diff/FilePreview";
 import { labelOf, t, translate } from "../i18n/catalogue";
-import { costText, countsText, joinDots, shortId, span } from "../i18n/format";
+import { costText, countsText, durationText, joinDots, shortId } from "../i18n/format";
 import { claim, isRoutine, isSummaryRedundant } from "../project/evidence";
 import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputDialog } from "../session/Output";
@@ -20,7 +20,7 @@ function runText({ exit, counts, millis }: CommandRun): string {
   return joinDots(
     counts && countsText(counts),
     exit === null ? t("ui-review-ended-at-its-deadline") : t("ui-review-exit-code", { n: exit }),
-    millis >= 1000 && span(millis),
+    millis >= 1000 && durationText(millis),
   );
 }
 

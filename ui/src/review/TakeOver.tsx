@@ -19,7 +19,8 @@ interface TakeOverProps {
 
 function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { onClose(): void }): ReactNode {
   const request = useRequest();
-  const [project, { id, name }] = [view.summary.id, feature.brief];
+  const project = view.summary.id;
+  const { id, name } = feature.brief;
   const detail = useReply({ type: "feature", project, feature: id }, feature.revision);
   const dependants = detail.value?.dependants ?? [];
 
@@ -60,7 +61,8 @@ function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { o
 
 function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder: string }): ReactNode {
   const request = useRequest<"back" | "check">();
-  const [project, { id }] = [view.summary.id, feature.brief];
+  const project = view.summary.id;
+  const { id } = feature.brief;
 
   const handBack = { type: "hand_back", project, feature: id } as const;
   const checkNow = async (): Promise<void> => {

@@ -28,7 +28,8 @@ test("only unaccepted commits are up for review", () => {
 });
 
 test("accepting asks first when it brings unproven work that is not the feature in view", () => {
-  const [simulated, proven] = [landed("1", { proven: false }), landed("2", {}, ["1"])];
+  const simulated = landed("1", { proven: false });
+  const proven = landed("2", {}, ["1"]);
   expect(bringsUnproven([simulated, proven], "2")).toBe(true);
   expect(bringsUnproven([simulated, proven])).toBe(true);
   expect(bringsUnproven([simulated], "1")).toBe(false);

@@ -12,7 +12,7 @@ import { Section } from "../components/Section";
 import { useReply } from "../executor/query";
 import { useNow } from "../hooks/useNow";
 import { labelOf, t } from "../i18n/catalogue";
-import { costText, dollars, elapsed, joinDots } from "../i18n/format";
+import { costText, dollars, elapsedText, joinDots } from "../i18n/format";
 import { awaitsReview, blocked, landedIn } from "../project/selectors";
 import type { ProjectView, RunView } from "../protocol";
 import { Checkpoints } from "./Checkpoints";
@@ -41,7 +41,7 @@ function RunStats({ project, run }: { project: ProjectView; run: RunView }): Rea
     [t("ui-runs-features-built")]: landed.length,
     [t("ui-runs-with-proof")]: landed.filter(({ proven }) => proven).length,
     [t("ui-runs-blocked-now")]: blocked(project).length,
-    [t("ui-runs-time")]: ended === null ? t("ui-runs-unknown") : elapsed(ended - run.started),
+    [t("ui-runs-time")]: ended === null ? t("ui-runs-unknown") : elapsedText(ended - run.started),
     [t("ui-runs-cost-and-budget", { budget: dollars(run.limits.budget) })]: costText(run.cost),
   };
   return (

@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { useNavigate } from "../app/route";
 import { useNow } from "../hooks/useNow";
 import { t, translate } from "../i18n/catalogue";
-import { clock, featureTitle, joinDots, span } from "../i18n/format";
+import { clock, durationText, featureTitle, joinDots } from "../i18n/format";
 import { language } from "../i18n/language";
 import type { FeatureView, IdlePeriod, ProjectView, RunRecord, WorkInterval } from "../protocol";
 import { ticks } from "./scale";
@@ -36,7 +36,8 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
     left: share(from - start),
     width: share((to ?? end) - from),
   });
-  const when = ({ from, to }: WorkInterval | IdlePeriod): string => joinDots(clock(from), span((to ?? end) - from));
+  const when = ({ from, to }: WorkInterval | IdlePeriod): string =>
+    joinDots(clock(from), durationText((to ?? end) - from));
   const { times, step } = ticks(start, end);
   const label = new Intl.DateTimeFormat(
     language(),

@@ -55,7 +55,8 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
   const project = view.summary.id;
   const revision = `${plan.spec_hash} ${plan.gate} ${plan.drafting === null}`;
   const documents = useReply({ type: "documents", project }, revision);
-  const [name, saved] = [`spec ${project} ${plan.number}`, documents.value?.spec ?? ""];
+  const name = `spec ${project} ${plan.number}`;
+  const saved = documents.value?.spec ?? "";
   const draft = useDraft(name, { value: saved, hash: documents.value?.spec_hash ?? "" });
   const [chosen, setChosen] = useState<string | null>(null);
   const [layout, setLayout] = useSharedState<View>("spec view", "both");

@@ -23,7 +23,8 @@ function decorations(marks: Mark[], doc: Text): DecorationSet {
   const ranges = marks
     .filter(({ first_line }) => first_line <= doc.lines)
     .flatMap(({ first_line, last_line, text }) => {
-      const [{ from }, { to }] = [doc.line(first_line), doc.line(Math.min(last_line, doc.lines))];
+      const { from } = doc.line(first_line);
+      const { to } = doc.line(Math.min(last_line, doc.lines));
       const reason = Decoration.widget({ widget: new ReasonWidget(translate(text)), block: true, side: 1 }).range(to);
       return from < to ? [Decoration.mark({ class: "marked" }).range(from, to), reason] : [reason];
     });

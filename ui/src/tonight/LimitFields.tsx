@@ -1,7 +1,7 @@
 import { Checkbox, NumberInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { t } from "../i18n/catalogue";
-import { clock, dollars, moment, span } from "../i18n/format";
+import { clock, dollars, durationText, timeText } from "../i18n/format";
 import type { RunOptions, SettingsView } from "../protocol";
 import type { FieldErrors, RunForm } from "./runForm";
 
@@ -54,13 +54,13 @@ export function LimitFields({ form, options, errors, settings, now, set }: Limit
           "from",
           t("ui-tonight-start-at"),
           t("ui-tonight-now"),
-          start > now && t("ui-tonight-starts-in", { span: span(start - now) }),
+          start > now && t("ui-tonight-starts-in", { span: durationText(start - now) }),
         )}
         {time(
           "until",
           t("ui-tonight-stop-by"),
           clock(stop),
-          t("ui-tonight-stop-time-reading", { time: moment(stop), span: span(stop - start) }),
+          t("ui-tonight-stop-time-reading", { time: timeText(stop), span: durationText(stop - start) }),
         )}
       </div>
       <div className="three-fields">

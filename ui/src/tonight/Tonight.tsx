@@ -17,7 +17,7 @@ import { useRequest } from "../executor/useRequest";
 import { useSharedState } from "../hooks/sharedState";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { billedTo, moment } from "../i18n/format";
+import { billedTo, timeText } from "../i18n/format";
 import { EstimateSection } from "../plan/EstimateSection";
 import type { ProjectView, RunOptions, SettingsView } from "../protocol";
 import { LimitFields } from "./LimitFields";
@@ -95,7 +95,7 @@ function Form({ project: { summary }, settings, onClose }: TonightProps & { sett
   const action =
     options.start_at === null
       ? t("ui-tonight-start")
-      : t("ui-tonight-start-at-time", { time: moment(options.start_at) });
+      : t("ui-tonight-start-at-time", { time: timeText(options.start_at) });
 
   return (
     <>
