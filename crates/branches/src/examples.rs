@@ -7,9 +7,10 @@ use sereno_project::ProjectHandle;
 use sereno_protocol::{ErrorCode, EvidenceKind, Example, Failure, Result};
 use sereno_workspace::RunContext;
 
-use crate::drop_features::drop_features;
-use crate::messages::{update_messages, update_messages_unless_busy};
-use crate::moves;
+use crate::commit_messages::{update_messages, update_messages_unless_busy};
+use crate::messages::{BranchError, Hint, Summary};
+use crate::moves::lock;
+use crate::rewrite::drop_features;
 
 pub fn add(project: &ProjectHandle, example: Example) -> Result<()> {
     let requirement = example.requirement.trim().trim_start_matches('#').to_owned();
@@ -20,17 +21,17 @@ pub fn add(project: &ProjectHandle, example: Example) -> Result<()> {
         names.find(|name| name.eq_ignore_ascii_case(&requirement)).cloned()
     })?;
     let requirement = known.ok_or_else(|| {
-        Failure::new(ErrorCode::NotFound, format!("the plan has no requirement or feature {requirement}"))
-            .hint("name one as the spec or `sereno status` spells it")
+        Failure::new(ErrorCode::NotFound, BranchError::NoSuchRequirement { requirement: &requirement })
+            .hint(Hint::SpellRequirement)
     })?;
     if example.command.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, "the example has no command"));
+        return Err(Failure::new(ErrorCode::BadInput, BranchError::ExampleWithoutCommand));
     }
     change_examples(project, LogEvent::ExampleAdded { example: Example { requirement, ..example } })
 }
 
 pub fn remove(project: &ProjectHandle, id: u32) -> Result<()> {
-    find(project, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, format!("there is no example {id}")))?;
+    find(project, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, BranchError::NoSuchExample { number: id }))?;
     change_examples(project, LogEvent::ExampleRemoved { id })
 }
 
@@ -41,7 +42,7 @@ fn change_examples(project: &ProjectHandle, event: LogEvent) -> Result<()> {
 /// A failure sends the requirement's latest feature back while it has an attempt left. After that the
 /// feature stays, and is not proven.
 pub fn run(context: &RunContext, id: u32, cancel: &Cancel) -> Result<()> {
-    let (project, _branches) = (&context.project, moves::lock(&context.project, cancel)?);
+    let project = &lock(&context.project, cancel)?;
     let Some(AttachedExample { example, .. }) = find(project, id)? else { return Ok(()) };
     let (passed, outcome) = run_example(&BranchChecker::open(context, cancel)?.workspace, id, &example)?;
     let cap = project.read(|state| state.run.as_ref().map_or(0, |run| run.limits.attempts));
@@ -52,15 +53,18 @@ pub fn run(context: &RunContext, id: u32, cancel: &Cancel) -> Result<()> {
         Some((id.clone(), !landing.accepted && plan.feature_states[id].attempt() < cap))
     })?;
     if let Some((feature, may_go_back)) = latest {
-        let result = if passed { "gives the expected result" } else { "gives another result" };
-        let summary = format!("Example {id} for {} {result}", example.requirement);
+        let requirement = &example.requirement;
+        let summary = match passed {
+            true => Summary::ExamplePassed { number: id, requirement },
+            false => Summary::ExampleFailed { number: id, requirement },
+        };
         record_after_landing(context, &feature, EvidenceKind::Example, passed, summary, &outcome)?;
         if !passed && may_go_back {
-            let summary =
-                format!("The tests passed, but a real example that the user gave for {} fails.", example.requirement);
             let detail =
                 "You cannot see the example. Look for what the requirement asks and the code does not do in general.";
-            let removal = Removal::FailedExample { feedback: Feedback::new(summary).with(detail) };
+            let removal = Removal::FailedExample {
+                feedback: Feedback::new(Summary::SentBackByExample { requirement }).with(detail),
+            };
             drop_features(project, Some(context), vec![(feature, removal)], cancel)?;
         }
     }

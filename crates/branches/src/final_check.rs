@@ -6,39 +6,42 @@ use sereno_execution::Cancel;
 use sereno_protocol::{ErrorCode, EvidenceKind, Failure, FeatureId, Result, Scope};
 use sereno_workspace::{Outcome, RunContext};
 
-use crate::drop_features::drop_features;
-use crate::links::links;
-use crate::messages::update_messages;
-use crate::moves;
+use crate::commit_messages::update_messages;
+use crate::commits::work_commits;
+use crate::messages::{BranchError, Hint};
+use crate::moves::lock;
 use crate::replay::ReplayedBranch;
+use crate::rewrite::drop_features;
 
 /// Runs every check that has not yet passed on the tip. A feature that broke one is dropped from the branch.
 pub fn final_check(context: &RunContext, cancel: &Cancel) -> Result<()> {
-    let (project, _branches) = (&context.project, moves::lock(&context.project, cancel)?);
-    let (plan, tip) = (project.with_plan(PlanState::clone)?, context.tip()?);
-    let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+    let project = &lock(&context.project, cancel)?;
+    let plan = project.with_plan(PlanState::clone)?;
+    let tip = context.tip()?;
+    let replayed = ReplayedBranch::of(&tip, &work_commits(&context.repo, &plan, &tip)?);
     let checker = BranchChecker::open(context, cancel)?;
     // With no feature to deliver, `verify` is left to the baseline check.
     let mut settled = if replayed.commits.is_empty() { context.commands.verify.clone() } else { Vec::new() };
-    let (mut regressed, mut broken) = (Vec::new(), None);
-    while let Some(fault) = checker.first_failed_check(replayed.chain(), &settled)? {
-        if context.commands.setup.as_ref() == Some(&fault.outcome.command) && fault.is_the_projects() {
-            let failure = fault.outcome.failure("the last check of all features could not be set up");
-            return Err(Failure { code: ErrorCode::Io, ..failure.hint("`sereno run` tries it again") });
+    let mut regressed = Vec::new();
+    let mut broken = None;
+    while let Some(failed) = checker.first_failed_check(replayed.chain(), &settled)? {
+        if context.commands.setup.as_ref() == Some(&failed.outcome.command) && failed.is_the_projects() {
+            let failure = failed.outcome.failure(BranchError::FinalCheckNotSetUp);
+            return Err(Failure { code: ErrorCode::Io, ..failure.hint(Hint::RunToRetry) });
         }
         if let Some(culprit) =
-            checker.culprit(replayed.chain(), &fault)?.filter(|culprit| Some(culprit) != fault.feature())
+            checker.culprit(replayed.chain(), &failed)?.filter(|culprit| Some(culprit) != failed.feature())
         {
             drop(checker);
-            return match fault.feature() {
-                Some(broken_feature) => blame(context, culprit, broken_feature, &fault.outcome, cancel),
-                None => drop_features(project, Some(context), vec![(culprit, Removal::Displaced)], cancel).map(drop),
-            };
+            let removal = failed
+                .feature()
+                .map_or(Ok(Removal::Displaced), |broken| blame(context, &culprit, broken, &failed.outcome))?;
+            return drop_features(project, Some(context), vec![(culprit, removal)], cancel).map(drop);
         }
-        settled.push(fault.outcome.command.clone());
-        match fault.feature() {
+        settled.push(failed.outcome.command.clone());
+        match failed.feature() {
             Some(broken_feature) => regressed.push(broken_feature.clone()),
-            None => broken = broken.or(Some(fault.outcome)),
+            None => broken = broken.or(Some(failed.outcome)),
         }
     }
     run_examples_again(&checker.workspace)?;
@@ -47,22 +50,11 @@ pub fn final_check(context: &RunContext, cancel: &Cancel) -> Result<()> {
     }
     project.record(LogEvent::BranchChecked { regressed })?;
     update_messages(project);
-    broken.map_or(Ok(()), |outcome| {
-        Err(outcome
-            .failure("the work branch fails the project's checks through no feature's fault, so it cannot be accepted")
-            .hint("mend it and commit, or have it mended first with `sereno run --mend`"))
-    })
+    broken.map_or(Ok(()), |outcome| Err(outcome.failure(BranchError::WorkBranchFails).hint(Hint::FixAndCommit)))
 }
 
-fn blame(
-    context: &RunContext,
-    culprit: FeatureId,
-    broken_feature: &FeatureId,
-    outcome: &Outcome,
-    cancel: &Cancel,
-) -> Result<()> {
+fn blame(context: &RunContext, culprit: &FeatureId, broken_feature: &FeatureId, outcome: &Outcome) -> Result<Removal> {
     let summary = breaks(broken_feature, outcome);
-    record_after_landing(context, &culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
-    let removal = Removal::Culprit { feedback: Feedback::new(summary).with(outcome.shown()) };
-    drop_features(&context.project, Some(context), vec![(culprit, removal)], cancel).map(drop)
+    record_after_landing(context, culprit, EvidenceKind::Earlier, false, summary.clone(), outcome)?;
+    Ok(Removal::Culprit { feedback: Feedback::new(summary).with(outcome.shown()) })
 }

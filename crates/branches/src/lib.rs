@@ -1,27 +1,31 @@
 //! Moves the work branch and the user's branch, and follows what the user does to them with git. Calls no agent.
 
 mod accept;
-mod amended;
-mod by_hand;
+mod commit_messages;
+mod commits;
+mod compare;
 mod delivery;
-mod drop_features;
 pub mod examples;
 mod final_check;
-mod links;
 mod messages;
 mod moves;
+mod notice;
+mod observe;
 mod plan_edits;
 mod publish;
 mod reconcile;
 mod replay;
+mod rewrite;
+mod withdraw;
 
 pub use accept::accept;
-pub use drop_features::{rewind, undo, withdraw};
+pub use commit_messages::{update_messages, update_messages_unless_busy};
+pub use commits::{CommitKind, work_commits};
 pub use final_check::final_check;
-pub use links::{CommitKind, links};
-pub use messages::{update_messages, update_messages_unless_busy};
 pub use moves::{landing_in, lock, move_work_branch, settle};
+pub use notice::notice_moved_branches;
 pub use plan_edits::committed_edits;
 pub use publish::publish;
 pub use reconcile::catch_up;
 pub use replay::{ReplayedBranch, leaving_with};
+pub use withdraw::{rewind, undo, withdraw};

@@ -1,84 +1,67 @@
-//! Keeps the result in a feature's commit message in step with its status, which can change after it has landed.
+//! What this crate says to the user.
 
-use sereno_domain::{Intent, LogEvent, PlanState};
-use sereno_execution::Cancel;
-use sereno_project::ProjectHandle;
-use sereno_project::refs::work_tip;
-use sereno_protocol::{CommitId, Result};
-use sereno_repo::Repo;
-use sereno_report::{PLAN_TRAILER, message_without_proof, updated_message};
+use sereno_protocol::{ErrorCode, Failure, FeatureId, messages};
 
-use crate::by_hand::note_merged;
-use crate::links::{CommitKind, links};
-use crate::moves::{lock, move_work_branch};
+pub(crate) fn wrong_state(message: BranchError<'_>) -> Failure {
+    Failure::new(ErrorCode::WrongState, message)
+}
 
-/// Rewords the work branch's commits, since the user may merge them with plain git. No tree changes. The caller holds
-/// `project.branches`.
-///
-/// It can fail, for example while the user has that branch checked out. That is harmless: `accept` and `push` reword
-/// the commits that they deliver, and the next run tries again.
-pub fn update_messages(project: &ProjectHandle) {
-    if let Err(failure) = reword_work_branch(project) {
-        tracing::warn!(%failure, "the messages on the work branch were not brought up to date");
+messages! {
+    #[catalogue = "branches"]
+    pub(crate) enum BranchError<'a> {
+        BaseGone { base: &'a str },
+        CommitMissing { id: &'a FeatureId, branch: &'a str },
+        BackForReview { base: &'a str, features: Vec<String> },
+        ChangedByHand { branch: &'a str },
+        PlanFileEdited { file: &'a str, base: &'a str },
+        NotCompleted { id: &'a FeatureId },
+        NothingCompleted,
+        NothingToPush,
+        ChangedSinceShown { id: &'a FeatureId },
+        ConflictsWithBase { id: &'a FeatureId, files: &'a [String] },
+        BuildsOnOthers { id: &'a FeatureId, files: &'a [String] },
+        OwnCommitConflicts { commit: &'a str, branch: &'a str, files: &'a [String] },
+        BaseFails { base: &'a str },
+        FailsWithBase { base: &'a str },
+        FailsWithOwnCommits { branch: &'a str },
+        FinalCheckNotSetUp,
+        WorkBranchFails,
+        AlreadyAccepted { id: &'a FeatureId },
+        NotOnWorkBranch { id: &'a FeatureId },
+        RunIsGoing,
+        NothingToUndo,
+        UndoWouldDrop { commit: &'a str, branch: &'a str },
+        NoSuchRequirement { requirement: &'a str },
+        NoSuchExample { number: u32 },
+        ExampleWithoutCommand,
     }
-}
 
-/// For a command that must answer at once. If a run holds the lock, it updates the messages before it ends.
-pub fn update_messages_unless_busy(project: &ProjectHandle) {
-    let no_waiting = Cancel::new();
-    no_waiting.cancel();
-    if let Ok(_branches) = lock(project, &no_waiting) {
-        update_messages(project);
+    #[catalogue = "branches"]
+    pub(crate) enum Hint<'a> {
+        CreateBase,
+        PutBack { commit: &'a str },
+        LookAtItAgain,
+        LookAtThemAgain,
+        Approve { gate: &'a str },
+        BuildSome,
+        RunToResolve,
+        RunToFollow,
+        RunToRetry,
+        AcceptTogether { needed: &'a str, id: &'a FeatureId },
+        MoveCommit { branch: &'a str },
+        FixBase { base: &'a str, branch: &'a str },
+        FixOwnCommits { short_ids: Vec<&'a str> },
+        FixAndCommit,
+        Revert { commit: &'a str },
+        StopFirst,
+        SpellRequirement,
     }
-}
 
-fn reword_work_branch(project: &ProjectHandle) -> Result<()> {
-    let repo = project.repo()?;
-    note_merged(project, &repo)?;
-    let plan = project.with_plan(PlanState::clone)?;
-    let tip = work_tip(&repo, &plan.origin)?;
-    let (mut new_tip, mut commits) = (None, Vec::new());
-    for link in links(&repo, &plan, &tip)? {
-        let copy = match new_tip.as_ref() {
-            // A copy would lose the merge. The next run or decision replays such a branch.
-            Some(_) if link.commit.merged.is_some() => return Ok(()),
-            Some(parent) => repo.recommit(&link.commit.id, &link.commit.tree, Some(parent))?,
-            None => link.commit.id.clone(),
-        };
-        let commit = with_updated_message(&repo, &plan, &link.holds, copy)?;
-        if let CommitKind::Feature(id) = &link.holds {
-            // Do not record a commit that the user altered: it must still count as altered, to be checked and shown.
-            commits.extend((commit != link.commit.id && !link.is_altered(&plan)).then(|| (id.clone(), commit.clone())));
-        }
-        new_tip = (commit != link.commit.id).then_some(commit);
+    #[catalogue = "branches"]
+    pub(crate) enum Summary<'a> {
+        ExamplePassed { number: u32, requirement: &'a str },
+        ExampleFailed { number: u32, requirement: &'a str },
+        SentBackByExample { requirement: &'a str },
+        PullRequest { features: usize, proven: usize },
     }
-    let Some(to) = new_tip else { return Ok(()) };
-    let intent = Intent { branch: plan.origin.branch, to, then: vec![LogEvent::Reworded { commits }] };
-    move_work_branch(project, &repo, Some(&tip), intent)
-}
-
-/// `commit` itself if its message is up to date.
-pub(crate) fn with_updated_message(
-    repo: &Repo,
-    plan: &PlanState,
-    holds: &CommitKind,
-    commit: CommitId,
-) -> Result<CommitId> {
-    let message = repo.message(&commit)?;
-    let updated = match holds {
-        CommitKind::Feature(id)
-            if let (Some(feature), Some(feature_state)) = (plan.feature(id), plan.feature_states.get(id)) =>
-        {
-            updated_message(plan, feature, feature_state, &message)
-        }
-        CommitKind::Other if is_amended_after_accepting(repo, plan, &commit)? => message_without_proof(&message),
-        _ => return Ok(commit),
-    };
-    if updated.trim_end() == message.trim_end() { Ok(commit) } else { repo.reword(&commit, &updated) }
-}
-
-/// Whether a commit that counts as the user's has the plan's trailer. One on their branch is never reworded.
-fn is_amended_after_accepting(repo: &Repo, plan: &PlanState, commit: &CommitId) -> Result<bool> {
-    Ok(repo.show(commit)?.trailer(PLAN_TRAILER) == Some(&plan.origin.folder)
-        && !repo.tip(&plan.origin.base)?.map_or(Ok(false), |base| repo.contains(&base, commit))?)
 }

@@ -9,10 +9,10 @@ use sereno_protocol::{CommitId, FeatureId, Result};
 use sereno_repo::Repo;
 use sereno_workspace::pruning;
 
-/// How soon a thread that waits for `project.branches` notices that it was cancelled.
+/// How soon a thread that waits for the branch lock notices that it was cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Takes `project.branches`, whose holder may run checks for minutes. Fails with `cancelled` if `cancel` comes first.
+/// Takes the branch lock, whose holder may run checks for minutes. Fails with `cancelled` if `cancel` comes first.
 pub fn lock<'a>(project: &'a ProjectHandle, cancel: &Cancel) -> Result<BranchGuard<'a>> {
     loop {
         if let Some(guard) = project.try_lock_branches(POLL_INTERVAL) {
@@ -25,9 +25,8 @@ pub fn lock<'a>(project: &'a ProjectHandle, cancel: &Cancel) -> Result<BranchGua
     }
 }
 
-/// The caller holds `project.branches`.
-pub fn move_work_branch(project: &ProjectHandle, repo: &Repo, from: Option<&CommitId>, intent: Intent) -> Result<()> {
-    let (branch, to) = (intent.branch.clone(), intent.to.clone());
+pub fn move_work_branch(project: &BranchGuard, repo: &Repo, from: Option<&CommitId>, intent: Intent) -> Result<()> {
+    let Intent { branch, to, .. } = intent.clone();
     let starts_plan = intent.then.iter().any(|event| matches!(event, LogEvent::PlanStarted { .. }));
     let replaced = project.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());
     let is_landing = landing_in(&intent).is_some();
@@ -45,12 +44,13 @@ pub fn move_work_branch(project: &ProjectHandle, repo: &Repo, from: Option<&Comm
     Ok(())
 }
 
-pub fn with_intent(project: &ProjectHandle, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
-    log_and_move(project, &project.repo()?, intent, act)
-}
-
 /// The commit is put under a ref before the log names it.
-fn log_and_move(project: &ProjectHandle, repo: &Repo, intent: Intent, act: impl FnOnce() -> Result<()>) -> Result<()> {
+pub fn log_and_move(
+    project: &BranchGuard,
+    repo: &Repo,
+    intent: Intent,
+    act: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     let work_branch = project.read(|state| {
         let origin = state.plan.as_ref().map(|plan| &plan.origin).filter(|origin| origin.base == intent.branch);
         origin.map_or(&intent.branch, |origin| &origin.branch).clone()

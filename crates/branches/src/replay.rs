@@ -6,11 +6,12 @@ use sereno_checks::FeatureChain;
 use sereno_domain::PlanState;
 use sereno_project::plan_files::{self, LIST_FILE, PROGRESS_FILE};
 use sereno_project::refs::work_tip;
-use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, Result, TreeId, TreeIsh};
+use sereno_protocol::{CommitId, Failure, FeatureId, Result, TreeId, TreeIsh};
 use sereno_repo::{Commit, Repo, TreeEdit};
 use sereno_workspace::{LeftOut, is_only_proposed};
 
-use crate::links::{BranchCommit, CommitKind, links};
+use crate::commits::{BranchCommit, CommitKind, work_commits};
+use crate::messages::{BranchError, Hint, wrong_state};
 
 #[derive(Default)]
 pub struct ReplayedBranch {
@@ -29,11 +30,15 @@ impl ReplayedBranch {
         FeatureChain { tip: self.tip.as_ref(), commits: &self.commits }
     }
 
+    pub(crate) fn contains(&self, id: &FeatureId) -> bool {
+        self.commits.iter().any(|(held, _)| held == id)
+    }
+
     /// The work branch as it stands.
-    pub fn of(tip: &CommitId, links: &[BranchCommit]) -> Self {
-        let commits = links.iter().filter_map(|link| match &link.holds {
-            CommitKind::Feature(id) => Some((id.clone(), link.commit.id.clone())),
-            CommitKind::Plan | CommitKind::Accepted | CommitKind::Other => None,
+    pub fn of(tip: &CommitId, commits: &[BranchCommit]) -> Self {
+        let commits = commits.iter().filter_map(|entry| match &entry.kind {
+            CommitKind::Feature(id) => Some((id.clone(), entry.commit.id.clone())),
+            _ => None,
         });
         Self { tip: Some(tip.clone()), commits: commits.collect(), ..Self::default() }
     }
@@ -44,18 +49,19 @@ pub fn replay(
     repo: &Repo,
     plan: &PlanState,
     onto: Option<&CommitId>,
-    links: &[BranchCommit],
+    commits: &[BranchCommit],
     without: &BTreeSet<FeatureId>,
 ) -> Result<ReplayedBranch> {
-    let (mut replayed, mut without) =
-        (ReplayedBranch { tip: onto.cloned(), ..ReplayedBranch::default() }, without.clone());
-    let (landed, mut done) = (plan_files::done(plan, |_| true), plan_files::done(plan, |landing| landing.accepted));
-    for link @ BranchCommit { commit, holds } in links {
+    let mut replayed = ReplayedBranch { tip: onto.cloned(), ..ReplayedBranch::default() };
+    let mut without = without.clone();
+    let landed = plan_files::done(plan, |_| true);
+    let mut done = plan_files::done(plan, |landing| landing.accepted);
+    for entry @ BranchCommit { commit, kind } in commits {
         let in_place = commit.parent == replayed.tip;
-        let next = match holds {
+        let next = match kind {
             CommitKind::Feature(id) if without.contains(id) => continue,
-            CommitKind::Accepted if onto != plan.merge_base.as_ref() => continue,
-            CommitKind::Plan | CommitKind::Accepted | CommitKind::Other if in_place => commit.id.clone(),
+            CommitKind::Accepted(_) if onto != plan.merge_base.as_ref() => continue,
+            CommitKind::Plan | CommitKind::Accepted(_) | CommitKind::Other if in_place => commit.id.clone(),
             CommitKind::Plan => {
                 let written = plan_files::commit_plan(repo, plan, replayed.tip.as_ref(), &done)?;
                 match with_amendments(repo, plan, commit, replayed.tip.as_ref(), &written)? {
@@ -63,10 +69,10 @@ pub fn replay(
                     None => written,
                 }
             }
-            CommitKind::Accepted | CommitKind::Other => {
+            CommitKind::Accepted(_) | CommitKind::Other => {
                 match cherry_pick(repo, commit, &repo.tree_or_empty(replayed.tip.as_ref())?)? {
                     Ok(tree) => repo.recommit(&commit.id, &tree, replayed.tip.as_ref())?,
-                    Err(files) => return Err(foreign_conflict(plan, commit, &files)),
+                    Err(files) => return Err(own_commit_conflict(plan, commit, &files)),
                 }
             }
             CommitKind::Feature(id) => {
@@ -92,12 +98,12 @@ pub fn replay(
                         replayed.tip.as_ref(),
                     )?,
                 };
-                replayed.unchecked |= !in_place || link.is_altered(plan);
+                replayed.unchecked |= !in_place || entry.is_altered(plan);
                 replayed.commits.push((id.clone(), made.clone()));
                 made
             }
         };
-        replayed.unchecked |= *holds == CommitKind::Other;
+        replayed.unchecked |= *kind == CommitKind::Other;
         replayed.tip = Some(next);
     }
     Ok(replayed)
@@ -113,7 +119,8 @@ fn with_amendments(
     written: &CommitId,
 ) -> Result<Option<TreeId>> {
     let parent = repo.parent_tree(&commit.id)?;
-    let (mut proposed, mut others) = (Vec::new(), Vec::new());
+    let mut proposed = Vec::new();
+    let mut others = Vec::new();
     for path in LeftOut::of(plan).users_files(repo, &parent, &commit.id)? {
         let is_proposed = is_only_proposed(&path) && repo.read(&parent, &path)?.is_none();
         let is_on_base = onto.map(|onto| repo.read(onto, &path)).transpose()?.flatten().is_some();
@@ -130,7 +137,7 @@ fn with_amendments(
     }
     let merged = repo.merge(&parent, written, &repo.edit(&parent, &others)?)?;
     if !merged.conflicts.is_empty() {
-        return Err(foreign_conflict(plan, commit, &merged.conflicts));
+        return Err(own_commit_conflict(plan, commit, &merged.conflicts));
     }
     let tree = repo.edit(&merged.tree, &proposed)?;
     Ok((tree != repo.tree_of(written)?).then_some(tree))
@@ -138,13 +145,14 @@ fn with_amendments(
 
 /// The features that would leave the branch with `id`: its dependants, and features that changed the same lines.
 pub fn leaving_with(repo: &Repo, plan: &PlanState, id: &FeatureId) -> Result<Vec<FeatureId>> {
-    let links = links(repo, plan, &work_tip(repo, &plan.origin)?)?;
-    let mut later = links.iter().skip_while(|link| link.holds != CommitKind::Feature(id.clone()));
+    let commits = work_commits(repo, plan, &work_tip(repo, &plan.origin)?)?;
+    let mut later = commits.iter().skip_while(|entry| entry.kind != CommitKind::Feature(id.clone()));
     let Some(own) = later.next() else { return Ok(Vec::new()) };
-    let (mut tree, mut needing, mut leaving) =
-        (repo.parent_tree(&own.commit.id)?, plan.with_dependants([id.clone()]), Vec::new());
-    for link in later {
-        match (&link.holds, cherry_pick(repo, &link.commit, &tree)?) {
+    let mut tree = repo.parent_tree(&own.commit.id)?;
+    let mut needing = plan.with_dependants([id.clone()]);
+    let mut leaving = Vec::new();
+    for entry in later {
+        match (&entry.kind, cherry_pick(repo, &entry.commit, &tree)?) {
             (CommitKind::Feature(other), picked) if picked.is_err() || needing.contains(other) => {
                 needing.extend(plan.with_dependants([other.clone()]));
                 leaving.push(other.clone());
@@ -164,10 +172,10 @@ pub(crate) fn cherry_pick(repo: &Repo, commit: &Commit, onto: &dyn TreeIsh) -> R
     Ok(if merged.conflicts.is_empty() { Ok(merged.tree) } else { Err(merged.conflicts) })
 }
 
-fn foreign_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Failure {
-    let (id, branch) = (commit.id.short(), &plan.origin.branch);
-    Failure::new(ErrorCode::WrongState, format!("your commit {id} on {branch} conflicts in {}", files.join(", ")))
-        .hint(format!("move that commit from {branch} to a branch of your own"))
+fn own_commit_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Failure {
+    let branch = &plan.origin.branch;
+    wrong_state(BranchError::OwnCommitConflicts { commit: commit.id.short(), branch, files })
+        .hint(Hint::MoveCommit { branch })
 }
 
 /// Replaces the chain's commits with signed copies, if the user signs their commits.

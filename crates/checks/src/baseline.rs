@@ -9,11 +9,7 @@ pub fn first_failure(workspace: &Workspace) -> Result<Option<Outcome>> {
     let context = workspace.context;
     let tip = context.tip()?;
     if let Some(failed) = workspace.prepare(&tip, &tip)? {
-        return if workspace.leave_out_refused_at(&tip, &failed)? {
-            first_failure(workspace)
-        } else {
-            Ok(Some(failed))
-        };
+        return Ok(Some(failed));
     }
     let untested = context.test_files(&tip)?.is_empty();
     let mut reports = Reports::new();
@@ -22,7 +18,7 @@ pub fn first_failure(workspace: &Workspace) -> Result<Option<Outcome>> {
         // In a project with no test yet, the first feature brings them.
         let awaits_tests = untested && matches!(outcome.absent(), Some(Absent::NoTests | Absent::Scaffold(_)));
         if !outcome.passed() && !awaits_tests {
-            return if workspace.leave_out_refused_at(&tip, &outcome)? {
+            return if workspace.leave_out_refused_at(&tip, &tip, &outcome)? {
                 first_failure(workspace)
             } else {
                 Ok(Some(outcome))

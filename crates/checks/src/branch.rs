@@ -114,10 +114,11 @@ impl<'a> BranchChecker<'a> {
         // No branch holds a replayed chain yet, and `git gc` may run during its checks.
         context.repo.keep(&made_for(&context.origin.branch), tip)?;
         if let Some(outcome) = self.workspace.prepare(tip, tip)? {
-            if self.workspace.leave_out_refused_at(tip, &outcome)? {
-                return self.first_failed_check(chain, settled);
-            }
             return Ok(Some(FailedCheck { check: None, outcome }));
+        }
+        // `setup` may have refused some of Sereno's files, which makes it another tree.
+        if context.project.with_plan(|now| now.delivery.left_out != plan.delivery.left_out)? {
+            return self.first_failed_check(chain, settled);
         }
         let mut pass = Pass { tree, setup: context.commands.setup.clone(), commands: BTreeSet::new() };
         let mut fault = None;
@@ -130,7 +131,7 @@ impl<'a> BranchChecker<'a> {
         }
         context.project.record(LogEvent::TreePassed { pass })?;
         match fault {
-            Some(fault) if self.workspace.leave_out_refused_at(tip, &fault.outcome)? => {
+            Some(fault) if self.workspace.leave_out_refused_at(tip, tip, &fault.outcome)? => {
                 self.first_failed_check(chain, settled)
             }
             fault => Ok(fault),

@@ -178,7 +178,7 @@ impl Project {
             LogEvent::FilesLeftOut { files, refused_by } => {
                 _ = plan.delivery.left_out.insert(*files, refused_by.clone())
             }
-            LogEvent::Reworded { commits } => plan.move_landings(commits, false),
+            LogEvent::Reworded { commits } | LogEvent::Unaccepted { commits } => plan.move_landings(commits, false),
             LogEvent::AmendedByHand { id, size, files } => {
                 plan.delivery.amended_by_hand.insert(id.clone());
                 plan.feature_states

@@ -90,6 +90,8 @@ pub enum LogEvent {
     AmendedByHand { id: FeatureId, size: Size, files: Vec<String> },
     Undone,
     Accepted { commits: Vec<(FeatureId, CommitId)> },
+    /// The user has taken these features off their branch again, and the work branch has them.
+    Unaccepted { commits: Vec<(FeatureId, CommitId)> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -1,7 +1,7 @@
 //! Making a feature's one commit on the work branch's tip.
 
 use sereno_domain::{FeatureEvent, FeatureState, Intent, LogEvent, Step, Verified, Work};
-use sereno_project::{cancelled, plan_files};
+use sereno_project::{BranchGuard, cancelled, plan_files};
 use sereno_protocol::Result;
 use sereno_report::feature_message;
 
@@ -10,7 +10,7 @@ use crate::job::Job;
 impl Job<'_> {
     /// Holds the branch lock during any recheck, so that other features cannot keep landing first.
     pub fn land(&self) -> Result<()> {
-        let _branches = sereno_branches::lock(&self.context.project, &self.check_workspace.cancel)?;
+        let branches = sereno_branches::lock(&self.context.project, &self.check_workspace.cancel)?;
         self.catch_up()?;
         let mut has_checked = false;
         loop {
@@ -23,7 +23,7 @@ impl Job<'_> {
             };
             let verified = self.verified(work)?;
             if state.next == Step::Land && (verified.is_some() || has_checked) {
-                return self.commit(&state, work, verified);
+                return self.commit(&branches, &state, work, verified);
             }
             self.check(&state, work)?;
             has_checked = true;
@@ -40,7 +40,13 @@ impl Job<'_> {
     }
 
     /// A commit that is not `verified` gets no record of a pass, and is checked before it is delivered.
-    fn commit(&self, state: &FeatureState, work: &Work, verified: Option<Verified>) -> Result<()> {
+    fn commit(
+        &self,
+        branches: &BranchGuard,
+        state: &FeatureState,
+        work: &Work,
+        verified: Option<Verified>,
+    ) -> Result<()> {
         let context = self.context;
         let checker = self.checker(work);
         let held_out = checker.held_out_files()?;
@@ -69,7 +75,7 @@ impl Job<'_> {
             then.push(LogEvent::TreePassed { pass: checker.pass_of_verify(&tree)? });
         }
         sereno_branches::move_work_branch(
-            &context.project,
+            branches,
             &context.repo,
             Some(&work.base),
             Intent { branch: context.origin.branch.clone(), to: commit, then },

@@ -1,6 +1,6 @@
 //! The user's edits and approvals of the spec and the plan.
 
-use sereno_branches::{CommitKind, links, move_work_branch, update_messages};
+use sereno_branches::{CommitKind, move_work_branch, update_messages, work_commits};
 use sereno_domain::{Draft, Intent, LogEvent, PlanState, Rewrite, Storable};
 use sereno_ecosystems::TestPaths;
 use sereno_project::refs::work_tip;
@@ -162,11 +162,11 @@ fn approve_plan(project: &GatesGuard) -> Result<()> {
 /// Records an approval together with the commit that puts its documents on the work branch.
 fn pass_gate(project: &GatesGuard, approval: impl FnOnce(&Repo, Option<&CommitId>) -> Result<LogEvent>) -> Result<()> {
     let repo = project.repo()?;
-    let _branches = sereno_branches::lock(project, &project.app.closing)?;
+    let project = &sereno_branches::lock(project, &project.app.closing)?;
     let plan = project.with_plan(PlanState::clone)?;
     // Until something is built, the branch is one commit with the plan on the base as it is now.
     let tip = work_tip(&repo, &plan.origin)?;
-    let unbuilt = links(&repo, &plan, &tip)?.iter().all(|link| link.holds == CommitKind::Plan);
+    let unbuilt = work_commits(&repo, &plan, &tip)?.iter().all(|entry| entry.kind == CommitKind::Plan);
     let parent = if unbuilt { repo.tip(&plan.origin.base)?.or(plan.merge_base.clone()) } else { Some(tip.clone()) };
     let mut then = vec![approval(&repo, parent.as_ref())?];
     then.extend(

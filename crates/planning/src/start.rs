@@ -103,7 +103,7 @@ fn start_work_branch(project: &GatesGuard, repo: &Repo, origin: Origin, more: Ve
     let plan = project.plan_after(&then)?;
     drafts::write(project, &plan)?;
     {
-        let _branches = sereno_branches::lock(project, &project.app.closing)?;
+        let project = &sereno_branches::lock(project, &project.app.closing)?;
         let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
         move_work_branch(project, repo, None, Intent { branch, to, then })?;
     }

@@ -1,5 +1,5 @@
-//! Which projects have their draft files watched. A watch costs two threads and one of the user's few inotify
-//! instances, so only the most recently used projects have one. Other projects' edits are read when they are next used.
+//! Which projects have their draft files and their two branches watched. A watch costs two threads and one of the
+//! user's few inotify instances, so only the most recently used projects have one. Others are read when next used.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -58,9 +58,11 @@ impl Watched {
 
 /// Picks up edits as they are saved. Every gate reads the files too, so no gate depends on this.
 fn watch(project: &ProjectHandle, files: DraftFiles) -> Option<Watch> {
+    let files = [vec![files.spec, files.list, files.commands], project.branch_files()].concat();
     let project = Arc::downgrade(&project.shared());
-    let watch = sereno_host::watch(vec![files.spec, files.list, files.commands], move || {
+    let watch = sereno_host::watch(files, move || {
         let Some(project) = project.upgrade() else { return };
+        sereno_branches::notice_moved_branches(&project);
         let project = &project.lock_gates();
         drafts::load_readable_edits(project);
     });

@@ -1,6 +1,6 @@
 //! What differs between two trees.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{DiffFile, DiffFindOptions, DiffOptions, Patch, Repository, Tree};
 use sereno_protocol::{Change, FileDiff, Result, Size, TreeIsh};
@@ -36,6 +36,10 @@ impl Repo {
         let git = self.open()?;
         let deltas = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
         Ok(deltas.iter().map(|delta| (text(&delta.path), delta.change())).collect())
+    }
+
+    pub fn changed_paths(&self, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<BTreeSet<String>> {
+        Ok(self.changes(from, to)?.into_iter().map(|(path, _)| path).collect())
     }
 
     /// A file's size as git stores it, without reading it. Zero for one that is not there.

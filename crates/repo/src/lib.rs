@@ -32,6 +32,7 @@ pub use folder::remove_folder;
 pub use history::Commit;
 pub use kept::{dropped_from, kept_ref};
 pub use merge::{Merged, is_set_aside};
+pub use refs::tips_in;
 pub use repo::Repo;
 pub use tree::{TreeEdit, listed};
 pub use worktree::Worktree;

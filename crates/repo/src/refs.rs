@@ -1,5 +1,7 @@
 //! Reading refs, and changing one under its lock.
 
+use std::path::Path;
+
 use git2::{Reference, Repository};
 use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
 
@@ -63,6 +65,12 @@ impl Locks {
             }
         }
     }
+}
+
+/// As `Repo::tip`, for a caller that has only the git directory.
+pub fn tips_in(git_dir: &Path, [one, other]: &[String; 2]) -> Result<[Option<CommitId>; 2]> {
+    let git = Repository::open_bare(git_dir).or_git(Doing::OpenRepository { path: git_dir })?;
+    Ok([target(&git, &branch_ref(one)?)?, target(&git, &branch_ref(other)?)?].map(|tip| tip.map(commit_id)))
 }
 
 pub(crate) fn moved_meanwhile(branch: &str) -> Failure {

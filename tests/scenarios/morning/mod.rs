@@ -4,6 +4,7 @@ mod accepting;
 mod by_hand;
 mod checked_trees;
 mod hands;
+mod noticing;
 mod plan_files;
 mod prettier;
 mod pushing;

@@ -4,7 +4,7 @@ use std::fs;
 
 use super::checked_trees::{SUITE, verify_with};
 use super::work_branch::{AMEND, by_hand};
-use crate::world::{Outcome, World, eventually, feature};
+use crate::world::{Outcome, World, builds, eventually, feature};
 
 #[test]
 fn what_the_user_amends_into_the_plans_commit_is_replayed_with_it() {
@@ -50,6 +50,20 @@ fn files_that_setup_refuses_are_left_out_from_the_start_or_from_a_replay_on() {
         world.sereno(&["accept"]).exits(0);
         assert_eq!(world.git(&["ls-files", "fee1.py", "PROGRESS.md"]), "fee1.py");
     }
+}
+
+#[test]
+fn files_that_setup_first_refuses_with_a_feature_use_no_attempt() {
+    let world = World::new();
+    let setup = "test ! -e requirements.txt || test ! -e PROGRESS.md";
+    world.commit(&[("sereno.toml", &format!("setup = \"{setup}\"\nverify = [\"{SUITE}\"]\n"))]);
+    world.honest(1);
+    world.script("implementer", 1, &[&format!("touch requirements.txt\n{}", builds(1))]);
+    world.plan(&[feature(1, &[])]);
+    world.sereno(&["run", "--unattended"]).exits(0);
+    assert_eq!(world.prompts("implementer", 1).len(), 1);
+    world.sereno(&["accept"]).exits(0);
+    assert_eq!(world.git(&["ls-files", "fee1.py", "PROGRESS.md"]), "fee1.py");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod order;
 mod prefixes;
 mod questions;
+mod reconcile;
 mod rerun;
 mod simulation;
 mod verdict;

@@ -1,7 +1,7 @@
 //! What a run does before it spends anything: follow the user's commits, start services, and see the
 //! project's own checks pass.
 
-use sereno_branches::{ReplayedBranch, links};
+use sereno_branches::{ReplayedBranch, work_commits};
 use sereno_checks::{first_failure, has_passed, start_services};
 use sereno_domain::{FeatureEvent, LogEvent, Owner, PlanState, Storable};
 use sereno_execution::Cancel;
@@ -16,13 +16,13 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let project = &context.project;
     start_services(context, cancel)?;
     let is_unchecked = {
-        let _branches = sereno_branches::lock(project, cancel)?;
+        let project = &sereno_branches::lock(project, cancel)?;
         let tree_before = context.repo.tree_of(&context.tip()?)?;
         sereno_branches::catch_up(project, context, cancel)?;
         let tip = context.tip()?;
         leave_out_ignored(project, &context.repo, &tip, &tip)?;
         let plan = project.with_plan(PlanState::clone)?;
-        let replayed = ReplayedBranch::of(&tip, &links(&context.repo, &plan, &tip)?);
+        let replayed = ReplayedBranch::of(&tip, &work_commits(&context.repo, &plan, &tip)?);
         let is_unchecked = !replayed.commits.is_empty() && !has_passed(&context.repo, &plan, replayed.chain())?;
         // A replay runs the checks, but only the final check runs the user's examples.
         let has_stale_examples = !plan.examples.is_empty() && context.repo.tree_of(&tip)? != tree_before;

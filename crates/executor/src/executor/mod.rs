@@ -11,6 +11,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use sereno_branches::notice_moved_branches;
 use sereno_engine::recovery::opening::{Summary, open_store, spending};
 use sereno_engine::{doctor, recovery, run};
 use sereno_host::{Machine, private_folder};
@@ -110,6 +111,7 @@ impl Executor {
     }
 
     pub fn follow(&self) -> (Snapshot, Receiver<Numbered>) {
+        self.projects().iter().for_each(|project| notice_moved_branches(project));
         self.0.app.feed.follow()
     }
 
@@ -181,6 +183,11 @@ impl Executor {
         Ok(())
     }
 
+    fn snapshot(&self) -> Snapshot {
+        self.projects().iter().for_each(|project| notice_moved_branches(project));
+        self.0.app.feed.snapshot()
+    }
+
     fn projects(&self) -> Vec<Arc<ProjectHandle>> {
         self.0.projects.lock().values().cloned().collect()
     }
@@ -243,6 +250,7 @@ impl Executor {
     fn project(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {
         let project = self.0.projects.lock().get(&id).cloned().ok_or_else(|| unknown(id))?;
         self.0.watched.touch(&project);
+        notice_moved_branches(&project);
         Ok(project)
     }
 

@@ -38,7 +38,7 @@ impl Executor {
         let terminals = &self.0.terminals;
         let open_terminal = |program| terminals::open(terminals, app, program);
         route!(command {
-            Snapshot {} => Ok(app.feed.snapshot()),
+            Snapshot {} => Ok(self.snapshot()),
             Inspect { source } => planning::inspect(&source),
             Validation { project } => reading::validation(&*find(project)?),
             Documents { project } => planning::documents(&*find(project)?),

@@ -2,11 +2,12 @@
 
 mod locks;
 mod task;
+mod tips;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use sereno_domain::{Backup, FORMAT, FeatureEvent, FeatureState, LogEvent, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_protocol::{Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
+use sereno_protocol::{CommitId, Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
 use sereno_repo::Repo;
 use sereno_report::{Notice, NoticeKind};
 use sereno_store::ProjectRecord;
@@ -54,6 +55,10 @@ pub struct ProjectHandle {
     jobs: Mutex<BTreeMap<FeatureId, Cancel>>,
     last_used: Mutex<Time>,
     abandoned: AtomicBool,
+    /// Known once the repository has been found.
+    git_dir: OnceLock<PathBuf>,
+    /// The tips of the user's branch and the work branch, when they were last compared with the log.
+    compared_tips: Mutex<[Option<CommitId>; 2]>,
     state: Mutex<Project>,
     changed: Condvar,
     task: Mutex<Option<Task>>,
@@ -84,6 +89,8 @@ impl ProjectHandle {
             schedule: Mutex::default(),
             last_used: Mutex::new(last_used),
             abandoned: AtomicBool::new(false),
+            git_dir: OnceLock::new(),
+            compared_tips: Mutex::default(),
             state: Mutex::new(state),
             changed: Condvar::new(),
             task: Mutex::default(),
@@ -124,7 +131,9 @@ impl ProjectHandle {
     }
 
     pub fn repo(&self) -> Result<Repo> {
-        self.app.repo_at(&self.root, self.identity.as_ref())
+        let repo = self.app.repo_at(&self.root, self.identity.as_ref())?;
+        self.git_dir.get_or_init(|| repo.git_dir().to_owned());
+        Ok(repo)
     }
 
     pub fn read<T>(&self, look: impl FnOnce(&Project) -> T) -> T {

@@ -46,9 +46,9 @@ impl Workspace<'_> {
         Ok(self.check(command)?.passed())
     }
 
-    /// As `leave_out_refused`, for a command that has failed on a commit.
-    pub fn leave_out_refused_at(&self, commit: &CommitId, failed: &Outcome) -> Result<bool> {
-        self.leave_out_refused((commit, commit), failed, &|head, tree| {
+    /// As `leave_out_refused`, for a command that needs nothing but the checkout.
+    pub fn leave_out_refused_at(&self, head: &CommitId, treeish: &dyn TreeIsh, failed: &Outcome) -> Result<bool> {
+        self.leave_out_refused((head, treeish), failed, &|head, tree| {
             self.check_out(head, tree)?;
             self.passes_after_earlier_steps(&failed.command)
         })

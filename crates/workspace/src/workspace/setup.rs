@@ -58,7 +58,8 @@ impl Workspace<'_> {
         }
         self.check_out(head, treeish)?;
         if !outcome.passed() {
-            return Ok(Some(outcome));
+            let is_excused = self.kind == WorkspaceKind::Check && self.leave_out_refused_at(head, treeish, &outcome)?;
+            return if is_excused { self.prepare(head, treeish) } else { Ok(Some(outcome)) };
         }
         save(&stamp, wanted.as_bytes()).map(|()| None)
     }

@@ -1,0 +1,51 @@
+branches-base-gone = your branch { $base } is gone
+branches-commit-missing = feature { $id }'s commit is no longer on { $branch }
+branches-back-for-review = what you took off { $base } is back for review: { $features }
+branches-changed-by-hand = commits on { $branch } were changed by hand, and have been checked again
+branches-plan-file-edited = you have changed { $file } on { $base }, and this would overwrite it
+branches-not-completed = feature { $id } is not completed
+branches-nothing-completed = no feature is completed yet
+branches-nothing-to-push = the work branch holds no feature that your branch lacks
+branches-changed-since-shown = feature { $id } has changed since it was shown
+branches-conflicts-with-base = feature { $id } conflicts with your newer commits in { $files }
+branches-builds-on-others = feature { $id } builds on other features' lines in { $files }
+branches-own-commit-conflicts = your commit { $commit } on { $branch } conflicts in { $files }
+branches-base-fails = { $base } fails without this work too, so the work cannot be checked
+branches-fails-with-base = together with { $base } as it is now, the accepted work would fail
+branches-fails-with-own-commits = with what you committed to { $branch }, the accepted work would fail
+branches-final-check-not-set-up = the last check of all features could not be set up
+branches-work-branch-fails = the work branch fails the project's checks through no feature's fault, so it cannot be accepted
+branches-already-accepted = feature { $id } is already on your branch
+branches-not-on-work-branch = feature { $id } is not on the work branch
+branches-run-is-going = a run is going
+branches-nothing-to-undo = there is no reject or rewind to undo, or the branch has moved on since
+branches-undo-would-drop = undoing would drop your commit { $commit } on { $branch }
+branches-no-such-requirement = the plan has no requirement or feature { $requirement }
+branches-no-such-example = there is no example { $number }
+branches-example-without-command = the example has no command
+
+branches-create-base = create it again, or merge the work branch by hand
+branches-put-back = put { $commit } back there; if you change its files, keep the last lines of its message
+branches-look-at-it-again = look at it again
+branches-look-at-them-again = look at them again
+branches-approve = take the change in with `sereno approve { $gate }`
+branches-build-some = build some with `sereno run`
+branches-run-to-resolve = nothing was changed; `sereno run` has an agent resolve that, and it comes back for review
+branches-run-to-follow = nothing was changed; `sereno run` follows your commits and fixes the features
+branches-run-to-retry = `sereno run` tries it again
+branches-accept-together = accept them with it: `sereno accept { $needed } { $id }`
+branches-move-commit = move that commit from { $branch } to a branch of your own
+branches-fix-base = nothing was changed; fix { $base } and commit, or have an agent fix it with `sereno run --mend`. To take the work unchecked, use `git merge { $branch }`
+branches-fix-own-commits = nothing was changed; fix or remove { $short_ids } there
+branches-fix-and-commit = fix it and commit, or have it fixed first with `sereno run --mend`
+branches-revert = take it back there with `git revert { $commit }`, and try again
+branches-stop-first = stop it first
+branches-spell-requirement = name one as the spec or `sereno status` spells it
+
+branches-example-passed = Example { $number } for { $requirement } gives the expected result
+branches-example-failed = Example { $number } for { $requirement } gives another result
+branches-sent-back-by-example = The tests passed, but a real example that the user gave for { $requirement } fails.
+branches-pull-request = This branch holds { $features ->
+        [one] 1 feature
+       *[other] { $features } features
+    }, { $proven } proven.
