@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use sereno_protocol::{Language, Message, messages};
+use sereno_protocol::{Language, Message, errors, messages};
 
 /// The page sets it as it loads.
 static LANGUAGE: Mutex<Language> = Mutex::new(Language::English);
@@ -13,6 +13,13 @@ pub fn set_language(language: Language) {
 
 pub fn localized(message: impl Into<Message>) -> String {
     message.into().in_language(*LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+errors! {
+    #[catalogue = "shell"]
+    pub enum ShellError {
+        KeepsEnding = Unreachable,
+    }
 }
 
 messages! {
@@ -27,8 +34,6 @@ messages! {
         ResumeFailed,
         ChooseFile,
         ChooseFolder,
-        KeepsEnding,
-        SeeDiagnostics,
     }
 
     #[catalogue = "shell-doing"]

@@ -3,11 +3,9 @@
 use std::time::Duration;
 
 use sereno_client::Client;
-use sereno_protocol::{
-    Command, ErrorCode, Failure, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time,
-};
+use sereno_protocol::{Command, ProjectId, Reply, Result, RunOptions, RunView, Snapshot, StopReason, Time};
 
-use crate::messages::ShellMessage;
+use crate::messages::ShellError;
 
 /// The most restarts within `RESTART_WINDOW`. A run that keeps killing its executor is left for the user.
 const MAX_RESTARTS: usize = 5;
@@ -43,8 +41,7 @@ impl RestartPolicy {
             return Vec::new();
         }
         if !self.admit(now) {
-            let failure = Failure::new(ErrorCode::Unreachable, ShellMessage::KeepsEnding);
-            return vec![Err(failure.hint(ShellMessage::SeeDiagnostics))];
+            return vec![Err(ShellError::KeepsEnding.into())];
         }
         cut_short
             .into_iter()

@@ -2,13 +2,11 @@
 
 use serde_json::json;
 use sereno_client::Client;
-use sereno_protocol::{
-    AgentSetup, ErrorCode, Failure, FoundAgent, KeyState, Result, SettingsView, TerminalUse, method,
-};
+use sereno_protocol::{AgentSetup, FoundAgent, KeyState, Result, SettingsView, TerminalUse, method};
 
 use crate::args::settings::{Addition, AgentVerb};
 use crate::attach::attach;
-use crate::messages::{SetupText, localized};
+use crate::messages::{CliError, SetupText, localized};
 use crate::print::{self, one_line, quoted, say, say_next};
 
 pub fn execute(client: &Client, verb: AgentVerb) -> Result<()> {
@@ -69,9 +67,7 @@ fn sign_in(client: &Client, name: String) -> Result<()> {
     let status = attach(client, TerminalUse::SignIn { agent: name.clone() })?;
     let agents = client.call(method::Settings {})?.agents;
     if status != 0 || agents.iter().any(|agent| agent.name == name && agent.key == KeyState::Missing) {
-        return Err(
-            Failure::new(ErrorCode::Key, SetupText::LoginUnfinished { name: &name }).hint(SetupText::RetryLogin)
-        );
+        return Err(CliError::LoginUnfinished { name: &name }.into());
     }
     say(SetupText::SignedIn { name: &one_line(&name) })
 }

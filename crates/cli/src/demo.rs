@@ -1,9 +1,9 @@
 //! `demo`: the whole flow on a sample project, through the same commands as any other.
 
 use sereno_client::Client;
-use sereno_protocol::{ErrorCode, Failure, Gate, Result, RunOptions, method};
+use sereno_protocol::{Gate, Result, RunOptions, method};
 
-use crate::messages::DemoText;
+use crate::messages::{CliError, DemoText};
 use crate::planning::{approve_as_shown, drafted, say_plan, say_spec};
 use crate::print::{note, quoted, say};
 use crate::project::Project;
@@ -28,9 +28,7 @@ pub fn demo(client: Client) -> Result<()> {
     let folder = quoted(&project.view.summary.root);
     if !run::succeeded(&project) {
         let failure = project.view.summary.run.and_then(|run| run.failure);
-        return Err(failure.unwrap_or_else(|| {
-            Failure::new(ErrorCode::CheckFailed, DemoText::Unfinished).hint(DemoText::SeeStatus { folder: &folder })
-        }));
+        return Err(failure.unwrap_or_else(|| CliError::DemoUnfinished { folder: &folder }.into()));
     }
     let features = &project.view.features;
     let id = features.iter().find(|feature| feature.attempt > 1).or(features.last());

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use sereno_executor::{Executor, LOG_FOLDER};
 use sereno_host::{Keys, Machine, private_folder};
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result, method};
+use sereno_protocol::{ErrorCode, OrFail, Result, method};
 use sereno_server::ServeOutcome;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::messages::{CommonText, Doing};
+use crate::messages::{CliError, Doing};
 use crate::print::{self, say};
 use crate::project::{binary, client, endpoint};
 
@@ -39,10 +39,7 @@ fn run_executor(detached: bool, linger: Duration) -> Result<()> {
     endpoint.create_folder()?;
     start_log(&endpoint.folder().join(LOG_FOLDER))?;
     match sereno_server::serve(endpoint, linger, || Executor::open(Machine::detect()?, binary))? {
-        ServeOutcome::AlreadyRunning if !detached => {
-            let message = CommonText::AlreadyServed { folder: endpoint.folder() };
-            Err(Failure::new(ErrorCode::WrongState, message).hint(CommonText::ShutDownFirst))
-        }
+        ServeOutcome::AlreadyRunning if !detached => Err(CliError::AlreadyServed { folder: endpoint.folder() }.into()),
         ServeOutcome::AlreadyRunning | ServeOutcome::Stopped => Ok(()),
     }
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use serde_json::json;
-use sereno_protocol::{ErrorCode, Failure, Forgetting, Result, WhichProject, method};
+use sereno_protocol::{Forgetting, Result, WhichProject, method};
 
-use crate::messages::ForgetText;
+use crate::messages::{CliError, ForgetText};
 use crate::print::{self, ids_json, one_line, quoted, say, tags};
 use crate::project::{Project, absolute, client};
 
@@ -21,7 +21,7 @@ pub fn forget(folder: Option<&Path>, dry_run: bool, json: bool) -> Result<()> {
     }
     if !dry_run {
         if !json && print::confirm(ForgetText::Confirm)? == Some(false) {
-            return Err(Failure::new(ErrorCode::Cancelled, ForgetText::Cancelled));
+            return Err(CliError::NotForgotten.into());
         }
         let project = WhichProject::Id { id: forgetting.project };
         forgetting = client.call(method::Forget { project, dry_run })?;

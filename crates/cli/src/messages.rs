@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fmt};
 
-use sereno_protocol::{Cost, Gate, Language, Message, QuestionId, Usd, messages};
+use sereno_protocol::{Cost, Gate, Language, Message, QuestionId, Usd, errors, messages};
 
 /// The variables come first, since the library ignores them on macOS and Windows, and puts `LANGUAGE` above `LC_ALL`.
 pub static LANGUAGE: LazyLock<Language> = LazyLock::new(|| {
@@ -33,6 +33,24 @@ display_localized! {
     RunText<'_>, QuestionText<'_>, ReviewText<'_>, ForgetText<'_>, SetupText<'_>, DoctorText<'_>
 }
 
+errors! {
+    #[catalogue = "cli-error"]
+    pub enum CliError<'a> {
+        NoPlan { name: &'a str } = WrongState,
+        NoFeature { id: &'a str } = NotFound,
+        ProjectGone = NotFound,
+        NotUtf8 { path: &'a Path } = BadInput,
+        NeedsTerminal = BadInput,
+        AlreadyServed { folder: &'a Path } = WrongState,
+        NoSuchQuestion { number: usize, open: usize } = NotFound,
+        DemoUnfinished { folder: &'a str } = CheckFailed,
+        NotRejected = Cancelled,
+        NotForgotten = Cancelled,
+        LoginUnfinished { name: &'a str } = Key,
+        SecretEmpty { what: Secret } = BadInput,
+    }
+}
+
 messages! {
     #[catalogue = "cli"]
     pub enum CommonText<'a> {
@@ -42,17 +60,6 @@ messages! {
         Next { command: &'a str },
         DateFormat,
         Countdown { time: &'a str, left: &'a str },
-        NoPlan { name: &'a str },
-        StartPlan,
-        NoFeature { id: &'a str },
-        ListFeatures,
-        ProjectGone,
-        NotUtf8 { path: &'a Path },
-        Rename,
-        NeedsTerminal,
-        UseTerminal,
-        AlreadyServed { folder: &'a Path },
-        ShutDownFirst,
     }
 
     #[catalogue = "cli-value"]
@@ -124,8 +131,6 @@ messages! {
         EnterProject { folder: &'a str },
         LeftBehind { ids: &'a str, branch: &'a str },
         NoOpenQuestion,
-        NoSuchQuestion { number: usize, open: usize },
-        ListQuestions,
         Approved { n: usize, branch: &'a str },
         NotShown { gate: Gate },
         ShowFirst { gate: &'a str },
@@ -195,8 +200,6 @@ messages! {
     pub enum DemoText<'a> {
         Intro,
         Approves { gate: &'a str },
-        Unfinished,
-        SeeStatus { folder: &'a str },
         WorkIsOn { branch: &'a str, base: &'a str },
         Log,
         Diff,
@@ -315,7 +318,6 @@ messages! {
         WouldRemove { ids: &'a str, branch: &'a str },
         WouldDisplace { ids: &'a str },
         GoOn,
-        NotRejected,
         Removed { ids: &'a str, branch: &'a str },
         PutBack { ids: &'a str, branch: &'a str },
         Pushed { branch: &'a str, remote: &'a str },
@@ -344,7 +346,6 @@ messages! {
         KeptIn { folder: &'a str },
         Spending { spent: Usd },
         Confirm,
-        Cancelled,
         Done,
     }
 
@@ -353,8 +354,6 @@ messages! {
         FoundCli { name: &'a str, title: &'a str, program: &'a str },
         FoundServer { name: &'a str, title: &'a Message, models: &'a str },
         NoneFound,
-        LoginUnfinished { name: &'a str },
-        RetryLogin,
         SignedIn { name: &'a str },
         Agent { roles: &'a str, access: Message, billing: &'a Message, cap: &'a Message },
         NoRoles,
@@ -368,8 +367,6 @@ messages! {
         SettingsFile { file: &'a str },
         SecretPrompt { what: Secret, name: &'a str },
         SecretNotText { kib: u64 },
-        SecretEmpty { what: Secret },
-        TypeSecret,
         KeyRemoved { name: &'a str },
         KeyHeld { name: &'a str },
         KeyStored { name: &'a str },

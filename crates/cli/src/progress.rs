@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use sereno_client::Update;
-use sereno_protocol::{
-    ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time,
-};
+use sereno_protocol::{ErrorCode, Event, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time};
 
-use crate::messages::{CommonText, RunText};
+use crate::messages::{CliError, RunText};
 use crate::print::{hanging, note, one_line, tag};
 use crate::project::Project;
 use crate::session::SessionReader;
@@ -33,7 +31,7 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
             }
             _ => {
                 let view = follower.snapshot().project(project.id);
-                let view = view.ok_or_else(|| Failure::new(ErrorCode::NotFound, CommonText::ProjectGone))?;
+                let view = view.ok_or(CliError::ProjectGone)?;
                 progress.report_changes(view)?;
                 if is_over(view) {
                     return Ok(Project { client: project.client, ..progress.project });

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use sereno_client::{Client, Endpoint, LocalSocket};
 use sereno_protocol::{
-    ErrorCode, Failure, FeatureDetail, FeatureId, FeatureView, Method, OrFail, PlanView, ProjectId, ProjectView,
-    Result, method,
+    ErrorCode, FeatureDetail, FeatureId, FeatureView, Method, OrFail, PlanView, ProjectId, ProjectView, Result, method,
 };
 
-use crate::messages::{CommonText, Doing};
+use crate::messages::{CliError, Doing};
 
 pub fn endpoint() -> Result<Endpoint> {
     Endpoint::locate(env::var_os("SERENO_HOME"))
@@ -56,10 +55,7 @@ impl Project {
     }
 
     pub fn plan(&self) -> Result<&PlanView> {
-        self.view.summary.plan.as_ref().ok_or_else(|| {
-            Failure::new(ErrorCode::WrongState, CommonText::NoPlan { name: &self.view.summary.name })
-                .hint(CommonText::StartPlan)
-        })
+        self.view.summary.plan.as_ref().ok_or_else(|| CliError::NoPlan { name: &self.view.summary.name }.into())
     }
 
     /// Finds a feature by its id as typed: `3`, `#3`, or `us-3` for `US-3`.
@@ -70,9 +66,7 @@ impl Project {
         find(&|id| id == typed)
             .or_else(|| find(&|id| id == bare))
             .or_else(|| find(&|id| id.eq_ignore_ascii_case(bare)))
-            .ok_or_else(|| {
-                Failure::new(ErrorCode::NotFound, CommonText::NoFeature { id: bare }).hint(CommonText::ListFeatures)
-            })
+            .ok_or_else(|| CliError::NoFeature { id: bare }.into())
     }
 
     pub fn feature_id(&self, typed: &str) -> Result<FeatureId> {
@@ -87,7 +81,5 @@ impl Project {
 /// The executor has another working directory, and the protocol carries text.
 pub fn absolute(path: &Path) -> Result<String> {
     let path = std::path::absolute(path).or_fail(ErrorCode::BadInput, Doing::Resolve { path })?;
-    path.into_os_string().into_string().map_err(|path| {
-        Failure::new(ErrorCode::BadInput, CommonText::NotUtf8 { path: path.as_ref() }).hint(CommonText::Rename)
-    })
+    path.into_os_string().into_string().map_err(|path| CliError::NotUtf8 { path: path.as_ref() }.into())
 }

@@ -1,11 +1,11 @@
 //! The third gate: `diff`, `accept`, `reject`, `rewind`, `undo` and `push`.
 
 use serde_json::json;
-use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, Method, Result, Shown, method};
+use sereno_protocol::{CommitId, FeatureId, Method, Result, Shown, method};
 
 use crate::args::Output;
 use crate::args::review::RejectArgs;
-use crate::messages::ReviewText;
+use crate::messages::{CliError, ReviewText};
 use crate::print::{self, ids_json, note, one_line, say, tag, tags};
 use crate::project::Project;
 
@@ -66,7 +66,7 @@ pub fn reject(project: &Project, args: RejectArgs) -> Result<()> {
     if !dependants.is_empty() {
         note(ReviewText::WouldDisplace { ids: &tags(&dependants) });
         if print::confirm(ReviewText::GoOn)? == Some(false) {
-            return Err(Failure::new(ErrorCode::Cancelled, ReviewText::NotRejected));
+            return Err(CliError::NotRejected.into());
         }
     }
     remove_features(

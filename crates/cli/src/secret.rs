@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal, Read};
 
-use sereno_protocol::{ErrorCode, Failure, KeyText, OrFail, Result};
+use sereno_protocol::{ErrorCode, KeyText, OrFail, Result};
 
-use crate::messages::{Doing, Secret, SetupText};
+use crate::messages::{CliError, Doing, Secret, SetupText};
 
 const MOST_BYTES: u64 = 64 << 10;
 
@@ -25,7 +25,7 @@ pub fn read(what: Secret, name: &str) -> Result<KeyText> {
         })
     };
     match text.or_fail(ErrorCode::BadInput, Doing::ReadSecret { what })?.trim() {
-        "" => Err(Failure::new(ErrorCode::BadInput, SetupText::SecretEmpty { what }).hint(SetupText::TypeSecret)),
+        "" => Err(CliError::SecretEmpty { what }.into()),
         secret => Ok(KeyText(secret.to_owned())),
     }
 }

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::io::ErrorKind::{ConnectionRefused, ConnectionReset, NotFound};
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
-use crate::messages::{ClientMessage, Doing};
+use crate::messages::{ClientError, ClientMessage, Doing};
 use crate::system::{self, Listener, Stream};
 
 const SOCKET: &str = "sereno.sock";
@@ -27,8 +27,7 @@ impl Endpoint {
                 from_env: true,
             });
         }
-        let data = dirs::data_local_dir()
-            .ok_or_else(|| Failure::new(ErrorCode::Settings, ClientMessage::NoHome).hint(ClientMessage::SetHome))?;
+        let data = dirs::data_local_dir().ok_or(ClientError::NoHome)?;
         Ok(Self { folder: data.join("sereno"), from_env: false })
     }
 
@@ -57,8 +56,7 @@ impl Endpoint {
         let opened = match socket.symlink_metadata() {
             // Keys travel over this socket, so one that somebody else may have put here is never opened.
             Ok(found) if !system::is_owned_by_user(&socket, &found) => {
-                let message = ClientMessage::OtherOwner { path: &socket };
-                return Err(Failure::new(ErrorCode::Unreachable, message).hint(ClientMessage::SetOwnHome));
+                return Err(ClientError::OtherOwner { path: &socket }.into());
             }
             found => found.and_then(|_| system::connect(&self.folder, SOCKET)),
         };

@@ -3,30 +3,30 @@
 use std::io;
 use std::path::Path;
 
-use sereno_protocol::{ErrorCode, Failure, Message, messages};
+use sereno_protocol::{ErrorCode, Failure, Message, errors, messages};
+
+errors! {
+    #[catalogue = "client"]
+    pub enum ClientError<'a> {
+        WasShutDown = Unreachable,
+        Lost { cause: Message, log: String } = Unreachable,
+        NoAnswer { log: String } = Unreachable,
+        Unexpected = Version,
+        NoHome = Settings,
+        OtherOwner { path: &'a Path } = Unreachable,
+    }
+}
 
 messages! {
     #[catalogue = "client"]
     pub enum ClientMessage<'a> {
-        WasShutDown,
-        StartsAgain,
-        Lost { cause: Message },
         NotRunning,
         Closed,
-        WorkIsKept { log: String },
-        NoAnswer,
-        MayBeSuspended { log: String },
         OtherVersion { theirs: &'a str, their_protocol: u32, ours: &'a str, our_protocol: u32 },
         WaitForOlder,
         UseNewer,
-        Unexpected,
-        ShutDownAndRetry,
         TooLong { mib: u64 },
-        NoHome,
-        SetHome,
         SetWritableHome,
-        OtherOwner { path: &'a Path },
-        SetOwnHome,
         PathTooLong,
         OutsideProfile,
         Install,

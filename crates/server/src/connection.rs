@@ -12,11 +12,11 @@ use parking_lot::RwLock;
 use sereno_client::{JsonLines, Stream};
 use sereno_executor::Executor;
 use sereno_protocol::{
-    Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, PROTOCOL_VERSION, Reply, Request, Response, Result,
-    message_of, with_english_strings,
+    Command, FOLLOW, Failure, Hello, MESSAGES, PROTOCOL_VERSION, Reply, Request, Response, Result, message_of,
+    with_english_strings,
 };
 
-use crate::messages::ServerMessage;
+use crate::messages::ServerError;
 
 /// A follower that was this many events behind may have lost some. Far below what the executor queues.
 const BACKLOG: usize = 32;
@@ -98,7 +98,7 @@ impl ClientHandler {
     fn handle(&self, key: Option<&str>, command: Command) -> Result<Reply> {
         // Catch a panic: it would break the connection, and the client would send the same command again.
         catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command)))
-            .unwrap_or_else(|_| Err(Failure::new(ErrorCode::Io, ServerMessage::Fault).hint(ServerMessage::Diagnose)))
+            .unwrap_or_else(|_| Err(ServerError::Fault.into()))
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.
@@ -149,19 +149,16 @@ fn respond(socket: &mut JsonLines, coded: bool, response: Response) -> io::Resul
 }
 
 fn check_compatible(request: Request, theirs: &Hello) -> Result<Request> {
-    let refuse = |code, message: ServerMessage| Err(Failure::new(code, message));
     match &request {
         Request::Command { command, .. } if matches!(**command, Command::Shutdown { .. }) => Ok(request),
         _ if theirs.protocol != PROTOCOL_VERSION => {
-            refuse(ErrorCode::Version, ServerMessage::OtherProtocol { ours: PROTOCOL_VERSION, theirs: theirs.protocol })
+            Err(ServerError::OtherProtocol { ours: PROTOCOL_VERSION, theirs: theirs.protocol }.into())
         }
-        Request::Follow if !theirs.has(FOLLOW) => {
-            refuse(ErrorCode::Version, ServerMessage::NoCapability { name: FOLLOW })
-        }
+        Request::Follow if !theirs.has(FOLLOW) => Err(ServerError::NoCapability { name: FOLLOW }.into()),
         _ => Ok(request),
     }
 }
 
 fn unreadable(cause: &io::Error) -> Failure {
-    Failure::new(ErrorCode::BadInput, ServerMessage::Unreadable { cause: message_of(cause) })
+    ServerError::Unreadable { cause: message_of(cause) }.into()
 }

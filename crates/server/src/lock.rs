@@ -5,9 +5,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sereno_client::Endpoint;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use crate::messages::{Doing, ServerMessage};
+use crate::messages::{Doing, ServerError};
 
 /// How long another executor may take to finish starting or shutting down.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -32,5 +32,5 @@ pub(crate) fn acquire(endpoint: &Endpoint) -> Result<bool> {
             Err(TryLockError::Error(cause)) => return Err(cause).or_fail(ErrorCode::Io, doing),
         }
     }
-    Err(Failure::new(ErrorCode::Unreachable, ServerMessage::Locked { path: &path }).hint(ServerMessage::EndOther))
+    Err(ServerError::Locked { path: &path }.into())
 }

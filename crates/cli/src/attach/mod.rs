@@ -9,19 +9,19 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::thread;
 
 use sereno_client::{Client, Follower, Update};
-use sereno_protocol::{ErrorCode, Event, Failure, Numbered, OrFail, Result, TerminalId, TerminalUse, method};
+use sereno_protocol::{ErrorCode, Event, Numbered, OrFail, Result, TerminalId, TerminalUse, method};
 
 #[cfg(unix)]
 use unix::{sizes, while_raw};
 #[cfg(windows)]
 use windows::{sizes, while_raw};
 
-use crate::messages::{CommonText, Doing};
+use crate::messages::{CliError, Doing};
 
 /// Returns the program's exit status.
 pub fn attach(client: &Client, purpose: TerminalUse) -> Result<i32> {
     if !io::stdin().is_terminal() {
-        return Err(Failure::new(ErrorCode::BadInput, CommonText::NeedsTerminal).hint(CommonText::UseTerminal));
+        return Err(CliError::NeedsTerminal.into());
     }
     let follower = client.follow()?;
     let terminal = client.call(method::OpenTerminal { purpose })?;

@@ -13,7 +13,7 @@ use sereno_protocol::{ErrorCode, Failure, Gate, PlanView, Result, method};
 
 pub use show::{say_plan, say_spec, show};
 
-use crate::messages::{Input, PlanText};
+use crate::messages::{CliError, Input, PlanText};
 use crate::print::{self, note, quoted, say, tags};
 use crate::progress;
 use crate::project::Project;
@@ -65,9 +65,7 @@ pub fn clarify(project: &Project, given: Vec<(usize, String)>, json: bool) -> Re
     let open = project.plan()?.clarifications.len();
     let mut answers = vec![None; open];
     for (number, text) in given {
-        *answers.get_mut(number - 1).ok_or_else(|| {
-            Failure::new(ErrorCode::NotFound, PlanText::NoSuchQuestion { number, open }).hint(PlanText::ListQuestions)
-        })? = Some(text);
+        *answers.get_mut(number - 1).ok_or(CliError::NoSuchQuestion { number, open })? = Some(text);
     }
     present(&drafted(project.after(method::Clarify { project: project.id, answers })?)?, json)
 }

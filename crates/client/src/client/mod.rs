@@ -14,7 +14,7 @@ use sereno_protocol::{
 
 pub use follower::{Follower, Update};
 
-use crate::messages::{ClientMessage, Doing};
+use crate::messages::{ClientError, ClientMessage, Doing};
 use crate::{Connection, JsonLines, Transport};
 
 type Lines = JsonLines<Box<dyn Connection>>;
@@ -91,10 +91,9 @@ impl Client {
         if cause.kind() == ErrorKind::InvalidInput {
             Failure::new(ErrorCode::BadInput, message_of(cause))
         } else if self.was_shut_down() {
-            Failure::new(ErrorCode::Unreachable, ClientMessage::WasShutDown).hint(ClientMessage::StartsAgain)
+            ClientError::WasShutDown.into()
         } else {
-            Failure::new(ErrorCode::Unreachable, ClientMessage::Lost { cause: message_of(cause) })
-                .hint(ClientMessage::WorkIsKept { log: self.transport.log() })
+            ClientError::Lost { cause: message_of(cause), log: self.transport.log() }.into()
         }
     }
 
@@ -152,8 +151,7 @@ impl Client {
     }
 
     fn timed_out(&self) -> Failure {
-        Failure::new(ErrorCode::Unreachable, ClientMessage::NoAnswer)
-            .hint(ClientMessage::MayBeSuspended { log: self.transport.log() })
+        ClientError::NoAnswer { log: self.transport.log() }.into()
     }
 }
 
@@ -208,5 +206,5 @@ fn version_error(theirs: &Hello) -> Failure {
 }
 
 fn unexpected_message() -> Failure {
-    Failure::new(ErrorCode::Version, ClientMessage::Unexpected).hint(ClientMessage::ShutDownAndRetry)
+    ClientError::Unexpected.into()
 }

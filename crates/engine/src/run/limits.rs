@@ -1,15 +1,15 @@
 //! A run's limits, from what the user asked and their settings.
 
 use sereno_domain::{LogEvent, Run};
-use sereno_protocol::{ErrorCode, Failure, Mode, Result, RunLimits, RunOptions, Scope, Time, messages};
+use sereno_protocol::{Mode, Result, RunLimits, RunOptions, Scope, Time, errors};
 use sereno_workspace::RunContext;
 
-messages! {
+errors! {
     #[catalogue = "limits"]
     enum LimitError {
-        StopsBeforeStart,
-        NoBudget,
-        ZeroCount,
+        StopsBeforeStart = BadInput,
+        NoBudget = BadInput,
+        ZeroCount = BadInput,
     }
 }
 
@@ -18,16 +18,15 @@ pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlie
     let now = Time::now();
     let defaults = &context.config.limits;
     let start = options.start_at.unwrap_or(now).max(now);
-    let wrong = |what: LimitError| Err(Failure::new(ErrorCode::BadInput, what));
     match options {
         RunOptions { deadline: Some(deadline), .. } if *deadline <= start => {
-            return wrong(LimitError::StopsBeforeStart);
+            return Err(LimitError::StopsBeforeStart.into());
         }
         RunOptions { budget: Some(budget), .. } if !(budget.0.is_finite() && budget.0 > 0.0) => {
-            return wrong(LimitError::NoBudget);
+            return Err(LimitError::NoBudget.into());
         }
         RunOptions { jobs: Some(0), .. } | RunOptions { max_features: Some(0), .. } => {
-            return wrong(LimitError::ZeroCount);
+            return Err(LimitError::ZeroCount.into());
         }
         _ => {}
     }

@@ -18,7 +18,7 @@ use sereno_host::{Machine, private_folder};
 use sereno_planning::Watched;
 use sereno_project::{AppContext, ProjectHandle, ReplayedLog, catch_panic};
 use sereno_protocol::{
-    Command, ErrorCode, Failure, Numbered, ProjectId, ProjectView, Reply, Result, Snapshot, StopReason, Time, messages,
+    Command, Failure, Numbered, ProjectId, ProjectView, Reply, Result, Snapshot, StopReason, Time, errors,
 };
 use sereno_store::{ProjectRecord, Reader};
 use sereno_workspace::pruning;
@@ -28,18 +28,15 @@ use crate::terminals::Terminals;
 /// How long to wait for a read-only command, or a thread that is ending, to release a project.
 const UNLOAD_WAIT: Duration = Duration::from_secs(5);
 
-messages! {
+errors! {
     #[catalogue = "executor"]
     enum ExecutorError {
-        KeyNeeded,
-        ShuttingDown,
-        TryAgain,
-        Busy,
-        ProjectBusy,
-        TryOnceFinished,
-        NotOpen { id: ProjectId },
-        OpenAgain,
-        NoRework,
+        KeyNeeded = BadInput,
+        ShuttingDown = Unreachable,
+        Busy = WrongState,
+        ProjectBusy = WrongState,
+        NotOpen { id: ProjectId } = NotFound,
+        NoRework = WrongState,
     }
 }
 
@@ -130,15 +127,13 @@ impl Executor {
         if !command.changes_state() || matches!(command, Command::Shutdown { .. }) {
             return self.dispatch(command);
         }
-        let key = key.ok_or_else(|| Failure::new(ErrorCode::BadInput, ExecutorError::KeyNeeded))?;
+        let key = key.ok_or(ExecutorError::KeyNeeded)?;
         let Inner { app, queue, queue_changed, .. } = &*self.0;
         {
             let mut queue = queue.lock();
             queue_changed.wait_while(&mut queue, |queue| queue.running.contains(key));
             if queue.closed {
-                return Err(
-                    Failure::new(ErrorCode::Unreachable, ExecutorError::ShuttingDown).hint(ExecutorError::TryAgain)
-                );
+                return Err(ExecutorError::ShuttingDown.into());
             }
             queue.running.insert(key.to_owned());
         }
@@ -166,7 +161,7 @@ impl Executor {
     fn shut_down(&self, if_idle: bool) -> Result<()> {
         let mut queue = self.0.queue.lock();
         if if_idle && (self.0.projects.lock().values().any(|project| project.is_busy()) || !queue.running.is_empty()) {
-            return Err(Failure::new(ErrorCode::WrongState, ExecutorError::Busy));
+            return Err(ExecutorError::Busy.into());
         }
         queue.closed = true;
         self.0.app.closing.cancel();
@@ -244,7 +239,7 @@ impl Executor {
         project.swap_schedule(schedule);
         run::nightly::watch(&project);
         self.0.projects.lock().insert(id, project);
-        Err(Failure::new(ErrorCode::WrongState, ExecutorError::ProjectBusy).hint(ExecutorError::TryOnceFinished))
+        Err(ExecutorError::ProjectBusy.into())
     }
 
     fn project(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {
@@ -262,5 +257,5 @@ impl Executor {
 }
 
 fn unknown(id: ProjectId) -> Failure {
-    Failure::new(ErrorCode::NotFound, ExecutorError::NotOpen { id }).hint(ExecutorError::OpenAgain)
+    ExecutorError::NotOpen { id }.into()
 }

@@ -8,7 +8,7 @@ use sereno_engine::{doctor, inbox, manual_checkout, run, steering, tasks};
 use sereno_planning as planning;
 use sereno_project::ProjectHandle;
 use sereno_protocol::{
-    Command, ErrorCode, Failure, Method, Reply, ReplyValue, RerunPurpose, Result, StopReason, TerminalUse, Time, method,
+    Command, Method, Reply, ReplyValue, RerunPurpose, Result, StopReason, TerminalUse, Time, method,
 };
 use sereno_sessions::agents::setup;
 use sereno_sessions::tools;
@@ -150,5 +150,5 @@ impl Executor {
 
 fn rerun(project: &ProjectHandle, purpose: RerunPurpose) -> Result<()> {
     let options = project.read(|state| state.rerun_options(purpose, Time::now()));
-    run::start(project, &options.ok_or_else(|| Failure::new(ErrorCode::WrongState, ExecutorError::NoRework))?)
+    run::start(project, &options.ok_or(ExecutorError::NoRework)?)
 }

@@ -1,20 +1,34 @@
+cli-error-no-plan = { $name } has no plan
+cli-error-no-plan-hint = start one with `sereno new FILE`
+cli-error-no-feature = feature { $id } is not in the plan
+cli-error-no-feature-hint = `sereno status` lists the features
+cli-error-project-gone = the executor no longer has this project
+cli-error-not-utf8 = the path { $path } is not UTF-8
+cli-error-not-utf8-hint = rename it
+cli-error-needs-terminal = this needs a terminal, and stdin is not one
+cli-error-needs-terminal-hint = run it at a prompt, or use the app
+cli-error-already-served = an executor already serves { $folder }
+cli-error-already-served-hint = end it first with `sereno shutdown`
+cli-error-no-such-question = there is no question { $number }: the spec has { $open } open { $open ->
+        [one] question
+       *[other] questions
+    }
+cli-error-no-such-question-hint = `sereno clarify` lists them
+cli-error-demo-unfinished = the demo stopped with work left
+cli-error-demo-unfinished-hint = run `sereno status` in { $folder }
+cli-error-not-rejected = nothing was rejected
+cli-error-not-forgotten = nothing was forgotten
+cli-error-login-unfinished = the login of { $name } did not finish
+cli-error-login-unfinished-hint = try again; if it could not reach a host, add that to the agent's `hosts` in config.toml
+cli-error-secret-empty = the { $what } is empty
+cli-error-secret-empty-hint = type it at the prompt, or pipe it to stdin
+
 cli-error = error: { $failure }
 cli-warning = warning: { $text }
 cli-yes-or-no = {"["}y/N]
 cli-next = Next: { $command }
 cli-date-format = %b %-d %H:%M
 cli-countdown = { $time } (in { $left })
-cli-no-plan = { $name } has no plan
-cli-start-plan = start one with `sereno new FILE`
-cli-no-feature = feature { $id } is not in the plan
-cli-list-features = `sereno status` lists the features
-cli-project-gone = the executor no longer has this project
-cli-not-utf8 = the path { $path } is not UTF-8
-cli-rename = rename it
-cli-needs-terminal = this needs a terminal, and stdin is not one
-cli-use-terminal = run it at a prompt, or use the app
-cli-already-served = an executor already serves { $folder }
-cli-shut-down-first = end it first with `sereno shutdown`
 
 cli-value-span = give a length of time with its unit, such as 6h, 90m or 1h30m
 cli-value-time-of-day = give a time on the 24-hour clock, such as 07:00 or 23:30
@@ -72,11 +86,6 @@ cli-plan-is-plan = A plan of { $n } { $n ->
 cli-plan-enter-project = Run Sereno's commands in the project: cd { $folder }
 cli-plan-left-behind = warning: the new plan starts without { $ids }, which you have not accepted. `git merge { $branch }` brings that work in.
 cli-plan-no-open-question = The spec has no open question.
-cli-plan-no-such-question = there is no question { $number }: the spec has { $open } open { $open ->
-        [one] question
-       *[other] questions
-    }
-cli-plan-list-questions = `sereno clarify` lists them
 cli-plan-approved =
     Approved { $n } { $n ->
         [one] feature
@@ -180,8 +189,6 @@ cli-demo-intro =
     Only the model's answers are recorded, with one mistake staged in them.
     Git, the sandbox, the tests and the checks really run.
 cli-demo-approves = Here you would read the { $gate } and run `sereno approve { $gate }`. The demo does that for you.
-cli-demo-unfinished = the demo stopped with work left
-cli-demo-see-status = run `sereno status` in { $folder }
 cli-demo-work-is-on = The work is on { $branch }; { $base } changes only when you accept.
 cli-demo-log = what was run and seen, failed attempts included
 cli-demo-diff = the change
@@ -319,7 +326,6 @@ cli-review-displaced = { $ids } left the work branch, to come back with a later 
 cli-review-would-remove = This would take { $ids } off { $branch }.
 cli-review-would-displace = { $ids } would go with it, to be checked again once it is back.
 cli-review-go-on = Go on?
-cli-review-not-rejected = nothing was rejected
 cli-review-removed = Took { $ids } off { $branch }. `sereno run` goes on from here; `sereno undo` takes this back.
 cli-review-put-back = Put { $ids } back on { $branch }.
 cli-review-pushed = Pushed { $branch } to { $remote }.
@@ -351,14 +357,11 @@ cli-forget-unaccepted = { $ids }, not accepted: `git merge { $branch }` brings t
 cli-forget-kept-in = Drafts, held-out tests, your own checkouts and any unsaved work, in { $folder }
 cli-forget-spending = This month's spending of { $spent }, which counts towards the monthly budget
 cli-forget-confirm = Forget it?
-cli-forget-cancelled = nothing was forgotten
 cli-forget-done = It is forgotten.
 
 cli-setup-found-cli = { $name }: { $title }, at { $program }
 cli-setup-found-server = { $name }: { $title }, with { $models }
 cli-setup-none-found = No agent CLI or local model server was found.
-cli-setup-login-unfinished = the login of { $name } did not finish
-cli-setup-retry-login = try again; if it could not reach a host, add that to the agent's `hosts` in config.toml
 cli-setup-signed-in = { $name } is signed in.
 cli-setup-agent =
 
@@ -377,8 +380,6 @@ cli-setup-key-in-memory = key    in memory, until the executor leaves
 cli-setup-settings-file = Settings are in { $file }
 cli-setup-secret-prompt = The { $what } for { $name } (not shown):
 cli-setup-secret-not-text = stdin is not text of at most { $kib } KiB
-cli-setup-secret-empty = the { $what } is empty
-cli-setup-type-secret = type it at the prompt, or pipe it to stdin
 cli-setup-key-removed = No key is stored for { $name } now.
 cli-setup-key-held = The key for { $name } is in memory until the executor leaves, 10 minutes after its last run or client.
 cli-setup-key-stored = The key for { $name } is in the keychain.

@@ -1,9 +1,9 @@
 executor-key-needed = a command that changes something needs a key
 executor-shutting-down = the executor is shutting down
-executor-try-again = try again
+executor-shutting-down-hint = try again
 executor-busy = the executor is at work
 executor-project-busy = another command is at work on this project
-executor-try-once-finished = try again once it has finished
+executor-project-busy-hint = try again once it has finished
 executor-not-open = project { $id } is not open
-executor-open-again = open its folder again
+executor-not-open-hint = open its folder again
 executor-no-rework = no feature waits to be built again

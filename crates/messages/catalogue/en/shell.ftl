@@ -1,3 +1,6 @@
+shell-keeps-ending = the executor keeps ending
+shell-keeps-ending-hint = see the diagnostics in Settings, then carry on from the board
+
 shell-open = Open Sereno
 shell-pause = Pause
 shell-resume = Resume
@@ -7,8 +10,6 @@ shell-command-failed = That did not work
 shell-resume-failed = The run could not go on
 shell-choose-file = Choose a PRD or a plan
 shell-choose-folder = Choose the project's folder
-shell-keeps-ending = the executor keeps ending
-shell-see-diagnostics = see the diagnostics in Settings, then carry on from the board
 
 shell-doing-send = send the command
 shell-doing-ask-for-file = ask for a file

@@ -1,20 +1,34 @@
+cli-error-no-plan = { $name } no tiene plan
+cli-error-no-plan-hint = empieza uno con `sereno new FILE`
+cli-error-no-feature = la función { $id } no está en el plan
+cli-error-no-feature-hint = `sereno status` enumera las funciones
+cli-error-project-gone = el ejecutor ya no tiene este proyecto
+cli-error-not-utf8 = la ruta { $path } no es UTF-8
+cli-error-not-utf8-hint = cámbiale el nombre
+cli-error-needs-terminal = esto necesita un terminal, y stdin no lo es
+cli-error-needs-terminal-hint = ejecútalo en un terminal, o usa la aplicación
+cli-error-already-served = un ejecutor ya atiende { $folder }
+cli-error-already-served-hint = termínalo antes con `sereno shutdown`
+cli-error-no-such-question = no existe la pregunta { $number }: la especificación tiene { $open } { $open ->
+        [one] pregunta abierta
+       *[other] preguntas abiertas
+    }
+cli-error-no-such-question-hint = `sereno clarify` las enumera
+cli-error-demo-unfinished = la demostración se detuvo con trabajo pendiente
+cli-error-demo-unfinished-hint = ejecuta `sereno status` en { $folder }
+cli-error-not-rejected = no se rechazó nada
+cli-error-not-forgotten = no se olvidó nada
+cli-error-login-unfinished = el inicio de sesión de { $name } no terminó
+cli-error-login-unfinished-hint = inténtalo de nuevo; si no pudo acceder a un host, añádelo a `hosts` del agente en config.toml
+cli-error-secret-empty = la { $what } está vacía
+cli-error-secret-empty-hint = escríbela cuando se pida, o pásala por stdin
+
 cli-error = error: { $failure }
 cli-warning = aviso: { $text }
 cli-yes-or-no = {"["}s/N]
 cli-next = Siguiente: { $command }
 cli-date-format = %-d/%-m %H:%M
 cli-countdown = { $time } (en { $left })
-cli-no-plan = { $name } no tiene plan
-cli-start-plan = empieza uno con `sereno new FILE`
-cli-no-feature = la función { $id } no está en el plan
-cli-list-features = `sereno status` enumera las funciones
-cli-project-gone = el ejecutor ya no tiene este proyecto
-cli-not-utf8 = la ruta { $path } no es UTF-8
-cli-rename = cámbiale el nombre
-cli-needs-terminal = esto necesita un terminal, y stdin no lo es
-cli-use-terminal = ejecútalo en un terminal, o usa la aplicación
-cli-already-served = un ejecutor ya atiende { $folder }
-cli-shut-down-first = termínalo antes con `sereno shutdown`
 
 cli-value-span = indica una duración con su unidad, como 6h, 90m o 1h30m
 cli-value-time-of-day = indica una hora en formato de 24 horas, como 07:00 o 23:30
@@ -72,11 +86,6 @@ cli-plan-is-plan = Un plan de { $n } { $n ->
 cli-plan-enter-project = Ejecuta los comandos de Sereno en el proyecto: cd { $folder }
 cli-plan-left-behind = aviso: el plan nuevo empieza sin { $ids }, que no has aceptado. `git merge { $branch }` incorpora ese trabajo.
 cli-plan-no-open-question = La especificación no tiene preguntas abiertas.
-cli-plan-no-such-question = no existe la pregunta { $number }: la especificación tiene { $open } { $open ->
-        [one] pregunta abierta
-       *[other] preguntas abiertas
-    }
-cli-plan-list-questions = `sereno clarify` las enumera
 cli-plan-approved =
     Has aprobado { $n } { $n ->
         [one] función
@@ -180,8 +189,6 @@ cli-demo-intro =
     Solo las respuestas del modelo están grabadas, con un error preparado.
     Git, el aislamiento, las pruebas y las comprobaciones se ejecutan de verdad.
 cli-demo-approves = Aquí leerías el documento y ejecutarías `sereno approve { $gate }`. La demostración lo hace por ti.
-cli-demo-unfinished = la demostración se detuvo con trabajo pendiente
-cli-demo-see-status = ejecuta `sereno status` en { $folder }
 cli-demo-work-is-on = El trabajo está en { $branch }; { $base } solo cambia cuando aceptas.
 cli-demo-log = lo que se ejecutó y se vio, incluidos los intentos fallidos
 cli-demo-diff = el cambio
@@ -325,7 +332,6 @@ cli-review-displaced = Fuera de la rama de trabajo hasta una ejecución posterio
 cli-review-would-remove = Esto quitaría { $ids } de { $branch }.
 cli-review-would-displace = También saldría { $ids }, para comprobarse de nuevo cuando vuelva.
 cli-review-go-on = ¿Continuar?
-cli-review-not-rejected = no se rechazó nada
 cli-review-removed = Has quitado { $ids } de { $branch }. `sereno run` continúa desde aquí; `sereno undo` lo deshace.
 cli-review-put-back = Has devuelto { $ids } a { $branch }.
 cli-review-pushed = Se envió { $branch } a { $remote }.
@@ -357,14 +363,11 @@ cli-forget-unaccepted = { $ids }, sin aceptar: `git merge { $branch }` incorpora
 cli-forget-kept-in = Borradores, pruebas reservadas, tus copias de trabajo y el trabajo sin guardar, en { $folder }
 cli-forget-spending = El gasto de este mes, { $spent }, que cuenta para el presupuesto mensual
 cli-forget-confirm = ¿Olvidarlo?
-cli-forget-cancelled = no se olvidó nada
 cli-forget-done = Está olvidado.
 
 cli-setup-found-cli = { $name }: { $title }, en { $program }
 cli-setup-found-server = { $name }: { $title }, con { $models }
 cli-setup-none-found = No se encontró ninguna CLI de agente ni servidor de modelos local.
-cli-setup-login-unfinished = el inicio de sesión de { $name } no terminó
-cli-setup-retry-login = inténtalo de nuevo; si no pudo acceder a un host, añádelo a `hosts` del agente en config.toml
 cli-setup-signed-in = { $name } tiene la sesión iniciada.
 cli-setup-agent =
 
@@ -383,8 +386,6 @@ cli-setup-key-in-memory = clave  en memoria, hasta que el ejecutor termine
 cli-setup-settings-file = Los ajustes están en { $file }
 cli-setup-secret-prompt = La { $what } de { $name } (no se muestra):
 cli-setup-secret-not-text = stdin no es un texto de { $kib } KiB como máximo
-cli-setup-secret-empty = la { $what } está vacía
-cli-setup-type-secret = escríbela cuando se pida, o pásala por stdin
 cli-setup-key-removed = Ya no hay clave guardada para { $name }.
 cli-setup-key-held = La clave de { $name } está en memoria hasta que el ejecutor termine, 10 minutos después de su última ejecución o cliente.
 cli-setup-key-stored = La clave de { $name } está en el llavero.

@@ -1,9 +1,9 @@
 executor-key-needed = un comando que cambia algo necesita una clave
 executor-shutting-down = el ejecutor se está cerrando
-executor-try-again = inténtalo de nuevo
+executor-shutting-down-hint = inténtalo de nuevo
 executor-busy = el ejecutor está trabajando
 executor-project-busy = otro comando está trabajando en este proyecto
-executor-try-once-finished = inténtalo de nuevo cuando haya terminado
+executor-project-busy-hint = inténtalo de nuevo cuando haya terminado
 executor-not-open = el proyecto { $id } no está abierto
-executor-open-again = abre su carpeta de nuevo
+executor-not-open-hint = abre su carpeta de nuevo
 executor-no-rework = ninguna función espera a ser construida de nuevo

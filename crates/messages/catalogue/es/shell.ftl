@@ -1,3 +1,6 @@
+shell-keeps-ending = el ejecutor se cae una y otra vez
+shell-keeps-ending-hint = mira el diagnóstico en Ajustes, y luego continúa desde el tablero
+
 shell-open = Abrir Sereno
 shell-pause = Pausar
 shell-resume = Reanudar
@@ -7,8 +10,6 @@ shell-command-failed = No se pudo hacer
 shell-resume-failed = La ejecución no pudo continuar
 shell-choose-file = Elige un PRD o un plan
 shell-choose-folder = Elige la carpeta del proyecto
-shell-keeps-ending = el ejecutor se cae una y otra vez
-shell-see-diagnostics = mira el diagnóstico en Ajustes, y luego continúa desde el tablero
 
 shell-doing-send = enviar el comando
 shell-doing-ask-for-file = pedir un archivo
