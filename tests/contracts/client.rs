@@ -127,10 +127,10 @@ fn an_idle_older_executor_is_replaced() {
 fn a_busy_older_executor_of_the_same_protocol_is_used() {
     let world = World::new();
     let older = StandIn::new(&world, PROTOCOL_VERSION, "0.0.9");
-    let remove = world.spawn(&["key", "remove", "local"]);
+    let command = world.spawn(&["webhook", "test", "phone"]);
     older.asked_to_leave_if_idle(&busy());
     older.next_request().0.write(&Response::Reply(Reply::Done)).unwrap();
-    Outcome::of(remove).exits(0);
+    Outcome::of(command).exits(0);
 }
 
 #[test]
