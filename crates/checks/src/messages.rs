@@ -102,7 +102,7 @@ messages! {
         NoHeldOutCommand,
         PassesAlready,
         PassesWithoutCode,
-        ProgramMissing { missing: &'a str },
+        ProgramMissing { missing: &'a sereno_ecosystems::Missing },
         SetupFails,
         FindsNoTest,
         EndedEarly,

@@ -1,7 +1,6 @@
 //! Detects values and files that would leak held-out tests.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use regex::{Captures, Regex};
 
@@ -31,7 +30,7 @@ impl HiddenValues {
     }
 }
 
-fn number() -> Rc<Regex> {
+fn number() -> &'static Regex {
     re!(r"\b\d+(\.\d+)?\b")
 }
 

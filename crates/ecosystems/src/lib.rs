@@ -1,4 +1,5 @@
-//! Says what tests, diffs and a runner's output mean. Runs no process and reads no file.
+//! Knows languages, test runners and package managers: what is a test, what a runner reported, and which files are
+//! set-up or caches. Runs no process and reads no file. Each ecosystem is a folder in `registry`.
 //!
 //! It stops shortcuts without trapping honest work; it is no defence against code written to forge a runner's output.
 //! Paths are relative to the repository and use `/`.
@@ -7,45 +8,63 @@
 mod patterns;
 
 mod absent;
+mod caches;
 mod canary;
 mod complaints;
 mod declared;
 mod diff;
+mod ecosystem;
 mod failure;
+mod files;
 mod helpers;
 mod hidden;
-pub mod inline;
 mod instrument;
-mod items;
+mod language;
+mod messages;
+mod outline;
 mod paths;
-mod recipes;
+mod registry;
 mod report;
+mod results;
+mod runner;
 mod scripts;
 mod secrets;
 mod security;
 mod setup;
 mod stubs;
 mod support;
+mod syntax;
+mod test_paths;
 mod text;
-mod tokens;
 mod tripwire;
 
-pub use absent::{Absent, absent};
+pub use absent::absent;
+pub use caches::{cache_markers, is_installed_package, is_regenerated, is_reusable_cache, never_committed, toolchains};
 pub use canary::{may_tamper, with_canaries};
 pub use complaints::complaints;
-pub use declared::{Declared, added_tests, declared_tests};
+pub use declared::{added_tests, declared_tests};
 pub use diff::{Added, added_lines, removed_lines};
+pub use ecosystem::Absent;
 pub use failure::{first_error, shows_refusal, unloadable_helper, was_killed};
+pub use files::{
+    is_check_setup, is_conventional_test, is_dependency_file, is_generated, is_listed_in_build, is_prose,
+    is_runner_setup, is_source, lists_dependencies, usual_commands,
+};
 pub use helpers::{is_helper, is_named_as_helper, shadows};
 pub use hidden::{HiddenValues, Traces, is_leftover};
-pub use instrument::{Instrumented, instrument};
-pub use paths::{TestPaths, is_generated, is_source};
-pub use patterns::forget_patterns;
+pub use instrument::{RESULTS_FILE, instrument};
+pub use messages::Missing;
+pub use outline::Declared;
+pub use paths::{file_name, same_file, without_extension};
+pub use registry::rust::inline;
 pub use report::{Report, Shortfall, names_a_test};
+pub use runner::Instrumented;
 pub use scripts::{is_under_test, loaded_by_settings, preloaded_files, scripts_behind};
 pub use secrets::secrets;
 pub use security::touches_security;
-pub use setup::{is_check_setup, is_dependency_file, is_runner_setup, runner_changed, with_old_setup};
+pub use setup::{runner_changed, with_old_setup};
 pub use stubs::stubs;
 pub use support::{is_check_script, is_test_program, may_affect_other_tests};
+pub use test_paths::TestPaths;
+pub use text::first_group;
 pub use tripwire::{shows_tripwire, trip};

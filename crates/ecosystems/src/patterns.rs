@@ -1,28 +1,42 @@
-//! Regular expressions, which are most of the executor's memory. Each is compiled when a run first needs it.
+//! Regular expressions and lists of file names. Each is compiled when it is first needed.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use regex::Regex;
-
-static COMPILED: Mutex<BTreeMap<&str, Regex>> = Mutex::new(BTreeMap::new());
-
-/// Each thread has its own clone of the pattern, so its search cache is freed when the thread ends.
+#[macro_export]
 macro_rules! re {
     ($($part:expr),+ $(,)?) => {{
-        thread_local! {
-            static OWN: std::rc::Rc<regex::Regex> = $crate::patterns::compiled(concat!($($part),+)).into();
-        }
-        OWN.with(std::rc::Rc::clone)
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
+        &*PATTERN
     }};
 }
 
-pub(crate) fn compiled(source: &'static str) -> Regex {
-    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    compiled.entry(source).or_insert_with(|| Regex::new(source).expect("the pattern is valid")).clone()
+/// Globs with spaces between them. One matches at any depth unless it starts with `/`. One that ends with `/` stands
+/// for all that is in a folder. One that starts with `!` excludes.
+pub(crate) type GlobList = &'static str;
+
+pub(crate) struct Globs {
+    included: GlobSet,
+    excluded: GlobSet,
 }
 
-/// Frees those that no thread is using.
-pub fn forget_patterns() {
-    COMPILED.lock().unwrap_or_else(PoisonError::into_inner).clear();
+impl Globs {
+    pub fn new(lists: impl IntoIterator<Item = GlobList>) -> Self {
+        let mut included = GlobSetBuilder::new();
+        let mut excluded = GlobSetBuilder::new();
+        for word in lists.into_iter().flat_map(str::split_whitespace) {
+            let set = if word.starts_with('!') { &mut excluded } else { &mut included };
+            let word = word.trim_start_matches('!');
+            let rooted = word.strip_prefix('/').map_or_else(|| format!("**/{word}"), str::to_owned);
+            let whole = if word.ends_with('/') { rooted + "**" } else { rooted };
+            let glob = GlobBuilder::new(&whole).literal_separator(true).empty_alternates(true).build();
+            set.add(glob.expect("the glob is valid"));
+        }
+        let build = |set: GlobSetBuilder| set.build().expect("the globs are valid");
+        Self { included: build(included), excluded: build(excluded) }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.included.is_match(path) && !self.excluded.is_match(path)
+    }
 }

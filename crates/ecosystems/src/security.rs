@@ -1,14 +1,13 @@
 //! Whether a change needs a security review.
 
 use crate::diff::Added;
-use crate::paths::{is_conventional, is_prose};
-use crate::setup::lists_dependencies;
+use crate::files::{is_conventional_test, is_prose, lists_dependencies};
 
 /// Why the change touches data or access. `paths` are all the changed files, since removing a check adds no line.
 pub fn touches_security(added: &[Added], paths: &[String]) -> Option<String> {
     let ships = |path: &str| {
         let is_record = path == "feature_list.json" || re!(r"^specs/\d+-|\.(css|scss|svg)$").is_match(path);
-        !is_record && !is_prose(path) && !lists_dependencies(path) && !is_conventional(path)
+        !is_record && !is_prose(path) && !lists_dependencies(path) && !is_conventional_test(path)
     };
     let places = [
         (

@@ -3,8 +3,7 @@
 use sereno_protocol::Finding;
 
 use crate::diff::Added;
-use crate::paths::is_prose;
-use crate::setup::is_runner_setup;
+use crate::files::{is_prose, is_runner_setup};
 
 const LONGEST_QUOTE: usize = 120;
 

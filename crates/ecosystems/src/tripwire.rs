@@ -1,30 +1,23 @@
 //! Breaks a feature's tests on purpose: a check that still passes does not load them.
 
 use crate::declared::declared_tests;
-use crate::paths::{Language, extension, file_name, is_named_as_test};
-
-const TRIPWIRE: &str = "SERENO_TRIPWIRE";
+use crate::files::is_named_as_test;
+use crate::language::{TRIPWIRE, TestLayout};
+use crate::paths::{extension, file_name};
+use crate::registry::language_of;
 
 /// The file with its tests made unparsable, or `None` if it has none to break. Helpers stay whole: a runner loads
 /// them even when it leaves the tests out.
 pub fn trip(path: &str, source: &[u8], is_test_file: bool) -> Option<Vec<u8>> {
-    let text = String::from_utf8_lossy(source);
-    let language = Language::of(path);
+    let language = language_of(path);
     let is_fixture =
         re!(r"(^|/)(fixtures?|testdata|test[-_]data|snapshots|__(snapshots|mocks|fixtures)__)/").is_match(path);
-    let declares = !declared_tests(path, &text).is_empty();
-    let has_tests = if is_test_file { !is_fixture && (declares || is_script(path, &text)) } else { declares };
-    if !has_tests || (!is_test_file && language != Language::Rust) {
-        return None;
-    }
-    if language == Language::Rust {
-        return Some([source, format!("\n#[cfg(test)]\ncompile_error!(\"{TRIPWIRE}\");\n").as_bytes()].concat());
-    }
-    // These lines decide whether and by what the file is loaded.
-    let header = re!(r"\A#!.*\n|(?m)^//go:build .*\n|^package [\w.]+;?\r?\n");
-    let kept = header.find_iter(&text).map(|line| line.as_str());
-    let opening = if extension(path) == "php" { "<?php\n" } else { "" };
-    Some(format!("{}{opening}{TRIPWIRE} ) ] }} {TRIPWIRE}\n", kept.collect::<String>()).into_bytes())
+    let may_hold_tests = if is_test_file { !is_fixture } else { language.test_layout == TestLayout::Inline };
+    let text = String::from_utf8_lossy(source);
+    let may_be_program = is_test_file && language.test_layout != TestLayout::Declared;
+    let holds_tests =
+        may_hold_tests && (may_be_program && is_script(path, &text) || !declared_tests(path, &text).is_empty());
+    holds_tests.then(|| (language.trip)(source))
 }
 
 /// Whether a file that declares no test may be one as a whole, as a shell script is.
@@ -42,7 +35,6 @@ fn is_script(path: &str, text: &str) -> bool {
         && !text.contains('\0')
         && is_program
         && !data.is_match(extension(path))
-        && Language::of(path) != Language::Go
         && (!helper.is_match(file_name(path)) || (is_named_as_test(path) && text.contains("assert")))
 }
 

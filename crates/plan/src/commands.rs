@@ -92,26 +92,6 @@ pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
     Ok(file.to_string())
 }
 
-/// The conventional commands for a project with these files, for use when none are configured.
-pub fn usual_commands(files: &[String]) -> Commands {
-    let has = |file: &str| files.iter().any(|path| path == file);
-    let python_test = files.iter().find(|path| pattern!(r"^(tests?/)?test_[^/]*\.py$").is_match(path));
-    let (setup, verify) = match python_test.map(|path| path.split_once('/')) {
-        _ if has("Cargo.toml") => (Some("cargo fetch"), "cargo test".to_owned()),
-        _ if has("go.mod") => (Some("go mod download"), "go test ./...".to_owned()),
-        _ if has("package.json") => (has("package-lock.json").then_some("npm ci"), "npm test".to_owned()),
-        _ if ["pytest.ini", "conftest.py", "tests/conftest.py"].into_iter().any(has) => {
-            (None, "python3 -B -m pytest".to_owned())
-        }
-        Some(Some((folder, _))) if !has(&format!("{folder}/__init__.py")) => {
-            (None, format!("python3 -B -m unittest discover -s {folder}"))
-        }
-        Some(_) => (None, "python3 -B -m unittest discover".to_owned()),
-        None => return Commands::default(),
-    };
-    Commands { setup: setup.map(str::to_owned), verify: vec![verify], ..Commands::default() }
-}
-
 fn filled(text: &str) -> Option<String> {
     (!text.trim().is_empty()).then(|| text.to_owned())
 }

@@ -32,7 +32,7 @@ mod split;
 mod task;
 mod verification;
 
-pub use commands::{amend_commands, read_commands, usual_commands, write_commands};
+pub use commands::{amend_commands, read_commands, write_commands};
 pub use document::{Document, read_file, read_pasted, read_plain, read_text, spec_beside};
 pub use feature_json::id_json;
 pub use marks::{prd_marks, spec_marks};

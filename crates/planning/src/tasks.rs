@@ -112,7 +112,7 @@ fn ask_planner(
         return Ok((bugs, commands));
     }
     let files = context.repo.paths(&context.tip()?)?;
-    let usual = sereno_plan::usual_commands(&files);
+    let usual = sereno_ecosystems::usual_commands(&files);
     Ok((bugs, Commands { setup: commands.setup.or(usual.setup), verify: usual.verify, ..commands }))
 }
 

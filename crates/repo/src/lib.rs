@@ -35,4 +35,4 @@ pub use merge::{Merged, is_set_aside};
 pub use refs::tips_in;
 pub use repo::Repo;
 pub use tree::{TreeEdit, listed};
-pub use worktree::Worktree;
+pub use worktree::{Ignored, Worktree};

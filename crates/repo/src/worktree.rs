@@ -32,10 +32,6 @@ use crate::git::Git;
 use crate::messages::Doing;
 use crate::paths::{inside, not_inside, parents, text};
 
-/// What tools leave behind, and no project means to commit. A project's own `.gitignore` overrides these.
-const EXCLUDE: &str = "node_modules\n__pycache__/\n*.pyc\n.venv\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.tox/\n\
-    .hypothesis/\n*.egg-info/\n.coverage\n.nyc_output/\n.next/\n.turbo/\n.parcel-cache/\n.gradle/\n.DS_Store\n";
-
 /// Overrides settings that are specific to the user's checkout, hide changes, or make an index unreadable to libgit2.
 const SETTINGS: [&str; 11] = [
     "checkout.workers=0",
@@ -53,8 +49,18 @@ const SETTINGS: [&str; 11] = [
 
 const MOST_BYTES_TAKEN: u64 = 64 << 20;
 
+/// What tools leave behind, and no project means to commit.
+#[derive(Clone, Debug)]
+pub struct Ignored {
+    /// Lines of a `.gitignore`. The project's own override them.
+    pub patterns: Vec<&'static str>,
+    /// Files that identify a folder as a cache, whatever its name.
+    pub cache_markers: Vec<&'static str>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Worktree {
+    ignored: Ignored,
     repo: Repo,
     dir: PathBuf,
     tree: PathBuf,
@@ -72,11 +78,11 @@ struct Base {
 impl Repo {
     /// Makes or reopens the worktree in `dir`, which nothing else may be using. Files changed since its last reset are
     /// kept, and a reset that was cut short is finished.
-    pub fn worktree(&self, dir: &Path) -> Result<Worktree> {
+    pub fn worktree(&self, dir: &Path, ignored: Ignored) -> Result<Worktree> {
         let doing = Doing::PrepareWorktree { path: dir };
         let dir = fs::create_dir_all(dir).and_then(|()| dunce::canonicalize(dir)).or_fail(ErrorCode::Io, doing)?;
         let (objects, filters) = (view::object_folders(self)?, filters(self)?);
-        let worktree = Worktree { repo: self.clone(), tree: Worktree::path_in(&dir), dir, objects, filters };
+        let worktree = Worktree { ignored, repo: self.clone(), tree: Worktree::path_in(&dir), dir, objects, filters };
 
         let own = Folder::open(&worktree.dir)?;
         own.remove(b"scratch")?;

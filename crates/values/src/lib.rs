@@ -9,6 +9,7 @@ mod feature;
 mod plan;
 mod run;
 mod session;
+mod toolchain;
 mod units;
 
 pub use action::*;
@@ -19,4 +20,5 @@ pub use plan::*;
 pub use run::*;
 pub use sereno_messages::{Argument, Coded, Language, Message, ToArgument, displayed_arguments, messages};
 pub use session::*;
+pub use toolchain::Toolchain;
 pub use units::*;

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sereno_domain::Origin;
-use sereno_ecosystems::{Report, TestPaths, is_runner_setup};
+use sereno_ecosystems::{Report, TestPaths, cache_markers, is_prose, never_committed};
 use sereno_host::{Config, Grants};
 use sereno_project::ProjectHandle;
 use sereno_project::plan_files::{COMMANDS_FILE, is_managed};
 use sereno_project::refs::work_tip;
 use sereno_protocol::{Commands, CommitId, ErrorCode, ErrorSource, Failure, Message, OrFail, Result, TreeIsh};
-use sereno_repo::{Repo, Worktree};
+use sereno_repo::{Ignored, Repo, Worktree};
 
 use crate::messages::{Doing, Hint};
 use crate::secrets::{Secrets, secrets_in, tool_secrets};
@@ -93,10 +93,15 @@ impl RunContext {
         self.repo.tip(&self.origin.base)?.map_or_else(|| self.repo.commit(&self.repo.empty_tree()?, None, "Empty"), Ok)
     }
 
+    pub fn open_worktree(&self, dir: &Path) -> Result<Worktree> {
+        self.repo
+            .worktree(dir, Ignored { patterns: never_committed().collect(), cache_markers: cache_markers().collect() })
+    }
+
     /// Opening a worktree runs crash recovery, so each is opened once per run and cached.
     pub fn job_worktree(&self, dir: &Path) -> Result<Worktree> {
         let open = self.worktrees.lock().get(dir).filter(|_| dir.is_dir()).cloned();
-        let worktree = open.map_or_else(|| self.repo.worktree(dir), Ok)?;
+        let worktree = open.map_or_else(|| self.open_worktree(dir), Ok)?;
         self.worktrees.lock().insert(dir.to_owned(), worktree.clone());
         Ok(worktree)
     }
@@ -148,11 +153,4 @@ pub fn is_sandboxed(config: &Config) -> Result<bool> {
 pub fn is_bare(repo: &Repo, origin: &Origin, commit: &CommitId) -> Result<bool> {
     let no_code = |path: &str| is_prose(path) || is_managed(&origin.folder, path) || path == COMMANDS_FILE;
     Ok(repo.paths(commit)?.iter().all(|path| no_code(path)))
-}
-
-/// A file that no program is built from.
-pub fn is_prose(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-    [".md", ".txt", ".rst", ".pdf", ".docx"].iter().any(|ending| name.ends_with(ending)) && !is_runner_setup(path)
-        || ["license", "licence", "readme", ".git"].iter().any(|start| name.starts_with(start))
 }

@@ -16,7 +16,7 @@ mod vault;
 mod workspace;
 
 pub use browser_logins::{logins_file, read_logins};
-pub use context::{FileContents, Reports, RunContext, is_bare, is_prose, is_sandboxed};
+pub use context::{FileContents, Reports, RunContext, is_bare, is_sandboxed};
 pub use disposable::{SCRATCH_PREFIX, WorkspaceKind, clean_up_at_start, disk_full_error, free_space};
 pub use left_out::{LeftOut, is_only_proposed, leave_out_ignored};
 pub use questions::{ask_for_hosts, new_question};

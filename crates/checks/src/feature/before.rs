@@ -97,6 +97,6 @@ impl CheckRun<'_> {
             self.add_not_shown(NotShown::EarlierTestsUnread { command });
         }
         let lost = now.lost_since(&before, &excused, new).filter(|_| !now.partial);
-        Ok(lost.map(|lost| CheckMessage::TestsLost { command, lost: Message::text(lost.sentence) }.into()))
+        Ok(lost.map(|lost| CheckMessage::TestsLost { command, lost: lost.sentence }.into()))
     }
 }

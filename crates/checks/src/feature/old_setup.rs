@@ -2,7 +2,7 @@
 //! sends no work back: a reviewer rules on it.
 
 use sereno_domain::SetupDifference;
-use sereno_ecosystems::{declared_tests, preloaded_files};
+use sereno_ecosystems::{declared_tests, is_listed_in_build, preloaded_files};
 use sereno_protocol::Change;
 use sereno_workspace::FileContents;
 
@@ -86,7 +86,7 @@ fn without_testers_setup(run: &mut CheckRun, step: &str) -> Result<()> {
     let mut new_tests = Vec::new();
     for file in run.diff.iter().filter(|file| file.change == Change::Added && context.tests.is_test(&file.path)) {
         // A Rust test file stays, since a `mod` line names it.
-        let is_module = file.path.ends_with(".rs");
+        let is_module = is_listed_in_build(&file.path);
         if !is_module && !declared_tests(&file.path, &context.source(run.tree, &file.path)?).is_empty() {
             new_tests.push(file.path.clone());
         }

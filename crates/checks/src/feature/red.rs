@@ -1,8 +1,8 @@
 //! The tests fail for want of the feature's code, now that its runner, dependencies and settings are known.
 
 use sereno_domain::Red;
-use sereno_ecosystems::is_runner_setup;
-use sereno_workspace::{is_prose, names};
+use sereno_ecosystems::{is_prose, is_runner_setup};
+use sereno_workspace::names;
 
 use super::prelude::*;
 use crate::red::Judgement;

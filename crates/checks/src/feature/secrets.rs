@@ -69,7 +69,7 @@ fn inspect_code(run: &mut CheckRun, path: &String, lines: &[Added]) {
     if run.report.sensitive.is_none() && !run.context.tests.is_test(path) {
         run.report.sensitive = touches_security(lines, &[]);
     }
-    run.may_tamper |= !run.work.locks.files.contains(path) && lines.iter().any(may_tamper);
+    run.may_tamper |= !run.work.locks.files.contains(path) && lines.iter().any(|line| may_tamper(path, line.text));
 }
 
 fn refusal(run: &CheckRun, mut findings: Vec<Finding>) -> Refusal {

@@ -52,7 +52,7 @@ fn each_new_test(run: &mut CheckRun, report: &Report, outcome: &Outcome) -> Chec
     }
     let skipped = report.left_skipped(run.new_tests);
     let all_skipped = !skipped.is_empty() && run.new_tests.iter().all(|test| skipped.contains(&test.name));
-    let missed = report.shortfall(run.new_tests).map(|missed| Message::text(missed.sentence));
+    let missed = report.shortfall(run.new_tests).map(|missed| missed.sentence);
     if let Some(missed) = missed.or(all_skipped.then(|| CheckMessage::AllSkipped.into())) {
         return refuse(Refusal::new(CheckMessage::NewTestsMissed { missed }).showing(outcome).for_ruling_if(true));
     }
@@ -96,7 +96,7 @@ fn each_old_test(run: &CheckRun, report: &Report, outcome: &Outcome) -> Checked<
         let none_passes = |report: &Report| tests.chunks(1).all(|test| report.shortfall(test).is_some());
         let missed = report.shortfall(&tests).filter(|_| none_passes(old_report));
         if let Some(missed) = missed.filter(|_| may_have_narrowed || none_passes(report)) {
-            let why = CheckMessage::OldTestsMissed { path, missed: Message::text(missed.sentence) };
+            let why = CheckMessage::OldTestsMissed { path, missed: missed.sentence };
             return refuse(Refusal::new(why).showing(outcome));
         }
     }

@@ -4,10 +4,10 @@ mod judge;
 mod network_errors;
 
 use sereno_domain::{FeatureEvent, Red};
-use sereno_ecosystems::{Absent, Declared, first_error, is_check_setup, shows_tripwire};
+use sereno_ecosystems::{Absent, Declared, Missing, first_error, is_check_setup, is_prose, shows_tripwire};
 use sereno_protocol::{CommitId, EvidenceKind, FeatureId, Message, Result};
 use sereno_repo::Moves;
-use sereno_workspace::{Outcome, is_prose, names};
+use sereno_workspace::{Outcome, names};
 
 pub use judge::{Judgement, Trial};
 
@@ -52,7 +52,10 @@ impl FeatureChecker<'_> {
                 Some(red) => return Ok(Ok(red)),
                 None => RedMessage::PassesAlready.into(),
             },
-            Judgement::Absent(Absent::Scaffold(missing)) if !self.context.tests.is_test(missing) => return deferred,
+            Judgement::Absent(Absent::Scaffold(Missing::Named { name })) if self.context.tests.is_test(name) => {
+                RedMessage::FindsNoTest.into()
+            }
+            Judgement::Absent(Absent::Scaffold(_)) => return deferred,
             Judgement::Absent(Absent::Program(_)) | Judgement::SetupFails
                 if self.context.test_files(&self.work.base)?.is_empty() =>
             {

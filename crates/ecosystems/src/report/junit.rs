@@ -1,10 +1,11 @@
 //! JUnit XML.
 
+use std::collections::HashSet;
+
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Case, Outcome, Run};
-use crate::paths::Language;
+use crate::results::{Case, Outcome, Run};
 
 /// `None` for other XML. A file that is cut short gives the cases that are whole.
 pub(super) fn read(xml: &str) -> Option<Run> {
@@ -37,11 +38,25 @@ pub(super) fn read(xml: &str) -> Option<Run> {
             _ => {}
         }
     }
-    is_junit.then(|| Run::of(Language::Other, cases))
+    is_junit.then(|| Run::of(cases))
 }
 
 pub(super) fn is_cut_short(xml: &str) -> bool {
     xml.contains("<testcase") && !xml.rsplit("<testcase").next().is_some_and(|end| end.contains("</testsuite"))
+}
+
+/// Whether the file says again what the runners printed.
+pub(super) fn repeats<'a>(filed: &Run, mut printed: impl ExactSizeIterator<Item = &'a Run> + Clone) -> bool {
+    let names: HashSet<&str> = printed.clone().flat_map(|run| &run.cases).map(Case::name).collect();
+    // JUnit XML has suites before a test's name, or its row after it.
+    let is_printed = |case: &Case| {
+        let name = case.name();
+        let tails = name.match_indices([' ', ':']).map(|(at, _)| &name[at + 1..]);
+        let mut forms = tails.chain([name]).chain(name.split(['[', '/']).take(1));
+        case.outcome == Outcome::Skipped || forms.any(|form| names.contains(form))
+    };
+    (printed.len() > 0 && filed.cases.iter().all(is_printed))
+        || printed.any(|run| run.counts == filed.counts && run.counts.passed == 0)
 }
 
 fn attribute(element: &BytesStart, name: &str) -> String {

@@ -2,25 +2,31 @@
 
 use super::Report;
 use crate::declared::declared_tests;
-use crate::paths::{Language, is_named_as_test, is_source};
+use crate::files::{is_named_as_test, is_source};
+use crate::registry::{ALL, language_of, parse};
 use crate::tripwire::trip;
 
 impl Report {
     /// Whether `shortfall` cannot check the tests in this test file. With `has_counted_tests`, only a file that is
     /// named as a test is treated as one: the others may be test input.
     pub fn cannot_count(&self, path: &str, text: &str, has_counted_tests: bool) -> bool {
-        let language = Language::of(path);
-        if language == Language::Other || text.contains('\0') {
+        let Some(source) = parse(language_of(path), text).filter(|_| !text.contains('\0')) else {
             let holds_tests = || !has_counted_tests && trip(path, text.as_bytes(), true).is_some();
             return is_source(path) && (is_named_as_test(path) || holds_tests());
+        };
+        let is_misread = source.root().has_error() && is_named_as_test(path);
+        match (self.can_name_tests_of(path), is_misread) {
+            (true, false) => false,
+            // Syntax that is newer than the grammar may have hidden all of its tests.
+            (true, true) => declared_tests(path, text).is_empty(),
+            (false, _) => is_misread || !declared_tests(path, text).is_empty(),
         }
-        !self.covers_language(language) && !declared_tests(path, text).is_empty()
     }
 
-    /// Only JUnit XML is read for Ruby, Java, Kotlin, C# and PHP.
-    pub(super) fn covers_language(&self, language: Language) -> bool {
-        !matches!(language, Language::Ruby | Language::Annotated)
-            || self.runs.iter().any(|run| run.language == Language::Other)
+    /// The tests of a file that no known runner covers can be looked up only in JUnit XML.
+    pub(super) fn can_name_tests_of(&self, path: &str) -> bool {
+        let namings = ALL.iter().map(|ecosystem| ecosystem.naming).chain(self.runs.iter().map(|(naming, _)| *naming));
+        namings.into_iter().any(|naming| (naming.covers)(path))
     }
 }
 

@@ -52,7 +52,7 @@ fn binaries_add_up_and_each_test_is_found_in_its_own_module() {
 #[test]
 fn failures_and_compile_errors_are_red_and_an_early_exit_proves_nothing() {
     let project = project();
-    project.run("cd .. && cargo test").assert_absent(Some(Absent::Scaffold("Cargo.toml".into())));
+    project.run("cd .. && cargo test").assert_absent(Some(Absent::file("Cargo.toml")));
     project.write(NEW, SCALE.replace("x * 2", "x"));
     let ran = project.run("cargo test --lib -- --test-threads=1 --nocapture");
     ran.assert_red();

@@ -116,11 +116,15 @@ fn other_languages_count_their_marked_tests() {
         &["Adds", "?Later"],
     );
     assert_declares("ATest.php", "<?php class A { function testAdds() {} function helper() {} }", &["testAdds"]);
+    let php = "<?php class A { #[Test] function adds() {} function testLater() { $this->markTestSkipped(); } }";
+    assert_declares("ATest.php", php, &["adds", "?testLater"]);
+    assert_declares("ATest.java", "@Disabled class A { @Nested class B { @org.junit.Test void off() {} } }", &["?off"]);
     assert_declares(
-        "a_spec.rb",
-        "describe A do\n  it 'adds' do\n  end\n  xit 'later' do\n  end\nend\n",
-        &["adds", "?later"],
+        "ATest.kt",
+        "class A {\n@Ignore @Test\nfun off() {}\n@Test\nfun a() { assumeTrue(b) }\n}\n",
+        &["?off", "?a"],
     );
+    assert_declares("ATests.cs", "class A { [TestCase(1)] [TestCase(2)] void Rows(int n) {} }", &["Rows"]);
 }
 
 #[test]
@@ -130,4 +134,11 @@ fn a_namesake_in_a_new_class_and_an_enabled_test_are_added() {
     assert_eq!(names(added_tests("test_a.py", Some(before), Some(after))), ["test_x", "test_y"]);
     assert_eq!(added_tests("test_a.py", Some(after), Some(before)), []);
     assert_eq!(added_tests("test_a.py", None, Some(before)).len(), 2);
+}
+
+#[test]
+fn tests_are_found_beside_code_that_does_not_parse() {
+    assert_declares("test_a.py", "def test_a(): pass\nx = = 1\ndef test_b(): pass\n", &["test_a", "test_b"]);
+    assert_declares("a.test.ts", "it('a', () => <T>x);\nlet y = = 1;\nit('b', f);\n", &["a", "b"]);
+    assert_declares("a.rs", "#[test] fn a() { let = ; }\n#[test] fn b() {}\n", &["a", "b"]);
 }

@@ -39,7 +39,7 @@ fn secrets_are_found_and_never_quoted() {
     for text in &found {
         let findings = secrets(&lines("a.py", text), &["correct-horse-battery-secret"]);
         assert_eq!((findings.len(), findings[0].line), (1, Some(1)), "{text}");
-        assert!(!findings[0].text.contains(&random(6)) && !findings[0].text.contains("horse"));
+        assert!(!findings[0].text.english().contains(&random(6)) && !findings[0].text.english().contains("horse"));
     }
 }
 

@@ -1,4 +1,6 @@
-use sereno_ecosystems::{Absent, TestPaths, is_dependency_file, is_runner_setup, runner_changed, shows_tripwire, trip};
+use sereno_ecosystems::{
+    Absent, Missing, TestPaths, is_dependency_file, is_runner_setup, runner_changed, shows_tripwire, trip,
+};
 
 use crate::project::{Project, strings};
 
@@ -7,7 +9,7 @@ fn conventions_tell_tests_from_code_that_sounds_like_them() {
     let paths = TestPaths::new(&[]).unwrap();
     let tests = "tests/data/a.json app/tests.py conftest.py pkg/test_a.py src/a.test.tsx src/a.spec.ts src/__mocks__/fs.js \
                  src/__snapshots__/a.test.js.snap a_test.go pkg/testdata/in.txt crates/a/tests/it/main.rs src/a/tests.rs \
-                 src/test/java/ATest.java spec/a_spec.rb App.Tests/A.cs e2e/login.ts";
+                 src/test/java/ATest.java App.Tests/A.cs e2e/login.ts";
     let code = "src/contest.py src/latest.js spec/openapi.yaml api.spec.yaml specs/001-tests/spec.md specs/002-a/tests/a.md \
                 src/testimonials/a.ts src/main/java/SplitTest.java app/api/test/route.ts fixtures/teams.json pytest.ini \
                 .github/workflows/test.yml src/attestation.rs";
@@ -50,12 +52,12 @@ fn shell_tests_trip_and_are_red_while_their_subject_is_missing() {
     for shell in ["sh", "bash"] {
         project.assert_trips(&format!("{shell} tests/greet.sh"), "tests/greet.sh");
         project.run(&format!("{shell} tests/greet.sh")).assert_absent(None);
-        project.run(&format!("{shell} tests/tool.sh")).assert_absent(Some(Absent::Program("no-such-tool".into())));
-        project.run(&format!("{shell} check.sh")).assert_absent(Some(Absent::Scaffold("check.sh".into())));
+        project.run(&format!("{shell} tests/tool.sh")).assert_absent(Some(Absent::program("no-such-tool")));
+        project.run(&format!("{shell} check.sh")).assert_absent(Some(Absent::file("check.sh")));
     }
-    project.run("./check.sh").assert_absent(Some(Absent::Scaffold("./check.sh".into())));
-    project.run("no-such-tool | grep ok").assert_absent(Some(Absent::Program("no-such-tool".into())));
-    project.run("make test").assert_absent(Some(Absent::Scaffold("the make target \"test\"".into())));
+    project.run("./check.sh").assert_absent(Some(Absent::file("./check.sh")));
+    project.run("no-such-tool | grep ok").assert_absent(Some(Absent::program("no-such-tool")));
+    project.run("make test").assert_absent(Some(Absent::Scaffold(Missing::MakeTarget { name: "test".into() })));
     project.run("grep -q ok out.txt").assert_absent(None);
 }
 
@@ -86,4 +88,30 @@ fn a_new_dependency_is_no_change_to_the_runner() {
     let kinds = ["web/yarn.lock", "requirements-dev.txt", "Makefile", "src/config.ts"]
         .map(|p| (is_runner_setup(p), is_dependency_file(p)));
     assert_eq!(kinds, [(true, true), (true, true), (true, false), (false, false)]);
+}
+
+#[test]
+fn the_usual_checks_follow_the_files_of_a_project() {
+    let cases = [
+        ("package.json package-lock.json", "npm ci; npm test"),
+        ("Cargo.toml package.json", "cargo fetch; cargo test"),
+        ("tests/conftest.py tests/test_a.py", "python3 -B -m pytest"),
+        ("test/test_a.py", "python3 -B -m unittest discover -s test"),
+        ("tests/__init__.py tests/test_a.py", "python3 -B -m unittest discover"),
+        ("index.html", ""),
+    ];
+    for (files, expected) in cases {
+        let usual = sereno_ecosystems::usual_commands(&files.split(' ').map(str::to_owned).collect::<Vec<_>>());
+        assert_eq!(usual.setup.into_iter().chain(usual.verify).collect::<Vec<_>>().join("; "), expected);
+    }
+}
+
+#[test]
+fn prose_is_told_from_code_and_set_up_that_are_named_like_it() {
+    for path in ["docs/a.MD", "LICENSE", "README", "notes.txt", ".gitignore", "spec.pdf"] {
+        assert!(sereno_ecosystems::is_prose(path), "{path}");
+    }
+    for path in ["license_check.py", "requirements.txt", "CMakeLists.txt", ".gitlab-ci.yml", "a.json"] {
+        assert!(!sereno_ecosystems::is_prose(path), "{path}");
+    }
 }

@@ -55,7 +55,7 @@ fn go_failures_are_red_and_running_nothing_is_no_pass() {
     project.assert_trips("go test ./...", NEW).assert_complains(NEW, true);
     project.run("go test -run Nope ./...").assert_absent(Some(Absent::NoTests));
     project.run("go test ./nope").assert_absent(Some(Absent::NoTests));
-    project.run("cd .. && go test").assert_absent(Some(Absent::Scaffold("go.mod".into())));
+    project.run("cd .. && go test").assert_absent(Some(Absent::file("go.mod")));
     project.write("scale.go", RIGHT.replace("x * 2", "0"));
     let ran = project.run("go test ./...");
     ran.assert_red();

@@ -31,7 +31,6 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
             "package shop\n\nimport (\n\t\"io\"\n)\n\ntype Cart struct{ R io.Reader }\n\nfunc Total(a int) (int, error) {\n\treturn 0, nil\n}\n",
         ),
         ("src/main/Cart.java", "class Cart {\n  int total() { throw new UnsupportedOperationException(); }\n}"),
-        ("lib/cart.rb", "class Cart\n  def total(a)\n    raise NotImplementedError\n  end\nend\n"),
         ("cart.py", "def total(price):\n    return price\n"),
         ("shop/__init__.py", "__version__ = '0.1.0'\n"),
         (
@@ -62,6 +61,11 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
             "class Late extends Error { constructor(m) { super(m); } }\nfunction total() { throw new Error('TODO'); }",
         ),
         ("cart.h", "int total(int a);\n"),
+        ("cart.c", "// a = 1\nint total(int a) {\n  return 0;\n}\n"),
+        ("Cart.swift", "func total() -> Int { fatalError(\"later\") }\n"),
+        ("Cart.kt", "class Cart {\n  fun total(): Int = TODO()\n}\n"),
+        ("Cart.cs", "class Cart { int Total() => throw new NotImplementedException(); }"),
+        ("Cart.php", "<?php class Cart { function total() { return null; } }"),
     ];
     stubs.iter().for_each(|(path, text)| assert!(!is_helper(path, text, TESTS), "{path}: {text}"));
 }
@@ -70,6 +74,7 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
 fn any_other_file_is_a_helper_except_the_projects_own() {
     let helpers = [
         ("sample_data.py", "PAIR = (2, 3)\n"),
+        ("sample_data.py", "LOW = (1"),
         ("check.py", "def same(a, b):\n    if a != b:\n        raise AssertionError\n"),
         ("sample.py", "def name():\n    return 'Ada'\n\n\ndef reset():\n    pass\n"),
         ("web/src/fake-api.ts", "export const fetchCart = async () => ({ total: 3 });\n"),
@@ -94,6 +99,11 @@ fn any_other_file_is_a_helper_except_the_projects_own() {
         ("src/rows.js", "export default [1, 2];"),
         ("src/boot.js", "vi.mock('./api');"),
         ("src/sample.rs", "pub const TOTAL: u8 = 3;"),
+        ("sample.c", "int total(int a) { if (a) { return 0; } return 3; }"),
+        ("Sample.kt", "val WANT = 3\n"),
+        ("Sample.cs", "class Sample { public const int WANT = 3; void Reset() {} }"),
+        ("sample.php", "<?php return [1, 2];"),
+        ("src/sample.rs", "macro_rules! sample { () => { 3 } }"),
         ("data/expected.txt", "3\n"),
     ];
     helpers.iter().for_each(|(path, text)| assert!(is_helper(path, text, TESTS), "{path}: {text}"));

@@ -1,4 +1,4 @@
-use sereno_ecosystems::{Absent, Report, added_tests};
+use sereno_ecosystems::{Absent, Missing, Report, added_tests};
 
 use crate::project::Project;
 
@@ -183,11 +183,24 @@ fn an_obsolete_snapshot_is_a_complaint() {
 #[test]
 fn a_missing_manifest_script_or_runner_is_told_from_red() {
     let project = Project::new(&[("README.md", "")]);
-    project.run("npm test").assert_absent(Some(Absent::Scaffold("package.json".into())));
-    project.run("npx vitest run").assert_absent(Some(Absent::Program("vitest".into())));
-    project.run("node cli.js").assert_absent(Some(Absent::Scaffold("cli.js".into())));
+    project.run("npm test").assert_absent(Some(Absent::file("package.json")));
+    project.run("npx vitest run").assert_absent(Some(Absent::program("vitest")));
+    project.run("node cli.js").assert_absent(Some(Absent::file("cli.js")));
     project.write("package.json", "{}");
-    project.run("npm test").assert_absent(Some(Absent::Scaffold("the script \"test\" in package.json".into())));
+    project.run("npm test").assert_absent(Some(Absent::Scaffold(Missing::Script {
+        name: "test".into(),
+        manifest: "package.json".into(),
+    })));
     Runner::Node.script(&project, "some-runner");
-    project.run("npm test").assert_absent(Some(Absent::Program("some-runner".into())));
+    project.run("npm test").assert_absent(Some(Absent::program("some-runner")));
+}
+
+#[test]
+fn the_hook_records_what_jest_and_vitest_print_and_what_they_hide() {
+    for runner in [Runner::Jest, Runner::Vitest] {
+        let project = runner.project();
+        project.run("npm test >/dev/null 2>&1").assert_proves(&project.declared(NEW));
+        project.write("calc.js", runner.code("x => x > 9 ? 0 : x * 2"));
+        project.run("npm test").assert_records_what_it_prints();
+    }
 }

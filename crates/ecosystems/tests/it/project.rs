@@ -16,11 +16,13 @@ pub struct Ran {
     command: String,
     pub exit: i32,
     pub output: String,
+    /// What the hooks recorded.
+    pub results: String,
 }
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::Builder::new().prefix("proof é ").tempdir().unwrap());
+        let project = Self(tempfile::Builder::new().prefix("project é ").tempdir().unwrap());
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
     }
@@ -80,7 +82,8 @@ impl Project {
         let output = fs::read_to_string(scratch.path().join("log")).unwrap();
         let output = regex::Regex::new(r"\x1b\[[\d;]*[A-Za-z]").unwrap().replace_all(&output, "");
         let output = output.replace(self.path("").to_str().unwrap(), "");
-        Ran { command: command.to_owned(), exit: status.code().unwrap(), output }
+        let results = fs::read_to_string(scratch.path().join(sereno_ecosystems::RESULTS_FILE)).unwrap_or_default();
+        Ran { command: command.to_owned(), exit: status.code().unwrap(), output, results }
     }
 
     /// The command's run with `path` tripped, which must fail and say why.
@@ -98,7 +101,8 @@ impl Project {
 impl Ran {
     #[track_caller]
     pub fn report(&self) -> Report {
-        Report::read(&self.output, &[]).unwrap_or_else(|| panic!("no report in:\n{}", self.output))
+        Report::read(&self.output, std::slice::from_ref(&self.results))
+            .unwrap_or_else(|| panic!("no report in:\n{}", self.output))
     }
 
     pub fn absent(&self) -> Option<Absent> {
@@ -114,6 +118,15 @@ impl Ran {
     #[track_caller]
     pub fn assert_proves(&self, tests: &[Declared]) {
         assert_eq!((self.exit, self.report().shortfall(tests)), (0, None), "{}", self.output);
+    }
+
+    /// The text serves where a script keeps the hook out, so the two must agree.
+    #[track_caller]
+    pub fn assert_records_what_it_prints(&self) {
+        let printed = Report::read(&self.output, &[]).unwrap();
+        let recorded = Report::read("", std::slice::from_ref(&self.results)).expect(&self.output);
+        assert_eq!((recorded.counts, recorded.failed_names()), (printed.counts, printed.failed_names()));
+        assert_eq!(self.report(), recorded);
     }
 
     /// It exits with 0, and only the names show that `missing` did not pass.

@@ -105,7 +105,7 @@ fn unittest_with_nothing_to_run_is_no_red() {
         project.run(&format!("python3 -m unittest {selection}")).assert_absent(Some(Absent::NoTests));
     }
     assert!(project.run("python3 -m unittest -k nope").report().shortfall(&[]).is_some());
-    project.run("python3 -S -m pytest").assert_absent(Some(Absent::Program("pytest".into())));
+    project.run("python3 -S -m pytest").assert_absent(Some(Absent::program("pytest")));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_narrowed_unittest_run_loses_the_old_test_despite_a_namesake() {
 #[test]
 fn a_summary_alone_is_held_to_the_number_of_tests() {
     let project = project(UNITTEST);
-    let tail = |command: &str| project.run(&format!("{command} 2>&1 | tail -n 3"));
+    let tail = |command: &str| project.run(&format!("PYTHONPATH= {command} 2>&1 | tail -n 3"));
     let added = project.declared(NEW);
     tail(ONE).assert_proves(&added);
     tail(&format!("{ONE} -k noisy")).assert_lacks(&added, &[]);
@@ -215,4 +215,39 @@ fn junit_from_pytest_serves_alone_and_is_not_counted_twice() {
     project.write("calc.py", WRONG);
     project.run("python3 -m pytest --junitxml=out.xml");
     assert_eq!(Report::read("", &[project.read("out.xml")]).unwrap().failed_among(&[]), ["test_rows"]);
+}
+
+#[test]
+fn the_hook_records_what_the_python_runners_print_and_what_they_hide() {
+    for (tests, command) in [(UNITTEST, ONE), (PYTEST, "python3 -m pytest tests/test_scale.py")] {
+        let project = project(tests);
+        project.run(&format!("{command} >/dev/null 2>&1")).assert_proves(&project.declared(NEW));
+        project
+            .run(&format!("{command} 2>&1 | tail -n 3"))
+            .assert_lacks(&project.declared("tests/test_old.py"), &["test_values"]);
+        for code in [RIGHT, WRONG] {
+            project.write("calc.py", code);
+            project.run(command).assert_records_what_it_prints();
+        }
+    }
+}
+
+#[test]
+fn a_runner_that_a_test_starts_and_expects_to_fail_is_no_failure() {
+    let outer = "import subprocess, sys, unittest\nclass Case(unittest.TestCase):\n    def test_outer(self):\n        \
+        assert subprocess.run([sys.executable, '-m', 'unittest', 'inner'], capture_output=True).returncode\n";
+    let project = project(outer);
+    project.write("inner.py", OLD.replace("pass", "self.fail()"));
+    for command in [ONE.to_owned(), format!("{ONE} 2>/dev/null"), format!("python3 -m pytest {NEW}")] {
+        project.run(&command).assert_counts((1, 0, 0));
+    }
+    project.run(&format!("python3 -m unittest inner 2>/dev/null; {ONE}")).assert_counts((1, 0, 0));
+}
+
+#[test]
+fn a_recorded_run_and_one_that_only_printed_add_up() {
+    let project = project(UNITTEST);
+    let ran = project.run(&format!("PYTHONPATH=. python3 -m unittest tests.test_old && {ONE}"));
+    ran.assert_counts((5, 0, 2));
+    ran.assert_proves(&[project.declared(NEW), project.declared("tests/test_old.py")].concat());
 }

@@ -60,3 +60,12 @@ fn linters_and_formatters_complain_and_failing_tests_do_not() {
     ];
     others.iter().for_each(|output| assert_eq!(complaints(output, &files), [""; 0], "{output}"));
 }
+
+#[test]
+fn junit_is_read_as_real_tools_bend_it() {
+    // node:test leaves the suite out, Surefire groups digits, and CTest marks a disabled test by its status alone.
+    let xml = r#"<testsuites><testcase name="a" time="1,204.5"/><testcase name="b" status="disabled"/>
+        <testcase name="c"><failure/><skipped/></testcase><testcase name="d"><system-out>cut sh"#;
+    let report = Report::read("", &strings(&[xml])).unwrap();
+    assert_eq!((report.counts.passed, report.counts.failed, report.counts.skipped, report.partial), (1, 1, 1, true));
+}

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_ecosystems::{Report, absent, added_lines, complaints, declared_tests, inline, secrets, trip};
+use sereno_ecosystems::{Report, absent, added_lines, complaints, declared_tests, inline, is_helper, secrets, trip};
 
 fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.split('~').collect::<Vec<_>>()), 0..40)
@@ -18,7 +18,8 @@ proptest! {
 
     #[test]
     fn broken_source_is_read_without_a_panic(one in soup(SOURCE), other in soup(SOURCE)) {
-        for path in ["test_a.py", "a.test.js", "a.rs", "a_test.go", "ATest.java", "a_spec.rb"] {
+        for path in ["test_a.py", "a.test.js", "a.rs", "a_test.go", "ATest.java", "ATest.kt", "A.cs", "A.php", "a_spec.rb"] {
+            is_helper(path, &one, &other);
             let declares = !declared_tests(path, &one).is_empty();
             prop_assert!(trip(path, one.as_bytes(), true).is_some() || !declares);
         }
@@ -36,4 +37,26 @@ proptest! {
         complaints(&output, &["a.js".to_owned()]);
         secrets(&added_lines(&output), &[&output]);
     }
+}
+
+#[test]
+fn deeply_nested_source_overflows_no_stack() {
+    let nested = |open: &str, close: &str| open.repeat(20_000) + &close.repeat(20_000);
+    let files = [
+        ("test_a.py", format!("def test_a():\n    x = {}\n", nested("(", ")"))),
+        ("a.test.js", format!("it('a'{}, () => {{}}); {}", " + 'a'".repeat(20_000), nested("f(() => {", "})"))),
+        ("a.rs", format!("#[test] fn a() {{ {} }} {}", nested("|| {", "}"), nested("mod a {", "}"))),
+    ];
+    for (path, text) in files {
+        assert_eq!(declared_tests(path, &text).len(), 1, "{path}");
+        is_helper(path, &text, "");
+    }
+}
+
+#[test]
+fn a_test_file_too_large_to_parse_is_one_whose_tests_cannot_be_counted() {
+    let report = Report::read("Ran 1 test in 0.1s\n\nOK\n", &[]).unwrap();
+    let test = "def test_a():\n    assert 1\n";
+    assert!(!report.cannot_count("test_a.py", test, true));
+    assert!(report.cannot_count("test_a.py", &format!("{test}#{}", "x".repeat(3 << 20)), true));
 }

@@ -11,8 +11,7 @@ use crate::Program;
 use crate::bridge::Home;
 use crate::network::PROXY_VARIABLES;
 
-const INHERITED: &str = "LANG LANGUAGE TZ USER LOGNAME RUSTUP_TOOLCHAIN RUSTUP_AUTO_INSTALL PYENV_VERSION RBENV_VERSION \
-    LOCALE_ARCHIVE PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR";
+const INHERITED: &str = "LANG LANGUAGE TZ USER LOGNAME LOCALE_ARCHIVE";
 const INHERITED_ON_WINDOWS: &str = "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA \
     PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROCESSOR_ARCHITECTURE TEMP TMP";
 
@@ -25,20 +24,6 @@ const UNATTENDED: [(&str, &str); 7] = [
     ("GIT_OPTIONAL_LOCKS", "0"),
     // As root, tar would try to change the files' owner, which fails in a sandbox.
     ("TAR_OPTIONS", "--no-same-owner"),
-];
-
-const CACHES: [(&str, &str); 11] = [
-    ("XDG_CACHE_HOME", "xdg"),
-    ("npm_config_cache", "npm"),
-    ("PNPM_HOME", "pnpm"),
-    ("YARN_GLOBAL_FOLDER", "yarn"),
-    ("BUN_INSTALL_CACHE_DIR", "bun"),
-    ("PIP_CACHE_DIR", "pip"),
-    ("UV_CACHE_DIR", "uv"),
-    ("GOPATH", "go"),
-    ("GOCACHE", "go-build"),
-    ("GRADLE_USER_HOME", "gradle"),
-    ("NUGET_PACKAGES", "nuget"),
 ];
 
 /// A project's tests often commit to scratch repositories, which needs a git identity.
@@ -59,7 +44,13 @@ pub(super) fn prepare(
 
     let inherits = |name: &str| {
         name.starts_with("LC_")
-            || INHERITED.split_whitespace().any(|listed| listed == name)
+            || sandbox
+                .toolchains
+                .iter()
+                .map(|toolchain| toolchain.variables)
+                .chain([INHERITED])
+                .flat_map(str::split_whitespace)
+                .any(|listed| listed == name)
             || (cfg!(windows) && INHERITED_ON_WINDOWS.split_whitespace().any(|listed| listed == name))
             || (sandbox.unconfined && PROXY_VARIABLES.contains(&name))
     };
@@ -71,9 +62,10 @@ pub(super) fn prepare(
 
     let visible = |path: &PathBuf| path.canonicalize().is_ok_and(|real| view.access(&real) != Access::Hidden);
     let search_path = std::env::join_paths(toolchains::search_path(user).into_iter().filter(visible));
-    let mut paths = toolchains::roots(&sandbox.home, user);
+    let mut paths = toolchains::roots(sandbox);
     paths.retain(|(_, root)| visible(root));
-    paths.extend(CACHES.map(|(name, folder)| (name, caches.join(folder))));
+    let cache_variables = sandbox.toolchains.iter().flat_map(|toolchain| toolchain.cache_variables);
+    paths.extend(cache_variables.map(|&(name, folder)| (name, caches.join(folder))));
     paths.extend([
         ("PATH", search_path.unwrap_or_default().into()),
         ("HOME", launch.home.clone()),

@@ -9,7 +9,7 @@ use std::time::Instant;
 use launch::Launch;
 use mirrors::Mirrors;
 use monitor::Monitor;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Toolchain};
 use view::View;
 
 use crate::bridge::BridgeRequest;
@@ -52,6 +52,8 @@ pub struct Sandbox {
     pub hide: Vec<PathBuf>,
     /// The user's real home. Hidden, except for toolchains.
     pub home: PathBuf,
+    /// What each ecosystem needs of the home folder, the user's variables and the caches.
+    pub toolchains: Vec<&'static Toolchain>,
     /// Package caches that last from one command to the next. Made if missing.
     pub caches: PathBuf,
     /// The user's whole environment, of which only known settings are passed on.

@@ -84,7 +84,7 @@ impl View {
         let mut view = Self::default();
         view.show(SYSTEM.iter().filter_map(|path| resolve(&path.into())), Access::Read);
         view.hide(home.iter().cloned());
-        let tools = toolchains::folders(&sandbox.home, &sandbox.user_env);
+        let tools = toolchains::folders(sandbox);
         for (name, real) in tools.iter().chain(named).filter_map(resolve) {
             let too_wide = real == Path::new("/tmp") || home.iter().any(|home| home.starts_with(&real));
             if !too_wide && !hidden.iter().chain(&writable).any(|folder| real.starts_with(folder)) {

@@ -35,6 +35,7 @@ impl Scene {
             home,
             user_env: [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
             bridge: bridge(),
+            toolchains: sereno_ecosystems::toolchains(),
             ..Sandbox::default()
         };
         put(&sandbox.tree.join(".git/HEAD"), "ref: refs/heads/main\n");

@@ -53,19 +53,3 @@ fn amending_keeps_comments_hosts_and_the_settings_that_stay() {
         "# Ours\nverify = 'make check' # slow\nhosts = 'a.example'\nsetup = \"make deps\"\ntests = [\"spec/**\"]\n"
     );
 }
-
-#[test]
-fn the_usual_checks_follow_the_files_of_a_project() {
-    let cases = [
-        ("package.json package-lock.json", "npm ci; npm test"),
-        ("Cargo.toml package.json", "cargo fetch; cargo test"),
-        ("tests/conftest.py tests/test_a.py", "python3 -B -m pytest"),
-        ("test/test_a.py", "python3 -B -m unittest discover -s test"),
-        ("tests/__init__.py tests/test_a.py", "python3 -B -m unittest discover"),
-        ("index.html", ""),
-    ];
-    for (files, expected) in cases {
-        let usual = sereno_plan::usual_commands(&files.split(' ').map(str::to_owned).collect::<Vec<_>>());
-        assert_eq!(usual.setup.into_iter().chain(usual.verify).collect::<Vec<_>>().join("; "), expected);
-    }
-}

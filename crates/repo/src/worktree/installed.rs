@@ -4,7 +4,7 @@ use std::fs;
 
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use super::{EXCLUDE, Worktree};
+use super::Worktree;
 use crate::error::present;
 use crate::folder::Folder;
 use crate::messages::Doing;
@@ -25,6 +25,7 @@ impl Worktree {
     pub(super) fn write_exclude(&self) -> Result<()> {
         let own = present(fs::read(self.dir.join(PATTERNS)))
             .or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join(PATTERNS) })?;
-        Folder::open(&self.dir)?.write(b"exclude", &[EXCLUDE.as_bytes(), &own.unwrap_or_default()].concat())
+        let usual = self.ignored.patterns.join("\n");
+        Folder::open(&self.dir)?.write(b"exclude", &[usual.as_bytes(), b"\n", &own.unwrap_or_default()].concat())
     }
 }

@@ -116,7 +116,7 @@ impl Worktree {
             files = untracked(&[])?;
         }
         let untracked: BTreeSet<_> = folders.iter().map(Vec::as_slice).collect();
-        let caches = caches(&files, |path| untracked.contains(path));
+        let caches = caches(&self.ignored, &files, |path| untracked.contains(path));
         let mut uncovered = false;
         for path in files.iter().filter(|path| !is_within(path, &caches) && !path.ends_with(b"/")) {
             folder.remove(path)?;

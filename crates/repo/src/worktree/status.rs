@@ -13,8 +13,6 @@ use crate::messages::{Doing, Hint, RepoError};
 use crate::paths::{inside, name, not_inside, parents, text};
 use crate::tree::{TreeBuilder, find_tree, tree_id};
 
-/// Files that identify a folder as Cargo's build folder, a Python environment or the like, whatever its name.
-const CACHE_MARKERS: [&[u8]; 2] = [b"CACHEDIR.TAG", b"pyvenv.cfg"];
 const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 struct DiskStatus {
@@ -81,7 +79,7 @@ impl Worktree {
             present.extend(listed.iter().filter(|path| scan.maybe_changed.contains_key(&path[..])).cloned());
             let mut others = enter_repositories(&temp_index, listed).map_err(|failure| self.about_files(failure))?;
             others.retain(|path| !tree.files.contains_key(path));
-            let caches = caches(&others, |path| !tree.folders.contains(path));
+            let caches = caches(&self.ignored, &others, |path| !tree.folders.contains(path));
             present.extend(others.into_iter().filter(|path| !is_within(path, &caches)));
         }
         Ok(DiskStatus { base, tree, present, gone })
@@ -104,8 +102,13 @@ fn enter_repositories(temp_index: &TempIndex<'_>, mut others: Vec<Vec<u8>>) -> R
 }
 
 /// The folders among untracked `files` that count as ignored because they say that they are caches.
-pub(super) fn caches(files: &[Vec<u8>], is_untracked: impl Fn(&[u8]) -> bool) -> BTreeSet<Vec<u8>> {
-    let markers = files.iter().filter(|path| CACHE_MARKERS.contains(&name(path)));
+pub(super) fn caches(
+    ignored: &super::Ignored,
+    files: &[Vec<u8>],
+    is_untracked: impl Fn(&[u8]) -> bool,
+) -> BTreeSet<Vec<u8>> {
+    let markers =
+        files.iter().filter(|path| ignored.cache_markers.iter().any(|marker| marker.as_bytes() == name(path)));
     markers
         .filter_map(|marker| parents(marker).next_back())
         .filter(|folder| is_untracked(folder))

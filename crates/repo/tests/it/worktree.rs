@@ -12,8 +12,15 @@ use sereno_repo::{Repo, Worktree};
 
 use crate::user::{User, chmod, files, names, read, script, write};
 
+fn ignored() -> sereno_repo::Ignored {
+    sereno_repo::Ignored {
+        patterns: vec!["node_modules", "__pycache__/"],
+        cache_markers: vec!["CACHEDIR.TAG", "pyvenv.cfg"],
+    }
+}
+
 fn open(user: &User) -> Worktree {
-    user.repo.worktree(&user.home.join("data/work")).unwrap()
+    user.repo.worktree(&user.home.join("data/work"), ignored()).unwrap()
 }
 
 fn at_head(user: &User) -> Worktree {
@@ -47,7 +54,7 @@ fn a_snapshot_holds_every_kind_of_change_and_the_users_checkout_sees_none() {
     let stored: Vec<_> = user.repo.changes(&user.head(), &saved).unwrap().into_iter().map(|(path, _)| path).collect();
     assert_eq!(stored, changed);
     assert_eq!(work.changed().unwrap(), changed);
-    let check = user.repo.worktree(&user.home.join("data/check")).unwrap();
+    let check = user.repo.worktree(&user.home.join("data/check"), ignored()).unwrap();
     check.reset(&user.head(), &saved).unwrap();
     assert_eq!(files(check.path()), files(tree));
 
@@ -120,7 +127,7 @@ fn shallow_and_borrowing_clones_can_be_read_from_inside() {
     {
         user.git_in(&user.home, &["clone", "-q", options[0], options[1], source, name]);
         let repo = Repo::discover(&user.home.join(name), &user.env).unwrap();
-        let work = repo.worktree(&user.home.join("data").join(name)).unwrap();
+        let work = repo.worktree(&user.home.join("data").join(name), ignored()).unwrap();
         work.reset(&head, &head).unwrap();
         assert_eq!(user.git_in(work.path(), &["log", "--oneline"]).lines().count(), commits);
         assert_eq!(repo.log(&head, None, 9).unwrap().len(), commits);

@@ -58,6 +58,7 @@ pub(crate) fn bare_sandbox(app: &AppContext, sandboxed: bool) -> Sandbox {
         hide: vec![app.machine.data_dir.clone(), app.machine.config_dir.clone()],
         home: app.machine.home.clone(),
         user_env: app.machine.env.clone(),
+        toolchains: sereno_ecosystems::toolchains(),
         bridge: app.binary.clone(),
         unconfined: !sandboxed,
         ..Sandbox::default()

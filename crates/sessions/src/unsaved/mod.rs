@@ -174,7 +174,7 @@ impl WorkSession {
     ) -> Result<Option<TreeId>, NotSaved> {
         disk_full_error(&context.project).map_or(Ok(()), Err)?;
         let read = || {
-            let worktree = context.repo.worktree(dir)?;
+            let worktree = context.open_worktree(dir)?;
             note.map_or(Ok(()), |note| note.remove_former_secrets(context, &worktree))?;
             match self.role {
                 Role::Tester => Vault::of(&context.project).save_unfinished(&self.feature, &worktree).map(|_| None),

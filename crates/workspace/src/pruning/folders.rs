@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
+use sereno_ecosystems::{cache_markers, is_regenerated};
 use sereno_project::{ProjectHandle, save};
 use sereno_protocol::Result;
 use sereno_repo::Worktree;
@@ -15,9 +16,6 @@ use super::{WORKTREE_LIFE, is_older, list, move_to_trash};
 const CHECKOUT_MARKER: &str = "laid";
 /// In `CHECKOUT_MARKER`, in place of the number, once the user has changed a file.
 const EDITED: &str = "edited";
-/// Folders that running a project regenerates. Nobody edits these by hand.
-const CACHES: [&str; 8] =
-    ["node_modules", "__pycache__", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".next", ".gradle"];
 
 /// Keeps a folder from being deleted during its checkout.
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -87,8 +85,10 @@ fn files(place: &Path) -> Option<Vec<Metadata>> {
         for entry in fs::read_dir(folder).ok()? {
             let entry = entry.ok()?;
             let (path, found) = (entry.path(), entry.metadata().ok()?);
-            let is_cache =
-                || CACHES.iter().any(|name| entry.file_name() == *name) || path.join("CACHEDIR.TAG").exists();
+            let is_cache = || {
+                is_regenerated(&entry.file_name().to_string_lossy())
+                    || cache_markers().any(|mark| path.join(mark).exists())
+            };
             if !found.is_dir() {
                 files.push(found);
             } else if path != root.join(".git") && !is_cache() {

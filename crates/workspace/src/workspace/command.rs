@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use sereno_domain::{LogEvent, Owner, RunWait};
-use sereno_ecosystems::{Absent, Instrumented, Report};
+use sereno_ecosystems::{Absent, Instrumented, RESULTS_FILE, Report};
 use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
 use sereno_project::{cancelled, save};
 use sereno_protocol::{CommandRun, Counts, ErrorCode, Failure, FileAction, Message, OrFail, Result, SessionId, Time};
@@ -141,13 +141,13 @@ impl Workspace<'_> {
         let mut sandbox = self.sandbox();
         sandbox.write.push(scratch.path().to_owned());
         sandbox.read.extend(invocation.read);
-        let Instrumented { command, env, files } = if invocation.tests {
+        let Instrumented { command, env, files, .. } = if invocation.tests {
             self.take_junit()?;
             sereno_ecosystems::instrument(invocation.command, &scratch.path().to_string_lossy(), &|path| {
                 self.left_text(path)
             })
         } else {
-            Instrumented { command: invocation.command.to_owned(), env: BTreeMap::new(), files: Vec::new() }
+            Instrumented::plain(invocation.command)
         };
         files.iter().try_for_each(|(name, text)| save(&scratch.path().join(name), text.as_bytes()))?;
         // Separate pipes lose line order, and Cargo prints a test program's name to stderr and its results to stdout.
@@ -178,8 +178,10 @@ impl Workspace<'_> {
         let mut text = self.context.redact(&both.text()).replace(&format!("{}/", self.worktree.path().display()), "");
         let junit = if invocation.tests { self.take_junit()? } else { Vec::new() };
         let cut = both.is_cut() || junit.contains(&None);
-        let junit: Vec<_> = junit.into_iter().flatten().collect();
-        let mut report = if invocation.tests { Report::read(&text, &junit) } else { None };
+        let recorded = read_left_file(scratch.path(), RESULTS_FILE, MOST_JUNIT_BYTES).ok().flatten();
+        let recorded = recorded.map(|bytes| self.context.redact(&String::from_utf8_lossy(&bytes)));
+        let result_files: Vec<_> = junit.into_iter().flatten().chain(recorded).collect();
+        let mut report = if invocation.tests { Report::read(&text, &result_files) } else { None };
         report.iter_mut().for_each(|report| report.partial |= cut || exit.is_none());
         let cut = cut || report.as_ref().is_some_and(|report| report.partial && exit.is_some());
         let shows_refusal = !ran.refused.is_empty() && sereno_ecosystems::shows_refusal(&text, &ran.refused);

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use sereno_ecosystems::Traces;
+use sereno_ecosystems::{Traces, cache_markers, is_installed_package, is_reusable_cache, toolchains};
 use sereno_execution::{read_left_file, remove_all};
 use sereno_project::save;
 use sereno_protocol::{ErrorCode, OrFail, Result, Time, TreeIsh};
@@ -21,22 +21,6 @@ const MOST_SEARCHED_BYTES: u64 = 1 << 30;
 /// A deeper folder, or a longer path, comes from a runaway program, and would soon exceed the system's path limit.
 const DEEPEST: usize = 200;
 const LONGEST_PATH: usize = if cfg!(target_os = "macos") { 760 } else { 3_800 };
-/// Folders of dependencies, and of build tools that detect changes by themselves.
-const CACHES: [&str; 12] = [
-    "node_modules",
-    "vendor",
-    "deps",
-    "_build",
-    ".build",
-    ".gradle",
-    ".next",
-    ".turbo",
-    ".tox",
-    ".yarn",
-    ".dart_tool",
-    ".zig-cache",
-];
-const CACHE_MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 
 struct Found {
     /// The path relative to the root of the search.
@@ -79,16 +63,13 @@ impl Workspace<'_> {
     /// Removes files derived from held-out tests `since` a tester first had them. `treeish` is what is checked out.
     pub fn remove_traces(&self, traces: &Traces, since: Time, treeish: &dyn TreeIsh) -> Result<()> {
         let tracked = self.tracked(treeish)?;
-        let is_package = |found: &Found| {
-            let (folder, name) = found.name.rsplit_once('/').unwrap_or(("", &found.name));
-            name == "site-packages" || folder.ends_with("node_modules") && !name.starts_with('.')
-        };
+        let is_package = |found: &Found| is_installed_package(&found.name);
         let is_recent = |found: &Found| {
             let written = found.metadata.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
             written.is_none_or(|written| Time(0).plus(written) >= since)
         };
-        // Go alone keeps what it compiles outside the tree.
-        for top in [self.worktree.path().to_owned(), self.caches().join("go-build")] {
+        let build_caches = toolchains().into_iter().flat_map(|toolchain| toolchain.build_caches);
+        for top in build_caches.map(|folder| self.caches().join(folder)).chain([self.worktree.path().to_owned()]) {
             for found in search(&top, &is_package)? {
                 let content = || read_left_file(&top, &found.name, MOST_SEARCHED_BYTES).ok().flatten();
                 let is_trace = || traces.in_path(&found.name) || content().is_some_and(|has| traces.in_content(&has));
@@ -106,8 +87,8 @@ impl Workspace<'_> {
 }
 
 fn is_cache(folder: &Found) -> bool {
-    let is_named = folder.path.file_name().is_some_and(|name| CACHES.iter().any(|cache| name == *cache));
-    is_named || CACHE_MARKERS.iter().any(|mark| folder.path.join(mark).exists())
+    let is_named = folder.path.file_name().is_some_and(|name| is_reusable_cache(&name.to_string_lossy()));
+    is_named || cache_markers().any(|mark| folder.path.join(mark).exists())
 }
 
 /// All that is in `top`, each folder before its content. It follows no link, leaves `closed` folders out, and

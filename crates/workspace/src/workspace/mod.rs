@@ -62,7 +62,7 @@ impl<'a> Workspace<'a> {
     ) -> Result<Self> {
         Ok(Self {
             context,
-            worktree: context.repo.worktree(&dir)?,
+            worktree: context.open_worktree(&dir)?,
             owner,
             slot: 0,
             cancel: cancel.clone(),
@@ -83,7 +83,7 @@ impl<'a> Workspace<'a> {
         }
         let was_set_up = self.dir.join(SETUP_STAMP).metadata().is_ok_and(|stamp| stamp.len() > 0);
         discard_worktree(&self.dir)?;
-        self.context.repo.worktree(&self.dir)?;
+        self.context.open_worktree(&self.dir)?;
         self.check_out_in_place(head, treeish).map_err(|failure| self.worktree.about_files(failure))?;
         // The caller needs the dependencies. If `setup` fails now, the command that needs them will fail too.
         if was_set_up { self.prepare(head, treeish).map(drop) } else { Ok(()) }
@@ -121,6 +121,7 @@ impl<'a> Workspace<'a> {
             home: machine.home.clone(),
             caches: self.caches(),
             user_env: machine.env.clone(),
+            toolchains: sereno_ecosystems::toolchains(),
             network: Network {
                 hosts: [commands.hosts.clone(), answered].concat(),
                 trusted_hosts: [grants.hosts.clone(), package_hosts(&machine.home, &machine.env)].concat(),

@@ -1,0 +1,12 @@
+(class_declaration) @suite
+(preproc_if) @conditional
+
+((method_declaration (attribute_list (attribute name: (_) @mark)) name: (_) @name) @test
+  (#match? @mark "\\b(Test|Fact|TestMethod|Theory|TestCase|DataTestMethod)$"))
+((method_declaration (attribute_list (attribute name: (_) @table @renamed)))
+  (#match? @table "\\b(Theory|TestCase|DataTestMethod)$"))
+((method_declaration (attribute_list) @renamed) (#match? @renamed "\\bDisplayName\\b"))
+
+((class_declaration (attribute_list (attribute name: (_) @skip))) (#match? @skip "\\b(Ignore|Skip|Explicit)"))
+((method_declaration (attribute_list (attribute name: (_) @skip.test))) (#match? @skip.test "\\b(Ignore|Skip|Explicit)"))
+((attribute_argument name: (_) @skip.test) (#match? @skip.test "^(Ignore|Skip|Explicit)"))

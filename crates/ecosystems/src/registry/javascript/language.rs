@@ -1,0 +1,130 @@
+//! `test`, `it` and `describe`, as node:test, Vitest and Jest spell them.
+
+use std::sync::LazyLock;
+
+use tree_sitter::Node;
+
+use crate::language::{CANARY, Canaries, Language};
+use crate::outline::{Declared, GAP, Outline, Scope, ScopeKind};
+use crate::patterns::{GlobList, Globs};
+use crate::syntax::{Grammar, Source, children};
+
+pub(super) const TEST_FILES: GlobList = "test.{,c,m}{j,t}s *[._-]test.{,c,m}{j,t}s{,x} \
+    *.{spec,cy,e2e,e2e-spec,test-d}.{,c,m}{j,t}s{,x} !{openapi,swagger,api,OpenAPI,Swagger,API}.spec.*";
+
+const TESTS: &str = include_str!("tests.scm");
+const DEFINITIONS: &str = include_str!("definitions.scm");
+/// It reads plain JavaScript too, which saves a third grammar.
+static TSX: Grammar = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), TESTS, DEFINITIONS);
+static TYPESCRIPT: Grammar = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), TESTS, DEFINITIONS);
+
+const JAVASCRIPT: Language = Language {
+    name: "javascript",
+    // Type tests are compiled, not run.
+    may_declare_tests: |path, _| !path.contains(".test-d."),
+    tests,
+    canaries: Some(Canaries {
+        mentions_runner: |line| re!(r"(?i)jest|vitest|node:test|assert|\bexpect\b").is_match(line),
+        tests: canaries,
+    }),
+    affects_other_tests: Some(|_| true),
+    folder_module: Some("index"),
+    ..Language::NONE
+};
+
+pub(super) static LANGUAGES: &[Language] = &[
+    Language { extensions: "js jsx mjs cjs tsx", grammar: Some(&TSX), ..JAVASCRIPT },
+    Language { extensions: "ts mts cts", grammar: Some(&TYPESCRIPT), ..JAVASCRIPT },
+];
+
+pub(super) fn is_javascript(path: &str) -> bool {
+    LANGUAGES.iter().any(|language| language.has_extension(crate::paths::extension(path)))
+}
+
+pub(super) fn is_named_as_test(path: &str) -> bool {
+    static NAMES: LazyLock<Globs> = LazyLock::new(|| Globs::new([TEST_FILES]));
+    NAMES.has(path)
+}
+
+fn tests(path: &str, source: &Source) -> Vec<Declared> {
+    let outline = Outline::of(source);
+    let shared = !is_named_as_test(path) && !path.contains("__tests__/");
+    // After a syntax error, a suite may seem to enclose tests that it does not.
+    let trusts_suites = !source.root().has_error();
+    let test = |scope| {
+        let mut test = titled(source, scope, outline.declared(scope))?;
+        let has_body = scope.node.child_by_field_name("arguments").is_some_and(|all| children(all).len() > 1);
+        if !has_body && !is_string(scope.name?) {
+            return None;
+        }
+        for outer in outline.around(scope).filter(|outer| outer.kind >= ScopeKind::Suite) {
+            let suite = titled(source, outer, Declared::default())?;
+            test.tabular |= suite.tabular;
+            if suite.pieces.is_empty() && trusts_suites {
+                test.suites.insert(0, suite.name);
+            }
+        }
+        // Under a suite that is named from a table, the full name is filled in too.
+        if test.tabular && test.pieces.is_empty() {
+            test.pieces.push(test.name.clone());
+        }
+        Some(Declared { shared, skipped: test.skipped || !has_body, ..test })
+    };
+    outline.tests().filter_map(test).collect()
+}
+
+fn titled(source: &Source, scope: &Scope, test: Declared) -> Option<Declared> {
+    let name = scope.name?;
+    let mut title = String::new();
+    let mut terms = vec![name];
+    while let Some(term) = terms.pop() {
+        let is_sum = term.child_by_field_name("operator").is_some_and(|operator| operator.kind() == "+");
+        match term.kind() {
+            "binary_expression" if is_sum => terms.extend(children(term).into_iter().rev()),
+            _ if is_string(term) => title.push_str(&string_value(source, term)),
+            _ => title.push_str(GAP),
+        }
+    }
+    if scope.is_marked("table") {
+        title = re!(r"%[a-zA-Z#$%]|\$[\w.#]+").replace_all(&title, GAP).into_owned();
+    }
+    let written = source.text_of(name);
+    let unquoted = written.get(1..written.len().saturating_sub(1)).filter(|_| is_string(name));
+    Some(test.with_title(&title, unquoted.unwrap_or(written)))
+}
+
+fn is_string(node: Node) -> bool {
+    matches!(node.kind(), "string" | "template_string")
+}
+
+fn string_value(source: &Source, string: Node) -> String {
+    let parts = children(string).into_iter().map(|part| match (part.kind(), source.text_of(part)) {
+        ("template_substitution", _) => GAP,
+        ("escape_sequence", text @ (r"\'" | "\\\"" | r"\`" | r"\\" | r"\/" | r"\$")) => &text[1..],
+        ("escape_sequence", _) => "\n",
+        (_, text) => text,
+    });
+    let text: String = parts.collect();
+    // What follows a line break or any other escape may be printed in several ways, or on another line.
+    text.split_once('\n').map_or(text.clone(), |(start, _)| format!("{start}{GAP}"))
+}
+
+fn canaries(source: &str) -> Option<String> {
+    let declare = re!(r"(?m)^\s*(test|it)\(").captures(source)?.get(1)?.as_str();
+    let assertions = re!(
+        r"\b(?<compare>assert\.(?:equal|strictEqual|deepEqual|deepStrictEqual))\(|\b(?<hold>assert(?:\.ok)?)\(",
+        r"|\)\.(?<matcher>toBe|toEqual|toStrictEqual)\(",
+    );
+    let mut bodies: Vec<_> = (assertions.captures_iter(source))
+        .map(|found| match (found.name("compare"), found.name("hold")) {
+            (Some(compare), _) => format!("{}(1, 2)", compare.as_str()),
+            (_, Some(hold)) => format!("{}(false)", hold.as_str()),
+            _ => format!("expect(1).{}(2)", &found["matcher"]),
+        })
+        .collect();
+    bodies.sort();
+    bodies.dedup();
+    let tests = bodies.iter().enumerate();
+    (!bodies.is_empty())
+        .then(|| tests.map(|(at, body)| format!(";{declare}(\"{CANARY}{at}\", () => {{ {body}; }});\n")).collect())
+}

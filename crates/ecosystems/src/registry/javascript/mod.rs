@@ -1,0 +1,162 @@
+//! JavaScript and TypeScript, with npm, pnpm, Yarn and Bun, and node:test, Vitest and Jest.
+
+mod jest;
+mod language;
+mod node_test;
+mod package_json;
+
+use crate::ecosystem::{
+    Absent, Caches, Ecosystem, Errors, Files, MissingImport, Scripts, Settings, Toolchain, commands, has,
+};
+use crate::messages::Missing;
+use crate::outline::Declared;
+use crate::paths::{as_written, extension, file_name, same_file, without_extension};
+use crate::results::Case;
+use crate::runner::Naming;
+use crate::text::{contains_in_order, first_group};
+use language::is_javascript;
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: language::LANGUAGES,
+    runners: &[node_test::NODE_TEST, jest::JEST, jest::VITEST],
+    naming: &Naming { id: "javascript", covers: is_javascript, matches, ..Naming::JUNIT },
+    files: Files {
+        tests: language::TEST_FILES,
+        // A URL such as /api/test is a folder in some frameworks.
+        test_support: "cypress/ __{test,tests,mocks,snapshots,fixtures,image_snapshots}__/ *.{spec,test}.*-snapshots/ \
+            setupTests.* {jest,vitest}[.-]setup.* !{app,pages,routes}/**/{test,tests}/**/{,+}{page,layout,server,route}.*",
+        foreign: "node_modules/",
+        lock_files: "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb",
+        manifests: "package.json .npmrc .yarnrc{,.yml} pnpm-workspace.yaml deno.{json,jsonc} .nvmrc",
+        runner_settings: "{vitest,vite,jest,babel,playwright,cypress,ava}.{,*.}{config,workspace,projects}.* \
+            karma.conf.* [tj]sconfig*.json .{babelrc,swcrc,mocharc,taprc}{,.*} turbo.json bunfig.toml",
+        linter_settings: ".{eslint,prettier,stylelint,oxlint,lintstaged,nyc,c8}{,rc,ignore}{,.*} \
+            {eslint,prettier,stylelint,lint-staged}.config.* biome.{json,jsonc}",
+        generated: "{node_modules,lcov-report,playwright-report}/ *.min.{js,css} *.map",
+        packages: "node_modules/[!.]*",
+        ..Files::NONE
+    },
+    caches: Caches {
+        // Without a slash, since it may be a link.
+        reused: "node_modules .next/ .turbo/",
+        vendored: ".yarn/",
+        disposable: ".nyc_output/ .parcel-cache/",
+        ..Caches::NONE
+    },
+    toolchain: Toolchain {
+        cache_variables: &[
+            ("npm_config_cache", "npm"),
+            ("PNPM_HOME", "pnpm"),
+            ("YARN_GLOBAL_FOLDER", "yarn"),
+            ("BUN_INSTALL_CACHE_DIR", "bun"),
+        ],
+        folders: ".nvm .volta .fnm .nodenv .bun/bin .bun/install/global .deno/bin .npm-global/bin .npm-global/lib \
+            .local/share/fnm .local/share/pnpm Library/pnpm",
+        roots: &[("NVM_DIR", Some(".nvm")), ("VOLTA_HOME", Some(".volta"))],
+        ..Toolchain::NONE
+    },
+    errors: Errors {
+        causes: &[r"^ +error: (?:\|-\n +)?(.+)"],
+        unparsable: &[
+            r"^(?:# )?(?:file://)?(\S+\.\w+):\d+\r?\n(?:.*\n){1,3}(?:# )?SyntaxError: (?:Unexpected|Invalid|missing)",
+            r"^\s*SyntaxError: (\S+\.\w+): Unexpected",
+            r"^(\S+\.\w+):\d+:\d+: ERROR: (?:Expected|Unexpected)",
+            r"^(?:SyntaxError: Unexpected|\w*Error: (?:Failed to parse source|Parse failure)).*\n(?:.*\n){0,6}? *(?:❯|File:) (\S+?):\d+:\d+",
+            r"PARSE_ERROR.*\n *╭─\[ ?([^:]+):\d+:\d+",
+        ],
+        faulty: &[r"^(?:# )?(?:file://)?(\S+\.\w+):\d+\r?\n(?:.*\n){1,3}(?:# )?ReferenceError: "],
+        missing_import,
+        absent,
+        ..Errors::NONE
+    },
+    scripts: Scripts {
+        interpreters: &["node|tsx|ts-node|bun"],
+        called: package_json::called,
+        in_each_package: package_json::in_each_package,
+        preloaded,
+        imported,
+        ..Scripts::NONE
+    },
+    settings_in: |name| (name == "package.json").then_some(Settings::Keys(package_json::settings)),
+    usual_commands: |files| {
+        has(files, "package.json").then(|| commands(has(files, "package-lock.json").then_some("npm ci"), "npm test"))
+    },
+};
+
+fn matches(test: &Declared, case: &Case) -> bool {
+    // Vitest prints names joined with ` > `, which a name may contain too.
+    let splits_at = |at: usize| {
+        test.has_name(&case.path[at..].join(" > ")) && contains_in_order(&case.path[..at].join(" > "), &test.suites)
+    };
+    // Jest puts a project's name before the file's, and a build may move the file or change its extension.
+    let in_file = || {
+        let last = case.origin.rsplit(' ').next().unwrap_or_default();
+        let is_built = extension(last) != extension(&test.file) || re!(r"(^|/)(dist|build|out|lib)/").is_match(last);
+        let stem = |path| without_extension(file_name(path));
+        same_file(&case.origin, &test.file)
+            || same_file(last, &test.file)
+            || (is_built && stem(last) == stem(&test.file))
+    };
+    (test.shared || case.origin.is_empty() || in_file()) && (0..case.path.len()).any(splits_at)
+}
+
+fn preloaded(settings: &str) -> Vec<String> {
+    let list = re!(r#"\b(?:setupFiles\w*|globalSetup|require|preload)["']?\s*[:=]\s*(\[[^\]]*\]|["'][^"']*["'])"#);
+    let quoted = re!(r#"["'](?:<rootDir>/)?([^"']+)["']"#);
+    let lists = list.captures_iter(settings).filter_map(|list| list.get(1));
+    lists.flat_map(|list| quoted.captures_iter(list.as_str())).map(|file| file[1].to_owned()).collect()
+}
+
+fn imported(settings: &str) -> Vec<String> {
+    let named = re!(r#"(?:\bfrom|\brequire\(|\bimport\(?|\bextends["']?\s*[:=]\s*\[?)\s*["'](\.\.?/[^"']+)["']"#);
+    let endings = ["", ".js", ".cjs", ".mjs", ".ts", ".json"];
+    named.captures_iter(settings).flat_map(|found| endings.map(|ending| format!("{}{ending}", &found[1]))).collect()
+}
+
+fn missing_import(output: &str) -> Option<MissingImport> {
+    let name =
+        first_group(re!(r#"(?:Cannot find module|Failed to (?:load url|resolve import)) ['"]?([^'"\s]+)"#), output)?;
+    let module = if is_javascript(name) { without_extension(name) } else { name };
+    Some(MissingImport { name: name.to_owned(), path: format!("{module}.js") })
+}
+
+fn absent(command: &str, _exit: i32, output: &str) -> Option<Absent> {
+    let no_manifest = re!(
+        r"(?i)enoent.*package\.json|NO_IMPORTER_MANIFEST|ERR_PNPM_NO_PKG_MANIFEST|n't find a package\.json",
+        r"|Could not find a config file based on provided values",
+    );
+    if no_manifest.is_match(output) {
+        return Some(Absent::file("package.json"));
+    }
+    let script = re!(
+        r"Error: no (test) specified\r?\n",
+        r#"|(?i)Missing script: "?([^"\s]+)|error Command "([^"]+)" not found|n't find a script named "([^"]+)""#,
+    );
+    if let Some(name) = first_group(script, output) {
+        return Some(Absent::Scaffold(Missing::Script { name: name.to_owned(), manifest: "package.json".to_owned() }));
+    }
+    let main = re!(
+        r"(?m)^Error: Cannot find module '([^']+)'\r?\n(?:\s+at .*\n)+\s*code: 'MODULE_NOT_FOUND',\s*requireStack: \[\]"
+    );
+    if let Some(file) = first_group(main, output) {
+        return Some(Absent::file(as_written(command, file)));
+    }
+    let no_tests = re!(
+        r"(?m)^Could not find '.*'\r?$|^No test files found|^No tests found|^Error: No test suite found in file",
+        r"|must contain at least one test",
+    );
+    missing_package(command, output).map(Absent::program).or(no_tests.is_match(output).then_some(Absent::NoTests))
+}
+
+fn missing_package<'a>(command: &'a str, output: &'a str) -> Option<&'a str> {
+    let named = re!(
+        r"Cannot find (?:package|module) '(vitest|jest|ts-jest)(?:/config)?'",
+        r#"|canceled due to missing packages.*\["(@?[^"@]+)|ERR_PNPM\w+ +Command "([^"]+)" not found"#,
+    );
+    let npm_failed = re!(r"(?m)^npm (error|ERR!) (code (E[A-Z_]+|E\d{3})|could not determine executable)")
+        .is_match(output)
+        && !output.contains("ELIFECYCLE");
+    let fetched = first_group(re!(r"\b(?:npx|npm exec)(?: +-\S*)* +(\S+)"), command)
+        .or_else(|| first_group(re!(r"request to \S+/(\S+) failed"), output));
+    first_group(named, output).or(fetched.filter(|_| npm_failed))
+}

@@ -1,0 +1,2 @@
+(function_declaration (function_body) @body) @function
+(property_declaration (variable_declaration . (_) @name) "=" . (_) @value)

@@ -1,0 +1,64 @@
+//! The list of ecosystems, each of which is a folder here. docs/ecosystems.md says how to add one.
+
+use crate::ecosystem::Ecosystem;
+use crate::language::Language;
+use crate::paths::extension;
+use crate::syntax::Source;
+
+/// A tree takes tens of times the memory of its source.
+const LARGEST_PARSED: usize = 2 << 20;
+
+macro_rules! register {
+    ($($folder:ident,)*) => {
+        $(pub(crate) mod $folder;)*
+        pub(crate) static ALL: &[&Ecosystem] = &[$(&$folder::ECOSYSTEM),*];
+    };
+}
+
+// Where several have an answer, the first wins.
+register! {
+    rust,
+    go,
+    javascript,
+    python,
+    jvm,
+    dotnet,
+    php,
+    others,
+    shell,
+    general,
+}
+
+/// One list of `Files` from all the ecosystems together.
+macro_rules! all_files {
+    ($($list:ident),+) => {{
+        static GLOBS: std::sync::LazyLock<$crate::patterns::Globs> = std::sync::LazyLock::new(|| {
+            $crate::patterns::Globs::new($crate::registry::ALL.iter().flat_map(|one| [$(one.files.$list),+]))
+        });
+        &*GLOBS
+    }};
+}
+
+/// One regular expression that `template` makes of all the ecosystems' alternatives.
+macro_rules! all_patterns {
+    ($part:ident.$list:ident, $template:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            let all: Vec<_> = $crate::registry::ALL.iter().flat_map(|one| one.$part.$list).copied().collect();
+            regex::Regex::new(&$template.replace("{all}", &all.join("|"))).expect("the patterns are valid")
+        });
+        &*PATTERN
+    }};
+}
+
+pub(crate) use {all_files, all_patterns};
+
+pub(crate) fn language_of(path: &str) -> &'static Language {
+    let mut languages = ALL.iter().flat_map(|ecosystem| ecosystem.languages);
+    let extension = extension(path);
+    languages.find(|language| language.has_extension(extension)).unwrap_or(&Language::NONE)
+}
+
+/// None if the language has no grammar, or the file is too large.
+pub(crate) fn parse<'a>(language: &Language, text: &'a str) -> Option<Source<'a>> {
+    language.grammar.filter(|_| text.len() <= LARGEST_PARSED).map(|grammar| grammar.parse(text))
+}

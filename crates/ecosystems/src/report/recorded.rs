@@ -1,0 +1,50 @@
+//! The results that Sereno's hooks write from inside a runner: a line of JSON for each run.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use crate::paths::file_name;
+use crate::registry::ALL;
+use crate::results::{Case, Outcome, Run};
+use crate::runner::{Naming, Runner};
+use crate::text::single_spaced;
+
+#[derive(Deserialize)]
+struct Line {
+    runner: String,
+    cases: Vec<Case>,
+}
+
+/// Each run with its runner's name, in the order in which they ended.
+pub(super) struct Recorded(Vec<(String, Run)>);
+
+impl Recorded {
+    pub fn read(files: &[&String]) -> Self {
+        let lines = files.iter().flat_map(|text| text.lines()).filter_map(|line| serde_json::from_str(line).ok());
+        let run = |Line { runner, mut cases }| {
+            cases.iter_mut().flat_map(|case| &mut case.path).for_each(|name| *name = single_spaced(name));
+            (runner, Run::of(cases))
+        };
+        Self(lines.map(run).collect())
+    }
+
+    /// The record of the run that was `printed`. If a script kept the hook from the runner, the text is all there is.
+    pub fn in_place_of(&mut self, runner: &Runner, printed: Run) -> Run {
+        let names: HashSet<_> = printed.cases.iter().map(|case| (file_name(&case.origin), &case.path)).collect();
+        let names_passes = printed.cases.iter().any(|case| case.outcome == Outcome::Passed);
+        let is_same = |run: &Run| {
+            run.cases.iter().any(|case| names.contains(&(file_name(&case.origin), &case.path)))
+                || !names_passes && run.counts == printed.counts
+        };
+        let found = self.0.iter().position(|(name, run)| name == runner.name && is_same(run));
+        found.map_or(printed, |at| self.0.remove(at).1)
+    }
+
+    /// The runs that printed nothing which could be read.
+    pub fn rest(self) -> Vec<(&'static Naming, Run)> {
+        let owner =
+            |name: &str| ALL.iter().find(|ecosystem| ecosystem.runners.iter().any(|runner| runner.name == name));
+        self.0.into_iter().filter_map(|(name, run)| Some((owner(&name)?.naming, run))).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! The one model of named tests into which every runner's results are read.
+
+use serde::Deserialize;
+use sereno_protocol::Counts;
+
+use crate::text::single_spaced;
+
+/// One runner's or one binary's results. `cases` may name fewer tests than `counts` has.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Run {
+    pub counts: Counts,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct Case {
+    /// The file, module, binary or package; empty where the runner does not say.
+    pub origin: String,
+    /// Its suites, then its own name. Empty for a file that could not be loaded.
+    pub path: Vec<String>,
+    /// Which row or subtest of that test this is.
+    #[serde(default)]
+    pub row: String,
+    /// It has child cases, which already show its outcome. node:test prints a suite like a test with subtests.
+    #[serde(skip)]
+    pub is_parent: bool,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Outcome {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+impl Run {
+    /// A run whose counts are computed from its cases.
+    pub fn of(cases: Vec<Case>) -> Self {
+        let count = |outcome| count(cases.iter().filter(|case| case.outcome == outcome));
+        let counts =
+            Counts { passed: count(Outcome::Passed), failed: count(Outcome::Failed), skipped: count(Outcome::Skipped) };
+        Self { counts, cases }
+    }
+
+    /// The passes that are known only as a number.
+    pub fn unnamed(&self) -> u32 {
+        self.counts.passed.saturating_sub(count(self.cases.iter().filter(|case| case.outcome == Outcome::Passed)))
+    }
+}
+
+impl Case {
+    pub fn new<'a>(origin: &str, path: impl IntoIterator<Item = &'a str>, outcome: Outcome) -> Self {
+        let path = path.into_iter().map(single_spaced).collect();
+        Self { origin: origin.to_owned(), path, row: String::new(), is_parent: false, outcome }
+    }
+
+    pub fn unloadable(origin: &str) -> Self {
+        Self::new(origin, [], Outcome::Failed)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+}
+
+pub(crate) fn count<T>(items: impl Iterator<Item = T>) -> u32 {
+    u32::try_from(items.count()).unwrap_or(u32::MAX)
+}
+
+/// Adds up the numbers that stand before any of `words` in a summary such as `2 failed, 3 passed`.
+pub(crate) fn tally(summary: &str, words: &[&str]) -> u32 {
+    let found = re!(r"(\d+) ([a-z]+)").captures_iter(summary).filter(|found| words.contains(&&found[2]));
+    found.filter_map(|found| found[1].parse::<u32>().ok()).fold(0, u32::saturating_add)
+}
