@@ -14,6 +14,7 @@ mod project_layouts;
 mod pytest;
 mod red;
 mod review;
+mod rspec;
 mod rust;
 
 use std::fs;

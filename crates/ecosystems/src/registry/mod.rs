@@ -24,6 +24,7 @@ register! {
     jvm,
     dotnet,
     php,
+    ruby,
     others,
     shell,
     general,

@@ -9,7 +9,7 @@ fn conventions_tell_tests_from_code_that_sounds_like_them() {
     let paths = TestPaths::new(&[]).unwrap();
     let tests = "tests/data/a.json app/tests.py conftest.py pkg/test_a.py src/a.test.tsx src/a.spec.ts src/__mocks__/fs.js \
                  src/__snapshots__/a.test.js.snap a_test.go pkg/testdata/in.txt crates/a/tests/it/main.rs src/a/tests.rs \
-                 src/test/java/ATest.java App.Tests/A.cs e2e/login.ts";
+                 src/test/java/ATest.java spec/a_spec.rb App.Tests/A.cs e2e/login.ts";
     let code = "src/contest.py src/latest.js spec/openapi.yaml api.spec.yaml specs/001-tests/spec.md specs/002-a/tests/a.md \
                 src/testimonials/a.ts src/main/java/SplitTest.java app/api/test/route.ts fixtures/teams.json pytest.ini \
                 .github/workflows/test.yml src/attestation.rs";

@@ -31,6 +31,7 @@ fn a_file_whose_functions_only_raise_or_do_nothing_is_a_stub() {
             "package shop\n\nimport (\n\t\"io\"\n)\n\ntype Cart struct{ R io.Reader }\n\nfunc Total(a int) (int, error) {\n\treturn 0, nil\n}\n",
         ),
         ("src/main/Cart.java", "class Cart {\n  int total() { throw new UnsupportedOperationException(); }\n}"),
+        ("lib/cart.rb", "class Cart\n  def total(a)\n    raise NotImplementedError\n  end\nend\n"),
         ("cart.py", "def total(price):\n    return price\n"),
         ("shop/__init__.py", "__version__ = '0.1.0'\n"),
         (

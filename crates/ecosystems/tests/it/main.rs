@@ -13,5 +13,6 @@ mod project;
 mod python;
 mod reports;
 mod robustness;
+mod ruby;
 mod setup;
 mod tampering;
