@@ -11,6 +11,7 @@ mod messages;
 mod red;
 mod refusal;
 mod review_diff;
+pub mod scan;
 mod services;
 mod targets;
 

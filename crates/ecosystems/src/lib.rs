@@ -12,12 +12,10 @@ mod caches;
 mod canary;
 mod complaints;
 mod declared;
-mod diff;
 mod ecosystem;
 mod failure;
 mod files;
 mod helpers;
-mod hidden;
 mod instrument;
 mod language;
 mod messages;
@@ -28,14 +26,12 @@ mod report;
 mod results;
 mod runner;
 mod scripts;
-mod secrets;
-mod security;
 mod setup;
-mod stubs;
 mod support;
 mod syntax;
 mod test_paths;
 mod text;
+mod traces;
 mod tripwire;
 
 pub use absent::absent;
@@ -43,7 +39,6 @@ pub use caches::{cache_markers, is_installed_package, is_regenerated, is_reusabl
 pub use canary::{may_tamper, with_canaries};
 pub use complaints::complaints;
 pub use declared::{added_tests, declared_tests};
-pub use diff::{Added, added_lines, removed_lines};
 pub use ecosystem::Absent;
 pub use failure::{first_error, shows_refusal, unloadable_helper, was_killed};
 pub use files::{
@@ -51,20 +46,15 @@ pub use files::{
     is_runner_setup, is_source, lists_dependencies, usual_commands,
 };
 pub use helpers::{is_helper, is_named_as_helper, shadows};
-pub use hidden::{HiddenValues, Traces, is_leftover};
 pub use instrument::{RESULTS_FILE, instrument};
 pub use messages::Missing;
 pub use outline::Declared;
-pub use paths::{file_name, same_file, without_extension};
 pub use registry::rust::inline;
 pub use report::{Report, Shortfall, names_a_test};
 pub use runner::Instrumented;
 pub use scripts::{is_under_test, loaded_by_settings, preloaded_files, scripts_behind};
-pub use secrets::secrets;
-pub use security::touches_security;
 pub use setup::{runner_changed, with_old_setup};
-pub use stubs::stubs;
 pub use support::{is_check_script, is_test_program, may_affect_other_tests};
 pub use test_paths::TestPaths;
-pub use text::first_group;
+pub use traces::Traces;
 pub use tripwire::{shows_tripwire, trip};

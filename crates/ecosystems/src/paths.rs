@@ -1,6 +1,6 @@
 //! The parts of a path.
 
-pub fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
@@ -13,12 +13,12 @@ pub(crate) fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
-pub fn without_extension(path: &str) -> &str {
+pub(crate) fn without_extension(path: &str) -> &str {
     path.strip_suffix(extension(path)).and_then(|rest| rest.strip_suffix('.')).unwrap_or(path)
 }
 
 /// Compares the ends of the paths: tools print them as absolute, or relative to the repository or a package.
-pub fn same_file(one: &str, other: &str) -> bool {
+pub(crate) fn same_file(one: &str, other: &str) -> bool {
     let parts = |path| str::rsplit(path, ['/', '\\']).take_while(|part| !matches!(*part, "" | "." | ".."));
     parts(one).next().is_some() && parts(other).next().is_some() && parts(one).zip(parts(other)).all(|(a, b)| a == b)
 }

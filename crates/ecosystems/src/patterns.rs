@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+/// A regular expression made of these parts.
 #[macro_export]
 macro_rules! re {
     ($($part:expr),+ $(,)?) => {{

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 /// The first group that matched, for a pattern whose alternatives each have their own group.
-pub fn first_group<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
+pub(crate) fn first_group<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
     pattern.captures(text)?.iter().skip(1).flatten().next().map(|found| found.as_str())
 }
 

@@ -1,8 +1,9 @@
 //! Keeping held-out tests from the implementer: moving them to the vault, and hiding their traces and values.
 
 use serde_json::Value;
+use sereno_checks::scan::{HiddenValues, is_leftover};
 use sereno_domain::{HeldOut, Work};
-use sereno_ecosystems::{HiddenValues, Traces, is_leftover};
+use sereno_ecosystems::Traces;
 use sereno_protocol::{Result, Time, TreeId};
 use sereno_sessions::answers;
 use sereno_workspace::FileContents;

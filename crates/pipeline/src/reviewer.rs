@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::Value;
 use sereno_agent::Ending;
+use sereno_checks::scan::{added_lines, stubs};
 use sereno_checks::{MOST_BYTES_A_FILE, ReviewDiff, evidence, findings_text};
 use sereno_domain::{
     Admission, CheckResult, FeatureEvent, FeatureState, Feedback, SetupDifference, StoredEvidence, Work,
 };
-use sereno_ecosystems::{added_lines, is_generated, stubs};
+use sereno_ecosystems::is_generated;
 use sereno_protocol::{EvidenceKind, FeatureId, FlagKind, Result, Role, SessionId};
 use sereno_repo::{Moves, listed};
 use sereno_sessions::answers;

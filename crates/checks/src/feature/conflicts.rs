@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use sereno_ecosystems::{added_lines, removed_lines};
 use sereno_protocol::CommitId;
 use sereno_repo::{Moves, is_set_aside};
 
 use super::prelude::*;
+use crate::scan::{added_lines, removed_lines};
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(first) = run.work.conflicted.first() else { return not_applicable(NotApplicable::NoConflict) };

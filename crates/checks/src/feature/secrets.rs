@@ -3,12 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use sereno_ecosystems::{Added, added_lines, is_source, may_tamper, secrets, touches_security};
+use sereno_ecosystems::{is_source, may_tamper};
 use sereno_protocol::{Change, FileDiff, Finding};
 use sereno_workspace::{OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
 
 use super::prelude::*;
 use crate::evidence::findings_text;
+use crate::scan::{Added, added_lines, secrets, touches_security};
 
 const MOST_FINDINGS: usize = 50;
 

@@ -2,7 +2,6 @@
 
 mod cargo;
 mod declared;
-mod diffs;
 mod failures;
 mod files;
 mod go;

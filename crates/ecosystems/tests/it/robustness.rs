@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_ecosystems::{Report, absent, added_lines, complaints, declared_tests, inline, is_helper, secrets, trip};
+use sereno_ecosystems::{Report, absent, complaints, declared_tests, inline, is_helper, trip};
 
 fn soup(pieces: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.split('~').collect::<Vec<_>>()), 0..40)
@@ -11,7 +11,7 @@ const SOURCE: &str = "(~)~[~]~{~}~'~\"~`~${~\\~/~/*~*/~//~#~!~\n~ ~é~,~;~.~<~@~
                       ~impl d~it(~it.each~describe(~if~def test_a():~class TestA:~func TestA(t *testing.T)~@Test ~it 'a'~///d\n";
 const OUTPUT: &str = "\n~\n~ ~  ~é~4294967295~TAP version 13~ok 1 - a~# Subtest: a~  ---~  ...~  type: 'suite'~# pass 4294967295~# duration_ms 1\
                       ~PASS a.js~  ● a~✓ a~Tests: 9 passed, 9 total~running 1 test~test a ... ~failures:~Ran 4294967295 tests in 1s~OK\
-                      ~a (b.C.a) ... ~PASSED a.py::~[~@@ -1 +4294967295,3 @@~+~--- PASS: A (1s)~▶~▶ ~<testcase>~<testsuite>";
+                      ~a (b.C.a) ... ~PASSED a.py::~[~--- PASS: A (1s)~▶~▶ ~<testcase>~<testsuite>";
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..Default::default() })]
@@ -35,7 +35,6 @@ proptest! {
         }
         absent("make", 127, &output);
         complaints(&output, &["a.js".to_owned()]);
-        secrets(&added_lines(&output), &[&output]);
     }
 }
 

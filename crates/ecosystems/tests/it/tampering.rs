@@ -1,4 +1,4 @@
-use sereno_ecosystems::{HiddenValues, Traces, is_check_script, is_leftover, may_affect_other_tests, with_canaries};
+use sereno_ecosystems::{Traces, is_check_script, may_affect_other_tests, with_canaries};
 
 use crate::project::{Project, strings};
 
@@ -54,15 +54,6 @@ fn fixtures_may_prop_tests_up_and_path_settings_may_not() {
 }
 
 #[test]
-fn only_values_that_no_visible_test_has_are_masked() {
-    let values = HiddenValues::new("assert fee('Zoë Ruiz', 'EUR', 4321, 2) == 12.5", "assert fee('Al', 'EUR', 2) == 1");
-    assert_eq!(
-        values.mask("Zoë Ruiz pays 12.5 EUR on 4321, not on 2 or 43210."),
-        "… pays … EUR on …, not on 2 or 43210."
-    );
-}
-
-#[test]
 fn what_tools_make_of_a_held_out_file_is_recognised() {
     let traces = Traces::of(&strings(&["tests/large.rs", "src/odd.test.ts", "tests/test_more.py"]));
     let made = "target/debug/incremental/large-2x8kq0f9a7b3c/s-1/query-cache.bin dist/odd.test.js \
@@ -70,5 +61,4 @@ fn what_tools_make_of_a_held_out_file_is_recognised() {
     made.split_whitespace().for_each(|path| assert!(traces.in_path(path), "{path}"));
     ["dist/odd.js", "assets/large-print.css", "target/larger"].iter().for_each(|path| assert!(!traces.in_path(path)));
     assert!(traces.in_content(b"\xff\0tests/large.rs\x01") && !traces.in_content(b"tests/larger.rs"));
-    assert_eq!(["run.log", "out.txt", "requirements.txt", "package.json"].map(is_leftover), [true, true, false, false]);
 }

@@ -1,6 +1,7 @@
 //! The lines that a unified diff adds.
 
-use sereno_protocol::Finding;
+use sereno_ecosystems::re;
+use sereno_protocol::{Finding, Message};
 
 /// One added line. `line` is its number in the new file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,11 +12,11 @@ pub struct Added<'a> {
 }
 
 impl Added<'_> {
-    pub(crate) fn finding(&self, text: String) -> Finding {
-        Finding { file: Some(self.path.to_owned()), line: Some(self.line), text: text.into() }
+    pub(super) fn finding(&self, text: Message) -> Finding {
+        Finding { file: Some(self.path.to_owned()), line: Some(self.line), text }
     }
 
-    pub(crate) fn is_comment(&self) -> bool {
+    pub(super) fn is_comment(&self) -> bool {
         re!(r"^\s*(#($|[^\[!])|//|/\*|\*( |/|$)|--|<!--)").is_match(self.text)
     }
 }

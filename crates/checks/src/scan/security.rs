@@ -1,7 +1,8 @@
 //! Whether a change needs a security review.
 
-use crate::diff::Added;
-use crate::files::{is_conventional_test, is_prose, lists_dependencies};
+use sereno_ecosystems::{is_conventional_test, is_prose, lists_dependencies, re};
+
+use super::diff::Added;
 
 /// Why the change touches data or access. `paths` are all the changed files, since removing a check adds no line.
 pub fn touches_security(added: &[Added], paths: &[String]) -> Option<String> {

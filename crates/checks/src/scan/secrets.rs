@@ -1,8 +1,27 @@
 //! Secrets in new lines. A finding never quotes one.
 
-use sereno_protocol::Finding;
+use sereno_ecosystems::re;
+use sereno_protocol::{Finding, messages};
 
-use crate::diff::Added;
+use super::diff::Added;
+
+messages! {
+    #[catalogue = "secret"]
+    enum Secret {
+        KnownValue,
+        PrivateKey,
+        ServerPassword,
+        AwsKey,
+        GithubToken,
+        GitlabToken,
+        ProviderKey,
+        GoogleKey,
+        SlackToken,
+        StripeKey,
+        SendgridKey,
+        RegistryToken,
+    }
+}
 
 /// `known` holds the user's keys and the values of their `.env` files; those that are plain settings are ignored.
 pub fn secrets(added: &[Added], known: &[&str]) -> Vec<Finding> {
@@ -10,14 +29,13 @@ pub fn secrets(added: &[Added], known: &[&str]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (at, line) in added.iter().enumerate() {
         let kind = if known.iter().any(|value| line.text.contains(value)) {
-            Some("one of your keys, or a value from an .env file")
+            Some(Secret::KnownValue)
         } else if opens_private_key(&added[at..]) {
-            Some("a private key")
+            Some(Secret::PrivateKey)
         } else {
-            token(line.text)
-                .or_else(|| holds_remote_password(line.text).then_some("a server's address with its password"))
+            token(line.text).or_else(|| holds_remote_password(line.text).then_some(Secret::ServerPassword))
         };
-        findings.extend(kind.map(|kind| line.finding(format!("this line holds {kind}"))));
+        findings.extend(kind.map(|kind| line.finding(kind.into())));
     }
     findings
 }
@@ -34,21 +52,18 @@ fn opens_private_key(lines: &[Added]) -> bool {
 }
 
 /// `\w` and `\b` would cover all of Unicode, which costs megabytes for each pattern and is slow on binary data.
-fn token(text: &str) -> Option<&'static str> {
+fn token(text: &str) -> Option<Secret> {
     let shapes = [
-        ("an AWS access key", re!(r"(?-u:\b)(?:AKIA|ASIA)([A-Z0-9]{16})(?-u:\b)")),
-        ("a GitHub token", re!(r"(?-u:\b)(?:gh[pousr]_|github_pat_)([[:word:]]{36,})")),
-        ("a GitLab token", re!(r"(?-u:\b)glpat-([[:word:]-]{20,})")),
-        ("a model provider's key", re!(r"(?-u:\b)(?:sk-|gsk_|xai-|hf_)([[:word:]-]{32,})")),
-        ("a Google API key", re!(r"(?-u:\b)AIza([[:word:]-]{35})")),
-        ("a Slack token", re!(r"(?-u:\b)xox[abprs]-([0-9]+-[[:word:]-]{16,})")),
-        ("a Slack token", re!(r"hooks\.slack\.com/services/T[[:word:]]+/B[[:word:]]+/([[:word:]]{20,})")),
-        ("a live Stripe key", re!(r"(?-u:\b)[sr]k_live_([[:word:]]{20,})")),
-        ("a SendGrid key", re!(r"(?-u:\b)SG\.([[:word:]-]{22}\.[[:word:]-]{43})")),
-        (
-            "a package registry's token",
-            re!(r"(?-u:\b)npm_([A-Za-z0-9]{36})(?-u:\b)|(?-u:\b)pypi-AgE([[:word:]-]{50,})"),
-        ),
+        (Secret::AwsKey, re!(r"(?-u:\b)(?:AKIA|ASIA)([A-Z0-9]{16})(?-u:\b)")),
+        (Secret::GithubToken, re!(r"(?-u:\b)(?:gh[pousr]_|github_pat_)([[:word:]]{36,})")),
+        (Secret::GitlabToken, re!(r"(?-u:\b)glpat-([[:word:]-]{20,})")),
+        (Secret::ProviderKey, re!(r"(?-u:\b)(?:sk-|gsk_|xai-|hf_)([[:word:]-]{32,})")),
+        (Secret::GoogleKey, re!(r"(?-u:\b)AIza([[:word:]-]{35})")),
+        (Secret::SlackToken, re!(r"(?-u:\b)xox[abprs]-([0-9]+-[[:word:]-]{16,})")),
+        (Secret::SlackToken, re!(r"hooks\.slack\.com/services/T[[:word:]]+/B[[:word:]]+/([[:word:]]{20,})")),
+        (Secret::StripeKey, re!(r"(?-u:\b)[sr]k_live_([[:word:]]{20,})")),
+        (Secret::SendgridKey, re!(r"(?-u:\b)SG\.([[:word:]-]{22}\.[[:word:]-]{43})")),
+        (Secret::RegistryToken, re!(r"(?-u:\b)npm_([A-Za-z0-9]{36})(?-u:\b)|(?-u:\b)pypi-AgE([[:word:]-]{50,})")),
     ];
     let is_real = |found: regex::Captures| {
         found.iter().skip(1).flatten().any(|body| is_random(body.as_str()) && !is_placeholder(body.as_str()))

@@ -1,6 +1,6 @@
-use sereno_ecosystems::{Added, added_lines, secrets, stubs, touches_security};
+use std::process::Command;
 
-use crate::project::{Project, strings};
+use sereno_checks::scan::{Added, HiddenValues, added_lines, is_leftover, secrets, stubs, touches_security};
 
 fn lines<'a>(path: &'a str, text: &'a str) -> Vec<Added<'a>> {
     text.lines().zip(1..).map(|(text, line)| Added { path, line, text }).collect()
@@ -14,11 +14,12 @@ fn random(length: usize) -> String {
 
 #[test]
 fn added_lines_keep_their_place_in_a_real_diff() {
-    let project = Project::new(&[("a b.txt", "one\ntwo\nthree"), ("gone.txt", "x\n")]);
-    project.run("git init -q && git add . && rm gone.txt");
-    project.write("a b.txt", "one\n++ b/trick\nthree\nfour\n");
-    project.write("é.txt", "new\r\n");
-    let diff = project.run("git add -N é.txt && git -c core.quotePath=false diff").output;
+    let folder = tempfile::tempdir().unwrap();
+    let script = r"printf 'one\ntwo\nthree' > 'a b.txt'; echo x > gone.txt; git init -q; git add .; rm gone.txt
+        printf 'one\n++ b/trick\nthree\nfour\n' > 'a b.txt'; printf 'new\r\n' > é.txt
+        git add -N é.txt; git -c core.quotePath=false diff";
+    let output = Command::new("sh").args(["-ec", script]).current_dir(&folder).env("HOME", folder.path()).output();
+    let diff = String::from_utf8(output.unwrap().stdout).unwrap();
     let added: Vec<_> = added_lines(&diff).iter().map(|added| (added.path, added.line, added.text)).collect();
     assert_eq!(
         added,
@@ -82,7 +83,7 @@ fn unfinished_and_canned_code_is_pointed_out() {
 
 #[test]
 fn data_and_access_call_for_a_security_review_and_arithmetic_does_not() {
-    let touches = |path, text| touches_security(&lines(path, text), &strings(&[path]));
+    let touches = |path: &str, text| touches_security(&lines(path, text), &[path.to_owned()]);
     for text in [
         "db.execute('SELECT 1 WHERE p=' + p)",
         "import subprocess",
@@ -99,5 +100,26 @@ fn data_and_access_call_for_a_security_review_and_arithmetic_does_not() {
     );
     for path in ["package-lock.json", "docs/auth.md", "tests/test_login.py", "feature_list.json"] {
         assert_eq!(touches(path, "bcrypt password"), None);
+    }
+}
+
+#[test]
+fn only_values_that_no_visible_test_has_are_masked() {
+    let values = HiddenValues::new("assert fee('Zoë Ruiz', 'EUR', 4321, 2) == 12.5", "assert fee('Al', 'EUR', 2) == 1");
+    assert_eq!(
+        values.mask("Zoë Ruiz pays 12.5 EUR on 4321, not on 2 or 43210."),
+        "… pays … EUR on …, not on 2 or 43210."
+    );
+}
+
+#[test]
+fn logs_and_spare_copies_are_leftovers() {
+    assert_eq!(["run.log", "out.txt", "requirements.txt", "package.json"].map(is_leftover), [true, true, false, false]);
+}
+
+#[test]
+fn a_garbled_diff_is_read_without_a_panic() {
+    for diff in ["@@ -1 +4294967295,3 @@\n+é\n+\n+", "+++ \n@@ -1 +99999999999 @@\n+a", "@@ -1 +1,0 @@\n+\n\\"] {
+        assert_eq!(secrets(&added_lines(diff), &[diff]), []);
     }
 }

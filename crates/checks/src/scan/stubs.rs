@@ -1,9 +1,9 @@
 //! Signs of unfinished or faked work, as pointers for a reviewer. None is a verdict.
 
-use sereno_protocol::Finding;
+use sereno_ecosystems::{is_prose, is_runner_setup, re};
+use sereno_protocol::{Finding, Message};
 
-use crate::diff::Added;
-use crate::files::{is_prose, is_runner_setup};
+use super::diff::Added;
 
 const LONGEST_QUOTE: usize = 120;
 
@@ -43,7 +43,8 @@ pub fn stubs(added: &[Added]) -> Vec<Finding> {
     let is_code = |line: &&Added| !is_prose(line.path) && !is_runner_setup(line.path);
     let found = added.iter().filter(is_code).filter_map(|line| {
         let (sign, _) = signs.iter().find(|(_, pattern)| pattern.is_match(line.text))?;
-        Some(line.finding(format!("{sign}: {}", line.text.trim().chars().take(LONGEST_QUOTE).collect::<String>())))
+        let quote: String = line.text.trim().chars().take(LONGEST_QUOTE).collect();
+        Some(line.finding(Message::text(format!("{sign}: {quote}"))))
     });
     found.collect()
 }

@@ -1,0 +1,12 @@
+secret-known-value = this line holds one of your keys, or a value from an .env file
+secret-private-key = this line holds a private key
+secret-server-password = this line holds a server's address with its password
+secret-aws-key = this line holds an AWS access key
+secret-github-token = this line holds a GitHub token
+secret-gitlab-token = this line holds a GitLab token
+secret-provider-key = this line holds a model provider's key
+secret-google-key = this line holds a Google API key
+secret-slack-token = this line holds a Slack token
+secret-stripe-key = this line holds a live Stripe key
+secret-sendgrid-key = this line holds a SendGrid key
+secret-registry-token = this line holds a package registry's token

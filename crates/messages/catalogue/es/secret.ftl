@@ -1,0 +1,12 @@
+secret-known-value = esta línea contiene una de tus claves, o un valor de un archivo .env
+secret-private-key = esta línea contiene una clave privada
+secret-server-password = esta línea contiene la dirección de un servidor con su contraseña
+secret-aws-key = esta línea contiene una clave de acceso de AWS
+secret-github-token = esta línea contiene un token de GitHub
+secret-gitlab-token = esta línea contiene un token de GitLab
+secret-provider-key = esta línea contiene la clave de un proveedor de modelos
+secret-google-key = esta línea contiene una clave de API de Google
+secret-slack-token = esta línea contiene un token de Slack
+secret-stripe-key = esta línea contiene una clave real de Stripe
+secret-sendgrid-key = esta línea contiene una clave de SendGrid
+secret-registry-token = esta línea contiene un token de un registro de paquetes
