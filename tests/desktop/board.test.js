@@ -87,7 +87,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.saveScreenshots("inbox-held");
     await app.click("@held-3 @retry");
     await app.type("note", "Try once more");
-    await app.click("note-send");
+    await app.click("note-confirm");
     await app.gone("note");
     await app.click("@held-2 @take-suggestion");
     await told(2, "Yes, in euros");

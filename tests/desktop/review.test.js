@@ -58,7 +58,7 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await app.see("dependants", "#2 Fee of 2");
     await app.checkAccessibility();
     await app.saveScreenshots("review-send-back");
-    await app.tabTo("note-send");
+    await app.tabTo("note-confirm");
     await app.press("Return");
     await app.see("decided", "Sent back #1, #2");
     await app.saveScreenshots("review-rework");
@@ -180,7 +180,7 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     await app.see("diff", "one viewed");
     await app.click("send-back");
     await app.type("note", "Keep it small");
-    await app.click("note-send");
+    await app.click("note-confirm");
     await app.see("decided", "Sent back #2");
     await user.collectGarbage();
     await app.click("undo");

@@ -66,8 +66,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         {stored && (
           <Button
             size="xs"
-            loading={request.busy === "remove"}
-            onClick={() => request.run("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
+            {...request.button("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
             data-testid="remove-key"
           >
             {t("ui-agent-remove-key")}

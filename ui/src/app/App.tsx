@@ -44,7 +44,7 @@ export function App(): ReactNode {
 function Disconnected({ failure }: { failure: Failure }): ReactNode {
   const request = useRequest();
   const retry = (
-    <Button size="xs" loading={request.busy !== null} onClick={() => request.run("connect", () => store.refresh())}>
+    <Button size="xs" {...request.button("connect", () => store.refresh())}>
       {t("ui-common-try-again")}
     </Button>
   );

@@ -1,12 +1,9 @@
-import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Dialog } from "../components/Dialog";
-import { FailureNotice } from "../components/Notice";
+import { ConfirmDialog } from "../components/ConfirmDialog";
 import { Loaded } from "../components/Placeholders";
 import { Section } from "../components/Section";
 import { sendAndSync } from "../executor/client";
 import { useReply } from "../executor/query";
-import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
 import { dollars, featureTags } from "../i18n/format";
 import type { Forgetting, ProjectSummary, WhichProject } from "../protocol";
@@ -42,29 +39,16 @@ function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
 export function ForgetDialog({ summary, onClose }: { summary: ProjectSummary; onClose(): void }): ReactNode {
   const project: WhichProject = { type: "id", id: summary.id };
   const preview = useReply({ type: "forget", project, dry_run: true });
-  const request = useRequest();
-  const forget = (): void =>
-    request.run("forget", () => sendAndSync({ type: "forget", project, dry_run: false }).then(onClose));
   return (
-    <Dialog onClose={onClose} title={t("ui-app-forget-title", { name: summary.name })} size={560}>
-      <div className="stack loose">
-        <Loaded query={preview}>{(forgetting) => <Consequences forgetting={forgetting} />}</Loaded>
-        <FailureNotice failure={request.failure} />
-        <div className="row end">
-          <Button onClick={onClose} data-autofocus data-testid="forget-cancel">
-            {t("ui-common-cancel")}
-          </Button>
-          <Button
-            variant="amber"
-            disabled={!preview.value}
-            loading={request.busy !== null}
-            onClick={forget}
-            data-testid="forget-confirm"
-          >
-            {t("ui-app-forget-it")}
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <ConfirmDialog
+      title={t("ui-app-forget-title", { name: summary.name })}
+      action={t("ui-app-forget-it")}
+      disabled={!preview.value}
+      testId="forget"
+      onConfirm={() => sendAndSync({ type: "forget", project, dry_run: false })}
+      onClose={onClose}
+    >
+      <Loaded query={preview}>{(forgetting) => <Consequences forgetting={forgetting} />}</Loaded>
+    </ConfirmDialog>
   );
 }

@@ -30,7 +30,7 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
   const countdown =
     left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : durationText(left * 1000);
   const time = timeText(wait.until);
-  const startsLater = typeof wait.reason !== "string" && wait.reason.code.endsWith("-starts-later");
+  const startsLater = typeof wait.reason !== "string" && wait.reason.code === "events-starts-later";
   return (
     <Notice
       tone="blue"

@@ -17,8 +17,7 @@ export function Skip({ project, feature }: { project: ProjectId; feature: Featur
       <Button
         size="xs"
         title={t("ui-board-skip-help")}
-        loading={request.busy !== null}
-        onClick={() => request.run("skip", () => sendAndSync({ type: "skip", project, feature }))}
+        {...request.button("skip", () => sendAndSync({ type: "skip", project, feature }))}
         data-testid="skip"
       >
         {t("ui-board-skip")}

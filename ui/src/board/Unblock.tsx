@@ -74,8 +74,7 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
           <Button
             size="xs"
             className="suggestion"
-            loading={request.busy !== null}
-            onClick={() => request.run("decide", () => decide(null))}
+            {...request.button("decide", () => decide(null))}
             data-testid="take-suggestion"
           >
             {inquiry.suggested}

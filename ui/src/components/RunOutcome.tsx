@@ -1,5 +1,4 @@
 import { Button } from "@mantine/core";
-import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useNavigate } from "../app/route";
@@ -8,8 +7,7 @@ import { useRequest } from "../executor/useRequest";
 import { labelOf, t } from "../i18n/catalogue";
 import { runSummary } from "../project/selectors";
 import type { ProjectView, RerunPurpose, StopReason } from "../protocol";
-import { OutputDialog } from "../session/Output";
-import type { OutputTarget } from "../session/Output";
+import { OutputButton } from "../session/Output";
 import { FailureDetails, FailureNotice, Notice } from "./Notice";
 import type { Tone } from "./Notice";
 
@@ -30,7 +28,6 @@ export function hasOwnNextStep({ summary: { run } }: ProjectView): boolean {
 export function RunOutcome({ project, primary = false }: { project: ProjectView; primary?: boolean }): ReactNode {
   const navigate = useNavigate();
   const request = useRequest();
-  const [opened, setOpened] = useState<OutputTarget | null>(null);
   const { run } = project.summary;
   const reason = run?.state === "idle" ? run.stop_reason : null;
   if (!run || (!reason && !run.trouble)) return null;
@@ -46,13 +43,14 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
     <>
       <FixAgent failure={request.failure ?? trouble} />
       {trouble && session !== null && (
-        <Button
-          size="xs"
-          onClick={() => setOpened({ session, title: t("ui-common-output"), agent: trouble.code === "agent" })}
+        <OutputButton
+          session={session}
+          title={t("ui-common-output")}
+          agent={trouble.code === "agent"}
           data-testid="failure-output"
         >
           {t("ui-common-see-the-output")}
-        </Button>
+        </OutputButton>
       )}
       {reason === "baseline" && (
         <Button
@@ -89,7 +87,6 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
         {trouble ? <FailureDetails failure={trouble} /> : runSummary(run, project)}
       </Notice>
       <FailureNotice failure={request.failure} />
-      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </>
   );
 }

@@ -8,6 +8,8 @@ export interface RequestState<Name extends string = string> {
   busy: Name | null;
   failure: Failure | null;
   run(name: Name, work: () => Promise<unknown>): void;
+  /** Props for a button that runs `work`. */
+  button(name: Name, work: () => Promise<unknown>): { loading: boolean; onClick(): void };
   clear(): void;
 }
 
@@ -27,19 +29,20 @@ export function useRequest<Name extends string = string>(): RequestState<Name> {
     isMounted.current = true;
     return () => void (isMounted.current = false);
   }, []);
+  function run(name: Name, work: () => Promise<unknown>): void {
+    if (busy === name) return;
+    setBusy(name);
+    setFailure(null);
+    const show = (failed: Failure): void => (isMounted.current ? setFailure(failed) : setShared(UNHANDLED, failed));
+    work()
+      .catch((thrown: unknown) => show(toFailure(thrown)))
+      .finally(() => setBusy((current) => (current === name ? null : current)));
+  }
   return {
     busy,
     failure,
+    run,
+    button: (name, work) => ({ loading: busy === name, onClick: () => run(name, work) }),
     clear: () => setFailure(null),
-    run(name, work) {
-      if (busy === name) return;
-      setBusy(name);
-      setFailure(null);
-      work()
-        .catch((thrown: unknown) =>
-          isMounted.current ? setFailure(toFailure(thrown)) : setShared(UNHANDLED, toFailure(thrown)),
-        )
-        .finally(() => setBusy((current) => (current === name ? null : current)));
-    },
   };
 }

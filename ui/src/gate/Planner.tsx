@@ -32,11 +32,7 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
           <strong>{plan.gate === "spec" ? t("ui-gate-writing-spec") : t("ui-gate-writing-plan")}</strong>
           <p className="muted small">{t("ui-gate-drafting-help", { cost: costText(plan.cost) })}</p>
         </output>
-        <Button
-          loading={request.busy !== null}
-          onClick={() => request.run("stop", () => sendAndSync({ type: "stop", project }))}
-          data-testid="stop-drafting"
-        >
+        <Button {...request.button("stop", () => sendAndSync({ type: "stop", project }))} data-testid="stop-drafting">
           {t("ui-common-stop")}
         </Button>
       </div>
@@ -59,8 +55,7 @@ export function PlannerFailure({ project, plan, missing }: GateProps & { missing
       <Button
         size="xs"
         variant={missing ? "amber" : "default"}
-        loading={request.busy !== null}
-        onClick={() => request.run("redraft", () => sendAndSync({ type: "retry_draft", project }))}
+        {...request.button("redraft", () => sendAndSync({ type: "retry_draft", project }))}
         data-testid="redraft"
       >
         {t("ui-common-try-again")}

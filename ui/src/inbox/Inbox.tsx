@@ -78,10 +78,7 @@ function GrantRow({ summary, grant }: { summary: ProjectSummary; grant: Grant })
         </div>
         <Button
           size="xs"
-          loading={request.busy !== null}
-          onClick={() =>
-            request.run("revoke", () => sendAndSync({ type: "revoke", project: summary.id, grant: grant.id }))
-          }
+          {...request.button("revoke", () => sendAndSync({ type: "revoke", project: summary.id, grant: grant.id }))}
           data-testid="revoke"
         >
           {t("ui-inbox-revoke")}

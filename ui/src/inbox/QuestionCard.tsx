@@ -64,12 +64,9 @@ export function QuestionCard({ project: { summary, features }, question, primary
       <Button
         variant={primary && answer === "once" ? "amber" : "default"}
         disabled={only?.length === 0}
-        loading={request.busy === answer}
-        onClick={() =>
-          request.run(answer, () =>
-            sendAndSync({ type: "answer", project: summary.id, question: question.id, answer, only }),
-          )
-        }
+        {...request.button(answer, () =>
+          sendAndSync({ type: "answer", project: summary.id, question: question.id, answer, only }),
+        )}
         data-testid={`answer-${answer}`}
       >
         {label}

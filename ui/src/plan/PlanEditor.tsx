@@ -74,19 +74,13 @@ export function PlanEditor({ project: view, plan, onDone }: PlanEditorProps): Re
             {t("ui-plan-back-to-the-board")}
           </Button>
         )}
-        <Button
-          disabled={!draft.dirty || draft.conflicted}
-          loading={request.busy === "save"}
-          onClick={() => request.run("save", save)}
-          data-testid="save-plan"
-        >
+        <Button disabled={!draft.dirty || draft.conflicted} {...request.button("save", save)} data-testid="save-plan">
           {t("ui-common-save")}
         </Button>
         <Button
           variant="amber"
           disabled={unapprovable && request.busy !== "approve"}
-          loading={request.busy === "approve"}
-          onClick={() => request.run("approve", approve)}
+          {...request.button("approve", approve)}
           data-testid="approve-plan"
         >
           {t("ui-plan-approve-plan")}

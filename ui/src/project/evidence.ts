@@ -19,12 +19,12 @@ export function claim({ kind, held, summary }: Evidence): string {
   return (held && CLAIMS[kind]) || labelOf("evidence", kind);
 }
 
-/** Whether the claim and the command say all that the summary does. */
-export function isSummaryRedundant({ kind, held, command }: Evidence): boolean {
-  return held && command !== null && kind in CLAIMS;
+/** Whether the claim and the command say all that the summary does. A summary in plain text may say more. */
+export function isSummaryRedundant({ kind, held, command, summary }: Evidence): boolean {
+  return held && typeof summary !== "string" && command !== null && kind in CLAIMS;
 }
 
 /** A check that nearly always passes. If it had to undo changes to some files first, it is worth reading. */
 export function isRoutine({ kind, held, summary }: Evidence): boolean {
-  return held && (kind === "locks" || kind === "secrets") && argumentOf(summary, "files") === null;
+  return held && (kind === "locks" || kind === "secrets") && typeof summary !== "string" && !summary.args.files;
 }

@@ -2,11 +2,10 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { Dialog } from "../components/Dialog";
+import { ConfirmDialog } from "../components/ConfirmDialog";
 import { Mark } from "../components/Marks";
-import { FailureNotice, Notice } from "../components/Notice";
+import { Notice } from "../components/Notice";
 import { sendAndSync } from "../executor/client";
-import { useRequest } from "../executor/useRequest";
 import { labelOf, t, translate } from "../i18n/catalogue";
 import { featureTag } from "../i18n/format";
 import type { FeatureId, Flag, ImplementerReport, ProjectId } from "../protocol";
@@ -24,36 +23,29 @@ interface WithdrawAdmissionsProps {
 /** One command withdraws all of a feature's admissions, so the dialog lists them all. */
 export function WithdrawAdmissions({ project, feature, flags }: WithdrawAdmissionsProps): ReactNode {
   const [open, setOpen] = useState(false);
-  const request = useRequest();
+
   const admissions = flags.filter(isAdmission);
   if (admissions.length === 0) return null;
-  const close = (): void => setOpen(false);
-  const withdraw = (): void => request.run("clear", () => sendAndSync({ type: "clear", project, feature }).then(close));
   return (
     <>
       <Button size="xs" onClick={() => setOpen(true)} data-testid="withdraw">
         {t("ui-review-withdraw-the-admission")}
       </Button>
       {open && (
-        <Dialog onClose={close} title={t("ui-review-withdraw-title", { id: featureTag(feature) })} size={540}>
-          <div className="stack">
-            {admissions.map(({ kind, text }, at) => (
-              <Notice key={at} tone="amber" title={labelOf("flag", kind)} testId="admission">
-                {translate(text)}
-              </Notice>
-            ))}
-            <p className="muted">{t("ui-review-withdraw-help")}</p>
-            <FailureNotice failure={request.failure} />
-            <div className="row end">
-              <Button onClick={close} data-autofocus>
-                {t("ui-common-cancel")}
-              </Button>
-              <Button variant="amber" loading={request.busy !== null} onClick={withdraw} data-testid="withdraw-confirm">
-                {t("ui-review-withdraw")}
-              </Button>
-            </div>
-          </div>
-        </Dialog>
+        <ConfirmDialog
+          title={t("ui-review-withdraw-title", { id: featureTag(feature) })}
+          action={t("ui-review-withdraw")}
+          testId="withdraw"
+          onConfirm={() => sendAndSync({ type: "clear", project, feature })}
+          onClose={() => setOpen(false)}
+        >
+          {admissions.map(({ kind, text }, at) => (
+            <Notice key={at} tone="amber" title={labelOf("flag", kind)} testId="admission">
+              {translate(text)}
+            </Notice>
+          ))}
+          <p className="muted">{t("ui-review-withdraw-help")}</p>
+        </ConfirmDialog>
       )}
     </>
   );

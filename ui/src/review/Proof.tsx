@@ -12,8 +12,7 @@ import { labelOf, t, translate } from "../i18n/catalogue";
 import { costText, countsText, durationText, joinDots, shortId } from "../i18n/format";
 import { claim, isRoutine, isSummaryRedundant } from "../project/evidence";
 import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
-import { OutputDialog } from "../session/Output";
-import type { OutputTarget } from "../session/Output";
+import { OutputButton } from "../session/Output";
 import { ImplementerClaims, WithdrawAdmissions, isAdmission } from "./Admissions";
 
 function runText({ exit, counts, millis }: CommandRun): string {
@@ -53,11 +52,12 @@ interface EvidenceRowProps {
   evidence: Evidence;
   label: string;
   diffFiles: DiffFiles;
-  onOpen: (() => void) | null;
+  /** Its session is an agent's. */
+  agent: boolean;
 }
 
-function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRowProps): ReactNode {
-  const { held, summary, command, tree, findings, image } = evidence;
+function EvidenceRow({ project, evidence, label, diffFiles, agent }: EvidenceRowProps): ReactNode {
+  const { held, summary, command, tree, findings, image, session } = evidence;
   // A tripwire passes when its command fails, which only the summary explains.
   const showsSummary = !isSummaryRedundant(evidence) || evidence.kind === "tripwire";
   const [enlarged, setEnlarged] = useState(false);
@@ -70,16 +70,17 @@ function EvidenceRow({ project, evidence, label, diffFiles, onOpen }: EvidenceRo
       <div className="grow">
         <div className="row top">
           <strong className="grow">{label}</strong>
-          {onOpen && (
-            <button
-              type="button"
+          {session !== null && (
+            <OutputButton
+              {...{ session, agent }}
+              title={label}
+              unstyled
               className="link small"
               aria-label={t("ui-review-output-of", { label })}
-              onClick={onOpen}
               data-testid="open-output"
             >
               {t("ui-common-output")}
-            </button>
+            </OutputButton>
           )}
         </div>
         {showsSummary && <p className="muted small prose">{sentence(summary)}</p>}
@@ -121,7 +122,6 @@ interface ProofProps {
 }
 
 export function Proof({ project, feature, detail, diffFiles }: ProofProps): ReactNode {
-  const [opened, setOpened] = useState<OutputTarget | null>(null);
   const failed = detail.evidence.filter(({ held }) => !held);
   const routine = detail.proof.filter(isRoutine);
   const notable = detail.proof
@@ -136,13 +136,7 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
           withAttempt && attempt > 0 && t("ui-common-attempt-number", { n: attempt }),
         );
         const agent = detail.sessions.some(({ id, role }) => id === session && role !== null);
-        return (
-          <EvidenceRow
-            key={at}
-            {...{ project, evidence, label, diffFiles }}
-            onOpen={session === null ? null : () => setOpened({ session, title: label, agent })}
-          />
-        );
+        return <EvidenceRow key={at} {...{ project, evidence, label, diffFiles, agent }} />;
       })}
     </ol>
   );
@@ -221,7 +215,6 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
           feature.commit && `commit ${shortId(feature.commit)}`,
         )}
       </p>
-      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </div>
   );
 }

@@ -53,12 +53,7 @@ export function PublishDialog({
         <div className="row end">
           <Button onClick={onClose}>{published ? t("ui-common-close") : t("ui-common-cancel")}</Button>
           {!published && (
-            <Button
-              variant="amber"
-              loading={request.busy !== null}
-              onClick={() => request.run("push", push)}
-              data-testid="publish-confirm"
-            >
+            <Button variant="amber" {...request.button("push", push)} data-testid="publish-confirm">
               {t("ui-review-push")}
             </Button>
           )}

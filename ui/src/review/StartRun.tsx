@@ -31,13 +31,7 @@ export function StartRun({
     navigate({ screen: "board" });
   };
   return (
-    <Button
-      size={size}
-      variant={primary ? "amber" : "default"}
-      loading={request.busy !== null}
-      onClick={() => request.run("run", start)}
-      data-testid="rework"
-    >
+    <Button size={size} variant={primary ? "amber" : "default"} {...request.button("run", start)} data-testid="rework">
       {children}
     </Button>
   );

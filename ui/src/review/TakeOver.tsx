@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { ConfirmDialog } from "../components/ConfirmDialog";
 import { Copy } from "../components/Copy";
-import { Dialog } from "../components/Dialog";
 import { FailureNotice, Notice } from "../components/Notice";
 import { sendAndSync } from "../executor/client";
 import { useReply } from "../executor/query";
@@ -18,44 +18,31 @@ interface TakeOverProps {
 }
 
 function TakeOverDialog({ project: view, feature, onClose }: TakeOverProps & { onClose(): void }): ReactNode {
-  const request = useRequest();
   const project = view.summary.id;
-  const { id, name } = feature.brief;
+  const { id } = feature.brief;
   const detail = useReply({ type: "feature", project, feature: id }, feature.revision);
   const dependants = detail.value?.dependants ?? [];
 
-  const take = async (): Promise<void> => {
-    await sendAndSync({ type: "take_over", project, feature: id });
-
-    onClose();
-  };
   return (
-    <Dialog onClose={onClose} title={t("ui-review-take-over-title", { name: featureTitle({ id, name }) })} size={520}>
-      <div className="stack">
-        <p className="muted">
-          {t("ui-review-take-over-help")}
-          {feature.status === "completed" && ` ${t("ui-review-take-over-leaves-branch")}`}
-        </p>
-        {dependants.length > 0 && (
-          <Notice tone="amber" title={t("ui-review-dependants-go-back")}>
-            {featureTags(dependants)}
-          </Notice>
-        )}
-        <FailureNotice failure={request.failure ?? detail.failure} />
-        <div className="row end">
-          <Button onClick={onClose}>{t("ui-common-cancel")}</Button>
-          <Button
-            variant="amber"
-            disabled={!detail.value}
-            loading={request.busy !== null}
-            onClick={() => request.run("take", take)}
-            data-testid="take-over-confirm"
-          >
-            {t("ui-review-take-over")}
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <ConfirmDialog
+      title={t("ui-review-take-over-title", { name: featureTitle(feature.brief) })}
+      action={t("ui-review-take-over")}
+      disabled={!detail.value}
+      testId="take-over"
+      onConfirm={() => sendAndSync({ type: "take_over", project, feature: id })}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {t("ui-review-take-over-help")}
+        {feature.status === "completed" && ` ${t("ui-review-take-over-leaves-branch")}`}
+      </p>
+      {dependants.length > 0 && (
+        <Notice tone="amber" title={t("ui-review-dependants-go-back")}>
+          {featureTags(dependants)}
+        </Notice>
+      )}
+      <FailureNotice failure={detail.failure} />
+    </ConfirmDialog>
   );
 }
 
@@ -72,21 +59,11 @@ function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder:
   const actions = (
     <>
       <Copy text={folder}>{t("ui-review-copy-the-path")}</Copy>
-      <Button
-        size="xs"
-        loading={request.busy === "back"}
-        onClick={() => request.run("back", () => sendAndSync(handBack))}
-        data-testid="hand-back"
-      >
+      <Button size="xs" {...request.button("back", () => sendAndSync(handBack))} data-testid="hand-back">
         {t("ui-review-hand-back")}
       </Button>
       {!activeRun(view) && (
-        <Button
-          size="xs"
-          loading={request.busy === "check"}
-          onClick={() => request.run("check", checkNow)}
-          data-testid="hand-back-and-run"
-        >
+        <Button size="xs" {...request.button("check", checkNow)} data-testid="hand-back-and-run">
           {t("ui-review-hand-back-and-run")}
         </Button>
       )}

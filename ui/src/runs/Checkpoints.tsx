@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { GitCommitVertical, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
-import { Dialog } from "../components/Dialog";
+import { ConfirmDialog } from "../components/ConfirmDialog";
 import { FeatureName, Verdict } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Empty } from "../components/Placeholders";
@@ -16,7 +16,7 @@ import type { FeatureId, History, ProjectView } from "../protocol";
 /** The commits on the work branch that are not accepted, the newest first. */
 export function Checkpoints({ project: view, history }: { project: ProjectView; history: History }): ReactNode {
   const { id: project, can_undo: canUndo } = view.summary;
-  const request = useRequest<"rewind" | "undo">();
+  const request = useRequest();
   const [before, setBefore] = useState<FeatureId | null>(null);
   const [done, setDone] = useState<string | null>(null);
   const landings = history.runs.flatMap(({ run }) => run.landed);
@@ -28,18 +28,12 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
   const rewind = async (id: FeatureId): Promise<void> => {
     const ids = featureTags(await sendAndSync({ type: "rewind", project, before: id }));
     setDone(t("ui-runs-rewound", { ids }));
-    setBefore(null);
+    request.clear();
   };
   const undo = async (): Promise<void> =>
     setDone(t("ui-common-put-back", { ids: featureTags(await sendAndSync({ type: "undo", project })) }));
   const undoButton = canUndo && (
-    <Button
-      size="xs"
-      leftSection={<Undo2 size={13} />}
-      loading={request.busy === "undo"}
-      onClick={() => request.run("undo", undo)}
-      data-testid="undo"
-    >
+    <Button size="xs" leftSection={<Undo2 size={13} />} {...request.button("undo", undo)} data-testid="undo">
       {t("ui-common-undo")}
     </Button>
   );
@@ -48,7 +42,7 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
       {(done || canUndo) && (
         <Notice tone="green" title={done ?? t("ui-runs-can-undo")} actions={undoButton} testId="decided" />
       )}
-      {before === null && <FailureNotice failure={request.failure} />}
+      <FailureNotice failure={request.failure} />
       {checkpoints.length > 0 && <h2 className="section-label">{t("ui-runs-checkpoints-heading")}</h2>}
       {checkpoints.length === 0 ? (
         <Empty icon={GitCommitVertical} title={t("ui-runs-nothing-to-rewind")}>
@@ -73,26 +67,18 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
         </ol>
       )}
       {before !== null && (
-        <Dialog onClose={() => setBefore(null)} title={t("ui-runs-rewind-to-before", { id: featureTag(before) })}>
-          <div className="stack">
-            <Notice tone="amber" title={t("ui-runs-rewind-warning")} testId="rewound">
-              {toRewind.map(({ brief }) => featureTitle(brief)).join("\n")}
-            </Notice>
-            <p className="muted">{t("ui-runs-you-can-undo-this")}</p>
-            <FailureNotice failure={request.failure} />
-            <div className="row end">
-              <Button onClick={() => setBefore(null)}>{t("ui-common-cancel")}</Button>
-              <Button
-                variant="amber"
-                loading={request.busy === "rewind"}
-                onClick={() => request.run("rewind", () => rewind(before))}
-                data-testid="rewind-confirm"
-              >
-                {t("ui-runs-rewind")}
-              </Button>
-            </div>
-          </div>
-        </Dialog>
+        <ConfirmDialog
+          title={t("ui-runs-rewind-to-before", { id: featureTag(before) })}
+          action={t("ui-runs-rewind")}
+          testId="rewind"
+          onConfirm={() => rewind(before)}
+          onClose={() => setBefore(null)}
+        >
+          <Notice tone="amber" title={t("ui-runs-rewind-warning")} testId="rewound">
+            {toRewind.map(({ brief }) => featureTitle(brief)).join("\n")}
+          </Notice>
+          <p className="muted">{t("ui-runs-you-can-undo-this")}</p>
+        </ConfirmDialog>
       )}
     </div>
   );

@@ -42,8 +42,7 @@ export function Report({ project, revision }: { project: ProjectId; revision: st
             <Copy text={shown}>{t("ui-runs-copy")}</Copy>
             <Button
               size="xs"
-              loading={request.busy !== null}
-              onClick={() => request.run("save", async () => setSaved(await saveText(FILES[scope], text)))}
+              {...request.button("save", async () => setSaved(await saveText(FILES[scope], text)))}
               data-testid="save-report"
             >
               {t("ui-runs-save-as")}

@@ -15,8 +15,7 @@ import { useRequest } from "../executor/useRequest";
 import { labelOf, t } from "../i18n/catalogue";
 import { featureTags } from "../i18n/format";
 import type { FeatureId, Fulfilment, ProjectView, RequirementResult, TargetResult } from "../protocol";
-import { OutputDialog } from "../session/Output";
-import type { OutputTarget } from "../session/Output";
+import { OutputButton } from "../session/Output";
 
 const STATES: Record<Fulfilment, [mark: ComponentProps<typeof Mark>["state"], colour: string]> = {
   missing: ["failed", "red"],
@@ -82,12 +81,7 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
         <FailureNotice failure={request.failure} />
       </div>
       {fulfilment !== "met" && fulfilment !== "pending" && (
-        <Button
-          size="xs"
-          loading={request.busy !== null}
-          onClick={() => request.run("close", close)}
-          data-testid="close-gap"
-        >
+        <Button size="xs" {...request.button("close", close)} data-testid="close-gap">
           {t("ui-runs-make-it-a-feature")}
         </Button>
       )}
@@ -96,7 +90,6 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
 }
 
 function TargetRow({ result: { target, measurement } }: { result: TargetResult }): ReactNode {
-  const [opened, setOpened] = useState<OutputTarget | null>(null);
   return (
     <li className="row top" data-testid="target">
       {!measurement && <State of="pending" word={t("ui-runs-not-run-yet")} />}
@@ -107,11 +100,10 @@ function TargetRow({ result: { target, measurement } }: { result: TargetResult }
         <code className="command">{target.command}</code>
       </div>
       {measurement && (
-        <Button size="xs" onClick={() => setOpened({ session: measurement.session, title: target.name, agent: false })}>
+        <OutputButton session={measurement.session} title={target.name}>
           {t("ui-common-output")}
-        </Button>
+        </OutputButton>
       )}
-      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </li>
   );
 }

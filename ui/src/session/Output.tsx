@@ -1,7 +1,8 @@
 import "./session.css";
 
-import { Tabs } from "@mantine/core";
-import { Suspense, lazy } from "react";
+import { Button, Tabs } from "@mantine/core";
+import type { ButtonProps } from "@mantine/core";
+import { Suspense, lazy, useState } from "react";
 import type { ReactNode } from "react";
 import { Dialog } from "../components/Dialog";
 import { Loaded, Loading } from "../components/Placeholders";
@@ -65,19 +66,26 @@ export function AgentSession({ session }: { session: SessionId }): ReactNode {
   );
 }
 
-export interface OutputTarget {
+interface OutputButtonProps extends ButtonProps {
   session: SessionId;
   title: string;
-  agent: boolean;
+  /** An agent's session also has activity and a prompt. */
+  agent?: boolean;
 }
 
-export function OutputDialog({ opened, onClose }: { opened: OutputTarget | null; onClose(): void }): ReactNode {
-  if (!opened) return null;
+/** Opens a session's output in a dialog. */
+export function OutputButton({ session, title, agent, ...button }: OutputButtonProps): ReactNode {
+  const [open, setOpen] = useState(false);
   return (
-    <Dialog onClose={onClose} title={opened.title} size={940}>
-      <div className="session-frame" data-testid="output-dialog">
-        {opened.agent ? <AgentSession session={opened.session} /> : <Output session={opened.session} />}
-      </div>
-    </Dialog>
+    <>
+      <Button size="xs" {...button} onClick={() => setOpen(true)} />
+      {open && (
+        <Dialog onClose={() => setOpen(false)} title={title} size={940}>
+          <div className="session-frame" data-testid="output-dialog">
+            {agent ? <AgentSession session={session} /> : <Output session={session} />}
+          </div>
+        </Dialog>
+      )}
+    </>
   );
 }

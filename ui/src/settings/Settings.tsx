@@ -46,12 +46,7 @@ function Tools({
           data-testid="browser"
         />
         {browser && summary && (
-          <Button
-            size="xs"
-            loading={request.busy === "sign in"}
-            onClick={() => request.run("sign in", () => signIn(summary.id))}
-            data-testid="browser-sign-in"
-          >
+          <Button size="xs" {...request.button("sign in", () => signIn(summary.id))} data-testid="browser-sign-in">
             {t("ui-settings-browser-sign-in", { project: summary.name })}
           </Button>
         )}

@@ -29,8 +29,7 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
         </Button>
         <Button
           size="xs"
-          loading={request.busy === "remove"}
-          onClick={() => request.run("remove", () => updateSettings({ type: "remove_webhook", name }))}
+          {...request.button("remove", () => updateSettings({ type: "remove_webhook", name }))}
           data-testid="remove-webhook"
         >
           {t("ui-settings-remove")}

@@ -1,6 +1,5 @@
 import { ActionIcon, Button, NativeSelect, Textarea } from "@mantine/core";
 import { Trash2 } from "lucide-react";
-import { useState } from "react";
 import type { ReactNode } from "react";
 import { Mark } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
@@ -10,8 +9,7 @@ import { useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
 import { featureTag, featureTitle } from "../i18n/format";
 import type { Example, ExampleView, PlanView, ProjectId, ProjectView } from "../protocol";
-import { OutputDialog } from "../session/Output";
-import type { OutputTarget } from "../session/Output";
+import { OutputButton } from "../session/Output";
 
 const BLANK: Example = { requirement: "", command: "", input: null, expect: "" };
 
@@ -35,7 +33,6 @@ function ExampleCard({
   view: ExampleView;
 }): ReactNode {
   const request = useRequest();
-  const [opened, setOpened] = useState<OutputTarget | null>(null);
   return (
     <li className="stack tight" data-testid={`example-${id}`} data-passed={passed}>
       <div className="row">
@@ -60,13 +57,9 @@ function ExampleCard({
         )}
         <span className="grow" />
         {session !== null && (
-          <Button
-            size="xs"
-            variant="subtle"
-            onClick={() => setOpened({ session, title: example.command, agent: false })}
-          >
+          <OutputButton variant="subtle" session={session} title={example.command}>
             {t("ui-common-output")}
-          </Button>
+          </OutputButton>
         )}
         <ActionIcon
           aria-label={t("ui-spec-remove-example", { id: example.requirement })}
@@ -94,7 +87,6 @@ function ExampleCard({
         </dd>
       </dl>
       <FailureNotice failure={request.failure} />
-      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </li>
   );
 }

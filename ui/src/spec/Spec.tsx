@@ -111,12 +111,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
           </span>
         )}
         {editable && (atGate || draft.dirty) && (
-          <Button
-            disabled={!draft.dirty || draft.conflicted}
-            loading={request.busy === "save"}
-            onClick={() => request.run("save", save)}
-            data-testid="save-spec"
-          >
+          <Button disabled={!draft.dirty || draft.conflicted} {...request.button("save", save)} data-testid="save-spec">
             {t("ui-common-save")}
           </Button>
         )}
@@ -125,8 +120,7 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
             variant={tab === "questions" ? "default" : "amber"}
             // Approving takes the suggestions, which would drop the answers that the user has typed.
             disabled={(draft.conflicted && request.busy !== "approve") || ownAnswers}
-            loading={request.busy === "approve"}
-            onClick={() => request.run("approve", approve)}
+            {...request.button("approve", approve)}
             data-testid="approve-spec"
           >
             {t("ui-spec-approve-spec")}

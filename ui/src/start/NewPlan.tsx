@@ -153,11 +153,7 @@ export function NewPlan(): ReactNode {
       <div className="row">
         <p className="grow muted small">{t("ui-start-branch-note")}</p>
         {!planSource && (
-          <Button
-            loading={request.busy === "task"}
-            onClick={() => request.run("task", openTaskForm)}
-            data-testid="just-a-task"
-          >
+          <Button {...request.button("task", openTaskForm)} data-testid="just-a-task">
             {t("ui-start-just-a-task")}
           </Button>
         )}

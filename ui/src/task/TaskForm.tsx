@@ -98,8 +98,7 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
           <Button
             variant="amber"
             autoFocus
-            loading={request.busy === "start"}
-            onClick={() => request.run("start", () => start(proposed))}
+            {...request.button("start", () => start(proposed))}
             data-testid="confirm-task"
           >
             {t("ui-task-confirm-and-start")}

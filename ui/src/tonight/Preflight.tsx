@@ -1,5 +1,4 @@
 import { Button, Loader } from "@mantine/core";
-import { useState } from "react";
 import type { ReactNode } from "react";
 import { AgentsButton } from "../agent/FixAgent";
 import { remedy } from "../agent/remedy";
@@ -9,13 +8,11 @@ import { sentence } from "../components/sentence";
 import type { Query } from "../executor/query";
 import { labelOf, t } from "../i18n/catalogue";
 import type { Probe } from "../protocol";
-import { OutputDialog } from "../session/Output";
-import type { OutputTarget } from "../session/Output";
+import { OutputButton } from "../session/Output";
 
 const WORST_FIRST = ["failed", "warning", "good"];
 
 function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe: Probe }): ReactNode {
-  const [opened, setOpened] = useState<OutputTarget | null>(null);
   const title = labelOf("probe", subject);
   return (
     <li className="row top" data-testid={`probe-${subject}`} data-health={health}>
@@ -31,14 +28,13 @@ function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe
               <AgentsButton size="xs">{t("ui-common-fix-agent")}</AgentsButton>
             )}
             {session !== null && (
-              <Button size="xs" onClick={() => setOpened({ session, title, agent: subject === "agent" })}>
+              <OutputButton session={session} title={title} agent={subject === "agent"}>
                 {t("ui-common-see-the-output")}
-              </Button>
+              </OutputButton>
             )}
           </div>
         )}
       </div>
-      <OutputDialog opened={opened} onClose={() => setOpened(null)} />
     </li>
   );
 }

@@ -1,0 +1,40 @@
+import { Button } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useRequest } from "../executor/useRequest";
+import { t } from "../i18n/catalogue";
+import { Dialog } from "./Dialog";
+import { FailureNotice } from "./Notice";
+
+export interface ConfirmDialogProps {
+  title: string;
+  /** The label of the button that confirms. */
+  action: string;
+  disabled?: boolean;
+  testId: string;
+  children: ReactNode;
+  onConfirm(): Promise<unknown>;
+  onClose(): void;
+}
+
+/** Asks before an action. It shows the action's failure, and closes once the action has succeeded. */
+export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
+  const { title, action, disabled, testId, children, onConfirm, onClose } = props;
+  const request = useRequest();
+  const confirm = request.button("confirm", () => onConfirm().then(onClose));
+  return (
+    <Dialog onClose={onClose} title={title} size={540}>
+      <div className="stack">
+        {children}
+        <FailureNotice failure={request.failure} />
+        <div className="row end">
+          <Button onClick={onClose} data-autofocus data-testid={`${testId}-cancel`}>
+            {t("ui-common-cancel")}
+          </Button>
+          <Button variant="amber" disabled={disabled} {...confirm} data-testid={`${testId}-confirm`}>
+            {action}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
