@@ -49,7 +49,7 @@ impl StandIn {
 }
 
 fn busy() -> Response {
-    Response::Failure(Failure::new(ErrorCode::WrongState, "a run is going"))
+    Response::Failure(Failure::new(ErrorCode::WrongState, sereno_protocol::Message::text("a run is going")))
 }
 
 #[test]

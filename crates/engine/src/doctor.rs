@@ -10,7 +10,7 @@ use sereno_protocol::{Failure, Health, KeyState, Message, Probe, ProbeSubject, R
 use sereno_sessions::{SessionRequest, Sessions, agents, budget};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, disk_full_error};
 
-use crate::messages::DoctorMessage;
+use crate::messages::{DoctorMessage, RunMessage};
 use crate::unsaved_work::rescue_work;
 
 const GIB: u64 = 1 << 30;
@@ -174,7 +174,7 @@ fn commands(workspace: &Workspace) -> Result<Vec<Probe>> {
     let failure = workspace
         .wait_if_refused(&outcome)
         .err()
-        .unwrap_or(outcome.failure("before any change").hint(DoctorMessage::FixBaseline));
+        .unwrap_or(outcome.failure(DoctorMessage::BeforeAnyChange).hint(RunMessage::FixBaseline));
     let subject = if context.commands.setup.as_ref() == Some(&outcome.command) { setup } else { verify };
     let fault = Probe { session: Some(outcome.session), ..failed(subject, failure) };
     Ok(installed.filter(|_| subject == verify).into_iter().chain([fault]).collect())

@@ -25,7 +25,6 @@ messages! {
         SetupWorks { command: &'a str },
         NoChecks,
         ChecksPassed { n: usize },
-        FixBaseline,
         FreeSpace { gigabytes: &'a str },
         FreeSomeSpace,
         NothingUncommitted,
@@ -34,6 +33,7 @@ messages! {
         PluggedIn,
         TurnSleepOff,
         KeptAwake,
+        BeforeAnyChange,
     }
 }
 
@@ -53,6 +53,7 @@ messages! {
         NightDidNotStart,
         GitLocked { path: &'a Path },
         MachineProblem { cause: &'a Message },
+        BaselineFails,
     }
 }
 

@@ -32,7 +32,7 @@ pub fn diagnose(machine: &Machine, keys: &Keys, unreached: Option<&Failure>) -> 
         env!("CARGO_PKG_VERSION"),
         sereno_store::FORMAT,
         String::from_utf8_lossy(&programs),
-        sereno_execution::probe().map_or_else(|failure| failure.message, |()| "works".into()),
+        sereno_execution::probe().map_or_else(|failure| failure.message.to_string(), |()| "works".to_owned()),
         unreached.map_or("answers", |failure| failure.message.english()),
         config.as_ref().map_or_else(Failure::to_string, settings),
         log(&dir.join(LOG_FOLDER)),

@@ -115,27 +115,3 @@ impl fmt::Display for Message {
         f.pad(self.english())
     }
 }
-
-impl From<String> for Message {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<&str> for Message {
-    fn from(text: &str) -> Self {
-        Self::text(text)
-    }
-}
-
-impl From<fmt::Arguments<'_>> for Message {
-    fn from(text: fmt::Arguments) -> Self {
-        Self::Text(text.to_string())
-    }
-}
-
-impl From<&String> for Message {
-    fn from(text: &String) -> Self {
-        Self::text(text)
-    }
-}

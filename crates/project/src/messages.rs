@@ -30,5 +30,6 @@ errors! {
         NoPlan = WrongState,
         RunGoing = WrongState,
         PlannerWorking = WrongState,
+        WorkBranchGone { branch: &'a str } = WrongState,
     }
 }

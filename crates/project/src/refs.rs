@@ -1,11 +1,12 @@
 //! The refs that keep a work branch's commits reachable, even if the branch is moved or deleted.
 
 use sereno_domain::Origin;
-use sereno_protocol::{CommitId, ErrorCode, Failure, FeatureId, Result, TreeId};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, Result, TreeId};
 use sereno_repo::{Repo, dropped_from};
 
 use crate::files::digest;
 use crate::handle::ProjectHandle;
+use crate::messages::ProjectError;
 
 /// The name of the ref that keeps every commit that Sereno was about to move `branch`, or its base branch, to.
 pub fn made_for(branch: &str) -> String {
@@ -73,10 +74,7 @@ pub fn keep_tip(repo: &Repo, branch: &str) -> Result<()> {
 }
 
 pub fn work_tip(repo: &Repo, origin: &Origin) -> Result<CommitId> {
-    tip_or_restore(repo, &origin.branch)?.ok_or_else(|| {
-        Failure::new(ErrorCode::WrongState, format!("the work branch {} is gone", origin.branch))
-            .hint("restore it from `git reflog` or refs/sereno/, or start again with `sereno new`")
-    })
+    Ok(tip_or_restore(repo, &origin.branch)?.ok_or(ProjectError::WorkBranchGone { branch: &origin.branch })?)
 }
 
 /// Puts a feature's tree under a ref, out of reach of `git gc`.

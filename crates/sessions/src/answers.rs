@@ -1,7 +1,7 @@
 //! Parses the result objects that agents return. It is lenient, because models write them loosely.
 
 use serde_json::Value;
-use sereno_protocol::{Finding, ImplementerReport};
+use sereno_protocol::{Finding, ImplementerReport, Message};
 
 /// How models say that there is nothing to report.
 const NOTHING: [&str; 14] = [
@@ -92,7 +92,7 @@ pub fn findings(result: &Value) -> Vec<Finding> {
         Some(Finding {
             file: text(item, "file"),
             line: text(item, "line").and_then(|line| line.parse().ok()),
-            text: text(item, "text").or_else(|| plain(item))?.into(),
+            text: Message::text(text(item, "text").or_else(|| plain(item))?),
         })
     };
     match result.get("findings") {

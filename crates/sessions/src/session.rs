@@ -206,10 +206,9 @@ impl SessionHost for Observer<'_, '_> {
 
     fn on_blocked_hosts(&self, hosts: &[String]) {
         let why = SessionMessage::TriedToConnect { role: self.role };
-        self.record.session.stored(
-            ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, why.message().english(), false)
-                .map(drop),
-        );
+        self.record
+            .session
+            .stored(ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, why, false).map(drop));
     }
 
     fn redact(&self, text: &str) -> String {

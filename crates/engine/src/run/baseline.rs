@@ -57,7 +57,7 @@ pub fn prepare(context: &RunContext, cancel: &Cancel) -> Result<()> {
         return project
             .record(LogEvent::BaselineFixAdded { feature: Box::new(fix_feature(context, &failed)?.to_stored()) });
     }
-    Err(failed.failure("the project fails before any change, so nothing was spent").hint(RunMessage::FixBaseline))
+    Err(failed.failure(RunMessage::BaselineFails).hint(RunMessage::FixBaseline))
 }
 
 fn fix_feature(context: &RunContext, failed: &Outcome) -> Result<Feature> {

@@ -26,7 +26,6 @@ doctor-checks-passed =
         [one] { $n } check passed
        *[other] { $n } checks passed
     }
-doctor-fix-baseline = fix it and commit, or have it fixed first with `sereno run --mend`
 doctor-free-space = { $gigabytes } GB is free
 doctor-free-some-space = free some space: each job has two checkouts with their dependencies
 doctor-nothing-uncommitted = There are none
@@ -38,3 +37,4 @@ doctor-plugged-in = Plugged in, but closing the lid can put the machine to sleep
 doctor-plugged-in-hint = leave the lid open
 doctor-turn-sleep-off = turn automatic sleep off for the night
 doctor-kept-awake = The machine will be kept awake
+doctor-before-any-change = before any change

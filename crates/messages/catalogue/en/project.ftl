@@ -24,3 +24,5 @@ project-run-going = a run is going
 project-run-going-hint = wait for it, or stop it with `sereno stop`
 project-planner-working = the planner is at work
 project-planner-working-hint = wait for it, or stop it with `sereno stop`
+project-work-branch-gone = the work branch { $branch } is gone
+project-work-branch-gone-hint = restore it from `git reflog` or refs/sereno/, or start again with `sereno new`

@@ -44,3 +44,4 @@ run-gate-not-approved-hint = read it with `sereno show { $gate_name }`, then `se
 run-no-run = no run is going
 run-keeps-blocking = { $blocked } features in a row were blocked
 run-keeps-blocking-hint = look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others
+run-baseline-fails = the project fails before any change, so nothing was spent

@@ -26,7 +26,6 @@ doctor-checks-passed =
         [one] { $n } comprobación superada
        *[other] { $n } comprobaciones superadas
     }
-doctor-fix-baseline = arréglalo y haz commit, o encarga que se arregle primero con `sereno run --mend`
 doctor-free-space = Quedan { $gigabytes } GB libres
 doctor-free-some-space = libera espacio: cada trabajo tiene dos copias con sus dependencias
 doctor-nothing-uncommitted = No hay ninguno
@@ -38,3 +37,4 @@ doctor-plugged-in = Enchufado, pero cerrar la tapa puede suspender el equipo
 doctor-plugged-in-hint = deja la tapa abierta
 doctor-turn-sleep-off = desactiva la suspensión automática esta noche
 doctor-kept-awake = El equipo se mantendrá despierto
+doctor-before-any-change = antes de cualquier cambio

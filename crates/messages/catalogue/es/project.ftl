@@ -24,3 +24,5 @@ project-run-going = hay una ejecución en marcha
 project-run-going-hint = espera a que acabe, o usa `sereno stop`
 project-planner-working = el planificador está trabajando
 project-planner-working-hint = espera a que acabe, o usa `sereno stop`
+project-work-branch-gone = la rama de trabajo { $branch } ya no existe
+project-work-branch-gone-hint = recupérala de `git reflog` o de refs/sereno/, o empieza de nuevo con `sereno new`

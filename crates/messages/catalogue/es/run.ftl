@@ -48,3 +48,4 @@ run-gate-not-approved-hint = léelo con `sereno show { $gate_name }`, y luego `s
 run-no-run = no hay ninguna ejecución en marcha
 run-keeps-blocking = se bloquearon { $blocked } funciones seguidas
 run-keeps-blocking-hint = busca una causa común con `sereno log ID`; `sereno run` sigue con las demás
+run-baseline-fails = el proyecto falla antes de cambiar nada, así que no se gastó nada

@@ -96,7 +96,7 @@ fn a_flood_keeps_its_start_and_its_end_and_counts_the_rest() {
 #[test]
 fn items_are_read_in_pages() {
     let (_dir, store, transcript) = session();
-    let note = |n| Item { at: Time(n), activity: Activity::Note { text: "note".into() } };
+    let note = |n| Item { at: Time(n), activity: Activity::Note { text: sereno_protocol::Message::text("note") } };
     let written: Vec<_> = (0..250).map(note).collect();
     written.iter().for_each(|item| transcript.item(item).unwrap());
     let first = store.items(transcript.id(), 0).unwrap();
