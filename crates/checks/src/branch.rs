@@ -155,13 +155,12 @@ impl<'a> BranchChecker<'a> {
     pub fn culprit(&self, chain: FeatureChain, fault: &FailedCheck) -> Result<Option<FeatureId>> {
         let fails = |commit: &CommitId| self.fails_at(commit, fault);
         let own = chain.commits.iter().position(|(id, _)| Some(id) == fault.feature());
-        let suspects = &chain.commits[own.unwrap_or(0)..];
-        let (mut low, mut high) = (0, suspects.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if fails(&suspects[middle].1)? { high = middle } else { low = middle + 1 }
+        let mut suspects = &chain.commits[own.unwrap_or(0)..];
+        let mut first_failing = None;
+        while let (older, [middle, newer @ ..]) = suspects.split_at(suspects.len() / 2) {
+            (suspects, first_failing) = if fails(&middle.1)? { (older, Some(middle)) } else { (newer, first_failing) };
         }
-        let Some((id, commit)) = suspects.get(low) else { return Ok(None) };
+        let Some((id, commit)) = first_failing else { return Ok(None) };
         // A check cannot pass before its own feature, nor `verify` before the foundation.
         let before = self.repo().show(commit)?.parent.filter(|_| Some(id) != fault.feature());
         let failed_before = match before {

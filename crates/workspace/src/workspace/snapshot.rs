@@ -56,7 +56,8 @@ pub fn encoded_forms(secrets: &[String]) -> Vec<(Vec<u8>, Vec<u8>)> {
 }
 
 fn replace(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
-    let (mut result, mut copied) = (Vec::new(), 0);
+    let mut result = Vec::new();
+    let mut copied = 0;
     for at in memmem::find_iter(bytes, old) {
         result.extend([&bytes[copied..at], new].concat());
         copied = at + old.len();
@@ -73,7 +74,8 @@ pub fn read_in_pieces(worktree: &Worktree, path: &str, look: &mut dyn FnMut(&[u8
     if dunce::canonicalize(&file)? != file || !file.is_file() {
         return Err(io::Error::other("it is no regular file"));
     }
-    let (mut file, mut piece) = (File::open(file)?, Vec::new());
+    let mut file = File::open(file)?;
+    let mut piece = Vec::new();
     while file.by_ref().take(4 << 20).read_to_end(&mut piece)? > 0 {
         look(&piece);
         piece.drain(..piece.len().saturating_sub(OVERLAP_BYTES));
