@@ -60,7 +60,6 @@ impl<'a> Workspace<'a> {
         owner: Owner,
         cancel: &Cancel,
     ) -> Result<Self> {
-<<<<<<< HEAD
         Ok(Self {
             context,
             worktree: context.open_worktree(&dir)?,
@@ -71,10 +70,6 @@ impl<'a> Workspace<'a> {
             dir,
             is_of_job: false,
         })
-=======
-        let worktree = context.repo.worktree(&dir)?;
-        Ok(Self { context, worktree, owner, slot: 0, cancel: cancel.clone(), kind, dir, is_of_job: false })
->>>>>>> 7bdc473 (Simplify the baseline check and the search for a culprit)
     }
 
     /// Makes the files exactly `treeish`, as uncommitted work on `head`. Ignored files stay where agents work; a check
