@@ -890,6 +890,7 @@ export type RunLimits = {
 	sandboxed: boolean,
 	/**  A port is granted, so no second feature starts, even while the first waits for an answer. */
 	exclusive: boolean,
+	/**  If the project's checks already fail, it has them fixed first. Named after the option `--mend`. */
 	mend: boolean,
 	scope: Scope,
 	/**  Set for a run that repeats: when it was meant to start. */

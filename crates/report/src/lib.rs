@@ -20,7 +20,7 @@ pub use commit::{
     updated_message,
 };
 pub use notice::{Notice, NoticeKind, notice};
-pub use outcome::{count, flag_words};
+pub use outcome::flag_words;
 pub use overnight::overnight;
 pub use prettier::{PRETTIER_FORMATS_NOTHING, ignored_by_prettier};
 pub use progress::{Done, PROGRESS_MARK, feature_list, plan_document, progress, spec_with_approval};

@@ -6,11 +6,6 @@ use sereno_protocol::{FlagKind, Kind, Message, Status};
 
 use crate::messages::Outcome;
 
-/// `1 test`, `2 tests`.
-pub fn count(n: usize, noun: &str) -> String {
-    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
-}
-
 /// `proven, 6 tests`, or `not proven` and why.
 pub(crate) fn feature_result(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Message {
     let result = match plan.flags(feature, feature_state).iter().find(|flag| flag.kind.denies_proof()) {

@@ -1,4 +1,4 @@
-//! Plain facts about a feature.
+//! A feature's status, kind and size, and an agent's question about it.
 
 use std::fmt;
 

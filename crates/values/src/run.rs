@@ -40,6 +40,7 @@ pub struct RunLimits {
     pub sandboxed: bool,
     /// A port is granted, so no second feature starts, even while the first waits for an answer.
     pub exclusive: bool,
+    /// If the project's checks already fail, it has them fixed first. Named after the option `--mend`.
     pub mend: bool,
     pub scope: Scope,
     /// Set for a run that repeats: when it was meant to start.
