@@ -99,7 +99,7 @@ impl CommandAgent {
             ("SERENO_FEATURE".into(), assignment.feature.as_ref().map(ToString::to_string).unwrap_or_default()),
             ("SERENO_RESULT".into(), assignment.scratch.join(RESULT_FILE).display().to_string()),
         ]);
-        let stdin = Some(assignment.prompt.clone().into_bytes());
+        let stdin = Some(assignment.prompt.clone());
         Program { argv: self.command.clone(), env, stdin, terminal: false, timeout: assignment.timeout }
     }
 

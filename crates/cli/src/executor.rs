@@ -47,7 +47,7 @@ fn run_executor(detached: bool, linger: Duration) -> Result<()> {
 /// Falls back to a local report, since one is needed most when the executor does not start.
 pub fn diagnose() -> Result<()> {
     let alone =
-        |failure| -> Result<_> { Ok(sereno_executor::diagnose(&Machine::detect()?, &Keys::new(), Some(&failure))) };
+        |failure| -> Result<_> { Ok(sereno_executor::diagnose(&Machine::detect()?, &Keys::default(), Some(&failure))) };
     say(client()?.call(method::Diagnose {}).or_else(alone)?)
 }
 

@@ -88,7 +88,7 @@ fn keychain(project: &ProjectHandle, config: &Config) -> Probe {
     match project.app.keys.get(keyless.as_ref().map_or("sereno", |agent| &agent.key_name)) {
         Ok(_) => good(ProbeSubject::Keychain, DoctorMessage::KeychainOpens),
         Err(failure) if keyless.is_some() => failed(ProbeSubject::Keychain, failure),
-        Err(failure) if config.webhooks.values().any(|hook| hook.address_env().is_none()) => {
+        Err(failure) if config.webhooks.values().any(|hook| hook.address_env.is_none()) => {
             let summary = DoctorMessage::WebhooksLocked { cause: &failure.message };
             warning(ProbeSubject::Keychain, summary)
         }

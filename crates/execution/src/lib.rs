@@ -14,6 +14,8 @@ mod program;
 mod remove;
 mod sandbox;
 mod scratch;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
 mod system;
 
 pub use bridge::bridge;
@@ -21,7 +23,7 @@ pub use clock::sleep_until;
 pub use excerpt::{Excerpt, plain_text};
 pub use files::{Edit, Files, Hit, read_left_file};
 pub use keyboard::{Input, Keyboard};
-pub use limits::{Exceeded, LEAST_FREE_BYTES, Limits};
+pub use limits::{Bytes, Exceeded, LEAST_FREE_BYTES, Limits};
 pub use network::Network;
 pub use outside::run_outside;
 pub use program::{Exit, Listener, Program, Ran, Stream};

@@ -20,8 +20,6 @@ messages! {
         Start { program: &'a Path },
         Run { program: &'a str },
         RunBash { folder: &'a Path },
-        Make { path: &'a Path },
-        Open { path: &'a Path },
         ReadGlob { glob: &'a str },
         ReadRegex,
     }
@@ -49,82 +47,25 @@ messages! {
     }
 
     #[catalogue = "execution"]
-    pub enum SandboxError<'a> {
-        Unsupported { system: &'a str },
-        NoBubblewrap,
-        BubblewrapFails { cause: &'a str },
-        SeatbeltFails { cause: &'a str },
-        NotTheBridge,
-        ProgramMissing { program: &'a Path },
-    }
-
-    #[catalogue = "execution"]
     pub enum SandboxHint {
         AllowUnconfined { hint: Message },
-        UseSupportedSystem,
-        InstallBubblewrap,
         EnableNamespaces { setting: &'static str },
         AddApparmorProfile,
         GrantContainerRights,
-        LeaveOtherSandbox,
-        RunDoctor,
-        Restart,
-    }
-
-    #[catalogue = "execution"]
-    /// Completes "the command ..." or "the session ...".
-    pub enum OverLimit {
-        OverMemory { size: String },
-        OverTemporaryFiles { size: String },
-        OverDisk { size: String },
-        OverFreeSpace { size: String },
-        OverProcesses { count: u64 },
-    }
-
-    #[catalogue = "execution"]
-    pub enum FileError<'a> {
-        NoFileName { path: &'a str },
-        OutsideTree { path: &'a Path },
-        InGit { path: &'a Path },
-        NotText { path: &'a Path },
-        IsFolder { path: &'a Path },
-        IsLink { path: &'a str },
-        NotRegular { path: &'a Path },
-        TooLarge { path: &'a Path, most: u64 },
-        WouldBeTooLarge { path: &'a Path, most: u64 },
-        WriteUndone { path: &'a Path, cause: String },
-        WriteNotUndone { path: &'a Path, cause: String, undo: String },
-        OldTextEmpty,
-        OldTextAbsent { path: &'a str },
-        OldTextRepeated { path: &'a str, first: usize, second: usize },
-        NotUnifiedDiff,
-        UnsupportedPatch,
-        AlreadyExists { path: &'a str },
-        HunkMismatch { number: usize, path: &'a str },
-        HunkAmbiguous { number: usize, path: &'a str, places: usize },
-        HunksOverlap { number: usize, path: &'a str },
-    }
-
-    #[catalogue = "execution"]
-    pub enum FileHint {
-        GiveRelativePath,
-        UseShell,
-        EditWithShell,
-        RemoveWithShell,
-        CopyText,
-        CopyLines,
-        AddLines,
-        AddContext,
-        PatchOrWrite,
-        DiffFormat,
     }
 }
 
 errors! {
     #[catalogue = "execution"]
-    pub enum SandboxFailure<'a> {
+    pub enum SandboxError<'a> {
+        Unsupported { system: &'a str } = NoSandbox,
+        NoBubblewrap = NoSandbox,
+        BubblewrapFails { cause: &'a str, remedy: SandboxHint } = NoSandbox,
+        SeatbeltFails { cause: &'a str } = NoSandbox,
+        DidNotStart { cause: &'a Message } = NoSandbox,
+        NotTheBridge = NoSandbox,
+        ProgramMissing { program: &'a Path } = Io,
         NoPipes { program: &'a Path } = Io,
-        DidNotStart { cause: Message } = NoSandbox,
         EmptyCommand = BadInput,
         TreeMissing { tree: &'a Path } = NotFound,
         GitIsLink { tree: &'a Path } = Git,
@@ -134,9 +75,29 @@ errors! {
 
 errors! {
     #[catalogue = "execution"]
-    pub enum FileFailure<'a> {
+    pub enum FileError<'a> {
         Stale { path: &'a Path } = Stale,
         Missing { path: &'a Path } = NotFound,
         CannotOpen { path: &'a Path, cause: String } = Io,
+        NoFileName { path: &'a str } = BadInput,
+        OutsideTree { path: &'a Path } = BadInput,
+        InGit { path: &'a Path } = BadInput,
+        NotText { path: &'a Path } = BadInput,
+        IsFolder { path: &'a Path } = BadInput,
+        IsLink { path: &'a str } = BadInput,
+        NotRegular { path: &'a Path } = BadInput,
+        TooLarge { path: &'a Path, most: u64 } = BadInput,
+        WouldBeTooLarge { path: &'a Path, most: u64 } = BadInput,
+        WriteUndone { path: &'a Path, cause: String } = Io,
+        WriteNotUndone { path: &'a Path, cause: String, undo: String } = Io,
+        OldTextEmpty = BadInput,
+        OldTextAbsent { path: &'a str } = BadInput,
+        OldTextRepeated { path: &'a str, first: usize, second: usize } = BadInput,
+        NotUnifiedDiff = BadInput,
+        UnsupportedPatch = BadInput,
+        AlreadyExists { path: &'a str } = BadInput,
+        HunkMismatch { number: usize, path: &'a str } = BadInput,
+        HunkAmbiguous { number: usize, path: &'a str, places: usize } = BadInput,
+        HunksOverlap { number: usize, path: &'a str } = BadInput,
     }
 }

@@ -27,9 +27,8 @@ pub fn run_outside(
     cancel: &Cancel,
     output: Listener,
 ) -> Result<Ran> {
-    let argv = Program::shell(command, timeout).argv;
-    let mut shell = Command::new(&argv[0]);
-    shell.args(&argv[1..]).current_dir(dir).env_clear().envs(env).stdin(Stdio::null());
+    let mut shell = Program::shell(command, timeout).command();
+    shell.current_dir(dir).envs(env).stdin(Stdio::null());
 
     let started = Instant::now();
     let interruption = || match () {

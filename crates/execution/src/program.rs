@@ -1,6 +1,7 @@
 //! What to run, and how it ended.
 
 use std::collections::BTreeMap;
+use std::process::Command;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ pub struct Program {
     /// Added to the sandbox's environment. It appears on no command line.
     pub env: BTreeMap<String, String>,
     /// With None, the program reads end-of-file at once, even on a terminal.
-    pub stdin: Option<Vec<u8>>,
+    pub stdin: Option<String>,
     pub terminal: bool,
     pub timeout: Duration,
 }
@@ -22,6 +23,13 @@ impl Program {
     pub fn shell(command: &str, timeout: Duration) -> Self {
         let argv = ["bash", "-o", "pipefail", "-c", command].map(String::from).into();
         Self { argv, env: BTreeMap::new(), stdin: None, terminal: false, timeout }
+    }
+
+    /// With `env` as its whole environment.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(self.argv.first().map_or("", String::as_str));
+        command.args(self.argv.iter().skip(1)).env_clear().envs(&self.env);
+        command
     }
 
     pub(crate) fn term(&self) -> &'static str {

@@ -76,14 +76,13 @@ fn enter(dir: &Dir, path: &Path) -> io::Result<Dir> {
 }
 
 fn remove_file(dir: &Dir, path: &Path) -> io::Result<()> {
+    let removed = dir.remove_file(path);
+    if removed.is_ok() || !cfg!(windows) {
+        return removed;
+    }
     // On Windows a file can be read-only, and a link to a folder is removed as a folder.
-    dir.remove_file(path).or_else(|cause| match cfg!(windows) {
-        true => {
-            unlock(dir, path);
-            dir.remove_file(path).or_else(|_| dir.remove_dir(path))
-        }
-        false => Err(cause),
-    })
+    unlock(dir, path);
+    dir.remove_file(path).or_else(|_| dir.remove_dir(path))
 }
 
 /// Errors are ignored: the operation that needs the permission then fails, with a better message.

@@ -53,7 +53,7 @@ pub fn set_up_agent_with_key(app: &AppContext, agent: &AgentSetup, key: &NewKey)
     app.config()?;
     let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, ProjectsMessage::MakeTemporaryFolder)?;
     sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent)?;
-    Keys::new().set_in_memory(name, &key.text.0)?;
+    Keys::default().set_in_memory(name, &key.text.0)?;
 
     let old = keys.get(name).ok().flatten();
     let stored = match (key.in_memory, &old) {

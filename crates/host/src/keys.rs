@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
 
-use crate::messages::{Hint, KeyError, KeyFailure};
+use crate::messages::{HostError, HostMessage};
 
 const SERVICE: &str = "sereno";
 const LONGEST_KEY: usize = 16 * 1024;
@@ -22,10 +22,6 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     pub fn set(&self, name: &str, key: &str) -> Result<()> {
         let key = parse_pasted(key)?;
         in_keychain(name, move |entry| entry.set_password(key.expose_secret()))?;
@@ -59,17 +55,17 @@ impl Keys {
 fn parse_pasted(key: &str) -> Result<SecretString> {
     let key = key.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
     let problem = if key.is_empty() {
-        KeyError::KeyEmpty
+        HostError::KeyEmpty
     } else if key.contains(['\n', '\r']) {
-        KeyError::KeyMultiline
+        HostError::KeyMultiline
     } else if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        KeyError::KeyInvalidCharacter
+        HostError::KeyInvalidCharacter
     } else if key.len() > LONGEST_KEY {
-        KeyError::KeyTooLong { most: LONGEST_KEY }
+        HostError::KeyTooLong { most: LONGEST_KEY }
     } else {
         return Ok(key.into());
     };
-    Err(Failure::new(ErrorCode::BadInput, problem).hint(Hint::PasteKey))
+    Err(problem.into())
 }
 
 fn optional<T>(outcome: keyring::Result<T>) -> keyring::Result<Option<T>> {
@@ -85,23 +81,23 @@ fn in_keychain<T: Send + 'static>(
     call: impl FnOnce(Entry) -> keyring::Result<T> + Send + 'static,
 ) -> Result<T> {
     if name.trim().is_empty() {
-        return Err(KeyFailure::KeyUnnamed.into());
+        return Err(HostError::KeyUnnamed.into());
     }
     let (send, answer) = mpsc::channel();
     let user = name.to_owned();
     std::thread::spawn(move || send.send(Entry::new(SERVICE, &user).and_then(call)).is_ok());
 
-    let otherwise = &Hint::AvoidKeychain { name }.message();
-    let locked = |error| Failure::new(ErrorCode::KeychainLocked, error).hint(Hint::UnlockKeychain { otherwise });
-    // The keyring crate connects only once per process, so the hint includes a restart.
-    let absent = |error| Failure::new(ErrorCode::KeychainAbsent, error).hint(Hint::StartKeychain { otherwise });
-    let answer = answer.recv_timeout(TIMEOUT).map_err(|_| locked(KeyError::KeychainSilent))?;
+    let otherwise = &HostMessage::AvoidKeychain { name }.message();
+    let answer = answer.recv_timeout(TIMEOUT).or(Err(HostError::KeychainSilent { otherwise }))?;
     answer.map_err(|cause| match cause {
-        Error::NoDefaultStore => absent(KeyError::KeychainAbsent),
-        Error::NoStorageAccess(cause) => locked(KeyError::KeychainLocked).caused_by(cause),
-        Error::PlatformFailure(cause) => absent(KeyError::KeychainBroken { cause: cause.to_string() }).caused_by(cause),
-        Error::TooLong(_, most) => Failure::from(KeyFailure::KeyTooLongForKeychain { most }).hint(otherwise.clone()),
+        // The keyring crate connects only once per process, so the hint includes a restart.
+        Error::NoDefaultStore => HostError::KeychainAbsent { otherwise }.into(),
+        Error::NoStorageAccess(cause) => Failure::from(HostError::KeychainLocked { otherwise }).caused_by(cause),
+        Error::PlatformFailure(cause) => {
+            Failure::from(HostError::KeychainBroken { cause: cause.to_string(), otherwise }).caused_by(cause)
+        }
+        Error::TooLong(_, most) => HostError::KeyTooLongForKeychain { most, otherwise }.into(),
         // These errors can hold the stored bytes, so they are not kept.
-        _ => Failure::from(KeyFailure::KeychainEntryUnusable { name }),
+        _ => HostError::KeychainEntryUnusable { name }.into(),
     })
 }

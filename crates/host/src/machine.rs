@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, OrFail, Result};
 
-use crate::messages::{Doing, MachineError};
+use crate::messages::{Doing, HostError};
 use crate::system;
 
 #[derive(Clone)]
@@ -21,19 +21,16 @@ pub struct Machine {
 impl Machine {
     /// Makes the folders if need be, and runs the user's login shell, for a few seconds at most.
     pub fn detect() -> Result<Self> {
-        let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        };
-        let mut env: BTreeMap<_, _> = std::env::vars_os().filter_map(text).collect();
+        let text = std::env::vars_os().map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let mut env = text.flatten().collect();
         remove_app_image_entries(&mut env);
 
-        let no_home = || Failure::from(MachineError::NoHome);
-        let home = dirs::home_dir().ok_or_else(no_home)?;
+        let home = dirs::home_dir().ok_or(HostError::NoHome)?;
         let (config_dir, data_dir) = match std::env::var_os("SERENO_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => (PathBuf::from(&folder), PathBuf::from(folder)),
             None => (
-                dirs::config_dir().ok_or_else(no_home)?.join("sereno"),
-                dirs::data_local_dir().ok_or_else(no_home)?.join("sereno"),
+                dirs::config_dir().ok_or(HostError::NoHome)?.join("sereno"),
+                dirs::data_local_dir().ok_or(HostError::NoHome)?.join("sereno"),
             ),
         };
         let config_dir = private_folder(&config_dir)?;

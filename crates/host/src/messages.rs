@@ -8,8 +8,6 @@ messages! {
     #[catalogue = "host"]
     /// Completes "could not ...".
     pub enum Doing<'a> {
-        Read { file: &'a Path },
-        Write { file: &'a Path },
         MakeFolder { folder: &'a Path },
         MeasureFreeSpace,
         WatchFiles,
@@ -38,7 +36,7 @@ messages! {
     #[catalogue = "host"]
     /// Completes "the agent `NAME` ...".
     pub enum AgentProblem {
-        UnexpectedField { field: &'static str },
+        UnexpectedField { field: String },
         InvalidPrice,
         NeedsCommand,
         NeedsProvider,
@@ -49,87 +47,50 @@ messages! {
     }
 
     #[catalogue = "host"]
+    /// A mistake on one line of `config.toml`.
     pub enum ConfigError<'a> {
         NotUnicode,
         NotToml { cause: &'a str },
         NotTable,
         KeyInFile,
         InvalidAgent { agent: &'a str, problem: AgentProblem },
-        UnknownRole { role: &'a str },
+        UnknownRole { role: &'a str, roles: &'a [&'a str] },
         UnknownAgent { role: &'a str, agent: &'a str },
         MisplacedUnconfined,
-        NeedsNameAndModel,
-        NeedsAddress,
     }
 
     #[catalogue = "host"]
-    pub enum KeyError {
-        KeyEmpty,
-        KeyMultiline,
-        KeyInvalidCharacter,
-        KeyTooLong { most: usize },
-        KeychainSilent,
-        KeychainAbsent,
-        KeychainLocked,
-        KeychainBroken { cause: String },
-    }
-
-    #[catalogue = "host"]
-    pub enum WebhookError {
-        WebhookTimeout { seconds: u64 },
-        WebhookNoConnection,
-        WebhookStatus { status: String },
-    }
-
-    #[catalogue = "host"]
-    pub enum Title {
+    pub enum HostMessage<'a> {
         ServerOnPort { port: String },
-    }
-
-    #[catalogue = "host"]
-    pub enum Hint<'a> {
         CorrectLine,
-        SaveAsUnicode,
-        MoveKey,
-        UseRole { roles: &'a [&'a str] },
-        AddAgent { agent: &'a str },
-        SetDefaultRole,
-        PasteKey,
         AvoidKeychain { name: &'a str },
-        UnlockKeychain { otherwise: &'a Message },
-        StartKeychain { otherwise: &'a Message },
-        CheckWebhook,
     }
 }
 
 errors! {
     #[catalogue = "host"]
-    pub enum MachineError {
+    /// `otherwise` says how to do without the keychain.
+    pub enum HostError<'a> {
         NoHome = Settings,
-        PowerSilent = Io,
         NoGitForWindows = Settings,
-    }
-}
-
-errors! {
-    #[catalogue = "host"]
-    pub enum KeyFailure<'a> {
-        KeyUnnamed = BadInput,
-        KeyTooLongForKeychain { most: u32 } = BadInput,
-        KeychainEntryUnusable { name: &'a str } = Key,
-    }
-}
-
-errors! {
-    #[catalogue = "host"]
-    pub enum WebhookFailure {
-        WebhookScheme = BadInput,
-    }
-}
-
-errors! {
-    #[catalogue = "host"]
-    pub enum ConfigFailure {
+        PowerSilent = Io,
         NoAgentForRole { role: Role } = Settings,
+        NeedsNameAndModel = BadInput,
+        NeedsAddress = BadInput,
+        KeyUnnamed = BadInput,
+        KeyEmpty = BadInput,
+        KeyMultiline = BadInput,
+        KeyInvalidCharacter = BadInput,
+        KeyTooLong { most: usize } = BadInput,
+        KeyTooLongForKeychain { most: u32, otherwise: &'a Message } = BadInput,
+        KeychainSilent { otherwise: &'a Message } = KeychainLocked,
+        KeychainLocked { otherwise: &'a Message } = KeychainLocked,
+        KeychainAbsent { otherwise: &'a Message } = KeychainAbsent,
+        KeychainBroken { cause: String, otherwise: &'a Message } = KeychainAbsent,
+        KeychainEntryUnusable { name: &'a str } = Key,
+        WebhookScheme = BadInput,
+        WebhookTimeout { seconds: u64 } = Io,
+        WebhookNoConnection = Io,
+        WebhookStatus { status: String } = Io,
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sereno_protocol::{ErrorCode, OrFail, Result};
 use starship_battery::{Manager, State};
 
-use crate::messages::{Doing, MachineError};
+use crate::messages::{Doing, HostError};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -48,6 +48,6 @@ pub fn keep_awake(reason: &'static str) -> Awake {
 impl Awake {
     /// Waits a few seconds to see whether the system grants the sleep lock, then releases it.
     pub fn confirm(self) -> Result<()> {
-        self.outcome.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(MachineError::PowerSilent.into()))
+        self.outcome.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(HostError::PowerSilent.into()))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use sereno_protocol::{AgentSetup, FoundAgent, Message, Provider};
 use url::Url;
 
-use crate::messages::Title;
+use crate::messages::HostMessage;
 
 /// Each with its usual port, the name of an agent that uses it, and its title.
 const SERVERS: [(u16, &str, &str); 3] =
@@ -37,7 +37,7 @@ fn query(address: &str) -> Option<FoundAgent> {
     let port = Url::parse(address).ok()?.port_or_known_default()?;
     let (name, title) = match SERVERS.into_iter().find(|(usual, ..)| *usual == port) {
         Some((_, name, title)) => (name.to_owned(), Message::text(title)),
-        None => (format!("local-{port}"), Title::ServerOnPort { port: port.to_string() }.into()),
+        None => (format!("local-{port}"), HostMessage::ServerOnPort { port: port.to_string() }.into()),
     };
     let provider = Provider::OpenaiCompatible;
     let model = models.first()?.clone();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
@@ -32,14 +32,34 @@ impl Drop for Watch {
 /// Calls `changed` once the contents have changed and writes have paused. Files and folders need not exist yet.
 pub fn watch(files: Vec<PathBuf>, changed: impl Fn() + Send + 'static) -> Result<Watch> {
     let (send, signals) = mpsc::channel();
-    let watched = files.clone();
     let stop = Watch(send.clone());
-    let renew =
-        move || subscribe(&watched, send.clone()).inspect_err(|cause| tracing::debug!(%cause, "polling files")).ok();
-    let watcher = renew();
-    let seen = fingerprint(&files);
-    let following = std::thread::Builder::new().spawn(move || follow(&files, seen, watcher, renew, &signals, changed));
-    following.or_fail(ErrorCode::Io, Doing::WatchFiles)?;
+    let renew = move |files: &[PathBuf]| {
+        subscribe(files, send.clone()).inspect_err(|cause| tracing::debug!(%cause, "polling files")).ok()
+    };
+    let mut watcher = renew(&files);
+    let mut seen = fingerprint(&files);
+    let mut settling = false;
+    let follow = move || loop {
+        let signal = match (settling, &watcher) {
+            (true, _) => signals.recv_timeout(DEBOUNCE),
+            // Polls only while the system refuses a watcher.
+            (false, None) => signals.recv_timeout(POLLING),
+            (false, Some(_)) => signals.recv().map_err(RecvTimeoutError::from),
+        };
+        settling = signal.is_ok();
+        match signal {
+            Ok(Signal::Touched) => {}
+            Ok(Signal::Broken) => watcher = None,
+            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {
+                watcher = watcher.or_else(|| renew(&files));
+                if std::mem::replace(&mut seen, fingerprint(&files)) != seen {
+                    changed();
+                }
+            }
+        }
+    };
+    std::thread::Builder::new().spawn(follow).or_fail(ErrorCode::Io, Doing::WatchFiles)?;
     Ok(stop)
 }
 
@@ -50,16 +70,12 @@ fn subscribe(files: &[PathBuf], send: Sender<Signal>) -> notify::Result<Recommen
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let signal = match event {
             Ok(event) if event.kind.is_access() => return,
-            Ok(event) => {
-                let concerned = |path: &PathBuf| awaited.iter().any(|(_, file)| file.starts_with(path));
-                let is_file = |path: &PathBuf| awaited.iter().any(|(_, file)| file == path);
-                match event.paths.iter().find(|path| concerned(path)) {
-                    // One of a file's ancestor folders was created or removed.
-                    Some(path) if !is_file(path) => Signal::Broken,
-                    None if !event.need_rescan() => return,
-                    _ => Signal::Touched,
-                }
-            }
+            Ok(event) => match event.paths.iter().find(|path| awaited.iter().any(|(_, file)| file.starts_with(path))) {
+                // One of a file's ancestor folders was created or removed.
+                Some(path) if awaited.iter().all(|(_, file)| file != path) => Signal::Broken,
+                None if !event.need_rescan() => return,
+                _ => Signal::Touched,
+            },
             Err(_) => Signal::Broken,
         };
         send.send(signal).unwrap_or_else(|_| tracing::debug!("a file changed after its watch ended"));
@@ -79,37 +95,6 @@ fn places(files: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
     };
     let linked = files.iter().filter(|file| file.is_symlink()).filter_map(|file| file.canonicalize().ok());
     files.iter().cloned().chain(linked).filter_map(place).collect()
-}
-
-/// Polls only while the system refuses a watcher.
-fn follow(
-    files: &[PathBuf],
-    mut seen: u64,
-    mut watcher: Option<RecommendedWatcher>,
-    renew: impl Fn() -> Option<RecommendedWatcher>,
-    signals: &Receiver<Signal>,
-    changed: impl Fn(),
-) {
-    let mut settling = false;
-    loop {
-        let signal = match (settling, &watcher) {
-            (true, _) => signals.recv_timeout(DEBOUNCE),
-            (false, None) => signals.recv_timeout(POLLING),
-            (false, Some(_)) => signals.recv().map_err(RecvTimeoutError::from),
-        };
-        settling = signal.is_ok();
-        match signal {
-            Ok(Signal::Touched) => {}
-            Ok(Signal::Broken) => watcher = None,
-            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
-            Err(RecvTimeoutError::Timeout) => {
-                watcher = watcher.or_else(&renew);
-                if std::mem::replace(&mut seen, fingerprint(files)) != seen {
-                    changed();
-                }
-            }
-        }
-    }
 }
 
 fn fingerprint(files: &[PathBuf]) -> u64 {

@@ -7,13 +7,13 @@ use reqwest::redirect::Policy;
 use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
 use url::Url;
 
-use crate::messages::{Doing, Hint, WebhookError, WebhookFailure};
+use crate::config::web_url;
+use crate::messages::{Doing, HostError};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn check_address(address: &str) -> Result<Url> {
-    let url = Url::parse(address.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    url.ok_or_else(|| Failure::from(WebhookFailure::WebhookScheme))
+    Ok(web_url(address.trim()).ok_or(HostError::WebhookScheme)?)
 }
 
 /// `query` is added to the address's own.
@@ -22,16 +22,12 @@ pub fn post(address: &str, query: &[(&str, String)], content_type: &str, body: S
     query.iter().for_each(|(name, value)| _ = url.query_pairs_mut().append_pair(name, value));
     let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build();
     let sent = client.and_then(|client| client.post(url).header("content-type", content_type).body(body).send());
-    let failure = |message: WebhookError| Failure::new(ErrorCode::Io, message);
     let status = match sent.map_err(reqwest::Error::without_url) {
         Err(cause) if cause.is_timeout() => {
-            Err(failure(WebhookError::WebhookTimeout { seconds: TIMEOUT.as_secs() }).caused_by(cause))
+            Err(Failure::from(HostError::WebhookTimeout { seconds: TIMEOUT.as_secs() }).caused_by(cause))
         }
-        Err(cause) if cause.is_connect() => Err(failure(WebhookError::WebhookNoConnection).caused_by(cause)),
+        Err(cause) if cause.is_connect() => Err(Failure::from(HostError::WebhookNoConnection).caused_by(cause)),
         sent => sent.map(|response| response.status()).or_fail(ErrorCode::Io, Doing::ReachWebhook),
     }?;
-    if status.is_success() {
-        return Ok(());
-    }
-    Err(failure(WebhookError::WebhookStatus { status: status.to_string() }).hint(Hint::CheckWebhook))
+    if status.is_success() { Ok(()) } else { Err(HostError::WebhookStatus { status: status.to_string() }.into()) }
 }

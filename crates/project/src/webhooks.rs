@@ -109,7 +109,7 @@ impl Webhooks {
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
-        if self.find(name)?.address_env().is_none() {
+        if self.find(name)?.address_env.is_none() {
             match self.keys.remove(&key_name(name)) {
                 Err(failure) if failure.code != ErrorCode::KeychainAbsent => return Err(failure),
                 _ => {}
@@ -139,7 +139,7 @@ impl Webhooks {
 }
 
 pub fn address(machine: &Machine, keys: &Keys, name: &str, hook: &WebhookConfig) -> Result<SecretString> {
-    let found = match hook.address_env() {
+    let found = match &hook.address_env {
         Some(variable) => machine.env.get(variable).map(|address| address.as_str().into()),
         None => keys.get(&key_name(name)).map_err(without_keychain)?.map(|(address, _)| address),
     };

@@ -14,7 +14,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-pub(crate) use request::{BridgeRequest, Home, Route, STARTED};
+pub(crate) use request::{ARGS, BridgeRequest, Home, Route, STARTED, json_line};
 
 use crate::keyboard::Keystroke;
 use crate::messages::{BridgeError, BridgeStep};
@@ -48,9 +48,11 @@ fn run(args: &[OsString]) -> Result<ExitCode, BridgeError> {
         return supervisor::serve().map(|()| ExitCode::SUCCESS).map_err(failed(BridgeStep::KeepOpen));
     }
 
-    let mut request = BridgeRequest::read(&mut io::stdin().lock()).map_err(failed(BridgeStep::ReadRequest))?;
+    let line = io::stdin().lines().next().unwrap_or(Ok(String::new()));
+    let request = line.and_then(|line| Ok(serde_json::from_str(&line)?));
+    let mut request: BridgeRequest = request.map_err(failed(BridgeStep::ReadRequest))?;
     // Windows has no process groups to end. There, only a terminal ends what was started in it.
-    if request.kill_orphans || cfg!(windows) && !request.terminal {
+    if request.most_processes.is_some() || cfg!(windows) && !request.program.terminal {
         adopt_orphans().map_err(failed(BridgeStep::AdoptOrphans))?;
     }
     request.most_processes.into_iter().for_each(cap_processes);
@@ -63,49 +65,44 @@ fn run(args: &[OsString]) -> Result<ExitCode, BridgeError> {
         Route::Direct => None,
         Route::Port(port) => Some(*port),
         #[cfg(target_os = "linux")]
-        Route::Socket(socket) => Some(relay::open_any_port(socket).map_err(failed(BridgeStep::ReachProxy))?),
+        Route::Socket(socket) => Some(relay::open_port(0, socket).map_err(failed(BridgeStep::ReachProxy))?),
     };
     for (name, value) in proxy.map(|port| proxy_env(port, &request.home.path)).unwrap_or_default() {
-        request.env.entry(name).or_insert(value);
+        request.program.env.entry(name).or_insert(value);
     }
 
     let mut stdout = io::stdout();
     stdout.write_all(STARTED).and_then(|()| stdout.flush()).map_err(failed(BridgeStep::ReachExecutor))?;
-    let outcome = if request.terminal { terminal::run(&request) } else { run_on_pipes(&request) };
-    let code = match outcome {
-        Ok(code) => u8::try_from(code).unwrap_or(1),
-        Err(cause) => {
-            let (code, cause) = match cause.kind() {
-                io::ErrorKind::NotFound => (127, "command not found".to_owned()),
-                _ => (126, cause.to_string()),
-            };
-            writeln!(io::stderr(), "{}: {cause}", request.program).map_err(failed(BridgeStep::ReachExecutor))?;
-            code
-        }
+    let outcome = if request.program.terminal { terminal::run(&request) } else { run_on_pipes(&request) };
+    let (code, cause) = match outcome {
+        Ok(code) => return Ok(u8::try_from(code).unwrap_or(1).into()),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => (127, "command not found".to_owned()),
+        Err(cause) => (126, cause.to_string()),
     };
+    let name = request.program.argv.first().map_or("", String::as_str);
+    writeln!(io::stderr(), "{name}: {cause}").map_err(failed(BridgeStep::ReachExecutor))?;
     Ok(code.into())
 }
 
 /// Adds the bridge's arguments and pipes to a command whose last word is `sereno`. The bridge gets its own process
 /// group, since a signal to its parent's group, such as Ctrl-C, would leave it no time to kill the program.
 pub(crate) fn connect_pipes(command: &mut Command) {
-    lead_group(command.args(BridgeRequest::ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+    lead_group(command.args(ARGS).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
 }
 
 fn run_on_pipes(request: &BridgeRequest) -> io::Result<i32> {
-    let stdin = if request.live {
-        Stdio::piped()
-    } else if request.input.is_empty() {
-        Stdio::null()
-    } else {
-        let mut file = tempfile::tempfile_in(&request.home.path)?;
-        file.write_all(&request.input)?;
-        file.rewind()?;
-        file.into()
+    let stdin = match request.program.stdin.as_deref() {
+        _ if request.live => Stdio::piped(),
+        None | Some("") => Stdio::null(),
+        Some(text) => {
+            let mut file = tempfile::tempfile_in(&request.home.path)?;
+            file.write_all(text.as_bytes())?;
+            file.rewind()?;
+            file.into()
+        }
     };
-    let mut command = Command::new(&request.program);
-    command.args(&request.args).env_clear().envs(&request.env).stdin(stdin);
-    lead_group(&mut command);
+    let mut command = request.program.command();
+    lead_group(command.stdin(stdin));
     let mut child = command.spawn()?;
     let (keys, keystrokes) = channel();
     if let Some(mut stdin) = child.stdin.take() {

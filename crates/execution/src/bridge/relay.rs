@@ -6,20 +6,17 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::thread;
 
-pub(super) fn open_port(port: u16, socket: &Path) -> io::Result<()> {
-    serve(TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, socket);
-    match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
-        Ok(listener) => serve(listener, socket),
-        Err(cause) => tracing::debug!(%cause, "no IPv6 loopback"),
-    }
-    Ok(())
-}
-
-pub(super) fn open_any_port(socket: &Path) -> io::Result<u16> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let port = listener.local_addr()?.port();
+/// Returns the port, which for 0 is any that is free. A given port is opened for IPv6 too, where there is one.
+pub(super) fn open_port(port: u16, socket: &Path) -> io::Result<u16> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    let opened = listener.local_addr()?.port();
     serve(listener, socket);
-    Ok(port)
+    if port != 0
+        && let Ok(listener) = TcpListener::bind((Ipv6Addr::LOCALHOST, port))
+    {
+        serve(listener, socket);
+    }
+    Ok(opened)
 }
 
 fn serve(listener: TcpListener, socket: &Path) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, BufRead};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,27 +10,22 @@ use serde::{Deserialize, Serialize};
 use crate::Program;
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const ARGS: [&str; 2] = ["bridge", VERSION];
 
 /// The first bytes on the bridge's stdout once the sandbox is up. Without them, an exit status is not the program's.
 pub(crate) const STARTED: &[u8] = b"\0started\0";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct BridgeRequest {
-    pub program: String,
-    pub args: Vec<String>,
-    pub env: BTreeMap<String, String>,
-    pub terminal: bool,
+    /// Its `env` is the whole environment.
+    pub program: Program,
     pub home: Home,
     pub proxy: Route,
     /// Loopback ports to open, each with the socket that it leads to.
     pub ports: Vec<(u16, PathBuf)>,
-    /// The program's stdin, sent as raw bytes after the request's JSON line.
-    #[serde(skip)]
-    pub input: Vec<u8>,
-    /// Whether keystrokes follow the request, one JSON value per line.
+    /// Whether keystrokes follow the request.
     pub live: bool,
-    /// Whether to kill the program's detached processes when it exits, even with no sandbox to do that.
-    pub kill_orphans: bool,
+    /// If set, the program's detached processes are killed when it exits, even with no sandbox to do that.
     pub most_processes: Option<u64>,
 }
 
@@ -52,38 +47,9 @@ pub(crate) struct Home {
     pub files: BTreeMap<PathBuf, String>,
 }
 
-impl BridgeRequest {
-    pub const ARGS: [&str; 2] = ["bridge", VERSION];
-
-    /// A request with no proxy and no ports. `env` is the program's whole environment.
-    pub fn new(program: &Program, env: BTreeMap<String, String>, home: Home, live: bool) -> Self {
-        Self {
-            program: program.argv.first().cloned().unwrap_or_default(),
-            args: program.argv.iter().skip(1).cloned().collect(),
-            env,
-            terminal: program.terminal,
-            home,
-            proxy: Route::Direct,
-            ports: Vec::new(),
-            input: program.stdin.clone().unwrap_or_default(),
-            live,
-            kill_orphans: false,
-            most_processes: None,
-        }
-    }
-
-    pub fn encode(&self) -> io::Result<Vec<u8>> {
-        Ok([&serde_json::to_vec(&(self, self.input.len()))?, b"\n".as_slice(), &self.input].concat())
-    }
-
-    pub(super) fn read(from: &mut impl BufRead) -> io::Result<Self> {
-        let mut line = String::new();
-        from.read_line(&mut line)?;
-        let (request, input_size) = serde_json::from_str(&line)?;
-        let mut input = vec![0; input_size];
-        from.read_exact(&mut input)?;
-        Ok(Self { input, ..request })
-    }
+/// Requests and keystrokes travel as one JSON value a line.
+pub(crate) fn json_line(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)? + "\n")
 }
 
 impl Home {

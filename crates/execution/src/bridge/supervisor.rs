@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::process::{ChildStdin, Command};
+use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BridgeRequest, Home, STARTED, connect_pipes};
+use super::{BridgeRequest, Home, Route, STARTED, connect_pipes, json_line};
 use crate::keyboard::Keystroke;
 use crate::system::shell_code;
 use crate::{Program, Stream};
@@ -61,37 +62,36 @@ impl SupervisorEvent {
 pub(super) fn serve() -> io::Result<()> {
     let mut control_pipes = BTreeMap::<u32, ChildStdin>::new();
     for line in io::stdin().lines() {
-        match serde_json::from_str(&line?)? {
-            (child_id, SupervisorRequest::Start { program, live }) => match start(child_id, &program, live) {
+        let (child_id, request) = serde_json::from_str(&line?)?;
+        match request {
+            SupervisorRequest::Start { program, live } => match start(child_id, program, live) {
                 Ok(control_pipe) => drop(control_pipes.insert(child_id, control_pipe)),
                 Err(cause) => {
-                    SupervisorEvent::Output(Stream::Stderr, format!("could not start: {cause}\n").into())
-                        .send(child_id)?;
+                    let reason = format!("could not start: {cause}\n");
+                    SupervisorEvent::Output(Stream::Stderr, reason.into()).send(child_id)?;
                     SupervisorEvent::Exited(126).send(child_id)?;
                 }
             },
-            (child_id, SupervisorRequest::Type(keystroke)) => {
-                let line = serde_json::to_string(&keystroke)? + "\n";
-                if control_pipes
-                    .get_mut(&child_id)
-                    .is_some_and(|control_pipe| control_pipe.write_all(line.as_bytes()).is_err())
-                {
+            SupervisorRequest::Type(keystroke) => {
+                let line = json_line(&keystroke)?;
+                if control_pipes.get_mut(&child_id).is_some_and(|pipe| pipe.write_all(line.as_bytes()).is_err()) {
                     control_pipes.remove(&child_id);
                 }
             }
-            (child_id, SupervisorRequest::End) => drop(control_pipes.remove(&child_id)),
+            SupervisorRequest::End => drop(control_pipes.remove(&child_id)),
         }
     }
     Ok(())
 }
 
-fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin> {
+fn start(child_id: u32, program: Program, live: bool) -> io::Result<ChildStdin> {
     let mut env: BTreeMap<_, _> = std::env::vars().collect();
     env.insert("TERM".into(), program.term().into());
     env.extend(program.env.clone());
     // The bridge keeps a program's stdin in this folder, and another child may have removed it.
     let home = Home { path: std::env::temp_dir(), folders: vec![std::env::temp_dir()], ..Home::default() };
-    let request = BridgeRequest::new(program, env, home, live);
+    let program = Program { env, ..program };
+    let request = BridgeRequest { program, home, proxy: Route::Direct, ports: Vec::new(), live, most_processes: None };
 
     let mut command = Command::new(std::env::args_os().next().unwrap_or_default());
     connect_pipes(&mut command);
@@ -101,19 +101,13 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
     else {
         return Err(io::Error::other("the bridge has no pipes"));
     };
-    control_pipe.write_all(&request.encode()?)?;
+    control_pipe.write_all(json_line(&request)?.as_bytes())?;
     stdout.read_exact(&mut [0; STARTED.len()])?;
 
-    let (open, closed) = std::sync::mpsc::channel::<()>();
-    let pipes: [(Box<dyn Read + Send>, _); 2] =
-        [(Box::new(stdout), Stream::Stdout), (Box::new(stderr), Stream::Stderr)];
-    for (pipe, stream) in pipes {
-        let open = open.clone();
-        thread::spawn(move || {
-            let _open = open;
-            forward_output(child_id, pipe, stream)
-        });
-    }
+    let (open, closed) = channel();
+    let also_open = open.clone();
+    thread::spawn(move || forward_output(child_id, stdout, Stream::Stdout, open));
+    thread::spawn(move || forward_output(child_id, stderr, Stream::Stderr, also_open));
     thread::spawn(move || {
         let code = child.wait().map_or(1, shell_code);
         // A detached process may hold the pipes open.
@@ -123,7 +117,8 @@ fn start(child_id: u32, program: &Program, live: bool) -> io::Result<ChildStdin>
     Ok(control_pipe)
 }
 
-fn forward_output(child_id: u32, mut pipe: impl Read, stream: Stream) -> io::Result<()> {
+/// Dropping `_open` tells that the pipe has closed.
+fn forward_output(child_id: u32, mut pipe: impl Read, stream: Stream, _open: Sender<()>) -> io::Result<()> {
     let mut buffer = vec![0; 64 * 1024];
     while let count @ 1.. = pipe.read(&mut buffer)? {
         SupervisorEvent::Output(stream, buffer[..count].to_vec()).send(child_id)?;

@@ -1,7 +1,7 @@
 //! Runs the program on a terminal, and copies what it shows to stdout.
 
 use std::io::{self, Read, Write};
-use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::sync::mpsc::{SyncSender, channel, sync_channel};
 use std::thread;
 use std::time::Duration;
 
@@ -23,31 +23,31 @@ enum Event {
 
 pub(super) fn run(request: &BridgeRequest) -> io::Result<i32> {
     let mut stdin = NamedTempFile::new_in(&request.home.path)?;
-    stdin.write_all(&request.input)?;
+    let input = request.program.stdin.as_deref().unwrap_or_default();
+    stdin.write_all(input.as_bytes())?;
     let pty = native_pty_system().openpty(SIZE).map_err(io::Error::other)?;
 
     // With nobody to type, a terminal on stdin would make prompts and watch modes wait for ever.
     let mut command = CommandBuilder::new("bash");
     command.args(["-c", if request.live { r#"exec "${@:2}""# } else { r#"exec "${@:2}" <"$1""# }, "bash"]);
-    command.arg(if request.input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
-    command.arg(&request.program);
-    command.args(&request.args);
+    command.arg(if input.is_empty() { "/dev/null".as_ref() } else { stdin.path() });
+    command.args(&request.program.argv);
     command.cwd(std::env::current_dir()?);
     command.env_clear();
-    request.env.iter().for_each(|(name, value)| command.env(name, value));
+    request.program.env.iter().for_each(|(name, value)| command.env(name, value));
     let mut child = pty.slave.spawn_command(command).map_err(io::Error::other)?;
     drop(pty.slave);
     let pid = child.process_id().ok_or_else(|| io::Error::other("the program has no process id"))?;
 
     let (send, events) = sync_channel(4);
     let screen = pty.master.try_clone_reader().map_err(io::Error::other)?;
-    let keyboard = pty.master.take_writer().map_err(io::Error::other)?;
+    let mut keyboard = pty.master.take_writer().map_err(io::Error::other)?;
     let shown = send.clone();
     let (keys, keystrokes) = channel();
     // An interactive user has a terminal of their own, which answers cursor position queries.
     let keyboard: Box<dyn Write + Send> = if request.live {
         let master = pty.master;
-        thread::spawn(move || forward_keystrokes(&keystrokes, &*master, keyboard));
+        thread::spawn(move || keystrokes.iter().try_for_each(|keystroke| type_in(&*master, &mut keyboard, keystroke)));
         Box::new(io::sink())
     } else {
         keyboard
@@ -75,18 +75,14 @@ pub(super) fn run(request: &BridgeRequest) -> io::Result<i32> {
     code
 }
 
-fn forward_keystrokes(
-    keystrokes: &Receiver<Keystroke>,
-    terminal: &dyn MasterPty,
-    mut keyboard: impl Write,
-) -> io::Result<()> {
-    keystrokes.iter().try_for_each(|keystroke| match keystroke {
+fn type_in(terminal: &dyn MasterPty, keyboard: &mut impl Write, keystroke: Keystroke) -> io::Result<()> {
+    match keystroke {
         Keystroke::Text(text) => keyboard.write_all(text.as_bytes()),
         Keystroke::Size { columns, rows } => {
             terminal.resize(PtySize { rows, cols: columns, ..SIZE }).map_err(io::Error::other)
         }
         Keystroke::End => keyboard.write_all(b"\x04"),
-    })
+    }
 }
 
 fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::{OpenOptions, Permissions};
-use sereno_protocol::{ErrorCode, Failure, Result, Size};
+use sereno_protocol::{Failure, Result, Size};
 use similar::ChangeTag;
 
 use super::patch::FilePatch;
-use super::{Files, LARGEST_FILE, bad_input, hunks, missing, slashed, text};
-use crate::messages::{FileError, FileFailure, FileHint};
+use super::{Files, LARGEST_FILE, hunks, slashed, text};
+use crate::messages::FileError;
 
 #[derive(Debug, Default)]
 pub struct Edit {
@@ -59,12 +59,12 @@ impl Edit {
 
 impl Change {
     pub fn text(&self) -> Result<String> {
-        self.after.as_deref().map(text::plain).ok_or_else(|| missing(&self.path))
+        Ok(text::plain(self.after.as_ref().ok_or(FileError::Missing { path: &self.path })?))
     }
 
     pub fn set(&mut self, new: &str) -> Result<()> {
         if new.len() as u64 > LARGEST_FILE {
-            return Err(bad_input(FileError::WouldBeTooLarge { path: &self.path, most: LARGEST_FILE }));
+            return Err(FileError::WouldBeTooLarge { path: &self.path, most: LARGEST_FILE }.into());
         }
         let original = self.after.as_deref().or(self.before.as_deref()).filter(|original| !original.is_empty());
         self.after = Some(original.map_or_else(|| new.to_owned(), |original| text::stored_like(original, new)));
@@ -82,7 +82,7 @@ impl Files {
     pub fn apply(&self, edit: Edit) -> Result<()> {
         for Change { path, before, .. } in &edit.changes {
             if self.destination(path)? != *path || self.stored_text(path)? != *before {
-                return Err(FileFailure::Stale { path }.into());
+                return Err(FileError::Stale { path }.into());
             }
         }
         let mut made = Vec::new();
@@ -92,11 +92,11 @@ impl Files {
             let restored = edit.changes[..done].iter().rev().try_for_each(|earlier| self.store(earlier, false));
             let undone = restored.and_then(|()| made.iter().rev().try_for_each(|folder| self.dir.remove_dir(folder)));
             let path = &change.path;
-            let message = match undone {
+            let error = match undone {
                 Ok(()) => FileError::WriteUndone { path, cause: cause.to_string() },
                 Err(undo) => FileError::WriteNotUndone { path, cause: cause.to_string(), undo: undo.to_string() },
             };
-            return Err(Failure::new(ErrorCode::Io, message).caused_by(cause));
+            return Err(Failure::from(error).caused_by(cause));
         }
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Files {
         let mut moved = None;
         if let Some(old) = file.old.as_ref().filter(|_| file.old != file.new) {
             if self.dir.symlink_metadata(self.relative(old)?).is_ok_and(|found| found.is_symlink()) {
-                return Err(bad_input(FileError::IsLink { path: old }).hint(FileHint::RemoveWithShell));
+                return Err(FileError::IsLink { path: old }.into());
             }
             let source = self.stage(edit, old)?;
             // Even for a deletion, the hunks must match the file's current text.
@@ -128,7 +128,7 @@ impl Files {
         let change = self.stage(edit, new)?;
         if file.old != file.new {
             if change.after.as_ref().is_some_and(|text| !text.is_empty()) {
-                return Err(bad_input(FileError::AlreadyExists { path: new }).hint(FileHint::PatchOrWrite));
+                return Err(FileError::AlreadyExists { path: new }.into());
             }
             let (text, mode) = moved.unwrap_or_default();
             (change.after, change.mode) = (text.or(Some(String::new())), mode.or(change.mode.take()));
@@ -157,7 +157,10 @@ impl Files {
         let mut finish = || {
             file.write_all(text.as_bytes())?;
             let mode = change.mode.clone().map_or_else(|| file.metadata().map(|found| found.permissions()), Ok)?;
-            file.set_permissions(with_executable(mode, change.executable.filter(|_| forwards)))?;
+            // Windows has no executable bit.
+            #[cfg(unix)]
+            let mode = change.executable.filter(|_| forwards).map_or(mode.clone(), |on| with_executable(&mode, on));
+            file.set_permissions(mode)?;
             self.dir.rename(&temporary, &self.dir, &change.path)
         };
         finish().or_else(|cause| self.dir.remove_file(&temporary).and(Err(cause)))
@@ -165,18 +168,8 @@ impl Files {
 }
 
 #[cfg(unix)]
-fn with_executable(mode: Permissions, executable: Option<bool>) -> Permissions {
+fn with_executable(mode: &Permissions, executable: bool) -> Permissions {
     use cap_std::fs::PermissionsExt;
 
-    match executable {
-        Some(true) => Permissions::from_mode(mode.mode() | 0o111),
-        Some(false) => Permissions::from_mode(mode.mode() & !0o111),
-        None => mode,
-    }
-}
-
-/// Windows has no executable bit.
-#[cfg(windows)]
-fn with_executable(mode: Permissions, _: Option<bool>) -> Permissions {
-    mode
+    Permissions::from_mode(if executable { mode.mode() | 0o111 } else { mode.mode() & !0o111 })
 }

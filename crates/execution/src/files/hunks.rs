@@ -2,9 +2,8 @@
 
 use sereno_protocol::Result;
 
-use super::bad_input;
 use super::patch::{Hunk, Line};
-use crate::messages::{FileError, FileHint};
+use crate::messages::FileError;
 
 /// Each hunk is matched against the original text, so their order does not matter.
 pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
@@ -13,21 +12,24 @@ pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
     let mut added_before = vec![Vec::new(); lines.len() + 1];
     let mut final_newline = text.is_empty() || text.ends_with('\n');
     for (number, hunk) in (1..).zip(hunks) {
-        let mut at = match places(&lines, hunk).as_slice() {
+        let old = hunk.lines.iter().filter_map(|line| match *line {
+            Line::Kept(text) | Line::Removed(text) => Some(text),
+            Line::Added(_) => None,
+        });
+        let old: Vec<_> = old.collect();
+        let mut at = match places(&lines, &old).as_slice() {
             [only] => *only,
-            [] => return Err(bad_input(FileError::HunkMismatch { number, path }).hint(FileHint::CopyLines)),
+            [] => return Err(FileError::HunkMismatch { number, path }.into()),
             several => {
-                *several.iter().find(|&&at| has_context(hunk) && hunk.stated == Some(at + 1)).ok_or_else(|| {
-                    bad_input(FileError::HunkAmbiguous { number, path, places: several.len() })
-                        .hint(FileHint::AddContext)
-                })?
+                let stated = several.iter().find(|&&at| !old.is_empty() && hunk.stated == Some(at + 1));
+                *stated.ok_or(FileError::HunkAmbiguous { number, path, places: several.len() })?
             }
         };
         for line in &hunk.lines {
             match *line {
                 Line::Added(new) => added_before[at].push(new),
                 Line::Kept(_) => at += 1,
-                Line::Removed(_) if removed[at] => return Err(bad_input(FileError::HunksOverlap { number, path })),
+                Line::Removed(_) if removed[at] => return Err(FileError::HunksOverlap { number, path }.into()),
                 Line::Removed(_) => (removed[at], at) = (true, at + 1),
             }
         }
@@ -42,17 +44,8 @@ pub(super) fn apply(text: &str, hunks: &[Hunk], path: &str) -> Result<String> {
     Ok(result.join("\n") + if final_newline && !result.is_empty() { "\n" } else { "" })
 }
 
-fn has_context(hunk: &Hunk) -> bool {
-    hunk.lines.iter().any(|line| !matches!(line, Line::Added(_)))
-}
-
-/// The positions where `hunk` matches. Trailing whitespace is ignored if there is no exact match.
-fn places(lines: &[&str], hunk: &Hunk) -> Vec<usize> {
-    let old = hunk.lines.iter().filter_map(|line| match line {
-        Line::Kept(text) | Line::Removed(text) => Some(*text),
-        Line::Added(_) => None,
-    });
-    let old: Vec<_> = old.collect();
+/// The positions where `old` matches. Trailing whitespace is ignored if there is no exact match.
+fn places(lines: &[&str], old: &[&str]) -> Vec<usize> {
     let starts = 0..(lines.len() + 1).saturating_sub(old.len());
     let find = |same: fn(&str, &str) -> bool| -> Vec<usize> {
         starts.clone().filter(|&at| old.iter().zip(&lines[at..]).all(|(wanted, found)| same(wanted, found))).collect()

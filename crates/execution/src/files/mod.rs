@@ -10,9 +10,9 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use cap_std::fs::{Dir, OpenOptions};
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
 
-use crate::messages::{Doing, FileError, FileFailure, FileHint};
+use crate::messages::FileError;
 
 pub use edit::Edit;
 pub use walk::Hit;
@@ -27,13 +27,13 @@ pub struct Files {
 impl Files {
     pub fn open(tree: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(tree, cap_std::ambient_authority());
-        Ok(Self { dir: dir.or_fail(ErrorCode::Io, Doing::Open { path: tree })?, tree: tree.to_owned() })
+        Ok(Self { dir: dir.or_fail(ErrorCode::Io, FileAction::Open { path: tree })?, tree: tree.to_owned() })
     }
 
     /// The file's text with `\n` line ends and no byte order mark. Edits put both back.
     pub fn read(&self, path: &str) -> Result<String> {
         let path = self.relative(path)?;
-        self.stored_text(&path)?.map(|stored| text::plain(&stored)).ok_or_else(|| missing(&path))
+        Ok(text::plain(&self.stored_text(&path)?.ok_or(FileError::Missing { path: &path })?))
     }
 
     /// Prepares to create a file or to replace all of its text.
@@ -49,12 +49,11 @@ impl Files {
         let change = self.stage(&mut edit, path)?;
         let text = change.text()?;
         let old = text::plain(old);
-        let step = old.chars().next().ok_or_else(|| bad_input(FileError::OldTextEmpty))?.len_utf8();
-        let first =
-            text.find(&old).ok_or_else(|| bad_input(FileError::OldTextAbsent { path }).hint(FileHint::CopyText))?;
+        let step = old.chars().next().ok_or(FileError::OldTextEmpty)?.len_utf8();
+        let first = text.find(&old).ok_or(FileError::OldTextAbsent { path })?;
         if let Some(second) = text[first + step..].find(&old) {
             let [first, second] = [first, first + step + second].map(|at| text[..at].matches('\n').count() + 1);
-            return Err(bad_input(FileError::OldTextRepeated { path, first, second }).hint(FileHint::AddLines));
+            return Err(FileError::OldTextRepeated { path, first, second }.into());
         }
         change.set(&text.replacen(&old, &text::plain(new), 1))?;
         Ok(edit)
@@ -78,10 +77,10 @@ impl Files {
                 Component::Normal(name) => relative.push(name),
                 Component::CurDir => {}
                 Component::ParentDir if relative.pop() => {}
-                _ => return Err(outside(given)),
+                _ => return Err(FileError::OutsideTree { path: given }.into()),
             }
         }
-        if relative.as_os_str().is_empty() { Err(bad_input(FileError::NoFileName { path })) } else { Ok(relative) }
+        if relative.as_os_str().is_empty() { Err(FileError::NoFileName { path }.into()) } else { Ok(relative) }
     }
 
     /// The file that a write to `path` would change, with links followed.
@@ -93,15 +92,15 @@ impl Files {
         };
         real.extend(path.components().skip(existing.map_or(0, |existing| existing.components().count())));
         if real.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
-            return Err(bad_input(FileError::InGit { path }));
+            return Err(FileError::InGit { path }.into());
         }
         Ok(real.components().filter(|part| *part != Component::CurDir).collect())
     }
 
     fn stored_text(&self, path: &Path) -> Result<Option<String>> {
-        let decode = |bytes| String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-        let binary = || bad_input(FileError::NotText { path }).hint(FileHint::EditWithShell);
-        self.bytes(path, LARGEST_FILE)?.map(|bytes| decode(bytes).ok_or_else(binary)).transpose()
+        let Some(bytes) = self.bytes(path, LARGEST_FILE)? else { return Ok(None) };
+        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        Ok(Some(text.ok_or(FileError::NotText { path })?))
     }
 
     fn bytes(&self, path: &Path, most: u64) -> Result<Option<Vec<u8>>> {
@@ -114,18 +113,15 @@ impl Files {
         };
         let found = file.metadata().map_err(|cause| open_failure(path, cause))?;
         if !found.is_file() {
-            return Err(bad_input(if found.is_dir() {
-                FileError::IsFolder { path }
-            } else {
-                FileError::NotRegular { path }
-            }));
+            let error = if found.is_dir() { FileError::IsFolder { path } } else { FileError::NotRegular { path } };
+            return Err(error.into());
         }
         let mut bytes = Vec::new();
         if found.len() <= most {
             file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(|cause| open_failure(path, cause))?;
         }
         if found.len().max(bytes.len() as u64) > most {
-            return Err(bad_input(FileError::TooLarge { path, most }));
+            return Err(FileError::TooLarge { path, most }.into());
         }
         Ok(Some(bytes))
     }
@@ -137,24 +133,12 @@ pub fn read_left_file(dir: &Path, path: &str, most: u64) -> Result<Option<Vec<u8
     files.bytes(&files.relative(path)?, most)
 }
 
-fn bad_input(message: FileError) -> Failure {
-    Failure::new(ErrorCode::BadInput, message)
-}
-
-fn missing(path: &Path) -> Failure {
-    Failure::from(FileFailure::Missing { path })
-}
-
-fn outside(path: &Path) -> Failure {
-    bad_input(FileError::OutsideTree { path }).hint(FileHint::GiveRelativePath)
-}
-
 fn open_failure(path: &Path, cause: io::Error) -> Failure {
     // cap-std reports a path that leaves the tree as `PermissionDenied` with no OS error code.
     if cause.kind() == io::ErrorKind::PermissionDenied && cause.raw_os_error().is_none() {
-        return outside(path);
+        return FileError::OutsideTree { path }.into();
     }
-    Failure::from(FileFailure::CannotOpen { path, cause: cause.to_string() }).caused_by(cause)
+    Failure::from(FileError::CannotOpen { path, cause: cause.to_string() }).caused_by(cause)
 }
 
 fn slashed(path: &Path) -> String {

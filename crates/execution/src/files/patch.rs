@@ -2,8 +2,7 @@
 
 use sereno_protocol::Result;
 
-use super::bad_input;
-use crate::messages::{FileError, FileHint};
+use crate::messages::FileError;
 
 /// `old` is `None` for a new file, and `new` for a deleted one.
 #[derive(Default)]
@@ -48,7 +47,7 @@ pub(super) fn parse(diff: &str) -> Result<Vec<FilePatch<'_>>> {
             (in_git_header, rest) = (false, &after[1..]);
             continue;
         } else if line.starts_with("@@") {
-            let file = files.last_mut().ok_or_else(malformed)?;
+            let file = files.last_mut().ok_or(FileError::NotUnifiedDiff)?;
             let length = (0..after.len()).find(|&at| starts_section(&after[at..])).unwrap_or(after.len());
             file.hunks.push(Hunk::read(line, &after[..length]));
             (in_git_header, rest) = (false, &after[length..]);
@@ -61,11 +60,7 @@ pub(super) fn parse(diff: &str) -> Result<Vec<FilePatch<'_>>> {
     let says_nothing = |file: &FilePatch| {
         file.old == file.new && (file.old.is_none() || (file.hunks.is_empty() && file.executable.is_none()))
     };
-    if files.is_empty() || files.iter().any(says_nothing) { Err(malformed()) } else { Ok(files) }
-}
-
-fn malformed() -> sereno_protocol::Failure {
-    bad_input(FileError::NotUnifiedDiff).hint(FileHint::DiffFormat)
+    if files.is_empty() || files.iter().any(says_nothing) { Err(FileError::NotUnifiedDiff.into()) } else { Ok(files) }
 }
 
 fn starts_section(lines: &[&str]) -> bool {
@@ -100,12 +95,12 @@ impl FilePatch<'_> {
         } else if ["Binary files ", "GIT binary", "copy from "].iter().any(|start| line.starts_with(start))
             || line.ends_with("mode 120000")
         {
-            return Err(bad_input(FileError::UnsupportedPatch).hint(FileHint::UseShell));
+            return Err(FileError::UnsupportedPatch.into());
         } else if line.starts_with("new file mode ") || line.starts_with("new mode ") {
             self.executable = Some(line.ends_with("755"));
             self.old.take_if(|_| line.starts_with("new file"));
         } else if line.starts_with(['+', '-']) {
-            return Err(malformed());
+            return Err(FileError::NotUnifiedDiff.into());
         }
         Ok(())
     }

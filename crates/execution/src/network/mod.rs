@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub(crate) use proxy::Proxy;
-use target::{Pattern, Target, WEB_PORTS};
+use target::{Target, WEB_PORTS};
 pub(crate) use upstream::PROXY_VARIABLES;
 
 /// A host is `name` (ports 80 and 443), `name:port` or `*.name` (its subdomains).
@@ -40,7 +40,7 @@ impl Network {
     }
 
     fn permission(&self, target: &Target) -> HostPermission {
-        let names = |hosts: &[String]| hosts.iter().any(|host| Pattern(host).matches(target));
+        let names = |hosts: &[String]| hosts.iter().any(|host| target.matches(host));
         if names(&self.trusted_hosts) || (target.is_loopback() && self.ports.contains(&target.port)) {
             HostPermission::Anywhere
         } else if names(&self.hosts) || self.open_web && WEB_PORTS.contains(&target.port) {
@@ -60,8 +60,7 @@ pub(crate) fn proxy_env(port: u16, home: &Path) -> Vec<(String, String)> {
     let local = "localhost,127.0.0.1,::1,0.0.0.0,.localhost";
     let mut env = vec![("NO_PROXY", local), ("no_proxy", local), ("NODE_USE_ENV_PROXY", "1")];
     env.extend(["MAVEN_OPTS", "GRADLE_OPTS"].map(|name| (name, java.as_str())));
-    env.extend(
-        ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "YARN_HTTPS_PROXY"].map(|name| (name, &*url)),
-    );
+    let proxies = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "YARN_HTTPS_PROXY"];
+    env.extend(proxies.map(|name| (name, url.as_str())));
     env.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }

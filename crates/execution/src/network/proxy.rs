@@ -5,6 +5,7 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -29,10 +30,10 @@ pub(crate) struct Proxy {
     offline: AtomicBool,
 }
 
-enum Denial {
-    NotGranted,
-    Private,
-    Unreachable(io::Error),
+/// An HTTP error. The status names a blocked host too, since clients show only the status of a refused tunnel.
+struct Refusal {
+    status: String,
+    text: String,
 }
 
 impl Proxy {
@@ -61,42 +62,30 @@ impl Proxy {
     }
 
     pub async fn listen_on_loopback(self: &Arc<Self>) -> io::Result<u16> {
-        let listener = Arc::new(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let port = listener.local_addr()?.port();
         let proxy = self.clone();
-        serve(move || {
-            let listener = listener.clone();
-            let proxy = proxy.clone();
-            async move { Ok(proxy.handle(listener.accept().await?.0)) }
-        });
+        tokio::spawn(serve(move |task| listener.poll_accept(task), move |(client, _)| proxy.clone().handle(client)));
         Ok(port)
     }
 
     #[cfg(target_os = "linux")]
     pub fn listen_at(self: &Arc<Self>, socket: &std::path::Path) -> io::Result<()> {
-        let listener = Arc::new(tokio::net::UnixListener::bind(socket)?);
+        let listener = tokio::net::UnixListener::bind(socket)?;
         let proxy = self.clone();
-        serve(move || {
-            let listener = listener.clone();
-            let proxy = proxy.clone();
-            async move { Ok(proxy.handle(listener.accept().await?.0)) }
-        });
+        tokio::spawn(serve(move |task| listener.poll_accept(task), move |(client, _)| proxy.clone().handle(client)));
         Ok(())
     }
 
     /// Forwards each connection at `socket` to a port on the machine's loopback.
     #[cfg(target_os = "linux")]
     pub fn forward(socket: &std::path::Path, port: u16) -> io::Result<()> {
-        let listener = Arc::new(tokio::net::UnixListener::bind(socket)?);
-        let service: [SocketAddr; 2] =
-            [(Ipv4Addr::LOCALHOST, port).into(), (std::net::Ipv6Addr::LOCALHOST, port).into()];
-        serve(move || {
-            let listener = listener.clone();
-            async move {
-                let (mut client, _) = listener.accept().await?;
-                Ok(async move { copy_bidirectional(&mut client, &mut connect(&service).await?).await.map(drop) })
-            }
-        });
+        let listener = tokio::net::UnixListener::bind(socket)?;
+        let service = [(Ipv4Addr::LOCALHOST, port).into(), (std::net::Ipv6Addr::LOCALHOST, port).into()];
+        let relay = move |(mut client, _)| async move {
+            copy_bidirectional(&mut client, &mut connect(service.into()).await?).await.map(drop)
+        };
+        tokio::spawn(serve(move |task| listener.poll_accept(task), relay));
         Ok(())
     }
 
@@ -108,10 +97,7 @@ impl Proxy {
         };
         let mut server = match self.connect_to(&target).await {
             Ok(server) => server,
-            Err(denial) => {
-                let (status, text) = denial.explain(&target);
-                return reply(client, &status, &text).await;
-            }
+            Err(Refusal { status, text }) => return reply(client, &status, &text).await,
         };
         match forward {
             Some(head) => server.write_all(&head).await?,
@@ -120,61 +106,49 @@ impl Proxy {
         copy_bidirectional(&mut client, &mut server).await.map(drop)
     }
 
-    async fn connect_to(&self, target: &Target) -> Result<BufReader<TcpStream>, Denial> {
+    async fn connect_to(&self, target: &Target) -> Result<BufReader<TcpStream>, Refusal> {
+        let host = target.grant();
+        let setting = format!("add \"{host}\" to `hosts` under [sandbox] in config.toml");
         // A name that was not granted is never looked up, since a lookup can carry data out.
         let permission = self.network.lock().permission(target);
         if permission == HostPermission::Refused {
             let mut refused = self.refused.lock();
             if refused.len() < MOST_REFUSALS {
-                refused.insert(target.grant());
+                refused.insert(host.clone());
             }
-            return Err(Denial::NotGranted);
+            let text = format!(
+                "Sereno's sandbox blocked {host}: it is not an allowed host. \
+                 The user can allow it in the Inbox or with `sereno answer`, or {setting}."
+            );
+            return Err(Refusal { status: format!("403 Sereno's sandbox blocked {host}"), text });
         }
         let found = lookup_host(target.to_string()).await.map(Vec::from_iter);
         if permission == HostPermission::IfPublic && found.iter().flatten().any(|address| !is_public(address.ip())) {
-            return Err(Denial::Private);
+            let text = format!(
+                "Sereno's sandbox blocked {host}: it has a private address. To allow that, the user must {setting}."
+            );
+            return Err(Refusal {
+                status: format!("403 Sereno's sandbox blocked the private address of {host}"),
+                text,
+            });
         }
         let connecting = async {
             match self.upstream.as_ref().filter(|upstream| upstream.serves(target)) {
                 Some(upstream) => upstream.tunnel(target).await,
-                None => connect(&found?).await.map(BufReader::new),
+                None => connect(found?).await.map(BufReader::new),
             }
         };
         let connected = tokio::time::timeout(Duration::from_secs(60), connecting).await;
         let connected = connected.unwrap_or_else(|late| Err(late.into()));
         self.offline.store(connected.is_err(), Ordering::Relaxed);
-        connected.map_err(Denial::Unreachable)
-    }
-}
-
-impl Denial {
-    /// The status line and the body. Both name the host, since clients show only the status of a refused tunnel.
-    fn explain(&self, target: &Target) -> (String, String) {
-        let host = target.grant();
-        let setting = format!("add \"{host}\" to `hosts` under [sandbox] in config.toml");
-        match self {
-            Self::NotGranted => (
-                format!("403 Sereno's sandbox blocked {host}"),
-                format!(
-                    "Sereno's sandbox blocked {host}: it is not an allowed host. \
-                     The user can allow it in the Inbox or with `sereno answer`, or {setting}."
-                ),
-            ),
-            Self::Private => (
-                format!("403 Sereno's sandbox blocked the private address of {host}"),
-                format!(
-                    "Sereno's sandbox blocked {host}: it has a private address. To allow that, the user must {setting}."
-                ),
-            ),
-            Self::Unreachable(cause) => ("502 Bad Gateway".to_owned(), format!("Could not reach {target}: {cause}.")),
-        }
+        let status = "502 Bad Gateway".to_owned();
+        connected.map_err(|cause| Refusal { status, text: format!("Could not reach {target}: {cause}.") })
     }
 }
 
 /// Tries each address for a few seconds, so that a dead IPv6 route does not hide a live IPv4 one.
-async fn connect(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
+async fn connect(mut addresses: Vec<SocketAddr>) -> io::Result<TcpStream> {
     let mut failure = io::Error::other("the name has no address");
-    let mut addresses = addresses.to_vec();
     addresses.sort_by_key(SocketAddr::is_ipv6);
     for address in addresses {
         match tokio::time::timeout(Duration::from_secs(10), TcpStream::connect(address)).await {
@@ -192,26 +166,22 @@ async fn reply(mut client: impl AsyncWrite + Unpin, status: &str, text: &str) ->
     client.shutdown().await
 }
 
-/// `accept` waits for a connection and returns the future that serves it.
-fn serve<Accepting, Serving>(accept: impl Fn() -> Accepting + Send + 'static)
-where
-    Accepting: Future<Output = io::Result<Serving>> + Send,
-    Serving: Future<Output = io::Result<()>> + Send + 'static,
-{
-    tokio::spawn(async move {
-        let permits = Arc::new(Semaphore::new(MOST_CONNECTIONS));
-        while let Ok(permit) = permits.clone().acquire_owned().await {
-            let accepted = accept().await;
-            match accepted {
-                Ok(serving) => drop(tokio::spawn(async move {
-                    serving.await.unwrap_or_else(|cause| tracing::debug!(%cause, "a sandbox's connection broke"));
-                    drop(permit);
-                })),
-                Err(cause) => {
-                    tracing::warn!(%cause, "could not accept a sandbox's connection");
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
+/// Runs `handle` for each client that `accept` gives.
+async fn serve<Client, Handling: Future<Output = io::Result<()>> + Send + 'static>(
+    mut accept: impl FnMut(&mut Context) -> Poll<io::Result<Client>>,
+    handle: impl Fn(Client) -> Handling,
+) {
+    let permits = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    while let Ok(permit) = permits.clone().acquire_owned().await {
+        match std::future::poll_fn(&mut accept).await.map(&handle) {
+            Ok(handling) => drop(tokio::spawn(async move {
+                handling.await.unwrap_or_else(|cause| tracing::debug!(%cause, "a sandbox's connection broke"));
+                drop(permit);
+            })),
+            Err(cause) => {
+                tracing::warn!(%cause, "could not accept a sandbox's connection");
+                tokio::time::sleep(Duration::from_millis(100)).await;
             }
         }
-    });
+    }
 }

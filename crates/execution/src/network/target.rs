@@ -28,6 +28,19 @@ impl Target {
         }
     }
 
+    pub fn matches(&self, pattern: &str) -> bool {
+        let pattern = pattern.trim();
+        let (below, rest) = pattern.strip_prefix("*.").map_or((false, pattern), |rest| (true, rest));
+        let host = match Self::parse(rest) {
+            Some(exact) => Some(exact.host).filter(|_| exact.port == self.port),
+            None => parse_host(rest).filter(|_| WEB_PORTS.contains(&self.port)),
+        };
+        match (host, &self.host) {
+            (Some(Host::Domain(parent)), Host::Domain(name)) if below => name.ends_with(&format!(".{parent}")),
+            (host, wanted) => !below && host.as_ref() == Some(wanted),
+        }
+    }
+
     /// The narrowest pattern that admits it.
     pub fn grant(&self) -> String {
         if WEB_PORTS.contains(&self.port) { self.host.to_string() } else { self.to_string() }
@@ -43,22 +56,6 @@ impl fmt::Display for Target {
 fn parse_host(text: &str) -> Option<Host> {
     let plain = |name: &str| name.len() <= 253 && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     Host::parse(text.trim_end_matches('.')).ok().filter(|host| !matches!(host, Host::Domain(name) if !plain(name)))
-}
-
-pub(super) struct Pattern<'a>(pub &'a str);
-
-impl Pattern<'_> {
-    pub fn matches(&self, target: &Target) -> bool {
-        let (below, rest) = self.0.trim().strip_prefix("*.").map_or((false, self.0.trim()), |rest| (true, rest));
-        let host = match Target::parse(rest) {
-            Some(exact) => Some(exact.host).filter(|_| exact.port == target.port),
-            None => parse_host(rest).filter(|_| WEB_PORTS.contains(&target.port)),
-        };
-        match (host, &target.host) {
-            (Some(Host::Domain(parent)), Host::Domain(name)) if below => name.ends_with(&format!(".{parent}")),
-            (host, wanted) => !below && host.as_ref() == Some(wanted),
-        }
-    }
 }
 
 /// False for this machine, its local networks and whatever is not one ordinary host.
@@ -113,7 +110,7 @@ mod tests {
             ("*", "example.com:443", false),
             ("[::1]:81", "[0:0::1]:81", true),
         ] {
-            assert_eq!(Pattern(pattern).matches(&Target::parse(target).unwrap()), admitted, "{pattern} {target}");
+            assert_eq!(Target::parse(target).unwrap().matches(pattern), admitted, "{pattern} {target}");
         }
     }
 

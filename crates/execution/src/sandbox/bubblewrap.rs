@@ -31,10 +31,7 @@ const SOCKETS: &str = "/run/sereno/sockets";
 const HOME: &str = FOLDERS_IN_MEMORY[0];
 
 pub(super) fn locate() -> Result<&'static str> {
-    PATHS
-        .into_iter()
-        .find(|path| Path::new(path).is_file())
-        .ok_or_else(|| no_sandbox(SandboxError::NoBubblewrap, SandboxHint::InstallBubblewrap))
+    PATHS.into_iter().find(|path| Path::new(path).is_file()).ok_or_else(|| no_sandbox(SandboxError::NoBubblewrap))
 }
 
 pub(super) fn probe() -> Result<()> {
@@ -48,7 +45,7 @@ pub(super) fn probe() -> Result<()> {
     }
     let setting = |name: &str| std::fs::read_to_string(Path::new("/proc/sys").join(name)).unwrap_or_default();
     let stderr = String::from_utf8_lossy(&tried.stderr);
-    Err(no_sandbox(SandboxError::BubblewrapFails { cause: stderr.trim() }, remedy(setting)))
+    Err(no_sandbox(SandboxError::BubblewrapFails { cause: stderr.trim(), remedy: remedy(setting) }))
 }
 
 fn remedy(setting: impl Fn(&str) -> String) -> SandboxHint {

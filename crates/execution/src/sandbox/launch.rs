@@ -31,16 +31,14 @@ pub fn probe() -> Result<()> {
         #[cfg(target_os = "linux")]
         "linux" => bubblewrap::probe(),
         "macos" => seatbelt::probe(),
-        system => Err(unsupported(system)),
+        system => Err(no_sandbox(SandboxError::Unsupported { system })),
     }
 }
 
-fn unsupported(system: &str) -> Failure {
-    no_sandbox(SandboxError::Unsupported { system }, SandboxHint::UseSupportedSystem)
-}
-
-pub(super) fn no_sandbox(cause: SandboxError, remedy: SandboxHint) -> Failure {
-    Failure::new(ErrorCode::NoSandbox, cause).hint(SandboxHint::AllowUnconfined { hint: remedy.into() })
+/// Adds the choice of running with no sandbox to the error's hint.
+pub(super) fn no_sandbox(error: SandboxError) -> Failure {
+    let failure = Failure::from(error);
+    Failure { hint: failure.hint.map(|hint| SandboxHint::AllowUnconfined { hint }.into()), ..failure }
 }
 
 /// The path at which a program in `sandbox` finds the bridge.
@@ -59,14 +57,12 @@ impl Launch {
             #[cfg(target_os = "linux")]
             "linux" => bubblewrap::launch(bubblewrap::locate()?, sandbox, view, proxy, scratch),
             "macos" => seatbelt::launch(sandbox, view, proxy, scratch, &seatbelt::ports_in_use()?).await,
-            system => return Err(unsupported(system)),
+            system => return Err(no_sandbox(SandboxError::Unsupported { system })),
         };
         launch.or_fail(ErrorCode::Io, Doing::PrepareSandbox)
     }
 
     pub fn in_scratch(command: Command, scratch: &Path, proxy: Route) -> Self {
-        let home = scratch.join("home");
-        let tmp = scratch.join("tmp");
-        Self { command, home, tmp, fixed_home: false, proxy, ports: Vec::new() }
+        Self { command, home: scratch.join("home"), tmp: scratch.join("tmp"), fixed_home: false, proxy, ports: vec![] }
     }
 }

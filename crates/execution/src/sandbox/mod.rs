@@ -9,11 +9,11 @@ use std::time::Instant;
 use launch::Launch;
 use mirrors::Mirrors;
 use monitor::Monitor;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Toolchain};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result, Toolchain};
 use view::View;
 
 use crate::bridge::BridgeRequest;
-use crate::messages::{Doing, SandboxError, SandboxFailure, SandboxHint};
+use crate::messages::{Doing, SandboxError};
 use crate::network::Proxy;
 use crate::remove::unlock_folder;
 use crate::{Cancel, Exceeded, Exit, Input, Limits, Listener, Network, Program, Ran, Scratch, Stream};
@@ -132,45 +132,42 @@ impl Sandbox {
         let (home, env) = environment::prepare(self, program, &launch, &view, mirrors);
 
         // Leave an interactive terminal's processes running: the user may have opened an editor or a browser from it.
-        let kill_orphans = !(program.terminal && live.is_some());
-        let most_processes = kill_orphans.then(|| self.limits.most_processes());
-        let request = BridgeRequest::new(program, env, home, live.is_some());
-        let request =
-            BridgeRequest { proxy: launch.proxy, ports: launch.ports, kill_orphans, most_processes, ..request };
-        let request = request.encode().or_fail(ErrorCode::BadInput, Doing::DescribeCommand)?;
+        let is_limited = !(program.terminal && live.is_some());
+        let request = BridgeRequest {
+            program: Program { env, ..program.clone() },
+            home,
+            proxy: launch.proxy,
+            ports: launch.ports,
+            live: live.is_some(),
+            most_processes: is_limited.then(|| self.limits.most_processes()),
+        };
         // Parts of Windows do not load without this variable.
         launch.command.current_dir(&self.tree).env_clear().envs(self.user_env.get_key_value("SYSTEMROOT"));
-        let monitor = kill_orphans.then(|| Monitor::start(self));
-        let (exit, exceeded) =
-            process::run(launch.command, &request, live, program.timeout, monitor.as_ref(), cancel, output).await?;
-        let Some(exceeded) = monitor.and_then(|monitor| monitor.finish(exceeded)) else {
-            return Ok((exit, None));
-        };
-        if exit == Exit::Cancelled {
-            return Ok((exit, None));
-        }
+        let monitor = is_limited.then(|| Monitor::start(self));
+        let (exit, exceeded) = process::run(launch.command, &request, live, monitor.as_ref(), cancel, output).await?;
+        let exceeded = monitor.and_then(|monitor| monitor.finish(exceeded));
+        let Some(exceeded) = exceeded.filter(|_| exit != Exit::Cancelled) else { return Ok((exit, None)) };
         output.send((Stream::Stderr, exceeded.last_line())).or_fail(ErrorCode::Io, Doing::ReadOutput)?;
         Ok((Exit::Code(Exceeded::EXIT_CODE.into()), Some(exceeded)))
     }
 
     fn validate(&self, program: &Program) -> Result<()> {
         if program.argv.is_empty() {
-            return Err(SandboxFailure::EmptyCommand.into());
+            return Err(SandboxError::EmptyCommand.into());
         }
         let tree = &self.tree;
         if !tree.is_absolute() || !tree.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            return Err(SandboxFailure::TreeMissing { tree }.into());
+            return Err(SandboxError::TreeMissing { tree }.into());
         }
         if tree.join(".git").is_symlink() {
-            return Err(SandboxFailure::GitIsLink { tree }.into());
+            return Err(SandboxError::GitIsLink { tree }.into());
         }
         if !self.bridge.is_file() {
-            let missing = SandboxError::ProgramMissing { program: &self.bridge };
-            return Err(Failure::new(ErrorCode::Io, missing).hint(SandboxHint::Restart));
+            return Err(SandboxError::ProgramMissing { program: &self.bridge }.into());
         }
         if !self.caches.is_absolute() {
-            return Err(SandboxFailure::RelativeCaches.into());
+            return Err(SandboxError::RelativeCaches.into());
         }
-        std::fs::create_dir_all(&self.caches).or_fail(ErrorCode::Io, Doing::Make { path: &self.caches })
+        std::fs::create_dir_all(&self.caches).or_fail(ErrorCode::Io, FileAction::Make { path: &self.caches })
     }
 }

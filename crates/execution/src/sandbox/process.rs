@@ -7,15 +7,15 @@ use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
-use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result, message_of};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
 use super::monitor::Monitor;
-use crate::bridge::{STARTED, connect_pipes};
+use crate::bridge::{BridgeRequest, STARTED, connect_pipes, json_line};
 use crate::keyboard::Keystroke;
-use crate::messages::{BridgeError, Doing, SandboxError, SandboxFailure, SandboxHint};
+use crate::messages::{BridgeError, Doing, SandboxError};
 use crate::system::shell_code;
 use crate::{Cancel, Exceeded, Exit, Input, Stream};
 
@@ -23,13 +23,13 @@ pub(super) type Output = SyncSender<(Stream, Vec<u8>)>;
 
 pub(super) async fn run(
     mut command: Command,
-    request: &[u8],
+    request: &BridgeRequest,
     input: Option<Input>,
-    limit: Duration,
     monitor: Option<&Arc<Monitor>>,
     cancel: &Cancel,
     output: &Output,
 ) -> Result<(Exit, Option<Exceeded>)> {
+    let line = json_line(request).or_fail(ErrorCode::BadInput, Doing::DescribeCommand)?;
     connect_pipes(&mut command);
     let program = &PathBuf::from(command.get_program());
     let child = tokio::process::Command::from(command).kill_on_drop(true).spawn();
@@ -37,18 +37,18 @@ pub(super) async fn run(
     let (Some(mut control_pipe), Some(mut stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
-        return Err(SandboxFailure::NoPipes { program }.into());
+        return Err(SandboxError::NoPipes { program }.into());
     };
 
     let interruption = async {
         tokio::select! {
             () = cancel.cancelled() => Exit::Cancelled,
-            () = sleep(limit) => Exit::TimedOut,
+            () = sleep(request.program.timeout) => Exit::TimedOut,
         }
     };
     tokio::pin!(interruption);
     let started = tokio::select! {
-        started = handshake(&mut control_pipe, &mut stdout, request) => started,
+        started = handshake(&mut control_pipe, &mut stdout, line.as_bytes()) => started,
         exit = &mut interruption => return end(&mut child, control_pipe).await.map(|()| (exit, None)),
     };
     if let Err(cause) = started {
@@ -90,21 +90,18 @@ async fn handshake(control_pipe: &mut ChildStdin, stdout: &mut ChildStdout, requ
     control_pipe.write_all(request).await?;
     let mut first = [0; STARTED.len()];
     stdout.read_exact(&mut first).await?;
-    if first == STARTED { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    if first == STARTED { Ok(()) } else { Err(io::Error::other(Failure::from(SandboxError::NotTheBridge))) }
 }
 
 /// `stderr` ends with the bridge's own error, or holds that of the program that was to start it.
 fn start_failure(stderr: &str, handshake: io::Error) -> Failure {
-    let reported = stderr.lines().last().and_then(|line| serde_json::from_str(line).ok());
-    let hint =
-        if matches!(reported, Some(BridgeError::WrongVersion)) { SandboxHint::Restart } else { SandboxHint::RunDoctor };
-    let cause = match reported {
-        Some(error) => error.into(),
-        None if !stderr.is_empty() => Message::text(stderr),
-        None if handshake.kind() == io::ErrorKind::InvalidData => SandboxError::NotTheBridge.into(),
-        None => Message::text(handshake.to_string()),
+    let cause = match stderr.lines().last().map(serde_json::from_str::<BridgeError>) {
+        Some(Ok(error)) => error.message(),
+        Some(Err(_)) => Message::text(stderr),
+        None => message_of(&handshake),
     };
-    Failure::from(SandboxFailure::DidNotStart { cause }).hint(hint).caused_by(handshake)
+    let failure = Failure::from(SandboxError::DidNotStart { cause: &cause }).caused_by(handshake);
+    Failure { hint: cause.hint().or(failure.hint), ..failure }
 }
 
 /// Forwards keystrokes until the input ends or the bridge stops reading. Never returns.
@@ -112,8 +109,8 @@ async fn forward_keystrokes<T>(control_pipe: &mut ChildStdin, input: Option<Inpu
     if let Some(Input(mut keystrokes)) = input {
         loop {
             let keystroke = keystrokes.recv().await.unwrap_or(Keystroke::End);
-            let line = [serde_json::to_vec(&keystroke).unwrap_or_default(), b"\n".into()].concat();
-            if control_pipe.write_all(&line).await.is_err() || matches!(keystroke, Keystroke::End) {
+            let line = json_line(&keystroke).unwrap_or_default();
+            if control_pipe.write_all(line.as_bytes()).await.is_err() || matches!(keystroke, Keystroke::End) {
                 break;
             }
         }

@@ -13,7 +13,7 @@ use super::Sandbox;
 use super::launch::{Launch, no_sandbox};
 use super::view::{Access, View};
 use crate::bridge::Route;
-use crate::messages::{Doing, SandboxError, SandboxHint};
+use crate::messages::{Doing, SandboxError};
 use crate::network::Proxy;
 
 const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
@@ -37,7 +37,7 @@ pub(super) fn probe() -> Result<()> {
         Ok(tried) => Err(String::from_utf8_lossy(&tried.stderr).trim().to_owned()),
         Err(cause) => Err(cause.to_string()),
     }
-    .map_err(|cause| no_sandbox(SandboxError::SeatbeltFails { cause: &cause }, SandboxHint::LeaveOtherSandbox))
+    .map_err(|cause| no_sandbox(SandboxError::SeatbeltFails { cause: &cause }))
 }
 
 pub(super) fn ports_in_use() -> Result<BTreeSet<u16>> {

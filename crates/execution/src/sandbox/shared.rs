@@ -13,8 +13,8 @@ use tokio::time::{Instant, sleep_until};
 
 use super::Sandbox;
 use super::launch::bridge_inside;
-use crate::bridge::BridgeRequest;
 use crate::bridge::supervisor::{self, SupervisorEvent, SupervisorRequest};
+use crate::bridge::{ARGS, json_line};
 use crate::keyboard::Keystroke;
 use crate::messages::Doing;
 use crate::network::Proxy;
@@ -30,17 +30,12 @@ pub struct SharedSandbox {
     sandbox: Sandbox,
     proxy: Arc<Proxy>,
     next_child_id: AtomicU32,
-    running: Mutex<Option<RunningSandbox>>,
+    running: Mutex<Option<Arc<RunningSandbox>>>,
 }
 
 /// One instance of the sandbox, from its start to its end.
 struct RunningSandbox {
-    handle: SandboxHandle,
     thread: Option<JoinHandle<()>>,
-}
-
-#[derive(Clone)]
-struct SandboxHandle {
     keyboard: Keyboard,
     close: Cancel,
     /// The running children. Once the sandbox has ended, `Err` with the failure that kept it from starting, if any.
@@ -85,10 +80,10 @@ impl SharedSandbox {
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
         let runtime = runtime.or_fail(ErrorCode::Io, Doing::StartCommand)?;
-        let handle = self.handle();
+        let running = self.running();
         let child_id = self.next_child_id.fetch_add(1, Ordering::Relaxed);
-        let mut events = handle.register(child_id);
-        handle.request(child_id, SupervisorRequest::Start { program: program.clone(), live: input.is_some() });
+        let mut events = running.register(child_id);
+        running.request(child_id, SupervisorRequest::Start { program: program.clone(), live: input.is_some() });
 
         let mut keystrokes = input;
         let mut interrupted = None;
@@ -110,27 +105,24 @@ impl SharedSandbox {
                     break interrupted.or(Some(Exit::Code(code.into())));
                 }
                 Next::Event(None) => break interrupted,
-                Next::Typed(keystroke) => handle.request(child_id, SupervisorRequest::Type(keystroke)),
+                Next::Typed(keystroke) => running.request(child_id, SupervisorRequest::Type(keystroke)),
                 Next::Interrupted(_) if interrupted.is_some() => {
-                    handle.close.cancel();
+                    running.close.cancel();
                     break interrupted;
                 }
                 Next::Interrupted(exit) => {
-                    handle.request(child_id, SupervisorRequest::End);
+                    running.request(child_id, SupervisorRequest::End);
                     (interrupted, deadline) = (Some(exit), Instant::now() + GRACE);
                 }
             }
         };
-        handle.unregister(child_id).map(|()| exit)
+        running.unregister(child_id).map(|()| exit)
     }
 
-    fn handle(&self) -> SandboxHandle {
+    fn running(&self) -> Arc<RunningSandbox> {
         let mut running = self.running.lock();
-        running.take_if(|running| running.handle.close.is_cancelled());
-        running
-            .get_or_insert_with(|| RunningSandbox::start(self.sandbox.clone(), Arc::clone(&self.proxy)))
-            .handle
-            .clone()
+        running.take_if(|running| running.close.is_cancelled());
+        running.get_or_insert_with(|| Arc::new(RunningSandbox::start(self.sandbox.clone(), self.proxy.clone()))).clone()
     }
 }
 
@@ -143,13 +135,11 @@ async fn next_keystroke(input: &mut Option<Input>) -> Option<Keystroke> {
 impl RunningSandbox {
     fn start(sandbox: Sandbox, proxy: Arc<Proxy>) -> Self {
         let (keyboard, input) = Keyboard::channel();
-        let handle =
-            SandboxHandle { keyboard, close: Cancel::new(), children: Arc::new(Mutex::new(Ok(Children::new()))) };
-        let SandboxHandle { close, children, .. } = handle.clone();
-        let thread = thread::spawn(move || {
-            let argv = [&bridge_inside(&sandbox), BridgeRequest::ARGS[0], BridgeRequest::ARGS[1], supervisor::ARG]
-                .map(String::from)
-                .into();
+        let children = Arc::new(Mutex::new(Ok(Children::new())));
+        let mut running = Self { thread: None, keyboard, close: Cancel::new(), children: children.clone() };
+        let close = running.close.clone();
+        running.thread = Some(thread::spawn(move || {
+            let argv = [&bridge_inside(&sandbox), ARGS[0], ARGS[1], supervisor::ARG].map(String::from).into();
             let program = Program { argv, ..Program::shell("", FOR_EVER) };
             let mut buffer = Vec::new();
             let ran = sandbox.run_through_proxy(&proxy, &program, Some(input), &close, &mut |stream, bytes| {
@@ -172,21 +162,10 @@ impl RunningSandbox {
                 _ = listener.blocking_send(SupervisorEvent::Output(Stream::Stderr, exceeded.last_line()));
                 _ = listener.blocking_send(SupervisorEvent::Exited(Exceeded::EXIT_CODE));
             }
-        });
-        Self { handle, thread: Some(thread) }
+        }));
+        running
     }
-}
 
-impl Drop for RunningSandbox {
-    fn drop(&mut self) {
-        self.handle.close.cancel();
-        if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
-            tracing::error!("the thread of a session's sandbox panicked");
-        }
-    }
-}
-
-impl SandboxHandle {
     fn register(&self, child_id: u32) -> Receiver<SupervisorEvent> {
         let (listener, events) = channel(8);
         if let Ok(children) = &mut *self.children.lock() {
@@ -207,6 +186,15 @@ impl SandboxHandle {
 
     /// Ignores a failure to send: callers notice a dead sandbox when its event channel closes.
     fn request(&self, child_id: u32, request: SupervisorRequest) {
-        self.keyboard.send(serde_json::json!((child_id, request)).to_string() + "\n");
+        self.keyboard.send(json_line(&(child_id, request)).unwrap_or_default());
+    }
+}
+
+impl Drop for RunningSandbox {
+    fn drop(&mut self) {
+        self.close.cancel();
+        if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
+            tracing::error!("the thread of a session's sandbox panicked");
+        }
     }
 }

@@ -5,13 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{Sandbox, toolchains};
 
-const SYSTEM: &[&str] = if cfg!(target_os = "macos") {
+const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/etc", "/opt", "/nix/store", "/nix/var/nix/profiles"];
+const THIS_SYSTEM: &[&str] = if cfg!(target_os = "macos") {
     &[
-        "/usr",
-        "/bin",
-        "/sbin",
-        "/etc",
-        "/opt",
         "/System/Library",
         "/System/Cryptexes",
         "/System/Volumes/Preboot",
@@ -24,24 +20,15 @@ const SYSTEM: &[&str] = if cfg!(target_os = "macos") {
         "/var/db/timezone",
         "/var/db/dyld",
         "/var/select",
-        "/nix/store",
-        "/nix/var/nix/profiles",
     ]
 } else {
     &[
-        "/usr",
-        "/bin",
-        "/sbin",
         "/lib",
         "/lib32",
         "/lib64",
         "/libx32",
-        "/etc",
-        "/opt",
         "/snap",
         "/gnu/store",
-        "/nix/store",
-        "/nix/var/nix/profiles",
         "/run/current-system",
         "/home/linuxbrew/.linuxbrew",
         "/var/lib/ca-certificates",
@@ -82,7 +69,7 @@ impl View {
         };
 
         let mut view = Self::default();
-        view.show(SYSTEM.iter().filter_map(|path| resolve(&path.into())), Access::Read);
+        view.show(SYSTEM.iter().chain(THIS_SYSTEM).filter_map(|path| resolve(&path.into())), Access::Read);
         view.hide(home.iter().cloned());
         let tools = toolchains::folders(sandbox);
         for (name, real) in tools.iter().chain(named).filter_map(resolve) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use sereno_execution::{Cancel, Exceeded, Exit, Limits, Program, SharedSandbox};
+use sereno_execution::{Bytes, Cancel, Exceeded, Exit, Limits, Program, SharedSandbox};
 
 use crate::scene::{AMPLE, CHILD, Scene, assert_tests_pass, put};
 
@@ -34,10 +34,10 @@ fn memory_is_counted_over_all_processes_detached_ones_too_and_also_with_no_sandb
     for unconfined in [false, true] {
         let mut scene = with_memory(300 * MB);
         scene.sandbox.unconfined = unconfined;
-        assert_ended(&scene, &format!("(setsid {HOG} &); {HOG}"), Exceeded::Memory(300 * MB));
+        assert_ended(&scene, &format!("(setsid {HOG} &); {HOG}"), Exceeded::Memory { size: Bytes(300 * MB) });
     }
     let shared = "import mmap, time\nheld = mmap.mmap(-1, 200 << 20)\nfor _ in range(200): held.write(b\"x\" * (1 << 20))\ntime.sleep(60)";
-    assert_ended(&with_memory(64 * MB), &format!("python3 -c '{shared}'"), Exceeded::Memory(64 * MB));
+    assert_ended(&with_memory(64 * MB), &format!("python3 -c '{shared}'"), Exceeded::Memory { size: Bytes(64 * MB) });
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn reserved_address_space_is_free_and_a_page_that_forks_share_counts_once() {
 fn temporary_files_count_as_memory_wherever_they_are() {
     for folder in ["/tmp", "/var/tmp", "/dev/shm", "$HOME"] {
         let fill = format!("exec 3> {folder}/big; rm {folder}/big; head -c 100M /dev/zero >&3; {STAY}");
-        assert_ended(&with_memory(48 * MB), &fill, Exceeded::TemporaryFiles(48 * MB));
+        assert_ended(&with_memory(48 * MB), &fill, Exceeded::TemporaryFiles { size: Bytes(48 * MB) });
     }
 }
 
@@ -63,8 +63,8 @@ fn too_many_processes_or_threads_end_a_command() {
         scene.sandbox.unconfined = unconfined;
         let doubles =
             format!("double() {{ if (($1)); then double $(($1 - 1)) & double $(($1 - 1)) & fi; {STAY}; }}; double 5");
-        assert_ended(&scene, &doubles, Exceeded::Processes(40));
-        assert_ended(&scene, &format!("python3 -c '{threads}'"), Exceeded::Processes(40));
+        assert_ended(&scene, &doubles, Exceeded::Processes { count: 40 });
+        assert_ended(&scene, &format!("python3 -c '{threads}'"), Exceeded::Processes { count: 40 });
     }
 }
 
@@ -112,7 +112,11 @@ fn a_command_that_fills_its_tree_or_the_caches_is_ended_and_the_space_comes_back
         (true, "head -c 40M /dev/zero | split -b 100K"),
     ] {
         scene.sandbox.disposable = disposable;
-        assert_ended(&scene, &format!("echo work > source.py; {fill}; {STAY}"), Exceeded::Disk(20 * MB));
+        assert_ended(
+            &scene,
+            &format!("echo work > source.py; {fill}; {STAY}"),
+            Exceeded::Disk { size: Bytes(20 * MB) },
+        );
         assert!(before - free_space() < MB, "{fill}");
         assert!(cached.exists() && scene.sandbox.tree.join("source.py").exists(), "{fill}");
     }
@@ -127,7 +131,7 @@ fn the_source_files_beside_several_folders_that_took_the_space_stay() {
     let before = free_space();
     let install = "for app in apps/{web,api,cli}; do mkdir -p $app/node_modules; echo work > $app/main.js; \
         head -c 10M /dev/zero | split -b 16K - $app/node_modules/; done";
-    assert_ended(&scene, &format!("{install}; {STAY}"), Exceeded::Disk(28 * MB));
+    assert_ended(&scene, &format!("{install}; {STAY}"), Exceeded::Disk { size: Bytes(28 * MB) });
     assert_eq!(scene.ok("cat apps/*/main.js"), "work\n".repeat(3));
     assert!(before - free_space() < MB);
 }
@@ -139,7 +143,7 @@ fn a_disk_that_fills_before_the_limit_ends_the_command_that_filled_it_and_no_oth
     }
     let scene = Scene::new();
     let seen = scene.sh("head -c 300M /dev/zero > big.log");
-    assert!(matches!(seen.ran.exceeded, Some(Exceeded::FreeSpace(_))), "{seen:?}");
+    assert!(matches!(seen.ran.exceeded, Some(Exceeded::FreeSpace { .. })), "{seen:?}");
     assert!(free_space() > 140 * MB);
 
     let mut fill = |_, _: &[u8]| fs::write(scene.root.path().join("download"), vec![1; 120 << 20]).unwrap();

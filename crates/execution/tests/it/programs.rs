@@ -25,8 +25,7 @@ fn streams_and_exit_codes_arrive_as_a_shell_would_report_them() {
 #[test]
 fn a_large_stdin_arrives_whole_and_need_not_be_read() {
     let (scene, text) = (Scene::new(), "“quoted” 日本語\n".repeat(200_000));
-    let fed =
-        |command, terminal| scene.run(&Program { stdin: Some(text.clone().into()), terminal, ..on_terminal(command) });
+    let fed = |command, terminal| scene.run(&Program { stdin: Some(text.clone()), terminal, ..on_terminal(command) });
     assert!(fed("cat", false).out == text);
     assert_eq!(fed("true", false).ran.exit, Exit::Code(0));
     assert_eq!(fed("wc -c", true).out.trim(), text.len().to_string());

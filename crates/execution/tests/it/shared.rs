@@ -28,7 +28,7 @@ fn programs_in_a_shared_sandbox_share_tmp_but_not_their_variables_and_keep_their
     let scene = Scene::new();
     let sandbox = SharedSandbox::new(scene.sandbox.clone());
     let mut first = Program::shell("cat > /tmp/kept; echo $OWN; seq 50000; exit 3", AMPLE);
-    (first.env, first.stdin) = ([("OWN".into(), "mine".into())].into(), Some(b"given".into()));
+    (first.env, first.stdin) = ([("OWN".into(), "mine".into())].into(), Some("given".into()));
     std::thread::scope(|scope| {
         let other = scope.spawn(|| buffer(&sandbox, &Program::shell("yes x | head -n 50000; true", AMPLE)));
         let numbers: String = (1..=50_000).map(|n| format!("{n}\n")).collect();

@@ -2,10 +2,9 @@
 
 use serde::Deserialize;
 use sereno_protocol::Provider;
-use url::Url;
 
-use super::grants::{Host, Port, expand_home};
-use crate::messages::{AgentProblem, InvalidValue};
+use super::value::{self, parse_command};
+use crate::messages::AgentProblem;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum AgentConfig {
@@ -59,21 +58,15 @@ pub enum CliKind {
 }
 
 /// How an ACP agent signs in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Login {
     pub command: Vec<String>,
     /// The variable that names its config folder.
+    #[serde(deserialize_with = "value::variable")]
     pub folder_env: String,
     /// Where in that folder it keeps its login.
     pub files: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LoginTable {
-    command: Vec<String>,
-    folder_env: Variable,
-    files: Vec<String>,
 }
 
 /// US dollars for a million tokens.
@@ -84,7 +77,7 @@ pub struct Price {
     pub output: f64,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Builtin,
@@ -95,28 +88,35 @@ enum Kind {
 }
 
 /// The fields of all kinds together, since serde loses an error's line inside a tagged enum.
-#[derive(Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct AgentTable {
     kind: Kind,
     command: Option<Vec<String>>,
-    env: Option<Vec<Variable>>,
-    hosts: Option<Vec<Host>>,
-    ports: Option<Vec<Port>>,
+    #[serde(default, deserialize_with = "value::variables")]
+    env: Vec<String>,
+    #[serde(default, deserialize_with = "value::hosts")]
+    hosts: Vec<String>,
+    #[serde(default, deserialize_with = "value::ports")]
+    ports: Vec<u16>,
     provider: Option<Provider>,
-    base_url: Option<BaseUrl>,
+    #[serde(default, deserialize_with = "value::base_url")]
+    base_url: Option<String>,
     model: Option<String>,
     small_model: Option<String>,
     key_name: Option<String>,
-    key_env: Option<Variable>,
-    key_as: Option<Variable>,
+    #[serde(default, deserialize_with = "value::variable")]
+    key_env: Option<String>,
+    #[serde(default, deserialize_with = "value::variable")]
+    key_as: Option<String>,
     price: Option<Price>,
-    login: Option<LoginTable>,
+    login: Option<Login>,
 }
 
 impl Kind {
     fn takes(self, field: &str) -> bool {
         match field {
+            "kind" => true,
             "command" | "env" | "hosts" | "ports" => !matches!(self, Self::Builtin),
             "provider" | "small_model" => matches!(self, Self::Builtin),
             "price" => matches!(self, Self::Builtin | Self::Codex),
@@ -127,9 +127,10 @@ impl Kind {
 }
 
 impl AgentTable {
-    pub fn read(self) -> Result<AgentConfig, AgentProblem> {
-        if let Some(field) = self.given().find(|field| !self.kind.takes(field)) {
-            return Err(AgentProblem::UnexpectedField { field });
+    /// `given` are the names of the fields that the table has in the file.
+    pub fn read<'a>(self, mut given: impl Iterator<Item = &'a str>) -> Result<AgentConfig, AgentProblem> {
+        if let Some(field) = given.find(|field| !self.kind.takes(field)) {
+            return Err(AgentProblem::UnexpectedField { field: field.to_owned() });
         }
         let is_amount = |usd: &f64| (0.0..f64::INFINITY).contains(usd);
         if self.price.is_some_and(|price| ![price.input, price.output].iter().all(is_amount)) {
@@ -137,114 +138,43 @@ impl AgentTable {
         }
         match self.kind {
             Kind::Builtin => self.builtin(),
-            Kind::Claude => self.cli(CliKind::Claude, Some("claude")).map(AgentConfig::Cli),
-            Kind::Codex => self.cli(CliKind::Codex, Some("codex")).map(AgentConfig::Cli),
-            Kind::Acp => self.cli(CliKind::Acp, None).map(AgentConfig::Cli),
+            Kind::Claude => self.cli(CliKind::Claude, Some("claude")),
+            Kind::Codex => self.cli(CliKind::Codex, Some("codex")),
+            Kind::Acp => self.cli(CliKind::Acp, None),
             Kind::Command => {
-                let CliConfig { command, env, hosts, ports, .. } = self.cli(CliKind::Acp, None)?;
-                Ok(AgentConfig::Command { command, env, hosts, ports })
+                let command = self.command.as_deref().and_then(parse_command).ok_or(AgentProblem::NeedsCommand)?;
+                Ok(AgentConfig::Command { command, env: self.env, hosts: self.hosts, ports: self.ports })
             }
         }
     }
 
-    fn given(&self) -> impl Iterator<Item = &'static str> {
-        let fields = [
-            ("command", self.command.is_some()),
-            ("env", self.env.is_some()),
-            ("hosts", self.hosts.is_some()),
-            ("ports", self.ports.is_some()),
-            ("provider", self.provider.is_some()),
-            ("base_url", self.base_url.is_some()),
-            ("model", self.model.is_some()),
-            ("small_model", self.small_model.is_some()),
-            ("key_name", self.key_name.is_some()),
-            ("key_env", self.key_env.is_some()),
-            ("key_as", self.key_as.is_some()),
-            ("price", self.price.is_some()),
-            ("login", self.login.is_some()),
-        ];
-        fields.into_iter().filter_map(|(field, given)| given.then_some(field))
-    }
-
-    fn cli(self, kind: CliKind, usual_program: Option<&str>) -> Result<CliConfig, AgentProblem> {
-        let command = self.command.or(usual_program.map(|program| vec![program.to_owned()]));
-        Ok(CliConfig {
-            kind,
-            command: command.and_then(program).ok_or(AgentProblem::NeedsCommand)?,
-            model: self.model.filter(|model| !model.trim().is_empty()),
-            base_url: self.base_url.map(|url| url.0),
-            key: self.key_name,
-            key_env: self.key_env.map(|name| name.0),
-            key_as: self.key_as.map(|name| name.0),
-            price: self.price,
-            env: self.env.into_iter().flatten().map(|name| name.0).collect(),
-            hosts: self.hosts.into_iter().flatten().map(|host| host.0).collect(),
-            ports: self.ports.into_iter().flatten().map(|port| port.0).collect(),
-            login: self.login.map(LoginTable::read).transpose()?,
-        })
+    fn cli(self, kind: CliKind, usual_program: Option<&str>) -> Result<AgentConfig, AgentProblem> {
+        let Self { command, model, base_url, key_name: key, key_env, key_as, price, env, hosts, ports, .. } = self;
+        let command = command.or(usual_program.map(|program| vec![program.to_owned()]));
+        let command = command.as_deref().and_then(parse_command).ok_or(AgentProblem::NeedsCommand)?;
+        let model = model.filter(|model| !model.trim().is_empty());
+        let login = self.login.map(Login::checked).transpose()?;
+        let cli = CliConfig { kind, command, model, base_url, key, key_env, key_as, price, env, hosts, ports, login };
+        Ok(AgentConfig::Cli(cli))
     }
 
     fn builtin(self) -> Result<AgentConfig, AgentProblem> {
+        let Self { base_url, small_model, key_name: key, key_env, price, .. } = self;
         let provider = self.provider.ok_or(AgentProblem::NeedsProvider)?;
         let model = self.model.filter(|model| !model.trim().is_empty()).ok_or(AgentProblem::NeedsModel)?;
-        if provider == Provider::OpenaiCompatible && self.base_url.is_none() {
+        if provider == Provider::OpenaiCompatible && base_url.is_none() {
             return Err(AgentProblem::NeedsBaseUrl);
         }
-        Ok(AgentConfig::Builtin {
-            provider,
-            base_url: self.base_url.map(|url| url.0),
-            model,
-            small_model: self.small_model,
-            key: self.key_name,
-            key_env: self.key_env.map(|name| name.0),
-            price: self.price,
-        })
+        Ok(AgentConfig::Builtin { provider, base_url, model, small_model, key, key_env, price })
     }
 }
 
-impl LoginTable {
-    fn read(self) -> Result<Login, AgentProblem> {
+impl Login {
+    fn checked(self) -> Result<Self, AgentProblem> {
         let inside = |file: &String| file.split('/').all(|part| !["", ".", ".."].contains(&part));
         if self.files.is_empty() || !self.files.iter().all(inside) {
             return Err(AgentProblem::NeedsLoginFiles);
         }
-        let command = program(self.command).ok_or(AgentProblem::NeedsLoginCommand)?;
-        Ok(Login { command, folder_env: self.folder_env.0, files: self.files })
-    }
-}
-
-pub(super) fn program(words: Vec<String>) -> Option<Vec<String>> {
-    words.first().filter(|program| !program.is_empty())?;
-    Some(words.iter().map(|word| expand_home(word).to_string_lossy().into_owned()).collect())
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Variable(pub String);
-
-impl TryFrom<String> for Variable {
-    type Error = InvalidValue;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        plain.then_some(Self(name)).ok_or(InvalidValue::ExpectedVariable)
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct BaseUrl(pub String);
-
-impl TryFrom<String> for BaseUrl {
-    type Error = InvalidValue;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let text = text.trim().trim_end_matches('/');
-        let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let url = url.ok_or(InvalidValue::ExpectedUrl)?;
-        if !url.username().is_empty() || url.password().is_some() || url.query().is_some() || url.fragment().is_some() {
-            return Err(InvalidValue::ExpectedPlainUrl);
-        }
-        Ok(Self(text.to_owned()))
+        Ok(Self { command: parse_command(&self.command).ok_or(AgentProblem::NeedsLoginCommand)?, ..self })
     }
 }

@@ -12,21 +12,19 @@ use crate::messages::ConfigError;
 
 /// Sets a role's agent under `[roles]`. None removes the entry.
 pub fn set_role_agent(file: &Path, role: RoleSetting, agent: Option<&str>) -> Result<()> {
-    change(file, |document| {
-        let roles = table(document.as_table_mut(), "roles")?;
-        match agent {
-            Some(agent) => set(roles, role.as_ref(), agent.into()),
-            None => drop(roles.remove(role.as_ref())),
-        }
-        Some(())
+    change_table(file, &["roles"], |roles| match agent {
+        Some(agent) => set(roles, role.as_ref(), agent),
+        None => drop(roles.remove(role.as_ref())),
     })
 }
 
 /// Records whether runs may proceed without a sandbox when none is available.
 pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
-    change(file, |document| {
-        table(document.as_table_mut(), "sandbox").map(|table| set(table, "allow_unconfined", waived.into()))
-    })
+    change_table(file, &["sandbox"], |table| set(table, "allow_unconfined", waived))
+}
+
+pub(super) fn change_table(file: &Path, path: &[&str], edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+    change(file, |document| table(document, path).map(edit))
 }
 
 /// Saves the edit only if the result is valid. `edit` returns `None` when something that should be a table is not.
@@ -34,7 +32,7 @@ pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<
     static EDITING: Mutex<()> = Mutex::new(());
     let _guard = EDITING.lock();
     let old = Source::read(file)?;
-    let mut document = old.editable()?;
+    let mut document = old.document()?.into_mut();
     if edit(&mut document).is_none() {
         return Config::parse(&old).and(Err(old.error_at(0..0, ConfigError::NotTable)));
     }
@@ -47,16 +45,20 @@ pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<
     new.save()
 }
 
-pub(super) fn table<'a>(parent: &'a mut dyn TableLike, name: &str) -> Option<&'a mut dyn TableLike> {
-    if !parent.contains_key(name) {
-        let mut table = Table::new();
-        table.set_implicit(true);
-        parent.insert(name, table.into());
-    }
-    parent.get_mut(name)?.as_table_like_mut()
+/// Adds the tables on `path` that are missing.
+pub(super) fn table<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Option<&'a mut dyn TableLike> {
+    path.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |parent, name| {
+        if !parent.contains_key(name) {
+            let mut table = Table::new();
+            table.set_implicit(true);
+            parent.insert(name, table.into());
+        }
+        parent.get_mut(name)?.as_table_like_mut()
+    })
 }
 
-pub(super) fn set(table: &mut dyn TableLike, field: &str, mut value: Value) {
+pub(super) fn set(table: &mut dyn TableLike, field: &str, value: impl Into<Value>) {
+    let mut value = value.into();
     match table.get_mut(field).and_then(Item::as_value_mut) {
         Some(old) => {
             *value.decor_mut() = old.decor().clone();

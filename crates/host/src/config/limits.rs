@@ -3,42 +3,40 @@
 use std::path::Path;
 use std::time::Duration;
 
-use jiff::{Span, SpanRelativeTo};
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
-use sereno_protocol::{LimitSettings, Usd};
+use serde::Deserialize;
+use sereno_protocol::{LimitSettings, Result, Usd};
 
-use super::edit::{change, set, table};
-use crate::messages::InvalidValue;
+use super::edit::{change_table, set};
+use super::value;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "value::positive")]
     pub attempts: u32,
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "value::duration")]
     pub session: Duration,
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "value::duration")]
     pub check: Duration,
     /// How long a tester or an implementer may go on without changing a file.
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "value::duration")]
     pub stall: Duration,
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "value::duration")]
     pub run: Duration,
-    #[serde(deserialize_with = "dollars")]
+    #[serde(deserialize_with = "value::dollars")]
     pub budget: Usd,
-    #[serde(deserialize_with = "dollars")]
+    #[serde(deserialize_with = "value::dollars")]
     pub feature_budget: Usd,
     /// For all projects together, in a calendar month.
-    #[serde(deserialize_with = "dollars")]
+    #[serde(deserialize_with = "value::dollars")]
     pub monthly_budget: Usd,
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "value::positive")]
     pub turns: u32,
     /// A run's cap for models that have no price.
-    #[serde(deserialize_with = "positive")]
+    #[serde(deserialize_with = "value::positive")]
     pub unpriced_tokens: u64,
     /// How long until an unanswered question is a denial.
-    #[serde(deserialize_with = "duration")]
+    #[serde(deserialize_with = "value::duration")]
     pub question: Duration,
 }
 
@@ -77,7 +75,7 @@ impl Limits {
 }
 
 /// Writes the limits in which `new` differs from `old`.
-pub fn set_limits(file: &Path, old: &LimitSettings, new: &LimitSettings) -> sereno_protocol::Result<()> {
+pub fn set_limits(file: &Path, old: &LimitSettings, new: &LimitSettings) -> Result<()> {
     let fields = |limits: &LimitSettings| -> [(&str, toml_edit::Value); 8] {
         [
             ("run", format!("{}m", limits.run_minutes).into()),
@@ -90,34 +88,11 @@ pub fn set_limits(file: &Path, old: &LimitSettings, new: &LimitSettings) -> sere
             ("stall", format!("{}m", limits.stall_minutes).into()),
         ]
     };
-    change(file, |document| {
-        let table = table(document.as_table_mut(), "limits")?;
+    change_table(file, &["limits"], |table| {
         for ((field, value), (_, before)) in fields(new).into_iter().zip(fields(old)) {
             if value.to_string() != before.to_string() {
                 set(table, field, value);
             }
         }
-        Some(())
     })
-}
-
-fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default + PartialOrd>(from: D) -> Result<T, D::Error> {
-    let number = T::deserialize(from).ok().filter(|number| *number > T::default());
-    number.ok_or_else(|| Error::custom(InvalidValue::ExpectedPositive))
-}
-
-fn dollars<'de, D: Deserializer<'de>>(from: D) -> Result<Usd, D::Error> {
-    let amount = f64::deserialize(from).ok().filter(|amount| amount.is_finite() && *amount > 0.0);
-    amount.map(Usd).ok_or_else(|| Error::custom(InvalidValue::ExpectedDollars))
-}
-
-/// A length of time above zero, with its unit.
-pub fn parse_span(text: &str) -> Option<Duration> {
-    let span = text.trim().parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
-    Duration::try_from(span).ok().filter(|span| !span.is_zero())
-}
-
-fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
-    let span = String::deserialize(from).ok().and_then(|text| parse_span(&text));
-    span.ok_or_else(|| Error::custom(InvalidValue::ExpectedDuration))
 }

@@ -3,63 +3,55 @@
 mod agent;
 mod edit;
 mod grants;
+mod integrations;
 mod limits;
 mod moved;
 mod setup;
-mod size;
 mod source;
-mod tools;
-mod webhooks;
+mod value;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use agent::{AgentTable, BaseUrl};
-use grants::GrantsTable;
+use agent::AgentTable;
 use serde::Deserialize;
-use sereno_protocol::{AgentSetup, Failure, Provider, Result, Role, RoleSetting};
+use sereno_protocol::{AgentSetup, Provider, Result, Role, RoleSetting};
 use source::Source;
 use toml::Spanned;
+use value::{expand_home, parse_command};
 
-use crate::messages::{ConfigError, ConfigFailure, Hint};
+use crate::messages::{ConfigError, HostError, InvalidValue};
 
 pub use agent::*;
 pub use edit::{set_role_agent, waive_sandbox};
 pub use grants::Grants;
-pub use limits::{Limits, parse_span, set_limits};
+pub use integrations::*;
+pub use limits::{Limits, set_limits};
 pub use moved::{move_project_settings, real_path};
 pub use setup::*;
-pub use tools::*;
-pub use webhooks::*;
+pub use value::parse_span;
+pub(crate) use value::web_url;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Config {
+    /// Where to look for model servers, in place of the usual ports.
+    #[serde(deserialize_with = "value::base_urls")]
+    pub local_servers: Option<Vec<String>>,
+    /// Each moves to `agents` once it is checked.
+    #[serde(rename = "agents")]
+    agent_tables: BTreeMap<Spanned<String>, AgentTable>,
+    #[serde(skip)]
     pub agents: BTreeMap<String, AgentConfig>,
+    roles: BTreeMap<Spanned<String>, String>,
+    sandbox: Grants,
+    projects: BTreeMap<Spanned<String>, Grants>,
     pub limits: Limits,
     pub webhooks: BTreeMap<String, WebhookConfig>,
     pub mcp: BTreeMap<String, McpConfig>,
     pub browser: BrowserConfig,
-    /// Where to look for model servers, in place of the usual ports.
-    pub local_servers: Option<Vec<String>>,
-    roles: BTreeMap<RoleSetting, String>,
-    sandbox: Grants,
-    projects: Vec<(PathBuf, Grants)>,
-    allow_unconfined: bool,
+    #[serde(skip)]
     text: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Tables {
-    local_servers: Option<Vec<BaseUrl>>,
-    agents: BTreeMap<Spanned<String>, AgentTable>,
-    roles: BTreeMap<Spanned<String>, String>,
-    sandbox: GrantsTable,
-    projects: BTreeMap<Spanned<String>, GrantsTable>,
-    limits: Limits,
-    webhooks: BTreeMap<String, WebhookConfig>,
-    mcp: BTreeMap<String, McpConfig>,
-    browser: BrowserConfig,
 }
 
 impl Config {
@@ -69,42 +61,37 @@ impl Config {
     }
 
     fn parse(source: &Source) -> Result<Self> {
-        let tables: Tables = source.parse()?;
-        let allow_unconfined = tables.sandbox.allow_unconfined.unwrap_or(false);
-        let mut config = Self {
-            local_servers: tables.local_servers.map(|all| all.into_iter().map(|url| url.0).collect()),
-            limits: tables.limits,
-            webhooks: tables.webhooks,
-            mcp: tables.mcp,
-            browser: tables.browser,
-            sandbox: tables.sandbox.into(),
-            allow_unconfined,
-            text: source.text.clone(),
-            ..Self::default()
-        };
-        for (name, table) in tables.agents {
-            let invalid = |problem| ConfigError::InvalidAgent { agent: name.get_ref(), problem };
-            let agent = table.read().map_err(|problem| source.error_at(name.span(), invalid(problem)))?;
-            config.agents.insert(name.into_inner(), agent);
+        let mut config = Self { text: source.text.clone(), ..source.parse()? };
+        let document = source.document()?;
+        for (name, table) in std::mem::take(&mut config.agent_tables) {
+            let agent = name.get_ref();
+            let fields = document["agents"][agent].as_table_like().into_iter().flat_map(|table| table.iter());
+            let read = table.read(fields.map(|(field, _)| field));
+            let invalid = |problem| source.error_at(name.span(), ConfigError::InvalidAgent { agent, problem });
+            config.agents.insert(agent.clone(), read.map_err(invalid)?);
         }
-        for (key, agent) in tables.roles {
+        for (name, server) in &mut config.mcp {
+            let span = document["mcp"][name].span().unwrap_or_default();
+            let command = parse_command(&server.command);
+            server.command = command.ok_or_else(|| source.error_at(span, InvalidValue::ExpectedServerCommand))?;
+        }
+        for (key, agent) in &config.roles {
             let role = key.get_ref();
-            let Ok(setting) = role.parse::<RoleSetting>() else {
-                let hint = Hint::UseRole { roles: <RoleSetting as strum::VariantNames>::VARIANTS };
-                return Err(source.error_at(key.span(), ConfigError::UnknownRole { role }).hint(hint));
-            };
-            if !config.agents.contains_key(&agent) {
-                let unknown = ConfigError::UnknownAgent { role, agent: &agent };
-                return Err(source.error_at(key.span(), unknown).hint(Hint::AddAgent { agent: &agent }));
+            let roles = <RoleSetting as strum::VariantNames>::VARIANTS;
+            if !roles.contains(&role.as_str()) {
+                return Err(source.error_at(key.span(), ConfigError::UnknownRole { role, roles }));
             }
-            config.roles.insert(setting, agent);
+            if !config.agents.contains_key(agent) {
+                return Err(source.error_at(key.span(), ConfigError::UnknownAgent { role, agent }));
+            }
         }
-        for (root, table) in tables.projects {
-            if table.allow_unconfined.is_some() {
+        for (root, grants) in &config.projects {
+            if grants.allow_unconfined.is_some() {
                 return Err(source.error_at(root.span(), ConfigError::MisplacedUnconfined));
             }
-            let path = grants::absolute(root.get_ref()).map_err(|invalid| source.error_at(root.span(), invalid))?;
-            config.projects.push((path, table.into()));
+            if !expand_home(root.get_ref()).is_absolute() {
+                return Err(source.error_at(root.span(), InvalidValue::ExpectedFullPath));
+            }
         }
         Ok(config)
     }
@@ -126,10 +113,7 @@ impl Config {
                 };
                 return Ok((name, agent));
             }
-            (None, _) => {
-                let failure = Failure::from(ConfigFailure::NoAgentForRole { role });
-                return Err(failure.hint(Hint::SetDefaultRole));
-            }
+            (None, _) => return Err(HostError::NoAgentForRole { role }.into()),
         };
         Ok((name.clone(), self.agents[name].clone()))
     }
@@ -137,7 +121,7 @@ impl Config {
     /// The name of the agent that `[roles]` gives this role, directly or by default.
     pub fn chosen_for(&self, role: Role) -> Option<&String> {
         let fallback = if role == Role::Security { Role::Reviewer } else { role };
-        [role.into(), fallback.into(), RoleSetting::Default].into_iter().find_map(|setting| self.roles.get(&setting))
+        [role.into(), fallback.into(), RoleSetting::Default].iter().find_map(|entry| self.roles.get(entry.as_ref()))
     }
 
     /// Whether this looks like a half-saved copy of `whole`: a prefix of its text, with an agent or part of one
@@ -148,19 +132,19 @@ impl Config {
 
     /// The agent that `[roles]` names for exactly this entry, with no fallback to the default.
     pub fn assigned(&self, setting: RoleSetting) -> Option<(String, AgentConfig)> {
-        let name = self.roles.get(&setting)?;
+        let name = self.roles.get(setting.as_ref())?;
         Some((name.clone(), self.agents.get(name)?.clone()))
     }
 
     /// `[sandbox]` together with this project's own table.
     pub fn grants_for(&self, project_root: &Path) -> Grants {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let own = self.projects.iter().filter(|(root, _)| real(root) == real(project_root));
+        let own = self.projects.iter().filter(|(root, _)| real(&expand_home(root.get_ref())) == real(project_root));
         own.fold(self.sandbox.clone(), |all, (_, more)| all.with(more))
     }
 
     /// Whether the user has chosen to run without a sandbox when none is available.
     pub fn sandbox_waived(&self) -> bool {
-        self.allow_unconfined
+        self.sandbox.allow_unconfined.unwrap_or(false)
     }
 }

@@ -6,12 +6,12 @@ use sereno_protocol::Result;
 use toml_edit::Item;
 
 use super::edit::{change, table};
-use super::grants::expand_home;
 use super::source::Source;
+use super::value::expand_home;
 
 /// Renames `[projects."FROM"]`. If `to` has a table already, its lists gain those entries.
 pub fn move_project_settings(file: &Path, from: &Path, to: &Path) -> Result<()> {
-    let document = Source::read(file)?.editable()?;
+    let document = Source::read(file)?.document()?;
     let projects = document.get("projects").and_then(Item::as_table_like);
     let keys = projects.into_iter().flat_map(|projects| projects.iter().map(|(key, _)| key));
     let from = real_path(from);
@@ -21,7 +21,7 @@ pub fn move_project_settings(file: &Path, from: &Path, to: &Path) -> Result<()> 
         return Ok(());
     }
     change(file, |document| {
-        let projects = table(document.as_table_mut(), "projects")?;
+        let projects = table(document, &["projects"])?;
         for key in old_keys {
             let old = projects.remove(key)?;
             match projects.get_mut(&new_key) {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use sereno_protocol::{AgentSetup, ErrorCode, Failure, Message, Provider, Result, RoleSetting};
-use toml_edit::{Array, Item};
+use sereno_protocol::{AgentSetup, ErrorCode, Failure, Provider, Result, RoleSetting};
+use toml_edit::{Array, Item, TableLike};
 
-use super::agent::{BaseUrl, CliKind};
+use super::agent::CliKind;
 use super::edit::{change, set, table};
-use crate::messages::ConfigError;
+use super::value::parse_base_url;
+use crate::messages::HostError;
 
 /// What the first screen offers, one for each provider.
 pub fn suggestions() -> Vec<AgentSetup> {
@@ -25,24 +26,21 @@ pub(super) fn suggestion(provider: Provider) -> AgentSetup {
 
 /// Adds or changes a built-in agent, and makes it the default.
 pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
-    let refuse = |cause: Message| Failure::new(ErrorCode::BadInput, cause);
     let name = agent.name.trim();
     let model = agent.model.trim();
     if name.is_empty() || model.is_empty() {
-        return Err(refuse(ConfigError::NeedsNameAndModel.into()));
+        return Err(HostError::NeedsNameAndModel.into());
     }
-    let base_url = agent.base_url.clone().filter(|url| !url.trim().is_empty());
-    let base_url =
-        base_url.map(BaseUrl::try_from).transpose().map_err(|invalid| refuse(invalid.into()))?.map(|url| url.0);
+    let base_url = agent.base_url.as_deref().filter(|url| !url.trim().is_empty()).map(parse_base_url);
+    let base_url = base_url.transpose().map_err(|invalid| Failure::new(ErrorCode::BadInput, invalid))?;
     let provider = match agent.provider {
         Provider::Anthropic => "anthropic",
         Provider::Openai => "openai",
         Provider::OpenaiCompatible if base_url.is_some() => "openai-compatible",
-        Provider::OpenaiCompatible => return Err(refuse(ConfigError::NeedsAddress.into())),
+        Provider::OpenaiCompatible => return Err(HostError::NeedsAddress.into()),
     };
 
-    change(file, |document| {
-        let table = table(table(document.as_table_mut(), "agents")?, name)?;
+    change_default_agent(file, name, |table| {
         let differs = |field, value: Option<&str>| table.get(field).and_then(Item::as_str) != value;
         let mut stale = vec!["command", "env", "hosts", "ports", "key_as", "login"];
         // A key that was meant for one server must not follow the agent to another.
@@ -54,10 +52,8 @@ pub fn set_up_agent(file: &Path, agent: &AgentSetup) -> Result<()> {
         stale.into_iter().for_each(|field| drop(table.remove(field)));
         let fields = [("kind", "builtin"), ("provider", provider), ("model", model)];
         for (field, value) in fields.into_iter().chain(base_url.as_deref().map(|url| ("base_url", url))) {
-            set(table, field, value.into());
+            set(table, field, value);
         }
-        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_ref(), name.into());
-        Some(())
     })
 }
 
@@ -71,27 +67,31 @@ pub fn set_up_cli(
     with_key: bool,
 ) -> Result<()> {
     let kind: &str = kind.into();
-    change(file, |document| {
-        let table = table(table(document.as_table_mut(), "agents")?, name)?;
+    change_default_agent(file, name, |table| {
         if table.get("kind").and_then(Item::as_str) != Some(kind) {
             table.clear();
-            set(table, "kind", kind.into());
-            set(table, "command", Array::from_iter(command.iter().copied()).into());
+            set(table, "kind", kind);
+            set(table, "command", Array::from_iter(command.iter().copied()));
         }
         if let Some(model) = model.map(str::trim).filter(|model| !model.is_empty()) {
             if table.get("model").and_then(Item::as_str) != Some(model) {
                 table.remove("price");
             }
-            set(table, "model", model.into());
+            set(table, "model", model);
         }
         if !with_key {
             // A `base_url` that was set up for an API key must not receive the login's token.
             let had_key = ["key_name", "key_env"].map(|field| table.remove(field).is_some()).contains(&true);
             had_key.then(|| table.remove("base_url"));
         } else if !table.contains_key("key_name") && !table.contains_key("key_env") {
-            set(table, "key_name", name.into());
+            set(table, "key_name", name);
         }
-        set(self::table(document.as_table_mut(), "roles")?, RoleSetting::Default.as_ref(), name.into());
-        Some(())
+    })
+}
+
+fn change_default_agent(file: &Path, name: &str, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+    change(file, |document| {
+        edit(table(document, &["agents", name])?);
+        table(document, &["roles"]).map(|roles| set(roles, RoleSetting::Default.as_ref(), name))
     })
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
-use toml_edit::{Document, DocumentMut, TableLike};
+use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
+use toml_edit::{Document, TableLike};
 
-use crate::messages::{ConfigError, Doing, Hint, InvalidValue};
+use crate::messages::{ConfigError, HostMessage, InvalidValue};
 
 const KEY_FIELDS: [&str; 5] = ["key", "apikey", "token", "secret", "password"];
 
@@ -21,19 +21,19 @@ impl Source {
     pub fn read(file: &Path) -> Result<Self> {
         let bytes = match std::fs::read(file) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.or_fail(ErrorCode::Settings, Doing::Read { file })?,
+            read => read.or_fail(ErrorCode::Settings, FileAction::Read { path: file })?,
         };
         let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
         let source = Self { file: file.to_owned(), text: text.into_owned() };
         match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| garbled) {
-            Some(at) => Err(source.error_at(at..at, ConfigError::NotUnicode).hint(Hint::SaveAsUnicode)),
+            Some(at) => Err(source.error_at(at..at, ConfigError::NotUnicode)),
             None => Ok(source),
         }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         if let Some(span) = stored_key(self.document()?.as_table()) {
-            return Err(self.error_at(span, ConfigError::KeyInFile).hint(Hint::MoveKey));
+            return Err(self.error_at(span, ConfigError::KeyInFile));
         }
         // The library's error is not kept as the source, since it holds the whole file.
         toml::from_str(&self.text).map_err(|cause| {
@@ -44,10 +44,6 @@ impl Source {
             };
             self.error_at(cause.span().unwrap_or_default(), message)
         })
-    }
-
-    pub fn editable(&self) -> Result<DocumentMut> {
-        self.document().map(Document::into_mut)
     }
 
     /// Replaces the file in one step. If it is a link, as in a dotfiles repository, the link stays.
@@ -64,15 +60,17 @@ impl Source {
             temporary.as_file().sync_all()?;
             Ok(temporary.persist(&file).map(drop)?)
         };
-        write().or_fail(ErrorCode::Io, Doing::Write { file: &file })
+        write().or_fail(ErrorCode::Io, FileAction::Write { path: &file })
     }
 
     pub fn error_at(&self, span: Range<usize>, message: impl Into<Message>) -> Failure {
         let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        Failure::new(ErrorCode::Settings, message).at(format!("{}:{line}", self.file.display())).hint(Hint::CorrectLine)
+        let message = message.into();
+        let hint = message.hint().unwrap_or_else(|| HostMessage::CorrectLine.into());
+        Failure::new(ErrorCode::Settings, message).at(format!("{}:{line}", self.file.display())).hint(hint)
     }
 
-    fn document(&self) -> Result<Document<String>> {
+    pub fn document(&self) -> Result<Document<String>> {
         Document::parse(self.text.clone()).map_err(|cause| {
             self.error_at(cause.span().unwrap_or_default(), ConfigError::NotToml { cause: cause.message() })
         })

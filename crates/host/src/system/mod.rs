@@ -1,4 +1,4 @@
-//! The PATH, the programs on it, and the free space on a disk.
+//! The PATH, the programs on it, free disk space and free memory.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -21,4 +21,13 @@ pub fn find_program(env: &BTreeMap<String, String>, name: &str) -> Option<PathBu
 /// The bytes that are free on the disk that holds `folder`.
 pub fn free_space(folder: &Path) -> Result<u64> {
     fs4::available_space(folder).or_fail(ErrorCode::Io, Doing::MeasureFreeSpace)
+}
+
+/// Returns freed memory to the system. glibc would keep it, which more than doubles an idle executor's size.
+pub fn give_back_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "it takes no pointer, and locks the heap itself")]
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }

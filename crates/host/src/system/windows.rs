@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use sereno_protocol::Result;
 
 use super::find_program;
-use crate::messages::MachineError;
+use crate::messages::HostError;
 
 /// Upper-cases variable names, since Windows has `Path` for `PATH`. Puts git's bash first on the PATH: its installer
 /// does not add it, and the bash in System32 starts WSL.
@@ -16,7 +16,7 @@ pub(crate) fn complete_env(env: &mut BTreeMap<String, String>) -> Result<()> {
     let with_bash = |git: PathBuf| {
         git.ancestors().skip(2).take(2).map(|root| root.join("bin")).find(|bin| bin.join("bash.exe").is_file())
     };
-    let bin = find_program(env, "git").and_then(with_bash).ok_or(MachineError::NoGitForWindows)?;
+    let bin = find_program(env, "git").and_then(with_bash).ok_or(HostError::NoGitForWindows)?;
     env.entry("PATH".to_owned()).or_default().insert_str(0, &format!("{};", bin.display()));
     Ok(())
 }

@@ -90,7 +90,7 @@ fn read(keys: &Keys, name: &str) -> Option<(String, KeyState)> {
 
 #[test]
 fn keys_of_any_length_reach_a_new_process_and_no_plain_file() {
-    let keys = Keys::new();
+    let keys = Keys::default();
     let samples = [10, 1500, 3000].map(|length| (format!("agent-{length}"), "dummy".repeat(length / 5)));
     match child::step().as_deref() {
         None => {
@@ -117,7 +117,7 @@ fn with_no_keychain_a_key_can_only_be_held_in_memory() {
         desktop.run("absent");
         return assert!(!desktop.has_in_a_file("dummy"));
     }
-    let keys = Keys::new();
+    let keys = Keys::default();
     let failure = keys.set("work", "dummy").unwrap_err();
     assert_eq!(failure.code, ErrorCode::KeychainAbsent);
     assert!(failure.hint.is_some_and(
@@ -131,7 +131,7 @@ fn with_no_keychain_a_key_can_only_be_held_in_memory() {
 
 #[test]
 fn a_locked_keychain_says_so() {
-    let keys = Keys::new();
+    let keys = Keys::default();
     match child::step().as_deref() {
         None => {
             let desktop = Desktop::with_keychain();
@@ -158,7 +158,7 @@ fn a_keychain_that_blocks_is_given_up_on() {
         kill_process(Pid::from_child(&desktop.daemons[1]), Signal::STOP).unwrap();
         return desktop.run("blocked");
     }
-    let failure = Keys::new().get("work").unwrap_err();
+    let failure = Keys::default().get("work").unwrap_err();
     assert!(
         failure.code == ErrorCode::KeychainLocked && failure.message.english().contains("does not answer"),
         "{failure}"
@@ -170,7 +170,7 @@ fn a_paste_that_is_not_one_key_is_refused_without_being_repeated() {
     for (pasted, cause) in
         [(" \n", "empty"), ("dummy\ndummy", "line"), ("Bearer dummy", "space"), (&"dummy".repeat(9999), "longer")]
     {
-        let failure = Keys::new().set_in_memory("work", pasted).unwrap_err().to_string();
+        let failure = Keys::default().set_in_memory("work", pasted).unwrap_err().to_string();
         assert!(failure.contains(cause) && !failure.contains("dummy"), "{failure}");
     }
 }

@@ -154,7 +154,7 @@ impl Workspace<'_> {
         let command = if invocation.tests { format!("exec 2>&1; {command}") } else { command };
         let mut program = Program::shell(&command, self.context.config.limits.check);
         program.env.extend(env.into_iter().chain(invocation.env).chain([("CI".to_owned(), "1".to_owned())]));
-        program.stdin = invocation.input.map(|input| input.as_bytes().to_vec());
+        program.stdin = invocation.input.map(String::from);
 
         let record = Record::of_command(self.context, &self.owner, invocation.title)?;
         let mut both = Excerpt::new(READ_BYTES, READ_BYTES);

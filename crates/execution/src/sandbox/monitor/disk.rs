@@ -8,7 +8,7 @@ use std::time::{Instant, SystemTime};
 
 use super::new_files::{LEAST_BYTES_A_FILE, NewFiles};
 use super::processes::Written;
-use crate::{Exceeded, LEAST_FREE_BYTES, Sandbox};
+use crate::{Bytes, Exceeded, LEAST_FREE_BYTES, Sandbox};
 
 const DEFAULT_LIMIT: u64 = 20 << 30;
 /// No command is killed for using less than this, and no smaller file counts as large.
@@ -19,6 +19,7 @@ const LARGEST_MARGIN: u64 = 256 << 20;
 pub(super) struct Disks {
     all: Vec<Disk>,
     limit: u64,
+    is_disposable: bool,
     began: SystemTime,
     next_search: Instant,
 }
@@ -31,7 +32,7 @@ struct Disk {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    Tree { disposable: bool },
+    Tree,
     Caches,
     Granted,
 }
@@ -44,7 +45,7 @@ struct Free {
 
 impl Disks {
     pub fn of(sandbox: &Sandbox) -> Self {
-        let own = [(&sandbox.tree, Kind::Tree { disposable: sandbox.disposable }), (&sandbox.caches, Kind::Caches)];
+        let own = [(&sandbox.tree, Kind::Tree), (&sandbox.caches, Kind::Caches)];
         let mut by_device = BTreeMap::<_, Vec<_>>::new();
         for (folder, kind) in own.into_iter().chain(sandbox.write.iter().map(|folder| (folder, Kind::Granted))) {
             if let Ok(found) = folder.metadata() {
@@ -53,7 +54,8 @@ impl Disks {
         }
         let all = by_device.into_values().filter_map(|folders| Some(Disk { most_free: free(&folders[0].0)?, folders }));
         let limit = sandbox.limits.disk.unwrap_or(DEFAULT_LIMIT);
-        Self { all: all.collect(), limit, began: SystemTime::now(), next_search: Instant::now() }
+        let is_disposable = sandbox.disposable;
+        Self { all: all.collect(), limit, is_disposable, began: SystemTime::now(), next_search: Instant::now() }
     }
 
     /// `is_alone` means that no other sandbox is running, so none can have written to the shared folders.
@@ -66,25 +68,19 @@ impl Disks {
             if began < self.next_search && !is_last {
                 continue;
             }
-            let mut tree = 0;
-            let mut caches = 0;
-            let mut granted = 0;
-            for (folder, kind) in &disk.folders {
-                *match kind {
-                    Kind::Tree { .. } => &mut tree,
-                    Kind::Caches => &mut caches,
-                    Kind::Granted => &mut granted,
-                } += NewFiles::find(folder, self.began).bytes;
-            }
+            let [tree, caches, granted] = [Kind::Tree, Kind::Caches, Kind::Granted].map(|wanted| -> u64 {
+                let folders = disk.folders.iter().filter(|(_, kind)| *kind == wanted);
+                folders.map(|(folder, _)| NewFiles::find(folder, self.began).bytes).sum()
+            });
             let if_own = |shared: u64| if is_alone || written.anywhere > shared / 2 { shared } else { 0 };
             // The search misses files that are deleted and still open, or in a folder that cannot be read.
             let own = (tree + if_own(caches)).max(written.to_disk.saturating_sub(granted));
             if gone > self.limit && own + if_own(granted) > self.limit {
-                return Some(Exceeded::Disk(self.limit));
+                return Some(Exceeded::Disk { size: Bytes(self.limit) });
             }
             // Granted folders are never cleaned up, so they do not count here. Filling a disk there stops the run.
             if own > allowed {
-                return Some(Exceeded::FreeSpace(gone));
+                return Some(Exceeded::FreeSpace { size: Bytes(gone) });
             }
             self.next_search = Instant::now() + began.elapsed() * 3;
         }
@@ -99,7 +95,7 @@ impl Disks {
         let large = (total / 50).max(NEGLIGIBLE_BYTES);
         for (new, kind) in found {
             match kind {
-                Kind::Tree { disposable: false } => new.remove(large, false),
+                Kind::Tree => new.remove(large, self.is_disposable),
                 // Other jobs are using the caches.
                 Kind::Caches if new.bytes < total / 4 => {}
                 _ => new.remove(large, true),

@@ -4,28 +4,23 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::processes::{Fields, Process};
-use crate::Exceeded;
+use super::processes::Fields;
 use crate::sandbox::FOLDERS_IN_MEMORY;
+use crate::{Bytes, Exceeded};
 
 /// About what the kernel needs for a file, however empty.
 const BYTES_A_FILE: u64 = 1024;
 
 /// `root` is the sandbox's own `/`, if it has one.
-pub(super) fn check(
-    limit: Option<u64>,
-    processes: &[Process],
-    statuses: &[Fields],
-    root: Option<PathBuf>,
-) -> Option<Exceeded> {
-    let machine = Fields::read(Path::new("/proc/meminfo"));
+pub fn check(limit: Option<u64>, processes: &[PathBuf], statuses: &[Fields], root: Option<&Path>) -> Option<Exceeded> {
+    let machine = Fields::read(Path::new("/proc"), "meminfo");
     let total = Some(machine.bytes("MemTotal")).filter(|total| *total > 0)?;
     let limit = limit.unwrap_or(total / 2);
     let mut files = 0;
     for (used, size) in root.iter().flat_map(|root| FOLDERS_IN_MEMORY.map(|folder| usage(root, folder))).flatten() {
         // Stop at 90%: once the folder is full, the command would fail with no explanation.
         if used > size / 10 * 9 {
-            return Some(Exceeded::TemporaryFiles(limit.min(size)));
+            return Some(Exceeded::TemporaryFiles { size: Bytes(limit.min(size)) });
         }
         files += used;
     }
@@ -41,15 +36,16 @@ pub(super) fn check(
         return None;
     }
     // That estimate counts a page once per forked process that shares it. The exact figure is slower to get.
-    let exact = |process: &Process| {
-        let shares = process.read("smaps_rollup");
+    let exact = |process: &PathBuf| {
+        let shares = Fields::read(process, "smaps_rollup");
         match shares.bytes("Pss_Anon") {
-            0 => roughly(&process.status()),
+            0 => roughly(&Fields::read(process, "status")),
             own => (own + shares.bytes("SwapPss"), shares.bytes("Pss_Shmem")),
         }
     };
     let (own, shared) = processes.iter().map(exact).fold((0, 0), add);
-    let exceeded = if files > own.max(shared) { Exceeded::TemporaryFiles(limit) } else { Exceeded::Memory(limit) };
+    let size = Bytes(limit);
+    let exceeded = if files > own.max(shared) { Exceeded::TemporaryFiles { size } } else { Exceeded::Memory { size } };
     is_over((own, shared)).then_some(exceeded)
 }
 

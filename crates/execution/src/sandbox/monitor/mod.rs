@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use crate::{Exceeded, Limits, Sandbox};
 use disk::Disks;
-use processes::{Processes, Written};
+use processes::{Fields, Processes, Written};
 
 /// A command that ends sooner is never measured.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -52,7 +52,7 @@ impl Monitor {
     /// A last check after the command ends, since it may have just filled a disk. Frees the space after a disk limit.
     pub fn finish(&self, exceeded: Option<Exceeded>) -> Option<Exceeded> {
         let exceeded = exceeded.or_else(|| self.check_disks(true));
-        if matches!(exceeded, Some(Exceeded::Disk(_) | Exceeded::FreeSpace(_))) {
+        if matches!(exceeded, Some(Exceeded::Disk { .. } | Exceeded::FreeSpace { .. })) {
             self.disks.lock().remove_new_files();
         }
         exceeded
@@ -76,14 +76,14 @@ impl Monitor {
         let all = processes.list(most);
         // Check the count first: during a fork loop there is no time to read each process's status.
         if all.len() as u64 > most {
-            return Some(Exceeded::Processes(most));
+            return Some(Exceeded::Processes { count: most });
         }
-        let statuses: Vec<_> = all.iter().map(|process| process.status()).collect();
+        let statuses: Vec<_> = all.iter().map(|process| Fields::read(process, "status")).collect();
         if statuses.iter().map(|status| status.number("Threads")).sum::<u64>() > most {
-            return Some(Exceeded::Processes(most));
+            return Some(Exceeded::Processes { count: most });
         }
         self.written.lock().update(&all);
-        memory::check(self.limits.memory, &all, &statuses, processes.root())
+        memory::check(self.limits.memory, &all, &statuses, processes.root().as_deref())
     }
 
     fn check_disks(&self, is_last: bool) -> Option<Exceeded> {

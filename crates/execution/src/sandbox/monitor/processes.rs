@@ -14,9 +14,6 @@ pub(super) struct Processes {
     pub confined: bool,
 }
 
-/// A process, identified by its folder in `/proc`.
-pub(super) struct Process(PathBuf);
-
 /// A file of `Name: number` lines. What is missing or cannot be read counts as zero.
 pub(super) struct Fields(String);
 
@@ -29,13 +26,13 @@ pub(super) struct Written {
 }
 
 impl Processes {
-    /// Stops counting soon after `most`.
-    pub fn list(self, most: u64) -> Vec<Process> {
+    /// Their folders in `/proc`. Stops counting soon after `most`.
+    pub fn list(self, most: u64) -> Vec<PathBuf> {
         let most = usize::try_from(most).unwrap_or(usize::MAX);
         if let Some(root) = self.root() {
             let entries = fs::read_dir(root.join("proc")).into_iter().flatten().flatten();
             let numbered = entries.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit());
-            return numbered.take(most.saturating_add(1)).map(|entry| Process(entry.path())).collect();
+            return numbered.take(most.saturating_add(1)).map(|entry| entry.path()).collect();
         }
         let mut all = vec![self.child];
         let mut next = 0;
@@ -43,7 +40,7 @@ impl Processes {
             all.extend(children(all[next]));
             next += 1;
         }
-        all.into_iter().map(|pid| Process(format!("/proc/{pid}").into())).collect()
+        all.into_iter().map(|pid| format!("/proc/{pid}").into()).collect()
     }
 
     /// Where the executor finds the sandbox's own `/`.
@@ -65,20 +62,10 @@ impl Processes {
     }
 }
 
-impl Process {
-    pub fn status(&self) -> Fields {
-        self.read("status")
-    }
-
-    pub fn read(&self, name: &str) -> Fields {
-        Fields::read(&self.0.join(name))
-    }
-}
-
 impl Fields {
-    pub fn read(file: &Path) -> Self {
+    pub fn read(folder: &Path, file: &str) -> Self {
         // A process's name need not be UTF-8.
-        Self(String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned())
+        Self(String::from_utf8_lossy(&fs::read(folder.join(file)).unwrap_or_default()).into_owned())
     }
 
     pub fn number(&self, name: &str) -> u64 {
@@ -93,8 +80,8 @@ impl Fields {
 }
 
 impl Written {
-    pub fn update(&mut self, processes: &[Process]) {
-        let all: Vec<_> = processes.iter().map(|process| process.read("io")).collect();
+    pub fn update(&mut self, processes: &[PathBuf]) {
+        let all: Vec<_> = processes.iter().map(|process| Fields::read(process, "io")).collect();
         let sum = |name| all.iter().map(|io| io.number(name)).sum::<u64>();
         self.to_disk = self.to_disk.max(sum("write_bytes").saturating_sub(sum("cancelled_write_bytes")));
         self.anywhere = self.anywhere.max(sum("wchar")).max(self.to_disk);

@@ -1,55 +1,31 @@
-//! `[mcp.NAME]` and `[browser]`.
+//! `[mcp.NAME]`, `[browser]` and `[webhooks.NAME]`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sereno_protocol::{Result, Role};
+use sereno_protocol::{Result, Role, Webhook, WebhookKind};
 
-use super::agent::{Variable, program};
-use super::edit::{change, set, table};
-use super::grants::{Host, Port, absolute, expand_home};
+use super::edit::{change_table, set};
+use super::value::{self, expand_home};
 use crate::find_program;
-use crate::messages::InvalidValue;
 
 /// An MCP server that speaks on its stdin and stdout.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "McpTable")]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct McpConfig {
     pub command: Vec<String>,
     /// The names of variables to pass through.
+    #[serde(deserialize_with = "value::variables")]
     pub env: Vec<String>,
+    #[serde(deserialize_with = "value::hosts")]
     pub hosts: Vec<String>,
+    #[serde(deserialize_with = "value::ports")]
     pub ports: Vec<u16>,
+    #[serde(deserialize_with = "value::full_paths")]
     pub read: Vec<PathBuf>,
     /// The roles that get this server. None means all.
     pub roles: Option<Vec<Role>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct McpTable {
-    command: Vec<String>,
-    env: Vec<Variable>,
-    hosts: Vec<Host>,
-    ports: Vec<Port>,
-    read: Vec<String>,
-    roles: Option<Vec<Role>>,
-}
-
-impl TryFrom<McpTable> for McpConfig {
-    type Error = InvalidValue;
-
-    fn try_from(McpTable { command, env, hosts, ports, read, roles }: McpTable) -> Result<Self, Self::Error> {
-        Ok(Self {
-            command: program(command).ok_or(InvalidValue::ExpectedServerCommand)?,
-            env: env.into_iter().map(|Variable(name)| name).collect(),
-            hosts: hosts.into_iter().map(|Host(host)| host).collect(),
-            ports: ports.into_iter().map(|Port(port)| port).collect(),
-            read: read.iter().map(|path| absolute(path)).collect::<Result<_, _>>()?,
-            roles,
-        })
-    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -77,5 +53,26 @@ impl BrowserConfig {
 }
 
 pub fn set_browser(file: &Path, on: bool) -> Result<()> {
-    change(file, |document| table(document.as_table_mut(), "browser").map(|table| set(table, "enabled", on.into())))
+    change_table(file, &["browser"], |table| set(table, "enabled", on))
+}
+
+/// A webhook's address is a secret, so it is never stored in `config.toml`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WebhookConfig {
+    pub kind: WebhookKind,
+    /// A variable that holds the address, for a machine with no keychain.
+    #[serde(default, deserialize_with = "value::variable")]
+    pub address_env: Option<String>,
+}
+
+pub fn set_webhook(file: &Path, Webhook { name, kind }: &Webhook) -> Result<()> {
+    change_table(file, &["webhooks", name], |table| {
+        table.remove("address_env");
+        set(table, "kind", serde_json::json!(kind).as_str().unwrap_or_default());
+    })
+}
+
+pub fn remove_webhook(file: &Path, name: &str) -> Result<()> {
+    change_table(file, &["webhooks"], |all| drop(all.remove(name)))
 }
