@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
@@ -12,6 +12,7 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 use tempfile::NamedTempFile;
 
 use crate::messages::Doing;
+use crate::program::read_chunks;
 use crate::system::{shell_code, spawn_group};
 use crate::{Cancel, Exit, Listener, Program, Ran, Stream};
 
@@ -44,14 +45,12 @@ fn run_spooled(mut shell: Command, interruption: impl Fn() -> Option<Exit>, outp
     if let Some(exit) = interruption() {
         return Ok(exit);
     }
-    let mut stdout = Spool::new()?;
-    let mut stderr = Spool::new()?;
-    shell.stdout(stdout.writer.try_clone()?).stderr(stderr.writer.try_clone()?);
+    // Output goes to unnamed files. With a pipe, closing it would kill a background service at its next write.
+    let (stdout, stdout_writer) = spool()?;
+    let (stderr, stderr_writer) = spool()?;
+    shell.stdout(stdout_writer).stderr(stderr_writer);
     let mut group = spawn_group(shell)?;
-    let mut forward = || {
-        stdout.forward(|bytes| output(Stream::Stdout, bytes))?;
-        stderr.forward(|bytes| output(Stream::Stderr, bytes))
-    };
+    let mut forward = || forward_new(&stdout, Stream::Stdout, output).and(forward_new(&stderr, Stream::Stderr, output));
     let exit = loop {
         thread::sleep(POLL_INTERVAL);
         // Only the shell is waited for. On Windows, waiting for the group would wait for the services too.
@@ -68,26 +67,17 @@ fn run_spooled(mut shell: Command, interruption: impl Fn() -> Option<Exit>, outp
     forward().map(|()| exit)
 }
 
-/// An unnamed file that collects output. With a pipe, closing it would kill a background service at its next write.
-struct Spool {
-    writer: File,
-    reader: io::Take<File>,
-    forwarded: u64,
+/// The reading and the writing end of a new file.
+fn spool() -> io::Result<(File, File)> {
+    let file = NamedTempFile::new()?;
+    Ok((file.reopen()?, file.into_file()))
 }
 
-impl Spool {
-    fn new() -> io::Result<Self> {
-        let file = NamedTempFile::new()?;
-        Ok(Self { reader: file.reopen()?.take(0), writer: file.into_file(), forwarded: 0 })
-    }
-
-    fn forward(&mut self, mut output: impl FnMut(&[u8])) -> io::Result<()> {
-        self.reader.set_limit(self.writer.metadata()?.len().saturating_sub(self.forwarded));
-        let mut buffer = [0; 16 * 1024];
-        while let count @ 1.. = self.reader.read(&mut buffer)? {
-            self.forwarded += count as u64;
-            output(&buffer[..count]);
-        }
+/// Stops at the file's present end, since a writer may never pause.
+fn forward_new(mut spool: &File, stream: Stream, output: Listener) -> io::Result<()> {
+    let unread = spool.metadata()?.len().saturating_sub(spool.stream_position()?);
+    read_chunks(spool.take(unread), |bytes| {
+        output(stream, bytes);
         Ok(())
-    }
+    })
 }

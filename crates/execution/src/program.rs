@@ -1,6 +1,7 @@
 //! What to run, and how it ended.
 
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::process::Command;
 use std::time::Duration;
 
@@ -46,6 +47,14 @@ pub enum Stream {
 
 /// Receives a program's output as it arrives.
 pub type Listener<'a> = &'a mut dyn FnMut(Stream, &[u8]);
+
+pub(crate) fn read_chunks(mut from: impl Read, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let mut buffer = [0; 64 * 1024];
+    while let count @ 1.. = from.read(&mut buffer)? {
+        each(&buffer[..count])?;
+    }
+    Ok(())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {

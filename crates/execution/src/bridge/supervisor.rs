@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BridgeRequest, Home, Route, STARTED, connect_pipes, json_line};
 use crate::keyboard::Keystroke;
+use crate::program::read_chunks;
 use crate::system::shell_code;
 use crate::{Program, Stream};
 
@@ -118,10 +119,6 @@ fn start(child_id: u32, program: Program, live: bool) -> io::Result<ChildStdin> 
 }
 
 /// Dropping `_open` tells that the pipe has closed.
-fn forward_output(child_id: u32, mut pipe: impl Read, stream: Stream, _open: Sender<()>) -> io::Result<()> {
-    let mut buffer = vec![0; 64 * 1024];
-    while let count @ 1.. = pipe.read(&mut buffer)? {
-        SupervisorEvent::Output(stream, buffer[..count].to_vec()).send(child_id)?;
-    }
-    Ok(())
+fn forward_output(child_id: u32, pipe: impl Read, stream: Stream, _open: Sender<()>) -> io::Result<()> {
+    read_chunks(pipe, |bytes| SupervisorEvent::Output(stream, bytes.to_vec()).send(child_id))
 }

@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::{BridgeRequest, supervise};
 use crate::keyboard::Keystroke;
+use crate::program::read_chunks;
 
 const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 0, pixel_height: 0 };
 const CURSOR_QUERY: &[u8] = b"\x1b[6n";
@@ -85,24 +86,22 @@ fn type_in(terminal: &dyn MasterPty, keyboard: &mut impl Write, keystroke: Keyst
     }
 }
 
-fn read_screen(mut screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {
+fn read_screen(screen: impl Read, mut keyboard: impl Write + Send + 'static, events: &SyncSender<Event>) {
     // Replies use their own thread, so that a program that queries the cursor and never reads cannot block its output.
     let (ask, asked) = sync_channel(16);
     thread::spawn(move || asked.iter().try_for_each(|()| keyboard.write_all(CURSOR_AT_TOP)));
 
-    let mut buffer = vec![0; 64 * 1024];
     let mut matched = 0;
-    while let Ok(count @ 1..) = screen.read(&mut buffer) {
-        for &byte in &buffer[..count] {
+    // A terminal ends with an error once its last process has gone.
+    _ = read_chunks(screen, |bytes| {
+        for &byte in bytes {
             matched = if byte == CURSOR_QUERY[matched] { matched + 1 } else { usize::from(byte == 0x1b) };
             if matched == CURSOR_QUERY.len() {
                 matched = 0;
                 ask.try_send(()).unwrap_or_else(|_| tracing::debug!("a cursor query went unanswered"));
             }
         }
-        if events.send(Event::Output(buffer[..count].to_vec())).is_err() {
-            return;
-        }
-    }
+        events.send(Event::Output(bytes.to_vec())).map_err(io::Error::other)
+    });
     events.send(Event::Closed).unwrap_or_else(|_| tracing::debug!("the terminal closed after the program ended"));
 }

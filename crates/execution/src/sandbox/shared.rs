@@ -44,12 +44,6 @@ struct RunningSandbox {
 
 type Children = BTreeMap<u32, Sender<SupervisorEvent>>;
 
-enum Next {
-    Event(Option<SupervisorEvent>),
-    Typed(Keystroke),
-    Interrupted(Exit),
-}
-
 impl SharedSandbox {
     pub fn new(sandbox: Sandbox) -> Self {
         let proxy = Proxy::new(&sandbox.network, &sandbox.user_env);
@@ -88,32 +82,31 @@ impl SharedSandbox {
         let mut keystrokes = input;
         let mut interrupted = None;
         let mut deadline = Instant::now() + program.timeout.min(FOR_EVER);
+        let mut next_event = async |interrupted: &mut Option<Exit>| loop {
+            let exit = tokio::select! {
+                biased;
+                () = cancel.cancelled(), if interrupted.is_none() => Exit::Cancelled,
+                () = sleep_until(deadline) => Exit::TimedOut,
+                Some(keystroke) = next_keystroke(&mut keystrokes) => {
+                    running.request(child_id, SupervisorRequest::Type(keystroke));
+                    continue;
+                }
+                event = events.recv() => return event,
+            };
+            if interrupted.is_some() {
+                running.close.cancel();
+                return None;
+            }
+            running.request(child_id, SupervisorRequest::End);
+            *interrupted = Some(exit);
+            deadline = Instant::now() + GRACE;
+        };
         let exit = loop {
             // One event at a time, so that `output` runs outside the runtime.
-            let event = runtime.block_on(async {
-                tokio::select! {
-                    biased;
-                    () = cancel.cancelled(), if interrupted.is_none() => Next::Interrupted(Exit::Cancelled),
-                    () = sleep_until(deadline) => Next::Interrupted(Exit::TimedOut),
-                    Some(keystroke) = next_keystroke(&mut keystrokes) => Next::Typed(keystroke),
-                    event = events.recv() => Next::Event(event),
-                }
-            });
-            match event {
-                Next::Event(Some(SupervisorEvent::Output(stream, bytes))) => output(stream, &bytes),
-                Next::Event(Some(SupervisorEvent::Exited(code))) => {
-                    break interrupted.or(Some(Exit::Code(code.into())));
-                }
-                Next::Event(None) => break interrupted,
-                Next::Typed(keystroke) => running.request(child_id, SupervisorRequest::Type(keystroke)),
-                Next::Interrupted(_) if interrupted.is_some() => {
-                    running.close.cancel();
-                    break interrupted;
-                }
-                Next::Interrupted(exit) => {
-                    running.request(child_id, SupervisorRequest::End);
-                    (interrupted, deadline) = (Some(exit), Instant::now() + GRACE);
-                }
+            match runtime.block_on(next_event(&mut interrupted)) {
+                Some(SupervisorEvent::Output(stream, bytes)) => output(stream, &bytes),
+                Some(SupervisorEvent::Exited(code)) => break interrupted.or(Some(Exit::Code(code.into()))),
+                None => break interrupted,
             }
         };
         running.unregister(child_id).map(|()| exit)

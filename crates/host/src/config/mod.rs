@@ -16,7 +16,7 @@ use std::path::Path;
 use agent::AgentTable;
 use serde::Deserialize;
 use sereno_protocol::{AgentSetup, Provider, Result, Role, RoleSetting};
-use source::Source;
+use source::{Source, stored_key};
 use toml::Spanned;
 use value::{expand_home, parse_command};
 
@@ -61,8 +61,11 @@ impl Config {
     }
 
     fn parse(source: &Source) -> Result<Self> {
-        let mut config = Self { text: source.text.clone(), ..source.parse()? };
         let document = source.document()?;
+        if let Some(span) = stored_key(document.as_table()) {
+            return Err(source.error_at(span, ConfigError::KeyInFile));
+        }
+        let mut config = Self { text: source.text.clone(), ..source.parse()? };
         for (name, table) in std::mem::take(&mut config.agent_tables) {
             let agent = name.get_ref();
             let fields = document["agents"][agent].as_table_like().into_iter().flat_map(|table| table.iter());

@@ -32,9 +32,6 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        if let Some(span) = stored_key(self.document()?.as_table()) {
-            return Err(self.error_at(span, ConfigError::KeyInFile));
-        }
         // The library's error is not kept as the source, since it holds the whole file.
         toml::from_str(&self.text).map_err(|cause| {
             let text = cause.message();
@@ -77,7 +74,8 @@ impl Source {
     }
 }
 
-fn stored_key(table: &dyn TableLike) -> Option<Range<usize>> {
+/// Where the file has a field that is named like a key.
+pub(super) fn stored_key(table: &dyn TableLike) -> Option<Range<usize>> {
     table.iter().find_map(|(name, item)| match item.as_table_like() {
         Some(inner) => stored_key(inner),
         None => {
