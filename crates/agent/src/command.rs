@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
-use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_left_file};
+use sereno_execution::{Excerpt, Exit, Program, Sandbox, Stream, read_untrusted_file};
 use sereno_protocol::{Activity, Cost, Failure, Message, Result, Time, Usd};
 
 use crate::ending::{QUOTED_OUTPUT, quote_output};
@@ -114,7 +114,7 @@ impl CommandAgent {
 
 /// The error says why there is no usable result.
 fn read_result(scratch: &Path) -> Result<Value, Message> {
-    let bytes = read_left_file(scratch, RESULT_FILE, MAX_RESULT)
+    let bytes = read_untrusted_file(scratch, RESULT_FILE, MAX_RESULT)
         .map_err(|failure| Cause::ResultUnreadable { cause: failure.message })?
         .ok_or(Cause::NoResult)?;
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))

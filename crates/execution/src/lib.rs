@@ -21,7 +21,7 @@ mod system;
 pub use bridge::bridge;
 pub use clock::sleep_until;
 pub use excerpt::{Excerpt, plain_text};
-pub use files::{Edit, Files, Hit, read_left_file};
+pub use files::{Edit, Files, Hit, read_untrusted_file};
 pub use keyboard::{Input, Keyboard};
 pub use limits::{Bytes, Exceeded, LEAST_FREE_BYTES, Limits};
 pub use network::Network;

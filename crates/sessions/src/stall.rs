@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
 use sereno_domain::Owner;
-use sereno_execution::read_left_file;
+use sereno_execution::read_untrusted_file;
 use sereno_project::digest;
 use sereno_workspace::Workspace;
 
@@ -32,7 +32,7 @@ pub fn stalls(workspace: &Workspace, waited: &AtomicBool, ended: &Receiver<()>) 
 
 /// None if the agent has the tree in a state that cannot be read.
 fn fingerprint(workspace: &Workspace) -> Option<Vec<(String, Option<String>)>> {
-    let content = |path: &str| read_left_file(workspace.worktree.path(), path, MOST_READ_BYTES).ok().flatten();
+    let content = |path: &str| read_untrusted_file(workspace.worktree.path(), path, MOST_READ_BYTES).ok().flatten();
     let changed = workspace.worktree.changed().ok()?.into_iter();
     Some(changed.map(|path| (path.clone(), content(&path).map(|bytes| digest(&bytes)))).collect())
 }

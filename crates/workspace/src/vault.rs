@@ -8,7 +8,7 @@ use std::{fs, io};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sereno_domain::HeldOut;
-use sereno_execution::read_left_file;
+use sereno_execution::read_untrusted_file;
 use sereno_project::{ProjectHandle, digest, save};
 use sereno_protocol::{ErrorCode, FeatureId, OrFail, Result};
 use sereno_repo::Worktree;
@@ -41,7 +41,7 @@ impl Vault {
         for path in worktree.changed()? {
             // Skip anything but regular files. The tester can recreate it.
             files.extend(
-                read_left_file(worktree.path(), &path, MOST_FILE_BYTES).ok().flatten().map(|bytes| (path, bytes)),
+                read_untrusted_file(worktree.path(), &path, MOST_FILE_BYTES).ok().flatten().map(|bytes| (path, bytes)),
             );
         }
         // Files are removed only once stored. After a kill in between, the tree holds a subset of the stored ones.

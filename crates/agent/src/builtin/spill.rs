@@ -4,7 +4,7 @@ use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use sereno_execution::{Excerpt, read_left_file};
+use sereno_execution::{Excerpt, read_untrusted_file};
 use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use crate::messages::CallError;
@@ -38,6 +38,6 @@ pub fn fit(scratch: &Path, text: String, head: usize, tail: usize) -> Result<Str
 
 /// Reads any file in the session's scratch folder, since MCP servers also write there.
 pub fn read(scratch: &Path, path: &str) -> Result<String> {
-    let bytes = read_left_file(scratch, path, 4 * KEPT_BYTES as u64)?;
+    let bytes = read_untrusted_file(scratch, path, 4 * KEPT_BYTES as u64)?;
     Ok(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or(CallError::NoText { path })?)
 }

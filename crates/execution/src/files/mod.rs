@@ -128,7 +128,7 @@ impl Files {
 }
 
 /// Reads a regular file that a sandboxed program wrote under `dir`, following no link out of it.
-pub fn read_left_file(dir: &Path, path: &str, most: u64) -> Result<Option<Vec<u8>>> {
+pub fn read_untrusted_file(dir: &Path, path: &str, most: u64) -> Result<Option<Vec<u8>>> {
     let files = Files::open(dir)?;
     files.bytes(&files.relative(path)?, most)
 }

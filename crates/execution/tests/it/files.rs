@@ -2,7 +2,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
-use sereno_execution::{Files, Hit, read_left_file};
+use sereno_execution::{Files, Hit, read_untrusted_file};
 use sereno_protocol::{ErrorCode, Size};
 use tempfile::TempDir;
 
@@ -38,7 +38,7 @@ fn no_path_leads_out_of_the_tree() {
     for path in ["../secret", "src/../../secret", secret.to_str().unwrap(), "absolute", "up/secret", "up/new"] {
         assert!(tree.files.read(path).unwrap_err().message.english().contains("outside"), "{path}");
         assert!(tree.files.write(path, "x").unwrap_err().message.english().contains("outside"), "{path}");
-        assert!(read_left_file(&tree.path, path, 99).is_err(), "{path}");
+        assert!(read_untrusted_file(&tree.path, path, 99).is_err(), "{path}");
     }
     assert_eq!(tree.files.search("secret", None, 9, str::to_owned).unwrap(), []);
     assert_eq!(tree.files.read(tree.path.join("src/./a").to_str().unwrap()).unwrap(), "inside");
@@ -81,9 +81,12 @@ fn pipes_folders_binary_and_huge_files_are_refused_by_name() {
         assert!(message.english().starts_with(path) && message.english().contains(cause), "{message}");
     }
     assert_eq!(tree.files.search("a|PNG", None, 9, str::to_owned).unwrap().len(), 1);
-    assert_eq!(read_left_file(&tree.path, "logo.png", 4).unwrap().unwrap(), b"PNG\0");
-    assert_eq!(read_left_file(&tree.path, "absent", 4).unwrap(), None);
-    assert!(read_left_file(&tree.path, "logo.png", 3).is_err() && read_left_file(&tree.path, ".gitignore", 3).is_err());
+    assert_eq!(read_untrusted_file(&tree.path, "logo.png", 4).unwrap().unwrap(), b"PNG\0");
+    assert_eq!(read_untrusted_file(&tree.path, "absent", 4).unwrap(), None);
+    assert!(
+        read_untrusted_file(&tree.path, "logo.png", 3).is_err()
+            && read_untrusted_file(&tree.path, ".gitignore", 3).is_err()
+    );
 }
 
 #[test]

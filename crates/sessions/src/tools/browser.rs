@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use sereno_agent::ToolServer;
-use sereno_execution::{Sandbox, read_left_file};
+use sereno_execution::{Sandbox, read_untrusted_file};
 use sereno_project::{AppContext, save};
 use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 use sereno_workspace::{Workspace, picture_format};
@@ -55,7 +55,7 @@ pub fn screenshots(scratch: &Path) -> Vec<(String, Vec<u8>)> {
     let mut files: Vec<_> = files.collect();
     files.sort();
     let pictures = files.into_iter().rev().filter_map(|(_, name)| {
-        let bytes = read_left_file(scratch, &format!("{NAME}/{name}"), MOST_SCREENSHOT_BYTES).ok()??;
+        let bytes = read_untrusted_file(scratch, &format!("{NAME}/{name}"), MOST_SCREENSHOT_BYTES).ok()??;
         picture_format(&bytes).is_some().then(|| (name.replace(char::is_control, " "), bytes))
     });
     let mut pictures: Vec<_> = pictures.take(MOST_SCREENSHOTS).collect();

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sereno_execution::read_left_file;
+use sereno_execution::read_untrusted_file;
 use sereno_project::{digest, save};
 use sereno_protocol::{ErrorCode, OrFail, Result, SessionId, TreeId};
 use sereno_repo::Worktree;
@@ -67,7 +67,7 @@ impl SessionNote {
             if !worktree.path().join(&path).symlink_metadata().is_ok_and(|found| found.is_file()) {
                 continue;
             }
-            let Some(bytes) = read_left_file(worktree.path(), &path, LARGEST_FILE)? else { continue };
+            let Some(bytes) = read_untrusted_file(worktree.path(), &path, LARGEST_FILE)? else { continue };
             let clean = former.iter().fold(bytes.clone(), |bytes, hash| hash.remove_from(self.session, &bytes));
             if clean != bytes {
                 worktree.put_file(&path, &clean)?;

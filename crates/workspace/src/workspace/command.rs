@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sereno_domain::{LogEvent, Owner, RunWait};
 use sereno_ecosystems::{Absent, Instrumented, RESULTS_FILE, Report};
-use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_left_file};
+use sereno_execution::{Exceeded, Excerpt, Exit, Program, Stream, read_untrusted_file};
 use sereno_project::{cancelled, save};
 use sereno_protocol::{CommandRun, Counts, ErrorCode, Failure, FileAction, Message, OrFail, Result, SessionId, Time};
 
@@ -178,7 +178,7 @@ impl Workspace<'_> {
         let mut text = self.context.redact(&both.text()).replace(&format!("{}/", self.worktree.path().display()), "");
         let junit = if invocation.tests { self.take_junit()? } else { Vec::new() };
         let cut = both.is_cut() || junit.contains(&None);
-        let recorded = read_left_file(scratch.path(), RESULTS_FILE, MOST_JUNIT_BYTES).ok().flatten();
+        let recorded = read_untrusted_file(scratch.path(), RESULTS_FILE, MOST_JUNIT_BYTES).ok().flatten();
         let recorded = recorded.map(|bytes| self.context.redact(&String::from_utf8_lossy(&bytes)));
         let result_files: Vec<_> = junit.into_iter().flatten().chain(recorded).collect();
         let mut report = if invocation.tests { Report::read(&text, &result_files) } else { None };
@@ -230,7 +230,7 @@ impl Workspace<'_> {
     }
 
     fn left_text(&self, path: &str) -> Option<String> {
-        String::from_utf8(read_left_file(self.worktree.path(), path, 1 << 20).ok()??).ok()
+        String::from_utf8(read_untrusted_file(self.worktree.path(), path, 1 << 20).ok()??).ok()
     }
 
     /// Removes the JUnit files as it reads them, so that none is credited to a later command. None stands for one
@@ -243,7 +243,7 @@ impl Workspace<'_> {
         for file in glob::glob(&pattern).or_fail(ErrorCode::Settings, Doing::ReadJunit)?.flatten() {
             // A successful read shows that no symlink in the path leads out of the tree, so removing it is safe.
             let path = file.strip_prefix(tree).unwrap_or(&file).to_string_lossy();
-            match read_left_file(tree, &path, MOST_JUNIT_BYTES) {
+            match read_untrusted_file(tree, &path, MOST_JUNIT_BYTES) {
                 Ok(Some(bytes)) => {
                     reports.push(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()));
                     std::fs::remove_file(&file).or_fail(ErrorCode::Git, FileAction::Remove { path: &file })?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use sereno_ecosystems::{Traces, cache_markers, is_installed_package, is_reusable_cache, toolchains};
-use sereno_execution::{read_left_file, remove_all};
+use sereno_execution::{read_untrusted_file, remove_all};
 use sereno_project::save;
 use sereno_protocol::{ErrorCode, OrFail, Result, Time, TreeIsh};
 
@@ -71,7 +71,7 @@ impl Workspace<'_> {
         let build_caches = toolchains().into_iter().flat_map(|toolchain| toolchain.build_caches);
         for top in build_caches.map(|folder| self.caches().join(folder)).chain([self.worktree.path().to_owned()]) {
             for found in search(&top, &is_package)? {
-                let content = || read_left_file(&top, &found.name, MOST_SEARCHED_BYTES).ok().flatten();
+                let content = || read_untrusted_file(&top, &found.name, MOST_SEARCHED_BYTES).ok().flatten();
                 let is_trace = || traces.in_path(&found.name) || content().is_some_and(|has| traces.in_content(&has));
                 if !found.metadata.is_dir() && !tracked.contains(&found.name) && is_recent(&found) && is_trace() {
                     unless_gone(fs::remove_file(&found.path)).or_fail(ErrorCode::Git, Doing::HideHeldOut)?;

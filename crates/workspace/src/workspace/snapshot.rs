@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use memchr::memmem;
-use sereno_execution::read_left_file;
+use sereno_execution::read_untrusted_file;
 use sereno_protocol::{Result, TreeId};
 use sereno_repo::Worktree;
 
@@ -35,7 +35,7 @@ pub fn snapshot(context: &RunContext, worktree: &Worktree) -> Result<TreeId> {
             holds_secret |= forms.iter().any(|(secret, _)| memmem::find(piece, secret).is_some());
         });
         if holds_secret {
-            let bytes = read_left_file(worktree.path(), path, MOST_FILE_BYTES).ok().flatten();
+            let bytes = read_untrusted_file(worktree.path(), path, MOST_FILE_BYTES).ok().flatten();
             let clean =
                 bytes.map(|bytes| forms.iter().fold(bytes, |bytes, (secret, mark)| replace(&bytes, secret, mark)));
             worktree.put_file(path, &clean.unwrap_or(REMOVED_SECRET.into()))?;
