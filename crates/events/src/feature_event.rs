@@ -9,63 +9,146 @@ use crate::{CheckReport, Red, StoredEvidence};
 /// The outcome of one step of a feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "type", content = "data", rename_all = "snake_case")]
-#[rustfmt::skip]
 pub enum FeatureEvent {
     JobStarted,
     JobEnded,
-    WorkStarted { base: CommitId, tree: TreeId },
-    EvidenceAdded { evidence: Box<StoredEvidence> },
+    WorkStarted {
+        base: CommitId,
+        tree: TreeId,
+    },
+    EvidenceAdded {
+        evidence: Box<StoredEvidence>,
+    },
 
     /// A task had no verification, and its tester named one.
-    VerificationNamed { command: String },
+    VerificationNamed {
+        command: String,
+    },
     /// A task that cannot have a failing test, such as a change to the docs. It continues as a chore.
     Untestable,
-    TestsWritten { locks: Locks, tree: TreeId },
-    SeenRed { red: Red },
+    TestsWritten {
+        locks: Locks,
+        tree: TreeId,
+    },
+    SeenRed {
+        red: Red,
+    },
     /// The tests prove nothing as they are.
-    TestsRejected { feedback: Feedback },
-    TestsUpheld { reasoning: Option<String> },
-    TestsAmended { locks: Locks, tree: TreeId },
+    TestsRejected {
+        feedback: Feedback,
+    },
+    TestsUpheld {
+        reasoning: Option<String>,
+    },
+    TestsAmended {
+        locks: Locks,
+        tree: TreeId,
+    },
 
     /// An implementer's unfinished work.
-    Saved { tree: TreeId },
+    Saved {
+        tree: TreeId,
+    },
     /// A session reached its limit. `notes` are its last messages.
-    SessionLimitReached { progressed: bool, limit: Message, notes: Option<String> },
+    SessionLimitReached {
+        progressed: bool,
+        limit: Message,
+        notes: Option<String>,
+    },
     /// `tips` are for the agents of later features.
-    Built { tree: TreeId, report: ImplementerReport, tips: Option<String> },
+    Built {
+        tree: TreeId,
+        report: ImplementerReport,
+        tips: Option<String>,
+    },
     /// What an implementer called simulated or missing.
-    Admitted { report: ImplementerReport },
+    Admitted {
+        report: ImplementerReport,
+    },
     /// A reviewer says that these admissions no longer apply to the code, or allows the changed set-up.
-    AdmissionsResolved { admissions: Vec<u32>, allows_setup: bool },
+    AdmissionsResolved {
+        admissions: Vec<u32>,
+        allows_setup: bool,
+    },
     /// What a loop's agent said of its iteration.
-    IterationReported { promised: bool, scenarios: Vec<String>, notes: Option<String> },
+    IterationReported {
+        promised: bool,
+        scenarios: Vec<String>,
+        notes: Option<String>,
+    },
     /// A task had nothing to change, and leaves no commit.
     Unchanged,
     /// With `case`, a tester must give a ruling before the implementer continues.
-    Failed { tree: TreeId, feedback: Feedback, case: Option<String> },
-    Disputed { tree: TreeId, objection: String },
-    Checked { tree: TreeId, report: CheckReport },
-    Approved { by: Role },
+    Failed {
+        tree: TreeId,
+        feedback: Feedback,
+        case: Option<String>,
+    },
+    Disputed {
+        tree: TreeId,
+        objection: String,
+    },
+    Checked {
+        tree: TreeId,
+        report: CheckReport,
+    },
+    Approved {
+        by: Role,
+    },
     NoVerdict,
 
-    Rebased { base: CommitId, locked: TreeId, tree: TreeId, in_tests: Vec<String>, in_code: Vec<String> },
-    Landed { commit: CommitId, size: Size, files: Vec<String> },
+    Rebased {
+        base: CommitId,
+        locked: TreeId,
+        tree: TreeId,
+        in_tests: Vec<String>,
+        in_code: Vec<String>,
+    },
+    Landed {
+        commit: CommitId,
+        size: Size,
+        files: Vec<String>,
+    },
 
     /// Found in git after its record was lost. `result` comes from its commit message.
-    Recovered { commit: CommitId, size: Size, files: Vec<String>, result: String },
+    Recovered {
+        commit: CommitId,
+        size: Size,
+        files: Vec<String>,
+        result: String,
+    },
 
     /// An agent continued on an assumption of its own. `asked` is true if it first ended its session to ask.
-    Assumed { text: Message, asked: bool },
-    QuestionAsked { by: Role, question: AgentQuestion },
-    Blocked { reason: Message },
+    Assumed {
+        text: Message,
+        asked: bool,
+    },
+    QuestionAsked {
+        by: Role,
+        question: AgentQuestion,
+    },
+    Blocked {
+        reason: Message,
+    },
 
-    QuestionAnswered { answer: String },
+    QuestionAnswered {
+        answer: String,
+    },
     Skipped,
-    NoteAdded { note: String },
-    TakenOver { folder: String },
+    NoteAdded {
+        note: String,
+    },
+    TakenOver {
+        folder: String,
+    },
     /// `locks` is set if the user changed tests.
-    HandedBack { locks: Option<Locks>, tree: TreeId },
-    Retried { note: Option<String> },
+    HandedBack {
+        locks: Option<Locks>,
+        tree: TreeId,
+    },
+    Retried {
+        note: Option<String>,
+    },
     /// The user lets its dependants build on simulated work.
     Released,
     /// The user withdraws its admissions.

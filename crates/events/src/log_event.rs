@@ -15,83 +15,187 @@ use crate::{
 /// The fields are in `data`, apart from the tag, since serde reads that form without buffering them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "type", content = "data", rename_all = "snake_case")]
-#[rustfmt::skip]
 pub enum LogEvent {
     MarkedAsDemo,
 
-    PlanStarted { origin: Origin },
+    PlanStarted {
+        origin: Origin,
+    },
     DraftingStarted,
-    DraftingEnded { failure: Option<StoredFailure> },
-    SpecWritten { text: String },
+    DraftingEnded {
+        failure: Option<StoredFailure>,
+    },
+    SpecWritten {
+        text: String,
+    },
     /// `heading` is the one under which answers go into the spec, in its language.
-    Discovered { discovery: Discovery, clarifications: Vec<Clarification>, heading: Option<String> },
+    Discovered {
+        discovery: Discovery,
+        clarifications: Vec<Clarification>,
+        heading: Option<String>,
+    },
     /// The answers are in the spec.
     Clarified,
-    SpecApproved { hash: String },
-    PlanDrafted { draft: Box<StoredDraft> },
+    SpecApproved {
+        hash: String,
+    },
+    PlanDrafted {
+        draft: Box<StoredDraft>,
+    },
     /// Set while a draft file that the user edited cannot be read.
-    DraftFilesRead { failure: Option<StoredFailure> },
+    DraftFilesRead {
+        failure: Option<StoredFailure>,
+    },
     /// A version of the spec or the list that the user committed is now in the drafts.
-    EditSeen { digest: String },
+    EditSeen {
+        digest: String,
+    },
     /// `foundation` is the feature that first makes `setup` and `verify` apply.
-    PlanApproved { foundation: Option<FeatureId> },
+    PlanApproved {
+        foundation: Option<FeatureId>,
+    },
     /// Adds a task that repairs the project's checks. All other features wait for it.
-    BaselineFixAdded { feature: Box<StoredFeature> },
+    BaselineFixAdded {
+        feature: Box<StoredFeature>,
+    },
 
     /// The user has confirmed these commands. Tasks use them while no plan is approved.
-    CommandsConfirmed { commands: Commands },
-    TasksAdded { features: Vec<StoredFeature> },
-    LoopStarted { brief: LoopBrief },
+    CommandsConfirmed {
+        commands: Commands,
+    },
+    TasksAdded {
+        features: Vec<StoredFeature>,
+    },
+    LoopStarted {
+        brief: LoopBrief,
+    },
     /// The loop's next iteration becomes a feature.
     IterationStarted,
-    Measured { target: String, measurement: Measurement },
+    Measured {
+        target: String,
+        measurement: Measurement,
+    },
 
-    ExampleAdded { example: Example },
-    ExampleRemoved { id: u32 },
-    ExampleRan { id: u32, passed: bool, session: SessionId },
+    ExampleAdded {
+        example: Example,
+    },
+    ExampleRemoved {
+        id: u32,
+    },
+    ExampleRan {
+        id: u32,
+        passed: bool,
+        session: SessionId,
+    },
 
-    Scheduled { schedule: Option<Schedule> },
-    RunStarted { limits: RunLimits },
-    RunResumed { limits: RunLimits },
+    Scheduled {
+        schedule: Option<Schedule>,
+    },
+    RunStarted {
+        limits: RunLimits,
+    },
+    RunResumed {
+        limits: RunLimits,
+    },
     RunPaused,
     /// None when the wait is over.
-    RunWaits { wait: Option<RunWait> },
+    RunWaits {
+        wait: Option<RunWait>,
+    },
     /// The wall clock jumped from `from` to now, as it does when the machine sleeps.
-    Slept { from: Time },
+    Slept {
+        from: Time,
+    },
     /// No more agents start. The run ends once its jobs have saved their work.
-    RunClosing { reason: StopReason, failure: Option<StoredFailure> },
-    RunEnded { reason: StopReason, failure: Option<StoredFailure> },
+    RunClosing {
+        reason: StopReason,
+        failure: Option<StoredFailure>,
+    },
+    RunEnded {
+        reason: StopReason,
+        failure: Option<StoredFailure>,
+    },
     /// Every landed feature's check has run on the branch's tip; `regressed` fail there, with no culprit to drop.
-    BranchChecked { regressed: Vec<FeatureId> },
+    BranchChecked {
+        regressed: Vec<FeatureId>,
+    },
     /// Some check has not passed on the branch's tip, so the run checks it before it ends.
     BranchCheckDue,
-    TreePassed { pass: Pass },
-    Verified { id: FeatureId, verified: Verified },
-    FilesLeftOut { files: OwnFiles, refused_by: RefusedBy },
+    TreePassed {
+        pass: Pass,
+    },
+    Verified {
+        id: FeatureId,
+        verified: Verified,
+    },
+    FilesLeftOut {
+        files: OwnFiles,
+        refused_by: RefusedBy,
+    },
 
     /// `slot` is the job whose work tree an agent is using.
-    SessionStarted { session: SessionId, owner: Owner, role: Option<Role>, title: String, slot: Option<u32> },
-    Spent { session: SessionId, cost: Cost },
-    SessionEnded { session: SessionId, agent_failed: bool },
+    SessionStarted {
+        session: SessionId,
+        owner: Owner,
+        role: Option<Role>,
+        title: String,
+        slot: Option<u32>,
+    },
+    Spent {
+        session: SessionId,
+        cost: Cost,
+    },
+    SessionEnded {
+        session: SessionId,
+        agent_failed: bool,
+    },
 
-    Feature { id: FeatureId, event: FeatureEvent },
+    Feature {
+        id: FeatureId,
+        event: FeatureEvent,
+    },
 
-    Asked { question: StoredQuestion },
-    Answered { question: QuestionId, answer: Answer, only: Option<Vec<u32>>, expired: bool },
-    GrantEnded { grant: u32 },
+    Asked {
+        question: StoredQuestion,
+    },
+    Answered {
+        question: QuestionId,
+        answer: Answer,
+        only: Option<Vec<u32>>,
+        expired: bool,
+    },
+    GrantEnded {
+        grant: u32,
+    },
 
     /// A branch is about to move. After a crash, git says whether it did.
-    Intended { intent: Intent },
-    Settled { happened: bool },
-    Rewritten { rewrite: Rewrite },
+    Intended {
+        intent: Intent,
+    },
+    Settled {
+        happened: bool,
+    },
+    Rewritten {
+        rewrite: Rewrite,
+    },
     /// These features' commits were recreated with the same trees, to update a message.
-    Reworded { commits: Vec<(FeatureId, CommitId)> },
+    Reworded {
+        commits: Vec<(FeatureId, CommitId)>,
+    },
     /// The user has changed what a feature's commit does. `size` and `files` are those of their version.
-    AmendedByHand { id: FeatureId, size: Size, files: Vec<String> },
+    AmendedByHand {
+        id: FeatureId,
+        size: Size,
+        files: Vec<String>,
+    },
     Undone,
-    Accepted { commits: Vec<(FeatureId, CommitId)> },
+    Accepted {
+        commits: Vec<(FeatureId, CommitId)>,
+    },
     /// The user has taken these features off their branch again, and the work branch has them.
-    Unaccepted { commits: Vec<(FeatureId, CommitId)> },
+    Unaccepted {
+        commits: Vec<(FeatureId, CommitId)>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -131,14 +235,22 @@ impl Owner {
 /// Why a landed feature left the work branch. Its work is kept in every case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "because", rename_all = "snake_case")]
-#[rustfmt::skip]
 pub enum Removal {
-    Rejected { note: Option<String>, comments: Vec<Finding> },
-    TakenOver { folder: String },
+    Rejected {
+        note: Option<String>,
+        comments: Vec<Finding>,
+    },
+    TakenOver {
+        folder: String,
+    },
     /// It depends on a removed feature, or could not be replayed. It lands again once it merges and passes.
     Displaced,
     /// The user rewound to before it, so it is built from scratch.
     Rewound,
-    FailedExample { feedback: Feedback },
-    Culprit { feedback: Feedback },
+    FailedExample {
+        feedback: Feedback,
+    },
+    Culprit {
+        feedback: Feedback,
+    },
 }
