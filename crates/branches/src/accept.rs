@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use sereno_domain::{Intent, LogEvent, PlanState, Purpose};
 use sereno_project::ProjectHandle;
 use sereno_project::refs::work_tip;
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Result, Shown};
+use sereno_protocol::{Failure, FeatureId, Result, Shown};
 
 use crate::commits::{CommitKind, work_commits};
 use crate::delivery::{as_delivered, require_passing};
-use crate::messages::{BranchError, Hint, wrong_state};
+use crate::messages::BranchError;
 use crate::moves::{lock, log_and_move};
 use crate::plan_edits::require_approved;
 use crate::reconcile::reconcile;
@@ -30,7 +30,7 @@ pub fn accept(project: &ProjectHandle, asked: &[Shown]) -> Result<Vec<FeatureId>
     let base = &plan.origin.base;
     let onto = repo.tip(base)?;
     if onto.is_none() && plan.merge_base.is_some() {
-        return Err(wrong_state(BranchError::BaseGone { base }).hint(Hint::CreateBase));
+        return Err(BranchError::BaseGone { base }.into());
     }
     let mut commits = work_commits(&repo, &plan, &work_tip(&repo, &plan.origin)?)?;
     let waiting: BTreeSet<_> =
@@ -64,11 +64,9 @@ fn choose(plan: &PlanState, asked: &[Shown]) -> Result<BTreeSet<FeatureId>> {
         match (plan.landing(id), commit) {
             (None, _)
                 if plan.feature(id).is_some_and(|feature| feature.status == sereno_protocol::Status::Completed) => {}
-            (None, _) => return Err(wrong_state(BranchError::NotCompleted { id })),
+            (None, _) => return Err(BranchError::NotCompleted { id }.into()),
             (Some(landing), Some(shown)) if landing.commit != *shown && !landing.accepted => {
-                return Err(
-                    Failure::new(ErrorCode::Stale, BranchError::ChangedSinceShown { id }).hint(Hint::LookAtItAgain)
-                );
+                return Err(BranchError::ChangedSinceShown { id }.into());
             }
             _ => {}
         }
@@ -79,7 +77,7 @@ fn choose(plan: &PlanState, asked: &[Shown]) -> Result<BTreeSet<FeatureId>> {
     };
     chosen.retain(|id| plan.awaits_review(id));
     if chosen.is_empty() && plan.landed().next().is_none() {
-        return Err(wrong_state(BranchError::NothingCompleted).hint(Hint::BuildSome));
+        return Err(BranchError::NothingCompleted.into());
     }
     Ok(chosen)
 }
@@ -94,8 +92,7 @@ fn conflict(plan: &PlanState, id: &FeatureId, files: &[String], waiting: &BTreeS
     });
     let needed: Vec<_> = needed.map(|(other, ..)| other.id.0.as_str()).collect();
     if needed.is_empty() {
-        return Failure::new(ErrorCode::Conflict, BranchError::ConflictsWithBase { id, files })
-            .hint(Hint::RunToResolve);
+        return Failure::from(BranchError::ConflictsWithBase { id, files });
     }
-    wrong_state(BranchError::BuildsOnOthers { id, files }).hint(Hint::AcceptTogether { needed: &needed.join(" "), id })
+    Failure::from(BranchError::BuildsOnOthers { id, files, needed: &needed.join(" ") })
 }

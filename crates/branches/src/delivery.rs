@@ -9,7 +9,7 @@ use sereno_workspace::{LeftOut, RunContext, leave_out_ignored};
 
 use crate::commit_messages::with_updated_message;
 use crate::commits::{BranchCommit, CommitKind, branch_commits_since};
-use crate::messages::{BranchError, Hint};
+use crate::messages::{CheckFailure, Hint};
 use crate::replay::{ReplayedBranch, replay};
 
 /// Refuses unless `replayed`, made of `commits` on `onto`, passes its checks. Those that the log shows to have passed on
@@ -52,17 +52,17 @@ pub fn require_passing(
         && !context.is_bare(onto)?
         && checker.fails_at(onto, &failed)?
     {
-        let failure = failed.outcome.failure(BranchError::BaseFails { base });
+        let failure = failed.outcome.failure(CheckFailure::BaseFails { base });
         return Err(failure.hint(Hint::FixBase { base, branch: &plan.origin.branch }));
     }
-    Err(failed.outcome.failure(BranchError::FailsWithBase { base }).hint(Hint::RunToFollow))
+    Err(failed.outcome.failure(CheckFailure::FailsWithBase { base }).hint(Hint::RunToFollow))
 }
 
 /// The error when the checks pass without the user's `own` commits on the work branch. No agent fixes those commits.
 fn fails_with_own_commits(plan: &PlanState, failed: &FailedCheck, own: &[BranchCommit]) -> Failure {
     let short_ids = own.iter().map(|entry| entry.commit.id.short()).collect();
     let branch = &plan.origin.branch;
-    let failure = failed.outcome.failure(BranchError::FailsWithOwnCommits { branch });
+    let failure = failed.outcome.failure(CheckFailure::FailsWithOwnCommits { branch });
     Failure { code: ErrorCode::WrongState, ..failure }.hint(Hint::FixOwnCommits { short_ids })
 }
 

@@ -4,11 +4,11 @@ use sereno_checks::{BranchChecker, record_after_landing, run_example};
 use sereno_domain::{AttachedExample, Feedback, LogEvent, Removal};
 use sereno_execution::Cancel;
 use sereno_project::ProjectHandle;
-use sereno_protocol::{ErrorCode, EvidenceKind, Example, Failure, Result};
+use sereno_protocol::{EvidenceKind, Example, Result};
 use sereno_workspace::RunContext;
 
 use crate::commit_messages::{update_messages, update_messages_unless_busy};
-use crate::messages::{BranchError, Hint, Summary};
+use crate::messages::{BranchError, Summary};
 use crate::moves::lock;
 use crate::rewrite::drop_features;
 
@@ -20,18 +20,15 @@ pub fn add(project: &ProjectHandle, example: Example) -> Result<()> {
         let mut names = in_spec.chain(features.flat_map(|feature| feature.requirements.iter().chain([&feature.id.0])));
         names.find(|name| name.eq_ignore_ascii_case(&requirement)).cloned()
     })?;
-    let requirement = known.ok_or_else(|| {
-        Failure::new(ErrorCode::NotFound, BranchError::NoSuchRequirement { requirement: &requirement })
-            .hint(Hint::SpellRequirement)
-    })?;
+    let requirement = known.ok_or(BranchError::NoSuchRequirement { requirement: &requirement })?;
     if example.command.trim().is_empty() {
-        return Err(Failure::new(ErrorCode::BadInput, BranchError::ExampleWithoutCommand));
+        return Err(BranchError::ExampleWithoutCommand.into());
     }
     change_examples(project, LogEvent::ExampleAdded { example: Example { requirement, ..example } })
 }
 
 pub fn remove(project: &ProjectHandle, id: u32) -> Result<()> {
-    find(project, id)?.ok_or_else(|| Failure::new(ErrorCode::NotFound, BranchError::NoSuchExample { number: id }))?;
+    find(project, id)?.ok_or(BranchError::NoSuchExample { number: id })?;
     change_examples(project, LogEvent::ExampleRemoved { id })
 }
 

@@ -8,7 +8,7 @@ use sereno_workspace::{Outcome, RunContext};
 
 use crate::commit_messages::update_messages;
 use crate::commits::work_commits;
-use crate::messages::{BranchError, Hint};
+use crate::messages::{CheckFailure, Hint};
 use crate::moves::lock;
 use crate::replay::ReplayedBranch;
 use crate::rewrite::drop_features;
@@ -26,7 +26,7 @@ pub fn final_check(context: &RunContext, cancel: &Cancel) -> Result<()> {
     let mut broken = None;
     while let Some(failed) = checker.first_failed_check(replayed.chain(), &settled)? {
         if context.commands.setup.as_ref() == Some(&failed.outcome.command) && failed.is_the_projects() {
-            let failure = failed.outcome.failure(BranchError::FinalCheckNotSetUp);
+            let failure = failed.outcome.failure(CheckFailure::FinalCheckNotSetUp);
             return Err(Failure { code: ErrorCode::Io, ..failure.hint(Hint::RunToRetry) });
         }
         if let Some(culprit) =
@@ -50,7 +50,7 @@ pub fn final_check(context: &RunContext, cancel: &Cancel) -> Result<()> {
     }
     project.record(LogEvent::BranchChecked { regressed })?;
     update_messages(project);
-    broken.map_or(Ok(()), |outcome| Err(outcome.failure(BranchError::WorkBranchFails).hint(Hint::FixAndCommit)))
+    broken.map_or(Ok(()), |outcome| Err(outcome.failure(CheckFailure::WorkBranchFails).hint(Hint::FixAndCommit)))
 }
 
 fn blame(context: &RunContext, culprit: &FeatureId, broken_feature: &FeatureId, outcome: &Outcome) -> Result<Removal> {

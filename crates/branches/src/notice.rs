@@ -13,7 +13,7 @@ use crate::observe::observe;
 /// For whatever shows a project. It reads only two tips unless one has moved, and waits for no run or accept.
 pub fn notice_moved_branches(project: &ProjectHandle) {
     if let Err(failure) = project.when_tips_change(|| notice_without_waiting(project)) {
-        tracing::warn!(%failure, "the branches were not compared with the log");
+        tracing::debug!(%failure, "the branches were not compared with the log");
     }
 }
 

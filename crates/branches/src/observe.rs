@@ -32,11 +32,9 @@ pub fn observe(repo: &Repo, plan: &PlanState, work_tip: &CommitId) -> Result<Obs
         let id = feature.id.clone();
         observed.features.push(ObservedFeature { id, work_commit, amendment, on_base: OnBase::Absent });
     }
-    let Some(tip) = observed.base.clone().filter(|tip| Some(tip) != plan.merge_base.as_ref()) else {
-        return Ok(observed);
-    };
+    let Some(tip) = observed.base.clone() else { return Ok(observed) };
 
-    let base = MovedBase::read(repo, plan, tip)?;
+    let base = BaseBranch::read(repo, plan, tip)?;
     for entry in commits.iter().filter(|entry| entry.kind == CommitKind::Other) {
         observed.work_has_base_commits |= base.gained(entry.commit.merged.as_ref().unwrap_or(&entry.commit.id))?;
     }
@@ -58,8 +56,8 @@ fn amendment_in(repo: &Repo, plan: &PlanState, commit: &CommitId) -> Result<Amen
     Ok(Amendment { size, files })
 }
 
-/// The user's branch, which is no longer at the commit from which the work branch starts.
-struct MovedBase<'a> {
+/// The user's branch, and how it has changed since the commit from which the work branch starts.
+struct BaseBranch<'a> {
     repo: &'a Repo,
     plan: &'a PlanState,
     tip: CommitId,
@@ -72,7 +70,7 @@ struct MovedBase<'a> {
     named: BTreeMap<FeatureId, CommitId>,
 }
 
-impl<'a> MovedBase<'a> {
+impl<'a> BaseBranch<'a> {
     fn read(repo: &'a Repo, plan: &'a PlanState, tip: CommitId) -> Result<Self> {
         let shared = plan.merge_base.as_ref().map_or(Ok(None), |old_tip| repo.merge_base(old_tip, &tip))?;
         let new_commits = repo.log_merged(&tip, plan.merge_base.as_ref(), SEARCHED_COMMITS)?;
@@ -93,12 +91,14 @@ impl<'a> MovedBase<'a> {
 
     /// Finds a feature that was merged, rebased or cherry-picked.
     fn find_commit(&self, feature: &mut ObservedFeature) -> Result<()> {
-        let landed = &self.landing(feature).commit;
+        let Landing { commit: landed, accepted, .. } = self.landing(feature);
+        // Only then can its commit be older than the start of the work branch.
+        let may_be_old = *accepted || feature.work_commit.is_none();
         let own = feature.work_commit.as_ref().unwrap_or(landed);
         let is_same = |one, other| is_same_change(self.repo, self.plan, one, other);
         let found = match self.named.get(&feature.id) {
             _ if self.gained(own)? => own,
-            _ if self.gained(landed)? => landed,
+            _ if self.gained(landed)? || may_be_old && self.repo.contains(&self.tip, landed)? => landed,
             Some(copy) if is_same(own, copy)? || own != landed && is_same(landed, copy)? => copy,
             _ => return Ok(()),
         };

@@ -7,7 +7,7 @@ use sereno_protocol::{Gate, Result, TreeIsh};
 use sereno_repo::Repo;
 
 use crate::commits::is_of_plan;
-use crate::messages::{BranchError, Hint, wrong_state};
+use crate::messages::BranchError;
 
 pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
     let plan = project.with_plan(PlanState::clone)?;
@@ -16,7 +16,7 @@ pub fn require_approved(project: &ProjectHandle, repo: &Repo) -> Result<()> {
         return Ok(());
     };
     let base = &plan.origin.base;
-    Err(wrong_state(BranchError::PlanFileEdited { file: &path, base }).hint(Hint::Approve { gate: &gate.to_string() }))
+    Err(BranchError::PlanFileEdited { file: &path, base, gate: &gate.to_string() }.into())
 }
 
 /// The files of which the user's branch has a version that Sereno neither read nor wrote.

@@ -8,7 +8,7 @@ use sereno_protocol::{Language, Published, Result};
 use crate::commit_messages::update_messages;
 use crate::commits::work_commits;
 use crate::delivery::{as_delivered, require_passing};
-use crate::messages::{BranchError, Summary, wrong_state};
+use crate::messages::{BranchError, Summary};
 use crate::moves::lock;
 use crate::reconcile::reconcile;
 use crate::replay::{ReplayedBranch, sign};
@@ -27,7 +27,7 @@ pub fn publish(project: &ProjectHandle) -> Result<Published> {
         (plan, tip)
     };
     if plan.landed().all(|(.., landing)| landing.accepted) {
-        return Err(wrong_state(BranchError::NothingToPush));
+        return Err(BranchError::NothingToPush.into());
     }
     let commits = work_commits(&repo, &plan, &tip)?;
     let replayed = ReplayedBranch::of(&tip, &commits);

@@ -4,12 +4,12 @@ use sereno_domain::{BranchAction, FeatureEvent, FeatureState, PlanState, Purpose
 use sereno_execution::Cancel;
 use sereno_project::refs::{keep_work, work_tip};
 use sereno_project::{BranchGuard, ProjectHandle};
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Result};
+use sereno_protocol::{Failure, FeatureId, Result};
 use sereno_repo::{Commit, Merged, Repo};
 use sereno_workspace::RunContext;
 
 use crate::commit_messages::update_messages;
-use crate::messages::{BranchError, Hint, wrong_state};
+use crate::messages::BranchError;
 use crate::notice::record;
 use crate::observe::observe;
 use crate::plan_edits::require_approved;
@@ -49,16 +49,16 @@ fn reconcile_with(
 
 fn refuse(plan: &PlanState, refusal: Refusal) -> Failure {
     let branch = &plan.origin.branch;
-    let stale = |message: BranchError| Failure::new(ErrorCode::Stale, message).hint(Hint::LookAtThemAgain);
+
     match refusal {
         Refusal::CommitMissing { id, commit } => {
-            wrong_state(BranchError::CommitMissing { id: &id, branch }).hint(Hint::PutBack { commit: commit.short() })
+            Failure::from(BranchError::CommitMissing { id: &id, branch, commit: commit.short() })
         }
         Refusal::BackForReview { features } => {
             let features = features.iter().map(|id| format!("#{id}")).collect();
-            stale(BranchError::BackForReview { base: &plan.origin.base, features })
+            Failure::from(BranchError::BackForReview { base: &plan.origin.base, features })
         }
-        Refusal::ChangedByHand => stale(BranchError::ChangedByHand { branch }),
+        Refusal::ChangedByHand => Failure::from(BranchError::ChangedByHand { branch }),
     }
 }
 

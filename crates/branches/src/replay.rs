@@ -11,7 +11,7 @@ use sereno_repo::{Commit, Repo, TreeEdit};
 use sereno_workspace::{LeftOut, is_only_proposed};
 
 use crate::commits::{BranchCommit, CommitKind, work_commits};
-use crate::messages::{BranchError, Hint, wrong_state};
+use crate::messages::BranchError;
 
 #[derive(Default)]
 pub struct ReplayedBranch {
@@ -174,8 +174,7 @@ pub(crate) fn cherry_pick(repo: &Repo, commit: &Commit, onto: &dyn TreeIsh) -> R
 
 fn own_commit_conflict(plan: &PlanState, commit: &Commit, files: &[String]) -> Failure {
     let branch = &plan.origin.branch;
-    wrong_state(BranchError::OwnCommitConflicts { commit: commit.id.short(), branch, files })
-        .hint(Hint::MoveCommit { branch })
+    Failure::from(BranchError::OwnCommitConflicts { commit: commit.id.short(), branch, files })
 }
 
 /// Replaces the chain's commits with signed copies, if the user signs their commits.

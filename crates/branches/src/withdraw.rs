@@ -8,7 +8,7 @@ use sereno_protocol::{FeatureId, Result};
 use crate::commit_messages::update_messages;
 use crate::commits::{CommitKind, features, work_commits};
 use crate::compare::has_copy;
-use crate::messages::{BranchError, Hint, wrong_state};
+use crate::messages::BranchError;
 use crate::moves::{lock, move_work_branch};
 use crate::reconcile::reconcile;
 use crate::rewrite::drop_features;
@@ -35,18 +35,17 @@ pub fn undo(project: &ProjectHandle) -> Result<Vec<FeatureId>> {
     let _gates = project.lock_gates();
     let project = &lock(project, &project.app.closing)?;
     if project.is_busy() {
-        return Err(wrong_state(BranchError::RunIsGoing).hint(Hint::StopFirst));
+        return Err(BranchError::RunIsGoing.into());
     }
     let before = project.with_plan(PlanState::clone)?;
-    let to = before.undo_tip().cloned().ok_or_else(|| wrong_state(BranchError::NothingToUndo))?;
+    let to = before.undo_tip().cloned().ok_or(BranchError::NothingToUndo)?;
     let branch = &before.origin.branch;
     let tip = work_tip(&repo, &before.origin)?;
     let restored = repo.log(&to, before.merge_base.as_ref(), usize::MAX)?;
     for entry in work_commits(&repo, &before, &tip)? {
         let is_by_hand = entry.kind == CommitKind::Other || entry.is_altered(&before);
         if is_by_hand && !has_copy(&repo, &before, &entry.commit, &restored)? {
-            let message = BranchError::UndoWouldDrop { commit: entry.commit.id.short(), branch };
-            return Err(wrong_state(message).hint(Hint::MoveCommit { branch }));
+            return Err(BranchError::UndoWouldDrop { commit: entry.commit.id.short(), branch }.into());
         }
     }
     move_work_branch(project, &repo, Some(&tip), Intent { branch: branch.clone(), to, then: vec![LogEvent::Undone] })?;
@@ -60,9 +59,9 @@ fn require_on_work_branch(project: &BranchGuard, id: &FeatureId) -> Result<()> {
     reconcile(project, Purpose::Withdraw)?;
     match project.feature(id)?.1.landing {
         Some(landing) if landing.accepted => {
-            Err(wrong_state(BranchError::AlreadyAccepted { id }).hint(Hint::Revert { commit: landing.commit.short() }))
+            Err(BranchError::AlreadyAccepted { id, commit: landing.commit.short() }.into())
         }
         Some(_) => Ok(()),
-        None => Err(wrong_state(BranchError::NotOnWorkBranch { id })),
+        None => Err(BranchError::NotOnWorkBranch { id }.into()),
     }
 }

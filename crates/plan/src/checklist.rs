@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sereno_protocol::{Message, Result, Status};
 
-use crate::limits::{MOST_CITED_IDS, too_much};
+use crate::limits::MOST_CITED_IDS;
 use crate::markdown::{self, Line};
 use crate::messages::ReadError;
 use crate::plan::{can_run_in_order, limit_features, number};
@@ -23,7 +23,7 @@ pub(crate) fn plan(name: &Message, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     let mut citable = MOST_CITED_IDS + 1;
     let mut features: Vec<_> = tasks.iter().map(|task| task.feature(&ids, &mut citable)).collect();
     if citable == 0 {
-        return Err(too_much(ReadError::TooManyCitations { name }));
+        return Err(ReadError::TooManyCitations { name }.into());
     }
     number(&mut features);
     // Where only some tasks state what they need, the others rely on the order.

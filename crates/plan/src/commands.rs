@@ -2,33 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use sereno_protocol::{Commands, ErrorCode, Failure, Message, OrFail, Result};
+use sereno_protocol::{Commands, ErrorCode, Failure, FileAction, Message, OrFail, Result};
 use toml::{Spanned, Value};
 use toml_edit::DocumentMut;
 
 use crate::document::decode;
-use crate::messages::{CommandsError, Doing, Hint};
+use crate::messages::CommandsError;
 
 const FILE: &str = "sereno.toml";
 
 pub fn read_commands(toml: &[u8]) -> Result<Commands> {
     let text =
         decode(&Message::text(FILE), toml).map_err(|failure| Failure { code: ErrorCode::Settings, ..failure })?;
-    let error_at = |at: usize, message: CommandsError<'_>, hint: Hint<'_>| {
+    let error_at = |at: usize, message: CommandsError<'_>| {
         let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
-        Failure::new(ErrorCode::Settings, message).at(format!("{FILE}:{line}")).hint(hint)
+        Failure::from(message).at(format!("{FILE}:{line}"))
     };
     // The library's error is not kept: it quotes the line, which might hold a key.
     let settings: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
-        let message = CommandsError::BadToml { cause: error.message() };
-        error_at(error.span().map_or(0, |span| span.start), message, Hint::CorrectLine)
+        error_at(error.span().map_or(0, |span| span.start), CommandsError::BadToml { cause: error.message() })
     })?;
 
     let mut commands = Commands::default();
     for (key, value) in &settings {
         let at = key.span().start;
         let key = &key.get_ref()[..];
-        let wrong = |message| error_at(at, message, Hint::QuoteValues);
+        let wrong = |message| error_at(at, message);
         let one = || value.as_str().map(filled).ok_or_else(|| wrong(CommandsError::NotAString { key }));
         let many = || {
             let each = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -51,9 +50,9 @@ pub fn read_commands(toml: &[u8]) -> Result<Commands> {
             )
             .is_match(key) =>
             {
-                return Err(error_at(at, CommandsError::Forbidden { key }, Hint::MoveToConfig));
+                return Err(wrong(CommandsError::Forbidden { key }));
             }
-            _ => return Err(error_at(at, CommandsError::UnknownSetting { key }, Hint::KnownSettings)),
+            _ => return Err(wrong(CommandsError::UnknownSetting { key })),
         }
     }
     Ok(commands)
@@ -76,9 +75,8 @@ pub fn write_commands(commands: &Commands) -> String {
 
 /// Updates the user's `sereno.toml` with the settings that differ in `commands`. Keeps its comments and `hosts`.
 pub fn amend_commands(own: &[u8], commands: &Commands) -> Result<String> {
-    let parse = |text: &str| {
-        text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, Doing::Read { name: &Message::text(FILE) })
-    };
+    let parse =
+        |text: &str| text.parse::<DocumentMut>().or_fail(ErrorCode::Settings, FileAction::Read { path: FILE.as_ref() });
     let had = read_commands(own)?;
     let wanted = parse(&write_commands(&Commands { hosts: had.hosts.clone(), ..commands.clone() }))?;
     let had = parse(&write_commands(&had))?;

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 
 use crate::limits::{MOST_BYTES, limit_json, limit_markdown, limit_size};
-use crate::messages::{Doing, Hint, ReadError, Source, bad_input};
+use crate::messages::{ReadError, Source};
 use crate::name::{headline, without_colours};
 use crate::{Plan, checklist, docx, markdown, pdf};
 
@@ -84,18 +84,18 @@ pub fn spec_beside(plan: &Path) -> Option<PathBuf> {
 }
 
 fn read_bytes(name: &Message, path: &Path) -> Result<Vec<u8>> {
-    let doing = Doing::Read { name };
+    let doing = FileAction::Read { path };
     let metadata = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            return Err(Failure::new(ErrorCode::NotFound, ReadError::Missing { name }).hint(Hint::CheckPath));
+            return Err(ReadError::Missing { name }.into());
         }
         other => other.or_fail(ErrorCode::Io, doing)?,
     };
     if metadata.is_dir() {
-        return Err(bad_input(ReadError::IsFolder { name }, Hint::ChooseFile));
+        return Err(ReadError::IsFolder { name }.into());
     }
     if !metadata.is_file() {
-        return Err(bad_input(ReadError::NotRegular { name }, Hint::SaveToFile));
+        return Err(ReadError::NotRegular { name }.into());
     }
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
@@ -105,11 +105,11 @@ fn read_bytes(name: &Message, path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn decode(name: &Message, bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        return Err(bad_input(ReadError::Binary { name }, Hint::UseKnownFormat));
+        return Err(ReadError::Binary { name }.into());
     }
     if malformed {
         let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
-        let failure = bad_input(ReadError::NotUtf8 { name }, Hint::SaveAsUtf8);
+        let failure = Failure::from(ReadError::NotUtf8 { name });
         return Err(failure.at(format!("{name}:{line}")));
     }
     Ok(text.into_owned())
@@ -119,7 +119,7 @@ fn clean(name: &Message, text: &str) -> Result<String> {
     limit_size(name, text.len())?;
     let text = without_colours(text.trim_start_matches('\u{feff}')).replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
-        return Err(bad_input(ReadError::Empty { name }, Hint::WriteSomething));
+        return Err(ReadError::Empty { name }.into());
     }
     Ok(text)
 }

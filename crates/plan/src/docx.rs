@@ -12,7 +12,7 @@ use sereno_protocol::{Failure, Result};
 use zip::ZipArchive;
 
 use crate::limits::limit_size;
-use crate::messages::{Hint, ReadError, Source, bad_input};
+use crate::messages::{ReadError, Source};
 use crate::name::one_line;
 
 const MOST_XML_BYTES: u64 = 64 << 20;
@@ -22,7 +22,7 @@ const BODY: &str = "word/document.xml";
 pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let Some(body) = part(&mut archive, BODY)? else {
-        return Err(bad_input(ReadError::NotWord, Hint::SaveAsDocx));
+        return Err(ReadError::NotWord.into());
     };
     let prefixes = style_prefixes(&part(&mut archive, "word/styles.xml")?.unwrap_or_default())?;
     let mut page = Page { prefixes, ..Page::default() };
@@ -41,7 +41,7 @@ fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<St
     if file.size() > MOST_XML_BYTES
         || file.take(MOST_XML_BYTES + 1).read_to_end(&mut xml).map_err(damaged)? as u64 > MOST_XML_BYTES
     {
-        return Err(bad_input(ReadError::WordTooLarge, Hint::SplitOrSaveAsText));
+        return Err(ReadError::WordTooLarge.into());
     }
     Ok(Some(String::from_utf8(xml).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned())))
 }
@@ -100,7 +100,7 @@ impl Page {
                     reader.read_to_end(tag.name()).map_err(damaged)?;
                 }
                 Event::Start(_) if depth == DEEPEST_XML => {
-                    return Err(bad_input(ReadError::WordTooDeep, Hint::SaveWordAgain));
+                    return Err(ReadError::WordTooDeep.into());
                 }
                 Event::Start(tag) => {
                     depth += 1;
@@ -175,5 +175,5 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
 }
 
 fn damaged(cause: impl Error + Send + Sync + 'static) -> Failure {
-    bad_input(ReadError::WordDamaged { cause: cause.to_string() }, Hint::SaveWordAgain).caused_by(cause)
+    Failure::from(ReadError::WordDamaged { cause: cause.to_string() }).caused_by(cause)
 }

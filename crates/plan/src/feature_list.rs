@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use sereno_protocol::{FeatureId, Message, Result, Status};
+use sereno_protocol::{Failure, FeatureId, Message, Result, Status};
 
 use crate::feature_json::{DEPENDENCIES, entry, get, scalar, take};
-use crate::messages::{Hint, ReadError, Source, bad_input};
+use crate::messages::{ReadError, Source};
 use crate::plan::{distinct, limit_features, number};
 use crate::{Feature, Places, Plan};
 
@@ -51,12 +51,15 @@ impl Plan {
 
     pub(crate) fn parse(name: &Message, text: &str) -> Result<Self> {
         let value: Value = serde_json::from_str(text).map_err(|error| {
-            let hint = if error.is_eof() { Hint::CheckSavedWhole } else { Hint::CorrectLine };
             // serde_json reports an error at the end of a line as column 0 of the next.
             let line = (error.line() - usize::from(error.column() == 0 && error.line() > 1)).max(1);
             let cause = error.to_string();
             let cause = cause.rsplit_once(" at line ").map_or(&cause[..], |(cause, _)| cause);
-            bad_input(ReadError::BadJson { name, line, cause }, hint).at(format!("{name}:{line}")).caused_by(error)
+            let message = match error.is_eof() {
+                true => ReadError::JsonCutShort { name, line, cause },
+                false => ReadError::BadJson { name, line, cause },
+            };
+            Failure::from(message).at(format!("{name}:{line}")).caused_by(error)
         })?;
         let list = find_list(name, &value)?;
         let places = Places { file: Some(name.to_string()), lines: lines_of(text, &list.keys).unwrap_or_default() };
@@ -68,7 +71,7 @@ impl Plan {
         let feature = |(index, item): (usize, &Value)| match item {
             Value::Object(fields) => Ok(Feature::from_fields(fields.clone())),
             Value::String(_) => Ok(Feature::from_fields(Map::from_iter([("name".to_owned(), item.clone())]))),
-            _ => Err(bad_input(ReadError::NotAFeature { number: index + 1, name }, Hint::WriteObjects)),
+            _ => Err(ReadError::NotAFeature { number: index + 1, name }.into()),
         };
         let mut features = list.items.iter().enumerate().map(feature).collect::<Result<Vec<_>>>()?;
         number(&mut features);
@@ -96,9 +99,9 @@ fn find_list<'a>(name: &Message, value: &'a Value) -> Result<List<'a>> {
         let describe =
             |list: &List<'_>| format!("{} ({})", list.keys[..list.keys.len() - 1].join("."), list.items.len());
         let lists = lists.iter().map(describe).collect();
-        return Err(bad_input(ReadError::SeveralLists { name, lists }, Hint::ChooseList));
+        return Err(ReadError::SeveralLists { name, lists }.into());
     }
-    lists.pop().ok_or_else(|| bad_input(ReadError::NoList { name }, Hint::NameTheList))
+    lists.pop().ok_or_else(|| Failure::from(ReadError::NoList { name }))
 }
 
 fn lists_in(value: &Value, wrappers: usize) -> Vec<List<'_>> {

@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use sereno_protocol::{Failure, Message, Result};
 
 use crate::feature_json::{DEPENDENCIES, plain};
-use crate::messages::{Hint, ReadError, bad_input};
+use crate::messages::ReadError;
 
 pub(crate) const MOST_BYTES: usize = 20 << 20;
 pub(crate) const MOST_CITED_IDS: usize = 250_000;
@@ -20,7 +20,7 @@ const LONGEST_KEY: usize = 40;
 
 pub(crate) fn limit_size(name: &Message, bytes: usize) -> Result<()> {
     if bytes > MOST_BYTES {
-        return Err(bad_input(ReadError::TooLarge { name }, Hint::SplitOrDropImages));
+        return Err(ReadError::TooLarge { name }.into());
     }
     Ok(())
 }
@@ -28,10 +28,10 @@ pub(crate) fn limit_size(name: &Message, bytes: usize) -> Result<()> {
 /// The Markdown parser makes a node of almost any punctuation mark.
 pub(crate) fn limit_markdown(name: &Message, text: &str) -> Result<()> {
     if text.lines().nth(MOST_LINES).is_some() {
-        return Err(too_much(ReadError::TooManyLines { name }));
+        return Err(ReadError::TooManyLines { name }.into());
     }
     if text.len() > MOST_PUNCTUATION && text.bytes().filter(u8::is_ascii_punctuation).count() > MOST_PUNCTUATION {
-        return Err(too_much(ReadError::TooMuchPunctuation { name }));
+        return Err(ReadError::TooMuchPunctuation { name }.into());
     }
     Ok(())
 }
@@ -41,16 +41,12 @@ pub(crate) fn limit_json(name: &Message, text: &str) -> Result<()> {
     let mut size = JsonSize::default();
     let counter = Counter { size: &mut size, depth: 0, lists_ids: false };
     match counter.deserialize(&mut serde_json::Deserializer::from_str(text)) {
-        Err(_) if size.values > MOST_VALUES => Err(too_much(ReadError::TooManyValues { name })),
+        Err(_) if size.values > MOST_VALUES => Err(ReadError::TooManyValues { name }.into()),
         Err(error) if size.depth > DEEPEST_JSON => {
-            Err(too_much(ReadError::TooDeep { name }).at(format!("{name}:{}", error.line())))
+            Err(Failure::from(ReadError::TooDeep { name }).at(format!("{name}:{}", error.line())))
         }
         _ => Ok(()),
     }
-}
-
-pub(crate) fn too_much(message: ReadError<'_>) -> Failure {
-    bad_input(message, Hint::DropData)
 }
 
 #[derive(Default)]

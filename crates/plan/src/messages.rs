@@ -1,10 +1,6 @@
 //! What this crate says to the user.
 
-use sereno_protocol::{ErrorCode, Failure, FeatureId, Message, messages};
-
-pub(crate) fn bad_input(message: ReadError<'_>, hint: Hint<'_>) -> Failure {
-    Failure::new(ErrorCode::BadInput, message).hint(hint)
-}
+use sereno_protocol::{FeatureId, Message, errors, messages};
 
 messages! {
     #[catalogue = "plan"]
@@ -16,108 +12,74 @@ messages! {
     }
 
     #[catalogue = "plan"]
-    #[derive(Clone, Copy)]
-    pub(crate) enum Doing<'a> {
-        Read { name: &'a Message },
-    }
-
-    #[catalogue = "plan"]
-    pub(crate) enum ReadError<'a> {
-        Missing { name: &'a Message },
-        IsFolder { name: &'a Message },
-        NotRegular { name: &'a Message },
-        Binary { name: &'a Message },
-        NotUtf8 { name: &'a Message },
-        Empty { name: &'a Message },
-        TooLarge { name: &'a Message },
-        TooManyLines { name: &'a Message },
-        TooMuchPunctuation { name: &'a Message },
-        TooManyValues { name: &'a Message },
-        TooManyCitations { name: &'a Message },
-        TooDeep { name: &'a Message },
-        TooManyFeatures { name: &'a Message, count: usize },
-        NotWord,
-        WordTooLarge,
-        WordTooDeep,
-        WordDamaged { cause: String },
-        PdfUnreadable { cause: String },
-        PdfDamaged,
-        PdfScanned,
-        BadJson { name: &'a Message, line: usize, cause: &'a str },
-        NotAFeature { number: usize, name: &'a Message },
-        SeveralLists { name: &'a Message, lists: Vec<String> },
-        NoList { name: &'a Message },
-    }
-
-    #[catalogue = "plan"]
-    pub(crate) enum CommandsError<'a> {
-        BadToml { cause: &'a str },
-        NotAString { key: &'a str },
-        NotStrings { key: &'a str },
-        NotTargets { key: &'a str },
-        Forbidden { key: &'a str },
-        UnknownSetting { key: &'a str },
-    }
-
-    #[catalogue = "plan"]
-    /// What is wrong with a plan that could be read.
-    pub(crate) enum Problem<'a> {
-        NoFeatures,
-        BadId { id: String },
-        DuplicateId { id: &'a FeatureId },
-        NoName { id: &'a FeatureId },
-        BadName { id: &'a FeatureId },
-        UnknownDependency { id: &'a FeatureId, missing: &'a FeatureId },
-        Cycle { path: String },
-        UnknownStatus { word: &'a str, id: &'a FeatureId },
-        UnknownStatuses { word: &'a str, id: &'a FeatureId, more: usize },
-        CheckCannotFail { id: &'a FeatureId },
-        CheckSelectsByTitle { id: &'a FeatureId },
-        NoSuchFeature { id: &'a FeatureId },
-        IdTaken { id: &'a FeatureId },
-        TooFewParts { id: &'a FeatureId },
-    }
-
-    #[catalogue = "plan"]
     /// A note beside a line of a spec or a PRD.
     pub(crate) enum Remark<'a> {
         NoCriteria { id: &'a str },
         Vague { word: &'a str },
         NotCovered,
     }
+}
 
+errors! {
     #[catalogue = "plan"]
-    pub(crate) enum Hint<'a> {
-        CheckPath,
-        ChooseFile,
-        SaveToFile,
-        UseKnownFormat,
-        SaveAsUtf8,
-        WriteSomething,
-        SplitOrDropImages,
-        DropData,
-        SplitPlan,
-        SaveAsDocx,
-        SplitOrSaveAsText,
-        SaveWordAgain,
-        ExportPdfAgain,
-        RunOcr,
-        CheckSavedWhole,
-        CorrectLine,
-        WriteObjects,
-        ChooseList,
-        NameTheList,
-        QuoteValues,
-        MoveToConfig,
-        KnownSettings,
-        AddFeature,
-        ShortenId { most: usize },
-        GiveOwnIds,
-        GiveName,
-        ShortenName { most: usize },
-        FixDependency { missing: &'a FeatureId },
-        BreakCycle,
-        SetStatus,
-        RunOwnTests,
+    pub(crate) enum ReadError<'a> {
+        Missing { name: &'a Message } = NotFound,
+        IsFolder { name: &'a Message } = BadInput,
+        NotRegular { name: &'a Message } = BadInput,
+        Binary { name: &'a Message } = BadInput,
+        NotUtf8 { name: &'a Message } = BadInput,
+        Empty { name: &'a Message } = BadInput,
+        BadJson { name: &'a Message, line: usize, cause: &'a str } = BadInput,
+        JsonCutShort { name: &'a Message, line: usize, cause: &'a str } = BadInput,
+        NotAFeature { number: usize, name: &'a Message } = BadInput,
+        SeveralLists { name: &'a Message, lists: Vec<String> } = BadInput,
+        NoList { name: &'a Message } = BadInput,
+        NotWord = BadInput,
+        WordTooLarge = BadInput,
+        WordTooDeep = BadInput,
+        WordDamaged { cause: String } = BadInput,
+        TooLarge { name: &'a Message } = BadInput,
+        TooManyLines { name: &'a Message } = BadInput,
+        TooMuchPunctuation { name: &'a Message } = BadInput,
+        TooManyValues { name: &'a Message } = BadInput,
+        TooDeep { name: &'a Message } = BadInput,
+        TooManyFeatures { name: &'a Message, count: usize } = BadInput,
+        TooManyCitations { name: &'a Message } = BadInput,
+        PdfUnreadable { cause: String } = BadInput,
+        PdfDamaged = BadInput,
+        PdfScanned = BadInput,
+    }
+}
+
+errors! {
+    #[catalogue = "plan"]
+    pub(crate) enum CommandsError<'a> {
+        BadToml { cause: &'a str } = Settings,
+        NotAString { key: &'a str } = Settings,
+        NotStrings { key: &'a str } = Settings,
+        NotTargets { key: &'a str } = Settings,
+        Forbidden { key: &'a str } = Settings,
+        UnknownSetting { key: &'a str } = Settings,
+    }
+}
+
+errors! {
+    #[catalogue = "plan"]
+    /// What is wrong with a plan that could be read.
+    pub(crate) enum Problem<'a> {
+        NoFeatures = BadPlan,
+        BadId { id: String, most: usize } = BadPlan,
+        DuplicateId { id: &'a FeatureId } = BadPlan,
+        NoName { id: &'a FeatureId } = BadPlan,
+        BadName { id: &'a FeatureId, most: usize } = BadPlan,
+        UnknownDependency { id: &'a FeatureId, missing: &'a FeatureId } = BadPlan,
+        Cycle { path: String } = BadPlan,
+        UnknownStatus { word: &'a str, id: &'a FeatureId } = BadPlan,
+        UnknownStatuses { word: &'a str, id: &'a FeatureId, more: usize } = BadPlan,
+        CheckCannotFail { id: &'a FeatureId } = BadPlan,
+        CheckSelectsByTitle { id: &'a FeatureId } = BadPlan,
+        NoSuchFeature { id: &'a FeatureId } = BadPlan,
+        IdTaken { id: &'a FeatureId } = BadPlan,
+        TooFewParts { id: &'a FeatureId } = BadPlan,
     }
 }

@@ -2,9 +2,9 @@
 
 use std::panic;
 
-use sereno_protocol::Result;
+use sereno_protocol::{Failure, Result};
 
-use crate::messages::{Hint, ReadError, bad_input};
+use crate::messages::ReadError;
 
 /// With fewer, the PDF counts as scanned. A scan may still contain page numbers or a scanner's stamp.
 const FEWEST_LETTERS_A_PAGE: usize = 20;
@@ -18,14 +18,12 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String> {
     let (pages, text) = match panic::catch_unwind(read) {
         Ok(Ok(read)) if read.0 > 0 => read,
         Ok(Err(error)) => {
-            return Err(
-                bad_input(ReadError::PdfUnreadable { cause: error.to_string() }, Hint::ExportPdfAgain).caused_by(error)
-            );
+            return Err(Failure::from(ReadError::PdfUnreadable { cause: error.to_string() }).caused_by(error));
         }
-        _ => return Err(bad_input(ReadError::PdfDamaged, Hint::ExportPdfAgain)),
+        _ => return Err(ReadError::PdfDamaged.into()),
     };
     if text.chars().filter(|c| c.is_alphabetic()).count() < FEWEST_LETTERS_A_PAGE * pages {
-        return Err(bad_input(ReadError::PdfScanned, Hint::RunOcr));
+        return Err(ReadError::PdfScanned.into());
     }
     let text = text.replace(|c: char| c.is_control() && !c.is_whitespace(), "");
     Ok(pattern!(r"[ \t]*\n(\s*\n)+").replace_all(text.trim(), "\n\n").into_owned() + "\n")

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sereno_protocol::{Brief, FeatureId, Kind, Message, Result, Status};
 
-use crate::messages::{Hint, ReadError, bad_input};
+use crate::messages::ReadError;
 
 const MOST_FEATURES: usize = 5000;
 
@@ -127,7 +127,7 @@ pub(crate) fn number(features: &mut [Feature]) {
 
 pub(crate) fn limit_features(name: &Message, count: usize) -> Result<()> {
     if count > MOST_FEATURES {
-        return Err(bad_input(ReadError::TooManyFeatures { name, count }, Hint::SplitPlan));
+        return Err(ReadError::TooManyFeatures { name, count }.into());
     }
     Ok(())
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use sereno_protocol::{ErrorCode, Failure};
+use sereno_protocol::Failure;
 
-use crate::messages::{Hint, Problem};
+use crate::messages::Problem;
 use crate::name::LONGEST_NAME;
 use crate::{Feature, Plan};
 
@@ -18,27 +18,26 @@ impl Plan {
         let (feature, word) = self.features.iter().find_map(|feature| Some((feature, feature.unknown_status()?)))?;
         let all = self.features.iter().filter_map(Feature::unknown_status).count();
         let id = &feature.id;
-        let message = match all - 1 {
-            0 => Problem::UnknownStatus { word, id },
-            more => Problem::UnknownStatuses { word, id, more },
-        };
-        Some(Failure::new(ErrorCode::BadPlan, message).hint(Hint::SetStatus))
+        Some(match all - 1 {
+            0 => Problem::UnknownStatus { word, id }.into(),
+            more => Problem::UnknownStatuses { word, id, more }.into(),
+        })
     }
 
     /// The plan's errors, up to `MOST_PROBLEMS`.
     pub fn problems(&self) -> Vec<Failure> {
         let mut problems = Vec::new();
-        let mut report = |index: usize, message: Problem<'_>, hint: Hint<'_>| {
+        let mut report = |index: usize, message: Problem<'_>| {
             if problems.len() == MOST_PROBLEMS {
                 return;
             }
             let line = self.places.lines.get(index).filter(|_| self.places.lines.len() == self.features.len());
             let place =
                 self.places.file.as_ref().map(|file| line.map_or(file.clone(), |line| format!("{file}:{line}")));
-            problems.push(Failure { place, ..Failure::new(ErrorCode::BadPlan, message).hint(hint) });
+            problems.push(Failure { place, ..message.into() });
         };
         if self.features.is_empty() {
-            report(0, Problem::NoFeatures, Hint::AddFeature);
+            report(0, Problem::NoFeatures);
         }
         let positions: HashMap<_, _> =
             self.features.iter().enumerate().rev().map(|(index, feature)| (&feature.id, index)).collect();
@@ -46,25 +45,25 @@ impl Plan {
             let id = &feature.id;
             let unfit = |c: char| c.is_whitespace() || c.is_control() || "()".contains(c);
             if id.0.is_empty() || id.0.chars().count() > LONGEST_ID || id.0.contains(unfit) {
-                report(index, Problem::BadId { id: format!("{:?}", id.0) }, Hint::ShortenId { most: LONGEST_ID });
+                report(index, Problem::BadId { id: format!("{:?}", id.0), most: LONGEST_ID });
             }
             if positions[id] != index {
-                report(index, Problem::DuplicateId { id }, Hint::GiveOwnIds);
+                report(index, Problem::DuplicateId { id });
             }
             if feature.name.trim().is_empty() {
-                report(index, Problem::NoName { id }, Hint::GiveName);
+                report(index, Problem::NoName { id });
             } else if feature.name.contains(char::is_control) || feature.name.chars().count() > LONGEST_NAME {
-                report(index, Problem::BadName { id }, Hint::ShortenName { most: LONGEST_NAME });
+                report(index, Problem::BadName { id, most: LONGEST_NAME });
             }
             for missing in feature.dependencies.iter().filter(|needed| !positions.contains_key(needed)) {
-                report(index, Problem::UnknownDependency { id, missing }, Hint::FixDependency { missing });
+                report(index, Problem::UnknownDependency { id, missing });
             }
         }
         let needs = self.features.iter().map(|feature| feature.dependencies.iter());
         let needs: Vec<_> = needs.map(|ids| ids.filter_map(|id| positions.get(id).copied()).collect()).collect();
         for cycle in cycles(&needs) {
             let ids: Vec<_> = cycle.iter().chain(cycle.first()).map(|at| &self.features[*at].id.0[..]).collect();
-            report(cycle[0], Problem::Cycle { path: ids.join(" -> ") }, Hint::BreakCycle);
+            report(cycle[0], Problem::Cycle { path: ids.join(" -> ") });
         }
         problems
     }

@@ -1,9 +1,9 @@
 //! Whether a planned feature is small enough for one session, and whether its check can prove it.
 
-use sereno_protocol::{ErrorCode, Failure};
+use sereno_protocol::Failure;
 
 use crate::Feature;
-use crate::messages::{Hint, Problem};
+use crate::messages::Problem;
 
 const MOST_CRITERIA: usize = 15;
 const MOST_WORDS: usize = 400;
@@ -24,13 +24,13 @@ impl Feature {
     /// A warning if its check cannot prove it.
     pub fn weak_check(&self) -> Option<Failure> {
         let id = &self.id;
-        let warn = |message: Problem<'_>| Failure::new(ErrorCode::BadPlan, message).hint(Hint::RunOwnTests);
+
         let check = self.verification.trim();
         if pattern!(r"(^|\|\||;)\s*(true|:|exit 0|echo( [^|&;]*)?)$").is_match(check) {
-            return Some(warn(Problem::CheckCannotFail { id }));
+            return Some(Problem::CheckCannotFail { id }.into());
         }
         let by_title =
             pattern!(r"\s(--test-name-pattern|--testNamePattern|--grep)\b|pytest\b.*\s-k\s|(jest|vitest)\b.*\s-t\s");
-        by_title.is_match(check).then(|| warn(Problem::CheckSelectsByTitle { id }))
+        by_title.is_match(check).then(|| Problem::CheckSelectsByTitle { id }.into())
     }
 }

@@ -103,6 +103,7 @@ impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrFail<T> for Result<T, E> {
 messages! {
     #[catalogue = "failure-file"]
     /// What `or_fail` says could not be done to a file or a folder.
+    #[derive(Clone, Copy)]
     pub enum FileAction<'a> {
         Read { path: &'a Path },
         Write { path: &'a Path },

@@ -1,20 +1,17 @@
 //! Listing, moving and deleting branches.
 
-use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
+use sereno_protocol::{CommitId, Failure, Result};
 
 use crate::Repo;
 use crate::checkout::head_branch;
 use crate::kept::dropped_from;
-use crate::messages::{Hint, RepoError};
+use crate::messages::RepoError;
 use crate::refs::ref_names;
 
 impl Repo {
     /// The branch of the user's checkout, which may have no commit yet.
     pub fn current_branch(&self) -> Result<String> {
-        head_branch(&self.own)?.ok_or_else(|| {
-            Failure::new(ErrorCode::WrongState, RepoError::DetachedHead { path: self.root() })
-                .hint(Hint::SwitchToABranch)
-        })
+        head_branch(&self.own)?.ok_or_else(|| Failure::from(RepoError::DetachedHead { path: self.root() }))
     }
 
     pub fn branches(&self) -> Result<Vec<String>> {
@@ -43,7 +40,6 @@ impl Repo {
     fn require_not_checked_out(&self, branch: &str) -> Result<()> {
         let checkouts = self.checkouts_of(branch)?;
         let Some(checkout) = checkouts.first() else { return Ok(()) };
-        let message = RepoError::BranchCheckedOut { branch, path: &checkout.root };
-        Err(Failure::new(ErrorCode::WrongState, message).hint(Hint::SwitchAway))
+        Err(RepoError::BranchCheckedOut { branch, path: &checkout.root }.into())
     }
 }

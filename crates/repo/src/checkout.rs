@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use git2::Repository;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, FileAction, OrFail, Result};
 
 use crate::Repo;
 use crate::entry::Entry;
@@ -88,7 +88,7 @@ impl Checkout<'_> {
             Some((record[tab + 1..].to_vec(), Staged { entry, sparse: tag == "S", unmerged: stage != "0" }))
         };
         let staged: Option<_> = records(&listing).map(parse).collect();
-        staged.ok_or_else(|| Failure::new(ErrorCode::Git, RepoError::UnknownIndexForm))
+        staged.ok_or_else(|| Failure::from(RepoError::UnknownIndexForm))
     }
 
     pub(crate) fn git(&self, trial: Option<&Path>) -> Git {
@@ -105,6 +105,6 @@ pub(crate) fn head_branch(git_dir: &Path) -> Result<Option<String>> {
 }
 
 fn branch_in(file: &Path, prefix: &str) -> Result<Option<String>> {
-    let content = present(fs::read(file)).or_fail(ErrorCode::Io, Doing::Read { path: file })?;
+    let content = present(fs::read(file)).or_fail(ErrorCode::Io, FileAction::Read { path: file })?;
     Ok(content.and_then(|content| text(content.trim_ascii_end()).strip_prefix(prefix).map(str::to_owned)))
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{DiffFile, DiffFindOptions, DiffOptions, Patch, Repository, Tree};
-use sereno_protocol::{Change, FileDiff, Result, Size, TreeIsh};
+use sereno_protocol::{Change, FileAction, FileDiff, Result, Size, TreeIsh};
 
 use crate::Repo;
 use crate::entry::{Entry, FOLDER, SUBMODULE};
 use crate::error::OrGit;
 use crate::messages::Doing;
-use crate::paths::{child, quoted, text};
+use crate::paths::{child, native, quoted, text};
 use crate::tree::{entry_at, find_tree};
 
 /// A larger file is reported without being read.
@@ -47,7 +47,11 @@ impl Repo {
         let git = self.open()?;
         let Some(entry) = entry_at(&find_tree(&git, treeish)?, path.as_bytes())? else { return Ok(0) };
         let header = || git.odb()?.read_header(entry.id);
-        Ok(if entry.mode == SUBMODULE { 0 } else { header().or_git(Doing::Measure { name: path })?.0 as u64 })
+        Ok(if entry.mode == SUBMODULE {
+            0
+        } else {
+            header().or_git(FileAction::Read { path: path.as_ref() })?.0 as u64
+        })
     }
 
     /// Content alone decides whether a file is binary, so that `.gitattributes` cannot hide a change from review.
@@ -63,13 +67,13 @@ impl Repo {
         let mut deltas = deltas(&git, &from, &to)?;
         let has = |change| deltas.iter().any(|delta| delta.change() == change);
         if moves == Moves::AsOne && has(Change::Added) && has(Change::Deleted) {
-            deltas = with_renames(&git, &from, &to).or_git(Doing::FindRenames)?;
+            deltas = with_renames(&git, &from, &to).or_git(Doing::CompareTrees)?;
         }
         // Test both paths, so that a file moved to an excluded path still appears in the diff.
         let included =
             deltas.iter().filter(|delta| [&delta.path, delta.old_path()].iter().any(|path| include(&text(path))));
         included
-            .map(|delta| delta.diff(&git, most_bytes_a_file).or_git(Doing::Compare { name: &text(&delta.path) }))
+            .map(|delta| delta.diff(&git, most_bytes_a_file).or_git(FileAction::Read { path: &native(&delta.path) }))
             .collect()
     }
 }

@@ -2,21 +2,21 @@
 
 use std::io::{self, ErrorKind};
 
-use sereno_protocol::{ErrorCode, Failure, Message, Result};
+use sereno_protocol::{Failure, Message, Result};
 
-use crate::messages::{Doing, RepoError};
+use crate::messages::RepoError;
 
-pub(crate) fn could_not(doing: Doing<'_>, cause: Message) -> Failure {
-    Failure::new(ErrorCode::Git, RepoError::CouldNot { doing, cause })
+pub(crate) fn could_not(doing: impl Into<Message>, cause: Message) -> Failure {
+    Failure::from(RepoError::CouldNot { doing: doing.into(), cause })
 }
 
 /// `OrFail` for git2, whose errors would print their class and code as well.
 pub(crate) trait OrGit<T> {
-    fn or_git(self, doing: Doing<'_>) -> Result<T>;
+    fn or_git(self, doing: impl Into<Message>) -> Result<T>;
 }
 
 impl<T> OrGit<T> for Result<T, git2::Error> {
-    fn or_git(self, doing: Doing<'_>) -> Result<T> {
+    fn or_git(self, doing: impl Into<Message>) -> Result<T> {
         self.map_err(|error| could_not(doing, Message::text(error.message())).caused_by(error))
     }
 }

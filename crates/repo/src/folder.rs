@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::{Dir, FileType, Metadata, OpenOptions};
 use sereno_execution::remove_in;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use crate::error::present;
-use crate::messages::{Doing, RepoError};
+use crate::messages::RepoError;
 use crate::paths::{child, native, parents};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub(crate) struct Folder {
 impl Folder {
     pub(crate) fn open(root: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(root, cap_std::ambient_authority());
-        Ok(Self { dir: dir.or_fail(ErrorCode::Io, Doing::Open { path: root })?, root: root.to_owned() })
+        Ok(Self { dir: dir.or_fail(ErrorCode::Io, FileAction::Open { path: root })?, root: root.to_owned() })
     }
 
     /// The kind of file at `path`. None if it is missing, or if one of its ancestors is a link or a file.
@@ -55,13 +55,13 @@ impl Folder {
     }
 
     pub(crate) fn metadata(&self, path: &[u8]) -> Result<Option<Metadata>> {
-        self.io(|path| Doing::LookAt { path }, path, |at| present(self.dir.symlink_metadata(at)))
+        self.io(|path| FileAction::Read { path }, path, |at| present(self.dir.symlink_metadata(at)))
     }
 
     /// The paths directly in a folder; the root is the empty path.
     pub(crate) fn list(&self, folder: &[u8]) -> Result<Vec<(Vec<u8>, Metadata)>> {
         self.io(
-            |path| Doing::List { path },
+            |path| FileAction::Read { path },
             folder,
             |at| {
                 let mut found = Vec::new();
@@ -120,7 +120,7 @@ impl Folder {
         if metadata.is_symlink() || !is_locked {
             return Ok(());
         }
-        self.io(|path| Doing::Unlock { path }, path, |at| self.dir.set_permissions(at, permissions))
+        self.io(|path| FileAction::Open { path }, path, |at| self.dir.set_permissions(at, permissions))
     }
 
     /// Removes whatever is at `path`. A link is removed without being followed.
@@ -128,12 +128,12 @@ impl Folder {
         if self.file_kind(path)?.is_none() {
             return Ok(());
         }
-        self.io(|path| Doing::Remove { path }, path, |at| remove_in(&self.dir, at))
+        self.io(|path| FileAction::Remove { path }, path, |at| remove_in(&self.dir, at))
     }
 
     pub(crate) fn remove_if_empty(&self, folder: &[u8]) -> Result<()> {
         self.io(
-            |path| Doing::Remove { path },
+            |path| FileAction::Remove { path },
             folder,
             |at| match self.dir.remove_dir(at) {
                 Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
@@ -145,14 +145,14 @@ impl Folder {
     pub(crate) fn read(&self, path: &[u8], most_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.io(
-            |path| Doing::Read { path },
+            |path| FileAction::Read { path },
             path,
             |at| self.dir.open(at)?.take(most_bytes + 1).read_to_end(&mut bytes),
         )?;
         if bytes.len() as u64 > most_bytes {
-            let message =
-                RepoError::TooLargeToRead { path: &self.root.join(native(path)), mebibytes: most_bytes >> 20 };
-            return Err(Failure::new(ErrorCode::Io, message));
+            return Err(
+                RepoError::TooLargeToRead { path: &self.root.join(native(path)), mebibytes: most_bytes >> 20 }.into()
+            );
         }
         Ok(bytes)
     }
@@ -164,14 +164,14 @@ impl Folder {
         for parent in parents(path) {
             if self.file_kind(parent)? != Some(FileKind::Folder) {
                 self.remove(parent)?;
-                self.io(|path| Doing::Create { path }, parent, |at| self.dir.create_dir(at))?;
+                self.io(|path| FileAction::Make { path }, parent, |at| self.dir.create_dir(at))?;
             }
             self.unlock(parent)?;
         }
         let old = self.metadata(path)?;
         self.remove(path)?;
         self.io(
-            |path| Doing::Write { path },
+            |path| FileAction::Write { path },
             path,
             |at| {
                 let mut file = self.dir.open_with(at, OpenOptions::new().write(true).create_new(true))?;
@@ -183,7 +183,12 @@ impl Folder {
         )
     }
 
-    fn io<T>(&self, doing: fn(&Path) -> Doing<'_>, path: &[u8], act: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+    fn io<T>(
+        &self,
+        doing: fn(&Path) -> FileAction<'_>,
+        path: &[u8],
+        act: impl FnOnce(&Path) -> io::Result<T>,
+    ) -> Result<T> {
         let at = native(if path.is_empty() { b"." } else { path });
         act(&at).or_fail(ErrorCode::Io, doing(&self.root.join(&at)))
     }

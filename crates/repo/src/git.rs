@@ -96,7 +96,7 @@ impl Git {
         .or_fail(ErrorCode::Git, Doing::RunGit)
     }
 
-    pub(crate) fn run(self, doing: Doing<'_>) -> Result<Vec<u8>> {
+    pub(crate) fn run(self, doing: impl Into<Message>) -> Result<Vec<u8>> {
         let output = self.output()?;
         if output.status.success() { Ok(output.stdout) } else { Err(git_failure(doing, &output)) }
     }
@@ -111,7 +111,7 @@ impl Git {
     }
 }
 
-pub(crate) fn git_failure(doing: Doing<'_>, output: &Output) -> Failure {
+pub(crate) fn git_failure(doing: impl Into<Message>, output: &Output) -> Failure {
     let stderr = text(&output.stderr);
     let lines = stderr.lines().map(|line| line.trim().trim_start_matches("fatal: ").trim_start_matches("error: "));
     let cause = lines.filter(|line| !line.is_empty()).take(8).collect::<Vec<_>>().join(" ");

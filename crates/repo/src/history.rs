@@ -107,7 +107,7 @@ impl Repo {
     }
 
     pub fn show(&self, commit: &CommitId) -> Result<Commit> {
-        describe(&find_commit(&self.open()?, commit)?).or_git(Doing::ReadCommit { commit })
+        describe(&find_commit(&self.open()?, commit)?).or_git(Doing::ReadObject { id: &commit.0 })
     }
 
     /// Whether `commit` is `tip` or one of its ancestors.
@@ -148,7 +148,7 @@ pub(crate) fn sereno() -> Result<Signature<'static>, git2::Error> {
 }
 
 pub(crate) fn find_commit<'a>(git: &'a Repository, id: &CommitId) -> Result<git2::Commit<'a>> {
-    find_object(git, id)?.peel_to_commit().or_git(Doing::ReadCommit { commit: id })
+    find_object(git, id)?.peel_to_commit().or_git(Doing::ReadObject { id: &id.0 })
 }
 
 pub(crate) fn reaches(git: &Repository, tip: git2::Oid, commit: git2::Oid) -> Result<bool> {

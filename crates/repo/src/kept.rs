@@ -148,5 +148,5 @@ fn reaching(git: &Repository, name: &str, object: &Object<'_>, before: Option<gi
         let parents: Vec<_> = before.iter().chain(commit).collect();
         git.commit(None, &sereno()?, &sereno()?, &format!("{WRAPPER_SUBJECT}{name}\n"), &tree, &parents)
     };
-    wrap().or_git(Doing::Keep { id: &object.id().to_string() })
+    wrap().or_git(Doing::Update { name })
 }

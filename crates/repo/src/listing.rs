@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use git2::{Repository, Tree};
-use sereno_protocol::{CommitId, ErrorCode, Failure, Result, TreeIsh};
+use sereno_protocol::{CommitId, Failure, Result, TreeIsh};
 
 use crate::Repo;
 use crate::diff::deltas;
 use crate::entry::{Entry, Listing, SUBMODULE};
-use crate::messages::{Hint, RepoError};
+use crate::messages::RepoError;
 use crate::paths::{parents, text};
 use crate::tree::{TreeBuilder, find_tree, listed, tree_id};
 
@@ -31,10 +31,7 @@ impl Repo {
         let listing = self.list(commit)?;
         let submodules = listing.files.iter().filter(|(_, entry)| entry.mode == SUBMODULE);
         let names: Vec<_> = submodules.map(|(path, _)| text(path)).collect();
-        Ok((!names.is_empty()).then(|| {
-            Failure::new(ErrorCode::BadInput, RepoError::HasSubmodules { names: listed(&names) })
-                .hint(Hint::CommitSubmodules)
-        }))
+        Ok((!names.is_empty()).then(|| Failure::from(RepoError::HasSubmodules { names: listed(&names) })))
     }
 
     pub(crate) fn list(&self, treeish: &dyn TreeIsh) -> Result<Arc<Listing>> {

@@ -11,7 +11,7 @@ use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
 
 use crate::Repo;
 use crate::error::{OrGit, present};
-use crate::messages::{Doing, Hint, Lockable, RepoError};
+use crate::messages::{Doing, Lockable, RepoError};
 use crate::paths::{inside, native, text};
 
 /// The list for short changes to refs. A list is a file in the git directory that Sereno's processes lock in turn. It
@@ -114,9 +114,7 @@ impl Locks {
             }
             thread::sleep(PAUSE);
         }
-        Err(Failure::new(ErrorCode::Git, RepoError::LockedByOther { what })
-            .at(lock.display().to_string())
-            .hint(Hint::WaitOrDeleteLock))
+        Err(Failure::from(RepoError::LockedByOther { what }).at(lock.display().to_string()))
     }
 
     fn shorten_list(&mut self, length: u64) -> io::Result<()> {

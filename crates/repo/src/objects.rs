@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use git2::{Oid, Repository, Tree};
-use sereno_protocol::{ErrorCode, Failure, Message, Result};
+use sereno_protocol::{Failure, Message, Result};
 
 use crate::Repo;
 use crate::entry::{FOLDER, SUBMODULE};
 use crate::folder::Folder;
-use crate::messages::{Doing, Hint, RepoError};
+use crate::messages::{Doing, RepoError};
 use crate::paths::text;
 
 /// After this long, git itself treats `gc.pid` as left over from a killed gc.
@@ -110,7 +110,5 @@ fn require(git: &Repository, objects: &BTreeSet<Oid>) -> Result<(), git2::Error>
 }
 
 fn lost(error: git2::Error) -> Failure {
-    Failure::new(ErrorCode::Git, RepoError::ObjectsLost { cause: Message::text(error.message()) })
-        .hint(Hint::WaitForGc)
-        .caused_by(error)
+    Failure::from(RepoError::ObjectsLost { cause: Message::text(error.message()) }).caused_by(error)
 }

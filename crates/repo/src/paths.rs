@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use sereno_protocol::{ErrorCode, Failure};
+use sereno_protocol::Failure;
 
-use crate::messages::{Hint, RepoError};
+use crate::messages::RepoError;
 
 pub(crate) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
@@ -50,6 +50,5 @@ pub(crate) fn inside(path: &str) -> Option<Vec<u8>> {
 }
 
 pub(crate) fn not_inside(path: &str) -> Failure {
-    Failure::new(ErrorCode::BadInput, RepoError::OutsideProject { name: format!("{path:?}") })
-        .hint(Hint::GiveProjectPath)
+    Failure::from(RepoError::OutsideProject { name: format!("{path:?}") })
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use git2::{Reference, Repository};
-use sereno_protocol::{CommitId, ErrorCode, Failure, Result};
+use sereno_protocol::{CommitId, Failure, FileAction, Result};
 
 use crate::Repo;
 use crate::error::{OrGit, found};
 use crate::history::{find_commit, sereno};
 use crate::locks::Locks;
-use crate::messages::{Doing, Hint, RepoError};
+use crate::messages::{Doing, RepoError};
 use crate::objects::new_objects;
 use crate::paths::text;
 use crate::tree::commit_id;
@@ -74,19 +74,19 @@ pub fn tips_in(git_dir: &Path, [one, other]: &[String; 2]) -> Result<[Option<Com
 }
 
 pub(crate) fn moved_meanwhile(branch: &str) -> Failure {
-    Failure::new(ErrorCode::Stale, RepoError::BranchMoved { branch }).hint(Hint::TryAgain)
+    Failure::from(RepoError::BranchMoved { branch })
 }
 
 pub(crate) fn branch_ref(branch: &str) -> Result<String> {
     let name = format!("refs/heads/{branch}");
     if branch.contains('\0') || !Reference::is_valid_name(&name) {
-        return Err(Failure::new(ErrorCode::BadInput, RepoError::BadBranchName { name: format!("{branch:?}") }));
+        return Err(RepoError::BadBranchName { name: format!("{branch:?}") }.into());
     }
     Ok(name)
 }
 
 pub(crate) fn target(git: &Repository, name: &str) -> Result<Option<git2::Oid>> {
-    found(git.refname_to_id(name)).or_git(Doing::Read { path: name.as_ref() })
+    found(git.refname_to_id(name)).or_git(FileAction::Read { path: name.as_ref() })
 }
 
 pub(crate) fn ref_names(git: &Repository) -> Result<Vec<String>> {
@@ -102,9 +102,6 @@ fn refuse_nesting(git: &Repository, name: &str) -> Result<()> {
     let short = |name: &str| name.trim_start_matches("refs/heads/").to_owned();
     match ref_names(git)?.iter().find(|other| within(other, name) || within(name, other)) {
         None => Ok(()),
-        Some(other) => {
-            let message = RepoError::NestedRef { name: &short(name), other: &short(other) };
-            Err(Failure::new(ErrorCode::Conflict, message).hint(Hint::RenameBranch))
-        }
+        Some(other) => Err(RepoError::NestedRef { name: &short(name), other: &short(other) }.into()),
     }
 }

@@ -71,8 +71,6 @@ impl Repo {
             .chain(["origin"])
             .chain(only.copied())
             .find(|name| remotes.contains(name));
-        found
-            .map(str::to_owned)
-            .ok_or_else(|| Failure::new(ErrorCode::Git, RepoError::NoRemote { branch: base }).hint(Hint::AddRemote))
+        found.map(str::to_owned).ok_or_else(|| Failure::from(RepoError::NoRemote { branch: base }))
     }
 }

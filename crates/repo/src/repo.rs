@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use git2::{Config, Index, Repository, RepositoryOpenFlags};
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use crate::entry::Listings;
 use crate::error::OrGit;
 use crate::folder::is_executable;
 use crate::git::{Git, git_failure};
-use crate::messages::{Doing, Hint, RepoError};
+use crate::messages::{Doing, RepoError};
 use crate::paths::native;
 
 #[derive(Clone)]
@@ -35,9 +35,8 @@ impl fmt::Debug for Repo {
 impl Repo {
     /// Finds the repository that holds `path`. `env` is the user's environment, for `git`.
     pub fn discover(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
-        let outside = |message: RepoError<'_>| Failure::new(ErrorCode::NotARepository, message).hint(Hint::GoToProject);
         if !path.is_dir() {
-            return Err(outside(RepoError::NotAFolder { path }));
+            return Err(RepoError::NotAFolder { path }.into());
         }
         let output = Git::plain(path, env)
             .args(["rev-parse", "--is-bare-repository", "--path-format=absolute"])
@@ -51,10 +50,10 @@ impl Repo {
                 repo.refuse_other_formats()?;
                 Ok(repo)
             }
-            [b"true", ..] => Err(unusable(RepoError::Bare { path }, Hint::Clone)),
-            _ if output.status.success() => Err(unusable(RepoError::LineBreakInPath { path }, Hint::RenameFolder)),
+            [b"true", ..] => Err(RepoError::Bare { path }.into()),
+            _ if output.status.success() => Err(RepoError::LineBreakInPath { path }.into()),
             _ if output.stderr.starts_with(b"fatal: not a git repository (or any") => {
-                Err(outside(RepoError::NotInARepository { path }))
+                Err(RepoError::NotInARepository { path }.into())
             }
             _ => Err(git_failure(Doing::OpenRepository { path }, &output)),
         }
@@ -62,7 +61,7 @@ impl Repo {
 
     /// Creates a repository at `path`, unless `path` is a repository's root or a non-empty folder inside one.
     pub fn create(path: &Path, env: &BTreeMap<String, String>) -> Result<Self> {
-        let doing = Doing::Create { path };
+        let doing = FileAction::Make { path };
         fs::create_dir_all(path).or_fail(ErrorCode::Io, doing)?;
         if fs::read_dir(path).or_fail(ErrorCode::Io, doing)?.next().is_some() {
             match Self::discover(path, env) {
@@ -110,18 +109,14 @@ impl Repo {
     }
 
     fn refuse_other_formats(&self) -> Result<()> {
-        let config = Config::open(&self.common.join("config")).or_git(Doing::ReadRepositorySettings)?;
+        let config = Config::open(&self.common.join("config")).or_git(Doing::ReadGitSettings)?;
         let differs = |key, usual| config.get_string(key).ok().filter(|format| format != usual);
         if let Some(format) = differs("extensions.objectformat", "sha1") {
-            return Err(unusable(RepoError::ObjectFormat { path: &self.root, format: &format }, Hint::UseSha1));
+            return Err(RepoError::ObjectFormat { path: &self.root, format: &format }.into());
         }
         if let Some(format) = differs("extensions.refstorage", "files") {
-            return Err(unusable(RepoError::RefFormat { path: &self.root, format: &format }, Hint::MigrateRefs));
+            return Err(RepoError::RefFormat { path: &self.root, format: &format }.into());
         }
         Ok(())
     }
-}
-
-fn unusable(message: RepoError<'_>, hint: Hint) -> Failure {
-    Failure::new(ErrorCode::BadInput, message).hint(hint)
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use git2::{Repository, Tree};
-use sereno_protocol::{CommitId, ErrorCode, Failure, Message, Result, TreeId, TreeIsh};
+use sereno_protocol::{CommitId, Failure, FileAction, Message, Result, TreeId, TreeIsh};
 
 use crate::Repo;
 use crate::entry::{EXECUTABLE, Entry, FILE, FOLDER, SUBMODULE};
 use crate::error::{OrGit, found};
 use crate::git::git_failure;
 use crate::messages::{Doing, RepoError};
-use crate::paths::{inside, native, not_inside, text};
+use crate::paths::{inside, native, not_inside};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TreeEdit {
@@ -49,7 +49,7 @@ impl Repo {
         let Some(inside) = inside(path) else { return Ok(None) };
         let entry = entry_at(&find_tree(&git, treeish)?, &inside)?;
         let file = entry.filter(|entry| ![FOLDER, SUBMODULE].contains(&entry.mode));
-        file.map(|file| Ok(git.find_blob(file.id).or_git(Doing::Read { path: path.as_ref() })?.content().to_vec()))
+        file.map(|file| Ok(git.find_blob(file.id).or_git(FileAction::Read { path: path.as_ref() })?.content().to_vec()))
             .transpose()
     }
 
@@ -74,7 +74,7 @@ impl Repo {
             let entry = match edit {
                 TreeEdit::Write { bytes, .. } => {
                     let executable = entry_at(&tree, &path)?.is_some_and(|old| old.mode == EXECUTABLE);
-                    let id = git.blob(bytes).or_git(Doing::Store { name: &text(&path) })?;
+                    let id = git.blob(bytes).or_git(FileAction::Write { path: &native(&path) })?;
                     Some(Entry { mode: if executable { EXECUTABLE } else { FILE }, id })
                 }
                 TreeEdit::Take { from, .. } => entry_at(&find_tree(&git, from)?, &path)?,
@@ -158,15 +158,15 @@ pub(crate) fn find_object<'a>(git: &'a Repository, id: &dyn TreeIsh) -> Result<g
     let object = found(git2::Oid::from_str(id.hex()).and_then(|id| git.find_object(id, None)));
     object
         .or_git(Doing::ReadObject { id: id.hex() })?
-        .ok_or_else(|| Failure::new(ErrorCode::NotFound, RepoError::ObjectMissing { id: id.hex() }))
+        .ok_or_else(|| Failure::from(RepoError::ObjectMissing { id: id.hex() }))
 }
 
 pub(crate) fn find_tree<'a>(git: &'a Repository, treeish: &dyn TreeIsh) -> Result<Tree<'a>> {
-    find_object(git, treeish)?.peel_to_tree().or_git(Doing::ReadTreeOf { id: treeish.hex() })
+    find_object(git, treeish)?.peel_to_tree().or_git(Doing::ReadObject { id: treeish.hex() })
 }
 
 pub(crate) fn entry_at(tree: &Tree<'_>, path: &[u8]) -> Result<Option<Entry>> {
-    let entry = found(tree.get_path(&native(path))).or_git(Doing::LookUp { name: &text(path) })?;
+    let entry = found(tree.get_path(&native(path))).or_git(FileAction::Read { path: &native(path) })?;
     Ok(entry.as_ref().map(Entry::of))
 }
 

@@ -20,7 +20,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeId};
+use sereno_protocol::{CommitId, ErrorCode, FileAction, OrFail, Result, TreeId};
 
 use crate::Repo;
 use crate::checkout::{Checkout, Staged};
@@ -146,7 +146,7 @@ impl<'a> CheckoutUpdate<'a> {
             file.as_file().sync_data()?;
             fs::rename(file.path(), self.dir.join(JOURNAL))
         };
-        write().or_fail(ErrorCode::Io, Doing::Write { path: &self.dir.join(JOURNAL) })
+        write().or_fail(ErrorCode::Io, FileAction::Write { path: &self.dir.join(JOURNAL) })
     }
 
     fn apply(&self) -> Result<()> {
@@ -174,7 +174,7 @@ impl<'a> CheckoutUpdate<'a> {
         let doing = Doing::UpdateFiles { path: &self.checkout.root };
         let scratch = tempfile::tempdir_in(&self.dir).or_fail(ErrorCode::Io, doing)?;
         let (index, copy) = (self.checkout.git_dir.join("index"), scratch.path().join("index"));
-        present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, Doing::CopyIndex)?;
+        present(copy_index(&index, &copy)).or_fail(ErrorCode::Io, Doing::ReadIndex)?;
         // In a sparse index git would add an entry beside the folder entry that covers it. The user's git collapses it.
         let update = || self.checkout.git(Some(&copy)).settings(["index.sparse=false"]).args(["update-index"]);
 

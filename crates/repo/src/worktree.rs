@@ -21,7 +21,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{CommitId, ErrorCode, Failure, OrFail, Result, TreeId};
+use sereno_protocol::{CommitId, ErrorCode, Failure, FileAction, OrFail, Result, TreeId};
 use tempfile::TempDir;
 
 use crate::Repo;
@@ -172,7 +172,7 @@ impl Worktree {
             return own.unlock(b"tree").map(|()| true);
         }
         own.remove(b"tree")?;
-        fs::create_dir(&self.tree).or_fail(ErrorCode::Io, Doing::Create { path: &self.tree })?;
+        fs::create_dir(&self.tree).or_fail(ErrorCode::Io, FileAction::Make { path: &self.tree })?;
         Ok(false)
     }
 
@@ -185,7 +185,7 @@ impl Worktree {
     /// Reads the last reset. If `git gc` has pruned its tree, uses its head's, so that the files can still be saved.
     fn base(&self) -> Result<Base> {
         let saved = present(fs::read(self.dir.join("base")))
-            .or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join("base") })?;
+            .or_fail(ErrorCode::Io, FileAction::Read { path: &self.dir.join("base") })?;
         let saved = text(&saved.unwrap_or_default());
         let mut words = saved.split_whitespace();
         let head = words.next().map(|id| CommitId(id.to_owned())).filter(|id| self.repo.tree_of(id).is_ok());
@@ -210,6 +210,6 @@ impl Worktree {
             }
             fs::rename(draft, self.dir.join("base"))
         };
-        write().or_fail(ErrorCode::Io, Doing::Write { path: &self.dir.join("base") })
+        write().or_fail(ErrorCode::Io, FileAction::Write { path: &self.dir.join("base") })
     }
 }

@@ -99,7 +99,7 @@ impl LeftOut {
     /// The paths that differ between two trees, less Sereno's own files.
     pub fn users_files(&self, repo: &Repo, before: &dyn TreeIsh, after: &dyn TreeIsh) -> Result<Vec<String>> {
         let own = self.own_files(repo, before, after)?;
-        let paths = repo.changes(before, after)?.into_iter().map(|(path, _)| path);
+        let paths = repo.changed_paths(before, after)?.into_iter();
         Ok(paths.filter(|path| !own.iter().any(|file| file.path == *path)).collect())
     }
 

@@ -90,6 +90,20 @@ fn accepted_features_that_the_user_squashes_under_ones_message_and_then_edits_st
 }
 
 #[test]
+fn a_feature_stays_accepted_when_the_work_branch_gets_another_copy_of_its_commit() {
+    let world = World::new();
+    world.build(&[feature(1, &[])]);
+    world.commit(&[("newer.txt", "")]);
+    let earlier_tip = world.git(&["rev-parse", "sereno/shop"]);
+    world.sereno(&["accept"]).exits(0);
+    let message = world.git(&["log", "-1", "--format=Now %B", "main"]);
+    by_hand(&world, &[], &["commit", "-q", "--amend", "-m", &message]);
+    assert_eq!(of_each(&world, "accepted"), [true]);
+    world.git(&["branch", "-f", "sereno/shop", &earlier_tip]);
+    assert_eq!(of_each(&world, "accepted"), [true]);
+}
+
+#[test]
 fn a_merge_shows_as_accepted_until_the_user_takes_it_back() {
     let world = World::new();
     world.build(&[feature(1, &[]), feature(2, &[1])]);

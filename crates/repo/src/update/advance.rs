@@ -42,8 +42,7 @@ impl Repo {
         if let Some(from) = from
             && !self.contains(to, from)?
         {
-            let message = RepoError::NotAFastForward { commit: to.short(), branch };
-            return Err(Failure::new(ErrorCode::Conflict, message));
+            return Err(RepoError::NotAFastForward { commit: to.short(), branch }.into());
         }
         let before = self.tree_or_empty(from)?;
         let _only_one = self.lock_updates()?;
@@ -89,7 +88,7 @@ impl Checkout<'_> {
                 0 => RepoError::Unfinished { path, operation },
                 _ => RepoError::UnfinishedWithConflicts { path, operation, names: listed(&unmerged) },
             };
-            return Err(Failure::new(ErrorCode::Uncommitted, message).hint(Hint::FinishOrAbort));
+            return Err(message.into());
         }
 
         let git = self.repo.open()?;
@@ -98,13 +97,12 @@ impl Checkout<'_> {
 
         if !uncommitted.in_the_way.is_empty() {
             let names: Vec<_> = uncommitted.in_the_way.iter().map(|path| text(path)).collect();
-            let message = RepoError::WouldOverwrite { path, names: listed(&names) };
-            return Err(Failure::new(ErrorCode::Uncommitted, message).hint(Hint::CommitOrMoveAway));
+            return Err(RepoError::WouldOverwrite { path, names: listed(&names) }.into());
         }
 
         let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, Doing::CreateTemporaryFolder)?;
         let index = scratch.path().join("index");
-        present(copy_index(&self.git_dir.join("index"), &index)).or_fail(ErrorCode::Io, Doing::CopyIndex)?;
+        present(copy_index(&self.git_dir.join("index"), &index)).or_fail(ErrorCode::Io, Doing::ReadIndex)?;
         self.try_read_tree(&index, from, to, &uncommitted.replaced)
             .map_err(|failure| Failure { code: ErrorCode::Uncommitted, ..failure }.hint(Hint::CommitOrMoveAway))?;
         Ok(staged)

@@ -5,11 +5,10 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use git2::ObjectType;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use crate::error::{OrGit, present};
 use crate::folder::{FileKind, Folder, is_executable};
-use crate::messages::Doing;
 use crate::paths::{native, parents};
 
 /// A file is copied to this name beside its destination, then renamed.
@@ -19,7 +18,7 @@ pub(super) const A_FOLDER: &str = "folder";
 
 /// A value that changes with any edit to the file. None if it does not exist.
 pub(super) fn fingerprint(file: &Path) -> Result<Option<String>> {
-    let doing = Doing::Read { path: file };
+    let doing = FileAction::Read { path: file };
     let Some(found) = present(file.symlink_metadata()).or_fail(ErrorCode::Io, doing)? else { return Ok(None) };
     Ok(Some(if found.is_symlink() {
         format!("link {:?}", fs::read_link(file).or_fail(ErrorCode::Io, doing)?)
@@ -37,7 +36,7 @@ pub(super) fn back_up(file: &Path, backup: &Path) -> Result<()> {
         let partial = backup.with_file_name(PARTIAL_COPY);
         copy(file, &partial).and_then(|()| fs::rename(partial, backup))
     };
-    fs::hard_link(file, backup).or_else(|_| copied()).or_fail(ErrorCode::Io, Doing::Read { path: file })
+    fs::hard_link(file, backup).or_else(|_| copied()).or_fail(ErrorCode::Io, FileAction::Read { path: file })
 }
 
 /// Moves the file at `path` to `backup`, and removes the folders that this leaves empty.
@@ -50,7 +49,7 @@ pub(super) fn take_away(root: &Path, path: &[u8], backup: &Path) -> Result<()> {
             }
             moved => moved,
         }
-        .or_fail(ErrorCode::Io, Doing::Remove { path: &file })?,
+        .or_fail(ErrorCode::Io, FileAction::Remove { path: &file })?,
         // A submodule's folder goes only if it is empty.
         Some(FileKind::Folder) => _ = fs::remove_dir(&file),
         Some(FileKind::Special) | None => return Ok(()),
@@ -108,7 +107,7 @@ fn put_by(source: &Path, root: &Path, path: &[u8], place: impl Fn(&Path, &Path) 
         }
         place(source, &file)
     };
-    put().or_fail(ErrorCode::Io, Doing::Write { path: &file })
+    put().or_fail(ErrorCode::Io, FileAction::Write { path: &file })
 }
 
 fn remove_empty_folders(folder: &Path) -> io::Result<()> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use git2::ObjectType;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use crate::checkout::{Checkout, Staged};
 use crate::diff::Delta;
@@ -76,7 +76,7 @@ impl Uncommitted {
         let mut filtered = hashes(checkout, on_disk.iter().filter(|(_, link)| !link).map(|(delta, _)| &delta.path))?;
         for (Delta { path, old, new, .. }, link) in on_disk {
             let file = checkout.root.join(native(path));
-            let doing = Doing::Read { path: &file };
+            let doing = FileAction::Read { path: &file };
             let raw = if link {
                 blob_id(fs::read_link(&file).or_fail(ErrorCode::Io, doing)?.as_os_str().as_encoded_bytes())?
             } else {
@@ -107,7 +107,7 @@ impl Uncommitted {
 }
 
 fn blob_id(bytes: &[u8]) -> Result<git2::Oid> {
-    git2::Oid::hash_object(ObjectType::Blob, bytes).or_git(Doing::HashFile)
+    git2::Oid::hash_object(ObjectType::Blob, bytes).or_git(Doing::CompareUncommitted)
 }
 
 /// The id that each file would get from `git add`, after filters and line ends.

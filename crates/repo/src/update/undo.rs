@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use sereno_protocol::{CommitId, ErrorCode, Message, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, FileAction, Message, OrFail, Result};
 
 use super::{Change, CheckoutUpdate, FOLDER, IndexEntry, JOURNAL, Journal, Version, files};
 use crate::Repo;
@@ -38,7 +38,7 @@ impl Repo {
     pub(crate) fn clean_up_updates(&self) -> Result<()> {
         for checkout in &self.checkouts()? {
             let folder = checkout.git_dir.join(FOLDER);
-            let doing = Doing::Read { path: &folder };
+            let doing = FileAction::Read { path: &folder };
             let Some(dirs) = present(fs::read_dir(&folder)).or_fail(ErrorCode::Io, doing)? else { continue };
             for dir in dirs {
                 clean_up_update(checkout, dir.or_fail(ErrorCode::Io, doing)?.path())?;
@@ -52,7 +52,7 @@ impl Repo {
 
 fn clean_up_update(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
     let (repo, file) = (checkout.repo, dir.join(JOURNAL));
-    let doing = Doing::Read { path: &file };
+    let doing = FileAction::Read { path: &file };
     let Some(bytes) = present(fs::read(&file)).or_fail(ErrorCode::Io, doing)? else { return Ok(()) };
     let journal: Journal = serde_json::from_slice(&bytes).or_fail(ErrorCode::Io, doing)?;
     let has_moved = match repo.tip(&journal.branch)? {
@@ -62,7 +62,7 @@ fn clean_up_update(checkout: &Checkout<'_>, dir: PathBuf) -> Result<()> {
     if !has_moved {
         CheckoutUpdate { checkout, dir, journal }.undo()?;
     }
-    fs::remove_file(&file).or_fail(ErrorCode::Io, Doing::Remove { path: &file })
+    fs::remove_file(&file).or_fail(ErrorCode::Io, FileAction::Remove { path: &file })
 }
 
 impl CheckoutUpdate<'_> {

@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use super::Worktree;
 use crate::error::present;
 use crate::folder::Folder;
-use crate::messages::Doing;
 
 const PATTERNS: &str = "also-ignored";
 
@@ -24,7 +23,7 @@ impl Worktree {
 
     pub(super) fn write_exclude(&self) -> Result<()> {
         let own = present(fs::read(self.dir.join(PATTERNS)))
-            .or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join(PATTERNS) })?;
+            .or_fail(ErrorCode::Io, FileAction::Read { path: &self.dir.join(PATTERNS) })?;
         let usual = self.ignored.patterns.join("\n");
         Folder::open(&self.dir)?.write(b"exclude", &[usual.as_bytes(), b"\n", &own.unwrap_or_default()].concat())
     }

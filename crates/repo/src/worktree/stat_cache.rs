@@ -6,13 +6,12 @@ use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use cap_std::fs::Metadata;
-use sereno_protocol::{ErrorCode, OrFail, Result};
+use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
 use super::Worktree;
 use crate::entry::Entry;
 use crate::error::present;
 use crate::folder::Folder;
-use crate::messages::Doing;
 
 const FILE: &str = "stat-cache";
 
@@ -48,7 +47,8 @@ impl Worktree {
     /// A lost or damaged cache is harmless: it only costs the time to compare the files.
     pub(super) fn stat_cache(&self) -> Result<StatCache> {
         let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
-        let bytes = fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, Doing::Read { path: &self.dir.join(FILE) })?;
+        let bytes =
+            fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, FileAction::Read { path: &self.dir.join(FILE) })?;
         let all = bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect();
         Ok(StatCache { all, written: changed(&file) })
     }
@@ -57,7 +57,7 @@ impl Worktree {
         let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|stat_entry| stat_entry.0.to_le_bytes()));
         // Writing over the old file would have ext4 wait for the disk.
         let written = present(fs::remove_file(&file)).and_then(|_| fs::write(&file, bytes.collect::<Vec<_>>()));
-        written.or_fail(ErrorCode::Io, Doing::Write { path: &file })
+        written.or_fail(ErrorCode::Io, FileAction::Write { path: &file })
     }
 }
 

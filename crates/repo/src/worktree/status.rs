@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sereno_protocol::{ErrorCode, Failure, Result, TreeId};
+use sereno_protocol::{Result, TreeId};
 
 use super::temp_index::TempIndex;
 use super::{Base, Worktree};
 use crate::entry::Listing;
 use crate::folder::Folder;
-use crate::messages::{Doing, Hint, RepoError};
+use crate::messages::{Doing, RepoError};
 use crate::paths::{inside, name, not_inside, parents, text};
 use crate::tree::{TreeBuilder, find_tree, tree_id};
 
@@ -67,7 +67,7 @@ impl Worktree {
     fn status(&self) -> Result<DiskStatus> {
         let folder = Folder::open(&self.tree)?;
         let Base { tree: base, finished: true, .. } = self.base()? else {
-            return Err(Failure::new(ErrorCode::WrongState, RepoError::ResetUnfinished).hint(Hint::TryAgain));
+            return Err(RepoError::ResetUnfinished.into());
         };
         let tree = self.repo.list(&base)?;
         let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;

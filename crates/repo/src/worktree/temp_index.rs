@@ -61,7 +61,7 @@ impl TempIndex<'_> {
     }
 
     pub(super) fn entries(&self) -> Result<BTreeMap<Vec<u8>, Entry>> {
-        let index = Index::open(&self.file()).or_git(Doing::ReadTemporaryIndex)?;
+        let index = Index::open(&self.file()).or_git(Doing::ReadIndex)?;
         Ok(index.iter().map(|file| (file.path.clone(), Entry::indexed(&file))).collect())
     }
 

@@ -12,7 +12,7 @@ use crate::folder::{Folder, copy_index};
 use crate::messages::Doing;
 use crate::paths::native;
 
-const DOING: Doing = Doing::WriteGitFolder;
+const DOING: Doing = Doing::WriteWorktree;
 const CONFIG: &str = "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tquotePath = false\n[gc]\n\tauto = 0\n";
 
 impl Worktree {
