@@ -3,8 +3,9 @@ import { memo } from "react";
 import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
 import { DiffStat, FeatureName, Verdict } from "../components/Marks";
+import { withCode } from "../components/sentence";
 import { useNow } from "../hooks/useNow";
-import { t, translate } from "../i18n/catalogue";
+import { t } from "../i18n/catalogue";
 import { costText, durationText, featureTags, joinDots } from "../i18n/format";
 import { STAGES } from "../project/labels";
 import { stagesOf } from "../project/selectors";
@@ -57,7 +58,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="amber">{t("ui-board-asks")}</span> {translate(question.why)}
+          <span className="amber">{t("ui-board-asks")}</span> {withCode(question.why)}
         </p>
         <div className="row">
           <Button size="xs" onClick={() => navigate({ screen: "inbox" })} data-testid="go-answer">
@@ -82,7 +83,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
     return (
       <>
         <p className="muted reason">
-          <span className="red">{t("ui-board-blocked-prefix")}</span> {translate(feature.reason ?? "")}
+          <span className="red">{t("ui-board-blocked-prefix")}</span> {withCode(feature.reason ?? "")}
         </p>
         <div className="row">
           <Retry project={id} feature={feature} />

@@ -42,7 +42,7 @@ interface StageListProps {
 function shortSummary(evidence: Evidence): ReactNode {
   if (!isSummaryRedundant(evidence)) return sentence(evidence.summary);
   const counts = evidence.kind !== "tripwire" && evidence.command?.counts;
-  return counts && countsText(counts);
+  return counts ? countsText(counts) : evidence.kind === "verify" && evidence.command?.command;
 }
 
 function StageList({ feature: { brief, stage, status }, evidence, onOpen }: StageListProps): ReactNode {

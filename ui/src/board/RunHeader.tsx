@@ -14,6 +14,7 @@ import { useSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
+import { isMessage } from "../i18n/codes";
 import { dollars, durationText, featureTags, timeText } from "../i18n/format";
 import { RUN_STATES } from "../project/labels";
 import { activeRun, awaitsReview, hasWorkLeft } from "../project/selectors";
@@ -30,7 +31,14 @@ function Waiting({ wait }: { wait: Wait }): ReactNode {
   const countdown =
     left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : durationText(left * 1000);
   const time = timeText(wait.until);
-  const startsLater = typeof wait.reason !== "string" && wait.reason.code === "events-starts-later";
+  const startsLater = isMessage(wait.reason, "startsLater");
+  // Such a wait is extended until the problem clears, so its end says nothing.
+  if (isMessage(wait.reason, "machineProblem"))
+    return (
+      <Notice tone="amber" title={t("ui-board-retrying")} testId="wait">
+        {sentence(wait.reason)}
+      </Notice>
+    );
   return (
     <Notice
       tone="blue"

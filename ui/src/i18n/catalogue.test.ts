@@ -2,6 +2,7 @@ import { Visitor, parseSync } from "vite";
 import { afterEach, expect, test } from "vitest";
 import english from "./en";
 import { labelOf, loadCatalogue, t, translate } from "./catalogue";
+import { CODES } from "./codes";
 
 const sources = Object.entries(
   import.meta.glob<string>(["../**/*.{ts,tsx}", "!../**/*.test.*"], { eager: true, query: "?raw", import: "default" }),
@@ -70,6 +71,16 @@ test("a message is translated with the messages and lists in it, and is its own 
   await loadCatalogue("es");
   expect(translate(message)).toBe("a.py, coste desconocido y 12345 más");
   expect(translate("cost unknown")).toBe("cost unknown");
+});
+
+test("the codes that the UI reacts to are in the catalogue", async () => {
+  await loadCatalogue("es");
+  const args = { path: "", cause: "", base: "", branch: "" };
+  expect(
+    Object.values(CODES)
+      .flat()
+      .filter((code) => translate({ code, args, text: "" }) === ""),
+  ).toEqual([]);
 });
 
 test("a message whose code or parameter the catalogue lacks is shown in English", async () => {

@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { Dialog } from "../components/Dialog";
 import { FeatureName, Verdict } from "../components/Marks";
 import { Notice } from "../components/Notice";
-import { labelOf, t, translate } from "../i18n/catalogue";
+import { withCode } from "../components/sentence";
+import { labelOf, t } from "../i18n/catalogue";
 import { featureTag } from "../i18n/format";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
 import { fullyProven } from "./order";
@@ -60,7 +61,13 @@ export function AcceptDialog({ base, onAccept, onClose, ...opened }: AcceptDialo
             {unproven.map(({ brief, flags: [flag] }) => (
               <p key={brief.id}>
                 {featureTag(brief.id)}{" "}
-                {flag ? `${labelOf("flag", flag.kind)}: ${translate(flag.text)}` : t("ui-common-not-proven")}
+                {flag ? (
+                  <>
+                    {labelOf("flag", flag.kind)}: {withCode(flag.text)}
+                  </>
+                ) : (
+                  t("ui-common-not-proven")
+                )}
               </p>
             ))}
           </Notice>

@@ -6,7 +6,7 @@ import { Markdown } from "../components/Markdown";
 import { Mark } from "../components/Marks";
 import { Notice } from "../components/Notice";
 import { Section } from "../components/Section";
-import { sentence } from "../components/sentence";
+import { sentence, withCode } from "../components/sentence";
 import { FilePreview } from "../diff/FilePreview";
 import { labelOf, t, translate } from "../i18n/catalogue";
 import { costText, countsText, durationText, joinDots, shortId } from "../i18n/format";
@@ -74,8 +74,7 @@ function EvidenceRow({ project, evidence, label, diffFiles, agent }: EvidenceRow
             <OutputButton
               {...{ session, agent }}
               title={label}
-              unstyled
-              className="link small"
+              asLink
               aria-label={t("ui-review-output-of", { label })}
               data-testid="open-output"
             >
@@ -122,7 +121,8 @@ interface ProofProps {
 }
 
 export function Proof({ project, feature, detail, diffFiles }: ProofProps): ReactNode {
-  const failed = detail.evidence.filter(({ held }) => !held);
+  const inProof = new Set(detail.proof.map(({ at, kind }) => `${at} ${kind}`));
+  const failed = detail.evidence.filter(({ held, at, kind }) => !held && !inProof.has(`${at} ${kind}`));
   const routine = detail.proof.filter(isRoutine);
   const notable = detail.proof
     .filter((evidence) => !isRoutine(evidence))
@@ -146,7 +146,7 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
         <div className="stack tight">
           {feature.flags.map(({ kind, text }, at) => (
             <Notice key={at} tone="amber" title={labelOf("flag", kind)} testId="flag">
-              {translate(text)}
+              {withCode(text)}
               {diffFiles.paths
                 .filter((path) => translate(text).includes(path))
                 .map((path) => (

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { DiffStat, FeatureName, Verdict } from "../components/Marks";
-import { t, translate } from "../i18n/catalogue";
+import { withCode } from "../components/sentence";
+import { t } from "../i18n/catalogue";
 import type { FeatureId, FeatureView } from "../protocol";
 import { isRisky } from "./order";
 
@@ -48,7 +49,7 @@ export function Queue({ queue, accepted, selected, onSelect }: QueueProps): Reac
                   )}
                 </span>
                 {!feature.accepted && feature.flags[0] && (
-                  <span className="flag-text muted small">{translate(feature.flags[0].text)}</span>
+                  <span className="flag-text muted small">{withCode(feature.flags[0].text)}</span>
                 )}
               </button>
             ))}

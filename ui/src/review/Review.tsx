@@ -98,7 +98,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {t("ui-review-hand-to-agent")}
     </StartRun>
   );
-  // The executor's hint names the command that the button stands for.
+  // The executor's hint names a command, and here the button does that.
   const failure =
     resolve && !activeRun(project) && request.failure
       ? { ...request.failure, hint: t("ui-review-refused-accept-hint") }

@@ -3,6 +3,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import type { RequestState } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
+import { isMessage } from "../i18n/codes";
 import { featureTags } from "../i18n/format";
 import type { Command, FeatureId, Finding, ProjectId, Shown } from "../protocol";
 
@@ -35,10 +36,11 @@ export function useDecisions(project: ProjectId, base: string, onDecided: (ids: 
     setDone(outcomes[command.type]);
     onDecided(features);
   }
+  const { code, hint = null } = request.failure ?? {};
   return {
     request,
     done,
-    needsAgent: request.failure?.code === "conflict" || request.failure?.code === "check_failed",
+    needsAgent: (code === "conflict" || code === "check_failed") && !isMessage(hint, "baseBranchFails"),
     accept: (name, features) =>
       request.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
     reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),

@@ -1,7 +1,6 @@
 import "./session.css";
 
 import { Button, Tabs } from "@mantine/core";
-import type { ButtonProps } from "@mantine/core";
 import { Suspense, lazy, useState } from "react";
 import type { ReactNode } from "react";
 import { Dialog } from "../components/Dialog";
@@ -66,19 +65,27 @@ export function AgentSession({ session }: { session: SessionId }): ReactNode {
   );
 }
 
-interface OutputButtonProps extends ButtonProps {
+interface OutputButtonProps {
+  variant?: "subtle";
+  children: string;
   session: SessionId;
   title: string;
   /** An agent's session also has activity and a prompt. */
   agent?: boolean;
+  asLink?: boolean;
 }
 
 /** Opens a session's output in a dialog. */
-export function OutputButton({ session, title, agent, ...button }: OutputButtonProps): ReactNode {
+export function OutputButton({ session, title, agent, asLink, ...button }: OutputButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const show = (): void => setOpen(true);
   return (
     <>
-      <Button size="xs" {...button} onClick={() => setOpen(true)} />
+      {asLink ? (
+        <button type="button" className="link small" {...button} onClick={show} />
+      ) : (
+        <Button size="xs" {...button} onClick={show} />
+      )}
       {open && (
         <Dialog onClose={() => setOpen(false)} title={title} size={940}>
           <div className="session-frame" data-testid="output-dialog">

@@ -47,6 +47,7 @@ ui-board-retry-button = Retry…
 ui-board-retry-help = It gets fresh attempts in the run that is going, or else in the next one that you start.
 ui-board-retry-note = A note for its next agent (optional)
 ui-board-retry-title = Retry { $feature }
+ui-board-retrying = Waiting, and trying again
 ui-board-review-features =
     { $n ->
         [one] Review 1 feature

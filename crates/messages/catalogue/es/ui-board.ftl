@@ -47,6 +47,7 @@ ui-board-retry-button = Reintentar…
 ui-board-retry-help = Tendrá nuevos intentos en la ejecución en marcha o, si no la hay, en la próxima que inicies.
 ui-board-retry-note = Una nota para su próximo agente (opcional)
 ui-board-retry-title = Reintentar { $feature }
+ui-board-retrying = En espera, y volviendo a intentarlo
 ui-board-review-features =
     { $n ->
         [one] Revisar 1 función
