@@ -62,7 +62,7 @@ pub fn log_and_move(
         if is_held_back { Err(cancelled()) } else { Ok(Some(LogEvent::Intended { intent })) }
     })?;
     match act() {
-        Ok(()) => project.record_even_unstored(LogEvent::Settled { happened: true }),
+        Ok(()) => project.record_or_only_apply(LogEvent::Settled { happened: true }),
         Err(failure) => return settle(project).and(Err(failure)),
     }
     Ok(())

@@ -61,7 +61,7 @@ struct BaseBranch<'a> {
     repo: &'a Repo,
     plan: &'a PlanState,
     tip: CommitId,
-    /// The newest commit that it had then and still has.
+    /// The merge base of its old and new tips.
     shared: Option<CommitId>,
     /// Its commits since, newest first.
     new_commits: Vec<Commit>,
@@ -106,7 +106,7 @@ impl<'a> BaseBranch<'a> {
         Ok(())
     }
 
-    /// Finds the features for which one new commit holds all the work branch's changes up to them.
+    /// Finds the features that the user squashed into one commit.
     fn find_squashes(&self, features: &mut [ObservedFeature]) -> Result<()> {
         let Self { repo, plan, .. } = *self;
         let mut known: BTreeSet<_> = plan.landed().map(|(.., landing)| landing.commit.clone()).collect();

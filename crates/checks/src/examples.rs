@@ -10,7 +10,7 @@ pub fn run_examples_again(workspace: &Workspace) -> Result<()> {
     let shown = project.with_plan(|plan| {
         plan.examples
             .iter()
-            .filter(|attached| plan.can_show(&attached.example.requirement))
+            .filter(|attached| plan.is_requirement_built(&attached.example.requirement))
             .cloned()
             .collect::<Vec<_>>()
     })?;

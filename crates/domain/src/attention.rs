@@ -13,7 +13,7 @@ impl Project {
             Some(state) if state.manual_checkout.is_some() => Some(UserAction::HandBack),
             _ if plan.status(feature) == Status::Blocked => Some(UserAction::Retry),
             _ if plan.holds_dependants(feature) => Some(UserAction::Release),
-            _ => self.permissions.parks(&feature.id).then_some(UserAction::Answer),
+            _ => self.permissions.holds_back(&feature.id).then_some(UserAction::Answer),
         }
     }
 

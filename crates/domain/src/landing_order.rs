@@ -15,7 +15,8 @@ impl Project {
         };
         plan.feature_states.iter().any(|(other, feature_state)| {
             let is_ahead = (feature_state.used.conflicts, Reverse(other)) > (own.used.conflicts, Reverse(id));
-            let is_working = feature_state.active && feature_state.landing.is_none() && !self.permissions.parks(other);
+            let is_working =
+                feature_state.active && feature_state.landing.is_none() && !self.permissions.holds_back(other);
             let mut conflicted =
                 feature_state.work.iter().flat_map(|work| &work.conflicted).flat_map(|merge| &merge.files);
             is_ahead && is_working && conflicted.any(|path| files.contains(path))

@@ -30,7 +30,7 @@ impl Permissions {
         self.open.iter().find(|question| question.permissions.contains(permission))
     }
 
-    pub fn parks(&self, feature: &FeatureId) -> bool {
+    pub fn holds_back(&self, feature: &FeatureId) -> bool {
         self.open.iter().any(|question| question.parks && question.feature.as_ref() == Some(feature))
     }
 

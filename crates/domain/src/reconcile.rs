@@ -81,7 +81,7 @@ pub enum Refusal {
         id: FeatureId,
         commit: CommitId,
     },
-    /// These two are given once, so that the user can look at what would now be delivered.
+    /// This and `ChangedByHand` refuse only the first time, so that the user can look at what would now be delivered.
     BackForReview {
         features: Vec<FeatureId>,
     },

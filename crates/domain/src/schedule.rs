@@ -51,14 +51,16 @@ impl Project {
         }
 
         let ready = plan.ready(&run.limits.scope);
-        let (parked, ready): (Vec<_>, Vec<_>) = ready.partition(|feature| self.permissions.parks(&feature.id));
-        let working = active.iter().filter(|id| run.limits.exclusive || !self.permissions.parks(id)).count();
+        let (awaiting_answer, ready): (Vec<_>, Vec<_>) =
+            ready.partition(|feature| self.permissions.holds_back(&feature.id));
+        let working = active.iter().filter(|id| run.limits.exclusive || !self.permissions.holds_back(id)).count();
         let full =
             working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
         let may_start = !full && !run.keeps_blocking();
         let collides =
             |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
-        let between = plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
+        let idle_loop =
+            plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
         // A task that was blocked in an earlier run does not keep this run from ending as done.
         let given_up = |feature: &Feature| {
             plan.is_task(&feature.id)
@@ -68,14 +70,14 @@ impl Project {
         match ready.iter().find(|feature| !collides(feature)) {
             Some(feature) if may_start => Move::Start(feature.id.clone()),
             _ if !active.is_empty() => Move::Wait,
-            _ if let Some(reason) = between.and_then(|looping| looping.ending()) => finish(plan, reason),
-            _ if between.is_some() && may_start && plan.has_foundation() => Move::Iterate,
-            _ if between.is_none() && plan.open_in(&run.limits.scope).all(given_up) => finish(plan, StopReason::Done),
+            _ if let Some(reason) = idle_loop.and_then(|looping| looping.ending()) => finish(plan, reason),
+            _ if idle_loop.is_some() && may_start && plan.has_foundation() => Move::Iterate,
+            _ if idle_loop.is_none() && plan.open_in(&run.limits.scope).all(given_up) => finish(plan, StopReason::Done),
             _ if full && run.limits.max_features.is_some_and(|most| run.landed.len() >= most as usize) => {
                 finish(plan, StopReason::MaxFeatures)
             }
             _ if full => finish(plan, StopReason::Guided),
-            _ if !parked.is_empty() => Move::Wait,
+            _ if !awaiting_answer.is_empty() => Move::Wait,
             _ => finish(plan, StopReason::Blocked),
         }
     }
@@ -125,13 +127,16 @@ impl PlanState {
     }
 
     /// Whether every feature of an example's requirement is completed.
-    pub fn can_show(&self, requirement: &str) -> bool {
+    pub fn is_requirement_built(&self, requirement: &str) -> bool {
         let mut features = self.covering(requirement).peekable();
         features.peek().is_some() && features.all(|feature| self.status(feature) == Status::Completed)
     }
 
     fn due_example(&self) -> Option<u32> {
-        let due = self.examples.iter().find(|attached| attached.due && self.can_show(&attached.example.requirement));
+        let due = self
+            .examples
+            .iter()
+            .find(|attached| attached.due && self.is_requirement_built(&attached.example.requirement));
         due.map(|attached| attached.id)
     }
 }

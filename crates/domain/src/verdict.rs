@@ -33,7 +33,7 @@ enum Condition<'a> {
     Example(&'a AttachedExample),
     PassesOnBranch,
     DefinitionUnchanged,
-    Withdrawn(&'a Admission),
+    MustBeWithdrawn(&'a Admission),
 }
 
 impl Condition<'_> {
@@ -50,7 +50,7 @@ impl Condition<'_> {
             }
             (Self::PassesOnBranch, _) => failed_if(state.regressed, Reason::Regressed),
             (Self::DefinitionUnchanged, _) => failed_if(state.outdated, Reason::Outdated),
-            (Self::Withdrawn(admission), _) => vec![CheckResult::Failed(Message::text(&admission.text))],
+            (Self::MustBeWithdrawn(admission), _) => vec![CheckResult::Failed(Message::text(&admission.text))],
             (_, None) => Vec::new(),
             (Self::Check(_), Some(work)) if work.checked.as_ref() != Some(&work.tree) => Vec::new(),
             // A reviewer's ruling stands in for each run that failed with the earlier set-up.
@@ -81,7 +81,7 @@ impl Condition<'_> {
             Self::Example(_) => FlagKind::ExampleFailed,
             Self::PassesOnBranch => FlagKind::Regressed,
             Self::DefinitionUnchanged => FlagKind::Outdated,
-            Self::Withdrawn(admission) => admission.kind,
+            Self::MustBeWithdrawn(admission) => admission.kind,
         }
     }
 }
@@ -94,7 +94,7 @@ impl PlanState {
             .chain([Condition::Red, Condition::PassesOnBranch, Condition::DefinitionUnchanged])
             .chain(state.required_reviews().map(Condition::Review))
             .chain(examples.map(Condition::Example))
-            .chain(state.admissions.standing.iter().map(Condition::Withdrawn))
+            .chain(state.admissions.standing.iter().map(Condition::MustBeWithdrawn))
     }
 
     /// Whether each condition has passed, or does not apply.

@@ -78,7 +78,7 @@ fn take_from_agents(project: &ProjectHandle, id: &FeatureId, folder: String) -> 
             };
             break;
         }
-        match steering::open_status(project, id) {
+        match steering::status_if_unfinished(project, id) {
             Err(_) if has_landed(project, id) => continue,
             open => open?,
         };

@@ -33,7 +33,7 @@ pub fn clear(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 }
 
 pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
-    if open_status(project, id)? != Status::Blocked {
+    if status_if_unfinished(project, id)? != Status::Blocked {
         project.advance(id, FeatureEvent::Skipped)?;
         project.cancel_job(id);
     }
@@ -42,7 +42,7 @@ pub fn skip(project: &ProjectHandle, id: &FeatureId) -> Result<()> {
 
 /// An agent cannot receive a message during a command, so a working one is restarted from its work so far.
 pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
-    open_status(project, id)?;
+    status_if_unfinished(project, id)?;
     if text.trim().is_empty() {
         return Err(RunError::EmptyNote.into());
     }
@@ -60,7 +60,7 @@ pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -
 }
 
 /// The status of an approved feature that is not completed.
-pub fn open_status(project: &ProjectHandle, id: &FeatureId) -> Result<Status> {
+pub fn status_if_unfinished(project: &ProjectHandle, id: &FeatureId) -> Result<Status> {
     project.feature(id)?;
     match project.with_plan(|plan| plan.feature(id).map(|feature| plan.status(feature)))? {
         None => Err(RunError::NotApproved { id }.into()),

@@ -17,7 +17,7 @@ pub fn rescue_work(project: &ProjectHandle) {
 pub fn close_work_sessions(project: &ProjectHandle) -> Result<()> {
     for session in WorkSession::all(project) {
         if session.save_or_move(project, None)? {
-            project.record_even_unstored(LogEvent::SessionEnded { session: session.id, agent_failed: false });
+            project.record_or_only_apply(LogEvent::SessionEnded { session: session.id, agent_failed: false });
         }
     }
     Ok(())

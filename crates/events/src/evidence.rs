@@ -10,6 +10,7 @@ pub struct StoredEvidence {
     pub at: Time,
     pub kind: EvidenceKind,
     pub attempt: u32,
+    /// The result is the one that proof needs. For red and the tripwire, that is a failure.
     pub held: bool,
     pub summary: Message,
     pub tree: Option<TreeId>,
@@ -37,7 +38,8 @@ pub struct Red {
     pub refused: Vec<String>,
 }
 
-/// The checks of a feature's tree, in the order in which they run. A proof needs each of them.
+/// The checks of a feature's tree, in the order in which they run. A proof needs each of them, so once
+/// a format is released, a new check needs a migration that gives older reports a result for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckKind {

@@ -11,7 +11,7 @@ impl Job<'_> {
     /// Holds the branch lock during any recheck, so that other features cannot keep landing first.
     pub fn land(&self) -> Result<()> {
         let branches = sereno_branches::lock(&self.context.project, &self.check_workspace.cancel)?;
-        self.catch_up()?;
+        self.rebase_on_work_branch()?;
         let mut has_checked = false;
         loop {
             if self.context.project.read(|project| self.must_stop(project)) {

@@ -29,7 +29,7 @@ pub fn work_on(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
     let mut job = Job::open(context, sessions, &slot, id, cancel)?;
     // Do not rebase a feature that the user has just taken over.
     if job.state()?.blocked.is_none() {
-        job.catch_up()?;
+        job.rebase_on_work_branch()?;
     }
     loop {
         // Read it again: a task can gain a verification, and an iteration that changes nothing is dropped.

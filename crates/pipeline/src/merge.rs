@@ -11,7 +11,7 @@ use crate::messages::PipelineMessage;
 
 impl Job<'_> {
     /// Moves the work and its locks onto the branch's tip, if that has moved.
-    pub fn catch_up(&self) -> Result<()> {
+    pub fn rebase_on_work_branch(&self) -> Result<()> {
         let tip = self.context.tip()?;
         let Some(work) = self.state()?.work.filter(|work| work.base != tip) else { return Ok(()) };
         let (locked, in_tests) = self.merge_locks(&work, &tip)?;

@@ -29,7 +29,7 @@ pub fn launch(project: &GatesGuard, gate: Gate, request: DraftRequest) -> Result
         });
         let again =
             |failure: Failure| Failure { hint: failure.hint.or(Some(PlanningMessage::RedraftAgain.into())), ..failure };
-        project.record_even_unstored(LogEvent::DraftingEnded { failure: failure.map(again).to_stored() });
+        project.record_or_only_apply(LogEvent::DraftingEnded { failure: failure.map(again).to_stored() });
     });
     Ok(())
 }
@@ -40,7 +40,7 @@ fn draft(project: &ProjectHandle, gate: Gate, request: &DraftRequest, stop: &Can
     let slot = project.slot();
     let sessions = Sessions::open(&context, &[Role::Planner])?;
     let workspace = Workspace::open(&context, &slot, WorkspaceKind::Work, Owner::Planner, stop)?;
-    let inherited = drafts::inherited_commands(project, &context.repo, &state.origin.base)?;
+    let inherited = drafts::repo_commands(project, &context.repo, &state.origin.base)?;
     let mut planner = Planner::new(&sessions, &workspace, inherited.as_ref())?;
     planner.open_web = request.web && gate == Gate::Spec;
     let written = match gate {

@@ -79,7 +79,7 @@ fn load_each_edit(project: &GatesGuard) -> Result<[Result<()>; 3]> {
     copy_to_drafts(project)?;
     let spec = load_spec(project, &files);
     let plan = load_plan(project, &files);
-    let own = if plan.is_ok() { load_own_commands(project) } else { Ok(()) };
+    let own = if plan.is_ok() { load_repo_commands(project) } else { Ok(()) };
     let reads = [spec, plan, own];
     let failure = reads.iter().find_map(|read| read.clone().err());
     if project.with_plan(|plan| plan.file_failure != failure)? {
@@ -120,7 +120,7 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })
 }
 
-fn load_own_commands(project: &ProjectHandle) -> Result<()> {
+fn load_repo_commands(project: &ProjectHandle) -> Result<()> {
     let (base, shown) = project.with_plan(|plan| (plan.origin.base.clone(), plan.shown().cloned()))?;
     let Some(shown) = shown else { return Ok(()) };
     let Some(own) = newer_commands(project, &base, &shown)? else { return Ok(()) };
@@ -136,7 +136,7 @@ fn load_own_commands(project: &ProjectHandle) -> Result<()> {
 
 /// The repository's own commands, if `draft` does not have them yet.
 pub(crate) fn newer_commands(project: &ProjectHandle, base: &str, draft: &Draft) -> Result<Option<Commands>> {
-    let own = inherited_commands(project, &project.repo()?, base)?;
+    let own = repo_commands(project, &project.repo()?, base)?;
     Ok(own.filter(|own| Some(own) != draft.inherited.as_ref() && *own != shareable(&draft.commands)))
 }
 
@@ -145,7 +145,7 @@ fn changed(file: &Path, written: &str) -> Option<Vec<u8>> {
 }
 
 /// The repository's own `sereno.toml`: as the user has it on disk while they are on `base`, else as committed there.
-pub fn inherited_commands(project: &ProjectHandle, repo: &Repo, base: &str) -> Result<Option<Commands>> {
+pub fn repo_commands(project: &ProjectHandle, repo: &Repo, base: &str) -> Result<Option<Commands>> {
     let file = project.root.join(COMMANDS_FILE);
     let bytes = if repo.current_branch().is_ok_and(|current| current == base) && file.exists() {
         Some(fs::read(&file).or_fail(ErrorCode::Settings, FileAction::Read { path: &file })?)

@@ -41,7 +41,7 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
     project.require_idle()?;
     let repo = project.repo()?;
     let base = repo.current_branch()?;
-    let inherited = drafts::inherited_commands(project, &repo, &base)?;
+    let inherited = drafts::repo_commands(project, &repo, &base)?;
     let (title, prd, draft) = match document {
         Document::Prd { title, text } => {
             AgentRegistry::create(project, &project.app.config()?, &[Role::Planner], &Secrets::default())?;

@@ -75,7 +75,7 @@ fn known_commands(context: &RunContext, agreed: Option<&Commands>) -> Result<Opt
     if context.project.read(|state| state.live_run().is_some() || state.plan.as_ref().is_some_and(is_binding)) {
         return Ok(Some(agreed.cloned().unwrap_or_default()));
     }
-    let own = drafts::inherited_commands(&context.project, &context.repo, &context.origin.base)?;
+    let own = drafts::repo_commands(&context.project, &context.repo, &context.origin.base)?;
     let hosts = agreed.map(|commands| commands.hosts.clone()).unwrap_or_default();
     Ok(own.map(|own| Commands { hosts, ..own }).or(agreed.filter(|agreed| !agreed.verify.is_empty()).cloned()))
 }

@@ -45,7 +45,7 @@ impl Drop for AgentRecord<'_> {
         self.session.stays_open = saved != Ok(true);
         // The work is still in the job's worktree, which the run must not use again.
         if let Err(failure) = saved {
-            project.record_even_unstored(LogEvent::RunClosing {
+            project.record_or_only_apply(LogEvent::RunClosing {
                 reason: StopReason::Interrupted,
                 failure: Some(failure.to_stored()),
             });

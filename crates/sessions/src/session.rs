@@ -62,6 +62,7 @@ pub struct Sessions {
 struct PromptVariables<'a, V, D> {
     #[serde(flatten)]
     own: V,
+    /// How the agent hands in its result.
     delivery: D,
     tools: Vec<&'a String>,
 }
@@ -139,7 +140,7 @@ struct Notes {
 impl Observer<'_, '_> {
     fn run_agent(&self, assigned: &AssignedAgent, assignment: &Assignment, must_change: bool) -> Result<Ending> {
         let stalled = &AtomicBool::default();
-        let (going, ended) = channel();
+        let (running, ended) = channel();
         let ending = thread::scope(|scope| {
             scope.spawn(move || {
                 if must_change && stall::stalls(self.workspace, &self.waited, &ended) {
@@ -147,7 +148,7 @@ impl Observer<'_, '_> {
                     assignment.cancel.cancel();
                 }
             });
-            let _going = going;
+            let _running = running;
             assigned.agent.run(assignment, self)
         })?;
         if ending == Ending::OutOfBudget && self.workspace.cancel.is_cancelled() {
@@ -180,7 +181,7 @@ impl SessionHost for Observer<'_, '_> {
     fn record_cost(&self, cost: Cost) {
         let project = &self.workspace.context.project;
         self.notes.lock().spent += cost;
-        project.record_even_unstored(LogEvent::Spent { session: self.record.id(), cost });
+        project.record_or_only_apply(LogEvent::Spent { session: self.record.id(), cost });
         project.app.ledger.release(self.record.id());
     }
 
@@ -208,7 +209,7 @@ impl SessionHost for Observer<'_, '_> {
         let why = SessionMessage::TriedToConnect { role: self.role };
         self.record
             .session
-            .stored(ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, why, false).map(drop));
+            .note_stored(ask_for_hosts(self.workspace.context, &self.workspace.owner, hosts, why, false).map(drop));
     }
 
     fn redact(&self, text: &str) -> String {

@@ -19,7 +19,7 @@ pub fn stalls(workspace: &Workspace, waited: &AtomicBool, ended: &Receiver<()>) 
     while ended.recv_timeout(workspace.context.config.limits.stall / CHECKS_PER_LIMIT) == Err(RecvTimeoutError::Timeout)
     {
         let parked =
-            matches!(&workspace.owner, Owner::Feature(id) if project.read(|state| state.permissions.parks(id)));
+            matches!(&workspace.owner, Owner::Feature(id) if project.read(|state| state.permissions.holds_back(id)));
         let now = fingerprint(workspace);
         let moved = waited.swap(false, Ordering::Relaxed) || parked || now.is_none() || now != before;
         (before, still) = (now, if moved { 0 } else { still + 1 });

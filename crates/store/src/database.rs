@@ -62,9 +62,9 @@ fn steps() -> [M<'static>; FORMAT as usize] {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Pages {
-    Check,
-    Trust,
+pub(crate) enum IntegrityCheck {
+    Run,
+    Skip,
 }
 
 /// One connection, which its clones take turns at.
@@ -75,9 +75,9 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    /// With `synchronous` at `FULL`, a commit waits for the disk. At `NORMAL` it survives only the process.
-    pub(crate) fn open(path: &Path, synchronous: &str, pages: Pages) -> Result<Self> {
-        let connection = Arc::new(Mutex::new(connect(path, synchronous, pages)?));
+    /// With `synchronous` at `FULL`, a commit waits for the disk. At `NORMAL` it survives a crash, but not a power cut.
+    pub(crate) fn open(path: &Path, synchronous: &str, check: IntegrityCheck) -> Result<Self> {
+        let connection = Arc::new(Mutex::new(connect(path, synchronous, check)?));
         Ok(Self { connection, has_failed: Arc::default() })
     }
 
@@ -120,7 +120,7 @@ impl Database {
     }
 }
 
-fn connect(path: &Path, synchronous: &str, pages: Pages) -> Result<Connection> {
+fn connect(path: &Path, synchronous: &str, check: IntegrityCheck) -> Result<Connection> {
     let mut connection = opening(Connection::open(path), path)?;
     opening(connection.busy_timeout(Duration::from_secs(30)), path)?;
     let version: u32 = opening(connection.pragma_query_value(None, "user_version", |row| row.get(0)), path)?;
@@ -133,7 +133,7 @@ fn connect(path: &Path, synchronous: &str, pages: Pages) -> Result<Connection> {
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
         opening(connection.pragma_update(None, pragma, value), path)?;
     }
-    if let Pages::Check = pages {
+    if let IntegrityCheck::Run = check {
         let found: String = opening(connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)), path)?;
         if found != "ok" {
             return Err(found).or_fail(ErrorCode::Damaged, FileAction::Open { path });

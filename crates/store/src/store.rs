@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sereno_protocol::{ErrorCode, FileAction, OrFail, ProjectId, Reply, Result, Time};
 
-use crate::database::{Database, Pages};
+use crate::database::{Database, IntegrityCheck};
 use crate::files::write_private;
 use crate::messages::Doing;
 
@@ -29,11 +29,11 @@ pub struct Store {
 impl Store {
     /// Opens or creates `dir/sereno.db` and `dir/sessions/`, and checks every page of the database.
     pub fn open(dir: &Path) -> Result<Self> {
-        Self::connect(dir, Pages::Check)
+        Self::connect(dir, IntegrityCheck::Run)
     }
 
     /// Only the user can access the files and folders that it creates.
-    pub(crate) fn connect(dir: &Path, pages: Pages) -> Result<Self> {
+    pub(crate) fn connect(dir: &Path, check: IntegrityCheck) -> Result<Self> {
         let sessions = dir.join(SESSIONS);
         let mut folders = DirBuilder::new();
         #[cfg(unix)]
@@ -44,8 +44,8 @@ impl Store {
             // SQLite gives its journal the database's mode.
             write_private(&path, b"").or_fail(ErrorCode::Io, FileAction::Make { path: &path })?;
         }
-        let events = Database::open(&path, "FULL", pages)?;
-        let items = Database::open(&path, "NORMAL", Pages::Trust)?;
+        let events = Database::open(&path, "FULL", check)?;
+        let items = Database::open(&path, "NORMAL", IntegrityCheck::Skip)?;
         Ok(Self { events, items, dir: dir.to_owned() })
     }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::Store;
-use crate::database::Pages;
+use crate::database::IntegrityCheck;
 use crate::files::{SUMMARY, write_private};
 use crate::messages::Doing;
 use crate::store::{DATABASE, JOURNAL};
@@ -60,7 +60,7 @@ impl Store {
         let summary = summary.filter(|summary: &Summary<S>| Some(&summary.fingerprint) == fingerprint.as_ref());
         let Some(summary) = summary else { return Ok(None) };
         fs::remove_file(dir.join(SUMMARY)).or_fail(ErrorCode::Io, Doing::TakeSummary)?;
-        let store = Self::connect(dir, Pages::Trust)?;
+        let store = Self::connect(dir, IntegrityCheck::Skip)?;
         Ok(store.projects().is_ok().then_some((store, summary.content)))
     }
 

@@ -44,18 +44,18 @@ impl<'a> Record<'a> {
     }
 
     pub fn output(&self, bytes: &[u8]) {
-        self.stored(self.transcript.write(bytes));
+        self.note_stored(self.transcript.write(bytes));
     }
 
     pub fn activity(&self, activity: Activity) {
-        self.stored(self.transcript.item(&Item { at: Time::now(), activity }));
+        self.note_stored(self.transcript.item(&Item { at: Time::now(), activity }));
     }
 
     pub fn check_stored(&self) -> Result<()> {
         self.unstored.lock().clone().map_or(Ok(()), Err)
     }
 
-    pub fn stored(&self, result: Result<()>) {
+    pub fn note_stored(&self, result: Result<()>) {
         match result {
             Ok(()) => self.context.project.app.feed.progress(self.id()),
             Err(failure) => _ = self.unstored.lock().get_or_insert(failure),
@@ -71,7 +71,7 @@ impl Drop for Record<'_> {
         self.context.project.app.feed.progress(self.id());
         if !self.stays_open {
             let ended = LogEvent::SessionEnded { session: self.id(), agent_failed: self.agent_failed };
-            self.context.project.record_even_unstored(ended);
+            self.context.project.record_or_only_apply(ended);
         }
     }
 }

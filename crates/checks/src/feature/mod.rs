@@ -110,7 +110,7 @@ impl FeatureChecker<'_> {
             let (check, evidence_kind) = definition(kind);
             run.current = (kind, evidence_kind);
             match check(&mut run) {
-                // What a check could not observe outweighs the rest of it.
+                // A check that has noted something that it could not observe has not passed.
                 Ok(CheckResult::Passed) if run.report.results_of(kind).next().is_some() => {}
                 Ok(result) => run.add_result(result),
                 Err(Stop::Refused(refusal)) => return Ok((send_back(&run, *refusal)?, None)),

@@ -28,13 +28,13 @@ pub fn recover(project: &ProjectHandle) -> Result<()> {
     for (session, open) in project.read(|state| state.sessions.clone()) {
         if open.role.is_some() {
             // Whatever its last request cost was never reported.
-            project.record_even_unstored(LogEvent::Spent {
+            project.record_or_only_apply(LogEvent::Spent {
                 session,
                 cost: Cost { partly_unknown: true, ..Cost::default() },
             });
         }
         if WorkSession::of(session, &open).is_none() {
-            project.record_even_unstored(LogEvent::SessionEnded { session, agent_failed: false });
+            project.record_or_only_apply(LogEvent::SessionEnded { session, agent_failed: false });
         }
     }
     close_work_sessions(project)?;
@@ -48,7 +48,7 @@ pub fn recover(project: &ProjectHandle) -> Result<()> {
             Some(reason) => (reason, run.failure),
             None => (StopReason::Interrupted, paused.or_else(|| disk_full_error(project))),
         };
-        project.record_even_unstored(LogEvent::RunEnded { reason, failure: failure.to_stored() });
+        project.record_or_only_apply(LogEvent::RunEnded { reason, failure: failure.to_stored() });
     }
     watchdog::expire_questions(project);
     Ok(())

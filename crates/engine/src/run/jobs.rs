@@ -71,7 +71,7 @@ pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
         let failure = context.redact_failure(&failure);
         if tries >= TRIES_WITH_OWN_FILES && is_about_files(context, &failure) {
             let reason = RunMessage::FeatureFailed { cause: &failure.message }.into();
-            project.record_even_unstored(feature(FeatureEvent::Blocked { reason }));
+            project.record_or_only_apply(feature(FeatureEvent::Blocked { reason }));
             break;
         }
         if tries >= TRIES {
@@ -80,7 +80,7 @@ pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
         }
     }
     project.end_job(id);
-    project.record_even_unstored(feature(FeatureEvent::JobEnded));
+    project.record_or_only_apply(feature(FeatureEvent::JobEnded));
 }
 
 /// Whether files in a job's worktree could not be stored or written. The tip's can be, so the feature is the cause.

@@ -87,7 +87,7 @@ fn begin(
     project.record(opening)?;
     tracing::info!(project = %project.id, sandboxed = context.sandboxed, "a run begins");
     if let Some(until) = options.start_at {
-        project.record_even_unstored(LogEvent::RunWaits {
+        project.record_or_only_apply(LogEvent::RunWaits {
             wait: Some(RunWait { until, reason: WaitReason::StartsLater }),
         });
     }
@@ -104,7 +104,7 @@ fn begin(
             over.cancel();
             sereno_workspace::free_space(project);
             tracing::info!(project = %project.id, ?reason, failure = ?failure.as_ref().map(|it| it.code), "a run ends");
-            project.record_even_unstored(LogEvent::RunEnded { reason, failure: failure.to_stored() });
+            project.record_or_only_apply(LogEvent::RunEnded { reason, failure: failure.to_stored() });
         });
     });
     Ok(())
@@ -154,10 +154,10 @@ pub fn stop(project: &ProjectHandle, reason: StopReason) {
         // The lock's holder may wait minutes for an `accept`, so do not block. It may also start a run, so loop.
         let gates = project.try_lock_gates(POLL_INTERVAL);
         if reason == StopReason::Stopped && project.read(|state| state.schedule.is_some()) {
-            project.record_even_unstored(LogEvent::Scheduled { schedule: None });
+            project.record_or_only_apply(LogEvent::Scheduled { schedule: None });
         }
         if project.read(|state| state.live_run().is_some()) {
-            project.record_even_unstored(LogEvent::RunClosing { reason, failure: None });
+            project.record_or_only_apply(LogEvent::RunClosing { reason, failure: None });
         }
         project.stop_task();
         if gates.is_some() || !project.is_busy() {
@@ -167,6 +167,6 @@ pub fn stop(project: &ProjectHandle, reason: StopReason) {
 }
 
 fn close(project: &ProjectHandle, reason: StopReason, failure: Option<Failure>) {
-    project.record_even_unstored(LogEvent::RunClosing { reason, failure: failure.to_stored() });
+    project.record_or_only_apply(LogEvent::RunClosing { reason, failure: failure.to_stored() });
     project.interrupt();
 }

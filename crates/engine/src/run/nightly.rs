@@ -30,7 +30,7 @@ fn postpone(project: &ProjectHandle, limits: &RunLimits) {
     };
     if let Some((start, deadline)) = limits.nightly.and_then(next_day).zip(next_day(limits.deadline)) {
         let limits = RunLimits { nightly: Some(start), deadline, guided: false, ..limits.clone() };
-        project.record_even_unstored(LogEvent::Scheduled { schedule: Some(Schedule { start, limits }) });
+        project.record_or_only_apply(LogEvent::Scheduled { schedule: Some(Schedule { start, limits }) });
     }
 }
 

@@ -29,14 +29,14 @@ pub fn keep(context: &RunContext, sessions: &Sessions, over: &Cancel) {
             (is_over || alarm.is_some() || Instant::now() >= next_round).then_some((is_over, alarm))
         });
         if Time::now().since(wall) > timer.elapsed() + SLEEP_THRESHOLD {
-            project.record_even_unstored(LogEvent::Slept { from: wall });
+            project.record_or_only_apply(LogEvent::Slept { from: wall });
         }
         (wall, timer) = (Time::now(), Instant::now());
         match due {
             (true, _) => return,
             (_, Some(Alarm::Deadline)) => close(project, StopReason::Deadline, None),
             (_, Some(Alarm::EndWait)) => {
-                project.record_even_unstored(LogEvent::RunWaits { wait: battery_wait(project) })
+                project.record_or_only_apply(LogEvent::RunWaits { wait: battery_wait(project) })
             }
             (_, Some(Alarm::Expire)) => expire_questions(project),
             (_, None) => {
@@ -57,13 +57,13 @@ fn check_machine(context: &RunContext, sessions: &Sessions) {
             let low = battery_wait(project);
             if wait.reason == WaitReason::LowBattery && low.is_none() || sessions.agents.has_available_agent(wait.until)
             {
-                project.record_even_unstored(LogEvent::RunWaits { wait: low });
+                project.record_or_only_apply(LogEvent::RunWaits { wait: low });
             }
         }
         Some(None) if stop_if_full(project) => {}
         Some(None) => {
             if let Some(wait) = battery_wait(project) {
-                project.record_even_unstored(LogEvent::RunWaits { wait: Some(wait) });
+                project.record_or_only_apply(LogEvent::RunWaits { wait: Some(wait) });
                 project.interrupt();
             }
         }
@@ -90,7 +90,7 @@ pub fn stop_if_full(project: &ProjectHandle) -> bool {
 pub fn expire_questions(project: &ProjectHandle) {
     let open = project.read(|state| state.permissions.open.clone());
     for late in open.iter().filter(|question| question.expires <= Time::now()) {
-        project.record_even_unstored(LogEvent::Answered {
+        project.record_or_only_apply(LogEvent::Answered {
             question: late.id,
             answer: Answer::Deny,
             only: None,

@@ -183,7 +183,7 @@ impl ProjectHandle {
 
     /// Applies the event even if it cannot be stored. For events that end work, which must take effect on a full disk
     /// too. Recovery derives the same events from a log that lacks them.
-    pub fn record_even_unstored(&self, event: LogEvent) {
+    pub fn record_or_only_apply(&self, event: LogEvent) {
         let mut state = self.state.lock();
         let now = Time::now();
         if let Err(failure) = self.store(now, &event) {
