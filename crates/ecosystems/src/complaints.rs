@@ -21,7 +21,7 @@ pub fn complaints(output: &str, files: &[String]) -> Vec<String> {
 }
 
 fn file_with_error<'a>(above: &[&str], line: &'a str, below: &[&str]) -> Option<&'a str> {
-    let group = |pattern| first_group(pattern, line);
+    let group = |pattern: &regex::Regex| first_group(pattern, line);
     let undefined = re!(
         r"undefined[: ]|TS230[57]|TS2339|TS2724|E04(05|12|22|25|32|33)|E0599|\[(import-not-found|attr-defined)\]",
         r"|no required module provides|is not in (GOROOT|std)|does not provide an export|Named export|: warning|: note",

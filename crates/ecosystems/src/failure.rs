@@ -44,7 +44,7 @@ pub fn shows_refusal(output: &str, hosts: &[String]) -> bool {
 pub fn unloadable_helper(output: &str, files: &[(String, String)], tests: &TestPaths) -> Option<String> {
     // A test that ran may have failed at parsing or loading something else.
     let has_failed_test = Report::read(output, &[]).is_some_and(|report| report.has_failed_test());
-    let blamed = |pattern| first_group(pattern, output).filter(|_| !has_failed_test);
+    let blamed = |pattern: &regex::Regex| first_group(pattern, output).filter(|_| !has_failed_test);
     let unparsable = blamed(all_patterns!(errors.unparsable, "(?m){all}"))
         .and_then(|named| files.iter().find(|(path, _)| same_file(path, named)))
         // A file with inline tests also holds product code, so its error may not be the tester's.

@@ -49,6 +49,7 @@ pub use helpers::{is_helper, is_named_as_helper, shadows};
 pub use instrument::{RESULTS_FILE, instrument};
 pub use messages::Missing;
 pub use outline::Declared;
+pub use patterns::{compiled_pattern, forget_patterns};
 pub use registry::rust::inline;
 pub use report::{Report, Shortfall, names_a_test};
 pub use runner::Instrumented;

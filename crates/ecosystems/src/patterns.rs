@@ -1,15 +1,40 @@
 //! Regular expressions and lists of file names. Each is compiled when it is first needed.
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
-/// A regular expression made of these parts.
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use regex::Regex;
+
+static COMPILED: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
+
+/// A regular expression made of these parts. It is no plain static, since those would keep over 20 MB in an idle
+/// executor. Each thread has its own clone, whose search cache is freed when the thread ends.
 #[macro_export]
 macro_rules! re {
-    ($($part:expr),+ $(,)?) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
-        &*PATTERN
-    }};
+    (@made $source:expr) => {
+        &*{
+            thread_local!(static OWN: std::rc::Rc<regex::Regex> = $crate::compiled_pattern($source));
+            OWN.with(std::rc::Rc::clone)
+        }
+    };
+    ($($part:expr),+ $(,)?) => {
+        $crate::re!(@made concat!($($part),+).to_owned())
+    };
+}
+
+#[doc(hidden)]
+pub fn compiled_pattern(source: String) -> Rc<Regex> {
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    Rc::new(
+        compiled.entry(source).or_insert_with_key(|source| Regex::new(source).expect("the pattern is valid")).clone(),
+    )
+}
+
+/// Frees the regular expressions that no thread is using.
+pub fn forget_patterns() {
+    COMPILED.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }
 
 /// Globs with spaces between them. One matches at any depth unless it starts with `/`. One that ends with `/` stands

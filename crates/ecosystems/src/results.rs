@@ -71,6 +71,7 @@ pub(crate) fn count<T>(items: impl Iterator<Item = T>) -> u32 {
 
 /// Adds up the numbers that stand before any of `words` in a summary such as `2 failed, 3 passed`.
 pub(crate) fn tally(summary: &str, words: &[&str]) -> u32 {
-    let found = re!(r"(\d+) ([a-z]+)").captures_iter(summary).filter(|found| words.contains(&&found[2]));
+    let pair = re!(r"(\d+) ([a-z]+)");
+    let found = pair.captures_iter(summary).filter(|found| words.contains(&&found[2]));
     found.filter_map(|found| found[1].parse::<u32>().ok()).fold(0, u32::saturating_add)
 }

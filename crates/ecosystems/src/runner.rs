@@ -48,8 +48,8 @@ impl Instrumented {
 
     /// Replaces what `pattern` matches in the command, unless it starts in quoted text, which is only an argument.
     pub(crate) fn rewrite(&mut self, pattern: &Regex, replacement: &str) {
-        let quotes = re!(r#"'[^']*'|"(?:\\.|[^"\\])*""#).find_iter(&self.command);
-        let quotes: Vec<_> = quotes.map(|quoted| quoted.range()).collect();
+        let quoted = re!(r#"'[^']*'|"(?:\\.|[^"\\])*""#);
+        let quotes: Vec<_> = quoted.find_iter(&self.command).map(|quoted| quoted.range()).collect();
         let rewritten = pattern.replace_all(&self.command, |found: &Captures| {
             let is_quoted = quotes.iter().any(|quoted| quoted.contains(&found.get_match().start()));
             let mut text = String::new();

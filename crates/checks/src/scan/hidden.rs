@@ -1,9 +1,10 @@
 //! Detects values and files that would leak held-out tests.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use regex::{Captures, Regex};
-use sereno_ecosystems::re;
+use sereno_ecosystems::{compiled_pattern, re};
 
 /// The numbers and strings that are in held-out tests and in nothing that the implementer can read.
 pub struct HiddenValues(BTreeSet<String>);
@@ -11,7 +12,8 @@ pub struct HiddenValues(BTreeSet<String>);
 impl HiddenValues {
     pub fn new(held_out: &str, visible: &str) -> Self {
         let open: BTreeSet<_> = number().find_iter(visible).map(|found| found.as_str()).collect();
-        let numbers = number().find_iter(held_out).map(|found| found.as_str()).filter(|found| !open.contains(found));
+        let number = number();
+        let numbers = number.find_iter(held_out).map(|found| found.as_str()).filter(|found| !open.contains(found));
         let string = re!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`"#);
         let quoted = string.find_iter(held_out);
         let strings = quoted.map(|found| &held_out[found.start() + 1..found.end() - 1]);
@@ -28,8 +30,8 @@ impl HiddenValues {
     }
 }
 
-fn number() -> &'static Regex {
-    re!(r"\b\d+(\.\d+)?\b")
+fn number() -> Rc<Regex> {
+    compiled_pattern(r"\b\d+(\.\d+)?\b".to_owned())
 }
 
 /// Whether the name is that of a run's output or of a spare copy, which no project needs.

@@ -42,13 +42,12 @@ macro_rules! all_files {
 
 /// One regular expression that `template` makes of all the ecosystems' alternatives.
 macro_rules! all_patterns {
-    ($part:ident.$list:ident, $template:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+    ($part:ident.$list:ident, $template:expr) => {
+        re!(@made {
             let all: Vec<_> = $crate::registry::ALL.iter().flat_map(|one| one.$part.$list).copied().collect();
-            regex::Regex::new(&$template.replace("{all}", &all.join("|"))).expect("the patterns are valid")
-        });
-        &*PATTERN
-    }};
+            $template.replace("{all}", &all.join("|"))
+        })
+    };
 }
 
 pub(crate) use {all_files, all_patterns};

@@ -24,10 +24,11 @@ impl GatesGuard<'_> {
         let cancel_scope = stop.child_token();
         let token = stop.clone();
         let thread = thread::spawn(move || {
-            // `work` gets its own thread, so that memory is given back after a panic too.
+            // `work` gets its own thread, so that its thread-local caches are freed before memory is given back.
             if thread::spawn(move || work(&project, &token)).join().is_err() {
                 tracing::error!("a task panicked");
             }
+            sereno_ecosystems::forget_patterns();
             sereno_host::give_back_memory();
         });
         *task = Some(Task { stop, cancel_scope, thread: Some(thread) });

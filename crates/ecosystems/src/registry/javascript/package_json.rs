@@ -13,7 +13,8 @@ pub(super) fn scripts(read: ReadFile) -> Value {
 
 /// The scripts that this shell text calls.
 pub(super) fn called(text: &str, read: ReadFile) -> Vec<String> {
-    let calls = re!(r"\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|turbo|lerna)\b[)}]?([^;&|\n]*)").captures_iter(text);
+    let call = re!(r"\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|turbo|lerna)\b[)}]?([^;&|\n]*)");
+    let calls = call.captures_iter(text);
     let arguments = calls.filter_map(|call| call.get(1)).flat_map(|rest| rest.as_str().split_whitespace());
     let words: Vec<_> = arguments.map(|word| word.trim_matches(['"', '\'', ')'])).collect();
     let is_called = |name: &str| {

@@ -124,7 +124,8 @@ fn only_sets_the_path(text: &str) -> bool {
 }
 
 fn imports(source: &str, module: &str) -> bool {
-    let lines = re!(r"(?m)^\s*(?:from|import) [\w., ]+$|^\s*from [\w.]+").find_iter(source);
+    let import = re!(r"(?m)^\s*(?:from|import) [\w., ]+$|^\s*from [\w.]+");
+    let lines = import.find_iter(source);
     lines.flat_map(|line| line.as_str().split([' ', '\t', '\n', ',', '.'])).any(|word| word == module)
 }
 

@@ -99,7 +99,8 @@ fn usual_commands(files: &[String]) -> Option<Commands> {
 }
 
 fn modules_run(text: &str) -> Vec<String> {
-    let modules = re!(r"\bpython[\d.]*(?: +-[A-Za-ln-z]+)* +-m +([\w.]+)").captures_iter(text);
+    let run = re!(r"\bpython[\d.]*(?: +-[A-Za-ln-z]+)* +-m +([\w.]+)");
+    let modules = run.captures_iter(text);
     modules.map(|found| module_path(&found[1])).collect()
 }
 

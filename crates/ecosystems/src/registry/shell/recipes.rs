@@ -6,7 +6,8 @@ use crate::runner::ReadFile;
 
 /// The recipes that this shell text calls.
 pub(super) fn called(text: &str, read: ReadFile) -> Vec<String> {
-    let calls = re!(r"\b(make|MAKE|just)\b[)}]?([^;&|\n]*)").captures_iter(text);
+    let call = re!(r"\b(make|MAKE|just)\b[)}]?([^;&|\n]*)");
+    let calls = call.captures_iter(text);
     let recipes = calls.flat_map(|call| {
         let words: Vec<_> = call[2].split_whitespace().map(|word| word.trim_matches(['"', '\'', ')'])).collect();
         recipes(&call[1].to_lowercase(), &words, read)
