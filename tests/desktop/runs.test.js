@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { VERIFY, builds, eventually, feature, onDesktop, writes } from "./harness/index.js";
+import { VERIFY, builds, eventually, feature, onDesktop, write, writes } from "./harness/index.js";
 
 const BARE = { tray: false, keychain: false, notifications: false };
 const reaches = (host) => `python3 -c "import urllib.request as web; web.urlopen('http://${host}.invalid/')"\n`;
@@ -47,4 +49,18 @@ test("hosts are narrowed in the Inbox, Runs shows lanes, waits and targets, and 
     await app.see("column-to-review", "Iteration 1");
     await eventually("the promise has ended the loop", async () => (await user.status()).run.stop_reason === "done");
     assert.equal(user.prompts("implementer", "loop-2").length, 0);
+  }));
+
+test("a run that waits for a git lock names it, and promises no time", () =>
+  onDesktop(BARE, async ({ user, app }) => {
+    user.buildsCorrectly(1);
+    await user.plan([feature(1)]);
+    const lock = write(path.join(user.repo, ".git/refs/heads/sereno/shop.lock"), "");
+    const run = user.sereno("run", "--unattended");
+    await app.open();
+    await app.see("wait", /^Waiting, and trying again[^]*shop\.lock/);
+    await app.saveScreenshots("board-git-lock");
+    fs.rmSync(lock);
+    await run;
+    await app.see("@column-to-review @card-1", "Proven");
   }));

@@ -1,4 +1,4 @@
-import type { Message } from "../protocol";
+import type { Argument } from "../protocol";
 
 /** The executor's messages that change what the UI draws. A test checks that the catalogue has each. */
 export const CODES = {
@@ -7,6 +7,8 @@ export const CODES = {
   baseBranchFails: ["branches-fix-base"],
 };
 
-export function isMessage(message: Message | null, kind: keyof typeof CODES): boolean {
-  return message !== null && typeof message !== "string" && CODES[kind].includes(message.code);
+/** Also true if such a message is an argument of this one, as a wait's reason is. */
+export function isMessage(message: Argument | null, kind: keyof typeof CODES): boolean {
+  if (message === null || typeof message !== "object" || !("code" in message)) return false;
+  return CODES[kind].includes(message.code) || Object.values(message.args).some((inner) => isMessage(inner, kind));
 }
