@@ -9,7 +9,7 @@ use crate::plan::covers;
 use crate::{Admission, AttachedExample, CheckKind, CheckResult, FeatureState, PlanState, SetupDifference};
 
 messages! {
-    #[catalogue = "verdict"]
+    #[catalogue = "domain-verdict"]
     enum Reason<'a> {
         ExampleFails { id: u32, requirement: &'a str },
         Regressed,

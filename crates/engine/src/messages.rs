@@ -5,7 +5,7 @@ use std::path::Path;
 use sereno_protocol::{FeatureId, Gate, Message, QuestionId, Usd, errors, messages};
 
 messages! {
-    #[catalogue = "doctor"]
+    #[catalogue = "engine-doctor"]
     pub(crate) enum DoctorMessage<'a> {
         Confined,
         AgentGaveNoAnswer { name: &'a str, what: &'a Message },
@@ -38,7 +38,7 @@ messages! {
 }
 
 messages! {
-    #[catalogue = "run"]
+    #[catalogue = "engine-run"]
     pub(crate) enum RunMessage<'a> {
         RunIsUnsupervised,
         RunMaySpendMore { left: Usd, budget: Usd },
@@ -58,7 +58,7 @@ messages! {
 }
 
 errors! {
-    #[catalogue = "run"]
+    #[catalogue = "engine-run"]
     pub(crate) enum RunError<'a> {
         EmptyNote = BadInput,
         NoSuggestion = BadInput,

@@ -5,7 +5,7 @@ use std::path::Path;
 use sereno_protocol::{errors, messages};
 
 messages! {
-    #[catalogue = "projects"]
+    #[catalogue = "executor-projects"]
     pub(crate) enum ProjectsMessage<'a> {
         MakeTemporaryFolder,
         UnknownFolder { path: &'a Path },
@@ -15,7 +15,7 @@ messages! {
 }
 
 errors! {
-    #[catalogue = "projects"]
+    #[catalogue = "executor-projects"]
     pub(crate) enum ProjectsError<'a> {
         TerminalClosed = NotFound,
         NotFullPath { path: &'a Path } = BadInput,

@@ -23,6 +23,7 @@ macro_rules! messages {
         }
     )*) => {$(
         $(#[$attribute])*
+        #[allow(clippy::enum_variant_names, reason = "a variant's name is also its code in the catalogue")]
         $visibility enum $name $(<$lifetime>)? {
             $($(#[$variant_attribute])* $variant $({ $($field: $type),* })?),*
         }

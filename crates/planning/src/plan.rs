@@ -41,8 +41,7 @@ pub(crate) fn draft(
     };
     planner.ask(Output::Plan, &variables, |result, last_try| {
         if let (Some(id), Some(shown)) = (&asked.split, plan.shown()) {
-            let list =
-                shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault.into()])?;
+            let list = shown.list.split(id, planner::read_features(result)?.features).map_err(|fault| vec![fault])?;
             let known = faults(plan, &shown.list);
             let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
             return unless(new_faults, LogEvent::PlanDrafted { draft: Draft { list, ..shown.clone() }.to_stored() });

@@ -159,7 +159,7 @@ impl Observer<'_, '_> {
         }
         let limit = jiff::SignedDuration::try_from(self.workspace.context.config.limits.stall).unwrap_or_default();
         let what = Message::from(SessionMessage::Stalled { time: &format!("{limit:#}") });
-        self.activity(Activity::Note { text: what.clone().into() });
+        self.activity(Activity::Note { text: what.clone() });
         Ok(Ending::Limit { what })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use sereno_protocol::messages;
 
 messages! {
-    #[catalogue = "storage"]
+    #[catalogue = "workspace-storage"]
     pub(crate) enum StorageMessage<'a> {
         DiscardWorktree { path: &'a Path },
         DiskFull { path: &'a Path },

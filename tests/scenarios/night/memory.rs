@@ -24,7 +24,7 @@ fn a_flood_of_output_leaves_memory_flat_and_the_log_capped_and_can_be_stopped() 
 }
 
 #[test]
-fn only_the_folder_of_the_drafts_is_watched() {
+fn only_the_folders_of_the_drafts_and_of_the_two_branches_are_watched() {
     let night = Night::new();
     night.commit(&[(".gitignore", "node_modules\n")]);
     (0..500).for_each(|n| fs::create_dir_all(night.repo.join(format!("node_modules/{n}"))).unwrap());
@@ -33,5 +33,5 @@ fn only_the_folder_of_the_drafts_is_watched() {
 
     let open = fs::read_dir(format!("/proc/{}/fdinfo", night.pid())).unwrap().flatten();
     let described: String = open.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
-    assert_eq!(described.matches("inotify wd:").count(), 1);
+    assert_eq!(described.matches("inotify wd:").count(), 3);
 }

@@ -6,7 +6,7 @@ use sereno_protocol::{Finding, messages};
 use super::diff::Added;
 
 messages! {
-    #[catalogue = "secret"]
+    #[catalogue = "checks-secret"]
     enum Secret {
         KnownValue,
         PrivateKey,

@@ -13,7 +13,7 @@ use crate::run::watchdog;
 use crate::unsaved_work::close_work_sessions;
 
 errors! {
-    #[catalogue = "recovery"]
+    #[catalogue = "engine-recovery"]
     enum Interruption {
         PlannerInterrupted = Cancelled,
         WasPaused = Cancelled,

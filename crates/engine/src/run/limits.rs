@@ -5,7 +5,7 @@ use sereno_protocol::{Mode, Result, RunLimits, RunOptions, Scope, Time, errors};
 use sereno_workspace::RunContext;
 
 errors! {
-    #[catalogue = "limits"]
+    #[catalogue = "engine-limits"]
     enum LimitError {
         StopsBeforeStart = BadInput,
         NoBudget = BadInput,

@@ -51,7 +51,7 @@ pub fn watch(project: &ProjectHandle) {
             });
             let project = &project.lock_gates();
             match project.read(|state| state.schedule.clone().map(|schedule| (schedule, state.live_run().is_some()))) {
-                Some((schedule, false)) if schedule.start <= Time::now() => start_night(&project, schedule.limits),
+                Some((schedule, false)) if schedule.start <= Time::now() => start_night(project, schedule.limits),
                 Some(_) => {}
                 None => return drop(watch),
             }

@@ -1,2 +1,4 @@
+#![allow(clippy::unwrap_used)]
+
 mod migration;
 mod schema;

@@ -115,3 +115,16 @@ checks-services-exited = the services did not start: `{ $command }` exited with 
 checks-services-still-running = the services did not start: `{ $command }` was still running after { $seconds } s
 checks-services-must-detach = it must start them in the background and exit with 0
 checks-services-see-doctor = `sereno doctor` shows its output; it must start them in the background and exit with 0
+
+checks-secret-known-value = this line holds one of your keys, or a value from an .env file
+checks-secret-private-key = this line holds a private key
+checks-secret-server-password = this line holds a server's address with its password
+checks-secret-aws-key = this line holds an AWS access key
+checks-secret-github-token = this line holds a GitHub token
+checks-secret-gitlab-token = this line holds a GitLab token
+checks-secret-provider-key = this line holds a model provider's key
+checks-secret-google-key = this line holds a Google API key
+checks-secret-slack-token = this line holds a Slack token
+checks-secret-stripe-key = this line holds a live Stripe key
+checks-secret-sendgrid-key = this line holds a SendGrid key
+checks-secret-registry-token = this line holds a package registry's token

@@ -49,3 +49,14 @@ domain-removes-built = feature { $id } is built, and the edit removes it
 domain-removes-built-hint = keep it in the plan, or reject it first
 domain-id-of-task = the id { $id } belongs to a task or a fix
 domain-id-of-task-hint = give the feature another id
+
+domain-verdict-example-fails = Your example { $id } for { $requirement } gives another result.
+domain-verdict-regressed = Its check passed when it landed, and fails on the branch now.
+domain-verdict-outdated = What is asked of it was edited after it was built.
+domain-verdict-needs-setup-change = `{ $command }` passes only with its changes to { $files }.
+domain-verdict-kind-has-no-red = No test was seen to fail first, since its kind is { $kind }.
+domain-verdict-delivered-earlier = Its tests passed already: #{ $feature } delivered it.
+domain-verdict-amended-by-hand = You amended its commit by hand, and the proof is of the version before. To have yours proven, take it over and hand it back.
+domain-verdict-evidence-lost = Its evidence was lost with the store. Its commit says: { $result }.
+domain-verdict-no-result = A part of its proof has no result for this version.
+domain-verdict-test-amended = A tester amended a locked test after the build began.

@@ -24,3 +24,10 @@ workspace-doing-encode-tests = encode tests for the vault
 workspace-doing-read-tests = read tests from the vault
 
 workspace-hint-create-copied = create it, or take it out of `copy` in config.toml
+
+workspace-storage-discard-worktree = discard the worktree in { $path }
+workspace-storage-disk-full = the disk that holds { $path } is full
+workspace-storage-free-space = free some space, then go on with `sereno run`
+workspace-storage-retire-worktrees = retire unused worktrees
+workspace-storage-read-logins = read the browser's saved logins
+workspace-storage-sign-in-again = sign in to the browser again

@@ -115,3 +115,16 @@ checks-services-exited = los servicios no arrancaron: `{ $command }` terminó co
 checks-services-still-running = los servicios no arrancaron: `{ $command }` seguía en marcha tras { $seconds } s
 checks-services-must-detach = debe arrancarlos en segundo plano y terminar con 0
 checks-services-see-doctor = `sereno doctor` muestra su salida; debe arrancarlos en segundo plano y terminar con 0
+
+checks-secret-known-value = esta línea contiene una de tus claves, o un valor de un archivo .env
+checks-secret-private-key = esta línea contiene una clave privada
+checks-secret-server-password = esta línea contiene la dirección de un servidor con su contraseña
+checks-secret-aws-key = esta línea contiene una clave de acceso de AWS
+checks-secret-github-token = esta línea contiene un token de GitHub
+checks-secret-gitlab-token = esta línea contiene un token de GitLab
+checks-secret-provider-key = esta línea contiene la clave de un proveedor de modelos
+checks-secret-google-key = esta línea contiene una clave de API de Google
+checks-secret-slack-token = esta línea contiene un token de Slack
+checks-secret-stripe-key = esta línea contiene una clave real de Stripe
+checks-secret-sendgrid-key = esta línea contiene una clave de SendGrid
+checks-secret-registry-token = esta línea contiene un token de un registro de paquetes

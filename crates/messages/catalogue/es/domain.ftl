@@ -49,3 +49,14 @@ domain-removes-built = la función { $id } está construida, y la edición la qu
 domain-removes-built-hint = déjala en el plan, o recházala antes
 domain-id-of-task = el id { $id } es de una tarea o de un arreglo
 domain-id-of-task-hint = da otro id a la función
+
+domain-verdict-example-fails = Tu ejemplo { $id } de { $requirement } da otro resultado.
+domain-verdict-regressed = Su comprobación pasó al integrarla, y ahora falla en la rama.
+domain-verdict-outdated = Lo que se le pide se editó después de construirla.
+domain-verdict-needs-setup-change = `{ $command }` solo pasa con sus cambios en { $files }.
+domain-verdict-kind-has-no-red = No se vio fallar antes ninguna prueba, porque es de tipo { $kind }.
+domain-verdict-delivered-earlier = Sus pruebas ya pasaban: la entregó #{ $feature }.
+domain-verdict-amended-by-hand = Enmendaste su commit a mano, y la demostración es de la versión anterior. Para demostrar la tuya, toma el relevo y devuélvela.
+domain-verdict-evidence-lost = Sus evidencias se perdieron con el almacén. Su commit dice: { $result }.
+domain-verdict-no-result = Una parte de su demostración no tiene resultado para esta versión.
+domain-verdict-test-amended = Un probador corrigió una prueba protegida después de empezar la construcción.

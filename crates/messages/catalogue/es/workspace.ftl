@@ -24,3 +24,10 @@ workspace-doing-encode-tests = codificar las pruebas para guardarlas
 workspace-doing-read-tests = leer las pruebas guardadas
 
 workspace-hint-create-copied = créalo, o quítalo de `copy` en config.toml
+
+workspace-storage-discard-worktree = descartar el árbol de trabajo de { $path }
+workspace-storage-disk-full = el disco que contiene { $path } está lleno
+workspace-storage-free-space = libera espacio y continúa con `sereno run`
+workspace-storage-retire-worktrees = retirar los árboles de trabajo sin usar
+workspace-storage-read-logins = leer las sesiones guardadas del navegador
+workspace-storage-sign-in-again = vuelve a iniciar sesión en el navegador

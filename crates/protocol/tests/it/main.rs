@@ -1,2 +1,4 @@
+#![allow(clippy::unwrap_used)]
+
 mod english_strings;
 mod generated;

@@ -29,6 +29,9 @@ pub struct AssignedAgent {
     pub agent: Arc<dyn Agent>,
 }
 
+/// An agent's name, its settings when it was created, and the agent.
+type CreatedAgent = (String, AgentConfig, Arc<dyn Agent>);
+
 pub struct AgentRegistry {
     app: Arc<AppContext>,
     recorded: bool,
@@ -36,7 +39,7 @@ pub struct AgentRegistry {
     secrets: Secrets,
     /// The last config that was complete, and whose agents could all be created.
     config: Mutex<Config>,
-    created: Mutex<Vec<(String, AgentConfig, Arc<dyn Agent>)>>,
+    created: Mutex<Vec<CreatedAgent>>,
     /// When each agent's rate limit or other provider wait ends.
     rate_limited_until: Mutex<BTreeMap<String, Time>>,
 }

@@ -1,0 +1,97 @@
+engine-run-not-blocked = feature { $id } is not blocked
+engine-run-not-blocked-hint = to have a completed feature built again, reject it with a note
+engine-run-taken-over = feature { $id } is in your hands
+engine-run-taken-over-hint = hand it back with `sereno hand-back`
+engine-run-holds-nothing = feature { $id } holds nothing back
+engine-run-no-admission = feature { $id } has no admission of simulated or missing work
+engine-run-empty-note = the message is empty
+engine-run-no-question = feature { $id } has no open question
+engine-run-no-suggestion = its agent suggested no answer, so give one
+engine-run-not-approved = feature { $id } is not approved yet
+engine-run-not-approved-hint = edit it in the plan
+engine-run-completed = feature { $id } is completed
+engine-run-completed-hint = send it back with `sereno reject`
+engine-run-no-task = there is nothing to do
+engine-run-no-task-hint = keep at least one change
+engine-run-run-is-unsupervised = a run is going, and it does not ask before each command
+engine-run-run-may-spend-more = a run is going, and it may spend { $left } more, which is over your budget of { $budget }
+engine-run-run-may-last-longer = a run is going, and it may go on past your stop time
+engine-run-run-would-not-wait = a run is going, and it would not wait for your start time
+engine-run-run-has-other-counts = a run is going, and it would not keep to your number of features or jobs
+engine-run-join-or-wait = nothing was added; leave that option out to join the run, or start this once the run has stopped
+engine-run-question-closed = question { $question } is not open: it was answered, or it expired
+engine-run-question-closed-hint = `sereno answer` lists the open ones
+engine-run-asks-for-fewer =
+    question { $question } asks for { $n ->
+        [one] { $n } permission
+       *[other] { $n } permissions
+    }
+engine-run-no-grant = there is no grant { $grant }
+engine-run-no-grant-hint = `sereno grants` lists them
+engine-run-no-work = feature { $id } has no work yet
+engine-run-prepare-checkout = prepare { $path }
+engine-run-not-taken-over = you have not taken feature { $id } over
+engine-run-fix-baseline = fix it and commit, or have it fixed first with `sereno run --mend`
+engine-run-feature-left-out = Sereno could not go on with feature { $id }: { $cause }
+engine-run-feature-failed = Sereno could not go on with it: { $cause }
+engine-run-night-did-not-start = Tonight's run did not start
+engine-run-git-locked = Git is locked by { $path }. If no git is running, delete that file
+engine-run-machine-problem = Trouble with the repository or the machine: { $cause }
+engine-run-work-branch-checked-out = the work branch { $branch } is checked out, and a run would change your files
+engine-run-work-branch-checked-out-hint = go back with `git switch { $base }`
+engine-run-gate-not-approved = the { $gate } is not approved yet
+engine-run-gate-not-approved-hint = read it with `sereno show { $gate_name }`, then `sereno approve { $gate_name }`
+engine-run-no-run = no run is going
+engine-run-keeps-blocking = { $blocked } features in a row were blocked
+engine-run-keeps-blocking-hint = look for a cause that they share with `sereno log ID`; `sereno run` goes on with the others
+engine-run-baseline-fails = the project fails before any change, so nothing was spent
+
+engine-doctor-confined = Agents and checks are confined
+engine-doctor-sandbox-waived = You chose to run without a sandbox: { $cause }
+engine-doctor-port-granted = Port { $port } is granted: agents can change its data, and features are built one at a time
+engine-doctor-port-granted-hint = keep nothing there that you cannot lose
+engine-doctor-keychain-opens = It opens
+engine-doctor-webhooks-locked = No webhook can be told anything: { $cause }
+engine-doctor-webhooks-locked-hint = unlock it, or give each webhook an `address_env`
+engine-doctor-keychain-not-needed = None can be opened here, and no agent needs one
+engine-doctor-demo-needs-no-agent = The demo's answers are recorded, so no agent is called
+engine-doctor-agent-gave-no-answer = { $name } started, and { $what }
+engine-doctor-agent-gave-no-answer-hint = read its output; a model must be able to call tools
+engine-doctor-agent-answers = { $name } answers
+engine-doctor-no-result = handed in no result
+engine-doctor-no-budget = had no budget
+engine-doctor-agent-must-wait = { $name } has to wait: { $cause }
+engine-doctor-agent-must-wait-hint = a run waits that out
+engine-doctor-agent-failed = { $name }: { $cause }
+engine-doctor-nothing-approved = Setup and the project's checks were not tried, since you have approved no command yet
+engine-doctor-nothing-approved-hint = approve a plan, then look again
+engine-doctor-awaits-skeleton = Setup and the project's checks first apply to the skeleton's result
+engine-doctor-setup-works = `{ $command }` works
+engine-doctor-no-checks = None is set, so only each feature's own check runs
+engine-doctor-no-checks-hint = set `verify` in sereno.toml
+engine-doctor-checks-passed =
+    { $n ->
+        [one] { $n } check passed
+       *[other] { $n } checks passed
+    }
+engine-doctor-free-space = { $gigabytes } GB is free
+engine-doctor-free-some-space = free some space: each job has two checkouts with their dependencies
+engine-doctor-nothing-uncommitted = There are none
+engine-doctor-uncommitted = Agents will not see { $files }
+engine-doctor-uncommitted-hint = commit those that they need
+engine-doctor-on-battery = On battery, at { $percent }%, and closing the lid can put the machine to sleep
+engine-doctor-on-battery-hint = plug it in, and leave the lid open
+engine-doctor-plugged-in = Plugged in, but closing the lid can put the machine to sleep
+engine-doctor-plugged-in-hint = leave the lid open
+engine-doctor-turn-sleep-off = turn automatic sleep off for the night
+engine-doctor-kept-awake = The machine will be kept awake
+engine-doctor-before-any-change = before any change
+
+engine-limits-stops-before-start = the stop time is not after the start
+engine-limits-no-budget = the budget must be above zero
+engine-limits-zero-count = jobs and features start at 1
+
+engine-recovery-planner-interrupted = the planner was interrupted
+engine-recovery-planner-interrupted-hint = start it again with `sereno redraft`
+engine-recovery-was-paused = it was paused when the executor ended
+engine-recovery-was-paused-hint = go on with `sereno run`

@@ -1,0 +1,101 @@
+engine-run-not-blocked = la función { $id } no está bloqueada
+engine-run-not-blocked-hint = para reconstruir una función terminada, recházala con una nota
+engine-run-taken-over = la función { $id } está en tus manos
+engine-run-taken-over-hint = entrégala con `sereno hand-back`
+engine-run-holds-nothing = la función { $id } no retiene nada
+engine-run-no-admission = la función { $id } no tiene ninguna declaración de trabajo simulado o pendiente
+engine-run-empty-note = el mensaje está vacío
+engine-run-no-question = la función { $id } no tiene ninguna pregunta abierta
+engine-run-no-suggestion = su agente no sugirió ninguna respuesta, así que da una
+engine-run-not-approved = la función { $id } aún no está aprobada
+engine-run-not-approved-hint = edítala en el plan
+engine-run-completed = la función { $id } está terminada
+engine-run-completed-hint = devuélvela con `sereno reject`
+engine-run-no-task = no hay nada que hacer
+engine-run-no-task-hint = conserva al menos un cambio
+engine-run-run-is-unsupervised = hay una ejecución en marcha, y no pregunta antes de cada orden
+engine-run-run-may-spend-more = hay una ejecución en marcha, y puede gastar { $left } más, por encima de tu presupuesto de { $budget }
+engine-run-run-may-last-longer = hay una ejecución en marcha, y puede seguir después de tu hora de parada
+engine-run-run-would-not-wait = hay una ejecución en marcha, y no esperaría a tu hora de inicio
+engine-run-run-has-other-counts = hay una ejecución en marcha, y no respetaría tu número de funciones o de trabajos
+engine-run-join-or-wait = no se ha añadido nada; quita esa opción para unirte a la ejecución, o empieza esto cuando se haya parado
+engine-run-question-closed = la pregunta { $question } no está abierta: se respondió o caducó
+engine-run-question-closed-hint = `sereno answer` muestra las abiertas
+engine-run-asks-for-fewer =
+    la pregunta { $question } pide { $n ->
+        [one] { $n } permiso
+       *[other] { $n } permisos
+    }
+engine-run-no-grant = no existe el permiso { $grant }
+engine-run-no-grant-hint = `sereno grants` los enumera
+engine-run-no-work = la función { $id } aún no tiene trabajo
+engine-run-prepare-checkout = preparar { $path }
+engine-run-not-taken-over = no has asumido la función { $id }
+engine-run-fix-baseline = arréglalo y haz commit, o encarga que se arregle primero con `sereno run --mend`
+engine-run-feature-left-out = Sereno no pudo seguir con la función { $id }: { $cause }
+engine-run-feature-failed = Sereno no pudo seguir con ella: { $cause }
+engine-run-night-did-not-start = La ejecución de esta noche no empezó
+engine-run-git-locked = Git está bloqueado por { $path }. Si no hay ningún git en marcha, borra ese archivo
+engine-run-machine-problem = Hay un problema con el repositorio o con el equipo: { $cause }
+engine-run-work-branch-checked-out = tienes activa la rama de trabajo { $branch }, y una ejecución cambiaría tus archivos
+engine-run-work-branch-checked-out-hint = vuelve con `git switch { $base }`
+engine-run-gate-not-approved =
+    aún no has aprobado { $gate ->
+        [plan] el plan
+       *[other] la especificación
+    }
+engine-run-gate-not-approved-hint = léelo con `sereno show { $gate_name }`, y luego `sereno approve { $gate_name }`
+engine-run-no-run = no hay ninguna ejecución en marcha
+engine-run-keeps-blocking = se bloquearon { $blocked } funciones seguidas
+engine-run-keeps-blocking-hint = busca una causa común con `sereno log ID`; `sereno run` sigue con las demás
+engine-run-baseline-fails = el proyecto falla antes de cambiar nada, así que no se gastó nada
+
+engine-doctor-confined = Los agentes y las comprobaciones están aislados
+engine-doctor-sandbox-waived = Elegiste ejecutar sin aislamiento: { $cause }
+engine-doctor-port-granted = El puerto { $port } está concedido: los agentes pueden cambiar sus datos, y las funciones se construyen de una en una
+engine-doctor-port-granted-hint = no guardes ahí nada que no puedas perder
+engine-doctor-keychain-opens = Se abre
+engine-doctor-webhooks-locked = No se puede avisar a ningún webhook: { $cause }
+engine-doctor-webhooks-locked-hint = desbloquéalo, o da a cada webhook un `address_env`
+engine-doctor-keychain-not-needed = Aquí no se puede abrir ninguno, y ningún agente lo necesita
+engine-doctor-demo-needs-no-agent = Las respuestas de la demo están grabadas, así que no se llama a ningún agente
+engine-doctor-agent-gave-no-answer = { $name } arrancó, y { $what }
+engine-doctor-agent-gave-no-answer-hint = lee su salida; el modelo debe poder llamar a herramientas
+engine-doctor-agent-answers = { $name } responde
+engine-doctor-no-result = no entregó ningún resultado
+engine-doctor-no-budget = no tenía presupuesto
+engine-doctor-agent-must-wait = { $name } tiene que esperar: { $cause }
+engine-doctor-agent-must-wait-hint = una ejecución espera lo que haga falta
+engine-doctor-agent-failed = { $name }: { $cause }
+engine-doctor-nothing-approved = No se probaron la instalación ni las comprobaciones del proyecto, porque aún no has aprobado ninguna orden
+engine-doctor-nothing-approved-hint = aprueba un plan y vuelve a comprobar
+engine-doctor-awaits-skeleton = La instalación y las comprobaciones del proyecto se aplican a partir del esqueleto
+engine-doctor-setup-works = `{ $command }` funciona
+engine-doctor-no-checks = No hay ninguna, así que solo se ejecuta la comprobación de cada función
+engine-doctor-no-checks-hint = define `verify` en sereno.toml
+engine-doctor-checks-passed =
+    { $n ->
+        [one] { $n } comprobación superada
+       *[other] { $n } comprobaciones superadas
+    }
+engine-doctor-free-space = Quedan { $gigabytes } GB libres
+engine-doctor-free-some-space = libera espacio: cada trabajo tiene dos copias con sus dependencias
+engine-doctor-nothing-uncommitted = No hay ninguno
+engine-doctor-uncommitted = Los agentes no verán { $files }
+engine-doctor-uncommitted-hint = haz commit de los que necesiten
+engine-doctor-on-battery = Con batería, al { $percent }%, y cerrar la tapa puede suspender el equipo
+engine-doctor-on-battery-hint = enchúfalo y deja la tapa abierta
+engine-doctor-plugged-in = Enchufado, pero cerrar la tapa puede suspender el equipo
+engine-doctor-plugged-in-hint = deja la tapa abierta
+engine-doctor-turn-sleep-off = desactiva la suspensión automática esta noche
+engine-doctor-kept-awake = El equipo se mantendrá despierto
+engine-doctor-before-any-change = antes de cualquier cambio
+
+engine-limits-stops-before-start = la hora de parar no es posterior a la de inicio
+engine-limits-no-budget = el presupuesto debe ser mayor que cero
+engine-limits-zero-count = los trabajos y las funciones empiezan en 1
+
+engine-recovery-planner-interrupted = se interrumpió al planificador
+engine-recovery-planner-interrupted-hint = arráncalo de nuevo con `sereno redraft`
+engine-recovery-was-paused = estaba en pausa cuando el ejecutor terminó
+engine-recovery-was-paused-hint = continúa con `sereno run`
