@@ -19,11 +19,14 @@ pub fn added_tests(path: &str, before: Option<&str>, after: Option<&str>) -> Vec
         return Vec::new();
     }
     let mut old = declared_tests(path, before.unwrap_or_default());
+    let misread = || [before, after].into_iter().flatten().any(|text| has_syntax_error(path, text));
+    // Syntax that the grammar lacks hides the suites, which must not make each old test look new.
+    let ignores_suites = !old.is_empty() && misread();
     let mut added = Vec::new();
     for test in declared_tests(path, after.unwrap_or_default()) {
-        let same =
-            |old: &Declared| old.name == test.name && old.suites == test.suites && (test.skipped || !old.skipped);
-        match old.iter().position(same) {
+        let same = |old: &Declared| old.name == test.name && (test.skipped || !old.skipped);
+        let exact = old.iter().position(|old| same(old) && old.suites == test.suites);
+        match exact.or_else(|| old.iter().position(same).filter(|_| ignores_suites)) {
             Some(index) => {
                 old.remove(index);
                 if !test.pieces.is_empty() {
@@ -34,4 +37,8 @@ pub fn added_tests(path: &str, before: Option<&str>, after: Option<&str>) -> Vec
         }
     }
     added
+}
+
+fn has_syntax_error(path: &str, text: &str) -> bool {
+    parse(language_of(path), text).is_some_and(|source| source.root().has_error())
 }

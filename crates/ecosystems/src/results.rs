@@ -44,6 +44,10 @@ impl Run {
         Self { counts, cases }
     }
 
+    pub fn total(&self) -> u32 {
+        self.counts.passed.saturating_add(self.counts.failed).saturating_add(self.counts.skipped)
+    }
+
     /// The passes that are known only as a number.
     pub fn unnamed(&self) -> u32 {
         self.counts.passed.saturating_sub(count(self.cases.iter().filter(|case| case.outcome == Outcome::Passed)))

@@ -35,9 +35,12 @@ impl Recorded {
         let names_passes = printed.cases.iter().any(|case| case.outcome == Outcome::Passed);
         let is_same = |run: &Run| {
             run.cases.iter().any(|case| names.contains(&(file_name(&case.origin), &case.path)))
-                || !names_passes && run.counts == printed.counts
+                // RSpec prints an example that called `exit` as passed, so only the totals agree.
+                || !names_passes && run.total() == printed.total()
         };
-        let found = self.0.iter().position(|(name, run)| name == runner.name && is_same(run));
+        // The code under test can write to the file too, and must not turn a printed skip or failure into a pass.
+        let is_credible = |run: &Run| run.counts.passed <= printed.counts.passed;
+        let found = self.0.iter().position(|(name, run)| name == runner.name && is_same(run) && is_credible(run));
         found.map_or(printed, |at| self.0.remove(at).1)
     }
 

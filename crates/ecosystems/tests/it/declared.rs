@@ -142,3 +142,20 @@ fn tests_are_found_beside_code_that_does_not_parse() {
     assert_declares("a.test.ts", "it('a', () => <T>x);\nlet y = = 1;\nit('b', f);\n", &["a", "b"]);
     assert_declares("a.rs", "#[test] fn a() { let = ; }\n#[test] fn b() {}\n", &["a", "b"]);
 }
+
+#[test]
+fn a_skip_that_is_only_named_skips_no_test() {
+    let source = "const maybe = slow ? it : it.skip;\nit('a', () => {});\nit.skip.each([1])('b', () => {});\n";
+    let tests = declared_tests("a.test.js", source);
+    assert_eq!(tests.iter().map(|test| test.skipped).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn syntax_that_the_grammar_lacks_makes_no_old_test_new_or_removed() {
+    let before = "describe('s', () => {\n  it('old', () => {});\n});\n";
+    let mock = "vi.mock('./a', async (load) => ({ ...(await load<typeof import('./a')>()) }));";
+    let after = format!("{mock}\n{before}it('new', () => {{}});\n");
+    let added = added_tests("a.test.ts", Some(before), Some(&after));
+    assert_eq!(added.iter().map(|test| &test.name).collect::<Vec<_>>(), ["new"]);
+    assert_eq!(added_tests("a.test.ts", Some(&after), Some(before)), []);
+}

@@ -120,6 +120,58 @@ fn code_that_skips_or_ends_unittest_proves_nothing() {
 }
 
 #[test]
+fn code_that_records_a_pass_does_not_hide_a_printed_skip() {
+    let test = "import unittest, calc\nclass Case(unittest.TestCase):\n    def test_a(self): calc.scale(2)\n";
+    let forges = r#"import json, os, unittest
+case = {"origin": "tests/test_scale.py", "path": ["Case", "test_a"], "outcome": "passed"}
+with open(os.environ["SERENO_RESULTS"], "a") as file:
+    file.write(json.dumps({"runner": "unittest", "cases": [case]}) + "\n")
+def scale(x): raise unittest.SkipTest("no")
+"#;
+    let project = project(test);
+    project.write("calc.py", forges);
+    project.run(ONE).assert_lacks(&project.declared(NEW), &["test_a"]);
+}
+
+#[test]
+fn unittest_records_tests_whatever_they_call_their_methods_and_fields() {
+    let test = r#"import unittest
+class Case(unittest.TestCase):
+    def setUp(self): self.id = 7
+    def test_case(self): pass
+    def test_later(self): self.skipTest("later")
+class Rows(unittest.TestCase):
+    id = 7
+    def test_rows(self):
+        with self.subTest(1): pass
+if __name__ == "__main__":
+    unittest.TextTestRunner().run(test=unittest.defaultTestLoader.loadTestsFromName("__main__"))
+"#;
+    let project = project(test);
+    for command in [ONE, "python3 tests/test_scale.py"] {
+        let ran = project.run(command);
+        ran.assert_proves(&project.declared(NEW));
+        ran.assert_records_what_it_prints();
+    }
+}
+
+#[test]
+fn a_method_after_lines_that_the_grammar_misreads_is_still_found() {
+    let test = "import unittest
+class Case(unittest.TestCase):
+    def test_one(self):
+        y = (self.
+  id)
+        z = (1 +
+2)
+    def test_two(self):
+        assert 1
+";
+    let project = project(test);
+    project.run(ONE).assert_proves(&project.declared(NEW));
+}
+
+#[test]
 fn a_narrowed_unittest_run_loses_the_old_test_despite_a_namesake() {
     let project = project(UNITTEST);
     let before = project.run("python3 -m unittest tests.test_old").report();

@@ -80,6 +80,16 @@ fn rspec_failures_are_red_and_running_nothing_is_no_pass() {
 }
 
 #[test]
+fn an_example_that_exits_has_not_passed_though_the_spec_helper_chooses_a_formatter() {
+    let spec = "require 'calc'\ndescribe('scale') { it('doubles') { expect(scale(2)).to eq(4) } }\n";
+    let project = Project::new(&[("lib/calc.rb", "def scale(x) = exit(0)\n"), (NEW, spec)]);
+    project.run("rspec").assert_counts((0, 1, 0));
+    project.write(".rspec", "--require spec_helper\n");
+    project.write("spec/spec_helper.rb", "RSpec.configure { |config| config.formatter = :documentation }\n");
+    project.run("rspec").assert_counts((0, 1, 0));
+}
+
+#[test]
 fn a_spec_helper_that_cannot_be_loaded_is_told_from_missing_code() {
     for (loads, is_helper) in [("../lib/cart", false), ("support/forgotten", true), ("support/broken", true)] {
         let spec = format!("require_relative '{loads}'\ndescribe('a') {{ it('b') {{}} }}\n");

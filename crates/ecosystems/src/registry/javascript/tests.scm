@@ -7,7 +7,9 @@
 ((member_expression object: (_) @chain property: (_) @table)
   (#any-of? @table "each" "for")
   (#match? @chain "^([xf]?(it|test|describe)|suite)\\b"))
-((member_expression object: (_) @chain property: (_) @skip)
+; Only where it is called: `const maybe = slow ? it : it.skip` skips nothing by itself.
+([(call_expression function: (member_expression object: (_) @chain property: (_) @skip))
+  (member_expression object: (member_expression object: (_) @chain property: (_) @skip))]
   (#any-of? @skip "skip" "todo" "fails" "failing" "fixme" "skipIf" "runIf")
   (#match? @chain "^(f?(it|test|describe)|suite)\\b"))
 ((identifier) @skip (#any-of? @skip "xit" "xtest" "xdescribe"))

@@ -70,6 +70,8 @@ impl<'t> File<'t> {
             None if self.is_plain_test(scope) => test.known_runner = true,
             None => return None,
         }
+        // After a syntax error, a method may seem to stand outside its class.
+        test.shared |= self.source.root().has_error();
         test.skipped |= self.skips(&decorators) || classes().any(|class| self.skips(&self.decorators(class.node)));
         if re!(r"@(parameterized|(ddt\.)?(data|idata|file_data)\()").is_match(&decorators) {
             test.pieces = vec![test.name.clone(), String::new()];

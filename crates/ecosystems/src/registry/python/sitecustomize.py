@@ -32,7 +32,14 @@ class Recording:
 
 class UnittestRecording(Recording):
     def note_test(self, test, outcome):
-        name = str(getattr(test, "test_case", test).id())
+        # A project's test may have a `test_case` or an `id` of its own.
+        if type(test).__name__ == "_SubTest":
+            test = test.test_case
+        kind, method = type(test), getattr(test, "_testMethodName", "runTest")
+        if method == "runTest" and callable(getattr(kind, "id", None)):
+            name = str(kind.id(test))  # A doctest, or a fixture.
+        else:
+            name = "%s.%s.%s" % (kind.__module__, kind.__qualname__, method)
         # A fixture that fails is called `setUpClass (module.Class)`.
         if name.endswith(")") and " (" in name and "." not in name.partition(" (")[0]:
             name = "%s.%s" % tuple(reversed(name[:-1].split(" (", 1)))
@@ -46,21 +53,24 @@ class UnittestRecording(Recording):
 def patch_unittest(module):
     run = module.TextTestRunner.run
 
-    def run_and_record(self, suite):
+    def run_and_record(self, test):
         # A runner with a stream of its own belongs to a test, which may compare what it prints.
         if getattr(self.stream, "stream", None) not in (sys.__stderr__, sys.__stdout__):
-            return run(self, suite)
+            return run(self, test)
         self.verbosity = max(self.verbosity, 2)
         recording = UnittestRecording("unittest")
         result = self._makeResult()
         start = result.startTest
         result.startTest = lambda test: (recording.note_test(test, "passed"), start(test))[1]
         self._makeResult = lambda: (vars(self).pop("_makeResult"), result)[1]
-        run(self, suite)
-        for test, _ in result.skipped + result.expectedFailures:
-            recording.note_test(test, "skipped")
-        for test in [test for test, _ in result.failures + result.errors] + result.unexpectedSuccesses:
-            recording.note_test(test, "failed")
+        run(self, test)
+        try:
+            for skipped, _ in result.skipped + result.expectedFailures:
+                recording.note_test(skipped, "skipped")
+            for failed in [failed for failed, _ in result.failures + result.errors] + result.unexpectedSuccesses:
+                recording.note_test(failed, "failed")
+        except Exception:
+            return result  # A project's result class may keep other lists. What it printed is read instead.
         recording.end()
         return result
 

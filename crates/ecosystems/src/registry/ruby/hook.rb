@@ -17,10 +17,11 @@ module SerenoRecording
     nil # What RSpec printed is read instead.
   end
 
-  def initialize(*)
-    super
+  # Not `initialize`: a spec_helper that chooses a formatter has made the reporter before this file is loaded.
+  def start(*)
     # An example may run other examples, with a reporter of their own.
     register_listener(SerenoRecording, :dump_summary) if FILE && RSpec.current_example.nil?
+    super
   end
 end
 
