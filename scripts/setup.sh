@@ -46,7 +46,7 @@ need_node_modules() {
     [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || (cd "$1" && npm ci --include=dev)
 }
 
-# Succeeds if bubblewrap can make a sandbox. If not, says why and how to mend it.
+# Succeeds if bubblewrap can make a sandbox. If not, says why and how to fix it.
 sandbox_works() {
     [ "$(uname)" = Linux ] || return 0
     why=$(bwrap --ro-bind / / --unshare-pid --unshare-net true 2>&1) && return 0
