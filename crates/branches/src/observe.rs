@@ -222,24 +222,57 @@ impl<'a> BaseBranch<'a> {
             let subject = revert.subject.strip_prefix("Revert \"").and_then(|rest| rest.strip_suffix('"'));
             let Some(subject) = subject else { continue };
             let changed = repo.changed_paths(&repo.parent_tree(&revert.id)?, &revert.id)?;
+            let mut present = Vec::new();
             for (feature, _, landing) in plan.landed().filter(|(.., landing)| touches(&changed, &landing.files)) {
-                let at = features.iter().position(|known| known.id == feature.id);
-                let commit = match at.map(|at| &features[at].on_base) {
-                    Some(OnBase::Present { commit }) => commit,
-                    Some(_) => continue,
-                    None => &landing.commit,
-                };
+                match features.iter().find(|known| known.id == feature.id).map(|known| &known.on_base) {
+                    Some(OnBase::Present { commit }) => present.push((&feature.id, commit.clone())),
+                    Some(_) => {}
+                    None => present.push((&feature.id, landing.commit.clone())),
+                }
+            }
+            let mut reverted = self.reverted_with_merge(revert, subject, &present)?;
+            for (id, commit) in &present {
                 if repo.show(commit)?.subject == subject
                     && pick_effect(repo, plan, commit, &self.tip)? == MergeEffect::Changes
                 {
-                    let known = at.map(|at| features.remove(at));
-                    let (work_commit, amendment) = known.map(|it| (it.work_commit, it.amendment)).unwrap_or_default();
-                    let id = feature.id.clone();
-                    features.insert(0, ObservedFeature { id, work_commit, amendment, on_base: OnBase::Reverted });
+                    reverted.push(*id);
                 }
+            }
+            for id in reverted {
+                let known = features.iter().position(|known| known.id == *id).map(|at| features.remove(at));
+                let (work_commit, amendment) = known.map(|it| (it.work_commit, it.amendment)).unwrap_or_default();
+                let id = id.clone();
+                features.insert(0, ObservedFeature { id, work_commit, amendment, on_base: OnBase::Reverted });
             }
         }
         Ok(())
+    }
+
+    /// If `revert` undoes a merge with this `subject`, the features among `present` that it took away, newest first.
+    fn reverted_with_merge(
+        &self,
+        revert: &Commit,
+        subject: &str,
+        present: &[(&'a FeatureId, CommitId)],
+    ) -> Result<Vec<&'a FeatureId>> {
+        let Self { repo, plan, .. } = *self;
+        if present.is_empty() {
+            return Ok(Vec::new());
+        }
+        let earlier = repo.log_merged(&revert.id, None, SEARCHED_COMMITS)?;
+        let Some(Commit { parent, merged: Some(merged), .. }) = earlier.iter().find(|it| it.subject == subject) else {
+            return Ok(Vec::new());
+        };
+        let mut reverted = Vec::new();
+        for Commit { id, .. } in repo.log(merged, parent.as_ref(), SEARCHED_COMMITS)?.iter().rev() {
+            let Some((feature, _)) = present.iter().find(|(_, commit)| commit == id) else { continue };
+            // A feature that builds on a reverted one's lines conflicts where those are gone.
+            let effect = pick_effect(repo, plan, id, &self.tip)?;
+            if effect == MergeEffect::Changes || effect == MergeEffect::Conflicts && !reverted.is_empty() {
+                reverted.insert(0, *feature);
+            }
+        }
+        Ok(reverted)
     }
 }
 

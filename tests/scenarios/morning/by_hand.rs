@@ -105,6 +105,27 @@ fn a_reverted_feature_comes_back_for_review_and_can_be_sent_back() {
 }
 
 #[test]
+fn the_features_of_a_reverted_merge_come_back_for_review_unless_the_revert_is_undone() {
+    for (reverts, runs_between) in [(1, false), (1, true), (2, false)] {
+        let world = World::new();
+        world.build(&[feature(1, &[]), feature(2, &[1])]);
+        world.git(&["merge", "-q", "--no-ff", "--no-edit", "sereno/shop"]);
+        if runs_between {
+            world.sereno(&["run", "--unattended"]).exits(0);
+        }
+        world.git(&["revert", "--no-edit", "-m", "1", "main"]);
+        if reverts == 2 {
+            world.git(&["revert", "--no-edit", "main"]);
+        } else {
+            world.sereno(&["accept"]).exits(1).notes("back for review: #1, #2");
+            assert_eq!(accepted(&world), [false, false]);
+        }
+        world.sereno(&["accept"]).exits(0);
+        assert_eq!(world.git(&["ls-files", "fee[12].py"]), "fee1.py\nfee2.py");
+    }
+}
+
+#[test]
 fn a_squash_counts_as_far_as_it_went_whatever_the_user_changes_afterwards() {
     let world = World::new();
     world.build(&[feature(1, &[]), feature(2, &[1]), feature(3, &[])]);
