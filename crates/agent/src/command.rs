@@ -67,9 +67,9 @@ impl Agent for CommandAgent {
             (Exit::TimedOut, Err(_)) => Ending::out_of_time(assignment),
             (Exit::TimedOut, Ok(result)) => {
                 note(host, Note::DidNotExit);
-                ending(result)
+                ending(result, host)
             }
-            (Exit::Code(_), Ok(result)) => ending(result),
+            (Exit::Code(_), Ok(result)) => ending(result, host),
             (Exit::Code(0), Err(problem)) => {
                 note(host, problem);
                 Ending::Finished { result: None }
@@ -129,13 +129,17 @@ fn cost(result: Option<&Value>) -> Cost {
     }
 }
 
-fn ending(result: Value) -> Ending {
+fn ending(result: Value, host: &dyn SessionHost) -> Ending {
     let retry_at = &result["retry_at"];
     if retry_at.is_null() || retry_at == "" {
         return Ending::Finished { result: Some(result) };
     }
     match retry_at.as_str().and_then(|time| time.parse::<jiff::Timestamp>().ok()) {
         Some(time) => Ending::wait(Some(Time(time.as_millisecond())), Cause::AskedToWait),
-        None => Ending::Failed(AgentError::InvalidRetryAt { value: format!("{:.80}", retry_at.to_string()) }.into()),
+        None => {
+            // Redact before truncating, or half a secret could get through.
+            let value = format!("{:.80}", host.redact(&retry_at.to_string()));
+            Ending::Failed(AgentError::InvalidRetryAt { value }.into())
+        }
     }
 }

@@ -80,6 +80,8 @@ fn a_failure_with_no_result_names_the_end_of_the_output() {
         (program(&["no-such-agent"]), ["no-such-agent", "not found"]),
         (program(&["/no/such/agent"]), ["/no/such/agent", "not found"]),
         (script(r#"echo '{"retry_at": "soon"}' > "$SERENO_RESULT""#), ["retry_at", "soon"]),
+        // The secret lies across the place where the value is cut.
+        (script(r#"printf '{"retry_at": "%65sa-secret-of-the-host"}' > "$SERENO_RESULT""#), ["retry_at", "[redacted]"]),
     ] {
         let ending = World::new().run(&agent);
         let Ending::Failed(failure) = ending else { panic!("{says:?}: {ending:?}") };

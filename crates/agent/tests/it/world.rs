@@ -125,7 +125,7 @@ impl World {
 
 impl SessionHost for World {
     fn redact(&self, text: &str) -> String {
-        text.to_owned()
+        text.replace("a-secret-of-the-host", "[redacted]")
     }
 
     fn on_provider_wait(&self) {}
