@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::os::unix::net::UnixListener;
 use std::thread;
 
-use sereno_client::{JsonLines, Update};
+use sereno_client::{Client, JsonLines, LocalSocket, Update};
 use sereno_protocol::{
-    Command, ErrorCode, Event, Failure, Hello, Numbered, PROTOCOL_VERSION, ProjectId, Reply, Request, Response,
+    Command, ErrorCode, Event, FOLLOW, Failure, Hello, Numbered, PROTOCOL_VERSION, ProjectId, Reply, Request, Response,
     SessionId, Snapshot,
 };
 
@@ -121,6 +121,20 @@ fn an_idle_older_executor_is_replaced() {
     let line = older.asked_to_leave_if_idle(&Response::Reply(Reply::Done));
     drop((older, line));
     assert_ne!(Outcome::of(status).exits(0).json()["executor"]["pid"], 1);
+}
+
+#[test]
+fn a_busy_executor_that_lacks_messages_is_older_and_is_asked_to_leave_at_each_call() {
+    let world = World::new();
+    let mut older = StandIn::current(&world);
+    older.hello.capabilities = vec![FOLLOW.to_owned()];
+    let client = Client::new(LocalSocket { endpoint: world.endpoint(), binary: world.data.join("never-started") });
+    let sending = thread::spawn(move || [Command::Demo, Command::Demo].map(|command| client.send(command)));
+    for _ in 0..2 {
+        older.asked_to_leave_if_idle(&busy());
+        older.next_request().0.write(&Response::Reply(Reply::Done)).unwrap();
+    }
+    assert_eq!(sending.join().unwrap(), [Ok(Reply::Done), Ok(Reply::Done)]);
 }
 
 #[test]

@@ -83,3 +83,8 @@ pub fn absolute(path: &Path) -> Result<String> {
     let path = std::path::absolute(path).or_fail(ErrorCode::BadInput, Doing::Resolve { path })?;
     path.into_os_string().into_string().map_err(|path| CliError::NotUtf8 { path: path.as_ref() }.into())
 }
+
+/// For a command that is not essential, and that a busy executor of an older release refuses as unknown.
+pub fn or_default_if_older<T: Default>(reply: Result<T>) -> Result<T> {
+    reply.or_else(|failure| if failure.code == ErrorCode::BadInput { Ok(T::default()) } else { Err(failure) })
+}

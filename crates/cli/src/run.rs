@@ -9,7 +9,7 @@ use sereno_protocol::{
 use crate::args::running::RunArgs;
 use crate::messages::{RunText, localized};
 use crate::print::{self, note, one_line};
-use crate::project::Project;
+use crate::project::{Project, or_default_if_older};
 use crate::{clock, describe, progress, status};
 
 pub const WORK_LEFT: u8 = 3;
@@ -102,7 +102,7 @@ fn terms(project: &Project, run: &RunView) -> Result<Vec<String>> {
     let cap = settings.limits.monthly_budget;
     lines.push(RunText::SpentThisMonth { spent: settings.spent_this_month, cap }.to_string());
     if run.limits.exclusive {
-        let ports = project.client.call(method::GrantedPorts { project: project.id })?;
+        let ports = or_default_if_older(project.client.call(method::GrantedPorts { project: project.id }))?;
         lines.extend(ports.into_iter().map(|port| RunText::PortGranted { port }.to_string()));
     }
     Ok(lines)

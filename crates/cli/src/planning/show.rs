@@ -11,7 +11,7 @@ use super::next_step;
 use crate::args::planning::Document;
 use crate::messages::{Label, PlanText, localized};
 use crate::print::{self, hanging, ids_json, note, one_line, quoted, say, tag, tags};
-use crate::project::Project;
+use crate::project::{Project, or_default_if_older};
 
 pub fn show(project: &Project, document: Document, json: bool) -> Result<()> {
     project.plan()?;
@@ -42,7 +42,7 @@ pub fn documents(project: &Project) -> Result<Documents> {
 
 fn mark_shown(project: &Project, gate: Gate, hash: Option<&str>) -> Result<()> {
     let mark = |hash: &str| project.client.call(method::MarkShown { project: project.id, gate, hash: hash.to_owned() });
-    hash.map(mark).transpose().map(drop)
+    hash.map_or(Ok(()), |hash| or_default_if_older(mark(hash)))
 }
 
 fn unwritten(plan: &PlanView, document: Document) -> Failure {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use sereno_protocol::{
-    Command, ErrorCode, FOLLOW, Failure, Hello, Method, OrFail, Reply, ReplyValue, Request, Response, Result,
+    Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, Method, OrFail, Reply, ReplyValue, Request, Response, Result,
     message_of,
 };
 
@@ -99,17 +99,21 @@ impl Client {
 
     fn connect(&self) -> Result<(Lines, Hello)> {
         let ours = Hello::of_this_release(std::process::id());
+        let mut is_busy = false;
         loop {
             let (lines, theirs) = match self.handshake()? {
                 Some(connected) => connected,
                 None => self.start()?,
             };
             let is_outdated = version(&theirs) < version(&ours);
-            if self.may_start && is_outdated && !self.replaced.swap(true, Ordering::Relaxed) {
+            if self.may_start && is_outdated && !is_busy && !self.replaced.load(Ordering::Relaxed) {
                 match shut_down(lines, true) {
-                    Err(failure) if failure.code != ErrorCode::WrongState => return Err(failure),
-                    _ => continue,
+                    Ok(()) => self.replaced.store(true, Ordering::Relaxed),
+                    // The next call asks again, or an open app would keep the older executor for good.
+                    Err(failure) if failure.code == ErrorCode::WrongState => is_busy = true,
+                    Err(failure) => return Err(failure),
                 }
+                continue;
             }
             if theirs.protocol == ours.protocol {
                 return Ok((lines, theirs));
@@ -188,9 +192,11 @@ fn is_disconnect(cause: &io::Error) -> bool {
     matches!(cause.kind(), UnexpectedEof | BrokenPipe | ConnectionReset | ConnectionAborted)
 }
 
-/// Orders by protocol, then by the numbers of the release.
-fn version(hello: &Hello) -> (u32, Vec<u32>) {
-    (hello.protocol, hello.release.split(['.', '-']).map_while(|part| part.parse().ok()).collect())
+/// Orders by protocol, then by the numbers of the release. A build made since 0.1.0 may still have that number, and
+/// differs from it by a capability.
+fn version(hello: &Hello) -> (u32, Vec<u32>, bool) {
+    let release = hello.release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
+    (hello.protocol, release, hello.has(MESSAGES))
 }
 
 fn version_error(theirs: &Hello) -> Failure {
