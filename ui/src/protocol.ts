@@ -461,7 +461,7 @@ export type FeatureView = {
 	holds_dependants: boolean,
 	/**  It is on the work branch, and not yet accepted. */
 	awaits_review?: boolean,
-	/**  The other features that accepting it brings along, in the plan's order. */
+	/**  The nearest of the features that accepting it brings along, in the plan's order. Each brings its own too. */
 	prerequisites?: FeatureId[],
 	needs_user?: UserAction | null,
 	size: Size | null,

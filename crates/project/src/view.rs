@@ -179,7 +179,7 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
         holds_dependants: plan.holds_dependants(feature),
         awaits_review: plan.awaits_review(&feature.id),
-        prerequisites: plan.accepted_with(&feature.id),
+        prerequisites: plan.nearest_prerequisites(&feature.id),
         needs_user: state.user_action(feature),
         size: landing.map(|landing| landing.size),
         tests: landing.and(feature_state.check_report.tests),

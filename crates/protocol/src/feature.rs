@@ -74,7 +74,7 @@ pub struct FeatureView {
     /// It is on the work branch, and not yet accepted.
     #[serde(default)]
     pub awaits_review: bool,
-    /// The other features that accepting it brings along, in the plan's order.
+    /// The nearest of the features that accepting it brings along, in the plan's order. Each brings its own too.
     #[serde(default)]
     pub prerequisites: Vec<FeatureId>,
     #[serde(default)]

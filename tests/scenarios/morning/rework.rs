@@ -26,9 +26,11 @@ fn the_rework_list_survives_a_restart_and_is_right_after_rework_and_rewind() {
     (1..=4).for_each(|n| world.honest(n));
     world.plan(&[feature(1, &[]), feature(2, &[1]), feature(3, &[2]), feature(4, &[])]);
     world.sereno(&["run", "--unattended", "--max-features", "3", "--budget", "7"]).exits(0);
-    assert_eq!(view(&world).features[2].prerequisites, ids(["1", "2"]));
+    let prerequisites = || Vec::from_iter(view(&world).features.into_iter().map(|feature| feature.prerequisites));
+    assert_eq!(prerequisites()[1..3], [ids(["1"]), ids(["2"])]);
     world.sereno(&["accept", "1"]).exits(0);
-    assert_eq!(view(&world).features[2].prerequisites, ids(["2"]));
+    assert_eq!(prerequisites()[1], ids([]));
+    assert_eq!(prerequisites()[2], ids(["2"]));
 
     world.sereno(&["reject", "2"]).exits(0);
     world.sereno(&["shutdown"]).exits(0);

@@ -8,7 +8,7 @@ import { withCode } from "../components/sentence";
 import { labelOf, t } from "../i18n/catalogue";
 import { featureTag } from "../i18n/format";
 import type { FeatureId, FeatureView, Shown } from "../protocol";
-import { fullyProven } from "./order";
+import { broughtAlong, fullyProven } from "./order";
 
 export function asShown(features: FeatureView[]): Shown[] {
   return features.map(({ brief, commit }) => ({ id: brief.id, commit }));
@@ -26,9 +26,7 @@ interface AcceptDialogProps {
 export function AcceptDialog({ base, onAccept, onClose, ...opened }: AcceptDialogProps): ReactNode {
   const [offered] = useState(opened.offered);
   const [ticked, setTicked] = useState(opened.ticked);
-  const needed = new Set(
-    offered.flatMap(({ brief, prerequisites = [] }) => (ticked.includes(brief.id) ? prerequisites : [])),
-  );
+  const needed = broughtAlong(offered, ticked);
   const chosen = offered.filter(({ brief }) => ticked.includes(brief.id) || needed.has(brief.id));
   const unproven = chosen.filter((feature) => !feature.proven);
   const proven = fullyProven(offered);

@@ -15,7 +15,7 @@ import { t } from "../i18n/catalogue";
 import { featureTag, featureTags, featureTitle } from "../i18n/format";
 import type { FeatureView, PlanView, ProjectView } from "../protocol";
 import { AcceptDialog, asShown } from "./AcceptDialog";
-import { bringsUnproven } from "./order";
+import { bringsUnproven, broughtAlong } from "./order";
 import { Findings, Proof } from "./Proof";
 import { TakeOver } from "./TakeOver";
 import type { Decisions } from "./useDecisions";
@@ -52,8 +52,9 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
   const sentNote = `sent ${key} ${shown}`;
   const findings = useMemo(() => detail.value?.proof.flatMap((evidence) => evidence.findings), [detail.value]);
 
-  const needed = feature.prerequisites ?? [];
-  const toAccept = [...features.filter(({ brief }) => needed.includes(brief.id)), { ...feature, commit: shown }];
+  const brought = broughtAlong(features, [id]);
+  const needed = features.filter(({ brief }) => brought.has(brief.id));
+  const toAccept = [...needed, { ...feature, commit: shown }];
   const dependants = features.filter(({ brief }) => detail.value?.dependants.includes(brief.id));
   const { busy } = decisions.request;
   const open = !feature.accepted && busy === null;
@@ -123,7 +124,7 @@ export function FeatureReview({ project: view, plan, feature, decisions }: Featu
             <TakeOver project={view} feature={feature} size="sm" />
             <p className="grow muted small accept-note">
               {needed.length > 0
-                ? t("ui-review-goes-with-prerequisites", { base, ids: featureTags(needed) })
+                ? t("ui-review-goes-with-prerequisites", { base, ids: featureTags(needed.map(({ brief }) => brief.id)) })
                 : t("ui-review-goes-to-base", { base })}
             </p>
             <Button

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { feature, landed } from "../../test/samples";
-import { bringsUnproven, fullyProven, reviewQueue } from "./order";
+import { bringsUnproven, broughtAlong, fullyProven, reviewQueue } from "./order";
 
 test("the heaviest flags come first, then security-reviewed work, then the plan's order", () => {
   const queue = reviewQueue([
@@ -40,4 +40,15 @@ test("only the proven leaves out a proven feature that would bring an unproven o
   expect(fullyProven([landed("1", { proven: false }), landed("2", { prerequisites: ["1"] }), landed("3")])).toEqual([
     "3",
   ]);
+});
+
+test("prerequisites are followed to the end of a chain, in whatever order the plan has it", () => {
+  const chain = [
+    landed("3", { prerequisites: ["2"] }),
+    landed("2", { prerequisites: ["1"] }),
+    landed("1", { proven: false }),
+    landed("4"),
+  ];
+  expect([...broughtAlong(chain, ["3", "4"])]).toEqual(["2", "1"]);
+  expect(fullyProven(chain)).toEqual(["4"]);
 });

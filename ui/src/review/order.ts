@@ -44,10 +44,23 @@ export function bringsUnproven(toAccept: FeatureView[], open?: FeatureId): boole
   return toAccept.some(({ brief, proven }) => !proven && brief.id !== open);
 }
 
+/** Follows the executor's `prerequisites`, which name only the nearest, from `ids` to all that accepting them brings. */
+export function broughtAlong(features: FeatureView[], ids: FeatureId[]): Set<FeatureId> {
+  const nearest = new Map(features.map(({ brief, prerequisites }) => [brief.id, prerequisites]));
+  const brought = new Set(ids.flatMap((id) => nearest.get(id) ?? []));
+  // A set's iterator also visits what is added meanwhile.
+  for (const id of brought) nearest.get(id)?.forEach((other) => brought.add(other));
+  return brought;
+}
+
 /** Those that are proven, as are all their prerequisites. `offered` includes each one's prerequisites. */
 export function fullyProven(offered: FeatureView[]): FeatureId[] {
-  const unproven = new Set(offered.filter(({ proven }) => !proven).map(({ brief }) => brief.id));
-  return offered
-    .filter(({ brief, prerequisites = [] }) => ![brief.id, ...prerequisites].some((id) => unproven.has(id)))
-    .map(({ brief }) => brief.id);
+  const leftOut = new Set(offered.filter(({ proven }) => !proven).map(({ brief }) => brief.id));
+  for (let before = 0; before < leftOut.size; ) {
+    before = leftOut.size;
+    for (const { brief, prerequisites = [] } of offered) {
+      if (prerequisites.some((id) => leftOut.has(id))) leftOut.add(brief.id);
+    }
+  }
+  return offered.map(({ brief }) => brief.id).filter((id) => !leftOut.has(id));
 }

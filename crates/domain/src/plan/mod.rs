@@ -183,14 +183,12 @@ impl PlanState {
 
     /// `roots` and every feature that they depend on.
     pub fn with_prerequisites(&self, roots: impl IntoIterator<Item = FeatureId>) -> BTreeSet<FeatureId> {
-        closure(roots, |id| {
-            self.feature(id)
-                .into_iter()
-                .flat_map(|feature| &feature.dependencies)
-                .chain(&self.foundation)
-                .cloned()
-                .collect()
-        })
+        closure(roots, |id| self.direct_prerequisites(id))
+    }
+
+    fn direct_prerequisites(&self, id: &FeatureId) -> Vec<FeatureId> {
+        let named = self.feature(id).into_iter().flat_map(|feature| &feature.dependencies);
+        named.chain(&self.foundation).cloned().collect()
     }
 
     /// The features that must have landed before an example for `requirement` can pass.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{FeatureId, Status};
 
-use super::PlanState;
+use super::{PlanState, closure};
 use crate::Removal;
 
 /// Which features have left the work branch.
@@ -43,10 +43,12 @@ impl PlanState {
         self.landing(id).is_some_and(|landing| !landing.accepted)
     }
 
-    /// The other features that accepting `id` brings along, in the plan's order.
-    pub fn accepted_with(&self, id: &FeatureId) -> Vec<FeatureId> {
-        let mut needed: Vec<_> =
-            self.with_prerequisites(self.awaits_review(id).then(|| id.clone())).into_iter().collect();
+    /// The nearest of the features that accepting `id` brings along, in the plan's order. Each of them brings its own,
+    /// which are left out so that a long chain's lists do not grow with the square of its length.
+    pub fn nearest_prerequisites(&self, id: &FeatureId) -> Vec<FeatureId> {
+        let mut needed = Vec::from_iter(closure(self.awaits_review(id).then(|| id.clone()), |other| {
+            if other != id && self.awaits_review(other) { Vec::new() } else { self.direct_prerequisites(other) }
+        }));
         needed.retain(|other| other != id && self.awaits_review(other));
         needed.sort_by_cached_key(|other| self.positions.get(other));
         needed
@@ -66,10 +68,18 @@ impl PlanState {
                     && matches!(self.status(feature), Status::Pending | Status::InProgress)
             })
             .collect();
+        let mut ids: BTreeSet<_> = rework.iter().map(|feature| &feature.id).collect();
         loop {
-            let ids: BTreeSet<_> = rework.iter().map(|feature| &feature.id).collect();
-            rework.retain(|feature| self.waits_for(feature).iter().all(|id| ids.contains(id)));
-            if rework.len() == ids.len() {
+            let before = rework.len();
+            rework.retain(|feature| {
+                let can_be_built = self.waits_for(feature).iter().all(|id| ids.contains(id));
+                if !can_be_built {
+                    // At once, so that one pass drops a whole chain.
+                    ids.remove(&feature.id);
+                }
+                can_be_built
+            });
+            if rework.len() == before {
                 return rework.iter().map(|feature| feature.id.clone()).collect();
             }
         }
