@@ -15,7 +15,7 @@ use std::time::Duration;
 use sereno_execution::{Cancel, Sandbox};
 use sereno_protocol::{Action, Activity, Cost, FeatureId, Message, Result, Role, Usd};
 
-pub use builtin::BuiltinAgent;
+pub use builtin::{BuiltinAgent, pointed_file};
 pub use cli::{Brand, CliAgent, Payer, SignIn};
 pub use command::CommandAgent;
 pub use ending::Ending;

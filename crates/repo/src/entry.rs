@@ -8,6 +8,7 @@ use git2::{IndexEntry, TreeEntry};
 pub(crate) const FOLDER: i32 = 0o040_000;
 pub(crate) const FILE: i32 = 0o100_644;
 pub(crate) const EXECUTABLE: i32 = 0o100_755;
+pub(crate) const LINK: i32 = 0o120_000;
 pub(crate) const SUBMODULE: i32 = 0o160_000;
 const CACHED_LISTINGS: usize = 4;
 

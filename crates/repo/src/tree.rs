@@ -6,11 +6,13 @@ use git2::{Repository, Tree};
 use sereno_protocol::{CommitId, Failure, FileAction, Message, Result, TreeId, TreeIsh};
 
 use crate::Repo;
-use crate::entry::{EXECUTABLE, Entry, FILE, FOLDER, SUBMODULE};
+use crate::entry::{EXECUTABLE, Entry, FILE, FOLDER, LINK, SUBMODULE};
 use crate::error::{OrGit, found};
 use crate::git::git_failure;
 use crate::messages::{Doing, RepoError};
 use crate::paths::{inside, native, not_inside};
+
+const MOST_LINKS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TreeEdit {
@@ -51,6 +53,36 @@ impl Repo {
         let file = entry.filter(|entry| ![FOLDER, SUBMODULE].contains(&entry.mode));
         file.map(|file| Ok(git.find_blob(file.id).or_git(FileAction::Read { path: path.as_ref() })?.content().to_vec()))
             .transpose()
+    }
+
+    /// Where `path` leads once symbolic links and `..` are followed. None if that is nowhere, or out of the tree.
+    pub fn follow_links(&self, treeish: &dyn TreeIsh, path: &str) -> Result<Option<String>> {
+        let git = self.open()?;
+        let tree = find_tree(&git, treeish)?;
+        let mut ahead: Vec<_> = path.rsplit('/').map(str::to_owned).collect();
+        let mut reached = Vec::new();
+        let mut links = 0;
+        while let Some(name) = ahead.pop() {
+            match &name[..] {
+                "" | "." => continue,
+                ".." if reached.pop().is_some() => continue,
+                ".." => return Ok(None),
+                _ => reached.push(name),
+            }
+            let Some(path) = inside(&reached.join("/")) else { return Ok(None) };
+            let Some(entry) = entry_at(&tree, &path)? else { return Ok(None) };
+            if entry.mode == LINK {
+                let blob = git.find_blob(entry.id).or_git(FileAction::Read { path: &native(&path) })?;
+                let target = String::from_utf8_lossy(blob.content());
+                links += 1;
+                if target.starts_with('/') || links > MOST_LINKS {
+                    return Ok(None);
+                }
+                reached.pop();
+                ahead.extend(target.rsplit('/').map(str::to_owned));
+            }
+        }
+        Ok(Some(reached.join("/")))
     }
 
     /// Whether any file holds `text`, which appears on no command line.

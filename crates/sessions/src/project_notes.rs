@@ -1,6 +1,7 @@
 //! What every agent is told of the project.
 
 use serde::Serialize;
+use sereno_agent::pointed_file;
 use sereno_project::plan_files::{CLAUDE_FILE, INSTRUCTIONS_FILE};
 use sereno_protocol::{CommitId, Result};
 use sereno_workspace::RunContext;
@@ -11,7 +12,7 @@ const INSTRUCTION_CHARS: usize = 30_000;
 
 #[derive(Serialize)]
 pub struct Instructions {
-    file: &'static str,
+    file: String,
     text: String,
     /// The file is longer than `text`.
     cut: bool,
@@ -24,11 +25,15 @@ pub fn decisions(context: &RunContext) -> Vec<(String, String)> {
 
 /// The project's own instructions for agents.
 pub fn instructions(context: &RunContext, commit: &CommitId) -> Result<Option<Instructions>> {
-    for file in [INSTRUCTIONS_FILE, CLAUDE_FILE] {
-        if let Some(text) = context.text(commit, file)? {
-            let shown: String = text.chars().take(INSTRUCTION_CHARS).collect();
-            return Ok(Some(Instructions { file, cut: shown.len() < text.len(), text: shown }));
-        }
+    let read = |path: &str| -> Result<Option<(String, String)>> {
+        let Some(file) = context.repo.follow_links(commit, path)? else { return Ok(None) };
+        Ok(context.text(commit, &file)?.map(|text| (file, text)))
+    };
+    for name in [INSTRUCTIONS_FILE, CLAUDE_FILE] {
+        let Some((file, text)) = read(name)? else { continue };
+        let Some((file, text)) = pointed_file(&text).map_or(Ok(Some((file, text.clone()))), read)? else { continue };
+        let shown: String = text.chars().take(INSTRUCTION_CHARS).collect();
+        return Ok(Some(Instructions { file, cut: shown.len() < text.len(), text: shown }));
     }
     Ok(None)
 }

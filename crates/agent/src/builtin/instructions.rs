@@ -36,10 +36,21 @@ impl Instructions {
 
 /// The instructions in `folder`, formatted for appending to a message.
 pub fn read(runner: &ToolRunner, folder: &Path) -> Option<String> {
-    let mut names = NAMES.into_iter().map(|name| folder.join(name).display().to_string());
-    let (name, text) =
-        names.find_map(|name| runner.files.read(&name).ok().map(|text| (name, runner.host.redact(&text))))?;
+    let read = |name: &str| {
+        let path = folder.join(name).display().to_string();
+        runner.files.read(&path).ok().map(|text| (path, text))
+    };
+    let mut found = NAMES.into_iter().filter_map(read);
+    let (name, text) = found.find_map(|(name, text)| pointed_file(&text).map_or(Some((name, text.clone())), read))?;
+    let text = runner.host.redact(&text);
     let start = &text[..text.floor_char_boundary(MAX_BYTES)];
     let rest = if start.len() < text.len() { "\n[It goes on. Read the rest there.]" } else { "" };
     Some(format!("\n\n[Sereno: the project's instructions for this folder, from {name}]\n{}{rest}", start.trim_end()))
+}
+
+/// The file that instructions stand for, if all that they say is `@CLAUDE.md` or `CLAUDE.md`. The second is what a
+/// symbolic link becomes where git cannot make one.
+pub fn pointed_file(text: &str) -> Option<&str> {
+    let path = text.trim().trim_start_matches('@');
+    (path.ends_with(".md") && !path.starts_with(['/', '~']) && !path.contains(char::is_whitespace)).then_some(path)
 }

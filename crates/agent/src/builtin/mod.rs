@@ -24,6 +24,8 @@ use crate::{Agent, Assignment, Ending, SessionHost};
 use runner::ToolRunner;
 use session::Session;
 
+pub use instructions::pointed_file;
+
 /// Keep one for a whole run: a server that it has once reached is waited for, and one that it never has is a failure.
 pub struct BuiltinAgent {
     model: Box<dyn Model>,

@@ -121,6 +121,24 @@ fn a_folder_s_instructions_come_once_with_the_first_file_that_they_apply_to() {
 }
 
 #[test]
+fn a_folder_s_instructions_are_read_through_a_link_or_a_pointer_that_stays_in_the_tree() {
+    let world = with_files(&[
+        ("docs/rules.md", "Linked rule."),
+        ("a/b/AGENTS.md", "@../../docs/b.md\n"),
+        ("docs/b.md", "Pointed rule."),
+        ("a/b/c/CLAUDE.md", "Other rule."),
+        ("a/b/c/x.js", "1\n"),
+        ("../outside.md", "Outside rule."),
+    ]);
+    let tree = &world.assignment.sandbox.tree;
+    std::os::unix::fs::symlink("../docs/rules.md", tree.join("a/AGENTS.md")).unwrap();
+    std::os::unix::fs::symlink("../../../../outside.md", tree.join("a/b/c/AGENTS.md")).unwrap();
+    let replies = replies(&world, [("read", json!({"path": "a/b/c/x.js"}))]);
+    let rules: String = replies[0].lines().filter(|line| line.ends_with(" rule.")).collect();
+    assert_eq!(rules, "Linked rule.Pointed rule.Other rule.");
+}
+
+#[test]
 fn a_model_that_goes_round_in_a_circle_is_told_and_then_stopped_but_one_that_makes_changes_is_not() {
     let provider = OpenaiCompatible;
     let check = || call("run", json!({"command": "echo failed in 0.$RANDOM s; false"})).on(provider);
