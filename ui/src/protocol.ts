@@ -599,6 +599,10 @@ export type Inspection = {
 	/**  None for a PRD. */
 	features: number | null,
 	words: number,
+	/**  The other files that come with a PRD. */
+	included?: string[],
+	/**  Those that do not, each with the reason. */
+	left_out?: Message[],
 };
 
 export type Intervention = {

@@ -127,6 +127,8 @@ messages! {
         GiveText { what: Input },
         ReaderStopped { at: &'a str },
         IsPrd { words: usize, title: &'a str },
+        Included { files: &'a [String] },
+        NotIncluded { file: &'a Message },
         IsPlan { n: usize },
         EnterProject { folder: &'a str },
         LeftBehind { ids: &'a str, branch: &'a str },

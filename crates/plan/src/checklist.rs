@@ -8,6 +8,7 @@ use crate::limits::MOST_CITED_IDS;
 use crate::markdown::{self, Line};
 use crate::messages::ReadError;
 use crate::plan::{can_run_in_order, limit_features, number};
+use crate::roadmap::split_phase;
 use crate::task::{Checkbox, Task, is_task_id, split_id};
 use crate::{Places, Plan};
 
@@ -30,8 +31,18 @@ pub(crate) fn plan(name: &Message, lines: &[Line<'_>]) -> Result<Option<Plan>> {
     let ordered = !tasks.iter().all(Task::states_dependencies) && can_run_in_order(&features);
     let places = Places { file: Some(name.to_string()), lines: tasks.iter().map(|task| task.line).collect() };
     let label = pattern!(r"(?i)^(tasks|tareas|implementation plan)\s*[:—–-]\s*");
-    let project = title.map(|title| label.replace(&title, "").into_owned());
+    let project =
+        title.filter(|_| !opens_with_section(lines, &tasks)).map(|title| label.replace(&title, "").into_owned());
     Ok(Some(Plan { project, features, ordered, places, ..Plan::default() }))
+}
+
+/// Whether the first heading is a task, or one of several sections, and so no title.
+fn opens_with_section(lines: &[Line<'_>], tasks: &[Task<'_>]) -> bool {
+    let mut headings = lines.iter().filter_map(|line| Some((line.number, line.heading()?)));
+    let Some((line, (level, text))) = headings.next() else { return false };
+    let is_numbered = split_id(text, false).is_some_and(|(id, _)| id.starts_with(|c: char| c.is_ascii_digit()));
+    let has_sibling = headings.any(|(_, (other, _))| other <= level);
+    tasks.first().is_some_and(|task| task.line == line) || level > 1 && (has_sibling || is_numbered)
 }
 
 /// Tasks that are headings: `## 1. Name` above boxes numbered `1.x`, or `### US-001` and `### Task 1` above criteria.
@@ -100,6 +111,13 @@ fn checkboxes<'a>(lines: &'a [Line<'a>]) -> Vec<Task<'a>> {
             tasks.push(Task { id, text, status, optional, line: line.number, section, body });
         }
     }
+
+    // A box for a whole phase only sums up the tasks under that phase's heading.
+    let phase_of = |text: &str| split_phase(text).map(|(number, _)| number);
+    let detailed = tasks.iter().filter(|task| phase_of(task.text).is_none());
+    let headings: HashSet<_> = detailed.filter_map(|task| task.section).collect();
+    let detailed: HashSet<_> = headings.into_iter().filter_map(|(_, heading)| phase_of(heading)).collect();
+    tasks.retain(|task| !task.body.is_empty() || phase_of(task.text).is_none_or(|number| !detailed.contains(&number)));
 
     if is_numbered(&tasks) {
         // A section with no numbered task is a closing checklist about the list itself.

@@ -1,15 +1,16 @@
 //! Reads a file as a PRD or a plan. Its content decides which, never its name.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use sereno_protocol::{ErrorCode, Failure, FileAction, Message, OrFail, Result};
 
 use crate::limits::{MOST_BYTES, limit_json, limit_markdown, limit_size};
 use crate::messages::{ReadError, Source};
 use crate::name::{headline, without_colours};
-use crate::{Plan, checklist, docx, markdown, pdf};
+use crate::tracker::{self, backlog, table};
+use crate::{Plan, checklist, docx, json_lines, markdown, pdf, roadmap};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Document {
@@ -17,8 +18,8 @@ pub enum Document {
     Plan(Plan),
 }
 
-/// An invalid plan is still returned; `Plan::problems` lists what is wrong with it.
-pub fn read_file(path: &Path) -> Result<Document> {
+/// Reads one file, and none around it.
+pub(crate) fn read_alone(path: &Path) -> Result<Document> {
     let name = Message::text(path.to_string_lossy());
     let bytes = read_bytes(&name, path)?;
     let extracted = match &bytes[..] {
@@ -49,10 +50,10 @@ fn read_named(name: &Message, text: &str) -> Result<Document> {
 }
 
 fn read_clean(name: &Message, text: String) -> Result<Document> {
-    // An answer copied from a chat keeps its code fence. The line break stays, so that lines keep their numbers.
-    let fenced = text.trim_end().strip_prefix("```json").and_then(|json| json.strip_suffix("```"));
-    let json = fenced.filter(|json| !json.contains("\n```")).unwrap_or(&text);
+    let json = unfenced(&text, &["jsonl", "json"]);
     if pattern!(r#"^\s*(//.*\s*)*(\{([^{%\\]|$)|\[\s*([{"]|\]\s*$|$))"#).is_match(json) {
+        let joined = json_lines::as_array(json);
+        let json = joined.as_deref().unwrap_or(json);
         limit_json(name, json)?;
         return Plan::parse(name, json).map(Document::Plan);
     }
@@ -61,10 +62,36 @@ fn read_clean(name: &Message, text: String) -> Result<Document> {
     let spaced = text.replace(['\u{a0}', '\u{202f}'], " ");
     let lines = markdown::lines(&spaced);
     let title = title(name, &lines);
-    Ok(match checklist::plan(name, &lines)? {
+    Ok(match text_plan(name, &spaced, &lines)? {
         Some(plan) => Document::Plan(plan),
         None => Document::Prd { title, text },
     })
+}
+
+/// An answer copied from a chat keeps its code fence. The line break stays, so that lines keep their numbers.
+fn unfenced<'a>(text: &'a str, languages: &[&str]) -> &'a str {
+    let fenced = text.trim_end().strip_prefix("```").and_then(|inner| inner.strip_suffix("```"));
+    let inner = fenced.and_then(|inner| languages.iter().find_map(|language| inner.strip_prefix(language)));
+    inner.filter(|inner| !inner.contains("\n```")).unwrap_or(text)
+}
+
+fn text_plan(name: &Message, text: &str, lines: &[markdown::Line<'_>]) -> Result<Option<Plan>> {
+    if let Some((rows, lines)) = backlog::task(text).map(|task| (vec![task], vec![1])).or_else(|| backlog::board(lines))
+    {
+        return tracker::plan(name, rows, &lines).map(Some);
+    }
+    if let Some(plan) = table::plan(name, unfenced(text, &["csv", "tsv"]))? {
+        return Ok(Some(plan));
+    }
+    if let Some(plan) = roadmap::plan(name, lines)? {
+        return Ok(Some(plan));
+    }
+    checklist::plan(name, lines)
+}
+
+/// The heading that a Markdown document opens with.
+pub fn title_of(text: &str) -> Option<String> {
+    markdown::title(&markdown::lines(text))
 }
 
 /// Any text file, with LF line ends.
@@ -72,15 +99,6 @@ pub fn read_plain(path: &Path) -> Result<String> {
     let name = Message::text(path.to_string_lossy());
     let text = clean(&name, &decode(&name, &read_bytes(&name, path)?)?)?;
     limit_markdown(&name, &text).map(|()| text)
-}
-
-/// The `spec.md` or `requirements.md` in the folder of a plan, in any letter case.
-pub fn spec_beside(plan: &Path) -> Option<PathBuf> {
-    let plan = plan.canonicalize().ok()?;
-    let files: Vec<_> = fs::read_dir(plan.parent()?).ok()?.flatten().map(|entry| entry.path()).collect();
-    let named = |file: &Path, name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    let find = |name| files.iter().find(|file| named(file, name) && **file != plan && file.is_file());
-    ["spec.md", "requirements.md"].into_iter().find_map(find).cloned()
 }
 
 fn read_bytes(name: &Message, path: &Path) -> Result<Vec<u8>> {

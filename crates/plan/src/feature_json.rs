@@ -11,9 +11,9 @@ use crate::Feature;
 use crate::name::{LONGEST_NAME, headline, one_line, without_colours};
 use crate::verification::{all_of, command_in, is_prose};
 
-type Fields = Map<String, Value>;
+pub(crate) type Fields = Map<String, Value>;
 
-const NAMES: [&str; 5] = ["title", "name", "feature", "task", "summary"];
+pub(crate) const NAMES: [&str; 5] = ["title", "name", "feature", "task", "summary"];
 const DONE_MARKS: [&str; 5] = ["passes", "passed", "complete", "completed", "done"];
 const CRITERIA: [&str; 6] = ["steps", "acceptance", "acceptancecriteria", "donecriteria", "teststeps", "subtasks"];
 const NOTES: [(&str, &str); 2] = [("details", "Details"), ("teststrategy", "Test strategy")];
@@ -144,12 +144,12 @@ pub(crate) fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-fn strings(value: &Value) -> Option<Vec<String>> {
+pub(crate) fn strings(value: &Value) -> Option<Vec<String>> {
     let all: Option<Vec<_>> = each(value).iter().map(scalar).collect();
     Some(all?.into_iter().filter(|one| !one.is_empty()).collect())
 }
 
-fn each(value: &Value) -> &[Value] {
+pub(crate) fn each(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
@@ -177,6 +177,11 @@ fn lines(value: &Value) -> Vec<String> {
     each(value).iter().map(line).filter(|line| !line.is_empty()).collect()
 }
 
+pub(crate) fn is_criteria(key: &str) -> bool {
+    let key = plain(key);
+    CRITERIA.contains(&&key[..]) || NOTES.iter().any(|(name, _)| *name == key)
+}
+
 fn criteria_among(fields: &Fields) -> Vec<String> {
     let notes = NOTES.iter().filter_map(|(key, label)| {
         let text = prose(get(fields, key)?);
@@ -190,7 +195,7 @@ fn allowance(parts: Vec<String>) -> Option<String> {
         .filter(|text| !["", "none", "nothing", "no", "na", "false", "null"].contains(&&plain(text)[..]))
 }
 
-fn kind(value: &Value) -> Option<Kind> {
+pub(crate) fn kind(value: &Value) -> Option<Kind> {
     Some(match &plain(value.as_str()?)[..] {
         "feature" | "feat" => Kind::Feature,
         "fix" | "bugfix" | "bug" => Kind::Fix,
@@ -201,12 +206,12 @@ fn kind(value: &Value) -> Option<Kind> {
     })
 }
 
-fn status(word: &str) -> Option<Status> {
+pub(crate) fn status(word: &str) -> Option<Status> {
     Some(match &plain(word)[..] {
         "pending" | "todo" | "notstarted" | "open" | "planned" | "failing" | "pendiente" => Status::Pending,
         "inprogress" | "doing" | "started" | "wip" | "active" | "encurso" | "enprogreso" => Status::InProgress,
         "completed" | "complete" | "done" | "passing" | "passed" | "pass" | "finished" | "implemented" | "verified"
-        | "hecho" | "hecha" | "completado" | "completada" => Status::Completed,
+        | "closed" | "resolved" | "hecho" | "hecha" | "completado" | "completada" => Status::Completed,
         "blocked" | "bloqueado" | "bloqueada" => Status::Blocked,
         _ => return None,
     })

@@ -9,11 +9,14 @@ use sereno_protocol::{Failure, FeatureId, Message, Result, Status};
 use crate::feature_json::{DEPENDENCIES, entry, get, scalar, take};
 use crate::messages::{ReadError, Source};
 use crate::plan::{distinct, limit_features, number};
+use crate::tracker::{self, is_issue};
 use crate::{Feature, Places, Plan};
 
 const LISTS: [&str; 4] = ["features", "userstories", "stories", "tasks"];
 /// How many objects may wrap the list, as in `{"tags": {"master": {"tasks": []}}}`.
 const WRAPPERS: usize = 2;
+/// Where the APIs of trackers put their issues. GraphQL wraps them once more, as in `data.repository.issues.nodes`.
+const ISSUE_LISTS: [&str; 5] = ["issues", "items", "nodes", "data", "value"];
 const COUNTED: [Status; 4] = [Status::Completed, Status::InProgress, Status::Pending, Status::Blocked];
 
 /// A list of features, and the keys that lead to it.
@@ -22,11 +25,17 @@ struct List<'a> {
     items: &'a [Value],
 }
 
+impl List<'_> {
+    fn is_export(&self) -> bool {
+        self.items.iter().all(Value::is_object) && self.items.iter().filter_map(Value::as_object).any(is_issue)
+    }
+}
+
 impl Plan {
     /// For a list that a planner gave.
     pub fn from_json(value: &Value) -> Result<Self> {
         let name = &Source::Planned.into();
-        Self::from_list(name, value, &find_list(name, value)?)
+        Self::from_list(name, value, &find_list(name, value)?, Places::default())
     }
 
     /// The text of `feature_list.json`.
@@ -63,11 +72,20 @@ impl Plan {
         })?;
         let list = find_list(name, &value)?;
         let places = Places { file: Some(name.to_string()), lines: lines_of(text, &list.keys).unwrap_or_default() };
-        Ok(Self { places, ..Self::from_list(name, &value, &list)? })
+        Self::from_list(name, &value, &list, places)
     }
 
-    fn from_list(name: &Message, value: &Value, list: &List<'_>) -> Result<Self> {
+    fn from_list(name: &Message, value: &Value, list: &List<'_>, places: Places) -> Result<Self> {
         limit_features(name, list.items.len())?;
+        if list.is_export() {
+            let rows = list.items.iter().filter_map(Value::as_object).cloned().collect();
+            let plan = tracker::plan(name, rows, &places.lines)?;
+            let around = fields_around(value, &list.keys);
+            return Ok(Self {
+                project: get(&around, "project").and_then(scalar).or_else(|| project_among(&around)),
+                ..plan
+            });
+        }
         let feature = |(index, item): (usize, &Value)| match item {
             Value::Object(fields) => Ok(Feature::from_fields(fields.clone())),
             Value::String(_) => Ok(Feature::from_fields(Map::from_iter([("name".to_owned(), item.clone())]))),
@@ -83,7 +101,7 @@ impl Plan {
         let ordered = take(&mut extra, "ordered", Value::as_bool).unwrap_or(!stated && !features.is_empty());
         let project = take(&mut extra, "project", scalar).or_else(|| project_among(&extra));
         drop_counts(&mut extra);
-        Ok(Self { project, features, ordered, extra, places: Places::default() })
+        Ok(Self { project, features, ordered, extra, places })
     }
 }
 
@@ -91,7 +109,16 @@ fn find_list<'a>(name: &Message, value: &'a Value) -> Result<List<'a>> {
     if let Value::Array(items) = value {
         return Ok(List { keys: Vec::new(), items });
     }
-    let mut lists = lists_in(value, WRAPPERS);
+    // One issue, as `gh issue view` gives it, or a file of JSON Lines with one line.
+    let alone = List { keys: Vec::new(), items: std::slice::from_ref(value) };
+    let mut lists = lists_in(value, &LISTS, WRAPPERS);
+    if lists.is_empty() {
+        if alone.is_export() {
+            return Ok(alone);
+        }
+        lists = lists_in(value, &ISSUE_LISTS, WRAPPERS + 1);
+        lists.retain(List::is_export);
+    }
     if lists.iter().any(|list| !list.items.is_empty()) {
         lists.retain(|list| !list.items.is_empty());
     }
@@ -104,16 +131,16 @@ fn find_list<'a>(name: &Message, value: &'a Value) -> Result<List<'a>> {
     lists.pop().ok_or_else(|| Failure::from(ReadError::NoList { name }))
 }
 
-fn lists_in(value: &Value, wrappers: usize) -> Vec<List<'_>> {
+fn lists_in<'a>(value: &'a Value, names: &[&str], wrappers: usize) -> Vec<List<'a>> {
     let Value::Object(fields) = value else { return Vec::new() };
-    let own = LISTS.iter().filter_map(|key| entry(fields, key));
+    let own = names.iter().filter_map(|key| entry(fields, key));
     let own = own.filter_map(|(key, list)| Some(List { keys: vec![key], items: list.as_array()? }));
     // A PRD in JSON may name its features in a list of strings beside the real list.
     if let Some(list) = own.min_by_key(|list| !list.items.first().is_some_and(Value::is_object)) {
         return vec![list];
     }
     let inner = fields.iter().filter(|_| wrappers > 0).flat_map(|(key, inner)| {
-        lists_in(inner, wrappers - 1)
+        lists_in(inner, names, wrappers - 1)
             .into_iter()
             .map(|list| List { keys: [vec![&key[..]], list.keys].concat(), ..list })
     });

@@ -11,7 +11,7 @@ use crate::messages::ReadError;
 
 pub(crate) const MOST_BYTES: usize = 20 << 20;
 pub(crate) const MOST_CITED_IDS: usize = 250_000;
-const MOST_VALUES: usize = 250_000;
+pub(crate) const MOST_VALUES: usize = 250_000;
 /// Well within the depth limit of the store's JSON reader, even with the plan nested in an event.
 const DEEPEST_JSON: usize = 20;
 const MOST_LINES: usize = 500_000;

@@ -3,7 +3,10 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
+use crate::feature_json::Fields;
 use crate::name::headline;
+
+const LONGEST_FRONT_MATTER: usize = 64 << 10;
 
 pub(crate) struct Line<'a> {
     /// From 1.
@@ -57,6 +60,16 @@ pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
     };
     let described = text.split('\n').enumerate().map(line).zip(text.split('\n'));
     described.map(|((number, indent, literal), raw)| Line { number, text: raw.trim(), indent, literal }).collect()
+}
+
+/// The fields of the YAML between two `---` lines at the start, and the text after it.
+pub(crate) fn front_matter(text: &str) -> Option<(Fields, &str)> {
+    let found = pattern!(r"(?s)^\s*--- *\n(.*?\n)--- *(?:\n|$)").captures(text)?;
+    let yaml = Some(&found[1]).filter(|yaml| yaml.len() <= LONGEST_FRONT_MATTER)?;
+    // Backlog.md accepts `assignee: @name`, which YAML does not.
+    let yaml = pattern!(r"(?m)^(assignee|reporter):.*\n([ \t]*- .*\n)*").replace_all(yaml, "");
+    let yaml = yaml.replace('\t', "  ");
+    Some((serde_saphyr::from_str(&yaml).ok()?, &text[found[0].len()..]))
 }
 
 /// The heading that a document opens with.

@@ -34,6 +34,8 @@ errors! {
         NotAFeature { number: usize, name: &'a Message } = BadInput,
         SeveralLists { name: &'a Message, lists: Vec<String> } = BadInput,
         NoList { name: &'a Message } = BadInput,
+        TooManyCells { name: &'a Message, line: usize } = BadInput,
+        BadTask { name: &'a Message } = BadInput,
         NotWord = BadInput,
         WordTooLarge = BadInput,
         WordTooDeep = BadInput,
@@ -68,6 +70,9 @@ errors! {
     /// What is wrong with a plan that could be read.
     pub(crate) enum Problem<'a> {
         NoFeatures = BadPlan,
+        LeftOut { ids: Message } = BadPlan,
+        NoBodies = BadPlan,
+        MissingBlockers { ids: Message } = BadPlan,
         BadId { id: String, most: usize } = BadPlan,
         DuplicateId { id: &'a FeatureId } = BadPlan,
         NoName { id: &'a FeatureId } = BadPlan,

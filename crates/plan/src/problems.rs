@@ -1,9 +1,11 @@
-//! The errors that keep a plan from being approved.
+//! The errors that keep a plan from being approved, and the warnings of its import.
 
 use std::collections::HashMap;
 
-use sereno_protocol::Failure;
+use serde_json::Value;
+use sereno_protocol::{Failure, FeatureId, Message, Status};
 
+use crate::feature_json::{id_json, strings};
 use crate::messages::Problem;
 use crate::name::LONGEST_NAME;
 use crate::{Feature, Plan};
@@ -11,10 +13,36 @@ use crate::{Feature, Plan};
 const LONGEST_ID: usize = 64;
 const MOST_CYCLES: usize = 10;
 const MOST_PROBLEMS: usize = 200;
+const MOST_LISTED: usize = 20;
+/// The fields in which an import notes what it warns of. The first two are the plan's, and the last is a feature's.
+const LEFT_OUT: &str = "imported_without";
+const NO_BODIES: &str = "imported_only_titles";
+pub(crate) const MISSING_BLOCKERS: &str = "imported_blockers";
 
 impl Plan {
+    /// What the import guessed or left out.
+    pub fn import_warnings(&self) -> Vec<Failure> {
+        let ids = |value: &Value| Some(Message::list(strings(value)?.iter().map(String::as_str), MOST_LISTED));
+        let left_out = self.extra.get(LEFT_OUT).and_then(ids).map(|ids| Problem::LeftOut { ids }.into());
+        let no_bodies = self.extra.contains_key(NO_BODIES).then(|| Problem::NoBodies.into());
+        let open = self.features.iter().filter(|feature| feature.status != Status::Completed);
+        let waiting: Vec<_> = open.filter(|feature| feature.extra.contains_key(MISSING_BLOCKERS)).collect();
+        let waiting =
+            (!waiting.is_empty()).then(|| Message::list(waiting.iter().map(|feature| &feature.id), MOST_LISTED));
+        let waiting = waiting.map(|ids| Problem::MissingBlockers { ids }.into());
+        [self.status_warning(), left_out, no_bodies, waiting].into_iter().flatten().collect()
+    }
+
+    pub(crate) fn note_left_out(&mut self, ids: &[FeatureId]) {
+        self.extra.extend((!ids.is_empty()).then(|| (LEFT_OUT.to_owned(), ids.iter().map(id_json).collect())));
+    }
+
+    pub(crate) fn note_no_bodies(&mut self) {
+        self.extra.insert(NO_BODIES.to_owned(), true.into());
+    }
+
     /// A warning if an unknown status was read as pending, since finished work might then be done again.
-    pub fn status_warning(&self) -> Option<Failure> {
+    fn status_warning(&self) -> Option<Failure> {
         let (feature, word) = self.features.iter().find_map(|feature| Some((feature, feature.unknown_status()?)))?;
         let all = self.features.iter().filter_map(Feature::unknown_status).count();
         let id = &feature.id;

@@ -53,6 +53,9 @@ pub fn changed_requirements(old: &[Requirement], new: &[Requirement]) -> Vec<Str
 pub(crate) fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
     let line = lines.get(at).filter(|line| !line.literal && line.indent <= DEEPEST_INDENT)?;
     let (heading, item, row) = (line.heading().map(|(_, text)| text), line.item(), line.text.strip_prefix('|'));
+    if let Some(start) = item.filter(|_| line.indent == 0).and_then(gsd_start) {
+        return Some(start);
+    }
     let text = heading.or(item).or(row).unwrap_or(line.text).trim_start();
     let opening = pattern!(concat!(
         r"^(?:\[[ xX]\] +|[0-9.]+ +)?([*_`\[]*)",
@@ -74,4 +77,12 @@ pub(crate) fn start(lines: &[Line<'_>], at: usize) -> Option<(String, String)> {
         None => rest.to_owned(),
     };
     Some((id, rest))
+}
+
+/// GSD makes up a prefix for each area, as in `- [ ] **CART-01**: text`.
+fn gsd_start(item: &str) -> Option<(String, String)> {
+    let found = pattern!(r"^\[[ xX]\] +\*\*([A-Z][A-Z0-9]{1,9}-[0-9]{2,3})\*\*: *(.*)").captures(item)?;
+    // Criteria, tests and tasks are written that way too.
+    let is_other = pattern!(r"^(AC|CA|TC|CHK|DOD|TASK)-").is_match(&found[1]);
+    (!is_other).then(|| (found[1].to_owned(), found[2].to_owned()))
 }

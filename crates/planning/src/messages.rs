@@ -20,6 +20,27 @@ messages! {
         NoFeaturesInResult,
         ClearDraft,
         FixDraftFile,
+        NamedFile { name: &'a str, reason: LeftOut },
+        MoreFiles,
+    }
+}
+
+messages! {
+    #[catalogue = "planning-left-out"]
+    /// Why a file of a PRD does not reach the planner.
+    pub(crate) enum LeftOut {
+        Missing,
+        Outside,
+        Private,
+        HoldsSecret { line: u32 },
+        OnWeb,
+        Pasted,
+        Folder,
+        EmbeddedImages,
+        Unreadable { cause: Message },
+        TooMany { most: usize },
+        TooMuchText { kilobytes: usize },
+        TooLarge { megabytes: usize },
     }
 }
 
@@ -52,6 +73,8 @@ errors! {
         EditKept { gate: Gate } = Stale,
         CommandsCommitted { commands_file: &'a str, base: &'a str } = WrongState,
         PdfUnreadable = BadInput,
+        CrowdedFolder { path: &'a Path, most: usize } = BadInput,
+        NoDocumentInFolder { path: &'a Path } = BadInput,
         NoBug = BadInput,
         LoopNeedsChecks = Settings,
         NoRequirement { requirement: &'a str } = NotFound,

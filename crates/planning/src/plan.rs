@@ -90,7 +90,7 @@ fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited:
     commands
 }
 
-/// An imported list is taken as it is, and gets only the checks that it lacks. In any plan, what is
+/// An imported list is taken as it is, and gets only the checks and citations that it lacks. In any plan, what is
 /// completed and the user's own fields are not the planner's to change.
 fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
     let current = plan.shown().map(|draft| draft.list.clone());
@@ -99,6 +99,10 @@ fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
         for feature in list.features.iter_mut().filter(|feature| unchecked.contains(&feature.id)) {
             if let Some(proposed) = answer.feature(&feature.id) {
                 feature.verification = proposed.verification.clone();
+                if feature.requirements.is_empty() {
+                    let known = plan.spec.iter().flat_map(|spec| &spec.requirements).map(|known| &known.id);
+                    feature.requirements = known.filter(|id| proposed.requirements.contains(id)).cloned().collect();
+                }
                 if feature.kind == Kind::default() {
                     feature.kind = proposed.kind;
                 }

@@ -9,7 +9,7 @@ use sereno_domain::{BudgetLimit, Owner};
 use sereno_execution::{package_hosts, sleep_until};
 use sereno_plan::Plan;
 use sereno_project::cancelled;
-use sereno_project::plan_files::is_managed;
+use sereno_project::plan_files::{is_managed, mock_ups_folder};
 use sereno_protocol::{Argument, Commands, Failure, Message, Result, Role, Target, Time};
 use sereno_sessions::project_notes::{self, Instructions};
 use sereno_sessions::{SessionRequest, Sessions, answers, budget};
@@ -39,6 +39,7 @@ pub(crate) struct RepositoryVariables {
     is_new: bool,
     files: Vec<String>,
     more_files: usize,
+    mock_ups: Vec<String>,
     pub instructions: Option<Instructions>,
     pub constitution_file: Option<String>,
     decisions: Vec<(String, String)>,
@@ -67,6 +68,8 @@ impl<'a> Planner<'a> {
         let machine = &context.project.app.machine;
         let tip = context.tip()?;
         let mut files = context.repo.paths(&tip)?;
+        let folder = mock_ups_folder(&context.origin) + "/";
+        let mock_ups = files.iter().filter(|path| path.starts_with(&folder)).cloned().collect();
         files.retain(|path| !is_managed(&context.origin.folder, path));
         let repository = RepositoryVariables {
             is_new: context.is_bare(&tip)?,
@@ -75,6 +78,7 @@ impl<'a> Planner<'a> {
             decisions: project_notes::decisions(context),
             own_commands: own_commands.cloned(),
             known_hosts: package_hosts(&machine.home, &machine.env),
+            mock_ups,
             more_files: files.len().saturating_sub(LISTED_FILES),
             files: files.into_iter().take(LISTED_FILES).collect(),
         };

@@ -1,52 +1,37 @@
-//! Reading the file or the text that a plan starts from.
+//! Reading the file, the folder or the text that a plan starts from.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-use std::time::Duration;
 
-use sereno_execution::{Cancel, Exit, run_outside};
-use sereno_plan::Document;
-use sereno_protocol::{ErrorCode, Failure, OrFail, Result, Source};
+use sereno_plan::{Document, Plan};
+use sereno_protocol::{Result, Source};
 
-use crate::messages::{PlanningError, PlanningMessage};
+use crate::pdf::read_file;
+use crate::prd::Prd;
 
-const PDF_TIME: Duration = Duration::from_secs(60);
-/// 1 GB of memory, on systems that can set such a limit.
-const PDF_TRIAL: &str = r#"ulimit -c 0; ulimit -v 1000000; exec "$SERENO" inspect --trial -- "$PDF""#;
+pub enum Input {
+    Prd(Prd),
+    Plan(Plan),
+}
 
-pub(crate) fn read(source: &Source) -> Result<Document> {
+pub(crate) fn read(source: &Source) -> Result<Input> {
     match source {
-        Source::File { path } => read_file(path.as_ref()),
-        Source::Text { text } => sereno_plan::read_pasted(text),
+        Source::File { path } => read_path(path.as_ref()),
+        Source::Text { text } => Ok(match sereno_plan::read_pasted(text)? {
+            Document::Prd { title, text } => Input::Prd(Prd::pasted(title, text)),
+            Document::Plan(plan) => Input::Plan(plan),
+        }),
     }
 }
 
-pub fn read_file(path: &Path) -> Result<Document> {
-    if is_pdf(path) {
-        try_pdf(&std::path::absolute(path).or_fail(ErrorCode::Io, PlanningMessage::FindPdf)?.to_string_lossy())?;
+pub fn read_path(path: &Path) -> Result<Input> {
+    if path.is_dir() {
+        return match sereno_plan::plan_in(path)? {
+            Some(plan) => Ok(Input::Plan(plan)),
+            None => Prd::of_folder(path).map(Input::Prd),
+        };
     }
-    sereno_plan::read_file(path)
-}
-
-fn is_pdf(path: &Path) -> bool {
-    let mut start = [0; 5];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"%PDF-"
-}
-
-/// Reads the PDF in a separate process first. A PDF can make its reader overflow the stack or exhaust memory, which
-/// would end the executor and every run in it.
-fn try_pdf(path: &str) -> Result<()> {
-    let sereno = std::env::current_exe().or_fail(ErrorCode::Io, PlanningMessage::FindProgram)?;
-    let env = [
-        ("PATH", std::env::var("PATH").unwrap_or_default()),
-        ("SERENO", sereno.display().to_string()),
-        ("PDF", path.to_owned()),
-    ];
-    let env = BTreeMap::from(env.map(|(name, value)| (name.to_owned(), value)));
-    match run_outside(PDF_TRIAL, &std::env::temp_dir(), &env, PDF_TIME, &Cancel::new(), &mut |_, _| {})?.exit {
-        Exit::Code(0 | 1) => Ok(()),
-        _ => Err(Failure::from(PlanningError::PdfUnreadable).at(path)),
+    match read_file(path)? {
+        Document::Prd { title, text } => Prd::of_file(path, title, text).map(Input::Prd),
+        Document::Plan(plan) => Ok(Input::Plan(plan)),
     }
 }

@@ -5,30 +5,33 @@ use std::path::Path;
 
 use sereno_branches::move_work_branch;
 use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite, Storable};
-use sereno_plan::{Document, slug};
+use sereno_plan::slug;
 use sereno_project::plan_files::{self, commit_plan, spec_hash};
 use sereno_project::{GatesGuard, ProjectHandle};
 use sereno_protocol::{CommitId, Gate, Inspection, Result, Role, Source};
-use sereno_repo::Repo;
+use sereno_repo::{Repo, TreeEdit};
 use sereno_report::Done;
 use sereno_sessions::agents::AgentRegistry;
 use sereno_workspace::secrets::Secrets;
 
+use crate::prd::Prd;
 use crate::requests::DraftRequest;
-use crate::source::read;
+use crate::source::{Input, read};
 use crate::{drafting, drafts};
 
 pub fn inspect(source: &Source) -> Result<Inspection> {
     Ok(match read(source)? {
-        Document::Prd { title, text } => {
-            Inspection { title, features: None, words: text.split_whitespace().count() as u32 }
+        Input::Prd(Prd { title, text, included, left_out, .. }) => {
+            Inspection { title, features: None, words: text.split_whitespace().count() as u32, included, left_out }
         }
-        Document::Plan(list) => {
+        Input::Plan(list) => {
             let words = list.features.iter().map(|feature| feature.description.split_whitespace().count() as u32).sum();
             Inspection {
                 title: list.project.unwrap_or("Feature list".to_owned()),
                 features: Some(list.features.len() as u32),
                 words,
+                included: Vec::new(),
+                left_out: Vec::new(),
             }
         }
     })
@@ -42,12 +45,15 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
     let repo = project.repo()?;
     let base = repo.current_branch()?;
     let inherited = drafts::repo_commands(project, &repo, &base)?;
+    let mut mock_ups = Vec::new();
     let (title, prd, draft) = match document {
-        Document::Prd { title, text } => {
+        Input::Prd(prd) => {
             AgentRegistry::create(project, &project.app.config()?, &[Role::Planner], &Secrets::default())?;
-            (title, Some(text), None)
+            let text = prd.text_with_omissions();
+            mock_ups = prd.mock_ups;
+            (prd.title, Some(text), None)
         }
-        Document::Plan(list) => {
+        Input::Plan(list) => {
             list.problems().into_iter().next().map_or(Ok(()), Err)?;
             let title = list
                 .project
@@ -68,7 +74,7 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool) -> Result<()> 
         then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
     }
     then.extend(draft.map(|draft| LogEvent::PlanDrafted { draft: draft.to_stored() }));
-    start_work_branch(project, &repo, origin, then)?;
+    start_work_branch(project, &repo, origin, then, mock_ups)?;
     let gate = project.with_plan(PlanState::gate)?.unwrap_or(Gate::Plan);
     if needs_planner {
         drafting::launch(project, gate, DraftRequest { web, ..DraftRequest::default() })
@@ -82,11 +88,17 @@ pub fn start_for_tasks(project: &GatesGuard) -> Result<()> {
     let repo = project.repo()?;
     let origin =
         Origin { title: "Tasks".to_owned(), base: repo.current_branch()?, only_tasks: true, ..Origin::default() };
-    start_work_branch(project, &repo, origin, Vec::new())
+    start_work_branch(project, &repo, origin, Vec::new(), Vec::new())
 }
 
 /// Gives `origin` its number, its folder and its branch, makes it the project's plan, and logs `more` events.
-fn start_work_branch(project: &GatesGuard, repo: &Repo, origin: Origin, more: Vec<LogEvent>) -> Result<()> {
+fn start_work_branch(
+    project: &GatesGuard,
+    repo: &Repo,
+    origin: Origin,
+    more: Vec<LogEvent>,
+    mock_ups: Vec<(String, Vec<u8>)>,
+) -> Result<()> {
     let onto = repo.tip(&origin.base)?;
     if let Some(unsupported) = onto.as_ref().map(|commit| repo.unsupported(commit)).transpose()?.flatten() {
         return Err(unsupported);
@@ -104,7 +116,13 @@ fn start_work_branch(project: &GatesGuard, repo: &Repo, origin: Origin, more: Ve
     drafts::write(project, &plan)?;
     {
         let project = &sereno_branches::lock(project, &project.app.closing)?;
-        let to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
+        let mut to = commit_plan(repo, &plan, onto.as_ref(), &Done::new())?;
+        if !mock_ups.is_empty() {
+            let folder = plan_files::mock_ups_folder(&plan.origin);
+            let write = |(path, bytes)| TreeEdit::Write { path: format!("{folder}/{path}"), bytes };
+            let tree = repo.edit(&to, &mock_ups.into_iter().map(write).collect::<Vec<_>>())?;
+            to = repo.recommit(&to, &tree, onto.as_ref())?;
+        }
         move_work_branch(project, repo, None, Intent { branch, to, then })?;
     }
     Ok(())
@@ -112,7 +130,7 @@ fn start_work_branch(project: &GatesGuard, repo: &Repo, origin: Origin, more: Ve
 
 fn spec_beside(source: &Source) -> Result<Option<String>> {
     let Source::File { path } = source else { return Ok(None) };
-    sereno_plan::spec_beside(Path::new(path)).map(|file| Ok(drafts::tidy(&sereno_plan::read_plain(&file)?))).transpose()
+    Ok(sereno_plan::spec_of(Path::new(path))?.map(|text| drafts::tidy(&text)))
 }
 
 /// The source's path in the repository and its bytes, if it is the repository's `feature_list.json`.

@@ -1,7 +1,7 @@
 //! The files on a work branch that the executor alone writes. They are made anew for each commit, so
 //! they never conflict.
 
-use sereno_domain::{Draft, Landing, PlanState};
+use sereno_domain::{Draft, Landing, Origin, PlanState};
 use sereno_plan::{amend_commands, write_commands};
 use sereno_protocol::{Commands, CommitId, Result, Size, TreeIsh};
 use sereno_repo::{Moves, Repo, TreeEdit};
@@ -24,6 +24,11 @@ pub fn is_managed(plan_folder: &str, path: &str) -> bool {
     path == LIST_FILE
         || path == PROGRESS_FILE
         || path.strip_prefix(plan_folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Where the images and pages that came with the PRD are.
+pub fn mock_ups_folder(origin: &Origin) -> String {
+    format!("{}/mock-ups", origin.folder)
 }
 
 /// How much changed between two trees and in which files, ignoring the plan's files.
@@ -63,6 +68,12 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&CommitId>, don
     let in_folder = |name: &str| format!("{}/{name}", plan.origin.folder);
     let mut edits = Vec::new();
     edits.extend(plan.origin.prd.clone().map(|prd| write(&in_folder("prd.md"), prd)));
+    // Only the work branch holds the mock-ups, so they are carried over whenever it is made anew.
+    if plan.origin.prd.is_some()
+        && let Some(tip) = repo.tip(&plan.origin.branch)?
+    {
+        edits.push(TreeEdit::Take { path: mock_ups_folder(&plan.origin), from: repo.tree_of(&tip)? });
+    }
     edits.extend(spec_file(plan).map(|spec| write(&in_folder("spec.md"), spec)));
     if let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) {
         edits.extend(found.findings.clone().map(|findings| write(&in_folder("discovery.md"), findings)));

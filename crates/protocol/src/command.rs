@@ -229,4 +229,10 @@ pub struct Inspection {
     /// None for a PRD.
     pub features: Option<u32>,
     pub words: u32,
+    /// The other files that come with a PRD.
+    #[serde(default)]
+    pub included: Vec<String>,
+    /// Those that do not, each with the reason.
+    #[serde(default)]
+    pub left_out: Vec<Message>,
 }

@@ -8,6 +8,7 @@ mod loops;
 mod repository;
 mod retrying;
 mod shown;
+mod sources;
 mod steps;
 mod tasks;
 

@@ -6,9 +6,9 @@ import { Mark } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
 import { useReply } from "../executor/query";
 import { useRequest } from "../executor/useRequest";
-import { t } from "../i18n/catalogue";
+import { t, translate } from "../i18n/catalogue";
 import type { Failure, Inspection } from "../protocol";
-import { pickFile } from "../tauri/shell";
+import { pickFile, pickFolder } from "../tauri/shell";
 import { setPlanSource } from "./planSource";
 import type { PlanSource } from "./planSource";
 
@@ -36,6 +36,25 @@ function kindText({ features, words }: Inspection): string {
   return features === null ? t("ui-start-prd-words", { n: words }) : t("ui-start-plan-features", { n: features });
 }
 
+function OtherFiles({ inspection: { included = [], left_out = [] } }: { inspection: Inspection }): ReactNode {
+  return (
+    <>
+      {included.length > 0 && (
+        <p className="muted small" data-testid="included-files">
+          {t("ui-start-included", { files: included.join(", ") })}
+        </p>
+      )}
+      {left_out.length > 0 && (
+        <Notice tone="amber" title={t("ui-start-left-out")} testId="left-out-files">
+          {left_out.map(translate).map((file) => (
+            <p key={file}>{file}</p>
+          ))}
+        </Notice>
+      )}
+    </>
+  );
+}
+
 export function SourceField({
   planSource,
   inspected,
@@ -46,11 +65,12 @@ export function SourceField({
   const request = useRequest();
   const source = planSource?.source;
   const { value: inspection } = inspected;
-  const pick = (): void =>
+  const pickWith = (dialog: typeof pickFile) => (): void =>
     request.run("pick", async () => {
-      const path = await pickFile();
+      const path = await dialog();
       if (path) setPlanSource({ type: "file", path });
     });
+  const pick = pickWith(pickFile);
   useWindowEvent("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
     const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
@@ -68,9 +88,12 @@ export function SourceField({
           </span>
           <strong>{t("ui-start-drop-a-prd-here")}</strong>
           <p className="muted small">{t("ui-start-formats")}</p>
-          <div className="row">
+          <div className="row wrap">
             <Button size="xs" onClick={pick} data-testid="pick-file">
               {t("ui-start-choose-a-file")}
+            </Button>
+            <Button size="xs" onClick={pickWith(pickFolder)} data-testid="pick-prd-folder">
+              {t("ui-start-choose-a-prd-folder")}
             </Button>
             <Button size="xs" onClick={() => setPlanSource({ type: "text", text: "" })} data-testid="type-prd">
               {t("ui-start-paste-or-type")}
@@ -129,6 +152,7 @@ export function SourceField({
           </div>
         </>
       )}
+      {source && inspection && <OtherFiles inspection={inspection} />}
       {planSource && planSource.others > 0 && (
         <Notice tone="amber" title={t("ui-start-dropped-several", { n: planSource.others + 1 })}>
           {t("ui-start-dropped-several-help")}

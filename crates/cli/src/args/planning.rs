@@ -17,7 +17,7 @@ pub enum Verb {
     /// Read a PRD or a plan and change nothing
     #[command(after_help = "Example:\n  sereno inspect feature_list.json --json")]
     Inspect {
-        /// A PRD or a plan
+        /// A PRD or a plan, as a file or a folder
         file: PathBuf,
         /// Print JSON
         #[arg(long)]
@@ -32,7 +32,7 @@ pub enum Verb {
   sereno new PRD.md --in ~/code/tasks
   sereno new - < notes.txt")]
     New {
-        /// A PRD or a plan; `-` reads stdin
+        /// A PRD or a plan, as a file or a folder; `-` reads stdin
         file: PathBuf,
         /// Use this folder, making it and its repository if need be
         #[arg(long = "in", value_name = "DIR")]

@@ -13,6 +13,7 @@ use sereno_protocol::{ErrorCode, Failure, Gate, PlanView, Result, method};
 
 pub use show::{say_plan, say_spec, show};
 
+use crate::inspect::note_files;
 use crate::messages::{CliError, Input, PlanText};
 use crate::print::{self, note, quoted, say, tags};
 use crate::progress;
@@ -20,12 +21,11 @@ use crate::project::Project;
 
 pub fn new(client: Client, file: &Path, folder: Option<&Path>, web: bool, json: bool) -> Result<()> {
     let source = source::source(file, Input::Document)?;
-    if folder.is_some() {
-        // No folder is made for a file that cannot be used.
-        client.call(method::Inspect { source: source.clone() })?;
-    }
+    // Read first, so that no folder is made for a file that cannot be used.
+    let inspection = client.call(method::Inspect { source: source.clone() })?;
     let before = Project::open(client, folder.unwrap_or(".".as_ref()), folder.is_some())?;
     let project = before.after(method::NewPlan { project: before.id, source, web })?;
+    note_files(&inspection.included, &inspection.left_out);
     note_left_behind(&before);
     let project = drafted(project)?;
     present(&project, json)?;

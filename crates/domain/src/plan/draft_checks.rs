@@ -29,7 +29,9 @@ impl PlanState {
     /// Checks too weak to show that a feature is built, and any guess made while parsing an imported list.
     pub fn warnings(&self, list: &Plan) -> Vec<Failure> {
         let open = list.features.iter().filter(|f| f.kind.starts_red() && self.status(f) != Status::Completed);
-        open.filter_map(Feature::weak_check).chain(list.status_warning().filter(|_| self.approved.is_none())).collect()
+        open.filter_map(Feature::weak_check)
+            .chain(list.import_warnings().into_iter().filter(|_| self.approved.is_none()))
+            .collect()
     }
 
     pub fn oversized(&self, list: &Plan) -> Vec<FeatureId> {

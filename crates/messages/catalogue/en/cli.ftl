@@ -75,6 +75,8 @@ cli-plan-input-too-large = { $name } holds more than { $mib } MiB
 cli-plan-input-not-text = { $name } is not text
 cli-plan-give-text = give { $what } as UTF-8 text
 cli-plan-reader-stopped = the reader stopped at: { $at }
+cli-plan-included = With it come: { $files }
+cli-plan-not-included = Left out: { $file }
 cli-plan-is-prd = A PRD of { $words } { $words ->
         [one] word
        *[other] words

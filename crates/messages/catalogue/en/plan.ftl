@@ -54,6 +54,11 @@ plan-several-lists-hint = choose one: save a copy of the file with only that tag
 plan-no-list = { $name } is JSON with no list of features
 plan-no-list-hint = put the list under "features", "userStories" or "tasks", or give a PRD as Markdown or text
 
+plan-too-many-cells = line { $line } of { $name } has more cells than its header
+plan-too-many-cells-hint = put quotes around each cell that holds the separator, or export the file again
+plan-bad-task = the fields at the top of { $name } cannot be read as a task's
+plan-bad-task-hint = make them valid YAML with an `id`, a `title` and a `status`; a title with a colon needs quotes
+
 plan-bad-toml = sereno.toml is not valid TOML: { $cause }
 plan-bad-toml-hint = correct that line
 plan-not-a-string = `{ $key }` in sereno.toml must be one string
@@ -67,6 +72,12 @@ plan-forbidden-hint = move it to your own config.toml; store a key with `sereno 
 plan-unknown-setting = sereno.toml has the unknown setting `{ $key }`
 plan-unknown-setting-hint = the settings are setup, verify, hosts, services, tests, junit and targets
 
+plan-left-out = left out, as cancelled, duplicate, parked or a pull request: { $ids }
+plan-left-out-hint = to build one, reopen it and import the list again
+plan-no-bodies = the export has titles and no bodies, so the agents get only the titles
+plan-no-bodies-hint = export the bodies too, as `gh issue list --json number,title,body,state` does; for Backlog.md, give its folder
+plan-missing-blockers = these wait for issues that the export lacks, which are taken as closed: { $ids }
+plan-missing-blockers-hint = if those issues are still open, export them too
 plan-no-features = the plan has no features
 plan-no-features-hint = add at least one
 plan-bad-id = the id { $id } cannot go in a commit's subject

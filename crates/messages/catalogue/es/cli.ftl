@@ -75,6 +75,8 @@ cli-plan-input-too-large = { $name } contiene más de { $mib } MiB
 cli-plan-input-not-text = { $name } no es texto
 cli-plan-give-text = da { $what } como texto UTF-8
 cli-plan-reader-stopped = el lector se detuvo en: { $at }
+cli-plan-included = Con él vienen: { $files }
+cli-plan-not-included = Queda fuera: { $file }
 cli-plan-is-prd = Un PRD de { $words } { $words ->
         [one] palabra
        *[other] palabras

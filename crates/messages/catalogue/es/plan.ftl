@@ -54,6 +54,11 @@ plan-several-lists-hint = elige una: guarda una copia del archivo solo con esa e
 plan-no-list = { $name } es JSON sin una lista de funciones
 plan-no-list-hint = pon la lista bajo "features", "userStories" o "tasks", o da un PRD en Markdown o texto
 
+plan-too-many-cells = la línea { $line } de { $name } tiene más celdas que su cabecera
+plan-too-many-cells-hint = pon entre comillas cada celda que contenga el separador, o vuelve a exportar el archivo
+plan-bad-task = los campos del principio de { $name } no se pueden leer como los de una tarea
+plan-bad-task-hint = escríbelos en YAML válido con `id`, `title` y `status`; un título con dos puntos necesita comillas
+
 plan-bad-toml = sereno.toml no es TOML válido: { $cause }
 plan-bad-toml-hint = corrige esa línea
 plan-not-a-string = `{ $key }` en sereno.toml debe ser una sola cadena
@@ -67,6 +72,12 @@ plan-forbidden-hint = muévelo a tu propio config.toml; guarda una clave con `se
 plan-unknown-setting = sereno.toml tiene el ajuste desconocido `{ $key }`
 plan-unknown-setting-hint = los ajustes son setup, verify, hosts, services, tests, junit y targets
 
+plan-left-out = quedan fuera, por estar canceladas, duplicadas o aparcadas, o ser una pull request: { $ids }
+plan-left-out-hint = para construir una, reábrela y vuelve a importar la lista
+plan-no-bodies = la exportación tiene títulos pero no descripciones, así que los agentes solo reciben los títulos
+plan-no-bodies-hint = exporta también las descripciones, como hace `gh issue list --json number,title,body,state`; con Backlog.md, indica su carpeta
+plan-missing-blockers = estas esperan a incidencias que faltan en la exportación, y que se dan por cerradas: { $ids }
+plan-missing-blockers-hint = si esas incidencias siguen abiertas, expórtalas también
 plan-no-features = el plan no tiene funciones
 plan-no-features-hint = añade al menos una
 plan-bad-id = el id { $id } no puede ir en el asunto de un commit

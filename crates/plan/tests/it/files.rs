@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::{Cursor, Write};
 
-use sereno_plan::{Document, read_file, read_plain, read_text, spec_beside};
+use sereno_plan::{Document, read_file, read_plain, read_text, spec_of};
 use sereno_protocol::Result;
 use tempfile::tempdir;
 use zip::write::SimpleFileOptions;
@@ -108,7 +108,7 @@ fn the_spec_beside_a_plan_is_found_in_any_letter_case() {
     let dir = tempdir().unwrap();
     let tasks = dir.path().join("tasks.md");
     fs::write(&tasks, "- [ ] A").unwrap();
-    assert_eq!(spec_beside(&tasks), None);
+    assert_eq!(spec_of(&tasks).unwrap(), None);
     fs::write(dir.path().join("Requirements.MD"), "RF-1: A").unwrap();
-    assert!(spec_beside(&tasks).unwrap().ends_with("Requirements.MD"));
+    assert_eq!(spec_of(&tasks).unwrap().unwrap(), "RF-1: A");
 }

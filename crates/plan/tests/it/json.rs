@@ -143,10 +143,10 @@ fn a_status_that_is_not_understood_is_pointed_out() {
     );
     assert_eq!(outline(&read), ["1 A completed", "2 B pending", "3 C blocked"]);
     assert_eq!(
-        read.status_warning().unwrap().message.english(),
+        read.import_warnings()[0].message.english(),
         "the status “fertig” of feature 2 is unknown and read as pending"
     );
-    assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).status_warning(), None);
+    assert_eq!(plan(r#"[{"name": "A", "status": "todo"}]"#).import_warnings(), []);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod folders;
 mod json;
 mod limits;
 mod markdown;
@@ -10,6 +11,7 @@ mod problems;
 mod properties;
 mod requirements;
 mod sizing;
+mod trackers;
 mod typed;
 
 use sereno_plan::{Document, Feature, Plan, read_text};
