@@ -19,6 +19,7 @@ const LOGGED_DAYS: usize = 7;
 
 /// Clients start it `detached`: in a session of its own, so that closing a terminal does not end it.
 pub fn serve(detached: bool, linger: Duration) -> Result<()> {
+    sereno_host::keep_one_heap();
     let served = run_executor(detached, linger);
     if let (Err(failure), true) = (&served, detached) {
         // This goes to `executor.log`, whose last line the client reads to say why the start failed.

@@ -24,7 +24,7 @@ macro_rules! re {
     };
 }
 
-#[doc(hidden)]
+/// As `re!`, for a pattern that is put together while the program runs.
 pub fn compiled_pattern(source: String) -> Rc<Regex> {
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     Rc::new(

@@ -17,6 +17,6 @@ pub use machine::{Machine, private_folder};
 pub use power::{Awake, Battery, battery, keep_awake};
 pub use secrecy::{ExposeSecret, SecretString};
 pub use servers::local_servers;
-pub use system::{find_program, free_space, give_back_memory};
+pub use system::{find_program, free_space, give_back_memory, keep_one_heap};
 pub use watch::{Watch, watch};
 pub use webhook::{check_address, post};

@@ -1,12 +1,13 @@
 //! Recognises a direct connection that the sandbox blocked. The proxy never sees one, so only the output shows it.
 
-use std::sync::LazyLock;
+use std::rc::Rc;
 
 use regex::Regex;
+use sereno_ecosystems::compiled_pattern;
 
 /// For failed name look-ups and for unreachable networks: how programs print one, and how a test that is about such
 /// errors names one. A name under `.invalid` resolves nowhere, with or without a sandbox.
-static PATTERNS: LazyLock<[[Regex; 2]; 2]> = LazyLock::new(|| {
+fn patterns() -> [[Rc<Regex>; 2]; 2] {
     let lookup = concat!(
         r"(?i)failure in name resolution|name or service not known|nodename nor servname|no address associated with",
         r"|name does not resolve|getaddrinfo:? (EAI_AGAIN|ENOTFOUND)|\blookup [\w.-]+( on \S+)?: |no such host",
@@ -20,14 +21,14 @@ static PATTERNS: LazyLock<[[Regex; 2]; 2]> = LazyLock::new(|| {
         [lookup, r"|gaierror|EAI_|ENOTFOUND|DNSError|(Socket|Resolution)Error|UnknownHost|\.invalid\b"],
         [unreachable, r"|UNREACH\b|(Network|Host)Unreachable|NoRouteToHost"],
     ]
-    .map(|[printed, named]| [printed, &format!("{printed}{named}")].map(|one| Regex::new(one).expect("it is valid")))
-});
+    .map(|[printed, named]| [printed.to_owned(), format!("{printed}{named}")].map(compiled_pattern))
+}
 
 /// The words with which `output` reports such errors, unless `tests`, the tests' source, quotes or simulates them.
 pub fn network_errors<'a>(output: &'a str, tests: &str) -> Vec<&'a str> {
     let is_loopback = |error: &&str| ["to localhost", "to 127.", "to ::1", "to 0."].iter().any(|to| error.contains(to));
     let mut errors = Vec::new();
-    for [printed, _] in PATTERNS.iter().filter(|[_, named]| !named.is_match(tests)) {
+    for [printed, _] in patterns().iter().filter(|[_, named]| !named.is_match(tests)) {
         let lines = output.lines().filter(|line| !line.to_lowercase().contains("warn"));
         errors.extend(lines.filter_map(|line| Some(printed.find(line)?.as_str())).filter(|error| !is_loopback(error)));
     }

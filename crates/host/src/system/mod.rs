@@ -23,6 +23,15 @@ pub fn free_space(folder: &Path) -> Result<u64> {
     fs4::available_space(folder).or_fail(ErrorCode::Io, Doing::MeasureFreeSpace)
 }
 
+/// Limits glibc to its main heap, the only one that can be trimmed in full. Call this before other threads start.
+pub fn keep_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "it takes no pointer, and locks the heap itself")]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// Returns freed memory to the system. glibc would keep it, which more than doubles an idle executor's size.
 pub fn give_back_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
