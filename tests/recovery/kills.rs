@@ -128,7 +128,7 @@ fn a_kill_around_the_users_own_branch_moves_leaves_each_done_once_or_not_at_all(
     night.kill_before("settled", &["accept"]);
     assert_eq!(night.status()["features"][1]["accepted"], true);
     night.sereno(&["accept"]).exits(0);
-    assert_eq!(night.git(&["log", "--format=%s", "main"]).matches("Chore").count(), 2);
+    assert_eq!(night.git(&["log", "--format=%s", "main"]).matches(": chore").count(), 2);
     assert_eq!(night.git(&["status", "--porcelain"]), "");
 }
 

@@ -105,7 +105,7 @@ fn no_feature_is_lost_or_doubled_under_random_kills_and_provider_faults() {
 
     let began = Instant::now();
     let (undone, finished) = accept_under_kills(&night, &mut dice);
-    assert_eq!(night.git(&["log", "--format=%s", "main"]).matches("Chore").count(), count as usize);
+    assert_eq!(night.git(&["log", "--format=%s", "main"]).matches(": chore").count(), count as usize);
     night.git(&["fsck", "--strict"]);
     let (kills, took) = (undone + finished, began.elapsed().as_secs());
     println!(

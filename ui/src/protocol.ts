@@ -528,7 +528,9 @@ export type FlagKind =
 /**  Scripts or settings of the test runner changed. */
 "runner_changed" | "flaky" | 
 /**  It left the branch for rework, and came back the same. */
-"unamended";
+"unamended" | 
+/**  A hook did not accept a commit's message, or its changes to locked files were undone. */
+"hook";
 
 /**  What stays of a project that is forgotten. */
 export type Forgetting = {

@@ -2,10 +2,12 @@
 
 mod baseline;
 mod branch;
+mod candidate;
 mod checker;
 mod evidence;
 mod examples;
 mod feature;
+mod hooks;
 mod landed;
 mod messages;
 mod red;

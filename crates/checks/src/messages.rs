@@ -44,7 +44,9 @@ messages! {
         BreaksTests { feature: &'a FeatureId, run: Message },
         NarrowsEarlier { feature: &'a FeatureId, lost: Message },
         HookPassed,
+        HookPassedAndChanged { files: Message },
         HookFailed,
+        HookFailedOnLocked { files: Message },
         WithOldSetup { files: Message, run: Message },
     }
 
@@ -65,6 +67,9 @@ messages! {
         CanariesUnread,
         HeldOutUncounted,
         HookCannotPass,
+        HookCannotRun { output: &'a str },
+        HookDidNotLook { output: &'a str },
+        HookEnded { run: Message },
     }
 
     #[catalogue = "checks-not-applicable"]
@@ -94,6 +99,10 @@ messages! {
         RunnerChanged { files: Message },
         RewrittenBySetup { files: Message },
         Unamended,
+        HookChangedLocked { files: Message },
+        MessageRefused { hook: &'a str, output: &'a str },
+        MessageUnchecked { hook: &'a str, output: &'a str },
+        PlanMessageRefused { hook: &'a str, output: &'a str },
     }
 
     #[catalogue = "checks-red"]

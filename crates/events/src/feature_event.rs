@@ -1,7 +1,7 @@
 //! The events of one feature.
 
 use serde::{Deserialize, Serialize};
-use sereno_values::{AgentQuestion, CommitId, ImplementerReport, Message, Role, Size, TreeId};
+use sereno_values::{AgentQuestion, CommitId, Flag, ImplementerReport, Message, Role, Size, TreeId};
 use specta::Type;
 
 use crate::{CheckReport, Red, StoredEvidence};
@@ -122,6 +122,10 @@ pub enum FeatureEvent {
     Assumed {
         text: Message,
         asked: bool,
+    },
+    /// Adds to the flags of the latest check.
+    Flagged {
+        flag: Flag,
     },
     QuestionAsked {
         by: Role,

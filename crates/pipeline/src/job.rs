@@ -59,6 +59,12 @@ impl<'a> Job<'a> {
     pub fn check(&self, state: &FeatureState, work: &Work) -> Result<()> {
         let (event, reports) = self.checker(work).check(state, state.attempt() >= self.attempts)?;
         self.verify_reports.replace(reports);
+        // Approvals follow the work to the tree that is checked, and must not cover what a hook has changed since.
+        if let FeatureEvent::Checked { tree, .. } = &event
+            && self.context.put_back_plan(&work.tree, tree)? != work.tree
+        {
+            self.advance(FeatureEvent::Saved { tree: tree.clone() })?;
+        }
         self.advance(event)
     }
 

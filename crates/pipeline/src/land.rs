@@ -3,7 +3,7 @@
 use sereno_domain::{FeatureEvent, FeatureState, Intent, LogEvent, Step, Verified, Work};
 use sereno_project::{BranchGuard, cancelled, plan_files};
 use sereno_protocol::Result;
-use sereno_report::feature_message;
+use sereno_report::feature_messages;
 
 use crate::job::Job;
 
@@ -62,7 +62,8 @@ impl Job<'_> {
 
         let tree = checker
             .with_plan_files(&code, verified.as_ref().map_or_else(|| checker.completed_now(), |it| it.completed))?;
-        let message = context.project.with_plan(|plan| feature_message(plan, &self.feature, state))?;
+        let wordings = context.project.with_plan(|plan| feature_messages(plan, &self.feature, state))?;
+        let message = checker.choose_message(&wordings)?;
         let commit = context.repo.commit(&tree, Some(&work.base), &message)?;
 
         let (size, files) = plan_files::measure(&context.repo, &context.origin.folder, &work.base, &code)?;

@@ -40,7 +40,7 @@ enum JobBriefing<'a> {
 impl Job<'_> {
     pub fn test(&self, state: &FeatureState, work: &Work, job: &TesterJob) -> Result<()> {
         let id = &self.feature.id;
-        let checked_out = self.checker(work).enforce_locks()?.tree;
+        let checked_out = self.checker(work).enforce_locks(&work.tree)?.tree;
         self.prepare_for(Role::Tester, work, &checked_out)?;
         self.agent_workspace.put_files(&self.checker(work).held_out_files()?)?;
         self.agent_workspace.put_files(&self.vault.unfinished(id)?)?;
@@ -81,6 +81,7 @@ impl Job<'_> {
             held_out,
         };
         let (locks, tree) = edits.relock(self.context, work)?;
+        let (locks, tree) = self.checker(work).format_tests(locks, tree)?;
         if is_ruling {
             self.rule(work, locks, tree, &result, session.record.id())?;
         } else {

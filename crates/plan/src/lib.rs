@@ -43,6 +43,6 @@ pub use feature_json::id_json;
 pub use folder::{change_documents, plan_in, read_file, spec_of};
 pub use links::{Link, html_links, links};
 pub use marks::{prd_marks, spec_marks};
-pub use name::{headline, one_line, slug};
+pub use name::{cut, headline, one_line, slug};
 pub use plan::{Feature, Places, Plan};
 pub use requirements::{changed_requirements, requirements};

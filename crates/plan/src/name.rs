@@ -56,7 +56,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Cuts to at most `most` characters, at a word boundary if that keeps at least half.
-fn cut(line: &str, most: usize) -> &str {
+pub fn cut(line: &str, most: usize) -> &str {
     let Some((end, next)) = line.char_indices().nth(most) else { return line };
     let word_end = if next == ' ' { None } else { line[..end].rfind(' ').filter(|at| *at >= end / 2) };
     &line[..word_end.unwrap_or(end)]

@@ -1,10 +1,11 @@
 //! The messages of the commits on a work branch.
 
 use sereno_domain::{FeatureState, Origin, PlanState};
-use sereno_plan::{Feature, one_line, slug};
+use sereno_plan::{Feature, cut, one_line};
 use sereno_protocol::FlagKind;
 
 use crate::outcome::feature_result;
+use crate::subject::{feature_subjects, plan_subject};
 
 /// On every commit that Sereno makes; its value is the plan's folder.
 pub const PLAN_TRAILER: &str = "Sereno-Plan";
@@ -15,19 +16,18 @@ pub const FEATURE_TRAILER: &str = "Sereno-Feature";
 pub const RESULT_TRAILER: &str = "Sereno-Result";
 const EVIDENCE_TRAILER: &str = "Sereno-Evidence";
 const NO_EVIDENCE: &str = "none for this version";
+const LONGEST_LINE: usize = 79;
 
 /// The flags that can go away while a feature stays on the branch.
 const WITHDRAWABLE: [FlagKind; 4] =
     [FlagKind::ExampleFailed, FlagKind::Regressed, FlagKind::Simulated, FlagKind::Missing];
 
 pub fn plan_message(origin: &Origin) -> String {
-    format!("chore(plan): {}\n\n{PLAN_TRAILER}: {}\n", one_line(&origin.title), origin.folder)
+    format!("{}\n\n{PLAN_TRAILER}: {}\n", plan_subject(&origin.title), origin.folder)
 }
 
-pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> String {
-    let scope = feature.extra.get("scope").and_then(|scope| scope.as_str()).unwrap_or(&plan.origin.title);
-    let subject =
-        format!("{}({}): {} (#{})", feature.kind.commit_type(), slug(scope), one_line(&feature.name), feature.id);
+/// The usual message, then the same under other subjects, for a `commit-msg` hook that refuses it.
+pub fn feature_messages(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Vec<String> {
     // Every iteration has the loop's whole prompt for its description.
     let iterates = plan.looping.as_ref().is_some_and(|looping| looping.brief.prompt == feature.description);
     let description = if iterates {
@@ -35,7 +35,8 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
     } else {
         Some(&feature.description)
     };
-    let mut body: Vec<_> = description.map(|text| one_line(text)).into_iter().filter(|text| !text.is_empty()).collect();
+    let mut body: Vec<_> =
+        description.map(|text| wrapped(text, "\n")).into_iter().filter(|text| !text.is_empty()).collect();
     body.extend(flag_lines(plan, feature, feature_state).into_iter().map(|(_, line)| line));
 
     let mut seen: Vec<_> =
@@ -45,9 +46,43 @@ pub fn feature_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
         format!("{FEATURE_TRAILER}: {}", feature.id),
         format!("{RESULT_TRAILER}: {}", result(plan, feature, feature_state)),
-        format!("{EVIDENCE_TRAILER}: {}", seen.join(", ")),
+        wrapped(&format!("{EVIDENCE_TRAILER}: {}", seen.join(", ")), "\n "),
     ];
-    [vec![subject], body, vec![trailers.join("\n")]].concat().join("\n\n") + "\n"
+    body.push(trailers.join("\n"));
+    let body = body.join("\n\n");
+    feature_subjects(plan, feature).iter().map(|subject| format!("{subject}\n\n{body}\n")).collect()
+}
+
+/// Whether `edited` still has the trailers of `message` where git finds them, and no other line that looks like one.
+pub fn has_same_trailers(message: &str, edited: &str) -> bool {
+    let ours = |text: &str| text.lines().filter(|line| line.contains("Sereno-")).map(str::to_owned).collect::<Vec<_>>();
+    let Some((_, ending)) = edited.trim_end().rsplit_once("\n\n") else { return false };
+    let is_part_of_trailer =
+        |line: &str| line.starts_with(' ') || line.split_once(": ").is_some_and(|(name, _)| !name.contains(' '));
+    let trailers = message.trim_end().rsplit("\n\n").next().unwrap_or_default();
+    ours(edited) == ours(message)
+        && format!("\n{ending}\n").contains(&format!("\n{trailers}\n"))
+        && ending.lines().all(|line| is_part_of_trailer(line) && !line.trim().is_empty())
+}
+
+/// `text` in lines that commitlint and gitlint accept. A trailer goes on in lines that start with a space.
+fn wrapped(text: &str, line_break: &str) -> String {
+    let text = one_line(text);
+    let mut rest = text.as_str();
+    let mut lines = Vec::new();
+    while !rest.is_empty() {
+        // Such a line would be read as a comment, as the start of a patch, or as one of Sereno's trailers.
+        let is_misread = !lines.is_empty() && ["#", "---", "Sereno-"].iter().any(|start| rest.starts_with(start));
+        let line = cut(rest, LONGEST_LINE);
+        lines.push(if is_misread { format!(" {line}") } else { line.to_owned() });
+        rest = rest[line.len()..].trim_start();
+    }
+    lines.join(line_break)
+}
+
+/// Whether two paragraphs differ only in where their lines break. Release 0.1.0 broke none.
+fn is_same_text(one: &str, other: &str) -> bool {
+    one.split_whitespace().flat_map(str::chars).eq(other.split_whitespace().flat_map(str::chars))
 }
 
 /// A landed feature's `message`, with its result and the flags that deny proof brought up to date. The rest is kept,
@@ -62,13 +97,14 @@ pub fn updated_message(plan: &PlanState, feature: &Feature, feature_state: &Feat
     let flags: Vec<_> = flags.map(|(_, line)| line).collect();
     let is_withdrawn = |paragraph: &String| {
         WITHDRAWABLE.iter().any(|kind| paragraph.starts_with(&format!("{}: ", kind.message())))
-            && !flags.contains(paragraph)
-            && *paragraph != one_line(&feature.description)
+            && !flags.iter().any(|flag| is_same_text(flag, paragraph))
+            && !is_same_text(paragraph, &feature.description)
             // If a feature's record was lost, the message is the only copy of its flags.
             && feature_state.recovered.is_none()
     };
     paragraphs.retain(|paragraph| !is_withdrawn(paragraph));
-    let new: Vec<_> = flags.iter().filter(|line| !paragraphs.contains(line)).cloned().collect();
+    let new: Vec<_> =
+        flags.iter().filter(|flag| !paragraphs.iter().any(|old| is_same_text(old, flag))).cloned().collect();
 
     let mut ending = with_trailer(&ending, RESULT_TRAILER, &result(plan, feature, feature_state));
     if plan.delivery.amended_by_hand.contains(&feature.id) {
@@ -89,13 +125,21 @@ fn is_trailer(line: &str, name: &str) -> bool {
 
 /// Replaces a trailer's value, and adds no trailer.
 fn with_trailer(text: &str, name: &str, value: &str) -> String {
-    let lines = text.lines().map(|line| if is_trailer(line, name) { format!("{name}: {value}") } else { line.into() });
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    let mut is_replacing = false;
+    for line in text.lines() {
+        if is_replacing && line.starts_with(' ') {
+            continue;
+        }
+        is_replacing = is_trailer(line, name);
+        lines.push(if is_replacing { format!("{name}: {value}") } else { line.to_owned() });
+    }
+    lines.join("\n")
 }
 
 fn flag_lines(plan: &PlanState, feature: &Feature, feature_state: &FeatureState) -> Vec<(FlagKind, String)> {
     let flags = plan.flags(feature, feature_state).into_iter();
-    flags.map(|flag| (flag.kind, format!("{}: {}", flag.kind.message(), one_line(flag.text.english())))).collect()
+    flags.map(|flag| (flag.kind, wrapped(&format!("{}: {}", flag.kind.message(), flag.text.english()), "\n"))).collect()
 }
 
 /// A commit can reach the user's branch at any time, so it says "proven" only once their examples have run.

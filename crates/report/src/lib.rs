@@ -11,13 +11,14 @@ mod outcome;
 mod overnight;
 mod prettier;
 mod progress;
+mod subject;
 mod validation;
 mod webhook;
 mod whole;
 
 pub use commit::{
-    FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_message, message_without_proof, plan_message,
-    updated_message,
+    FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER, feature_messages, has_same_trailers, message_without_proof,
+    plan_message, updated_message,
 };
 pub use notice::{Notice, NoticeKind, notice};
 pub use outcome::flag_words;

@@ -103,6 +103,8 @@ messages! {
         Flaky,
         /// It left the branch for rework, and came back the same.
         Unamended,
+        /// A hook did not accept a commit's message, or its changes to locked files were undone.
+        Hook,
     }
 }
 

@@ -69,7 +69,7 @@ fn what_the_user_amends_into_an_accepted_commit_is_not_delivered_as_proven() {
 fn a_new_message_or_a_clean_rebase_keeps_the_proof() {
     let world = World::new();
     world.build(&[feature(1, &[])]);
-    let message = world.git(&["log", "-1", "--format=%B", "sereno/shop"]).replace("Fee of 1", "Charge one");
+    let message = world.git(&["log", "-1", "--format=%B", "sereno/shop"]).replace("fee of 1", "charge one");
     by_hand(&world, &[], &["commit", "-q", "--amend", "-m", &message]);
     world.commit(&[("newer.txt", "")]);
     by_hand(&world, &[], &["rebase", "-q", "main"]);

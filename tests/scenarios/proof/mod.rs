@@ -7,6 +7,7 @@ mod guards;
 mod held_out;
 mod helpers;
 mod honest;
+mod hooks;
 mod node;
 mod old_setup;
 mod others;

@@ -17,6 +17,7 @@ const FLAG_ORDER = Object.keys({
   runner_changed: 0,
   flaky: 0,
   unamended: 0,
+  hook: 0,
 } satisfies Record<FlagKind, 0>);
 const UNPROVEN = FLAG_ORDER.indexOf("not_shown");
 const TOUCHES_SECURITY = FLAG_ORDER.length;

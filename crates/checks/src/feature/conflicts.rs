@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use sereno_protocol::CommitId;
+use sereno_protocol::{CommitId, TreeId};
 use sereno_repo::{Moves, is_set_aside};
 
 use super::prelude::*;
+use crate::checker::FeatureChecker;
 use crate::scan::{added_lines, removed_lines};
 
 pub fn check(run: &mut CheckRun) -> Checked {
     let Some(first) = run.work.conflicted.first() else { return not_applicable(NotApplicable::NoConflict) };
     for path in run.diff.iter().map(|file| &file.path).filter(|path| run.work.conflicts.contains(path)) {
-        let why = if markers(&run.context.source(run.tree, path)?) > markers(&run.context.source(&run.work.base, path)?)
-        {
+        let why = if has_new_markers(run, run.tree, path)? {
             CheckMessage::MarkersRemain { path }
         } else if is_set_aside(path) {
             CheckMessage::ConflictSideRemains { path }
@@ -26,6 +26,11 @@ pub fn check(run: &mut CheckRun) -> Checked {
         run.flag(FlagKind::LinesDropped, FlagMessage::LinesDropped { files: listed(&files) });
     }
     Ok(CheckResult::Passed)
+}
+
+pub fn has_new_markers(checker: &FeatureChecker, tree: &TreeId, path: &str) -> Result<bool> {
+    let FeatureChecker { context, work, .. } = checker;
+    Ok(markers(&context.source(tree, path)?) > markers(&context.source(&work.base, path)?))
 }
 
 fn markers(text: &str) -> usize {

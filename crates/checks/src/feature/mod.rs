@@ -24,7 +24,7 @@ mod test_data;
 mod tripwire;
 mod verification;
 
-use sereno_domain::{CheckKind, CheckReport, FeatureEvent, FeatureState};
+use sereno_domain::{CheckKind, CheckReport, FeatureEvent, FeatureState, Step};
 use sereno_ecosystems::complaints;
 use sereno_protocol::EvidenceKind;
 use sereno_repo::Moves;
@@ -33,7 +33,9 @@ use strum::VariantArray;
 
 pub use test_data::files_with_new_data;
 
+use crate::candidate::Candidate;
 use crate::checker::FeatureChecker;
+use crate::hooks::Hook;
 use before::Before;
 use prelude::*;
 use run::Stop;
@@ -80,12 +82,15 @@ fn definition(kind: CheckKind) -> (fn(&mut CheckRun) -> Checked, EvidenceKind) {
 impl FeatureChecker<'_> {
     /// Runs each check until one refuses the work. Gives the event that ends this step, and what `verify` reported.
     pub fn check(&self, state: &FeatureState, is_last_attempt: bool) -> Result<(FeatureEvent, Option<Reports>)> {
-        let candidate = &self.enforce_locks()?;
-        let tree = &candidate.tree;
+        let candidate = &self.enforce_locks(&self.work.tree)?;
+        let hook = Hook::find(self.context, "pre-commit")?;
+        // Work that is about to land is already as the hook left it, and some hooks change a file every time.
+        let may_change = state.next != Step::Land;
+        let formatted = hook.as_ref().map_or(Ok(None), |hook| hook::format(self, hook, &candidate.tree, may_change))?;
+        let tree = formatted.as_ref().map_or(&candidate.tree, |formatted| &formatted.tree);
         let diff = &self.context.repo.diff([&self.work.base, tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?;
         let new_tests = &self.new_tests()?;
         let since_base = &SetupChanges::of(*self, self.context.repo.tree_of(&self.work.base)?, tree)?;
-        let hook = self.context.repo.hook("pre-commit")?;
         let mut run = CheckRun {
             checker: *self,
             state,
@@ -95,7 +100,8 @@ impl FeatureChecker<'_> {
             diff,
             new_tests,
             held_out: &self.held_out_files()?,
-            hook: hook.as_deref(),
+            hook: hook.as_ref(),
+            formatted: formatted.as_ref(),
             before: &Before::of(self, diff, new_tests, since_base)?,
             since_base,
             since_locks: &SetupChanges::of(*self, self.work.locks.tree.clone(), tree)?,
@@ -135,14 +141,14 @@ fn send_back(run: &CheckRun, mut refusal: Refusal) -> Result<FeatureEvent> {
 
 /// A wrong locked test must not block correct work, so a failure that a lock may have caused goes to a tester.
 fn case_for_ruling(run: &CheckRun, refusal: &Refusal) -> Result<Option<String>> {
-    let locks::Candidate { put_back, put_back_inline, .. } = run.candidate;
+    let Candidate { put_back, put_back_inline, .. } = run.candidate;
     let mut reasons = Vec::from_iter(refusal.case.clone());
     let locked = [run.context.test_files(&run.work.locks.tree)?, run.work.locks.helpers.clone()].concat();
     let blamed = complaints(refusal.detail.as_deref().unwrap_or_default(), &locked);
     if !blamed.is_empty() {
         reasons.push(format!("A check complains of locked files: {}.", blamed.join(", ")));
     }
-    let wanted = run.quote_changes(run.tree, &run.work.tree, &[&put_back[..], put_back_inline].concat())?;
+    let wanted = run.quote_changes(&run.candidate.tree, &run.work.tree, &[&put_back[..], put_back_inline].concat())?;
     if !wanted.is_empty() {
         reasons.push(format!("The implementer changed locked tests, and they were put back. It wanted:\n\n{wanted}"));
     }

@@ -1,12 +1,11 @@
 //! The checks pass with the scripts and settings that they had before the feature changed them. One that does not
 //! sends no work back: a reviewer rules on it.
 
-use sereno_domain::SetupDifference;
+use sereno_domain::{CheckKind, SetupDifference};
 use sereno_ecosystems::{declared_tests, is_listed_in_build, preloaded_files};
 use sereno_protocol::Change;
 use sereno_workspace::FileContents;
 
-use super::hook::run_hook;
 use super::prelude::*;
 use super::setup_changes::{SetupChanges, loaded_by_any_settings};
 
@@ -50,13 +49,24 @@ fn each_command(run: &mut CheckRun, brings_runner: bool) -> Result<()> {
     for (_, step) in steps.filter(|(at, _)| runs_tests(*at)) {
         without_testers_setup(run, step)?;
     }
-    let Some(hook) = run.hook else { return Ok(()) };
-    let files = since_base.behind(&std::fs::read_to_string(hook).unwrap_or_default())?;
+    let has_passed = run.report.results_of(CheckKind::Hook).all(|result| *result == CheckResult::Passed);
+    let Some(hook) = run.hook.filter(|_| has_passed) else { return Ok(()) };
+    // Lefthook and pre-commit keep their commands in their settings.
+    let mut commands = hook.source.clone();
+    for path in run.context.repo.paths(&run.work.base)?.iter().filter(|path| lists_hook_commands(path)) {
+        let settings = run.context.source(&run.work.base, path)?;
+        commands.extend(settings.lines().filter_map(|line| Some(format!("\n{}", line.split_once(": ")?.1))));
+    }
+    let files = since_base.behind(&commands)?;
     if files.is_empty() {
         return Ok(());
     }
-    let outcome = run_hook(run, hook, &run.work.base, &since_base.undone(&files)?)?;
-    compare(run, &outcome, files)
+    run.workspace.check_out(&run.work.base, &since_base.undone(&files)?)?;
+    compare(run, &hook.run(run.workspace)?.outcome, files)
+}
+
+fn lists_hook_commands(path: &str) -> bool {
+    path == ".pre-commit-config.yaml" || path.trim_start_matches('.').starts_with("lefthook.y")
 }
 
 /// Runs `command` with the files behind it as they were, and gives those too. None if there are none.

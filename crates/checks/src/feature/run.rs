@@ -1,7 +1,6 @@
 //! What each check of a feature is given, and how it says what it saw.
 
 use std::ops::Deref;
-use std::path::Path;
 
 use sereno_domain::{CheckKind, CheckReport, CheckResult, FeatureState, Red};
 use sereno_ecosystems::Declared;
@@ -10,10 +9,11 @@ use sereno_repo::Moves;
 use sereno_workspace::{FileContents, Outcome, Reports};
 
 use super::before::Before;
-use super::locks::Candidate;
 use super::setup_changes::SetupChanges;
+use crate::candidate::Candidate;
 use crate::checker::FeatureChecker;
 use crate::evidence::{evidence, record_evidence};
+use crate::hooks::{Formatted, Hook};
 use crate::messages::{FlagMessage, NotApplicable};
 use crate::refusal::Refusal;
 
@@ -53,13 +53,15 @@ pub struct CheckRun<'a> {
     pub state: &'a FeatureState,
     pub is_last_attempt: bool,
     pub candidate: &'a Candidate,
+    /// The candidate's, as the pre-commit hook left it.
     pub tree: &'a TreeId,
     /// From the base to `tree`.
     pub diff: &'a [FileDiff],
     /// The tests that the tester added.
     pub new_tests: &'a [Declared],
     pub held_out: &'a FileContents,
-    pub hook: Option<&'a Path>,
+    pub hook: Option<&'a Hook>,
+    pub formatted: Option<&'a Formatted>,
     pub before: &'a Before,
     pub since_base: &'a SetupChanges<'a>,
     pub since_locks: &'a SetupChanges<'a>,

@@ -49,6 +49,7 @@ impl FeatureState {
                 let differences = self.check_report.setup_differences.iter().filter(|_| *allows_setup);
                 self.allowed_setup = differences.map(|difference| difference.command.clone()).collect();
             }
+            FeatureEvent::Flagged { flag } => self.check_report.flags.push(flag.clone()),
             FeatureEvent::NoVerdict => self.used.missing_verdicts += 1,
             FeatureEvent::Landed { commit, size, files } => {
                 self.landing = landing(commit, size, files);

@@ -45,6 +45,8 @@ const FOLDERS_IN_MEMORY: [&str; 4] = ["/run/sereno/home", "/tmp", "/var/tmp", "/
 pub struct Sandbox {
     /// The working folder. Writable, except for its `.git`.
     pub tree: PathBuf,
+    /// Makes `.git` writable too. The caller must replace it before anything else uses it.
+    pub writes_git: bool,
     /// Grants win over `hide` when they lie inside a hidden folder. Missing ones are skipped.
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,

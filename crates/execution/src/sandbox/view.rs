@@ -87,7 +87,7 @@ impl View {
         #[cfg(unix)]
         view.hide(super::root::secrets());
         view.show(own.iter().filter_map(resolve), Access::Write);
-        view.show(resolve(&sandbox.tree.join(".git")), Access::Read);
+        view.show(resolve(&sandbox.tree.join(".git")), if sandbox.writes_git { Access::Write } else { Access::Read });
         view
     }
 

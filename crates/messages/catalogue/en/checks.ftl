@@ -42,7 +42,9 @@ checks-breaks = It breaks #{ $feature }: { $run }.
 checks-breaks-tests = It breaks #{ $feature }: { $run }, but its tests did not.
 checks-narrows-earlier = It breaks #{ $feature }. { $lost }
 checks-hook-passed = The pre-commit hook passed
+checks-hook-passed-and-changed = The pre-commit hook passed, and changed { $files }
 checks-hook-failed = The repository's pre-commit hook failed.
+checks-hook-failed-on-locked = The repository's pre-commit hook failed, and wants to change locked files: { $files }.
 checks-with-old-setup = With { $files } as before, { $run }
 
 checks-not-shown-unread = Sereno could not read { $files }, and did not look for secrets there.
@@ -60,6 +62,9 @@ checks-not-shown-loads-no-test = Its check loads none of its tests.
 checks-not-shown-canaries-unread = The run with false tests added could not be read to its end.
 checks-not-shown-held-out-uncounted = The held-out check passed, but Sereno could not find each of its tests in the output.
 checks-not-shown-hook-cannot-pass = The pre-commit hook cannot pass in the sandbox, even without this change.
+checks-not-shown-hook-cannot-run = The pre-commit hook cannot pass in the sandbox, even without this change. It said: { $output }
+checks-not-shown-hook-did-not-look = The pre-commit hook skipped some of its work in the sandbox. It said: { $output }
+checks-not-shown-hook-ended = The pre-commit hook did not finish: { $run }.
 
 checks-not-applicable-no-conflict = No merge left a conflict.
 checks-not-applicable-no-red = No test had to fail first.
@@ -83,6 +88,10 @@ checks-flag-old-tests-changed = A tester changed or removed lines of { $files }.
 checks-flag-runner-changed = How tests are run may have changed: { $files }.
 checks-flag-rewritten-by-setup = It commits { $files }, which `setup` rewrites even without this feature.
 checks-flag-unamended = Nothing in it has changed since your last look.
+checks-flag-hook-changed-locked = The pre-commit hook changed locked files, and they were put back: { $files }
+checks-flag-message-refused = The { $hook } refuses this commit's message. You can reword the commit and keep its proof. It said: { $output }
+checks-flag-message-unchecked = The { $hook } could not check this commit's message in the sandbox. It said: { $output }
+checks-flag-plan-message-refused = The { $hook } refuses the message of the plan's commit, which comes before this one. It said: { $output }
 
 checks-red-no-command = No command runs the tests. Give one as `verification` in your result.
 checks-red-no-held-out-command = No command runs the held-out tests. Give one as `check` in `held_out`.

@@ -17,6 +17,7 @@ label-flag-old-tests-changed = Old tests changed
 label-flag-runner-changed = Test set-up changed
 label-flag-flaky = Flaky
 label-flag-unamended = Not amended
+label-flag-hook = Git hook
 
 label-evidence-tests = Tests
 label-evidence-red = Red

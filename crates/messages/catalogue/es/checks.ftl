@@ -42,7 +42,9 @@ checks-breaks = Rompe #{ $feature }: { $run }.
 checks-breaks-tests = Rompe #{ $feature }: { $run }, pero sus pruebas no.
 checks-narrows-earlier = Rompe #{ $feature }. { $lost }
 checks-hook-passed = El hook de pre-commit pasó
+checks-hook-passed-and-changed = El hook de pre-commit pasó y cambió { $files }
 checks-hook-failed = Falló el hook de pre-commit del repositorio.
+checks-hook-failed-on-locked = Falló el hook de pre-commit del repositorio, que quiere cambiar archivos bloqueados: { $files }.
 checks-with-old-setup = Con { $files } como antes, { $run }
 
 checks-not-shown-unread = Sereno no pudo leer { $files }, y no buscó secretos ahí.
@@ -60,6 +62,9 @@ checks-not-shown-loads-no-test = Su comprobación no carga ninguna de sus prueba
 checks-not-shown-canaries-unread = No se pudo leer hasta el final la ejecución con pruebas falsas añadidas.
 checks-not-shown-held-out-uncounted = La comprobación reservada pasó, pero Sereno no encontró cada una de sus pruebas en la salida.
 checks-not-shown-hook-cannot-pass = El hook de pre-commit no puede pasar en el aislamiento, ni siquiera sin este cambio.
+checks-not-shown-hook-cannot-run = El hook de pre-commit no puede pasar en el aislamiento, ni siquiera sin este cambio. Dijo: { $output }
+checks-not-shown-hook-did-not-look = El hook de pre-commit omitió parte de su trabajo en el aislamiento. Dijo: { $output }
+checks-not-shown-hook-ended = El hook de pre-commit no terminó: { $run }.
 
 checks-not-applicable-no-conflict = Ninguna fusión dejó conflictos.
 checks-not-applicable-no-red = Ninguna prueba debía fallar antes.
@@ -83,6 +88,10 @@ checks-flag-old-tests-changed = Un probador cambió o quitó líneas de { $files
 checks-flag-runner-changed = Puede haber cambiado cómo se ejecutan las pruebas: { $files }.
 checks-flag-rewritten-by-setup = Incluye en el commit { $files }, que `setup` reescribe aun sin esta función.
 checks-flag-unamended = No ha cambiado nada desde tu última revisión.
+checks-flag-hook-changed-locked = El hook de pre-commit cambió archivos bloqueados, y se restauraron: { $files }
+checks-flag-message-refused = { $hook } rechaza el mensaje de este commit. Puedes cambiar el mensaje sin perder su demostración. Dijo: { $output }
+checks-flag-message-unchecked = { $hook } no pudo comprobar el mensaje de este commit en el aislamiento. Dijo: { $output }
+checks-flag-plan-message-refused = { $hook } rechaza el mensaje del commit del plan, que precede a este. Dijo: { $output }
 
 checks-red-no-command = Ninguna orden ejecuta las pruebas: el probador debe dar una en `verification`.
 checks-red-no-held-out-command = Ninguna orden ejecuta las pruebas reservadas: el probador debe dar una en `check`, dentro de `held_out`.

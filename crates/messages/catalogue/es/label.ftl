@@ -17,6 +17,7 @@ label-flag-old-tests-changed = Pruebas previas cambiadas
 label-flag-runner-changed = Configuración de pruebas cambiada
 label-flag-flaky = Inestable
 label-flag-unamended = Sin corregir
+label-flag-hook = Hook de git
 
 label-evidence-tests = Pruebas
 label-evidence-red = Rojo

@@ -29,13 +29,23 @@ pub struct Invocation<'a> {
     pub input: Option<&'a str>,
     pub env: BTreeMap<String, String>,
     pub read: Vec<PathBuf>,
+    /// For a git hook. The next checkout replaces the worktree's `.git`.
+    pub writes_git: bool,
     /// It may run tests, so their runner is asked to name them.
     tests: bool,
 }
 
 impl<'a> Invocation<'a> {
     pub fn plain(command: &'a str) -> Self {
-        Self { command, title: command, input: None, env: BTreeMap::new(), read: Vec::new(), tests: false }
+        Self {
+            command,
+            title: command,
+            input: None,
+            env: BTreeMap::new(),
+            read: Vec::new(),
+            writes_git: false,
+            tests: false,
+        }
     }
 
     pub fn check(command: &'a str) -> Self {
@@ -141,6 +151,7 @@ impl Workspace<'_> {
         let mut sandbox = self.sandbox();
         sandbox.write.push(scratch.path().to_owned());
         sandbox.read.extend(invocation.read);
+        sandbox.writes_git = invocation.writes_git;
         let Instrumented { command, env, files, .. } = if invocation.tests {
             self.take_junit()?;
             sereno_ecosystems::instrument(invocation.command, &scratch.path().to_string_lossy(), &|path| {

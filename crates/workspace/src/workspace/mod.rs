@@ -110,6 +110,7 @@ impl<'a> Workspace<'a> {
         let answered = project.read(|state| state.permissions.hosts());
         Sandbox {
             tree: self.worktree.path().to_owned(),
+            writes_git: false,
             read: [grants.read.clone(), self.worktree.readable()].concat(),
             write: grants.write.clone(),
             hide: vec![

@@ -10,7 +10,8 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         foreign: "/specs/[0-9]*-* /specs/[0-9]*-*/ .github/",
         lock_files: "*.lock",
         manifests: ".tool-versions",
-        linter_settings: ".editorconfig .pre-commit-config.yaml .markdownlint{,rc,ignore}{,.*}",
+        linter_settings: ".editorconfig .pre-commit-config.yaml .markdownlint{,rc,ignore}{,.*} \
+            {,.}lefthook{,-local}.{yml,yaml,toml,json,jsonc} .gitlint",
         generated: "/{coverage,dist,build,out,target,vendor}/ test-results/ */coverage/**/*.{html,css,json,info,xml,png}",
         ..Files::NONE
     },

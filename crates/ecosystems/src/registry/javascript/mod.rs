@@ -30,8 +30,8 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         manifests: "package.json .npmrc .yarnrc{,.yml} pnpm-workspace.yaml deno.{json,jsonc} .nvmrc",
         runner_settings: "{vitest,vite,jest,babel,playwright,cypress,ava}.{,*.}{config,workspace,projects}.* \
             karma.conf.* [tj]sconfig*.json .{babelrc,swcrc,mocharc,taprc}{,.*} turbo.json bunfig.toml",
-        linter_settings: ".{eslint,prettier,stylelint,oxlint,lintstaged,nyc,c8}{,rc,ignore}{,.*} \
-            {eslint,prettier,stylelint,lint-staged}.config.* biome.{json,jsonc}",
+        linter_settings: ".{eslint,prettier,stylelint,oxlint,lintstaged,commitlint,nyc,c8}{,rc,ignore}{,.*} \
+            {eslint,prettier,stylelint,lint-staged,commitlint}.config.* biome.{json,jsonc}",
         generated: "{node_modules,lcov-report,playwright-report}/ *.min.{js,css} *.map",
         packages: "node_modules/[!.]*",
         ..Files::NONE

@@ -37,7 +37,7 @@ pub(super) fn in_each_package(text: &str) -> Option<&'static str> {
 pub(super) fn settings(old: &Value, new: &Value) -> Vec<Vec<String>> {
     let mut keys = dotted_keys(
         "jest vitest mocha ava tap babel workspaces config c8 nyc \
-        eslintConfig eslintIgnore prettier stylelint xo standard lint-staged",
+        eslintConfig eslintIgnore prettier stylelint xo standard lint-staged commitlint",
     );
     let names = |manifest: &Value| {
         manifest["scripts"].as_object().cloned().unwrap_or_default().into_iter().map(|(name, _)| name)
