@@ -3,7 +3,7 @@ import type { Argument } from "../protocol";
 /** The executor's messages that change what the UI draws. A test checks that the catalogue has each. */
 export const CODES = {
   startsLater: ["events-starts-later"],
-  machineProblem: ["run-git-locked", "run-machine-problem"],
+  machineProblem: ["engine-run-git-locked", "engine-run-machine-problem"],
   baseBranchFails: ["branches-fix-base"],
 };
 
