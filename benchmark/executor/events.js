@@ -18,12 +18,12 @@ store.close()
 /** So many leave about 1,000 events. */
 const FEATURES = 25;
 
-/** Gives the number of events that the store then has. @type {(project: Project, events: number) => Promise<string>} */
-async function age(project, events) {
+/** Gives the number of events that the store then has. @type {(project: Project, wanted: number) => Promise<string>} */
+async function age(project, wanted) {
   project.hire();
   await project.build(FEATURES);
   await project.sereno("shutdown");
-  const count = await project.must("python3", "-c", REPEAT, path.join(project.data, "sereno.db"), `${events}`);
+  const count = await project.must("python3", "-c", REPEAT, path.join(project.data, "sereno.db"), `${wanted}`);
   await project.must("sync");
   return Number(count).toLocaleString("en");
 }
