@@ -1,6 +1,5 @@
 //! Paths as git spells them: bytes, with `/` between the names.
 
-use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use sereno_protocol::Failure;
@@ -14,7 +13,7 @@ pub(crate) fn text(bytes: &[u8]) -> String {
 /// A path as git prints it, which on Unix need not be UTF-8.
 pub(crate) fn native(path: &[u8]) -> PathBuf {
     #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path).into();
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path).into();
     #[cfg(not(unix))]
     return text(path).into();
 }
