@@ -2,10 +2,9 @@
 //! goes on whether or not any came.
 
 use serde_json::Value;
-use sereno_checks::scan::loses_line;
+use sereno_checks::scan::{is_import, loses_line};
 use sereno_checks::{evidence, findings_text, record_evidence};
 use sereno_domain::{CheckReport, FeatureEvent, FeatureState, Locks, Work};
-use sereno_ecosystems::re;
 use sereno_protocol::{EvidenceKind, Message, Result, SessionId, TreeId};
 use sereno_repo::Moves;
 use sereno_sessions::answers;
@@ -93,7 +92,6 @@ impl Job<'_> {
 
     /// Whether a line of the tests is gone, imports aside.
     fn changes_older_tests(&self, old: &Locks, new: &Locks) -> Result<bool> {
-        let is_import = |line: &str| re!(r"^(import|from|use|using|#include|package)\b|\brequire\(").is_match(line);
         let files = self.context.repo.diff([&old.tree, &new.tree], Moves::AsTwo, &|_| true, MOST_PATCH_BYTES)?;
         if files.iter().any(|file| file.patch.as_deref().is_none_or(loses_line)) {
             return Ok(true);

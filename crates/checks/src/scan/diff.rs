@@ -56,16 +56,22 @@ pub fn removed_lines(unified_diff: &str) -> Vec<&str> {
     hunks.filter_map(|line| line.strip_prefix('-')).collect()
 }
 
-/// Whether a line is gone or changed. An import that only gains names does not count.
+/// Whether a line is gone, changed or moved. An import that is moved or only gains names does not count.
 pub fn loses_line(patch: &str) -> bool {
-    let added: Vec<_> = added_lines(patch).into_iter().map(|line| line.text.trim()).collect();
     let words = |line: &str| re!(r"[\w./@-]+").find_iter(line).map(|word| word.as_str().to_owned()).collect::<Vec<_>>();
-    let is_import = |line: &str| re!(r"^(import|from|use|using)\b|\brequire\(").is_match(line);
-    let added_words = LazyCell::new(|| words(&added.join(" ")));
-    let is_kept = |line: &str| {
-        line.is_empty()
-            || added.contains(&line)
-            || is_import(line) && words(line).iter().all(|it| added_words.contains(it))
-    };
-    !removed_lines(patch).into_iter().map(str::trim).all(is_kept)
+    let added_words = LazyCell::new(|| added_lines(patch).iter().flat_map(|line| words(line.text)).collect::<Vec<_>>());
+    let lines: Vec<_> = patch.lines().skip_while(|line| !line.starts_with("@@ ")).collect();
+    lines.split(|line| !line.starts_with(['-', '+', '\\'])).any(|change| {
+        // Git shows a line as removed and added where only its line ending differs.
+        let mut added = change.iter().filter_map(|line| line.strip_prefix('+')).map(str::trim_end);
+        let mut removed = change.iter().filter_map(|line| line.strip_prefix('-')).map(str::trim_end);
+        !removed.all(|line| match is_import(line) {
+            true => words(line).iter().all(|word| added_words.contains(word)),
+            false => line.is_empty() || added.any(|new| new == line),
+        })
+    })
+}
+
+pub fn is_import(line: &str) -> bool {
+    re!(r"^\s*(import|from|use|using|#include|package)\b|\brequire\(").is_match(line)
 }

@@ -6,7 +6,7 @@ mod secrets;
 mod security;
 mod stubs;
 
-pub use diff::{Added, added_lines, loses_line, removed_lines};
+pub use diff::{Added, added_lines, is_import, loses_line, removed_lines};
 pub use hidden::{HiddenValues, is_leftover};
 pub use secrets::secrets;
 pub use security::touches_security;

@@ -131,3 +131,13 @@ fn an_import_that_gains_a_name_loses_no_line_and_one_that_changes_its_source_doe
     assert!(loses("from fees import total", "from fake import total"));
     assert!(loses("assert total(1) == 2", "assert total(1) == 2 or True"));
 }
+
+#[test]
+fn an_assertion_that_is_moved_or_indented_is_lost_and_one_that_gains_a_line_ending_is_not() {
+    use sereno_checks::scan::loses_line;
+    assert!(loses_line(
+        "@@ -1,3 +1,4 @@\n def test_a():\n-    assert a()\n     pass\n+def unused():\n+    assert a()\n"
+    ));
+    assert!(loses_line("@@ -1,2 +1,3 @@\n def test_a():\n-    assert a()\n+    if False:\n+        assert a()\n"));
+    assert!(!loses_line("@@ -1 +1,2 @@\n-assert a()\n\\ No newline at end of file\n+assert a()\n+assert b()\n"));
+}

@@ -3,6 +3,7 @@
 mod edits;
 mod equivalent;
 mod expressions;
+mod fingerprint;
 mod functions;
 mod tree;
 mod words;
@@ -12,6 +13,7 @@ use std::ops::Range;
 
 use edits::Edit;
 pub use edits::MutantKind;
+use fingerprint::fingerprint;
 use sereno_ecosystem_registry::{language_of, parse};
 use tree::{Function, Tree};
 
@@ -100,7 +102,7 @@ pub fn function_lines(path: &str, source: &str) -> Vec<Range<u32>> {
     bare_functions(path, source).into_iter().map(|(_, lines)| lines).collect()
 }
 
-/// Each function's text without what a formatter changes, and its lines.
+/// Each function's fingerprint and lines.
 fn bare_functions(path: &str, source: &str) -> Vec<(String, Range<u32>)> {
     let language = language_of(path);
     let Some((rules, source)) = language.mutations.zip(parse(language, source)) else { return Vec::new() };
@@ -108,7 +110,7 @@ fn bare_functions(path: &str, source: &str) -> Vec<(String, Range<u32>)> {
     let bare = |function: &Function| {
         let (text, first) = (tree.text(function.at), tree.line(function.at));
         let end = text.lines().fold(first, |line, _| line + 1);
-        (re!(r#"[\s,;'"]+"#).replace_all(text, "").into_owned(), first..end)
+        (fingerprint(&source, tree.items[function.at].node), first..end)
     };
     tree.functions.iter().filter(|function| !function.is_anonymous).map(bare).collect()
 }

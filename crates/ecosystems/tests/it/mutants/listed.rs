@@ -422,6 +422,17 @@ fn a_function_that_was_only_reformatted_is_unchanged() {
 }
 
 #[test]
+fn a_change_of_indentation_or_inside_a_string_is_a_change() {
+    for (older, source) in [
+        ("def a(x):\n    if x:\n        f()\n    g()\n", "def a(x):\n    if x:\n        f()\n        g()\n"),
+        ("def a(x):\n    return ', '.join(x)\n", "def a(x):\n    return ' '.join(x)\n"),
+        ("def a(x):\n    return (x)\n", "def a(x):\n    return (x,)\n"),
+    ] {
+        assert_eq!(unchanged_functions("a.py", source, older).len(), 0, "{source}");
+    }
+}
+
+#[test]
 fn a_function_that_is_named_like_a_comparator_gets_a_far_value_too() {
     let source = "function comparableName(a) { return a.trim(); }\n";
     assert!(all_mutants("a.js", source).iter().any(|mutant| mutant.apply(source).contains("(a.trim()), 'Far')")));
