@@ -41,7 +41,7 @@ test("an agent CLI on this machine signs in through its own terminal, and is giv
 
     await app.click("open-agents");
     await app.click("add-agent");
-    await app.click("make-default");
+    await (await app.find("found-role")).selectByAttribute("value", "default");
     await app.click("@found-server @adopt");
     await (await app.find("role-security")).selectByAttribute("value", "codex");
     await eventually("the role is saved", () => config().includes('security = "codex"'));
@@ -56,20 +56,23 @@ test("an agent CLI on this machine signs in through its own terminal, and is giv
     await app.click("@found-codex @adopt-with-key");
     await app.see("agent-codex-gpt-large", "Codex with gpt-large");
     await app.click("add-agent");
-    await app.click("provider-openai-compatible");
+    await (await app.find("agent-provider")).selectByAttribute("value", "openai-compatible");
     await app.type("agent-name", " ");
     await app.click("save-agent");
-    await app.see("failure", "name");
+    await app.see(".mantine-InputWrapper-error", "Give it a name");
     await app.type("agent-name", other);
-    await app.see("save-agent", "Replace");
+    await app.click("save-agent");
+    await app.see(".mantine-InputWrapper-error", "is taken");
+    await (await app.find("agent-role")).selectByAttribute("value", "tester");
     await app.type("agent-name", "second");
     await app.type("agent-model", "small-1");
-    await app.type("agent-base-url", model.url);
+    await app.type("agent-base_url", model.url);
     await app.saveScreenshots("agents-adding");
     await app.click("save-agent");
     await app.see("agent-second", `small-1 at ${model.url}`);
     await app.see(`@agent-${other}`, `scripted at ${model.url}`);
     assert.equal(await (await app.find("role-default")).getValue(), other);
+    assert.equal(await (await app.find("role-tester")).getValue(), "second");
   }));
 
 test("a local model server is adopted with one click, and when supervised asks in the Inbox", (context) =>
@@ -123,9 +126,10 @@ test("settings reach the executor, the keychain and the session, in either langu
     await app.open();
     await app.press("ctrl+8");
 
-    await app.type("limit-monthly_budget", "0");
-    await app.see("@save-limits:disabled");
-    await app.type("limit-monthly_budget", "123");
+    await app.type("limits-monthly_budget", "0");
+    await app.click("save-limits");
+    await app.see(".mantine-InputWrapper-error", "above zero");
+    await app.type("limits-monthly_budget", "123");
     await app.click("save-limits");
     await app.see("spent", "$0.00 of $123.00");
     await app.saveScreenshots("settings-top");

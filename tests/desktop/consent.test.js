@@ -52,24 +52,22 @@ test("a refused agent form keeps the agent's stored key", () =>
   onDesktop({ tray: false, notifications: false }, async ({ user, app }) => {
     const keyState = async () => JSON.parse(await user.sereno("agent", "list", "--json"));
     const fill = async (url, key) => {
-      await app.click("provider-openai-compatible");
-      await app.type("agent-name", "own");
-      await app.type("agent-model", "small-1");
-      await app.type("agent-base-url", url);
+      await app.type("agent-base_url", url);
       await app.type("agent-key", key);
       await app.click("save-agent");
     };
     await app.open();
     await app.click("nav-settings");
     await app.click("add-agent");
+    await app.type("agent-name", "own");
     await fill("http://127.0.0.1:1/v1", "dummy-first");
     await app.see("agent-own", "127.0.0.1:1");
     const before = await keyState();
     assert.match(JSON.stringify(before), /in_keychain/);
 
-    await app.click("add-agent");
+    await app.click("@agent-own @edit-agent");
     await fill("no address", "dummy-second");
-    await app.see("failure");
+    await app.see(".mantine-InputWrapper-error", "must be a URL");
     await app.saveScreenshots("agent-refused");
     assert.deepEqual(await keyState(), before);
     await fill("http://127.0.0.1:2/v1", "dummy-second");

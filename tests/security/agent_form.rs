@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sereno_protocol::{AgentSetup, Command, KeyText, NewKey, Provider};
+use sereno_protocol::{AgentSetup, Command, KeyState, KeyText, NewKey, Provider, SettingsTable, method};
 
 use crate::world::World;
 
@@ -28,4 +28,41 @@ fn a_refused_agent_or_key_leaves_both_as_they_were() {
         assert_eq!(settings(), before);
     }
     assert!(format!("{:?}", set_up(second, "small", "dummy-second").unwrap()).contains(second));
+}
+
+#[test]
+fn a_key_follows_its_agents_name_and_never_its_address_and_goes_with_it() {
+    let world = World::new();
+    world.status();
+    let client = world.client();
+    let save = |name: Option<&str>, typed: &[(&str, &str)], key: Option<&str>| {
+        client.call(method::SaveForm {
+            table: SettingsTable::Agent { name: name.map(String::from) },
+            values: typed.iter().map(|(key, text)| ((*key).to_owned(), (*text).to_owned())).collect(),
+            key: key.map(|key| NewKey { text: KeyText(key.to_owned()), in_memory: true }),
+        })
+    };
+    let add =
+        |name, key| save(None, &[("name", name), ("model", "m"), ("base_url", "http://127.0.0.1:1")], key).unwrap();
+    let key_of = |name: &str| {
+        client.call(method::Settings {}).unwrap().agents.into_iter().find(|agent| agent.name == name).unwrap().key
+    };
+    add("old", Some("dummy"));
+    save(Some("old"), &[("name", "new")], None).unwrap();
+    add("old", None);
+    assert_eq!((key_of("new"), key_of("old")), (KeyState::InMemory, KeyState::Missing));
+
+    let moved = [("base_url", "http://127.0.0.1:2")];
+    for key in [None, Some("two words")] {
+        assert_eq!(save(Some("new"), &moved, key).unwrap_err().place.as_deref(), Some("key"));
+    }
+    save(Some("new"), &moved, Some("dummy-second")).unwrap();
+
+    let remove = |name: &str| client.call(method::RemoveAgent { name: name.to_owned(), heir: None }).unwrap();
+    save(Some("old"), &[("key_name", "new")], None).unwrap();
+    remove("old");
+    assert_eq!(key_of("new"), KeyState::InMemory);
+    remove("new");
+    add("new", None);
+    assert_eq!(key_of("new"), KeyState::Missing);
 }

@@ -107,13 +107,15 @@ export type Command = { type: "snapshot" } |
 /**  One side of a file in that diff. */
 { type: "file"; project: ProjectId; feature: FeatureId; since_last_look: boolean; path: string; side: DiffSide } | { type: "screenshot"; project: ProjectId; image: string } | { type: "items"; session: SessionId; from: number } | { type: "output"; session: SessionId; from: number } | { type: "prompt"; session: SessionId } | 
 /**  The last run's report in Markdown, or the whole plan's. */
-{ type: "report"; project: ProjectId; whole: boolean; language?: Language } | 
+{ type: "report"; project: ProjectId; whole: boolean; language?: Language; interface?: Interface } | 
 /**  A run's report in Markdown, as it was when the run ended. */
-{ type: "earlier_report"; project: ProjectId; run: number; language?: Language } | { type: "history"; project: ProjectId } | { type: "journeys"; project: ProjectId } | { type: "settings" } | 
+{ type: "earlier_report"; project: ProjectId; run: number; language?: Language; interface?: Interface } | { type: "history"; project: ProjectId } | { type: "journeys"; project: ProjectId } | { type: "settings" } | 
 /**  The ports of this machine that the settings open to the project's agents. */
 { type: "granted_ports"; project: ProjectId } | 
-/**  The names in `env` of the project's table in `config.toml`, or with no project those of `[sandbox]`. */
-{ type: "granted_variables"; project: ProjectId | null } | 
+/**  A table of `config.toml` as the fields that `SaveForm` takes. */
+{ type: "read_form"; table: SettingsTable } | 
+/**  Replies once the login that `BeginMcpLogin` began is stored, or fails as that did. */
+{ type: "await_mcp_login"; name: string } | 
 /**  Looks for agent CLIs and local model servers. */
 { type: "find_agents" } | 
 /**  Versions, settings and the executor's log, with secrets removed. */
@@ -241,13 +243,29 @@ export type Command = { type: "snapshot" } |
 { type: "set_up_agent"; agent: AgentSetup; key?: NewKey | null; keep_roles?: boolean } | 
 /**  `in_memory` keeps the key only until the executor exits. */
 { type: "set_key"; name: string; key: KeyText; in_memory: boolean } | { type: "remove_key"; name: string } | { type: "waive_sandbox"; waived: boolean } | 
-/**  Replaces what `GrantedVariables` gives. */
-{ type: "grant_variables"; project: ProjectId | null; names: string[] } | 
+/**
+ *  Changes the fields in `values`, and stores `key`. A new `name` takes roles, keys and logins along. If
+ *  anything is refused nothing changes, and the failure's `place` is the key of the field at fault.
+ */
+{ type: "save_form"; table: SettingsTable; values: { [key in string]: string }; key?: NewKey | null } | 
+/**  Its roles go to `heir`. Its key goes too, unless something else uses that. */
+{ type: "remove_agent"; name: string; heir: string | null } | 
+/**  Also removes its login, and its token unless something else uses that. */
+{ type: "remove_mcp_server"; name: string } | 
+/**  Gives the page on which the user approves. `language` is that of the page which they see afterwards. */
+{ type: "begin_mcp_login"; name: string; language: Language; in_memory: boolean } | { type: "cancel_mcp_login"; name: string } | { type: "log_out_of_mcp"; name: string } | 
 /**
  *  Finds the repository that holds `path`. With `create`, makes the folder and the repository where there is
  *  none.
  */
 { type: "open"; path: string; create: boolean } | 
+/**
+ *  Has the plans of the repository that holds `path` run on that remote, or with no name here. The repository
+ *  is sent first, which may take minutes.
+ */
+{ type: "use_remote"; path: string; name: string | null } | 
+/**  Sends a remote a command about its settings, keys or agents. */
+{ type: "on_machine"; machine: string; command: Command } | 
 /**
  *  Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
  *  during a run. With `dry_run` it changes nothing.
@@ -597,6 +615,23 @@ export type FeatureView = {
 	revision: number,
 };
 
+export type FieldChoice = {
+	value: string,
+	shown_if: FieldCondition[],
+};
+
+/**  Holds if the earlier field with this key has one of these values. */
+export type FieldCondition = {
+	key: string,
+	among: string[],
+};
+
+export type FieldInput = "line" | "lines" | "choice" | 
+/**  Any number of the choices, separated by a comma and a space. */
+"choices" | 
+/**  Sent as `SaveForm`'s `key`, and never read back. */
+"secret";
+
 export type FileContent = { type: "text"; text: string } | 
 /**  PNG, JPEG, GIF or WebP, known by its content. */
 { type: "image"; mime: string; base64: string } | 
@@ -678,6 +713,19 @@ export type Forgetting = {
 	spent_this_month: Usd,
 };
 
+export type FormField = {
+	/**  Its key in the table, with a dot for one in an inner table. A few only select among the other fields. */
+	key: string,
+	input: FieldInput,
+	value: string,
+	/**  What applies while it is blank, if that can be written down. */
+	usual: string,
+	/**  A `Choice` whose value is not on offer has the first that is. */
+	choices: FieldChoice[],
+	/**  It is shown if all of these hold. Otherwise it counts as blank. */
+	shown_if: FieldCondition[],
+};
+
 /**  An agent that is on this machine, ready to be adopted. */
 export type FoundAgent = 
 /**  `name` is `claude`, `codex`, `opencode` or `gemini`. */
@@ -742,6 +790,9 @@ export type Inspection = {
 	/**  Those that do not, each with the reason. */
 	left_out?: Message[],
 };
+
+/**  Where a message is read. A next step is a command on the command line, and a screen or a button in the app. */
+export type Interface = "command_line" | "app";
 
 export type Intervention = {
 	at: Time,
@@ -844,11 +895,41 @@ export type LoopView = {
 	fulfilled: boolean,
 };
 
+/**  A remote, and the state of the link to it. */
+export type MachineView = {
+	name: string,
+	/**  While it is false, the project's view is the last one known. */
+	online: boolean,
+	/**  Why it is offline. None while the first attempt to connect is under way. */
+	failure: Failure | null,
+	/**  When it was last heard from. None while it is online. */
+	last_seen: Time | null,
+};
+
 export type Mark = {
 	/**  From 1, both included. */
 	first_line: number,
 	last_line: number,
 	text: Message,
+};
+
+/**  Where the user approves a login. */
+export type McpLoginPage = {
+	address: string,
+	/**  An address on `localhost` that redirects there, for a client that may open no other. */
+	local_address: string,
+};
+
+export type McpServerView = {
+	name: string,
+	/**  Its address, or its command. */
+	description: string,
+	/**  None means all. */
+	roles: Role[] | null,
+	/**  The state of its token, or with `logs_in` of its login. */
+	key: KeyState,
+	/**  It is reached over HTTP with no token, so it uses an OAuth login if there is one. */
+	logs_in: boolean,
 };
 
 export type Measurement = {
@@ -1028,6 +1109,8 @@ export type ProjectSummary = {
 	id: ProjectId,
 	name: string,
 	root: string,
+	/**  The remote on which its plans run. None for this machine. */
+	machine?: MachineView | null,
 	/**  It is the demo, whose model replays recorded answers. */
 	demo: boolean,
 	plan: PlanView | null,
@@ -1117,7 +1200,12 @@ export type Question = {
 /**  A question, numbered within its project. */
 export type QuestionId = number;
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] } | { type: "names"; value: string[] };
+export type RemoteUse = {
+	project: ProjectView,
+	set_aside: SetAside | null,
+};
+
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "forwarded"; value: Reply };
 
 export type Requirement = {
 	id: string,
@@ -1163,6 +1251,8 @@ export type RoleSetting = "default" | "planner" | "tester" | "implementer" | "re
 /**  A run's limits, fixed when it starts. */
 export type RunLimits = {
 	jobs: number,
+	/**  The user gave no number, so only features that declare their `files` are built side by side. */
+	automatic_jobs?: boolean,
 	max_features: number | null,
 	deadline: Time,
 	budget: Usd,
@@ -1284,6 +1374,29 @@ export type SessionView = {
 	cost: Cost,
 };
 
+/**  The plan that stays on the machine that a project has left. Using that machine again brings it back. */
+export type SetAside = {
+	/**  None for this machine. */
+	machine: string | null,
+	title: string,
+	branch: string,
+	/**  Its feature list, on this machine. */
+	plan_file: string,
+	/**  The features that are built, and not accepted. */
+	unaccepted: FeatureId[],
+};
+
+export type SettingsForm = {
+	fields: FormField[],
+};
+
+/**  A part of `config.toml` that has a form. With no `name`, the form adds one. */
+export type SettingsTable = { type: "agent"; name: string | null } | { type: "mcp_server"; name: string | null } | 
+/**  One that takes its address from a variable. */
+{ type: "webhook"; name: string | null } | { type: "limits" } | 
+/**  With no project, what every project gets. */
+{ type: "sandbox"; project: ProjectId | null } | { type: "browser" } | { type: "local_servers" };
+
 export type SettingsView = {
 	/**  The path of `config.toml`. */
 	file: string,
@@ -1306,8 +1419,7 @@ export type SettingsView = {
 	browser: boolean,
 	/**  Runs have the `qa` agent use the product. */
 	qa?: boolean,
-	/**  The names of the MCP servers that agents get. */
-	tool_servers: string[],
+	mcp_servers?: McpServerView[],
 };
 
 /**  A feature to accept. With `commit`, accepting fails with `stale` unless that is still its commit. */
@@ -1469,7 +1581,8 @@ export type Replies = {
 	journeys: ReplyValue<"journeys">,
 	settings: ReplyValue<"settings">,
 	granted_ports: ReplyValue<"ports">,
-	granted_variables: ReplyValue<"names">,
+	read_form: ReplyValue<"form">,
+	await_mcp_login: ReplyValue<"settings">,
 	find_agents: ReplyValue<"found">,
 	diagnose: ReplyValue<"text">,
 	examine_machine: ReplyValue<"preflight">,
@@ -1534,8 +1647,15 @@ export type Replies = {
 	set_key: ReplyValue<"settings">,
 	remove_key: ReplyValue<"settings">,
 	waive_sandbox: ReplyValue<"settings">,
-	grant_variables: ReplyValue<"done">,
+	save_form: ReplyValue<"settings">,
+	remove_agent: ReplyValue<"settings">,
+	remove_mcp_server: ReplyValue<"settings">,
+	begin_mcp_login: ReplyValue<"login_page">,
+	cancel_mcp_login: ReplyValue<"done">,
+	log_out_of_mcp: ReplyValue<"settings">,
 	open: ReplyValue<"project">,
+	use_remote: ReplyValue<"remote_use">,
+	on_machine: ReplyValue<"forwarded">,
 	forget: ReplyValue<"forgetting">,
 	demo: ReplyValue<"project">,
 	shutdown: ReplyValue<"done">,

@@ -1,12 +1,11 @@
-//! `mcp login` and `mcp logout`. The login runs in this process, beside the user's browser, and the executor keeps it.
+//! `mcp login` and `mcp logout`. The executor carries them out, and this process opens the browser.
 
 use std::io::{self, IsTerminal};
 use std::process::{Command, Stdio};
 
 use sereno_client::Client;
-use sereno_host::Config;
-use sereno_mcp::{LoginMessage, log_in, login_name};
-use sereno_protocol::{ErrorCode, Result, method};
+use sereno_mcp::LoginMessage;
+use sereno_protocol::{Result, method};
 
 use crate::args::settings::McpVerb;
 use crate::messages::{LANGUAGE, localized};
@@ -15,24 +14,17 @@ use crate::print::{note, say};
 pub fn mcp(client: &Client, verb: McpVerb) -> Result<()> {
     let done = match &verb {
         McpVerb::Login { name, in_memory } => {
-            let config = Config::load(client.call(method::Settings {})?.file.as_ref())?;
-            let key = log_in(&config, name, *LANGUAGE, |address| {
-                note(localized(&LoginMessage::Open { name, address }.into()));
-                if io::stdin().is_terminal() {
-                    open_in_browser(address);
-                }
-            })?;
-            let stored = client.call(method::SetKey { name: login_name(name), key, in_memory: *in_memory });
-            stored.map_err(|failure| match failure.code {
-                ErrorCode::KeychainAbsent | ErrorCode::KeychainLocked => {
-                    failure.hint(LoginMessage::AvoidKeychain { name })
-                }
-                _ => failure,
-            })?;
+            let begin = method::BeginMcpLogin { name: name.clone(), language: *LANGUAGE, in_memory: *in_memory };
+            let address = &client.call(begin)?.address;
+            note(localized(&LoginMessage::Open { name, address }.into()));
+            if io::stdin().is_terminal() {
+                open_in_browser(address);
+            }
+            client.call(method::AwaitMcpLogin { name: name.clone() })?;
             if *in_memory { LoginMessage::Held { name } } else { LoginMessage::Stored { name } }
         }
         McpVerb::Logout { name } => {
-            client.call(method::RemoveKey { name: login_name(name) })?;
+            client.call(method::LogOutOfMcp { name: name.clone() })?;
             LoginMessage::Removed { name }
         }
     };

@@ -15,6 +15,7 @@ mod webhook;
 pub use config::*;
 pub use keys::Keys;
 pub use machine::{Machine, has_own_toolchain, private_folder};
+pub use messages::FieldProblem;
 pub use ollama::{OllamaContext, ollama_context};
 pub use power::{Awake, Battery, battery, keep_awake};
 pub use secrecy::{ExposeSecret, SecretString};

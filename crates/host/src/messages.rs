@@ -69,6 +69,23 @@ messages! {
         FallbackEffort,
     }
 
+    #[catalogue = "host-field"]
+    /// Shown beside a field of a form.
+    pub enum FieldProblem<'a> {
+        Required,
+        OpenQuote,
+        InEntry { n: usize, problem: InvalidValue },
+        NameBlank,
+        NameTaken { name: &'a str },
+        NameOfKey { name: &'a str },
+        NotServerName,
+        NotCloudId,
+        NotLoginFiles,
+        LoginToGateway,
+        KeyOfOtherServer,
+        SharedKey,
+    }
+
     #[catalogue = "host"]
     pub enum HostMessage<'a> {
         ServerOnPort { port: String },
@@ -90,6 +107,8 @@ errors! {
         NoAgentForRole { role: Role } = Settings,
         NeedsNameAndModel = BadInput,
         NeedsAddress = BadInput,
+        NoSuchEntry { name: &'a str } = NotFound,
+        NeedsHeir { name: &'a str } = BadInput,
         KeyUnnamed = BadInput,
         KeyEmpty = BadInput,
         KeyMultiline = BadInput,

@@ -20,11 +20,15 @@ const MOST_BYTES: u64 = 4 << 20;
 
 /// Queries `addresses`, or else the usual ports, and returns the servers that list a model other than for embeddings.
 pub fn local_servers(addresses: Option<Vec<String>>) -> Vec<FoundAgent> {
-    let addresses = addresses.unwrap_or_else(|| SERVERS.map(|(port, ..)| format!("http://127.0.0.1:{port}")).into());
+    let addresses = addresses.unwrap_or_else(usual_addresses);
     thread::scope(|scope| {
         let queries: Vec<_> = addresses.iter().map(|address| scope.spawn(|| query(address))).collect();
         queries.into_iter().filter_map(|answer| answer.join().ok()?).collect()
     })
+}
+
+pub(crate) fn usual_addresses() -> Vec<String> {
+    SERVERS.map(|(port, ..)| format!("http://127.0.0.1:{port}")).into()
 }
 
 fn query(address: &str) -> Option<FoundAgent> {

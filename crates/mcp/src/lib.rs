@@ -3,13 +3,14 @@
 
 mod login;
 mod messages;
+mod pending_login;
 mod redactor;
 mod relay;
 mod server;
 mod stored_login;
 
-pub use login::log_in;
 pub use messages::LoginMessage;
+pub use pending_login::{await_login, begin_login, cancel_login, log_out, login_state};
 pub use relay::{Relay, count_tools};
 pub use server::HttpServer;
 pub use stored_login::login_name;

@@ -12,9 +12,10 @@ use rmcp::transport::{
     InMemoryCredentialStore,
 };
 use sereno_host::{Config, is_confidential};
-use sereno_protocol::{ErrorCode, Failure, KeyText, Language, OrFail, Result};
+use sereno_protocol::{ErrorCode, Failure, Language, McpLoginPage, OrFail, Result};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use crate::block_on;
@@ -26,7 +27,13 @@ const MOST_HEAD_BYTES: u64 = 64 << 10;
 
 /// Calls `show` with the page on which the user approves, and waits for that. Returns the login, to be kept among the
 /// keys under its [`login_name`](crate::login_name).
-pub fn log_in(config: &Config, name: &str, language: Language, show: impl FnOnce(&str)) -> Result<KeyText> {
+pub(crate) fn log_in(
+    config: &Config,
+    name: &str,
+    language: Language,
+    cancel: &CancellationToken,
+    show: impl FnOnce(McpLoginPage),
+) -> Result<String> {
     let server = config.mcp.get(name).and_then(|server| Some((server, server.url.as_ref()?)));
     let (server, url) = server.ok_or(McpError::UnknownServer { name })?;
     if server.has_key() {
@@ -35,8 +42,8 @@ pub fn log_in(config: &Config, name: &str, language: Language, show: impl FnOnce
     if !is_confidential(url) {
         return Err(McpError::NotEncrypted { name }.into());
     }
-    let login = block_on(authorize(name, url, &server.scopes, language, show));
-    login.or_fail(ErrorCode::Io, Doing::WaitForBrowser)??.encode().map(KeyText)
+    let login = block_on(cancel.run_until_cancelled(authorize(name, url, &server.scopes, language, show)));
+    login.or_fail(ErrorCode::Io, Doing::WaitForBrowser)?.ok_or(McpError::LoginCancelled { name })??.encode()
 }
 
 async fn authorize(
@@ -44,20 +51,23 @@ async fn authorize(
     url: &Url,
     scopes: &[String],
     language: Language,
-    show: impl FnOnce(&str),
+    show: impl FnOnce(McpLoginPage),
 ) -> Result<StoredLogin> {
     let failed =
         |cause: &(dyn Error + 'static)| Failure::from(McpError::LoginFailed { name, cause: &with_causes(cause) });
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.or_fail(ErrorCode::Io, Doing::WaitForBrowser)?;
-    let redirect = format!("http://{}/callback", listener.local_addr().or_fail(ErrorCode::Io, Doing::WaitForBrowser)?);
+    let own = listener.local_addr().or_fail(ErrorCode::Io, Doing::WaitForBrowser)?;
+    let redirect = format!("http://{own}/callback");
     let store = InMemoryCredentialStore::new();
     let registered = register(url, &redirect, scopes, store.clone()).await;
     let (session, client_secret) = registered.map_err(|cause| failed(&cause))?;
     // The server chose this address, and the system would open one of any scheme.
     let page = Url::parse(&session.auth_url).ok().filter(is_confidential).ok_or(McpError::NotEncrypted { name })?;
-    show(page.as_str());
+    // The page's address holds the `state`, so only a client that was given this path is redirected to it.
+    let start = format!("/{}", uuid::Uuid::new_v4());
+    show(McpLoginPage { address: page.to_string(), local_address: format!("http://localhost:{}{start}", own.port()) });
 
-    let callback = wait_for_callback(&listener, parameter(&page, "state"), language);
+    let callback = wait_for_callback(&listener, &start, &page, language);
     let callback = tokio::time::timeout(Duration::from_mins(MOST_MINUTES), callback).await;
     let callback = callback.or(Err(McpError::LoginUnfinished { name, minutes: MOST_MINUTES }))?;
     let callback = callback.or_fail(ErrorCode::Io, Doing::WaitForBrowser)?;
@@ -93,11 +103,11 @@ async fn register(
 
 /// Returns the address of the first request that has this login's `state`. A browser also opens idle connections, and
 /// asks for an icon.
-async fn wait_for_callback(listener: &TcpListener, state: Option<String>, language: Language) -> io::Result<Url> {
+async fn wait_for_callback(listener: &TcpListener, start: &str, page: &Url, language: Language) -> io::Result<Url> {
     let mut requests = FuturesUnordered::new();
     loop {
         tokio::select! {
-            accepted = listener.accept() => requests.push(answer(accepted?.0, &state, language)),
+            accepted = listener.accept() => requests.push(answer(accepted?.0, start, page, language)),
             Some(callback) = requests.next() => if let Some(callback) = callback {
                 return Ok(callback);
             },
@@ -105,15 +115,17 @@ async fn wait_for_callback(listener: &TcpListener, state: Option<String>, langua
     }
 }
 
-async fn answer(mut stream: TcpStream, state: &Option<String>, language: Language) -> Option<Url> {
+async fn answer(mut stream: TcpStream, start: &str, page: &Url, language: Language) -> Option<Url> {
     let mut reader = BufReader::new((&mut stream).take(MOST_HEAD_BYTES));
     let mut head = String::new();
     while reader.read_line(&mut head).await.ok()? > 2 {}
     let address = Url::parse(&format!("http://127.0.0.1{}", head.split(' ').nth(1)?)).ok();
-    let callback = address.filter(|address| parameter(address, "state") == *state);
+    let is_start = address.as_ref().is_some_and(|address| address.path() == start);
+    let callback = address.filter(|address| parameter(address, "state") == parameter(page, "state"));
     let (status, page) = match callback {
-        Some(_) => ("200 OK", LoginMessage::Page.message().in_language(language)),
-        None => ("404 Not Found", String::new()),
+        Some(_) => ("200 OK".to_owned(), LoginMessage::Page.message().in_language(language)),
+        None if is_start => (format!("302 Found\r\nlocation: {page}"), String::new()),
+        None => ("404 Not Found".to_owned(), String::new()),
     };
     let headers = format!("content-type: text/plain; charset=utf-8\r\ncontent-length: {}", page.len());
     // The login goes on even if the tab was closed.

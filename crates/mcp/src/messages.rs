@@ -40,6 +40,7 @@ errors! {
         HasKey { name: &'a str } = Settings,
         NotEncrypted { name: &'a str } = Settings,
         LoginFailed { name: &'a str, cause: &'a str } = Key,
+        LoginCancelled { name: &'a str } = Cancelled,
         LoginUnfinished { name: &'a str, minutes: u64 } = Key,
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use strum::{AsRefStr, Display, EnumString, VariantNames};
 
-use crate::{Failure, Message, Pricing, Role, Usd};
+use crate::{Failure, Message, Pricing, ProjectId, Role, Usd};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct SettingsView {
@@ -36,8 +36,112 @@ pub struct SettingsView {
     /// Runs have the `qa` agent use the product.
     #[serde(default)]
     pub qa: bool,
-    /// The names of the MCP servers that agents get.
-    pub tool_servers: Vec<String>,
+    #[serde(default)]
+    pub mcp_servers: Vec<McpServerView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct McpServerView {
+    pub name: String,
+    /// Its address, or its command.
+    pub description: String,
+    /// None means all.
+    pub roles: Option<Vec<Role>>,
+    /// The state of its token, or with `logs_in` of its login.
+    pub key: KeyState,
+    /// It is reached over HTTP with no token, so it uses an OAuth login if there is one.
+    pub logs_in: bool,
+}
+
+/// Where the user approves a login.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct McpLoginPage {
+    pub address: String,
+    /// An address on `localhost` that redirects there, for a client that may open no other.
+    pub local_address: String,
+}
+
+/// A part of `config.toml` that has a form. With no `name`, the form adds one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum SettingsTable {
+    Agent {
+        name: Option<String>,
+    },
+    McpServer {
+        name: Option<String>,
+    },
+    /// One that takes its address from a variable.
+    Webhook {
+        name: Option<String>,
+    },
+    Limits,
+    /// With no project, what every project gets.
+    Sandbox {
+        project: Option<ProjectId>,
+    },
+    Browser,
+    LocalServers,
+}
+
+impl SettingsTable {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Agent { name } | Self::McpServer { name } | Self::Webhook { name } => name.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn project(&self) -> Option<ProjectId> {
+        if let Self::Sandbox { project } = self { *project } else { None }
+    }
+}
+
+/// The text of fields, by their keys.
+pub type FormValues = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct SettingsForm {
+    pub fields: Vec<FormField>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FormField {
+    /// Its key in the table, with a dot for one in an inner table. A few only select among the other fields.
+    pub key: String,
+    pub input: FieldInput,
+    pub value: String,
+    /// What applies while it is blank, if that can be written down.
+    pub usual: String,
+    /// A `Choice` whose value is not on offer has the first that is.
+    pub choices: Vec<FieldChoice>,
+    /// It is shown if all of these hold. Otherwise it counts as blank.
+    pub shown_if: Vec<FieldCondition>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldInput {
+    Line,
+    Lines,
+    Choice,
+    /// Any number of the choices, separated by a comma and a space.
+    Choices,
+    /// Sent as `SaveForm`'s `key`, and never read back.
+    Secret,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FieldChoice {
+    pub value: String,
+    pub shown_if: Vec<FieldCondition>,
+}
+
+/// Holds if the earlier field with this key has one of these values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct FieldCondition {
+    pub key: String,
+    pub among: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]

@@ -1,6 +1,6 @@
 use std::fs;
 
-use sereno_protocol::{ProjectId, method};
+use sereno_protocol::{ProjectId, SettingsTable, method};
 
 use super::{grant, planned};
 use crate::world::{Outcome, World, builds};
@@ -33,11 +33,16 @@ fn a_client_edits_the_granted_names_of_one_project_or_of_all() {
     world.status();
     let client = world.client();
     let project = Some(ProjectId(1));
-    let set = |project, name: &str| client.call(method::GrantVariables { project, names: vec![name.to_owned()] });
+    let set = |project, name: &str| {
+        let values = [("env".to_owned(), name.to_owned())].into();
+        client.call(method::SaveForm { table: SettingsTable::Sandbox { project }, values, key: None })
+    };
     set(project, "OLD").and(set(project, "OWN")).and(set(None, "SHARED")).unwrap();
     assert!(set(project, "TOKEN=value").is_err());
-    let names = [project, None].map(|project| client.call(method::GrantedVariables { project }).unwrap());
-    assert_eq!(names, [["OWN"], ["SHARED"]]);
+    let forms =
+        [project, None].map(|project| client.call(method::ReadForm { table: SettingsTable::Sandbox { project } }));
+    let names = forms.map(|form| form.unwrap().fields.into_iter().find(|field| field.key == "env").unwrap().value);
+    assert_eq!(names, ["OWN", "SHARED"]);
 }
 
 #[test]

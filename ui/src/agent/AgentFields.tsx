@@ -1,46 +1,15 @@
-import { Button, Checkbox, PasswordInput, SegmentedControl, TextInput } from "@mantine/core";
+import { SegmentedControl, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
-import { FailureNotice, Notice } from "../components/Notice";
+import { Notice } from "../components/Notice";
+import { KeyInput } from "../form/KeyInput";
+import { PROVIDERS } from "../form/texts";
 import { t, translate } from "../i18n/catalogue";
-import type { Failure, Provider, SettingsView } from "../protocol";
+import type { Provider, SettingsView } from "../protocol";
+import { AgentsButton } from "./FixAgent";
 import { SignIn } from "./SignIn";
-import { isKeychainFailure } from "./useAgentForm";
-import type { AgentForm, TypedKey } from "./useAgentForm";
+import type { AgentForm } from "./useAgentForm";
 
-const PROVIDERS: Record<Provider, string> = {
-  anthropic: "Anthropic",
-  openai: "OpenAI",
-  "openai-compatible": t("ui-agent-openai-compatible"),
-};
-
-interface KeyInputProps {
-  label: string;
-  value: TypedKey;
-  onChange(key: TypedKey): void;
-}
-
-export function KeyInput({ label, value, onChange }: KeyInputProps): ReactNode {
-  return (
-    <div className="stack tight">
-      <PasswordInput
-        label={label}
-        placeholder={value.inMemory ? t("ui-agent-is-stored-nowhere") : t("ui-common-stored-in-keychain")}
-        autoComplete="off"
-        visibilityToggleButtonProps={{ "aria-label": t("ui-agent-show-the-key") }}
-        value={value.text}
-        onChange={(event) => onChange({ ...value, text: event.currentTarget.value })}
-        data-testid="agent-key"
-      />
-      <Checkbox
-        label={t("ui-agent-memory-only-option")}
-        checked={value.inMemory}
-        onChange={() => onChange({ ...value, inMemory: !value.inMemory })}
-        data-testid="key-for-session"
-      />
-    </div>
-  );
-}
-
+/** The first screen's short form: a provider and its key. */
 export function AgentFields({ form, settings }: { form: AgentForm; settings: SettingsView }): ReactNode {
   const { missingKey, setup } = form;
   if (!setup) return null;
@@ -117,16 +86,11 @@ export function AgentFields({ form, settings }: { form: AgentForm; settings: Set
         value={form.key}
         onChange={form.setKey}
       />
+      <div>
+        <AgentsButton size="xs" variant="subtle" data-testid="other-kind">
+          {t("ui-agent-other-kind")}
+        </AgentsButton>
+      </div>
     </div>
   );
-}
-
-/** A failure to store a key, with an offer to keep it in memory if the keychain is absent or locked. */
-export function KeyFailure({ failure, keepInMemory }: { failure: Failure | null; keepInMemory(): void }): ReactNode {
-  const offer = isKeychainFailure(failure) && (
-    <Button size="xs" onClick={keepInMemory} data-testid="key-in-memory">
-      {t("ui-agent-keep-key-in-memory")}
-    </Button>
-  );
-  return <FailureNotice failure={failure} actions={offer} />;
 }

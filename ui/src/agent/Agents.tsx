@@ -1,40 +1,38 @@
 import "./agent.css";
 
-import { Button, Checkbox } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
+import { KeyFailure, KeyInput, NO_KEY } from "../form/KeyInput";
+import type { TypedKey } from "../form/KeyInput";
+import { TableForm, useFormOpen } from "../form/TableForm";
+import { useSecret } from "../hooks/useSecret";
 import { t, translate } from "../i18n/catalogue";
 import { billedTo } from "../i18n/format";
-import type { AgentView, KeyState, SettingsView } from "../protocol";
-import { AgentFields, KeyFailure, KeyInput } from "./AgentFields";
-import { FoundAgents } from "./FoundAgents";
+import type { AgentView, SettingsView } from "../protocol";
+import { KEY_STATES, isStored } from "./keyStates";
+import { NEW_AGENT, NewAgent } from "./NewAgent";
+import { RemoveAgent } from "./RemoveAgent";
 import { SignIn } from "./SignIn";
-import { NO_KEY, useAgentForm } from "./useAgentForm";
-import type { TypedKey } from "./useAgentForm";
-
-const KEY_STATES: Record<KeyState, [label: string, colour: string]> = {
-  not_needed: [t("ui-agent-no-key-needed"), "muted"],
-  missing: [t("ui-agent-key-missing"), "red"],
-  in_keychain: [t("ui-agent-key-in-the-keychain"), "green"],
-  in_environment: [t("ui-agent-key-from-the-environment"), "green"],
-  from_command: [t("ui-agent-key-from-a-command"), "green"],
-  in_memory: [t("ui-agent-key-in-memory-only"), "amber"],
-};
 
 function keyState({ key, signs_in }: AgentView): [label: string, colour: string] {
   if (!signs_in) return KEY_STATES[key];
   return key === "missing" ? [t("ui-agent-not-signed-in"), "red"] : [t("ui-agent-signed-in"), "green"];
 }
 
-function Agent({ agent }: { agent: AgentView }): ReactNode {
-  const [key, setKey] = useState<TypedKey | null>(null);
+function Agent({ agent, agents }: { agent: AgentView; agents: AgentView[] }): ReactNode {
+  const [key, setKey] = useSecret<TypedKey | null>(`key of ${agent.name}`, null);
   const request = useRequest<"set" | "remove">();
   const { name } = agent;
   const [label, colour] = keyState(agent);
-  const stored = agent.key === "in_keychain" || agent.key === "in_memory";
+  const stored = isStored(agent.key);
+  const table = { type: "agent", name } as const;
+  const [editing, setEditing] = useFormOpen(table);
+  const [removing, setRemoving] = useState(false);
   const store = (inMemory: boolean): void =>
     request.run("set", async () => {
       if (key)
@@ -59,7 +57,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
           </p>
         </div>
         {agent.signs_in && <SignIn agent={name} />}
-        {key === null && !agent.signs_in && (
+        {key === null && !agent.signs_in && !editing && (stored || agent.key === "missing") && (
           <Button size="xs" onClick={() => setKey(NO_KEY)} data-testid="set-key">
             {stored ? t("ui-agent-replace-key") : t("ui-agent-set-key")}
           </Button>
@@ -73,7 +71,19 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
             {t("ui-agent-remove-key")}
           </Button>
         )}
+        {!editing && (
+          <Button size="xs" onClick={() => setEditing(true)} data-testid="edit-agent">
+            {t("ui-settings-edit")}
+          </Button>
+        )}
+        <Button size="xs" variant="subtle" onClick={() => setRemoving(true)} data-testid="remove-agent">
+          {t("ui-settings-remove-ask")}
+        </Button>
       </div>
+      {editing && (
+        <TableForm table={table} testId="agent" note={t("ui-agent-rename-help")} onClose={() => setEditing(false)} />
+      )}
+      {removing && <RemoveAgent agent={agent} agents={agents} onClose={() => setRemoving(false)} />}
       {key !== null && (
         <form
           className="row top key-form"
@@ -86,9 +96,14 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
           <div className="grow">
             <KeyInput label={t("ui-agent-api-key-for", { name })} value={key} onChange={setKey} />
           </div>
-          <Button type="submit" disabled={!key.text.trim()} loading={request.busy === "set"} data-testid="save-key">
+          <ExplainedButton
+            type="submit"
+            disabledReason={!key.text.trim() && t("ui-agent-type-a-key")}
+            loading={request.busy === "set"}
+            data-testid="save-key"
+          >
             {t("ui-agent-save-key")}
-          </Button>
+          </ExplainedButton>
           <Button
             variant="subtle"
             onClick={() => {
@@ -109,44 +124,9 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
   );
 }
 
-interface NewAgentProps {
-  settings: SettingsView;
-  keepRoles: boolean;
-  onSaved(): void;
-}
-
-function NewAgent({ settings, keepRoles, onSaved }: NewAgentProps): ReactNode {
-  const form = useAgentForm(settings, false);
-  const request = useRequest();
-  const save = (inMemory: boolean): void => request.run("save", () => form.save(inMemory, keepRoles).then(onSaved));
-  return (
-    <form
-      className="panel stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        event.stopPropagation();
-        save(false);
-      }}
-    >
-      <AgentFields form={form} settings={settings} />
-      <KeyFailure failure={request.failure} keepInMemory={() => save(true)} />
-      <div className="row end">
-        <Button type="submit" loading={request.busy !== null} data-testid="save-agent">
-          {form.replaces ? t("ui-agent-replace-it", { name: form.setup?.name.trim() ?? "" }) : t("ui-agent-add-it")}
-        </Button>
-      </div>
-    </form>
-  );
-}
-
 /** The agents with their keys, and the way to set up another. */
 export function Agents({ settings }: { settings: SettingsView }): ReactNode {
-  const [adding, setAdding] = useState(false);
-  const [keepRoles, setKeepRoles] = useState(false);
-  const add = (): void => {
-    setKeepRoles(settings.ready);
-    setAdding(true);
-  };
+  const [adding, setAdding] = useFormOpen(NEW_AGENT);
   const none = settings.agents.length === 0;
   return (
     <div className="stack">
@@ -158,7 +138,7 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
       {!none && (
         <ul className="panel rows">
           {settings.agents.map((agent) => (
-            <Agent key={agent.name} agent={agent} />
+            <Agent key={agent.name} agent={agent} agents={settings.agents} />
           ))}
         </ul>
       )}
@@ -172,21 +152,11 @@ export function Agents({ settings }: { settings: SettingsView }): ReactNode {
               </Button>
             </div>
           )}
-          {!none && (
-            <Checkbox
-              label={t("ui-agent-make-it-the-default")}
-              description={t("ui-agent-make-it-the-default-help")}
-              checked={!keepRoles}
-              onChange={() => setKeepRoles(!keepRoles)}
-              data-testid="make-default"
-            />
-          )}
-          <FoundAgents settings={settings} keepRoles={keepRoles && !none} onAdopted={() => setAdding(false)} />
-          <NewAgent settings={settings} keepRoles={keepRoles && !none} onSaved={() => setAdding(false)} />
+          <NewAgent settings={settings} onClose={() => setAdding(false)} />
         </>
       ) : (
         <div>
-          <Button size="xs" onClick={add} data-testid="add-agent">
+          <Button size="xs" onClick={() => setAdding(true)} data-testid="add-agent">
             {t("ui-agent-add-an-agent")}
           </Button>
         </div>

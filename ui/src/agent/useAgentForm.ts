@@ -1,22 +1,16 @@
-import { useState } from "react";
 import type { CommandFor } from "../executor/client";
 import { failureError } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
+import { NO_KEY } from "../form/KeyInput";
+import type { TypedKey } from "../form/KeyInput";
 import { useSharedState } from "../hooks/sharedState";
+import { useSecret } from "../hooks/useSecret";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
-import type { AgentSetup, AgentView, Failure, Provider, SettingsView } from "../protocol";
-
-export interface TypedKey {
-  text: string;
-  /** Keep it only until the executor exits. */
-  inMemory: boolean;
-}
-
-export const NO_KEY: TypedKey = { text: "", inMemory: false };
+import type { AgentSetup, AgentView, Provider, SettingsView } from "../protocol";
 
 export interface AgentForm {
-  /** When `completing`, an agent that is set up and lacks only its key or its sign-in. The form then asks for nothing else. */
+  /** An agent that is set up and lacks only its key or its sign-in. The form then asks for nothing else. */
   missingKey: AgentView | null;
   setup: AgentSetup | null;
   /** An agent has this name already, and saving replaces it. */
@@ -26,23 +20,18 @@ export interface AgentForm {
   choose(provider: Provider): void;
   edit(part: Partial<AgentSetup>): void;
   setKey(key: TypedKey): void;
-  /** With `keepRoles`, the agent is only added, and does not become the default. */
-  save(inMemory: boolean, keepRoles?: boolean): Promise<void>;
-}
-
-export function isKeychainFailure(failure: Failure | null): boolean {
-  return failure?.code === "keychain_absent" || failure?.code === "keychain_locked";
+  save(inMemory: boolean): Promise<void>;
 }
 
 /** The typed key is held only in this state, and is cleared once the executor has it. */
-export function useAgentForm(settings: SettingsView | null, completing: boolean): AgentForm {
-  const [edited, setEdited] = useSharedState<AgentSetup | null>(completing ? "first agent" : "new agent", null);
-  const [key, setKey] = useState(NO_KEY);
+export function useAgentForm(settings: SettingsView | null): AgentForm {
+  const [edited, setEdited] = useSharedState<AgentSetup | null>("first agent", null);
+  const [key, setKey] = useSecret("first key", NO_KEY);
   const setup = edited ?? settings?.suggestions[0] ?? null;
   const lacking = settings?.agents.find((agent) => agent.key === "missing" && agent.duties.length > 0);
-  const missingKey = edited || !completing ? null : (lacking ?? null);
+  const missingKey = edited ? null : (lacking ?? null);
 
-  async function save(inMemory: boolean, keepRoles = false): Promise<void> {
+  async function save(inMemory: boolean): Promise<void> {
     if (!setup) return;
     const name = missingKey?.name ?? setup.name.trim();
     if (missingKey?.signs_in) {
@@ -56,7 +45,6 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
       type: "set_up_agent",
       agent,
       key: typed ? { text: typed, in_memory } : null,
-      keep_roles: keepRoles,
     };
     const keyAlone: CommandFor<SettingsView> = typed
       ? { type: "set_key", name: missingKey?.key_name ?? name, key: typed, in_memory }
@@ -64,8 +52,7 @@ export function useAgentForm(settings: SettingsView | null, completing: boolean)
     const saved = await updateSettings(missingKey ? keyAlone : whole);
     setKey(NO_KEY);
     const lacksKey = saved.agents.some((each) => each.name === name && each.key === "missing");
-    // The suggested name is taken now, and a second try must not add another agent under the next one.
-    setEdited(lacksKey && !completing ? setup : null);
+    setEdited(null);
     if (lacksKey) throw failureError("key", t("ui-agent-no-key-error", { name }), t("ui-agent-no-key-hint"));
   }
 

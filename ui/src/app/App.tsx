@@ -122,7 +122,7 @@ function CurrentScreen({ route, projects, project }: CurrentScreenProps): ReactN
   const navigate = useNavigate();
   if (screen === "start") return <Start projects={projects} />;
   if (screen === "inbox") return <Inbox projects={projects} />;
-  if (screen === "settings") return <Settings project={project} />;
+  if (screen === "settings") return <Settings project={project} route={route} />;
   if (screen === "task" && project) {
     return (
       <>

@@ -5,12 +5,27 @@ import type { FeatureId, ProjectId, ProjectView } from "../protocol";
 
 export type Screen = "start" | "spec" | "board" | "inbox" | "review" | "runs" | "task" | "settings";
 
+export type SettingsSection =
+  | "agents"
+  | "limits"
+  | "prices"
+  | "effort"
+  | "journeys"
+  | "sandbox"
+  | "mcp"
+  | "browser"
+  | "notifications"
+  | "file"
+  | "app";
+
 export interface Route {
   screen: Screen;
   project: ProjectId | null;
   feature?: FeatureId;
   /** Review shows the journeys, even if the user has read them. */
   journeys?: true;
+  /** Settings scrolls to it. */
+  section?: SettingsSection;
 }
 
 /** Goes to a screen, in the same project unless another is named. */

@@ -1,12 +1,18 @@
 import { Button, NumberInput, TextInput } from "@mantine/core";
-import { useState } from "react";
 import type { ReactNode } from "react";
+import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice } from "../components/Notice";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
 import type { Price, SettingsView } from "../protocol";
 import { RATES, readRates, typedRates } from "./rates";
+
+interface Draft {
+  name: string;
+  typed: ReturnType<typeof typedRates>;
+}
 
 interface PriceFormProps {
   /** With none, the form asks for it. */
@@ -19,15 +25,20 @@ interface PriceFormProps {
 
 export function PriceForm({ model, price: before, action, onSaved, onCancel }: PriceFormProps): ReactNode {
   const request = useRequest();
-  const [name, setName] = useState(model ?? "");
-  const [typed, setTyped] = useState(typedRates(before));
+  const [draft, setDraft] = useSharedState<Draft | null>(`typed price ${model}`, null);
+  const { name, typed } = draft ?? { name: model ?? "", typed: typedRates(before) };
   const price = readRates(typed);
+  const save = async (): Promise<void> => {
+    const settings = await updateSettings({ type: "set_price", model: name, price });
+    setDraft(null);
+    onSaved(settings);
+  };
   return (
     <form
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        request.run("save", () => updateSettings({ type: "set_price", model: name, price }).then(onSaved));
+        request.run("save", save);
       }}
     >
       {model === null && (
@@ -36,7 +47,7 @@ export function PriceForm({ model, price: before, action, onSaved, onCancel }: P
           className="mono"
           spellCheck={false}
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={(event) => setDraft({ name: event.currentTarget.value, typed })}
           data-testid="price-model"
         />
       )}
@@ -50,7 +61,7 @@ export function PriceForm({ model, price: before, action, onSaved, onCancel }: P
             allowNegative={false}
             hideControls
             value={typed[rate]}
-            onChange={(value) => setTyped({ ...typed, [rate]: value })}
+            onChange={(value) => setDraft({ name, typed: { ...typed, [rate]: value } })}
             data-autofocus={rate === "input" || undefined}
             data-testid={`price-${rate}`}
           />
@@ -60,19 +71,27 @@ export function PriceForm({ model, price: before, action, onSaved, onCancel }: P
       <div className="row">
         <p className="grow muted small">{t("ui-settings-rates-help")}</p>
         {onCancel && (
-          <Button variant="subtle" onClick={onCancel}>
+          <Button
+            variant="subtle"
+            onClick={() => {
+              setDraft(null);
+              onCancel();
+            }}
+          >
             {t("ui-common-cancel")}
           </Button>
         )}
-        <Button
+        <ExplainedButton
           type="submit"
           variant="amber"
-          disabled={!price || !name.trim()}
+          disabledReason={
+            name.trim() ? !price && t("ui-settings-price-needs-rates") : t("ui-settings-price-needs-model")
+          }
           loading={request.busy !== null}
           data-testid="save-price"
         >
           {action}
-        </Button>
+        </ExplainedButton>
       </div>
     </form>
   );

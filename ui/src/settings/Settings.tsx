@@ -1,34 +1,38 @@
+import "./settings.css";
+
 import { Button, Checkbox } from "@mantine/core";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { ReactNode } from "react";
 import { AgentSettings } from "../agent/AgentSettings";
 import { Sandbox } from "../agent/Sandbox";
+import { useNavigate } from "../app/route";
+import type { Route, SettingsSection } from "../app/route";
 import { Dialog } from "../components/Dialog";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Loaded } from "../components/Placeholders";
 import { Section } from "../components/Section";
 import { send } from "../executor/client";
-import { refetch, useReply } from "../executor/query";
-import { READ_SETTINGS, updateSettings, useSettings } from "../executor/settings";
+import { queryClient, useReply } from "../executor/query";
+import { updateSettings, useSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
+import { EditableRow } from "../form/EditableRow";
 import { t } from "../i18n/catalogue";
 import { Prices } from "../prices/Prices";
-import type { ProjectId, ProjectView, SettingsView } from "../protocol";
+import type { Command, ProjectId, ProjectView, SettingsView } from "../protocol";
 import { saveText } from "../tauri/shell";
 import { Efforts, Reserve } from "./EffortAndReserve";
+import { Grants } from "./Grants";
 import { Limits } from "./Limits";
+import { McpServers } from "./McpServers";
 import { Preferences } from "./Preferences";
-import { Variables } from "./Variables";
 import { Webhooks } from "./Webhooks";
 
-interface SettingsProps {
+interface SectionProps {
+  settings: SettingsView;
   project: ProjectView | null;
 }
 
-function Tools({
-  settings: { browser, tool_servers },
-  project,
-}: SettingsProps & { settings: SettingsView }): ReactNode {
+function Browser({ settings: { browser }, project }: SectionProps): ReactNode {
   const request = useRequest<"switch" | "sign in">();
   const [signedIn, setSignedIn] = useState(false);
   const summary = project?.summary;
@@ -64,10 +68,13 @@ function Tools({
           {t("ui-settings-browser-signed-in-help")}
         </Notice>
       )}
-      {tool_servers.length > 0 && (
-        <p className="muted">{t("ui-settings-mcp-servers", { names: tool_servers.join(", ") })}</p>
-      )}
       <FailureNotice failure={request.failure} />
+      <EditableRow
+        table={{ type: "browser" }}
+        title={t("ui-settings-chromium")}
+        blank={t("ui-settings-chromium-found")}
+        testId="chromium"
+      />
     </div>
   );
 }
@@ -116,9 +123,100 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
-export function Settings({ project }: SettingsProps): ReactNode {
+function readAgain(): void {
+  const reads = new Set(["settings", "read_form"]);
+  void queryClient.refetchQueries({
+    predicate: ({ queryKey: [command] }) => reads.has((command as Command | null)?.type ?? ""),
+  });
+}
+
+function SettingsFile({ file }: { file: string }): ReactNode {
+  return (
+    <>
+      <p className="muted">{t("ui-settings-file-help")}</p>
+      <div className="row">
+        <code className="command grow" data-testid="config-path">
+          {file}
+        </code>
+        <Button onClick={readAgain}>{t("ui-settings-read-it-again")}</Button>
+      </div>
+    </>
+  );
+}
+
+/** The sections that need the executor's settings, in their order. */
+const SECTIONS: [SettingsSection, title: string, draw: (props: SectionProps) => ReactNode][] = [
+  ["agents", t("ui-common-agents-and-keys"), ({ settings }) => <AgentSettings settings={settings} />],
+  [
+    "limits",
+    t("ui-common-limits"),
+    ({ settings }) => (
+      <>
+        <Limits settings={settings} />
+        <Reserve percent={settings.subscription_reserve ?? 0} />
+      </>
+    ),
+  ],
+  ["prices", t("ui-settings-prices"), ({ settings: { pricing } }) => pricing && <Prices pricing={pricing} />],
+  ["effort", t("ui-settings-effort"), ({ settings }) => <Efforts settings={settings} />],
+  ["journeys", t("ui-common-journeys"), ({ settings }) => <QaSwitch on={settings.qa ?? false} />],
+  [
+    "sandbox",
+    t("ui-common-sandbox"),
+    ({ settings, project }) => (
+      <div className="panel rows">
+        <Sandbox sandbox={settings.sandbox} />
+        <Grants />
+        {project && <Grants key={project.summary.id} summary={project.summary} />}
+      </div>
+    ),
+  ],
+  ["mcp", t("ui-settings-mcp-servers"), ({ settings }) => <McpServers servers={settings.mcp_servers ?? []} />],
+  ["browser", t("ui-settings-browser"), (props) => <Browser {...props} />],
+  ["notifications", t("ui-settings-notifications"), ({ settings }) => <Webhooks webhooks={settings.webhooks} />],
+  ["file", t("ui-settings-settings-file"), ({ settings }) => <SettingsFile file={settings.file} />],
+];
+
+/** These work even while the settings file cannot be read. */
+const APP_SECTIONS: [SettingsSection, title: string, draw: () => ReactNode][] = [
+  ["app", t("ui-settings-this-app"), () => <Preferences />],
+];
+
+function drawSection(id: SettingsSection, title: string, content: ReactNode): ReactNode {
+  return (
+    <div key={id} id={`settings-${id}`} tabIndex={-1}>
+      <Section title={title}>{content}</Section>
+    </div>
+  );
+}
+
+/** Keeps the route's section at the top while the forms above it load, and until the user does anything. */
+function useScrollToSection(route: Route): void {
+  useEffect(() => {
+    const page = document.querySelector(".settings .page");
+    if (!page || !route.section) return undefined;
+    const observer = new ResizeObserver(() => {
+      const section = document.getElementById(`settings-${route.section}`);
+      section?.scrollIntoView();
+      section?.focus({ preventScroll: true });
+    });
+    observer.observe(page);
+    const listening = new AbortController();
+    const stop = (): void => {
+      observer.disconnect();
+      listening.abort();
+    };
+    for (const event of ["pointerdown", "keydown", "wheel"])
+      addEventListener(event, stop, { signal: listening.signal });
+    return stop;
+  }, [route]);
+}
+
+export function Settings({ project, route }: { project: ProjectView | null; route: Route }): ReactNode {
   const query = useSettings();
+  const navigate = useNavigate();
   const [diagnosing, setDiagnosing] = useState(false);
+  useScrollToSection(route);
   return (
     <>
       <header className="bar">
@@ -127,57 +225,26 @@ export function Settings({ project }: SettingsProps): ReactNode {
           {t("ui-settings-diagnostics")}
         </Button>
       </header>
-      <div className="scroll">
-        <div className="page stack loose">
-          <Loaded query={query}>
-            {(settings) => (
-              <>
-                <Section title={t("ui-common-agents-and-keys")}>
-                  <AgentSettings settings={settings} />
-                </Section>
-                <Section title={t("ui-common-limits")}>
-                  <Limits settings={settings} />
-                  <Reserve percent={settings.subscription_reserve ?? 0} />
-                </Section>
-                {settings.pricing && (
-                  <Section title={t("ui-settings-prices")}>
-                    <Prices pricing={settings.pricing} />
-                  </Section>
-                )}
-                <Section title={t("ui-settings-effort")}>
-                  <Efforts settings={settings} />
-                </Section>
-                <Section title={t("ui-common-journeys")}>
-                  <QaSwitch on={settings.qa ?? false} />
-                </Section>
-                <Section title={t("ui-common-sandbox")}>
-                  <div className="panel stack">
-                    <Sandbox sandbox={settings.sandbox} />
-                    <Variables />
-                    {project && <Variables key={project.summary.id} summary={project.summary} />}
-                  </div>
-                </Section>
-                <Section title={t("ui-settings-tools")}>
-                  <Tools settings={settings} project={project} />
-                </Section>
-                <Section title={t("ui-settings-notifications")}>
-                  <Webhooks webhooks={settings.webhooks} />
-                </Section>
-                <Section title={t("ui-settings-settings-file")}>
-                  <p className="muted">{t("ui-settings-file-help")}</p>
-                  <div className="row">
-                    <code className="command grow" data-testid="config-path">
-                      {settings.file}
-                    </code>
-                    <Button onClick={() => refetch(READ_SETTINGS)}>{t("ui-settings-read-it-again")}</Button>
-                  </div>
-                </Section>
-              </>
-            )}
-          </Loaded>
-          <Section title={t("ui-settings-this-app")}>
-            <Preferences />
-          </Section>
+      <div className="settings">
+        <nav className="settings-index" aria-label={t("ui-settings-sections")}>
+          {[...(query.value ? SECTIONS : []), ...APP_SECTIONS].map(([section, title]) => (
+            <button
+              key={section}
+              type="button"
+              onClick={() => navigate({ screen: "settings", section })}
+              data-testid={`to-${section}`}
+            >
+              {title}
+            </button>
+          ))}
+        </nav>
+        <div className="scroll">
+          <div className="page stack loose">
+            <Loaded query={query}>
+              {(settings) => SECTIONS.map(([id, title, draw]) => drawSection(id, title, draw({ settings, project })))}
+            </Loaded>
+            {APP_SECTIONS.map(([id, title, draw]) => drawSection(id, title, draw()))}
+          </div>
         </div>
       </div>
       {diagnosing && <Diagnostics onClose={() => setDiagnosing(false)} />}

@@ -1,15 +1,20 @@
 import { Button, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
+import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice } from "../components/Notice";
 import { send } from "../executor/client";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
+import { TableForm, useFormOpen } from "../form/TableForm";
+import { WEBHOOK_KINDS } from "../form/texts";
+import { useSharedState } from "../hooks/sharedState";
+import { useSecret } from "../hooks/useSecret";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
 import type { Webhook, WebhookKind } from "../protocol";
 
-const KINDS: Record<WebhookKind, string> = { slack: "Slack", discord: "Discord", ntfy: "ntfy", json: "JSON" };
+const FROM_VARIABLE = { type: "webhook", name: null } as const;
 
 function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNode {
   const request = useRequest<"test" | "remove">();
@@ -22,7 +27,7 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
     <li className="stack tight" data-testid={`webhook-${name}`}>
       <div className="row">
         <h3 className="truncate">{name}</h3>
-        <span className="chip muted">{KINDS[kind]}</span>
+        <span className="chip muted">{WEBHOOK_KINDS[kind]}</span>
         <output className="grow green small">{delivered && t("ui-settings-the-test-was-delivered")}</output>
         <Button size="xs" loading={request.busy === "test"} onClick={test} data-testid="test-webhook">
           {t("ui-settings-send-a-test")}
@@ -42,9 +47,9 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
 
 function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
   const request = useRequest();
-  const [kind, setKind] = useState<WebhookKind>("slack");
-  const [name, setName] = useState("");
-  const [address, setAddress] = useState("");
+  const [kind, setKind] = useSharedState<WebhookKind>("webhook kind", "slack");
+  const [name, setName] = useSharedState<string>("webhook name", "");
+  const [address, setAddress] = useSecret<string>("webhook address", "");
   const replaces = others.some((other) => other.name === (trimmedOrNull(name) ?? kind));
   const save = async (): Promise<void> => {
     await updateSettings({
@@ -67,7 +72,7 @@ function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
       <div className="row" style={{ alignItems: "flex-end" }}>
         <NativeSelect
           label={t("ui-settings-service")}
-          data={Object.entries(KINDS).map(([value, label]) => ({ value, label }))}
+          data={Object.entries(WEBHOOK_KINDS).map(([value, label]) => ({ value, label }))}
           value={kind}
           onChange={(event) => setKind(event.currentTarget.value as WebhookKind)}
           data-testid="webhook-kind"
@@ -89,14 +94,14 @@ function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
           onChange={(event) => setAddress(event.currentTarget.value)}
           data-testid="webhook-address"
         />
-        <Button
+        <ExplainedButton
           type="submit"
-          disabled={!trimmedOrNull(address)}
+          disabledReason={!trimmedOrNull(address) && t("ui-settings-type-an-address")}
           loading={request.busy !== null}
           data-testid="add-webhook"
         >
           {replaces && trimmedOrNull(address) ? t("ui-settings-replace") : t("ui-settings-add")}
-        </Button>
+        </ExplainedButton>
       </div>
       <FailureNotice failure={request.failure} />
     </form>
@@ -104,13 +109,35 @@ function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
 }
 
 export function Webhooks({ webhooks }: { webhooks: Webhook[] }): ReactNode {
+  const [fromVariable, setFromVariable] = useFormOpen(FROM_VARIABLE);
   return (
     <ul className="panel rows">
       {webhooks.map((webhook) => (
         <WebhookRow key={webhook.name} webhook={webhook} />
       ))}
-      <li>
-        <NewWebhook others={webhooks} />
+      <li className="stack">
+        {fromVariable ? (
+          <TableForm
+            table={FROM_VARIABLE}
+            action={t("ui-settings-add")}
+            testId="hook"
+            onClose={() => setFromVariable(false)}
+          />
+        ) : (
+          <>
+            <NewWebhook others={webhooks} />
+            <div>
+              <button
+                type="button"
+                className="link small"
+                onClick={() => setFromVariable(true)}
+                data-testid="from-variable"
+              >
+                {t("ui-settings-webhook-from-variable")}
+              </button>
+            </div>
+          </>
+        )}
       </li>
     </ul>
   );

@@ -40,7 +40,7 @@ export function AgentChoice({ form, settings }: { form: AgentForm; settings: Set
       {settings.ready && <ChosenAgents agents={settings.agents} onChange={() => setChanging(true)} />}
       {!settings.ready && !changing && (
         <>
-          <FoundAgents settings={settings} keepRoles={false} />
+          <FoundAgents settings={settings} />
           <AgentFields form={form} settings={settings} />
         </>
       )}

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::messages::AgentProblem;
 
 /// Google's own tool, with the login that its libraries use.
-const VERTEX_KEY_COMMAND: &str = "gcloud auth application-default print-access-token";
+pub(super) const VERTEX_KEY_COMMAND: &str = "gcloud auth application-default print-access-token";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CloudConfig {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use parking_lot::Mutex;
 use sereno_protocol::{Effort, Result, RoleSetting};
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Key, RawString, Table, TableLike, Value};
 
 use super::Config;
 use super::source::Source;
@@ -25,21 +25,6 @@ pub fn waive_sandbox(file: &Path, waived: bool) -> Result<()> {
     change_table(file, &["sandbox"], |table| set(table, "allow_unconfined", waived))
 }
 
-/// Sets `env` in the project's table, or with no project in `[sandbox]`.
-pub fn grant_variables(file: &Path, project_root: Option<&Path>, names: &[String]) -> Result<()> {
-    let set_names = |table: &mut dyn TableLike| set(table, "env", Array::from_iter(names));
-    let Some(root) = project_root else { return change_table(file, &["sandbox"], set_names) };
-    let config = Config::load(file)?;
-    let mut keys = config.tables_of(root).map(|(key, _)| key.to_owned());
-    let first = keys.next().unwrap_or_else(|| root.to_string_lossy().into_owned());
-    change(file, |document| {
-        for other in keys {
-            table(document, &["projects", &other])?.remove("env");
-        }
-        table(document, &["projects", &first]).map(set_names)
-    })
-}
-
 pub(super) fn change_table(file: &Path, path: &[&str], edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
     change(file, |document| table(document, path).map(edit))
 }
@@ -48,6 +33,15 @@ pub(super) fn change_table(file: &Path, path: &[&str], edit: impl FnOnce(&mut dy
 pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<()> {
     static EDITING: Mutex<()> = Mutex::new(());
     let _guard = EDITING.lock();
+    edited(file, edit)?.0.save()
+}
+
+/// The settings that `change` would save.
+pub(super) fn preview(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<Config> {
+    Ok(edited(file, edit)?.1)
+}
+
+fn edited(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<(Source, Config)> {
     let old = Source::read(file)?;
     let mut document = old.document()?.into_mut();
     if edit(&mut document).is_none() {
@@ -58,8 +52,8 @@ pub(super) fn change(file: &Path, edit: impl FnOnce(&mut DocumentMut) -> Option<
         new.text = new.text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
     // Prefer the original file's error, so that its line number matches what the user sees.
-    Config::parse(&new).map_err(|failure| Config::parse(&old).err().unwrap_or(failure))?;
-    new.save()
+    let config = Config::parse(&new).map_err(|failure| Config::parse(&old).err().unwrap_or(failure))?;
+    Ok((new, config))
 }
 
 /// Adds the tables on `path` that are missing.
@@ -90,4 +84,38 @@ pub(super) fn set(table: &mut dyn TableLike, field: &str, value: impl Into<Value
         }
         None => drop(table.insert(field, value.into())),
     }
+}
+
+/// Keeps the entry's comments, and a table's place in the file.
+pub(super) fn rename(table: &mut dyn TableLike, old: &str, new: &str) {
+    let decor = table.key(old).map(|key| key.leaf_decor().clone());
+    if let Some((decor, item)) = decor.zip(table.remove(old)) {
+        table.entry_format(&Key::new(new).with_leaf_decor(decor)).or_insert(item);
+    }
+}
+
+/// The comment directly above the table goes with it. Those before a blank line, such as the file's heading, stay.
+pub(super) fn remove_table(document: &mut DocumentMut, parent: &str, name: &str) -> Option<()> {
+    fn text(raw: Option<&RawString>) -> String {
+        raw.and_then(RawString::as_str).unwrap_or_default().replace("\r\n", "\n")
+    }
+    /// The path of each table that has a header, with its place in the file.
+    fn headers(table: &Table, path: &[String]) -> Vec<(Option<isize>, Vec<String>)> {
+        let inner = table.iter().filter_map(|(key, item)| Some(([path, &[key.to_owned()]].concat(), item.as_table()?)));
+        let own = (!table.is_implicit()).then(|| (table.position(), path.to_vec()));
+        inner.flat_map(|(path, table)| headers(table, &path)).chain(own).collect()
+    }
+    let Some(Item::Table(removed)) = table(document, &[parent])?.remove(name) else { return Some(()) };
+    let above = text(removed.decor().prefix());
+    let Some((kept, _)) = above.rsplit_once("\n\n").filter(|(kept, _)| kept.contains('#')) else { return Some(()) };
+    match headers(document.as_table(), &[]).into_iter().filter(|(at, _)| *at > removed.position()).min() {
+        Some((_, path)) => {
+            let next =
+                path.iter().try_fold(document.as_table_mut(), |table, key| table.get_mut(key)?.as_table_mut())?;
+            let own = text(next.decor().prefix());
+            next.decor_mut().set_prefix(format!("{kept}\n\n{}", own.trim_start_matches('\n')));
+        }
+        None => document.set_trailing(format!("{kept}\n{}", text(Some(document.trailing())))),
+    }
+    Some(())
 }

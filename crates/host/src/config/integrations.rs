@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use sereno_protocol::{Result, Role, Webhook, WebhookKind};
 use url::{Host, Url};
 
-use super::edit::{change_table, set};
+use super::edit::{change, change_table, remove_table, set};
 use super::value::{self, expand_home};
 use crate::find_program;
 use crate::messages::InvalidValue;
@@ -63,8 +63,17 @@ impl McpConfig {
     }
 }
 
+/// A server's name is part of its tools' names, and `browser` is Sereno's own server.
+pub fn is_server_name(name: &str) -> bool {
+    !["", "browser"].contains(&name) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+pub fn remove_mcp_server(file: &Path, name: &str) -> Result<()> {
+    change(file, |document| remove_table(document, "mcp", name))
+}
+
 /// A query may hold options, but nothing that is named like a key.
-fn server_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
+pub(super) fn server_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
     let url = value::web_url(String::deserialize(from)?.trim());
     let url = url.ok_or_else(|| D::Error::custom(InvalidValue::ExpectedUrl))?;
     let is_key = |name: &str| ["key", "token", "secret", "password"].iter().any(|mark| name.ends_with(mark));

@@ -3,13 +3,17 @@
 mod agent;
 mod cloud;
 mod edit;
+mod form;
 mod grants;
 mod integrations;
 mod limits;
 mod moved;
 mod prices;
+mod remotes;
+mod roles;
 mod setup;
 mod source;
+mod stored_key;
 mod value;
 
 use std::collections::BTreeMap;
@@ -18,7 +22,7 @@ use std::path::Path;
 use agent::AgentTable;
 use serde::Deserialize;
 use sereno_protocol::{AgentSetup, Effort, Price, Provider, Result, Role, RoleSetting};
-use source::{Source, stored_key};
+use source::{Source, key_in_file};
 use toml::Spanned;
 use value::expand_home;
 
@@ -26,13 +30,17 @@ use crate::messages::{ConfigError, HostError, InvalidValue};
 
 pub use agent::*;
 pub use cloud::CloudConfig;
-pub use edit::{grant_variables, set_effort, set_role_agent, waive_sandbox};
+pub use edit::{set_effort, set_role_agent, waive_sandbox};
+pub use form::{Edit, Form, at_field};
 pub use grants::Grants;
 pub use integrations::*;
 pub use limits::{Limits, set_limits, set_reserve, set_token_cap};
 pub use moved::{move_project_settings, real_path};
 pub use prices::set_price;
+pub use remotes::{EXTEND_PATH, RemoteConfig, remove_remote, set_remote, shell_quote};
+pub use roles::remove_agent;
 pub use setup::*;
+pub use stored_key::{StoredKey, usual_key_name};
 pub use value::parse_span;
 pub(crate) use value::web_url;
 
@@ -58,6 +66,7 @@ pub struct Config {
     pub prices: BTreeMap<String, Price>,
     pub webhooks: BTreeMap<String, WebhookConfig>,
     pub mcp: BTreeMap<String, McpConfig>,
+    pub remotes: BTreeMap<String, RemoteConfig>,
     pub browser: BrowserConfig,
     pub qa: QaConfig,
     #[serde(skip)]
@@ -72,7 +81,7 @@ impl Config {
 
     fn parse(source: &Source) -> Result<Self> {
         let document = source.document()?;
-        if let Some(span) = stored_key(document.as_table()) {
+        if let Some(span) = key_in_file(document.as_table()) {
             return Err(source.error_at(span, ConfigError::KeyInFile));
         }
         let mut config = Self { text: source.text.clone(), ..source.parse()? };
@@ -93,6 +102,10 @@ impl Config {
         for (name, server) in &mut config.mcp {
             let span = document["mcp"][name].span().unwrap_or_default();
             server.check().map_err(|problem| source.error_at(span, problem))?;
+        }
+        for (name, remote) in &config.remotes {
+            let span = document["remotes"][name].span().unwrap_or_default();
+            remote.check(name).map_err(|problem| source.error_at(span, problem))?;
         }
         for (key, agent) in &config.roles {
             let role = key.get_ref();
@@ -172,12 +185,6 @@ impl Config {
     /// `[sandbox]` together with this project's own table.
     pub fn grants_for(&self, project_root: &Path) -> Grants {
         self.tables_of(project_root).fold(self.sandbox.clone(), |all, (_, more)| all.with(more))
-    }
-
-    /// `env` of the project's own table, or with no project that of `[sandbox]`.
-    pub fn variables_of(&self, project_root: Option<&Path>) -> Vec<String> {
-        let Some(root) = project_root else { return self.sandbox.env.clone() };
-        self.tables_of(root).flat_map(|(_, grants)| grants.env.clone()).collect()
     }
 
     /// Each with its key, since a path can be spelled in several ways.

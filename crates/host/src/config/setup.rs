@@ -112,9 +112,13 @@ fn change_agent(file: &Path, name: &str, keep_roles: bool, edit: impl FnOnce(&mu
 fn implied_default(file: &Path) -> Result<Option<String>> {
     let config = Config::load(file)?;
     if config.agents.is_empty() {
-        let implied = suggestion(Provider::Anthropic);
-        return set_up_agent(file, &implied, false).map(|()| None);
+        return write_implied_agent(file).map(|()| None);
     }
     let is_implied = config.agents.len() == 1 && config.assigned(RoleSetting::Default).is_none();
     Ok(config.agents.into_keys().next().filter(|_| is_implied))
+}
+
+/// Writes down the agent that has every role while the file names none.
+pub fn write_implied_agent(file: &Path) -> Result<()> {
+    set_up_agent(file, &suggestion(Provider::Anthropic), false)
 }

@@ -75,9 +75,9 @@ impl Source {
 }
 
 /// Where the file has a field that is named like a key.
-pub(super) fn stored_key(table: &dyn TableLike) -> Option<Range<usize>> {
+pub(super) fn key_in_file(table: &dyn TableLike) -> Option<Range<usize>> {
     table.iter().find_map(|(name, item)| match item.as_table_like() {
-        Some(inner) => stored_key(inner),
+        Some(inner) => key_in_file(inner),
         None => {
             let last = name.rsplit(['_', '-']).next()?.to_ascii_lowercase();
             item.span().filter(|_| KEY_FIELDS.contains(&last.as_str()))

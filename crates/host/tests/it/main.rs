@@ -3,6 +3,7 @@
 
 mod child;
 mod config;
+mod forms;
 mod keys;
 mod machine;
 mod sizes;

@@ -1,6 +1,6 @@
 //! The agent CLIs that Sereno knows, and the agent that a CLI's settings make.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sereno_agent::{Brand, CliAgent, DoubtfulWaits, SignIn};
@@ -55,7 +55,7 @@ pub fn unchecked(app: &AppContext, name: &str, settings: &CliConfig) -> CliAgent
     }
     let env = passed(&app.machine, &env);
     let own = login.map(|login| SignIn { command: login.command, folder_env: login.folder_env, files: login.files });
-    let folder = known.map_or_else(|| format!("acp-{}", digest(name.as_bytes())), |it| it.command[0].into());
+    let own_folder = own_login_folder(app, name);
     CliAgent {
         name: name.to_owned(),
         brand,
@@ -70,10 +70,15 @@ pub fn unchecked(app: &AppContext, name: &str, settings: &CliConfig) -> CliAgent
         env,
         hosts,
         ports,
-        login_folder: app.machine.data_dir.join("logins").join(folder),
+        login_folder: known.map(|known| own_folder.with_file_name(known.command[0])).unwrap_or(own_folder),
         idle: IDLE,
         doubtful_waits: DoubtfulWaits::default(),
     }
+}
+
+/// For an ACP agent that Sereno does not know. All agents of a known CLI share one login.
+pub fn own_login_folder(app: &AppContext, name: &str) -> PathBuf {
+    app.machine.data_dir.join("logins").join(format!("acp-{}", digest(name.as_bytes())))
 }
 
 pub fn known(settings: &CliConfig) -> Option<&'static Known> {

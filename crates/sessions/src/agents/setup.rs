@@ -11,6 +11,8 @@ use super::key::names_key;
 use crate::messages::AgentError;
 use crate::tools::bare_sandbox;
 
+pub use super::cli::own_login_folder;
+
 pub fn find(app: &AppContext) -> Result<Vec<FoundAgent>> {
     let clis = KNOWN.iter().filter_map(|Known { title, command, .. }| {
         let program = find_program(&app.machine.env, command[0])?.display().to_string();

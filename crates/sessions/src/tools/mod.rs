@@ -93,9 +93,5 @@ pub(crate) fn bare_sandbox(app: &AppContext, sandboxed: bool) -> Sandbox {
 
 /// Agents use a server's name in tool names and in their own settings, so it must be plain.
 fn check_name(name: &str) -> Result<()> {
-    let plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    if plain && name != browser::NAME {
-        return Ok(());
-    }
-    Err(SessionError::BadServerName { name }.into())
+    if sereno_host::is_server_name(name) { Ok(()) } else { Err(SessionError::BadServerName { name }.into()) }
 }

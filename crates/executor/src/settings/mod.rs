@@ -1,15 +1,18 @@
 //! The user's settings, summed up for a client.
 
+pub mod forms;
+mod keys;
+
 use std::collections::BTreeMap;
 
-use sereno_host::{ExposeSecret, Keys};
+use sereno_host::{Keys, McpConfig};
 use sereno_project::AppContext;
 use sereno_protocol::{
-    AgentSetup, ErrorCode, KeyState, LimitSettings, NewKey, OrFail, Result, Role, RoleSetting, SandboxView,
-    SettingsView, Webhook,
+    AgentSetup, ErrorCode, KeyState, LimitSettings, McpServerView, NewKey, OrFail, Result, Role, RoleSetting,
+    SandboxView, SettingsView, Webhook,
 };
-use sereno_sessions::agents::describe;
 use sereno_sessions::agents::prices::pricing;
+use sereno_sessions::agents::{describe, find_key};
 
 use crate::projects_messages::ProjectsMessage;
 
@@ -43,8 +46,25 @@ pub fn view(app: &AppContext) -> Result<SettingsView> {
         webhooks: config.webhooks.iter().map(|(name, hook)| Webhook { name: name.clone(), kind: hook.kind }).collect(),
         browser: config.browser.is_on(),
         qa: config.qa.enabled,
-        tool_servers: config.mcp.into_keys().collect(),
+        mcp_servers: config.mcp.iter().map(|(name, server)| describe_server(app, name, server)).collect(),
     })
+}
+
+fn describe_server(app: &AppContext, name: &str, server: &McpConfig) -> McpServerView {
+    let key = match &server.url {
+        None => Some(KeyState::NotNeeded),
+        Some(url) if !server.has_key() => sereno_mcp::login_state(&app.keys, name, url),
+        Some(_) => find_key(&app.machine, &app.keys, name, server.key_name.as_deref(), server.key_env.as_deref())
+            .ok()
+            .map(|(_, state)| state),
+    };
+    McpServerView {
+        name: name.to_owned(),
+        description: server.url.as_ref().map_or_else(|| server.command.join(" "), ToString::to_string),
+        roles: server.roles.clone(),
+        key: key.unwrap_or(KeyState::Missing),
+        logs_in: server.url.is_some() && !server.has_key(),
+    }
 }
 
 pub fn set_limits(app: &AppContext, limits: &LimitSettings) -> Result<()> {
@@ -55,27 +75,9 @@ pub fn set_limits(app: &AppContext, limits: &LimitSettings) -> Result<()> {
 pub fn set_up_agent_with_key(app: &AppContext, agent: &AgentSetup, key: &NewKey, keep_roles: bool) -> Result<()> {
     let file = app.machine.config_file();
     let name = agent.name.trim();
-    let keys = &app.keys;
     app.config()?;
     let scratch = tempfile::tempdir().or_fail(ErrorCode::Io, ProjectsMessage::MakeTemporaryFolder)?;
     sereno_host::set_up_agent(&scratch.path().join("config.toml"), agent, false)?;
     Keys::default().set_in_memory(name, &key.text.0)?;
-
-    let old = keys.get(name).ok().flatten();
-    let stored = match (key.in_memory, &old) {
-        (false, _) => keys.set(name, &key.text.0),
-        (true, None) => keys.set_in_memory(name, &key.text.0),
-        // A key left in the keychain would go to the new server once the one in memory is gone.
-        (true, Some(_)) => keys.remove(name).and_then(|()| keys.set_in_memory(name, &key.text.0)),
-    };
-    let is_stored = stored.is_ok();
-    stored.and_then(|()| sereno_host::set_up_agent(&file, agent, keep_roles)).inspect_err(|_| {
-        let restored = match &old {
-            Some((old, KeyState::InMemory)) => keys.set_in_memory(name, old.expose_secret()),
-            Some((old, _)) if is_stored => keys.set(name, old.expose_secret()),
-            None if is_stored => keys.remove(name),
-            _ => Ok(()),
-        };
-        restored.unwrap_or_else(|failure| tracing::error!(%failure, "an agent's key was not put back"));
-    })
+    keys::with_key(&app.keys, name, key, || sereno_host::set_up_agent(&file, agent, keep_roles))
 }
