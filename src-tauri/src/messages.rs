@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use sereno_protocol::{Language, Message, errors, messages};
+use sereno_protocol::{Interface, Language, Message, errors, messages};
 
 /// The page sets it as it loads.
 static LANGUAGE: Mutex<Language> = Mutex::new(Language::English);
@@ -12,7 +12,7 @@ pub fn set_language(language: Language) {
 }
 
 pub fn localized(message: impl Into<Message>) -> String {
-    message.into().in_language(*LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner))
+    message.into().worded(LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner).on(Interface::App))
 }
 
 errors! {
@@ -36,6 +36,12 @@ messages! {
         ResumeFailed,
         ChooseFile,
         ChooseFolder,
+    }
+
+    #[catalogue = "machines-shell"]
+    pub enum SshNotice<'a> {
+        SshAsks { name: &'a str },
+        OpenToAnswer,
     }
 
     #[catalogue = "shell-doing"]

@@ -115,7 +115,7 @@ fn a_waiting_run_whose_executor_dies_fails_and_restarts_nothing() {
     let world = holding_world();
     let run = world.run_until_held();
     world.end_executor(Signal::KILL);
-    Outcome::of(run).exits(1).notes("lost the executor");
+    Outcome::of(run).exits(1).notes("lost the background process");
     assert!(world.endpoint().connect().unwrap().is_none());
 }
 

@@ -59,7 +59,7 @@ test("a run asks for a missing price, Runs says where the money went, and Settin
     await app.click("tab-cost");
     await app.see("savings", /\$1\.00 \(40%\) went on work that is blocked: #2[^]*\$0\.50 \(20%\) went on retries of #1/);
     await app.see("cost-by-kind", /Cache reads\s+5M tokens · 20%\s+\$0\.50/);
-    await app.see("cost-by-outcome", /preflight\s+cost unknown/);
+    await app.see("cost-by-outcome", /trying the agents\s+cost unknown/);
     await app.saveScreenshots("runs-cost-plan");
     await app.click('@cost-scope input[value="run"] + label');
     await app.see("run-cost-by-role", /Implementer[^]*80%\s+\$2\.00/);

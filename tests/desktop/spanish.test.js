@@ -49,7 +49,7 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     await app.click("card-1");
     assert.equal(await (await app.find("tell")).getValue(), "Still typing");
     await app.click("start-run");
-    await app.see("no-sandbox", "no puede crear un aislamiento");
+    await app.see("no-sandbox", "no puede crear un sandbox");
     await app.see("@run-start:disabled");
     await app.saveScreenshots("es-no-sandbox");
     await app.click("waive-sandbox");
@@ -73,7 +73,7 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     const told = await eventually("the end is notified", async () =>
       (await desktop.notifications()).find(({ summary }) => summary === "Shop: la ejecución ha terminado"),
     );
-    assert.equal(told.body.split("\n")[0], "No queda nada por construir: 1 función construida, 1 demostrada");
+    assert.equal(told.body.split("\n")[0], "No queda nada por construir: 1 funcionalidad construida, 1 demostrada");
     // The question whether mutants may run with no sandbox has its own notification, or a line in this one.
     assert.match(JSON.stringify(await desktop.notifications()), /Shop: una pregunta te espera/);
 
@@ -92,7 +92,7 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     await app.saveScreenshots("es-review");
 
     await app.click("nav-runs");
-    await app.see("report", "Se ejecutó sin aislamiento");
+    await app.see("report", "Se ejecutó sin sandbox");
     await app.click("save-report");
     const chooser = await eventually("the file chooser opens", () =>
       desktop.xdotool("search", "--onlyvisible", "--name", "^Save File$"),
@@ -101,6 +101,6 @@ test("in Spanish, a run with no sandbox, a port and a browser is checked, notifi
     const saved = path.join(user.root, "report.md");
     await app.write(saved);
     await eventually("it is saved", async () => (await app.has("saved")) || void (await app.press("Return")));
-    assert.match(fs.readFileSync(saved, "utf8"), /Se ejecutó sin aislamiento/);
+    assert.match(fs.readFileSync(saved, "utf8"), /Se ejecutó sin sandbox/);
     await app.saveScreenshots("es-runs");
   }));

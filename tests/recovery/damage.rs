@@ -65,7 +65,7 @@ fn whatever_happens_to_the_store_no_feature_is_lost_or_built_twice() {
         assert_eq!((completed, set_aside() - before), (built, is_kept.into()), "{what}");
         let status = night.status();
         assert_eq!(status["features"][0]["accepted"], built >= 3, "{what}");
-        assert!(status["features"][built - 1]["flags"].to_string().contains("lost with the store"), "{what}");
+        assert!(status["features"][built - 1]["flags"].to_string().contains("lost with Sereno's database"), "{what}");
     }
     night.sereno(UNATTENDED).exits(0);
     assert_eq!(night.landed(), Vec::from_iter(1..=8));

@@ -169,5 +169,5 @@ fn a_run_that_was_paused_says_so_after_a_kill() {
     night.sereno(&["pause"]).exits(0);
     Outcome::of(run).exits(3);
     night.end_executor(rustix::process::Signal::KILL);
-    night.sereno(&["status"]).exits(0).says("it was paused when the executor ended");
+    night.sereno(&["status"]).exits(0).says("it was paused when the background process ended");
 }

@@ -62,6 +62,15 @@ fn shown(world: &World) -> Value {
     serde_json::from_slice(&fs::read(world.root.join("shown.json")).unwrap()).unwrap()
 }
 
+/// What a release's reports said, and today's words for it.
+const REWORDED: [(&str, &str); 5] = [
+    ("Everything asked for is built", "The run has finished"),
+    ("## Built", "## What now works"),
+    ("#2 Fee of 2, simulated: ", "Simulated: "),
+    ("Red × 1, Verification × 2", "Feature's check × 2, Tests fail first × 1"),
+    ("Verification ×", "Feature's check ×"),
+];
+
 #[track_caller]
 fn assert_shows_what_it_showed(world: &World) {
     let shown = shown(world);
@@ -72,8 +81,14 @@ fn assert_shows_what_it_showed(world: &World) {
     }
     for (report, args) in shown["reports"].as_array().into_iter().flatten().zip([&["report"][..], &["report", "--all"]])
     {
-        let reworded = report.as_str().unwrap().replace("Everything asked for is built", "The run has finished");
-        reworded.lines().fold(world.sereno(args).exits(0), Outcome::says);
+        let reword = |text: String, (old, new): &(&str, &str)| text.replace(old, new);
+        let reworded = REWORDED.iter().fold(report.as_str().unwrap().to_owned(), reword);
+        // The indented lines listed each feature's passing checks, which are compared above, in its log.
+        let lines = reworded.lines().filter(|line| !line.starts_with(' '));
+        // A requirement's id is now followed by its name.
+        lines
+            .flat_map(|line| line.splitn(2, ": "))
+            .fold(world.sereno(args).exits(0), |shown, part| shown.says(part.trim_start_matches("- ")));
     }
 }
 

@@ -136,7 +136,10 @@ fn a_run_reports_progress_and_the_log_shows_the_failed_attempt() {
     );
     world.plan(&[feature(1, &[])]);
     let run = world.sereno(&["run", "--unattended"]).exits(0);
-    run.notes("FAIL Verification").notes("building, attempt 2").says("Nothing is left to build").says("sereno accept");
+    run.notes("FAIL Feature's check")
+        .notes("building, attempt 2")
+        .says("Nothing is left to build")
+        .says("sereno accept");
 
     let log = world.sereno(&["log", "#1"]).exits(0);
     log.says("proven")
@@ -297,10 +300,10 @@ fn output_is_in_the_language_of_the_locale_and_json_is_not() {
         Outcome::of(command.envs(variables.iter().copied()).stdout(piped()).stderr(piped()).spawn().unwrap())
     };
     let spanish = [("LANG", "es_ES.UTF-8")];
-    in_locale(&spanish, &["status"]).says("No queda nada por construir. La ejecución 1 integró 2 funciones");
+    in_locale(&spanish, &["status"]).says("No queda nada por construir. La ejecución 1 construyó 2 funcionalidades");
     in_locale(&spanish, &["report"]).says("No queda nada por construir");
-    in_locale(&spanish, &["diff", "9"]).exits(1).notes("error: la función 9 no está en el plan\nsugerencia: ");
-    in_locale(&[spanish[0], ("LC_ALL", "C")], &["status"]).says("Run 1 landed 2 features");
+    in_locale(&spanish, &["diff", "9"]).exits(1).notes("error: la funcionalidad 9 no está en el plan\nsugerencia: ");
+    in_locale(&[spanish[0], ("LC_ALL", "C")], &["status"]).says("Run 1 built 2 features");
 
     world.sereno(&["reject", "2"]).exits(0);
     world.sereno(&["skip", "2"]).exits(0);

@@ -90,12 +90,19 @@ fn say_summary(feature: &FeatureView, detail: &FeatureDetail) -> Result<()> {
 }
 
 fn say_evidence(evidence: &Evidence) -> Result<()> {
+    use sereno_protocol::EvidenceKind::{Complaint, Red, Tripwire};
     say(format_args!("  {}", describe::evidence(evidence)))?;
     let mut details = vec![clock::moment(evidence.at)];
     details.extend(evidence.tree.iter().map(|tree| ReviewText::Tree { id: tree.short() }.to_string()));
     if let Some(CommandRun { command, exit, counts, millis }) = &evidence.command {
         say(format_args!("       $ {}", hanging(command, 9)))?;
-        details.push(exit.map_or(ReviewText::TimedOut, |status| ReviewText::Exit { status }).to_string());
+        let is_meant_to_fail = evidence.held && matches!(evidence.kind, Red | Tripwire | Complaint);
+        let ending = match *exit {
+            None => ReviewText::TimedOut,
+            Some(status) if status != 0 && is_meant_to_fail => ReviewText::FailedAsItHadTo { status },
+            Some(status) => ReviewText::Exit { status },
+        };
+        details.push(ending.to_string());
         if let Some(Counts { passed, failed, skipped }) = *counts {
             details.push(ReviewText::Counts { passed, failed, skipped }.to_string());
         }

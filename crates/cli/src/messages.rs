@@ -148,6 +148,7 @@ messages! {
         PlannerAtWork,
         AfterSpec,
         Redraft,
+        SpecLegend,
         SpecMarks,
         PrdMarks,
         ExamplesWanted,
@@ -347,6 +348,7 @@ messages! {
         Tree { id: &'a str },
         TimedOut,
         Exit { status: i32 },
+        FailedAsItHadTo { status: i32 },
         Counts { passed: u32, failed: u32, skipped: u32 },
         OutputCut,
     }

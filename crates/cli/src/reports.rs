@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use serde_json::json;
-use sereno_protocol::{ErrorCode, FileAction, OrFail, Result, method};
+use sereno_protocol::{ErrorCode, FileAction, Interface, OrFail, Result, method};
 
 use crate::describe;
 use crate::messages::{LANGUAGE, ReviewText};
@@ -13,7 +13,8 @@ use crate::print::{self, escape_controls, say};
 use crate::project::Project;
 
 pub fn report(project: &Project, save: bool, whole: bool) -> Result<()> {
-    let report = project.client.call(method::Report { project: project.id, whole, language: *LANGUAGE })?;
+    let interface = Interface::CommandLine;
+    let report = project.client.call(method::Report { project: project.id, whole, language: *LANGUAGE, interface })?;
     if !save {
         return say(report.trim_end());
     }

@@ -21,6 +21,14 @@ impl Argument {
         Self::List { items: items.into_iter().map(|item| item.to_argument()).collect(), separator: separator.into() }
     }
 
+    pub(crate) fn has_app_wording(&self) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Message(message) => message.has_app_wording(),
+            Self::List { items, .. } => items.iter().any(Self::has_app_wording),
+        }
+    }
+
     pub(crate) fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
         match self {
             Self::Number(_) => self.clone(),

@@ -21,7 +21,27 @@ pub enum Language {
     Spanish,
 }
 
+/// Where a message is read. A next step is a command on the command line, and a screen or a button in the app.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Interface {
+    #[default]
+    CommandLine,
+    App,
+}
+
+/// Which of a message's texts is shown. The default is the one that is stored with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wording {
+    pub language: Language,
+    pub interface: Interface,
+}
+
 impl Language {
+    pub fn on(self, interface: Interface) -> Wording {
+        Wording { language: self, interface }
+    }
+
     fn tag(self) -> &'static str {
         match self {
             Self::English => "en",
@@ -41,14 +61,29 @@ type Bundle = FluentBundle<FluentResource>;
 static BUNDLES: LazyLock<BTreeMap<Cow<str>, OnceLock<Option<Bundle>>>> =
     LazyLock::new(|| Files::iter().map(|path| (path, OnceLock::new())).collect());
 
+/// The attribute of an entry that holds the app's wording.
+const APP: &str = "app";
+
 /// None if the catalogue lacks the code, or `args` lack one of its parameters.
-pub fn format(language: Language, code: &str, args: &BTreeMap<String, Argument>) -> Option<String> {
-    let path = format!("{}/{}.ftl", language.tag(), code.split('-').next()?);
-    let bundle = BUNDLES.get(path.as_str())?.get_or_init(|| parse(language, &path)).as_ref()?;
-    let args: FluentArgs = args.iter().map(|(name, argument)| (name.as_str(), value(language, argument))).collect();
+pub fn format(wording: Wording, code: &str, args: &BTreeMap<String, Argument>) -> Option<String> {
+    let bundle = bundle(wording.language, code)?;
+    let entry = bundle.get_message(code)?;
+    let in_app = entry.get_attribute(APP).filter(|_| wording.interface == Interface::App);
+    let pattern = in_app.map(|attribute| attribute.value()).or(entry.value())?;
+    let args: FluentArgs = args.iter().map(|(name, argument)| (name.as_str(), value(wording, argument))).collect();
     let mut errors = Vec::new();
-    let text = bundle.format_pattern(bundle.get_message(code)?.value()?, Some(&args), &mut errors);
+    let text = bundle.format_pattern(pattern, Some(&args), &mut errors);
     errors.is_empty().then(|| text.into_owned())
+}
+
+pub fn has_app_wording(code: &str) -> bool {
+    let entry = bundle(Language::English, code).and_then(|bundle| bundle.get_message(code));
+    entry.is_some_and(|entry| entry.get_attribute(APP).is_some())
+}
+
+fn bundle(language: Language, code: &str) -> Option<&'static Bundle> {
+    let path = format!("{}/{}.ftl", language.tag(), code.split('-').next()?);
+    BUNDLES.get(path.as_str())?.get_or_init(|| parse(language, &path)).as_ref()
 }
 
 fn parse(language: Language, path: &str) -> Option<Bundle> {
@@ -60,19 +95,19 @@ fn parse(language: Language, path: &str) -> Option<Bundle> {
     Some(bundle)
 }
 
-fn value(language: Language, argument: &Argument) -> FluentValue<'static> {
+fn value(wording: Wording, argument: &Argument) -> FluentValue<'static> {
     match argument {
         Argument::Number(number) => (*number).into(),
-        _ => text(language, argument).into(),
+        _ => text(wording, argument).into(),
     }
 }
 
-fn text(language: Language, argument: &Argument) -> String {
+fn text(wording: Wording, argument: &Argument) -> String {
     match argument {
         Argument::Number(number) => number.to_string(),
-        Argument::Message(message) => message.in_language(language),
+        Argument::Message(message) => message.worded(wording),
         Argument::List { items, separator } => {
-            items.iter().map(|item| text(language, item)).collect::<Vec<_>>().join(separator)
+            items.iter().map(|item| text(wording, item)).collect::<Vec<_>>().join(separator)
         }
     }
 }

@@ -6,7 +6,7 @@ mod catalogue;
 mod message;
 
 pub use argument::{Argument, ToArgument};
-pub use catalogue::Language;
+pub use catalogue::{Interface, Language, Wording};
 pub use message::{Coded, Message};
 
 /// Declares an enum whose variants are messages, and whose fields are their parameters.

@@ -7,7 +7,7 @@ use heck::ToKebabCase;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Argument, Language, ToArgument, catalogue, messages};
+use crate::{Argument, Interface, Language, ToArgument, Wording, catalogue, messages};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(untagged)]
@@ -47,8 +47,8 @@ impl Message {
         Self::coded(format!("{prefix}-{}", variant.to_kebab_case()), args)
     }
 
-    fn coded(code: String, args: BTreeMap<String, Argument>) -> Self {
-        let text = catalogue::format(Language::English, &code, &args).unwrap_or_else(|| code.clone());
+    pub fn coded(code: String, args: BTreeMap<String, Argument>) -> Self {
+        let text = catalogue::format(Wording::default(), &code, &args).unwrap_or_else(|| code.clone());
         Self::Coded(Box::new(Coded { code, args, text }))
     }
 
@@ -56,7 +56,7 @@ impl Message {
     pub fn hint(&self) -> Option<Self> {
         let Self::Coded(coded) = self else { return None };
         let code = format!("{}-hint", coded.code);
-        let text = catalogue::format(Language::English, &code, &coded.args)?;
+        let text = catalogue::format(Wording::default(), &code, &coded.args)?;
         Some(Self::Coded(Box::new(Coded { code, args: coded.args.clone(), text })))
     }
 
@@ -86,14 +86,25 @@ impl Message {
         }
     }
 
+    /// As the command line words it.
     pub fn in_language(&self, language: Language) -> String {
+        self.worded(language.on(Interface::CommandLine))
+    }
+
+    pub fn worded(&self, wording: Wording) -> String {
+        let is_as_stored = wording.language == Language::English
+            && (wording.interface == Interface::CommandLine || !self.has_app_wording());
         let translated = match self {
-            Self::Coded(coded) if language != Language::English => {
-                catalogue::format(language, &coded.code, &coded.args)
-            }
+            Self::Coded(coded) if !is_as_stored => catalogue::format(wording, &coded.code, &coded.args),
             _ => None,
         };
         translated.unwrap_or_else(|| self.english().to_owned())
+    }
+
+    /// Whether the app words it, or a message inside it, in a way of its own.
+    pub(crate) fn has_app_wording(&self) -> bool {
+        let Self::Coded(coded) = self else { return false };
+        catalogue::has_app_wording(&coded.code) || coded.args.values().any(Argument::has_app_wording)
     }
 
     /// The same message with `change` applied to all the text that it was given, as when secrets are removed.

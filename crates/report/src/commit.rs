@@ -2,7 +2,7 @@
 
 use sereno_domain::{FeatureState, Origin, PlanState};
 use sereno_plan::{Feature, cut, one_line};
-use sereno_protocol::FlagKind;
+use sereno_protocol::{EvidenceKind, FlagKind};
 
 use crate::outcome::feature_result;
 use crate::subject::{feature_subjects, plan_subject};
@@ -39,8 +39,7 @@ pub fn feature_messages(plan: &PlanState, feature: &Feature, feature_state: &Fea
         description.map(|text| wrapped(text, "\n")).into_iter().filter(|text| !text.is_empty()).collect();
     body.extend(flag_lines(plan, feature, feature_state).into_iter().map(|(_, line)| line));
 
-    let mut seen: Vec<_> =
-        feature_state.proof().iter().map(|evidence| evidence.kind.message().english().to_lowercase()).collect();
+    let mut seen: Vec<_> = feature_state.proof().iter().map(|evidence| trailer_name(evidence.kind)).collect();
     seen.dedup();
     let trailers = [
         format!("{PLAN_TRAILER}: {}", plan.origin.folder),
@@ -54,6 +53,34 @@ pub fn feature_messages(plan: &PlanState, feature: &Feature, feature_state: &Fea
         .iter()
         .map(|subject| format!("{subject}\n\n{body}\n"))
         .collect()
+}
+
+/// Scripts read these, so they do not follow the words that users are shown.
+fn trailer_name(kind: EvidenceKind) -> &'static str {
+    match kind {
+        EvidenceKind::Tests => "tests",
+        EvidenceKind::Red => "red",
+        EvidenceKind::Build => "build",
+        EvidenceKind::Setup => "setup",
+        EvidenceKind::Locks => "locks",
+        EvidenceKind::Verification => "verification",
+        EvidenceKind::Tripwire => "tripwire",
+        EvidenceKind::HeldOut => "held-out tests",
+        EvidenceKind::Verify => "project checks",
+        EvidenceKind::Hook => "pre-commit hook",
+        EvidenceKind::OldSetup => "earlier set-up",
+        EvidenceKind::Earlier => "earlier features",
+        EvidenceKind::Secrets => "secrets",
+        EvidenceKind::Example => "example",
+        EvidenceKind::Ruling => "ruling",
+        EvidenceKind::Review => "review",
+        EvidenceKind::Security => "security review",
+        EvidenceKind::Merge => "merge",
+        EvidenceKind::Screenshot => "screenshot",
+        EvidenceKind::Strength => "test strength",
+        EvidenceKind::Criteria => "criteria",
+        EvidenceKind::Complaint => "your note",
+    }
 }
 
 /// Whether `edited` still has the trailers of `message` where git finds them, and no other line that looks like one.

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sereno_plan::{Feature, one_line};
-use sereno_protocol::{Language, Message, Time};
+use sereno_plan::{Feature, cut, one_line};
+use sereno_protocol::{Message, Time, Wording};
 
 use crate::messages::Heading;
 
@@ -33,6 +33,15 @@ pub(crate) fn feature_title(feature: &Feature) -> String {
     inline(&format!("#{} {}", feature.id, feature.name))
 }
 
+/// The first sentence of the first line, cut short if it is very long.
+pub(crate) fn first_sentence(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let line = one_line(text.trim_start().lines().next().unwrap_or_default());
+    let sentence = line.split_inclusive(". ").next().unwrap_or_default().trim_end();
+    let short = cut(sentence, LONGEST);
+    if short.len() < sentence.len() { format!("{short}…") } else { sentence.to_owned() }
+}
+
 /// RFC 3339, to the second, in UTC.
 pub(crate) fn timestamp(time: Time) -> String {
     Timestamp::from_second(time.0 / 1000).unwrap_or_default().to_string()
@@ -55,18 +64,18 @@ pub(crate) fn table<const COLUMNS: usize>(header: &str, rows: impl Iterator<Item
     lines
 }
 
-/// Writes a report's lines in one language.
+/// Writes a report's lines in one wording.
 #[derive(Clone, Copy)]
-pub(crate) struct Writer(pub Language);
+pub(crate) struct Writer(pub Wording);
 
 impl Writer {
     pub(crate) fn text(self, message: impl Into<Message>) -> String {
-        message.into().in_language(self.0)
+        message.into().worded(self.0)
     }
 
     /// For a message that may hold the words of a user or an agent.
     pub(crate) fn escaped(self, message: &Message) -> String {
-        inline(&message.in_language(self.0))
+        inline(&message.worded(self.0))
     }
 
     pub(crate) fn item(self, message: impl Into<Message>) -> String {
@@ -90,7 +99,13 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
-    use super::inline_with_code;
+    use super::{first_sentence, inline_with_code};
+
+    #[test]
+    fn a_description_is_told_by_its_first_sentence() {
+        assert_eq!(first_sentence("\nReads a.txt. Then more.\nAnd more"), "Reads a.txt.");
+        assert!(first_sentence(&"word ".repeat(100)).ends_with("word…"));
+    }
 
     #[test]
     fn only_text_that_is_surely_code_is_left_unescaped() {

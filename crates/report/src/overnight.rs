@@ -1,19 +1,19 @@
-//! The report that the user reads after a run. What needs them comes first.
+//! The report that the user reads after a run. What needs them comes first, and then what now works.
 
 use sereno_domain::{AttachedExample, FeatureState, Landing, OwnFiles, PlanState, Project, RefusedBy, Run};
 use sereno_plan::Feature;
 use sereno_protocol::{
-    EvidenceKind, Finding, FlagKind, IdlePeriod, Language, Message, Permission, Scope, Status, Time,
+    Evidence, EvidenceKind, Finding, FlagKind, IdlePeriod, Message, Permission, Scope, Status, Time, Wording,
 };
 
 use crate::costs::{costs_of_run, saving_items, tables};
-use crate::markdown::{Writer, duration, feature_title, inline, inline_with_code, timestamp};
+use crate::markdown::{Writer, duration, feature_title, first_sentence, inline, inline_with_code, timestamp};
 use crate::messages::{CostText, Heading, Line};
 use crate::outcome::{feature_result, tally};
 use crate::{journeys, validation};
 
-pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time, language: Language) -> String {
-    let writer = Writer(language);
+pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time, wording: Wording) -> String {
+    let writer = Writer(wording);
     let report = RunReport { writer, project, plan, run, now };
     let is_finished = plan.approved_spec.is_some() && plan.open_in(&Scope::Plan).next().is_none();
     let costs = costs_of_run(project, run);
@@ -25,11 +25,11 @@ pub fn overnight(project: &Project, plan: &PlanState, run: &Run, now: Time, lang
     let sections = [
         (Heading::FailedExamples, report.failed_examples()),
         (Heading::NeedsYou, report.needs_user()),
+        (Heading::Built, report.proven()),
+        (Heading::NotProven, report.not_proven()),
         (Heading::Journeys, journeys::journeys(writer, plan)),
-        (Heading::NotProven, report.flags(FlagKind::denies_proof)),
         (Heading::Unmet, if is_finished { validation::requirements(writer, plan, false) } else { Vec::new() }),
-        (Heading::WorthReading, [report.flags(|kind| !kind.denies_proof()), report.reviewers_notes()].concat()),
-        (Heading::Built, report.built()),
+        (Heading::WorthReading, [report.minor_flags(), report.reviewers_notes(), report.notable_evidence()].concat()),
         (Heading::LeftOut, report.left_out()),
         (Heading::Targets, if plan.measurements.is_empty() { Vec::new() } else { validation::targets(writer, plan) }),
         (Heading::StillToBuild, report.still_to_build()),
@@ -92,6 +92,8 @@ impl RunReport<'_> {
         lines.extend(proposal.map(|it| self.writer.item(Line::SetupOnTrial { command: inline(&it.command) })));
         let features = self.plan.features().iter().filter_map(|feature| self.what_holds_up(feature));
         lines.extend(features.map(|message| self.writer.item(message)));
+        let n = self.plan.landed().filter(|(_, _, landing)| !landing.accepted).count();
+        lines.extend((n > 0).then(|| self.writer.item(Line::AwaitsReview { n, base: &self.plan.origin.base })));
         lines
     }
 
@@ -117,50 +119,77 @@ impl RunReport<'_> {
         self.plan.landed().filter(|(_, _, landing)| !landing.accepted || landing.run == self.run.number)
     }
 
-    fn built(&self) -> Vec<String> {
-        let writer = self.writer;
+    fn feature_line(&self, feature: &Feature, feature_state: &FeatureState, landing: &Landing) -> String {
+        format!(
+            "- **{}**: {}. `{}`, +{} −{}, {}, {}",
+            feature_title(feature),
+            self.writer.text(feature_result(self.plan, feature, feature_state)),
+            landing.commit.short(),
+            landing.size.added,
+            landing.size.removed,
+            self.writer.text(Line::Attempts { n: feature_state.failed_attempts + 1 }),
+            self.writer.text(feature_state.cost.message()),
+        )
+    }
+
+    /// Each passed the same checks, so those are told once, at the end.
+    fn proven(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (feature, feature_state, landing) in self.to_review() {
-            lines.push(format!(
-                "- **{}**: {}. `{}`, +{} −{}, {}, {}",
-                feature_title(feature),
-                writer.text(feature_result(self.plan, feature, feature_state)),
-                landing.commit.short(),
-                landing.size.added,
-                landing.size.removed,
-                writer.text(Line::Attempts { n: feature_state.failed_attempts + 1 }),
-                writer.text(feature_state.cost.message()),
-            ));
-            // These read much the same for every feature, and would bury the test results.
-            use EvidenceKind::{Earlier, Hook, Locks, Merge, Secrets, Tests};
-            let (routine, notable): (Vec<_>, Vec<_>) = (feature_state.proof().into_iter())
-                .partition(|seen| matches!(seen.kind, Tests | Locks | Hook | Earlier | Secrets | Merge));
-            for seen in notable {
-                lines.push(format!("  - {}: {}", writer.text(seen.kind), writer.escaped(&seen.summary)));
-                let details = seen.findings.iter().filter(|_| !seen.kind.is_review());
-                lines.extend(details.map(|Finding { file, line, text }| {
-                    let place = file.iter().zip(*line).map(|(file, line)| format!("{file}:{line}: "));
-                    format!("    - {}", inline_with_code(&(place.collect::<String>() + &writer.text(text.clone()))))
-                }));
-            }
-            let mut kinds: Vec<_> = routine.iter().map(|seen| writer.text(seen.kind).to_lowercase()).collect();
-            kinds.dedup();
-            lines.extend((!kinds.is_empty()).then(|| format!("  {}", writer.item(Line::AlsoHeld { kinds }))));
+        for (feature, feature_state, landing) in self.to_review().filter(|(it, ..)| self.plan.is_proven(it)) {
+            lines.push(self.feature_line(feature, feature_state, landing));
+            let does = first_sentence(&feature.description);
+            lines.extend((!does.is_empty() && does != feature.name).then(|| format!("  - {}", inline(&does))));
+        }
+        if !lines.is_empty() {
+            lines.extend([String::new(), self.writer.text(Line::MeaningOfProven)]);
         }
         lines
     }
 
     /// Failed examples have a section of their own.
-    fn flags(&self, is_wanted: fn(FlagKind) -> bool) -> Vec<String> {
+    fn not_proven(&self) -> Vec<String> {
+        let writer = self.writer;
+        let mut lines = Vec::new();
+        for (feature, feature_state, landing) in self.to_review().filter(|(it, ..)| !self.plan.is_proven(it)) {
+            lines.push(self.feature_line(feature, feature_state, landing));
+            let flags = self.plan.flags(feature, feature_state).into_iter();
+            let reasons = flags.filter(|flag| flag.kind.denies_proof() && flag.kind != FlagKind::ExampleFailed);
+            lines.extend(reasons.map(|flag| format!("  - {}: {}", writer.text(flag.kind), writer.escaped(&flag.text))));
+        }
+        lines
+    }
+
+    /// The flags that leave a feature proven.
+    fn minor_flags(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (feature, feature_state, _) in self.to_review() {
-            let flags = self.plan.flags(feature, feature_state).into_iter();
-            for flag in flags.filter(|flag| is_wanted(flag.kind) && flag.kind != FlagKind::ExampleFailed) {
+            for flag in self.plan.flags(feature, feature_state).into_iter().filter(|flag| !flag.kind.denies_proof()) {
                 let kind = self.writer.text(flag.kind).to_lowercase();
                 lines.push(format!("- {}, {kind}: {}", feature_title(feature), self.writer.escaped(&flag.text)));
             }
         }
         lines
+    }
+
+    /// The evidence that says more than that a check passed. Features with the same to say share a line.
+    fn notable_evidence(&self) -> Vec<String> {
+        let writer = self.writer;
+        let mut entries: Vec<(Vec<String>, String)> = Vec::new();
+        for (feature, feature_state, _) in self.to_review() {
+            for seen in feature_state.proof().into_iter().filter(|seen| is_notable(seen)) {
+                let mut text = format!("{}: {}", writer.text(seen.kind).to_lowercase(), writer.escaped(&seen.summary));
+                for Finding { file, line, text: finding } in &seen.findings {
+                    let place: String = file.iter().zip(*line).map(|(file, line)| format!("{file}:{line}: ")).collect();
+                    text += &format!("\n  - {}", inline_with_code(&(place + &writer.text(finding.clone()))));
+                }
+                let id = inline(&format!("#{}", feature.id));
+                match entries.iter_mut().find(|(_, other)| *other == text) {
+                    Some((ids, _)) => ids.push(id),
+                    None => entries.push((vec![id], text)),
+                }
+            }
+        }
+        entries.into_iter().map(|(ids, text)| format!("- {}, {text}", ids.join(", "))).collect()
     }
 
     /// The findings that came with an approval.
@@ -224,5 +253,17 @@ impl RunReport<'_> {
             self.writer.item(Line::Wait { from: timestamp(*from), took, reason: self.writer.escaped(reason) })
         };
         self.run.idle_periods.iter().map(line).collect()
+    }
+}
+
+/// Whether it found something, was a judgement, or could not be measured. Reviews have lines of their own.
+fn is_notable(Evidence { kind, summary, findings, session, .. }: &Evidence) -> bool {
+    let has_argument = |name: &str| matches!(summary, Message::Coded(coded) if coded.args.contains_key(name));
+    match kind {
+        EvidenceKind::Review | EvidenceKind::Security => false,
+        EvidenceKind::Ruling | EvidenceKind::Complaint => true,
+        EvidenceKind::Strength if session.is_none() => true,
+        EvidenceKind::Criteria if !has_argument("covered") => true,
+        _ => !findings.is_empty(),
     }
 }

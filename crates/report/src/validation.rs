@@ -1,7 +1,8 @@
 //! The lines of a report that compare each requirement and target with its evidence.
 
 use sereno_domain::PlanState;
-use sereno_protocol::{Fulfilment, Measurement, Message, RequirementResult, Target};
+use sereno_plan::headline;
+use sereno_protocol::{Fulfilment, Measurement, Message, Requirement, RequirementResult, Target};
 
 use crate::markdown::{Writer, inline};
 use crate::messages::Line;
@@ -17,9 +18,22 @@ pub(crate) fn requirements(writer: Writer, plan: &PlanState, all: bool) -> Vec<S
         });
         let features = features.reduce(|all, one| format!("{all}, {one}")).map(|all| format!(" ({all})"));
         let verdict = writer.text(fulfilment) + &features.unwrap_or_default();
-        format!("- {}", inline(&format!("{}: {verdict}. {}", requirement.id, writer.text(Message::sentences(gaps)))))
+        let name = writer.text(Line::Requirement { name: name_of(&requirement) });
+        format!("- {}", inline(&format!("{name}: {verdict}. {}", writer.text(Message::sentences(gaps)))))
     };
     results.into_iter().map(line).collect()
+}
+
+/// Its id and its first words, since `RF-1` alone tells a reader nothing.
+fn name_of(Requirement { id, text }: &Requirement) -> String {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    let first = first.trim_start_matches(['#', '-', '*', ' ']);
+    let after_id = first.strip_prefix(id.as_str()).unwrap_or(first);
+    let words = after_id.split("(PRD").next().unwrap_or_default();
+    match headline(words.trim_matches(|c: char| c.is_whitespace() || "*:.-–—".contains(c))) {
+        title if title.is_empty() => id.clone(),
+        title => format!("{id} ({title})"),
+    }
 }
 
 pub(crate) fn targets(writer: Writer, plan: &PlanState) -> Vec<String> {

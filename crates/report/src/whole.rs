@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sereno_domain::{PlanState, Project};
-use sereno_protocol::{Cost, Intervention, Language, Message, Role, Status, Time};
+use sereno_protocol::{Cost, Intervention, Message, Role, Status, Time, Wording};
 
 use crate::charge::Purpose;
 use crate::costs::{costs_of_plan, saving_items, tables};
@@ -13,8 +13,8 @@ use crate::outcome::feature_result;
 use crate::rounding::in_cents;
 use crate::{journeys, validation};
 
-pub fn whole(project: &Project, plan: &PlanState, now: Time, language: Language) -> String {
-    let writer = Writer(language);
+pub fn whole(project: &Project, plan: &PlanState, now: Time, wording: Wording) -> String {
+    let writer = Writer(wording);
     let intervention =
         |Intervention { at, what }: &Intervention| format!("- {}: {}", timestamp(*at), writer.escaped(what));
     let costs = costs_of_plan(project);

@@ -25,7 +25,9 @@ pub use folder::*;
 pub use journey::*;
 pub use plan::*;
 pub use run::*;
-pub use sereno_messages::{Argument, Coded, Language, Message, ToArgument, displayed_arguments, messages};
+pub use sereno_messages::{
+    Argument, Coded, Interface, Language, Message, ToArgument, Wording, displayed_arguments, messages,
+};
 pub use session::*;
 pub use toolchain::Toolchain;
 pub use units::*;

@@ -87,7 +87,7 @@ fn the_demo_says_that_it_has_no_recording_for_other_answers_an_unfinished_produc
     sereno(&["split", "2"]).exits(1).notes("cannot make changes");
     sereno(&["approve", "plan"]).exits(0);
 
-    sereno(&["run", "--unattended", "--max-features", "2"]).says("landed 2 features");
+    sereno(&["run", "--unattended", "--max-features", "2"]).says("built 2 features");
     sereno(&["journeys"]).exits(0).says("the demo has no recorded answer for this qa session");
 
     sereno(&["reject", "2", "--note", "Allow zero"]).exits(0);

@@ -49,7 +49,7 @@ fn the_user_can_take_a_completed_feature_and_change_its_tests() {
 fn neither_a_stash_nor_work_that_was_handed_back_is_lost() {
     let world = World::new();
     world.build(&[feature(1, &[]), feature(2, &[1]), feature(3, &[])]);
-    world.sereno(&["take-over", "1"]).exits(0).notes("#2 left the work branch");
+    world.sereno(&["take-over", "1"]).exits(0).notes("#2 left Sereno's branch");
     world.sereno(&["status"]).exits(0).says("sereno hand-back 1").says("The remaining features need you");
     world.sereno(&["reject", "3"]).exits(0);
     let taken = world.sereno(&["take-over", "3", "--json"]).exits(0).json();

@@ -42,7 +42,7 @@ fn files_that_a_check_refuses_stay_on_the_work_branch_and_nothing_is_blamed() {
         world.build(&[feature(1, &[]), feature(2, &[1])]);
         assert_eq!(world.prompts("implementer", 1).len(), 1);
         assert!(world.on_work_branch("PROGRESS.md").contains("2 of 2"));
-        world.sereno(&["report"]).exits(0).says("2 proven").says("`accept` and `push` leave it out");
+        world.sereno(&["report"]).exits(0).says("2 proven").says("accepting or pushing leaves it out");
 
         world.sereno(&["push"]).exits(0);
         world.sereno(&["accept", "1"]).exits(0);

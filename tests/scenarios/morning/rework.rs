@@ -1,8 +1,8 @@
 //! What the executor works out for every client: prerequisites, what needs the user, the rework list and reruns.
 
 use sereno_protocol::{
-    Attention, ErrorCode, FeatureId, Language, Mode, ProjectId, ProjectView, RerunPurpose, RunState, Scope, UserAction,
-    method,
+    Attention, ErrorCode, FeatureId, Interface, Language, Mode, ProjectId, ProjectView, RerunPurpose, RunState, Scope,
+    UserAction, method,
 };
 
 use crate::world::{World, eventually, feature};
@@ -53,8 +53,12 @@ fn the_rework_list_survives_a_restart_and_is_right_after_rework_and_rewind() {
     assert_eq!(view(&world).summary.rework, ids(["2", "3"]));
     let report = world.sereno(&["report"]).exits(0).says("3 features are still to build");
     report.says("taken back since: #2, #3");
-    let earlier =
-        world.client().call(method::EarlierReport { project: ProjectId(1), run: 1, language: Language::English });
+    let earlier = world.client().call(method::EarlierReport {
+        project: ProjectId(1),
+        run: 1,
+        language: Language::English,
+        interface: Interface::App,
+    });
     assert!(earlier.unwrap().contains("3 features built, 3 proven"));
     world.sereno(&["undo"]).exits(0);
     assert_eq!(view(&world).summary.rework, ids(["3"]));

@@ -54,8 +54,8 @@ fn a_feature_that_comes_back_as_it_was_is_flagged() {
         world.sereno(&["reject", id, "--note", "Be kinder"]).exits(0);
     }
     world.sereno(&["run", "--unattended"]).exits(0);
-    let report = world.sereno(&["report"]).exits(0).says("#1 Fee of 1, not amended").stdout;
-    assert!(!report.contains("#2 Fee of 2, not amended"));
+    let report = world.sereno(&["report"]).exits(0).says("#1 Fee of 1, unchanged since you sent it back").stdout;
+    assert!(!report.contains("#2 Fee of 2, unchanged since you sent it back"));
 }
 
 #[test]

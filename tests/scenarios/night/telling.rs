@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 
 use serde_json::json;
-use sereno_protocol::{Language, ProjectId, method};
+use sereno_protocol::{Interface, Language, ProjectId, method};
 
 use super::bus::Bus;
 use super::costs;
@@ -61,7 +61,7 @@ fn each_kind_of_webhook_hears_of_features_questions_and_the_end_whatever_the_oth
         discord["content"].as_str().unwrap().contains("[here] (x)")
             && discord["allowed_mentions"]["parse"] == json!([])
     );
-    assert!(heard("ntfy")[0].head.contains("?title=Shop%3A+%231+has+landed HTTP"));
+    assert!(heard("ntfy")[0].head.contains("?title=Shop%3A+%231+is+built HTTP"));
     assert_eq!(heard("failing").len(), 4);
 
     night.sereno(&["webhook", "test", "slack"]).exits(0);
@@ -101,14 +101,15 @@ fn the_reports_put_what_needs_the_user_first_and_say_where_attempts_and_money_we
         headings,
         [
             "Needs you",
+            "What now works",
             "Simulated, missing or not fully proven",
             "Worth a look",
-            "Built",
             "Still to build",
             "Where the money went",
             "What would have saved most"
         ]
     );
+    let report = report.says("Review the 2 features that are built: nothing reaches `main` until you accept it.");
     report.says(r"Which \<b>bank").says("#4 Chore 4, after #3").says("note on fee1.py: No rounding");
 
     night.sereno(&["report", "--all", "--save"]).exits(0);
@@ -116,7 +117,7 @@ fn the_reports_put_what_needs_the_user_first_and_say_where_attempts_and_money_we
     for part in [
         "2 of 4 features built",
         "against 50 min planned",
-        "| 1 | Verification × 1 | at least $1.50 |",
+        "| 1 | Feature's check × 1 | at least $1.50 |",
         "| implementer | 4 |",
     ] {
         assert!(whole.contains(part), "{part:?} is not in:\n{whole}");
@@ -157,10 +158,16 @@ fn a_report_in_spanish_translates_serenos_words_and_escapes_an_agents() {
     night.plan_chores(2);
     night.script("implementer", 2, &[r#"result '{"blocked": "Use <img> or [this](x)?"}'"#]);
     night.sereno(UNATTENDED).exits(3);
-    let report =
-        |whole| night.client().call(method::Report { project: ProjectId(1), whole, language: Language::Spanish });
+    let report = |whole| {
+        night.client().call(method::Report {
+            project: ProjectId(1),
+            whole,
+            language: Language::Spanish,
+            interface: Interface::App,
+        })
+    };
     for (whole, line) in [
-        (false, "Las funciones que quedan te necesitan. 1 función construida, 0 demostradas, 1 bloqueada."),
+        (false, "Las funcionalidades que quedan te necesitan. 1 funcionalidad construida, 0 demostradas, 1 bloqueada."),
         (false, r"#2 Chore 2 está bloqueada hasta que respondas en la Bandeja. Use \<img> or \[this](x)?"),
         (true, r"#2 está bloqueada. El implementador pregunta: Use \<img> or \[this](x)?"),
     ] {

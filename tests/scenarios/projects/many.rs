@@ -23,7 +23,7 @@ fn an_event_that_cannot_be_read_affects_its_own_project_only() {
         night.shell("mv shop store; mkdir shop");
         assert_eq!(log(), before);
         night.sereno(&["limits"]).exits(0).says("$1.50");
-        night.sereno_at(&night.at("store"), &["log", "1"]).exits(0).says("lost with the store");
+        night.sereno_at(&night.at("store"), &["log", "1"]).exits(0).says("lost with Sereno's database");
         night.sereno(&["shutdown"]).exits(0);
         night.sereno(&["limits"]).exits(0).says("$1.50");
         night.sereno_at(&night.at("store"), &["accept"]).exits(0);

@@ -62,5 +62,5 @@ fn an_edit_by_hand_withdraws_nothing_and_clear_withdraws_all() {
     world.sereno(&["clear", "1"]).exits(0);
     world.assert_proven(1);
     world.runs_to(0);
-    world.sereno(&["clear", "2"]).exits(1).notes("has no admission");
+    world.sereno(&["clear", "2"]).exits(1).notes("has no simulated or missing work");
 }

@@ -69,9 +69,9 @@ fn a_wrong_held_out_test_is_ruled_on_at_the_last_attempt() {
 
     world.runs_to(0);
     world.assert_proven(1);
-    world.assert_tells(1, "Amended the held-out tests");
+    world.assert_tells(1, "Amended the hidden tests");
     let testers = world.prompts("tester", 1);
-    assert!(testers[1].contains("No command runs the held-out tests") && testers[2].contains("70002 != 70003"));
+    assert!(testers[1].contains("No command runs the hidden tests") && testers[2].contains("70002 != 70003"));
     assert_eq!(fs::read_to_string(world.notes.join("seen")).unwrap(), "");
 }
 

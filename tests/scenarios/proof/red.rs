@@ -127,7 +127,7 @@ fn held_out_tests_that_are_killed_are_not_red() {
     world.plan(&[feature(1, &[])]);
 
     world.runs_to(3);
-    world.assert_tells(1, "The held-out tests were not seen to fail");
+    world.assert_tells(1, "The hidden tests were not seen to fail");
 }
 
 #[test]

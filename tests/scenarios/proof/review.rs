@@ -39,12 +39,10 @@ fn reviewers_are_pointed_to_stubs_and_access_and_the_evidence_is_kept() {
         .sereno(&["log", "1", "--output"])
         .says("$ python3 -B -m unittest tests.test_fee1")
         .says("No module named 'fee1'");
-    world
-        .sereno(&["report"])
-        .says("Before the code")
-        .says("1 test passed")
-        .says("unparsable")
-        .says("reviewer approved");
+    let log = world.sereno(&["log", "1"]).says("Before the code").says("1 test passed");
+    log.says("broken on purpose").says("reviewer approved");
+    let report = world.sereno(&["report"]).says("## What now works").says("“Proven” means").stdout;
+    assert!(!report.contains("Before the code"), "the passing checks are not listed for each feature:\n{report}");
 }
 
 #[test]
@@ -58,7 +56,7 @@ fn simulation_that_the_spec_did_not_allow_holds_dependants_until_the_user_releas
     world.runs_to(3);
     assert_eq!(world.statuses(), ["completed", "pending"]);
     world.assert_landed_unproven(1, "the rate is canned");
-    world.sereno(&["report"]).says("its dependants wait");
+    world.sereno(&["report"]).says("the features that need it wait");
 
     world.sereno(&["release", "1"]).exits(0);
     world.runs_to(0);

@@ -19,9 +19,9 @@ fn shop(verify: &str, verification: &str) -> World {
 fn preflight_says_whether_the_runner_can_be_read() {
     let renamed = "printf 'test_other (a.B.test_other) ... ok\\n\\nRan 1 test in 0.001s\\n\\nOK\\n'";
     for (verify, verification, said) in [
-        (UNITTEST, UNITTEST, "ok    Proof: Features can be proven: Sereno read 1 passing test"),
-        ("true", UNITTEST, "ok    Proof: Features can be proven: Sereno reads the test runner behind"),
-        ("true", "echo fine", "warn  Proof: Features may land without being proven: `echo fine`"),
+        (UNITTEST, UNITTEST, "ok    Test runner: Features can be proven: Sereno read 1 passing test"),
+        ("true", UNITTEST, "ok    Test runner: Features can be proven: Sereno reads the test runner behind"),
+        ("true", "echo fine", "warn  Test runner: Features may be built without being proven: `echo fine`"),
         ("true", "no-such-runner", "lacks no-such-runner"),
         (renamed, UNITTEST, "such as \"test_it\" in tests/test_old.py"),
     ] {
@@ -36,7 +36,8 @@ fn a_run_warns_that_the_projects_checks_report_no_test() {
 
 #[test]
 fn the_runner_is_tried_once_the_skeleton_has_landed() {
-    for (verify, said) in [(UNITTEST, "Features can be proven"), ("true", "Features may land without being proven")] {
+    for (verify, said) in [(UNITTEST, "Features can be proven"), ("true", "Features may be built without being proven")]
+    {
         let world = project(1, &[("sereno.toml", &format!("verify = ['{verify}']"))]);
         world.script("implementer", 1, &[&files(&[("tests/test_old.py", &one_test("", "pass"))])]);
         let skeleton = json!({"id": 1, "name": "Skeleton", "kind": "chore", "verification": "true"});

@@ -123,7 +123,7 @@ fn code_that_was_only_moved_and_a_language_with_no_mutations_take_no_proof_away(
     world.plan(&[feature(1, &[])]);
     world.runs_to(0);
     world.assert_proven(1);
-    world.assert_tells(1, "Not measured, since Sereno cannot mutate them: fee.pl");
+    world.assert_tells(1, "Not measured, since Sereno cannot put faults into them: fee.pl");
     assert!(world.prompts("reviewer", 1)[0].contains("Nothing but tests imports these new files: fee1.py"));
 }
 

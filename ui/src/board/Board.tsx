@@ -15,6 +15,8 @@ import { useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
 import { activeRun } from "../project/selectors";
 import type { PlanView, ProjectView } from "../protocol";
+import { useTonightOpen } from "../tonight/useTonightOpen";
+import { useBoardRequest } from "./boardRequest";
 import { drawerFeature } from "./columnOf";
 import { Columns } from "./Columns";
 import { Drawer, ProjectDrawer, QaDrawer } from "./Drawer";
@@ -92,6 +94,11 @@ export function Board({ project, plan, route }: LiveBoardProps & { plan: PlanVie
   const hasEdits = useHasUnsavedEdits(project, "plan");
   const [editing, setEditing] = useState(hasEdits && !activeRun(project) && !route.feature);
   const { id } = project.summary;
+  const [, setTonightOpen] = useTonightOpen(id);
+  useBoardRequest((request) => {
+    setEditing(request === "edit plan");
+    setTonightOpen(request === "start run");
+  });
   // A task can run while the plan stands at a gate.
   const showsTask = project.features.some(({ errand, brief }) => errand && brief.id === route.feature);
   const gate = (activeRun(project) || showsTask) && !editing ? null : plan.gate;

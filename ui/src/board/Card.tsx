@@ -6,7 +6,7 @@ import { DiffStat, FeatureName, Verdict } from "../components/Marks";
 import { withCode } from "../components/sentence";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { costText, durationText, featureTags, joinDots } from "../i18n/format";
+import { costText, durationText, featureTags, joinDots, requirementsText } from "../i18n/format";
 import { STAGES } from "../project/labels";
 import { stagesOf } from "../project/selectors";
 import type { FeatureId, FeatureView, ProjectId, Question } from "../protocol";
@@ -104,7 +104,7 @@ function Body({ project: id, feature, live, question }: BodyProps): ReactNode {
       <p className="muted">
         {joinDots(
           waits.length > 0 ? t("ui-board-after-features", { features: featureTags(waits) }) : t("ui-board-ready"),
-          brief.requirements.join(", "),
+          requirementsText(brief.requirements),
           brief.milestone && t("ui-common-milestone"),
         )}
       </p>

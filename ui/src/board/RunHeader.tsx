@@ -7,6 +7,7 @@ import { useNavigate } from "../app/route";
 import { lazyComponent } from "../components/lazyComponent";
 import { SandboxChip } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
+import { RemedyButton } from "../components/RemedyButton";
 import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
 import { sentence } from "../components/sentence";
 import { sendAndSync } from "../executor/client";
@@ -86,7 +87,7 @@ function LimitChips({ limits, looping, nightly }: { limits: RunLimits; looping?:
         : t("ui-board-only-features", { ids: featureTags(only) })),
     limits.mode === "supervised" && t("ui-board-supervised"),
     limits.guided && t("ui-board-stops-after-one-feature"),
-    limits.jobs > 1 && t("ui-board-job-count", { n: limits.jobs }),
+    limits.jobs > 1 && !limits.automatic_jobs && t("ui-board-job-count", { n: limits.jobs }),
     nightly && t("ui-board-every-night"),
     loop && t("ui-board-iteration-of", { n: loop.iterations, most: loop.brief.max_iterations }),
   ];
@@ -193,7 +194,13 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
         )}
         <ProductInUse qa={plan?.qa} />
         {run?.notes.map(({ is_warning, text, hint }, at) => (
-          <Notice key={at} tone={is_warning ? "amber" : "green"} title={sentence(text)} testId="run-note">
+          <Notice
+            key={at}
+            tone={is_warning ? "amber" : "green"}
+            title={sentence(text)}
+            actions={<RemedyButton message={hint ?? null} />}
+            testId="run-note"
+          >
             {hint && sentence(hint)}
           </Notice>
         ))}

@@ -1,7 +1,8 @@
-import { Button, Menu, Tooltip } from "@mantine/core";
-import type { ButtonProps, ElementProps } from "@mantine/core";
-import { useState } from "react";
+import { ActionIcon, Button, Menu, Tooltip } from "@mantine/core";
+import type { ActionIconProps, ButtonProps, ElementProps } from "@mantine/core";
+import { use, useState } from "react";
 import type { ReactNode } from "react";
+import { OfflineContext } from "../executor/machine";
 
 /** Why something cannot be used now. Anything but a text means that it can. */
 export type DisabledReason = string | false | null | undefined;
@@ -22,14 +23,31 @@ export function WhyDisabled({ reason, children }: { reason: DisabledReason; chil
   );
 }
 
+/** While the screen's machine is offline, that is the reason for every action on it. */
+function useReason(own: DisabledReason): DisabledReason {
+  return use(OfflineContext) ?? own;
+}
+
 type Props = Omit<ButtonProps, "disabled"> &
   ElementProps<"button", keyof ButtonProps> & { disabledReason: DisabledReason };
 
 /** A button that is greyed out only with a reason. */
-export function ExplainedButton({ disabledReason, ...button }: Props): ReactNode {
+export function ExplainedButton({ disabledReason: own, ...button }: Props): ReactNode {
+  const disabledReason = useReason(own);
   return (
     <WhyDisabled reason={disabledReason}>
       <Button {...button} disabled={Boolean(disabledReason)} />
+    </WhyDisabled>
+  );
+}
+
+type IconProps = Omit<ActionIconProps, "disabled"> &
+  ElementProps<"button", keyof ActionIconProps> & { disabledReason: DisabledReason };
+
+export function ExplainedIcon({ disabledReason, ...icon }: IconProps): ReactNode {
+  return (
+    <WhyDisabled reason={disabledReason}>
+      <ActionIcon {...icon} disabled={Boolean(disabledReason)} />
     </WhyDisabled>
   );
 }
@@ -41,7 +59,8 @@ interface MenuItemProps {
 }
 
 /** A menu's keys skip an item that is greyed out, so its reason is written under it. */
-export function ExplainedMenuItem({ disabledReason, children, ...item }: MenuItemProps): ReactNode {
+export function ExplainedMenuItem({ disabledReason: own, children, ...item }: MenuItemProps): ReactNode {
+  const disabledReason = useReason(own);
   return (
     <Menu.Item {...item} disabled={Boolean(disabledReason)}>
       {children}

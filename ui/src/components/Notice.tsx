@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Failure } from "../protocol";
+import { RemedyButton } from "./RemedyButton";
 import { sentence } from "./sentence";
 
 const ICONS = { red: CircleAlert, amber: TriangleAlert, green: CircleCheck, blue: Info };
@@ -38,11 +39,14 @@ export function FailureDetails({ failure }: { failure: Failure }): ReactNode {
   );
 }
 
-function PlaceAndHint({ failure: { place, hint } }: { failure: Failure }): ReactNode {
+function PlaceAndHint({ failure: { message, place, hint } }: { failure: Failure }): ReactNode {
   return (
     <>
       {place && <code>{place}</code>}
       {hint && <p>{sentence(hint)}</p>}
+      <div className="row wrap remedy">
+        <RemedyButton message={hint ?? message} />
+      </div>
     </>
   );
 }

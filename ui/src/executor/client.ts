@@ -1,5 +1,6 @@
 import type { Command, Replies } from "../protocol";
 import { toFailure } from "./failure";
+import { currentMachine } from "./machine";
 import { SnapshotStore } from "./store";
 import type { Transport } from "./transport";
 
@@ -14,8 +15,8 @@ export type CommandFor<T> = Extract<
 let transport: Transport;
 
 /** Throws a `FailureError`. */
-export async function send<C extends Command>(command: C): Promise<ReplyTo<C>> {
-  const reply = await transport.send(command);
+export async function send<C extends Command>(command: C, machine = currentMachine()): Promise<ReplyTo<C>> {
+  const reply = await transport.send(command, machine);
   return ("value" in reply ? reply.value : null) as ReplyTo<C>;
 }
 
@@ -26,6 +27,12 @@ export async function sendAndSync<C extends Command>(command: C): Promise<ReplyT
   const value = await send(command);
   await store.refresh();
   return value;
+}
+
+/** Fails while anything runs. Asking for a snapshot starts the next executor. */
+export async function restartExecutor(): Promise<void> {
+  await send({ type: "shutdown", if_idle: true });
+  await store.refresh();
 }
 
 /** Call it before any command is sent. Resolves once the first snapshot has been requested. */

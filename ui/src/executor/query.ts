@@ -1,10 +1,11 @@
-/** Replies to commands that change nothing, fetched through TanStack Query. A command is its own query key. */
+/** Replies to commands that change nothing, fetched through TanStack Query. The key is the command and its machine. */
 import { QueryClient, notifyManager, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import type { Command, Failure } from "../protocol";
 import { send, store } from "./client";
 import type { ReplyTo } from "./client";
 import { FailureError, toFailure } from "./failure";
+import { currentMachine, useMachine } from "./machine";
 
 // A command such as `doctor` costs money, so none is repeated unasked. The executor is local, so being offline is no
 // reason to wait. A reply that no component shows would go stale unnoticed, so it is dropped.
@@ -15,10 +16,21 @@ export const queryClient = new QueryClient({
 // With the default timer, a component would draw its own new state beside the old reply for one frame.
 notifyManager.setScheduler(queueMicrotask);
 
+let offline = new Set<string>();
+
+// Each command for a machine that is offline starts ssh, so those are asked again only once a machine is back.
 store.subscribe(() => {
-  if (store.state().failure) return;
+  const { failure, snapshot } = store.state();
+  if (failure) return;
+  const before = offline;
+  const machines = snapshot?.projects.flatMap(({ summary }) => summary.machine ?? []) ?? [];
+  offline = new Set(machines.filter(({ online }) => !online).map(({ name }) => name));
+  const isBack = [...before].some((name) => !offline.has(name));
   void queryClient.refetchQueries({
-    predicate: ({ state }) => state.error instanceof FailureError && state.error.failure.code === "unreachable",
+    predicate: ({ queryKey: [, machine], state: { error } }) =>
+      error instanceof FailureError &&
+      error.failure.code === "unreachable" &&
+      (isBack || (!machine && offline.size === 0)),
   });
 });
 
@@ -36,16 +48,16 @@ export async function refetch(command: Command): Promise<void> {
 }
 
 /** Stores a reply that another command gave, in place of any that is on its way. */
-export async function setReply<C extends Command>(command: C, value: ReplyTo<C>): Promise<void> {
-  await queryClient.cancelQueries({ queryKey: [command] });
-  queryClient.setQueryData<unknown>([command], value);
+export async function setReply<C extends Command>(command: C, value: ReplyTo<C>, machine = currentMachine()): Promise<void> {
+  await queryClient.cancelQueries({ queryKey: [command, machine] });
+  queryClient.setQueryData<unknown>([command, machine], value);
 }
 
-export function replyOptions<C extends Command>(command: C | null) {
+export function replyOptions<C extends Command>(command: C | null, machine = currentMachine()) {
   return queryOptions({
-    queryKey: [command],
+    queryKey: [command, machine],
     // Reading `signal` makes the library abandon the request once no component waits for it.
-    queryFn: command ? ({ signal }) => send(command).finally(() => signal.throwIfAborted()) : skipToken,
+    queryFn: command ? ({ signal }) => send(command, machine).finally(() => signal.throwIfAborted()) : skipToken,
   });
 }
 
@@ -54,7 +66,7 @@ export function useReply<C extends Command>(
   command: C | null,
   revision: string | number | null = null,
 ): Query<ReplyTo<C>> {
-  const { data, error } = useQuery(replyOptions(command), queryClient);
+  const { data, error } = useQuery(replyOptions(command, useMachine()), queryClient);
   const key = JSON.stringify(command);
   const previous = useRef({ key, revision });
   useEffect(() => {

@@ -1,6 +1,7 @@
 import type { SettingsView } from "../protocol";
 import { send } from "./client";
 import type { CommandFor } from "./client";
+import { currentMachine } from "./machine";
 import { queryClient, setReply, useReply } from "./query";
 import type { Query } from "./query";
 
@@ -11,8 +12,9 @@ queryClient.setQueryDefaults([READ_SETTINGS], { gcTime: Infinity });
 
 /** Sends a command that replies with the settings, and updates every component that shows them. */
 export async function updateSettings(command: CommandFor<SettingsView>): Promise<SettingsView> {
-  const settings = await send(command);
-  await setReply(READ_SETTINGS, settings);
+  const machine = currentMachine();
+  const settings = await send(command, machine);
+  await setReply(READ_SETTINGS, settings, machine);
   return settings;
 }
 

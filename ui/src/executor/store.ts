@@ -69,6 +69,9 @@ export class SnapshotStore {
       this.#seq = seq;
       if (event.type === "progress") this.#wake(`session ${event.session}`);
       if (event.type === "terminal") this.#wake(`terminal ${event.terminal}`);
+      if (event.type === "ssh_prompts") {
+        this.#publish({ snapshot: { ...snapshot, seq, ssh_prompts: event.prompts }, failure: null });
+      }
       const projects = projectsAfter(snapshot.projects, event);
       if (projects !== snapshot.projects) this.#publish({ snapshot: { ...snapshot, seq, projects }, failure: null });
     }

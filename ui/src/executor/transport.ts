@@ -8,8 +8,8 @@ export interface Listeners {
 
 /** The UI's only way to the executor. */
 export interface Transport {
-  /** Throws a `FailureError`. */
-  send(command: Command): Promise<Reply>;
+  /** A command about settings goes to `machine`. Throws a `FailureError`. */
+  send(command: Command, machine: string | null): Promise<Reply>;
   /** Resolves once no event can be missed. The listeners last as long as the page. */
   listen(listeners: Listeners): Promise<void>;
 }

@@ -1,15 +1,16 @@
-import { useEffect, useRef, useState } from "react";
+import { use, useEffect, useRef, useState } from "react";
 import { setShared, useSharedState } from "../hooks/sharedState";
 import type { Failure } from "../protocol";
 import { toFailure } from "./failure";
+import { OfflineContext } from "./machine";
 
 export interface RequestState<Name extends string = string> {
   /** The name of the work under way. */
   busy: Name | null;
   failure: Failure | null;
   run(name: Name, work: () => Promise<unknown>): void;
-  /** Props for a button that runs `work`. */
-  button(name: Name, work: () => Promise<unknown>): { loading: boolean; onClick(): void };
+  /** Props for a button that runs `work`. It is greyed out while the screen's machine is offline. */
+  button(name: Name, work: () => Promise<unknown>): { loading: boolean; title?: string; onClick(): void };
   clear(): void;
 }
 
@@ -24,6 +25,7 @@ export function useUnhandledFailure(): [Failure | null, (failure: Failure | null
 export function useRequest<Name extends string = string>(): RequestState<Name> {
   const [busy, setBusy] = useState<Name | null>(null);
   const [failure, setFailure] = useState<Failure | null>(null);
+  const offline = use(OfflineContext);
   const isMounted = useRef(false);
   useEffect(() => {
     isMounted.current = true;
@@ -42,7 +44,7 @@ export function useRequest<Name extends string = string>(): RequestState<Name> {
     busy,
     failure,
     run,
-    button: (name, work) => ({ loading: busy === name, onClick: () => run(name, work) }),
+    button: (name, work) => ({ loading: busy === name, onClick: () => run(name, work), ...(offline && { disabled: true, title: offline }) }),
     clear: () => setFailure(null),
   };
 }

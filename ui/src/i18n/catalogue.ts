@@ -27,15 +27,19 @@ export async function loadCatalogue(language: Language): Promise<void> {
   bundle = new FluentBundle(language, { useIsolating: false });
 }
 
-/** Null if the catalogue lacks the id, or `args` lack one of its parameters. */
-function format(id: string, args: Record<string, Argument>): string | null {
+function entry(id: string): ReturnType<FluentBundle["getMessage"]> {
   // An id starts with the name of its file: `repo-…` or `ui-board-…`.
   const file = id.split("-", id.startsWith("ui-") ? 2 : 1).join("-");
   const source = unparsed.get(file);
   if (source) bundle.addResource(new FluentResource(source));
   unparsed.delete(file);
+  return bundle.getMessage(id);
+}
 
-  const pattern = bundle.getMessage(id)?.value;
+/** Null if the catalogue lacks the id, or `args` lack one of its parameters. */
+function format(id: string, args: Record<string, Argument>): string | null {
+  const found = entry(id);
+  const pattern = found?.attributes.app ?? found?.value;
   if (!pattern) return null;
   const values = Object.fromEntries(Object.entries(args).map(([name, argument]) => [name, fluentValue(argument)]));
   const errors: Error[] = [];
@@ -52,10 +56,25 @@ function argumentText(argument: Argument): string {
   return "items" in argument ? argument.items.map(argumentText).join(argument.separator) : translate(argument);
 }
 
-/** A message from the executor, in the user's language. */
+/** The attribute `name` of a message's entry, or else of the first message among its arguments that has it. */
+function attribute(message: Argument | null, name: "app" | "remedy"): unknown {
+  if (message === null || typeof message !== "object") return undefined;
+  const own = "code" in message ? entry(message.code)?.attributes[name] : undefined;
+  const parts = "code" in message ? Object.values(message.args) : message.items;
+  return own ?? parts.map((part) => attribute(part, name)).find(Boolean);
+}
+
+/** The name of the button that goes with a message. */
+export function remedyOf(message: Message | null): string | null {
+  const remedy = attribute(message, "remedy");
+  return typeof remedy === "string" ? remedy : null;
+}
+
+/** A message from the executor, in the user's language and the app's wording. */
 export function translate(message: Message): string {
   if (typeof message === "string") return message;
-  return (loaded === "en" ? null : format(message.code, message.args)) ?? message.text;
+  const isAsSent = loaded === "en" && !attribute(message, "app");
+  return (isAsSent ? null : format(message.code, message.args)) ?? message.text;
 }
 
 /** One of a message's arguments as text, if it has that one. */

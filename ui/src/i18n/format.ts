@@ -82,3 +82,8 @@ export function joinDots(...parts: (string | false | null | undefined)[]): strin
 export function trimmedOrNull(text: string): string | null {
   return text.trim() || null;
 }
+
+/** Such as `requirements RF-1, RF-2`, since the ids alone tell a newcomer nothing. Empty for none. */
+export function requirementsText(ids: string[]): string {
+  return ids.length === 0 ? "" : t("ui-common-requirement-ids", { n: ids.length, ids: ids.join(", ") });
+}

@@ -5,7 +5,7 @@ import type { MarkState } from "../components/Marks";
 import { Screenshot } from "../components/Screenshot";
 import { sentence } from "../components/sentence";
 import { labelOf, t } from "../i18n/catalogue";
-import { featureTag, joinDots, shortId, timeText } from "../i18n/format";
+import { featureTag, joinDots, requirementsText, shortId, timeText } from "../i18n/format";
 import type { JourneyState, JourneyView, Picture, ProjectId, ProjectView, SessionId } from "../protocol";
 import { OutputButton } from "../session/Output";
 
@@ -94,7 +94,7 @@ export function JourneyCard({ project, view }: { project: ProjectView; view: Jou
         )}
         <SessionLink session={session} />
         <span className="muted">
-          {joinDots(requirements.join(", "), timeText(at), commit && `commit ${shortId(commit)}`)}
+          {joinDots(requirementsText(requirements), timeText(at), commit && `commit ${shortId(commit)}`)}
         </span>
       </div>
     </li>

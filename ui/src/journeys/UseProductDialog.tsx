@@ -12,8 +12,8 @@ import type { ProjectView, RunOptions, RunView } from "../protocol";
 /** As for a rework, a user who supervised the last run must not get an unsupervised one. */
 function likeLastRun(run: RunView | null): RunOptions {
   if (!run) return DEFAULT_RUN;
-  const { jobs, budget, mode } = run.limits;
-  return { ...DEFAULT_RUN, jobs, budget, supervised: mode === "supervised" };
+  const { jobs, automatic_jobs, budget, mode } = run.limits;
+  return { ...DEFAULT_RUN, jobs: automatic_jobs ? null : jobs, budget, supervised: mode === "supervised" };
 }
 
 interface UseProductDialogProps {

@@ -1,9 +1,10 @@
 import { useSortable } from "@dnd-kit/sortable";
-import { ActionIcon, Button, Checkbox, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
+import { Button, Checkbox, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ExplainedIcon } from "../components/ExplainedButton";
 import { t } from "../i18n/catalogue";
-import { featureTag, featureTags, featureTitle, joinDots } from "../i18n/format";
+import { featureTag, featureTags, featureTitle, joinDots, requirementsText } from "../i18n/format";
 import { startsRed } from "../project/selectors";
 import type { Brief, FeatureView, Kind } from "../protocol";
 import { CriteriaFields } from "./CriteriaFields";
@@ -162,6 +163,7 @@ export function FeatureRow({
           className="row grow"
           aria-expanded={open}
           disabled={built}
+          title={built ? t("ui-plan-is-built") : undefined}
           onClick={onToggle}
           data-testid="edit-feature"
         >
@@ -178,40 +180,40 @@ export function FeatureRow({
           )}
           {affected && <span className="chip amber">{t("ui-plan-affected")}</span>}
         </button>
-        <ActionIcon.Group>
-          <ActionIcon
+        <div className="icon-group">
+          <ExplainedIcon
             aria-label={t("ui-plan-move-up", { name })}
             data-testid="move-up"
-            disabled={all[0] === brief}
+            disabledReason={all[0] === brief && t("ui-plan-is-first")}
             onClick={() => onMove(-1)}
           >
             <ArrowUp size={14} />
-          </ActionIcon>
-          <ActionIcon
+          </ExplainedIcon>
+          <ExplainedIcon
             aria-label={t("ui-plan-move-down", { name })}
             data-testid="move-down"
-            disabled={all.at(-1) === brief}
+            disabledReason={all.at(-1) === brief && t("ui-plan-is-last")}
             onClick={() => onMove(1)}
           >
             <ArrowDown size={14} />
-          </ActionIcon>
-          <ActionIcon
+          </ExplainedIcon>
+          <ExplainedIcon
             aria-label={t("ui-plan-split-feature", { name })}
             title={t("ui-plan-ask-to-split")}
-            disabled={built}
+            disabledReason={built && t("ui-plan-is-built")}
             onClick={onSplit}
           >
             <Split size={14} />
-          </ActionIcon>
-          <ActionIcon
+          </ExplainedIcon>
+          <ExplainedIcon
             aria-label={t("ui-plan-remove-feature", { name })}
-            disabled={built}
+            disabledReason={built && t("ui-plan-is-built")}
             onClick={onRemove}
             data-testid="remove-feature"
           >
             <Trash2 size={14} />
-          </ActionIcon>
-        </ActionIcon.Group>
+          </ExplainedIcon>
+        </div>
       </div>
       {open && !built ? (
         <Fields {...{ brief, all, criteria, onChange, onCriteria }} />
@@ -228,7 +230,7 @@ export function FeatureRow({
               {joinDots(
                 brief.dependencies.length > 0 &&
                   t("ui-plan-after-dependencies", { ids: featureTags(brief.dependencies) }),
-                brief.requirements.join(", "),
+                requirementsText(brief.requirements),
               )}
             </span>
           </div>

@@ -15,6 +15,7 @@ import { costText, countsText, durationText, joinDots, shortId } from "../i18n/f
 import { claim, isRoutine, isSummaryRedundant, markOf } from "../project/evidence";
 import type { CommandRun, Evidence, FeatureDetail, FeatureView, Finding, ProjectId } from "../protocol";
 import { OutputButton } from "../session/Output";
+import { withCitationsInWords } from "../spec/citations";
 import { ImplementerClaims, WithdrawAdmissions, isAdmission } from "./Admissions";
 import { Criteria } from "./Criteria";
 
@@ -208,7 +209,7 @@ export function Proof({ project, feature, detail, diffFiles }: ProofProps): Reac
         {detail.requirements.map(({ id, text }) => (
           <div key={id} className="requirement">
             {!text.slice(0, 40).includes(id) && <strong className="blue">{id}</strong>}
-            <Markdown text={text} />
+            <Markdown text={withCitationsInWords(text)} />
           </div>
         ))}
       </Section>

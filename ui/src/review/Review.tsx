@@ -110,7 +110,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {t("ui-review-hand-to-agent")}
     </StartRun>
   );
-  // The executor's hint names a command, and here the button does that.
+  // Whatever refused the accept, the button beside it is the next step.
   const failure =
     resolve && !activeRun(project) && request.failure
       ? { ...request.failure, hint: t("ui-review-refused-accept-hint") }

@@ -29,8 +29,8 @@ export function Report({ project, earlierRun, revision }: ReportProps): ReactNod
   const isEarlier = scope === "run" && earlierRun !== null;
   const report = useReply(
     isEarlier
-      ? { type: "earlier_report", project, run: earlierRun, language: language() }
-      : { type: "report", project, whole: scope === "plan", language: language() },
+      ? { type: "earlier_report", project, run: earlierRun, language: language(), interface: "app" }
+      : { type: "report", project, whole: scope === "plan", language: language(), interface: "app" },
     isEarlier ? "" : revision,
   );
   const text = report.value;

@@ -16,6 +16,7 @@ import { useRequest } from "../executor/useRequest";
 import { labelOf, t } from "../i18n/catalogue";
 import { featureTags } from "../i18n/format";
 import type { FeatureId, Fulfilment, ProjectView, RequirementResult, TargetResult } from "../protocol";
+import { withCitationsInWords } from "../spec/citations";
 import { OutputButton } from "../session/Output";
 
 const STATES: Record<Fulfilment, [mark: MarkState, colour: string]> = {
@@ -52,7 +53,7 @@ function RequirementRow({ project, result }: { project: ProjectView; result: Req
   const earlier = result.features.filter((id) => !project.features.some(({ brief }) => brief.id === id));
   const close = async (): Promise<void> =>
     setAdded(await sendAndSync({ type: "close_gap", project: project.summary.id, requirement: requirement.id }));
-  const [first = "", ...rest] = requirement.text.trim().split("\n");
+  const [first = "", ...rest] = withCitationsInWords(requirement.text).trim().split("\n");
   const title = first.replace(/^[#\-*\s]+|\*\*/g, "");
   return (
     <li className="row top" data-testid={`requirement-${requirement.id}`} data-fulfilment={fulfilment}>

@@ -70,6 +70,11 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
       )}
       {view !== "edit" && (
         <section ref={preview} className="preview" aria-label={t("ui-spec-preview")} tabIndex={0} data-testid="preview">
+          {/\bRN?F-\d|\(PRD \d/.test(settled) && (
+            <p className="muted small legend" data-testid="spec-legend">
+              {t("ui-spec-legend")}
+            </p>
+          )}
           <Markdown text={settled} />
         </section>
       )}

@@ -1,7 +1,8 @@
-import { ActionIcon, Button, NativeSelect, Textarea } from "@mantine/core";
+import { ActionIcon, NativeSelect, Textarea } from "@mantine/core";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Mark } from "../components/Marks";
+import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
@@ -137,14 +138,14 @@ function NewExample({ project, choices }: { project: ProjectId; choices: Subject
       </div>
       <FailureNotice failure={request.failure} />
       <div className="row end">
-        <Button
-          disabled={!typed.command.trim()}
+        <ExplainedButton
+          disabledReason={!typed.command.trim() && t("ui-spec-type-a-command")}
           loading={request.busy !== null}
           onClick={add}
           data-testid="add-example"
         >
           {t("ui-spec-add-example")}
-        </Button>
+        </ExplainedButton>
       </div>
     </div>
   );

@@ -86,9 +86,13 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
       <TaskConfirmation proposal={proposed} onChange={show}>
         {failure}
         <div className="row end">
-          <Button disabled={request.busy !== null} onClick={() => show(null)} data-testid="back-to-task">
+          <ExplainedButton
+            disabledReason={request.busy !== null && t("ui-task-starting")}
+            onClick={() => show(null)}
+            data-testid="back-to-task"
+          >
             {t("ui-task-back")}
-          </Button>
+          </ExplainedButton>
           <Button
             variant="amber"
             autoFocus

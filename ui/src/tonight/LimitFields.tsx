@@ -71,7 +71,7 @@ export function LimitFields({ form, options, errors, settings, resumed, now, set
       <div className="three-fields">
         {number("budget", t("ui-common-budget"), String(blank.budget))}
         {number("cap", t("ui-tonight-feature-cap"), String(blank.max_features ?? t("ui-common-none")))}
-        {number("jobs", t("ui-tonight-at-a-time"), String(blank.jobs))}
+        {number("jobs", t("ui-tonight-at-a-time"), blank.automatic_jobs ? t("ui-tonight-automatic") : String(blank.jobs))}
       </div>
       <p className="muted small">
         {t("ui-tonight-budget-note", {

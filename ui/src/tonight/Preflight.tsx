@@ -4,9 +4,10 @@ import { AgentsButton } from "../agent/FixAgent";
 import { remedy } from "../agent/remedy";
 import { Mark } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
+import { RemedyButton } from "../components/RemedyButton";
 import { sentence } from "../components/sentence";
 import type { Query } from "../executor/query";
-import { labelOf, t } from "../i18n/catalogue";
+import { labelOf, remedyOf, t } from "../i18n/catalogue";
 import type { Probe } from "../protocol";
 import { OutputButton } from "../session/Output";
 
@@ -24,7 +25,8 @@ function ProbeRow({ probe: { subject, health, summary, fix, session } }: { probe
         {fix && <p className="prose">{sentence(remedy(fix))}</p>}
         {health !== "good" && (
           <div className="row actions">
-            {(subject === "agent" || subject === "keychain") && (
+            <RemedyButton message={fix ?? summary} />
+            {(subject === "agent" || subject === "keychain") && remedyOf(fix ?? summary) !== "agents" && (
               <AgentsButton size="xs">{t("ui-common-fix-agent")}</AgentsButton>
             )}
             {session !== null && (

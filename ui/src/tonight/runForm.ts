@@ -58,7 +58,7 @@ export function readRunForm(form: RunForm, now: number): { options: RunOptions; 
   return { options, errors };
 }
 
-export type BlankLimits = Pick<RunLimits, "deadline" | "budget" | "feature_budget" | "max_features" | "jobs">;
+export type BlankLimits = Pick<RunLimits, "deadline" | "budget" | "feature_budget" | "max_features" | "jobs" | "automatic_jobs">;
 
 /** What applies where a field is left blank. A run that is resumed keeps its own limits. */
 export function blankLimits(usual: LimitSettings, resumed: RunView | null, start: number): BlankLimits {
@@ -69,6 +69,7 @@ export function blankLimits(usual: LimitSettings, resumed: RunView | null, start
       feature_budget: usual.feature_budget,
       max_features: null,
       jobs: 1,
+      automatic_jobs: true,
     }
   );
 }

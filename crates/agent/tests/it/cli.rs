@@ -289,7 +289,7 @@ fn a_login_first_says_what_applies_in_the_user_s_language() {
         let mut shown = Vec::new();
         sandbox.run(&login, &world.assignment.cancel, &mut |_, bytes| shown.extend_from_slice(bytes)).unwrap();
         let shown = String::from_utf8(shown).unwrap();
-        assert!([notice, "add $(echo it) --with-key", "CI=."].iter().all(|it| shown.contains(it)), "{shown}");
+        assert!([notice, " $(echo it) ", "CI=."].iter().all(|it| shown.contains(it)), "{shown}");
     }
 }
 

@@ -10,16 +10,24 @@ use crate::clock;
 
 #[derive(Subcommand)]
 pub enum Verb {
-    /// Run the executor in the foreground; other commands start it on their own
+    /// Run the background process in the foreground; other commands start it on their own
     #[command(after_help = "Example:\n  sereno serve --linger 1h")]
     Serve {
         #[arg(long, hide = true)]
         detached: bool,
+        #[arg(long, hide = true, conflicts_with = "detached")]
+        service: bool,
         /// Leave after this long with no run and no client
         #[arg(long, value_name = "SPAN", default_value = "10m", value_parser = clock::span)]
         linger: Duration,
     },
-    /// Stop all work and end the executor
+    /// Have plans run on another machine, which stays awake
+    #[command(subcommand, after_help = "Example:\n  sereno remote add box me@box")]
+    Remote(super::remote::RemoteVerb),
+    /// Join stdin and stdout to the executor; this is how another machine reaches it
+    #[command(after_help = "Example:\n  ssh box sereno proxy")]
+    Proxy,
+    /// Stop all work and end the background process
     #[command(after_help = "Example:\n  sereno shutdown")]
     Shutdown,
     /// Drop Sereno's record of a project; its repository and your work stay
@@ -34,7 +42,7 @@ pub enum Verb {
         #[arg(long)]
         json: bool,
     },
-    /// Print versions, settings and the executor's log, with secrets removed
+    /// Print versions, settings and the background process's log, with secrets removed
     #[command(after_help = "Example:\n  sereno diagnose > sereno-diagnosis.md")]
     Diagnose,
     /// Print a shell's completions

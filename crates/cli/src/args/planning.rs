@@ -26,7 +26,7 @@ pub enum Verb {
         #[arg(long, hide = true)]
         trial: bool,
     },
-    /// Start a plan on a new work branch, and stop at its first gate
+    /// Start a plan on a branch of its own, and stop for your approval
     #[command(after_help = "Examples:
   sereno new PRD.md --web
   sereno new PRD.md --in ~/code/tasks
@@ -43,7 +43,7 @@ pub enum Verb {
         #[command(flatten)]
         output: Output,
     },
-    /// Print the spec, the plan with every command that it will run, or what discovery found
+    /// Print the spec, the plan with every command that it will run, or what the planner found in the repository
     #[command(after_help = "Examples:\n  sereno show spec\n  sereno show plan --json")]
     Show {
         /// What to print
@@ -52,7 +52,7 @@ pub enum Verb {
         #[arg(long)]
         json: bool,
     },
-    /// Have the planner write the document at the current gate again
+    /// Have the planner write the spec or plan that awaits your approval again
     #[command(after_help = "Example:\n  sereno redraft --note \"Leave out e-mail reminders\"")]
     Redraft {
         /// The change that you want
@@ -88,10 +88,10 @@ pub enum Verb {
         #[command(flatten)]
         output: Output,
     },
-    /// Pass a gate; an approved spec leads on to the plan
+    /// Approve the spec or the plan; an approved spec leads on to the plan
     #[command(after_help = "Examples:\n  sereno approve spec\n  sereno approve plan")]
     Approve {
-        /// The gate to pass
+        /// What to approve
         gate: GateName,
         #[command(flatten)]
         output: Output,
@@ -122,7 +122,7 @@ pub enum Verb {
         #[command(flatten)]
         args: TaskArgs,
     },
-    /// Repeat a prompt in fresh sessions, landing each change that passes the checks and a review
+    /// Repeat a prompt in fresh sessions, committing each change that passes the checks and a review
     #[command(after_help = "Examples:
   sereno loop --template > harden.md
   sereno loop harden.md --completion-promise HARDENED --max-iterations 10 --unattended")]
@@ -168,7 +168,7 @@ pub enum ExampleVerb {
     Add {
         /// A requirement's id, or a feature's where the plan names no requirements
         requirement: String,
-        /// Runs in the sandbox, on the work branch
+        /// Runs in the sandbox, on Sereno's branch
         #[arg(long)]
         command: String,
         /// Given to the command on stdin

@@ -66,12 +66,12 @@ pub enum Verb {
         #[command(flatten)]
         output: Output,
     },
-    /// Send a feature back to be amended; its dependants leave the work branch with it
+    /// Send a feature back to be amended; its dependants leave Sereno's branch with it
     #[command(after_help = "Examples:
   sereno reject 3 --note \"Use the existing date parser\"
   sereno reject 3 --comment \"src/dates.js:40: This drops the time zone\"")]
     Reject(RejectArgs),
-    /// Take the work branch back to before a feature
+    /// Take Sereno's branch back to before a feature
     #[command(after_help = "Example:\n  sereno rewind --before 4")]
     Rewind {
         /// The first feature to take off
@@ -94,7 +94,7 @@ pub enum Verb {
     /// Have your work on a feature checked and reviewed by the next run
     #[command(after_help = "Example:\n  sereno hand-back 3")]
     HandBack(OneFeature),
-    /// Push the work branch, and open a pull request with the report as its text
+    /// Push Sereno's branch, and open a pull request with the report as its text
     #[command(after_help = "Example:\n  sereno push")]
     Push(Output),
 }
@@ -109,7 +109,7 @@ pub struct RejectArgs {
     /// A remark on one line of its change; may be repeated
     #[arg(long, value_name = "FILE:LINE:TEXT", value_parser = comment)]
     pub comment: Vec<Finding>,
-    /// Only say which features would leave the work branch
+    /// Only say which features would leave Sereno's branch
     #[arg(long)]
     pub dry_run: bool,
     #[command(flatten)]
@@ -123,7 +123,7 @@ pub struct LogArgs {
     /// Add every session's activity and output
     #[arg(long)]
     pub output: bool,
-    /// Show its sessions live, until it lands or stops
+    /// Show its sessions live, until it is built or stops
     #[arg(long, short, conflicts_with = "output")]
     pub follow: bool,
     /// Print JSON

@@ -136,7 +136,7 @@ pub enum McpVerb {
     Login {
         /// The server's name in config.toml
         name: String,
-        /// Keep it only until the executor leaves, 10 minutes after its last run or client
+        /// Keep it only until the background process ends, 10 minutes after its last run or client
         #[arg(long)]
         in_memory: bool,
     },
@@ -155,7 +155,7 @@ pub enum KeyVerb {
     Set {
         /// The agent's name
         name: String,
-        /// Keep it only until the executor leaves, 10 minutes after its last run or client
+        /// Keep it only until the background process ends, 10 minutes after its last run or client
         #[arg(long)]
         in_memory: bool,
     },

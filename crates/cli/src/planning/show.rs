@@ -66,6 +66,7 @@ pub fn say_spec(project: &Project) -> Result<()> {
     let documents = documents(project)?;
     say(documents.spec.as_ref().ok_or_else(|| unwritten(plan, Document::Spec))?.trim_end())?;
     mark_shown(project, Gate::Spec, documents.spec_hash.as_deref())?;
+    note(PlanText::SpecLegend);
     let remarks = documents.spec_marks.iter().map(|mark| format!("{}: {}", lines(mark), localized(&mark.text)));
     section(PlanText::SpecMarks, remarks)?;
     let prd: Vec<_> = documents.prd.iter().flat_map(|text| text.lines()).collect();

@@ -18,38 +18,61 @@ agent-unusable-answers-hint = choose a model that is good with tools
 agent-each-truncated = each reached the output limit
 agent-not-signed-in = { $name } is not signed in
 agent-not-signed-in-hint = sign in from Settings, or with `sereno agent login { $name }`
+    .app = sign in from Settings
+    .remedy = agents
 agent-login-withdrawn = { $name } needs an API key: Google no longer lets individuals sign in to Gemini CLI
 agent-login-withdrawn-hint = run `sereno agent add { $name } --with-key` and `sereno key set { $name }`; to sign in to an organization's account, export GOOGLE_CLOUD_PROJECT, run `sereno shutdown`, and try again from that shell
+    .app = give it an API key in Settings
+    .remedy = agents
 agent-unknown-sign-in = Sereno does not know how { $name } signs in
 agent-unknown-sign-in-hint = give it a `login` in config.toml, or a key with `key_name` and `key_as`
+    .app = give it a login command or a key in Settings
+    .remedy = agents
 agent-was-refused = { $name } was refused: { $cause }
 agent-unknown-model = { $name } was refused: { $cause }
 agent-unknown-model-hint = check `model` under [agents.{ $name }] in config.toml
+    .app = check this agent's model in Settings
+    .remedy = agents
 agent-must-wait = { $name }: { $cause }
 agent-failed = { $name } failed: { $cause }
 agent-failed-hint = its session's output has more
 agent-declined = { $name } declined the task: { $cause }
 agent-declined-hint = reword the feature, or choose another agent
 agent-reserve-reached = { $name } has used { $used }% of a limit of its subscription, and `subscription_reserve` keeps { $reserve }% for you
+    .app = { $name } has used { $used }% of a limit of its subscription, and your settings keep { $reserve }% for you
 agent-turn-interrupted = its turn was interrupted
 agent-stop-reason = it stopped for the reason { $reason }
 agent-model-rejected = { $name } cannot use its `model`: { $cause }
 agent-model-rejected-hint = check [agents.{ $name }] in config.toml
+    .app = check this agent in Settings
+    .remedy = agents
 agent-wrong-version = { $name } speaks version { $version } of the Agent Client Protocol, not 1
 agent-wrong-version-hint = check [agents.{ $name }] in config.toml
+    .app = check this agent in Settings
+    .remedy = agents
 agent-idle = { $name } said nothing for { $time }
 agent-idle-hint = check its `command` in config.toml
+    .app = check this agent's command in Settings
+    .remedy = agents
 agent-exited-early = { $name } exited with status { $status } before it had finished; { $output }
 agent-exited-early-hint = update it, or check its `command` in config.toml; files that it needs go under `read` in [sandbox]
+    .app = update it, or check its command in Settings, where you can also let the sandbox read files that it needs
+    .remedy = agents
 agent-fell-silent = { $name } fell silent before it had finished; { $output }
 agent-fell-silent-hint = update it, or check its `command` in config.toml; files that it needs go under `read` in [sandbox]
+    .app = update it, or check its command in Settings, where you can also let the sandbox read files that it needs
+    .remedy = agents
 agent-exited = { $name } exited with status { $status }, and { $problem }; { $output }
 agent-exited-hint = fix what its output names; it gets only the variables and hosts listed for it in config.toml
+    .app = fix what its output names; it gets only the variables and hosts that Settings lists for it
+    .remedy = agents
 agent-no-output = it printed nothing
 agent-output-ends = its output ends:
     { $end }
 agent-empty-command = the agent's command is empty
 agent-empty-command-hint = set `command` for it in config.toml
+    .app = check this agent's command in Settings
+    .remedy = agents
 agent-no-result = the agent left no result
 agent-result-unreadable = the agent's result could not be read: { $cause }
 agent-result-not-object = the agent's result is not a JSON object: { $cause }
@@ -60,21 +83,27 @@ agent-invalid-retry-at-hint = have it give an RFC 3339 time with an offset, such
 agent-check-key-command = sign in to the cloud's own tool again, or change the `key_command` of { $name }
 agent-check-key = check the key, the credit and the model of { $name }; Settings can replace the key
 agent-sign-in = sign in from Settings, or with `sereno agent login { $name }`
+    .app = sign in from Settings
+    .remedy = agents
 agent-check-settings = check [agents.{ $name }] in config.toml
+    .app = check this agent in Settings
+    .remedy = agents
 agent-grant-read = check `command` in config.toml, and add what it needs to `read` under [sandbox]
+    .app = check its command in Settings, and let the sandbox read what it needs
+    .remedy = settings-sandbox
 agent-developer-mode = on Windows, a link takes Developer Mode
 
 agent-claude-terms = This is Claude Code's own login. Sereno runs that program unchanged, and never reads its token.
-    Anthropic allows a subscription for your own ordinary use. For a team, a service or other people's work, use an API key: `sereno agent add { $name } --with-key`.
+    Anthropic allows a subscription for your own ordinary use. For a team, a service or other people's work, give the agent { $name } an API key instead.
     Runs use up your plan's limits. If you have turned on usage credits, work beyond the limits is billed, up to the run's budget.
     The terms: https://code.claude.com/docs/en/legal-and-compliance
 agent-codex-device-code = Codex signs in with a device code, which ChatGPT refuses until you turn it on.
     Before you open the link, enable device code authorization for Codex under Settings, Security in ChatGPT. In a workspace, its admin has to.
-    If you cannot, use an API key: `sereno agent add { $name } --with-key`.
+    If you cannot, give the agent { $name } an API key instead.
 agent-opencode-methods = Choose a method that takes a code or a key, such as "headless": your browser cannot call back into the sandbox.
     Anthropic does not allow a Claude subscription in OpenCode. Use Claude Code for that.
 agent-gemini-accounts = Choose Google, sign in to your organization's account, and then type /quit.
-    A personal account needs an API key instead: `sereno agent add { $name } --with-key`.
+    A personal account needs an API key instead, which you can give the agent { $name }.
 
 agent-retrying = { $reason }; trying again in { $delay }
 agent-cli-retrying = { $name } is trying again: { $cause }

@@ -12,33 +12,33 @@ checks-no-secret = No secret is in the diff
 checks-holds-secret = The change holds a secret.
 checks-setup-failed = On a clean checkout, { $run }.
 checks-on-clean-checkout = On a clean checkout, { $run }
-checks-verification-failed = The verification failed: { $run }.
-checks-tests-failed-silently = The verification exited with 0, but { $n } { $n ->
+checks-verification-failed = The feature's check failed: { $run }.
+checks-tests-failed-silently = The check exited with 0, but { $n } { $n ->
         [one] test
        *[other] tests
     } failed.
-checks-runner-silent = The verification exited with 0 before its runner reported any test.
-checks-selects-no-test = The verification selects none of the project's tests.
-checks-new-tests-missed = The verification does not run all of the new tests: { $missed }.
-checks-new-tests-never-run = Neither the verification nor the project's checks run all of the new tests: { $missed }.
+checks-runner-silent = The check exited with 0 before its runner reported any test.
+checks-selects-no-test = The check selects none of the project's tests.
+checks-new-tests-missed = The check does not run all of the new tests: { $missed }.
+checks-new-tests-never-run = Neither the feature's check nor the project's checks run all of the new tests: { $missed }.
 checks-all-skipped = each is marked as skipped
-checks-old-tests-missed = The verification does not run all of { $path }: { $missed }.
+checks-old-tests-missed = The check does not run all of { $path }: { $missed }.
 checks-reports-no-tests = `{ $command }` ran tests before this change, and now reports none.
 checks-tests-lost = `{ $command }`: { $lost }.
-checks-tripwire-held = With its tests made unparsable the verification fails, so it does load them
-checks-tripwire-missed = The verification still passes with the feature's tests made unparsable, so it does not run them.
+checks-tripwire-held = With its test files broken on purpose the check fails, so it does run them
+checks-tripwire-missed = The check still passes with the feature's test files broken on purpose, so it does not run them.
 checks-canary-passed = A test that asserts something false is reported as passed, so tests can no longer fail.
 checks-needs-added-fixtures = The tests pass only with what was added beside them, so that was taken out: { $files }.
 checks-held-out-passed = { $n } { $n ->
         [one] test
        *[other] tests
     } that the implementer never saw passed
-checks-held-out-exited = The held-out check exited with 0
+checks-held-out-exited = The hidden check exited with 0
 checks-held-out-fail = Tests that the implementer cannot see fail.
 checks-held-out-fail-named = Tests that the implementer cannot see fail: { $tests }.
-checks-fails-with-held-out = `{ $command }` fails only with the held-out tests in place.
+checks-fails-with-held-out = `{ $command }` fails only with the hidden tests in place.
 checks-project-checks-failed = The project's checks failed: { $run }.
-checks-still-holds = #{ $feature } still holds: { $run }
+checks-still-holds = #{ $feature } still passes: { $run }
 checks-breaks = It breaks #{ $feature }: { $run }.
 checks-breaks-tests = It breaks #{ $feature }: { $run }, but its tests did not.
 checks-narrows-earlier = It breaks #{ $feature }. { $lost }
@@ -59,10 +59,10 @@ checks-not-shown-skipped = Its tester marked as skipped: { $tests }.
 checks-not-shown-uncounted = Sereno cannot count the tests in { $files }, so it did not see each of them pass.
 checks-not-shown-earlier-tests-unread = `{ $command }` printed too much to tell whether it still runs every earlier test.
 checks-not-shown-no-test-file = No test file was found, so nothing was locked.
-checks-not-shown-tripwire-ended = The run with its tests made unparsable was ended early, so it was not seen to load them.
+checks-not-shown-tripwire-ended = The check with its test files broken on purpose was ended early, so it was not seen to run them.
 checks-not-shown-loads-no-test = Its check loads none of its tests.
 checks-not-shown-canaries-unread = The run with false tests added could not be read to its end.
-checks-not-shown-held-out-uncounted = The held-out check passed, but Sereno could not find each of its tests in the output.
+checks-not-shown-held-out-uncounted = The hidden check passed, but Sereno could not find each of its tests in the output.
 checks-not-shown-hook-cannot-pass = The pre-commit hook cannot pass in the sandbox, even without this change.
 checks-not-shown-hook-cannot-run = The pre-commit hook cannot pass in the sandbox, even without this change. It said: { $output }
 checks-not-shown-hook-did-not-look = The pre-commit hook skipped some of its work in the sandbox. It said: { $output }
@@ -70,17 +70,17 @@ checks-not-shown-hook-ended = The pre-commit hook did not finish: { $run }.
 
 checks-not-applicable-no-conflict = No merge left a conflict.
 checks-not-applicable-no-red = No test had to fail first.
-checks-not-applicable-no-verification = It has no verification.
+checks-not-applicable-no-verification = It has no check.
 checks-not-applicable-runner-untouched = It does not touch the test runner.
 checks-not-applicable-no-canary-for-language = Sereno writes no false tests in its language.
 checks-not-applicable-no-added-fixture = The implementer added no fixture.
-checks-not-applicable-no-held-out = No test is held out.
-checks-not-applicable-no-verify = The project has no `verify` step.
+checks-not-applicable-no-held-out = No test is hidden.
+checks-not-applicable-no-verify = The project has no checks of its own.
 checks-not-applicable-no-earlier-feature = No earlier feature needs checking again.
 checks-not-applicable-no-hook = The repository has no pre-commit hook.
 checks-not-applicable-setup-unchanged = How checks run has not changed.
 
-checks-flag-flaky = `{ $command }` is flaky: it failed, then passed on the same tree.
+checks-flag-flaky = `{ $command }` is flaky: it failed, then passed on the same code.
 checks-flag-large-files = It commits { $files }.
 checks-flag-many-files = It adds { $n } files: { $files }.
 checks-flag-folder = { $folder }/ ({ $n } files)
@@ -96,20 +96,20 @@ checks-flag-message-unchecked = The { $hook } could not check this commit's mess
 checks-flag-plan-message-refused = The { $hook } refuses the message of the plan's commit, which comes before this one. It said: { $output }
 
 checks-red-no-command = No command runs the tests. Give one as `verification` in your result.
-checks-red-no-held-out-command = No command runs the held-out tests. Give one as `check` in `held_out`.
-checks-red-passes-already = The verification passes before the feature is built, so it proves nothing.
-checks-red-passes-without-code = The verification passes without the feature's code.
-checks-red-program-missing = The verification cannot run: { $missing } is missing.
-checks-red-setup-fails = The verification cannot run: what `setup` installs is missing.
-checks-red-finds-no-test = The verification finds no test to run.
+checks-red-no-held-out-command = No command runs the hidden tests. Give one as `check` in `held_out`.
+checks-red-passes-already = The check passes before the feature is built, so it proves nothing.
+checks-red-passes-without-code = The check passes without the feature's code.
+checks-red-program-missing = The check cannot run: { $missing } is missing.
+checks-red-setup-fails = The check cannot run: what `setup` installs is missing.
+checks-red-finds-no-test = The check finds no test to run.
 checks-red-ended-early = The check was ended before it finished, which is no failure of a test. A test for a hang needs a short deadline of its own.
 checks-red-host-refused = The check failed after the sandbox refused it { $hosts }. Tests must not need the network.
 checks-red-connection-blocked = The check failed after the sandbox blocked a connection: { $error }. Tests must not need the network.
 checks-red-helper-unloadable = The check failed because { $helper }, which belongs to the tests, could not be loaded.
-checks-red-held-out-inconclusive = The held-out tests were not seen to fail. { $why }
-checks-red-held-out-passes-already = The held-out check passes before the feature is built.
-checks-red-held-out-runs-no-test = The held-out check runs no test.
-checks-red-held-out-failed = Before the code, the held-out tests failed. { $tests }.
+checks-red-held-out-inconclusive = The hidden tests were not seen to fail. { $why }
+checks-red-held-out-passes-already = The hidden check passes before the feature is built.
+checks-red-held-out-runs-no-test = The hidden check runs no test.
+checks-red-held-out-failed = Before the code, the hidden tests failed. { $tests }.
 checks-red-before = Before the code, { $failure }
 checks-red-just-before = Just before #{ $feature }, { $failure }
 checks-red-failure = { $run }. { $tests }.
@@ -129,18 +129,26 @@ checks-runner-tests-reported =
        *[other] Features can be proven: Sereno read { $n } passing tests in the project's checks
     }
 checks-runner-runner-known = Features can be proven: Sereno reads the test runner behind `{ $command }`
-checks-runner-verify-silent = The project's checks report no test that Sereno can read. A feature is proven only if its own verification does
+checks-runner-verify-silent = The project's checks report no test that Sereno can read. A feature is proven only if its own check does
 checks-runner-verify-silent-hint = add the test command to `verify` in sereno.toml; if it is there, have it write JUnit XML and set `junit` to those files
-checks-runner-runner-unknown = Features may land without being proven: `{ $command }` reported no test that Sereno can read
+    .app = add the test command to the plan's project checks; if it is there, have it write JUnit XML and name those files in the plan
+    .remedy = edit-plan
+checks-runner-runner-unknown = Features may be built without being proven: `{ $command }` reported no test that Sereno can read
 checks-runner-runner-unknown-hint = have the runner write JUnit XML, and set `junit` in sereno.toml to those files
+    .app = have the runner write JUnit XML, and name those files under the plan's commands
+    .remedy = edit-plan
 checks-runner-cannot-try = The test runner could not be tried, since `{ $command }` lacks { $missing }
 checks-runner-cannot-try-hint = unless a feature adds that, have `setup` in sereno.toml install it
+    .app = unless a feature adds that, have the plan's setup command install it
+    .remedy = edit-plan
 checks-runner-names-differ = New tests may not be recognised: the project's checks report none of the tests in the source by name, such as "{ $test }" in { $file }
-checks-runner-names-differ-hint = make sure that `verify` runs those files, with no reporter that renames tests
+checks-runner-names-differ-hint = make sure that the project's checks run those files, with no reporter that renames tests
 checks-services-exited = the services did not start: `{ $command }` exited with { $code }
 checks-services-still-running = the services did not start: `{ $command }` was still running after { $seconds } s
 checks-services-must-detach = it must start them in the background and exit with 0
 checks-services-see-doctor = `sereno doctor` shows its output; it must start them in the background and exit with 0
+    .app = the plan's Services command must start them in the background and exit with 0
+    .remedy = edit-plan
 
 checks-secret-known-value = this line holds one of your keys, or a value from an .env file
 checks-secret-private-key = this line holds a private key
@@ -166,7 +174,7 @@ checks-strength-untried = { $n } more { $n ->
         [one] was
        *[other] were
     } not tried, to save time.
-checks-strength-unmeasured = Not measured, since Sereno cannot mutate them: { $files }.
+checks-strength-unmeasured = Not measured, since Sereno cannot put faults into them: { $files }.
 checks-strength-unpinned = No test notices a wrong result or a lost effect in { $n ->
         [one] the function
        *[other] the functions
@@ -189,3 +197,7 @@ checks-criteria-covered = A passing test covers { $covered } of { $n } { $n ->
     }.
 checks-criteria-not-mapped = The criteria are not mapped: the tester did not say which tests cover them.
 checks-criteria-no-test-names = The criteria are not mapped: no known test runner reported which tests passed.
+checks-hold-in-verify = The project's checks have passed the tests of { $n } earlier { $n ->
+        [one] feature
+       *[other] features
+    } that changed the same files

@@ -2,12 +2,12 @@ cli-error-no-plan = { $name } has no plan
 cli-error-no-plan-hint = start one with `sereno new FILE`
 cli-error-no-feature = feature { $id } is not in the plan
 cli-error-no-feature-hint = `sereno status` lists the features
-cli-error-project-gone = the executor no longer has this project
+cli-error-project-gone = the background process no longer has this project
 cli-error-not-utf8 = the path { $path } is not UTF-8
 cli-error-not-utf8-hint = rename it
 cli-error-needs-terminal = this needs a terminal, and stdin is not one
 cli-error-needs-terminal-hint = run it at a prompt, or use the app
-cli-error-already-served = an executor already serves { $folder }
+cli-error-already-served = a background process already serves { $folder }
 cli-error-already-served-hint = end it first with `sereno shutdown`
 cli-error-no-such-question = there is no question { $number }: the spec has { $open } open { $open ->
         [one] question
@@ -46,7 +46,7 @@ cli-doing-follow-size = follow the terminal's size
 cli-doing-set-up-terminal = set up the terminal
 cli-doing-start-shell = start your shell
 cli-doing-leave-session = leave the terminal's session
-cli-doing-open-log = open the executor's log
+cli-doing-open-log = open the background process's log
 cli-doing-read-secret = read the { $what }
 
 cli-secret-key = key
@@ -68,7 +68,7 @@ cli-label-missing = missing
 cli-label-command = command
 cli-label-input = input
 cli-label-expect = expect
-cli-label-discovery = discovery
+cli-label-discovery = repository notes
 
 cli-plan-type-input = Type or paste { $what }, then press Ctrl-D.
 cli-plan-input-too-large = { $name } holds more than { $mib } MiB
@@ -183,11 +183,11 @@ cli-task-iterations = The loop made { $n } { $n ->
 cli-task-promise-given = The loop made { $n } { $n ->
         [one] iteration
        *[other] iterations
-    }, and the promise was given with the checks green.
+    }, and the agent said that it was done, with the checks passing.
 cli-task-promise-not-given = The loop made { $n } { $n ->
         [one] iteration
        *[other] iterations
-    }, and no promise was given with the checks green.
+    }, and the agent never said that it was done with the checks passing.
 cli-task-repeat = The same command goes on from here.
 
 cli-demo-intro =
@@ -222,7 +222,7 @@ cli-status-seeing-tests-fail = seeing the tests fail
 cli-status-building = building
 cli-status-checking = checking
 cli-status-in-review = in review
-cli-status-landing = landing
+cli-status-landing = committing
 cli-status-in-progress = in progress
 cli-status-waits-for = pending, waits for { $ids }
 cli-status-blocked = blocked: { $reason }
@@ -234,11 +234,11 @@ cli-status-not-proven = not proven
 cli-status-run-paused = The run is paused
 cli-status-run-waits = Waiting until { $until }: { $reason }
 cli-status-running = Running since { $since }, until { $until }
-cli-status-landed = Run { $run } landed { $n } { $n ->
+cli-status-landed = Run { $run } built { $n } { $n ->
         [one] feature
        *[other] features
     } ({ $cost }).
-cli-status-landed-unconfined = Run { $run } landed { $n } { $n ->
+cli-status-landed-unconfined = Run { $run } built { $n } { $n ->
         [one] feature
        *[other] features
     } ({ $cost }, without a sandbox).
@@ -250,7 +250,7 @@ cli-step-answer = see { $n } open { $n ->
 cli-step-show-later = once the planner has written it
 cli-step-redraft = have the planner try again
 cli-step-show = read it
-cli-step-approve = pass the gate
+cli-step-approve = approve it
 cli-step-decide = or `sereno retry { $id }` to have it try again
 cli-step-hand-back = have your work on it checked
 cli-step-retry = `sereno log { $id }` shows why it is blocked
@@ -330,7 +330,7 @@ cli-review-binary = { $path }: binary, not shown
 cli-review-too-large = { $path }: +{ $added } -{ $removed }, too large to show
 cli-review-nothing-new = There is nothing new to accept.
 cli-review-accepted = Accepted { $ids } onto { $base }.
-cli-review-displaced = { $ids } left the work branch, to come back with a later run.
+cli-review-displaced = { $ids } left Sereno's branch, to come back with a later run.
 cli-review-would-remove = This would take { $ids } off { $branch }.
 cli-review-would-displace = { $ids } would go with it, to be checked again once it is back.
 cli-review-go-on = Go on?
@@ -348,7 +348,7 @@ cli-review-attempt = Attempt { $n }
 cli-review-how-to-clear = Once that work is real, withdraw this with `sereno clear { $id }`.
 cli-review-implementer-report = The implementer's own account
 cli-review-withdrawn = (withdrawn) { $text }
-cli-review-tree = tree { $id }
+cli-review-tree = code version { $id }
 cli-review-timed-out = ended at its deadline
 cli-review-exit = exit { $status }
 cli-review-counts = { $passed } passed, { $failed } failed, { $skipped } skipped
@@ -363,7 +363,7 @@ cli-forget-goes-and-stays =
     Stays
     {"  "}The repository with every branch and ref, and config.toml
 cli-forget-unaccepted = { $ids }, not accepted: `git merge { $branch }` brings that work in
-cli-forget-kept-in = Drafts, held-out tests, your own checkouts and any unsaved work, in { $folder }
+cli-forget-kept-in = Drafts, hidden tests, your own checkouts and any unsaved work, in { $folder }
 cli-forget-spending = This month's spending of { $spent }, which counts towards the monthly budget
 cli-forget-confirm = Forget it?
 cli-forget-done = It is forgotten.
@@ -386,12 +386,12 @@ cli-setup-key-missing = key    missing; store it with `sereno key set { $name }`
 cli-setup-key-in-keychain = key    in the keychain
 cli-setup-key-in-environment = key    from the environment
 cli-setup-key-from-command = key    from its `key_command`
-cli-setup-key-in-memory = key    in memory, until the executor leaves
+cli-setup-key-in-memory = key    in memory, until the background process leaves
 cli-setup-settings-file = Settings are in { $file }
 cli-setup-secret-prompt = The { $what } for { $name } (not shown):
 cli-setup-secret-not-text = stdin is not text of at most { $kib } KiB
 cli-setup-key-removed = No key is stored for { $name } now.
-cli-setup-key-held = The key for { $name } is in memory until the executor leaves, 10 minutes after its last run or client.
+cli-setup-key-held = The key for { $name } is in memory until the background process leaves, 10 minutes after its last run or client.
 cli-setup-key-stored = The key for { $name } is in the keychain.
 cli-setup-browser-sign-in = Sign in to the sites that agents need, then close the browser.
 cli-setup-browser-signed-in = This project's agents get those logins, for the hosts that you have allowed.
@@ -452,3 +452,5 @@ cli-price-unpriced = No price is known for { $model }, so a budget in dollars ca
 cli-price-ask-price = Dollars for a million tokens, as INPUT OUTPUT [CACHE_READ [CACHE_WRITE]], or Enter for a token cap instead:
 cli-price-ask-cap = Tokens that each run may use of models with no price [{ $tokens }]:
 cli-setup-default-effort = Every role has its default effort.
+cli-plan-spec-legend = RF-1 and the like number the requirements (RNF: non-functional ones). “(PRD 4-6)” names the lines of your PRD that a passage comes from.
+cli-review-failed-as-it-had-to = exit { $status }, as it had to fail

@@ -8,7 +8,7 @@ domain-ran-out = Its agents ran out of time or turns { $n ->
     }. Split it up.
 domain-not-reproduced = It could not be reproduced. { $why }
 domain-no-failing-test = No failing test could be had. { $why }
-domain-tests-in-doubt = Its tests were ruled on { $n ->
+domain-tests-in-doubt = Its tests got a second opinion { $n ->
         [one] once
        *[other] { $n } times
     } and are still in doubt. { $why }
@@ -36,8 +36,8 @@ domain-user-retried = Retried #{ $id }
 domain-user-answered-feature = Answered the question of #{ $id }
 domain-user-skipped = Skipped #{ $id }
 domain-user-sent-message = Sent a message to #{ $id }
-domain-user-released = Released #{ $id }
-domain-user-cleared-admissions = Withdrew the admissions of #{ $id }
+domain-user-released = Let the features that need #{ $id } go on
+domain-user-cleared-admissions = Marked the simulated or missing work of #{ $id } as done
 domain-gap-uncovered = No feature covers it.
 domain-gap-blocked = #{ $id } is blocked. { $reason }
 domain-gap-not-built = #{ $id } is not built yet.
@@ -46,8 +46,9 @@ domain-gap-left-behind = #{ $id } of an earlier plan is not on your branch.
 domain-gap-check-fails = The check of #{ $id }, from an earlier plan, no longer passes.
 domain-gap-no-evidence = #{ $id } was completed in an earlier plan, and this machine has no evidence of it.
 domain-gap-flagged = #{ $id }, { $flag }: { $text }
-domain-no-verification = feature { $id } has no verification command
-domain-no-verification-hint = give it one, or have the planner propose the missing ones with `sereno redraft`
+domain-no-verification = feature { $id } has no check
+domain-no-verification-hint = give it a `verification` command, or have the planner propose the missing ones with `sereno redraft`
+    .app = type one, or have the planner propose the missing ones
 domain-removes-built = feature { $id } is built, and the edit removes it
 domain-removes-built-hint = keep it in the plan, or reject it first
 domain-id-of-task = the id { $id } belongs to a task or a fix
@@ -58,13 +59,13 @@ domain-setup-proposed = the agent that built the first feature proposes `{ $comm
 domain-setup-proposed-hint = approve the plan to take it, or first change `setup` in the draft to what you want
 
 domain-verdict-example-fails = Your example { $id } for { $requirement } gives another result.
-domain-verdict-regressed = Its check passed when it landed, and fails on the branch now.
+domain-verdict-regressed = Its check passed when it was built, and fails on the branch now.
 domain-verdict-outdated = What is asked of it was edited after it was built.
 domain-verdict-needs-setup-change = `{ $command }` passes only with its changes to { $files }.
 domain-verdict-kind-has-no-red = No test was seen to fail first, since its kind is { $kind }.
 domain-verdict-delivered-earlier = Its tests passed already: #{ $feature } delivered it.
 domain-verdict-amended-by-hand = You amended its commit by hand, and the proof is of the version before. To have yours proven, take it over and hand it back.
-domain-verdict-evidence-lost = Its evidence was lost with the store. Its commit says: { $result }.
+domain-verdict-evidence-lost = Its evidence was lost with Sereno's database. Its commit says: { $result }.
 domain-verdict-no-result = A part of its proof has no result for this version.
 domain-verdict-test-amended = A tester amended a locked test after the build began.
 domain-gap-unmapped = The tester of #{ $id } did not say which tests cover the criteria.

@@ -1,7 +1,7 @@
 executor-key-needed = a command that changes something needs a key
-executor-shutting-down = the executor is shutting down
+executor-shutting-down = the background process is shutting down
 executor-shutting-down-hint = try again
-executor-busy = the executor is at work
+executor-busy = the background process is at work
 executor-project-busy = another command is at work on this project
 executor-project-busy-hint = try again once it has finished
 executor-not-open = project { $id } is not open

@@ -27,9 +27,9 @@ pipeline-tester-wrote = { $tests } { $tests ->
 pipeline-tester-also-held-out = { $locked }, and { $files } { $files ->
         [one] file
        *[other] files
-    } held out
+    } hidden from the implementer
 pipeline-tester-amended = Amended { $changed }
-pipeline-tester-held-out-tests = the held-out tests
+pipeline-tester-held-out-tests = the hidden tests
 pipeline-tester-upheld = Upheld the tests
 pipeline-tester-reasoned = { $ruling }: { $reasoning }
 
@@ -52,3 +52,4 @@ pipeline-tester-no-complaint-test = The tester wrote no test for your note, so i
 pipeline-tester-complaint-not-red = The tester's test for your note was not seen to fail, and was dropped. The note went to the implementer as it is.
 pipeline-tester-more-tests-dropped = The tests that the tester added could not be used, and were dropped. The earlier ones stand.
 pipeline-tester-no-money-for-more-tests = No tester was asked for more tests, since too little of the feature's budget is left.
+pipeline-checked-together = Merged onto { $commit } with no conflict, and checked again together with { $features }

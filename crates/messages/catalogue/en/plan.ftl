@@ -71,6 +71,7 @@ plan-not-packages = `{ $key }` in sereno.toml must have a table for each package
 plan-not-packages-hint = begin each with a line such as `[package."apps/api"]`
 plan-forbidden = sereno.toml cannot set `{ $key }`: a repository has no say over agents, keys or the sandbox
 plan-forbidden-hint = move it to your own config.toml; store a key with `sereno key set`
+    .app = take that line out of the repository; agents, keys and the sandbox are set in Settings
 plan-unknown-setting = sereno.toml has the unknown setting `{ $key }`
 plan-unknown-setting-hint = the settings are setup, verify, hosts, services, tests, junit, targets, depends_on and packages
 

@@ -1,7 +1,7 @@
-policy-read-only-role = the { $role } role changes no files in the work tree; put what should change in your result, and write scratch files under /tmp with a shell command
-policy-outside-tree = { $path } is outside the work tree; give a path inside it, relative to its top folder
+policy-read-only-role = the { $role } role changes no files in the worktree; put what should change in your result, and write scratch files under /tmp with a shell command
+policy-outside-tree = { $path } is outside the worktree; give a path inside it, relative to its top folder
 policy-git-path = { $path } belongs to git, which is read-only here; change only the project's own files
-policy-system-path = { $path } is outside the work tree and read-only; write in the work tree or under /tmp
+policy-system-path = { $path } is outside the worktree and read-only; write in the worktree or under /tmp
 policy-no-privileges = { $program } is not available: the sandbox grants no more rights. Install into the project (a virtual environment, node_modules), or name the missing system package in your result
 policy-kills-by-name = stopping processes by name or port can hit ones that are not yours; keep the id of what you start (`server & pid=$!`) and use `kill $pid`
 policy-git-alias = a git alias hides what it runs; use the git command itself

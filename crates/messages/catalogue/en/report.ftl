@@ -1,9 +1,9 @@
 report-heading-failed-examples = Your examples that fail
 report-heading-needs-you = Needs you
-report-heading-built = Built
+report-heading-built = What now works
 report-heading-not-proven = Simulated, missing or not fully proven
 report-heading-worth-reading = Worth a look
-report-heading-left-out = Files that stay on the work branch
+report-heading-left-out = Files that stay on Sereno's branch
 report-heading-unmet = Requirements not met
 report-heading-requirements = Requirements
 report-heading-targets = Targets
@@ -34,21 +34,22 @@ report-run-summary = { $state }. { $tally }. Started { $started }, { $took }, { 
 report-no-sandbox = It ran without a sandbox.
 report-failed-example = Example { $id } for { $requirement }: { $command } should give: { $expect }
 report-question = Question { $id }: may an agent { $permissions }? Answer with `sereno answer`.
+    .app = Question { $id }: may an agent { $permissions }? Answer in the Inbox.
 report-reach-host = reach { $host }
 report-take-action = take an action
 report-awaits-answer = { $feature } is blocked until you answer with `sereno answer --feature`. { $question }
+    .app = { $feature } is blocked until you answer in the Inbox. { $question }
 report-suggestion = It suggests: { $answer }
 report-blocked = { $feature } is blocked. { $reason }
-report-holds-dependants = { $feature } is partly simulated, so its dependants wait: accept, release or reject it.
+report-holds-dependants = { $feature } is partly simulated, so the features that need it wait. Accept it, send it back, or let them go on.
 report-setup-on-trial = The first feature's agent proposed another setup command, which the run has used in the sandbox: { $command }. Nothing can be accepted until you approve the plan, with that command or another.
 report-attempts = { $n } { $n ->
         [one] attempt
        *[other] attempts
     }
-report-also-held = Also held: { $kinds }
 report-note = { $feature }, a reviewer's note: { $note }
 report-note-on-file = { $feature }, a reviewer's note on { $file }: { $note }
-report-left-out = { $files }: { $why } The checks run without it, and `accept` and `push` leave it out.
+report-left-out = { $files }: { $why } The checks run without it, and accepting or pushing leaves it out.
 report-refused-by-check = `{ $command }` fails on what Sereno writes there.
 report-refused-by-ignore-rule = Your ignore rules exclude what Sereno writes there.
 report-after = { $feature }, after { $dependencies }
@@ -75,7 +76,7 @@ report-notice-run-finished = the run has finished
 report-notice-run-failed = the run has failed
 report-notice-run-stopped = the run has stopped
 report-notice-warning = the run has a warning
-report-notice-landed = #{ $id } has landed
+report-notice-landed = #{ $id } is built
 report-notice-blocked = #{ $id } is blocked
 report-notice-feature-asks = #{ $id } has a question
 report-notice-question = a question needs you
@@ -96,7 +97,7 @@ report-cost-by-kind = Kind of token
 report-cost-not-itemised = not itemised
 report-cost-dollars = { $usd } ({ $percent }%)
 report-cost-tokens = { $tokens } tokens ({ $percent }%)
-report-purpose-planning = planning and preflight
+report-purpose-planning = planning and trying the agents
 report-purpose-first-attempts = first attempts
 report-purpose-retries = retries
 report-purpose-blocked = blocked features
@@ -115,3 +116,9 @@ report-saving-most-on-input = The largest part was the { $role }'s input that di
 report-taken-back = Built in this run, and taken back since: { $features }.
 report-begun = { $feature } (begun; so far { $cost })
 report-left-the-plan = no longer in the plan
+report-awaits-review = Review { $n ->
+        [one] the 1 feature that is
+       *[other] the { $n } features that are
+    } built: nothing reaches `{ $base }` until you accept it.
+report-meaning-of-proven = “Proven” means that Sereno itself saw the feature's new tests fail before the code was written and pass on a clean checkout after it, that the project's checks and earlier features still pass, and that a reviewer approved it.
+report-requirement = Requirement { $name }

@@ -1,5 +1,6 @@
-shell-keeps-ending = the executor keeps ending
+shell-keeps-ending = the background process keeps ending
 shell-keeps-ending-hint = see the diagnostics in Settings, then carry on from the board
+    .remedy = settings-app
 shell-not-local = only a page on this machine can be opened, and { $address } is not one
 shell-no-browser = the browser did not open
 shell-no-browser-hint = open { $address } in your browser yourself

@@ -87,3 +87,15 @@ ui-common-what-should-change = What should change?
 ui-common-what-will-run = What will run
 ui-common-whole-repository = The whole repository
 ui-common-working = Working
+ui-common-requirement-ids = { $n ->
+        [one] requirement
+       *[other] requirements
+    } { $ids }
+ui-common-prd-lines = (from your PRD, lines { $lines })
+ui-common-prd-line = (from your PRD, line { $line })
+ui-common-open-settings = Open Settings
+ui-common-open-diagnostics = See the diagnostics
+ui-common-open-inbox = Open the Inbox
+ui-common-open-review = Open Review
+ui-common-restart = Restart the background process
+ui-common-restarted = Restarted. Try again.

@@ -18,38 +18,61 @@ agent-unusable-answers-hint = elige un modelo que use bien las herramientas
 agent-each-truncated = todas llegaron al límite de salida
 agent-not-signed-in = { $name } no ha iniciado sesión
 agent-not-signed-in-hint = inicia sesión desde Ajustes, o con `sereno agent login { $name }`
+    .app = inicia sesión desde Ajustes
+    .remedy = agents
 agent-login-withdrawn = { $name } necesita una clave de API: Google ya no permite a particulares iniciar sesión en Gemini CLI
 agent-login-withdrawn-hint = ejecuta `sereno agent add { $name } --with-key` y `sereno key set { $name }`; para iniciar sesión con la cuenta de una organización, exporta GOOGLE_CLOUD_PROJECT, ejecuta `sereno shutdown` y vuelve a intentarlo desde ese terminal
+    .app = dale una clave de API en Ajustes
+    .remedy = agents
 agent-unknown-sign-in = Sereno no sabe cómo inicia sesión { $name }
 agent-unknown-sign-in-hint = dale un `login` en config.toml, o una clave con `key_name` y `key_as`
+    .app = dale un comando de inicio de sesión o una clave en Ajustes
+    .remedy = agents
 agent-was-refused = { $name } fue rechazado: { $cause }
 agent-unknown-model = { $name } fue rechazado: { $cause }
 agent-unknown-model-hint = revisa `model` en [agents.{ $name }], en config.toml
+    .app = revisa el modelo de este agente en Ajustes
+    .remedy = agents
 agent-must-wait = { $name }: { $cause }
 agent-failed = { $name } falló: { $cause }
 agent-failed-hint = la salida de su sesión dice más
 agent-declined = { $name } rechazó la tarea: { $cause }
-agent-declined-hint = redacta la función de otro modo, o elige otro agente
+agent-declined-hint = redacta la funcionalidad de otro modo, o elige otro agente
 agent-reserve-reached = { $name } ha usado el { $used } % de un límite de su suscripción, y `subscription_reserve` te reserva el { $reserve } %
+    .app = { $name } ha usado el { $used } % de un límite de su suscripción, y tus ajustes te reservan el { $reserve } %
 agent-turn-interrupted = su turno se interrumpió
 agent-stop-reason = se detuvo por el motivo { $reason }
 agent-model-rejected = { $name } no puede usar su `model`: { $cause }
 agent-model-rejected-hint = revisa [agents.{ $name }] en config.toml
+    .app = revisa este agente en Ajustes
+    .remedy = agents
 agent-wrong-version = { $name } habla la versión { $version } del Agent Client Protocol, no la 1
 agent-wrong-version-hint = revisa [agents.{ $name }] en config.toml
+    .app = revisa este agente en Ajustes
+    .remedy = agents
 agent-idle = { $name } no dijo nada durante { $time }
 agent-idle-hint = revisa su `command` en config.toml
+    .app = revisa el comando de este agente en Ajustes
+    .remedy = agents
 agent-exited-early = { $name } terminó con el código { $status } antes de acabar; { $output }
 agent-exited-early-hint = actualízalo, o revisa su `command` en config.toml; los archivos que necesite van en `read`, en [sandbox]
+    .app = actualízalo, o revisa su comando en Ajustes, donde también puedes dejar que el sandbox lea los archivos que necesite
+    .remedy = agents
 agent-fell-silent = { $name } dejó de responder antes de acabar; { $output }
 agent-fell-silent-hint = actualízalo, o revisa su `command` en config.toml; los archivos que necesite van en `read`, en [sandbox]
+    .app = actualízalo, o revisa su comando en Ajustes, donde también puedes dejar que el sandbox lea los archivos que necesite
+    .remedy = agents
 agent-exited = { $name } terminó con el código { $status }, y { $problem }; { $output }
 agent-exited-hint = arregla lo que indica su salida; solo recibe las variables y los hosts que config.toml le asigna
+    .app = arregla lo que indica su salida; solo recibe las variables y los hosts que tiene en Ajustes
+    .remedy = agents
 agent-no-output = no escribió nada
 agent-output-ends = su salida acaba así:
     { $end }
-agent-empty-command = la orden del agente está vacía
+agent-empty-command = el comando del agente está vacío
 agent-empty-command-hint = define su `command` en config.toml
+    .app = revisa el comando de este agente en Ajustes
+    .remedy = agents
 agent-no-result = el agente no dejó ningún resultado
 agent-result-unreadable = no se pudo leer el resultado del agente: { $cause }
 agent-result-not-object = el resultado del agente no es un objeto JSON: { $cause }
@@ -60,21 +83,27 @@ agent-invalid-retry-at-hint = haz que dé una hora RFC 3339 con su zona, como 20
 agent-check-key-command = inicia sesión de nuevo en la herramienta de la nube, o cambia el `key_command` de { $name }
 agent-check-key = revisa la clave, el crédito y el modelo de { $name }; en Ajustes puedes cambiar la clave
 agent-sign-in = inicia sesión desde Ajustes, o con `sereno agent login { $name }`
+    .app = inicia sesión desde Ajustes
+    .remedy = agents
 agent-check-settings = revisa [agents.{ $name }] en config.toml
+    .app = revisa este agente en Ajustes
+    .remedy = agents
 agent-grant-read = revisa `command` en config.toml, y añade lo que necesite a `read` en [sandbox]
+    .app = revisa su comando en Ajustes, y deja que el sandbox lea lo que necesite
+    .remedy = settings-sandbox
 agent-developer-mode = en Windows, un enlace requiere el modo de desarrollador
 
 agent-claude-terms = Este es el inicio de sesión del propio Claude Code. Sereno ejecuta ese programa sin modificarlo, y nunca lee su token.
-    Anthropic permite una suscripción para tu uso personal ordinario. Para un equipo, un servicio o el trabajo de otras personas, usa una clave de API: `sereno agent add { $name } --with-key`.
+    Anthropic permite una suscripción para tu uso personal ordinario. Para un equipo, un servicio o el trabajo de otras personas, da al agente { $name } una clave de API.
     Las ejecuciones consumen los límites de tu plan. Si has activado los créditos de uso, el trabajo que los supere se cobra, hasta el presupuesto de la ejecución.
     Las condiciones: https://code.claude.com/docs/en/legal-and-compliance
 agent-codex-device-code = Codex inicia sesión con un código de dispositivo, que ChatGPT rechaza hasta que lo actives.
     Antes de abrir el enlace, activa la autorización con código de dispositivo para Codex en Configuración, Seguridad de ChatGPT. En un espacio de trabajo, debe hacerlo quien lo administre.
-    Si no puedes, usa una clave de API: `sereno agent add { $name } --with-key`.
+    Si no puedes, da al agente { $name } una clave de API.
 agent-opencode-methods = Elige un método que pida un código o una clave, como "headless": tu navegador no puede conectar con el sandbox.
     Anthropic no permite usar una suscripción a Claude en OpenCode. Para eso, usa Claude Code.
 agent-gemini-accounts = Elige Google, inicia sesión con la cuenta de tu organización y luego escribe /quit.
-    Una cuenta personal necesita una clave de API: `sereno agent add { $name } --with-key`.
+    Una cuenta personal necesita una clave de API, que puedes dar al agente { $name }.
 
 agent-retrying = { $reason }; se reintenta en { $delay }
 agent-cli-retrying = { $name } lo intenta de nuevo: { $cause }
@@ -108,7 +137,7 @@ agent-files = { $count } { $count ->
 agent-more-than = más de { $shown }
 agent-exit = código { $status }
 agent-timed-out = detenido tras { $time }
-agent-sandbox-ended = interrumpido, con resultado desconocido: el aislamiento terminó, con todo lo que se ejecutaba en él
+agent-sandbox-ended = interrumpido, con resultado desconocido: el sandbox terminó, con todo lo que se ejecutaba en él
 agent-process = proceso { $id }: { $state }
 agent-running = en marcha
 agent-stopped = detenido

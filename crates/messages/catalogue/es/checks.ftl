@@ -3,7 +3,7 @@ checks-locks-undone = Se deshicieron los cambios en pruebas protegidas: { $files
 checks-locks-undone-first = Antes se deshicieron los cambios en pruebas protegidas: { $files }.
 checks-inline-tests-changed = Se cambiaron pruebas protegidas dentro de { $files }, y se restauraron.
 checks-locked-name-not-utf8 = Se cambió la prueba protegida { $path }, y su nombre no es UTF-8. Deshaz ese cambio.
-checks-test-data-changed = Se cambiaron datos que un probador añadió a { $files }. Restáuralos.
+checks-test-data-changed = Se cambiaron datos que un tester añadió a { $files }. Restáuralos.
 checks-nothing-changed = No se cambió nada.
 checks-file-too-large = { $path } ocupa { $megabytes } MB, y no se hace commit de archivos de más de { $most } MB. Bórralo o ignóralo.
 checks-markers-remain = Quedan marcas de conflicto en { $path }.
@@ -12,33 +12,33 @@ checks-no-secret = No hay ningún secreto en el diff
 checks-holds-secret = El cambio contiene un secreto.
 checks-setup-failed = En una copia limpia, { $run }.
 checks-on-clean-checkout = En una copia limpia, { $run }
-checks-verification-failed = La verificación falló: { $run }.
-checks-tests-failed-silently = La verificación terminó con 0, pero con fallos en { $n } { $n ->
+checks-verification-failed = Falló la comprobación de la funcionalidad: { $run }.
+checks-tests-failed-silently = La comprobación terminó con 0, pero con fallos en { $n } { $n ->
         [one] prueba
        *[other] pruebas
     }.
-checks-runner-silent = La verificación terminó con 0 sin haber informado de ninguna prueba.
-checks-selects-no-test = La verificación no selecciona ninguna prueba del proyecto.
-checks-new-tests-missed = La verificación no ejecuta todas las pruebas nuevas: { $missed }.
-checks-new-tests-never-run = Ni la verificación ni las comprobaciones del proyecto ejecutan todas las pruebas nuevas: { $missed }.
+checks-runner-silent = La comprobación terminó con 0 sin haber informado de ninguna prueba.
+checks-selects-no-test = La comprobación no selecciona ninguna prueba del proyecto.
+checks-new-tests-missed = La comprobación no ejecuta todas las pruebas nuevas: { $missed }.
+checks-new-tests-never-run = Ni la comprobación de la funcionalidad ni las del proyecto ejecutan todas las pruebas nuevas: { $missed }.
 checks-all-skipped = todas están marcadas como omitidas
-checks-old-tests-missed = La verificación no ejecuta todo { $path }: { $missed }.
+checks-old-tests-missed = La comprobación no ejecuta todo { $path }: { $missed }.
 checks-reports-no-tests = `{ $command }` ejecutaba pruebas antes de este cambio, y ahora no informa de ninguna.
 checks-tests-lost = `{ $command }`: { $lost }.
-checks-tripwire-held = Con sus pruebas estropeadas a propósito la verificación falla, luego sí las carga
-checks-tripwire-missed = La verificación pasa aun con las pruebas de la función estropeadas a propósito, luego no las ejecuta.
+checks-tripwire-held = Con sus archivos de pruebas rotos a propósito la comprobación falla, así que sí los ejecuta
+checks-tripwire-missed = La comprobación pasa aun con los archivos de pruebas rotos a propósito, así que no los ejecuta.
 checks-canary-passed = Una prueba que afirma algo falso se da por pasada, así que las pruebas ya no pueden fallar.
 checks-needs-added-fixtures = Las pruebas solo pasan con lo que se añadió junto a ellas, así que se quitó: { $files }.
 checks-held-out-passed = { $n ->
         [one] Pasó 1 prueba
        *[other] Pasaron { $n } pruebas
     } que el implementador nunca vio
-checks-held-out-exited = La comprobación reservada terminó con el código 0
+checks-held-out-exited = La comprobación oculta terminó con el código 0
 checks-held-out-fail = Fallan pruebas que el implementador no puede ver.
 checks-held-out-fail-named = Fallan pruebas que el implementador no puede ver: { $tests }.
-checks-fails-with-held-out = `{ $command }` solo falla con las pruebas reservadas puestas.
+checks-fails-with-held-out = `{ $command }` solo falla con las pruebas ocultas puestas.
 checks-project-checks-failed = Fallaron las comprobaciones del proyecto: { $run }.
-checks-still-holds = #{ $feature } sigue en pie: { $run }
+checks-still-holds = #{ $feature } sigue pasando: { $run }
 checks-breaks = Rompe #{ $feature }: { $run }.
 checks-breaks-tests = Rompe #{ $feature }: { $run }, pero sus pruebas no.
 checks-narrows-earlier = Rompe #{ $feature }. { $lost }
@@ -53,63 +53,63 @@ checks-not-shown-passes-with-grant-alone = Sus pruebas fallaron solo con las her
 checks-not-shown-passes-with-setup-alone = Sus pruebas pasan solo con sus dependencias y ajustes, sin nada de su código.
 checks-not-shown-red-only-for-missing-file = Antes del código, la comprobación solo falló por faltar un archivo o un programa.
 checks-not-shown-red-was-refused = Antes del código, a su comprobación se le negó { $hosts }, y pudo fallar por eso.
-checks-not-shown-unknown-runner = No informó ningún ejecutor de pruebas conocido, así que solo se vio el código de salida.
+checks-not-shown-unknown-runner = No informó ningún test runner conocido, así que solo se vio el código de salida.
 checks-not-shown-output-too-long = Su salida era demasiado larga para encontrar en ella cada prueba nueva.
-checks-not-shown-skipped = Su probador marcó como omitidas: { $tests }.
+checks-not-shown-skipped = Su tester marcó como omitidas: { $tests }.
 checks-not-shown-uncounted = Sereno no puede contar las pruebas de { $files }, así que no vio pasar cada una.
 checks-not-shown-earlier-tests-unread = `{ $command }` imprimió demasiado para saber si aún ejecuta todas las pruebas anteriores.
 checks-not-shown-no-test-file = No se encontró ningún archivo de pruebas, así que no se protegió nada.
-checks-not-shown-tripwire-ended = La ejecución con sus pruebas ilegibles se cortó antes de tiempo, así que no se vio que las cargue.
+checks-not-shown-tripwire-ended = La comprobación con sus archivos de pruebas rotos a propósito se cortó antes de tiempo, así que no se vio que los ejecute.
 checks-not-shown-loads-no-test = Su comprobación no carga ninguna de sus pruebas.
 checks-not-shown-canaries-unread = No se pudo leer hasta el final la ejecución con pruebas falsas añadidas.
-checks-not-shown-held-out-uncounted = La comprobación reservada pasó, pero Sereno no encontró cada una de sus pruebas en la salida.
-checks-not-shown-hook-cannot-pass = El hook de pre-commit no puede pasar en el aislamiento, ni siquiera sin este cambio.
-checks-not-shown-hook-cannot-run = El hook de pre-commit no puede pasar en el aislamiento, ni siquiera sin este cambio. Dijo: { $output }
-checks-not-shown-hook-did-not-look = El hook de pre-commit omitió parte de su trabajo en el aislamiento. Dijo: { $output }
+checks-not-shown-held-out-uncounted = La comprobación oculta pasó, pero Sereno no encontró cada una de sus pruebas en la salida.
+checks-not-shown-hook-cannot-pass = El hook de pre-commit no puede pasar en el sandbox, ni siquiera sin este cambio.
+checks-not-shown-hook-cannot-run = El hook de pre-commit no puede pasar en el sandbox, ni siquiera sin este cambio. Dijo: { $output }
+checks-not-shown-hook-did-not-look = El hook de pre-commit omitió parte de su trabajo en el sandbox. Dijo: { $output }
 checks-not-shown-hook-ended = El hook de pre-commit no terminó: { $run }.
 
-checks-not-applicable-no-conflict = Ninguna fusión dejó conflictos.
+checks-not-applicable-no-conflict = Ningún merge dejó conflictos.
 checks-not-applicable-no-red = Ninguna prueba debía fallar antes.
-checks-not-applicable-no-verification = No tiene verificación.
-checks-not-applicable-runner-untouched = No toca el ejecutor de pruebas.
+checks-not-applicable-no-verification = No tiene comprobación.
+checks-not-applicable-runner-untouched = No toca el test runner.
 checks-not-applicable-no-canary-for-language = Sereno no escribe pruebas falsas en su lenguaje.
 checks-not-applicable-no-added-fixture = El implementador no añadió datos de prueba.
-checks-not-applicable-no-held-out = No hay pruebas reservadas.
-checks-not-applicable-no-verify = El proyecto no tiene ningún paso de `verify`.
-checks-not-applicable-no-earlier-feature = Ninguna función anterior necesita otra comprobación.
+checks-not-applicable-no-held-out = No hay pruebas ocultas.
+checks-not-applicable-no-verify = El proyecto no tiene comprobaciones propias.
+checks-not-applicable-no-earlier-feature = Ninguna funcionalidad anterior necesita otra comprobación.
 checks-not-applicable-no-hook = El repositorio no tiene hook de pre-commit.
 checks-not-applicable-setup-unchanged = No ha cambiado cómo se ejecutan las comprobaciones.
 
-checks-flag-flaky = `{ $command }` es inestable: falló y luego pasó con el mismo árbol.
+checks-flag-flaky = `{ $command }` es inestable: falló y luego pasó con el mismo código.
 checks-flag-large-files = Incluye en el commit { $files }.
 checks-flag-many-files = Añade { $n } archivos: { $files }.
 checks-flag-folder = { $folder }/ ({ $n } archivos)
 checks-flag-code-left-out = El diff del revisor deja código fuera: { $files }.
 checks-flag-lines-dropped = Al resolver un conflicto se deshizo o sustituyó trabajo más reciente en { $files }.
-checks-flag-old-tests-changed = Un probador cambió o quitó líneas de { $files }.
+checks-flag-old-tests-changed = Un tester cambió o quitó líneas de { $files }.
 checks-flag-runner-changed = Puede haber cambiado cómo se ejecutan las pruebas: { $files }.
-checks-flag-rewritten-by-setup = Incluye en el commit { $files }, que `setup` reescribe aun sin esta función.
+checks-flag-rewritten-by-setup = Incluye en el commit { $files }, que `setup` reescribe aun sin esta funcionalidad.
 checks-flag-unamended = No ha cambiado nada desde tu última revisión.
 checks-flag-hook-changed-locked = El hook de pre-commit cambió archivos bloqueados, y se restauraron: { $files }
 checks-flag-message-refused = { $hook } rechaza el mensaje de este commit. Puedes cambiar el mensaje sin perder su demostración. Dijo: { $output }
-checks-flag-message-unchecked = { $hook } no pudo comprobar el mensaje de este commit en el aislamiento. Dijo: { $output }
+checks-flag-message-unchecked = { $hook } no pudo comprobar el mensaje de este commit en el sandbox. Dijo: { $output }
 checks-flag-plan-message-refused = { $hook } rechaza el mensaje del commit del plan, que precede a este. Dijo: { $output }
 
-checks-red-no-command = Ninguna orden ejecuta las pruebas: el probador debe dar una en `verification`.
-checks-red-no-held-out-command = Ninguna orden ejecuta las pruebas reservadas: el probador debe dar una en `check`, dentro de `held_out`.
-checks-red-passes-already = La verificación pasa antes de construir la función, así que no demuestra nada.
-checks-red-passes-without-code = La verificación pasa sin el código de la función.
-checks-red-program-missing = La verificación no puede ejecutarse: falta { $missing }.
-checks-red-setup-fails = La verificación no puede ejecutarse: falta lo que instala `setup`.
-checks-red-finds-no-test = La verificación no encuentra ninguna prueba que ejecutar.
+checks-red-no-command = Ningún comando ejecuta las pruebas: el tester debe dar uno en `verification`.
+checks-red-no-held-out-command = Ningún comando ejecuta las pruebas ocultas: el tester debe dar uno en `check`, dentro de `held_out`.
+checks-red-passes-already = La comprobación pasa antes de construir la funcionalidad, así que no demuestra nada.
+checks-red-passes-without-code = La comprobación pasa sin el código de la funcionalidad.
+checks-red-program-missing = La comprobación no puede ejecutarse: falta { $missing }.
+checks-red-setup-fails = La comprobación no puede ejecutarse: falta lo que instala `setup`.
+checks-red-finds-no-test = La comprobación no encuentra ninguna prueba que ejecutar.
 checks-red-ended-early = La comprobación se cortó antes de acabar, y eso no es el fallo de una prueba. La prueba de un bloqueo necesita un plazo corto propio.
-checks-red-host-refused = La comprobación falló después de que el aislamiento le negara { $hosts }. Las pruebas no deben necesitar la red.
-checks-red-connection-blocked = La comprobación falló después de que el aislamiento bloqueara una conexión: { $error }. Las pruebas no deben necesitar la red.
+checks-red-host-refused = La comprobación falló después de que el sandbox le negara { $hosts }. Las pruebas no deben necesitar la red.
+checks-red-connection-blocked = La comprobación falló después de que el sandbox bloqueara una conexión: { $error }. Las pruebas no deben necesitar la red.
 checks-red-helper-unloadable = La comprobación falló porque no se pudo cargar { $helper }, que pertenece a las pruebas.
-checks-red-held-out-inconclusive = No se vio fallar a las pruebas reservadas. { $why }
-checks-red-held-out-passes-already = La comprobación reservada pasa antes de construir la función.
-checks-red-held-out-runs-no-test = La comprobación reservada no ejecuta ninguna prueba.
-checks-red-held-out-failed = Antes del código, las pruebas reservadas fallaron. { $tests }.
+checks-red-held-out-inconclusive = No se vio fallar a las pruebas ocultas. { $why }
+checks-red-held-out-passes-already = La comprobación oculta pasa antes de construir la funcionalidad.
+checks-red-held-out-runs-no-test = La comprobación oculta no ejecuta ninguna prueba.
+checks-red-held-out-failed = Antes del código, las pruebas ocultas fallaron. { $tests }.
 checks-red-before = Antes del código, { $failure }
 checks-red-just-before = Justo antes de #{ $feature }, { $failure }
 checks-red-failure = { $run }. { $tests }.
@@ -124,23 +124,31 @@ checks-red-tests-ran = { $n ->
 
 checks-runner-tests-reported =
     { $n ->
-        [0] Las funciones se pueden demostrar: Sereno lee el ejecutor de pruebas del proyecto
-        [one] Las funciones se pueden demostrar: Sereno leyó { $n } prueba superada en las comprobaciones del proyecto
-       *[other] Las funciones se pueden demostrar: Sereno leyó { $n } pruebas superadas en las comprobaciones del proyecto
+        [0] Las funcionalidades se pueden demostrar: Sereno lee el test runner del proyecto
+        [one] Las funcionalidades se pueden demostrar: Sereno leyó { $n } prueba superada en las comprobaciones del proyecto
+       *[other] Las funcionalidades se pueden demostrar: Sereno leyó { $n } pruebas superadas en las comprobaciones del proyecto
     }
-checks-runner-runner-known = Las funciones se pueden demostrar: Sereno lee el ejecutor de pruebas de `{ $command }`
-checks-runner-verify-silent = Las comprobaciones del proyecto no informan de ninguna prueba que Sereno pueda leer. Una función solo queda demostrada si su propia verificación lo hace
+checks-runner-runner-known = Las funcionalidades se pueden demostrar: Sereno lee el test runner de `{ $command }`
+checks-runner-verify-silent = Las comprobaciones del proyecto no informan de ninguna prueba que Sereno pueda leer. Una funcionalidad solo queda demostrada si su propia comprobación lo hace
 checks-runner-verify-silent-hint = añade el comando de pruebas a `verify` en sereno.toml; si ya está, haz que escriba JUnit XML e indica esos archivos en `junit`
-checks-runner-runner-unknown = Puede que las funciones no queden demostradas: `{ $command }` no informó de ninguna prueba que Sereno pueda leer
-checks-runner-runner-unknown-hint = haz que el ejecutor escriba JUnit XML e indica esos archivos en `junit`, en sereno.toml
-checks-runner-cannot-try = No se pudo probar el ejecutor de pruebas, porque a `{ $command }` le falta { $missing }
-checks-runner-cannot-try-hint = salvo que lo añada una función, haz que lo instale `setup` en sereno.toml
+    .app = añade el comando de pruebas a las comprobaciones del proyecto en el plan; si ya está, haz que escriba JUnit XML e indica esos archivos en el plan
+    .remedy = edit-plan
+checks-runner-runner-unknown = Puede que las funcionalidades no queden demostradas: `{ $command }` no informó de ninguna prueba que Sereno pueda leer
+checks-runner-runner-unknown-hint = haz que el test runner escriba JUnit XML e indica esos archivos en `junit`, en sereno.toml
+    .app = haz que el test runner escriba JUnit XML e indica esos archivos en los comandos del plan
+    .remedy = edit-plan
+checks-runner-cannot-try = No se pudo probar el test runner, porque a `{ $command }` le falta { $missing }
+checks-runner-cannot-try-hint = salvo que lo añada una funcionalidad, haz que lo instale `setup` en sereno.toml
+    .app = salvo que lo añada una funcionalidad, haz que lo instale el comando de instalación del plan
+    .remedy = edit-plan
 checks-runner-names-differ = Puede que no se reconozcan las pruebas nuevas: las comprobaciones del proyecto no nombran ninguna de las pruebas del código, como «{ $test }» en { $file }
-checks-runner-names-differ-hint = comprueba que `verify` ejecuta esos archivos, sin ningún informe que cambie el nombre de las pruebas
+checks-runner-names-differ-hint = asegúrate de que las comprobaciones del proyecto ejecutan esos archivos, sin ningún reporter que cambie el nombre de las pruebas
 checks-services-exited = los servicios no arrancaron: `{ $command }` terminó con el código { $code }
 checks-services-still-running = los servicios no arrancaron: `{ $command }` seguía en marcha tras { $seconds } s
 checks-services-must-detach = debe arrancarlos en segundo plano y terminar con 0
 checks-services-see-doctor = `sereno doctor` muestra su salida; debe arrancarlos en segundo plano y terminar con 0
+    .app = el comando de Servicios del plan debe arrancarlos en segundo plano y terminar con 0
+    .remedy = edit-plan
 
 checks-secret-known-value = esta línea contiene una de tus claves, o un valor de un archivo .env
 checks-secret-private-key = esta línea contiene una clave privada
@@ -166,14 +174,14 @@ checks-strength-untried = { $n ->
         [one] Otro no se probó
        *[other] Otros { $n } no se probaron
     }, para ahorrar tiempo.
-checks-strength-unmeasured = Sin medir, porque Sereno no sabe mutarlos: { $files }.
+checks-strength-unmeasured = Sin medir, porque Sereno no sabe introducir fallos en ellos: { $files }.
 checks-strength-unpinned = Ninguna prueba detecta un resultado erróneo ni un efecto perdido en { $n ->
         [one] la función
        *[other] las funciones
     } { $functions }.
 checks-strength-nothing-to-break = Sin medir: el cambio no tiene código nuevo que se pueda romper a propósito.
-checks-strength-no-sandbox = No se midió la solidez de las pruebas, porque no hay un entorno aislado donde ejecutar código roto.
-checks-strength-needs-grants = No se midió la solidez de las pruebas, porque no pasan sin los servidores, los puertos y las carpetas de escritura concedidos.
+checks-strength-no-sandbox = No se midió la solidez de las pruebas, porque no hay un sandbox donde ejecutar código roto.
+checks-strength-needs-grants = No se midió la solidez de las pruebas, porque no pasan sin los hosts, los puertos y las carpetas de escritura concedidos.
 checks-strength-fails-unmutated = No se midió la solidez de las pruebas, porque fallaron al repetirlas sobre el mismo código.
 
 checks-survivor-wrong-result = Las pruebas siguen pasando si `{ $function }` da un resultado erróneo.
@@ -187,5 +195,9 @@ checks-criteria-covered = Una prueba que pasa cubre { $covered } de { $n } { $n 
         [one] criterio
        *[other] criterios
     }.
-checks-criteria-not-mapped = Los criterios no están asignados: el probador no dijo qué pruebas los cubren.
-checks-criteria-no-test-names = Los criterios no están asignados: ningún ejecutor conocido informó de qué pruebas pasaron.
+checks-criteria-not-mapped = Los criterios no están asignados: el tester no dijo qué pruebas los cubren.
+checks-criteria-no-test-names = Los criterios no están asignados: ningún test runner conocido informó de qué pruebas pasaron.
+checks-hold-in-verify = Las comprobaciones del proyecto han pasado las pruebas de { $n } { $n ->
+        [one] funcionalidad anterior que cambió
+       *[other] funcionalidades anteriores que cambiaron
+    } los mismos archivos

@@ -1,20 +1,20 @@
 cli-error-no-plan = { $name } no tiene plan
 cli-error-no-plan-hint = empieza uno con `sereno new FILE`
-cli-error-no-feature = la función { $id } no está en el plan
-cli-error-no-feature-hint = `sereno status` enumera las funciones
-cli-error-project-gone = el ejecutor ya no tiene este proyecto
+cli-error-no-feature = la funcionalidad { $id } no está en el plan
+cli-error-no-feature-hint = `sereno status` enumera las funcionalidades
+cli-error-project-gone = el proceso en segundo plano ya no tiene este proyecto
 cli-error-not-utf8 = la ruta { $path } no es UTF-8
 cli-error-not-utf8-hint = cámbiale el nombre
 cli-error-needs-terminal = esto necesita un terminal, y stdin no lo es
 cli-error-needs-terminal-hint = ejecútalo en un terminal, o usa la aplicación
-cli-error-already-served = un ejecutor ya atiende { $folder }
+cli-error-already-served = un proceso en segundo plano ya atiende { $folder }
 cli-error-already-served-hint = termínalo antes con `sereno shutdown`
 cli-error-no-such-question = no existe la pregunta { $number }: la especificación tiene { $open } { $open ->
         [one] pregunta abierta
        *[other] preguntas abiertas
     }
 cli-error-no-such-question-hint = `sereno clarify` las enumera
-cli-error-demo-unfinished = la demostración se detuvo con trabajo pendiente
+cli-error-demo-unfinished = la demo se detuvo con trabajo pendiente
 cli-error-demo-unfinished-hint = ejecuta `sereno status` en { $folder }
 cli-error-not-rejected = no se rechazó nada
 cli-error-not-forgotten = no se olvidó nada
@@ -46,7 +46,7 @@ cli-doing-follow-size = seguir el tamaño del terminal
 cli-doing-set-up-terminal = preparar el terminal
 cli-doing-start-shell = iniciar tu shell
 cli-doing-leave-session = salir de la sesión del terminal
-cli-doing-open-log = abrir el registro del ejecutor
+cli-doing-open-log = abrir el registro del proceso en segundo plano
 cli-doing-read-secret = leer la { $what }
 
 cli-secret-key = clave
@@ -59,7 +59,7 @@ cli-input-prompt = el prompt
 cli-label-does = hace
 cli-label-covers = cubre
 cli-label-needs = necesita
-cli-label-check = prueba
+cli-label-check = check
 cli-label-must = debe
 cli-label-may-fake = simula
 cli-label-works = funciona
@@ -68,7 +68,7 @@ cli-label-missing = falta
 cli-label-command = comando
 cli-label-input = entrada
 cli-label-expect = espera
-cli-label-discovery = descubrimiento
+cli-label-discovery = notas sobre el repositorio
 
 cli-plan-type-input = Escribe o pega { $what } y pulsa Ctrl-D.
 cli-plan-input-too-large = { $name } contiene más de { $mib } MiB
@@ -82,16 +82,16 @@ cli-plan-is-prd = Un PRD de { $words } { $words ->
        *[other] palabras
     }: { $title }
 cli-plan-is-plan = Un plan de { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     }
 cli-plan-enter-project = Ejecuta los comandos de Sereno en el proyecto: cd { $folder }
 cli-plan-left-behind = aviso: el plan nuevo empieza sin { $ids }, que no has aceptado. `git merge { $branch }` incorpora ese trabajo.
 cli-plan-no-open-question = La especificación no tiene preguntas abiertas.
 cli-plan-approved =
     Has aprobado { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     }, para construir en { $branch }.
     Siguiente: sereno run
 cli-plan-not-shown = aún no se ha mostrado este documento: { $gate }
@@ -123,18 +123,18 @@ cli-plan-did-not-read-web = El planificador no leyó la web.
 cli-plan-findings = Hallazgos
 cli-plan-proposed-as = Propuesta para { $file }
 cli-plan-heading = { $title }: { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     }, en { $branch } a partir de { $base }
 cli-plan-no-red = { $kind }: no empieza por una prueba que falle
-cli-plan-uncovered = Ninguna función cubre { $requirements }.
+cli-plan-uncovered = Ninguna funcionalidad cubre { $requirements }.
 cli-plan-oversized = { $tag } parece demasiado grande para una sesión: sereno split { $id }
 cli-plan-worth-a-look = Merece un vistazo
 cli-plan-problem = hay que corregir antes de aprobar: { $problem }
 cli-plan-whole-project = Para todo el proyecto
 cli-plan-begun-in = Es para { $folder }: cada comprobación se ejecuta allí.
 cli-plan-in-package = En { $folder }
-cli-plan-outside-sandbox = Fuera del aislamiento, con todos tus permisos
+cli-plan-outside-sandbox = Fuera del sandbox, con todos tus permisos
 cli-plan-earlier-checks = Comprobaciones de planes anteriores, que deben seguir pasando
 cli-plan-minutes = { $n } { $n ->
         [one] minuto
@@ -142,21 +142,21 @@ cli-plan-minutes = { $n } { $n ->
     }
 cli-plan-hours = { $hours } horas
 cli-plan-forecast-guess = { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     } por construir en aproximadamente { $time }: es una suposición, hasta que se construya una.
 cli-plan-forecast = { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     } por construir en aproximadamente { $time }: según { $basis } { $basis ->
-        [one] función construida
-       *[other] funciones construidas
+        [one] funcionalidad construida
+       *[other] funcionalidades construidas
     }.
 cli-plan-nothing-to-validate = No hay nada que validar antes de aprobar una especificación o un plan.
-cli-plan-target-unmeasured = Objetivo: { $name }: no se mide hasta construir todas las funciones
+cli-plan-target-unmeasured = Objetivo: { $name }: no se mide hasta construir todas las funcionalidades
 cli-plan-target-met = Objetivo: { $name }: cumplido, con { $figure }
 cli-plan-target-missed = Objetivo: { $name }: incumplido, con { $figure }
-cli-plan-met = Cumplidos: { $met } de { $all }. `sereno log ID` muestra las evidencias de una función.
+cli-plan-met = Cumplidos: { $met } de { $all }. `sereno log ID` muestra las evidencias de una funcionalidad.
 cli-plan-added-for = Se añadió { $ids } para { $requirement }.
 cli-plan-no-examples = No hay ejemplos. `sereno example add --help` muestra cómo añadir uno.
 cli-plan-example-not-run = Ejemplo { $id } de { $requirement }: aún sin ejecutar
@@ -183,23 +183,23 @@ cli-task-iterations = El bucle hizo { $n } { $n ->
 cli-task-promise-given = El bucle hizo { $n } { $n ->
         [one] iteración
        *[other] iteraciones
-    }, y la promesa se dio con las comprobaciones en verde.
+    }, y el agente dijo que había terminado, con las comprobaciones pasando.
 cli-task-promise-not-given = El bucle hizo { $n } { $n ->
         [one] iteración
        *[other] iteraciones
-    }, y no se dio la promesa con las comprobaciones en verde.
+    }, y el agente no llegó a decir que había terminado con las comprobaciones pasando.
 cli-task-repeat = El mismo comando continúa desde aquí.
 
 cli-demo-intro =
     Solo las respuestas del modelo están grabadas, con dos errores preparados.
-    Git, el aislamiento, las pruebas y las comprobaciones se ejecutan de verdad.
-cli-demo-approves = Aquí leerías el documento y ejecutarías `sereno approve { $gate }`. La demostración lo hace por ti.
+    Git, el sandbox, las pruebas y las comprobaciones se ejecutan de verdad.
+cli-demo-approves = Aquí leerías el documento y ejecutarías `sereno approve { $gate }`. La demo lo hace por ti.
 cli-demo-work-is-on = El trabajo está en { $branch }; { $base } solo cambia cuando aceptas.
 cli-demo-journeys = lo que un agente hizo con el producto terminado, y lo que vio
 cli-demo-survivors = los fallos introducidos a propósito que ninguna prueba detectó
 cli-demo-log = lo que se ejecutó y se vio, incluidos los intentos fallidos
 cli-demo-diff = el cambio
-cli-demo-accept = lleva todas las funciones a tu rama
+cli-demo-accept = lleva todas las funcionalidades a tu rama
 
 cli-status-no-plan =
     { $name } no tiene plan.
@@ -209,18 +209,18 @@ cli-status-estimate-guess = { $n ->
         [one] Queda
        *[other] Quedan
     } { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     }: aproximadamente { $time } de trabajo, una suposición hasta que se construya una.
 cli-status-estimate = { $n ->
         [one] Queda
        *[other] Quedan
     } { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     }: aproximadamente { $time } de trabajo ({ $cost }), según { $basis } { $basis ->
-        [one] función construida
-       *[other] funciones construidas
+        [one] funcionalidad construida
+       *[other] funcionalidades construidas
     } aquí.
 cli-status-next-night = Mientras quede trabajo, la próxima noche empieza: { $when }.
 cli-status-writing-tests = escribiendo pruebas
@@ -228,7 +228,7 @@ cli-status-seeing-tests-fail = viendo fallar las pruebas
 cli-status-building = construyendo
 cli-status-checking = comprobando
 cli-status-in-review = en revisión
-cli-status-landing = integrando
+cli-status-landing = haciendo commit
 cli-status-in-progress = en curso
 cli-status-waits-for = pendiente, espera a { $ids }
 cli-status-blocked = bloqueada: { $reason }
@@ -240,14 +240,14 @@ cli-status-not-proven = sin demostrar
 cli-status-run-paused = La ejecución está en pausa
 cli-status-run-waits = Esperando hasta { $until }: { $reason }
 cli-status-running = En marcha desde { $since }, hasta { $until }
-cli-status-landed = La ejecución { $run } integró { $n } { $n ->
-        [one] función
-       *[other] funciones
+cli-status-landed = La ejecución { $run } construyó { $n } { $n ->
+        [one] funcionalidad
+       *[other] funcionalidades
     } ({ $cost }).
-cli-status-landed-unconfined = La ejecución { $run } integró { $n } { $n ->
-        [one] función
-       *[other] funciones
-    } ({ $cost }, sin aislamiento).
+cli-status-landed-unconfined = La ejecución { $run } construyó { $n } { $n ->
+        [one] funcionalidad
+       *[other] funcionalidades
+    } ({ $cost }, sin sandbox).
 
 cli-step-answer = mira { $n } { $n ->
         [one] pregunta abierta
@@ -263,8 +263,8 @@ cli-step-retry = `sereno log { $id }` muestra por qué está bloqueada
 cli-step-release = construye sobre su trabajo simulado, o recházala
 cli-step-report = luego `sereno diff ID` y `sereno log ID` para ver más
 cli-step-accept = lleva { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     } a { $base }
 cli-step-run = construye lo que queda
 
@@ -279,15 +279,15 @@ cli-run-jobs-until = { $jobs } { $jobs ->
        *[other] trabajos
     }, hasta { $until } o { $budget }
 cli-run-at-most = { $n } { $n ->
-        [one] función
-       *[other] funciones
+        [one] funcionalidad
+       *[other] funcionalidades
     } como máximo
 cli-run-each-feature = { $budget } y { $n } { $n ->
         [one] intento
        *[other] intentos
-    } por función
-cli-run-unconfined = SIN AISLAMIENTO
-cli-run-guided = Esta primera ejecución se detiene tras una función para que la veas; --unattended lo evita.
+    } por funcionalidad
+cli-run-unconfined = SIN SANDBOX
+cli-run-guided = Esta primera ejecución se detiene tras una funcionalidad para que la veas; --unattended lo evita.
 cli-run-billing = Agente { $agent }. Facturación: { $billing }. { $cap }
 cli-run-spent-this-month = Todos los proyectos han gastado { $spent } de los { $cap } de este mes.
 cli-run-port-granted = El puerto { $port } está concedido: los agentes pueden cambiar los datos de ese servicio, y solo hay un trabajo a la vez.
@@ -305,7 +305,7 @@ cli-run-retried = { $tag } tiene intentos nuevos.
 cli-run-skipped = Se omitió { $tag }. Su trabajo se conserva para `sereno retry { $id }`.
 cli-run-told-now = { $tag } continúa desde el trabajo hecho, con tu mensaje.
 cli-run-told-later = { $tag } guarda tu mensaje para su próximo agente.
-cli-run-released = Las funciones que necesitan { $tag } pueden seguir.
+cli-run-released = Las funcionalidades que necesitan { $tag } pueden seguir.
 cli-run-cleared = Ya nada de { $tag } cuenta como simulado o ausente.
 
 cli-question-none-open = No hay preguntas abiertas.
@@ -336,7 +336,7 @@ cli-review-binary = { $path }: binario, no se muestra
 cli-review-too-large = { $path }: +{ $added } -{ $removed }, demasiado grande para mostrarlo
 cli-review-nothing-new = No hay nada nuevo que aceptar.
 cli-review-accepted = Has aceptado { $ids } en { $base }.
-cli-review-displaced = Fuera de la rama de trabajo hasta una ejecución posterior: { $ids }.
+cli-review-displaced = Fuera de la rama de Sereno hasta una ejecución posterior: { $ids }.
 cli-review-would-remove = Esto quitaría { $ids } de { $branch }.
 cli-review-would-displace = También saldría { $ids }, para comprobarse de nuevo cuando vuelva.
 cli-review-go-on = ¿Continuar?
@@ -346,7 +346,7 @@ cli-review-put-back = Has devuelto { $ids } a { $branch }.
 cli-review-pushed = Se envió { $branch } a { $remote }.
 cli-review-no-pull-request = `gh` no abrió ninguna pull request. Ábrela tú, con `sereno report` como texto.
 cli-review-wrote = Se escribió { $path }
-cli-review-unconfined-shell = Este shell está fuera del aislamiento, y lo que cambies aquí no se entrega. Sal con `exit`.
+cli-review-unconfined-shell = Este shell está fuera del sandbox, y lo que cambies aquí no se entrega. Sal con `exit`.
 cli-review-taken-over = { $tag } es tuya. Edita sus archivos, no hagas commit, y luego: sereno hand-back { $id }
 cli-review-handed-back = Has entregado { $tag }. `sereno run` la comprueba y la revisa.
 cli-review-before-building = Antes de construir
@@ -354,7 +354,7 @@ cli-review-attempt = Intento { $n }
 cli-review-how-to-clear = Cuando ese trabajo sea real, retira esto con `sereno clear { $id }`.
 cli-review-implementer-report = Lo que dice el implementador
 cli-review-withdrawn = (retirado) { $text }
-cli-review-tree = árbol { $id }
+cli-review-tree = versión del código { $id }
 cli-review-timed-out = terminado al agotar su tiempo
 cli-review-exit = código { $status }
 cli-review-counts = pasan: { $passed }, fallan: { $failed }, omitidas: { $skipped }
@@ -364,12 +364,12 @@ cli-forget-gone = { $root } (su repositorio ya no está ahí)
 cli-forget-goes-and-stays =
     Se va
     {"  "}El registro de Sereno: el avance del plan, las evidencias, las transcripciones, el horario y lo que permitiste
-    {"  "}Sus cachés de paquetes, sus sesiones del navegador y los árboles de trabajo cuyo contenido está en git
+    {"  "}Sus cachés de paquetes, sus sesiones del navegador y los worktrees cuyo contenido está en git
 
     Se queda
     {"  "}El repositorio con todas sus ramas y referencias, y config.toml
 cli-forget-unaccepted = { $ids }, sin aceptar: `git merge { $branch }` incorpora ese trabajo
-cli-forget-kept-in = Borradores, pruebas reservadas, tus copias de trabajo y el trabajo sin guardar, en { $folder }
+cli-forget-kept-in = Borradores, pruebas ocultas, tus copias de trabajo y el trabajo sin guardar, en { $folder }
 cli-forget-spending = El gasto de este mes, { $spent }, que cuenta para el presupuesto mensual
 cli-forget-confirm = ¿Olvidarlo?
 cli-forget-done = Está olvidado.
@@ -392,25 +392,25 @@ cli-setup-key-missing = clave  falta; guárdala con `sereno key set { $name }`
 cli-setup-key-in-keychain = clave  en el llavero
 cli-setup-key-in-environment = clave  del entorno
 cli-setup-key-from-command = clave  de su `key_command`
-cli-setup-key-in-memory = clave  en memoria, hasta que el ejecutor termine
+cli-setup-key-in-memory = clave  en memoria, hasta que el proceso en segundo plano termine
 cli-setup-settings-file = Los ajustes están en { $file }
 cli-setup-secret-prompt = La { $what } de { $name } (no se muestra):
 cli-setup-secret-not-text = stdin no es un texto de { $kib } KiB como máximo
 cli-setup-key-removed = Ya no hay clave guardada para { $name }.
-cli-setup-key-held = La clave de { $name } está en memoria hasta que el ejecutor termine, 10 minutos después de su última ejecución o cliente.
+cli-setup-key-held = La clave de { $name } está en memoria hasta que el proceso en segundo plano termine, 10 minutos después de su última ejecución o cliente.
 cli-setup-key-stored = La clave de { $name } está en el llavero.
 cli-setup-browser-sign-in = Inicia sesión en los sitios que necesitan los agentes y cierra el navegador.
 cli-setup-browser-signed-in = Los agentes de este proyecto reciben esas sesiones, para los hosts que has permitido.
 cli-setup-browser-on = Los agentes tienen navegador.
 cli-setup-browser-off = Los agentes no tienen navegador.
-cli-setup-sandbox-works = El aislamiento funciona aquí.
-cli-setup-no-sandbox = Aquí no hay aislamiento disponible: { $why }
+cli-setup-sandbox-works = El sandbox funciona aquí.
+cli-setup-no-sandbox = Aquí no hay sandbox disponible: { $why }
 cli-setup-sandbox-waived =
     Has elegido prescindir de él donde no lo haya: los agentes y las comprobaciones tienen entonces todos tus permisos.
     `sereno sandbox --require` lo revierte.
 cli-setup-sandbox-required = No empieza ninguna ejecución hasta corregirlo, o hasta que elijas `sereno sandbox --go-without`.
 cli-setup-per-run = { $budget } por ejecución
-cli-setup-per-feature = { $limit } por función
+cli-setup-per-feature = { $limit } por funcionalidad
 cli-setup-per-month = { $budget } para todos los proyectos, de los que van gastados { $spent }
 cli-setup-per-session = { $turns } por sesión
 cli-setup-stall = { $span } sin cambiar ningún archivo
@@ -419,7 +419,7 @@ cli-setup-webhook-removed = Se eliminó { $name }.
 cli-setup-webhook-tested = { $name } recibió un mensaje.
 cli-setup-no-webhooks = No hay ningún webhook configurado.
 
-cli-doctor-trying = Probando los agentes y los comandos del proyecto en un árbol de trabajo. Cada agente recibe una petición pequeña.
+cli-doctor-trying = Probando los agentes y los comandos del proyecto en un worktree. Cada agente recibe una petición pequeña.
 cli-doctor-fix = solución: { $fix }
 cli-doctor-not-signed-in = { $agent } no tiene la sesión iniciada
 cli-doctor-sign-in = `sereno agent list` dice cómo iniciar sesión
@@ -428,10 +428,10 @@ cli-doctor-store-key = guárdala con `sereno key set { $name }`
 cli-doctor-not-tried = { $agent } no se probó
 cli-doctor-run-in-repository = ejecuta `sereno doctor` dentro de un repositorio
 
-cli-try-starting = Iniciando el producto en el entorno aislado, en { $folder }. Ctrl-C lo detiene.
+cli-try-starting = Iniciando el producto en el sandbox, en { $folder }. Ctrl-C lo detiene.
 cli-try-address = Abre { $address }
-cli-try-left-running = El producto sigue en marcha en el entorno aislado. `sereno try --stop` lo detiene.
-cli-try-no-port = El producto aún no ha abierto ningún puerto. Sigue en marcha en el entorno aislado, y `sereno try --stop` lo detiene.
+cli-try-left-running = El producto sigue en marcha en el sandbox. `sereno try --stop` lo detiene.
+cli-try-no-port = El producto aún no ha abierto ningún puerto. Sigue en marcha en el sandbox, y `sereno try --stop` lo detiene.
 cli-try-ended = El producto terminó con { $code }.
 cli-try-stopped = Ya no hay ningún producto en marcha.
 
@@ -458,3 +458,5 @@ cli-price-unpriced = No se conoce el precio de { $model }, así que un presupues
 cli-price-ask-price = Dólares por millón de tokens, como ENTRADA SALIDA [LECTURA_DE_CACHÉ [ESCRITURA_DE_CACHÉ]], o Intro para poner un tope de tokens:
 cli-price-ask-cap = Tokens que cada ejecución puede usar de modelos sin precio [{ $tokens }]:
 cli-setup-default-effort = Cada rol tiene su esfuerzo predeterminado.
+cli-plan-spec-legend = RF-1 y similares numeran los requisitos (RNF: los no funcionales). «(PRD 4-6)» indica las líneas de tu PRD de las que sale un pasaje.
+cli-review-failed-as-it-had-to = código { $status }, porque debía fallar

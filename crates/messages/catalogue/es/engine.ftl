@@ -1,26 +1,30 @@
-engine-run-not-blocked = la función { $id } no está bloqueada
-engine-run-not-blocked-hint = para reconstruir una función terminada, recházala con una nota
-engine-run-taken-over = la función { $id } está en tus manos
+engine-run-not-blocked = la funcionalidad { $id } no está bloqueada
+engine-run-not-blocked-hint = para reconstruir una funcionalidad terminada, recházala con una nota
+engine-run-taken-over = la funcionalidad { $id } está en tus manos
 engine-run-taken-over-hint = entrégala con `sereno hand-back`
-engine-run-holds-nothing = la función { $id } no retiene nada
-engine-run-no-admission = la función { $id } no tiene ninguna declaración de trabajo simulado o pendiente
+    .app = entrégala antes
+engine-run-holds-nothing = la funcionalidad { $id } no retiene nada
+engine-run-no-admission = la funcionalidad { $id } no tiene trabajo simulado ni pendiente
 engine-run-empty-note = el mensaje está vacío
-engine-run-no-question = la función { $id } no tiene ninguna pregunta abierta
+engine-run-no-question = la funcionalidad { $id } no tiene ninguna pregunta abierta
 engine-run-no-suggestion = su agente no sugirió ninguna respuesta, así que da una
-engine-run-not-approved = la función { $id } aún no está aprobada
+engine-run-not-approved = la funcionalidad { $id } aún no está aprobada
 engine-run-not-approved-hint = edítala en el plan
-engine-run-completed = la función { $id } está terminada
+engine-run-completed = la funcionalidad { $id } está terminada
 engine-run-completed-hint = devuélvela con `sereno reject`
+    .app = devuélvela en Revisión
+    .remedy = review
 engine-run-no-task = no hay nada que hacer
 engine-run-no-task-hint = conserva al menos un cambio
-engine-run-run-is-unsupervised = hay una ejecución en marcha, y no pregunta antes de cada orden
+engine-run-run-is-unsupervised = hay una ejecución en marcha, y no pregunta antes de cada comando
 engine-run-run-may-spend-more = hay una ejecución en marcha, y puede gastar { $left } más, por encima de tu presupuesto de { $budget }
 engine-run-run-may-last-longer = hay una ejecución en marcha, y puede seguir después de tu hora de parada
 engine-run-run-would-not-wait = hay una ejecución en marcha, y no esperaría a tu hora de inicio
-engine-run-run-has-other-counts = hay una ejecución en marcha, y no respetaría tu número de funciones o de trabajos
+engine-run-run-has-other-counts = hay una ejecución en marcha, y no respetaría tu número de funcionalidades o de trabajos
 engine-run-join-or-wait = no se ha añadido nada; quita esa opción para unirte a la ejecución, o empieza esto cuando se haya parado
 engine-run-question-closed = la pregunta { $question } no está abierta: se respondió o caducó
 engine-run-question-closed-hint = `sereno answer` muestra las abiertas
+    .app = la Bandeja muestra las abiertas
 engine-run-asks-for-fewer =
     la pregunta { $question } pide { $n ->
         [one] { $n } permiso
@@ -28,18 +32,21 @@ engine-run-asks-for-fewer =
     }
 engine-run-no-grant = no existe el permiso { $grant }
 engine-run-no-grant-hint = `sereno grants` los enumera
+    .app = la Bandeja muestra lo que has permitido y denegado
 engine-run-not-denied = no has denegado { $host }
 engine-run-not-denied-hint = `sereno grants` enumera los hosts denegados
-engine-run-no-work = la función { $id } aún no tiene trabajo
+    .app = la Bandeja muestra lo que has permitido y denegado
+engine-run-no-work = la funcionalidad { $id } aún no tiene trabajo
 engine-run-prepare-checkout = preparar { $path }
-engine-run-not-taken-over = no has asumido la función { $id }
+engine-run-not-taken-over = no has tomado el control de la funcionalidad { $id }
 engine-run-fix-baseline = arréglalo y haz commit, o encarga que se arregle primero con `sereno run --mend`
-engine-run-feature-left-out = Sereno no pudo seguir con la función { $id }: { $cause }
+    .app = arréglalo y haz commit, o que lo arregle antes un agente
+engine-run-feature-left-out = Sereno no pudo seguir con la funcionalidad { $id }: { $cause }
 engine-run-feature-failed = Sereno no pudo seguir con ella: { $cause }
 engine-run-night-did-not-start = La ejecución de esta noche no empezó
 engine-run-git-locked = Git está bloqueado por { $path }. Si no hay ningún git en marcha, borra ese archivo
 engine-run-machine-problem = Hay un problema con el repositorio o con el equipo: { $cause }
-engine-run-work-branch-checked-out = tienes activa la rama de trabajo { $branch }, y una ejecución cambiaría tus archivos
+engine-run-work-branch-checked-out = tienes activa la rama de Sereno { $branch }, y una ejecución cambiaría tus archivos
 engine-run-work-branch-checked-out-hint = vuelve con `git switch { $base }`
 engine-run-gate-not-approved =
     aún no has aprobado { $gate ->
@@ -47,9 +54,12 @@ engine-run-gate-not-approved =
        *[other] la especificación
     }
 engine-run-gate-not-approved-hint = léelo con `sereno show { $gate_name }`, y luego `sereno approve { $gate_name }`
+    .app = antes hay que leer y aprobar ese documento
+    .remedy = board
 engine-run-no-run = no hay ninguna ejecución en marcha
-engine-run-keeps-blocking = se bloquearon { $blocked } funciones seguidas
+engine-run-keeps-blocking = se bloquearon { $blocked } funcionalidades seguidas
 engine-run-keeps-blocking-hint = busca una causa común con `sereno log ID`; `sereno run` sigue con las demás
+    .app = ábrelas en el tablero y busca una causa común; la próxima ejecución sigue con las demás
 engine-run-baseline-fails = el proyecto falla antes de cambiar nada, así que no se gastó nada
 
 engine-doctor-confined = Los agentes y las comprobaciones están aislados. Los archivos temporales, los sockets, localhost y el proxy funcionan, y tu carpeta personal está oculta
@@ -66,12 +76,13 @@ engine-doctor-context-unknown-hint = ejecuta `ollama run { $model } ""` y vuelve
 engine-doctor-raise-in-ollama = reinicia Ollama con OLLAMA_CONTEXT_LENGTH={ $advised }, o sube la longitud del contexto en los ajustes de su aplicación
 engine-doctor-raise-in-modelfile = el modelo fija su propio tamaño: haz una copia con `ollama create`, desde un Modelfile con `FROM { $model }` y `PARAMETER num_ctx { $advised }`
 engine-doctor-choose-larger-model = este modelo admite como mucho { $most }: elige uno que admita { $advised }, y reinicia Ollama con OLLAMA_CONTEXT_LENGTH={ $advised }
-engine-doctor-sandbox-waived = Elegiste ejecutar sin aislamiento: { $cause }
-engine-doctor-port-granted = El puerto { $port } está concedido: los agentes pueden cambiar sus datos, y las funciones se construyen de una en una
+engine-doctor-sandbox-waived = Elegiste ejecutar sin sandbox: { $cause }
+engine-doctor-port-granted = El puerto { $port } está concedido: los agentes pueden cambiar sus datos, y las funcionalidades se construyen de una en una
 engine-doctor-port-granted-hint = no guardes ahí nada que no puedas perder
 engine-doctor-keychain-opens = Se abre
 engine-doctor-webhooks-locked = No se puede avisar a ningún webhook: { $cause }
 engine-doctor-webhooks-locked-hint = desbloquéalo, o da a cada webhook un `address_env`
+    .app = desbloquea tu llavero
 engine-doctor-keychain-not-needed = Aquí no se puede abrir ninguno, y ningún agente lo necesita
 engine-doctor-demo-needs-no-agent = Las respuestas de la demo están grabadas, así que no se llama a ningún agente
 engine-doctor-agent-gave-no-answer = { $name } arrancó, y { $what }
@@ -82,12 +93,14 @@ engine-doctor-no-budget = no tenía presupuesto
 engine-doctor-agent-must-wait = { $name } tiene que esperar: { $cause }
 engine-doctor-agent-must-wait-hint = una ejecución espera lo que haga falta
 engine-doctor-agent-failed = { $name }: { $cause }
-engine-doctor-nothing-approved = No se probaron la instalación ni las comprobaciones del proyecto, porque aún no has aprobado ninguna orden
+engine-doctor-nothing-approved = No se probaron la instalación ni las comprobaciones del proyecto, porque aún no has aprobado ningún comando
 engine-doctor-nothing-approved-hint = aprueba un plan y vuelve a comprobar
-engine-doctor-awaits-skeleton = La instalación y las comprobaciones del proyecto se aplican a partir del esqueleto
+engine-doctor-awaits-skeleton = La instalación y las comprobaciones del proyecto se prueban cuando la primera funcionalidad haya creado el proyecto
 engine-doctor-setup-works = `{ $command }` funciona
-engine-doctor-no-checks = No hay ninguna, así que solo se ejecuta la comprobación de cada función
+engine-doctor-no-checks = No hay ninguna, así que solo se ejecuta la comprobación de cada funcionalidad
 engine-doctor-no-checks-hint = define `verify` en sereno.toml
+    .app = añade una comprobación del proyecto a los comandos del plan, y aprueba el plan
+    .remedy = edit-plan
 engine-doctor-checks-passed =
     { $n ->
         [one] { $n } comprobación superada
@@ -119,15 +132,19 @@ engine-doctor-before-any-change = antes de cualquier cambio
 
 engine-limits-stops-before-start = la hora de parar no es posterior a la de inicio
 engine-limits-no-budget = el presupuesto debe ser mayor que cero
-engine-limits-zero-count = los trabajos y las funciones empiezan en 1
+engine-limits-zero-count = los trabajos y las funcionalidades empiezan en 1
 
 engine-recovery-planner-interrupted = se interrumpió al planificador
 engine-recovery-planner-interrupted-hint = arráncalo de nuevo con `sereno redraft`
-engine-recovery-was-paused = estaba en pausa cuando el ejecutor terminó
+    .app = inténtalo de nuevo
+engine-recovery-was-paused = estaba en pausa cuando el proceso en segundo plano terminó
 engine-recovery-was-paused-hint = continúa con `sereno run`
+    .app = continúa cuando quieras
 
-engine-run-no-start = el proyecto no tiene una orden `start`
-engine-run-no-start-hint = añade una a las órdenes del plan o a sereno.toml, como start = "npm run dev"
+engine-run-no-start = el proyecto no tiene un comando `start`
+engine-run-no-start-hint = añade uno a los comandos del plan o a sereno.toml, como start = "npm run dev"
+    .app = añade un comando de Arranque a los comandos del plan, como npm run dev
+    .remedy = edit-plan
 engine-run-run-is-closing = la ejecución está a punto de terminar
 engine-run-run-is-closing-hint = vuelve a intentarlo cuando haya terminado
 
@@ -139,5 +156,9 @@ engine-qa-unusable = La respuesta del agente no traía ningún recorrido con `na
 engine-qa-partly-unusable = Omitidos por faltarles `name` o `works`: { $count } de los recorridos del agente. Su sesión los muestra, y puede que hayan fallado.
 engine-unpriced-model = No se conoce el precio de { $model }, así que los presupuestos en dólares no lo limitan. La ejecución se detiene a los { $tokens } tokens de modelos sin precio.
 engine-unpriced-model-hint = dale un precio en los Ajustes de la aplicación o con `sereno price set`
+    .app = dale un precio en Ajustes
+    .remedy = settings-prices
 engine-unpriced-agent = { $agent } no ha informado de ningún coste en dólares, así que los presupuestos en dólares no lo limitan. Los tokens de los que informa cuentan para el tope de { $tokens } de la ejecución.
 engine-unpriced-agent-hint = comprueba el precio de su modelo en los Ajustes de la aplicación o con `sereno price list`
+    .app = comprueba el precio de su modelo en Ajustes
+    .remedy = settings-prices

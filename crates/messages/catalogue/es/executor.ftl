@@ -1,12 +1,12 @@
 executor-key-needed = un comando que cambia algo necesita una clave
-executor-shutting-down = el ejecutor se está cerrando
+executor-shutting-down = el proceso en segundo plano se está cerrando
 executor-shutting-down-hint = inténtalo de nuevo
-executor-busy = el ejecutor está trabajando
+executor-busy = el proceso en segundo plano está trabajando
 executor-project-busy = otro comando está trabajando en este proyecto
 executor-project-busy-hint = inténtalo de nuevo cuando haya terminado
 executor-not-open = el proyecto { $id } no está abierto
 executor-not-open-hint = abre su carpeta de nuevo
-executor-no-rework = ninguna función espera a ser construida de nuevo
+executor-no-rework = ninguna funcionalidad espera a ser construida de nuevo
 
 executor-projects-terminal-closed = este terminal está cerrado
 executor-projects-make-temporary-folder = crear una carpeta temporal

@@ -1,5 +1,6 @@
-shell-keeps-ending = el ejecutor se cae una y otra vez
+shell-keeps-ending = el proceso en segundo plano se cae una y otra vez
 shell-keeps-ending-hint = mira el diagnóstico en Ajustes, y luego continúa desde el tablero
+    .remedy = settings-app
 shell-not-local = solo se puede abrir una página de esta máquina, y { $address } no lo es
 shell-no-browser = el navegador no se abrió
 shell-no-browser-hint = abre tú { $address } en tu navegador

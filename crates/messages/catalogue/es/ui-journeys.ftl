@@ -6,9 +6,9 @@ ui-journeys-failing =
        *[other] { $n } fallan
     }
 ui-journeys-fix = Su corrección, { $id }
-ui-journeys-help = Un recorrido es algo que un usuario viene a hacer. Son la palabra del agente, así que no cambian si una función está demostrada. El que falla se convierte en una corrección, que se demuestra como cualquier otra.
+ui-journeys-help = Un recorrido es algo que un usuario viene a hacer. Son la palabra del agente, así que no cambian si una funcionalidad está demostrada. El que falla se convierte en una corrección, que se demuestra como cualquier otra.
 ui-journeys-in-use = Un agente está usando el producto
-ui-journeys-in-use-help = Prueba lo que harían tus usuarios, en el entorno aislado. Sus recorridos aparecen en Revisión.
+ui-journeys-in-use-help = Prueba lo que harían tus usuarios, en el sandbox. Sus recorridos aparecen en Revisión.
 ui-journeys-joins-run = Esto cuesta dinero, del presupuesto de la ejecución en marcha. Un agente usa el producto en cuanto haya uno libre, y la ejecución construye una corrección para cada recorrido que falle.
 ui-journeys-kept-back = De esta ejecución se reservan { $span } y { $amount } para que un agente use el producto.
 ui-journeys-no-result = El último intento de usar el producto se quedó corto
@@ -24,8 +24,8 @@ ui-journeys-steps = Qué hizo
 ui-journeys-title = Un agente usó el producto
 ui-journeys-to-features =
     { $n ->
-        [one] Revisar { $n } función
-       *[other] Revisar { $n } funciones
+        [one] Revisar { $n } funcionalidad
+       *[other] Revisar { $n } funcionalidades
     }
 ui-journeys-transcript = Comandos y salida, tal como los copió el agente
 ui-journeys-under-way = En curso

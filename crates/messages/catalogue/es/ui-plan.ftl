@@ -1,6 +1,6 @@
 ui-plan-about-time = alrededor de { $time }
 ui-plan-add-a-check = Añadir una comprobación
-ui-plan-add-a-feature = Añadir una función
+ui-plan-add-a-feature = Añadir una funcionalidad
 ui-plan-add-a-glob = Añadir un patrón
 ui-plan-add-a-host = Añadir un host
 ui-plan-add-a-target = Añadir un objetivo
@@ -16,7 +16,7 @@ ui-plan-check-label = Comprobación: el comando que debe pasar
 ui-plan-chore = mantenimiento
 ui-plan-command-of-target = Comando del objetivo { $n }
 ui-plan-commands = Comandos
-ui-plan-commands-help = Al aprobar el plan, Sereno podrá ejecutar esto y la comprobación de cada función.
+ui-plan-commands-help = Al aprobar el plan, Sereno podrá ejecutar esto y la comprobación de cada funcionalidad.
 ui-plan-earlier-checks = Comprobaciones de planes anteriores
 ui-plan-covers-requirements = Requisitos que cubre
 ui-plan-criteria-count =
@@ -32,21 +32,21 @@ ui-plan-edit-conflict = El plan cambió mientras lo editabas
 ui-plan-estimate = Estimación
 ui-plan-estimate-basis =
     { $n ->
-        [one] Según la única función construida hasta ahora.
-       *[other] Según las { $n } funciones construidas hasta ahora.
+        [one] Según la única funcionalidad construida hasta ahora.
+       *[other] Según las { $n } funcionalidades construidas hasta ahora.
     }
 ui-plan-estimate-default = A 25 minutos cada una, una tras otra. El coste se sabrá al construir la primera.
-ui-plan-feature = función
+ui-plan-feature = funcionalidad
 ui-plan-feature-count =
     { $n ->
-        [one] { $n } función
-       *[other] { $n } funciones
+        [one] { $n } funcionalidad
+       *[other] { $n } funcionalidades
     }
-ui-plan-feature-list = Funciones, en orden de construcción
+ui-plan-feature-list = Funcionalidades, en orden de construcción
 ui-plan-features-left =
     { $n ->
-        [one] Queda 1 función
-       *[other] Quedan { $n } funciones
+        [one] Queda 1 funcionalidad
+       *[other] Quedan { $n } funcionalidades
     }
 ui-plan-fix = corrección
 ui-plan-hosts-help = Accesibles además de los que usan tus gestores de paquetes.
@@ -60,7 +60,7 @@ ui-plan-name-of-target = Nombre del objetivo { $n }
 ui-plan-no-check = Sin comprobación
 ui-plan-oversized = Parece demasiado grande para una sesión.
 ui-plan-package-needs-help = Carpetas cuyos cambios también se comprueban aquí, además de las que nombra su manifiesto.
-ui-plan-prepares-each-work-tree = Prepara cada árbol de trabajo.
+ui-plan-prepares-each-work-tree = Prepara cada worktree.
 ui-plan-project-check = Comprobación del proyecto { $n }
 ui-plan-refactor = refactorización
 ui-plan-remove-feature = Quitar { $name }
@@ -70,15 +70,15 @@ ui-plan-see-what-changed = Ver qué cambió
 ui-plan-services-help = Arranca antes de una ejecución, con todos tus permisos.
 ui-plan-skips-tests-first = sin pruebas previas
 ui-plan-split-feature = Dividir { $name }
-ui-plan-start-help = Ejecuta el producto en el entorno aislado, para que lo pruebes tú y lo use un agente.
-ui-plan-targets-help = Se miden cuando todas las funciones están construidas.
+ui-plan-start-help = Ejecuta el producto en el sandbox, para que lo pruebes tú y lo use un agente.
+ui-plan-targets-help = Se miden cuando todas las funcionalidades están construidas.
 ui-plan-test-files = Archivos de pruebas
 ui-plan-test-files-help = Patrones, en lugar de las convenciones habituales.
 ui-plan-tests-first = primero las pruebas
-ui-plan-uncovered = Ninguna función cubre { $ids }
-ui-plan-uncovered-help = Lo que ninguna función cubre no se construye. Añade una, o pídeselo al planificador.
+ui-plan-uncovered = Ninguna funcionalidad cubre { $ids }
+ui-plan-uncovered-help = Lo que ninguna funcionalidad cubre no se construye. Añade una, o pídeselo al planificador.
 ui-plan-unnamed = Sin nombre
-ui-plan-verify-help = Deben pasar tras cada función.
+ui-plan-verify-help = Deben pasar tras cada funcionalidad, además de su propia comprobación.
 ui-plan-warnings = Conviene mirarlo antes de aprobar
 ui-plan-more-findings = { $n } más
 ui-plan-propose-checks = Pedirlas al planificador
@@ -96,3 +96,6 @@ ui-plan-criteria-help = Sus agentes los reciben junto con la descripción.
 ui-plan-criterion = Criterio { $n }
 ui-plan-remove-criterion = Quitar el criterio { $n }
 ui-plan-add-a-criterion = Añadir un criterio
+ui-plan-is-built = Ya está construida. Para cambiarla, devuélvela en Revisión
+ui-plan-is-first = Ya es la primera
+ui-plan-is-last = Ya es la última

@@ -4,15 +4,15 @@ ui-review-accept-all-count = Aceptar las { $n }
 ui-review-accept-feature = Aceptar { $id }
 ui-review-accept-features =
     { $n ->
-        [one] Aceptar { $n } función
-       *[other] Aceptar { $n } funciones
+        [one] Aceptar { $n } funcionalidad
+       *[other] Aceptar { $n } funcionalidades
     }
 ui-review-accept-into = Aceptar en { $base }
 ui-review-accept-some = Aceptar algunas…
 ui-review-accepted-count =
     { $n ->
-        [one] Hay { $n } función en { $base }.
-       *[other] Hay { $n } funciones en { $base }.
+        [one] Hay { $n } funcionalidad en { $base }.
+       *[other] Hay { $n } funcionalidades en { $base }.
     }
 ui-review-accepted-into = Has aceptado { $ids } en { $base }
 ui-review-accepted-on-base = Aceptada, y en { $base }
@@ -42,10 +42,10 @@ ui-review-criterion-met =
     }
 ui-review-criterion-untested = Ninguna prueba que pase cubre esto.
 ui-review-decision-under-way = Tu última decisión aún se está aplicando
-ui-review-dependants-go-back = Estas se apoyan en ella y vuelven con ella
+ui-review-dependants-go-back = Estas la necesitan y vuelven con ella
 ui-review-empty-for-now = Nada que revisar por ahora
 ui-review-empty-for-now-help = Lo que entregues aparece aquí tras una ejecución.
-ui-review-empty-help = Cada función terminada aparece aquí con su diff y sus evidencias.
+ui-review-empty-help = Cada funcionalidad terminada aparece aquí con su diff y sus evidencias.
 ui-review-ended-at-its-deadline = cortado al agotar su plazo
 ui-review-evidence-heading = Lo que Sereno ejecutó y vio
 ui-review-exit-code = código { $n }
@@ -54,7 +54,7 @@ ui-review-failure-count =
         [one] { $n } fallo por el camino
        *[other] { $n } fallos por el camino
     }
-ui-review-features = Funciones
+ui-review-features = Funcionalidades
 ui-review-goes-to-base = Irá a { $base }
 ui-review-goes-with-prerequisites = Irá a { $base } con { $ids }, que necesita
 ui-review-hand-back = Entregar
@@ -84,7 +84,7 @@ ui-review-more-faults = { $n } más
 ui-review-needs-a-run = Aún no ha habido ninguna ejecución
 ui-review-needs-one-to-review = No hay ninguna funcionalidad por revisar
 ui-review-needs-two-to-review = Hay menos de dos funcionalidades por revisar
-ui-review-next-and-previous-feature = Función siguiente y anterior, con los recorridos al principio
+ui-review-next-and-previous-feature = Funcionalidad siguiente y anterior, con los recorridos al principio
 ui-review-next-and-previous-file = Archivo siguiente y anterior
 ui-review-next-and-previous-line = Línea siguiente y anterior
 ui-review-no-evidence = No hay evidencias guardadas en este equipo.
@@ -93,9 +93,9 @@ ui-review-nothing-to-review-yet = Aún no hay nada que revisar
 ui-review-only-the-proven = Solo las demostradas
 ui-review-open-pull-request = Abre el pull request en tu servidor, con el informe como texto.
 ui-review-output-of = Salida de { $label }
-ui-review-prerequisite = La necesita otra función elegida
+ui-review-prerequisite = La necesita otra funcionalidad elegida
 ui-review-publish = Subir para un pull request
-ui-review-publish-help = Esto sube { $branch }, con todas sus funciones, a tu remoto. Si gh está instalado, abre un pull request con el informe como texto. { $base } no cambia.
+ui-review-publish-help = Esto sube { $branch }, con todas sus funcionalidades, a tu remoto. Si gh está instalado, abre un pull request con el informe como texto. { $base } no cambia.
 ui-review-push = Subir
 ui-review-pushed-to = Se subió { $branch } a { $remote }
 ui-review-refused-accept-hint = No se cambió nada. Un agente puede resolverlo, y vuelve a revisión.
@@ -111,7 +111,7 @@ ui-review-reworked = Corregida
 ui-review-see-file = Ver { $path }
 ui-review-send-back = Devolver
 ui-review-send-back-button = Devolver…
-ui-review-send-back-help = Sale de la rama de trabajo. En una ejecución, un agente la corrige y se demuestra de nuevo.
+ui-review-send-back-help = Sale de la rama de Sereno. En una ejecución, un agente la corrige y se demuestra de nuevo.
 ui-review-send-back-title = Devolver { $name }
 ui-review-send-back-with-comments =
     { $n ->
@@ -124,21 +124,21 @@ ui-review-simulated = Simulado
 ui-review-since-your-last-look = Desde tu última revisión
 ui-review-some-unproven = Parte de este trabajo no está demostrada.
 ui-review-start-another-plan = Empezar otro plan
-ui-review-take-over = Asumir
-ui-review-take-over-button = Asumir…
+ui-review-take-over = Tomar el control
+ui-review-take-over-button = Tomar el control…
 ui-review-take-over-help = Su trabajo se deja en una carpeta para tu editor. Ningún agente la toca hasta que la entregues.
-ui-review-take-over-leaves-branch = Mientras tanto sale de la rama de trabajo.
-ui-review-take-over-title = Asumir { $name }
+ui-review-take-over-leaves-branch = Mientras tanto sale de la rama de Sereno.
+ui-review-take-over-title = Tomar el control de { $name }
 ui-review-taken-over = { $id } está en tus manos
-ui-review-tester-says = El probador dice: { $why }
+ui-review-tester-says = El tester dice: { $why }
 ui-review-the-implementer-says = Según el implementador
 ui-review-the-rest = El resto
-ui-review-the-whole-feature = Toda la función
+ui-review-the-whole-feature = Toda la funcionalidad
 ui-review-touches-data-or-access = Toca datos o accesos
-ui-review-tree = árbol
+ui-review-tree = versión del código
 ui-review-try-ended = El producto no está en marcha
 ui-review-try-ended-help = Su salida está aquí abajo.
-ui-review-try-no-start = Para arrancar el producto con un clic, dale un comando de Arranque al editar el plan en el tablero, o añade `start = "npm run dev"` o similar a sereno.toml.
+ui-review-try-no-start = Para arrancar el producto con un clic, dale un comando de Arranque al editar el plan en el tablero.
 ui-review-try-open = Abrir { $address }
 ui-review-try-out-help = Es tu propio shell, en una copia de este commit. Lo que ejecutes aquí tiene todos tus permisos.
 ui-review-try-out-title = Probar { $name }
@@ -155,9 +155,9 @@ ui-review-unsent-comments = Comentarios que no enviaste
 ui-review-unsent-help = Si la aceptas, ningún agente los atiende. Se quedan junto a su diff.
 ui-review-unsent-on = No has enviado tus comentarios sobre { $id }
 ui-review-waiting-for-rework = Por rehacer: { $ids }
-ui-review-withdraw = Retirar
-ui-review-withdraw-help = Todo esto se retira bajo tu palabra. Ya no impedirá que la función cuente como demostrada.
-ui-review-withdraw-the-admission = Retirar la admisión…
+ui-review-withdraw = Marcar como hecho
+ui-review-withdraw-help = Sereno acepta tu palabra de que todo esto está hecho. Ya no impedirá que la funcionalidad cuente como demostrada.
+ui-review-withdraw-the-admission = Marcar como hecho…
 ui-review-withdraw-title = ¿Ya es real todo lo de { $id }?
 ui-review-withdrawn = Retirado: { $text }
 ui-review-works = Funciona

@@ -15,7 +15,7 @@ ui-start-folder-placeholder = La ruta completa de un repositorio o de una carpet
 ui-start-choose-a-prd-folder = Elegir una carpeta…
 ui-start-included = Con él vienen: { $files }
 ui-start-left-out = El planificador no verá esto
-ui-start-formats = Markdown, texto, Word o PDF, o un plan que ya tengas
+ui-start-formats = Un PRD dice qué quieres construir. Markdown, texto, Word o PDF, o un plan que ya tengas
 ui-start-import-the-plan = Importar el plan
 ui-start-just-a-task = Solo una tarea…
 ui-start-name-of-the-project = Nombre del proyecto
@@ -28,8 +28,8 @@ ui-start-out-of-scope = Fuera de alcance
 ui-start-paste-or-type = Pegar o escribir
 ui-start-plan-features =
     { $n ->
-        [one] Un plan de una función, tomado tal cual
-       *[other] Un plan de { $n } funciones, tomado tal cual
+        [one] Un plan de una funcionalidad, tomado tal cual
+       *[other] Un plan de { $n } funcionalidades, tomado tal cual
     }
 ui-start-prd-placeholder = ¿Para qué sirve, quién lo usa y qué debe hacer?
 ui-start-prd-words =
@@ -44,11 +44,11 @@ ui-start-repository-or-new-folder = Repositorio o carpeta nueva
 ui-start-see-it-work-first = Míralo funcionar primero
 ui-start-set-aside = Apartarlo y seguir
 ui-start-set-aside-help = Un plan nuevo lo aparta. Lo que ha construido se queda en la rama { $branch }.
-ui-start-tagline = Aprueba esta noche una especificación y un plan. Despierta con un commit probado por cada función.
+ui-start-tagline = Aprueba esta noche una especificación y un plan. Despierta con un commit probado por cada funcionalidad.
 ui-start-template-behaviour = Un comportamiento por línea, con un ejemplo de su entrada y su resultado.
 ui-start-template-constraints = Lenguaje, bibliotecas y cifras que cumplir, si tienes algo pensado.
 ui-start-template-purpose = Para qué sirve y quién lo usa.
-ui-start-try-the-demo = Probar la demostración
+ui-start-try-the-demo = Probar la demo
 ui-start-unfinished-plan = «{ $title }» no está terminado aquí
 ui-start-unusable-file = Este archivo no se puede usar
 ui-start-use-a-template = Usar una plantilla

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
+use fluent_syntax::ast::{Entry, Expression, InlineExpression, Message, Pattern, PatternElement};
 use heck::ToKebabCase;
 
 /// Each code with the names of its parameters.
@@ -53,20 +53,31 @@ fn variants(item: &syn::Item) -> Messages {
     declared.variants.iter().map(|variant| (code(variant), fields(variant))).collect()
 }
 
-fn catalogued(language: &str) -> Messages {
-    let mut messages = Messages::new();
+pub fn entries(language: &str) -> Vec<Message<String>> {
+    let mut entries = Vec::new();
     for file in fs::read_dir(root().join("crates/messages/catalogue").join(language)).unwrap() {
         let path = file.unwrap().path();
         let stem = path.file_stem().unwrap().to_str().unwrap();
         let resource = fluent_syntax::parser::parse(fs::read_to_string(&path).unwrap());
         for entry in resource.unwrap_or_else(|(_, errors)| panic!("{}: {errors:?}", path.display())).body {
             let Entry::Message(message) = entry else { continue };
-            let code = message.id.name;
+            let code = &message.id.name;
             assert!(stem.starts_with("ui") || code.starts_with(&format!("{stem}-")), "{code} is in {stem}.ftl");
-            let mut parameters = BTreeSet::new();
-            add_variables(&message.value.unwrap(), &mut parameters);
-            assert!(messages.insert(code.clone(), parameters).is_none(), "{code} stands twice in {language}");
+            entries.push(message);
         }
+    }
+    entries
+}
+
+/// An attribute has the parameters of its entry, so one that used another would add it here.
+fn catalogued(language: &str) -> Messages {
+    let mut messages = Messages::new();
+    for Message { id, value, attributes, .. } in entries(language) {
+        let mut parameters = BTreeSet::new();
+        for pattern in [value.unwrap()].into_iter().chain(attributes.into_iter().map(|attribute| attribute.value)) {
+            add_variables(&pattern, &mut parameters);
+        }
+        assert!(messages.insert(id.name.clone(), parameters).is_none(), "{} stands twice in {language}", id.name);
     }
     messages
 }

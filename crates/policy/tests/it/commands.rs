@@ -109,7 +109,7 @@ fn a_command_may_not_write_into_git_or_out_of_the_tree() {
         assert_denied(&run(command), &UNATTENDED, "belongs to git");
     }
     for command in ["echo x > ../a", "mv a a/../../b", "rm -rf /", "echo x &> /etc/hosts", "dd if=a of=/usr/bin/a"] {
-        assert_denied(&run(command), &UNATTENDED, "outside the work tree");
+        assert_denied(&run(command), &UNATTENDED, "outside the worktree");
     }
 }
 

@@ -14,8 +14,8 @@ fn spellings_of_one_action_become_equal() {
 #[test]
 fn paths_outside_the_tree_are_denied() {
     for path in ["/etc/passwd", "../a", "a/../../b", "~/.ssh/id", "C:\\a", "a\\..\\..\\b"] {
-        assert_denied(&Action::Read { path: path.into() }, &UNATTENDED, "outside the work tree");
-        assert_denied(&edit(path), &UNATTENDED, "outside the work tree");
+        assert_denied(&Action::Read { path: path.into() }, &UNATTENDED, "outside the worktree");
+        assert_denied(&edit(path), &UNATTENDED, "outside the worktree");
     }
     for path in ["a/../b", "..a", "a..", ".gitignore", ".github/ci.yml", "café/日本語.md"] {
         assert_allowed(&edit(path), &UNATTENDED);

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use sereno_domain::{Backup, FORMAT, FeatureEvent, FeatureState, LogEvent, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
-use sereno_protocol::{CommitId, Event, Failure, FeatureId, Language, ProjectId, Result, Schedule, Time};
+use sereno_protocol::{CommitId, Event, Failure, FeatureId, ProjectId, Result, Schedule, Time, Wording};
 use sereno_repo::{BranchReader, Repo};
 use sereno_report::{Notice, NoticeKind};
 use sereno_store::ProjectRecord;
@@ -265,29 +265,29 @@ impl ProjectHandle {
         found.ok_or_else(|| Failure::from(ProjectError::NoFeature { id }))
     }
 
-    pub fn report(&self, whole: bool, language: Language) -> Result<String> {
+    pub fn report(&self, whole: bool, wording: Wording) -> Result<String> {
         let report = self.read(|state| {
             let plan = state.plan.as_ref()?;
             let run = state.run.as_ref()?;
             let now = Time::now();
             Some(if whole {
-                sereno_report::whole(state, plan, now, language)
+                sereno_report::whole(state, plan, now, wording)
             } else {
-                sereno_report::overnight(state, plan, run, now, language)
+                sereno_report::overnight(state, plan, run, now, wording)
             })
         });
         report.ok_or_else(|| Failure::from(ProjectError::NoRun))
     }
 
     /// The report of run `number` from the state at its end, which takes a replay of the log.
-    pub fn earlier_report(&self, number: u32, language: Language) -> Result<String> {
+    pub fn earlier_report(&self, number: u32, wording: Wording) -> Result<String> {
         let (mut state, mut report) = (Project::default(), None);
         self.app.store.replay(self.id, |at, event: LogEvent| {
             state.apply(at, &event);
             if let (LogEvent::RunEnded { .. }, Some(plan), Some(run)) = (event, &state.plan, &state.run)
                 && run.number == number
             {
-                report = Some(sereno_report::overnight(&state, plan, run, at, language));
+                report = Some(sereno_report::overnight(&state, plan, run, at, wording));
             }
         })?;
         report.ok_or_else(|| Failure::from(ProjectError::NoRun))

@@ -10,8 +10,8 @@ use sereno_domain::{FeatureEvent, LogEvent, Owner, Project, Removal, Rewrite, St
 use sereno_plan::Feature;
 use sereno_project::view::{self, ProjectPaths};
 use sereno_protocol::{
-    Cost, Event, FeatureId, FeatureView, Language, ProjectId, ProjectView, Role, RunRecord, RunState, SessionId,
-    Status, StopReason, Time, Usd,
+    Cost, Event, FeatureId, FeatureView, ProjectId, ProjectView, Role, RunRecord, RunState, SessionId, Status,
+    StopReason, Time, Usd, Wording,
 };
 
 use crate::simulation::Simulation;
@@ -38,9 +38,12 @@ fn act(live: &mut Simulation, action: u8, pick: usize) {
         LogEvent::Rewritten { rewrite: Rewrite { removed, ..Rewrite::default() } }
     };
     match (action, status) {
-        (0 | 1, Status::Blocked) => live.record_for(id, FeatureEvent::Retried { note: None }),
+        (0 | 1, Status::Blocked) => live.record_for(id, FeatureEvent::Retried { note: None, same_budget: false }),
         (0, Status::Pending) => live.record_for(id, FeatureEvent::Skipped),
-        (0, _) => live.record(remove(Removal::Rejected { note: None, comments: Vec::new() }, Removal::Displaced)),
+        (0, _) => live.record(remove(
+            Removal::Rejected { note: None, comments: Vec::new(), same_budget: false },
+            Removal::Displaced,
+        )),
         (1, Status::Completed) => live.record(remove(Removal::Rewound, Removal::Rewound)),
         (2, _) => {
             let task = Feature { id: plan.free_ids("task").next().unwrap(), ..Feature::default() };
@@ -125,7 +128,7 @@ fn assert_tables_add_up(report: &str) {
 
 fn assert_reports_agree(state: &Project, shown: &ProjectView) {
     let (Some(plan), Some(run), Some(seen)) = (&state.plan, &state.run, &shown.summary.run) else { return };
-    let report = sereno_report::overnight(state, plan, run, Time(0), Language::English);
+    let report = sereno_report::overnight(state, plan, run, Time(0), Wording::default());
     let built = shown.features.iter().filter(|card| card.commit.is_some() && seen.landed.contains(&card.brief.id));
     assert!(report.contains(&format!("{}. {} feature", seen.headline.english(), built.count())), "{report}");
     for card in shown.features.iter().filter(|card| card.awaits_review) {
@@ -134,7 +137,7 @@ fn assert_reports_agree(state: &Project, shown: &ProjectView) {
         assert!(line.contains(&format!(", {} attempt", failures + 1)), "{line}");
     }
     assert_tables_add_up(&report);
-    assert_tables_add_up(&sereno_report::whole(state, plan, Time(0), Language::English));
+    assert_tables_add_up(&sereno_report::whole(state, plan, Time(0), Wording::default()));
 }
 
 /// Without what describes the present.

@@ -1,0 +1,78 @@
+import { Button } from "@mantine/core";
+import { use, useState } from "react";
+import type { ReactNode } from "react";
+import { AgentsButton } from "../agent/FixAgent";
+import { NavigateContext } from "../app/route";
+import type { Navigate } from "../app/route";
+import { requestOnBoard } from "../board/boardRequest";
+import type { BoardRequest } from "../board/boardRequest";
+import { restartExecutor } from "../executor/client";
+import { useRequest } from "../executor/useRequest";
+import { remedyOf, t } from "../i18n/catalogue";
+import type { Message } from "../protocol";
+import { sentence } from "./sentence";
+
+type Link = [label: string, to: Parameters<Navigate>[0], onBoard?: BoardRequest];
+
+const OPEN_SETTINGS = t("ui-common-open-settings");
+
+/** The remedies that lead to a screen, by their names in the catalogue. */
+const LINKS: Record<string, Link> = {
+  board: [t("ui-common-go-to-the-board"), { screen: "board" }],
+  "edit-plan": [t("ui-board-edit-plan"), { screen: "board" }, "edit plan"],
+  "start-run": [t("ui-common-start-a-run"), { screen: "board" }, "start run"],
+  inbox: [t("ui-common-open-inbox"), { screen: "inbox" }],
+  "new-plan": [t("ui-app-start-a-plan"), { screen: "start" }],
+  review: [t("ui-common-open-review"), { screen: "review" }],
+  spec: [t("ui-board-go-to-the-spec"), { screen: "spec" }],
+  "settings-app": [t("ui-common-open-diagnostics"), { screen: "settings", section: "app" }],
+  "settings-browser": [OPEN_SETTINGS, { screen: "settings", section: "browser" }],
+  "settings-limits": [OPEN_SETTINGS, { screen: "settings", section: "limits" }],
+  "settings-machines": [OPEN_SETTINGS, { screen: "settings", section: "machines" }],
+  "settings-mcp": [OPEN_SETTINGS, { screen: "settings", section: "mcp" }],
+  "settings-notifications": [OPEN_SETTINGS, { screen: "settings", section: "notifications" }],
+  "settings-prices": [OPEN_SETTINGS, { screen: "settings", section: "prices" }],
+  "settings-sandbox": [OPEN_SETTINGS, { screen: "settings", section: "sandbox" }],
+};
+
+function RestartButton(): ReactNode {
+  const request = useRequest();
+  const [isDone, setIsDone] = useState(false);
+  const restart = (): Promise<void> => restartExecutor().then(() => setIsDone(true));
+  if (isDone) return <output data-testid="restarted">{t("ui-common-restarted")}</output>;
+  return (
+    <>
+      <Button size="xs" {...request.button("restart", restart)} data-testid="remedy">
+        {t("ui-common-restart")}
+      </Button>
+      {request.failure && <span role="alert">{sentence(request.failure.message)}</span>}
+    </>
+  );
+}
+
+/** The next step that the catalogue gives a message, if it gives one. */
+export function RemedyButton({ message }: { message: Message | null }): ReactNode {
+  // A failure to start is shown before there is a screen to go to.
+  const navigate = use(NavigateContext);
+  const remedy = remedyOf(message);
+  if (remedy === "restart") return <RestartButton />;
+  if (remedy === "agents") {
+    return (
+      <AgentsButton size="xs" data-testid="fix-agent">
+        {t("ui-common-fix-agent")}
+      </AgentsButton>
+    );
+  }
+  const link = remedy === null ? undefined : LINKS[remedy];
+  if (!link || !navigate) return null;
+  const [label, to, onBoard] = link;
+  const follow = (): void => {
+    if (onBoard) requestOnBoard(onBoard);
+    navigate(to);
+  };
+  return (
+    <Button size="xs" onClick={follow} data-testid="remedy">
+      {label}
+    </Button>
+  );
+}
