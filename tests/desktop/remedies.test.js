@@ -20,7 +20,9 @@ test("a night is set up, carried on and accepted by buttons, and keeps what was 
     const pid = async () => (await user.status()).executor.pid;
     const config = path.join(user.data, "config.toml");
     const working = fs.readFileSync(config, "utf8");
-    fs.writeFileSync(config, working.replace(/kind = "command"\ncommand = .*/, 'kind = "claude"\ncommand = ["absent"]'));
+    const absent = 'kind = "claude"\ncommand = ["absent"]\nkey_env = "DUMMY_KEY"';
+    user.env.DUMMY_KEY = "dummy-key";
+    fs.writeFileSync(config, working.replace(/kind = "command"\ncommand = .*/, absent));
     user.buildsCorrectly(1);
     user.script("implementer", 1, `${HOLD}\n${builds(1)}`);
     await user.plan([feature(1)]);
@@ -29,7 +31,14 @@ test("a night is set up, carried on and accepted by buttons, and keeps what was 
     await app.click("start-run");
     await app.type("run-budget", "7");
     await app.type("run-cap", "3");
+    assert.doesNotMatch(await app.see("probe-agent", "restart the background process"), /sereno shutdown/);
     await app.saveScreenshots("remedy-restart");
+    const first = await pid();
+    await app.click("@probe-agent @remedy");
+    await app.see("restarted");
+    assert.notEqual(await pid(), first);
+    await app.gone("disconnected");
+
     fs.writeFileSync(config, working);
     await app.browser.refresh();
     const typed = await Promise.all(["run-budget", "run-cap"].map(async (id) => (await app.find(id)).getValue()));
@@ -74,7 +83,6 @@ test("a night is set up, carried on and accepted by buttons, and keeps what was 
     await app.see("unsent-comments", "Name it better");
     await app.saveScreenshots("accepted-with-unsent");
     await app.click("nav-runs");
-    await app.click("tab-report");
     await app.see("report", "What now works");
     await app.saveScreenshots("report");
   }));

@@ -129,7 +129,7 @@ fn a_tripwire_run_that_is_killed_does_not_count() {
     world.plan(&[entry(1, check)]);
 
     world.runs_to(0);
-    world.assert_landed_unproven(1, "it was not seen to load them");
+    world.assert_landed_unproven(1, "it was not seen to run them");
 }
 
 #[test]
