@@ -35,7 +35,7 @@ pub fn move_work_branch(project: &BranchGuard, repo: &Repo, from: Option<&Commit
     }
     let Intent { branch, to, .. } = intent.clone();
     let replaced = project.read(|state| state.plan.as_ref().filter(|_| starts_plan).cloned());
-    let is_landing = landing_in(&intent).is_some();
+    let is_landing = landing_in(&intent).next().is_some();
     refs::keep_tip(repo, &branch)?;
     log_and_move(project, repo, intent, || {
         if from != Some(&to) {
@@ -64,7 +64,7 @@ pub fn log_and_move(
     repo.keep(&refs::made_for(&work_branch), &intent.to)?;
     project.decide(|state| {
         // The user may take the feature over, or skip it, until the intent is logged.
-        let is_held_back = landing_in(&intent).is_some_and(|id| is_blocked(state, id));
+        let is_held_back = landing_in(&intent).any(|id| is_blocked(state, id));
         if is_held_back { Err(cancelled()) } else { Ok(Some(LogEvent::Intended { intent })) }
     })?;
     match act() {
@@ -74,9 +74,9 @@ pub fn log_and_move(
     Ok(())
 }
 
-/// The feature that this move lands.
-pub fn landing_in(intent: &Intent) -> Option<&FeatureId> {
-    intent.then.iter().find_map(|event| match event {
+/// The features that this move lands.
+pub fn landing_in(intent: &Intent) -> impl Iterator<Item = &FeatureId> {
+    intent.then.iter().filter_map(|event| match event {
         LogEvent::Feature { id, event: FeatureEvent::Landed { .. } } => Some(id),
         _ => None,
     })

@@ -1,6 +1,6 @@
 //! What the checks of one feature share: its work, the workspace that they run in, and the trees that they check.
 
-use sereno_domain::{Feedback, Pass, StoredEvidence, Work};
+use sereno_domain::{FeatureState, Feedback, Pass, StoredEvidence, Verified, Work};
 use sereno_ecosystems::{inline, trip};
 use sereno_plan::Feature;
 use sereno_project::plan_files;
@@ -16,9 +16,27 @@ pub struct FeatureChecker<'a> {
     pub feature: &'a Feature,
     pub work: &'a Work,
     pub workspace: &'a Workspace<'a>,
+    /// The features that land together with this one, in a batch that is checked once.
+    pub batch: &'a [BatchMember],
 }
 
-impl FeatureChecker<'_> {
+/// A feature that has passed its checks and reviews on its own base.
+#[derive(Clone)]
+pub struct BatchMember {
+    pub feature: Feature,
+    pub state: FeatureState,
+    pub work: Work,
+}
+
+impl<'a> FeatureChecker<'a> {
+    /// A checker for one feature of a batch, in the same workspace.
+    pub fn of_member<'b>(&self, member: &'b BatchMember, work: &'b Work) -> FeatureChecker<'b>
+    where
+        'a: 'b,
+    {
+        FeatureChecker { context: self.context, feature: &member.feature, work, workspace: self.workspace, batch: &[] }
+    }
+
     pub fn held_out_files(&self) -> Result<FileContents> {
         Vault::of(&self.context.project).held(self.work.locks.held_out.as_ref())
     }
@@ -38,7 +56,8 @@ impl FeatureChecker<'_> {
     pub fn with_plan_files(&self, tree: &TreeId, completed: (Time, u32)) -> Result<TreeId> {
         let edits = self.context.project.with_plan(|plan| {
             let mut done = plan_files::done(plan, |_| true);
-            done.insert(self.feature.id.clone(), completed);
+            let features = self.batch.iter().map(|member| &member.feature).chain([self.feature]);
+            done.extend(features.map(|feature| (feature.id.clone(), completed)));
             plan_files::progress(plan, &done)
         })?;
         self.context.repo.edit(tree, &edits)
@@ -55,6 +74,14 @@ impl FeatureChecker<'_> {
             toolchain: toolchain.clone(),
             commands: steps.into_iter().collect(),
         })
+    }
+
+    /// The feature's last pass of `verify`, if that was on exactly the tree that would land now.
+    pub fn last_pass_of_verify(&self) -> Result<Option<Verified>> {
+        let last = self.context.project.with_plan(|plan| plan.delivery.verified.get(&self.feature.id).cloned())?;
+        let Some(last) = last else { return Ok(None) };
+        let now = self.pass_of_verify(&self.with_plan_files(&self.work.tree, last.completed)?)?;
+        Ok((now == last.pass).then_some(last))
     }
 
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.

@@ -22,7 +22,7 @@ mod unused;
 
 pub use baseline::first_failure;
 pub use branch::{BranchChecker, FailedCheck, FeatureChain, has_passed};
-pub use checker::FeatureChecker;
+pub use checker::{BatchMember, FeatureChecker};
 pub use evidence::{evidence, findings_text, record_after_landing, record_evidence};
 pub use examples::{run_example, run_examples_again};
 pub use feature::files_with_new_data;

@@ -40,6 +40,7 @@ messages! {
         HeldOutFailNamed { tests: &'a [String] },
         FailsWithHeldOut { command: &'a str },
         ProjectChecksFailed { run: Message },
+        HoldInVerify { n: usize },
         StillHolds { feature: &'a FeatureId, run: Message },
         Breaks { feature: &'a FeatureId, run: Message },
         BreaksTests { feature: &'a FeatureId, run: Message },

@@ -18,7 +18,8 @@ impl FeatureChecker<'_> {
         }
         let mut changed = context.changed_paths(&work.base, tree)?;
         changed.retain(|path| !is_managed(&context.origin.folder, path));
-        changed.extend(work.locks.held_out.iter().flat_map(|held| held.files.clone()));
+        let works = self.batch.iter().map(|member| &member.work).chain([work]);
+        changed.extend(works.flat_map(|work| &work.locks.held_out).flat_map(|held| held.files.clone()));
         let affected = context.affected_packages.of(&context.repo, approved, &work.base, &changed)?;
         // No manifest shows every dependency. A package that this feature has broken once is checked from then on.
         let evidence = context.project.feature(&feature.id)?.1.evidence;

@@ -14,6 +14,7 @@ mod looping;
 mod messages;
 pub mod next_plan;
 mod outcome;
+mod parallel;
 mod permissions;
 mod plan;
 mod project;

@@ -252,7 +252,7 @@ impl Project {
             LogEvent::RunPaused => run.paused = true,
             LogEvent::QaRequested => run.qa_due = QaDue::Now,
             LogEvent::RunNoted { note } => run.notes.push(note.clone()),
-            LogEvent::RunWaits { wait } => run.wait = wait.clone(),
+            LogEvent::RunWaits { wait } => run.set_wait(wait.clone()),
             LogEvent::Slept { from } => {
                 run.idle_periods.push(IdlePeriod {
                     reason: IdleReason::MachineSlept.into(),
@@ -299,7 +299,7 @@ impl Project {
         }
         let kind = plan.feature(id).map(|feature| feature.kind).unwrap_or_default();
         let Some(feature_state) = plan.feature_states.get_mut(id) else { return };
-        if let (FeatureEvent::QuestionAnswered { answer }, Some(question)) = (event, &feature_state.question) {
+        if let (FeatureEvent::QuestionAnswered { answer, .. }, Some(question)) = (event, &feature_state.question) {
             self.decisions.push((question.question.clone(), answer.clone()));
         }
         feature_state.apply(at, kind, self.runs, event);

@@ -9,7 +9,7 @@ impl Project {
     pub fn rerun_options(&self, purpose: RerunPurpose, now: Time) -> Option<RunOptions> {
         let last = self.run.as_ref().map(|run| &run.limits);
         let kept = RunOptions {
-            jobs: last.map(|last| last.jobs),
+            jobs: last.filter(|last| !last.automatic_jobs).map(|last| last.jobs),
             budget: last.map(|last| last.budget),
             supervised: last.is_some_and(|last| last.mode == Mode::Supervised),
             mend: purpose == RerunPurpose::FixChecks,

@@ -6,7 +6,7 @@ use sereno_protocol::{
     Time, WorkInterval,
 };
 
-use crate::{FeatureEvent, FeatureState, QaDue, RunWait};
+use crate::{FeatureEvent, FeatureState, QaDue, RunWait, WaitReason};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -37,6 +37,8 @@ pub struct Run {
     pub(crate) open_intervals: Vec<usize>,
     pub(crate) blocked_in_a_row: u32,
     pub(crate) past_deadline: bool,
+    /// How many of its automatic jobs it leaves unused, since a provider or the network has made it wait.
+    pub(crate) unused_jobs: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,6 +114,20 @@ impl Run {
         (is_unfinished && self.ended.is_some() && self.limits.scope == Scope::Plan).then_some(self.limits.deadline)
     }
 
+    /// How many features it may build at once.
+    pub(crate) fn jobs(&self) -> usize {
+        let unused = if self.limits.automatic_jobs { self.unused_jobs } else { 0 };
+        self.limits.jobs.saturating_sub(unused).max(1) as usize
+    }
+
+    /// A wait halves the automatic jobs, and each feature that lands gives one back.
+    pub(crate) fn set_wait(&mut self, wait: Option<RunWait>) {
+        if self.wait.is_none() && wait.as_ref().is_some_and(|wait| matches!(wait.reason, WaitReason::Other { .. })) {
+            self.unused_jobs += self.limits.jobs.saturating_sub(self.unused_jobs) / 2;
+        }
+        self.wait = wait;
+    }
+
     pub fn keeps_blocking(&self) -> bool {
         self.blocked_in_a_row >= Self::MOST_BLOCKED_IN_A_ROW
     }
@@ -146,6 +162,7 @@ impl Run {
         match event {
             FeatureEvent::Landed { .. } => {
                 self.landed.push(id.clone());
+                self.unused_jobs = self.unused_jobs.saturating_sub(1);
                 self.blocked_in_a_row = 0;
             }
             FeatureEvent::Blocked { .. } | FeatureEvent::QuestionAsked { .. } => self.blocked_in_a_row += 1,

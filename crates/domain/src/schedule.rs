@@ -56,18 +56,32 @@ impl Project {
         }
 
         if run.qa_due == QaDue::Now {
-            return if active.len() < run.limits.jobs as usize { Move::Qa } else { Move::Wait };
+            return if active.len() < run.jobs() { Move::Qa } else { Move::Wait };
         }
 
         let ready = plan.ready(&run.limits.scope);
-        let (awaiting_answer, ready): (Vec<_>, Vec<_>) =
+        let (awaiting_answer, mut ready): (Vec<_>, Vec<_>) =
             ready.partition(|feature| self.permissions.holds_back(&feature.id));
-        let working = active.iter().filter(|id| run.limits.exclusive || !self.permissions.holds_back(id)).count();
-        let full =
-            working >= run.limits.jobs as usize || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
+        let is_working = |id: &FeatureId| run.limits.exclusive || !self.permissions.holds_back(id);
+        let working = active.iter().filter(|id| is_working(id)).count();
+        let full = working >= run.jobs() || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
         let may_start = !full && !run.keeps_blocking();
-        let collides =
-            |feature: &Feature| active.iter().filter_map(|id| plan.feature(id)).any(|at| overlap(feature, at));
+        if !may_start && !active.is_empty() {
+            return Move::Wait;
+        }
+        // With one feature at a time or a cap, the list's order says what matters most.
+        let is_parallel = run.jobs() > 1 && (!run.limits.automatic_jobs || ready.iter().all(|it| !it.files.is_empty()));
+        if is_parallel && cap(run).is_none() && ready.len() > 1 {
+            plan.sort_longest_chain_first(&mut ready);
+        }
+        // A feature that waits for an answer holds up only those whose files overlap its own.
+        let collides = |feature: &Feature| {
+            let mut others = active.iter().filter_map(|id| plan.feature(id));
+            others.any(|other| {
+                let is_strict = run.limits.automatic_jobs && is_working(&other.id);
+                !plan.can_build_together(feature, other, is_strict)
+            })
+        };
         let idle_loop =
             plan.looping.as_ref().filter(|known| run.limits.scope == Scope::Loop && known.current.is_none());
         // A task that was blocked in an earlier run does not keep this run from ending as done, and neither does a
@@ -169,13 +183,4 @@ fn finish(plan: &PlanState, run: &Run, reason: StopReason) -> Move {
         _ if plan.branch_checked => Move::Stop(reason),
         _ => Move::CheckBranch,
     }
-}
-
-/// Whether two features' `files` globs may match the same file, judged by the prefix before any wildcard.
-fn overlap(one: &Feature, other: &Feature) -> bool {
-    fn stem(glob: &str) -> &str {
-        glob.trim_start_matches("./").trim_start_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default()
-    }
-    let meet = |a: &str, b: &str| stem(a).starts_with(stem(b)) || stem(b).starts_with(stem(a));
-    one.files.iter().any(|a| other.files.iter().any(|b| meet(a, b)))
 }

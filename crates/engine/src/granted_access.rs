@@ -12,7 +12,7 @@ pub fn retry_features(project: &ProjectHandle, asked: &[Question]) -> Result<boo
         let Ok((_, state)) = project.feature(&id) else { continue };
         if state.blocked.is_some() && !state.is_skipped() && state.manual_checkout.is_none() && state.question.is_none()
         {
-            project.advance(&id, FeatureEvent::Retried { note: None })?;
+            project.advance(&id, FeatureEvent::Retried { note: None, same_budget: false })?;
             retried = true;
         }
     }

@@ -101,7 +101,7 @@ fn take_from_agents(project: &ProjectHandle, id: &FeatureId, folder: String) -> 
         // A landing is refused once this is recorded, and this is refused once a landing has begun.
         let mut is_taken = false;
         project.decide(|state| {
-            let is_landing = state.intent.as_ref().and_then(sereno_branches::landing_in) == Some(id);
+            let is_landing = state.intent.iter().flat_map(sereno_branches::landing_in).any(|landing| landing == id);
             is_taken = !is_landing && state.plan.as_ref().is_some_and(|plan| plan.landing(id).is_none());
             let event = FeatureEvent::TakenOver { folder: folder.clone() };
             Ok(is_taken.then(|| LogEvent::Feature { id: id.clone(), event }))

@@ -7,12 +7,20 @@ use sereno_protocol::{FeatureId, Result, Status};
 use crate::messages::RunError;
 use crate::run;
 
-pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>) -> Result<()> {
+/// Whether a feature that starts over gets its whole budget again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Budget {
+    Fresh,
+    Same,
+}
+
+pub fn retry(project: &ProjectHandle, id: &FeatureId, note: Option<String>, budget: Budget) -> Result<()> {
+    let note = note.filter(|note| !note.trim().is_empty());
     let (_, feature_state) = project.feature(id)?;
     match (feature_state.blocked, feature_state.manual_checkout) {
         (None, _) => Err(RunError::NotBlocked { id }.into()),
         (_, Some(_)) => Err(RunError::TakenOver { id }.into()),
-        _ => project.advance(id, FeatureEvent::Retried { note: note.filter(|note| !note.trim().is_empty()) }),
+        _ => project.advance(id, FeatureEvent::Retried { note, same_budget: budget == Budget::Same }),
     }
 }
 
@@ -51,11 +59,11 @@ pub fn tell(project: &ProjectHandle, id: &FeatureId, text: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>) -> Result<()> {
+pub fn decide(project: &ProjectHandle, id: &FeatureId, answer: Option<String>, budget: Budget) -> Result<()> {
     let inquiry = project.feature(id)?.1.question.ok_or(RunError::NoQuestion { id })?;
     let answer = answer.filter(|answer| !answer.trim().is_empty()).or(inquiry.suggested);
     let answer = answer.ok_or(RunError::NoSuggestion)?;
-    project.advance(id, FeatureEvent::QuestionAnswered { answer })?;
+    project.advance(id, FeatureEvent::QuestionAnswered { answer, same_budget: budget == Budget::Same })?;
     run::resume_after_answer(project)
 }
 

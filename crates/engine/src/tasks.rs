@@ -61,7 +61,7 @@ fn require_within(run: &Run, options: &RunOptions, features: usize) -> Result<()
     } else if options.start_at.is_some() {
         RunMessage::RunWouldNotWait
     } else if options.max_features.is_some_and(|most| (most as usize) < features)
-        || options.jobs.is_some_and(|jobs| jobs < limits.jobs)
+        || options.jobs.is_some_and(|jobs| jobs < limits.jobs && !limits.automatic_jobs)
     {
         RunMessage::RunHasOtherCounts
     } else {

@@ -58,7 +58,13 @@ impl<'a> Job<'a> {
     }
 
     pub fn checker<'b>(&'b self, work: &'b Work) -> FeatureChecker<'b> {
-        FeatureChecker { context: self.context, feature: &self.feature, work, workspace: &self.check_workspace }
+        FeatureChecker {
+            context: self.context,
+            feature: &self.feature,
+            work,
+            workspace: &self.check_workspace,
+            batch: &[],
+        }
     }
 
     pub fn check(&self, state: &FeatureState, work: &Work) -> Result<()> {

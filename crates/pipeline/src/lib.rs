@@ -1,7 +1,9 @@
 //! One feature, from its tests to its commit. Each step ends in one recorded event, and the domain says which step
 //! follows, so a job can be stopped after any step and resumed by another run. `sereno-checks` judges the work.
 
+mod batch;
 mod briefing;
+mod commit;
 mod criteria;
 mod foundation;
 mod held_out;
@@ -9,6 +11,7 @@ mod implementer;
 mod iteration;
 mod job;
 mod land;
+mod landing_queue;
 mod locks;
 mod merge;
 mod messages;
@@ -26,9 +29,16 @@ use sereno_sessions::Sessions;
 use sereno_workspace::RunContext;
 
 use job::Job;
+pub use landing_queue::LandingQueue;
 
 /// Works on a feature until it lands or is blocked. Fails with `cancelled` if it is stopped first.
-pub fn work_on(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel: &Cancel) -> Result<()> {
+pub fn work_on(
+    context: &RunContext,
+    sessions: &Sessions,
+    queue: &LandingQueue,
+    id: &FeatureId,
+    cancel: &Cancel,
+) -> Result<()> {
     let slot = context.project.slot();
     let mut job = Job::open(context, sessions, &slot, id, cancel)?;
     // Do not rebase a feature that the user has just taken over.
@@ -49,12 +59,12 @@ pub fn work_on(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel
         match (state.exhausted(job.feature.kind, job.attempts), &state.work) {
             (Some(reason), _) => job.advance(FeatureEvent::Blocked { reason })?,
             (None, None) => job.begin()?,
-            (None, Some(work)) => take_step(&job, &state, work)?,
+            (None, Some(work)) => take_step(&job, queue, &state, work)?,
         }
     }
 }
 
-fn take_step(job: &Job, state: &FeatureState, work: &Work) -> Result<()> {
+fn take_step(job: &Job, queue: &LandingQueue, state: &FeatureState, work: &Work) -> Result<()> {
     match &state.next {
         Step::Begin => job.begin(),
         Step::Test(tester_job) => job.test(state, work, tester_job),
@@ -62,6 +72,6 @@ fn take_step(job: &Job, state: &FeatureState, work: &Work) -> Result<()> {
         Step::Build => job.build(state, work),
         Step::Check => job.check(state, work),
         Step::Review(role) => job.review(state, work, *role),
-        Step::Land => job.wait_for_turn(work).and_then(|()| job.land()),
+        Step::Land => job.wait_for_turn(work).and_then(|()| job.land(queue, state, work)),
     }
 }

@@ -13,6 +13,7 @@ messages! {
         Disputes { objection: &'a str },
         Built { n: usize },
         Merged { commit: &'a str },
+        CheckedTogether { commit: &'a str, features: Vec<String> },
         MergeConflicts { commit: &'a str, files: &'a [String] },
     }
 

@@ -29,6 +29,9 @@ messages! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct RunLimits {
     pub jobs: u32,
+    /// The user gave no number, so only features that declare their `files` are built side by side.
+    #[serde(default)]
+    pub automatic_jobs: bool,
     pub max_features: Option<u32>,
     pub deadline: Time,
     pub budget: Usd,

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use sereno_domain::Origin;
 use sereno_ecosystems::{Report, TestPaths, cache_markers, is_prose, never_committed};
 use sereno_host::{Config, Grants, Machine};
@@ -26,6 +26,8 @@ use crate::secrets::{Secrets, granted_secrets, passed, secrets_in, tool_secrets}
 
 /// Jobs start from the last few tips, so older reports are of no use.
 const KEPT_REPORTS: usize = 16;
+/// A verification with more tests is not remembered, to bound the memory of a long plan.
+const MOST_REMEMBERED_TESTS: u32 = 500;
 
 pub struct RunContext {
     pub project: Arc<ProjectHandle>,
@@ -53,7 +55,10 @@ pub struct RunContext {
     /// The granted variables whose credentials are among `secrets`.
     variables: Mutex<BTreeMap<String, String>>,
     reports: Mutex<Vec<(CommitId, Reports)>>,
+    /// What each feature's verification last reported, by its command.
+    own_reports: Mutex<BTreeMap<String, Arc<Report>>>,
     worktrees: Mutex<BTreeMap<PathBuf, Worktree>>,
+    loopback: Mutex<()>,
 }
 
 /// By path.
@@ -97,7 +102,9 @@ impl RunContext {
             repo,
             tests: TestPaths::of(&commands)?,
             reports: Mutex::default(),
+            own_reports: Mutex::default(),
             worktrees: Mutex::default(),
+            loopback: Mutex::default(),
             origin,
             config,
             grants,
@@ -209,6 +216,24 @@ impl RunContext {
         let mut kept = self.reports.lock();
         kept.insert(0, (commit.clone(), reports));
         kept.truncate(KEPT_REPORTS);
+    }
+
+    pub fn last_report_of(&self, verification: &str) -> Option<Arc<Report>> {
+        self.own_reports.lock().get(verification).cloned()
+    }
+
+    pub fn keep_report_of(&self, verification: &str, report: Option<&Report>) {
+        let mut kept = self.own_reports.lock();
+        match report.filter(|report| report.counts.passed <= MOST_REMEMBERED_TESTS) {
+            Some(report) => kept.insert(verification.to_owned(), Arc::new(report.clone())),
+            None => kept.remove(verification),
+        };
+    }
+
+    /// Only Linux's sandbox has a loopback of its own. Elsewhere two jobs' checks could want the same port, or reach
+    /// each other's server, so they take turns.
+    pub(crate) fn wait_for_loopback(&self) -> Option<MutexGuard<'_, ()>> {
+        (!self.sandboxed || !cfg!(target_os = "linux")).then(|| self.loopback.lock())
     }
 }
 

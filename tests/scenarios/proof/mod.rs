@@ -2,6 +2,7 @@
 
 mod across;
 mod admissions;
+mod batches;
 mod complaints;
 mod conflicts;
 mod criteria;

@@ -27,7 +27,7 @@ impl Before {
         setup: &SetupChanges,
         steps: &[String],
     ) -> Result<Self> {
-        let FeatureChecker { context, feature, work, workspace } = *checker;
+        let FeatureChecker { context, feature, work, workspace, .. } = *checker;
         let verify = reports_on_base(checker, steps)?;
         let verify_runs_tests =
             steps.iter().filter_map(|step| verify.get(step)?.as_ref()).any(|report| report.counts.passed > 0);

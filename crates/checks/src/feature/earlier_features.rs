@@ -1,5 +1,6 @@
 //! The landed features that the change may have broken still pass, and still report their tests.
 
+use sereno_ecosystems::only_selects_tests;
 use sereno_workspace::FileContents;
 
 use super::prelude::*;
@@ -9,8 +10,15 @@ pub fn check(run: &mut CheckRun) -> Checked {
     if run.before.earlier.is_empty() {
         return not_applicable(NotApplicable::NoEarlierFeature);
     }
-    run.workspace.check_out(&run.work.base, run.tree)?;
-    for earlier in &run.before.earlier {
+    let (reported, to_run): (Vec<_>, Vec<_>) =
+        run.before.earlier.iter().partition(|earlier| is_reported_by_verify(run, &earlier.command));
+    if !reported.is_empty() {
+        run.pass(CheckMessage::HoldInVerify { n: reported.len() })?;
+    }
+    if !to_run.is_empty() {
+        run.workspace.check_out(&run.work.base, run.tree)?;
+    }
+    for earlier in to_run {
         let feature = &earlier.feature;
         let outcome = run.run_with_retry(&earlier.command)?;
         if !earlier.holds(run.context, run.tree, &outcome)? {
@@ -19,7 +27,21 @@ pub fn check(run: &mut CheckRun) -> Checked {
         if let Some(lost) = run.lost_tests(run.before.report_of(&earlier.command), &outcome, &FileContents::new())? {
             return refuse(Refusal::new(CheckMessage::NarrowsEarlier { feature, lost }).showing(&outcome));
         }
+        run.context.keep_report_of(&earlier.command, outcome.report.as_ref());
         run.pass_after(&outcome, CheckMessage::StillHolds { feature, run: outcome.sentence() })?;
     }
     Ok(CheckResult::Passed)
+}
+
+/// Whether the command only runs tests, and a `verify` step has just passed each test that it last reported.
+fn is_reported_by_verify(run: &CheckRun, command: &str) -> bool {
+    let Some((own, reports)) = run.context.last_report_of(command).zip(run.verify_reports.as_ref()) else {
+        return false;
+    };
+    // With other settings, the command may now select other tests than it last did.
+    run.since_base.runner_files.is_empty()
+        && run.passed_steps.iter().any(|step| {
+            let report = reports.get(step).and_then(Option::as_ref);
+            only_selects_tests(command, step) && report.is_some_and(|report| report.has_passes_of(&own))
+        })
 }

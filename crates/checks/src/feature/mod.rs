@@ -3,6 +3,7 @@
 //! A new check is a variant of `CheckKind` and a file with a `check` function, which `definition` pairs.
 
 mod added_fixtures;
+mod batch;
 mod before;
 mod canaries;
 mod conflicts;
@@ -33,7 +34,7 @@ use sereno_domain::{CheckKind, CheckReport, FeatureEvent, FeatureState, Step};
 use sereno_ecosystems::complaints;
 use sereno_protocol::EvidenceKind;
 use sereno_repo::Moves;
-use sereno_workspace::Reports;
+use sereno_workspace::{FileContents, Reports};
 use strum::VariantArray;
 
 pub use test_data::files_with_new_data;
@@ -88,6 +89,26 @@ fn definition(kind: CheckKind) -> (fn(&mut CheckRun) -> Checked, EvidenceKind) {
 impl FeatureChecker<'_> {
     /// Runs each check until one refuses the work. Gives the event that ends this step, and what `verify` reported.
     pub fn check(&self, state: &FeatureState, is_last_attempt: bool) -> Result<(FeatureEvent, Option<Reports>)> {
+        self.with_run(state, is_last_attempt, &self.held_out_files()?, |mut run| {
+            match run_checks(&mut run, CheckKind::VARIANTS) {
+                Ok(()) => {}
+                Err(Stop::Refused(refusal)) => return Ok((send_back(&run, *refusal)?, None)),
+                Err(Stop::Error(failure)) => return Err(failure),
+            }
+            criteria::confirm(&mut run)?;
+            flags::add(&mut run)?;
+            Ok((FeatureEvent::Checked { tree: run.tree.clone(), report: run.report }, run.verify_reports))
+        })
+    }
+
+    /// Gathers what the checks are given.
+    fn with_run<T>(
+        &self,
+        state: &FeatureState,
+        is_last_attempt: bool,
+        held_out: &FileContents,
+        then: impl FnOnce(CheckRun) -> Result<T>,
+    ) -> Result<T> {
         let candidate = &self.enforce_locks(&self.work.tree)?;
         let hook = Hook::find(self.context, "pre-commit")?;
         // Work that is about to land is already as the hook left it, and some hooks change a file every time.
@@ -98,7 +119,7 @@ impl FeatureChecker<'_> {
         let new_tests = &self.new_tests()?;
         let steps = &self.steps_for(tree)?;
         let since_base = &SetupChanges::of(*self, self.context.repo.tree_of(&self.work.base)?, tree)?;
-        let mut run = CheckRun {
+        then(CheckRun {
             checker: *self,
             state,
             is_last_attempt,
@@ -107,7 +128,7 @@ impl FeatureChecker<'_> {
             tree,
             diff,
             new_tests,
-            held_out: &self.held_out_files()?,
+            held_out,
             steps,
             hook: hook.as_ref(),
             formatted: formatted.as_ref(),
@@ -121,24 +142,24 @@ impl FeatureChecker<'_> {
             refused_hosts: Vec::new(),
             left_to_verify: Vec::new(),
             verify_reports: None,
+            passed_steps: Vec::new(),
             own_reports: Vec::new(),
             verification_took: Duration::ZERO,
-        };
-        for &kind in CheckKind::VARIANTS {
-            let (check, evidence_kind) = definition(kind);
-            run.current = (kind, evidence_kind);
-            match check(&mut run) {
-                // A check that has noted something that it could not observe has not passed.
-                Ok(CheckResult::Passed) if run.report.results_of(kind).next().is_some() => {}
-                Ok(result) => run.add_result(result),
-                Err(Stop::Refused(refusal)) => return Ok((send_back(&run, *refusal)?, None)),
-                Err(Stop::Error(failure)) => return Err(failure),
-            }
-        }
-        criteria::confirm(&mut run)?;
-        flags::add(&mut run)?;
-        Ok((FeatureEvent::Checked { tree: tree.clone(), report: run.report }, run.verify_reports))
+        })
     }
+}
+
+fn run_checks(run: &mut CheckRun, kinds: &[CheckKind]) -> Checked<()> {
+    for &kind in kinds {
+        let (check, evidence_kind) = definition(kind);
+        run.current = (kind, evidence_kind);
+        match check(run)? {
+            // A check that has noted something that it could not observe has not passed.
+            CheckResult::Passed if run.report.results_of(kind).next().is_some() => {}
+            result => run.add_result(result),
+        }
+    }
+    Ok(())
 }
 
 fn send_back(run: &CheckRun, mut refusal: Refusal) -> Result<FeatureEvent> {

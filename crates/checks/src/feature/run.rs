@@ -82,6 +82,8 @@ pub struct CheckRun<'a> {
     /// New tests in files that the verification does not run, which a `verify` step must report.
     pub left_to_verify: Vec<Declared>,
     pub verify_reports: Option<Reports>,
+    /// The `verify` steps that have just passed. `verify_reports` also has those of other packages, from the base.
+    pub passed_steps: Vec<String>,
     /// Of the verification and the held-out check.
     pub own_reports: Vec<Report>,
     pub verification_took: Duration,

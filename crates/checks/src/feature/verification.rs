@@ -32,6 +32,7 @@ pub fn check(run: &mut CheckRun) -> Checked {
         (None, Some(_)) => run.add_not_shown(NotShown::UnknownRunner),
         (_, None) => {}
     }
+    run.context.keep_report_of(command, outcome.report.as_ref());
     run.own_reports.extend(outcome.report.clone());
     run.verification_took = outcome.took;
     run.report.tests = outcome.report.as_ref().map(|report| report.counts.passed);

@@ -124,7 +124,7 @@ Ctrl-C leaves the run going; `sereno stop` stops it.")]
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// Features to work on at once [default: 1]
+    /// Features to work on at once [default: up to 4, of those that declare separate files]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub jobs: Option<u32>,
     /// Stop after this many features

@@ -64,6 +64,8 @@ pub struct FeatureState {
     /// Counts every failure that used an attempt. Unlike `used`, it is never reset.
     pub failed_attempts: u32,
     pub landing: Option<Landing>,
+    /// The commit that the user last accepted on their phone, for a checkout on another machine.
+    pub accepted_on_phone: Option<CommitId>,
     /// A job is working on it.
     pub active: bool,
     pub started: Option<Time>,
@@ -92,7 +94,7 @@ pub struct Work {
     /// A tester has added tests that no implementer has seen, so that failing them uses no attempt.
     has_unseen_tests: bool,
     /// The tree that `check_report` is of, while that still counts.
-    pub(crate) checked: Option<TreeId>,
+    pub checked: Option<TreeId>,
     /// Who approved which tree. An approval follows the work through a clean merge.
     approvals: Vec<(Role, TreeId)>,
 }

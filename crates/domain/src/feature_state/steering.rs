@@ -9,10 +9,11 @@ use crate::{FeatureEvent, Feedback, Removal};
 impl FeatureState {
     pub(super) fn steer(&mut self, kind: Kind, event: &FeatureEvent) {
         match event {
-            FeatureEvent::Retried { note } => self.reset_usage(note.as_ref()),
-            FeatureEvent::QuestionAnswered { answer } => {
+            FeatureEvent::Retried { note, same_budget } => self.start_over(note.as_ref(), *same_budget),
+            FeatureEvent::AcceptedOnPhone { commit } => self.accepted_on_phone = Some(commit.clone()),
+            FeatureEvent::QuestionAnswered { answer, same_budget } => {
                 let question = self.question.take().map(|asked| asked.question).unwrap_or_default();
-                self.reset_usage(Some(&format!("Asked: {question}\nAnswer: {answer}")));
+                self.start_over(Some(&format!("Asked: {question}\nAnswer: {answer}")), *same_budget);
             }
             FeatureEvent::Skipped => {
                 self.blocked = Some(BlockedReason::Skipped.into());
@@ -54,6 +55,14 @@ impl FeatureState {
         self.blocked = Some(BlockedReason::TakenOver.into());
         self.refused_hosts = RefusedHosts::default();
         (self.manual_checkout, self.question) = (Some(folder.to_owned()), None);
+    }
+
+    fn start_over(&mut self, note: Option<&String>, same_budget: bool) {
+        let spent = self.used.usd;
+        self.reset_usage(note);
+        if same_budget {
+            self.used.usd = spent;
+        }
     }
 
     fn reset_usage(&mut self, note: Option<&String>) {
@@ -107,8 +116,8 @@ impl FeatureState {
                 let Self { evidence, sessions, cost, revision, notes, failed_attempts, .. } = std::mem::take(self);
                 *self = Self { evidence, sessions, cost, revision, notes, failed_attempts, ..Self::default() };
             }
-            Removal::Rejected { note, comments } => {
-                self.reset_usage(note.as_ref());
+            Removal::Rejected { note, comments, same_budget } => {
+                self.start_over(note.as_ref(), *same_budget);
                 (self.comments, self.reviewed_commit) = (comments.clone(), commit);
                 self.send_back_note.clone_from(note);
                 self.feedback = Some(Feedback::new(FeedbackSummary::SentBack));
@@ -126,7 +135,7 @@ impl FeatureState {
         if let Some(mut work) = self.work.take_if(|_| *removal != Removal::Displaced) {
             self.rebuild(&mut work);
             self.work = Some(work);
-            if let Removal::Rejected { note, comments } = removal
+            if let Removal::Rejected { note, comments, .. } = removal
                 && kind.starts_red()
                 && (note.is_some() || !comments.is_empty())
             {

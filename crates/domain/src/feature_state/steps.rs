@@ -81,6 +81,7 @@ impl FeatureState {
             FeatureEvent::HostAllowed { host } => self.allow_host(host),
             FeatureEvent::Retried { .. }
             | FeatureEvent::QuestionAnswered { .. }
+            | FeatureEvent::AcceptedOnPhone { .. }
             | FeatureEvent::Skipped
             | FeatureEvent::NoteAdded { .. }
             | FeatureEvent::Released

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod order;
+mod parallel;
 mod prefixes;
 mod qa;
 mod questions;

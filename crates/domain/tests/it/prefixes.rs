@@ -64,7 +64,7 @@ fn assert_carries_on(mut crashed: Simulation, has_moved: bool) {
         for (id, _) in
             crashed.plan().feature_states.clone().iter().filter(|(_, feature_state)| feature_state.blocked.is_some())
         {
-            crashed.record_for(id, FeatureEvent::Retried { note: None });
+            crashed.record_for(id, FeatureEvent::Retried { note: None, same_budget: false });
         }
         crashed.run(2, None);
     }

@@ -8,6 +8,7 @@ const DEADLINE: Time = Time(100);
 fn after_run(features: &[&str], ended: StopReason) -> Project {
     let limits = RunLimits {
         jobs: 3,
+        automatic_jobs: false,
         max_features: Some(1),
         deadline: DEADLINE,
         budget: Usd(7.0),

@@ -48,6 +48,7 @@ impl Simulation {
     pub fn run(&mut self, jobs: u32, max_features: Option<u32>) {
         let anew = RunLimits {
             jobs,
+            automatic_jobs: false,
             max_features,
             deadline: Time(i64::MAX),
             budget: Usd(1e6),

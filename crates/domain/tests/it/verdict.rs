@@ -19,7 +19,7 @@ fn landed(dice: Vec<u8>) -> Vec<LogEvent> {
     let mut simulation = Simulation { dice, ..Simulation::default() };
     simulation.approve(vec![Feature { id: id(), ..Feature::default() }]);
     while simulation.plan().landing(&id()).is_none() {
-        simulation.record_for(&id(), FeatureEvent::Retried { note: None });
+        simulation.record_for(&id(), FeatureEvent::Retried { note: None, same_budget: false });
         simulation.run(1, None);
     }
     simulation.log

@@ -106,6 +106,23 @@ impl Report {
         Self::of(runs, self.partial)
     }
 
+    /// Whether `other` names each of its passes, and this report has every one of them, in the same file and row.
+    pub fn has_passes_of(&self, other: &Report) -> bool {
+        let mut wanted: Vec<_> = other.cases(Outcome::Passed).collect();
+        let is_complete = !wanted.is_empty() && !other.partial && other.names_every_pass();
+        // Where tests have no file, two may share a name, so none of that name may have been left out.
+        let stopped = || self.cases(Outcome::Failed).chain(self.cases(Outcome::Skipped));
+        let is_stopped =
+            |(_, case): &Reported| stopped().any(|(_, it)| it.origin == case.origin && it.path == case.path);
+        if !is_complete || wanted.iter().any(is_stopped) {
+            return false;
+        }
+        let origins: HashSet<_> = wanted.iter().map(|(_, case)| &case.origin).collect();
+        let mut passes = self.cases(Outcome::Passed).filter(|(_, case)| origins.contains(&case.origin)).collect();
+        pair_off(&mut wanted, &mut passes, |case| (&case.origin, &case.path, &case.row));
+        wanted.is_empty()
+    }
+
     /// The tests among `expected` that their source marks as skipped, and that were not reported as passed.
     pub fn left_skipped(&self, expected: &[Declared]) -> Vec<String> {
         let passed = |test: &Declared| self.cases(Outcome::Passed).any(|found| is_run_of(test, found));

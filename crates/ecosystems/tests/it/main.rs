@@ -21,5 +21,6 @@ mod rare;
 mod reports;
 mod robustness;
 mod ruby;
+mod selection;
 mod setup;
 mod tampering;

@@ -6,6 +6,7 @@ use std::path::Path;
 use parking_lot::Mutex;
 use sereno_domain::{FeatureEvent, LogEvent, Move, Project, Step};
 use sereno_execution::Cancel;
+use sereno_pipeline::LandingQueue;
 use sereno_project::catch_panic;
 use sereno_protocol::{Failure, FeatureId, Message, Time};
 use sereno_sessions::Sessions;
@@ -57,10 +58,17 @@ impl JobErrors {
     }
 }
 
-pub fn run_job(context: &RunContext, sessions: &Sessions, id: &FeatureId, cancel: &Cancel, errors: &JobErrors) {
+pub fn run_job(
+    context: &RunContext,
+    sessions: &Sessions,
+    queue: &LandingQueue,
+    id: &FeatureId,
+    cancel: &Cancel,
+    errors: &JobErrors,
+) {
     let project = &context.project;
     let feature = |event| LogEvent::Feature { id: id.clone(), event };
-    while let Err(failure) = catch_panic(|| sereno_pipeline::work_on(context, sessions, id, cancel)) {
+    while let Err(failure) = catch_panic(|| sereno_pipeline::work_on(context, sessions, queue, id, cancel)) {
         match diagnosis::diagnose(context, &failure, cancel) {
             Err(_) => break,
             Ok(Diagnosis::Passed) => continue,

@@ -6,6 +6,8 @@ use sereno_domain::{LogEvent, Run};
 use sereno_protocol::{Mode, QaShare, Result, RunLimits, RunOptions, Scope, Time, Usd, errors};
 use sereno_workspace::RunContext;
 
+use super::automatic_jobs::automatic_jobs;
+
 /// `qa` gets a tenth of a run.
 const QA_PARTS: u32 = 10;
 /// In a short run it gets this much, or a quarter if that is less.
@@ -41,7 +43,8 @@ pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlie
     let first_run = context.project.read(|state| !state.has_landed);
     let given = earlier.as_ref().map_or(
         RunLimits {
-            jobs: 1,
+            jobs: automatic_jobs(context),
+            automatic_jobs: true,
             max_features: None,
             deadline: start.plus(defaults.run),
             budget: defaults.budget,
@@ -63,6 +66,7 @@ pub fn opening(context: &RunContext, options: &RunOptions, scope: &Scope, earlie
     let cap = options.max_features.filter(|cap| Some(*cap) != given.max_features).map(|cap| cap.saturating_add(landed));
     let limits = RunLimits {
         jobs: options.jobs.unwrap_or(given.jobs),
+        automatic_jobs: given.automatic_jobs && options.jobs.is_none(),
         mend: given.mend || options.mend,
         max_features: cap.or(given.max_features),
         deadline: options.deadline.unwrap_or(given.deadline),

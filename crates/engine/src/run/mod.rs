@@ -1,5 +1,6 @@
 //! Starting, pausing and stopping a run.
 
+mod automatic_jobs;
 mod baseline;
 mod diagnosis;
 mod jobs;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use sereno_domain::{LogEvent, Run, RunWait, Storable, WaitReason};
 use sereno_execution::Cancel;
+use sereno_pipeline::LandingQueue;
 use sereno_project::refs::backup_of;
 use sereno_project::{GatesGuard, ProjectHandle, ROLES};
 use sereno_protocol::{Failure, Gate, Result, RunLimits, RunNote, RunOptions, Scope, StopReason, Time};
@@ -96,6 +98,18 @@ pub fn resume_for_retry(project: &ProjectHandle) -> Result<bool> {
     run.map_or(Ok(false), |run| resume(project, &run).map(|()| true))
 }
 
+/// Resumes a paused or interrupted run with its limits and what it has spent. Never starts a new one: false instead.
+pub fn resume_within_limits(project: &ProjectHandle) -> Result<bool> {
+    let project = &project.lock_gates();
+    match project.read(|state| state.run.clone()) {
+        Some(run) if run.ended.is_none() && run.paused && run.stop_reason.is_none() => {
+            project.record(LogEvent::RunResumed { limits: run.limits }).map(|()| true)
+        }
+        Some(run) if run.ended.is_some() && run.can_resume(Time::now()) => resume(project, &run).map(|()| true),
+        _ => Ok(false),
+    }
+}
+
 fn resume(project: &GatesGuard, run: &Run) -> Result<()> {
     begin(project, &RunOptions::default(), &run.limits.scope, |context| {
         let sandboxed = run.limits.sandboxed && context.sandboxed;
@@ -153,13 +167,14 @@ fn carry_out(
     mut opened: (RunContext, Sessions),
     stop: &Cancel,
 ) -> (StopReason, Option<Failure>) {
+    let queue = LandingQueue::default();
     let errors = JobErrors::default();
     loop {
         let (context, sessions) = &opened;
         let over = Cancel::new();
         let ending = thread::scope(|scope| {
             scope.spawn(|| watchdog::keep(context, sessions, &over));
-            let ending = thread::scope(|jobs| scheduler::make_moves(context, sessions, jobs, &errors, stop));
+            let ending = thread::scope(|jobs| scheduler::make_moves(context, sessions, jobs, &queue, &errors, stop));
             over.cancel();
             ending
         });

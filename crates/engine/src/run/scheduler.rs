@@ -5,6 +5,7 @@ use std::thread;
 use sereno_branches::examples;
 use sereno_domain::{FeatureEvent, LogEvent, Move, PlanState, Run, Storable};
 use sereno_execution::Cancel;
+use sereno_pipeline::LandingQueue;
 use sereno_project::{ProjectHandle, catch_panic};
 use sereno_protocol::{ErrorCode, Failure, StopReason};
 use sereno_sessions::Sessions;
@@ -21,6 +22,7 @@ pub fn make_moves<'a>(
     context: &'a RunContext,
     sessions: &'a Sessions,
     jobs: &'a thread::Scope<'a, '_>,
+    queue: &'a LandingQueue,
     errors: &'a JobErrors,
     stop: &Cancel,
 ) -> Option<(StopReason, Option<Failure>)> {
@@ -54,7 +56,7 @@ pub fn make_moves<'a>(
                 let cancel = cancel_scope.child_token();
                 project.begin_job(&id, cancel.clone());
                 project.advance(&id, FeatureEvent::JobStarted)?;
-                jobs.spawn(move || run_job(context, sessions, &id, &cancel, errors));
+                jobs.spawn(move || run_job(context, sessions, queue, &id, &cancel, errors));
                 Ok(())
             }
             (Move::Iterate, _) => project.record(LogEvent::IterationStarted),

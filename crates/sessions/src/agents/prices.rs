@@ -38,6 +38,12 @@ pub fn unpriced_in_runs(app: &AppContext, config: &Config) -> Vec<String> {
     names
 }
 
+/// Whether a role of a run has a model on this machine. One with a price is taken for a gateway to a hosted one.
+pub fn uses_local_model(app: &AppContext, config: &Config) -> bool {
+    let agents = ROLES.into_iter().filter_map(|role| config.agent_for(role).ok());
+    agents.flat_map(|(name, _)| models_of(app, config, &name)).any(|model| model.source == PriceSource::Local)
+}
+
 /// Whether only its sessions can show that this agent has no price. A `command` agent need not report a cost.
 pub fn is_expected_to_report(app: &AppContext, config: &Config, name: &str) -> bool {
     let reports = |it: &ModelPrice| matches!(it.source, PriceSource::Reported | PriceSource::ChosenByAgent);

@@ -235,6 +235,7 @@ impl Workspace<'_> {
         };
         let mut both = Excerpt::new(READ_BYTES, READ_BYTES);
         let mut stdout = Excerpt::new(1 << 20, 0);
+        let turn = invocation.tests.then(|| self.context.wait_for_loopback());
         let mut ran = sandbox.run(&program, &self.cancel, &mut |stream, bytes| {
             record.output(bytes);
             both.push(bytes);
@@ -242,6 +243,7 @@ impl Workspace<'_> {
                 stdout.push(bytes);
             }
         })?;
+        drop(turn);
         // A command that filled the disk broke its own transcript, but the space is free again, so ignore that error.
         if ran.exceeded.is_none() {
             record.check_stored()?;
