@@ -35,6 +35,10 @@ need_packages() {
         as_root=sudo
     fi
     echo "Installing:$missing" >&2
+    case "$missing " in *' openssh-server '*)
+        echo 'The tests start their own sshd. /etc/ssh/sshd_not_to_be_run keeps the system from starting one.' >&2
+        $as_root mkdir -p /etc/ssh && $as_root touch /etc/ssh/sshd_not_to_be_run
+    esac
     # One broken third-party source fails the update, and rarely the install.
     $as_root apt-get update || echo 'Some package lists could not be updated; trying with the rest.' >&2
     # shellcheck disable=SC2086
