@@ -39,7 +39,7 @@ test("agents, grants and an MCP login are managed in Settings, and a reload lose
     await app.see("agent-aws", "Key in the keychain");
     assert.match(config(), /fallback = "aws"/);
     await app.click("@agent-aws @remove-agent");
-    await app.see("heir", "scripted");
+    assert.equal(await (await app.find("heir")).getValue(), "scripted");
     await app.saveScreenshots("settings-remove-agent");
     await app.click("remove-agent-confirm");
     await app.gone("agent-aws");
@@ -73,4 +73,9 @@ test("agents, grants and an MCP login are managed in Settings, and a reload lose
     await app.click("remove-server");
     await app.click("remove-server-confirm");
     await eventually("the server is removed", () => !config().includes("mcp."));
+    await app.click("edit-chromium");
+    await choose("chromium-enabled", "false");
+    await app.click("save-chromium");
+    await app.see("chromium", "No browser");
+    assert.match(config(), /\[browser\]\s+enabled = false/);
   }));

@@ -121,7 +121,11 @@ export type Command = { type: "snapshot" } |
 /**  Versions, settings and the executor's log, with secrets removed. */
 { type: "diagnose" } | 
 /**  The part of `Doctor` that needs no project and calls no model. */
-{ type: "examine_machine" } | 
+{ type: "examine_machine" } | { type: "examine_reboot" } | { type: "remotes" } | 
+/**  Connects, and says what that machine lacks. */
+{ type: "check_remote"; name: string } | 
+/**  Sent by `sereno` as ssh's `SSH_ASKPASS`. Replies once a client has answered. */
+{ type: "ask_for_ssh"; attempt: number; text: string; kind: SshPromptKind } | { type: "answer_ssh"; prompt: number; answer: SshAnswer } | 
 /**
  *  Starts a plan. Replies at once; for a PRD the planner is then `drafting`. With `web`, the planner may read
  *  any public host while it writes this spec. It is for the package that holds `folder`, which may be relative to
@@ -243,6 +247,8 @@ export type Command = { type: "snapshot" } |
 { type: "set_up_agent"; agent: AgentSetup; key?: NewKey | null; keep_roles?: boolean } | 
 /**  `in_memory` keeps the key only until the executor exits. */
 { type: "set_key"; name: string; key: KeyText; in_memory: boolean } | { type: "remove_key"; name: string } | { type: "waive_sandbox"; waived: boolean } | 
+/**  Whether the executor starts when this machine boots, and resumes the runs that were cut short. */
+{ type: "set_service"; on: boolean } | 
 /**
  *  Changes the fields in `values`, and stores `key`. A new `name` takes roles, keys and logins along. If
  *  anything is refused nothing changes, and the failure's `place` is the key of the field at fault.
@@ -264,6 +270,12 @@ export type Command = { type: "snapshot" } |
  *  is sent first, which may take minutes.
  */
 { type: "use_remote"; path: string; name: string | null } | 
+/**  Replaces a remote of that name. Does not connect. */
+{ type: "add_remote"; name: string; address: RemoteAddress } | 
+/**  Fails with `wrong_state` while a project uses it. */
+{ type: "remove_remote"; name: string } | 
+/**  Copies this `sereno` there. */
+{ type: "install_on_remote"; name: string } | 
 /**  Sends a remote a command about its settings, keys or agents. */
 { type: "on_machine"; machine: string; command: Command } | 
 /**
@@ -472,6 +484,8 @@ export type Event =
 { type: "progress"; session: SessionId } | 
 /**  A terminal has more to read. Not sent again until all of that is read. */
 { type: "terminal"; terminal: TerminalId } | 
+/**  All that ssh is asking now. */
+{ type: "ssh_prompts"; prompts: SshPrompt[] } | 
 /**  Worth a notification. */
 { type: "notice"; project: ProjectId; title: Message; body: Message };
 
@@ -594,6 +608,8 @@ export type FeatureView = {
 	holds_dependants: boolean,
 	/**  It is on the work branch, and not yet accepted. */
 	awaits_review?: boolean,
+	/**  The user has accepted this commit on their phone, and has yet to confirm that where their checkout is. */
+	awaits_confirmation?: boolean,
 	/**  The nearest of the features that accepting it brings along, in the plan's order. Each brings its own too. */
 	prerequisites?: FeatureId[],
 	needs_user?: UserAction | null,
@@ -858,7 +874,9 @@ export type Journeys = {
 	is_outdated: boolean,
 };
 
-export type KeyState = "not_needed" | "missing" | "in_keychain" | "in_environment" | "from_command" | 
+export type KeyState = "not_needed" | "missing" | "in_keychain" | 
+/**  In a file that `systemd-creds` has encrypted. */
+"encrypted" | "in_environment" | "from_command" | 
 /**  Held in the executor's memory until it exits. */
 "in_memory";
 
@@ -1100,7 +1118,7 @@ export type Probe = {
 	session: SessionId | null,
 };
 
-export type ProbeSubject = "sandbox" | "keychain" | "agent" | "mcp_server" | "setup" | "verify" | "proof" | "disk" | "git" | "uncommitted" | "power";
+export type ProbeSubject = "sandbox" | "keychain" | "agent" | "mcp_server" | "setup" | "verify" | "proof" | "disk" | "git" | "uncommitted" | "power" | "sereno" | "reboot";
 
 /**  A repository that the executor knows. */
 export type ProjectId = number;
@@ -1200,12 +1218,36 @@ export type Question = {
 /**  A question, numbered within its project. */
 export type QuestionId = number;
 
+/**  What a reboot of this machine would do to a run. */
+export type RebootCheck = {
+	probes: Probe[],
+	can_enable_service: boolean,
+};
+
+/**  How a machine is reached. */
+export type RemoteAddress = { type: "ssh"; destination: string } | { type: "command"; words: string[] };
+
+export type RemoteCheck = {
+	probes: Probe[],
+	/**  It lacks this release of `sereno`, and `InstallOnRemote` can put it there. */
+	can_install: boolean,
+	/**  Its executor answers, so its agents and keys can be set up. */
+	has_executor: boolean,
+	/**  Sereno does not start with that machine, and `SetService` there can change that. */
+	can_enable_service: boolean,
+};
+
+export type RemoteEntry = {
+	name: string,
+	address: RemoteAddress,
+};
+
 export type RemoteUse = {
 	project: ProjectView,
 	set_aside: SetAside | null,
 };
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "forwarded"; value: Reply };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "remotes"; value: RemoteEntry[] } | { type: "remote_check"; value: RemoteCheck } | { type: "reboot_check"; value: RebootCheck } | { type: "secret"; value: KeyText } | { type: "forwarded"; value: Reply };
 
 export type Requirement = {
 	id: string,
@@ -1439,6 +1481,7 @@ export type Snapshot = {
 	executor_pid: number,
 	/**  By id, so the newest is last. */
 	projects: ProjectView[],
+	ssh_prompts?: SshPrompt[],
 };
 
 export type Source = { type: "file"; path: string } | { type: "text"; text: string };
@@ -1450,6 +1493,27 @@ export type Spending = {
 	sessions: number,
 	cost: Cost,
 };
+
+export type SshAnswer = 
+/**  The user sees the prompt. One that no client shows is refused within seconds, so that a script does not hang. */
+{ type: "shown" } | { type: "text"; text: KeyText } | { type: "refused" };
+
+/**  A question of ssh's, which waits for `AnswerSsh`. */
+export type SshPrompt = {
+	id: number,
+	machine: string,
+	/**  In ssh's own words. */
+	text: string,
+	kind: SshPromptKind,
+};
+
+export type SshPromptKind = 
+/**  A passphrase, a password or a code. */
+"secret" | 
+/**  Such as whether to trust a host key. */
+"yes_or_no" | 
+/**  Such as to touch a security key. It takes no answer. */
+"notice";
 
 export type Stage = "test" | "red" | "build" | "check" | "review" | "land";
 
@@ -1586,6 +1650,11 @@ export type Replies = {
 	find_agents: ReplyValue<"found">,
 	diagnose: ReplyValue<"text">,
 	examine_machine: ReplyValue<"preflight">,
+	examine_reboot: ReplyValue<"reboot_check">,
+	remotes: ReplyValue<"remotes">,
+	check_remote: ReplyValue<"remote_check">,
+	ask_for_ssh: ReplyValue<"secret">,
+	answer_ssh: ReplyValue<"done">,
 	new_plan: ReplyValue<"project">,
 	redraft: ReplyValue<"done">,
 	retry_draft: ReplyValue<"done">,
@@ -1647,6 +1716,7 @@ export type Replies = {
 	set_key: ReplyValue<"settings">,
 	remove_key: ReplyValue<"settings">,
 	waive_sandbox: ReplyValue<"settings">,
+	set_service: ReplyValue<"reboot_check">,
 	save_form: ReplyValue<"settings">,
 	remove_agent: ReplyValue<"settings">,
 	remove_mcp_server: ReplyValue<"settings">,
@@ -1655,6 +1725,9 @@ export type Replies = {
 	log_out_of_mcp: ReplyValue<"settings">,
 	open: ReplyValue<"project">,
 	use_remote: ReplyValue<"remote_use">,
+	add_remote: ReplyValue<"done">,
+	remove_remote: ReplyValue<"done">,
+	install_on_remote: ReplyValue<"done">,
 	on_machine: ReplyValue<"forwarded">,
 	forget: ReplyValue<"forgetting">,
 	demo: ReplyValue<"project">,

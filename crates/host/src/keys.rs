@@ -1,4 +1,4 @@
-//! Providers' keys: in the system's keychain, or in memory where the user asks for that.
+//! Providers' keys: in the system's keychain, encrypted on a server, or in memory where the user asks for that.
 
 use std::collections::HashMap;
 use std::sync::mpsc;
@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 use sereno_protocol::{ErrorCode, Failure, KeyState, Result};
 
+use crate::encrypted_keys::EncryptedKeys;
+use crate::machine::Machine;
 use crate::messages::{HostError, HostMessage};
 
 const SERVICE: &str = "sereno";
@@ -19,12 +21,38 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 #[derive(Default)]
 pub struct Keys {
     in_memory: Mutex<HashMap<String, SecretString>>,
+    /// These come before the keychain, which a reboot leaves locked.
+    encrypted: Option<EncryptedKeys>,
 }
 
 impl Keys {
+    pub fn of(machine: &Machine) -> Self {
+        Self { encrypted: Some(EncryptedKeys(machine.clone())), ..Self::default() }
+    }
+
+    /// Where `set` would put a key, if anywhere.
+    pub fn lasting_place(&self) -> Option<KeyState> {
+        if self.can_encrypt() {
+            return Some(KeyState::Encrypted);
+        }
+        in_keychain(SERVICE, |entry| optional(entry.get_password())).ok().map(|_| KeyState::InKeychain)
+    }
+
+    fn can_encrypt(&self) -> bool {
+        self.encrypted.as_ref().is_some_and(EncryptedKeys::is_usable)
+    }
+
+    fn remove_encrypted(&self, name: &str) -> Result<bool> {
+        self.encrypted.as_ref().map_or(Ok(false), |encrypted| encrypted.remove(name))
+    }
+
     pub fn set(&self, name: &str, key: &str) -> Result<()> {
         let key = parse_pasted(key)?;
-        in_keychain(name, move |entry| entry.set_password(key.expose_secret()))?;
+        let encrypted = self.encrypted.as_ref().filter(|_| !name.trim().is_empty());
+        if !encrypted.map_or(Ok(false), |encrypted| encrypted.set(name, &key))? {
+            in_keychain(name, move |entry| entry.set_password(key.expose_secret()))?;
+            self.remove_encrypted(name)?;
+        }
         self.in_memory.lock().remove(name);
         Ok(())
     }
@@ -37,7 +65,11 @@ impl Keys {
 
     pub fn remove(&self, name: &str) -> Result<()> {
         let in_memory = self.in_memory.lock().remove(name).is_some();
+        let was_encrypted = self.remove_encrypted(name)?;
         match in_keychain(name, |entry| optional(entry.delete_credential())) {
+            Err(failure) if failure.code == ErrorCode::KeychainAbsent && (was_encrypted || self.can_encrypt()) => {
+                Ok(())
+            }
             Err(failure) if in_memory && failure.code == ErrorCode::KeychainAbsent => Ok(()),
             removed => removed.map(drop),
         }
@@ -47,7 +79,13 @@ impl Keys {
         if let Some(key) = self.in_memory.lock().get(name) {
             return Ok(Some((key.clone(), KeyState::InMemory)));
         }
-        let stored = in_keychain(name, |entry| optional(entry.get_password()))?;
+        if let Some(key) = self.encrypted.as_ref().map_or(Ok(None), |encrypted| encrypted.get(name))? {
+            return Ok(Some((key, KeyState::Encrypted)));
+        }
+        let stored = match in_keychain(name, |entry| optional(entry.get_password())) {
+            Err(failure) if failure.code == ErrorCode::KeychainAbsent && self.can_encrypt() => None,
+            stored => stored?,
+        };
         Ok(stored.map(|key| (key.into(), KeyState::InKeychain)))
     }
 }

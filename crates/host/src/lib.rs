@@ -1,7 +1,8 @@
 //! The user's machine: its folders, environment, settings and keychain. It knows nothing of projects or runs, and
-//! never writes a key to a file.
+//! never writes a key to a file unencrypted.
 
 mod config;
+mod encrypted_keys;
 mod keys;
 mod machine;
 mod messages;
@@ -13,6 +14,7 @@ mod watch;
 mod webhook;
 
 pub use config::*;
+pub use encrypted_keys::allow_encrypted_keys;
 pub use keys::Keys;
 pub use machine::{Machine, has_own_toolchain, private_folder};
 pub use messages::FieldProblem;

@@ -263,6 +263,8 @@ pub enum KeyState {
     NotNeeded,
     Missing,
     InKeychain,
+    /// In a file that `systemd-creds` has encrypted.
+    Encrypted,
     InEnvironment,
     FromCommand,
     /// Held in the executor's memory until it exits.

@@ -7,7 +7,7 @@ import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { NEW_AGENT_ROLE } from "../form/texts";
 import { freeName } from "../form/values";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { t, translate } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
 import { ROLE_SETTINGS } from "../project/labels";
@@ -35,7 +35,7 @@ function nameWithModel(name: string, model: string): string {
 function FoundAgentRow({ found, settings: { agents }, role, onAdopted }: RowProps): ReactNode {
   const request = useRequest<"use" | "key">();
   const usual = found.type === "server" ? found.setup.name : found.name;
-  const [model, setModel] = useSharedState(`model of ${usual}`, found.type === "server" ? found.setup.model : "");
+  const [model, setModel] = useSettingsDraft(`model of ${usual}`, found.type === "server" ? found.setup.model : "");
   const adopt = (how: "use" | "key"): void =>
     request.run(how, async () => {
       const keep_roles = role !== "default";

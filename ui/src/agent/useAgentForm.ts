@@ -3,7 +3,7 @@ import { failureError } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
 import { NO_KEY } from "../form/KeyInput";
 import type { TypedKey } from "../form/KeyInput";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { useSecret } from "../hooks/useSecret";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
@@ -25,7 +25,7 @@ export interface AgentForm {
 
 /** The typed key is held only in this state, and is cleared once the executor has it. */
 export function useAgentForm(settings: SettingsView | null): AgentForm {
-  const [edited, setEdited] = useSharedState<AgentSetup | null>("first agent", null);
+  const [edited, setEdited] = useSettingsDraft<AgentSetup | null>("first agent", null);
   const [key, setKey] = useSecret("first key", NO_KEY);
   const setup = edited ?? settings?.suggestions[0] ?? null;
   const lacking = settings?.agents.find((agent) => agent.key === "missing" && agent.duties.length > 0);

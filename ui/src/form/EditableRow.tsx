@@ -22,8 +22,10 @@ export function EditableRow({ title, blank, ...form }: TableFormProps & { title:
           {!isOpen &&
             set?.map((field) => (
               <p key={field.key} className="muted small prose">
-                {value?.fields.length !== 1 && `${fieldText(table, field.key).label}: `}
-                <span className="mono">{field.value.replaceAll("\n", ", ")}</span>
+                {fieldText(table, field.key).label !== title && `${fieldText(table, field.key).label}: `}
+                <span className="mono">
+                  {fieldText(table, field.key).choices?.[field.value] ?? field.value.replaceAll("\n", ", ")}
+                </span>
               </p>
             ))}
         </div>

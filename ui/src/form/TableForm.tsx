@@ -9,7 +9,7 @@ import { sentence } from "../components/sentence";
 import { refetch, useReply } from "../executor/query";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { useSecret } from "../hooks/useSecret";
 import { t } from "../i18n/catalogue";
 import type { FormField, SettingsTable } from "../protocol";
@@ -51,7 +51,7 @@ function Fields({
   onClose,
 }: TableFormProps & { fields: FormField[] }) {
   const request = useRequest();
-  const [typed, setTyped] = useSharedState(draftKey("typed", table), NOTHING_TYPED);
+  const [typed, setTyped] = useSettingsDraft(draftKey("typed", table), NOTHING_TYPED);
   const [key, setKey] = useSecret(draftKey("key", table), NO_KEY);
   const shown = shownFields(fields, { ...suggest?.(valuesOf(shownFields(fields, typed))), ...typed });
   const values = changedValues(fields, shown);
@@ -77,11 +77,14 @@ function Fields({
   const save = (inMemory: boolean): void =>
     request.run("save", async () => {
       const newKey = keyText ? { text: keyText, in_memory: inMemory } : null;
+      const panel = form.current?.closest(".panel");
       await updateSettings({ type: "save_form", table, values, key: newKey });
       // A renamed table has no form under its old name.
       if (!("name" in table)) await refetch({ type: "read_form", table });
       onSaved?.();
       close();
+      // A long form that closes can leave its row above the top of the screen.
+      if (onClose) requestAnimationFrame(() => panel?.scrollIntoView({ block: "nearest" }));
     });
   const draw = (field: ShownField): ReactNode => {
     const texts = fieldText(table, field.key);
@@ -155,5 +158,5 @@ export function TableForm(props: TableFormProps): ReactNode {
 
 /** Whether a table's form is open. It stays so through a reload. */
 export function useFormOpen(table: SettingsTable): [boolean, (isOpen: boolean) => void] {
-  return useSharedState(draftKey("open", table), false);
+  return useSettingsDraft(draftKey("open", table), false);
 }

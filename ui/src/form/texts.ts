@@ -218,6 +218,11 @@ const TEXTS: Record<SettingsTable["type"], Partial<Record<string, FieldText>>> =
     processes: { label: t("ui-settings-processes"), help: t("ui-settings-processes-help"), isFolded: true },
   },
   browser: {
+    enabled: {
+      label: t("ui-settings-qa-browser"),
+      choices: { "": t("ui-settings-qa-browser-yes"), false: t("ui-settings-qa-browser-no") },
+      isWide: true,
+    },
     chromium: { label: t("ui-settings-chromium"), placeholder: example("~/apps/chromium/chrome"), isWide: true },
   },
   local_servers: {

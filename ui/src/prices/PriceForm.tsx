@@ -4,7 +4,7 @@ import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice } from "../components/Notice";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { t } from "../i18n/catalogue";
 import type { Price, SettingsView } from "../protocol";
 import { RATES, readRates, typedRates } from "./rates";
@@ -25,7 +25,7 @@ interface PriceFormProps {
 
 export function PriceForm({ model, price: before, action, onSaved, onCancel }: PriceFormProps): ReactNode {
   const request = useRequest();
-  const [draft, setDraft] = useSharedState<Draft | null>(`typed price ${model}`, null);
+  const [draft, setDraft] = useSettingsDraft<Draft | null>(`typed price ${model}`, null);
   const { name, typed } = draft ?? { name: model ?? "", typed: typedRates(before) };
   const price = readRates(typed);
   const save = async (): Promise<void> => {

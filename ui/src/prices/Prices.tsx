@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { FailureNotice } from "../components/Notice";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { labelOf, t } from "../i18n/catalogue";
 import { joinDots } from "../i18n/format";
 import type { ModelPrice, Pricing } from "../protocol";
@@ -13,7 +13,7 @@ import { TokenCap } from "./TokenCap";
 
 function Model({ entry: { model, agents, price, source, takes_price } }: { entry: ModelPrice }): ReactNode {
   const request = useRequest();
-  const [editing, setEditing] = useSharedState<boolean>(`pricing ${model}`, false);
+  const [editing, setEditing] = useSettingsDraft<boolean>(`pricing ${model}`, false);
   const close = (): void => setEditing(false);
   const users = agents.length > 0 ? t("ui-settings-used-by", { agents: agents.join(", ") }) : t("ui-settings-unused");
   return (
@@ -51,7 +51,7 @@ function Model({ entry: { model, agents, price, source, takes_price } }: { entry
 
 /** The models in use with their prices, the user's other prices, and the cap for models that have none. */
 export function Prices({ pricing }: { pricing: Pricing }): ReactNode {
-  const [adding, setAdding] = useSharedState<boolean>("adding a price", false);
+  const [adding, setAdding] = useSettingsDraft<boolean>("adding a price", false);
   const close = (): void => setAdding(false);
   return (
     <ul className="panel rows" data-testid="prices">

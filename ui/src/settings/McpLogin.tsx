@@ -7,7 +7,7 @@ import { send } from "../executor/client";
 import { toFailure } from "../executor/failure";
 import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { t } from "../i18n/catalogue";
 import { language } from "../i18n/language";
 import type { Failure } from "../protocol";
@@ -26,7 +26,7 @@ interface McpLogin {
 /** The executor carries a login out, so one that is under way goes on through a reload or on another screen. */
 export function useMcpLogin(name: string): McpLogin {
   const request = useRequest<"begin" | "end">();
-  const [page, setPage] = useSharedState<string | null>(`login page ${name}`, null);
+  const [page, setPage] = useSettingsDraft<string | null>(`login page ${name}`, null);
   const [outcome, setOutcome] = useState<Failure | null>(null);
   const finish = useEffectEvent((failure: Failure | null) => {
     setOutcome(failure?.code === "cancelled" ? null : failure);

@@ -17,6 +17,7 @@ import { updateSettings, useSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { EditableRow } from "../form/EditableRow";
 import { t } from "../i18n/catalogue";
+import { Machines } from "../machines/Machines";
 import { Prices } from "../prices/Prices";
 import type { Command, ProjectId, ProjectView, SettingsView } from "../protocol";
 import { saveText } from "../tauri/shell";
@@ -70,8 +71,9 @@ function Browser({ settings: { browser }, project }: SectionProps): ReactNode {
       )}
       <FailureNotice failure={request.failure} />
       <EditableRow
+        key={String(browser)}
         table={{ type: "browser" }}
-        title={t("ui-settings-chromium")}
+        title={t("ui-settings-chromium-title")}
         blank={t("ui-settings-chromium-found")}
         testId="chromium"
       />
@@ -179,6 +181,7 @@ const SECTIONS: [SettingsSection, title: string, draw: (props: SectionProps) => 
 
 /** These work even while the settings file cannot be read. */
 const APP_SECTIONS: [SettingsSection, title: string, draw: () => ReactNode][] = [
+  ["machines", t("ui-machines-machines"), () => <Machines />],
   ["app", t("ui-settings-this-app"), () => <Preferences />],
 ];
 

@@ -8,7 +8,7 @@ import { updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { TableForm, useFormOpen } from "../form/TableForm";
 import { WEBHOOK_KINDS } from "../form/texts";
-import { useSharedState } from "../hooks/sharedState";
+import { useSettingsDraft } from "../hooks/useSettingsDraft";
 import { useSecret } from "../hooks/useSecret";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
@@ -47,8 +47,8 @@ function WebhookRow({ webhook: { name, kind } }: { webhook: Webhook }): ReactNod
 
 function NewWebhook({ others }: { others: Webhook[] }): ReactNode {
   const request = useRequest();
-  const [kind, setKind] = useSharedState<WebhookKind>("webhook kind", "slack");
-  const [name, setName] = useSharedState<string>("webhook name", "");
+  const [kind, setKind] = useSettingsDraft<WebhookKind>("webhook kind", "slack");
+  const [name, setName] = useSettingsDraft<string>("webhook name", "");
   const [address, setAddress] = useSecret<string>("webhook address", "");
   const replaces = others.some((other) => other.name === (trimmedOrNull(name) ?? kind));
   const save = async (): Promise<void> => {

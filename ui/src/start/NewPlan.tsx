@@ -14,6 +14,7 @@ import { useRequest } from "../executor/useRequest";
 import { useSharedState } from "../hooks/sharedState";
 import { KeyFailure } from "../form/KeyInput";
 import { t } from "../i18n/catalogue";
+import { MachineSelect, useRemotes } from "../machines/MachineSelect";
 import { isUnfinished } from "../project/selectors";
 import type { PlanView, ProjectView } from "../protocol";
 import { prefillTask } from "../task/form";
@@ -21,6 +22,7 @@ import { pickFolder } from "../tauri/shell";
 import { AgentChoice } from "./AgentChoice";
 import { setPlanSource, usePlanSource } from "./planSource";
 import { SourceField, useInspection } from "./SourceField";
+import { useStartMachine } from "./useStartMachine";
 
 /** What the user asked for, and what they have agreed to since. */
 interface Attempt {
@@ -31,7 +33,9 @@ interface Attempt {
   setAside?: boolean;
 }
 
-export function NewPlan(): ReactNode {
+export function NewPlan({ projects }: { projects: ProjectView[] }): ReactNode {
+  const machine = useStartMachine(projects);
+  const remotes = useRemotes().value ?? [];
   const navigate = useNavigate();
   const planSource = usePlanSource();
   const inspected = useInspection(planSource);
@@ -65,12 +69,19 @@ export function NewPlan(): ReactNode {
     return sendAndSync({ type: "open", path: folder, create: create ?? false });
   }
 
+  async function onChosenMachine(opened: ProjectView): Promise<ProjectView> {
+    const { root, machine: used } = opened.summary;
+    if (!machine.isChosen || (used?.name ?? null) === machine.name) return opened;
+    return (await sendAndSync({ type: "use_remote", path: root, name: machine.name })).project;
+  }
+
   async function openTaskForm({ inMemory = false, create }: Attempt): Promise<void> {
     const folder = chosenFolder();
     if (settings.value?.ready === false && agent.touched) await agent.save(inMemory);
     const opened = await open(folder, create);
     if (!opened) return;
-    const { id, root } = opened.summary;
+    const { id, root } = (await onChosenMachine(opened)).summary;
+    machine.choose(undefined);
     const pasted = planSource?.source.type === "text" ? planSource.source.text : null;
     prefillTask(id, folder === root ? "" : folder, pasted ?? "");
     if (pasted !== null) setPlanSource(null);
@@ -88,9 +99,15 @@ export function NewPlan(): ReactNode {
     const opened = await open(folder, create);
     if (!opened) return;
     if (isUnfinished(opened) && !setAside) return setUnfinished(opened.summary.plan);
-    const { id } = opened.summary;
+    const there = await onChosenMachine(opened);
+    // A plan that was left on that machine has come back.
+    if (isUnfinished(there) && !(setAside && there.summary.plan?.branch === opened.summary.plan?.branch)) {
+      return setUnfinished(there.summary.plan);
+    }
+    const { id } = there.summary;
     const project = await sendAndSync({ type: "new_plan", project: id, source, web: web && isPrd, folder });
     setPlanSource(null);
+    machine.choose(undefined);
     return navigate(routeFor(project));
   }
 
@@ -131,6 +148,9 @@ export function NewPlan(): ReactNode {
           <Button onClick={browse} data-testid="browse">
             {t("ui-start-browse")}
           </Button>
+          {remotes.length > 0 && (
+            <MachineSelect remotes={remotes} value={machine.name} onChange={machine.choose} data-testid="machine" />
+          )}
         </div>
       </Section>
       <Section title={t("ui-start-who-builds-it")}>

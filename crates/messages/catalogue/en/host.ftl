@@ -16,11 +16,14 @@ host-expected-positive = expected a whole number above zero
 host-expected-dollars = expected dollars as a number above zero, such as 25 or 2.5
 host-expected-price = expected each rate as dollars for a million tokens, zero or more
 host-expected-duration = expected a length of time with its unit, such as "90s", "30m" or "1h 30m"
+    .app = expected a length of time with its unit, such as 90s, 30m or 8h
 host-expected-size = expected a size with its unit, such as "512 MB" or "8 GB"
+    .app = expected a size with its unit, such as 512 MB or 8 GB
 host-expected-server-command = a tool server needs a `command`, such as ["my-server", "--stdio"], or a `url`
 host-expected-one-kind-of-server = a tool server has either a `command`, with `env`, `read`, `hosts` and `ports`, or a `url`, with `key_name`, `key_env`, `key_header` and `scopes`
 host-expected-https = a key is sent only over https://, or to this machine
 host-expected-url-without-key = a tool server's `url` cannot hold a login or a key; name the key with `key_name` or `key_env`
+    .app = the address cannot hold a login or a key; the token has a field of its own
 
 host-unexpected-field = is of a kind that takes no `{ $field }`
 host-invalid-price = has a `price` that is not an amount of dollars

@@ -144,3 +144,7 @@ ui-settings-price-needs-model = Name the model first
 ui-settings-price-needs-rates = Fill in the input and output prices
 ui-settings-file-help = What you set here is kept in this file, with your own comments. It never holds a key.
 ui-settings-copy-the-address = Copy the address
+ui-settings-qa-browser = For the agent that uses the product
+ui-settings-qa-browser-yes = A browser, without your logins
+ui-settings-qa-browser-no = No browser
+ui-settings-chromium-title = Which browser, and for whom

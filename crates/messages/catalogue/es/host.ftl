@@ -16,11 +16,14 @@ host-expected-positive = se esperaba un número entero mayor que cero
 host-expected-dollars = se esperaban dólares como un número mayor que cero, por ejemplo 25 o 2.5
 host-expected-price = se esperaba cada tarifa en dólares por millón de tokens, cero o más
 host-expected-duration = se esperaba una duración con su unidad, como "90s", "30m" o "1h 30m"
+    .app = se esperaba una duración con su unidad, como 90s, 30m u 8h
 host-expected-size = se esperaba un tamaño con su unidad, como "512 MB" u "8 GB"
+    .app = se esperaba un tamaño con su unidad, como 512 MB u 8 GB
 host-expected-server-command = un servidor de herramientas necesita un `command`, como ["my-server", "--stdio"], o una `url`
 host-expected-one-kind-of-server = un servidor de herramientas tiene o bien un `command`, con `env`, `read`, `hosts` y `ports`, o bien una `url`, con `key_name`, `key_env`, `key_header` y `scopes`
 host-expected-https = una clave solo se envía por https://, o a este equipo
 host-expected-url-without-key = la `url` de un servidor de herramientas no puede llevar credenciales ni claves; indica la clave con `key_name` o `key_env`
+    .app = la dirección no puede llevar credenciales ni claves; el token tiene un campo propio
 
 host-unexpected-field = es de un tipo que no admite `{ $field }`
 host-invalid-price = tiene un `price` que no es una cantidad de dólares

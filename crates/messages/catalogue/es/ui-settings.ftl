@@ -144,3 +144,7 @@ ui-settings-price-needs-model = Indica antes el modelo
 ui-settings-price-needs-rates = Rellena los precios de entrada y salida
 ui-settings-file-help = Lo que ajustas aquí se guarda en este archivo, con tus comentarios. Nunca contiene claves.
 ui-settings-copy-the-address = Copiar la dirección
+ui-settings-qa-browser = Para el agente que usa el producto
+ui-settings-qa-browser-yes = Un navegador, sin tus sesiones
+ui-settings-qa-browser-no = Ningún navegador
+ui-settings-chromium-title = Qué navegador, y para quién

@@ -8,8 +8,8 @@ use strum::VariantNames;
 
 use super::input::Input::{self, Command, Lines, One, Secret, Words};
 use super::input::Scalar::*;
-use crate::config::Limits;
 use crate::config::cloud::VERTEX_KEY_COMMAND;
+use crate::config::{Config, Limits};
 use crate::servers::usual_addresses;
 
 pub(super) type Values = BTreeMap<&'static str, String>;
@@ -143,8 +143,9 @@ impl Field {
     }
 }
 
-/// With `offers_role`, an agent's form also asks what the agent is for.
-pub(super) fn fields(table: &SettingsTable, offers_role: bool) -> Vec<Field> {
+pub(super) fn fields(table: &SettingsTable, config: &Config) -> Vec<Field> {
+    // The first agent gets every role.
+    let offers_role = table.name().is_none() && !config.agents.is_empty();
     match table {
         SettingsTable::Agent { .. } => agent().into_iter().filter(|it| offers_role || it.key != "role").collect(),
         SettingsTable::McpServer { .. } => mcp_server(),
@@ -165,7 +166,9 @@ pub(super) fn fields(table: &SettingsTable, offers_role: bool) -> Vec<Field> {
             field("disk", One(Size)),
             field("processes", One(Count)),
         ],
-        SettingsTable::Browser => vec![field("chromium", One(Text))],
+        // Turning it on is `SetBrowser`, which checks that it can start.
+        SettingsTable::Browser if config.browser.is_on() => vec![field("chromium", One(Text))],
+        SettingsTable::Browser => vec![field("chromium", One(Text)), field("enabled", One(Flag)).among(&["", "false"])],
         SettingsTable::LocalServers => vec![field("local_servers", Lines(BaseUrl)).usually_all(&usual_addresses())],
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Form<'a> {
         let tables: Vec<_> = paths.iter().filter_map(|path| find(document.as_item(), path)).collect();
         let name = table.name().unwrap_or_default();
         let is_agent = matches!(table, SettingsTable::Agent { .. });
-        let fields = fields(&table, table.name().is_none() && !config.agents.is_empty());
+        let fields = fields(&table, &config);
         let mut saved = Values::from_iter(fields.iter().map(|field| (field.key, saved_text(field, &tables))));
         match tables.first() {
             Some(item) => saved.extend(selectors(item, is_agent)),
