@@ -10,7 +10,7 @@ use sereno_protocol::{Command, ErrorCode, Event, Failure, Reply, Result, Time};
 use tauri::{AppHandle, Manager};
 
 use crate::feed::{self, FeedEvent};
-use crate::messages::ShellMessage;
+use crate::messages::{ShellMessage, SshNotice};
 use crate::notices::{self, Notice};
 use crate::restart_policy::{Before, RestartPolicy};
 use crate::tray_status::TrayStatus;
@@ -41,19 +41,26 @@ impl ExecutorConnection {
     }
 
     pub fn send(&self, command: Command) -> Result<Reply> {
+        self.send_on(None, command)
+    }
+
+    /// A command about settings goes on to `machine`.
+    pub fn send_on(&self, machine: Option<String>, command: Command) -> Result<Reply> {
+        let client = self.client.clone().on_machine(machine);
         let may_start = command.changes_state() || matches!(command, Command::Snapshot);
-        let reply = if may_start { self.client.send(command) } else { self.read(command) };
+        let reply = if may_start { client.send(command) } else { Self::read(&client, command) };
         // A full channel already holds a signal.
         self.reconnect_signal.try_send(()).ok();
         reply
     }
 
     /// Sends a read-only command. The page sends these unprompted, so they must not undo a `sereno shutdown`.
-    fn read(&self, command: Command) -> Result<Reply> {
-        match self.client.without_starting().send(command.clone()) {
-            Err(failure) if failure.code == ErrorCode::Unreachable && !self.client.was_shut_down() => {
-                self.client.send(command)
-            }
+    fn read(client: &Client, command: Command) -> Result<Reply> {
+        let existing = client.without_starting();
+        // If the executor answers, what was out of reach is a remote, and ssh has been tried once already.
+        let has_crashed = || !client.was_shut_down() && existing.start_executor().is_err();
+        match existing.send(command.clone()) {
+            Err(failure) if failure.code == ErrorCode::Unreachable && has_crashed() => client.send(command),
             reply => reply,
         }
     }
@@ -121,6 +128,12 @@ fn relay(app: &AppHandle, mut follower: Follower, notices: &Sender<Notice>) -> F
             Update::Event(numbered) => {
                 if let Event::Notice { title, body, .. } = &numbered.event {
                     warn_unless("notify", notices.send(Notice::new(title.clone(), body.clone())));
+                }
+                if let Event::SshPrompts { prompts } = &numbered.event
+                    && let Some(prompt) = prompts.last().filter(|_| window::is_hidden(app))
+                {
+                    let title = SshNotice::SshAsks { name: &prompt.machine };
+                    warn_unless("notify", notices.send(Notice::new(title, SshNotice::OpenToAnswer)));
                 }
                 send_to_feed(app, FeedEvent::Event(numbered));
             }

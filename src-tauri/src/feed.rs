@@ -122,6 +122,7 @@ mod tests {
                 id: project,
                 name: name.to_owned(),
                 root: Default::default(),
+                machine: None,
                 demo: false,
                 plan: None,
                 run: None,

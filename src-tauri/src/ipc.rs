@@ -73,11 +73,15 @@ pub fn emit(app: &AppHandle, event: impl Event + Serialize + Clone) {
     warn_unless("reach the window", event.emit(app));
 }
 
-/// Sends a command to the executor, starting it if need be.
+/// Sends a command to the executor, starting it if need be. One about settings goes on to `machine`.
 #[tauri::command]
 #[specta::specta]
-async fn send(app: AppHandle, command: Imported<Command>) -> Result<Imported<Reply>, Imported<Failure>> {
-    let sending = spawn_blocking(move || app.state::<ExecutorConnection>().send(command.0));
+async fn send(
+    app: AppHandle,
+    command: Imported<Command>,
+    machine: Option<String>,
+) -> Result<Imported<Reply>, Imported<Failure>> {
+    let sending = spawn_blocking(move || app.state::<ExecutorConnection>().send_on(machine, command.0));
     Ok(Imported(sending.await.or_fail(ErrorCode::Unreachable, Doing::Send)??))
 }
 

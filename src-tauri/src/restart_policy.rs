@@ -29,6 +29,8 @@ impl RestartPolicy {
     pub fn resume(&mut self, client: &Client, snapshot: &Snapshot, before: &Before) -> Vec<Result<Reply>> {
         let now = Time::now();
         let cut_short: Vec<ProjectId> = (snapshot.projects.iter().map(|project| &project.summary))
+            // Another machine's executor resumes its own runs.
+            .filter(|summary| summary.machine.is_none())
             .filter(|summary| {
                 summary
                     .run

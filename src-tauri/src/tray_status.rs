@@ -25,13 +25,13 @@ struct Progress {
 
 impl TrayStatus {
     pub fn of(snapshot: &Snapshot) -> Self {
+        // What is known of a machine that is offline may be long past, and nothing can be done there.
+        let reachable = || snapshot.projects.iter().filter(|it| it.summary.machine.as_ref().is_none_or(|on| on.online));
         let ids = |wanted: fn(&ProjectView) -> bool| {
-            snapshot.projects.iter().filter(|project| wanted(project)).map(|project| project.summary.id).collect()
+            reachable().filter(|project| wanted(project)).map(|project| project.summary.id).collect()
         };
         // Active projects rank first, so that an idle project's old state does not hide one that is running.
-        let foremost = snapshot
-            .projects
-            .iter()
+        let foremost = reachable()
             .filter(|project| project.summary.plan.is_some())
             .max_by_key(|project| (is_active(project), project.summary.attention));
         Self {
@@ -59,8 +59,9 @@ fn is_active(project: &ProjectView) -> bool {
 }
 
 fn progress(project: &ProjectView) -> Progress {
+    let name: String = project.summary.name.chars().filter(|c| !c.is_control()).take(40).collect();
     Progress {
-        name: project.summary.name.chars().filter(|c| !c.is_control()).take(40).collect(),
+        name: project.summary.machine.as_ref().map(|on| format!("{name} ({})", on.name)).unwrap_or(name),
         built: project.features.iter().filter(|feature| feature.status == Status::Completed).count(),
         total: project.features.len(),
     }

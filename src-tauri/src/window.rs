@@ -74,10 +74,14 @@ pub fn quit_if_hidden_and_idle(app: &AppHandle) {
     let app = app.clone();
     thread::spawn(move || {
         thread::sleep(notices::MERGE_DELAY * 3);
-        if app.get_webview_window(LABEL).is_some_and(|window| matches!(window.is_visible(), Ok(false))) {
+        if is_hidden(&app) {
             quit_unless_needed(&app);
         }
     });
+}
+
+pub fn is_hidden(app: &AppHandle) -> bool {
+    app.get_webview_window(LABEL).is_some_and(|window| matches!(window.is_visible(), Ok(false)))
 }
 
 fn is_in_tray(app: &AppHandle) -> bool {

@@ -96,6 +96,7 @@ fn say_agents(settings: &SettingsView) -> Result<()> {
             KeyState::NotNeeded => SetupText::KeyNotNeeded.message(),
             KeyState::Missing => SetupText::KeyMissing { name: &quoted(&agent.key_name) }.message(),
             KeyState::InKeychain => SetupText::KeyInKeychain.message(),
+            KeyState::Encrypted => crate::remotes::key_encrypted(),
             KeyState::InEnvironment => SetupText::KeyInEnvironment.message(),
             KeyState::FromCommand => SetupText::KeyFromCommand.message(),
             KeyState::InMemory => SetupText::KeyInMemory.message(),

@@ -26,7 +26,7 @@ pub fn doctor(json: bool) -> Result<ExitCode> {
     Ok(if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn say_probe(probe: &Probe) -> Result<()> {
+pub fn say_probe(probe: &Probe) -> Result<()> {
     let mark = match probe.health {
         Health::Good => "ok",
         Health::Warning => "warn",

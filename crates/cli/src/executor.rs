@@ -14,13 +14,19 @@ use tracing_subscriber::prelude::*;
 use crate::messages::{CliError, Doing};
 use crate::print::{self, say};
 use crate::project::{binary, client, endpoint};
+use crate::service::{self, StartedBy};
 
 const LOGGED_DAYS: usize = 7;
 
 /// Clients start it `detached`: in a session of its own, so that closing a terminal does not end it.
-pub fn serve(detached: bool, linger: Duration) -> Result<()> {
+pub fn serve(detached: bool, is_service: bool, linger: Duration) -> Result<()> {
     sereno_host::keep_one_heap();
-    let served = run_executor(detached, linger);
+    let started_by = match (detached, is_service) {
+        (true, _) => StartedBy::Client,
+        (_, true) => StartedBy::Service,
+        _ => StartedBy::User,
+    };
+    let served = run_executor(started_by, linger);
     if let (Err(failure), true) = (&served, detached) {
         // This goes to `executor.log`, whose last line the client reads to say why the start failed.
         print::failure(failure);
@@ -30,17 +36,19 @@ pub fn serve(detached: bool, linger: Duration) -> Result<()> {
     served
 }
 
-fn run_executor(detached: bool, linger: Duration) -> Result<()> {
+fn run_executor(started_by: StartedBy, linger: Duration) -> Result<()> {
     let endpoint = &endpoint()?;
     let binary = binary()?;
     #[cfg(unix)]
-    if detached {
+    if started_by == StartedBy::Client {
         rustix::process::setsid().or_fail(ErrorCode::Io, Doing::LeaveSession)?;
     }
     endpoint.create_folder()?;
     start_log(&endpoint.folder().join(LOG_FOLDER))?;
-    match sereno_server::serve(endpoint, linger, || Executor::open(Machine::detect()?, binary))? {
-        ServeOutcome::AlreadyRunning if !detached => Err(CliError::AlreadyServed { folder: endpoint.folder() }.into()),
+    match service::serve(endpoint, linger, started_by, |machine| Executor::open(machine, binary))? {
+        ServeOutcome::AlreadyRunning if started_by == StartedBy::User => {
+            Err(CliError::AlreadyServed { folder: endpoint.folder() }.into())
+        }
         ServeOutcome::AlreadyRunning | ServeOutcome::Stopped => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use sereno_protocol::{Result, SettingsView, method};
 use crate::args::settings::{BrowserVerb, KeyVerb};
 use crate::messages::{Secret, SetupText};
 use crate::print::{self, note, say};
-use crate::project::{Project, client};
+use crate::project::Project;
 use crate::secret;
 
 pub fn key(client: &Client, verb: KeyVerb) -> Result<()> {
@@ -18,19 +18,22 @@ pub fn key(client: &Client, verb: KeyVerb) -> Result<()> {
         }
         KeyVerb::Set { name, in_memory } => {
             client.call(method::SetKey { name: name.clone(), key: secret::read(Secret::Key, &name)?, in_memory })?;
+            if !in_memory && let Some(machine) = client.machine() {
+                return crate::remotes::say_key_stored(&name, machine);
+            }
             say(if in_memory { SetupText::KeyHeld { name: &name } } else { SetupText::KeyStored { name: &name } })
         }
     }
 }
 
-pub fn browser(verb: BrowserVerb) -> Result<()> {
+pub fn browser(client: &Client, verb: BrowserVerb) -> Result<()> {
     if let BrowserVerb::Login = verb {
         let project = Project::here()?;
         note(SetupText::BrowserSignIn);
         project.client.call(method::SignInBrowser { project: project.id })?;
         return say(SetupText::BrowserSignedIn);
     }
-    let is_on = client()?.call(method::SetBrowser { on: matches!(verb, BrowserVerb::On) })?.browser;
+    let is_on = client.call(method::SetBrowser { on: matches!(verb, BrowserVerb::On) })?.browser;
     say(if is_on { SetupText::BrowserOn } else { SetupText::BrowserOff })
 }
 

@@ -31,7 +31,7 @@ pub struct AppContext {
 impl AppContext {
     pub fn new(machine: Machine, binary: PathBuf, store: Store) -> Self {
         let machine = Arc::new(machine);
-        let keys = Arc::new(Keys::default());
+        let keys = Arc::new(Keys::of(&machine));
         let webhooks = Webhooks::new(Arc::clone(&machine), Arc::clone(&keys));
         let ledger = Ledger::default();
         Self { machine, binary, store, keys, feed: Feed::start(), ledger, webhooks, closing: Cancel::new() }

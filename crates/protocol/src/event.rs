@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{FeatureView, Message, ProjectId, ProjectSummary, ProjectView, SessionId, TerminalId};
+use crate::{FeatureView, Message, ProjectId, ProjectSummary, ProjectView, SessionId, SshPrompt, TerminalId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Snapshot {
@@ -12,6 +12,8 @@ pub struct Snapshot {
     pub executor_pid: u32,
     /// By id, so the newest is last.
     pub projects: Vec<ProjectView>,
+    #[serde(default)]
+    pub ssh_prompts: Vec<SshPrompt>,
 }
 
 /// Events are numbered without gaps. A client that sees a gap takes a new snapshot.
@@ -34,6 +36,8 @@ pub enum Event {
     Progress { session: SessionId },
     /// A terminal has more to read. Not sent again until all of that is read.
     Terminal { terminal: TerminalId },
+    /// All that ssh is asking now.
+    SshPrompts { prompts: Vec<SshPrompt> },
     /// Worth a notification.
     Notice { project: ProjectId, title: Message, body: Message },
 }
@@ -65,6 +69,7 @@ impl Snapshot {
                 }
             }
             Event::Forgotten { project } => self.projects.retain(|known| known.summary.id != *project),
+            Event::SshPrompts { prompts } => self.ssh_prompts.clone_from(prompts),
             Event::Progress { .. } | Event::Terminal { .. } | Event::Notice { .. } => {}
         }
     }

@@ -32,6 +32,8 @@ messages! {
         Git,
         Uncommitted,
         Power,
+        Sereno,
+        Reboot,
     }
 }
 

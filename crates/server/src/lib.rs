@@ -7,3 +7,4 @@ mod messages;
 mod signals;
 
 pub use lifecycle::{ServeOutcome, serve};
+pub use lock::LOCK_FILE;

@@ -9,6 +9,8 @@ use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::messages::{Doing, ServerError};
 
+/// In the data folder.
+pub const LOCK_FILE: &str = "executor.lock";
 /// How long another executor may take to finish starting or shutting down.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -16,7 +18,7 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 /// lock however the process ends, and the file closes on exec, so no child keeps it.
 pub(crate) fn acquire(endpoint: &Endpoint) -> Result<bool> {
     endpoint.create_folder()?;
-    let path = endpoint.folder().join("executor.lock");
+    let path = endpoint.folder().join(LOCK_FILE);
     let doing = Doing::Lock { path: &path };
     let file =
         File::options().create(true).write(true).truncate(false).open(&path).or_fail(ErrorCode::Io, doing.message())?;

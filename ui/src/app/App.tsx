@@ -2,7 +2,7 @@ import "./app.css";
 
 import { Button } from "@mantine/core";
 import { CirclePlay, FileDown, FileText } from "lucide-react";
-import { useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { ReactNode } from "react";
 import { SignInDialog } from "../agent/SignIn";
 import { Board } from "../board/Board";
@@ -10,22 +10,28 @@ import { lazyComponent } from "../components/lazyComponent";
 import { FailureNotice } from "../components/Notice";
 import { Empty, Loading } from "../components/Placeholders";
 import { store } from "../executor/client";
+import { MachineContext, OfflineContext, setCurrentMachine } from "../executor/machine";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
+import { OfflineBar, SettingsMachineBar } from "../machines/MachineBars";
+import { SshPromptDialog } from "../machines/SshPromptDialog";
 import { usePriceQuestion } from "../prices/startRun";
 import type { Failure, ProjectView } from "../protocol";
 import { setDroppedFiles } from "../start/planSource";
+import { useStartMachine } from "../start/useStartMachine";
 import { onFileDrag } from "../tauri/shell";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { Palette } from "./Palette";
 import { NavigateContext, useNavigate } from "./route";
 import type { Route } from "./route";
+import { screensOf } from "./screens";
 import { Sidebar } from "./Sidebar";
 import { UnhandledFailure } from "./UnhandledFailure";
 import { useRoute } from "./useRoute";
 
 const TaskForm = lazyComponent(async () => (await import("../task/TaskForm")).TaskForm);
 const Inbox = lazyComponent(async () => (await import("../inbox/Inbox")).Inbox);
+const PhoneAcceptance = lazyComponent(async () => (await import("../machines/PhoneAcceptance")).PhoneAcceptance);
 const PriceDialog = lazyComponent(async () => (await import("../prices/PriceDialog")).PriceDialog);
 const Review = lazyComponent(async () => (await import("../review/Review")).Review);
 const Runs = lazyComponent(async () => (await import("../runs/Runs")).Runs);
@@ -35,7 +41,14 @@ const Start = lazyComponent(async () => (await import("../start/Start")).Start);
 
 export function App(): ReactNode {
   const { snapshot, failure } = useSyncExternalStore(store.subscribe, store.state);
-  if (snapshot) return <Window projects={snapshot.projects} failure={failure} />;
+  if (snapshot) {
+    return (
+      <>
+        <Window projects={snapshot.projects} failure={failure} />
+        {snapshot.ssh_prompts && <SshPromptDialog prompts={snapshot.ssh_prompts} />}
+      </>
+    );
+  }
   return (
     <main className="starting">
       {failure ? <Disconnected failure={failure} /> : <Loading>{t("ui-app-starting-sereno")}</Loading>}
@@ -77,36 +90,53 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
   }, [page]);
 
   const project = projects.find(({ summary }) => summary.id === route.project) ?? null;
+  const remote = project?.summary.machine;
+  const startMachine = useStartMachine(projects).name;
+  const routeMachine = route.machine === undefined ? (remote?.name ?? null) : route.machine;
+  const machine = route.screen === "start" ? startMachine : routeMachine;
+  useLayoutEffect(() => setCurrentMachine(machine), [machine]);
+  const offline = remote?.online === false && !screensOf(null).includes(route.screen) ? remote : null;
   return (
     <NavigateContext value={navigate}>
-      <div className="window">
-        <Sidebar projects={projects} project={project} screen={route.screen} />
-        <main ref={main} tabIndex={-1} className="fill" data-testid={`screen-${route.screen}`}>
-          {project?.summary.demo && route.screen !== "start" && (
-            <p className="demo-banner" data-testid="demo-banner">
-              <CirclePlay size={14} className="blue" aria-hidden />
-              <span>
-                <strong>{t("ui-app-demo")}</strong> {t("ui-app-demo-help")}
-              </span>
-            </p>
+      <MachineContext value={machine}>
+        <div className="window">
+          <Sidebar projects={projects} project={project} screen={route.screen} />
+          <main ref={main} tabIndex={-1} className="fill" data-testid={`screen-${route.screen}`}>
+            {project?.summary.demo && route.screen !== "start" && (
+              <p className="demo-banner" data-testid="demo-banner">
+                <CirclePlay size={14} className="blue" aria-hidden />
+                <span>
+                  <strong>{t("ui-app-demo")}</strong> {t("ui-app-demo-help")}
+                </span>
+              </p>
+            )}
+            {failure && <Disconnected failure={failure} />}
+            {projects
+              .filter(({ features }) => features.some((feature) => feature.awaits_confirmation))
+              .map((each) => (
+                <PhoneAcceptance key={each.summary.id} project={each} />
+              ))}
+            {offline && <OfflineBar machine={offline} />}
+            {route.screen === "settings" && <SettingsMachineBar />}
+            {/* A project that has moved, to another folder or machine, is fetched again. */}
+            <ErrorBoundary key={`${page} ${project?.summary.root} ${routeMachine}`}>
+              <OfflineContext value={offline && t("ui-machines-needs-connection", { name: offline.name })}>
+                <CurrentScreen route={route} projects={projects} project={project} />
+              </OfflineContext>
+            </ErrorBoundary>
+          </main>
+          <Palette projects={projects} project={project} />
+          <SignInDialog />
+          {onPriceAnswer && <PriceDialog onAnswer={onPriceAnswer} />}
+          <UnhandledFailure />
+          {hovering && (
+            <div className="drop-overlay" data-testid="drop-overlay">
+              <FileDown size={30} aria-hidden />
+              {t("ui-app-drop-to-start")}
+            </div>
           )}
-          {failure && <Disconnected failure={failure} />}
-          {/* The key has the root, so that a project that has moved is fetched again. */}
-          <ErrorBoundary key={`${page} ${project?.summary.root}`}>
-            <CurrentScreen route={route} projects={projects} project={project} />
-          </ErrorBoundary>
-        </main>
-        <Palette projects={projects} project={project} />
-        <SignInDialog />
-        {onPriceAnswer && <PriceDialog onAnswer={onPriceAnswer} />}
-        <UnhandledFailure />
-        {hovering && (
-          <div className="drop-overlay" data-testid="drop-overlay">
-            <FileDown size={30} aria-hidden />
-            {t("ui-app-drop-to-start")}
-          </div>
-        )}
-      </div>
+        </div>
+      </MachineContext>
     </NavigateContext>
   );
 }
@@ -122,7 +152,10 @@ function CurrentScreen({ route, projects, project }: CurrentScreenProps): ReactN
   const navigate = useNavigate();
   if (screen === "start") return <Start projects={projects} />;
   if (screen === "inbox") return <Inbox projects={projects} />;
-  if (screen === "settings") return <Settings project={project} route={route} />;
+  if (screen === "settings") {
+    const isOnThatMachine = route.machine === undefined || route.machine === (project?.summary.machine?.name ?? null);
+    return <Settings project={isOnThatMachine ? project : null} route={route} />;
+  }
   if (screen === "task" && project) {
     return (
       <>

@@ -9,8 +9,9 @@ import { RUN_CONTROLS } from "../board/runControls";
 import { toFailure } from "../executor/failure";
 import { useUnhandledFailure } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { featureTitle } from "../i18n/format";
+import { featureTitle, joinDots } from "../i18n/format";
 import { chooseLanguage } from "../i18n/language";
+import { machineText, usesRemotes } from "../machines/MachineTag";
 import { activeRun, awaitsReview, hasWorkLeft, projectStatus } from "../project/selectors";
 import type { ProjectView } from "../protocol";
 import { LANGUAGES, THEMES } from "../settings/Preferences";
@@ -57,13 +58,18 @@ export function Palette({ projects, project }: { projects: ProjectView[]; projec
   }
 
   const actions = (): SpotlightActionData[] => [
-    ...(project ? controls(project) : []),
+    ...(project && project.summary.machine?.online !== false ? controls(project) : []),
     ...screens.map((screen) => {
       const { name, key } = SCREENS[screen];
       return action(screen, name, <kbd>{shortcutText(key)}</kbd>, () => navigate({ screen }));
     }),
     ...projects.map((each) =>
-      action(`project ${each.summary.id}`, each.summary.name, projectStatus(each), () => navigate(routeFor(each))),
+      action(
+        `project ${each.summary.id}`,
+        each.summary.name,
+        joinDots(projectStatus(each), usesRemotes(projects) && machineText(each)),
+        () => navigate(routeFor(each)),
+      ),
     ),
     ...(project?.features ?? []).map((feature) => {
       const { id, name } = feature.brief;

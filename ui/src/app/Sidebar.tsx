@@ -8,6 +8,8 @@ import { toFailure } from "../executor/failure";
 import { useSettings } from "../executor/settings";
 import { useUnhandledFailure } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
+import { MachineTag } from "../machines/MachineTag";
+import { MoveDialog } from "../machines/MoveDialog";
 import { activeRun, awaitsReview, projectStatus } from "../project/selectors";
 import type { ProjectSummary, ProjectView } from "../protocol";
 import { pickFolder } from "../tauri/shell";
@@ -26,6 +28,7 @@ interface SidebarProps {
 export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode {
   const navigate = useNavigate();
   const [forgetting, setForgetting] = useState<ProjectSummary | null>(null);
+  const [isMoving, setIsMoving] = useState(false);
   const sandbox = useSettings().value?.sandbox;
   const plan = project?.summary.plan;
   const run = project && activeRun(project);
@@ -60,7 +63,15 @@ export function Sidebar({ projects, project, screen }: SidebarProps): ReactNode 
         <Logo size={24} />
         <span className="wide">Sereno</span>
       </div>
-      {project && <ProjectMenu projects={projects} project={project} onForget={() => setForgetting(project.summary)} />}
+      {project && (
+        <ProjectMenu
+          projects={projects}
+          project={project}
+          onForget={() => setForgetting(project.summary)}
+          onMove={() => setIsMoving(true)}
+        />
+      )}
+      {project && isMoving && <MoveDialog project={project} onClose={() => setIsMoving(false)} />}
       {forgetting && <ForgetDialog summary={forgetting} onClose={() => setForgetting(null)} />}
       {entry("spec", gateBadge("spec"))}
       {entry("board", run?.state === "running" ? working : gateBadge("plan"))}
@@ -101,9 +112,11 @@ interface ProjectMenuProps {
   projects: ProjectView[];
   project: ProjectView;
   onForget(): void;
+  onMove(): void;
 }
 
-function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuProps): ReactNode {
+function ProjectMenu({ projects, project, onForget, onMove }: ProjectMenuProps): ReactNode {
+  const { summary } = project;
   const navigate = useNavigate();
   const [, setFailure] = useUnhandledFailure();
   const openFolder = async (): Promise<void> => {
@@ -121,6 +134,7 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
                 ? t("ui-app-branch-and-plan", { branch: summary.plan.base, n: summary.plan.number })
                 : t("ui-common-no-plan-yet")}
             </span>
+            <MachineTag project={project} among={projects} />
           </span>
           <ChevronsUpDown size={14} className="wide muted" aria-hidden />
         </button>
@@ -134,6 +148,7 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
           >
             {each.summary.name}
             <div className="muted small">{projectStatus(each)}</div>
+            <MachineTag project={each} among={projects} />
           </Menu.Item>
         ))}
         <Menu.Divider />
@@ -143,6 +158,11 @@ function ProjectMenu({ projects, project: { summary }, onForget }: ProjectMenuPr
         >
           {t("ui-app-open-folder")}
         </Menu.Item>
+        {!summary.demo && (
+          <Menu.Item onClick={onMove} data-testid="choose-machine">
+            {t("ui-machines-choose-machine")}
+          </Menu.Item>
+        )}
         <Menu.Item onClick={onForget} data-testid="forget">
           {t("ui-app-forget-this-project")}
         </Menu.Item>

@@ -16,6 +16,7 @@ export type SettingsSection =
   | "browser"
   | "notifications"
   | "file"
+  | "machines"
   | "app";
 
 export interface Route {
@@ -26,10 +27,17 @@ export interface Route {
   journeys?: true;
   /** Settings scrolls to it. */
   section?: SettingsSection;
+  /** Whose settings are shown, if not those of the project's machine. Null is this machine. */
+  machine?: string | null;
 }
 
 /** Goes to a screen, in the same project unless another is named. */
 export type Navigate = (to: Pick<Route, "screen"> & Partial<Route>) => void;
+
+/** Moving within Settings keeps its machine. */
+export function nextRoute({ project, screen, machine }: Route, to: Parameters<Navigate>[0]): Route {
+  return { project, ...(screen === to.screen && machine !== undefined && { machine }), ...to };
+}
 
 export const NavigateContext = createContext<Navigate | null>(null);
 

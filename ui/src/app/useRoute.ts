@@ -1,7 +1,7 @@
 import { useDocumentVisibility } from "@mantine/hooks";
 import { useCallback, useEffect, useEffectEvent, useState } from "react";
 import type { ProjectView } from "../protocol";
-import { endedSince, initialRoute, routeFor } from "./route";
+import { endedSince, initialRoute, nextRoute, routeFor } from "./route";
 import type { Navigate, Route } from "./route";
 
 const STORAGE_KEY = "place";
@@ -25,5 +25,5 @@ export function useRoute(projects: ProjectView[]): [Route, Navigate] {
     return hidden ? () => showEndedRun(hiddenAt) : undefined;
   }, [hidden]);
 
-  return [route, useCallback((to) => setRoute((from) => ({ project: from.project, ...to })), [])];
+  return [route, useCallback((to) => setRoute((from) => nextRoute(from, to)), [])];
 }

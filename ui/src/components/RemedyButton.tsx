@@ -7,6 +7,7 @@ import type { Navigate } from "../app/route";
 import { requestOnBoard } from "../board/boardRequest";
 import type { BoardRequest } from "../board/boardRequest";
 import { restartExecutor } from "../executor/client";
+import { useMachine } from "../executor/machine";
 import { useRequest } from "../executor/useRequest";
 import { remedyOf, t } from "../i18n/catalogue";
 import type { Message } from "../protocol";
@@ -54,8 +55,10 @@ function RestartButton(): ReactNode {
 export function RemedyButton({ message }: { message: Message | null }): ReactNode {
   // A failure to start is shown before there is a screen to go to.
   const navigate = use(NavigateContext);
+  const machine = useMachine();
   const remedy = remedyOf(message);
-  if (remedy === "restart") return <RestartButton />;
+  // Only this machine's executor can be restarted from here.
+  if (remedy === "restart") return machine === null && <RestartButton />;
   if (remedy === "agents") {
     return (
       <AgentsButton size="xs" data-testid="fix-agent">

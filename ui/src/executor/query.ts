@@ -48,7 +48,11 @@ export async function refetch(command: Command): Promise<void> {
 }
 
 /** Stores a reply that another command gave, in place of any that is on its way. */
-export async function setReply<C extends Command>(command: C, value: ReplyTo<C>, machine = currentMachine()): Promise<void> {
+export async function setReply<C extends Command>(
+  command: C,
+  value: ReplyTo<C>,
+  machine = currentMachine(),
+): Promise<void> {
   await queryClient.cancelQueries({ queryKey: [command, machine] });
   queryClient.setQueryData<unknown>([command, machine], value);
 }

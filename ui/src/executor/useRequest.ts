@@ -44,7 +44,11 @@ export function useRequest<Name extends string = string>(): RequestState<Name> {
     busy,
     failure,
     run,
-    button: (name, work) => ({ loading: busy === name, onClick: () => run(name, work), ...(offline && { disabled: true, title: offline }) }),
+    button: (name, work) => ({
+      loading: busy === name,
+      onClick: () => run(name, work),
+      ...(offline && { disabled: true, title: offline }),
+    }),
     clear: () => setFailure(null),
   };
 }

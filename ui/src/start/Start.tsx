@@ -10,6 +10,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { setShared } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
+import { MachineTag } from "../machines/MachineTag";
 import { projectStatus } from "../project/selectors";
 import type { ProjectView } from "../protocol";
 import { NewPlan } from "./NewPlan";
@@ -31,7 +32,7 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
           <h1>{t("ui-start-what-shall-we-build")}</h1>
           <p className="muted">{t("ui-start-tagline")}</p>
         </header>
-        <NewPlan />
+        <NewPlan projects={projects} />
         <aside className="stack loose">
           <div className="panel stack">
             <div>
@@ -66,6 +67,7 @@ export function Start({ projects }: { projects: ProjectView[] }): ReactNode {
                         <span className="truncate muted small">
                           {projectStatus(project)} · {project.summary.root}
                         </span>
+                        <MachineTag project={project} among={projects} />
                       </button>
                     </li>
                   ))}

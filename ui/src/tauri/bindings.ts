@@ -5,8 +5,8 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
-	/**  Sends a command to the executor, starting it if need be. */
-	send: (command: import("../protocol").Command) => typedError<import("../protocol").Reply, import("../protocol").Failure>(__TAURI_INVOKE("send", { command })),
+	/**  Sends a command to the executor, starting it if need be. One about settings goes on to `machine`. */
+	send: (command: import("../protocol").Command, machine: string | null) => typedError<import("../protocol").Reply, import("../protocol").Failure>(__TAURI_INVOKE("send", { command, machine })),
 	/**  Asks for a PRD or a plan. Null when the user cancels. */
 	pickFile: () => __TAURI_INVOKE<string | null>("pick_file"),
 	/**  Asks for a project's folder. Null when the user cancels. */

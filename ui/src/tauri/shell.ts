@@ -14,7 +14,7 @@ async function unwrap<T>(pending: Promise<Result<T>>): Promise<T> {
 }
 
 export const tauriTransport: Transport = {
-  send: (command) => unwrap(commands.send(command)),
+  send: (command, machine) => unwrap(commands.send(command, machine)),
   async listen(listeners) {
     await Promise.all([
       events.executorEvents.listen(({ payload }) => payload.forEach((numbered) => listeners.event(numbered))),

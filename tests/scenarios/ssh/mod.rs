@@ -1,0 +1,5 @@
+//! Another machine, behind a real OpenSSH server.
+
+mod night;
+mod server;
+mod setup;
