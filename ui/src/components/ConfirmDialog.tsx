@@ -13,6 +13,8 @@ export interface ConfirmDialogProps {
   action: string;
   disabledReason?: DisabledReason;
   testId: string;
+  /** For one that opens over another dialog. */
+  zIndex?: number;
   children: ReactNode;
   onConfirm(): Promise<unknown>;
   onClose(): void;
@@ -20,11 +22,11 @@ export interface ConfirmDialogProps {
 
 /** Asks before an action. It shows the action's failure, and closes once the action has succeeded. */
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
-  const { title, action, disabledReason, testId, children, onConfirm, onClose } = props;
+  const { title, action, disabledReason, testId, zIndex = 200, children, onConfirm, onClose } = props;
   const request = useRequest();
   const confirm = request.button("confirm", () => onConfirm().then(onClose));
   return (
-    <Dialog onClose={onClose} title={title} size={540}>
+    <Dialog onClose={onClose} title={title} size={540} zIndex={zIndex}>
       <div className="stack">
         {children}
         <FailureNotice failure={request.failure} />
