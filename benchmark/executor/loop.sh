@@ -1,8 +1,8 @@
 #!/bin/sh
-# loop.sh FEATURES SCRATCH AGENT...: the baseline. It builds each feature as a plain script would, with no sandbox.
+# loop.sh FEATURES SCRATCH VERIFY AGENT...: the baseline. It builds each feature as a plain script would, with no sandbox.
 set -e
-features=$1 scratch=$2
-shift 2
+features=$1 scratch=$2 verify=$3
+shift 3
 export SERENO_RESULT="$scratch/result"
 for SERENO_FEATURE in $(seq "$features"); do
     export SERENO_FEATURE
@@ -14,6 +14,7 @@ for SERENO_FEATURE in $(seq "$features"); do
         if $check; then exit 1; fi
         echo 'Make them pass.' | SERENO_ROLE=implementer "$@"
         $check
+        eval "$verify"
         echo 'Review the change.' | SERENO_ROLE=reviewer "$@"
         git add -A
         git commit -qm "Add $branch"

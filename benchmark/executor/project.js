@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { feature } from "../../tests/desktop/harness/fees.js";
+import { feature, source, testSource } from "../../tests/desktop/harness/fees.js";
 import { User, write } from "../../tests/desktop/harness/user.js";
 import { timed } from "../figure.js";
 
@@ -38,6 +38,15 @@ export class Project extends User {
     await this.git("gc", "-q");
   }
 
+  /** Makes `command` the project's `verify`. @type {(command: string) => Promise<void>} */
+  async verifyWith(command) {
+    write(path.join(this.repo, "sereno.toml"), `verify = ${JSON.stringify([command])}\n`);
+    write(path.join(this.repo, "fee0.py"), source(0));
+    write(path.join(this.repo, "tests/test_fee0.py"), testSource(0));
+    await this.git("add", "-A");
+    await this.git("commit", "-qm", "Add a test suite");
+  }
+
   /** Gives the agent's command line. @type {(before?: string, settings?: string) => string[]} */
   hire(before = "", settings = "") {
     const command = ["sh", path.join(import.meta.dirname, "agent.sh"), this.notes, before];
@@ -52,13 +61,22 @@ export class Project extends User {
   }
 
   /**
-   * Plans and builds so many independent features, and sees each proven. Gives the run's milliseconds.
-   * @type {(features: number, ...options: string[]) => Promise<number>}
+   * Plans and builds so many independent features, one at a time unless `jobs` is given.
+   * @type {(features: number, jobs?: string) => Promise<number>}
    */
-  async build(features, ...options) {
-    await this.plan(Array.from({ length: features }, (_, at) => feature(at + 1, [], { files: [`fee${at + 1}.py`] })));
-    const took = await timed(() => this.sereno("run", "--unattended", "--max-features", `${features}`, ...options));
-    assert.equal((await this.status()).features.filter(({ proven }) => proven).length, features);
+  build(features, jobs = "1") {
+    const needs = Array.from({ length: features }, () => []);
+    return this.buildPlan(needs, "--max-features", `${features}`, "--jobs", jobs);
+  }
+
+  /**
+   * Builds a feature for each list of dependencies, and sees each proven. Gives the run's milliseconds.
+   * @type {(needs: number[][], ...options: string[]) => Promise<number>}
+   */
+  async buildPlan(needs, ...options) {
+    await this.plan(needs.map((ids, at) => feature(at + 1, ids, { files: [`fee${at + 1}.py`] })));
+    const took = await timed(() => this.sereno("run", "--unattended", ...options));
+    assert.equal((await this.status()).features.filter(({ proven }) => proven).length, needs.length);
     return took;
   }
 }

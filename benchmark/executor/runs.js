@@ -1,11 +1,46 @@
 /** @import { Figure } from "../figure.js" */
+/** @import { Project } from "./project.js" */
 import fs from "node:fs";
 import path from "node:path";
+import { VERIFY } from "../../tests/desktop/harness/fees.js";
 import { medians, timed } from "../figure.js";
 import { inProject } from "./project.js";
 
 const FILES = 5000;
 const ROLES = ["tester", "implementer", "reviewer"];
+
+/** Gives its milliseconds. @type {(project: Project, features: number, verify: string, agent: string[]) => Promise<number>} */
+function shellLoop(project, features, verify, agent) {
+  const script = path.join(import.meta.dirname, "loop.sh");
+  return timed(() => project.must("sh", script, `${features}`, project.root, verify, ...agent));
+}
+
+/** @type {(programs: string) => Promise<Figure[]>} */
+export async function night(programs) {
+  const needs = [[], [], [], [], [1], [1, 2], [3], [2], [4], [5, 6], [7], [8, 9]];
+  const verify = `sleep 1; ${VERIFY}`;
+  const time = (build) =>
+    inProject(programs, 500, async (project) => {
+      await project.verifyWith(verify);
+      return (await build(project, project.hire("sleep 3"))) / 1000;
+    });
+  const value = await time((project) => project.buildPlan(needs));
+  const baseline = await time((project, agent) => shellLoop(project, needs.length, verify, agent));
+  const work = "12 features in 3 levels, with default settings, against a shell loop";
+  return [{ work, value, baseline, unit: "s", most: 0.5 }];
+}
+
+/** @type {(programs: string) => Promise<Figure[]>} */
+export async function sharedFile(programs) {
+  const build = (features) =>
+    inProject(programs, 100, async (project) => {
+      await project.verifyWith(VERIFY);
+      project.hire('[ "$SERENO_ROLE" != implementer ] || echo "$n" >> names.txt');
+      return (await project.build(features)) / 1000;
+    });
+  const work = "200 features that share one file, against 20";
+  return [{ work, baseline: await build(20), value: await build(200), unit: "s", most: 11 }];
+}
 
 /** @type {(programs: string) => Promise<Figure[]>} */
 export async function loop(programs) {
@@ -17,10 +52,7 @@ export async function loop(programs) {
         return project.build(20);
       }),
     () =>
-      inProject(programs, FILES, (project) => {
-        const script = [path.join(import.meta.dirname, "loop.sh"), "20", project.root, ...project.hire()];
-        return timed(() => project.must("sh", ...script));
-      }),
+      inProject(programs, FILES, (project) => shellLoop(project, 20, ":", project.hire())),
   );
   const work = "20 features in 5,000 files, against a shell loop";
   return [{ work, value: sereno / 1000, baseline: shell / 1000, unit: "s", most: 1 }];
@@ -53,8 +85,8 @@ export async function jobs(programs) {
   const build = (count) =>
     inProject(programs, 100, async (project) => {
       project.hire("sleep 2");
-      return 12 / ((await project.build(12, "--jobs", count)) / 60_000);
+      return 12 / ((await project.build(12, count)) / 60_000);
     });
   const work = "12 features with 2-second sessions, `--jobs 4` against 1";
-  return [{ work, value: await build("4"), baseline: await build("1"), unit: "features/min", least: 3.2 }];
+  return [{ work, value: await build("4"), baseline: await build("1"), unit: "features/min", least: 3.6 }];
 }
