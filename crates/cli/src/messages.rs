@@ -96,6 +96,7 @@ messages! {
     pub enum Secret {
         Key,
         Address,
+        Token,
     }
 
     #[catalogue = "cli-input"]

@@ -50,6 +50,7 @@ cli-doing-open-log = open the background process's log
 cli-doing-read-secret = read the { $what }
 
 cli-secret-key = key
+cli-secret-token = bot token
 cli-secret-address = address
 
 cli-input-document = a PRD or a plan

@@ -16,3 +16,5 @@ executor-projects-path-not-utf8 = the path { $path } is not UTF-8
 executor-projects-unknown-folder = no project is known at { $path }
 executor-projects-inside-repository = it is inside the repository { $path }; name that to forget it
 executor-projects-gone-folders = these projects' folders are gone: { $gone }
+executor-scheduled = a run of this project is scheduled on this machine
+executor-scheduled-hint = stop it first

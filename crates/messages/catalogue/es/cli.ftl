@@ -50,6 +50,7 @@ cli-doing-open-log = abrir el registro del proceso en segundo plano
 cli-doing-read-secret = leer la { $what }
 
 cli-secret-key = clave
+cli-secret-token = clave del bot
 cli-secret-address = dirección
 
 cli-input-document = un PRD o un plan

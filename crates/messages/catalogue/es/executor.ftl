@@ -16,3 +16,5 @@ executor-projects-path-not-utf8 = la ruta { $path } no es UTF-8
 executor-projects-unknown-folder = no se conoce ningún proyecto en { $path }
 executor-projects-inside-repository = está dentro del repositorio { $path }; indícalo para olvidarlo
 executor-projects-gone-folders = las carpetas de estos proyectos ya no están: { $gone }
+executor-scheduled = hay una ejecución de este proyecto programada en esta máquina
+executor-scheduled-hint = detenla primero
