@@ -22,6 +22,7 @@ export function RemoveAgent({ agent: { name, duties, key, signs_in }, agents, on
       title={t("ui-agent-remove-title", { name })}
       action={t("ui-settings-remove")}
       testId="remove-agent"
+      zIndex={260}
       onConfirm={() => updateSettings({ type: "remove_agent", name, heir: heir ?? null })}
       onClose={onClose}
     >
@@ -30,7 +31,7 @@ export function RemoveAgent({ agent: { name, duties, key, signs_in }, agents, on
       {heir !== undefined && duties.length > 0 && (
         <NativeSelect
           label={t("ui-agent-remove-heir")}
-          description={duties.map((duty) => ROLE_SETTINGS[duty]).join(", ")}
+          description={t("ui-agent-remove-roles", { roles: duties.map((duty) => ROLE_SETTINGS[duty]).join(", ") })}
           data={others.map((other) => other.name)}
           value={heir}
           onChange={(event) => setHeir(event.currentTarget.value)}

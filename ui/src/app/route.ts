@@ -15,6 +15,7 @@ export type SettingsSection =
   | "mcp"
   | "browser"
   | "notifications"
+  | "phone"
   | "file"
   | "machines"
   | "app";

@@ -18,6 +18,7 @@ import { useRequest } from "../executor/useRequest";
 import { EditableRow } from "../form/EditableRow";
 import { t } from "../i18n/catalogue";
 import { Machines } from "../machines/Machines";
+import { Phone } from "../phone/Phone";
 import { Prices } from "../prices/Prices";
 import type { Command, ProjectId, ProjectView, SettingsView } from "../protocol";
 import { saveText } from "../tauri/shell";
@@ -176,6 +177,7 @@ const SECTIONS: [SettingsSection, title: string, draw: (props: SectionProps) => 
   ["mcp", t("ui-settings-mcp-servers"), ({ settings }) => <McpServers servers={settings.mcp_servers ?? []} />],
   ["browser", t("ui-settings-browser"), (props) => <Browser {...props} />],
   ["notifications", t("ui-settings-notifications"), ({ settings }) => <Webhooks webhooks={settings.webhooks} />],
+  ["phone", t("ui-phone-title"), ({ project }) => <Phone project={project} />],
   ["file", t("ui-settings-settings-file"), ({ settings }) => <SettingsFile file={settings.file} />],
 ];
 

@@ -107,3 +107,4 @@ ui-agent-rename-help = With a new name, it keeps its roles, its key and its logi
 ui-agent-no-local-servers = Nowhere.
 ui-agent-or-any-other = or any other agent
 ui-agent-other-kind = Another kind of agent, Bedrock or Vertex…
+ui-agent-remove-roles = Its roles: { $roles }

@@ -107,3 +107,4 @@ ui-agent-rename-help = Con otro nombre, conserva sus roles, su clave y su sesió
 ui-agent-no-local-servers = En ningún sitio.
 ui-agent-or-any-other = o cualquier otro agente
 ui-agent-other-kind = Otro tipo de agente, Bedrock o Vertex…
+ui-agent-remove-roles = Sus roles: { $roles }
