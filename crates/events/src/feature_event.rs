@@ -161,8 +161,11 @@ pub enum FeatureEvent {
         host: String,
     },
 
+    /// `same_budget` is as for `Retried`.
     QuestionAnswered {
         answer: String,
+        #[serde(default)]
+        same_budget: bool,
     },
     Skipped,
     NoteAdded {
@@ -176,8 +179,15 @@ pub enum FeatureEvent {
         locks: Option<Locks>,
         tree: TreeId,
     },
+    /// With `same_budget`, what it has spent still counts against its budget.
     Retried {
         note: Option<String>,
+        #[serde(default)]
+        same_budget: bool,
+    },
+    /// It is accepted once the user confirms that on the machine with their checkout.
+    AcceptedOnPhone {
+        commit: CommitId,
     },
     /// The user lets its dependants build on simulated work.
     Released,

@@ -276,9 +276,12 @@ impl Owner {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "because", rename_all = "snake_case")]
 pub enum Removal {
+    /// With `same_budget`, what it has spent still counts against its budget.
     Rejected {
         note: Option<String>,
         comments: Vec<Finding>,
+        #[serde(default)]
+        same_budget: bool,
     },
     TakenOver {
         folder: String,

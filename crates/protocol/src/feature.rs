@@ -77,6 +77,9 @@ pub struct FeatureView {
     /// It is on the work branch, and not yet accepted.
     #[serde(default)]
     pub awaits_review: bool,
+    /// The user has accepted this commit on their phone, and has yet to confirm that where their checkout is.
+    #[serde(default)]
+    pub awaits_confirmation: bool,
     /// The nearest of the features that accepting it brings along, in the plan's order. Each brings its own too.
     #[serde(default)]
     pub prerequisites: Vec<FeatureId>,

@@ -32,7 +32,16 @@ fn each_event_of_format_1_becomes_exactly_what_format_2_would_write() {
         for rewrite in pointers(&event).iter().filter(|pointer| pointer.ends_with("/rewrite")) {
             event.pointer_mut(rewrite).unwrap()["reasons"] = json!([]);
         }
-        assert_eq!(json!(parsed), event);
+        // So are the switches that came later, which are off.
+        let mut written = json!(parsed);
+        for pointer in pointers(&written) {
+            if let Some(Value::Object(fields)) = written.pointer_mut(&pointer) {
+                fields.retain(|name, value| {
+                    !["automatic_jobs", "same_budget"].contains(&name.as_str()) || *value != false
+                });
+            }
+        }
+        assert_eq!(written, event);
     }
 }
 

@@ -1,0 +1,17 @@
+ui-phone-title = Phone
+ui-phone-help = Follow a run, answer its questions and review its work from a Telegram bot of your own. The phone gets no terminal, keys or settings, and cannot raise a budget.
+ui-phone-privacy = Telegram can read what is sent: names of projects and features, agents' questions, results, screenshots, and any code that you ask for.
+ui-phone-machine = For the runs on
+ui-phone-this-machine = This machine
+ui-phone-token = Bot token
+ui-phone-token-help = Send /newbot to @BotFather in Telegram to get one. Each machine needs a bot of its own.
+ui-phone-paste-the-token = Paste the bot's token first
+ui-phone-show-a-code = Show a pairing code
+ui-phone-qr-code = QR code of the pairing link
+ui-phone-scan = Scan this with your phone, and tap Start
+ui-phone-scan-help = Whoever uses it first is paired, so show it to nobody else. It expires at { $time }.
+ui-phone-copy-the-link = Copy the link
+ui-phone-expired = The code for @{ $bot } has expired, and no phone is paired.
+ui-phone-new-code = Show a new code
+ui-phone-paired = Paired with { $user }
+ui-phone-paired-help = Telegram user { $id }, through @{ $bot }. Sereno keeps running in the background, for the phone to reach it.

@@ -1,0 +1,17 @@
+ui-phone-title = Teléfono
+ui-phone-help = Sigue una ejecución, contesta sus preguntas y revisa su trabajo desde tu propio bot de Telegram. El teléfono no tiene terminal, claves ni ajustes, y no puede subir un presupuesto.
+ui-phone-privacy = Telegram puede leer lo que se envía: nombres de proyectos y funcionalidades, preguntas de los agentes, resultados, capturas y el código que pidas.
+ui-phone-machine = Para las ejecuciones en
+ui-phone-this-machine = Esta máquina
+ui-phone-token = Token del bot
+ui-phone-token-help = Envía /newbot a @BotFather en Telegram para obtenerlo. Cada máquina necesita su propio bot.
+ui-phone-paste-the-token = Pega primero el token del bot
+ui-phone-show-a-code = Mostrar un código de vinculación
+ui-phone-qr-code = Código QR del enlace de vinculación
+ui-phone-scan = Escanéalo con tu teléfono y toca Iniciar
+ui-phone-scan-help = Queda vinculado quien lo use primero, así que no se lo enseñes a nadie. Caduca a las { $time }.
+ui-phone-copy-the-link = Copiar el enlace
+ui-phone-expired = El código de @{ $bot } ha caducado y no hay ningún teléfono vinculado.
+ui-phone-new-code = Mostrar otro código
+ui-phone-paired = Vinculado con { $user }
+ui-phone-paired-help = Usuario { $id } de Telegram, mediante @{ $bot }. Sereno sigue en segundo plano para que el teléfono lo alcance.
