@@ -19,14 +19,14 @@ mod replay;
 mod rewrite;
 mod withdraw;
 
-pub use accept::accept;
+pub use accept::{PreparedAccept, accept, finish_accept, prepare_accept};
 pub use commit_messages::{update_messages, update_messages_unless_busy};
 pub use commits::{CommitKind, work_commits};
 pub use final_check::final_check;
 pub use moves::{landing_in, lock, move_work_branch, settle};
 pub use notice::notice_moved_branches;
 pub use plan_edits::committed_edits;
-pub use publish::publish;
+pub use publish::{PreparedPush, prepare_push, publish};
 pub use reconcile::catch_up;
-pub use replay::{ReplayedBranch, leaving_with};
+pub use replay::{ReplayedBranch, leaving_with, sign};
 pub use withdraw::{rewind, undo, withdraw};

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use sereno_client::Update;
-use sereno_protocol::{ErrorCode, Event, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time};
+use sereno_protocol::{
+    ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time, messages,
+};
 
 use crate::messages::{CliError, DoctorText, QaText, RunText, localized};
 use crate::print::{hanging, note, one_line, tag};
@@ -11,6 +13,14 @@ use crate::project::Project;
 use crate::session::SessionReader;
 use crate::ticker::Ticker;
 use crate::{clock, describe};
+
+messages! {
+    #[catalogue = "remote-cli"]
+    enum LinkText<'a> {
+        Lost { name: &'a str },
+        Back { name: &'a str },
+    }
+}
 
 /// Reports changes since `project`'s view until `is_over`, and returns the updated project. If the executor exits
 /// meanwhile, that is an error, and no other is started.
@@ -80,6 +90,16 @@ impl Progress {
 
     fn report_changes(&mut self, now: &ProjectView) -> Result<()> {
         let before = std::mem::replace(&mut self.project.view, now.clone());
+        match (&before.summary.machine, &now.summary.machine) {
+            (Some(was), Some(machine)) if was.online != machine.online => {
+                let name = &machine.name;
+                line(
+                    "",
+                    localized(&if machine.online { LinkText::Back { name } } else { LinkText::Lost { name } }.into()),
+                );
+            }
+            _ => {}
+        }
         for (at, feature) in now.features.iter().enumerate() {
             if let Some(was) = before.features.get(at).filter(|was| was.brief.id == feature.brief.id && *was != feature)
             {
@@ -137,6 +157,7 @@ impl Progress {
             let evidence = match self.project.detail(id) {
                 // A loop's iteration that changed nothing is dropped at once.
                 Err(failure) if failure.code == ErrorCode::NotFound => return Ok(()),
+                Err(failure) if self.is_link_down(&failure) => return Ok(()),
                 detail => detail?.evidence,
             };
             let reported = self.evidence.insert(id.clone(), evidence.len()).unwrap_or(0);
@@ -166,10 +187,16 @@ impl Progress {
         let Some((label, reader)) = self.sessions.as_mut().and_then(|sessions| sessions.get_mut(&session)) else {
             return Ok(());
         };
-        reader.activity(&self.project.client, |text| {
+        let read = reader.activity(&self.project.client, |text| {
             line(label, format_args!("    {text}"));
             Ok(())
-        })
+        });
+        read.or_else(|failure| if self.is_link_down(&failure) { Ok(()) } else { Err(failure) })
+    }
+
+    /// A remote's run goes on meanwhile, and so does watching it.
+    fn is_link_down(&self, failure: &Failure) -> bool {
+        failure.code == ErrorCode::Unreachable && self.project.view.summary.machine.is_some()
     }
 }
 

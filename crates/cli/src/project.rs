@@ -22,6 +22,19 @@ pub fn client() -> Result<Client> {
     Ok(Client::new(LocalSocket { endpoint: endpoint()?, binary: binary()? }).with_own_env())
 }
 
+/// A client whose commands about settings go to `remote`, or else to the machine that the current folder's project uses.
+pub fn client_for(remote: Option<&str>) -> Result<Client> {
+    let client = client()?;
+    if let Some(name) = remote {
+        return Ok(client.on_machine(Some(name.to_owned())));
+    }
+    // Opening the project would add one for any repository, and fail while its machine is offline.
+    let here = env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
+    let projects = client.call(method::Snapshot {})?.projects.into_iter().map(|project| project.summary);
+    let innermost = projects.filter(|it| here.starts_with(&it.root)).max_by_key(|it| it.root.len());
+    Ok(client.on_machine(innermost.and_then(|it| it.machine).map(|machine| machine.name)))
+}
+
 pub struct Project {
     pub client: Client,
     pub id: ProjectId,
@@ -42,6 +55,7 @@ impl Project {
 
     pub fn from_reply(client: Client, method: impl Method<Reply = ProjectView>) -> Result<Self> {
         let view = client.call(method)?;
+        let client = client.on_machine(view.summary.machine.as_ref().map(|machine| machine.name.clone()));
         Ok(Self { client, id: view.summary.id, view })
     }
 

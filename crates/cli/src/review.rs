@@ -1,7 +1,7 @@
 //! The third gate: `diff`, `accept`, `reject`, `rewind`, `undo` and `push`.
 
 use serde_json::json;
-use sereno_protocol::{CommitId, FeatureId, Method, Result, RunState, Shown, method};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, Method, Result, RunState, Shown, method};
 
 use crate::args::Output;
 use crate::args::review::RejectArgs;
@@ -40,7 +40,11 @@ pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
 }
 
 pub fn note_displaced(project: &Project) -> Result<()> {
-    let displaced = project.refreshed()?.view.summary.displaced;
+    let displaced = match project.refreshed() {
+        // The link to a remote has dropped since, which must not make the command look as if it had failed.
+        Err(failure) if failure.code == ErrorCode::Unreachable => return Ok(()),
+        refreshed => refreshed?.view.summary.displaced,
+    };
     if !displaced.is_empty() {
         note(ReviewText::Displaced { ids: &tags(&displaced) });
     }

@@ -1,16 +1,26 @@
 //! `status`, and the outcome of a run with the steps that can follow.
 
 use serde_json::{Value, json};
-use sereno_protocol::{FeatureView, Result, RunState, RunView, Status, UserAction, method};
+use sereno_protocol::{FeatureView, Result, RunState, RunView, Status, UserAction, messages, method};
 
 use crate::messages::{NextStep, QaText, StatusText, localized};
 use crate::print::{self, hanging, one_line, quoted, say, say_next, tag};
 use crate::project::Project;
 use crate::{clock, describe};
 
+messages! {
+    #[catalogue = "remote-cli"]
+    enum MachineText<'a> {
+        RunsOn { name: &'a str },
+    }
+}
+
 pub fn status(project: &Project, json: bool) -> Result<()> {
     if json {
         return print::json(&as_json(project)?);
+    }
+    if let Some(machine) = &project.view.summary.machine {
+        say(localized(&MachineText::RunsOn { name: &machine.name }.into()))?;
     }
     let Some(plan) = &project.view.summary.plan else {
         return say(StatusText::NoPlan { name: &one_line(&project.view.summary.name) });
@@ -47,6 +57,7 @@ fn as_json(project: &Project) -> Result<Value> {
         "drafting": plan.is_some_and(|plan| plan.drafting.is_some()),
         "trouble": plan.and_then(|plan| plan.failure.as_ref()),
         "executor": {"pid": pid},
+        "machine": summary.machine.as_ref().map(|machine| &machine.name),
         "run": {
             "state": run.map_or(RunState::Idle, |run| run.state),
             "stop_reason": run.and_then(|run| run.stop_reason),

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use sereno_branches::move_work_branch;
 use sereno_domain::{Draft, Intent, LogEvent, Origin, PlanState, Rewrite, Storable};
 use sereno_plan::{Plan, SpecBeside, slug};
@@ -42,9 +43,38 @@ pub fn inspect(source: &Source) -> Result<Inspection> {
     })
 }
 
-/// Validates the input fully before it touches the project's current plan.
+/// All that a plan takes from its source. It is read on the user's machine, wherever the plan then runs.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SourceContent {
+    document: SourceDocument,
+    #[serde(skip)]
+    pub mock_ups: Vec<(String, Vec<u8>)>,
+    /// The source's path in the repository and its bytes, if it is the repository's `feature_list.json`.
+    pub imported: Option<(String, Vec<u8>)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum SourceDocument {
+    Prd { title: String, text: String },
+    Plan { list: Plan, spec: Option<String> },
+}
+
+/// `root` is that of the repository in which the plan starts.
+pub fn read_source(source: &Source, root: &Path) -> Result<SourceContent> {
+    let (document, mock_ups) = match read(source)? {
+        Input::Prd(prd) => (SourceDocument::Prd { text: prd.text_with_omissions(), title: prd.title }, prd.mock_ups),
+        Input::Plan(list) => (SourceDocument::Plan { spec: spec_beside(source, &list)?.text, list }, Vec::new()),
+    };
+    Ok(SourceContent { document, mock_ups, imported: imported(root, source) })
+}
+
 pub fn start(project: &ProjectHandle, source: &Source, web: bool, folder: Option<&Path>) -> Result<()> {
-    let document = read(source)?;
+    start_from(project, read_source(source, &project.root)?, web, folder)
+}
+
+/// Validates the input fully before it touches the project's current plan.
+pub fn start_from(project: &ProjectHandle, content: SourceContent, web: bool, folder: Option<&Path>) -> Result<()> {
+    let SourceContent { document, mock_ups, imported } = content;
     let project = &project.lock_gates();
     project.require_idle()?;
     let repo = project.repo()?;
@@ -52,15 +82,12 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool, folder: Option
     let files = UsersFiles::of(&repo, &base)?;
     let subfolder = files.subfolder_at(project, folder)?;
     let inherited = files.commands(&subfolder)?;
-    let mut mock_ups = Vec::new();
-    let (title, prd, draft) = match document {
-        Input::Prd(prd) => {
+    let (title, prd, draft, spec) = match document {
+        SourceDocument::Prd { title, text } => {
             AgentRegistry::create(project, &project.app.config()?, &[Role::Planner], &Secrets::default())?;
-            let text = prd.text_with_omissions();
-            mock_ups = prd.mock_ups;
-            (prd.title, Some(text), None)
+            (title, Some(text), None, None)
         }
-        Input::Plan(list) => {
+        SourceDocument::Plan { list, spec } => {
             list.problems().into_iter().next().map_or(Ok(()), Err)?;
             let title = list
                 .project
@@ -68,17 +95,15 @@ pub fn start(project: &ProjectHandle, source: &Source, web: bool, folder: Option
                 .unwrap_or_else(|| project.root.file_name().unwrap_or_default().to_string_lossy().into_owned());
             let own = inherited.clone().unwrap_or_default();
             let commands = if subfolder.is_empty() { own } else { files.with_usual(own, &subfolder) };
-            (title, None, Some(Draft { list, commands, inherited }.begun_in(&subfolder)))
+            (title, None, Some(Draft { list, commands, inherited }.begun_in(&subfolder)), spec)
         }
     };
 
-    let origin = Origin { title, base, subfolder, prd, imported: imported(project, source), ..Origin::default() };
+    let origin = Origin { title, base, subfolder, prd, imported, ..Origin::default() };
     let needs_planner = draft.as_ref().is_none_or(|draft| !draft.list.without_checks().is_empty());
     let mut then = Vec::new();
     // The user wrote an imported list's spec, so the plan gate is the only one.
-    if let Some(draft) = &draft
-        && let Some(text) = spec_beside(source, &draft.list)?.text
-    {
+    if let Some(text) = spec {
         let text = drafts::tidy(&text);
         let hash = spec_hash(&text);
         then.extend([LogEvent::SpecWritten { text }, LogEvent::SpecApproved { hash }]);
@@ -147,11 +172,10 @@ fn spec_beside(source: &Source, list: &Plan) -> Result<SpecBeside> {
     sereno_plan::spec_of(Path::new(path), list)
 }
 
-/// The source's path in the repository and its bytes, if it is the repository's `feature_list.json`.
-fn imported(project: &ProjectHandle, source: &Source) -> Option<(String, Vec<u8>)> {
+fn imported(root: &Path, source: &Source) -> Option<(String, Vec<u8>)> {
     let Source::File { path } = source else { return None };
     let file = dunce::canonicalize(path).ok()?;
-    let inside = file.strip_prefix(&project.root).ok()?.to_str()?;
+    let inside = file.strip_prefix(root).ok()?.to_str()?;
     // Only the list is ever written over.
     if inside != plan_files::LIST_FILE {
         return None;

@@ -44,6 +44,12 @@ impl Feed {
         self.mirror.lock().snapshot.project(id).cloned()
     }
 
+    /// With the number of the last event that it includes.
+    pub fn numbered_project(&self, id: ProjectId) -> Option<(u32, ProjectView)> {
+        let snapshot = &self.mirror.lock().snapshot;
+        Some((snapshot.seq, snapshot.project(id)?.clone()))
+    }
+
     pub fn follow(&self) -> (Snapshot, Receiver<Numbered>) {
         let (sender, receiver) = sync_channel(BACKLOG);
         let mut mirror = self.mirror.lock();

@@ -76,6 +76,7 @@ fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
         id: project.id,
         name: project.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         root: project.root.display().to_string(),
+        machine: None,
         demo: state.demo,
         plan: state.plan.as_ref().map(|known| plan(project, state, known)),
         run: state.run.as_ref().map(|known| run(state, known)),
@@ -215,6 +216,8 @@ fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {
         commit: landing.map(|landing| landing.commit.clone()),
         accepted: landing.map_or(status == Status::Completed, |landing| landing.accepted),
         holds_dependants: plan.holds_dependants(feature),
+        awaits_confirmation: landing
+            .is_some_and(|it| !it.accepted && feature_state.accepted_on_phone.as_ref() == Some(&it.commit)),
         awaits_review: plan.awaits_review(&feature.id),
         prerequisites: plan.nearest_prerequisites(&feature.id),
         needs_user: state.user_action(feature),

@@ -33,6 +33,9 @@ pub struct ProjectSummary {
     pub id: ProjectId,
     pub name: String,
     pub root: String,
+    /// The remote on which its plans run. None for this machine.
+    #[serde(default)]
+    pub machine: Option<crate::MachineView>,
     /// It is the demo, whose model replays recorded answers.
     pub demo: bool,
     pub plan: Option<PlanView>,

@@ -26,7 +26,7 @@ pub struct Hello {
 impl Hello {
     pub fn of_this_release(pid: u32) -> Self {
         let release = env!("CARGO_PKG_VERSION").to_owned();
-        Self { protocol: PROTOCOL_VERSION, release, capabilities: [FOLLOW, MESSAGES].map(str::to_owned).into(), pid }
+        Self { protocol: PROTOCOL_VERSION, release, capabilities: CAPABILITIES.map(str::to_owned).into(), pid }
     }
 
     pub fn has(&self, capability: &str) -> bool {
@@ -38,6 +38,9 @@ impl Hello {
 pub const FOLLOW: &str = "follow";
 /// The capability of reading a `Message` as an object. A peer without it is sent `with_english_strings`.
 pub const MESSAGES: &str = "messages";
+/// The capability of `Request::Link`. Its name changes whenever an older peer could misread what a link carries.
+pub const LINK: &str = "link";
+const CAPABILITIES: [&str; 3] = [FOLLOW, MESSAGES, LINK];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -52,6 +55,8 @@ pub enum Request {
     },
     /// Answered with a `Snapshot` and then with every event after it.
     Follow,
+    /// Sent by another machine's executor. After the reply, the connection carries the frames of `sereno-link`.
+    Link,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::{env, thread};
 
 use sereno_protocol::{ErrorCode, Failure, Message, OrFail, Result};
@@ -130,6 +130,42 @@ impl Git {
     pub(crate) fn run(self, doing: impl Into<Message>) -> Result<Vec<u8>> {
         let output = self.output()?;
         if output.status.success() { Ok(output.stdout) } else { Err(git_failure(doing, &output)) }
+    }
+
+    /// Copies its output to `to` as it comes. For a command that reads all its input before it writes.
+    pub(crate) fn run_into(mut self, to: &mut dyn Write, doing: impl Into<Message>) -> Result<()> {
+        let input = std::mem::take(&mut self.input);
+        self.stream(Stdio::piped(), doing, |child| {
+            child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(&input))?;
+            child.stdout.take().map_or(Ok(0), |mut stdout| io::copy(&mut stdout, to))
+        })
+    }
+
+    /// Gives it `from` on stdin as that comes, and drops its output.
+    pub(crate) fn run_from(self, from: &mut dyn Read, doing: impl Into<Message>) -> Result<()> {
+        self.stream(Stdio::null(), doing, |child| {
+            child.stdin.take().map_or(Ok(0), |mut stdin| io::copy(from, &mut stdin))
+        })
+    }
+
+    /// `copy` must close the pipes that it takes, so that git ends if the copy is cut short.
+    fn stream(
+        mut self,
+        stdout: Stdio,
+        doing: impl Into<Message>,
+        copy: impl FnOnce(&mut Child) -> io::Result<u64>,
+    ) -> Result<()> {
+        let run = || {
+            // A pipe that nobody reads meanwhile could fill, and stop git.
+            let mut said = tempfile::tempfile()?;
+            let mut child = self.command.stdin(Stdio::piped()).stdout(stdout).stderr(said.try_clone()?).spawn()?;
+            let copied = copy(&mut child);
+            let mut output = Output { status: child.wait()?, stdout: Vec::new(), stderr: Vec::new() };
+            said.rewind().and_then(|()| said.take(4096).read_to_end(&mut output.stderr))?;
+            if output.status.success() { copied.map(|_| output) } else { Ok(output) }
+        };
+        let output = run().or_fail(ErrorCode::Git, Doing::RunGit)?;
+        if output.status.success() { Ok(()) } else { Err(git_failure(doing, &output)) }
     }
 
     /// The answer of a `git config` query, which exits with 1 when nothing is set.

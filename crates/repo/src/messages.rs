@@ -57,6 +57,9 @@ messages! {
         SaveWorktree,
         WriteWorktree,
         KeepYourCommits,
+        SendObjects,
+        ReceiveObjects,
+        UpdateMirror,
     }
 }
 
@@ -88,6 +91,10 @@ errors! {
         SubmoduleBehind { path: &'a Path, commit: &'a str } = NotFound,
         NotAFastForward { commit: &'a str, branch: &'a str } = Conflict,
         WouldOverwrite { path: &'a Path, names: Message } = Uncommitted,
+        NotReceived { commit: &'a str } = Git,
+        ReceivedTooLarge { commit: &'a str } = Git,
+        WrongLfsObject { id: &'a str } = Git,
+        LfsMissing = Git,
         ResetUnfinished = WrongState,
         GitEnded { status: String } = Git,
         Unfinished { path: &'a Path, operation: &'a str } = Uncommitted,

@@ -80,6 +80,7 @@ impl ClientHandler {
             match request {
                 Err(failure) => respond(socket, coded, Response::Failure(failure))?,
                 Ok(Request::Follow) => return self.follow(socket, coded).map(|()| ServerEvent::ClientDisconnected),
+                Ok(Request::Link) => return self.link(socket).map(|()| ServerEvent::ClientDisconnected),
                 Ok(Request::Command { key, command, env }) => {
                     let is_shutdown = matches!(*command, Command::Shutdown { .. });
                     let _running = self.commands.read();
@@ -99,6 +100,15 @@ impl ClientHandler {
         // Catch a panic: it would break the connection, and the client would send the same command again.
         catch_unwind(AssertUnwindSafe(|| self.executor.handle(key, command, env)))
             .unwrap_or_else(|_| Err(ServerError::Fault.into()))
+    }
+
+    /// Returns when the other machine disconnects. It sends no frame before the reply, so none is left in `socket`.
+    fn link(&self, socket: &mut JsonLines) -> io::Result<()> {
+        socket.write(&Response::Reply(Reply::Done))?;
+        let clone = || socket.stream().try_clone();
+        let (reader, writer, own) = (clone()?, clone()?, clone()?);
+        sereno_executor::serve_link(self.executor.clone(), reader, writer, move || _ = own.shutdown(Shutdown::Both));
+        Ok(())
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.

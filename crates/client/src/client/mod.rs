@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use sereno_protocol::{
-    ClientEnv, Command, ErrorCode, FOLLOW, Failure, Hello, MESSAGES, Method, OrFail, Reply, ReplyValue, Request,
-    Response, Result, message_of,
+    ClientEnv, Command, ErrorCode, FOLLOW, Failure, Hello, LINK, MESSAGES, Method, OrFail, Reply, ReplyValue, Request,
+    Response, Result, message_of, method,
 };
 
 pub use follower::{Follower, Update};
@@ -31,6 +31,8 @@ pub struct Client {
     transport: Arc<dyn Transport>,
     may_start: bool,
     env: Option<ClientEnv>,
+    /// The remote that gets the commands about a machine's set-up.
+    machine: Option<String>,
     /// An outdated executor is replaced only once, since the one that is started may be just as old.
     replaced: Arc<AtomicBool>,
 }
@@ -38,7 +40,7 @@ pub struct Client {
 impl Client {
     /// A client that starts an executor when none runs.
     pub fn new(transport: impl Transport + 'static) -> Self {
-        Self { transport: Arc::new(transport), may_start: true, env: None, replaced: Arc::default() }
+        Self { transport: Arc::new(transport), may_start: true, env: None, machine: None, replaced: Arc::default() }
     }
 
     /// A client whose runs, checks and other work use the toolchain and the variables of this process.
@@ -49,6 +51,20 @@ impl Client {
     /// A client that fails with `unreachable` where this one would start or replace an executor.
     pub fn without_starting(&self) -> Self {
         Self { may_start: false, ..self.clone() }
+    }
+
+    /// A client whose commands about settings, keys and agents go to that remote, or with no name to this machine.
+    pub fn on_machine(self, machine: Option<String>) -> Self {
+        Self { machine, ..self }
+    }
+
+    pub fn machine(&self) -> Option<&str> {
+        self.machine.as_deref()
+    }
+
+    /// Starts an executor, or replaces an outdated one, as sending a command would.
+    pub fn start_executor(&self) -> Result<()> {
+        self.connect().map(drop)
     }
 
     pub fn call<M: Method>(&self, method: M) -> Result<M::Reply> {
@@ -62,6 +78,9 @@ impl Client {
                 shut_down(lines, if_idle)?;
             }
             return Ok(Reply::Done);
+        }
+        if let Some(machine) = self.machine.clone().filter(|_| command.is_about_machine()) {
+            return self.call(method::OnMachine { machine, command: Box::new(command) }).map(|reply| *reply);
         }
         let request = request(command, self.env.as_ref());
         let mut attempts = 0;
@@ -201,9 +220,9 @@ fn is_disconnect(cause: &io::Error) -> bool {
 
 /// Orders by protocol, then by the numbers of the release. A build made since 0.1.0 may still have that number, and
 /// differs from it by a capability.
-fn version(hello: &Hello) -> (u32, Vec<u32>, bool) {
+fn version(hello: &Hello) -> (u32, Vec<u32>, [bool; 2]) {
     let release = hello.release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    (hello.protocol, release, hello.has(MESSAGES))
+    (hello.protocol, release, [MESSAGES, LINK].map(|name| hello.has(name)))
 }
 
 fn version_error(theirs: &Hello) -> Failure {

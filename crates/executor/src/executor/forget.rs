@@ -24,6 +24,9 @@ impl Executor {
         let mut record = self.chosen(&loading, which)?;
         let project = self.0.projects.lock().get(&record.id).cloned();
         project.as_deref().map_or(Ok(()), ProjectHandle::require_idle)?;
+        let remote = self.0.remotes.project(record.id);
+        remote.iter().try_for_each(|remote| remote.require_idle())?;
+        let there = remote.and_then(|remote| sereno_remote::set_aside(&remote.view().ok()?));
         let state = project.map(|project| project.read(Project::clone));
 
         let dir = app.project_dir(record.id);
@@ -38,7 +41,7 @@ impl Executor {
 
         let plan = state.as_ref().and_then(|state| state.plan.as_ref());
         let unaccepted = plan.into_iter().flat_map(|plan| plan.landed()).filter(|(.., landing)| !landing.accepted);
-        let forgetting = Forgetting {
+        let mut forgetting = Forgetting {
             project: record.id,
             root: record.root.clone(),
             gone,
@@ -47,11 +50,15 @@ impl Executor {
             kept_in: keeps_some.then(|| kept_folder(app, &record).display().to_string()),
             spent_this_month: app.ledger.with_spending(record.id, |spent| spent.this_month()),
         };
+        if let Some(there) = there {
+            (forgetting.branch, forgetting.unaccepted) = (Some(there.branch), there.unaccepted);
+        }
         if dry_run {
             return Ok(forgetting);
         }
 
         self.unload(&loading, record.id)?;
+        self.0.remotes.switch(record.id, None)?;
         record.forgotten = true;
         replace_log(&app.store, &mut record, &[])?;
         app.feed.publish(Event::Forgotten { project: record.id });

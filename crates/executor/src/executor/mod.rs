@@ -2,6 +2,9 @@
 
 mod forget;
 mod locate;
+mod machines;
+mod phone;
+mod remote;
 mod routes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +18,14 @@ use sereno_branches::notice_moved_branches;
 use sereno_engine::recovery::opening::{Summary, open_store, spending};
 use sereno_engine::{doctor, recovery, run};
 use sereno_host::{Machine, private_folder};
+use sereno_machines::Prompts;
+use sereno_phone::Phone;
 use sereno_planning::{Proposing, Watched};
 use sereno_project::{AppContext, ProjectHandle, ReplayedLog, catch_panic};
 use sereno_protocol::{
     ClientEnv, Command, Failure, Numbered, ProjectId, ProjectView, Reply, Result, Snapshot, StopReason, Time, errors,
 };
+use sereno_remote::Remotes;
 use sereno_store::{ProjectRecord, Reader};
 use sereno_workspace::pruning;
 
@@ -37,6 +43,7 @@ errors! {
         ProjectBusy = WrongState,
         NotOpen { id: ProjectId } = NotFound,
         NoRework = WrongState,
+        Scheduled = WrongState,
     }
 }
 
@@ -46,6 +53,10 @@ pub struct Executor(Arc<Inner>);
 struct Inner {
     app: Arc<AppContext>,
     reader: Reader,
+    prompts: Prompts,
+    /// A project that uses a remote is among these, and is not loaded.
+    remotes: Remotes,
+    phone: Phone,
     terminals: Arc<Terminals>,
     watched: Watched,
     proposing: Proposing,
@@ -77,7 +88,11 @@ impl Executor {
         }
         let app = Arc::new(AppContext::new(machine, binary, store));
         recovery::rebuild::restore_projects(&app)?;
+        let prompts = machines::prompts(&app);
         let executor = Self(Arc::new(Inner {
+            phone: phone::new(&app),
+            remotes: remote::remotes(&app, &prompts),
+            prompts,
             app,
             reader,
             terminals: Arc::default(),
@@ -92,6 +107,8 @@ impl Executor {
         for mut project in app.store.projects()? {
             let loaded = if project.forgotten {
                 forget::clear_away(app, &project)
+            } else if let Some(resumed) = executor.0.remotes.resume(&project).transpose() {
+                executor.count_spending(project.id).and(resumed.map(drop))
             } else {
                 locate::identify_old_project(app, &mut project).and_then(|()| {
                     executor.load(&executor.0.loading.lock(), project.clone(), summary.remove(&project.id)).map(drop)
@@ -106,6 +123,7 @@ impl Executor {
         }
         executor.0.watched.begin(&executor.projects());
         pruning::in_background(&executor.0.app);
+        executor.0.phone.start(executor.phone_scope());
         Ok(executor)
     }
 
@@ -114,26 +132,48 @@ impl Executor {
         self.0.app.feed.follow()
     }
 
-    /// Whether something runs, or is scheduled to.
+    /// Whether something runs or is scheduled to, or a phone has to be able to reach it.
     pub fn is_busy(&self) -> bool {
-        self.0
-            .projects
-            .lock()
-            .values()
-            .any(|project| project.is_busy() || project.read(|state| state.schedule.is_some()))
+        if self.0.phone.keeps_executor() {
+            return true;
+        }
+        self.0.remotes.forwards_ports()
+            || self
+                .0
+                .projects
+                .lock()
+                .values()
+                .any(|project| project.is_busy() || project.read(|state| state.schedule.is_some()))
     }
 
     /// A state-changing command that has already succeeded under `key` is not repeated, and gets the same reply.
     pub fn handle(&self, key: Option<&str>, command: Command, env: Option<ClientEnv>) -> Result<Reply> {
+        env.iter().for_each(|env| self.0.prompts.use_agent_of(env));
         // `Shutdown` waits for the commands in the queue, so it is never one of them.
         if !command.changes_state() || matches!(command, Command::Shutdown { .. }) {
-            return self.dispatch_with_env(command, env);
+            return self.dispatch_with_env(None, command, env);
         }
         let key = &match &command {
             Command::Propose { project, id: Some(id), .. } => format!("propose {project} {id}"),
             _ => key.ok_or(ExecutorError::KeyNeeded)?.to_owned(),
         };
-        let Inner { app, queue, queue_changed, .. } = &*self.0;
+        // Its reply is not stored: opening twice is harmless, and every CLI command begins with it.
+        if matches!(command, Command::Open { .. }) {
+            return self.in_queue(key, || self.dispatch_with_env(None, command, None));
+        }
+        self.only_once(key, || self.dispatch_with_env(Some(key), command, env))
+    }
+
+    fn only_once(&self, key: &str, act: impl FnOnce() -> Result<Reply>) -> Result<Reply> {
+        self.in_queue(key, || match self.0.app.store.reply(key)? {
+            Some(earlier) => Ok(earlier),
+            None => act().and_then(|reply| self.remember(key, &reply).map(|()| reply)),
+        })
+    }
+
+    /// Waits for any other command under the same key, and makes shutting down wait for this one.
+    fn in_queue<T>(&self, key: &str, act: impl FnOnce() -> Result<T>) -> Result<T> {
+        let Inner { queue, queue_changed, .. } = &*self.0;
         {
             let mut queue = queue.lock();
             queue_changed.wait_while(&mut queue, |queue| queue.running.contains(key));
@@ -142,12 +182,7 @@ impl Executor {
             }
             queue.running.insert(key.to_owned());
         }
-        let reply = catch_panic(|| match app.store.reply(key)? {
-            Some(earlier) => Ok(earlier),
-            // Its reply is not stored: opening twice is harmless, and every CLI command begins with it.
-            None if matches!(command, Command::Open { .. }) => self.dispatch(command),
-            None => self.dispatch_with_env(command, env).and_then(|reply| self.remember(key, &reply).map(|()| reply)),
-        });
+        let reply = catch_panic(act);
         queue.lock().running.remove(key);
         queue_changed.notify_all();
         reply
@@ -170,7 +205,10 @@ impl Executor {
             return Err(ExecutorError::Busy.into());
         }
         queue.closed = true;
+        self.0.phone.stop();
         self.0.app.closing.cancel();
+        self.0.prompts.close();
+        self.0.remotes.close();
         self.0.queue_changed.wait_while(&mut queue, |queue| !queue.running.is_empty());
         drop(queue);
         let projects = self.projects();
@@ -217,6 +255,9 @@ impl Executor {
         if let Some(project) = self.0.projects.lock().get(&project.id) {
             return Ok(Arc::clone(project));
         }
+        if self.0.remotes.used_by(project.id)?.is_some() {
+            return Err(unknown(project.id));
+        }
         let app = &self.0.app;
         // An event that makes the fold panic must not stop other projects from loading.
         let folded =
@@ -248,7 +289,11 @@ impl Executor {
         Err(ExecutorError::ProjectBusy.into())
     }
 
-    fn dispatch_with_env(&self, command: Command, env: Option<ClientEnv>) -> Result<Reply> {
+    fn dispatch_with_env(&self, key: Option<&str>, command: Command, env: Option<ClientEnv>) -> Result<Reply> {
+        // The client's variables stay on this machine.
+        if let Some(reply) = self.forward(key, &command).transpose() {
+            return reply;
+        }
         if let Some(((id, env_use), env)) = command.env_use().zip(env) {
             self.loaded(id)?.use_client_env(env, env_use)?;
         }

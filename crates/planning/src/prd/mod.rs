@@ -97,6 +97,11 @@ impl Prd {
     }
 }
 
+/// Whether a file of this name may be kept among a plan's mock-ups.
+pub fn is_mock_up(file: &Path) -> bool {
+    FileKind::of(file) == FileKind::MockUp || files::extension(file) == "pdf"
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

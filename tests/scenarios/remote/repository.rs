@@ -1,0 +1,42 @@
+//! What goes to the other machine, and what comes back.
+
+use std::fs;
+
+use super::Pair;
+use crate::world::{builds, eventually, feature, write};
+
+#[test]
+fn submodules_lfs_objects_and_copied_files_go_there_and_nothing_else_does() {
+    let pair = Pair::new();
+    pair.git(&["init", "-q", "../rates"]);
+    write(&pair.root.join("home/rates/rate.txt"), "seven\n");
+    pair.git(&["-C", "../rates", "add", "."]);
+    pair.git(&["-C", "../rates", "commit", "-qm", "Add a rate"]);
+    pair.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", "../rates", "vendor/rates"]);
+    fs::remove_dir_all(pair.root.join("home/rates")).unwrap();
+    pair.git(&["lfs", "install", "--local"]);
+    pair.commit(&[(".gitattributes", "*.bin filter=lfs -text\n"), ("a.bin", "large\n"), (".gitignore", "*.env\n")]);
+    pair.git(&["tag", "-am", "First", "v1"]);
+    pair.git(&["branch", "private", &pair.git(&["commit-tree", "-m", "Private", "HEAD^{tree}"])]);
+    write(&pair.repo.join("test.env"), "named\n");
+    write(&pair.repo.join("live.env"), "unnamed\n");
+    pair.configure_here(&format!("[projects.{:?}]\ncopy = [\"test.env\"]\n", pair.repo));
+
+    let pair = pair.using_the_box();
+    pair.honest(1);
+    let look = r#"(cat vendor/rates/rate.txt a.bin *.env; git describe --abbrev=0) > "$NOTES/seen"; echo new > b.bin"#;
+    pair.script("implementer", 1, &[&format!("{look}\n{}", builds(1))]);
+    pair.plan(&[feature(1, &[])]);
+    pair.sereno(&["run", "--unattended"]).exits(0);
+    assert_eq!(fs::read_to_string(pair.notes.join("seen")).unwrap(), "seven\nlarge\nnamed\nv1\n");
+    assert!(!pair.mirror().join("live.env").exists());
+    assert!(!pair.git_there(&["log", "--all", "--format=%s"]).contains("Private"));
+
+    pair.git(&["branch", "-m", "main", "trunk"]);
+    pair.commit(&[("README.md", "Mine\n")]);
+    eventually("the commit has gone there by itself", || pair.mirror().join("README.md").exists());
+    pair.sereno(&["accept"]).exits(0).says("trunk");
+    assert_eq!(fs::read_to_string(pair.repo.join("b.bin")).unwrap(), "new\n");
+    assert!(pair.git(&["show", "trunk:b.bin"]).starts_with("version https://git-lfs"));
+    assert_eq!(pair.git(&["log", "-1", "--format=%an"]), "Tester");
+}
