@@ -95,7 +95,8 @@ test("a package's commands pass the gate, and what the sandbox withholds is gran
     await app.see("@column-to-review @card-1", "Proven");
 
     await app.click("nav-settings");
-    await app.type("project-variables", "APP_MODE");
+    await app.click("edit-project-grants");
+    await app.type("project-grants-env", "APP_MODE");
     await app.press("Return");
     const config = path.join(user.data, "config.toml");
     await eventually("the variable is granted", () => fs.readFileSync(config, "utf8").includes('env = ["APP_MODE"]'));

@@ -134,6 +134,7 @@ test("the page loads nothing and has no plugin, yet picks a file, and keeps a ke
 
     await app.click("nav-settings");
     await app.see("no-agent");
+    await app.see("save-agent");
     await app.saveScreenshots("settings-no-agent");
     await app.type("agent-key", "sk-dummy-in-memory-123456");
     await app.click("save-agent");

@@ -77,14 +77,14 @@ function Fields({
   const save = (inMemory: boolean): void =>
     request.run("save", async () => {
       const newKey = keyText ? { text: keyText, in_memory: inMemory } : null;
-      const panel = form.current?.closest(".panel");
+      const around = [form.current?.closest(".panel"), form.current?.closest("section")];
       await updateSettings({ type: "save_form", table, values, key: newKey });
       // A renamed table has no form under its old name.
       if (!("name" in table)) await refetch({ type: "read_form", table });
       onSaved?.();
       close();
       // A long form that closes can leave its row above the top of the screen.
-      if (onClose) requestAnimationFrame(() => panel?.scrollIntoView({ block: "nearest" }));
+      requestAnimationFrame(() => around.find((part) => part?.isConnected)?.scrollIntoView({ block: "nearest" }));
     });
   const draw = (field: ShownField): ReactNode => {
     const texts = fieldText(table, field.key);
