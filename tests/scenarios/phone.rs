@@ -6,6 +6,7 @@ mod bot_api;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use serde_json::json;
 
 use self::bot_api::{BotApi, TOKEN};
 use crate::recovery::rig::{Night, UNATTENDED, chore, does, holds};
-use crate::world::{Outcome, World, eventually, hands_in};
+use crate::world::{Outcome, World, eventually, hands_in, write};
 
 fn bot_for(world: &World) -> BotApi {
     let api = BotApi::start();
@@ -135,4 +136,49 @@ fn a_paired_executor_stays_when_it_is_idle_until_the_phone_is_removed() {
 
     world.sereno(&["phone", "remove"]).exits(0);
     Outcome::of(serve).exits(0);
+}
+
+#[test]
+fn an_acceptance_on_another_machine_waits_to_be_confirmed_where_the_checkout_is() {
+    let night = Night::new();
+    let api = BotApi::start();
+    let there = night.root.join("box");
+    write(&there.join("config.toml"), &fs::read_to_string(night.data.join("config.toml")).unwrap());
+    let programs = Path::new(env!("CARGO_BIN_EXE_sereno")).parent().unwrap().display();
+    let prefix = json!([
+        "env",
+        format!("SERENO_HOME={}", there.display()),
+        format!("SERENO_TELEGRAM_API={}", api.address),
+        format!("PATH={programs}:/usr/local/bin:/usr/bin:/bin"),
+    ]);
+    write(&night.data.join("config.toml"), &format!("local_servers = []\n[remotes.box]\ncommand = {prefix}\n"));
+    // Were this machine paired by mistake, it would still reach nothing but loopback.
+    night.export("SERENO_TELEGRAM_API", &api.address);
+    let _remote = StopsExecutor(&night, &there);
+    night.sereno(&["remote", "use", "box"]).exits(0);
+    night.plan_chores(1);
+    pair(&night, &api);
+    assert!(there.join("phone.json").exists() && !night.data.join("phone.json").exists());
+    night.sereno(UNATTENDED).exits(0);
+
+    api.tap(&api.next("Built: 1 of 1"), "Results");
+    api.tap(&api.next("#1 Chore 1: not proven"), "Accept all");
+    api.tap(&api.next("Accept into main?"), "Accept it");
+    api.next("Your checkout is on another machine");
+    night.sereno(&["phone", "confirm"]).exits(1).says("#1 Chore 1").notes("nothing was accepted");
+    assert_eq!(night.git(&["ls-files", "chore-*"]), "");
+    night.sereno(&["phone", "confirm", "--yes"]).exits(0);
+    assert_eq!(night.git(&["ls-files", "chore-*"]), "chore-1.cfg");
+    night.sereno(&["phone", "confirm"]).exits(0).says("No acceptance");
+}
+
+/// Shuts down the executor of that data folder, which a paired phone would keep for ever.
+struct StopsExecutor<'a>(&'a World, &'a Path);
+
+impl Drop for StopsExecutor<'_> {
+    fn drop(&mut self) {
+        // This machine's first, or it would start the other again.
+        self.0.sereno(&["shutdown"]);
+        Outcome::of(self.0.sereno_command(&["shutdown"]).env("SERENO_HOME", self.1).spawn().unwrap());
+    }
 }
