@@ -48,6 +48,8 @@ impl Project {
             plan.feature_states.iter().filter(|(_, feature_state)| feature_state.active).map(|(id, _)| id).collect();
         match run.stop_reason {
             Some(reason) if active.is_empty() => return finish(plan, run, reason),
+            // The job of a feature that has landed is about to end, and the next can then reuse its worktrees.
+            None if active.iter().any(|id| plan.landing(id).is_some()) => return Move::Wait,
             None if !run.paused && run.wait.is_none() => {}
             _ => return Move::Wait,
         }
@@ -56,7 +58,10 @@ impl Project {
         }
 
         if run.qa_due == QaDue::Now {
-            return if active.len() < run.jobs() { Move::Qa } else { Move::Wait };
+            let is_built_alone = |id: &&FeatureId| plan.feature(id).is_some_and(|feature| feature.files.is_empty());
+            let must_wait =
+                active.len() >= run.jobs() || run.limits.automatic_jobs && active.iter().any(is_built_alone);
+            return if must_wait { Move::Wait } else { Move::Qa };
         }
 
         let ready = plan.ready(&run.limits.scope);

@@ -28,10 +28,9 @@ impl Job<'_> {
         let millis: u64 = steps.flat_map(|seen| &seen.command).map(|ran| u64::from(ran.millis)).sum();
         let until = Instant::now() + Duration::from_millis(millis);
         self.context.project.wait_for(Some(POLL_INTERVAL), |project| {
-            let states = || project.plan.iter().flat_map(|plan| &plan.feature_states).filter(|(_, it)| it.active);
+            let mut states = project.plan.iter().flat_map(|plan| plan.feature_states.values()).filter(|it| it.active);
             let is_nearly_done = |it: &FeatureState| matches!(it.next, Step::Check | Step::Review(_));
-            let has_landed = states().any(|(id, it)| *id == self.feature.id && it.landing.is_some());
-            let waits = !has_landed && !self.must_stop(project) && states().any(|(_, it)| is_nearly_done(it));
+            let waits = !self.must_stop(project) && states.any(is_nearly_done);
             (!waits || Instant::now() >= until || self.check_workspace.cancel.is_cancelled()).then_some(())
         });
         Ok(())
@@ -56,7 +55,10 @@ impl Job<'_> {
                     if !batch.iter().all(is_unchanged) {
                         return Ok(false);
                     }
-                    self.commit_batch(branches, checker, &verified, reports).map(|()| true)
+                    self.commit_batch(branches, checker, &verified, reports)?;
+                    // Their jobs would otherwise go on waiting for the branch.
+                    batch[1..].iter().for_each(|member| self.context.project.cancel_job(&member.feature.id));
+                    Ok(true)
                 });
             }
             batch.truncate(batch.len() / 2);
