@@ -2,6 +2,6 @@ import { cache } from "./cache.js";
 import { events } from "./events.js";
 import { memory } from "./memory.js";
 import { remote } from "./remote.js";
-import { jobs, loop, scale } from "./runs.js";
+import { jobs, loop, night, scale, sharedFile } from "./runs.js";
 
-export const cases = { loop, scale, jobs, memory, events, cache, remote };
+export const cases = { night, loop, scale, jobs, "shared-file": sharedFile, memory, events, cache, remote };

@@ -3,3 +3,4 @@
 mod night;
 mod server;
 mod setup;
+mod systemd;

@@ -27,16 +27,16 @@ fn cuts(mut seed: u64) -> impl FnMut(u64) -> i64 {
     }
 }
 
-/// Has the link cut a random number of bytes into each try, with more room every time, until one succeeds.
-fn despite_cuts(world: &World, server: &Server, next: &mut impl FnMut(u64) -> i64, args: &[&str]) -> u32 {
-    let mut was_cut = 0;
-    for room in (1..=40).map(|tries| 1500 * tries * tries) {
-        server.cut_after(next(room));
+/// Runs `sereno` until it succeeds, while the link is cut a random number of bytes into each connection, with more room
+/// every time. Returns how often it was cut.
+fn despite_cuts(world: &World, server: &Server, next: &mut impl FnMut(u64) -> i64, args: &[&str]) -> usize {
+    let rooms = [300, 6_000, 12_000, 24_000, 48_000];
+    server.drop_after(&rooms.map(next));
+    for _ in rooms {
         let outcome = world.sereno(args);
-        let is_cut = server.mend();
-        was_cut += u32::from(is_cut);
+        // An accept that reached the checkout is done, though its reply may have been lost.
         if outcome.code == Some(0) || args == ["accept"] && world.repo.join("fee2.py").exists() {
-            return was_cut;
+            return rooms.len() - server.drop_after(&[]);
         }
         assert!(outcome.stderr.contains("box"), "{args:?} failed without naming the machine: {outcome:?}");
     }
@@ -51,16 +51,12 @@ fn night_with_cuts(seed: u64) {
     world.commit(&[("README.md", "Mine\n")]);
     let mut next = cuts(seed);
     let steps = [&["run", "--unattended"][..], &["diff", "2"], &["accept"]];
-    let was_cut: u32 = steps.iter().map(|args| despite_cuts(&world, &server, &mut next, args)).sum();
+    let was_cut: usize = steps.iter().map(|args| despite_cuts(&world, &server, &mut next, args)).sum();
 
     assert!(was_cut >= 3, "seed {seed} cut the link only {was_cut} times");
     for n in 1..=2 {
         assert_eq!(world.prompts("implementer", n).len(), 1, "seed {seed}");
-        assert_eq!(
-            world.git(&["log", "--format=%s", "main"]).matches(&format!("Fee of {n}")).count(),
-            1,
-            "seed {seed}"
-        );
+        assert_eq!(world.git(&["log", "--format=%s", "main"]).matches(&format!("(#{n})")).count(), 1, "seed {seed}");
     }
     assert!(world.repo.join("README.md").exists());
     assert_eq!(world.git(&["status", "--porcelain"]), "");
@@ -87,7 +83,8 @@ fn a_run_goes_on_after_a_reboot_with_nobody_connected_but_not_after_a_shutdown()
     world.honest(1);
     world.script("implementer", 1, &[&format!("{HOLD}\n{}", builds(1))]);
     world.plan(&[feature(1, &[])]);
-    world.sereno(&["doctor"]).says("if that machine reboots, a run stops");
+    fs::write(world.repo.join("draft.txt"), "").unwrap();
+    world.sereno(&["doctor"]).says("if that machine reboots, a run stops").says("draft.txt");
     world.sereno(&["remote", "service", "box", "on"]).exits(0).says("cron starts Sereno at boot");
     let table = fs::read_to_string(server.folder.join("crontab")).unwrap();
     let boot = || {
@@ -95,7 +92,7 @@ fn a_run_goes_on_after_a_reboot_with_nobody_connected_but_not_after_a_shutdown()
         eventually("it has started", || executor_pid(&server).is_some());
         service
     };
-    let state_there = || server.run("cd .local/share/sereno/mirrors/*/ && ~/.local/bin/sereno status --json").json();
+    let state_there = || server.run("cd .local/share/sereno/mirrors/*/*/ && ~/.local/bin/sereno status --json").json();
     let leave = |mut client: std::process::Child| {
         server.cut();
         client.kill().unwrap();

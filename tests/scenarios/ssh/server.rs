@@ -23,6 +23,8 @@ struct Link {
     connections: Mutex<Vec<TcpStream>>,
     /// How many more bytes pass, in both directions together. While it is negative, the link is down.
     allowance: AtomicI64,
+    /// The allowances with which the link comes back after each cut, last first.
+    later: Mutex<Vec<i64>>,
 }
 
 impl Server {
@@ -54,7 +56,11 @@ impl Server {
         Outcome::of(script(&folder).args(["create", &port]).args(sereno).spawn().unwrap()).exits(0);
         world.export("PATH", &format!("{}/client:/usr/local/bin:/usr/bin:/bin", folder.display()));
 
-        let link = Arc::new(Link { connections: Mutex::default(), allowance: AtomicI64::new(i64::MAX) });
+        let link = Arc::new(Link {
+            connections: Mutex::default(),
+            allowance: AtomicI64::new(i64::MAX),
+            later: Mutex::default(),
+        });
         let server = Self { folder: folder.clone(), link: Arc::clone(&link) };
         thread::spawn(move || listener.incoming().flatten().for_each(|client| serve(&folder, &link, client)));
         server
@@ -76,6 +82,16 @@ impl Server {
         self.link.allowance.store(bytes, Ordering::SeqCst);
     }
 
+    /// Cuts the link after each of these numbers of bytes, and mends it at once. Returns how many of the cuts that were
+    /// asked for before have not been made.
+    pub fn drop_after(&self, bytes: &[i64]) -> usize {
+        let mut later = self.link.later.lock().unwrap();
+        let left = later.len();
+        *later = [i64::MAX].into_iter().chain(bytes.iter().rev().copied()).collect();
+        self.cut_after(later.pop().unwrap());
+        left
+    }
+
     /// Returns whether it had been cut.
     pub fn mend(&self) -> bool {
         self.link.allowance.swap(i64::MAX, Ordering::SeqCst) < 0
@@ -93,6 +109,7 @@ impl Link {
     fn cut(&self) {
         self.allowance.store(-1, Ordering::SeqCst);
         self.connections.lock().unwrap().drain(..).for_each(|connection| _ = connection.shutdown(Shutdown::Both));
+        self.later.lock().unwrap().pop().into_iter().for_each(|next| self.allowance.store(next, Ordering::SeqCst));
     }
 
     fn carry(&self, mut from: impl Read, mut to: impl Write) {

@@ -10,10 +10,10 @@ import { lazyComponent } from "../components/lazyComponent";
 import { FailureNotice } from "../components/Notice";
 import { Empty, Loading } from "../components/Placeholders";
 import { store } from "../executor/client";
-import { MachineContext, OfflineContext, setCurrentMachine } from "../executor/machine";
+import { MachineContext, setCurrentMachine } from "../executor/machine";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
-import { OfflineBar, SettingsMachineBar } from "../machines/MachineBars";
+import { NeedsMachine, OfflineBar, SettingsMachineBar } from "../machines/MachineBars";
 import { SshPromptDialog } from "../machines/SshPromptDialog";
 import { usePriceQuestion } from "../prices/startRun";
 import type { Failure, ProjectView } from "../protocol";
@@ -95,7 +95,14 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
   const routeMachine = route.machine === undefined ? (remote?.name ?? null) : route.machine;
   const machine = route.screen === "start" ? startMachine : routeMachine;
   useLayoutEffect(() => setCurrentMachine(machine), [machine]);
-  const offline = remote?.online === false && !screensOf(null).includes(route.screen) ? remote : null;
+  const isOfProject = !screensOf(null).includes(route.screen);
+  const shown = route.screen === "inbox" ? projects : projects.filter((each) => isOfProject && each === project);
+  const offline = new Map(
+    shown
+      .flatMap(({ summary }) => summary.machine ?? [])
+      .filter(({ online }) => !online)
+      .map((each) => [each.name, each]),
+  );
   return (
     <NavigateContext value={navigate}>
       <MachineContext value={machine}>
@@ -116,13 +123,15 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
               .map((each) => (
                 <PhoneAcceptance key={each.summary.id} project={each} />
               ))}
-            {offline && <OfflineBar machine={offline} />}
+            {[...offline].map(([name, each]) => (
+              <OfflineBar key={name} machine={each} />
+            ))}
             {route.screen === "settings" && <SettingsMachineBar />}
             {/* A project that has moved, to another folder or machine, is fetched again. */}
             <ErrorBoundary key={`${page} ${project?.summary.root} ${routeMachine}`}>
-              <OfflineContext value={offline && t("ui-machines-needs-connection", { name: offline.name })}>
+              <NeedsMachine machine={isOfProject ? remote : null}>
                 <CurrentScreen route={route} projects={projects} project={project} />
-              </OfflineContext>
+              </NeedsMachine>
             </ErrorBoundary>
           </main>
           <Palette projects={projects} project={project} />

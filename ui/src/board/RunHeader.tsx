@@ -4,6 +4,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentsButton, FixAgent } from "../agent/FixAgent";
 import { useNavigate } from "../app/route";
+import { ActionButton } from "../components/ExplainedButton";
 import { lazyComponent } from "../components/lazyComponent";
 import { SandboxChip } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
@@ -50,9 +51,9 @@ function Waiting({ wait, onEnd }: { wait: Wait; onEnd: (() => void) | null }): R
         <>
           <code role="timer">{countdown}</code>
           {onEnd && (
-            <Button size="xs" onClick={onEnd} data-testid="end-wait">
+            <ActionButton size="xs" onClick={onEnd} data-testid="end-wait">
               {startsLater ? t("ui-board-start-now") : t("ui-board-try-now")}
-            </Button>
+            </ActionButton>
           )}
         </>
       }
@@ -129,7 +130,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
   const control = (how: RunControl, Icon: LucideIcon): ReactNode =>
     run &&
     RUN_CONTROLS[how].appliesTo(run) && (
-      <Button
+      <ActionButton
         variant={how === "resume" ? "amber" : "default"}
         leftSection={<Icon size={13} />}
         loading={request.busy === how}
@@ -137,12 +138,17 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
         data-testid={how}
       >
         {RUN_CONTROLS[how].name}
-      </Button>
+      </ActionButton>
     );
   const cancel = (
-    <Button size="xs" loading={request.busy === "stop"} onClick={() => sendControl("stop")} data-testid="unschedule">
+    <ActionButton
+      size="xs"
+      loading={request.busy === "stop"}
+      onClick={() => sendControl("stop")}
+      data-testid="unschedule"
+    >
       {t("ui-board-cancel-the-schedule")}
-    </Button>
+    </ActionButton>
   );
 
   return (
@@ -175,7 +181,7 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
           </Button>
         )}
         {!run && hasWorkLeft(view) && (
-          <Button
+          <ActionButton
             variant={hasMainAction && !reviewFirst ? "amber" : "default"}
             leftSection={<Moon size={14} />}
             loading={request.busy === "start"}
@@ -183,15 +189,13 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
             data-testid="start-run"
           >
             {demo ? t("ui-board-start-the-run") : t("ui-common-start-a-run")}
-          </Button>
+          </ActionButton>
         )}
       </header>
       <Meters project={view}>{children}</Meters>
       <div className="notices">
         <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
-        {run?.state === "waiting" && run.wait && (
-          <Waiting wait={run.wait} onEnd={run.wait.can_end ? endWait : null} />
-        )}
+        {run?.state === "waiting" && run.wait && <Waiting wait={run.wait} onEnd={run.wait.can_end ? endWait : null} />}
         <ProductInUse qa={plan?.qa} />
         {run?.notes.map(({ is_warning, text, hint }, at) => (
           <Notice

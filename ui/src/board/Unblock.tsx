@@ -2,6 +2,7 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState, useSyncExternalStore } from "react";
 import type { ReactNode } from "react";
+import { ActionButton } from "../components/ExplainedButton";
 import { NoteDialog } from "../components/NoteDialog";
 import { FailureNotice } from "../components/Notice";
 import { sentence } from "../components/sentence";
@@ -62,9 +63,9 @@ export function Retry(props: UnblockProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button size="xs" onClick={() => setOpen(true)} data-testid="retry">
+      <ActionButton size="xs" onClick={() => setOpen(true)} data-testid="retry">
         {t("ui-board-retry-button")}
-      </Button>
+      </ActionButton>
       {open && <RetryDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );
@@ -76,9 +77,9 @@ export function ReleaseDependants({ project, feature }: UnblockProps): ReactNode
     request.run("release", () => sendAndSync({ type: "release", project, feature: feature.brief.id }));
   return (
     <>
-      <Button size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
+      <ActionButton size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
         {t("ui-board-let-dependants-go-on")}
-      </Button>
+      </ActionButton>
       <FailureNotice failure={request.failure} />
     </>
   );
@@ -109,9 +110,9 @@ export function AnswerQuestion({ project, feature: { brief, inquiry } }: Unblock
             {inquiry.suggested}
           </Button>
         )}
-        <Button size="xs" onClick={() => setOpen(true)} data-testid="other-answer">
+        <ActionButton size="xs" onClick={() => setOpen(true)} data-testid="other-answer">
           {inquiry.suggested ? t("ui-board-other") : t("ui-board-answer-dialog")}
-        </Button>
+        </ActionButton>
       </div>
       <FailureNotice failure={request.failure} />
       {open && (

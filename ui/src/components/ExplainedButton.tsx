@@ -41,6 +41,11 @@ export function ExplainedButton({ disabledReason: own, ...button }: Props): Reac
   );
 }
 
+/** A button for something that needs the project's machine, and has no other reason to be greyed out. */
+export function ActionButton(button: Omit<Props, "disabledReason">): ReactNode {
+  return use(OfflineContext) ? <ExplainedButton {...button} disabledReason={null} /> : <Button {...button} />;
+}
+
 type IconProps = Omit<ActionIconProps, "disabled"> &
   ElementProps<"button", keyof ActionIconProps> & { disabledReason: DisabledReason };
 

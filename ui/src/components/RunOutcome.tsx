@@ -1,4 +1,3 @@
-import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
@@ -11,6 +10,7 @@ import { resumableRun, runSummary } from "../project/selectors";
 import type { ProjectView, RerunPurpose, StopReason } from "../protocol";
 import { OutputButton } from "../session/Output";
 import { NewRunDialog } from "../tonight/NewRunDialog";
+import { ActionButton } from "./ExplainedButton";
 import { FailureDetails, FailureNotice, Notice } from "./Notice";
 import type { Tone } from "./Notice";
 
@@ -56,7 +56,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
         </OutputButton>
       )}
       {reason === "baseline" && accessQuestions(project.summary).length === 0 && (
-        <Button
+        <ActionButton
           size="xs"
           variant={variant}
           loading={request.busy !== null}
@@ -64,10 +64,10 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           data-testid="fix-baseline"
         >
           {t("ui-common-fix-baseline")}
-        </Button>
+        </ActionButton>
       )}
       {reason === "interrupted" && (
-        <Button
+        <ActionButton
           size="xs"
           variant={variant}
           loading={request.busy !== null}
@@ -75,7 +75,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
           data-testid="carry-on"
         >
           {t("ui-common-carry-on")}
-        </Button>
+        </ActionButton>
       )}
     </>
   );

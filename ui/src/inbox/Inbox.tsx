@@ -12,6 +12,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import { t, translate } from "../i18n/catalogue";
 import { joinDots } from "../i18n/format";
+import { NeedsMachine } from "../machines/MachineBars";
 import type { FeatureView, Grant, ProjectSummary, ProjectView, UserAction } from "../protocol";
 import { WithdrawAdmissions } from "../review/Admissions";
 import { DeniedHost } from "./DeniedHost";
@@ -98,15 +99,23 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
     project.features
       .filter(({ needs_user }) => needs_user && HELD.includes(needs_user))
       .map((feature) => (
-        <HeldFeature key={`${project.summary.id} ${feature.brief.id}`} summary={project.summary} feature={feature} />
+        <NeedsMachine key={`${project.summary.id} ${feature.brief.id}`} machine={project.summary.machine}>
+          <HeldFeature summary={project.summary} feature={feature} />
+        </NeedsMachine>
       )),
   );
   const grants = projects.flatMap(({ summary }) =>
-    summary.grants.map((grant) => <GrantRow key={`${summary.id} ${grant.id}`} summary={summary} grant={grant} />),
+    summary.grants.map((grant) => (
+      <NeedsMachine key={`${summary.id} ${grant.id}`} machine={summary.machine}>
+        <GrantRow summary={summary} grant={grant} />
+      </NeedsMachine>
+    )),
   );
   const denied = projects.flatMap(({ summary }) =>
     (summary.denied_hosts ?? []).map((host) => (
-      <DeniedHost key={`${summary.id} ${host}`} summary={summary} host={host} />
+      <NeedsMachine key={`${summary.id} ${host}`} machine={summary.machine}>
+        <DeniedHost summary={summary} host={host} />
+      </NeedsMachine>
     )),
   );
   const empty = questions.length + held.length === 0 && (
@@ -130,12 +139,9 @@ export function Inbox({ projects }: { projects: ProjectView[] }): ReactNode {
               <Section title={t("ui-inbox-permissions")}>
                 <ul className="stack">
                   {questions.map(({ project, question }, at) => (
-                    <QuestionCard
-                      key={`${project.summary.id} ${question.id}`}
-                      project={project}
-                      question={question}
-                      primary={at === 0}
-                    />
+                    <NeedsMachine key={`${project.summary.id} ${question.id}`} machine={project.summary.machine}>
+                      <QuestionCard project={project} question={question} primary={at === 0} />
+                    </NeedsMachine>
                   ))}
                 </ul>
               </Section>

@@ -1,4 +1,4 @@
-import { Button, Radio, TextInput } from "@mantine/core";
+import { Button, SegmentedControl, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { ExplainedButton } from "../components/ExplainedButton";
@@ -33,16 +33,16 @@ export function AddMachine({ taken, onAdded, onCancel }: Props): ReactNode {
         request.run("add", () => send({ type: "add_remote", name, address }).then(() => onAdded(name)));
       }}
     >
-      <div className="row wrap" role="radiogroup" aria-label={t("ui-machines-reached-by")}>
-        <Radio name="reached-by" label={t("ui-machines-by-ssh")} checked={isSsh} onChange={() => setIsSsh(true)} />
-        <Radio
-          name="reached-by"
-          label={t("ui-machines-by-command")}
-          checked={!isSsh}
-          onChange={() => setIsSsh(false)}
-          data-testid="by-command"
-        />
-      </div>
+      <SegmentedControl<RemoteAddress["type"]>
+        size="xs"
+        aria-label={t("ui-machines-reached-by")}
+        value={address.type}
+        onChange={(type) => setIsSsh(type === "ssh")}
+        data={[
+          { value: "ssh", label: t("ui-machines-by-ssh") },
+          { value: "command", label: t("ui-machines-by-command") },
+        ]}
+      />
       <div className="two-fields">
         <TextInput
           label={t("ui-machines-name")}

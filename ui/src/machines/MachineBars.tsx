@@ -7,12 +7,24 @@ import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
 import { sentence } from "../components/sentence";
 import { send } from "../executor/client";
-import { useMachine } from "../executor/machine";
+import { OfflineContext, useMachine } from "../executor/machine";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
 import { timeText } from "../i18n/format";
 import type { MachineView } from "../protocol";
 import { MachineSelect, useRemotes } from "./MachineSelect";
+
+/** Greys out the actions inside it while that machine is offline. */
+export function NeedsMachine({
+  machine,
+  children,
+}: {
+  machine: MachineView | null | undefined;
+  children: ReactNode;
+}): ReactNode {
+  const reason = machine?.online === false ? t("ui-machines-needs-connection", { name: machine.name }) : null;
+  return <OfflineContext value={reason}>{children}</OfflineContext>;
+}
 
 export function OfflineBar({ machine: { name, failure, last_seen } }: { machine: MachineView }): ReactNode {
   const navigate = useNavigate();

@@ -1,5 +1,5 @@
 import { Button, Loader } from "@mantine/core";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
 import { Mark } from "../components/Marks";
@@ -77,6 +77,13 @@ function Machine({ entry: { name, address } }: { entry: RemoteEntry }): ReactNod
   const shown = useMachine();
   const { busy, check, failure } = useCheck(name);
   const request = useRequest();
+  const row = useRef<HTMLLIElement>(null);
+  const wasBusy = useRef(false);
+  useEffect(() => {
+    // The list is at the foot of Settings, so a result would grow out of sight.
+    if (wasBusy.current && !busy) row.current?.scrollIntoView({ block: "nearest" });
+    wasBusy.current = Boolean(busy);
+  }, [busy]);
   const remove = async (): Promise<void> => {
     await send({ type: "remove_remote", name });
     forgetCheck(name);
@@ -84,7 +91,7 @@ function Machine({ entry: { name, address } }: { entry: RemoteEntry }): ReactNod
     await refetch(LIST_REMOTES);
   };
   return (
-    <li className="stack" data-testid={`machine-${name}`}>
+    <li ref={row} className="stack" data-testid={`machine-${name}`}>
       <div className="row wrap">
         <div className="grow">
           <h3>{name}</h3>

@@ -1,8 +1,8 @@
 import { useSortable } from "@dnd-kit/sortable";
-import { Button, Checkbox, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
+import { Checkbox, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } from "@mantine/core";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { ExplainedIcon } from "../components/ExplainedButton";
+import { ActionButton, ExplainedIcon } from "../components/ExplainedButton";
 import { t } from "../i18n/catalogue";
 import { featureTag, featureTags, featureTitle, joinDots, requirementsText } from "../i18n/format";
 import { startsRed } from "../project/selectors";
@@ -237,9 +237,9 @@ export function FeatureRow({
           {oversized && !built && (
             <div className="row">
               <span className="amber small">{t("ui-plan-oversized")}</span>
-              <Button size="xs" onClick={onSplit} data-testid="split-feature">
+              <ActionButton size="xs" onClick={onSplit} data-testid="split-feature">
                 {t("ui-plan-ask-to-split")}
-              </Button>
+              </ActionButton>
             </div>
           )}
         </div>

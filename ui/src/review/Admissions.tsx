@@ -1,8 +1,8 @@
 /** What implementers have called simulated or missing. It stands until a reviewer or the user withdraws it. */
-import { Button } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { ConfirmDialog } from "../components/ConfirmDialog";
+import { ActionButton } from "../components/ExplainedButton";
 import { Mark } from "../components/Marks";
 import { Notice } from "../components/Notice";
 import { sendAndSync } from "../executor/client";
@@ -28,9 +28,9 @@ export function WithdrawAdmissions({ project, feature, flags }: WithdrawAdmissio
   if (admissions.length === 0) return null;
   return (
     <>
-      <Button size="xs" onClick={() => setOpen(true)} data-testid="withdraw">
+      <ActionButton size="xs" onClick={() => setOpen(true)} data-testid="withdraw">
         {t("ui-review-withdraw-the-admission")}
-      </Button>
+      </ActionButton>
       {open && (
         <ConfirmDialog
           title={t("ui-review-withdraw-title", { id: featureTag(feature) })}

@@ -6,7 +6,7 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { useNavigate, useSelectedFeature } from "../app/route";
 import type { Route } from "../app/route";
-import { ExplainedButton, ExplainedMenuItem } from "../components/ExplainedButton";
+import { ActionButton, ExplainedButton, ExplainedMenuItem } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Empty } from "../components/Placeholders";
 import { RunOutcome, hasOwnNextStep } from "../components/RunOutcome";
@@ -203,9 +203,9 @@ export function Review({ project, plan, route }: ReviewProps & { route: Route })
           </ExplainedButton>
         )}
         {toTry && (
-          <Button onClick={() => setTrying(toTry)} data-testid="try-out">
+          <ActionButton onClick={() => setTrying(toTry)} data-testid="try-out">
             {t("ui-review-try-the-app")}
-          </Button>
+          </ActionButton>
         )}
         {queue.length > 0 && (
           <ExplainedButton

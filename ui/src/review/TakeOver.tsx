@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { ConfirmDialog } from "../components/ConfirmDialog";
 import { Copy } from "../components/Copy";
+import { ActionButton } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { whyNotLoaded } from "../components/Placeholders";
 import { sendAndSync } from "../executor/client";
@@ -98,7 +99,7 @@ export function TakeOver({ project, feature, size = "xs" }: TakeOverProps & { si
     <>
       {feature.in_hand !== null && <TakenOver project={project} feature={feature} folder={feature.in_hand} />}
       {canTake && (
-        <Button
+        <ActionButton
           size={size}
           onClick={() => setAsking(true)}
           aria-keyshortcuts="t"
@@ -106,7 +107,7 @@ export function TakeOver({ project, feature, size = "xs" }: TakeOverProps & { si
           data-testid="take-over"
         >
           {t("ui-review-take-over-button")}
-        </Button>
+        </ActionButton>
       )}
       {asking && <TakeOverDialog project={project} feature={feature} onClose={() => setAsking(false)} />}
     </>

@@ -1,9 +1,8 @@
-import { Button } from "@mantine/core";
 import { GitCommitVertical, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { ConfirmDialog } from "../components/ConfirmDialog";
-import { ExplainedButton } from "../components/ExplainedButton";
+import { ActionButton, ExplainedButton } from "../components/ExplainedButton";
 import { FeatureName, Verdict } from "../components/Marks";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Empty } from "../components/Placeholders";
@@ -67,9 +66,13 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
               <span className="details-row">
                 <Verdict feature={feature} />
               </span>
-              <Button size="xs" onClick={() => setBefore(feature.brief.id)} data-testid={`rewind-${feature.brief.id}`}>
+              <ActionButton
+                size="xs"
+                onClick={() => setBefore(feature.brief.id)}
+                data-testid={`rewind-${feature.brief.id}`}
+              >
                 {t("ui-runs-rewind-to-before", { id: featureTag(feature.brief.id) })}
-              </Button>
+              </ActionButton>
             </li>
           ))}
         </ol>

@@ -1,5 +1,6 @@
-import { Button, Textarea } from "@mantine/core";
+import { Textarea } from "@mantine/core";
 import type { ReactNode } from "react";
+import { ActionButton } from "../components/ExplainedButton";
 import { kept, useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
 import { trimmedOrNull } from "../i18n/format";
@@ -64,9 +65,9 @@ export function Questions({ questions, answers, busy, onSend }: QuestionsProps):
       </div>
       <div className="footer">
         <p className="grow muted small">{own > 0 && t("ui-spec-answered", { own, all: questions.length })}</p>
-        <Button variant="amber" loading={busy} onClick={onSend} data-testid="send-answers">
+        <ActionButton variant="amber" loading={busy} onClick={onSend} data-testid="send-answers">
           {own > 0 ? t("ui-spec-send-my-answers") : t("ui-spec-take-all-suggestions")}
-        </Button>
+        </ActionButton>
       </div>
     </div>
   );

@@ -7,7 +7,7 @@ import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
 import { useNavigate } from "../app/route";
-import { ExplainedButton } from "../components/ExplainedButton";
+import { ActionButton, ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Loaded } from "../components/Placeholders";
 import { send, sendAndSync } from "../executor/client";
@@ -185,9 +185,14 @@ export function Spec({ project: view, plan }: { project: ProjectView; plan: Plan
                 <Button size="xs" onClick={() => setChosen("questions")}>
                   {t("ui-spec-read-and-answer")}
                 </Button>
-                <Button size="xs" loading={request.busy === "clarify"} onClick={clarify} data-testid="take-suggestions">
+                <ActionButton
+                  size="xs"
+                  loading={request.busy === "clarify"}
+                  onClick={clarify}
+                  data-testid="take-suggestions"
+                >
                   {ownAnswers ? t("ui-spec-send-my-answers") : t("ui-spec-take-all-suggestions")}
-                </Button>
+                </ActionButton>
               </>
             }
           />

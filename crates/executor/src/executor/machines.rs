@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use sereno_engine::doctor;
 use sereno_host::RemoteConfig;
 use sereno_machines::{Prompts, Service};
 use sereno_project::{AppContext, ProjectHandle};
 use sereno_protocol::{
-    ErrorCode, Event, Failure, Method, Probe, RebootCheck, RemoteAddress, RemoteCheck, RemoteEntry, ReplyValue, Result,
-    errors, method,
+    Command, ErrorCode, Event, Failure, Health, Method, Probe, ProbeSubject, RebootCheck, RemoteAddress, RemoteCheck,
+    RemoteEntry, Reply, ReplyValue, Result, errors, method,
 };
+use sereno_repo::Repo;
 
 use super::Executor;
 use crate::settings;
@@ -54,7 +56,7 @@ impl Executor {
         if !projects.is_empty() {
             return Err(RemoteError::InUse { name, projects }.into());
         }
-        sereno_host::remove_remote(&app.machine.config_file(), name)
+        sereno_host::remove_remote(&app.machine.config_file(), name).map(|()| self.0.remotes.disconnect(name))
     }
 
     pub(super) fn check_remote(&self, name: &str) -> Result<RemoteCheck> {
@@ -83,8 +85,19 @@ impl Executor {
         self.save_remote(name, &RemoteConfig { program: Some(program), ..remote })
     }
 
+    /// Adds to a remote's preflight what only this machine can see.
+    pub(super) fn complete_preflight(&self, command: &Command, mut reply: Reply) -> Result<Reply> {
+        if let (Command::Doctor { project }, Reply::Preflight(probes)) = (command, &mut reply)
+            && let Some(view) = self.0.app.feed.project(*project)
+        {
+            probes.push(doctor::uncommitted(&Repo::discover(view.summary.root.as_ref(), &self.0.app.machine.env)?)?);
+        }
+        Ok(reply)
+    }
+
     fn save_remote(&self, name: &str, remote: &RemoteConfig) -> Result<()> {
         sereno_host::set_remote(&self.0.app.machine.config_file(), name, remote)
+            .map(|()| self.0.remotes.disconnect(name))
     }
 
     fn call_remote<M: Method>(&self, name: &str, method: M) -> Result<M::Reply> {
@@ -111,8 +124,13 @@ pub(super) fn set_service(app: &AppContext, on: bool) -> Result<RebootCheck> {
 
 /// The preflight. For a project that another machine has sent, it also says what a reboot would do.
 pub(super) fn examine_project(project: &ProjectHandle) -> Result<Vec<Probe>> {
-    let mut probes = sereno_engine::doctor::examine(project)?;
-    if project.root.starts_with(project.app.machine.data_dir.join("mirrors")) {
+    let mut probes = doctor::examine(project)?;
+    if sereno_remote::is_mirror(project) {
+        // The user's checkout is elsewhere, and where keys are kept is said below.
+        probes.retain(|probe| {
+            probe.subject != ProbeSubject::Uncommitted
+                && (probe.subject, probe.health) != (ProbeSubject::Keychain, Health::Good)
+        });
         probes.extend(examine_reboot(&project.app)?.probes);
     }
     Ok(probes)
