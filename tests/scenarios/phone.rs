@@ -53,6 +53,7 @@ fn a_night_is_steered_and_reviewed_from_the_phone() {
 
     api.tap(&api.next("reach files.shop.test"), "Allow for this run");
     api.next("Allowed until the run ends");
+    api.next("The remaining features need you");
     api.reply(&api.next("Which currency?"), "Euros, always");
     night.await_note("first");
     assert!(night.prompts("implementer", 1)[1].contains("Euros, always"));
@@ -63,6 +64,7 @@ fn a_night_is_steered_and_reviewed_from_the_phone() {
     api.tap(&api.next("Paused."), "Resume");
     night.await_note("second");
     api.tap(&status, "Skip #2");
+    api.next("The remaining features need you");
     api.tap(&api.next("You skipped it"), "Retry with a note");
     api.reply(&api.next("To retry #2"), "Keep it short");
     let morning = api.next("Built: 3 of 3");

@@ -9,5 +9,6 @@ mod qa;
 mod questions;
 mod reconcile;
 mod rerun;
+mod same_budget;
 mod simulation;
 mod verdict;

@@ -140,14 +140,14 @@ phone-waits-for-run = No run is going, so it is built by the next one. Runs are 
 phone-accepting = Accepting. That may have to run the checks first.
 phone-accepted = Accepted into { $base }: { $features }.
 phone-displaced = These no longer fitted on Sereno's branch, and the next run commits them again: { $features }.
-phone-confirm-at-checkout = Your checkout is on another machine, and has not changed yet. Confirm there, in Review or with `sereno phone confirm`.
-    .app = Your checkout is on another machine, and has not changed yet. Confirm there, in Review.
+phone-confirm-at-checkout = Your checkout is on another machine, and has not changed yet. Confirm there, in the app or with `sereno phone confirm`.
+    .app = Your checkout is on another machine, and has not changed yet. Confirm there, in the app.
 
 phone-cli-privacy = Telegram can read what is sent to your phone: names of projects and features, agents' questions, results, screenshots, and any code that you ask for.
 phone-cli-make-bot = Make a bot of your own by sending /newbot to @BotFather in Telegram, one for each machine. It gives you a token.
 phone-cli-scan = Scan this with your phone and tap Start, or open { $link }
     Whoever uses it first is paired. It expires at { $expires }.
-phone-cli-paired = Paired with { $user } (Telegram user { $id }) through @{ $bot }. The background process now stays running, for the phone to reach it.
+phone-cli-paired = Paired with { $user } (Telegram user { $id }) through @{ $bot }. While its token works, the background process stays running, for the phone to reach it.
 phone-cli-waiting = A pairing code waits to be scanned, until { $expires }.
 phone-cli-unpaired = No phone is paired.
 phone-cli-in-memory = The bot's token is kept only until the background process exits.

@@ -14,4 +14,4 @@ ui-phone-copy-the-link = Copy the link
 ui-phone-expired = The code for @{ $bot } has expired, and no phone is paired.
 ui-phone-new-code = Show a new code
 ui-phone-paired = Paired with { $user }
-ui-phone-paired-help = Telegram user { $id }, through @{ $bot }. Sereno keeps running in the background, for the phone to reach it.
+ui-phone-paired-help = Telegram user { $id }, through @{ $bot }. While its token works, Sereno keeps running in the background.

@@ -140,14 +140,14 @@ phone-waits-for-run = No hay ninguna ejecución en marcha, así que la construir
 phone-accepting = Aceptando. Puede que antes haya que ejecutar las comprobaciones.
 phone-accepted = Aceptadas en { $base }: { $features }.
 phone-displaced = Estas ya no encajaban en la rama de Sereno, y la próxima ejecución las vuelve a integrar: { $features }.
-phone-confirm-at-checkout = Tu copia de trabajo está en otra máquina y aún no ha cambiado. Confírmalo allí, en Revisión o con `sereno phone confirm`.
-    .app = Tu copia de trabajo está en otra máquina y aún no ha cambiado. Confírmalo allí, en Revisión.
+phone-confirm-at-checkout = Tu copia de trabajo está en otra máquina y aún no ha cambiado. Confírmalo allí, en la aplicación o con `sereno phone confirm`.
+    .app = Tu copia de trabajo está en otra máquina y aún no ha cambiado. Confírmalo allí, en la aplicación.
 
 phone-cli-privacy = Telegram puede leer lo que se envía a tu teléfono: nombres de proyectos y funcionalidades, preguntas de los agentes, resultados, capturas y el código que pidas.
 phone-cli-make-bot = Crea tu propio bot enviando /newbot a @BotFather en Telegram, uno por máquina. Te dará un token.
 phone-cli-scan = Escanéalo con tu teléfono y toca Iniciar, o abre { $link }
     Queda vinculado quien lo use primero. Caduca a las { $expires }.
-phone-cli-paired = Vinculado con { $user } (usuario { $id } de Telegram) mediante @{ $bot }. El proceso en segundo plano queda en marcha para que el teléfono lo alcance.
+phone-cli-paired = Vinculado con { $user } (usuario { $id } de Telegram) mediante @{ $bot }. Mientras su token funcione, el proceso en segundo plano sigue en marcha para que el teléfono lo alcance.
 phone-cli-waiting = Un código de vinculación espera a ser escaneado, hasta las { $expires }.
 phone-cli-unpaired = No hay ningún teléfono vinculado.
 phone-cli-in-memory = El token del bot solo se guarda hasta que termine el proceso en segundo plano.

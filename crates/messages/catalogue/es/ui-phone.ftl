@@ -14,4 +14,4 @@ ui-phone-copy-the-link = Copiar el enlace
 ui-phone-expired = El código de @{ $bot } ha caducado y no hay ningún teléfono vinculado.
 ui-phone-new-code = Mostrar otro código
 ui-phone-paired = Vinculado con { $user }
-ui-phone-paired-help = Usuario { $id } de Telegram, mediante @{ $bot }. Sereno sigue en segundo plano para que el teléfono lo alcance.
+ui-phone-paired-help = Usuario { $id } de Telegram, mediante @{ $bot }. Mientras su token funcione, Sereno sigue en segundo plano.
