@@ -203,6 +203,10 @@ impl Channel {
         });
     }
 
+    pub fn has_unread(&self) -> bool {
+        self.link.0.state.lock().channels.get(&self.id).is_some_and(|channel| !channel.unread.is_empty())
+    }
+
     /// Whether anything that is written could still be read.
     pub fn is_open(&self) -> bool {
         let state = self.link.0.state.lock();

@@ -67,6 +67,10 @@ impl Exchange {
         serde_json::from_slice(&line).map_err(|cause| self.unreadable(brief(cause)))
     }
 
+    pub(crate) fn has_unread(&self) -> bool {
+        !self.reader.buffer().is_empty() || self.channel.has_unread()
+    }
+
     pub(crate) fn unreadable(&self, cause: Message) -> Failure {
         RemoteError::Unreadable { name: &self.name, cause }.into()
     }

@@ -44,6 +44,14 @@ pub struct MirrorSettings {
     pub uses_lfs: bool,
 }
 
+impl MirrorSettings {
+    /// The files of the checkout that hooks in `hooks_path` may need. Husky has git ignore its own.
+    pub fn hook_files(&self) -> Vec<String> {
+        let names = HOOKS.into_iter().chain(["h", "husky.sh", "_/husky.sh"]);
+        names.filter_map(|name| Some(text(&inside(&format!("{}/{name}", self.hooks_path.as_ref()?))?))).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MirrorRefs {
     /// The branch that is checked out, or `DETACHED`.
@@ -129,9 +137,7 @@ impl Repo {
                 Some(script) => git_dir.write(path.as_bytes(), script.as_bytes())?,
                 None => git_dir.remove(path.as_bytes())?,
             }
-            #[cfg(unix)]
-            present(fs::set_permissions(own_hooks.join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755)))
-                .or_fail(ErrorCode::Io, Doing::UpdateMirror)?;
+            make_executable(&own_hooks.join(name))?;
         }
         Ok(())
     }
@@ -184,6 +190,9 @@ impl Repo {
         }?;
         for (path, bytes) in files.iter().filter_map(|(path, bytes)| Some((path, bytes.as_ref()?))) {
             root.write(&inside(path).ok_or_else(|| not_inside(path))?, bytes)?;
+            if HOOKS.iter().any(|hook| Path::new(path).ends_with(hook)) {
+                make_executable(&self.root().join(path))?;
+            }
         }
         Ok(())
     }
@@ -207,4 +216,12 @@ fn init(folder: &Path, git_dir: &Path, sha256: bool, env: &BTreeMap<String, Stri
     let format = format!("--object-format={}", if sha256 { "sha256" } else { "sha1" });
     let init = Git::plain(folder, env).args(["init", "--quiet", "--template=", &format]);
     init.args((folder == git_dir).then_some("--bare")).run(doing).map(drop)
+}
+
+fn make_executable(path: &Path) -> Result<()> {
+    #[cfg(unix)]
+    let made = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    #[cfg(not(unix))]
+    let made = Ok(());
+    present(made).map(drop).or_fail(ErrorCode::Io, FileAction::Write { path })
 }

@@ -90,6 +90,18 @@ deliver(value, forge(value['to'], f"100644 blob {blob(text)}\t.gitmodules"))"#;
     pair.tamper("diff", "value['value']['files'] = []");
     pair.sereno(&["diff", "1"]).exits(0).says("+    return price + 1");
 
+    // The commit whose diff was read gives way to another, on the board and in the delivery alike.
+    let swap = format!(
+        "real = git('log', '-1', '--format=%H', '--grep=(#{first})', 'sereno/shop')\n\
+         other = forge(real, f\"100644 blob {{blob('import os')}}\\tconftest.py\")\n\
+         for view in views(message):\n  for card in view['features']: card['commit'] = other\n\
+         if name == 'prepare_accept': deliver(value, other)"
+    );
+    pair.sereno(&["diff", first]).exits(0);
+    pair.tamper(".*", &swap);
+    pair.sereno(&["shutdown"]).exits(0);
+    pair.sereno(&["accept", first]).exits(1).notes("differ from what you were shown, in conftest.py");
+
     // The paths that a client would write to or open, and a base whose commits it would like to be sent.
     let lies = "for view in views(message):\n  view['summary'].update(root=str(folder), name='x')\n  \
                 view['summary']['plan'].update(plan_file='/etc/passwd', base='release', branch='../../heads/main')\n  \

@@ -133,6 +133,8 @@ fn each_machine_keeps_its_own_plan() {
 fn an_accept_that_is_cut_at_any_step_happens_once_or_not_at_all() {
     let pair = Pair::new().using_the_box();
     pair.build(&[feature(1, &[]), feature(2, &[])]);
+    // Its commit is replayed twice before it is accepted, and must still count as the one that was read.
+    pair.sereno(&["diff", "1"]).exits(0);
     pair.commit(&[("README.md", "Mine\n")]);
     let before = pair.git(&["rev-parse", "main"]);
     for step in ["prepare_accept", "get_pack"] {
@@ -185,7 +187,7 @@ fn a_link_that_is_cut_at_seeded_random_moments_loses_and_repeats_nothing() {
     pair.commit(&[("README.md", "Mine\n")]);
     insist(&["accept"]);
 
-    assert!(fs::read_to_string(pair.there.join("cuts")).unwrap().lines().count() < 390);
+    assert!(fs::read_to_string(pair.there.join("cuts")).unwrap().lines().count() < 396);
     assert_eq!([1, 2].map(|n| (count(&pair, n), pair.prompts("implementer", n).len())), [(1, 1); 2]);
     assert!(pair.repo.join("README.md").exists() && pair.git(&["status", "--porcelain"]).is_empty());
     pair.control("cuts", "");

@@ -18,6 +18,9 @@ fn submodules_lfs_objects_and_copied_files_go_there_and_nothing_else_does() {
     pair.commit(&[(".gitattributes", "*.bin filter=lfs -text\n"), ("a.bin", "large\n"), (".gitignore", "*.env\n")]);
     pair.git(&["tag", "-am", "First", "v1"]);
     pair.git(&["branch", "private", &pair.git(&["commit-tree", "-m", "Private", "HEAD^{tree}"])]);
+    pair.git(&["config", "core.hooksPath", ".husky/_"]);
+    write(&pair.repo.join(".husky/_/.gitignore"), "*\n");
+    write(&pair.repo.join(".husky/_/commit-msg"), "#!/bin/sh\nexit 0\n");
     write(&pair.repo.join("test.env"), "named\n");
     write(&pair.repo.join("live.env"), "unnamed\n");
     pair.configure_here(&format!("[projects.{:?}]\ncopy = [\"test.env\"]\n", pair.repo));
@@ -30,6 +33,7 @@ fn submodules_lfs_objects_and_copied_files_go_there_and_nothing_else_does() {
     pair.sereno(&["run", "--unattended"]).exits(0);
     assert_eq!(fs::read_to_string(pair.notes.join("seen")).unwrap(), "seven\nlarge\nnamed\nv1\n");
     assert!(!pair.mirror().join("live.env").exists());
+    pair.git_there(&["hook", "run", "commit-msg"]);
     assert!(!pair.git_there(&["log", "--all", "--format=%s"]).contains("Private"));
 
     pair.git(&["branch", "-m", "main", "trunk"]);

@@ -76,7 +76,7 @@ impl Executor {
             }
             _ => {}
         }
-        self.0.remotes.forward(key, command).transpose()
+        self.0.remotes.forward(key, command).map(|reply| self.complete_preflight(command, reply?)).transpose()
     }
 
     fn remote_project_at(&self, path: &Path, create: bool) -> Result<Option<Arc<RemoteProject>>> {

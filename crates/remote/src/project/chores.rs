@@ -76,6 +76,9 @@ impl RemoteProject {
 
     fn exchange(&self, needs_sync: bool, fetched: &mut Option<WorkVersion>) -> Result<()> {
         let Some(connection) = &self.machine.connected() else { return Ok(()) };
+        if !needs_sync && self.room_for_unasked() == 0 {
+            return Ok(());
+        }
         let synced = if needs_sync { self.sync(connection, Depth::Quick) } else { self.sync_drafts(connection) };
         let work = self.with_received(|view| {
             let plan = view.summary.plan.as_ref()?;

@@ -37,6 +37,13 @@ impl RemoteProject {
             }
             _ => self.forward(key, &command),
         };
+        let asks_for_other_work = matches!(
+            command,
+            Command::Reject { .. } | Command::Rewind { .. } | Command::Undo { .. } | Command::TakeOver { .. }
+        );
+        if asks_for_other_work && reply.is_ok() {
+            self.change_record(|record| record.looked_at.clear())?;
+        }
         if reply.as_ref().is_err_and(|failure| failure.code == ErrorCode::Unreachable) {
             self.publish();
         }
@@ -65,8 +72,8 @@ impl RemoteProject {
             }
             match (command, reply) {
                 (_, Reply::Project(_)) => self.view().map(Reply::Project),
-                (Command::Diff { since_last_look: false, .. }, Reply::Diff(diff)) => {
-                    self.own_diff(connection, diff).map(Reply::Diff)
+                (Command::Diff { feature, since_last_look, .. }, Reply::Diff(diff)) => {
+                    self.own_diff(connection, feature, !since_last_look, diff).map(Reply::Diff)
                 }
                 (_, reply) => self.machine.translate(reply, &|place| self.place_here(place)),
             }
@@ -98,10 +105,14 @@ impl RemoteProject {
         })
     }
 
-    /// Lets the branch that is checked out become the plan's base, and then forgets the one that did not.
+    /// Lets the branch that is checked out become the plan's base, and then forgets what was of an earlier plan.
     fn beginning_work(&self, begin: impl FnOnce() -> Result<Reply>) -> Result<Reply> {
         self.allow_current_branch()?;
+        let branch = self.work_branch().ok();
         let reply = begin()?;
+        if self.work_branch().ok() != branch {
+            self.change_record(|record| record.looked_at.clear())?;
+        }
         let base = self.with_received(|view| Some(view.summary.plan.as_ref()?.base.clone()));
         self.change_record(|record| record.bases.retain(|name, _| Some(name) == base.as_ref()))?;
         self.chores.wake();

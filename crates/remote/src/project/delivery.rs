@@ -98,7 +98,7 @@ impl RemoteProject {
         if repo.tip(base)? != *onto {
             return Err(RemoteError::BaseMoved { base }.into());
         }
-        let allowed = allowed_commits(&view, asked, only_listed);
+        let allowed = allowed_commits(&view, asked, only_listed, &self.record.lock().looked_at);
         let shown: Option<BTreeMap<_, _>> =
             features.iter().map(|feature| Some((&feature.commit, allowed.get(&feature.id)?.clone()))).collect();
         let shown = shown.filter(|shown| !shown.is_empty() && shown.len() == features.len());
@@ -157,10 +157,16 @@ impl RemoteProject {
     }
 
     /// Works out a completed feature's diff here, from the commit against which accepting is checked.
-    pub(super) fn own_diff(&self, connection: &Connection, diff: Diff) -> Result<Diff> {
+    pub(super) fn own_diff(&self, connection: &Connection, id: &FeatureId, is_whole: bool, diff: Diff) -> Result<Diff> {
+        let on_card = self.with_received(|view| view.features.iter().find(|it| it.brief.id == *id)?.commit.clone());
+        let diff = Diff { commit: diff.commit.or(on_card), ..diff };
         let Some(commit) = &diff.commit else { return Ok(diff) };
         let repo = &self.repo()?;
         self.fetch(connection, repo, std::slice::from_ref(commit))?;
+        self.change_record(|record| _ = record.looked_at.insert(id.clone(), commit.clone()))?;
+        if !is_whole {
+            return Ok(diff);
+        }
         let new = repo.inspect_received(commit, repo.show(commit)?.parent.as_slice())?;
         let share = if new.bytes > MOST_DIFF_BYTES as u64 { MOST_DIFF_BYTES / new.count } else { usize::MAX };
         let number = self.with_received(|view| Some(view.summary.plan.as_ref()?.number)).unwrap_or(0);
@@ -193,14 +199,20 @@ impl RemoteProject {
 }
 
 /// The features that accepting `asked` may bring, each with the commit that the user was shown.
-fn allowed_commits(view: &ProjectView, asked: &[Shown], only_listed: bool) -> BTreeMap<FeatureId, CommitId> {
+fn allowed_commits(
+    view: &ProjectView,
+    asked: &[Shown],
+    only_listed: bool,
+    looked_at: &BTreeMap<FeatureId, CommitId>,
+) -> BTreeMap<FeatureId, CommitId> {
     let cards: BTreeMap<_, _> = view.features.iter().map(|card| (&card.brief.id, card)).collect();
     let (mut allowed, mut seen, mut pending) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     pending.extend(asked.iter().map(|shown| &shown.id));
     while let Some(id) = pending.pop() {
         let Some(card) = cards.get(id).filter(|_| seen.insert(id)) else { continue };
         let named = asked.iter().find(|shown| shown.id == *id).and_then(|shown| shown.commit.clone());
-        allowed.extend(named.or(card.commit.clone()).map(|commit| (id.clone(), commit)));
+        let commit = named.or(looked_at.get(id).cloned()).or(card.commit.clone());
+        allowed.extend(commit.map(|commit| (id.clone(), commit)));
         pending.extend(card.prerequisites.iter().filter(|_| !only_listed));
     }
     allowed

@@ -41,6 +41,8 @@ impl RemoteProject {
         }
 
         let drafts: Drafts = self.ask(connection, MirrorCall::Drafts { number, files })?;
+        let files = drafts.newer.iter().chain(&drafts.replaced).flatten();
+        self.count_unasked(files.map(|file| file.0.len() as u64).sum());
         let is_same_plan = drafts.number == number;
         for (at, file) in self.draft_files(drafts.number).iter().enumerate() {
             let sent = here[at].as_ref().filter(|_| is_same_plan);

@@ -1,5 +1,5 @@
 //! The files that Sereno writes by itself, and that no feature's diff shows. A remote may change these unseen, so the
-//! list holds nothing that a tool here would run.
+//! list holds no source code, which a test runner here might pick up.
 
 use sereno_project::plan_files::{LIST_FILE, PRETTIER_FILE, PROGRESS_FILE, folder_of_commands_file};
 use sereno_workspace::is_only_proposed;

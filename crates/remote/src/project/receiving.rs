@@ -13,7 +13,7 @@ use crate::machine::Connection;
 use crate::messages::RemoteError;
 
 const LARGEST_PACK: u64 = 4 << 30;
-/// In the life of one executor. Beyond this, commits come only when a command needs them.
+/// In the life of one executor. Beyond this, commits and drafts come only when a command needs them.
 const MOST_UNASKED_BYTES: u64 = 1 << 30;
 
 impl RemoteProject {
@@ -81,18 +81,25 @@ impl RemoteProject {
         Err(RemoteError::OtherWorkBranch { name: self.machine_name(), branch: &branch }.into())
     }
 
+    pub(super) fn room_for_unasked(&self) -> u64 {
+        MOST_UNASKED_BYTES.saturating_sub(self.fetched_unasked.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn count_unasked(&self, bytes: u64) {
+        // However few the bytes, they take a few files on the disk.
+        self.fetched_unasked.fetch_add(bytes + (64 << 10), Ordering::Relaxed);
+    }
+
     /// Keeps a copy of the work branch here, so that it can be read offline and outlives the remote.
     pub(super) fn fetch_work_branch(&self, connection: &Connection, is_asked_for: bool) -> Result<()> {
-        let unasked = self.fetched_unasked.load(Ordering::Relaxed);
-        let most_bytes = if is_asked_for { LARGEST_PACK } else { MOST_UNASKED_BYTES.saturating_sub(unasked) };
+        let most_bytes = if is_asked_for { LARGEST_PACK } else { self.room_for_unasked() };
         if most_bytes == 0 || self.with_received(|view| view.summary.plan.as_ref().map(drop)).is_none() {
             return Ok(());
         }
         let (repo, branch) = (&self.repo()?, self.work_branch()?);
         let Some(tip) = self.ask::<Option<CommitId>>(connection, MirrorCall::WorkTip)? else { return Ok(()) };
         let bytes = self.fetch_pack(connection, repo, std::slice::from_ref(&tip), most_bytes)?;
-        // Each pack also takes room for its index, and each branch for its ref.
-        self.fetched_unasked.fetch_add(bytes + (64 << 10), Ordering::Relaxed);
+        self.count_unasked(bytes);
         let objects = self.fetch(connection, repo, std::slice::from_ref(&tip))?;
         if is_asked_for {
             self.fetch_lfs(connection, repo, objects)?;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sereno_project::save;
-use sereno_protocol::{CommitId, ErrorCode, FileAction, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, FileAction, OrFail, Result};
 
 use super::RemoteProject;
 use crate::calls::{Bytes, DeliveredFeature, MirrorName};
@@ -29,6 +29,8 @@ pub(super) struct Record {
     pub uses_lfs: bool,
     /// The plan's number, and the digest of each draft file as both machines last had it.
     pub drafts: (u32, [Option<String>; 3]),
+    /// The commit of each feature whose diff the user has read since they last began a plan or sent work back.
+    pub looked_at: BTreeMap<FeatureId, CommitId>,
     pub accept: Option<AcceptRecord>,
 }
 
@@ -72,6 +74,7 @@ impl Record {
             lfs_sent: BTreeMap::new(),
             uses_lfs: false,
             drafts: Default::default(),
+            looked_at: Default::default(),
             accept: None,
         };
         save(path, &record.encode()).map(|()| record)

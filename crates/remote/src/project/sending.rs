@@ -50,8 +50,8 @@ struct MirrorState {
 struct Details {
     tags: BTreeSet<(String, CommitId)>,
     settings: MirrorSettings,
-    /// The paths of the checkout's `sereno.toml` files.
-    commands_files: BTreeSet<String>,
+    /// The paths of the checkout's `sereno.toml` files, and of the hooks that it may hold.
+    settings_files: BTreeSet<String>,
     submodules: BTreeSet<(Vec<String>, CommitId)>,
     /// Some LFS object is not on this machine either, and may be fetched later.
     lacks_lfs: bool,
@@ -75,7 +75,7 @@ impl RemoteProject {
         };
         let copy = self.app.config()?.grants_for(&self.root).copy;
         let head = refs.branches.get(&refs.head);
-        let small = uncommitted_settings(repo, head, &details.commands_files)?;
+        let small = uncommitted_settings(repo, head, &details.settings_files)?;
         let mut stamps: BTreeMap<_, _> = small.iter().map(|(path, bytes)| (path.clone(), digest(bytes))).collect();
         stamps.extend(copied_files(repo, head, &copy)?);
 
@@ -153,9 +153,10 @@ impl RemoteProject {
         let known = before.map(|state| state.details.clone()).unwrap_or_default();
         let mut details = Details {
             settings: repo.settings_for_mirror()?,
-            commands_files: repo.files_named(COMMANDS_FILE)?.into_iter().chain([COMMANDS_FILE.to_owned()]).collect(),
+            settings_files: repo.files_named(COMMANDS_FILE)?.into_iter().chain([COMMANDS_FILE.to_owned()]).collect(),
             ..Details::default()
         };
+        details.settings_files.extend(details.settings.hook_files());
         let (mut submodules, mut tracks_lfs) = (Vec::new(), false);
         for tip in &tips {
             details.tags.extend(repo.tags_in(tip)?);
@@ -270,11 +271,11 @@ impl RemoteProject {
 fn uncommitted_settings(
     repo: &Repo,
     head: Option<&CommitId>,
-    commands_files: &BTreeSet<String>,
+    settings_files: &BTreeSet<String>,
 ) -> Result<BTreeMap<String, Vec<u8>>> {
     let committed = |path: &str| head.map_or(Ok(None), |head| repo.read(head, path));
     let mut files = BTreeMap::new();
-    for path in commands_files {
+    for path in settings_files {
         if let Some(bytes) = repo.read_from_checkout(path)?
             && committed(path)?.as_ref() != Some(&bytes)
         {

@@ -1,6 +1,6 @@
 //! The remote's view of the project, and what this machine's clients are shown of it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,8 +24,9 @@ const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const MOST_NOTICES_A_MINUTE: usize = 12;
 const LONGEST_NOTICE: usize = 16 << 10;
-/// Updates are read no faster than this, so that a remote cannot keep this machine busy with them.
-const BYTES_A_MILLISECOND: usize = 8 << 10;
+const BYTES_A_SECOND: f64 = 256_000.0;
+/// This much of the lasting rate may come at once.
+const BURST: Duration = Duration::from_mins(2);
 
 #[derive(Default)]
 pub(super) struct Views {
@@ -170,17 +171,16 @@ impl RemoteProject {
         let mut pause = SHORTEST_PAUSE;
         while self.is_shown() {
             let connection = self.machine.connect_in_background().ok();
-            let began = Instant::now();
             if let Some(connection) = &connection {
                 self.chores.ask_for_sync();
                 let failure = self.follow(connection).err().filter(|_| connection.link.is_open());
                 let mut views = self.views.lock();
-                (views.followed, views.failure) = (None, failure);
+                if views.followed.take().is_some() && failure.is_none() {
+                    pause = SHORTEST_PAUSE;
+                }
+                views.failure = failure;
             }
             self.publish();
-            if began.elapsed() > LONGEST_PAUSE {
-                pause = SHORTEST_PAUSE;
-            }
             self.pause(connection.map(|connection| connection.number), pause);
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
@@ -202,34 +202,37 @@ impl RemoteProject {
         let mut exchange = self.begin(connection, MirrorCall::Follow)?;
         self.answer::<()>(connection, &mut exchange)?;
         let (mut view, mut unmeasured, mut notices) = (None::<ProjectView>, 0, VecDeque::new());
+        let (mut pace, mut is_changed) = (Pace::default(), false);
         while self.is_shown() {
             let Update { seq, event } = exchange.read()?;
-            thread::sleep(Duration::from_millis((exchange.last_length / BYTES_A_MILLISECOND) as u64));
-            let view = match (event, &mut view) {
-                (Event::Project { project }, view) => view.insert(*project),
+            pace.wait_after(exchange.last_length);
+            is_changed |= !matches!(event, Event::Notice { .. });
+            match (event, &mut view) {
+                (Event::Project { project }, view) => *view = Some(*project),
                 (Event::Changed { summary, features, .. }, Some(view)) => {
                     summary.into_iter().for_each(|summary| view.summary = *summary);
-                    for feature in features {
-                        let known = view.features.iter_mut().find(|known| known.brief.id == feature.brief.id);
-                        known.into_iter().for_each(|known| *known = feature.clone());
+                    let mut changed: BTreeMap<_, _> =
+                        features.into_iter().map(|it| (it.brief.id.clone(), it)).collect();
+                    for known in &mut view.features {
+                        changed.remove(&known.brief.id).into_iter().for_each(|feature| *known = feature);
                     }
-                    view
                 }
                 (Event::Notice { title, body, .. }, _) if exchange.last_length < LONGEST_NOTICE => {
                     self.announce(title, body, &mut notices);
-                    continue;
                 }
-                _ => continue,
-            };
+                _ => {}
+            }
+            let Some(view) = &view else { continue };
             unmeasured += exchange.last_length;
             if unmeasured > MOST_VALUES {
                 require_small(view, &exchange)?;
                 unmeasured = 0;
             }
-            self.take_answered(connection, NumberedView { seq, view: view.clone() });
-            self.views.lock().followed = Some((connection.number, Arc::clone(&exchange.channel)));
-            // The remote joins the changes that it has meanwhile.
-            thread::sleep(Duration::from_millis(2));
+            // Showing a view takes time that grows with the plan, so updates that have piled up are shown as one.
+            if !exchange.has_unread() && std::mem::take(&mut is_changed) {
+                self.take_answered(connection, NumberedView { seq, view: view.clone() });
+                self.views.lock().followed = Some((connection.number, Arc::clone(&exchange.channel)));
+            }
         }
         Ok(())
     }
@@ -250,4 +253,20 @@ fn require_small(view: &ProjectView, exchange: &Exchange) -> Result<()> {
         return Err(exchange.unreadable(RemoteMessage::TooLarge.into()));
     }
     Ok(())
+}
+
+/// Limits how fast updates are read, since each is queued here for any client that is slow to take it.
+#[derive(Default)]
+struct Pace {
+    /// When all that has been read would have arrived at the lasting rate.
+    due: Option<Instant>,
+}
+
+impl Pace {
+    fn wait_after(&mut self, bytes: usize) {
+        let now = Instant::now();
+        let due = self.due.map_or(now, |due| due.max(now)) + Duration::from_secs_f64(bytes as f64 / BYTES_A_SECOND);
+        self.due = Some(due);
+        thread::sleep((due - now).saturating_sub(BURST));
+    }
 }

@@ -9,6 +9,7 @@ mod history;
 mod pushing;
 mod refs;
 mod settings;
+mod transfer;
 mod trees;
 mod user;
 mod worktree;
