@@ -24,8 +24,11 @@ mod scenarios {
     mod journeys;
     mod morning;
     mod night;
+    mod phone;
     mod planning;
     mod projects;
     mod proof;
+    mod remote;
+    mod ssh;
     mod tools;
 }

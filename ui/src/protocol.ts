@@ -115,7 +115,7 @@ export type Command = { type: "snapshot" } |
 /**  A table of `config.toml` as the fields that `SaveForm` takes. */
 { type: "read_form"; table: SettingsTable } | 
 /**  Replies once the login that `BeginMcpLogin` began is stored, or fails as that did. */
-{ type: "await_mcp_login"; name: string } | 
+{ type: "await_mcp_login"; name: string } | { type: "phone" } | 
 /**  Looks for agent CLIs and local model servers. */
 { type: "find_agents" } | 
 /**  Versions, settings and the executor's log, with secrets removed. */
@@ -238,6 +238,10 @@ export type Command = { type: "snapshot" } |
 { type: "set_effort"; duty: RoleSetting; effort: Effort | null } | { type: "set_reserve"; percent: number } | { type: "set_browser"; on: boolean } | 
 /**  Whether runs call `qa` by themselves. */
 { type: "set_qa"; on: boolean } | { type: "set_webhook"; webhook: Webhook; address: KeyText } | { type: "remove_webhook"; name: string } | 
+/**  Ends any pairing, and makes a code that `Phone` then shows. With no `token`, it keeps the bot. */
+{ type: "pair_phone"; token: NewKey | null } | 
+/**  Also removes the bot's token. */
+{ type: "remove_phone" } | 
 /**  Sends the webhook a message, and fails if that is not accepted. */
 { type: "test_webhook"; name: string } | 
 /**
@@ -1005,6 +1009,21 @@ export type Package = {
 
 export type Permission = { type: "action"; action: Action } | { type: "host"; host: string } | { type: "access"; access: Access };
 
+/**  `bot` is the bot's user name, without the `@`. */
+export type PhoneState = { type: "unpaired" } | 
+/**  Whoever opens `link` first is paired. `qr` is its QR code with the margin, by rows; true is dark. */
+{ type: "pairing"; bot: string; link: string; qr: boolean[][]; expires: Time } | 
+/**  The token is stored, and the code was not used. */
+{ type: "expired"; bot: string } | { type: "paired"; bot: string; user: string; user_id: string };
+
+export type PhoneView = {
+	state: PhoneState,
+	/**  The bot's token is lost when the executor exits. */
+	token_in_memory: boolean,
+	/**  Why messages do not get through now. */
+	problem: Failure | null,
+};
+
 export type Picture = {
 	/**  The file name that the agent gave it. */
 	name: string,
@@ -1247,7 +1266,7 @@ export type RemoteUse = {
 	set_aside: SetAside | null,
 };
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "remotes"; value: RemoteEntry[] } | { type: "remote_check"; value: RemoteCheck } | { type: "reboot_check"; value: RebootCheck } | { type: "secret"; value: KeyText } | { type: "forwarded"; value: Reply };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "phone"; value: PhoneView } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "remotes"; value: RemoteEntry[] } | { type: "remote_check"; value: RemoteCheck } | { type: "reboot_check"; value: RebootCheck } | { type: "secret"; value: KeyText } | { type: "forwarded"; value: Reply };
 
 export type Requirement = {
 	id: string,
@@ -1647,6 +1666,7 @@ export type Replies = {
 	granted_ports: ReplyValue<"ports">,
 	read_form: ReplyValue<"form">,
 	await_mcp_login: ReplyValue<"settings">,
+	phone: ReplyValue<"phone">,
 	find_agents: ReplyValue<"found">,
 	diagnose: ReplyValue<"text">,
 	examine_machine: ReplyValue<"preflight">,
@@ -1711,6 +1731,8 @@ export type Replies = {
 	set_qa: ReplyValue<"settings">,
 	set_webhook: ReplyValue<"settings">,
 	remove_webhook: ReplyValue<"settings">,
+	pair_phone: ReplyValue<"done">,
+	remove_phone: ReplyValue<"done">,
 	test_webhook: ReplyValue<"done">,
 	set_up_agent: ReplyValue<"settings">,
 	set_key: ReplyValue<"settings">,

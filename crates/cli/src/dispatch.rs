@@ -14,12 +14,23 @@ use crate::{
     prices, questions, reports, review, run, settings, status, steering, trying, webhooks,
 };
 
-pub fn dispatch(verb: Verb) -> Result<ExitCode> {
+pub fn dispatch(Cli { on, verb }: Cli) -> Result<ExitCode> {
+    use args::machine::Verb::{Proxy, Serve};
     match verb {
+        // These may wait for the executor, and have no user to ask.
+        Verb::Machine(verb @ (Serve { .. } | Proxy)) if on.is_none() => machine(verb),
+        verb => crate::ssh_prompts::while_asking(|| execute(verb, on.as_deref())),
+    }
+}
+
+fn execute(verb: Verb, on: Option<&str>) -> Result<ExitCode> {
+    match verb {
+        Verb::Settings(verb) => settings(&crate::remotes::set_up_client(on)?, verb),
+        Verb::Phone(verb) => crate::phone::execute(verb, on).map(|()| ExitCode::SUCCESS),
+        _ if on.is_some() => Err(crate::remotes::RemoteError::OnNeedsSetUp.into()),
         Verb::Planning(verb) => planning(verb),
         Verb::Running(verb) => running(verb),
         Verb::Review(verb) => review(verb),
-        Verb::Settings(verb) => settings(verb),
         Verb::Machine(verb) => machine(verb),
     }
 }
@@ -57,7 +68,7 @@ fn running(verb: args::running::Verb) -> Result<ExitCode> {
     match verb {
         Verb::Doctor(Output { json }) => return doctor::doctor(json),
         Verb::Run { args, only, json } => return run::run(&here()?, &args, &only, json),
-        Verb::Qa { on, off, .. } if on || off => journeys::turn(&client()?, on),
+        Verb::Qa { on, off, .. } if on || off => journeys::turn(&crate::remotes::set_up_client(None)?, on),
         Verb::Qa { budget, json, .. } => return journeys::qa(&here()?, budget, json),
         Verb::Status(Output { json }) => status::status(&here()?, json),
         Verb::Pause => steering::pause(&here()?),
@@ -103,19 +114,19 @@ fn review(verb: args::review::Verb) -> Result<ExitCode> {
     .map(|()| ExitCode::SUCCESS)
 }
 
-fn settings(verb: args::settings::Verb) -> Result<ExitCode> {
+fn settings(client: &sereno_client::Client, verb: args::settings::Verb) -> Result<ExitCode> {
     use args::settings::Verb;
     match verb {
-        Verb::Agent(verb) => agents::execute(&client()?, verb),
-        Verb::Browser(verb) => settings::browser(verb),
-        Verb::Mcp(verb) => crate::mcp::mcp(&client()?, verb),
-        Verb::Key(verb) => settings::key(&client()?, verb),
+        Verb::Agent(verb) => agents::execute(client, verb),
+        Verb::Browser(verb) => settings::browser(client, verb),
+        Verb::Mcp(verb) => crate::mcp::mcp(client, verb),
+        Verb::Key(verb) => settings::key(client, verb),
         Verb::Sandbox { go_without, require, json } => {
-            settings::sandbox(&client()?, (go_without || require).then_some(go_without), json)
+            settings::sandbox(client, (go_without || require).then_some(go_without), json)
         }
-        Verb::Limits(args) => limits::limits(&client()?, &args),
-        Verb::Price(verb) => prices::execute(&client()?, verb),
-        Verb::Webhook(verb) => webhooks::webhook(&client()?, verb),
+        Verb::Limits(args) => limits::limits(client, &args),
+        Verb::Price(verb) => prices::execute(client, verb),
+        Verb::Webhook(verb) => webhooks::webhook(client, verb),
     }
     .map(|()| ExitCode::SUCCESS)
 }
@@ -123,9 +134,11 @@ fn settings(verb: args::settings::Verb) -> Result<ExitCode> {
 fn machine(verb: args::machine::Verb) -> Result<ExitCode> {
     use args::machine::Verb;
     match verb {
-        Verb::Serve { detached, linger } => executor::serve(detached, linger),
+        Verb::Serve { detached, service, linger } => executor::serve(detached, service, linger),
+        Verb::Remote(verb) => crate::remotes::execute(verb),
         Verb::Shutdown => client()?.call(method::Shutdown { if_idle: false }),
         Verb::Forget { folder, dry_run, json } => forget::forget(folder.as_deref(), dry_run, json),
+        Verb::Proxy => crate::service::allow_encrypted_keys().and_then(|()| crate::proxy::proxy()),
         Verb::Diagnose => executor::diagnose(),
         Verb::Completions { shell } => {
             let mut script = Vec::new();

@@ -18,18 +18,23 @@ mod log;
 mod manual_checkout;
 mod mcp;
 mod messages;
+mod phone;
 mod planning;
 mod prices;
 mod print;
 mod progress;
 mod project;
+mod proxy;
 mod questions;
+mod remotes;
 mod reports;
 mod review;
 mod run;
 mod secret;
+mod service;
 mod session;
 mod settings;
+mod ssh_prompts;
 mod status;
 mod steering;
 mod ticker;
@@ -49,7 +54,8 @@ fn main() -> ExitCode {
     // The bridge runs inside every sandbox, where there is no data folder and its arguments are not ours to parse.
     let outcome = match words.next() {
         Some(first) if first == "bridge" => return sereno_execution::bridge(words.collect()),
-        _ => dispatch(Cli::parse().verb),
+        Some(first) if let Some(status) = ssh_prompts::askpass(&first.to_string_lossy()) => return status,
+        _ => dispatch(Cli::parse()),
     };
     outcome.unwrap_or_else(|failure| {
         print::failure(&failure);

@@ -35,22 +35,42 @@ methods! {
         Output { session: SessionId, from: u32 } -> OutputPage;
         Prompt { session: SessionId } -> String;
         /// The last run's report in Markdown, or the whole plan's.
-        Report { project: ProjectId, whole: bool, #[serde(default)] language: Language } -> String;
+        Report {
+            project: ProjectId,
+            whole: bool,
+            #[serde(default)] language: Language,
+            #[serde(default)] interface: Interface,
+        } -> String;
         /// A run's report in Markdown, as it was when the run ended.
-        EarlierReport { project: ProjectId, run: u32, #[serde(default)] language: Language } -> String;
+        EarlierReport {
+            project: ProjectId,
+            run: u32,
+            #[serde(default)] language: Language,
+            #[serde(default)] interface: Interface,
+        } -> String;
         History { project: ProjectId } -> History;
         Journeys { project: ProjectId } -> Journeys;
         Settings -> SettingsView;
         /// The ports of this machine that the settings open to the project's agents.
         GrantedPorts { project: ProjectId } -> Vec<u16>;
-        /// The names in `env` of the project's table in `config.toml`, or with no project those of `[sandbox]`.
-        GrantedVariables { project: Option<ProjectId> } -> Vec<String>;
+        /// A table of `config.toml` as the fields that `SaveForm` takes.
+        ReadForm { table: SettingsTable } -> SettingsForm;
+        /// Replies once the login that `BeginMcpLogin` began is stored, or fails as that did.
+        AwaitMcpLogin { name: String } -> SettingsView;
+        Phone -> PhoneView;
         /// Looks for agent CLIs and local model servers.
         FindAgents -> Vec<FoundAgent>;
         /// Versions, settings and the executor's log, with secrets removed.
         Diagnose -> String;
         /// The part of `Doctor` that needs no project and calls no model.
         ExamineMachine -> Vec<Probe>;
+        ExamineReboot -> RebootCheck;
+        Remotes -> Vec<RemoteEntry>;
+        /// Connects, and says what that machine lacks.
+        CheckRemote { name: String } -> RemoteCheck;
+        /// Sent by `sereno` as ssh's `SSH_ASKPASS`. Replies once a client has answered.
+        AskForSsh { attempt: u32, text: String, kind: SshPromptKind } -> KeyText;
+        AnswerSsh { prompt: u32, answer: SshAnswer } -> ();
     }
     Plan {
         /// Starts a plan. Replies at once; for a PRD the planner is then `drafting`. With `web`, the planner may read
@@ -186,6 +206,10 @@ methods! {
         SetQa { on: bool } -> SettingsView;
         SetWebhook { webhook: Webhook, address: KeyText } -> SettingsView;
         RemoveWebhook { name: String } -> SettingsView;
+        /// Ends any pairing, and makes a code that `Phone` then shows. With no `token`, it keeps the bot.
+        PairPhone { token: Option<NewKey> } -> ();
+        /// Also removes the bot's token.
+        RemovePhone -> ();
         /// Sends the webhook a message, and fails if that is not accepted.
         TestWebhook { name: String } -> ();
         /// `key` replaces the agent's own. If either is refused, both stay as they were. It becomes the default, unless
@@ -199,13 +223,35 @@ methods! {
         SetKey { name: String, key: KeyText, in_memory: bool } -> SettingsView;
         RemoveKey { name: String } -> SettingsView;
         WaiveSandbox { waived: bool } -> SettingsView;
-        /// Replaces what `GrantedVariables` gives.
-        GrantVariables { project: Option<ProjectId>, names: Vec<String> } -> ();
+        /// Whether the executor starts when this machine boots, and resumes the runs that were cut short.
+        SetService { on: bool } -> RebootCheck;
+        /// Changes the fields in `values`, and stores `key`. A new `name` takes roles, keys and logins along. If
+        /// anything is refused nothing changes, and the failure's `place` is the key of the field at fault.
+        SaveForm { table: SettingsTable, values: FormValues, #[serde(default)] key: Option<NewKey> } -> SettingsView;
+        /// Its roles go to `heir`. Its key goes too, unless something else uses that.
+        RemoveAgent { name: String, heir: Option<String> } -> SettingsView;
+        /// Also removes its login, and its token unless something else uses that.
+        RemoveMcpServer { name: String } -> SettingsView;
+        /// Gives the page on which the user approves. `language` is that of the page which they see afterwards.
+        BeginMcpLogin { name: String, language: Language, in_memory: bool } -> McpLoginPage;
+        CancelMcpLogin { name: String } -> ();
+        LogOutOfMcp { name: String } -> SettingsView;
     }
     Machine {
         /// Finds the repository that holds `path`. With `create`, makes the folder and the repository where there is
         /// none.
         Open { path: String, create: bool } -> ProjectView;
+        /// Has the plans of the repository that holds `path` run on that remote, or with no name here. The repository
+        /// is sent first, which may take minutes.
+        UseRemote { path: String, name: Option<String> } -> RemoteUse;
+        /// Replaces a remote of that name. Does not connect.
+        AddRemote { name: String, address: RemoteAddress } -> ();
+        /// Fails with `wrong_state` while a project uses it.
+        RemoveRemote { name: String } -> ();
+        /// Copies this `sereno` there.
+        InstallOnRemote { name: String } -> ();
+        /// Sends a remote a command about its settings, keys or agents.
+        OnMachine { machine: String, command: Box<Command> } -> Box<Reply>;
         /// Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
         /// during a run. With `dry_run` it changes nothing.
         Forget { project: WhichProject, dry_run: bool } -> Forgetting;
@@ -241,14 +287,25 @@ replies! {
     TerminalPage(TerminalPage),
     Found(Vec<FoundAgent>),
     Forgetting(Forgetting),
+    Phone(PhoneView),
     Ports(Vec<u16>),
-    Names(Vec<String>),
+    Form(SettingsForm),
+    LoginPage(McpLoginPage),
+    RemoteUse(RemoteUse),
+    Remotes(Vec<RemoteEntry>),
+    RemoteCheck(RemoteCheck),
+    RebootCheck(RebootCheck),
+    Secret(KeyText),
+    Forwarded(Box<Reply>),
 }
 
 impl Command {
     /// Whether it changes persistent state, and so carries an idempotency key.
     pub fn changes_state(&self) -> bool {
-        self.scope().changes_state() && !matches!(self, Self::Forget { dry_run: true, .. })
+        match self {
+            Self::OnMachine { command, .. } => command.changes_state(),
+            _ => self.scope().changes_state() && !matches!(self, Self::Forget { dry_run: true, .. }),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The command line, by area. The comments in these files are its help text.
 
 pub mod machine;
+pub mod phone;
 pub mod planning;
+pub mod remote;
 pub mod review;
 pub mod running;
 pub mod settings;
@@ -23,6 +25,9 @@ use clap::{Args, Parser, Subcommand};
 
 Exit status: 0 done, 1 error, 2 wrong usage, 3 `run`, `task`, `fix`, `loop` or `qa` stopped with work left")]
 pub struct Cli {
+    /// Set up agents, keys and other settings on that machine [default: the one that this repository uses]
+    #[arg(long, value_name = "REMOTE")]
+    pub on: Option<String>,
     #[command(subcommand)]
     pub verb: Verb,
 }
@@ -37,6 +42,9 @@ pub enum Verb {
     Review(review::Verb),
     #[command(flatten)]
     Settings(settings::Verb),
+    /// Follow and steer runs from your phone, through a Telegram bot of your own
+    #[command(subcommand, after_help = "Example:\n  sereno phone pair")]
+    Phone(phone::Verb),
     #[command(flatten)]
     Machine(machine::Verb),
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sereno_branches::{self as branches, examples};
 use sereno_domain::{PlanState, Removal};
+use sereno_engine::steering::Budget;
 use sereno_engine::{doctor, inbox, manual_checkout, run, steering, tasks};
 use sereno_planning as planning;
 use sereno_project::ProjectHandle;
@@ -13,7 +14,7 @@ use sereno_protocol::{
 use sereno_sessions::agents::setup;
 use sereno_sessions::tools;
 
-use super::{Executor, ExecutorError};
+use super::{Executor, ExecutorError, machines};
 use crate::{demo, diagnostics, product, reading, settings, terminals};
 
 /// A `match` on a command, whose arms give the reply type that the method table names for it.
@@ -54,14 +55,23 @@ impl Executor {
             Items { session, from } => app.store.items(session, from),
             Output { session, from } => app.store.output(session, from),
             Prompt { session } => app.store.prompt(session),
-            Report { project, whole, language } => find(project)?.report(whole, language),
-            EarlierReport { project, run, language } => find(project)?.earlier_report(run, language),
+            Report { project, whole, language, interface } => find(project)?.report(whole, language.on(interface)),
+            EarlierReport { project, run, language, interface } => {
+                find(project)?.earlier_report(run, language.on(interface))
+            },
             History { project } => reading::history(&*find(project)?),
             Journeys { project } => find(project)?.with_plan(PlanState::journeys),
             Settings {} => settings::view(app),
             GrantedPorts { project } => Ok(app.config()?.grants_for(&find(project)?.root).ports),
-            GrantedVariables { project } => Ok(app.config()?.variables_of(root(project)?.as_deref())),
+            ReadForm { table } => settings::forms::read(app, table.clone(), root(table.project())?.as_deref()),
+            AwaitMcpLogin { name } => then_settings(sereno_mcp::await_login(&name)),
             ExamineMachine {} => doctor::examine_machine(app),
+            ExamineReboot {} => machines::examine_reboot(app),
+            Remotes {} => self.remote_entries(),
+            CheckRemote { name } => self.check_remote(&name),
+            AskForSsh { attempt, text, kind } => self.0.prompts.ask(attempt, text, kind),
+            AnswerSsh { prompt, answer } => self.0.prompts.answer(prompt, answer),
+            Phone {} => Ok(self.0.phone.view()),
             FindAgents {} => setup::find(app),
             Diagnose {} => Ok(diagnostics::diagnose(&app.machine, &app.keys, None)),
 
@@ -88,17 +98,18 @@ impl Executor {
             AddExample { project, example } => examples::add(&*find(project)?, example),
             RemoveExample { project, id } => examples::remove(&*find(project)?, id),
 
-            Doctor { project } => doctor::examine(&*find(project)?),
+            Doctor { project } => machines::examine_project(&*find(project)?),
             Run { project, options } => then_project(project, run::start(&*find(project)?, &options)),
             Rerun { project, purpose } => then_project(project, rerun(&*find(project)?, purpose)),
             Qa { project, options } => then_project(project, run::start_qa(&*find(project)?, &options)),
             Pause { project } => run::pause(&*find(project)?),
             EndWait { project } => run::end_wait(&*find(project)?),
             Stop { project } => find(project).map(|handle| run::stop(&handle, StopReason::Stopped)),
-            Retry { project, feature, note } => steering::retry(&*find(project)?, &feature, note),
+            Retry { project, feature, note } => steering::retry(&*find(project)?, &feature, note, Budget::Fresh),
             Skip { project, feature } => steering::skip(&*find(project)?, &feature),
             Tell { project, feature, text } => steering::tell(&*find(project)?, &feature, &text),
-            Decide { project, feature, answer } => steering::decide(&*find(project)?, &feature, answer),
+            Decide { project, feature, answer } =>
+                steering::decide(&*find(project)?, &feature, answer, Budget::Fresh),
             Release { project, feature } => steering::release(&*find(project)?, &feature),
             Clear { project, feature } => steering::clear(&*find(project)?, &feature),
             Answer { project, question, answer, only } => inbox::answer(&*find(project)?, question, answer, only),
@@ -114,7 +125,8 @@ impl Executor {
                 branches::accept(&handle, &features)
             },
             Reject { project, feature, note, comments } => {
-                let removal = Removal::Rejected { note: note.filter(|note| !note.trim().is_empty()), comments };
+                let note = note.filter(|note| !note.trim().is_empty());
+                let removal = Removal::Rejected { note, comments, same_budget: false };
                 branches::withdraw(&*find(project)?, &feature, removal)
             },
             Rewind { project, before } => branches::rewind(&*find(project)?, &before),
@@ -158,6 +170,8 @@ impl Executor {
             SetQa { on } => then_settings(sereno_host::set_qa(&app.machine.config_file(), on)),
             SetWebhook { webhook, address } => then_settings(app.webhooks.set(&webhook, &address.0)),
             RemoveWebhook { name } => then_settings(app.webhooks.remove(&name)),
+            PairPhone { token } => self.0.phone.pair(self.phone_scope(), token.as_ref()),
+            RemovePhone {} => self.0.phone.remove(),
             TestWebhook { name } => app.webhooks.test(&name),
             SetUpAgent { agent, key: None, keep_roles } =>
                 then_settings(setup::set_up_builtin(app, &agent, keep_roles)),
@@ -166,11 +180,26 @@ impl Executor {
             SetKey { name, key, in_memory: true } => then_settings(app.keys.set_in_memory(&name, &key.0)),
             SetKey { name, key, in_memory: false } => then_settings(app.keys.set(&name, &key.0)),
             RemoveKey { name } => then_settings(app.keys.remove(&name)),
+            SetService { on } => machines::set_service(app, on),
             WaiveSandbox { waived } => then_settings(sereno_host::waive_sandbox(&app.machine.config_file(), waived)),
-            GrantVariables { project, names } =>
-                sereno_host::grant_variables(&app.machine.config_file(), root(project)?.as_deref(), &names),
+            SaveForm { table, values, key } =>
+                then_settings(settings::forms::save(app, table.clone(), root(table.project())?.as_deref(), &values, key)),
+            RemoveAgent { name, heir } => then_settings(settings::forms::remove_agent(app, &name, heir.as_deref())),
+            RemoveMcpServer { name } => then_settings(settings::forms::remove_mcp_server(app, &name)),
+            BeginMcpLogin { name, language, in_memory } =>
+                sereno_mcp::begin_login(app.config()?, &app.keys, &name, language, in_memory),
+            CancelMcpLogin { name } => {
+                sereno_mcp::cancel_login(&name);
+                Ok(())
+            },
+            LogOutOfMcp { name } => then_settings(sereno_mcp::log_out(&app.keys, &name)),
 
             Open { path, create } => self.show(self.find(Path::new(&path), create)?.id),
+            UseRemote { path, name } => self.use_remote(Path::new(&path), name.as_deref()),
+            AddRemote { name, address } => self.add_remote(&name, address),
+            RemoveRemote { name } => self.remove_remote(&name),
+            InstallOnRemote { name } => self.install_on_remote(&name),
+            OnMachine { machine, command } => self.on_machine(&machine, *command).map(Box::new),
             Forget { project, dry_run } => self.forget(&project, dry_run),
             Demo {} => {
                 let demo = self.find(&demo::fresh_folder(app), true)?;
