@@ -28,6 +28,9 @@ pub fn client_for(remote: Option<&str>) -> Result<Client> {
     if let Some(name) = remote {
         return Ok(client.on_machine(Some(name.to_owned())));
     }
+    if !sereno_executor::is_any_remote_used(endpoint()?.folder()) {
+        return Ok(client);
+    }
     // Opening the project would add one for any repository, and fail while its machine is offline.
     let here = env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
     let projects = client.call(method::Snapshot {})?.projects.into_iter().map(|project| project.summary);

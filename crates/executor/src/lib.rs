@@ -12,5 +12,5 @@ mod terminals;
 pub use diagnostics::{LOG_FOLDER, diagnose};
 pub use executor::Executor;
 pub use sereno_planning::{Input, Prd, read_path};
-pub use sereno_remote::serve as serve_link;
+pub use sereno_remote::{is_any_remote_used, serve as serve_link};
 pub use sereno_workspace::clean_up_at_start;

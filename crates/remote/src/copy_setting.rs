@@ -1,10 +1,11 @@
 //! A project's `copy` in `config.toml`. It names files of the user's machine, so it is set there, and the mirror's
 //! setting only follows it.
 
+use std::path::Path;
+
 use sereno_host::Form;
 use sereno_project::AppContext;
 use sereno_protocol::{ProjectId, Result, SettingsTable};
-use std::path::Path;
 
 pub(crate) const FIELD: &str = "copy";
 

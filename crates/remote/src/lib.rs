@@ -18,6 +18,6 @@ mod view_changes;
 
 pub use machine::Launcher;
 pub use project::{RemoteProject, set_aside};
-pub use remotes::Remotes;
+pub use remotes::{Remotes, is_any_remote_used};
 pub use sereno_link::Launch;
 pub use serving::{Host, is_mirror, require_own_checkout, serve};

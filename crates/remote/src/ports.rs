@@ -85,7 +85,8 @@ impl ForwardedPort {
     /// Keeps the port's number where that is free, since a page may have it written in.
     fn open(machine: &Arc<Machine>, port_there: u16) -> io::Result<Self> {
         // A browser would prefer a program here that listens on IPv6 alone.
-        let is_taken = matches!(TcpListener::bind((Ipv6Addr::LOCALHOST, port_there)), Err(cause) if cause.kind() == io::ErrorKind::AddrInUse);
+        let refusal = TcpListener::bind((Ipv6Addr::LOCALHOST, port_there)).err();
+        let is_taken = refusal.is_some_and(|cause| cause.kind() == io::ErrorKind::AddrInUse);
         let wanted = if port_there < 1024 || is_taken { 0 } else { port_there };
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = bind(wanted).or_else(|_| bind(0))?;

@@ -23,6 +23,12 @@ use crate::project::RemoteProject;
 /// In a project's folder: the name of the remote that it uses.
 const IN_USE_FILE: &str = "remote";
 
+/// Whether any project in this data folder uses a remote. It needs no executor.
+pub fn is_any_remote_used(data_dir: &Path) -> bool {
+    let mut projects = fs::read_dir(data_dir.join("projects")).into_iter().flatten().flatten();
+    projects.any(|project| project.path().join(IN_USE_FILE).exists())
+}
+
 pub struct Remotes {
     app: Arc<AppContext>,
     launcher: Launcher,

@@ -1,5 +1,6 @@
 //! Accepting and pushing. The remote makes and checks the commits, and this machine compares them with what the user
-//! was shown before it moves anything. The remote learns of an accept afterwards, so a lost link leaves nothing half done.
+//! was shown before it moves anything. The remote learns of an accept afterwards, so a lost link leaves nothing
+//! half done.
 
 use std::collections::{BTreeMap, BTreeSet};
 
