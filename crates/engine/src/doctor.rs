@@ -13,6 +13,7 @@ use sereno_domain::Owner;
 use sereno_host::{AgentConfig, Config};
 use sereno_project::{AppContext, ProjectHandle, ROLES};
 use sereno_protocol::{Failure, Health, KeyState, Message, Probe, ProbeSubject, Result, Role, RoleSetting};
+use sereno_repo::Repo;
 use sereno_sessions::{SessionRequest, Sessions, agents, budget};
 use sereno_workspace::{RunContext, Workspace, WorkspaceKind, disk_full_error};
 
@@ -40,7 +41,7 @@ pub fn examine(project: &ProjectHandle) -> Result<Vec<Probe>> {
     if !project.read(|state| state.demo) {
         probes.extend(mcp_servers(&project.app, &config));
     }
-    probes.extend([disk(project)?, uncommitted(project)?, power()]);
+    probes.extend([disk(project)?, uncommitted(&project.repo()?)?, power()]);
     Ok(probes)
 }
 
@@ -228,8 +229,8 @@ fn disk(project: &ProjectHandle) -> Result<Probe> {
     })
 }
 
-fn uncommitted(project: &ProjectHandle) -> Result<Probe> {
-    let files = project.repo()?.uncommitted()?;
+pub fn uncommitted(repo: &Repo) -> Result<Probe> {
+    let files = repo.uncommitted()?;
     if files.is_empty() {
         return Ok(good(ProbeSubject::Uncommitted, DoctorMessage::NothingUncommitted));
     }

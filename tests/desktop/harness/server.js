@@ -39,6 +39,12 @@ export class Server {
     write(file, instead);
   }
 
+  /** Sets a variable there, for every later login. */
+  export(name, value) {
+    const login = path.join(this.folder, "login");
+    write(login, fs.readFileSync(login, "utf8").replace("env -i ", `env -i ${name}=${value} `));
+  }
+
   cut() {
     this.#isDown = true;
     for (const connection of this.#connections) connection.destroy();

@@ -1,7 +1,9 @@
 /** Placeholders for content that is empty, loading or failed. */
 import { Button, Loader } from "@mantine/core";
 import type { LucideIcon } from "lucide-react";
+import { use } from "react";
 import type { ReactNode } from "react";
+import { OfflineContext } from "../executor/machine";
 import type { Query } from "../executor/query";
 import { t, translate } from "../i18n/catalogue";
 import { FailureNotice } from "./Notice";
@@ -36,8 +38,13 @@ export function Loading({ children = t("ui-common-loading") }: { children?: stri
 }
 
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (value: T) => ReactNode }): ReactNode {
+  const isOffline = use(OfflineContext) !== null;
   if (query.value !== null) return children(query.value);
   if (!query.failure) return <Loading />;
+  // The bar above the screen has the cause, and the reply is fetched again once the machine is back.
+  if (isOffline && query.failure.code === "unreachable") {
+    return <output className="placeholder">{t("ui-machines-shown-when-online")}</output>;
+  }
   return (
     <div className="notices">
       <FailureNotice

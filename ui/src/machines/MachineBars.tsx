@@ -9,7 +9,7 @@ import { sentence } from "../components/sentence";
 import { send } from "../executor/client";
 import { OfflineContext, useMachine } from "../executor/machine";
 import { useRequest } from "../executor/useRequest";
-import { t } from "../i18n/catalogue";
+import { t, translate } from "../i18n/catalogue";
 import { timeText } from "../i18n/format";
 import type { MachineView } from "../protocol";
 import { MachineSelect, useRemotes } from "./MachineSelect";
@@ -47,7 +47,10 @@ export function OfflineBar({ machine: { name, failure, last_seen } }: { machine:
             ? t("ui-machines-last-known")
             : t("ui-machines-last-known-at", { time: timeText(last_seen) })}
         </p>
-        <p className="prose">{sentence(failure.message)}</p>
+        <p className="truncate" title={translate(failure.message)}>
+          {sentence(failure.message)}
+        </p>
+        {failure.code !== "unreachable" && failure.hint && <p>{sentence(failure.hint)}</p>}
       </div>
       {/* Any command makes it connect at once, and the machine's view then has the outcome. */}
       <Button size="xs" {...request.button("connect", () => send({ type: "settings" }, name))} data-testid="reconnect">

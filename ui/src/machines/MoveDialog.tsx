@@ -30,7 +30,7 @@ export function MoveDialog({ project, onClose }: { project: ProjectView; onClose
   return (
     <ConfirmDialog
       title={t("ui-machines-move-title", { name })}
-      action={t("ui-machines-use-it")}
+      action={chosen === null ? t("ui-machines-run-it-here") : t("ui-machines-run-it-on", { name: chosen })}
       disabledReason={chosen === now && t("ui-machines-runs-there-already")}
       testId="move"
       onConfirm={move}

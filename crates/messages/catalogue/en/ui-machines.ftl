@@ -32,7 +32,8 @@ ui-machines-settings-of-help = Each machine has its own agents, keys and limits.
 ui-machines-choose-machine = Choose its machine…
 ui-machines-move-title = Where does { $name } run?
 ui-machines-move-help = Another machine gets a copy of the repository, and builds with its own agents and keys. Accepting still changes your checkout here.
-ui-machines-use-it = Run it there
+ui-machines-run-it-here = Run it here
+ui-machines-run-it-on = Run it on { $name }
 ui-machines-runs-there-already = It runs there already
 ui-machines-plan-stays = “{ $title }” stays where it is
 ui-machines-plan-stays-help = The plan and its work are kept, and come back when you choose that machine again.
@@ -42,6 +43,7 @@ ui-machines-connecting = Connecting to { $name }… This is the last known state
 ui-machines-is-offline = { $name } is offline.
 ui-machines-last-known = This is the last known state. A run there does not need the connection.
 ui-machines-last-known-at = This is how things stood at { $time }. A run there does not need the connection.
+ui-machines-shown-when-online = This shows once the machine is online again.
 ui-machines-connect-now = Connect now
 ui-machines-needs-connection = Not while { $name } is offline
 

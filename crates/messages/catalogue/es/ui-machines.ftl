@@ -32,7 +32,8 @@ ui-machines-settings-of-help = Cada máquina tiene sus propios agentes, claves y
 ui-machines-choose-machine = Elegir su máquina…
 ui-machines-move-title = ¿Dónde se ejecuta { $name }?
 ui-machines-move-help = Otra máquina recibe una copia del repositorio, y construye con sus propios agentes y claves. Aceptar sigue cambiando tu copia de aquí.
-ui-machines-use-it = Ejecutarlo ahí
+ui-machines-run-it-here = Ejecutarlo aquí
+ui-machines-run-it-on = Ejecutarlo en { $name }
 ui-machines-runs-there-already = Ya se ejecuta ahí
 ui-machines-plan-stays = «{ $title }» se queda donde está
 ui-machines-plan-stays-help = El plan y su trabajo se conservan, y vuelven cuando elijas de nuevo esa máquina.
@@ -42,6 +43,7 @@ ui-machines-connecting = Conectando con { $name }… Este es el último estado c
 ui-machines-is-offline = No hay conexión con { $name }.
 ui-machines-last-known = Este es el último estado conocido. Una ejecución allí no necesita la conexión.
 ui-machines-last-known-at = Último estado conocido: { $time }. Una ejecución allí no necesita la conexión.
+ui-machines-shown-when-online = Esto se verá cuando vuelva la conexión.
 ui-machines-connect-now = Conectar ahora
 ui-machines-needs-connection = No es posible sin conexión con { $name }
 
