@@ -109,3 +109,11 @@ errors! {
         Completed { id: &'a FeatureId } = WrongState,
     }
 }
+
+errors! {
+    #[catalogue = "engine-recovery"]
+    pub(crate) enum Interruption {
+        PlannerInterrupted = Cancelled,
+        WasPaused = Cancelled,
+    }
+}

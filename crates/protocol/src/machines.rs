@@ -63,6 +63,8 @@ pub enum SshPromptKind {
 pub enum SshAnswer {
     /// The user sees the prompt. One that no client shows is refused within seconds, so that a script does not hang.
     Shown,
-    Text { text: KeyText },
+    Text {
+        text: KeyText,
+    },
     Refused,
 }

@@ -15,7 +15,7 @@ setsid flock -no ~/unit sh -c "echo \$\$ > ~/main-pid; exec $line" < /dev/null >
 "#;
 
 #[test]
-fn the_service_takes_over_a_run_whose_executor_ends_with_the_login_and_is_started_in_place_of_another() {
+fn the_service_takes_over_a_run_whose_executor_ends_with_the_login_but_resumes_none_that_was_paused() {
     let world = World::new();
     let home = world.root.join("home");
     for (name, script) in [("systemctl", SYSTEMCTL), ("loginctl", "#!/bin/sh\necho Linger=yes\n")] {
@@ -34,10 +34,12 @@ fn the_service_takes_over_a_run_whose_executor_ends_with_the_login_and_is_starte
     client.wait().unwrap();
     eventually("the run goes on unasked", || world.prompts("implementer", 1).len() == 2);
     assert_eq!(Some(world.executor()), service());
-    world.let_go();
-    eventually("it is built", || world.statuses() == ["completed"]);
 
-    world.sereno(&["shutdown"]).exits(0);
+    world.sereno(&["pause"]).exits(0);
+    kill_process(Pid::from_raw(service().unwrap().try_into().unwrap()).unwrap(), Signal::TERM).unwrap();
     File::open(home.join("unit")).unwrap().lock().unwrap();
+    world.sereno(&["status"]).exits(0).says("it was paused");
     assert_eq!(Some(world.executor()), service());
+    world.let_go();
+    world.sereno(&["run"]).exits(0);
 }

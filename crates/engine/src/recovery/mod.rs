@@ -5,21 +5,14 @@ pub mod rebuild;
 
 use sereno_domain::{LogEvent, Storable};
 use sereno_project::{ProjectHandle, refs};
-use sereno_protocol::{Cost, Failure, Result, StopReason, errors};
+use sereno_protocol::{Cost, Failure, Result, StopReason};
 use sereno_sessions::WorkSession;
 use sereno_workspace::disk_full_error;
 
 use crate::heartbeat::last_sign_of_life;
+use crate::messages::Interruption;
 use crate::run::watchdog;
 use crate::unsaved_work::close_work_sessions;
-
-errors! {
-    #[catalogue = "engine-recovery"]
-    enum Interruption {
-        PlannerInterrupted = Cancelled,
-        WasPaused = Cancelled,
-    }
-}
 
 pub fn recover(project: &ProjectHandle) -> Result<()> {
     if project.read(|state| state.live_run().is_some()) {

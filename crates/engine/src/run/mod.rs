@@ -26,7 +26,7 @@ use sereno_workspace::{RunContext, disk_full_error, pruning};
 use self::jobs::JobErrors;
 use crate::allowed_hosts::revive_features;
 use crate::git_warnings::git_warnings;
-use crate::messages::RunError;
+use crate::messages::{Interruption, RunError};
 use crate::unsaved_work::rescue_work;
 
 /// How often `stop` looks again while another command holds the gates.
@@ -251,8 +251,10 @@ pub fn stop(project: &ProjectHandle, reason: StopReason) {
         if reason == StopReason::Stopped && project.read(|state| state.schedule.is_some()) {
             project.record_or_only_apply(LogEvent::Scheduled { schedule: None });
         }
-        if project.read(|state| state.live_run().is_some()) {
-            project.record_or_only_apply(LogEvent::RunClosing { reason, failure: None });
+        if let Some(paused) = project.read(|state| state.live_run().map(|run| run.paused)) {
+            // Without a failure, an interrupted run goes on by itself after a reboot.
+            let failure = (paused && reason == StopReason::Interrupted).then(|| Failure::from(Interruption::WasPaused));
+            project.record_or_only_apply(LogEvent::RunClosing { reason, failure: failure.to_stored() });
         }
         project.stop_task();
         if gates.is_some() || !project.is_busy() {
