@@ -58,6 +58,9 @@ fn a_key_follows_its_agents_name_and_never_its_address_and_goes_with_it() {
     }
     save(Some("new"), &moved, Some("dummy-second")).unwrap();
 
+    let onto_others = save(Some("old"), &[("key_name", "new")], Some("dummy-third"));
+    assert_eq!(onto_others.unwrap_err().place.as_deref(), Some("key_name"));
+
     let remove = |name: &str| client.call(method::RemoveAgent { name: name.to_owned(), heir: None }).unwrap();
     save(Some("old"), &[("key_name", "new")], None).unwrap();
     remove("old");

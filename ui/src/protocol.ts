@@ -76,6 +76,14 @@ export type Brief = {
 	milestone?: boolean,
 };
 
+/**  A `config.toml` that cannot be used as it is. */
+export type BrokenSettings = {
+	text: string,
+	fault: Failure,
+	/**  Where `RepairSettings` will keep a copy. */
+	backup: string,
+};
+
 export type Change = "added" | "modified" | "deleted";
 
 export type Clarification = {
@@ -114,6 +122,8 @@ export type Command = { type: "snapshot" } |
 { type: "granted_ports"; project: ProjectId } | 
 /**  A table of `config.toml` as the fields that `SaveForm` takes. */
 { type: "read_form"; table: SettingsTable } | 
+/**  The text of a `config.toml` that has a mistake. It fails if there is none. */
+{ type: "broken_settings" } | 
 /**  Replies once the login that `BeginMcpLogin` began is stored, or fails as that did. */
 { type: "await_mcp_login"; name: string } | { type: "phone" } | 
 /**  Looks for agent CLIs and local model servers. */
@@ -258,6 +268,8 @@ export type Command = { type: "snapshot" } |
  *  anything is refused nothing changes, and the failure's `place` is the key of the field at fault.
  */
 { type: "save_form"; table: SettingsTable; values: { [key in string]: string }; key?: NewKey | null } | 
+/**  Replaces a broken `config.toml` that still has the text `old`, and keeps a copy. `text` must be valid. */
+{ type: "repair_settings"; old: string; text: string } | 
 /**  Its roles go to `heir`. Its key goes too, unless something else uses that. */
 { type: "remove_agent"; name: string; heir: string | null } | 
 /**  Also removes its login, and its token unless something else uses that. */
@@ -1266,7 +1278,7 @@ export type RemoteUse = {
 	set_aside: SetAside | null,
 };
 
-export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "phone"; value: PhoneView } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "remotes"; value: RemoteEntry[] } | { type: "remote_check"; value: RemoteCheck } | { type: "reboot_check"; value: RebootCheck } | { type: "secret"; value: KeyText } | { type: "forwarded"; value: Reply };
+export type Reply = { type: "done" } | { type: "snapshot"; value: Snapshot } | { type: "project"; value: ProjectView } | { type: "inspection"; value: Inspection } | { type: "folder"; value: FolderInspection } | { type: "documents"; value: Documents } | { type: "feature"; value: FeatureDetail } | { type: "features"; value: FeatureId[] } | { type: "diff"; value: Diff } | { type: "items"; value: ItemPage } | { type: "output"; value: OutputPage } | { type: "text"; value: string } | { type: "settings"; value: SettingsView } | { type: "validation"; value: Validation } | { type: "proposal"; value: Proposal } | { type: "preflight"; value: Probe[] } | { type: "history"; value: History } | { type: "journeys"; value: Journeys } | { type: "file"; value: FileContent } | { type: "published"; value: Published } | { type: "terminal"; value: TerminalId } | { type: "terminal_page"; value: TerminalPage } | { type: "found"; value: FoundAgent[] } | { type: "forgetting"; value: Forgetting } | { type: "phone"; value: PhoneView } | { type: "ports"; value: number[] } | { type: "form"; value: SettingsForm } | { type: "broken_settings"; value: BrokenSettings } | { type: "login_page"; value: McpLoginPage } | { type: "remote_use"; value: RemoteUse } | { type: "remotes"; value: RemoteEntry[] } | { type: "remote_check"; value: RemoteCheck } | { type: "reboot_check"; value: RebootCheck } | { type: "secret"; value: KeyText } | { type: "forwarded"; value: Reply };
 
 export type Requirement = {
 	id: string,
@@ -1665,6 +1677,7 @@ export type Replies = {
 	settings: ReplyValue<"settings">,
 	granted_ports: ReplyValue<"ports">,
 	read_form: ReplyValue<"form">,
+	broken_settings: ReplyValue<"broken_settings">,
 	await_mcp_login: ReplyValue<"settings">,
 	phone: ReplyValue<"phone">,
 	find_agents: ReplyValue<"found">,
@@ -1740,6 +1753,7 @@ export type Replies = {
 	waive_sandbox: ReplyValue<"settings">,
 	set_service: ReplyValue<"reboot_check">,
 	save_form: ReplyValue<"settings">,
+	repair_settings: ReplyValue<"settings">,
 	remove_agent: ReplyValue<"settings">,
 	remove_mcp_server: ReplyValue<"settings">,
 	begin_mcp_login: ReplyValue<"login_page">,

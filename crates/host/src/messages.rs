@@ -84,6 +84,7 @@ messages! {
         LoginToGateway,
         KeyOfOtherServer,
         SharedKey,
+        KeyNameTaken,
     }
 
     #[catalogue = "host"]
@@ -109,6 +110,8 @@ errors! {
         NeedsAddress = BadInput,
         NoSuchEntry { name: &'a str } = NotFound,
         NeedsHeir { name: &'a str } = BadInput,
+        NotBroken = NotFound,
+        ChangedSinceRead = BadInput,
         KeyUnnamed = BadInput,
         KeyEmpty = BadInput,
         KeyMultiline = BadInput,

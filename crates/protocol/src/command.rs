@@ -55,6 +55,8 @@ methods! {
         GrantedPorts { project: ProjectId } -> Vec<u16>;
         /// A table of `config.toml` as the fields that `SaveForm` takes.
         ReadForm { table: SettingsTable } -> SettingsForm;
+        /// The text of a `config.toml` that has a mistake. It fails if there is none.
+        BrokenSettings -> BrokenSettings;
         /// Replies once the login that `BeginMcpLogin` began is stored, or fails as that did.
         AwaitMcpLogin { name: String } -> SettingsView;
         Phone -> PhoneView;
@@ -228,6 +230,8 @@ methods! {
         /// Changes the fields in `values`, and stores `key`. A new `name` takes roles, keys and logins along. If
         /// anything is refused nothing changes, and the failure's `place` is the key of the field at fault.
         SaveForm { table: SettingsTable, values: FormValues, #[serde(default)] key: Option<NewKey> } -> SettingsView;
+        /// Replaces a broken `config.toml` that still has the text `old`, and keeps a copy. `text` must be valid.
+        RepairSettings { old: String, text: String } -> SettingsView;
         /// Its roles go to `heir`. Its key goes too, unless something else uses that.
         RemoveAgent { name: String, heir: Option<String> } -> SettingsView;
         /// Also removes its login, and its token unless something else uses that.
@@ -290,6 +294,7 @@ replies! {
     Phone(PhoneView),
     Ports(Vec<u16>),
     Form(SettingsForm),
+    BrokenSettings(BrokenSettings),
     LoginPage(McpLoginPage),
     RemoteUse(RemoteUse),
     Remotes(Vec<RemoteEntry>),

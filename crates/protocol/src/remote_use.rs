@@ -36,12 +36,16 @@ pub struct SetAside {
     pub unaccepted: Vec<FeatureId>,
 }
 
+/// The bits above these, in the id of a session or a terminal, name its remote. They are 0 for this machine.
+pub const ID_BITS: u32 = 26;
+
 impl Command {
     /// Whether it reads or changes the set-up of a machine, and so can be sent to a remote with `OnMachine`.
     pub fn is_about_machine(&self) -> bool {
         match self {
             Self::ReadForm { table } | Self::SaveForm { table, .. } => table.project().is_none(),
             Self::Settings
+            | Self::BrokenSettings
             | Self::AwaitMcpLogin { .. }
             | Self::Phone
             | Self::FindAgents

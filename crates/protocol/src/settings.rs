@@ -97,6 +97,15 @@ impl SettingsTable {
     }
 }
 
+/// A `config.toml` that cannot be used as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct BrokenSettings {
+    pub text: String,
+    pub fault: Failure,
+    /// Where `RepairSettings` will keep a copy.
+    pub backup: String,
+}
+
 /// The text of fields, by their keys.
 pub type FormValues = BTreeMap<String, String>;
 

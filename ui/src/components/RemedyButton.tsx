@@ -28,6 +28,7 @@ const LINKS: Record<string, Link> = {
   spec: [t("ui-board-go-to-the-spec"), { screen: "spec" }],
   "settings-app": [t("ui-common-open-diagnostics"), { screen: "settings", section: "app" }],
   "settings-browser": [OPEN_SETTINGS, { screen: "settings", section: "browser" }],
+  "settings-file": [t("ui-settings-repair"), { screen: "settings", section: "file" }],
   "settings-limits": [OPEN_SETTINGS, { screen: "settings", section: "limits" }],
   "settings-machines": [OPEN_SETTINGS, { screen: "settings", section: "machines" }],
   "settings-mcp": [OPEN_SETTINGS, { screen: "settings", section: "mcp" }],

@@ -27,6 +27,7 @@ import { Grants } from "./Grants";
 import { Limits } from "./Limits";
 import { McpServers } from "./McpServers";
 import { Preferences } from "./Preferences";
+import { RepairFile } from "./RepairFile";
 import { Webhooks } from "./Webhooks";
 
 interface SectionProps {
@@ -127,7 +128,7 @@ function Diagnostics({ onClose }: { onClose(): void }): ReactNode {
 }
 
 function readAgain(): void {
-  const reads = new Set(["settings", "read_form"]);
+  const reads = new Set(["settings", "read_form", "broken_settings"]);
   void queryClient.refetchQueries({
     predicate: ({ queryKey: [command] }) => reads.has((command as Command | null)?.type ?? ""),
   });
@@ -245,9 +246,13 @@ export function Settings({ project, route }: { project: ProjectView | null; rout
         </nav>
         <div className="scroll">
           <div className="page stack loose">
-            <Loaded query={query}>
-              {(settings) => SECTIONS.map(([id, title, draw]) => drawSection(id, title, draw({ settings, project })))}
-            </Loaded>
+            {query.failure?.code === "settings" ? (
+              drawSection("file", t("ui-settings-repair"), <RepairFile onReadAgain={readAgain} />)
+            ) : (
+              <Loaded query={query}>
+                {(settings) => SECTIONS.map(([id, title, draw]) => drawSection(id, title, draw({ settings, project })))}
+              </Loaded>
+            )}
             {APP_SECTIONS.map(([id, title, draw]) => drawSection(id, title, draw()))}
           </div>
         </div>

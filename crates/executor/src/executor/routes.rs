@@ -64,6 +64,7 @@ impl Executor {
             Settings {} => settings::view(app),
             GrantedPorts { project } => Ok(app.config()?.grants_for(&find(project)?.root).ports),
             ReadForm { table } => settings::forms::read(app, table.clone(), root(table.project())?.as_deref()),
+            BrokenSettings {} => sereno_host::broken_settings(&app.machine.config_file()),
             AwaitMcpLogin { name } => then_settings(sereno_mcp::await_login(&name)),
             ExamineMachine {} => doctor::examine_machine(app),
             ExamineReboot {} => machines::examine_reboot(app),
@@ -184,6 +185,8 @@ impl Executor {
             WaiveSandbox { waived } => then_settings(sereno_host::waive_sandbox(&app.machine.config_file(), waived)),
             SaveForm { table, values, key } =>
                 then_settings(settings::forms::save(app, table.clone(), root(table.project())?.as_deref(), &values, key)),
+            RepairSettings { old, text } =>
+                then_settings(sereno_host::repair_settings(&app.machine.config_file(), &old, &text)),
             RemoveAgent { name, heir } => then_settings(settings::forms::remove_agent(app, &name, heir.as_deref())),
             RemoveMcpServer { name } => then_settings(settings::forms::remove_mcp_server(app, &name)),
             BeginMcpLogin { name, language, in_memory } =>

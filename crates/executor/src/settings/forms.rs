@@ -36,6 +36,12 @@ pub fn save(
     let is_shared = |key: &StoredKey| StoredKey::has_other_user(&form.config, &key.name, &table);
     let is_named_after = |key: &StoredKey, table| Some(&key.name) == usual_key_name(table).as_ref();
 
+    // Storing the key would replace that of another agent or server, which would then send this one to its own server.
+    let is_joining = |new: &&StoredKey| old.as_ref().is_none_or(|old| old.name != new.name);
+    if key.is_some() && new.as_ref().filter(is_joining).is_some_and(|new| new.goes_elsewhere(&form.config, &table)) {
+        return Err(at_field("key_name", FieldProblem::KeyNameTaken));
+    }
+
     let mut key = key;
     let mut left_behind = None;
     if let Some((old, new)) = old.zip(new.as_ref()) {

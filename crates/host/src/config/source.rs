@@ -78,9 +78,10 @@ impl Source {
 pub(super) fn key_in_file(table: &dyn TableLike) -> Option<Range<usize>> {
     table.iter().find_map(|(name, item)| match item.as_table_like() {
         Some(inner) => key_in_file(inner),
-        None => {
-            let last = name.rsplit(['_', '-']).next()?.to_ascii_lowercase();
-            item.span().filter(|_| KEY_FIELDS.contains(&last.as_str()))
-        }
+        None => item.span().filter(|_| is_named_like_key(name)),
     })
+}
+
+pub(super) fn is_named_like_key(field: &str) -> bool {
+    field.rsplit(['_', '-']).next().is_some_and(|last| KEY_FIELDS.contains(&last.to_ascii_lowercase().as_str()))
 }

@@ -52,10 +52,18 @@ impl StoredKey {
 
     /// Whether an agent or a server other than `table` uses the key with this name.
     pub fn has_other_user(config: &Config, key_name: &str, table: &SettingsTable) -> bool {
+        Self::of_others(config, table).any(|key| key.name == key_name)
+    }
+
+    /// Whether an agent or a server other than `table` sends the key with this name to another server.
+    pub fn goes_elsewhere(&self, config: &Config, table: &SettingsTable) -> bool {
+        Self::of_others(config, table).any(|key| key.name == self.name && key.recipient != self.recipient)
+    }
+
+    fn of_others(config: &Config, table: &SettingsTable) -> impl Iterator<Item = Self> {
         let agents = config.agents.keys().map(|name| SettingsTable::Agent { name: Some(name.clone()) });
         let servers = config.mcp.keys().map(|name| SettingsTable::McpServer { name: Some(name.clone()) });
-        let mut others = agents.chain(servers).filter(|other| other != table);
-        others.any(|other| Self::of(config, &other).is_some_and(|key| key.name == key_name))
+        agents.chain(servers).filter(move |other| other != table).filter_map(|other| Self::of(config, &other))
     }
 }
 

@@ -6,5 +6,6 @@ mod config;
 mod forms;
 mod keys;
 mod machine;
+mod repair;
 mod sizes;
 mod watch;

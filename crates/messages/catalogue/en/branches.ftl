@@ -1,7 +1,9 @@
 branches-base-gone = your branch { $base } is gone
 branches-base-gone-hint = create it again with `git branch { $base } BRANCH`, or merge Sereno's branch by hand
+    .app = create a branch named { $base } again in your editor or git client, or merge Sereno's branch there
 branches-not-detached = the plan began on a detached HEAD, and your checkout has left it
 branches-not-detached-hint = go back with `git switch --detach { $commit }`, or merge Sereno's branch by hand
+    .app = check out the commit { $commit } again in your editor or git client, or merge Sereno's branch there
 branches-commit-missing = feature { $id }'s commit is no longer on { $branch }
 branches-commit-missing-hint = put { $commit } back there; if you change its files, keep the last lines of its message
 branches-back-for-review = what you took off { $base } is back for review: { $features }
@@ -35,6 +37,7 @@ branches-final-check-not-set-up = the last check of all features could not be se
 branches-work-branch-fails = Sereno's branch fails the project's checks through no feature's fault, so it cannot be accepted
 branches-already-accepted = feature { $id } is already on your branch
 branches-already-accepted-hint = take it back there with `git revert { $commit }`, and try again
+    .app = revert the commit { $commit } in your editor or git client, and try again
 branches-not-on-work-branch = feature { $id } is not on Sereno's branch
 branches-run-is-going = a run is going
 branches-run-is-going-hint = stop it first

@@ -48,6 +48,7 @@ engine-run-git-locked = Git is locked by { $path }. If no git is running, delete
 engine-run-machine-problem = Trouble with the repository or the machine: { $cause }
 engine-run-work-branch-checked-out = Sereno's branch { $branch } is checked out, and a run would change your files
 engine-run-work-branch-checked-out-hint = go back with `git switch { $base }`
+    .app = switch back to { $base } in your editor or git client
 engine-run-gate-not-approved = the { $gate } is not approved yet
 engine-run-gate-not-approved-hint = read it with `sereno show { $gate_name }`, then `sereno approve { $gate_name }`
     .app = read it and approve it first
@@ -107,14 +108,17 @@ engine-doctor-free-some-space = free some space: each job has two checkouts with
 engine-doctor-git-is-ready = Nothing needs fixing
 engine-doctor-no-identity = Git lacks your user.name or user.email, so commits will carry Sereno's own
 engine-doctor-no-identity-hint = run `git config --global user.name NAME` and `git config --global user.email ADDRESS`
+    .app = to have yours on them, set your name and email in your editor or git client
 engine-doctor-behind-upstream =
     { $base } is { $n ->
         [one] { $n } commit
        *[other] { $n } commits
     } behind { $upstream }, so agents will build on older code
 engine-doctor-behind-upstream-hint = run `git pull` on { $base }
+    .app = to build on the newest commits, pull { $base } in your editor or git client
 engine-doctor-empty-submodules = These submodules are not initialised, so they are empty for agents and checks: { $paths }
 engine-doctor-empty-submodules-hint = run `git submodule update --init --recursive`
+    .app = if the project needs them, initialise them in your editor or git client
 engine-doctor-nothing-uncommitted = There are none
 engine-doctor-uncommitted = Agents will not see { $files }
 engine-doctor-uncommitted-hint = commit those that they need

@@ -40,18 +40,21 @@ host-two-keys = has a `key_command`, so it takes no `key_name` or `key_env`
 
 host-not-unicode = the file is not UTF-8 text
 host-not-unicode-hint = save it as UTF-8
+    .remedy = settings-file
 host-not-toml = config.toml is not valid TOML: { $cause }
 host-not-table = a setting that should be a table is not one
 host-key-in-file = a key cannot be kept in config.toml
 host-key-in-file-hint = delete this line and run `sereno key set NAME`, with the agent's name
+    .remedy = settings-file
     .app = delete this line, and enter the key in Settings
 host-invalid-agent = the agent `{ $agent }` { $problem }
 host-unknown-role = there is no role `{ $role }`
 host-unknown-role-hint = use { $roles }
+    .remedy = settings-file
 host-unknown-agent = the role `{ $role }` names the agent `{ $agent }`, which is not set up
 host-unknown-agent-hint = add [agents.{ $agent }], or name another agent
     .app = add that agent, or give the role another
-    .remedy = agents
+    .remedy = settings-file
 host-no-agent = no agent is set up
 host-no-agent-hint = add one in the app's Settings, or run `sereno agent find`; for an Anthropic key, `sereno agent add anthropic --provider anthropic`
     .app = add one in Settings
@@ -110,11 +113,13 @@ host-webhook-status-hint = check its address and its kind
 host-server-on-port = Model server on port { $port }
 
 host-correct-line = correct that line and try again
+    .remedy = settings-file
 host-avoid-keychain = name a variable with `key_env` in config.toml, or run `sereno key set { $name } --in-memory` to use a key until Sereno quits
     .app = keep the key in memory only, until Sereno shuts down
 host-expected-percent = expected a whole percentage from 0 to 99
 host-fallback-effort = the fallback has no effort of its own
 host-fallback-effort-hint = it gets the effort of the role that it stands in for
+    .remedy = settings-file
 
 host-no-such-entry = the settings no longer have `{ $name }`
 host-needs-heir = `{ $name }` is the default agent, so another agent has to take its roles
@@ -129,4 +134,8 @@ host-field-not-cloud-id = a region or a project is a lower-case id, such as us-e
 host-field-not-login-files = expected paths inside its config folder, such as auth.json
 host-field-login-to-gateway = this server was set up for an API key, and would now get your login's token; clear the address first
 host-field-key-of-other-server = the stored key is for the earlier server; enter this server's key, or remove the stored one first
+host-field-key-name-taken = the key of another server is stored under this name; give this one a key name of its own
 host-field-shared-key = another agent or server uses this key for the earlier server; give this one a key name of its own
+
+host-not-broken = the settings file has no mistake now
+host-changed-since-read = the settings file has changed since it was shown here, so nothing was saved

@@ -38,5 +38,5 @@ project-planner-working-hint = wait for it, or stop it with `sereno stop`
     .app = wait for it, or stop it
 project-work-branch-gone = Sereno's branch { $branch } is gone
 project-work-branch-gone-hint = restore it from `git reflog` or refs/sereno/, or start again with `sereno new`
-    .app = restore that branch from `git reflog` or refs/sereno/, or start a new plan
+    .app = restore that branch from the reflog or refs/sereno/ in your git client, or start a new plan
     .remedy = new-plan

@@ -23,7 +23,9 @@ workspace-run-ask-again = take that back in the Inbox or with `sereno grants --a
 workspace-run-network-down = The network is down: { $run }
 
 workspace-submodule-edits-kept = Changes in the submodule { $path } were left out. To take them, run `git -C { $path } cherry-pick { $commit }`, and commit the submodule.
+    .app = Changes in the submodule { $path } were left out. To take them, cherry-pick its commit { $commit } in your editor or git client, and commit the submodule.
 workspace-submodule-files-kept = Files in the submodule { $path }, which is not initialised, were left out. `git show { $commit }` shows them.
+    .app = Files in the submodule { $path }, which is not initialised, were left out. They are kept in the commit { $commit }.
 
 workspace-access-in-sandbox = the sandbox withholds something that the project's commands name
 workspace-access-failed = `{ $command }` failed, and names something of yours that the sandbox withholds.

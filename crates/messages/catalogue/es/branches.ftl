@@ -1,7 +1,9 @@
 branches-base-gone = tu rama { $base } ya no existe
 branches-base-gone-hint = créala de nuevo con `git branch { $base } BRANCH`, o fusiona a mano la rama de Sereno
+    .app = crea de nuevo una rama llamada { $base } en tu editor o cliente de git, o fusiona allí la rama de Sereno
 branches-not-detached = el plan empezó en un HEAD desacoplado, y tu copia de trabajo ya no está en él
 branches-not-detached-hint = vuelve con `git switch --detach { $commit }`, o fusiona a mano la rama de Sereno
+    .app = vuelve al commit { $commit } en tu editor o cliente de git, o fusiona allí la rama de Sereno
 branches-commit-missing = el commit de la funcionalidad { $id } ya no está en { $branch }
 branches-commit-missing-hint = vuelve a poner { $commit } allí; si cambias sus archivos, conserva las últimas líneas de su mensaje
 branches-back-for-review = lo que quitaste de { $base } ha vuelto a revisión: { $features }
@@ -35,6 +37,7 @@ branches-final-check-not-set-up = no se pudo preparar la última comprobación d
 branches-work-branch-fails = la rama de Sereno no pasa las comprobaciones del proyecto sin culpa de ninguna funcionalidad, así que no se puede aceptar
 branches-already-accepted = la funcionalidad { $id } ya está en tu rama
 branches-already-accepted-hint = retírala allí con `git revert { $commit }`, e inténtalo de nuevo
+    .app = revierte el commit { $commit } en tu editor o cliente de git, e inténtalo de nuevo
 branches-not-on-work-branch = la funcionalidad { $id } no está en la rama de Sereno
 branches-run-is-going = hay una ejecución en marcha
 branches-run-is-going-hint = detenla primero

@@ -48,6 +48,7 @@ engine-run-git-locked = Git está bloqueado por { $path }. Si no hay ningún git
 engine-run-machine-problem = Hay un problema con el repositorio o con el equipo: { $cause }
 engine-run-work-branch-checked-out = tienes activa la rama de Sereno { $branch }, y una ejecución cambiaría tus archivos
 engine-run-work-branch-checked-out-hint = vuelve con `git switch { $base }`
+    .app = vuelve a la rama { $base } en tu editor o cliente de git
 engine-run-gate-not-approved =
     aún no has aprobado { $gate ->
         [plan] el plan
@@ -111,14 +112,17 @@ engine-doctor-free-some-space = libera espacio: cada trabajo tiene dos copias co
 engine-doctor-git-is-ready = No hay nada que corregir
 engine-doctor-no-identity = A git le falta tu user.name o tu user.email, así que los commits llevarán los de Sereno
 engine-doctor-no-identity-hint = ejecuta `git config --global user.name NAME` y `git config --global user.email ADDRESS`
+    .app = para que lleven los tuyos, configura tu nombre y tu correo en tu editor o cliente de git
 engine-doctor-behind-upstream =
     { $base } va { $n ->
         [one] { $n } commit
        *[other] { $n } commits
     } por detrás de { $upstream }, así que los agentes construirán sobre código antiguo
 engine-doctor-behind-upstream-hint = ejecuta `git pull` en { $base }
+    .app = para partir de los commits más recientes, haz pull de { $base } en tu editor o cliente de git
 engine-doctor-empty-submodules = Estos submódulos no están inicializados, así que están vacíos para los agentes y las comprobaciones: { $paths }
 engine-doctor-empty-submodules-hint = ejecuta `git submodule update --init --recursive`
+    .app = si el proyecto los necesita, inicialízalos en tu editor o cliente de git
 engine-doctor-nothing-uncommitted = No hay ninguno
 engine-doctor-uncommitted = Los agentes no verán { $files }
 engine-doctor-uncommitted-hint = haz commit de los que necesiten

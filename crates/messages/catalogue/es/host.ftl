@@ -40,18 +40,21 @@ host-two-keys = tiene un `key_command`, así que no admite `key_name` ni `key_en
 
 host-not-unicode = el archivo no es texto UTF-8
 host-not-unicode-hint = guárdalo como UTF-8
+    .remedy = settings-file
 host-not-toml = config.toml no es TOML válido: { $cause }
 host-not-table = un ajuste que debería ser una tabla no lo es
 host-key-in-file = una clave no puede guardarse en config.toml
 host-key-in-file-hint = borra esta línea y ejecuta `sereno key set NAME`, con el nombre del agente
+    .remedy = settings-file
     .app = borra esta línea e introduce la clave en Ajustes
 host-invalid-agent = el agente `{ $agent }` { $problem }
 host-unknown-role = no existe el rol `{ $role }`
 host-unknown-role-hint = usa { $roles }
+    .remedy = settings-file
 host-unknown-agent = el rol `{ $role }` nombra al agente `{ $agent }`, que no está configurado
 host-unknown-agent-hint = añade [agents.{ $agent }], o nombra otro agente
     .app = añade ese agente, o da otro al rol
-    .remedy = agents
+    .remedy = settings-file
 host-no-agent = no hay ningún agente configurado
 host-no-agent-hint = añade uno en los Ajustes de la aplicación, o ejecuta `sereno agent find`; para una clave de Anthropic, `sereno agent add anthropic --provider anthropic`
     .app = añade uno en Ajustes
@@ -110,11 +113,13 @@ host-webhook-status-hint = revisa su dirección y su tipo
 host-server-on-port = Servidor de modelos en el puerto { $port }
 
 host-correct-line = corrige esa línea e inténtalo de nuevo
+    .remedy = settings-file
 host-avoid-keychain = nombra una variable con `key_env` en config.toml, o ejecuta `sereno key set { $name } --in-memory` para usar una clave hasta que Sereno se cierre
     .app = guarda la clave solo en memoria, hasta que Sereno se apague
 host-expected-percent = se esperaba un porcentaje entero de 0 a 99
 host-fallback-effort = el suplente no tiene un esfuerzo propio
 host-fallback-effort-hint = recibe el esfuerzo del rol al que sustituye
+    .remedy = settings-file
 
 host-no-such-entry = `{ $name }` ya no está en los ajustes
 host-needs-heir = `{ $name }` es el agente predeterminado, así que otro agente tiene que asumir sus roles
@@ -129,4 +134,8 @@ host-field-not-cloud-id = una región o un proyecto es un identificador en minú
 host-field-not-login-files = se esperaban rutas dentro de su carpeta de configuración, como auth.json
 host-field-login-to-gateway = este servidor se configuró para una clave de API, y ahora recibiría el token de tu sesión; borra antes la dirección
 host-field-key-of-other-server = la clave guardada es del servidor anterior; escribe la de este servidor, o quita antes la guardada
+host-field-key-name-taken = con este nombre ya se guarda la clave de otro servidor; dale a esta un nombre propio
 host-field-shared-key = otro agente o servidor usa esta clave con el servidor anterior; dale a este un nombre de clave propio
+
+host-not-broken = el archivo de ajustes ya no tiene errores
+host-changed-since-read = el archivo de ajustes ha cambiado desde que se mostró aquí, así que no se guardó nada

@@ -38,5 +38,5 @@ project-planner-working-hint = espera a que acabe, o usa `sereno stop`
     .app = espera a que acabe, o detenlo
 project-work-branch-gone = la rama de Sereno { $branch } ya no existe
 project-work-branch-gone-hint = recupérala de `git reflog` o de refs/sereno/, o empieza de nuevo con `sereno new`
-    .app = recupera esa rama de `git reflog` o de refs/sereno/, o empieza un plan nuevo
+    .app = recupera esa rama del reflog o de refs/sereno/ en tu cliente de git, o empieza un plan nuevo
     .remedy = new-plan

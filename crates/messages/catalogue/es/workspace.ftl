@@ -23,7 +23,9 @@ workspace-run-ask-again = retira la denegación en la bandeja o con `sereno gran
 workspace-run-network-down = No hay red: { $run }
 
 workspace-submodule-edits-kept = Se omitieron los cambios en el submódulo { $path }. Para aplicarlos, ejecuta `git -C { $path } cherry-pick { $commit }` y haz commit del submódulo.
+    .app = Se omitieron los cambios en el submódulo { $path }. Para aplicarlos, haz cherry-pick de su commit { $commit } en tu editor o cliente de git, y haz commit del submódulo.
 workspace-submodule-files-kept = Se omitieron los archivos del submódulo { $path }, que no está inicializado. `git show { $commit }` los muestra.
+    .app = Se omitieron los archivos del submódulo { $path }, que no está inicializado. Se conservan en el commit { $commit }.
 
 workspace-access-in-sandbox = el sandbox oculta algo que nombran los comandos del proyecto
 workspace-access-failed = `{ $command }` falló, y nombra algo tuyo que el sandbox oculta.

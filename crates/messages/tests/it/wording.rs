@@ -46,11 +46,13 @@ fn own_text(entry: &Message<String>) -> String {
 }
 
 #[test]
-fn nothing_that_the_app_shows_names_a_sereno_command_or_a_settings_file() {
+fn nothing_that_the_app_shows_names_a_command_or_a_settings_file() {
     let mut found = Vec::new();
     for entry in ["en", "es"].into_iter().flat_map(entries).filter(|entry| !entry.id.name.starts_with("cli-")) {
         let (code, shown) = (&entry.id.name, attribute(&entry, "app").unwrap_or_else(|| own_text(&entry)));
-        let names_command = shown.contains("`sereno ") || shown.contains(": sereno ");
+        // The policy's messages answer an agent's own git commands.
+        let names_git = shown.contains("`git ") && !code.starts_with("policy-");
+        let names_command = names_git || shown.contains("`sereno ") || shown.contains(": sereno ");
         let names_setting = [".toml", "[agents.", "[limits]", "[mcp.", "[roles]", "[sandbox]"];
         let names_file = names_setting.iter().any(|name| shown.contains(name));
         if names_command || names_file && !ABOUT_A_FILE.iter().any(|start| code.starts_with(start)) {
