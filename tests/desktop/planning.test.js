@@ -92,6 +92,8 @@ test("questions are answered, both sides' edits are kept, and the plan is reorde
     await app.press("ctrl+End");
     await app.write("Gift cards too.");
     await app.see("preview", "Gift cards too.");
+    await app.browser.refresh();
+    await app.see("preview", "Gift cards too.");
     const file = await (await app.find("header.bar > p")).getAttribute("title");
     write(file, fs.readFileSync(file, "utf8").replace("The plain fee", "The usual fee"));
     await app.click("compare");

@@ -80,9 +80,13 @@ fn the_demo_says_that_it_has_no_recording_for_other_answers_an_unfinished_produc
     let sereno = |args: &[&str]| Outcome::of(world.sereno_command(args).current_dir(&folder).spawn().unwrap());
 
     eventually("the spec review has asked", || sereno(&["clarify"]).stdout.contains("Is there a largest amount?"));
+    let spec =
+        world.client().call(method::Snapshot {}).unwrap().projects.pop().unwrap().summary.plan.unwrap().spec_file;
+    write(spec.as_ref(), &std::fs::read_to_string(&spec).unwrap().replacen("\n## ", "\nA line of my own.\n\n## ", 1));
     sereno(&["clarify", "--answer", "3=No limit"]).exits(0);
-    sereno(&["show", "spec"]).exits(0).says("it builds the suggested answers").says("No limit");
     sereno(&["redraft", "--note", "In pounds"]).exits(1).notes("cannot make changes");
+    let shown = sereno(&["show", "spec"]).exits(0).says("A line of my own.");
+    shown.says("it builds the suggested answers").says("No limit");
     sereno(&["approve", "spec"]).exits(0);
     sereno(&["split", "2"]).exits(1).notes("cannot make changes");
     sereno(&["approve", "plan"]).exits(0);

@@ -10,8 +10,8 @@ use sereno_domain::{FeatureEvent, LogEvent, Owner, Project, Removal, Rewrite, St
 use sereno_plan::Feature;
 use sereno_project::view::{self, ProjectPaths};
 use sereno_protocol::{
-    Cost, Event, FeatureId, FeatureView, ProjectId, ProjectView, Role, RunRecord, RunState, SessionId, Status,
-    StopReason, Time, Usd, Wording,
+    Cost, Event, FeatureId, FeatureView, ProjectId, ProjectSummary, ProjectView, Role, RunRecord, RunState, SessionId,
+    Status, StopReason, Time, Usd, Wording,
 };
 
 use crate::simulation::Simulation;
@@ -38,6 +38,7 @@ fn act(live: &mut Simulation, action: u8, pick: usize) {
         LogEvent::Rewritten { rewrite: Rewrite { removed, ..Rewrite::default() } }
     };
     match (action, status) {
+        (0 | 1, _) if plan.landing(id).is_some_and(|landing| landing.accepted) => {}
         (0 | 1, Status::Blocked) => live.record_for(id, FeatureEvent::Retried { note: None, same_budget: false }),
         (0, Status::Pending) => live.record_for(id, FeatureEvent::Skipped),
         (0, _) => live.record(remove(
@@ -50,6 +51,17 @@ fn act(live: &mut Simulation, action: u8, pick: usize) {
             live.record(LogEvent::TasksAdded { features: vec![task.to_stored()] });
         }
         (3, _) => live.run(1, Some(1)),
+        (4, _) => {
+            let commits = plan.landed().map(|(feature, _, landing)| (feature.id.clone(), landing.commit.clone()));
+            live.record(LogEvent::Accepted { commits: commits.collect() });
+        }
+        (5, _) => {
+            let mut draft = plan.shown().unwrap().clone();
+            let id = FeatureId(draft.list.features.len().to_string());
+            draft.list.features.push(Feature { id, ..Feature::default() });
+            live.record(LogEvent::PlanDrafted { draft: draft.to_stored() });
+            live.record(LogEvent::PlanApproved { foundation: None });
+        }
         _ => live.run(2, None),
     }
 }
@@ -78,6 +90,10 @@ fn follow(state: &Project, shown: Option<ProjectView>, only: Option<&FeatureId>)
     }
 }
 
+fn is_at_gate(summary: &ProjectSummary) -> bool {
+    summary.plan.as_ref().is_some_and(|plan| plan.gate.is_some())
+}
+
 fn assert_headline_is_true(ProjectView { summary, features }: &ProjectView) {
     let Some(run) = &summary.run else { return };
     let unbuilt: Vec<_> = features.iter().filter(|card| card.status != Status::Completed).collect();
@@ -86,6 +102,10 @@ fn assert_headline_is_true(ProjectView { summary, features }: &ProjectView) {
     assert!(!headline.contains("is going") || run.state == RunState::Running, "{headline}");
     assert!(!headline.contains("is paused") || run.state == RunState::Paused, "{headline}");
     assert!(run.headline != StopReason::Done.message() || unbuilt.is_empty());
+    if is_at_gate(summary) {
+        // The cards are then those of the draft, and the other headlines count approved features.
+        return;
+    }
     if run.headline == StopReason::Blocked.message() {
         assert!(summary.needs_user > 0 && !unbuilt.iter().any(can_start));
     }
@@ -126,6 +146,21 @@ fn assert_tables_add_up(report: &str) {
     }
 }
 
+/// The run's report is also the text of the pull request.
+fn assert_counts_agree(report: &str, whole: &str, cards: &[FeatureView]) {
+    let count = |wanted: fn(&FeatureView) -> bool| cards.iter().filter(|card| wanted(card)).count();
+    let number_after = |text: &str, words: &str| text.split_once(words)?.1.split(' ').next()?.parse::<usize>().ok();
+    assert_eq!(number_after(report, "Review the ").unwrap_or(0), count(|card| card.awaits_review), "{report}");
+
+    let to_build = report.split("\n## ").find(|section| section.starts_with("Still to build")).unwrap_or_default();
+    let open = count(|card| matches!(card.status, Status::Pending | Status::InProgress));
+    assert_eq!(to_build.lines().filter(|line| line.starts_with("- ")).count(), open, "{report}");
+
+    let (built, proven) = (count(|card| card.status == Status::Completed), count(|card| card.proven));
+    assert!(whole.contains(&format!("{built} of {} feature", cards.len())), "{whole}");
+    assert_eq!(number_after(whole, " built, "), Some(proven), "{whole}");
+}
+
 fn assert_reports_agree(state: &Project, shown: &ProjectView) {
     let (Some(plan), Some(run), Some(seen)) = (&state.plan, &state.run, &shown.summary.run) else { return };
     let report = sereno_report::overnight(state, plan, run, Time(0), Wording::default());
@@ -136,8 +171,12 @@ fn assert_reports_agree(state: &Project, shown: &ProjectView) {
         let failures = plan.feature_states[&card.brief.id].failed_attempts;
         assert!(line.contains(&format!(", {} attempt", failures + 1)), "{line}");
     }
+    let whole = sereno_report::whole(state, plan, Time(0), Wording::default());
+    if !is_at_gate(&shown.summary) {
+        assert_counts_agree(&report, &whole, &shown.features);
+    }
     assert_tables_add_up(&report);
-    assert_tables_add_up(&sereno_report::whole(state, plan, Time(0), Wording::default()));
+    assert_tables_add_up(&whole);
 }
 
 /// Without what describes the present.
@@ -147,13 +186,13 @@ fn kept(record: RunRecord) -> impl PartialEq + std::fmt::Debug {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn after_every_event_each_summary_describes_the_state_and_ended_runs_stay_as_they_were(
         features in features(),
         dice in vec(any::<u8>(), 0..150),
-        actions in vec((0..5_u8, 0..8_usize), 1..8),
+        actions in vec((0..8_u8, 0..8_usize), 1..8),
     ) {
         let mut live = Simulation { dice, ..Simulation::default() };
         live.approve(features);
@@ -171,9 +210,8 @@ proptest! {
             replayed.record(event);
             let Simulation { state, log, .. } = &replayed;
             let (followed, fresh) = (follow(state, shown.take(), only.as_ref()), follow(state, None, None));
-            prop_assert_eq!(&followed.summary.run, &fresh.summary.run);
-            prop_assert_eq!(&followed.summary.rework, &fresh.summary.rework);
-            prop_assert_eq!(followed.summary.attention, fresh.summary.attention);
+            let without_plan = |view: &ProjectView| ProjectSummary { plan: None, ..view.summary.clone() };
+            prop_assert_eq!(without_plan(&followed), without_plan(&fresh));
             prop_assert_eq!(&followed.features, &fresh.features);
             assert_headline_is_true(&followed);
             assert_rework_is_whole(state, &followed, log);
