@@ -61,15 +61,18 @@ pub(crate) fn allowance(context: &RunContext, owner: &Owner) -> Usd {
 /// Names a limit that is not the run's own budget, and how to raise it.
 pub fn explain(context: &RunContext, limit: BudgetLimit) -> Option<Failure> {
     let limits = &context.config.limits;
-    let (message, setting) = match limit {
+    let raise = |setting| SessionMessage::RaiseLimit { setting };
+    let (message, hint) = match limit {
         BudgetLimit::RunBudget => return None,
         BudgetLimit::MonthlyBudget => {
-            (SessionMessage::OverMonthlyBudget { budget: limits.monthly_budget }, "monthly_budget")
+            (SessionMessage::OverMonthlyBudget { budget: limits.monthly_budget }, raise("monthly_budget"))
         }
         BudgetLimit::UnpricedTokens => {
-            (SessionMessage::OverTokens { tokens: limits.unpriced_tokens }, "unpriced_tokens")
+            (SessionMessage::OverTokens { tokens: limits.unpriced_tokens }, SessionMessage::RaiseTokenCap)
         }
-        BudgetLimit::FeatureBudget => (SessionMessage::OverBudget { budget: limits.feature_budget }, "feature_budget"),
+        BudgetLimit::FeatureBudget => {
+            (SessionMessage::OverBudget { budget: limits.feature_budget }, raise("feature_budget"))
+        }
     };
-    Some(Failure::new(ErrorCode::Settings, message).hint(SessionMessage::RaiseLimit { setting }))
+    Some(Failure::new(ErrorCode::Settings, message).hint(hint))
 }

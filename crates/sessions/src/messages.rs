@@ -35,6 +35,7 @@ messages! {
         OverTokens { tokens: u64 },
         OverBudget { budget: Usd },
         RaiseLimit { setting: &'a str },
+        RaiseTokenCap,
         TriedToConnect { role: Role },
         MoveUnsavedWork { path: &'a Path },
         WorkSetAside { role: Role, path: &'a Path, cause: &'a Message },

@@ -157,6 +157,9 @@ fn a_model_that_never_finishes_meets_its_turns_and_one_with_no_price_its_token_c
     night.sereno(&["retry", "1"]).exits(0);
     night.sereno(UNATTENDED).exits(3).says("cap of 100 tokens");
     assert_eq!((provider.requests().len(), night.stop_reason()), (6, json!("budget")));
+    let shown = night.client().call(sereno_protocol::method::Snapshot {}).unwrap().projects.pop().unwrap();
+    let hint = shown.summary.run.unwrap().failure.unwrap().hint.unwrap();
+    assert_eq!(json!(hint)["code"], "sessions-raise-token-cap", "its button opens Prices, where the cap is");
 }
 
 #[test]

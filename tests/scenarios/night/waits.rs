@@ -4,11 +4,11 @@ use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
 use serde_json::json;
-use sereno_protocol::{ProjectId, Time, method};
+use sereno_protocol::{ProjectId, StopReason, Time, method};
 
 use crate::model::{Answer, Model};
 use crate::recovery::provider::{finishes, status};
-use crate::recovery::rig::{Night, UNATTENDED};
+use crate::recovery::rig::{Night, UNATTENDED, does, holds};
 use crate::world::{Outcome, eventually};
 
 const BY_THE_MODEL: &str = "implementer = \"model\"";
@@ -36,6 +36,24 @@ fn a_rate_limit_is_waited_out_to_its_stated_time_across_a_restart() {
     Outcome::of(run).exits(0);
     assert_eq!(night.status()["features"][0]["attempt"], 1);
     night.sereno(&["report"]).exits(0).says("## Waits").says("The run was interrupted");
+}
+
+#[test]
+fn the_hours_after_a_kill_are_an_interruption_and_no_agents_work() {
+    let night = Night::new().with_loose_clock();
+    night.plan_chores(1);
+    night.script("implementer", 1, &[&(does(1) + &holds("agent")), ""]);
+    let run = night.start(UNATTENDED);
+    night.await_note("agent");
+    night.crash(run);
+    let killed = Time::now();
+    night.move_clock(3);
+    night.sereno(UNATTENDED).exits(0);
+
+    let record = night.client().call(method::History { project: ProjectId(1) }).unwrap().runs.remove(0);
+    let outage = record.idle_periods.iter().find(|idle| idle.reason == StopReason::Interrupted.message()).unwrap();
+    assert!(outage.from <= killed && outage.to.unwrap().since(killed).as_secs() >= 3 * 3600, "{record:?}");
+    assert_eq!(record.work_intervals[0].to, Some(outage.from), "{record:?}");
 }
 
 #[test]
