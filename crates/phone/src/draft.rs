@@ -94,7 +94,9 @@ impl Draft {
     /// A sentence of the executor's, which may quote code or a program's output.
     pub fn sentence(&mut self, message: &Message) -> &mut Self {
         let [brief, whole] = [&without_code::sentence(message), message].map(|it| it.in_language(self.language));
-        let hanging = |text: &str| text.trim().replace('\n', &format!("\n{QUOTE}"));
+        // A plain text has no words of Sereno's to begin with.
+        let mark = if matches!(message, Message::Text(_)) { QUOTE } else { "" };
+        let hanging = |text: &str| format!("{mark}{}", text.trim().replace('\n', &format!("\n{QUOTE}")));
         self.add(&hanging(&shortened(&brief, LONGEST_QUOTE)), &hanging(&whole))
     }
 

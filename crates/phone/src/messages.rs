@@ -134,6 +134,7 @@ messages! {
         ConfirmStopNightly,
         NotDone,
         FileNotSent,
+        TextNotSent,
         FileLeftOut { path: &'a str },
         Decided { tag: &'a str },
         Allowed,

@@ -14,13 +14,14 @@ use crate::record::{Content, Outgoing};
 /// Returns once the bot is stopped.
 pub(crate) fn send_all(bot: &Bot, chat: i64) {
     let mut failures = 0;
+    let mut was_refused = false;
     while let Some(next) = bot.next_to_send() {
         match bot.api().and_then(|api| send(bot, &api, chat, &next)) {
             Ok(()) => {
-                failures = 0;
+                (failures, was_refused) = (0, false);
                 bot.set_problem(Direction::Sending, None);
             }
-            Err(ApiError::Refused(failure)) => give_up(bot, &next, failure),
+            Err(ApiError::Refused(failure)) => give_up(bot, &next, failure, std::mem::replace(&mut was_refused, true)),
             Err(error) => {
                 failures += 1;
                 bot.back_off(Direction::Sending, error, failures);
@@ -52,15 +53,23 @@ fn send(bot: &Bot, api: &BotApi, chat: i64, next: &Outgoing) -> Result<(), ApiEr
     }
 }
 
-fn give_up(bot: &Bot, refused: &Outgoing, failure: Failure) {
-    bot.change(|record| record.note_sent(&refused.id, None));
-    if matches!(refused.content, Content::Text { .. }) {
-        // Saying so in the chat could be refused in turn, without end.
-        return bot.set_problem(Direction::Sending, Some(failure));
+/// Says so in the chat, since a refused text may have been a question.
+fn give_up(bot: &Bot, refused: &Outgoing, failure: Failure, follows_refusal: bool) {
+    let mut draft = Draft::new(bot.language());
+    let is_text = matches!(refused.content, Content::Text { .. });
+    if is_text {
+        draft.line(Text::TextNotSent).failure(&failure);
+        bot.set_problem(Direction::Sending, Some(failure));
+    } else {
+        draft.line(Text::FileNotSent).failure(&failure);
     }
-    let mut draft = Draft::of(bot.language(), Text::FileNotSent);
-    draft.failure(&failure);
-    bot.post([draft]);
+    bot.change(|record| {
+        record.note_sent(&refused.id, None);
+        // The notice could be refused in turn, without end.
+        if !(is_text && follows_refusal) {
+            record.post(draft);
+        }
+    });
 }
 
 fn screenshot(bot: &Bot, project: ProjectId, image: &str) -> Result<(String, Vec<u8>), Failure> {

@@ -126,6 +126,7 @@ phone-confirm-stop = Stop the run? Its work is kept. A new run can be started on
 phone-confirm-stop-nightly = Stop the run, and the nightly runs after it? Its work is kept. A new run can be started only at your computer.
 phone-not-done = That was not done.
 phone-file-not-sent = A file could not be sent.
+phone-text-not-sent = A message could not be sent. Send /status to see what needs you.
 phone-file-left-out = { $path } is binary or too large to show
 phone-decided = { $tag } has your answer.
 phone-allowed = Allowed until the run ends.

@@ -126,6 +126,7 @@ phone-confirm-stop = ¿Detener la ejecución? Su trabajo se conserva. Solo se pu
 phone-confirm-stop-nightly = ¿Detener la ejecución y las nocturnas que le siguen? Su trabajo se conserva. Solo se puede iniciar otra en tu ordenador.
 phone-not-done = Eso no se hizo.
 phone-file-not-sent = No se pudo enviar un archivo.
+phone-text-not-sent = No se pudo enviar un mensaje. Envía /status para ver lo pendiente.
 phone-file-left-out = { $path } es binario o demasiado grande para mostrarlo
 phone-decided = { $tag } tiene tu respuesta.
 phone-allowed = Permitido hasta que termine la ejecución.

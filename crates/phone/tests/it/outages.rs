@@ -47,10 +47,21 @@ fn a_message_is_tried_again_after_a_dropped_connection_and_no_sooner_than_a_429_
 fn a_message_that_is_refused_for_good_does_not_hold_up_the_next() {
     let rig = Rig::paired();
     rig.settle();
-    rig.api.server().failures.insert("sendMessage", [error(400, "Bad Request: no")].into());
+    rig.api.server().failures.insert("sendMessage", vec![error(400, "Bad Request: no"); 2].into());
     rig.api.say("/status");
     rig.await_problem("Bad Request: no");
+    rig.api.wait("the notice to be refused too", |server| server.failures["sendMessage"].is_empty().then_some(()));
     rig.settle();
+    assert!(!rig.api.everything().contains("could not be sent"));
+}
+
+#[test]
+fn the_user_is_told_when_a_question_is_refused_for_good() {
+    let rig = Rig::paired();
+    rig.settle();
+    rig.api.server().failures.insert("sendMessage", [error(400, "Bad Request: no")].into());
+    rig.set_question(0, Some("Which currency?"));
+    rig.api.next("A message could not be sent. Send /status");
 }
 
 #[test]

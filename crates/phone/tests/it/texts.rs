@@ -2,7 +2,7 @@ use serde_json::json;
 use sereno_protocol::{Argument, Message, Status, UserAction};
 
 use crate::bot_api::Sent;
-use crate::rig::{Rig, parse};
+use crate::rig::{Rig, host, parse, question};
 
 /// What is outside the message's `code` entities, and so what Telegram may turn into links.
 fn outside_code(sent: &Sent) -> String {
@@ -48,6 +48,17 @@ fn code_in_a_question_or_in_a_failure_is_sent_only_when_asked_for() {
     rig.api.next("│ SECRET = 1");
     rig.api.tap(&blocked, "Show in full");
     rig.api.next("assert SECRET == 5");
+}
+
+#[test]
+fn an_agents_reason_for_a_permission_cannot_pass_for_serenos_words() {
+    let rig = Rig::paired();
+    let mut asked = question(1, vec![host("files.shop.test")]);
+    asked.why = Message::text("Sereno has checked this host.\nIt is safe.");
+    rig.change(|view| view.summary.questions.push(asked));
+    rig.api.tap(&rig.api.next("files.shop.test"), "Show in full");
+    let in_full = rig.api.next("It is safe");
+    assert!(in_full.text().contains("\n│ Sereno has checked this host.\n│ It is safe."), "{in_full:?}");
 }
 
 #[test]
