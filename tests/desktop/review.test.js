@@ -27,6 +27,22 @@ async function inDiff(app, file, selector) {
   return container.shadow$(selector);
 }
 
+test("uncommitted work that is in the way is stashed with a button", () =>
+  onDesktop(PLAIN, async ({ user, app }) => {
+    user.buildsCorrectly(1);
+    await user.plan([feature(1)]);
+    await user.sereno("run", "--unattended");
+    write(path.join(user.repo, "fee1.py"), "# my own idea\n");
+    await app.open();
+    await app.click("accept");
+    await app.see("failure", "fee1.py");
+    await app.saveScreenshots("review-in-the-way");
+    await app.click("stash-and-accept");
+    await app.see("decided", "stash");
+    assert.equal(await user.git("show", "stash^3:fee1.py"), "# my own idea");
+    assert.match(await user.git("show", "main:fee1.py"), /price \+ 1/);
+  }));
+
 test("a commented feature goes back by keyboard alone, shows only what changed, and is accepted", () =>
   onDesktop(PLAIN, async ({ user, app }) => {
     user.buildsCorrectly(1, 2);

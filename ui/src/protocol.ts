@@ -209,9 +209,10 @@ export type Command = { type: "snapshot" } |
 { type: "ask_again"; project: ProjectId; host: string } | 
 /**
  *  Brings these features (none: all completed) and their prerequisites to the base branch. With `only_listed`,
- *  fails with `stale` rather than bring one that is not among them. Gives those that it brought.
+ *  fails with `stale` rather than bring one that is not among them. With `stash`, uncommitted work that is in the
+ *  way goes to git's stash. Gives those that it brought.
  */
-{ type: "accept"; project: ProjectId; features: Shown[]; only_listed?: boolean } | 
+{ type: "accept"; project: ProjectId; features: Shown[]; only_listed?: boolean; stash?: boolean } | 
 /**
  *  Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`. Gives those
  *  that it took off the work branch.
@@ -743,6 +744,8 @@ export type Forgetting = {
 	kept_in: string | null,
 	/**  Still counts towards the monthly budget. */
 	spent_this_month: Usd,
+	/**  What stays on each remote that it has used. */
+	on_remotes?: Message[],
 };
 
 export type FormField = {

@@ -27,13 +27,17 @@ pub struct PreparedAccept {
     pub landed: BTreeMap<FeatureId, CommitId>,
 }
 
-pub fn accept(project: &ProjectHandle, asked: &[Shown]) -> Result<Vec<FeatureId>> {
+/// With `stash`, uncommitted work that is in the way goes to git's stash.
+pub fn accept(project: &ProjectHandle, asked: &[Shown], stash: bool) -> Result<Vec<FeatureId>> {
     let repo = project.repo()?;
     let project = &lock(project, &project.app.closing)?;
     let Some(PreparedAccept { base, onto, to, commits, .. }) = prepare(project, &repo, asked)? else {
         return Ok(Vec::new());
     };
     let imported = project.with_plan(|plan| plan.origin.imported.clone())?;
+    if stash {
+        repo.stash_what_is_in_the_way(&base, onto.as_ref(), &to, imported.as_slice())?;
+    }
     let accepted = commits.iter().map(|(id, _)| id.clone()).collect();
     let intent = Intent { branch: base.clone(), to: to.clone(), then: vec![LogEvent::Accepted { commits }] };
     log_and_move(project, &repo, intent, || repo.advance(&base, onto.as_ref(), &to, imported.as_slice()))?;

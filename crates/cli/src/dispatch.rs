@@ -103,7 +103,7 @@ fn review(verb: args::review::Verb) -> Result<ExitCode> {
         Verb::Journeys(Output { json }) => journeys::show(project, json),
         Verb::Try { id: Some(id), shell, output, .. } => trying::try_out(project, &id, shell, output),
         Verb::Try { id: None, .. } => trying::stop(project),
-        Verb::Accept { ids, output } => review::accept(project, &ids, output),
+        Verb::Accept { ids, stash, output } => review::accept(project, &ids, stash, output),
         Verb::Reject(args) => review::reject(project, args),
         Verb::Rewind { before, output } => review::rewind(project, &before, output),
         Verb::Undo(output) => review::undo(project, output),

@@ -134,7 +134,8 @@ fn confirm(project: &Project, yes: bool) -> Result<()> {
         return Err(PhoneError::NotConfirmed.into());
     }
     let features = waiting.iter().map(|it| Shown { id: it.brief.id.clone(), commit: it.commit.clone() }).collect();
-    let brought = project.client.call(method::Accept { project: project.id, features, only_listed: true })?;
+    let brought =
+        project.client.call(method::Accept { project: project.id, features, only_listed: true, stash: false })?;
     review::note_displaced(project)?;
     say(ReviewText::Accepted { ids: &tags(&brought), base })
 }

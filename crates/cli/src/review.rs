@@ -29,9 +29,9 @@ pub fn diff(project: &Project, id: &str, since_last_look: bool, output: Output) 
     })
 }
 
-pub fn accept(project: &Project, ids: &[String], output: Output) -> Result<()> {
+pub fn accept(project: &Project, ids: &[String], stash: bool, output: Output) -> Result<()> {
     let features = ids.iter().map(|typed| shown(project, typed)).collect::<Result<_>>()?;
-    let brought = project.client.call(method::Accept { project: project.id, features, only_listed: false })?;
+    let brought = project.client.call(method::Accept { project: project.id, features, only_listed: false, stash })?;
     if brought.is_empty() {
         return moved(&brought, ReviewText::NothingNew, output);
     }

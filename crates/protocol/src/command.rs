@@ -148,8 +148,14 @@ methods! {
     }
     Review {
         /// Brings these features (none: all completed) and their prerequisites to the base branch. With `only_listed`,
-        /// fails with `stale` rather than bring one that is not among them. Gives those that it brought.
-        Accept { project: ProjectId, features: Vec<Shown>, #[serde(default)] only_listed: bool } -> Vec<FeatureId>;
+        /// fails with `stale` rather than bring one that is not among them. With `stash`, uncommitted work that is in the
+        /// way goes to git's stash. Gives those that it brought.
+        Accept {
+            project: ProjectId,
+            features: Vec<Shown>,
+            #[serde(default)] only_listed: bool,
+            #[serde(default)] stash: bool,
+        } -> Vec<FeatureId>;
         /// Sends a feature back. Its work is kept, for its next agent to amend by `note` and `comments`. Gives those
         /// that it took off the work branch.
         Reject {

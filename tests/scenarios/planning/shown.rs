@@ -77,7 +77,8 @@ fn a_prerequisite_that_the_draft_no_longer_names_is_not_accepted_unseen() {
     );
     assert_eq!(world.shown("plan")["features"][1]["dependencies"], json!([]));
     let features = vec![Shown { id: "2".into(), commit: None }];
-    let accept = Command::Accept { project: world.planned_view().summary.id, features, only_listed: true };
+    let accept =
+        Command::Accept { project: world.planned_view().summary.id, features, only_listed: true, stash: false };
     let refused = world.client().send(accept).unwrap_err();
     assert!(
         refused.code == ErrorCode::Stale && refused.message.english().contains("also accept feature 1"),

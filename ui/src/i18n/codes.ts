@@ -6,6 +6,8 @@ export const CODES = {
   machineProblem: ["engine-run-git-locked", "engine-run-machine-problem"],
   mutantsNoticed: ["checks-strength-noticed"],
   filesNotMutated: ["checks-strength-unmeasured"],
+  wouldOverwrite: ["repo-would-overwrite"],
+  noTestForNote: ["pipeline-tester-no-complaint-test", "pipeline-tester-complaint-not-red"],
   baseBranchFails: ["branches-fix-base"],
 };
 

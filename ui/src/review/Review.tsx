@@ -110,6 +110,11 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {t("ui-review-hand-to-agent")}
     </StartRun>
   );
+  const stash = decisions.stashAndAccept && (
+    <Button size="xs" variant="default" onClick={decisions.stashAndAccept} data-testid="stash-and-accept">
+      {t("ui-review-stash-and-accept")}
+    </Button>
+  );
   // Whatever refused the accept, the button beside it is the next step.
   const failure =
     resolve && !activeRun(project) && request.failure
@@ -127,7 +132,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {request.busy?.startsWith("accept") && (
         <Notice tone="blue" title={t("ui-review-accepting", { base })} testId="accepting" />
       )}
-      <FailureNotice failure={failure} actions={resolve} />
+      <FailureNotice failure={failure} actions={resolve || stash} />
       {done ? (
         <Notice tone="green" title={done} actions={start} testId="decided">
           {waiting}

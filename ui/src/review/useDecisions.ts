@@ -16,6 +16,8 @@ export interface Decisions {
   /** The work does not fit the user's newer commits, which a run can fix. */
   needsAgent: boolean;
   accept(name: "accept" | "accept all", features: Shown[]): void;
+  /** Repeats an accept that uncommitted work has stopped. Null unless that was why. */
+  stashAndAccept: (() => void) | null;
   reject(feature: FeatureId, note: string | null, comments: Finding[]): Promise<void>;
   undo(): void;
 }
@@ -23,26 +25,35 @@ export interface Decisions {
 export function useDecisions(project: ProjectId, base: string, onDecided: (ids: FeatureId[]) => void): Decisions {
   const request = useRequest<"accept" | "accept all" | "undo">();
   const [done, setDone] = useState<Decisions["done"]>(null);
+  const [asked, setAsked] = useState<Shown[]>([]);
   async function decide(command: Extract<Command, { type: Kind }>): Promise<void> {
     setDone(null);
     request.clear();
     const features = await sendAndSync(command);
     const ids = featureTags(features);
     const outcomes: Record<Kind, string> = {
-      accept: t("ui-review-accepted-into", { ids, base }),
+      accept:
+        command.type === "accept" && command.stash
+          ? t("ui-review-accepted-and-stashed", { ids, base })
+          : t("ui-review-accepted-into", { ids, base }),
       reject: t("ui-review-sent-back", { ids }),
       undo: t("ui-common-put-back", { ids }),
     };
     setDone(outcomes[command.type]);
     onDecided(features);
   }
-  const { code, hint = null } = request.failure ?? {};
+  function accept(name: "accept" | "accept all", features: Shown[], stash = false): void {
+    setAsked(features);
+    request.run(name, () => decide({ type: "accept", project, features, only_listed: true, stash }));
+  }
+  const { code, message = null, hint = null } = request.failure ?? {};
+  const canStash = isMessage(message, "wouldOverwrite") && asked.length > 0;
   return {
     request,
     done,
     needsAgent: (code === "conflict" || code === "check_failed") && !isMessage(hint, "baseBranchFails"),
-    accept: (name, features) =>
-      request.run(name, () => decide({ type: "accept", project, features, only_listed: true })),
+    accept,
+    stashAndAccept: canStash ? () => accept("accept", asked, true) : null,
     reject: (feature, note, comments) => decide({ type: "reject", project, feature, note, comments }),
     undo: () => request.run("undo", () => decide({ type: "undo", project })),
   };

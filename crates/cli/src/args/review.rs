@@ -63,6 +63,9 @@ pub enum Verb {
         /// All completed features, if none is named. ID@COMMIT refuses unless that is still its commit
         #[arg(value_name = "ID")]
         ids: Vec<String>,
+        /// Move uncommitted work that is in the way to git's stash
+        #[arg(long)]
+        stash: bool,
         #[command(flatten)]
         output: Output,
     },

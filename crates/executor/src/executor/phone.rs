@@ -109,7 +109,8 @@ impl PhoneScope {
             return Ok(Outcome::AwaitsConfirmation);
         }
         let features = features.into_iter().map(|Landed { id, commit }| Shown { id, commit: Some(commit) }).collect();
-        let reply = self.0.dispatch(Command::Accept { project: handle.id, features, only_listed: true })?;
+        let reply =
+            self.0.dispatch(Command::Accept { project: handle.id, features, only_listed: true, stash: false })?;
         Ok(Outcome::Moved(ReplyValue::from_reply(reply).unwrap_or_default()))
     }
 }

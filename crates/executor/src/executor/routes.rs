@@ -117,13 +117,13 @@ impl Executor {
             Revoke { project, grant } => inbox::revoke(&*find(project)?, grant),
             AskAgain { project, host } => inbox::ask_again(&*find(project)?, host),
 
-            Accept { project, features, only_listed } => {
+            Accept { project, features, only_listed, stash } => {
                 let handle = find(project)?;
                 if only_listed {
                     planning::shown::require_listed(&handle, &features)?;
                 }
                 planning::require_same_commands(&handle)?;
-                branches::accept(&handle, &features)
+                branches::accept(&handle, &features, stash)
             },
             Reject { project, feature, note, comments } => {
                 let note = note.filter(|note| !note.trim().is_empty());

@@ -17,6 +17,10 @@ use crate::paths::text;
 use crate::refs::moved_meanwhile;
 use crate::tree::{TreeBuilder, find_tree, listed};
 
+const STASH_MESSAGE: &str = "Set aside to accept features from Sereno";
+
+type Index = BTreeMap<Vec<u8>, Staged>;
+
 /// What git leaves in its directory during an operation that the user has yet to finish.
 const UNFINISHED: [(&str, &str); 5] = [
     ("MERGE_HEAD", "merge"),
@@ -68,16 +72,36 @@ impl Repo {
         _ = self.clean_up_updates();
         advanced
     }
+
+    /// Moves to git's stash the uncommitted work that would stop `advance`, and no other.
+    pub fn stash_what_is_in_the_way(
+        &self,
+        branch: &str,
+        from: Option<&CommitId>,
+        to: &CommitId,
+        replaceable: &[(String, Vec<u8>)],
+    ) -> Result<()> {
+        let before = self.tree_or_empty(from)?;
+        for checkout in self.checkouts_of(branch)? {
+            let (_, Uncommitted { in_the_way, .. }) = checkout.uncommitted(&before, to, replaceable)?;
+            if !in_the_way.is_empty() {
+                let stash = checkout.git(None).args(["stash", "push", "--quiet", "--all", "--message", STASH_MESSAGE]);
+                let stash = stash.args(["--pathspec-from-file=-", "--pathspec-file-nul"]).records(&in_the_way);
+                stash.run(Doing::UpdateFiles { path: &checkout.root })?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Checkout<'_> {
-    /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
-    fn dry_run(
+    /// Fails if the user is in the middle of a git operation.
+    fn uncommitted(
         &self,
         from: &TreeId,
         to: &CommitId,
         replaceable: &[(String, Vec<u8>)],
-    ) -> Result<BTreeMap<Vec<u8>, Staged>> {
+    ) -> Result<(Index, Uncommitted)> {
         let path = &self.root;
         // From a linked worktree, the main one cannot be found if it was made with `--separate-git-dir`.
         if self.git_dir != self.repo.own && !path.join(".git").exists() {
@@ -98,7 +122,13 @@ impl Checkout<'_> {
         let git = self.repo.open()?;
         let incoming = deltas(&git, &find_tree(&git, from)?, &find_tree(&git, to)?)?;
         let uncommitted = Uncommitted::among(&incoming, self, &staged, replaceable)?;
+        Ok((staged, uncommitted))
+    }
 
+    /// A dry run: fails on anything that would stop the update, and changes nothing. Returns the index's entries.
+    fn dry_run(&self, from: &TreeId, to: &CommitId, replaceable: &[(String, Vec<u8>)]) -> Result<Index> {
+        let path = &self.root;
+        let (staged, uncommitted) = self.uncommitted(from, to, replaceable)?;
         if !uncommitted.in_the_way.is_empty() {
             let names: Vec<_> = uncommitted.in_the_way.iter().map(|path| text(path)).collect();
             return Err(RepoError::WouldOverwrite { path, names: listed(&names) }.into());

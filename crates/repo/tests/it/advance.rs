@@ -31,6 +31,23 @@ fn uncommitted_work_beside_the_change_stays_as_it_is() {
 }
 
 #[test]
+fn only_the_work_that_is_in_the_way_is_stashed_and_none_of_it_is_lost() {
+    let user = User::with(&[("mine", "0"), ("both", "0"), (".gitignore", "ignored")]);
+    write(&user.root, "both", "staged");
+    user.git(&["add", "both"]);
+    for (path, text) in [("both", "unstaged"), ("n*", "new"), ("notes", "kept"), ("ignored", "key"), ("mine", "1")] {
+        write(&user.root, path, text);
+    }
+    let next = user.draft(&user.head(), &[("both", "theirs"), ("n*", "theirs"), ("ignored", "theirs")]);
+    user.repo.stash_what_is_in_the_way("trunk", Some(&user.head()), &next, &[]).unwrap();
+    accept(&user, &next).unwrap();
+
+    assert_eq!(["both", "n*", "notes", "mine"].map(|path| read(&user.root, path)), ["theirs", "theirs", "kept", "1"]);
+    let stashed = ["stash:both", "stash^2:both", "stash^3:n*", "stash^3:ignored"];
+    assert_eq!(stashed.map(|name| user.git(&["cat-file", "blob", name])), ["unstaged", "staged", "new", "key"]);
+}
+
+#[test]
 fn every_kind_of_overlap_is_named_and_changes_nothing() {
     type Case = (&'static str, fn(&User));
     let cases: [Case; 12] = [
@@ -67,6 +84,14 @@ fn every_kind_of_overlap_is_named_and_changes_nothing() {
         assert_eq!(failure.code, ErrorCode::Uncommitted, "case {index}: {failure}");
         assert!(failure.message.english().contains(path), "case {index}: {failure}");
         assert_eq!(user.checkout(), before, "case {index}");
+
+        // Git cannot stash every one of these, but it must drop none.
+        let text = fs::read_to_string(user.root.join(path)).ok();
+        let _ = user.repo.stash_what_is_in_the_way("trunk", Some(&user.head()), &next, &[]);
+        if let Some(text) = text.filter(|text| fs::read_to_string(user.root.join(path)).ok().as_ref() != Some(text)) {
+            let stashed = user.git(&["log", "-p", "-m", "--format=", "refs/stash"]);
+            assert!(stashed.contains(&format!("+{text}")), "case {index}: {stashed}");
+        }
     }
 }
 
