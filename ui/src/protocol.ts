@@ -1654,6 +1654,8 @@ export type WorkInterval = {
 	lane: number,
 	from: Time,
 	to: Time | null,
+	/**  `Completed` or `Blocked`, if this interval left its feature so. */
+	outcome?: Status | null,
 };
 
 type ReplyValue<T> = Extract<Reply, { type: T }> extends { value: infer V } ? V : null;

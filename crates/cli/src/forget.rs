@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use sereno_protocol::{Forgetting, Result, WhichProject, method};
 
-use crate::messages::{CliError, ForgetText};
+use crate::messages::{CliError, ForgetText, localized};
 use crate::print::{self, ids_json, one_line, quoted, say, tags};
 use crate::project::{Project, absolute, client};
 
@@ -34,7 +34,8 @@ pub fn forget(folder: Option<&Path>, dry_run: bool, json: bool) -> Result<()> {
     if dry_run { Ok(()) } else { say(ForgetText::Done) }
 }
 
-fn describe(Forgetting { root, gone, branch, unaccepted, kept_in, spent_this_month, .. }: &Forgetting) -> Result<()> {
+fn describe(forgetting: &Forgetting) -> Result<()> {
+    let Forgetting { root, gone, branch, unaccepted, kept_in, spent_this_month, on_remotes, .. } = forgetting;
     let root = &one_line(root);
     if *gone { say(ForgetText::Gone { root }) } else { say(root) }?;
     say(format_args!("\n{}", ForgetText::GoesAndStays))?;
@@ -44,5 +45,6 @@ fn describe(Forgetting { root, gone, branch, unaccepted, kept_in, spent_this_mon
     if let Some(folder) = kept_in {
         say(format_args!("  {}", ForgetText::KeptIn { folder: &quoted(folder) }))?;
     }
+    on_remotes.iter().try_for_each(|left| say(format_args!("  {}", localized(left))))?;
     say(format_args!("  {}\n", ForgetText::Spending { spent: *spent_this_month }))
 }

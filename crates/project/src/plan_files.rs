@@ -3,7 +3,7 @@
 
 use sereno_domain::{Draft, Landing, Origin, PlanState};
 use sereno_plan::{amend_commands, write_commands};
-use sereno_protocol::{Commands, CommitId, Package, Result, Size, TreeIsh, path_from};
+use sereno_protocol::{Commands, CommitId, Discovery, Package, Result, Size, TreeIsh, path_from};
 use sereno_repo::{Moves, Repo, TreeEdit};
 use sereno_report::{Done, PRETTIER_FORMATS_NOTHING, PROGRESS_MARK, ignored_by_prettier, plan_message};
 
@@ -124,7 +124,10 @@ pub fn commit_plan(repo: &Repo, plan: &PlanState, parent: Option<&CommitId>, don
 
 /// What the planner proposed for a repository that lacks these files. Once committed they are the project's own.
 pub fn proposed_files(plan: &PlanState) -> Vec<(&'static str, String)> {
-    let Some(found) = plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()) else { return Vec::new() };
+    plan.discovery.as_ref().filter(|_| plan.approved_spec.is_some()).map(proposed_by).unwrap_or_default()
+}
+
+pub fn proposed_by(found: &Discovery) -> Vec<(&'static str, String)> {
     let files = [
         (CONSTITUTION_FILE, found.constitution.as_deref().map(ignored_by_prettier)),
         (INSTRUCTIONS_FILE, found.instructions.as_deref().map(ignored_by_prettier)),

@@ -32,4 +32,7 @@ pub struct Forgetting {
     pub kept_in: Option<String>,
     /// Still counts towards the monthly budget.
     pub spent_this_month: Usd,
+    /// What stays on each remote that it has used.
+    #[serde(default)]
+    pub on_remotes: Vec<crate::Message>,
 }

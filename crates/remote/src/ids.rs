@@ -4,9 +4,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use sereno_protocol::{Command, ProjectId};
+use sereno_protocol::{Command, ID_BITS, ProjectId};
 
-const ID_BITS: u32 = 26;
 /// Where a command can name its project.
 const PROJECT_FIELDS: [&str; 3] = ["/project", "/purpose/project", "/table/project"];
 

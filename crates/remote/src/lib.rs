@@ -17,7 +17,7 @@ mod serving;
 mod view_changes;
 
 pub use machine::Launcher;
-pub use project::{RemoteProject, set_aside};
+pub use project::{RemoteProject, left_on_remotes, set_aside};
 pub use remotes::{Remotes, is_any_remote_used};
 pub use sereno_link::Launch;
 pub use serving::{Host, is_mirror, require_own_checkout, serve};

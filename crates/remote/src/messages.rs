@@ -22,6 +22,8 @@ errors! {
         OtherBase { name: &'a str, base: &'a str } = WrongState,
         OtherWorkBranch { name: &'a str, branch: &'a str } = WrongState,
         NotAsShown { name: &'a str, files: Message } = Stale,
+        NotAsApproved { name: &'a str, files: Message } = WrongState,
+        OwnCommits { name: &'a str, branch: &'a str, commit: &'a str, base: &'a str } = WrongState,
         NotAsAsked { name: &'a str } = Stale,
         BaseMoved { base: &'a str } = Stale,
         NoRoom { name: &'a str } = Io,
@@ -36,6 +38,7 @@ messages! {
     #[catalogue = "remote"]
     pub(crate) enum RemoteMessage<'a> {
         On { name: &'a str, message: Message },
+        MirrorStays { name: &'a str, folder: &'a str },
         NoAnswer,
         EndedSilently,
         TooLarge,

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Pair;
 use crate::world::{HOLD, Outcome, World, builds, eventually, feature, hands_in, source, write};
 
-const SPEC: &str = "# Fees\n\n### RF-1 First\n\nThe system shall add 1. (PRD 3)\n\n- 100 gives 101\n";
+pub(super) const SPEC: &str = "# Fees\n\n### RF-1 First\n\nThe system shall add 1. (PRD 3)\n\n- 100 gives 101\n";
 const SERVER: &str = "import http.server as web\nserver = web.HTTPServer(('127.0.0.1', 0), web.SimpleHTTPRequestHandler)\n\
                       print(f'http://localhost:{server.server_port}/fee1.py', flush=True)\nserver.serve_forever()\n";
 
@@ -78,7 +78,10 @@ fn a_feature_is_taken_over_here_handed_back_rejected_restored_and_pushed() {
     pair.sereno(&["run", "--unattended"]).exits(0);
     pair.sereno(&["diff", "1"]).exits(0).says("+# By hand");
 
+    let rejected = pair.git(&["rev-parse", "sereno/shop"]);
     pair.sereno(&["reject", "1"]).exits(0);
+    assert_ne!(pair.git(&["rev-parse", "sereno/shop"]), rejected);
+    assert_ne!(pair.git(&["for-each-ref", "--contains", &rejected]), "");
     assert_eq!(pair.statuses(), ["pending"]);
     pair.sereno(&["undo"]).exits(0);
     pair.sereno(&["push"]).exits(0);
@@ -126,7 +129,13 @@ fn each_machine_keeps_its_own_plan() {
     pair.sereno(&["remote", "use", "--none"]).exits(0);
     assert_eq!((pair.statuses().len(), &pair.status()["branch"]), (1, &json!("sereno/shop")));
     assert!(pair.git(&["show", "sereno/shop-2:feature_list.json"]).contains("Fee of 2"));
-    assert_eq!(pair.using_the_box().statuses().len(), 2);
+    let pair = pair.using_the_box();
+    assert_eq!(pair.statuses().len(), 2);
+    let mirror = pair.mirror();
+    pair.sereno(&["forget"])
+        .exits(0)
+        .says("On box")
+        .says(mirror.strip_prefix(pair.there.join("data")).unwrap().to_str().unwrap());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What goes to the other machine, and what comes back.
 
 use std::fs;
+use std::path::PathBuf;
 
 use super::Pair;
 use crate::world::{builds, eventually, feature, write};
@@ -36,6 +37,12 @@ fn submodules_lfs_objects_and_copied_files_go_there_and_nothing_else_does() {
     pair.git_there(&["hook", "run", "commit-msg"]);
     assert!(!pair.git_there(&["log", "--all", "--format=%s"]).contains("Private"));
 
+    let tried = PathBuf::from(pair.sereno(&["try", "1"]).exits(0).stdout.trim());
+    assert_eq!(fs::read_to_string(tried.join("test.env")).unwrap(), "named\n");
+    write(&tried.join("vendor/rates/rate.txt"), "eight\n");
+    pair.sereno(&["try", "1"]).exits(0);
+    assert_eq!(pair.git(&["-C", "vendor/rates", "show", "refs/sereno/submodule-edits:rate.txt"]), "eight");
+
     pair.git(&["branch", "-m", "main", "trunk"]);
     pair.commit(&[("README.md", "Mine\n")]);
     eventually("the commit has gone there by itself", || pair.mirror().join("README.md").exists());
@@ -43,4 +50,20 @@ fn submodules_lfs_objects_and_copied_files_go_there_and_nothing_else_does() {
     assert_eq!(fs::read_to_string(pair.repo.join("b.bin")).unwrap(), "new\n");
     assert!(pair.git(&["show", "trunk:b.bin"]).starts_with("version https://git-lfs"));
     assert_eq!(pair.git(&["log", "-1", "--format=%an"]), "Tester");
+}
+
+#[test]
+fn the_users_commit_on_a_branch_with_the_work_branchs_name_is_not_left_out_in_silence() {
+    let pair = Pair::new().using_the_box();
+    pair.build(&[feature(1, &[])]);
+    pair.sereno(&["status"]).exits(0);
+    pair.git(&["switch", "-qc", "sereno/shop", "--no-track", "refs/remotes/sereno/shop"]);
+    pair.commit(&[("README.md", "Mine\n")]);
+    pair.git(&["switch", "-q", "main"]);
+    pair.sereno(&["run", "--unattended"]).exits(3).notes("would be left out");
+    pair.sereno(&["accept"]).exits(1).notes("cherry-pick your commits to main");
+
+    pair.git(&["cherry-pick", "refs/heads/sereno/shop"]);
+    pair.sereno(&["accept"]).exits(0);
+    assert!(pair.repo.join("README.md").exists() && pair.repo.join("fee1.py").exists());
 }

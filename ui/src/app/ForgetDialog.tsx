@@ -4,12 +4,12 @@ import { Loaded, whyNotLoaded } from "../components/Placeholders";
 import { Section } from "../components/Section";
 import { sendAndSync } from "../executor/client";
 import { useReply } from "../executor/query";
-import { t } from "../i18n/catalogue";
+import { t, translate } from "../i18n/catalogue";
 import { dollars, featureTags } from "../i18n/format";
 import type { Forgetting, ProjectSummary, WhichProject } from "../protocol";
 
 function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
-  const { root, gone, branch, unaccepted, kept_in, spent_this_month } = forgetting;
+  const { root, gone, branch, unaccepted, kept_in, spent_this_month, on_remotes = [] } = forgetting;
   return (
     <div className="stack loose" data-testid="forgetting">
       <p className="prose">
@@ -29,6 +29,9 @@ function Consequences({ forgetting }: { forgetting: Forgetting }): ReactNode {
             {t("ui-app-forget-keeps-files")} <code>{kept_in}</code>
           </p>
         )}
+        {on_remotes.map(translate).map((left) => (
+          <p key={left}>{left}</p>
+        ))}
         <p>{t("ui-app-forget-keeps-spending", { amount: dollars(spent_this_month) })}</p>
       </Section>
     </div>

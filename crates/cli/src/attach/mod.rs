@@ -1,5 +1,6 @@
-//! Connects the user's terminal to one of the executor's. The program's output passes unchanged.
+//! Connects the user's terminal to one of the executor's. A local program's output passes unchanged.
 
+mod screen_only;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -9,13 +10,14 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::thread;
 
 use sereno_client::{Client, Follower, Update};
-use sereno_protocol::{ErrorCode, Event, Numbered, OrFail, Result, TerminalId, TerminalUse, method};
+use sereno_protocol::{ErrorCode, Event, ID_BITS, Numbered, OrFail, Result, TerminalId, TerminalUse, method};
 
 #[cfg(unix)]
 use unix::{sizes, while_raw};
 #[cfg(windows)]
 use windows::{sizes, while_raw};
 
+use self::screen_only::ScreenOnly;
 use crate::messages::{CliError, Doing, TryText};
 
 /// Returns the program's exit status.
@@ -41,10 +43,11 @@ pub fn attach(client: &Client, purpose: TerminalUse) -> Result<i32> {
 
 fn show(client: &Client, mut follower: Follower, terminal: TerminalId) -> Result<i32> {
     let mut from = 0;
+    let mut screen = (terminal.0 >> ID_BITS != 0).then(ScreenOnly::default);
     let mut announced = Vec::new();
     loop {
         let page = client.call(method::ReadTerminal { terminal, from })?;
-        let mut text = page.output.text;
+        let mut text = screen.as_mut().map(|screen| screen.filter(&page.output.text)).unwrap_or(page.output.text);
         for address in page.addresses.iter().filter(|address| !announced.contains(*address)) {
             text += &format!("\r\n{}\r\n", TryText::Address { address });
         }

@@ -49,6 +49,7 @@ impl Executor {
             unaccepted: unaccepted.map(|(feature, ..)| feature.id.clone()).collect(),
             kept_in: keeps_some.then(|| kept_folder(app, &record).display().to_string()),
             spent_this_month: app.ledger.with_spending(record.id, |spent| spent.this_month()),
+            on_remotes: sereno_remote::left_on_remotes(&dir),
         };
         if let Some(there) = there {
             (forgetting.branch, forgetting.unaccepted) = (Some(there.branch), there.unaccepted);

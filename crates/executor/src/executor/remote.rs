@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sereno_machines::Prompts;
 use sereno_project::{AppContext, ProjectHandle};
-use sereno_protocol::{Command, RemoteUse, Reply, Result};
+use sereno_protocol::{Command, RemoteUse, Reply, Result, WhichProject};
 use sereno_remote::{Host, Launch, RemoteProject, Remotes, require_own_checkout, set_aside};
 use sereno_repo::Repo;
 
@@ -73,6 +73,10 @@ impl Executor {
             }
             Command::Accept { project, .. } | Command::Publish { project } => {
                 self.loaded(*project).map_or(Ok(()), |project| require_own_checkout(&project))?;
+            }
+            // Forgetting says that the work stays in the repository, so it must all be there.
+            Command::Forget { project: WhichProject::Id { id }, dry_run: false } => {
+                self.0.remotes.project(*id).map(|project| project.prepare_to_leave()).transpose()?;
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sereno_project::{digest, save};
-use sereno_protocol::{Command, ErrorCode, FeatureId, FileAction, OrFail, Reply, Result};
+use sereno_protocol::{Command, ErrorCode, FeatureId, FileAction, OrFail, Reply, Result, path_within};
 use sereno_repo::{Ignored, Repo, Worktree};
 
 use super::RemoteProject;
@@ -62,7 +62,9 @@ impl RemoteProject {
         }
         let head = fs::read_to_string(marker).or_fail(ErrorCode::Io, FileAction::Read { path: marker })?;
         let head = sereno_protocol::CommitId(head);
-        let tree = worktree(repo, &place)?.snapshot(&self.app.config()?.grants_for(&self.root).copy)?;
+        let (worktree, copy) = (worktree(repo, &place)?, self.app.config()?.grants_for(&self.root).copy);
+        keep_submodule_edits(&worktree, &copy)?;
+        let tree = worktree.snapshot(&copy)?;
         let commit = repo.commit(&tree, Some(&head), &format!("Edits to #{id}\n"))?;
         repo.keep(&kept_name(&place), &commit)?;
         self.machine.with_link(|connection| {
@@ -79,12 +81,18 @@ impl RemoteProject {
         let work: Work = self.ask(connection, MirrorCall::GetWork { feature: id.clone() })?;
         let objects = self.fetch(connection, repo, &[work.files.clone(), work.head.clone()])?;
         self.fetch_lfs(connection, repo, objects)?;
-        let worktree = worktree(repo, place)?;
+        let (worktree, copy) = (worktree(repo, place)?, self.app.config()?.grants_for(&self.root).copy);
+        keep_submodule_edits(&worktree, &copy)?;
         if !worktree.changed()?.is_empty() {
-            repo.keep(&kept_name(place), &worktree.snapshot(&[])?)?;
+            repo.keep(&kept_name(place), &worktree.snapshot(&copy)?)?;
         }
         [&work.files, &work.head].into_iter().try_for_each(|commit| repo.keep(&kept_name(place), commit))?;
-        worktree.reset(&work.head, &work.files).map(|_| work)
+        worktree.reset(&work.head, &work.files)?;
+        // One that is missing here stops the next run, which says so.
+        for name in &copy {
+            fs::read(self.root.join(name)).map_or(Ok(()), |bytes| worktree.put_file(name, &bytes))?;
+        }
+        Ok(work)
     }
 
     fn place(&self, purpose: &str, id: &FeatureId) -> PathBuf {
@@ -94,6 +102,15 @@ impl RemoteProject {
     fn place_in(&self, purpose: &str, number: u32, id: &FeatureId) -> PathBuf {
         self.dir.join(purpose).join(format!("{number}-{}-{}", sereno_plan::slug(&id.0), &digest(id.0.as_bytes())[..4]))
     }
+}
+
+/// They cannot land, and the next checkout would undo them, so they are kept as a commit in the user's submodule.
+fn keep_submodule_edits(worktree: &Worktree, copy: &[String]) -> Result<()> {
+    for (folder, nested) in &worktree.submodules()? {
+        let inside = copy.iter().filter_map(|path| path_within(folder, path.trim_start_matches("./")));
+        nested.keep_edits(&nested.snapshot(&inside.map(str::to_owned).collect::<Vec<_>>())?)?;
+    }
+    Ok(())
 }
 
 fn is_held(place: &Path) -> bool {

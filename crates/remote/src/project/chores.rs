@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 use sereno_host::Watch;
-use sereno_protocol::{CommitId, Result};
+use sereno_protocol::{CommitId, Gate, Result};
 use sereno_repo::DETACHED;
 
 use super::RemoteProject;
-use super::sending::Depth;
+use super::sending::{Depth, PATIENCE};
 
 /// A run changes its view many times a second.
 const PAUSE: Duration = Duration::from_millis(300);
@@ -21,6 +21,9 @@ const PAUSE: Duration = Duration::from_millis(300);
 pub(super) struct Chores {
     due: Mutex<Due>,
     woken: Condvar,
+    /// The version of the work branch that was fetched or refused last.
+    fetched: Mutex<Option<WorkVersion>>,
+    has_fetched: Condvar,
 }
 
 #[derive(Default)]
@@ -47,12 +50,12 @@ impl Chores {
     }
 }
 
-/// The work branch moves only when one of these changes: its name, the plan's hash, or a feature's commit.
-type WorkVersion = (String, Option<String>, Vec<Option<CommitId>>);
+/// The work branch moves only when one of these changes: its name, the plan's hash, the gate, or a feature's commit.
+type WorkVersion = (String, Option<String>, Option<Gate>, Vec<Option<CommitId>>);
 
 impl RemoteProject {
     pub(super) fn do_chores(self: &Arc<Self>) {
-        let (mut watched, mut _watch, mut fetched) = (None, None, None);
+        let (mut watched, mut _watch) = (None, None);
         loop {
             let due = self.chores.next();
             if !self.is_shown() {
@@ -66,7 +69,7 @@ impl RemoteProject {
                 _watch = self.watch(&to_watch.0, to_watch.1).ok();
                 watched = Some(to_watch);
             }
-            let exchanged = self.exchange(due.sync || is_newly_watched, &mut fetched);
+            let exchanged = self.exchange(due.sync || is_newly_watched);
             if let Err(failure) = self.save_view().and(exchanged) {
                 tracing::info!(%failure, "a remote's project is not up to date");
             }
@@ -74,24 +77,39 @@ impl RemoteProject {
         }
     }
 
-    fn exchange(&self, needs_sync: bool, fetched: &mut Option<WorkVersion>) -> Result<()> {
+    fn exchange(&self, needs_sync: bool) -> Result<()> {
         let Some(connection) = &self.machine.connected() else { return Ok(()) };
         if !needs_sync && self.room_for_unasked() == 0 {
             return Ok(());
         }
         let synced = if needs_sync { self.sync(connection, Depth::Quick) } else { self.sync_drafts(connection) };
-        let work = self.with_received(|view| {
-            let plan = view.summary.plan.as_ref()?;
-            let commits = view.features.iter().map(|feature| feature.commit.clone()).collect();
-            Some((plan.branch.clone(), plan.plan_hash.clone(), commits))
-        });
-        if work.is_some() && work != *fetched {
+        let work = self.work_version();
+        if work.is_some() && work != *self.chores.fetched.lock() {
             let result = self.fetch_work_branch(connection, false);
             // What was refused once would be refused again.
-            *fetched = work.filter(|_| connection.link.is_open());
+            *self.chores.fetched.lock() = work.filter(|_| connection.link.is_open());
+            self.chores.has_fetched.notify_all();
             result?;
         }
         synced
+    }
+
+    fn work_version(&self) -> Option<WorkVersion> {
+        self.with_received(|view| {
+            let plan = view.summary.plan.as_ref()?;
+            let commits = view.features.iter().map(|feature| feature.commit.clone()).collect();
+            Some((plan.branch.clone(), plan.plan_hash.clone(), plan.gate, commits))
+        })
+    }
+
+    /// So that git here agrees with what a command has just said of the work branch. A large one is not waited for, and
+    /// nor is one that a run keeps moving.
+    pub(super) fn wait_for_work_branch(&self) {
+        let is_running = self.with_received(|view| Some(view.is_running())).unwrap_or(false);
+        if !is_running && self.room_for_unasked() > 0 && self.is_shown() {
+            let is_behind = |fetched: &mut Option<_>| self.work_version().is_some_and(|work| Some(work) != *fetched);
+            self.chores.has_fetched.wait_while_for(&mut self.chores.fetched.lock(), is_behind, PATIENCE);
+        }
     }
 
     fn watch(self: &Arc<Self>, bases: &[String], number: u32) -> Result<Watch> {

@@ -9,6 +9,7 @@ use super::sending::Depth;
 use crate::calls::{Bytes, MirrorCall};
 use crate::copy_setting;
 use crate::machine::Connection;
+use crate::messages::RemoteError;
 
 impl RemoteProject {
     pub(crate) fn handle(&self, key: Option<&str>, command: &Command) -> Result<Reply> {
@@ -17,9 +18,26 @@ impl RemoteProject {
         let mut command = command.clone();
         let reply = match &mut command {
             Command::NewPlan { source, web, folder, .. } => self.new_plan(own_key, source, *web, folder.as_deref()),
-            Command::Accept { features, only_listed, .. } => {
-                self.accept(own_key, features, *only_listed).map(Reply::Features)
+            Command::Accept { features, only_listed, stash, .. } => {
+                self.accept(own_key, features, *only_listed, *stash).map(Reply::Features)
             }
+            Command::MarkShown { gate, hash, .. } => self.mark_shown(*gate, hash).map(|()| Reply::Done),
+            Command::Approve { gate, hash, .. } => {
+                *hash = self.note_approval(*gate, hash.take())?;
+                self.forward(key, &command)
+            }
+            Command::SavePlan { hash, edit, .. } => {
+                self.plan_named(Some(hash)).into_iter().for_each(|(hash_there, _)| *hash = hash_there);
+                let saved = edit.commands.clone();
+                match self.forward(key, &command) {
+                    // A client approves the plan in this reply without showing it again.
+                    Ok(Reply::Project(view)) if view.summary.plan.as_ref().is_some_and(|it| it.commands != saved) => {
+                        Err(RemoteError::NotAsAsked { name: self.machine_name() }.into())
+                    }
+                    reply => reply,
+                }
+            }
+            Command::Run { .. } => self.require_no_own_commits().and_then(|()| self.forward(key, &command)),
             Command::Publish { .. } => self.push().map(Reply::Published),
             Command::TryOut { feature, .. } => self.try_out(feature).map(folder),
             Command::TakeOver { feature, .. } => self.take_over(own_key, feature).map(folder),
@@ -43,6 +61,7 @@ impl RemoteProject {
         );
         if asks_for_other_work && reply.is_ok() {
             self.change_record(|record| record.looked_at.clear())?;
+            self.wait_for_work_branch();
         }
         if reply.as_ref().is_err_and(|failure| failure.code == ErrorCode::Unreachable) {
             self.publish();
@@ -72,6 +91,7 @@ impl RemoteProject {
             }
             match (command, reply) {
                 (_, Reply::Project(_)) => self.view().map(Reply::Project),
+                (_, Reply::Documents(documents)) => self.serve_documents(documents).map(Reply::Documents),
                 (Command::Diff { feature, since_last_look, .. }, Reply::Diff(diff)) => {
                     self.own_diff(connection, feature, !since_last_look, diff).map(Reply::Diff)
                 }
@@ -111,7 +131,10 @@ impl RemoteProject {
         let branch = self.work_branch().ok();
         let reply = begin()?;
         if self.work_branch().ok() != branch {
-            self.change_record(|record| record.looked_at.clear())?;
+            self.change_record(|record| {
+                record.looked_at.clear();
+                record.approvals.begin_plan();
+            })?;
         }
         let base = self.with_received(|view| Some(view.summary.plan.as_ref()?.base.clone()));
         self.change_record(|record| record.bases.retain(|name, _| Some(name) == base.as_ref()))?;

@@ -10,7 +10,7 @@ use sereno_protocol::{CommitId, Diff, FeatureId, ProjectView, Published, Result,
 use sereno_repo::{Commit, Moves, Repo, listed};
 
 use super::RemoteProject;
-use super::own_files::{is_own, is_record};
+use super::own_files::{is_approved_at_gate, is_as_approved, is_harmless_record, is_record};
 use super::record::{AcceptRecord, AcceptStage};
 use super::sending::{Depth, Sent};
 use crate::calls::{Delivery, MirrorCall, Push};
@@ -21,7 +21,7 @@ const MOST_PATCH_BYTES: usize = 4 << 20;
 const MOST_DIFF_BYTES: usize = 64 << 20;
 
 impl RemoteProject {
-    pub(super) fn accept(&self, key: &str, asked: &[Shown], only_listed: bool) -> Result<Vec<FeatureId>> {
+    pub(super) fn accept(&self, key: &str, asked: &[Shown], only_listed: bool, stash: bool) -> Result<Vec<FeatureId>> {
         let _delivering = self.delivering.lock();
         let repo = &self.repo()?;
         self.settle_accept(&self.sent.lock(), repo)?;
@@ -29,6 +29,7 @@ impl RemoteProject {
         if let Some(done) = done {
             return Ok(done.features.into_iter().map(|feature| feature.id).collect());
         }
+        self.require_no_own_commits()?;
         let prepared = self.machine.with_link(|connection| self.receive_delivery(connection, repo, asked, only_listed));
         let Some(Delivery { base, onto, to, mut features }) = prepared? else { return Ok(Vec::new()) };
 
@@ -40,6 +41,9 @@ impl RemoteProject {
 
         let mut sent = self.sent.lock();
         let imported = self.record.lock().imported.clone().map(|(path, bytes)| (path, bytes.0));
+        if stash {
+            repo.stash_what_is_in_the_way(&base, onto.as_ref(), &to, imported.as_slice())?;
+        }
         let stage = AcceptStage::Intended;
         let intent = AcceptRecord { key: key.to_owned(), base: base.clone(), to: to.clone(), features, stage };
         self.change_record(|record| record.accept = Some(intent))?;
@@ -122,7 +126,7 @@ impl RemoteProject {
     }
 
     /// Requires a straight line from `onto` to `to`. In it, each commit that is a key of `shown` must make the change of
-    /// its value, and no commit may change anything else but Sereno's own files.
+    /// its value, and no commit may change anything else but the plan's records and what was approved at a gate.
     fn require_as_shown(
         &self,
         repo: &Repo,
@@ -138,20 +142,36 @@ impl RemoteProject {
         if !is_straight || line.iter().filter(|commit| shown.contains_key(&commit.id)).count() != shown.len() {
             return Err(RemoteError::NotAsAsked { name }.into());
         }
+        let approvals = self.record.lock().approvals.clone();
         for Commit { id, .. } in &line {
-            let parent = repo.parent_tree(id)?;
-            let (expected, conflicts) = match shown.get(id) {
-                Some(same) if same == id => continue,
+            let (parent, original) = (repo.parent_tree(id)?, shown.get(id));
+            let changed = repo.changed_paths(&parent, id)?;
+            let differing = match original {
+                Some(same) if same == id => BTreeSet::new(),
                 Some(original) => {
                     let picked = repo.merge(&repo.parent_tree(original)?, &parent, original)?;
-                    (picked.tree, picked.conflicts)
+                    repo.changed_paths(&picked.tree, id)?.into_iter().chain(picked.conflicts).collect()
                 }
-                None => (parent, Vec::new()),
+                None => changed.clone(),
             };
-            let differing = repo.changed_paths(&expected, id)?.into_iter().chain(conflicts);
-            let unseen: BTreeSet<_> = differing.filter(|path| !is_own(number, path)).collect();
+            let (mut unseen, mut unapproved) = (BTreeSet::new(), BTreeSet::new());
+            for path in changed.into_iter().filter(|path| is_record(number, path)) {
+                if !is_harmless_record(repo, id, &path)? {
+                    unseen.insert(path);
+                }
+            }
+            for path in differing.into_iter().filter(|path| !is_record(number, path)) {
+                if !is_approved_at_gate(&path) {
+                    unseen.insert(path);
+                } else if !is_as_approved(repo, &approvals, (&parent, id), original, &path)? {
+                    unapproved.insert(path);
+                }
+            }
             if !unseen.is_empty() {
                 return Err(RemoteError::NotAsShown { name, files: listed(&unseen) }.into());
+            }
+            if !unapproved.is_empty() {
+                return Err(RemoteError::NotAsApproved { name, files: listed(&unapproved) }.into());
             }
         }
         Ok(())

@@ -7,6 +7,7 @@
 //! | `drafts/` | The copies of the draft files that the user edits |
 //! | `try/`, `hands/` | The checkouts of `try` and `take-over` |
 
+mod approvals;
 mod checkouts;
 mod chores;
 mod commands;
@@ -32,6 +33,7 @@ use sereno_store::ProjectRecord;
 use self::chores::Chores;
 use self::drafts::DraftsVersion;
 use self::record::Record;
+pub use self::record::left_on_remotes;
 use self::sending::{Depth, Sent};
 use self::views::Views;
 use crate::calls::{Answer, Call, MirrorCall};
@@ -102,7 +104,7 @@ impl RemoteProject {
             if self.is_current(connection) { Ok(()) } else { self.ask(connection, MirrorCall::View) }
         });
         self.publish();
-        opened.and_then(|()| self.view())
+        opened.map(|()| self.wait_for_work_branch()).and_then(|()| self.view())
     }
 
     /// Fails during a run. Brings the work branch and the drafts here, if the remote can be reached.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::atomic::Ordering;
 
+use sereno_project::refs::made_for;
 use sereno_protocol::{CommitId, Result};
-use sereno_repo::{LfsObject, Repo};
+use sereno_repo::{Commit, LfsObject, Repo};
 
 use super::RemoteProject;
 use crate::calls::MirrorCall;
@@ -104,7 +105,37 @@ impl RemoteProject {
         if is_asked_for {
             self.fetch_lfs(connection, repo, objects)?;
         }
+        repo.keep(&self.received_name(&branch), &tip)?;
         repo.track(&branch, &tip)
+    }
+
+    /// The ref that keeps each tip of the work branch that has come here, and so the work that was rejected since.
+    fn received_name(&self, branch: &str) -> String {
+        format!("{}/{}", self.machine_name(), made_for(branch))
+    }
+
+    /// The user may have made a branch here with the work branch's name. Their commits on it never reach the remote,
+    /// so going on would leave them out.
+    pub(super) fn require_no_own_commits(&self) -> Result<()> {
+        let base = self.with_received(|view| Some(view.summary.plan.as_ref()?.base.clone()));
+        let (Ok(branch), Some(base)) = (self.work_branch(), base) else { return Ok(()) };
+        let repo = self.repo()?;
+        let Some(tip) = repo.tip(&branch)? else { return Ok(()) };
+        let base_tip = repo.tip(&base)?;
+        let received =
+            Vec::from_iter(repo.kept(&self.received_name(&branch))?.into_iter().chain(repo.tracked(&branch)?));
+        for Commit { id, .. } in repo.log(&tip, base_tip.as_ref(), usize::MAX)? {
+            if received.iter().any(|tip| repo.contains(tip, &id).unwrap_or(false)) {
+                break;
+            }
+            let base_tree = repo.tree_or_empty(base_tip.as_ref())?;
+            let picked = repo.merge(&repo.parent_tree(&id)?, &base_tree, &id)?;
+            if picked.tree != base_tree || !picked.conflicts.is_empty() {
+                let (name, commit) = (self.machine_name(), id.short());
+                return Err(RemoteError::OwnCommits { name, branch: &branch, commit, base: &base }.into());
+            }
+        }
+        Ok(())
     }
 }
 

@@ -7,10 +7,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sereno_project::save;
-use sereno_protocol::{CommitId, ErrorCode, FeatureId, FileAction, OrFail, Result};
+use sereno_protocol::{CommitId, ErrorCode, FeatureId, FileAction, Message, OrFail, Result};
 
 use super::RemoteProject;
+use super::approvals::Approvals;
 use crate::calls::{Bytes, DeliveredFeature, MirrorName};
+use crate::messages::RemoteMessage;
+use crate::serving::MIRRORS;
 
 const FILE: &str = "record.json";
 
@@ -32,6 +35,8 @@ pub(super) struct Record {
     /// The commit of each feature whose diff the user has read since they last began a plan or sent work back.
     pub looked_at: BTreeMap<FeatureId, CommitId>,
     pub accept: Option<AcceptRecord>,
+    #[serde(default)]
+    pub approvals: Approvals,
 }
 
 /// The last accept. It is written before the branch moves, and git says whether that happened.
@@ -76,6 +81,7 @@ impl Record {
             drafts: Default::default(),
             looked_at: Default::default(),
             accept: None,
+            approvals: Approvals::default(),
         };
         save(path, &record.encode()).map(|()| record)
     }
@@ -83,6 +89,20 @@ impl Record {
     fn encode(&self) -> Vec<u8> {
         serde_json::json!(self).to_string().into_bytes()
     }
+}
+
+/// Names the mirror on each remote that the project in `project_dir` has used.
+pub fn left_on_remotes(project_dir: &Path) -> Vec<Message> {
+    let left = |dir: fs::DirEntry| {
+        let record: Record = serde_json::from_slice(&fs::read(dir.path().join(FILE)).ok()?).ok()?;
+        let folder = format!("{MIRRORS}/{}/{}", record.mirror.token, record.mirror.name);
+        // With no view, that remote has never answered.
+        let name = dir.file_name().into_string().ok().filter(|_| dir.path().join(super::views::FILE).exists())?;
+        Some((name, folder))
+    };
+    let all: BTreeMap<_, _> =
+        fs::read_dir(project_dir.join("remotes")).into_iter().flatten().flatten().filter_map(left).collect();
+    all.iter().map(|(name, folder)| RemoteMessage::MirrorStays { name, folder }.into()).collect()
 }
 
 impl RemoteProject {

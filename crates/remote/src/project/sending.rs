@@ -17,8 +17,8 @@ use crate::messages::RemoteError;
 
 /// They go in one message.
 const MOST_COPIED_BYTES: u64 = 64 << 20;
-/// How long a command that only shows the project waits for an upload that is under way.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long a command that only shows the project waits for a transfer that is under way.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Depth {

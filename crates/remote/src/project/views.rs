@@ -12,6 +12,7 @@ use sereno_project::save;
 use sereno_protocol::{Event, Failure, MachineView, Message, ProjectView, Result, Time};
 
 use super::RemoteProject;
+use super::approvals::plan_hash_here;
 use super::record::AcceptStage;
 use crate::calls::{MirrorCall, NumberedView, Update};
 use crate::exchange::{Exchange, MOST_BYTES, MOST_VALUES, count_values};
@@ -19,7 +20,7 @@ use crate::machine::Connection;
 use crate::messages::{RemoteError, RemoteMessage};
 use crate::view_changes::{change, is_empty};
 
-const FILE: &str = "view.json";
+pub(super) const FILE: &str = "view.json";
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const MOST_NOTICES_A_MINUTE: usize = 12;
@@ -141,6 +142,7 @@ impl RemoteProject {
         if let Some(plan) = &mut summary.plan {
             let file = |name| self.drafts_dir(number).join(name).display().to_string();
             (plan.spec_file, plan.plan_file) = (file("spec.md"), file(LIST_FILE));
+            plan.plan_hash = plan_hash_here(plan);
         }
         let unreported = self.record.lock().accept.clone().filter(|accept| accept.stage == AcceptStage::Moved);
         for feature in &mut view.features {

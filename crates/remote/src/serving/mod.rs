@@ -22,7 +22,7 @@ use crate::messages::RemoteError;
 use crate::ports;
 
 /// In the data folder.
-const MIRRORS: &str = "mirrors";
+pub(crate) const MIRRORS: &str = "mirrors";
 
 /// The executor that the calls are for.
 pub trait Host: Clone + Send + 'static {
