@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
 use serde_json::json;
-use sereno_protocol::{ProjectId, StopReason, Time, method};
+use sereno_protocol::{ProjectId, Time, method};
 
 use crate::model::{Answer, Model};
 use crate::recovery::provider::{finishes, status};
@@ -51,7 +51,7 @@ fn the_hours_after_a_kill_are_an_interruption_and_no_agents_work() {
     night.sereno(UNATTENDED).exits(0);
 
     let record = night.client().call(method::History { project: ProjectId(1) }).unwrap().runs.remove(0);
-    let outage = record.idle_periods.iter().find(|idle| idle.reason == StopReason::Interrupted.message()).unwrap();
+    let [outage] = &record.idle_periods[..] else { panic!("{record:?}") };
     assert!(outage.from <= killed && outage.to.unwrap().since(killed).as_secs() >= 3 * 3600, "{record:?}");
     assert_eq!(record.work_intervals[0].to, Some(outage.from), "{record:?}");
 }
