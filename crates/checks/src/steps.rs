@@ -22,9 +22,9 @@ impl FeatureChecker<'_> {
         changed.extend(works.flat_map(|work| &work.locks.held_out).flat_map(|held| held.files.clone()));
         let affected = context.affected_packages.of(&context.repo, approved, &work.base, &changed)?;
         // No manifest shows every dependency. A package that this feature has broken once is checked from then on.
-        let evidence = context.project.feature(&feature.id)?.1.evidence;
-        let failed: Vec<_> =
-            evidence.iter().filter(|seen| !seen.held).filter_map(|seen| seen.command.as_ref()).collect();
+        let own = context.project.feature(&feature.id)?.1;
+        let evidence = self.batch.iter().map(|member| &member.state).chain([&own]).flat_map(|state| &state.evidence);
+        let failed: Vec<_> = evidence.filter(|seen| !seen.held).filter_map(|seen| seen.command.as_ref()).collect();
         let was_broken = |folder: &str| {
             approved.steps(&|other| other == folder).iter().any(|step| failed.iter().any(|run| run.command == *step))
         };

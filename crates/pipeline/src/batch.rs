@@ -136,6 +136,9 @@ impl Job<'_> {
         reports: Reports,
     ) -> Result<()> {
         let FeatureChecker { context, batch, work: combined, .. } = checker;
+        // They all land at the same time, so whatever looks for their order on the branch goes by their ids.
+        let mut batch = batch.to_vec();
+        batch.sort_by(|one, other| one.feature.id.cmp(&other.feature.id));
         let mut parent = combined.base.clone();
         let mut then = Vec::new();
         for (at, member) in batch.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sereno_protocol::{Stage, method};
 
 use super::one_test;
@@ -28,9 +28,13 @@ fn count(world: &World, note: &str) -> usize {
 /// Builds five features at once. The first lands, and the last three finish while the second is checked again. Gives
 /// how often the suite ran from then on.
 fn finish_together(world: &World, exit: i32) -> usize {
+    finish_together_as(world, exit, |n| feature(n, &[]))
+}
+
+fn finish_together_as(world: &World, exit: i32, define: impl Fn(u32) -> Value) -> usize {
     let note = |name: &str| write(&world.notes.join(name), "");
     (1..=5).for_each(|n| world.script("reviewer", n, &[&holds(&format!("review-{n}")), ":"]));
-    world.plan(&(1..=5).map(|n| feature(n, &[])).collect::<Vec<_>>());
+    world.plan(&(1..=5).map(define).collect::<Vec<_>>());
     let run = world.spawn(&["run", "--unattended", "--jobs", "5"]);
     eventually("all are in review", || (1..=5).all(|n| world.notes.join(format!("review-{n}")).exists()));
     note("review-1-over");
@@ -61,8 +65,12 @@ fn features_that_finish_together_run_the_suite_once_and_a_part_of_them_is_checke
     (1..=5).for_each(|n| world.assert_proven(n));
     world.assert_tells(4, "together with");
     assert!(world.on_work_branch("tests/test_more.py").contains("fee4"));
-    let list: serde_json::Value = serde_json::from_str(&world.on_work_branch("feature_list.json")).unwrap();
+    let list: Value = serde_json::from_str(&world.on_work_branch("feature_list.json")).unwrap();
     assert_eq!(list["metadata"]["completed"], 5);
+    let branch = world.status()["branch"].take();
+    let added =
+        world.git(&["log", "--reverse", "--format=", "--name-only", branch.as_str().unwrap(), "--", "fee[1-5].py"]);
+    assert_eq!(added.split_whitespace().collect::<Vec<_>>(), ["fee1.py", "fee2.py", "fee3.py", "fee4.py", "fee5.py"]);
 
     let before = count(&world, "runs");
     world.sereno(&["accept", "1", "2", "3"]).exits(0);
@@ -85,6 +93,34 @@ fn of_two_features_that_pass_alone_and_fail_together_only_one_lands() {
     statuses[3..].sort();
     assert_eq!(statuses, ["completed", "completed", "completed", "blocked", "completed"]);
     world.sereno(&["accept"]).exits(0);
+}
+
+#[test]
+fn a_package_that_any_of_them_has_broken_before_is_checked_in_the_combination() {
+    let world = with_counted_suite();
+    world.commit(&[
+        ("api/sereno.toml", "verify = 'python3 -B -m unittest discover -s tests -t .'\n"),
+        ("api/tests/__init__.py", ""),
+        ("api/tests/test_old.py", &one_test("import os", "self.assertTrue(os.sep)")),
+        ("web/sereno.toml", "verify = 'test ! -e broken'\n"),
+    ]);
+    let builds_in_api = |n| format!("(cd api\n{})\n", builds(n));
+    for n in 1..=5 {
+        world.script("tester", n, &[&writes(&format!("api/tests/test_fee{n}.py"), &test_source(n))]);
+        world.script("implementer", n, &[&builds_in_api(n)]);
+    }
+    world.script("implementer", 4, &[&(builds_in_api(4) + "touch web/broken"), "rm web/broken"]);
+
+    finish_together_as(&world, 0, |n| {
+        let mut in_api = feature(n, &[]);
+        in_api["verification"] = format!("cd api && python3 -B -m unittest tests.test_fee{n}").into();
+        in_api
+    });
+    world.assert_tells(4, "together with");
+    let evidence = ["3", "4", "5"].map(|id| world.record_of(id)["evidence"].as_array().unwrap().clone()).concat();
+    let combined = &evidence.iter().rfind(|seen| seen["kind"] == "merge").unwrap()["tree"];
+    let mut of_combined = evidence.iter().filter(|seen| seen["tree"] == *combined);
+    assert!(combined.is_string() && of_combined.any(|seen| seen["command"].to_string().contains("broken")));
 }
 
 #[test]
