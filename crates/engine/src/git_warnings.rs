@@ -1,7 +1,7 @@
 //! What the user should know of their repository before a night is spent on it.
 
 use sereno_protocol::{Message, Result};
-use sereno_repo::listed;
+use sereno_repo::{Repo, listed};
 use sereno_workspace::RunContext;
 
 use crate::messages::DoctorMessage;
@@ -14,9 +14,7 @@ pub fn git_warnings(context: &RunContext) -> Result<Vec<Message>> {
         warnings.push(DoctorMessage::NoIdentity.into());
     }
     let base = &origin.base;
-    if let Some((upstream, n)) = repo.behind_upstream(base)? {
-        warnings.push(DoctorMessage::BehindUpstream { base, upstream: &upstream, n }.into());
-    }
+    warnings.extend(behind_upstream(repo, base)?);
     // A run first moves the work to the user's tip.
     let tip = repo.tip(base)?.map_or_else(|| context.tip(), Ok)?;
     let empty = repo.uninitialised_submodules(&tip)?;
@@ -24,4 +22,9 @@ pub fn git_warnings(context: &RunContext) -> Result<Vec<Message>> {
         warnings.push(DoctorMessage::EmptySubmodules { paths: listed(&empty) }.into());
     }
     Ok(warnings)
+}
+
+pub fn behind_upstream(repo: &Repo, base: &str) -> Result<Option<Message>> {
+    let behind = repo.behind_upstream(base)?;
+    Ok(behind.map(|(upstream, n)| DoctorMessage::BehindUpstream { base, upstream: &upstream, n }.into()))
 }

@@ -14,3 +14,5 @@ pub mod run;
 pub mod steering;
 pub mod tasks;
 mod unsaved_work;
+
+pub use git_warnings::behind_upstream;

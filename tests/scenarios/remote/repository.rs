@@ -67,3 +67,13 @@ fn the_users_commit_on_a_branch_with_the_work_branchs_name_is_not_left_out_in_si
     pair.sereno(&["accept"]).exits(0);
     assert!(pair.repo.join("README.md").exists() && pair.repo.join("fee1.py").exists());
 }
+
+#[test]
+fn the_readiness_test_warns_that_the_branch_here_is_behind_its_upstream() {
+    let pair = Pair::new().using_the_box();
+    pair.git(&["remote", "add", "origin", "../forge.git"]);
+    let ahead = pair.git(&["commit-tree", "-p", "HEAD", "-m", "A colleague's", "HEAD^{tree}"]);
+    pair.git(&["update-ref", "refs/remotes/origin/main", &ahead]);
+    pair.git(&["branch", "-qu", "origin/main"]);
+    pair.sereno(&["doctor"]).says("origin/main");
+}

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use sereno_machines::Prompts;
 use sereno_project::{AppContext, ProjectHandle};
-use sereno_protocol::{Command, RemoteUse, Reply, Result, WhichProject};
+use sereno_protocol::{
+    Command, Health, Probe, ProbeSubject, ProjectId, ProjectView, RemoteUse, Reply, Result, WhichProject,
+};
 use sereno_remote::{Host, Launch, RemoteProject, Remotes, require_own_checkout, set_aside};
 use sereno_repo::Repo;
 
@@ -80,7 +82,24 @@ impl Executor {
             }
             _ => {}
         }
-        self.0.remotes.forward(key, command).map(|reply| self.complete_preflight(command, reply?)).transpose()
+        let Some(mut reply) = self.0.remotes.forward(key, command).transpose()? else { return Ok(None) };
+        if let (Command::Doctor { project }, Reply::Preflight(probes)) = (command, &mut reply) {
+            self.warn_if_behind_upstream(*project, probes)?;
+        }
+        self.complete_preflight(command, reply).map(Some)
+    }
+
+    /// A mirror has no upstream, so only this machine can tell.
+    fn warn_if_behind_upstream(&self, id: ProjectId, probes: &mut Vec<Probe>) -> Result<()> {
+        let Some(ProjectView { summary, .. }) = self.0.app.feed.project(id) else { return Ok(()) };
+        let repo = Repo::discover(summary.root.as_ref(), &self.0.app.machine.env)?;
+        let base = summary.plan.map_or_else(|| repo.current_branch(), |plan| Ok(plan.base))?;
+        if let Some(summary) = sereno_engine::behind_upstream(&repo, &base)? {
+            let subject = ProbeSubject::Git;
+            probes.retain(|probe| probe.subject != subject || probe.health != Health::Good);
+            probes.push(Probe { subject, health: Health::Warning, fix: summary.hint(), summary, session: None });
+        }
+        Ok(())
     }
 
     fn remote_project_at(&self, path: &Path, create: bool) -> Result<Option<Arc<RemoteProject>>> {
