@@ -80,11 +80,18 @@ test("a dropped PRD becomes accepted commits, through a wrong key, a closed wind
     await app.see("failure", /key/i);
     await app.click("fix-agent");
     await app.click("@agent-local @set-key");
+    await app.see("@agent-key:focus");
     await app.type("agent-key", KEY);
     await app.click("save-key");
     await app.gone("save-key");
     assert.match(await stored(), new RegExp(`secret = ${KEY}`));
+    await app.click("@agent-local @edit-agent");
+    await app.see("save-agent");
+    assert.ok(!(await app.has("remove-key")));
+    await app.click("@agent-local @cancel-agent");
     await app.click("agents-done");
+    await app.see("failure", "The new key is saved");
+    await app.saveScreenshots("key-replaced");
     await app.click("redraft");
 
     await app.see("screen-spec", "A fee of two");

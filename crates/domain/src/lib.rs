@@ -31,6 +31,7 @@ pub use delivery::Delivery;
 pub use draft::Draft;
 pub use feature_state::{Admission, Admissions, ConflictedMerge, FeatureState, Landing, Step, TesterJob, Usage, Work};
 pub use looping::Loop;
+pub use messages::IdleReason;
 pub use permissions::{NON_BLOCKING_EXPIRY, Permissions};
 pub use plan::{
     AttachedExample, EarlierRequirement, ExampleResult, NamedFeature, PlanState, Qa, QaDue, SetupProposal, Spec,

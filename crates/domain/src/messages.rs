@@ -28,8 +28,10 @@ messages! {
     }
 
     #[catalogue = "domain"]
-    pub enum IdleReason {
+    pub enum IdleReason<'a> {
         MachineSlept,
+        Outage,
+        Interrupted { cause: &'a Message },
         Paused,
     }
 

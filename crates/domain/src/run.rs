@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{
-    Cost, Failure, FeatureId, IdlePeriod, Message, Role, RunLimits, RunNote, RunState, Scope, SessionId, StopReason,
-    Time, WorkInterval,
+    Cost, Failure, FeatureId, IdlePeriod, Message, Role, RunLimits, RunNote, RunState, Scope, SessionId, Status,
+    StopReason, Time, WorkInterval,
 };
 
+use crate::messages::IdleReason;
 use crate::{FeatureEvent, FeatureState, QaDue, RunWait, WaitReason};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -151,7 +152,7 @@ impl Run {
                 .find(|lane| self.open_intervals.iter().all(|at| self.work_intervals[*at].lane != *lane))
                 .unwrap_or(0);
             self.open_intervals.push(self.work_intervals.len());
-            self.work_intervals.push(WorkInterval { feature: id.clone(), lane, from: at, to: None });
+            self.work_intervals.push(WorkInterval { feature: id.clone(), lane, from: at, to: None, outcome: None });
         }
         if let Some(open) = self.open_intervals.iter().position(|at| self.work_intervals[*at].feature == *id) {
             self.work_intervals[self.open_intervals[open]].to = Some(at);
@@ -162,10 +163,14 @@ impl Run {
         match event {
             FeatureEvent::Landed { .. } => {
                 self.landed.push(id.clone());
+                self.set_outcome(id, Status::Completed);
                 self.unused_jobs = self.unused_jobs.saturating_sub(1);
                 self.blocked_in_a_row = 0;
             }
-            FeatureEvent::Blocked { .. } | FeatureEvent::QuestionAsked { .. } => self.blocked_in_a_row += 1,
+            FeatureEvent::Blocked { .. } | FeatureEvent::QuestionAsked { .. } => {
+                self.set_outcome(id, Status::Blocked);
+                self.blocked_in_a_row += 1;
+            }
             FeatureEvent::Retried { .. } | FeatureEvent::QuestionAnswered { .. } => {
                 self.blocked_in_a_row = 0;
                 // Otherwise a run of other features would leave it waiting, with nothing to show for the user's answer.
@@ -181,19 +186,33 @@ impl Run {
         }
     }
 
+    fn set_outcome(&mut self, id: &FeatureId, outcome: Status) {
+        if let Some(latest) = self.work_intervals.iter_mut().rfind(|interval| interval.feature == *id) {
+            latest.outcome.get_or_insert(outcome);
+        }
+    }
+
     /// The executor was dead from `from` on, so its jobs worked until then and no longer.
     pub(crate) fn note_outage(&mut self, from: Time) {
         for open in std::mem::take(&mut self.open_intervals) {
             let interval = &mut self.work_intervals[open];
             interval.to = interval.to.max(Some(from));
         }
-        self.set_idle_reason(from, Some(StopReason::Interrupted.into()));
+        self.set_idle_reason(from, Some(IdleReason::Outage.into()));
     }
 
     /// The time since it ended becomes an idle period, which continues an outage that led to that end.
     pub(crate) fn resume(&mut self, at: Time, limits: RunLimits) {
-        if let Some((from, reason)) = self.ended.zip(self.stop_reason.map(Message::from)) {
-            match self.idle_periods.last_mut().filter(|last| last.to == Some(from) && last.reason == reason) {
+        if let Some((from, reason)) = self.ended.zip(self.stop_reason) {
+            let outage = Message::from(IdleReason::Outage);
+            let is_interrupted = reason == StopReason::Interrupted;
+            let reason = match &self.failure {
+                _ if !is_interrupted => reason.into(),
+                Some(failure) => IdleReason::Interrupted { cause: &failure.message }.into(),
+                None => outage.clone(),
+            };
+            let last = self.idle_periods.last_mut().filter(|last| last.to == Some(from));
+            match last.filter(|last| last.reason == reason || is_interrupted && last.reason == outage) {
                 Some(outage) => outage.to = Some(at),
                 None => self.idle_periods.push(IdlePeriod { reason, from, to: Some(at) }),
             }

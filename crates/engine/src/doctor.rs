@@ -247,7 +247,8 @@ fn power() -> Probe {
         }
         (Some(_), Ok(_)) => warning(ProbeSubject::Power, DoctorMessage::PluggedIn),
         (_, Err(failure)) => {
-            Probe { fix: Some(DoctorMessage::TurnSleepOff.into()), ..warning(ProbeSubject::Power, failure.message) }
+            let summary = DoctorMessage::MaySleep { cause: &failure.message };
+            Probe { fix: Some(DoctorMessage::TurnSleepOff.into()), ..warning(ProbeSubject::Power, summary) }
         }
         (None, Ok(_)) => good(ProbeSubject::Power, DoctorMessage::KeptAwake),
     }

@@ -44,6 +44,7 @@ messages! {
         OnBattery { percent: u8 },
         PluggedIn,
         TurnSleepOff,
+        MaySleep { cause: &'a Message },
         KeptAwake,
         BeforeAnyChange,
     }

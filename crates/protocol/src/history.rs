@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Cost, FeatureId, Message, Role, RunView, Time, TokenCount};
+use crate::{Cost, FeatureId, Message, Role, RunView, Status, Time, TokenCount};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct History {
@@ -62,6 +62,9 @@ pub struct WorkInterval {
     pub lane: u32,
     pub from: Time,
     pub to: Option<Time>,
+    /// `Completed` or `Blocked`, if this interval left its feature so.
+    #[serde(default)]
+    pub outcome: Option<Status>,
 }
 
 /// A time in which a run did nothing: a wait, a pause, or the machine's sleep.

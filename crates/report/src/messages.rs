@@ -72,6 +72,7 @@ messages! {
     /// Markdown. Each field that holds the words of a user or an agent is escaped already.
     pub enum Line<'a> {
         RunTitle { plan: &'a str, run: u32 },
+        AllAccepted { base: &'a str },
         TakenBack { features: Vec<String> },
         Begun { feature: String, cost: Cost },
         RunSummary { state: Message, tally: Message, started: String, took: String, cost: Cost, branch: &'a str },

@@ -59,6 +59,9 @@ impl RunReport<'_> {
             cost: run.cost,
             branch: &plan.origin.branch,
         });
+        if plan.landed().next().is_some() && plan.landed().all(|(.., landing)| landing.accepted) {
+            summary += &format!(" {}", writer.text(Line::AllAccepted { base: &plan.origin.base }));
+        }
         let removed = run.landed.iter().filter(|id| plan.landing(id).is_none());
         let features: Vec<_> = removed.map(|id| inline(&format!("#{id}"))).collect();
         if !features.is_empty() {

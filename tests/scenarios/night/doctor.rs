@@ -38,7 +38,7 @@ fn each_failure_comes_with_its_fix_and_no_command_runs_before_it_is_approved() {
         assert!(failed["fix"].is_string() && failed["summary"].to_string().contains(mend), "{failed}");
         night.note(mend);
     }
-    night.sereno(&["doctor"]).exits(0).says("1 check passed").says("Disk: ").says("warn  Power: could not keep");
+    night.sereno(&["doctor"]).exits(0).says("1 check passed").says("Disk: ").says("warn  Power: The machine may");
     assert_eq!((night.statuses(), &night.status()["run"]["number"]), (vec!["pending".to_owned()], &Value::Null));
 
     write(&night.root.join("agent/agent.sh"), "echo Please log in; exit 1");

@@ -91,9 +91,9 @@ fn an_agent_that_talks_and_changes_nothing_is_ended_by_the_stall_limit_or_with_i
     let night = Night::new();
     night.plan_chores(1);
     write(&night.root.join("agent/agent.sh"), "while echo still thinking; do sleep 0.1; done");
-    for (limit, why) in [("stall", "changed no file for 500ms"), ("session", "ran out of time")] {
+    for (limit, why, failures) in [("stall", "changed no file for 500ms", 2), ("session", "ran out of time", 4)] {
         night.configure(&format!("{limit} = \"500ms\""));
-        night.sereno(UNATTENDED).exits(3).notes("It failed 2 times").notes(why);
+        night.sereno(UNATTENDED).exits(3).notes(&format!("It failed {failures} times")).notes(why);
         night.sereno(&["retry", "1"]).exits(0);
     }
     eventually("no process is left", || night.processes().is_empty());

@@ -17,6 +17,7 @@ import type { AgentView, SettingsView } from "../protocol";
 import { KEY_STATES, isStored } from "./keyStates";
 import { NEW_AGENT, NewAgent } from "./NewAgent";
 import { RemoveAgent } from "./RemoveAgent";
+import { noteKeySaved } from "./savedKeys";
 import { SignIn } from "./SignIn";
 
 function keyState({ key, signs_in }: AgentView): [label: string, colour: string] {
@@ -42,6 +43,7 @@ function Agent({ agent, agents }: { agent: AgentView; agents: AgentView[] }): Re
           key: key.text.trim(),
           in_memory: inMemory || key.inMemory,
         });
+      noteKeySaved();
       setKey(null);
     });
   return (
@@ -62,7 +64,7 @@ function Agent({ agent, agents }: { agent: AgentView; agents: AgentView[] }): Re
             {stored ? t("ui-agent-replace-key") : t("ui-agent-set-key")}
           </Button>
         )}
-        {stored && (
+        {stored && !editing && (
           <Button
             size="xs"
             {...request.button("remove", () => updateSettings({ type: "remove_key", name: agent.key_name }))}
@@ -94,7 +96,7 @@ function Agent({ agent, agents }: { agent: AgentView; agents: AgentView[] }): Re
           }}
         >
           <div className="grow">
-            <KeyInput label={t("ui-agent-api-key-for", { name })} value={key} onChange={setKey} />
+            <KeyInput label={t("ui-agent-api-key-for", { name })} takesFocus value={key} onChange={setKey} />
           </div>
           <ExplainedButton
             type="submit"

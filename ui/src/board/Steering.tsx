@@ -39,6 +39,11 @@ export function Skip({ project, feature, onPin }: SkipProps): ReactNode {
   );
 }
 
+/** What the user has typed for a feature's agents and not sent. */
+export function useUnsentMessage(project: ProjectId, feature: FeatureId): [string, (text: string) => void] {
+  return useSharedState(`tell ${project} ${feature}`, "");
+}
+
 interface MessageFormProps {
   project: ProjectId;
   feature: FeatureView;
@@ -47,7 +52,7 @@ interface MessageFormProps {
 
 export function MessageForm({ project, feature: { brief, status }, onFocus }: MessageFormProps): ReactNode {
   const request = useRequest();
-  const [typed, setTyped] = useSharedState(`tell ${project} ${brief.id}`, "");
+  const [typed, setTyped] = useUnsentMessage(project, brief.id);
   const [sent, setSent] = useState(false);
   const text = trimmedOrNull(typed);
   const prompt = status === "in_progress" ? t("ui-board-tell-this-agent-something") : t("ui-board-note-placeholder");

@@ -2,6 +2,7 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useState, useSyncExternalStore } from "react";
 import type { ReactNode } from "react";
+import { ConfirmDialog } from "../components/ConfirmDialog";
 import { ActionButton } from "../components/ExplainedButton";
 import { NoteDialog } from "../components/NoteDialog";
 import { FailureNotice } from "../components/Notice";
@@ -11,30 +12,49 @@ import { failureError } from "../executor/failure";
 import { useRequest } from "../executor/useRequest";
 import { useNow } from "../hooks/useNow";
 import { t } from "../i18n/catalogue";
-import { featureTitle } from "../i18n/format";
+import { featureTags, featureTitle } from "../i18n/format";
 import { startRun } from "../prices/startRun";
-import type { FeatureView, ProjectId } from "../protocol";
+import type { FeatureView, ProjectId, ProjectView, RerunPurpose, RunView } from "../protocol";
 import { NewRunLimits, resumedLimitsText } from "../tonight/NewRunDialog";
+import { useUnsentMessage } from "./Steering";
 
 interface UnblockProps {
   project: ProjectId;
   feature: FeatureView;
 }
 
-function RetryDialog({ project, feature: { brief, reason }, onClose }: UnblockProps & { onClose(): void }): ReactNode {
+function useProject(project: ProjectId): ProjectView | undefined {
   const { snapshot } = useSyncExternalStore(store.subscribe, store.state);
-  const now = useNow();
+  return snapshot?.projects.find(({ summary }) => summary.id === project);
+}
+
+function isIdle(last: RunView | null): boolean {
+  return (last?.state ?? "idle") === "idle";
+}
+
+function canResume(last: RunView | null, now: number): last is RunView {
+  return last !== null && now < (last.retry_by ?? 0);
+}
+
+/** The limits under which what is unblocked would be built. */
+function Limits({ last }: { last: RunView | null }): ReactNode {
+  return canResume(last, useNow()) ? <p>{resumedLimitsText(last)}</p> : <NewRunLimits last={last} />;
+}
+
+export function RetryDialog({ project, feature: { brief, reason }, onClose }: UnblockProps & { onClose(): void }): ReactNode {
   const [startsNow, setStartsNow] = useState(true);
-  const last = snapshot?.projects.find(({ summary }) => summary.id === project)?.summary.run ?? null;
-  const isIdle = (last?.state ?? "idle") === "idle";
+  const [unsent, setUnsent] = useUnsentMessage(project, brief.id);
+  const last = useProject(project)?.summary.run ?? null;
   const retry = async (note: string | null): Promise<void> => {
     await sendAndSync({ type: "retry", project, feature: brief.id, note });
-    if (isIdle && startsNow) await startRun({ type: "rerun", project, purpose: { type: "retry", feature: brief.id } });
+    setUnsent("");
+    if (isIdle(last) && startsNow)
+      await startRun({ type: "rerun", project, purpose: { type: "retry", feature: brief.id } });
   };
-  const limits = last && now < (last.retry_by ?? 0) ? <p>{resumedLimitsText(last)}</p> : <NewRunLimits last={last} />;
   return (
     <NoteDialog
       noteKey={`retry ${project} ${brief.id}`}
+      initial={unsent}
       title={t("ui-board-retry-title", { feature: featureTitle(brief) })}
       label={t("ui-board-retry-note")}
       action={t("ui-board-retry")}
@@ -42,7 +62,7 @@ function RetryDialog({ project, feature: { brief, reason }, onClose }: UnblockPr
       onClose={onClose}
     >
       <p className="prose">{sentence(reason ?? "")}</p>
-      {isIdle ? (
+      {isIdle(last) ? (
         <>
           <Checkbox
             label={t("ui-board-retry-now")}
@@ -50,7 +70,7 @@ function RetryDialog({ project, feature: { brief, reason }, onClose }: UnblockPr
             onChange={() => setStartsNow(!startsNow)}
             data-testid="retry-now"
           />
-          <div className="muted">{startsNow ? limits : t("ui-board-retry-later")}</div>
+          <div className="muted">{startsNow ? <Limits last={last} /> : t("ui-board-retry-later")}</div>
         </>
       ) : (
         <p className="muted">{t("ui-board-retry-help")}</p>
@@ -71,16 +91,52 @@ export function Retry(props: UnblockProps): ReactNode {
   );
 }
 
-export function ReleaseDependants({ project, feature }: UnblockProps): ReactNode {
-  const request = useRequest();
-  const release = (): void =>
-    request.run("release", () => sendAndSync({ type: "release", project, feature: feature.brief.id }));
+export function ReleaseDialog({ project, feature: { brief }, onClose }: UnblockProps & { onClose(): void }): ReactNode {
+  const now = useNow();
+  const [startsNow, setStartsNow] = useState(true);
+  const view = useProject(project);
+  const last = view?.summary.run ?? null;
+  const freed = (view?.features ?? [])
+    .filter(({ status, waits_for: waits }) => status === "pending" && waits.length === 1 && waits[0] === brief.id)
+    .map((feature) => feature.brief.id);
+  const first = isIdle(last) ? freed[0] : undefined;
+  const release = async (): Promise<void> => {
+    await sendAndSync({ type: "release", project, feature: brief.id });
+    if (first === undefined || !startsNow) return;
+    const purpose: RerunPurpose = canResume(last, now) ? { type: "retry", feature: first } : { type: "build", only: freed };
+    await startRun({ type: "rerun", project, purpose });
+  };
+  return (
+    <ConfirmDialog
+      title={t("ui-board-release-title", { feature: featureTitle(brief) })}
+      action={t("ui-board-release")}
+      testId="release"
+      onConfirm={release}
+      onClose={onClose}
+    >
+      <p className="prose">{t("ui-board-release-help")}</p>
+      {first !== undefined && (
+        <>
+          <Checkbox
+            label={t("ui-board-release-now", { ids: featureTags(freed) })}
+            checked={startsNow}
+            onChange={() => setStartsNow(!startsNow)}
+          />
+          <div className="muted">{startsNow && <Limits last={last} />}</div>
+        </>
+      )}
+    </ConfirmDialog>
+  );
+}
+
+export function ReleaseDependants(props: UnblockProps): ReactNode {
+  const [open, setOpen] = useState(false);
   return (
     <>
-      <ActionButton size="xs" loading={request.busy !== null} onClick={release} data-testid="release">
+      <ActionButton size="xs" onClick={() => setOpen(true)} data-testid="release">
         {t("ui-board-let-dependants-go-on")}
       </ActionButton>
-      <FailureNotice failure={request.failure} />
+      {open && <ReleaseDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { Button, Checkbox, PasswordInput } from "@mantine/core";
+import { useEffect, useRef } from "react";
 import type { ReactNode } from "react";
 import { FailureNotice } from "../components/Notice";
 import { t } from "../i18n/catalogue";
@@ -16,15 +17,21 @@ interface KeyInputProps {
   label: string;
   description?: string | undefined;
   error?: ReactNode;
+  takesFocus?: boolean;
   value: TypedKey;
   onChange(key: TypedKey): void;
 }
 
-export function KeyInput({ value, onChange, ...texts }: KeyInputProps): ReactNode {
+export function KeyInput({ value, onChange, takesFocus = false, ...texts }: KeyInputProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (takesFocus) input.current?.focus();
+  }, [takesFocus]);
   return (
     <div className="stack tight wide">
       <PasswordInput
         {...texts}
+        ref={input}
         inputWrapperOrder={["label", "input", "error", "description"]}
         placeholder={value.inMemory ? t("ui-agent-is-stored-nowhere") : t("ui-common-stored-in-keychain")}
         autoComplete="off"

@@ -3,6 +3,7 @@ import "./form.css";
 import { Button } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
+import { noteKeySaved } from "../agent/savedKeys";
 import { ExplainedButton } from "../components/ExplainedButton";
 import { Loaded } from "../components/Placeholders";
 import { sentence } from "../components/sentence";
@@ -79,6 +80,7 @@ function Fields({
       const newKey = keyText ? { text: keyText, in_memory: inMemory } : null;
       const around = [form.current?.closest(".panel"), form.current?.closest("section")];
       await updateSettings({ type: "save_form", table, values, key: newKey });
+      if (newKey && table.type === "agent") noteKeySaved();
       // A renamed table has no form under its old name.
       if (!("name" in table)) await refetch({ type: "read_form", table });
       onSaved?.();

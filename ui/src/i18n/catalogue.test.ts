@@ -75,7 +75,7 @@ test("a message is translated with the messages and lists in it, and is its own 
 
 test("the codes that the UI reacts to are in the catalogue", async () => {
   await loadCatalogue("es");
-  const args = { caught: 1, n: 1, files: "", path: "", cause: "", base: "", branch: "" };
+  const args = { caught: 1, n: 1, files: "", names: "", path: "", cause: "", base: "", branch: "" };
   expect(
     Object.values(CODES)
       .flat()

@@ -44,3 +44,10 @@ test("strength gets no tick if no mutant could run, or if some file could not be
   );
   expect(marks).toEqual(["passed", "none", "none"]);
 });
+
+test("a note for which the tester wrote no test is no second opinion, and gets no tick", () => {
+  const summary = { code: "pipeline-tester-no-complaint-test", args: {}, text: "" };
+  const untested = held("ruling", {}, { summary });
+  expect([claim(untested), markOf(untested)]).toEqual(["No test for your note", "none"]);
+  expect([claim(held("ruling", {})), markOf(held("ruling", {}))]).toEqual(["Second opinion", "passed"]);
+});

@@ -59,8 +59,10 @@ export function landedIn(run: RunView, { features }: ProjectView): FeatureView[]
 export function runSummary(run: RunView, project: ProjectView): string {
   const landed = landedIn(run, project);
   const blockedCount = blocked(project).length;
+  const proven = landed.filter((feature) => feature.proven).length;
+  const tally = t("ui-project-built-and-proven", { n: landed.length, proven });
   return joinDots(
-    t("ui-project-built-and-proven", { n: landed.length, proven: landed.filter(({ proven }) => proven).length }),
+    t("ui-project-in-run", { n: run.number, tally }),
     blockedCount > 0 && t("ui-project-blocked-count", { n: blockedCount }),
     run.ended !== null && elapsedText(run.ended - run.started),
     costText(run.cost),

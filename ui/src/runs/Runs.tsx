@@ -13,7 +13,7 @@ import { useReply } from "../executor/query";
 import { useNow } from "../hooks/useNow";
 import { t, translate } from "../i18n/catalogue";
 import { costText, dollars, elapsedText, joinDots } from "../i18n/format";
-import { awaitsReview } from "../project/selectors";
+import { awaitsReview, landedIn } from "../project/selectors";
 import type { ProjectView, RunRecord, RunView } from "../protocol";
 import { Checkpoints } from "./Checkpoints";
 import { Costs, RunCosts } from "./Costs";
@@ -33,12 +33,22 @@ function title(one: RunView): string {
   return t("ui-runs-run-number", { n: one.number });
 }
 
-function RunStats({ run, record }: { run: RunView; record: RunRecord }): ReactNode {
+interface RunStatsProps {
+  project: ProjectView;
+  run: RunView;
+  record: RunRecord;
+}
+
+/** As in the report below it: the last run's features as they are now, and an earlier run's as they were. */
+export function RunStats({ project, run, record }: RunStatsProps): ReactNode {
   const now = useNow();
+  const standing = run.number === project.summary.run?.number ? landedIn(run, project) : null;
+  const takenBack = standing ? new Set(run.landed).size - standing.length : 0;
   const ended = run.ended ?? (run.state === "idle" ? null : now);
   const stats = {
-    [t("ui-runs-features-built")]: run.landed.length,
-    [t("ui-runs-with-proof")]: record.proven,
+    [t("ui-runs-features-built")]: standing?.length ?? run.landed.length,
+    [t("ui-runs-with-proof")]: standing?.filter(({ proven }) => proven).length ?? record.proven,
+    ...(takenBack > 0 && { [t("ui-runs-taken-back")]: takenBack }),
     [run.ended === null ? t("ui-runs-blocked-now") : t("ui-runs-blocked-at-end")]: record.blocked.length,
     [t("ui-runs-time")]: ended === null ? t("ui-runs-unknown") : elapsedText(ended - run.started),
     [t("ui-runs-cost-and-budget", { budget: dollars(run.limits.budget) })]: costText(run.cost),
@@ -148,7 +158,7 @@ export function Runs({ project }: { project: ProjectView }): ReactNode {
         "run",
         <>
           {run === last && (run.trouble || hasOwnNextStep(project)) && <RunOutcome project={project} />}
-          {record && <RunStats run={run} record={record} />}
+          {record && <RunStats project={project} run={run} record={record} />}
           <Section title={t("ui-runs-timeline")}>
             <Loaded query={history}>{() => record && <Timeline project={project} record={record} />}</Loaded>
           </Section>

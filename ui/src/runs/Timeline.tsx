@@ -1,5 +1,6 @@
 import type { CSSProperties, ReactNode } from "react";
 import { useNavigate } from "../app/route";
+import { sentence } from "../components/sentence";
 import { useNow } from "../hooks/useNow";
 import { t, translate } from "../i18n/catalogue";
 import { clock, durationText, featureTitle, joinDots } from "../i18n/format";
@@ -14,10 +15,13 @@ const STYLES = {
   unfinished: ["muted", "–", t("ui-runs-not-landed")],
 } as const;
 
-function stateOf(interval: WorkInterval, { run, blocked }: RunRecord): keyof typeof STYLES {
+/** A time on the axis needs this share of the width to its right. */
+const LABEL_WIDTH = 0.09;
+
+function stateOf(interval: WorkInterval, { run }: RunRecord): keyof typeof STYLES {
   if (interval.to === null && run.state !== "idle") return "working";
-  if (run.landed.includes(interval.feature)) return "landed";
-  return blocked.includes(interval.feature) ? "blocked" : "unfinished";
+  if (interval.outcome === "completed") return "landed";
+  return interval.outcome === "blocked" ? "blocked" : "unfinished";
 }
 
 /** A lane for each job, and one for the times in which the run did nothing. */
@@ -38,7 +42,7 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
   });
   const when = ({ from, to }: WorkInterval | IdlePeriod): string =>
     joinDots(clock(from), durationText((to ?? end) - from));
-  const { times, step } = ticks(start, end);
+  const { times, step } = ticks(start, end - LABEL_WIDTH * (end - start));
   const label = new Intl.DateTimeFormat(
     language(),
     step >= 86_400_000
@@ -65,7 +69,8 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
         data-testid="work-interval"
       >
         <span>
-          {sign} {name}
+          <span className="sign">{sign} </span>
+          {name}
         </span>
       </button>
     );
@@ -74,7 +79,7 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
     <div className="panel timeline" data-testid="timeline">
       {lanes.map((lane) => (
         <div key={lane} className="lane">
-          <span className="muted small">{t("ui-runs-job", { n: lane + 1 })}</span>
+          <span className="muted small">{lane === 0 ? t("ui-runs-job") : t("ui-runs-job-in-parallel")}</span>
           <div className="track">{work.filter((interval) => interval.lane === lane).map(bar)}</div>
         </div>
       ))}
@@ -89,7 +94,9 @@ export function Timeline({ project, record }: { project: ProjectView; record: Ru
                 style={position(wait)}
                 title={joinDots(translate(wait.reason), when(wait))}
               >
-                <span>{joinDots(translate(wait.reason), when(wait))}</span>
+                <span>
+                  {sentence(wait.reason)} · {when(wait)}
+                </span>
               </div>
             ))}
           </div>

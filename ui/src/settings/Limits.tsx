@@ -2,12 +2,15 @@ import type { ReactNode } from "react";
 import { TableForm } from "../form/TableForm";
 import { t } from "../i18n/catalogue";
 import { dollars } from "../i18n/format";
+import { leftOutText } from "../prices/Unpriced";
 import type { SettingsView } from "../protocol";
 
-export function Limits({ settings: { limits, spent_this_month: spent } }: { settings: SettingsView }): ReactNode {
+export function Limits({ settings }: { settings: SettingsView }): ReactNode {
+  const { limits, pricing, spent_this_month: spent } = settings;
   const spending = (
     <p data-testid="spent">
-      {t("ui-settings-month-spending", { spent: dollars(spent), month: dollars(limits.monthly_budget) })}
+      {t("ui-settings-month-spending", { spent: dollars(spent), month: dollars(limits.monthly_budget) })}{" "}
+      {leftOutText(pricing)}
     </p>
   );
   return (

@@ -2,6 +2,7 @@ import { Checkbox, NumberInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { t } from "../i18n/catalogue";
 import { clock, dollars, durationText, timeText } from "../i18n/format";
+import { leftOutText } from "../prices/Unpriced";
 import type { RunOptions, RunView, SettingsView } from "../protocol";
 import { blankLimits } from "./runForm";
 import type { FieldErrors, RunForm } from "./runForm";
@@ -78,7 +79,8 @@ export function LimitFields({ form, options, errors, settings, resumed, now, set
           feature: dollars(blank.feature_budget),
           spent: dollars(settings.spent_this_month),
           month: dollars(limits.monthly_budget),
-        })}
+        })}{" "}
+        {leftOutText(settings.pricing)}
       </p>
       {settings.qa && <p className="muted small">{t("ui-tonight-qa-note")}</p>}
       <Checkbox

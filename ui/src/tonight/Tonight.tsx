@@ -20,6 +20,7 @@ import { t } from "../i18n/catalogue";
 import { billedTo, costText, featureTags, timeText } from "../i18n/format";
 import { EstimateSection } from "../plan/EstimateSection";
 import { startRun } from "../prices/startRun";
+import { CappedModels } from "../prices/Unpriced";
 import { resumableRun } from "../project/selectors";
 import type { ProjectView, RunOptions, RunView, SettingsView } from "../protocol";
 import { LimitFields } from "./LimitFields";
@@ -33,18 +34,18 @@ interface TonightProps {
   onClose(): void;
 }
 
-function Billing({ settings: { agents, ready } }: { settings: SettingsView }): ReactNode {
+function Billing({ settings: { agents, ready, pricing } }: { settings: SettingsView }): ReactNode {
+  const used = agents.filter(({ duties }) => duties.length > 0);
   return (
     <>
-      {agents
-        .filter(({ duties }) => duties.length > 0)
-        .map(({ name, billing, cap }) => (
-          <p key={name} className="prose" data-testid="billing">
-            <strong>{name}</strong> · {billedTo(billing)}
-            <br />
-            <span className="muted small">{sentence(cap)}</span>
-          </p>
-        ))}
+      {used.map(({ name, billing, cap }) => (
+        <p key={name} className="prose" data-testid="billing">
+          <strong>{name}</strong> · {billedTo(billing)}
+          <br />
+          <span className="muted small">{sentence(cap)}</span>
+        </p>
+      ))}
+      {pricing && <CappedModels pricing={pricing} agents={used.map(({ name }) => name)} />}
       {!ready && (
         <Notice tone="amber" title={agents.length > 0 ? t("ui-tonight-agent-missing") : t("ui-agent-none")} />
       )}

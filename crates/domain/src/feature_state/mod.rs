@@ -165,7 +165,16 @@ pub struct Usage {
     pub questions: u32,
     /// A tester is asked for stronger tests only once.
     pub strengthened: bool,
+    /// The fresh start came after failed attempts, so the next one repeats their work.
+    #[serde(default)]
+    pub had_failed: bool,
     pub usd: Usd,
+}
+
+impl Usage {
+    fn has_failed(self) -> bool {
+        self.had_failed || self.attempts > 0
+    }
 }
 
 impl FeatureState {
@@ -206,7 +215,7 @@ impl FeatureState {
             Step::Test(TesterJob::Strengthen) => false,
             Step::Test(TesterJob::Ruling { .. }) => true,
             Step::Test(_) => self.used.empty_checks > 0,
-            _ => self.used.attempts > 0 || self.used.missing_verdicts > 0,
+            _ => self.used.has_failed() || self.used.missing_verdicts > 0,
         };
         follows_failure && self.sessions.iter().any(|session| session.role == Some(role))
     }
@@ -226,7 +235,9 @@ impl FeatureState {
                 BlockedReason::TestsInDoubt { n: used.rulings, why }
             }
             Step::Test(_) if used.empty_checks >= cap => BlockedReason::TesterChangedNothing,
-            Step::Build if used.attempts >= cap => BlockedReason::Failed { n: used.attempts, why },
+            Step::Build if used.attempts >= cap => {
+                BlockedReason::Failed { n: if used.had_failed { self.failed_attempts } else { used.attempts }, why }
+            }
             Step::Review(role) if used.missing_verdicts >= cap => BlockedReason::NoVerdict { role: *role },
             _ => return None,
         };

@@ -9,11 +9,11 @@ use crate::{FeatureEvent, Feedback, Removal};
 impl FeatureState {
     pub(super) fn steer(&mut self, kind: Kind, event: &FeatureEvent) {
         match event {
-            FeatureEvent::Retried { note, same_budget } => self.start_over(note.as_ref(), *same_budget),
+            FeatureEvent::Retried { note, same_budget } => self.try_again(note.as_ref(), *same_budget),
             FeatureEvent::AcceptedOnPhone { commit } => self.accepted_on_phone = Some(commit.clone()),
             FeatureEvent::QuestionAnswered { answer, same_budget } => {
                 let question = self.question.take().map(|asked| asked.question).unwrap_or_default();
-                self.start_over(Some(&format!("Asked: {question}\nAnswer: {answer}")), *same_budget);
+                self.try_again(Some(&format!("Asked: {question}\nAnswer: {answer}")), *same_budget);
             }
             FeatureEvent::Skipped => {
                 self.blocked = Some(BlockedReason::Skipped.into());
@@ -55,6 +55,12 @@ impl FeatureState {
         self.blocked = Some(BlockedReason::TakenOver.into());
         self.refused_hosts = RefusedHosts::default();
         (self.manual_checkout, self.question) = (Some(folder.to_owned()), None);
+    }
+
+    fn try_again(&mut self, note: Option<&String>, same_budget: bool) {
+        let had_failed = self.used.has_failed();
+        self.start_over(note, same_budget);
+        self.used.had_failed = had_failed;
     }
 
     fn start_over(&mut self, note: Option<&String>, same_budget: bool) {

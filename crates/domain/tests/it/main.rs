@@ -9,6 +9,7 @@ mod qa;
 mod questions;
 mod reconcile;
 mod rerun;
+mod retries;
 mod same_budget;
 mod simulation;
 mod verdict;

@@ -85,6 +85,7 @@ engine-doctor-demo-needs-no-agent = The demo's answers are recorded, so no agent
 engine-doctor-agent-gave-no-answer = { $name } started, and { $what }
 engine-doctor-agent-gave-no-answer-hint = read its output; a model must be able to call tools
 engine-doctor-agent-answers = { $name } answers
+    .app = `{ $name }` answered a test request
 engine-doctor-no-result = handed in no result
 engine-doctor-no-budget = had no budget
 engine-doctor-agent-must-wait = { $name } has to wait: { $cause }
@@ -127,6 +128,7 @@ engine-doctor-on-battery-hint = plug it in, and leave the lid open
 engine-doctor-plugged-in = Plugged in, but closing the lid can put the machine to sleep
 engine-doctor-plugged-in-hint = leave the lid open
 engine-doctor-turn-sleep-off = turn automatic sleep off for the night
+engine-doctor-may-sleep = The machine may go to sleep during the run, and nothing is built while it sleeps ({ $cause })
 engine-doctor-kept-awake = The machine will be kept awake
 engine-doctor-before-any-change = before any change
 

@@ -70,7 +70,7 @@ report-stepped-in = You stepped in { $n } { $n ->
         [one] time
        *[other] times
     }.
-report-time-worked = Those built here took { $took } of work, against { $planned } planned at { $each } each.
+report-time-worked = The features that Sereno built took { $took } of work, against { $planned } planned at { $each } each.
 report-notice-titled = { $subject }: { $text }
 report-notice-run-finished = the run has finished
 report-notice-run-failed = the run has failed
@@ -114,6 +114,7 @@ report-saving-most-on-output = The largest part was the { $role }'s output, whic
 report-saving-most-on-cache = The largest part was the { $role }'s cache reads: { $amount }. They grow with the length of a session, so smaller features reduce them.
 report-saving-most-on-input = The largest part was the { $role }'s input that did not come from a cache: { $amount }. Shorter instructions and tool output reduce it, and so does a provider that caches.
 report-taken-back = Built in this run, and taken back since: { $features }.
+report-all-accepted = You have accepted all that is built, so it is also on `{ $base }`.
 report-begun = { $feature } (begun; so far { $cost })
 report-left-the-plan = no longer in the plan
 report-awaits-review = Review { $n ->

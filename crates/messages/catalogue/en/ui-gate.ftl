@@ -12,6 +12,7 @@ ui-gate-no-feature-is-affected = No feature is affected
 ui-gate-only-mine = Only mine
 ui-gate-only-the-new-version = Only the new version
 ui-gate-planner-stopped = The planner stopped before it had finished
+ui-gate-key-replaced = The new key is saved. Try again to use it.
 ui-gate-starting-the-planner = Starting the planner
 ui-gate-this-affects = This affects
 ui-gate-writing-plan = The planner is writing the plan

@@ -35,7 +35,7 @@ ui-plan-estimate-basis =
         [one] From the one feature built so far.
        *[other] From the { $n } features built so far.
     }
-ui-plan-estimate-default = At 25 minutes each, one after the other. The cost is known once one is built.
+ui-plan-estimate-default = At 25 minutes each, one after the other. Later estimates go by the features built so far.
 ui-plan-feature = feature
 ui-plan-feature-count =
     { $n ->

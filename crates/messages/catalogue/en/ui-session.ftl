@@ -1,4 +1,4 @@
-ui-session-no-activity = No activity is recorded. The agent's output is under Terminal.
+ui-session-no-activity = No activity is recorded. If the agent printed anything, it is under Terminal.
 ui-session-no-output = No output.
 ui-session-note = note
 ui-session-says = says

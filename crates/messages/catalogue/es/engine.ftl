@@ -89,6 +89,7 @@ engine-doctor-demo-needs-no-agent = Las respuestas de la demo están grabadas, a
 engine-doctor-agent-gave-no-answer = { $name } arrancó, y { $what }
 engine-doctor-agent-gave-no-answer-hint = lee su salida; el modelo debe poder llamar a herramientas
 engine-doctor-agent-answers = { $name } responde
+    .app = `{ $name }` respondió a una petición de prueba
 engine-doctor-no-result = no entregó ningún resultado
 engine-doctor-no-budget = no tenía presupuesto
 engine-doctor-agent-must-wait = { $name } tiene que esperar: { $cause }
@@ -131,6 +132,7 @@ engine-doctor-on-battery-hint = enchúfalo y deja la tapa abierta
 engine-doctor-plugged-in = Enchufado, pero cerrar la tapa puede suspender el equipo
 engine-doctor-plugged-in-hint = deja la tapa abierta
 engine-doctor-turn-sleep-off = desactiva la suspensión automática esta noche
+engine-doctor-may-sleep = El equipo puede suspenderse durante la ejecución, y mientras tanto no se construye nada ({ $cause })
 engine-doctor-kept-awake = El equipo se mantendrá despierto
 engine-doctor-before-any-change = antes de cualquier cambio
 

@@ -79,7 +79,7 @@ report-stepped-in = Interviniste { $n ->
         [one] una vez
        *[other] { $n } veces
     }.
-report-time-worked = Las construidas aquí llevaron { $took } de trabajo, frente a { $planned } previstos a { $each } cada una.
+report-time-worked = Las funcionalidades que construyó Sereno llevaron { $took } de trabajo, frente a { $planned } previstos a { $each } cada una.
 report-notice-titled = { $subject }: { $text }
 report-notice-run-finished = la ejecución ha terminado
 report-notice-run-failed = la ejecución ha fallado
@@ -123,6 +123,7 @@ report-saving-most-on-output = La mayor parte fue la salida del rol de { $role }
 report-saving-most-on-cache = La mayor parte fueron las lecturas de caché del rol de { $role }: { $amount }. Crecen con la duración de una sesión, así que unas funcionalidades más pequeñas las reducen.
 report-saving-most-on-input = La mayor parte fue la entrada del rol de { $role } que no vino de una caché: { $amount }. La reducen unas instrucciones y salidas de herramientas más cortas, y un proveedor con caché.
 report-taken-back = Se construyó en esta ejecución y se retiró después: { $features }.
+report-all-accepted = Has aceptado todo lo construido, así que también está en `{ $base }`.
 report-begun = { $feature } (empezada; hasta ahora, { $cost })
 report-left-the-plan = ya no está en el plan
 report-awaits-review = Revisa { $n ->

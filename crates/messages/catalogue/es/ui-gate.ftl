@@ -12,6 +12,7 @@ ui-gate-no-feature-is-affected = No afecta a ninguna funcionalidad
 ui-gate-only-mine = Solo la mía
 ui-gate-only-the-new-version = Solo la versión nueva
 ui-gate-planner-stopped = El planificador se detuvo antes de terminar
+ui-gate-key-replaced = La nueva clave está guardada. Reinténtalo para usarla.
 ui-gate-starting-the-planner = Iniciando el planificador
 ui-gate-this-affects = Esto afecta a
 ui-gate-writing-plan = El planificador está escribiendo el plan

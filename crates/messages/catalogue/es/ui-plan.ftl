@@ -35,7 +35,7 @@ ui-plan-estimate-basis =
         [one] Según la única funcionalidad construida hasta ahora.
        *[other] Según las { $n } funcionalidades construidas hasta ahora.
     }
-ui-plan-estimate-default = A 25 minutos cada una, una tras otra. El coste se sabrá al construir la primera.
+ui-plan-estimate-default = A 25 minutos cada una, una tras otra. Las próximas estimaciones se basarán en las ya construidas.
 ui-plan-feature = funcionalidad
 ui-plan-feature-count =
     { $n ->

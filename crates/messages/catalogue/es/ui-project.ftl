@@ -11,7 +11,9 @@ ui-project-built-and-proven =
         [one] { $proven } demostrada
        *[other] { $proven } demostradas
     }
+ui-project-in-run = Ejecución { $n }: { $tally }
 ui-project-claim-earlier = Otra funcionalidad sigue pasando
+ui-project-claim-no-test-for-note = Sin prueba para tu nota
 ui-project-claim-failed-before = Las pruebas nuevas fallaron justo antes de construir { $id }
 ui-project-claim-held-out = Pasa pruebas que su implementador no vio
 ui-project-claim-red = Las pruebas nuevas fallaron antes de escribir el código

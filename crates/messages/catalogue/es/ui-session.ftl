@@ -1,4 +1,4 @@
-ui-session-no-activity = No hay actividad registrada. La salida del agente está en Terminal.
+ui-session-no-activity = No hay actividad registrada. Si el agente escribió algo, está en Terminal.
 ui-session-no-output = Sin salida.
 ui-session-note = nota
 ui-session-says = dice

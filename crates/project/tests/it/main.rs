@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod accepted;
 #[path = "../../../domain/tests/it/simulation.rs"]
 mod simulation;
 mod summaries;

@@ -6,7 +6,7 @@ use std::path::Path;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_domain::{FeatureEvent, LogEvent, Owner, Project, Removal, Rewrite, Storable};
+use sereno_domain::{FeatureEvent, IdleReason, LogEvent, Owner, Project, Removal, Rewrite, Storable};
 use sereno_plan::Feature;
 use sereno_project::view::{self, ProjectPaths};
 use sereno_protocol::{
@@ -255,6 +255,6 @@ fn an_outage_is_one_interruption_from_the_last_sign_of_life_and_no_agents_work()
     let record = view::run_record(&state, state.run.as_ref().unwrap());
     assert_eq!(Vec::from_iter(record.work_intervals.iter().map(|it| it.to)), [Some(from)]);
     let idle = record.idle_periods.into_iter().map(|it| (it.reason, it.from, it.to));
-    assert_eq!(Vec::from_iter(idle), [(StopReason::Interrupted.message(), from, Some(resumed))]);
+    assert_eq!(Vec::from_iter(idle), [(IdleReason::Outage.message(), from, Some(resumed))]);
     assert_eq!(state.plan.unwrap().feature_states[&id].sessions.last().unwrap().ended, Some(from));
 }

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { plan } from "../../test/samples";
+import { words } from "../../test/words";
+import { noteKeySaved } from "../agent/savedKeys";
+import { setShared } from "../hooks/sharedState";
+import { PlannerFailure } from "./Planner";
+
+test("a refused key is no longer asked for once a new one is saved", () => {
+  const trouble = { code: "key", message: "refused", place: null, hint: "enter a valid key" } as const;
+  const shown = (): string => words(<PlannerFailure project={1} plan={plan({ trouble })} missing />);
+  // Rendering to text runs no effect, which would note how many keys had been saved.
+  setShared("refused key 1", 0);
+  expect(shown()).toContain("Enter a valid key");
+  noteKeySaved();
+  expect(shown()).toContain("The new key is saved");
+  expect(shown()).not.toContain("Enter a valid key");
+});
