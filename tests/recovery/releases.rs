@@ -63,7 +63,8 @@ fn shown(world: &World) -> Value {
 }
 
 /// What a release's reports said, and today's words for it.
-const REWORDED: [(&str, &str); 5] = [
+const REWORDED: [(&str, &str); 6] = [
+    ("Those built here", "The features that Sereno built"),
     ("Everything asked for is built", "The run has finished"),
     ("## Built", "## What now works"),
     ("#2 Fee of 2, simulated: ", "Simulated: "),
