@@ -88,7 +88,7 @@ fn an_amended_feature_is_proven_again_only_by_a_new_red_and_a_new_review() {
     // It leaves with its prerequisite, after which a feature usually needs only its check.
     world.sereno(&["reject", "2"]).exits(0);
     world.sereno(&["run", "--unattended"]).exits(0);
-    assert_eq!(world.sereno(&["log", "1"]).stdout.matches("Red").count(), 2);
+    assert_eq!(world.sereno(&["log", "1"]).stdout.matches("Tests fail first").count(), 2);
     assert!(is_proven(&world) && result(&world, "sereno/shop").starts_with("proven"));
     assert_eq!(world.prompts("reviewer", 1).len(), 2);
 }
