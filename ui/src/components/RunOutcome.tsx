@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
+import { useKeyFailure } from "../agent/savedKeys";
 import { useNavigate } from "../app/route";
 import { startRun } from "../prices/startRun";
 import { useRequest } from "../executor/useRequest";
@@ -33,9 +34,10 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
   const request = useRequest();
   const [confirming, setConfirming] = useState(false);
   const { run } = project.summary;
+  const [trouble] = useKeyFailure(`refused key ${project.summary.id} in run ${run?.number}`, run?.trouble ?? null);
   if (!run || (run.state !== "idle" && !run.trouble)) return null;
 
-  const { trouble, session, outcome: reason } = run;
+  const { session, outcome: reason } = run;
   const variant = primary ? "amber" : "default";
   const rerun = async (purpose: RerunPurpose): Promise<void> => {
     if (await startRun({ type: "rerun", project: project.summary.id, purpose })) navigate({ screen: "board" });

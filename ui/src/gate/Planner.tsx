@@ -3,7 +3,7 @@ import { Button, Checkbox, Loader, Textarea } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { FixAgent } from "../agent/FixAgent";
-import { useKeyReplaced } from "../agent/savedKeys";
+import { useKeyFailure } from "../agent/savedKeys";
 import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice, Notice } from "../components/Notice";
 import { Loading } from "../components/Placeholders";
@@ -11,7 +11,7 @@ import { sendAndSync } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
 import type { RequestState } from "../executor/useRequest";
 import { kept, useSharedState } from "../hooks/sharedState";
-import { t, translate } from "../i18n/catalogue";
+import { t } from "../i18n/catalogue";
 import { costText, trimmedOrNull } from "../i18n/format";
 import type { PlanView, ProjectId } from "../protocol";
 import { AgentSession } from "../session/Output";
@@ -49,12 +49,7 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
 /** Why the planner gave no document, or that it has not been asked for one. */
 export function PlannerFailure({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
   const request = useRequest();
-  const cause = request.failure ?? plan.trouble;
-  const [isKeyReplaced, onKeyTried] = useKeyReplaced(`refused key ${project}`, cause?.code === "key");
-  // A hint in plain text brings no button, so the dialog belongs to `FixAgent` and stays open when the hint changes.
-  const hint = isKeyReplaced ? t("ui-gate-key-replaced") : translate(cause?.hint ?? "");
-  const failure = cause?.code === "key" ? { ...cause, hint } : cause;
-  if (!failure && !missing) return null;
+  const [failure, onKeyTried] = useKeyFailure(`refused key ${project}`, request.failure ?? plan.trouble);
   const retry = (): Promise<unknown> => {
     onKeyTried();
     return sendAndSync({ type: "retry_draft", project });
