@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { onDesktop } from "./harness/index.js";
+import { onDesktop } from "../harness/index.js";
 
 test("the demo goes from the first screen to accepted commits, with no agent and no keychain", () =>
   onDesktop({ agent: false, keychain: false, programs: process.env.PROGRAMS }, async ({ user, app }) => {
