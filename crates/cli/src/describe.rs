@@ -82,7 +82,7 @@ pub fn feature_json(feature: &FeatureView) -> Value {
 
 pub fn evidence(evidence: &Evidence) -> String {
     let mark = if evidence.held { "ok  " } else { "FAIL" };
-    format!("{mark} {}: {}", localized(&evidence.kind.message()), one_line(&localized(&evidence.summary)))
+    format!("{mark} {}: {}", localized(&evidence.subject().message()), one_line(&localized(&evidence.summary)))
 }
 
 /// Each with the command that answers it.

@@ -29,6 +29,14 @@ impl Argument {
         }
     }
 
+    pub(crate) fn has_code(&self, code: &str) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Message(message) => message.has_code(code),
+            Self::List { items, .. } => items.iter().any(|item| item.has_code(code)),
+        }
+    }
+
     pub(crate) fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
         match self {
             Self::Number(_) => self.clone(),

@@ -101,6 +101,12 @@ impl Message {
         translated.unwrap_or_else(|| self.english().to_owned())
     }
 
+    /// Whether it, or a message inside it, has this code.
+    pub fn has_code(&self, code: &str) -> bool {
+        let Self::Coded(coded) = self else { return false };
+        coded.code == code || coded.args.values().any(|argument| argument.has_code(code))
+    }
+
     /// Whether the app words it, or a message inside it, in a way of its own.
     pub(crate) fn has_app_wording(&self) -> bool {
         let Self::Coded(coded) = self else { return false };

@@ -88,6 +88,7 @@ errors! {
         NoBug = BadInput,
         LoopNeedsChecks = Settings,
         NoSuchPackage { file: &'a str } = Settings,
+        NothingToRepair { file: &'a str } = WrongState,
         PackageNotApproved { folder: &'a str } = WrongState,
         NoRequirement { requirement: &'a str } = NotFound,
         NoGap { id: &'a str, fulfilment: Fulfilment } = WrongState,

@@ -57,6 +57,9 @@ methods! {
         ReadForm { table: SettingsTable } -> SettingsForm;
         /// The text of a `config.toml` that has a mistake. It fails if there is none.
         BrokenSettings -> BrokenSettings;
+        /// As `BrokenSettings`, for a `sereno.toml` on this machine. `file` is as in a failure's place: a draft's full
+        /// path, or one in the repository that holds `folder`.
+        BrokenCommands { folder: String, file: String } -> BrokenSettings;
         /// Replies once the login that `BeginMcpLogin` began is stored, or fails as that did.
         AwaitMcpLogin { name: String } -> SettingsView;
         Phone -> PhoneView;
@@ -260,7 +263,9 @@ methods! {
         RemoveRemote { name: String } -> ();
         /// Copies this `sereno` there.
         InstallOnRemote { name: String } -> ();
-        /// Sends a remote a command about its settings, keys or agents.
+        /// As `RepairSettings`, for the file that `BrokenCommands` gave. It commits nothing.
+        RepairCommands { folder: String, file: String, old: String, text: String } -> ();
+        /// Sends a remote a command about its settings, keys or agents. `Shutdown` with `if_idle` restarts its executor.
         OnMachine { machine: String, command: Box<Command> } -> Box<Reply>;
         /// Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
         /// during a run. With `dry_run` it changes nothing.

@@ -25,6 +25,21 @@ pub struct Evidence {
     pub image: Option<String>,
 }
 
+impl Evidence {
+    /// The kind whose name goes before the summary. That no test was added is stored as a ruling, so that it is no
+    /// part of the proof, but nobody gave a second opinion there.
+    pub fn subject(&self) -> EvidenceKind {
+        let says = |codes: [&str; 2]| codes.iter().any(|code| self.summary.has_code(code));
+        if says(["pipeline-tester-no-complaint-test", "pipeline-tester-complaint-not-red"]) {
+            EvidenceKind::Complaint
+        } else if says(["pipeline-tester-more-tests-dropped", "pipeline-tester-no-money-for-more-tests"]) {
+            EvidenceKind::Strength
+        } else {
+            self.kind
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct ExampleView {
     pub id: u32,

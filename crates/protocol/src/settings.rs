@@ -97,12 +97,12 @@ impl SettingsTable {
     }
 }
 
-/// A `config.toml` that cannot be used as it is.
+/// A `config.toml` or a `sereno.toml` that cannot be used as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct BrokenSettings {
     pub text: String,
     pub fault: Failure,
-    /// Where `RepairSettings` will keep a copy.
+    /// Where repairing it will keep a copy.
     pub backup: String,
 }
 

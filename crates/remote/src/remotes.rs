@@ -136,11 +136,22 @@ impl Remotes {
         match command {
             // The browser would be sent back to this machine's loopback, from a page that the remote chose.
             Command::BeginMcpLogin { .. } => return Err(RemoteError::LoginIsThere { name }.into()),
+            Command::Shutdown { if_idle: true } => return self.restart(name).map(|()| Reply::Done),
             _ if !command.is_about_machine() => return Err(RemoteError::NotForwarded.into()),
             _ => self.app.config()?.remote(name)?,
         };
         let key = command.changes_state().then(|| uuid::Uuid::new_v4().to_string());
         self.machine(name)?.send(key.as_deref(), command)
+    }
+
+    /// Fails while anything runs there.
+    fn restart(&self, name: &str) -> Result<()> {
+        self.app.config()?.remote(name)?;
+        let machine = self.machine(name)?;
+        machine.send(None, &Command::Shutdown { if_idle: true })?;
+        // Its executor exits when the link closes. The next link starts another, which keeps any schedule.
+        machine.disconnect();
+        machine.send(None, &Command::Phone).map(drop)
     }
 
     /// Carries out a command that is about a remote's project, session or terminal. None for any other.

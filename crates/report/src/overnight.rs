@@ -180,7 +180,8 @@ impl RunReport<'_> {
         let mut entries: Vec<(Vec<String>, String)> = Vec::new();
         for (feature, feature_state, _) in self.to_review() {
             for seen in feature_state.proof().into_iter().filter(|seen| is_notable(seen)) {
-                let mut text = format!("{}: {}", writer.text(seen.kind).to_lowercase(), writer.escaped(&seen.summary));
+                let subject = writer.text(seen.subject()).to_lowercase();
+                let mut text = format!("{subject}: {}", writer.escaped(&seen.summary));
                 for Finding { file, line, text: finding } in &seen.findings {
                     let place: String = file.iter().zip(*line).map(|(file, line)| format!("{file}:{line}: ")).collect();
                     text += &format!("\n  - {}", inline_with_code(&(place + &writer.text(finding.clone()))));

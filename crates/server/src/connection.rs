@@ -80,7 +80,7 @@ impl ClientHandler {
             match request {
                 Err(failure) => respond(socket, coded, Response::Failure(failure))?,
                 Ok(Request::Follow) => return self.follow(socket, coded).map(|()| ServerEvent::ClientDisconnected),
-                Ok(Request::Link) => return self.link(socket).map(|()| ServerEvent::ClientDisconnected),
+                Ok(Request::Link) => return self.link(socket),
                 Ok(Request::Command { key, command, env }) => {
                     let is_shutdown = matches!(*command, Command::Shutdown { .. });
                     let _running = self.commands.read();
@@ -103,12 +103,13 @@ impl ClientHandler {
     }
 
     /// Returns when the other machine disconnects. It sends no frame before the reply, so none is left in `socket`.
-    fn link(&self, socket: &mut JsonLines) -> io::Result<()> {
+    fn link(&self, socket: &mut JsonLines) -> io::Result<ServerEvent> {
         socket.write(&Response::Reply(Reply::Done))?;
         let clone = || socket.stream().try_clone();
         let (reader, writer, own) = (clone()?, clone()?, clone()?);
         sereno_executor::serve_link(self.executor.clone(), reader, writer, move || _ = own.shutdown(Shutdown::Both));
-        Ok(())
+        // To restart this executor, the other machine sends `Shutdown` and then hangs up.
+        Ok(if self.executor.has_shut_down() { ServerEvent::ShutdownRequested } else { ServerEvent::ClientDisconnected })
     }
 
     /// Returns when the client disconnects. The writer thread notices that at its next event.

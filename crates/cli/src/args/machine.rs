@@ -24,7 +24,7 @@ pub enum Verb {
     /// Have plans run on another machine, which stays awake
     #[command(subcommand, after_help = "Example:\n  sereno remote add box me@box")]
     Remote(super::remote::RemoteVerb),
-    /// Join stdin and stdout to the executor; this is how another machine reaches it
+    /// Join stdin and stdout to the background process; this is how another machine reaches it
     #[command(after_help = "Example:\n  ssh box sereno proxy")]
     Proxy,
     /// Stop all work and end the background process

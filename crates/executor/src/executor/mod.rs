@@ -5,6 +5,7 @@ mod locate;
 mod machines;
 mod phone;
 mod remote;
+mod repair;
 mod routes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,6 +75,8 @@ struct CommandQueue {
     /// The keys of the state-changing commands in progress.
     running: BTreeSet<String>,
     closed: bool,
+    /// Shutting down has come to its end.
+    stopped: bool,
 }
 
 impl Executor {
@@ -219,7 +222,13 @@ impl Executor {
             tracing::warn!(%failure, "the next start will read the whole log");
         }
         tracing::info!("the executor leaves");
+        self.0.queue.lock().stopped = true;
         Ok(())
+    }
+
+    /// Whether `Shutdown` has stopped all work, so that only the process is left to end.
+    pub fn has_shut_down(&self) -> bool {
+        self.0.queue.lock().stopped
     }
 
     fn snapshot(&self) -> Snapshot {

@@ -65,6 +65,7 @@ impl Executor {
             GrantedPorts { project } => Ok(app.config()?.grants_for(&find(project)?.root).ports),
             ReadForm { table } => settings::forms::read(app, table.clone(), root(table.project())?.as_deref()),
             BrokenSettings {} => sereno_host::broken_settings(&app.machine.config_file()),
+            BrokenCommands { folder, file } => self.commands_file(&folder, &file).and_then(|file| file.broken()),
             AwaitMcpLogin { name } => then_settings(sereno_mcp::await_login(&name)),
             ExamineMachine {} => doctor::examine_machine(app),
             ExamineReboot {} => machines::examine_reboot(app),
@@ -202,6 +203,7 @@ impl Executor {
             AddRemote { name, address } => self.add_remote(&name, address),
             RemoveRemote { name } => self.remove_remote(&name),
             InstallOnRemote { name } => self.install_on_remote(&name),
+            RepairCommands { folder, file, old, text } => self.repair_commands(&folder, &file, &old, &text),
             OnMachine { machine, command } => self.on_machine(&machine, *command).map(Box::new),
             Forget { project, dry_run } => self.forget(&project, dry_run),
             Demo {} => {

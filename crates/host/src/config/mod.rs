@@ -39,7 +39,7 @@ pub use limits::{Limits, set_limits, set_reserve, set_token_cap};
 pub use moved::{move_project_settings, real_path};
 pub use prices::set_price;
 pub use remotes::{EXTEND_PATH, RemoteConfig, remove_remote, set_remote, shell_quote};
-pub use repair::{broken_settings, repair_settings};
+pub use repair::{Repair, broken_settings, repair_settings};
 pub use roles::remove_agent;
 pub use setup::*;
 pub use stored_key::{StoredKey, usual_key_name};

@@ -1,41 +1,61 @@
-//! Replaces a `config.toml` that has a mistake with text that the user has corrected in the app.
+//! Replaces a settings file that has a mistake with text that the user has corrected in the app.
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sereno_protocol::{BrokenSettings, ErrorCode, FileAction, OrFail, Result};
+use sereno_protocol::{BrokenSettings, ErrorCode, Failure, FileAction, OrFail, Result};
 
 use super::Config;
 use super::source::{Source, is_named_like_key};
 use crate::messages::HostError;
 
 pub fn broken_settings(file: &Path) -> Result<BrokenSettings> {
-    let fault = Config::load(file).err().ok_or(HostError::NotBroken)?;
-    let text = decode(&read(file)?);
-    Ok(BrokenSettings { text, fault, backup: free_backup_name(file).display().to_string() })
+    Repair { file, copy_name: file }.describe(Config::load(file).err().ok_or(HostError::NotBroken)?)
 }
 
 /// `old` is the text that the user was shown. An empty `text` gives the default settings.
 pub fn repair_settings(file: &Path, old: &str, text: &str) -> Result<()> {
-    let bytes = read(file)?;
-    if decode(&bytes) != old {
-        return Err(HostError::ChangedSinceRead.into());
-    }
-    Config::load(file).err().ok_or(HostError::NotBroken)?;
-    let line_ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let new = Source { file: file.to_owned(), text: text.replace("\r\n", "\n").replace('\n', line_ending) };
-    Config::parse(&new)?;
+    Repair { file, copy_name: file }.save(old, text, |text| {
+        Config::load(file).err().ok_or(HostError::NotBroken)?;
+        Config::parse(&Source { file: file.to_owned(), text: text.to_owned() }).map(drop)
+    })
+}
 
-    let backup = free_backup_name(file);
-    let keep_copy = || {
-        let mut copy = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(Path::new(".")))?;
-        copy.write_all(&without_keys(&bytes))?;
-        copy.as_file().sync_all()?;
-        copy.persist_noclobber(&backup).map_err(|failed| failed.error)
-    };
-    keep_copy().or_fail(ErrorCode::Io, FileAction::Write { path: &backup })?;
-    new.save()
+pub struct Repair<'a> {
+    pub file: &'a Path,
+    /// The old text is kept at this path, with `.broken-N` added.
+    pub copy_name: &'a Path,
+}
+
+impl Repair<'_> {
+    pub fn describe(&self, fault: Failure) -> Result<BrokenSettings> {
+        let backup = free_backup_name(self.copy_name).display().to_string();
+        Ok(BrokenSettings { text: decode(&read(self.file)?), fault, backup })
+    }
+
+    /// Saves `text` if the file still holds `old`, and `check` passes it.
+    pub fn save(&self, old: &str, text: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+        let bytes = read(self.file)?;
+        if decode(&bytes) != old {
+            return Err(HostError::ChangedSinceRead.into());
+        }
+        let line_ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        let new = Source { file: self.file.to_owned(), text: text.replace("\r\n", "\n").replace('\n', line_ending) };
+        check(&new.text)?;
+
+        let backup = free_backup_name(self.copy_name);
+        let keep_copy = || {
+            let folder = backup.parent().unwrap_or(Path::new("."));
+            fs::create_dir_all(folder)?;
+            let mut copy = tempfile::NamedTempFile::new_in(folder)?;
+            copy.write_all(&without_keys(&bytes))?;
+            copy.as_file().sync_all()?;
+            copy.persist_noclobber(&backup).map_err(|failed| failed.error)
+        };
+        keep_copy().or_fail(ErrorCode::Io, FileAction::Write { path: &backup })?;
+        new.save()
+    }
 }
 
 fn read(file: &Path) -> Result<Vec<u8>> {

@@ -21,7 +21,9 @@ pub(crate) fn complete_env(env: &mut BTreeMap<String, String>) -> Result<()> {
     let with_bash = |git: PathBuf| {
         git.ancestors().skip(2).take(2).map(|root| root.join("bin")).find(|bin| bin.join("bash.exe").is_file())
     };
-    let bin = find_program(env, "git").and_then(with_bash).ok_or(HostError::NoGitForWindows)?;
+    // A git that was installed after this process began is not on its PATH.
+    let installed = env.get("PROGRAMFILES").map(|folder| PathBuf::from(folder).join(r"Git\cmd\git.exe"));
+    let bin = find_program(env, "git").or(installed).and_then(with_bash).ok_or(HostError::NoGitForWindows)?;
     env.entry("PATH".to_owned()).or_default().insert_str(0, &format!("{};", bin.display()));
     Ok(())
 }

@@ -1,6 +1,9 @@
 ecosystems-read-pattern = read `{ $pattern }` in `tests`
 ecosystems-read-tests = read `tests` in sereno.toml
+    .app = read the plan's patterns for test files
+    .remedy = edit-plan
 ecosystems-pattern-hint = write a pattern such as "tests/**" or "!tests/tools/**"
+    .remedy = edit-plan
 
 ecosystems-none-passed = the check reported no test as passed
 ecosystems-too-few-passed = { $expected ->

@@ -31,6 +31,7 @@ execution-unsupported = Sereno has no sandbox for { $system }
 execution-unsupported-hint = run it on Linux (WSL 2 will do) or macOS
 execution-no-bubblewrap = bubblewrap is not installed
 execution-no-bubblewrap-hint = install it, with `sudo apt install bubblewrap` or the like
+    .remedy = command
 execution-bubblewrap-fails = bubblewrap cannot make a sandbox here: { $cause }
 execution-bubblewrap-fails-hint = { $remedy }
 execution-seatbelt-fails = sandbox-exec does not work here: { $cause }
@@ -53,6 +54,7 @@ execution-relative-caches = the folder for package caches is not an absolute pat
 execution-allow-unconfined = { $hint }; or, to run agents with no protection, set `allow_unconfined = true` under [sandbox] in config.toml
     .app = { $hint }; or, to run agents with no protection, choose “Run without a sandbox”
 execution-enable-namespaces = user namespaces are off: run `sudo sysctl { $setting }`
+    .remedy = command
 execution-add-apparmor-profile = AppArmor restricts user namespaces: give bwrap a profile with `userns,` as docs/sandbox.md shows
 execution-grant-container-rights = in a container, start it with the right to create namespaces and to mount /proc
 
@@ -131,3 +133,4 @@ execution-fault-crashed-hint = run `sereno shutdown` and try again; if it stays,
     .remedy = restart
 execution-fault-unfinished = The test of the sandbox did not finish
 execution-fault-unfinished-hint = check whether a firewall is holding Sereno's connections on 127.0.0.1, and try again
+    .remedy = try-again

@@ -1,9 +1,11 @@
 executor-key-needed = a command that changes something needs a key
 executor-shutting-down = the background process is shutting down
 executor-shutting-down-hint = try again
+    .remedy = try-again
 executor-busy = the background process is at work
 executor-project-busy = another command is at work on this project
 executor-project-busy-hint = try again once it has finished
+    .remedy = try-again
 executor-not-open = project { $id } is not open
 executor-not-open-hint = open its folder again
 executor-no-rework = no feature waits to be built again
@@ -18,3 +20,4 @@ executor-projects-inside-repository = it is inside the repository { $path }; nam
 executor-projects-gone-folders = these projects' folders are gone: { $gone }
 executor-scheduled = a run of this project is scheduled on this machine
 executor-scheduled-hint = stop it first
+    .remedy = board

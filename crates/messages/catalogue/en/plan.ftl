@@ -60,19 +60,26 @@ plan-bad-task = the fields at the top of { $name } cannot be read as a task's
 plan-bad-task-hint = make them valid YAML with an `id`, a `title` and a `status`; a title with a colon needs quotes
 
 plan-bad-toml = sereno.toml is not valid TOML: { $cause }
+    .remedy = commands-file
 plan-bad-toml-hint = correct that line
 plan-not-a-string = `{ $key }` in sereno.toml must be one string
+    .remedy = commands-file
 plan-not-a-string-hint = put each value in quotes
 plan-not-strings = `{ $key }` in sereno.toml must be a string or a list of strings
+    .remedy = commands-file
 plan-not-strings-hint = put each value in quotes
 plan-not-targets = `{ $key }` in sereno.toml must be a list of tables, each with a `name` and a `command`
+    .remedy = commands-file
 plan-not-targets-hint = put each value in quotes
 plan-not-packages = `{ $key }` in sereno.toml must have a table for each package's folder
+    .remedy = commands-file
 plan-not-packages-hint = begin each with a line such as `[package."apps/api"]`
 plan-forbidden = sereno.toml cannot set `{ $key }`: a repository has no say over agents, keys or the sandbox
+    .remedy = commands-file
 plan-forbidden-hint = move it to your own config.toml; store a key with `sereno key set`
     .app = take that line out of the repository; agents, keys and the sandbox are set in Settings
 plan-unknown-setting = sereno.toml has the unknown setting `{ $key }`
+    .remedy = commands-file
 plan-unknown-setting-hint = the settings are setup, verify, hosts, services, tests, junit, targets, depends_on and packages
 
 plan-left-out = left out, as cancelled, duplicate, parked or a pull request: { $ids }

@@ -8,6 +8,7 @@ server-unreadable = the background process could not take or answer that message
 server-locked = another background process holds { $path } and does not listen
 server-locked-hint = end that `sereno serve` process and try again
     .app = end that process and try again
+    .remedy = try-again
 
 server-doing-lock = lock { $path }
 server-doing-remove-socket = remove the socket

@@ -8,6 +8,7 @@ sessions-agent-no-key-variable-hint = export it, run `sereno shutdown`, and try 
     .remedy = agents
 sessions-agent-no-key-from-command = agent { $agent } takes its key from `{ $command }`, which failed or printed no single key. { $output }
 sessions-agent-no-key-from-command-hint = sign in to the cloud's own tool again, or change the agent's `key_command`
+    .remedy = agents
 sessions-agent-bills-nobody = nobody: it sends no key
 sessions-agent-bills-key = the account of its API key
 sessions-agent-cap-exact = It makes no request that could pass a budget. A model with no known price gets a token cap.

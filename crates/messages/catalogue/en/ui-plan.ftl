@@ -89,7 +89,7 @@ ui-plan-unchecked =
     }
 ui-plan-unchecked-help = A check is the command that must pass once the feature works. Open a feature to type one.
 ui-plan-problems = The plan cannot be approved like this
-ui-plan-fix-problems-first = First fix what is shown in red
+ui-plan-fix-problems-first = First fix the plan's problems
 ui-plan-already-approved = This plan is approved, and you have not edited it
 ui-plan-criteria-label = Criteria, subtasks and details
 ui-plan-criteria-help = Its agents are given these along with the description.

@@ -3,6 +3,7 @@ ui-project-built-and-proven = { $n } built, { $proven } proven
 ui-project-in-run = Run { $n }: { $tally }
 ui-project-claim-earlier = An earlier feature still passes
 ui-project-claim-no-test-for-note = No test for your note
+ui-project-claim-no-more-tests = No tests were added for the gaps
 ui-project-claim-failed-before = The new tests failed just before { $id } was built
 ui-project-claim-held-out = Passes tests that its implementer never saw
 ui-project-claim-red = The new tests failed before the code was written

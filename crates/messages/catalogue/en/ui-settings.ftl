@@ -150,6 +150,7 @@ ui-settings-qa-browser-no = No browser
 ui-settings-chromium-title = Which browser, and for whom
 ui-settings-repair = Correct the settings
 ui-settings-repair-help = The settings cannot be used until this is corrected. Saving keeps a copy of the file as it is now, without any line that sets a key, in { $backup }.
+ui-settings-repair-commands-help = Saving changes the file and commits nothing. A copy of it as it is now, without any line that sets a key, is kept in { $backup }.
 ui-settings-repair-text = Text of the settings file
 ui-settings-repair-go-to-line = Go to line { $line }
 ui-settings-repair-reset = Use the default settings

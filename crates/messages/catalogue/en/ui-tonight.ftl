@@ -7,7 +7,6 @@ ui-tonight-billing-heading = Agents, and who is billed
 ui-tonight-budget-note = At most { $feature } a feature. This month: { $spent } of { $month }.
 ui-tonight-build-it-now = Build it now
 ui-tonight-cannot-start = It cannot start until what is missing above is settled.
-ui-tonight-check-again = Check again
 ui-tonight-feature-cap = Max. features
 ui-tonight-fix-baseline-help = Otherwise the run stops before its first feature.
 ui-tonight-fix-baseline-option = Fix the project's checks if they already fail

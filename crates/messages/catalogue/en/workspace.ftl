@@ -48,6 +48,8 @@ workspace-credentials-perhaps = may hold keys or passwords
 
 workspace-doing-copy = copy { $path } for the worktrees
 workspace-doing-read-junit = read `junit` in sereno.toml
+    .app = read the plan's pattern for JUnit files
+    .remedy = edit-plan
 workspace-doing-search = look through { $path }
 workspace-doing-clear-check-tree = clear the checkout that checks run in
 workspace-doing-hide-held-out = hide the hidden tests

@@ -1,6 +1,9 @@
 ecosystems-read-pattern = leer `{ $pattern }` en `tests`
 ecosystems-read-tests = leer `tests` en sereno.toml
+    .app = leer los patrones de archivos de prueba del plan
+    .remedy = edit-plan
 ecosystems-pattern-hint = escribe un patrón como "tests/**" o "!tests/tools/**"
+    .remedy = edit-plan
 
 ecosystems-none-passed = la comprobación no dio por pasada ninguna prueba
 ecosystems-too-few-passed = { $expected ->

@@ -31,6 +31,7 @@ execution-unsupported = Sereno no tiene sandbox para { $system }
 execution-unsupported-hint = ejecútalo en Linux (sirve WSL 2) o macOS
 execution-no-bubblewrap = bubblewrap no está instalado
 execution-no-bubblewrap-hint = instálalo con `sudo apt install bubblewrap` o similar
+    .remedy = command
 execution-bubblewrap-fails = bubblewrap no puede crear un sandbox aquí: { $cause }
 execution-bubblewrap-fails-hint = { $remedy }
 execution-seatbelt-fails = sandbox-exec no funciona aquí: { $cause }
@@ -53,6 +54,7 @@ execution-relative-caches = la carpeta de las cachés de paquetes no es una ruta
 execution-allow-unconfined = { $hint }; o, para ejecutar agentes sin protección, pon `allow_unconfined = true` en [sandbox], en config.toml
     .app = { $hint }; o, para ejecutar agentes sin protección, elige «Ejecutar sin sandbox»
 execution-enable-namespaces = los espacios de nombres de usuario están desactivados: ejecuta `sudo sysctl { $setting }`
+    .remedy = command
 execution-add-apparmor-profile = AppArmor restringe los espacios de nombres de usuario: da a bwrap un perfil con `userns,` como muestra docs/sandbox.md
 execution-grant-container-rights = en un contenedor, arráncalo con permiso para crear espacios de nombres y montar /proc
 
@@ -131,3 +133,4 @@ execution-fault-crashed-hint = ejecuta `sereno shutdown` e inténtalo de nuevo; 
     .remedy = restart
 execution-fault-unfinished = La prueba del sandbox no terminó
 execution-fault-unfinished-hint = comprueba si un cortafuegos retiene las conexiones de Sereno en 127.0.0.1, e inténtalo de nuevo
+    .remedy = try-again

@@ -1,9 +1,11 @@
 executor-key-needed = un comando que cambia algo necesita una clave
 executor-shutting-down = el proceso en segundo plano se está cerrando
 executor-shutting-down-hint = inténtalo de nuevo
+    .remedy = try-again
 executor-busy = el proceso en segundo plano está trabajando
 executor-project-busy = otro comando está trabajando en este proyecto
 executor-project-busy-hint = inténtalo de nuevo cuando haya terminado
+    .remedy = try-again
 executor-not-open = el proyecto { $id } no está abierto
 executor-not-open-hint = abre su carpeta de nuevo
 executor-no-rework = ninguna funcionalidad espera a ser construida de nuevo
@@ -18,3 +20,4 @@ executor-projects-inside-repository = está dentro del repositorio { $path }; in
 executor-projects-gone-folders = las carpetas de estos proyectos ya no están: { $gone }
 executor-scheduled = hay una ejecución de este proyecto programada en esta máquina
 executor-scheduled-hint = detenla primero
+    .remedy = board

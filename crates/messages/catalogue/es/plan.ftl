@@ -60,19 +60,26 @@ plan-bad-task = los campos del principio de { $name } no se pueden leer como los
 plan-bad-task-hint = escríbelos en YAML válido con `id`, `title` y `status`; un título con dos puntos necesita comillas
 
 plan-bad-toml = sereno.toml no es TOML válido: { $cause }
+    .remedy = commands-file
 plan-bad-toml-hint = corrige esa línea
 plan-not-a-string = `{ $key }` en sereno.toml debe ser una sola cadena
+    .remedy = commands-file
 plan-not-a-string-hint = pon cada valor entre comillas
 plan-not-strings = `{ $key }` en sereno.toml debe ser una cadena o una lista de cadenas
+    .remedy = commands-file
 plan-not-strings-hint = pon cada valor entre comillas
 plan-not-targets = `{ $key }` en sereno.toml debe ser una lista de tablas, cada una con `name` y `command`
+    .remedy = commands-file
 plan-not-targets-hint = pon cada valor entre comillas
 plan-not-packages = `{ $key }` en sereno.toml debe tener una tabla por cada carpeta de paquete
+    .remedy = commands-file
 plan-not-packages-hint = empieza cada una con una línea como `[package."apps/api"]`
 plan-forbidden = sereno.toml no puede definir `{ $key }`: un repositorio no decide sobre agentes, claves ni el sandbox
+    .remedy = commands-file
 plan-forbidden-hint = muévelo a tu propio config.toml; guarda una clave con `sereno key set`
     .app = quita esa línea del repositorio; los agentes, las claves y el sandbox se configuran en Ajustes
 plan-unknown-setting = sereno.toml tiene el ajuste desconocido `{ $key }`
+    .remedy = commands-file
 plan-unknown-setting-hint = los ajustes son setup, verify, hosts, services, tests, junit, targets, depends_on y packages
 
 plan-left-out = quedan fuera, por estar canceladas, duplicadas o aparcadas, o ser una pull request: { $ids }

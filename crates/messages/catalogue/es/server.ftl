@@ -8,6 +8,7 @@ server-unreadable = el proceso en segundo plano no pudo recibir o responder ese 
 server-locked = otro proceso en segundo plano tiene { $path } y no escucha
 server-locked-hint = termina ese proceso `sereno serve` e inténtalo de nuevo
     .app = termina ese proceso e inténtalo de nuevo
+    .remedy = try-again
 
 server-doing-lock = bloquear { $path }
 server-doing-remove-socket = eliminar el socket

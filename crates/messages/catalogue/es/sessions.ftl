@@ -8,6 +8,7 @@ sessions-agent-no-key-variable-hint = expórtala, ejecuta `sereno shutdown` e in
     .remedy = agents
 sessions-agent-no-key-from-command = el agente { $agent } toma su clave de `{ $command }`, que falló o no imprimió una sola clave. { $output }
 sessions-agent-no-key-from-command-hint = vuelve a iniciar sesión en la herramienta de la nube, o cambia el `key_command` del agente
+    .remedy = agents
 sessions-agent-bills-nobody = ninguna (no envía clave)
 sessions-agent-bills-key = la cuenta de su clave de API
 sessions-agent-cap-exact = No hace ninguna petición que pueda superar un presupuesto. Un modelo sin precio conocido recibe un tope de tokens.

@@ -89,7 +89,7 @@ ui-plan-unchecked =
     }
 ui-plan-unchecked-help = Una comprobación es el comando que debe pasar cuando la funcionalidad ya sirve. Abre una para escribirlo.
 ui-plan-problems = Así no se puede aprobar el plan
-ui-plan-fix-problems-first = Corrige antes lo que aparece en rojo
+ui-plan-fix-problems-first = Corrige antes los problemas del plan
 ui-plan-already-approved = Este plan está aprobado y no lo has editado
 ui-plan-criteria-label = Criterios, subtareas y detalles
 ui-plan-criteria-help = Sus agentes los reciben junto con la descripción.

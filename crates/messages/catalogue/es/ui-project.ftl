@@ -14,6 +14,7 @@ ui-project-built-and-proven =
 ui-project-in-run = Ejecución { $n }: { $tally }
 ui-project-claim-earlier = Otra funcionalidad sigue pasando
 ui-project-claim-no-test-for-note = Sin prueba para tu nota
+ui-project-claim-no-more-tests = No se añadieron pruebas para los huecos
 ui-project-claim-failed-before = Las pruebas nuevas fallaron justo antes de construir { $id }
 ui-project-claim-held-out = Pasa pruebas que su implementador no vio
 ui-project-claim-red = Las pruebas nuevas fallaron antes de escribir el código

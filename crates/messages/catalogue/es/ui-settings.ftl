@@ -150,6 +150,7 @@ ui-settings-qa-browser-no = Ningún navegador
 ui-settings-chromium-title = Qué navegador, y para quién
 ui-settings-repair = Corregir los ajustes
 ui-settings-repair-help = Los ajustes no se pueden usar hasta corregir esto. Al guardar queda una copia del archivo tal como está, sin las líneas que contengan una clave, en { $backup }.
+ui-settings-repair-commands-help = Al guardar se cambia el archivo, sin hacer commit. Queda una copia tal como está, sin las líneas que contengan una clave, en { $backup }.
 ui-settings-repair-text = Texto del archivo de ajustes
 ui-settings-repair-go-to-line = Ir a la línea { $line }
 ui-settings-repair-reset = Usar los ajustes predeterminados

@@ -7,7 +7,6 @@ ui-tonight-billing-heading = Agentes, y a quién se cobra
 ui-tonight-budget-note = Como mucho { $feature } por funcionalidad. Este mes: { $spent } de { $month }.
 ui-tonight-build-it-now = Construirla ahora
 ui-tonight-cannot-start = No puede empezar hasta resolver lo que falta arriba.
-ui-tonight-check-again = Comprobar de nuevo
 ui-tonight-feature-cap = Máx. funcionalidades
 ui-tonight-fix-baseline-help = Si no, la ejecución se detiene antes de su primera funcionalidad.
 ui-tonight-fix-baseline-option = Arreglar las comprobaciones del proyecto si ya fallan

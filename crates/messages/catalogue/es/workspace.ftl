@@ -48,6 +48,8 @@ workspace-credentials-perhaps = puede contener claves o contraseñas
 
 workspace-doing-copy = copiar { $path } a las copias de trabajo
 workspace-doing-read-junit = leer `junit` en sereno.toml
+    .app = leer el patrón de archivos JUnit del plan
+    .remedy = edit-plan
 workspace-doing-search = recorrer { $path }
 workspace-doing-clear-check-tree = limpiar la copia de comprobación
 workspace-doing-hide-held-out = ocultar las pruebas ocultas
