@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::Signal;
 
 use super::rig::{Night, UNATTENDED, chore, does};
-use crate::world::Outcome;
+use crate::world::{Outcome, eventually, is_alive};
 
 type Damage = fn(&Night);
 
@@ -104,4 +104,30 @@ fn a_start_after_a_clean_end_reads_the_summary_and_one_after_a_crash_the_log() {
     night.end_executor(Signal::KILL);
     assert_eq!(night.status()["branch"], "sereno/shop");
     night.sereno(&["limits"]).exits(0).says("$1.50");
+}
+
+#[test]
+fn a_large_store_starts_from_its_checkpoint_after_a_crash_and_damage_before_that_is_still_found() {
+    let night = Night::new();
+    night.plan_chores(1);
+    night.sereno(UNATTENDED).exits(0);
+    night.sereno(&["shutdown"]).exits(0);
+    execute(&night, "UPDATE sessions SET prompt = hex(zeroblob(2000000)) WHERE id = 1");
+    night.status();
+    night.end_executor(Signal::KILL);
+    let checkpoint = night.data.join("checkpoints/1/latest.json");
+    fs::write(
+        &checkpoint,
+        fs::read_to_string(&checkpoint).unwrap().replace(r#""run":{"number":1"#, r#""run":{"number":7"#),
+    )
+    .unwrap();
+    night.sereno(&["status"]).exits(0).says("Run 7 built");
+
+    night.end_executor(Signal::KILL);
+    execute(&night, "UPDATE events SET event = '{\"fa' WHERE id = 2");
+    let executor = night.start(&["serve"]);
+    eventually("the executor has found the damage and left", || !is_alive(executor.id()));
+    Outcome::of(executor).exits(0);
+    night.sereno(&["log", "1"]).exits(0).says("lost with Sereno's database");
+    assert_eq!(night.statuses(), ["completed"]);
 }

@@ -12,8 +12,6 @@ use sereno_protocol::ProjectId;
 
 use crate::drafts;
 
-const MOST_WATCHED: usize = 8;
-
 /// The project used last is at the front.
 #[derive(Default)]
 pub struct Watched(Mutex<VecDeque<WatchedProject>>);
@@ -26,11 +24,13 @@ struct WatchedProject {
 }
 
 impl Watched {
+    pub const MOST: usize = 8;
+
     pub fn begin(&self, projects: &[Arc<ProjectHandle>]) {
         let mut planned: Vec<_> =
             projects.iter().filter(|project| project.read(|state| state.plan.is_some())).collect();
         planned.sort_by_cached_key(|project| project.last_used());
-        planned.iter().skip(planned.len().saturating_sub(MOST_WATCHED)).for_each(|project| self.touch(project));
+        planned.iter().skip(planned.len().saturating_sub(Self::MOST)).for_each(|project| self.touch(project));
     }
 
     pub fn touch(&self, project: &ProjectHandle) {
@@ -41,7 +41,7 @@ impl Watched {
             return known.into_iter().for_each(|known| watched.push_front(known));
         }
         watched.push_front(WatchedProject { id: project.id, folder: files.dir.clone(), _watch: watch(project, files) });
-        let oldest = (watched.len() > MOST_WATCHED).then(|| watched.pop_back());
+        let oldest = (watched.len() > Self::MOST).then(|| watched.pop_back());
         let project = project.shared();
         // Ending a watch waits for its callback, which may be waiting for the gates.
         std::thread::spawn(move || {

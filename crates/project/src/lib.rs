@@ -16,6 +16,7 @@ pub mod plan_files;
 pub mod plan_folders;
 pub mod refs;
 mod renames;
+pub mod replay;
 pub mod view;
 pub mod webhooks;
 
@@ -24,7 +25,8 @@ pub use config_change::{ROLES, require_complete};
 pub use draft_files::DraftFiles;
 pub use errors::{cancelled, catch_panic};
 pub use files::{digest, save};
-pub use handle::{BranchGuard, GatesGuard, LiveEditsGuard, ProjectHandle, ReplayedLog, Slot};
+pub use handle::{BranchGuard, GatesGuard, LiveEditsGuard, ProjectHandle, Slot};
 pub use identity::Identity;
 pub use ledger::{Call, Spending};
 pub use renames::follow_renames;
+pub use replay::ReplayedLog;

@@ -27,6 +27,8 @@ pub(crate) enum ServerEvent {
     /// A project changed, as it does when its run ends.
     ProjectChanged,
     Signalled,
+    /// The check that follows a crash has failed.
+    StoreDamaged,
     /// A client's `Shutdown` has stopped all work.
     ShutdownRequested,
 }

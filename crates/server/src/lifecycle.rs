@@ -32,10 +32,12 @@ pub fn serve(endpoint: &Endpoint, linger: Duration, open: impl FnOnce() -> Resul
     let on_signal = notify.clone();
     let on_change = notify.clone();
     let on_client = notify.clone();
+    let on_damage = notify.clone();
     // The receiver is gone once the executor is shutting down.
     signals::on_termination(move || _ = on_signal.send(ServerEvent::Signalled))?;
     sereno_executor::clean_up_at_start(endpoint.folder());
     let executor = open()?;
+    executor.keep_up_store(move || _ = on_damage.send(ServerEvent::StoreDamaged))?;
     let listener = endpoint.listen()?;
 
     let (_, events) = executor.follow();
@@ -84,7 +86,7 @@ fn main_loop(handler: &ClientHandler, queue: &Receiver<ServerEvent>, linger: Dur
             Ok(ServerEvent::ClientDisconnected) => clients -= 1,
             Ok(ServerEvent::ProjectChanged) => {}
             Ok(ServerEvent::ShutdownRequested) => return Ok(()),
-            Ok(ServerEvent::Signalled) | Err(RecvTimeoutError::Disconnected) => return shut_down(false),
+            Ok(ServerEvent::Signalled | ServerEvent::StoreDamaged) | Err(RecvTimeoutError::Disconnected) => return shut_down(false),
             Err(RecvTimeoutError::Timeout) if handler.executor.is_busy() => {}
             Err(RecvTimeoutError::Timeout) => match shut_down(true) {
                 Err(failure) if failure.code == ErrorCode::WrongState => {}

@@ -15,6 +15,8 @@ use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 use crate::messages::{Doing, StoreError};
 use crate::migration::{migrate_files, migrate_log};
 
+const CACHE_KIB: i32 = 256;
+
 const FORMAT_1: &str = "
     CREATE TABLE projects (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE) STRICT;
     CREATE TABLE facts (
@@ -96,8 +98,11 @@ impl Database {
     }
 
     /// Gives the id of the new row.
-    pub(crate) fn insert(&self, doing: Doing, insert: &str, params: impl Params) -> Result<u32> {
-        self.query(doing, |connection| Ok(connection.prepare(insert)?.insert(params)? as u32))
+    pub(crate) fn insert<Id: TryFrom<i64>>(&self, doing: Doing, insert: &str, params: impl Params) -> Result<Id> {
+        self.query(doing, |connection| {
+            let id = connection.prepare_cached(insert)?.insert(params)?;
+            Id::try_from(id).map_err(|_| rusqlite::Error::IntegralValueOutOfRange(0, id))
+        })
     }
 
     pub(crate) fn rows<T>(
@@ -133,7 +138,9 @@ fn connect(path: &Path, synchronous: &str, check: IntegrityCheck) -> Result<Conn
     for (pragma, value) in [("journal_mode", "WAL"), ("synchronous", synchronous), ("foreign_keys", "OFF")] {
         opening(connection.pragma_update(None, pragma, value), path)?;
     }
-    if let IntegrityCheck::Run = check {
+    // The system caches the file too, and can take that memory back from an idle executor.
+    opening(connection.pragma_update(None, "cache_size", -CACHE_KIB), path)?;
+    if matches!(check, IntegrityCheck::Run) || version < FORMAT {
         let found: String = opening(connection.query_row("PRAGMA quick_check(1)", (), |row| row.get(0)), path)?;
         if found != "ok" {
             return Err(found).or_fail(ErrorCode::Damaged, FileAction::Open { path });

@@ -53,6 +53,8 @@ impl Store {
     pub fn replace_log<F: Serialize>(&self, project: &ProjectRecord, at: Time, events: &[F]) -> Result<()> {
         let events: Result<Vec<_>, _> = events.iter().map(serde_json::to_string).collect();
         let events = events.or_fail(ErrorCode::Store, Doing::ReplaceLog)?;
+        let _no_checkpoint = self.coordination.lock_logs();
+        self.remove_checkpoints(project.id)?;
         self.events.query(Doing::ReplaceLog, |database| {
             let transaction = database.transaction()?;
             update(&transaction, project)?;

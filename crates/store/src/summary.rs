@@ -1,19 +1,22 @@
 //! The state folded from the log when the store was last closed, so that opening does not slow down as the log grows.
 //!
-//! A summary is only a cache. It is valid while the database and the program files are unchanged; after a crash, an
-//! upgrade or a change from outside, the whole store is checked and read again.
+//! A summary is only a cache. It is valid while the database and the program files are unchanged; after an upgrade
+//! or a change from outside, the whole store is checked and read again. A crash leaves no summary.
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
+use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sereno_protocol::{ErrorCode, OrFail, Result};
 
 use crate::Store;
 use crate::database::IntegrityCheck;
-use crate::files::{SUMMARY, write_private};
+use crate::files::{Reader, SUMMARY, size_and_time, write_private};
+use crate::late_check::ask_for_check;
 use crate::messages::Doing;
 use crate::store::{DATABASE, JOURNAL};
 
@@ -37,41 +40,33 @@ impl Fingerprint {
     }
 }
 
-/// The size and mtime of the program that folds the log, taken at its start: an upgrade replaces the running file.
-#[derive(Clone, Copy)]
-pub struct Reader(Option<(u64, SystemTime)>);
-
-impl Reader {
-    pub fn at(program: &Path) -> Self {
-        Self(size_and_time(program))
-    }
-}
-
-fn size_and_time(file: &Path) -> Option<(u64, SystemTime)> {
-    fs::metadata(file).and_then(|about| Ok((about.len(), about.modified()?))).ok()
-}
-
 impl Store {
-    /// Opens the store with the summary that `reader` left, if that is still valid. The summary is then deleted, so
+    /// Opens the store with the summary that `reader` left, if that is still valid. The summary is then emptied, so
     /// that after a failed start the next one checks everything.
     pub fn resume<S: DeserializeOwned>(dir: &Path, reader: Reader) -> Result<Option<(Self, S)>> {
         let summary = fs::read(dir.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let fingerprint = reader.0.and_then(|program| Fingerprint::of(dir, program));
         let summary = summary.filter(|summary: &Summary<S>| Some(&summary.fingerprint) == fingerprint.as_ref());
         let Some(summary) = summary else { return Ok(None) };
-        fs::remove_file(dir.join(SUMMARY)).or_fail(ErrorCode::Io, Doing::TakeSummary)?;
+        ask_for_check(dir)?;
         let store = Self::connect(dir, IntegrityCheck::Skip)?;
         Ok(store.projects().is_ok().then_some((store, summary.content)))
     }
 
     /// Saves the result of `summarize` as the summary, unless an event is appended meanwhile or a query has failed.
+    /// A store whose check has not ended is left as after a crash.
     pub fn save_summary<S: Serialize>(&self, reader: Reader, summarize: impl FnOnce() -> S) -> Result<()> {
-        let written = self.events.lock().total_changes();
+        let has_failed = || self.events.has_failed() || self.items.has_failed();
+        if self.is_unchecked.load(Ordering::Relaxed) {
+            return if has_failed() { ask_for_check(&self.dir) } else { Ok(()) };
+        }
+        ask_for_check(&self.dir)?;
+        let written = written_by(&self.events.lock())?;
         let content = summarize();
         let events = self.events.lock();
         let _items = self.items.lock();
         events.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").or_fail(ErrorCode::Store, Doing::WriteSummary)?;
-        let is_current = events.total_changes() == written && !self.events.has_failed() && !self.items.has_failed();
+        let is_current = written_by(&events)? == written && !has_failed();
         let fingerprint = reader.0.filter(|_| is_current).and_then(|program| Fingerprint::of(&self.dir, program));
         let bytes = fingerprint.map(|fingerprint| serde_json::to_vec(&Summary { fingerprint, content })).transpose();
         write_private(
@@ -80,4 +75,10 @@ impl Store {
         )
         .or_fail(ErrorCode::Io, Doing::WriteSummary)
     }
+}
+
+/// Changes when this connection writes, and when the other appends an event.
+fn written_by(events: &Connection) -> Result<(u64, Option<i64>)> {
+    let last = events.query_row("SELECT max(id) FROM events", (), |row| row.get(0));
+    Ok((events.total_changes(), last.or_fail(ErrorCode::Store, Doing::WriteSummary)?))
 }

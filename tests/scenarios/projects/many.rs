@@ -53,3 +53,21 @@ fn only_the_projects_used_last_are_watched_and_an_edit_of_another_is_still_seen(
     let executor = night.pid();
     eventually("eight are watched after a start", || watches(executor) == 8);
 }
+
+#[test]
+fn the_repository_of_a_project_unused_for_long_is_compared_with_its_log_too() {
+    let night = Night::new();
+    night.plan_chores(1);
+    night.sereno(UNATTENDED).exits(0);
+    for n in 0..8 {
+        night.shell(&format!("git clone -q --single-branch shop shop{n}"));
+        night.plan_in(&night.at(&format!("shop{n}")), &[chore(1)]);
+    }
+    night.sereno(&["shutdown"]).exits(0);
+    night.git(&["merge", "-q", "--ff-only", "sereno/shop"]);
+
+    night.sereno_at(&night.at("shop7"), &["status"]).exits(0);
+    let accepted = "SELECT count(*) FROM events WHERE project = 1 AND event ->> '$.type' = 'accepted'";
+    let is_noticed = || night.store().query_row(accepted, (), |row| row.get::<_, u32>(0)).unwrap() == 1;
+    eventually("the merge is noticed without a command in that project", is_noticed);
+}

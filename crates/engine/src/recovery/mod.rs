@@ -57,5 +57,5 @@ fn recover_repository(project: &ProjectHandle) -> Result<()> {
     let repo = project.repo()?;
     repo.recover()?;
     refs::note_tip(&repo, &work_branch);
-    rebuild::adopt_commits(project)
+    rebuild::adopt_commits(project, &repo)
 }

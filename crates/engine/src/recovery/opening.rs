@@ -1,10 +1,12 @@
-//! Opens the store, and folds each project's log into its state.
+//! Opens the store, with the state of each project that is known without reading its whole log.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use sereno_domain::{LogEvent, Project};
-use sereno_project::{ReplayedLog, Spending};
+use sereno_project::replay::fold;
+pub use sereno_project::replay::spending;
+use sereno_project::{ReplayedLog, catch_panic};
 use sereno_protocol::{ErrorCode, ProjectId, Result, Time};
 use sereno_store::{ProjectRecord, Reader, Store};
 
@@ -13,40 +15,31 @@ pub type Summary = BTreeMap<ProjectId, ReplayedLog>;
 /// A database that cannot be read whole is set aside, and a new one takes its place.
 pub fn open_store(dir: &Path, reader: Reader) -> Result<(Store, Summary)> {
     let whole = || Store::open(dir).map(|store| (store, Summary::new()));
-    match Store::resume(dir, reader).and_then(|resumed| resumed.map_or_else(whole, Ok)) {
+    let after_crash = || catch_panic(|| from_checkpoints(dir, reader)).ok().flatten();
+    let opened = Store::resume(dir, reader).and_then(|resumed| resumed.or_else(after_crash).map_or_else(whole, Ok));
+    let (store, summary) = match opened {
         Err(failure) if failure.code == ErrorCode::Damaged => {
             let aside = Store::set_aside(dir, Time::now())?;
             tracing::error!(%failure, aside = %aside.display(), "the store is damaged, and is rebuilt from git");
             whole()
         }
         opened => opened,
-    }
+    }?;
+    Ok((store.read_by(reader), summary))
 }
 
-/// Fails with `Damaged` if an event cannot be read.
-pub fn fold(store: &Store, project: &ProjectRecord) -> Result<ReplayedLog> {
-    let mut replayed =
-        ReplayedLog { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
-    store.replay(project.id, |at, event: LogEvent| {
-        replayed.spent.note(at, &event);
-        replayed.state.apply(at, &event);
-        replayed.last_used = at;
-    })?;
-    Ok(replayed)
-}
-
-/// All that a project has spent, as far as its log can be read.
-pub fn spending(store: &Store, project: &ProjectRecord) -> Result<Spending> {
-    let mut spent = earlier_spending(project);
-    store.replay_readable(project.id, |at, event: LogEvent| spent.note(at, &event)).map(|()| spent)
+/// After any failure here, the whole store is checked and read, which tells what is wrong.
+fn from_checkpoints(dir: &Path, reader: Reader) -> Result<Option<(Store, Summary)>> {
+    let Some(store) = Store::open_unchecked(dir)?.map(|store| store.read_by(reader)) else { return Ok(None) };
+    let projects = store.projects()?.into_iter();
+    let mut summary = projects.map(|project| Ok((project.id, fold(&store, &project)?))).collect::<Result<Summary>>()?;
+    // An empty log may have been lost, which loading its project finds out.
+    summary.retain(|_, folded| folded.state != Project::default());
+    Ok(Some((store, summary)))
 }
 
 /// Replaces a project's log with the given events. Its earlier spending still counts.
 pub fn replace_log(store: &Store, project: &mut ProjectRecord, events: &[LogEvent]) -> Result<()> {
     project.earlier_spending = serde_json::to_string(&spending(store, project)?).ok();
     store.replace_log(project, Time::now(), events)
-}
-
-fn earlier_spending(project: &ProjectRecord) -> Spending {
-    project.earlier_spending.as_deref().and_then(|stored| serde_json::from_str(stored).ok()).unwrap_or_default()
 }

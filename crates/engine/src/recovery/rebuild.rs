@@ -7,13 +7,14 @@ use std::fs;
 use sereno_domain::{Backup, FeatureEvent, LogEvent, Origin, Project};
 use sereno_project::backup;
 use sereno_project::plan_files::{SEARCHED_COMMITS, measure};
+use sereno_project::replay::fold;
 use sereno_project::{AppContext, Identity, ProjectHandle, ReplayedLog};
 use sereno_protocol::{CommitId, ErrorCode, FeatureId, FileAction, OrFail, ProjectId, Result, Status, Time};
 use sereno_repo::{Commit, Repo};
 use sereno_report::{FEATURE_TRAILER, PLAN_TRAILER, RESULT_TRAILER};
 use sereno_store::ProjectRecord;
 
-use super::opening::{fold, replace_log};
+use super::opening::replace_log;
 
 /// Adds each project that has a backup but is missing from the store. Loading one rebuilds its log.
 pub fn restore_projects(app: &AppContext) -> Result<()> {
@@ -80,14 +81,13 @@ fn with_landings(app: &AppContext, project: &ProjectRecord, mut events: Vec<LogE
 }
 
 /// Records landings that git has and the log lacks. A truncated log reads without error, and they would be built twice.
-pub fn adopt_commits(project: &ProjectHandle) -> Result<()> {
+pub fn adopt_commits(project: &ProjectHandle, repo: &Repo) -> Result<()> {
     let Ok((origin, merge_base)) = project.with_plan(|plan| (plan.origin.clone(), plan.merge_base.clone())) else {
         return Ok(());
     };
-    let repo = project.repo()?;
-    for (id, commit) in feature_commits(&repo, &origin, &origin.branch, merge_base.as_ref())? {
+    for (id, commit) in feature_commits(repo, &origin, &origin.branch, merge_base.as_ref())? {
         if project.with_plan(|plan| plan.feature(&id).is_some_and(|it| plan.status(it) != Status::Completed))? {
-            project.advance(&id, landing(&repo, &origin.folder, &commit)?)?;
+            project.advance(&id, landing(repo, &origin.folder, &commit)?)?;
         }
     }
     Ok(())

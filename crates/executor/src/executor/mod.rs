@@ -4,9 +4,11 @@ mod forget;
 mod locate;
 mod machines;
 mod phone;
+mod postponed;
 mod remote;
 mod repair;
 mod routes;
+mod store_upkeep;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -30,6 +32,7 @@ use sereno_remote::Remotes;
 use sereno_store::{ProjectRecord, Reader};
 use sereno_workspace::pruning;
 
+use self::postponed::Postponed;
 use crate::terminals::Terminals;
 
 /// How long to wait for a read-only command, or a thread that is ending, to release a project.
@@ -61,6 +64,7 @@ struct Inner {
     terminals: Arc<Terminals>,
     watched: Watched,
     proposing: Proposing,
+    postponed: Postponed,
     projects: Mutex<BTreeMap<ProjectId, Arc<ProjectHandle>>>,
     /// Held while projects are identified, loaded, moved or forgotten. Taken before any other lock.
     loading: Mutex<()>,
@@ -101,6 +105,7 @@ impl Executor {
             terminals: Arc::default(),
             watched: Watched::default(),
             proposing: Proposing::default(),
+            postponed: Postponed::among(&summary),
             projects: Mutex::default(),
             loading: Mutex::default(),
             queue: Mutex::default(),
@@ -125,6 +130,7 @@ impl Executor {
             }
         }
         executor.0.watched.begin(&executor.projects());
+        executor.recover_postponed_in_background();
         pruning::in_background(&executor.0.app);
         executor.0.phone.start(executor.phone_scope());
         Ok(executor)
@@ -214,6 +220,7 @@ impl Executor {
         self.0.remotes.close();
         self.0.queue_changed.wait_while(&mut queue, |queue| !queue.running.is_empty());
         drop(queue);
+        self.0.postponed.cancel();
         let projects = self.projects();
         projects.iter().for_each(|project| run::stop(project, StopReason::Interrupted));
         self.0.app.webhooks.flush();
@@ -272,7 +279,9 @@ impl Executor {
         let folded =
             folded.map_or_else(|| catch_panic(|| recovery::rebuild::fold_or_rebuild(app, &mut project)), Ok)?;
         let project = ProjectHandle::load(app, &project, folded);
-        recovery::recover(&project)?;
+        if !self.0.postponed.includes(project.id) {
+            recovery::recover(&project)?;
+        }
         project.read(|state| project.save_backup(state))?;
         pruning::retire_worktrees(&project)?;
         run::nightly::watch(&project);
@@ -310,7 +319,9 @@ impl Executor {
     }
 
     fn loaded(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {
-        self.0.projects.lock().get(&id).cloned().ok_or_else(|| unknown(id))
+        let project = self.0.projects.lock().get(&id).cloned().ok_or_else(|| unknown(id))?;
+        self.0.postponed.recover(&project);
+        Ok(project)
     }
 
     fn project(&self, id: ProjectId) -> Result<Arc<ProjectHandle>> {

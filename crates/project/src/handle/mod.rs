@@ -13,7 +13,6 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
-use serde::{Deserialize, Serialize};
 use sereno_domain::{Backup, FORMAT, FeatureEvent, FeatureState, LogEvent, PlanState, Project};
 use sereno_execution::Cancel;
 use sereno_plan::Feature;
@@ -28,21 +27,12 @@ use self::task::Task;
 use crate::app::AppContext;
 use crate::backup;
 use crate::identity::Identity;
-use crate::ledger::Spending;
 use crate::messages::ProjectError;
+use crate::replay::{self, ReplayedLog};
 use crate::view::{self, ProjectPaths};
 
 pub use live_edits::LiveEditsGuard;
 pub use locks::{BranchGuard, GatesGuard};
-
-/// The result of folding one project's log.
-#[derive(Serialize, Deserialize)]
-pub struct ReplayedLog {
-    pub state: Project,
-    /// The time of its last event.
-    pub last_used: Time,
-    pub spent: Spending,
-}
 
 pub struct ProjectHandle {
     pub id: ProjectId,
@@ -185,7 +175,7 @@ impl ProjectHandle {
         let mut state = self.state.lock();
         let Some(event) = choose(&state)? else { return Ok(()) };
         let now = Time::now();
-        self.store(now, &event)?;
+        self.store(&state, now, &event)?;
         self.apply(&mut state, now, &event);
         Ok(())
     }
@@ -195,15 +185,20 @@ impl ProjectHandle {
     pub fn record_or_only_apply(&self, event: LogEvent) {
         let mut state = self.state.lock();
         let now = Time::now();
-        if let Err(failure) = self.store(now, &event) {
+        if let Err(failure) = self.store(&state, now, &event) {
             tracing::error!(%failure, "an event was not stored");
         }
         self.apply(&mut state, now, &event);
     }
 
-    fn store(&self, now: Time, event: &LogEvent) -> Result<()> {
-        let is_wanted = !self.is_abandoned() || matches!(event, LogEvent::Spent { .. });
-        if is_wanted { self.app.store.append(self.id, now, event) } else { Ok(()) }
+    fn store(&self, state: &Project, now: Time, event: &LogEvent) -> Result<()> {
+        if self.is_abandoned() && !matches!(event, LogEvent::Spent { .. }) {
+            Ok(())
+        } else if is_within_a_step(state, event) {
+            self.app.store.append_without_waiting(self.id, now, event)
+        } else {
+            self.app.store.append(self.id, now, event)
+        }
     }
 
     /// From now on only spending is stored and nothing is announced, much as if the executor had been killed. It is for
@@ -281,15 +276,7 @@ impl ProjectHandle {
 
     /// The report of run `number` from the state at its end, which takes a replay of the log.
     pub fn earlier_report(&self, number: u32, wording: Wording) -> Result<String> {
-        let (mut state, mut report) = (Project::default(), None);
-        self.app.store.replay(self.id, |at, event: LogEvent| {
-            state.apply(at, &event);
-            if let (LogEvent::RunEnded { .. }, Some(plan), Some(run)) = (event, &state.plan, &state.run)
-                && run.number == number
-            {
-                report = Some(sereno_report::overnight(&state, plan, run, at, wording));
-            }
-        })?;
+        let report = replay::report_of_run(&self.app.store, self.id, number, wording)?;
         report.ok_or_else(|| Failure::from(ProjectError::NoRun))
     }
 
@@ -323,6 +310,18 @@ impl ProjectHandle {
     pub fn slot_dir(&self, number: u32) -> PathBuf {
         self.dir.join("jobs").join(number.to_string())
     }
+}
+
+/// Whether the event may reach the disk together with the one that ends its step. A step whose end is lost is done
+/// again, and gives such events again. An agent's session is not among them: recovery saves its work.
+fn is_within_a_step(state: &Project, event: &LogEvent) -> bool {
+    state.live_run().is_some()
+        && match event {
+            LogEvent::Feature { event: FeatureEvent::EvidenceAdded { .. }, .. } => true,
+            LogEvent::SessionStarted { role, .. } => role.is_none(),
+            LogEvent::SessionEnded { session, .. } => state.sessions.get(session).is_some_and(|it| it.role.is_none()),
+            _ => false,
+        }
 }
 
 impl Drop for Slot<'_> {

@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used)]
 
+mod checkpoint;
 mod log;
 mod migration;
 mod summary;

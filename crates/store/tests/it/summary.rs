@@ -14,12 +14,14 @@ fn a_summary_counts_only_while_it_tells_the_whole_log_to_the_same_program() {
     type Event = fn(&Store, &Path);
     let nothing: Event = |_, _| {};
     let append: Event = |store, _| store.append(ProjectId(1), Time(0), &2).unwrap();
+    let append_lazily: Event = |store, _| store.append_without_waiting(ProjectId(1), Time(0), &2).unwrap();
     let fail: Event = |store, _| _ = store.append(ProjectId(9), Time(0), &2).unwrap_err();
     let upgrade: Event = |_, dir| fs::write(dir.join("program"), "a later build").unwrap();
     let cut_short: Event = |_, dir| fs::write(dir.join("summary.json"), "{\"seal").unwrap();
     let cases = [
         ("nothing", nothing, nothing, Some(7)),
         ("an event meanwhile", append, nothing, None),
+        ("one that does not wait for the disk", append_lazily, nothing, None),
         ("an event that was not stored", fail, nothing, None),
         ("an event afterwards", nothing, append, None),
         ("an upgrade while it ran", upgrade, nothing, None),
