@@ -3,16 +3,22 @@
 /// Whether `text` is prose. Doubtful text counts as a command, since the user sees a command before it runs.
 pub(crate) fn is_prose(text: &str) -> bool {
     let text = text.trim();
-    let capitalised = pattern!(r"^(\p{Lu}\p{Ll}*|\p{Lu}{2,}|[0-9]+[.)])[,:]?(\s|$)|^[\p{Lo}`]").is_match(text)
+    // A pattern with classes of letters stays in memory with hundreds of kilobytes, so a plain command is spared them.
+    let capitalised = !text.starts_with(|first: char| first.is_ascii_lowercase())
+        && pattern!(r"^(\p{Lu}\p{Ll}*|\p{Lu}{2,}|[0-9]+[.)])[,:]?(\s|$)|^[\p{Lo}`]").is_match(text)
         && !pattern!(r"^(R|Rscript)\s").is_match(text);
     let verdict = pattern!(r"^[^'\x22|&;]*\s(passes|succeeds|works|pasa|funciona|should (pass|succeed|work))\.?$");
-    let only_words = pattern!(r"^[\p{L}0-9 ,]+\.?$").is_match(text);
-    let small_word = pattern!(r"\b(the|that|is|are|can|should|must|by|manual(ly)?|el|la|los|las|que|se|una?)\b");
+    let only_words = text
+        .strip_suffix('.')
+        .unwrap_or(text)
+        .chars()
+        .all(|it| it.is_alphabetic() || it.is_ascii_digit() || " ,".contains(it));
+    let small_word = || pattern!(r"\b(the|that|is|are|can|should|must|by|manual(ly)?|el|la|los|las|que|se|una?)\b");
     let object = text.starts_with("{\"");
     capitalised
         || object
         || verdict.is_match(text)
-        || (only_words && small_word.is_match(text) && !starts_with_tool(text))
+        || (only_words && small_word().is_match(text) && !starts_with_tool(text))
 }
 
 /// The command that `text` is, or the test command that it quotes, as in "`npm test -- login` passes".
