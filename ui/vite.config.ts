@@ -23,8 +23,22 @@ const onlyUsedStyles: Plugin = {
   },
 };
 
+/** The screens' code may run only once the catalogue is there, but it can be fetched from the first moment. */
+const preloadScreens: Plugin = {
+  name: "preload-screens",
+  apply: "build",
+  transformIndexHtml: (_, { bundle = {} }) =>
+    Object.values(bundle)
+      .filter((file) => file.type === "chunk" && file.name === "mount")
+      .map(({ fileName }) => ({
+        tag: "link",
+        attrs: { rel: "modulepreload", crossorigin: true, href: `/${fileName}` },
+        injectTo: "head",
+      })),
+};
+
 export default defineConfig({
-  plugins: [onlyUsedStyles],
+  plugins: [onlyUsedStyles, preloadScreens],
   test: { setupFiles: "test/setup.ts" },
   build: {
     reportCompressedSize: false,
