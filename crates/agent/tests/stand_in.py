@@ -5,7 +5,8 @@ Its arguments choose the protocol. $SCRIPT is a JSON list of steps: ["run", COMM
 which ends a turn, ["limit", RESET_SECONDS], ["refuse"], ["decline"], ["hang"] or ["crash"]. Each model request uses
 10,100 tokens. Claude Code and Codex also take ["used", PERCENT, RESET_SECONDS], for their subscription's week.
 The model `listed` has levels of effort.
-Claude Code also takes ["credits"], after which usage credits pay, and ["old"], after which it refuses `get_usage`.
+Claude Code also takes ["credits"], after which usage credits pay, and ["old", MODEL], after which it refuses
+`get_usage` and names that model, if one is given.
 It also takes ["begin"], a response that starts and never ends, and ["error", STATUS, TEXT].
 Codex also takes ["high_demand"], its answer to any status 500.
 It echoes what it is sent, in lines that are not JSON.
@@ -40,12 +41,13 @@ def shell(command):
 
 class Claude:
     uses_credits = is_old = False
+    model = "claude-opus"
 
     def credits(self):
         self.uses_credits = True
 
-    def old(self):
-        self.is_old = True
+    def old(self, model=None):
+        self.is_old, self.model = True, model or self.model
 
     def wait_for(self, kind):
         while (message := receive())["type"] != kind:
@@ -71,9 +73,9 @@ class Claude:
     def usage(self):
         return {"claude-opus": {"inputTokens": 10000 * self.requests, "outputTokens": 100 * self.requests}}
 
-    def assistant(self, block, model="claude-opus", **more):
+    def assistant(self, block, model=None, **more):
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 9000, "output_tokens": 1}
-        message = {"id": f"m{self.requests}", "model": model, "content": [block], "usage": usage}
+        message = {"id": f"m{self.requests}", "model": model or self.model, "content": [block], "usage": usage}
         send(type="assistant", message=message, parent_tool_use_id=None, **more)
         send(type="stream_event", event={"type": "message_stop"})
         if self.uses_credits:

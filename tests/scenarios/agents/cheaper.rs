@@ -138,8 +138,18 @@ fn at_the_reserve_the_fallback_takes_over_and_keeps_the_work() {
 
 #[test]
 fn parallel_jobs_of_claude_code_share_one_budget() {
+    three_jobs_stay_within_the_budget(Vec::new(), 0.3301);
+}
+
+#[test]
+fn they_share_it_also_if_claude_code_reports_no_cost_until_its_turn_ends() {
+    // At this model's price, the stream's counts come to 95% of the cent that each request costs.
+    three_jobs_stay_within_the_budget(vec![json!(["old", "claude-opus-4-6"])], 0.36);
+}
+
+fn three_jobs_stay_within_the_budget(mut steps: Vec<Value>, most_usd: f64) {
     let night = Night::new();
-    let mut steps = vec![json!(["run", "sleep 0.1"]); 40];
+    steps.extend(vec![json!(["run", "sleep 0.1"]); 40]);
     steps.extend([json!(["run", does(1)]), json!(["say", DONE])]);
     night.export("MY_KEY", "sk-dummy-0123456789");
     use_claude(&night, steps.into(), "key_env = 'MY_KEY'\nbase_url = 'http://127.0.0.1:9'", "");
@@ -147,5 +157,5 @@ fn parallel_jobs_of_claude_code_share_one_budget() {
     night.sereno(&["run", "--unattended", "--jobs", "3", "--budget", "0.3"]);
     let status = night.status();
     // Each job could spend all of it alone. They may pass it by the one request of a cent that each has under way.
-    assert!((0.1..0.3301).contains(&status["run"]["cost_usd"].as_f64().unwrap()), "{status:#}");
+    assert!((0.1..most_usd).contains(&status["run"]["cost_usd"].as_f64().unwrap()), "{status:#}");
 }

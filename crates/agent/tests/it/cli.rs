@@ -324,5 +324,6 @@ fn silence_is_a_wait_and_a_crash_is_a_failure_with_its_cost_unknown() {
     let script = json!([["old"], ["run", "true"], ["crash"]]);
     let ending = stand_in(&world, Brand::Claude, script).run(&world.assignment, &world);
     assert!(matches!(ending, Ok(Ending::Failed(failure)) if failure.message.english().contains("it broke")));
-    assert_eq!(total(&world), Cost { partly_unknown: true, unpriced_tokens: 10_001, ..Cost::default() });
+    let Cost { usd, partly_unknown, unpriced_tokens, .. } = total(&world);
+    assert_eq!((usd.0, partly_unknown, unpriced_tokens), (0.0, true, 10_001));
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
+use sereno_model::claude_cost;
 use sereno_protocol::{Cost, Tokens, Usd};
 
 use super::pricing::Pricing;
@@ -24,8 +25,8 @@ pub(super) struct Meter {
     open: Option<OpenRequest>,
     /// The cost of the responses that broke off.
     abandoned: Cost,
-    /// The tokens of each message, by its id. They are known before its price is.
-    messages: BTreeMap<String, u64>,
+    /// The model and the tokens of each message, by its id. They are known before its price is.
+    messages: BTreeMap<String, (String, Tokens)>,
     latest_message: u64,
     /// The sum of the `messages` that had ended when totals were last reported.
     settled: u64,
@@ -64,6 +65,12 @@ impl Meter {
         self.open = Some(OpenRequest { message_id, model, tokens: message_tokens(&message["usage"]) });
     }
 
+    /// `usage` is that of the stream's last event, which has the count of the output.
+    pub fn count_output(&mut self, usage: &Value) {
+        let open = self.open.as_ref().and_then(|request| self.messages.get_mut(&request.message_id));
+        open.into_iter().for_each(|(_, tokens)| tokens.output = tokens.output.max(message_tokens(usage).output));
+    }
+
     pub fn on_response_end(&mut self) {
         self.open = None;
     }
@@ -78,11 +85,12 @@ impl Meter {
     }
 
     /// True if the message is new. One message arrives once for each of its blocks.
-    pub fn count(&mut self, id: &str, usage: &Value) -> bool {
+    pub fn count(&mut self, message: &Value) -> bool {
         // A response that is not streamed arrives whole.
         self.open.take_if(|request| request.message_id.is_empty());
-        self.latest_message = message_tokens(usage).total();
-        self.messages.insert(id.to_owned(), self.latest_message).is_none()
+        let tokens = message_tokens(&message["usage"]);
+        self.latest_message = tokens.total();
+        self.messages.insert(text(&message["id"]).to_owned(), (text(&message["model"]).to_owned(), tokens)).is_none()
     }
 
     /// Takes the session's totals, and returns the cost since the last ones.
@@ -90,9 +98,24 @@ impl Meter {
         let counts = ["inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens", "outputTokens"];
         let models = || by_model.as_object().into_iter().flat_map(Map::values);
         let by_kind = counts.map(|count| models().map(|used| used[count].as_u64().unwrap_or(0)).sum::<u64>());
+        self.advance_to(usd.as_f64().unwrap_or(0.0), by_kind)
+    }
+
+    /// As `report`, with totals from the messages so far at their listed prices. A later report adds what they lack.
+    pub fn estimate(&mut self) -> Cost {
+        let (mut usd, mut by_kind) = (0.0, [0; 4]);
+        for (model, tokens) in self.messages.values() {
+            usd += claude_cost(model, None, *tokens).usd.0;
+            let counts = [tokens.input, tokens.cache_read, tokens.cache_write, tokens.output];
+            by_kind.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        }
+        self.advance_to(usd, by_kind)
+    }
+
+    fn advance_to(&mut self, usd: f64, by_kind: [u64; 4]) -> Cost {
         let tokens: u64 = by_kind.iter().sum();
         let before = self.reported;
-        self.reported = (usd.as_f64().unwrap_or(0.0).max(before.0), tokens.max(before.1));
+        self.reported = (usd.max(before.0), tokens.max(before.1));
         if self.reported == before {
             return Cost::default();
         }
@@ -123,11 +146,11 @@ impl Meter {
 
     fn ended_tokens(&self) -> u64 {
         let open = self.open.as_ref().map(|request| &request.message_id);
-        self.messages.iter().filter(|(id, _)| Some(*id) != open).map(|(_, tokens)| tokens).sum()
+        self.messages.iter().filter(|(id, _)| Some(*id) != open).map(|(_, (_, tokens))| tokens.total()).sum()
     }
 
     fn unsettled(&self) -> u64 {
-        self.messages.values().sum::<u64>().saturating_sub(self.settled)
+        self.messages.values().map(|(_, tokens)| tokens.total()).sum::<u64>().saturating_sub(self.settled)
     }
 
     /// Claude Code prices a subscription's tokens too, so their share of `usd` is left out.

@@ -36,8 +36,10 @@ const USAGE_REQUEST: &str = "get_usage";
 #[derive(Default)]
 pub(super) struct Claude {
     meter: Meter,
-    /// It was asked for its usage and has not answered. A version that refuses the request is not asked again.
+    /// It was asked for its usage and has not answered.
     awaits_usage: bool,
+    /// This version does not take that request, so its usage is estimated.
+    refuses_usage: bool,
     resets_at: Option<Time>,
     /// Claude Code's code for the last error, such as `rate_limit`.
     error: String,
@@ -87,7 +89,7 @@ impl Claude {
             self.meter.on_request_failed();
             return text(&line["error"]).clone_into(&mut self.error);
         }
-        if self.meter.count(text(&message["id"]), &message["usage"]) {
+        if self.meter.count(message) {
             cli.flush();
         }
         for block in list(&message["content"]) {
@@ -104,15 +106,19 @@ impl Claude {
 
     /// Asked after each billed request, so that the budget holds within a turn and across jobs. It is not asked while a
     /// subscription pays, since it would then ask Anthropic for the plan's limits each time.
-    fn ask_for_usage(&mut self, cli: &CliSession) {
-        if self.meter.is_billed() && !std::mem::replace(&mut self.awaits_usage, true) {
+    fn ask_for_usage(&mut self, cli: &mut CliSession) {
+        if self.refuses_usage {
+            self.on_usage(&Value::Null, cli);
+        } else if self.meter.is_billed() && !std::mem::replace(&mut self.awaits_usage, true) {
             control(cli, json!({"subtype": USAGE_REQUEST, "skip_behaviors": true, "detached": true}));
         }
     }
 
     fn on_usage(&mut self, session: &Value, cli: &mut CliSession) {
-        self.awaits_usage = !session["total_cost_usd"].is_number();
-        let cost = self.meter.report(&session["total_cost_usd"], &session["model_usage"]);
+        let usd = &session["total_cost_usd"];
+        (self.awaits_usage, self.refuses_usage) = (false, !usd.is_number());
+        let cost =
+            if self.refuses_usage { self.meter.estimate() } else { self.meter.report(usd, &session["model_usage"]) };
         if cost != Cost::default() {
             // The next request is taken to cost what this one did.
             cli.spend(cost, cost);
@@ -182,7 +188,10 @@ impl CliAdapter for Claude {
             }
             "stream_event" => match text(&message["event"]["type"]) {
                 "message_start" => self.meter.on_response_start(&message["event"]["message"]),
-                "message_delta" => self.meter.on_response_end(),
+                "message_delta" => {
+                    self.meter.count_output(&message["event"]["usage"]);
+                    self.meter.on_response_end();
+                }
                 "message_stop" => {
                     self.meter.on_response_end();
                     self.ask_for_usage(cli);
