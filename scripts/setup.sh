@@ -50,6 +50,20 @@ need_node_modules() {
     [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || (cd "$1" && npm ci --include=dev)
 }
 
+# Messages of panics and assertions name source files. This keeps the builder's folders out of them.
+hide_build_paths() {
+    local folder rust=() separator=$'\x1f'
+    read -ra rust <<< "${RUSTFLAGS-}"
+    for folder in "$PWD=sereno" "${CARGO_TARGET_DIR:-$PWD/target}=target" "${CARGO_HOME:-$HOME/.cargo}=cargo" \
+        "$(rustc --print sysroot)=rust"; do
+        rust+=("--remap-path-prefix=$folder")
+        # Windows' own compiler has no such option.
+        [[ $(rustc --print host-tuple) = *-msvc ]] || CFLAGS="${CFLAGS-} '-ffile-prefix-map=$folder'"
+    done
+    CARGO_ENCODED_RUSTFLAGS=$(IFS=$separator && echo "${rust[*]}")
+    export CARGO_ENCODED_RUSTFLAGS CFLAGS CC_SHELL_ESCAPED_FLAGS=1
+}
+
 # Succeeds if bubblewrap can make a sandbox. If not, says why and how to fix it.
 sandbox_works() {
     [ "$(uname)" = Linux ] || return 0
