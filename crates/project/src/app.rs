@@ -1,12 +1,12 @@
 //! What all projects share inside the executor.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sereno_execution::Cancel;
 use sereno_host::{Config, Keys, Machine};
 use sereno_protocol::{ErrorCode, ProjectId, Result};
-use sereno_repo::Repo;
+use sereno_repo::{LocationCache, Repo};
 use sereno_store::Store;
 
 use crate::feed::Feed;
@@ -47,7 +47,8 @@ impl AppContext {
     }
 
     pub(crate) fn repo_with_env(root: &Path, identity: Option<&Identity>, machine: &Machine) -> Result<Repo> {
-        match Repo::discover(root, &machine.env) {
+        static LOCATIONS: LazyLock<LocationCache> = LazyLock::new(LocationCache::default);
+        match LOCATIONS.discover(root, &machine.env) {
             Ok(repo) if repo.root() == root => {
                 let found = Identity::read(&repo)?;
                 identity

@@ -1,7 +1,4 @@
-//! The entries of trees, and a cache of the trees that were listed last.
-
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+//! The entries of trees.
 
 use git2::{IndexEntry, ObjectFormat, Oid, TreeEntry};
 
@@ -10,7 +7,6 @@ pub(crate) const FILE: i32 = 0o100_644;
 pub(crate) const EXECUTABLE: i32 = 0o100_755;
 pub(crate) const LINK: i32 = 0o120_000;
 pub(crate) const SUBMODULE: i32 = 0o160_000;
-const CACHED_LISTINGS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
@@ -25,33 +21,6 @@ impl Entry {
 
     pub(crate) fn indexed(file: &IndexEntry) -> Self {
         Self { mode: file.mode.cast_signed(), id: file.id }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Listing {
-    pub tree: git2::Oid,
-    /// Everything but the folders.
-    pub files: BTreeMap<Vec<u8>, Entry>,
-    pub folders: BTreeSet<Vec<u8>>,
-    /// Those of `files` that are submodules.
-    pub submodules: BTreeSet<Vec<u8>>,
-}
-
-/// Newest first.
-#[derive(Clone, Default)]
-pub(crate) struct Listings(Arc<Mutex<Vec<Arc<Listing>>>>);
-
-impl Listings {
-    pub(crate) fn recent(&self) -> Vec<Arc<Listing>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub(crate) fn remember(&self, listing: &Arc<Listing>) {
-        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.retain(|other| other.tree != listing.tree);
-        cached.insert(0, Arc::clone(listing));
-        cached.truncate(CACHED_LISTINGS);
     }
 }
 

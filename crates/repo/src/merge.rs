@@ -49,7 +49,7 @@ impl Repo {
             }
         }
 
-        let our_files = &self.list(ours)?.files;
+        let our_files = self.list(ours)?;
         let in_the_way: BTreeSet<_> = files
             .keys()
             .flat_map(|path| parents(path))
@@ -57,7 +57,7 @@ impl Repo {
             .map(Vec::from)
             .collect();
         for path in in_the_way {
-            let side = if our_files.contains_key(&path) { OURS } else { THEIRS };
+            let side = if our_files.has_file(&path) { OURS } else { THEIRS };
             let mut aside = beside(&path, side);
             while files.contains_key(&aside) {
                 aside.push(b'_');
@@ -68,10 +68,10 @@ impl Repo {
             files.extend(moved.map(|entry| (aside, entry)));
         }
 
-        for path in our_files.keys().filter(|path| !files.contains_key(*path)) {
+        for (path, _) in our_files.all_files().filter(|(path, _)| !files.contains_key(*path)) {
             builder.set(&git, path, None)?;
         }
-        for (path, entry) in files.iter().filter(|(path, entry)| our_files.get(*path) != Some(entry)) {
+        for (path, entry) in files.iter().filter(|(path, entry)| our_files.get(path) != Some(entry)) {
             builder.set(&git, path, Some(*entry))?;
         }
         Ok(Merged { tree: tree_id(builder.write(&git)?), conflicts: conflicts.iter().map(|path| text(path)).collect() })

@@ -9,11 +9,11 @@ use std::{fmt, fs};
 use git2::{Config, Index, ObjectFormat, Repository};
 use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
-use crate::entry::Listings;
 use crate::error::OrGit;
 use crate::folder::is_executable;
 use crate::git::{Git, git_failure};
 use crate::head::open_git_dir;
+use crate::listing::Listings;
 use crate::messages::{Doing, RepoError};
 use crate::partial::PartialClone;
 use crate::paths::native;
@@ -95,7 +95,7 @@ impl Repo {
         Self::at(git_dir.clone(), git_dir.clone(), git_dir, env)
     }
 
-    fn at(root: PathBuf, own: PathBuf, common: PathBuf, env: Arc<BTreeMap<String, String>>) -> Result<Self> {
+    pub(crate) fn at(root: PathBuf, own: PathBuf, common: PathBuf, env: Arc<BTreeMap<String, String>>) -> Result<Self> {
         let config = Config::open(&common.join("config")).or_git(Doing::ReadGitSettings)?;
         let is = |key, value| config.get_string(key).is_ok_and(|found| found == value);
         Ok(Self {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use sereno_protocol::{CommitId, Result, TreeIsh};
 
 use crate::Repo;
-use crate::entry::Listing;
+use crate::entry::Entry;
 use crate::history::find_commit;
+use crate::listing::Listing;
 use crate::messages::RepoError;
 use crate::paths::{inside, native, text};
 use crate::tree::commit_id;
@@ -47,18 +48,18 @@ impl Repo {
 
     pub(crate) fn submodules(&self, tree: &Listing) -> Result<Vec<Submodule>> {
         let names = self.submodule_names(tree)?;
-        let find = |path: &Vec<u8>| {
+        let find = |(path, entry): (&Vec<u8>, &Entry)| {
             let name = names.get(path).cloned();
-            let commit = commit_id(tree.files[path].id);
+            let commit = commit_id(entry.id);
             let repo = self.submodule_repo(path, name.as_deref(), &commit)?;
             Ok(Submodule { path: path.clone(), name, commit, repo })
         };
-        tree.submodules.iter().map(find).collect()
+        tree.submodules.iter().filter_map(|path| Some((path, tree.get(path)?))).map(find).collect()
     }
 
     /// The names that the tree's `.gitmodules` gives, by path.
     pub(crate) fn submodule_names(&self, tree: &Listing) -> Result<BTreeMap<Vec<u8>, String>> {
-        let Some(file) = tree.files.get(GITMODULES).filter(|_| !tree.submodules.is_empty()) else {
+        let Some(file) = tree.get(GITMODULES).filter(|_| !tree.submodules.is_empty()) else {
             return Ok(BTreeMap::new());
         };
         let query = ["--blob", &file.id.to_string(), "--get-regexp", r"^submodule\..*\.path$"];

@@ -8,7 +8,6 @@ use sereno_protocol::{CommitId, Failure, FileAction, Message, Result, TreeId, Tr
 use crate::Repo;
 use crate::entry::{EXECUTABLE, Entry, FILE, FOLDER, LINK, SUBMODULE, parse_id};
 use crate::error::{OrGit, found};
-use crate::git::git_failure;
 use crate::messages::{Doing, RepoError};
 use crate::paths::{inside, native, not_inside};
 use crate::repo::OpenRepo;
@@ -84,27 +83,6 @@ impl Repo {
             }
         }
         Ok(Some(reached.join("/")))
-    }
-
-    /// Whether any file holds `text`, which appears on no command line.
-    pub fn mentions(&self, treeish: &dyn TreeIsh, text: &str) -> Result<bool> {
-        let search = self.git().args(["grep", "-qF", "-f", "-", &self.tree_of(treeish)?.0]).input(text.into());
-        let output = search.output()?;
-        match output.status.code() {
-            Some(code @ (0 | 1)) => Ok(code == 0),
-            _ => Err(git_failure(Doing::Search, &output)),
-        }
-    }
-
-    /// The text files that hold any of `words`.
-    pub fn files_mentioning(&self, treeish: &dyn TreeIsh, words: &[String]) -> Result<Vec<String>> {
-        let tree = self.tree_of(treeish)?.0;
-        let output = self.git().args(["grep", "-lzIF", "-f", "-", &tree]).input(words.join("\n").into()).output()?;
-        if !matches!(output.status.code(), Some(0 | 1)) {
-            return Err(git_failure(Doing::Search, &output));
-        }
-        let listed = String::from_utf8_lossy(&output.stdout);
-        Ok(listed.split_terminator('\0').filter_map(|entry| Some(entry.split_once(':')?.1.to_owned())).collect())
     }
 
     /// Applies the edits in order. A file in the way of a folder is replaced, and so is the reverse.

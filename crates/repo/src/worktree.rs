@@ -10,6 +10,8 @@
 //! | `submodules/` | The `dir` of each submodule's worktree, whose files are in `tree/` |
 //! | `scratch/` | Temporary files |
 
+#[cfg_attr(not(target_os = "linux"), path = "worktree/no_inotify.rs")]
+mod inotify;
 mod installed;
 mod reset;
 mod scan;
@@ -17,21 +19,28 @@ mod stat_cache;
 mod status;
 mod submodules;
 mod temp_index;
+mod untracked;
 mod view;
+mod view_index;
 mod view_refs;
 mod view_settings;
+mod watch;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use sereno_protocol::{CommitId, ErrorCode, Failure, FileAction, OrFail, Result, TreeId};
 use tempfile::TempDir;
 
+use self::scan::{Seen, SharedSeen};
+use self::stat_cache::StatCache;
 use self::submodules::NestedCache;
 use self::view_refs::ViewRefs;
 use self::view_settings::ViewSettings;
+use self::watch::Watch;
 use crate::Repo;
 use crate::error::present;
 use crate::filters::{LFS_ROOT, filters};
@@ -78,6 +87,8 @@ pub struct Worktree {
     refs: Arc<ViewRefs>,
     settings: Arc<ViewSettings>,
     nested: NestedCache,
+    seen: SharedSeen,
+    is_disposable: bool,
 }
 
 /// The last reset.
@@ -111,7 +122,10 @@ impl Repo {
 
 impl Worktree {
     fn new(repo: &Repo, dir: PathBuf, tree: PathBuf, ignored: Ignored) -> Result<Self> {
+        let seen = Seen { stat_cache: StatCache::read(&dir), watch: Watch::default(), rewritten: BTreeSet::new() };
         Ok(Self {
+            seen: Arc::new(Mutex::new(seen)),
+            is_disposable: false,
             ignored,
             repo: repo.clone(),
             dir,
@@ -122,6 +136,17 @@ impl Worktree {
             settings: ViewSettings::of(repo)?.into(),
             nested: NestedCache::default(),
         })
+    }
+
+    /// For one that is reset again and again. Where the system reports changes, scans then skip untouched folders.
+    pub fn watched(self) -> Self {
+        self.seen().watch.start(&self.dir);
+        self
+    }
+
+    /// For one that never holds the only copy of any work. Its resets do not wait for the disk.
+    pub fn disposable(self) -> Self {
+        Self { is_disposable: true, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -153,7 +178,7 @@ impl Worktree {
         folder.remove(&path)?;
 
         let tree = self.repo.list(&self.base()?.tree)?;
-        if tree.files.contains_key(&path) {
+        if tree.has_file(&path) {
             self.temp_index(&tree, [&path[..]].into_iter())?.check_out(&[&path])?;
         }
         for parent in parents(&path).rev() {
@@ -232,7 +257,7 @@ impl Worktree {
             let mut file = File::create(&draft)?;
             writeln!(file, "{head} {} {}", base.tree, if base.finished { "finished" } else { "started" })?;
             // If a power cut left "started" on disk, the next open would reset again and discard the work done since.
-            if base.finished {
+            if base.finished && !self.is_disposable {
                 file.sync_data()?;
             }
             fs::rename(draft, self.dir.join("base"))

@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use git2::ObjectType;
 use sereno_protocol::{CommitId, Result, TreeIsh};
 
-use super::stat_cache::StatEntry;
+use super::scan::{Scan, ScanFor};
+use super::stat_cache::{StatEntry, changed};
 use super::status::{caches, is_within};
-use super::temp_index::ATTRIBUTES;
+use super::untracked::Untracked;
 use super::{Base, Worktree};
 use crate::diff::{Delta, deltas};
-use crate::entry::{EXECUTABLE, Entry, FILE, Listing, SUBMODULE};
+use crate::entry::{EXECUTABLE, Entry, FILE, SUBMODULE};
 use crate::folder::{FileKind, Folder, is_executable};
 use crate::history::find_commit;
+use crate::listing::{ATTRIBUTES, Listing};
 use crate::paths::{name, native, parents, text};
 use crate::tree::{find_tree, tree_id};
 
@@ -33,62 +35,75 @@ impl Worktree {
         let nested = self.nested_in(&tree)?;
         let old = self.base()?;
         let mut base = Base { head: head.cloned(), tree: tree_id(wanted.id()), finished: false };
-        self.save_base(&base)?;
-
         let folder = Folder::open(&self.tree)?;
-        // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
-        let leaving = deltas(&git, &find_tree(&git, &old.tree)?, &wanted)?.into_iter().filter(|it| it.new.is_none());
-        leaving.into_iter().try_for_each(|delta| remove_file(&folder, &delta))?;
-        let mut others = self.restore_files(&folder, &tree)?;
-        while !others.is_empty() && self.remove_untracked(&folder, &tree)? {}
+        let is_same = old.finished && old.head == base.head && old.tree == base.tree;
+        if !is_same {
+            self.save_base(&base)?;
+            // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
+            let deltas = deltas(&git, &find_tree(&git, &old.tree)?, &wanted)?;
+            deltas.iter().filter(|delta| delta.new.is_none()).try_for_each(|delta| remove_file(&folder, delta))?;
+        }
+        let scan = self.scan(&folder, &tree, ScanFor::Reset)?;
+        // A reset that rewrites no file cannot leave one half-written, and so need not wait for the disk.
+        let rewrites = !is_same || !scan.maybe_changed.is_empty() || !scan.missing.is_empty();
+        if is_same && rewrites {
+            self.save_base(&base)?;
+        }
+        let mut others = self.restore_files(&folder, &tree, scan)?;
+        while let Some(untracked) = self.untracked(&tree, &others)?
+            && self.remove_untracked(&folder, &tree, &untracked)?
+        {}
         others.retain(|path| folder.metadata(path).is_ok_and(|found| found.is_some()));
         let mut others: Vec<_> = others.iter().map(|path| text(path)).collect();
         for submodule in &nested {
             others.extend(submodule.reset(&folder)?);
         }
 
-        if head.is_none() {
-            folder.remove(b".git")?;
-        } else {
-            if !old.finished || old.head != base.head {
-                self.index_at(head)?;
-            }
-            self.write_view(head, &nested)?;
+        match (head, old.head.filter(|_| old.finished)) {
+            (None, _) => {}
+            (Some(head), Some(old)) if old == *head => {}
+            (Some(head), Some(old)) => self.move_index(&old, head, &tree)?,
+            (Some(_), None) => self.index_at(head)?,
         }
+        if head.is_none() { folder.remove(b".git") } else { self.write_view(head, &nested) }?;
         base.finished = true;
-        self.save_base(&base).map(|()| others)
+        if rewrites { self.save_base(&base).map(|()| others) } else { Ok(others) }
     }
 
     /// Writes the files of `tree` that are wrong or missing. Returns what else is in its folders.
-    fn restore_files(&self, folder: &Folder, tree: &Listing) -> Result<Vec<Vec<u8>>> {
-        let scan = self.scan(folder, tree)?;
-        let (mut wrong, mut others) = (scan.missing(tree), Vec::new());
+    fn restore_files(&self, folder: &Folder, tree: &Listing, scan: Scan) -> Result<Vec<Vec<u8>>> {
+        let (mut wrong, mut others) = (scan.missing, Vec::new());
         for (path, kind) in scan.others {
             // Remove a stray .gitattributes now, or it would affect how the files below are written.
             let upsets_git = kind == FileKind::Special || [b".git", ATTRIBUTES].contains(&name(&path));
-            if upsets_git || tree.files.contains_key(&path) || tree.folders.contains(&path) {
+            if upsets_git || tree.has_file(&path) || tree.has_folder(&path) {
                 folder.remove(&path)?;
             } else {
                 others.push(path);
             }
         }
-        let mut stat_cache: Vec<_> = scan.unchanged.into_iter().map(|(_, stat_entry)| stat_entry).collect();
-        for (path, file) in scan.maybe_changed {
-            if file.is_file() && self.holds(path, &tree.files[path]) {
-                stat_cache.push(StatEntry::of(path, &tree.files[path], &file));
+        let mut right = Vec::new();
+        let mut note = |path, entry, file: &_| right.push((path, (StatEntry::of(path, entry, file), changed(file))));
+        for (path, (entry, file)) in scan.maybe_changed {
+            if file.is_file() && self.holds(path, entry) {
+                note(path, entry, &file);
             } else {
                 // Remove all before writing any, or git would obey an outdated .gitattributes that is still on disk.
                 folder.remove(path)?;
-                wrong.push(path);
+                wrong.push((path, entry));
             }
         }
         if !wrong.is_empty() {
-            self.temp_index(tree, wrong.iter().copied())?.check_out(&wrong)?;
+            let paths: Vec<_> = wrong.iter().map(|(path, _)| *path).collect();
+            self.temp_index(tree, paths.iter().copied())?.check_out(&paths)?;
         }
-        for path in wrong {
-            stat_cache.extend(folder.metadata(path)?.map(|file| StatEntry::of(path, &tree.files[path], &file)));
+        for (path, entry) in wrong {
+            folder.metadata(path)?.inspect(|file| note(path, entry, file));
         }
-        self.save_stat_cache(&stat_cache).map(|()| others)
+        let (paths, stat_entries): (Vec<_>, Vec<_>) = right.into_iter().unzip();
+        let mut seen = self.seen();
+        seen.note_rewritten(&paths);
+        seen.stat_cache.add(&self.dir, &stat_entries).map(|()| others)
     }
 
     /// Whether a regular file is `entry` byte for byte. One that a filter changes is written again.
@@ -100,17 +115,11 @@ impl Worktree {
     }
 
     /// Returns whether it removed a `.gitignore`, which may have hidden more untracked files.
-    fn remove_untracked(&self, folder: &Folder, tree: &Listing) -> Result<bool> {
-        // One index entry per folder is enough for git to treat the folder as tracked.
-        let first_in = |folder: &Vec<u8>| tree.files.range([folder, &b"/"[..]].concat()..).next();
-        let temp_index = self.temp_index(tree, tree.folders.iter().filter_map(first_in).map(|(path, _)| &path[..]))?;
-        let untracked = |options: &[&str]| -> Result<Vec<_>> {
-            Ok(temp_index.others(options)?.into_iter().filter(|path| !tree.files.contains_key(path)).collect())
-        };
-        let mut files = untracked(&["--directory"])?;
+    fn remove_untracked(&self, folder: &Folder, tree: &Listing, untracked: &Untracked) -> Result<bool> {
+        let mut files = untracked.list(&["--directory"])?;
         let mut folders = Vec::new();
         for top in files.iter().filter_map(|path| path.strip_suffix(b"/")) {
-            if tree.files.contains_key(top) {
+            if tree.has_file(top) {
                 continue;
             }
             folder.unlock(top)?;
@@ -128,7 +137,7 @@ impl Worktree {
         }
         // Such a folder may hold ignored files, so its content is listed and removed one by one.
         if !folders.is_empty() {
-            files = untracked(&[])?;
+            files = untracked.list(&[])?;
         }
         let untracked: BTreeSet<_> = folders.iter().map(Vec::as_slice).collect();
         let caches = caches(&self.ignored, &files, |path| untracked.contains(path));

@@ -2,29 +2,26 @@
 //! price of reading and writing all of it several times in each reset.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, Write};
+use std::path::Path;
 
 use cap_std::fs::Metadata;
 use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
-use super::Worktree;
 use crate::entry::Entry;
 use crate::error::present;
-use crate::folder::Folder;
 
 const FILE: &str = "stat-cache";
 
 /// A hash of a file's path, tree entry, size, mode, inode and times. While it matches, the file holds that entry.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct StatEntry(u64);
 
-#[derive(Default)]
-pub(super) struct StatCache {
-    all: HashSet<StatEntry>,
-    /// When the cache was written. A file changed in the same clock tick may have changed again, so is not trusted.
-    written: ChangeTime,
-}
+/// An entry that is outdated never matches again, so new ones are simply appended to the file.
+#[derive(Debug)]
+pub(super) struct StatCache(HashSet<StatEntry>);
 
 impl StatEntry {
     pub(super) fn of(path: &[u8], entry: &Entry, file: &Metadata) -> Self {
@@ -33,41 +30,65 @@ impl StatEntry {
         #[cfg(not(unix))]
         let identity = file.created().ok();
         let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        Self(hasher.hash_one((path, entry, file.len(), identity, file.modified().ok(), changed(file))))
+        Self(hasher.hash_one((entry, path, file.len(), identity, file.modified().ok(), changed(file))))
+    }
+
+    /// One that stands for all of `entries`, in any order.
+    pub(super) fn of_all(entries: &[Self]) -> Self {
+        Self(entries.iter().fold(0, |sum, entry| sum.wrapping_add(entry.0)))
     }
 }
 
 impl StatCache {
-    pub(super) fn is_unchanged(&self, stat_entry: StatEntry, file: &Metadata) -> bool {
-        changed(file) < self.written && self.all.contains(&stat_entry)
-    }
-}
-
-impl Worktree {
     /// A lost or damaged cache is harmless: it only costs the time to compare the files.
-    pub(super) fn stat_cache(&self) -> Result<StatCache> {
-        let Some(file) = Folder::open(&self.dir)?.metadata(FILE.as_bytes())? else { return Ok(StatCache::default()) };
-        let bytes =
-            fs::read(self.dir.join(FILE)).or_fail(ErrorCode::Io, FileAction::Read { path: &self.dir.join(FILE) })?;
-        let all = bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect();
-        Ok(StatCache { all, written: changed(&file) })
+    pub(super) fn read(dir: &Path) -> Self {
+        let bytes = fs::read(dir.join(FILE)).unwrap_or_default();
+        Self(bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect())
     }
 
-    pub(super) fn save_stat_cache(&self, stat_cache: &[StatEntry]) -> Result<()> {
-        let (file, bytes) = (self.dir.join(FILE), stat_cache.iter().flat_map(|stat_entry| stat_entry.0.to_le_bytes()));
-        // Writing over the old file would have ext4 wait for the disk.
-        let written = present(fs::remove_file(&file)).and_then(|_| fs::write(&file, bytes.collect::<Vec<_>>()));
-        written.or_fail(ErrorCode::Io, FileAction::Write { path: &file })
+    pub(super) fn has(&self, stat_entry: StatEntry) -> bool {
+        self.0.contains(&stat_entry)
+    }
+
+    /// Drops the outdated entries, once they are many. `current` are those of every unchanged file.
+    pub(super) fn compact(&mut self, dir: &Path, current: &[StatEntry]) -> Result<()> {
+        if self.0.len() <= current.len() + current.len() / 4 {
+            return Ok(());
+        }
+        self.0.clear();
+        let path = &dir.join(FILE);
+        let written = present(fs::remove_file(path)).and_then(|_| self.append(&mut File::create(path)?, current));
+        written.or_fail(ErrorCode::Io, FileAction::Write { path })
+    }
+
+    /// Leaves out a file that was changed in this tick of the clock, since a second change could get the same time.
+    pub(super) fn add(&mut self, dir: &Path, files: &[(StatEntry, ChangeTime)]) -> Result<()> {
+        let path = &dir.join(FILE);
+        let mut write = || {
+            let mut cache = File::options().create(true).append(true).open(path)?;
+            // A write tells the time by the file system's clock. Linux gives a finer one to a file that was just asked.
+            cache.metadata()?;
+            cache.write_all(&[0; size_of::<StatEntry>()])?;
+            let now = changed(&Metadata::from_file(&cache)?);
+            let older = files.iter().filter(|(_, changed)| *changed < now);
+            self.append(&mut cache, &older.map(|(stat_entry, _)| *stat_entry).collect::<Vec<_>>())
+        };
+        if files.is_empty() { Ok(()) } else { write().or_fail(ErrorCode::Io, FileAction::Write { path }) }
+    }
+
+    fn append(&mut self, cache: &mut File, entries: &[StatEntry]) -> io::Result<()> {
+        self.0.extend(entries);
+        cache.write_all(&entries.iter().flat_map(|stat_entry| stat_entry.0.to_le_bytes()).collect::<Vec<_>>())
     }
 }
 
 #[cfg(unix)]
-type ChangeTime = (i64, i64);
+pub(super) type ChangeTime = (i64, i64);
 #[cfg(not(unix))]
-type ChangeTime = Option<cap_std::time::SystemTime>;
+pub(super) type ChangeTime = Option<cap_std::time::SystemTime>;
 
 /// On Unix this is ctime, the only timestamp that a program cannot set.
-fn changed(file: &Metadata) -> ChangeTime {
+pub(super) fn changed(file: &Metadata) -> ChangeTime {
     #[cfg(unix)]
     return (cap_std::fs::MetadataExt::ctime(file), cap_std::fs::MetadataExt::ctime_nsec(file));
     #[cfg(not(unix))]

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use git2::{ObjectFormat, ObjectType, Oid};
 use sereno_protocol::{Result, TreeId};
 
-use super::temp_index::TempIndex;
+use super::scan::ScanFor;
 use super::{Base, Worktree};
-use crate::entry::Listing;
-use crate::error::OrGit;
 use crate::folder::Folder;
+use crate::listing::Listing;
 use crate::messages::{Doing, RepoError};
 use crate::paths::{inside, name, not_inside, parents, text};
 use crate::tree::{TreeBuilder, find_tree, tree_id};
@@ -19,15 +17,24 @@ struct DiskStatus {
     base: TreeId,
     tree: Arc<Listing>,
     /// Files that are new or changed.
-    present: BTreeSet<Vec<u8>>,
-    gone: BTreeSet<Vec<u8>>,
+    present: Paths,
+    gone: Paths,
 }
+
+type Paths = BTreeSet<Vec<u8>>;
 
 impl Worktree {
     /// The paths that differ from the last reset, ignored ones and submodules aside. Stores no object.
     pub fn changed(&self) -> Result<Vec<String>> {
         let status = self.status()?;
         Ok(status.present.union(&status.gone).map(|path| text(path)).collect())
+    }
+
+    /// The outermost paths that the last reset's tree has no file for, ignored or not, and its submodules.
+    pub fn outside_tree(&self) -> Result<Vec<String>> {
+        let tree = self.repo.list(&self.base()?.tree)?;
+        let scan = self.scan(&Folder::open(&self.tree)?, &tree, ScanFor::Status)?;
+        Ok(scan.others.iter().map(|(path, _)| path).chain(&tree.submodules).map(|path| text(path)).collect())
     }
 
     /// Stores the files as they are now, ignored ones aside. Files and folders in `never` stay as at the last reset.
@@ -72,48 +79,33 @@ impl Worktree {
             return Err(RepoError::ResetUnfinished.into());
         };
         let tree = self.repo.list(&base)?;
-        let scan = self.scan(&folder, &tree).map_err(|failure| self.about_files(failure))?;
-        let gone = scan.missing(&tree).into_iter().filter(|path| !tree.submodules.contains(*path));
-        let gone = gone.map(Vec::from).collect();
-        let mut present = BTreeSet::new();
-        if !scan.maybe_changed.is_empty() || !scan.others.is_empty() {
-            let temp_index = self.temp_index(&tree, scan.maybe_changed.keys().copied())?;
-            let listed = temp_index.others(&["--modified"]).map_err(|failure| self.about_files(failure))?;
-            present.extend(listed.iter().filter(|path| scan.maybe_changed.contains_key(&path[..])).cloned());
-            let mut others = enter_repositories(&temp_index, listed, self.repo.format)
-                .map_err(|failure| self.about_files(failure))?;
-            others.retain(|path| !tree.files.contains_key(path));
-            let caches = caches(&self.ignored, &others, |path| !tree.folders.contains(path));
-            present.extend(others.into_iter().filter(|path| !is_within(path, &caches)));
-            present.retain(|path| !replaces_submodule(path, &tree));
-        }
+        let (present, gone) = self.differences(&folder, &tree).map_err(|failure| self.about_files(failure))?;
         Ok(DiskStatus { base, tree, present, gone })
+    }
+
+    /// The files that are new or changed, and those that are gone.
+    fn differences(&self, folder: &Folder, tree: &Listing) -> Result<(Paths, Paths)> {
+        let scan = self.scan(folder, tree, ScanFor::Status)?;
+        let gone = scan.missing.iter().map(|(path, _)| path.to_vec()).filter(|path| !tree.submodules.contains(path));
+        let mut present = BTreeSet::new();
+        if !scan.maybe_changed.is_empty() {
+            let modified = self.temp_index(tree, scan.maybe_changed.keys().copied())?.modified()?;
+            present.extend(modified.into_iter().filter(|path| scan.maybe_changed.contains_key(&path[..])));
+        }
+        let places: Vec<_> = scan.others.into_iter().map(|(path, _)| path).collect();
+        if let Some(untracked) = self.untracked(tree, &places)? {
+            let files = untracked.all_files()?;
+            let caches = caches(&self.ignored, &files, |path| !tree.has_folder(path));
+            present.extend(files.into_iter().filter(|path| !is_within(path, &caches)));
+        }
+        present.retain(|path| !replaces_submodule(path, tree));
+        Ok((present, gone.collect()))
     }
 }
 
 /// Whether a file at `path` would take a submodule's place in the tree.
 fn replaces_submodule(path: &[u8], tree: &Listing) -> bool {
     is_within(path, &tree.submodules) || tree.submodules.iter().any(|inner| parents(inner).any(|outer| outer == path))
-}
-
-/// Git lists a nested repository as `folder/` and will not look inside, unless the index has an entry there.
-fn enter_repositories(
-    temp_index: &TempIndex<'_>,
-    mut others: Vec<Vec<u8>>,
-    format: ObjectFormat,
-) -> Result<Vec<Vec<u8>>> {
-    let empty = Oid::hash_object_ext(ObjectType::Blob, b"", format).or_git(Doing::ListWorktree)?;
-    let (entry, mut entered) = (format!("100644 {empty}\t"), BTreeSet::new());
-    loop {
-        let folders = others.extract_if(.., |path| path.ends_with(b"/"));
-        let closed: Vec<_> = folders.filter(|path| entered.insert(path.clone())).collect();
-        if closed.is_empty() {
-            return Ok(others);
-        }
-        let entries = closed.iter().map(|folder| [entry.as_bytes(), folder, b".sereno-entry"].concat());
-        temp_index.git().args(["update-index", "-z", "--index-info"]).records(entries).run(Doing::ListWorktree)?;
-        others = temp_index.others(&[])?;
-    }
 }
 
 /// The folders among untracked `files` that count as ignored because they say that they are caches.

@@ -9,9 +9,10 @@ use git2::{ObjectType, Oid};
 use sereno_protocol::{CommitId, ErrorCode, OrFail, Result, TreeId};
 
 use super::Worktree;
-use crate::entry::{Entry, Listing};
+use crate::entry::Entry;
 use crate::error::OrGit;
 use crate::folder::{FileKind, Folder};
+use crate::listing::Listing;
 use crate::messages::Doing;
 use crate::paths::{native, text};
 use crate::submodules::{GITMODULES, Submodule};
@@ -66,7 +67,7 @@ impl Worktree {
         for (_, nested) in self.submodules()? {
             let tree = nested.repo.list(&nested.base()?.tree)?;
             let mut new = nested.changed()?;
-            new.retain(|path| !tree.files.contains_key(path.as_bytes()));
+            new.retain(|path| !tree.has_file(path.as_bytes()));
             nested.ignore_only(&new)?;
         }
         Ok(())
@@ -95,7 +96,7 @@ impl Worktree {
 
     pub(super) fn nested_in(&self, tree: &Listing) -> Result<Vec<Nested>> {
         let paths = tree.submodules.iter().map(Vec::as_slice).chain([GITMODULES]);
-        let entries: Vec<_> = paths.filter_map(|path| Some((path.to_vec(), *tree.files.get(path)?))).collect();
+        let entries: Vec<_> = paths.filter_map(|path| Some((path.to_vec(), *tree.get(path)?))).collect();
         let mut cache = self.nested.0.lock().unwrap_or_else(PoisonError::into_inner);
         if cache.0 != entries {
             let open = |submodule: Submodule| {
@@ -122,7 +123,7 @@ impl Worktree {
             return Ok(snapshot);
         }
         let now = self.repo.list(&snapshot)?;
-        if now.files.get(GITMODULES) == base.files.get(GITMODULES) {
+        if now.get(GITMODULES) == base.get(GITMODULES) {
             return Ok(snapshot);
         }
         let still_named = self.repo.submodule_names(&now)?;
@@ -133,7 +134,7 @@ impl Worktree {
         for path in named.intersection(&base.submodules).filter(|path| !still_named.contains_key(*path)) {
             if Folder::open(&self.tree)?.file_kind(path)?.is_some() {
                 builder = TreeBuilder::of(&original);
-                builder.set(&git, GITMODULES, base.files.get(GITMODULES).copied())?;
+                builder.set(&git, GITMODULES, base.get(GITMODULES).copied())?;
                 break;
             }
             builder.set(&git, path, None)?;

@@ -3,22 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use git2::{Index, IndexEntry, IndexEntryFlag, IndexTime};
+use git2::{Index, IndexEntry, IndexEntryFlag, IndexTime, ObjectType, Oid};
 use sereno_protocol::Result;
 use tempfile::TempDir;
 
 use super::Worktree;
-use crate::entry::{Entry, Listing, SUBMODULE};
+use crate::entry::{Entry, FILE, SUBMODULE};
 use crate::error::OrGit;
 use crate::filters::LFS_ROOT;
 use crate::git::{Git, records};
+use crate::listing::Listing;
 use crate::messages::Doing;
-use crate::paths::name;
-
-pub(super) const ATTRIBUTES: &[u8] = b".gitattributes";
+use crate::paths::child;
 
 pub(super) struct TempIndex<'a> {
-    worktree: &'a Worktree,
+    pub worktree: &'a Worktree,
     folder: TempDir,
 }
 
@@ -31,14 +30,9 @@ impl Worktree {
         paths: impl Iterator<Item = &'a [u8]>,
     ) -> Result<TempIndex<'_>> {
         let temp_index = TempIndex { worktree: self, folder: self.scratch()? };
-        let always = tree.files.iter().filter(|(path, entry)| name(path) == ATTRIBUTES || entry.mode == SUBMODULE);
-        let files: BTreeMap<_, _> = paths.filter_map(|path| tree.files.get_key_value(path)).chain(always).collect();
-        let write = || {
-            let mut index = Index::open_ext(&temp_index.file(), self.repo.format)?;
-            files.into_iter().try_for_each(|(path, entry)| index.add(&entry_without_stat(path, entry)))?;
-            index.write()
-        };
-        write().or_git(Doing::WriteTemporaryIndex).map(|()| temp_index)
+        let paths = paths.chain(tree.attributes.iter().chain(&tree.submodules).map(Vec::as_slice));
+        let files: BTreeMap<_, _> = paths.filter_map(|path| Some((path, *tree.get(path)?))).collect();
+        temp_index.add(files.into_iter()).map(|()| temp_index)
     }
 }
 
@@ -54,11 +48,31 @@ impl TempIndex<'_> {
         write.run(Doing::WriteWorktree).map(drop)
     }
 
-    /// Files on disk that are not ignored and not in this index. That includes most of the tree's own files.
-    pub(super) fn others(&self, options: &[&str]) -> Result<Vec<Vec<u8>>> {
-        let list = self.git().args(["ls-files", "-z", "--others", "--exclude-from"]);
-        let list = list.args([self.worktree.dir.join("exclude")]).args(["--exclude-standard"]).args(options);
-        Ok(records(&list.run(Doing::ListWorktree)?).map(Vec::from).collect())
+    /// Its files whose content or mode on disk is another.
+    pub(super) fn modified(&self) -> Result<Vec<Vec<u8>>> {
+        Ok(records(&self.git().args(["ls-files", "-z", "--modified"]).run(Doing::ListWorktree)?)
+            .map(Vec::from)
+            .collect())
+    }
+
+    /// One entry in a folder is enough for git to treat it as tracked, and to enter it even if it has a `.git`.
+    pub(super) fn track_folders<'a>(&self, folders: impl Iterator<Item = &'a [u8]>) -> Result<()> {
+        let id = Oid::hash_object_ext(ObjectType::Blob, b"", self.worktree.repo.format).or_git(Doing::ListWorktree)?;
+        self.add(folders.map(|folder| (child(folder, b".sereno-entry"), Entry { mode: FILE, id })))
+    }
+
+    fn add(&self, files: impl Iterator<Item = (impl AsRef<[u8]>, Entry)>) -> Result<()> {
+        let mut files = files.peekable();
+        // Git takes a missing index for an empty one.
+        if files.peek().is_none() {
+            return Ok(());
+        }
+        let mut write = || {
+            let mut index = Index::open_ext(&self.file(), self.worktree.repo.format)?;
+            files.try_for_each(|(path, entry)| index.add(&entry_without_stat(path.as_ref(), &entry)))?;
+            index.write()
+        };
+        write().or_git(Doing::WriteTemporaryIndex)
     }
 
     pub(super) fn entries(&self) -> Result<BTreeMap<Vec<u8>, Entry>> {

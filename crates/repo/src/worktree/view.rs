@@ -26,19 +26,6 @@ impl Worktree {
         fs::rename(view, dir.join(format!("git-{}", Time::now().0))).or_fail(ErrorCode::Io, Doing::KeepYourCommits)
     }
 
-    /// Updates the agent's index to `head`. Refreshing it saves the agent's git from reading every file at each call.
-    pub(super) fn index_at(&self, head: Option<&CommitId>) -> Result<()> {
-        let git = || self.git().env("GIT_INDEX_FILE", self.dir.join("index"));
-        let tree = self.repo.tree_or_empty(head)?;
-        let read_tree = || git().args(["read-tree", "--reset", &tree.0]).run(DOING);
-        // A killed git leaves its lock file, and a power cut can leave a partial index.
-        if read_tree().is_err() {
-            let own = Folder::open(&self.dir)?;
-            own.remove(b"index.lock").and_then(|()| own.remove(b"index")).and_then(|()| read_tree())?;
-        }
-        git().args(["update-index", "-q", "--ignore-submodules", "--refresh"]).run(DOING).map(drop)
-    }
-
     pub(super) fn write_view(&self, head: Option<&CommitId>, nested: &[Nested]) -> Result<()> {
         let scratch = self.scratch()?;
         let view = scratch.path().join("view");

@@ -60,6 +60,10 @@ impl ViewSettings {
     }
 
     /// `ignored` holds the worktree's own patterns, which the user's override.
+    pub(super) fn exclude_after(&self, ignored: &[u8]) -> Vec<u8> {
+        [ignored, &self.exclude].join(&b'\n')
+    }
+
     pub(super) fn write(&self, view: &Path, ignored: &[u8], nested: &[Nested]) -> io::Result<()> {
         // With these, `git submodule update --init` has nothing to write or to fetch.
         let submodules = nested.iter().filter_map(|Nested { submodule, .. }| {
@@ -68,7 +72,7 @@ impl ViewSettings {
             Some(format!("[submodule {name}]\n\tactive = true\n\turl = .\n\tupdate = {update}\n"))
         });
         fs::write(view.join("config"), submodules.fold(self.config.clone(), |config, section| config + &section))?;
-        fs::write(view.join("info/exclude"), [ignored, &self.exclude].join(&b'\n'))?;
+        fs::write(view.join("info/exclude"), self.exclude_after(ignored))?;
         let attributes = [(GLOBAL_ATTRIBUTES, &self.global_attributes), ("info/attributes", &self.attributes)];
         attributes
             .iter()

@@ -8,6 +8,7 @@ mod garbage;
 mod history;
 mod pushing;
 mod refs;
+mod search;
 mod settings;
 mod transfer;
 mod trees;

@@ -2,6 +2,7 @@ mod as_git;
 mod hostile;
 mod recovery;
 mod submodules;
+mod watched;
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -21,7 +22,7 @@ pub fn ignored() -> sereno_repo::Ignored {
 }
 
 fn open(user: &User) -> Worktree {
-    user.repo.worktree(&user.home.join("data/work"), ignored()).unwrap()
+    user.repo.worktree(&user.home.join("data/work"), ignored()).unwrap().watched()
 }
 
 pub fn at_head(user: &User) -> Worktree {

@@ -57,6 +57,7 @@ impl<'a> Workspace<'a> {
             tracing::warn!(%failure, "a worktree could not be opened, and is made anew");
             discard_worktree(&dir).and_then(|()| context.job_worktree(&dir))
         })?;
+        let worktree = if kind == WorkspaceKind::Check { worktree.disposable() } else { worktree }.watched();
         Ok(Self { context, worktree, owner, slot: slot.number, cancel: cancel.clone(), kind, dir, is_of_job: true })
     }
 

@@ -11,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use sereno_protocol::TreeId;
 
 use super::at_head;
+use super::watched::settle;
 use crate::user::{User, chmod, write};
 
 #[derive(Clone, Debug)]
@@ -68,6 +69,7 @@ proptest! {
         let mut trees = commits.map(|commit| user.repo.tree_of(&commit).unwrap()).to_vec();
         let mut laid = trees[1].clone();
         for (deeds, back_to) in rounds {
+            settle(&work, &user.head(), &laid);
             deeds.iter().for_each(|(path, deed)| act(work.path(), path, deed));
             let saved = work.snapshot(&[]).unwrap();
             prop_assert_eq!(&saved, &by_git(&user, work.path(), &laid));
