@@ -1,10 +1,11 @@
 //! Lines on stderr while the executor works.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use sereno_client::Update;
 use sereno_protocol::{
-    ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectView, Result, SessionId, Stage, Status, Time, messages,
+    ErrorCode, Event, Failure, FeatureId, FeatureView, ProjectSummary, ProjectView, Result, SessionId, Stage, Status,
+    Time, messages,
 };
 
 use crate::messages::{CliError, DoctorText, QaText, RunText, localized};
@@ -39,14 +40,15 @@ pub fn watch(project: Project, with_activity: bool, is_over: impl Fn(&ProjectVie
             Update::Event(numbered) if let Event::Progress { session } = numbered.event => {
                 progress.activity(session)?
             }
-            _ => {
-                let view = follower.snapshot().project(project.id);
-                let view = view.ok_or(CliError::ProjectGone)?;
-                progress.report_changes(view)?;
-                if is_over(view) {
-                    return Ok(Project { client: project.client, ..progress.project });
+            Update::Event(numbered) if let Event::Changed { project: id, summary, features } = &numbered.event => {
+                if *id == project.id {
+                    progress.report_changes(summary.as_deref(), features)?;
                 }
             }
+            _ => progress.report_view(follower.snapshot().project(project.id).ok_or(CliError::ProjectGone)?)?,
+        }
+        if is_over(&progress.project.view) {
+            return Ok(Project { client: project.client, ..progress.project });
         }
         ticker.show(&progress.project.view);
         update = follower.wait()?;
@@ -85,12 +87,25 @@ impl Progress {
             (run.wait, run.session) = (None, None);
             run.notes.clear();
         }
-        progress.report_changes(&now).map(|()| progress)
+        progress.report_view(&now).map(|()| progress)
     }
 
-    fn report_changes(&mut self, now: &ProjectView) -> Result<()> {
-        let before = std::mem::replace(&mut self.project.view, now.clone());
-        match (&before.summary.machine, &now.summary.machine) {
+    fn report_view(&mut self, now: &ProjectView) -> Result<()> {
+        self.report_changes(Some(&now.summary), &now.features)?;
+        self.project.view.features.clone_from(&now.features);
+        Ok(())
+    }
+
+    fn report_changes(&mut self, summary: Option<&ProjectSummary>, features: &[FeatureView]) -> Result<()> {
+        let view = &mut self.project.view;
+        let by_id: BTreeMap<_, _> = features.iter().map(|feature| (&feature.brief.id, feature)).collect();
+        let changed: Vec<_> = (view.features.iter())
+            .filter_map(|was| by_id.get(&was.brief.id).filter(|now| **now != was).map(|now| (was.clone(), *now)))
+            .collect();
+        let before = view.summary.clone();
+        let now = summary.unwrap_or(&before);
+        view.apply(summary, features);
+        match (&before.machine, &now.machine) {
             (Some(was), Some(machine)) if was.online != machine.online => {
                 let name = &machine.name;
                 line(
@@ -100,14 +115,9 @@ impl Progress {
             }
             _ => {}
         }
-        for (at, feature) in now.features.iter().enumerate() {
-            if let Some(was) = before.features.get(at).filter(|was| was.brief.id == feature.brief.id && *was != feature)
-            {
-                self.feature(was, feature)?;
-            }
-        }
-        if let Some(run) = &now.summary.run {
-            let was = before.summary.run.as_ref();
+        changed.iter().try_for_each(|(was, now)| self.feature(was, now))?;
+        if let Some(run) = &now.run {
+            let was = before.run.as_ref();
             if let Some(wait) = run.wait.as_ref().filter(|&wait| was.and_then(|was| was.wait.as_ref()) != Some(wait)) {
                 line("", RunText::WaitingUntil { until: &clock::countdown(wait.until), reason: &wait.reason });
             }
@@ -119,9 +129,7 @@ impl Progress {
                 line("", RunText::ProjectCommands);
             }
         }
-        if let Some((was, qa)) =
-            before.summary.plan.as_ref().zip(now.summary.plan.as_ref()).map(|(a, b)| (&a.qa, &b.qa))
-        {
+        if let Some((was, qa)) = before.plan.as_ref().zip(now.plan.as_ref()).map(|(a, b)| (&a.qa, &b.qa)) {
             if qa.rounds > was.rounds {
                 self.is_in_qa = false;
                 line("qa", QaText::Ended { working: qa.working, failing: qa.failing });
@@ -130,13 +138,13 @@ impl Progress {
                 line("qa", QaText::Working);
             }
         }
-        for question in now.summary.questions.iter().filter(|&question| !before.summary.questions.contains(question)) {
+        for question in now.questions.iter().filter(|&question| !before.questions.contains(question)) {
             note(describe::question(question));
         }
 
-        let planner = now.summary.plan.as_ref().and_then(|plan| plan.drafting.as_ref()?.session);
-        let working = now.features.iter().filter_map(|feature| Some((feature.session?, tag(&feature.brief.id))));
-        let qa = now.summary.plan.as_ref().and_then(|plan| Some((plan.qa.session?, "qa".to_owned())));
+        let planner = now.plan.as_ref().and_then(|plan| plan.drafting.as_ref()?.session);
+        let working = features.iter().filter_map(|feature| Some((feature.session?, tag(&feature.brief.id))));
+        let qa = now.plan.as_ref().and_then(|plan| Some((plan.qa.session?, "qa".to_owned())));
         for (session, label) in working.chain(planner.map(|session| (session, String::new()))).chain(qa) {
             if let Some(sessions) = self.sessions.as_mut().filter(|sessions| !sessions.contains_key(&session)) {
                 sessions.insert(session, (label, SessionReader::of(session)));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, thread};
 
-use sereno_protocol::{ProjectView, Status, Time};
+use sereno_protocol::{ProjectView, RunView, Status, Time};
 
 use crate::messages::RunText;
 use crate::print::{escape_controls, one_line, tag};
@@ -19,9 +19,17 @@ const WRAP: &str = "\x1b[?7h";
 
 pub struct Ticker {
     /// What is drawn. None while nothing is.
-    shown: Arc<Mutex<Option<ProjectView>>>,
+    shown: Arc<Mutex<Option<Content>>>,
     /// Dropping this ends the thread that updates the countdown.
     ticking: Option<Sender<()>>,
+}
+
+struct Content {
+    run: RunView,
+    built: usize,
+    all: usize,
+    /// A few words on each feature that is being built.
+    working: Vec<String>,
 }
 
 impl Ticker {
@@ -48,9 +56,13 @@ impl Ticker {
     }
 
     pub fn show(&self, view: &ProjectView) {
-        if self.ticking.is_some() && view.is_running() {
-            draw(lock(&self.shown).insert(view.clone()));
-        }
+        let Some(run) = view.summary.run.clone().filter(|_| self.ticking.is_some() && view.is_running()) else {
+            return;
+        };
+        let with = |status| view.features.iter().filter(move |feature| feature.status == status);
+        let working = with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), describe::status(it)));
+        let (built, all) = (with(Status::Completed).count(), view.features.len());
+        draw(lock(&self.shown).insert(Content { run, built, all, working: working.collect() }));
     }
 }
 
@@ -64,19 +76,15 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn draw(view: &ProjectView) {
-    let Some(run) = &view.summary.run else { return };
+fn draw(&Content { ref run, built, all, ref working }: &Content) {
     let left = |until: Time| clock::length(until.since(Time::now()));
-    let with = |status| view.features.iter().filter(move |feature| feature.status == status);
-    let built = with(Status::Completed).count();
-    let all = view.features.len();
     let tally =
         RunText::Tally { built, all, cost: run.cost, budget: run.limits.budget, left: &left(run.limits.deadline) };
     let mut parts = vec![tally.to_string()];
     if let Some(wait) = &run.wait {
         parts.push(RunText::WaitingFor { left: &left(wait.until), reason: &wait.reason }.to_string());
     }
-    parts.extend(with(Status::InProgress).map(|it| format!("{} {}", tag(&it.brief.id), describe::status(it))));
+    parts.extend_from_slice(working);
     put(&format!("{ERASE}{NO_WRAP}{}{WRAP}", escape_controls(&one_line(&parts.join(" | ")))));
 }
 

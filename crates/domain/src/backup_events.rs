@@ -46,7 +46,31 @@ impl Project {
                     FeatureEvent::VerificationNamed { .. } | FeatureEvent::Untestable | FeatureEvent::Unchanged
                 )
             }
+            LogEvent::Rewritten { rewrite } => self.plan.as_ref().is_some_and(|plan| plan.merge_base != rewrite.onto),
+            LogEvent::BranchChecked { .. } => self.plan.as_ref().is_some_and(|plan| !plan.earlier.plans.is_empty()),
+            LogEvent::QaEnded { fixes, .. } => !fixes.is_empty(),
             LogEvent::SessionStarted { .. }
+            | LogEvent::RunStarted { .. }
+            | LogEvent::RunResumed { .. }
+            | LogEvent::RunPaused
+            | LogEvent::RunNoted { .. }
+            | LogEvent::RunClosing { .. }
+            | LogEvent::RunEnded { .. }
+            | LogEvent::Slept { .. }
+            | LogEvent::Outage { .. }
+            | LogEvent::Scheduled { .. }
+            | LogEvent::QaRequested
+            | LogEvent::Asked { .. }
+            | LogEvent::Answered { .. }
+            | LogEvent::DraftingStarted
+            | LogEvent::DraftingEnded { .. }
+            | LogEvent::BranchCheckDue
+            | LogEvent::Measured { .. }
+            | LogEvent::ExampleRan { .. }
+            | LogEvent::Reworded { .. }
+            | LogEvent::Accepted { .. }
+            | LogEvent::Unaccepted { .. }
+            | LogEvent::Undone
             | LogEvent::Spent { .. }
             | LogEvent::SessionEnded { .. }
             | LogEvent::Intended { .. }

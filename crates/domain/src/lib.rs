@@ -3,6 +3,7 @@
 
 mod attention;
 mod backup_events;
+mod copy_on_write;
 mod criteria;
 mod delivery;
 mod draft;
@@ -26,6 +27,7 @@ mod stored;
 mod validation;
 mod verdict;
 
+pub use copy_on_write::CopyOnWrite;
 pub use criteria::untested_criterion;
 pub use delivery::Delivery;
 pub use draft::Draft;

@@ -64,9 +64,6 @@ impl Project {
             return if must_wait { Move::Wait } else { Move::Qa };
         }
 
-        let ready = plan.ready(&run.limits.scope);
-        let (awaiting_answer, mut ready): (Vec<_>, Vec<_>) =
-            ready.partition(|feature| self.permissions.holds_back(&feature.id));
         let is_working = |id: &FeatureId| run.limits.exclusive || !self.permissions.holds_back(id);
         let working = active.iter().filter(|id| is_working(id)).count();
         let full = working >= run.jobs() || cap(run).is_some_and(|cap| run.landed.len() + active.len() >= cap);
@@ -74,17 +71,21 @@ impl Project {
         if !may_start && !active.is_empty() {
             return Move::Wait;
         }
+        let ready = plan.ready(&run.limits.scope);
+        let (awaiting_answer, mut ready): (Vec<_>, Vec<_>) =
+            ready.partition(|feature| self.permissions.holds_back(&feature.id));
         // With one feature at a time or a cap, the list's order says what matters most.
         let is_parallel = run.jobs() > 1 && (!run.limits.automatic_jobs || ready.iter().all(|it| !it.files.is_empty()));
         if is_parallel && cap(run).is_none() && ready.len() > 1 {
             plan.sort_longest_chain_first(&mut ready);
         }
+        let conflicted = plan.conflicted_folders();
         // A feature that waits for an answer holds up only those whose files overlap its own.
         let collides = |feature: &Feature| {
             let mut others = active.iter().filter_map(|id| plan.feature(id));
             others.any(|other| {
                 let is_strict = run.limits.automatic_jobs && is_working(&other.id);
-                !plan.can_build_together(feature, other, is_strict)
+                !conflicted.can_build_together(feature, other, is_strict)
             })
         };
         let idle_loop =
@@ -118,24 +119,31 @@ impl Project {
 impl PlanState {
     /// The features that keep `feature` from starting or landing.
     pub fn waits_for(&self, feature: &Feature) -> Vec<FeatureId> {
+        self.unmet_needs(feature).cloned().collect()
+    }
+
+    fn unmet_needs<'a>(&'a self, feature: &'a Feature) -> impl Iterator<Item = &'a FeatureId> {
         let unmet = |id: &&FeatureId| {
             self.feature(id).is_none_or(|other| self.status(other) != Status::Completed || self.holds_dependants(other))
         };
         let foundation = self.foundation.iter().filter(|id| **id != feature.id && !feature.dependencies.contains(id));
-        feature.dependencies.iter().chain(foundation).filter(unmet).cloned().collect()
+        feature.dependencies.iter().chain(foundation).filter(unmet)
     }
 
     /// The pending features that may start: tasks first, then the list in its order.
-    fn ready(&self, scope: &Scope) -> impl Iterator<Item = &Feature> {
+    fn ready<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Feature> {
         // A list with no dependencies has only its order, so it is built one at a time, skipping blocked features.
         let in_order = self.approved.as_ref().is_some_and(|approved| approved.list.ordered);
-        let free = self.open_in(scope).filter(|feature| match self.status(feature) {
-            Status::Pending => self.waits_for(feature).is_empty(),
-            status => status == Status::InProgress,
-        });
-        let (tasks, listed): (Vec<_>, Vec<_>) = free.partition(|feature| self.is_task(&feature.id));
-        (tasks.into_iter().chain(listed.into_iter().take(if in_order { 1 } else { usize::MAX })))
-            .filter(|feature| self.status(feature) == Status::Pending)
+        let free = |features: &'a [Feature]| {
+            let in_scope = features.iter().filter(move |feature| self.is_in_scope(scope, &feature.id));
+            in_scope.map(|feature| (feature, self.status(feature))).filter(|(feature, status)| match status {
+                Status::Pending => self.unmet_needs(feature).next().is_none(),
+                status => *status == Status::InProgress,
+            })
+        };
+        let (listed, tasks) = self.features().split_at(self.features().len() - self.tasks().len());
+        (free(tasks).chain(free(listed).take(if in_order { 1 } else { usize::MAX })))
+            .filter_map(|(feature, status)| (status == Status::Pending).then_some(feature))
     }
 
     /// What a run of `scope` has yet to build.

@@ -46,16 +46,19 @@ impl Storable for Draft {
     type Stored = Box<StoredDraft>;
 
     fn to_stored(&self) -> Self::Stored {
-        let Plan { project, features, ordered, extra, places: Places { file, lines } } = self.list.clone();
-        let list = StoredList { project, features: features.to_stored(), ordered, extra, file, lines };
+        let Plan { project, features, ordered, extra, places: Places { file, lines } } = &*self.list;
+        let (project, extra, file, lines) = (project.clone(), extra.clone(), file.clone(), lines.clone());
+        let list = StoredList { project, features: features.to_stored(), ordered: *ordered, extra, file, lines };
         Box::new(StoredDraft { list, commands: self.commands.clone(), inherited: self.inherited.clone() })
     }
 
     fn from_stored(stored: &Self::Stored) -> Self {
-        let StoredDraft { list, commands, inherited } = (**stored).clone();
+        let StoredDraft { list, commands, inherited } = &**stored;
         let StoredList { project, features, ordered, extra, file, lines } = list;
-        let features = Vec::from_stored(&features);
-        Self { list: Plan { project, features, ordered, extra, places: Places { file, lines } }, commands, inherited }
+        let (project, features, extra) = (project.clone(), Vec::from_stored(features), extra.clone());
+        let places = Places { file: file.clone(), lines: lines.clone() };
+        let list = Plan { project, features, ordered: *ordered, extra, places }.into();
+        Self { list, commands: commands.clone(), inherited: inherited.clone() }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Judges each requirement by the evidence of the features that cover it.
 
+use std::collections::{BTreeSet, HashMap};
+
 use sereno_plan::Feature;
 use sereno_protocol::{
     Criterion, FeatureId, Flag, FlagKind, Fulfilment, Message, Requirement, RequirementResult, Status, TargetResult,
@@ -55,10 +57,16 @@ impl PlanState {
             let covering = self.features().iter().filter(|it| it.requirements.iter().any(|id| earlier.is_named(id)));
             self.judge(earlier.requirement.clone(), &earlier.features, covering.collect())
         });
-        let own = self
-            .own_requirements()
-            .into_iter()
-            .map(|own| self.judge(own.clone(), &[], self.covering(&own.id).collect()));
+        let mut covering = HashMap::<_, Vec<_>>::new();
+        for feature in self.features() {
+            for id in BTreeSet::from_iter(feature.requirements.iter().chain([&feature.id.0])) {
+                covering.entry(id).or_default().push(feature);
+            }
+        }
+        let own = self.own_requirements().into_iter().map(|own| {
+            let features = covering.get(&own.id).cloned().unwrap_or_default();
+            self.judge(own, &[], features)
+        });
         let targets = self
             .commands()
             .into_iter()

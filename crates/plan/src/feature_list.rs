@@ -10,7 +10,7 @@ use crate::feature_json::{DEPENDENCIES, entry, get, scalar, take};
 use crate::messages::{ReadError, Source};
 use crate::plan::{distinct, limit_features, number};
 use crate::tracker::{self, is_issue};
-use crate::{Feature, Places, Plan};
+use crate::{Feature, Places, Plan, json_layout};
 
 const LISTS: [&str; 4] = ["features", "userstories", "stories", "tasks"];
 /// How many objects may wrap the list, as in `{"tags": {"master": {"tasks": []}}}`.
@@ -40,8 +40,15 @@ impl Plan {
 
     /// The text of `feature_list.json`.
     pub fn to_feature_list(&self) -> String {
+        let texts: Vec<_> = self.features.iter().map(entry_text).collect();
+        let entries = self.features.iter().zip(&texts).map(|(feature, text)| (feature.status, &text[..]));
+        self.feature_list_of(self.project.as_deref(), &Vec::from_iter(entries))
+    }
+
+    /// `entries` has each feature's status and its `entry_text`.
+    pub(crate) fn feature_list_of(&self, project: Option<&str>, entries: &[(Status, &str)]) -> String {
         let mut top = Map::new();
-        top.extend(self.project.clone().map(|project| ("project".to_owned(), project.into())));
+        top.extend(project.map(|project| ("project".to_owned(), project.into())));
         top.extend(self.extra.clone());
         let mut metadata = match top.shift_remove("metadata") {
             Some(Value::Object(metadata)) => metadata,
@@ -49,13 +56,13 @@ impl Plan {
         };
         metadata.insert("total".to_owned(), self.features.len().into());
         for status in COUNTED {
-            let count = self.features.iter().filter(|feature| feature.status == status).count();
+            let count = entries.iter().filter(|(own, _)| *own == status).count();
             metadata.extend((count > 0 || status != Status::Blocked).then(|| (status.to_string(), count.into())));
         }
         top.extend(self.ordered.then(|| ("ordered".to_owned(), true.into())));
-        top.insert("features".to_owned(), self.features.iter().map(Feature::to_json).collect());
+        top.insert("features".to_owned(), Value::Array(Vec::new()));
         top.insert("metadata".to_owned(), metadata.into());
-        crate::json_layout::to_text(&Value::Object(top))
+        json_layout::to_text(&top, "features", &Vec::from_iter(entries.iter().map(|(_, text)| *text)))
     }
 
     pub(crate) fn parse(name: &Message, text: &str) -> Result<Self> {
@@ -103,6 +110,11 @@ impl Plan {
         drop_counts(&mut extra);
         Ok(Self { project, features, ordered, extra, places })
     }
+}
+
+/// A feature as `feature_list.json` has it.
+pub(crate) fn entry_text(feature: &Feature) -> String {
+    json_layout::item_text(&feature.to_json())
 }
 
 fn find_list<'a>(name: &Message, value: &'a Value) -> Result<List<'a>> {

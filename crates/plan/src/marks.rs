@@ -1,6 +1,6 @@
 //! What to point out in a spec and its PRD: wording that no test can decide, and passages that the spec leaves out.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use sereno_protocol::Mark;
@@ -19,13 +19,14 @@ pub fn spec_marks(spec: &str) -> Vec<Mark> {
         r"si es posible|por definir)\b"
     ));
     let (lines, all) = (markdown::lines(spec), requirements(spec));
+    let all: HashMap<_, _> = all.iter().map(|known| (&known.id, known)).collect();
     let (mut marks, mut within, mut named) = (Vec::new(), None, HashSet::new());
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.literal) {
         let mut mark = |text| marks.push(Mark { first_line: line.number as u32, last_line: line.number as u32, text });
         let opens = start(&lines, at);
         if let Some((id, opening)) = &opens {
             // A summary table names a requirement again, and is not where it is stated.
-            within = all.iter().find(|known| known.id == *id && known.text.starts_with(opening.trim()));
+            within = all.get(id).filter(|known| known.text.starts_with(opening.trim()));
             let has_criteria = |text: &str| markdown::lines(text).iter().any(|line| line.item().is_some());
             if within.is_some_and(|known| !has_criteria(&known.text)) && named.insert(id.clone()) {
                 mark(Remark::NoCriteria { id }.into());

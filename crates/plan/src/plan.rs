@@ -86,6 +86,11 @@ impl Plan {
         self.features.iter().find(|feature| feature.id == *id)
     }
 
+    /// What `feature` gives for each id.
+    pub fn by_id(&self) -> HashMap<&FeatureId, &Feature> {
+        self.features.iter().rev().map(|feature| (&feature.id, feature)).collect()
+    }
+
     /// The features still to be built that need a verification and have none.
     pub fn without_checks(&self) -> Vec<FeatureId> {
         let open = self.features.iter().filter(|feature| feature.status != Status::Completed);
@@ -95,7 +100,7 @@ impl Plan {
 
     /// The plan with these features, in this order. Fields that a `Brief` lacks come from the feature with its id.
     pub fn edited(&self, briefs: Vec<Brief>) -> Self {
-        let before: HashMap<_, _> = self.features.iter().rev().map(|feature| (&feature.id, feature)).collect();
+        let before = self.by_id();
         let edit = |brief: Brief| {
             let mut kept = before.get(&brief.id).copied().cloned().unwrap_or_default();
             let Brief { id, name, description, kind, verification, dependencies, requirements, milestone } = brief;

@@ -65,9 +65,12 @@ pub fn criteria(requirement: &str) -> Vec<String> {
 
 /// The ids of the requirements that `new` rewords or lacks. Changes to whitespace alone are ignored.
 pub fn changed_requirements(old: &[Requirement], new: &[Requirement]) -> Vec<String> {
-    let same =
-        |a: &Requirement, b: &Requirement| a.id == b.id && a.text.split_whitespace().eq(b.text.split_whitespace());
-    old.iter().filter(|old| !new.iter().any(|new| same(old, new))).map(|old| old.id.clone()).collect()
+    let new: HashMap<_, _> = new.iter().map(|new| (&new.id, &new.text)).collect();
+    let is_kept = |old: &Requirement| {
+        new.get(&old.id)
+            .is_some_and(|text| **text == old.text || text.split_whitespace().eq(old.text.split_whitespace()))
+    };
+    old.iter().filter(|old| !is_kept(old)).map(|old| old.id.clone()).collect()
 }
 
 /// The ids in each `(replaces RF-2, 001/RF-3)` of a spec, which are those of earlier plans' requirements.

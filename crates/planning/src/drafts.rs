@@ -105,7 +105,7 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
         let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
             return Err(PlanningError::NoFeatureList { path: &files.list }.into());
         };
-        edited.list = list;
+        edited.list = list.into();
     }
     if let Some(bytes) = changed(&files.commands, &write_commands(&shown.commands)) {
         let in_drafts = |failure: Failure| Failure {
@@ -115,7 +115,7 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
         edited.commands = read_commands(&bytes).map_err(in_drafts)?;
     }
     let edited = project.with_plan(|plan| edited.begun_in(&plan.origin.subfolder))?;
-    if plan_hash(&edited) == plan_hash(&shown) {
+    if edited == shown || plan_hash(&edited) == plan_hash(&shown) {
         return Ok(());
     }
     project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })

@@ -44,7 +44,7 @@ pub fn save_plan<T>(
             feature.set_criteria(criteria);
         }
     }
-    let draft = Draft { list, commands: edit.commands, inherited: shown.inherited.clone() };
+    let draft = Draft { list: list.into(), commands: edit.commands, inherited: shown.inherited.clone() };
     let draft = project.with_plan(|plan| draft.begun_in(&plan.origin.subfolder))?;
     if draft != shown {
         drafts::record(project, LogEvent::PlanDrafted { draft: draft.to_stored() })?;

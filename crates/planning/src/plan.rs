@@ -1,5 +1,7 @@
 //! The plan as the planner writes it, merged with the user's own edits and fields.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde_json::Value;
 use sereno_domain::{Draft, LogEvent, PlanState, Storable};
@@ -50,11 +52,11 @@ pub(crate) fn draft(
             let list = shown.list.split(id, read_features(plan, result)?.features).map_err(|fault| vec![fault])?;
             let known = faults(plan, &shown.list);
             let new_faults = faults(plan, &list).into_iter().filter(|fault| !known.contains(fault)).collect();
-            return unless(new_faults, drafted(Draft { list, ..shown.clone() }));
+            return unless(new_faults, drafted(Draft { list: list.into(), ..shown.clone() }));
         }
         let list = read_list(plan, result, asked_for_change, last_try)?;
         let commands = commands(plan, result, asked_for_change, inherited.as_ref());
-        Ok(drafted(Draft { list, commands, inherited: inherited.clone() }))
+        Ok(drafted(Draft { list: list.into(), commands, inherited: inherited.clone() }))
     })
 }
 
@@ -117,11 +119,11 @@ fn commands(plan: &PlanState, result: &Value, asked_for_change: bool, inherited:
 /// An imported list is taken as it is, and gets only the checks and citations that it lacks. In any plan, what is
 /// completed and the user's own fields are not the planner's to change.
 fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
-    let current = plan.shown().map(|draft| draft.list.clone());
+    let current = plan.shown().map(|draft| Plan::clone(&draft.list));
     if let Some(mut list) = current.clone().filter(|_| plan.origin.prd.is_none() && !asked_for_change) {
-        let unchecked = list.without_checks();
+        let (unchecked, answered) = (HashSet::<_>::from_iter(list.without_checks()), answer.by_id());
         for feature in list.features.iter_mut().filter(|feature| unchecked.contains(&feature.id)) {
-            if let Some(proposed) = answer.feature(&feature.id) {
+            if let Some(proposed) = answered.get(&feature.id) {
                 feature.verification = proposed.verification.clone();
                 if feature.requirements.is_empty() {
                     let known = plan.spec.iter().flat_map(|spec| &spec.requirements).map(|known| &known.id);
@@ -134,8 +136,10 @@ fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
         }
         return list;
     }
+    let current = current.unwrap_or_default();
+    let before = current.by_id();
     for feature in &mut answer.features {
-        match current.as_ref().and_then(|list| list.feature(&feature.id)) {
+        match before.get(&feature.id).copied() {
             Some(old) if plan.status(old) == Status::Completed => *feature = old.clone(),
             Some(old) => {
                 feature.status = Status::Pending;
@@ -149,7 +153,6 @@ fn merge(plan: &PlanState, mut answer: Plan, asked_for_change: bool) -> Plan {
             None => feature.status = Status::Pending,
         }
     }
-    let current = current.unwrap_or_default();
     // A list that relied on its order stays ordered, even though the planner adds `dependencies` to each feature.
     let ordered = answer.ordered || current.ordered;
     Plan { project: Some(plan.origin.title.clone()), ordered, extra: current.extra, ..answer }

@@ -95,7 +95,7 @@ pub fn start_from(project: &ProjectHandle, content: SourceContent, web: bool, fo
                 .unwrap_or_else(|| project.root.file_name().unwrap_or_default().to_string_lossy().into_owned());
             let own = inherited.clone().unwrap_or_default();
             let commands = if subfolder.is_empty() { own } else { files.with_usual(own, &subfolder) };
-            (title, None, Some(Draft { list, commands, inherited }.begun_in(&subfolder)), spec)
+            (title, None, Some(Draft { list: list.into(), commands, inherited }.begun_in(&subfolder)), spec)
         }
     };
 

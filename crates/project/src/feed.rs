@@ -1,13 +1,13 @@
 //! The views that clients mirror, and the numbered events that keep them current.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
-use sereno_protocol::{Event, Numbered, ProjectId, ProjectView, SessionId, Snapshot};
+use sereno_protocol::{Event, FeatureId, Numbered, ProjectId, ProjectView, SessionId, Snapshot};
 
 /// How far a follower may fall behind before it loses events and has to take a new snapshot.
 const BACKLOG: usize = 4096;
@@ -25,6 +25,15 @@ pub struct Feed {
 struct Mirror {
     snapshot: Snapshot,
     followers: Vec<SyncSender<Numbered>>,
+    changed_at: BTreeMap<ProjectId, ChangedAt>,
+}
+
+/// The number of the last event that changed each part of a project's view.
+#[derive(Default)]
+struct ChangedAt {
+    whole: u32,
+    summary: u32,
+    cards: BTreeMap<FeatureId, u32>,
 }
 
 impl Feed {
@@ -44,10 +53,20 @@ impl Feed {
         self.mirror.lock().snapshot.project(id).cloned()
     }
 
-    /// With the number of the last event that it includes.
-    pub fn numbered_project(&self, id: ProjectId) -> Option<(u32, ProjectView)> {
-        let snapshot = &self.mirror.lock().snapshot;
-        Some((snapshot.seq, snapshot.project(id)?.clone()))
+    /// One event that brings a project's view up to date, if that includes event `seq` or a later one.
+    pub fn changes_since(&self, id: ProjectId, seq: Option<u32>) -> Option<Numbered> {
+        let mirror = self.mirror.lock();
+        let (view, changed_at) = (mirror.snapshot.project(id)?, mirror.changed_at.get(&id)?);
+        let event = match seq.filter(|seq| *seq >= changed_at.whole) {
+            None => Event::Project { project: Box::new(view.clone()) },
+            Some(seq) => {
+                let ids = BTreeSet::from_iter(changed_at.cards.iter().filter(|(_, at)| **at > seq).map(|(id, _)| id));
+                let cards = view.features.iter().filter(|card| ids.contains(&card.brief.id));
+                let summary = (changed_at.summary > seq).then(|| Box::new(view.summary.clone()));
+                Event::Changed { project: id, summary, features: cards.cloned().collect() }
+            }
+        };
+        Some(Numbered { seq: mirror.snapshot.seq, event })
     }
 
     pub fn follow(&self) -> (Snapshot, Receiver<Numbered>) {
@@ -91,6 +110,24 @@ impl Mirror {
     fn publish(&mut self, event: Event) {
         let numbered = Numbered { seq: self.snapshot.seq + 1, event };
         self.snapshot.apply(&numbered);
+        self.note_change(&numbered);
         self.followers.retain(|to| !matches!(to.try_send(numbered.clone()), Err(TrySendError::Disconnected(_))));
+    }
+
+    fn note_change(&mut self, &Numbered { seq, ref event }: &Numbered) {
+        match event {
+            Event::Project { project } => {
+                self.changed_at.insert(project.summary.id, ChangedAt { whole: seq, ..ChangedAt::default() });
+            }
+            Event::Changed { project, summary, features } => {
+                let changed_at = self.changed_at.entry(*project).or_default();
+                if summary.is_some() {
+                    changed_at.summary = seq;
+                }
+                changed_at.cards.extend(features.iter().map(|card| (card.brief.id.clone(), seq)));
+            }
+            Event::Forgotten { project } => _ = self.changed_at.remove(project),
+            _ => {}
+        }
     }
 }

@@ -24,6 +24,7 @@ pub use app::AppContext;
 pub use config_change::{ROLES, require_complete};
 pub use draft_files::DraftFiles;
 pub use errors::{cancelled, catch_panic};
+pub use feed::Feed;
 pub use files::{digest, save};
 pub use handle::{BranchGuard, GatesGuard, LiveEditsGuard, ProjectHandle, Slot};
 pub use identity::Identity;

@@ -18,9 +18,19 @@ pub struct ProjectPaths<'a> {
     pub dir: &'a Path,
 }
 
-/// The one feature whose card `event` can change, if it leaves the plan and all other cards alone. Most events are of
-/// this kind, so their cost does not grow with the plan.
-pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
+/// Which cards an event can change.
+pub enum Reach {
+    /// That of one feature, and nothing of the plan.
+    Card(FeatureId),
+    /// None, and of the summary only the run.
+    Run,
+    /// None.
+    Summary,
+}
+
+/// None if `event`, which is not applied yet, can change any card. Few can, so the cost of most does not grow with the
+/// plan.
+pub fn reach(state: &Project, event: &LogEvent) -> Option<Reach> {
     let owner = match event {
         LogEvent::Feature {
             event:
@@ -31,12 +41,30 @@ pub fn sole_feature(state: &Project, event: &LogEvent) -> Option<FeatureId> {
                 | FeatureEvent::Unchanged,
             ..
         } => return None,
-        LogEvent::Feature { id, .. } => return Some(id.clone()),
+        LogEvent::Feature { id, .. } => return Some(Reach::Card(id.clone())),
+        LogEvent::TreePassed { .. }
+        | LogEvent::Verified { .. }
+        | LogEvent::Intended { .. }
+        | LogEvent::BranchCheckDue
+        | LogEvent::RunNoted { .. } => return Some(Reach::Run),
+        LogEvent::RunStarted { .. }
+        | LogEvent::RunResumed { .. }
+        | LogEvent::RunPaused
+        | LogEvent::RunWaits { .. }
+        | LogEvent::RunClosing { .. }
+        | LogEvent::DraftingStarted
+        | LogEvent::DraftingEnded { .. }
+        | LogEvent::SpecWritten { .. }
+        | LogEvent::Scheduled { .. } => return Some(Reach::Summary),
         LogEvent::SessionStarted { owner, .. } => owner,
         LogEvent::Spent { session, .. } | LogEvent::SessionEnded { session, .. } => &state.sessions.get(session)?.owner,
         _ => return None,
     };
-    owner.feature().cloned()
+    Some(match owner {
+        Owner::Feature(id) => Reach::Card(id.clone()),
+        Owner::Project => Reach::Run,
+        _ => Reach::Summary,
+    })
 }
 
 /// The event that brings `shown` up to date with `state`.
@@ -44,31 +72,38 @@ pub fn change(
     project: &ProjectPaths,
     state: &Project,
     shown: Option<&ProjectView>,
-    only: Option<&FeatureId>,
+    reach: Option<&Reach>,
 ) -> Option<Event> {
-    let one_card = shown.zip(only).map(|(shown, id)| (shown, cards(state, |feature| feature.id == *id)));
-    let (summary, features) = match one_card {
-        Some((shown, features)) if !features.iter().any(|card| changes_summary(shown, card)) => {
-            (ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() }, features)
+    let whole = || Some(Event::Project { project: Box::new(whole(project, state)) });
+    let Some(shown) = shown else { return whole() };
+    let with_run = || ProjectSummary { run: state.run.as_ref().map(|r| run(state, r)), ..shown.summary.clone() };
+    let (summary, features) = match reach {
+        Some(Reach::Run) => (with_run(), Vec::new()),
+        Some(Reach::Summary) => (summary(project, state), Vec::new()),
+        Some(Reach::Card(id)) => {
+            let own =
+                Vec::from_iter(listed(state).find(|(_, it)| it.id == *id).map(|(plan, it)| card(state, plan, it)));
+            let is_summary_changed = own.iter().any(|card| changes_summary(shown, card));
+            (if is_summary_changed { summary(project, state) } else { with_run() }, own)
         }
-        _ => {
-            let mut whole = ProjectView { summary: summary(project, state), features: cards(state, |_| true) };
-            let ids = |view: &ProjectView| view.features.iter().map(|card| card.brief.id.clone()).collect::<Vec<_>>();
-            let Some(shown) = shown.filter(|shown| ids(shown) == ids(&whole)) else {
-                return Some(Event::Project { project: Box::new(whole) });
-            };
-            let mut before = shown.features.iter();
-            whole.features.retain(|card| before.next() != Some(card));
-            (whole.summary, whole.features)
+        None if listed(state).map(|(_, it)| &it.id).eq(shown.features.iter().map(|card| &card.brief.id)) => {
+            let cards = listed(state).map(|(plan, feature)| card(state, plan, feature)).zip(&shown.features);
+            (summary(project, state), cards.filter_map(|(new, old)| (new != *old).then_some(new)).collect())
         }
+        None => return whole(),
     };
-    let summary = shown.is_none_or(|shown| shown.summary != summary).then(|| Box::new(summary));
+    let summary = (shown.summary != summary).then(|| Box::new(summary));
     (summary.is_some() || !features.is_empty()).then_some(Event::Changed { project: project.id, summary, features })
+}
+
+fn whole(project: &ProjectPaths, state: &Project) -> ProjectView {
+    let features = listed(state).map(|(plan, feature)| card(state, plan, feature)).collect();
+    ProjectView { summary: summary(project, state), features }
 }
 
 /// The summary's `needs_user`, `attention` and `rework` follow from what the features wait for.
 fn changes_summary(shown: &ProjectView, card: &FeatureView) -> bool {
-    shown.features.iter().any(|old| old.brief.id == card.brief.id && old.needs_user != card.needs_user)
+    shown.features.iter().find(|old| old.brief.id == card.brief.id).is_some_and(|old| old.needs_user != card.needs_user)
 }
 
 fn summary(project: &ProjectPaths, state: &Project) -> ProjectSummary {
@@ -187,10 +222,12 @@ pub fn run_record(state: &Project, known: &Run) -> RunRecord {
     }
 }
 
-fn cards(state: &Project, wanted: impl Fn(&Feature) -> bool) -> Vec<FeatureView> {
-    let Some(plan) = &state.plan else { return Vec::new() };
-    let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
-    features.filter(|feature| wanted(feature)).map(|feature| card(state, plan, feature)).collect()
+/// The features that have a card.
+fn listed(state: &Project) -> impl Iterator<Item = (&PlanState, &Feature)> {
+    state.plan.iter().flat_map(|plan| {
+        let features = plan.shown().into_iter().flat_map(|draft| &draft.list.features).chain(plan.tasks());
+        features.map(move |feature| (plan, feature))
+    })
 }
 
 fn card(state: &Project, plan: &PlanState, feature: &Feature) -> FeatureView {

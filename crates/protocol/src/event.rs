@@ -1,5 +1,7 @@
 //! The state that a client mirrors, and the changes to it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -59,18 +61,25 @@ impl Snapshot {
             }
             Event::Changed { project, summary, features } => {
                 let Some(known) = self.projects.iter_mut().find(|known| known.summary.id == *project) else { return };
-                if let Some(summary) = summary {
-                    known.summary = (**summary).clone();
-                }
-                for feature in features {
-                    if let Some(card) = known.features.iter_mut().find(|card| card.brief.id == feature.brief.id) {
-                        *card = feature.clone();
-                    }
-                }
+                known.apply(summary.as_deref(), features);
             }
             Event::Forgotten { project } => self.projects.retain(|known| known.summary.id != *project),
             Event::SshPrompts { prompts } => self.ssh_prompts.clone_from(prompts),
             Event::Progress { .. } | Event::Terminal { .. } | Event::Notice { .. } => {}
+        }
+    }
+}
+
+impl ProjectView {
+    /// Applies the fields of an `Event::Changed`. Of two cards for one feature, the later counts.
+    pub fn apply(&mut self, summary: Option<&ProjectSummary>, features: &[FeatureView]) {
+        summary.into_iter().for_each(|summary| self.summary.clone_from(summary));
+        let mut changed: BTreeMap<_, _> = features.iter().map(|card| (&card.brief.id, card)).collect();
+        for card in &mut self.features {
+            if changed.is_empty() {
+                break;
+            }
+            changed.remove(&card.brief.id).into_iter().for_each(|new| card.clone_from(new));
         }
     }
 }

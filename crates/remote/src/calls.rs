@@ -7,26 +7,23 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sereno_planning::SourceContent;
-use sereno_protocol::{Command, CommitId, Event, Failure, FeatureId, ProjectView, Shown};
+use sereno_protocol::{Command, CommitId, Failure, FeatureId, Numbered, Shown};
 use sereno_repo::{LfsObject, MirrorRefs, MirrorSettings};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Call {
     /// A command that names no project. Gives its `Reply`.
-    Command {
-        key: Option<String>,
-        command: Box<Command>,
-    },
+    Command { key: Option<String>, command: Box<Command> },
     /// Has no `Answer`. Gives each `Progress` and `Terminal` event.
     Activity,
     /// Once it is answered, the channel is a connection to that port on the other machine's loopback.
-    Port {
-        port: u16,
-    },
+    Port { port: u16 },
     Mirror {
         mirror: MirrorName,
         call: Box<MirrorCall>,
+        /// The number of the last update that the caller has had over this link.
+        seen: Option<u32>,
     },
 }
 
@@ -41,7 +38,7 @@ pub(crate) struct MirrorName {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum MirrorCall {
-    /// Once it is answered, gives an `Update` for each change.
+    /// Once it is answered, gives the whole view as a `Numbered` event, and then each change.
     Follow,
     /// Gives only the view.
     View,
@@ -123,21 +120,8 @@ pub(crate) enum MirrorCall {
 pub(crate) struct Answer<T> {
     pub result: Result<T, Failure>,
     /// After a call that may have changed the project, so that no client sees its reply before its effect.
-    pub view: Option<NumberedView>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct NumberedView {
-    /// Grows for as long as the executor there lives.
-    pub seq: u32,
-    pub view: ProjectView,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Update {
-    pub seq: u32,
-    /// The first is `Project`.
-    pub event: Event,
+    /// It has all that changed since the call's `seen`.
+    pub update: Option<Numbered>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sereno_domain::{PlanState, Spec};
-use sereno_plan::Plan;
+use sereno_plan::{FeatureProgress, Plan, SharedPlan};
 use sereno_protocol::{FeatureId, Status, Time};
 
 use crate::ignored_by_prettier;
@@ -15,18 +15,18 @@ pub const PROGRESS_MARK: &str = "<!-- Written by Sereno with each feature. Edits
 /// The features that a commit holds, each with when it was completed and in which run.
 pub type Done = BTreeMap<FeatureId, (Time, u32)>;
 
-pub fn feature_list(plan: &PlanState, list: &Plan, done: &Done) -> String {
-    let mut list = list.clone();
-    list.project.get_or_insert_with(|| plan.origin.title.clone());
-    for feature in &mut list.features {
-        if let Some((at, run)) = done.get(&feature.id) {
-            (feature.status, feature.completed_at, feature.session) =
-                (Status::Completed, Some(timestamp(*at)), Some(*run));
-        } else if feature.status == Status::InProgress {
-            feature.status = Status::Pending;
+pub fn feature_list(plan: &PlanState, list: &SharedPlan, done: &Done) -> String {
+    let project = list.project.as_ref().unwrap_or(&plan.origin.title);
+    list.feature_list_with(Some(project), |feature| match done.get(&feature.id) {
+        Some((at, run)) => {
+            Some(FeatureProgress { status: Status::Completed, completed_at: Some(timestamp(*at)), session: Some(*run) })
         }
-    }
-    list.to_feature_list()
+        None => (feature.status == Status::InProgress).then(|| FeatureProgress {
+            status: Status::Pending,
+            completed_at: feature.completed_at.clone(),
+            session: feature.session,
+        }),
+    })
 }
 
 /// Contains nothing that depends on a feature's check or review, since the check must see this exact text.

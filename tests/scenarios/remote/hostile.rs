@@ -31,8 +31,8 @@ def add_commit(delivery, *file):
     delivery["to"] = git("commit-tree", "-p", delivery["to"], "-m", "More", with_file(delivery["to"], *file))
 def deliver(delivery, commit): delivery["to"] = delivery["features"][-1]["commit"] = commit
 def views(message):
-    event = message.get("event") or {}
-    found = [(message.get("view") or {}).get("view"), event.get("project"), event]
+    event = (message.get("update") or message).get("event") or {}
+    found = [event.get("project"), event]
     return [view for view in found if isinstance(view, dict) and view.get("summary")]
 "#;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sereno_plan::{Feature, Plan, is_numbered_up_to};
-use sereno_protocol::{Failure, FeatureId, Status};
+use sereno_protocol::{Failure, FeatureId, Kind, Status};
 
 use super::PlanState;
 use crate::messages::DraftProblem;
@@ -20,7 +20,8 @@ impl PlanState {
         let unchecked = list.without_checks();
         let unchecked = unchecked.iter().map(|id| DraftProblem::NoVerification { id }.into());
         let built = self.landed().map(|(feature, ..)| &feature.id).filter(|id| !self.is_task(id));
-        let dropped = built.filter(|id| list.feature(id).is_none()).map(|id| DraftProblem::RemovesBuilt { id }.into());
+        let kept: BTreeSet<_> = list.features.iter().map(|feature| &feature.id).collect();
+        let dropped = built.filter(|id| !kept.contains(id)).map(|id| DraftProblem::RemovesBuilt { id }.into());
         let listed = list.features.iter().map(|feature| &feature.id);
         let taken = listed.filter(|id| self.is_task(id)).map(|id| DraftProblem::IdOfTask { id }.into());
         list.problems().into_iter().chain(unchecked).chain(dropped).chain(taken).collect()
@@ -59,7 +60,7 @@ impl PlanState {
 
     pub(crate) fn affected_by_spec(&self) -> Vec<FeatureId> {
         let (Some(old), Some(new)) = (&self.approved_spec, &self.spec) else { return Vec::new() };
-        let changed = sereno_plan::changed_requirements(&old.requirements, &new.requirements);
+        let changed = BTreeSet::from_iter(sereno_plan::changed_requirements(&old.requirements, &new.requirements));
         let features = self.shown().into_iter().flat_map(|draft| &draft.list.features).chain(self.tasks());
         let reached = features.filter(|feature| feature.requirements.iter().any(|id| changed.contains(id)));
         reached.map(|feature| feature.id.clone()).collect()
@@ -67,10 +68,10 @@ impl PlanState {
 
     /// The approved features whose definition the draft changes.
     pub(crate) fn redefined(&self) -> Vec<FeatureId> {
-        let definition = |f: &Feature| {
+        fn definition(f: &Feature) -> (&str, &str, Kind, &[String]) {
             let asked = if f.description.is_empty() { &f.name } else { &f.description };
-            (asked.clone(), f.verification.clone(), f.kind, f.criteria.clone())
-        };
+            (asked, &f.verification, f.kind, &f.criteria)
+        }
         let drafted = self.draft.iter().flat_map(|draft| &draft.list.features);
         let changed = drafted.filter(|new| self.feature(&new.id).is_some_and(|old| definition(old) != definition(new)));
         changed.map(|feature| feature.id.clone()).collect()

@@ -2,6 +2,7 @@
 
 mod draft_checks;
 mod earlier;
+mod graph;
 mod iterations;
 mod qa;
 mod review;
@@ -16,7 +17,8 @@ use sereno_protocol::{
     Requirement, SessionId, Status, Time,
 };
 
-use crate::{Delivery, Draft, Earlier, FeatureState, Landing, Loop, Origin, Rewrite};
+use self::graph::FeatureGraph;
+use crate::{CopyOnWrite, Delivery, Draft, Earlier, FeatureState, Landing, Loop, Origin, Rewrite};
 pub(crate) use earlier::full_id;
 pub use earlier::{EarlierRequirement, NamedFeature};
 pub use qa::{Qa, QaDue};
@@ -79,7 +81,7 @@ pub struct PlanState {
     pub planner_sessions: u32,
     /// The feature that all others wait for, since `setup` and `verify` first apply to its result.
     pub foundation: Option<FeatureId>,
-    pub feature_states: BTreeMap<FeatureId, FeatureState>,
+    pub feature_states: CopyOnWrite<BTreeMap<FeatureId, FeatureState>>,
     pub examples: Vec<AttachedExample>,
     /// Every landed feature's check has run on the branch as it is.
     pub branch_checked: bool,
@@ -93,8 +95,7 @@ pub struct PlanState {
     pub(crate) examples_added: u32,
     pub(crate) departures: review::Departures,
     /// The approved list, then the tasks.
-    features: Vec<Feature>,
-    positions: BTreeMap<FeatureId, usize>,
+    pub(crate) graph: CopyOnWrite<FeatureGraph>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,16 +124,16 @@ impl PlanState {
 
     /// The approved features in the plan's order, then the tasks.
     pub fn features(&self) -> &[Feature] {
-        &self.features
+        self.graph.all()
     }
 
     /// Tasks, fixes, gap features and loop iterations. They are in no list, and pass only the last gate.
     pub fn tasks(&self) -> &[Feature] {
-        &self.features[self.listed()..]
+        &self.features()[self.listed()..]
     }
 
     pub fn is_task(&self, id: &FeatureId) -> bool {
-        self.positions.get(id).is_some_and(|at| *at >= self.listed())
+        self.graph.position(id).is_some_and(|at| at >= self.listed())
     }
 
     /// Whether it is the foundation of a plan, and no repair of the project's checks.
@@ -168,7 +169,7 @@ impl PlanState {
     }
 
     pub fn feature(&self, id: &FeatureId) -> Option<&Feature> {
-        self.features().get(*self.positions.get(id)?)
+        self.features().get(self.graph.position(id)?)
     }
 
     pub fn landing(&self, id: &FeatureId) -> Option<&Landing> {
@@ -205,10 +206,9 @@ impl PlanState {
 
     /// `roots` and every feature that depends on one of them, however indirectly.
     pub fn with_dependants(&self, roots: impl IntoIterator<Item = FeatureId>) -> BTreeSet<FeatureId> {
-        closure(roots, |id| {
-            let on_foundation = self.foundation.as_ref() == Some(id);
-            let needing = self.features().iter().filter(|feature| on_foundation || feature.dependencies.contains(id));
-            needing.map(|feature| feature.id.clone()).collect()
+        closure(roots, |id| match self.foundation.as_ref() == Some(id) {
+            true => self.features().iter().map(|feature| feature.id.clone()).collect(),
+            false => self.graph.dependants(id).map(|feature| feature.id.clone()).collect(),
         })
     }
 
@@ -256,7 +256,7 @@ impl PlanState {
     }
 
     pub(crate) fn approve(&mut self, foundation: Option<FeatureId>) {
-        let redefined = self.redefined();
+        let redefined = BTreeSet::from_iter(self.redefined());
         let Some(draft) = self.draft.take() else { return };
         self.decide_on_setup();
         self.approve_earlier_checks();
@@ -278,33 +278,27 @@ impl PlanState {
             self.measurements.clear();
         }
         let tasks = self.tasks().to_vec();
-        self.features = [draft.list.features.clone(), tasks].concat();
-        self.index();
-        self.feature_states.retain(|id, _| self.positions.contains_key(id));
+        self.graph = FeatureGraph::from(Vec::from_iter(draft.list.features.iter().cloned().chain(tasks))).into();
+        self.feature_states.retain(|id, _| self.graph.position(id).is_some());
         self.foundation = self.foundation.take().filter(|id| self.feature_states.contains_key(id)).or(foundation);
         (self.approved, self.undo) = (Some(draft), Vec::new());
         self.respecified.clear();
     }
 
-    fn index(&mut self) {
-        self.positions = self.features.iter().enumerate().map(|(at, feature)| (feature.id.clone(), at)).collect();
-    }
-
     pub(crate) fn add_tasks(&mut self, features: &[Feature]) {
         self.feature_states.extend(features.iter().map(|feature| (feature.id.clone(), FeatureState::default())));
-        self.features.extend_from_slice(features);
-        self.index();
+        if !features.is_empty() {
+            self.graph.edit(|all| all.extend_from_slice(features));
+        }
     }
 
     pub(crate) fn drop_task(&mut self, id: &FeatureId) {
-        self.features.retain(|feature| feature.id != *id);
+        self.graph.edit(|all| all.retain(|feature| feature.id != *id));
         self.foundation.take_if(|first| first == id);
-        self.index();
     }
 
     pub(crate) fn task_mut(&mut self, id: &FeatureId) -> Option<&mut Feature> {
-        let at = *self.positions.get(id).filter(|_| self.is_task(id))?;
-        self.features.get_mut(at)
+        if self.is_task(id) { self.graph.get_mut(id) } else { None }
     }
 
     pub(crate) fn note_landing(&mut self, id: &FeatureId) {

@@ -48,7 +48,7 @@ impl PlanState {
             if other != id && self.awaits_review(other) { Vec::new() } else { self.direct_prerequisites(other) }
         }));
         needed.retain(|other| other != id && self.awaits_review(other));
-        needed.sort_by_cached_key(|other| self.positions.get(other));
+        needed.sort_by_cached_key(|other| self.graph.position(other));
         needed
     }
 
@@ -65,12 +65,12 @@ impl PlanState {
     pub fn rework(&self) -> Vec<FeatureId> {
         let is_taken_over =
             |id: &FeatureId| self.feature_states.get(id).is_some_and(|state| state.manual_checkout.is_some());
-        let mut rework: Vec<_> = (self.features().iter())
-            .filter(|feature| {
-                self.departures.left.get(&feature.id).is_some_and(|left_for| !left_for.iter().any(is_taken_over))
-                    && matches!(self.status(feature), Status::Pending | Status::InProgress)
-            })
+        let mut rework: Vec<_> = (self.departures.left.iter())
+            .filter(|(_, left_for)| !left_for.iter().any(is_taken_over))
+            .filter_map(|(id, _)| self.feature(id))
+            .filter(|feature| matches!(self.status(feature), Status::Pending | Status::InProgress))
             .collect();
+        rework.sort_by_cached_key(|feature| self.graph.position(&feature.id));
         let mut ids: BTreeSet<_> = rework.iter().map(|feature| &feature.id).collect();
         loop {
             let before = rework.len();

@@ -18,7 +18,7 @@ fn an_ordered_list_goes_on_past_a_feature_that_waits_for_a_blocked_one() {
     let mut log = Simulation::default();
     log.record(LogEvent::PlanStarted { origin: Origin::default() });
     log.record(LogEvent::PlanDrafted {
-        draft: Draft { list, commands: Commands::default(), inherited: None }.to_stored(),
+        draft: Draft { list: list.into(), commands: Commands::default(), inherited: None }.to_stored(),
     });
     log.record(LogEvent::PlanApproved { foundation: None });
     log.run(1, None);

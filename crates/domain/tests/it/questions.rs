@@ -17,7 +17,9 @@ fn approving_a_plan_closes_what_was_asked_about_the_hosts_that_it_lists() {
         log.record(LogEvent::Asked { question: question.to_stored() });
     }
     let commands = Commands { hosts: vec!["a.example".into(), "b.example".into()], ..Commands::default() };
-    log.record(LogEvent::PlanDrafted { draft: Draft { list: Plan::default(), commands, inherited: None }.to_stored() });
+    log.record(LogEvent::PlanDrafted {
+        draft: Draft { list: Plan::default().into(), commands, inherited: None }.to_stored(),
+    });
     assert_eq!(log.state.permissions.open.len(), 2);
     log.record(LogEvent::PlanApproved { foundation: None });
     let open: Vec<_> = log.state.permissions.open.iter().map(|open| (open.id.0, open.permissions.clone())).collect();

@@ -24,7 +24,7 @@ pub struct Simulation {
 impl Simulation {
     pub fn approve(&mut self, features: Vec<Feature>) {
         let draft =
-            Draft { list: Plan { features, ..Plan::default() }, commands: Commands::default(), inherited: None };
+            Draft { list: Plan { features, ..Plan::default() }.into(), commands: Commands::default(), inherited: None };
         self.record(LogEvent::PlanStarted { origin: Origin::default() });
         self.record(LogEvent::PlanDrafted { draft: draft.to_stored() });
         self.record(LogEvent::PlanApproved { foundation: None });
@@ -119,8 +119,11 @@ impl Simulation {
 
     fn go_on(&mut self) {
         let run = self.state.run.clone().unwrap();
-        let active: Vec<_> =
-            self.plan().feature_states.clone().into_iter().filter(|(_, feature_state)| feature_state.active).collect();
+        let active: Vec<_> = (*self.plan().feature_states)
+            .clone()
+            .into_iter()
+            .filter(|(_, feature_state)| feature_state.active)
+            .collect();
         if active.is_empty() {
             assert!(run.paused || run.wait.is_some(), "the run rests with nothing to wait for");
             let limits = run.limits;

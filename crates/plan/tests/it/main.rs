@@ -10,6 +10,7 @@ mod marks;
 mod problems;
 mod properties;
 mod requirements;
+mod shared_plan;
 mod sizing;
 mod trackers;
 mod typed;

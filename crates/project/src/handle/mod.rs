@@ -212,7 +212,7 @@ impl ProjectHandle {
     }
 
     fn apply(&self, state: &mut Project, now: Time, event: &LogEvent) {
-        let only = view::sole_feature(state, event);
+        let reach = view::reach(state, event);
         let is_essential = state.changes_backup(event);
         let settled = match (event, &state.intent) {
             (LogEvent::Settled { happened: true }, Some(intent)) => intent.then.clone(),
@@ -224,7 +224,7 @@ impl ProjectHandle {
         if is_essential && let Err(failure) = self.save_backup(state) {
             tracing::error!(%failure, "the plan's spare copy was not written");
         }
-        self.app.feed.update(self.id, |shown| view::change(&self.paths(), state, shown, only.as_ref()));
+        self.app.feed.update(self.id, |shown| view::change(&self.paths(), state, shown, reach.as_ref()));
         settled
             .iter()
             .chain([event])

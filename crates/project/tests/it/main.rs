@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod accepted;
+mod feed;
 #[path = "../../../domain/tests/it/simulation.rs"]
 mod simulation;
 mod summaries;

@@ -136,12 +136,12 @@ impl RemoteProject {
 
     fn begin(&self, connection: &Connection, call: MirrorCall) -> Result<Exchange> {
         let mirror = self.record.lock().mirror.clone();
-        connection.begin(&Call::Mirror { mirror, call: Box::new(call) })
+        connection.begin(&Call::Mirror { mirror, call: Box::new(call), seen: self.last_seen_over(connection) })
     }
 
     fn answer<T: DeserializeOwned>(&self, connection: &Connection, exchange: &mut Exchange) -> Result<T> {
-        let Answer { result, view } = exchange.read()?;
-        view.into_iter().for_each(|view| self.take_answered(connection, view));
+        let Answer { result, update } = exchange.read()?;
+        update.map_or(Ok(()), |update| self.take_update(connection, exchange, update, exchange.last_length))?;
         result.map_err(|failure| self.reworded(failure))
     }
 

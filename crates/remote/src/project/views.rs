@@ -1,6 +1,6 @@
 //! The remote's view of the project, and what this machine's clients are shown of it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,20 +9,22 @@ use std::{fs, thread};
 use sereno_link::Channel;
 use sereno_project::plan_files::LIST_FILE;
 use sereno_project::save;
-use sereno_protocol::{Event, Failure, MachineView, Message, ProjectView, Result, Time};
+use sereno_protocol::{Event, Failure, MachineView, Message, Numbered, ProjectView, Result, SessionId, Time};
 
 use super::RemoteProject;
 use super::approvals::plan_hash_here;
 use super::record::AcceptStage;
-use crate::calls::{MirrorCall, NumberedView, Update};
+use crate::calls::MirrorCall;
 use crate::exchange::{Exchange, MOST_BYTES, MOST_VALUES, count_values};
 use crate::machine::Connection;
 use crate::messages::{RemoteError, RemoteMessage};
-use crate::view_changes::{change, is_empty};
+use crate::view_changes::{change, change_of_part, is_empty, merged};
 
 pub(super) const FILE: &str = "view.json";
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A run changes the view many times a second, and each save writes all of it.
+const SAVE_INTERVAL_IN_A_RUN: Duration = Duration::from_secs(10);
 const MOST_NOTICES_A_MINUTE: usize = 12;
 const LONGEST_NOTICE: usize = 16 << 10;
 const BYTES_A_SECOND: f64 = 256_000.0;
@@ -34,7 +36,10 @@ pub(super) struct Views {
     /// The newest that was received, with the numbers of its link and of its event. Both are 0 if it is from the disk.
     latest: Option<((u64, u32), ProjectView)>,
     received: Option<Time>,
+    /// How many bytes of changes it has had since its size was last checked.
+    unmeasured: usize,
     is_saved: bool,
+    saved_at: Option<Instant>,
     /// The link over which it is being followed.
     followed: Option<(u64, Arc<Channel>)>,
     /// Why it cannot be followed, though the link is open.
@@ -88,40 +93,90 @@ impl RemoteProject {
     }
 
     pub fn view(&self) -> Result<ProjectView> {
-        Ok(self.shown(&self.views.lock()).ok_or(RemoteError::Lost { name: self.machine_name() })?)
+        Ok(self.shown_whole(&self.views.lock()).ok_or(RemoteError::Lost { name: self.machine_name() })?)
     }
 
-    pub(super) fn take_answered(&self, connection: &Connection, NumberedView { seq, view }: NumberedView) {
-        let mut views = self.views.lock();
+    pub(super) fn last_seen_over(&self, connection: &Connection) -> Option<u32> {
+        let (link, seq) = self.views.lock().latest.as_ref()?.0;
+        (link == connection.number).then_some(seq)
+    }
+
+    /// Each update has all that changed since one that was taken before, so it can follow any with a lower number.
+    /// `length` is how many bytes it took on the link.
+    pub(super) fn take_update(
+        &self,
+        connection: &Connection,
+        exchange: &Exchange,
+        Numbered { seq, event }: Numbered,
+        length: usize,
+    ) -> Result<()> {
+        let views = &mut *self.views.lock();
         let number = (connection.number, seq);
-        if views.latest.as_ref().is_none_or(|(known, _)| *known < number) {
-            (views.latest, views.received, views.is_saved) = (Some((number, view)), Some(Time::now()), false);
-            drop(views);
-            self.publish();
-            self.chores.wake();
+        match (event, &mut views.latest) {
+            (_, Some((known, _))) if *known >= number => return Ok(()),
+            (Event::Project { project }, latest) => {
+                if length > MOST_VALUES {
+                    require_small(&project, exchange)?;
+                }
+                (*latest, views.unmeasured) = (Some((number, *project)), 0);
+                self.publish_whole(views);
+            }
+            (Event::Changed { summary, features, .. }, Some((known, view))) if known.0 == connection.number => {
+                views.unmeasured += length;
+                if views.unmeasured > MOST_VALUES {
+                    let mut next = view.clone();
+                    next.apply(summary.as_deref(), &features);
+                    require_small(&next, exchange)?;
+                    views.unmeasured = 0;
+                }
+                view.apply(summary.as_deref(), &features);
+                *known = number;
+                let part = ProjectView { summary: view.summary.clone(), features };
+                if let Some(part) = views.is_shown.then(|| self.shown(views, part)).flatten() {
+                    self.app
+                        .feed
+                        .update(self.id, |before| Some(change_of_part(before?, part)).filter(|it| !is_empty(it)));
+                }
+            }
+            _ => return Ok(()),
         }
+        (views.received, views.is_saved) = (Some(Time::now()), false);
+        self.chores.wake();
+        Ok(())
     }
 
     pub(super) fn publish(&self) {
-        let views = self.views.lock();
-        if let Some(view) = views.is_shown.then(|| self.shown(&views)).flatten() {
-            self.app.feed.update(self.id, |before| Some(change(before, &view)).filter(|event| !is_empty(event)));
+        self.publish_whole(&self.views.lock());
+    }
+
+    fn publish_whole(&self, views: &Views) {
+        if let Some(view) = views.is_shown.then(|| self.shown_whole(views)).flatten() {
+            self.app.feed.update(self.id, |before| Some(change(before, view)).filter(|event| !is_empty(event)));
         }
     }
 
     pub(super) fn save_view(&self) -> Result<()> {
         let mut views = self.views.lock();
         let Some((_, view)) = views.latest.as_ref().filter(|_| !views.is_saved) else { return Ok(()) };
-        let text = serde_json::json!((views.received, view)).to_string();
-        views.is_saved = true;
+        let is_recent = views.saved_at.is_some_and(|at| at.elapsed() < SAVE_INTERVAL_IN_A_RUN);
+        if is_recent && view.is_running() && views.is_shown {
+            return Ok(());
+        }
+        let json = serde_json::to_vec(&(views.received, view)).unwrap_or_default();
+        (views.is_saved, views.saved_at) = (true, view.is_running().then(Instant::now));
         drop(views);
-        save(&self.dir.join(FILE), text.as_bytes())
+        save(&self.dir.join(FILE), &json)
     }
 
-    /// Clients write to, open or start a shell in the paths of a view, so each is replaced by one of this machine's.
-    fn shown(&self, views: &Views) -> Option<ProjectView> {
+    fn shown_whole(&self, views: &Views) -> Option<ProjectView> {
+        self.shown(views, views.latest.as_ref()?.1.clone())
+    }
+
+    /// `view` is the latest, with some or all of its cards. Clients write to, open or start a shell in the paths of a
+    /// view, so each is replaced by one of this machine's.
+    fn shown(&self, views: &Views, mut view: ProjectView) -> Option<ProjectView> {
         let ((link, _), received) = views.latest.as_ref()?;
-        let mut view = self.machine.slot.translate(received, &|place| self.draft_place(received, place))?;
+        view.summary = self.machine.slot.translate(&view.summary, &|place| self.draft_place(received, place))?;
         let summary = &mut view.summary;
         summary.id = self.id;
         summary.name = self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -146,6 +201,7 @@ impl RemoteProject {
         }
         let unreported = self.record.lock().accept.clone().filter(|accept| accept.stage == AcceptStage::Moved);
         for feature in &mut view.features {
+            feature.session = feature.session.map(|SessionId(id)| SessionId(self.machine.slot.id_here(id)));
             if let Some(folder) = &mut feature.manual_checkout {
                 *folder = self.taken_over_folder(number, &feature.brief.id).display().to_string();
             }
@@ -203,36 +259,23 @@ impl RemoteProject {
         self.views.lock().failure = None;
         let mut exchange = self.begin(connection, MirrorCall::Follow)?;
         self.answer::<()>(connection, &mut exchange)?;
-        let (mut view, mut unmeasured, mut notices) = (None::<ProjectView>, 0, VecDeque::new());
-        let (mut pace, mut is_changed) = (Pace::default(), false);
+        let (mut pace, mut notices) = (Pace::default(), VecDeque::new());
+        let (mut pending, mut length) = (None, 0);
         while self.is_shown() {
-            let Update { seq, event } = exchange.read()?;
+            let update: Numbered = exchange.read()?;
             pace.wait_after(exchange.last_length);
-            is_changed |= !matches!(event, Event::Notice { .. });
-            match (event, &mut view) {
-                (Event::Project { project }, view) => *view = Some(*project),
-                (Event::Changed { summary, features, .. }, Some(view)) => {
-                    summary.into_iter().for_each(|summary| view.summary = *summary);
-                    let mut changed: BTreeMap<_, _> =
-                        features.into_iter().map(|it| (it.brief.id.clone(), it)).collect();
-                    for known in &mut view.features {
-                        changed.remove(&known.brief.id).into_iter().for_each(|feature| *known = feature);
-                    }
+            match update.event {
+                Event::Project { .. } | Event::Changed { .. } => {
+                    (pending, length) = (Some(merged(pending, update)), length + exchange.last_length);
                 }
-                (Event::Notice { title, body, .. }, _) if exchange.last_length < LONGEST_NOTICE => {
+                Event::Notice { title, body, .. } if exchange.last_length < LONGEST_NOTICE => {
                     self.announce(title, body, &mut notices);
                 }
                 _ => {}
             }
-            let Some(view) = &view else { continue };
-            unmeasured += exchange.last_length;
-            if unmeasured > MOST_VALUES {
-                require_small(view, &exchange)?;
-                unmeasured = 0;
-            }
-            // Showing a view takes time that grows with the plan, so updates that have piled up are shown as one.
-            if !exchange.has_unread() && std::mem::take(&mut is_changed) {
-                self.take_answered(connection, NumberedView { seq, view: view.clone() });
+            // Updates that have piled up are shown as one.
+            if let Some(update) = pending.take_if(|_| !exchange.has_unread() || length > MOST_VALUES) {
+                self.take_update(connection, &exchange, update, std::mem::take(&mut length))?;
                 self.views.lock().followed = Some((connection.number, Arc::clone(&exchange.channel)));
             }
         }

@@ -6,9 +6,7 @@ use std::time::Duration;
 use sereno_project::AppContext;
 use sereno_protocol::{Event, Numbered, ProjectId, Result};
 
-use crate::calls::Update;
 use crate::exchange::Exchange;
-use crate::view_changes::change;
 
 /// How soon a thread with nothing to send notices that its channel has closed.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -36,12 +34,11 @@ pub(super) fn send_updates(app: &AppContext, id: ProjectId, exchange: &Exchange)
     let (mut sent, mut batch) = (None, Vec::new());
     loop {
         if sent.is_none() || batch.len() >= BACKLOG || batch.iter().any(is_about_it) {
-            let Some((seq, view)) = app.feed.numbered_project(id) else { return Ok(()) };
-            // An empty change is sent too: an answer may have shown a state that has come and gone since the last.
-            exchange.write(&Update { seq, event: change(sent.as_ref(), &view) })?;
-            sent = Some(view);
+            let Some(update) = app.feed.changes_since(id, sent) else { return Ok(()) };
+            exchange.write(&update)?;
+            let seq = *sent.insert(update.seq);
             let mut notices = batch.into_iter().filter(|it| is_about_it(it) && matches!(it, Event::Notice { .. }));
-            notices.try_for_each(|event| exchange.write(&Update { seq, event }))?;
+            notices.try_for_each(|event| exchange.write(&Numbered { seq, event }))?;
         }
         let Some(next) = next_batch(&events, exchange) else { return Ok(()) };
         batch = next;

@@ -15,7 +15,7 @@ use sereno_link::Link;
 use sereno_project::{AppContext, ProjectHandle, catch_panic};
 use sereno_protocol::{Command, ErrorCode, FileAction, OrFail, Reply, Result};
 
-use crate::calls::{Answer, Call, MirrorCall, MirrorName, NumberedView};
+use crate::calls::{Answer, Call, MirrorCall, MirrorName};
 use crate::exchange::Exchange;
 use crate::ids::with_project;
 use crate::messages::RemoteError;
@@ -76,10 +76,11 @@ fn answer(host: &impl Host, mut exchange: Exchange) -> Result<()> {
             Ok(socket) => reply(&exchange, Ok(())).map(|()| ports::join(exchange, &socket)),
             Err(_) => reply::<()>(&exchange, Err(RemoteError::NotConnected { port }.into())),
         },
-        Call::Mirror { mirror, call } => {
+        Call::Mirror { mirror, call, seen } => {
             let root = root_of(host.app(), &mirror);
             // Only the first answer is read, so this one counts only if the call has failed before giving its own.
-            answer_for_mirror(host, &root, &mut exchange, *call).or_else(|failure| reply::<()>(&exchange, Err(failure)))
+            answer_for_mirror(host, &root, &mut exchange, *call, seen)
+                .or_else(|failure| reply::<()>(&exchange, Err(failure)))
         }
     }
 }
@@ -89,7 +90,13 @@ fn root_of(app: &AppContext, MirrorName { token, name }: &MirrorName) -> PathBuf
     app.machine.data_dir.join(MIRRORS).join(last_part(token)).join(last_part(name))
 }
 
-fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, call: MirrorCall) -> Result<()> {
+fn answer_for_mirror(
+    host: &impl Host,
+    root: &Path,
+    exchange: &mut Exchange,
+    call: MirrorCall,
+    seen: Option<u32>,
+) -> Result<()> {
     let app = host.app();
     let project = || host.open(root);
     let repo = |module: &[String]| repository::open(app, root, module);
@@ -98,7 +105,7 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
             let id = project()?.id;
             reply(exchange, Ok(())).and_then(|()| following::send_updates(app, id, exchange))
         }
-        MirrorCall::View => reply_with_view(exchange, &*project()?, Ok(())),
+        MirrorCall::View => reply_with_view(exchange, &*project()?, seen, Ok(())),
         MirrorCall::Command { key, command } => {
             let project = project()?;
             if let Command::Propose { folder, .. } = &*command {
@@ -106,8 +113,12 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
             }
             let command = with_project(&command, project.id).ok_or(RemoteError::NotForwarded)?;
             let may_change = command.changes_state() || matches!(command, Command::Documents { .. });
-            let result = host.handle(key.as_deref(), command);
-            if may_change { reply_with_view(exchange, &project, result) } else { reply(exchange, result) }
+            let mut result = host.handle(key.as_deref(), command);
+            if let Ok(Reply::Project(view)) = &mut result {
+                // The caller replies with its own view.
+                view.features.clear();
+            }
+            if may_change { reply_with_view(exchange, &project, seen, result) } else { reply(exchange, result) }
         }
         MirrorCall::NewPlan { key, mut content, mock_ups, web, folder } => {
             content.mock_ups = mock_ups.into_iter().map(|(path, bytes)| (path, bytes.0)).collect();
@@ -115,11 +126,11 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
             make_folder(root, folder.as_deref())?;
             let start =
                 || sereno_planning::start_from(&project, (*content).clone(), web, folder.as_ref().map(Path::new));
-            reply_with_view(exchange, &project, host.once(&key, &|| start().map(|()| Reply::Done)).map(drop))
+            reply_with_view(exchange, &project, seen, host.once(&key, &|| start().map(|()| Reply::Done)).map(drop))
         }
         MirrorCall::Drafts { number, files } => {
             let project = project()?;
-            reply_with_view(exchange, &project, work::exchange_drafts(&project, number, files))
+            reply_with_view(exchange, &project, seen, work::exchange_drafts(&project, number, files))
         }
         MirrorCall::Haves { module, sha256, asked } => {
             reply(exchange, repository::haves(app, root, &module, sha256, &asked))
@@ -140,7 +151,7 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
         MirrorCall::Checkout(checkout) => {
             repository::check_out(&*project()?, *checkout)?;
             // Opening it again compares the moved branches with the log.
-            reply_with_view(exchange, &*project()?, Ok(()))
+            reply_with_view(exchange, &*project()?, seen, Ok(()))
         }
         MirrorCall::WorkTip => {
             let branch = project()?.with_plan(|plan| plan.origin.branch.clone())?;
@@ -159,15 +170,15 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
         }
         MirrorCall::PrepareAccept { features, only_listed } => {
             let project = project()?;
-            reply_with_view(exchange, &project, work::prepare_accept(&project, &features, only_listed))
+            reply_with_view(exchange, &project, seen, work::prepare_accept(&project, &features, only_listed))
         }
         MirrorCall::FinishAccept { features } => {
             let project = project()?;
-            reply_with_view(exchange, &project, work::finish_accept(&project, features))
+            reply_with_view(exchange, &project, seen, work::finish_accept(&project, features))
         }
         MirrorCall::PreparePush => {
             let project = project()?;
-            reply_with_view(exchange, &project, work::prepare_push(&project))
+            reply_with_view(exchange, &project, seen, work::prepare_push(&project))
         }
         MirrorCall::GetWork { feature } => reply(exchange, work::of_feature(&*project()?, &feature)),
         MirrorCall::HandBack { key, feature, commit } => {
@@ -177,7 +188,7 @@ fn answer_for_mirror(host: &impl Host, root: &Path, exchange: &mut Exchange, cal
                 let command = Command::HandBack { project: project.id, feature: feature.clone() };
                 host.handle(Some(&format!("{key} with its files")), command)
             };
-            reply_with_view(exchange, &project, host.once(&key, &hand_back).map(drop))
+            reply_with_view(exchange, &project, seen, host.once(&key, &hand_back).map(drop))
         }
     }
 }
@@ -189,10 +200,14 @@ fn make_folder(root: &Path, folder: Option<&str>) -> Result<()> {
 }
 
 fn reply<T: Serialize>(exchange: &Exchange, result: Result<T>) -> Result<()> {
-    exchange.write(&Answer { result, view: None })
+    exchange.write(&Answer { result, update: None })
 }
 
-fn reply_with_view<T: Serialize>(exchange: &Exchange, project: &ProjectHandle, result: Result<T>) -> Result<()> {
-    let view = project.app.feed.numbered_project(project.id).map(|(seq, view)| NumberedView { seq, view });
-    exchange.write(&Answer { result, view })
+fn reply_with_view<T: Serialize>(
+    exchange: &Exchange,
+    project: &ProjectHandle,
+    seen: Option<u32>,
+    result: Result<T>,
+) -> Result<()> {
+    exchange.write(&Answer { result, update: project.app.feed.changes_since(project.id, seen) })
 }
