@@ -76,11 +76,11 @@ export type Brief = {
 	milestone?: boolean,
 };
 
-/**  A `config.toml` that cannot be used as it is. */
+/**  A `config.toml` or a `sereno.toml` that cannot be used as it is. */
 export type BrokenSettings = {
 	text: string,
 	fault: Failure,
-	/**  Where `RepairSettings` will keep a copy. */
+	/**  Where repairing it will keep a copy. */
 	backup: string,
 };
 
@@ -124,6 +124,11 @@ export type Command = { type: "snapshot" } |
 { type: "read_form"; table: SettingsTable } | 
 /**  The text of a `config.toml` that has a mistake. It fails if there is none. */
 { type: "broken_settings" } | 
+/**
+ *  As `BrokenSettings`, for a `sereno.toml` on this machine. `file` is as in a failure's place: a draft's full
+ *  path, or one in the repository that holds `folder`.
+ */
+{ type: "broken_commands"; folder: string; file: string } | 
 /**  Replies once the login that `BeginMcpLogin` began is stored, or fails as that did. */
 { type: "await_mcp_login"; name: string } | { type: "phone" } | 
 /**  Looks for agent CLIs and local model servers. */
@@ -293,7 +298,9 @@ export type Command = { type: "snapshot" } |
 { type: "remove_remote"; name: string } | 
 /**  Copies this `sereno` there. */
 { type: "install_on_remote"; name: string } | 
-/**  Sends a remote a command about its settings, keys or agents. */
+/**  As `RepairSettings`, for the file that `BrokenCommands` gave. It commits nothing. */
+{ type: "repair_commands"; folder: string; file: string; old: string; text: string } | 
+/**  Sends a remote a command about its settings, keys or agents. `Shutdown` with `if_idle` restarts its executor. */
 { type: "on_machine"; machine: string; command: Command } | 
 /**
  *  Drops all record of a project except its spending. Its repository is not touched. Fails with `wrong_state`
@@ -1683,6 +1690,7 @@ export type Replies = {
 	granted_ports: ReplyValue<"ports">,
 	read_form: ReplyValue<"form">,
 	broken_settings: ReplyValue<"broken_settings">,
+	broken_commands: ReplyValue<"broken_settings">,
 	await_mcp_login: ReplyValue<"settings">,
 	phone: ReplyValue<"phone">,
 	find_agents: ReplyValue<"found">,
@@ -1769,6 +1777,7 @@ export type Replies = {
 	add_remote: ReplyValue<"done">,
 	remove_remote: ReplyValue<"done">,
 	install_on_remote: ReplyValue<"done">,
+	repair_commands: ReplyValue<"done">,
 	on_machine: ReplyValue<"forwarded">,
 	forget: ReplyValue<"forgetting">,
 	demo: ReplyValue<"project">,

@@ -3,7 +3,7 @@ import type { ButtonProps } from "@mantine/core";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { lazyComponent } from "../components/lazyComponent";
-import { remedyOf, t } from "../i18n/catalogue";
+import { remedyOf, t, withRemedy } from "../i18n/catalogue";
 import type { ErrorCode, Failure } from "../protocol";
 
 const AGENT_ERROR_CODES = new Set<ErrorCode>(["key", "keychain_absent", "keychain_locked", "agent", "settings"]);
@@ -24,8 +24,8 @@ export function AgentsButton(props: ButtonProps): ReactNode {
 /** For a failure that another key or agent may fix. */
 export function FixAgent({ failure }: { failure: Failure | null }): ReactNode {
   if (!failure || !AGENT_ERROR_CODES.has(failure.code)) return null;
-  // The failure's notice has a button of its own.
-  if (remedyOf(failure.hint ?? failure.message)) return null;
+  // The failure's notice has a button of its own, other than one that only tries again.
+  if ((remedyOf(withRemedy(failure)) ?? "try-again") !== "try-again") return null;
   return (
     <AgentsButton size="xs" data-testid="fix-agent">
       {t("ui-common-fix-agent")}

@@ -4,7 +4,7 @@ import { Checkbox } from "@mantine/core";
 import type { ReactNode } from "react";
 import { SandboxChip } from "../components/Marks";
 import { FailureDetails, FailureNotice } from "../components/Notice";
-import { updateSettings } from "../executor/settings";
+import { READ_SETTINGS, updateSettings } from "../executor/settings";
 import { useRequest } from "../executor/useRequest";
 import { t } from "../i18n/catalogue";
 import type { SandboxView } from "../protocol";
@@ -23,7 +23,10 @@ export function Sandbox({ sandbox: { unavailable, waived } }: { sandbox: Sandbox
         <details className="muted small sandbox-help" open={!waived} data-testid="no-sandbox">
           <summary className="link">{t("ui-agent-no-sandbox-details")}</summary>
           <div className="stack tight prose">
-            <FailureDetails failure={{ ...unavailable, hint: unavailable.hint && remedy(unavailable.hint) }} />
+            <FailureDetails
+              failure={{ ...unavailable, hint: unavailable.hint && remedy(unavailable.hint) }}
+              onRetry={() => request.run("check", () => updateSettings(READ_SETTINGS))}
+            />
           </div>
         </details>
       )}

@@ -16,6 +16,7 @@ import { t } from "../i18n/catalogue";
 import { NeedsMachine, OfflineBar, SettingsMachineBar } from "../machines/MachineBars";
 import { SshPromptDialog } from "../machines/SshPromptDialog";
 import { usePriceQuestion } from "../prices/startRun";
+import { FolderContext } from "../project/folder";
 import type { Failure, ProjectView } from "../protocol";
 import { setDroppedFiles } from "../start/planSource";
 import { useStartMachine } from "../start/useStartMachine";
@@ -130,7 +131,9 @@ function Window({ projects, failure }: { projects: ProjectView[]; failure: Failu
             {/* A project that has moved, to another folder or machine, is fetched again. */}
             <ErrorBoundary key={`${page} ${project?.summary.root} ${routeMachine}`}>
               <NeedsMachine machine={isOfProject ? remote : null}>
-                <CurrentScreen route={route} projects={projects} project={project} />
+                <FolderContext value={(isOfProject && project?.summary.root) || null}>
+                  <CurrentScreen route={route} projects={projects} project={project} />
+                </FolderContext>
               </NeedsMachine>
             </ErrorBoundary>
           </main>

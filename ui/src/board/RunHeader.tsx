@@ -194,7 +194,11 @@ export function RunHeader({ project: view, onEdit, children }: RunHeaderProps): 
       </header>
       <Meters project={view}>{children}</Meters>
       <div className="notices">
-        <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />
+        <FailureNotice
+          failure={request.failure}
+          actions={<FixAgent failure={request.failure} />}
+          onRetry={request.retry}
+        />
         {run?.state === "waiting" && run.wait && <Waiting wait={run.wait} onEnd={run.wait.can_end ? endWait : null} />}
         <ProductInUse qa={plan?.qa} />
         {run?.notes.map(({ is_warning, text, hint }, at) => (

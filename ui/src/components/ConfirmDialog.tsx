@@ -29,7 +29,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
     <Dialog onClose={onClose} title={title} size={540} zIndex={zIndex}>
       <div className="stack">
         {children}
-        <FailureNotice failure={request.failure} />
+        <FailureNotice failure={request.failure} onRetry={disabledReason ? undefined : confirm.onClick} />
         <div className="row end">
           <Button onClick={onClose} data-autofocus data-testid={`${testId}-cancel`}>
             {t("ui-common-cancel")}

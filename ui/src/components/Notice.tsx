@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { withRemedy } from "../i18n/catalogue";
 import type { Failure } from "../protocol";
 import { RemedyButton } from "./RemedyButton";
 import { sentence } from "./sentence";
@@ -30,32 +31,45 @@ export function Notice({ tone, title, children, actions, testId }: NoticeProps):
   );
 }
 
-export function FailureDetails({ failure }: { failure: Failure }): ReactNode {
+interface FailureProps {
+  failure: Failure;
+  /** Repeats what failed, once the user has done what the hint asks. */
+  onRetry?: (() => void) | undefined;
+}
+
+export function FailureDetails(props: FailureProps): ReactNode {
   return (
     <>
-      <p>{sentence(failure.message)}</p>
-      <PlaceAndHint failure={failure} />
+      <p>{sentence(props.failure.message)}</p>
+      <PlaceAndHint {...props} />
     </>
   );
 }
 
-function PlaceAndHint({ failure: { message, place, hint } }: { failure: Failure }): ReactNode {
+function PlaceAndHint({ failure, onRetry }: FailureProps): ReactNode {
+  const { place, hint } = failure;
   return (
     <>
       {place && <code>{place}</code>}
       {hint && <p>{sentence(hint)}</p>}
       <div className="row wrap remedy">
-        <RemedyButton message={hint ?? message} />
+        {/* A button that has done its work for one failure starts afresh for the next. */}
+        <RemedyButton key={place} message={withRemedy(failure)} place={place} onRetry={onRetry} />
       </div>
     </>
   );
 }
 
-export function FailureNotice({ failure, actions }: { failure: Failure | null; actions?: ReactNode }): ReactNode {
+interface FailureNoticeProps extends Omit<FailureProps, "failure"> {
+  failure: Failure | null;
+  actions?: ReactNode;
+}
+
+export function FailureNotice({ failure, actions, onRetry }: FailureNoticeProps): ReactNode {
   if (!failure) return null;
   return (
     <Notice tone="red" title={sentence(failure.message)} actions={actions} testId="failure">
-      <PlaceAndHint failure={failure} />
+      <PlaceAndHint failure={failure} onRetry={onRetry} />
     </Notice>
   );
 }

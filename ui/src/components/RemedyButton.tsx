@@ -1,17 +1,18 @@
 import { Button } from "@mantine/core";
-import { use, useState } from "react";
+import { use } from "react";
 import type { ReactNode } from "react";
 import { AgentsButton } from "../agent/FixAgent";
 import { NavigateContext } from "../app/route";
 import type { Navigate } from "../app/route";
 import { requestOnBoard } from "../board/boardRequest";
 import type { BoardRequest } from "../board/boardRequest";
-import { restartExecutor } from "../executor/client";
 import { useMachine } from "../executor/machine";
-import { useRequest } from "../executor/useRequest";
 import { remedyOf, t } from "../i18n/catalogue";
+import { isMessage } from "../i18n/codes";
 import type { Message } from "../protocol";
-import { sentence } from "./sentence";
+import { CopyCommand } from "./CopyCommand";
+import { RepairCommandsButton } from "./RepairCommandsButton";
+import { RestartButton } from "./RestartButton";
 
 type Link = [label: string, to: Parameters<Navigate>[0], onBoard?: BoardRequest];
 
@@ -37,37 +38,58 @@ const LINKS: Record<string, Link> = {
   "settings-sandbox": [OPEN_SETTINGS, { screen: "settings", section: "sandbox" }],
 };
 
-function RestartButton(): ReactNode {
-  const request = useRequest();
-  const [isDone, setIsDone] = useState(false);
-  const restart = (): Promise<void> => restartExecutor().then(() => setIsDone(true));
-  if (isDone) return <output data-testid="restarted">{t("ui-common-restarted")}</output>;
-  return (
-    <>
-      <Button size="xs" {...request.button("restart", restart)} data-testid="remedy">
-        {t("ui-common-restart")}
-      </Button>
-      {request.failure && <span role="alert">{sentence(request.failure.message)}</span>}
-    </>
-  );
+interface RemedyProps {
+  message: Message | null;
+  /** Of the failure that the message belongs to. */
+  place?: string | null;
+  /** Repeats what failed. Without it, the screen must have a button of its own for that. */
+  onRetry?: (() => void) | undefined;
 }
 
 /** The next step that the catalogue gives a message, if it gives one. */
-export function RemedyButton({ message }: { message: Message | null }): ReactNode {
+export function RemedyButton({ message, place = null, onRetry }: RemedyProps): ReactNode {
   // A failure to start is shown before there is a screen to go to.
   const navigate = use(NavigateContext);
   const machine = useMachine();
   const remedy = remedyOf(message);
-  // Only this machine's executor can be restarted from here.
-  if (remedy === "restart") return machine === null && <RestartButton />;
-  if (remedy === "agents") {
-    return (
-      <AgentsButton size="xs" data-testid="fix-agent">
-        {t("ui-common-fix-agent")}
-      </AgentsButton>
-    );
+  if (message === null || remedy === null) return null;
+  const retry = onRetry && (
+    <Button size="xs" onClick={onRetry} data-testid="try-again">
+      {remedy === "command" ? t("ui-common-check-again") : t("ui-common-try-again")}
+    </Button>
+  );
+  switch (remedy) {
+    case "try-again":
+      return retry;
+    case "command":
+      return (
+        <>
+          <CopyCommand message={message} />
+          {retry}
+        </>
+      );
+    case "commands-file":
+      return (
+        <>
+          <RepairCommandsButton place={place} />
+          {retry}
+        </>
+      );
+    case "restart":
+      return (
+        <>
+          <RestartButton machine={isMessage(message, "aboutOwnExecutor") ? null : machine} />
+          {retry}
+        </>
+      );
+    case "agents":
+      return (
+        <AgentsButton size="xs" data-testid="fix-agent">
+          {t("ui-common-fix-agent")}
+        </AgentsButton>
+      );
   }
-  const link = remedy === null ? undefined : LINKS[remedy];
+  const link = LINKS[remedy];
   if (!link || !navigate) return null;
   const [label, to, onBoard] = link;
   const follow = (): void => {

@@ -92,7 +92,7 @@ export function RunOutcome({ project, primary = false }: { project: ProjectView;
         {trouble ? <FailureDetails failure={trouble} /> : runSummary(run, project)}
       </Notice>
       {reason === "baseline" && <GrantAccess summary={project.summary} />}
-      <FailureNotice failure={request.failure} />
+      <FailureNotice failure={request.failure} onRetry={request.retry} />
       {confirming && (
         <NewRunDialog last={run} onConfirm={() => rerun({ type: "resume" })} onClose={() => setConfirming(false)} />
       )}

@@ -11,6 +11,8 @@ export interface RequestState<Name extends string = string> {
   run(name: Name, work: () => Promise<unknown>): void;
   /** Props for a button that runs `work`. It is greyed out while the screen's machine is offline. */
   button(name: Name, work: () => Promise<unknown>): { loading: boolean; title?: string; onClick(): void };
+  /** Repeats the last work with the values that it had, so it is not for work that reads a form. */
+  retry(): void;
   clear(): void;
 }
 
@@ -27,12 +29,14 @@ export function useRequest<Name extends string = string>(): RequestState<Name> {
   const [failure, setFailure] = useState<Failure | null>(null);
   const offline = use(OfflineContext);
   const isMounted = useRef(false);
+  const last = useRef<Parameters<typeof run> | null>(null);
   useEffect(() => {
     isMounted.current = true;
     return () => void (isMounted.current = false);
   }, []);
   function run(name: Name, work: () => Promise<unknown>): void {
     if (busy === name) return;
+    last.current = [name, work];
     setBusy(name);
     setFailure(null);
     const show = (failed: Failure): void => (isMounted.current ? setFailure(failed) : setShared(UNHANDLED, failed));
@@ -49,6 +53,7 @@ export function useRequest<Name extends string = string>(): RequestState<Name> {
       onClick: () => run(name, work),
       ...(offline && { disabled: true, title: offline }),
     }),
+    retry: () => void (last.current && run(...last.current)),
     clear: () => setFailure(null),
   };
 }

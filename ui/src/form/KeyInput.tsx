@@ -51,11 +51,19 @@ export function KeyInput({ value, onChange, takesFocus = false, ...texts }: KeyI
 }
 
 /** A failure to store a key, with an offer to keep it in memory if the keychain is absent or locked. */
-export function KeyFailure({ failure, keepInMemory }: { failure: Failure | null; keepInMemory(): void }): ReactNode {
+export function KeyFailure({
+  failure,
+  keepInMemory,
+  onRetry,
+}: {
+  failure: Failure | null;
+  keepInMemory(): void;
+  onRetry?: () => void;
+}): ReactNode {
   const offer = (failure?.code === "keychain_absent" || failure?.code === "keychain_locked") && (
     <Button size="xs" onClick={keepInMemory} data-testid="key-in-memory">
       {t("ui-agent-keep-key-in-memory")}
     </Button>
   );
-  return <FailureNotice failure={failure} actions={offer} />;
+  return <FailureNotice failure={failure} actions={offer} onRetry={onRetry} />;
 }

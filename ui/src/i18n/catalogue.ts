@@ -4,6 +4,7 @@ import type { FluentVariable } from "@fluent/bundle";
 import type {
   Argument,
   EvidenceKind,
+  Failure,
   FlagKind,
   Fulfilment,
   JourneyState,
@@ -68,6 +69,11 @@ function attribute(message: Argument | null, name: "app" | "remedy"): unknown {
 export function remedyOf(message: Message | null): string | null {
   const remedy = attribute(message, "remedy");
   return typeof remedy === "string" ? remedy : null;
+}
+
+/** The part of a failure that gives its button: the hint, unless only the message has one. */
+export function withRemedy({ message, hint }: Failure): Message {
+  return hint !== null && remedyOf(hint) ? hint : message;
 }
 
 /** A message from the executor, in the user's language and the app's wording. */

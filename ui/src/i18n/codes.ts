@@ -8,6 +8,8 @@ export const CODES = {
   filesNotMutated: ["checks-strength-unmeasured"],
   wouldOverwrite: ["repo-would-overwrite"],
   noTestForNote: ["pipeline-tester-no-complaint-test", "pipeline-tester-complaint-not-red"],
+  noMoreTests: ["pipeline-tester-more-tests-dropped", "pipeline-tester-no-money-for-more-tests"],
+  aboutOwnExecutor: ["client-unexpected-hint"],
   baseBranchFails: ["branches-fix-base"],
 };
 

@@ -2,15 +2,17 @@ import { Button, Loader } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
+import { CopyCommand } from "../components/CopyCommand";
 import { Mark } from "../components/Marks";
 import { FailureNotice } from "../components/Notice";
 import { Loaded } from "../components/Placeholders";
+import { RestartButton } from "../components/RestartButton";
 import { sentence } from "../components/sentence";
 import { send } from "../executor/client";
 import { useMachine } from "../executor/machine";
 import { refetch } from "../executor/query";
 import { useRequest } from "../executor/useRequest";
-import { labelOf, t } from "../i18n/catalogue";
+import { labelOf, remedyOf, t } from "../i18n/catalogue";
 import type { Probe, RemoteCheck, RemoteEntry } from "../protocol";
 import { AddMachine } from "./AddMachine";
 import { addressText } from "./address";
@@ -28,6 +30,7 @@ function Finding({ probe, action }: { probe: Probe; action: ReactNode }): ReactN
           <strong>{labelOf("probe", subject)}</strong> <span className="muted">· {sentence(summary)}</span>
         </p>
         {fix && !action && <p className="prose">{sentence(fix)}</p>}
+        {fix && !action && remedyOf(fix) === "command" && <CopyCommand message={fix} />}
       </div>
       {action}
     </li>
@@ -112,13 +115,21 @@ function Machine({ entry: { name, address } }: { entry: RemoteEntry }): ReactNod
         </Button>
       </div>
       {check && <Findings name={name} check={check} busy={busy} />}
+      {check?.has_executor && !busy && (
+        <div className="row wrap">
+          <RestartButton machine={name} />
+        </div>
+      )}
       {(busy === "check" || busy === "install-sereno") && (
         <output className="row muted">
           <Loader size={14} color="var(--blue)" />
           {busy === "check" ? t("ui-machines-checking", { name }) : t("ui-machines-installing", { name })}
         </output>
       )}
-      <FailureNotice failure={request.failure ?? failure ?? null} />
+      <FailureNotice
+        failure={request.failure ?? failure ?? null}
+        onRetry={request.failure ? request.retry : () => runStep("check", name)}
+      />
     </li>
   );
 }

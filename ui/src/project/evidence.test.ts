@@ -49,5 +49,7 @@ test("a note for which the tester wrote no test is no second opinion, and gets n
   const summary = { code: "pipeline-tester-no-complaint-test", args: {}, text: "" };
   const untested = held("ruling", {}, { summary });
   expect([claim(untested), markOf(untested)]).toEqual(["No test for your note", "none"]);
+  const unpaid = held("ruling", {}, { summary: { ...summary, code: "pipeline-tester-no-money-for-more-tests" } });
+  expect([claim(unpaid), markOf(unpaid)]).toEqual(["No tests were added for the gaps", "none"]);
   expect([claim(held("ruling", {})), markOf(held("ruling", {}))]).toEqual(["Second opinion", "passed"]);
 });

@@ -17,6 +17,7 @@ const CLAIMS: Partial<Record<EvidenceKind, string>> = {
 export function claim({ kind, held, summary, findings }: Evidence): string {
   if (kind === "strength" && findings.length > 0) return t("ui-review-missed-faults", { n: findings.length });
   if (isMessage(summary, "noTestForNote")) return t("ui-project-claim-no-test-for-note");
+  if (isMessage(summary, "noMoreTests")) return t("ui-project-claim-no-more-tests");
   const other = held && argumentOf(summary, "feature");
   if (other && kind === "earlier") return t("ui-project-claim-still-passes", { id: featureTag(other) });
   if (other && kind === "red") return t("ui-project-claim-failed-before", { id: featureTag(other) });
@@ -35,7 +36,7 @@ function isMeasuredInFull(strength: Message): boolean {
 /** Only what passed, was measured in full and left nothing to read gets a tick. */
 export function markOf({ kind, held, summary, findings, command, session }: Evidence): MarkState {
   if (!held) return "failed";
-  if (isMessage(summary, "noTestForNote")) return "none";
+  if (isMessage(summary, "noTestForNote") || isMessage(summary, "noMoreTests")) return "none";
   if (command && command.exit !== 0) return MEANT_TO_FAIL.has(kind) ? "failed as it should" : "warning";
   if (findings.length > 0 && MAY_HAVE_FINDINGS.has(kind)) return "warning";
   if (kind === "criteria") return argumentOf(summary, "covered") === null ? "none" : "passed";

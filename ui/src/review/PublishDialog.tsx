@@ -49,7 +49,7 @@ export function PublishDialog({
         ) : (
           <p className="muted">{t("ui-review-publish-help", { branch: plan.branch, base: plan.base })}</p>
         )}
-        <FailureNotice failure={request.failure} />
+        <FailureNotice failure={request.failure} onRetry={request.retry} />
         <div className="row end">
           <Button onClick={onClose}>{published ? t("ui-common-close") : t("ui-common-cancel")}</Button>
           {!published && (

@@ -54,7 +54,7 @@ function NothingToReview({ project, plan: { base }, rework, accepted }: ReworkPr
     return (
       <div className="fill">
         <div className="notices">
-          <FailureNotice failure={starting.failure} />
+          <FailureNotice failure={starting.failure} onRetry={starting.retry} />
         </div>
         <Empty icon={Undo2} title={t("ui-review-waiting-for-rework", { ids: featureTags(rework) })} actions={start}>
           {t("ui-review-rework-help")}
@@ -132,7 +132,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       {request.busy?.startsWith("accept") && (
         <Notice tone="blue" title={t("ui-review-accepting", { base })} testId="accepting" />
       )}
-      <FailureNotice failure={failure} actions={resolve || stash} />
+      <FailureNotice failure={failure} actions={resolve || stash} onRetry={request.retry} />
       {done ? (
         <Notice tone="green" title={done} actions={start} testId="decided">
           {waiting}
@@ -140,7 +140,7 @@ function Notices({ project, plan: { base }, rework, decisions }: ReworkProps & {
       ) : (
         waiting && <Notice tone="blue" title={waiting} actions={start} />
       )}
-      <FailureNotice failure={starting.failure} />
+      <FailureNotice failure={starting.failure} onRetry={starting.retry} />
       <LeftFeatures features={project.features} />
       {project.features
         .filter((feature) => feature.in_hand !== null)

@@ -84,7 +84,7 @@ function TakenOver({ project: view, feature, folder }: TakeOverProps & { folder:
         <code data-testid="taken-over-folder">{folder}</code>
         <p>{t("ui-review-hand-back-help")}</p>
       </Notice>
-      <FailureNotice failure={request.failure} />
+      <FailureNotice failure={request.failure} onRetry={request.retry} />
     </>
   );
 }

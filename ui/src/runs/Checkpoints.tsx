@@ -49,7 +49,7 @@ export function Checkpoints({ project: view, history }: { project: ProjectView; 
       {(done || canUndo) && (
         <Notice tone="green" title={done ?? t("ui-runs-can-undo")} actions={undoButton} testId="decided" />
       )}
-      <FailureNotice failure={request.failure} />
+      <FailureNotice failure={request.failure} onRetry={request.retry} />
       {checkpoints.length > 0 && <h2 className="section-label">{t("ui-runs-checkpoints-heading")}</h2>}
       {checkpoints.length === 0 ? (
         <Empty icon={GitCommitVertical} title={t("ui-runs-nothing-to-rewind")}>

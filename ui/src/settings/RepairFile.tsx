@@ -36,14 +36,25 @@ function Fault({ fault, onLine }: { fault: Failure; onLine(line: number): void }
   );
 }
 
-function Editor({ broken: { text: old, fault, backup } }: { broken: BrokenSettings }): ReactNode {
+interface RepairEditorProps {
+  broken: BrokenSettings;
+  /** What is typed is kept under this name until it is saved. */
+  draftKey: string;
+  help: string;
+  /** Whether to offer the default settings instead. */
+  canReset?: boolean;
+  onSave(text: string): Promise<unknown>;
+}
+
+export function RepairEditor({ broken, draftKey, help, canReset = false, onSave }: RepairEditorProps): ReactNode {
+  const { text: old, fault, backup } = broken;
   const request = useRequest();
   // The mistake may be a key that was pasted into the file.
-  const [typed, setTyped] = useSecret<string | null>("repair", null);
+  const [typed, setTyped] = useSecret<string | null>(draftKey, null);
   const [isResetting, setIsResetting] = useState(false);
   const area = useRef<HTMLTextAreaElement>(null);
   const save = async (text: string): Promise<void> => {
-    await updateSettings({ type: "repair_settings", old, text });
+    await onSave(text);
     setTyped(null);
     await queryClient.refetchQueries({ type: "active", predicate: ({ state }) => state.error !== null });
   };
@@ -53,7 +64,7 @@ function Editor({ broken: { text: old, fault, backup } }: { broken: BrokenSettin
       <Textarea
         ref={area}
         label={t("ui-settings-repair-text")}
-        description={t("ui-settings-repair-help", { backup })}
+        description={help}
         rows={16}
         spellCheck={false}
         styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", whiteSpace: "pre" } }}
@@ -62,9 +73,11 @@ function Editor({ broken: { text: old, fault, backup } }: { broken: BrokenSettin
         data-testid="repair-text"
       />
       <div className="row end">
-        <Button variant="subtle" onClick={() => setIsResetting(true)} data-testid="repair-reset">
-          {t("ui-settings-repair-reset")}
-        </Button>
+        {canReset && (
+          <Button variant="subtle" onClick={() => setIsResetting(true)} data-testid="repair-reset">
+            {t("ui-settings-repair-reset")}
+          </Button>
+        )}
         <ExplainedButton
           variant="amber"
           disabledReason={typed === null && t("ui-settings-unchanged")}
@@ -94,7 +107,18 @@ export function RepairFile({ onReadAgain }: { onReadAgain(): void }): ReactNode 
   const query = useReply({ type: "broken_settings" });
   return (
     <>
-      <Loaded query={query}>{(broken) => <Editor key={broken.text} broken={broken} />}</Loaded>
+      <Loaded query={query}>
+        {(broken) => (
+          <RepairEditor
+            key={broken.text}
+            broken={broken}
+            draftKey="repair"
+            help={t("ui-settings-repair-help", { backup: broken.backup })}
+            canReset
+            onSave={(text) => updateSettings({ type: "repair_settings", old: broken.text, text })}
+          />
+        )}
+      </Loaded>
       <div className="row">
         <Button onClick={onReadAgain}>{t("ui-settings-read-it-again")}</Button>
       </div>

@@ -16,6 +16,7 @@ import { KeyFailure } from "../form/KeyInput";
 import { t } from "../i18n/catalogue";
 import { MachineSelect, useRemotes } from "../machines/MachineSelect";
 import { isUnfinished } from "../project/selectors";
+import { FolderContext } from "../project/folder";
 import type { PlanView, ProjectView } from "../protocol";
 import { prefillTask } from "../task/form";
 import { pickFolder } from "../tauri/shell";
@@ -179,7 +180,11 @@ export function NewPlan({ projects }: { projects: ProjectView[] }): ReactNode {
           <code>{path.trim()}</code>
         </Notice>
       ) : (
-        !repeatsInspection && <KeyFailure failure={request.failure} keepInMemory={agree({ inMemory: true })} />
+        !repeatsInspection && (
+          <FolderContext value={path.trim()}>
+            <KeyFailure failure={request.failure} keepInMemory={agree({ inMemory: true })} onRetry={agree({})} />
+          </FolderContext>
+        )
       )}
       {enclosing && (
         <Notice tone="amber" title={t("ui-start-inside-repository")} testId="inside-repository">

@@ -79,7 +79,10 @@ export function TaskForm({ project: view }: { project: ProjectView }): ReactNode
       } else show(proposal);
     });
   };
-  const failure = <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} />;
+  const retry = proposed ? () => request.run("start", () => start(proposed)) : propose;
+  const failure = (
+    <FailureNotice failure={request.failure} actions={<FixAgent failure={request.failure} />} onRetry={retry} />
+  );
 
   if (proposed) {
     return (

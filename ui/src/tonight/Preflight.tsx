@@ -63,7 +63,7 @@ export function Preflight({ query: { value: probes, failure, retry } }: { query:
       </ul>
       <div>
         <Button size="xs" onClick={retry} data-testid="check-again">
-          {t("ui-tonight-check-again")}
+          {t("ui-common-check-again")}
         </Button>
       </div>
     </>
