@@ -6,6 +6,7 @@ mod edits;
 mod joining;
 mod later_plans;
 mod loops;
+mod repairing;
 mod repository;
 mod retrying;
 mod shown;

@@ -46,3 +46,24 @@ fn trying_again_when_nothing_has_failed_replaces_no_plan() {
     let refused = world.client().send(Command::RetryDraft { project: world.planned_view().summary.id }).unwrap_err();
     assert_eq!((refused.code, world.planner_prompts().len()), (ErrorCode::Stale, 2));
 }
+
+#[test]
+fn trying_again_repeats_the_answers_and_the_note_that_the_planner_failed_on() {
+    let world = World::new();
+    let first = json!({"spec": SPEC, "questions": [{"question": "In euros?", "suggested": "Yes"}]});
+    let fails_then = |result| [json!({}), json!({}), json!({}), result];
+    let answered = fails_then(json!({"edits": [{"old": "add 1", "new": "add 1 dollar"}]}));
+    let noted = fails_then(json!({"spec": SPEC.replace("add 1", "add $1")}));
+    world.planner_gives(&[&[first][..], &answered, &noted].concat());
+    world.start_from(PRD).exits(0);
+    for (request, asked, written) in [
+        (["clarify", "--answer", "1=In dollars"], "In dollars", "add 1 dollar"),
+        (["redraft", "--note", "Use the sign"], "Use the sign", "add $1"),
+    ] {
+        world.sereno(&request).exits(1);
+        world.client().send(Command::RetryDraft { project: world.planned_view().summary.id }).unwrap();
+        eventually("the planner has finished", || world.status()["drafting"] == false);
+        assert!(world.planner_prompts().last().unwrap().contains(asked));
+        world.sereno(&["show", "spec"]).exits(0).says(written);
+    }
+}

@@ -33,6 +33,10 @@ fn a_complaint_is_seen_red_and_work_that_ignores_it_does_not_land() {
 fn a_test_that_passes_on_the_work_is_dropped_and_the_note_still_reaches_the_implementer() {
     let world = sent_back("self.assertEqual(total(0), 1)", ":");
     world.assert_tells(1, "was not seen to fail, and was dropped");
+    let report = world.sereno(&["report"]).says("#1, your note: The tester's test for your note was not seen").stdout;
+    for told in [report, world.sereno(&["log", "1"]).stdout] {
+        assert!(!told.to_lowercase().contains("second opinion"), "{told}");
+    }
     assert!(world.prompts("implementer", 1)[1].contains("Nothing costs nothing"));
     assert_eq!(world.on_work_branch("tests/test_fee1.py"), test_source(1).trim());
     assert_eq!(world.on_work_branch("fee1.py"), source(1).trim());

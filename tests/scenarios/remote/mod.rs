@@ -3,6 +3,7 @@
 mod hostile;
 mod night;
 mod repository;
+mod restarting;
 
 use std::fs;
 use std::ops::Deref;

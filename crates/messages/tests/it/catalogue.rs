@@ -12,7 +12,7 @@ type Messages = BTreeMap<String, BTreeSet<String>>;
 
 const MACROS: [&str; 2] = ["messages", "errors"];
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 

@@ -6,12 +6,12 @@ use std::path::Path;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sereno_domain::{FeatureEvent, IdleReason, LogEvent, Owner, Project, Removal, Rewrite, Storable};
+use sereno_domain::{FeatureEvent, IdleReason, LogEvent, Owner, Project, QaRound, Removal, Rewrite, Storable};
 use sereno_plan::Feature;
 use sereno_project::view::{self, ProjectPaths};
 use sereno_protocol::{
-    Cost, Event, FeatureId, FeatureView, ProjectId, ProjectSummary, ProjectView, Role, RunRecord, RunState, SessionId,
-    Status, StopReason, Time, Usd, Wording,
+    Cost, Event, FeatureId, FeatureView, Journey, ProjectId, ProjectSummary, ProjectView, Role, RunRecord, RunState,
+    SessionId, Status, StopReason, Time, Usd, Wording,
 };
 
 use crate::simulation::Simulation;
@@ -58,7 +58,9 @@ fn act(live: &mut Simulation, action: u8, pick: usize) {
         (5, _) => {
             let mut draft = plan.shown().unwrap().clone();
             let id = FeatureId(draft.list.features.len().to_string());
-            draft.list.features.push(Feature { id, ..Feature::default() });
+            let mut list = (*draft.list).clone();
+            list.features.push(Feature { id, ..Feature::default() });
+            draft.list = list.into();
             live.record(LogEvent::PlanDrafted { draft: draft.to_stored() });
             live.record(LogEvent::PlanApproved { foundation: None });
         }
@@ -73,17 +75,32 @@ fn pay_for_planning(live: &mut Simulation) {
     live.record(LogEvent::SessionEnded { session, agent_failed: false });
 }
 
+const QA_ROUND_COST: f64 = 0.125;
+
+/// The log with a paid session before each end of `qa`, which finds up to three journeys, of which some fail.
+fn with_journeys(log: Vec<LogEvent>) -> impl Iterator<Item = LogEvent> {
+    log.into_iter().enumerate().flat_map(|(at, event)| {
+        let LogEvent::QaEnded { fixes, .. } = event else { return vec![event] };
+        let (session, role) = (SessionId(u32::MAX - 1 - at as u32), Some(Role::Qa));
+        let journey =
+            |n: usize| Journey { name: format!("Journey {n}"), works: at >> n & 4 == 0, ..Journey::default() };
+        let round = QaRound { journeys: (0..at % 4).map(journey).collect(), ..QaRound::default() };
+        vec![
+            LogEvent::SessionStarted { session, owner: Owner::Qa, role, title: String::new(), slot: None },
+            LogEvent::Spent { session, cost: Cost { usd: Usd(QA_ROUND_COST), ..Cost::default() } },
+            LogEvent::SessionEnded { session, agent_failed: false },
+            LogEvent::QaEnded { round, fixes },
+        ]
+    })
+}
+
 /// What a client that had `shown` has once it is told of the change.
-fn follow(state: &Project, shown: Option<ProjectView>, only: Option<&FeatureId>) -> ProjectView {
+fn follow(state: &Project, shown: Option<ProjectView>, only: Option<&view::Reach>) -> ProjectView {
     let paths = ProjectPaths { id: ProjectId(1), root: Path::new("shop"), dir: Path::new("data") };
     match (view::change(&paths, state, shown.as_ref(), only), shown) {
         (Some(Event::Project { project }), _) => *project,
         (Some(Event::Changed { summary, features, .. }), Some(mut shown)) => {
-            shown.summary = summary.map_or(shown.summary, |summary| *summary);
-            for card in features {
-                let at = shown.features.iter().position(|old| old.brief.id == card.brief.id).unwrap();
-                shown.features[at] = card;
-            }
+            shown.apply(summary.as_deref(), &features);
             shown
         }
         (_, shown) => shown.unwrap(),
@@ -129,6 +146,53 @@ fn assert_rework_is_whole(state: &Project, ProjectView { summary, features }: &P
             card.status == Status::Pending && card.waits_for.iter().all(|it| summary.rework.contains(it));
         assert_eq!(summary.rework.contains(id), has_left(id) && can_be_built, "#{id}");
     }
+}
+
+/// The estimate counts the cards that are not built, at the mean cost of those that are.
+fn assert_estimate_fits_the_cards(ProjectView { summary, features }: &ProjectView) {
+    let Some(plan) = &summary.plan else { return };
+    let (built, left): (Vec<_>, Vec<_>) = features.iter().partition(|card| card.status == Status::Completed);
+    assert_eq!(plan.estimate.as_ref().map_or(0, |estimate| estimate.features as usize), left.len());
+    let Some(estimate) = &plan.estimate else { return };
+    assert_eq!((estimate.basis as usize, estimate.cost.is_some()), (built.len(), !built.is_empty()));
+    match estimate.cost {
+        None => assert_eq!(estimate.seconds as usize, left.len() * 25 * 60),
+        Some(cost) => {
+            let mean = built.iter().map(|card| card.cost.usd.0).sum::<f64>() / built.len() as f64;
+            assert!((cost.usd.0 - mean * left.len() as f64).abs() < 1e-9, "{estimate:?}");
+        }
+    }
+}
+
+/// The figures of `qa` follow from its events, and count the journeys that Review and the report list.
+fn assert_qa_figures_are_true(state: &Project, summary: &ProjectSummary, log: &[LogEvent]) {
+    let (Some(plan), Some(shown)) = (&state.plan, &summary.plan) else { return };
+    let (mut run, mut rounds, mut session, mut usd) = (0, 0, None, 0.0);
+    let mut latest = BTreeMap::new();
+    for event in log {
+        match event {
+            LogEvent::RunStarted { .. } => run += 1,
+            LogEvent::SessionStarted { session: begun, owner: Owner::Qa, .. } => session = Some(*begun),
+            LogEvent::Spent { session: paid, cost } if session == Some(*paid) => usd += cost.usd.0,
+            LogEvent::SessionEnded { session: ended, .. } if session == Some(*ended) => session = None,
+            LogEvent::QaEnded { round, .. } => {
+                rounds += 1;
+                latest.extend(round.journeys.iter().map(|journey| (&journey.name, (journey.works, run))));
+            }
+            _ => {}
+        }
+    }
+    let last_run = latest.values().map(|(_, run)| *run).max();
+    let working = latest.values().filter(|(works, run)| *works && Some(*run) == last_run).count();
+    let failing = latest.values().filter(|(works, _)| !works).count();
+    let qa = &shown.qa;
+    assert_eq!((qa.rounds, qa.working as usize, qa.failing as usize), (rounds, working, failing));
+    assert!(qa.session == session && (qa.cost.usd.0 - usd).abs() < 1e-9, "{qa:?}");
+
+    let Some(run) = state.run.as_ref().filter(|run| run.ended.is_some()) else { return };
+    let report = sereno_report::overnight(state, plan, run, Time(0), Wording::default());
+    let listed = |state: &str| report.lines().filter(|it| it.starts_with("- **Journey") && it.ends_with(state)).count();
+    assert_eq!((listed(": Works"), listed(": Fails")), (working, failing), "{report}");
 }
 
 fn cents(text: &str) -> Option<u32> {
@@ -201,20 +265,23 @@ proptest! {
         actions.into_iter().for_each(|(action, pick)| act(&mut live, action, pick));
 
         let (mut replayed, mut shown, mut ended) = (Simulation::default(), None, BTreeMap::new());
-        for mut event in live.log {
+        for mut event in with_journeys(live.log) {
             if let LogEvent::Spent { session, cost } = &mut event {
                 // Fractions of a cent, so that rounding each row by itself would not do.
                 cost.usd.0 += f64::from(session.0 % 7) * 0.0013;
             }
-            let only = view::sole_feature(&replayed.state, &event);
+            let only = view::reach(&replayed.state, &event);
+            let kept_backup = (!replayed.state.changes_backup(&event)).then(|| replayed.state.backup_events());
             replayed.record(event);
+            prop_assert!(kept_backup.is_none_or(|kept| kept == replayed.state.backup_events()));
             let Simulation { state, log, .. } = &replayed;
             let (followed, fresh) = (follow(state, shown.take(), only.as_ref()), follow(state, None, None));
-            let without_plan = |view: &ProjectView| ProjectSummary { plan: None, ..view.summary.clone() };
-            prop_assert_eq!(without_plan(&followed), without_plan(&fresh));
+            prop_assert_eq!(&followed.summary, &fresh.summary);
             prop_assert_eq!(&followed.features, &fresh.features);
             assert_headline_is_true(&followed);
             assert_rework_is_whole(state, &followed, log);
+            assert_estimate_fits_the_cards(&followed);
+            assert_qa_figures_are_true(state, &followed.summary, log);
             if state.live_run().is_none_or(|run| run.paused) {
                 assert_reports_agree(state, &followed);
             }
