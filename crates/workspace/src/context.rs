@@ -18,6 +18,7 @@ use sereno_protocol::{
 };
 use sereno_repo::{Ignored, Repo, Worktree};
 
+use crate::caches::TreeCaches;
 use crate::environment::{grants, toolchain, with_answers};
 use crate::messages::{Doing, Hint};
 use crate::packages::AffectedPackages;
@@ -52,6 +53,7 @@ pub struct RunContext {
     /// Those in `copies`, in granted variables and in the tool servers' settings, and each created agent's key.
     pub secrets: Secrets,
     pub(crate) registries: Arc<Registries>,
+    pub(crate) caches: TreeCaches,
     /// The granted variables whose credentials are among `secrets`.
     variables: Mutex<BTreeMap<String, String>>,
     reports: Mutex<Vec<(CommitId, Reports)>>,
@@ -97,6 +99,7 @@ impl RunContext {
             registries: Arc::new(Registries::new(project, &machine, &origin.base, agreed.unwrap_or_default())),
             toolchain: toolchain(&machine, &grants),
             machine,
+            caches: TreeCaches::default(),
             variables: Mutex::default(),
             project: project.shared(),
             repo,
@@ -230,10 +233,14 @@ impl RunContext {
         };
     }
 
-    /// Only Linux's sandbox has a loopback of its own. Elsewhere two jobs' checks could want the same port, or reach
-    /// each other's server, so they take turns.
+    /// Whether each command has a loopback of its own, as only in Linux's sandbox.
+    pub fn has_own_loopback(&self) -> bool {
+        self.sandboxed && cfg!(target_os = "linux")
+    }
+
+    /// On a shared loopback, two jobs' checks could want the same port or reach each other's server, so they take turns.
     pub(crate) fn wait_for_loopback(&self) -> Option<MutexGuard<'_, ()>> {
-        (!self.sandboxed || !cfg!(target_os = "linux")).then(|| self.loopback.lock())
+        (!self.has_own_loopback()).then(|| self.loopback.lock())
     }
 }
 
@@ -249,5 +256,5 @@ pub fn is_sandboxed(config: &Config) -> Result<bool> {
 pub fn is_bare(repo: &Repo, origin: &Origin, commit: &CommitId, folder: &str) -> Result<bool> {
     let no_code =
         |path: &str| is_prose(path) || is_managed(&origin.folder, path) || folder_of_commands_file(path).is_some();
-    Ok(repo.paths(commit)?.iter().all(|path| !is_within(folder, path) || no_code(path)))
+    Ok(repo.files(commit)?.iter().all(|path| !is_within(folder, &path) || no_code(&path)))
 }

@@ -2,7 +2,9 @@
 //! freeing the space that they take. Calls no agent and moves no branch.
 
 mod browser_logins;
+mod caches;
 mod context;
+mod disk_walk;
 mod disposable;
 mod environment;
 mod hosts;
@@ -17,6 +19,7 @@ mod registries;
 pub mod secrets;
 mod sensitive;
 mod storage_messages;
+mod stray_files;
 mod trees;
 mod vault;
 mod workspace;

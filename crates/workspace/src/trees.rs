@@ -134,7 +134,13 @@ impl RunContext {
     }
 
     pub fn test_files(&self, tree: &dyn TreeIsh) -> Result<Vec<String>> {
-        Ok(self.repo.paths(tree)?.into_iter().filter(|path| self.tests.is_test(path)).collect())
+        self.repo.paths_where(tree, &self.caches.test_files, &|path| self.tests.is_test(path))
+    }
+
+    /// The manifests and settings that decide how checks run, less those among the tests.
+    pub fn check_setup_files(&self, tree: &dyn TreeIsh) -> Result<Vec<String>> {
+        let is_setup = |path: &str| is_check_setup(path) && !self.tests.is_test(path);
+        self.repo.paths_where(tree, &self.caches.check_setup_files, &is_setup)
     }
 
     /// Empty for a file that is not there.

@@ -40,13 +40,9 @@ impl Workspace<'_> {
         self.check_out(head, treeish)?;
         let Some(setup) = &self.context.commands.setup else { return Ok(None) };
         let setups = self.context.approved.setups();
-        let submodules = self.context.repo.submodule_paths(treeish)?;
-        let is_input = |path: &str| {
-            is_dependency_file(path)
-                || submodules.iter().any(|submodule| submodule == path)
-                || setups.iter().any(|setup| names(setup, path))
-        };
-        let inputs_of = |treeish: &dyn TreeIsh| self.context.repo.entries(treeish, &is_input);
+        let is_input = |path: &str| is_dependency_file(path) || setups.iter().any(|setup| names(setup, path));
+        let cache = &self.context.caches.setup_inputs;
+        let inputs_of = |treeish: &dyn TreeIsh| self.context.repo.entries_and_submodules(treeish, cache, &is_input);
         let inputs = inputs_of(treeish)?;
         let stamp = self.dir.join(super::SETUP_STAMP);
         let wanted = digest(format!("{setup}{inputs:?}{}", self.context.toolchain).as_bytes());

@@ -75,7 +75,7 @@ fn replace(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 /// How much of the end of a piece is given again at the start of the next, so that no secret falls between two.
 pub const OVERLAP_BYTES: usize = 16 << 10;
 
-/// Reads a file of any size in pieces of a few megabytes. Fails for anything but a regular file inside the tree.
+/// Reads a file of any size in pieces of a megabyte. Fails for anything but a regular file inside the tree.
 pub fn read_in_pieces(worktree: &Worktree, path: &str, look: &mut dyn FnMut(&[u8])) -> io::Result<()> {
     let file = worktree.path().join(path);
     if dunce::canonicalize(&file)? != file || !file.is_file() {
@@ -83,7 +83,7 @@ pub fn read_in_pieces(worktree: &Worktree, path: &str, look: &mut dyn FnMut(&[u8
     }
     let mut file = File::open(file)?;
     let mut piece = Vec::new();
-    while file.by_ref().take(4 << 20).read_to_end(&mut piece)? > 0 {
+    while file.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 {
         look(&piece);
         piece.drain(..piece.len().saturating_sub(OVERLAP_BYTES));
     }
