@@ -54,7 +54,7 @@ impl Unrecorded {
         }
         seen.extend(settled.iter().cloned());
 
-        let held = landed_checks_among(plan, &BTreeSet::from_iter(repo.paths(tip)?)).into_iter();
+        let held = landed_checks_among(plan, &repo.files(tip)?).into_iter();
         let held = held.filter(|check| check.accepted || chain.commits.iter().any(|(id, _)| *id == check.feature));
         let mut checks: Vec<_> = commands.verify.iter().map(|step| (None, step.clone())).collect();
         checks.extend(held.map(|check| (Some(check.clone()), check.command)));

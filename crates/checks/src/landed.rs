@@ -1,9 +1,8 @@
 //! The checks of features that have landed.
 
-use std::collections::BTreeSet;
-
 use sereno_domain::{NamedFeature, PlanState};
 use sereno_protocol::{CommitId, FeatureId, Message, Result, TreeIsh};
+use sereno_repo::Files;
 use sereno_workspace::{Outcome, RunContext};
 
 use crate::messages::CheckMessage;
@@ -46,14 +45,14 @@ pub fn breaks(feature: &FeatureId, outcome: &Outcome) -> Message {
 
 /// The checks of landed features, less those whose tests a later tester has removed from `tree`.
 pub fn landed_checks(context: &RunContext, tree: &dyn TreeIsh) -> Result<Vec<LandedCheck>> {
-    let present = BTreeSet::from_iter(context.repo.paths(tree)?);
+    let present = context.repo.files(tree)?;
     context.project.with_plan(|plan| landed_checks_among(plan, &present))
 }
 
-pub(crate) fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) -> Vec<LandedCheck> {
+pub(crate) fn landed_checks_among(plan: &PlanState, present: &Files) -> Vec<LandedCheck> {
     let standing = plan.landed().filter(|(feature, feature_state, _)| {
         let tests = feature_state.work.iter().flat_map(|work| &work.locks.files).collect::<Vec<_>>();
-        !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(*path)))
+        !feature.verification.is_empty() && (tests.is_empty() || tests.iter().any(|path| present.contains(path)))
     });
     standing
         .map(|(feature, feature_state, landing)| LandedCheck {
@@ -71,7 +70,7 @@ pub(crate) fn landed_checks_among(plan: &PlanState, present: &BTreeSet<String>) 
         .collect()
 }
 
-fn earlier_plans_checks(plan: &PlanState, present: &BTreeSet<String>) -> impl Iterator<Item = LandedCheck> {
+fn earlier_plans_checks(plan: &PlanState, present: &Files) -> impl Iterator<Item = LandedCheck> {
     let standing = plan.earlier_features().into_iter().filter(|NamedFeature { feature, .. }| {
         let has_tests = feature.tests.is_empty() || feature.tests.iter().any(|path| present.contains(path));
         feature.is_approved && !feature.verification.is_empty() && has_tests

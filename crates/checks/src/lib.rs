@@ -10,6 +10,7 @@ mod feature;
 mod hooks;
 mod landed;
 mod messages;
+mod overlap;
 mod red;
 mod refusal;
 mod review_diff;

@@ -6,6 +6,8 @@ use sereno_protocol::{Change, Result, TreeIsh};
 use sereno_workspace::RunContext;
 
 const MOST_NEW_FILES: usize = 200;
+/// A larger file is data, and not source.
+const MOST_BYTES: u64 = 4 << 20;
 
 /// Among the files that `tree` has and `before` does not.
 pub fn used_only_by_tests(context: &RunContext, before: &dyn TreeIsh, tree: &dyn TreeIsh) -> Result<Vec<String>> {
@@ -16,7 +18,9 @@ pub fn used_only_by_tests(context: &RunContext, before: &dyn TreeIsh, tree: &dyn
     let added = changes.filter(|(path, change)| *change == Change::Added && is_product(path));
     let mut unused = Vec::new();
     for (path, _) in added.take(MOST_NEW_FILES) {
-        unused.extend(NewSource::of(&path, &context.source(tree, &path)?).map(|source| (path, source)));
+        if context.repo.file_size(tree, &path)? <= MOST_BYTES {
+            unused.extend(NewSource::of(&path, &context.source(tree, &path)?).map(|source| (path, source)));
+        }
     }
     let words: Vec<_> = unused.iter().flat_map(|(_, source)| source.search_words()).collect();
     if !words.is_empty() {

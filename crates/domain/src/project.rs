@@ -50,8 +50,10 @@ impl Project {
         self.run.as_ref().filter(|run| run.ended.is_none())
     }
 
+    /// The newest that is open. An agent's comes before that of a command that runs beside it.
     pub fn session_of(&self, owner: &Owner) -> Option<SessionId> {
-        self.sessions.iter().rev().find(|(_, open)| open.owner == *owner).map(|(id, _)| *id)
+        let own = self.sessions.iter().filter(|(_, open)| open.owner == *owner);
+        own.max_by_key(|(id, open)| (open.role.is_some(), **id)).map(|(id, _)| *id)
     }
 
     pub fn apply(&mut self, at: Time, event: &LogEvent) {

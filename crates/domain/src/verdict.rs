@@ -105,9 +105,8 @@ impl PlanState {
 
     /// Whether each condition has passed, or does not apply.
     pub fn proves(&self, feature: &Feature, state: &FeatureState) -> bool {
-        let is_met = |result: &CheckResult| matches!(result, CheckResult::Passed | CheckResult::NotApplicable(_));
         let mut all = self.conditions(feature, state).map(|condition| condition.results(feature, state));
-        all.all(|results| !results.is_empty() && results.iter().all(is_met))
+        all.all(|results| !results.is_empty() && results.iter().all(CheckResult::is_met))
     }
 
     /// What the user should know before accepting `feature`, most serious first.

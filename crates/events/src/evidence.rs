@@ -77,6 +77,13 @@ pub enum CheckResult {
     NotApplicable(Message),
 }
 
+impl CheckResult {
+    /// Whether the check has passed, or does not apply.
+    pub fn is_met(&self) -> bool {
+        matches!(self, Self::Passed | Self::NotApplicable(_))
+    }
+}
+
 /// What the checks found on one tree, if none of them sent the work back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct CheckReport {

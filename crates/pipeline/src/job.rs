@@ -20,6 +20,7 @@ pub struct Job<'a> {
     pub feature: Feature,
     /// The run's limit, which caps each kind of failure.
     pub attempts: u32,
+    pub slot: &'a Slot<'a>,
     pub agent_workspace: Workspace<'a>,
     pub check_workspace: Workspace<'a>,
     pub vault: Vault,
@@ -33,7 +34,7 @@ impl<'a> Job<'a> {
     pub fn open(
         context: &'a RunContext,
         sessions: &'a Sessions,
-        slot: &Slot,
+        slot: &'a Slot,
         id: &FeatureId,
         cancel: &Cancel,
     ) -> Result<Self> {
@@ -43,6 +44,7 @@ impl<'a> Job<'a> {
             sessions,
             feature: context.project.feature(id)?.0,
             attempts: context.project.read(|project| project.run.as_ref().map_or(1, |run| run.limits.attempts)),
+            slot,
             agent_workspace: workspace(WorkspaceKind::Work)?,
             check_workspace: workspace(WorkspaceKind::Check)?,
             vault: Vault::of(&context.project),

@@ -60,19 +60,18 @@ impl Job<'_> {
             return self.keep_tests(work, TesterMessage::NoMoneyForMoreTests);
         }
         let checked_out = self.checker(work).enforce_locks(&work.tree)?.tree;
-        self.prepare_for(Role::Tester, work, &checked_out)?;
-        self.agent_workspace.put_files(&self.checker(work).held_out_files()?)?;
-        self.agent_workspace.put_files(&self.vault.unfinished(id)?)?;
-
-        let prompt = TesterPrompt {
-            briefing: self.working_briefing(state, work)?,
-            held_out: &work.locks.held_out,
-            criteria: self.criteria()?,
-            covered_by_others: self.context.project.with_plan(|plan| plan.criteria_covered_by_others(&self.feature))?,
-            job: self.job_briefing(state, work, job)?,
+        let run_tester = || {
+            self.prepare_for(Role::Tester, work, &checked_out)?;
+            self.agent_workspace.put_files(&self.checker(work).held_out_files()?)?;
+            self.agent_workspace.put_files(&self.vault.unfinished(id)?)?;
+            let request = self.session_request(Role::Tester, state, self.tester_prompt(state, work, job)?)?;
+            let live_edits = self.agent_workspace.offer_live_edits(id);
+            Ok((self.run_session(request, work)?, live_edits))
         };
-        let _live_edits = self.agent_workspace.offer_live_edits(id);
-        let session = self.run_session(self.session_request(Role::Tester, state, prompt)?, work)?;
+        let (session, _live_edits) = match job {
+            TesterJob::Write => self.checker(work).prepare_during(self.slot, run_tester),
+            _ => run_tester(),
+        }?;
         let Ending::Finished { result } = &session.ending else {
             let gave_up = matches!(session.ending, Ending::Limit { .. } | Ending::Declined(_))
                 || *job == TesterJob::Strengthen && session.limit == Some(BudgetLimit::FeatureBudget);
@@ -124,6 +123,21 @@ impl Job<'_> {
             }
         }
         self.vault.clear_unfinished(id)
+    }
+
+    fn tester_prompt<'a>(
+        &'a self,
+        state: &'a FeatureState,
+        work: &'a Work,
+        job: &'a TesterJob,
+    ) -> Result<TesterPrompt<'a>> {
+        Ok(TesterPrompt {
+            briefing: self.working_briefing(state, work)?,
+            held_out: &work.locks.held_out,
+            criteria: self.criteria()?,
+            covered_by_others: self.context.project.with_plan(|plan| plan.criteria_covered_by_others(&self.feature))?,
+            job: self.job_briefing(state, work, job)?,
+        })
     }
 
     fn job_briefing<'a>(&self, state: &'a FeatureState, work: &Work, job: &'a TesterJob) -> Result<JobBriefing<'a>> {

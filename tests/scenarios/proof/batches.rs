@@ -1,7 +1,9 @@
 //! Checks that are run once for several features, and what they must still catch.
 
 use std::fs;
+use std::process::Child;
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use sereno_protocol::{Stage, method};
 
@@ -9,12 +11,13 @@ use super::one_test;
 use crate::recovery::rig::holds;
 use crate::world::{Outcome, World, builds, eventually, feature, hands_in, test_source, write, writes};
 
-/// Each run of the suite is counted, and lasts as long as there is a note `busy`.
+/// Each run of the suite is counted, and lasts as long as there is a note `busy`, or with the fifth feature `busy-together`.
 fn with_counted_suite() -> World {
     let world = World::new();
     let notes = world.notes.display();
     let suite = format!(
         "echo >> {notes}/runs; while [ -e {notes}/busy ]; do touch {notes}/held; sleep 0.05; done; \
+         while [ -e {notes}/busy-together -a -e fee5.py ]; do touch {notes}/held-together; sleep 0.05; done; \
          python3 -m unittest discover -s tests -t ."
     );
     world.commit(&[("sereno.toml", &format!("verify = {}\n", json!([suite])))]);
@@ -32,6 +35,15 @@ fn finish_together(world: &World, exit: i32) -> usize {
 }
 
 fn finish_together_as(world: &World, exit: i32, define: impl Fn(u32) -> Value) -> usize {
+    let run = wait_together(world, define);
+    let before = count(world, "runs");
+    fs::remove_file(world.notes.join("busy")).unwrap();
+    Outcome::of(run).exits(exit);
+    count(world, "runs") - before
+}
+
+/// Returns while the suite of the second is held.
+fn wait_together(world: &World, define: impl Fn(u32) -> Value) -> Child {
     let note = |name: &str| write(&world.notes.join(name), "");
     (1..=5).for_each(|n| world.script("reviewer", n, &[&holds(&format!("review-{n}")), ":"]));
     world.plan(&(1..=5).map(define).collect::<Vec<_>>());
@@ -47,10 +59,49 @@ fn finish_together_as(world: &World, exit: i32, define: impl Fn(u32) -> Value) -
         let snapshot = world.client().call(method::Snapshot {}).unwrap();
         snapshot.projects[0].features[2..].iter().all(|feature| feature.stage == Some(Stage::Land))
     });
-    let before = count(world, "runs");
+    run
+}
+
+/// Returns while the suite is held on the combination of the last three.
+fn hold_in_combination(world: &World) -> Child {
+    (1..=5).for_each(|n| world.honest(n));
+    let run = wait_together(world, |n| feature(n, &[]));
+    write(&world.notes.join("busy-together"), "");
     fs::remove_file(world.notes.join("busy")).unwrap();
-    Outcome::of(run).exits(exit);
-    count(world, "runs") - before
+    eventually("the combination is checked", || world.notes.join("held-together").exists());
+    run
+}
+
+fn assert_each_lands_once_with_no_new_session(world: &World) {
+    fs::remove_file(world.notes.join("busy-together")).unwrap();
+    world.runs_to(0);
+    let branch = world.status()["branch"].take();
+    let trailers = world.git(&["log", "--format=%(trailers:key=Sereno-Feature,valueonly)", branch.as_str().unwrap()]);
+    let mut landed: Vec<_> = trailers.split_whitespace().collect();
+    landed.sort_unstable();
+    assert_eq!(landed, ["1", "2", "3", "4", "5"]);
+    for n in 1..=5 {
+        world.assert_proven(n);
+        assert_eq!(["tester", "implementer", "reviewer"].map(|role| world.prompts(role, n).len()), [1, 1, 1]);
+    }
+}
+
+#[test]
+fn a_crash_in_the_check_of_a_combination_loses_none_of_its_features() {
+    let world = with_counted_suite();
+    let run = hold_in_combination(&world);
+    world.end_executor(Signal::KILL);
+    drop(Outcome::of(run));
+    assert_each_lands_once_with_no_new_session(&world);
+}
+
+#[test]
+fn a_pause_in_the_check_of_a_combination_loses_none_of_its_features() {
+    let world = with_counted_suite();
+    let run = hold_in_combination(&world);
+    world.sereno(&["pause"]).exits(0);
+    assert_each_lands_once_with_no_new_session(&world);
+    drop(Outcome::of(run));
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod minitest;
 mod node;
 mod old_setup;
 mod others;
+mod overlap;
 mod packages;
 mod project_layouts;
 mod pytest;

@@ -7,23 +7,16 @@ use sereno_workspace::{FileContents, Reports};
 use super::prelude::*;
 use super::run::Stop;
 use super::run_checks;
-use super::setup_changes::SetupChanges;
 use crate::checker::{BatchMember, FeatureChecker};
 
 impl FeatureChecker<'_> {
     /// This checker's work holds the changes of its whole `batch`. Gives what `verify` reported, or None unless the
     /// combination does as well as each feature did alone. A failure is blamed on no feature.
     pub fn check_batch(&self, state: &FeatureState) -> Result<Option<Reports>> {
-        let base = self.context.repo.tree_of(&self.work.base)?;
-        // Changed settings could keep another feature's tests from running, which only the full check would notice.
-        if !SetupChanges::of(*self, base, &self.work.tree)?.runner_files.is_empty() {
-            return Ok(None);
-        }
-        let mut held_out = FileContents::new();
-        for member in self.batch {
-            held_out.extend(self.of_member(member, &member.work).held_out_files()?);
-        }
-        self.with_run(state, false, &held_out, |mut run| match check_all(&mut run) {
+        let of_each = self.batch.iter().map(|member| self.of_member(member, &member.work).held_out_files());
+        let of_each = of_each.collect::<Result<Vec<_>>>()?;
+        let held_out = of_each.iter().flat_map(FileContents::clone).collect();
+        self.with_run(state, false, &held_out, |mut run| match check_all(&mut run, &of_each) {
             Ok(true) => Ok(run.verify_reports),
             Ok(false) | Err(Stop::Refused(_)) => Ok(None),
             Err(Stop::Error(failure)) => Err(failure),
@@ -31,10 +24,15 @@ impl FeatureChecker<'_> {
     }
 }
 
-fn check_all(run: &mut CheckRun) -> Checked<bool> {
+/// `held_out` has each member's own.
+fn check_all(run: &mut CheckRun, held_out: &[FileContents]) -> Checked<bool> {
+    // Changed settings could keep another feature's tests from running, which only the full check would notice.
+    if !run.since_base.runner_files.is_empty() {
+        return Ok(false);
+    }
     run_checks(run, &[CheckKind::Setup])?;
-    for member in run.checker.batch {
-        if !check_member(run, member)? {
+    for (member, held_out) in run.checker.batch.iter().zip(held_out) {
+        if !check_member(run, member, held_out)? {
             return Ok(false);
         }
     }
@@ -43,7 +41,7 @@ fn check_all(run: &mut CheckRun) -> Checked<bool> {
 }
 
 /// Runs the member's verification and held-out tests on the combination.
-fn check_member(all: &mut CheckRun, member: &BatchMember) -> Checked<bool> {
+fn check_member(all: &mut CheckRun, member: &BatchMember, held_out: &FileContents) -> Checked<bool> {
     let own = all.of_member(member, &member.work);
     let mut work = member.work.clone();
     (work.base, work.tree) = (all.work.base.clone(), all.tree.clone());
@@ -51,13 +49,12 @@ fn check_member(all: &mut CheckRun, member: &BatchMember) -> Checked<bool> {
         checker: all.of_member(member, &work),
         state: &member.state,
         new_tests: &own.new_tests()?,
-        held_out: &own.held_out_files()?,
+        held_out,
         red: member.work.red.clone(),
         report: CheckReport::default(),
         refused_hosts: Vec::new(),
         left_to_verify: Vec::new(),
         verify_reports: None,
-        passed_steps: Vec::new(),
         own_reports: Vec::new(),
         ..*all
     };
@@ -71,7 +68,6 @@ fn check_member(all: &mut CheckRun, member: &BatchMember) -> Checked<bool> {
 }
 
 fn is_no_worse(together: &CheckReport, alone: &CheckReport) -> bool {
-    let is_met = |result: &CheckResult| matches!(result, CheckResult::Passed | CheckResult::NotApplicable(_));
-    together.results.iter().all(|entry| is_met(&entry.1) || alone.results.contains(entry))
+    together.results.iter().all(|entry| entry.1.is_met() || alone.results.contains(entry))
         && together.flags.iter().all(|flag| alone.flags.contains(flag))
 }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sereno_ecosystems::{Declared, Report};
+use sereno_execution::Cancel;
+use sereno_project::Slot;
 use sereno_protocol::FileDiff;
 use sereno_workspace::Reports;
 
@@ -10,6 +12,7 @@ use super::prelude::*;
 use super::setup_changes::SetupChanges;
 use crate::checker::FeatureChecker;
 use crate::landed::{LandedCheck, landed_checks};
+use crate::overlap::overlap;
 
 pub struct Before {
     pub verify: Reports,
@@ -55,6 +58,19 @@ impl Before {
     /// What a feature's own check reported.
     pub fn report_of(&self, command: &str) -> Option<&Report> {
         self.features.get(command)?.report.as_ref()
+    }
+}
+
+impl FeatureChecker<'_> {
+    /// Runs `session` while the base is checked out and set up in this job's check tree, which is that of `slot`.
+    /// Whatever fails there is left for the next check to find.
+    pub fn prepare_during<T>(&self, slot: &Slot, session: impl FnOnce() -> Result<T>) -> Result<T> {
+        // Both trees' `setup` could migrate one database.
+        if !self.context.grants.ports.is_empty() {
+            return session();
+        }
+        let prepare = |cancel: &Cancel| self.in_check_tree(slot, cancel, |checker| prepare_base(&checker));
+        overlap(&self.workspace.cancel, prepare, session).map(|(_, result)| result)
     }
 }
 

@@ -19,7 +19,7 @@ pub fn confirm(run: &mut CheckRun) -> Result<()> {
     };
     let Some(map) = &run.work.criteria else { return record(CriteriaMessage::NotMapped, Vec::new()) };
     // The other steps' reports are of the base.
-    let of_verify = run.steps.iter().filter_map(|step| run.verify_reports.as_ref()?.get(step)?.as_ref());
+    let of_verify = run.test_reports().map(|(_, report)| report);
     let reports: Vec<_> = run.own_reports.iter().chain(of_verify).collect();
     if reports.is_empty() {
         return record(CriteriaMessage::NoTestNames, Vec::new());

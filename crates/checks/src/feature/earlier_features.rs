@@ -35,13 +35,8 @@ pub fn check(run: &mut CheckRun) -> Checked {
 
 /// Whether the command only runs tests, and a `verify` step has just passed each test that it last reported.
 fn is_reported_by_verify(run: &CheckRun, command: &str) -> bool {
-    let Some((own, reports)) = run.context.last_report_of(command).zip(run.verify_reports.as_ref()) else {
-        return false;
-    };
+    let Some(own) = run.context.last_report_of(command) else { return false };
     // With other settings, the command may now select other tests than it last did.
     run.since_base.runner_files.is_empty()
-        && run.passed_steps.iter().any(|step| {
-            let report = reports.get(step).and_then(Option::as_ref);
-            only_selects_tests(command, step) && report.is_some_and(|report| report.has_passes_of(&own))
-        })
+        && run.test_reports().any(|(step, report)| only_selects_tests(command, step) && report.has_passes_of(&own))
 }

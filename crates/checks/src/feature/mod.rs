@@ -90,7 +90,7 @@ impl FeatureChecker<'_> {
     /// Runs each check until one refuses the work. Gives the event that ends this step, and what `verify` reported.
     pub fn check(&self, state: &FeatureState, is_last_attempt: bool) -> Result<(FeatureEvent, Option<Reports>)> {
         self.with_run(state, is_last_attempt, &self.held_out_files()?, |mut run| {
-            match run_checks(&mut run, CheckKind::VARIANTS) {
+            match run_all_checks(&mut run) {
                 Ok(()) => {}
                 Err(Stop::Refused(refusal)) => return Ok((send_back(&run, *refusal)?, None)),
                 Err(Stop::Error(failure)) => return Err(failure),
@@ -142,11 +142,19 @@ impl FeatureChecker<'_> {
             refused_hosts: Vec::new(),
             left_to_verify: Vec::new(),
             verify_reports: None,
-            passed_steps: Vec::new(),
             own_reports: Vec::new(),
             verification_took: Duration::ZERO,
         })
     }
+}
+
+/// In the order of `CheckKind`. Those from `verify` on may take long, and the mutants do not depend on them.
+fn run_all_checks(run: &mut CheckRun) -> Checked<()> {
+    let all = CheckKind::VARIANTS;
+    let [suite, mutants] = [CheckKind::ProjectChecks, CheckKind::Strength].map(|kind| kind as usize);
+    run_checks(run, &all[..suite])?;
+    strength::beside_suite(run, |run| run_checks(run, &all[suite..mutants]))?;
+    run_checks(run, &all[mutants..])
 }
 
 fn run_checks(run: &mut CheckRun, kinds: &[CheckKind]) -> Checked<()> {

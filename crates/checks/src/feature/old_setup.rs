@@ -111,7 +111,7 @@ fn without_preloads(run: &mut CheckRun) -> Result<()> {
     let context = run.context;
     let verification = &run.feature.verification;
     let held_out = run.work.locks.held_out.as_ref().map(|held| &held.check);
-    let mut loaded = loaded_by_any_settings(context, run.tree, &context.repo.paths(run.tree)?)?;
+    let mut loaded = loaded_by_any_settings(context, run.tree)?;
     for (folder, command) in held_out.into_iter().chain([verification]).map(|command| split_folder(command)) {
         loaded.extend(preloaded_files(command).iter().map(|file| path_from(folder, file)));
     }

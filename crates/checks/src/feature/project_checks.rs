@@ -49,7 +49,6 @@ pub fn check(run: &mut CheckRun) -> Checked {
     if let Some(missed) = run.missed_by_verify(&passed)? {
         return refuse(Refusal::new(CheckMessage::NewTestsNeverRun { missed }).for_ruling_if(true));
     }
-    run.passed_steps = steps.to_vec();
     // The other packages are as they were.
     let mut reports = run.before.verify.clone();
     reports.extend(passed.into_iter().map(|outcome| (outcome.command, outcome.report)));

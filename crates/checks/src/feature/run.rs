@@ -49,6 +49,7 @@ pub fn not_applicable(why: NotApplicable) -> Checked {
     Ok(CheckResult::NotApplicable(why.into()))
 }
 
+#[derive(Clone)]
 pub struct CheckRun<'a> {
     pub checker: FeatureChecker<'a>,
     pub state: &'a FeatureState,
@@ -81,9 +82,8 @@ pub struct CheckRun<'a> {
     pub refused_hosts: Vec<String>,
     /// New tests in files that the verification does not run, which a `verify` step must report.
     pub left_to_verify: Vec<Declared>,
+    /// Once `steps` have passed. It also has the reports of other packages, from the base.
     pub verify_reports: Option<Reports>,
-    /// The `verify` steps that have just passed. `verify_reports` also has those of other packages, from the base.
-    pub passed_steps: Vec<String>,
     /// Of the verification and the held-out check.
     pub own_reports: Vec<Report>,
     pub verification_took: Duration,
@@ -103,6 +103,15 @@ impl CheckRun<'_> {
         if !self.report.results.contains(&entry) {
             self.report.results.push(entry);
         }
+    }
+
+    /// The `steps` that ran tests, with their reports.
+    pub fn test_reports(&self) -> impl Iterator<Item = (&String, &Report)> {
+        self.steps.iter().filter_map(|step| Some((step, self.verify_reports.as_ref()?.get(step)?.as_ref()?)))
+    }
+
+    pub fn test_steps(&self) -> impl Iterator<Item = &String> {
+        self.test_reports().map(|(step, _)| step)
     }
 
     /// For a check that goes on after it has failed to observe something.

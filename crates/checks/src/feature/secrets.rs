@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use sereno_ecosystems::{is_source, may_tamper};
 use sereno_protocol::{Change, FileDiff, Finding};
+use sereno_repo::Worktree;
 use sereno_workspace::{OVERLAP_BYTES, REMOVED_SECRET, read_in_pieces};
 
 use super::prelude::*;
@@ -34,6 +35,10 @@ pub fn check(run: &mut CheckRun) -> Checked {
     let mut unread = Vec::new();
     // These are large, are not UTF-8, or are kept by Git LFS.
     for FileDiff { path, .. } in whole {
+        // The old version may be large, so it is read only if a line of the new one could matter.
+        if !is_source(path) && !may_hold_secret(&run.workspace.worktree, path, &known) {
+            continue;
+        }
         let before = as_text(&run.context.repo.read(&run.work.base, path)?.unwrap_or_default());
         let old_lines: BTreeSet<_> = before.lines().collect();
         let mut first_line = 1;
@@ -64,6 +69,17 @@ pub fn check(run: &mut CheckRun) -> Checked {
     } else {
         not_shown(NotShown::Unread { files: listed(&unread) })
     }
+}
+
+/// Also true for a file that cannot be read.
+fn may_hold_secret(worktree: &Worktree, path: &str, known: &[&str]) -> bool {
+    let mut may_hold = false;
+    let read = read_in_pieces(worktree, path, &mut |piece| {
+        let text = as_text(piece);
+        // Without the old lines, a key's first line may come nearer to its material.
+        may_hold = may_hold || text.contains("PRIVATE KEY") || !secrets(&numbered(path, &text, 1), known).is_empty();
+    });
+    may_hold || read.is_err()
 }
 
 fn inspect_code(run: &mut CheckRun, path: &String, lines: &[Added]) {

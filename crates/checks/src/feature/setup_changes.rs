@@ -42,7 +42,7 @@ impl<'a> SetupChanges<'a> {
             }
         }
         let old_paths = if edited.is_empty() { Vec::new() } else { context.repo.paths(&since)? };
-        let preloaded = loaded_by_any_settings(context, &since, &old_paths)?;
+        let preloaded = if edited.is_empty() { BTreeSet::new() } else { loaded_by_any_settings(context, &since)? };
         let all =
             Self { checker, since, tree, changes, runner_files: Vec::new(), settings, edited, old_paths, preloaded };
 
@@ -97,12 +97,10 @@ impl<'a> SetupChanges<'a> {
     }
 }
 
-/// The files that tools load because a settings file among `paths` names them.
-pub fn loaded_by_any_settings(context: &RunContext, tree: &TreeId, paths: &[String]) -> Result<BTreeSet<String>> {
+/// The files that tools load because a settings file of `tree` names them.
+pub fn loaded_by_any_settings(context: &RunContext, tree: &TreeId) -> Result<BTreeSet<String>> {
     let mut files = BTreeSet::new();
-    for path in
-        paths.iter().filter(|path| !path.contains("lock") && !context.tests.is_test(path) && is_check_setup(path))
-    {
+    for path in context.check_setup_files(tree)?.iter().filter(|path| !path.contains("lock")) {
         files.extend(loaded_by_settings(path, &context.source(tree, path)?));
     }
     Ok(files)

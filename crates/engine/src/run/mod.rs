@@ -36,8 +36,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 pub fn start(project: &ProjectHandle, options: &RunOptions) -> Result<()> {
     let project = &project.lock_gates();
     if let Some(run) = project.read(|state| state.live_run().cloned()) {
-        let resumed = run.paused && run.stop_reason.is_none();
-        return if resumed { project.record(LogEvent::RunResumed { limits: run.limits }) } else { Ok(()) };
+        return unpause(project, run).map(drop);
     }
     if !options.only.is_empty() {
         options.only.iter().try_for_each(|id| project.feature(id).map(drop))?;
@@ -102,12 +101,18 @@ pub fn resume_for_retry(project: &ProjectHandle) -> Result<bool> {
 pub fn resume_within_limits(project: &ProjectHandle) -> Result<bool> {
     let project = &project.lock_gates();
     match project.read(|state| state.run.clone()) {
-        Some(run) if run.ended.is_none() && run.paused && run.stop_reason.is_none() => {
-            project.record(LogEvent::RunResumed { limits: run.limits }).map(|()| true)
-        }
-        Some(run) if run.ended.is_some() && run.can_resume(Time::now()) => resume(project, &run).map(|()| true),
+        Some(run) if run.ended.is_none() => unpause(project, run),
+        Some(run) if run.can_resume(Time::now()) => resume(project, &run).map(|()| true),
         _ => Ok(false),
     }
+}
+
+/// False if the live run is not paused, or is closing.
+fn unpause(project: &GatesGuard, run: Run) -> Result<bool> {
+    if !run.paused || run.stop_reason.is_some() {
+        return Ok(false);
+    }
+    project.record(LogEvent::RunResumed { limits: run.limits }).map(|()| true)
 }
 
 fn resume(project: &GatesGuard, run: &Run) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The feature's tests notice when its new code is broken on purpose.
 
+mod beside_suite;
 mod choice;
 mod trials;
 
@@ -13,6 +14,7 @@ use sereno_protocol::{Access, EvidenceKind};
 use super::prelude::*;
 use crate::evidence::{evidence, record_evidence};
 use crate::messages::StrengthMessage;
+pub use beside_suite::beside_suite;
 use choice::{Choice, FileMutant};
 use trials::{Fate, Trials};
 
@@ -26,16 +28,18 @@ const COARSE_A_FINER: usize = 3;
 const LEAST_TIME: Duration = Duration::from_secs(20);
 
 pub fn check(run: &mut CheckRun) -> Checked {
-    if run.red.is_none() || run.feature.verification.is_empty() {
+    if !applies(run) {
         return not_applicable(NotApplicable::NoRed);
     }
-    let is_allowed = run.context.project.read(|state| state.permissions.accesses().contains(&Access::Mutants));
     let digest = digest_of_change(run);
-    let strength = match run.state.check_report.strength.clone().filter(|known| known.digest == digest) {
-        Some(known) => known,
-        None => match measure(run, digest, is_allowed)? {
+    let strength = match known_strength(run, &digest) {
+        Some(known) => known.clone(),
+        None => match measure(run, digest, is_allowed(run))? {
             Ok(strength) => strength,
-            Err(why) => {
+            Err(Unmeasured { why, needs_permission }) => {
+                if needs_permission {
+                    run.workspace.ask_to_run_mutants(why.clone())?;
+                }
                 run.pass(why.clone())?;
                 return Ok(CheckResult::NotApplicable(why));
             }
@@ -55,31 +59,47 @@ pub fn check(run: &mut CheckRun) -> Checked {
     })
 }
 
+fn applies(run: &CheckRun) -> bool {
+    run.red.is_some() && !run.feature.verification.is_empty()
+}
+
+/// Whether the user lets mutants run with the access that the tests have.
+fn is_allowed(run: &CheckRun) -> bool {
+    run.context.project.read(|state| state.permissions.accesses().contains(&Access::Mutants))
+}
+
+/// What was measured beside the suite, or in an earlier check of the same change.
+fn known_strength<'a>(run: &'a CheckRun, digest: &str) -> Option<&'a Strength> {
+    run.report.strength.iter().chain(&run.state.check_report.strength).find(|known| known.digest == digest)
+}
+
 /// It stays the same through a merge that leaves the feature's files alone.
 fn digest_of_change(run: &CheckRun) -> String {
     let files: Vec<_> = run.diff.iter().map(|file| (&file.path, &file.patch, file.size)).collect();
     digest(format!("{files:?}{}{:?}", run.feature.verification, run.work.locks.held_out).as_bytes())
 }
 
-/// The inner error says why nothing was measured.
-fn measure(run: &CheckRun, digest: String, is_allowed: bool) -> Result<Result<Strength, Message>> {
+struct Unmeasured {
+    why: Message,
+    needs_permission: bool,
+}
+
+fn measure(run: &CheckRun, digest: String, is_allowed: bool) -> Result<Result<Strength, Unmeasured>> {
     let choice = Choice::of(run, &digest)?;
     let unmeasured = (!choice.unmeasured.is_empty())
         .then(|| Message::from(StrengthMessage::Unmeasured { files: listed(&choice.unmeasured) }));
     if choice.is_empty() {
-        return Ok(Err(unmeasured.unwrap_or(StrengthMessage::NothingToBreak.into())));
+        let why = unmeasured.unwrap_or(StrengthMessage::NothingToBreak.into());
+        return Ok(Err(Unmeasured { why, needs_permission: false }));
     }
-    let ask = |why: StrengthMessage| {
-        let why = Message::from(why);
-        if is_allowed { Ok(()) } else { run.workspace.ask_to_run_mutants(why.clone()) }.map(|()| Err(why))
-    };
+    let cannot_run = |why: StrengthMessage| Ok(Err(Unmeasured { why: why.into(), needs_permission: !is_allowed }));
     if !run.context.sandboxed && !is_allowed {
-        return ask(StrengthMessage::NoSandbox);
+        return cannot_run(StrengthMessage::NoSandbox);
     }
     run.workspace.prepare(&run.work.base, run.tree)?;
     let mut trials = Trials::new(run, &choice.sources, !is_allowed)?;
     let Some(usual) = trials.unmutated(&run.feature.verification)? else {
-        return ask(if is_allowed { StrengthMessage::FailsUnmutated } else { StrengthMessage::NeedsGrants });
+        return cannot_run(if is_allowed { StrengthMessage::FailsUnmutated } else { StrengthMessage::NeedsGrants });
     };
     let mut tally = Tally::default();
     let tried = tally.try_all(run, &choice, &mut trials, usual);

@@ -73,10 +73,8 @@ impl<'a> Trials<'a> {
     /// With the `verify` steps that run tests. Only a failed test counts, since a step may also run a linter.
     pub fn try_project_tests(&mut self, mutant: &FileMutant) -> Result<Fate> {
         let run = self.run;
-        let runs_tests =
-            |step: &&String| run.verify_reports.as_ref().is_some_and(|all| all.get(*step).is_some_and(Option::is_some));
         let mut fate = Fate::Survived;
-        for step in run.steps.iter().filter(runs_tests).filter(|step| **step != run.feature.verification) {
+        for step in run.test_steps().filter(|step| **step != run.feature.verification) {
             match self.try_with(step, mutant)? {
                 Some(outcome) if has_failed_test(&outcome) => return Ok(Fate::Caught),
                 Some(outcome) if outcome.passed() => {}
