@@ -116,6 +116,10 @@ pub struct MissingImport {
 pub struct Scripts {
     /// Regular expressions for the programs that run the file which is their first argument.
     pub interpreters: &'static [&'static str],
+    /// Regular expressions for the commands that run tests and nothing else, without their arguments.
+    pub test_commands: &'static [&'static str],
+    /// Regular expressions for the words that run the next program among the project's packages.
+    pub launchers: &'static [&'static str],
     /// The files that it runs in any other way.
     pub programs: fn(&str) -> Vec<String>,
     /// The shell text of the manifest's scripts, or of the recipes, that it calls.
@@ -247,6 +251,8 @@ impl Errors {
 impl Scripts {
     pub const NONE: Self = Self {
         interpreters: &[],
+        test_commands: &[],
+        launchers: &[],
         programs: |_| Vec::new(),
         called: |_, _| Vec::new(),
         in_each_package: |_| None,

@@ -1,5 +1,7 @@
 //! Tells a command that only runs some of a project's tests from one that checks more, or checks differently.
 
+use sereno_ecosystem_registry::all_patterns;
+
 /// Whether `command` is one call of a test runner that differs from `step` only in the tests that it selects and in
 /// what it prints. An option such as `-race` or `--cov-fail-under` makes it another check, unless `step` has it too.
 /// So does a variable, a settings file or a kind of build that only `step` has.
@@ -9,12 +11,11 @@ pub fn only_selects_tests(command: &str, step: &str) -> bool {
         return false;
     };
     let (call, step_call) = (&own[2], &other[2]);
-    let runner = re!(r"(?x)^((uv|poetry|pipenv|pdm)\ run\ |bundle\ exec\ |(pnpm|yarn)(\ exec)?\ |npx\ |bunx\ )?(\S*/)?
-        (python[\d.]*(\ -[Bu])*\ -m\ (unittest|pytest)|pytest|node\ --test|vitest|jest|mocha|ava|rspec|phpunit|cargo\ nextest
-        |(bun|cargo|go|mix|dart|swift|dotnet|playwright)\ test)(\ |$)");
+    let unlaunched = all_patterns!(scripts.launchers, "^({all}) ").replace(call, "");
+    let runner = all_patterns!(scripts.test_commands, r"^(\S*/)?({all})( |$)");
     // A package's script may do more than run tests, so it counts only where the step runs the same script.
     let script = re!(r"^(npm|pnpm|yarn)( run)? test( |$)").find(call).map(|script| script.as_str().trim_end());
-    let is_runner = runner.is_match(call) || script.is_some_and(|script| script == step_call);
+    let is_runner = runner.is_match(&unlaunched) || script.is_some_and(|script| script == step_call);
     let selects =
         re!(r"^(--|-[Bkmpqstuv]|-vv|-run|--(run|test|lib|package|filter|grep|quiet|verbose|testNamePattern))$");
     // To these runners, those options mean a plugin and a time limit.

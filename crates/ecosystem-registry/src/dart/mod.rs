@@ -3,7 +3,9 @@
 mod mutations;
 mod runner;
 
-use sereno_ecosystem_types::ecosystem::{Absent, Caches, Ecosystem, Errors, Files, Settings, Toolchain, commands, has};
+use sereno_ecosystem_types::ecosystem::{
+    Absent, Caches, Ecosystem, Errors, Files, Scripts, Settings, Toolchain, commands, has,
+};
 use sereno_ecosystem_types::language::Language;
 use sereno_ecosystem_types::outline::{Declared, Outline, Scope, ScopeKind};
 use sereno_ecosystem_types::syntax::{Grammar, Source};
@@ -58,6 +60,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         let tool = if has(files, ".metadata") { "flutter" } else { "dart" };
         has(files, "pubspec.yaml").then(|| commands(Some(&format!("{tool} pub get")), &format!("{tool} test")))
     },
+    scripts: Scripts { test_commands: &["dart test"], ..Scripts::NONE },
     ..Ecosystem::NONE
 };
 

@@ -4,7 +4,9 @@ mod mutations;
 mod trx;
 
 use sereno_ecosystem_types::classes::tests_in_classes;
-use sereno_ecosystem_types::ecosystem::{Absent, Caches, Ecosystem, Errors, Files, Settings, Toolchain, commands};
+use sereno_ecosystem_types::ecosystem::{
+    Absent, Caches, Ecosystem, Errors, Files, Scripts, Settings, Toolchain, commands,
+};
 use sereno_ecosystem_types::language::Language;
 use sereno_ecosystem_types::syntax::Grammar;
 
@@ -55,6 +57,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         has_project.then(|| commands(Some("dotnet restore"), "dotnet test"))
     },
     settings_in: |name| name.ends_with("sproj").then_some(Settings::Text(without_dependencies)),
+    scripts: Scripts { test_commands: &["dotnet test"], ..Scripts::NONE },
     ..Ecosystem::NONE
 };
 

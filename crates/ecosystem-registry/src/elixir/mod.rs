@@ -46,7 +46,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         absent,
         ..Errors::NONE
     },
-    scripts: Scripts { interpreters: &["elixir|mix run"], ..Scripts::NONE },
+    scripts: Scripts { test_commands: &["mix test"], interpreters: &["elixir|mix run"], ..Scripts::NONE },
     settings_in: |name| (name == "mix.exs").then_some(Settings::Text(without_dependencies)),
     usual_commands: |files| has(files, "mix.exs").then(|| commands(Some("mix deps.get"), "mix test")),
     ..Ecosystem::NONE

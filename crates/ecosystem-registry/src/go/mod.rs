@@ -54,7 +54,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         failing_part,
         ..Errors::NONE
     },
-    scripts: Scripts { interpreters: &["go run"], ..Scripts::NONE },
+    scripts: Scripts { test_commands: &["go test"], interpreters: &["go run"], ..Scripts::NONE },
     settings_in: |name| (name == "go.mod").then_some(Settings::Nothing),
     packages: packages::PACKAGES,
     usual_commands: |files| has(files, "go.mod").then(|| commands(Some("go mod download"), "go test ./...")),

@@ -130,6 +130,8 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         ..Errors::NONE
     },
     scripts: Scripts {
+        test_commands: &["node --test|vitest|jest|mocha|ava|(bun|playwright) test"],
+        launchers: &["(pnpm|yarn)( exec)?|npx|bunx"],
         interpreters: &["node|tsx|ts-node|bun"],
         called: package_json::called,
         in_each_package: package_json::in_each_package,

@@ -61,7 +61,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         absent,
         ..Errors::NONE
     },
-    scripts: Scripts { interpreters: &["php"], called, preloaded, ..Scripts::NONE },
+    scripts: Scripts { test_commands: &["phpunit"], interpreters: &["php"], called, preloaded, ..Scripts::NONE },
     settings_in: |name| (name == "composer.json").then_some(Settings::Keys(settings)),
     usual_commands,
     ..Ecosystem::NONE

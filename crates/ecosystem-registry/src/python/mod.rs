@@ -73,7 +73,13 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         absent,
         ..Errors::NONE
     },
-    scripts: Scripts { interpreters: &[r"python[\d.]*|uv run|\$\(PYTHON\)"], programs: modules_run, ..Scripts::NONE },
+    scripts: Scripts {
+        test_commands: &[r"python[\d.]*( -[Bu])* -m (unittest|pytest)|pytest"],
+        launchers: &["(uv|poetry|pipenv|pdm) run"],
+        interpreters: &[r"python[\d.]*|uv run|\$\(PYTHON\)"],
+        programs: modules_run,
+        ..Scripts::NONE
+    },
     settings_in,
     packages: packages::PACKAGES,
     usual_commands,

@@ -50,7 +50,12 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         absent,
         ..Errors::NONE
     },
-    scripts: Scripts { interpreters: &["ruby"], ..Scripts::NONE },
+    scripts: Scripts {
+        test_commands: &["rspec"],
+        launchers: &["bundle exec"],
+        interpreters: &["ruby"],
+        ..Scripts::NONE
+    },
     settings_in: |name| (name == "Gemfile").then_some(Settings::Nothing),
     usual_commands,
     ..Ecosystem::NONE

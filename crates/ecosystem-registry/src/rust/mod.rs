@@ -10,7 +10,7 @@ mod runners;
 use serde_json::Value;
 
 use sereno_ecosystem_types::ecosystem::{
-    Absent, Ecosystem, Errors, Files, Settings, Toolchain, commands, dotted_keys, has,
+    Absent, Ecosystem, Errors, Files, Scripts, Settings, Toolchain, commands, dotted_keys, has,
 };
 use sereno_ecosystem_types::messages::Missing;
 use sereno_ecosystem_types::text::first_group;
@@ -46,6 +46,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     settings_in: |name| (name == "Cargo.toml").then_some(Settings::Keys(settings)),
     packages: packages::PACKAGES,
     usual_commands: |files| has(files, "Cargo.toml").then(|| commands(Some("cargo fetch"), "cargo test")),
+    scripts: Scripts { test_commands: &["cargo (test|nextest)"], ..Scripts::NONE },
     ..Ecosystem::NONE
 };
 

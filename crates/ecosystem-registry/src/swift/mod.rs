@@ -4,7 +4,9 @@ mod mutations;
 mod runner;
 
 use sereno_ecosystem_types::classes::tests_in_classes;
-use sereno_ecosystem_types::ecosystem::{Absent, Caches, Ecosystem, Errors, Files, Settings, Toolchain, commands, has};
+use sereno_ecosystem_types::ecosystem::{
+    Absent, Caches, Ecosystem, Errors, Files, Scripts, Settings, Toolchain, commands, has,
+};
 use sereno_ecosystem_types::language::Language;
 use sereno_ecosystem_types::syntax::Grammar;
 
@@ -51,6 +53,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     settings_in: |name| (name == "Package.swift").then_some(Settings::Text(without_dependencies)),
     usual_commands: |files| has(files, "Package.swift").then(|| commands(Some("swift package resolve"), "swift test")),
+    scripts: Scripts { test_commands: &["swift test"], ..Scripts::NONE },
     ..Ecosystem::NONE
 };
 
