@@ -145,7 +145,7 @@ pub struct RunArgs {
     /// Do not stop for a look after the project's first feature
     #[arg(long)]
     pub unattended: bool,
-    /// Ask before each command and edit of the built-in agent
+    /// Ask before each command and edit of an agent, unless it is of the kind `command`
     #[arg(long)]
     pub supervised: bool,
     /// If the project's checks already fail, have that fixed first

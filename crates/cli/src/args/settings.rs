@@ -68,10 +68,10 @@ pub enum AgentVerb {
         /// The agent's name
         #[arg(required_unless_present = "none")]
         name: Option<String>,
-        /// The role, or the duty of standing in
-        #[arg(long = "for", value_name = "DUTY", default_value = "default")]
+        /// The role, or one of the stand-ins such as `fallback`
+        #[arg(long = "for", value_name = "ROLE", default_value = "default")]
         duty: RoleName,
-        /// Take the duty's own agent away
+        /// Take the role's own agent away
         #[arg(long, conflicts_with = "name")]
         none: bool,
     },
@@ -84,7 +84,7 @@ pub enum AgentVerb {
         /// With `auto`, the model or the CLI decides
         level: Option<EffortName>,
         /// The role, or the kind of feature
-        #[arg(long = "for", value_name = "DUTY", default_value = "default")]
+        #[arg(long = "for", value_name = "ROLE", default_value = "default")]
         duty: RoleName,
         /// Go back to the default
         #[arg(long, conflicts_with = "level")]
