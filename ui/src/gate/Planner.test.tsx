@@ -15,3 +15,9 @@ test("a refused key is no longer asked for once a new one is saved", () => {
   expect(shown()).toContain("The new key is saved");
   expect(shown()).not.toContain("Enter a valid key");
 });
+
+test("a planner that gave its document is not said to have stopped", () => {
+  const shown = (missing: boolean): string => words(<PlannerFailure project={2} plan={plan({})} missing={missing} />);
+  expect(shown(true)).toContain("The planner stopped");
+  expect(shown(false)).not.toContain("The planner stopped");
+});

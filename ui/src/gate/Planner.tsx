@@ -50,6 +50,7 @@ export function Drafting({ project, plan }: GateProps): ReactNode {
 export function PlannerFailure({ project, plan, missing }: GateProps & { missing: boolean }): ReactNode {
   const request = useRequest();
   const [failure, onKeyTried] = useKeyFailure(`refused key ${project}`, request.failure ?? plan.trouble);
+  if (!failure && !missing) return null;
   const retry = (): Promise<unknown> => {
     onKeyTried();
     return sendAndSync({ type: "retry_draft", project });
