@@ -3,6 +3,7 @@
 use std::fs;
 
 use rustix::process::Signal;
+use sereno_protocol::{Interface, Language, ProjectId, method};
 
 use super::rig::{Night, UNATTENDED, chore, does};
 use crate::world::{Outcome, eventually, is_alive};
@@ -116,11 +117,8 @@ fn a_large_store_starts_from_its_checkpoint_after_a_crash_and_damage_before_that
     night.status();
     night.end_executor(Signal::KILL);
     let checkpoint = night.data.join("checkpoints/1/latest.json");
-    fs::write(
-        &checkpoint,
-        fs::read_to_string(&checkpoint).unwrap().replace(r#""run":{"number":1"#, r#""run":{"number":7"#),
-    )
-    .unwrap();
+    let altered = fs::read_to_string(&checkpoint).unwrap().replace(r#""run":{"number":1"#, r#""run":{"number":7"#);
+    fs::write(&checkpoint, altered).unwrap();
     night.sereno(&["status"]).exits(0).says("Run 7 built");
 
     night.end_executor(Signal::KILL);
@@ -130,4 +128,19 @@ fn a_large_store_starts_from_its_checkpoint_after_a_crash_and_damage_before_that
     Outcome::of(executor).exits(0);
     night.sereno(&["log", "1"]).exits(0).says("lost with Sereno's database");
     assert_eq!(night.statuses(), ["completed"]);
+}
+
+#[test]
+fn an_earlier_runs_report_reads_no_event_from_before_its_plans_first_run() {
+    let night = Night::new();
+    night.plan_chores(2);
+    for _ in 0..2 {
+        night.sereno(&["run", "--unattended", "--max-features", "1"]).exits(0);
+    }
+    night.end_executor(Signal::KILL);
+    night.status();
+    execute(&night, "UPDATE events SET event = '{\"fa' WHERE id = 1");
+    let (language, interface) = (Language::English, Interface::App);
+    let report = night.client().call(method::EarlierReport { project: ProjectId(1), run: 1, language, interface });
+    assert!(report.unwrap().contains("Shop: run 1"));
 }

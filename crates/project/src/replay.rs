@@ -11,8 +11,8 @@ use crate::ledger::Spending;
 
 /// The checkpoint of a `ReplayedLog`.
 const LATEST: &str = "latest.json";
-/// The checkpoint of the `Project` as it was when its plan started.
-const PLAN_START: &str = "plan-start.json";
+/// The checkpoint of the `Project` as it was when its plan's first run began.
+const FIRST_RUN: &str = "first-run.json";
 
 /// The result of folding one project's log.
 #[derive(Serialize, Deserialize)]
@@ -29,18 +29,18 @@ pub fn fold(store: &Store, project: &ProjectRecord) -> Result<ReplayedLog> {
         let empty = ReplayedLog { state: Project::default(), last_used: Time::now(), spent: earlier_spending(project) };
         (EventId::default(), empty)
     });
-    let (mut last, mut plan_start) = (first, None);
+    let (mut last, mut first_run) = (first, None);
     store.replay_after(project.id, first, |id, at, event: LogEvent| {
         replayed.spent.note(at, &event);
         replayed.state.apply(at, &event);
         (last, replayed.last_used) = (id, at);
-        if let LogEvent::PlanStarted { .. } = event {
-            plan_start = Some((id, replayed.state.clone()));
+        if matches!(event, LogEvent::RunStarted { .. }) && replayed.state.runs().nth(1).is_none() {
+            first_run = Some((id, replayed.state.clone()));
         }
         ControlFlow::Continue(())
     })?;
     let save = || {
-        plan_start.iter().try_for_each(|(id, state)| store.save_checkpoint(project.id, PLAN_START, *id, state))?;
+        first_run.iter().try_for_each(|(id, state)| store.save_checkpoint(project.id, FIRST_RUN, *id, state))?;
         store.save_checkpoint(project.id, LATEST, last, &replayed)
     };
     if last != first
@@ -68,7 +68,7 @@ pub(crate) fn report_of_run(
     number: u32,
     wording: Wording,
 ) -> Result<Option<String>> {
-    for (after, mut state) in store.checkpoint(project, PLAN_START).into_iter().chain([Default::default()]) {
+    for (after, mut state) in store.checkpoint(project, FIRST_RUN).into_iter().chain([Default::default()]) {
         let mut report = None;
         store.replay_after(project, after, |_, at, event: LogEvent| {
             Project::apply(&mut state, at, &event);

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use sereno_domain::{LogEvent, Project};
-use sereno_project::replay::fold;
-pub use sereno_project::replay::spending;
+use sereno_project::replay::{fold, spending};
 use sereno_project::{ReplayedLog, catch_panic};
 use sereno_protocol::{ErrorCode, ProjectId, Result, Time};
 use sereno_store::{ProjectRecord, Reader, Store};

@@ -18,12 +18,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use sereno_branches::notice_moved_branches;
-use sereno_engine::recovery::opening::{Summary, open_store, spending};
+use sereno_engine::recovery::opening::{Summary, open_store};
 use sereno_engine::{doctor, recovery, run};
 use sereno_host::{Machine, private_folder};
 use sereno_machines::Prompts;
 use sereno_phone::Phone;
 use sereno_planning::{Proposing, Watched};
+use sereno_project::replay::{fold, spending};
 use sereno_project::{AppContext, ProjectHandle, ReplayedLog, catch_panic};
 use sereno_protocol::{
     ClientEnv, Command, Failure, Numbered, ProjectId, ProjectView, Reply, Result, Snapshot, StopReason, Time, errors,
@@ -256,7 +257,8 @@ impl Executor {
     fn count_spending(&self, id: ProjectId) -> Result<()> {
         let AppContext { store, ledger, .. } = &*self.0.app;
         for project in store.projects()?.iter().filter(|project| project.id == id) {
-            let spent = spending(store, project)?;
+            let folded = catch_panic(|| fold(store, project));
+            let spent = folded.map(|log| log.spent).or_else(|_| spending(store, project))?;
             ledger.with_spending(id, |known| *known = spent);
         }
         Ok(())
