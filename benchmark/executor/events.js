@@ -1,7 +1,9 @@
 /** @import { Figure } from "../figure.js" */
 /** @import { Project } from "./project.js" */
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
+import { eventually } from "../../tests/desktop/harness/wait.js";
 import { medians, timed } from "../figure.js";
 import { inProject } from "./project.js";
 
@@ -39,6 +41,26 @@ async function open(project) {
   return status(project);
 }
 
+/** @type {(project: Project) => Promise<number>} */
+async function openAfterCrash(project) {
+  const { pid } = (await project.status()).executor;
+  process.kill(pid, "SIGKILL");
+  await eventually("the executor has gone", () => !isRunning(pid));
+  const took = await status(project);
+  // Its check of the store would take a core from the other project's start.
+  await project.sereno("shutdown");
+  return took;
+}
+
+/** @type {(pid: number) => boolean} */
+function isRunning(pid) {
+  try {
+    return !/^State:\s*Z/m.test(fs.readFileSync(`/proc/${pid}/status`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
 /** @type {(programs: string) => Promise<Figure[]>} */
 export function events(programs) {
   return inProject(programs, 100, (young) =>
@@ -48,11 +70,12 @@ export function events(programs) {
         const [value, baseline] = await medians(rounds, ...[old, young].map((project) => () => measure(project)));
         return { work: `${work}: ${sizes}`, value, baseline, unit: "ms", most };
       };
-      // The store was changed from outside, so this start reads all of it, as one after a crash or an upgrade does.
-      const whole = await compare("The first start after a crash or an upgrade", 1, open);
+      // The store was changed from outside, so this start reads all of it, as one after an upgrade does.
+      const whole = await compare("The first start after an upgrade", 1, open);
       return [
         await compare("`sereno status`", 21, status, 2),
         await compare("Starting the executor and opening the project", 21, open, 2),
+        await compare("The first start after a crash", 11, openAfterCrash, 3),
         whole,
       ];
     }),

@@ -33,15 +33,16 @@ export async function memory(programs) {
       return look(`/proc/${(await project.status()).executor.pid}`);
     });
 
-  const [idle, woken] = await after(20, "", async (executor) => {
+  const [idle, own, woken] = await after(20, "", async (executor) => {
     await sleep(2000);
     const slept = sleeps(executor);
     await sleep(IDLE_SECONDS * 1000);
-    return [megabytes(executor, "VmRSS"), sleeps(executor) - slept];
+    return [megabytes(executor, "VmRSS"), megabytes(executor, "RssAnon"), sleeps(executor) - slept];
   });
   const peak = await after(1, FLOOD, (executor) => megabytes(executor, "VmHWM"));
   return [
     { work: "Executor's memory, idle after 20 features", value: idle, unit: "MB", under: 40 },
+    { work: "Of that, all but the pages of program files, which the system can take back", value: own, unit: "MB" },
     { work: `Its threads' wake-ups in ${IDLE_SECONDS} idle seconds`, value: woken, unit: "×", under: 1 },
     { work: "Its peak with 1 GB of agent output", value: peak, unit: "MB", under: 100 },
   ];
