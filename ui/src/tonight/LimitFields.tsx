@@ -74,6 +74,7 @@ export function LimitFields({ form, options, errors, settings, resumed, now, set
         {number("cap", t("ui-tonight-feature-cap"), String(blank.max_features ?? t("ui-common-none")))}
         {number("jobs", t("ui-tonight-at-a-time"), blank.automatic_jobs ? t("ui-tonight-automatic") : String(blank.jobs))}
       </div>
+      {blank.automatic_jobs && form.jobs === "" && <p className="muted small">{t("ui-tonight-automatic-note")}</p>}
       <p className="muted small">
         {t("ui-tonight-budget-note", {
           feature: dollars(blank.feature_budget),

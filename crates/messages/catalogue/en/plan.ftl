@@ -80,7 +80,7 @@ plan-forbidden-hint = move it to your own config.toml; store a key with `sereno 
     .app = take that line out of the repository; agents, keys and the sandbox are set in Settings
 plan-unknown-setting = sereno.toml has the unknown setting `{ $key }`
     .remedy = commands-file
-plan-unknown-setting-hint = the settings are setup, verify, hosts, services, tests, junit, targets, depends_on and packages
+plan-unknown-setting-hint = the settings are setup, verify, hosts, services, start, tests, junit, targets, depends_on and packages
 
 plan-left-out = left out, as cancelled, duplicate, parked or a pull request: { $ids }
 plan-left-out-hint = to build one, reopen it and import the list again

@@ -48,3 +48,4 @@ ui-tonight-resumes-only = It builds only { $ids }.
 ui-tonight-stop-time-passed = Run { $n } cannot go on, since it was to stop by { $time }. Its work is kept. Used: { $spent }.
 ui-tonight-kept-option = The run that is resumed keeps this.
 ui-tonight-automatic = Automatic
+ui-tonight-automatic-note = Automatic builds several features at once only if they change different files, and as memory allows.

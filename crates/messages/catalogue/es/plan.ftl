@@ -80,7 +80,7 @@ plan-forbidden-hint = muévelo a tu propio config.toml; guarda una clave con `se
     .app = quita esa línea del repositorio; los agentes, las claves y el sandbox se configuran en Ajustes
 plan-unknown-setting = sereno.toml tiene el ajuste desconocido `{ $key }`
     .remedy = commands-file
-plan-unknown-setting-hint = los ajustes son setup, verify, hosts, services, tests, junit, targets, depends_on y packages
+plan-unknown-setting-hint = los ajustes son setup, verify, hosts, services, start, tests, junit, targets, depends_on y packages
 
 plan-left-out = quedan fuera, por estar canceladas, duplicadas o aparcadas, o ser una pull request: { $ids }
 plan-left-out-hint = para construir una, reábrela y vuelve a importar la lista

@@ -48,3 +48,4 @@ ui-tonight-resumes-only = Solo construye { $ids }.
 ui-tonight-stop-time-passed = La ejecución { $n } no puede continuar, porque ya pasó su hora de parar ({ $time }). Su trabajo se conserva. Gastado: { $spent }.
 ui-tonight-kept-option = La ejecución que se reanuda lo conserva.
 ui-tonight-automatic = Automático
+ui-tonight-automatic-note = Automático solo construye varias funcionalidades a la vez si cambian archivos distintos, y según la memoria.
