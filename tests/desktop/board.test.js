@@ -13,7 +13,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
       `result '{"blocked": "Are fees in euros?", "suggested": "Yes, in euros"}'`,
       builds(2),
     );
-    user.script("implementer", 3, `${HOLD}\n${builds(3)}`);
+    user.script("implementer", 3, `echo draft > half.txt\n${HOLD}\n${builds(3)}`);
     await user.plan([feature(1), feature(2, [1]), feature(3, [1])]);
     const told = (n, text) =>
       eventually(`an agent is told ${text}`, () => user.prompts("implementer", n).at(-1).includes(text));
@@ -23,6 +23,7 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
     await app.click("start-run");
     await app.see('@probe-verify[data-health="good"]');
     await app.see("estimate", "3 features left");
+    assert.equal(await (await app.find("run-jobs")).getAttribute("placeholder"), "Automatic");
     await app.type("run-from", "soon");
     await app.see("@run-start:disabled");
     await app.type("run-from", String((new Date().getHours() + 5) % 24));
@@ -57,6 +58,19 @@ test("a night is scheduled, steered from the board, and outlasts a reload and a 
 
     await app.browser.refresh();
     await app.see('@column-working @card-3[data-stage="build"]');
+    await app.click("tab-changes");
+    await app.see('@drawer @diff-file[data-path="half.txt"]');
+    await app.saveScreenshots("board-changes");
+    const [panel, files, diff] = await Promise.all(
+      [".tab-bar", ".file-tree", ".patches"].map((one) => app.widthOf(`@drawer ${one}`)),
+    );
+    // The list of files is above the diff in a narrow drawer, and beside it in a wide one.
+    assert.ok(
+      [diff, files + diff].some((width) => Math.abs(width - panel) <= 2),
+      `${files} + ${diff} of ${panel}`,
+    );
+    await app.press("t");
+    await app.click("take-over-cancel");
     await app.type("tell", "Round to cents");
     await app.click("tell-send");
     await told(3, "Round to cents");

@@ -2,65 +2,15 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import {
-  VERIFY,
-  eventually,
-  feature,
-  finish,
-  jobOf,
-  onDesktop,
-  scriptedModel,
-  source,
-  testSource,
-  write,
-} from "./harness/index.js";
+import { FEES_PRD, eventually, feesNight, jobOf, onDesktop, scriptedModel, write } from "./harness/index.js";
 
 const KEY = "sk-dummy-4f1c9a7e2b6d8035";
 const MARKUP = `<img src=x onerror="document.title='run'"><b id="injected">bold</b>`;
-const PRD = `# Fees\n\nAdd a fee of one to a price.\nAdd a fee of two as well.\n\n${MARKUP}\n`;
-const SPEC = `# Fees
-
-## Requirements
-
-### RF-1 A fee of one
-
-When fee1.total is given a price, the system shall return it plus 1. (PRD 3)
-
-- A price of 100 totals 101.
-
-### RF-2 A fee of two
-
-When fee2.total is given a price, the system shall return it plus 2. (PRD 4)
-`;
-
-/** The second feature's implementer waits in its terminal until the test lets it go. */
-function script(notes) {
-  return (prompt) => {
-    const [role, n] = jobOf(prompt).split(" ");
-    if (role === "planner" && prompt.includes("## The PRD")) return [finish({ spec: SPEC, questions: [] })];
-    if (role === "spec_review") return [finish({ questions: [] })];
-    if (role === "qa") return [finish({ journeys: [{ name: "Pay both fees", works: true, saw: MARKUP }] })];
-    if (role === "planner") {
-      const features = [feature(1, [], { requirements: ["RF-1"] }), feature(2, [1], { requirements: ["RF-2"] })];
-      return [finish({ features, verify: [VERIFY], hosts: [] })];
-    }
-    if (role === "tester") {
-      const input = { path: `tests/test_fee${n}.py`, content: testSource(Number(n)) };
-      return [{ tool: "write", input }, finish(n === "1" ? { covers: { "RF-1.1": ["test_adds_the_fee"] } } : {})];
-    }
-    if (role !== "implementer") return [finish({ verdict: "approve", works: "yes" })];
-    const wait = `echo "waiting-$((40 + 2))"; until [ -e ${notes}/go ]; do sleep 0.2; done`;
-    return [
-      { say: `Adding the fee ${MARKUP}`, tool: "write", input: { path: `fee${n}.py`, content: source(n) } },
-      { tool: "run", input: { command: n === "2" ? wait : "true" } },
-      finish({ works: "the fee" }),
-    ];
-  };
-}
+const PRD = `${FEES_PRD}\n${MARKUP}\n`;
 
 test("a dropped PRD becomes accepted commits, through a wrong key, a closed window and a full quit", (context) =>
   onDesktop({ agent: false }, async ({ user, desktop, app }) => {
-    const model = await scriptedModel(context, KEY, script(user.notes));
+    const model = await scriptedModel(context, KEY, feesNight(user, MARKUP));
     const before = await user.git("rev-parse", "main");
     const stored = () => user.must("secret-tool", "search", "--all", "service", "sereno");
 

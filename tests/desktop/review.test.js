@@ -111,6 +111,16 @@ test("a commented feature goes back by keyboard alone, shows only what changed, 
     await eventually("the queue has scrolled", () =>
       app.browser.execute(() => document.querySelector(".queue").scrollTop > 0),
     );
+    await app.press("k");
+    await eventually("the first feature is in view again", () =>
+      app.browser.execute(() => {
+        const [queue, first] = [".queue", '[data-testid="review-1"]'].map((one) =>
+          document.querySelector(one).getBoundingClientRect(),
+        );
+        return first.top >= queue.top - 1 && first.bottom <= queue.bottom + 1;
+      }),
+    );
+    await app.press("j");
     await app.browser.execute(() => (document.querySelector(".queue").style.maxHeight = ""));
     await app.press("ctrl+k");
     await app.see("input[aria-label^='Go to']:focus");
@@ -272,9 +282,18 @@ test("a huge, hostile change stays light and stays text, and is rejected, put ba
     const remote = path.join(user.root, "remote.git");
     await user.git("init", "-q", "--bare", remote);
     await user.git("remote", "add", "origin", remote);
+    const hook = write(path.join(remote, "hooks/pre-receive"), "#!/bin/sh\necho Commits must be signed; exit 1\n");
+    fs.chmodSync(hook, 0o755);
     await app.click("review-more");
     await app.click("publish");
     await app.click("publish-confirm");
+    assert.doesNotMatch(
+      await app.see("failure", /refused the push[^]*Commits must be signed/),
+      /remote:|rejected\]|error:/,
+    );
+    await app.saveScreenshots("review-push-refused");
+    fs.rmSync(hook);
+    await app.click('[role="dialog"] @try-again');
     await app.see("published", "sereno/shop");
     assert.match(await user.git("ls-remote", "origin"), /refs\/heads\/sereno\/shop/);
     await app.closeDialog();

@@ -169,6 +169,11 @@ export class App {
     await eventually(`${target} has the focus`, async () => (await focused()) || void (await this.browser.keys("Tab")));
   }
 
+  /** The width of the first match, in pixels. */
+  async widthOf(target) {
+    return (await this.find(target)).getSize("width");
+  }
+
   /** Sets the window's width, and the theme (`dark` or `light`) as Settings does. */
   async setAppearance({ width, height = 860, theme }) {
     if (width) {

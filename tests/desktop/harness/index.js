@@ -7,6 +7,7 @@ import { User } from "./user.js";
 export { PROGRAM } from "./app.js";
 export * from "./fees.js";
 export { finish, jobOf, scriptedModel } from "./model.js";
+export { FEES_PRD, feesNight } from "./night.js";
 export { write } from "./user.js";
 export { eventually } from "./wait.js";
 

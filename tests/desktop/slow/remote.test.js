@@ -2,59 +2,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import {
-  VERIFY,
-  eventually,
-  feature,
-  finish,
-  jobOf,
-  onDesktop,
-  scriptedModel,
-  source,
-  testSource,
-  write,
-} from "../harness/index.js";
+import { FEES_PRD, eventually, feesNight, jobOf, onDesktop, scriptedModel, write } from "../harness/index.js";
 import { Server } from "../harness/server.js";
 
 const KEY = "sk-dummy-7c2e91b04d6a5f38";
 const PASSPHRASE = "correct horse 41";
-const PRD = "# Fees\n\nAdd a fee of one to a price.\nAdd a fee of two as well.\n";
-const SPEC = `# Fees
-
-## Requirements
-
-### RF-1 A fee of one
-
-When fee1.total is given a price, the system shall return it plus 1. (PRD 3)
-
-### RF-2 A fee of two
-
-When fee2.total is given a price, the system shall return it plus 2. (PRD 4)
-`;
-
-/** The second feature's implementer waits in its terminal until the test lets it go. */
-function script(notes) {
-  return (prompt) => {
-    const [role, n] = jobOf(prompt).split(" ");
-    if (role === "planner" && prompt.includes("## The PRD")) return [finish({ spec: SPEC, questions: [] })];
-    if (role === "spec_review") return [finish({ questions: [] })];
-    if (role === "qa") return [finish({ journeys: [{ name: "Pay both fees", works: true }] })];
-    if (role === "planner") {
-      const features = [feature(1, [], { requirements: ["RF-1"] }), feature(2, [1], { requirements: ["RF-2"] })];
-      return [finish({ features, verify: [VERIFY], hosts: [] })];
-    }
-    if (role === "tester") {
-      return [{ tool: "write", input: { path: `tests/test_fee${n}.py`, content: testSource(Number(n)) } }, finish({})];
-    }
-    if (role !== "implementer") return [finish({ verdict: "approve", works: "yes" })];
-    const wait = `echo "waiting-$((40 + 2))"; until [ -e ${notes}/go ]; do sleep 0.2; done`;
-    return [
-      { tool: "write", input: { path: `fee${n}.py`, content: source(n) } },
-      { tool: "run", input: { command: n === "2" ? wait : "true" } },
-      finish({ works: "the fee" }),
-    ];
-  };
-}
 
 async function addMachine({ user, app }, server) {
   const key = path.join(server.folder, "client/key");
@@ -88,12 +40,14 @@ async function addMachine({ user, app }, server) {
   await app.click("enable-service");
   await app.see('@probe-reboot[data-health="good"]');
   await app.saveScreenshots("machine-checked");
+  await app.click("@machine-box @remedy");
+  await app.see("restarted");
   await app.checkAccessibility();
 }
 
 async function night({ user, desktop, app }, server, model) {
   const before = await user.git("rev-parse", "main");
-  await desktop.drag(write(path.join(user.home, "fees.md"), PRD), () => app.has("drop-overlay"));
+  await desktop.drag(write(path.join(user.home, "fees.md"), FEES_PRD), () => app.has("drop-overlay"));
   await app.see("inspection", "Fees");
   await app.type("repository", user.repo);
   await (await app.find("machine")).selectByAttribute("value", "box");
@@ -151,7 +105,7 @@ async function night({ user, desktop, app }, server, model) {
 test("a fresh server builds a night over ssh, through a lost link and a closed app", (context) =>
   onDesktop({ agent: false, tray: false, keychain: false }, async (world) => {
     const { user, app } = world;
-    const model = await scriptedModel(context, KEY, script(user.notes));
+    const model = await scriptedModel(context, KEY, feesNight(user));
     const server = new Server(user);
     try {
       await server.open();
