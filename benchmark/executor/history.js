@@ -91,7 +91,8 @@ export function history(programs) {
       await oneNight(young);
       const compare = async (work, args, expected, { most, isCold = false }) => {
         const measure = (project) => async () => {
-          if (isCold) await project.sereno("shutdown");
+          // What the other executor does in the background after its start would slow this one.
+          if (isCold) await Promise.all([old, young].map((each) => each.sereno("shutdown")));
           return timed(async () => assert.match(await project.sereno(...args), expected));
         };
         const [value, baseline] = await medians(ROUNDS, measure(old), measure(young));
