@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::{env, thread};
@@ -138,6 +138,23 @@ impl Git {
         self.stream(Stdio::piped(), doing, |child| {
             child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(&input))?;
             child.stdout.take().map_or(Ok(0), |mut stdout| io::copy(&mut stdout, to))
+        })
+    }
+
+    /// Lets `read` take its output as it comes, while it is given its input.
+    pub(crate) fn run_reading(
+        mut self,
+        read: &mut dyn FnMut(&mut dyn BufRead) -> io::Result<()>,
+        doing: impl Into<Message>,
+    ) -> Result<()> {
+        let input = std::mem::take(&mut self.input);
+        self.stream(Stdio::piped(), doing, |child| {
+            thread::scope(|scope| {
+                // If git has stopped reading, its status says why.
+                let _feeding = child.stdin.take().map(|mut stdin| scope.spawn(move || stdin.write_all(&input)));
+                child.stdout.take().map_or(Ok(()), |stdout| read(&mut BufReader::with_capacity(1 << 16, stdout)))
+            })
+            .map(|()| 0)
         })
     }
 

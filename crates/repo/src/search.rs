@@ -1,13 +1,13 @@
 //! Searching the text of a tree's files.
 
-use git2::Repository;
+use std::io::{self, BufRead, Read};
+
 use memchr::memmem::Finder;
 use sereno_protocol::{Result, TreeIsh};
 
 use crate::Repo;
 use crate::diff::is_binary;
-use crate::entry::{EXECUTABLE, FILE};
-use crate::error::OrGit;
+use crate::entry::{EXECUTABLE, Entry, FILE};
 use crate::git::git_failure;
 use crate::listing::Listing;
 use crate::messages::Doing;
@@ -16,9 +16,8 @@ use crate::paths::text;
 use crate::word_filter::WordFilter;
 
 /// A larger file is data, and not source.
-const MOST_BYTES_SEARCHED: usize = 4 << 20;
-/// What libgit2 has mapped of the packs stays in memory until the repository is closed.
-const FOLDERS_AN_OPENING: usize = 16;
+const MOST_BYTES_SEARCHED: u64 = 4 << 20;
+const FOLDERS_A_PROCESS: usize = 512;
 
 impl Repo {
     /// Whether any file holds `text`, which appears on no command line.
@@ -38,32 +37,54 @@ impl Repo {
         let words: Vec<_> = words.iter().map(Finder::new).collect();
         let may_have = |filter: &WordFilter| words.iter().any(|word| filter.may_have(word.needle()));
         let folders: Vec<_> = listing.all_folders().filter(|folder| folder.words.get().is_none_or(may_have)).collect();
-        let found = in_parallel(&folders.chunks(FOLDERS_AN_OPENING).collect::<Vec<_>>(), 2, &|folders| {
-            let (git, mut found) = (self.open()?, Vec::new());
-            folders.iter().try_for_each(|folder| search(&git, folder, &words, &mut found)).or_git(Doing::Search)?;
-            Ok(found)
-        })?;
-        let mut found = found.concat();
+        let batches: Vec<_> = folders.chunks(FOLDERS_A_PROCESS).collect();
+        let mut found = in_parallel(&batches, 1, &|folders| self.search(folders, &words))?.concat();
         found.sort();
         Ok(found)
     }
+
+    /// Searches the files directly in `folders`, and gives each folder its filter. Git reads them, since libgit2 would
+    /// map the packs into this process.
+    fn search(&self, folders: &[&Listing], words: &[Finder]) -> Result<Vec<String>> {
+        let ids = folders.iter().flat_map(|folder| regular_files(folder)).map(|(_, entry)| format!("{}\n", entry.id));
+        let git =
+            self.git().args(["cat-file", "--buffer", "--batch=%(objectsize)"]).input(ids.collect::<String>().into());
+        let (mut found, mut content) = (Vec::new(), Vec::new());
+        let mut read = |output: &mut dyn BufRead| {
+            for folder in folders {
+                let mut filter = folder.words.get().is_none().then(WordFilter::new);
+                for (path, _) in regular_files(folder) {
+                    if read_text(output, &mut content)? {
+                        filter.iter_mut().for_each(|filter| filter.add(&content));
+                        found.extend(words.iter().any(|word| word.find(&content).is_some()).then(|| text(path)));
+                    }
+                }
+                if let Some(filter) = filter {
+                    folder.words.get_or_init(|| filter.shrunk());
+                }
+            }
+            Ok(())
+        };
+        git.run_reading(&mut read, Doing::Search).map(|()| found)
+    }
 }
 
-/// Searches the files directly in `folder`, and gives it its filter.
-fn search(git: &Repository, folder: &Listing, words: &[Finder], found: &mut Vec<String>) -> Result<(), git2::Error> {
-    let (objects, mut filter) = (git.odb()?, folder.words.get().is_none().then(WordFilter::new));
-    for (path, entry) in folder.files.iter().filter(|(_, entry)| [FILE, EXECUTABLE].contains(&entry.mode)) {
-        if objects.read_header(entry.id)?.0 > MOST_BYTES_SEARCHED {
-            continue;
-        }
-        let blob = objects.read(entry.id)?;
-        if !is_binary(blob.data()) {
-            filter.iter_mut().for_each(|filter| filter.add(blob.data()));
-            found.extend(words.iter().any(|word| word.find(blob.data()).is_some()).then(|| text(path)));
-        }
+fn regular_files(folder: &Listing) -> impl Iterator<Item = &(Box<[u8]>, Entry)> {
+    folder.files.iter().filter(|(_, entry)| [FILE, EXECUTABLE].contains(&entry.mode))
+}
+
+/// Reads the next file that `git cat-file` prints. Returns whether it is text, and small enough to be in `content`.
+fn read_text(output: &mut dyn BufRead, content: &mut Vec<u8>) -> io::Result<bool> {
+    let mut header = String::new();
+    output.read_line(&mut header)?;
+    if header.ends_with(" missing\n") {
+        return Ok(false);
     }
-    if let Some(filter) = filter {
-        folder.words.get_or_init(|| filter.shrunk());
-    }
-    Ok(())
+    let size: u64 = header.trim_end().parse().map_err(io::Error::other)?;
+    let is_small = size <= MOST_BYTES_SEARCHED;
+    content.clear();
+    let kept = output.take(if is_small { size } else { 0 }).read_to_end(content)?;
+    // A line break follows the content.
+    io::copy(&mut output.take(size + 1 - kept as u64), &mut io::sink())?;
+    Ok(is_small && !is_binary(content))
 }

@@ -10,7 +10,8 @@ use crate::user::User;
 #[test]
 fn each_search_finds_the_text_files_that_hold_a_word() {
     let user = User::with(&[("a/one", "import unpaid_fees"), ("a/bin", "fees\0"), ("b/two", "tax-é.x"), ("c/no", "")]);
-    let next = user.draft(&user.head(), &[("a/one", "nothing"), ("c/new", "fees")]);
+    let next =
+        user.draft(&user.head(), &[("a/one", "nothing"), ("c/large", &"fees ".repeat(1 << 20)), ("c/new", "fees")]);
     let found = |tree, word: &str| user.repo.files_mentioning(tree, &[word.into(), "absent".into()]).unwrap();
     let head = user.head();
     for _ in 0..2 {
