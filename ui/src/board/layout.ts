@@ -9,13 +9,16 @@ export type Outline = [id: FeatureId, needs: FeatureId[]][];
 
 /** The features that are the fewest dependencies away from `centre`. */
 function nearest(briefs: Brief[], centre: FeatureId): Set<FeatureId> {
+  const neighbours = new Map(briefs.map(({ id }): [FeatureId, FeatureId[]] => [id, []]));
+  for (const { id, dependencies } of briefs) {
+    neighbours.get(id)?.push(...dependencies);
+    for (const need of dependencies) neighbours.get(need)?.push(id);
+  }
   const found = new Set([centre]);
   for (const at of found) {
-    for (const { id, dependencies } of briefs) {
-      for (const next of id === at ? dependencies : dependencies.includes(at) ? [id] : []) {
-        if (found.size === MOST_NODES) return found;
-        found.add(next);
-      }
+    for (const next of neighbours.get(at) ?? []) {
+      if (found.size === MOST_NODES) return found;
+      found.add(next);
     }
   }
   return found;

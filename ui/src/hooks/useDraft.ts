@@ -7,7 +7,7 @@ export interface Version<T> {
 }
 
 function same<T>(a: T, b: T): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || (typeof a !== "string" && JSON.stringify(a) === JSON.stringify(b));
 }
 
 /** The unsaved edits after one more. Null when they come to what is saved. */

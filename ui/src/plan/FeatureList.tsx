@@ -2,8 +2,9 @@ import { DndContext, PointerSensor, closestCenter, useSensor, useSensors } from 
 import { SortableContext, verticalListSortingStrategy } from "@dnd-kit/sortable";
 import { Button, VisuallyHidden } from "@mantine/core";
 import { Plus } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { ReactNode } from "react";
+import { LongList } from "../components/LongList";
 import { t } from "../i18n/catalogue";
 import { featureTag } from "../i18n/format";
 import type { Brief, FeatureId, PlanEdit, PlanView, ProjectView } from "../protocol";
@@ -33,8 +34,7 @@ export function FeatureList(props: FeatureListProps): ReactNode {
   const [announcement, setAnnouncement] = useState("");
   const sensors = useSensors(useSensor(PointerSensor));
   const ids = features.map(({ id }) => id);
-  const saved = new Map(project.features.map((feature) => [feature.brief.id, feature]));
-  const built = new Set(project.features.filter(({ status }) => status === "completed").map(({ brief }) => brief.id));
+  const saved = useMemo(() => new Map(project.features.map((it) => [it.brief.id, it])), [project.features]);
   const add = (): void => {
     // A removed feature's id is not given again, or the new one would inherit its record.
     const listed = project.features.filter(({ errand }) => !errand).map(({ brief }) => brief.id);
@@ -56,8 +56,14 @@ export function FeatureList(props: FeatureListProps): ReactNode {
         onDragEnd={({ active, over }) => over && move(String(active.id), ids.indexOf(String(over.id)))}
       >
         <SortableContext items={ids} strategy={verticalListSortingStrategy}>
-          <ol className="stack" style={{ gap: 8 }} aria-label={t("ui-plan-feature-list")}>
-            {features.map((brief, at) => (
+          <LongList
+            as="ol"
+            className="stack"
+            style={{ gap: 8 }}
+            aria-label={t("ui-plan-feature-list")}
+            items={features}
+            estimate={() => 150}
+            renderRow={(brief, at) => (
               <FeatureRow
                 key={brief.id}
                 brief={brief}
@@ -65,7 +71,7 @@ export function FeatureList(props: FeatureListProps): ReactNode {
                 criteria={criteria?.[brief.id] ?? saved.get(brief.id)?.criteria ?? []}
                 onCriteria={(next) => onCriteria(brief.id, next)}
                 saved={saved.get(brief.id)}
-                built={built.has(brief.id)}
+                built={saved.get(brief.id)?.status === "completed"}
                 oversized={plan.oversized.includes(brief.id)}
                 affected={plan.affected.includes(brief.id)}
                 open={open === brief.id}
@@ -75,8 +81,8 @@ export function FeatureList(props: FeatureListProps): ReactNode {
                 onSplit={() => onSplit(brief.id)}
                 onRemove={() => onChange(without(features, brief.id))}
               />
-            ))}
-          </ol>
+            )}
+          />
         </SortableContext>
       </DndContext>
       <div>

@@ -3,6 +3,7 @@ import { Checkbox, MultiSelect, NativeSelect, TagsInput, TextInput, Textarea } f
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, GripVertical, Split, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionButton, ExplainedIcon } from "../components/ExplainedButton";
+import { MOST_DRAWN_WHOLE } from "../components/LongList";
 import { t } from "../i18n/catalogue";
 import { featureTag, featureTags, featureTitle, joinDots, requirementsText } from "../i18n/format";
 import { startsRed } from "../project/selectors";
@@ -73,6 +74,7 @@ function Fields({ brief, all, criteria, onChange, onCriteria }: FieldsProps): Re
         <MultiSelect
           label={t("ui-plan-depends-on")}
           searchable
+          limit={MOST_DRAWN_WHOLE}
           data={[...others].map(([value, label]) => ({ value, label }))}
           value={brief.dependencies}
           onChange={(dependencies) => set({ dependencies })}

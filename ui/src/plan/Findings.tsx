@@ -1,5 +1,7 @@
 import { Button } from "@mantine/core";
+import { useState } from "react";
 import type { ReactNode } from "react";
+import { LongList, MOST_DRAWN_WHOLE } from "../components/LongList";
 import { FailureDetails, Notice } from "../components/Notice";
 import { argumentOf, t } from "../i18n/catalogue";
 import { featureTags } from "../i18n/format";
@@ -9,26 +11,33 @@ const MOST_SHOWN = 3;
 
 function List({ failures }: { failures: Failure[] }): ReactNode {
   return (
-    <ul className="stack tight">
-      {failures.map((failure, at) => (
+    <LongList
+      as="ul"
+      className="stack"
+      style={{ gap: 6 }}
+      items={failures}
+      estimate={() => 44}
+      renderRow={(failure, at) => (
         <li key={at}>
           <FailureDetails failure={failure} />
         </li>
-      ))}
-    </ul>
+      )}
+    />
   );
 }
 
 /** The first few, and the rest on a click, so that they do not push the plan off the screen. */
 export function FindingList({ failures }: { failures: Failure[] }): ReactNode {
   const rest = failures.slice(MOST_SHOWN);
+  const [isOpen, setOpen] = useState(false);
   return (
     <div className="stack tight">
       <List failures={failures.slice(0, MOST_SHOWN)} />
       {rest.length > 0 && (
-        <details>
+        <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="link small">{t("ui-plan-more-findings", { n: rest.length })}</summary>
-          <List failures={rest} />
+          {/* Hidden rows have no height, so all of a long list would count as in view. */}
+          {(isOpen || rest.length <= MOST_DRAWN_WHOLE) && <List failures={rest} />}
         </details>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import type { ReactNode } from "react";
+import { LongList } from "../components/LongList";
 import { DiffStat, FeatureName, Mark, Verdict } from "../components/Marks";
 import { findingText, withCode } from "../components/sentence";
 import { t } from "../i18n/catalogue";
@@ -60,30 +61,37 @@ export function Queue({ queue, accepted, selected, onSelect, qa, showsJourneys, 
         .map(([title, features]) => (
           <section key={title}>
             <h2 className="section-label">{title}</h2>
-            {features.map((feature) => (
-              <button
-                key={feature.brief.id}
-                type="button"
-                aria-current={feature.brief.id === selected}
-                onClick={() => onSelect(feature.brief.id)}
-                data-testid={`review-${feature.brief.id}`}
-                data-accepted={feature.accepted}
-              >
-                <strong>
-                  <FeatureName brief={feature.brief} />
-                </strong>
-                <span className="details-row muted">
-                  <Verdict feature={feature} />
-                  {feature.reworked && !feature.accepted && <span className="blue">{t("ui-review-reworked")}</span>}
-                  {feature.security_reviewed ? (
-                    <span>{t("ui-review-touches-data-or-access")}</span>
-                  ) : (
-                    feature.size && <DiffStat size={feature.size} />
-                  )}
-                </span>
-                {!feature.accepted && <Warning feature={feature} />}
-              </button>
-            ))}
+            <LongList
+              as="div"
+              style={{ gap: 2 }}
+              items={features}
+              estimate={() => 60}
+              target={{ key: current, at: features.findIndex(({ brief }) => brief.id === current), align: "auto" }}
+              renderRow={(feature) => (
+                <button
+                  key={feature.brief.id}
+                  type="button"
+                  aria-current={feature.brief.id === selected}
+                  onClick={() => onSelect(feature.brief.id)}
+                  data-testid={`review-${feature.brief.id}`}
+                  data-accepted={feature.accepted}
+                >
+                  <strong>
+                    <FeatureName brief={feature.brief} />
+                  </strong>
+                  <span className="details-row muted">
+                    <Verdict feature={feature} />
+                    {feature.reworked && !feature.accepted && <span className="blue">{t("ui-review-reworked")}</span>}
+                    {feature.security_reviewed ? (
+                      <span>{t("ui-review-touches-data-or-access")}</span>
+                    ) : (
+                      feature.size && <DiffStat size={feature.size} />
+                    )}
+                  </span>
+                  {!feature.accepted && <Warning feature={feature} />}
+                </button>
+              )}
+            />
           </section>
         ))}
     </nav>

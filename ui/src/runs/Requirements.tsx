@@ -3,6 +3,7 @@ import { ListChecks } from "lucide-react";
 import { useState } from "react";
 import type { ReactNode } from "react";
 import { useNavigate } from "../app/route";
+import { LongList } from "../components/LongList";
 import { Markdown } from "../components/Markdown";
 import { FeatureName, Mark } from "../components/Marks";
 import type { MarkState } from "../components/Marks";
@@ -134,13 +135,13 @@ export function Requirements({ project, revision }: { project: ProjectView; revi
                 n: requirements.length,
               })}
             >
-              <ul className="panel rows results">
-                {requirements
-                  .toSorted((a, b) => rank(a) - rank(b))
-                  .map((result) => (
-                    <RequirementRow key={result.requirement.id} project={project} result={result} />
-                  ))}
-              </ul>
+              <LongList
+                as="ul"
+                className="panel rows results"
+                items={requirements.toSorted((a, b) => rank(a) - rank(b))}
+                estimate={() => 90}
+                renderRow={(result) => <RequirementRow key={result.requirement.id} project={project} result={result} />}
+              />
             </Section>
           )}
           {targets.length > 0 && (

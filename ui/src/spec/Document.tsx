@@ -1,5 +1,6 @@
-import { Suspense, lazy, useDeferredValue, useMemo, useRef, useState } from "react";
+import { Suspense, lazy, useDeferredValue, useMemo, useState } from "react";
 import type { ReactNode } from "react";
+import { LongList } from "../components/LongList";
 import { Markdown } from "../components/Markdown";
 import { Loading } from "../components/Placeholders";
 import { t, translate } from "../i18n/catalogue";
@@ -21,11 +22,10 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
   const settled = useDeferredValue(text);
   const headings = useMemo(() => outline(settled), [settled]);
   const [target, setTarget] = useState<{ line: number } | null>(null);
-  const preview = useRef<HTMLElement>(null);
+  const [heading, setHeading] = useState<{ line: number } | null>(null);
   const jump = (line: number): void => {
     setTarget({ line });
-    const heading = headings.findLast((one) => one.line <= line);
-    preview.current?.querySelector(`[data-line="${heading?.line}"]`)?.scrollIntoView();
+    setHeading({ line: headings.findLast((one) => one.line <= line)?.line ?? 0 });
   };
   return (
     <div className="document">
@@ -34,33 +34,43 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
           {marks.length > 0 && (
             <div className="marks">
               <h2 className="section-label">{t("ui-spec-to-look-at")}</h2>
-              {marks.map(({ first_line: line, text: reason }, at) => (
-                <button
-                  key={at}
-                  type="button"
-                  className="amber"
-                  title={translate(reason)}
-                  onClick={() => jump(line)}
-                  data-testid="mark"
-                >
-                  <span className="muted small">{t("ui-spec-line", { n: line })}</span>
-                  <span className="reason">{translate(reason)}</span>
-                </button>
-              ))}
+              <LongList
+                as="div"
+                items={marks}
+                estimate={() => 66}
+                renderRow={({ first_line: line, text: reason }, at) => (
+                  <button
+                    key={at}
+                    type="button"
+                    className="amber"
+                    title={translate(reason)}
+                    onClick={() => jump(line)}
+                    data-testid="mark"
+                  >
+                    <span className="muted small">{t("ui-spec-line", { n: line })}</span>
+                    <span className="reason">{translate(reason)}</span>
+                  </button>
+                )}
+              />
             </div>
           )}
-          {headings.map(({ text: title, depth, line }) => (
-            <button
-              key={line}
-              type="button"
-              className="truncate"
-              data-depth={depth}
-              title={title}
-              onClick={() => jump(line)}
-            >
-              {title}
-            </button>
-          ))}
+          <LongList
+            as="div"
+            items={headings}
+            estimate={() => 27}
+            renderRow={({ text: title, depth, line }) => (
+              <button
+                key={line}
+                type="button"
+                className="truncate"
+                data-depth={depth}
+                title={title}
+                onClick={() => jump(line)}
+              >
+                {title}
+              </button>
+            )}
+          />
         </nav>
       )}
       {view !== "read" && (
@@ -69,13 +79,13 @@ export function Document({ text, marks, view, onChange }: DocumentProps): ReactN
         </Suspense>
       )}
       {view !== "edit" && (
-        <section ref={preview} className="preview" aria-label={t("ui-spec-preview")} tabIndex={0} data-testid="preview">
+        <section className="preview" aria-label={t("ui-spec-preview")} tabIndex={0} data-testid="preview">
           {/\bRN?F-\d|\(PRD \d/.test(settled) && (
             <p className="muted small legend" data-testid="spec-legend">
               {t("ui-spec-legend")}
             </p>
           )}
-          <Markdown text={settled} />
+          <Markdown text={settled} target={heading} />
         </section>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { toString } from "mdast-util-to-string";
+import { linesOf } from "../components/markdownParts";
 
 export interface Heading {
   text: string;
@@ -7,10 +8,18 @@ export interface Heading {
   line: number;
 }
 
+function withoutMarkup(title: string): string {
+  return /[*_`[\\<&#]/.test(title) ? toString(fromMarkdown(`# ${title}`)) : title.trim();
+}
+
+/** It runs at each keystroke, so only the headings are parsed. */
 export function outline(markdown: string): Heading[] {
-  return fromMarkdown(markdown).children.flatMap((node) =>
-    node.type === "heading" && node.depth <= 3
-      ? { text: toString(node), depth: node.depth, line: node.position?.start.line ?? 1 }
-      : [],
-  );
+  return linesOf(markdown).flatMap(({ text, isCode }, at, lines) => {
+    if (isCode || text === "") return [];
+    const [, marks, title = ""] = /^(#{1,3})\s(.*)/.exec(text) ?? [];
+    if (marks) return { text: withoutMarkup(title), depth: marks.length, line: at + 1 };
+    const [, underline] = /^([=-])\1*\s*$/.exec(lines[at + 1]?.text ?? "") ?? [];
+    if (!underline || lines[at - 1]?.text || /^(?:[\s>#|]|[-*+] |\d+[.)] |[-=]+$)/.test(text)) return [];
+    return { text: withoutMarkup(text), depth: underline === "=" ? 1 : 2, line: at + 1 };
+  });
 }
