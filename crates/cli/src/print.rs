@@ -1,5 +1,6 @@
 //! All terminal output goes through here, so that no text can move the cursor, recolour or reorder the screen.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,9 +12,26 @@ use crate::messages::{CommonText, Doing};
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
+thread_local! {
+    static HELD: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
 /// A line of the result, on stdout. A closed pipe, as with `head`, is not a failure.
 pub fn say(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{}", escape_controls(&text.to_string())) {
+    let line = escape_controls(&text.to_string()) + "\n";
+    let is_held = HELD.with_borrow_mut(|held| held.as_mut().map(|held| held.push_str(&line)).is_some());
+    if is_held { Ok(()) } else { write_out(&line) }
+}
+
+/// Writes all that `lines` says in one go. A system call for each line takes longer than all else on a large plan.
+pub fn at_once(lines: impl FnOnce() -> Result<()>) -> Result<()> {
+    HELD.set(Some(String::new()));
+    let said = lines();
+    write_out(&HELD.take().unwrap_or_default()).and(said)
+}
+
+fn write_out(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
             READER_LEFT.store(true, Ordering::Relaxed);
             Ok(())

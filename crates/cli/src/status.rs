@@ -28,11 +28,13 @@ pub fn status(project: &Project, json: bool) -> Result<()> {
     say(StatusText::Heading { title: &one_line(&plan.title), branch: &plan.branch, base: &plan.base })?;
     let features = &project.view.features;
     let width = features.iter().map(|feature| tag(&feature.brief.id).chars().count()).max().unwrap_or(0);
-    for feature in features {
-        let id = tag(&feature.brief.id);
-        let name = one_line(&feature.brief.name);
-        say(format_args!("  {id:<width$}  {name}: {}", hanging(&describe::status(feature), width + 6)))?;
-    }
+    print::at_once(|| {
+        features.iter().try_for_each(|feature| {
+            let id = tag(&feature.brief.id);
+            let name = one_line(&feature.brief.name);
+            say(format_args!("  {id:<width$}  {name}: {}", hanging(&describe::status(feature), width + 6)))
+        })
+    })?;
     if let Some(failure) = &plan.failure {
         say(format_args!("\n{}", localized(&failure.in_full())))?;
     }

@@ -132,16 +132,7 @@ pub fn say_plan(project: &Project) -> Result<()> {
         base: &plan.base,
     })?;
     say_subfolder(&plan.subfolder)?;
-    for FeatureView { brief, status, criteria, may_simulate, .. } in features {
-        let remark = match status {
-            Status::Completed => format!(" ({})", localized(&status.message())),
-            _ if !brief.kind.starts_red() => format!(" ({})", PlanText::NoRed { kind: brief.kind.commit_type() }),
-            _ => String::new(),
-        };
-        say_feature(brief, &remark)?;
-        criteria.iter().try_for_each(|criterion| row(Label::Must, criterion))?;
-        row(Label::MayFake, may_simulate.as_deref().unwrap_or_default())?;
-    }
+    print::at_once(|| features.into_iter().try_for_each(say_card))?;
     say_commands(&plan.commands)?;
     let earlier = plan.earlier_checks.iter().map(|check| format!("{} {}", tag(&check.feature), check.command));
     section(PlanText::EarlierChecks, earlier)?;
@@ -158,6 +149,17 @@ pub fn say_plan(project: &Project) -> Result<()> {
         note(PlanText::Problem { problem: &problem.in_full() });
     }
     Ok(())
+}
+
+fn say_card(FeatureView { brief, status, criteria, may_simulate, .. }: &FeatureView) -> Result<()> {
+    let remark = match status {
+        Status::Completed => format!(" ({})", localized(&status.message())),
+        _ if !brief.kind.starts_red() => format!(" ({})", PlanText::NoRed { kind: brief.kind.commit_type() }),
+        _ => String::new(),
+    };
+    say_feature(brief, &remark)?;
+    criteria.iter().try_for_each(|criterion| row(Label::Must, criterion))?;
+    row(Label::MayFake, may_simulate.as_deref().unwrap_or_default())
 }
 
 pub fn say_feature(brief: &Brief, remark: &str) -> Result<()> {

@@ -20,14 +20,14 @@ pub fn validate(project: &Project, json: bool) -> Result<()> {
         return say(PlanText::NothingToValidate);
     }
     let width = results.iter().map(|result| result.requirement.id.chars().count()).max().unwrap_or(0);
-    for RequirementResult { requirement, fulfilment, features, gaps } in results {
+    let say_result = |RequirementResult { requirement, fulfilment, features, gaps }: &RequirementResult| {
         let id = one_line(&requirement.id);
         let name = headline(&requirement.text);
         let by = if features.is_empty() { String::new() } else { format!(" ({})", tags(features)) };
         say(format_args!("{id:<width$}  {:<17}  {name}{by}", localized(&fulfilment.message())))?;
-        gaps.iter()
-            .try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(&localized(gap), width + 4))))?;
-    }
+        gaps.iter().try_for_each(|gap| say(format_args!("{:width$}    {}", "", hanging(&localized(gap), width + 4))))
+    };
+    print::at_once(|| results.iter().try_for_each(say_result))?;
     for TargetResult { target, measurement } in &validation.targets {
         let name = &one_line(&target.name);
         let figure = &measurement.as_ref().map(|seen| one_line(&seen.figure)).unwrap_or_default();
