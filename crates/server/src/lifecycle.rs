@@ -86,7 +86,9 @@ fn main_loop(handler: &ClientHandler, queue: &Receiver<ServerEvent>, linger: Dur
             Ok(ServerEvent::ClientDisconnected) => clients -= 1,
             Ok(ServerEvent::ProjectChanged) => {}
             Ok(ServerEvent::ShutdownRequested) => return Ok(()),
-            Ok(ServerEvent::Signalled | ServerEvent::StoreDamaged) | Err(RecvTimeoutError::Disconnected) => return shut_down(false),
+            Ok(ServerEvent::Signalled | ServerEvent::StoreDamaged) | Err(RecvTimeoutError::Disconnected) => {
+                return shut_down(false);
+            }
             Err(RecvTimeoutError::Timeout) if handler.executor.is_busy() => {}
             Err(RecvTimeoutError::Timeout) => match shut_down(true) {
                 Err(failure) if failure.code == ErrorCode::WrongState => {}
