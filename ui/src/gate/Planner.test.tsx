@@ -17,7 +17,6 @@ test("a refused key is no longer asked for once a new one is saved", () => {
 });
 
 test("a planner that gave its document is not said to have stopped", () => {
-  const shown = (missing: boolean): string => words(<PlannerFailure project={2} plan={plan({})} missing={missing} />);
-  expect(shown(true)).toContain("The planner stopped");
-  expect(shown(false)).not.toContain("The planner stopped");
+  expect(words(<PlannerFailure project={2} plan={plan({})} missing />)).toContain("The planner stopped");
+  expect(words(<PlannerFailure project={2} plan={plan({})} missing={false} />)).not.toContain("The planner stopped");
 });
