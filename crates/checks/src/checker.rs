@@ -87,11 +87,11 @@ impl<'a> FeatureChecker<'a> {
     /// The feature's tests in `tree`, made unparsable: those that the tester changed, or else all.
     pub(crate) fn unparsable_tests(&self, tree: &TreeId) -> Result<FileContents> {
         let changed = &self.work.locks.files;
-        let all = &self.context.repo.paths(tree)?;
         let mut unparsable = FileContents::new();
         // A broken script fails whether or not it runs the tests, so scripts are broken only if there is no test file.
-        for (files, scripts) in [(changed, false), (changed, true), (all, false), (all, true)] {
-            for path in files {
+        for (of_all, scripts) in [(false, false), (false, true), (true, false), (true, true)] {
+            let all = of_all.then(|| self.context.repo.paths(tree)).transpose()?;
+            for path in all.as_ref().unwrap_or(changed) {
                 let is_test = if scripts { self.context.is_locked(path) } else { self.context.tests.is_test(path) };
                 if is_test || inline::may_hold_tests(path) {
                     let broken = self.context.repo.read(tree, path)?.and_then(|source| trip(path, &source, is_test));

@@ -61,7 +61,7 @@ pub use sereno_ecosystem_types::re;
 pub use sereno_ecosystem_types::report_files::{REPORT_PREFIX, ReportFile};
 pub use sereno_ecosystem_types::runner::Instrumented;
 pub use setup::{runner_changed, with_old_setup};
-pub use support::{is_check_script, is_test_program, may_affect_other_tests};
+pub use support::{is_check_script, is_test_or_hook, is_test_program, may_affect_other_tests};
 pub use test_paths::TestPaths;
 pub use traces::Traces;
 pub use tripwire::{hides_its_tests, shows_tripwire, trip};

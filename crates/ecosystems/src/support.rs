@@ -9,9 +9,14 @@ use sereno_ecosystem_types::paths::file_name;
 pub fn may_affect_other_tests(path: &str, text: &str, is_test_file: bool) -> bool {
     let language = language_of(path);
     let is_support = || !text.is_empty() && declared_tests(path, text).is_empty();
-    (is_test_file || all_files!(hooks).has(path))
+    is_test_or_hook(path, is_test_file)
         && !language.files_are_listed
         && language.affects_other_tests.map_or_else(is_support, |affects| affects(text))
+}
+
+/// What `may_affect_other_tests` asks first, without the file's text.
+pub fn is_test_or_hook(path: &str, is_test_file: bool) -> bool {
+    is_test_file || all_files!(hooks).has(path)
 }
 
 /// Whether the name is that of a script which checks the product, and is not part of it.

@@ -144,9 +144,9 @@ impl Job<'_> {
         let RunContext { repo, origin, .. } = self.context;
         let mut commits = Vec::new();
         for commit in repo.log(base, None, RECENT_COMMITS)? {
-            let mut files = self.context.changed_paths(&repo.tree_or_empty(commit.parent.as_ref())?, &commit.tree)?;
-            files.retain(|path| !is_managed(&origin.folder, path));
-            files.truncate(FILES_A_COMMIT);
+            let before = repo.tree_or_empty(commit.parent.as_ref())?;
+            let is_shown = |path: &str| !is_managed(&origin.folder, path);
+            let files = repo.first_changed_paths([&before, &commit.tree], &is_shown, FILES_A_COMMIT)?;
             commits.push(RecentCommit { subject: commit.subject, files });
         }
         Ok(commits)

@@ -9,7 +9,7 @@ use crate::Repo;
 use crate::entry::{Entry, FOLDER, SUBMODULE};
 use crate::error::OrGit;
 use crate::messages::Doing;
-use crate::paths::{child, native, quoted, text};
+use crate::paths::{native, quoted, text};
 use crate::tree::{TreeEdit, entry_at, find_tree};
 
 /// A larger file is reported without being read.
@@ -42,6 +42,19 @@ impl Repo {
 
     pub fn changed_paths(&self, from: &dyn TreeIsh, to: &dyn TreeIsh) -> Result<BTreeSet<String>> {
         Ok(self.changes(from, to)?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// The `most` first of those that `include` takes. It reads no further, however large the change is.
+    pub fn first_changed_paths(
+        &self,
+        [from, to]: [&dyn TreeIsh; 2],
+        include: &dyn Fn(&str) -> bool,
+        most: usize,
+    ) -> Result<Vec<String>> {
+        let git = self.open()?;
+        let (from, to) = (find_tree(&git, from)?, find_tree(&git, to)?);
+        let paths = each_delta(&git, &from, &to).map(|delta| Ok(text(&delta?.path)));
+        paths.filter(|path: &Result<String>| path.as_ref().ok().is_none_or(|path| include(path))).take(most).collect()
     }
 
     /// A file's size as git stores it, without reading it. Zero for one that is not there.
@@ -99,25 +112,33 @@ impl Repo {
     }
 }
 
-/// The changed files, sorted by path. libgit2's diff is not used, since it also reads unchanged folders.
+/// The changed files, sorted by path.
 pub(crate) fn deltas(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> Result<Vec<Delta>> {
-    let (mut deltas, mut pending) = (Vec::new(), vec![(Vec::new(), [Some(from.id()), Some(to.id())])]);
-    while let Some((folder, ids)) = pending.pop() {
-        let mut pairs = BTreeMap::<_, [Option<Entry>; 2]>::new();
-        for (side, id) in ids.into_iter().enumerate().filter_map(|(side, id)| Some((side, id?))) {
-            for entry in &git.find_tree(id).or_git(Doing::CompareTrees)? {
-                pairs.entry(child(&folder, entry.name_bytes())).or_default()[side] = Some(Entry::of(&entry));
+    each_delta(git, from, to).collect()
+}
+
+/// As `deltas`, reading each folder only when it is reached. libgit2's diff would also read the unchanged ones.
+pub(crate) fn each_delta(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> impl Iterator<Item = Result<Delta>> {
+    // A folder's path ends with `/` here, which sorts it as its files will be.
+    let root = [from, to].map(|tree| Some(Entry { mode: FOLDER, id: tree.id() }));
+    let mut pending = vec![(Vec::new(), root)];
+    let mut next = move || {
+        while let Some((path, sides)) = pending.pop() {
+            if sides.iter().flatten().any(|entry| entry.mode != FOLDER) {
+                return Ok(Some(Delta { path, renamed_from: None, old: sides[0], new: sides[1] }));
             }
+            let mut pairs = BTreeMap::<_, [Option<Entry>; 2]>::new();
+            for (side, folder) in sides.into_iter().enumerate().filter_map(|(side, folder)| Some((side, folder?))) {
+                for entry in &git.find_tree(folder.id).or_git(Doing::CompareTrees)? {
+                    let end: &[u8] = if entry.filemode() == FOLDER { b"/" } else { b"" };
+                    pairs.entry([&path, entry.name_bytes(), end].concat()).or_default()[side] = Some(Entry::of(&entry));
+                }
+            }
+            pending.extend(pairs.into_iter().rev().filter(|(_, [old, new])| old != new));
         }
-        for (path, pair) in pairs.into_iter().filter(|(_, [old, new])| old != new) {
-            let folders = pair.map(|entry| entry.filter(|entry| entry.mode == FOLDER).map(|entry| entry.id));
-            pending.extend((folders != [None, None]).then(|| (path.clone(), folders)));
-            let [old, new] = pair.map(|entry| entry.filter(|entry| entry.mode != FOLDER));
-            deltas.extend((old != new).then_some(Delta { path, renamed_from: None, old, new }));
-        }
-    }
-    deltas.sort_by(|one, other| one.path.cmp(&other.path));
-    Ok(deltas)
+        Ok(None)
+    };
+    std::iter::from_fn(move || next().transpose())
 }
 
 fn with_renames(git: &Repository, from: &Tree<'_>, to: &Tree<'_>) -> Result<Vec<Delta>, git2::Error> {

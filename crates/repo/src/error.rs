@@ -1,7 +1,6 @@
 //! Turning the errors of git2 and of the file system into failures.
 
-use std::io::{self, ErrorKind};
-
+pub(crate) use sereno_disk::present;
 use sereno_protocol::{Failure, Message, Result};
 
 use crate::messages::RepoError;
@@ -25,14 +24,6 @@ impl<T> OrGit<T> for Result<T, git2::Error> {
 pub(crate) fn found<T>(result: Result<T, git2::Error>) -> Result<Option<T>, git2::Error> {
     match result {
         Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-/// Turns "no such file" into None, and keeps other errors.
-pub(crate) fn present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         other => other.map(Some),
     }
 }

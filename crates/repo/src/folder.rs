@@ -1,197 +1,20 @@
-//! Files under one root whose content is not trusted. Paths are spelled as in git, and none can lead out of the root.
+//! Reading and copying files on disk.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
-use cap_std::fs::{Dir, FileType, Metadata, OpenOptions};
-use sereno_execution::remove_in;
-use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
+pub(crate) use sereno_disk::{FileKind, Folder, is_executable, remove_folder};
+use sereno_protocol::Result;
 
-use crate::error::present;
 use crate::messages::RepoError;
-use crate::paths::{child, native, parents};
+use crate::paths::native;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    File,
-    Link,
-    Folder,
-    /// A pipe, a socket or a device.
-    Special,
-}
-
-impl From<FileType> for FileKind {
-    fn from(kind: FileType) -> Self {
-        match kind {
-            _ if kind.is_symlink() => Self::Link,
-            _ if kind.is_dir() => Self::Folder,
-            _ if kind.is_file() => Self::File,
-            _ => Self::Special,
-        }
-    }
-}
-
-pub(crate) struct Folder {
-    dir: Dir,
-    root: PathBuf,
-}
-
-impl Folder {
-    pub(crate) fn open(root: &Path) -> Result<Self> {
-        let dir = Dir::open_ambient_dir(root, cap_std::ambient_authority());
-        Ok(Self { dir: dir.or_fail(ErrorCode::Io, FileAction::Open { path: root })?, root: root.to_owned() })
-    }
-
-    /// The kind of file at `path`. None if it is missing, or if one of its ancestors is a link or a file.
-    pub(crate) fn file_kind(&self, path: &[u8]) -> Result<Option<FileKind>> {
-        let own = |path| Ok(self.metadata(path)?.map(|metadata| metadata.file_type().into()));
-        for parent in parents(path) {
-            if own(parent)? != Some(FileKind::Folder) {
-                return Ok(None);
-            }
-        }
-        own(path)
-    }
-
-    pub(crate) fn metadata(&self, path: &[u8]) -> Result<Option<Metadata>> {
-        self.io(|path| FileAction::Read { path }, path, |at| present(self.dir.symlink_metadata(at)))
-    }
-
-    /// The paths directly in a folder; the root is the empty path.
-    pub(crate) fn list(&self, folder: &[u8]) -> Result<Vec<(Vec<u8>, Metadata)>> {
-        self.io(
-            |path| FileAction::Read { path },
-            folder,
-            |at| {
-                let mut found = Vec::new();
-                for entry in self.dir.read_dir(at)? {
-                    let entry = entry?;
-                    let path = child(folder, entry.file_name().as_encoded_bytes());
-                    found.extend(present(entry.metadata())?.map(|metadata| (path, metadata)));
-                }
-                Ok(found)
-            },
-        )
-    }
-
-    pub(crate) fn files_under(&self, folder: &[u8]) -> Result<Vec<Vec<u8>>> {
-        let mut files = Vec::new();
-        self.walk(folder, |path, kind| {
-            files.extend((kind != FileKind::Folder).then(|| path.to_vec()));
-            Ok(true)
-        })?;
-        Ok(files)
-    }
-
-    /// Visits all that is in `folder`, a folder before its content, which is skipped if `visit` returns false.
-    pub(crate) fn walk(&self, folder: &[u8], mut visit: impl FnMut(&[u8], FileKind) -> Result<bool>) -> Result<()> {
-        let mut folders = vec![folder.to_vec()];
-        while let Some(folder) = folders.pop() {
-            for (path, metadata) in self.list(&folder)? {
-                let kind = metadata.file_type().into();
-                if visit(&path, kind)? && kind == FileKind::Folder {
-                    folders.push(path);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Restores the owner's permission to read and change a file or a folder.
-    pub(crate) fn unlock(&self, path: &[u8]) -> Result<()> {
-        self.metadata(path)?.map_or(Ok(()), |metadata| self.unlock_as_seen(path, &metadata))
-    }
-
-    pub(crate) fn unlock_as_seen(&self, path: &[u8], metadata: &Metadata) -> Result<()> {
-        let mut permissions = metadata.permissions();
-        #[cfg(unix)]
-        let is_locked = {
-            use cap_std::fs::PermissionsExt;
-            let (mode, needed) = (permissions.mode(), if metadata.is_dir() { 0o700 } else { 0o600 });
-            permissions.set_mode(mode | needed);
-            mode & needed != needed
-        };
-        #[cfg(not(unix))]
-        let is_locked = {
-            permissions.set_readonly(false);
-            metadata.permissions().readonly()
-        };
-        if metadata.is_symlink() || !is_locked {
-            return Ok(());
-        }
-        self.io(|path| FileAction::Open { path }, path, |at| self.dir.set_permissions(at, permissions))
-    }
-
-    /// Removes whatever is at `path`. A link is removed without being followed.
-    pub(crate) fn remove(&self, path: &[u8]) -> Result<()> {
-        if self.file_kind(path)?.is_none() {
-            return Ok(());
-        }
-        self.io(|path| FileAction::Remove { path }, path, |at| remove_in(&self.dir, at))
-    }
-
-    pub(crate) fn remove_if_empty(&self, folder: &[u8]) -> Result<()> {
-        self.io(
-            |path| FileAction::Remove { path },
-            folder,
-            |at| match self.dir.remove_dir(at) {
-                Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
-                other => other,
-            },
-        )
-    }
-
-    pub(crate) fn read(&self, path: &[u8], most_bytes: u64) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.io(
-            |path| FileAction::Read { path },
-            path,
-            |at| self.dir.open(at)?.take(most_bytes + 1).read_to_end(&mut bytes),
-        )?;
-        if bytes.len() as u64 > most_bytes {
-            return Err(
-                RepoError::TooLargeToRead { path: &self.root.join(native(path)), mebibytes: most_bytes >> 20 }.into()
-            );
-        }
-        Ok(bytes)
-    }
-
-    /// Puts a new file at `path`, with the permissions of the one that it replaces. A link or a file that stands where
-    /// one of its folders should be is replaced by that folder.
-    pub(crate) fn write(&self, path: &[u8], bytes: &[u8]) -> Result<()> {
-        self.unlock(b"")?;
-        for parent in parents(path) {
-            if self.file_kind(parent)? != Some(FileKind::Folder) {
-                self.remove(parent)?;
-                self.io(|path| FileAction::Make { path }, parent, |at| self.dir.create_dir(at))?;
-            }
-            self.unlock(parent)?;
-        }
-        let old = self.metadata(path)?;
-        self.remove(path)?;
-        self.io(
-            |path| FileAction::Write { path },
-            path,
-            |at| {
-                let mut file = self.dir.open_with(at, OpenOptions::new().write(true).create_new(true))?;
-                if let Some(old) = old.filter(|old| old.is_file()) {
-                    file.set_permissions(old.permissions())?;
-                }
-                file.write_all(bytes)
-            },
-        )
-    }
-
-    fn io<T>(
-        &self,
-        doing: fn(&Path) -> FileAction<'_>,
-        path: &[u8],
-        act: impl FnOnce(&Path) -> io::Result<T>,
-    ) -> Result<T> {
-        let at = native(if path.is_empty() { b"." } else { path });
-        act(&at).or_fail(ErrorCode::Io, doing(&self.root.join(&at)))
-    }
+pub(crate) fn read_at_most(folder: &Folder, path: &[u8], most_bytes: u64) -> Result<Vec<u8>> {
+    let on_disk = &folder.root().join(native(path));
+    Ok(folder
+        .read(path, most_bytes)?
+        .ok_or(RepoError::TooLargeToRead { path: on_disk, mebibytes: most_bytes >> 20 })?)
 }
 
 /// Preserves the index's mtime, which git uses to tell which entries cannot be trusted by size and time alone.
@@ -199,20 +22,4 @@ pub(crate) fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     let written = from.metadata()?.modified()?;
     fs::copy(from, to)?;
     File::options().write(true).open(to)?.set_modified(written)
-}
-
-#[cfg(unix)]
-pub(crate) fn is_executable(file: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-pub(crate) fn is_executable(_: &fs::Metadata) -> bool {
-    true
-}
-
-/// Removes a folder that agents have written to, read-only parts included. It follows no link.
-pub fn remove_folder(folder: &Path) -> Result<()> {
-    let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else { return Ok(()) };
-    Folder::open(parent)?.remove(name.as_encoded_bytes())
 }

@@ -7,7 +7,7 @@ use sereno_protocol::{CommitId, Result};
 
 use crate::Repo;
 use crate::entry::LINK;
-use crate::folder::{FileKind, Folder};
+use crate::folder::{FileKind, Folder, read_at_most};
 use crate::git::records;
 use crate::history::find_commit;
 use crate::messages::Doing;
@@ -87,7 +87,7 @@ impl Repo {
         let folder = Folder::open(self.root())?;
         match inside(path) {
             Some(path) if folder.file_kind(&path)? == Some(FileKind::File) => {
-                folder.read(&path, LARGEST_SETTINGS_FILE).map(Some)
+                read_at_most(&folder, &path, LARGEST_SETTINGS_FILE).map(Some)
             }
             _ => Ok(None),
         }

@@ -1,34 +1,12 @@
 //! Paths as git spells them: bytes, with `/` between the names.
 
-use std::path::PathBuf;
-
+pub(crate) use sereno_disk::paths::{child, name, native, parents};
 use sereno_protocol::Failure;
 
 use crate::messages::RepoError;
 
 pub(crate) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
-}
-
-/// A path as git prints it, which on Unix need not be UTF-8.
-pub(crate) fn native(path: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path).into();
-    #[cfg(not(unix))]
-    return text(path).into();
-}
-
-/// The folders that lead to `path`, outermost first.
-pub(crate) fn parents(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    path.iter().enumerate().filter(|(_, byte)| **byte == b'/').map(|(at, _)| &path[..at])
-}
-
-pub(crate) fn name(path: &[u8]) -> &[u8] {
-    path.rsplit(|byte| *byte == b'/').next().unwrap_or(path)
-}
-
-pub(crate) fn child(folder: &[u8], name: &[u8]) -> Vec<u8> {
-    if folder.is_empty() { name.to_vec() } else { [folder, b"/", name].concat() }
 }
 
 /// A path in the C quoting that git reads and writes. Only ASCII is escaped.

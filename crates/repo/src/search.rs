@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use memchr::memmem::Finder;
+use sereno_disk::in_parallel;
 use sereno_protocol::{Result, TreeIsh};
 
 use crate::Repo;
@@ -11,7 +12,6 @@ use crate::entry::{EXECUTABLE, Entry, FILE};
 use crate::git::git_failure;
 use crate::listing::Listing;
 use crate::messages::Doing;
-use crate::parallel::in_parallel;
 use crate::paths::text;
 use crate::word_filter::WordFilter;
 

@@ -28,7 +28,7 @@ use crate::diff::{Delta, deltas};
 use crate::entry::{Entry, zero_id};
 use crate::error::present;
 use crate::filters::{LFS_ROOT, filters};
-use crate::folder::{FileKind, Folder, copy_index};
+use crate::folder::{FileKind, Folder, copy_index, read_at_most};
 use crate::git::Git;
 use crate::messages::Doing;
 use crate::paths::{child, native, parents};
@@ -211,7 +211,7 @@ fn copy_attributes(checkout: &Checkout<'_>, incoming: &[Delta], to: &Path) -> Re
         match staged.get(&path) {
             Some(file) if !is_incoming() => lines.push([Version::from(file.entry).0.as_bytes(), b"\t", &path].concat()),
             None if own.file_kind(&path)? == Some(FileKind::File) && !is_incoming() => {
-                new.write(&path, &own.read(&path, u32::MAX.into())?)?;
+                new.write(&path, &read_at_most(&own, &path, u32::MAX.into())?)?;
             }
             _ => {}
         }

@@ -10,12 +10,9 @@
 //! | `submodules/` | The `dir` of each submodule's worktree, whose files are in `tree/` |
 //! | `scratch/` | Temporary files |
 
-#[cfg_attr(not(target_os = "linux"), path = "worktree/no_inotify.rs")]
-mod inotify;
 mod installed;
 mod reset;
 mod scan;
-mod stat_cache;
 mod status;
 mod submodules;
 mod temp_index;
@@ -24,7 +21,6 @@ mod view;
 mod view_index;
 mod view_refs;
 mod view_settings;
-mod watch;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -32,19 +28,18 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use sereno_disk::{StatCache, Watch};
 use sereno_protocol::{CommitId, ErrorCode, Failure, FileAction, OrFail, Result, TreeId};
 use tempfile::TempDir;
 
 use self::scan::{Seen, SharedSeen};
-use self::stat_cache::StatCache;
 use self::submodules::NestedCache;
 use self::view_refs::ViewRefs;
 use self::view_settings::ViewSettings;
-use self::watch::Watch;
 use crate::Repo;
 use crate::error::present;
 use crate::filters::{LFS_ROOT, filters};
-use crate::folder::{FileKind, Folder};
+use crate::folder::{FileKind, Folder, read_at_most};
 use crate::git::Git;
 use crate::messages::Doing;
 use crate::paths::{inside, not_inside, parents, text};
@@ -122,7 +117,8 @@ impl Repo {
 
 impl Worktree {
     fn new(repo: &Repo, dir: PathBuf, tree: PathBuf, ignored: Ignored) -> Result<Self> {
-        let seen = Seen { stat_cache: StatCache::read(&dir), watch: Watch::default(), rewritten: BTreeSet::new() };
+        let seen =
+            Seen { stat_cache: StatCache::read(&dir), watch: Watch::new(tree.clone()), rewritten: BTreeSet::new() };
         Ok(Self {
             seen: Arc::new(Mutex::new(seen)),
             is_disposable: false,
@@ -140,7 +136,7 @@ impl Worktree {
 
     /// For one that is reset again and again. Where the system reports changes, scans then skip untouched folders.
     pub fn watched(self) -> Self {
-        self.seen().watch.start(&self.dir);
+        self.seen().watch.start();
         self
     }
 
@@ -174,12 +170,12 @@ impl Worktree {
         for step in parents(&path).chain([&path[..], b""]) {
             folder.unlock(step)?;
         }
-        let bytes = folder.read(&path, MOST_BYTES_TAKEN)?;
+        let bytes = read_at_most(&folder, &path, MOST_BYTES_TAKEN)?;
         folder.remove(&path)?;
 
         let tree = self.repo.list(&self.base()?.tree)?;
         if tree.has_file(&path) {
-            self.temp_index(&tree, [&path[..]].into_iter())?.check_out(&[&path])?;
+            self.check_out(&tree, &[&path])?;
         }
         for parent in parents(&path).rev() {
             folder.remove_if_empty(parent)?;

@@ -1,7 +1,7 @@
 //! What a run remembers of its trees, so that a feature's work follows the size of its change.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use sereno_repo::PathCache;
@@ -14,5 +14,15 @@ pub(crate) struct TreeCaches {
     pub check_setup_files: PathCache,
     pub setup_inputs: PathCache,
     /// By the worktree's folder.
-    pub clean_folders: Mutex<BTreeMap<PathBuf, CleanFolders>>,
+    clean_folders: Mutex<BTreeMap<PathBuf, CleanFolders>>,
+}
+
+impl TreeCaches {
+    /// Other worktrees do not wait meanwhile.
+    pub(crate) fn with_clean_folders<T>(&self, dir: &Path, work: impl FnOnce(&mut CleanFolders) -> T) -> T {
+        let mut clean = self.clean_folders.lock().remove(dir).unwrap_or_default();
+        let result = work(&mut clean);
+        self.clean_folders.lock().insert(dir.to_owned(), clean);
+        result
+    }
 }

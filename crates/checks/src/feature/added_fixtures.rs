@@ -1,6 +1,6 @@
 //! The implementer may add tests, but the locked and the held-out ones pass without them and their fixtures.
 
-use sereno_ecosystems::{may_affect_other_tests, shadows};
+use sereno_ecosystems::{is_test_or_hook, may_affect_other_tests, shadows};
 use sereno_protocol::{Change, TreeId};
 
 use super::prelude::*;
@@ -60,8 +60,11 @@ fn added_fixtures(run: &CheckRun) -> Result<Vec<String>> {
             word.rsplit('/').next() == path.rsplit('/').next() || Some(word.trim_start_matches("./")) == module
         };
         let is_named = settings.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).any(is_name);
+        let is_test = context.tests.is_test(path);
         if run.work.locks.helpers.iter().any(|helper| shadows(path, helper))
-            || !is_named && may_affect_other_tests(path, &context.source(run.tree, path)?, context.tests.is_test(path))
+            || !is_named
+                && is_test_or_hook(path, is_test)
+                && may_affect_other_tests(path, &context.source(run.tree, path)?, is_test)
         {
             files.push(path.clone());
         }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use git2::ObjectType;
+use sereno_disk::{StatEntry, changed};
 use sereno_protocol::{CommitId, Result, TreeIsh};
 
 use super::scan::{Scan, ScanFor};
-use super::stat_cache::{StatEntry, changed};
 use super::status::{caches, is_within};
 use super::untracked::Untracked;
 use super::{Base, Worktree};
-use crate::diff::{Delta, deltas};
+use crate::diff::{Delta, each_delta};
 use crate::entry::{EXECUTABLE, Entry, FILE, SUBMODULE};
 use crate::folder::{FileKind, Folder, is_executable};
 use crate::history::find_commit;
@@ -40,8 +40,9 @@ impl Worktree {
         if !is_same {
             self.save_base(&base)?;
             // Remove the files that leave the tree here, since git would keep any that an ignore rule matches.
-            let deltas = deltas(&git, &find_tree(&git, &old.tree)?, &wanted)?;
-            deltas.iter().filter(|delta| delta.new.is_none()).try_for_each(|delta| remove_file(&folder, delta))?;
+            for delta in each_delta(&git, &find_tree(&git, &old.tree)?, &wanted) {
+                Some(delta?).filter(|it| it.new.is_none()).map_or(Ok(()), |gone| remove_file(&folder, &gone))?;
+            }
         }
         let scan = self.scan(&folder, &tree, ScanFor::Reset)?;
         // A reset that rewrites no file cannot leave one half-written, and so need not wait for the disk.
@@ -94,8 +95,7 @@ impl Worktree {
             }
         }
         if !wrong.is_empty() {
-            let paths: Vec<_> = wrong.iter().map(|(path, _)| *path).collect();
-            self.temp_index(tree, paths.iter().copied())?.check_out(&paths)?;
+            self.check_out(tree, &wrong.iter().map(|(path, _)| *path).collect::<Vec<_>>())?;
         }
         for (path, entry) in wrong {
             folder.metadata(path)?.inspect(|file| note(path, entry, file));

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cap_std::fs::Metadata;
+use git2::Oid;
+use sereno_disk::{Others, StatCache, StatEntry, Watch, in_parallel};
 use sereno_protocol::Result;
 
 use super::Worktree;
-use super::stat_cache::{StatCache, StatEntry};
-use super::watch::{Others, Watch};
 use crate::entry::{Entry, SUBMODULE};
 use crate::folder::{FileKind, Folder};
 use crate::listing::Listing;
-use crate::parallel::in_parallel;
 
 const FOLDERS_A_THREAD: usize = 32;
 
@@ -20,7 +19,7 @@ const FOLDERS_A_THREAD: usize = 32;
 #[derive(Debug)]
 pub(super) struct Seen {
     pub stat_cache: StatCache,
-    pub watch: Watch,
+    pub watch: Watch<Oid>,
     /// The files whose size and times in the agent's index may be outdated.
     pub rewritten: BTreeSet<Vec<u8>>,
 }
@@ -40,7 +39,7 @@ pub(super) struct Scan<'a> {
     pub maybe_changed: BTreeMap<&'a [u8], (&'a Entry, Metadata)>,
     /// The tree's files that are not on disk.
     pub missing: Vec<(&'a [u8], &'a Entry)>,
-    /// Folders among them are not entered.
+    /// Paths that the tree lacks, or has as another kind of file. Folders among them are not entered.
     pub others: Others,
 }
 
@@ -69,12 +68,12 @@ impl Worktree {
         while !pending.is_empty() {
             let mut to_read = Vec::new();
             while let Some((folder, is_parent_watched)) = pending.pop() {
-                if let Some(others) = watch.untouched(folder).filter(|_| is_parent_watched) {
+                if let Some(others) = watch.untouched(&folder.path, &folder.id).filter(|_| is_parent_watched) {
                     whole.others.extend_from_slice(others);
                     pending.extend(folder.folders.iter().map(|inner| (&**inner, true)));
                     has_skipped = true;
                 } else {
-                    to_read.push((folder, watch.before_read(&self.tree, folder, is_parent_watched)));
+                    to_read.push((folder, watch.before_read(&folder.path, is_parent_watched)));
                 }
             }
             let read =
@@ -83,7 +82,10 @@ impl Worktree {
                 let Scan { maybe_changed, missing, others } = found.differences;
                 if is_watched && maybe_changed.is_empty() && missing.is_empty() {
                     let files = StatEntry::of_all(&found.unchanged);
-                    watch.after_read(&self.tree, folder, files, &others, purpose == ScanFor::Reset);
+                    if !watch.found_unchanged(&folder.path, folder.id, files, &others) && purpose == ScanFor::Reset {
+                        let own = folder.files.iter().filter(|(_, entry)| entry.mode != SUBMODULE);
+                        watch.add_files(&folder.path, &own.map(|(path, _)| &path[..]).collect::<Vec<_>>(), files);
+                    }
                 }
                 whole.maybe_changed.extend(maybe_changed);
                 whole.missing.extend(missing);

@@ -16,6 +16,9 @@ use crate::listing::Listing;
 use crate::messages::Doing;
 use crate::paths::child;
 
+/// For more files, git makes an index of the whole tree, which costs this process no memory.
+const MOST_ADDED: usize = 1000;
+
 pub(super) struct TempIndex<'a> {
     pub worktree: &'a Worktree,
     folder: TempDir,
@@ -34,18 +37,22 @@ impl Worktree {
         let files: BTreeMap<_, _> = paths.filter_map(|path| Some((path, *tree.get(path)?))).collect();
         temp_index.add(files.into_iter()).map(|()| temp_index)
     }
+
+    /// Writes these files of `tree` to disk. The caller must first remove whatever is at their paths.
+    pub(super) fn check_out(&self, tree: &Listing, paths: &[&[u8]]) -> Result<()> {
+        let is_many = paths.len() > MOST_ADDED;
+        let temp_index = self.temp_index(tree, paths.iter().copied().filter(|_| !is_many))?;
+        if is_many {
+            temp_index.git().args(["read-tree", &tree.id.to_string()]).run(Doing::WriteTemporaryIndex)?;
+        }
+        let git = temp_index.git().env(LFS_ROOT, self.repo.root());
+        git.args(["checkout-index", "--force", "-z", "--stdin"]).records(paths).run(Doing::WriteWorktree).map(drop)
+    }
 }
 
 impl TempIndex<'_> {
     pub(super) fn git(&self) -> Git {
         self.worktree.git().env("GIT_INDEX_FILE", self.file())
-    }
-
-    /// Writes these files to disk. The caller must first remove whatever is at their paths.
-    pub(super) fn check_out(&self, paths: &[&[u8]]) -> Result<()> {
-        let git = self.git().env(LFS_ROOT, self.worktree.repo.root());
-        let write = git.args(["checkout-index", "--force", "-z", "--stdin"]).records(paths);
-        write.run(Doing::WriteWorktree).map(drop)
     }
 
     /// Its files whose content or mode on disk is another.

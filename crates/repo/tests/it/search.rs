@@ -43,6 +43,14 @@ fn a_test_of_paths_is_asked_only_about_what_differs_from_the_last_tree() {
 }
 
 #[test]
+fn the_first_changed_paths_are_in_the_order_of_all() {
+    let user = User::with(&[("a/x", "0"), ("a.b", "0"), ("a0", "0"), ("b", "0")]);
+    let next = user.draft(&user.head(), &[("a", "1"), ("a.b", "1"), ("a0", "1"), ("b/c", "1")]);
+    let first = user.repo.first_changed_paths([&user.head(), &next], &|path| path != "a0", 4);
+    assert_eq!(first.unwrap(), ["a", "a.b", "a/x", "b"]);
+}
+
+#[test]
 fn a_repository_is_looked_for_again_once_it_has_changed() {
     let (user, cache) = (User::with(&[("a", "0")]), LocationCache::default());
     let found = || cache.discover(&user.root, &user.env).map(|repo| repo.git_dir().to_owned());

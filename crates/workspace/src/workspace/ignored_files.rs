@@ -21,10 +21,9 @@ const MOST_SEARCHED_BYTES: u64 = 1 << 30;
 impl Workspace<'_> {
     /// Removes what earlier commands left under `places`, such as the built form of a source file that is gone.
     pub(super) fn clear_ignored(&self, places: &[String]) -> Result<()> {
-        let all = &self.context.caches.clean_folders;
-        let mut clean = all.lock().remove(&self.dir).unwrap_or_default();
-        let cleared = clean.remove_strays(self.worktree.path(), places, &self.dir.join(INSTALLED));
-        all.lock().insert(self.dir.clone(), clean);
+        let cleared = self.context.caches.with_clean_folders(&self.dir, |clean| {
+            clean.remove_strays(self.worktree.path(), places, &self.dir.join(INSTALLED))
+        });
         cleared.or_fail(ErrorCode::Git, Doing::ClearCheckTree)
     }
 

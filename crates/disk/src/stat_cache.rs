@@ -1,57 +1,57 @@
-//! Which files are still as a reset left them, known without reading them. Git's index would tell the same, at the
-//! price of reading and writing all of it several times in each reset.
+//! Which files are still as they were written, known without reading them. Git's index would tell the same, at the
+//! price of reading and writing all of it several times in each checkout.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Write};
 use std::path::Path;
 
 use cap_std::fs::Metadata;
 use sereno_protocol::{ErrorCode, FileAction, OrFail, Result};
 
-use crate::entry::Entry;
-use crate::error::present;
+use crate::folder::present;
 
 const FILE: &str = "stat-cache";
 
-/// A hash of a file's path, tree entry, size, mode, inode and times. While it matches, the file holds that entry.
+/// A hash of a file's path, size, mode, inode and times, and of the id of its content. While it matches, the file has
+/// that content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct StatEntry(u64);
+pub struct StatEntry(u64);
 
 /// An entry that is outdated never matches again, so new ones are simply appended to the file.
 #[derive(Debug)]
-pub(super) struct StatCache(HashSet<StatEntry>);
+pub struct StatCache(HashSet<StatEntry>);
 
 impl StatEntry {
-    pub(super) fn of(path: &[u8], entry: &Entry, file: &Metadata) -> Self {
+    pub fn of(path: &[u8], content: &impl Hash, file: &Metadata) -> Self {
         #[cfg(unix)]
         let identity = (cap_std::fs::MetadataExt::ino(file), cap_std::fs::MetadataExt::mode(file));
         #[cfg(not(unix))]
         let identity = file.created().ok();
         let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        Self(hasher.hash_one((entry, path, file.len(), identity, file.modified().ok(), changed(file))))
+        Self(hasher.hash_one((content, path, file.len(), identity, file.modified().ok(), changed(file))))
     }
 
     /// One that stands for all of `entries`, in any order.
-    pub(super) fn of_all(entries: &[Self]) -> Self {
+    pub fn of_all(entries: &[Self]) -> Self {
         Self(entries.iter().fold(0, |sum, entry| sum.wrapping_add(entry.0)))
     }
 }
 
 impl StatCache {
     /// A lost or damaged cache is harmless: it only costs the time to compare the files.
-    pub(super) fn read(dir: &Path) -> Self {
+    pub fn read(dir: &Path) -> Self {
         let bytes = fs::read(dir.join(FILE)).unwrap_or_default();
         Self(bytes.as_chunks().0.iter().map(|stat_entry| StatEntry(u64::from_le_bytes(*stat_entry))).collect())
     }
 
-    pub(super) fn has(&self, stat_entry: StatEntry) -> bool {
+    pub fn has(&self, stat_entry: StatEntry) -> bool {
         self.0.contains(&stat_entry)
     }
 
     /// Drops the outdated entries, once they are many. `current` are those of every unchanged file.
-    pub(super) fn compact(&mut self, dir: &Path, current: &[StatEntry]) -> Result<()> {
+    pub fn compact(&mut self, dir: &Path, current: &[StatEntry]) -> Result<()> {
         if self.0.len() <= current.len() + current.len() / 4 {
             return Ok(());
         }
@@ -62,7 +62,7 @@ impl StatCache {
     }
 
     /// Leaves out a file that was changed in this tick of the clock, since a second change could get the same time.
-    pub(super) fn add(&mut self, dir: &Path, files: &[(StatEntry, ChangeTime)]) -> Result<()> {
+    pub fn add(&mut self, dir: &Path, files: &[(StatEntry, ChangeTime)]) -> Result<()> {
         let path = &dir.join(FILE);
         let mut write = || {
             let mut cache = File::options().create(true).append(true).open(path)?;
@@ -83,12 +83,12 @@ impl StatCache {
 }
 
 #[cfg(unix)]
-pub(super) type ChangeTime = (i64, i64);
+pub type ChangeTime = (i64, i64);
 #[cfg(not(unix))]
-pub(super) type ChangeTime = Option<cap_std::time::SystemTime>;
+pub type ChangeTime = Option<cap_std::time::SystemTime>;
 
 /// On Unix this is ctime, the only timestamp that a program cannot set.
-pub(super) fn changed(file: &Metadata) -> ChangeTime {
+pub fn changed(file: &Metadata) -> ChangeTime {
     #[cfg(unix)]
     return (cap_std::fs::MetadataExt::ctime(file), cap_std::fs::MetadataExt::ctime_nsec(file));
     #[cfg(not(unix))]

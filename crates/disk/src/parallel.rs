@@ -9,7 +9,7 @@ use sereno_protocol::Result;
 const MOST_THREADS: usize = 8;
 
 /// The results are in the order of `all`. Fewer items than `least_a_thread` are not worth a thread.
-pub(crate) fn in_parallel<T: Sync, R: Send>(
+pub fn in_parallel<T: Sync, R: Send>(
     all: &[T],
     least_a_thread: usize,
     work: &(dyn Fn(&T) -> Result<R> + Sync),

@@ -1,4 +1,4 @@
-//! Linux's change notifications, for one worktree.
+//! Linux's change notifications, for one root.
 //!
 //! The kernel queues an event before the call that causes it returns, so once a command has ended, reading the queue
 //! to its end gives all of that command's. The `notify` crate reads on a thread of its own, and cannot say when it has
@@ -31,11 +31,11 @@ const LOCAL_FILE_SYSTEMS: [u32; 7] =
 
 /// The user's editor and the project's tests share the limit on watches. So many are left to them, or else half.
 const WATCHES_LEFT: usize = 1 << 16;
-/// Those of all worktrees.
+/// Those of the whole process.
 static WATCHES: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Debug)]
-pub(super) struct Inotify {
+pub(crate) struct Inotify {
     queue: OwnedFd,
     /// The folder that each watch is for.
     watches: HashMap<i32, Arc<[u8]>>,
@@ -43,19 +43,19 @@ pub(super) struct Inotify {
 }
 
 impl Inotify {
-    pub(super) fn open(place: &Path) -> Option<Self> {
+    pub(crate) fn open(place: &Path) -> Option<Self> {
         let limit: usize = fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok()?.trim().parse().ok()?;
         let is_local = LOCAL_FILE_SYSTEMS.contains(&(rustix::fs::statfs(place).ok()?.f_type as u32));
         let queue = is_local.then(|| inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK))?.ok()?;
         Some(Self { queue, watches: HashMap::new(), most_watches: limit - WATCHES_LEFT.min(limit / 2) })
     }
 
-    pub(super) fn has_room(&self, watches: usize) -> bool {
+    pub(crate) fn has_room(&self, watches: usize) -> bool {
         WATCHES.load(Ordering::Relaxed) + watches <= self.most_watches
     }
 
     /// Has the events of the inode at `path` reported for `folder`. Returns the folder that they were for until now.
-    pub(super) fn add(&mut self, path: &Path, is_folder: bool, folder: &Arc<[u8]>) -> io::Result<Option<Arc<[u8]>>> {
+    pub(crate) fn add(&mut self, path: &Path, is_folder: bool, folder: &Arc<[u8]>) -> io::Result<Option<Arc<[u8]>>> {
         let events = if is_folder { ON_FOLDER } else { ON_FILE };
         let watch = inotify::add_watch(&self.queue, path, events | WatchFlags::DONT_FOLLOW)?;
         let before = self.watches.insert(watch, Arc::clone(folder));
@@ -64,7 +64,7 @@ impl Inotify {
     }
 
     /// Gives the folder of each event since the last call. Returns false if others may have changed too.
-    pub(super) fn read(&mut self, touched: &mut dyn FnMut(&[u8])) -> bool {
+    pub(crate) fn read(&mut self, touched: &mut dyn FnMut(&[u8])) -> bool {
         let mut buffer = vec![MaybeUninit::uninit(); 16 << 10];
         let (mut reader, mut is_all) = (Reader::new(&self.queue, &mut buffer), true);
         loop {
