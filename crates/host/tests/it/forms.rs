@@ -206,3 +206,18 @@ fn a_projects_grants_are_edited_as_one_however_its_path_is_spelled() {
     assert_eq!((own.ports, own.write, own.memory), (vec![5432], vec!["/data/a b".into()], Some(1 << 30)));
     assert!(config.grants_for(Path::new("/no/other")).write.is_empty());
 }
+
+#[test]
+fn every_limit_and_every_grant_has_a_field() {
+    // These have controls of their own: under Prices, under Effort, and beside the sandbox's state.
+    let elsewhere = ["unpriced_tokens", "subscription_reserve", "allow_unconfined"];
+    for (name, table) in [("limits", SettingsTable::Limits), ("sandbox", SettingsTable::Sandbox { project: None })] {
+        // The refusal of an unknown key lists the known ones.
+        let refusal = Config::load(&File::new(&format!("[{name}]\nunknown = 1")).path).unwrap_err().message.to_string();
+        let mut keys: Vec<_> = refusal.split('`').skip(3).step_by(2).collect();
+        assert!(keys.len() > 4, "{refusal}");
+        let fields = Form::read(&File::new("").path, table, None).unwrap().view().fields;
+        keys.retain(|key| !elsewhere.contains(key) && fields.iter().all(|field| field.key != *key));
+        assert_eq!(keys, [""; 0], "under [{name}]");
+    }
+}
