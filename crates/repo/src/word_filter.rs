@@ -25,8 +25,8 @@ impl WordFilter {
             let upper = self.0.split_off(self.0.len() / 2);
             self.0.iter_mut().zip(upper).for_each(|(lower, upper)| *lower |= upper);
         }
-        self.0.shrink_to_fit();
-        self
+        // Shrinking it in place would leave a gap in the heap that is just too small for the next filter.
+        Self(self.0.to_vec())
     }
 
     /// True for every word that is in a text, and for a few others.
