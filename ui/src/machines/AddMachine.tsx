@@ -1,10 +1,10 @@
 import { Button, SegmentedControl, TextInput } from "@mantine/core";
-import { useState } from "react";
 import type { ReactNode } from "react";
 import { ExplainedButton } from "../components/ExplainedButton";
 import { FailureNotice } from "../components/Notice";
 import { send } from "../executor/client";
 import { useRequest } from "../executor/useRequest";
+import { useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
 import type { RemoteAddress } from "../protocol";
 import { wordsOf } from "./address";
@@ -16,28 +16,38 @@ interface Props {
   onCancel(): void;
 }
 
+const BLANK = { isSsh: true, typedName: "", typed: "" };
+
 export function AddMachine({ taken, onAdded, onCancel }: Props): ReactNode {
-  const [isSsh, setIsSsh] = useState(true);
-  const [typedName, setName] = useState("");
-  const [typed, setTyped] = useState("");
+  const [form, setForm] = useSharedState("new machine", BLANK);
+  const { isSsh, typedName, typed } = form;
   const request = useRequest();
   const name = typedName.trim();
   const address: RemoteAddress = isSsh
     ? { type: "ssh", destination: typed.trim() }
     : { type: "command", words: wordsOf(typed) };
+  const add = async (): Promise<void> => {
+    await send({ type: "add_remote", name, address });
+    await onAdded(name);
+    setForm(BLANK);
+  };
+  const cancel = (): void => {
+    setForm(BLANK);
+    onCancel();
+  };
   return (
     <form
       className="panel stack"
       onSubmit={(event) => {
         event.preventDefault();
-        request.run("add", () => send({ type: "add_remote", name, address }).then(() => onAdded(name)));
+        request.run("add", add);
       }}
     >
       <SegmentedControl<RemoteAddress["type"]>
         size="xs"
         aria-label={t("ui-machines-reached-by")}
         value={address.type}
-        onChange={(type) => setIsSsh(type === "ssh")}
+        onChange={(type) => setForm({ ...form, isSsh: type === "ssh" })}
         data={[
           { value: "ssh", label: t("ui-machines-by-ssh") },
           { value: "command", label: t("ui-machines-by-command") },
@@ -50,7 +60,7 @@ export function AddMachine({ taken, onAdded, onCancel }: Props): ReactNode {
           placeholder="box"
           spellCheck={false}
           value={typedName}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={(event) => setForm({ ...form, typedName: event.currentTarget.value })}
           data-testid="machine-name"
         />
         <TextInput
@@ -59,13 +69,13 @@ export function AddMachine({ taken, onAdded, onCancel }: Props): ReactNode {
           placeholder={isSsh ? "me@box" : "wsl --"}
           spellCheck={false}
           value={typed}
-          onChange={(event) => setTyped(event.currentTarget.value)}
+          onChange={(event) => setForm({ ...form, typed: event.currentTarget.value })}
           data-testid="machine-address"
         />
       </div>
       <FailureNotice failure={request.failure} />
       <div className="row end">
-        <Button variant="subtle" onClick={onCancel}>
+        <Button variant="subtle" onClick={cancel}>
           {t("ui-common-cancel")}
         </Button>
         <ExplainedButton
