@@ -96,8 +96,13 @@ pub fn title_of(text: &str) -> Option<String> {
 
 /// Any text file, with LF line ends.
 pub fn read_plain(path: &Path) -> Result<String> {
+    decode_plain(path, &read_bytes(&Message::text(path.to_string_lossy()), path)?)
+}
+
+/// What `read_plain` would give if the file held `bytes`.
+pub fn decode_plain(path: &Path, bytes: &[u8]) -> Result<String> {
     let name = Message::text(path.to_string_lossy());
-    let text = clean(&name, &decode(&name, &read_bytes(&name, path)?)?)?;
+    let text = clean(&name, &decode(&name, bytes)?)?;
     limit_markdown(&name, &text).map(|()| text)
 }
 

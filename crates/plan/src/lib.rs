@@ -41,7 +41,7 @@ mod tracker;
 mod verification;
 
 pub use commands::{ListedPackages, amend_commands, read_commands, read_settings, write_commands};
-pub use document::{Document, read_pasted, read_plain, read_text, title_of};
+pub use document::{Document, decode_plain, read_pasted, read_plain, read_text, title_of};
 pub use feature_json::id_json;
 pub use folder::{SpecBeside, change_documents, plan_in, read_file, spec_of};
 pub use links::{Link, html_links, links};

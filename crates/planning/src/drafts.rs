@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sereno_branches::committed_edits;
 use sereno_domain::{Draft, LogEvent, PlanState, Storable};
-use sereno_plan::{Document, read_commands, write_commands};
+use sereno_plan::{Document, Plan, read_commands, write_commands};
 use sereno_project::plan_files::{plan_hash, shareable, spec_hash};
 use sereno_project::{DraftFiles, GatesGuard, ProjectHandle, digest, save};
 use sereno_protocol::{ErrorCode, Failure, FileAction, Gate, OrFail, Result};
@@ -45,7 +45,7 @@ pub fn write(project: &ProjectHandle, plan: &PlanState) -> Result<()> {
     Ok(())
 }
 
-fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<String>); 3] {
+pub(crate) fn texts<'a>(files: &'a DraftFiles, plan: &PlanState) -> [(&'a Path, Option<String>); 3] {
     [
         (&files.spec, plan.spec.as_ref().map(|spec| spec.text.clone())),
         (&files.list, plan.shown().map(|draft| draft.list.to_feature_list())),
@@ -94,7 +94,7 @@ fn load_spec(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     if !(has_prd || spec.is_some()) || !files.spec.exists() {
         return Ok(());
     }
-    let text = tidy(&sereno_plan::read_plain(&files.spec)?);
+    let text = tidy(&sereno_plan::read_plain(&files.spec).map_err(|failure| in_draft(&files.spec, failure))?);
     if Some(&text) == spec.as_ref() { Ok(()) } else { project.record(LogEvent::SpecWritten { text }) }
 }
 
@@ -102,10 +102,8 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
     let Some(shown) = project.with_plan(|plan| plan.shown().cloned())? else { return Ok(()) };
     let mut edited = shown.clone();
     if changed(&files.list, &shown.list.to_feature_list()).is_some() {
-        let Document::Plan(list) = sereno_plan::read_file(&files.list)? else {
-            return Err(PlanningError::NoFeatureList { path: &files.list }.into());
-        };
-        edited.list = list.into();
+        let list = sereno_plan::read_file(&files.list).and_then(|document| list_in(&files.list, document));
+        edited.list = list.map_err(|failure| in_draft(&files.list, failure))?.into();
     }
     if let Some(bytes) = changed(&files.commands, &write_commands(&shown.commands)) {
         let in_drafts = |failure: Failure| Failure {
@@ -119,6 +117,17 @@ fn load_plan(project: &ProjectHandle, files: &DraftFiles) -> Result<()> {
         return Ok(());
     }
     project.record(LogEvent::PlanDrafted { draft: edited.to_stored() })
+}
+
+pub(crate) fn list_in(path: &Path, document: Document) -> Result<Plan> {
+    let Document::Plan(list) = document else { return Err(PlanningError::NoFeatureList { path }.into()) };
+    Ok(list)
+}
+
+/// The app finds the file to correct by the failure's place.
+fn in_draft(file: &Path, failure: Failure) -> Failure {
+    let place = failure.place.clone().unwrap_or_else(|| file.display().to_string());
+    failure.at(place).hint(PlanningMessage::FixDraftFile)
 }
 
 fn load_repo_commands(project: &ProjectHandle) -> Result<()> {

@@ -32,7 +32,7 @@ pub use drafts::{load_edits, load_readable_edits};
 pub use gates::{approve, redraft, retry, save_plan, save_spec, split};
 pub use prd::{Prd, is_mock_up};
 pub use proposing::Proposing;
-pub use repair::CommandsFile;
+pub use repair::BrokenFile;
 pub use source::{Input, read_path};
 pub use start::{SourceContent, inspect, read_source, start, start_for_tasks, start_from};
 pub use watched::Watched;

@@ -201,6 +201,6 @@ fn the_monthly_cap_counts_all_projects_and_planning_and_starts_anew_with_the_mon
     assert!(night.prompts("planner", "").is_empty());
 
     night.move_clock(to_the_tenth + 31 * 24);
-    night.sereno(&["limits"]).exits(0).says("$0.00 is spent");
+    night.sereno(&["limits"]).exits(0).says("$0.00 is spent, not counting unknown costs");
     Outcome::of(night.start_in(&other, UNATTENDED)).exits(0);
 }

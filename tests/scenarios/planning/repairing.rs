@@ -47,6 +47,28 @@ fn only_valid_text_replaces_a_broken_file_and_its_copy_is_kept_outside_the_repos
 }
 
 #[test]
+fn an_unreadable_draft_is_corrected_or_its_edit_dropped_and_no_other_file_of_the_data_folder_is_replaced() {
+    let world = World::new();
+    world.offer(&[feature(1, &[])]).exits(0);
+    let draft = world.shown("plan")["file"].as_str().unwrap().to_owned();
+    let working = fs::read_to_string(&draft).unwrap();
+    for (mistake, correction) in [("{", ""), ("No list is here.", &*working)] {
+        write(draft.as_ref(), mistake);
+        world.sereno(&["approve", "plan"]).exits(1).notes("fix that file");
+        assert!(failure_of_plan(&world).unwrap().place.unwrap().starts_with(&draft));
+        let shown = broken(&world, &draft).unwrap();
+        assert!(repair(&world, &draft, mistake, "Still no list.").is_err());
+        repair(&world, &draft, mistake, correction).unwrap();
+        assert_eq!((failure_of_plan(&world), fs::read_to_string(&draft).unwrap()), (None, working.clone()));
+        assert_eq!(fs::read_to_string(shown.backup).unwrap(), mistake);
+    }
+
+    let other = draft.replace("feature_list.json", "other/sereno.toml");
+    write(other.as_ref(), "private");
+    assert!(broken(&world, &other).is_err() && repair(&world, &other, "private", "").is_err());
+}
+
+#[test]
 fn a_packages_file_is_corrected_and_no_file_outside_the_repository_is_shown_or_replaced() {
     let world = World::new();
     world.commit(&[("api/sereno.toml", "colour = 3")]);

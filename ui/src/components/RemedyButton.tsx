@@ -69,9 +69,10 @@ export function RemedyButton({ message, place = null, onRetry }: RemedyProps): R
         </>
       );
     case "commands-file":
+    case "draft-file":
       return (
         <>
-          <RepairCommandsButton place={place} />
+          <RepairCommandsButton place={place} isDraft={remedy === "draft-file"} />
           {retry}
         </>
       );

@@ -12,6 +12,7 @@ import { useRequest } from "../executor/useRequest";
 import type { RequestState } from "../executor/useRequest";
 import { kept, useSharedState } from "../hooks/sharedState";
 import { t } from "../i18n/catalogue";
+import { isMessage } from "../i18n/codes";
 import { costText, trimmedOrNull } from "../i18n/format";
 import type { PlanView, ProjectId } from "../protocol";
 import { AgentSession } from "../session/Output";
@@ -51,6 +52,8 @@ export function PlannerFailure({ project, plan, missing }: GateProps & { missing
   const request = useRequest();
   const [failure, onKeyTried] = useKeyFailure(`refused key ${project}`, request.failure ?? plan.trouble);
   if (!failure && !missing) return null;
+  // Asking the planner again would only meet the same file.
+  if (failure && isMessage(failure.hint, "unreadableDraft")) return <FailureNotice failure={failure} />;
   const retry = (): Promise<unknown> => {
     onKeyTried();
     return sendAndSync({ type: "retry_draft", project });

@@ -10,6 +10,7 @@ export const CODES = {
   noTestForNote: ["pipeline-tester-no-complaint-test", "pipeline-tester-complaint-not-red"],
   noMoreTests: ["pipeline-tester-more-tests-dropped", "pipeline-tester-no-money-for-more-tests"],
   aboutOwnExecutor: ["client-unexpected-hint"],
+  unreadableDraft: ["planning-fix-draft-file"],
   baseBranchFails: ["branches-fix-base"],
 };
 

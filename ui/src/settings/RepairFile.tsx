@@ -41,13 +41,13 @@ interface RepairEditorProps {
   /** What is typed is kept under this name until it is saved. */
   draftKey: string;
   help: string;
-  /** Whether to offer the default settings instead. */
-  canReset?: boolean;
+  /** What saving an empty text does, if that is on offer. */
+  reset: { label: string; help: string } | false;
   onSave(text: string): Promise<unknown>;
 }
 
-export function RepairEditor({ broken, draftKey, help, canReset = false, onSave }: RepairEditorProps): ReactNode {
-  const { text: old, fault, backup } = broken;
+export function RepairEditor({ broken, draftKey, help, reset, onSave }: RepairEditorProps): ReactNode {
+  const { text: old, fault } = broken;
   const request = useRequest();
   // The mistake may be a key that was pasted into the file.
   const [typed, setTyped] = useSecret<string | null>(draftKey, null);
@@ -73,9 +73,9 @@ export function RepairEditor({ broken, draftKey, help, canReset = false, onSave 
         data-testid="repair-text"
       />
       <div className="row end">
-        {canReset && (
+        {reset && (
           <Button variant="subtle" onClick={() => setIsResetting(true)} data-testid="repair-reset">
-            {t("ui-settings-repair-reset")}
+            {reset.label}
           </Button>
         )}
         <ExplainedButton
@@ -87,15 +87,15 @@ export function RepairEditor({ broken, draftKey, help, canReset = false, onSave 
           {t("ui-common-save")}
         </ExplainedButton>
       </div>
-      {isResetting && (
+      {isResetting && reset && (
         <ConfirmDialog
-          title={t("ui-settings-repair-reset")}
-          action={t("ui-settings-repair-reset")}
+          title={reset.label}
+          action={reset.label}
           testId="repair-reset"
           onConfirm={() => save("")}
           onClose={() => setIsResetting(false)}
         >
-          <p>{t("ui-settings-repair-reset-help", { backup })}</p>
+          <p>{reset.help}</p>
         </ConfirmDialog>
       )}
     </div>
@@ -114,7 +114,10 @@ export function RepairFile({ onReadAgain }: { onReadAgain(): void }): ReactNode 
             broken={broken}
             draftKey="repair"
             help={t("ui-settings-repair-help", { backup: broken.backup })}
-            canReset
+            reset={{
+              label: t("ui-settings-repair-reset"),
+              help: t("ui-settings-repair-reset-help", { backup: broken.backup }),
+            }}
             onSave={(text) => updateSettings({ type: "repair_settings", old: broken.text, text })}
           />
         )}

@@ -174,6 +174,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn on_macos_programs_that_ignore_tmpdir_get_folders_that_they_may_write() {
+        let mut env = BTreeMap::new();
+        add_macos_variables(&mut env, "/t".as_ref(), "/c".as_ref());
+        let names = ["CLAUDE_CODE_TMPDIR", "MAC_CHROMIUM_TMPDIR", "TMPPREFIX", "xcrun_db"];
+        assert_eq!(names.map(|name| Path::new(&env[name])), ["/t", "/t", "/t/zsh", "/c/xcrun_db"].map(Path::new));
+    }
+
+    #[test]
     fn on_macos_a_granted_java_option_is_kept() {
         let mut env = BTreeMap::from([("JAVA_TOOL_OPTIONS".to_owned(), "-Xmx1g".to_owned())]);
         add_macos_variables(&mut env, "/t".as_ref(), "/c".as_ref());
