@@ -1,8 +1,8 @@
 import { cache } from "./cache.js";
 import { events } from "./events.js";
 import { history } from "./history.js";
-import { ignoredFiles, largeFile, manyFiles } from "./large.js";
 import { largePlan } from "./largePlan.js";
+import { ignoredFiles, largeFile, manyFiles } from "./largeRepository.js";
 import { memory } from "./memory.js";
 import { remote } from "./remote.js";
 import { jobs, loop, night, scale, sharedFile } from "./runs.js";

@@ -7,6 +7,7 @@ which ends a turn, ["limit", RESET_SECONDS], ["refuse"], ["decline"], ["hang"] o
 The model `listed` has levels of effort.
 Claude Code also takes ["credits"], after which usage credits pay, and ["old", MODEL], after which it refuses
 `get_usage` and names that model, if one is given.
+After ["streams"], it sends the first and last events of each response's stream.
 It also takes ["begin"], a response that starts and never ends, and ["error", STATUS, TEXT].
 Codex also takes ["high_demand"], its answer to any status 500.
 It echoes what it is sent, in lines that are not JSON.
@@ -40,11 +41,14 @@ def shell(command):
 
 
 class Claude:
-    uses_credits = is_old = False
+    uses_credits = is_old = is_streaming = False
     model = "claude-opus"
 
     def credits(self):
         self.uses_credits = True
+
+    def streams(self):
+        self.is_streaming = True
 
     def old(self, model=None):
         self.is_old, self.model = True, model or self.model
@@ -76,7 +80,11 @@ class Claude:
     def assistant(self, block, model=None, **more):
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 9000, "output_tokens": 1}
         message = {"id": f"m{self.requests}", "model": model or self.model, "content": [block], "usage": usage}
+        if self.is_streaming:
+            send(type="stream_event", event={"type": "message_start", "message": message})
         send(type="assistant", message=message, parent_tool_use_id=None, **more)
+        if self.is_streaming:
+            send(type="stream_event", event={"type": "message_delta", "usage": {"output_tokens": 100}})
         send(type="stream_event", event={"type": "message_stop"})
         if self.uses_credits:
             send(type="rate_limit_event", rate_limit_info={"status": "rejected", "isUsingOverage": True})
@@ -283,6 +291,6 @@ for step, *given in STEPS:
     if step == "crash":
         sys.exit("it broke")
     getattr(agent, step)(*[os.path.abspath(it) if step == "write" else it for it in given])
-    if step not in ("run", "write", "credits", "old", "used"):
+    if step not in ("run", "write", "credits", "old", "streams", "used"):
         agent.prompt()
 time.sleep(600)

@@ -62,7 +62,8 @@ pub fn reach(state: &Project, event: &LogEvent) -> Option<Reach> {
     };
     Some(match owner {
         Owner::Feature(id) => Reach::Card(id.clone()),
-        Owner::Project => Reach::Run,
+        // What its agents spend counts as the planner's.
+        Owner::Project if !matches!(event, LogEvent::Spent { .. }) => Reach::Run,
         _ => Reach::Summary,
     })
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 use sereno_protocol::method;
 
-use crate::world::{Outcome, World, eventually, feature, test_source, write, writes};
+use crate::world::{Outcome, World, eventually, feature, source, test_source, write, writes};
 
 #[test]
 fn the_check_tree_is_set_up_while_the_tester_works() {
@@ -26,13 +26,12 @@ fn the_check_tree_is_set_up_while_the_tester_works() {
     assert_eq!(set_up(), 4);
 }
 
-#[test]
-fn mutants_run_once_beside_a_slow_suite() {
-    let world = World::new();
-    world.honest(1);
+/// Builds feature 1 with a suite that begins with `start`, and lasts until mutants have run. Gives how often they ran.
+fn build_with_slow_suite(world: &World, start: &str) -> usize {
     let notes = world.notes.display();
     let suite = format!(
-        "while [ -e {notes}/busy -a -e fee1.py ]; do sleep 0.05; done; python3 -B -m unittest discover -s tests -t ."
+        "{start} while [ -e {notes}/busy -a -e fee1.py ]; do sleep 0.05; done; \
+         python3 -B -m unittest discover -s tests -t ."
     );
     world.commit(&[("sereno.toml", &format!("verify = {}\n", json!([suite])))]);
     write(&world.notes.join("busy"), "");
@@ -46,7 +45,25 @@ fn mutants_run_once_beside_a_slow_suite() {
     eventually("the mutants have run", || ended_runs() == 1);
     fs::remove_file(world.notes.join("busy")).unwrap();
     drop(Outcome::of(run));
-    assert_eq!(ended_runs(), 1);
+    ended_runs()
+}
+
+#[test]
+fn mutants_run_once_beside_a_slow_suite() {
+    let world = World::new();
+    world.honest(1);
+    assert_eq!(build_with_slow_suite(&world, "true;"), 1);
     world.assert_proven(1);
     world.assert_tells(1, "noticed");
+}
+
+#[test]
+fn a_suite_that_fails_only_in_the_idle_tree_excuses_no_mutant() {
+    let world = World::new();
+    world.honest(1);
+    world.commit(&[("tax.py", "def rate(price):\n    return price * 2\n")]);
+    let untested = writes("tax.py", "def rate(price):\n    return price * 3\n");
+    world.script("implementer", 1, &[&(writes("fee1.py", &source(1)) + &untested)]);
+    build_with_slow_suite(&world, "case $PWD in */jobs/1/*) exit 1;; esac;");
+    world.assert_landed_unproven(1, "The tests still pass if `rate` gives a wrong result");
 }

@@ -216,8 +216,9 @@ fn claude_code_is_held_to_the_budget_within_a_turn() {
 #[test]
 fn under_a_subscription_only_usage_credits_count_against_the_budget() {
     let (request, credits) = (json!(["run", "true"]), json!(["credits"]));
-    let script = json!([request, request, request, credits, request, ["hang"]]);
-    for own_token in [false, true] {
+    let whole = json!([request, request, request, credits, request, ["hang"]]);
+    let streamed = json!([["streams"], request, request, request, credits, request, ["hang"]]);
+    for (own_token, script) in [(false, &whole), (true, &whole), (true, &streamed)] {
         let world = World::new();
         world.affordable.set(1);
         let mut agent = CliAgent { key: None, base_url: None, ..stand_in(&world, Brand::Claude, script.clone()) };

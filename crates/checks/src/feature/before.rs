@@ -65,8 +65,8 @@ impl FeatureChecker<'_> {
     /// Runs `session` while the base is checked out and set up in this job's check tree, which is that of `slot`.
     /// Whatever fails there is left for the next check to find.
     pub fn prepare_during<T>(&self, slot: &Slot, session: impl FnOnce() -> Result<T>) -> Result<T> {
-        // Both trees' `setup` could migrate one database.
-        if !self.context.grants.ports.is_empty() {
+        // Both trees' `setup` could migrate one database. Without a sandbox, it needs no grant to reach one.
+        if !self.context.sandboxed || !self.context.grants.ports.is_empty() {
             return session();
         }
         let prepare = |cancel: &Cancel| self.in_check_tree(slot, cancel, |checker| prepare_base(&checker));

@@ -70,9 +70,12 @@ fn act(live: &mut Simulation, action: u8, pick: usize) {
 
 fn pay_for_planning(live: &mut Simulation) {
     let (session, role) = (SessionId(u32::MAX), Some(Role::Planner));
-    live.record(LogEvent::SessionStarted { session, owner: Owner::Planner, role, title: String::new(), slot: None });
-    live.record(LogEvent::Spent { session, cost: Cost { usd: Usd(0.4), ..Cost::default() } });
-    live.record(LogEvent::SessionEnded { session, agent_failed: false });
+    // The planner reads a list of bugs on behalf of the project.
+    for owner in [Owner::Planner, Owner::Project] {
+        live.record(LogEvent::SessionStarted { session, owner, role, title: String::new(), slot: None });
+        live.record(LogEvent::Spent { session, cost: Cost { usd: Usd(0.2), ..Cost::default() } });
+        live.record(LogEvent::SessionEnded { session, agent_failed: false });
+    }
 }
 
 const QA_ROUND_COST: f64 = 0.125;

@@ -68,7 +68,10 @@ impl Meter {
     /// `usage` is that of the stream's last event, which has the count of the output.
     pub fn count_output(&mut self, usage: &Value) {
         let open = self.open.as_ref().and_then(|request| self.messages.get_mut(&request.message_id));
-        open.into_iter().for_each(|(_, tokens)| tokens.output = tokens.output.max(message_tokens(usage).output));
+        if let Some((_, tokens)) = open {
+            tokens.output = tokens.output.max(message_tokens(usage).output);
+            self.latest_message = tokens.total();
+        }
     }
 
     pub fn on_response_end(&mut self) {
@@ -155,7 +158,7 @@ impl Meter {
 
     /// Claude Code prices a subscription's tokens too, so their share of `usd` is left out.
     fn cost(&self, usd: Option<f64>, tokens: u64) -> Cost {
-        // Scaled, since a message's own count lacks most of its output.
+        // Scaled, since the count of a message that was not streamed lacks most of its output.
         let covered = tokens.saturating_mul(self.covered) / self.unsettled().max(1);
         let subscription_tokens = if self.subscription_pays { tokens } else { covered.min(tokens) };
         let billed = tokens - subscription_tokens;

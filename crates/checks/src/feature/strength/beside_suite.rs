@@ -53,6 +53,8 @@ fn in_idle_tree(run: &CheckRun, cancel: &Cancel) -> Result<Option<Strength>> {
         return Ok(None);
     }
     run.in_check_tree(&slot, cancel, |checker| {
-        Ok(measure(&CheckRun { checker, ..run.clone() }, digest_of_change(run), false)?.ok())
+        let measured = measure(&CheckRun { checker, ..run.clone() }, digest_of_change(run), false)?;
+        // A command that cannot run here excuses its mutants, and one that the suite slows down counts as catching one.
+        Ok(measured.ok().filter(|it| !it.is_doubtful).map(|it| it.strength))
     })
 }

@@ -35,7 +35,7 @@ pub fn check(run: &mut CheckRun) -> Checked {
     let strength = match known_strength(run, &digest) {
         Some(known) => known.clone(),
         None => match measure(run, digest, is_allowed(run))? {
-            Ok(strength) => strength,
+            Ok(measured) => measured.strength,
             Err(Unmeasured { why, needs_permission }) => {
                 if needs_permission {
                     run.workspace.ask_to_run_mutants(why.clone())?;
@@ -79,12 +79,18 @@ fn digest_of_change(run: &CheckRun) -> String {
     digest(format!("{files:?}{}{:?}", run.feature.verification, run.work.locks.held_out).as_bytes())
 }
 
+struct Measured {
+    strength: Strength,
+    /// As `Trials::is_doubtful`.
+    is_doubtful: bool,
+}
+
 struct Unmeasured {
     why: Message,
     needs_permission: bool,
 }
 
-fn measure(run: &CheckRun, digest: String, is_allowed: bool) -> Result<Result<Strength, Unmeasured>> {
+fn measure(run: &CheckRun, digest: String, is_allowed: bool) -> Result<Result<Measured, Unmeasured>> {
     let choice = Choice::of(run, &digest)?;
     let unmeasured = (!choice.unmeasured.is_empty())
         .then(|| Message::from(StrengthMessage::Unmeasured { files: listed(&choice.unmeasured) }));
@@ -115,14 +121,15 @@ fn measure(run: &CheckRun, digest: String, is_allowed: bool) -> Result<Result<St
         (untried > 0).then(|| StrengthMessage::Untried { n: untried }.into()),
         unmeasured,
     ];
-    Ok(Ok(Strength {
+    let strength = Strength {
         digest,
         summary: Message::sentences(summary.into_iter().flatten()),
         needs_tester: !unpinned.is_empty() || survivors.iter().any(is_serious),
         survivors: survivors.into_iter().map(FileMutant::as_survivor).collect(),
         unpinned: unpinned.iter().map(|it| format!("`{}` ({})", it.mutant.original, it.path)).collect(),
         session: trials.record.id(),
-    }))
+    };
+    Ok(Ok(Measured { strength, is_doubtful: trials.is_doubtful }))
 }
 
 /// A function counts once, however many of its own mutants ran.

@@ -32,12 +32,15 @@ pub struct Trials<'a> {
     /// How many commands have run.
     pub runs: u32,
     pub started: Instant,
+    /// A command has failed on the unmutated code, or was ended. The tree or the machine's load may be the cause.
+    pub is_doubtful: bool,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(run: &'a CheckRun<'a>, sources: &'a BTreeMap<String, String>, is_isolated: bool) -> Result<Self> {
         let record = Record::of_command(run.context, &run.workspace.owner, "mutants")?;
-        Ok(Self { run, sources, is_isolated, record, unmutated: BTreeMap::new(), runs: 0, started: Instant::now() })
+        let (unmutated, started) = (BTreeMap::new(), Instant::now());
+        Ok(Self { run, sources, is_isolated, record, unmutated, runs: 0, started, is_doubtful: false })
     }
 
     /// How long `command` takes on the unmutated code, with no more access than a mutant has. None if it fails so.
@@ -50,6 +53,7 @@ impl<'a> Trials<'a> {
         let outcome = self.run_on("unmutated", files, command, self.run.context.config.limits.check)?;
         let least = if command == self.run.feature.verification { self.run.verification_took } else { Duration::ZERO };
         let took = outcome.passed().then_some(outcome.took.max(least));
+        self.is_doubtful |= took.is_none();
         self.unmutated.insert(command.to_owned(), took);
         Ok(took)
     }
@@ -94,7 +98,9 @@ impl<'a> Trials<'a> {
             format!("{path}:{}: {:?}: {}{}", inner.line, inner.kind, inner.original, new_lines(source, &mutated));
         let files = FileContents::from([(path.clone(), mutated.into_bytes())]);
         let timeout = (usual * SLOWDOWN + SLACK).min(self.run.context.config.limits.check);
-        self.run_on(&title, files, command, timeout).map(Some)
+        let outcome = self.run_on(&title, files, command, timeout)?;
+        self.is_doubtful |= outcome.was_ended();
+        Ok(Some(outcome))
     }
 
     fn run_on(&mut self, title: &str, mut files: FileContents, command: &str, timeout: Duration) -> Result<Outcome> {
